@@ -1,0 +1,6 @@
+//! Saddle: a small language for game theory, with exact and verified answers.
+
+mod formats;
+mod math;
+mod model;
+mod solve;

@@ -1,0 +1,512 @@
+//! Exact rational numbers that live in machine words until they outgrow them.
+//!
+//! Every value has one representation (the smallest that holds it, in lowest terms), so equality
+//! and hashing are structural. Large values are `num-rational` ratios over `dashu` integers, whose
+//! gcd is several times faster than `num-bigint`'s.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::sync::Arc;
+
+use dashu_base::{BitTest, Gcd, UnsignedAbs};
+use num_integer::Integer as _;
+use num_rational::Ratio;
+
+/// An integer of any size. Up to 128 bits it needs no allocation.
+pub type Integer = dashu_int::IBig;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Rational(Repr);
+
+#[derive(Clone, PartialEq, Eq)]
+enum Repr {
+    Whole(i64),
+    /// The denominator is at least 2. Its 32 bits keep the type, and a value that holds it, at 16 bytes.
+    Small(i64, u32),
+    Big(Arc<Ratio<Integer>>),
+}
+
+impl Rational {
+    pub const ZERO: Self = Self::whole(0);
+    pub const ONE: Self = Self::whole(1);
+
+    #[inline]
+    pub const fn whole(value: i64) -> Self {
+        Self(Repr::Whole(value))
+    }
+
+    /// Panics if `denominator` is zero.
+    pub fn new(numerator: i64, denominator: i64) -> Self {
+        Self::from_wide(numerator.into(), denominator.into())
+    }
+
+    /// Panics if `denominator` is zero.
+    pub fn from_wide(numerator: i128, denominator: i128) -> Self {
+        assert!(denominator != 0, "a denominator of zero");
+        let (top, bottom) = (numerator.unsigned_abs(), denominator.unsigned_abs());
+        let (top, bottom) = match (u64::try_from(top), u64::try_from(bottom)) {
+            (Ok(top), Ok(bottom)) => {
+                let common = Gcd::gcd(top, bottom);
+                ((top / common).into(), (bottom / common).into())
+            }
+            _ => {
+                let common = Gcd::gcd(top, bottom);
+                (top / common, bottom / common)
+            }
+        };
+        let negative = (numerator < 0) != (denominator < 0);
+        match (i64::try_from(top), u32::try_from(bottom)) {
+            (Ok(top), Ok(bottom)) => Self::from_small(if negative { -top } else { top }, bottom),
+            _ => {
+                let top = Integer::from(top);
+                Self::from_reduced(if negative { -top } else { top }, bottom.into())
+            }
+        }
+    }
+
+    /// Panics if `denominator` is zero.
+    pub fn from_integers(numerator: Integer, denominator: Integer) -> Self {
+        assert!(!denominator.is_zero(), "a denominator of zero");
+        let mut common = Integer::from(Gcd::gcd(&numerator, &denominator));
+        if denominator < Integer::ZERO {
+            common = -common;
+        }
+        if common.is_one() {
+            return Self::from_reduced(numerator, denominator);
+        }
+        Self::from_reduced(numerator / &common, denominator / &common)
+    }
+
+    /// The exact value of a finite float.
+    pub fn from_float(value: f64) -> Option<Self> {
+        if !value.is_finite() {
+            return None;
+        }
+        let (mantissa, exponent, sign) = num_traits::Float::integer_decode(value);
+        let mantissa = Integer::from(mantissa) * Integer::from(sign);
+        let shift = usize::from(exponent.unsigned_abs());
+        Some(if exponent >= 0 {
+            Self::from(mantissa << shift)
+        } else {
+            Self::from_integers(mantissa, Integer::ONE << shift)
+        })
+    }
+
+    fn from_small(numerator: i64, denominator: u32) -> Self {
+        Self(if denominator == 1 { Repr::Whole(numerator) } else { Repr::Small(numerator, denominator) })
+    }
+
+    fn from_reduced(numerator: Integer, denominator: Integer) -> Self {
+        match (i64::try_from(&numerator), u32::try_from(&denominator)) {
+            (Ok(top), Ok(bottom)) => Self::from_small(top, bottom),
+            _ => Self(Repr::Big(Arc::new(Ratio::new_raw(numerator, denominator)))),
+        }
+    }
+
+    /// The numerator and the denominator, where both fit machine words.
+    #[inline]
+    pub fn as_words(&self) -> Option<(i64, u32)> {
+        match self.0 {
+            Repr::Whole(value) => Some((value, 1)),
+            Repr::Small(top, bottom) => Some((top, bottom)),
+            Repr::Big(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_i64(&self) -> Option<i64> {
+        match self.0 {
+            Repr::Whole(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_usize(&self) -> Option<usize> {
+        usize::try_from(self.as_i64()?).ok()
+    }
+
+    pub fn as_integer(&self) -> Option<Integer> {
+        self.is_integer().then(|| self.numerator())
+    }
+
+    pub fn numerator(&self) -> Integer {
+        match &self.0 {
+            Repr::Whole(top) | Repr::Small(top, _) => (*top).into(),
+            Repr::Big(ratio) => ratio.numer().clone(),
+        }
+    }
+
+    pub fn denominator(&self) -> Integer {
+        match &self.0 {
+            Repr::Whole(_) => Integer::ONE,
+            Repr::Small(_, bottom) => (*bottom).into(),
+            Repr::Big(ratio) => ratio.denom().clone(),
+        }
+    }
+
+    fn parts(&self) -> (Integer, Integer) {
+        (self.numerator(), self.denominator())
+    }
+
+    pub fn is_integer(&self) -> bool {
+        match &self.0 {
+            Repr::Whole(_) => true,
+            Repr::Small(..) => false,
+            Repr::Big(ratio) => ratio.denom().is_one(),
+        }
+    }
+
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Repr::Whole(0))
+    }
+
+    #[inline]
+    pub fn is_one(&self) -> bool {
+        matches!(self.0, Repr::Whole(1))
+    }
+
+    /// -1, 0 or 1.
+    #[inline]
+    pub fn signum(&self) -> i64 {
+        match &self.0 {
+            Repr::Whole(top) | Repr::Small(top, _) => top.signum(),
+            Repr::Big(ratio) => ratio.numer().cmp(&Integer::ZERO) as i64,
+        }
+    }
+
+    pub fn is_positive(&self) -> bool {
+        self.signum() > 0
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.signum() < 0
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    /// Panics on zero.
+    pub fn recip(&self) -> Self {
+        assert!(!self.is_zero(), "the reciprocal of zero");
+        let (top, bottom) = self.parts();
+        if self.is_negative() { Self::from_reduced(-bottom, -top) } else { Self::from_reduced(bottom, top) }
+    }
+
+    pub fn floor(&self) -> Self {
+        match &self.0 {
+            Repr::Whole(_) => self.clone(),
+            Repr::Small(top, bottom) => Self::whole(top.div_euclid((*bottom).into())),
+            Repr::Big(ratio) => Self::from(ratio.numer().div_floor(ratio.denom())),
+        }
+    }
+
+    pub fn ceil(&self) -> Self {
+        -(-self).floor()
+    }
+
+    /// The nearest integer, with halves away from zero.
+    pub fn round(&self) -> Self {
+        let size = (self.abs() + Self::new(1, 2)).floor();
+        if self.is_negative() { -size } else { size }
+    }
+
+    pub fn pow(&self, exponent: usize) -> Self {
+        Self::from_reduced(self.numerator().pow(exponent), self.denominator().pow(exponent))
+    }
+
+    /// The length in bits of the longer of the numerator and the denominator.
+    pub fn bits(&self) -> usize {
+        match &self.0 {
+            Repr::Whole(top) => top.unsigned_abs().bit_len(),
+            Repr::Small(top, bottom) => top.unsigned_abs().max((*bottom).into()).bit_len(),
+            Repr::Big(ratio) => ratio.numer().bit_len().max(ratio.denom().bit_len()),
+        }
+    }
+
+    /// The value to within a few units in the last place; infinite or zero outside a float's range.
+    #[inline]
+    pub fn to_f64(&self) -> f64 {
+        match &self.0 {
+            Repr::Whole(value) => *value as f64,
+            Repr::Small(top, bottom) => *top as f64 / f64::from(*bottom),
+            Repr::Big(_) => {
+                let (mantissa, exponent) = self.to_scaled_f64();
+                // In two steps, since the whole power can overflow where the product does not.
+                let exponent = exponent.clamp(-2000, 2000) as i32;
+                mantissa * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
+            }
+        }
+    }
+
+    /// `(m, e)` with the value close to `m * 2^e`, for numbers of any size.
+    pub fn to_scaled_f64(&self) -> (f64, i64) {
+        let leading = |n: Integer| {
+            let size = n.unsigned_abs();
+            let shift = size.bit_len().saturating_sub(64);
+            ((size >> shift).to_f64().value(), shift as i64)
+        };
+        let ((top, up), (bottom, down)) = (leading(self.numerator()), leading(self.denominator()));
+        (self.signum() as f64 * top / bottom, up - down)
+    }
+
+    fn add_slowly(&self, other: &Self) -> Self {
+        if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
+            let (b, d) = (i128::from(b), i128::from(d));
+            return Self::from_wide(i128::from(a) * d + i128::from(c) * b, b * d);
+        }
+        // Knuth's order of operations takes gcds of the shorter numbers.
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        let common = Integer::from(Gcd::gcd(&b, &d));
+        if common.is_one() {
+            return Self::from_reduced(a * &d + c * &b, b * d);
+        }
+        let rest = b / &common;
+        let top = a * (&d / &common) + c * &rest;
+        if top.is_zero() {
+            return Self::ZERO;
+        }
+        let shared = Integer::from(Gcd::gcd(&top, &common));
+        Self::from_reduced(top / &shared, rest * (d / shared))
+    }
+
+    fn multiply_slowly(&self, other: &Self) -> Self {
+        if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
+            return Self::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
+        }
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        let (first, second) = (Integer::from(Gcd::gcd(&a, &d)), Integer::from(Gcd::gcd(&c, &b)));
+        Self::from_reduced((a / &first) * (c / &second), (b / second) * (d / first))
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| a.checked_add(b)) {
+            Some(sum) => Self::whole(sum),
+            None => self.add_slowly(other),
+        }
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| a.checked_sub(b)) {
+            Some(difference) => Self::whole(difference),
+            None => self.add_slowly(&-other),
+        }
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| a.checked_mul(b)) {
+            Some(product) => Self::whole(product),
+            None => self.multiply_slowly(other),
+        }
+    }
+
+    /// Panics if `other` is zero.
+    fn over(&self, other: &Self) -> Self {
+        match (self.as_words(), other.as_words()) {
+            (Some((a, b)), Some((c, d))) => {
+                Self::from_wide(i128::from(a) * i128::from(d), i128::from(b) * i128::from(c))
+            }
+            _ => self.multiply_slowly(&other.recip()),
+        }
+    }
+}
+
+/// The numbers over their least common denominator: `(numerators, denominator)`.
+pub fn over_common_denominator(numbers: &[Rational]) -> (Vec<Integer>, Integer) {
+    let mut common = Integer::ONE;
+    for number in numbers.iter().filter(|number| !number.is_integer()) {
+        let bottom = number.denominator();
+        if !(&common % &bottom).is_zero() {
+            common = &common / Integer::from(Gcd::gcd(&common, &bottom)) * bottom;
+        }
+    }
+    let scaled = |number: &Rational| number.numerator() * (&common / number.denominator());
+    (numbers.iter().map(scaled).collect(), common)
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, $body:ident) => {
+        operator!($trait, $method, $body, Rational, Rational);
+        operator!($trait, $method, $body, Rational, &Rational);
+        operator!($trait, $method, $body, &Rational, Rational);
+        operator!($trait, $method, $body, &Rational, &Rational);
+    };
+    ($trait:ident, $method:ident, $body:ident, $left:ty, $right:ty) => {
+        impl $trait<$right> for $left {
+            type Output = Rational;
+            #[inline]
+            fn $method(self, other: $right) -> Rational {
+                self.$body(&other)
+            }
+        }
+    };
+}
+operator!(Add, add, plus);
+operator!(Sub, sub, minus);
+operator!(Mul, mul, times);
+operator!(Div, div, over);
+
+macro_rules! assignment {
+    ($trait:ident, $method:ident, $body:ident) => {
+        impl<T: std::borrow::Borrow<Rational>> $trait<T> for Rational {
+            #[inline]
+            fn $method(&mut self, other: T) {
+                *self = self.$body(other.borrow());
+            }
+        }
+    };
+}
+assignment!(AddAssign, add_assign, plus);
+assignment!(SubAssign, sub_assign, minus);
+assignment!(MulAssign, mul_assign, times);
+
+impl Neg for &Rational {
+    type Output = Rational;
+    #[inline]
+    fn neg(self) -> Rational {
+        match self.as_words() {
+            Some((top, bottom)) if top != i64::MIN => Rational::from_small(-top, bottom),
+            _ => Rational::from_reduced(-self.numerator(), self.denominator()),
+        }
+    }
+}
+
+impl Neg for Rational {
+    type Output = Self;
+    #[inline]
+    fn neg(self) -> Self {
+        -&self
+    }
+}
+
+impl<T: std::borrow::Borrow<Rational>> Sum<T> for Rational {
+    fn sum<I: Iterator<Item = T>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, |total, term| total.plus(term.borrow()))
+    }
+}
+
+impl Ord for Rational {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.as_words(), other.as_words()) {
+            (Some((a, 1)), Some((c, 1))) => a.cmp(&c),
+            (Some((a, b)), Some((c, d))) => {
+                (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)))
+            }
+            _ => compare_large(self, other),
+        }
+    }
+}
+
+fn compare_large(left: &Rational, right: &Rational) -> Ordering {
+    left.signum().cmp(&right.signum()).then_with(|| {
+        let ((a, b), (c, d)) = (left.parts(), right.parts());
+        if b == d { a.cmp(&c) } else { (a * d).cmp(&(c * b)) }
+    })
+}
+
+impl PartialOrd for Rational {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl std::hash::Hash for Rational {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Repr::Whole(value) => value.hash(state),
+            Repr::Small(top, bottom) => (top, bottom).hash(state),
+            // `Ratio`'s own hash expands a continued fraction, recursively.
+            Repr::Big(ratio) => (ratio.numer(), ratio.denom()).hash(state),
+        }
+    }
+}
+
+impl Default for Rational {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl From<i64> for Rational {
+    fn from(value: i64) -> Self {
+        Self::whole(value)
+    }
+}
+
+impl From<usize> for Rational {
+    fn from(value: usize) -> Self {
+        i64::try_from(value).map_or_else(|_| Integer::from(value).into(), Self::whole)
+    }
+}
+
+impl From<Integer> for Rational {
+    fn from(value: Integer) -> Self {
+        Self::from_reduced(value, Integer::ONE)
+    }
+}
+
+impl fmt::Display for Rational {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Whole(value) => write!(out, "{value}"),
+            Repr::Small(top, bottom) => write!(out, "{top}/{bottom}"),
+            Repr::Big(ratio) if ratio.denom().is_one() => write!(out, "{}", ratio.numer()),
+            Repr::Big(ratio) => write!(out, "{}/{}", ratio.numer(), ratio.denom()),
+        }
+    }
+}
+
+impl fmt::Debug for Rational {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use num_rational::BigRational;
+
+    fn reference(number: &Rational) -> BigRational {
+        number.to_string().parse().unwrap()
+    }
+
+    #[test]
+    fn arithmetic_agrees_with_big_rationals_around_every_word_boundary() {
+        let edges: Vec<Integer> = [0u32, 1, 31, 32, 63, 64, 130]
+            .into_iter()
+            .flat_map(|bits| [-1, 0, 1].map(|step| (Integer::ONE << bits as usize) + step))
+            .flat_map(|n: Integer| [-n.clone(), n])
+            .collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut pick = || loop {
+            let [top, bottom] = [(); 2].map(|()| random.choice(&edges).unwrap().clone());
+            if !bottom.is_zero() {
+                return Rational::from_integers(top, bottom);
+            }
+        };
+        for _ in 0..5000 {
+            let (a, b) = (pick(), pick());
+            let (x, y) = (reference(&a), reference(&b));
+            let mut results = vec![(&a + &b, &x + &y), (&a - &b, &x - &y), (&a * &b, &x * &y), (-&a, -&x)];
+            results.extend([(a.floor(), x.floor()), (a.ceil(), x.ceil()), (a.round(), x.round())]);
+            if !b.is_zero() {
+                results.push((&a / &b, &x / &y));
+            }
+            for (ours, theirs) in results {
+                assert_eq!(ours.to_string(), theirs.to_string(), "{a} and {b}");
+                assert_eq!(ours, Rational::from_integers(ours.numerator(), ours.denominator()));
+            }
+            assert_eq!(a.cmp(&b), x.cmp(&y));
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Games as plain data. Players and moves are indices; their names stay with the caller.
+
+pub mod profiles;
+pub mod strategic;

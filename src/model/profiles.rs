@@ -1,0 +1,66 @@
+//! Counting and stepping through pure profiles, and through multisets of moves.
+
+/// Steps to the next profile, the first player's move varying slowest. False after the last.
+#[inline]
+pub fn next_profile(profile: &mut [usize], shape: &[usize]) -> bool {
+    for (choice, &moves) in profile.iter_mut().zip(shape).rev() {
+        *choice += 1;
+        if *choice < moves {
+            return true;
+        }
+        *choice = 0;
+    }
+    false
+}
+
+/// Steps a sorted list of moves to the next in order of `multiset_rank`. False after the last.
+#[inline]
+pub fn next_multiset(sorted: &mut [usize], moves: usize) -> bool {
+    for place in 0..sorted.len() {
+        if sorted[place] < sorted.get(place + 1).copied().unwrap_or(moves - 1) {
+            sorted[place] += 1;
+            sorted[..place].fill(0);
+            return true;
+        }
+    }
+    false
+}
+
+/// The place of a sorted list of moves in colexicographic order.
+pub fn multiset_rank(sorted: &[usize]) -> usize {
+    let earlier = |(place, &choice): (usize, &usize)| {
+        multiset_count(choice, place + 1).expect("less than the table's size")
+    };
+    sorted.iter().enumerate().map(earlier).sum()
+}
+
+/// The ways to share `size` players among `moves` moves, or `None` where that overflows.
+pub fn multiset_count(moves: usize, size: usize) -> Option<usize> {
+    if moves == 0 {
+        return Some(usize::from(size == 0));
+    }
+    let (short, long) = (size.min(moves - 1), size.max(moves - 1));
+    (1..=short).try_fold(1usize, |count, step| {
+        usize::try_from(count as u128 * (long + step) as u128 / step as u128).ok()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn multisets_come_in_order_of_rank() {
+        for (moves, size) in [(1, 3), (3, 0), (4, 1), (3, 4), (5, 3)] {
+            let (mut sorted, mut seen) = (vec![0; size], 0);
+            loop {
+                assert_eq!(multiset_rank(&sorted), seen);
+                seen += 1;
+                if !next_multiset(&mut sorted, moves) {
+                    break;
+                }
+            }
+            assert_eq!(Some(seen), multiset_count(moves, size));
+        }
+    }
+}

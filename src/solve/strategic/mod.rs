@@ -1,0 +1,1 @@
+//! Solvers for games in strategic form.
