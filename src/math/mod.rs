@@ -2,9 +2,14 @@
 
 mod budget;
 pub mod decimal;
+mod fractions;
+pub mod linear;
+pub mod lp;
 mod matrix;
 mod rational;
+mod simd;
 
 pub use budget::{Budget, Progress, Stop};
+pub use fractions::{Fractions, ProductSum, bit_length, sign_of};
 pub use matrix::Matrix;
 pub use rational::{Integer, Rational, over_common_denominator};

@@ -1,0 +1,138 @@
+//! Vectors over one denominator, and long sums of products, neither of which pays for a gcd.
+
+use dashu_base::Sign;
+use dashu_int::{UBig, Word};
+
+use super::{Integer, Rational, over_common_denominator};
+
+/// Numbers over one positive denominator, not necessarily in lowest terms.
+#[derive(Clone, Debug)]
+pub struct Fractions {
+    pub numerators: Vec<Integer>,
+    pub denominator: Integer,
+}
+
+impl Fractions {
+    pub fn new(numbers: &[Rational]) -> Self {
+        let (numerators, denominator) = if numbers.iter().all(Rational::is_integer) {
+            (numbers.iter().map(Rational::numerator).collect(), Integer::ONE)
+        } else {
+            over_common_denominator(numbers)
+        };
+        Self { numerators, denominator }
+    }
+
+    pub fn get(&self, index: usize) -> Rational {
+        Rational::from_integers(self.numerators[index].clone(), self.denominator.clone())
+    }
+
+    pub fn to_rationals(&self) -> Vec<Rational> {
+        (0..self.numerators.len()).map(|index| self.get(index)).collect()
+    }
+
+    /// Whether the numbers are probabilities that add up to 1.
+    pub fn is_distribution(&self) -> bool {
+        self.numerators.iter().all(|share| *share >= Integer::ZERO)
+            && self.numerators.iter().sum::<Integer>() == self.denominator
+    }
+
+    /// `number` times the denominator, to compare with a `scaled_dot`.
+    pub fn scale(&self, number: &Rational) -> Rational {
+        number * Rational::from(self.denominator.clone())
+    }
+
+    /// The dot product with `coefficient(index)`, times the denominator.
+    pub fn scaled_dot<'a>(&self, coefficient: impl Fn(usize) -> &'a Rational) -> Rational {
+        let mut whole = ProductSum::default();
+        let (mut weights, mut others) = (Vec::new(), Vec::new());
+        for (index, weight) in self.numerators.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
+            let coefficient = coefficient(index);
+            if let Some(small) = coefficient.as_i64() {
+                whole.add(weight, &small.into());
+            } else {
+                weights.push(weight);
+                others.push(coefficient.clone());
+            }
+        }
+        if others.is_empty() {
+            return whole.total().into();
+        }
+        let others = Self::new(&others);
+        let rest = ProductSum::of(weights.into_iter().zip(&others.numerators));
+        Rational::from_integers(whole.total() * &others.denominator + rest, others.denominator)
+    }
+
+    /// The dot product with `coefficient(index)`.
+    pub fn dot<'a>(&self, coefficient: impl Fn(usize) -> &'a Rational) -> Rational {
+        self.scaled_dot(coefficient) / Rational::from(self.denominator.clone())
+    }
+}
+
+/// A sum of products of long numbers with mostly short ones. Carries wait until the end.
+#[derive(Clone, Default)]
+pub struct ProductSum {
+    /// One total for each word's place, with room for 2^32 terms.
+    places: Vec<i128>,
+    rest: Integer,
+}
+
+impl ProductSum {
+    /// The sum over pairs `(long, short)`.
+    pub fn of<'a>(pairs: impl IntoIterator<Item = (&'a Integer, &'a Integer)>) -> Integer {
+        let mut sum = Self::default();
+        pairs.into_iter().for_each(|(long, short)| sum.add(long, short));
+        sum.total()
+    }
+
+    #[inline]
+    pub fn add(&mut self, long: &Integer, short: &Integer) {
+        if long.is_zero() {
+            return;
+        }
+        let ((sign, words), (short_sign, short_words)) = (long.as_sign_words(), short.as_sign_words());
+        match *short_words {
+            [] => {}
+            [factor] if words.len() > 1 && factor < 1 << 31 => {
+                if self.places.len() < words.len() {
+                    self.places.resize(words.len(), 0);
+                }
+                let factor = if sign == short_sign { factor as i64 } else { -(factor as i64) };
+                for (place, &word) in self.places.iter_mut().zip(words) {
+                    *place += i128::from(word) * i128::from(factor);
+                }
+            }
+            _ => self.rest += long * short,
+        }
+    }
+
+    pub fn total(self) -> Integer {
+        if self.places.is_empty() {
+            return self.rest;
+        }
+        let mut carry = 0i128;
+        let settle = |place: &i128| {
+            let sum = carry + place;
+            carry = sum >> Word::BITS;
+            sum as Word
+        };
+        let words: Vec<Word> = self.places.iter().map(settle).collect();
+        let high = Integer::from(carry) << (words.len() * Word::BITS as usize);
+        high + UBig::from_words(&words) + self.rest
+    }
+}
+
+/// -1, 0 or 1.
+#[inline]
+pub fn sign_of(number: &Integer) -> i8 {
+    match number.sign() {
+        Sign::Negative => -1,
+        Sign::Positive => i8::from(!number.is_zero()),
+    }
+}
+
+/// The length in bits of the absolute value.
+#[inline]
+pub fn bit_length(number: &Integer) -> usize {
+    let words = number.as_sign_words().1;
+    words.last().map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
+}

@@ -1,0 +1,182 @@
+//! Exact linear programming.
+//!
+//! A floating-point simplex (`guide`) proposes a basis. The exact simplex (`exact`) solves that
+//! basis, and pivots on from it in the rare case that it is wrong. Whatever it concludes comes with
+//! a proof, which `proof` checks against the constraints alone. Floats thus affect the time taken,
+//! and which of several optima is returned, but never whether the answer is right.
+
+mod constraints;
+mod exact;
+mod guide;
+mod kernel;
+mod proof;
+mod scaling;
+mod tableau;
+#[cfg(test)]
+mod tests;
+
+use super::{Budget, Fractions, Integer, ProductSum, Rational, Stop};
+use constraints::Constraints;
+use exact::Simplex;
+use guide::Guide;
+use proof::Proof;
+use scaling::Scaling;
+
+/// The most that rows times variables may come to: the guide keeps a float for each.
+pub const MAX_CELLS: usize = 50_000_000;
+
+/// Exact pivots to try before suspecting that rounding errors have built up in the guide.
+const PATIENCE: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    NonNegative,
+    Free,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    AtMost,
+    Equal,
+    AtLeast,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Optimal(Solution),
+    Infeasible,
+    Unbounded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub value: Rational,
+    /// One for each variable.
+    pub primal: Fractions,
+    /// One for each row: what a unit more of its bound is worth. Never negative for `AtMost`, and
+    /// never positive for `AtLeast`.
+    pub duals: Fractions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Stopped(Stop),
+    /// The program has more than `MAX_CELLS`.
+    TooLarge,
+    /// The proof of the outcome did not hold, which is a bug.
+    Unverified,
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// A region to optimise over. Each solve starts from the basis at which the last one ended, so a
+/// new objective or a few more rows cost only a few pivots.
+pub struct Program {
+    constraints: Constraints,
+    /// For each variable, and then for each row's slack.
+    is_basic: Vec<bool>,
+    /// Kept for as long as it matches the constraints and the basis.
+    guide: Option<Guide>,
+}
+
+impl Program {
+    /// A variable for each domain, and no rows yet.
+    pub fn new(domains: impl IntoIterator<Item = Domain>) -> Self {
+        let constraints = Constraints::new(domains);
+        Self { is_basic: vec![false; constraints.variables()], constraints, guide: None }
+    }
+
+    /// Adds a row. `terms` are `(variable, coefficient)`, in any order, no variable twice.
+    pub fn constrain(
+        &mut self,
+        terms: impl IntoIterator<Item = (usize, Rational)>,
+        relation: Relation,
+        bound: Rational,
+    ) {
+        self.constraints.push(terms, relation, bound);
+        self.is_basic.push(true);
+        self.guide = None;
+    }
+
+    /// `objective` has a coefficient for each variable.
+    pub fn maximise(&mut self, objective: &[Rational], budget: &Budget) -> Result<Outcome, Failure> {
+        assert_eq!(objective.len(), self.constraints.variables());
+        if self.constraints.rows().saturating_mul(objective.len()) > MAX_CELLS {
+            return Err(Failure::TooLarge);
+        }
+        let (objective, bounds) = (Fractions::new(objective), Fractions::new(self.constraints.bounds()));
+        let task = Task {
+            constraints: &self.constraints,
+            costs: &objective.numerators,
+            bounds: &bounds.numerators,
+            budget,
+        };
+        let proof = search(task, &mut self.is_basic, &mut self.guide)?;
+        self.conclude(proof, &objective, &bounds, budget)
+    }
+
+    /// Checks the proof, and undoes the scaling to integers.
+    fn conclude(
+        &self,
+        proof: Proof,
+        objective: &Fractions,
+        bounds: &Fractions,
+        budget: &Budget,
+    ) -> Result<Outcome, Failure> {
+        let task = Task {
+            constraints: &self.constraints,
+            costs: &objective.numerators,
+            bounds: &bounds.numerators,
+            budget,
+        };
+        if !proof.holds(task)? {
+            return Err(Failure::Unverified);
+        }
+        Ok(match proof {
+            Proof::Infeasible { .. } => Outcome::Infeasible,
+            Proof::Unbounded { .. } => Outcome::Unbounded,
+            Proof::Optimal { point: mut primal, prices: mut duals } => {
+                primal.denominator *= &bounds.denominator;
+                duals.denominator *= &objective.denominator;
+                for (dual, multiplier) in duals.numerators.iter_mut().zip(self.constraints.multipliers()) {
+                    *dual *= multiplier;
+                }
+                let total = ProductSum::of(primal.numerators.iter().zip(&objective.numerators));
+                let value = Rational::from_integers(total, &primal.denominator * &objective.denominator);
+                Outcome::Optimal(Solution { value, primal, duals })
+            }
+        })
+    }
+}
+
+/// One solve, all in integers: maximise `costs · x` where each row plus its slack equals its bound.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    constraints: &'a Constraints,
+    costs: &'a [Integer],
+    bounds: &'a [Integer],
+    budget: &'a Budget,
+}
+
+fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result<Proof, Stop> {
+    let mut guide = match kept.take() {
+        Some(guide) => guide,
+        None => Guide::new(task, Scaling::new(task.constraints), is_basic)?,
+    };
+    let mut patience = PATIENCE;
+    loop {
+        let culprit = guide.optimise(task)?;
+        guide.write_basis(is_basic);
+        let mut simplex = Simplex::new(task, guide.scaling(), is_basic, culprit)?;
+        if let Some(proof) = simplex.run(patience)? {
+            *kept = (simplex.pivots() == 0).then_some(guide);
+            return Ok(proof);
+        }
+        guide.rebuild(task, is_basic)?;
+        patience = usize::MAX;
+    }
+}

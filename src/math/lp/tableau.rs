@@ -1,0 +1,191 @@
+//! A dense floating-point tableau: `basic[i] = values[i] - sum of cell(i, j) * nonbasic[j]`.
+//!
+//! A pivot is one vectorised pass over the rows that it changes, which also brings the exact
+//! steepest-edge norms up to date. Rows with a zero in the pivot's column cost nothing.
+
+use super::Task;
+use super::scaling::Scaling;
+use crate::math::Stop;
+use crate::math::simd::vectorised;
+
+/// Rows are padded to a multiple of this, and sums along a row run in this many fixed lanes.
+const LANES: usize = 8;
+/// Anything smaller is taken for the rounding error of a zero, which keeps sparse programs sparse.
+const NEGLIGIBLE: f64 = 1e-14;
+/// With no larger pivot on offer, a column is taken to depend on the others.
+pub const LEAST_PIVOT: f64 = 1e-9;
+
+/// The squared lengths of edges that a pivot keeps up to date.
+pub enum Norms<'a> {
+    None,
+    Columns(&'a mut [f64]),
+    Rows(&'a mut [f64]),
+}
+
+#[derive(Default)]
+pub struct Tableau {
+    width: usize,
+    cells: Vec<f64>,
+    pub basic: Vec<usize>,
+    pub nonbasic: Vec<usize>,
+    pub values: Vec<f64>,
+    /// What the objective gains from a unit of each nonbasic variable.
+    pub gains: Vec<f64>,
+    /// The pivots since it was built from exact numbers.
+    pub age: usize,
+}
+
+impl Tableau {
+    /// At the given basis, or at as much of it as is numerically independent.
+    pub(super) fn new(task: Task, scaling: &Scaling, is_basic: &[bool]) -> Result<Self, Stop> {
+        let (rows, variables) = (task.constraints.rows(), task.constraints.variables());
+        let width = variables.max(1).next_multiple_of(LANES);
+        let mut tableau = Self {
+            width,
+            cells: vec![0.0; rows * width],
+            basic: (variables..variables + rows).collect(),
+            nonbasic: (0..variables).collect(),
+            values: scaling.bounds(task.bounds),
+            gains: vec![0.0; variables],
+            age: 0,
+        };
+        for (row, cells) in tableau.cells.chunks_exact_mut(width).enumerate() {
+            task.budget.check()?;
+            for (column, entry) in task.constraints.row(row) {
+                cells[column] = scaling.coefficient(row, column, entry);
+            }
+        }
+        for column in (0..variables).filter(|&column| is_basic[column]) {
+            task.budget.check()?;
+            let entries = tableau.column(column);
+            let open = (0..rows).filter(|&row| !is_basic[tableau.basic[row]]);
+            if let Some(row) = best(open.map(|row| (row, entries[row].abs())), LEAST_PIVOT) {
+                tableau.pivot(row, column, &entries, Norms::None);
+            }
+        }
+        tableau.age = 0;
+        Ok(tableau)
+    }
+
+    /// `costs` leaves out the slacks.
+    pub fn set_objective(&mut self, costs: &[f64]) {
+        let cost = |variable: usize| costs.get(variable).copied().unwrap_or(0.0);
+        self.gains = self.nonbasic.iter().map(|&variable| cost(variable)).collect();
+        for (cells, &variable) in self.cells.chunks_exact(self.width).zip(&self.basic) {
+            if cost(variable) != 0.0 {
+                subtract(&mut self.gains, cost(variable), cells);
+            }
+        }
+    }
+
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.cells[row * self.width..][..self.nonbasic.len()]
+    }
+
+    pub fn column(&self, column: usize) -> Vec<f64> {
+        self.cells.chunks_exact(self.width).map(|cells| cells[column]).collect()
+    }
+
+    pub fn column_norms(&self) -> Vec<f64> {
+        let mut norms = vec![1.0; self.width];
+        for cells in self.cells.chunks_exact(self.width) {
+            norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell);
+        }
+        norms
+    }
+
+    pub fn row_norms(&self) -> Vec<f64> {
+        self.cells.chunks_exact(self.width).map(row_norm).collect()
+    }
+
+    /// Exchanges a basic and a nonbasic variable. `entries` is the pivot's column.
+    pub fn pivot(&mut self, row: usize, column: usize, entries: &[f64], mut norms: Norms) {
+        let (width, inverse) = (self.width, 1.0 / entries[row]);
+        let old = &self.cells[row * width..][..width];
+        let divided = |cell: &f64| if cell.abs() < NEGLIGIBLE { 0.0 } else { cell * inverse };
+        let mut new: Vec<f64> = old.iter().map(divided).collect();
+        new[column] = inverse;
+        match &mut norms {
+            Norms::None => {}
+            Norms::Rows(norms) => norms[row] = row_norm(&new),
+            Norms::Columns(norms) => {
+                for ((norm, old), new) in norms.iter_mut().zip(old).zip(&new) {
+                    *norm += new * new - old * old;
+                }
+            }
+        }
+        self.cells[row * width..][..width].copy_from_slice(&new);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (other, (cells, &factor)) in self.cells.chunks_exact_mut(width).zip(entries).enumerate() {
+                    if other == row {
+                        continue;
+                    }
+                    cells[column] = 0.0;
+                    if factor.abs() < NEGLIGIBLE {
+                        continue;
+                    }
+                    match &mut norms {
+                        Norms::None => subtract(cells, factor, &new),
+                        Norms::Rows(norms) => norms[other] = subtract_and_measure(cells, factor, &new),
+                        Norms::Columns(norms) => subtract_and_track(cells, factor, &new, norms),
+                    }
+                }
+            },
+        );
+        if let Norms::Columns(norms) = norms {
+            norms[column] =
+                (1.0 + entries.iter().map(|entry| entry * entry).sum::<f64>()) * inverse * inverse;
+        }
+        let step = self.values[row] * inverse;
+        subtract(&mut self.values, step, entries);
+        self.values[row] = step;
+        let gain = std::mem::take(&mut self.gains[column]);
+        subtract(&mut self.gains, gain, &new);
+        std::mem::swap(&mut self.basic[row], &mut self.nonbasic[column]);
+        self.age += 1;
+    }
+}
+
+/// The first index with the highest score above `floor`.
+#[inline]
+pub fn best(scores: impl Iterator<Item = (usize, f64)>, floor: f64) -> Option<usize> {
+    let keep_higher =
+        |(found, top), (index, score)| if score > top { (Some(index), score) } else { (found, top) };
+    scores.fold((None, floor), keep_higher).0
+}
+
+fn row_norm(cells: &[f64]) -> f64 {
+    1.0 + cells.iter().map(|cell| cell * cell).sum::<f64>()
+}
+
+#[inline(always)]
+fn subtract(cells: &mut [f64], factor: f64, other: &[f64]) {
+    for (cell, other) in cells.iter_mut().zip(other) {
+        *cell -= factor * other;
+    }
+}
+
+/// Returns the row's new norm.
+#[inline(always)]
+fn subtract_and_measure(cells: &mut [f64], factor: f64, other: &[f64]) -> f64 {
+    let mut sums = [0.0; LANES];
+    for (cells, other) in cells.as_chunks_mut::<LANES>().0.iter_mut().zip(other.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            cells[lane] -= factor * other[lane];
+            sums[lane] += cells[lane] * cells[lane];
+        }
+    }
+    1.0 + sums.iter().sum::<f64>()
+}
+
+/// Adjusts the columns' norms to match.
+#[inline(always)]
+fn subtract_and_track(cells: &mut [f64], factor: f64, other: &[f64], norms: &mut [f64]) {
+    for ((cell, other), norm) in cells.iter_mut().zip(other).zip(norms) {
+        let old = *cell;
+        *cell = old - factor * other;
+        *norm += *cell * *cell - old * old;
+    }
+}

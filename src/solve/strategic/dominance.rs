@@ -1,0 +1,210 @@
+//! Dominant and dominated moves, and their repeated removal.
+//!
+//! Whether a mix dominates a move is a linear program, but few moves need one. Pure dominators are
+//! found by comparison, and most other moves are cleared by a belief to which they are the best
+//! reply: a single column, or a few that fictitious play suggests and exact arithmetic confirms.
+//! A dominated move is never needed to dominate another, so each is dropped as soon as it is found.
+
+use super::programs::{add_up_to_one, optimum_if_any};
+use super::zero_sum;
+use crate::math::lp::{Domain, Program, Relation};
+use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
+use crate::solve::{SolveError, Solved};
+
+/// The rounds of fictitious play to spend on a move before turning to a linear program.
+const GUESSES: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dominated {
+    pub row: usize,
+    pub by: Mix,
+}
+
+/// `(row, share)` for the rows that a mix uses.
+type SparseMix = Vec<(usize, Rational)>;
+
+/// The move that dominates every other, if there is one.
+pub fn dominant(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<usize>> {
+    // A dominator comes later in lexicographic order than what it dominates.
+    let Some(last) = (0..view.rows()).max_by_key(|&row| view.row(row)) else { return Ok(Vec::new()) };
+    for other in (0..view.rows()).filter(|&other| other != last) {
+        budget.check()?;
+        if !dominates(view.row(last), view.row(other), weakly) {
+            return Ok(Vec::new());
+        }
+    }
+    Ok(vec![last])
+}
+
+/// The dominated rows in order, each with a single move that dominates it or, failing that, a mix.
+pub fn dominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Dominated>> {
+    let dominators = dominators(view, weakly, budget)?;
+    if dominators.iter().flatten().count().saturating_mul(view.rows()) > MAX_PAYOFFS {
+        return Err(SolveError::TooLarge { what: "shares in dominating mixes", limit: MAX_PAYOFFS });
+    }
+    let spelled_out = |(row, dominator): (usize, Option<SparseMix>)| {
+        let shares = dominator?;
+        let mut by = vec![Rational::ZERO; view.rows()];
+        shares.into_iter().for_each(|(other, share)| by[other] = share);
+        Some(Dominated { row, by })
+    };
+    Ok(dominators.into_iter().enumerate().filter_map(spelled_out).collect())
+}
+
+/// The rows that `dominated` leaves out, in order. It needs no room for the dominating mixes.
+pub fn undominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<usize>> {
+    let dominators = dominators(view, weakly, budget)?;
+    Ok((0..view.rows()).filter(|&row| dominators[row].is_none()).collect())
+}
+
+/// Each player's moves that are left after repeatedly removing all dominated moves at once.
+pub fn reduce(game: &StrategicGame, weakly: bool, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
+    let mut kept: Vec<Vec<usize>> = game.shape().iter().map(|&moves| (0..moves).collect()).collect();
+    let is_symmetric = game.is_symmetric();
+    let mut current = game.clone();
+    loop {
+        let mut survivors: Vec<Vec<usize>> = Vec::new();
+        for player in 0..game.players() {
+            survivors.push(match survivors.first() {
+                Some(first) if is_symmetric => first.clone(),
+                _ => undominated(current.view(player), weakly, budget)?,
+            });
+        }
+        if survivors.iter().map(Vec::len).eq(current.shape().iter().copied()) {
+            return Ok(kept);
+        }
+        for (kept, survivors) in kept.iter_mut().zip(&survivors) {
+            *kept = survivors.iter().map(|&place| kept[place]).collect();
+        }
+        current = current
+            .restricted(&survivors)
+            .ok_or(SolveError::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?;
+    }
+}
+
+fn dominates(better: &[Rational], worse: &[Rational], weakly: bool) -> bool {
+    let mut pairs = better.iter().zip(worse);
+    if weakly { pairs.all(|(a, b)| a >= b) && better != worse } else { pairs.all(|(a, b)| a > b) }
+}
+
+/// For each row, what dominates it.
+fn dominators(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Option<SparseMix>>> {
+    let mut found = vec![None; view.rows()];
+    let mut order: Vec<usize> = (0..view.rows()).collect();
+    order.sort_by(|&a, &b| view.row(b).cmp(view.row(a)));
+    // One of each set of equal rows stands for the rest.
+    let alike = || order.chunk_by(|&a, &b| view.row(a) == view.row(b));
+    let mut standing: Vec<usize> = Vec::new();
+    for row in alike().map(|rows| rows[0]) {
+        budget.check()?;
+        match standing.iter().find(|&&other| dominates(view.row(other), view.row(row), weakly)) {
+            Some(&other) => found[row] = Some(vec![(other, Rational::ONE)]),
+            None => standing.push(row),
+        }
+    }
+
+    let doubtful = never_best_in_a_column(view, &standing, weakly);
+    if !doubtful.is_empty() {
+        let rough = view.map(Rational::to_f64);
+        for (done, &row) in doubtful.iter().enumerate() {
+            budget.report("moves", done as u64, Some(doubtful.len() as u64))?;
+            let rivals: Vec<usize> =
+                standing.iter().copied().filter(|&other| other != row && found[other].is_none()).collect();
+            let is_cleared = promising_belief(&rough, row, &rivals)
+                .is_some_and(|columns| is_best_reply(view, row, &rivals, &columns, weakly));
+            if !is_cleared {
+                found[row] = dominating_mix(view, row, &rivals, weakly, budget)?;
+            }
+        }
+    }
+    for rows in alike() {
+        rows[1..].iter().for_each(|&copy| found[copy] = found[rows[0]].clone());
+    }
+    Ok(found)
+}
+
+/// Those of `rows` that no single column clears. Against weak dominance, a tie clears nobody.
+fn never_best_in_a_column(view: &Matrix, rows: &[usize], weakly: bool) -> Vec<usize> {
+    let mut is_cleared = vec![false; view.rows()];
+    for column in 0..view.columns() {
+        let top = rows.iter().map(|&row| &view[(row, column)]).max();
+        let best = || rows.iter().filter(|&&row| Some(&view[(row, column)]) == top);
+        if !weakly || best().count() == 1 {
+            best().for_each(|&row| is_cleared[row] = true);
+        }
+    }
+    rows.iter().copied().filter(|&row| !is_cleared[row]).collect()
+}
+
+/// Columns, with repeats, over which `row` seems to total more than every rival. One side of the
+/// fictitious play picks the columns that favour `row`, and the other the rivals that beat it.
+fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option<Vec<usize>> {
+    let highest = |totals: &[f64]| (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]));
+    let (mut leads, mut deficits) = (vec![0.0; rough.columns()], vec![0.0; rivals.len()]);
+    let (mut columns, mut strongest) = (Vec::new(), *rivals.first()?);
+    for _ in 0..GUESSES {
+        for ((lead, own), other) in leads.iter_mut().zip(rough.row(row)).zip(rough.row(strongest)) {
+            *lead += own - other;
+        }
+        let column = highest(&leads)?;
+        columns.push(column);
+        for (deficit, &rival) in deficits.iter_mut().zip(rivals) {
+            *deficit += rough[(rival, column)] - rough[(row, column)];
+        }
+        let place = highest(&deficits)?;
+        if deficits[place] < 0.0 {
+            return Some(columns);
+        }
+        strongest = rivals[place];
+    }
+    None
+}
+
+fn is_best_reply(view: &Matrix, row: usize, rivals: &[usize], columns: &[usize], alone: bool) -> bool {
+    let evenly = Fractions::new(&vec![Rational::ONE; columns.len()]);
+    let total = |row: usize| evenly.scaled_dot(|place| &view[(row, columns[place])]);
+    let own = total(row);
+    rivals.iter().all(|&rival| if alone { total(rival) < own } else { total(rival) <= own })
+}
+
+fn dominating_mix(
+    view: &Matrix,
+    row: usize,
+    rivals: &[usize],
+    weakly: bool,
+    budget: &Budget,
+) -> Solved<Option<SparseMix>> {
+    let leads = Matrix::from_fn(rivals.len(), view.columns(), |place, column| {
+        &view[(rivals[place], column)] - &view[(row, column)]
+    });
+    let shares = if weakly {
+        let mut never_worse = Program::new(rivals.iter().map(|_| Domain::NonNegative));
+        add_up_to_one(&mut never_worse, rivals.len());
+        for column in 0..view.columns() {
+            budget.check()?;
+            never_worse.constrain(
+                leads.column(column).cloned().enumerate(),
+                Relation::AtLeast,
+                Rational::ZERO,
+            );
+        }
+        let totals: Vec<Rational> = (0..rivals.len()).map(|place| leads.row(place).iter().sum()).collect();
+        let best = optimum_if_any(&mut never_worse, &totals, budget)?;
+        best.filter(|best| best.value.is_positive()).map(|best| best.primal.to_rationals())
+    } else {
+        let zero_sum::Optimum { value, mixes: [mix, _] } = zero_sum::solve(&leads, budget)?;
+        value.is_positive().then_some(mix)
+    };
+    let Some(shares) = shares else { return Ok(None) };
+
+    let weights = Fractions::new(&shares);
+    let earned: Vec<Rational> = (0..view.columns())
+        .map(|column| weights.scaled_dot(|place| &view[(rivals[place], column)]))
+        .collect();
+    let own: Vec<Rational> = view.row(row).iter().map(|payoff| weights.scale(payoff)).collect();
+    if !weights.is_distribution() || !dominates(&earned, &own, weakly) {
+        return Err(SolveError::Unverified("a dominating mix"));
+    }
+    Ok(Some(rivals.iter().copied().zip(shares).filter(|(_, share)| !share.is_zero()).collect()))
+}

@@ -1,0 +1,61 @@
+//! What the solvers that rest on linear programming share.
+
+use std::borrow::Cow;
+
+use crate::math::lp::{Failure, MAX_CELLS, Outcome, Program, Relation, Solution};
+use crate::math::{Budget, Matrix, Rational};
+use crate::solve::{SolveError, Solved};
+
+impl From<Failure> for SolveError {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Stopped(stop) => Self::Stopped(stop),
+            Failure::TooLarge => Self::TooLarge { what: "cells in a linear program", limit: MAX_CELLS },
+            Failure::Unverified => Self::Unverified("the solution of a linear program"),
+        }
+    }
+}
+
+/// Makes the first `count` variables add up to 1.
+pub fn add_up_to_one(program: &mut Program, count: usize) {
+    program.constrain((0..count).map(|share| (share, Rational::ONE)), Relation::Equal, Rational::ONE);
+}
+
+/// The optimum over a bounded region, or `None` where it is empty.
+pub fn optimum_if_any(
+    program: &mut Program,
+    objective: &[Rational],
+    budget: &Budget,
+) -> Solved<Option<Solution>> {
+    match program.maximise(objective, budget)? {
+        Outcome::Optimal(solution) => Ok(Some(solution)),
+        Outcome::Infeasible => Ok(None),
+        Outcome::Unbounded => Err(SolveError::Unverified("the bounds of a linear program")),
+    }
+}
+
+/// The optimum of a program that theory says has one.
+pub fn optimum(program: &mut Program, objective: &[Rational], budget: &Budget) -> Solved<Solution> {
+    optimum_if_any(program, objective, budget)?
+        .ok_or(SolveError::Unverified("the feasibility of a linear program"))
+}
+
+/// `count` zeros, but for `value` at `index`.
+pub fn only(index: usize, value: Rational, count: usize) -> Vec<Rational> {
+    let mut numbers = vec![Rational::ZERO; count];
+    numbers[index] = value;
+    numbers
+}
+
+/// The payoffs less an offset, and that offset. It is zero unless they all lie close to one large
+/// number, where floats could not tell them apart.
+pub fn centred(payoffs: &Matrix) -> (Cow<'_, Matrix>, Rational) {
+    let offset = &payoffs.cells()[0];
+    let reach = offset.abs() / Rational::whole(16);
+    let near = offset - &reach..offset + &reach;
+    if payoffs.cells().iter().all(|payoff| near.contains(payoff)) {
+        (Cow::Owned(payoffs.map(|payoff| payoff - offset)), offset.clone())
+    } else {
+        (Cow::Borrowed(payoffs), Rational::ZERO)
+    }
+}

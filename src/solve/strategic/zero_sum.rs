@@ -1,0 +1,172 @@
+//! Two-player zero-sum games, in which the rows maximise. Each player needs a move.
+//!
+//! One linear program gives the value and the row player's mix, and its duals the column player's.
+//! A mix is the only optimal one when no direction leads from it into the set of optimal mixes. In
+//! a game without ties a rank test shows that; otherwise it takes a program over those directions.
+
+use super::programs::{add_up_to_one, centred, only, optimum};
+use crate::math::linear::independent_part;
+use crate::math::lp::{Domain, Outcome, Program, Relation};
+use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::model::strategic::Mix;
+use crate::solve::{SolveError, Solved};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Optimum {
+    pub value: Rational,
+    pub mixes: [Mix; 2],
+}
+
+/// In a symmetric game, both players get the same mix.
+pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
+    let (rows, columns) = (gains.rows(), gains.columns());
+    let (shifted, offset) = centred(gains);
+    let mut program = Program::new(std::iter::repeat_n(Domain::NonNegative, rows).chain([Domain::Free]));
+    for column in 0..columns {
+        budget.check()?;
+        let losses = shifted.column(column).map(|gain| -gain);
+        program.constrain(losses.chain([Rational::ONE]).enumerate(), Relation::AtMost, Rational::ZERO);
+    }
+    add_up_to_one(&mut program, rows);
+    let solution = optimum(&mut program, &only(rows, Rational::ONE, rows + 1), budget)?;
+
+    let reduced = |shares: &Fractions, count: usize| -> Solved<Mix> {
+        (0..count).map(|index| Ok(budget.check().map(|()| shares.get(index))?)).collect()
+    };
+    let first = reduced(&solution.primal, rows)?;
+    let second = if is_symmetric(gains) { first.clone() } else { reduced(&solution.duals, columns)? };
+    let found = Optimum { value: solution.value + offset, mixes: [first, second] };
+    best_replies(gains, &found, budget)?;
+    Ok(found)
+}
+
+fn is_symmetric(gains: &Matrix) -> bool {
+    let total = |row: usize, column: usize| &gains[(row, column)] + &gains[(column, row)];
+    let constant = total(0, 0);
+    gains.rows() == gains.columns()
+        && (0..gains.rows()).all(|row| (0..=row).all(|column| total(row, column) == constant))
+}
+
+/// The first player's gain when `player` plays `own` against `other`.
+fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
+    &gains[if player == 0 { (own, other) } else { (other, own) }]
+}
+
+/// Each player's moves that earn exactly the value against the other's mix. It fails if any earns
+/// more, so it also confirms the optimum.
+fn best_replies(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[Vec<usize>; 2]> {
+    let wrong = SolveError::Unverified("an optimal mix");
+    let mut replies = [Vec::new(), Vec::new()];
+    for (player, moves) in [gains.rows(), gains.columns()].into_iter().enumerate() {
+        let opposing = Fractions::new(&optimum.mixes[1 - player]);
+        if !opposing.is_distribution() {
+            return Err(wrong);
+        }
+        let value = opposing.scale(&optimum.value);
+        for own in 0..moves {
+            budget.check()?;
+            let earned = opposing.scaled_dot(|other| gain(gains, player, own, other));
+            if earned == value {
+                replies[player].push(own);
+            } else if (earned > value) == (player == 0) {
+                return Err(wrong);
+            }
+        }
+    }
+    Ok(replies)
+}
+
+/// Whether each player's optimal mix is the only one.
+pub fn is_unique(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[bool; 2]> {
+    let face = Face::new(gains, optimum, budget)?;
+    Ok([face.is_point(0)?, face.is_point(1)?])
+}
+
+/// The optimal mixes near a known optimum. They use only best replies, and keep the opponent's
+/// used moves at the value exactly.
+pub(super) struct Face<'a> {
+    gains: &'a Matrix,
+    mixes: &'a [Mix; 2],
+    pub replies: [Vec<usize>; 2],
+    budget: &'a Budget,
+}
+
+impl<'a> Face<'a> {
+    pub fn new(gains: &'a Matrix, optimum: &'a Optimum, budget: &'a Budget) -> Solved<Self> {
+        Ok(Self { gains, mixes: &optimum.mixes, replies: best_replies(gains, optimum, budget)?, budget })
+    }
+
+    fn is_used(&self, player: usize, choice: usize) -> bool {
+        !self.mixes[player][choice].is_zero()
+    }
+
+    /// Whether `player` has one optimal mix.
+    pub fn is_point(&self, player: usize) -> Solved<bool> {
+        let (own, opposing) = (&self.replies[player], &self.replies[1 - player]);
+        let used = |player: usize| -> Vec<usize> {
+            self.replies[player].iter().copied().filter(|&choice| self.is_used(player, choice)).collect()
+        };
+        if self.undetermined(player, own, &used(1 - player))?.is_empty() {
+            return Ok(true);
+        }
+
+        // The variables are the changes in the shares of the best replies.
+        let domain =
+            |&choice: &usize| if self.is_used(player, choice) { Domain::Free } else { Domain::NonNegative };
+        let mut directions = Program::new(own.iter().map(domain));
+        directions.constrain(
+            (0..own.len()).map(|place| (place, Rational::ONE)),
+            Relation::Equal,
+            Rational::ZERO,
+        );
+        let mut loosening: Vec<Rational> =
+            own.iter().map(|&choice| Rational::whole((!self.is_used(player, choice)).into())).collect();
+        for &other in opposing {
+            self.budget.check()?;
+            // The changes add up to zero, so a payoff common to the whole row can be left out.
+            let common = gain(self.gains, player, own[0], other);
+            let sign = Rational::whole(if player == 0 { 1 } else { -1 });
+            let effects: Vec<Rational> = own
+                .iter()
+                .map(|&choice| (gain(self.gains, player, choice, other) - common) * &sign)
+                .collect();
+            let mut relation = Relation::Equal;
+            if !self.is_used(1 - player, other) {
+                relation = Relation::AtLeast;
+                loosening.iter_mut().zip(&effects).for_each(|(total, effect)| *total += effect);
+            }
+            directions.constrain(effects.into_iter().enumerate(), relation, Rational::ZERO);
+        }
+        let mut can_raise = |objective: &[Rational]| -> Solved<bool> {
+            Ok(matches!(directions.maximise(objective, self.budget)?, Outcome::Unbounded))
+        };
+        if can_raise(&loosening)? {
+            return Ok(false);
+        }
+        // No inequality can come loose, so any direction left works both ways and moves one of these.
+        for choice in self.undetermined(player, &used(player), opposing)? {
+            let place = own.partition_point(|&earlier| earlier < choice);
+            if can_raise(&only(place, Rational::ONE, own.len()))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Moves of `own` such that, with their shares fixed, the payoffs against `opposing` and the
+    /// total of 1 certainly fix the shares of the rest.
+    fn undetermined(&self, player: usize, own: &[usize], opposing: &[usize]) -> Solved<Vec<usize>> {
+        let mut cells = Vec::with_capacity(own.len() * (opposing.len() + 1));
+        for &choice in own {
+            self.budget.check()?;
+            let payoffs = opposing.iter().map(|&other| gain(self.gains, player, choice, other).clone());
+            cells.extend(Fractions::new(&payoffs.chain([Rational::ONE]).collect::<Vec<_>>()).numerators);
+        }
+        let [independent, _] =
+            independent_part(&Matrix::new(own.len(), opposing.len() + 1, cells), self.budget)?;
+        Ok((0..own.len())
+            .filter(|place| independent.binary_search(place).is_err())
+            .map(|place| own[place])
+            .collect())
+    }
+}
