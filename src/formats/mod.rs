@@ -1,1 +1,26 @@
 //! Files of other programs: bytes to models and back.
+
+mod gambit;
+pub mod nfg;
+pub mod text;
+
+use std::ops::Range;
+
+/// What is wrong with a file, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FormatError {
+    pub message: String,
+    /// Bytes of the decoded text.
+    pub range: Range<usize>,
+    pub help: Option<String>,
+}
+
+impl FormatError {
+    fn new(message: impl Into<String>, range: Range<usize>) -> Self {
+        Self { message: message.into(), range, help: None }
+    }
+
+    fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}

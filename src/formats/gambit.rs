@@ -1,0 +1,269 @@
+//! What Gambit's file formats share: braces, quoted labels, exact numbers and the header.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::FormatError;
+use crate::math::Rational;
+use crate::math::decimal::{MAX_DIGITS, NumberFault, parse_number};
+
+pub type Parsed<T> = Result<T, FormatError>;
+
+/// Building a game costs each payoff a step for each player.
+const MAX_PLAYERS: usize = 100;
+
+/// Exponents let a short file spell numbers that fill the memory. This many bits are allowed
+/// beyond what the length of the file accounts for.
+const SPARE_BITS: usize = 1 << 28;
+
+pub struct Header {
+    pub title: String,
+    pub players: Vec<String>,
+}
+
+/// Reads tokens from left to right. Between calls it rests on the first byte of a token.
+pub struct Reader<'a> {
+    text: &'a str,
+    place: usize,
+    last_end: usize,
+    bits_left: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bits_left = text.len().saturating_mul(64).saturating_add(SPARE_BITS);
+        let mut reader = Self { text, place: 0, last_end: 0, bits_left };
+        reader.advance_to(0);
+        reader
+    }
+
+    /// Where the next token starts.
+    pub fn place(&self) -> usize {
+        self.place
+    }
+
+    /// From `start` to the end of the last token read.
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.last_end
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.text.len() - self.place
+    }
+
+    #[inline]
+    pub fn is_at(&self, symbol: u8) -> bool {
+        self.text.as_bytes().get(self.place) == Some(&symbol)
+    }
+
+    /// Passes a brace or a comma if it comes next.
+    #[inline]
+    pub fn accept(&mut self, symbol: u8) -> bool {
+        let found = self.is_at(symbol);
+        if found {
+            self.advance_to(self.place + 1);
+        }
+        found
+    }
+
+    /// Passes the brace that opens `what`.
+    pub fn open(&mut self, what: &str) -> Parsed<()> {
+        if self.accept(b'{') { Ok(()) } else { Err(self.expected(&format!("`{{` to open {what}"))) }
+    }
+
+    /// The next token, or the end of the last one where the file has no more.
+    pub fn next_range(&self) -> Range<usize> {
+        match self.text.as_bytes().get(self.place) {
+            None => self.last_end..self.last_end,
+            Some(b'"') => self.place..self.closing_quote().unwrap_or(self.place) + 1,
+            Some(_) => self.place..self.place + self.word().len().max(1),
+        }
+    }
+
+    pub fn expected(&self, what: &str) -> FormatError {
+        let token = &self.text[self.next_range()];
+        let found = match token.chars().next() {
+            None => "the file ends".into(),
+            Some('"') => "found quoted text".into(),
+            Some(_) => {
+                let shown: String = token.chars().take(24).flat_map(char::escape_debug).collect();
+                format!("found `{shown}{}`", if token.chars().count() > 24 { "…" } else { "" })
+            }
+        };
+        FormatError::new(format!("expected {what}, but {found}"), self.next_range())
+    }
+
+    /// `NFG 1 R "title" { "player"… }`, for the given name and version of a format.
+    pub fn header(&mut self, format: &str, version: &str) -> Parsed<Header> {
+        let example =
+            format!("such a file starts like `{format} {version} R \"Title\" {{ \"Ann\" \"Bob\" }}`");
+        for (allowed, what) in [
+            (&[format][..], format!("`{format}`")),
+            (&[version], format!("version `{version}` of the format")),
+            (&["R", "D"], "`R` or `D`".into()),
+        ] {
+            if !allowed.contains(&self.word()) {
+                return Err(self.expected(&what).with_help(example));
+            }
+            self.advance_to(self.place + self.word().len());
+        }
+        let title = self.label("the game's title in quotes")?;
+        let start = self.place;
+        let players = self.labels("player")?;
+        if players.len() > MAX_PLAYERS {
+            let message =
+                format!("the game has {} players, and at most {MAX_PLAYERS} can be read", players.len());
+            return Err(FormatError::new(message, self.since(start)));
+        }
+        Ok(Header { title, players })
+    }
+
+    pub fn label(&mut self, what: &str) -> Parsed<String> {
+        if !self.is_at(b'"') {
+            return Err(self.expected(what));
+        }
+        let Some(end) = self.closing_quote() else {
+            return Err(FormatError::new("this quote is never closed", self.next_range())
+                .with_help("a quote after a backslash is part of the text, and does not close it"));
+        };
+        let mut label = self.text[self.place + 1..end].replace("\\\"", "\"");
+        if ends_in_backslash(&label) {
+            label.pop();
+        }
+        self.advance_to(end + 1);
+        Ok(label)
+    }
+
+    /// One or more names of a `kind` of thing in braces, made distinct.
+    pub fn labels(&mut self, kind: &str) -> Parsed<Vec<String>> {
+        let start = self.place;
+        self.open(&format!("the list of {kind}s"))?;
+        let (mut labels, what) = (Vec::new(), format!("a {kind}'s name in quotes or `}}`"));
+        while !self.accept(b'}') {
+            labels.push(self.label(&what)?);
+        }
+        if labels.is_empty() {
+            return Err(FormatError::new(format!("there must be at least one {kind}"), self.since(start)));
+        }
+        Ok(made_distinct(labels))
+    }
+
+    /// A whole number from 0 up. One too large for a machine word reads as the largest that fits.
+    pub fn count(&mut self, what: &str) -> Parsed<usize> {
+        let word = self.word();
+        if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(self.expected(what));
+        }
+        self.advance_to(self.place + word.len());
+        Ok(word.parse().unwrap_or(usize::MAX))
+    }
+
+    #[inline]
+    pub fn number(&mut self, what: &str) -> Parsed<Rational> {
+        let Some((number, length)) = short_decimal(&self.text.as_bytes()[self.place..]) else {
+            return self.long_number(what);
+        };
+        self.advance_to(self.place + length);
+        Ok(number)
+    }
+
+    fn long_number(&mut self, what: &str) -> Parsed<Rational> {
+        let word = self.word();
+        let here = |message: &str| FormatError::new(message, self.next_range());
+        let number = parse_number(word).map_err(|fault| match fault {
+            NumberFault::Malformed => {
+                self.expected(what).with_help("numbers look like 3, -0.5, 3/4 or 1.5E-3")
+            }
+            NumberFault::ZeroDenominator => here("this fraction divides by zero"),
+            NumberFault::TooLarge => here(&format!("this number has more than {MAX_DIGITS} digits")),
+        })?;
+        let bits_left = self.bits_left.checked_sub(number.bits());
+        self.bits_left =
+            bits_left.ok_or_else(|| here("the numbers up to here have too many digits in all"))?;
+        self.advance_to(self.place + word.len());
+        Ok(number)
+    }
+
+    fn word(&self) -> &'a str {
+        let rest = &self.text[self.place..];
+        &rest[..rest.bytes().position(ends_word).unwrap_or(rest.len())]
+    }
+
+    fn closing_quote(&self) -> Option<usize> {
+        let mut pairs = self.text.as_bytes()[self.place..].windows(2);
+        pairs.position(|pair| pair[1] == b'"' && pair[0] != b'\\').map(|offset| self.place + offset + 1)
+    }
+
+    #[inline]
+    fn advance_to(&mut self, end: usize) {
+        self.last_end = end;
+        self.place = self.text.len() - self.text.as_bytes()[end..].trim_ascii_start().len();
+    }
+}
+
+#[inline]
+fn ends_word(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b'{' | b'}' | b',' | b'"')
+}
+
+/// The leading word and its length, if it is a plain decimal that fits a machine word, as nearly all do.
+#[inline]
+fn short_decimal(bytes: &[u8]) -> Option<(Rational, usize)> {
+    let negative = bytes.first() == Some(&b'-');
+    let (mut length, mut value, mut digits, mut point) = (usize::from(negative), 0i64, 0u32, None);
+    while let Some(&byte) = bytes.get(length) {
+        match byte {
+            b'0'..=b'9' if digits < 18 => (value, digits) = (value * 10 + i64::from(byte - b'0'), digits + 1),
+            b'.' if point.is_none() => point = Some(digits),
+            _ if ends_word(byte) => break,
+            _ => return None,
+        }
+        length += 1;
+    }
+    let value = if negative { -value } else { value };
+    let number =
+        point.map_or(Rational::whole(value), |point| Rational::new(value, 10i64.pow(digits - point)));
+    (digits > 0).then_some((number, length))
+}
+
+/// An empty label becomes its position, and a repeat gets `_2`, `_3`, …. Other labels stay as they are.
+fn made_distinct(mut labels: Vec<String>) -> Vec<String> {
+    let mut taken: FxHashSet<String> = labels.iter().cloned().collect();
+    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    for (place, label) in labels.iter_mut().enumerate() {
+        if label.is_empty() {
+            *label = (place + 1).to_string();
+            if taken.insert(label.clone()) {
+                continue;
+            }
+        } else if !uses.contains_key(label) {
+            uses.insert(label.clone(), 1);
+            continue;
+        }
+        let suffix = if let Some(suffix) = uses.get_mut(label) { suffix } else { &mut 1 };
+        *label = loop {
+            *suffix += 1;
+            let renamed = format!("{label}_{suffix}");
+            if taken.insert(renamed.clone()) {
+                break renamed;
+            }
+        };
+    }
+    labels
+}
+
+/// The format cannot end a label with a backslash, which would escape the closing quote. Such a
+/// label is written with one more space after it, and reading takes that space off again.
+fn ends_in_backslash(label: &str) -> bool {
+    label.trim_end_matches(' ').ends_with('\\')
+}
+
+pub fn quoted(label: &str) -> String {
+    format!("\"{}{}\"", label.replace('"', "\\\""), if ends_in_backslash(label) { " " } else { "" })
+}
+
+/// `{ "a" "b" }`.
+pub fn quoted_list(labels: &[String]) -> String {
+    format!("{{ {} }}", labels.iter().map(|label| quoted(label)).collect::<Vec<_>>().join(" "))
+}
