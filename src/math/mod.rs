@@ -6,6 +6,7 @@ mod fractions;
 pub mod linear;
 pub mod lp;
 mod matrix;
+pub mod polytope;
 mod rational;
 mod simd;
 

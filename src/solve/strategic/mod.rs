@@ -1,9 +1,18 @@
 //! Solvers for games in strategic form.
 
 pub mod bargaining;
+pub mod bimatrix;
+mod capacity;
 pub mod commitment;
 pub mod correlated;
 pub mod dominance;
+pub mod expectation;
+pub mod loops;
+pub mod nature;
 mod programs;
+pub mod pure;
+#[cfg(test)]
+mod samples;
+mod tally;
 pub mod usage;
 pub mod zero_sum;
