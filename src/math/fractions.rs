@@ -71,8 +71,8 @@ impl Fractions {
 /// A sum of products of long numbers with mostly short ones. Carries wait until the end.
 #[derive(Clone, Default)]
 pub struct ProductSum {
-    /// One total for each word's place, with room for 2^32 terms.
-    places: Vec<i128>,
+    /// For the positive terms and the negative: a total for each word's place, with room for 2^31 terms.
+    places: [Vec<u128>; 2],
     rest: Integer,
 }
 
@@ -92,13 +92,13 @@ impl ProductSum {
         let ((sign, words), (short_sign, short_words)) = (long.as_sign_words(), short.as_sign_words());
         match *short_words {
             [] => {}
-            [factor] if words.len() > 1 && factor < 1 << 31 => {
-                if self.places.len() < words.len() {
-                    self.places.resize(words.len(), 0);
+            [factor] if words.len() > 1 && u32::try_from(factor).is_ok() => {
+                let places = &mut self.places[usize::from(sign != short_sign)];
+                if places.len() < words.len() {
+                    places.resize(words.len(), 0);
                 }
-                let factor = if sign == short_sign { factor as i64 } else { -(factor as i64) };
-                for (place, &word) in self.places.iter_mut().zip(words) {
-                    *place += i128::from(word) * i128::from(factor);
+                for (place, &word) in places.iter_mut().zip(words) {
+                    *place += u128::from(word) * u128::from(factor);
                 }
             }
             _ => self.rest += long * short,
@@ -106,18 +106,19 @@ impl ProductSum {
     }
 
     pub fn total(self) -> Integer {
-        if self.places.is_empty() {
+        if self.places.iter().all(Vec::is_empty) {
             return self.rest;
         }
-        let mut carry = 0i128;
-        let settle = |place: &i128| {
-            let sum = carry + place;
-            carry = sum >> Word::BITS;
-            sum as Word
-        };
-        let words: Vec<Word> = self.places.iter().map(settle).collect();
-        let high = Integer::from(carry) << (words.len() * Word::BITS as usize);
-        high + UBig::from_words(&words) + self.rest
+        let [added, subtracted] = self.places.map(|places| {
+            let mut carry = 0;
+            let settle = |place: u128| {
+                let sum = carry + place;
+                carry = sum >> Word::BITS;
+                sum as Word
+            };
+            UBig::from_words(&places.into_iter().chain([0, 0]).map(settle).collect::<Vec<_>>())
+        });
+        self.rest + added - subtracted
     }
 }
 

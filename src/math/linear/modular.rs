@@ -62,7 +62,7 @@ impl Factors {
             if factors.rows.len() == matrix.rows() {
                 return Ok(factors);
             }
-            let is_prime = |number: &u32| (2..=number.isqrt()).all(|divisor| number % divisor != 0);
+            let is_prime = |number: &u32| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
             prime = (2..prime).rev().find(is_prime).expect("a determinant has few prime factors");
         }
     }

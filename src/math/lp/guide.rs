@@ -8,7 +8,7 @@
 
 use super::Task;
 use super::constraints::Range;
-use super::scaling::{Scaling, scatter};
+use super::scaling::{Focus, Scaling, scatter};
 use super::tableau::{LEAST_PIVOT, Norms, Tableau, best};
 use crate::math::Stop;
 
@@ -22,7 +22,7 @@ const PERTURBATIONS: [f64; 5] = [1e-6, 1e-8, 1e-9, 1e-10, 1e-11];
 const LEEWAY: f64 = 0.05;
 /// At the start, a pivot may be this much smaller than the largest on offer.
 const STABLE_SHARE: f64 = 0.05;
-/// Updated column norms drift, so they are summed afresh after this many pivots.
+/// Updated norms drift, so they are summed afresh after this many pivots.
 const NORM_LIFETIME: usize = 100;
 
 pub struct Guide {
@@ -39,7 +39,8 @@ enum End {
 }
 
 impl Guide {
-    pub(super) fn new(task: Task, scaling: Scaling, is_basic: &[bool]) -> Result<Self, Stop> {
+    pub(super) fn new(task: Task, focus: Focus, is_basic: &[bool]) -> Result<Self, Stop> {
+        let scaling = Scaling::new(task.constraints, focus);
         Ok(Self { tableau: Tableau::new(task, &scaling, is_basic)?, scaling, pivots: 0 })
     }
 
@@ -53,11 +54,13 @@ impl Guide {
     }
 
     /// Starts again from exact numbers, which clears the rounding errors.
-    pub(super) fn rebuild(&mut self, task: Task, is_basic: &[bool]) -> Result<(), Stop> {
+    fn rebuild(&mut self, task: Task) -> Result<(), Stop> {
+        let mut is_basic = vec![false; task.constraints.ranges().len()];
+        self.write_basis(&mut is_basic);
         // Two tableaus at once might not fit in memory.
         self.tableau = Tableau::default();
-        self.tableau = Tableau::new(task, &self.scaling, is_basic)?;
-        Ok(())
+        self.tableau = Tableau::new(task, &self.scaling, &is_basic)?;
+        self.prepare(task)
     }
 
     /// Pivots towards the optimum. Where there seems to be none, names the variable to blame.
@@ -148,7 +151,7 @@ impl Guide {
         let mut norms = self.tableau.row_norms();
         while self.pivots < most_pivots(task) {
             let values = &self.tableau.values;
-            let slopes = self.violations(task).map(|at| (at, values[at] * values[at] / norms[at]));
+            let slopes = self.violations(task).map(|at| (at, values[at] * values[at] / norms[at].max(1.0)));
             let Some(row) = best(slopes, 0.0) else { return Ok(End::Reached) };
             let leaving = self.tableau.basic[row];
             let rates: Vec<f64> = self.tableau.row(row).iter().map(|cell| -cell).collect();
@@ -159,7 +162,7 @@ impl Guide {
                 None if values[row] > -DOUBTFUL => self.tableau.values[row] = 0.0,
                 None => return Ok(End::Blocked(leaving)),
             }
-            if self.count_pivot(task)? {
+            if self.count_pivot(task)? || self.pivots.is_multiple_of(NORM_LIFETIME) {
                 norms = self.tableau.row_norms();
             }
         }
@@ -175,10 +178,7 @@ impl Guide {
         }
         let is_due = self.tableau.age > 100 + 4 * largest_kernel(task);
         if is_due {
-            let mut is_basic = vec![false; task.constraints.ranges().len()];
-            self.write_basis(&mut is_basic);
-            self.rebuild(task, &is_basic)?;
-            self.prepare(task)?;
+            self.rebuild(task)?;
         }
         Ok(is_due)
     }

@@ -20,12 +20,12 @@ use constraints::Constraints;
 use exact::Simplex;
 use guide::Guide;
 use proof::Proof;
-use scaling::Scaling;
+use scaling::Focus;
 
 /// The most that rows times variables may come to: the guide keeps a float for each.
 pub const MAX_CELLS: usize = 50_000_000;
 
-/// Exact pivots to try before suspecting that rounding errors have built up in the guide.
+/// Exact pivots to try before a fresh guide, scaled another way, has one more go.
 const PATIENCE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,7 +165,7 @@ struct Task<'a> {
 fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result<Proof, Stop> {
     let mut guide = match kept.take() {
         Some(guide) => guide,
-        None => Guide::new(task, Scaling::new(task.constraints), is_basic)?,
+        None => Guide::new(task, Focus::Largest, is_basic)?,
     };
     let mut patience = PATIENCE;
     loop {
@@ -176,7 +176,9 @@ fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result
             *kept = (simplex.pivots() == 0).then_some(guide);
             return Ok(proof);
         }
-        guide.rebuild(task, is_basic)?;
+        // Two tableaus at once might not fit in memory.
+        drop(guide);
+        guide = Guide::new(task, Focus::Typical, is_basic)?;
         patience = usize::MAX;
     }
 }

@@ -1,36 +1,71 @@
 //! Brings integers of any length into the range of floats, by a power of two for each row and column.
 //!
-//! The largest entry of each ends up near 1. Free variables have no say in the first pass over the
-//! rows: they usually stand for a value, whose unit is whatever the rest of the row is measured in.
+//! Free variables have no say in the first pass over the rows: they usually stand for a value,
+//! whose unit is whatever the rest of the row is measured in.
+
+use std::collections::BTreeSet;
 
 use dashu_int::Word;
 
 use super::constraints::{Constraints, Range};
 use crate::math::{Integer, bit_length, sign_of};
 
+/// In bits, how far an outlier is left standing above the next largest entries.
+const WIDEST_GAP: i64 = 14;
+/// In bits, how far any outlier is left standing above the typical entries.
+const HIGHEST_OUTLIER: i64 = 26;
+
+/// Which entry of each row and column is brought near 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Largest,
+    /// For a few entries, such as a prohibitive penalty, so large that floats would see nothing
+    /// else. They are shrunk until they are merely dominant, which seldom changes the basis much.
+    Typical,
+}
+
+impl Focus {
+    fn pick(self, lengths: impl Iterator<Item = i64>) -> Option<i64> {
+        if self == Self::Largest {
+            return lengths.max();
+        }
+        let mut lengths: Vec<i64> = lengths.collect();
+        let upper_quartile = lengths.len().checked_sub(1)? * 3 / 4;
+        Some(*lengths.select_nth_unstable(upper_quartile).1)
+    }
+}
+
 pub struct Scaling {
+    focus: Focus,
     /// A variable or a slack is its float times two to this power.
     units: Vec<i64>,
     variables: usize,
+    outliers: Outliers,
 }
 
 impl Scaling {
-    pub fn new(constraints: &Constraints) -> Self {
-        let lengths = |row| constraints.row(row).map(|(column, entry)| (column, bit_length(entry) as i64));
-        let mut largest = vec![None; constraints.variables()];
-        for row in 0..constraints.rows() {
+    pub fn new(constraints: &Constraints, focus: Focus) -> Self {
+        let (rows, variables) = (constraints.rows(), constraints.variables());
+        let lengths = |row| constraints.row(row).map(|(column, entry)| (column, length(entry)));
+        let mut by_column = vec![Vec::new(); variables];
+        for row in 0..rows {
             let bounded = lengths(row).filter(|&(column, _)| constraints.ranges()[column] != Range::Free);
-            if let Some(longest) = bounded.map(|(_, length)| length).max() {
-                lengths(row).for_each(|(column, length)| {
-                    largest[column] = largest[column].max(Some(length - longest))
-                });
+            if let Some(unit) = focus.pick(bounded.map(|(_, length)| length)) {
+                lengths(row).for_each(|(column, length)| by_column[column].push(length - unit));
             }
         }
-        let mut units: Vec<i64> = largest.into_iter().map(|length| -length.unwrap_or(0)).collect();
-        for row in 0..constraints.rows() {
-            units.push(lengths(row).map(|(column, length)| length + units[column]).max().unwrap_or(0));
+        let mut units: Vec<i64> =
+            by_column.into_iter().map(|lengths| -focus.pick(lengths.into_iter()).unwrap_or(0)).collect();
+        let mut heights = BTreeSet::new();
+        for row in 0..rows {
+            let scaled = || lengths(row).map(|(column, length)| length + units[column]);
+            let unit = focus.pick(scaled()).unwrap_or(0);
+            if focus == Focus::Typical {
+                heights.extend(scaled().map(|length| length - unit));
+            }
+            units.push(unit);
         }
-        Self { units, variables: constraints.variables() }
+        Self { focus, units, variables, outliers: Outliers::new(&heights) }
     }
 
     pub fn unit(&self, variable: usize) -> i64 {
@@ -39,30 +74,62 @@ impl Scaling {
 
     #[inline]
     pub fn coefficient(&self, row: usize, column: usize, entry: &Integer) -> f64 {
-        to_float(entry, self.units[column] - self.units[self.variables + row])
+        self.outliers.float(entry, self.units[column] - self.units[self.variables + row])
     }
 
     pub fn bounds(&self, bounds: &[Integer]) -> Vec<f64> {
-        normalised(bounds, |row| -self.units[self.variables + row])
+        self.normalised(bounds, |row| -self.units[self.variables + row])
     }
 
     pub fn costs(&self, costs: &[Integer]) -> Vec<f64> {
-        normalised(costs, |column| self.units[column])
+        self.normalised(costs, |column| self.units[column])
+    }
+
+    /// Each number times two to its `exponent`, and all by one more factor that brings them near 1.
+    fn normalised(&self, numbers: &[Integer], exponent: impl Fn(usize) -> i64) -> Vec<f64> {
+        let present = numbers.iter().enumerate().filter(|(_, number)| !number.is_zero());
+        let lengths = present.map(|(index, number)| length(number) + exponent(index));
+        let unit = self.focus.pick(lengths.clone()).unwrap_or(0);
+        let outliers =
+            Outliers::new(&lengths.map(|length| length - unit).filter(|&height| height > 0).collect());
+        numbers
+            .iter()
+            .enumerate()
+            .map(|(index, number)| outliers.float(number, exponent(index) - unit))
+            .collect()
     }
 
     /// A key that orders reduced costs by their scaled size.
     pub fn gain_rank(&self, variable: usize, gain: &Integer) -> (i64, u64) {
-        let length = bit_length(gain) as i64;
-        (length + self.units[variable], to_float(gain, -length).abs().to_bits())
+        (length(gain) + self.units[variable], to_float(gain, -length(gain)).abs().to_bits())
     }
 }
 
-/// Each number times two to its `exponent`, and all by one more factor that brings the largest near 1.
-fn normalised(numbers: &[Integer], exponent: impl Fn(usize) -> i64) -> Vec<f64> {
-    let present = numbers.iter().enumerate().filter(|(_, number)| !number.is_zero());
-    let longest =
-        present.map(|(index, number)| bit_length(number) as i64 + exponent(index)).max().unwrap_or(0);
-    numbers.iter().enumerate().map(|(index, number)| to_float(number, exponent(index) - longest)).collect()
+/// Rising pairs: a height in bits above 1, and the height to which such a number is shrunk.
+struct Outliers(Vec<(i64, i64)>);
+
+impl Outliers {
+    /// Narrows the gaps between the heights that occur, so numbers of like size keep their ratios.
+    fn new(heights: &BTreeSet<i64>) -> Self {
+        let shrink = |(below, shrunk): &mut (i64, i64), &height: &i64| {
+            *shrunk = HIGHEST_OUTLIER.min(*shrunk + WIDEST_GAP.min(height - *below));
+            *below = height;
+            Some((height, *shrunk))
+        };
+        Self(heights.range(1..).scan((0, 0), shrink).collect())
+    }
+
+    #[inline]
+    fn float(&self, number: &Integer, exponent: i64) -> f64 {
+        let height = length(number) + exponent;
+        let found = self.0.binary_search_by_key(&height, |&(height, _)| height);
+        to_float(number, exponent - found.map_or(0, |place| height - self.0[place].1))
+    }
+}
+
+#[inline]
+fn length(number: &Integer) -> i64 {
+    bit_length(number) as i64
 }
 
 /// `number * 2^exponent`, which must not be large. What is too small to matter becomes zero.

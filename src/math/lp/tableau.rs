@@ -1,17 +1,19 @@
 //! A dense floating-point tableau: `basic[i] = values[i] - sum of cell(i, j) * nonbasic[j]`.
 //!
 //! A pivot is one vectorised pass over the rows that it changes, which also brings the exact
-//! steepest-edge norms up to date. Rows with a zero in the pivot's column cost nothing.
+//! steepest-edge norms up to date. Zeros in the pivot's column, or many in its row, are skipped.
 
 use super::Task;
 use super::scaling::Scaling;
 use crate::math::Stop;
-use crate::math::simd::vectorised;
+use crate::math::simd::{Aligned, vectorised};
 
 /// Rows are padded to a multiple of this, and sums along a row run in this many fixed lanes.
 const LANES: usize = 8;
 /// Anything smaller is taken for the rounding error of a zero, which keeps sparse programs sparse.
 const NEGLIGIBLE: f64 = 1e-14;
+/// A pivot row with fewer than one entry in this many is applied entry by entry.
+const SPARSE: usize = 6;
 /// With no larger pivot on offer, a column is taken to depend on the others.
 pub const LEAST_PIVOT: f64 = 1e-9;
 
@@ -25,7 +27,7 @@ pub enum Norms<'a> {
 #[derive(Default)]
 pub struct Tableau {
     width: usize,
-    cells: Vec<f64>,
+    cells: Aligned,
     pub basic: Vec<usize>,
     pub nonbasic: Vec<usize>,
     pub values: Vec<f64>,
@@ -42,7 +44,7 @@ impl Tableau {
         let width = variables.max(1).next_multiple_of(LANES);
         let mut tableau = Self {
             width,
-            cells: vec![0.0; rows * width],
+            cells: Aligned::filled(0.0, rows * width),
             basic: (variables..variables + rows).collect(),
             nonbasic: (0..variables).collect(),
             values: scaling.bounds(task.bounds),
@@ -86,8 +88,8 @@ impl Tableau {
         self.cells.chunks_exact(self.width).map(|cells| cells[column]).collect()
     }
 
-    pub fn column_norms(&self) -> Vec<f64> {
-        let mut norms = vec![1.0; self.width];
+    pub fn column_norms(&self) -> Aligned {
+        let mut norms = Aligned::filled(1.0, self.width);
         for cells in self.cells.chunks_exact(self.width) {
             norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell);
         }
@@ -102,14 +104,19 @@ impl Tableau {
     pub fn pivot(&mut self, row: usize, column: usize, entries: &[f64], mut norms: Norms) {
         let (width, inverse) = (self.width, 1.0 / entries[row]);
         let old = &self.cells[row * width..][..width];
-        let divided = |cell: &f64| if cell.abs() < NEGLIGIBLE { 0.0 } else { cell * inverse };
-        let mut new: Vec<f64> = old.iter().map(divided).collect();
+        let mut new = Aligned::filled(0.0, width);
+        for (new, old) in new.iter_mut().zip(old) {
+            *new = if old.abs() < NEGLIGIBLE { 0.0 } else { old * inverse };
+        }
         new[column] = inverse;
+        let is_sparse = new.iter().filter(|&&cell| cell != 0.0).count() * SPARSE < width;
+        let support: Option<Vec<usize>> =
+            is_sparse.then(|| (0..width).filter(|&at| new[at] != 0.0).collect());
         match &mut norms {
             Norms::None => {}
             Norms::Rows(norms) => norms[row] = row_norm(&new),
             Norms::Columns(norms) => {
-                for ((norm, old), new) in norms.iter_mut().zip(old).zip(&new) {
+                for ((norm, old), new) in norms.iter_mut().zip(old).zip(new.iter()) {
                     *norm += new * new - old * old;
                 }
             }
@@ -118,12 +125,22 @@ impl Tableau {
         vectorised(
             #[inline(always)]
             || {
-                for (other, (cells, &factor)) in self.cells.chunks_exact_mut(width).zip(entries).enumerate() {
+                for turn in 0..entries.len() {
+                    // Sweeping back and forth starts each pass on the rows that are still in the cache.
+                    let other = if self.age.is_multiple_of(2) { turn } else { entries.len() - 1 - turn };
+                    let (cells, factor) = (&mut self.cells[other * width..][..width], entries[other]);
                     if other == row {
                         continue;
                     }
                     cells[column] = 0.0;
                     if factor.abs() < NEGLIGIBLE {
+                        continue;
+                    }
+                    if let Some(support) = &support {
+                        if let Norms::Rows(norms) = &mut norms {
+                            norms[other] -= factor * factor;
+                        }
+                        subtract_sparse(cells, factor, &new, support, other, &mut norms);
                         continue;
                     }
                     match &mut norms {
@@ -164,6 +181,31 @@ fn row_norm(cells: &[f64]) -> f64 {
 fn subtract(cells: &mut [f64], factor: f64, other: &[f64]) {
     for (cell, other) in cells.iter_mut().zip(other) {
         *cell -= factor * other;
+    }
+}
+
+/// For an `other` that is zero outside `support`.
+#[inline(always)]
+fn subtract_sparse(
+    cells: &mut [f64],
+    factor: f64,
+    other: &[f64],
+    support: &[usize],
+    row: usize,
+    norms: &mut Norms,
+) {
+    let mut total_growth = 0.0;
+    for &column in support {
+        let (old, new) = (cells[column], cells[column] - factor * other[column]);
+        cells[column] = new;
+        let growth = new * new - old * old;
+        total_growth += growth;
+        if let Norms::Columns(norms) = norms {
+            norms[column] += growth;
+        }
+    }
+    if let Norms::Rows(norms) = norms {
+        norms[row] += total_growth;
     }
 }
 

@@ -95,7 +95,7 @@ impl Case {
         let constraints = &program.constraints;
         let (objective, bounds) = (Fractions::new(&self.objective), Fractions::new(constraints.bounds()));
         let task = Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
-        let scaling = Scaling::new(constraints);
+        let scaling = scaling::Scaling::new(constraints, Focus::Largest);
         let mut simplex = Simplex::new(task, &scaling, is_basic, None).unwrap();
         let proof = simplex.run(10_000).unwrap().expect("no cycling");
         (self.summarise(program.conclude(proof, &objective, &bounds, budget).unwrap()), simplex.pivots())
@@ -148,6 +148,23 @@ fn the_guide_is_right_on_ordinary_numbers_and_corrected_where_floats_are_blind()
     };
     assert_eq!([TIES, WHOLE, FRACTIONS].map(&mut corrections), [0; 3]);
     assert!(corrections(NEAR_TIES) > 0);
+}
+
+#[test]
+fn a_guide_that_focuses_on_typical_entries_sees_past_prohibitive_ones() {
+    let (mut random, budget) = (Rng::with_seed(5), &Budget::default());
+    let mut program = Program::new([Domain::NonNegative; 30]);
+    for row in 0..30 {
+        let mut entry = |column| if column == row % 5 { power_of_ten(25) } else { random.i64(1..100).into() };
+        program.constrain((0..30).map(|column| (column, entry(column))), Relation::AtMost, Rational::ONE);
+    }
+    let ones = &vec![Integer::ONE; 30];
+    let task = Task { constraints: &program.constraints, costs: ones, bounds: ones, budget };
+    let mut guide = Guide::new(task, Focus::Typical, &program.is_basic).unwrap();
+    let culprit = guide.optimise(task).unwrap();
+    guide.write_basis(&mut program.is_basic);
+    let mut simplex = Simplex::new(task, guide.scaling(), &mut program.is_basic, culprit).unwrap();
+    assert!(matches!(simplex.run(1), Ok(Some(Proof::Optimal { .. }))));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! What the solvers that rest on linear programming share.
 
+#[cfg(test)]
+mod tests;
+
 use std::borrow::Cow;
 
 use crate::math::lp::{Failure, MAX_CELLS, Outcome, Program, Relation, Solution};
