@@ -34,8 +34,10 @@ impl BitSet {
         *self.word_of(member) &= !(1 << (member % 64));
     }
 
-    pub fn count(&self) -> usize {
-        self.words().map(|word| word.count_ones() as usize).sum()
+    #[inline]
+    pub fn count_shared(&self, other: &Self) -> usize {
+        let rest = self.rest.iter().zip(&other.rest).map(|(a, b)| (a & b).count_ones());
+        ((self.first & other.first).count_ones() + rest.sum::<u32>()) as usize
     }
 
     /// The members in rising order.

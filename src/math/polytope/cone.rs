@@ -1,87 +1,108 @@
-//! The edges that leave a degenerate vertex, by the double description method (Motzkin, 1953).
+//! Extreme rays of a cone, by the double description method (Motzkin, 1953).
 //!
-//! The directions that stay in the polytope form a cone: the columns' variables may only rise, and
-//! so may the rows that are at zero. Start from the columns' own rays and cut by one such row at a
-//! time, joining each adjacent pair of rays that the cut separates. The cost follows the number of
-//! rays, and not that of the bases at the vertex, which can be vastly more.
+//! Start from the rays along which one column's variable rises, and cut by one row at a time,
+//! joining each adjacent pair of rays that the cut separates. The next cut is the one that separates
+//! the fewest pairs. The cost follows the number of rays and not that of the bases, which at a
+//! degenerate vertex can be vastly more.
 
 use dashu_base::Gcd;
 
 use super::vertices::{MAX_BYTES, WalkError};
 use super::{BitSet, Dictionary};
-use crate::math::{Budget, Integer};
+use crate::math::{Budget, Integer, sign_of};
 
 pub struct Ray {
-    /// How fast each column's variable rises.
-    pub direction: Vec<Integer>,
-    /// The variables that stay zero along the ray.
+    /// How fast each row's variable falls.
+    pub rates: Vec<Integer>,
+    /// The variables that stay zero along the ray, among the columns and the rows cut by so far.
     pub zeros: BitSet,
 }
 
-impl Ray {
-    /// How fast the row's variable falls.
-    pub fn rate(&self, dictionary: &Dictionary, row: usize) -> Integer {
-        let moving = self.direction.iter().enumerate().filter(|(_, speed)| !speed.is_zero());
-        moving.map(|(column, speed)| speed * dictionary.rate(row, column)).sum()
-    }
+/// The edges that leave the current vertex: the directions in which no zero becomes negative.
+pub fn edges(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<Ray>, WalkError> {
+    let rays = column_rays(dictionary, dictionary.variables());
+    cut_by_all(rays, dictionary.zero_rows().collect(), dictionary, budget)
 }
 
-pub fn edge_directions(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<Ray>, WalkError> {
-    let (columns, dimension) = (dictionary.nonbasic(), dictionary.nonbasic().len());
-    let limit = MAX_BYTES / (size_of::<Ray>() + dimension * size_of::<Integer>());
-    if dimension > limit {
-        return Err(WalkError::TooLarge { what: "edges at a vertex", limit });
-    }
+/// The zeros of every vertex, as the rays of the cone over the polytope. Its extra coordinate
+/// scales the values, and has the number after the last variable.
+pub fn all_vertices(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<BitSet>, WalkError> {
+    let (scale, rows) = (dictionary.variables(), 0..dictionary.basic().len());
+    let mut rays = column_rays(dictionary, scale + 1);
+    rays.iter_mut().for_each(|ray| ray.zeros.insert(scale));
+    rays.push(Ray {
+        rates: rows.clone().map(|row| -dictionary.value(row)).collect(),
+        zeros: BitSet::of(scale + 1, dictionary.nonbasic().iter().copied()),
+    });
+    let rays = cut_by_all(rays, rows.collect(), dictionary, budget)?;
+    Ok(rays.iter().map(|ray| BitSet::of(dictionary.variables(), ray.zeros.iter())).collect())
+}
+
+fn column_rays(dictionary: &Dictionary, capacity: usize) -> Vec<Ray> {
+    let columns = dictionary.nonbasic();
     let along = |column: usize| Ray {
-        direction: (0..dimension).map(|other| u8::from(other == column).into()).collect(),
-        zeros: BitSet::of(
-            dictionary.variables(),
-            columns.iter().copied().filter(|&own| own != columns[column]),
-        ),
+        rates: (0..dictionary.basic().len()).map(|row| dictionary.rate(row, column)).collect(),
+        zeros: BitSet::of(capacity, columns.iter().copied().filter(|&own| own != columns[column])),
     };
-    let mut rays: Vec<Ray> = (0..dimension).map(along).collect();
-    let mut cuts: Vec<usize> = dictionary.zero_rows().collect();
-    // Cutting in a fixed order of variables keeps related rows together, and the cones between small.
-    cuts.sort_by_key(|&row| dictionary.basic()[row]);
-    for row in cuts {
-        let rates = rays.iter().map(|ray| budget.check().map(|()| ray.rate(dictionary, row)));
-        let rates = rates.collect::<Result<Vec<_>, _>>()?;
-        let with_sign =
-            |sign| (0..rays.len()).filter(|&ray| rates[ray].cmp(&Integer::ZERO) == sign).collect();
-        let [inside, outside]: [Vec<usize>; 2] =
-            [std::cmp::Ordering::Less, std::cmp::Ordering::Greater].map(with_sign);
-        let mut joined = Vec::new();
-        for (&kept, &cut) in inside.iter().flat_map(|kept| outside.iter().map(move |cut| (kept, cut))) {
+    (0..columns.len()).map(along).collect()
+}
+
+fn cut_by_all(
+    mut rays: Vec<Ray>,
+    mut rows: Vec<usize>,
+    dictionary: &Dictionary,
+    budget: &Budget,
+) -> Result<Vec<Ray>, WalkError> {
+    let dimension = rays.len();
+    while !rows.is_empty() {
+        let mut sides = vec![[0usize; 3]; rows.len()];
+        for ray in &rays {
             budget.check()?;
-            let mut zeros = rays[kept].zeros.clone();
-            zeros.intersect(&rays[cut].zeros);
-            // Two rays are adjacent when no third lies on the smallest face that holds both.
-            if zeros.count() + 2 < dimension
-                || rays.iter().filter(|ray| zeros.is_subset(&ray.zeros)).nth(2).is_some()
-            {
-                continue;
+            for (sides, &row) in sides.iter_mut().zip(&rows) {
+                sides[(sign_of(&ray.rates[row]) + 1) as usize] += 1;
             }
-            if rays.len() + joined.len() >= limit {
-                return Err(WalkError::TooLarge { what: "edges at a vertex", limit });
-            }
-            zeros.insert(dictionary.basic()[row]);
-            let speeds = rays[kept].direction.iter().zip(&rays[cut].direction);
-            let direction = speeds.map(|(a, b)| a * &rates[cut] - b * &rates[kept]).collect();
-            joined.push(Ray { direction: without_common_factor(direction), zeros });
         }
-        for (mut ray, rate) in rays.into_iter().zip(rates).filter(|(_, rate)| *rate <= Integer::ZERO) {
-            if rate.is_zero() {
-                ray.zeros.insert(dictionary.basic()[row]);
-            }
-            joined.push(ray);
+        let cheapest = (0..rows.len()).min_by_key(|&place| sides[place][0].saturating_mul(sides[place][2]));
+        let row = rows.remove(cheapest.unwrap_or(0));
+        let joined = crossings(&rays, row, dimension, budget)?;
+        rays.retain(|ray| sign_of(&ray.rates[row]) <= 0);
+        rays.extend(joined);
+        for ray in rays.iter_mut().filter(|ray| ray.rates[row].is_zero()) {
+            ray.zeros.insert(dictionary.basic()[row]);
         }
-        rays = joined;
     }
     Ok(rays)
 }
 
-/// The numbers must not all be zero.
-pub fn without_common_factor(numbers: Vec<Integer>) -> Vec<Integer> {
+/// Where the row's bound crosses the faces between adjacent rays.
+fn crossings(rays: &[Ray], row: usize, dimension: usize, budget: &Budget) -> Result<Vec<Ray>, WalkError> {
+    let inside: Vec<&Ray> = rays.iter().filter(|ray| sign_of(&ray.rates[row]) < 0).collect();
+    let mut joined = Vec::new();
+    for cut in rays.iter().filter(|ray| sign_of(&ray.rates[row]) > 0) {
+        let is_near = |ray: &Ray| ray.zeros.count_shared(&cut.zeros) + 2 >= dimension;
+        let near: Vec<&BitSet> = rays.iter().filter(|ray| is_near(ray)).map(|ray| &ray.zeros).collect();
+        let limit = MAX_BYTES / (size_of::<Ray>() + size_of_val(&cut.rates[..]) + cut.zeros.bytes());
+        budget.check()?;
+        for kept in inside.iter().filter(|ray| is_near(ray)) {
+            budget.check()?;
+            let mut zeros = kept.zeros.clone();
+            zeros.intersect(&cut.zeros);
+            // Two rays are adjacent when no third lies on the smallest face that holds both.
+            if near.iter().filter(|other| zeros.is_subset(other)).nth(2).is_some() {
+                continue;
+            }
+            if rays.len() + joined.len() >= limit {
+                return Err(WalkError::TooLarge { what: "edges of a polytope", limit });
+            }
+            let rates =
+                kept.rates.iter().zip(&cut.rates).map(|(a, b)| a * &cut.rates[row] - b * &kept.rates[row]);
+            joined.push(Ray { rates: without_common_factor(rates.collect()), zeros });
+        }
+    }
+    Ok(joined)
+}
+
+pub fn without_common_factor(mut numbers: Vec<Integer>) -> Vec<Integer> {
     let mut common = Integer::ZERO;
     for number in numbers.iter().filter(|number| !number.is_zero()) {
         common = Gcd::gcd(&common, number).into();
@@ -89,5 +110,6 @@ pub fn without_common_factor(numbers: Vec<Integer>) -> Vec<Integer> {
             return numbers;
         }
     }
-    numbers.into_iter().map(|number| number / &common).collect()
+    numbers.iter_mut().filter(|number| !number.is_zero()).for_each(|number| *number /= &common);
+    numbers
 }

@@ -87,6 +87,15 @@ impl Dictionary {
         BitSet::of(self.variables(), self.nonbasic.iter().copied().chain(basic))
     }
 
+    /// The zeros at the far end of the edge along `column`, which `blocking` rows end after a real step.
+    pub fn zeros_after_step(&self, column: usize, blocking: &[usize]) -> BitSet {
+        let unmoved = self.zero_rows().filter(|&row| self.rate_sign(row, column).is_eq());
+        let basic = unmoved.chain(blocking.iter().copied()).map(|row| self.basic[row]);
+        let mut zeros = BitSet::of(self.variables(), self.nonbasic.iter().copied().chain(basic));
+        zeros.remove(self.nonbasic[column]);
+        zeros
+    }
+
     pub fn bytes(&self) -> usize {
         self.entries.bytes() + self.variables() * (size_of::<Place>() + size_of::<usize>())
     }
@@ -150,6 +159,22 @@ impl Dictionary {
         self.places[self.basic[row]] = Place::Row(row);
         self.places[self.nonbasic[column]] = Place::Column(column);
         Ok(())
+    }
+
+    /// The rows at zero that keep the column's variable from rising at all.
+    pub fn stalling_rows(&self, column: usize) -> impl Iterator<Item = usize> {
+        self.zero_rows().filter(move |&row| self.rate_sign(row, column).is_gt())
+    }
+
+    /// Changes basis at this vertex, by Bland's rule, until an edge along a column lifts the row.
+    pub fn column_that_raises(&mut self, row: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
+        while let Some(column) = self.lowest_column(row, Ordering::Less) {
+            match self.stalling_rows(column).min_by_key(|&other| self.basic[other]) {
+                Some(other) => self.pivot(other, column, budget)?,
+                None => return Ok(Some(column)),
+            }
+        }
+        Ok(None)
     }
 
     /// Goes straight to the vertex that `zeros` determine, by Gaussian elimination.

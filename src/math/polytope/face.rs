@@ -94,7 +94,7 @@ impl Face {
             match self.approach(variable, budget, |passed| note(passed.zeros(), &mut unseen))? {
                 Approach::Zero => {}
                 Approach::OneStep { column, rows } => {
-                    note(zeros_after_step(&self.dictionary, column, &rows), &mut unseen);
+                    note(self.dictionary.zeros_after_step(column, &rows), &mut unseen);
                 }
                 Approach::Never => never.push(variable),
             }
@@ -117,7 +117,7 @@ impl Face {
                 return Ok(());
             };
             budget.check()?;
-            if let Some(column) = self.column_that_raises(row, budget)? {
+            if let Some(column) = self.dictionary.column_that_raises(row, budget)? {
                 for (row, &variable) in self.dictionary.basic().iter().enumerate() {
                     if self.dictionary.rate_sign(row, column).is_lt() {
                         doubtful.remove(variable);
@@ -134,20 +134,6 @@ impl Face {
             }
             self.fix(self.dictionary.basic()[row]);
         }
-    }
-
-    /// A column whose variable can really rise and lifts this row from zero.
-    fn column_that_raises(&mut self, row: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
-        let dictionary = &mut self.dictionary;
-        while let Some(column) = dictionary.lowest_column(row, Ordering::Less) {
-            let blocking =
-                dictionary.zero_rows().filter(|&other| dictionary.rate_sign(other, column).is_gt());
-            match blocking.min_by_key(|&other| dictionary.basic()[other]) {
-                Some(other) => dictionary.pivot(other, column, budget)?,
-                None => return Ok(Some(column)),
-            }
-        }
-        Ok(None)
     }
 
     fn fix(&mut self, variable: usize) {
@@ -189,13 +175,4 @@ impl Face {
         dictionary.remove(variable);
         Ok(Approach::Never)
     }
-}
-
-/// The zeros at the far end of the edge along `column`, which `blocking` rows end after a real step.
-pub(super) fn zeros_after_step(dictionary: &Dictionary, column: usize, blocking: &[usize]) -> BitSet {
-    let unmoved = dictionary.zero_rows().filter(|&row| dictionary.rate_sign(row, column).is_eq());
-    let basic = unmoved.chain(blocking.iter().copied()).map(|row| dictionary.basic()[row]);
-    let mut zeros = BitSet::of(dictionary.variables(), dictionary.nonbasic().iter().copied().chain(basic));
-    zeros.remove(dictionary.nonbasic()[column]);
-    zeros
 }

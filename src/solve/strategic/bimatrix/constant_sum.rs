@@ -8,7 +8,7 @@ use super::super::capacity::Capacity;
 use super::super::expectation::responses;
 use super::super::pure::Best;
 use super::super::zero_sum;
-use super::polytopes::{Pair, Polytopes, all_pairs};
+use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
 use crate::math::Budget;
 use crate::math::polytope::{Face, vertices};
 use crate::model::strategic::{Mix, StrategicGame};
@@ -29,18 +29,17 @@ pub fn equilibria(
     let polytopes = Polytopes::of(game, budget)?;
     // One more than the limit tells whether the list is complete, as `unique` has for a limit of 1.
     let most = capacity.clamp(if limit == 1 { 1 } else { limit.saturating_add(1) });
-    let (mut corners, mut count) = ([Vec::new(), Vec::new()], 1usize);
-    for player in (0..2).filter(|&player| !unique[player]) {
-        let face = optimal_set(game, &polytopes, player, &optimum.mixes, budget)?;
-        corners[player] = vertices(&face, most.div_ceil(count), |_| true, budget)?;
-        count = count.saturating_mul(corners[player].len());
-        capacity.admit(count.min(limit))?;
-    }
-    let mixes = |player: usize| match unique[player] {
-        true => Ok(vec![optimum.mixes[player].clone()]),
-        false => polytopes.mixes(player, &corners[player], budget),
+    let face = |player: usize| {
+        (!unique[player]).then(|| optimal_set(game, &polytopes, player, &optimum.mixes, budget))
     };
-    Ok((all_pairs(&mixes(0)?, &mixes(1)?, limit, budget)?, count < most))
+    let faces = [face(0).transpose()?, face(1).transpose()?];
+    let [firsts, seconds] = enough_corners(most, |player, most| match &faces[player] {
+        Some(face) => polytopes.mixes(player, &vertices(face, most, |_| true, budget)?, budget),
+        None => Ok(vec![optimum.mixes[player].clone()]),
+    })?;
+    let count = firsts.len() * seconds.len();
+    capacity.admit(count.min(limit))?;
+    Ok((all_pairs(&firsts, &seconds, limit, budget)?, count < most))
 }
 
 fn optimal_set(

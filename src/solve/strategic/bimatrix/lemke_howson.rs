@@ -3,8 +3,8 @@
 //! From the origins or from an equilibrium, give up one label and pivot in the two polytopes by
 //! turns until it is back. Lexicographic ties make each path unique and finite in degenerate games
 //! too. A path can be exponentially long, but lengths differ widely between labels, so all are tried
-//! under a cap on pivots that grows (after Codenotti, De Rossi and Pagan, 2008). Not every
-//! equilibrium lies on such paths.
+//! under a cap on pivots that grows (after Codenotti, De Rossi and Pagan, 2008). In case all are
+//! long, one path also runs on without restarts. Not every equilibrium lies on such paths.
 
 use std::collections::BTreeSet;
 
@@ -51,58 +51,80 @@ pub fn extend(found: &mut IndexSet<Pair>, polytopes: &Polytopes, most: usize, bu
     let mut starts = vec![End::at(&origins)];
     let mut seen = FxHashSet::from_iter([starts[0].vertices.clone()]);
     let mut attempts: BTreeSet<Attempt> = attempts_from(0).collect();
-    let mut done = 0;
-    while found.len() < most && !attempts.is_empty() {
+    let (mut long_path, mut done) = (Some(Path::new(&origins, &starts[0], 0, budget)?), 0);
+    while found.len() < most
+        && let Some(&Attempt { cap, .. }) = attempts.first()
+    {
         budget.report("paths", done, None)?;
         let batch: Vec<Attempt> = std::iter::from_fn(|| attempts.pop_first()).take(BATCH).collect();
-        let ends = batch
-            .par_iter()
-            .map(|attempt| follow(polytopes, &origins, &starts[attempt.start], *attempt, budget));
-        let ends = ends.collect::<Solved<Vec<_>>>()?;
-        for (attempt, end) in batch.into_iter().zip(ends) {
-            done += 1;
-            match end {
-                None => attempts.extend([Attempt { cap: attempt.cap * 2, ..attempt }]),
-                Some(end) if found.len() < most && seen.insert(end.vertices.clone()) => {
-                    let mix = |player: usize| polytopes.mix(player, &end.vertices[player], budget);
-                    found.insert([mix(0)?, mix(1)?]);
-                    attempts.extend(attempts_from(starts.len()));
-                    starts.push(end);
-                }
-                Some(_) => {}
+        done += batch.len() as u64;
+        let try_out = |attempt: &Attempt| {
+            Path::new(&origins, &starts[attempt.start], attempt.label, budget)?.follow(
+                polytopes,
+                attempt.cap,
+                budget,
+            )
+        };
+        let (ends, long_end) = rayon::join(
+            || batch.par_iter().map(try_out).collect::<Solved<Vec<_>>>(),
+            || match &mut long_path {
+                Some(path) if cap > FIRST_CAP => path.follow(polytopes, cap * BATCH, budget),
+                _ => Ok(None),
+            },
+        );
+        let (ends, long_end) = (ends?, long_end?);
+        long_path = long_path.filter(|_| long_end.is_none());
+        let cut_short = batch.into_iter().zip(&ends).filter(|(_, end)| end.is_none());
+        attempts.extend(cut_short.map(|(attempt, _)| Attempt { cap: attempt.cap * 2, ..attempt }));
+        for end in ends.into_iter().flatten().chain(long_end) {
+            if found.len() < most && seen.insert(end.vertices.clone()) {
+                let mix = |player: usize| polytopes.mix(player, &end.vertices[player], budget);
+                found.insert([mix(0)?, mix(1)?]);
+                attempts.extend(attempts_from(starts.len()));
+                starts.push(end);
             }
         }
     }
     Ok(())
 }
 
-/// The other end of the path, unless it lies beyond the cap.
-fn follow(
-    polytopes: &Polytopes,
-    origins: &[Dictionary; 2],
-    start: &End,
-    attempt: Attempt,
-    budget: &Budget,
-) -> Solved<Option<End>> {
-    let mut dictionaries = origins.clone();
-    for (dictionary, nonbasic) in dictionaries.iter_mut().zip(&start.nonbasic) {
-        dictionary.move_to(nonbasic, budget)?;
-    }
-    let (mut entering, mut player) = (attempt.label, usize::from(start.nonbasic[1].contains(attempt.label)));
-    for _ in 0..attempt.cap {
-        let dictionary = &mut dictionaries[player];
-        let step = match dictionary.place(entering) {
-            Place::Column(column) => {
-                dictionary.lexicographic_row(column, polytopes.moves(1 - player)).zip(Some(column))
-            }
-            _ => None,
-        };
-        let (row, column) = step.ok_or(SolveError::Unverified("a Lemke-Howson path broke off"))?;
-        (entering, player) = (dictionary.basic()[row], 1 - player);
-        dictionary.pivot(row, column, budget)?;
-        if entering == attempt.label {
-            return Ok(Some(End::at(&dictionaries)));
+struct Path {
+    dictionaries: [Dictionary; 2],
+    missing: usize,
+    /// The label to give up next, and whose polytope gives it up.
+    entering: usize,
+    player: usize,
+}
+
+impl Path {
+    fn new(origins: &[Dictionary; 2], start: &End, label: usize, budget: &Budget) -> Solved<Self> {
+        let mut dictionaries = origins.clone();
+        for (dictionary, nonbasic) in dictionaries.iter_mut().zip(&start.nonbasic) {
+            dictionary.move_to(nonbasic, budget)?;
         }
+        Ok(Self {
+            dictionaries,
+            missing: label,
+            entering: label,
+            player: start.nonbasic[1].contains(label).into(),
+        })
     }
-    Ok(None)
+
+    /// The end of the path, if it comes within `pivots` more steps.
+    fn follow(&mut self, polytopes: &Polytopes, pivots: usize, budget: &Budget) -> Solved<Option<End>> {
+        let broken = || SolveError::Unverified("a Lemke-Howson path broke off");
+        for _ in 0..pivots {
+            let (dictionary, opponent) = (&mut self.dictionaries[self.player], 1 - self.player);
+            let Place::Column(column) = dictionary.place(self.entering) else {
+                return Err(broken());
+            };
+            let row = dictionary.lexicographic_row(column, polytopes.moves(opponent)).ok_or_else(broken)?;
+            (self.entering, self.player) = (dictionary.basic()[row], opponent);
+            dictionary.pivot(row, column, budget)?;
+            if self.entering == self.missing {
+                return Ok(Some(End::at(&self.dictionaries)));
+            }
+        }
+        Ok(None)
+    }
 }

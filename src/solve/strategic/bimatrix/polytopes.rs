@@ -78,6 +78,22 @@ impl Polytopes {
     }
 }
 
+/// Enough corners of two sets to make `most` pairs, or all. `corners(player, n)` gives up to `n` of one
+/// set. Where both sets are huge, neither is listed much beyond the square root of `most`.
+pub fn enough_corners<T>(
+    most: usize,
+    corners: impl Fn(usize, usize) -> Solved<Vec<T>>,
+) -> Solved<[Vec<T>; 2]> {
+    let sample = most.isqrt();
+    let seconds = corners(1, sample)?;
+    let firsts = if seconds.is_empty() { Vec::new() } else { corners(0, most.div_ceil(seconds.len()))? };
+    if seconds.len() < sample || firsts.is_empty() || firsts.len() * sample >= most {
+        return Ok([firsts, seconds]);
+    }
+    let seconds = corners(1, most.div_ceil(firsts.len()))?;
+    Ok([firsts, seconds])
+}
+
 /// Each of `firsts` with each of `seconds`, up to `most` pairs.
 pub fn all_pairs(firsts: &[Mix], seconds: &[Mix], most: usize, budget: &Budget) -> Solved<Vec<Pair>> {
     let pairs = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second]));

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::super::capacity::{Capacity, MAX_BYTES};
-use super::polytopes::{Pair, Polytopes, all_pairs};
+use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
 use crate::math::polytope::{BitSet, Face, vertices};
 use crate::math::{Budget, Stop};
 use crate::solve::{SolveError, Solved};
@@ -186,11 +186,9 @@ impl Node {
             let wanted = |vertex: &BitSet| {
                 !vertex.intersects(&self.avoided[player]) && !polytopes.is_origin(player, vertex)
             };
-            vertices(&self.faces[player], most, wanted, budget)
+            Ok(vertices(&self.faces[player], most, wanted, budget)?)
         };
-        let first = corners(0, most)?;
-        let second = if first.is_empty() { Vec::new() } else { corners(1, most.div_ceil(first.len()))? };
-        Ok(Block([first, second]))
+        enough_corners(most, corners).map(Block)
     }
 
     fn split(mut self, label: usize, owner: usize) -> [Self; 2] {

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use super::super::samples::{by_counts, random_game};
 use super::*;
 use crate::math::decimal::power_of_ten;
+use crate::math::polytope::{Face, vertices};
 use crate::math::{Matrix, Stop};
 use crate::model::strategic::Mix;
 
@@ -99,6 +100,41 @@ fn games_with_many_ties_match_brute_force() {
             _ => by_counts(&mut random, 2, rows, levels),
         });
     }
+}
+
+#[test]
+fn larger_games_match_the_pairing_of_all_vertices() {
+    let (mut random, budget) = (Rng::with_seed(5), Budget::default());
+    for round in 0..45 {
+        let shape = vec![random.usize(6..10), random.usize(6..10)];
+        let game = random_game(&mut random, shape, [2, 4, 1 << 20][round % 3]);
+        let game = if round % 5 == 0 { StrategicGame::zero_sum(game.view(0).clone()) } else { game };
+        let polytopes = Polytopes::of(&game, &budget).unwrap();
+        let [firsts, seconds] = [0, 1].map(|player| {
+            let is_mix = |vertex: &_| !polytopes.is_origin(player, vertex);
+            vertices(&Face::new(polytopes.origin(player)), usize::MAX, is_mix, &budget).unwrap()
+        });
+        let mut expected = BTreeSet::new();
+        for pair in firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second])) {
+            if (0..polytopes.labels()).all(|label| pair.iter().any(|vertex| vertex.contains(label))) {
+                expected.insert([0, 1].map(|player| polytopes.mix(player, pair[player], &budget).unwrap()));
+            }
+        }
+        let found = extreme_equilibria(&game, &budget).unwrap();
+        assert!(found.into_iter().map(|one| one.mixes).eq(expected.into_iter().rev()), "{game:?}");
+    }
+}
+
+#[test]
+fn a_long_path_is_followed_to_its_end() {
+    // Nearly opposed interests leave no pure equilibrium and no short path.
+    let mut random = Rng::with_seed(6);
+    let gains = random_game(&mut random, vec![30, 30], 200);
+    let game = StrategicGame::from_fn(vec![30, 30], |player, profile| match player {
+        0 => gains.payoff(0, profile).clone(),
+        _ => Rational::whole(random.i64(0..5)) - gains.payoff(0, profile),
+    });
+    assert_eq!(some_equilibria(&game, 1, &Budget::default()).unwrap().0.len(), 1);
 }
 
 #[test]
