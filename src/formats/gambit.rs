@@ -241,7 +241,8 @@ fn made_distinct(mut labels: Vec<String>) -> Vec<String> {
             uses.insert(label.clone(), 1);
             continue;
         }
-        let suffix = if let Some(suffix) = uses.get_mut(label) { suffix } else { &mut 1 };
+        let mut unused = 1;
+        let suffix = uses.get_mut(label).unwrap_or(&mut unused);
         *label = loop {
             *suffix += 1;
             let renamed = format!("{label}_{suffix}");
