@@ -1,0 +1,81 @@
+//! The texts of a session, laid end to end so that two offsets name a place in any of them.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// `range` counts bytes from `base`.
+    pub fn new(base: u32, range: Range<usize>) -> Self {
+        Self { start: base + range.start as u32, end: base + range.end as u32 }
+    }
+
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+}
+
+#[derive(Debug)]
+pub struct Source {
+    /// As it is shown in diagnostics.
+    pub name: String,
+    /// Where the paths that it names start from.
+    pub folder: PathBuf,
+    pub text: String,
+    pub base: u32,
+}
+
+/// Counted from 1, in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Source {
+    pub fn range(&self, span: Span) -> Range<usize> {
+        (span.start - self.base) as usize..(span.end - self.base) as usize
+    }
+
+    pub fn locate(&self, offset: u32) -> Location {
+        let before = &self.text[..(offset - self.base) as usize];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Location {
+            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Sources(Vec<Rc<Source>>);
+
+impl Sources {
+    /// `None` once the offsets would overflow, after 4 GB of text.
+    pub fn add(&mut self, name: String, folder: PathBuf, text: String) -> Option<Rc<Source>> {
+        // The gap of one gives the end of each text an offset of its own.
+        let base = self.0.last().map_or(0, |last| last.base + last.text.len() as u32 + 1);
+        u32::try_from(base as usize + text.len() + 1).ok()?;
+        self.0.push(Rc::new(Source { name, folder, text, base }));
+        self.0.last().cloned()
+    }
+
+    pub fn holding(&self, span: Span) -> &Rc<Source> {
+        &self.0[self.0.partition_point(|source| source.base <= span.start) - 1]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        let source = self.holding(span);
+        &source.text[source.range(span)]
+    }
+}

@@ -1,0 +1,253 @@
+//! The tree of a `.game` file.
+
+use crate::diagnostic::Span;
+use crate::math::Rational;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Nothing,
+    Truth(bool),
+    Number(Rational),
+    Text(String),
+    /// A text with values inserted: its pieces, to be joined.
+    Template(Vec<Expr>),
+    Name(String),
+    /// Kept because `(k): v` and `xs[(a..b)]` differ from the forms without brackets.
+    Group(Box<Expr>),
+    List(Vec<Expr>),
+    Set(Vec<Expr>),
+    Map(Vec<(Expr, Expr)>),
+    Comprehension(Box<Yield<Expr>>, Vec<Loop>),
+    Table(Box<Table>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<[Expr; 2]>),
+    Logic(Logic, Box<[Expr; 2]>),
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    If(Box<[Expr; 3]>),
+    Lambda(Vec<Parameter>, Box<Expr>),
+    Call(Box<Expr>, Vec<Argument>),
+    Index(Box<[Expr; 2]>),
+    Field(Box<Expr>, Box<Name>),
+}
+
+/// What each turn of a comprehension adds.
+#[derive(Debug)]
+pub enum Yield<T> {
+    List(T),
+    Set(T),
+    Map(T, T),
+}
+
+#[derive(Debug)]
+pub enum Loop {
+    For(Pattern, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Minus,
+    Plus,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Power,
+    Intersect,
+    Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "mod", "^", "&", ".."][self as usize]
+    }
+}
+
+impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        ["==", "!=", "<", "<=", ">", ">=", "in", "not in"][self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub columns: Vec<Label>,
+    pub rows: Vec<(Label, Vec<Expr>)>,
+}
+
+/// A player, a move or a header, as it is listed.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub kind: LabelKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum LabelKind {
+    Name(String),
+    Text(String),
+    Number(Rational),
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Name(Name),
+    Unpack(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Self::Name(name) => vec![name],
+            Self::Unpack(parts, _) => parts.iter().flat_map(Self::names).collect(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub default: Option<Expr>,
+    pub is_rest: bool,
+}
+
+#[derive(Debug)]
+pub enum Argument {
+    Positional(Expr),
+    Spread(Expr),
+    Named(Name, Expr),
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+/// The grammar allows clauses only in a game's body, and steps only in `play` and `stage`.
+#[derive(Debug)]
+pub enum StatementKind {
+    Let(Pattern, Expr),
+    /// `fn f(x) = e` has a block of that one expression.
+    Function(Name, Vec<Parameter>, Vec<Statement>),
+    Game(Name, Option<Vec<Parameter>>, Vec<Statement>),
+    Import(Name, Option<Name>),
+    Assert(Expr, Option<Expr>),
+    For(Pattern, Expr, Vec<Statement>),
+    Expression(Expr),
+    Clause(Clause),
+    Step(Step),
+    Broken(Remains),
+}
+
+/// What can be told of a statement with a syntax error, so that its users raise no false alarm.
+#[derive(Debug)]
+pub enum Remains {
+    Variables(Vec<Name>),
+    Function(Name),
+    /// An import or a clause, which might have defined any name.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    Players(Roster),
+    Moves(Option<Label>, Roster),
+    Payoffs(PayoffStyle, Given),
+    Beats(Label, Vec<Label>, Option<Expr>),
+    Coalition { is_cost: bool, members: Option<Expr>, worth: Given },
+    Play(Vec<Statement>),
+    Stage(Name, Vec<Parameter>, Vec<Statement>),
+    Options(Option<Side>, Expr),
+}
+
+#[derive(Debug)]
+pub enum Roster {
+    Listed(Vec<Label>),
+    Computed(Expr),
+}
+
+/// The right-hand side of a clause.
+#[derive(Debug)]
+pub enum Given {
+    Value(Expr),
+    Rule(Vec<Parameter>, Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PayoffStyle {
+    pub form: PayoffForm,
+    pub is_cost: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PayoffForm {
+    EachPlayer,
+    ZeroSum,
+    Symmetric,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    /// A choice, or without a player a draw of chance.
+    Pick {
+        player: Option<Expr>,
+        variable: Name,
+        offer: Offer,
+        audience: Option<Vec<Expr>>,
+    },
+    Together(Vec<Statement>),
+    Tell(Vec<Expr>, Expr),
+    Pay(Vec<Expr>),
+    End,
+    Go(Name, Vec<Argument>),
+    If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
+}
+
+#[derive(Debug)]
+pub enum Offer {
+    Plain(Roster),
+    Weighted(Vec<(Label, Expr)>),
+}

@@ -1,0 +1,98 @@
+//! Builds the clauses of a game.
+
+use super::ast::{Clause, Given, Label, LabelKind, PayoffForm, PayoffStyle, Roster, Side};
+use super::reader::{Pair, Parts, Reader, Rule};
+use crate::diagnostic::{Result, error};
+
+impl Reader<'_> {
+    pub(super) fn clause(&mut self, rule: Rule, parts: &mut Parts) -> Result<Clause> {
+        Ok(match rule {
+            Rule::players => Clause::Players(self.roster(parts.take()?)?),
+            Rule::moves => {
+                let owner = parts
+                    .take_if(Rule::owner)
+                    .map(|owner| self.label(self.parts(owner).take()?))
+                    .transpose()?;
+                Clause::Moves(owner, self.roster(parts.take()?)?)
+            }
+            Rule::beats => Clause::Beats(
+                self.label(parts.take()?)?,
+                self.labels(parts.take()?)?,
+                self.optional_expression(parts)?,
+            ),
+            Rule::payoffs => {
+                let form = match parts.take_if(Rule::payoff_form).map(|form| form.as_str()) {
+                    None => PayoffForm::EachPlayer,
+                    Some("zero_sum") => PayoffForm::ZeroSum,
+                    Some(_) => PayoffForm::Symmetric,
+                };
+                let style = PayoffStyle { form, is_cost: parts.take()?.as_str() == "costs" };
+                match parts.take_if(Rule::table) {
+                    Some(table) => Clause::Payoffs(style, Given::Value(self.primary(table)?)),
+                    None => Clause::Payoffs(style, self.given(parts)?),
+                }
+            }
+            Rule::coalition => Clause::Coalition {
+                is_cost: parts.take()?.as_str() == "cost",
+                members: parts.take_if(Rule::braces).map(|members| self.primary(members)).transpose()?,
+                worth: self.given(parts)?,
+            },
+            Rule::play => Clause::Play(self.block(parts.take()?)),
+            Rule::stage => Clause::Stage(
+                self.name(&parts.take()?),
+                self.optional_parameters(parts)?.unwrap_or_default(),
+                self.block(parts.take()?),
+            ),
+            _ => {
+                let side = parts
+                    .take_if(Rule::side)
+                    .map(|side| if side.as_str() == "left" { Side::Left } else { Side::Right });
+                Clause::Options(side, self.next_expression(parts)?)
+            }
+        })
+    }
+
+    fn given(&mut self, parts: &mut Parts) -> Result<Given> {
+        Ok(match self.optional_parameters(parts)? {
+            Some(parameters) => Given::Rule(parameters, self.next_expression(parts)?),
+            None => Given::Value(self.next_expression(parts)?),
+        })
+    }
+
+    pub(super) fn roster(&mut self, pair: Pair) -> Result<Roster> {
+        match pair.as_rule() {
+            Rule::labels => self.labels(pair).map(Roster::Listed),
+            _ => self.expression(pair).map(Roster::Computed),
+        }
+    }
+
+    fn labels(&mut self, pair: Pair) -> Result<Vec<Label>> {
+        let (mut parts, mut labels) = (self.parts(pair), Vec::new());
+        while let Some(label) = parts.next()? {
+            labels.push(self.label(label)?);
+        }
+        Ok(labels)
+    }
+
+    pub(super) fn label(&mut self, pair: Pair) -> Result<Label> {
+        let span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::name => LabelKind::Name(self.name(&pair).text),
+            Rule::text => LabelKind::Text(self.plain_text(pair)?),
+            _ => {
+                let mut parts = self.parts(pair);
+                let is_negative = parts.take_if(Rule::minus).is_some();
+                parts.take_if(Rule::plus);
+                let mut number = self.number(&parts.take()?)?;
+                if let Some(divisor) = parts.next()?.map(|divisor| self.number(&divisor)).transpose()? {
+                    if divisor.is_zero() {
+                        return Err(error!(Arithmetic, "division by zero").at(span));
+                    }
+                    number = number / divisor;
+                }
+                LabelKind::Number(if is_negative { -number } else { number })
+            }
+        };
+        Ok(Label { kind, span })
+    }
+}

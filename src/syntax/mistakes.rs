@@ -1,0 +1,306 @@
+//! Words a syntax error from what the grammar expected and the tokens around the place.
+
+use std::ops::Range;
+
+use super::reader::Rule;
+use super::tokens::{CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, tokens_from};
+use crate::diagnostic::wording::{clipped, did_you_mean, nearest};
+use crate::diagnostic::{Diagnostic, Span, error};
+
+/// Operators of other languages: what was written, what it should be, and an example.
+const FOREIGN: [(&str, &str, &str); 19] = [
+    ("&&", "and", "a > 0 and b > 0"),
+    ("||", "or", "a > 0 or b > 0"),
+    ("!", "not", "not (a > 0)"),
+    ("%", "mod", "7 mod 2"),
+    ("**", "^", "2^10"),
+    ("===", "==", "a == b"),
+    ("!==", "!=", "a != b"),
+    ("<>", "!=", "a != b"),
+    ("=<", "<=", "a <= b"),
+    ("->", "=>", "x => x + 1"),
+    (":=", "=", "let a = 1"),
+    ("..=", "..", "1..5"),
+    ("//", "#", "# a comment; for whole division, floor(a / b)"),
+    ("/*", "#", "# a comment"),
+    ("–", "-", "a - b"),
+    ("—", "-", "a - b"),
+    ("÷", "/", "a / b"),
+    ("·", "*", "a * b"),
+    ("?", "if", "if a > 0 then b else c"),
+];
+
+const FOREIGN_WORDS: [(&str, &str); 10] = [
+    ("def", "a function starts with `fn`: `fn double(x) = 2 * x`"),
+    ("function", "a function starts with `fn`: `fn double(x) = 2 * x`"),
+    ("func", "a function starts with `fn`: `fn double(x) = 2 * x`"),
+    ("var", "a name is defined with `let`: `let cost = 50`"),
+    ("const", "a name is defined with `let`: `let cost = 50`"),
+    ("return", "there is no `return`: a function's last expression is its result"),
+    ("while", "there is no `while`: use `for`, or a function that calls itself"),
+    ("lambda", "a function without a name is written `x => x + 1`"),
+    ("print", "put the value on a line of its own, or write `print(…)`"),
+    ("elif", "write `else if`"),
+];
+
+/// The place of a mistake, with its neighbours.
+struct Place<'a> {
+    marker: Rule,
+    within: Rule,
+    /// The first word of the construct that holds the place.
+    first: &'a str,
+    /// The line's text before the place.
+    before: &'a str,
+    found: Option<Token<'a>>,
+    /// The token after the one found.
+    after: &'a str,
+}
+
+/// `read` runs from the start of the construct `within` to the place of `marker`.
+pub(super) fn explain(marker: Rule, within: Rule, text: &str, read: Range<usize>, base: u32) -> Diagnostic {
+    let boundary = |place: usize| (0..=place).rfind(|&place| text.is_char_boundary(place)).unwrap_or(0);
+    let (start, end) = (boundary(read.start), boundary(read.end));
+    let mut ahead = tokens_from(text, end);
+    let place = Place {
+        marker,
+        within,
+        first: tokens_from(text, start).next().map_or("", |token| token.text),
+        before: text[..end].rsplit('\n').next().unwrap_or(""),
+        found: ahead.next().filter(|token| !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment)),
+        after: ahead.next().map_or("", |token| token.text),
+    };
+    let line_end = text[..end].trim_end().len();
+    let range = place.found.as_ref().map_or(line_end..line_end, |token| token.range.clone());
+    place
+        .known_mistake()
+        .unwrap_or_else(|| place.expectation().maybe_help(place.hint()))
+        .at(Span::new(base, range))
+}
+
+impl Place<'_> {
+    fn found(&self) -> &str {
+        self.found.as_ref().map_or("", |token| token.text)
+    }
+
+    fn is(&self, kind: TokenKind) -> bool {
+        self.found.as_ref().is_some_and(|token| token.kind == kind)
+    }
+
+    fn follows_digit(&self) -> bool {
+        self.before.ends_with(|last: char| last.is_ascii_digit())
+    }
+
+    fn precedes_digit(&self) -> bool {
+        self.after.starts_with(|first: char| first.is_ascii_digit())
+    }
+
+    fn known_mistake(&self) -> Option<Diagnostic> {
+        let found = self.found();
+        let is_statement = matches!(self.within, Rule::statement | Rule::member | Rule::step);
+        let is_lone_name = self.before.trim() == self.first && !RESERVED.contains(&self.first);
+        let mistake = match found {
+            _ if self.marker == Rule::no_label && RESERVED.contains(&found) => {
+                error!(Syntax, "`{found}` is a reserved word, so it cannot be a bare label")
+                    .help(format!("write it in quotes: \"{found}\""))
+            }
+            _ if self.marker == Rule::no_clause && RESERVED.contains(&found) && self.after == "beats" => {
+                error!(Syntax, "`{found}` is a reserved word, so it cannot be a bare label")
+                    .help(format!("write it in quotes: \"{found}\""))
+            }
+            _ if self.marker == Rule::no_name && RESERVED.contains(&found) => {
+                error!(Syntax, "`{found}` is a reserved word, so it cannot be a name")
+                    .help("choose another name")
+            }
+            "=" if self.marker == Rule::stray && self.within == Rule::arguments => {
+                error!(Syntax, "a named argument takes `:`, not `=`")
+                    .help("write `f(name: value)`, or `==` to compare")
+            }
+            "=" if self.marker == Rule::stray && self.within == Rule::braces => {
+                error!(Syntax, "a key takes `:`, not `=`").help("write `{key: value}`, or `==` to compare")
+            }
+            "=" | "+=" | "-=" if self.marker == Rule::stray && is_statement && is_lone_name => {
+                error!(Syntax, "values never change, so `{found}` cannot assign")
+                    .help(format!("define a new name: `let {} = …`", self.first))
+            }
+            "=" if matches!(self.marker, Rule::stray | Rule::no_then | Rule::no_else | Rule::no_block)
+                && self.within != Rule::game =>
+            {
+                error!(Syntax, "a single `=` defines; it does not compare")
+                    .remark("did you mean `==`?")
+                    .help("write `==` to compare two values")
+            }
+            "," if self.marker == Rule::stray && self.follows_digit() && self.precedes_digit() => {
+                error!(Syntax, "a number cannot hold a comma")
+                    .help("write `1.5` for a decimal, `1_000` for a thousand, or `[1, 5]` for a list")
+            }
+            _ if self.marker == Rule::no_field && self.follows_digit_and_point()
+                || found == "." && self.precedes_digit() =>
+            {
+                error!(Syntax, "a decimal point needs digits on both sides").help("write `0.5` or `5.0`")
+            }
+            "'" | "“" | "”" | "‘" | "’" | "«" | "„" | "`" => {
+                error!(Syntax, "a text is written in straight double quotes").help("write \"like this\"")
+            }
+            "|" => error!(Syntax, "`|` can only start a line of a table")
+                .help("put each row on a line of its own; `or` joins conditions, and `+` joins sets"),
+            _ if self.before.ends_with('%')
+                && (self.is(TokenKind::Number) || self.is(TokenKind::Word) && self.marker == Rule::stray) =>
+            {
+                error!(Syntax, "`%` after a number means per cent")
+                    .help("write `7 mod 2` for a remainder, or `20% * cost` for a share")
+            }
+            _ => {
+                let (_, ours, example) = FOREIGN.iter().find(|(theirs, ..)| *theirs == found)?;
+                error!(Syntax, "`{found}` is not part of the language; use `{ours}`")
+                    .help(format!("for example: {example}"))
+            }
+        };
+        Some(mistake)
+    }
+
+    fn follows_digit_and_point(&self) -> bool {
+        let stem = self.before.strip_suffix('.').unwrap_or("");
+        stem.rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+            .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    fn expectation(&self) -> Diagnostic {
+        let expected = match (self.marker, self.within) {
+            (Rule::no_value, _) => "a value",
+            (Rule::no_name, _) => "a name",
+            (Rule::no_field, _) => "a name after `.`",
+            (Rule::no_label, _) => "a name, a text or a number",
+            (Rule::no_path, _) => "a file's path in quotes",
+            (Rule::no_parameters, _) => "the parameters in `( )`",
+            (Rule::no_block, _) => "`{`",
+            (Rule::no_equals, _) => "`=`",
+            (Rule::no_colon, _) => "`:` and what is told",
+            (Rule::no_in, _) => "`in`",
+            (Rule::no_then, _) => "`then`",
+            (Rule::no_else, _) => "`else`",
+            (Rule::no_offer, _) => "`:` or `in`",
+            (Rule::no_table, _) => "a table or `=`",
+            (Rule::no_payoffs, _) => "`payoffs` or `costs`",
+            (Rule::no_coalition, _) => "a set of players or `(s)`",
+            (Rule::no_clause, _) => "a clause of the game",
+            (Rule::no_step, _) => "a step of play",
+            (_, Rule::statement | Rule::member | Rule::step) => "the end of the statement",
+            (_, Rule::cell) => "the end of the cell",
+            (_, Rule::index) => "`]`",
+            (_, Rule::insert) => "`}`",
+            (_, Rule::brackets) => "`,` or `]`",
+            (_, Rule::braces) => "`,` or `}`",
+            _ => "`,` or `)`",
+        };
+        let found = match self.found().chars().next() {
+            None => "the end of the line".into(),
+            Some(first) if first.is_control() => format!("the character U+{:04X}", first as u32),
+            Some(_) => format!("`{}`", clipped(self.found(), 30)),
+        };
+        error!(Syntax, "expected {expected}, but found {found}")
+    }
+
+    fn hint(&self) -> Option<String> {
+        let hint = match (self.marker, self.found()) {
+            (Rule::stray, _) => return self.stray_hint(),
+            (Rule::no_clause | Rule::no_step, _) => return Some(self.keyword_hint()),
+            (Rule::no_then, "{") => "outside `play`, a condition is written `if a then b else c`",
+            (Rule::no_else, _) => "an `if` has a value either way: `if a then b else c`",
+            (Rule::no_block, "then") => "in `play`, the steps of an `if` go in braces: `if a { … }`",
+            (Rule::no_in | Rule::no_equals, ",") => "to unpack a list, put the names in brackets: `(a, b)`",
+            (Rule::no_equals, "(") => "a function is defined with `fn`",
+            (Rule::no_field, _) => "only a name follows `.`; use `[ ]` for any other key or index",
+            (Rule::no_label, "[" | "{" | "(") => {
+                "list the labels without brackets, or compute them after `=` (after `in` for a choice)"
+            }
+            (Rule::no_label, ":") => "leave out the `:`, which only follows a player's name",
+            (Rule::no_table, _) => "a table starts on the next line, and each of its lines starts with `|`",
+            (Rule::no_offer, _) => "list the alternatives, `x: left, right`, or compute them, `x in 1..3`",
+            (Rule::no_coalition, _) => "write `coalition {a, b} = 10`, or a rule `coalition(s) = …`",
+            (Rule::no_payoffs, word) => return did_you_mean(word, ["payoffs", "costs"]),
+            (Rule::no_value, "let") => {
+                "`let` is a statement; a function with statements is written `fn f(x) { … }`, without `=`"
+            }
+            (Rule::no_value, "..." | "…") => "`...` spreads only in a call; join lists with `+`",
+            (Rule::no_value, "*" | "/" | "and" | "or" | "==" | ".") if self.before.trim().is_empty() => {
+                "to continue a statement, end the line above with the operator"
+            }
+            _ => return None,
+        };
+        Some(hint.into())
+    }
+
+    fn keyword_hint(&self) -> String {
+        let (keywords, verb, otherwise): (&[&str], _, _) = match self.marker {
+            Rule::no_clause => (
+                &CLAUSE_WORDS,
+                "beats",
+                "a game's body holds `let`, `fn` and clauses such as `players`, `moves`, `payoffs` and `a beats b`",
+            ),
+            _ => (
+                &STEP_WORDS,
+                "chooses",
+                "play holds `chooses`, `chance`, `together`, `tell`, `pay`, `end`, `go`, `let`, `for` and `if`",
+            ),
+        };
+        match self.found() {
+            "-" | "+" | "−" | "*" | "/" => {
+                "to continue a statement, end the line above with the operator".into()
+            }
+            "|" => "a table cannot hold a blank line, and follows `payoffs` or `=`".into(),
+            word if self.marker == Rule::no_clause
+                && (STEP_WORDS.contains(&word) || self.after == "chooses") =>
+            {
+                "this belongs inside `play { … }`".into()
+            }
+            word => did_you_mean(self.after, [verb])
+                .or_else(|| did_you_mean(word, keywords))
+                .unwrap_or_else(|| otherwise.into()),
+        }
+    }
+
+    fn stray_hint(&self) -> Option<String> {
+        let (first, found) = (self.first, self.found());
+        let lists_labels = self.within == Rule::member && matches!(first, "players" | "moves");
+        if self.within == Rule::statement {
+            if found == "beats" || CLAUSE_WORDS.contains(&first) {
+                return Some("this belongs inside `game name { … }`".into());
+            }
+            if let Some((_, hint)) = FOREIGN_WORDS.iter().find(|(word, _)| *word == first) {
+                return Some((*hint).into());
+            }
+            if self.before.trim() == first
+                && let Some(keyword) = nearest(first, &RESERVED[..5])
+            {
+                return Some(format!("did you mean `{keyword}`?"));
+            }
+        }
+        let hint = match found {
+            ".." if lists_labels => {
+                return Some(format!("to compute the {first}, write `=`: `{first} = 1..5`"));
+            }
+            ".." if self.within == Rule::step => "to compute the alternatives, write `in` in place of `:`",
+            _ if lists_labels => {
+                "separate labels with commas, and put quotes around one that is not a single word"
+            }
+            "for" => "a comprehension goes in square brackets: `[f(x) for x in xs]`",
+            "if" => "a condition comes first: `if a then b else c`",
+            "else" => "a filter has no `else`; put `if a then b else c` before the `for`",
+            ":" if self.within == Rule::index => "a slice is written `xs[2..4]`",
+            "," if self.within != Rule::index => "a list goes in brackets: `(a, b)`",
+            _ if self.follows_digit() && self.is(TokenKind::Word) => "write `*` to multiply: `2 * x`",
+            _ if self.within == Rule::cell => {
+                "a cell holds an expression: put text in quotes, and commas between several values"
+            }
+            _ if !(self.is(TokenKind::Word) || self.is(TokenKind::Number) || self.is(TokenKind::Text)) => {
+                return None;
+            }
+            _ if matches!(self.within, Rule::statement | Rule::member | Rule::step) => {
+                "an operator may be missing, or a line break between two statements"
+            }
+            _ => "a comma may be missing",
+        };
+        Some(hint.into())
+    }
+}

@@ -1,0 +1,173 @@
+//! Builds a Markdown-style table: splits its rows into cells, and reads each on its own.
+
+use std::ops::Range;
+
+use super::ast::{Expr, ExprKind, Label, LabelKind, Table};
+use super::balance::balance;
+use super::literals::written_number;
+use super::reader::{Pair, Reader, Rule};
+use super::tokens::{is_blank, text_length, tokens_from};
+use super::{is_name, normalized};
+use crate::diagnostic::wording::{counted, listed};
+use crate::diagnostic::{Result, Span, error};
+use crate::math::Rational;
+
+impl Reader<'_> {
+    pub(super) fn table(&mut self, pair: Pair) -> Result<Table> {
+        let span = self.span(&pair);
+        let mut lines = pair.into_inner().filter(|row| !is_rule_line(row.as_str()));
+        let header = lines.next().map_or_else(Vec::new, |row| self.split(&row, usize::MAX));
+        let columns =
+            header.iter().skip(1).map(|cell| self.header(cell, "column")).collect::<Result<Vec<_>>>()?;
+        let column_name = |column: usize| format!("`{}`", &self.text[self.trimmed(&header[column + 1])]);
+        let column_names: Vec<String> = (0..columns.len()).map(column_name).collect();
+        let mut rows = Vec::new();
+        for row in lines {
+            let cells = self.split(&row, 1);
+            let Some((first, cells)) = cells.split_first() else {
+                return Err(error!(TableShape, "this row is empty").at(self.span(&row)));
+            };
+            let (label, name) = (self.header(first, "row")?, &self.text[self.trimmed(first)]);
+            let whole = Span::new(self.base, row.as_span().start()..cells.last().unwrap_or(first).end);
+            if cells.len() < columns.len() {
+                let missing = listed(&column_names[cells.len()..], "and");
+                let short = error!(TableShape, "the row `{name}` has no cell under {missing}").at(whole);
+                return Err(short.related(columns[cells.len()].span, "this column"));
+            }
+            if let Some(extra) = cells.get(columns.len()) {
+                let long = error!(
+                    TableShape,
+                    "the row `{name}` has {}, but there are {}",
+                    counted(cells.len(), "cell"),
+                    counted(columns.len(), "column")
+                );
+                return Err(long.at(Span::new(self.base, extra.clone())).help(
+                    "the first line starts with a corner cell, which may be empty: `| | left | right |`",
+                ));
+            }
+            let mut values = Vec::with_capacity(cells.len());
+            for (cell, column) in cells.iter().zip(&column_names) {
+                if self.trimmed(cell).is_empty() {
+                    return Err(error!(TableShape, "the cell of `{name}` under {column} is empty")
+                        .at(Span::new(self.base, cell.clone()))
+                        .help("write a value, or `none`"));
+                }
+                values.push(self.cell(self.trimmed(cell))?);
+            }
+            rows.push((label, values));
+        }
+        if rows.is_empty() || columns.is_empty() {
+            return Err(error!(TableShape, "a table needs a line of column headers and at least one row")
+                .at(span)
+                .help("its lines must follow each other without a blank one"));
+        }
+        Ok(Table { columns, rows })
+    }
+
+    /// The cells between the bars. The first `raw` of them are headers, in which `"` and `#` are plain.
+    fn split(&self, row: &Pair, raw: usize) -> Vec<Range<usize>> {
+        let (line, offset) = (row.as_str(), row.as_span().start());
+        let (mut cells, mut start, mut place) = (Vec::new(), 1, 1);
+        while place < line.len() {
+            match line.as_bytes()[place] {
+                b'|' => {
+                    cells.push(offset + start..offset + place);
+                    start = place + 1;
+                }
+                b'"' if cells.len() >= raw => {
+                    place += text_length(&line[place..]).map_or(0, |length| length - 1)
+                }
+                b'#' if cells.len() >= raw || !cells.is_empty() && starts_comment(&line[start..]) => break,
+                _ => {}
+            }
+            place += 1;
+        }
+        if !line[start..place].chars().all(is_blank) {
+            cells.push(offset + start..offset + place);
+        }
+        cells
+    }
+
+    fn trimmed(&self, cell: &Range<usize>) -> Range<usize> {
+        let rest = self.text[cell.clone()].trim_start_matches(is_blank);
+        let start = cell.end - rest.len();
+        start..start + rest.trim_end_matches(is_blank).len()
+    }
+
+    fn header(&self, cell: &Range<usize>, noun: &str) -> Result<Label> {
+        let range = self.trimmed(cell);
+        let text = normalized(&self.text[range.clone()]).replace(['\u{A0}', '\u{202F}'], " ");
+        if text.is_empty() {
+            return Err(
+                error!(TableShape, "this {noun} has no header").at(Span::new(self.base, cell.clone()))
+            );
+        }
+        let kind = match plain_number(&text) {
+            Some(number) => LabelKind::Number(number),
+            None if is_name(&text) => LabelKind::Name(text),
+            None => LabelKind::Text(text),
+        };
+        Ok(Label { kind, span: Span::new(self.base, range) })
+    }
+
+    fn cell(&mut self, range: Range<usize>) -> Result<Expr> {
+        let (text, span) = (&self.text[range.clone()], Span::new(self.base, range));
+        // Most cells hold only numbers, and a large table would be slow through the grammar.
+        let numbers = text
+            .split(',')
+            .map(|part| Some(Expr { kind: ExprKind::Number(plain_number(part.trim_matches(' '))?), span }));
+        let mut items = match numbers.collect::<Option<Vec<Expr>>>() {
+            Some(numbers) => numbers,
+            None => Reader {
+                text,
+                base: span.start,
+                diagnostics: Vec::new(),
+                faults: Vec::new(),
+                depth: self.depth,
+            }
+            .cell_items()?,
+        };
+        Ok(if items.len() == 1 { items.remove(0) } else { Expr { kind: ExprKind::List(items), span } })
+    }
+
+    fn cell_items(&mut self) -> Result<Vec<Expr>> {
+        let mut balanced = balance(self.text, tokens_from(self.text, 0), self.base)?;
+        if let Some(semicolon) = tokens_from(self.text, 0).find(|token| token.text == ";") {
+            return Err(error!(Syntax, "the values in a cell are separated by commas")
+                .at(Span::new(self.base, semicolon.range)));
+        }
+        balanced.faults.pop().map_or(Ok(()), Err)?;
+        let (mut parts, mut items) =
+            (self.parts_of(self.run(Rule::cell, &balanced.text)?, Rule::cell, 0), Vec::new());
+        while let Some(pair) = parts.next()? {
+            if pair.as_rule() == Rule::expression {
+                items.push(self.expression(pair)?);
+            }
+        }
+        Ok(items)
+    }
+}
+
+/// `|---|:--:|`
+fn is_rule_line(line: &str) -> bool {
+    line.contains('-')
+        && line.chars().all(|character| matches!(character, '|' | '-' | ':' | '+') || is_blank(character))
+}
+
+/// In the line of headers, `#1` before another bar is a header, and `# note` is a comment.
+fn starts_comment(cell_onward: &str) -> bool {
+    let Some(rest) = cell_onward.trim_start_matches(is_blank).strip_prefix('#') else { return false };
+    !rest.contains('|') || rest.starts_with(' ') && !rest.trim_end().ends_with('|')
+}
+
+/// The number, if all of `text` is one with an optional sign, or a fraction of two whole ones.
+fn plain_number(text: &str) -> Option<Rational> {
+    let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text).as_bytes();
+    let is_digit = |place: usize| unsigned.get(place).is_some_and(u8::is_ascii_digit);
+    let is_in_place = |(place, byte): (usize, &u8)| match byte {
+        b'.' | b'_' | b'/' => is_digit(place - 1) && is_digit(place + 1),
+        b'%' => !unsigned.contains(&b'/'),
+        _ => true,
+    };
+    (is_digit(0) && unsigned.iter().enumerate().all(is_in_place)).then(|| written_number(text).ok())?
+}
