@@ -11,7 +11,7 @@ use crate::math::decimal::{MAX_DIGITS, NumberFault, parse_number};
 pub type Parsed<T> = Result<T, FormatError>;
 
 /// Building a game costs each payoff a step for each player.
-const MAX_PLAYERS: usize = 100;
+pub const MAX_PLAYERS: usize = 100;
 
 /// Exponents let a short file spell numbers that fill the memory. This many bits are allowed
 /// beyond what the length of the file accounts for.

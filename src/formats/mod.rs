@@ -1,6 +1,6 @@
 //! Files of other programs: bytes to models and back.
 
-mod gambit;
+pub mod gambit;
 pub mod nfg;
 pub mod text;
 
@@ -23,4 +23,9 @@ impl FormatError {
     fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
+}
+
+/// Whether the path's extension names one of the formats that `load` reads.
+pub fn is_data_file(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nfg"))
 }

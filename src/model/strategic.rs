@@ -44,6 +44,29 @@ impl StrategicGame {
         Self { views: views.collect(), shape, by_counts: false }
     }
 
+    /// `cell(profile, payoffs)` fills in every player's payoff, for each profile in the game's order.
+    pub fn try_from_cells<E>(
+        shape: Vec<usize>,
+        mut cell: impl FnMut(&[usize], &mut [Rational]) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let profiles: usize = shape.iter().product();
+        let mut cells = vec![vec![Rational::ZERO; profiles]; shape.len()];
+        let mut game = Self { views: Vec::new(), shape, by_counts: false };
+        let (mut profile, mut payoffs) = (vec![0; game.players()], vec![Rational::ZERO; game.players()]);
+        for _ in 0..profiles {
+            cell(&profile, &mut payoffs)?;
+            for (player, payoff) in payoffs.iter_mut().enumerate() {
+                let place =
+                    profile[player] * (profiles / game.shape[player]) + game.column_of(player, &profile);
+                cells[player][place] = std::mem::take(payoff);
+            }
+            next_profile(&mut profile, &game.shape);
+        }
+        let view = |(cells, &moves)| Arc::new(Matrix::new(moves, profiles / moves, cells));
+        game.views = cells.into_iter().zip(&game.shape).map(view).collect();
+        Ok(game)
+    }
+
     /// From the first player's gains.
     pub fn zero_sum(gains: Matrix) -> Self {
         let losses = Matrix::from_fn(gains.columns(), gains.rows(), |own, other| -&gains[(other, own)]);

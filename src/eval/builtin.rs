@@ -1,0 +1,174 @@
+//! The record that declares a built-in. Its checks, help, completion and reference entry all come from it.
+
+use std::fmt;
+
+use super::code::{Argument, CallSite};
+use super::machine::Machine;
+use super::signature::{Need, Signature};
+use super::value::{Summary, Value};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::document::Document;
+use crate::math::decimal::parse_number;
+use crate::math::{Budget, Rational};
+
+pub struct Builtin {
+    /// As the reference shows it.
+    pub heading: &'static str,
+    pub signature: Signature,
+    defaults: Vec<Fallback>,
+    pub about: &'static str,
+    /// A program that uses it and asserts something.
+    pub example: &'static str,
+    pub(super) run: fn(&mut Call) -> Result<Value>,
+}
+
+enum Fallback {
+    Absent,
+    Truth(bool),
+    Number(Rational),
+}
+
+impl Builtin {
+    /// `heading` is as in `usage(g, player?, ...rest, tolerance: 0, limit:)`: a `?` marks an
+    /// optional parameter, and a colon one that is given by name only, with its default if it has one.
+    pub fn new(heading: &'static str, run: fn(&mut Call) -> Result<Value>) -> Self {
+        let (name, list) = heading.trim_end_matches(')').split_once('(').expect("a heading has brackets");
+        let (mut parameters, mut defaults, mut rest) = (Vec::new(), Vec::new(), None);
+        for parameter in list.split(", ").filter(|parameter| !parameter.is_empty()) {
+            if let Some(name) = parameter.strip_prefix("...") {
+                rest = Some(name.into());
+                continue;
+            }
+            let (name, need, default) = match (parameter.split_once(':'), parameter.strip_suffix('?')) {
+                (Some((name, default)), _) => (name, Need::Named, default.trim()),
+                (None, Some(name)) => (name, Need::Optional, ""),
+                (None, None) => (parameter, Need::Required, ""),
+            };
+            parameters.push((name.into(), need));
+            defaults.push(match default {
+                "" => Fallback::Absent,
+                "true" | "false" => Fallback::Truth(default == "true"),
+                number => {
+                    Fallback::Number(parse_number(number).expect("a default is a number or a truth value"))
+                }
+            });
+        }
+        Self {
+            heading,
+            signature: Signature::new(name, parameters, rest, None),
+            defaults,
+            about: "",
+            example: "",
+            run,
+        }
+    }
+
+    pub fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+
+    pub fn example(self, example: &'static str) -> Self {
+        Self { example, ..self }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.signature.name
+    }
+
+    pub(super) fn default(&self, parameter: usize) -> Value {
+        match &self.defaults[parameter] {
+            Fallback::Absent => Value::Unset,
+            Fallback::Truth(truth) => Value::Truth(*truth),
+            Fallback::Number(number) => number.into(),
+        }
+    }
+}
+
+type NativeBody = dyn Fn(&mut Machine, &[Value]) -> Result<Value>;
+
+/// A function that a built-in makes, such as a computed behaviour.
+pub struct Native {
+    pub signature: Signature,
+    pub(super) summary: Summary,
+    pub(super) run: Box<NativeBody>,
+    pub layout: Box<dyn Fn() -> Document>,
+}
+
+/// One call of a built-in. Its arguments lie on the machine's stack in the order of the
+/// parameters, and whatever `...rest` collects follows them.
+pub struct Call<'a> {
+    pub machine: &'a mut Machine,
+    pub(super) builtin: &'static Builtin,
+    pub(super) base: usize,
+    pub(super) site: Option<&'a CallSite>,
+    pub span: Span,
+}
+
+/// An argument's role in a message: "the `digits` of `round`".
+#[derive(Clone, Copy)]
+pub struct Role(&'static Builtin, usize);
+
+impl fmt::Display for Role {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "the argument `{}` of `{}`", self.0.signature.parameters[self.1].0, self.0.name())
+    }
+}
+
+impl Call<'_> {
+    pub fn name(&self) -> &'static str {
+        self.builtin.name()
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.machine.budget
+    }
+
+    #[inline]
+    pub fn value(&self, parameter: usize) -> &Value {
+        &self.machine.stack[self.base + parameter]
+    }
+
+    /// Left out, or `none` where the parameter has no default.
+    pub fn is_absent(&self, parameter: usize) -> bool {
+        matches!(self.value(parameter), Value::Unset | Value::Nothing)
+    }
+
+    pub fn rest(&self) -> &[Value] {
+        &self.machine.stack[self.base + self.builtin.signature.parameters.len()..]
+    }
+
+    /// Converts an argument, and places any error on it.
+    #[inline]
+    pub fn get<'v, T>(
+        &'v self,
+        parameter: usize,
+        convert: impl FnOnce(&'v Value, Role) -> Result<T>,
+    ) -> Result<T> {
+        convert(self.value(parameter), Role(self.builtin, parameter))
+            .map_err(|error| self.blame(parameter, error))
+    }
+
+    pub fn optional<'v, T>(
+        &'v self,
+        parameter: usize,
+        convert: impl FnOnce(&'v Value, Role) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.is_absent(parameter) { Ok(None) } else { self.get(parameter, convert).map(Some) }
+    }
+
+    /// Places an error on the argument for `parameter`.
+    #[cold]
+    pub fn blame(&self, parameter: usize, error: Diagnostic) -> Diagnostic {
+        let signature = &self.builtin.signature;
+        let arguments = self.site.map_or(&[][..], |site| &site.arguments);
+        let unspread = arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
+        let span = unspread.enumerate().find_map(|(place, argument)| match argument {
+            Argument::Positional(node) if place == parameter && place < signature.positions => {
+                Some(node.span)
+            }
+            Argument::Named(name, node) if name.text == signature.parameters[parameter].0 => Some(node.span),
+            _ => None,
+        });
+        error.at(span.unwrap_or(self.span))
+    }
+}

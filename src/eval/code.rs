@@ -1,0 +1,165 @@
+//! The tree after resolution: names have become slots, and each function knows what it captures.
+//!
+//! Values never change, so a closure copies what it captures. The functions of one block form a
+//! *group* that shares its captures and reaches its members by index. That lets them call each
+//! other in any order without a cycle of references.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::games::GameCode;
+use super::signature::Signature;
+use super::value::{Summary, Value};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{BinaryOp, Comparison, Logic, Name, UnaryOp, Yield};
+
+pub struct Node {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+pub enum Kind {
+    Constant(Value),
+    Local(usize),
+    /// Anything else that a function reaches from its frame.
+    Reach(Access),
+    Global(usize),
+    Template(Vec<Node>),
+    List(Vec<Node>),
+    Set(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+    Comprehension(Box<Comprehension>),
+    Table(Box<Table>),
+    Unary(UnaryOp, Box<Node>),
+    Binary(BinaryOp, Box<[Node; 2]>),
+    Logic(Logic, Box<[Node; 2]>),
+    Compare(Comparison, Box<[Node; 2]>),
+    /// `a < b <= c`
+    Chain(Box<Node>, Vec<(Comparison, Node)>),
+    If(Box<[Node; 3]>),
+    Call(Box<CallSite>),
+    /// A field is an index whose key is a constant text.
+    Index(Box<[Node; 2]>),
+    Slice(Box<[Node; 3]>),
+    Block(Box<(Block, Node)>),
+    Game(Box<GameCode>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Local(usize),
+    Captured(usize),
+    /// A member of the running function's own group.
+    Sibling(usize),
+    /// A new closure, from a group that the running function defines.
+    Close {
+        group: usize,
+        member: usize,
+    },
+}
+
+pub struct Comprehension {
+    pub yields: Yield<Node>,
+    pub loops: Vec<Loop>,
+}
+
+pub enum Loop {
+    For(Pattern, Node),
+    If(Node),
+}
+
+pub struct Table {
+    pub columns: Vec<Value>,
+    pub rows: Vec<(Value, Vec<Node>)>,
+}
+
+pub struct CallSite {
+    pub callee: Node,
+    pub arguments: Vec<Argument>,
+}
+
+pub enum Argument {
+    Positional(Node),
+    Spread(Node),
+    Named(Name, Node),
+}
+
+pub struct Pattern {
+    pub target: Target,
+    pub span: Span,
+}
+
+pub enum Target {
+    Local(usize),
+    Global(usize),
+    Unpack(Vec<Pattern>),
+}
+
+#[derive(Default)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    /// Emptied on entry, so that a function used above a `let` cannot see its value from an earlier turn of a loop.
+    pub stale: Range<usize>,
+}
+
+pub enum Statement {
+    Let(Pattern, Node),
+    Assert(Node, Option<Node>),
+    For(Pattern, Node, Block),
+    /// A bare expression: printed at the top of a file, and dropped in a function.
+    Expression(Node),
+}
+
+pub struct Function {
+    pub signature: Rc<Signature>,
+    /// One for each parameter but the rest.
+    pub defaults: Vec<Option<Node>>,
+    /// The parameters come first.
+    pub slots: usize,
+    pub groups: Vec<Rc<Group>>,
+    pub body: Node,
+}
+
+impl Function {
+    pub fn is_game(&self) -> bool {
+        matches!(self.body.kind, Kind::Game(_))
+    }
+}
+
+#[derive(Default)]
+pub struct Group {
+    pub members: Vec<Function>,
+    /// Where each captured value is found, from the frame that makes the closure.
+    pub captures: Vec<Access>,
+}
+
+#[derive(Clone)]
+pub struct Closure {
+    pub group: Rc<Group>,
+    pub member: usize,
+    pub captures: Rc<[Value]>,
+    pub summary: Summary,
+}
+
+impl Closure {
+    pub fn new(group: Rc<Group>, member: usize, captures: Rc<[Value]>) -> Self {
+        Self { summary: Summary::opaque(captures.iter()), group, member, captures }
+    }
+
+    /// Of a function at the top of a file, which captures nothing.
+    pub fn alone(function: Function) -> Rc<Self> {
+        Rc::new(Self::new(Rc::new(Group { members: vec![function], captures: Vec::new() }), 0, Rc::new([])))
+    }
+
+    pub fn function(&self) -> &Function {
+        &self.group.members[self.member]
+    }
+}
+
+impl PartialEq for Closure {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.group, &other.group)
+            && self.member == other.member
+            && (Rc::ptr_eq(&self.captures, &other.captures) || self.captures == other.captures)
+    }
+}

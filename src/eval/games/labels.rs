@@ -1,0 +1,106 @@
+//! The players of a game, or the moves of one: distinct values in a fixed order.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::diagnostic::wording::{did_you_mean, listed};
+use crate::diagnostic::{Diagnostic, Result, Span, error};
+use crate::eval::value::Value;
+
+type Distinct = IndexSet<Value, FxBuildHasher>;
+
+#[derive(Clone)]
+pub struct Labels(Rc<Distinct>);
+
+/// A label and where it is written.
+pub struct Placed {
+    pub value: Value,
+    pub span: Span,
+}
+
+impl Labels {
+    /// From a user's list, set or map, which must be neither empty nor repeat itself.
+    pub fn of(collection: &Value, noun: &str) -> Result<Self> {
+        let hint = collection.as_i64().map(|count| format!("to number them, write `1..{count}`"));
+        let items = collection.items(format_args!("the {noun}s")).map_err(|error| error.maybe_help(hint))?;
+        collection.check_key(&format!("a {noun}"))?;
+        let mut labels = Distinct::with_capacity_and_hasher(items.len(), FxBuildHasher);
+        if let Some(repeat) = items.iter().find(|&item| !labels.insert(item.clone())) {
+            return Err(error!(DefinedTwice, "the {noun} `{}` is listed twice", repeat.label()));
+        }
+        if labels.is_empty() {
+            Err(error!(BadValue, "there must be at least one {noun}, but this is empty"))
+        } else {
+            Ok(Self(Rc::new(labels)))
+        }
+    }
+
+    pub fn unnamed_players() -> Self {
+        ["row", "column"].into_iter().map(Value::from).collect()
+    }
+
+    pub fn numbered(count: usize) -> Self {
+        (1..=count).map(Value::from).collect()
+    }
+
+    #[inline]
+    pub fn find(&self, label: &Value, noun: &str) -> Result<usize> {
+        self.0.get_index_of(label).ok_or_else(|| self.unknown(label, noun))
+    }
+
+    /// `noun` may say whose it is: "move of `alice`".
+    #[cold]
+    fn unknown(&self, label: &Value, noun: &str) -> Diagnostic {
+        let hint = match self.iter().find(|other| other.label() == label.label()) {
+            Some(other) => format!("there is {}, which is {}", other.brief(), other.kind()),
+            None => did_you_mean(
+                &label.label(),
+                self.iter().filter(|other| !other.is_number()).take(10_000).map(Value::label),
+            )
+            .unwrap_or_else(|| format!("the choices are {}", listed(self.iter().map(Value::label), "and"))),
+        };
+        error!(UnknownLabel, "`{}` is not a {noun}", label.label()).help(hint)
+    }
+
+    pub fn name(&self, place: usize) -> String {
+        self[place].label()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.iter().map(Value::label)
+    }
+
+    /// The map from each label to its value.
+    pub fn paired<T: Into<Value>>(&self, values: impl IntoIterator<Item = T>) -> Value {
+        Value::map(self.iter().zip(values))
+    }
+
+    /// The list of the labels at these places.
+    pub fn picked(&self, places: &[usize]) -> Value {
+        Value::list(places.iter().map(|&place| &self[place]))
+    }
+}
+
+impl Deref for Labels {
+    type Target = Distinct;
+    fn deref(&self) -> &Distinct {
+        &self.0
+    }
+}
+
+/// Repeats are dropped.
+impl FromIterator<Value> for Labels {
+    fn from_iter<I: IntoIterator<Item = Value>>(labels: I) -> Self {
+        Self(Rc::new(labels.into_iter().collect()))
+    }
+}
+
+/// The order counts.
+impl PartialEq for Labels {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.iter().eq(other.iter())
+    }
+}

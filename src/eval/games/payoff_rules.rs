@@ -1,0 +1,243 @@
+//! Lowers `payoffs(x, y) = …` by calling the rule for every cell, and reads what a cell holds.
+
+use super::strategic::{check_size, profile_name, too_large};
+use super::{Labels, Lowering};
+use crate::diagnostic::wording::{counted, grouped};
+use crate::diagnostic::{At, Result, Span, error};
+use crate::eval::code::{Closure, Node};
+use crate::eval::machine::Machine;
+use crate::eval::value::Value;
+use crate::math::{Matrix, Rational};
+use crate::model::profiles::{multiset_count, next_multiset, next_profile};
+use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
+use crate::syntax::ast::{PayoffForm, PayoffStyle};
+
+/// Bounds the moves handed to a rule over all its calls, which matters with thousands of players.
+const MAX_ARGUMENTS: usize = 2_000_000_000;
+/// Up to this many profiles, a symmetric rule is checked not to depend on the order of the others.
+const MOST_CHECKED_PROFILES: usize = 200_000;
+
+/// The one number of a cell under `zero_sum` or `symmetric`.
+#[inline]
+pub(super) fn single_payoff(cell: &Value, style: PayoffStyle) -> Result<Rational> {
+    match cell {
+        Value::List(items) => {
+            let form = if style.form == PayoffForm::ZeroSum { "zero_sum" } else { "symmetric" };
+            let error = error!(
+                PayoffShape,
+                "`{form}` takes one number for each outcome, but this is {}",
+                counted(items.len(), "value")
+            );
+            Err(error.help(format!(
+                "leave out `{form}` to give each player's payoff; a decimal takes a point, not a comma"
+            )))
+        }
+        _ => cell.exact("a payoff").map(|payoff| if style.is_cost { -payoff } else { payoff.clone() }),
+    }
+}
+
+/// Fills in a number for each player.
+pub(super) fn each_payoff(cell: &Value, style: PayoffStyle, payoffs: &mut [Rational]) -> Result<()> {
+    let players = payoffs.len();
+    let items = match cell {
+        Value::List(items) if items.len() == players => items,
+        Value::List(items) => {
+            return Err(error!(
+                PayoffShape,
+                "this gives {} for {}",
+                counted(items.len(), "payoff"),
+                counted(players, "player")
+            ));
+        }
+        _ if cell.is_number() && players == 1 => std::slice::from_ref(cell),
+        _ if cell.is_number() => {
+            let hint = match players {
+                2 => {
+                    "give a pair `(a, b)`; or write `zero_sum` before the clause if one's gain is the other's loss, or `symmetric` if both get the same in the same place"
+                }
+                _ => {
+                    "give a list with a number for each; or write `symmetric` before the clause if all get the same in the same place (`zero_sum` is for two)"
+                }
+            };
+            return Err(
+                error!(PayoffShape, "this gives one number, but there are {players} players").help(hint)
+            );
+        }
+        _ => return Err(cell.mismatch("the payoffs of an outcome", "a list with a number for each player")),
+    };
+    for (payoff, item) in payoffs.iter_mut().zip(items.iter()) {
+        *payoff =
+            item.exact("a payoff").map(|payoff| if style.is_cost { -payoff } else { payoff.clone() })?;
+    }
+    Ok(())
+}
+
+struct Rule<'a> {
+    machine: &'a mut Machine,
+    function: &'a Value,
+    moves: &'a [Labels],
+    style: PayoffStyle,
+    /// Of the parameters and of the body.
+    spans: [Span; 2],
+    calls: u64,
+    total: u64,
+}
+
+impl Rule<'_> {
+    #[inline]
+    fn ask<T>(&mut self, profile: &[usize], read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
+        self.calls += 1;
+        if self.calls.is_multiple_of(1024) {
+            self.machine.budget.report("cells", self.calls, Some(self.total))?;
+        }
+        let arguments = self.moves.iter().zip(profile).map(|(moves, &choice)| moves[choice].clone());
+        let cell = self.machine.call(self.function, arguments, self.spans[0])?;
+        read(&cell).map_err(|error| {
+            error
+                .at(self.spans[1])
+                .related(self.spans[0], format!("for the moves {}", profile_name(self.moves, profile)))
+        })
+    }
+
+    #[inline]
+    fn single(&mut self, profile: &[usize]) -> Result<Rational> {
+        let style = self.style;
+        self.ask(profile, |cell| single_payoff(cell, style))
+    }
+
+    /// A row for each of the first player's moves; `advance` steps through what the others do.
+    fn first_view(
+        &mut self,
+        columns: usize,
+        mut advance: impl FnMut(&mut [usize]) -> bool,
+    ) -> Result<Matrix> {
+        let (rows, mut profile) = (self.moves[0].len(), vec![0; self.moves.len()]);
+        let mut cells = Vec::with_capacity(rows * columns);
+        self.total = (rows * columns) as u64;
+        for own in 0..rows {
+            profile.fill(0);
+            profile[0] = own;
+            for _ in 0..columns {
+                cells.push(self.single(&profile)?);
+                advance(&mut profile[1..]);
+            }
+        }
+        Ok(Matrix::new(rows, columns, cells))
+    }
+
+    fn symmetric(&mut self, has_rest: bool) -> Result<StrategicGame> {
+        let (players, moves) = (self.moves.len(), self.moves[0].len());
+        let Some(columns) =
+            multiset_count(moves, players - 1).filter(|columns| columns.saturating_mul(moves) <= MAX_PAYOFFS)
+        else {
+            let (short, long) = ((players - 1).min(moves - 1), (players - 1).max(moves - 1));
+            return Err(too_large(
+                (1..=short).map(|step| ((long + step) as f64 / step as f64).log10()).sum::<f64>()
+                    + (moves as f64).log10(),
+            ));
+        };
+        if (columns * moves).saturating_mul(players) > MAX_ARGUMENTS {
+            return Err(error!(
+                TooLarge,
+                "this game needs {} calls of its rule, each with {}",
+                grouped(columns * moves),
+                counted(players, "move")
+            ));
+        }
+        let game = StrategicGame::symmetric(
+            players,
+            self.first_view(columns, |others| next_multiset(others, moves))?,
+        );
+        if players > 2
+            && !has_rest
+            && game.profile_count().is_some_and(|count| count <= MOST_CHECKED_PROFILES)
+        {
+            self.check_order_is_irrelevant(&game)?;
+        }
+        Ok(game)
+    }
+
+    fn check_order_is_irrelevant(&mut self, game: &StrategicGame) -> Result<()> {
+        let mut profile = vec![0; game.players()];
+        while next_profile(&mut profile, game.shape()) {
+            if !profile[1..].is_sorted() && self.single(&profile)? != *game.payoff(0, &profile) {
+                let mut sorted = profile.clone();
+                sorted[1..].sort_unstable();
+                let (one, other) = (profile_name(self.moves, &sorted), profile_name(self.moves, &profile));
+                let error = error!(
+                    Contradiction,
+                    "this rule is not symmetric: it gives different payoffs for {one} and {other}"
+                )
+                .at(self.spans[0]);
+                return Err(error.help("it must not matter which of the others plays what; `(me, ...others)` gets their moves in the order of `moves`"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn rule_game(
+        &mut self,
+        style: PayoffStyle,
+        node: &Node,
+        declared: Vec<Option<Labels>>,
+    ) -> Result<(Vec<Labels>, StrategicGame)> {
+        let function = self.eval(node)?;
+        let Value::Closure(closure) = &function else { unreachable!("a rule is resolved to a closure") };
+        self.check_parameters(closure).at(node.span)?;
+        if let Some(player) = declared.iter().position(Option::is_none) {
+            let error =
+                error!(Clauses, "the moves of `{}` are not given", self.players.name(player)).at(node.span);
+            return Err(error.help("a rule needs a `moves` clause: `moves a, b` or `moves = 1..5`"));
+        }
+        if style.form == PayoffForm::ZeroSum {
+            self.require_two_players("`zero_sum`").at(node.span)?;
+        }
+        let moves: Vec<Labels> = declared.into_iter().flatten().collect();
+        let shape: Vec<usize> = moves.iter().map(|moves| moves.len()).collect();
+        let spans = [node.span, closure.function().body.span];
+        let mut rule = Rule {
+            machine: self.machine,
+            function: &function,
+            moves: &moves,
+            style,
+            spans,
+            calls: 0,
+            total: 0,
+        };
+        if style.form != PayoffForm::Symmetric {
+            check_size(shape.iter().copied().chain([shape.len()]))?;
+        }
+        let model = match style.form {
+            PayoffForm::Symmetric => rule.symmetric(closure.function().signature.rest.is_some())?,
+            PayoffForm::ZeroSum => {
+                StrategicGame::zero_sum(rule.first_view(shape[1], |other| next_profile(other, &shape[1..]))?)
+            }
+            PayoffForm::EachPlayer => {
+                rule.total = shape.iter().product::<usize>() as u64;
+                StrategicGame::try_from_cells(shape, |profile, payoffs| {
+                    rule.ask(profile, |cell| each_payoff(cell, style, payoffs))
+                })?
+            }
+        };
+        Ok((moves, model))
+    }
+
+    fn check_parameters(&self, rule: &Closure) -> Result<()> {
+        let (signature, players) = (&rule.function().signature, self.players.len());
+        if signature.positions == players || signature.positions < players && signature.rest.is_some() {
+            return Ok(());
+        }
+        let error = error!(
+            PayoffShape,
+            "this rule has {}, but the game has {}",
+            counted(signature.positions, "parameter"),
+            counted(players, "player")
+        );
+        Err(error.help(match self.code.players {
+            Some(_) => "give one parameter for each player's move, or collect them with `...all`",
+            None => "a game has two players unless `players` names others",
+        }))
+    }
+}

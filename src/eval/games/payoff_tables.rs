@@ -1,0 +1,198 @@
+//! Lowers a table of payoffs, or a list of rows.
+
+use super::payoff_rules::{each_payoff, single_payoff};
+use super::strategic::{check_size, profile_name};
+use super::{Labels, Lowering, Strategic};
+use crate::diagnostic::wording::counted;
+use crate::diagnostic::{At, Diagnostic, Result, Span, error};
+use crate::eval::code::{Kind, Node};
+use crate::eval::value::Value;
+use crate::math::Matrix;
+use crate::model::strategic::StrategicGame;
+use crate::syntax::ast::{PayoffForm, PayoffStyle};
+
+/// A table or a list of rows, checked to be a rectangle.
+pub struct Grid<'a> {
+    /// Of the rows and of the columns; 1, 2, … for a list of rows.
+    pub headers: [Labels; 2],
+    has_headers: bool,
+    rows: Vec<&'a Value>,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(table: &'a Value) -> Result<Self> {
+        let (rows, names): (Vec<&Value>, Labels) = match table {
+            Value::Map(rows) => (rows.values().collect(), rows.keys().cloned().collect()),
+            Value::List(rows) => (rows.iter().collect(), Labels::numbered(rows.len())),
+            _ => return Err(table.mismatch("this", "a table or a list of rows")),
+        };
+        let columns = match rows.first() {
+            Some(Value::Map(first)) if !first.is_empty() => first.keys().cloned().collect(),
+            Some(Value::List(first)) if !first.is_empty() => Labels::numbered(first.len()),
+            Some(first @ (Value::Number(_) | Value::Text(_))) => {
+                return Err(first
+                    .mismatch("each row", "a list or a map")
+                    .help("write a list of rows: `[[1, 2], [3, 4]]`"));
+            }
+            _ => {
+                return Err(error!(
+                    TableShape,
+                    "a table needs at least one row and one column, but this is {}",
+                    table.described()
+                ));
+            }
+        };
+        check_size([names.len(), columns.len()].into_iter())?;
+        let grid = Self { has_headers: matches!(table, Value::Map(_)), headers: [names, columns], rows };
+        (0..grid.rows.len()).try_for_each(|row| grid.check_row(row))?;
+        Ok(grid)
+    }
+
+    fn check_row(&self, row: usize) -> Result<()> {
+        let (columns, name) = (&self.headers[1], || self.headers[0].name(row));
+        match (self.rows[0], self.rows[row]) {
+            (Value::List(_), Value::List(cells)) if cells.len() == columns.len() => Ok(()),
+            (Value::List(_), Value::List(cells)) => Err(error!(
+                TableShape,
+                "row {} has {}, but the first row has {}",
+                name(),
+                counted(cells.len(), "cell"),
+                columns.len()
+            )),
+            (Value::Map(_), Value::Map(cells)) => match (
+                columns.iter().find(|column| !cells.contains_key(*column)),
+                cells.len() > columns.len(),
+            ) {
+                (Some(missing), _) => {
+                    Err(error!(TableShape, "the row `{}` has no cell under `{}`", name(), missing.label()))
+                }
+                (None, true) => {
+                    Err(error!(TableShape, "the row `{}` has a cell that the first row lacks", name()))
+                }
+                (None, false) => Ok(()),
+            },
+            (first, other) => Err(other.mismatch(format_args!("row {}", name()), first.kind())),
+        }
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> &'a Value {
+        match self.rows[row] {
+            Value::List(cells) => &cells[column],
+            Value::Map(cells) => &cells[&self.headers[1][column]],
+            _ => unreachable!("`new` has checked each row"),
+        }
+    }
+
+    /// `read(row, column)` for each cell, with the cell named in any error.
+    pub fn matrix<T>(&self, mut read: impl FnMut(&Value) -> Result<T>) -> Result<Matrix<T>> {
+        let [rows, columns] = self.headers.each_ref().map(|headers| headers.len());
+        let cell = |place: usize| {
+            read(self.cell(place / columns, place % columns))
+                .map_err(|error| self.in_cell(error, [place / columns, place % columns]))
+        };
+        Ok(Matrix::new(rows, columns, (0..rows * columns).map(cell).collect::<Result<_>>()?))
+    }
+
+    fn in_cell(&self, mut error: Diagnostic, place: [usize; 2]) -> Diagnostic {
+        error.message = format!("in the cell {}, {}", profile_name(&self.headers, &place), error.message);
+        error
+    }
+
+    /// The zero-sum game that a table of single numbers stands for.
+    pub fn zero_sum_game(&self) -> Result<Strategic> {
+        let gains = self.matrix(|cell| match cell {
+            Value::List(_) => Err(cell.mismatch("a payoff", "one number").help(
+                "a bare table stands for a zero-sum game; for pairs, declare `game g { payoffs = … }`",
+            )),
+            _ => cell.exact("a payoff").cloned(),
+        })?;
+        Ok(Strategic {
+            name: "table".into(),
+            players: Labels::unnamed_players(),
+            moves: self.headers.to_vec(),
+            model: StrategicGame::zero_sum(gains),
+        })
+    }
+
+    /// For each of `moves`, its place among the rows (`axis` 0) or the columns (1).
+    fn order(&self, axis: usize, moves: &Labels, owner: &str) -> Result<Vec<usize>> {
+        let (headers, noun) = (&self.headers[axis], ["row", "column"][axis]);
+        if self.has_headers {
+            for header in headers.iter() {
+                moves.find(header, &format!("move of {owner}, but it heads a {noun}"))?;
+            }
+            let place = |choice: &Value| {
+                headers.get_index_of(choice).ok_or_else(|| {
+                    error!(TableShape, "the table has no {noun} for the move `{}`", choice.label())
+                })
+            };
+            return moves.iter().map(place).collect();
+        }
+        if headers.len() != moves.len() {
+            return Err(error!(
+                TableShape,
+                "the table has {}, but {owner} has {}",
+                counted(headers.len(), noun),
+                counted(moves.len(), "move")
+            ));
+        }
+        Ok((0..moves.len()).collect())
+    }
+}
+
+/// Where a cell is written, if the table is written out.
+fn cell_span(table: &Node, [row, column]: [usize; 2]) -> Span {
+    match &table.kind {
+        Kind::Table(written) => written.rows[row].1[column].span,
+        _ => table.span,
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn table_game(
+        &mut self,
+        style: PayoffStyle,
+        node: &Node,
+        declared: Vec<Option<Labels>>,
+    ) -> Result<(Vec<Labels>, StrategicGame)> {
+        self.require_two_players("a table").at(node.span)?;
+        let table = self.eval(node)?;
+        let grid = Grid::new(&table).at(node.span)?;
+        let is_symmetric = style.form == PayoffForm::Symmetric;
+        let moves = [0, 1].map(|axis| {
+            declared[axis]
+                .clone()
+                .unwrap_or_else(|| grid.headers[if is_symmetric { 0 } else { axis }].clone())
+        });
+        let order = |axis: usize| {
+            let owner = if is_symmetric {
+                "this symmetric game".into()
+            } else {
+                format!("`{}`", self.players.name(axis))
+            };
+            grid.order(axis, &moves[axis], &owner).at(node.span)
+        };
+        let order = [order(0)?, order(1)?];
+        let shape = vec![moves[0].len(), moves[1].len()];
+        let place = |profile: &[usize]| [order[0][profile[0]], order[1][profile[1]]];
+        let cell = |profile: &[usize]| grid.cell(place(profile)[0], place(profile)[1]);
+        let blame = |error: Diagnostic, profile: &[usize]| {
+            grid.in_cell(error, place(profile)).at(cell_span(node, place(profile)))
+        };
+        if style.form == PayoffForm::EachPlayer {
+            check_size([shape[0], shape[1], 2].into_iter())?;
+            let model = StrategicGame::try_from_cells(shape, |profile, payoffs| {
+                each_payoff(cell(profile), style, payoffs).map_err(|error| blame(error, profile))
+            })?;
+            return Ok((moves.into(), model));
+        }
+        let profiles = (0..shape[0]).flat_map(|row| (0..shape[1]).map(move |column| [row, column]));
+        let cells = profiles
+            .map(|profile| single_payoff(cell(&profile), style).map_err(|error| blame(error, &profile)));
+        let view = Matrix::new(shape[0], shape[1], cells.collect::<Result<_>>()?);
+        Ok((
+            moves.into(),
+            if is_symmetric { StrategicGame::symmetric(2, view) } else { StrategicGame::zero_sum(view) },
+        ))
+    }
+}

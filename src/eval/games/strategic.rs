@@ -1,0 +1,201 @@
+//! A strategic game with its names, and the lowering of its moves and of `beats`.
+
+use std::rc::Rc;
+
+use super::{Game, Labels, Lowering, Placed};
+use crate::diagnostic::wording::{counted, grouped};
+use crate::diagnostic::{At, Diagnostic, Result, error};
+use crate::eval::code::Node;
+use crate::eval::value::Value;
+use crate::math::decimal::significant;
+use crate::math::{Matrix, Rational};
+use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
+use crate::syntax::ast::{PayoffForm, PayoffStyle};
+
+pub struct Strategic {
+    pub name: String,
+    pub players: Labels,
+    pub moves: Vec<Labels>,
+    pub model: StrategicGame,
+}
+
+impl Strategic {
+    /// Whether the players have the same moves and can swap places.
+    pub fn is_symmetric(&self) -> bool {
+        self.moves.iter().all(|moves| *moves == self.moves[0]) && self.model.is_symmetric()
+    }
+
+    pub fn find_move(&self, player: usize, label: &Value) -> Result<usize> {
+        match self.moves[player].get_index_of(label) {
+            Some(place) => Ok(place),
+            None => self.moves[player].find(label, &format!("move of `{}`", self.players.name(player))),
+        }
+    }
+
+    /// "(rock, paper)"
+    pub fn profile_name(&self, profile: &[usize]) -> String {
+        profile_name(&self.moves, profile)
+    }
+}
+
+pub(super) fn profile_name(moves: &[Labels], profile: &[usize]) -> String {
+    let names: Vec<String> =
+        moves.iter().zip(profile).take(60).map(|(moves, &choice)| moves.name(choice)).collect();
+    format!("({}{})", names.join(", "), if profile.len() > names.len() { ", …" } else { "" })
+}
+
+/// The name does not count.
+impl PartialEq for Strategic {
+    fn eq(&self, other: &Self) -> bool {
+        self.players == other.players && self.moves == other.moves && self.model == other.model
+    }
+}
+
+impl From<Strategic> for Value {
+    fn from(game: Strategic) -> Self {
+        Game::Strategic(Rc::new(game)).into()
+    }
+}
+
+pub struct StrategicCode {
+    pub shared_moves: Option<Node>,
+    pub own_moves: Vec<(Placed, Node)>,
+    pub payoffs: PayoffCode,
+}
+
+pub enum PayoffCode {
+    Table(PayoffStyle, Node),
+    Rule(PayoffStyle, Node),
+    Beats(Vec<Beat>),
+}
+
+pub struct Beat {
+    pub winner: Placed,
+    pub losers: Vec<Placed>,
+    pub margin: Option<Node>,
+}
+
+impl Beat {
+    pub fn mentions(&self) -> impl Iterator<Item = &Placed> {
+        [&self.winner].into_iter().chain(&self.losers)
+    }
+}
+
+/// Refuses a table of as many payoffs as the product of `factors`, if that is too many.
+pub fn check_size(factors: impl Iterator<Item = usize> + Clone) -> Result<()> {
+    if factors
+        .clone()
+        .try_fold(1usize, |count, factor| count.checked_mul(factor))
+        .is_some_and(|count| count <= MAX_PAYOFFS)
+    {
+        return Ok(());
+    }
+    Err(too_large(factors.map(|factor| (factor as f64).log10()).sum()))
+}
+
+pub(super) fn too_large(log_size: f64) -> Diagnostic {
+    let size = match log_size < 13.0 {
+        true => grouped(10f64.powf(log_size).round() as u64),
+        false => format!(
+            "about {}e{}",
+            significant(&Rational::from_float(10f64.powf(log_size.fract())).unwrap_or_default(), 2),
+            log_size.trunc()
+        ),
+    };
+    let error =
+        error!(TooLarge, "this game has {size} payoffs, and at most {} can be stored", grouped(MAX_PAYOFFS));
+    error.help("use fewer moves or players; a game declared `symmetric` stores far fewer payoffs")
+}
+
+impl Lowering<'_> {
+    pub(super) fn strategic(&mut self, code: &StrategicCode) -> Result<Strategic> {
+        let mut declared = self.declared_moves(code)?;
+        let is_symmetric = match &code.payoffs {
+            PayoffCode::Table(style, _) | PayoffCode::Rule(style, _) => style.form == PayoffForm::Symmetric,
+            PayoffCode::Beats(_) => true,
+        };
+        if is_symmetric {
+            self.share_moves(&mut declared, code)?;
+        }
+        let (moves, model) = match &code.payoffs {
+            PayoffCode::Table(style, table) => self.table_game(*style, table, declared)?,
+            PayoffCode::Rule(style, rule) => self.rule_game(*style, rule, declared)?,
+            PayoffCode::Beats(beats) => self.beats_game(beats, declared.swap_remove(0))?,
+        };
+        Ok(Strategic { name: self.code.name.text.clone(), players: self.players.clone(), moves, model })
+    }
+
+    fn declared_moves(&mut self, code: &StrategicCode) -> Result<Vec<Option<Labels>>> {
+        let shared = code.shared_moves.as_ref().map(|moves| self.labels(moves, "move")).transpose()?;
+        let mut declared = vec![shared; self.players.len()];
+        for (owner, moves) in &code.own_moves {
+            let hint =
+                self.code.players.is_none().then(|| {
+                    "name the players with `players`; two left unnamed are `row` and `column`".into()
+                });
+            let player = self
+                .players
+                .find(&owner.value, "player")
+                .map_err(|error| error.at(owner.span).maybe_help(hint))?;
+            declared[player] = Some(self.labels(moves, "move")?);
+        }
+        Ok(declared)
+    }
+
+    fn share_moves(&self, declared: &mut [Option<Labels>], code: &StrategicCode) -> Result<()> {
+        let Some(first) = declared.iter().position(Option::is_some) else { return Ok(()) };
+        if let Some(other) = declared.iter().position(|moves| moves.is_some() && *moves != declared[first]) {
+            let (first, other) = (self.players.name(first), self.players.name(other));
+            let error = error!(
+                Contradiction,
+                "`{first}` and `{other}` have different moves, so the game cannot be symmetric"
+            );
+            return Err(error
+                .at(code.own_moves.last().map_or(self.code.name.span, |(owner, _)| owner.span))
+                .help("give one `moves` clause for all players"));
+        }
+        declared.fill(declared[first].clone());
+        Ok(())
+    }
+
+    /// `what` is the form that needs them.
+    pub(super) fn require_two_players(&self, what: &str) -> Result<()> {
+        if self.players.len() == 2 {
+            return Ok(());
+        }
+        let error = error!(
+            Clauses,
+            "{what} is for two players, but this game has {}",
+            counted(self.players.len(), "player")
+        );
+        let error =
+            self.code.players.iter().fold(error, |error, players| error.related(players.span, "the players"));
+        Err(error.help("write a rule that gives each player's payoff: `payoffs(x, y, z) = (…, …, …)`"))
+    }
+
+    fn beats_game(
+        &mut self,
+        beats: &[Beat],
+        declared: Option<Labels>,
+    ) -> Result<(Vec<Labels>, StrategicGame)> {
+        self.require_two_players("`beats`").at(beats[0].winner.span)?;
+        let moves = declared.unwrap_or_else(|| {
+            beats.iter().flat_map(Beat::mentions).map(|mention| mention.value.clone()).collect()
+        });
+        let count = moves.len();
+        check_size([count, count].into_iter())?;
+        let mut gains = vec![Rational::ZERO; count * count];
+        for beat in beats {
+            let margin = match &beat.margin {
+                Some(margin) => self.eval(margin)?.exact("what follows `by`").cloned().at(margin.span)?,
+                None => Rational::ONE,
+            };
+            let winner = moves.find(&beat.winner.value, "move").at(beat.winner.span)?;
+            for loser in &beat.losers {
+                let loser = moves.find(&loser.value, "move").at(loser.span)?;
+                (gains[winner * count + loser], gains[loser * count + winner]) = (margin.clone(), -&margin);
+            }
+        }
+        Ok((vec![moves; 2], StrategicGame::symmetric(2, Matrix::new(count, count, gains))))
+    }
+}

@@ -1,0 +1,65 @@
+//! The interpreter's limits, and the diagnostics for reaching any limit.
+
+use crate::diagnostic::wording::grouped;
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::math::Stop;
+use crate::math::decimal::MAX_DIGITS;
+use crate::solve::SolveError;
+
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+/// In one list, set or map.
+pub const MAX_ITEMS: usize = 10_000_000;
+/// In a value and all that it holds, each use of a shared part counted.
+pub const MAX_NESTED_ITEMS: u32 = 1_000_000_000;
+/// Bounds the recursion in comparing, printing and dropping a value.
+pub const MAX_VALUE_DEPTH: u16 = 10_000;
+pub const MAX_CALL_DEPTH: usize = 100_000;
+pub const MAX_IMPORT_DEPTH: usize = 100;
+/// Reported by one `for` of asserts.
+pub const MAX_FAILURES: usize = 1_000;
+
+/// The stack that a session's thread must have. Calls may use three quarters of it; the rest is
+/// for the deepest expression and the deepest value.
+pub const STACK_BYTES: usize = 256 << 20;
+
+pub fn check_items(count: usize) -> Result<()> {
+    if count > MAX_ITEMS { Err(too_many_items()) } else { Ok(()) }
+}
+
+pub fn too_many_items() -> Diagnostic {
+    error!(TooLarge, "this would hold more than {} items", grouped(MAX_ITEMS))
+}
+
+pub fn too_many_digits() -> Diagnostic {
+    error!(TooLarge, "this number would have more than {} digits", grouped(MAX_DIGITS))
+}
+
+pub fn text_too_long() -> Diagnostic {
+    error!(TooLarge, "this text would be longer than {} MB", MAX_TEXT_BYTES >> 20)
+}
+
+impl From<Stop> for Diagnostic {
+    #[cold]
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Interrupted => error!(Stopped, "interrupted"),
+            Stop::OutOfTime => {
+                error!(Stopped, "the time ran out").help("allow more seconds with `--timeout`")
+            }
+        }
+    }
+}
+
+impl From<SolveError> for Diagnostic {
+    fn from(failure: SolveError) -> Self {
+        match failure {
+            SolveError::Stopped(stop) => stop.into(),
+            SolveError::TooLarge { what, limit } => {
+                error!(TooLarge, "the answer needs more than {} {what}", grouped(limit))
+            }
+            SolveError::Unverified(what) => error!(Unverified, "an answer failed its check: {what}")
+                .help("this is a bug in Saddle; please report it with the game"),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The arithmetic operators, on numbers and on whatever else they join.
+
+use dashu_base::UnsignedAbs;
+
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long, too_many_digits};
+use crate::eval::value::{SetOp, Value};
+use crate::math::decimal::MAX_BITS;
+use crate::math::{Integer, Rational};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+
+/// `None` where the result is not a word, or is an error.
+#[inline(always)]
+pub(super) fn on_words(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Subtract => left.checked_sub(right),
+        BinaryOp::Multiply => left.checked_mul(right),
+        BinaryOp::Modulo if right > 0 => Some(left.rem_euclid(right)),
+        BinaryOp::Power => left.checked_pow(right.try_into().ok()?),
+        _ => None,
+    }
+}
+
+pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
+    match (op, operand) {
+        (UnaryOp::Minus, Value::Number(number)) => Ok((-number).into()),
+        (UnaryOp::Minus, Value::Approximate(number)) => Value::approximate(-number.value),
+        (UnaryOp::Plus, _) if operand.is_number() => Ok(operand.clone()),
+        _ => Err(operand.mismatch("what follows a sign", "a number")),
+    }
+}
+
+pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+    match (op, left, right) {
+        (BinaryOp::Range, ..) => range(left, right),
+        (BinaryOp::Power, Value::Number(base), Value::Number(exponent)) => power(base, exponent),
+        (BinaryOp::Intersect, ..) => join(op, left, right),
+        (_, Value::Number(left), Value::Number(right)) => exact(op, left, right),
+        _ => match left.as_f64().zip(right.as_f64()) {
+            Some((left, right)) => approximate(op, left, right),
+            None => join(op, left, right),
+        },
+    }
+}
+
+fn division_by_zero() -> Diagnostic {
+    error!(Arithmetic, "division by zero")
+}
+
+pub fn bounded(number: Rational) -> Result<Value> {
+    if number.as_words().is_none() && number.bits() > MAX_BITS {
+        Err(too_many_digits())
+    } else {
+        Ok(number.into())
+    }
+}
+
+fn exact(op: BinaryOp, left: &Rational, right: &Rational) -> Result<Value> {
+    bounded(match op {
+        BinaryOp::Add => left + right,
+        BinaryOp::Subtract => left - right,
+        BinaryOp::Multiply => left * right,
+        _ if right.is_zero() => return Err(division_by_zero()),
+        BinaryOp::Divide => left / right,
+        _ => left - right * (left / right).floor(),
+    })
+}
+
+fn approximate(op: BinaryOp, left: f64, right: f64) -> Result<Value> {
+    Value::approximate(match op {
+        BinaryOp::Add => left + right,
+        BinaryOp::Subtract => left - right,
+        BinaryOp::Multiply => left * right,
+        BinaryOp::Power if left < 0.0 && right.fract() != 0.0 => return Err(no_real_power()),
+        BinaryOp::Power if left == 0.0 && right < 0.0 => return Err(division_by_zero()),
+        BinaryOp::Power => left.powf(right),
+        _ if right == 0.0 => return Err(division_by_zero()),
+        BinaryOp::Divide => left / right,
+        _ => left - right * (left / right).floor(),
+    })
+}
+
+fn no_real_power() -> Diagnostic {
+    error!(Arithmetic, "a negative number has no such root or power")
+}
+
+/// Exact wherever the result is rational.
+pub fn power(base: &Rational, exponent: &Rational) -> Result<Value> {
+    if base.is_zero() {
+        return if exponent.is_negative() {
+            Err(division_by_zero())
+        } else {
+            Ok(i64::from(exponent.is_zero()).into())
+        };
+    }
+    let (times, degree) = (exponent.numerator(), exponent.denominator());
+    if base.is_negative() && &degree % 2 == 0 {
+        return Err(no_real_power());
+    }
+    let sign = if base.is_negative() && &times % 2 != 0 { -1 } else { 1 };
+    let size = base.abs();
+    if size.is_one() {
+        return Ok(sign.into());
+    }
+    let Some(root) = exact_root(&size, &degree) else {
+        let ((mantissa, twos), exponent) = (size.to_scaled_f64(), exponent.to_f64());
+        let float = size.to_f64();
+        let result = if float.is_normal() {
+            float.powf(exponent)
+        } else {
+            ((mantissa.log2() + twos as f64) * exponent).exp2()
+        };
+        return Value::approximate(sign as f64 * result);
+    };
+    let count = usize::try_from(times.unsigned_abs())
+        .ok()
+        .filter(|count| count.saturating_mul(root.bits() - 1) <= MAX_BITS);
+    let result = root.pow(count.ok_or_else(too_many_digits)?) * Rational::whole(sign);
+    bounded(if exponent.is_negative() { result.recip() } else { result })
+}
+
+fn exact_root(size: &Rational, degree: &Integer) -> Option<Rational> {
+    let degree = usize::try_from(degree).ok().filter(|&degree| degree <= size.bits())?;
+    if degree == 1 {
+        return Some(size.clone());
+    }
+    let root = |whole: Integer| Some(whole.nth_root(degree)).filter(|root| root.pow(degree) == whole);
+    Some(Rational::from_integers(root(size.numerator())?, root(size.denominator())?))
+}
+
+/// The first number of a range and how many it holds.
+pub(super) fn range_extent(from: &Value, to: &Value) -> Result<(Rational, usize)> {
+    if let Some(count) =
+        from.as_i64().zip(to.as_i64()).and_then(|(from, to)| to.checked_sub(from)?.checked_add(1))
+    {
+        return Ok((from.exact("an end of a range")?.clone(), usize::try_from(count).unwrap_or(0)));
+    }
+    let end = |end: &Value| {
+        end.integer("an end of a range")
+            .map_err(|error| error.help("use `floor` or `ceil`, or `range(from, to, step)`"))
+    };
+    let (from, to) = (end(from)?, end(to)?);
+    let count = (to - &from + Integer::ONE).max(Integer::ZERO);
+    Ok((from.into(), usize::try_from(count).unwrap_or(usize::MAX)))
+}
+
+fn range(from: &Value, to: &Value) -> Result<Value> {
+    let (first, count) = range_extent(from, to)?;
+    check_items(count)?;
+    check_items(count.saturating_mul(first.bits() / 64))?;
+    Ok(Value::list((0..count).map(|step| &first + Rational::from(step))))
+}
+
+fn join(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+    let joined = match (op, left, right) {
+        (BinaryOp::Add, Value::Text(left), Value::Text(right))
+            if left.len() + right.len() > MAX_TEXT_BYTES =>
+        {
+            return Err(text_too_long());
+        }
+        (BinaryOp::Add, Value::Text(left), Value::Text(right)) => {
+            Some([left.as_str(), right].concat().into())
+        }
+        (BinaryOp::Add, Value::List(left), Value::List(right)) => {
+            check_items(left.len() + right.len())?;
+            Some(Value::list(left.iter().chain(right.iter())))
+        }
+        (BinaryOp::Add, Value::Map(left), Value::Map(right)) => {
+            Some(Value::map(left.iter().chain(right.iter())))
+        }
+        (BinaryOp::Add, ..) => left.combine_sets(SetOp::Union, right),
+        (BinaryOp::Subtract, ..) => left.combine_sets(SetOp::Difference, right),
+        (BinaryOp::Intersect, ..) => left.combine_sets(SetOp::Intersection, right),
+        _ => None,
+    };
+    let joined = joined.ok_or_else(|| mismatch(op, left, right))?;
+    match &joined {
+        Value::Set(members) => check_items(members.len())?,
+        Value::Map(map) => check_items(map.len())?,
+        _ => {}
+    }
+    joined.within_limits()
+}
+
+fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {
+    let either = |is: fn(&Value) -> bool| is(left) || is(right);
+    let hint = match op {
+        _ if either(|side| matches!(side, Value::Truth(_))) && op == BinaryOp::Intersect => {
+            Some("`and` joins conditions")
+        }
+        _ if either(|side| matches!(side, Value::Truth(_))) => {
+            Some("turn a condition into a number with `if c then 1 else 0`")
+        }
+        BinaryOp::Add if either(|side| matches!(side, Value::Text(_))) && either(Value::is_number) => {
+            Some("insert a value into a text with braces: \"cost {c}\"")
+        }
+        BinaryOp::Add
+            if either(|side| matches!(side, Value::SmallSet(0)))
+                && either(|side| matches!(side, Value::Map(_))) =>
+        {
+            Some("the empty map is written `{:}`")
+        }
+        BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Intersect if either(Value::is_set) => {
+            Some("both sides must be sets: write `{x}` for one item, or `set(xs)` for a list")
+        }
+        BinaryOp::Add if either(|side| matches!(side, Value::List(_))) => {
+            Some("`+` joins two lists: write `[x]` for one item")
+        }
+        _ if either(|side| matches!(side, Value::List(_))) => {
+            Some("work item by item with a comprehension: `[2 * x for x in xs]`")
+        }
+        _ => None,
+    };
+    error!(WrongType, "`{}` does not apply to {} and {}", op.symbol(), left.described(), right.described())
+        .maybe_help(hint.map(Into::into))
+}

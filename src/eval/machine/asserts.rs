@@ -1,0 +1,185 @@
+//! Runs an `assert`, and says why it failed: which part is false, and what each side is.
+
+use super::expressions::BrokenLink;
+use super::{Frame, Machine};
+use crate::diagnostic::wording::{clipped, counted};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
+use crate::eval::code::{Argument, CallSite, Kind, Node};
+use crate::eval::value::{SetOp, Value};
+use crate::math::decimal::significant;
+use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp, Yield};
+
+impl Machine {
+    pub(super) fn assert(&mut self, condition: &Node, message: Option<&Node>, frame: &Frame) -> Result<()> {
+        self.tally.asserts += 1;
+        let mut failure = match self.require(condition, frame) {
+            // One that has come out of a call is another assert's failure.
+            Err(failure) if failure.code == Code::AssertFailed && failure.calls == 0 => failure,
+            other => return other,
+        };
+        let reason = std::mem::take(&mut failure.message);
+        failure.message = match message {
+            Some(message) => {
+                failure.remark = reason;
+                format!("assert failed: {}", clipped(&self.eval(message, frame)?.to_text()?, 1000))
+            }
+            None => format!("assert failed: {reason}"),
+        };
+        Err(failure)
+    }
+
+    /// Fails with the reason where the condition is false.
+    fn require(&mut self, node: &Node, frame: &Frame) -> Result<()> {
+        let broken = match &node.kind {
+            Kind::Logic(Logic::And, parts) => {
+                return parts.iter().try_for_each(|part| self.require(part, frame));
+            }
+            Kind::Compare(op, sides)
+                if !matches!(
+                    (op, &sides[1].kind),
+                    (Comparison::In | Comparison::NotIn, Kind::Binary(BinaryOp::Range, _))
+                ) =>
+            {
+                self.broken_link(&sides[0], [(*op, &sides[1])].into_iter(), frame)?
+            }
+            Kind::Chain(first, links) => {
+                self.broken_link(first, links.iter().map(|(op, node)| (*op, node)), frame)?
+            }
+            Kind::List(items) if items.len() == 2 => {
+                return Err(error!(WrongType, "a condition must be true or false, but this is a list")
+                    .at(node.span)
+                    .help("leave out the brackets: `assert condition, \"message\"`"));
+            }
+            _ if self.condition(node, frame)? => None,
+            _ => return Err(self.explain_false(node, frame)),
+        };
+        broken.map_or(Ok(()), |link| Err(comparison_failure(&link)))
+    }
+
+    /// Evaluates parts of a false condition again, silently, to show their values.
+    fn explain_false(&mut self, node: &Node, frame: &Frame) -> Diagnostic {
+        let was_muted = std::mem::replace(&mut self.is_muted, true);
+        let failure = match &node.kind {
+            Kind::Call(site) => self.first_counterexample(site, frame),
+            _ => None,
+        };
+        let failure = failure.unwrap_or_else(|| {
+            let text = self.sources.text(node.span).split_whitespace().collect::<Vec<_>>().join(" ");
+            let failure = error!(AssertFailed, "`{}` is false", clipped(&text, 100)).at(node.span);
+            self.label_operands(failure, node, frame)
+        });
+        self.is_muted = was_muted;
+        failure
+    }
+
+    /// For `all([… for …])`, the turn at which it fails.
+    fn first_counterexample(&mut self, site: &CallSite, frame: &Frame) -> Option<Diagnostic> {
+        let (Kind::Constant(Value::Builtin(callee)), [Argument::Positional(argument)]) =
+            (&site.callee.kind, &site.arguments[..])
+        else {
+            return None;
+        };
+        let Kind::Comprehension(comprehension) = &argument.kind else { return None };
+        let ("all", Yield::List(condition)) = (callee.name(), &comprehension.yields) else { return None };
+        self.iterate(&comprehension.loops, frame, &mut |machine| machine.require(condition, frame)).err()
+    }
+
+    fn label_operands(&mut self, mut failure: Diagnostic, node: &Node, frame: &Frame) -> Diagnostic {
+        let operands: Vec<&Node> = match &node.kind {
+            Kind::Unary(UnaryOp::Not, inner) => return self.label_operands(failure, inner, frame),
+            Kind::Logic(_, parts) => {
+                return parts.iter().fold(failure, |failure, part| self.label_operands(failure, part, frame));
+            }
+            Kind::Compare(_, sides) => sides.iter().collect(),
+            Kind::Call(site) => site
+                .arguments
+                .iter()
+                .map(|(Argument::Positional(node) | Argument::Spread(node) | Argument::Named(_, node))| node)
+                .collect(),
+            _ => Vec::new(),
+        };
+        for operand in operands.into_iter().filter(|operand| !matches!(operand.kind, Kind::Constant(_))) {
+            if failure.related.len() < 6
+                && let Ok(value) = self.eval(operand, frame)
+                && !value.summary().has_opaque
+            {
+                failure = failure.related(operand.span, format!("this is {}", with_decimal(&value)));
+            }
+        }
+        failure
+    }
+}
+
+fn with_decimal(value: &Value) -> String {
+    match value {
+        Value::Number(number) if !number.is_integer() => {
+            format!("{} (about {})", value.brief(), significant(number, 6))
+        }
+        _ => value.brief(),
+    }
+}
+
+fn comparison_failure(BrokenLink { op, sides: [(first, left), (second, right)] }: &BrokenLink) -> Diagnostic {
+    let mut failure =
+        error!(AssertFailed, "{} {} {} is false", left.abridged(60), op.symbol(), right.abridged(60))
+            .at(first.span.to(second.span));
+    for (node, value) in [(first, left), (second, right)] {
+        if !matches!(node.kind, Kind::Constant(_)) {
+            failure = failure.related(node.span, format!("this is {}", with_decimal(value)));
+        }
+    }
+    failure.maybe_help(
+        (*op == Comparison::Equal).then(|| first_difference(left, right, String::new())).flatten(),
+    )
+}
+
+fn first_difference(left: &Value, right: &Value, path: String) -> Option<String> {
+    let differ = |left: &Value, right: &Value| left.equals(right) == Ok(false);
+    let place = if path.is_empty() { String::new() } else { format!(" at `{}`", clipped(&path, 100)) };
+    let only = |side: &str, what: &str, item: &Value| {
+        format!("the first difference{place}: only the {side} side has the {what} {}", item.brief())
+    };
+    match (left, right) {
+        (Value::List(left), Value::List(right)) => {
+            match left.iter().zip(right.iter()).position(|(left, right)| differ(left, right)) {
+                Some(index) => {
+                    first_difference(&left[index], &right[index], format!("{path}[{}]", index + 1))
+                }
+                None => Some(format!(
+                    "the first difference{place}: the left side has {} and the right side {}",
+                    counted(left.len(), "item"),
+                    right.len()
+                )),
+            }
+        }
+        (Value::Map(left), Value::Map(right)) => {
+            let from_left = left.iter().find_map(|(key, value)| match right.get(key) {
+                None => Some(only("left", "key", key)),
+                Some(other) if differ(value, other) => {
+                    let step = if crate::syntax::is_name(&key.label()) {
+                        format!(".{}", key.label())
+                    } else {
+                        format!("[{}]", key.brief())
+                    };
+                    first_difference(value, other, format!("{path}{step}"))
+                }
+                Some(_) => None,
+            });
+            from_left.or_else(|| {
+                right.keys().find(|key| !left.contains_key(*key)).map(|key| only("right", "key", key))
+            })
+        }
+        _ if left.is_set() && right.is_set() => {
+            [("left", left, right), ("right", right, left)].into_iter().find_map(|(side, this, other)| {
+                Some(only(side, "member", this.combine_sets(SetOp::Difference, other)?.as_items()?.first()?))
+            })
+        }
+        _ if !path.is_empty() => Some(format!(
+            "the first difference is{place}: {} on the left, {} on the right",
+            with_decimal(left),
+            with_decimal(right)
+        )),
+        _ => (left.kind() != right.kind())
+            .then(|| format!("the left side is {} and the right side {}", left.kind(), right.kind())),
+    }
+}

@@ -1,0 +1,179 @@
+//! Evaluates expressions. Slots, constants and arithmetic on words stay on the short path.
+
+use std::rc::Rc;
+
+use super::{Frame, Machine, access, arithmetic};
+use crate::diagnostic::{At, Result};
+use crate::eval::code::{Access, Closure, Kind, Node};
+use crate::eval::value::Value;
+use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp};
+
+impl Machine {
+    #[inline(always)]
+    pub(in crate::eval) fn eval(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
+        let value = match &node.kind {
+            Kind::Local(slot) => &self.stack[frame.base + slot],
+            Kind::Constant(value) => value,
+            Kind::Binary(op, operands) => return self.binary(*op, operands, node, frame),
+            _ => return self.eval_compound(node, frame),
+        };
+        Ok(value.as_i64().map_or_else(|| value.clone(), Value::from))
+    }
+
+    fn eval_compound(&mut self, mut node: &Node, frame: &Frame) -> Result<Value> {
+        while let Kind::If(parts) = &node.kind {
+            node = if self.condition(&parts[0], frame)? { &parts[1] } else { &parts[2] };
+        }
+        match &node.kind {
+            Kind::Local(_) | Kind::Constant(_) | Kind::Binary(..) | Kind::If(_) => self.eval(node, frame),
+            Kind::Call(site) => self.call_at(site, node.span, frame),
+            Kind::Global(global) => self.global(*global, node.span),
+            Kind::Compare(..) | Kind::Logic(..) | Kind::Unary(UnaryOp::Not, _) => {
+                self.condition(node, frame).map(Value::Truth)
+            }
+            Kind::Unary(op, operand) => arithmetic::sign(*op, &self.eval(operand, frame)?).at(node.span),
+            Kind::Reach(access) => match self.reach(*access, frame).at(node.span)? {
+                Value::Unset => Err(self.too_early(node.span)),
+                value => Ok(value),
+            },
+            _ => self.eval_rare(node, frame),
+        }
+    }
+
+    /// Apart from the rest, so that its locals do not weigh on every frame of a deep recursion.
+    #[inline(never)]
+    fn eval_rare(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
+        match &node.kind {
+            Kind::Index(parts) => {
+                let (base, key) = (self.eval(&parts[0], frame)?, self.eval(&parts[1], frame)?);
+                access::index(&base, &key).at(parts[1].span)
+            }
+            Kind::Slice(parts) => {
+                let (base, from, to) = (
+                    self.eval(&parts[0], frame)?,
+                    self.eval(&parts[1], frame)?,
+                    self.eval(&parts[2], frame)?,
+                );
+                access::slice(&base, &from, &to).at(parts[1].span.to(parts[2].span))
+            }
+            Kind::Chain(first, links) => Ok(self
+                .broken_link(first, links.iter().map(|(op, node)| (*op, node)), frame)?
+                .is_none()
+                .into()),
+            Kind::Block(block) => {
+                self.run_block(&block.0, frame)?;
+                self.eval(&block.1, frame)
+            }
+            Kind::Game(game) => game.build(self, frame),
+            _ => self.collection(node, frame).and_then(Value::within_limits).at(node.span),
+        }
+    }
+
+    fn binary(&mut self, op: BinaryOp, operands: &[Node; 2], node: &Node, frame: &Frame) -> Result<Value> {
+        let (left, right) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
+        if let Some(result) =
+            left.as_i64().zip(right.as_i64()).and_then(|(left, right)| arithmetic::on_words(op, left, right))
+        {
+            // Words own nothing, and this spares two calls of the destructor.
+            std::mem::forget((left, right));
+            return Ok(result.into());
+        }
+        self.budget
+            .check()
+            .map_err(Into::into)
+            .and_then(|()| arithmetic::binary(op, &left, &right))
+            .at(node.span)
+    }
+
+    pub(in crate::eval) fn condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
+        match &node.kind {
+            Kind::Compare(op, operands) => {
+                let (left, right) =
+                    (self.eval(&operands[0], frame)?, self.right_side(*op, &operands[1], frame)?);
+                if let (Some(first), RightSide::Value(second)) = (left.as_i64(), &right)
+                    && let Some(truth) =
+                        second.as_i64().and_then(|second| access::compare_words(*op, first, second))
+                {
+                    std::mem::forget((left, right));
+                    return Ok(truth);
+                }
+                right.holds(*op, &left).at(node.span)
+            }
+            Kind::Logic(op, operands) => {
+                let first = self.condition(&operands[0], frame)?;
+                if first == (*op == Logic::Or) { Ok(first) } else { self.condition(&operands[1], frame) }
+            }
+            Kind::Unary(UnaryOp::Not, operand) => Ok(!self.condition(operand, frame)?),
+            _ => self.eval(node, frame)?.truth("a condition").at(node.span),
+        }
+    }
+
+    #[inline(always)]
+    fn right_side(&mut self, op: Comparison, node: &Node, frame: &Frame) -> Result<RightSide> {
+        match &node.kind {
+            Kind::Binary(BinaryOp::Range, ends) if matches!(op, Comparison::In | Comparison::NotIn) => {
+                Ok(RightSide::Range(Box::new([self.eval(&ends[0], frame)?, self.eval(&ends[1], frame)?])))
+            }
+            _ => self.eval(node, frame).map(RightSide::Value),
+        }
+    }
+
+    /// The first comparison of a chain that is false, with its two sides.
+    pub(super) fn broken_link<'n>(
+        &mut self,
+        first: &'n Node,
+        links: impl Iterator<Item = (Comparison, &'n Node)>,
+        frame: &Frame,
+    ) -> Result<Option<BrokenLink<'n>>> {
+        let mut left = (first, self.eval(first, frame)?);
+        for (op, node) in links {
+            let right = (node, self.eval(node, frame)?);
+            if !access::compare(op, &left.1, &right.1).at(left.0.span.to(node.span))? {
+                return Ok(Some(BrokenLink { op, sides: [left, right] }));
+            }
+            left = right;
+        }
+        Ok(None)
+    }
+
+    /// May give `Unset`, which is an error only once it is used.
+    pub(in crate::eval) fn reach(&self, access: Access, frame: &Frame) -> Result<Value> {
+        match access {
+            Access::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
+            Access::Captured(place) => Ok(frame.closure.captures[place].clone()),
+            Access::Sibling(member) => {
+                Ok(Value::Closure(Rc::new(Closure { member, ..frame.closure.clone() })))
+            }
+            Access::Close { group, member } => {
+                let group = &frame.function.groups[group];
+                let captures = group
+                    .captures
+                    .iter()
+                    .map(|&capture| self.reach(capture, frame))
+                    .collect::<Result<_>>()?;
+                Value::Closure(Rc::new(Closure::new(group.clone(), member, captures))).within_limits()
+            }
+        }
+    }
+}
+
+pub(super) struct BrokenLink<'n> {
+    pub op: Comparison,
+    pub sides: [(&'n Node, Value); 2],
+}
+
+/// `x in a..b` is answered without listing the range.
+enum RightSide {
+    Value(Value),
+    Range(Box<[Value; 2]>),
+}
+
+impl RightSide {
+    #[inline(never)]
+    fn holds(&self, op: Comparison, left: &Value) -> Result<bool> {
+        match self {
+            Self::Value(right) => access::compare(op, left, right),
+            Self::Range(ends) => Ok(access::is_in_range(left, &ends[0], &ends[1])? == (op == Comparison::In)),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Reads and writes the files that a program names.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::Machine;
+use crate::diagnostic::{Result, Source, Span, error};
+use crate::eval::host::file_error;
+use crate::formats::text::decode;
+
+impl Machine {
+    /// The path as seen from the file in which `named_at` lies.
+    pub fn path(&self, path: &str, named_at: Span) -> PathBuf {
+        self.sources.holding(named_at).folder.join(path)
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.host.read(path).map_err(|failure| file_error("read", path, &failure))
+    }
+
+    pub fn write(&mut self, path: &Path, contents: &[u8]) -> Result<()> {
+        self.tally.effects += 1;
+        if self.is_muted {
+            Ok(())
+        } else {
+            self.host.write(path, contents).map_err(|failure| file_error("write", path, &failure))
+        }
+    }
+
+    pub fn add_source(&mut self, name: &str, folder: &Path, text: String) -> Result<Rc<Source>> {
+        self.sources
+            .add(name.into(), folder.into(), text)
+            .ok_or_else(|| error!(TooLarge, "more than 4 GB of text has been read"))
+    }
+
+    /// Decodes the text of the file at `path`, and keeps it for diagnostics to point into.
+    pub fn add_file(&mut self, path: &Path, bytes: &[u8]) -> Result<Rc<Source>> {
+        let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+        match decode(bytes) {
+            Ok(text) => self.add_source(&name, folder, text),
+            Err(failure) => {
+                let readable: String =
+                    String::from_utf8_lossy(bytes).split_inclusive('\n').take(failure.line).collect();
+                let start = readable.trim_end_matches('\n').rfind('\n').map_or(0, |newline| newline + 1);
+                let place = readable[start..].find('\u{FFFD}').map_or(start, |offset| start + offset);
+                let source = self.add_source(&name, folder, readable)?;
+                Err(error!(Encoding, "{}", failure.message)
+                    .at(Span::new(source.base, place..place))
+                    .help("save it as UTF-8"))
+            }
+        }
+    }
+}

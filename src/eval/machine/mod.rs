@@ -1,0 +1,144 @@
+//! The interpreter: it walks resolved code over one stack of slots.
+
+mod access;
+pub mod arithmetic;
+mod asserts;
+mod calls;
+mod collections;
+mod expressions;
+mod files;
+mod statements;
+
+use std::rc::Rc;
+
+use super::code::{Closure, Function};
+use super::host::Host;
+use super::value::Value;
+use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
+use crate::math::Budget;
+
+pub struct Machine {
+    pub budget: Budget,
+    pub sources: Sources,
+    pub(super) host: Rc<dyn Host>,
+    pub(super) stack: Vec<Value>,
+    pub(super) globals: Vec<Global>,
+    pub(super) tally: Tally,
+    /// While an imported file runs, nothing is printed or saved.
+    pub(super) is_muted: bool,
+    depth: usize,
+    /// An address near the start of the thread's stack.
+    stack_origin: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum Global {
+    /// A `let` whose line has not run.
+    Unset,
+    Ready(Value),
+    /// A game without parameters, built when first needed.
+    Lazy(Rc<Closure>),
+    Building,
+    Failed,
+}
+
+/// What has happened so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub errors: usize,
+    pub warnings: usize,
+    pub asserts: usize,
+    /// Values printed and files saved.
+    pub effects: usize,
+    pub was_stopped: bool,
+}
+
+/// A running function.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub base: usize,
+    pub function: &'a Function,
+    /// Any closure of the function's group: they share their captures.
+    pub closure: &'a Closure,
+}
+
+fn stack_address() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
+}
+
+impl Machine {
+    pub(super) fn new(host: Rc<dyn Host>, budget: Budget) -> Self {
+        Self {
+            budget,
+            sources: Sources::default(),
+            host,
+            stack: Vec::new(),
+            globals: Vec::new(),
+            tally: Tally::default(),
+            is_muted: false,
+            depth: 0,
+            stack_origin: stack_address(),
+        }
+    }
+
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        // An echo is shown only where its cause was not, as when the cause lay in an earlier entry of the REPL.
+        if diagnostic.is_echo && self.tally.errors > 0 || self.tally.was_stopped {
+            return;
+        }
+        self.tally.was_stopped = diagnostic.code == Code::Stopped;
+        *if diagnostic.is_error() { &mut self.tally.errors } else { &mut self.tally.warnings } += 1;
+        self.host.report(diagnostic, &self.sources);
+    }
+
+    pub fn show(&mut self, value: &Value) -> Result<()> {
+        self.tally.effects += 1;
+        if self.is_muted { Ok(()) } else { self.host.show(value) }
+    }
+
+    #[inline]
+    pub(super) fn global(&mut self, global: usize, span: Span) -> Result<Value> {
+        match &self.globals[global] {
+            Global::Ready(value) => Ok(value.clone()),
+            _ => self.force(global, span),
+        }
+    }
+
+    #[cold]
+    fn force(&mut self, global: usize, span: Span) -> Result<Value> {
+        let game = match &self.globals[global] {
+            Global::Ready(value) => return Ok(value.clone()),
+            Global::Lazy(game) => game.clone(),
+            Global::Failed => return Err(Diagnostic::echo().at(span)),
+            Global::Unset => return Err(self.too_early(span)),
+            Global::Building => {
+                let error =
+                    error!(UsedTooEarly, "the game `{}` is built from itself", self.sources.text(span))
+                        .at(span);
+                return Err(
+                    error.help("a game that uses itself needs a parameter, and a case in which it stops")
+                );
+            }
+        };
+        self.globals[global] = Global::Building;
+        let built = self.call(&Value::Closure(game.clone()), [], span);
+        self.globals[global] = match &built {
+            Ok(value) => Global::Ready(value.clone()),
+            // These two depend on when the game is asked for, and a later use may succeed.
+            Err(error) if matches!(error.code, Code::Stopped | Code::UsedTooEarly) && !error.is_echo => {
+                Global::Lazy(game)
+            }
+            Err(_) => Global::Failed,
+        };
+        built
+    }
+
+    #[cold]
+    fn too_early(&self, span: Span) -> Diagnostic {
+        let name = self.sources.text(span);
+        error!(UsedTooEarly, "`{name}` is needed before its `let` has run")
+            .at(span)
+            .help(format!("move `let {name}` above the first use of this function or game"))
+    }
+}

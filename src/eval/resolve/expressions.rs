@@ -1,0 +1,235 @@
+//! Resolves expressions.
+
+use rustc_hash::FxHashMap;
+
+use super::scopes::Found;
+use super::{Meaning, Origin, Resolver, constant};
+use crate::diagnostic::wording::did_you_mean;
+use crate::diagnostic::{Span, error, warning};
+use crate::eval::code::{Argument, CallSite, Comprehension, Kind, Loop, Node, Table};
+use crate::eval::signature::Signature;
+use crate::eval::value::Value;
+use crate::syntax::ast::{self, BinaryOp, Expr, ExprKind, Label, LabelKind, Name, UnaryOp, Yield};
+
+pub(super) fn label_value(label: &Label) -> Value {
+    match &label.kind {
+        LabelKind::Name(text) | LabelKind::Text(text) => text.as_str().into(),
+        LabelKind::Number(number) => number.into(),
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn expression(&mut self, expression: &Expr) -> Node {
+        let span = expression.span;
+        let kind = match &expression.kind {
+            ExprKind::Nothing => Kind::Constant(Value::Nothing),
+            ExprKind::Truth(truth) => Kind::Constant(Value::Truth(*truth)),
+            ExprKind::Number(number) => Kind::Constant(number.into()),
+            ExprKind::Text(text) => Kind::Constant(text.as_str().into()),
+            ExprKind::Name(name) if self.is_label(name) => Kind::Constant(name.as_str().into()),
+            ExprKind::Name(_) | ExprKind::Field(..) => return self.reference(expression).0,
+            ExprKind::Group(inner) => return self.expression(inner),
+            ExprKind::Template(pieces) => Kind::Template(self.expressions(pieces)),
+            ExprKind::List(items) => folded_list(self.expressions(items)),
+            ExprKind::Set(members) => Kind::Set(self.expressions(members)),
+            ExprKind::Map(entries) => Kind::Map(
+                entries
+                    .iter()
+                    .map(|(key, value)| (self.map_key(key, value), self.expression(value)))
+                    .collect(),
+            ),
+            ExprKind::Comprehension(yields, loops) => {
+                Kind::Comprehension(Box::new(self.comprehension(yields, loops)))
+            }
+            ExprKind::Table(table) => Kind::Table(Box::new(self.table(table))),
+            ExprKind::Unary(op, operand) => match (op, self.expression(operand)) {
+                (UnaryOp::Minus, Node { kind: Kind::Constant(Value::Number(number)), .. }) => {
+                    Kind::Constant((-number).into())
+                }
+                (_, operand) => Kind::Unary(*op, Box::new(operand)),
+            },
+            ExprKind::Binary(op, operands) => folded_binary(*op, self.each(operands)),
+            ExprKind::Logic(op, operands) => Kind::Logic(*op, self.each(operands)),
+            ExprKind::Compare(first, links) => match &links[..] {
+                [(op, second)] => {
+                    Kind::Compare(*op, Box::new([self.expression(first), self.expression(second)]))
+                }
+                _ => Kind::Chain(
+                    Box::new(self.expression(first)),
+                    links.iter().map(|(op, next)| (*op, self.expression(next))).collect(),
+                ),
+            },
+            ExprKind::If(parts) => Kind::If(self.each(parts)),
+            ExprKind::Lambda(parameters, body) => {
+                return self.closure(&Name { text: "=>".into(), span }, parameters, body, span);
+            }
+            ExprKind::Call(callee, arguments) => {
+                let (callee, signature) = self.reference(callee);
+                Kind::Call(Box::new(CallSite {
+                    callee,
+                    arguments: self.arguments(arguments, signature.as_deref(), span),
+                }))
+            }
+            ExprKind::Index(parts) => match &parts[1].kind {
+                ExprKind::Binary(BinaryOp::Range, ends) => {
+                    Kind::Slice(Box::new([&parts[0], &ends[0], &ends[1]].map(|part| self.expression(part))))
+                }
+                _ => Kind::Index(self.each(parts)),
+            },
+        };
+        Node { kind, span }
+    }
+
+    pub(super) fn expressions(&mut self, expressions: &[Expr]) -> Vec<Node> {
+        expressions.iter().map(|expression| self.expression(expression)).collect()
+    }
+
+    fn each<const N: usize>(&mut self, expressions: &[Expr; N]) -> Box<[Node; N]> {
+        Box::new(expressions.each_ref().map(|expression| self.expression(expression)))
+    }
+
+    /// An expression that may name a function, here or in an imported file.
+    fn reference(&mut self, expression: &Expr) -> Found {
+        let span = expression.span;
+        let (base, field) = match &expression.kind {
+            ExprKind::Name(name) => return self.lookup(name, span),
+            ExprKind::Field(base, field) => (base, field),
+            _ => return (self.expression(expression), None),
+        };
+        if let ExprKind::Name(alias) = &base.kind
+            && let Some(Meaning::File(names)) = self.binding(alias).map(|binding| binding.meaning.clone())
+        {
+            if let Some(binding) = names.get(&field.text) {
+                return self.use_binding(binding.clone(), &field.text, span);
+            }
+            let unknown =
+                error!(UnknownName, "the file imported as `{alias}` does not define `{}`", field.text);
+            self.report(unknown.at(field.span).maybe_help(did_you_mean(&field.text, names.keys())));
+            return (self.broken(span), None);
+        }
+        (
+            Node {
+                kind: Kind::Index(Box::new([
+                    self.expression(base),
+                    constant(field.text.as_str().into(), field.span),
+                ])),
+                span,
+            },
+            None,
+        )
+    }
+
+    pub(super) fn arguments(
+        &mut self,
+        arguments: &[ast::Argument],
+        signature: Option<&Signature>,
+        span: Span,
+    ) -> Vec<Argument> {
+        let (mut positional, mut names) = (Some(0), Vec::new());
+        for argument in arguments {
+            match argument {
+                ast::Argument::Positional(_) => positional = positional.map(|count| count + 1),
+                ast::Argument::Spread(_) => positional = None,
+                ast::Argument::Named(name, _) => names.push(name),
+            }
+        }
+        if let Some(Err(error)) = signature.map(|signature| signature.bind(positional, &names)) {
+            self.report(error.at(span));
+        }
+        let resolve = |argument: &ast::Argument| match argument {
+            ast::Argument::Positional(value) => Argument::Positional(self.expression(value)),
+            ast::Argument::Spread(value) => Argument::Spread(self.expression(value)),
+            ast::Argument::Named(name, value) => Argument::Named(name.clone(), self.expression(value)),
+        };
+        arguments.iter().map(resolve).collect()
+    }
+
+    fn map_key(&mut self, key: &Expr, value: &Expr) -> Node {
+        let ExprKind::Name(name) = &key.kind else { return self.expression(key) };
+        // In `{unit: unit}` the text is plainly meant.
+        let is_record = matches!(&value.kind, ExprKind::Name(same) if same == name);
+        if let Some(variable) =
+            self.binding(name).filter(|binding| binding.origin == Origin::Loop && !is_record)
+        {
+            let warning = warning!(
+                KeyIsVariable,
+                "this key is the text \"{name}\", not the value of the loop's `{name}`"
+            )
+            .at(key.span);
+            let hint =
+                format!("write `({name}): …` for the variable's value, or `\"{name}\": …` for the text");
+            self.report(warning.related(variable.span, "the loop's variable").help(hint));
+        }
+        constant(name.as_str().into(), key.span)
+    }
+
+    fn comprehension(&mut self, yields: &Yield<Expr>, loops: &[ast::Loop]) -> Comprehension {
+        let depth = self.scopes.len();
+        let resolve = |clause: &ast::Loop| match clause {
+            ast::Loop::If(filter) => Loop::If(self.expression(filter)),
+            ast::Loop::For(pattern, collection) => {
+                let collection = self.expression(collection);
+                self.scopes.push(Default::default());
+                Loop::For(self.pattern(pattern, Origin::Loop), collection)
+            }
+        };
+        let loops = loops.iter().map(resolve).collect();
+        let yields = match yields {
+            Yield::List(item) => Yield::List(self.expression(item)),
+            Yield::Set(member) => Yield::Set(self.expression(member)),
+            Yield::Map(key, value) => Yield::Map(self.expression(key), self.expression(value)),
+        };
+        self.scopes.truncate(depth);
+        Comprehension { yields, loops }
+    }
+
+    fn table(&mut self, table: &ast::Table) -> Table {
+        let headers: Vec<&Label> = table.rows.iter().map(|(header, _)| header).collect();
+        self.check_distinct(&table.columns, "column");
+        self.check_distinct(headers.iter().copied(), "row");
+        self.check_headers(&headers, &table.columns);
+        Table {
+            columns: table.columns.iter().map(label_value).collect(),
+            rows: table
+                .rows
+                .iter()
+                .map(|(header, cells)| (label_value(header), self.expressions(cells)))
+                .collect(),
+        }
+    }
+
+    pub(super) fn check_distinct<'l>(&mut self, labels: impl IntoIterator<Item = &'l Label>, noun: &str) {
+        let mut seen = FxHashMap::default();
+        for label in labels {
+            if let Some(first) = seen.insert(label_value(label), label.span) {
+                self.report(
+                    error!(DefinedTwice, "the {noun} `{}` is listed twice", label_value(label).label())
+                        .at(label.span)
+                        .related(first, "first here"),
+                );
+            }
+        }
+    }
+}
+
+/// A list of constants is built once, not at each evaluation.
+fn folded_list(items: Vec<Node>) -> Kind {
+    let constants =
+        items.iter().map(|item| if let Kind::Constant(value) = &item.kind { Some(value) } else { None });
+    constants.collect::<Option<Vec<_>>>().map(Value::list).map_or(Kind::List(items), Kind::Constant)
+}
+
+/// `1/3` is a constant too.
+fn folded_binary(op: BinaryOp, operands: Box<[Node; 2]>) -> Kind {
+    match (op, &operands[0].kind, &operands[1].kind) {
+        (BinaryOp::Divide, Kind::Constant(top), Kind::Constant(bottom)) => {
+            match top.as_i64().zip(bottom.as_i64()) {
+                Some((top, bottom)) if bottom != 0 => {
+                    Kind::Constant(crate::math::Rational::new(top, bottom).into())
+                }
+                _ => Kind::Binary(op, operands),
+            }
+        }
+        _ => Kind::Binary(op, operands),
+    }
+}

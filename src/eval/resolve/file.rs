@@ -1,0 +1,179 @@
+//! Resolves the top level of a file, where definitions are globals and each statement fails alone.
+
+use std::rc::Rc;
+
+use super::statements::declared_function;
+use super::{Binding, Meaning, Names, Origin, Resolver, constant};
+use crate::diagnostic::{Diagnostic, Span, error};
+use crate::eval::code::{Block, Closure, Kind, Node, Pattern, Statement, Target};
+use crate::eval::machine::Global;
+use crate::eval::signature::Signature;
+use crate::eval::value::Value;
+use crate::syntax::ast::{self, Expr, Name, StatementKind};
+
+/// A top-level `let` whose value the command line replaces.
+pub struct Override {
+    pub name: String,
+    pub value: Expr,
+}
+
+pub struct Program {
+    /// The new globals, as they are before anything runs.
+    pub globals: Vec<Global>,
+    pub units: Vec<Unit>,
+    pub games: Vec<(Name, usize)>,
+    /// All that is in scope at the end, imports included.
+    pub names: Names,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One statement, as a function without parameters.
+pub struct Unit {
+    pub code: Rc<Closure>,
+    /// The globals that it sets.
+    pub defines: std::ops::Range<usize>,
+}
+
+impl Resolver<'_> {
+    pub(super) fn new_global(&mut self) -> usize {
+        self.next_global += 1;
+        self.next_global - 1
+    }
+
+    /// Brings in another file's definitions. `names` is `None` where it could not be read.
+    pub fn import(&mut self, names: Option<Rc<Names>>, alias: Option<&Name>, place: Span) {
+        match (names, alias) {
+            (Some(names), Some(alias)) => self.declare(alias, Meaning::File(names), Origin::Let, None),
+            (None, Some(alias)) => self.declare_broken(alias, Origin::Let),
+            (None, None) => self.is_lenient = true,
+            (Some(names), None) => {
+                for (name, binding) in names.iter() {
+                    if let Some(other) = self
+                        .scope()
+                        .names
+                        .insert(name.clone(), binding.clone())
+                        .filter(|other| other.span != binding.span)
+                    {
+                        let clash =
+                            error!(DefinedTwice, "`{name}` is defined in two imported files").at(place);
+                        self.report(
+                            clash
+                                .related(other.span, "here")
+                                .related(binding.span, "and here")
+                                .help("import one of them under a name with `as`"),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    /// With `only_definitions`, asserts and prints are left out.
+    pub fn file(
+        mut self,
+        statements: &[ast::Statement],
+        overrides: &[Override],
+        only_definitions: bool,
+    ) -> Program {
+        let first_global = self.next_global;
+        self.announce(statements);
+        let mut globals = Vec::new();
+        for (name, signature) in statements.iter().filter_map(declared_function) {
+            let global = self.new_global();
+            self.declare(name, Meaning::Global(global), Origin::Function, signature);
+        }
+        let (mut units, mut games, mut next_function) = (Vec::new(), Vec::new(), first_global);
+        for statement in statements {
+            let (faults, first_defined) = (self.faults, self.next_global);
+            match &statement.kind {
+                StatementKind::Function(..) | StatementKind::Game(..) => {
+                    let function = self.top_function(statement);
+                    globals.resize(self.next_global - first_global, Global::Unset);
+                    globals[next_function - first_global] =
+                        if self.faults == faults { function } else { Global::Failed };
+                    if let StatementKind::Game(name, ..) = &statement.kind {
+                        games.push((name.clone(), next_function));
+                    }
+                    next_function += 1;
+                }
+                StatementKind::Broken(remains) => self.skip_broken(remains),
+                StatementKind::Import(..) => {}
+                kind if only_definitions && !matches!(kind, StatementKind::Let(..)) => {}
+                _ => {
+                    let code = self.unit(statement, overrides);
+                    globals.resize(first_defined - first_global, Global::Unset);
+                    globals.resize(
+                        self.next_global - first_global,
+                        if self.faults == faults { Global::Unset } else { Global::Failed },
+                    );
+                    units.extend(
+                        (self.faults == faults)
+                            .then_some(Unit { code, defines: first_defined..self.next_global }),
+                    );
+                }
+            }
+        }
+        let is_real = |binding: &Binding| binding.span != Span::default();
+        let names = std::mem::take(&mut self.scopes[0].names)
+            .into_iter()
+            .filter(|(_, binding)| is_real(binding))
+            .collect();
+        Program { globals, units, games, names, diagnostics: self.diagnostics }
+    }
+
+    fn top_function(&mut self, statement: &ast::Statement) -> Global {
+        let function = match &statement.kind {
+            StatementKind::Function(name, parameters, body) => {
+                self.function(0, name, parameters, |resolver| resolver.function_body(name, body))
+            }
+            StatementKind::Game(name, parameters, body) => {
+                let parameters = parameters.as_deref().unwrap_or_default();
+                self.function(0, name, parameters, |resolver| resolver.game(name, parameters, body))
+            }
+            _ => unreachable!("only functions and games are hoisted"),
+        };
+        match &statement.kind {
+            StatementKind::Game(_, None, _) => Global::Lazy(Closure::alone(function)),
+            _ => Global::Ready(Value::Closure(Closure::alone(function))),
+        }
+    }
+
+    fn unit(&mut self, statement: &ast::Statement, overrides: &[Override]) -> Rc<Closure> {
+        let span = statement.span;
+        Closure::alone(self.framed(0, Signature::new("", Vec::new(), None, None), |resolver| {
+            let statements = match &statement.kind {
+                StatementKind::Let(pattern, value) => resolver.top_let(pattern, value, overrides),
+                _ => Vec::from_iter(resolver.action(statement)),
+            };
+            let block = (Block { statements, stale: 0..0 }, constant(Value::Nothing, span));
+            (Vec::new(), Node { kind: Kind::Block(Box::new(block)), span })
+        }))
+    }
+
+    fn top_let(&mut self, pattern: &ast::Pattern, value: &Expr, overrides: &[Override]) -> Vec<Statement> {
+        let replacement = |name: &Name| {
+            overrides
+                .iter()
+                .rfind(|replacement| replacement.name == name.text)
+                .map(|replacement| &replacement.value)
+        };
+        if let ast::Pattern::Name(name) = pattern {
+            return vec![self.binding_statement(pattern, replacement(name).unwrap_or(value))];
+        }
+        let replaced = pattern
+            .names()
+            .into_iter()
+            .filter_map(|name| Some((name, self.expression(replacement(name)?))))
+            .collect::<Vec<_>>();
+        let mut statements = vec![self.binding_statement(pattern, value)];
+        for (name, value) in replaced {
+            if let Some(Meaning::Global(global)) = self.binding(&name.text).map(|binding| &binding.meaning) {
+                statements.push(Statement::Let(
+                    Pattern { target: Target::Global(*global), span: name.span },
+                    value,
+                ));
+            }
+        }
+        statements
+    }
+}

@@ -1,0 +1,183 @@
+//! Resolves a game's body: its labels, its definitions, and which kind its clauses make it.
+
+use super::expressions::label_value;
+use super::strategic::StrategicDraft;
+use super::{Listed, Resolver, constant};
+use crate::diagnostic::{Span, error};
+use crate::eval::code::{Block, Kind, Node};
+use crate::eval::games::GameCode;
+use crate::eval::value::Value;
+use crate::syntax::ast::{
+    Clause, ExprKind, Given, Label, LabelKind, Name, Offer, Parameter, Roster, Statement, StatementKind, Step,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GameKind {
+    Strategic,
+    Coalition,
+    Sequential,
+    Combinatorial,
+}
+
+impl GameKind {
+    fn of(clause: &Clause) -> Option<Self> {
+        Some(match clause {
+            Clause::Players(_) => return None,
+            Clause::Moves(..) | Clause::Payoffs(..) | Clause::Beats(..) => Self::Strategic,
+            Clause::Coalition { .. } => Self::Coalition,
+            Clause::Play(_) | Clause::Stage(..) => Self::Sequential,
+            Clause::Options(..) => Self::Combinatorial,
+        })
+    }
+
+    fn adjective(self) -> &'static str {
+        ["strategic", "coalition", "sequential", "combinatorial"][self as usize]
+    }
+}
+
+fn clauses(body: &[Statement]) -> impl Iterator<Item = (&Clause, Span)> {
+    body.iter().filter_map(|statement| {
+        if let StatementKind::Clause(clause) = &statement.kind {
+            Some((clause, statement.span))
+        } else {
+            None
+        }
+    })
+}
+
+impl Resolver<'_> {
+    pub(super) fn game(&mut self, name: &Name, parameters: &[Parameter], body: &[Statement]) -> Node {
+        self.scope()
+            .watched
+            .extend(parameters.iter().map(|parameter| ("parameter", vec![parameter.name.clone()])));
+        let is_whole = !body.iter().any(|statement| matches!(statement.kind, StatementKind::Broken(_)));
+        let kind = self.kind_of(name, body, is_whole);
+        self.within(body, |resolver, hoisted| {
+            resolver.declare_labels(body);
+            let (mut block, mut players, mut strategic) = (Block::default(), None, StrategicDraft::default());
+            for statement in body {
+                match &statement.kind {
+                    StatementKind::Clause(Clause::Players(roster)) => {
+                        let roster = resolver.roster(roster, "player");
+                        resolver.set_once(&mut players, roster, "`players`", statement.span);
+                    }
+                    StatementKind::Clause(clause) => {
+                        resolver.strategic_clause(&mut strategic, clause, statement.span)
+                    }
+                    _ => block.statements.extend(resolver.statement(statement, hoisted)),
+                }
+            }
+            let rules = match kind.filter(|_| is_whole) {
+                Some(GameKind::Strategic) => resolver.strategic_rules(strategic, name),
+                Some(kind) => {
+                    resolver.report(
+                        error!(Clauses, "this version cannot build {} games", kind.adjective()).at(name.span),
+                    );
+                    None
+                }
+                None => None,
+            };
+            let Some(rules) = rules else { return resolver.broken(name.span) };
+            let game =
+                GameCode { name: name.clone(), block, players: players.map(|(roster, _)| roster), rules };
+            Node { kind: Kind::Game(Box::new(game)), span: name.span }
+        })
+    }
+
+    fn kind_of(&mut self, name: &Name, body: &[Statement], is_whole: bool) -> Option<GameKind> {
+        let mut kinds = clauses(body).filter_map(|(clause, span)| Some((GameKind::of(clause)?, span)));
+        let Some((kind, first)) = kinds.next() else {
+            if is_whole {
+                let empty =
+                    error!(Clauses, "the game `{}` does not say how it is played", name.text).at(name.span);
+                self.report(
+                    empty.help("add `payoffs` or `beats`, `coalition` or `cost`, `play`, or `options`"),
+                );
+            }
+            return None;
+        };
+        let Some((other, span)) = kinds.find(|(other, _)| *other != kind) else { return Some(kind) };
+        let mixed = error!(
+            Clauses,
+            "this clause is for a {} game, but `{}` is a {} game",
+            other.adjective(),
+            name.text,
+            kind.adjective()
+        )
+        .at(span);
+        self.report(mixed.related(first, format!("this makes it a {} game", kind.adjective())));
+        None
+    }
+
+    /// For a clause that a game may have only once.
+    pub(super) fn set_once<T>(&mut self, place: &mut Option<(T, Span)>, clause: T, what: &str, span: Span) {
+        match place {
+            Some((_, first)) => self.report(
+                error!(DefinedTwice, "this game has {what} twice").at(span).related(*first, "first here"),
+            ),
+            None => *place = Some((clause, span)),
+        }
+    }
+
+    pub(super) fn roster(&mut self, roster: &Roster, noun: &str) -> Node {
+        match roster {
+            Roster::Computed(expression) => self.expression(expression),
+            Roster::Listed(labels) => {
+                self.check_distinct(labels, noun);
+                constant(
+                    Value::list(labels.iter().map(label_value)),
+                    labels[0].span.to(labels[labels.len() - 1].span),
+                )
+            }
+        }
+    }
+
+    fn declare_labels(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::Clause(Clause::Players(Roster::Listed(labels))) => {
+                    self.declare_each(labels, "players")
+                }
+                StatementKind::Clause(Clause::Moves(_, Roster::Listed(labels))) => {
+                    self.declare_each(labels, "moves")
+                }
+                StatementKind::Clause(Clause::Beats(winner, losers, _)) => {
+                    self.declare_each([winner].into_iter().chain(losers), "beats")
+                }
+                StatementKind::Clause(Clause::Payoffs(_, Given::Value(value))) => {
+                    if let ExprKind::Table(table) = &value.kind {
+                        self.declare_each(
+                            table.columns.iter().chain(table.rows.iter().map(|(header, _)| header)),
+                            "payoffs",
+                        );
+                    }
+                }
+                StatementKind::Clause(Clause::Play(steps) | Clause::Stage(_, _, steps))
+                | StatementKind::Step(Step::Together(steps))
+                | StatementKind::For(_, _, steps) => self.declare_labels(steps),
+                StatementKind::Step(Step::If(branches, otherwise)) => {
+                    branches
+                        .iter()
+                        .map(|(_, steps)| steps)
+                        .chain([otherwise])
+                        .for_each(|steps| self.declare_labels(steps));
+                }
+                StatementKind::Step(Step::Pick { offer: Offer::Plain(Roster::Listed(labels)), .. }) => {
+                    self.declare_each(labels, "chooses")
+                }
+                StatementKind::Step(Step::Pick { offer: Offer::Weighted(outcomes), .. }) => {
+                    self.declare_each(outcomes.iter().map(|(label, _)| label), "chance")
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn declare_each<'l>(&mut self, labels: impl IntoIterator<Item = &'l Label>, clause: &'static str) {
+        for label in labels {
+            if let LabelKind::Name(name) = &label.kind {
+                self.declare_label(name, Listed { span: label.span, clause });
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Turns names into slots before anything runs, and reports what can be seen without running:
+//! unknown names, wrong calls, clashes and unused definitions.
+
+mod expressions;
+mod file;
+mod functions;
+mod games;
+mod lookalikes;
+mod scopes;
+mod statements;
+mod strategic;
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+pub use file::{Override, Program};
+
+use super::builtin::Builtin;
+use super::code::{Access, Kind, Node};
+use super::signature::Signature;
+use super::value::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::Name;
+
+pub type Names = IndexMap<String, Binding, rustc_hash::FxBuildHasher>;
+
+#[derive(Clone)]
+pub struct Binding {
+    pub meaning: Meaning,
+    pub origin: Origin,
+    pub span: Span,
+    /// Known where the name is certain to hold this function.
+    pub signature: Option<Rc<Signature>>,
+}
+
+#[derive(Clone)]
+pub enum Meaning {
+    Global(usize),
+    /// How it is reached in the function, counted from the outermost, that defines it.
+    Local {
+        frame: usize,
+        access: Access,
+    },
+    /// A local game without parameters, above its own line: a function that builds it.
+    Unbuilt {
+        frame: usize,
+        access: Access,
+    },
+    File(Rc<Names>),
+    /// Its definition has an error.
+    Broken,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Let,
+    /// Of a function or a rule.
+    Parameter,
+    Loop,
+    /// A `fn` or a `game`.
+    Function,
+}
+
+#[derive(Default)]
+struct Scope {
+    names: Names,
+    /// The players and moves that a game's body lists.
+    labels: IndexMap<String, Listed, rustc_hash::FxBuildHasher>,
+    /// The `let`s of this block, including those still to come.
+    lets: Vec<Name>,
+    /// Each entry earns a warning if none of its names is used.
+    watched: Vec<(&'static str, Vec<Name>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Listed {
+    span: Span,
+    /// The word that starts its clause.
+    clause: &'static str,
+}
+
+pub struct Resolver<'a> {
+    library: &'static [Builtin],
+    /// Earlier entries of the REPL, or the files given to `eval`.
+    earlier: &'a Names,
+    file: Span,
+    scopes: Vec<Scope>,
+    /// Every label seen so far, for the hint where one is used outside its game.
+    labels_elsewhere: FxHashSet<String>,
+    frames: Vec<functions::Draft>,
+    /// The definitions that have been used, by their place.
+    used: FxHashSet<Span>,
+    next_global: usize,
+    diagnostics: Vec<Diagnostic>,
+    /// Counts errors, and uses of what is broken. A statement that raises it must not run.
+    faults: usize,
+    /// Set while something broken might have defined any name.
+    is_lenient: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(library: &'static [Builtin], earlier: &'a Names, file: Span, next_global: usize) -> Self {
+        Self {
+            library,
+            earlier,
+            file,
+            labels_elsewhere: FxHashSet::default(),
+            scopes: vec![Scope::default()],
+            frames: Vec::new(),
+            used: FxHashSet::default(),
+            next_global,
+            diagnostics: Vec::new(),
+            faults: 0,
+            is_lenient: false,
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.faults += usize::from(diagnostic.is_error());
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Stands for what could not be resolved, in a statement that will not run.
+    fn broken(&mut self, span: Span) -> Node {
+        self.faults += 1;
+        constant(Value::Nothing, span)
+    }
+}
+
+fn constant(value: Value, span: Span) -> Node {
+    Node { kind: Kind::Constant(value), span }
+}

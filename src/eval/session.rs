@@ -1,0 +1,284 @@
+//! A session runs files and entries, one after another, and keeps their definitions.
+//! Its thread needs `limits::STACK_BYTES` of stack.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::builtin::Builtin;
+use super::host::Host;
+use super::limits::MAX_IMPORT_DEPTH;
+use super::machine::{Global, Machine, Tally};
+use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
+use super::value::Value;
+use crate::diagnostic::{At, Diagnostic, Result, Source, Span, error};
+use crate::math::Budget;
+use crate::syntax::ast::{Name, Statement, StatementKind};
+use crate::syntax::{normalized, parse};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Runs everything, and solves the games of a file that prints and asserts nothing.
+    Run,
+    /// Runs everything, and builds each game that needs no arguments.
+    Check,
+    /// Runs everything, and no more.
+    Plain,
+    /// Leaves out asserts and prints, as `import` does.
+    Definitions,
+}
+
+#[derive(Clone, Default)]
+pub struct Outcome {
+    pub errors: usize,
+    pub warnings: usize,
+    pub asserts: usize,
+    pub was_stopped: bool,
+    /// The last value printed by a bare expression.
+    pub last: Option<Value>,
+    /// A replacement for a `let` is not an expression, so nothing has run.
+    pub wrong_setting: bool,
+}
+
+pub struct Session {
+    machine: Machine,
+    library: &'static [Builtin],
+    names: Names,
+    /// The own definitions of each file imported during this run.
+    imported: FxHashMap<PathBuf, Rc<Names>>,
+    /// The files being read, outermost first.
+    reading: Vec<PathBuf>,
+    /// `name=expression` for the next file.
+    settings: Vec<(String, String)>,
+    outcome: Outcome,
+}
+
+impl Session {
+    pub fn new(library: &'static [Builtin], host: Rc<dyn Host>, budget: Budget) -> Self {
+        Self {
+            machine: Machine::new(host, budget),
+            library,
+            names: Names::default(),
+            imported: FxHashMap::default(),
+            reading: Vec::new(),
+            settings: Vec::new(),
+            outcome: Outcome::default(),
+        }
+    }
+
+    /// Replaces top-level `let`s, each by the expression beside its name, in whatever runs next.
+    pub fn set(&mut self, settings: Vec<(String, String)>) {
+        self.settings = settings;
+    }
+
+    /// `path` names the text in diagnostics, and the text's own paths start from its folder.
+    pub fn run_text(&mut self, path: &Path, text: &[u8], mode: Mode) -> Outcome {
+        self.machine.tally = Tally::default();
+        self.imported.clear();
+        self.reading = vec![identity(path)];
+        match self.machine.add_file(path, text) {
+            Ok(source) => {
+                let earlier = std::mem::take(&mut self.names);
+                let defined = self.run_source(&source, &earlier, mode);
+                self.names = earlier;
+                self.names.extend(defined);
+            }
+            Err(error) => self.machine.report(&error),
+        }
+        let Tally { errors, warnings, asserts, was_stopped, .. } = self.machine.tally;
+        Outcome { errors, warnings, asserts, was_stopped, ..std::mem::take(&mut self.outcome) }
+    }
+
+    /// An entry of the REPL: an error undoes all of it, and `_` becomes the last value printed.
+    pub fn enter(&mut self, name: &str, text: &str) -> Outcome {
+        let (names, globals) = (self.names.clone(), self.machine.globals.clone());
+        let outcome = self.run_text(Path::new(name), text.as_bytes(), Mode::Plain);
+        if outcome.errors > 0 {
+            (self.names, self.machine.globals) = (names, globals);
+        } else if let Some(last) = &outcome.last {
+            let meaning = Meaning::Global(self.machine.globals.len());
+            self.machine.globals.push(Global::Ready(last.clone()));
+            self.names.insert(
+                "_".into(),
+                Binding { meaning, origin: Origin::Let, span: Span::default(), signature: None },
+            );
+        }
+        outcome
+    }
+
+    /// What has been defined, those in a file imported with `as` as `file.name`, and the value of each that is built.
+    pub fn definitions(&self) -> Vec<(String, Option<Value>)> {
+        let value = |binding: &Binding| match binding.meaning {
+            Meaning::Global(global) => {
+                if let Global::Ready(value) = &self.machine.globals[global] {
+                    Some(value.clone())
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        };
+        let mut definitions = Vec::new();
+        for (name, binding) in &self.names {
+            match &binding.meaning {
+                Meaning::File(names) => definitions
+                    .extend(names.iter().map(|(inner, binding)| (format!("{name}.{inner}"), value(binding)))),
+                _ => definitions.push((name.clone(), value(binding))),
+            }
+        }
+        definitions
+    }
+
+    fn run_source(&mut self, source: &Source, earlier: &Names, mode: Mode) -> Names {
+        let (statements, mut diagnostics) = parse(source);
+        let Some(overrides) = self.overrides() else { return Names::default() };
+        let mut imports = Vec::new();
+        for statement in &statements {
+            if let StatementKind::Import(path, alias) = &statement.kind {
+                imports.push((
+                    self.import(path).map_err(|error| diagnostics.push(error)).ok(),
+                    alias.as_ref(),
+                    path.span,
+                ));
+            }
+        }
+        let mut resolver = Resolver::new(self.library, earlier, whole(source), self.machine.globals.len());
+        imports.into_iter().for_each(|(names, alias, place)| resolver.import(names, alias, place));
+        let mut program = resolver.file(&statements, &overrides, mode == Mode::Definitions);
+        let is_silent = !statements.iter().any(|statement| {
+            matches!(
+                statement.kind,
+                StatementKind::Expression(_) | StatementKind::Assert(..) | StatementKind::For(..)
+            )
+        });
+        drop(statements);
+
+        diagnostics.append(&mut program.diagnostics);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error() || mode != Mode::Definitions)
+            .for_each(|diagnostic| self.machine.report(diagnostic));
+        let was_muted = std::mem::replace(&mut self.machine.is_muted, mode == Mode::Definitions);
+        self.execute(&mut program);
+        self.machine.is_muted = was_muted;
+        if mode != Mode::Definitions {
+            self.finish_games(&program.games, mode, is_silent);
+        }
+        program.names
+    }
+
+    fn execute(&mut self, program: &mut Program) {
+        self.machine.globals.append(&mut program.globals);
+        for unit in &program.units {
+            let errors = self.machine.tally.errors;
+            if !self.machine.tally.was_stopped {
+                self.outcome.last = self.machine.run_top(&unit.code).or(self.outcome.last.take());
+            }
+            let defined = &mut self.machine.globals[unit.defines.clone()];
+            if self.machine.tally.errors > errors
+                || defined.iter().any(|global| matches!(global, Global::Unset))
+            {
+                defined.fill(Global::Failed);
+            }
+        }
+    }
+
+    /// Builds the games that nothing has used, so that their errors show, and solves them if that is all there is to do.
+    fn finish_games(&mut self, games: &[(Name, usize)], mode: Mode, is_silent: bool) {
+        let solves = mode == Mode::Run && is_silent;
+        for (name, global) in games {
+            if self.machine.tally.was_stopped {
+                return;
+            }
+            let finished = self.machine.global(*global, name.span).and_then(|game| match &game {
+                Value::Closure(closure)
+                    if !closure.function().signature.needs_arguments() && (solves || mode == Mode::Check) =>
+                {
+                    self.machine.call(&game, [], name.span)
+                }
+                _ => Ok(game),
+            });
+            let finished = finished.and_then(|game| {
+                if solves && !game.is_function() { self.solve(game, name.span) } else { Ok(()) }
+            });
+            if let Err(error) = finished {
+                self.machine.report(&error.at(name.span));
+            }
+        }
+    }
+
+    fn solve(&mut self, game: Value, span: Span) -> Result<()> {
+        let Some(solve) = self.library.iter().find(|builtin| builtin.name() == "solve") else {
+            return Ok(());
+        };
+        let report = self.machine.call(&Value::Builtin(solve), [game], span)?;
+        self.machine.show(&report)
+    }
+
+    fn import(&mut self, path: &Name) -> Result<Rc<Names>> {
+        let (file, span) = (self.machine.path(&path.text, path.span), path.span);
+        let key = identity(&file);
+        if let Some(names) = self.imported.get(&key) {
+            return Ok(names.clone());
+        }
+        if let Some(start) = self.reading.iter().position(|open| *open == key) {
+            let cycle: Vec<_> = self.reading[start..]
+                .iter()
+                .chain([&key])
+                .map(|file| file.file_name().unwrap_or_default().to_string_lossy())
+                .collect();
+            return Err(error!(ImportCycle, "these imports form a cycle: {}", cycle.join(" → "))
+                .at(span)
+                .help("move what they share into a third file"));
+        }
+        if self.reading.len() >= MAX_IMPORT_DEPTH {
+            return Err(error!(TooDeep, "imports are nested more than {MAX_IMPORT_DEPTH} deep").at(span));
+        }
+        if crate::formats::is_data_file(&file) {
+            return Err(error!(File, "`import` is for `.game` files")
+                .at(span)
+                .help("read this one with `let name = load(…)`"));
+        }
+        let source =
+            self.machine.read(&file).and_then(|bytes| self.machine.add_file(&file, &bytes)).at(span)?;
+        self.reading.push(key.clone());
+        let mut names = self.run_source(&source, &Names::default(), Mode::Definitions);
+        self.reading.pop();
+        names.retain(|_, binding| {
+            whole(&source).contains(binding.span) && !matches!(binding.meaning, Meaning::File(_))
+        });
+        Ok(self.imported.entry(key).or_insert(Rc::new(names)).clone())
+    }
+
+    /// `None` where a setting is wrong, which has then been reported.
+    fn overrides(&mut self) -> Option<Vec<Override>> {
+        let settings = std::mem::take(&mut self.settings);
+        let overrides = settings.into_iter().map(|(name, text)| self.override_of(normalized(&name), text));
+        let overrides: Result<Vec<Override>> = overrides.collect();
+        self.outcome.wrong_setting |= overrides.is_err();
+        overrides.inspect_err(|error| self.machine.report(error)).ok()
+    }
+
+    fn override_of(&mut self, name: String, text: String) -> Result<Override> {
+        let source = self.machine.add_source(&format!("--set {name}"), Path::new(""), text)?;
+        let (mut statements, diagnostics) = parse(&source);
+        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(()), Err)?;
+        match statements.pop() {
+            Some(Statement { kind: StatementKind::Expression(value), .. }) if statements.is_empty() => {
+                Ok(Override { name, value })
+            }
+            _ => Err(error!(Syntax, "`--set` takes one expression after `{name}=`").at(whole(&source))),
+        }
+    }
+}
+
+fn whole(source: &Source) -> Span {
+    Span::new(source.base, 0..source.text.len())
+}
+
+/// The same for every path to one file.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}

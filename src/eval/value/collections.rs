@@ -1,0 +1,169 @@
+//! Lists and maps, with what each knows of its contents and of how it should print.
+
+use std::borrow::Cow;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Value;
+use super::sets::small_members;
+use crate::diagnostic::wording::grouped;
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::document::Document;
+use crate::eval::limits::{MAX_NESTED_ITEMS, MAX_VALUE_DEPTH};
+
+pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
+
+/// Lays out the list or map that carries it. Equality ignores it.
+pub type Note = Rc<dyn Fn(&Value) -> Document>;
+
+#[derive(Clone)]
+pub struct Noted<T> {
+    contents: T,
+    summary: Summary,
+    note: Option<Note>,
+}
+
+pub type List = Noted<Vec<Value>>;
+pub type Map = Noted<Entries>;
+
+impl<T> Deref for Noted<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        &self.contents
+    }
+}
+
+/// Facts about all that a value holds, kept so that no check has to walk it.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    depth: u16,
+    items: u32,
+    pub has_approximate: bool,
+    /// It holds a function or a game.
+    pub has_opaque: bool,
+}
+
+impl Summary {
+    pub fn around<'a>(contents: impl Iterator<Item = &'a Value>) -> Self {
+        let mut whole = Self::default();
+        for part in contents.map(Value::summary) {
+            whole.depth = whole.depth.max(part.depth);
+            whole.items = whole.items.saturating_add(part.items).saturating_add(1);
+            whole.has_approximate |= part.has_approximate;
+            whole.has_opaque |= part.has_opaque;
+        }
+        Self { depth: whole.depth.saturating_add(1), ..whole }
+    }
+
+    /// Of a function or a game, which nothing looks into but which is dropped with its `contents`.
+    pub fn opaque<'a>(contents: impl Iterator<Item = &'a Value>) -> Self {
+        Self { depth: Self::around(contents).depth, has_opaque: true, ..Self::default() }
+    }
+}
+
+impl List {
+    pub(super) fn new(items: Vec<Value>) -> Rc<Self> {
+        Rc::new(Self { summary: Summary::around(items.iter()), contents: items, note: None })
+    }
+}
+
+impl Value {
+    pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::List(List::new(items.into_iter().map(Into::into).collect()))
+    }
+
+    /// The keys must have passed `check_key`.
+    pub fn map<K: Into<Value>, V: Into<Value>>(entries: impl IntoIterator<Item = (K, V)>) -> Self {
+        Self::from_entries(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+    }
+
+    pub fn from_entries(entries: Entries) -> Self {
+        let summary = Summary::around(entries.keys().chain(entries.values()));
+        Self::Map(Rc::new(Map { contents: entries, summary, note: None }))
+    }
+
+    #[inline]
+    pub fn summary(&self) -> Summary {
+        match self {
+            Self::List(list) | Self::Set(list) => list.summary,
+            Self::Map(map) => map.summary,
+            Self::Closure(closure) => closure.summary,
+            Self::Native(native) => native.summary,
+            Self::Builtin(_) | Self::Game(_) => Summary { has_opaque: true, ..Summary::default() },
+            Self::Approximate(_) => Summary { has_approximate: true, ..Summary::default() },
+            _ => Summary::default(),
+        }
+    }
+
+    /// Refuses a value that is too deep or too large to compare, print or drop.
+    #[inline]
+    pub fn within_limits(self) -> Result<Self> {
+        let summary = self.summary();
+        if summary.depth > MAX_VALUE_DEPTH || summary.items > MAX_NESTED_ITEMS {
+            Err(beyond_limits(summary))
+        } else {
+            Ok(self)
+        }
+    }
+
+    /// Whether it can be a set's member, a map's key or a move.
+    #[inline]
+    pub fn check_key(&self, role: &str) -> Result<()> {
+        let summary = self.summary();
+        if summary.has_approximate {
+            return Err(error!(Approximate, "an approximate number cannot be {role}")
+                .help("make it exact with `round(x, digits: 6)`"));
+        }
+        if summary.has_opaque {
+            return Err(error!(WrongType, "a function or a game cannot be {role}, nor part of one"));
+        }
+        Ok(())
+    }
+
+    /// What `for` goes through: a list's items, a set's members or a map's keys.
+    pub fn as_items(&self) -> Option<Cow<'_, [Value]>> {
+        match self {
+            Self::List(list) | Self::Set(list) => Some(Cow::Borrowed(list)),
+            Self::SmallSet(bits) => Some(small_members(*bits).collect()),
+            Self::Map(map) => Some(map.keys().cloned().collect()),
+            _ => None,
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        match self {
+            Self::Map(map) => map.get(&Self::from(name)),
+            _ => None,
+        }
+    }
+
+    /// Has a list or a map print as `layout` says.
+    pub fn shown_as(mut self, layout: impl Fn(&Value) -> Document + 'static) -> Self {
+        match &mut self {
+            Self::List(list) => Rc::make_mut(list).note = Some(Rc::new(layout)),
+            Self::Map(map) => Rc::make_mut(map).note = Some(Rc::new(layout)),
+            _ => {}
+        }
+        self
+    }
+
+    pub fn note(&self) -> Option<&Note> {
+        match self {
+            Self::List(list) => list.note.as_ref(),
+            Self::Map(map) => map.note.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+#[cold]
+fn beyond_limits(summary: Summary) -> Diagnostic {
+    if summary.depth > MAX_VALUE_DEPTH {
+        error!(TooDeep, "this value is nested more than {} deep", grouped(MAX_VALUE_DEPTH))
+    } else {
+        error!(TooLarge, "this value holds more than {} items in all", grouped(MAX_NESTED_ITEMS))
+    }
+}

@@ -1,0 +1,168 @@
+//! The values of the language. They never change, so they are shared freely.
+
+mod collections;
+mod expect;
+mod order;
+mod sets;
+mod text;
+
+use std::rc::Rc;
+
+pub use collections::{Entries, List, Map, Summary};
+pub use sets::SetOp;
+pub use text::{key_source, quoted, short_number};
+
+use super::builtin::{Builtin, Native};
+use super::code::Closure;
+use super::games::Game;
+use crate::diagnostic::{Result, error};
+use crate::math::Rational;
+
+#[derive(Clone, Default)]
+pub enum Value {
+    /// A slot that has no value yet, or an argument left out. Programs never see one.
+    #[default]
+    Unset,
+    Nothing,
+    Truth(bool),
+    Number(Rational),
+    Approximate(Rc<Approximate>),
+    Text(Rc<String>),
+    List(Rc<List>),
+    /// Every set of whole numbers from 0 to 63, the empty one included.
+    SmallSet(u64),
+    /// Any other set, sorted.
+    Set(Rc<List>),
+    Map(Rc<Map>),
+    Closure(Rc<Closure>),
+    Builtin(&'static Builtin),
+    Native(Rc<Native>),
+    Game(Rc<Game>),
+}
+
+const _: () = assert!(size_of::<Result<Value>>() == 16, "a result must stay two words for calls to be cheap");
+
+pub struct Approximate {
+    /// Always finite.
+    pub value: f64,
+    /// How far the true number can be, where that is known.
+    pub bound: Option<f64>,
+}
+
+impl Value {
+    pub fn approximate(value: f64) -> Result<Self> {
+        if !value.is_finite() {
+            return Err(error!(TooLarge, "this is too large for an approximate number")
+                .help("approximate numbers reach about 1e308"));
+        }
+        Ok(Self::Approximate(Rc::new(Approximate { value, bound: None })))
+    }
+
+    #[inline]
+    pub fn as_i64(&self) -> Option<i64> {
+        match self {
+            Self::Number(number) => number.as_i64(),
+            _ => None,
+        }
+    }
+
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(number.to_f64()),
+            Self::Approximate(number) => Some(number.value),
+            _ => None,
+        }
+    }
+
+    /// An exact number, or the number that an approximate one's float stands for.
+    pub fn as_rational(&self) -> Option<Rational> {
+        match self {
+            Self::Number(number) => Some(number.clone()),
+            Self::Approximate(number) => Rational::from_float(number.value),
+            _ => None,
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Approximate(_))
+    }
+
+    pub fn is_set(&self) -> bool {
+        matches!(self, Self::SmallSet(_) | Self::Set(_))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Self::Closure(_) | Self::Builtin(_) | Self::Native(_))
+    }
+
+    /// What it is, with its article.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Unset | Self::Nothing => "none",
+            Self::Truth(_) => "a truth value",
+            Self::Number(_) => "a number",
+            Self::Approximate(_) => "an approximate number",
+            Self::Text(_) => "a text",
+            Self::List(_) => "a list",
+            Self::SmallSet(_) | Self::Set(_) => "a set",
+            Self::Map(_) => "a map",
+            Self::Closure(_) | Self::Builtin(_) | Self::Native(_) => "a function",
+            Self::Game(_) => "a game",
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Truth(truth)
+    }
+}
+
+impl From<Rational> for Value {
+    fn from(number: Rational) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&Rational> for Value {
+    fn from(number: &Rational) -> Self {
+        Self::Number(number.clone())
+    }
+}
+
+impl From<i64> for Value {
+    #[inline]
+    fn from(whole: i64) -> Self {
+        Self::Number(Rational::whole(whole))
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Number(count.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(Rc::new(text))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.to_string().into()
+    }
+}
+
+impl From<&Value> for Value {
+    fn from(value: &Value) -> Self {
+        value.clone()
+    }
+}
+
+impl From<Game> for Value {
+    fn from(game: Game) -> Self {
+        Self::Game(Rc::new(game))
+    }
+}

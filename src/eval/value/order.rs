@@ -1,0 +1,157 @@
+//! Equality, order and hashing. The traits serve keys and sorting, and cannot fail; `equals` and
+//! `compare` serve the operators, and refuse what has no sensible answer.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Map, Value};
+use crate::diagnostic::{Result, error};
+
+impl Value {
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Unset | Self::Nothing => 0,
+            Self::Truth(_) => 1,
+            Self::Number(_) | Self::Approximate(_) => 2,
+            Self::Text(_) => 3,
+            Self::List(_) => 4,
+            Self::SmallSet(_) | Self::Set(_) => 5,
+            Self::Map(_) => 6,
+            Self::Closure(_) | Self::Builtin(_) | Self::Native(_) => 8,
+            Self::Game(_) => 9,
+        }
+    }
+
+    /// The language's `==`.
+    pub fn equals(&self, other: &Self) -> Result<bool> {
+        if !self.summary().has_approximate && !other.summary().has_approximate {
+            return Ok(self == other);
+        }
+        let all_equal = |pairs: &mut dyn Iterator<Item = (&Self, &Self)>| {
+            let mut undecided = Ok(true);
+            for (left, right) in pairs {
+                match left.equals(right) {
+                    Ok(false) => return Ok(false),
+                    Ok(true) => {}
+                    error => undecided = error,
+                }
+            }
+            undecided
+        };
+        match (self, other) {
+            (Self::List(left), Self::List(right)) if left.len() == right.len() => {
+                all_equal(&mut left.iter().zip(right.iter()))
+            }
+            (Self::Map(left), Self::Map(right))
+                if left.len() == right.len() && left.keys().all(|key| right.contains_key(key)) =>
+            {
+                all_equal(&mut left.iter().map(|(key, value)| (value, &right[key])))
+            }
+            _ if self.is_number() && other.is_number() => {
+                let approximate = if self.summary().has_approximate { self } else { other };
+                let error = error!(
+                    Approximate,
+                    "{} is approximate, so it cannot be tested for equality",
+                    approximate.brief()
+                );
+                Err(error.help("use `near(a, b, within: 1e-9)`"))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The order behind `<`, which is for two numbers, two texts or two lists.
+    pub fn compare(&self, other: &Self) -> Result<Ordering> {
+        let is_ordered =
+            matches!(self, Self::Number(_) | Self::Approximate(_) | Self::Text(_) | Self::List(_));
+        if is_ordered
+            && self.rank() == other.rank()
+            && !self.summary().has_opaque
+            && !other.summary().has_opaque
+        {
+            return Ok(self.cmp(other));
+        }
+        let hint = (self.is_set() && other.is_set())
+            .then(|| "`a - b == {}` says that every member of `a` is in `b`".into());
+        Err(error!(WrongType, "cannot tell which is larger: {} or {}", self.described(), other.described())
+            .maybe_help(hint))
+    }
+}
+
+impl PartialEq for Value {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(left), Self::Number(right)) => left == right,
+            (Self::Text(left), Self::Text(right)) => left == right,
+            (Self::SmallSet(left), Self::SmallSet(right)) => left == right,
+            (Self::Truth(left), Self::Truth(right)) => left == right,
+            _ => compound_eq(self, other),
+        }
+    }
+}
+
+fn compound_eq(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Nothing, Value::Nothing) | (Value::Unset, Value::Unset) => true,
+        (Value::Approximate(left), Value::Approximate(right)) => left.value == right.value,
+        (Value::List(left), Value::List(right)) | (Value::Set(left), Value::Set(right)) => {
+            Rc::ptr_eq(left, right) || ***left == ***right
+        }
+        (Value::Map(left), Value::Map(right)) => Rc::ptr_eq(left, right) || ***left == ***right,
+        (Value::Closure(left), Value::Closure(right)) => left == right,
+        (Value::Builtin(left), Value::Builtin(right)) => std::ptr::eq(*left, *right),
+        (Value::Native(left), Value::Native(right)) => Rc::ptr_eq(left, right),
+        (Value::Game(left), Value::Game(right)) => Rc::ptr_eq(left, right) || left == right,
+        _ => false,
+    }
+}
+
+impl Eq for Value {}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Number(left), Self::Number(right)) => left.cmp(right),
+            (Self::Text(left), Self::Text(right)) => left.cmp(right),
+            (Self::Truth(left), Self::Truth(right)) => left.cmp(right),
+            (Self::Map(left), Self::Map(right)) => sorted_entries(left).cmp(&sorted_entries(right)),
+            _ if self.rank() != other.rank() => self.rank().cmp(&other.rank()),
+            _ if self.is_number() => self.as_rational().cmp(&other.as_rational()),
+            _ => self.as_items().cmp(&other.as_items()),
+        }
+    }
+}
+
+fn sorted_entries(map: &Map) -> Vec<(&Value, &Value)> {
+    let mut entries: Vec<_> = map.iter().collect();
+    entries.sort_by_key(|(key, _)| *key);
+    entries
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Number(number) => number.hash(state),
+            Self::Text(text) => text.hash(state),
+            Self::Truth(truth) => truth.hash(state),
+            Self::SmallSet(bits) => bits.hash(state),
+            Self::List(list) | Self::Set(list) => list.hash(state),
+            // A sum, because equal maps may differ in order.
+            Self::Map(map) => map
+                .iter()
+                .fold(0u64, |sum, entry| sum.wrapping_add(FxBuildHasher.hash_one(entry)))
+                .hash(state),
+            _ => self.rank().hash(state),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A value as plain text: whole for `text`, and cut short for messages.
+
+use std::fmt::{self, Write};
+
+use super::Value;
+use crate::diagnostic::Result;
+use crate::diagnostic::wording::{clipped, grouped};
+use crate::eval::limits::{MAX_TEXT_BYTES, text_too_long};
+use crate::math::Rational;
+use crate::math::decimal::significant;
+use crate::syntax::is_name;
+
+const BRIEF_WIDTH: usize = 100;
+
+/// A buffer that fails once it is full, which ends the walk of a huge value.
+struct Writer {
+    text: String,
+    room: usize,
+    shortens_numbers: bool,
+}
+
+impl Write for Writer {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        self.text.push_str(piece);
+        if self.text.len() > self.room { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+impl Value {
+    /// What `text(x)` gives: a text as it is, and anything else as it would be written.
+    pub fn to_text(&self) -> Result<String> {
+        match self {
+            Self::Text(text) => Ok(text.to_string()),
+            _ => self.to_source(),
+        }
+    }
+
+    pub fn to_source(&self) -> Result<String> {
+        let mut writer = Writer { text: String::new(), room: MAX_TEXT_BYTES, shortens_numbers: false };
+        writer.value(self).map_err(|_| text_too_long())?;
+        Ok(writer.text)
+    }
+
+    /// As it would be written, with long numbers shortened, in at most about `width` characters.
+    pub fn abridged(&self, width: usize) -> String {
+        let mut writer = Writer { text: String::new(), room: 4 * width, shortens_numbers: true };
+        // A full buffer is what ends a long value.
+        writer.value(self).ok();
+        clipped(&writer.text, width)
+    }
+
+    pub fn brief(&self) -> String {
+        self.abridged(BRIEF_WIDTH)
+    }
+
+    /// As a player, a move or a header is shown: a text without its quotes.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Text(text) => clipped(text, BRIEF_WIDTH),
+            _ => self.brief(),
+        }
+    }
+
+    /// "the number 3", "the list [1, 2]".
+    pub fn described(&self) -> String {
+        let kind = self.kind().split_once(' ').map_or("", |(_, noun)| noun);
+        match self {
+            Self::Nothing | Self::Truth(_) => format!("`{}`", self.brief()),
+            Self::Game(game) => format!("the game `{}`", game.name()),
+            _ if self.is_function() => format!("the function `{}`", self.function_name()),
+            _ => format!("the {kind} {}", self.abridged(60)),
+        }
+    }
+
+    fn function_name(&self) -> &str {
+        match self {
+            Self::Closure(closure) => &closure.function().signature.name,
+            Self::Builtin(builtin) => builtin.name(),
+            Self::Native(native) => &native.signature.name,
+            _ => "",
+        }
+    }
+}
+
+impl Writer {
+    fn value(&mut self, value: &Value) -> fmt::Result {
+        match value {
+            Value::Unset | Value::Nothing => self.write_str("none"),
+            Value::Truth(truth) => write!(self, "{truth}"),
+            Value::Number(number) if self.shortens_numbers => self.write_str(&short_number(number)),
+            Value::Number(number) => write!(self, "{number}"),
+            Value::Approximate(_) => {
+                write!(self, "≈{}", significant(&value.as_rational().unwrap_or_default(), 12))
+            }
+            Value::Text(text) => self.write_str(&quoted(text)),
+            Value::List(items) => self.series(["[", "]"], items.iter(), Self::value),
+            Value::SmallSet(_) | Value::Set(_) => {
+                self.series(["{", "}"], value.as_items().unwrap_or_default().iter(), Self::value)
+            }
+            Value::Map(map) if map.is_empty() => self.write_str("{:}"),
+            Value::Map(map) => self.series(["{", "}"], map.iter(), |writer, (key, value)| {
+                match key {
+                    Value::Text(text) => writer.write_str(&key_source(text))?,
+                    _ => writer.value(key)?,
+                }
+                writer.write_str(": ")?;
+                writer.value(value)
+            }),
+            Value::Closure(_) | Value::Builtin(_) | Value::Native(_) => {
+                write!(self, "<fn {}>", value.function_name())
+            }
+            Value::Game(game) => write!(self, "<game {}>", game.name()),
+        }
+    }
+
+    fn series<T>(
+        &mut self,
+        [open, close]: [&str; 2],
+        items: impl Iterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> fmt::Result,
+    ) -> fmt::Result {
+        self.write_str(open)?;
+        for (place, item) in items.enumerate() {
+            self.write_str(if place == 0 { "" } else { ", " })?;
+            write(self, item)?;
+        }
+        self.write_str(close)
+    }
+}
+
+pub fn quoted(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' | '{' => literal.extend(['\\', character]),
+            '\n' => literal.push_str("\\n"),
+            '\t' => literal.push_str("\\t"),
+            _ => literal.push(character),
+        }
+    }
+    literal + "\""
+}
+
+/// A text as a key or a label is written: bare where it is a name.
+pub fn key_source(text: &str) -> String {
+    if is_name(text) { text.into() } else { quoted(text) }
+}
+
+/// The number, with the middle of any very long run of digits left out.
+pub fn short_number(number: &Rational) -> String {
+    const LONGEST_RUN: usize = 40;
+    let shorten = |digits: &str| match digits.trim_start_matches('-').len() {
+        length if length > LONGEST_RUN => {
+            format!("{}…{} ({} digits)", &digits[..10], &digits[digits.len() - 5..], grouped(length))
+        }
+        _ => digits.to_string(),
+    };
+    number.to_string().split('/').map(shorten).collect::<Vec<_>>().join("/")
+}
