@@ -1,0 +1,100 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+/// Write a game in a .game file, and get its exact solution.
+#[derive(Parser)]
+#[command(
+    name = "saddle",
+    version,
+    disable_help_subcommand = true,
+    override_usage = "saddle [OPTIONS] [FILE]\n       saddle [OPTIONS] <COMMAND>"
+)]
+pub struct Arguments {
+    /// The file to run, or - for standard input. Without one, the REPL starts
+    pub file: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a file; one that prints and asserts nothing has its games solved
+    Run {
+        /// A .game file, a game in another format, or - for standard input
+        file: PathBuf,
+    },
+    /// Print one expression, which may use the definitions of files
+    Eval {
+        #[arg(allow_hyphen_values = true)]
+        expression: String,
+        files: Vec<PathBuf>,
+    },
+    /// Build every game and run every assert, printing no values and writing no files
+    Check(Check),
+    /// Type games and questions, and see each answer at once
+    Repl {
+        /// Files to load first
+        files: Vec<PathBuf>,
+    },
+    /// Explain a function, a keyword, a command or a diagnostic's code
+    Help { topic: Option<String> },
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, and folders to search for .game files
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// With the source, on standard error
+    Human,
+    /// A line each, on standard output
+    Short,
+    /// One array, on standard output
+    Json,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Replace a top-level `let` of the file
+    #[arg(long = "set", global = true, value_name = "NAME=EXPR", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+    /// Print each value as one line of JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Stop after this long; in the REPL, each entry
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// How many threads solvers may use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// When to use colour; `auto` respects NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, expression) = text.split_once('=').ok_or("write NAME=EXPR, such as cost=60")?;
+    Ok((name.trim().into(), expression.into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds above 0")
+}

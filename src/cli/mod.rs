@@ -1,0 +1,55 @@
+//! The `saddle` command.
+
+mod arguments;
+mod check;
+mod console;
+mod help;
+mod run;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command, Options};
+use watch::Watch;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Success = 0,
+    /// An error in a file, a failed assert, or a limit reached.
+    Failure = 1,
+    WrongCall = 2,
+}
+
+pub fn command_line() -> ExitCode {
+    let Arguments { file, command, options } = Arguments::parse();
+    if let Some(threads) = options.threads {
+        // It fails only where a pool exists already, and none does yet.
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
+    }
+    let command = match (command, file) {
+        (Some(_), Some(file)) => {
+            return ExitCode::from(
+                console::wrong_call(&format!("unexpected argument `{}`", file.display())) as u8
+            );
+        }
+        (Some(command), None) => command,
+        (None, Some(file)) => Command::Run { file },
+        (None, None) => Command::Repl { files: Vec::new() },
+    };
+    let watch = Watch::new(options.timeout);
+    ExitCode::from(watch.supervise(|| dispatch(command, &options, &watch)) as u8)
+}
+
+fn dispatch(command: Command, options: &Options, watch: &Watch) -> Status {
+    match command {
+        Command::Run { file } => watch.timing(|| run::run(&file, options, watch)),
+        Command::Eval { expression, files } => {
+            watch.timing(|| run::eval(&expression, &files, options, watch))
+        }
+        Command::Check(check) => watch.timing(|| check::check(&check, options, watch)),
+        Command::Repl { files } => Status::WrongCall,
+        Command::Help { topic } => help::help(topic.as_deref(), options),
+    }
+}

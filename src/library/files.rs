@@ -1,0 +1,121 @@
+//! `load` and `save`.
+
+use std::path::{Path, PathBuf};
+
+use super::games::any_game;
+use crate::diagnostic::{Diagnostic, Result, Source, Span, error};
+use crate::eval::games::{Game, Labels, Strategic, check_size};
+use crate::eval::{Builtin, Call, Value};
+use crate::formats::FormatError;
+use crate::formats::gambit::MAX_PLAYERS;
+use crate::formats::nfg::{self, NamedGame};
+use crate::math::decimal::parse_number;
+use crate::render::json::json;
+use crate::render::source::definition;
+use crate::syntax::{is_name, normalized};
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("load(path)", load)
+            .about("The game in a Gambit `.nfg` file. The path starts from the folder of the file that names it.")
+            .example("save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4"),
+        Builtin::new("save(x, path)", save)
+            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game) or `.json` (any value).")
+            .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
+    ]
+}
+
+/// The path, and its extension in lower case.
+fn path_argument(call: &Call, parameter: usize) -> Result<(PathBuf, String)> {
+    let path = call.machine.path(call.get(parameter, Value::text)?, call.span);
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    Ok((path, extension))
+}
+
+fn stem(path: &Path) -> String {
+    normalized(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+fn format_error(failure: FormatError, source: &Source, call: &Call) -> Diagnostic {
+    error!(Format, "{}", failure.message)
+        .at(Span::new(source.base, failure.range))
+        .maybe_help(failure.help)
+        .related(call.span, "loaded here")
+}
+
+/// A name that is plainly a number becomes one, as in a table's header.
+fn labels(names: &[String]) -> Labels {
+    let label = |name: &String| {
+        parse_number(name)
+            .ok()
+            .filter(|number| number.to_string() == *name)
+            .map_or_else(|| normalized(name).into(), Value::from)
+    };
+    let labels: Labels = names.iter().map(label).collect();
+    // Normalising can make two names one.
+    if labels.len() == names.len() { labels } else { names.iter().map(|name| name.as_str().into()).collect() }
+}
+
+fn load(call: &mut Call) -> Result<Value> {
+    let (path, extension) = path_argument(call, 0)?;
+    if extension != "nfg" {
+        let hint =
+            if extension == "game" { "bring in a `.game` file with `import`" } else { "it reads `.nfg`" };
+        return Err(call.blame(0, error!(File, "`load` cannot read this kind of file").help(hint)));
+    }
+    let bytes = call.machine.read(&path).map_err(|error| call.blame(0, error))?;
+    let source = call.machine.add_file(&path, &bytes)?;
+    let read = nfg::read(&source.text).map_err(|failure| format_error(failure, &source, call))?;
+    let name = if read.title.trim().is_empty() { stem(&path) } else { read.title };
+    Ok(Strategic {
+        name,
+        players: labels(&read.players),
+        moves: read.moves.iter().map(|moves| labels(moves)).collect(),
+        model: read.game,
+    }
+    .into())
+}
+
+fn save(call: &mut Call) -> Result<Value> {
+    let (path, extension) = path_argument(call, 1)?;
+    let contents = match extension.as_str() {
+        "game" => call.get(0, |value, _| {
+            let own_name = if let Value::Game(game) = value { game.name().into() } else { String::new() };
+            definition(
+                &[own_name, stem(&path)]
+                    .into_iter()
+                    .find(|name| is_name(name))
+                    .unwrap_or_else(|| "saved".into()),
+                value,
+            )
+        })?,
+        "json" => format!("{:#}\n", json(call.value(0))?),
+        "nfg" => match &*call.get(0, any_game)? {
+            Game::Strategic(game) => nfg::write(&named(game)?),
+        },
+        _ => {
+            return Err(call.blame(
+                1,
+                error!(File, "`save` cannot write this kind of file")
+                    .help("it writes `.game`, `.nfg` and `.json`"),
+            ));
+        }
+    };
+    call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame(1, error))?;
+    Ok(Value::Nothing)
+}
+
+fn named(game: &Strategic) -> Result<NamedGame> {
+    check_size(game.model.shape().iter().copied().chain([game.players.len()]))
+        .map_err(|error| error.help("an `.nfg` file lists every profile; save it as `.game`"))?;
+    if game.players.len() > MAX_PLAYERS {
+        return Err(error!(TooLarge, "an `.nfg` file holds at most {} players", MAX_PLAYERS));
+    }
+    let names = |labels: &Labels| labels.iter().map(Value::to_text).collect::<Result<Vec<_>>>();
+    Ok(NamedGame {
+        title: game.name.clone(),
+        players: names(&game.players)?,
+        moves: game.moves.iter().map(names).collect::<Result<_>>()?,
+        game: game.model.clone(),
+    })
+}

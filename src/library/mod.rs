@@ -1,0 +1,49 @@
+//! The built-ins, a file for each topic: arguments in, a solver's call, a value out.
+
+mod collections;
+mod combinatorics;
+mod files;
+mod games;
+mod numbers;
+mod strategic;
+mod texts;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use crate::eval::Builtin;
+
+type Topic = (&'static str, fn() -> Vec<Builtin>);
+
+const TOPICS: &[Topic] = &[
+    ("Numbers", numbers::builtins),
+    ("Collections", collections::builtins),
+    ("Counting", combinatorics::builtins),
+    ("Text", texts::builtins),
+    ("Any game", games::builtins),
+    ("Strategic games", strategic::builtins),
+    ("Files", files::builtins),
+];
+
+struct Library {
+    builtins: Vec<Builtin>,
+    topics: Vec<(&'static str, Range<usize>)>,
+}
+
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let mut library = Library { builtins: Vec::new(), topics: Vec::new() };
+    for (title, declare) in TOPICS {
+        let first = library.builtins.len();
+        library.builtins.extend(declare());
+        library.topics.push((title, first..library.builtins.len()));
+    }
+    library
+});
+
+pub fn builtins() -> &'static [Builtin] {
+    &LIBRARY.builtins
+}
+
+pub fn topics() -> impl Iterator<Item = (&'static str, &'static [Builtin])> {
+    LIBRARY.topics.iter().map(|(title, range)| (*title, &LIBRARY.builtins[range.clone()]))
+}

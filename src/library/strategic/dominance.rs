@@ -1,0 +1,93 @@
+//! Dominance, and games with fewer moves.
+
+use super::arguments::{game, per_player, player};
+use crate::diagnostic::{Result, error};
+use crate::eval::games::{Strategic, check_size};
+use crate::eval::{Builtin, Call, Value};
+use crate::solve::strategic::dominance;
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("dominant(g, player?, weakly: false)", dominant)
+            .about("The move that does better than each other one whatever the others play, as a list of one or none. With `weakly`, never worse and sometimes better is enough.")
+            .example("assert dominant([[4, 3], [1, 2]], \"row\") == [1]"),
+        Builtin::new("dominated(g, player?, weakly: false)", dominated)
+            .about("The moves that another move, or a mix of others, dominates.")
+            .example("assert dominated([[3, 0], [1, 1], [0, 3]], \"row\") == [2]"),
+        Builtin::new("reduce(g, weakly: false)", reduce)
+            .about("The game that is left after repeatedly removing all dominated moves at once.")
+            .example("assert moves(reduce([[4, 3], [1, 2]]), \"column\") == [2]"),
+        Builtin::new("restrict(g, moves)", restrict)
+            .about("The game in which each player named in `{player: moves}` has only those moves.")
+            .example("assert value(restrict([[4, 1], [1, 2]], {column: [1]})) == 4"),
+    ]
+}
+
+fn dominant(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let player = player(call, 1, &game.players)?;
+    Ok(game.moves[player].picked(&dominance::dominant(
+        game.model.view(player),
+        call.get(2, Value::truth)?,
+        call.budget(),
+    )?))
+}
+
+fn dominated(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let player = player(call, 1, &game.players)?;
+    let kept = dominance::undominated(game.model.view(player), call.get(2, Value::truth)?, call.budget())?;
+    Ok(Value::list(
+        game.moves[player]
+            .iter()
+            .enumerate()
+            .filter(|(choice, _)| kept.binary_search(choice).is_err())
+            .map(|(_, label)| label),
+    ))
+}
+
+fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
+    let Some(model) = game.model.restricted(kept) else {
+        return check_size(kept.iter().map(Vec::len).chain([kept.len()]))
+            .map(|()| unreachable!("only its size stops a restriction"));
+    };
+    let moves = game
+        .moves
+        .iter()
+        .zip(kept)
+        .map(|(moves, kept)| kept.iter().map(|&choice| moves[choice].clone()).collect())
+        .collect();
+    Ok(Strategic { name: game.name.clone(), players: game.players.clone(), moves, model }.into())
+}
+
+fn reduce(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    with_moves(&game, &dominance::reduce(&game.model, call.get(1, Value::truth)?, call.budget())?)
+}
+
+fn restrict(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let kept_by = |(player, given): (usize, Option<&Value>)| {
+        let Some(given) = given else { return Ok((0..game.moves[player].len()).collect()) };
+        let find = |label: &Value| game.find_move(player, label);
+        // A list is first read as a list of moves, and only then as one move that is a list.
+        let mut kept = match given
+            .as_items()
+            .map(|labels| labels.iter().map(find).collect::<Result<Vec<_>>>())
+        {
+            Some(listed) => listed.or_else(|error| find(given).map(|one| vec![one]).map_err(|_| error))?,
+            None => vec![find(given)?],
+        };
+        kept.sort_unstable();
+        kept.dedup();
+        if kept.is_empty() {
+            Err(error!(BadValue, "`{}` would be left without a move", game.players.name(player)))
+        } else {
+            Ok(kept)
+        }
+    };
+    let kept: Vec<Vec<usize>> = call.get(1, |value, role| {
+        per_player(value, role, &game.players)?.into_iter().enumerate().map(kept_by).collect()
+    })?;
+    with_moves(&game, &kept)
+}

@@ -1,0 +1,76 @@
+//! What a profile pays, and what could be gained by leaving it.
+
+use std::rc::Rc;
+
+use super::arguments::{game, player, profile};
+use crate::diagnostic::{Result, error};
+use crate::eval::games::Strategic;
+use crate::eval::{Builtin, Call, Value};
+use crate::math::Rational;
+use crate::solve::strategic::expectation;
+use crate::solve::strategic::pure::Best;
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("moves(g, player?)", moves)
+            .about("The list of a player's moves.")
+            .example("assert moves([[4, 1, 0], [1, 2, 3]], \"column\") == [1, 2, 3]"),
+        Builtin::new("payoffs(g, profile)", payoffs)
+            .about("`{player: expected payoff}` when each plays their part of the profile.")
+            .example("assert payoffs([[4, 1], [1, 2]], {row: 1, column: {1: 1/2, 2: 1/2}}).row == 5/2"),
+        Builtin::new("responses(g, player?, profile?)", |call| {
+            responses(call).map(|(game, player, payoffs)| game.moves[player].paired(payoffs))
+        })
+        .about("`{move: expected payoff}` for one player against the others' mixes.")
+        .example("assert responses([[4, 1], [1, 2]], \"row\", {column: 2}) == {1: 1, 2: 2}"),
+        Builtin::new("best_responses(g, player?, profile?)", best_responses)
+            .about("The moves that earn one player the most against the others' mixes.")
+            .example("assert best_responses([[4, 1], [1, 2]], \"row\", {column: 1}) == [1]"),
+        Builtin::new("regret(g, profile)", regret)
+            .about("The most that any one player gains by deviating from the profile; 0 at an equilibrium.")
+            .example("assert regret([[4, 1], [1, 2]], {row: 1, column: 1}) == 3"),
+    ]
+}
+
+fn moves(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    Ok(Value::list(game.moves[player(call, 1, &game.players)?].iter()))
+}
+
+fn payoffs(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    Ok(game.players.paired(expectation::payoffs(
+        &game.model,
+        &profile(call, 1, &game, None)?,
+        call.budget(),
+    )?))
+}
+
+fn responses(call: &Call) -> Result<(Rc<Strategic>, usize, Vec<Rational>)> {
+    let game = game(call)?;
+    let (player, given) = match (call.value(1), call.is_absent(2)) {
+        (_, false) => (player(call, 1, &game.players)?, 2),
+        (Value::Map(_), true) => (0, 1),
+        _ => {
+            return Err(error!(Arguments, "this call of `{}` lacks the argument `profile`", call.name())
+                .help("say what the others play: `{player: mix}`"));
+        }
+    };
+    let payoffs = expectation::responses(
+        &game.model,
+        player,
+        &profile(call, given, &game, Some(player))?,
+        call.budget(),
+    )?;
+    Ok((game, player, payoffs))
+}
+
+fn best_responses(call: &mut Call) -> Result<Value> {
+    let (game, player, payoffs) = responses(call)?;
+    Ok(game.moves[player].picked(&Best::of(payoffs.into_iter()).moves))
+}
+
+fn regret(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    Ok(expectation::regret(&game.model, &profile(call, 1, &game, None)?, call.budget())?.into())
+}

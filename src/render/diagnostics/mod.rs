@@ -1,0 +1,89 @@
+//! Diagnostics in each output format.
+
+mod excerpt;
+mod human;
+
+use serde_json::{Value as Json, json};
+
+pub use human::human;
+
+use super::one_line;
+use crate::diagnostic::{Code, Diagnostic, Location, Sources, Span};
+
+/// A diagnostic with its places looked up, which outlives its session.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Located {
+    pub code: Code,
+    pub message: String,
+    pub help: Option<String>,
+    pub place: Place,
+    pub labels: Vec<(Place, String)>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub start: Location,
+    /// Just past the last character.
+    pub end: Location,
+}
+
+impl Place {
+    fn of(span: Span, sources: &Sources) -> Self {
+        let source = sources.holding(span);
+        Self { file: source.name.clone(), start: source.locate(span.start), end: source.locate(span.end) }
+    }
+
+    fn json(&self) -> Json {
+        json!({"file": self.file, "line": self.start.line, "column": self.start.column, "end_line": self.end.line, "end_column": self.end.column})
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}:{}:{}", self.file, self.start.line, self.start.column)
+    }
+}
+
+impl Located {
+    /// One without a place is put at the start of `file`.
+    pub fn new(diagnostic: &Diagnostic, sources: &Sources, file: &str) -> Self {
+        let start = Location { line: 1, column: 1 };
+        let place = diagnostic
+            .span
+            .map_or_else(|| Place { file: file.into(), start, end: start }, |span| Place::of(span, sources));
+        let own = (!diagnostic.remark.is_empty()).then(|| (place.clone(), diagnostic.remark.clone()));
+        let related =
+            diagnostic.related.iter().map(|label| (Place::of(label.span, sources), label.text.clone()));
+        Self {
+            code: diagnostic.code,
+            message: diagnostic.message.clone(),
+            help: diagnostic.help.clone(),
+            labels: own.into_iter().chain(related).collect(),
+            place,
+        }
+    }
+
+    pub fn severity(&self) -> &'static str {
+        if self.code.is_warning() { "warning" } else { "error" }
+    }
+
+    pub fn short(&self) -> String {
+        one_line(&format!("{}: {}[{}]: {}", self.place, self.severity(), self.code.id(), self.message))
+    }
+
+    pub fn json(&self) -> Json {
+        let label = |(place, text): &(Place, String)| {
+            let mut label = place.json();
+            label["message"] = json!(text);
+            label
+        };
+        let mut object = self.place.json();
+        object["severity"] = json!(self.severity());
+        object["code"] = json!(self.code.id());
+        object["message"] = json!(self.message);
+        object["help"] = json!(self.help);
+        object["labels"] = self.labels.iter().map(label).collect();
+        object
+    }
+}

@@ -1,0 +1,98 @@
+//! Numbers for people. A decimal that ends in `…` is an exact number cut short; `≈` marks an approximate one.
+
+use crate::document::{Cell, Document, Tone};
+use crate::eval::Value;
+use crate::eval::value::short_number;
+use crate::math::Rational;
+use crate::math::decimal::{fixed, parse_number, significant};
+
+const WIDEST_CELL: usize = 17;
+
+/// Six digits, with `…` if there are more.
+pub fn decimal(number: &Rational) -> String {
+    let text = significant(number, 6);
+    if parse_number(&text).as_ref() == Ok(number) {
+        return text;
+    }
+    text.split_once('e')
+        .map_or_else(|| format!("{text}…"), |(digits, exponent)| format!("{digits}…e{exponent}"))
+}
+
+fn is_long(number: &Rational) -> bool {
+    number.bits() > 64 || number.to_string().len() > WIDEST_CELL
+}
+
+/// The fraction, or its decimal where the fraction is too long to take in.
+pub fn compact(number: &Rational) -> String {
+    if is_long(number) { decimal(number) } else { number.to_string() }
+}
+
+/// For prose: "3", "110/399 (0.275689…)".
+pub fn with_decimal(number: &Rational) -> String {
+    if number.is_integer() || is_long(number) {
+        compact(number)
+    } else {
+        format!("{number} ({})", decimal(number))
+    }
+}
+
+/// A number that is the whole answer.
+pub fn alone(number: &Rational) -> String {
+    let whole = if number.bits() <= if number.is_integer() { 4000 } else { 200 } {
+        number.to_string()
+    } else {
+        short_number(number)
+    };
+    if number.denominator() < 100.into() { whole } else { format!("{whole} ({})", decimal(number)) }
+}
+
+/// Writes each of `numbers` as a decimal if all of them are short decimals, as measurements are.
+pub fn writer_for<'a>(mut numbers: impl Iterator<Item = &'a Rational>) -> fn(&Rational) -> String {
+    if numbers.all(|number| !is_long(number) && (number * Rational::whole(10_000)).is_integer()) {
+        |number| significant(number, 2 * WIDEST_CELL)
+    } else {
+        compact
+    }
+}
+
+pub fn percentage(share: &Rational) -> String {
+    match fixed(&(share * Rational::whole(100)), 1).as_str() {
+        "0.0" if share.is_positive() => "<0.1%".into(),
+        "100.0" if *share < Rational::ONE => ">99.9%".into(),
+        digits => format!("{digits}%"),
+    }
+}
+
+pub fn cell(number: &Rational) -> Cell {
+    Cell::number(compact(number))
+}
+
+/// A fraction and its percentage.
+pub fn share_cells(share: &Rational) -> [Cell; 2] {
+    [cell(share), Cell::number(percentage(share))].map(|cell| cell.toned(Tone::Faint, share.is_zero()))
+}
+
+pub fn value_cell(value: &Value) -> Cell {
+    match value {
+        Value::Number(number) => cell(number),
+        Value::Approximate(_) => {
+            Cell::number(format!("≈{}", significant(&value.as_rational().unwrap_or_default(), 6)))
+        }
+        Value::Text(_) => Cell::text(value.label()),
+        _ => Cell::text(value.abridged(200)),
+    }
+}
+
+/// Closes an answer by saying that it is exact, and what else it is.
+pub fn exact<'a>(
+    document: Document,
+    claim: &str,
+    mut numbers: impl Iterator<Item = &'a Rational>,
+) -> Document {
+    let cut = if numbers.any(is_long) {
+        " Long fractions are cut to decimals; --json prints them whole."
+    } else {
+        ""
+    };
+    document.caption(if claim.is_empty() { format!("Exact.{cut}") } else { format!("Exact; {claim}.{cut}") })
+}
