@@ -11,8 +11,8 @@ mod session;
 mod signature;
 pub mod value;
 
-pub use builtin::{Builtin, Call, Native};
+pub use builtin::{Builtin, Call};
 pub use host::{Host, file_error, read_ordinary_file};
-pub use machine::{Machine, arithmetic};
+pub use machine::arithmetic;
 pub use session::{Mode, Outcome, Session};
 pub use value::Value;

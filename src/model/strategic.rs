@@ -80,7 +80,8 @@ impl StrategicGame {
     /// The columns of `view` are the multisets of the others' moves, in order of `multiset_rank`.
     pub fn symmetric(players: usize, view: Matrix) -> Self {
         assert_eq!(Some(view.columns()), multiset_count(view.rows(), players - 1));
-        Self { shape: vec![view.rows(); players], views: vec![Arc::new(view); players], by_counts: true }
+        let view = Arc::new(view);
+        Self { shape: vec![view.rows(); players], views: vec![view; players], by_counts: true }
     }
 
     pub fn players(&self) -> usize {

@@ -47,43 +47,54 @@ pub fn payoff_table(game: &Strategic) -> Document {
 }
 
 fn marked(payoff: String, is_best: bool) -> String {
-    payoff + if is_best { "*" } else { " " }
+    if is_best { format!("*{payoff}") } else { payoff }
 }
 
 fn matrix(game: &Strategic) -> Document {
     let (model, shape) = (&game.model, game.model.shape());
     let [rows, columns] = [0, 1].map(|player| shape[player].min(MOST_MOVES));
     let best = [0, 1].map(|player| column_maxima(model.view(player)));
-    let profiles = || (0..rows).flat_map(|row| (0..columns).map(move |column| [row, column]));
-    let write =
-        writer_for(profiles().flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
+    let profiles = (0..rows).flat_map(|row| (0..columns).map(move |column| [row, column]));
+    let write = writer_for(profiles.flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
     let is_best = |player: usize, profile: [usize; 2]| {
         *model.payoff(player, &profile) == best[player][profile[1 - player]]
     };
     let text = |player: usize, profile: [usize; 2]| {
         marked(write(model.payoff(player, &profile)), is_best(player, profile))
     };
-    let widths: Vec<usize> = (0..columns)
-        .map(|column| (0..rows).map(|row| text(1, [row, column]).chars().count()).max().unwrap_or(0))
-        .collect();
+    let second_width =
+        |column: usize| (0..rows).map(|row| text(1, [row, column]).chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..columns).map(second_width).collect();
+    let is_zero_sum = model.constant_sum().is_ok_and(|total| total.is_zero());
+    let cell = |profile: [usize; 2]| {
+        let both = match is_zero_sum {
+            true => text(0, profile) + if is_best(1, profile) { "'" } else { " " },
+            false => {
+                format!("{}, {:>width$}", text(0, profile), text(1, profile), width = widths[profile[1]])
+            }
+        };
+        Cell::number(both).toned(Tone::Strong, is_best(0, profile) && is_best(1, profile))
+    };
     let line = |row: usize| {
-        let cells = (0..columns).map(|column| {
-            let (profile, width) = ([row, column], widths[column]);
-            Cell::number(format!("{}, {:>width$}", text(0, profile), text(1, profile)))
-                .toned(Tone::Strong, is_best(0, profile) && is_best(1, profile))
-        });
-        [Cell::text(game.moves[0].name(row))].into_iter().chain(cells).collect()
+        [Cell::text(game.moves[0].name(row))]
+            .into_iter()
+            .chain((0..columns).map(|column| cell([row, column])))
+            .collect()
     };
     let (first, second) = (game.players.name(0), game.players.name(1));
     let header = [format!("{first} \\ {second}")].into_iter().chain(game.moves[1].names().take(columns));
+    let key = match is_zero_sum {
+        true => {
+            format!("What {first} wins from {second}; * marks a best response of {first}, and ' of {second}.")
+        }
+        false => format!("Payoffs to {first}, then {second}; * marks a best response."),
+    };
     let cut = if [rows, columns] == shape {
         String::new()
     } else {
         format!(" Only the first {rows} × {columns} moves are shown.")
     };
-    Document::default()
-        .table(header, (0..rows).map(line))
-        .caption(format!("Payoffs to {first}, then {second}; * marks a best response.{cut}"))
+    Document::default().table(header, (0..rows).map(line)).caption(key + &cut)
 }
 
 /// A line for each profile, or for each way that the others can split where only that matters.

@@ -10,7 +10,6 @@ use crate::syntax::ast::{self, Expr, ExprKind, Name, Remains, StatementKind};
 
 /// The places reserved for a block's functions and games, in their order.
 pub(super) struct Hoisted {
-    pub group: usize,
     places: std::vec::IntoIter<Access>,
 }
 
@@ -59,7 +58,7 @@ impl Resolver<'_> {
             self.declare(name, meaning, Origin::Function, signature);
             places.push(access);
         }
-        Hoisted { group, places: places.into_iter() }
+        Hoisted { places: places.into_iter() }
     }
 
     /// Runs `resolve` in a new scope that holds the functions of `statements`.

@@ -36,6 +36,7 @@ pub enum Value {
     Map(Rc<Map>),
     Closure(Rc<Closure>),
     Builtin(&'static Builtin),
+    #[expect(dead_code, reason = "no built-in makes a function yet")]
     Native(Rc<Native>),
     Game(Rc<Game>),
 }

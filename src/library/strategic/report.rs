@@ -12,6 +12,7 @@ use crate::math::{Budget, Rational};
 use crate::model::profiles::next_profile;
 use crate::render::numbers::{compact, with_decimal};
 use crate::render::strategic as layouts;
+use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::expectation::Equilibrium;
 use crate::solve::strategic::{dominance, pure, usage, zero_sum};
 
@@ -22,6 +23,8 @@ const MOST_RANGE_PAYOFFS: usize = 10_000;
 /// The moves of the smaller side, and of both together, after dominated ones are gone.
 const MOST_ENUMERATED_MOVES: [usize; 2] = [4, 40];
 const MOST_EQUILIBRIA: usize = 20;
+/// Up to this many dominated moves each get a line.
+const MOST_DOMINATED: usize = 6;
 
 pub fn facts(game: &Strategic) -> Vec<(&'static str, Value)> {
     let total = game.model.constant_sum().ok();
@@ -56,16 +59,16 @@ fn contest(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
     let optimum = optimum(game, budget)?;
     let is_unique = zero_sum::is_unique(game.model.view(0), &optimum, budget)?;
     let is_pure = optimum.mixes.iter().all(|mix| mix.iter().any(Rational::is_one));
-    let lead = format!(
-        "The value is {} to {}. {}",
-        with_decimal(&optimum.value),
-        game.players.name(0),
-        if is_pure {
-            "There is a saddle point, so neither needs to mix:"
+    let worth = match game.is_symmetric() {
+        true => format!("The game is even: its value is {}.", with_decimal(&optimum.value)),
+        false => format!("The value is {} to {}.", with_decimal(&optimum.value), game.players.name(0)),
+    };
+    let lead = worth
+        + if is_pure {
+            " There is a saddle point, so neither needs to mix:"
         } else {
-            "Each player guarantees it by mixing:"
-        }
-    );
+            " Each player guarantees it by mixing:"
+        };
     let mut document =
         Document::default().paragraph(lead).then(optimum_layout(game, &optimum, Some(is_unique)));
     let sides = if game.is_symmetric() { 1 } else { 2 };
@@ -186,6 +189,16 @@ fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {
         match kept[..] {
             _ if kept.len() == moves.len() => {}
             [best] => lines.push(format!("{whose}{} is always best", moves.name(best))),
+            _ if moves.len() - kept.len() <= MOST_DOMINATED => {
+                for Dominated { row, by } in dominance::dominated(view, false, budget)? {
+                    let better = if by.iter().any(Rational::is_one) { "" } else { "the mix " };
+                    lines.push(format!(
+                        "{whose}{} always does worse than {better}{}",
+                        moves.name(row),
+                        layouts::mix_in_words(moves, &by)
+                    ));
+                }
+            }
             _ => lines.push(format!(
                 "{whose}another move or mix always does better than {}",
                 listed(dropped.map(|choice| moves.name(choice)), "or")
