@@ -1,4 +1,5 @@
 //! Games as plain data. Players and moves are indices; their names stay with the caller.
 
+pub mod coalition;
 pub mod profiles;
 pub mod strategic;
