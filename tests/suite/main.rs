@@ -1,0 +1,11 @@
+//! Tests of the `saddle` command, as a user meets it. Most are driven by files: see
+//! "Tests" in `docs/architecture.md`.
+
+mod command_line;
+mod docs;
+mod examples;
+mod layers;
+mod programs;
+mod snapshots;
+mod support;
+mod text_files;
