@@ -1,5 +1,9 @@
 //! Solvers for coalition games. Each uses a game's structure where it has one, and otherwise its table.
 
+pub mod core;
+mod excess;
+pub mod nucleolus;
+
 use std::borrow::Cow;
 
 use super::{SolveError, Solved};
