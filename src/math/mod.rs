@@ -7,6 +7,7 @@ pub mod linear;
 pub mod lp;
 mod matrix;
 pub mod polytope;
+pub mod random;
 mod rational;
 mod simd;
 
@@ -14,3 +15,4 @@ pub use budget::{Budget, Progress, Stop};
 pub use fractions::{Fractions, ProductSum, bit_length, sign_of};
 pub use matrix::Matrix;
 pub use rational::{Integer, Rational, over_common_denominator};
+pub use simd::vectorised;

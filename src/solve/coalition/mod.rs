@@ -2,7 +2,18 @@
 
 pub mod core;
 mod excess;
+pub mod from_strategic;
 pub mod nucleolus;
+pub mod partition;
+pub mod power;
+pub mod properties;
+mod rivals;
+pub mod sampling;
+mod splits;
+#[cfg(test)]
+mod varied_games;
+mod weights;
+pub mod winning;
 
 use std::borrow::Cow;
 
