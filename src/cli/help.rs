@@ -184,6 +184,7 @@ mod tests {
                 folder: "".into(),
                 text: (*example).into(),
                 base: 0,
+                lines_above: 0,
             };
             assert_eq!(crate::syntax::parse(&source).1, [], "{example}");
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod console;
 mod help;
+mod repl;
 mod run;
 mod watch;
 
@@ -49,7 +50,7 @@ fn dispatch(command: Command, options: &Options, watch: &Watch) -> Status {
             watch.timing(|| run::eval(&expression, &files, options, watch))
         }
         Command::Check(check) => watch.timing(|| check::check(&check, options, watch)),
-        Command::Repl { files } => Status::WrongCall,
+        Command::Repl { files } => repl::repl(&files, options, watch),
         Command::Help { topic } => help::help(topic.as_deref(), options),
     }
 }

@@ -33,6 +33,8 @@ pub struct Source {
     pub folder: PathBuf,
     pub text: String,
     pub base: u32,
+    /// Where the text is one entry of a longer input, the lines of that input above it.
+    pub lines_above: usize,
 }
 
 /// Counted from 1, in characters.
@@ -51,7 +53,7 @@ impl Source {
         let before = &self.text[..(offset - self.base) as usize];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         Location {
-            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
+            line: self.lines_above + before.bytes().filter(|&byte| byte == b'\n').count() + 1,
             column: before[line_start..].chars().count() + 1,
         }
     }
@@ -62,11 +64,17 @@ pub struct Sources(Vec<Rc<Source>>);
 
 impl Sources {
     /// `None` once the offsets would overflow, after 4 GB of text.
-    pub fn add(&mut self, name: String, folder: PathBuf, text: String) -> Option<Rc<Source>> {
+    pub fn add(
+        &mut self,
+        name: String,
+        folder: PathBuf,
+        text: String,
+        lines_above: usize,
+    ) -> Option<Rc<Source>> {
         // The gap of one gives the end of each text an offset of its own.
         let base = self.0.last().map_or(0, |last| last.base + last.text.len() as u32 + 1);
         u32::try_from(base as usize + text.len() + 1).ok()?;
-        self.0.push(Rc::new(Source { name, folder, text, base }));
+        self.0.push(Rc::new(Source { name, folder, text, base, lines_above }));
         self.0.last().cloned()
     }
 

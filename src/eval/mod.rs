@@ -9,10 +9,12 @@ mod machine;
 mod resolve;
 mod session;
 mod signature;
+mod trace;
 pub mod value;
 
 pub use builtin::{Builtin, Call};
 pub use host::{Host, file_error, read_ordinary_file};
 pub use machine::arithmetic;
 pub use session::{Mode, Outcome, Session};
+pub use trace::{Reference, Trace};
 pub use value::Value;

@@ -4,15 +4,16 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtin::Builtin;
 use super::host::Host;
 use super::limits::MAX_IMPORT_DEPTH;
 use super::machine::{Global, Machine, Tally};
 use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
+use super::trace::Trace;
 use super::value::Value;
-use crate::diagnostic::{At, Diagnostic, Result, Source, Span, error};
+use crate::diagnostic::{At, Diagnostic, Result, Source, Sources, Span, error};
 use crate::math::Budget;
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::{normalized, parse};
@@ -35,8 +36,10 @@ pub struct Outcome {
     pub warnings: usize,
     pub asserts: usize,
     pub was_stopped: bool,
-    /// The last value printed by a bare expression.
-    pub last: Option<Value>,
+    /// The last value printed by a bare expression, and the statement that printed it.
+    pub last: Option<(Span, Value)>,
+    /// `None` where nothing could be run.
+    pub trace: Option<Trace>,
     /// A replacement for a `let` is not an expression, so nothing has run.
     pub wrong_setting: bool,
 }
@@ -73,38 +76,75 @@ impl Session {
     }
 
     /// `path` names the text in diagnostics, and the text's own paths start from its folder.
+    /// The definitions that work are kept, whatever else fails.
     pub fn run_text(&mut self, path: &Path, text: &[u8], mode: Mode) -> Outcome {
-        self.machine.tally = Tally::default();
-        self.imported.clear();
         self.reading = vec![identity(path)];
-        match self.machine.add_file(path, text) {
-            Ok(source) => {
-                let earlier = std::mem::take(&mut self.names);
-                let defined = self.run_source(&source, &earlier, mode);
-                self.names = earlier;
-                self.names.extend(defined);
-            }
-            Err(error) => self.machine.report(&error),
-        }
-        let Tally { errors, warnings, asserts, was_stopped, .. } = self.machine.tally;
-        Outcome { errors, warnings, asserts, was_stopped, ..std::mem::take(&mut self.outcome) }
+        let source = self.machine.add_file(path, text);
+        let (outcome, defined) = self.attempt(source, mode);
+        self.names.extend(defined);
+        outcome
     }
 
     /// An entry of the REPL: an error undoes all of it, and `_` becomes the last value printed.
-    pub fn enter(&mut self, name: &str, text: &str) -> Outcome {
-        let (names, globals) = (self.names.clone(), self.machine.globals.clone());
-        let outcome = self.run_text(Path::new(name), text.as_bytes(), Mode::Plain);
+    pub fn enter(&mut self, name: &str, lines_above: usize, text: &str) -> Outcome {
+        self.reading.clear();
+        let globals = self.machine.globals.clone();
+        let source = self.machine.add_part(name, Path::new(""), text.into(), lines_above);
+        let (outcome, defined) = self.attempt(source, Mode::Plain);
         if outcome.errors > 0 {
-            (self.names, self.machine.globals) = (names, globals);
-        } else if let Some(last) = &outcome.last {
+            self.machine.globals = globals;
+            return outcome;
+        }
+        self.names.extend(defined);
+        if let Some((span, last)) = outcome.last.clone() {
             let meaning = Meaning::Global(self.machine.globals.len());
-            self.machine.globals.push(Global::Ready(last.clone()));
-            self.names.insert(
-                "_".into(),
-                Binding { meaning, origin: Origin::Let, span: Span::default(), signature: None },
-            );
+            self.machine.globals.push(Global::Ready(last));
+            self.names.insert("_".into(), Binding { meaning, origin: Origin::Let, span, signature: None });
         }
         outcome
+    }
+
+    /// Runs a text, and gives those of its definitions that work.
+    fn attempt(&mut self, source: Result<Rc<Source>>, mode: Mode) -> (Outcome, Names) {
+        self.machine.tally = Tally::default();
+        self.imported.clear();
+        let earlier = std::mem::take(&mut self.names);
+        let (mut defined, mut trace) = match source {
+            Ok(source) => self.run_source(&source, &earlier, mode),
+            Err(error) => {
+                self.machine.report(&error);
+                (Names::default(), None)
+            }
+        };
+        self.names = earlier;
+        defined.retain(|_, binding| match binding.meaning {
+            Meaning::Global(global) => !matches!(self.machine.globals[global], Global::Failed),
+            Meaning::Broken => false,
+            _ => true,
+        });
+        if let Some(trace) = &mut trace {
+            trace.definitions = places(&defined);
+        }
+        let Tally { errors, warnings, asserts, was_stopped, .. } = self.machine.tally;
+        (
+            Outcome { errors, warnings, asserts, was_stopped, trace, ..std::mem::take(&mut self.outcome) },
+            defined,
+        )
+    }
+
+    /// Drops the names that are still defined as `trace` left them.
+    pub fn forget(&mut self, trace: &Trace) {
+        let places: FxHashSet<Span> = trace.definitions.iter().map(|name| name.span).collect();
+        self.names.retain(|_, binding| !places.contains(&binding.span));
+    }
+
+    /// Where each name in scope was defined.
+    pub fn names(&self) -> Vec<Name> {
+        places(&self.names)
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.machine.sources
     }
 
     /// What has been defined, those in a file imported with `as` as `file.name`, and the value of each that is built.
@@ -130,9 +170,9 @@ impl Session {
         definitions
     }
 
-    fn run_source(&mut self, source: &Source, earlier: &Names, mode: Mode) -> Names {
+    fn run_source(&mut self, source: &Rc<Source>, earlier: &Names, mode: Mode) -> (Names, Option<Trace>) {
         let (statements, mut diagnostics) = parse(source);
-        let Some(overrides) = self.overrides() else { return Names::default() };
+        let Some(overrides) = self.overrides() else { return (Names::default(), None) };
         let mut imports = Vec::new();
         for statement in &statements {
             if let StatementKind::Import(path, alias) = &statement.kind {
@@ -143,6 +183,9 @@ impl Session {
                 ));
             }
         }
+        let brought =
+            |(names, _, path): &(Option<Rc<Names>>, _, Span)| Some((*path, places(names.as_deref()?)));
+        let imported = imports.iter().filter_map(brought).collect();
         let mut resolver = Resolver::new(self.library, earlier, whole(source), self.machine.globals.len());
         imports.into_iter().for_each(|(names, alias, place)| resolver.import(names, alias, place));
         let mut program = resolver.file(&statements, &overrides, mode == Mode::Definitions);
@@ -166,7 +209,15 @@ impl Session {
         if mode != Mode::Definitions {
             self.finish_games(&program.games, mode, is_silent);
         }
-        program.names
+        let settings = overrides.into_iter().map(|setting| (setting.name, setting.value.span)).collect();
+        let trace = Trace {
+            source: source.clone(),
+            definitions: Vec::new(),
+            references: program.references,
+            imported,
+            settings,
+        };
+        (program.names, Some(trace))
     }
 
     fn execute(&mut self, program: &mut Program) {
@@ -174,7 +225,8 @@ impl Session {
         for unit in &program.units {
             let errors = self.machine.tally.errors;
             if !self.machine.tally.was_stopped {
-                self.outcome.last = self.machine.run_top(&unit.code).or(self.outcome.last.take());
+                let shown = self.machine.run_top(&unit.code).map(|value| (unit.span, value));
+                self.outcome.last = shown.or(self.outcome.last.take());
             }
             let defined = &mut self.machine.globals[unit.defines.clone()];
             if self.machine.tally.errors > errors
@@ -244,7 +296,7 @@ impl Session {
         let source =
             self.machine.read(&file).and_then(|bytes| self.machine.add_file(&file, &bytes)).at(span)?;
         self.reading.push(key.clone());
-        let mut names = self.run_source(&source, &Names::default(), Mode::Definitions);
+        let (mut names, _) = self.run_source(&source, &Names::default(), Mode::Definitions);
         self.reading.pop();
         names.retain(|_, binding| {
             whole(&source).contains(binding.span) && !matches!(binding.meaning, Meaning::File(_))
@@ -272,6 +324,10 @@ impl Session {
             _ => Err(error!(Syntax, "`--set` takes one expression after `{name}=`").at(whole(&source))),
         }
     }
+}
+
+fn places(names: &Names) -> Vec<Name> {
+    names.iter().map(|(name, binding)| Name { text: name.clone(), span: binding.span }).collect()
 }
 
 fn whole(source: &Source) -> Span {

@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod balance;
+pub mod continuation;
 mod expressions;
 mod games;
 mod literals;

@@ -28,8 +28,19 @@ impl Machine {
     }
 
     pub fn add_source(&mut self, name: &str, folder: &Path, text: String) -> Result<Rc<Source>> {
+        self.add_part(name, folder, text, 0)
+    }
+
+    /// Adds a text that has `lines_above` it in the input that `name` stands for.
+    pub fn add_part(
+        &mut self,
+        name: &str,
+        folder: &Path,
+        text: String,
+        lines_above: usize,
+    ) -> Result<Rc<Source>> {
         self.sources
-            .add(name.into(), folder.into(), text)
+            .add(name.into(), folder.into(), text, lines_above)
             .ok_or_else(|| error!(TooLarge, "more than 4 GB of text has been read"))
     }
 

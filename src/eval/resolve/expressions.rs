@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::scopes::Found;
-use super::{Meaning, Origin, Resolver, constant};
+use super::{Binding, Meaning, Origin, Resolver, constant};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Span, error, warning};
+use crate::eval::Reference;
 use crate::eval::code::{Argument, CallSite, Comprehension, Kind, Loop, Node, Table};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
@@ -97,8 +98,10 @@ impl Resolver<'_> {
             _ => return (self.expression(expression), None),
         };
         if let ExprKind::Name(alias) = &base.kind
-            && let Some(Meaning::File(names)) = self.binding(alias).map(|binding| binding.meaning.clone())
+            && let Some(Binding { meaning: Meaning::File(names), span: definition, .. }) =
+                self.binding(alias).cloned()
         {
+            self.references.push(Reference { place: base.span, definition: Some(definition) });
             if let Some(binding) = names.get(&field.text) {
                 return self.use_binding(binding.clone(), &field.text, span);
             }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::statements::declared_function;
 use super::{Binding, Meaning, Names, Origin, Resolver, constant};
 use crate::diagnostic::{Diagnostic, Span, error};
+use crate::eval::Reference;
 use crate::eval::code::{Block, Closure, Kind, Node, Pattern, Statement, Target};
 use crate::eval::machine::Global;
 use crate::eval::signature::Signature;
@@ -24,12 +25,14 @@ pub struct Program {
     pub games: Vec<(Name, usize)>,
     /// All that is in scope at the end, imports included.
     pub names: Names,
+    pub references: Vec<Reference>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// One statement, as a function without parameters.
 pub struct Unit {
     pub code: Rc<Closure>,
+    pub span: Span,
     /// The globals that it sets.
     pub defines: std::ops::Range<usize>,
 }
@@ -106,10 +109,11 @@ impl Resolver<'_> {
                         self.next_global - first_global,
                         if self.faults == faults { Global::Unset } else { Global::Failed },
                     );
-                    units.extend(
-                        (self.faults == faults)
-                            .then_some(Unit { code, defines: first_defined..self.next_global }),
-                    );
+                    units.extend((self.faults == faults).then_some(Unit {
+                        code,
+                        span: statement.span,
+                        defines: first_defined..self.next_global,
+                    }));
                 }
             }
         }
@@ -118,7 +122,7 @@ impl Resolver<'_> {
             .into_iter()
             .filter(|(_, binding)| is_real(binding))
             .collect();
-        Program { globals, units, games, names, diagnostics: self.diagnostics }
+        Program { globals, units, games, names, references: self.references, diagnostics: self.diagnostics }
     }
 
     fn top_function(&mut self, statement: &ast::Statement) -> Global {

@@ -20,6 +20,7 @@ pub use file::{Override, Program};
 use super::builtin::Builtin;
 use super::code::{Access, Kind, Node};
 use super::signature::Signature;
+use super::trace::Reference;
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::Name;
@@ -92,6 +93,7 @@ pub struct Resolver<'a> {
     frames: Vec<functions::Draft>,
     /// The definitions that have been used, by their place.
     used: FxHashSet<Span>,
+    references: Vec<Reference>,
     next_global: usize,
     diagnostics: Vec<Diagnostic>,
     /// Counts errors, and uses of what is broken. A statement that raises it must not run.
@@ -110,6 +112,7 @@ impl<'a> Resolver<'a> {
             scopes: vec![Scope::default()],
             frames: Vec::new(),
             used: FxHashSet::default(),
+            references: Vec::new(),
             next_global,
             diagnostics: Vec::new(),
             faults: 0,

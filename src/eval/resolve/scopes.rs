@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Binding, Listed, Meaning, Origin, Resolver, Scope, constant};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Diagnostic, Span, error, warning};
+use crate::eval::Reference;
 use crate::eval::code::{Access, CallSite, Kind, Node};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
@@ -150,9 +151,13 @@ impl Resolver<'_> {
     /// Looks past labels, as the function of a call does.
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Found {
         if let Some(binding) = self.binding(name).cloned() {
+            if matches!(binding.meaning, Meaning::Global(_)) {
+                self.references.push(Reference { place: span, definition: Some(binding.span) });
+            }
             return self.use_binding(binding, name, span);
         }
         if let Some(builtin) = self.builtin(name) {
+            self.references.push(Reference { place: span, definition: None });
             return (constant(Value::Builtin(builtin), span), Some(Rc::new(builtin.signature.clone())));
         }
         if !self.is_lenient {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
+use crate::diagnostic::Source;
 use crate::render::harmless;
 
 const LONGEST_LINE: usize = 140;
@@ -14,6 +15,7 @@ const LONGEST_LABEL: usize = 70;
 pub struct Excerpt {
     name: String,
     text: String,
+    lines_above: usize,
     /// The column, from 0, that the header gives.
     column: usize,
 }
@@ -24,11 +26,11 @@ fn forward(text: &str, count: usize) -> usize {
 }
 
 impl Excerpt {
-    /// Moves each of `labels` from its place in `text` to its place in the excerpt.
-    pub fn new(name: &str, text: &str, column: usize, labels: &mut [Range<usize>]) -> Self {
+    /// Moves each of `labels` from its place in `source` to its place in the excerpt.
+    pub fn new(source: &Source, column: usize, labels: &mut [Range<usize>]) -> Self {
         let (original, mut excerpt, mut start) = (labels.to_vec(), String::new(), 0);
         let last = original.iter().map(|label| label.start).max().unwrap_or(0);
-        let mut lines = text.split('\n').peekable();
+        let mut lines = source.text.split('\n').peekable();
         let mut follows_label = false;
         while let Some(line) = lines.next().filter(|_| start <= last || follows_label) {
             let end = start + line.len();
@@ -51,7 +53,12 @@ impl Excerpt {
             excerpt.push('\n');
             (start, follows_label) = (end + 1, !here.is_empty() && next_end > end + 1);
         }
-        Self { name: crate::render::one_line(name), text: excerpt, column }
+        Self {
+            name: crate::render::one_line(&source.name),
+            text: excerpt,
+            lines_above: source.lines_above,
+            column,
+        }
     }
 }
 
@@ -107,7 +114,7 @@ impl SourceCode for Excerpt {
             self.name.clone(),
             read.data(),
             *read.span(),
-            read.line(),
+            self.lines_above + read.line(),
             column,
             read.line_count(),
         )))

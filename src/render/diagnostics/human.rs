@@ -43,8 +43,7 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
         // A bare underline beneath labelled parts of itself only hides them.
         let is_covered = texts[0].is_empty()
             && ranges[1..].iter().any(|range| ranges[0].start <= range.start && range.end <= ranges[0].end);
-        drawn.excerpt =
-            Some(Excerpt::new(&source.name, &source.text, source.locate(span.start).column - 1, &mut ranges));
+        drawn.excerpt = Some(Excerpt::new(source, source.locate(span.start).column - 1, &mut ranges));
         for (place, (range, text)) in ranges.into_iter().zip(texts).enumerate().skip(usize::from(is_covered))
         {
             let text = (!text.is_empty()).then(|| one_line(&text));

@@ -1,0 +1,45 @@
+//! Text pasted from a file may use a function above its line, which entries run one by one cannot.
+
+use rustc_hash::FxHashMap;
+
+use super::reader::Request;
+use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
+
+/// Joins each entry that names a `fn` or a `game` first defined further down to all up to that one.
+pub fn join_forward_uses(requests: Vec<Request>) -> Vec<Request> {
+    let mut defined_at = FxHashMap::default();
+    for (place, request) in requests.iter().enumerate() {
+        let mut words = tokens(code(request)).map(|token| token.text);
+        if let (Some("fn" | "game"), Some(name)) = (words.next(), words.next()) {
+            defined_at.entry(name).or_insert(place);
+        }
+    }
+    let furthest_use = |request| {
+        tokens(code(request))
+            .filter(|token| token.kind != TokenKind::Comment)
+            .flat_map(|token| token.text.split(|character| !is_word_character(character)))
+            .filter_map(|word| defined_at.get(word).copied())
+            .max()
+            .unwrap_or(0)
+    };
+    let uses: Vec<usize> = requests.iter().map(furthest_use).collect();
+    let (mut joined, mut reach) = (Vec::new(), None);
+    for (place, request) in requests.into_iter().enumerate() {
+        match (joined.last_mut(), request) {
+            (Some(Request::Entry(above)), Request::Entry(entry)) if reach >= Some(place) => {
+                above.text += "\n\n";
+                above.text += &entry.text;
+            }
+            (_, request) => joined.push(request),
+        }
+        reach = reach.max(Some(uses[place]));
+    }
+    joined
+}
+
+fn code(request: &Request) -> &str {
+    match request {
+        Request::Entry(entry) => &entry.text,
+        Request::Command { .. } => "",
+    }
+}

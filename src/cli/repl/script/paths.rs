@@ -1,0 +1,66 @@
+//! A file's paths start from its own folder, so those that are copied to another must be adjusted.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::{Sources, Span};
+use crate::syntax::tokens::{TokenKind, tokens};
+
+/// A path written out as a text.
+pub struct Literal {
+    pub place: Span,
+    /// As seen from the working folder.
+    pub target: PathBuf,
+    pub is_read: bool,
+    written: PathBuf,
+    folder: PathBuf,
+}
+
+/// The plain texts that follow `import`, or are the last argument of `load` or `save`.
+pub fn literals(statement: Span, sources: &Sources) -> Vec<Literal> {
+    let is_spacing = |kind| matches!(kind, TokenKind::Comment | TokenKind::LineBreak);
+    let tokens: Vec<_> = tokens(sources.text(statement)).filter(|token| !is_spacing(token.kind)).collect();
+    let (mut callees, mut literals) = (Vec::new(), Vec::new());
+    for (place, token) in tokens.iter().enumerate() {
+        let previous = place.checked_sub(1).map_or("", |previous| tokens[previous].text);
+        let is_last_argument =
+            matches!(previous, "(" | "," | ":") && tokens.get(place + 1).is_some_and(|next| next.text == ")");
+        let callee = callees.last().copied().filter(|_| is_last_argument);
+        match token.kind {
+            TokenKind::Open => callees.push(previous),
+            TokenKind::Close => drop(callees.pop()),
+            TokenKind::Text
+                if (previous == "import" || matches!(callee, Some("load" | "save")))
+                    && !token.text.contains('{') =>
+            {
+                let written = PathBuf::from(
+                    token.text[1..token.text.len() - 1].replace("\\\\", "\\").replace("\\\"", "\""),
+                );
+                let folder = sources.holding(statement).folder.clone();
+                literals.push(Literal {
+                    place: Span::new(statement.start, token.range.clone()),
+                    target: folder.join(&written),
+                    is_read: callee != Some("save"),
+                    written,
+                    folder,
+                });
+            }
+            _ => {}
+        }
+    }
+    literals
+}
+
+impl Literal {
+    /// `None` where it can stay as it is.
+    pub fn seen_from(&self, folder: &Path) -> Option<String> {
+        let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+        let (from, to) = (real(folder)?, real(&self.folder)?);
+        if from == to || self.written.is_absolute() {
+            return None;
+        }
+        let target = to.join(&self.written);
+        let common = from.components().zip(target.components()).take_while(|(from, to)| from == to).count();
+        let up = from.components().skip(common).map(|_| Component::ParentDir);
+        Some(up.chain(target.components().skip(common)).collect::<PathBuf>().to_string_lossy().into_owned())
+    }
+}

@@ -1,0 +1,26 @@
+//! What a run found out about the names in its text, which the REPL needs to write a session as a file.
+
+use std::rc::Rc;
+
+use crate::diagnostic::{Source, Span};
+use crate::syntax::ast::Name;
+
+#[derive(Clone)]
+pub struct Trace {
+    pub source: Rc<Source>,
+    /// Those that work, imported ones included.
+    pub definitions: Vec<Name>,
+    pub references: Vec<Reference>,
+    /// For each import that could be read, the place of its path and what the file defines.
+    pub imported: Vec<(Span, Vec<Name>)>,
+    /// Each name given to `--set`, and the place of its expression.
+    pub settings: Vec<(String, Span)>,
+}
+
+/// A use of a name that is not local.
+#[derive(Clone, Copy)]
+pub struct Reference {
+    pub place: Span,
+    /// `None` for a built-in. That of `_` is the statement that printed its value.
+    pub definition: Option<Span>,
+}
