@@ -145,3 +145,14 @@ fn structure_answers_at_any_size() {
     assert_eq!(nucleolus(&voting(1), &budget), Ok(None));
     assert!(matches!(nucleolus(&voting(501), &budget), Err(SolveError::TooLarge { .. })));
 }
+
+#[test]
+fn shared_costs_have_their_known_answers() {
+    let bills = |costs: &[i64], players| {
+        let game = game_of(players, |mask| (-costs[mask - 1]).into());
+        let shares = nucleolus(&game, &Budget::default()).unwrap().unwrap();
+        Vec::from_iter(shares.iter().map(|share| (-share).to_string())).join(" ")
+    };
+    assert_eq!(bills(&[6, 12, 12, 30, 30, 30, 30], 3), "3 9/2 45/2");
+    assert_eq!(bills(&[8, 1, 8, 10, 10, 10, 10, 11, 19, 12, 19, 12, 20, 13, 20], 4), "15/2 1/2 3/2 21/2");
+}
