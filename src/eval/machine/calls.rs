@@ -29,6 +29,7 @@ impl Machine {
         result
     }
 
+    #[inline(never)]
     pub(super) fn call_at(&mut self, site: &CallSite, span: Span, frame: &Frame) -> Result<Value> {
         let base = self.stack.len();
         let result = self.push_arguments(&site.arguments, frame).and_then(|named| match &site.callee.kind {
@@ -51,10 +52,13 @@ impl Machine {
         let mut named = Vec::new();
         for argument in arguments {
             match argument {
-                Argument::Positional(node) => {
-                    let value = self.eval(node, frame)?;
-                    self.stack.push(value);
-                }
+                Argument::Positional(node) => match self.word(node, frame.base) {
+                    Some(word) => self.stack.push(word.into()),
+                    None => {
+                        let value = self.eval(node, frame)?;
+                        self.stack.push(value);
+                    }
+                },
                 Argument::Named(name, node) => named.push((name, self.eval(node, frame)?)),
                 Argument::Spread(node) => {
                     let spread = self.eval(node, frame)?;

@@ -11,13 +11,31 @@ use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp};
 impl Machine {
     #[inline(always)]
     pub(in crate::eval) fn eval(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
-        let value = match &node.kind {
-            Kind::Local(slot) => &self.stack[frame.base + slot],
-            Kind::Constant(value) => value,
-            Kind::Binary(op, operands) => return self.binary(*op, operands, node, frame),
-            _ => return self.eval_compound(node, frame),
-        };
-        Ok(value.as_i64().map_or_else(|| value.clone(), Value::from))
+        if let Some(word) = self.word(node, frame.base) {
+            return Ok(word.into());
+        }
+        match &node.kind {
+            Kind::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
+            Kind::Constant(value) => Ok(value.clone()),
+            Kind::Binary(op, operands) => self.binary(*op, operands, node, frame),
+            _ => self.eval_compound(node, frame),
+        }
+    }
+
+    /// The value of plain arithmetic on slots and constants, if it all stays within words. Such an
+    /// attempt has no effects, and it works in registers where a `Value` goes through memory.
+    #[inline(always)]
+    pub(super) fn word(&self, node: &Node, base: usize) -> Option<i64> {
+        match &node.kind {
+            Kind::Local(slot) => self.stack[base + slot].as_i64(),
+            Kind::Constant(value) => value.as_i64(),
+            Kind::Binary(op, operands) => self.word_operation(*op, operands, base),
+            _ => None,
+        }
+    }
+
+    fn word_operation(&self, op: BinaryOp, [left, right]: &[Node; 2], base: usize) -> Option<i64> {
+        arithmetic::on_words(op, self.word(left, base)?, self.word(right, base)?)
     }
 
     fn eval_compound(&mut self, mut node: &Node, frame: &Frame) -> Result<Value> {
@@ -70,7 +88,12 @@ impl Machine {
     }
 
     fn binary(&mut self, op: BinaryOp, operands: &[Node; 2], node: &Node, frame: &Frame) -> Result<Value> {
-        let (left, right) = (self.eval(&operands[0], frame)?, self.eval(&operands[1], frame)?);
+        // Trying words again at each link of a long chain would take quadratic time.
+        let left = match &operands[0].kind {
+            Kind::Binary(inner, its_operands) => self.binary(*inner, its_operands, &operands[0], frame)?,
+            _ => self.eval(&operands[0], frame)?,
+        };
+        let right = self.eval(&operands[1], frame)?;
         if let Some(result) =
             left.as_i64().zip(right.as_i64()).and_then(|(left, right)| arithmetic::on_words(op, left, right))
         {
@@ -85,18 +108,23 @@ impl Machine {
             .at(node.span)
     }
 
+    #[inline(always)]
     pub(in crate::eval) fn condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
+        if let Kind::Compare(op, operands) = &node.kind
+            && let Some(left) = self.word(&operands[0], frame.base)
+            && let Some(right) = self.word(&operands[1], frame.base)
+            && let Some(truth) = access::compare_words(*op, left, right)
+        {
+            return Ok(truth);
+        }
+        self.general_condition(node, frame)
+    }
+
+    fn general_condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
         match &node.kind {
             Kind::Compare(op, operands) => {
                 let (left, right) =
                     (self.eval(&operands[0], frame)?, self.right_side(*op, &operands[1], frame)?);
-                if let (Some(first), RightSide::Value(second)) = (left.as_i64(), &right)
-                    && let Some(truth) =
-                        second.as_i64().and_then(|second| access::compare_words(*op, first, second))
-                {
-                    std::mem::forget((left, right));
-                    return Ok(truth);
-                }
                 right.holds(*op, &left).at(node.span)
             }
             Kind::Logic(op, operands) => {
