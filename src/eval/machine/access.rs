@@ -141,5 +141,5 @@ fn no_parts(base: &Value, key: &Value) -> Diagnostic {
         }
         _ => "only a list, a text or a map can be indexed".into(),
     };
-    error!(WrongType, "{} has no part {}", base.described(), key.brief()).help(hint)
+    error!(WrongType, "cannot look up {} in {}", key.brief(), base.described()).help(hint)
 }

@@ -201,6 +201,9 @@ fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {
         {
             Some("the empty map is written `{:}`")
         }
+        BinaryOp::Subtract if matches!(left, Value::Map(_)) => {
+            Some("leave keys out with a comprehension: `{k: m[k] for k in m if k not in s}`")
+        }
         BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Intersect if either(Value::is_set) => {
             Some("both sides must be sets: write `{x}` for one item, or `set(xs)` for a list")
         }

@@ -98,7 +98,7 @@ impl Machine {
                 .collect(),
             _ => Vec::new(),
         };
-        for operand in operands.into_iter().filter(|operand| !matches!(operand.kind, Kind::Constant(_))) {
+        for operand in operands.into_iter().filter(|operand| !is_literal(operand)) {
             if failure.related.len() < 6
                 && let Ok(value) = self.eval(operand, frame)
                 && !value.summary().has_opaque
@@ -107,6 +107,16 @@ impl Machine {
             }
         }
         failure
+    }
+}
+
+/// Its value can be read off the source.
+fn is_literal(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Constant(_) => true,
+        Kind::List(items) | Kind::Set(items) => items.iter().all(is_literal),
+        Kind::Map(entries) => entries.iter().all(|(key, value)| is_literal(key) && is_literal(value)),
+        _ => false,
     }
 }
 
@@ -124,7 +134,7 @@ fn comparison_failure(BrokenLink { op, sides: [(first, left), (second, right)] }
         error!(AssertFailed, "{} {} {} is false", left.abridged(60), op.symbol(), right.abridged(60))
             .at(first.span.to(second.span));
     for (node, value) in [(first, left), (second, right)] {
-        if !matches!(node.kind, Kind::Constant(_)) {
+        if !is_literal(node) {
             failure = failure.related(node.span, format!("this is {}", with_decimal(value)));
         }
     }

@@ -62,7 +62,7 @@ impl Resolver<'_> {
             },
             ExprKind::If(parts) => Kind::If(self.each(parts)),
             ExprKind::Lambda(parameters, body) => {
-                return self.closure(&Name { text: "=>".into(), span }, parameters, body, span);
+                return self.closure(&Name { text: "lambda".into(), span }, parameters, body, span);
             }
             ExprKind::Call(callee, arguments) => {
                 let (callee, signature) = self.reference(callee);

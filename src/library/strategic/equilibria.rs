@@ -56,7 +56,7 @@ fn profiles_value(
     check_result_size(profiles.len(), game.players.len(), several)?;
     Ok(Value::list(profiles.iter().map(|profile| pure_profile_value(&game, profile))).shown_as(move |_| {
         match profiles.len() {
-            0 => Document::default().verbatim("[]").caption(format!("There is no {one}.")),
+            0 => Document::default().paragraph(format!("There is no {one}.")),
             count => layouts::profiles(&game, &profiles, &all_of(count, one, several)),
         }
     }))

@@ -7,6 +7,7 @@ use crate::diagnostic::{Result, error};
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
 use crate::math::Rational;
+use crate::render::strategic as layouts;
 use crate::solve::strategic::expectation;
 use crate::solve::strategic::pure::Best;
 
@@ -18,11 +19,9 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("payoffs(g, profile)", payoffs)
             .about("`{player: expected payoff}` when each plays their part of the profile.")
             .example("assert payoffs([[4, 1], [1, 2]], {row: 1, column: {1: 1/2, 2: 1/2}}).row == 5/2"),
-        Builtin::new("responses(g, player?, profile?)", |call| {
-            responses(call).map(|(game, player, payoffs)| game.moves[player].paired(payoffs))
-        })
-        .about("`{move: expected payoff}` for one player against the others' mixes.")
-        .example("assert responses([[4, 1], [1, 2]], \"row\", {column: 2}) == {1: 1, 2: 2}"),
+        Builtin::new("responses(g, player?, profile?)", payoff_of_each_move)
+            .about("`{move: expected payoff}` for one player against the others' mixes.")
+            .example("assert responses([[4, 1], [1, 2]], \"row\", {column: 2}) == {1: 1, 2: 2}"),
         Builtin::new("best_responses(g, player?, profile?)", best_responses)
             .about("The moves that earn one player the most against the others' mixes.")
             .example("assert best_responses([[4, 1], [1, 2]], \"row\", {column: 1}) == [1]"),
@@ -63,6 +62,13 @@ fn responses(call: &Call) -> Result<(Rc<Strategic>, usize, Vec<Rational>)> {
         call.budget(),
     )?;
     Ok((game, player, payoffs))
+}
+
+fn payoff_of_each_move(call: &mut Call) -> Result<Value> {
+    let (game, player, payoffs) = responses(call)?;
+    Ok(game.moves[player]
+        .paired(&payoffs)
+        .shown_as(move |_| layouts::responses(&game.players.name(player), &game.moves[player], &payoffs)))
 }
 
 fn best_responses(call: &mut Call) -> Result<Value> {

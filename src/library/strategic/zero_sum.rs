@@ -56,11 +56,10 @@ fn optimal(call: &mut Call) -> Result<Value> {
 pub fn optimum_layout(game: &Strategic, optimum: &Optimum, is_unique: Option<[bool; 2]>) -> Document {
     let claim = match is_unique {
         Some([true, true]) => "no other mix is optimal".into(),
-        Some([false, false]) => "one of many optimal mixes, whose ranges `usage` gives".into(),
-        Some([first, _]) => format!(
-            "{} has other optimal mixes too, whose ranges `usage` gives",
-            game.players.name(usize::from(first))
-        ),
+        Some([false, false]) => "one of many optimal mixes (see `usage`)".into(),
+        Some([first, _]) => {
+            format!("{} has other optimal mixes too (see `usage`)", game.players.name(usize::from(first)))
+        }
         None => "other mixes may be optimal too".into(),
     };
     exact(layouts::profile(game, &optimum.mixes), &claim, optimum.mixes.iter().flatten())
