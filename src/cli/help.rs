@@ -48,6 +48,11 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
         "`payoffs` gives a strategic game's table or rule, and `costs` the same negated. After `zero_sum` or `symmetric`, each outcome takes one number.",
         "game dilemma {\n  symmetric costs\n    |         | silent | confess |\n    | silent  | 1      | 10      |\n    | confess | 0      | 8       |\n}\ngame prices {\n  moves = 1..5\n  payoffs(p, q) = (p * (6 - p + q), q * (6 - q + p))\n}",
     ),
+    (
+        &["coalition", "cost"],
+        "`coalition` gives what a group of players can earn, and `cost` what it must pay. A rule stands for every group without a line of its own.",
+        "game gloves {\n  players left, right, spare\n  coalition {left, spare} = 0\n  coalition(s) = if len(s) > 1 then 1 else 0\n}",
+    ),
 ];
 
 fn with_example(document: Document, example: &str) -> Document {

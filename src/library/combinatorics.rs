@@ -4,7 +4,7 @@ use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
 use crate::eval::limits::MAX_ITEMS;
 use crate::eval::{Builtin, Call, Value};
-use crate::model::profiles::multiset_count;
+use crate::model::profiles::{multiset_count, next_combination};
 
 /// The members of all the results together.
 const MAX_MEMBERS: usize = 4 * MAX_ITEMS;
@@ -29,15 +29,6 @@ fn check_count(count: Option<usize>, length: usize, what: &str) -> Result<()> {
         Some(count) => Err(error!(TooLarge, "there are {} {what}, too many to list", grouped(count))),
         None => Err(error!(TooLarge, "there are more than 1e19 {what}, too many to list")),
     }
-}
-
-/// Steps a rising list of places below `limit` to the next in lexicographic order.
-fn next_combination(places: &mut [usize], limit: usize) -> bool {
-    let size = places.len();
-    let Some(moved) = (0..size).rfind(|&place| places[place] + size - place < limit) else { return false };
-    let first = places[moved] + 1;
-    places[moved..].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
-    true
 }
 
 fn combinations(call: &Call, limit: usize, size: usize, mut each: impl FnMut(&[usize])) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::games::any_game;
 use crate::diagnostic::{Diagnostic, Result, Source, Span, error};
 use crate::eval::games::{Game, Labels, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
@@ -79,20 +78,9 @@ fn load(call: &mut Call) -> Result<Value> {
 fn save(call: &mut Call) -> Result<Value> {
     let (path, extension) = path_argument(call, 1)?;
     let contents = match extension.as_str() {
-        "game" => call.get(0, |value, _| {
-            let own_name = if let Value::Game(game) = value { game.name().into() } else { String::new() };
-            definition(
-                &[own_name, stem(&path)]
-                    .into_iter()
-                    .find(|name| is_name(name))
-                    .unwrap_or_else(|| "saved".into()),
-                value,
-            )
-        })?,
+        "game" => source(call, &path)?,
         "json" => format!("{:#}\n", json(call.value(0))?),
-        "nfg" => match &*call.get(0, any_game)? {
-            Game::Strategic(game) => nfg::write(&named(game)?),
-        },
+        "nfg" => nfg::write(&named(&*super::strategic::game(call)?)?),
         _ => {
             return Err(call.blame(
                 1,
@@ -103,6 +91,22 @@ fn save(call: &mut Call) -> Result<Value> {
     };
     call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame(1, error))?;
     Ok(Value::Nothing)
+}
+
+fn source(call: &mut Call, path: &Path) -> Result<String> {
+    let (value, mut names) = (call.value(0).clone(), vec![stem(path)]);
+    if let Value::Game(game) = &value {
+        // `let voting = voting(…)` would hide the built-in from whoever imports it.
+        names.extend(
+            (!super::builtins().iter().any(|builtin| builtin.name() == game.name()))
+                .then(|| game.name().into()),
+        );
+        if let Game::Coalition(game) = &**game {
+            game.model(call.machine)?;
+        }
+    }
+    let name = names.into_iter().rfind(|name| is_name(name)).unwrap_or_else(|| "saved".into());
+    definition(&name, &value).map_err(|error| call.blame(0, error))
 }
 
 fn named(game: &Strategic) -> Result<NamedGame> {

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use super::strategic;
-use crate::diagnostic::Result;
+use super::{coalition, strategic};
+use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, Grid};
 use crate::eval::{Builtin, Call, Value};
 
@@ -14,7 +14,7 @@ pub fn builtins() -> Vec<Builtin> {
             .about("A report that suits the kind and size of the game, and says what it left out. As data it is a map of the main answers.")
             .example("solve([[4, 1], [1, 2]])"),
         Builtin::new("describe(g)", describe)
-            .about("What the game is: its `name`, `kind`, `players` and `size`, and whether it is `zero_sum`, `constant_sum`, `symmetric` or of `perfect_information`.")
+            .about("What the game is: its `name`, `kind`, `players` and `size`, and as they apply to its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, `perfect_information` and `costs`.")
             .example("assert describe([[0, 1], [-1, 0]]).symmetric"),
         Builtin::new("players(g)", |call| Ok(Value::list(call.get(0, any_game)?.players().iter())))
             .about("The list of players.")
@@ -36,20 +36,41 @@ pub(super) fn any_game(value: &Value, role: impl Display) -> Result<Rc<Game>> {
     }
 }
 
+/// The first argument is a game of another kind than `needed`.
+pub(super) fn not_applicable(call: &Call, game: &Game, needed: &str) -> Diagnostic {
+    let hint = match game {
+        Game::Strategic(_) if needed.contains("coalition") => {
+            "`coalitional(g)` makes a coalition game of it; `nash` and `solve` apply to it as it is"
+        }
+        Game::Strategic(_) => "`nash`, `optimal` and `solve` apply to it",
+        Game::Coalition(_) => "`worth`, `shapley`, `nucleolus`, `core` and `solve` apply to it",
+    };
+    let error = error!(
+        NotApplicable,
+        "`{}` needs {needed}, but `{}` is a {} game",
+        call.name(),
+        game.name(),
+        game.kind()
+    );
+    call.blame(0, error.help(hint))
+}
+
 fn solve(call: &mut Call) -> Result<Value> {
     match &*call.get(0, any_game)? {
         Game::Strategic(game) => strategic::report(game, call.budget()),
+        Game::Coalition(game) => coalition::report(game, call),
     }
 }
 
 fn describe(call: &mut Call) -> Result<Value> {
     let game = call.get(0, any_game)?;
-    let (kind, facts) = match &*game {
-        Game::Strategic(game) => ("strategic", strategic::facts(game)),
+    let facts = match &*game {
+        Game::Strategic(game) => strategic::facts(game),
+        Game::Coalition(game) => coalition::facts(game),
     };
     let common = [
         ("name", game.name().into()),
-        ("kind", kind.into()),
+        ("kind", game.kind().into()),
         ("players", Value::list(game.players().iter())),
     ];
     Ok(Value::map(common.into_iter().chain(facts)))

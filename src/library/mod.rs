@@ -1,5 +1,6 @@
 //! The built-ins, a file for each topic: arguments in, a solver's call, a value out.
 
+mod coalition;
 mod collections;
 mod combinatorics;
 mod files;
@@ -22,6 +23,7 @@ const TOPICS: &[Topic] = &[
     ("Text", texts::builtins),
     ("Any game", games::builtins),
     ("Strategic games", strategic::builtins),
+    ("Coalition games", coalition::builtins),
     ("Files", files::builtins),
 ];
 

@@ -1,4 +1,4 @@
-//! Counting and stepping through pure profiles, and through multisets of moves.
+//! Counting and stepping through pure profiles, multisets and combinations.
 
 /// Steps to the next profile, the first player's move varying slowest. False after the last.
 #[inline]
@@ -24,6 +24,15 @@ pub fn next_multiset(sorted: &mut [usize], moves: usize) -> bool {
         }
     }
     false
+}
+
+/// Steps a rising list of places below `limit` to the next in lexicographic order.
+pub fn next_combination(places: &mut [usize], limit: usize) -> bool {
+    let size = places.len();
+    let Some(moved) = (0..size).rfind(|&place| places[place] + size - place < limit) else { return false };
+    let first = places[moved] + 1;
+    places[moved..].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
+    true
 }
 
 /// The place of a sorted list of moves in colexicographic order.

@@ -51,6 +51,9 @@ impl Encoder {
             }
             Value::Game(game) => match &**game {
                 Game::Strategic(game) => self.strategic(game)?,
+                _ => {
+                    json!({"kind": game.kind(), "name": game.name(), "players": self.labels(game.players())?})
+                }
             },
             _ => Json::String(value.to_text()?),
         })

@@ -1,5 +1,6 @@
 //! Values and diagnostics as people and programs read them.
 
+pub mod coalition;
 pub mod diagnostics;
 pub mod json;
 pub mod numbers;

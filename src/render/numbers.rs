@@ -1,10 +1,11 @@
 //! Numbers for people. A decimal that ends in `…` is an exact number cut short; `≈` marks an approximate one.
 
+use crate::diagnostic::wording::grouped;
 use crate::document::{Cell, Document, Tone};
 use crate::eval::Value;
 use crate::eval::value::short_number;
-use crate::math::Rational;
 use crate::math::decimal::{fixed, parse_number, significant};
+use crate::math::{Integer, Rational};
 
 const WIDEST_CELL: usize = 17;
 
@@ -14,6 +15,13 @@ pub fn decimal(number: &Rational) -> String {
     if parse_number(&text).as_ref() == Ok(number) {
         return text;
     }
+    // A number that only rounds to a short one keeps its zeros, lest `1…` be read as more than 1.
+    let text = if text.contains('.') || text.len() > 5 && !text.contains('e') {
+        text
+    } else {
+        text.split_once('e')
+            .map_or_else(|| format!("{text}.000"), |(digits, exponent)| format!("{digits}.000e{exponent}"))
+    };
     text.split_once('e')
         .map_or_else(|| format!("{text}…"), |(digits, exponent)| format!("{digits}…e{exponent}"))
 }
@@ -38,12 +46,19 @@ pub fn with_decimal(number: &Rational) -> String {
 
 /// A number that is the whole answer.
 pub fn alone(number: &Rational) -> String {
-    let whole = if number.bits() <= if number.is_integer() { 4000 } else { 200 } {
-        number.to_string()
-    } else {
-        short_number(number)
-    };
-    if number.denominator() < 100.into() { whole } else { format!("{whole} ({})", decimal(number)) }
+    let digits = |whole: Integer| grouped(whole.to_string().trim_start_matches('-').len());
+    match (number.is_integer(), number.bits()) {
+        (true, ..=4000) => number.to_string(),
+        (true, _) => short_number(number),
+        (false, ..=200) if number.denominator() < 100.into() => number.to_string(),
+        (false, ..=200) => format!("{number} ({})", decimal(number)),
+        (false, _) => format!(
+            "{} (exactly a fraction of {} and {} digits, which --json prints)",
+            decimal(number),
+            digits(number.numerator()),
+            digits(number.denominator())
+        ),
+    }
 }
 
 /// Writes each of `numbers` as a decimal if all of them are short decimals, as measurements are.

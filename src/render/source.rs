@@ -6,8 +6,11 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::{Result, error};
 use crate::eval::Value;
-use crate::eval::games::{Game, Labels, Strategic};
+use crate::eval::games::{Coalitional, Game, Labels, Strategic};
+use crate::eval::limits::{MAX_TEXT_BYTES, text_too_long};
 use crate::eval::value::key_source;
+use crate::math::Rational;
+use crate::model::coalition::{CoalitionGame, members};
 use crate::model::profiles::{next_multiset, next_profile};
 use crate::syntax::is_name;
 
@@ -16,6 +19,7 @@ pub fn definition(name: &str, value: &Value) -> Result<String> {
     match value {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => Ok(format!("game {name} {{\n{}}}\n", strategic(game)?)),
+            Game::Coalition(game) => coalition(name, game),
         },
         _ if value.summary().has_opaque || value.summary().has_approximate => Err(error!(
             WrongType,
@@ -129,9 +133,7 @@ fn payoff_lookup(game: &Strategic) -> Result<String> {
             Value::list((0..model.players()).map(|player| model.payoff(player, &profile)))
         };
         writeln!(text, "    {}: {},", moves.to_source()?, payoffs.to_source()?).ok();
-        if text.len() > crate::eval::limits::MAX_TEXT_BYTES {
-            return Err(crate::eval::limits::text_too_long());
-        }
+        check_length(&text)?;
         let has_next = match by_counts {
             true if next_multiset(&mut profile[1..], model.shape()[0]) => true,
             true => {
@@ -148,4 +150,37 @@ fn payoff_lookup(game: &Strategic) -> Result<String> {
                 ));
         }
     }
+}
+
+fn check_length(text: &str) -> Result<()> {
+    if text.len() > MAX_TEXT_BYTES { Err(text_too_long()) } else { Ok(()) }
+}
+
+/// A game with a rule must have had its model built.
+fn coalition(name: &str, game: &Coalitional) -> Result<String> {
+    let call = |function: &str, numbers: &[Rational], last: &Rational| {
+        Ok(format!("let {name} = {function}({}, {last})\n", game.players.paired(numbers).to_source()?))
+    };
+    let table = match game.known_model().ok_or_else(|| game.too_many_players())? {
+        CoalitionGame::Voting(voting) => return call("voting", &voting.weights, &voting.quota),
+        CoalitionGame::Bankruptcy(bankruptcy) => {
+            return call("bankruptcy", &bankruptcy.claims, &bankruptcy.estate);
+        }
+        CoalitionGame::Table(table) => table,
+    };
+    let mut text = format!("game {name} {{\n  players{}\n", roster(&game.players, "")?);
+    let mut masks = Vec::from_iter(1..=table.everyone());
+    masks.sort_by_key(|mask| mask.count_ones());
+    for mask in masks {
+        let set = game.coalition_value(&Vec::from_iter(members(mask))).to_source()?;
+        writeln!(
+            text,
+            "  {} {set} = {}",
+            if game.is_cost { "cost" } else { "coalition" },
+            game.signed(&table.worths()[mask])
+        )
+        .ok();
+        check_length(&text)?;
+    }
+    Ok(text + "}\n")
 }

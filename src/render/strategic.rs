@@ -4,6 +4,7 @@ use super::numbers::{cell, compact, exact, percentage, share_cells, writer_for};
 use super::{MOST_ROWS, left_out};
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
+use crate::eval::Value;
 use crate::eval::games::{Labels, Strategic};
 use crate::math::Rational;
 use crate::model::strategic::Mix;
@@ -286,6 +287,11 @@ pub fn convex_sets(game: &Strategic, sets: &[ConvexSet]) -> Document {
     )
 }
 
+/// A bare number would look like data at the head of a column.
+pub fn player_title(player: &Value) -> String {
+    if player.is_number() { format!("player {}", player.label()) } else { player.label() }
+}
+
 /// Pure profiles with their payoffs.
 pub fn profiles(game: &Strategic, profiles: &[Vec<usize>], claim: &str) -> Document {
     let players = game.players.len();
@@ -305,7 +311,7 @@ pub fn profiles(game: &Strategic, profiles: &[Vec<usize>], claim: &str) -> Docum
     let header: Vec<String> = if players > MOST_PLAYERS / 2 {
         vec!["moves".into()]
     } else {
-        game.players.names().chain(["payoffs".into()]).collect()
+        game.players.iter().map(player_title).chain(["payoffs".into()]).collect()
     };
     let table = Document::default().table(header, profiles.iter().take(MOST_ROWS).map(line));
     exact(left_out(table, profiles.len(), MOST_ROWS, "profiles"), claim, [].iter())
@@ -349,4 +355,14 @@ pub fn ranges(title: &str, moves: &Labels, ranges: &[(Rational, Rational)]) -> D
         0 => table,
         unused => table.caption(format!("Not shown: {} never used.", counted(unused, "move"))),
     }
+}
+
+pub fn responses(title: &str, moves: &Labels, payoffs: &[Rational]) -> Document {
+    let (best, write) = (payoffs.iter().max(), writer_for(payoffs.iter()));
+    let line = |(choice, payoff): (usize, &Rational)| {
+        vec![Cell::text(moves.name(choice)), Cell::number(marked(write(payoff), Some(payoff) == best))]
+    };
+    let table =
+        Document::default().table([title, "payoff"], payoffs.iter().take(MOST_ROWS).enumerate().map(line));
+    exact(left_out(table, payoffs.len(), MOST_ROWS, "moves"), "* marks a best response", payoffs.iter())
 }

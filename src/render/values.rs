@@ -1,7 +1,7 @@
 //! The layout of a value that brings none of its own.
 
 use super::numbers::{alone, share_cells, value_cell, writer_for};
-use super::{MOST_ROWS, left_out, strategic};
+use super::{MOST_ROWS, coalition, left_out, strategic};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
 use crate::eval::games::{Game, Labels};
@@ -29,6 +29,7 @@ pub fn layout(value: &Value) -> Document {
         },
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::game(game),
+            Game::Coalition(game) => coalition::game(game),
         },
         Value::Native(native) => (native.layout)(),
         Value::Map(rows)

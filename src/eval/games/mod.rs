@@ -1,5 +1,6 @@
 //! Games as values, and the lowering of each kind from its clauses to a model.
 
+mod coalition;
 mod labels;
 mod payoff_rules;
 mod payoff_tables;
@@ -7,31 +8,49 @@ mod strategic;
 
 use std::rc::Rc;
 
+pub use coalition::{CoalitionCode, Coalitional};
 pub use labels::{Labels, Placed};
 pub use payoff_tables::Grid;
 pub use strategic::{Beat, PayoffCode, Strategic, StrategicCode, check_size};
 
 use super::code::{Block, Node};
 use super::machine::{Frame, Machine};
-use super::value::Value;
+use super::value::{Summary, Value};
 use crate::diagnostic::{At, Result};
 use crate::syntax::ast::Name;
 
 #[derive(PartialEq)]
 pub enum Game {
     Strategic(Rc<Strategic>),
+    Coalition(Rc<Coalitional>),
 }
 
 impl Game {
     pub fn name(&self) -> &str {
         match self {
             Self::Strategic(game) => &game.name,
+            Self::Coalition(game) => &game.name,
         }
     }
 
     pub fn players(&self) -> &Labels {
         match self {
             Self::Strategic(game) => &game.players,
+            Self::Coalition(game) => &game.players,
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Strategic(_) => "strategic",
+            Self::Coalition(_) => "coalition",
+        }
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        match self {
+            Self::Strategic(_) => Summary::opaque([].iter()),
+            Self::Coalition(game) => game.summary(),
         }
     }
 }
@@ -46,6 +65,7 @@ pub struct GameCode {
 
 pub enum Rules {
     Strategic(StrategicCode),
+    Coalition(CoalitionCode),
 }
 
 /// What each kind of game is lowered from.
@@ -65,6 +85,9 @@ impl GameCode {
         }
         match &self.rules {
             Rules::Strategic(code) => lowering.strategic(code).map(Value::from),
+            Rules::Coalition(code) => {
+                lowering.coalitional(code).map(Value::from).and_then(Value::within_limits)
+            }
         }
         .at(self.name.span)
     }

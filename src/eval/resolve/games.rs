@@ -1,5 +1,6 @@
 //! Resolves a game's body: its labels, its definitions, and which kind its clauses make it.
 
+use super::coalition::CoalitionDraft;
 use super::expressions::label_value;
 use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
@@ -55,12 +56,15 @@ impl Resolver<'_> {
         self.within(body, |resolver, hoisted| {
             resolver.declare_labels(body);
             let (mut block, mut players, mut strategic) = (Block::default(), None, StrategicDraft::default());
+            let mut coalition = CoalitionDraft::default();
             for statement in body {
                 match &statement.kind {
                     StatementKind::Clause(Clause::Players(roster)) => {
                         let roster = resolver.roster(roster, "player");
                         resolver.set_once(&mut players, roster, "`players`", statement.span);
                     }
+                    StatementKind::Clause(Clause::Coalition { is_cost, members, worth }) => resolver
+                        .coalition_clause(&mut coalition, *is_cost, members.as_ref(), worth, statement.span),
                     StatementKind::Clause(clause) => {
                         resolver.strategic_clause(&mut strategic, clause, statement.span)
                     }
@@ -69,6 +73,7 @@ impl Resolver<'_> {
             }
             let rules = match kind.filter(|_| is_whole) {
                 Some(GameKind::Strategic) => resolver.strategic_rules(strategic, name),
+                Some(GameKind::Coalition) => resolver.coalition_rules(coalition, name, players.is_some()),
                 Some(kind) => {
                     resolver.report(
                         error!(Clauses, "this version cannot build {} games", kind.adjective()).at(name.span),

@@ -1,6 +1,7 @@
 //! Turns names into slots before anything runs, and reports what can be seen without running:
 //! unknown names, wrong calls, clashes and unused definitions.
 
+mod coalition;
 mod expressions;
 mod file;
 mod functions;

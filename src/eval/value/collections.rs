@@ -92,7 +92,8 @@ impl Value {
             Self::Map(map) => map.summary,
             Self::Closure(closure) => closure.summary,
             Self::Native(native) => native.summary,
-            Self::Builtin(_) | Self::Game(_) => Summary { has_opaque: true, ..Summary::default() },
+            Self::Game(game) => game.summary(),
+            Self::Builtin(_) => Summary { has_opaque: true, ..Summary::default() },
             Self::Approximate(_) => Summary { has_approximate: true, ..Summary::default() },
             _ => Summary::default(),
         }

@@ -7,7 +7,7 @@ use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Game, Labels, Strategic};
 use crate::eval::{Call, Value};
-use crate::library::games::any_game;
+use crate::library::games::{any_game, not_applicable};
 use crate::math::Rational;
 use crate::model::strategic::Mix;
 use crate::solve::strategic::expectation::Equilibrium;
@@ -16,6 +16,7 @@ use crate::solve::strategic::expectation::Equilibrium;
 pub fn game(call: &Call) -> Result<Rc<Strategic>> {
     match &*call.get(0, any_game)? {
         Game::Strategic(game) => Ok(game.clone()),
+        other => Err(not_applicable(call, other, "a strategic game")),
     }
 }
 
@@ -53,7 +54,9 @@ pub fn constant_sum_game(call: &Call) -> Result<Rc<Strategic>> {
     );
     Err(call.blame(
         0,
-        error.help("`nash` finds the equilibria of any game, and `maximin` what a player can guarantee"),
+        error.help(
+            "`nash` finds the equilibria of any two-player game, and `maximin` what a player can guarantee",
+        ),
     ))
 }
 
@@ -97,9 +100,12 @@ pub fn distribution(
         total => Err(error!(
             BadMix,
             "the probabilities in {whose} add up to {}, not 1",
-            Value::from(total).brief()
+            Value::from(&total).brief()
         )
-        .help("write thirds as `1/3`; decimals are exact")),
+        .maybe_help(
+            ((total - Rational::ONE).abs() <= Rational::new(1, 50))
+                .then(|| "decimals are exact, so write a third as `1/3`".into()),
+        )),
     }
 }
 

@@ -9,6 +9,8 @@ mod nature;
 mod report;
 mod zero_sum;
 
+pub use arguments::{game, limit, per_player};
+pub use equilibria::all_of;
 pub use report::{facts, report};
 
 use crate::eval::Builtin;

@@ -8,7 +8,7 @@ mod span;
 mod stages;
 mod sums;
 
-pub use scan::{Position, Scanner};
+pub use scan::Scanner;
 pub use span::{Direction, Membership, Span, cancel, rate};
 pub use stages::{Stage, Stages, optimum, terms};
 pub use sums::{Excesses, SubsetSums};

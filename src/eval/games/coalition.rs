@@ -1,0 +1,294 @@
+//! A coalition game with its names, and its lowering. A rule is called only when a worth is needed.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Game, Labels, Lowering};
+use crate::diagnostic::wording::{grouped, listed};
+use crate::diagnostic::{At, Diagnostic, Result, Span, error};
+use crate::eval::code::{Kind, Node};
+use crate::eval::machine::Machine;
+use crate::eval::value::{Summary, Value};
+use crate::math::Rational;
+use crate::model::coalition::{Coalition, CoalitionGame, MAX_LISTED_PLAYERS, WorthTable, mask_of, members};
+use crate::model::profiles::next_combination;
+
+pub struct Coalitional {
+    pub name: String,
+    pub players: Labels,
+    /// The user's numbers are bills, and the model's are their negatives.
+    pub is_cost: bool,
+    /// Filled in on first need, where there is a rule.
+    model: OnceCell<CoalitionGame>,
+    rule: Option<Rule>,
+}
+
+struct Rule {
+    function: Value,
+    /// Of the parameter and of the body.
+    spans: [Span; 2],
+    /// The coalitions with a line of their own.
+    exceptions: FxHashMap<Coalition, Rational>,
+    /// The players in the order in which a set holds them.
+    set_order: Vec<usize>,
+}
+
+pub struct CoalitionCode {
+    pub is_cost: bool,
+    /// Each line's set and number.
+    pub lines: Vec<(Node, Node)>,
+    pub rule: Option<Node>,
+}
+
+impl Coalitional {
+    pub fn new(name: &str, players: Labels, model: CoalitionGame) -> Self {
+        Self { name: name.into(), players, is_cost: false, model: model.into(), rule: None }
+    }
+
+    /// Turns the model's number into the user's, or back.
+    pub fn signed(&self, number: &Rational) -> Rational {
+        if self.is_cost { -number } else { number.clone() }
+    }
+
+    pub fn coalition_name(&self, coalition: &[usize]) -> String {
+        coalition_name(&self.players, coalition)
+    }
+
+    pub fn coalition_value(&self, coalition: &[usize]) -> Value {
+        Value::set(coalition.iter().map(|&player| self.players[player].clone()).collect())
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        Summary::opaque(self.rule.iter().map(|rule| &rule.function))
+    }
+
+    /// Whether it has no rule.
+    pub fn is_written_out(&self) -> bool {
+        self.rule.is_none()
+    }
+
+    /// The model, unless it would take calls of the rule.
+    pub fn known_model(&self) -> Option<&CoalitionGame> {
+        self.model.get()
+    }
+
+    pub fn model(&self, machine: &mut Machine) -> Result<&CoalitionGame> {
+        let (None, Some(rule)) = (self.model.get(), &self.rule) else {
+            return Ok(self.model.get().expect("a game has a model or a rule"));
+        };
+        if self.players.len() > MAX_LISTED_PLAYERS {
+            return Err(self.too_many_players());
+        }
+        let mut worths = vec![None; 1 << self.players.len()];
+        worths[0] = Some(Rational::ZERO);
+        rule.exceptions
+            .iter()
+            .for_each(|(coalition, worth)| worths[mask_of(coalition)] = Some(worth.clone()));
+        let total = worths.len() as u64;
+        let worth = |(mask, known): (usize, Option<Rational>)| {
+            if mask % 4096 == 0 {
+                machine.budget.report("coalitions", mask as u64, Some(total))?;
+            }
+            known.map_or_else(
+                || self.ask(rule, machine, mask.count_ones() as usize, |player| mask >> player & 1 == 1),
+                Ok,
+            )
+        };
+        let table = WorthTable::new(worths.into_iter().enumerate().map(worth).collect::<Result<_>>()?);
+        Ok(self.model.get_or_init(|| CoalitionGame::Table(table)))
+    }
+
+    /// The model's number for the players listed, in any order.
+    pub fn worth(&self, machine: &mut Machine, coalition: &[usize]) -> Result<Rational> {
+        let (None, Some(rule)) = (self.model.get(), &self.rule) else {
+            return Ok(self.model(machine)?.worth(coalition));
+        };
+        let mut is_member = vec![false; self.players.len()];
+        coalition.iter().for_each(|&player| is_member[player] = true);
+        let sorted = || Vec::from_iter((0..is_member.len()).filter(|&player| is_member[player]));
+        match (!rule.exceptions.is_empty()).then(|| rule.exceptions.get(&sorted())).flatten() {
+            Some(worth) => Ok(worth.clone()),
+            None if coalition.is_empty() => Ok(Rational::ZERO),
+            None => self.ask(rule, machine, coalition.len(), |player| is_member[player]),
+        }
+    }
+
+    fn ask(
+        &self,
+        rule: &Rule,
+        machine: &mut Machine,
+        size: usize,
+        is_member: impl Fn(usize) -> bool,
+    ) -> Result<Rational> {
+        let mut set = Vec::with_capacity(size);
+        set.extend(
+            rule.set_order
+                .iter()
+                .filter(|&&player| is_member(player))
+                .map(|&player| self.players[player].clone()),
+        );
+        let worth = machine.call(&rule.function, [Value::sorted_set(set)], rule.spans[0])?;
+        worth.exact(role(self.is_cost)).map(|worth| self.signed(worth)).map_err(|error| {
+            let coalition = Vec::from_iter((0..self.players.len()).filter(|&player| is_member(player)));
+            error
+                .at(rule.spans[1])
+                .related(rule.spans[0], format!("for the coalition {}", self.coalition_name(&coalition)))
+        })
+    }
+
+    pub fn too_many_players(&self) -> Diagnostic {
+        let players = self.players.len();
+        let error = error!(
+            TooLarge,
+            "`{}` has {} players, so 2^{players} coalitions; this needs them all, and can list those of at most {MAX_LISTED_PLAYERS}",
+            self.name,
+            grouped(players)
+        );
+        error.help("`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error at any size")
+    }
+}
+
+fn role(is_cost: bool) -> &'static str {
+    if is_cost { "a coalition's cost" } else { "a coalition's worth" }
+}
+
+fn coalition_name(players: &Labels, coalition: &[usize]) -> String {
+    const SHOWN: usize = 20;
+    let names: Vec<String> = coalition.iter().take(SHOWN).map(|&player| players.name(player)).collect();
+    let more = if coalition.len() > SHOWN {
+        format!(", and {} more", grouped(coalition.len() - SHOWN))
+    } else {
+        String::new()
+    };
+    format!("{{{}{more}}}", names.join(", "))
+}
+
+impl Labels {
+    /// The players in a set or a list, in the game's order.
+    pub fn coalition(&self, value: &Value) -> Result<Coalition> {
+        let items = match value {
+            _ if self.contains(value) => return Ok(vec![self.find(value, "player")?]),
+            Value::Map(_) => None,
+            _ => value.as_items(),
+        };
+        let items = items.ok_or_else(|| {
+            self.find(value, "player")
+                .err()
+                .unwrap_or_else(|| value.mismatch("a coalition", "a set of players"))
+        })?;
+        let mut coalition =
+            items.iter().map(|name| self.find(name, "player")).collect::<Result<Coalition>>()?;
+        coalition.sort_unstable();
+        match coalition.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(error!(DefinedTwice, "`{}` is in this coalition twice", self.name(pair[0]))),
+            None => Ok(coalition),
+        }
+    }
+}
+
+/// Games with rules are equal only to themselves, since comparing them would take every call.
+impl PartialEq for Coalitional {
+    fn eq(&self, other: &Self) -> bool {
+        let are_listed = self.is_written_out() && other.is_written_out();
+        std::ptr::eq(self, other)
+            || are_listed
+                && (&self.players, self.is_cost, &self.model) == (&other.players, other.is_cost, &other.model)
+    }
+}
+
+impl From<Coalitional> for Value {
+    fn from(game: Coalitional) -> Self {
+        Game::Coalition(Rc::new(game)).into()
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn coalitional(&mut self, code: &CoalitionCode) -> Result<Coalitional> {
+        let exceptions = self.coalition_lines(code)?;
+        let (name, players) = (self.code.name.text.clone(), self.players.clone());
+        let mut game =
+            Coalitional { name, players, is_cost: code.is_cost, model: OnceCell::new(), rule: None };
+        match &code.rule {
+            None => game.model = CoalitionGame::Table(self.complete_table(&exceptions, code.is_cost)?).into(),
+            Some(node) => {
+                let function = self.eval(node)?;
+                let Value::Closure(closure) = &function else {
+                    unreachable!("a rule is resolved to a closure")
+                };
+                let mut set_order = Vec::from_iter(0..self.players.len());
+                set_order.sort_by_key(|&player| &self.players[player]);
+                game.rule = Some(Rule {
+                    spans: [node.span, closure.function().body.span],
+                    function,
+                    exceptions,
+                    set_order,
+                });
+            }
+        }
+        Ok(game)
+    }
+
+    fn coalition_lines(&mut self, code: &CoalitionCode) -> Result<FxHashMap<Coalition, Rational>> {
+        let mut lines: FxHashMap<Coalition, (Rational, Span)> = FxHashMap::default();
+        for (set, number) in &code.lines {
+            // Read as a list, since a set would hide a player who is named twice.
+            let named = match &set.kind {
+                Kind::Set(names) => Value::list(self.machine.eval_all(names, self.frame)?),
+                _ => self.eval(set)?,
+            };
+            let coalition = self.players.coalition(&named).at(set.span)?;
+            let worth = self.eval(number)?.exact(role(code.is_cost)).cloned().at(number.span)?;
+            if coalition.is_empty() && !worth.is_zero() {
+                return Err(error!(BadValue, "the empty coalition is always worth 0").at(number.span));
+            }
+            if let Some((_, first)) = lines.get(&coalition) {
+                let twice = error!(
+                    DefinedTwice,
+                    "the coalition {} is listed twice",
+                    coalition_name(&self.players, &coalition)
+                );
+                return Err(twice.at(set.span).related(*first, "first here"));
+            }
+            lines.insert(coalition, (if code.is_cost { -worth } else { worth }, set.span));
+        }
+        Ok(lines
+            .into_iter()
+            .filter(|(coalition, _)| !coalition.is_empty())
+            .map(|(coalition, (worth, _))| (coalition, worth))
+            .collect())
+    }
+
+    fn complete_table(&self, lines: &FxHashMap<Coalition, Rational>, is_cost: bool) -> Result<WorthTable> {
+        const NAMED: usize = 8;
+        let (players, mut missing) = (self.players.len(), Vec::new());
+        for size in 1..=players {
+            let mut coalition = Vec::from_iter(0..size);
+            while missing.len() <= NAMED {
+                missing.extend(
+                    (!lines.contains_key(&coalition)).then(|| coalition_name(&self.players, &coalition)),
+                );
+                if !next_combination(&mut coalition, players) {
+                    break;
+                }
+            }
+            if missing.len() > NAMED {
+                missing[NAMED] = "others".into();
+                break;
+            }
+        }
+        if !missing.is_empty() {
+            let word = if is_cost { "cost" } else { "coalition" };
+            let error = error!(
+                Clauses,
+                "the game `{}` has no line for {}",
+                self.code.name.text,
+                listed(missing, "or")
+            );
+            return Err(error.help(format!("add each, or a rule for all the rest: `{word}(s) = 0`")));
+        }
+        let worth = |mask: usize| lines.get(&Vec::from_iter(members(mask))).cloned().unwrap_or_default();
+        Ok(WorthTable::new((0..1 << players).map(worth).collect()))
+    }
+}

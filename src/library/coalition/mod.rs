@@ -1,0 +1,61 @@
+//! The built-ins for coalition games.
+
+mod constructors;
+mod properties;
+mod report;
+mod splits;
+mod stability;
+mod witnesses;
+
+use std::rc::Rc;
+
+pub use report::{facts, report};
+
+use super::games::{any_game, not_applicable};
+use crate::diagnostic::Result;
+use crate::eval::games::{Coalitional, Game};
+use crate::eval::{Builtin, Call, Value};
+use crate::math::{Budget, Rational};
+use crate::model::coalition::{Allocation, CoalitionGame};
+use crate::solve::coalition::TOO_MANY_COALITIONS;
+use crate::solve::{SolveError, Solved};
+
+pub fn builtins() -> Vec<Builtin> {
+    [constructors::builtins, splits::builtins, stability::builtins, properties::builtins]
+        .into_iter()
+        .flat_map(|declare| declare())
+        .collect()
+}
+
+/// The first argument.
+fn game(call: &Call) -> Result<Rc<Coalitional>> {
+    match &*call.get(0, any_game)? {
+        Game::Coalition(game) => Ok(game.clone()),
+        other => Err(not_applicable(call, other, "a coalition game")),
+    }
+}
+
+/// Runs a solver on the game's model.
+fn solved<T>(
+    call: &mut Call,
+    game: &Coalitional,
+    solver: impl FnOnce(&CoalitionGame, &Budget) -> Solved<T>,
+) -> Result<T> {
+    solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure {
+        SolveError::TooLarge { what: TOO_MANY_COALITIONS, .. }
+            if game.players.len() > crate::model::coalition::MAX_LISTED_PLAYERS =>
+        {
+            game.too_many_players()
+        }
+        failure => failure.into(),
+    })
+}
+
+/// The model's allocation in the user's terms, or back.
+fn signed(game: &Coalitional, allocation: &[Rational]) -> Allocation {
+    allocation.iter().map(|share| game.signed(share)).collect()
+}
+
+fn coalitions_value(game: &Coalitional, coalitions: &[Vec<usize>]) -> Value {
+    Value::list(coalitions.iter().map(|coalition| game.coalition_value(coalition)))
+}
