@@ -1,6 +1,7 @@
 //! The solvers: a folder for each kind of game and a file for each algorithm. They do no I/O.
 
 pub mod coalition;
+pub mod combinatorial;
 pub mod strategic;
 
 use crate::math::Stop;

@@ -1,0 +1,136 @@
+//! Positions of combinatorial games: sums of parts, each played by a built-in rule or by the user's.
+
+use std::sync::Arc;
+
+use crate::math::Integer;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// The amounts that a move may take: at least one, each above 0, in strictly rising order.
+pub type Takes = Arc<[usize]>;
+
+/// Digit `k` says what taking `k` counters may leave: 1 nothing, 2 one heap, 4 two heaps, added up.
+/// Digit 0 is 0 or 4, and there is no trailing 0 after it.
+pub type OctalCode = Arc<[u8]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Colour {
+    /// Only Left may cut it.
+    Blue,
+    /// Only Right may cut it.
+    Red,
+    Green,
+}
+
+/// Vertex 0 is the ground, and `from <= to`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Edge {
+    pub from: u32,
+    pub to: u32,
+    pub colour: Colour,
+}
+
+/// One summand. A built-in part is never empty, and lists of heaps or edges are sorted.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part<Call> {
+    Nim(Integer),
+    /// A move takes from up to this many of the heaps.
+    Moore(usize, Arc<[Integer]>),
+    Subtraction(Takes, Integer),
+    Octal(OctalCode, Integer),
+    Wythoff(Arc<[Integer; 2]>),
+    /// Every edge is connected to the ground.
+    Hackenbush(Arc<[Edge]>),
+    /// A call of the user's rule, and whether its sides are swapped.
+    Custom(Call, bool),
+}
+
+/// Parts side by side, sorted, so that equal sums are equal values.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position<Call>(Vec<Part<Call>>);
+
+impl Side {
+    pub fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+}
+
+impl Colour {
+    pub fn is_cut_by(self, side: Side) -> bool {
+        self != if side == Side::Left { Self::Red } else { Self::Blue }
+    }
+}
+
+impl<Call: Clone> Part<Call> {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Nim(heap) | Self::Subtraction(_, heap) | Self::Octal(_, heap) => heap.is_zero(),
+            Self::Moore(_, heaps) => heaps.is_empty(),
+            Self::Wythoff(heaps) => heaps[1].is_zero(),
+            Self::Hackenbush(edges) => edges.is_empty(),
+            Self::Custom(..) => false,
+        }
+    }
+
+    pub fn moore(most_heaps: usize, mut heaps: Vec<Integer>) -> Self {
+        heaps.retain(|heap| !heap.is_zero());
+        heaps.sort();
+        Self::Moore(most_heaps, heaps.into())
+    }
+
+    pub fn wythoff(mut heaps: [Integer; 2]) -> Self {
+        heaps.sort();
+        Self::Wythoff(Arc::new(heaps))
+    }
+
+    /// With the sides swapped.
+    pub fn negated(&self) -> Self {
+        match self {
+            Self::Custom(call, is_negated) => Self::Custom(call.clone(), !is_negated),
+            Self::Hackenbush(edges) => {
+                let swap = |edge: &Edge| match edge.colour {
+                    Colour::Blue => Edge { colour: Colour::Red, ..*edge },
+                    Colour::Red => Edge { colour: Colour::Blue, ..*edge },
+                    Colour::Green => *edge,
+                };
+                let mut edges: Vec<Edge> = edges.iter().map(swap).collect();
+                edges.sort_unstable();
+                Self::Hackenbush(edges.into())
+            }
+            impartial => impartial.clone(),
+        }
+    }
+}
+
+impl<Call: Clone + Ord> Position<Call> {
+    pub fn parts(&self) -> &[Part<Call>] {
+        &self.0
+    }
+
+    pub fn negated(&self) -> Self {
+        self.0.iter().map(Part::negated).collect()
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        self.0.iter().chain(&other.0).cloned().collect()
+    }
+
+    /// After a move that turns the part at `place` into `result`.
+    pub fn replacing(&self, place: usize, result: &Self) -> Self {
+        self.0[..place].iter().chain(&self.0[place + 1..]).chain(&result.0).cloned().collect()
+    }
+}
+
+/// Empty parts vanish.
+impl<Call: Clone + Ord> FromIterator<Part<Call>> for Position<Call> {
+    fn from_iter<I: IntoIterator<Item = Part<Call>>>(parts: I) -> Self {
+        let mut parts: Vec<_> = parts.into_iter().collect();
+        parts.retain(|part| !part.is_empty());
+        parts.sort();
+        Self(parts)
+    }
+}
