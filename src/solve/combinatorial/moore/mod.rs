@@ -1,0 +1,59 @@
+//! Moore's Nim, where a move takes from between 1 and `k` heaps.
+//!
+//! The mover loses when, at every binary place, the number of heaps with a 1 is a multiple of
+//! `k + 1`. Misère play differs only where no heap exceeds 1, and there the mover loses when the
+//! number of heaps is 1 modulo `k + 1`.
+
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use dashu_base::BitTest;
+
+use self::walk::{Goal, Walk};
+use super::listing::{TOO_MANY_MOVES, list};
+use crate::math::{Budget, Integer, bit_length};
+use crate::solve::{MAX_RESULTS, Solved};
+
+pub fn mover_wins(k: usize, heaps: &[Integer], misere: bool) -> bool {
+    let mut ones = vec![0; heaps.iter().map(bit_length).max().unwrap_or(0).max(1)];
+    for heap in heaps {
+        (0..bit_length(heap)).filter(|&place| heap.bit(place)).for_each(|place| ones[place] += 1);
+    }
+    let losing_residue = usize::from(misere && ones.len() == 1);
+    ones.iter().any(|count| count % k.saturating_add(1) != losing_residue)
+}
+
+/// Up to `limit` distinct results of winning moves, each sorted and without zeros.
+pub fn winning_moves(
+    k: usize,
+    heaps: &[Integer],
+    misere: bool,
+    limit: usize,
+    budget: &Budget,
+) -> Solved<Vec<Vec<Integer>>> {
+    moves(k, heaps, Goal::Loss { misere }, limit, budget)
+}
+
+/// The distinct results of all moves, each sorted and without zeros.
+pub fn options(k: usize, heaps: &[Integer], budget: &Budget) -> Solved<Vec<Vec<Integer>>> {
+    if heaps.iter().any(|heap| *heap > Integer::from(MAX_RESULTS)) {
+        return Err(TOO_MANY_MOVES);
+    }
+    moves(k, heaps, Goal::Any, usize::MAX, budget)
+}
+
+fn moves(
+    k: usize,
+    heaps: &[Integer],
+    goal: Goal,
+    limit: usize,
+    budget: &Budget,
+) -> Solved<Vec<Vec<Integer>>> {
+    let mut heaps = Vec::from_iter(heaps.iter().filter(|heap| !heap.is_zero()).cloned());
+    heaps.sort();
+    let Some(largest) = heaps.last() else { return Ok(Vec::new()) };
+    let mut walk = Walk::new(k, &heaps, goal);
+    let results = std::iter::from_fn(|| walk.next(budget).transpose());
+    list(results.filter(|result| result.as_ref() != Ok(&heaps)).take(limit), heaps.len(), largest)
+}
