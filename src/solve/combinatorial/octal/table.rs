@@ -133,7 +133,7 @@ impl Table {
         }
         let mut steps = self.bound + self.shrinking_takes.len();
         // Where values are many, marking a sample of the splits saves most of the scans.
-        let sample = (self.bound * self.bound / 64).min(4 * self.bound) / self.splitting_takes.len().max(1);
+        let sample = (self.bound / 16) * (self.bound / 8) / self.splitting_takes.len().max(1);
         for total in totals(&self.splitting_takes, heap) {
             let rare = &self.rare[..self.rare.partition_point(|rare| (rare.0 as usize) < total)];
             for &(part, value) in rare {
@@ -186,11 +186,12 @@ fn has_split((smaller, larger): (&[u16], &[u16]), value: u16, steps: &mut usize)
     *steps += BLOCK;
     for (smaller, larger) in smaller_blocks.iter().zip(larger_blocks.iter().rev()) {
         *steps += BLOCK / SCANNED_PER_STEP;
-        let mut is_found = false;
+        // A minimum stays in 16-bit lanes, whereas the compiler widens comparisons to 64 bits.
+        let mut nearest = u16::MAX;
         for lane in 0..BLOCK {
-            is_found |= smaller[lane] ^ larger[BLOCK - 1 - lane] == value;
+            nearest = nearest.min(smaller[lane] ^ larger[BLOCK - 1 - lane] ^ value);
         }
-        if is_found {
+        if nearest == 0 {
             return true;
         }
     }
