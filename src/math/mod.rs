@@ -2,6 +2,7 @@
 
 mod budget;
 pub mod decimal;
+pub mod forms;
 mod fractions;
 pub mod linear;
 pub mod lp;

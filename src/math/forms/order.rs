@@ -1,0 +1,136 @@
+//! The order of games: `G <= H` unless some `G^L >= H` or some `H^R <= G`.
+//!
+//! Stops settle most pairs at once, and every pair that holds a number. The others are searched and
+//! remembered, which costs at most the product of the two forms' sizes.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::compact::Compact;
+use super::{Form, FormFailure, LEFT, RIGHT};
+use crate::math::{Budget, Integer};
+
+const MAX_REMEMBERED: usize = 3_000_000;
+/// Up to here, trying every option of a nimber is quicker than choosing among them.
+const SMALL_NIMBER: u8 = 8;
+
+/// The question whether the first is at most the second.
+type Pair = (Form, Form);
+
+#[derive(Default)]
+pub struct Order {
+    answers: FxHashMap<Pair, bool>,
+    /// The form that is being simplified. What is learnt about it is kept apart, and soon forgotten.
+    draft: Option<Form>,
+    draft_answers: FxHashMap<Pair, bool>,
+}
+
+impl Order {
+    pub fn set_draft(&mut self, draft: &Form) {
+        self.draft = Some(draft.clone());
+        self.draft_answers = FxHashMap::default();
+    }
+
+    /// Whether `side` likes `first` at least as much as `second`.
+    pub fn prefers(
+        &mut self,
+        side: usize,
+        first: &Form,
+        second: &Form,
+        budget: &Budget,
+    ) -> Result<bool, FormFailure> {
+        let (low, high) = if side == LEFT { (second, first) } else { (first, second) };
+        budget.check()?;
+        match self.known(low, high) {
+            Some(answer) => Ok(answer),
+            None => self.search((low.clone(), high.clone()), budget),
+        }
+    }
+
+    fn table(&mut self, low: &Form, high: &Form) -> &mut FxHashMap<Pair, bool> {
+        match self.draft.as_ref().map(Form::address) {
+            Some(draft) if draft == low.address() || draft == high.address() => &mut self.draft_answers,
+            _ => &mut self.answers,
+        }
+    }
+
+    fn known(&mut self, low: &Form, high: &Form) -> Option<bool> {
+        if let (Some(low), Some(high)) = (low.compact(), high.compact()) {
+            Some(low.is_at_most(high))
+        } else if low.address() == high.address() || low.bound(LEFT) <= high.bound(RIGHT) {
+            Some(true)
+        } else if low.bound(LEFT) > high.bound(LEFT) || low.bound(RIGHT) > high.bound(RIGHT) {
+            Some(false)
+        } else {
+            self.table(low, high).get(&(low.clone(), high.clone())).copied()
+        }
+    }
+
+    fn search(&mut self, question: Pair, budget: &Budget) -> Result<bool, FormFailure> {
+        if self.answers.len() > MAX_REMEMBERED / 2 {
+            self.answers.clear();
+        }
+        // Each open question goes with the objections that are yet to be tried.
+        let mut open = vec![(objections(&question)?, question)];
+        let mut answer = false;
+        while let Some((untried, _)) = open.last_mut() {
+            budget.check()?;
+            // A true objection, whether just proved or already known, refutes the question.
+            if !answer && let Some(objection) = untried.pop() {
+                match self.known(&objection.0, &objection.1) {
+                    Some(holds) => answer = holds,
+                    None => open.push((objections(&objection)?, objection)),
+                }
+            } else if let Some((_, question)) = open.pop() {
+                answer = !answer;
+                self.table(&question.0, &question.1).insert(question, answer);
+            }
+            if self.answers.len() + self.draft_answers.len() + open.len() > MAX_REMEMBERED {
+                return Err(FormFailure::TooLarge {
+                    what: "comparisons of game values",
+                    limit: MAX_REMEMBERED,
+                });
+            }
+        }
+        Ok(answer)
+    }
+}
+
+/// The questions of which any one, if true, refutes this one. The simplest are last, to be tried first.
+fn objections((low, high): &Pair) -> Result<Vec<Pair>, FormFailure> {
+    let by_left = telling_options(low, LEFT, high)?.into_iter().map(|option| (high.clone(), option));
+    let by_right = telling_options(high, RIGHT, low)?.into_iter().map(|option| (option, low.clone()));
+    Ok(by_left.chain(by_right).rev().collect())
+}
+
+/// Enough of a side's options to include the first that `side` likes as much as `rival`, if there is one.
+///
+/// A number's options are left out, by number avoidance. A rival that is no number plus a nimber treats
+/// all nimbers alike, except those that occur in it and their sums with `*`. So these and the least of
+/// the others stand for all the options of a large nimber.
+pub fn telling_options(form: &Form, side: usize, rival: &Form) -> Result<Vec<Form>, FormFailure> {
+    match form.compact() {
+        Some(value) if value.is_number() => Ok(Vec::new()),
+        Some(value) if value.ups.is_zero() && value.nimber > SMALL_NIMBER.into() => {
+            let smaller = telling_nimbers(rival).into_iter().take_while(|nimber| *nimber < value.nimber);
+            Ok(smaller.map(|nimber| Compact::starred(value.number.clone(), nimber).into()).collect())
+        }
+        _ => form.options_of(side),
+    }
+}
+
+fn telling_nimbers(form: &Form) -> Vec<Integer> {
+    let (mut pending, mut seen, mut nimbers) = (vec![form], FxHashSet::default(), Vec::new());
+    while let Some(position) = pending.pop() {
+        if let Some(value) = position.compact() {
+            nimbers.extend([value.nimber.clone(), &value.nimber ^ Integer::ONE]);
+        }
+        pending
+            .extend(position.listed().into_iter().flatten().filter(|option| seen.insert(option.address())));
+    }
+    nimbers.sort_unstable();
+    nimbers.dedup();
+    let least_other =
+        nimbers.iter().enumerate().take_while(|(place, nimber)| **nimber == (*place).into()).count();
+    nimbers.insert(least_other, least_other.into());
+    nimbers
+}

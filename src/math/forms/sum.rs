@@ -1,0 +1,101 @@
+//! Sums of forms, from the remembered sums of their subpositions: at most one for each pair of them.
+
+use super::dyadic::Dyadic;
+use super::{Form, FormFailure, Forms, LEFT, RIGHT};
+use crate::math::Budget;
+
+const MAX_OPEN_SUMS: usize = 1_000_000;
+/// With the slack of its table.
+const BYTES_PER_SUM: usize = 64;
+
+/// Two summands, the structurally lesser first. So the first is compact if either is.
+pub type Summands = (Form, Form);
+
+fn ordered(first: Form, second: Form) -> Summands {
+    if first <= second { (first, second) } else { (second, first) }
+}
+
+/// The sum, where it needs no search.
+pub fn plain_sum(first: &Form, second: &Form) -> Option<Form> {
+    if first.is_zero() {
+        Some(second.clone())
+    } else if second.is_zero() {
+        Some(first.clone())
+    } else {
+        Some(first.compact()?.plus(second.compact()?).into())
+    }
+}
+
+impl Forms {
+    pub(super) fn search_sum(
+        &mut self,
+        first: &Form,
+        second: &Form,
+        budget: &Budget,
+    ) -> Result<Form, FormFailure> {
+        let goal = ordered(self.adopt(first, budget)?, self.adopt(second, budget)?);
+        let mut open = vec![goal.clone()];
+        while let Some(summands) = open.last().cloned() {
+            budget.check()?;
+            if self.sums.contains_key(&summands) {
+                open.pop();
+                continue;
+            }
+            let waiting = open.len();
+            let mut options = [Vec::new(), Vec::new()];
+            for side in [LEFT, RIGHT] {
+                for next in moves(&summands, side)? {
+                    match plain_sum(&next.0, &next.1).or_else(|| self.sums.get(&next).cloned()) {
+                        Some(option) => options[side].push(option),
+                        None => open.push(next),
+                    }
+                }
+            }
+            if open.len() > MAX_OPEN_SUMS {
+                return Err(FormFailure::TooLarge { what: "sums of game values", limit: MAX_OPEN_SUMS });
+            }
+            if open.len() == waiting {
+                // A canonical form stays canonical when a number is added to each of its options.
+                let sum = if summands.0.is_number() {
+                    self.intern(options)?
+                } else {
+                    self.simplify(options, budget)?
+                };
+                let (summands, sum) = ((self.share(summands.0)?, summands.1), self.share(sum)?);
+                self.spend(BYTES_PER_SUM)?;
+                self.sums.insert(summands, sum);
+            }
+        }
+        Ok(self.sums[&goal].clone())
+    }
+}
+
+/// Where a side may move to, without those moves in a compact summand that are known to be no use.
+fn moves((first, second): &Summands, side: usize) -> Result<Vec<Summands>, FormFailure> {
+    let in_second = second.listed()[side].iter().map(|option| ordered(first.clone(), option.clone()));
+    let mut moves: Vec<Summands> = in_second.collect();
+    if !(first.is_number() || first.compact().is_some() && has_urgent_move(second, side)) {
+        moves.extend(first.options_of(side)?.into_iter().map(|option| ordered(option, second.clone())));
+    }
+    Ok(moves)
+}
+
+/// Whether the stops prove that one move in `game` dominates every move in any compact summand.
+///
+/// For Left, with `A` that option and `d` the other move's incentive, this asks for `A - G - d >= 0`.
+/// Right's move to `A - A - d` loses, since no incentive is at least 0. Under the conditions here, each of
+/// his other moves leaves a positive Left stop.
+fn has_urgent_move(game: &Form, side: usize) -> bool {
+    let other = 1 - side;
+    let is_better =
+        |first: &Dyadic, second: &Dyadic| if side == LEFT { first > second } else { first < second };
+    let is_no_threat =
+        |reply: &Form| [side, other].into_iter().any(|mover| is_better(reply.stop(mover), game.stop(mover)));
+    let mut best = game.listed()[side].iter().filter(|option| option.stop(other) == game.stop(side));
+    match (best.next(), best.next()) {
+        (Some(only), None) => {
+            game.stop(LEFT) > game.stop(RIGHT) && only.listed()[other].iter().all(is_no_threat)
+        }
+        _ => false,
+    }
+}
