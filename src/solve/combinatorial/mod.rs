@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod brute_force;
+pub mod hackenbush;
 mod listing;
 pub mod moore;
 pub mod nim;
@@ -9,3 +10,15 @@ pub mod octal;
 pub mod period;
 pub mod subtraction;
 pub mod wythoff;
+
+use super::SolveError;
+use crate::math::forms::FormFailure;
+
+impl From<FormFailure> for SolveError {
+    fn from(failure: FormFailure) -> Self {
+        match failure {
+            FormFailure::Stopped(stop) => Self::Stopped(stop),
+            FormFailure::TooLarge { what, limit } => Self::TooLarge { what, limit },
+        }
+    }
+}
