@@ -79,6 +79,9 @@ pub struct Options {
     /// Stop after this long; in the REPL, each entry
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Stop once this much memory is in use: megabytes, or with a unit, as in 500M or 2G
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, default_value = "4G")]
+    pub max_memory: usize,
     /// How many threads solvers may use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -97,4 +100,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("write a number of seconds above 0")
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = match text[digits.len()..].to_lowercase().as_str() {
+        "" | "m" | "mb" | "mib" => Some(1 << 20),
+        "g" | "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let amount = digits.trim().parse::<f64>().ok().filter(|amount| *amount > 0.0);
+    let bytes = amount.zip(unit).map(|(amount, unit)| (amount * f64::from(unit)) as usize);
+    bytes.ok_or("write a size above 0, such as 500M or 2G")
 }

@@ -39,7 +39,7 @@ pub fn command_line() -> ExitCode {
         (None, Some(file)) => Command::Run { file },
         (None, None) => Command::Repl { files: Vec::new() },
     };
-    let watch = Watch::new(options.timeout);
+    let watch = Watch::new(options.timeout, options.max_memory);
     ExitCode::from(watch.supervise(|| dispatch(command, &options, &watch)) as u8)
 }
 

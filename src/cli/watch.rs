@@ -1,5 +1,5 @@
-//! Work runs on a thread with a large stack, while the main thread watches the clock and Ctrl-C
-//! and draws progress.
+//! Work runs on a thread with a large stack, while the main thread watches the clock, the memory and
+//! Ctrl-C, and draws progress.
 
 use std::io::IsTerminal;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -19,10 +19,13 @@ const QUIET_BEFORE_PROGRESS: Duration = Duration::from_secs(1);
 /// How long stopped work may take to notice, as when it waits for input, before the process ends.
 const GRACE: Duration = Duration::from_secs(1);
 
+const SLACK_BYTES: usize = 8 << 20;
+
 #[derive(Clone)]
 pub struct Watch {
     pub budget: Budget,
     timeout: Option<Duration>,
+    max_memory: usize,
     job: Arc<Mutex<Option<Job>>>,
 }
 
@@ -30,6 +33,8 @@ struct Job {
     started: Instant,
     last_output: Instant,
     stopped: Option<Instant>,
+    /// In use when it was first looked at. What an earlier job freed may not have gone back to the system.
+    first_memory: Option<usize>,
     /// Whether the process ends if the job will not stop.
     is_whole_run: bool,
     bar: Option<ProgressBar>,
@@ -44,8 +49,8 @@ impl Job {
 }
 
 impl Watch {
-    pub fn new(timeout: Option<Duration>) -> Self {
-        Self { budget: Budget::default(), timeout, job: Arc::default() }
+    pub fn new(timeout: Option<Duration>, max_memory: usize) -> Self {
+        Self { budget: Budget::default(), timeout, max_memory, job: Arc::default() }
     }
 
     fn job(&self) -> MutexGuard<'_, Option<Job>> {
@@ -91,7 +96,14 @@ impl Watch {
 
     fn watching<T>(&self, is_whole_run: bool, work: impl FnOnce() -> T) -> T {
         let now = Instant::now();
-        *self.job() = Some(Job { started: now, last_output: now, stopped: None, is_whole_run, bar: None });
+        *self.job() = Some(Job {
+            started: now,
+            last_output: now,
+            stopped: None,
+            first_memory: None,
+            is_whole_run,
+            bar: None,
+        });
         let result = work();
         self.job().take().iter_mut().for_each(Job::clear_bar);
         result
@@ -117,6 +129,12 @@ impl Watch {
         if self.timeout.is_some_and(|timeout| job.started.elapsed() >= timeout) && self.budget.check().is_ok()
         {
             self.budget.stop(Stop::OutOfTime);
+        }
+        if let Some(used) = memory_stats::memory_stats().map(|memory| memory.physical_mem)
+            && used > self.max_memory.max(*job.first_memory.get_or_insert(used) + SLACK_BYTES)
+            && self.budget.check().is_ok()
+        {
+            self.budget.stop(Stop::OutOfMemory);
         }
         if let Err(stop) = self.budget.check()
             && job.is_whole_run

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub enum Stop {
     Interrupted = 1,
     OutOfTime = 2,
+    OutOfMemory = 3,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-/// Clones share one state. Whoever watches the clock or the keyboard calls `stop`; workers poll `check`.
+/// Clones share one state. Whoever watches the clock, the memory or the keyboard calls `stop`; workers poll `check`.
 #[derive(Clone, Default)]
 pub struct Budget(Arc<Shared>);
 
@@ -35,7 +36,8 @@ impl Budget {
         match self.0.stop.load(Relaxed) {
             0 => Ok(()),
             1 => Err(Stop::Interrupted),
-            _ => Err(Stop::OutOfTime),
+            2 => Err(Stop::OutOfTime),
+            _ => Err(Stop::OutOfMemory),
         }
     }
 
