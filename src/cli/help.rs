@@ -53,6 +53,11 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
         "`coalition` gives what a group of players can earn, and `cost` what it must pay. A rule stands for every group without a line of its own.",
         "game gloves {\n  players left, right, spare\n  coalition {left, spare} = 0\n  coalition(s) = if len(s) > 1 then 1 else 0\n}",
     ),
+    (
+        &["options"],
+        "`options` lists the positions that one move can reach; `options left` and `options right` give each side its own. Whoever cannot move loses.",
+        "game pile(n) { options = [pile(n - take) for take in [1, 3, 4] if take <= n] }",
+    ),
 ];
 
 fn with_example(document: Document, example: &str) -> Document {

@@ -108,6 +108,9 @@ codes! {
     NotApplicable "E408" "Function does not apply to this game"
         "The analysis needs another kind of game. The hint names one that applies."
         "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nvalue(dilemma)";
+    Endless "E409" "Endless play"
+        "A position or a stage can come round again, so the game might never end. The diagnostic shows the loop."
+        "game clock(hour) { options = [clock((hour + 1) mod 3)] }\nwinner(clock(0))";
 
     TooLarge "E501" "Too large"
         "A number, a collection, a game or an answer exceeds one of the limits in the manual."
@@ -116,7 +119,7 @@ codes! {
         "Calls, brackets or values are nested beyond the limit. A function that calls itself needs a case in which it stops."
         "fn forever(n) = 1 + forever(n + 1)\nforever(0)";
     Stopped "E503" "Stopped"
-        "The time given by `--timeout` ran out, or Ctrl-C was pressed. Nothing after this point ran."
+        "The time given by `--timeout` ran out, the memory given by `--max-memory` filled up, or Ctrl-C was pressed. Nothing after this point ran."
         None;
     Unverified "E504" "Answer failed its check"
         "The independent check rejected a solver's answer, so none is given. That is a bug in Saddle: please report it with the game."
@@ -134,6 +137,9 @@ codes! {
     LoneSign "W104" "Line starts with a sign"
         "A line break ends a statement, so this line stands alone. To continue the line above, end that line with the operator."
         "let total = 100\n  - 20";
+    NothingToShow "W105" "Nothing to show"
+        "The file was run, but it prints and asserts nothing, and each of its games needs arguments. Add a line such as `solve(pile(10))`."
+        None;
 }
 
 impl Code {

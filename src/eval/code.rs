@@ -4,6 +4,7 @@
 //! *group* that shares its captures and reaches its members by index. That lets them call each
 //! other in any order without a cycle of references.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -161,5 +162,24 @@ impl PartialEq for Closure {
         Rc::ptr_eq(&self.group, &other.group)
             && self.member == other.member
             && (Rc::ptr_eq(&self.captures, &other.captures) || self.captures == other.captures)
+    }
+}
+
+impl Eq for Closure {}
+
+/// By where it is written, and then by what it captures.
+impl Ord for Closure {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let place = |closure: &Self| closure.function().signature.span;
+        let are_shared = Rc::ptr_eq(&self.captures, &other.captures);
+        place(self)
+            .cmp(&place(other))
+            .then_with(|| if are_shared { Ordering::Equal } else { self.captures.cmp(&other.captures) })
+    }
+}
+
+impl PartialOrd for Closure {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }

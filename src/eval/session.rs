@@ -7,13 +7,14 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtin::Builtin;
+use super::games;
 use super::host::Host;
 use super::limits::MAX_IMPORT_DEPTH;
 use super::machine::{Global, Machine, Tally};
 use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
 use super::trace::Trace;
 use super::value::Value;
-use crate::diagnostic::{At, Diagnostic, Result, Source, Sources, Span, error};
+use crate::diagnostic::{At, Diagnostic, Result, Source, Sources, Span, error, warning};
 use crate::math::Budget;
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::{normalized, parse};
@@ -239,7 +240,7 @@ impl Session {
 
     /// Builds the games that nothing has used, so that their errors show, and solves them if that is all there is to do.
     fn finish_games(&mut self, games: &[(Name, usize)], mode: Mode, is_silent: bool) {
-        let solves = mode == Mode::Run && is_silent;
+        let (solves, effects) = (mode == Mode::Run && is_silent, self.machine.tally.effects);
         for (name, global) in games {
             if self.machine.tally.was_stopped {
                 return;
@@ -252,12 +253,21 @@ impl Session {
                 }
                 _ => Ok(game),
             });
-            let finished = finished.and_then(|game| {
-                if solves && !game.is_function() { self.solve(game, name.span) } else { Ok(()) }
+            let finished = finished.and_then(|game| match mode {
+                _ if solves && !game.is_function() => self.solve(game, name.span),
+                Mode::Check => games::build_fully(&game, &mut self.machine),
+                _ => Ok(()),
             });
             if let Err(error) = finished {
                 self.machine.report(&error.at(name.span));
             }
+        }
+        if let Some((name, _)) = games.first()
+            && solves
+            && (self.machine.tally.effects, self.machine.tally.errors) == (effects, 0)
+        {
+            let idle = warning!(NothingToShow, "nothing is solved, because `{}` needs arguments", name.text);
+            self.machine.report(&idle.at(name.span).help(format!("add a line: `solve({}(…))`", name.text)));
         }
     }
 

@@ -3,20 +3,23 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use super::{coalition, strategic};
+use super::{coalition, combinatorial, strategic};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, Grid};
 use crate::eval::{Builtin, Call, Value};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("solve(g)", solve)
-            .about("A report that suits the kind and size of the game, and says what it left out. As data it is a map of the main answers.")
+        Builtin::new("solve(g, misere: false)", solve)
+            .about("A report that suits the kind and size of the game, and says what it left out. As data it is a map of the main answers. `misere` is for positions.")
             .example("solve([[4, 1], [1, 2]])"),
         Builtin::new("describe(g)", describe)
             .about("What the game is: its `name`, `kind`, `players` and `size`, and as they apply to its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, `perfect_information` and `costs`.")
             .example("assert describe([[0, 1], [-1, 0]]).symmetric"),
-        Builtin::new("players(g)", |call| Ok(Value::list(call.get(0, any_game)?.players().iter())))
+        Builtin::new("value(g)", value)
+            .about("What the first player can guarantee in a two-player game of constant sum. For a position, its canonical form: a number where it is one, and otherwise a value such as `*2`, `↑` or `{1 | -1}`, which adds and is partially ordered.")
+            .example("assert value([[4, 1], [1, 2]]) == 7/4\nassert text(value(nim(2))) == \"*2\""),
+        Builtin::new("players(g)", players)
             .about("The list of players.")
             .example("assert players([[4, 1], [1, 2]]) == [\"row\", \"column\"]"),
     ]
@@ -32,6 +35,8 @@ pub(super) fn any_game(value: &Value, role: impl Display) -> Result<Rc<Game>> {
         Value::Text(_) => Err(value
             .mismatch(role, "a game")
             .help("a game's name takes no quotes; a file is read with `load`")),
+        Value::Position(_) => Err(error!(NotApplicable, "{role} cannot be {}", value.described())
+            .help("`winner`, `winning_moves`, `grundy`, `value` and `solve` apply to a position")),
         _ => Err(value.mismatch(role, "a game")),
     }
 }
@@ -42,8 +47,7 @@ pub(super) fn not_applicable(call: &Call, game: &Game, needed: &str) -> Diagnost
         Game::Strategic(_) if needed.contains("coalition") => {
             "`coalitional(g)` makes a coalition game of it; `nash` and `solve` apply to it as it is"
         }
-        Game::Strategic(_) => "`nash`, `optimal` and `solve` apply to it",
-        Game::Coalition(_) => "`worth`, `shapley`, `nucleolus`, `core` and `solve` apply to it",
+        _ => what_applies(game),
     };
     let error = error!(
         NotApplicable,
@@ -55,7 +59,35 @@ pub(super) fn not_applicable(call: &Call, game: &Game, needed: &str) -> Diagnost
     call.blame(0, error.help(hint))
 }
 
+pub(super) fn what_applies(game: &Game) -> &'static str {
+    match game {
+        Game::Strategic(_) => "`nash`, `optimal` and `solve` apply to it",
+        Game::Coalition(_) => "`worth`, `shapley`, `nucleolus`, `core` and `solve` apply to it",
+    }
+}
+
+fn players(call: &mut Call) -> Result<Value> {
+    match call.value(0) {
+        Value::Position(_) => Ok(combinatorial::sides()),
+        _ => Ok(Value::list(call.get(0, any_game)?.players().iter())),
+    }
+}
+
+fn value(call: &mut Call) -> Result<Value> {
+    match call.value(0).clone() {
+        Value::Position(sum) => combinatorial::value(call, &sum.position),
+        _ => strategic::value(call),
+    }
+}
+
 fn solve(call: &mut Call) -> Result<Value> {
+    let misere = call.get(1, Value::truth)?;
+    if let Value::Position(sum) = call.value(0).clone() {
+        return combinatorial::report(&sum.position, misere, call);
+    }
+    if misere {
+        return Err(call.blame(1, error!(NotApplicable, "`misere` applies only to a position")));
+    }
     match &*call.get(0, any_game)? {
         Game::Strategic(game) => strategic::report(game, call.budget()),
         Game::Coalition(game) => coalition::report(game, call),
@@ -63,6 +95,9 @@ fn solve(call: &mut Call) -> Result<Value> {
 }
 
 fn describe(call: &mut Call) -> Result<Value> {
+    if let Value::Position(sum) = call.value(0) {
+        return Ok(Value::map(combinatorial::facts(&sum.position)));
+    }
     let game = call.get(0, any_game)?;
     let facts = match &*game {
         Game::Strategic(game) => strategic::facts(game),

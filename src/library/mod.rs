@@ -2,6 +2,7 @@
 
 mod coalition;
 mod collections;
+mod combinatorial;
 mod combinatorics;
 mod files;
 mod games;
@@ -24,6 +25,7 @@ const TOPICS: &[Topic] = &[
     ("Any game", games::builtins),
     ("Strategic games", strategic::builtins),
     ("Coalition games", coalition::builtins),
+    ("Combinatorial games", combinatorial::builtins),
     ("Files", files::builtins),
 ];
 

@@ -57,6 +57,10 @@ impl Side {
     pub fn other(self) -> Self {
         if self == Self::Left { Self::Right } else { Self::Left }
     }
+
+    pub fn name(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
 }
 
 impl Colour {
@@ -87,6 +91,11 @@ impl<Call: Clone> Part<Call> {
         Self::Wythoff(Arc::new(heaps))
     }
 
+    /// Whether it is a drawing with an edge that only one side may cut.
+    pub fn has_one_sided_edge(&self) -> bool {
+        matches!(self, Self::Hackenbush(edges) if edges.iter().any(|edge| edge.colour != Colour::Green))
+    }
+
     /// With the sides swapped.
     pub fn negated(&self) -> Self {
         match self {
@@ -111,6 +120,10 @@ impl<Call: Clone + Ord> Position<Call> {
         &self.0
     }
 
+    pub fn into_parts(self) -> Vec<Part<Call>> {
+        self.0
+    }
+
     pub fn negated(&self) -> Self {
         self.0.iter().map(Part::negated).collect()
     }
@@ -132,5 +145,11 @@ impl<Call: Clone + Ord> FromIterator<Part<Call>> for Position<Call> {
         parts.retain(|part| !part.is_empty());
         parts.sort();
         Self(parts)
+    }
+}
+
+impl<Call: Clone + Ord> From<Part<Call>> for Position<Call> {
+    fn from(part: Part<Call>) -> Self {
+        Self(if part.is_empty() { Vec::new() } else { vec![part] })
     }
 }

@@ -1,6 +1,7 @@
 //! Values and diagnostics as people and programs read them.
 
 pub mod coalition;
+pub mod combinatorial;
 pub mod diagnostics;
 pub mod json;
 pub mod numbers;

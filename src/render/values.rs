@@ -31,6 +31,7 @@ pub fn layout(value: &Value) -> Document {
             Game::Strategic(game) => strategic::game(game),
             Game::Coalition(game) => coalition::game(game),
         },
+        Value::Position(_) | Value::Form(_) => document.verbatim(value.abridged(25 * LINE_WIDTH)),
         Value::Native(native) => (native.layout)(),
         Value::Map(rows)
             if !rows.is_empty()

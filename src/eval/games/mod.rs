@@ -1,6 +1,7 @@
 //! Games as values, and the lowering of each kind from its clauses to a model.
 
 mod coalition;
+mod combinatorial;
 mod labels;
 mod payoff_rules;
 mod payoff_tables;
@@ -9,6 +10,7 @@ mod strategic;
 use std::rc::Rc;
 
 pub use coalition::{CoalitionCode, Coalitional};
+pub use combinatorial::OptionsCode;
 pub use labels::{Labels, Placed};
 pub use payoff_tables::Grid;
 pub use strategic::{Beat, PayoffCode, Strategic, StrategicCode, check_size};
@@ -16,7 +18,9 @@ pub use strategic::{Beat, PayoffCode, Strategic, StrategicCode, check_size};
 use super::code::{Block, Node};
 use super::machine::{Frame, Machine};
 use super::value::{Summary, Value};
+use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{At, Result};
+use crate::model::combinatorial::Side;
 use crate::syntax::ast::Name;
 
 #[derive(PartialEq)]
@@ -66,6 +70,7 @@ pub struct GameCode {
 pub enum Rules {
     Strategic(StrategicCode),
     Coalition(CoalitionCode),
+    Combinatorial(OptionsCode),
 }
 
 /// What each kind of game is lowered from.
@@ -78,19 +83,44 @@ struct Lowering<'a> {
 
 impl GameCode {
     pub(super) fn build(&self, machine: &mut Machine, frame: &Frame) -> Result<Value> {
+        match &self.rules {
+            Rules::Strategic(code) => self.lowering(machine, frame)?.strategic(code).map(Value::from),
+            Rules::Coalition(code) => self
+                .lowering(machine, frame)?
+                .coalitional(code)
+                .map(Value::from)
+                .and_then(Value::within_limits),
+            Rules::Combinatorial(_) => combinatorial::position(machine, frame),
+        }
+        .at(self.name.span)
+    }
+
+    fn lowering<'a>(&'a self, machine: &'a mut Machine, frame: &'a Frame) -> Result<Lowering<'a>> {
         machine.run_block(&self.block, frame)?;
         let mut lowering = Lowering { machine, frame, code: self, players: Labels::unnamed_players() };
         if let Some(players) = &self.players {
             lowering.players = lowering.labels(players, "player")?;
         }
-        match &self.rules {
-            Rules::Strategic(code) => lowering.strategic(code).map(Value::from),
-            Rules::Coalition(code) => {
-                lowering.coalitional(code).map(Value::from).and_then(Value::within_limits)
-            }
-        }
-        .at(self.name.span)
+        Ok(lowering)
     }
+}
+
+/// Runs what a game puts off until it is needed, so that its errors show.
+pub(super) fn build_fully(game: &Value, machine: &mut Machine) -> Result<()> {
+    match game {
+        Value::Position(sum) => machine.search(|search| search.moves(&sum.position, Side::Left)).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// "a → b → a", with the middle of a long loop left out.
+fn loop_text(names: impl Iterator<Item = String>) -> String {
+    const AT_EACH_END: usize = 4;
+    let mut names = Vec::from_iter(names);
+    if let Some(hidden @ 2..) = names.len().checked_sub(2 * AT_EACH_END) {
+        names.splice(AT_EACH_END..AT_EACH_END + hidden, [format!("({} more)", grouped(hidden))]);
+    }
+    names.join(" → ")
 }
 
 impl Lowering<'_> {

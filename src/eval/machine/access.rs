@@ -1,5 +1,7 @@
 //! Comparing values, and looking into collections.
 
+use std::cmp::Ordering;
+
 use std::ops::Range;
 
 use super::arithmetic::{binary, range_extent};
@@ -25,10 +27,10 @@ pub(super) fn compare(op: Comparison, left: &Value, right: &Value) -> Result<boo
     Ok(match op {
         Comparison::Equal => left.equals(right)?,
         Comparison::NotEqual => !left.equals(right)?,
-        Comparison::Less => left.compare(right)?.is_lt(),
-        Comparison::AtMost => left.compare(right)?.is_le(),
-        Comparison::Greater => left.compare(right)?.is_gt(),
-        Comparison::AtLeast => left.compare(right)?.is_ge(),
+        Comparison::Less => left.partial_compare(right)?.is_some_and(Ordering::is_lt),
+        Comparison::AtMost => left.partial_compare(right)?.is_some_and(Ordering::is_le),
+        Comparison::Greater => left.partial_compare(right)?.is_some_and(Ordering::is_gt),
+        Comparison::AtLeast => left.partial_compare(right)?.is_some_and(Ordering::is_ge),
         Comparison::In => contains(right, left)?,
         Comparison::NotIn => !contains(right, left)?,
     })

@@ -26,6 +26,9 @@ pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
     match (op, operand) {
         (UnaryOp::Minus, Value::Number(number)) => Ok((-number).into()),
         (UnaryOp::Minus, Value::Approximate(number)) => Value::approximate(-number.value),
+        (UnaryOp::Minus, Value::Position(sum)) => Ok(sum.position.negated().into()),
+        (UnaryOp::Minus, Value::Form(value)) => value.negated(),
+        (UnaryOp::Plus, Value::Position(_) | Value::Form(_)) => Ok(operand.clone()),
         (UnaryOp::Plus, _) if operand.is_number() => Ok(operand.clone()),
         _ => Err(operand.mismatch("what follows a sign", "a number")),
     }
@@ -169,6 +172,18 @@ fn join(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         (BinaryOp::Add, Value::Map(left), Value::Map(right)) => {
             Some(Value::map(left.iter().chain(right.iter())))
         }
+        (BinaryOp::Add, Value::Position(left), Value::Position(right)) => {
+            check_items(left.position.parts().len() + right.position.parts().len())?;
+            Some(left.position.plus(&right.position).into())
+        }
+        (BinaryOp::Add, Value::Form(value), other) | (BinaryOp::Add, other, Value::Form(value)) => {
+            Some(value.plus(other)?)
+        }
+        (BinaryOp::Subtract, Value::Position(_), Value::Position(_))
+        | (BinaryOp::Subtract, Value::Form(_), Value::Number(_))
+        | (BinaryOp::Subtract, Value::Form(_) | Value::Number(_), Value::Form(_)) => {
+            Some(join(BinaryOp::Add, left, &sign(UnaryOp::Minus, right)?)?)
+        }
         (BinaryOp::Add, ..) => left.combine_sets(SetOp::Union, right),
         (BinaryOp::Subtract, ..) => left.combine_sets(SetOp::Difference, right),
         (BinaryOp::Intersect, ..) => left.combine_sets(SetOp::Intersection, right),
@@ -191,6 +206,12 @@ fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {
         }
         _ if either(|side| matches!(side, Value::Truth(_))) => {
             Some("turn a condition into a number with `if c then 1 else 0`")
+        }
+        BinaryOp::Multiply if either(|side| matches!(side, Value::Position(_) | Value::Form(_))) => {
+            Some("for three copies side by side, write `sum([p for _ in 1..3])`")
+        }
+        _ if either(|side| matches!(side, Value::Position(_))) && either(Value::is_number) => {
+            Some("a position adds only to a position; `nim(0)` is the one with no moves")
         }
         BinaryOp::Add if either(|side| matches!(side, Value::Text(_))) && either(Value::is_number) => {
             Some("insert a value into a text with braces: \"cost {c}\"")

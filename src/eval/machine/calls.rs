@@ -199,6 +199,23 @@ impl Machine {
         result
     }
 
+    /// Opens a frame again whose first slots were put aside, for a game whose body runs later than its call.
+    pub(in crate::eval) fn resume<T>(
+        &mut self,
+        closure: &Closure,
+        slots: &[Value],
+        run: impl FnOnce(&mut Self, &Frame) -> Result<T>,
+    ) -> Result<T> {
+        self.descend()?;
+        let frame = Frame { base: self.stack.len(), function: closure.function(), closure };
+        self.stack.extend_from_slice(slots);
+        self.stack.resize(frame.base + frame.function.slots, Value::Unset);
+        let result = run(self, &frame);
+        self.stack.truncate(frame.base);
+        self.ascend();
+        result
+    }
+
     /// Counts one more call in progress. `ascend` must follow where this succeeds.
     #[inline]
     pub(in crate::eval) fn descend(&mut self) -> Result<()> {

@@ -13,9 +13,10 @@ use std::rc::Rc;
 
 use super::code::{Closure, Function};
 use super::host::Host;
-use super::value::Value;
+use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
 use crate::math::Budget;
+use crate::solve::combinatorial::search::Memory;
 
 pub struct Machine {
     pub budget: Budget,
@@ -26,6 +27,8 @@ pub struct Machine {
     pub(super) tally: Tally,
     /// While an imported file runs, nothing is printed or saved.
     pub(super) is_muted: bool,
+    /// What searches have learnt of positions.
+    pub(super) positions: Option<Memory<Rc<GameCall>>>,
     depth: usize,
     /// An address near the start of the thread's stack.
     stack_origin: usize,
@@ -62,6 +65,17 @@ pub(super) struct Frame<'a> {
     pub closure: &'a Closure,
 }
 
+impl Frame<'_> {
+    /// The closure of the running function itself.
+    pub fn own_closure(&self) -> Closure {
+        let member = self.closure.group.members.iter().position(|member| std::ptr::eq(member, self.function));
+        Closure {
+            member: member.expect("a frame's function is in its closure's group"),
+            ..self.closure.clone()
+        }
+    }
+}
+
 fn stack_address() -> usize {
     let marker = 0u8;
     std::ptr::from_ref(&marker).addr()
@@ -77,6 +91,7 @@ impl Machine {
             globals: Vec::new(),
             tally: Tally::default(),
             is_muted: false,
+            positions: None,
             depth: 0,
             stack_origin: stack_address(),
         }

@@ -1,6 +1,7 @@
 //! Resolves a game's body: its labels, its definitions, and which kind its clauses make it.
 
 use super::coalition::CoalitionDraft;
+use super::combinatorial::OptionsDraft;
 use super::expressions::label_value;
 use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
@@ -56,7 +57,7 @@ impl Resolver<'_> {
         self.within(body, |resolver, hoisted| {
             resolver.declare_labels(body);
             let (mut block, mut players, mut strategic) = (Block::default(), None, StrategicDraft::default());
-            let mut coalition = CoalitionDraft::default();
+            let (mut coalition, mut options) = (CoalitionDraft::default(), OptionsDraft::default());
             for statement in body {
                 match &statement.kind {
                     StatementKind::Clause(Clause::Players(roster)) => {
@@ -65,6 +66,9 @@ impl Resolver<'_> {
                     }
                     StatementKind::Clause(Clause::Coalition { is_cost, members, worth }) => resolver
                         .coalition_clause(&mut coalition, *is_cost, members.as_ref(), worth, statement.span),
+                    StatementKind::Clause(Clause::Options(side, listed)) => {
+                        resolver.options_clause(&mut options, *side, listed, statement.span)
+                    }
                     StatementKind::Clause(clause) => {
                         resolver.strategic_clause(&mut strategic, clause, statement.span)
                     }
@@ -74,6 +78,9 @@ impl Resolver<'_> {
             let rules = match kind.filter(|_| is_whole) {
                 Some(GameKind::Strategic) => resolver.strategic_rules(strategic, name),
                 Some(GameKind::Coalition) => resolver.coalition_rules(coalition, name, players.is_some()),
+                Some(GameKind::Combinatorial) => {
+                    resolver.options_rules(options, players.as_ref().map(|(_, span)| *span))
+                }
                 Some(kind) => {
                     resolver.report(
                         error!(Clauses, "this version cannot build {} games", kind.adjective()).at(name.span),

@@ -2,6 +2,7 @@
 //! unknown names, wrong calls, clashes and unused definitions.
 
 mod coalition;
+mod combinatorial;
 mod expressions;
 mod file;
 mod functions;

@@ -58,6 +58,20 @@ impl Summary {
         Self { depth: whole.depth.saturating_add(1), ..whole }
     }
 
+    /// Of a value that holds what this and `other` do.
+    pub fn beside(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.max(other.depth),
+            items: self.items.saturating_add(other.items),
+            has_approximate: self.has_approximate || other.has_approximate,
+            has_opaque: self.has_opaque || other.has_opaque,
+        }
+    }
+
+    pub fn depth_only(self) -> Self {
+        Self { depth: self.depth, ..Self::default() }
+    }
+
     /// Of a function or a game, which nothing looks into but which is dropped with its `contents`.
     pub fn opaque<'a>(contents: impl Iterator<Item = &'a Value>) -> Self {
         Self { depth: Self::around(contents).depth, has_opaque: true, ..Self::default() }
@@ -93,6 +107,7 @@ impl Value {
             Self::Closure(closure) => closure.summary,
             Self::Native(native) => native.summary,
             Self::Game(game) => game.summary(),
+            Self::Position(sum) => sum.summary,
             Self::Builtin(_) => Summary { has_opaque: true, ..Summary::default() },
             Self::Approximate(_) => Summary { has_approximate: true, ..Summary::default() },
             _ => Summary::default(),

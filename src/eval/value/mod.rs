@@ -3,12 +3,14 @@
 mod collections;
 mod expect;
 mod order;
+mod positions;
 mod sets;
 mod text;
 
 use std::rc::Rc;
 
 pub use collections::{Entries, List, Map, Summary};
+pub use positions::{GameCall, Part, Position, call_of, colour_name};
 pub use sets::SetOp;
 pub use text::{key_source, quoted, short_number};
 
@@ -39,6 +41,8 @@ pub enum Value {
     #[expect(dead_code, reason = "no built-in makes a function yet")]
     Native(Rc<Native>),
     Game(Rc<Game>),
+    Position(Rc<positions::Sum>),
+    Form(Rc<positions::GameValue>),
 }
 
 const _: () = assert!(size_of::<Result<Value>>() == 16, "a result must stay two words for calls to be cheap");
@@ -109,6 +113,8 @@ impl Value {
             Self::Map(_) => "a map",
             Self::Closure(_) | Self::Builtin(_) | Self::Native(_) => "a function",
             Self::Game(_) => "a game",
+            Self::Position(_) => "a position",
+            Self::Form(_) => "a game value",
         }
     }
 }

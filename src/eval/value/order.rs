@@ -20,8 +20,12 @@ impl Value {
             Self::List(_) => 4,
             Self::SmallSet(_) | Self::Set(_) => 5,
             Self::Map(_) => 6,
-            Self::Closure(_) | Self::Builtin(_) | Self::Native(_) => 8,
-            Self::Game(_) => 9,
+            Self::Position(_) => 7,
+            Self::Form(_) => 8,
+            Self::Closure(_) => 9,
+            Self::Builtin(_) => 10,
+            Self::Native(_) => 11,
+            Self::Game(_) => 12,
         }
     }
 
@@ -63,7 +67,16 @@ impl Value {
         }
     }
 
-    /// The order behind `<`, which is for two numbers, two texts or two lists.
+    /// The order behind `<`. Two games' values may be confused, and then have none.
+    pub fn partial_compare(&self, other: &Self) -> Result<Option<Ordering>> {
+        match (self, other) {
+            (Self::Form(left), _) => left.compare(other),
+            (_, Self::Form(right)) => Ok(right.compare(self)?.map(Ordering::reverse)),
+            _ => self.compare(other).map(Some),
+        }
+    }
+
+    /// The order that is for two numbers, two texts or two lists.
     pub fn compare(&self, other: &Self) -> Result<Ordering> {
         let is_ordered =
             matches!(self, Self::Number(_) | Self::Approximate(_) | Self::Text(_) | Self::List(_));
@@ -74,8 +87,11 @@ impl Value {
         {
             return Ok(self.cmp(other));
         }
-        let hint = (self.is_set() && other.is_set())
-            .then(|| "`a - b == {}` says that every member of `a` is in `b`".into());
+        let hint = match (self, other) {
+            (Self::Position(_), _) | (_, Self::Position(_)) => Some("compare the `value` of each".into()),
+            _ => (self.is_set() && other.is_set())
+                .then(|| "`a - b == {}` says that every member of `a` is in `b`".into()),
+        };
         Err(error!(WrongType, "cannot tell which is larger: {} or {}", self.described(), other.described())
             .maybe_help(hint))
     }
@@ -106,6 +122,8 @@ fn compound_eq(left: &Value, right: &Value) -> bool {
         (Value::Builtin(left), Value::Builtin(right)) => std::ptr::eq(*left, *right),
         (Value::Native(left), Value::Native(right)) => Rc::ptr_eq(left, right),
         (Value::Game(left), Value::Game(right)) => Rc::ptr_eq(left, right) || left == right,
+        (Value::Position(left), Value::Position(right)) => left.position == right.position,
+        (Value::Form(left), Value::Form(right)) => left.form == right.form,
         _ => false,
     }
 }
@@ -119,6 +137,12 @@ impl Ord for Value {
             (Self::Text(left), Self::Text(right)) => left.cmp(right),
             (Self::Truth(left), Self::Truth(right)) => left.cmp(right),
             (Self::Map(left), Self::Map(right)) => sorted_entries(left).cmp(&sorted_entries(right)),
+            (Self::Position(left), Self::Position(right)) => left.position.cmp(&right.position),
+            (Self::Form(left), Self::Form(right)) => left.form.cmp(&right.form),
+            // These are never keys, but they may be a position's arguments.
+            (Self::Closure(left), Self::Closure(right)) => left.cmp(right),
+            (Self::Builtin(left), Self::Builtin(right)) => left.name().cmp(right.name()),
+            (Self::Game(left), Self::Game(right)) => left.name().cmp(right.name()),
             _ if self.rank() != other.rank() => self.rank().cmp(&other.rank()),
             _ if self.is_number() => self.as_rational().cmp(&other.as_rational()),
             _ => self.as_items().cmp(&other.as_items()),
@@ -151,6 +175,8 @@ impl Hash for Value {
                 .iter()
                 .fold(0u64, |sum, entry| sum.wrapping_add(FxBuildHasher.hash_one(entry)))
                 .hash(state),
+            Self::Position(sum) => sum.position.hash(state),
+            Self::Form(value) => value.form.hash(state),
             _ => self.rank().hash(state),
         }
     }

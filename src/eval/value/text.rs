@@ -13,7 +13,7 @@ use crate::syntax::is_name;
 const BRIEF_WIDTH: usize = 100;
 
 /// A buffer that fails once it is full, which ends the walk of a huge value.
-struct Writer {
+pub(super) struct Writer {
     text: String,
     room: usize,
     shortens_numbers: bool,
@@ -83,7 +83,7 @@ impl Value {
 }
 
 impl Writer {
-    fn value(&mut self, value: &Value) -> fmt::Result {
+    pub(super) fn value(&mut self, value: &Value) -> fmt::Result {
         match value {
             Value::Unset | Value::Nothing => self.write_str("none"),
             Value::Truth(truth) => write!(self, "{truth}"),
@@ -110,10 +110,16 @@ impl Writer {
                 write!(self, "<fn {}>", value.function_name())
             }
             Value::Game(game) => write!(self, "<game {}>", game.name()),
+            Value::Position(sum) => self.position(&sum.position),
+            Value::Form(value) => {
+                let mut text = String::new();
+                value.form.write(&mut text, self.room + 8);
+                self.write_str(&text)
+            }
         }
     }
 
-    fn series<T>(
+    pub(super) fn series<T>(
         &mut self,
         [open, close]: [&str; 2],
         items: impl Iterator<Item = T>,

@@ -12,6 +12,7 @@ mod zero_sum;
 pub use arguments::{game, limit, per_player};
 pub use equilibria::all_of;
 pub use report::{facts, report};
+pub use zero_sum::value;
 
 use crate::eval::Builtin;
 

@@ -17,9 +17,6 @@ use crate::solve::strategic::zero_sum::{self, Optimum};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("value(g)", value)
-            .about("What the first player can guarantee in a two-player game of constant sum.")
-            .example("assert value([[4, 1], [1, 2]]) == 7/4"),
         Builtin::new("optimal(g)", optimal)
             .about("A profile in which each player guarantees the value. In a symmetric game both get the same mix.")
             .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
@@ -40,7 +37,7 @@ pub fn optimum(game: &Strategic, budget: &Budget) -> Result<Optimum> {
     Ok(optimum)
 }
 
-fn value(call: &mut Call) -> Result<Value> {
+pub fn value(call: &mut Call) -> Result<Value> {
     Ok(zero_sum::solve(constant_sum_game(call)?.model.view(0), call.budget())?.value.into())
 }
 

@@ -8,6 +8,7 @@ pub mod moore;
 pub mod nim;
 pub mod octal;
 pub mod period;
+pub mod search;
 pub mod subtraction;
 pub mod wythoff;
 

@@ -1,0 +1,41 @@
+//! The built-ins for combinatorial games.
+
+mod constructors;
+mod period;
+mod questions;
+mod report;
+
+use std::fmt::Display;
+
+pub use questions::value;
+pub use report::{facts, report, sides};
+
+use crate::diagnostic::{Result, error};
+use crate::eval::value::Position;
+use crate::eval::{Builtin, Value};
+
+pub fn builtins() -> Vec<Builtin> {
+    [constructors::builtins, questions::builtins, period::builtins]
+        .into_iter()
+        .flat_map(|declare| declare())
+        .collect()
+}
+
+fn position(value: &Value, role: impl Display) -> Result<Position> {
+    match value {
+        Value::Position(sum) => Ok(sum.position.clone()),
+        Value::Game(game) => {
+            let error = error!(
+                NotApplicable,
+                "{role} must be a position, but `{}` is a {} game",
+                game.name(),
+                game.kind()
+            );
+            Err(error.help(super::games::what_applies(game)))
+        }
+        Value::List(_) | Value::Number(_) => {
+            Err(value.mismatch(role, "a position").help("for heaps of Nim, write `nim(2, 8, 13)`"))
+        }
+        _ => Err(value.mismatch(role, "a position")),
+    }
+}

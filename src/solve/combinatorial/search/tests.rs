@@ -1,0 +1,160 @@
+//! Every answer about random sums, held to a plain recursion over whole positions.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::built_in::built_in_options;
+use super::*;
+use crate::model::combinatorial::{Colour, Edge};
+use crate::solve::combinatorial::{hackenbush, octal};
+
+type Sum = Position<usize>;
+
+/// Call `n` has the options in row `n`, for Left and for Right.
+struct Listed(Vec<[Vec<Sum>; 2]>);
+
+impl Rules for Listed {
+    type Call = usize;
+    type Error = ();
+
+    fn options(&mut self, call: &usize) -> Result<Options<usize>, ()> {
+        Ok(Options::Apart(self.0[*call].clone()))
+    }
+}
+
+fn random_part(random: &mut fastrand::Rng, calls: usize, has_sides: bool) -> Part<usize> {
+    let mut heap = |most: u32| Integer::from(random.u32(0..=most));
+    let heaps = [heap(3), heap(3), heap(2), heap(6)];
+    let [first, second, third, large] = heaps;
+    match random.u32(0..9) {
+        0 => Part::Nim(first),
+        1 => Part::moore(random.usize(1..=3), vec![first, second, third]),
+        2 => Part::Subtraction(Arc::from([2, 3]), large),
+        3 => Part::Octal(octal::parse(["0.77", "0.07", "4.3", "0.16"][random.usize(0..4)]).unwrap(), large),
+        4 => Part::wythoff([first, second]),
+        5 => {
+            let edge = |_| {
+                let (from, step) = (random.u32(0..2), random.u32(0..2));
+                let colours = if has_sides {
+                    &[Colour::Blue, Colour::Red, Colour::Green][..]
+                } else {
+                    &[Colour::Green]
+                };
+                Edge { from, to: from + step, colour: colours[random.usize(..colours.len())] }
+            };
+            Part::Hackenbush(hackenbush::grounded(&Vec::from_iter((0..3).map(edge))).into())
+        }
+        _ if calls == 0 => Part::Nim(third),
+        _ => Part::Custom(random.usize(..calls), has_sides && random.bool()),
+    }
+}
+
+fn random_rules(random: &mut fastrand::Rng, has_sides: bool) -> Listed {
+    let row = |call: usize| {
+        let mut options = || -> Vec<Sum> {
+            let part = |random: &mut fastrand::Rng| match random.usize(0..=call) {
+                earlier if earlier < call => Part::Custom(earlier, has_sides && random.bool()),
+                _ => Part::Nim(random.u32(0..2).into()),
+            };
+            (0..random.usize(0..3))
+                .map(|_| (0..random.usize(1..=2)).map(|_| part(random)).collect())
+                .collect()
+        };
+        let left = options();
+        [left.clone(), if has_sides { options() } else { left }]
+    };
+    Listed((0..4).map(row).collect())
+}
+
+struct Plain<'a> {
+    rules: &'a Listed,
+    known: HashMap<(Sum, Side, bool), (bool, usize)>,
+}
+
+impl Plain<'_> {
+    fn options(&self, sum: &Sum, side: Side) -> BTreeSet<Sum> {
+        let of_part = |part: &Part<usize>| match part {
+            Part::Custom(call, false) => self.rules.0[*call][side as usize].clone(),
+            Part::Custom(call, true) => {
+                self.rules.0[*call][side.other() as usize].iter().map(Sum::negated).collect()
+            }
+            _ => match built_in_options(part, &Budget::default()).unwrap() {
+                Options::Shared(options) => options,
+                Options::Apart(options) => options[side as usize].clone(),
+            },
+        };
+        let places = sum.parts().iter().enumerate();
+        places
+            .flat_map(|(place, part)| {
+                of_part(part).into_iter().map(move |result| sum.replacing(place, &result))
+            })
+            .collect()
+    }
+
+    /// Whether the mover wins, and in how many moves.
+    fn play(&mut self, sum: &Sum, side: Side, misere: bool) -> (bool, usize) {
+        if let Some(&known) = self.known.get(&(sum.clone(), side, misere)) {
+            return known;
+        }
+        let next =
+            Vec::from_iter(self.options(sum, side).iter().map(|next| self.play(next, side.other(), misere)));
+        let quickest = next.iter().filter(|(wins, _)| !wins).map(|(_, length)| (true, length + 1)).min();
+        let slowest = next.iter().map(|(_, length)| (false, length + 1)).max();
+        let verdict = quickest.or(slowest).unwrap_or((misere, 0));
+        self.known.insert((sum.clone(), side, misere), verdict);
+        verdict
+    }
+}
+
+fn sure<T>(answer: Searched<T, Listed>) -> T {
+    answer.unwrap_or_else(|_| panic!("a small game has an answer"))
+}
+
+#[test]
+fn sums_of_every_rule_agree_with_plain_play() {
+    let (mut random, budget) = (fastrand::Rng::with_seed(4), Budget::default());
+    for round in 0..120 {
+        let has_sides = round % 2 == 1;
+        let mut rules = random_rules(&mut random, has_sides);
+        let copy = Listed(rules.0.clone());
+        let (mut plain, mut memory) = (Plain { rules: &copy, known: HashMap::new() }, Memory::default());
+        for _ in 0..5 {
+            let sum: Sum = (0..random.usize(1..=2)).map(|_| random_part(&mut random, 4, has_sides)).collect();
+            let mut search = Search::new(&mut rules, &mut memory, &budget);
+            let ends = |moves: Vec<Move<usize>>| Vec::from_iter(moves.into_iter().map(|found| found.after));
+            for (side, misere) in
+                [Side::Left, Side::Right].into_iter().flat_map(|side| [(side, false), (side, true)])
+            {
+                let (wins, length) = plain.play(&sum, side, misere);
+                assert_eq!(sure(search.mover_wins(&sum, side, misere)), wins, "{sum:?}");
+                assert_eq!(sure(search.remoteness(&sum, side, misere)), length, "{sum:?}");
+                let mut options = plain.options(&sum, side);
+                assert_eq!(BTreeSet::from_iter(ends(sure(search.moves(&sum, side)))), options);
+                options.retain(|next| !plain.play(next, side.other(), misere).0);
+                let mut winning = ends(sure(search.winning_moves(&sum, side, misere, None)));
+                winning.sort();
+                assert_eq!(winning, Vec::from_iter(options), "{sum:?}");
+                assert_eq!(
+                    sure(search.winning_moves(&sum, side, misere, Some(1))).len(),
+                    winning.len().min(1)
+                );
+            }
+            match sure(search.grundy(&sum)) {
+                Some(value) => assert!(!plain.play(&sum.plus(&Part::Nim(value).into()), Side::Left, false).0),
+                None => assert!(has_sides),
+            }
+            assert_eq!(sure(search.value(&sum.plus(&sum.negated()))).as_nimber(), Some(Integer::ZERO));
+        }
+    }
+}
+
+#[test]
+fn a_loop_is_given_without_the_way_to_it() {
+    let to = |call| [vec![Sum::from(Part::Custom(call, false))], Vec::new()];
+    let (mut rules, mut memory, budget) =
+        (Listed(vec![to(1), to(2), to(1)]), Memory::default(), Budget::default());
+    let failure = Search::new(&mut rules, &mut memory, &budget).winner(&Part::Custom(0, false).into(), false);
+    assert!(
+        matches!(failure, Err(Failure::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))
+    );
+}
