@@ -61,13 +61,18 @@ pub fn alone(number: &Rational) -> String {
     }
 }
 
+/// The decimal where it is short and exact, and otherwise the fraction.
+fn decimal_if_short(number: &Rational) -> String {
+    if is_short_decimal(number) { significant(number, 2 * WIDEST_CELL) } else { compact(number) }
+}
+
+fn is_short_decimal(number: &Rational) -> bool {
+    !is_long(number) && (number * Rational::whole(10_000)).is_integer()
+}
+
 /// Writes each of `numbers` as a decimal if all of them are short decimals, as measurements are.
 pub fn writer_for<'a>(mut numbers: impl Iterator<Item = &'a Rational>) -> fn(&Rational) -> String {
-    if numbers.all(|number| !is_long(number) && (number * Rational::whole(10_000)).is_integer()) {
-        |number| significant(number, 2 * WIDEST_CELL)
-    } else {
-        compact
-    }
+    if numbers.all(is_short_decimal) { decimal_if_short } else { compact }
 }
 
 pub fn percentage(share: &Rational) -> String {

@@ -18,10 +18,14 @@ const MOST_MOVES: usize = 16;
 const MOST_EQUILIBRIA: usize = 30;
 const MOST_PLAYERS: usize = 12;
 
+/// Left out where a table is cut short of every mark.
+const MARK_KEY: &str = "* marks a best response";
+
 /// "2 players, 3 × 3 moves, zero-sum, symmetric"
 pub fn summary(game: &Strategic) -> String {
     let shape = game.model.shape();
     let size = match shape {
+        [only] => counted(*only, "move"),
         [first, ..] if shape.len() != 2 && shape.iter().all(|moves| moves == first) => {
             format!("{} each", counted(*first, "move"))
         }
@@ -84,11 +88,18 @@ fn matrix(game: &Strategic) -> Document {
     };
     let (first, second) = (game.players.name(0), game.players.name(1));
     let header = [format!("{first} \\ {second}")].into_iter().chain(game.moves[1].names().take(columns));
+    let is_marked =
+        [0, 1].map(|player| (0..rows).any(|row| (0..columns).any(|column| is_best(player, [row, column]))));
+    let marks = match (is_zero_sum, is_marked) {
+        (_, [false, false]) => String::new(),
+        (false, _) => format!("; {MARK_KEY}"),
+        (true, [true, true]) => format!("; {MARK_KEY} of {first}, and ' of {second}"),
+        (true, [true, false]) => format!("; {MARK_KEY} of {first}"),
+        (true, [false, true]) => format!("; ' marks a best response of {second}"),
+    };
     let key = match is_zero_sum {
-        true => {
-            format!("What {first} wins from {second}; * marks a best response of {first}, and ' of {second}.")
-        }
-        false => format!("Payoffs to {first}, then {second}; * marks a best response."),
+        true => format!("What {first} wins from {second}{marks}."),
+        false => format!("Payoffs to {first}, then {second}{marks}."),
     };
     let cut = if [rows, columns] == shape {
         String::new()
@@ -107,10 +118,13 @@ fn list_of_cells(game: &Strategic) -> Document {
     let (players, mut profile, mut rows) =
         (model.players().min(MOST_PLAYERS), vec![0; model.players()], Vec::new());
     let best: Vec<_> = (0..players).map(|player| column_maxima(model.view(player))).collect();
+    let mut has_mark = false;
     loop {
         let payoff = |player: usize| {
             let payoff = model.payoff(player, &profile);
-            Cell::number(marked(compact(payoff), *payoff == best[player][model.column_of(player, &profile)]))
+            let is_best = *payoff == best[player][model.column_of(player, &profile)];
+            has_mark |= is_best;
+            Cell::number(marked(compact(payoff), is_best))
         };
         rows.push(
             [Cell::text(game.profile_name(&profile))].into_iter().chain((0..players).map(payoff)).collect(),
@@ -122,7 +136,7 @@ fn list_of_cells(game: &Strategic) -> Document {
     let table = Document::default()
         .table(["moves".into()].into_iter().chain(game.players.names().take(players)), rows);
     left_out(
-        table.caption("* marks a best response."),
+        if has_mark { table.caption(format!("{MARK_KEY}.")) } else { table },
         model.profile_count().unwrap_or(usize::MAX),
         MOST_ROWS,
         "profiles",
@@ -149,12 +163,10 @@ fn by_counts(game: &Strategic) -> Document {
         ["the others play".into()].into_iter().chain(moves.names().take(shown)),
         (0..view.columns().min(MOST_ROWS)).map(line),
     );
-    left_out(
-        table.caption("What each move earns; * marks a best response."),
-        view.columns(),
-        MOST_ROWS,
-        "rows",
-    )
+    let has_mark = (0..view.columns().min(MOST_ROWS))
+        .any(|column| (0..shown).any(|own| view[(own, column)] == best[column]));
+    let key = if has_mark { format!("; {MARK_KEY}") } else { String::new() };
+    left_out(table.caption(format!("What each move earns{key}.")), view.columns(), MOST_ROWS, "rows")
 }
 
 /// A line for each move, or in a long list for each that is used.
@@ -364,5 +376,6 @@ pub fn responses(title: &str, moves: &Labels, payoffs: &[Rational]) -> Document 
     };
     let table =
         Document::default().table([title, "payoff"], payoffs.iter().take(MOST_ROWS).enumerate().map(line));
-    exact(left_out(table, payoffs.len(), MOST_ROWS, "moves"), "* marks a best response", payoffs.iter())
+    let key = if payoffs.iter().take(MOST_ROWS).any(|payoff| Some(payoff) == best) { MARK_KEY } else { "" };
+    exact(left_out(table, payoffs.len(), MOST_ROWS, "moves"), key, payoffs.iter())
 }

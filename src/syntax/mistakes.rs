@@ -215,6 +215,14 @@ impl Place<'_> {
                 "list the labels without brackets, or compute them after `=` (after `in` for a choice)"
             }
             (Rule::no_label, ":") => "leave out the `:`, which only follows a player's name",
+            (Rule::no_table, "{") if self.before.trim_end().ends_with("costs") => {
+                "the bill of a coalition is written `cost {a, b} = 10`"
+            }
+            (Rule::no_name, "{")
+                if ["coalition(", "cost("].iter().any(|word| self.before.trim_end().ends_with(word)) =>
+            {
+                "leave out the `( )` around the set"
+            }
             (Rule::no_table, _) => "a table starts on the next line, and each of its lines starts with `|`",
             (Rule::no_offer, _) => "list the alternatives, `x: left, right`, or compute them, `x in 1..3`",
             (Rule::no_coalition, _) => "write `coalition {a, b} = 10`, or a rule `coalition(s) = …`",
@@ -247,6 +255,9 @@ impl Place<'_> {
         match self.found() {
             "-" | "+" | "−" | "*" | "/" => {
                 "to continue a statement, end the line above with the operator".into()
+            }
+            "worth" | "value" | "v" if self.marker == Rule::no_clause => {
+                "a coalition's worth is written `coalition {a, b} = 10`".into()
             }
             "|" => "a table cannot hold a blank line, and follows `payoffs` or `=`".into(),
             word if self.marker == Rule::no_clause

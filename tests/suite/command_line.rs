@@ -219,6 +219,25 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_saved_coalition_game_keeps_every_worth() {
+    let definitions = "\
+game bills {
+  players = [\"E. Honda\", \"if\", 1, 2, [1, 2], {1}]
+  cost(s) = len(text(s)) / 3 - 4
+}
+let votes = voting({a: 1/2, 5: 2, \"x y\": 3}, 7/2)
+let debts = bankruptcy([1, 2.5], 2)
+";
+    for name in ["bills", "votes", "debts"] {
+        let sandbox = holding(&format!("{definitions}save({name}, \"{name}.game\")"));
+        sandbox.saddle(&["main.game"]).printed();
+        let facts = format!("[describe({name}), [worth({name}, s) for s in subsets(players({name}))]]");
+        let read_from = |file: &str| sandbox.saddle(&["eval", &facts, file, "--json"]);
+        assert_eq!(read_from(&format!("{name}.game")).printed(), read_from("main.game").printed());
+    }
+}
+
+#[test]
 fn what_is_saved_as_source_imports_unchanged() {
     let definitions = "\
 let data = {\"a \\{b}\": [1/3, none, {true}], 2: {:}}

@@ -166,13 +166,13 @@ fn coalition_name(players: &Labels, coalition: &[usize]) -> String {
 }
 
 impl Labels {
-    /// The players in a set or a list, in the game's order.
+    /// The players in a set or a list, in the game's order, or else a lone player.
     pub fn coalition(&self, value: &Value) -> Result<Coalition> {
-        let items = match value {
-            _ if self.contains(value) => return Ok(vec![self.find(value, "player")?]),
-            Value::Map(_) => None,
-            _ => value.as_items(),
-        };
+        let items = if matches!(value, Value::Map(_)) { None } else { value.as_items() };
+        let are_players = items.as_ref().is_some_and(|items| items.iter().all(|item| self.contains(item)));
+        if !are_players && self.contains(value) {
+            return Ok(vec![self.find(value, "player")?]);
+        }
         let items = items.ok_or_else(|| {
             self.find(value, "player")
                 .err()

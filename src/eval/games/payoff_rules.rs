@@ -185,7 +185,7 @@ impl Lowering<'_> {
     ) -> Result<(Vec<Labels>, StrategicGame)> {
         let function = self.eval(node)?;
         let Value::Closure(closure) = &function else { unreachable!("a rule is resolved to a closure") };
-        self.check_parameters(closure).at(node.span)?;
+        self.check_parameters(closure, style.is_cost).at(node.span)?;
         if let Some(player) = declared.iter().position(Option::is_none) {
             let error =
                 error!(Clauses, "the moves of `{}` are not given", self.players.name(player)).at(node.span);
@@ -224,7 +224,7 @@ impl Lowering<'_> {
         Ok((moves, model))
     }
 
-    fn check_parameters(&self, rule: &Closure) -> Result<()> {
+    fn check_parameters(&self, rule: &Closure, is_cost: bool) -> Result<()> {
         let (signature, players) = (&rule.function().signature, self.players.len());
         if signature.positions == players || signature.positions < players && signature.rest.is_some() {
             return Ok(());
@@ -236,6 +236,9 @@ impl Lowering<'_> {
             counted(players, "player")
         );
         Err(error.help(match self.code.players {
+            Some(_) if is_cost && signature.positions == 1 => {
+                "give one parameter for each player's move; the bill of a coalition is written `cost(s) = …`"
+            }
             Some(_) => "give one parameter for each player's move, or collect them with `...all`",
             None => "a game has two players unless `players` names others",
         }))

@@ -38,7 +38,17 @@ impl Resolver<'_> {
             }
             (None, Given::Rule(parameters, body)) if parameters.len() == 1 && !parameters[0].is_rest => {
                 let name = Name { text: word.into(), span: parameters[0].name.span };
-                let rule = self.closure(&name, parameters, body, name.span);
+                let (rule, set) = (self.closure(&name, parameters, body, name.span), &parameters[0].name);
+                if self.is_label(&set.text) && !self.used.contains(&set.span) {
+                    let player = &set.text;
+                    let error = error!(
+                        LabelCollision,
+                        "`{player}` is a player, but `{word}({player})` is the rule for every coalition"
+                    );
+                    self.report(error.at(set.span).help(format!(
+                        "write `{word} {{{player}}} = …` for that player alone, or `{word}(_) = …` for the rule"
+                    )));
+                }
                 self.set_once(&mut draft.rule, rule, "a rule", span);
             }
             _ => {

@@ -12,7 +12,7 @@ use crate::solve::coalition::from_strategic;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("voting(weights, quota)", voting)
-            .about("The game in which a coalition is worth 1 if its weights reach the quota. `weights` is `{player: weight}`, or a list for players 1, 2, ….")
+            .about("The game in which a coalition is worth 1 if its weights reach the quota. `weights` is `{player: weight}`, or a list for players 1, 2, …. The quota is a number of votes, not a share of them.")
             .example("assert worth(voting({a: 2, b: 1, c: 1}, quota: 3), {\"a\", \"c\"}) == 1"),
         Builtin::new("bankruptcy(claims, estate)", bankruptcy)
             .about("The game in which a coalition is worth what is left of the estate once the others' claims are met. `claims` is `{player: claim}` or a list.")
@@ -31,8 +31,12 @@ fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
     call.get(0, |value, role| {
         let (players, numbers): (Labels, Vec<&Value>) = match value {
             Value::Map(map) => (Labels::of(value, "player")?, map.values().collect()),
-            Value::List(list) if !list.is_empty() => (Labels::numbered(list.len()), list.iter().collect()),
-            _ => return Err(value.mismatch(role, &format!("a map from each player to a {noun}"))),
+            Value::List(list) if list.is_empty() => (Labels::of(value, "player")?, Vec::new()),
+            Value::List(list) => (Labels::numbered(list.len()), list.iter().collect()),
+            _ => {
+                return Err(value
+                    .mismatch(role, &format!("a map from each player to a {noun}, or a list of {noun}s")));
+            }
         };
         let number =
             |(name, number): (String, &Value)| match number.exact(format_args!("the {noun} of `{name}`"))? {
@@ -51,6 +55,16 @@ fn voting(call: &mut Call) -> Result<Value> {
     let (total, given) = (Value::from(weights.iter().sum::<Rational>()), call.value(1).brief());
     if !quota.is_positive() {
         return Err(call.blame(1, error!(BadValue, "the quota must be above 0, but it is {given}")));
+    }
+    // Such a quota would let any one vote win, and a share of the votes is far more likely meant.
+    if quota < Rational::ONE && weights.iter().all(Rational::is_integer) && total > Value::from(Rational::ONE)
+    {
+        let error = error!(BadValue, "the quota counts votes, but {given} is less than one vote");
+        let help = format!(
+            "for that share of the votes, write `{given} * {}`; if any vote wins, write 1",
+            total.brief()
+        );
+        return Err(call.blame(1, error.help(help)));
     }
     if *call.value(1) > total {
         return Err(call.blame(

@@ -16,7 +16,7 @@ use crate::diagnostic::Result;
 use crate::eval::games::{Coalitional, Game};
 use crate::eval::{Builtin, Call, Value};
 use crate::math::{Budget, Rational};
-use crate::model::coalition::{Allocation, CoalitionGame};
+use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS};
 use crate::solve::coalition::TOO_MANY_COALITIONS;
 use crate::solve::{SolveError, Solved};
 
@@ -42,10 +42,8 @@ fn solved<T>(
     solver: impl FnOnce(&CoalitionGame, &Budget) -> Solved<T>,
 ) -> Result<T> {
     solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure {
-        SolveError::TooLarge { what: TOO_MANY_COALITIONS, .. }
-            if game.players.len() > crate::model::coalition::MAX_LISTED_PLAYERS =>
-        {
-            game.too_many_players()
+        SolveError::TooLarge { what: TOO_MANY_COALITIONS, .. } if game.players.len() > MAX_LISTED_PLAYERS => {
+            game.too_many_players().help("`solve` gives what the game's structure tells without them")
         }
         failure => failure.into(),
     })

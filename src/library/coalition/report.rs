@@ -8,9 +8,9 @@ use crate::document::Document;
 use crate::eval::games::Coalitional;
 use crate::eval::{Call, Value};
 use crate::math::{Budget, Rational};
-use crate::model::coalition::{Allocation, CoalitionGame, Voting};
-use crate::render::coalition::{self as layouts, Column};
-use crate::render::numbers::{compact, exact};
+use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS, Voting};
+use crate::render::coalition::{self as layouts, Column, amount};
+use crate::render::numbers::exact;
 use crate::solve::coalition::core::{self, Stability};
 use crate::solve::coalition::{nucleolus, partition, power, properties};
 use crate::solve::{SolveError, Solved};
@@ -36,9 +36,19 @@ pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
     let players = game.players.len();
     if players > MOST_PLAYERS && !game.is_written_out() {
         let total = game.signed(&game.worth(call.machine, &Vec::from_iter(0..players))?);
-        let document = layouts::heading(game).paragraph(format!("All together they {} {}.", if game.is_cost { "pay" } else { "earn" }, compact(&total))).paragraph(format!(
-            "Left out: the splits, which need the rule's answer for all 2^{players} coalitions. `shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error."
-        ));
+        let advice = match players <= MAX_LISTED_PLAYERS {
+            true => "`shapley(g)` and `nucleolus(g)` take the time to find them.",
+            false => "`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error.",
+        };
+        let document = layouts::heading(game)
+            .paragraph(format!(
+                "All together they {} {}.",
+                if game.is_cost { "pay" } else { "earn" },
+                amount(game, &total)
+            ))
+            .paragraph(format!(
+                "Left out: the splits, which need the rule's answer for all 2^{players} coalitions. {advice}"
+            ));
         return Ok(Value::map([("worth", total)]).shown_as(move |_| document.clone()));
     }
     let model = game.model(call.machine)?;
@@ -96,14 +106,14 @@ impl Report<'_> {
             (self.game, self.model.total_worth(), self.alone().iter().sum::<Rational>());
         let (verb, gains) = if game.is_cost { ("pay", "saves") } else { ("earn", "gains") };
         let verdict = match (&total - &alone).signum() {
-            1 => format!("joining up {gains} {}", compact(&(&total - &alone))),
+            1 => format!("joining up {gains} {}", amount(game, &(&total - &alone))),
             0 => "joining up changes nothing".into(),
-            _ => format!("joining up loses {}", compact(&(&alone - &total))),
+            _ => format!("joining up loses {}", amount(game, &(&alone - &total))),
         };
         let lead = format!(
             "All together they {verb} {}, and each alone {} in all, so {verdict}.",
-            compact(&game.signed(&total)),
-            compact(&game.signed(&alone))
+            amount(game, &game.signed(&total)),
+            amount(game, &game.signed(&alone))
         );
         let division =
             match self.attempt("`best_partition`", MOST_PAIRED_PLAYERS, partition::best_partition)? {
@@ -112,7 +122,7 @@ impl Report<'_> {
                     format!(
                         " They do best in the groups {}, which {verb} {}.",
                         listed(groups.iter().map(|group| game.coalition_name(group)), "and"),
-                        compact(&game.signed(&best))
+                        amount(game, &game.signed(&best))
                     )
                 }
                 None => String::new(),
@@ -161,8 +171,11 @@ impl Report<'_> {
             Some(Stability::Empty(family)) => after = after.then(witnesses::empty_core(game, model, family)),
             None => {}
         }
-        let claim =
-            "Shapley's split follows what each adds, and the nucleolus keeps the largest complaint least";
+        let meanings = [
+            shapley.as_ref().map(|_| "Shapley's split follows what each adds"),
+            nucleolus.iter().flatten().next().map(|_| "the nucleolus keeps the largest complaint least"),
+        ];
+        let claim = &Vec::from_iter(meanings.into_iter().flatten()).join(", and ");
         let lead = Document::default().paragraph(if game.is_cost {
             "What each should pay:"
         } else {
@@ -229,23 +242,28 @@ impl Report<'_> {
         let banzhaf = self
             .attempt("the Banzhaf index", usize::MAX, power::banzhaf)?
             .and_then(|values| normalized(&values, &Rational::ONE));
-        let mut columns = vec![Column::shares("weight", &voting.weights)];
+        let mut columns = vec![Column::weights(voting)];
         columns.extend(shapley.as_ref().map(|index| self.column("shapley", "Shapley-Shubik", index)));
         columns.extend(banzhaf.as_ref().map(|index| self.column("banzhaf", "Banzhaf", index)));
         let claim = "each index is a player's share of the occasions on which one vote decides";
         let mut document =
             exact(layouts::columns(game, columns), claim, shapley.iter().chain(&banzhaf).flatten());
         let spare = voting.weights.iter().sum::<Rational>() - &voting.quota;
-        let vetoes = players.clone().filter(|&player| voting.weights[player] > spare);
-        let dummies = players.filter(|&player| shapley.as_ref().is_some_and(|index| index[player].is_zero()));
-        if dummies.clone().next().is_some() {
+        let vetoes = Vec::from_iter(players.clone().filter(|&player| voting.weights[player] > spare));
+        let dummies = Vec::from_iter(
+            players.filter(|&player| shapley.iter().chain(&banzhaf).any(|index| index[player].is_zero())),
+        );
+        if !dummies.is_empty() {
             document =
-                document.paragraph(format!("No vote ever turns on {}.", witnesses::names(game, dummies)));
+                document.paragraph(format!("No vote ever turns on {}.", witnesses::names(game, &dummies)));
         }
-        if vetoes.clone().next().is_some() {
+        if vetoes.len() == voting.weights.len() {
+            document =
+                document.paragraph("Nothing passes without every vote, so no split can be overturned.");
+        } else if !vetoes.is_empty() {
             document = document.paragraph(format!(
                 "Nothing passes without {}, so a split is stable only if it gives the others nothing.",
-                witnesses::names(game, vetoes)
+                witnesses::names(game, &vetoes)
             ));
         } else if let Some(Stability::Empty(family)) =
             self.attempt("the core", usize::MAX, core::stability)?

@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use super::{game, signed, solved};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::eval::{Builtin, Call, Value};
-use crate::math::Rational;
 use crate::math::decimal::significant;
-use crate::model::coalition::Allocation;
+use crate::math::{Budget, Rational};
+use crate::model::coalition::{Allocation, CoalitionGame};
 use crate::render::coalition::{self as layouts, Column};
 use crate::render::numbers::{value_cell, with_decimal};
 use crate::render::{MOST_ROWS, left_out};
+use crate::solve::Solved;
 use crate::solve::coalition::{nucleolus, power, sampling};
 
 pub fn builtins() -> Vec<Builtin> {
@@ -48,6 +49,30 @@ fn allocation_value(game: Rc<Coalitional>, allocation: &[Rational], claim: &'sta
     })
 }
 
+/// Runs a solver that counts coalitions by their totals, where it is the numbers that can be too large.
+fn counted(
+    call: &mut Call,
+    game: &Coalitional,
+    solver: fn(&CoalitionGame, &Budget) -> Solved<Allocation>,
+) -> Result<Allocation> {
+    let numbers = match game.model(call.machine)? {
+        CoalitionGame::Table(_) => return solved(call, game, solver),
+        CoalitionGame::Voting(_) => "weights",
+        CoalitionGame::Bankruptcy(_) => "claims",
+    };
+    solved(call, game, solver).map_err(|error| match error.code {
+        Code::TooLarge => error!(
+            TooLarge,
+            "the {numbers} of these {} players add up to too many different totals to count",
+            grouped(game.players.len())
+        )
+        .help(format!(
+            "round the {numbers} to fewer digits, or estimate with `shapley(g, samples: 10_000, seed: 1)`"
+        )),
+        _ => error,
+    })
+}
+
 fn shapley(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     if !call.is_absent(1) {
@@ -56,7 +81,7 @@ fn shapley(call: &mut Call) -> Result<Value> {
     if !call.is_absent(2) {
         return Err(call.blame(2, error!(Arguments, "`seed` has no effect without `samples`")));
     }
-    let value = solved(call, &game, power::shapley)?;
+    let value = counted(call, &game, power::shapley)?;
     Ok(allocation_value(game, &value, "the Shapley value"))
 }
 
@@ -96,12 +121,16 @@ pub fn normalized(values: &[Rational], total: &Rational) -> Option<Allocation> {
 
 fn banzhaf(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let (values, total) =
-        solved(call, &game, |model, budget| Ok((power::banzhaf(model, budget)?, model.total_worth())))?;
+    let values = counted(call, &game, power::banzhaf)?;
+    let total = game.model(call.machine)?.total_worth();
     if !call.get(1, Value::truth)? {
         let values = signed(&game, &values);
         return Ok(game.players.paired(&values).shown_as(move |_| {
-            layouts::allocation(&game, Column::new("adds", &values), "the mean marginal contributions")
+            layouts::allocation(
+                &game,
+                Column::new(if game.is_cost { "adds to the cost" } else { "adds" }, &values),
+                "the mean marginal contributions",
+            )
         }));
     }
     let is_null = total.is_zero() && values.iter().all(Rational::is_zero);
@@ -116,7 +145,7 @@ fn banzhaf(call: &mut Call) -> Result<Value> {
 fn nucleolus(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     match solved(call, &game, nucleolus::nucleolus)? {
-        Some(split) => Ok(allocation_value(game, &split, "the nucleolus, confirmed by Kohlberg's criterion")),
+        Some(split) => Ok(allocation_value(game, &split, "the nucleolus")),
         None => {
             let reason = super::witnesses::no_imputation(&game, game.model(call.machine)?);
             Err(error!(NotApplicable, "`{}` has no imputation, so no nucleolus: {reason}", game.name)
@@ -128,21 +157,22 @@ fn nucleolus(call: &mut Call) -> Result<Value> {
 fn prenucleolus(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let split = solved(call, &game, nucleolus::prenucleolus)?;
-    Ok(allocation_value(game, &split, "the prenucleolus, confirmed by Kohlberg's criterion"))
+    Ok(allocation_value(game, &split, "the prenucleolus"))
 }
 
 fn least_core(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let nucleolus::LeastCore { epsilon, allocation } = solved(call, &game, nucleolus::least_core)?;
-    let split = allocation_value(game, &allocation, "the prenucleolus, which lies in the least core");
+    let split = allocation_value(game.clone(), &allocation, "the prenucleolus, which lies in the least core");
     Ok(Value::map([("epsilon", (&epsilon).into()), ("allocation", split.clone())]).shown_as(move |_| {
         let meaning = if epsilon.is_positive() {
             "the core is empty, and under any split some coalition gains at least that much by leaving"
         } else {
             "the core is not empty"
         };
+        let amount = Some(layouts::amount(&game, &epsilon)).filter(|amount| !amount.contains('/'));
         Document::default()
-            .paragraph(format!("epsilon = {}: {meaning}.", with_decimal(&epsilon)))
+            .paragraph(format!("epsilon = {}: {meaning}.", amount.unwrap_or_else(|| with_decimal(&epsilon))))
             .then(crate::render::values::layout(&split))
     }))
 }

@@ -1,14 +1,14 @@
 //! The core, and which coalitions should form.
 
 use super::{coalitions_value, game, signed, solved};
-use crate::diagnostic::{Result, error};
+use crate::diagnostic::{Code, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::strategic::{all_of, limit, per_player};
 use crate::math::Rational;
 use crate::model::coalition::Allocation;
 use crate::render::coalition as layouts;
-use crate::render::numbers::{cell, compact, exact};
+use crate::render::numbers::exact;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::coalition::{core, partition, winning};
 
@@ -31,12 +31,13 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn vertices(call: &mut Call) -> Result<Value> {
     let (game, limit) = (game(call)?, limit(call, 1)?);
+    // A failure to list the coalitions is one that no limit would help.
+    game.model(call.machine)?;
     let found = solved(call, &game, |model, budget| core::vertices(model, limit, budget));
-    let (found, is_complete) = found.map_err(|error| {
-        match error.code == crate::diagnostic::Code::TooLarge && error.help.is_none() {
-            true => error.help("ask for some of them with `limit:`; `solve` gives each player's range"),
-            false => error,
-        }
+    let (found, is_complete) = found.map_err(|error| match error.code {
+        Code::TooLarge | Code::Stopped => error
+            .help("ask for a few vertices with `limit: 10`; `solve` gives each player's range in the core"),
+        _ => error,
     })?;
     let mut vertices: Vec<Allocation> = found.iter().map(|vertex| signed(&game, vertex)).collect();
     if game.is_cost {
@@ -52,7 +53,7 @@ fn vertices(call: &mut Call) -> Result<Value> {
                 &vertices,
                 &all_of(count, "split in the core", "vertices of the core"),
             ),
-            _ => layouts::vertices(&game, &vertices, "the core may have other vertices"),
+            _ => layouts::vertices(&game, &vertices, "the core has other vertices too"),
         },
     ))
 }
@@ -79,6 +80,13 @@ fn in_core(call: &mut Call) -> Result<Value> {
 
 fn minimal_winning(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
+    if game.is_cost {
+        let error = error!(
+            NotApplicable,
+            "`minimal_winning` needs a game of winners and losers, but `{}` shares a cost", game.name
+        );
+        return Err(call.blame(0, error.help("`voting` makes such games; `best_partition` applies to any")));
+    }
     if let Some(coalition) = solved(call, &game, winning::not_simple)? {
         let reason = super::witnesses::has(&game, game.model(call.machine)?, &coalition);
         let error = error!(
@@ -89,6 +97,9 @@ fn minimal_winning(call: &mut Call) -> Result<Value> {
     }
     let coalitions = solved(call, &game, winning::minimal_winning)?;
     Ok(coalitions_value(&game, &coalitions).shown_as(move |_| {
+        if coalitions.is_empty() {
+            return Document::default().paragraph("No coalition wins.");
+        }
         let list = Document::default()
             .bullets(coalitions.iter().take(MOST_ROWS).map(|coalition| game.coalition_name(coalition)));
         let claim = all_of(coalitions.len(), "minimal winning coalition", "minimal winning coalitions");
@@ -104,14 +115,13 @@ fn best_partition(call: &mut Call) -> Result<Value> {
         coalitions.iter().map(|coalition| game.signed(&model.worth(coalition))).collect();
     Ok(Value::map([("coalitions", coalitions_value(&game, &coalitions)), ("worth", (&total).into())])
         .shown_as(move |_| {
-            let rows = coalitions
-                .iter()
-                .zip(&worths)
-                .map(|(coalition, worth)| vec![Cell::text(game.coalition_name(coalition)), cell(worth)]);
+            let rows = coalitions.iter().zip(&worths).map(|(coalition, worth)| {
+                vec![Cell::text(game.coalition_name(coalition)), layouts::amount_cell(&game, worth)]
+            });
             let (title, better) = if game.is_cost { ("cost", "costs less") } else { ("worth", "earns more") };
             let claim = format!(
                 "no other division {better} than this total of {}, though others may tie",
-                compact(&total)
+                layouts::amount(&game, &total)
             );
             exact(Document::default().table(["coalition", title], rows), &claim, worths.iter())
         }))

@@ -5,10 +5,11 @@ use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame};
-use crate::render::numbers::{cell, compact};
+use crate::render::coalition as layouts;
+use crate::render::numbers::cell;
 
 fn amount(game: &Coalitional, number: &Rational) -> String {
-    compact(&game.signed(number))
+    layouts::amount(game, &game.signed(number))
 }
 
 /// "{a, b} earns 5"
@@ -37,6 +38,13 @@ pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: 
     let union =
         Vec::from_iter((0..model.players()).filter(|player| is_in(first, player) || is_in(second, player)));
     let overlap = Vec::from_iter(first.iter().copied().filter(|player| is_in(second, player)));
+    if matches!(model, CoalitionGame::Voting(_)) {
+        let both = format!("{} and {} both win", game.coalition_name(first), game.coalition_name(second));
+        return match overlap.is_empty() {
+            true => format!("{both}, with no member in common"),
+            false => format!("{both}, but their overlap {} loses", game.coalition_name(&overlap)),
+        };
+    }
     let (apart, merged) =
         (format!("{} and {}", has(game, model, first), has(game, model, second)), has(game, model, &union));
     if overlap.is_empty() {
@@ -51,6 +59,9 @@ pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: 
 }
 
 pub fn falls(game: &Coalitional, model: &CoalitionGame, [smaller, larger]: &[Coalition; 2]) -> String {
+    if smaller.is_empty() {
+        return format!("{}, which is less than nothing", has(game, model, larger));
+    }
     format!("{}, but {}", has(game, model, smaller), has(game, model, larger))
 }
 
@@ -71,7 +82,7 @@ pub fn empty_core(game: &Coalitional, model: &CoalitionGame, family: &[(Coalitio
     let rows = family.iter().map(|(coalition, weight)| {
         vec![
             Cell::text(game.coalition_name(coalition)),
-            cell(&game.signed(&model.worth(coalition))),
+            Cell::number(amount(game, &model.worth(coalition))),
             cell(weight),
         ]
     });
@@ -85,6 +96,12 @@ pub fn empty_core(game: &Coalitional, model: &CoalitionGame, family: &[(Coalitio
         .caption(format!("Each player's weights add up to 1, and {shortfall}."))
 }
 
-pub fn names(game: &Coalitional, players: impl Iterator<Item = usize>) -> String {
-    listed(players.map(|player| game.players.name(player)), "and")
+/// "France and Italy", or "players 1 and 2", since a bare number would read as a count.
+pub fn names(game: &Coalitional, players: &[usize]) -> String {
+    let lead = match players {
+        _ if !players.iter().all(|&player| game.players[player].is_number()) => "",
+        [_] => "player ",
+        _ => "players ",
+    };
+    format!("{lead}{}", listed(players.iter().map(|&player| game.players.name(player)), "and"))
 }

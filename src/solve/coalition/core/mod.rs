@@ -1,6 +1,7 @@
 //! The core: the allocations of the total that give every coalition at least its worth.
 
 mod bankruptcy;
+mod census;
 mod edges;
 mod outline;
 #[cfg(test)]
@@ -97,7 +98,14 @@ pub fn vertices(
             let scanner = Scanner::new(table, budget)?;
             match outline::of(&scanner, budget)? {
                 Outline::Empty(_) => Vec::new(),
-                Outline::Hull(hull) => walk::vertices(&scanner, &hull, quota(&hull.allocation), budget)?,
+                Outline::Hull(hull) => {
+                    let quota = quota(&hull.allocation);
+                    let may_overflow = quota.limit > quota.capacity && !hull.span.free().is_empty();
+                    if may_overflow && census::surely_exceeds(table, quota.capacity, budget)? {
+                        return Err(quota.overflow());
+                    }
+                    walk::vertices(&scanner, &hull, quota, budget)?
+                }
             }
         }
     };
@@ -125,8 +133,12 @@ impl Quota {
     /// It takes one beyond the limit to show that the list is incomplete.
     fn is_met(self, found: usize) -> Solved<bool> {
         if found.min(self.limit) > self.capacity {
-            return Err(SolveError::TooLarge { what: "vertices of the core", limit: self.capacity });
+            return Err(self.overflow());
         }
         Ok(found > self.limit)
+    }
+
+    fn overflow(self) -> SolveError {
+        SolveError::TooLarge { what: "vertices of the core", limit: self.capacity }
     }
 }

@@ -129,6 +129,26 @@ fn a_strictly_convex_game_has_a_vertex_for_each_order() {
     };
     assert_eq!(count(6, None), Ok((720, true)));
     assert_eq!(count(14, Some(30)), Ok((30, false)));
+    assert!(matches!(count(14, None), Err(SolveError::TooLarge { .. })));
+}
+
+#[test]
+fn the_census_never_counts_too_many() {
+    let (mut random, budget, mut attained) = (Rng::with_seed(5), Budget::default(), 0);
+    for round in 0..300 {
+        // Dividends to random groups make a convex game with many ties.
+        let players = 2 + round % 5;
+        let groups = Vec::from_iter((0..random.usize(1..7)).map(|_| random.usize(1..1 << players)));
+        let game = match round % 4 {
+            0 => random_table(&mut random, players.min(4)),
+            _ => game_of(players, |mask| groups.iter().filter(|&&group| group & !mask == 0).count().into()),
+        };
+        let count = vertices(&game, None, &budget).unwrap().0.len();
+        assert_eq!(census::surely_exceeds(&table(&game), count, &budget), Ok(false), "{game:?}");
+        attained +=
+            usize::from(count > 2 && census::surely_exceeds(&table(&game), count - 1, &budget).unwrap());
+    }
+    assert!(attained > 50, "{attained}");
 }
 
 #[test]
