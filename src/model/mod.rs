@@ -3,4 +3,5 @@
 pub mod coalition;
 pub mod combinatorial;
 pub mod profiles;
+pub mod sequential;
 pub mod strategic;

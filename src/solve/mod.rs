@@ -2,6 +2,7 @@
 
 pub mod coalition;
 pub mod combinatorial;
+pub mod sequential;
 pub mod strategic;
 
 use crate::math::Stop;

@@ -1,0 +1,155 @@
+//! A sequential game as an arena graph: its tree, with equal subgames stored once.
+//!
+//! Payoffs lie on the edges and add up along a path, so every path ends at the one node `END`. A node
+//! comes after all that it leads to, which makes a backward pass a plain loop. A node other than `END`
+//! that several edges reach starts a subgame: no information set has nodes both inside and outside it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::math::Rational;
+
+pub type NodeId = u32;
+pub type SetId = u32;
+pub type StepId = u32;
+
+pub const END: NodeId = 0;
+
+/// The most edges that a graph may store.
+pub const MAX_EDGES: usize = 60_000_000;
+
+const CHANCE: SetId = SetId::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub to: NodeId,
+    pub step: StepId,
+}
+
+/// What happens along an edge. Many edges share one, and the caller keeps its label under the same id.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    /// Above 0, and 1 unless chance takes the step.
+    pub probability: Rational,
+    /// One for each player, or none where nothing is paid.
+    pub payoffs: Box<[Rational]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InformationSet {
+    pub player: u32,
+    /// The set that this one is a copy of, in the graph that was first built; there, its own id.
+    pub origin: SetId,
+    first_move: u32,
+    move_count: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Node {
+    set: SetId,
+    /// Its edges start where those of the node before it end.
+    edges_end: u32,
+}
+
+/// The graph, without what its steps mean. It is built from the endings up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// In the order in which a depth-first walk meets them. Each has at least one node.
+    sets: Vec<InformationSet>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SequentialGame {
+    pub players: usize,
+    pub graph: Graph,
+    /// Leads to the root, which is the last node, and holds what is paid before anything is picked.
+    pub entry: Edge,
+    /// A copy of the graph keeps the same steps.
+    pub steps: Arc<[Step]>,
+}
+
+/// A mix at every information set of one graph: a probability for each place of `InformationSet::moves`.
+pub type Profile = Vec<Rational>;
+
+impl InformationSet {
+    /// The places of its moves in a `Profile`. Each of its nodes has an edge for each, in the same order.
+    pub fn moves(&self) -> Range<usize> {
+        self.first_move as usize..(self.first_move + self.move_count) as usize
+    }
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self { nodes: vec![Node { set: CHANCE, edges_end: 0 }], edges: Vec::new(), sets: Vec::new() }
+    }
+}
+
+impl Graph {
+    /// The caller keeps the graph within `MAX_EDGES`.
+    pub fn add_set(&mut self, player: usize, moves: usize, origin: Option<SetId>) -> SetId {
+        let id = self.sets.len() as SetId;
+        self.sets.push(InformationSet {
+            player: player as u32,
+            origin: origin.unwrap_or(id),
+            first_move: self.move_count() as u32,
+            move_count: moves as u32,
+        });
+        id
+    }
+
+    /// A choice at `set`, or without one a draw of chance. The edges lead to nodes that are there already.
+    pub fn add_node(&mut self, set: Option<SetId>, edges: &[Edge]) -> NodeId {
+        self.edges.extend_from_slice(edges);
+        self.nodes.push(Node { set: set.unwrap_or(CHANCE), edges_end: self.edges.len() as u32 });
+        self.nodes.len() as NodeId - 1
+    }
+
+    /// All but `END`, each after those that it leads to.
+    pub fn inner_nodes(&self) -> Range<NodeId> {
+        1..self.nodes.len() as NodeId
+    }
+
+    /// `END` included.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// The length of a `Profile`.
+    pub fn move_count(&self) -> usize {
+        self.sets.last().map_or(0, |set| set.moves().end)
+    }
+
+    pub fn sets(&self) -> &[InformationSet] {
+        &self.sets
+    }
+
+    #[inline]
+    pub fn set(&self, set: SetId) -> &InformationSet {
+        &self.sets[set as usize]
+    }
+
+    /// `None` for a draw of chance, and for `END`.
+    #[inline]
+    pub fn set_of(&self, node: NodeId) -> Option<SetId> {
+        Some(self.nodes[node as usize].set).filter(|&set| set != CHANCE)
+    }
+
+    #[inline]
+    pub fn edges(&self, node: NodeId) -> &[Edge] {
+        let start = node.checked_sub(1).map_or(0, |before| self.nodes[before as usize].edges_end);
+        &self.edges[start as usize..self.nodes[node as usize].edges_end as usize]
+    }
+}
+
+impl SequentialGame {
+    #[inline]
+    pub fn step(&self, edge: Edge) -> &Step {
+        &self.steps[edge.step as usize]
+    }
+}

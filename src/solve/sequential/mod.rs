@@ -1,0 +1,1 @@
+//! Solvers for sequential games.
