@@ -48,6 +48,10 @@ impl<'a> Reader<'a> {
         start..self.last_end
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     pub fn bytes_left(&self) -> usize {
         self.text.len() - self.place
     }
@@ -63,6 +67,14 @@ impl<'a> Reader<'a> {
         let found = self.is_at(symbol);
         if found {
             self.advance_to(self.place + 1);
+        }
+        found
+    }
+
+    pub fn accept_word(&mut self, word: &str) -> bool {
+        let found = self.word() == word;
+        if found {
+            self.advance_to(self.place + word.len());
         }
         found
     }
@@ -103,10 +115,9 @@ impl<'a> Reader<'a> {
             (&[version], format!("version `{version}` of the format")),
             (&["R", "D"], "`R` or `D`".into()),
         ] {
-            if !allowed.contains(&self.word()) {
+            if !allowed.iter().any(|word| self.accept_word(word)) {
                 return Err(self.expected(&what).with_help(example));
             }
-            self.advance_to(self.place + self.word().len());
         }
         let title = self.label("the game's title in quotes")?;
         let start = self.place;
@@ -147,6 +158,21 @@ impl<'a> Reader<'a> {
             return Err(FormatError::new(format!("there must be at least one {kind}"), self.since(start)));
         }
         Ok(made_distinct(labels))
+    }
+
+    /// A payoff for each player and the closing brace, of the outcome that begins at `start`.
+    pub fn payoffs(&mut self, players: usize, start: usize) -> Parsed<Vec<Rational>> {
+        let mut payoffs = Vec::with_capacity(players);
+        while !self.accept(b'}') {
+            payoffs.push(self.number("a payoff or `}`")?);
+            self.accept(b',');
+        }
+        if payoffs.len() != players {
+            let (given, needed) = (counted(payoffs.len(), "payoff"), counted(players, "player"));
+            let message = format!("this outcome has {given}, but the game has {needed}");
+            return Err(FormatError::new(message, self.since(start)));
+        }
+        Ok(payoffs)
     }
 
     /// A whole number from 0 up. One too large for a machine word reads as the largest that fits.
@@ -228,7 +254,7 @@ fn short_decimal(bytes: &[u8]) -> Option<(Rational, usize)> {
 }
 
 /// An empty label becomes its position, and a repeat gets `_2`, `_3`, …. Other labels stay as they are.
-fn made_distinct(mut labels: Vec<String>) -> Vec<String> {
+pub fn made_distinct(mut labels: Vec<String>) -> Vec<String> {
     let mut taken: FxHashSet<String> = labels.iter().cloned().collect();
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     for (place, label) in labels.iter_mut().enumerate() {
@@ -258,6 +284,10 @@ fn made_distinct(mut labels: Vec<String>) -> Vec<String> {
 /// label is written with one more space after it, and reading takes that space off again.
 fn ends_in_backslash(label: &str) -> bool {
     label.trim_end_matches(' ').ends_with('\\')
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn quoted(label: &str) -> String {

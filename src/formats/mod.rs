@@ -1,5 +1,6 @@
 //! Files of other programs: bytes to models and back.
 
+pub mod efg;
 pub mod gambit;
 pub mod nfg;
 pub mod text;
@@ -27,5 +28,6 @@ impl FormatError {
 
 /// Whether the path's extension names one of the formats that `load` reads.
 pub fn is_data_file(path: &std::path::Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nfg"))
+    path.extension()
+        .is_some_and(|extension| ["nfg", "efg"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

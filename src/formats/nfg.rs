@@ -7,7 +7,7 @@
 use std::fmt::Write;
 
 use super::FormatError;
-use super::gambit::{Header, Parsed, Reader, quoted, quoted_list};
+use super::gambit::{Header, Parsed, Reader, counted, quoted, quoted_list};
 use crate::math::Rational;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 
@@ -90,20 +90,12 @@ fn read_moves(reader: &mut Reader, players: usize) -> Parsed<(Vec<usize>, Vec<Ve
 fn read_outcomes(reader: &mut Reader, players: usize) -> Parsed<Vec<Rational>> {
     let mut payoffs = vec![Rational::ZERO; players];
     while !reader.accept(b'}') {
-        let (start, before) = (reader.place(), payoffs.len());
+        let start = reader.place();
         if !reader.accept(b'{') {
             return Err(reader.expected("an outcome in braces or `}`"));
         }
         reader.label("the outcome's name in quotes")?;
-        while !reader.accept(b'}') {
-            payoffs.push(reader.number("a payoff or `}`")?);
-            reader.accept(b',');
-        }
-        if payoffs.len() - before != players {
-            let (given, needed) = (counted(payoffs.len() - before, "payoff"), counted(players, "player"));
-            let message = format!("this outcome has {given}, but the game has {needed}");
-            return Err(FormatError::new(message, reader.since(start)));
-        }
+        payoffs.extend(reader.payoffs(players, start)?);
     }
     Ok(payoffs)
 }
@@ -139,10 +131,6 @@ fn read_cells<T>(
     let size = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" x ");
     let message = format!("a game of {size} moves needs {}, but {problem}", counted(needed, noun));
     Err(FormatError::new(message, reader.next_range()))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Lists every cell, one to a line, so the caller must know that the full table is of a sane size.

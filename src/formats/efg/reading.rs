@@ -1,0 +1,170 @@
+//! Builds the graph from a file's nodes, in one pass with a stack of the nodes that still lack children.
+
+use rustc_hash::FxHashMap;
+
+use super::nodes::{Node, Nodes};
+use super::{NamedTree, SetName};
+use crate::formats::FormatError;
+use crate::formats::gambit::{Header, Parsed, Reader, counted};
+use crate::math::Rational;
+use crate::model::sequential::{END, Edge, Graph, MAX_EDGES, SequentialGame, SetId, Step, StepId};
+
+/// Each pairing of a move with an outcome is a step with a copy of both, so a short file could fill
+/// the memory. This many bytes are allowed beyond what the length of the file accounts for.
+const SPARE_BYTES: usize = 1 << 28;
+
+/// The tree and any warnings. Empty and repeated labels are made distinct, and what chance picks with
+/// probability 0 is left out.
+pub fn read(text: &str) -> Result<(NamedTree, Vec<FormatError>), FormatError> {
+    let mut reader = Reader::new(text);
+    let start = reader.place();
+    if reader.accept_word("NFG") {
+        return Err(FormatError::new("this file holds a strategic game, not a tree", reader.since(start))
+            .with_help("give it the extension `.nfg`"));
+    }
+    let Header { title, players } = reader.header("EFG", "2")?;
+    if reader.is_at(b'"') {
+        reader.label("a comment")?;
+    }
+    let mut builder = Builder {
+        nodes: Nodes::new(reader, players.len()),
+        graph: Graph::default(),
+        set_ids: Vec::new(),
+        steps: Vec::new(),
+        step_labels: Vec::new(),
+        step_ids: FxHashMap::default(),
+        bytes_left: text.len().saturating_mul(8).saturating_add(SPARE_BYTES),
+    };
+    let entry = builder.read_tree()?;
+    let set_names = builder.set_names();
+    let Builder { nodes, graph, steps, step_labels, .. } = builder;
+    if nodes.reader.bytes_left() > 0 {
+        let message = "the tree is complete, but the file goes on";
+        return Err(FormatError::new(message, nodes.reader.next_range())
+            .with_help("each node is followed by one subtree for each of its moves, and no more"));
+    }
+    let game = SequentialGame { players: players.len(), graph, entry, steps: steps.into() };
+    Ok((NamedTree { title, players, game, set_names, step_labels }, Vec::from_iter(nodes.warning())))
+}
+
+struct Builder<'a> {
+    nodes: Nodes<'a>,
+    graph: Graph,
+    /// For each of `nodes.sets`, once a player's node of it is kept.
+    set_ids: Vec<Option<SetId>>,
+    steps: Vec<Step>,
+    step_labels: Vec<String>,
+    /// By the places of a move and of payoffs in `nodes`.
+    step_ids: FxHashMap<(usize, usize), StepId>,
+    bytes_left: usize,
+}
+
+/// A node whose children are being read.
+struct Parent {
+    start: usize,
+    set: usize,
+    /// That which leads to it, or `None` if it is left out.
+    step: Option<StepId>,
+    children_read: usize,
+    /// Where its edges start on the stack of finished edges.
+    first_edge: usize,
+}
+
+impl Builder<'_> {
+    /// Returns the edge into the root.
+    fn read_tree(&mut self) -> Parsed<Edge> {
+        let (mut parents, mut edges): (Vec<Parent>, Vec<Edge>) = (Vec::new(), Vec::new());
+        let entry_move = self.nodes.moves.insert_full((String::new(), Rational::ONE)).0;
+        loop {
+            if let Some(parent) = parents.last().filter(|_| self.nodes.reader.bytes_left() == 0) {
+                return Err(self.early_end(parent));
+            }
+            let start = self.nodes.reader.place();
+            let Node { set, payoffs } = self.nodes.read()?;
+            let incoming = parents.last_mut().map_or(Some(entry_move), |parent| self.next_move(parent));
+            let step = incoming.map(|incoming| self.step(incoming, payoffs, start)).transpose()?;
+            if let Some(set) = set {
+                self.meet_set(set, step.is_some());
+                parents.push(Parent { start, set, step, children_read: 0, first_edge: edges.len() });
+            } else {
+                edges.extend(step.map(|step| Edge { to: END, step }));
+            }
+            if self.graph.edge_count() + edges.len() + parents.len() > MAX_EDGES {
+                let message = format!("the tree has more than the {MAX_EDGES} nodes that can be stored");
+                return Err(FormatError::new(message, self.nodes.reader.since(start)));
+            }
+            while let Some(parent) = parents.pop_if(|parent| self.children_missing(parent) == 0) {
+                if let Some(step) = parent.step {
+                    let to = self.graph.add_node(self.set_ids[parent.set], &edges[parent.first_edge..]);
+                    edges.truncate(parent.first_edge);
+                    edges.push(Edge { to, step });
+                }
+            }
+            if parents.is_empty() {
+                return Ok(edges[0]);
+            }
+        }
+    }
+
+    fn children_missing(&self, parent: &Parent) -> usize {
+        self.nodes.sets[parent.set].moves.len() - parent.children_read
+    }
+
+    /// The move to the parent's next child, or `None` if play never gets there.
+    fn next_move(&self, parent: &mut Parent) -> Option<usize> {
+        let place = self.nodes.sets[parent.set].moves[parent.children_read];
+        parent.children_read += 1;
+        let (_, probability) = &self.nodes.moves[place];
+        (parent.step.is_some() && probability.is_positive()).then_some(place)
+    }
+
+    fn meet_set(&mut self, place: usize, is_kept: bool) {
+        self.set_ids.resize(self.nodes.sets.len(), None);
+        let set = &self.nodes.sets[place];
+        if let Some(player) = set.player.filter(|_| is_kept) {
+            self.set_ids[place].get_or_insert_with(|| self.graph.add_set(player, set.moves.len(), None));
+        }
+    }
+
+    fn step(&mut self, incoming: usize, payoffs: usize, start: usize) -> Parsed<StepId> {
+        let new_id = self.steps.len() as StepId;
+        let id = *self.step_ids.entry((incoming, payoffs)).or_insert(new_id);
+        if id == new_id {
+            let ((label, probability), payoffs) = (&self.nodes.moves[incoming], &self.nodes.payoffs[payoffs]);
+            let numbers = payoffs.iter().chain([probability]);
+            let bytes: usize = numbers.map(|number| size_of::<Rational>() + number.bits() / 8).sum();
+            self.bytes_left = self.bytes_left.checked_sub(bytes + label.len()).ok_or_else(|| {
+                let message = "the moves and payoffs up to here take too much memory";
+                FormatError::new(message, self.nodes.reader.since(start))
+            })?;
+            self.steps.push(Step { probability: probability.clone(), payoffs: payoffs.clone() });
+            self.step_labels.push(label.clone());
+        }
+        Ok(id)
+    }
+
+    fn early_end(&self, parent: &Parent) -> FormatError {
+        let message = format!(
+            "the file ends early: the node on line {} has {}, and nothing follows for {} of them",
+            self.nodes.line_of(parent.start),
+            counted(self.nodes.sets[parent.set].moves.len(), "move"),
+            self.children_missing(parent)
+        );
+        FormatError::new(message, self.nodes.reader.next_range())
+    }
+
+    fn set_names(&self) -> Vec<SetName> {
+        let mut uses: FxHashMap<_, usize> = FxHashMap::default();
+        for set in &self.nodes.sets {
+            *uses.entry((set.player, &set.description.name)).or_default() += 1;
+        }
+        let mut names = vec![SetName::Number(0); self.graph.sets().len()];
+        for (set, id) in self.nodes.sets.iter().zip(&self.set_ids) {
+            let (name, Some(id)) = (&set.description.name, *id) else { continue };
+            let is_own = !name.is_empty() && uses[&(set.player, name)] == 1;
+            names[id as usize] =
+                if is_own { SetName::Name(name.clone()) } else { SetName::Number(set.number) };
+        }
+        names
+    }
+}
