@@ -152,4 +152,13 @@ impl SequentialGame {
     pub fn step(&self, edge: Edge) -> &Step {
         &self.steps[edge.step as usize]
     }
+
+    /// The probability that play takes the edge at `index` of `node`, once it is there.
+    #[inline]
+    pub fn probability<'a>(&'a self, profile: &'a Profile, node: NodeId, index: usize) -> &'a Rational {
+        match self.graph.set_of(node) {
+            Some(set) => &profile[self.graph.set(set).first_move as usize + index],
+            None => &self.step(self.graph.edges(node)[index]).probability,
+        }
+    }
 }

@@ -1,0 +1,83 @@
+//! What a profile leads to: its payoffs, its outcomes, and what a player could gain by leaving it.
+//!
+//! The payoffs come from a backward pass for each player over the nodes that play reaches. That holds
+//! without perfect recall too.
+
+mod deviation;
+mod outcomes;
+#[cfg(test)]
+mod tests;
+
+pub use deviation::{Deviation, best_deviation, is_subgame_perfect};
+pub use outcomes::{Outcome, outcomes};
+
+use super::numbers::{Memory, add_to, product};
+use crate::math::{Budget, Rational};
+use crate::model::sequential::{Edge, Profile, SequentialGame, SetId};
+use crate::solve::Solved;
+
+pub fn payoffs(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Rational>> {
+    let graph = &game.graph;
+    let reached = reached_nodes(game, |_, place| !profile[place].is_zero());
+    let mut values = vec![Rational::ZERO; graph.node_count()];
+    let payoff_of = |player: usize| {
+        budget.report("players", player as u64, Some(game.players as u64))?;
+        let mut memory = Memory::default();
+        for node in graph.inner_nodes().filter(|&node| reached[node as usize]) {
+            let mut value = Rational::ZERO;
+            for (index, &edge) in graph.edges(node).iter().enumerate() {
+                budget.check()?;
+                let probability = game.probability(profile, node, index);
+                if !probability.is_zero() {
+                    let worth = worth(game, edge, player, values[edge.to as usize].clone());
+                    add_to(&mut value, &product(probability, &worth));
+                }
+            }
+            memory.hold_digits(&value)?;
+            values[node as usize] = value;
+        }
+        Ok(worth(game, game.entry, player, values[game.entry.to as usize].clone()))
+    };
+    (0..game.players).map(payoff_of).collect()
+}
+
+/// For each information set, whether play gets there with a probability above 0.
+pub fn reached_sets(game: &SequentialGame, profile: &Profile) -> Vec<bool> {
+    sets_among(game, &reached_nodes(game, |_, place| !profile[place].is_zero()))
+}
+
+/// What `player` is paid on `edge`, and `afterwards`.
+#[inline]
+fn worth(game: &SequentialGame, edge: Edge, player: usize, mut afterwards: Rational) -> Rational {
+    if let Some(paid) = game.step(edge).payoffs.get(player) {
+        add_to(&mut afterwards, paid);
+    }
+    afterwards
+}
+
+/// The nodes that chance and the moves taken lead to. A move is given by its set and its place in a profile.
+fn reached_nodes(game: &SequentialGame, is_taken: impl Fn(SetId, usize) -> bool) -> Vec<bool> {
+    let graph = &game.graph;
+    let mut reached = vec![false; graph.node_count()];
+    reached[game.entry.to as usize] = true;
+    for node in graph.inner_nodes().rev() {
+        if reached[node as usize] {
+            let set = graph.set_of(node);
+            for (index, edge) in graph.edges(node).iter().enumerate() {
+                reached[edge.to as usize] |=
+                    set.is_none_or(|set| is_taken(set, graph.set(set).moves().start + index));
+            }
+        }
+    }
+    reached
+}
+
+fn sets_among(game: &SequentialGame, nodes: &[bool]) -> Vec<bool> {
+    let graph = &game.graph;
+    let mut sets = vec![false; graph.sets().len()];
+    for set in graph.inner_nodes().filter(|&node| nodes[node as usize]).filter_map(|node| graph.set_of(node))
+    {
+        sets[set as usize] = true;
+    }
+    sets
+}

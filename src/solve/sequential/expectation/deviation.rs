@@ -1,0 +1,207 @@
+//! Best responses, block by block from the endings up. Recall must be perfect.
+//!
+//! A walk down a block credits each payment, weighted by the probability that chance and the others allow
+//! it, to the player's last move. Each set, the deepest first, then hands its best move's credit to the
+//! move before it. That costs one pass over the graph for each player. It checks the solvers, and so does
+//! not use their sequence form.
+
+use std::cmp::Reverse;
+use std::mem::take;
+
+use super::{payoffs, reached_nodes, sets_among, worth};
+use crate::math::{Budget, Rational};
+use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame, SetId};
+use crate::solve::Solved;
+use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::subgames::Blocks;
+use crate::solve::sequential::walk::{Visit, Walk};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deviation {
+    pub player: usize,
+    pub gain: Rational,
+    /// A pure best response, at the sets that it reaches and where the profile is not sure to follow it.
+    pub moves: Vec<(SetId, usize)>,
+}
+
+/// The most that one player can gain before play starts. The first player wins a tie.
+pub fn best_deviation(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Deviation> {
+    let expected = payoffs(game, profile, budget)?;
+    let blocks = Blocks::new(game, budget)?;
+    let mut best = Deviation { player: 0, gain: Rational::ZERO, moves: Vec::new() };
+    for (player, expected) in expected.iter().enumerate() {
+        let mut response = Response::new(game, profile, &blocks, player);
+        let possible = reached_nodes(game, |set, place| response.owns(set) || !profile[place].is_zero());
+        for block in (0..blocks.count()).filter(|&block| possible[blocks.root(block) as usize]) {
+            response.solve(block, budget)?;
+        }
+        let gain = response.worth(game.entry) - expected;
+        if player == 0 || gain > best.gain {
+            best = Deviation { player, gain, moves: response.changed_moves() };
+        }
+    }
+    Ok(best)
+}
+
+/// Whether `profile` has a true mix at every set, and nobody can gain in any subgame.
+pub fn is_subgame_perfect(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<bool> {
+    for set in game.graph.sets() {
+        budget.check()?;
+        let mix = profile.get(set.moves()).unwrap_or_default();
+        if mix.iter().any(Rational::is_negative) || !mix.iter().sum::<Rational>().is_one() {
+            return Ok(false);
+        }
+    }
+    let blocks = Blocks::new(game, budget)?;
+    for player in 0..game.players {
+        let mut response = Response::new(game, profile, &blocks, player);
+        for block in 0..blocks.count() {
+            if response.solve(block, budget)? {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+const UNMET: u32 = u32::MAX;
+const BLOCKS_PER_REPORT: usize = 1024;
+
+/// One player's best response to the others' mixes.
+struct Response<'a> {
+    game: &'a SequentialGame,
+    profile: &'a Profile,
+    blocks: &'a Blocks,
+    player: usize,
+    /// The best that the player can expect from the root of each block.
+    values: Vec<Rational>,
+    memory: Memory,
+    /// For each of the player's sets: while its block is walked, its first credit; afterwards, its best move.
+    marks: Vec<u32>,
+    /// For the block's root, and then for each of the player's moves in the block.
+    credits: Vec<Credit>,
+    /// The player's sets in the block as they were met, each with the credit of the move before it.
+    met: Vec<(SetId, u32)>,
+    walk: Walk<Arrival>,
+}
+
+#[derive(Clone, Default)]
+struct Credit {
+    amount: Rational,
+    /// Whether the player's own mixes go on to earn less than that.
+    missed: bool,
+}
+
+struct Arrival {
+    /// By chance and the others, from the block's root.
+    probability: Rational,
+    /// The credit of the player's last move, or at a node of theirs that of its first move.
+    credit: u32,
+    is_own: bool,
+}
+
+impl<'a> Response<'a> {
+    fn new(game: &'a SequentialGame, profile: &'a Profile, blocks: &'a Blocks, player: usize) -> Self {
+        Self {
+            game,
+            profile,
+            blocks,
+            player,
+            values: vec![Rational::ZERO; blocks.count()],
+            memory: Memory::default(),
+            marks: vec![UNMET; game.graph.sets().len()],
+            credits: Vec::new(),
+            met: Vec::new(),
+            walk: Walk::default(),
+        }
+    }
+
+    fn owns(&self, set: SetId) -> bool {
+        self.game.graph.set(set).player as usize == self.player
+    }
+
+    /// What the edge pays, with the value of the block that it leads into, if it does.
+    fn worth(&self, edge: Edge) -> Rational {
+        let next = self.blocks.rooted_at(edge.to);
+        worth(self.game, edge, self.player, next.map_or(Rational::ZERO, |block| self.values[block].clone()))
+    }
+
+    /// Finds the block's value, and says whether the player's own mixes in it fall short of that.
+    fn solve(&mut self, block: usize, budget: &Budget) -> Solved<bool> {
+        if block.is_multiple_of(BLOCKS_PER_REPORT) {
+            budget.report("subgames", block as u64, Some(self.blocks.count() as u64))?;
+        }
+        self.credit_moves(block, budget)?;
+        while let Some((set, before)) = self.met.pop() {
+            budget.check()?;
+            let mix = &self.profile[self.game.graph.set(set).moves()];
+            let credits = &self.credits[self.marks[set as usize] as usize..][..mix.len()];
+            // A tie goes to the move that the profile plays most, so that the response changes little.
+            let rank = |&index: &usize| (&credits[index].amount, &mix[index], Reverse(index));
+            let Some(best) = (0..mix.len()).max_by_key(rank) else { continue };
+            let amount = credits[best].amount.clone();
+            let falls_short = |credit: &Credit| credit.missed || credit.amount != amount;
+            let missed =
+                credits.iter().zip(mix).any(|(credit, share)| !share.is_zero() && falls_short(credit));
+            self.marks[set as usize] = best as u32;
+            add_to(&mut self.credits[before as usize].amount, &amount);
+            self.credits[before as usize].missed |= missed;
+        }
+        let Credit { amount, missed } = take(&mut self.credits[0]);
+        self.memory.hold_digits(&amount)?;
+        self.values[block] = amount;
+        Ok(missed)
+    }
+
+    fn credit_moves(&mut self, block: usize, budget: &Budget) -> Solved<()> {
+        self.credits.clear();
+        self.credits.push(Credit::default());
+        self.enter(self.blocks.root(block), Rational::ONE, 0);
+        while let Some(visit) = self.walk.advance(&self.game.graph) {
+            budget.check()?;
+            let Visit::Edge { node, index, edge, state } = visit else { continue };
+            let (probability, credit) = if state.is_own {
+                (state.probability.clone(), state.credit + index as u32)
+            } else {
+                (product(&state.probability, self.game.probability(self.profile, node, index)), state.credit)
+            };
+            if probability.is_zero() {
+                continue;
+            }
+            let earned = product(&probability, &self.worth(edge));
+            add_to(&mut self.credits[credit as usize].amount, &earned);
+            if !self.blocks.is_exit(edge.to) {
+                self.enter(edge.to, probability, credit);
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, node: NodeId, probability: Rational, mut credit: u32) {
+        let own_set = self.game.graph.set_of(node).filter(|&set| self.owns(set));
+        if let Some(set) = own_set {
+            if self.marks[set as usize] == UNMET {
+                self.marks[set as usize] = self.credits.len() as u32;
+                self.credits
+                    .resize(self.credits.len() + self.game.graph.edges(node).len(), Credit::default());
+                self.met.push((set, credit));
+            }
+            credit = self.marks[set as usize];
+        }
+        self.walk.enter(node, Arrival { probability, credit, is_own: own_set.is_some() });
+    }
+
+    fn changed_moves(&self) -> Vec<(SetId, usize)> {
+        let graph = &self.game.graph;
+        let best_move = |set: SetId| self.marks[set as usize] as usize;
+        let best_place = |set: SetId| graph.set(set).moves().start + best_move(set);
+        let is_taken = |set, place: usize| {
+            if self.owns(set) { place == best_place(set) } else { !self.profile[place].is_zero() }
+        };
+        let reached = sets_among(self.game, &reached_nodes(self.game, is_taken));
+        (0..graph.sets().len() as SetId)
+            .filter(|&set| reached[set as usize] && self.owns(set) && !self.profile[best_place(set)].is_one())
+            .map(|set| (set, best_move(set)))
+            .collect()
+    }
+}
