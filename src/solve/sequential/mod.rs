@@ -10,3 +10,4 @@ pub mod size;
 pub mod subgames;
 pub mod unfold;
 mod walk;
+pub mod zero_sum;

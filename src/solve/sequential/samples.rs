@@ -6,5 +6,6 @@ mod known;
 mod random;
 
 pub use brute_force::*;
+pub use builder::{Branch, Builder};
 pub use known::*;
 pub use random::*;

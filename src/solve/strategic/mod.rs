@@ -9,7 +9,7 @@ pub mod dominance;
 pub mod expectation;
 pub mod loops;
 pub mod nature;
-mod programs;
+pub(super) mod programs;
 pub mod pure;
 #[cfg(test)]
 mod samples;

@@ -40,7 +40,7 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     Ok(found)
 }
 
-fn is_symmetric(gains: &Matrix) -> bool {
+pub fn is_symmetric(gains: &Matrix) -> bool {
     let total = |row: usize, column: usize| &gains[(row, column)] + &gains[(column, row)];
     let constant = total(0, 0);
     gains.rows() == gains.columns()

@@ -1,0 +1,127 @@
+//! The exact value, and play that is optimal in every subgame.
+//!
+//! A lone choice takes its first best move, a choice made at once is a matrix game, and any other block is
+//! a linear program over its sequence form.
+
+mod matrix;
+pub(super) mod program;
+
+use super::levels::{Pass, Shares};
+use super::shape::Shape;
+use crate::math::{Budget, Matrix, Rational};
+use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
+use crate::solve::sequential::expectation::{is_subgame_perfect, payoffs};
+use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::sequence_form::SequenceForm;
+use crate::solve::sequential::subgames::Blocks;
+use crate::solve::{SolveError, Solved};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Optimum {
+    /// What the first player gets.
+    pub value: Rational,
+    pub profile: Profile,
+}
+
+pub fn solve(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
+    let Optimum { value, profile } = unconfirmed(game, budget)?;
+    let (is_perfect, paid) =
+        rayon::join(|| is_subgame_perfect(game, &profile, budget), || payoffs(game, &profile, budget));
+    if !is_perfect? || paid?[0] != value {
+        return Err(SolveError::Unverified("optimal play"));
+    }
+    Ok(Optimum { value, profile })
+}
+
+fn unconfirmed(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
+    let blocks = &Blocks::new(game, budget)?;
+    let mut pass = Pass::new(game, blocks, budget);
+    for mut rest in blocks.levels() {
+        while !rest.is_empty() {
+            let first = rest.start;
+            pass.advance(&mut rest, |block, values, form, shares| {
+                Solver { game, blocks, values, budget }.solve(block, form, shares)
+            })?;
+            pass.values[first..].iter().try_for_each(|value| pass.memory.hold_digits(value))?;
+        }
+    }
+    let value = Solver { game, blocks, values: &pass.values, budget }.worth(game.entry);
+    Ok(Optimum { value, profile: pass.profile })
+}
+
+struct Solver<'a> {
+    game: &'a SequentialGame,
+    blocks: &'a Blocks,
+    values: &'a [Rational],
+    budget: &'a Budget,
+}
+
+impl Solver<'_> {
+    /// 0 where no subgame starts.
+    fn value_at(&self, node: NodeId) -> Rational {
+        self.blocks.rooted_at(node).map_or(Rational::ZERO, |block| self.values[block].clone())
+    }
+
+    fn worth(&self, edge: Edge) -> Rational {
+        self.with_payment(edge, self.value_at(edge.to))
+    }
+
+    fn with_payment(&self, edge: Edge, mut afterwards: Rational) -> Rational {
+        if let Some(paid) = self.game.step(edge).payoffs.first() {
+            add_to(&mut afterwards, paid);
+        }
+        afterwards
+    }
+
+    fn solve(&self, block: usize, form: &mut SequenceForm, shares: &mut Shares) -> Solved<Rational> {
+        let &Self { game, blocks, budget, .. } = self;
+        match Shape::of(&game.graph, blocks, block) {
+            Shape::Draw(edges) => {
+                let mut value = Rational::ZERO;
+                for &edge in edges {
+                    budget.check()?;
+                    add_to(&mut value, &product(&game.step(edge).probability, &self.worth(edge)));
+                }
+                Ok(value)
+            }
+            Shape::Choice(set, edges) => {
+                let (mut best, mut value) = (0, self.worth(edges[0]));
+                for (index, &edge) in edges.iter().enumerate().skip(1) {
+                    budget.check()?;
+                    let worth = self.worth(edge);
+                    if if set.player == 0 { worth > value } else { worth < value } {
+                        (best, value) = (index, worth);
+                    }
+                }
+                shares.push((set.moves().start + best, Rational::ONE));
+                Ok(value)
+            }
+            Shape::Together(together) => {
+                let [rows, columns] = together.size();
+                Memory::default().hold(rows * columns * size_of::<Rational>())?;
+                let mut cells = Vec::with_capacity(rows * columns);
+                for row in 0..rows {
+                    budget.check()?;
+                    let paths = (0..columns).map(|column| together.path(row, column));
+                    cells.extend(paths.map(|[first, second]| self.with_payment(first, self.worth(second))));
+                }
+                let found = matrix::solve(&Matrix::new(rows, columns, cells), budget)?;
+                for (set, mix) in together.sets.into_iter().zip(found.mixes) {
+                    shares.extend(set.moves().zip(mix).filter(|(_, share)| !share.is_zero()));
+                }
+                Ok(found.value)
+            }
+            Shape::Hidden => {
+                form.read(game, blocks, block, budget)?;
+                let found = program::solve(form, |node| self.value_at(node), budget)?;
+                for (player, weights) in found.weights.iter().enumerate() {
+                    for share in form.behaviour(game, player, weights) {
+                        budget.check()?;
+                        shares.push(share);
+                    }
+                }
+                Ok(found.value)
+            }
+        }
+    }
+}
