@@ -1,12 +1,18 @@
 //! Solvers for sequential games. They take every node of a graph to lie below its root.
 
+mod best_reply;
+mod effort;
+pub mod equilibrium;
 pub mod expectation;
+mod lemke;
 mod numbers;
 pub mod properties;
+pub mod reduced_form;
 #[cfg(test)]
 mod samples;
 pub mod sequence_form;
 pub mod size;
+pub mod subgame_perfect;
 pub mod subgames;
 pub mod unfold;
 mod walk;

@@ -1,0 +1,62 @@
+//! One equilibrium of a block in which two players choose, by Lemke's algorithm on the sequence form
+//! (von Stengel, van den Elzen and Talman, 2002).
+//!
+//! Each player starts with a best reply to a prior, and the weight of the real plans against the prior
+//! rises along a path of pivots from 0 to 1. The path may be exponentially long, but seldom is. A large
+//! problem is first followed in floats, and only the end is solved exactly. If that end does not hold up,
+//! other priors are tried, and at last the path is followed in rationals.
+
+mod inverse;
+mod path;
+mod problem;
+mod shadow;
+#[cfg(test)]
+mod tests;
+mod vertex;
+
+use self::path::follow;
+use self::problem::Problem;
+use self::shadow::Shadow;
+use super::effort::Effort;
+use super::sequence_form::{Exit, SequenceForm};
+use crate::math::{Budget, Rational};
+use crate::solve::{SolveError, Solved};
+
+/// For both players together. Setting up and the exact solve take memory in the square of it.
+const MAX_SEQUENCES: usize = 6000;
+/// Up to this many, rationals are as quick as a guide.
+const FEW_SEQUENCES: usize = 24;
+const GUIDED_ATTEMPTS: u64 = 3;
+
+/// A realisation plan for each of `movers`. Nobody else may have a choice in the block.
+/// `payoff` gives a player's payoff at an exit, weighted by chance.
+pub fn equilibrium(
+    form: &SequenceForm,
+    movers: [usize; 2],
+    payoff: impl Fn(&Exit, usize) -> Rational,
+    budget: &Budget,
+) -> Solved<[Vec<Rational>; 2]> {
+    let sequences: usize = movers.iter().map(|&player| form.sequence_count(player) - 1).sum();
+    if sequences > MAX_SEQUENCES {
+        return Err(SolveError::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES });
+    }
+    let mut effort = Effort::new(budget);
+    for attempt in (0..GUIDED_ATTEMPTS).filter(|_| sequences > FEW_SEQUENCES) {
+        let problem = Problem::new(form, movers, &payoff, attempt, budget)?;
+        if let Some(solution) = guided(&problem, &mut effort)? {
+            return Ok(problem.plans(&solution));
+        }
+    }
+    let problem = Problem::new(form, movers, &payoff, 0, budget)?;
+    Ok(problem.plans(&exact(&problem, &mut effort)?))
+}
+
+fn guided(problem: &Problem, effort: &mut Effort) -> Solved<Option<Vec<Rational>>> {
+    let Some(end) = follow::<Shadow>(problem, effort)? else { return Ok(None) };
+    vertex::solve(problem, &end, effort.budget)
+}
+
+fn exact(problem: &Problem, effort: &mut Effort) -> Solved<Vec<Rational>> {
+    let end = follow::<Rational>(problem, effort)?.ok_or(SolveError::Unverified("Lemke's path broke off"))?;
+    Ok(end.unknowns)
+}
