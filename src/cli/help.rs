@@ -54,6 +54,16 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
         "game gloves {\n  players left, right, spare\n  coalition {left, spare} = 0\n  coalition(s) = if len(s) > 1 then 1 else 0\n}",
     ),
     (
+        &["play", "chooses", "chance", "seen", "secretly", "together", "tell", "pay", "end"],
+        "`play` says what happens in a sequential game. Everyone sees a choice or a draw unless `seen by`, `secretly` or `together` hides it, and `tell` shows a value. `pay` adds to the payoffs, and `end` stops play.",
+        "game bluff {\n  players a, b\n  play {\n    chance card: high, low seen by a\n    a chooses opening: bet, fold\n    if opening == fold { pay -1; end }\n    b chooses reply: call, pass\n    pay if reply == pass then 1 else if card == high then 2 else -2\n  }\n}",
+    ),
+    (
+        &["stage", "go"],
+        "`go` continues play in a `stage`, and does not come back. While nothing is hidden, equal stages are built once.",
+        "game race {\n  players a, b\n  play { go turn(a, b, 10) }\n  stage turn(mover, other, left) {\n    mover chooses take in 1..min(left, 3)\n    if take == left { pay {(mover): 1, (other): -1} } else { go turn(other, mover, left - take) }\n  }\n}",
+    ),
+    (
         &["options"],
         "`options` lists the positions that one move can reach; `options left` and `options right` give each side its own. Whoever cannot move loses.",
         "game pile(n) { options = [pile(n - take) for take in [1, 3, 4] if take <= n] }",

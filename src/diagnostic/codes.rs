@@ -111,6 +111,9 @@ codes! {
     Endless "E409" "Endless play"
         "A position or a stage can come round again, so the game might never end. The diagnostic shows the loop."
         "game clock(hour) { options = [clock((hour + 1) mod 3)] }\nwinner(clock(0))";
+    Knowledge "E410" "Situations that look alike but differ"
+        "A player knows only the list of values that they have seen. Two situations with the same list must offer the same moves, and follow the same choices of that player. Use `tell` to show the player what differs."
+        "game bids {\n  players a, b\n  play {\n    chance card in 1..2 seen by a\n    b chooses bid in 0..card\n  }\n}";
 
     TooLarge "E501" "Too large"
         "A number, a collection, a game or an answer exceeds one of the limits in the manual."
@@ -140,6 +143,12 @@ codes! {
     NothingToShow "W105" "Nothing to show"
         "The file was run, but it prints and asserts nothing, and each of its games needs arguments. Add a line such as `solve(pile(10))`."
         None;
+    Repaired "W106" "Data file read with a repair"
+        "A data file is slightly off, and was read as it was plainly meant: rounded probabilities, for one, as the simple fractions that add up to 1."
+        None;
+    Suspicious "W107" "Argument is probably a slip"
+        "The argument is valid, but something else is far more likely meant."
+        "voting({a: 40, b: 35, c: 25}, quota: 2/3)";
 }
 
 impl Code {

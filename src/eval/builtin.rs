@@ -5,9 +5,8 @@ use std::fmt;
 use super::code::{Argument, CallSite};
 use super::machine::Machine;
 use super::signature::{Need, Signature};
-use super::value::{Summary, Value};
+use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::document::Document;
 use crate::math::decimal::parse_number;
 use crate::math::{Budget, Rational};
 
@@ -82,16 +81,6 @@ impl Builtin {
             Fallback::Number(number) => number.into(),
         }
     }
-}
-
-type NativeBody = dyn Fn(&mut Machine, &[Value]) -> Result<Value>;
-
-/// A function that a built-in makes, such as a computed behaviour.
-pub struct Native {
-    pub signature: Signature,
-    pub(super) summary: Summary,
-    pub(super) run: Box<NativeBody>,
-    pub layout: Box<dyn Fn() -> Document>,
 }
 
 /// One call of a built-in. Its arguments lie on the machine's stack in the order of the

@@ -57,6 +57,11 @@ impl Signature {
         )
     }
 
+    /// How many slots a call's arguments fill.
+    pub fn slots(&self) -> usize {
+        self.parameters.len() + usize::from(self.rest.is_some())
+    }
+
     pub fn needs_arguments(&self) -> bool {
         self.least > 0
     }

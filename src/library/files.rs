@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result, Source, Span, error};
+use super::sequential;
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, error};
 use crate::eval::games::{Game, Labels, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
-use crate::formats::FormatError;
 use crate::formats::gambit::MAX_PLAYERS;
 use crate::formats::nfg::{self, NamedGame};
+use crate::formats::{FormatError, efg};
 use crate::math::decimal::parse_number;
 use crate::render::json::json;
 use crate::render::source::definition;
@@ -16,10 +17,10 @@ use crate::syntax::{is_name, normalized};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("load(path)", load)
-            .about("The game in a Gambit `.nfg` file. The path starts from the folder of the file that names it.")
+            .about("The game in a Gambit `.nfg` or `.efg` file. The path starts from the folder of the file that names it.")
             .example("save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4"),
         Builtin::new("save(x, path)", save)
-            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game) or `.json` (any value).")
+            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game), `.efg` (a sequential game) or `.json` (any value).")
             .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
     ]
 }
@@ -43,29 +44,42 @@ fn format_error(failure: FormatError, source: &Source, call: &Call) -> Diagnosti
 }
 
 /// A name that is plainly a number becomes one, as in a table's header.
-fn labels(names: &[String]) -> Labels {
-    let label = |name: &String| {
-        parse_number(name)
-            .ok()
-            .filter(|number| number.to_string() == *name)
-            .map_or_else(|| normalized(name).into(), Value::from)
-    };
-    let labels: Labels = names.iter().map(label).collect();
+pub(super) fn label(name: &str) -> Value {
+    let number = parse_number(name).ok().filter(|number| number.to_string() == name);
+    number.map_or_else(|| normalized(name).into(), Value::from)
+}
+
+pub(super) fn labels(names: &[String]) -> Labels {
+    let labels: Labels = names.iter().map(|name| label(name)).collect();
     // Normalising can make two names one.
     if labels.len() == names.len() { labels } else { names.iter().map(|name| name.as_str().into()).collect() }
 }
 
 fn load(call: &mut Call) -> Result<Value> {
     let (path, extension) = path_argument(call, 0)?;
-    if extension != "nfg" {
-        let hint =
-            if extension == "game" { "bring in a `.game` file with `import`" } else { "it reads `.nfg`" };
+    if extension != "nfg" && extension != "efg" {
+        let hint = if extension == "game" {
+            "bring in a `.game` file with `import`"
+        } else {
+            "it reads `.nfg` and `.efg`"
+        };
         return Err(call.blame(0, error!(File, "`load` cannot read this kind of file").help(hint)));
     }
     let bytes = call.machine.read(&path).map_err(|error| call.blame(0, error))?;
     let source = call.machine.add_file(&path, &bytes)?;
+    let name = |title: &str| if title.trim().is_empty() { stem(&path) } else { title.into() };
+    if extension == "efg" {
+        let (tree, warnings) =
+            efg::read(&source.text).map_err(|failure| format_error(failure, &source, call))?;
+        for warning in warnings {
+            let mut warning = format_error(warning, &source, call);
+            warning.code = Code::Repaired;
+            call.machine.report(&warning);
+        }
+        return Ok(sequential::from_tree(name(&tree.title), tree).into());
+    }
     let read = nfg::read(&source.text).map_err(|failure| format_error(failure, &source, call))?;
-    let name = if read.title.trim().is_empty() { stem(&path) } else { read.title };
+    let name = name(&read.title);
     Ok(Strategic {
         name,
         players: labels(&read.players),
@@ -80,12 +94,13 @@ fn save(call: &mut Call) -> Result<Value> {
     let contents = match extension.as_str() {
         "game" => source(call, &path)?,
         "json" => format!("{:#}\n", json(call.value(0))?),
+        "efg" => efg::write(&sequential::to_tree(call)?),
         "nfg" => nfg::write(&named(&*super::strategic::game(call)?)?),
         _ => {
             return Err(call.blame(
                 1,
                 error!(File, "`save` cannot write this kind of file")
-                    .help("it writes `.game`, `.nfg` and `.json`"),
+                    .help("it writes `.game`, `.nfg`, `.efg` and `.json`"),
             ));
         }
     };

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use super::{coalition, combinatorial, strategic};
+use super::{coalition, combinatorial, sequential, strategic};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, Grid};
 use crate::eval::{Builtin, Call, Value};
@@ -14,11 +14,8 @@ pub fn builtins() -> Vec<Builtin> {
             .about("A report that suits the kind and size of the game, and says what it left out. As data it is a map of the main answers. `misere` is for positions.")
             .example("solve([[4, 1], [1, 2]])"),
         Builtin::new("describe(g)", describe)
-            .about("What the game is: its `name`, `kind`, `players` and `size`, and as they apply to its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, `perfect_information` and `costs`.")
+            .about("What the game is: its `name`, `kind`, `players` and `size`, and as they apply to its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, `perfect_information`, `perfect_recall` and `costs`.")
             .example("assert describe([[0, 1], [-1, 0]]).symmetric"),
-        Builtin::new("value(g)", value)
-            .about("What the first player can guarantee in a two-player game of constant sum. For a position, its canonical form: a number where it is one, and otherwise a value such as `*2`, `↑` or `{1 | -1}`, which adds and is partially ordered.")
-            .example("assert value([[4, 1], [1, 2]]) == 7/4\nassert text(value(nim(2))) == \"*2\""),
         Builtin::new("players(g)", players)
             .about("The list of players.")
             .example("assert players([[4, 1], [1, 2]]) == [\"row\", \"column\"]"),
@@ -47,6 +44,9 @@ pub(super) fn not_applicable(call: &Call, game: &Game, needed: &str) -> Diagnost
         Game::Strategic(_) if needed.contains("coalition") => {
             "`coalitional(g)` makes a coalition game of it; `nash` and `solve` apply to it as it is"
         }
+        Game::Sequential(_) if needed.contains("strategic") => {
+            "`strategic(g)` gives its strategic form; `nash`, `subgame_perfect` and `solve` apply to it as it is"
+        }
         _ => what_applies(game),
     };
     let error = error!(
@@ -63,6 +63,7 @@ pub(super) fn what_applies(game: &Game) -> &'static str {
     match game {
         Game::Strategic(_) => "`nash`, `optimal` and `solve` apply to it",
         Game::Coalition(_) => "`worth`, `shapley`, `nucleolus`, `core` and `solve` apply to it",
+        Game::Sequential(_) => "`subgame_perfect`, `nash`, `optimal` and `solve` apply to it",
     }
 }
 
@@ -70,13 +71,6 @@ fn players(call: &mut Call) -> Result<Value> {
     match call.value(0) {
         Value::Position(_) => Ok(combinatorial::sides()),
         _ => Ok(Value::list(call.get(0, any_game)?.players().iter())),
-    }
-}
-
-fn value(call: &mut Call) -> Result<Value> {
-    match call.value(0).clone() {
-        Value::Position(sum) => combinatorial::value(call, &sum.position),
-        _ => strategic::value(call),
     }
 }
 
@@ -91,6 +85,7 @@ fn solve(call: &mut Call) -> Result<Value> {
     match &*call.get(0, any_game)? {
         Game::Strategic(game) => strategic::report(game, call.budget()),
         Game::Coalition(game) => coalition::report(game, call),
+        Game::Sequential(_) => sequential::report(call),
     }
 }
 
@@ -102,6 +97,7 @@ fn describe(call: &mut Call) -> Result<Value> {
     let facts = match &*game {
         Game::Strategic(game) => strategic::facts(game),
         Game::Coalition(game) => coalition::facts(game),
+        Game::Sequential(_) => sequential::facts(call)?,
     };
     let common = [
         ("name", game.name().into()),

@@ -7,6 +7,8 @@ mod combinatorics;
 mod files;
 mod games;
 mod numbers;
+mod sequential;
+mod solutions;
 mod strategic;
 mod texts;
 
@@ -23,8 +25,10 @@ const TOPICS: &[Topic] = &[
     ("Counting", combinatorics::builtins),
     ("Text", texts::builtins),
     ("Any game", games::builtins),
+    ("Values and equilibria", solutions::builtins),
     ("Strategic games", strategic::builtins),
     ("Coalition games", coalition::builtins),
+    ("Sequential games", sequential::builtins),
     ("Combinatorial games", combinatorial::builtins),
     ("Files", files::builtins),
 ];

@@ -16,7 +16,7 @@ pub type StepId = u32;
 pub const END: NodeId = 0;
 
 /// The most edges that a graph may store.
-pub const MAX_EDGES: usize = 60_000_000;
+pub const MAX_EDGES: usize = 80_000_000;
 
 const CHANCE: SetId = SetId::MAX;
 

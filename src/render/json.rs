@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Result, error};
 use crate::eval::Value;
+use crate::eval::games::sequential::Behaviour;
 use crate::eval::games::{Game, Labels, Strategic};
 use crate::model::profiles::next_profile;
 
@@ -55,6 +56,7 @@ impl Encoder {
                     json!({"kind": game.kind(), "name": game.name(), "players": self.labels(game.players())?})
                 }
             },
+            Value::Behaviour(behaviour) => self.behaviour(behaviour)?,
             _ => Json::String(value.to_text()?),
         })
     }
@@ -65,6 +67,20 @@ impl Encoder {
 
     fn labels(&mut self, labels: &Labels) -> Result<Json> {
         self.array(labels.iter())
+    }
+
+    fn behaviour(&mut self, behaviour: &Behaviour) -> Result<Json> {
+        let mut situations = Ok(Vec::new());
+        behaviour.each_situation(|seen, set| {
+            let (moves, mix) = behaviour.play.mix(set);
+            let situation = self.value(&Value::map([("seen", seen), ("mix", moves.paired(mix))]));
+            match (situation, &mut situations) {
+                (Ok(situation), Ok(situations)) => situations.push(situation),
+                (situation, _) => situations = situation.map(|_| Vec::new()),
+            }
+            situations.is_ok()
+        });
+        situations.map(Json::Array)
     }
 
     /// `payoffs` has a list for each profile, the first player's move varying slowest.

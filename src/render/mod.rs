@@ -5,9 +5,11 @@ pub mod combinatorial;
 pub mod diagnostics;
 pub mod json;
 pub mod numbers;
+pub mod sequential;
 pub mod source;
 pub mod strategic;
 pub mod terminal;
+pub mod trees;
 pub mod values;
 
 /// The rows of a table that are shown before the rest are left out.

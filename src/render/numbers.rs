@@ -116,3 +116,22 @@ pub fn exact<'a>(
     };
     document.caption(if claim.is_empty() { format!("Exact.{cut}") } else { format!("Exact; {claim}.{cut}") })
 }
+
+/// Two digits that are no smaller than the bound itself.
+pub fn bound(within: f64) -> String {
+    let exact = Rational::from_float(within).unwrap_or_default();
+    let text = significant(&exact, 2);
+    if parse_number(&text).is_ok_and(|shown| shown >= exact) {
+        text
+    } else {
+        significant(&(exact * Rational::new(21, 20)), 2)
+    }
+}
+
+/// "549,946", or "about 1.2e45".
+pub fn large_count(count: &Integer) -> String {
+    match u64::try_from(count) {
+        Ok(count) => grouped(count),
+        Err(_) => format!("about {}", significant(&count.clone().into(), 2)),
+    }
+}

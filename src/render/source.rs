@@ -20,6 +20,8 @@ pub fn definition(name: &str, value: &Value) -> Result<String> {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => Ok(format!("game {name} {{\n{}}}\n", strategic(game)?)),
             Game::Coalition(game) => coalition(name, game),
+            Game::Sequential(_) => Err(error!(NotApplicable, "a sequential game cannot be saved as source")
+                .help("save it as `.efg`, which `load` reads back")),
         },
         _ if value.summary().has_opaque || value.summary().has_approximate => Err(error!(
             WrongType,

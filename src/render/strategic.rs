@@ -205,7 +205,7 @@ pub fn profile(game: &Strategic, mixes: &[Mix]) -> Document {
 }
 
 /// "rock", or "rock 1/3 (33.3%), paper 2/3 (66.7%)"
-pub fn mix_in_words(moves: &Labels, mix: &Mix) -> String {
+pub fn mix_in_words(moves: &Labels, mix: &[Rational]) -> String {
     let used: Vec<usize> = (0..mix.len()).filter(|&choice| !mix[choice].is_zero()).collect();
     let part = |&choice: &usize| match compact(&mix[choice]) {
         _ if used.len() == 1 => moves.name(choice),

@@ -1,13 +1,12 @@
 //! The layout of a value that brings none of its own.
 
-use super::numbers::{alone, share_cells, value_cell, writer_for};
-use super::{MOST_ROWS, coalition, left_out, strategic};
+use super::numbers::{alone, bound, share_cells, value_cell, writer_for};
+use super::{MOST_ROWS, coalition, left_out, sequential, strategic, trees};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
 use crate::eval::games::{Game, Labels};
 use crate::eval::value::Entries;
 use crate::math::Rational;
-use crate::math::decimal::significant;
 
 const LINE_WIDTH: usize = 80;
 const MOST_ITEMS: usize = 300;
@@ -21,18 +20,17 @@ pub fn layout(value: &Value) -> Document {
     match value {
         Value::Text(text) => document.verbatim(text.as_str()),
         Value::Number(number) => document.verbatim(alone(number)),
-        Value::Approximate(number) => match number.bound.and_then(Rational::from_float) {
-            Some(bound) => {
-                document.verbatim(format!("{} (to within {})", value.brief(), significant(&bound, 2)))
-            }
-            None => document.verbatim(value.brief()),
-        },
+        Value::Approximate(_) => document.verbatim(approximate(value)),
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::game(game),
             Game::Coalition(game) => coalition::game(game),
+            Game::Sequential(game) => match game.built_arena() {
+                Some(arena) => trees::game(&game.name, &game.players, arena),
+                None => document.verbatim(value.brief()),
+            },
         },
         Value::Position(_) | Value::Form(_) => document.verbatim(value.abridged(25 * LINE_WIDTH)),
-        Value::Native(native) => (native.layout)(),
+        Value::Behaviour(behaviour) => sequential::behaviour(&behaviour.play, behaviour.player),
         Value::Map(rows)
             if !rows.is_empty()
                 && rows.values().all(|row| matches!(row, Value::Map(cells) if !cells.is_empty())) =>
@@ -53,6 +51,16 @@ pub fn layout(value: &Value) -> Document {
             table(numbers.iter().zip(rows.iter()))
         }
         _ => sequence(value),
+    }
+}
+
+/// An approximate number, with its bound if it has one.
+pub fn approximate(value: &Value) -> String {
+    match value {
+        Value::Approximate(number) if let Some(within) = number.bound => {
+            format!("{} (to within {})", value.brief(), bound(within))
+        }
+        _ => value.brief(),
     }
 }
 

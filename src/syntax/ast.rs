@@ -186,7 +186,6 @@ pub enum Remains {
 }
 
 #[derive(Debug)]
-#[expect(dead_code, reason = "only strategic games are lowered yet")]
 pub enum Clause {
     Players(Roster),
     Moves(Option<Label>, Roster),
@@ -231,7 +230,6 @@ pub enum Side {
 }
 
 #[derive(Debug)]
-#[expect(dead_code, reason = "only strategic games are lowered yet")]
 pub enum Step {
     /// A choice, or without a player a draw of chance.
     Pick {

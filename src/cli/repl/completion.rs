@@ -122,7 +122,7 @@ fn parameters(before: &[Token], definitions: &Definitions) -> Vec<String> {
     let Some(callee) = bracket.map(|bracket| &before[..bracket]) else { return Vec::new() };
     let signature = match value_at_end(callee, definitions) {
         Some(Value::Closure(closure)) => &closure.function().signature,
-        Some(Value::Native(native)) => &native.signature,
+        Some(Value::Behaviour(_)) => crate::eval::games::sequential::Behaviour::signature(),
         Some(Value::Builtin(builtin)) => &builtin.signature,
         _ => match library::builtins()
             .iter()

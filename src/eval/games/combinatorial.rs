@@ -18,9 +18,7 @@ pub enum OptionsCode {
 
 /// The position for the call that `frame` holds.
 pub(super) fn position(machine: &Machine, frame: &Frame) -> Result<Value> {
-    let signature = &frame.function.signature;
-    let arguments =
-        &machine.stack[frame.base..][..signature.parameters.len() + usize::from(signature.rest.is_some())];
+    let arguments = &machine.stack[frame.base..][..frame.function.signature.slots()];
     if arguments.iter().any(|argument| argument.summary().has_approximate) {
         return Err(error!(Approximate, "an approximate number cannot be part of a position")
             .help("make it exact with `round(x, digits: 6)`"));

@@ -5,6 +5,7 @@ mod combinatorial;
 mod labels;
 mod payoff_rules;
 mod payoff_tables;
+pub mod sequential;
 mod strategic;
 
 use std::rc::Rc;
@@ -14,6 +15,9 @@ pub use combinatorial::OptionsCode;
 pub use labels::{Labels, Placed};
 pub use payoff_tables::Grid;
 pub use strategic::{Beat, PayoffCode, Strategic, StrategicCode, check_size};
+
+use sequential::Sequential;
+use sequential::script::SequentialCode;
 
 use super::code::{Block, Node};
 use super::machine::{Frame, Machine};
@@ -27,6 +31,7 @@ use crate::syntax::ast::Name;
 pub enum Game {
     Strategic(Rc<Strategic>),
     Coalition(Rc<Coalitional>),
+    Sequential(Rc<Sequential>),
 }
 
 impl Game {
@@ -34,6 +39,7 @@ impl Game {
         match self {
             Self::Strategic(game) => &game.name,
             Self::Coalition(game) => &game.name,
+            Self::Sequential(game) => &game.name,
         }
     }
 
@@ -41,6 +47,7 @@ impl Game {
         match self {
             Self::Strategic(game) => &game.players,
             Self::Coalition(game) => &game.players,
+            Self::Sequential(game) => &game.players,
         }
     }
 
@@ -48,6 +55,7 @@ impl Game {
         match self {
             Self::Strategic(_) => "strategic",
             Self::Coalition(_) => "coalition",
+            Self::Sequential(_) => "sequential",
         }
     }
 
@@ -55,6 +63,7 @@ impl Game {
         match self {
             Self::Strategic(_) => Summary::opaque([].iter()),
             Self::Coalition(game) => game.summary(),
+            Self::Sequential(game) => game.summary(),
         }
     }
 }
@@ -70,6 +79,7 @@ pub struct GameCode {
 pub enum Rules {
     Strategic(StrategicCode),
     Coalition(CoalitionCode),
+    Sequential(SequentialCode),
     Combinatorial(OptionsCode),
 }
 
@@ -88,6 +98,11 @@ impl GameCode {
             Rules::Coalition(code) => self
                 .lowering(machine, frame)?
                 .coalitional(code)
+                .map(Value::from)
+                .and_then(Value::within_limits),
+            Rules::Sequential(code) => self
+                .lowering(machine, frame)?
+                .sequential(code)
                 .map(Value::from)
                 .and_then(Value::within_limits),
             Rules::Combinatorial(_) => combinatorial::position(machine, frame),
@@ -109,6 +124,7 @@ impl GameCode {
 pub(super) fn build_fully(game: &Value, machine: &mut Machine) -> Result<()> {
     match game {
         Value::Position(sum) => machine.search(|search| search.moves(&sum.position, Side::Left)).map(drop),
+        Value::Game(game) if let Game::Sequential(game) = &**game => game.arena(machine).map(drop),
         _ => Ok(()),
     }
 }

@@ -5,6 +5,7 @@ use crate::diagnostic::wording::{clipped, grouped};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::builtin::{Builtin, Call};
 use crate::eval::code::{Access, Argument, CallSite, Closure, Kind};
+use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_CALL_DEPTH, STACK_BYTES, check_items};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
@@ -95,10 +96,9 @@ impl Machine {
         callee: Option<Span>,
     ) -> Result<Value> {
         let hint = match function {
-            Value::Native(native) => {
-                self.arrange(&native.signature, base, named)?;
-                let arguments = self.stack.split_off(base);
-                return (native.run)(self, &arguments);
+            Value::Behaviour(behaviour) => {
+                self.arrange(Behaviour::signature(), base, named)?;
+                return behaviour.call(&self.stack[base], &self.budget);
             }
             Value::Game(_) => "this game has no parameters, so use it without `( )`",
             Value::List(_) | Value::Map(_) => {

@@ -16,6 +16,21 @@ pub(in crate::eval) enum Turns {
 }
 
 impl Turns {
+    /// For a loop that waits in slots.
+    pub fn into_values(self) -> [Value; 2] {
+        match self {
+            Self::Range(first, count) => [first.into(), count.into()],
+            Self::Items(items) => [items, Value::Nothing],
+        }
+    }
+
+    pub fn from_values(first: &Value, count: &Value) -> Result<Self> {
+        Ok(match first {
+            Value::Number(first) => Self::Range(first.clone(), count.count("the turns")?),
+            items => Self::Items(items.clone()),
+        })
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Range(_, count) => *count,

@@ -11,7 +11,11 @@ mod statements;
 
 use std::rc::Rc;
 
+pub(super) use calls::Named;
+pub(super) use collections::Turns;
+
 use super::code::{Closure, Function};
+use super::games::build_fully;
 use super::host::Host;
 use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
@@ -109,7 +113,13 @@ impl Machine {
 
     pub fn show(&mut self, value: &Value) -> Result<()> {
         self.tally.effects += 1;
-        if self.is_muted { Ok(()) } else { self.host.show(value) }
+        if self.is_muted {
+            return Ok(());
+        }
+        if let Value::Game(_) = value {
+            build_fully(value, self)?;
+        }
+        self.host.show(value)
     }
 
     #[inline]

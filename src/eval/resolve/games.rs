@@ -7,7 +7,7 @@ use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
 use crate::diagnostic::{Span, error};
 use crate::eval::code::{Block, Kind, Node};
-use crate::eval::games::GameCode;
+use crate::eval::games::{GameCode, Labels};
 use crate::eval::value::Value;
 use crate::syntax::ast::{
     Clause, ExprKind, Given, Label, LabelKind, Name, Offer, Parameter, Roster, Statement, StatementKind, Step,
@@ -56,6 +56,14 @@ impl Resolver<'_> {
         let kind = self.kind_of(name, body, is_whole);
         self.within(body, |resolver, hoisted| {
             resolver.declare_labels(body);
+            if kind == Some(GameKind::Sequential)
+                && !clauses(body).any(|(clause, _)| matches!(clause, Clause::Players(_)))
+            {
+                for player in Labels::unnamed_players().names() {
+                    resolver.declare_label(&player, Listed { span: name.span, clause: "players" });
+                }
+            }
+            let mut sequential = resolver.announce_stages(clauses(body).map(|(clause, _)| clause), is_whole);
             let (mut block, mut players, mut strategic) = (Block::default(), None, StrategicDraft::default());
             let (mut coalition, mut options) = (CoalitionDraft::default(), OptionsDraft::default());
             for statement in body {
@@ -66,6 +74,12 @@ impl Resolver<'_> {
                     }
                     StatementKind::Clause(Clause::Coalition { is_cost, members, worth }) => resolver
                         .coalition_clause(&mut coalition, *is_cost, members.as_ref(), worth, statement.span),
+                    StatementKind::Clause(Clause::Play(steps)) => {
+                        resolver.stage_clause(&mut sequential, None, &[], steps, statement.span)
+                    }
+                    StatementKind::Clause(Clause::Stage(stage, parameters, steps)) => {
+                        resolver.stage_clause(&mut sequential, Some(stage), parameters, steps, statement.span)
+                    }
                     StatementKind::Clause(Clause::Options(side, listed)) => {
                         resolver.options_clause(&mut options, *side, listed, statement.span)
                     }
@@ -81,12 +95,7 @@ impl Resolver<'_> {
                 Some(GameKind::Combinatorial) => {
                     resolver.options_rules(options, players.as_ref().map(|(_, span)| *span))
                 }
-                Some(kind) => {
-                    resolver.report(
-                        error!(Clauses, "this version cannot build {} games", kind.adjective()).at(name.span),
-                    );
-                    None
-                }
+                Some(GameKind::Sequential) => resolver.sequential_rules(sequential, name),
                 None => None,
             };
             let Some(rules) = rules else { return resolver.broken(name.span) };

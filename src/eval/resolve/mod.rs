@@ -9,6 +9,7 @@ mod functions;
 mod games;
 mod lookalikes;
 mod scopes;
+mod sequential;
 mod statements;
 mod strategic;
 

@@ -105,10 +105,9 @@ impl Value {
             Self::List(list) | Self::Set(list) => list.summary,
             Self::Map(map) => map.summary,
             Self::Closure(closure) => closure.summary,
-            Self::Native(native) => native.summary,
             Self::Game(game) => game.summary(),
             Self::Position(sum) => sum.summary,
-            Self::Builtin(_) => Summary { has_opaque: true, ..Summary::default() },
+            Self::Builtin(_) | Self::Behaviour(_) => Summary { has_opaque: true, ..Summary::default() },
             Self::Approximate(_) => Summary { has_approximate: true, ..Summary::default() },
             _ => Summary::default(),
         }

@@ -14,9 +14,10 @@ pub use positions::{GameCall, Part, Position, call_of, colour_name};
 pub use sets::SetOp;
 pub use text::{key_source, quoted, short_number};
 
-use super::builtin::{Builtin, Native};
+use super::builtin::Builtin;
 use super::code::Closure;
 use super::games::Game;
+use super::games::sequential::Behaviour;
 use crate::diagnostic::{Result, error};
 use crate::math::Rational;
 
@@ -38,8 +39,7 @@ pub enum Value {
     Map(Rc<Map>),
     Closure(Rc<Closure>),
     Builtin(&'static Builtin),
-    #[expect(dead_code, reason = "no built-in makes a function yet")]
-    Native(Rc<Native>),
+    Behaviour(Rc<Behaviour>),
     Game(Rc<Game>),
     Position(Rc<positions::Sum>),
     Form(Rc<positions::GameValue>),
@@ -56,11 +56,20 @@ pub struct Approximate {
 
 impl Value {
     pub fn approximate(value: f64) -> Result<Self> {
+        Self::estimate(value, None)
+    }
+
+    /// An approximate number that is known to be within `bound` of the true one.
+    pub fn bounded(value: f64, bound: f64) -> Result<Self> {
+        Self::estimate(value, Some(bound))
+    }
+
+    fn estimate(value: f64, bound: Option<f64>) -> Result<Self> {
         if !value.is_finite() {
             return Err(error!(TooLarge, "this is too large for an approximate number")
                 .help("approximate numbers reach about 1e308"));
         }
-        Ok(Self::Approximate(Rc::new(Approximate { value, bound: None })))
+        Ok(Self::Approximate(Rc::new(Approximate { value, bound })))
     }
 
     #[inline]
@@ -97,7 +106,7 @@ impl Value {
     }
 
     pub fn is_function(&self) -> bool {
-        matches!(self, Self::Closure(_) | Self::Builtin(_) | Self::Native(_))
+        matches!(self, Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_))
     }
 
     /// What it is, with its article.
@@ -111,7 +120,7 @@ impl Value {
             Self::List(_) => "a list",
             Self::SmallSet(_) | Self::Set(_) => "a set",
             Self::Map(_) => "a map",
-            Self::Closure(_) | Self::Builtin(_) | Self::Native(_) => "a function",
+            Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) => "a function",
             Self::Game(_) => "a game",
             Self::Position(_) => "a position",
             Self::Form(_) => "a game value",

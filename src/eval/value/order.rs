@@ -24,7 +24,7 @@ impl Value {
             Self::Form(_) => 8,
             Self::Closure(_) => 9,
             Self::Builtin(_) => 10,
-            Self::Native(_) => 11,
+            Self::Behaviour(_) => 11,
             Self::Game(_) => 12,
         }
     }
@@ -120,7 +120,7 @@ fn compound_eq(left: &Value, right: &Value) -> bool {
         (Value::Map(left), Value::Map(right)) => Rc::ptr_eq(left, right) || ***left == ***right,
         (Value::Closure(left), Value::Closure(right)) => left == right,
         (Value::Builtin(left), Value::Builtin(right)) => std::ptr::eq(*left, *right),
-        (Value::Native(left), Value::Native(right)) => Rc::ptr_eq(left, right),
+        (Value::Behaviour(left), Value::Behaviour(right)) => left == right,
         (Value::Game(left), Value::Game(right)) => Rc::ptr_eq(left, right) || left == right,
         (Value::Position(left), Value::Position(right)) => left.position == right.position,
         (Value::Form(left), Value::Form(right)) => left.form == right.form,

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use super::Value;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::{clipped, grouped};
+use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_TEXT_BYTES, text_too_long};
 use crate::math::Rational;
 use crate::math::decimal::significant;
@@ -76,7 +77,7 @@ impl Value {
         match self {
             Self::Closure(closure) => &closure.function().signature.name,
             Self::Builtin(builtin) => builtin.name(),
-            Self::Native(native) => &native.signature.name,
+            Self::Behaviour(_) => &Behaviour::signature().name,
             _ => "",
         }
     }
@@ -106,7 +107,7 @@ impl Writer {
                 writer.write_str(": ")?;
                 writer.value(value)
             }),
-            Value::Closure(_) | Value::Builtin(_) | Value::Native(_) => {
+            Value::Closure(_) | Value::Builtin(_) | Value::Behaviour(_) => {
                 write!(self, "<fn {}>", value.function_name())
             }
             Value::Game(game) => write!(self, "<game {}>", game.name()),

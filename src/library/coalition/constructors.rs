@@ -1,6 +1,6 @@
 //! Coalition games that need no declaration, and what a coalition is worth.
 
-use crate::diagnostic::{Result, error};
+use crate::diagnostic::{Result, error, warning};
 use crate::eval::games::{Coalitional, Labels};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::numbers::non_negative;
@@ -56,15 +56,14 @@ fn voting(call: &mut Call) -> Result<Value> {
     if !quota.is_positive() {
         return Err(call.blame(1, error!(BadValue, "the quota must be above 0, but it is {given}")));
     }
-    // Such a quota would let any one vote win, and a share of the votes is far more likely meant.
     if quota < Rational::ONE && weights.iter().all(Rational::is_integer) && total > Value::from(Rational::ONE)
     {
-        let error = error!(BadValue, "the quota counts votes, but {given} is less than one vote");
+        let warning = warning!(Suspicious, "the quota counts votes, so {given} lets any one vote win");
         let help = format!(
             "for that share of the votes, write `{given} * {}`; if any vote wins, write 1",
             total.brief()
         );
-        return Err(call.blame(1, error.help(help)));
+        call.machine.report(&call.blame(1, warning.help(help)));
     }
     if *call.value(1) > total {
         return Err(call.blame(

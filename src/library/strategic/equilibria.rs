@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use super::arguments::{
-    check_result_size, equilibrium_value, game, limit, pure_profile_value, two_player_game,
-};
+use super::arguments::{check_result_size, equilibrium_value, game, pure_profile_value, two_player_game};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
@@ -24,9 +22,6 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("pure_nash(g)", pure_nash)
             .about("The equilibria without mixing, each `{player: move}`. In a zero-sum game they are the saddle points.")
             .example("assert pure_nash([[4, 3], [1, 2]]) == [{row: 1, column: 2}]"),
-        Builtin::new("nash(g, limit:)", nash)
-            .about("Every extreme equilibrium of a two-player game, each `{mix, payoffs}`; or up to `limit` of them, which is quick in games too large to go through.")
-            .example("game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\nassert [e.payoffs.row for e in nash(meeting)] == [2, 2/3, 1]"),
         Builtin::new("nash_sets(g)", nash_sets)
             .about("The maximal convex sets of equilibria of a two-player game, each `{player: [mixes]}`: any blend of one's mixes with any blend of the other's is an equilibrium.")
             .example("assert len(nash_sets([[1, 1], [1, 1]])) == 1"),
@@ -106,6 +101,15 @@ pub fn extreme_equilibria(
                 wanted == best.len(),
             )
         }
+        _ if game.players.len() > 2 => {
+            let error = error!(
+                NotApplicable,
+                "`nash` is for two players, but `{}` has {}",
+                game.name,
+                game.players.len()
+            );
+            return Err(error.help("`pure_nash` takes any number of players"));
+        }
         Some(limit) => bimatrix::some_equilibria(&game.model, limit, budget)?,
         None => (bimatrix::extreme_equilibria(&game.model, budget).map_err(suggesting_limit)?, true),
     };
@@ -138,12 +142,10 @@ pub fn equilibria_layout(
     layouts::equilibria(game, equilibria, &claim).then(layouts::blends(equilibria, &sets.unwrap_or_default()))
 }
 
-fn nash(call: &mut Call) -> Result<Value> {
-    let game = game(call).and_then(|game| {
-        if game.players.len() == 1 { Ok(game) } else { two_player_game(call, "pure_nash") }
-    })?;
+pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
+    let game = game(call)?;
     let budget = call.budget().clone();
-    let (equilibria, is_complete) = extreme_equilibria(&game, limit(call, 1)?, &budget)?;
+    let (equilibria, is_complete) = extreme_equilibria(&game, limit, &budget)?;
     let value = Value::list(equilibria.iter().map(|equilibrium| equilibrium_value(&game, equilibrium)));
     Ok(value.shown_as(move |_| equilibria_layout(&game, &equilibria, is_complete, &budget)))
 }

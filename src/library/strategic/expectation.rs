@@ -16,18 +16,12 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("moves(g, player?)", moves)
             .about("The list of a player's moves.")
             .example("assert moves([[4, 1, 0], [1, 2, 3]], \"column\") == [1, 2, 3]"),
-        Builtin::new("payoffs(g, profile)", payoffs)
-            .about("`{player: expected payoff}` when each plays their part of the profile.")
-            .example("assert payoffs([[4, 1], [1, 2]], {row: 1, column: {1: 1/2, 2: 1/2}}).row == 5/2"),
         Builtin::new("responses(g, player?, profile?)", payoff_of_each_move)
             .about("`{move: expected payoff}` for one player against the others' mixes.")
             .example("assert responses([[4, 1], [1, 2]], \"row\", {column: 2}) == {1: 1, 2: 2}"),
         Builtin::new("best_responses(g, player?, profile?)", best_responses)
             .about("The moves that earn one player the most against the others' mixes.")
             .example("assert best_responses([[4, 1], [1, 2]], \"row\", {column: 1}) == [1]"),
-        Builtin::new("regret(g, profile)", regret)
-            .about("The most that any one player gains by deviating from the profile; 0 at an equilibrium.")
-            .example("assert regret([[4, 1], [1, 2]], {row: 1, column: 1}) == 3"),
     ]
 }
 
@@ -36,7 +30,7 @@ fn moves(call: &mut Call) -> Result<Value> {
     Ok(Value::list(game.moves[player(call, 1, &game.players)?].iter()))
 }
 
-fn payoffs(call: &mut Call) -> Result<Value> {
+pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     Ok(game.players.paired(expectation::payoffs(
         &game.model,
@@ -76,7 +70,7 @@ fn best_responses(call: &mut Call) -> Result<Value> {
     Ok(game.moves[player].picked(&Best::of(payoffs.into_iter()).moves))
 }
 
-fn regret(call: &mut Call) -> Result<Value> {
+pub fn regret(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     Ok(expectation::regret(&game.model, &profile(call, 1, &game, None)?, call.budget())?.into())
 }

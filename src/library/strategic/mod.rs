@@ -9,10 +9,11 @@ mod nature;
 mod report;
 mod zero_sum;
 
-pub use arguments::{game, limit, per_player};
-pub use equilibria::all_of;
+pub use arguments::{distribution, game, limit, per_player};
+pub use equilibria::{all_of, extreme_equilibria, nash};
+pub use expectation::{payoffs, regret};
 pub use report::{facts, report};
-pub use zero_sum::value;
+pub use zero_sum::{optimal, value};
 
 use crate::eval::Builtin;
 

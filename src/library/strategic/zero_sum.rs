@@ -17,9 +17,6 @@ use crate::solve::strategic::zero_sum::{self, Optimum};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("optimal(g)", optimal)
-            .about("A profile in which each player guarantees the value. In a symmetric game both get the same mix.")
-            .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
         Builtin::new("usage(g, player?, tolerance: 0)", usage)
             .about("`{move: {min, max}}`: each move's least and greatest share in any mix that guarantees the value less `tolerance`.")
             .example("assert usage([[1, 1], [1, 1]], \"row\")[1] == {min: 0, max: 1}"),
@@ -41,7 +38,7 @@ pub fn value(call: &mut Call) -> Result<Value> {
     Ok(zero_sum::solve(constant_sum_game(call)?.model.view(0), call.budget())?.value.into())
 }
 
-fn optimal(call: &mut Call) -> Result<Value> {
+pub fn optimal(call: &mut Call) -> Result<Value> {
     let (game, budget) = (constant_sum_game(call)?, call.budget().clone());
     let optimum = optimum(&game, &budget)?;
     // Whether it is the only one matters only in print, so that is when it is worked out.

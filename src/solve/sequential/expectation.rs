@@ -8,7 +8,7 @@ mod outcomes;
 #[cfg(test)]
 mod tests;
 
-pub use deviation::{Deviation, best_deviation, is_subgame_perfect};
+pub use deviation::{best_deviation, is_subgame_perfect};
 pub use outcomes::{Outcome, outcomes};
 
 use super::numbers::{Memory, add_to, product};
@@ -42,6 +42,7 @@ pub fn payoffs(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Sol
 }
 
 /// For each information set, whether play gets there with a probability above 0.
+#[cfg(test)]
 pub fn reached_sets(game: &SequentialGame, profile: &Profile) -> Vec<bool> {
     sets_among(game, &reached_nodes(game, |_, place| !profile[place].is_zero()))
 }

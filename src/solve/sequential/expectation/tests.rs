@@ -1,5 +1,6 @@
 use fastrand::Rng;
 
+use super::deviation::Deviation;
 use super::*;
 use crate::math::Stop;
 use crate::model::sequential::NodeId;

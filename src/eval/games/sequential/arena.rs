@@ -1,0 +1,265 @@
+//! A game's graph, with what its steps and information sets mean to the user.
+//!
+//! What a player has seen is not stored for each set, since a merged set stands for many histories.
+//! It is read off a path, and a set is found by following what was seen.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::script::NameId;
+use super::stage_text;
+use crate::eval::games::Labels;
+use crate::eval::value::Value;
+use crate::math::{Budget, Stop};
+use crate::model::sequential::{END, Edge, InformationSet, NodeId, SequentialGame, SetId, StepId};
+
+#[derive(PartialEq)]
+pub struct Arena {
+    pub model: Arc<SequentialGame>,
+    /// For each step.
+    pub(super) events: Vec<Event>,
+    pub(super) menus: Vec<Labels>,
+    /// For each set, the place of its moves in `menus`.
+    pub(super) menu_of: Vec<u32>,
+    pub(super) names: Vec<String>,
+    /// The first node of each merged stage, in order, with the stage's name and arguments.
+    pub(super) stages: Vec<(NodeId, Rc<str>, Rc<[Value]>)>,
+    /// In a game from a file, all that a player has seen at each set.
+    pub(super) set_names: Option<Vec<Value>>,
+    /// Whether nothing is hidden, except choices made together.
+    pub is_public: bool,
+}
+
+/// A value that is picked, and all that players see from then until the next pick.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Event {
+    pub label: Value,
+    /// `None` on the way into the game, and in a game from a file.
+    pub variable: Option<NameId>,
+    pub sights: Vec<Sight>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Sight {
+    pub name: NameId,
+    pub value: Value,
+    pub audience: Audience,
+}
+
+/// The players who see something, in order; `None` for all of them.
+pub(super) type Audience = Option<Rc<[usize]>>;
+
+impl Sight {
+    pub fn reaches(&self, player: usize) -> bool {
+        self.audience.as_ref().is_none_or(|audience| audience.binary_search(&player).is_ok())
+    }
+}
+
+impl Arena {
+    /// Of a game from a file. `labels` has one for each step.
+    pub fn named(model: SequentialGame, labels: Vec<Value>, set_names: Vec<Value>) -> Self {
+        let graph = &model.graph;
+        let mut moves = vec![None; graph.sets().len()];
+        for node in graph.inner_nodes() {
+            if let Some(set) = graph.set_of(node) {
+                moves[set as usize].get_or_insert_with(|| {
+                    graph.edges(node).iter().map(|edge| labels[edge.step as usize].clone()).collect()
+                });
+            }
+        }
+        Self {
+            menu_of: (0..moves.len() as u32).collect(),
+            menus: moves.into_iter().flatten().collect(),
+            events: labels.into_iter().map(|label| Event { label, ..Event::default() }).collect(),
+            names: Vec::new(),
+            stages: Vec::new(),
+            set_names: Some(set_names),
+            is_public: false,
+            model: Arc::new(model),
+        }
+    }
+
+    /// The name of a set of the model, in a game from a file.
+    pub fn set_name(&self, origin: SetId) -> Option<&Value> {
+        Some(&self.set_names.as_ref()?[origin as usize])
+    }
+
+    pub fn is_from_file(&self) -> bool {
+        self.set_names.is_some()
+    }
+
+    pub fn moves(&self, origin: SetId) -> &Labels {
+        &self.menus[self.menu_of[origin as usize] as usize]
+    }
+
+    pub fn label(&self, step: StepId) -> &Value {
+        &self.events[step as usize].label
+    }
+
+    /// What the pick that leads along this step is called.
+    pub fn variable(&self, step: StepId) -> Option<&str> {
+        Some(&self.names[self.events[step as usize].variable? as usize])
+    }
+
+    /// "opening = bet"
+    pub fn step_text(&self, step: StepId) -> String {
+        let label = self.label(step).label();
+        self.variable(step).map_or_else(|| label.clone(), |variable| format!("{variable} = {label}"))
+    }
+
+    fn sights<'a>(&'a self, player: usize, path: &'a [Edge]) -> impl Iterator<Item = &'a Sight> {
+        path.iter()
+            .flat_map(|edge| &self.events[edge.step as usize].sights)
+            .filter(move |sight| sight.reaches(player))
+    }
+
+    /// The list that the player has seen at a set, which `path` leads to from the entry.
+    pub fn seen(&self, origin: SetId, path: &[Edge]) -> Value {
+        let player = self.model.graph.set(origin).player as usize;
+        match self.set_name(origin) {
+            Some(name) => Value::list([name]),
+            None => Value::list(self.sights(player, path).map(|sight| &sight.value)),
+        }
+    }
+
+    /// Each value that the player has seen along a path, with its name.
+    pub fn seen_items(&self, player: usize, path: &[Edge]) -> Vec<String> {
+        self.sights(player, path).map(|sight| self.sight_text(sight)).collect()
+    }
+
+    fn sight_text(&self, sight: &Sight) -> String {
+        format!("{} = {}", self.names[sight.name as usize], sight.value.label())
+    }
+
+    /// A set in words. Where much has been seen, the last merged stage stands for all that came before it.
+    pub fn situation_text(&self, origin: SetId, path: &[Edge]) -> String {
+        const MOST_SIGHTS: usize = 4;
+        let player = self.model.graph.set(origin).player as usize;
+        // The path may lie in a copy of the graph, so it is followed again by its steps.
+        let (mut node, mut last_stage) = (self.model.entry.to, None);
+        for place in 0..path.len() {
+            if let Ok(stage) = self.stages.binary_search_by_key(&node, |(first, ..)| *first) {
+                last_stage = Some((place, &self.stages[stage]));
+            }
+            let next = path
+                .get(place + 1)
+                .and_then(|next| self.model.graph.edges(node).iter().find(|edge| edge.step == next.step));
+            node = next.map_or(END, |edge| edge.to);
+        }
+        match last_stage.filter(|_| self.sights(player, path).nth(MOST_SIGHTS).is_some()) {
+            Some((place, (_, name, arguments))) => {
+                let since = assignments(&self.seen_items(player, &path[place + 1..]), String::clone);
+                format!(
+                    "stage {}{}",
+                    stage_text(name, arguments),
+                    since.map_or(String::new(), |since| format!(", {since}"))
+                )
+            }
+            None => self.seen_text(origin, path),
+        }
+    }
+
+    /// What `seen` gives, in words: "x = 3, opening = bet".
+    pub fn seen_text(&self, origin: SetId, path: &[Edge]) -> String {
+        let player = self.model.graph.set(origin).player as usize;
+        match self.set_name(origin) {
+            Some(name) if name.is_number() => format!("set {}", name.label()),
+            Some(name) => name.label(),
+            None => {
+                let sights = Vec::from_iter(self.sights(player, path));
+                assignments(&sights, |sight| self.sight_text(sight)).unwrap_or_else(|| "nothing".into())
+            }
+        }
+    }
+
+    /// The set of `game`, the model or a copy of it, at which the player has seen exactly this.
+    pub fn find_set(
+        &self,
+        game: &SequentialGame,
+        player: usize,
+        seen: &[Value],
+        budget: &Budget,
+    ) -> Result<Option<SetId>, Stop> {
+        let graph = &game.graph;
+        if let Some(names) = &self.set_names {
+            let is_it = |set: &InformationSet| {
+                set.player as usize == player && std::slice::from_ref(&names[set.origin as usize]) == seen
+            };
+            return Ok(graph.sets().iter().position(is_it).map(|set| set as SetId));
+        }
+        Ok(self.find_path(game, player, seen, budget)?.and_then(|path| graph.set_of(path.last()?.to)))
+    }
+
+    /// The first path to that set, in a game from source.
+    pub fn find_path(
+        &self,
+        game: &SequentialGame,
+        player: usize,
+        seen: &[Value],
+        budget: &Budget,
+    ) -> Result<Option<Vec<Edge>>, Stop> {
+        let (graph, mut path, mut open) = (&game.graph, Vec::new(), vec![(0, game.entry, seen)]);
+        while let Some((depth, edge, unmatched)) = open.pop() {
+            budget.check()?;
+            let unmatched = self.sights(player, &[edge]).try_fold(unmatched, |unmatched, sight| {
+                unmatched.split_first().filter(|(next, _)| **next == sight.value).map(|(_, rest)| rest)
+            });
+            let Some(unmatched) = unmatched else { continue };
+            path.truncate(depth);
+            path.push(edge);
+            if unmatched.is_empty()
+                && graph.set_of(edge.to).is_some_and(|set| graph.set(set).player as usize == player)
+            {
+                return Ok(Some(path));
+            }
+            open.extend(graph.edges(edge.to).iter().rev().map(|&next| (depth + 1, next, unmatched)));
+        }
+        Ok(None)
+    }
+}
+
+/// Calls `meet` with each set and the first path to it, in depth-first order, for as long as it returns true.
+/// Only the edges that `is_open` accepts are followed; it gets a node and a place among the node's edges.
+pub fn first_paths(
+    game: &SequentialGame,
+    is_open: impl Fn(NodeId, usize) -> bool,
+    mut meet: impl FnMut(SetId, &[Edge]) -> bool,
+) {
+    let graph = &game.graph;
+    let (mut is_met, mut is_visited) = (vec![false; graph.sets().len()], vec![false; graph.node_count()]);
+    let (mut path, mut open) = (Vec::new(), vec![(0, game.entry)]);
+    is_visited[END as usize] = true;
+    while let Some((depth, edge)) = open.pop() {
+        if std::mem::replace(&mut is_visited[edge.to as usize], true) {
+            continue;
+        }
+        path.truncate(depth);
+        path.push(edge);
+        if let Some(set) = graph.set_of(edge.to)
+            && !std::mem::replace(&mut is_met[set as usize], true)
+            && !meet(set, &path)
+        {
+            return;
+        }
+        let edges = graph.edges(edge.to).iter().enumerate().rev();
+        open.extend(edges.filter(|(place, _)| is_open(edge.to, *place)).map(|(_, &next)| (depth + 1, next)));
+    }
+}
+
+/// The items with commas between, and the middle of a long list left out. `None` where there are none.
+pub fn assignments<T>(items: &[T], write: impl Fn(&T) -> String) -> Option<String> {
+    const AT_EACH_END: usize = 6;
+    let texts: Vec<String> = match items.len().checked_sub(2 * AT_EACH_END) {
+        Some(hidden @ 2..) => {
+            let (first, last) = (&items[..AT_EACH_END], &items[AT_EACH_END + hidden..]);
+            first
+                .iter()
+                .map(&write)
+                .chain([format!("({hidden} more)")])
+                .chain(last.iter().map(&write))
+                .collect()
+        }
+        _ => items.iter().map(write).collect(),
+    };
+    (!texts.is_empty()).then(|| texts.join(", "))
+}

@@ -1,0 +1,95 @@
+//! The diagnostics of building a sequential game, which say where in play a fault lies.
+
+use super::arena::assignments;
+use super::knowledge::Situation;
+use super::lowering::{Builder, MAX_DEPTH, State};
+use super::script::{NameId, Pick};
+use super::stage_text;
+use crate::diagnostic::wording::{counted, grouped, listed};
+use crate::diagnostic::{Code, Diagnostic, error};
+use crate::eval::games::{Labels, loop_text};
+use crate::eval::value::Value;
+
+pub(super) fn too_long() -> Diagnostic {
+    error!(Endless, "play has gone on for {} turns, so it may never end", grouped(MAX_DEPTH))
+        .help("count the turns in an argument of the stage, and `end` play at a limit")
+}
+
+impl Builder<'_> {
+    fn after(&self, picks: &[(NameId, Value)]) -> String {
+        let write = |(name, value): &(NameId, Value)| {
+            format!("{} = {}", self.start.script.names[*name as usize], value.label())
+        };
+        assignments(picks, write).map_or("at the start".into(), |picks| format!("after {picks}"))
+    }
+
+    fn state_text(&self, (stage, arguments): &State) -> String {
+        stage_text(&self.start.stage.group.members[*stage].signature.name, arguments)
+    }
+
+    /// Adds how far the work had come, or else the path that was being played.
+    pub(super) fn placed(&self, mut error: Diagnostic, game: &str) -> Diagnostic {
+        let is_own_limit = error.code == Code::TooLarge && error.span == Some(self.start.span);
+        if is_own_limit || error.code == Code::Stopped {
+            let stages: usize = self.merged.iter().map(|merged| merged.len()).sum();
+            error.message += &format!(
+                "; so far `{game}` had {} branches, {} and {}",
+                grouped(self.graph.edge_count()),
+                counted(self.graph.sets().len(), "information set"),
+                counted(stages, "merged stage")
+            );
+            let hint = "equal stages merge while nothing is hidden, so carry the state in a `stage`, with only what still matters; or start later, with `at`";
+            return error.maybe_help(is_own_limit.then(|| hint.into()));
+        }
+        if error.code == Code::Knowledge || self.path.is_empty() && self.stages.len() <= 1 {
+            return error;
+        }
+        let picks = Vec::from_iter(
+            self.path
+                .iter()
+                .filter(|open| open.taken > 0)
+                .map(|open| self.sight(open))
+                .map(|sight| (sight.name, sight.value)),
+        );
+        let stage = self.stages.last().filter(|_| self.stages.len() > 1);
+        let stage = stage.map_or(String::new(), |state| format!(", in {}", self.state_text(state)));
+        error.at(self.start.span).related(self.start.span, format!("{}{stage}", self.after(&picks)))
+    }
+
+    /// The stage at `first` on the path has come round again.
+    pub(super) fn recurring(&self, first: usize) -> Diagnostic {
+        let states = self.stages.iter().skip(first).chain([&self.stages[first]]);
+        error!(Endless, "play can go on for ever: {}", loop_text(states.map(|state| self.state_text(state))))
+            .help("count the turns in an argument of the stage, and `end` play at a limit")
+    }
+
+    /// Two situations in which a player has seen the same, but which cannot be one information set.
+    pub(super) fn confusion(&self, pick: &Pick, player: usize, [first, this]: [Situation; 2]) -> Diagnostic {
+        let name = self.players.name(player);
+        let [first_moves, moves] = [first, this].map(|situation| &self.offers.menus[situation.menu as usize]);
+        let is_forgetting = first.last_move != this.last_move;
+        let describe = |situation: Situation, moves: &Labels| {
+            let after = self.after(&self.observer.picks(situation.history));
+            if is_forgetting {
+                after
+            } else {
+                format!("{after}, the moves are {}", listed(moves.names(), "and"))
+            }
+        };
+        let fault =
+            if is_forgetting { "their own earlier choices differ" } else { "has different moves in them" };
+        let hint = match (is_forgetting, pick.is_together && first.span != this.span) {
+            (true, true) => "a player chooses once in a `together`, so offer pairs, or choose again after it; elsewhere, `tell` them what differs".into(),
+            _ => format!("a player knows only the values that they have seen; `tell {name}: …` one that differs"),
+        };
+        let error = error!(
+            Knowledge,
+            "`{name}` has seen the same in two situations, but {fault}: {}; and {}",
+            describe(first, first_moves),
+            describe(this, moves)
+        )
+        .at(this.span)
+        .help(hint);
+        if first.span == this.span { error } else { error.related(first.span, "the first situation") }
+    }
+}

@@ -1,0 +1,162 @@
+//! A sequential game with its names. Its graph is built on first need, so that `at` can start far
+//! into a game that is too large to build whole.
+
+mod arena;
+mod behaviour;
+mod faults;
+mod instructions;
+mod knowledge;
+mod lowering;
+mod offers;
+pub(in crate::eval) mod script;
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+pub use arena::{Arena, assignments, first_paths};
+pub use behaviour::{Behaviour, Play};
+
+use super::{Game, Labels, Lowering};
+use crate::diagnostic::wording::{did_you_mean, listed};
+use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
+use crate::eval::code::Closure;
+use crate::eval::machine::Machine;
+use crate::eval::value::{Summary, Value};
+use script::{Script, SequentialCode};
+
+pub struct Sequential {
+    pub name: String,
+    pub players: Labels,
+    /// `None` for a game from a file.
+    start: Option<Start>,
+    arena: OnceCell<Rc<Arena>>,
+    progress: Cell<Progress>,
+}
+
+#[derive(Clone)]
+struct Start {
+    /// Of `play`, or of the stage that `at` names.
+    stage: Closure,
+    arguments: Vec<Value>,
+    script: Rc<Script>,
+    /// Of the game's name.
+    span: Span,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Progress {
+    #[default]
+    Idle,
+    Building,
+    Failed,
+}
+
+impl Sequential {
+    pub fn from_arena(name: String, players: Labels, arena: Arena) -> Self {
+        Self { name, players, start: None, arena: Rc::new(arena).into(), progress: Cell::default() }
+    }
+
+    fn unbuilt(name: String, players: Labels, start: Start) -> Self {
+        Self { name, players, start: Some(start), arena: OnceCell::new(), progress: Cell::default() }
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        let held = self.start.iter().flat_map(|start| start.stage.captures.iter().chain(&start.arguments));
+        Summary::opaque(held)
+    }
+
+    pub fn built_arena(&self) -> Option<&Rc<Arena>> {
+        self.arena.get()
+    }
+
+    pub fn arena(&self, machine: &mut Machine) -> Result<Rc<Arena>> {
+        let (None, Some(start)) = (self.arena.get(), &self.start) else {
+            return Ok(self.arena.get().expect("a game has a graph or a start").clone());
+        };
+        match self.progress.get() {
+            Progress::Idle => self.progress.set(Progress::Building),
+            Progress::Building => {
+                return Err(error!(UsedTooEarly, "the game `{}` is built from itself", self.name));
+            }
+            Progress::Failed => return Err(Diagnostic::echo()),
+        }
+        let built = lowering::build(machine, &self.name, &self.players, start).at(start.span);
+        // These two depend on when the game is asked for, and a later use may succeed.
+        let is_final =
+            built.as_ref().is_err_and(|error| !matches!(error.code, Code::Stopped | Code::UsedTooEarly));
+        self.progress.set(if is_final { Progress::Failed } else { Progress::Idle });
+        let arena = Rc::new(built?);
+        Ok(self.arena.get_or_init(|| arena).clone())
+    }
+
+    /// The game that starts in the stage of this name.
+    pub fn at(&self, name: &str, arguments: &[Value]) -> Result<Self> {
+        let members = self.start.iter().flat_map(|start| start.stage.group.members.iter().enumerate());
+        let stages = Vec::from_iter(
+            members
+                .map(|(member, stage)| (member, &stage.signature))
+                .filter(|(_, stage)| stage.name != "play" || stage.name == name),
+        );
+        let (Some((member, signature)), Some(start)) =
+            (stages.iter().find(|(_, stage)| stage.name == name), &self.start)
+        else {
+            let names = || stages.iter().map(|(_, stage)| &stage.name);
+            let hint = did_you_mean(name, names()).or_else(|| {
+                (!stages.is_empty()).then(|| format!("its stages are {}", listed(names(), "and")))
+            });
+            return Err(error!(UnknownName, "`{}` has no stage `{name}`", self.name).maybe_help(hint));
+        };
+        signature.bind(Some(arguments.len()), &[])?;
+        let start = Start {
+            stage: Closure { member: *member, ..start.stage.clone() },
+            arguments: arguments.into(),
+            ..start.clone()
+        };
+        let title = format!("{} at {}", self.name, stage_text(name, arguments));
+        Ok(Self::unbuilt(title, self.players.clone(), start))
+    }
+}
+
+/// "round(2, {1, 3})"
+fn stage_text(name: &str, arguments: &[Value]) -> String {
+    match arguments {
+        [] => name.into(),
+        _ => format!(
+            "{name}({})",
+            Vec::from_iter(arguments.iter().map(|argument| argument.abridged(40))).join(", ")
+        ),
+    }
+}
+
+/// Games from source are equal when they are the same call, since comparing more would take building them.
+impl PartialEq for Sequential {
+    fn eq(&self, other: &Self) -> bool {
+        self.players == other.players
+            && match (&self.start, &other.start) {
+                (Some(own), Some(other)) => own.stage == other.stage && own.arguments == other.arguments,
+                (None, None) => self.arena == other.arena,
+                _ => false,
+            }
+    }
+}
+
+impl From<Sequential> for Value {
+    fn from(game: Sequential) -> Self {
+        Game::Sequential(Rc::new(game)).into()
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn sequential(&mut self, code: &SequentialCode) -> Result<Sequential> {
+        let Value::Closure(play) = self.eval(&code.play)? else {
+            unreachable!("`play` is resolved to a closure")
+        };
+        let start = Start {
+            stage: Closure::clone(&play),
+            arguments: Vec::new(),
+            script: code.script.clone(),
+            span: self.code.name.span,
+        };
+        Ok(Sequential::unbuilt(self.code.name.text.clone(), self.players.clone(), start))
+    }
+}

@@ -1,0 +1,68 @@
+//! `play` and its stages after resolution: flat lists of instructions, so that play can be taken up
+//! again from any of them.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::diagnostic::Span;
+use crate::eval::code::{Argument, Node, Pattern, Statement};
+
+/// Its place in `Script::names`.
+pub type NameId = u32;
+
+pub struct SequentialCode {
+    /// Makes the closure of `play`. Its group has a member for each stage, which gives the stage its frame.
+    pub play: Node,
+    pub script: Rc<Script>,
+}
+
+#[derive(Default)]
+pub struct Script {
+    /// For each member of the group.
+    pub stages: Vec<Vec<Instruction>>,
+    /// What the values that players see are called.
+    pub names: Vec<String>,
+}
+
+pub enum Instruction {
+    Run(Statement),
+    /// Empties slots, as `Block::stale` does.
+    Clear(Range<usize>),
+    Jump(usize),
+    JumpUnless(Node, usize),
+    /// Keeps the loop's `Turns` in this slot and the next, and the number taken in a third.
+    StartLoop(Node, usize),
+    /// Binds the next item of the loop in that slot, or jumps where there is none.
+    NextTurn {
+        slot: usize,
+        pattern: Pattern,
+        exit: usize,
+    },
+    Pick(Box<Pick>),
+    /// Ends a `together`: that many choices, the latest on the path, come to light.
+    Reveal(usize),
+    Tell {
+        audience: Vec<Node>,
+        value: Node,
+        name: NameId,
+    },
+    Pay(Vec<Node>, Span),
+    Go {
+        stage: usize,
+        arguments: Vec<Argument>,
+        span: Span,
+    },
+    End,
+}
+
+/// A choice, or without a player a draw of chance.
+pub struct Pick {
+    pub player: Option<Node>,
+    pub variable: Pattern,
+    pub name: NameId,
+    pub offer: Node,
+    /// `None` for everyone.
+    pub audience: Option<Vec<Node>>,
+    pub is_together: bool,
+    pub span: Span,
+}

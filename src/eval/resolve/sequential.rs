@@ -1,0 +1,270 @@
+//! Resolves `play` and its stages into instructions.
+
+use std::rc::Rc;
+
+use super::expressions::label_value;
+use super::statements::declared_function;
+use super::{Origin, Resolver, constant};
+use crate::diagnostic::wording::did_you_mean;
+use crate::diagnostic::{Span, error};
+use crate::eval::code::{Access, Kind, Node};
+use crate::eval::games::Rules;
+use crate::eval::games::sequential::script::{Instruction, NameId, Pick, Script, SequentialCode};
+use crate::eval::signature::Signature;
+use crate::eval::value::Value;
+use crate::syntax::ast::{
+    Argument, Clause, Expr, ExprKind, Name, Offer, Parameter, Pattern, Roster, Statement, StatementKind, Step,
+};
+
+#[derive(Default)]
+pub(super) struct SequentialDraft {
+    /// For `play` and each stage, in the order written. Only a stage has a signature.
+    places: Vec<(Access, Option<Signature>)>,
+    play: Option<(Access, Span)>,
+    script: Script,
+    /// The instructions of the stage that is being resolved.
+    code: Vec<Instruction>,
+    /// A clause with a syntax error might have been any stage.
+    is_whole: bool,
+}
+
+impl SequentialDraft {
+    fn name(&mut self, text: &str) -> NameId {
+        let names = &mut self.script.names;
+        names.iter().position(|name| name == text).unwrap_or_else(|| {
+            names.push(text.into());
+            names.len() - 1
+        }) as NameId
+    }
+
+    /// Gives its place, for `aim_here`.
+    fn emit(&mut self, instruction: Instruction) -> usize {
+        self.code.push(instruction);
+        self.code.len() - 1
+    }
+
+    /// Has the jump at `place` lead to the next instruction.
+    fn aim_here(&mut self, place: usize) {
+        let here = self.code.len();
+        if let Instruction::Jump(target)
+        | Instruction::JumpUnless(_, target)
+        | Instruction::NextTurn { exit: target, .. } = &mut self.code[place]
+        {
+            *target = here;
+        }
+    }
+
+    fn signatures(&self) -> impl Iterator<Item = (usize, &Signature)> {
+        self.places
+            .iter()
+            .enumerate()
+            .filter_map(|(stage, (_, signature))| Some((stage, signature.as_ref()?)))
+    }
+}
+
+impl Resolver<'_> {
+    /// Stages have names of their own, apart from variables and functions, and `go` may name one further down.
+    pub(super) fn announce_stages<'c>(
+        &mut self,
+        clauses: impl Iterator<Item = &'c Clause>,
+        is_whole: bool,
+    ) -> SequentialDraft {
+        let (mut draft, group) =
+            (SequentialDraft { is_whole, ..SequentialDraft::default() }, self.new_group());
+        for clause in clauses {
+            let signature = match clause {
+                Clause::Play(_) => None,
+                Clause::Stage(name, parameters, _) => {
+                    if let Some(first) = draft
+                        .signatures()
+                        .find(|(_, other)| other.name == name.text)
+                        .and_then(|(_, other)| other.span)
+                    {
+                        let twice = error!(DefinedTwice, "this game has the stage `{}` twice", name.text);
+                        self.report(twice.at(name.span).related(first, "first here"));
+                    }
+                    Some(Signature::declared(name, parameters))
+                }
+                _ => continue,
+            };
+            draft.places.push((self.new_member(group), signature));
+        }
+        draft
+    }
+
+    /// `play`, where it has no name.
+    pub(super) fn stage_clause(
+        &mut self,
+        draft: &mut SequentialDraft,
+        name: Option<&Name>,
+        parameters: &[Parameter],
+        steps: &[Statement],
+        span: Span,
+    ) {
+        let place = draft.places[draft.script.stages.len()].0;
+        let keyword =
+            Name { text: "play".into(), span: Span { end: span.start + "play".len() as u32, ..span } };
+        if name.is_none() {
+            self.set_once(&mut draft.play, place, "`play`", keyword.span);
+        }
+        self.define_member(place, name.unwrap_or(&keyword), parameters, |resolver| {
+            resolver.steps(draft, steps);
+            constant(Value::Nothing, span)
+        });
+        draft.emit(Instruction::End);
+        draft.script.stages.push(std::mem::take(&mut draft.code));
+    }
+
+    pub(super) fn sequential_rules(&mut self, draft: SequentialDraft, name: &Name) -> Option<Rules> {
+        let Some((place, span)) = draft.play else {
+            let error = error!(Clauses, "the game `{}` has stages, but no `play` to start from", name.text);
+            self.report(error.at(name.span).help("add `play { go stage(…) }`"));
+            return None;
+        };
+        Some(Rules::Sequential(SequentialCode {
+            play: Node { kind: Kind::Reach(place), span },
+            script: Rc::new(draft.script),
+        }))
+    }
+
+    fn steps(&mut self, draft: &mut SequentialDraft, steps: &[Statement]) {
+        let first_slot = self.frame().slots;
+        let clearing = steps
+            .iter()
+            .any(|step| declared_function(step).is_some())
+            .then(|| draft.emit(Instruction::Clear(0..0)));
+        self.within(steps, |resolver, hoisted| {
+            for statement in steps {
+                match &statement.kind {
+                    StatementKind::Step(step) => resolver.step(draft, step, statement.span),
+                    StatementKind::For(pattern, collection, body) => {
+                        resolver.step_loop(draft, pattern, collection, body)
+                    }
+                    _ => draft.code.extend(resolver.statement(statement, hoisted).map(Instruction::Run)),
+                }
+            }
+        });
+        if let Some(place) = clearing {
+            draft.code[place] = Instruction::Clear(first_slot..self.frame().slots);
+        }
+    }
+
+    fn step_loop(
+        &mut self,
+        draft: &mut SequentialDraft,
+        pattern: &Pattern,
+        collection: &Expr,
+        body: &[Statement],
+    ) {
+        let (collection, [slot, ..]) = (self.expression(collection), [(); 3].map(|()| self.new_slot()));
+        draft.emit(Instruction::StartLoop(collection, slot));
+        self.scoped(|resolver| {
+            let head = draft.emit(Instruction::NextTurn {
+                slot,
+                pattern: resolver.pattern(pattern, Origin::Loop),
+                exit: 0,
+            });
+            resolver.steps(draft, body);
+            draft.emit(Instruction::Jump(head));
+            draft.aim_here(head);
+        });
+    }
+
+    fn step(&mut self, draft: &mut SequentialDraft, step: &Step, span: Span) {
+        let instruction = match step {
+            Step::Pick { .. } => return self.pick(draft, step, false, span),
+            Step::Together(choices) => {
+                choices.iter().for_each(|choice| self.joint_choice(draft, choice));
+                Instruction::Reveal(choices.len())
+            }
+            Step::Tell(audience, value) => Instruction::Tell {
+                audience: self.expressions(audience),
+                name: draft.name(if let ExprKind::Name(name) = &value.kind { name } else { "told" }),
+                value: self.expression(value),
+            },
+            Step::Pay(amounts) => Instruction::Pay(self.expressions(amounts), span),
+            Step::End => Instruction::End,
+            Step::Go(name, arguments) => self.go(draft, name, arguments, span),
+            Step::If(branches, otherwise) => {
+                let mut exits = Vec::new();
+                for (condition, body) in branches {
+                    let skip = draft.emit(Instruction::JumpUnless(self.expression(condition), 0));
+                    self.steps(draft, body);
+                    exits.push(draft.emit(Instruction::Jump(0)));
+                    draft.aim_here(skip);
+                }
+                self.steps(draft, otherwise);
+                return exits.into_iter().for_each(|exit| draft.aim_here(exit));
+            }
+        };
+        draft.emit(instruction);
+    }
+
+    fn joint_choice(&mut self, draft: &mut SequentialDraft, statement: &Statement) {
+        match &statement.kind {
+            StatementKind::Step(choice @ Step::Pick { player: Some(_), .. }) => {
+                return self.pick(draft, choice, true, statement.span);
+            }
+            StatementKind::Broken(remains) => return self.skip_broken(remains),
+            StatementKind::Step(Step::Pick { variable, .. }) => self.declare_broken(variable, Origin::Let),
+            StatementKind::Let(pattern, _) => {
+                pattern.names().into_iter().for_each(|name| self.declare_broken(name, Origin::Let))
+            }
+            _ => {}
+        }
+        let error = error!(Misplaced, "`together` holds only choices").at(statement.span);
+        self.report(
+            error.help(
+                "move this before or after the block; a choice elsewhere can be hidden with `secretly`",
+            ),
+        );
+    }
+
+    fn pick(&mut self, draft: &mut SequentialDraft, step: &Step, is_together: bool, span: Span) {
+        let Step::Pick { player, variable, offer, audience } = step else { return };
+        let offer = match offer {
+            Offer::Plain(roster) => self.roster(roster, if player.is_some() { "move" } else { "outcome" }),
+            Offer::Weighted(outcomes) => {
+                let labels = Vec::from_iter(outcomes.iter().map(|(label, _)| label.clone()));
+                let first = self.roster(&Roster::Listed(labels), "outcome").span;
+                let entries = outcomes.iter().map(|(label, weight)| {
+                    (constant(label_value(label), label.span), self.expression(weight))
+                });
+                Node {
+                    kind: Kind::Map(entries.collect()),
+                    span: outcomes.iter().fold(first, |span, (_, weight)| span.to(weight.span)),
+                }
+            }
+        };
+        let pick = Pick {
+            player: player.as_ref().map(|player| self.expression(player)),
+            audience: audience.as_ref().map(|audience| self.expressions(audience)),
+            name: draft.name(&variable.text),
+            variable: self.variable(variable, Origin::Let, None),
+            offer,
+            is_together,
+            span,
+        };
+        draft.emit(Instruction::Pick(Box::new(pick)));
+    }
+
+    fn go(
+        &mut self,
+        draft: &SequentialDraft,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Instruction {
+        let found = draft.signatures().find(|(_, signature)| signature.name == name.text);
+        if found.is_none() && draft.is_whole {
+            let hint = did_you_mean(&name.text, draft.signatures().map(|(_, signature)| &signature.name));
+            let hint =
+                hint.unwrap_or_else(|| format!("define it beside `play`: `stage {}(…) {{ … }}`", name.text));
+            self.report(
+                error!(UnknownName, "this game has no stage `{}`", name.text).at(name.span).help(hint),
+            );
+        }
+        let arguments = self.arguments(arguments, found.map(|(_, signature)| signature), span);
+        Instruction::Go { stage: found.map_or(0, |(stage, _)| stage), arguments, span }
+    }
+}

@@ -1,0 +1,113 @@
+//! Nash and subgame-perfect equilibria of sequential games.
+
+use std::rc::Rc;
+
+use super::structure::reduced_form;
+use super::{Built, recalling};
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::document::Document;
+use crate::eval::games::sequential::Play;
+use crate::eval::{Builtin, Call, Value};
+use crate::library::strategic::{all_of, extreme_equilibria, limit};
+use crate::math::{Budget, Rational};
+use crate::render::sequential as layouts;
+use crate::solve::SolveError;
+use crate::solve::sequential::equilibrium::Equilibrium;
+use crate::solve::sequential::subgame_perfect;
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("subgame_perfect(g, mixed: false, limit:)", perfect)
+            .about("The pure subgame-perfect equilibria, each `{mix, payoffs}`: one for each distinct vector of payoffs, or up to `limit` of them. With `mixed`, a list of one equilibrium that may mix.")
+            .example("game split {\n  players a, b\n  play { a chooses offer in 0..3; b chooses reply: yes, no; if reply == yes { pay 3 - offer, offer } }\n}\nassert [e.payoffs.a for e in subgame_perfect(split)] == [3, 2]"),
+    ]
+}
+
+/// Each equilibrium's play and payoffs.
+pub type Found = Vec<(Rc<Play>, Vec<Rational>)>;
+
+pub fn found(game: &Built, equilibria: Vec<Equilibrium>) -> Found {
+    equilibria.into_iter().map(|found| (game.play(found.game, found.profile), found.payoffs)).collect()
+}
+
+/// `claim` says which equilibria these are.
+pub fn equilibria_value(found: Found, claim: String) -> Value {
+    let equilibrium = |(play, payoffs): &(Rc<Play>, Vec<Rational>)| {
+        let (shown, paid) = (play.clone(), payoffs.clone());
+        let mix = play.value().shown_as({
+            let play = play.clone();
+            move |_| layouts::behaviours(&play)
+        });
+        Value::map([("mix", mix), ("payoffs", play.players.paired(payoffs))])
+            .shown_as(move |_| layouts::equilibrium(&shown, &paid))
+    };
+    Value::list(found.iter().map(equilibrium)).shown_as(move |_| match found.is_empty() {
+        true => Document::default()
+            .paragraph("No pure equilibrium is subgame-perfect; `mixed: true` finds one that mixes."),
+        false => layouts::equilibria(&found, &claim),
+    })
+}
+
+pub fn perfect_claim(count: usize, is_complete: bool) -> String {
+    match (is_complete, count) {
+        (false, _) => "pure and subgame-perfect, and other such equilibria may pay otherwise".into(),
+        (true, 1) => "subgame-perfect, and every other pure one that is pays the same".into(),
+        (true, _) => {
+            "one pure subgame-perfect equilibrium for each vector of payoffs that such can give".into()
+        }
+    }
+}
+
+pub const MIXED_CLAIM: &str = "subgame-perfect, and there may be other equilibria";
+
+pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Found> {
+    let equilibrium = match subgame_perfect::mixed(game.model(), budget)? {
+        None => subgame_perfect::pure(game.model(), Some(1), budget)?.pop(),
+        found => found,
+    };
+    let equilibrium = equilibrium.ok_or_else(|| {
+        error!(
+            NotApplicable,
+            "in a subgame of `{}` three or more players must mix, and mixed equilibria need two", game.name
+        )
+    })?;
+    Ok(found(game, vec![equilibrium]))
+}
+
+fn perfect(call: &mut Call) -> Result<Value> {
+    let (may_mix, limit) = (call.get(1, Value::truth)?, limit(call, 2)?);
+    let (game, budget) = (recalling(call)?, call.budget());
+    if may_mix {
+        return Ok(equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into()));
+    }
+    let equilibria = subgame_perfect::pure(game.model(), limit, budget).map_err(|failure| {
+        let is_too_large = matches!(failure, SolveError::TooLarge { .. });
+        Diagnostic::from(failure)
+            .maybe_help(is_too_large.then(|| "ask for one, with `limit: 1` or `mixed: true`".into()))
+    })?;
+    let claim = perfect_claim(equilibria.len(), limit.is_none_or(|limit| equilibria.len() < limit));
+    Ok(equilibria_value(found(&game, equilibria), claim))
+}
+
+/// Those of the reduced strategic form, and what to say of the list.
+pub fn nash_equilibria(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<(Found, String)> {
+    let (plans, strategic) = reduced_form(game, budget)?;
+    let (equilibria, is_complete) = extreme_equilibria(&strategic, limit, budget)?;
+    let claim = match is_complete {
+        true => {
+            all_of(equilibria.len(), "equilibrium", "extreme equilibria") + " of the reduced strategic form"
+        }
+        false => "there may be other equilibria".into(),
+    };
+    let behaviours = equilibria.iter().map(|equilibrium| Ok(plans.equilibrium(&equilibrium.mixes, budget)?));
+    Ok((found(game, behaviours.collect::<Result<_>>()?), claim))
+}
+
+pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
+    let (game, budget) = (recalling(call)?, call.budget());
+    let (found, claim) = match limit {
+        Some(1) => (one_mixed(&game, budget)?, MIXED_CLAIM.into()),
+        _ => nash_equilibria(&game, limit, budget)?,
+    };
+    Ok(equilibria_value(found, claim))
+}

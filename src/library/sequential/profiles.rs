@@ -1,0 +1,114 @@
+//! What happens when players follow given behaviours.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Built, built, recalling};
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::eval::games::sequential::Play;
+use crate::eval::limits::check_items;
+use crate::eval::{Builtin, Call, Value};
+use crate::library::strategic::{distribution, per_player};
+use crate::math::Rational;
+use crate::model::sequential::{Edge, SetId};
+use crate::render::sequential as layouts;
+use crate::solve::sequential::expectation;
+use crate::solve::sequential::unfold::{Reach, unfold};
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("outcomes(g, profile)", outcomes)
+            .about("What can happen under the profile: a list of `{choices, probability, payoffs}`, where `choices` lists the values chosen and drawn.")
+            .example("game guess {\n  players a\n  play { chance coin in 1..2 secretly; a chooses call in 1..2; if call == coin { pay 1 } }\n}\nassert [o.choices for o in outcomes(guess, {a: seen => 2})] == [[1, 2], [2, 2]]"),
+    ]
+}
+
+/// The second argument, on a graph that tells apart all the histories that its behaviours do.
+fn profile(call: &mut Call, game: &Built, reach: Reach) -> Result<Rc<Play>> {
+    let parts: Vec<Option<Value>> = call.get(1, |value, role| {
+        Ok(per_player(value, role, &game.players)?.into_iter().map(Option::<&Value>::cloned).collect())
+    })?;
+    if let Some(play) = computed(game, &parts) {
+        return Ok(play);
+    }
+    let budget = call.budget().clone();
+    let unfolded = unfold(game.model(), reach, &budget, |set, path| ask(call, game, &parts, set, path));
+    let (tree, profile) = unfolded.map_err(|error: Diagnostic| call.blame(1, error))?;
+    Ok(game.play(Arc::new(tree), profile))
+}
+
+/// Behaviours that were all computed on one graph of this game need no unfolding.
+fn computed(game: &Built, parts: &[Option<Value>]) -> Option<Rc<Play>> {
+    let own_play = |(player, part): (usize, &Option<Value>)| match part {
+        Some(Value::Behaviour(behaviour)) if behaviour.player == player => Some(behaviour.play.clone()),
+        _ => None,
+    };
+    let plays: Vec<Rc<Play>> = parts.iter().enumerate().map(own_play).collect::<Option<_>>()?;
+    let fits = |play: &Rc<Play>| {
+        (Rc::ptr_eq(&play.arena, &game.arena) || play.arena == game.arena) && play.game == plays[0].game
+    };
+    plays.iter().all(fits).then(|| {
+        if plays.iter().all(|play| Rc::ptr_eq(play, &plays[0])) {
+            return plays[0].clone();
+        }
+        let mixes = plays[0]
+            .game
+            .graph
+            .sets()
+            .iter()
+            .flat_map(|set| &plays[set.player as usize].profile[set.moves()]);
+        game.play(plays[0].game.clone(), mixes.cloned().collect())
+    })
+}
+
+fn ask(
+    call: &mut Call,
+    game: &Built,
+    parts: &[Option<Value>],
+    set: SetId,
+    path: &[Edge],
+) -> Result<Vec<Rational>> {
+    let (player, moves) = (game.model().graph.set(set).player as usize, game.arena.moves(set));
+    let name = || game.players.name(player);
+    let answer = match &parts[player] {
+        Some(function) if function.is_function() => {
+            call.machine.call(function, [game.arena.seen(set, path)], call.span)?
+        }
+        Some(constant) => constant.clone(),
+        None => return Err(error!(Missing, "this profile does not say what `{}` plays", name())),
+    };
+    distribution(&answer, moves, "this mix", |label| moves.find(label, "legal move")).map_err(|mut error| {
+        error.message =
+            format!("where `{}` has seen {}, {}", name(), game.arena.seen_text(set, path), error.message);
+        error
+    })
+}
+
+pub fn payoffs(call: &mut Call) -> Result<Value> {
+    let game = built(call)?;
+    let play = profile(call, &game, Reach::Played)?;
+    Ok(game.players.paired(expectation::payoffs(&play.game, &play.profile, call.budget())?))
+}
+
+pub fn regret(call: &mut Call) -> Result<Value> {
+    let game = recalling(call)?;
+    let play = profile(call, &game, Reach::OneDeviation)?;
+    Ok(expectation::best_deviation(&play.game, &play.profile, call.budget())?.gain.into())
+}
+
+fn outcomes(call: &mut Call) -> Result<Value> {
+    let game = built(call)?;
+    let play = profile(call, &game, Reach::Played)?;
+    let outcomes = expectation::outcomes(&play.game, &play.profile, call.budget())?;
+    check_items(outcomes.iter().map(|outcome| outcome.steps.len() / 2 + game.players.len()).sum())?;
+    let keys = ["choices", "probability", "payoffs"].map(Value::from);
+    let value = Value::list(outcomes.iter().map(|outcome| {
+        let choices = Value::list(outcome.steps.iter().map(|&step| game.arena.label(step)));
+        Value::map(keys.iter().zip([
+            choices,
+            (&outcome.probability).into(),
+            game.players.paired(&outcome.payoffs),
+        ]))
+    }));
+    Ok(value.shown_as(move |_| layouts::outcomes(&game.arena, &game.players, &outcomes)))
+}
