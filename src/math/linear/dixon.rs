@@ -1,15 +1,14 @@
 //! Solves an integer system by p-adic lifting (Dixon, 1982).
 //!
 //! Each step finds one more base-p digit of the solution from one factorisation modulo p. The
-//! matrix and the residual are held in base p too, so a step is n^2 word operations for each digit
-//! of the entries, with no long arithmetic. Fractions are recovered at growing intervals, which
+//! matrix and the residual are held in base p too, so a step is a word operation for each digit
+//! of each entry, with no long arithmetic. Fractions are recovered at growing intervals, which
 //! makes the number of steps follow the length of the answer and not a bound on it.
 
 use std::collections::VecDeque;
 
 use dashu_base::{DivRem, RemEuclid};
 
-use super::modular::Factors;
 use super::reconstruct::reconstruct;
 use crate::math::simd::vectorised;
 use crate::math::{Budget, Fractions, Integer, Stop, bit_length};
@@ -18,36 +17,46 @@ use crate::math::{Budget, Fractions, Integer, Stop, bit_length};
 const SPARE_BITS: usize = 16;
 
 struct Equation {
+    /// The unknowns that it mentions. It is left empty if that is all of them, in order.
+    unknowns: Vec<u32>,
     /// The coefficients' lowest digits, then their next digits, and so on.
     planes: Vec<i32>,
     /// In base p, lowest place first, with no carries made.
     residual: VecDeque<i128>,
 }
 
-/// `factors` are those of the invertible matrix that `entry` reads.
-pub fn solve<'a>(
-    entry: impl Fn(usize, usize) -> &'a Integer,
-    factors: &Factors,
+/// For an invertible matrix. `row` gives the entries of a row, with or without its zeros,
+/// and `solve_modulo` solves a system with the matrix modulo `prime`.
+pub fn solve<'a, Row: ExactSizeIterator<Item = (u32, &'a Integer)>>(
+    row: impl Fn(usize) -> Row,
+    prime: u32,
+    mut solve_modulo: impl FnMut(&[u32]) -> Vec<u32>,
     target: &[Integer],
     budget: &Budget,
 ) -> Result<Fractions, Stop> {
-    let (size, prime) = (target.len(), factors.prime());
+    let size = target.len();
     let mut equations = Vec::with_capacity(size);
     let mut entry_bits = 0;
-    for (row, wanted) in target.iter().enumerate() {
-        let mut planes = vec![0; size];
-        for column in 0..size {
+    for (index, wanted) in target.iter().enumerate() {
+        let length = row(index).len();
+        let unknowns = if row(index).map(|(at, _)| at).eq(0..size as u32) {
+            Vec::new()
+        } else {
+            row(index).map(|(at, _)| at).collect()
+        };
+        let mut planes = vec![0; length];
+        for (position, (_, entry)) in row(index).enumerate() {
             budget.check()?;
-            entry_bits = entry_bits.max(bit_length(entry(row, column)));
-            for_each_digit(entry(row, column), prime, |place, digit| {
-                planes.resize(planes.len().max((place + 1) * size), 0);
-                planes[place * size + column] = digit;
+            entry_bits = entry_bits.max(bit_length(entry));
+            for_each_digit(entry, prime, |place, digit| {
+                planes.resize(planes.len().max((place + 1) * length), 0);
+                planes[place * length + position] = digit;
             });
         }
         let mut residual = VecDeque::new();
         for_each_digit(wanted, prime, |_, digit| residual.push_back(digit.into()));
-        residual.resize(residual.len().max(planes.len() / size), 0);
-        equations.push(Equation { planes, residual });
+        residual.resize(residual.len().max(planes.len() / length), 0);
+        equations.push(Equation { unknowns, planes, residual });
     }
     let row_bits = entry_bits + bit_length(&size.into());
     let target_bits = target.iter().map(bit_length).max().unwrap_or(0);
@@ -58,7 +67,7 @@ pub fn solve<'a>(
             budget.check()?;
             digits.push(vectorised(
                 #[inline(always)]
-                || lift(&mut equations, factors),
+                || lift(&mut equations, prime, &mut solve_modulo),
             ));
         }
         let modulus = Integer::from(prime).pow(digits.len());
@@ -90,14 +99,21 @@ fn for_each_digit(number: &Integer, prime: u32, mut visit: impl FnMut(usize, i32
 
 /// The next digit of every unknown.
 #[inline(always)]
-fn lift(equations: &mut [Equation], factors: &Factors) -> Vec<u32> {
-    let prime = i128::from(factors.prime());
+fn lift(
+    equations: &mut [Equation],
+    prime: u32,
+    solve_modulo: &mut impl FnMut(&[u32]) -> Vec<u32>,
+) -> Vec<u32> {
+    let prime = i128::from(prime);
     let lowest: Vec<u32> =
         equations.iter().map(|equation| equation.residual[0].rem_euclid(prime) as u32).collect();
-    let digits = factors.solve(&lowest);
-    for Equation { planes, residual } in equations {
+    let (digits, mut gathered) = (solve_modulo(&lowest), Vec::new());
+    for Equation { unknowns, planes, residual } in equations {
+        gathered.clear();
+        gathered.extend(unknowns.iter().map(|&unknown| digits[unknown as usize]));
+        let digits = if unknowns.is_empty() { &digits } else { &gathered };
         for (place, plane) in residual.iter_mut().zip(planes.chunks_exact(digits.len())) {
-            *place -= dot(plane, &digits);
+            *place -= dot(plane, digits);
         }
         let carry = std::mem::take(&mut residual[0]) / prime;
         residual.rotate_left(1);

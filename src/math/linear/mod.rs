@@ -4,39 +4,93 @@ mod bareiss;
 mod dixon;
 mod modular;
 mod reconstruct;
+mod residues;
+pub mod sparse;
 
 use super::{Budget, Fractions, Integer, Matrix, Stop};
 use modular::{FIRST_PRIME, Factors};
+use residues::Residues;
+use sparse::{Lines, Scatter, SparseFactors};
 
 /// Up to this many unknowns, elimination is done before lifting has set itself up.
 const SMALL: usize = 7;
 
 /// A square matrix, prepared for solving several systems with it or with its transpose.
-pub struct System {
-    matrix: Matrix<Integer>,
-    factors: Option<Factors>,
+pub struct System(Form);
+
+enum Form {
+    Small(Matrix<Integer>),
+    Dense(Matrix<Integer>, Factors),
+    /// The rows and the columns.
+    Sparse([Lines<Integer>; 2], Box<SparseFactors<Residues>>),
 }
 
 impl System {
     /// `matrix` must be invertible, as the one that `independent_part` picks out is.
     pub fn new(matrix: Matrix<Integer>, budget: &Budget) -> Result<Self, Stop> {
-        let factors = (matrix.rows() > SMALL).then(|| Factors::of_invertible(&matrix, budget)).transpose()?;
-        Ok(Self { matrix, factors })
+        if matrix.rows() <= SMALL {
+            return Ok(Self(Form::Small(matrix)));
+        }
+        let factors = Factors::of_invertible(&matrix, budget)?;
+        Ok(Self(Form::Dense(matrix, factors)))
+    }
+
+    /// The same for a matrix that may be sparse, and stays so if that pays.
+    pub fn from_rows(rows: Lines<Integer>, budget: &Budget) -> Result<Self, Stop> {
+        let size = rows.count();
+        match residues::factors(&rows, size, budget)?.filter(|factors| factors.rank() == size) {
+            Some(factors) => {
+                let columns = rows.transposed(size);
+                Ok(Self(Form::Sparse([rows, columns], Box::new(factors))))
+            }
+            None => Self::new(filled_in(&rows, size), budget),
+        }
     }
 
     /// The x with `A x = target`.
     pub fn solve(&self, target: &[Integer], budget: &Budget) -> Result<Fractions, Stop> {
-        match &self.factors {
-            Some(factors) => dixon::solve(|i, j| &self.matrix[(i, j)], factors, target, budget),
-            None => bareiss::solve(|i, j| &self.matrix[(i, j)], target, budget),
-        }
+        self.solve_either(false, target, budget)
     }
 
     /// The y with `y A = target`.
     pub fn solve_transposed(&self, target: &[Integer], budget: &Budget) -> Result<Fractions, Stop> {
-        match &self.factors {
-            Some(factors) => dixon::solve(|i, j| &self.matrix[(j, i)], &factors.transposed(), target, budget),
-            None => bareiss::solve(|i, j| &self.matrix[(j, i)], target, budget),
+        self.solve_either(true, target, budget)
+    }
+
+    fn solve_either(
+        &self,
+        is_transposed: bool,
+        target: &[Integer],
+        budget: &Budget,
+    ) -> Result<Fractions, Stop> {
+        let size = target.len();
+        let cell = move |i: usize, j: usize| if is_transposed { (j, i) } else { (i, j) };
+        match &self.0 {
+            Form::Small(matrix) => bareiss::solve(|i, j| &matrix[cell(i, j)], target, budget),
+            Form::Dense(matrix, factors) => {
+                let transposed = is_transposed.then(|| factors.transposed());
+                let factors = transposed.as_ref().unwrap_or(factors);
+                dixon::solve(
+                    |i| (0..size).map(move |j| (j as u32, &matrix[cell(i, j)])),
+                    factors.prime(),
+                    #[inline(always)]
+                    |digits| factors.solve(digits),
+                    target,
+                    budget,
+                )
+            }
+            Form::Sparse(sides, factors) => {
+                let [mut vector, mut spare] = [(); 2].map(|()| Scatter::zeros(Residues, size));
+                let solve_modulo = |digits: &[u32]| {
+                    digits.iter().enumerate().for_each(|(index, &digit)| vector.set(index, digit));
+                    factors.solve(is_transposed, &mut vector, &mut spare);
+                    let mut solution = vec![0; size];
+                    vector.drain(|index, digit| solution[index] = digit);
+                    solution
+                };
+                let row = |i| sides[usize::from(is_transposed)].line(i).iter().map(|(j, entry)| (*j, entry));
+                dixon::solve(row, FIRST_PRIME, solve_modulo, target, budget)
+            }
         }
     }
 }
@@ -47,13 +101,36 @@ pub fn independent_part(matrix: &Matrix<Integer>, budget: &Budget) -> Result<[Ve
     Ok(Factors::new(matrix, FIRST_PRIME, budget)?.into_pivots())
 }
 
+/// The same for the rows of a matrix that may be sparse.
+pub fn independent_lines(
+    rows: &Lines<Integer>,
+    width: usize,
+    budget: &Budget,
+) -> Result<[Vec<usize>; 2], Stop> {
+    match residues::factors(rows, width, budget)? {
+        Some(factors) => Ok(factors.pivots()),
+        None => independent_part(&filled_in(rows, width), budget),
+    }
+}
+
+fn filled_in(rows: &Lines<Integer>, width: usize) -> Matrix<Integer> {
+    let mut cells = vec![Integer::ZERO; rows.count() * width];
+    for (row, entries) in rows.iter().enumerate() {
+        entries.iter().for_each(|(column, entry)| cells[row * width + *column as usize].clone_from(entry));
+    }
+    Matrix::new(rows.count(), width, cells)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn assert_solves(matrix: &Matrix<Integer>, target: &[Integer]) {
+        assert_solved_by(&System::new(matrix.clone(), &Budget::default()).unwrap(), matrix, target);
+    }
+
+    fn assert_solved_by(system: &System, matrix: &Matrix<Integer>, target: &[Integer]) {
         let budget = Budget::default();
-        let system = System::new(matrix.clone(), &budget).unwrap();
         let right = system.solve(target, &budget).unwrap();
         let left = system.solve_transposed(target, &budget).unwrap();
         assert!(right.denominator > Integer::ZERO && left.denominator > Integer::ZERO);
@@ -76,6 +153,32 @@ mod tests {
             let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| whole[(rows[i], columns[j])].clone());
             assert_solves(&part, &rows.iter().map(|_| draw()).collect::<Vec<_>>());
         }
+    }
+
+    #[test]
+    fn sparse_matrices_have_the_rank_and_the_solutions_of_dense_ones() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(3), &Budget::default());
+        let lines = |matrix: &Matrix<Integer>| -> Lines<Integer> {
+            let entries =
+                |row| (0..).zip(matrix.row(row).iter().cloned()).filter(|(_, entry)| !entry.is_zero());
+            (0..matrix.rows()).map(entries).collect()
+        };
+        let mut kept_sparse = 0;
+        for _ in 0..60 {
+            let (per_row, reach) = (random.usize(1..6), *random.choice(&[1, 100, i64::MAX]).unwrap());
+            let (height, width) = (random.usize(40..120), random.usize(40..120));
+            let whole = Matrix::from_fn(height, width, |_, _| {
+                Integer::from(if random.usize(..width) < per_row { random.i64(-reach..=reach) } else { 0 })
+            });
+            let [rows, columns] = independent_lines(&lines(&whole), width, budget).unwrap();
+            assert_eq!(rows.len(), independent_part(&whole, budget).unwrap()[0].len());
+            let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| whole[(rows[i], columns[j])].clone());
+            let system = System::from_rows(lines(&part), budget).unwrap();
+            kept_sparse += usize::from(matches!(system.0, Form::Sparse(..)));
+            let target: Vec<Integer> = rows.iter().map(|_| random.i64(-reach..=reach).into()).collect();
+            assert_solved_by(&system, &part, &target);
+        }
+        assert!(kept_sparse > 30, "{kept_sparse}");
     }
 
     #[test]

@@ -148,13 +148,13 @@ fn less_dot(start: u32, left: &[u32], right: &[u32], prime: u64) -> u64 {
     if total == 0 { 0 } else { prime - total }
 }
 
-fn residue(number: &Integer, prime: u32) -> u64 {
+pub fn residue(number: &Integer, prime: u32) -> u64 {
     let prime = i64::from(prime);
     i64::try_from(number).unwrap_or_else(|_| number % prime).rem_euclid(prime) as u64
 }
 
 /// By Fermat's little theorem.
-fn inverse(mut base: u64, prime: u32) -> u32 {
+pub fn inverse(mut base: u64, prime: u32) -> u32 {
     let (mut power, mut exponent, prime) = (1, prime - 2, u64::from(prime));
     while exponent > 0 {
         if exponent & 1 == 1 {

@@ -70,6 +70,11 @@ impl Constraints {
         self.bounds.len()
     }
 
+    /// Those that are not zero.
+    pub fn coefficient_count(&self) -> usize {
+        self.coefficients.len()
+    }
+
     /// Of the variables, and then of the slacks.
     pub fn ranges(&self) -> &[Range] {
         &self.ranges

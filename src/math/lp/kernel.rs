@@ -4,8 +4,9 @@
 //! *kernel*: the basic variables in the rows whose slacks are not basic.
 
 use super::Task;
-use crate::math::linear::{System, independent_part};
-use crate::math::{Fractions, Integer, Matrix, Stop};
+use crate::math::linear::sparse::Lines;
+use crate::math::linear::{System, independent_lines};
+use crate::math::{Fractions, Integer, Stop};
 
 pub struct Kernel<'a> {
     task: Task<'a>,
@@ -18,7 +19,7 @@ impl<'a> Kernel<'a> {
     /// The basis must be invertible.
     pub(super) fn new(task: Task<'a>, is_basic: &[bool]) -> Result<Self, Stop> {
         let (rows, columns, matrix) = extract(task, is_basic);
-        Ok(Self { task, rows, columns, system: System::new(matrix, task.budget)? })
+        Ok(Self { task, rows, columns, system: System::from_rows(matrix, task.budget)? })
     }
 
     /// The amounts of the basic variables and slacks that add up to `target`; zero for the others.
@@ -56,7 +57,7 @@ impl<'a> Kernel<'a> {
 /// Exchanges basic variables for slacks until the basis is certainly invertible.
 pub(super) fn repair(task: Task, is_basic: &mut [bool]) -> Result<(), Stop> {
     let (rows, columns, matrix) = extract(task, is_basic);
-    let [sound_rows, sound_columns] = independent_part(&matrix, task.budget)?;
+    let [sound_rows, sound_columns] = independent_lines(&matrix, columns.len(), task.budget)?;
     let (variables, slacks) = is_basic.split_at_mut(task.constraints.variables());
     variables.fill(false);
     slacks.fill(true);
@@ -66,18 +67,16 @@ pub(super) fn repair(task: Task, is_basic: &mut [bool]) -> Result<(), Stop> {
 }
 
 /// The kernel's rows, columns and entries.
-fn extract(task: Task, is_basic: &[bool]) -> (Vec<usize>, Vec<usize>, Matrix<Integer>) {
+fn extract(task: Task, is_basic: &[bool]) -> (Vec<usize>, Vec<usize>, Lines<Integer>) {
     let (variables, slacks) = is_basic.split_at(task.constraints.variables());
     let rows: Vec<usize> = (0..slacks.len()).filter(|&row| !slacks[row]).collect();
     let columns: Vec<usize> = (0..variables.len()).filter(|&column| variables[column]).collect();
     let mut places = vec![0; variables.len()];
     columns.iter().enumerate().for_each(|(place, &column)| places[column] = place);
-    let mut cells = vec![Integer::ZERO; rows.len() * columns.len()];
-    for (place, &row) in rows.iter().enumerate() {
-        for (column, coefficient) in task.constraints.row(row).filter(|&(column, _)| variables[column]) {
-            cells[place * columns.len() + places[column]] = coefficient.clone();
-        }
-    }
-    let matrix = Matrix::new(rows.len(), columns.len(), cells);
+    let in_kernel = |&row: &usize| {
+        let entries = task.constraints.row(row).filter(|&(column, _)| variables[column]);
+        entries.map(|(column, coefficient)| (places[column] as u32, coefficient.clone()))
+    };
+    let matrix = rows.iter().map(in_kernel).collect();
     (rows, columns, matrix)
 }

@@ -1,17 +1,18 @@
 //! Exact linear programming.
 //!
 //! A floating-point simplex (`guide`) proposes a basis. The exact simplex (`exact`) solves that
-//! basis, and pivots on from it in the rare case that it is wrong. Whatever it concludes comes with
-//! a proof, which `proof` checks against the constraints alone. Floats thus affect the time taken,
-//! and which of several optima is returned, but never whether the answer is right.
+//! basis, and pivots on from it in the rare case that it is wrong and that `refinement` cannot mend
+//! it. Whatever it concludes comes with a proof, which `proof` checks against the constraints alone.
+//! Floats thus affect the time taken, and which of several optima is returned, but never whether
+//! the answer is right.
 
 mod constraints;
 mod exact;
 mod guide;
 mod kernel;
 mod proof;
+mod refinement;
 mod scaling;
-mod tableau;
 #[cfg(test)]
 mod tests;
 
@@ -20,9 +21,11 @@ use constraints::Constraints;
 use exact::Simplex;
 use guide::Guide;
 use proof::Proof;
-use scaling::Focus;
+use refinement::refine;
+use scaling::{Focus, Scaling};
 
-/// The most that rows times variables may come to: the guide keeps a float for each.
+/// The most that rows times variables may come to, unless the program is sparse: a tableau keeps a
+/// float for each.
 pub const MAX_CELLS: usize = 50_000_000;
 
 /// Exact pivots to try before a fresh guide, scaled another way, has one more go.
@@ -61,7 +64,7 @@ pub struct Solution {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     Stopped(Stop),
-    /// The program has more than `MAX_CELLS`.
+    /// The program has more than `MAX_CELLS`, and is not sparse enough to do without a tableau.
     TooLarge,
     /// The proof of the outcome did not hold, which is a bug.
     Unverified,
@@ -105,9 +108,6 @@ impl Program {
     /// `objective` has a coefficient for each variable.
     pub fn maximise(&mut self, objective: &[Rational], budget: &Budget) -> Result<Outcome, Failure> {
         assert_eq!(objective.len(), self.constraints.variables());
-        if self.constraints.rows().saturating_mul(objective.len()) > MAX_CELLS {
-            return Err(Failure::TooLarge);
-        }
         let (objective, bounds) = (Fractions::new(objective), Fractions::new(self.constraints.bounds()));
         let task = Task {
             constraints: &self.constraints,
@@ -162,23 +162,23 @@ struct Task<'a> {
     budget: &'a Budget,
 }
 
-fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result<Proof, Stop> {
-    let mut guide = match kept.take() {
-        Some(guide) => guide,
-        None => Guide::new(task, Focus::Largest, is_basic)?,
-    };
-    let mut patience = PATIENCE;
-    loop {
+fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result<Proof, Failure> {
+    for focus in [Focus::Largest, Focus::Typical] {
+        let mut guide = match kept.take() {
+            Some(guide) => guide,
+            None => Guide::new(task, focus, is_basic)?,
+        };
         let culprit = guide.optimise(task)?;
         guide.write_basis(is_basic);
         let mut simplex = Simplex::new(task, guide.scaling(), is_basic, culprit)?;
-        if let Some(proof) = simplex.run(patience)? {
+        if let Some(proof) = simplex.run(PATIENCE)? {
             *kept = (simplex.pivots() == 0).then_some(guide);
             return Ok(proof);
         }
-        // Two tableaus at once might not fit in memory.
-        drop(guide);
-        guide = Guide::new(task, Focus::Typical, is_basic)?;
-        patience = usize::MAX;
     }
+    if let Some(proof) = refine(task, is_basic)? {
+        return Ok(proof);
+    }
+    let scaling = Scaling::new(task.constraints, Focus::Typical);
+    Simplex::new(task, &scaling, is_basic, None)?.run(usize::MAX)?.ok_or(Failure::Unverified)
 }

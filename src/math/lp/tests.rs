@@ -1,3 +1,5 @@
+mod sparse;
+
 use fastrand::Rng;
 
 use super::*;

@@ -3,19 +3,16 @@
 //! A pivot is one vectorised pass over the rows that it changes, which also brings the exact
 //! steepest-edge norms up to date. Zeros in the pivot's column, or many in its row, are skipped.
 
-use super::Task;
-use super::scaling::Scaling;
+use super::{LEAST_PIVOT, NEGLIGIBLE, best};
 use crate::math::Stop;
+use crate::math::lp::Task;
+use crate::math::lp::scaling::Scaling;
 use crate::math::simd::{Aligned, vectorised};
 
 /// Rows are padded to a multiple of this, and sums along a row run in this many fixed lanes.
 const LANES: usize = 8;
-/// Anything smaller is taken for the rounding error of a zero, which keeps sparse programs sparse.
-const NEGLIGIBLE: f64 = 1e-14;
 /// A pivot row with fewer than one entry in this many is applied entry by entry.
 const SPARSE: usize = 6;
-/// With no larger pivot on offer, a column is taken to depend on the others.
-pub const LEAST_PIVOT: f64 = 1e-9;
 
 /// The squared lengths of edges that a pivot keeps up to date.
 pub enum Norms<'a> {
@@ -163,14 +160,6 @@ impl Tableau {
         std::mem::swap(&mut self.basic[row], &mut self.nonbasic[column]);
         self.age += 1;
     }
-}
-
-/// The first index with the highest score above `floor`.
-#[inline]
-pub fn best(scores: impl Iterator<Item = (usize, f64)>, floor: f64) -> Option<usize> {
-    let keep_higher =
-        |(found, top), (index, score)| if score > top { (Some(index), score) } else { (found, top) };
-    scores.fold((None, floor), keep_higher).0
 }
 
 fn row_norm(cells: &[f64]) -> f64 {
