@@ -240,6 +240,29 @@ fn answers_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
+fn what_is_out_of_reach_exactly_is_refused() {
+    // Each player is told one of many things, which neither can tell from the other's.
+    let wide = Builder::build(2, |builder| {
+        builder.draw(&[1; 20_000], |builder, drawn| {
+            builder.choose(0, &[drawn / 2], 4, |builder, first| {
+                builder.choose(1, &[drawn.div_ceil(2)], 3, |_, second| won(i64::from(first == second)))
+            })
+        })
+    });
+    let pennies = Builder::build(2, |builder| {
+        let last =
+            [0, 1].map(|stage| builder.stage(&[stage], |builder| builder.draw(&[1], |_, _| won(stage))));
+        builder.choose(0, &[], 2, |builder, first| {
+            builder.choose(1, &[], 2, |_, second| last[first ^ second].clone())
+        })
+    });
+    for game in [wide, scaled(&pennies, &power_of_ten(-200_000))] {
+        assert!(matches!(solve(&game, &Budget::default()), Err(SolveError::TooLarge { .. })));
+        assert!(estimate(&game, 0.01, &Budget::default()).is_ok());
+    }
+}
+
+#[test]
 fn a_stop_is_reported() {
     let (game, budget) = (samples::kuhn(), Budget::default());
     budget.stop(Stop::OutOfTime);

@@ -8,13 +8,16 @@ use crate::solve::strategic::zero_sum::{self, Optimum, is_symmetric};
 use crate::solve::{SolveError, Solved};
 
 const TINY_CELLS: usize = 49;
+/// For all cells together. On longer numbers, letting floats find the pivots is worth its overhead.
+const TINY_BITS: usize = 1000;
 
 /// The rows maximise. In a symmetric game, both players get the same mix.
 pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     if let Some(found) = saddle_point(gains, budget)? {
         return Ok(found);
     }
-    if gains.cells().len() > TINY_CELLS {
+    if gains.cells().len() > TINY_CELLS || gains.cells().iter().map(Rational::bits).sum::<usize>() > TINY_BITS
+    {
         return zero_sum::solve(gains, budget);
     }
     let mut found = by_pivoting(gains, budget)?;

@@ -6,6 +6,8 @@
 mod matrix;
 pub(super) mod program;
 
+use std::ops::Range;
+
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
 use crate::math::{Budget, Matrix, Rational};
@@ -15,6 +17,11 @@ use crate::solve::sequential::numbers::{Memory, add_to, product};
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
 use crate::solve::{SolveError, Solved};
+
+/// For the matrix games of one level, each counted as the square of the words in its cells.
+const MAX_LONG_WORK: usize = 250_000_000;
+/// The cells of a larger matrix game mostly share their denominators, so that count would mislead.
+const MOST_COUNTED_CELLS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Optimum {
@@ -37,6 +44,7 @@ fn unconfirmed(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
     let blocks = &Blocks::new(game, budget)?;
     let mut pass = Pass::new(game, blocks, budget);
     for mut rest in blocks.levels() {
+        Solver { game, blocks, values: &pass.values, budget }.foresee(rest.clone())?;
         while !rest.is_empty() {
             let first = rest.start;
             pass.advance(&mut rest, |block, values, form, shares| {
@@ -73,6 +81,26 @@ impl Solver<'_> {
         afterwards
     }
 
+    /// Values can grow many times longer with each stage of mixing. This refuses a level before it starts.
+    fn foresee(&self, level: Range<usize>) -> Solved<()> {
+        let mut work = 0usize;
+        for block in level {
+            self.budget.check()?;
+            let Shape::Together(together) = Shape::of(&self.game.graph, self.blocks, block) else { continue };
+            let [rows, columns] = together.size();
+            if rows.min(columns) > 1 && rows * columns <= MOST_COUNTED_CELLS {
+                let targets =
+                    (0..rows * columns).map(|cell| together.path(cell / columns, cell % columns)[1].to);
+                let words = targets.map(|node| self.value_at(node).bits()).sum::<usize>() / 64;
+                work = work.saturating_add(words.saturating_mul(words));
+            }
+        }
+        if work > MAX_LONG_WORK {
+            return Err(SolveError::TooLarge { what: "operations on long fractions", limit: MAX_LONG_WORK });
+        }
+        Ok(())
+    }
+
     fn solve(&self, block: usize, form: &mut SequenceForm, shares: &mut Shares) -> Solved<Rational> {
         let &Self { game, blocks, budget, .. } = self;
         match Shape::of(&game.graph, blocks, block) {
@@ -89,7 +117,8 @@ impl Solver<'_> {
                 for (index, &edge) in edges.iter().enumerate().skip(1) {
                     budget.check()?;
                     let worth = self.worth(edge);
-                    if if set.player == 0 { worth > value } else { worth < value } {
+                    let is_better = if set.player == 0 { worth > value } else { worth < value };
+                    if is_better {
                         (best, value) = (index, worth);
                     }
                 }

@@ -14,6 +14,8 @@ use crate::solve::{SolveError, Solved};
 
 /// For both players together.
 const MAX_SEQUENCES: usize = 60_000;
+/// The most that sequences times entries may come to, as the pivots times the cost of each roughly do.
+const MAX_WORK: u64 = 10_000_000_000;
 
 pub struct Plans {
     pub value: Rational,
@@ -44,6 +46,10 @@ pub fn solve(form: &SequenceForm, value_at: impl Fn(NodeId) -> Rational, budget:
         return Ok(Plans { value, weights });
     }
 
+    let limit = usize::try_from(MAX_WORK / (counts[0] + counts[1]) as u64).unwrap_or(usize::MAX);
+    if entries.len() > limit {
+        return Err(SolveError::TooLarge { what: "endings in one subgame", limit });
+    }
     let mut program = program(form, &entries, budget)?;
     let variables = counts[0] + 1 + form.decisions(1).len();
     let solution = optimum(&mut program, &only(counts[0], Rational::ONE, variables), budget)?;
@@ -143,7 +149,8 @@ fn with_best_replies(
         budget.check()?;
         let mut best = decision.sequences().start;
         for sequence in decision.sequences() {
-            if if player == 0 { gains[sequence] > gains[best] } else { gains[sequence] < gains[best] } {
+            let (higher, lower) = if player == 0 { (sequence, best) } else { (best, sequence) };
+            if gains[higher] > gains[lower] {
                 best = sequence;
             }
         }
