@@ -157,6 +157,14 @@ mod saving {
     }
 
     #[test]
+    fn the_paths_of_spreadsheets_are_carried_over() {
+        let program =
+            "let g = matchups(\"chart.csv\", scale: 10)\nlet t = load(rows: true, path: \"chart.csv\")";
+        let files = [("lib/chart.csv", ",a,b\na,5,7\nb,3,5\n"), ("lib/a.game", program)];
+        saved(&files, &["repl", "lib/a.game"], ":load lib/chart.csv\nchart == g\nt[1].b");
+    }
+
+    #[test]
     fn only_the_sessions_own_file_is_replaced_unasked() {
         let folder = folder_with(&[("old.game", "let kept = 1")]);
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();

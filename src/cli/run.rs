@@ -14,13 +14,14 @@ use crate::diagnostic::wording::did_you_mean;
 use crate::eval::limits::MAX_FILE_BYTES;
 use crate::eval::value::quoted;
 use crate::eval::{Mode, Outcome, Session, file_error, read_ordinary_file};
+use crate::formats::sheets::Format;
 use crate::library;
 use crate::syntax::{normalized, top_level_lets};
 
 /// A file named on the command line, read.
 pub struct Input {
     pub path: PathBuf,
-    /// `None` for a data file, which `load` reads.
+    /// `None` for a data file, which `load` or `matchups` reads.
     source: Option<Vec<u8>>,
 }
 
@@ -63,10 +64,11 @@ impl Input {
         let name = Some(normalized(&stem))
             .filter(|name| crate::syntax::is_name(name))
             .unwrap_or_else(|| "loaded".into());
+        let reader = if Format::of(&self.path).is_some() { "matchups" } else { "load" };
         let program = if mode == Mode::Run {
-            format!("solve(load({path}))")
+            format!("solve({reader}({path}))")
         } else {
-            format!("let {name} = load({path})")
+            format!("let {name} = {reader}({path})")
         };
         session.run_text(Path::new("<command line>"), program.as_bytes(), mode)
     }

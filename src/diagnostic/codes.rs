@@ -37,13 +37,13 @@ codes! {
         "A bracket or a text is opened and never closed, or closed and never opened. A text ends on the line where it starts."
         "let prices = [1, 2, 3";
     Encoding "E103" "Unknown encoding"
-        "Source files and Gambit files are UTF-8 or UTF-16. Save the file again as UTF-8."
+        "Source files and Gambit files are UTF-8 or UTF-16, and spreadsheets may also be in a Windows code page. Save the file again as UTF-8."
         None;
     File "E104" "File not readable or writable"
         "A file is missing, is not an ordinary file, or cannot be written. Paths start from the folder of the file that names them."
         "import \"no_such_file.game\"";
     Format "E105" "Broken data file"
-        "A file given to `load` does not follow its format. The diagnostic points into that file."
+        "A file given to `load` or `matchups` does not follow its format, or could be read in two ways. The diagnostic points into that file."
         None;
     ImportCycle "E106" "Circular import"
         "Files import each other. Move what they share into a third file."

@@ -3,6 +3,7 @@
 pub mod efg;
 pub mod gambit;
 pub mod nfg;
+pub mod sheets;
 pub mod text;
 
 use std::ops::Range;
@@ -30,4 +31,5 @@ impl FormatError {
 pub fn is_data_file(path: &std::path::Path) -> bool {
     path.extension()
         .is_some_and(|extension| ["nfg", "efg"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+        || sheets::Format::of(path).is_some()
 }

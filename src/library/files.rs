@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::sequential;
+use super::{sequential, tables};
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, error};
 use crate::eval::games::{Game, Labels, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
 use crate::formats::gambit::MAX_PLAYERS;
 use crate::formats::nfg::{self, NamedGame};
+use crate::formats::sheets::Format;
 use crate::formats::{FormatError, efg};
 use crate::math::decimal::parse_number;
 use crate::render::json::json;
@@ -16,23 +17,23 @@ use crate::syntax::{is_name, normalized};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("load(path)", load)
-            .about("The game in a Gambit `.nfg` or `.efg` file. The path starts from the folder of the file that names it.")
+        Builtin::new("load(path, sheet:, rows: false)", load)
+            .about("The game in a Gambit `.nfg` or `.efg` file, or the table in a `.csv`, `.tsv`, `.xlsx` or `.ods` file: keyed by its first column, or with `rows: true` a list of maps. Cells are exact numbers, text, or `none` when blank. `sheet` is a name, or a number from 1. The path starts from the folder of the file that names it.")
             .example("save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4"),
         Builtin::new("save(x, path)", save)
-            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game), `.efg` (a sequential game) or `.json` (any value).")
+            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or `.tsv` (a table, a list of maps, a map or a two-player game), `.json` or `.md` (any value).")
             .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
     ]
 }
 
 /// The path, and its extension in lower case.
-fn path_argument(call: &Call, parameter: usize) -> Result<(PathBuf, String)> {
+pub(super) fn path_argument(call: &Call, parameter: usize) -> Result<(PathBuf, String)> {
     let path = call.machine.path(call.get(parameter, Value::text)?, call.span);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     Ok((path, extension))
 }
 
-fn stem(path: &Path) -> String {
+pub(super) fn stem(path: &Path) -> String {
     normalized(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
@@ -57,11 +58,15 @@ pub(super) fn labels(names: &[String]) -> Labels {
 
 fn load(call: &mut Call) -> Result<Value> {
     let (path, extension) = path_argument(call, 0)?;
+    if let Some(format) = Format::of(&path) {
+        return tables::load(call, &path, format);
+    }
+    tables::refuse_sheet_options(call)?;
     if extension != "nfg" && extension != "efg" {
         let hint = if extension == "game" {
             "bring in a `.game` file with `import`"
         } else {
-            "it reads `.nfg` and `.efg`"
+            "it reads `.nfg`, `.efg`, `.csv`, `.tsv`, `.xlsx` and `.ods`"
         };
         return Err(call.blame(0, error!(File, "`load` cannot read this kind of file").help(hint)));
     }
@@ -85,6 +90,7 @@ fn load(call: &mut Call) -> Result<Value> {
         players: labels(&read.players),
         moves: read.moves.iter().map(|moves| labels(moves)).collect(),
         model: read.game,
+        is_chart: false,
     }
     .into())
 }
@@ -93,6 +99,9 @@ fn save(call: &mut Call) -> Result<Value> {
     let (path, extension) = path_argument(call, 1)?;
     let contents = match extension.as_str() {
         "game" => source(call, &path)?,
+        "csv" => tables::delimited(call, Format::Csv)?,
+        "tsv" => tables::delimited(call, Format::Tsv)?,
+        "md" => tables::as_markdown(call.value(0))?,
         "json" => format!("{:#}\n", json(call.value(0))?),
         "efg" => efg::write(&sequential::to_tree(call)?),
         "nfg" => nfg::write(&named(&*super::strategic::game(call)?)?),
@@ -100,7 +109,7 @@ fn save(call: &mut Call) -> Result<Value> {
             return Err(call.blame(
                 1,
                 error!(File, "`save` cannot write this kind of file")
-                    .help("it writes `.game`, `.nfg`, `.efg` and `.json`"),
+                    .help("it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.json` and `.md`"),
             ));
         }
     };

@@ -1,5 +1,6 @@
 //! The built-ins, a file for each topic: arguments in, a solver's call, a value out.
 
+mod balance;
 mod coalition;
 mod collections;
 mod combinatorial;
@@ -10,6 +11,7 @@ mod numbers;
 mod sequential;
 mod solutions;
 mod strategic;
+mod tables;
 mod texts;
 
 use std::ops::Range;
@@ -27,6 +29,7 @@ const TOPICS: &[Topic] = &[
     ("Any game", games::builtins),
     ("Values and equilibria", solutions::builtins),
     ("Strategic games", strategic::builtins),
+    ("Balance", balance::builtins),
     ("Coalition games", coalition::builtins),
     ("Sequential games", sequential::builtins),
     ("Combinatorial games", combinatorial::builtins),

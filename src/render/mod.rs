@@ -4,6 +4,7 @@ pub mod coalition;
 pub mod combinatorial;
 pub mod diagnostics;
 pub mod json;
+pub mod markdown;
 pub mod numbers;
 pub mod sequential;
 pub mod source;

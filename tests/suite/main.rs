@@ -7,5 +7,6 @@ mod examples;
 mod layers;
 mod programs;
 mod snapshots;
+mod spreadsheets;
 mod support;
 mod text_files;

@@ -111,6 +111,7 @@ impl<'a> Grid<'a> {
             players: Labels::unnamed_players(),
             moves: self.headers.to_vec(),
             model: StrategicGame::zero_sum(gains),
+            is_chart: false,
         })
     }
 

@@ -17,6 +17,8 @@ pub struct Strategic {
     pub players: Labels,
     pub moves: Vec<Labels>,
     pub model: StrategicGame,
+    /// It came from a chart of win rates, so each payoff is a win rate less 1/2.
+    pub is_chart: bool,
 }
 
 impl Strategic {
@@ -44,7 +46,7 @@ pub(super) fn profile_name(moves: &[Labels], profile: &[usize]) -> String {
     format!("({}{})", names.join(", "), if profile.len() > names.len() { ", …" } else { "" })
 }
 
-/// The name does not count.
+/// Neither the name nor `is_chart` counts.
 impl PartialEq for Strategic {
     fn eq(&self, other: &Self) -> bool {
         self.players == other.players && self.moves == other.moves && self.model == other.model
@@ -122,7 +124,13 @@ impl Lowering<'_> {
             PayoffCode::Rule(style, rule) => self.rule_game(*style, rule, declared)?,
             PayoffCode::Beats(beats) => self.beats_game(beats, declared.swap_remove(0))?,
         };
-        Ok(Strategic { name: self.code.name.text.clone(), players: self.players.clone(), moves, model })
+        Ok(Strategic {
+            name: self.code.name.text.clone(),
+            players: self.players.clone(),
+            moves,
+            model,
+            is_chart: false,
+        })
     }
 
     fn declared_moves(&mut self, code: &StrategicCode) -> Result<Vec<Option<Labels>>> {

@@ -86,6 +86,7 @@ pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)>
         name: game.name.clone(),
         players: game.players.clone(),
         moves: (0..game.players.len()).map(moves).collect(),
+        is_chart: false,
         model: plans.strategic(budget).map_err(refusal)?,
     };
     Ok((plans, strategic))

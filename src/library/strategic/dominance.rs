@@ -57,7 +57,8 @@ fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
         .zip(kept)
         .map(|(moves, kept)| kept.iter().map(|&choice| moves[choice].clone()).collect())
         .collect();
-    Ok(Strategic { name: game.name.clone(), players: game.players.clone(), moves, model }.into())
+    let is_chart = game.is_chart && kept[0] == kept[1];
+    Ok(Strategic { name: game.name.clone(), players: game.players.clone(), moves, model, is_chart }.into())
 }
 
 fn reduce(call: &mut Call) -> Result<Value> {

@@ -15,23 +15,26 @@ pub struct Literal {
     folder: PathBuf,
 }
 
-/// The plain texts that follow `import`, or are the last argument of `load` or `save`.
+/// The plain texts that follow `import`, or are the path given to `load`, `matchups` or `save`.
 pub fn literals(statement: Span, sources: &Sources) -> Vec<Literal> {
     let is_spacing = |kind| matches!(kind, TokenKind::Comment | TokenKind::LineBreak);
     let tokens: Vec<_> = tokens(sources.text(statement)).filter(|token| !is_spacing(token.kind)).collect();
     let (mut callees, mut literals) = (Vec::new(), Vec::new());
     for (place, token) in tokens.iter().enumerate() {
         let previous = place.checked_sub(1).map_or("", |previous| tokens[previous].text);
-        let is_last_argument =
-            matches!(previous, "(" | "," | ":") && tokens.get(place + 1).is_some_and(|next| next.text == ")");
-        let callee = callees.last().copied().filter(|_| is_last_argument);
+        let next = tokens.get(place + 1).map_or("", |next| next.text);
+        let parameter = place.checked_sub(2).filter(|_| previous == ":").map(|name| tokens[name].text);
+        let callee = callees.last().copied().filter(|_| matches!(next, ")" | ","));
+        let is_path = match (callee, parameter) {
+            (Some("load" | "save"), Some("path")) | (Some("matchups"), Some("chart")) => true,
+            (Some("load" | "matchups"), None) => previous == "(",
+            (Some("save"), None) => previous == ",",
+            _ => previous == "import",
+        };
         match token.kind {
             TokenKind::Open => callees.push(previous),
             TokenKind::Close => drop(callees.pop()),
-            TokenKind::Text
-                if (previous == "import" || matches!(callee, Some("load" | "save")))
-                    && !token.text.contains('{') =>
-            {
+            TokenKind::Text if is_path && !token.text.contains('{') => {
                 let written = PathBuf::from(
                     token.text[1..token.text.len() - 1].replace("\\\\", "\\").replace("\\\"", "\""),
                 );

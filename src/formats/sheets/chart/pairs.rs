@@ -1,0 +1,133 @@
+//! The layout of a database's export: a pick, its opponent and a win rate in each row.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::Layout;
+use super::rates::{Reading, is_rate};
+use crate::formats::sheets::words::{folded, is_total, mentions};
+use crate::formats::sheets::{Cell, Kind, Result, Row, Sheet};
+use crate::math::Budget;
+
+/// The columns of text among which the two of names are sought.
+const MOST_TEXT_COLUMNS: usize = 12;
+const OPPONENT: &str = "opponent opponents opp vs versus against enemy defender соперник противник против \
+    оппонент gegner adversaire rival oponente";
+const WIN_RATE: &str = "winrate wr rate win winning ratio matchup винрейт процент siegquote";
+const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
+
+/// `None` where the sheet is no such list.
+pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>>> {
+    let (mut records, mut counts) = (Vec::new(), BTreeMap::<usize, [usize; 2]>::new());
+    for row in &sheet.rows {
+        budget.check()?;
+        let kinds = row.cells.iter().filter_map(|cell| match Reading::of(cell) {
+            Reading::Filler => None,
+            reading => Some((cell.column, usize::from(reading != Reading::Text))),
+        });
+        let kinds: Vec<(usize, usize)> = kinds.collect();
+        let rates: usize = kinds.iter().map(|(_, kind)| kind).sum();
+        if rates > 0 && kinds.len() >= rates + 2 {
+            kinds.into_iter().for_each(|(column, kind)| counts.entry(column).or_default()[kind] += 1);
+            records.push(row);
+        }
+    }
+    let [texts, rates] = [0, 1].map(|kind| {
+        let usual = counts.iter().filter(|(_, count)| 2 * count[kind] > records.len());
+        usual.map(|(&column, _)| column).collect::<Vec<usize>>()
+    });
+    let Some(mut sides) = name_columns(&records, &texts).filter(|_| !rates.is_empty()) else {
+        return Ok(None);
+    };
+    records.retain(|row| {
+        names(row, sides).is_some() && rates.iter().any(|&rate| row.at(rate).is_some_and(is_rate))
+    });
+    let Some(first) = records.first() else { return Ok(None) };
+
+    let known: FxHashSet<String> =
+        records.iter().filter_map(|row| names(row, sides)).flatten().map(|name| folded(&name.text)).collect();
+    let is_known = |name: &&Cell| known.contains(&folded(&name.text));
+    let is_pair = |row: &&Row| names(row, sides).is_some_and(|names| names.iter().any(is_known));
+    let above = sheet.rows.iter().take_while(|row| row.index() < first.index());
+    let header = above.filter(|row| !is_pair(row) && sides.iter().all(|&side| row.at(side).is_some())).last();
+    let rows: Vec<&Row> = sheet.rows.iter().filter(is_pair).collect();
+    if let Some(header) = header {
+        rows.iter().try_for_each(|row| sheet.check_length(row, header))?;
+    }
+    let rate = rate_column(sheet, &rates, header, first)?;
+    if header.is_some_and(|header| are_swapped(header, sides)) {
+        sides.reverse();
+    }
+
+    // The picks come in the order of their own rows, and those that are only opponents come last.
+    let mut picks = IndexMap::new();
+    for name in sides.iter().flat_map(|&side| rows.iter().filter_map(move |row| row.at(side))) {
+        budget.check()?;
+        picks.entry(folded(&name.text)).or_insert(name);
+    }
+    let cell = |row: &&'a Row| {
+        let [pick, opponent] = names(row, sides)?.map(|name| picks.get_index_of(&folded(&name.text)));
+        Some(([pick?, opponent?], row.at(rate)?))
+    };
+    let cells = rows.iter().filter_map(cell).collect();
+    Ok(Some(Layout { picks: picks.into_values().collect(), cells }))
+}
+
+/// `None` for a row that lacks one, or is a total.
+fn names(row: &Row, sides: [usize; 2]) -> Option<[&Cell; 2]> {
+    let name = |side| row.at(side).filter(|name| name.kind != Kind::Typed || !is_total(&name.text));
+    Some([name(sides[0])?, name(sides[1])?])
+}
+
+/// The two columns that share the most names. A single pair shares none.
+fn name_columns(records: &[&Row], texts: &[usize]) -> Option<[usize; 2]> {
+    if let ([_], &[left, right]) = (records, texts) {
+        return Some([left, right]);
+    }
+    let names_in = |&column: &usize| -> (usize, FxHashSet<String>) {
+        (column, records.iter().filter_map(|row| Some(folded(&row.at(column)?.text))).collect())
+    };
+    let columns: Vec<_> = texts.iter().take(MOST_TEXT_COLUMNS).map(names_in).collect();
+    let (mut best, mut most) = (None, 0);
+    for (place, (left, names)) in columns.iter().enumerate() {
+        for (right, others) in &columns[place + 1..] {
+            let shared = names.intersection(others).count();
+            if shared > most {
+                (best, most) = (Some([*left, *right]), shared);
+            }
+        }
+    }
+    best
+}
+
+/// Whether the header says that the opponent comes first: "opponent, deck" or "player 2, player 1".
+fn are_swapped(header: &Row, sides: [usize; 2]) -> bool {
+    let [left, right] = sides.map(|side| header.at(side).map_or("", |title| title.text.as_str()));
+    let is_numbered_back = |(first, second): (char, char)| {
+        folded(left).strip_suffix(second).is_some_and(|stem| folded(right).strip_suffix(first) == Some(stem))
+    };
+    mentions(left, OPPONENT) && !mentions(right, OPPONENT)
+        || [('1', '2'), ('a', 'b')].into_iter().any(is_numbered_back)
+}
+
+fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row) -> Result<usize> {
+    let title = |column: usize| header.and_then(|header| header.at(column));
+    let is_titled =
+        |column: usize, words: &str| title(column).is_some_and(|title| mentions(&title.text, words));
+    let mut likely: Vec<usize> =
+        rates.iter().copied().filter(|&column| !is_titled(column, LOSS_RATE)).collect();
+    if rates.len() > 1 {
+        likely.retain(|&column| is_titled(column, WIN_RATE));
+    }
+    match likely[..] {
+        [column] => Ok(column),
+        _ => {
+            let cell = title(rates[0]).or(first.at(rates[0])).unwrap_or(&first.cells[0]);
+            Err(sheet
+                .fault("the rows are pairs, but it is unclear which column holds the win rate", cell)
+                .help("call that column, and no other, `win rate`"))
+        }
+    }
+}

@@ -1,0 +1,199 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::formats::sheets::samples::{Rows, ods, refusal, sheet, xlsx};
+
+const NAMES: [&str; 8] =
+    ["Рыцарь", "Маг огня", "Mean Machine", "Dr. No-No", "2B", "Smith, \"Jr\"", "May", "Лучник"];
+
+fn chart(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Chart> {
+    read(&sheet(bytes)?, options, &Budget::default())
+}
+
+/// How one person keeps a chart.
+struct Habits {
+    /// Of the cells, as `written` numbers them.
+    form: u8,
+    is_half: bool,
+    has_decimal_commas: bool,
+}
+
+impl Habits {
+    fn written(&self, percent: i64) -> String {
+        let [won, lost] = [percent, 100 - percent].map(|percent| percent as f64);
+        let text = match self.form {
+            0 => format!("{}", won / 100.0),
+            1 => format!("{}", won / 10.0),
+            2 => format!("{}", percent * 7),
+            3 => format!("{percent}%"),
+            4 => format!("{}-{}", won / 10.0, lost / 10.0),
+            5 => format!("{won} : {lost}"),
+            _ => Rational::new(percent * 3, 300).to_string() + if percent % 100 == 0 { "/1" } else { "" },
+        };
+        if self.has_decimal_commas { text.replace('.', ",") } else { text }
+    }
+
+    fn square(&self, names: &[&str], rates: &Matrix<i64>, random: &mut Rng) -> Rows {
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        random.shuffle(&mut order);
+        // Plain numbers in half a chart need the diagonal to show their scale.
+        let filler = random.choice([None, Some(""), Some("—"), Some("mirror")]).unwrap();
+        let filler = filler.filter(|_| !self.is_half || self.form > 2);
+        let (is_upper, totals) = (random.bool(), random.choice(["", "Total", "Avg. win rate"]).unwrap());
+        let corner = random.choice(["", "vs"]).unwrap().to_string();
+        let titles = order.iter().map(|&column| respelt(names[column], random));
+        let mut rows: Rows = vec![[corner].into_iter().chain(titles).chain([totals.into()]).collect()];
+        let total = if totals.is_empty() { String::new() } else { self.written(50) };
+        for (pick, name) in names.iter().enumerate() {
+            let cell = |&opponent: &usize| match filler {
+                Some(filler) if opponent == pick => filler.into(),
+                _ if self.is_half && opponent != pick && (opponent < pick) == is_upper => String::new(),
+                _ => self.written(rates[(pick, opponent)]),
+            };
+            rows.push(
+                [name.to_string()].into_iter().chain(order.iter().map(cell)).chain([total.clone()]).collect(),
+            );
+        }
+        if random.bool() {
+            rows.push([totals.into()].into_iter().chain(vec![total; names.len()]).collect());
+        }
+        rows
+    }
+
+    fn pairs(&self, names: &[&str], rates: &Matrix<i64>, random: &mut Rng) -> Rows {
+        let mut rows: Rows = vec![["deck", "opponent", "win rate", "games"].map(String::from).into()];
+        for (pick, name) in names.iter().enumerate() {
+            let first = if self.is_half { pick + usize::from(self.form > 2) } else { 0 };
+            for opponent in first..names.len() {
+                let (rate, games) = (self.written(rates[(pick, opponent)]), random.u32(..500).to_string());
+                let title = if opponent + 1 == names.len() {
+                    names[opponent].into()
+                } else {
+                    respelt(names[opponent], random)
+                };
+                rows.push(vec![name.to_string(), title, rate, games]);
+            }
+        }
+        if random.bool() {
+            rows.iter_mut().for_each(|row| row.reverse());
+        }
+        rows
+    }
+}
+
+fn respelt(name: &str, random: &mut Rng) -> String {
+    random.choice([name.into(), name.to_uppercase(), format!(" {} ", name.replace(' ', ""))]).unwrap()
+}
+
+fn decorate(rows: &mut Rows, random: &mut Rng) {
+    let line = |cells: &[&str]| cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>();
+    if random.bool() {
+        rows.insert(random.usize(1..rows.len()), Vec::new());
+    }
+    if random.bool() {
+        rows.splice(..0, [line(&["Matchups, as measured"]), line(&["Patch", "1.4"]), Vec::new()]);
+    }
+    if random.bool() {
+        rows.extend([Vec::new(), line(&["Games", "1200"]), line(&[NAMES[0], "was changed"])]);
+    }
+    let margin = random.usize(..3);
+    rows.iter_mut().for_each(|row| drop(row.splice(..0, vec![String::new(); margin])));
+}
+
+fn saved(rows: &Rows, random: &mut Rng) -> Vec<u8> {
+    let separator = random.choice([",", ";", "\t"]).unwrap();
+    let field = |text: &String| match text.contains(separator) || text.contains('"') {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text.clone(),
+    };
+    let lines: Vec<String> =
+        rows.iter().map(|row| Vec::from_iter(row.iter().map(field)).join(separator)).collect();
+    let text = lines.join(random.choice(["\n", "\r\n", "\r"]).unwrap());
+    match random.u8(..8) {
+        0 => xlsx(&[("Chart", rows)]),
+        1 => ods(rows),
+        2 => encoding_rs::WINDOWS_1251.encode(&text).0.into(),
+        3 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        4 => format!("\u{FEFF}sep={separator}\n{text}").into(),
+        _ => text.into(),
+    }
+}
+
+#[test]
+fn every_layout_gives_the_same_game() {
+    for seed in 0..1500 {
+        let random = &mut Rng::with_seed(seed);
+        let names = &NAMES[..random.usize(2..=NAMES.len())];
+        let drawn = Matrix::from_fn(names.len(), names.len(), |_, _| random.i64(-50..=50));
+        let edges = Matrix::from_fn(names.len(), names.len(), |pick, opponent| {
+            drawn[(pick.min(opponent), pick.max(opponent))] * (opponent as i64 - pick as i64).signum()
+        });
+        let rates = edges.map(|edge| 50 + edge);
+        let habits =
+            Habits { form: random.u8(..7), is_half: random.bool(), has_decimal_commas: random.bool() };
+        let lay_out = if random.u8(..4) == 0 { Habits::pairs } else { Habits::square };
+        let mut rows = lay_out(&habits, names, &rates, random);
+        decorate(&mut rows, random);
+        let expected = Chart {
+            names: names.iter().map(|name| Datum::Text(name.to_string())).collect(),
+            payoffs: edges.map(|&edge| Rational::new(edge, 100)),
+        };
+        let found = chart(saved(&rows, random), &Options::default()).map_err(|fault| fault.message);
+        assert_eq!(found, Ok(expected), "seed {seed}: {rows:?}");
+    }
+}
+
+#[test]
+fn odd_charts_have_their_known_payoff() {
+    let (plain, averaged) = (Options::default(), Options { symmetrize: true, scale: None });
+    for (text, options, expected) in [
+        (",1,2,3\n1,5,7,2\n2,3,5,1\n3,8,9,5", &plain, (1, 5)),
+        ("#,,a,b,Punkte,Notes\n1,a,5,7,12,good\n2,b,3,5,8,", &plain, (1, 5)),
+        (",a,b\na,0,12-8\nb,40%,#DIV/0!", &plain, (1, 10)),
+        (",a,b\na,,6\nb,40%,", &plain, (1, 10)),
+        (
+            ",a,b\na,0.5,0.966666666666667\nb,0.0333333333333333,0.5",
+            &plain,
+            (466_666_666_666_667, 1_000_000_000_000_000),
+        ),
+        ("a,b,0.75\nb,a,0.25", &plain, (1, 4)),
+        (",a,b\na,,6\nb,,", &Options { scale: Some(Rational::whole(8)), symmetrize: false }, (1, 4)),
+        (",a,b\na,50,75\nb,35,50", &averaged, (1, 5)),
+        (",a,b,c\na,49,61,50\nb,40,52,50\nc,51,48,50", &averaged, (21, 200)),
+    ] {
+        let found = chart(text, options).map(|chart| chart.payoffs[(0, 1)].clone());
+        assert_eq!(found.map_err(|fault| fault.message), Ok(Rational::new(expected.0, expected.1)), "{text}");
+    }
+}
+
+#[test]
+fn a_doubtful_chart_is_refused_at_the_cell() {
+    for (text, complaint, place) in [
+        (",a,b\na,,6\nb,,", "scale: 10", "6"),
+        (",a,b,c\na,,6,20\nb,40,,1\nc,3,2,", "anything from 3 to 46", "6"),
+        (",a,b\na,50,75\nb,35,50", "add up to 110, not 100", "75"),
+        (",a,b\na,,6-4\nb,5-5,", "add up to 110%, not 100%", "6-4"),
+        (",a,b,c\na,5,6,\nb,4,5,6\nc,-,4,5", "no win rate for `a` against `c`", "a"),
+        (",a,b\na,5,6\nb,4,5\nc,3,7", "`c` has a row but no column", "c"),
+        (",a,b,c\na,5,6,7\nb,4,5,3", "`c` has a column but no row", "c"),
+        (",a,bat\na,5,6\nbet,4,5", "spell them alike", "bet"),
+        (",a,b\na,5,6\nb,4,5\nA ,5,6", "two rows named `A`", "A"),
+        (",a,b,B\na,5,6,6\nb,4,5,5", "two columns named `B`", "B"),
+        ("a,b,60%\nb,a,40%\na,b,55%", "given twice", "55%"),
+        ("a,b,60%\nb,c,40%\nc,a,good", "not a win rate", "good"),
+        ("x,y,p,q\na,b,6,1\nb,a,4,2", "which column", "p"),
+        (",a,b\na,5,16\nb,,5", "at most 10", "16"),
+        (",a,b\na,,-1\nb,1,", "negative", "-1"),
+        (",a,b\na,100%,60%\nb,40%,50%", "mirror match", "100%"),
+        (",a,b\na,,60/40\nb,,", "write a score", "60/40"),
+        (";a;b\na;;06.апр\nb;;", "a date", "06.апр"),
+        (",a,b\na,,6:04\nb,,", "a time", "6:04"),
+        (",a,b\na,,45812\nb,45753,", "stores a date", "45812"),
+        (",a,b\na,,0.252777778\nb,0.170833333,", "or a time", "0.252777778"),
+        (",a,b\na,5,6,5\nb,,5", "more cells than the header", "5"),
+        ("unit,hp,cost\nmonk,5,6\nrogue,6,5", "found no chart", "unit"),
+    ] {
+        let (message, found) = refusal(chart(text, &Options::default()));
+        assert!(message.contains(complaint) && found == place, "{text}: {message} at {found}");
+    }
+}

@@ -1,0 +1,120 @@
+//! Text with commas, semicolons or tabs between its cells.
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use super::{Cell, Fault, Format, Kind, MAX_CELLS, Origin, Result, Row, Sheet, words};
+use crate::math::Budget;
+
+/// A tie goes to the later one, which is the less likely to be part of a cell.
+pub const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+const SAMPLE_LINES: usize = 1000;
+
+/// Every line break in `text` is LF.
+pub fn read(text: String, format: Format, budget: &Budget) -> Result<Sheet> {
+    let (separator, start) = match declared_separator(&text) {
+        Some(declared) => declared,
+        None if format == Format::Tsv && text.contains('\t') => (b'\t', 0),
+        None => (likeliest_separator(text.as_bytes()), 0),
+    };
+    let rows = split(&text, start, separator, budget)?;
+    Ok(Sheet { origin: Origin::Text { text, separator }, rows })
+}
+
+/// From a first line such as `sep=;`, with the length of that line.
+fn declared_separator(text: &str) -> Option<(u8, usize)> {
+    let line = text.split('\n').next()?;
+    let (start, rest) = line.trim_matches('"').split_at_checked(4)?;
+    let &separator = rest.as_bytes().first()?;
+    let is_declaration = start.eq_ignore_ascii_case("sep=")
+        && (separator.is_ascii_punctuation() || separator == b'\t')
+        && rest.bytes().all(|byte| byte == separator || byte == b' ');
+    is_declaration.then_some((separator, line.len()))
+}
+
+/// The one that divides the most lines. A comma between digits may be a decimal comma, so it counts
+/// only on a line that has no other separator.
+fn likeliest_separator(text: &[u8]) -> u8 {
+    let (mut lines_divided, mut lines) = ([0; 3], 0);
+    let (mut is_seen, mut has_comma) = ([false; 3], false);
+    let (mut is_quoted, mut may_open_quote) = (false, true);
+    for (place, &byte) in text.iter().chain(b"\n").enumerate() {
+        let separator = SEPARATORS.iter().position(|&separator| separator == byte);
+        match (byte, separator) {
+            (b'"', _) if is_quoted || may_open_quote => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            (b'\n', _) => {
+                is_seen[0] |= has_comma && is_seen == [false; 3];
+                lines_divided.iter_mut().zip(is_seen).for_each(|(count, seen)| *count += usize::from(seen));
+                (is_seen, has_comma, may_open_quote, lines) = ([false; 3], false, true, lines + 1);
+                if lines == SAMPLE_LINES {
+                    break;
+                }
+            }
+            (_, Some(separator)) => {
+                let is_digit = |place: usize| text.get(place).is_some_and(u8::is_ascii_digit);
+                let may_be_decimal = byte == b',' && is_digit(place.wrapping_sub(1)) && is_digit(place + 1);
+                has_comma |= may_be_decimal;
+                is_seen[separator] |= !may_be_decimal;
+                may_open_quote = true;
+            }
+            _ => may_open_quote &= byte == b' ',
+        }
+    }
+    let counts = SEPARATORS.into_iter().zip(lines_divided).filter(|(_, count)| *count > 0);
+    counts.max_by_key(|(_, count)| *count).map_or(b',', |(separator, _)| separator)
+}
+
+fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result<Vec<Row>> {
+    let (bytes, mut reader) = (text.as_bytes(), ReaderBuilder::new().delimiter(separator).build());
+    let (mut rows, mut cells, mut field) = (Vec::new(), Vec::new(), vec![0; bytes.len() + 1]);
+    let (mut row, mut column, mut count) = (0, 0, 0);
+    loop {
+        budget.check()?;
+        // The reader would pass over blank lines unseen, and would take a quote after a space as text.
+        while let Some(&byte) = bytes.get(place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
+        {
+            (place, row) = (place + 1, row + usize::from(byte == b'\n'));
+        }
+        let (mut outcome, read, length) = reader.read_field(&bytes[place..], &mut field);
+        let end = place + read - usize::from(matches!(outcome, ReadFieldResult::Field { .. }) && read > 0);
+        if outcome == ReadFieldResult::InputEmpty {
+            outcome = reader.read_field(&[], &mut field[length..]).0;
+        }
+        let ReadFieldResult::Field { record_end } = outcome else { return Ok(rows) };
+        let written = text[place..end].trim_end();
+        let is_quoted = written.starts_with('"');
+        // A quote that is left open runs on to the end of the file, or to the next cell in quotes.
+        let has_odd_quotes = || written.bytes().filter(|&byte| byte == b'"').count() % 2 == 1;
+        if is_quoted && (has_odd_quotes() || written.contains('\n') && !written.ends_with('"')) {
+            return Err(Fault::new("this quote is never closed")
+                .within(text, place..place + 1)
+                .help("close it at the end of the cell; a quote inside a cell is written twice"));
+        }
+        let contents = String::from_utf8_lossy(&field[..length]);
+        let contents = if is_quoted { &contents } else { contents.trim_end() };
+        if let Some((text, kind)) = classified(contents) {
+            cells.push(Cell { row, column, text: text.into(), kind, range: place..place + written.len() });
+            count += 1;
+            if count > MAX_CELLS {
+                return Err(Fault::too_many_cells(MAX_CELLS));
+            }
+        }
+        (place, column) = (place + read, column + 1);
+        if record_end {
+            cells.shrink_to_fit();
+            let cells = std::mem::take(&mut cells);
+            rows.extend((!cells.is_empty()).then_some(Row { cells, fields: Some(column) }));
+            (row, column) = (row + 1, 0);
+        }
+    }
+}
+
+/// `None` for a blank cell, or the fence of a block that was copied from Markdown.
+fn classified(contents: &str) -> Option<(&str, Kind)> {
+    if let Some(text) = words::unguarded(contents) {
+        return Some((text, Kind::Literal));
+    }
+    let text = words::trimmed(contents);
+    let kind = if words::is_error(text) { Kind::Error } else { Kind::Typed };
+    (!text.is_empty() && !text.starts_with("```")).then_some((text, kind))
+}

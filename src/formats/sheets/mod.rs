@@ -1,0 +1,208 @@
+//! Spreadsheets as people save them: bytes to a sheet of cells, and a sheet to a chart or a table.
+
+pub mod chart;
+mod delimited;
+mod encoding;
+mod fault;
+mod numbers;
+mod ods;
+#[cfg(test)]
+mod samples;
+pub mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+mod workbook;
+pub mod write;
+mod xlsx;
+
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub use fault::{Cause, Fault};
+use numbers::Notation;
+pub use workbook::Choice;
+
+use crate::math::{Budget, Rational};
+
+/// That are not blank, in all the sheets that are read from one file.
+const MAX_CELLS: usize = 2_000_000;
+
+type Result<T> = std::result::Result<T, Fault>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Csv,
+    Tsv,
+    Workbook,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "csv" => Some(Self::Csv),
+            "tsv" => Some(Self::Tsv),
+            "xlsx" | "ods" => Some(Self::Workbook),
+            _ => None,
+        }
+    }
+}
+
+/// What a cell means to a program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Datum {
+    Blank,
+    Number(Rational),
+    Text(String),
+}
+
+/// Only the cells that hold something are kept, so distance costs nothing.
+#[derive(Debug)]
+pub struct Sheet {
+    origin: Origin,
+    rows: Vec<Row>,
+}
+
+#[derive(Debug)]
+enum Origin {
+    Text { text: String, separator: u8 },
+    Workbook { name: String },
+    Program,
+}
+
+#[derive(Debug)]
+struct Row {
+    /// Never empty, and in the order of their columns.
+    cells: Vec<Cell>,
+    /// In a text file, the number of fields on the line, blank ones included.
+    fields: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Cell {
+    /// Counted from 0, as `column` is.
+    row: usize,
+    column: usize,
+    text: String,
+    kind: Kind,
+    /// In a text file, its bytes in the decoded text.
+    range: std::ops::Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Kind {
+    /// Characters, which may spell a number.
+    Typed,
+    /// Marked as text, whatever it spells.
+    Literal,
+    Number(Rational),
+    /// A number that is shown as a percentage.
+    Share(Rational),
+    /// A date or a time.
+    Date,
+    /// Such as `#DIV/0!`.
+    Error,
+    /// A formula whose result the file does not hold.
+    Uncomputed,
+}
+
+impl Cell {
+    /// `None` for a number that has two readings.
+    fn datum(&self, notation: Notation) -> Option<Datum> {
+        // `007` is a code, and would lose its zeros.
+        let is_code = matches!(self.text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        let number = match &self.kind {
+            Kind::Number(number) | Kind::Share(number) => Some(number.clone()),
+            Kind::Typed if !is_code => notation.number(&self.text).ok()?,
+            _ => None,
+        };
+        Some(number.map_or_else(|| Datum::Text(self.text.nfc().collect()), Datum::Number))
+    }
+}
+
+impl Row {
+    fn index(&self) -> usize {
+        self.cells[0].row
+    }
+
+    fn at(&self, column: usize) -> Option<&Cell> {
+        self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|place| &self.cells[place])
+    }
+
+    fn right_of(&self, column: usize) -> &[Cell] {
+        &self.cells[self.cells.partition_point(|cell| cell.column <= column)..]
+    }
+}
+
+impl Sheet {
+    /// The contents decide between text and workbook, since files are often renamed.
+    pub fn read(bytes: &[u8], format: Format, choice: Option<&Choice>, budget: &Budget) -> Result<Self> {
+        match bytes {
+            [b'P', b'K', 3, 4, ..] => workbook::read(bytes, choice, budget),
+            [0xD0, 0xCF, 0x11, 0xE0, ..] => {
+                Err(Fault::new("the file is an old `.xls` workbook, or is protected by a password")
+                    .help("save it as `.xlsx` or `.csv`, without a password"))
+            }
+            [] => Err(Fault::new("the file is empty")),
+            _ if format == Format::Workbook => {
+                Err(Fault::new("the file is not a workbook, despite its name")
+                    .help("if it is text, rename it to `.csv`; otherwise save it again as `.xlsx`"))
+            }
+            _ if choice.is_some() => Err(Fault::new("a text file has no sheets to choose from")
+                .help("leave out `sheet:`, which is for `.xlsx` and `.ods`")),
+            _ => delimited::read(encoding::decode(bytes)?, format, budget),
+        }
+    }
+
+    /// A table that a program holds.
+    pub fn of_data(rows: Vec<Vec<Datum>>) -> Self {
+        let cell = |row: usize, (column, datum): (usize, Datum)| {
+            let (text, kind) = match datum {
+                Datum::Blank => return None,
+                Datum::Number(number) => (numbers::shown(&number), Kind::Number(number)),
+                Datum::Text(text) if words::is_changed_by_spreadsheets(&text) => (text, Kind::Literal),
+                Datum::Text(text) => (text, Kind::Typed),
+            };
+            Some(Cell { row, column, text, kind, range: 0..0 })
+        };
+        let rows = rows.into_iter().enumerate().map(|(row, data)| Row {
+            cells: data.into_iter().enumerate().filter_map(|datum| cell(row, datum)).collect(),
+            fields: None,
+        });
+        Self { origin: Origin::Program, rows: rows.filter(|row| !row.cells.is_empty()).collect() }
+    }
+
+    fn first_cell(&self) -> Result<&Cell> {
+        self.rows.first().map(|row| &row.cells[0]).ok_or_else(|| Fault::new("every cell is empty"))
+    }
+
+    /// A line that is longer than the header has a separator too many, which moves its cells.
+    fn check_length(&self, row: &Row, header: &Row) -> Result<()> {
+        let Some(extra) = header.fields.and_then(|fields| row.right_of(fields - 1).first()) else {
+            return Ok(());
+        };
+        Err(self.fault("this row has more cells than the header", extra).help(
+            "a name or a number that holds the separator needs quotes, and the header needs a cell, \
+             even an empty one, above the rows' names",
+        ))
+    }
+
+    fn check_computed(&self, cell: &Cell) -> Result<()> {
+        match cell.kind {
+            Kind::Error => Err(self
+                .fault(format!("the cell holds the error {}", cell.quoted()), cell)
+                .help("mend its formula, or clear it")),
+            Kind::Uncomputed => Err(self
+                .fault("the cell holds a formula that was saved without its result", cell)
+                .help("open the file in a spreadsheet program, and save it again")),
+            _ => Ok(()),
+        }
+    }
+
+    /// `noun` is "row" or "column".
+    fn repeated(&self, noun: &str, again: &Cell, first: &Cell) -> Fault {
+        let message = format!("there are two {noun}s named {}", again.quoted());
+        self.fault_among(message, &[(again, "the second"), (first, "the first")])
+    }
+}

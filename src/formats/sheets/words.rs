@@ -1,0 +1,101 @@
+//! What the text of a cell suggests: the same name, a total, a date, a formula.
+
+use unicode_normalization::UnicodeNormalization;
+
+const TOTALS: &str = "total totals sum average avg mean overall σ ∑ итого итог всего сумма среднее средний \
+    разом summe gesamt durchschnitt mittelwert schnitt somme moyenne suma promedio soma média totale \
+    razem średnia 合計 合计 总计 平均 합계 평균";
+/// What else stands beside a chart.
+const REMARKS: &str = "rank ranking tier score points pts win wins winrate wr rate games matches played \
+    popularity share pick usage note notes comment comments place ранг тир место очки винрейт побед игр \
+    примечание заметки";
+const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mär mrz mai okt dez fév avr jui aoû \
+    déc ene abr ago dic fev set out gen mag giu lug ott янв фев мар апр май мая июн июл авг сен окт ноя дек";
+
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
+}
+
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(is_invisible)
+}
+
+/// Equal for names that differ only in case or spaces.
+pub fn folded(name: &str) -> String {
+    let visible = name.chars().filter(|&character| !is_invisible(character));
+    if name.is_ascii() {
+        visible.map(|character| character.to_ascii_lowercase()).collect()
+    } else {
+        // By way of capitals, `ß` meets `SS`.
+        visible.nfc().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let is_in_word = |character: char| character.is_alphabetic() || character == '∑';
+    text.split(move |character| !is_in_word(character)).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// Whether one of the text's words is in `list`, which has spaces between its words.
+pub fn mentions(text: &str, list: &str) -> bool {
+    words(text).any(|word| is_among(&word, list))
+}
+
+/// "Total", "Avg. win rate", but not "Mean Machine".
+pub fn is_total(name: &str) -> bool {
+    let is_known = |word: String| is_among(&word, TOTALS) || is_among(&word, REMARKS) || word == "grand";
+    words(name).all(is_known) && mentions(name, TOTALS) && !name.contains(|letter: char| letter.is_numeric())
+}
+
+/// A heading for something other than an opponent.
+pub fn is_remark(name: &str) -> bool {
+    matches!(name, "#" | "%" | "№")
+        || mentions(name, TOTALS)
+        || words(name).next().is_some() && words(name).all(|word| is_among(&word, REMARKS))
+}
+
+pub fn is_error(text: &str) -> bool {
+    const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! #ERROR! #ДЕЛ/0! #Н/Д \
+        #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #NV #WERT! #BEZUG!";
+    text.starts_with('#') && is_among(text, ERRORS)
+}
+
+/// `6-Apr`, `04.06.2025`, `6:04:00 AM`, `6月4日`.
+pub fn is_date(text: &str) -> bool {
+    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let is_of_dates = |word: String| {
+        is_among(&word, "am pm t 年 月 日 년 월 일")
+            || word.chars().count() <= 9 && is_among(&word.chars().take(3).collect::<String>(), MONTHS)
+    };
+    match (numbers, words(text).next()) {
+        (0, _) => false,
+        (_, Some(_)) => words(text).all(is_of_dates),
+        (_, None) => numbers >= 3 && ['-', '/', '.', ':'].iter().any(|&mark| text.matches(mark).count() == 2),
+    }
+}
+
+/// Whether a spreadsheet, or our own reader, would take the text for anything but itself.
+pub fn is_changed_by_spreadsheets(text: &str) -> bool {
+    let may_be_number = text.contains(char::is_numeric)
+        && !text.contains(|letter: char| letter.is_alphabetic() && !"eEｅＥ".contains(letter));
+    text.is_empty()
+        || trimmed(text) != text
+        || text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || text.starts_with("```")
+        || text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="))
+        || ["true", "false"].iter().any(|truth| text.eq_ignore_ascii_case(truth))
+        || may_be_number
+        || is_date(text)
+        || is_error(text)
+}
+
+/// The text after an apostrophe that marks it as text. The one in `'Tis` is no such mark.
+pub fn unguarded(contents: &str) -> Option<&str> {
+    let text = contents.strip_prefix('\'')?;
+    let core = text.trim_start_matches('\'');
+    (is_changed_by_spreadsheets(core) || is_changed_by_spreadsheets(text) || is_total(core)).then_some(text)
+}

@@ -1,0 +1,190 @@
+//! What `.xlsx` and `.ods` share: the archive, the limits, and the choice of a sheet.
+
+use std::fmt::Display;
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::fault::quoted;
+use super::{Cause, Cell, Fault, Kind, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx};
+use crate::math::{Budget, Rational};
+
+/// For the archive's parts together, and again for the text of its cells, which can repeat.
+const MAX_UNPACKED_BYTES: usize = 100 << 20;
+const MAX_ROWS: usize = 1 << 20;
+const MAX_COLUMNS: usize = 1 << 14;
+
+pub enum Choice {
+    Name(String),
+    /// Counted from 1.
+    Number(usize),
+}
+
+/// Collects the cells of a workbook's sheets, within the limits.
+pub struct Collector<'a> {
+    choice: Option<&'a Choice>,
+    pub budget: &'a Budget,
+    sheets: Vec<(String, Vec<Cell>)>,
+    cells: usize,
+    bytes: usize,
+}
+
+pub fn damaged(reason: impl Display) -> Fault {
+    let reason: String = reason.to_string().chars().take(200).collect();
+    Fault::new(format!("the workbook is damaged, or is not `.xlsx` or `.ods`: {reason}"))
+        .help("open it in a spreadsheet program, and save it again")
+}
+
+pub fn too_large() -> Fault {
+    Fault::new(format!("the workbook unpacks to more than {} MB", MAX_UNPACKED_BYTES >> 20))
+        .because(Cause::TooLarge)
+        .help("save the one sheet that is needed in a file of its own")
+}
+
+pub fn read(bytes: &[u8], choice: Option<&Choice>, budget: &Budget) -> Result<Sheet> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    check_unpacked_size(&mut archive, budget)?;
+    let mut collector = Collector { choice, budget, sheets: Vec::new(), cells: 0, bytes: 0 };
+    match archive.by_name("content.xml") {
+        Ok(contents) => ods::read(&io::read_to_string(contents).map_err(damaged)?, &mut collector)?,
+        Err(_) => xlsx::read(bytes, &mut collector)?,
+    }
+    collector.chosen()
+}
+
+/// Unpacks everything once, since the sizes that an archive declares may be false.
+fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>, budget: &Budget) -> Result<()> {
+    let (mut total, mut buffer) = (0, vec![0; 1 << 16]);
+    for index in 0..archive.len() {
+        let mut part = archive.by_index(index).map_err(damaged)?;
+        while let length @ 1.. = part.read(&mut buffer).map_err(damaged)? {
+            budget.check()?;
+            total += length;
+            if total > MAX_UNPACKED_BYTES {
+                return Err(too_large());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A cell's text and kind.
+pub fn number(float: f64, is_percentage: bool) -> (String, Kind) {
+    match numbers::of_float(float) {
+        Some(share) if is_percentage => {
+            (format!("{}%", numbers::shown(&(&share * Rational::whole(100)))), Kind::Share(share))
+        }
+        Some(number) => (numbers::shown(&number), Kind::Number(number)),
+        None => ("#NUM!".into(), Kind::Error),
+    }
+}
+
+/// The apostrophes of a saved CSV file are still there once it has become a workbook.
+pub fn text(contents: &str) -> (String, Kind) {
+    match words::unguarded(contents) {
+        Some(text) => (text.into(), Kind::Literal),
+        None => (words::trimmed(contents).into(), Kind::Typed),
+    }
+}
+
+impl Choice {
+    fn fits(&self, place: usize, name: &str) -> bool {
+        match self {
+            Self::Name(wanted) => words::folded(wanted) == words::folded(name),
+            Self::Number(number) => *number == place + 1,
+        }
+    }
+}
+
+impl Collector<'_> {
+    /// Starts a sheet, and says whether its cells are needed.
+    pub fn begin(&mut self, name: &str) -> bool {
+        self.sheets.push((name.into(), Vec::new()));
+        self.choice.is_none_or(|choice| choice.fits(self.sheets.len() - 1, name))
+    }
+
+    pub fn add(&mut self, row: usize, column: usize, (text, kind): (String, Kind)) -> Result<()> {
+        self.budget.check()?;
+        if text.is_empty() && kind == Kind::Typed {
+            return Ok(());
+        }
+        // A float such as 1e300 is short to write and long to hold.
+        let digits =
+            if let Kind::Number(number) | Kind::Share(number) = &kind { number.bits() / 8 } else { 0 };
+        (self.cells, self.bytes) = (self.cells + 1, self.bytes + text.len() + digits);
+        if self.cells > MAX_CELLS {
+            return Err(Fault::too_many_cells(MAX_CELLS));
+        }
+        if !self.has_room(0) {
+            return Err(too_large());
+        }
+        match self.sheets.last_mut() {
+            Some((_, cells)) if row < MAX_ROWS && column < MAX_COLUMNS => {
+                cells.push(Cell { row, column, text, kind, range: 0..0 });
+                Ok(())
+            }
+            _ => Err(damaged("a cell lies outside its sheet")),
+        }
+    }
+
+    pub fn has_room(&self, bytes: usize) -> bool {
+        self.bytes.saturating_add(bytes) <= MAX_UNPACKED_BYTES
+    }
+
+    fn chosen(mut self) -> Result<Sheet> {
+        let places = 0..self.sheets.len();
+        let mut fitting: Vec<usize> = match self.choice {
+            Some(choice) => {
+                places.clone().filter(|&place| choice.fits(place, &self.sheets[place].0)).collect()
+            }
+            None => places.clone().filter(|&place| !self.sheets[place].1.is_empty()).collect(),
+        };
+        let is_likely = |place: &usize| match (self.choice, &self.sheets[*place]) {
+            (Some(Choice::Name(wanted)), (name, _)) => wanted == name,
+            (_, (_, cells)) => !is_prose(cells),
+        };
+        if fitting.iter().any(is_likely) {
+            fitting.retain(is_likely);
+        }
+        let fault = match (&fitting[..], self.choice) {
+            ([place], _) => {
+                let (name, cells) = self.sheets.swap_remove(*place);
+                return Ok(assembled(name, cells));
+            }
+            ([], None) => return Err(Fault::new("every cell is empty")),
+            ([], Some(choice)) => Fault::new(match choice {
+                Choice::Name(name) => format!("the workbook has no sheet {}", quoted(name)),
+                Choice::Number(number) => format!("the workbook has no sheet {number}"),
+            })
+            .help(format!("its sheets, counted from 1, are {}", self.names(&Vec::from_iter(places)))),
+            ([first, ..], _) => {
+                Fault::new(format!("the workbook has several sheets: {}", self.names(&fitting)))
+                    .help(format!("say which to read, as in `sheet: {:?}`", self.sheets[*first].0))
+            }
+        };
+        Err(fault.because(Cause::Choice))
+    }
+
+    fn names(&self, places: &[usize]) -> String {
+        const SHOWN: usize = 12;
+        let names: Vec<String> =
+            places.iter().take(SHOWN).map(|&place| quoted(&self.sheets[place].0)).collect();
+        names.join(", ") + if places.len() > SHOWN { ", …" } else { "" }
+    }
+}
+
+/// One column of text is a page of notes, and cannot be the table that is meant.
+fn is_prose(cells: &[Cell]) -> bool {
+    cells.iter().all(|cell| cell.column == cells[0].column && cell.kind == Kind::Typed)
+}
+
+fn assembled(name: String, mut cells: Vec<Cell>) -> Sheet {
+    cells.sort_unstable_by_key(|cell| (cell.row, cell.column));
+    cells.dedup_by_key(|cell| (cell.row, cell.column));
+    let lengths: Vec<usize> =
+        cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect();
+    let mut cells = cells.into_iter();
+    let rows =
+        lengths.into_iter().map(|length| Row { cells: cells.by_ref().take(length).collect(), fields: None });
+    Sheet { origin: Origin::Workbook { name }, rows: rows.collect() }
+}
