@@ -14,7 +14,7 @@ pub mod value;
 
 pub use builtin::{Builtin, Call};
 pub use host::{Host, file_error, read_ordinary_file};
-pub use machine::arithmetic;
+pub use machine::{Machine, arithmetic};
 pub use session::{Mode, Outcome, Session};
 pub use trace::{Reference, Trace};
 pub use value::Value;

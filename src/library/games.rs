@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use super::{coalition, combinatorial, sequential, strategic};
+use super::{balance, coalition, combinatorial, sequential, strategic};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, Grid};
 use crate::eval::{Builtin, Call, Value};
@@ -83,6 +83,7 @@ fn solve(call: &mut Call) -> Result<Value> {
         return Err(call.blame(1, error!(NotApplicable, "`misere` applies only to a position")));
     }
     match &*call.get(0, any_game)? {
+        Game::Strategic(game) if game.is_chart && game.is_symmetric() => balance::report(game, call.budget()),
         Game::Strategic(game) => strategic::report(game, call.budget()),
         Game::Coalition(game) => coalition::report(game, call),
         Game::Sequential(_) => sequential::report(call),

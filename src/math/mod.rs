@@ -11,6 +11,7 @@ pub mod polytope;
 pub mod random;
 mod rational;
 mod simd;
+pub mod simplest;
 
 pub use budget::{Budget, Progress, Stop};
 pub use fractions::{Fractions, ProductSum, bit_length, sign_of};

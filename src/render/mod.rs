@@ -1,5 +1,6 @@
 //! Values and diagnostics as people and programs read them.
 
+pub mod balance;
 pub mod coalition;
 pub mod combinatorial;
 pub mod diagnostics;

@@ -1,5 +1,6 @@
 //! The solvers: a folder for each kind of game and a file for each algorithm. They do no I/O.
 
+pub mod balance;
 pub mod coalition;
 pub mod combinatorial;
 pub mod sequential;

@@ -9,6 +9,7 @@ use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_CALL_DEPTH, STACK_BYTES, check_items};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
+use crate::math::Rational;
 use crate::syntax::ast::Name;
 
 /// Arguments given by name. Those given by position are already on the stack, from `base` up.
@@ -28,6 +29,34 @@ impl Machine {
         let result = self.apply(function, base, Vec::new(), None, span);
         self.stack.truncate(base);
         result
+    }
+
+    /// The same with each argument given by name.
+    pub fn call_by_name(
+        &mut self,
+        function: &Value,
+        names: &[String],
+        arguments: impl Iterator<Item = Value>,
+        span: Span,
+    ) -> Result<Value> {
+        let (base, names) =
+            (self.stack.len(), Vec::from_iter(names.iter().map(|name| Name { text: name.clone(), span })));
+        let result = self.apply(function, base, names.iter().zip(arguments).collect(), None, span);
+        self.stack.truncate(base);
+        result
+    }
+
+    /// For each of the named parameters, its default where that is a number written out.
+    pub fn written_defaults(function: &Value, names: &[String]) -> Vec<Option<Rational>> {
+        let default = |name: &String| {
+            let Value::Closure(closure) = function else { return None };
+            match &closure.function().defaults[closure.function().signature.position_of(name)?].as_ref()?.kind
+            {
+                Kind::Constant(Value::Number(number)) => Some(number.clone()),
+                _ => None,
+            }
+        };
+        names.iter().map(default).collect()
     }
 
     #[inline(never)]

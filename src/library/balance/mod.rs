@@ -1,9 +1,18 @@
 //! The built-ins for balancing a roster.
 
 mod matchups;
+mod report;
+mod standing;
+mod thresholds;
+mod tuning;
+
+pub use report::report;
 
 use crate::eval::Builtin;
 
 pub fn builtins() -> Vec<Builtin> {
-    matchups::builtins()
+    [matchups::builtins, standing::builtins, thresholds::builtins, tuning::builtins]
+        .into_iter()
+        .flat_map(|declare| declare())
+        .collect()
 }

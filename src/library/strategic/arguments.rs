@@ -37,7 +37,22 @@ pub fn two_player_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
 }
 
 pub fn constant_sum_game(call: &Call) -> Result<Rc<Strategic>> {
-    let game = two_player_game(call, "pure_nash")?;
+    constant_sum(two_player_game(call, "pure_nash")?, call.name()).map_err(|error| call.blame(0, error))
+}
+
+/// A value, in this `role`, that the function `needer` needs to be such a game.
+pub fn as_constant_sum(value: &Value, role: &str, needer: &str) -> Result<Rc<Strategic>> {
+    match &*any_game(value, role)? {
+        Game::Strategic(game) if game.players.len() == 2 => constant_sum(game.clone(), needer),
+        other => Err(error!(
+            NotApplicable,
+            "`{needer}` needs a strategic game of two players, but `{}` is not one",
+            other.name()
+        )),
+    }
+}
+
+fn constant_sum(game: Rc<Strategic>, needer: &str) -> Result<Rc<Strategic>> {
     let Err(profiles) = game.model.constant_sum() else { return Ok(game) };
     let [first, second] = profiles.map(|profile| {
         format!(
@@ -48,16 +63,10 @@ pub fn constant_sum_game(call: &Call) -> Result<Rc<Strategic>> {
     });
     let error = error!(
         NotApplicable,
-        "`{}` needs a zero-sum game, but the payoffs of `{}` add up to {first} and to {second}",
-        call.name(),
+        "`{needer}` needs a zero-sum game, but the payoffs of `{}` add up to {first} and to {second}",
         game.name
     );
-    Err(call.blame(
-        0,
-        error.help(
-            "`nash` finds the equilibria of any two-player game, and `maximin` what a player can guarantee",
-        ),
-    ))
+    Err(error.help("`nash` finds the equilibria of any game, and `maximin` what a player can guarantee"))
 }
 
 /// The first player, where the argument is left out.

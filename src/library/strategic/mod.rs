@@ -9,7 +9,7 @@ mod nature;
 mod report;
 mod zero_sum;
 
-pub use arguments::{distribution, game, limit, per_player};
+pub use arguments::{as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player};
 pub use equilibria::{all_of, extreme_equilibria, nash};
 pub use expectation::{payoffs, regret};
 pub use report::{facts, report};

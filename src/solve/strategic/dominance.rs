@@ -5,7 +5,7 @@
 //! reply: a single column, or a few that fictitious play suggests and exact arithmetic confirms.
 //! A dominated move is never needed to dominate another, so each is dropped as soon as it is found.
 
-use super::programs::{add_up_to_one, optimum_if_any};
+use super::programs::{add_up_to_one, only, optimum_if_any};
 use super::zero_sum;
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Fractions, Matrix, Rational};
@@ -50,6 +50,19 @@ pub fn dominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Dom
         Some(Dominated { row, by })
     };
     Ok(dominators.into_iter().enumerate().filter_map(spelled_out).collect())
+}
+
+/// The rows that a single other row dominates weakly, each with the first of the best such rows.
+pub fn dominated_by_moves(view: &Matrix, budget: &Budget) -> Solved<Vec<Dominated>> {
+    let mut order: Vec<usize> = (0..view.rows()).collect();
+    order.sort_by(|&a, &b| view.row(b).cmp(view.row(a)));
+    let mut found = Vec::new();
+    for row in 0..view.rows() {
+        budget.check()?;
+        let better = order.iter().find(|&&other| dominates(view.row(other), view.row(row), true));
+        found.extend(better.map(|&better| Dominated { row, by: only(better, Rational::ONE, view.rows()) }));
+    }
+    Ok(found)
 }
 
 /// The rows that `dominated` leaves out, in order. It needs no room for the dominating mixes.

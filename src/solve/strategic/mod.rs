@@ -9,6 +9,7 @@ pub mod dominance;
 pub mod expectation;
 pub mod loops;
 pub mod nature;
+pub mod optimal_set;
 pub(super) mod programs;
 pub mod pure;
 #[cfg(test)]

@@ -1,60 +1,65 @@
 //! How little and how much each move can be played by a mix that is optimal, or nearly so.
 //!
 //! Up to two linear programs for each move, all over one region, so each starts where the last
-//! ended. A share that has been seen at 0 or at 1 needs no program for that end.
+//! ended. Without a tolerance the region is the `OptimalSet`, and a lone optimum needs none.
 
+use super::optimal_set::OptimalSet;
 use super::programs::{add_up_to_one, centred, only, optimum};
-use super::zero_sum::{self, Face};
+use super::zero_sum::{self, Optimum};
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Matrix, Rational};
 use crate::solve::Solved;
 
-/// The least and the greatest share of each row, over the mixes that guarantee the value less
-/// `tolerance`, which must not be negative.
-pub fn usage(view: &Matrix, tolerance: &Rational, budget: &Budget) -> Solved<Vec<(Rational, Rational)>> {
+/// The least and the greatest share of a row.
+pub type Range = (Rational, Rational);
+
+/// Over the mixes that guarantee the value less `tolerance`, which must not be negative.
+pub fn usage(view: &Matrix, tolerance: &Rational, budget: &Budget) -> Solved<Vec<Range>> {
     let view = &*centred(view).0;
     let known = zero_sum::solve(view, budget)?;
-    let mut ranges: Vec<_> = known.mixes[0].iter().map(|share| (share.clone(), share.clone())).collect();
-    let mut rows: Vec<usize> = (0..view.rows()).collect();
     if tolerance.is_zero() {
-        let face = Face::new(view, &known, budget)?;
-        if face.is_point(0)? {
-            return Ok(ranges);
-        }
-        [rows, _] = face.replies;
+        optimal_ranges(view, &known, budget)
+    } else {
+        near_ranges(view, &known, tolerance, budget)
     }
+}
 
-    let guarantee = &known.value - tolerance;
-    let mut region = Program::new(rows.iter().map(|_| Domain::NonNegative));
-    add_up_to_one(&mut region, rows.len());
-    for (column, share) in known.mixes[1].iter().enumerate() {
+pub fn optimal_ranges(view: &Matrix, known: &Optimum, budget: &Budget) -> Solved<Vec<Range>> {
+    let mut set = OptimalSet::new(view, known, budget)?;
+    let range = |row: usize| {
+        budget.report("moves", row as u64, Some(view.rows() as u64))?;
+        set.range(row)
+    };
+    (0..view.rows()).map(range).collect()
+}
+
+fn near_ranges(view: &Matrix, known: &Optimum, tolerance: &Rational, budget: &Budget) -> Solved<Vec<Range>> {
+    let mut ranges: Vec<Range> = known.mixes[0].iter().map(|share| (share.clone(), share.clone())).collect();
+    let (rows, guarantee) = (view.rows(), &known.value - tolerance);
+    let mut region = Program::new((0..rows).map(|_| Domain::NonNegative));
+    add_up_to_one(&mut region, rows);
+    for column in 0..view.columns() {
         budget.check()?;
-        let is_tight = tolerance.is_zero() && !share.is_zero();
-        let payoffs = rows.iter().map(|&row| view[(row, column)].clone()).enumerate();
-        region.constrain(
-            payoffs,
-            if is_tight { Relation::Equal } else { Relation::AtLeast },
-            guarantee.clone(),
-        );
+        region.constrain(view.column(column).cloned().enumerate(), Relation::AtLeast, guarantee.clone());
     }
 
     // The greatest shares come first, since raising one move shows many others at zero.
     for (pass, sign) in [Rational::ONE, -Rational::ONE].into_iter().enumerate() {
-        for (place, &row) in rows.iter().enumerate() {
-            budget.report("shares", (pass * rows.len() + place) as u64, Some(2 * rows.len() as u64))?;
+        for row in 0..rows {
+            budget.report("shares", (pass * rows + row) as u64, Some(2 * rows as u64))?;
             if if sign.is_positive() { ranges[row].1.is_one() } else { ranges[row].0.is_zero() } {
                 continue;
             }
-            let extreme = optimum(&mut region, &only(place, sign.clone(), rows.len()), budget)?;
+            let extreme = optimum(&mut region, &only(row, sign.clone(), rows), budget)?;
             if sign.is_positive() {
                 ranges[row].1 = extreme.value;
             } else {
                 ranges[row].0 = -extreme.value;
             }
-            for (&other, _) in
-                rows.iter().zip(&extreme.primal.numerators).filter(|(_, share)| share.is_zero())
+            for (range, _) in
+                ranges.iter_mut().zip(&extreme.primal.numerators).filter(|(_, share)| share.is_zero())
             {
-                ranges[other].0 = Rational::ZERO;
+                range.0 = Rational::ZERO;
             }
         }
     }

@@ -1,0 +1,133 @@
+//! Where an answer that depends on one number changes, when all that can be done is to ask for it.
+//!
+//! Even samples find the changes, and bisection narrows each. The simplest fraction in the bracket is
+//! taken as exact once the answer is seen to change within 2^-400 of it; a bracket that narrows to
+//! 2^-320 without one gives an approximate end. So a change costs a few hundred questions at most.
+
+use crate::math::simplest::simplest_fraction;
+use crate::math::{Budget, Rational};
+use crate::solve::SolveError;
+
+pub const MAX_SAMPLES: usize = 1_000_000;
+const MAX_STRETCHES: usize = 10_000;
+const NARROWEST_BITS: usize = 320;
+const HAIR_BITS: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct End {
+    pub place: Rational,
+    pub is_exact: bool,
+}
+
+/// The answer holds strictly between the ends.
+pub struct Stretch<T> {
+    pub from: End,
+    pub to: End,
+    pub answer: T,
+}
+
+struct Scan<'a, T, E> {
+    ask: &'a mut dyn FnMut(&Rational) -> Result<T, E>,
+    from: &'a Rational,
+    to: &'a Rational,
+    narrowest: Rational,
+    hair: Rational,
+}
+
+/// `from` is below `to`, and `step` above 0. Neither end itself is asked about.
+pub fn stretches<T: PartialEq, E: From<SolveError>>(
+    [from, to, step]: [&Rational; 3],
+    ask: &mut dyn FnMut(&Rational) -> Result<T, E>,
+    budget: &Budget,
+) -> Result<Vec<Stretch<T>>, E> {
+    let samples = ((to - from) / step).ceil().as_usize().filter(|&samples| samples <= MAX_SAMPLES);
+    let samples = samples.ok_or(SolveError::TooLarge { what: "steps", limit: MAX_SAMPLES })?;
+    let tiny = |bits| (to - from).min(Rational::ONE) * Rational::new(1, 2).pow(bits);
+    let mut scan = Scan { ask, from, to, narrowest: tiny(NARROWEST_BITS), hair: tiny(HAIR_BITS) };
+    let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
+    let (mut found, mut start, mut last) = (Vec::new(), exactly(from), from + &scan.hair);
+    let mut answer = (scan.ask)(&last)?;
+    for sample in 1..=samples {
+        budget.report("steps", sample as u64, Some(samples as u64)).map_err(SolveError::from)?;
+        let place = if sample == samples { to - &scan.hair } else { from + step * Rational::from(sample) };
+        let there = (scan.ask)(&place)?;
+        while last < place && there != answer {
+            if found.len() == MAX_STRETCHES {
+                return Err(SolveError::TooLarge { what: "ranges", limit: MAX_STRETCHES }.into());
+            }
+            let (end, beyond) = scan.change(last, &answer, place.clone())?;
+            let next = (scan.ask)(&beyond)?;
+            let from = std::mem::replace(&mut start, end.clone());
+            found.push(Stretch { from, to: end, answer: std::mem::replace(&mut answer, next) });
+            last = beyond;
+        }
+        last = last.max(place);
+    }
+    found.push(Stretch { from: start, to: exactly(to), answer });
+    Ok(found)
+}
+
+impl<T: PartialEq, E> Scan<'_, T, E> {
+    /// A place where `answer`, which holds at `low` but not at `high`, stops holding; and one just beyond it.
+    fn change(&mut self, mut low: Rational, answer: &T, mut high: Rational) -> Result<(End, Rational), E> {
+        let mut rejected = None;
+        while &high - &low > self.narrowest {
+            let (width, guess) = (&high - &low, simplest_fraction(&low, &high));
+            // Any bracket holds a fraction whose denominator is about the root of one over its width.
+            let is_striking = Rational::from(guess.denominator().pow(2)) * &width < Rational::new(1, 64);
+            if is_striking && rejected.as_ref() != Some(&guess) {
+                if self.changes_at(&guess, answer)? {
+                    let beyond = &guess + &self.hair;
+                    return Ok((End { place: guess, is_exact: true }, beyond));
+                }
+                rejected = Some(guess);
+            }
+            let margin = width * Rational::new(2, 5);
+            let middle = simplest_fraction(&(&low + &margin), &(&high - &margin));
+            if (self.ask)(&middle)? == *answer { low = middle } else { high = middle }
+        }
+        Ok((End { place: low, is_exact: false }, high))
+    }
+
+    fn changes_at(&mut self, place: &Rational, answer: &T) -> Result<bool, E> {
+        let (before, after) = (place - &self.hair, place + &self.hair);
+        Ok(before > *self.from
+            && after < *self.to
+            && (self.ask)(&before)? == *answer
+            && ((self.ask)(&after)? != *answer || (self.ask)(place)? != *answer))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ends<T: PartialEq>(answer: impl Fn(&Rational) -> T) -> Vec<End> {
+        let range = [Rational::ZERO, Rational::whole(10), Rational::new(1, 10)];
+        let found =
+            stretches::<T, SolveError>(range.each_ref(), &mut |place| Ok(answer(place)), &Budget::default());
+        found.unwrap().into_iter().skip(1).map(|stretch| stretch.from).collect()
+    }
+
+    #[test]
+    fn rational_changes_come_out_exact_even_several_to_a_step() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..20 {
+            let denominator = random.i64(1..10_000_000_000);
+            let cut = Rational::new(random.i64(1..9 * denominator), denominator);
+            let mut cuts = vec![&cut + Rational::new(1, 977), cut, Rational::whole(5)];
+            cuts.sort();
+            let found = ends(|place| Vec::from_iter(cuts.iter().map(|cut| place.cmp(cut))));
+            assert_eq!(found, Vec::from_iter(cuts.into_iter().map(|place| End { place, is_exact: true })));
+        }
+    }
+
+    #[test]
+    fn an_irrational_change_is_not_called_exact_however_near_a_fraction() {
+        for offset in [Rational::ONE, Rational::new(1, 10).pow(40)] {
+            let square = Rational::whole(4) + offset;
+            let [end] = &ends(|place| place * place < square)[..] else { panic!("there is one change") };
+            assert!(!end.is_exact && (&end.place * &end.place - square).abs() < Rational::new(1, 10).pow(90));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Targets that are known to be in reach, because they are the optimal mix at a hidden point.
+
+use super::*;
+
+type Rule = fn(&Rational, &Rational, &Rational) -> Rational;
+
+/// The share of the rounds in which the target is met exactly.
+fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f64 {
+    const ROUNDS: usize = 6;
+    let (mut random, budget, mut met) = (fastrand::Rng::with_seed(6), Budget::default(), 0);
+    for _ in 0..ROUNDS {
+        let edges = Matrix::from_fn(size, size, |_, _| Rational::whole(random.i64(-40..=40)));
+        let mut family = |prices: &[Rational]| {
+            Ok::<_, SolveError>(Matrix::from_fn(size, size, |row, column| {
+                let edge = if is_symmetric {
+                    &edges[(row, column)] - &edges[(column, row)]
+                } else {
+                    edges[(row, column)].clone()
+                };
+                rule(&edge, &prices[row], &prices[if is_symmetric { column } else { size + column }])
+            }))
+        };
+        let count = if is_symmetric { size } else { 2 * size };
+        let hidden = Vec::from_iter((0..count).map(|_| Rational::whole(random.i64(45..=55))));
+        let mix = zero_sum::solve(&family(&hidden).unwrap(), &budget).unwrap().mixes[0].clone();
+        let goal = Goal {
+            shares: mix
+                .into_iter()
+                .enumerate()
+                .map(|(row, share)| (row < targeted).then_some(share))
+                .collect(),
+            bounds: vec![[10, 150].map(Rational::whole); count],
+            start: (0..count).map(|_| Rational::whole(random.i64(20..=120))).collect(),
+        };
+        let tuned = tune(&goal, &mut family, &budget).unwrap();
+        assert!(tuned.parameters.iter().all(|price| (10..=150).contains(&price.floor().as_i64().unwrap())));
+        let found = zero_sum::solve(&family(&tuned.parameters).unwrap(), &budget).unwrap().mixes[0].clone();
+        assert!(goal.shares.iter().zip(found).all(|(target, share)| {
+            target.as_ref().is_none_or(|target| (target - share).abs() <= tuned.distance)
+        }));
+        met += usize::from(tuned.distance.is_zero());
+    }
+    met as f64 / ROUNDS as f64
+}
+
+const AFFINE: Rule = |edge, own, other| edge + other - own;
+const CURVED: Rule = |edge, own, other| edge + Rational::whole(2500) * (own.recip() - other.recip());
+
+#[test]
+fn affine_families_are_met_exactly() {
+    assert_eq!(met_share(8, true, 8, AFFINE), 1.0);
+    assert_eq!(met_share(6, true, 2, AFFINE), 1.0);
+    assert_eq!(met_share(4, false, 4, AFFINE), 1.0);
+}
+
+#[test]
+fn curved_families_with_rational_answers_are_met_exactly() {
+    assert_eq!(met_share(5, true, 5, CURVED), 1.0);
+    assert_eq!(met_share(5, true, 2, CURVED), 1.0);
+}
