@@ -37,6 +37,15 @@ pub enum Command {
     },
     /// Build every game and run every assert, printing no values and writing no files
     Check(Check),
+    /// Play a game against best play
+    Play(PlayArguments),
+    /// Write a file's comments, source, results and figures as one HTML page
+    Report {
+        file: PathBuf,
+        /// The page to write, or - for standard output [default: the file's name with .html]
+        #[arg(short, long, value_name = "PAGE")]
+        output: Option<PathBuf>,
+    },
     /// Type games and questions, and see each answer at once
     Repl {
         /// Files to load first
@@ -44,6 +53,31 @@ pub enum Command {
     },
     /// Explain a function, a keyword, a command or a diagnostic's code
     Help { topic: Option<String> },
+}
+
+#[derive(Args)]
+pub struct PlayArguments {
+    /// A position, a sequential game or a strategic game, such as "nim(3, 4, 5)"
+    #[arg(allow_hyphen_values = true)]
+    pub expression: String,
+    /// Files whose definitions it may use
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub seat: Seat,
+}
+
+#[derive(Parser)]
+#[command(name = ":play", no_binary_name = true, disable_help_flag = true)]
+pub struct Seat {
+    /// The player that you are; in a position, first, second, left or right
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub side: Option<String>,
+    /// Makes the draws and the mixed moves repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// In a position, whoever cannot move wins
+    #[arg(long)]
+    pub misere: bool,
 }
 
 #[derive(Args)]

@@ -4,7 +4,9 @@ mod arguments;
 mod check;
 mod console;
 mod help;
+mod play;
 mod repl;
+mod report;
 mod run;
 mod watch;
 
@@ -50,6 +52,10 @@ fn dispatch(command: Command, options: &Options, watch: &Watch) -> Status {
             watch.timing(|| run::eval(&expression, &files, options, watch))
         }
         Command::Check(check) => watch.timing(|| check::check(&check, options, watch)),
+        Command::Play(arguments) => play::play(&arguments, options, watch),
+        Command::Report { file, output } => {
+            watch.timing(|| report::report(&file, output.as_deref(), options, watch))
+        }
         Command::Repl { files } => repl::repl(&files, options, watch),
         Command::Help { topic } => help::help(topic.as_deref(), options),
     }

@@ -44,6 +44,11 @@ impl Input {
         Ok(Self { path: path.into(), source: source.map_err(unreadable)? })
     }
 
+    /// `None` for a data file.
+    pub fn source(&self) -> Option<&[u8]> {
+        self.source.as_deref()
+    }
+
     fn lets(&self) -> Vec<String> {
         self.source
             .as_deref()
@@ -127,13 +132,22 @@ pub(super) fn run(file: &Path, options: &Options, watch: &Watch) -> Status {
     )
 }
 
-pub(super) fn eval(expression: &str, files: &[PathBuf], options: &Options, watch: &Watch) -> Status {
-    let (inputs, session) = match read_inputs(files, options) {
-        Ok(inputs) => (inputs, session(options, watch)),
-        Err(status) => return status,
-    };
+/// A session that holds the definitions of the files.
+pub(super) fn session_with(
+    files: &[PathBuf],
+    options: &Options,
+    watch: &Watch,
+) -> Result<&'static mut Session, Status> {
+    let (inputs, session) = (read_inputs(files, options)?, session(options, watch));
     let mut statuses = inputs.iter().map(|input| status(&input.run(session, Mode::Definitions, options)));
-    statuses.find(|status| *status != Status::Success).unwrap_or_else(|| {
-        status(&session.run_text(Path::new("<expression>"), expression.as_bytes(), Mode::Plain))
-    })
+    statuses.find(|status| *status != Status::Success).map_or(Ok(session), Err)
+}
+
+pub(super) fn eval(expression: &str, files: &[PathBuf], options: &Options, watch: &Watch) -> Status {
+    match session_with(files, options, watch) {
+        Ok(session) => {
+            status(&session.run_text(Path::new("<expression>"), expression.as_bytes(), Mode::Plain))
+        }
+        Err(status) => status,
+    }
 }

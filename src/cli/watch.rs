@@ -2,6 +2,7 @@
 //! Ctrl-C, and draws progress.
 
 use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -27,6 +28,7 @@ pub struct Watch {
     timeout: Option<Duration>,
     max_memory: usize,
     job: Arc<Mutex<Option<Job>>>,
+    is_waiting: Arc<AtomicBool>,
 }
 
 struct Job {
@@ -50,7 +52,13 @@ impl Job {
 
 impl Watch {
     pub fn new(timeout: Option<Duration>, max_memory: usize) -> Self {
-        Self { budget: Budget::default(), timeout, max_memory, job: Arc::default() }
+        Self {
+            budget: Budget::default(),
+            timeout,
+            max_memory,
+            job: Arc::default(),
+            is_waiting: Arc::default(),
+        }
     }
 
     fn job(&self) -> MutexGuard<'_, Option<Job>> {
@@ -94,6 +102,14 @@ impl Watch {
         self.watching(false, work)
     }
 
+    /// Waits for input, with no time limit and no progress shown. Ctrl-C ends the process.
+    pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.is_waiting.store(true, Relaxed);
+        let result = wait();
+        self.is_waiting.store(false, Relaxed);
+        result
+    }
+
     fn watching<T>(&self, is_whole_run: bool, work: impl FnOnce() -> T) -> T {
         let now = Instant::now();
         *self.job() = Some(Job {
@@ -124,6 +140,9 @@ impl Watch {
     }
 
     fn tick(&self) {
+        if self.is_waiting.load(Relaxed) && self.budget.check() == Err(Stop::Interrupted) {
+            std::process::exit(Status::Failure as i32);
+        }
         let mut guard = self.job();
         let Some(job) = guard.as_mut() else { return };
         if self.timeout.is_some_and(|timeout| job.started.elapsed() >= timeout) && self.budget.check().is_ok()

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::limits::MAX_FILE_BYTES;
 use super::value::Value;
-use crate::diagnostic::{Diagnostic, Result, Sources, error};
+use crate::diagnostic::{Diagnostic, Result, Sources, Span, error};
 
 pub trait Host {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -18,6 +18,9 @@ pub trait Host {
     fn show(&self, value: &Value) -> Result<()>;
 
     fn report(&self, diagnostic: &Diagnostic, sources: &Sources);
+
+    /// A statement at the top of the file has run, and with it this many asserts.
+    fn ran(&self, _statement: Span, _asserts: usize) {}
 }
 
 /// Refuses folders, devices and pipes, which could be endless or block.

@@ -27,6 +27,8 @@ pub enum Mode {
     Check,
     /// Runs everything, and no more.
     Plain,
+    /// Runs everything, and keeps the last value without printing it.
+    Quiet,
     /// Leaves out asserts and prints, as `import` does.
     Definitions,
 }
@@ -103,6 +105,25 @@ impl Session {
             self.names.insert("_".into(), Binding { meaning, origin: Origin::Let, span, signature: None });
         }
         outcome
+    }
+
+    /// Runs an expression for `Outcome::last`, and keeps nothing.
+    pub fn evaluate(&mut self, expression: &str) -> Outcome {
+        self.reading.clear();
+        let source = self.machine.add_source("<expression>", Path::new(""), expression.into());
+        let whole = source.as_ref().ok().map(|source| whole(source));
+        let (mut outcome, _) = self.attempt(source, Mode::Quiet);
+        if let (None, 0, Some(span)) = (&outcome.last, outcome.errors, whole) {
+            self.machine.report(&error!(Syntax, "an expression is needed here").at(span));
+            outcome.errors += 1;
+        }
+        outcome
+    }
+
+    /// Does work outside any statement. Its error is reported, at `span` if it has no place of its own.
+    pub fn with_machine<T>(&mut self, span: Span, work: impl FnOnce(&mut Machine) -> Result<T>) -> Option<T> {
+        self.machine.tally = Tally::default();
+        work(&mut self.machine).map_err(|error| self.machine.report(&error.at(span))).ok()
     }
 
     /// Runs a text, and gives those of its definitions that work.
@@ -204,7 +225,8 @@ impl Session {
             .iter()
             .filter(|diagnostic| diagnostic.is_error() || mode != Mode::Definitions)
             .for_each(|diagnostic| self.machine.report(diagnostic));
-        let was_muted = std::mem::replace(&mut self.machine.is_muted, mode == Mode::Definitions);
+        let was_muted =
+            std::mem::replace(&mut self.machine.is_muted, matches!(mode, Mode::Definitions | Mode::Quiet));
         self.execute(&mut program);
         self.machine.is_muted = was_muted;
         if mode != Mode::Definitions {
@@ -224,10 +246,13 @@ impl Session {
     fn execute(&mut self, program: &mut Program) {
         self.machine.globals.append(&mut program.globals);
         for unit in &program.units {
-            let errors = self.machine.tally.errors;
+            let Tally { errors, asserts, .. } = self.machine.tally;
             if !self.machine.tally.was_stopped {
                 let shown = self.machine.run_top(&unit.code).map(|value| (unit.span, value));
                 self.outcome.last = shown.or(self.outcome.last.take());
+                if !self.machine.is_muted {
+                    self.machine.host.ran(unit.span, self.machine.tally.asserts - asserts);
+                }
             }
             let defined = &mut self.machine.globals[unit.defines.clone()];
             if self.machine.tally.errors > errors
@@ -261,6 +286,7 @@ impl Session {
             if let Err(error) = finished {
                 self.machine.report(&error.at(name.span));
             }
+            self.machine.host.ran(name.span, 0);
         }
         if let Some((name, _)) = games.first()
             && solves

@@ -8,6 +8,7 @@ mod combinatorics;
 mod files;
 mod games;
 mod numbers;
+pub mod playing;
 mod sequential;
 mod solutions;
 mod strategic;

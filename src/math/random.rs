@@ -29,6 +29,18 @@ impl Random {
         }
     }
 
+    /// The place of one of the shares, which add up to 1. One of 0 is never drawn.
+    pub fn weighted(&mut self, shares: impl Iterator<Item = f64>) -> usize {
+        let (mut left, mut drawn) = ((self.next_word() >> 11) as f64 / (1u64 << 53) as f64, 0);
+        for (place, share) in shares.enumerate().filter(|(_, share)| *share > 0.0) {
+            (drawn, left) = (place, left - share);
+            if left < 0.0 {
+                break;
+            }
+        }
+        drawn
+    }
+
     /// Fisher and Yates's shuffle, from the last place down.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for place in (1..items.len()).rev() {

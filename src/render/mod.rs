@@ -4,6 +4,7 @@ pub mod balance;
 pub mod coalition;
 pub mod combinatorial;
 pub mod diagnostics;
+pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod numbers;
@@ -43,4 +44,14 @@ pub fn harmless(text: &str) -> String {
 /// The same on one line.
 pub fn one_line(text: &str) -> String {
     harmless(text).replace('\n', "␊").replace('\t', " ")
+}
+
+/// The text as it must stand in HTML or XML, inside an element or a quoted attribute.
+pub fn escaped(text: &str) -> String {
+    let text = harmless(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }

@@ -5,6 +5,7 @@ mod balance;
 pub mod continuation;
 mod expressions;
 mod games;
+pub mod highlight;
 mod literals;
 mod mistakes;
 mod reader;

@@ -2,16 +2,20 @@
 
 use std::path::PathBuf;
 
+use clap::Parser;
+
+use crate::cli::arguments::Seat;
 use crate::cli::help;
 use crate::diagnostic::wording::did_you_mean;
 use crate::document::{Cell, Document};
 
 /// Each command's name, its argument and what it does.
-pub const COMMANDS: [(&str, &str, &str); 6] = [
+pub const COMMANDS: [(&str, &str, &str); 7] = [
     (":load", "FILE", "runs a file, and keeps the definitions that work"),
     (":reload", "", "reads the loaded files again"),
     (":save", "FILE", "writes the session as a .game file"),
     (":save!", "FILE", "does so even over an existing file"),
+    (":play", "EXPR", "plays a game against best play; --as, --seed and --misere may follow"),
     (":help", "[NAME]", "explains a function, a keyword or a diagnostic's code"),
     (":quit", "", "leaves, as Ctrl-D does"),
 ];
@@ -20,6 +24,7 @@ pub enum Command {
     Load(PathBuf),
     Reload,
     Save { path: PathBuf, replaces: bool },
+    Play(String, Seat),
     Help(Option<String>),
     Quit,
 }
@@ -62,12 +67,30 @@ impl Command {
         match name {
             ":load" => path().map(Self::Load),
             ":save" | ":save!" => path().map(|path| Self::Save { path, replaces: name == ":save!" }),
+            ":play" => play(argument),
             ":help" => Ok(Self::Help((!argument.is_empty()).then(|| argument.into()))),
             _ if !argument.is_empty() => Err(format!("`{name}` takes nothing after it")),
             ":reload" => Ok(Self::Reload),
             _ => Ok(Self::Quit),
         }
     }
+}
+
+fn play(argument: &str) -> Result<Command, String> {
+    let starts_flag = |&(place, _): &(usize, &str)| argument[place + 3..].starts_with(char::is_alphabetic);
+    let (expression, flags) = argument
+        .split_at(argument.match_indices(" --").find(starts_flag).map_or(argument.len(), |(place, _)| place));
+    if expression.is_empty() {
+        return Err("`:play` needs a game, as in `:play nim(3, 4, 5)`".into());
+    }
+    // A player's name may hold spaces.
+    let words = flags.split(" --").skip(1).map(|flag| match split(flag.trim_end()) {
+        (name, "") => format!("--{name}"),
+        (name, value) => format!("--{name}={}", value.trim_matches('"')),
+    });
+    let seat = Seat::try_parse_from(words)
+        .map_err(|_| "`:play` takes only `--as PLAYER`, `--seed N` and `--misere`")?;
+    Ok(Command::Play(expression.into(), seat))
 }
 
 pub fn help(topic: Option<&str>) -> Result<Document, String> {

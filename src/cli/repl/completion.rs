@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use rustyline::completion::Pair;
 
 use super::commands::{self, COMMANDS};
-use super::highlight::JOINING_WORDS;
 use crate::eval::Value;
+use crate::eval::games::sequential::Behaviour;
 use crate::eval::value::quoted;
 use crate::library;
 use crate::render::one_line;
+use crate::syntax::highlight::JOINING_WORDS;
 use crate::syntax::is_name;
 use crate::syntax::tokens::{
     CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, is_word_character, tokens,
@@ -122,7 +123,7 @@ fn parameters(before: &[Token], definitions: &Definitions) -> Vec<String> {
     let Some(callee) = bracket.map(|bracket| &before[..bracket]) else { return Vec::new() };
     let signature = match value_at_end(callee, definitions) {
         Some(Value::Closure(closure)) => &closure.function().signature,
-        Some(Value::Behaviour(_)) => crate::eval::games::sequential::Behaviour::signature(),
+        Some(Value::Behaviour(_)) => Behaviour::signature(),
         Some(Value::Builtin(builtin)) => &builtin.signature,
         _ => match library::builtins()
             .iter()

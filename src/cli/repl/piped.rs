@@ -30,7 +30,17 @@ pub fn consume(workspace: &mut Workspace, budget: &Budget) -> Status {
             break;
         }
         match receiver.recv_timeout(PATIENCE) {
-            Ok(Ok(text)) => text.lines().for_each(|line| workspace.serve(reader.push(line))),
+            Ok(Ok(text)) => {
+                for line in text.lines() {
+                    if workspace.is_playing() {
+                        // The line still counts, for the places of later errors.
+                        reader.push("");
+                        workspace.play(line);
+                    } else {
+                        workspace.serve(reader.push(line));
+                    }
+                }
+            }
             Ok(Err(EncodingError { message, line })) => {
                 workspace.fail(&format!("<stdin>:{}: {message}", reader.lines_read() + line));
                 break;

@@ -11,9 +11,9 @@ use super::history::HistoryFile;
 use super::paste::join_forward_uses;
 use super::reader::Reader;
 use super::workspace::Workspace;
-use crate::cli::Status;
 use crate::cli::arguments::Options;
 use crate::cli::console::style;
+use crate::cli::{Status, play};
 
 const PROMPT: &str = "> ";
 const HISTORY_ENTRIES: usize = 2_000;
@@ -45,6 +45,11 @@ fn read_and_serve(workspace: &mut Workspace, options: &Options) -> rustyline::Re
     let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config)?;
     let mut history = HistoryFile::open(editor.history_mut());
     while !workspace.is_over() {
+        if workspace.is_playing() {
+            editor.set_helper(None);
+            workspace.play(&editor.readline(play::PROMPT).unwrap_or_else(|_| ":quit".into()));
+            continue;
+        }
         editor.set_helper(Some(Assistant { definitions: workspace.definitions() }));
         match editor.readline(PROMPT) {
             Ok(text) => {

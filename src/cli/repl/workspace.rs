@@ -12,6 +12,7 @@ use super::script::{self, Record};
 use crate::cli::Status;
 use crate::cli::arguments::Options;
 use crate::cli::console::{Console, complain, emit, style, write_atomically};
+use crate::cli::play::Seated;
 use crate::cli::run::Input;
 use crate::cli::watch::Watch;
 use crate::diagnostic::wording::{counted, listed};
@@ -32,6 +33,8 @@ pub struct Workspace<'a> {
     loaded: Vec<LoadedFile>,
     /// What `:save` last wrote to each file. One that still holds it may be replaced unasked.
     saved: FxHashMap<PathBuf, String>,
+    /// The game that `:play` has started, which takes the lines until it ends.
+    seated: Option<Seated>,
     entries: usize,
     status: Status,
     was_interrupted: bool,
@@ -56,6 +59,7 @@ impl<'a> Workspace<'a> {
             records: Vec::new(),
             loaded: Vec::new(),
             saved: FxHashMap::default(),
+            seated: None,
             entries: 0,
             status: Status::Success,
             was_interrupted: false,
@@ -91,6 +95,19 @@ impl<'a> Workspace<'a> {
         self.status = Status::Failure;
     }
 
+    pub fn is_playing(&self) -> bool {
+        self.seated.is_some()
+    }
+
+    /// Gives a line to the game that is being played.
+    pub fn play(&mut self, line: &str) {
+        let Some(mut seated) = self.seated.take() else { return };
+        match seated.answer(line, &mut self.session) {
+            Ok(()) => self.seated = Some(seated).filter(|seated| !seated.is_over()),
+            Err(status) => self.status = status,
+        }
+    }
+
     /// Ctrl-C drops the rest of them.
     pub fn serve(&mut self, requests: impl IntoIterator<Item = Request>) {
         self.was_interrupted &= !self.is_interactive;
@@ -118,7 +135,7 @@ impl<'a> Workspace<'a> {
             self.watch.timing_entry(|| work(&mut self.session))
         } else {
             // Each entry has its own time, but a Ctrl-C between two of them must not be lost.
-            if budget.check() == Err(Stop::OutOfTime) {
+            if budget.check() != Err(Stop::Interrupted) {
                 budget.resume();
             }
             self.watch.timing(|| work(&mut self.session))
@@ -157,6 +174,12 @@ impl<'a> Workspace<'a> {
             Command::Help(topic) => {
                 let document = commands::help(topic.as_deref())?;
                 emit(&style(self.options, &std::io::stdout()).set(&document), self.status);
+            }
+            Command::Play(expression, seat) => {
+                match Seated::start(&expression, &seat, &mut self.session, self.options, self.watch) {
+                    Ok(seated) => self.seated = Some(seated).filter(|seated| !seated.is_over()),
+                    Err(status) => self.status = status,
+                }
             }
             Command::Quit => self.has_quit = true,
         }

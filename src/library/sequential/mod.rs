@@ -13,14 +13,14 @@ use std::sync::Arc;
 pub use equilibria::nash;
 pub use files::{from_tree, to_tree};
 pub use profiles::{payoffs, regret};
-pub use report::{facts, report};
+pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
 
 use super::games::{any_game, not_applicable};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::sequential::{Arena, Play, Sequential};
 use crate::eval::games::{Game, Labels};
-use crate::eval::{Builtin, Call};
+use crate::eval::{Builtin, Call, Machine};
 use crate::model::sequential::{Profile, SequentialGame};
 use crate::solve::sequential::properties::forgetful_set;
 
@@ -49,8 +49,7 @@ fn game(call: &Call) -> Result<Rc<Sequential>> {
 
 /// The first argument, built.
 fn built(call: &mut Call) -> Result<Built> {
-    let game = game(call)?;
-    Ok(Built { name: game.name.clone(), players: game.players.clone(), arena: game.arena(call.machine)? })
+    Built::new(&*game(call)?, call.machine)
 }
 
 /// The same, for an analysis that needs perfect recall.
@@ -63,6 +62,10 @@ fn recalling(call: &mut Call) -> Result<Built> {
 }
 
 impl Built {
+    fn new(game: &Sequential, machine: &mut Machine) -> Result<Self> {
+        Ok(Self { name: game.name.clone(), players: game.players.clone(), arena: game.arena(machine)? })
+    }
+
     fn model(&self) -> &Arc<SequentialGame> {
         &self.arena.model
     }

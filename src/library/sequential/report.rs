@@ -1,12 +1,15 @@
 //! What `solve` and `describe` say of a sequential game.
 
+use std::rc::Rc;
+
 use super::equilibria::{MIXED_CLAIM, equilibria_value, found, nash_equilibria, one_mixed, perfect_claim};
 use super::structure::size_value;
 use super::zero_sum::{estimate_caption, estimated_value};
 use super::{Built, built};
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Result, error};
 use crate::document::Document;
-use crate::eval::{Call, Value};
+use crate::eval::games::sequential::{Play, Sequential};
+use crate::eval::{Call, Machine, Value};
 use crate::math::{Budget, Integer, Rational};
 use crate::render::numbers::{exact, with_decimal};
 use crate::render::{sequential as layouts, trees, values};
@@ -55,6 +58,23 @@ pub fn report(call: &mut Call) -> Result<Value> {
     };
     let document = trees::game(&game.name, &game.players, &game.arena).then(body);
     Ok(Value::map(answers).shown_as(move |_| document.clone()))
+}
+
+/// Play that is best in every subgame and quick to find, and what to call it.
+pub fn best_play(game: &Sequential, machine: &mut Machine) -> Result<(Rc<Play>, &'static str)> {
+    let (game, budget) = (Built::new(game, machine)?, &machine.budget);
+    if let Some(fault) = game.forgetting() {
+        return Err(error!(NotApplicable, "best play needs perfect recall, but in `{}` {fault}", game.name));
+    }
+    if game.players.len() != 2 || constant_sum(game.model()).is_err() {
+        return Ok((one_mixed(&game, budget)?.swap_remove(0).0, "a subgame-perfect equilibrium"));
+    }
+    Ok(match quick_optimum(&game, budget)? {
+        Some(optimum) => (game.play(game.model().clone(), optimum.profile), "optimally"),
+        None => {
+            (game.play(game.model().clone(), quick_estimate(&game, budget)?.profile), "very nearly optimally")
+        }
+    })
 }
 
 /// `None` where the exact answer would take long.

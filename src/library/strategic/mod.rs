@@ -12,7 +12,7 @@ mod zero_sum;
 pub use arguments::{as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player};
 pub use equilibria::{all_of, extreme_equilibria, nash};
 pub use expectation::{payoffs, regret};
-pub use report::{facts, report};
+pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
 
 use crate::eval::Builtin;

@@ -10,6 +10,7 @@ use crate::eval::Value;
 use crate::eval::games::Strategic;
 use crate::math::{Budget, Rational};
 use crate::model::profiles::next_profile;
+use crate::model::strategic::Mix;
 use crate::render::numbers::{compact, with_decimal};
 use crate::render::strategic as layouts;
 use crate::solve::strategic::dominance::Dominated;
@@ -35,6 +36,14 @@ pub fn facts(game: &Strategic) -> Vec<(&'static str, Value)> {
         ("symmetric", game.is_symmetric().into()),
         ("perfect_information", (game.model.shape().iter().filter(|&&moves| moves > 1).count() <= 1).into()),
     ]
+}
+
+/// An optimal profile where there is such a thing, and otherwise an equilibrium.
+pub fn best_play(game: &Strategic, budget: &Budget) -> Result<Vec<Mix>> {
+    if game.players.len() == 2 && game.model.constant_sum().is_ok() {
+        return Ok(optimum(game, budget)?.mixes.into());
+    }
+    Ok(extreme_equilibria(game, Some(1), budget)?.0.swap_remove(0).mixes)
 }
 
 fn payoff_count(game: &Strategic) -> usize {

@@ -1,0 +1,70 @@
+//! A document as HTML.
+
+use crate::document::{Block, Cell, Document, Table, Tone};
+use crate::render::escaped;
+
+pub fn document(document: &Document) -> String {
+    let block = |block: &Block| match block {
+        Block::Heading(text) => format!("<h3>{}</h3>\n", escaped(text)),
+        Block::Paragraph(text) => format!("<p>{}</p>\n", with_code(text)),
+        Block::Caption(text) => format!("<p class=\"caption\">{}</p>\n", with_code(text)),
+        Block::Verbatim(text) => format!("<pre>{}</pre>\n", escaped(text)),
+        Block::Bullets(items) => format!(
+            "<ul>\n{}</ul>\n",
+            String::from_iter(items.iter().map(|item| format!("<li>{}</li>\n", with_code(item))))
+        ),
+        Block::Table(cells) => table(cells),
+    };
+    document.blocks.iter().map(block).collect()
+}
+
+/// Text in which a pair of backticks marks code.
+fn with_code(text: &str) -> String {
+    if text.matches('`').count() % 2 == 1 {
+        return escaped(text);
+    }
+    let piece = |(place, piece): (usize, &str)| {
+        if place % 2 == 1 { format!("<code>{}</code>", escaped(piece)) } else { escaped(piece) }
+    };
+    text.split('`').enumerate().map(piece).collect()
+}
+
+fn table(table: &Table) -> String {
+    let is_numeric = |column: usize| {
+        table
+            .rows
+            .iter()
+            .filter_map(|row| row.get(column))
+            .all(|cell| cell.is_numeric || cell.text.is_empty())
+    };
+    let element = |tag: &str, text: &str, is_numeric: bool, tone: Tone| {
+        let classes =
+            [(is_numeric, "number"), (tone == Tone::Strong, "strong"), (tone == Tone::Faint, "faint")];
+        match Vec::from_iter(classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)))
+            .join(" ")
+        {
+            class if class.is_empty() => format!("<{tag}>{}</{tag}>", escaped(text)),
+            class => format!("<{tag} class=\"{class}\">{}</{tag}>", escaped(text)),
+        }
+    };
+    let titles = table
+        .header
+        .iter()
+        .enumerate()
+        .map(|(column, title)| element("th", title, is_numeric(column), Tone::Plain));
+    let head = if table.header.is_empty() {
+        String::new()
+    } else {
+        format!("<thead><tr>{}</tr></thead>\n", String::from_iter(titles))
+    };
+    let row = |row: &Vec<Cell>| {
+        format!(
+            "<tr>{}</tr>\n",
+            String::from_iter(row.iter().map(|cell| element("td", &cell.text, cell.is_numeric, cell.tone)))
+        )
+    };
+    format!(
+        "<div class=\"wide\"><table>\n{head}<tbody>\n{}</tbody></table></div>\n",
+        String::from_iter(table.rows.iter().map(row))
+    )
+}

@@ -1,0 +1,72 @@
+//! Which parts of a text to colour, in the REPL and on a page. It works on unfinished text too.
+
+use std::ops::Range;
+
+use super::tokens::{CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, tokens, tokens_from};
+
+/// Keywords that stand between two operands.
+pub const JOINING_WORDS: [&str; 6] = ["beats", "by", "chooses", "seen", "secretly", "as"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shade {
+    Keyword,
+    Number,
+    Text,
+    /// A comment, or the bar of a table.
+    Faint,
+    /// A name that is called.
+    Callee,
+}
+
+/// In order.
+pub fn shades(text: &str) -> Vec<(Range<usize>, Shade)> {
+    // Clauses are keywords only in a body, so the open braces are counted.
+    let (mut shades, mut depth, mut start) = (Vec::new(), 0usize, 0);
+    for line in text.split_inclusive('\n') {
+        let (is_row, mut previous) =
+            (tokens(line).next().is_some_and(|token| token.kind == TokenKind::Row), None);
+        for token in tokens_from(line, 0) {
+            let shade = match token.kind {
+                TokenKind::Symbol if is_row && token.text == "|" => Some(Shade::Faint),
+                TokenKind::Number => Some(Shade::Number),
+                // A header is raw text, whatever it looks like.
+                _ if is_row => None,
+                TokenKind::Comment => Some(Shade::Faint),
+                TokenKind::Text | TokenKind::BrokenText => Some(Shade::Text),
+                TokenKind::Word => {
+                    word_shade(token.text, previous.as_ref(), &line[token.range.end..], depth > 0)
+                }
+                _ => None,
+            };
+            match token.text {
+                "{" if !is_row => depth += 1,
+                "}" if !is_row => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            shades.extend(shade.map(|shade| (start + token.range.start..start + token.range.end, shade)));
+            previous = Some(token);
+        }
+        start += line.len();
+    }
+    shades
+}
+
+fn word_shade(word: &str, previous: Option<&Token>, rest: &str, is_in_body: bool) -> Option<Shade> {
+    let starts_clause =
+        previous.is_none_or(|token| matches!(token.text, "{" | ";" | "zero_sum" | "symmetric"));
+    let follows_operand = previous.is_some_and(|token| {
+        matches!(token.kind, TokenKind::Word | TokenKind::Number | TokenKind::Text | TokenKind::Close)
+            && !RESERVED.contains(&token.text)
+    });
+    let is_clause = is_in_body && starts_clause && !rest.starts_with(':');
+    if previous.is_some_and(|token| token.text == ".") {
+        None
+    } else if RESERVED.contains(&word)
+        || is_clause && (CLAUSE_WORDS.contains(&word) || STEP_WORDS.contains(&word))
+        || follows_operand && JOINING_WORDS.contains(&word)
+    {
+        Some(Shade::Keyword)
+    } else {
+        rest.starts_with('(').then_some(Shade::Callee)
+    }
+}
