@@ -103,7 +103,7 @@ codes! {
         "Two statements give different answers for the same case."
         "game duel {\n  rock beats paper\n  paper beats rock\n}";
     BadMix "E407" "Not a probability distribution"
-        "Probabilities must be exact, at least 0, and add up to 1."
+        "Probabilities must be at least 0 and add up to 1: exactly, or to within 1e-9 where a profile has approximate ones."
         "payoffs([[1, 0], [0, 1]], {row: {1: 0.5, 2: 0.4}, column: 1})";
     NotApplicable "E408" "Function does not apply to this game"
         "The analysis needs another kind of game. The hint names one that applies."
@@ -127,6 +127,9 @@ codes! {
     Unverified "E504" "Answer failed its check"
         "The independent check rejected a solver's answer, so none is given. That is a bug in Saddle: please report it with the game."
         None;
+    Undecided "E505" "List cannot be completed"
+        "Ties give the game infinitely many equilibria, or a singular point that the proof cannot settle. `limit:` asks for those that can be proved, and `solve` reports them."
+        "game flat {\n  players a, b, c\n  moves left, right\n  symmetric payoffs(_me, ..._others) = 0\n}\nnash(flat)";
 
     Unused "W101" "Unused definition"
         "A local `let`, a game's parameter or a computed value is never used. Start a name with `_` where that is meant."

@@ -14,7 +14,7 @@ pub fn builtins() -> Vec<Builtin> {
             .about("A profile in which each player guarantees the value. In a symmetric strategic game both get the same mix. In a sequential game it is optimal in every subgame, or with `within` has at most that `regret`.")
             .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
         Builtin::new("nash(g, limit:)", nash)
-            .about("Every extreme equilibrium of a two-player game, each `{mix, payoffs}`; or up to `limit` of them, which is quick in games too large to go through. A sequential game's are those of its reduced strategic form, but `limit: 1` works on the tree.")
+            .about("Every equilibrium, each `{mix, payoffs}`; or up to `limit` of them, which is quick in games too large to go through. With two players they are the extreme ones. With more, irrational ones are approximate, and a continuum needs `limit`. A sequential game's are those of its reduced strategic form, but `limit: 1` works on the tree.")
             .example("game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\nassert [e.payoffs.row for e in nash(meeting)] == [2, 2/3, 1]"),
         Builtin::new("payoffs(g, profile)", |call| if is_sequential(call) { sequential::payoffs(call) } else { strategic::payoffs(call) })
             .about("`{player: expected payoff}` when each plays their part of the profile.")

@@ -72,8 +72,10 @@ impl Encoder {
     fn behaviour(&mut self, behaviour: &Behaviour) -> Result<Json> {
         let mut situations = Ok(Vec::new());
         behaviour.each_situation(|seen, set| {
-            let (moves, mix) = behaviour.play.mix(set);
-            let situation = self.value(&Value::map([("seen", seen), ("mix", moves.paired(mix))]));
+            let situation = behaviour
+                .play
+                .mix_value(set)
+                .and_then(|mix| self.value(&Value::map([("seen", seen), ("mix", mix)])));
             match (situation, &mut situations) {
                 (Ok(situation), Ok(situations)) => situations.push(situation),
                 (situation, _) => situations = situation.map(|_| Vec::new()),

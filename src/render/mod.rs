@@ -6,6 +6,7 @@ pub mod combinatorial;
 pub mod diagnostics;
 pub mod html;
 pub mod json;
+pub mod many_players;
 pub mod markdown;
 pub mod numbers;
 pub mod sequential;

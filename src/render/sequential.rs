@@ -7,8 +7,7 @@ use super::strategic::{mix_in_words, player_title};
 use super::{MOST_ROWS, left_out};
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document, Tone};
-use crate::eval::games::Labels;
-use crate::eval::games::sequential::{Arena, Play, assignments, first_paths};
+use crate::eval::games::sequential::{Play, assignments, first_paths};
 use crate::math::Rational;
 use crate::model::sequential::{Edge, SetId};
 use crate::solve::sequential::expectation::Outcome;
@@ -55,6 +54,21 @@ fn rows(play: &Play, player: usize, most: usize) -> (Vec<Row>, usize) {
     }
     rows.sort_by_key(|row| row.set);
     (rows, total)
+}
+
+fn closed<'a>(
+    document: Document,
+    is_approximate: bool,
+    claim: &str,
+    numbers: impl Iterator<Item = &'a Rational>,
+) -> Document {
+    match (is_approximate, claim) {
+        (false, _) => exact(document, claim, numbers),
+        (true, "") => document.caption("Approximate, since the probabilities are irrational."),
+        (true, _) => {
+            document.caption(format!("Approximate where the probabilities are irrational; {claim}."))
+        }
+    }
 }
 
 fn plays(play: &Play, set: SetId) -> String {
@@ -117,7 +131,7 @@ pub fn equilibria(found: &[(Rc<Play>, Vec<Rational>)], claim: &str) -> Document 
         .map(|(player, payoff)| format!("{player} gets {}", compact(payoff)));
     let path = sole_path(play).map_or("In expectation".into(), |path| format!("Play goes {path}, and"));
     let lead = Document::default().paragraph(format!("{path} {}.", listed(gains, "and")));
-    exact(lead.then(behaviours(play)), claim, payoffs.iter())
+    closed(lead.then(behaviours(play)), play.is_approximate, claim, payoffs.iter())
 }
 
 /// What happens, where only one thing can.
@@ -162,14 +176,16 @@ pub fn equilibrium_list(found: &[(Rc<Play>, Vec<Rational>)], claim: &str) -> Doc
         }
     }
     let table = Document::default().table(["", "player", "payoff", "having seen", "plays"], lines);
-    exact(
+    closed(
         left_out(table, found.len(), MOST_EQUILIBRIA, "equilibria"),
+        found.iter().any(|(play, _)| play.is_approximate),
         claim,
         found.iter().flat_map(|(_, payoffs)| payoffs),
     )
 }
 
-pub fn outcomes(arena: &Arena, players: &Labels, outcomes: &[Outcome]) -> Document {
+pub fn outcomes(play: &Play, outcomes: &[Outcome]) -> Document {
+    let Play { arena, players, .. } = play;
     let line = |outcome: &Outcome| {
         let choices = assignments(&outcome.steps, |&step| arena.step_text(step)).unwrap_or_default();
         [Cell::text(choices)]
@@ -187,5 +203,5 @@ pub fn outcomes(arena: &Arena, players: &Labels, outcomes: &[Outcome]) -> Docume
         .iter()
         .take(MOST_ROWS)
         .flat_map(|outcome| outcome.payoffs.iter().chain([&outcome.probability]));
-    exact(left_out(table, outcomes.len(), MOST_ROWS, "outcomes"), "", numbers)
+    closed(left_out(table, outcomes.len(), MOST_ROWS, "outcomes"), play.is_approximate, "", numbers)
 }

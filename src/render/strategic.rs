@@ -14,9 +14,9 @@ use crate::solve::strategic::expectation::Equilibrium;
 use crate::solve::strategic::pure::column_maxima;
 
 /// The moves of each player that a payoff table shows.
-const MOST_MOVES: usize = 16;
-const MOST_EQUILIBRIA: usize = 30;
-const MOST_PLAYERS: usize = 12;
+pub(super) const MOST_MOVES: usize = 16;
+pub(super) const MOST_EQUILIBRIA: usize = 30;
+pub(super) const MOST_PLAYERS: usize = 12;
 
 /// Left out where a table is cut short of every mark.
 const MARK_KEY: &str = "* marks a best response";

@@ -8,12 +8,14 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::Play;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::strategic::{all_of, extreme_equilibria, limit};
+use crate::library::strategic::{all_of, equilibria, limit};
 use crate::math::{Budget, Rational};
 use crate::render::sequential as layouts;
 use crate::solve::SolveError;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::subgame_perfect;
+use crate::solve::sequential::subgames::Blocks;
+use crate::solve::strategic::many_players::Proved;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -31,21 +33,19 @@ pub fn found(game: &Built, equilibria: Vec<Equilibrium>) -> Found {
 }
 
 /// `claim` says which equilibria these are.
-pub fn equilibria_value(found: Found, claim: String) -> Value {
+pub fn equilibria_value(found: Found, claim: String) -> Result<Value> {
     let equilibrium = |(play, payoffs): &(Rc<Play>, Vec<Rational>)| {
-        let (shown, paid) = (play.clone(), payoffs.clone());
-        let mix = play.value().shown_as({
-            let play = play.clone();
-            move |_| layouts::behaviours(&play)
-        });
-        Value::map([("mix", mix), ("payoffs", play.players.paired(payoffs))])
-            .shown_as(move |_| layouts::equilibrium(&shown, &paid))
+        let (whole, part, paid) = (play.clone(), play.clone(), payoffs.clone());
+        let mix = play.value().shown_as(move |_| layouts::behaviours(&part));
+        let fields = [("mix", mix), ("payoffs", play.payoffs_value(payoffs)?)];
+        Ok(Value::map(fields).shown_as(move |_| layouts::equilibrium(&whole, &paid)))
     };
-    Value::list(found.iter().map(equilibrium)).shown_as(move |_| match found.is_empty() {
+    let listed: Vec<Value> = found.iter().map(equilibrium).collect::<Result<_>>()?;
+    Ok(Value::list(listed).shown_as(move |_| match found.is_empty() {
         true => Document::default()
             .paragraph("No pure equilibrium is subgame-perfect; `mixed: true` finds one that mixes."),
         false => layouts::equilibria(&found, &claim),
-    })
+    }))
 }
 
 pub fn perfect_claim(count: usize, is_complete: bool) -> String {
@@ -60,25 +60,36 @@ pub fn perfect_claim(count: usize, is_complete: bool) -> String {
 
 pub const MIXED_CLAIM: &str = "subgame-perfect, and there may be other equilibria";
 
-pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Found> {
+/// `None` where three or more players must mix in a subgame that is not the whole game.
+fn try_one_mixed(game: &Built, budget: &Budget) -> Result<Option<Found>> {
     let equilibrium = match subgame_perfect::mixed(game.model(), budget)? {
         None => subgame_perfect::pure(game.model(), Some(1), budget)?.pop(),
         found => found,
     };
-    let equilibrium = equilibrium.ok_or_else(|| {
+    match equilibrium {
+        Some(equilibrium) => Ok(Some(found(game, vec![equilibrium]))),
+        None if Blocks::new(game.model(), budget)?.count() == 1 => {
+            Ok(Some(nash_equilibria(game, Some(1), budget)?.0))
+        }
+        None => Ok(None),
+    }
+}
+
+pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Found> {
+    try_one_mixed(game, budget)?.ok_or_else(|| {
         error!(
             NotApplicable,
-            "in a subgame of `{}` three or more players must mix, and mixed equilibria need two", game.name
+            "three or more players must mix in a subgame of `{}`, and that is solved only for two", game.name
         )
-    })?;
-    Ok(found(game, vec![equilibrium]))
+        .help("`nash` takes any number of players, and `at` starts a game at a stage")
+    })
 }
 
 fn perfect(call: &mut Call) -> Result<Value> {
     let (may_mix, limit) = (call.get(1, Value::truth)?, limit(call, 2)?);
     let (game, budget) = (recalling(call)?, call.budget());
     if may_mix {
-        return Ok(equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into()));
+        return equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into());
     }
     let equilibria = subgame_perfect::pure(game.model(), limit, budget).map_err(|failure| {
         let is_too_large = matches!(failure, SolveError::TooLarge { .. });
@@ -86,28 +97,33 @@ fn perfect(call: &mut Call) -> Result<Value> {
             .maybe_help(is_too_large.then(|| "ask for one, with `limit: 1` or `mixed: true`".into()))
     })?;
     let claim = perfect_claim(equilibria.len(), limit.is_none_or(|limit| equilibria.len() < limit));
-    Ok(equilibria_value(found(&game, equilibria), claim))
+    equilibria_value(found(&game, equilibria), claim)
 }
 
 /// Those of the reduced strategic form, and what to say of the list.
 pub fn nash_equilibria(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<(Found, String)> {
     let (plans, strategic) = reduced_form(game, budget)?;
-    let (equilibria, is_complete) = extreme_equilibria(&strategic, limit, budget)?;
+    let (equilibria, is_complete) = equilibria(&strategic, limit, budget)?;
+    let plural = if game.players.len() > 2 { "equilibria" } else { "extreme equilibria" };
     let claim = match is_complete {
-        true => {
-            all_of(equilibria.len(), "equilibrium", "extreme equilibria") + " of the reduced strategic form"
-        }
+        true => all_of(equilibria.len(), "equilibrium", plural) + " of the reduced strategic form",
         false => "there may be other equilibria".into(),
     };
-    let behaviours = equilibria.iter().map(|equilibrium| Ok(plans.equilibrium(&equilibrium.mixes, budget)?));
-    Ok((found(game, behaviours.collect::<Result<_>>()?), claim))
+    let on_tree = |Proved { equilibrium, approximation }| {
+        let profile = match approximation {
+            None => plans.equilibrium(&equilibrium.mixes, budget)?.profile,
+            Some(_) => plans.behaviours(&equilibrium.mixes, budget)?,
+        };
+        Ok((game.rough_play(plans.tree.clone(), profile, approximation.is_some()), equilibrium.payoffs))
+    };
+    Ok((equilibria.into_iter().map(on_tree).collect::<Result<_>>()?, claim))
 }
 
 pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
     let (game, budget) = (recalling(call)?, call.budget());
-    let (found, claim) = match limit {
-        Some(1) => (one_mixed(&game, budget)?, MIXED_CLAIM.into()),
-        _ => nash_equilibria(&game, limit, budget)?,
+    let (found, claim) = match if limit == Some(1) { try_one_mixed(&game, budget)? } else { None } {
+        Some(found) => (found, MIXED_CLAIM.into()),
+        None => nash_equilibria(&game, limit, budget)?,
     };
-    Ok(equilibria_value(found, claim))
+    equilibria_value(found, claim)
 }

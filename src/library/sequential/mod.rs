@@ -81,6 +81,16 @@ impl Built {
     }
 
     fn play(&self, game: Arc<SequentialGame>, profile: Profile) -> Rc<Play> {
-        Rc::new(Play { players: self.players.clone(), arena: self.arena.clone(), game, profile })
+        self.rough_play(game, profile, false)
+    }
+
+    fn rough_play(&self, game: Arc<SequentialGame>, profile: Profile, is_approximate: bool) -> Rc<Play> {
+        Rc::new(Play {
+            players: self.players.clone(),
+            arena: self.arena.clone(),
+            game,
+            profile,
+            is_approximate,
+        })
     }
 }

@@ -57,7 +57,11 @@ fn computed(game: &Built, parts: &[Option<Value>]) -> Option<Rc<Play>> {
             .sets()
             .iter()
             .flat_map(|set| &plays[set.player as usize].profile[set.moves()]);
-        game.play(plays[0].game.clone(), mixes.cloned().collect())
+        game.rough_play(
+            plays[0].game.clone(),
+            mixes.cloned().collect(),
+            plays.iter().any(|play| play.is_approximate),
+        )
     })
 }
 
@@ -87,13 +91,13 @@ fn ask(
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = built(call)?;
     let play = profile(call, &game, Reach::Played)?;
-    Ok(game.players.paired(expectation::payoffs(&play.game, &play.profile, call.budget())?))
+    play.payoffs_value(&expectation::payoffs(&play.game, &play.profile, call.budget())?)
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
     let game = recalling(call)?;
     let play = profile(call, &game, Reach::OneDeviation)?;
-    Ok(expectation::best_deviation(&play.game, &play.profile, call.budget())?.gain.into())
+    play.number(&expectation::best_deviation(&play.game, &play.profile, call.budget())?.gain)
 }
 
 fn outcomes(call: &mut Call) -> Result<Value> {
@@ -102,13 +106,14 @@ fn outcomes(call: &mut Call) -> Result<Value> {
     let outcomes = expectation::outcomes(&play.game, &play.profile, call.budget())?;
     check_items(outcomes.iter().map(|outcome| outcome.steps.len() / 2 + game.players.len()).sum())?;
     let keys = ["choices", "probability", "payoffs"].map(Value::from);
-    let value = Value::list(outcomes.iter().map(|outcome| {
+    let listed = outcomes.iter().map(|outcome| {
         let choices = Value::list(outcome.steps.iter().map(|&step| game.arena.label(step)));
-        Value::map(keys.iter().zip([
+        Ok(Value::map(keys.iter().zip([
             choices,
-            (&outcome.probability).into(),
+            play.number(&outcome.probability)?,
             game.players.paired(&outcome.payoffs),
-        ]))
-    }));
-    Ok(value.shown_as(move |_| layouts::outcomes(&game.arena, &game.players, &outcomes)))
+        ])))
+    });
+    Ok(Value::list(listed.collect::<Result<Vec<_>>>()?)
+        .shown_as(move |_| layouts::outcomes(&play, &outcomes)))
 }

@@ -133,7 +133,7 @@ fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<
             ("With no empty threats:", found(game, pure), claim)
         }
         _ => match one_mixed(game, budget) {
-            Err(error) if matches!(error.code, Code::TooLarge | Code::NotApplicable) => {
+            Err(error) if matches!(error.code, Code::TooLarge | Code::NotApplicable | Code::Undecided) => {
                 return Ok(Document::default()
                     .paragraph(format!("Left out: the equilibria, because {}.", error.message)));
             }
@@ -141,7 +141,7 @@ fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<
             mixed => ("With no empty threats, the players must mix:", mixed?, MIXED_CLAIM.into()),
         },
     };
-    let value = equilibria_value(equilibria, claim);
+    let value = equilibria_value(equilibria, claim)?;
     answers.push(("subgame_perfect", value.clone()));
     Ok(Document::default().heading(title).then(values::layout(&value)))
 }
@@ -156,6 +156,6 @@ fn other_equilibria(game: &Built, answers: &mut Answers, budget: &Budget) -> Res
     }
     let (equilibria, claim) = nash_equilibria(game, Some(2 * MOST_EQUILIBRIA), budget)?;
     let document = layouts::equilibrium_list(&equilibria, &claim);
-    answers.push(("nash", equilibria_value(equilibria, claim)));
+    answers.push(("nash", equilibria_value(equilibria, claim)?));
     Ok(Document::default().heading("Nash equilibria, which may rest on threats:").then(document))
 }

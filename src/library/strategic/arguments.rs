@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
+use super::approximate::made_exact;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Game, Labels, Strategic};
@@ -67,6 +68,26 @@ fn constant_sum(game: Rc<Strategic>, needer: &str) -> Result<Rc<Strategic>> {
         game.name
     );
     Err(error.help("`nash` finds the equilibria of any game, and `maximin` what a player can guarantee"))
+}
+
+/// `instead` is a function that needs no symmetry.
+pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
+    let game = game(call)?;
+    let name = |player: usize| game.players.name(player);
+    let cell = |(player, profile): (usize, Vec<usize>)| {
+        let payoff = Value::from(game.model.payoff(player, &profile)).brief();
+        format!("`{}` gets {payoff} at {}", name(player), game.profile_name(&profile))
+    };
+    let reason = match game.moves.iter().position(|moves| *moves != game.moves[0]) {
+        Some(other) => format!("`{}` and `{}` have different lists of moves", name(0), name(other)),
+        None => match game.model.asymmetry() {
+            Some(cells) => cells.map(cell).join(" and "),
+            None => return Ok(game),
+        },
+    };
+    let error =
+        error!(NotApplicable, "`{}` needs a symmetric game, but in `{}`, {reason}", call.name(), game.name);
+    Err(call.blame(0, error.help(format!("`{instead}` needs no symmetry"))))
 }
 
 /// The first player, where the argument is left out.
@@ -135,16 +156,17 @@ pub fn per_player<'a>(
     Ok(players.iter().map(|player| entries.get(player)).collect())
 }
 
-/// The mix of `ignored` may be left out.
+/// The mix of `ignored` may be left out. Approximate mixes are read as exact ones nearby, for which
+/// the answer must allow through `Blur`.
 pub fn profile(call: &Call, parameter: usize, game: &Strategic, ignored: Option<usize>) -> Result<Vec<Mix>> {
     call.get(parameter, |value, role| {
         let mix = |(player, given): (usize, Option<&Value>)| match given {
-            Some(given) => distribution(
-                given,
-                &game.moves[player],
-                &format!("the mix of `{}`", game.players.name(player)),
-                |label| game.find_move(player, label),
-            ),
+            Some(given) => {
+                let whose = format!("the mix of `{}`", game.players.name(player));
+                distribution(&made_exact(given, &whose)?, &game.moves[player], &whose, |label| {
+                    game.find_move(player, label)
+                })
+            }
             None if ignored == Some(player) => {
                 distribution(&game.moves[player][0], &game.moves[player], "", |_| Ok(0))
             }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::arguments::{check_result_size, equilibrium_value, game, pure_profile_value, two_player_game};
+use super::arguments::{check_result_size, game, pure_profile_value, two_player_game};
+use super::many_players::{self, Kind, proved_value};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
@@ -12,6 +13,7 @@ use crate::math::{Budget, Rational};
 use crate::render::{MOST_ROWS, left_out, strategic as layouts};
 use crate::solve::SolveError;
 use crate::solve::strategic::expectation::{Equilibrium, verified};
+use crate::solve::strategic::many_players::Proved;
 use crate::solve::strategic::{bimatrix, loops, pure};
 
 /// Up to this many extreme equilibria, their convex sets are shown with them.
@@ -101,15 +103,6 @@ pub fn extreme_equilibria(
                 wanted == best.len(),
             )
         }
-        _ if game.players.len() > 2 => {
-            let error = error!(
-                NotApplicable,
-                "`nash` is for two players, but `{}` has {}",
-                game.name,
-                game.players.len()
-            );
-            return Err(error.help("`pure_nash` takes any number of players"));
-        }
         Some(limit) => bimatrix::some_equilibria(&game.model, limit, budget)?,
         None => (bimatrix::extreme_equilibria(&game.model, budget).map_err(suggesting_limit)?, true),
     };
@@ -142,12 +135,26 @@ pub fn equilibria_layout(
     layouts::equilibria(game, equilibria, &claim).then(layouts::blends(equilibria, &sets.unwrap_or_default()))
 }
 
+/// Up to `limit` equilibria of any number of players, and whether there are no others. With one or
+/// two they are the extreme ones, and exact. Without a limit the list is complete, or this fails.
+pub fn equilibria(game: &Strategic, limit: Option<usize>, budget: &Budget) -> Result<(Vec<Proved>, bool)> {
+    if game.players.len() > 2 {
+        return Kind::Any.list(game, limit, budget);
+    }
+    let (extreme, is_complete) = extreme_equilibria(game, limit, budget)?;
+    Ok((extreme.into_iter().map(Proved::from).collect(), is_complete))
+}
+
 pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
-    let game = game(call)?;
-    let budget = call.budget().clone();
-    let (equilibria, is_complete) = extreme_equilibria(&game, limit, &budget)?;
-    let value = Value::list(equilibria.iter().map(|equilibrium| equilibrium_value(&game, equilibrium)));
-    Ok(value.shown_as(move |_| equilibria_layout(&game, &equilibria, is_complete, &budget)))
+    let (game, budget) = (game(call)?, call.budget().clone());
+    let (found, is_complete) = equilibria(&game, limit, &budget)?;
+    let value =
+        Value::list(found.iter().map(|proved| proved_value(&game, proved)).collect::<Result<Vec<_>>>()?);
+    if game.players.len() > 2 {
+        return Ok(value.shown_as(move |_| many_players::equilibria_layout(&game, &found, is_complete)));
+    }
+    let extreme: Vec<Equilibrium> = found.into_iter().map(|proved| proved.equilibrium).collect();
+    Ok(value.shown_as(move |_| equilibria_layout(&game, &extreme, is_complete, &budget)))
 }
 
 fn nash_sets(call: &mut Call) -> Result<Value> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::approximate::Blur;
 use super::arguments::{game, player, profile};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::Strategic;
@@ -32,14 +33,11 @@ fn moves(call: &mut Call) -> Result<Value> {
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    Ok(game.players.paired(expectation::payoffs(
-        &game.model,
-        &profile(call, 1, &game, None)?,
-        call.budget(),
-    )?))
+    let payoffs = expectation::payoffs(&game.model, &profile(call, 1, &game, None)?, call.budget())?;
+    Ok(game.players.paired(Blur::of(call.value(1), &game, None).values(&payoffs)?))
 }
 
-fn responses(call: &Call) -> Result<(Rc<Strategic>, usize, Vec<Rational>)> {
+fn responses(call: &Call) -> Result<(Rc<Strategic>, usize, Vec<Rational>, Blur)> {
     let game = game(call)?;
     let (player, given) = match (call.value(1), call.is_absent(2)) {
         (_, false) => (player(call, 1, &game.players)?, 2),
@@ -55,22 +53,28 @@ fn responses(call: &Call) -> Result<(Rc<Strategic>, usize, Vec<Rational>)> {
         &profile(call, given, &game, Some(player))?,
         call.budget(),
     )?;
-    Ok((game, player, payoffs))
+    let blur = Blur::of(call.value(given), &game, Some(player));
+    Ok((game, player, payoffs, blur))
 }
 
 fn payoff_of_each_move(call: &mut Call) -> Result<Value> {
-    let (game, player, payoffs) = responses(call)?;
+    let (game, player, payoffs, blur) = responses(call)?;
+    if !matches!(blur, Blur::Exact) {
+        return Ok(game.moves[player].paired(blur.values(&payoffs)?));
+    }
     Ok(game.moves[player]
         .paired(&payoffs)
         .shown_as(move |_| layouts::responses(&game.players.name(player), &game.moves[player], &payoffs)))
 }
 
 fn best_responses(call: &mut Call) -> Result<Value> {
-    let (game, player, payoffs) = responses(call)?;
+    let (game, player, payoffs, blur) = responses(call)?;
+    blur.check_best_is_clear(&game, player, &payoffs)?;
     Ok(game.moves[player].picked(&Best::of(payoffs.into_iter()).moves))
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    Ok(expectation::regret(&game.model, &profile(call, 1, &game, None)?, call.budget())?.into())
+    let regret = expectation::regret(&game.model, &profile(call, 1, &game, None)?, call.budget())?;
+    Blur::of(call.value(1), &game, None).doubled().value(&regret)
 }

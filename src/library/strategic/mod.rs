@@ -1,16 +1,19 @@
 //! The built-ins for strategic games.
 
+mod approximate;
 mod arguments;
 mod cooperation;
 mod dominance;
 mod equilibria;
 mod expectation;
+mod many_players;
 mod nature;
 mod report;
+mod survey;
 mod zero_sum;
 
 pub use arguments::{as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player};
-pub use equilibria::{all_of, extreme_equilibria, nash};
+pub use equilibria::{all_of, equilibria, nash};
 pub use expectation::{payoffs, regret};
 pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
@@ -22,6 +25,7 @@ pub fn builtins() -> Vec<Builtin> {
         expectation::builtins,
         zero_sum::builtins,
         equilibria::builtins,
+        many_players::builtins,
         dominance::builtins,
         cooperation::builtins,
         nature::builtins,

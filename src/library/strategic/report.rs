@@ -1,7 +1,10 @@
 //! What `solve` and `describe` say of a strategic game.
 
+use std::rc::Rc;
+
 use super::arguments::{equilibrium_value, profile_value};
-use super::equilibria::{all_of, equilibria_layout, extreme_equilibria, pure_equilibrium};
+use super::equilibria::{equilibria_layout, extreme_equilibria, pure_equilibrium};
+use super::survey;
 use super::zero_sum::{optimum, optimum_layout, ranges_layout};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
@@ -43,14 +46,14 @@ pub fn best_play(game: &Strategic, budget: &Budget) -> Result<Vec<Mix>> {
     if game.players.len() == 2 && game.model.constant_sum().is_ok() {
         return Ok(optimum(game, budget)?.mixes.into());
     }
-    Ok(extreme_equilibria(game, Some(1), budget)?.0.swap_remove(0).mixes)
+    Ok(super::equilibria(game, Some(1), budget)?.0.swap_remove(0).equilibrium.mixes)
 }
 
 fn payoff_count(game: &Strategic) -> usize {
     game.model.view(0).cells().len()
 }
 
-pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
+pub fn report(game: &Rc<Strategic>, budget: &Budget) -> Result<Value> {
     let mut document = Document::default().heading(format!("{}: {}", game.name, layouts::summary(game)));
     if payoff_count(game) <= MOST_TABLE_PAYOFFS && game.model.view(0).columns() <= 16 {
         document = document.then(layouts::payoff_table(game));
@@ -58,7 +61,7 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
     let (answers, body) = match game.players.len() {
         2 if game.model.constant_sum().is_ok() => contest(game, budget)?,
         1 | 2 => equilibria(game, budget)?,
-        _ => pure_equilibria(game, budget)?,
+        _ => survey::equilibria(game, budget)?,
     };
     let document = document.then(body).then(dominated_moves(game, budget)?);
     Ok(answers.shown_as(move |_| document.clone()))
@@ -162,25 +165,6 @@ fn missed_gain(game: &Strategic, equilibrium: &Equilibrium) -> Document {
             game.profile_name(&best)
         ))
     })
-}
-
-fn pure_equilibria(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
-    let mut profiles = pure::pure_nash(&game.model, Some(MOST_EQUILIBRIA + 1), budget)?;
-    let claim = if profiles.len() > MOST_EQUILIBRIA {
-        "`pure_nash` lists the rest".into()
-    } else {
-        all_of(profiles.len(), "pure equilibrium", "pure equilibria")
-    };
-    profiles.truncate(MOST_EQUILIBRIA);
-    let document = match profiles.is_empty() {
-        true => Document::default().paragraph("There is no equilibrium without mixing."),
-        false => Document::default()
-            .paragraph("Equilibria without mixing:")
-            .then(layouts::profiles(game, &profiles, &claim)),
-    };
-    let equilibria =
-        profiles.iter().map(|profile| pure_equilibrium(game, profile, budget)).collect::<Result<Vec<_>>>()?;
-    Ok((answers(game, &equilibria, false), document.paragraph("Left out: equilibria in which players mix.")))
 }
 
 fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {

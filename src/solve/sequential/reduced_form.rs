@@ -66,9 +66,14 @@ impl Plans {
         table::fill(self, budget)
     }
 
-    /// The behaviours that play like an equilibrium of the strategic form (Kuhn, 1953).
-    /// At a set that a player's own mix never leads to, they take the first move.
+    /// The `behaviours` of an equilibrium of the strategic form, checked on the tree.
     pub fn equilibrium(&self, mixes: &[Mix], budget: &Budget) -> Solved<Equilibrium> {
+        Equilibrium::nash(self.tree.clone(), self.behaviours(mixes, budget)?, budget)
+    }
+
+    /// The behaviours that play like mixes of plans (Kuhn, 1953).
+    /// At a set that a player's own mix never leads to, they take the first move.
+    pub fn behaviours(&self, mixes: &[Mix], budget: &Budget) -> Solved<Profile> {
         let graph = &self.tree.graph;
         let mut profile = vec![Rational::ZERO; graph.move_count()];
         for (player, mix) in mixes.iter().enumerate() {
@@ -87,7 +92,7 @@ impl Plans {
                 weights.iter_mut().for_each(|weight| *weight = &*weight / &total);
             }
         }
-        Equilibrium::nash(self.tree.clone(), profile, budget)
+        Ok(profile)
     }
 }
 

@@ -43,7 +43,10 @@ pub fn payoffs(game: &StrategicGame, profile: &[Mix], budget: &Budget) -> Solved
 
 /// The most that any one player gains by deviating.
 pub fn regret(game: &StrategicGame, profile: &[Mix], budget: &Budget) -> Solved<Rational> {
-    let gains = standings(game, profile, budget)?.into_iter().map(|standing| standing.best - standing.payoff);
+    let mut standings = standings(game, profile, budget)?;
+    // A crowd that plays alike needs only one subtraction of long fractions.
+    standings.dedup();
+    let gains = standings.into_iter().map(|standing| standing.best - standing.payoff);
     Ok(gains.max().unwrap_or_default())
 }
 
@@ -64,7 +67,7 @@ pub fn verified(game: &StrategicGame, mixes: Vec<Mix>, budget: &Budget) -> Solve
 }
 
 /// What a player gets, and what a best response would get.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Standing {
     payoff: Rational,
     best: Rational,

@@ -8,6 +8,7 @@ pub mod correlated;
 pub mod dominance;
 pub mod expectation;
 pub mod loops;
+pub mod many_players;
 pub mod nature;
 pub mod optimal_set;
 pub(super) mod programs;

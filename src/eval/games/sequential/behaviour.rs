@@ -18,6 +18,8 @@ pub struct Play {
     /// The arena's model, or a copy of it that tells more histories apart.
     pub game: Arc<SequentialGame>,
     pub profile: Profile,
+    /// The profile's fractions stand in for irrational numbers.
+    pub is_approximate: bool,
 }
 
 pub struct Behaviour {
@@ -30,6 +32,21 @@ impl Play {
     pub fn value(self: &Rc<Self>) -> Value {
         let behaviour = |player| Value::Behaviour(Rc::new(Behaviour { play: self.clone(), player }));
         self.players.paired((0..self.players.len()).map(behaviour))
+    }
+
+    /// A number that follows from the profile.
+    pub fn number(&self, number: &Rational) -> Result<Value> {
+        if self.is_approximate { Value::approximate(number.to_f64()) } else { Ok(number.into()) }
+    }
+
+    pub fn payoffs_value(&self, payoffs: &[Rational]) -> Result<Value> {
+        Ok(self.players.paired(payoffs.iter().map(|payoff| self.number(payoff)).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn mix_value(&self, set: SetId) -> Result<Value> {
+        let (moves, mix) = self.mix(set);
+        let share = |share: &Rational| if share.is_integer() { Ok(share.into()) } else { self.number(share) };
+        Ok(moves.paired(mix.iter().map(share).collect::<Result<Vec<Value>>>()?))
     }
 
     pub fn mix(&self, set: SetId) -> (&Labels, &[Rational]) {
@@ -50,10 +67,7 @@ impl Behaviour {
             return Err(seen.mismatch("what the player has seen", "a list").maybe_help(self.example()));
         };
         match self.play.arena.find_set(&self.play.game, self.player, items, budget)? {
-            Some(set) => {
-                let (moves, mix) = self.play.mix(set);
-                Ok(moves.paired(mix))
-            }
+            Some(set) => self.play.mix_value(set),
             None => {
                 let player = self.play.players.name(self.player);
                 Err(error!(Missing, "`{player}` never has to choose after seeing {}", seen.brief())

@@ -13,6 +13,7 @@ mod search;
 mod tests;
 
 pub use convex_sets::{ConvexSet, convex_sets};
+pub(super) use polytopes::constraints as best_response_constraints;
 
 use rayon::prelude::*;
 

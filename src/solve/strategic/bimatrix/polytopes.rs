@@ -101,7 +101,7 @@ pub fn all_pairs(firsts: &[Mix], seconds: &[Mix], most: usize, budget: &Budget) 
 }
 
 /// Shifting by the payoffs' own range makes the integers the same in whatever unit they were given.
-fn constraints(view: &Matrix, budget: &Budget) -> Solved<Matrix<Integer>> {
+pub fn constraints(view: &Matrix, budget: &Budget) -> Solved<Matrix<Integer>> {
     let lowest = view.cells().iter().min().cloned().unwrap_or_default();
     let range = view.cells().iter().max().map(|highest| highest - &lowest).filter(Rational::is_positive);
     let unit = range.unwrap_or(Rational::ONE);

@@ -1,0 +1,120 @@
+//! Branch and prune. A cell is dropped once it is proved empty, or lies in the box of a known root.
+//! Any other is halved along its longest edge, depth first. Boxes are centred on their roots rather than
+//! fitted to cells, so a root on the border of two cells is found once, like any other.
+
+use super::cell::Cell;
+use super::enclosure::{Enclosure, newton};
+use super::verdict::{self, Verdict};
+use super::{Meter, Root, System, boundary, exclusion};
+use crate::math::lp::Failure;
+use crate::math::{Interval, Stop};
+
+/// Newton's method is tried in cells narrower than this.
+const NEWTON_WIDTH: f64 = 0.2;
+/// Few cells get narrower than this unless the system is singular.
+const NARROW_WIDTH: f64 = 1.0 / 128.0;
+const NARROWEST_WIDTH: f64 = 1e-12;
+const MOST_EXACT_TESTS: usize = 400;
+const MOST_PENDING_BYTES: usize = 200_000_000;
+/// The cells that a stuck search offers as places to look for solutions.
+const MOST_STARTS: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    Quick,
+    /// Tests cells at the boundary exactly, and is slower to give up.
+    Exact,
+}
+
+pub enum Ending {
+    Done,
+    Exhausted,
+    /// With points that may be close to solutions that were not found.
+    Stuck(Vec<Vec<f64>>),
+}
+
+pub fn run(system: &System, care: Care, meter: &mut Meter) -> Result<(Vec<Root>, Ending), Failure> {
+    let (basis, unknowns) = (system.basis(), system.basis().free().len());
+    let (mut exact_tests, mut narrow_cells) = match care {
+        Care::Quick => (0, 100 * unknowns * unknowns),
+        Care::Exact => (MOST_EXACT_TESTS, 2_000 * unknowns * unknowns),
+    };
+    let mut known = Known { enclosures: Vec::new(), roots: Vec::new() };
+    let mut pending = vec![Cell::whole(system)];
+    while let Some(cell) = pending.pop() {
+        meter.budget.check()?;
+        meter.charge(50 + system.size() * basis.degree().div_ceil(4));
+        if meter.spent > meter.allowance
+            || pending.len() * size_of_val(&cell.coefficients[..]) > MOST_PENDING_BYTES
+        {
+            return Ok((known.roots, Ending::Exhausted));
+        }
+        if known.covers(system, &cell) || exclusion::is_empty(system, &cell.coefficients) {
+            continue;
+        }
+        let ([first, second], width) = cell.longest_edge(basis);
+        if exact_tests > 0 && width > NARROW_WIDTH && cell.touches_boundary(basis) {
+            exact_tests -= 1;
+            if boundary::holds_all_solutions(system, &cell.halvings, meter)? {
+                continue;
+            }
+        }
+        if system.is_square() && width < NEWTON_WIDTH && cell.halvings.len().is_multiple_of(unknowns) {
+            known.look_from(system, cell.centre(basis), width, meter)?;
+        }
+        narrow_cells -= usize::from(width < NARROW_WIDTH);
+        if narrow_cells == 0 || width < NARROWEST_WIDTH {
+            let cells = [&cell].into_iter().chain(pending.iter().take(MOST_STARTS));
+            return Ok((known.roots, Ending::Stuck(cells.map(|cell| cell.centre(basis)).collect())));
+        }
+        pending.push(cell.clone().half(basis, [second, first]));
+        pending.push(cell.half(basis, [first, second]));
+    }
+    Ok((known.roots, Ending::Done))
+}
+
+/// The roots of the equations so far, and those of them that are solutions.
+struct Known {
+    enclosures: Vec<Enclosure>,
+    roots: Vec<Root>,
+}
+
+impl Known {
+    fn covers(&self, system: &System, cell: &Cell) -> bool {
+        self.enclosures.iter().any(|enclosure| cell.lies_within(system.basis(), &enclosure.wide))
+    }
+
+    fn has_root_within(&self, point: &[f64], distance: f64) -> bool {
+        self.enclosures.iter().any(|enclosure| {
+            enclosure.tight.iter().zip(point).all(|(known, share)| (known.middle() - share).abs() <= distance)
+        })
+    }
+
+    fn look_from(
+        &mut self,
+        system: &System,
+        start: Vec<f64>,
+        width: f64,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        if self.has_root_within(&start, width) {
+            return Ok(());
+        }
+        let Some(point) = newton(system, start, meter)?.filter(|point| !self.has_root_within(point, 1e-13))
+        else {
+            return Ok(());
+        };
+        let Some(found) = Enclosure::around(system, &point, meter)? else { return Ok(()) };
+        let are_apart = |(one, other): (&Interval, &Interval)| one.is_apart_from(*other);
+        if !self.enclosures.iter().all(|known| known.tight.iter().zip(&found.tight).any(are_apart)) {
+            return Ok(());
+        }
+        match verdict::of_enclosed(system, &found, meter)? {
+            Verdict::Solution { root, .. } => self.roots.push(root),
+            Verdict::Outside => {}
+            Verdict::Unknown => return Ok(()),
+        }
+        self.enclosures.push(found);
+        Ok(())
+    }
+}

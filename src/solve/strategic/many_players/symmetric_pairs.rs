@@ -1,0 +1,129 @@
+//! The extreme symmetric equilibria of two players, exactly.
+//!
+//! They are the vertices of one best-response polytope at which each move is unplayed or a best
+//! response. The search splits on each move in turn, as that for all equilibria does with two polytopes.
+//! One optimum settles most moves of a constant-sum game. In another large game, the end of the logit
+//! path says which case to try first.
+
+use super::super::bimatrix::best_response_constraints;
+use super::super::capacity::MAX_BYTES;
+use super::super::expectation::responses;
+use super::super::zero_sum;
+use super::arena::Arena;
+use super::search::Search;
+use super::{Goal, logit};
+use crate::math::polytope::{BitSet, Dictionary, Face, vertices};
+use crate::math::roots::Coordinate;
+use crate::math::{Budget, Integer, Rational};
+use crate::model::strategic::StrategicGame;
+use crate::solve::{SolveError, Solved};
+
+/// Up to this many moves, the search is quick in any order.
+const FEW_MOVES: usize = 12;
+
+/// A move's weight is the variable of its own number, and its shortfall that number plus the count of moves.
+#[derive(Clone)]
+struct Node {
+    face: Face,
+    /// Vertices at which one of these is zero belong to another node.
+    avoided: BitSet,
+    /// The variables that must yet be made zero.
+    due: Vec<usize>,
+}
+
+pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
+    let (moves, budget) = (game.shape()[0], search.budget);
+    let constraints = best_response_constraints(game.view(0), budget)?;
+    let origin = Dictionary::new(&constraints, (moves..2 * moves).collect(), (0..moves).collect(), 2 * moves);
+    let due = if game.constant_sum().is_ok() { zero_in_every_optimum(game, budget)? } else { Vec::new() };
+    let is_guided = moves > FEW_MOVES && search.goal != Goal::All && due.is_empty();
+    let guide = if is_guided { logit::rough_equilibrium(&Arena::symmetric(game), budget)? } else { None };
+    let mut pending = vec![Node { face: Face::new(origin.clone()), avoided: BitSet::new(2 * moves), due }];
+    for done in 0.. {
+        let Some(mut node) = pending.pop() else { break };
+        budget.report("cases", done, None)?;
+        if search.missing() == 0 {
+            return Ok(());
+        }
+        if pending.len() * node.face.bytes() > MAX_BYTES {
+            return Err(SolveError::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
+        }
+        if !node.settle(moves, budget)? {
+            continue;
+        }
+        if let Some(choice) = node.open_moves(moves).first().copied() {
+            let mut unplayed = node.clone();
+            unplayed.due.push(choice);
+            unplayed.avoided.insert(moves + choice);
+            node.due.push(moves + choice);
+            let is_unlikely = guide.as_ref().is_some_and(|mixes| mixes[0][choice] < 1e-6);
+            pending.extend(if is_unlikely { [node, unplayed] } else { [unplayed, node] });
+            continue;
+        }
+        let is_wanted =
+            |zeros: &BitSet| !zeros.intersects(&node.avoided) && !(0..moves).all(|own| zeros.contains(own));
+        // One more than is missing tells whether the list is complete.
+        for zeros in vertices(&node.face, search.missing() + 1, is_wanted, budget)? {
+            search.add(vec![mix_at(origin.clone(), &zeros, moves, budget)?])?;
+        }
+    }
+    search.is_exhaustive = true;
+    Ok(())
+}
+
+impl Node {
+    fn open_moves(&self, moves: usize) -> Vec<usize> {
+        let tight = self.face.tight();
+        (0..moves).filter(|&choice| !tight.contains(choice) && !tight.contains(moves + choice)).collect()
+    }
+
+    /// Narrows the face until each open move could go either way. False if nothing is left.
+    fn settle(&mut self, moves: usize, budget: &Budget) -> Solved<bool> {
+        loop {
+            for variable in std::mem::take(&mut self.due) {
+                if !self.face.tighten(variable, budget)? {
+                    return Ok(false);
+                }
+            }
+            self.face.find_all_tight(budget)?;
+            if self.face.tight().intersects(&self.avoided) {
+                return Ok(false);
+            }
+            let open = self.open_moves(moves).into_iter().flat_map(|choice| [choice, moves + choice]);
+            let positive = self.face.never_zero(&BitSet::of(2 * moves, open), budget)?;
+            if positive.is_empty() {
+                return Ok(true);
+            }
+            self.due = positive.into_iter().map(|variable| (variable + moves) % (2 * moves)).collect();
+        }
+    }
+}
+
+/// A move that one optimal mix uses is a best response to all of them, and one that it punishes is in none.
+fn zero_in_every_optimum(game: &StrategicGame, budget: &Budget) -> Solved<Vec<usize>> {
+    let [mix, _] = zero_sum::solve(game.view(0), budget)?.mixes;
+    let earnings = responses(game, 0, &[mix.clone(), mix.clone()], budget)?;
+    let best = earnings.iter().max();
+    let punished = (0..mix.len()).filter(|&choice| Some(&earnings[choice]) < best);
+    let used = (0..mix.len()).filter(|&choice| mix[choice].is_positive());
+    Ok(punished.chain(used.map(|choice| mix.len() + choice)).collect())
+}
+
+/// The dictionary must be the whole polytope's, since a face forgets the weights that are positive throughout.
+fn mix_at(
+    mut dictionary: Dictionary,
+    zeros: &BitSet,
+    moves: usize,
+    budget: &Budget,
+) -> Solved<Vec<Coordinate>> {
+    dictionary.move_to(zeros, budget)?;
+    let mut weights = vec![Integer::ZERO; moves];
+    for (row, &variable) in dictionary.basic().iter().enumerate().filter(|(_, variable)| **variable < moves) {
+        weights[variable] = dictionary.value(row);
+    }
+    let total: Integer = weights.iter().sum();
+    Ok(weights
+        .into_iter()
+        .map(|weight| Coordinate::exact(Rational::from_integers(weight, total.clone())))
+        .collect())
+}
