@@ -18,6 +18,8 @@ pub struct Builtin {
     pub about: &'static str,
     /// A program that uses it and asserts something.
     pub example: &'static str,
+    /// Set where the name stands for a value that is no function. It gets the name.
+    pub(super) constant: Option<fn(&str) -> Value>,
     pub(super) run: fn(&mut Call) -> Result<Value>,
 }
 
@@ -31,7 +33,7 @@ impl Builtin {
     /// `heading` is as in `usage(g, player?, ...rest, tolerance: 0, limit:)`: a `?` marks an
     /// optional parameter, and a colon one that is given by name only, with its default if it has one.
     pub fn new(heading: &'static str, run: fn(&mut Call) -> Result<Value>) -> Self {
-        let (name, list) = heading.trim_end_matches(')').split_once('(').expect("a heading has brackets");
+        let (name, list) = heading.trim_end_matches(')').split_once('(').unwrap_or((heading, ""));
         let (mut parameters, mut defaults, mut rest) = (Vec::new(), Vec::new(), None);
         for parameter in list.split(", ").filter(|parameter| !parameter.is_empty()) {
             if let Some(name) = parameter.strip_prefix("...") {
@@ -58,7 +60,15 @@ impl Builtin {
             defaults,
             about: "",
             example: "",
+            constant: None,
             run,
+        }
+    }
+
+    pub fn constant(name: &'static str, value: fn(&str) -> Value) -> Self {
+        Self {
+            constant: Some(value),
+            ..Self::new(name, |_| unreachable!("a constant is resolved to its value"))
         }
     }
 

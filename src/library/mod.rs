@@ -5,10 +5,12 @@ mod coalition;
 mod collections;
 mod combinatorial;
 mod combinatorics;
+mod evolution;
 mod files;
 mod games;
 mod numbers;
 pub mod playing;
+mod repeated;
 mod sequential;
 mod solutions;
 mod strategic;
@@ -31,6 +33,8 @@ const TOPICS: &[Topic] = &[
     ("Values and equilibria", solutions::builtins),
     ("Strategic games", strategic::builtins),
     ("Balance", balance::builtins),
+    ("Repeated play", repeated::builtins),
+    ("Evolution", evolution::builtins),
     ("Coalition games", coalition::builtins),
     ("Sequential games", sequential::builtins),
     ("Combinatorial games", combinatorial::builtins),

@@ -9,6 +9,7 @@ pub mod json;
 pub mod many_players;
 pub mod markdown;
 pub mod numbers;
+pub mod repeated;
 pub mod sequential;
 pub mod source;
 pub mod strategic;

@@ -3,6 +3,8 @@
 pub mod balance;
 pub mod coalition;
 pub mod combinatorial;
+pub mod evolution;
+pub mod repeated;
 pub mod sequential;
 pub mod strategic;
 

@@ -26,7 +26,9 @@ impl Labels {
     pub fn of(collection: &Value, noun: &str) -> Result<Self> {
         let hint = collection.as_i64().map(|count| format!("to number them, write `1..{count}`"));
         let items = collection.items(format_args!("the {noun}s")).map_err(|error| error.maybe_help(hint))?;
-        collection.check_key(&format!("a {noun}"))?;
+        if !matches!(collection, Value::Map(_)) {
+            collection.check_key(&format!("a {noun}"))?;
+        }
         let mut labels = Distinct::with_capacity_and_hasher(items.len(), FxBuildHasher);
         if let Some(repeat) = items.iter().find(|&item| !labels.insert(item.clone())) {
             return Err(error!(DefinedTwice, "the {noun} `{}` is listed twice", repeat.label()));

@@ -129,6 +129,7 @@ impl Machine {
                 self.arrange(Behaviour::signature(), base, named)?;
                 return behaviour.call(&self.stack[base], &self.budget);
             }
+            Value::Automaton(_) => "an automaton plays only in `match`, `tournament` and `repeated`",
             Value::Game(_) => "this game has no parameters, so use it without `( )`",
             Value::List(_) | Value::Map(_) => {
                 "an index goes in square brackets; if this name hides a built-in, rename it"

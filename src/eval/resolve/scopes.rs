@@ -158,7 +158,10 @@ impl Resolver<'_> {
         }
         if let Some(builtin) = self.builtin(name) {
             self.references.push(Reference { place: span, definition: None });
-            return (constant(Value::Builtin(builtin), span), Some(Rc::new(builtin.signature.clone())));
+            return match builtin.constant {
+                Some(value) => (constant(value(name), span), None),
+                None => (constant(Value::Builtin(builtin), span), Some(Rc::new(builtin.signature.clone()))),
+            };
         }
         if !self.is_lenient {
             self.report(self.unknown(name, span));

@@ -37,7 +37,7 @@ impl<T> Deref for Noted<T> {
 }
 
 /// Facts about all that a value holds, kept so that no check has to walk it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Summary {
     depth: u16,
     items: u32,
@@ -105,6 +105,7 @@ impl Value {
             Self::List(list) | Self::Set(list) => list.summary,
             Self::Map(map) => map.summary,
             Self::Closure(closure) => closure.summary,
+            Self::Automaton(automaton) => automaton.summary(),
             Self::Game(game) => game.summary(),
             Self::Position(sum) => sum.summary,
             Self::Builtin(_) | Self::Behaviour(_) => Summary { has_opaque: true, ..Summary::default() },

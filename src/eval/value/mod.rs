@@ -1,5 +1,6 @@
 //! The values of the language. They never change, so they are shared freely.
 
+mod automata;
 mod collections;
 mod expect;
 mod order;
@@ -9,6 +10,7 @@ mod text;
 
 use std::rc::Rc;
 
+pub use automata::Automaton;
 pub use collections::{Entries, List, Map, Summary};
 pub use positions::{GameCall, Part, Position, call_of, colour_name};
 pub use sets::SetOp;
@@ -40,6 +42,7 @@ pub enum Value {
     Closure(Rc<Closure>),
     Builtin(&'static Builtin),
     Behaviour(Rc<Behaviour>),
+    Automaton(Rc<Automaton>),
     Game(Rc<Game>),
     Position(Rc<positions::Sum>),
     Form(Rc<positions::GameValue>),
@@ -121,6 +124,7 @@ impl Value {
             Self::SmallSet(_) | Self::Set(_) => "a set",
             Self::Map(_) => "a map",
             Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) => "a function",
+            Self::Automaton(_) => "an automaton",
             Self::Game(_) => "a game",
             Self::Position(_) => "a position",
             Self::Form(_) => "a game value",

@@ -25,7 +25,8 @@ impl Value {
             Self::Closure(_) => 9,
             Self::Builtin(_) => 10,
             Self::Behaviour(_) => 11,
-            Self::Game(_) => 12,
+            Self::Automaton(_) => 12,
+            Self::Game(_) => 13,
         }
     }
 
@@ -122,6 +123,7 @@ fn compound_eq(left: &Value, right: &Value) -> bool {
         (Value::Builtin(left), Value::Builtin(right)) => std::ptr::eq(*left, *right),
         (Value::Behaviour(left), Value::Behaviour(right)) => left == right,
         (Value::Game(left), Value::Game(right)) => Rc::ptr_eq(left, right) || left == right,
+        (Value::Automaton(left), Value::Automaton(right)) => left == right,
         (Value::Position(left), Value::Position(right)) => left.position == right.position,
         (Value::Form(left), Value::Form(right)) => left.form == right.form,
         _ => false,

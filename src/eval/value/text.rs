@@ -73,6 +73,14 @@ impl Value {
         }
     }
 
+    /// The name that a function or a stock automaton was defined with.
+    pub fn own_name(&self) -> Option<String> {
+        match self {
+            Self::Automaton(automaton) => automaton.name().map(Into::into),
+            _ => Some(self.function_name().to_string()).filter(|name| !name.is_empty() && name != "lambda"),
+        }
+    }
+
     fn function_name(&self) -> &str {
         match self {
             Self::Closure(closure) => &closure.function().signature.name,
@@ -111,6 +119,7 @@ impl Writer {
                 write!(self, "<fn {}>", value.function_name())
             }
             Value::Game(game) => write!(self, "<game {}>", game.name()),
+            Value::Automaton(automaton) => self.write_str(automaton.name().unwrap_or("<automaton>")),
             Value::Position(sum) => self.position(&sum.position),
             Value::Form(value) => {
                 let mut text = String::new();

@@ -12,9 +12,13 @@ mod report;
 mod survey;
 mod zero_sum;
 
-pub use arguments::{as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player};
+pub use arguments::{
+    as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player, symmetric_game,
+    two_player_game,
+};
 pub use equilibria::{all_of, equilibria, nash};
 pub use expectation::{payoffs, regret};
+pub use many_players::Kind;
 pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
 

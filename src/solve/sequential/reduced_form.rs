@@ -13,7 +13,7 @@ use super::numbers::{Memory, add_to};
 use super::unfold;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Integer, Rational};
-use crate::model::sequential::{Graph, SequentialGame, SetId};
+use crate::model::sequential::{Graph, Profile, SequentialGame, SetId};
 use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
 use crate::solve::{SolveError, Solved};
 

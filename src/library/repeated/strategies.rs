@@ -1,0 +1,180 @@
+//! The user's strategies as the solver's machines. A function's state is the whole history.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::diagnostic::wording::grouped;
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::eval::games::Strategic;
+use crate::eval::games::sequential::assignments;
+use crate::eval::value::Automaton;
+use crate::eval::{Call, Value};
+use crate::library::strategic::distribution;
+use crate::model::strategic::Mix;
+use crate::solve::repeated::{State, Strategies};
+
+pub struct Strategy {
+    /// As a message names it.
+    pub title: String,
+    pub value: Value,
+    /// The argument that gave it.
+    pub parameter: usize,
+}
+
+impl Strategy {
+    pub fn new(call: &Call, parameter: usize, value: &Value, name: Option<String>) -> Result<Self> {
+        let title = match (name, value) {
+            (Some(name), _) => format!("the strategy `{name}`"),
+            (None, _) => format!("the {} strategy", if parameter == 1 { "first" } else { "second" }),
+        };
+        if !value.is_function() && !matches!(value, Value::Automaton(_)) {
+            let error = value.mismatch(&title, "a function or an automaton");
+            let hint = format!("to play that in every round, write `(mine, theirs) => {}`", value.brief());
+            return Err(call.blame(parameter, error.help(hint)));
+        }
+        Ok(Self { title, value: value.clone(), parameter })
+    }
+
+    pub fn is_automaton(&self) -> bool {
+        matches!(self.value, Value::Automaton(_))
+    }
+}
+
+/// The states that one strategy has been in.
+#[derive(Default)]
+struct States {
+    /// An automaton's.
+    values: IndexSet<Value, FxBuildHasher>,
+    mixes: FxHashMap<State, Mix>,
+    next: FxHashMap<(State, usize, usize), State>,
+    /// A function's, from state 1 on: the state before, its own move and the other's.
+    histories: Vec<(State, [usize; 2])>,
+}
+
+pub struct Pair<'a, 'c> {
+    pub call: &'a mut Call<'c>,
+    game: &'a Strategic,
+    strategies: [&'a Strategy; 2],
+    states: [States; 2],
+}
+
+impl<'a, 'c> Pair<'a, 'c> {
+    pub fn new(call: &'a mut Call<'c>, game: &'a Strategic, strategies: [&'a Strategy; 2]) -> Self {
+        let states = strategies.map(|strategy| match &strategy.value {
+            Value::Automaton(automaton) if let Automaton::Custom { start, .. } = &**automaton => {
+                States { values: IndexSet::from_iter([start.clone()]), ..States::default() }
+            }
+            _ => States::default(),
+        });
+        Self { call, game, strategies, states }
+    }
+
+    /// Names the strategy whose states are too many for an exact answer.
+    pub fn overflow(&self, mut error: Diagnostic) -> Diagnostic {
+        let count = |player: usize| self.states[player].values.len() + self.states[player].histories.len();
+        let player = usize::from(count(1) > count(0));
+        let strategy = self.strategies[player];
+        let (fact, hint) = match self.states[player].values.last() {
+            Some(last) => (
+                format!("has been in {} states, the latest {}", grouped(count(player)), last.brief()),
+                "keep its states few, as by capping a count with `min`; or estimate, with `samples: 1000`",
+            ),
+            None => (
+                "is a function, which tells every history apart".into(),
+                "write it as an `automaton`; or estimate, with `samples: 1000`",
+            ),
+        };
+        error.message += &format!(": {} {fact}", strategy.title);
+        self.call.blame(strategy.parameter, error.help(hint))
+    }
+
+    fn history(&self, player: usize, state: State) -> Vec<[&Value; 2]> {
+        let round = |state: State| self.states[player].histories.get((state as usize).checked_sub(1)?);
+        let rounds = std::iter::successors(round(state), |(before, _)| round(*before));
+        let mut history = Vec::from_iter(rounds.map(|(_, [mine, theirs])| {
+            [&self.game.moves[player][*mine], &self.game.moves[1 - player][*theirs]]
+        }));
+        history.reverse();
+        history
+    }
+
+    fn read(&self, player: usize, answer: &Value, situation: impl FnOnce() -> String) -> Result<Mix> {
+        let (moves, strategy) = (&self.game.moves[player], self.strategies[player]);
+        distribution(answer, moves, "its mix", |label| moves.find(label, "move")).map_err(|mut error| {
+            error.message = format!("{} goes wrong {}: {}", strategy.title, situation(), error.message);
+            self.call.blame(strategy.parameter, error)
+        })
+    }
+}
+
+impl Strategies for Pair<'_, '_> {
+    type Error = Diagnostic;
+
+    fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix> {
+        let (strategy, moves, span) = (self.strategies[player], &self.game.moves[player], self.call.span);
+        let Value::Automaton(automaton) = &strategy.value else {
+            let history = self.history(player, state);
+            let lists = [0, 1].map(|side| Value::list(history.iter().map(|moves| moves[side])));
+            let answer = self.call.machine.call(&strategy.value, lists, span)?;
+            return self.read(player, &answer, || {
+                let past = assignments(&self.history(player, state), |[mine, theirs]| {
+                    format!("({}, {})", mine.label(), theirs.label())
+                });
+                format!(
+                    "in round {round}{}",
+                    past.map_or(String::new(), |past| format!(
+                        ", after its own and the other's moves {past}"
+                    ))
+                )
+            });
+        };
+        match (&**automaton, self.states[player].mixes.get(&state)) {
+            (_, Some(known)) => Ok(known.clone()),
+            (Automaton::Stock(stock), _) if moves.len() > 1 => Ok(stock.mix(state, moves.len())),
+            (Automaton::Stock(stock), _) => {
+                Err(error!(NotApplicable, "`{}` needs two moves, to cooperate and to defect", stock.name))
+            }
+            (Automaton::Custom { play, .. }, _) => {
+                let value = self.states[player].values[state as usize].clone();
+                let answer = self.call.machine.call(play, [value.clone()], span)?;
+                let mix = self
+                    .read(player, &answer, || format!("in round {round}, in the state {}", value.brief()))?;
+                Ok(self.states[player].mixes.entry(state).or_insert(mix).clone())
+            }
+        }
+    }
+
+    fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize) -> Result<State> {
+        let (strategy, states) = (self.strategies[player], &mut self.states[player]);
+        let Value::Automaton(automaton) = &strategy.value else {
+            states.histories.push((state, [mine, theirs]));
+            return Ok(states.histories.len() as State);
+        };
+        match (&**automaton, states.next.get(&(state, mine, theirs))) {
+            (_, Some(known)) => Ok(*known),
+            (Automaton::Stock(stock), _) => Ok(stock.next(state, mine, theirs)),
+            (Automaton::Custom { next, .. }, _) => {
+                let arguments = [
+                    &states.values[state as usize],
+                    &self.game.moves[player][mine],
+                    &self.game.moves[1 - player][theirs],
+                ];
+                let after = self.call.machine.call(next, arguments.map(Value::clone), self.call.span)?;
+                after.check_key("a state").map_err(|error| self.call.blame(strategy.parameter, error))?;
+                let after = states.values.insert_full(after).0 as State;
+                states.next.insert((state, mine, theirs), after);
+                Ok(after)
+            }
+        }
+    }
+
+    fn restart(&mut self) {
+        const WORTH_KEEPING: usize = 10_000;
+        for states in &mut self.states {
+            states.histories.clear();
+            if states.values.len() > WORTH_KEEPING {
+                *states = States { values: states.values.drain(..1).collect(), ..States::default() };
+            }
+        }
+    }
+}
