@@ -206,9 +206,13 @@ mod terminal {
 
     impl Terminal {
         fn start(folder: &Path, variables: &[(&str, &str)]) -> Self {
+            Self::running(&[], folder, variables)
+        }
+
+        fn running(arguments: &[&str], folder: &Path, variables: &[(&str, &str)]) -> Self {
             let (pty, pts) = open().unwrap();
             pty.resize(pty_process::Size::new(50, 100)).unwrap();
-            let command = Command::new(SADDLE).current_dir(folder).env("TERM", "xterm").env("NO_COLOR", "1");
+            let command = Command::new(SADDLE).args(arguments).current_dir(folder).env("TERM", "xterm").env("NO_COLOR", "1");
             let child =
                 command.env("SADDLE_HISTORY", "state/history").envs(variables.to_vec()).spawn(pts).unwrap();
             let (pty, (sender, output)) = (Arc::new(pty), channel());
@@ -260,6 +264,33 @@ mod terminal {
             self.child.kill().ok();
             self.child.wait().ok();
         }
+    }
+
+    #[test]
+    fn a_position_is_played_to_its_end() {
+        let folder = tempdir().unwrap();
+        let mut terminal = Terminal::running(&["play", "nim(2, 2)"], folder.path(), &[]);
+        terminal.ask("tke 1\r", "not a legal move");
+        terminal.ask("hint\r", "Every move loses");
+        terminal.ask("take 1\r", "nim(1, 1)");
+        terminal.ask("undo\r", "nim(2, 2)");
+        terminal.press("2\r");
+        terminal.expect("Saddle wins.");
+        terminal.leave("");
+    }
+
+    #[test]
+    fn the_repl_goes_on_after_a_game() {
+        let folder = tempdir().unwrap();
+        let mut terminal = Terminal::start(folder.path(), &[]);
+        terminal.ask(":play nim(1, 1, 5) --misere --as second\r", "take 4 from the heap of 5");
+        terminal.ask("1\r", "nim(1)");
+        terminal.ask("1\r", "Saddle wins.");
+        terminal.ask(":play nim(9)\r", "take the whole heap");
+        terminal.press("\x03");
+        terminal.expect(READY);
+        terminal.ask("6 * 7\r", "42");
+        terminal.leave("\x04");
     }
 
     #[test]
