@@ -23,7 +23,8 @@ pub fn read(text: String, format: Format, budget: &Budget) -> Result<Sheet> {
 /// From a first line such as `sep=;`, with the length of that line.
 fn declared_separator(text: &str) -> Option<(u8, usize)> {
     let line = text.split('\n').next()?;
-    let (start, rest) = line.trim_matches('"').split_at_checked(4)?;
+    let unquoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line);
+    let (start, rest) = unquoted.split_at_checked(4)?;
     let &separator = rest.as_bytes().first()?;
     let is_declaration = start.eq_ignore_ascii_case("sep=")
         && (separator.is_ascii_punctuation() || separator == b'\t')

@@ -179,7 +179,9 @@ impl Sheet {
 
     /// A line that is longer than the header has a separator too many, which moves its cells.
     fn check_length(&self, row: &Row, header: &Row) -> Result<()> {
-        let Some(extra) = header.fields.and_then(|fields| row.right_of(fields - 1).first()) else {
+        let Some(fields) = header.fields else { return Ok(()) };
+        let is_side_note = |cell: &&Cell| cell.column > fields && cell.text.starts_with(char::is_alphabetic);
+        let Some(extra) = row.right_of(fields - 1).iter().find(|cell| !is_side_note(cell)) else {
             return Ok(());
         };
         Err(self.fault("this row has more cells than the header", extra).help(

@@ -42,6 +42,9 @@ impl Notation {
 
     /// A decimal, a percentage, a fraction or a mixed number. `None` where the text is none of them.
     pub fn number(self, text: &str) -> Result<Option<Rational>, Ambiguous> {
+        if let Some(number) = short_decimal(text) {
+            return Ok(Some(number));
+        }
         let text = in_ascii(text);
         if let Some(percent) = text.strip_suffix('%') {
             return Ok(self.decimal(percent.trim_end())?.map(|percent| percent / Rational::whole(100)));
@@ -63,6 +66,21 @@ impl Notation {
         };
         Ok(parse_number(&digits).ok())
     }
+}
+
+/// A quick way for most cells: a few digits, and at most one mark that cannot be between thousands.
+fn short_decimal(text: &str) -> Option<Rational> {
+    let (mut digits, mut mark) = (0, None);
+    for (place, byte) in text.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' if place < 18 => digits = digits * 10 + i64::from(byte - b'0'),
+            b'.' | b',' if mark.is_none() && place + 1 < text.len() => mark = Some(place),
+            _ => return None,
+        }
+    }
+    let places = mark.map_or(0, |mark| text.len() - mark - 1);
+    let is_clear = !text.is_empty() && (places != 3 || digits < 1000);
+    is_clear.then(|| Rational::new(digits, 10i64.pow(places as u32)))
 }
 
 /// With full-width digits, typeset dashes and fixed spaces as their plain forms.

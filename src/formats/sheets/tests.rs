@@ -50,7 +50,7 @@ fn code_pages_are_recognised() {
         (WINDOWS_1252, ["Bogenschütze", "Épéiste"]),
         (WINDOWS_1250, ["Łucznik", "Książę"]),
         (SHIFT_JIS, ["アーチャー", "魔法使い"]),
-        (GBK, ["弓箭手", "骑士"]),
+        (GBK, ["精灵弓箭手队长", "黑暗骑士团战士"]),
     ] {
         let text = format!("unit;hp\r\n{};1\r\n{};2\r\n", names[0], names[1]);
         assert_eq!(load(encoding.encode(&text).0, true).unwrap(), load(&text, true).unwrap());
@@ -189,6 +189,7 @@ fn distance_is_free_and_bulk_is_refused() {
     for bulky in [
         ods_holding(&repeated(1_048_576, "<text:p>x</text:p>")),
         ods_holding(&repeated(1, &format!("<text:p>{}</text:p>", "x".repeat(1 << 20)))),
+        zipped(&[("xl/styles.xml".into(), b"<xf/>".repeat(600_000))]),
         zipped(&[("xl/sharedStrings.xml".into(), vec![b' '; 101 << 20])]),
     ] {
         assert_eq!(sheet(bulky).unwrap_err().cause, Cause::TooLarge);

@@ -1,16 +1,30 @@
 //! What the text of a cell suggests: the same name, a total, a date, a formula.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 const TOTALS: &str = "total totals sum average avg mean overall σ ∑ итого итог всего сумма среднее средний \
     разом summe gesamt durchschnitt mittelwert schnitt somme moyenne suma promedio soma média totale \
     razem średnia 合計 合计 总计 平均 합계 평균";
 /// What else stands beside a chart.
-const REMARKS: &str = "rank ranking tier score points pts win wins winrate wr rate games matches played \
+const REMARKS: &str = "grand rank ranking tier score points pts win wins winrate wr rate games matches played \
     popularity share pick usage note notes comment comments place ранг тир место очки винрейт побед игр \
     примечание заметки";
-const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mär mrz mai okt dez fév avr jui aoû \
-    déc ene abr ago dic fev set out gen mag giu lug ott янв фев мар апр май мая июн июл авг сен окт ноя дек";
+const MONTHS: &str = "january february march april may june july august september october november december \
+    januar februar märz mrz mai juni juli oktober dezember janv févr avr juin juil août déc ene abr ago dic \
+    января февраля марта апреля мая май июня июля августа сентября октября ноября декабря";
+
+static TOTAL_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOTALS.split(' ').collect());
+static REMARK_WORDS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| TOTALS.split(' ').chain(REMARKS.split(' ')).collect());
+/// What a date may hold besides digits: a month, whole or cut short, or a unit.
+static DATE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    let shortened = |month: &'static str| month.char_indices().skip(3).take(2).map(|(end, _)| &month[..end]);
+    let units = ["am", "pm", "年", "月", "日", "년", "월", "일"];
+    MONTHS.split(' ').flat_map(|month| shortened(month).chain([month])).chain(units).collect()
+});
 
 fn is_invisible(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
@@ -47,15 +61,15 @@ pub fn mentions(text: &str, list: &str) -> bool {
 
 /// "Total", "Avg. win rate", but not "Mean Machine".
 pub fn is_total(name: &str) -> bool {
-    let is_known = |word: String| is_among(&word, TOTALS) || is_among(&word, REMARKS) || word == "grand";
-    words(name).all(is_known) && mentions(name, TOTALS) && !name.contains(|letter: char| letter.is_numeric())
+    !name.contains(char::is_numeric)
+        && is_remark(name)
+        && words(name).any(|word| TOTAL_WORDS.contains(&*word))
 }
 
 /// A heading for something other than an opponent.
 pub fn is_remark(name: &str) -> bool {
     matches!(name, "#" | "%" | "№")
-        || mentions(name, TOTALS)
-        || words(name).next().is_some() && words(name).all(|word| is_among(&word, REMARKS))
+        || words(name).all(|word| REMARK_WORDS.contains(&*word)) && words(name).next().is_some()
 }
 
 pub fn is_error(text: &str) -> bool {
@@ -67,13 +81,9 @@ pub fn is_error(text: &str) -> bool {
 /// `6-Apr`, `04.06.2025`, `6:04:00 AM`, `6月4日`.
 pub fn is_date(text: &str) -> bool {
     let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).count();
-    let is_of_dates = |word: String| {
-        is_among(&word, "am pm t 年 月 日 년 월 일")
-            || word.chars().count() <= 9 && is_among(&word.chars().take(3).collect::<String>(), MONTHS)
-    };
     match (numbers, words(text).next()) {
         (0, _) => false,
-        (_, Some(_)) => words(text).all(is_of_dates),
+        (_, Some(_)) => words(text).all(|word| DATE_WORDS.contains(&*word)),
         (_, None) => numbers >= 3 && ['-', '/', '.', ':'].iter().any(|&mark| text.matches(mark).count() == 2),
     }
 }

@@ -11,6 +11,9 @@ use crate::math::{Budget, Rational};
 
 /// For the archive's parts together, and again for the text of its cells, which can repeat.
 const MAX_UNPACKED_BYTES: usize = 100 << 20;
+/// A tag of a few bytes can take many more in memory, and one for a style takes hundreds.
+const MAX_TAGS: usize = 10_000_000;
+const STYLE_WEIGHT: usize = 20;
 const MAX_ROWS: usize = 1 << 20;
 const MAX_COLUMNS: usize = 1 << 14;
 
@@ -54,14 +57,23 @@ pub fn read(bytes: &[u8], choice: Option<&Choice>, budget: &Budget) -> Result<Sh
 
 /// Unpacks everything once, since the sizes that an archive declares may be false.
 fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>, budget: &Budget) -> Result<()> {
-    let (mut total, mut buffer) = (0, vec![0; 1 << 16]);
+    let (mut bytes, mut tags, mut buffer) = (0, 0, vec![0; 1 << 16]);
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(damaged)?;
+        let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
+        let weight = if name.contains("styles") { STYLE_WEIGHT } else { 1 };
         while let length @ 1.. = part.read(&mut buffer).map_err(damaged)? {
             budget.check()?;
-            total += length;
-            if total > MAX_UNPACKED_BYTES {
+            bytes += length;
+            tags += weight * buffer[..length].iter().filter(|&&byte| byte == b'<').count();
+            if bytes > MAX_UNPACKED_BYTES {
                 return Err(too_large());
+            }
+            if tags > MAX_TAGS {
+                return Err(Fault {
+                    message: "the workbook has too many cells or styles".into(),
+                    ..too_large()
+                });
             }
         }
     }

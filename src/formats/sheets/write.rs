@@ -33,7 +33,7 @@ fn number_field(number: &Rational, format: Format) -> String {
     }
     let mut shifted = number.clone();
     for places in 1..=MOST_PLACES {
-        shifted = shifted * Rational::whole(10);
+        shifted *= Rational::whole(10);
         if shifted.is_integer() {
             let decimal = fixed(number, places);
             let may_be_thousands = format == Format::Tsv && Notation::Unknown.number(&decimal).is_err();

@@ -3,6 +3,8 @@
 //! First the layout is found, a square or one pair to a row, which says what cell belongs to what pair.
 //! Then the cells are read, the scale is settled, and each pair's one or two cells give its payoff.
 
+mod corner;
+mod lines;
 mod pairs;
 mod rates;
 mod scale;
@@ -79,9 +81,9 @@ pub fn read(sheet: &Sheet, options: &Options, budget: &Budget) -> Result<Chart> 
 
 fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Layout<'a>> {
     let first = sheet.first_cell()?;
-    let corner = square::Corner::find(sheet, budget)?;
+    let corner = corner::Corner::find(sheet, budget)?;
     // One name that is both in a row and below it is what a list of pairs has too.
-    if corner.as_ref().is_none_or(|corner| corner.shared_names < 2)
+    if corner.as_ref().is_none_or(|corner| corner.shared.words < 2)
         && let Some(layout) = pairs::layout(sheet, budget)?
     {
         return Ok(layout);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Layout;
 use super::rates::{Reading, is_rate};
@@ -20,7 +20,7 @@ const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban pl
 
 /// `None` where the sheet is no such list.
 pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>>> {
-    let (mut records, mut counts) = (Vec::new(), BTreeMap::<usize, [usize; 2]>::new());
+    let (mut records, mut counts) = (Vec::<&Row>::new(), BTreeMap::<usize, [usize; 2]>::new());
     for row in &sheet.rows {
         budget.check()?;
         let kinds = row.cells.iter().filter_map(|cell| match Reading::of(cell) {
@@ -38,41 +38,44 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
         let usual = counts.iter().filter(|(_, count)| 2 * count[kind] > records.len());
         usual.map(|(&column, _)| column).collect::<Vec<usize>>()
     });
-    let Some(mut sides) = name_columns(&records, &texts).filter(|_| !rates.is_empty()) else {
+    let Some(sides) = name_columns(&records, &texts).filter(|_| !rates.is_empty()) else {
         return Ok(None);
     };
-    records.retain(|row| {
-        names(row, sides).is_some() && rates.iter().any(|&rate| row.at(rate).is_some_and(is_rate))
-    });
-    let Some(first) = records.first() else { return Ok(None) };
-
-    let known: FxHashSet<String> =
-        records.iter().filter_map(|row| names(row, sides)).flatten().map(|name| folded(&name.text)).collect();
-    let is_known = |name: &&Cell| known.contains(&folded(&name.text));
-    let is_pair = |row: &&Row| names(row, sides).is_some_and(|names| names.iter().any(is_known));
-    let above = sheet.rows.iter().take_while(|row| row.index() < first.index());
-    let header = above.filter(|row| !is_pair(row) && sides.iter().all(|&side| row.at(side).is_some())).last();
-    let rows: Vec<&Row> = sheet.rows.iter().filter(is_pair).collect();
+    let mut rows = Vec::new();
+    for row in &sheet.rows {
+        budget.check()?;
+        rows.extend(names(row, sides).map(|names| (row, names.map(|name| folded(&name.text)))));
+    }
+    let is_rated = |(row, _): &&(&Row, [String; 2])| {
+        records.binary_search_by_key(&row.index(), |record| record.index()).is_ok()
+            && rates.iter().any(|&rate| row.at(rate).is_some_and(is_rate))
+    };
+    let Some(&(first, _)) = rows.iter().find(is_rated) else { return Ok(None) };
+    let known: FxHashSet<&String> = rows.iter().filter(is_rated).flat_map(|(_, keys)| keys).collect();
+    // Any other row is a title or a note, which may well mention one pick.
+    let is_pair = |(row, keys): &&(&Row, [String; 2])| {
+        let needed = if rates.iter().any(|&rate| row.at(rate).is_some()) { 1 } else { 2 };
+        keys.iter().filter(|key| known.contains(key)).count() >= needed
+    };
+    let (rows, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_pair);
+    let header = others.iter().map(|(row, _)| *row).rfind(|row| row.index() < first.index());
     if let Some(header) = header {
-        rows.iter().try_for_each(|row| sheet.check_length(row, header))?;
+        rows.iter().try_for_each(|(row, ..)| sheet.check_length(row, header))?;
     }
     let rate = rate_column(sheet, &rates, header, first)?;
-    if header.is_some_and(|header| are_swapped(header, sides)) {
-        sides.reverse();
-    }
+    let [own, other] = if header.is_some_and(|header| are_swapped(header, sides)) { [1, 0] } else { [0, 1] };
 
     // The picks come in the order of their own rows, and those that are only opponents come last.
-    let mut picks = IndexMap::new();
-    for name in sides.iter().flat_map(|&side| rows.iter().filter_map(move |row| row.at(side))) {
-        budget.check()?;
-        picks.entry(folded(&name.text)).or_insert(name);
+    let mut picks = IndexMap::<_, _, FxBuildHasher>::default();
+    for side in [own, other] {
+        for (key, name) in rows.iter().filter_map(|(row, keys)| Some((&keys[side], row.at(sides[side])?))) {
+            picks.entry(key).or_insert(name);
+        }
     }
-    let cell = |row: &&'a Row| {
-        let [pick, opponent] = names(row, sides)?.map(|name| picks.get_index_of(&folded(&name.text)));
-        Some(([pick?, opponent?], row.at(rate)?))
-    };
-    let cells = rows.iter().filter_map(cell).collect();
-    Ok(Some(Layout { picks: picks.into_values().collect(), cells }))
+    let cells = rows.iter().filter_map(|(row, keys)| {
+        Some(([picks.get_index_of(&&keys[own])?, picks.get_index_of(&&keys[other])?], row.at(rate)?))
+    });
+    Ok(Some(Layout { cells: cells.collect(), picks: picks.into_values().collect() }))
 }
 
 /// `None` for a row that lacks one, or is a total.

@@ -74,7 +74,7 @@ impl Reading {
                 total => Self::Rate(Rate::Share(won / total)),
             };
         }
-        let is_filler = !text.contains(char::is_alphanumeric)
+        let is_filler = text.chars().all(|sign| sign.is_ascii_punctuation() || " ×·•…■".contains(sign))
             || ["x", "х", "n/a", "na", "nan"].contains(&text.to_lowercase().as_str());
         match is_filler {
             true => Self::Filler,

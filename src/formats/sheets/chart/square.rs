@@ -1,113 +1,23 @@
 //! The usual layout: the same names across the top and down the side, with anything around them.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Layout;
-use super::rates::{Reading, is_rate};
-use crate::formats::sheets::words::{folded, is_remark, is_total};
-use crate::formats::sheets::{Cell, Fault, Kind, Result, Row, Sheet};
-use crate::math::{Budget, Rational};
-
-/// The rows that are tried as the header.
-const MOST_TITLE_ROWS: usize = 100;
-/// A row's name is one of its first cells; a rank or a tier may come before it.
-const LEADING_CELLS: usize = 4;
-
-/// Where the header meets the column of names.
-pub struct Corner {
-    /// A place among the sheet's rows.
-    header: usize,
-    column: usize,
-    pub shared_names: usize,
-}
-
-impl Corner {
-    /// The row and the column below it that share the most names.
-    pub fn find(sheet: &Sheet, budget: &Budget) -> Result<Option<Self>> {
-        let mut last_rows: FxHashMap<String, BTreeMap<usize, usize>> = FxHashMap::default();
-        for (place, row) in sheet.rows.iter().enumerate() {
-            budget.check()?;
-            for cell in row.cells.iter().take(LEADING_CELLS) {
-                last_rows.entry(folded(&cell.text)).or_default().insert(cell.column, place);
-            }
-        }
-        let (mut best, mut best_counts) = (None, (0, 0));
-        for (header, row) in sheet.rows.iter().enumerate().take(MOST_TITLE_ROWS) {
-            let (mut seen, mut counts) = (FxHashSet::default(), BTreeMap::<usize, (usize, usize)>::new());
-            for cell in &row.cells {
-                budget.check()?;
-                let Some((name, columns)) = last_rows.get_key_value(&folded(&cell.text)) else { continue };
-                let mut below = columns.range(..cell.column).filter(|(_, last)| **last > header).peekable();
-                if below.peek().is_none() || !seen.insert(name) {
-                    continue;
-                }
-                let reading = Reading::of(cell);
-                for (&column, _) in below.filter(|_| reading != Reading::Filler) {
-                    let (words, all) = counts.entry(column).or_default();
-                    (*words, *all) = (*words + usize::from(reading == Reading::Text), *all + 1);
-                }
-            }
-            for (column, counts) in counts {
-                // Rates recur by chance, so numbers are names only in the top row, and if all of them recur.
-                let numbers = || row.right_of(column).iter().filter(|cell| is_rate(cell));
-                let are_names = || counts.1 > 1 && numbers().take(counts.1 + 1).count() == counts.1;
-                let is_top =
-                    || sheet.rows[..header].iter().all(|above| above.right_of(column).len() < counts.1);
-                if counts > best_counts && (counts.0 > 0 || are_names() && is_top()) {
-                    (best, best_counts) = (Some(Self { header, column, shared_names: counts.1 }), counts);
-                }
-            }
-        }
-        Ok(best)
-    }
-}
-
-/// A row or a column, by the cell that names it.
-struct Line<'a> {
-    name: &'a Cell,
-    key: String,
-    /// `None` for a column.
-    row: Option<&'a Row>,
-}
-
-impl<'a> Line<'a> {
-    fn new(name: &'a Cell, row: Option<&'a Row>) -> Self {
-        Self { name, key: folded(&name.text), row }
-    }
-
-    fn is_total(&self) -> bool {
-        self.name.kind == Kind::Typed && is_total(&self.name.text)
-    }
-
-    /// Its cells where it crosses `others`.
-    fn cells(&self, others: &[Line<'a>]) -> impl Iterator<Item = &'a Cell> {
-        others.iter().filter_map(|other| self.crossing(other))
-    }
-
-    fn crossing(&self, other: &Line<'a>) -> Option<&'a Cell> {
-        match self.row {
-            Some(row) => row.at(other.name.column),
-            None => other.row?.at(self.name.column),
-        }
-    }
-
-    fn noun(&self) -> &'static str {
-        if self.row.is_some() { "row" } else { "column" }
-    }
-}
+use super::corner::Corner;
+use super::lines::{Line, Totals};
+use super::rates::is_rate;
+use crate::formats::sheets::words::is_remark;
+use crate::formats::sheets::{Fault, Kind, Result, Sheet};
+use crate::math::Budget;
 
 pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<Layout<'a>> {
     let header = &sheet.rows[corner.header];
     let mut columns: Vec<Line> =
-        header.right_of(corner.column).iter().map(|name| Line::new(name, None)).collect();
+        corner.names.beside(header).iter().map(|name| Line::new(name, None)).collect();
     let below = sheet.rows[corner.header + 1..].iter();
     let mut rows: Vec<Line> =
-        below.filter_map(|row| Some(Line::new(row.at(corner.column)?, Some(row)))).collect();
-    // Totals stand at the edges, and may have both a row and a column.
-    columns.truncate(columns.iter().rposition(|column| !column.is_total()).map_or(0, |last| last + 1));
-    columns.drain(..columns.iter().take_while(|column| column.is_total()).count());
+        below.filter_map(|row| Some(Line::new(row.at(corner.names.column)?, Some(row)))).collect();
+    let totals = edge_totals(&mut columns, &rows);
 
     let keys = |lines: &[Line]| lines.iter().map(|line| line.key.clone()).collect::<FxHashSet<_>>();
     let (row_keys, column_keys) = (keys(&rows), keys(&columns));
@@ -117,6 +27,7 @@ pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<
     let rows = distinct(sheet, rows, &columns, budget)?;
     let columns = distinct(sheet, columns, &rows, budget)?;
 
+    check_totals(sheet, &totals, &lone_rows, [&rows, &columns], budget)?;
     let lone_row = first_pick(&lone_rows, &columns, &rows, budget)?;
     let lone_column = first_pick(&lone_columns, &rows, &columns, budget)?;
     match (lone_row, lone_column) {
@@ -181,45 +92,55 @@ fn first_pick<'l, 'a>(
             Some(_) => rates == 0,
             None => 2 * rates < line.cells(across).count(),
         };
-        if !is_note && !sums_up(line, across, totals.get_or_insert_with(|| line_totals(across, along))) {
+        if is_note {
+            continue;
+        }
+        if totals.is_none() {
+            totals = Some(Totals::new(across, along, budget)?);
+        }
+        if !totals.as_ref().is_some_and(|totals| totals.are_in(line)) {
             return Ok(Some(line));
         }
     }
     Ok(None)
 }
 
-fn number(cell: &Cell) -> Option<Rational> {
-    if let Reading::Rate(rate) = Reading::of(cell) { Some(rate.number().clone()) } else { None }
+/// Takes out the columns at either edge that are called totals, unless the row of that name is marked as text.
+fn edge_totals<'a>(columns: &mut Vec<Line<'a>>, rows: &[Line]) -> Vec<Line<'a>> {
+    let marked: FxHashSet<&String> =
+        rows.iter().filter(|row| row.name.kind == Kind::Literal).map(|row| &row.key).collect();
+    let is_total = |column: &Line| column.is_total() && !marked.contains(&column.key);
+    let mut totals =
+        columns.split_off(columns.iter().rposition(|column| !is_total(column)).map_or(0, |last| last + 1));
+    totals.extend(columns.drain(..columns.iter().take_while(|column| is_total(column)).count()));
+    totals
 }
 
-/// For each of `lines`, what a total might be: the sum or the mean, with or without the mirror match.
-/// They only tell a total from a pick, so floats will do.
-fn line_totals<'a>(lines: &[Line<'a>], across: &[Line<'a>]) -> Vec<[f64; 4]> {
-    let totals = |line: &Line<'a>| {
-        let sum_and_mean = |has_mirror: bool| {
-            let others = across.iter().filter(|other| has_mirror || other.key != line.key);
-            let numbers: Vec<f64> =
-                others.filter_map(|other| Some(number(line.crossing(other)?)?.to_f64())).collect();
-            let sum: f64 = numbers.iter().sum();
-            (sum, sum / numbers.len() as f64)
-        };
-        let (with, without) = (sum_and_mean(true), sum_and_mean(false));
-        [with.0, with.1, without.0, without.1]
-    };
-    lines.iter().map(totals).collect()
-}
-
-/// Whether the line holds one kind of total, as a spreadsheet would round it, for each of `across`.
-fn sums_up<'a>(line: &Line<'a>, across: &[Line<'a>], totals: &[[f64; 4]]) -> bool {
-    let holds = |kind: usize, (other, totals): (&Line<'a>, &[f64; 4])| {
-        let written = line.crossing(other).and_then(number);
-        written.is_some_and(|written| (written.to_f64() - totals[kind]).abs() <= totals[kind] / 80.0)
-    };
-    // A pick that is even with all the others is also their mean, in a chart that is even throughout.
-    let varies = |kind: usize| totals.iter().any(|other| other[kind] != totals[0][kind]);
-    (0..4).any(|kind| {
-        (kind % 2 == 0 || varies(kind)) && across.iter().zip(totals).all(|pair| holds(kind, pair))
-    })
+/// An `Average` with both a row and a column could be a pick, unless its numbers show otherwise.
+fn check_totals<'a>(
+    sheet: &Sheet,
+    totals: &[Line<'a>],
+    lone_rows: &[Line<'a>],
+    [rows, columns]: [&[Line<'a>]; 2],
+    budget: &Budget,
+) -> Result<()> {
+    let lone: FxHashSet<&String> = lone_rows.iter().map(|row| &row.key).collect();
+    let mut doubtful = totals.iter().filter(|column| lone.contains(&column.key)).peekable();
+    if doubtful.peek().is_none() {
+        return Ok(());
+    }
+    let expected = Totals::new(rows, columns, budget)?;
+    for column in doubtful {
+        budget.check()?;
+        if expected.could_be_rates(column) && !expected.are_in(column) {
+            let message =
+                format!("{} could be a pick, for it holds neither sums nor means", column.name.quoted());
+            return Err(sheet
+                .fault(message, column.name)
+                .help("if it is a pick, rename it; if not, delete its row"));
+        }
+    }
+    Ok(())
 }
 
 fn unmatched(sheet: &Sheet, line: &Line, other: Option<&Line>) -> Fault {

@@ -43,7 +43,10 @@ impl Habits {
         let corner = random.choice(["", "vs"]).unwrap().to_string();
         let titles = order.iter().map(|&column| respelt(names[column], random));
         let mut rows: Rows = vec![[corner].into_iter().chain(titles).chain([totals.into()]).collect()];
-        let total = if totals.is_empty() { String::new() } else { self.written(50) };
+        let has_totals_row = !self.is_half && filler.is_none() && random.bool();
+        let mean =
+            |pick: usize| (rates.row(pick).iter().sum::<i64>() as f64 / names.len() as f64).round() as i64;
+        let total = |percent: i64| if totals.is_empty() { String::new() } else { self.written(percent) };
         for (pick, name) in names.iter().enumerate() {
             let cell = |&opponent: &usize| match filler {
                 Some(filler) if opponent == pick => filler.into(),
@@ -51,11 +54,19 @@ impl Habits {
                 _ => self.written(rates[(pick, opponent)]),
             };
             rows.push(
-                [name.to_string()].into_iter().chain(order.iter().map(cell)).chain([total.clone()]).collect(),
+                [name.to_string()]
+                    .into_iter()
+                    .chain(order.iter().map(cell))
+                    .chain([total(mean(pick))])
+                    .collect(),
             );
         }
-        if random.bool() {
-            rows.push([totals.into()].into_iter().chain(vec![total; names.len()]).collect());
+        if has_totals_row {
+            let means = order.iter().map(|&column| total(100 - mean(column)));
+            rows.push([totals.into()].into_iter().chain(means).chain([total(50)]).collect());
+        }
+        if random.u8(..4) == 0 {
+            rows.iter_mut().for_each(|row| row.reverse());
         }
         rows
     }
@@ -150,6 +161,10 @@ fn odd_charts_have_their_known_payoff() {
         (",1,2,3\n1,5,7,2\n2,3,5,1\n3,8,9,5", &plain, (1, 5)),
         ("#,,a,b,Punkte,Notes\n1,a,5,7,12,good\n2,b,3,5,8,", &plain, (1, 5)),
         (",a,b\na,0,12-8\nb,40%,#DIV/0!", &plain, (1, 10)),
+        (",🪨,📄\n🪨,,6\n📄,4,", &plain, (1, 10)),
+        ("Mario 64,Mage 2,60%", &plain, (1, 10)),
+        (",a,b,Mean\na,5,7,6\nb,3,5,4\nMean,4,6,5", &plain, (1, 5)),
+        (",a,Mean\na,5,7\n'Mean,3,5", &plain, (1, 5)),
         (",a,b\na,,6\nb,40%,", &plain, (1, 10)),
         (
             ",a,b\na,0.5,0.966666666666667\nb,0.0333333333333333,0.5",
@@ -176,6 +191,7 @@ fn a_doubtful_chart_is_refused_at_the_cell() {
         (",a,b,c\na,5,6,\nb,4,5,6\nc,-,4,5", "no win rate for `a` against `c`", "a"),
         (",a,b\na,5,6\nb,4,5\nc,3,7", "`c` has a row but no column", "c"),
         (",a,b,c\na,5,6,7\nb,4,5,3", "`c` has a column but no row", "c"),
+        (",a,b,Mean\na,5,7,2\nb,3,5,6\nMean,8,4,5", "could be a pick", "Mean"),
         (",a,bat\na,5,6\nbet,4,5", "spell them alike", "bet"),
         (",a,b\na,5,6\nb,4,5\nA ,5,6", "two rows named `A`", "A"),
         (",a,b,B\na,5,6,6\nb,4,5,5", "two columns named `B`", "B"),

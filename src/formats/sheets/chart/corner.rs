@@ -1,0 +1,113 @@
+//! Finds a square chart on its sheet: the row and the column that share the most names.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rates::{Reading, is_rate};
+use crate::formats::sheets::words::folded;
+use crate::formats::sheets::{Cell, Result, Row, Sheet};
+use crate::math::Budget;
+
+/// The rows that are tried as the header.
+const MOST_TITLE_ROWS: usize = 100;
+/// A row's name is its last cell or one of its first; a rank or a tier may come before it.
+const LEADING_CELLS: usize = 4;
+
+/// Where the header meets the column of names.
+pub struct Corner {
+    /// A place among the sheet's rows.
+    pub header: usize,
+    pub names: NameColumn,
+    pub shared: Shared,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NameColumn {
+    pub column: usize,
+    is_on_right: bool,
+}
+
+/// The names that are both in a row and in a column below it. Words count for more than numbers.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shared {
+    pub words: usize,
+    all: usize,
+}
+
+/// For each name, the columns that hold it, and the last row in which each does.
+type Occurrences = FxHashMap<String, BTreeMap<usize, usize>>;
+
+impl NameColumn {
+    /// The row's cells on the chart's side of the names.
+    pub fn beside(self, row: &Row) -> &[Cell] {
+        match self.is_on_right {
+            true => &row.cells[..row.cells.partition_point(|cell| cell.column < self.column)],
+            false => row.right_of(self.column),
+        }
+    }
+}
+
+impl Corner {
+    pub fn find(sheet: &Sheet, budget: &Budget) -> Result<Option<Self>> {
+        let mut occurrences = Occurrences::default();
+        for (place, row) in sheet.rows.iter().enumerate() {
+            budget.check()?;
+            for cell in row.cells.iter().take(LEADING_CELLS).chain(row.cells.last()) {
+                occurrences.entry(folded(&cell.text)).or_default().insert(cell.column, place);
+            }
+        }
+        let mut best: Option<Self> = None;
+        for (header, row) in sheet.rows.iter().enumerate().take(MOST_TITLE_ROWS) {
+            let mut most = best.as_ref().map_or_else(Shared::default, |best| best.shared);
+            let may_be_word = |cell: &&Cell| cell.text.bytes().any(|byte| byte >= b'A');
+            if row.cells.iter().filter(may_be_word).count() < most.words {
+                continue;
+            }
+            for (names, shared) in shared_names(row, header, &occurrences, budget)? {
+                let corner = Self { header, names, shared };
+                if shared > most && (shared.words > 0 || corner.has_numbers_for_names(sheet)) {
+                    (best, most) = (Some(corner), shared);
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// Rates recur by chance, so numbers are names only in the top row, and if all of them recur.
+    fn has_numbers_for_names(&self, sheet: &Sheet) -> bool {
+        let count = self.shared.all;
+        let numbers = self.names.beside(&sheet.rows[self.header]).iter().filter(|cell| is_rate(cell));
+        count > 1
+            && sheet.rows[..self.header].iter().all(|above| self.names.beside(above).len() < count)
+            && numbers.take(count + 1).count() == count
+    }
+}
+
+/// What the row at `place` shares with each column below it.
+fn shared_names(
+    row: &Row,
+    place: usize,
+    occurrences: &Occurrences,
+    budget: &Budget,
+) -> Result<BTreeMap<NameColumn, Shared>> {
+    let (mut seen, mut counts) = (FxHashSet::default(), BTreeMap::<NameColumn, Shared>::new());
+    for cell in &row.cells {
+        budget.check()?;
+        let Some((name, columns)) = occurrences.get_key_value(&folded(&cell.text)) else { continue };
+        let reading = Reading::of(cell);
+        for (&column, &last) in columns {
+            let names = NameColumn { column, is_on_right: column > cell.column };
+            if last > place
+                && column != cell.column
+                && reading != Reading::Filler
+                && seen.insert((name, column))
+            {
+                let shared = counts.entry(names).or_default();
+                shared.words += usize::from(reading == Reading::Text);
+                shared.all += 1;
+            }
+        }
+    }
+    Ok(counts)
+}
