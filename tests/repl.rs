@@ -212,7 +212,11 @@ mod terminal {
         fn running(arguments: &[&str], folder: &Path, variables: &[(&str, &str)]) -> Self {
             let (pty, pts) = open().unwrap();
             pty.resize(pty_process::Size::new(50, 100)).unwrap();
-            let command = Command::new(SADDLE).args(arguments).current_dir(folder).env("TERM", "xterm").env("NO_COLOR", "1");
+            let command = Command::new(SADDLE)
+                .args(arguments)
+                .current_dir(folder)
+                .env("TERM", "xterm")
+                .env("NO_COLOR", "1");
             let child =
                 command.env("SADDLE_HISTORY", "state/history").envs(variables.to_vec()).spawn(pts).unwrap();
             let (pty, (sender, output)) = (Arc::new(pty), channel());

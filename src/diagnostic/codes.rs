@@ -113,7 +113,7 @@ codes! {
         "game clock(hour) { options = [clock((hour + 1) mod 3)] }\nwinner(clock(0))";
     Knowledge "E410" "Situations that look alike but differ"
         "A player knows only the list of values that they have seen. Two situations with the same list must offer the same moves, and follow the same choices of that player. Use `tell` to show the player what differs."
-        "game bids {\n  players a, b\n  play {\n    chance card in 1..2 seen by a\n    b chooses bid in 0..card\n  }\n}";
+        "game bids {\n  players a, b\n  play {\n    chance card in 1..2 seen by a\n    b chooses bid in 0..card\n  }\n}\nsize(bids)";
 
     TooLarge "E501" "Too large"
         "A number, a collection, a game or an answer exceeds one of the limits in the manual."

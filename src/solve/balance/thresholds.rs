@@ -1,7 +1,7 @@
 //! Where an answer that depends on one number changes, when all that can be done is to ask for it.
 //!
 //! Even samples find the changes, and bisection narrows each. The simplest fraction in the bracket is
-//! taken as exact once the answer is seen to change within 2^-400 of it; a bracket that narrows to
+//! taken as exact once the answer is seen to change far within 2^-400 of it; a bracket that narrows to
 //! 2^-320 without one gives an approximate end. So a change costs a few hundred questions at most.
 
 use crate::math::simplest::simplest_fraction;
@@ -90,7 +90,9 @@ impl<T: PartialEq, E> Scan<'_, T, E> {
     }
 
     fn changes_at(&mut self, place: &Rational, answer: &T) -> Result<bool, E> {
-        let (before, after) = (place - &self.hair, place + &self.hair);
+        // A root of a polynomial can lie very near a long fraction, so the test is finer for those.
+        let hair = &self.hair / Rational::from(place.denominator().pow(6));
+        let (before, after) = (place - &hair, place + &hair);
         Ok(before > *self.from
             && after < *self.to
             && (self.ask)(&before)? == *answer
