@@ -171,7 +171,7 @@ impl<E: From<SolveError>> Search<'_, E> {
         // A lone optimum uses as many columns as rows, and in a symmetric game an odd number.
         size = size.min(from.mixes[1].len());
         if self.is_symmetric && size % 2 == 0 {
-            let grows = size < rows.len() && (size < wanted + free || free == 0 && attempt % 2 == 0);
+            let grows = size < rows.len() && (size < wanted + free || free == 0 && attempt.is_multiple_of(2));
             if is_varied && !grows && free == 0 && attempt % 4 == 1 {
                 rows.swap(self.random.below(size), size - 1);
             }
@@ -179,7 +179,7 @@ impl<E: From<SolveError>> Search<'_, E> {
         }
         let mut columns = Vec::from_iter(0..from.mixes[1].len());
         self.random.shuffle(&mut columns);
-        if attempt % 2 == 0 {
+        if attempt.is_multiple_of(2) {
             columns.sort_by_key(|&column| from.mixes[1][column].is_zero());
         }
         let spare = left / Rational::from(size.saturating_sub(wanted).max(1));
