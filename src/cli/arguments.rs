@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 
 /// Write a game in a .game file, and get its exact solution.
 #[derive(Parser)]
@@ -37,6 +38,8 @@ pub enum Command {
     },
     /// Build every game and run every assert, printing no values and writing no files
     Check(Check),
+    /// Set the spacing of .game files in one style
+    Fmt(FormatArguments),
     /// Play a game against best play
     Play(PlayArguments),
     /// Write a file's comments, source, results and figures as one HTML page
@@ -51,6 +54,20 @@ pub enum Command {
         /// Files to load first
         files: Vec<PathBuf>,
     },
+    /// Write a commented file to start from
+    New {
+        name: PathBuf,
+        #[arg(short, long, value_enum, default_value = "strategic")]
+        kind: Kind,
+    },
+    /// Serve an editor, on the standard streams
+    Lsp {
+        /// Accepted for the editors that pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print the completions for a shell
+    Completions { shell: Shell },
     /// Explain a function, a keyword, a command or a diagnostic's code
     Help { topic: Option<String> },
 }
@@ -90,6 +107,29 @@ pub struct Check {
     /// Fail on warnings too
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Check again whenever a file, an import or a loaded sheet changes
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct FormatArguments {
+    /// Files, folders to search for .game files, or - for standard input
+    #[arg(default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing, but show the difference and fail if there is one
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kind {
+    Strategic,
+    Balance,
+    Sequential,
+    Coalition,
+    Combinatorial,
+    Repeated,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -100,6 +140,10 @@ pub enum Format {
     Short,
     /// One array, on standard output
     Json,
+    /// Annotations for GitHub Actions, on standard output
+    Github,
+    /// JUnit XML with a case for each assert, on standard output
+    Junit,
 }
 
 #[derive(Args)]

@@ -111,6 +111,13 @@ pub fn explain(topic: &str) -> Result<Document, String> {
     ))
 }
 
+pub(super) fn completions(shell: clap_complete::Shell) -> Status {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "saddle", &mut script);
+    emit(&String::from_utf8_lossy(&script), Status::Success);
+    Status::Success
+}
+
 pub(super) fn help(topic: Option<&str>, options: &Options) -> Status {
     let (style, mut command) = (style(options, &std::io::stdout()), Arguments::command());
     command.build();

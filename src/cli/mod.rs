@@ -3,11 +3,16 @@
 mod arguments;
 mod check;
 mod console;
+mod format;
 mod help;
+mod lsp;
+mod memory;
 mod play;
 mod repl;
 mod report;
 mod run;
+mod starters;
+mod walk;
 mod watch;
 
 use std::process::ExitCode;
@@ -15,6 +20,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::{Arguments, Command, Options};
+pub use memory::Allocator;
 use watch::Watch;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +31,7 @@ enum Status {
     WrongCall = 2,
 }
 
+/// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
     let Arguments { file, command, options } = Arguments::parse();
     if let Some(threads) = options.threads {
@@ -41,7 +48,8 @@ pub fn command_line() -> ExitCode {
         (None, Some(file)) => Command::Run { file },
         (None, None) => Command::Repl { files: Vec::new() },
     };
-    let watch = Watch::new(options.timeout, options.max_memory);
+    let timeout = options.timeout.or(matches!(command, Command::Lsp { .. }).then_some(lsp::TIME_LIMIT));
+    let watch = Watch::new(timeout, options.max_memory);
     ExitCode::from(watch.supervise(|| dispatch(command, &options, &watch)) as u8)
 }
 
@@ -51,7 +59,11 @@ fn dispatch(command: Command, options: &Options, watch: &Watch) -> Status {
         Command::Eval { expression, files } => {
             watch.timing(|| run::eval(&expression, &files, options, watch))
         }
-        Command::Check(check) => watch.timing(|| check::check(&check, options, watch)),
+        Command::Check(check) => check::check(&check, options, watch),
+        Command::Fmt(arguments) => watch.timing(|| format::format(&arguments, options)),
+        Command::New { name, kind } => starters::new(&name, kind),
+        Command::Lsp { .. } => watch.waiting(|| lsp::serve(watch)),
+        Command::Completions { shell } => help::completions(shell),
         Command::Play(arguments) => play::play(&arguments, options, watch),
         Command::Report { file, output } => {
             watch.timing(|| report::report(&file, output.as_deref(), options, watch))

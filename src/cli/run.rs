@@ -18,6 +18,8 @@ use crate::formats::sheets::Format;
 use crate::library;
 use crate::syntax::{normalized, top_level_lets};
 
+const STANDARD_INPUT: &str = "<stdin>";
+
 /// A file named on the command line, read.
 pub struct Input {
     pub path: PathBuf,
@@ -35,13 +37,17 @@ impl Input {
             if bytes.len() as u64 > MAX_FILE_BYTES {
                 return Err(format!("standard input is larger than {} MB", MAX_FILE_BYTES >> 20));
             }
-            return Ok(Self { path: "<stdin>".into(), source: Some(bytes) });
+            return Ok(Self { path: STANDARD_INPUT.into(), source: Some(bytes) });
         }
         let source = match crate::formats::is_data_file(path) {
             true => std::fs::metadata(path).map(|_| None),
             false => read_ordinary_file(path).map(Some),
         };
         Ok(Self { path: path.into(), source: source.map_err(unreadable)? })
+    }
+
+    pub fn is_piped(&self) -> bool {
+        self.path == Path::new(STANDARD_INPUT)
     }
 
     /// `None` for a data file.

@@ -19,6 +19,9 @@ pub trait Host {
 
     fn report(&self, diagnostic: &Diagnostic, sources: &Sources);
 
+    /// An assert with this condition has run.
+    fn asserted(&self, _condition: Span, _failure: Option<&Diagnostic>, _sources: &Sources) {}
+
     /// A statement at the top of the file has run, and with it this many asserts.
     fn ran(&self, _statement: Span, _asserts: usize) {}
 }

@@ -36,7 +36,6 @@ pub enum Mode {
 #[derive(Clone, Default)]
 pub struct Outcome {
     pub errors: usize,
-    pub warnings: usize,
     pub asserts: usize,
     pub was_stopped: bool,
     /// The last value printed by a bare expression, and the statement that printed it.
@@ -147,11 +146,8 @@ impl Session {
         if let Some(trace) = &mut trace {
             trace.definitions = places(&defined);
         }
-        let Tally { errors, warnings, asserts, was_stopped, .. } = self.machine.tally;
-        (
-            Outcome { errors, warnings, asserts, was_stopped, trace, ..std::mem::take(&mut self.outcome) },
-            defined,
-        )
+        let Tally { errors, asserts, was_stopped, .. } = self.machine.tally;
+        (Outcome { errors, asserts, was_stopped, trace, ..std::mem::take(&mut self.outcome) }, defined)
     }
 
     /// Drops the names that are still defined as `trace` left them.
@@ -237,6 +233,7 @@ impl Session {
             source: source.clone(),
             definitions: Vec::new(),
             references: program.references,
+            local_references: program.local_references,
             imported,
             settings,
         };

@@ -1,4 +1,4 @@
-//! What a run found out about the names in its text, which the REPL needs to write a session as a file.
+//! What a run found out about the names in its text, for the REPL's `:save` and for editors.
 
 use std::rc::Rc;
 
@@ -11,13 +11,15 @@ pub struct Trace {
     /// Those that work, imported ones included.
     pub definitions: Vec<Name>,
     pub references: Vec<Reference>,
+    /// The uses that `references` leaves out: of local names, stages and the members of imported files.
+    pub local_references: Vec<Reference>,
     /// For each import that could be read, the place of its path and what the file defines.
     pub imported: Vec<(Span, Vec<Name>)>,
     /// Each name given to `--set`, and the place of its expression.
     pub settings: Vec<(String, Span)>,
 }
 
-/// A use of a name that is not local.
+/// A use of a name.
 #[derive(Clone, Copy)]
 pub struct Reference {
     pub place: Span,

@@ -31,6 +31,21 @@ pub fn decode(bytes: &[u8]) -> Result<String, EncodingError> {
     }
 }
 
+/// A decoded text as bytes again, with the byte-order mark, encoding and line ends of `original`.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let ends_with_return = original.iter().find(|byte| b"\r\n".contains(byte)) == Some(&b'\r');
+    let text = if ends_with_return { text.replace('\n', "\r\n") } else { text.into() };
+    let wide = |order: fn(u16) -> [u8; 2]| {
+        "\u{FEFF}".encode_utf16().chain(text.encode_utf16()).flat_map(order).collect()
+    };
+    match original {
+        [0xFF, 0xFE, ..] => wide(u16::to_le_bytes),
+        [0xFE, 0xFF, ..] => wide(u16::to_be_bytes),
+        [0xEF, 0xBB, 0xBF, ..] => ["\u{FEFF}", &text].concat().into(),
+        _ => text.into(),
+    }
+}
+
 fn with_line_feeds(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

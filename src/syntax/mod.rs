@@ -4,6 +4,7 @@ pub mod ast;
 mod balance;
 pub mod continuation;
 mod expressions;
+mod format;
 mod games;
 pub mod highlight;
 mod literals;
@@ -43,4 +44,5 @@ pub fn normalized(text: &str) -> String {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
+pub use format::formatted;
 pub use reader::is_name;

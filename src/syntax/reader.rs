@@ -32,6 +32,11 @@ pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::name, text).is_ok_and(|pairs| pairs.as_str().len() == text.len())
 }
 
+/// Every pair of a text that has no syntax error, outer ones first.
+pub(super) fn pairs_of(rule: Rule, text: &str) -> impl Iterator<Item = Pair<'_>> {
+    Grammar::parse(rule, text).into_iter().flat_map(Pairs::flatten)
+}
+
 pub fn read_program(text: &str, base: u32) -> (Vec<Statement>, Vec<Diagnostic>) {
     let Balanced { text: balanced, faults } = match balance(text, tokens(text), base) {
         Ok(balanced) => balanced,

@@ -64,28 +64,13 @@ impl Reader<'_> {
         Ok(Table { columns, rows })
     }
 
-    /// The cells between the bars. The first `raw` of them are headers, in which `"` and `#` are plain.
     fn split(&self, row: &Pair, raw: usize) -> Vec<Range<usize>> {
-        let (line, offset) = (row.as_str(), row.as_span().start());
-        let (mut cells, mut start, mut place) = (Vec::new(), 1, 1);
-        while place < line.len() {
-            match line.as_bytes()[place] {
-                b'|' => {
-                    cells.push(offset + start..offset + place);
-                    start = place + 1;
-                }
-                b'"' if cells.len() >= raw => {
-                    place += text_length(&line[place..]).map_or(0, |length| length - 1)
-                }
-                b'#' if cells.len() >= raw || !cells.is_empty() && starts_comment(&line[start..]) => break,
-                _ => {}
-            }
-            place += 1;
-        }
-        if !line[start..place].chars().all(is_blank) {
-            cells.push(offset + start..offset + place);
-        }
-        cells
+        let offset = row.as_span().start();
+        split_row(row.as_str(), raw)
+            .0
+            .into_iter()
+            .map(|cell| offset + cell.start..offset + cell.end)
+            .collect()
     }
 
     fn trimmed(&self, cell: &Range<usize>) -> Range<usize> {
@@ -148,8 +133,30 @@ impl Reader<'_> {
     }
 }
 
+/// The cells between the bars, and where the row's comment starts. The first `raw` cells are headers, in
+/// which `"` and `#` are plain.
+pub(super) fn split_row(line: &str, raw: usize) -> (Vec<Range<usize>>, usize) {
+    let (mut cells, mut start, mut place) = (Vec::new(), 1, 1);
+    while place < line.len() {
+        match line.as_bytes()[place] {
+            b'|' => {
+                cells.push(start..place);
+                start = place + 1;
+            }
+            b'"' if cells.len() >= raw => place += text_length(&line[place..]).map_or(0, |length| length - 1),
+            b'#' if cells.len() >= raw || !cells.is_empty() && starts_comment(&line[start..]) => break,
+            _ => {}
+        }
+        place += 1;
+    }
+    if !line[start..place].chars().all(is_blank) {
+        cells.push(start..place);
+    }
+    (cells, place)
+}
+
 /// `|---|:--:|`
-fn is_rule_line(line: &str) -> bool {
+pub(super) fn is_rule_line(line: &str) -> bool {
     line.contains('-')
         && line.chars().all(|character| matches!(character, '|' | '-' | ':' | '+') || is_blank(character))
 }
@@ -161,7 +168,7 @@ fn starts_comment(cell_onward: &str) -> bool {
 }
 
 /// The number, if all of `text` is one with an optional sign, or a fraction of two whole ones.
-fn plain_number(text: &str) -> Option<Rational> {
+pub(super) fn plain_number(text: &str) -> Option<Rational> {
     let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text).as_bytes();
     let is_digit = |place: usize| unsigned.get(place).is_some_and(u8::is_ascii_digit);
     let is_in_place = |(place, byte): (usize, &u8)| match byte {

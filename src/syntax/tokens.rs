@@ -118,11 +118,22 @@ impl<'a> Iterator for Tokens<'a> {
 
 fn number_length(bytes: &[u8]) -> usize {
     let is_digit = |place: usize| bytes.get(place).is_some_and(u8::is_ascii_digit);
+    let is_exponent = |place: usize| matches!(bytes.get(place), Some(b'e' | b'E'));
     let mut length = 0;
-    while is_digit(length)
-        || matches!(bytes.get(length), Some(b'_' | b'.' | b'e' | b'E')) && is_digit(length + 1)
-    {
-        length += 1;
+    loop {
+        let sign = ["-", "+", "−"]
+            .iter()
+            .find(|sign| is_exponent(length) && bytes[length + 1..].starts_with(sign.as_bytes()));
+        length += match sign {
+            Some(sign) if is_digit(length + 1 + sign.len()) => 1 + sign.len(),
+            _ if is_digit(length) => 1,
+            _ if (is_exponent(length) || matches!(bytes.get(length), Some(b'_' | b'.')))
+                && is_digit(length + 1) =>
+            {
+                1
+            }
+            _ => break,
+        };
     }
     length + usize::from(bytes.get(length) == Some(&b'%'))
 }

@@ -143,7 +143,9 @@ fn check_counts_columns_in_characters_in_each_format() {
 
 #[test]
 fn check_gives_an_empty_array_for_a_sound_file() {
-    assert_eq!(holding(DUEL).saddle(&["check", ".", "--format", "json"]).printed(), "[]\n");
+    let run = holding(DUEL).saddle(&["check", ".", "--format", "json"]);
+    run.assert_ends(0, "0 errors");
+    assert_eq!(run.stdout, "[]\n");
 }
 
 #[test]

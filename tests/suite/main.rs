@@ -4,7 +4,10 @@
 mod command_line;
 mod docs;
 mod examples;
+mod language_server;
 mod layers;
+mod mutations;
+mod pipelines;
 mod playing;
 mod programs;
 mod report;

@@ -12,6 +12,12 @@ use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp, Yield};
 impl Machine {
     pub(super) fn assert(&mut self, condition: &Node, message: Option<&Node>, frame: &Frame) -> Result<()> {
         self.tally.asserts += 1;
+        let outcome = self.test(condition, message, frame);
+        self.host.asserted(condition.span, outcome.as_ref().err(), &self.sources);
+        outcome
+    }
+
+    fn test(&mut self, condition: &Node, message: Option<&Node>, frame: &Frame) -> Result<()> {
         let mut failure = match self.require(condition, frame) {
             // One that has come out of a call is another assert's failure.
             Err(failure) if failure.code == Code::AssertFailed && failure.calls == 0 => failure,

@@ -53,7 +53,6 @@ pub(super) enum Global {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub errors: usize,
-    pub warnings: usize,
     pub asserts: usize,
     /// Values printed and files saved.
     pub effects: usize,
@@ -107,7 +106,7 @@ impl Machine {
             return;
         }
         self.tally.was_stopped = diagnostic.code == Code::Stopped;
-        *if diagnostic.is_error() { &mut self.tally.errors } else { &mut self.tally.warnings } += 1;
+        self.tally.errors += usize::from(diagnostic.is_error());
         self.host.report(diagnostic, &self.sources);
     }
 

@@ -103,6 +103,7 @@ impl Resolver<'_> {
         {
             self.references.push(Reference { place: base.span, definition: Some(definition) });
             if let Some(binding) = names.get(&field.text) {
+                self.local_references.push(Reference { place: field.span, definition: Some(binding.span) });
                 return self.use_binding(binding.clone(), &field.text, span);
             }
             let unknown =

@@ -26,6 +26,7 @@ pub struct Program {
     /// All that is in scope at the end, imports included.
     pub names: Names,
     pub references: Vec<Reference>,
+    pub local_references: Vec<Reference>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -122,7 +123,15 @@ impl Resolver<'_> {
             .into_iter()
             .filter(|(_, binding)| is_real(binding))
             .collect();
-        Program { globals, units, games, names, references: self.references, diagnostics: self.diagnostics }
+        Program {
+            globals,
+            units,
+            games,
+            names,
+            local_references: self.local_references,
+            references: self.references,
+            diagnostics: self.diagnostics,
+        }
     }
 
     fn top_function(&mut self, statement: &ast::Statement) -> Global {

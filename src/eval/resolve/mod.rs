@@ -97,6 +97,7 @@ pub struct Resolver<'a> {
     /// The definitions that have been used, by their place.
     used: FxHashSet<Span>,
     references: Vec<Reference>,
+    local_references: Vec<Reference>,
     next_global: usize,
     diagnostics: Vec<Diagnostic>,
     /// Counts errors, and uses of what is broken. A statement that raises it must not run.
@@ -116,6 +117,7 @@ impl<'a> Resolver<'a> {
             frames: Vec::new(),
             used: FxHashSet::default(),
             references: Vec::new(),
+            local_references: Vec::new(),
             next_global,
             diagnostics: Vec::new(),
             faults: 0,

@@ -151,9 +151,9 @@ impl Resolver<'_> {
     /// Looks past labels, as the function of a call does.
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Found {
         if let Some(binding) = self.binding(name).cloned() {
-            if matches!(binding.meaning, Meaning::Global(_)) {
-                self.references.push(Reference { place: span, definition: Some(binding.span) });
-            }
+            let is_global = matches!(binding.meaning, Meaning::Global(_));
+            let references = if is_global { &mut self.references } else { &mut self.local_references };
+            references.push(Reference { place: span, definition: Some(binding.span) });
             return self.use_binding(binding, name, span);
         }
         if let Some(builtin) = self.builtin(name) {

@@ -7,6 +7,7 @@ use super::statements::declared_function;
 use super::{Origin, Resolver, constant};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Span, error};
+use crate::eval::Reference;
 use crate::eval::code::{Access, Kind, Node};
 use crate::eval::games::Rules;
 use crate::eval::games::sequential::script::{Instruction, NameId, Pick, Script, SequentialCode};
@@ -264,6 +265,8 @@ impl Resolver<'_> {
                 error!(UnknownName, "this game has no stage `{}`", name.text).at(name.span).help(hint),
             );
         }
+        self.local_references
+            .extend(found.map(|(_, stage)| Reference { place: name.span, definition: stage.span }));
         let arguments = self.arguments(arguments, found.map(|(_, signature)| signature), span);
         Instruction::Go { stage: found.map_or(0, |(stage, _)| stage), arguments, span }
     }

@@ -1,17 +1,21 @@
 //! Diagnostics in each output format.
 
 mod excerpt;
+mod github;
 mod human;
+mod junit;
 
 use serde_json::{Value as Json, json};
 
+pub use github::github;
 pub use human::human;
+pub use junit::{Assertion, Suite, junit};
 
 use super::one_line;
 use crate::diagnostic::{Code, Diagnostic, Location, Sources, Span};
 
 /// A diagnostic with its places looked up, which outlives its session.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Located {
     pub code: Code,
     pub message: String,
@@ -20,7 +24,7 @@ pub struct Located {
     pub labels: Vec<(Place, String)>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: String,
     pub start: Location,
@@ -66,6 +70,13 @@ impl Located {
 
     pub fn severity(&self) -> &'static str {
         if self.code.is_warning() { "warning" } else { "error" }
+    }
+
+    /// The message, its labels and its hint, a line each.
+    pub fn details(&self) -> String {
+        let labels = self.labels.iter().map(|(place, text)| format!("{place}: {text}"));
+        let help = self.help.iter().map(|help| format!("help: {help}"));
+        Vec::from_iter([self.message.clone()].into_iter().chain(labels).chain(help)).join("\n")
     }
 
     pub fn short(&self) -> String {

@@ -1,0 +1,170 @@
+//! The formatter. It keeps every token and line break, and sets only the white space between them:
+//! indentation, single spaces, at most one blank line, and the columns of tables.
+
+mod roles;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use super::reader::{Rule, read_program};
+use super::tokens::{Token, TokenKind, is_blank, tokens};
+use crate::diagnostic::{Diagnostic, Source, Span, error};
+use roles::Roles;
+
+const INDENT: &str = "  ";
+
+/// Fails with the syntax errors, if there are any.
+pub fn formatted(source: &Source) -> Result<String, Vec<Diagnostic>> {
+    let before = meaning(&source.text, source.base)?;
+    let text = lay_out(&source.text);
+    if text == source.text || meaning(&text, 0).is_ok_and(|after| after == before) {
+        return Ok(text);
+    }
+    let error = error!(Unverified, "formatting would change what this file means, so it is left alone");
+    Err(vec![
+        error
+            .at(Span::new(source.base, 0..0))
+            .help("this is a bug in Saddle; please report it with the file"),
+    ])
+}
+
+/// The tree as text, without its places.
+fn meaning(text: &str, base: u32) -> Result<String, Vec<Diagnostic>> {
+    let (statements, mut diagnostics) = read_program(text, base);
+    diagnostics.retain(Diagnostic::is_error);
+    if !diagnostics.is_empty() {
+        return Err(diagnostics);
+    }
+    let tree = format!("{statements:?}");
+    Ok(tree
+        .split("Span { start: ")
+        .map(|piece| piece.trim_start_matches(|character| "0123456789, end:".contains(character)))
+        .collect())
+}
+
+/// A bracket that is open.
+struct Opened {
+    /// Of the line on which it opens.
+    level: usize,
+    is_block: bool,
+}
+
+fn lay_out(text: &str) -> String {
+    let (roles, all) = (Roles::of(Rule::program, text), Vec::from_iter(tokens(text)));
+    let lines = Vec::from_iter(all.split(|token| token.kind == TokenKind::LineBreak));
+    let (mut out, mut open, mut place) = (String::new(), Vec::<Opened>::new(), 0);
+    let (mut follows_block, mut is_after_gap, mut may_have_gap) = (false, false, false);
+    while let Some(&line) = lines.get(place) {
+        let Some(first) = line.first() else {
+            (is_after_gap, place) = (true, place + 1);
+            continue;
+        };
+        // A comment lines up with the code below it.
+        let code = lines[place..]
+            .iter()
+            .filter_map(|line| line.first())
+            .find(|token| token.kind != TokenKind::Comment);
+        let inner = open.last().map_or(0, |opened| opened.level + 1);
+        let level = match code {
+            _ if first.kind == TokenKind::Close => inner.saturating_sub(1),
+            Some(code) if open.last().is_none_or(|opened| opened.is_block) || code.kind == TokenKind::Row => {
+                let is_joined = code.kind == TokenKind::Close
+                    || roles.is_block_brace(code)
+                    || follows_block && code.text == "else";
+                inner
+                    + usize::from(
+                        !is_joined
+                            && !roles.starts_statement(code)
+                            && open.last().is_none_or(|opened| opened.is_block),
+                    )
+            }
+            _ => inner,
+        };
+        out += if is_after_gap && may_have_gap && first.kind != TokenKind::Close { "\n" } else { "" };
+        let is_kind = |line: &[Token], kind| line.first().is_some_and(|token| token.kind == kind);
+        let is_in_run = |line: &&&[Token]| {
+            is_kind(line, TokenKind::Comment) || first.kind == TokenKind::Row && is_kind(line, TokenKind::Row)
+        };
+        let run = match first.kind {
+            TokenKind::Row => lines[place..][..lines[place..].iter().take_while(is_in_run).count()]
+                .iter()
+                .rposition(|line| is_kind(line, TokenKind::Row))
+                .map_or(1, |last| last + 1),
+            TokenKind::Comment => lines[place..].iter().take_while(is_in_run).count(),
+            _ => 1,
+        };
+        let texts = match first.kind {
+            TokenKind::Row | TokenKind::Comment => {
+                tables::aligned(lines[place..place + run].iter().map(|line| line[0].text))
+            }
+            _ => vec![spaced(text, line, &roles)],
+        };
+        out.extend(
+            texts.iter().map(|text| format!("{}{}\n", INDENT.repeat(level), text.trim_end_matches(is_blank))),
+        );
+        let mut level = level;
+        for token in line.iter().take_while(|token| token.text != "|") {
+            match token.kind {
+                TokenKind::Open => open.push(Opened { level, is_block: roles.is_block_brace(token) }),
+                // What opens after a long bracket has closed hangs from the line on which that one opened.
+                TokenKind::Close => level = open.pop().map_or(level, |opened| opened.level.min(level)),
+                _ => {}
+            }
+        }
+        let last = line.iter().rfind(|token| token.kind != TokenKind::Comment);
+        follows_block =
+            last.map_or(follows_block, |last| last.kind == TokenKind::Close && roles.is_block_brace(last));
+        (is_after_gap, may_have_gap) = (false, last.is_none_or(|last| last.kind != TokenKind::Open));
+        place += run;
+    }
+    out
+}
+
+/// The tokens of one line, with one space or none between each two.
+fn spaced(text: &str, line: &[Token], roles: &Roles) -> String {
+    let mut out = String::new();
+    for (place, token) in line.iter().enumerate() {
+        out += match place.checked_sub(1).map(|before| &line[before]) {
+            None => "",
+            Some(_) if token.kind == TokenKind::Comment => "  ",
+            Some(before)
+                if is_tight(before, token, roles)
+                    || is_in_fraction(line, place)
+                    || is_in_fraction(line, place - 1) =>
+            {
+                ""
+            }
+            Some(_) => " ",
+        };
+        // A table that starts in mid-line has raw headers, so it stays as it is.
+        if token.text == "|" {
+            return out + &text[token.range.start..line[line.len() - 1].range.end];
+        }
+        out += token.text;
+    }
+    out
+}
+
+/// A bar between two numbers, written without spaces, is a fraction such as `1/3`.
+fn is_in_fraction(line: &[Token], place: usize) -> bool {
+    let Some([above, bar, below]) = place.checked_sub(1).and_then(|first| line.get(first..first + 3)) else {
+        return false;
+    };
+    bar.text == "/"
+        && [above, below].iter().all(|token| token.kind == TokenKind::Number)
+        && (above.range.end, bar.range.end) == (bar.range.start, below.range.start)
+}
+
+fn is_tight(left: &Token, right: &Token, roles: &Roles) -> bool {
+    match (left.kind, right.kind) {
+        (TokenKind::Open, TokenKind::Close) => true,
+        (TokenKind::Open, _) => !roles.is_block_brace(left),
+        (_, TokenKind::Close) => !roles.is_block_brace(right),
+        _ => {
+            matches!(right.text, "," | ";" | ":" | "." | ".." | "^")
+                || matches!(left.text, "." | ".." | "^" | "..." | "…")
+                || roles.is_sign(left)
+                || roles.is_attached(right)
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use super::*;
+use crate::diagnostic::Sources;
+
+fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
+    formatted(&Sources::default().add(String::new(), "".into(), text.into(), 0).unwrap())
+}
+
+#[test]
+fn the_style() {
+    let untidy = "\n\n# About  it \nlet   a={x :-1/3,y:[ 1 , 2/ 3 ][ -1 ]}# why\n\n\n\nfn f (n,...rest)=if n>0\nthen - n ^ 2\n      else f( n-1 , by : 1 .. 3 ) .x\n\
+        game g(k=1){\n\nplayers a,b\n# the table\npayoffs\n||левый|東京|\n|-|:-:|\n|C#|1,-2|k*2,(1+k)| # note\n  # between\n|b|0,0|\"|\",-k\n\n}\n\
+        game h{play{row chooses x:-1,1\nif x<0{pay (x)-1;end}\nelse{\ngo s (x=>x,\n{})}}\nstage s(f,\nt){}}";
+    let tidy = "# About  it\nlet a = {x: -1/3, y: [1, 2 / 3][-1]}  # why\n\nfn f(n, ...rest) = if n > 0\n  then -n^2\n  else f(n - 1, by: 1..3).x\n\
+        game g(k = 1) {\n  players a, b\n  # the table\n  payoffs\n    |    | левый | 東京           |\n    |----|-------|----------------|\n    \
+        | C# | 1, -2 | k * 2, (1 + k) |  # note\n    # between\n    | b  | 0, 0  | \"|\", -k        |\n}\n\
+        game h { play { row chooses x: -1, 1\n  if x < 0 { pay (x) - 1; end }\n  else {\n    go s(x => x,\n      {}) } }\n  stage s(f,\n    t) {} }\n";
+    assert_eq!(format(untidy).unwrap(), tidy);
+}
+
+#[test]
+fn a_syntax_error_is_refused() {
+    assert!(format("let a = (1\nlet b = 2").is_err() && format("1 && 2").is_err());
+    assert_eq!(format("\n \n").unwrap(), "");
+}
+
+/// The examples are formatted, and more white space in them changes nothing.
+#[test]
+fn examples_come_back_from_any_spacing() {
+    let mut random = fastrand::Rng::with_seed(10);
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap() {
+        let path = file.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "game") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let mut loose = String::new();
+            let mut copied = 0;
+            for token in tokens(&text) {
+                let gap = &text[copied..token.range.start];
+                let may_widen = !gap.is_empty() || token.kind == TokenKind::Close || loose.ends_with('\n');
+                loose += &format!(
+                    "{gap}{}{}",
+                    if may_widen { [" ", "\t", ""][random.usize(0..3)] } else { "" },
+                    token.text
+                );
+                copied = token.range.end;
+            }
+            assert_eq!(format(&loose).unwrap(), text, "{}", path.display());
+        }
+    }
+}

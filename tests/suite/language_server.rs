@@ -1,0 +1,124 @@
+//! `saddle lsp`, over its real standard streams.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value as Json, json};
+
+use crate::support::Sandbox;
+
+struct Editor {
+    server: Child,
+    answers: BufReader<ChildStdout>,
+    uri: String,
+}
+
+impl Editor {
+    fn open(sandbox: &Sandbox, text: &str) -> Self {
+        let mut server =
+            sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let uri = format!("file://{}/%D0%B8%D0%B3%D1%80%D0%B0.game", sandbox.path().display());
+        let mut editor = Self { answers: BufReader::new(server.stdout.take().unwrap()), server, uri };
+        assert_eq!(
+            editor.request("initialize", json!({"capabilities": {}}))["capabilities"]["hoverProvider"],
+            true
+        );
+        editor.send(json!({"method": "initialized", "params": {}}));
+        editor.send(json!({"method": "textDocument/didOpen", "params": {"textDocument": {"uri": editor.uri, "version": 1, "text": text}}}));
+        editor
+    }
+
+    fn send(&mut self, mut message: Json) {
+        message["jsonrpc"] = json!("2.0");
+        write!(
+            self.server.stdin.as_mut().unwrap(),
+            "Content-Length: {}\r\n\r\n{message}",
+            message.to_string().len()
+        )
+        .unwrap();
+    }
+
+    fn receive(&mut self, is_wanted: impl Fn(&Json) -> bool) -> Json {
+        loop {
+            let header = Vec::from_iter(
+                self.answers.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()),
+            );
+            let mut body = vec![0; header[0].trim_start_matches("Content-Length: ").parse().unwrap()];
+            self.answers.read_exact(&mut body).unwrap();
+            if let Some(message) = Some(serde_json::from_slice(&body).unwrap()).filter(&is_wanted) {
+                return message;
+            }
+        }
+    }
+
+    fn request(&mut self, method: &str, parameters: Json) -> Json {
+        self.send(json!({"id": method, "method": method, "params": parameters}));
+        self.receive(|message| message["id"] == method)["result"].take()
+    }
+
+    fn ask(&mut self, method: &str, line: u32, character: u32) -> Json {
+        let place =
+            json!({"textDocument": {"uri": self.uri}, "position": {"line": line, "character": character}});
+        self.request(&format!("textDocument/{method}"), place)
+    }
+
+    fn diagnostics(&mut self, version: u32) -> Json {
+        self.receive(|message| message["params"]["version"] == version)["params"]["diagnostics"].take()
+    }
+
+    fn change(&mut self, version: u32, text: &str) {
+        let change = json!({"textDocument": {"uri": self.uri, "version": version}, "contentChanges": [{"text": text}]});
+        self.send(json!({"method": "textDocument/didChange", "params": change}));
+    }
+
+    fn close(mut self) {
+        self.request("shutdown", Json::Null);
+        self.send(json!({"method": "exit"}));
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+fn range(line: u32, from: u32, to: u32) -> Json {
+    json!({"start": {"line": line, "character": from}, "end": {"line": line, "character": to}})
+}
+
+#[test]
+fn diagnostics_follow_the_typing_and_nothing_is_written() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::open(&sandbox, "save(1, \"x.json\")\r\n[\"🎲é\", цена]");
+    let found = editor.diagnostics(1);
+    assert_eq!((&found[0]["code"], &found[0]["range"]), (&json!("E201"), &range(1, 8, 12)));
+    editor.change(2, "for n in 1..10^15 { let _m = n }");
+    let found = editor.diagnostics(2);
+    assert_eq!((&found[0]["code"], &found[0]["severity"]), (&json!("E503"), &json!(3)));
+    editor.change(3, "1");
+    assert_eq!(editor.diagnostics(3), json!([]));
+    editor.close();
+    assert_eq!(std::fs::read_dir(sandbox.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn questions_about_a_place_are_answered() {
+    let sandbox = Sandbox::new().with("lib.game", "\n# What a unit costs.\nlet price = 5");
+    let mut editor = Editor::open(
+        &sandbox,
+        "import \"lib.game\" as old\nfn f(шаг) = [\"🎲\", шаг,old.price]\nnash([[1]])\n",
+    );
+    assert_eq!(editor.ask("definition", 1, 20), json!({"uri": editor.uri, "range": range(1, 5, 8)}));
+    let imported = editor.ask("definition", 1, 29);
+    assert!(
+        imported["uri"].as_str().unwrap().ends_with("/lib.game") && imported["range"] == range(2, 4, 9),
+        "{imported}"
+    );
+    assert!(editor.ask("hover", 1, 29).to_string().contains("What a unit costs."));
+    assert!(editor.ask("hover", 2, 1).to_string().contains("nash(g, limit:)"));
+    assert_eq!(editor.ask("completion", 1, 28), json!([{"label": "price", "kind": 6}]));
+    assert!(
+        ["шаг", "optimal", "assert"]
+            .iter()
+            .all(|name| editor.ask("completion", 2, 2).to_string().contains(name))
+    );
+    assert!(editor.ask("formatting", 0, 0)[0]["newText"].as_str().unwrap().contains("шаг, old"));
+    assert_eq!(editor.ask("hover", 99, 99), Json::Null);
+    editor.close();
+}
