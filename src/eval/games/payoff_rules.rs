@@ -5,7 +5,7 @@ use super::{Labels, Lowering};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{At, Result, Span, error};
 use crate::eval::code::{Closure, Node};
-use crate::eval::machine::Machine;
+use crate::eval::machine::{Machine, WordRule};
 use crate::eval::value::Value;
 use crate::math::{Matrix, Rational};
 use crate::model::profiles::{multiset_count, next_multiset, next_profile};
@@ -81,15 +81,54 @@ struct Rule<'a> {
     spans: [Span; 2],
     calls: u64,
     total: u64,
+    shortcut: Option<Shortcut>,
+}
+
+/// A compiled rule, where every move is a word.
+struct Shortcut {
+    rule: WordRule,
+    moves: Vec<Vec<i64>>,
+    arguments: Vec<i64>,
+    sign: i64,
+}
+
+impl Shortcut {
+    fn new(rule: &Closure, moves: &[Labels], style: PayoffStyle, machine: &Machine) -> Option<Self> {
+        Some(Self {
+            rule: WordRule::compile(
+                rule,
+                (style.form == PayoffForm::EachPlayer).then_some(moves.len()),
+                machine,
+            )?,
+            moves: moves
+                .iter()
+                .map(|moves| moves.iter().map(Value::as_i64).collect())
+                .collect::<Option<_>>()?,
+            arguments: vec![0; moves.len()],
+            sign: if style.is_cost { -1 } else { 1 },
+        })
+    }
+
+    #[inline]
+    fn payoff(&mut self, place: usize, profile: &[usize]) -> Option<Rational> {
+        for ((argument, moves), &choice) in self.arguments.iter_mut().zip(&self.moves).zip(profile) {
+            *argument = moves[choice];
+        }
+        self.rule.result(place, &self.arguments)?.checked_mul(self.sign).map(Rational::whole)
+    }
 }
 
 impl Rule<'_> {
     #[inline]
-    fn ask<T>(&mut self, profile: &[usize], read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
+    fn count_call(&mut self) -> Result<()> {
         self.calls += 1;
         if self.calls.is_multiple_of(1024) {
             self.machine.budget.report("cells", self.calls, Some(self.total))?;
         }
+        Ok(())
+    }
+
+    fn ask<T>(&mut self, profile: &[usize], read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
         let arguments = self.moves.iter().zip(profile).map(|(moves, &choice)| moves[choice].clone());
         let cell = self.machine.call(self.function, arguments, self.spans[0])?;
         read(&cell).map_err(|error| {
@@ -101,8 +140,21 @@ impl Rule<'_> {
 
     #[inline]
     fn single(&mut self, profile: &[usize]) -> Result<Rational> {
+        self.count_call()?;
+        let (style, quick) =
+            (self.style, self.shortcut.as_mut().and_then(|shortcut| shortcut.payoff(0, profile)));
+        quick.map_or_else(|| self.ask(profile, |cell| single_payoff(cell, style)), Ok)
+    }
+
+    fn each(&mut self, profile: &[usize], payoffs: &mut [Rational]) -> Result<()> {
+        self.count_call()?;
         let style = self.style;
-        self.ask(profile, |cell| single_payoff(cell, style))
+        let quick = self.shortcut.as_mut().and_then(|shortcut| {
+            payoffs.iter_mut().enumerate().try_for_each(|(player, payoff)| {
+                shortcut.payoff(player, profile).map(|found| *payoff = found)
+            })
+        });
+        quick.map_or_else(|| self.ask(profile, |cell| each_payoff(cell, style, payoffs)), Ok)
     }
 
     /// A row for each of the first player's moves; `advance` steps through what the others do.
@@ -198,6 +250,7 @@ impl Lowering<'_> {
         let shape: Vec<usize> = moves.iter().map(|moves| moves.len()).collect();
         let spans = [node.span, closure.function().body.span];
         let mut rule = Rule {
+            shortcut: Shortcut::new(closure, &moves, style, self.machine),
             machine: self.machine,
             function: &function,
             moves: &moves,
@@ -216,9 +269,7 @@ impl Lowering<'_> {
             }
             PayoffForm::EachPlayer => {
                 rule.total = shape.iter().product::<usize>() as u64;
-                StrategicGame::try_from_cells(shape, |profile, payoffs| {
-                    rule.ask(profile, |cell| each_payoff(cell, style, payoffs))
-                })?
+                StrategicGame::try_from_cells(shape, |profile, payoffs| rule.each(profile, payoffs))?
             }
         };
         Ok((moves, model))

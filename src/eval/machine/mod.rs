@@ -8,11 +8,13 @@ mod collections;
 mod expressions;
 mod files;
 mod statements;
+mod word_rules;
 
 use std::rc::Rc;
 
 pub(super) use calls::Named;
 pub(super) use collections::Turns;
+pub(super) use word_rules::WordRule;
 
 use super::code::{Closure, Function};
 use super::games::build_fully;
