@@ -1,0 +1,177 @@
+//! The programs that are timed. Random inputs are seeded, so each run gets the same.
+
+use std::fmt::Write;
+
+pub struct Workload {
+    pub title: String,
+    /// Each name and text. The first is run.
+    pub files: Vec<(&'static str, String)>,
+}
+
+fn program(title: impl Into<String>, source: impl Into<String>) -> Workload {
+    Workload { title: title.into(), files: vec![("main.game", source.into())] }
+}
+
+/// The game that an example declares first, and then `question`.
+fn example(text: &str, question: &str) -> String {
+    format!("{}\n{question}", &text[..text.find("\n}\n").expect("an example declares a game") + 2])
+}
+
+fn random_game(title: &str, (players, moves): (usize, usize), is_zero_sum: bool, question: &str) -> Workload {
+    let (mut random, range) = (fastrand::Rng::with_seed(1), if players == 2 { -100..=100 } else { 0..=9999 });
+    let names = String::from_iter((0..players).map(|player| format!("\"p{player}\" ")));
+    let mut table = format!("NFG 1 R \"\" {{ {names}}} {{ {}}}\n", format!("{moves} ").repeat(players));
+    for _ in 0..moves.pow(players as u32) {
+        let first = random.i64(range.clone());
+        let others = (1..players).map(|_| if is_zero_sum { -first } else { random.i64(range.clone()) });
+        [first].into_iter().chain(others).for_each(|payoff| write!(table, "{payoff} ").unwrap());
+    }
+    Workload {
+        title: title.into(),
+        files: vec![("main.game", format!("let g = load(\"g.nfg\")\n{question}")), ("g.nfg", table)],
+    }
+}
+
+fn chart(picks: usize) -> Workload {
+    let mut random = fastrand::Rng::with_seed(1);
+    let row = |pick: usize| {
+        format!(
+            "u{pick}{},50{}\n",
+            ",".repeat(pick),
+            String::from_iter((pick + 1..picks).map(|_| format!(",{}", random.u32(20..=80))))
+        )
+    };
+    let text = String::from_iter((0..picks).map(|pick| format!(",u{pick}")))
+        + "\n"
+        + &String::from_iter((0..picks).map(row));
+    Workload { title: format!("The report on a chart of {picks} picks"), files: vec![("chart.csv", text)] }
+}
+
+fn written_table(side: usize) -> Workload {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut row = |own| {
+        format!(
+            "| {own} |{}\n",
+            String::from_iter((0..side).map(|_| format!(
+                " {}, {} |",
+                random.i32(-99..99),
+                random.i32(-99..99)
+            )))
+        )
+    };
+    let header = String::from_iter((0..side).map(|column| format!(" {column} |")));
+    let rows = String::from_iter((0..side).map(&mut row));
+    program(
+        format!("Reading a written {side} × {side} table"),
+        format!("game g {{\npayoffs\n| |{header}\n{rows}}}\nlen(moves(g))"),
+    )
+}
+
+fn long_file(lines: usize) -> Workload {
+    let source = String::from_iter(
+        (1..lines).map(|line| format!("let x{line} = x{} + len([{line}, \"a\"])\n", line - 1)),
+    );
+    program(format!("Running a file of {lines} lines"), format!("let x0 = 0\n{source}x{}", lines - 1))
+}
+
+const GOOFSPIEL: &str = "game goofspiel(hand) {
+  play { go round(hand, hand, hand) }
+  stage round(deck, hand_a, hand_b) {
+    if deck == {} { end }
+    chance prize in deck
+    together { row chooses x in hand_a; column chooses y in hand_b }
+    pay prize * sign(x - y)
+    go round(deck - {prize}, hand_a - {x}, hand_b - {y})
+  }
+}
+";
+
+const LIARS_DICE: &str = "game liar {
+  play { chance x in 1..6 seen by row; chance y in 1..6 seen by column; go bidding([x, y], 0, row, column) }
+  stage bidding(dice, last, mover, other) {
+    mover chooses bid in (last + 1..12) + (if last > 0 then [\"liar\"] else [])
+    if bid != \"liar\" { go bidding(dice, bid, other, mover) }
+    let held = len([die for die in dice if die in [(last - 1) mod 6 + 1, 6]])
+    pay if (held < ceil(last / 6)) == (mover == row) then 1 else -1
+  }
+}
+value(liar, within: 1e-3)";
+
+pub fn jobs() -> Vec<Workload> {
+    let leduc = |question| example(include_str!("../../examples/leduc.game"), question);
+    let mut random = fastrand::Rng::with_seed(1);
+    let weights = Vec::from_iter((0..20).map(|_| random.u32(1..1_000_000)));
+    let stock = "always_cooperate always_defect tit_for_tat suspicious_tit_for_tat tit_for_two_tats grim_trigger pavlov alternator coin_flip";
+    let field = String::from_iter(stock.split(' ').map(|name| format!("{name}: {name}, ")));
+    vec![
+        program("Starting, and solving a 3 × 3 game", "value([[0, -1, 2], [1, 0, -1], [-1, 1, 0]])"),
+        random_game("The value of a random 50 × 50 game", (2, 50), true, "value(g)"),
+        random_game("The value of a random 500 × 500 game", (2, 500), true, "value(g)"),
+        random_game("The value of a random 1,000 × 1,000 game", (2, 1000), true, "value(g)"),
+        random_game("All equilibria of a random 16 × 16 game", (2, 16), false, "len(nash(g))"),
+        random_game("All equilibria of a random 4 × 4 × 4 game", (3, 4), false, "len(nash(g))"),
+        chart(200),
+        program("Leduc poker, to 1e-3", leduc("value(leduc, within: 1e-3)")),
+        program("Leduc poker, exact", leduc("value(leduc)")),
+        program("Liar's dice with six sides, to 1e-3", LIARS_DICE),
+        program(
+            "Goofspiel for points with 5 cards, exact",
+            format!("{GOOFSPIEL}value(goofspiel(set(1..5)))"),
+        ),
+        program(
+            "Goofspiel for points with 7 cards, to 1e-3",
+            format!("{GOOFSPIEL}value(goofspiel(set(1..7)), within: 1e-3)"),
+        ),
+        program(
+            "The nucleolus of 20 players, from a rule",
+            format!(
+                "game g {{ players = {weights:?}\ncoalition(s) = if len(s) == 20 then 180000 else (len(s) - 1) * (sum(s) mod 10007) }}\nnucleolus(g)"
+            ),
+        ),
+        program(
+            "Shapley-Shubik for 1,000 voters with weights up to 10",
+            "shapley(voting([1 + n mod 10 for n in 1..1000], 2751))",
+        ),
+        program("The octal game 0.16 at heap 100,000", "grundy(octal(\"0.16\", 100000))"),
+        program(
+            "Nine automata, 200 noisy rounds for each pair",
+            format!(
+                "game g {{ symmetric payoffs = [[3, 0], [5, 1]] }}\ntournament(g, {{{field}}}, rounds: 200, noise: 5%)"
+            ),
+        ),
+    ]
+}
+
+/// Each at a usual size and at ten times that.
+pub fn growth() -> Vec<Workload> {
+    let rule = |moves: usize| {
+        let source = format!(
+            "game g {{ moves = 1..{moves}\nsymmetric payoffs(q, r) = if q + r < 1500 then q * (1500 - q - r) else -(q * r mod 7) }}\nlen(pure_nash(g))"
+        );
+        program(format!("Pure equilibria of {moves} × {moves} payoffs from a rule"), source)
+    };
+    let tree = |turns: u32| {
+        let source = format!(
+            "game g {{ play {{ for turn in 1..{turns} {{ (if turn mod 2 == 0 then row else column) chooses x in 1..10; pay x * turn mod 7 }} }} }}\nvalue(g)"
+        );
+        program(format!("A tree with {} endings, unmerged", 10usize.pow(turns)), source)
+    };
+    let positions = |heap: usize| {
+        let source = format!(
+            "game pile(n) {{ options = [pile(n - take) for take in [1, 3, 4] if take <= n] }}\nwinner(pile({heap}))"
+        );
+        program(format!("A rule with {heap} positions"), source)
+    };
+    vec![
+        long_file(10_000),
+        long_file(100_000),
+        written_table(300),
+        written_table(950),
+        rule(1000),
+        rule(3162),
+        tree(5),
+        tree(6),
+        positions(100_000),
+        positions(1_000_000),
+    ]
+}
