@@ -51,6 +51,7 @@ pub struct Situation {
 pub struct Segment {
     first_situation: usize,
     first_pick: usize,
+    outer_edges: usize,
 }
 
 #[derive(Default)]
@@ -61,6 +62,8 @@ pub struct Observer {
     situations: IndexMap<[u32; 3], Situation, FxBuildHasher>,
     picks: Vec<(History, NameId, Value)>,
     depth: u32,
+    /// Of the innermost open segment.
+    edges: usize,
 }
 
 impl Observer {
@@ -81,13 +84,23 @@ impl Observer {
         }
     }
 
+    /// Adds to the edges of the innermost segment, and gives their total.
+    pub fn count_edges(&mut self, added: usize) -> usize {
+        self.edges += added;
+        self.edges
+    }
+
     pub fn open_segment(&mut self) -> Segment {
         self.depth += 1;
-        Segment { first_situation: self.situations.len(), first_pick: self.picks.len() }
+        Segment {
+            first_situation: self.situations.len(),
+            first_pick: self.picks.len(),
+            outer_edges: std::mem::take(&mut self.edges),
+        }
     }
 
     pub fn close_segment(&mut self, segment: Segment) {
-        self.depth -= 1;
+        (self.depth, self.edges) = (self.depth - 1, segment.outer_edges);
         while self.situations.len() > segment.first_situation {
             self.situations.pop();
         }

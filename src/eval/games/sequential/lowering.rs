@@ -25,8 +25,9 @@ use crate::model::sequential::{Edge, Graph, MAX_EDGES, NodeId, SequentialGame, S
 
 /// Picks on one path, and also stages.
 pub(super) const MAX_DEPTH: usize = 2_000_000;
-/// Different steps, and also different lists of what was seen, each far dearer than an edge.
-const MAX_KINDS: usize = 10_000_000;
+/// Edges in one segment, where nothing merges. It also bounds the different steps and the different
+/// lists of what was seen, each far dearer than an edge.
+const MAX_UNMERGED: usize = 10_000_000;
 
 /// A stage and its arguments.
 pub(super) type State = (usize, Rc<[Value]>);
@@ -299,6 +300,8 @@ impl<'a> Builder<'a> {
         let node = self.graph.add_node(set, &self.edges[first_edge..]);
         self.edges.truncate(first_edge);
         self.knowledge.truncate(self.knowledge.len() - self.players.len());
+        let unmerged =
+            self.observer.count_edges(open.taken).max(self.steps.len()).max(self.observer.list_count());
         if let Some((Entry { state: (stage, arguments), is_plain }, segment)) = open.segment {
             self.observer.close_segment(segment);
             self.merged[stage].insert(arguments, (node, is_plain));
@@ -306,8 +309,7 @@ impl<'a> Builder<'a> {
         if node.is_multiple_of(4096) {
             self.machine.budget.report("branches", self.graph.edge_count() as u64, None)?;
         }
-        if self.graph.edge_count() > MAX_EDGES || self.steps.len().max(self.observer.list_count()) > MAX_KINDS
-        {
+        if self.graph.edge_count() > MAX_EDGES || unmerged > MAX_UNMERGED {
             return Err(error!(TooLarge, "this game is too large to build").at(self.start.span));
         }
         Ok(Edge { to: node, step: open.way_in })
