@@ -27,3 +27,8 @@ mod syntax;
 #[doc(hidden)]
 pub use cli::{Allocator, command_line};
 pub use facade::{BigRational, Data, Equilibrium, Error, Game, Problem, Program};
+
+/// For `tests/fuzz` alone, and may change.
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use facade::fuzzing;

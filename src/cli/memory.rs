@@ -17,6 +17,30 @@ pub fn address_space_cap() -> Option<usize> {
     None
 }
 
+/// Watches the memory of one job.
+#[derive(Default)]
+pub struct Gauge {
+    /// Bytes in use and bytes of address space, when first looked at. What an earlier job freed may not
+    /// have gone back to the system, so only growth beyond these counts.
+    first: Option<[usize; 2]>,
+}
+
+impl Gauge {
+    /// Whether more than `limit` bytes are in use, or the address space is nearly full.
+    pub fn exceeds(&mut self, limit: usize) -> bool {
+        const SLACK: usize = 8 << 20;
+        let Some(now) = memory_stats::memory_stats().map(|memory| [memory.physical_mem, memory.virtual_mem])
+        else {
+            return false;
+        };
+        let (first, limits) = (
+            *self.first.get_or_insert(now),
+            [limit, address_space_cap().map_or(usize::MAX, |cap| cap / 10 * 9)],
+        );
+        (0..2).any(|kind| now[kind] > limits[kind].max(first[kind] + SLACK))
+    }
+}
+
 /// The system's allocator, which ends the process with a message and the usual status where it would abort.
 pub struct Allocator;
 

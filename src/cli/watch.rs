@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
 use super::console::complain;
+use super::memory::Gauge;
 use crate::diagnostic::wording::grouped;
 use crate::eval::limits::STACK_BYTES;
 use crate::math::{Budget, Progress, Stop};
@@ -19,8 +20,6 @@ const TICK: Duration = Duration::from_millis(25);
 const QUIET_BEFORE_PROGRESS: Duration = Duration::from_secs(1);
 /// How long stopped work may take to notice, as when it waits for input, before the process ends.
 const GRACE: Duration = Duration::from_secs(1);
-
-const SLACK_BYTES: usize = 8 << 20;
 
 #[derive(Clone)]
 pub struct Watch {
@@ -35,8 +34,7 @@ struct Job {
     started: Instant,
     last_output: Instant,
     stopped: Option<Instant>,
-    /// In use when it was first looked at. What an earlier job freed may not have gone back to the system.
-    first_memory: Option<usize>,
+    memory: Gauge,
     /// Whether the process ends if the job will not stop.
     is_whole_run: bool,
     bar: Option<ProgressBar>,
@@ -116,7 +114,7 @@ impl Watch {
             started: now,
             last_output: now,
             stopped: None,
-            first_memory: None,
+            memory: Gauge::default(),
             is_whole_run,
             bar: None,
         });
@@ -149,10 +147,7 @@ impl Watch {
         {
             self.budget.stop(Stop::OutOfTime);
         }
-        if let Some(used) = memory_stats::memory_stats().map(|memory| memory.physical_mem)
-            && used > self.max_memory.max(*job.first_memory.get_or_insert(used) + SLACK_BYTES)
-            && self.budget.check().is_ok()
-        {
+        if job.memory.exceeds(self.max_memory) && self.budget.check().is_ok() {
             self.budget.stop(Stop::OutOfMemory);
         }
         if let Err(stop) = self.budget.check()

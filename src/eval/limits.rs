@@ -47,7 +47,8 @@ impl From<Stop> for Diagnostic {
             Stop::OutOfTime => {
                 error!(Stopped, "the time ran out").help("allow more seconds with `--timeout`")
             }
-            Stop::OutOfMemory => error!(Stopped, "the memory ran out").help("allow more with `--max-memory`"),
+            Stop::OutOfMemory => error!(Stopped, "the memory ran out")
+                .help("allow more with `--max-memory`, if the system has it"),
         }
     }
 }

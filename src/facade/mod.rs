@@ -1,5 +1,7 @@
 //! What the crate offers to Rust programs. Everything else is private, so that it can change.
 
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod game;
 mod program;
 

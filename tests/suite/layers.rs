@@ -16,7 +16,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("eval", &["math", "diagnostic", "document", "model", "solve", "formats", "syntax"]),
     ("render", &["math", "diagnostic", "document", "model", "solve", "formats", "syntax", "eval"]),
     ("library", &["math", "diagnostic", "document", "model", "solve", "formats", "syntax", "eval", "render"]),
-    ("facade", &["math", "diagnostic", "model", "solve", "eval", "render", "library"]),
+    ("facade", &["math", "diagnostic", "model", "solve", "formats", "syntax", "eval", "render", "library"]),
     (
         "cli",
         &[

@@ -1,0 +1,65 @@
+//! What the targets in `tests/fuzz` call. Each panics only on a fault of ours.
+
+use crate::diagnostic::{Code, Sources};
+use crate::formats::sheets::{Format, Sheet, chart, table};
+use crate::formats::{efg, nfg, text};
+use crate::math::Budget;
+use crate::render::diagnostics::human;
+use crate::render::terminal::Style;
+use crate::syntax::{formatted, parse};
+
+/// Parses source, and draws its diagnostics.
+pub fn game(bytes: &[u8]) {
+    let mut sources = Sources::default();
+    let Some(source) =
+        text::decode(bytes).ok().and_then(|text| sources.add(String::new(), "".into(), text, 0))
+    else {
+        return;
+    };
+    for diagnostic in parse(&source).1.iter().take(3) {
+        human(diagnostic, &sources, Style { has_colour: false, width: 80 });
+    }
+}
+
+/// Formatting keeps the meaning, and a second pass changes nothing.
+pub fn format(bytes: &[u8]) {
+    let format = |text: String| {
+        formatted(&Sources::default().add(String::new(), "".into(), text, 0).expect("it is short"))
+    };
+    match text::decode(bytes).map(format) {
+        Ok(Ok(once)) => assert_eq!(format(once.clone()), Ok(once)),
+        Ok(Err(errors)) => assert!(errors.iter().all(|error| error.code != Code::Unverified)),
+        Err(_) => {}
+    }
+}
+
+/// What reads is written as a file that reads back as the same game.
+pub fn nfg(bytes: &[u8]) {
+    let Ok(text) = text::decode(bytes) else { return };
+    match nfg::read(&text) {
+        Ok(read) => assert!(nfg::read(&nfg::write(&read)).is_ok_and(|again| again.game == read.game)),
+        Err(fault) => assert!(text.get(fault.range).is_some()),
+    }
+}
+
+/// The same for a tree.
+pub fn efg(bytes: &[u8]) {
+    let Ok(text) = text::decode(bytes) else { return };
+    match efg::read(&text) {
+        Ok((read, _)) => assert!(
+            efg::read(&efg::write(&read))
+                .is_ok_and(|(again, _)| again.game.graph.node_count() == read.game.graph.node_count())
+        ),
+        Err(fault) => assert!(text.get(fault.range).is_some()),
+    }
+}
+
+/// Reads a spreadsheet as a chart, and as a table.
+pub fn chart(bytes: &[u8]) {
+    let (format, budget) =
+        (if bytes.starts_with(b"PK") { Format::Workbook } else { Format::Csv }, Budget::default());
+    if let Ok(sheet) = Sheet::read(bytes, format, None, &budget) {
+        chart::read(&sheet, &chart::Options::default(), &budget).ok();
+        table::read(&sheet, true, &budget).ok();
+    }
+}
