@@ -74,6 +74,13 @@ fn with_example(document: Document, example: &str) -> Document {
     if example.is_empty() { document } else { document.verbatim(textwrap::indent(example, "    ")) }
 }
 
+fn description(builtin: &crate::eval::Builtin) -> String {
+    match builtin.explain {
+        Some(_) => format!("{} `explain({}, …)` shows the steps.", builtin.about, builtin.name()),
+        None => builtin.about.into(),
+    }
+}
+
 /// Every function, by topic.
 pub fn index() -> Document {
     let line = |(title, builtins): (&str, &[crate::eval::Builtin])| {
@@ -86,7 +93,8 @@ pub fn index() -> Document {
 pub fn explain(topic: &str) -> Result<Document, String> {
     let (topic, mut document) = (topic.trim().trim_end_matches("()"), Document::default());
     if let Some(builtin) = library::builtins().iter().find(|builtin| builtin.name() == topic) {
-        document = with_example(document.heading(builtin.heading).paragraph(builtin.about), builtin.example);
+        document =
+            with_example(document.heading(builtin.heading).paragraph(description(builtin)), builtin.example);
     }
     if let Some((_, about, example)) = KEYWORDS.iter().find(|(words, ..)| words.contains(&topic)) {
         document =
@@ -166,7 +174,7 @@ mod tests {
                     "\n### {}\n\n`{}`\n\n{}\n\n```game\n{}\n```\n",
                     builtin.name(),
                     builtin.heading,
-                    builtin.about,
+                    description(builtin),
                     builtin.example
                 )
                 .unwrap();

@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use super::code::{Argument, CallSite};
+use super::code::Argument;
 use super::machine::Machine;
 use super::signature::{Need, Signature};
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::document::Document;
 use crate::math::decimal::parse_number;
 use crate::math::{Budget, Rational};
+use crate::syntax::ast::Name;
 
 pub struct Builtin {
     /// As the reference shows it.
@@ -21,6 +23,16 @@ pub struct Builtin {
     /// Set where the name stands for a value that is no function. It gets the name.
     pub(super) constant: Option<fn(&str) -> Value>,
     pub(super) run: fn(&mut Call) -> Result<Value>,
+    pub explain: Option<Explainer>,
+}
+
+/// Writes the worked steps of a call that has just succeeded. Each heading opens a step.
+pub type Explainer = fn(&mut Call, &Question) -> Result<Document>;
+
+pub struct Question<'a> {
+    /// What the call gave.
+    pub result: &'a Value,
+    pub method: Option<&'a str>,
 }
 
 enum Fallback {
@@ -62,6 +74,7 @@ impl Builtin {
             example: "",
             constant: None,
             run,
+            explain: None,
         }
     }
 
@@ -78,6 +91,16 @@ impl Builtin {
 
     pub fn example(self, example: &'static str) -> Self {
         Self { example, ..self }
+    }
+
+    pub fn explained(self, explain: Explainer) -> Self {
+        Self { explain: Some(explain), ..self }
+    }
+
+    /// Lets a call hold named arguments that are meant for `Call::forward`.
+    pub fn forwarding(mut self) -> Self {
+        self.signature.forwards = true;
+        self
     }
 
     pub fn name(&self) -> &str {
@@ -99,7 +122,9 @@ pub struct Call<'a> {
     pub machine: &'a mut Machine,
     pub(super) builtin: &'static Builtin,
     pub(super) base: usize,
-    pub(super) site: Option<&'a CallSite>,
+    /// As they are written, where the call is in a source file.
+    pub(super) arguments: &'a [Argument],
+    pub(super) forwarded: &'a [(&'a Name, Value)],
     pub span: Span,
 }
 
@@ -136,6 +161,28 @@ impl Call<'_> {
         &self.machine.stack[self.base + self.builtin.signature.parameters.len()..]
     }
 
+    /// Calls `builtin` with `...rest` and the forwarded arguments, and hands that call and its result to `then`.
+    pub fn forward<T>(
+        &mut self,
+        builtin: &'static Builtin,
+        then: impl FnOnce(&mut Call, Value) -> Result<T>,
+    ) -> Result<T> {
+        let (base, rest) = (self.machine.stack.len(), self.rest().to_vec());
+        let arguments = match self.arguments.split_at_checked(self.builtin.signature.positions) {
+            Some((own, others)) if own.iter().all(|own| matches!(own, Argument::Positional(_))) => others,
+            _ => &[],
+        };
+        self.machine.stack.extend(rest);
+        let outcome = self.machine.place_arguments(builtin, base, self.forwarded.to_vec()).and_then(|()| {
+            let mut call =
+                Call { machine: self.machine, builtin, base, arguments, forwarded: &[], span: self.span };
+            let result = (builtin.run)(&mut call)?.within_limits()?;
+            then(&mut call, result)
+        });
+        self.machine.stack.truncate(base);
+        outcome
+    }
+
     /// Converts an argument, and places any error on it.
     #[inline]
     pub fn get<'v, T>(
@@ -159,8 +206,7 @@ impl Call<'_> {
     #[cold]
     pub fn blame(&self, parameter: usize, error: Diagnostic) -> Diagnostic {
         let signature = &self.builtin.signature;
-        let arguments = self.site.map_or(&[][..], |site| &site.arguments);
-        let unspread = arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
+        let unspread = self.arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
         let span = unspread.enumerate().find_map(|(place, argument)| match argument {
             Argument::Positional(node) if place == parameter && place < signature.positions => {
                 Some(node.span)

@@ -20,6 +20,8 @@ pub struct Signature {
     pub parameters: Vec<(String, Need)>,
     /// The parameter that collects any further arguments.
     pub rest: Option<String>,
+    /// Whether it takes arguments of any other name too, to hand them to another function.
+    pub forwards: bool,
     /// Where a user's function is defined.
     pub span: Option<Span>,
     /// How many arguments given by position alone are enough, and how many have a parameter.
@@ -37,7 +39,7 @@ impl Signature {
         let least =
             parameters.iter().rposition(|(_, need)| *need == Need::Required).map_or(0, |last| last + 1);
         let positions = parameters.iter().filter(|(_, need)| *need != Need::Named).count();
-        Self { name: name.into(), parameters, rest, span, least, positions }
+        Self { name: name.into(), parameters, rest, forwards: false, span, least, positions }
     }
 
     pub fn declared(name: &Name, parameters: &[ast::Parameter]) -> Self {
@@ -73,6 +75,10 @@ impl Signature {
 
     pub fn position_of(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|(parameter, _)| parameter == name)
+    }
+
+    pub fn is_forwarded(&self, name: &Name) -> bool {
+        self.forwards && self.position_of(&name.text).is_none()
     }
 
     /// The parameter that each of `names` goes to. `positional` is `None` while a spread hides the count.

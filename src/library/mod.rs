@@ -6,6 +6,7 @@ mod collections;
 mod combinatorial;
 mod combinatorics;
 mod evolution;
+mod explain;
 mod files;
 mod games;
 mod numbers;
@@ -38,6 +39,7 @@ const TOPICS: &[Topic] = &[
     ("Coalition games", coalition::builtins),
     ("Sequential games", sequential::builtins),
     ("Combinatorial games", combinatorial::builtins),
+    ("Worked steps", explain::builtins),
     ("Files", files::builtins),
 ];
 

@@ -7,6 +7,7 @@ pub mod evolution;
 pub mod repeated;
 pub mod sequential;
 pub mod strategic;
+pub mod worked;
 
 use crate::math::Stop;
 

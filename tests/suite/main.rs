@@ -4,6 +4,7 @@
 mod command_line;
 mod docs;
 mod examples;
+mod explanations;
 mod language_server;
 mod layers;
 mod mutations;

@@ -146,17 +146,35 @@ impl Machine {
         &mut self,
         builtin: &'static Builtin,
         base: usize,
-        named: Named,
+        mut named: Named,
         site: Option<&CallSite>,
         span: Span,
     ) -> Result<Value> {
+        let forwarded: Named = match builtin.signature.forwards {
+            true => named.extract_if(.., |(name, _)| builtin.signature.is_forwarded(name)).collect(),
+            false => Vec::new(),
+        };
+        self.place_arguments(builtin, base, named)?;
+        let arguments = site.map_or(&[][..], |site| &site.arguments);
+        (builtin.run)(&mut Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span })?
+            .within_limits()
+    }
+
+    /// Arranges a built-in's arguments, and fills in its defaults.
+    #[inline]
+    pub(in crate::eval) fn place_arguments(
+        &mut self,
+        builtin: &Builtin,
+        base: usize,
+        named: Named,
+    ) -> Result<()> {
         self.arrange(&builtin.signature, base, named)?;
         for parameter in builtin.signature.positions..builtin.signature.parameters.len() {
             if matches!(self.stack[base + parameter], Value::Unset) {
                 self.stack[base + parameter] = builtin.default(parameter);
             }
         }
-        (builtin.run)(&mut Call { machine: self, builtin, base, site, span })?.within_limits()
+        Ok(())
     }
 
     /// Leaves a slot for each parameter, `Unset` where it was left out, and the surplus after them.

@@ -137,6 +137,7 @@ impl Resolver<'_> {
                 ast::Argument::Named(name, _) => names.push(name),
             }
         }
+        names.retain(|name| !signature.is_some_and(|signature| signature.is_forwarded(name)));
         if let Some(Err(error)) = signature.map(|signature| signature.bind(positional, &names)) {
             self.report(error.at(span));
         }

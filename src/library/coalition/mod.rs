@@ -28,7 +28,7 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 /// The first argument.
-fn game(call: &Call) -> Result<Rc<Coalitional>> {
+pub fn game(call: &Call) -> Result<Rc<Coalitional>> {
     match &*call.get(0, any_game)? {
         Game::Coalition(game) => Ok(game.clone()),
         other => Err(not_applicable(call, other, "a coalition game")),

@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::math::decimal::significant;
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame};
@@ -20,15 +21,18 @@ use crate::solve::coalition::{nucleolus, power, sampling};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("shapley(g, samples:, seed:)", shapley)
+            .explained(explain::shapley)
             .about("The Shapley value: what each player adds on joining, averaged over all orders of joining. With `samples`, an estimate from that many random orders, which prints with its standard error.")
             .example("assert shapley(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 2/3, b: 1/6, c: 1/6}"),
         Builtin::new("banzhaf(g, normalize: true)", banzhaf)
             .about("The Banzhaf value: what each player adds, averaged over all coalitions of the others; normalised, scaled to add up to the worth of all the players.")
             .example("assert banzhaf(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 3/5, b: 1/5, c: 1/5}"),
         Builtin::new("nucleolus(g)", nucleolus)
+            .explained(explain::nucleolus)
             .about("The split that makes the largest complaint of any coalition least, then the next largest, and so on, among those that leave no player worse off than alone.")
             .example("assert values(nucleolus(bankruptcy([100, 200, 300], 300))) == [50, 100, 150]"),
         Builtin::new("prenucleolus(g)", prenucleolus)
+            .explained(explain::prenucleolus)
             .about("The same among all splits, so that it always exists.")
             .example("assert values(prenucleolus(voting([1, 1, 1], quota: 2))) == [1/3, 1/3, 1/3]"),
         Builtin::new("least_core(g)", least_core)

@@ -4,6 +4,7 @@ use super::{coalitions_value, game, signed, solved};
 use crate::diagnostic::{Code, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::library::strategic::{all_of, limit, per_player};
 use crate::math::Rational;
 use crate::model::coalition::Allocation;
@@ -15,9 +16,11 @@ use crate::solve::coalition::{core, partition, winning};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("core(g, limit:)", vertices)
+            .explained(explain::core)
             .about("The vertices of the core: of the splits that no coalition gains by leaving. It is `[]` when there is none. `limit` asks for only that many.")
             .example("assert core(voting({a: 2, b: 1, c: 1}, quota: 3)) == [{a: 1, b: 0, c: 0}]"),
         Builtin::new("in_core(g, allocation)", in_core)
+            .explained(explain::in_core)
             .about("Whether `{player: number}` shares out the whole, and no coalition gains by leaving it.")
             .example("assert not in_core(voting({a: 1, b: 1, c: 1}, quota: 2), {a: 1/3, b: 1/3, c: 1/3})"),
         Builtin::new("minimal_winning(g)", minimal_winning)

@@ -21,7 +21,7 @@ pub fn builtins() -> Vec<Builtin> {
         .collect()
 }
 
-fn position(value: &Value, role: impl Display) -> Result<Position> {
+pub fn position(value: &Value, role: impl Display) -> Result<Position> {
     match value {
         Value::Position(sum) => Ok(sum.position.clone()),
         Value::Game(game) => {

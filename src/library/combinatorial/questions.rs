@@ -6,6 +6,7 @@ use super::position;
 use crate::diagnostic::{Code, Result, error};
 use crate::eval::value::Position;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::library::strategic::limit;
 use crate::model::combinatorial::Side;
 use crate::render::combinatorial as layouts;
@@ -17,9 +18,11 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The positions that one move can reach. `side` is `\"left\"` or `\"right\"`, and is needed only where it matters.")
             .example("assert options(nim(2)) == [nim(1), nim(0)]"),
         Builtin::new("winner(p, misere: false)", winner)
+            .explained(explain::winner)
             .about("Who wins with best play: `\"first\"` or `\"second\"` to move, or `\"left\"` or `\"right\"` whoever starts. Whoever cannot move loses, or with `misere` wins.")
             .example("assert winner(nim(1, 3, 5, 7), misere: true) == \"second\""),
         Builtin::new("winning_moves(p, side:, misere: false, limit:)", winning_moves)
+            .explained(explain::winning_moves)
             .about("The positions to which the mover can go and still win: all of them, or up to `limit`.")
             .example("assert winning_moves(nim(2, 8, 13)) == [nim(2, 8, 10)]"),
         Builtin::new("remoteness(p, side:, misere: false)", remoteness)
@@ -29,6 +32,7 @@ pub fn builtins() -> Vec<Builtin> {
             let position = call.get(0, position)?;
             grundy(call, &position).map_err(|error| call.blame(0, error))
         })
+        .explained(explain::grundy)
         .about("The size of the heap of Nim that plays like the position. Both sides must have the same options throughout.")
         .example("assert grundy(nim(2, 8, 13)) == 7"),
     ]

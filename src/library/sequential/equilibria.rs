@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::Play;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::library::strategic::{all_of, equilibria, limit};
 use crate::math::{Budget, Rational};
 use crate::render::sequential as layouts;
@@ -20,6 +21,7 @@ use crate::solve::strategic::many_players::Proved;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("subgame_perfect(g, mixed: false, limit:)", perfect)
+            .explained(explain::subgame_perfect)
             .about("The pure subgame-perfect equilibria, each `{mix, payoffs}`: one for each distinct vector of payoffs, or up to `limit` of them. With `mixed`, a list of one equilibrium that may mix.")
             .example("game split {\n  players a, b\n  play { a chooses offer in 0..3; b chooses reply: yes, no; if reply == yes { pay 3 - offer, offer } }\n}\nassert [e.payoffs.a for e in subgame_perfect(split)] == [3, 2]"),
     ]

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use equilibria::nash;
 pub use files::{from_tree, to_tree};
-pub use profiles::{payoffs, regret};
+pub use profiles::{payoffs, profile, regret};
 pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
 
@@ -48,7 +48,7 @@ fn game(call: &Call) -> Result<Rc<Sequential>> {
 }
 
 /// The first argument, built.
-fn built(call: &mut Call) -> Result<Built> {
+pub fn built(call: &mut Call) -> Result<Built> {
     Built::new(&*game(call)?, call.machine)
 }
 
@@ -66,7 +66,7 @@ impl Built {
         Ok(Self { name: game.name.clone(), players: game.players.clone(), arena: game.arena(machine)? })
     }
 
-    fn model(&self) -> &Arc<SequentialGame> {
+    pub fn model(&self) -> &Arc<SequentialGame> {
         &self.arena.model
     }
 

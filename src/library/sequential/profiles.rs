@@ -24,7 +24,7 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 /// The second argument, on a graph that tells apart all the histories that its behaviours do.
-fn profile(call: &mut Call, game: &Built, reach: Reach) -> Result<Rc<Play>> {
+pub fn profile(call: &mut Call, game: &Built, reach: Reach) -> Result<Rc<Play>> {
     let parts: Vec<Option<Value>> = call.get(1, |value, role| {
         Ok(per_player(value, role, &game.players)?.into_iter().map(Option::<&Value>::cloned).collect())
     })?;

@@ -4,6 +4,7 @@ use super::arguments::{game, per_player, player};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::solve::strategic::dominance;
 
 pub fn builtins() -> Vec<Builtin> {
@@ -15,6 +16,7 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The moves that another move, or a mix of others, dominates.")
             .example("assert dominated([[3, 0], [1, 1], [0, 3]], \"row\") == [2]"),
         Builtin::new("reduce(g, weakly: false)", reduce)
+            .explained(explain::reduce)
             .about("The game that is left after repeatedly removing all dominated moves at once.")
             .example("assert moves(reduce([[4, 3], [1, 2]]), \"column\") == [2]"),
         Builtin::new("restrict(g, moves)", restrict)

@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::math::{Budget, Rational};
 use crate::render::{MOST_ROWS, left_out, strategic as layouts};
 use crate::solve::SolveError;
@@ -31,6 +32,7 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The pure profiles that no other improves for one player without harming another.")
             .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert {row: 2, column: 2} not in pareto(dilemma)"),
         Builtin::new("loops(g)", loops)
+            .explained(explain::loops)
             .about("The simple cycles of best responses in a two-player game, following every tie, each a list of `[player, move]`.")
             .example("assert len(loops([[1, -1], [-1, 1]])[1]) == 4"),
     ]

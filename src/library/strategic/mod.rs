@@ -13,14 +13,14 @@ mod survey;
 mod zero_sum;
 
 pub use arguments::{
-    as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player, symmetric_game,
-    two_player_game,
+    as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player, profile,
+    symmetric_game, two_player_game,
 };
 pub use equilibria::{all_of, equilibria, nash};
 pub use expectation::{payoffs, regret};
 pub use many_players::Kind;
 pub use report::{best_play, facts, report};
-pub use zero_sum::{optimal, value};
+pub use zero_sum::{optimal, optimum, value};
 
 use crate::eval::Builtin;
 

@@ -6,6 +6,7 @@ use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::{Builtin, Call, Value};
+use crate::library::explain;
 use crate::math::Rational;
 use crate::render::numbers::{cell, exact};
 use crate::solve::strategic::nature;
@@ -13,6 +14,7 @@ use crate::solve::strategic::nature;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("decide(table, optimism: 1/2, prior:)", decide)
+            .explained(explain::decide)
             .about("The best rows against nature, whose states are the columns, by each classic criterion: `{wald, maximax, savage, hurwicz, laplace}`, and `bayes` given a `prior` mix of the states. Each is `{value, moves}`; Savage's value is the regret.")
             .example("assert decide([[20, 30], [75, 10]]).wald == {value: 20, moves: [1]}"),
     ]

@@ -1,7 +1,7 @@
 //! Solvers for coalition games. Each uses a game's structure where it has one, and otherwise its table.
 
 pub mod core;
-mod excess;
+pub(super) mod excess;
 pub mod from_strategic;
 pub mod nucleolus;
 pub mod partition;
@@ -11,7 +11,7 @@ mod rivals;
 pub mod sampling;
 mod splits;
 #[cfg(test)]
-mod varied_games;
+pub(super) mod varied_games;
 mod weights;
 pub mod winning;
 

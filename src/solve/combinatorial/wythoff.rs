@@ -47,7 +47,7 @@ pub fn winning_moves(heaps: &[Integer; 2], misere: bool) -> Vec<[Integer; 2]> {
 }
 
 /// Rounded down.
-fn times_golden_ratio(number: &Integer) -> Integer {
+pub fn times_golden_ratio(number: &Integer) -> Integer {
     (number + (number.sqr() * 5_u8).sqrt()) >> 1
 }
 

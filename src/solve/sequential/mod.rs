@@ -9,7 +9,7 @@ mod numbers;
 pub mod properties;
 pub mod reduced_form;
 #[cfg(test)]
-mod samples;
+pub(super) mod samples;
 pub mod sequence_form;
 pub mod size;
 pub mod subgame_perfect;

@@ -14,7 +14,7 @@ pub mod optimal_set;
 pub(super) mod programs;
 pub mod pure;
 #[cfg(test)]
-mod samples;
+pub(super) mod samples;
 mod tally;
 pub mod usage;
 pub mod zero_sum;

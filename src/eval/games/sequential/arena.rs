@@ -134,6 +134,11 @@ impl Arena {
     /// A set in words. Where much has been seen, the last merged stage stands for all that came before it.
     pub fn situation_text(&self, origin: SetId, path: &[Edge]) -> String {
         const MOST_SIGHTS: usize = 4;
+        self.staged_text(origin, path, MOST_SIGHTS)
+    }
+
+    /// The same, where more than `most_sights` is much.
+    pub fn staged_text(&self, origin: SetId, path: &[Edge], most_sights: usize) -> String {
         let player = self.model.graph.set(origin).player as usize;
         // The path may lie in a copy of the graph, so it is followed again by its steps.
         let (mut node, mut last_stage) = (self.model.entry.to, None);
@@ -146,7 +151,7 @@ impl Arena {
                 .and_then(|next| self.model.graph.edges(node).iter().find(|edge| edge.step == next.step));
             node = next.map_or(END, |edge| edge.to);
         }
-        match last_stage.filter(|_| self.sights(player, path).nth(MOST_SIGHTS).is_some()) {
+        match last_stage.filter(|_| self.sights(player, path).nth(most_sights).is_some()) {
             Some((place, (_, name, arguments))) => {
                 let since = assignments(&self.seen_items(player, &path[place + 1..]), String::clone);
                 format!(

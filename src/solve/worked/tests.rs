@@ -1,0 +1,218 @@
+//! The steps must arrive by themselves at what the solvers answer.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::columns::Columns;
+use super::comparisons::Property;
+use super::envelope::{Line, lower};
+use super::indifference::{equalise, leading};
+use super::{complaints, criteria, marginals, removals, roll_back};
+use crate::math::{Budget, Integer, Matrix, Rational};
+use crate::model::strategic::StrategicGame;
+use crate::solve::coalition::varied_games::varied_games;
+use crate::solve::coalition::{core, nucleolus, power, properties};
+use crate::solve::combinatorial::moore;
+use crate::solve::sequential::{self, subgame_perfect};
+use crate::solve::strategic::pure::Best;
+use crate::solve::strategic::samples::{random_game, random_mix};
+use crate::solve::strategic::{bimatrix, dominance, nature, zero_sum};
+
+fn random_table(random: &mut Rng, rows: usize, columns: usize) -> Matrix {
+    let levels = [2, 4, 30][random.usize(..3)];
+    Matrix::from_fn(rows, columns, |_, _| random.i64(-levels..levels).into())
+}
+
+#[test]
+fn the_envelope_peaks_at_the_value() {
+    let mut random = Rng::with_seed(1);
+    for round in 0..300 {
+        let gains = random_table(&mut random, 2, 1 + round % 7);
+        let lines = Vec::from_iter(
+            (0..gains.columns()).map(|column| Line::between(&gains[(1, column)], &gains[(0, column)])),
+        );
+        let (envelope, optimum) = (lower(&lines), zero_sum::solve(&gains, &Budget::default()).unwrap());
+        assert_eq!(envelope.height, optimum.value);
+        assert!((&envelope.peak[0]..=&envelope.peak[1]).contains(&&optimum.mixes[0][0]));
+        for piece in &envelope.pieces {
+            for end in [&piece.from, &piece.to] {
+                assert_eq!(Some(lines[piece.line].at(end)), lines.iter().map(|line| line.at(end)).min());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_equations_alone_fix_each_extreme_equilibrium() {
+    let mut random = Rng::with_seed(2);
+    for round in 0..150 {
+        let game = random_game(&mut random, vec![2 + round % 3, 2 + round % 4], [3, 40][round % 2]);
+        for equilibrium in bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap() {
+            for player in 0..2 {
+                let (view, own) = (game.view(1 - player), &equilibrium.mixes[player]);
+                let payoff = |reply, choice| view[(reply, choice)].clone();
+                let worked =
+                    equalise(&payoff, own, &equilibrium.mixes[1 - player], &Vec::from_iter(0..view.rows()));
+                assert!(
+                    worked.triangle.len() == worked.used.len()
+                        && worked.triangle.iter().enumerate().all(|(place, row)| leading(row) == Some(place))
+                );
+                assert!(worked.shares.iter().eq(own.iter().filter(|share| !share.is_zero())));
+                assert_eq!(worked.payoff, equilibrium.payoffs[1 - player]);
+            }
+        }
+    }
+}
+
+#[test]
+fn removals_keep_the_value_and_the_optimal_moves() {
+    let (mut random, budget) = (Rng::with_seed(3), Budget::default());
+    for round in 0..200 {
+        let game = StrategicGame::zero_sum(random_table(&mut random, 1 + round % 5, 1 + round % 6));
+        let optimum = zero_sum::solve(game.view(0), &budget).unwrap();
+        let (gone, kept) = removals::one_at_a_time(&game, &optimum.mixes, 1, &budget).unwrap();
+        assert_eq!(
+            zero_sum::solve(game.restricted(&kept).unwrap().view(0), &budget).unwrap().value,
+            optimum.value
+        );
+        for removal in gone {
+            assert!(optimum.mixes[removal.player][removal.choice].is_zero());
+            assert!(removal.better.iter().zip(&removal.own).all(|(better, own)| better >= own));
+        }
+    }
+}
+
+#[test]
+fn rounds_of_removals_leave_the_reduced_game() {
+    let (mut random, budget) = (Rng::with_seed(4), Budget::default());
+    for round in 0..150 {
+        let game = match round % 3 {
+            0 => StrategicGame::symmetric(2, random_table(&mut random, 4, 4)),
+            1 => random_game(&mut random, vec![5, 3], 6),
+            _ => random_game(&mut random, vec![3, 2, 2], 3),
+        };
+        let weakly = random.bool();
+        let (rounds, kept) = removals::in_rounds(&game, weakly, round % 3 == 0, 99, &budget).unwrap();
+        assert_eq!(kept, dominance::reduce(&game, weakly, &budget).unwrap());
+        assert!(weakly || rounds.iter().flatten().all(removals::Removal::is_strict));
+    }
+}
+
+#[test]
+fn the_scores_pick_what_the_criteria_do() {
+    let mut random = Rng::with_seed(5);
+    for round in 0..100 {
+        let table = random_table(&mut random, 1 + round % 5, 3);
+        let (optimism, prior) = (Rational::new(random.i64(0..=4), 4), random_mix(&mut random, 3));
+        let (scores, advice) = (
+            criteria::scores(&table, &optimism, Some(&prior)),
+            nature::decide(&table, &optimism, Some(&prior)),
+        );
+        assert_eq!(scores.worst_regret.iter().min(), Some(&advice.savage.value));
+        let found = [scores.worst, scores.best, scores.blend, scores.mean, scores.expected.unwrap()];
+        let expected = [advice.wald, advice.maximax, advice.hurwicz, advice.laplace, advice.bayes.unwrap()];
+        assert_eq!(found.map(|scores| Best::of(scores.into_iter())), expected);
+    }
+}
+
+#[test]
+fn contributions_average_to_the_shapley_value() {
+    let budget = Budget::default();
+    for game in varied_games(6, 80, 5) {
+        let table = game.table(&budget).unwrap().unwrap();
+        let (orders, places) = (marginals::by_order(&table), marginals::by_place(&table, &budget).unwrap());
+        for (player, share) in power::shapley(&game, &budget).unwrap().into_iter().enumerate() {
+            assert_eq!(
+                marginals::mean(&Vec::from_iter(orders.iter().map(|(_, added)| added[player].clone()))),
+                share
+            );
+            assert_eq!(marginals::mean(&places[player]), share);
+        }
+    }
+}
+
+#[test]
+fn rounds_of_complaints_leave_the_nucleolus() {
+    let budget = Budget::default();
+    for game in varied_games(7, 80, 5) {
+        let table = game.table(&budget).unwrap().unwrap();
+        let (rounds, split) = complaints::rounds(&table, false, &budget).unwrap();
+        assert_eq!(split, nucleolus::prenucleolus(&game, &budget).unwrap());
+        let largest = complaints::complaints(&table, &split).into_iter().next().map(|found| found.excess);
+        assert_eq!(largest, rounds.first().map(|round| round.level.clone()));
+        assert_eq!(
+            largest.is_some_and(|excess| excess.is_positive()),
+            core::blocking(&game, &split, &budget).unwrap().is_some()
+        );
+        if let Some(expected) = nucleolus::nucleolus(&game, &budget).unwrap() {
+            assert_eq!(complaints::rounds(&table, true, &budget).unwrap().1, expected);
+        }
+    }
+}
+
+#[test]
+fn the_comparisons_decide_each_property() {
+    let budget = Budget::default();
+    for game in varied_games(8, 200, 4) {
+        for (property, witness) in [
+            (Property::Additive, properties::not_additive(&game, &budget)),
+            (Property::Superadditive, properties::not_superadditive(&game, &budget)),
+            (Property::Convex, properties::not_convex(&game, &budget)),
+            (Property::Monotone { is_cost: false }, properties::not_monotone(&game, false, &budget)),
+            (Property::Monotone { is_cost: true }, properties::not_monotone(&game, true, &budget)),
+        ] {
+            let (comparisons, witness) = (property.comparisons(game.players()), witness.unwrap());
+            assert_eq!(
+                comparisons.iter().all(|comparison| property.holds(&game, comparison)),
+                witness.is_none()
+            );
+            assert!(witness.is_none_or(|pair| !property.holds(&game, &property.comparison(pair))));
+        }
+    }
+}
+
+#[test]
+fn rolling_back_gives_the_payoffs_and_uses_only_best_options() {
+    let budget = Budget::default();
+    for game in sequential::samples::varied_games(9, 120).map(Arc::new) {
+        let pure = subgame_perfect::pure(&game, Some(3), &budget).unwrap();
+        for found in pure.into_iter().chain(subgame_perfect::mixed(&game, &budget).unwrap()) {
+            for is_perfect in [true, false] {
+                let rolled = roll_back::roll_back(&found.game, &found.profile, is_perfect, &budget).unwrap();
+                assert_eq!(rolled.payoffs, found.payoffs);
+                for decision in &rolled.decisions {
+                    assert_eq!(rolled.path_to(decision.node).last().unwrap().to, decision.node);
+                    let (Some(set), Some(options)) =
+                        (found.game.graph.set_of(decision.node), &decision.options)
+                    else {
+                        continue;
+                    };
+                    let player = found.game.graph.set(set).player as usize;
+                    let best = Best::of(options.iter().map(|option| option[player].clone()));
+                    assert!(
+                        best.moves.iter().map(|&index| &decision.shares[index]).sum::<Rational>().is_one()
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_columns_name_the_winner() {
+    let mut random = Rng::with_seed(10);
+    for round in 0..500 {
+        let heaps =
+            Vec::from_iter((0..round % 6).map(|_| Integer::from(random.u8(..[2, 4, 20][round % 5 % 3]))));
+        let (most_heaps, misere) = (random.usize(1..4), random.bool());
+        assert_eq!(
+            Columns::new(&heaps, most_heaps).mover_wins(misere),
+            moore::mover_wins(most_heaps, &heaps, misere)
+        );
+        assert_eq!(
+            Columns::new(&heaps, 1).nim_sum(),
+            heaps.iter().fold(Integer::ZERO, |total, heap| total ^ heap)
+        );
+    }
+}
