@@ -41,6 +41,8 @@ pub enum Command {
     /// Set the spacing of .game files in one style
     Fmt(FormatArguments),
     /// Play a game against best play
+    // `Seat` turns the flag off, for the REPL.
+    #[command(disable_help_flag = false)]
     Play(PlayArguments),
     /// Write a file's comments, source, results and figures as one HTML page
     Report {

@@ -187,6 +187,13 @@ fn paths_start_from_the_file_that_names_them() {
 }
 
 #[test]
+fn commands_that_take_an_expression_still_answer_the_help_flag() {
+    for arguments in [["eval", "--help"], ["play", "--help"], ["play", "-h"]] {
+        assert!(Sandbox::new().saddle(&arguments).printed().contains("Usage:"), "{arguments:?}");
+    }
+}
+
+#[test]
 fn help_explains_functions_keywords_commands_and_codes() {
     for (topic, expected) in [("nash", "limit"), ("beats", "game"), ("check", "--format"), ("e302", "E302")] {
         assert!(Sandbox::new().saddle(&["help", topic]).printed().contains(expected), "{topic}");
