@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use super::combinatorial::{extreme_game_value, has_game_value, sorted_by_game_value};
 use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::binary;
 use crate::eval::limits::check_items;
@@ -91,6 +92,9 @@ fn sort_keys(call: &mut Call, items: &[Value], by: usize) -> Result<Vec<Value>> 
 fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
     let name = call.name();
     let place = |keys: &[Value]| {
+        if has_game_value(keys) {
+            return extreme_game_value(keys, wanted);
+        }
         let best = (0..keys.len())
             .reduce(|best, next| if keys[next].cmp(&keys[best]) == wanted { next } else { best });
         best.ok_or_else(|| error!(BadValue, "`{name}` needs at least one item, but there are none"))
@@ -108,10 +112,17 @@ fn sort(call: &mut Call) -> Result<Value> {
     let mut items = call.get(0, Value::items)?.into_owned();
     if call.is_absent(1) {
         check_sortable(&items)?;
+        if has_game_value(&items) {
+            return sorted_by_game_value(&items, &items);
+        }
         items.sort();
         return Ok(Value::list(items));
     }
-    let mut keyed: Vec<(Value, Value)> = sort_keys(call, &items, 1)?.into_iter().zip(items).collect();
+    let keys = sort_keys(call, &items, 1)?;
+    if has_game_value(&keys) {
+        return sorted_by_game_value(&items, &keys);
+    }
+    let mut keyed: Vec<(Value, Value)> = keys.into_iter().zip(items).collect();
     keyed.sort_by(|left, right| left.0.cmp(&right.0));
     Ok(Value::list(keyed.into_iter().map(|(_, item)| item)))
 }

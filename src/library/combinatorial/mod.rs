@@ -1,12 +1,14 @@
 //! The built-ins for combinatorial games.
 
 mod constructors;
+mod order;
 mod period;
 mod questions;
 mod report;
 
 use std::fmt::Display;
 
+pub use order::{extreme_game_value, has_game_value, sorted_by_game_value};
 pub use questions::value;
 pub use report::{facts, report, sides};
 
