@@ -132,7 +132,7 @@ codes! {
         "game flat {\n  players a, b, c\n  moves left, right\n  symmetric payoffs(_me, ..._others) = 0\n}\nnash(flat)";
 
     Unused "W101" "Unused definition"
-        "A local `let`, a game's parameter or a computed value is never used. Start a name with `_` where that is meant."
+        "A local `let`, a game's parameter or a computed value is never used, or a step of play is never reached. Start a name with `_` where it is meant to go unused."
         "game duel(bonus = 2) { rock beats scissors }";
     Lookalike "W102" "Two moves look like one"
         "Two moves differ so little that one may be a misspelling. List the moves with `moves` where both are meant."

@@ -103,13 +103,33 @@ fn behaviour_table(play: &Play, player: usize, most: usize) -> Document {
 }
 
 pub fn behaviour(play: &Play, player: usize) -> Document {
-    behaviour_table(play, player, MOST_ROWS)
+    with_merging_note(behaviour_table(play, player, MOST_ROWS), play)
+}
+
+/// Says why some histories have no row of their own, where that is so.
+fn with_merging_note(tables: Document, play: &Play) -> Document {
+    let graph = &play.game.graph;
+    let (mut leads_to_choice, mut is_met) =
+        (vec![false; graph.node_count()], vec![false; graph.node_count()]);
+    for node in graph.inner_nodes() {
+        let mut has_choice = graph.set_of(node).is_some();
+        for next in
+            graph.edges(node).iter().map(|edge| edge.to as usize).filter(|&next| leads_to_choice[next])
+        {
+            if std::mem::replace(&mut is_met[next], true) {
+                return tables.caption("Histories that meet in the same stage share a row.");
+            }
+            has_choice = true;
+        }
+        leads_to_choice[node as usize] = has_choice;
+    }
+    tables
 }
 
 pub fn behaviours(play: &Play) -> Document {
     let most = if play.game.graph.sets().len() <= MOST_ROWS { MOST_ROWS } else { MOST_SHARED_ROWS };
     let tables = (0..play.players.len()).take(MOST_ROWS).map(|player| behaviour_table(play, player, most));
-    tables.fold(Document::default(), Document::then)
+    with_merging_note(tables.fold(Document::default(), Document::then), play)
 }
 
 pub fn equilibrium(play: &Play, payoffs: &[Rational]) -> Document {

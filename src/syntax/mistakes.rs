@@ -94,6 +94,15 @@ impl Place<'_> {
         self.after.starts_with(|first: char| first.is_ascii_digit())
     }
 
+    /// The step that holds the place, as far as it is on this line.
+    fn step_so_far(&self) -> &str {
+        self.before.rsplit([';', '{']).next().unwrap_or("")
+    }
+
+    fn follows_move(&self) -> bool {
+        self.step_so_far().split_once(" chooses ").is_some_and(|(_, offer)| offer.contains(':'))
+    }
+
     fn known_mistake(&self) -> Option<Diagnostic> {
         let found = self.found();
         let is_statement = matches!(self.within, Rule::statement | Rule::member | Rule::step);
@@ -121,6 +130,10 @@ impl Place<'_> {
             "=" | "+=" | "-=" if self.marker == Rule::stray && is_statement && is_lone_name => {
                 error!(Syntax, "values never change, so `{found}` cannot assign")
                     .help(format!("define a new name: `let {} = …`", self.first))
+            }
+            "=" if self.marker == Rule::stray && self.within == Rule::step && self.follows_move() => {
+                error!(Syntax, "a player's moves have no weights")
+                    .help("the analyses find how often each is played; for a weighted draw, write `chance`")
             }
             "=" if matches!(self.marker, Rule::stray | Rule::no_then | Rule::no_else | Rule::no_block)
                 && self.within != Rule::game =>
@@ -252,6 +265,7 @@ impl Place<'_> {
                 "play holds `chooses`, `chance`, `together`, `tell`, `pay`, `end`, `go`, `let`, `for` and `if`",
             ),
         };
+        let is_step = self.marker == Rule::no_step;
         match self.found() {
             "-" | "+" | "−" | "*" | "/" => {
                 "to continue a statement, end the line above with the operator".into()
@@ -265,8 +279,17 @@ impl Place<'_> {
             {
                 "this belongs inside `play { … }`".into()
             }
+            "while" if is_step => "a loop that carries state is a `stage` that goes to itself".into(),
+            "return" | "stop" | "break" if is_step => "`end` stops play".into(),
+            _ if is_step && matches!(self.after, "=" | "+=" | "-=") => {
+                "values never change: define a name with `let`, add to the payoffs with `pay`, or carry a running total in an argument of a `stage`".into()
+            }
             word => did_you_mean(self.after, [verb])
                 .or_else(|| did_you_mean(word, keywords))
+                .or_else(|| {
+                    (is_step && self.after == "(" && word != "print")
+                        .then(|| format!("to continue in a stage, write `go {word}(…)`"))
+                })
                 .unwrap_or_else(|| otherwise.into()),
         }
     }
@@ -292,6 +315,12 @@ impl Place<'_> {
                 return Some(format!("to compute the {first}, write `=`: `{first} = 1..5`"));
             }
             ".." if self.within == Rule::step => "to compute the alternatives, write `in` in place of `:`",
+            ":" if self.within == Rule::step && first == "pay" => {
+                "list the amounts in the order of `players`, `pay 1, 2`, or name them in braces, `pay {a: 1}`"
+            }
+            "seen" | "secretly" if self.within == Rule::step => {
+                "a choice or a draw ends in either `secretly` or `seen by p, q`"
+            }
             _ if lists_labels => {
                 "separate labels with commas, and put quotes around one that is not a single word"
             }

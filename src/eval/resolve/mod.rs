@@ -93,6 +93,8 @@ pub struct Resolver<'a> {
     scopes: Vec<Scope>,
     /// Every label seen so far, for the hint where one is used outside its game.
     labels_elsewhere: FxHashSet<String>,
+    /// The choices and draws so far in this game, for the hint where one is used outside its block.
+    picked: FxHashSet<String>,
     frames: Vec<functions::Draft>,
     /// The definitions that have been used, by their place.
     used: FxHashSet<Span>,
@@ -113,6 +115,7 @@ impl<'a> Resolver<'a> {
             earlier,
             file,
             labels_elsewhere: FxHashSet::default(),
+            picked: FxHashSet::default(),
             scopes: vec![Scope::default()],
             frames: Vec::new(),
             used: FxHashSet::default(),

@@ -216,6 +216,11 @@ impl Resolver<'_> {
             return error!(WrongType, "`{name}` is a label in this game, not a function").at(span);
         }
         let unknown = error!(UnknownName, "unknown name `{name}`").at(span);
+        if self.picked.contains(name) {
+            return unknown.help(format!(
+                "a choice or a draw keeps its name only to the end of its block; carry it on with `go next({name})` and a `stage`"
+            ));
+        }
         if self.labels_elsewhere.contains(name) {
             return unknown.help(format!(
                 "a player's or a move's bare name works only inside its game; write \"{name}\""

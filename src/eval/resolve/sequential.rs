@@ -6,7 +6,7 @@ use super::expressions::label_value;
 use super::statements::declared_function;
 use super::{Origin, Resolver, constant};
 use crate::diagnostic::wording::did_you_mean;
-use crate::diagnostic::{Span, error};
+use crate::diagnostic::{Span, error, warning};
 use crate::eval::Reference;
 use crate::eval::code::{Access, Kind, Node};
 use crate::eval::games::Rules;
@@ -60,6 +60,18 @@ impl SequentialDraft {
             .iter()
             .enumerate()
             .filter_map(|(stage, (_, signature))| Some((stage, signature.as_ref()?)))
+    }
+}
+
+fn always_leaves(statement: &Statement) -> bool {
+    match &statement.kind {
+        StatementKind::Step(Step::End | Step::Go(..)) => true,
+        StatementKind::Step(Step::If(branches, otherwise)) => branches
+            .iter()
+            .map(|(_, body)| body)
+            .chain([otherwise])
+            .all(|body| body.iter().any(always_leaves)),
+        _ => false,
     }
 }
 
@@ -117,6 +129,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn sequential_rules(&mut self, draft: SequentialDraft, name: &Name) -> Option<Rules> {
+        self.picked.clear();
         let Some((place, span)) = draft.play else {
             let error = error!(Clauses, "the game `{}` has stages, but no `play` to start from", name.text);
             self.report(error.at(name.span).help("add `play { go stage(…) }`"));
@@ -129,6 +142,7 @@ impl Resolver<'_> {
     }
 
     fn steps(&mut self, draft: &mut SequentialDraft, steps: &[Statement]) {
+        self.check_reached(steps);
         let first_slot = self.frame().slots;
         let clearing = steps
             .iter()
@@ -147,6 +161,20 @@ impl Resolver<'_> {
         });
         if let Some(place) = clearing {
             draft.code[place] = Instruction::Clear(first_slot..self.frame().slots);
+        }
+    }
+
+    fn check_reached(&mut self, steps: &[Statement]) {
+        let mut rest = steps.iter().filter(|step| declared_function(step).is_none());
+        if let Some(last) = rest.find(|step| always_leaves(step))
+            && let Some(unreached) = rest.next()
+        {
+            let warning = warning!(Unused, "play never reaches this step").at(unreached.span);
+            self.report(
+                warning
+                    .related(last.span, "it leaves the block here")
+                    .help("play does not come back from `end` or `go`, so put the step before them"),
+            );
         }
     }
 
@@ -246,6 +274,7 @@ impl Resolver<'_> {
             is_together,
             span,
         };
+        self.picked.insert(variable.text.clone());
         draft.emit(Instruction::Pick(Box::new(pick)));
     }
 

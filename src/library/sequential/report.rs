@@ -130,7 +130,8 @@ fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<
     let (title, equilibria, claim) = match pure {
         Some(pure) if !pure.is_empty() => {
             let claim = perfect_claim(pure.len(), pure.len() < MOST_EQUILIBRIA);
-            ("With no empty threats:", found(game, pure), claim)
+            let title = if game.players.len() == 1 { "With best play:" } else { "With no empty threats:" };
+            (title, found(game, pure), claim)
         }
         _ => match one_mixed(game, budget) {
             Err(error) if matches!(error.code, Code::TooLarge | Code::NotApplicable | Code::Undecided) => {

@@ -24,7 +24,8 @@ impl Builder<'_> {
     }
 
     fn state_text(&self, (stage, arguments): &State) -> String {
-        stage_text(&self.start.stage.group.members[*stage].signature.name, arguments)
+        let signature = &self.start.stage.group.members[*stage].signature;
+        stage_text(&signature.name, &arguments[..signature.slots()])
     }
 
     /// Adds how far the work had come, or else the path that was being played.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::arena::{Audience, Sight};
 use super::faults::too_long;
+use super::identity::identity;
 use super::lowering::{Builder, Cursor, Entry, Halt, MAX_DEPTH, State};
 use super::offers::pay;
 use super::script::Instruction;
@@ -96,7 +97,7 @@ impl<'a> Builder<'a> {
     /// Moves into a stage whose arguments lie on the stack from `base`.
     fn enter(&mut self, cursor: &mut Cursor, stage: usize, base: usize, named: Named) -> Result<Arrival> {
         let signature = &self.machine.open_frame(&self.start.stage, stage, base, named)?.function.signature;
-        let arguments = &self.machine.stack[base..][..signature.slots()];
+        let arguments = &*identity(&self.machine.stack[base..][..signature.slots()]);
         if cursor.is_public
             && let Some(&(node, true)) = self.merged[stage].get(arguments)
         {

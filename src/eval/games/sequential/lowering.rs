@@ -29,7 +29,7 @@ pub(super) const MAX_DEPTH: usize = 2_000_000;
 /// lists of what was seen, each far dearer than an edge.
 const MAX_UNMERGED: usize = 10_000_000;
 
-/// A stage and its arguments.
+/// A stage and the `identity` of its arguments.
 pub(super) type State = (usize, Rc<[Value]>);
 
 /// A stage's first node and `Entry::is_plain`, for each list of arguments that has been built.
@@ -325,7 +325,9 @@ impl<'a> Builder<'a> {
         let mut stages = Vec::new();
         for (stage, merged) in self.start.stage.group.members.iter().zip(self.merged) {
             let name = Rc::<str>::from(stage.signature.name.as_str());
-            stages.extend(merged.into_iter().map(|(arguments, (node, _))| (node, name.clone(), arguments)));
+            let count = stage.signature.slots();
+            let arguments = |all: Rc<[Value]>| if all.len() == count { all } else { all[..count].into() };
+            stages.extend(merged.into_iter().map(|(all, (node, _))| (node, name.clone(), arguments(all))));
         }
         stages.sort_unstable_by_key(|(node, ..)| *node);
         Arena {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::identity::identity_of;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::Labels;
@@ -25,7 +26,8 @@ impl Offers {
     pub fn menu(&mut self, offer: Value) -> Result<u32> {
         // Equal maps may list their keys in different orders.
         let offer = if let Value::Map(map) = &offer { Value::list(map.keys()) } else { offer };
-        if let Some(place) = self.menus.get_index_of(&offer) {
+        let key = identity_of(&offer);
+        if let Some(place) = self.menus.get_index_of(&key) {
             return Ok(place as u32);
         }
         if offer.as_items().is_some_and(|moves| moves.is_empty()) {
@@ -33,18 +35,19 @@ impl Offers {
                 .help("`end` play before this line where no move is left, or offer one such as \"pass\""));
         }
         let moves = Labels::of(&offer, "move")?;
-        Ok(self.menus.insert_full(offer, moves).0 as u32)
+        Ok(self.menus.insert_full(key, moves).0 as u32)
     }
 
     pub fn lottery(&mut self, offer: Value) -> Result<Lottery> {
         if let Value::Map(weights) = &offer {
             return weighted(weights.iter());
         }
-        if let Some(known) = self.lotteries.get(&offer) {
+        let key = identity_of(&offer);
+        if let Some(known) = self.lotteries.get(&key) {
             return Ok(known.clone());
         }
         let lottery = uniform(&offer)?;
-        self.lotteries.insert(offer, lottery.clone());
+        self.lotteries.insert(key, lottery.clone());
         Ok(lottery)
     }
 }
