@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{sequential, tables};
+use super::{plot, sequential, tables};
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, error};
 use crate::eval::games::{Game, Labels, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
@@ -21,7 +21,7 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The game in a Gambit `.nfg` or `.efg` file, or the table in a `.csv`, `.tsv`, `.xlsx` or `.ods` file: keyed by its first column, or with `rows: true` a list of maps. Cells are exact numbers, text, or `none` when blank. `sheet` is a name, or a number from 1. The path starts from the folder of the file that names it.")
             .example("save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4"),
         Builtin::new("save(x, path)", save)
-            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or `.tsv` (a table, a list of maps, a map or a two-player game), `.json` or `.md` (any value).")
+            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or `.tsv` (a table, a list of maps, a map or a two-player game), `.svg` (a figure, or what `plot` takes), `.json` or `.md` (any value).")
             .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
     ]
 }
@@ -103,13 +103,14 @@ fn save(call: &mut Call) -> Result<Value> {
         "tsv" => tables::delimited(call, Format::Tsv)?,
         "md" => tables::as_markdown(call.value(0))?,
         "json" => format!("{:#}\n", json(call.value(0))?),
+        "svg" => plot::svg(call)?,
         "efg" => efg::write(&sequential::to_tree(call)?),
         "nfg" => nfg::write(&named(&*super::strategic::game(call)?)?),
         _ => {
             return Err(call.blame(
                 1,
                 error!(File, "`save` cannot write this kind of file")
-                    .help("it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.json` and `.md`"),
+                    .help("it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`"),
             ));
         }
     };

@@ -11,6 +11,7 @@ mod files;
 mod games;
 mod numbers;
 pub mod playing;
+mod plot;
 mod repeated;
 mod sequential;
 mod solutions;
@@ -40,6 +41,7 @@ const TOPICS: &[Topic] = &[
     ("Sequential games", sequential::builtins),
     ("Combinatorial games", combinatorial::builtins),
     ("Worked steps", explain::builtins),
+    ("Figures", plot::builtins),
     ("Files", files::builtins),
 ];
 

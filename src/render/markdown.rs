@@ -26,6 +26,7 @@ fn block(block: &Block) -> String {
         }
         Block::Bullets(items) => items.iter().map(|item| format!("- {}\n", opening(item))).collect(),
         Block::Table(contents) => table(contents),
+        Block::Figure { stand_in, .. } => markdown(stand_in),
     }
 }
 

@@ -4,6 +4,7 @@ pub mod balance;
 pub mod coalition;
 pub mod combinatorial;
 pub mod diagnostics;
+pub mod figures;
 pub mod html;
 pub mod json;
 pub mod many_players;

@@ -62,6 +62,7 @@ impl Style {
                 items.iter().flat_map(|item| wrapped(item, ["  - ", "    "], Tone::Plain)).collect()
             }
             Block::Table(table) => self.table(table),
+            Block::Figure { stand_in, .. } => self.set(stand_in).lines().map(Into::into).collect(),
         }
     }
 

@@ -5,6 +5,7 @@ mod command_line;
 mod docs;
 mod examples;
 mod explanations;
+mod figures;
 mod language_server;
 mod layers;
 mod mutations;

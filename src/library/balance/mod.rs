@@ -7,6 +7,8 @@ mod thresholds;
 mod tuning;
 
 pub use report::report;
+pub use standing::{standing, viable_moves};
+pub use thresholds::end_value;
 
 use crate::eval::Builtin;
 

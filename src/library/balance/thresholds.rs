@@ -19,7 +19,7 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
-fn end_value(end: &End) -> Result<Value> {
+pub fn end_value(end: &End) -> Result<Value> {
     let rough = end.place.to_f64();
     if end.is_exact {
         Ok((&end.place).into())

@@ -9,7 +9,7 @@ mod report;
 use std::fmt::Display;
 
 pub use order::{extreme_game_value, has_game_value, sorted_by_game_value};
-pub use questions::value;
+pub use questions::{grundy, value};
 pub use report::{facts, report, sides};
 
 use crate::diagnostic::{Result, error};

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use equilibria::nash;
 pub use files::{from_tree, to_tree};
-pub use profiles::{payoffs, profile, regret};
+pub use profiles::{given_play, payoffs, profile, regret};
 pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
 

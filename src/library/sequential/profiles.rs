@@ -28,11 +28,22 @@ pub fn profile(call: &mut Call, game: &Built, reach: Reach) -> Result<Rc<Play>> 
     let parts: Vec<Option<Value>> = call.get(1, |value, role| {
         Ok(per_player(value, role, &game.players)?.into_iter().map(Option::<&Value>::cloned).collect())
     })?;
-    if let Some(play) = computed(game, &parts) {
+    play_of(call, game, &parts, reach)
+}
+
+/// A profile of the first argument, on a graph that holds every history.
+pub fn given_play(call: &mut Call, profile: &Value) -> Result<Rc<Play>> {
+    let game = built(call)?;
+    let parts = per_player(profile, "the profile", &game.players).map_err(|error| call.blame(1, error))?;
+    play_of(call, &game, &Vec::from_iter(parts.into_iter().map(Option::<&Value>::cloned)), Reach::All)
+}
+
+fn play_of(call: &mut Call, game: &Built, parts: &[Option<Value>], reach: Reach) -> Result<Rc<Play>> {
+    if let Some(play) = computed(game, parts) {
         return Ok(play);
     }
     let budget = call.budget().clone();
-    let unfolded = unfold(game.model(), reach, &budget, |set, path| ask(call, game, &parts, set, path));
+    let unfolded = unfold(game.model(), reach, &budget, |set, path| ask(call, game, parts, set, path));
     let (tree, profile) = unfolded.map_err(|error: Diagnostic| call.blame(1, error))?;
     Ok(game.play(Arc::new(tree), profile))
 }

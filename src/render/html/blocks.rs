@@ -14,6 +14,7 @@ pub fn document(document: &Document) -> String {
             String::from_iter(items.iter().map(|item| format!("<li>{}</li>\n", with_code(item))))
         ),
         Block::Table(cells) => table(cells),
+        Block::Figure { svg, .. } => format!("<figure>\n{svg}</figure>\n"),
     };
     document.blocks.iter().map(block).collect()
 }
