@@ -59,6 +59,12 @@ pub fn power_of_ten(exponent: i64) -> Rational {
     if exponent < 0 { power.recip() } else { power }
 }
 
+/// The exponent of a power of ten within a factor of ten of a positive number.
+pub fn magnitude(number: &Rational) -> i64 {
+    let (mantissa, twos) = number.to_scaled_f64();
+    (mantissa.log10() + twos as f64 * std::f64::consts::LOG10_2).round() as i64
+}
+
 /// The number rounded to exactly `places` decimal places, with halves away from zero.
 pub fn fixed(number: &Rational, places: usize) -> String {
     let scaled = (number * power_of_ten(places as i64)).round();

@@ -1,7 +1,7 @@
 //! The plainest number in an interval. Both ends count, and `low` must not exceed `high`.
 
 use super::Rational;
-use super::decimal::power_of_ten;
+use super::decimal::{magnitude, power_of_ten};
 
 /// The one with the least denominator, from the terms that the ends' continued fractions share.
 pub fn simplest_fraction(low: &Rational, high: &Rational) -> Rational {
@@ -22,8 +22,7 @@ pub fn shortest_decimal(low: &Rational, high: &Rational, aim: &Rational) -> Rati
     if low == high {
         return low.clone();
     }
-    let (_, twos) = (high - low).to_scaled_f64();
-    let mut unit = power_of_ten((twos as f64 * std::f64::consts::LOG10_2) as i64 + 2);
+    let mut unit = power_of_ten(magnitude(&(high - low)) + 2);
     loop {
         let (first, last) = ((low / &unit).ceil(), (high / &unit).floor());
         if first <= last {
@@ -59,5 +58,6 @@ mod tests {
         };
         assert_eq!(shortest(61_234, 78_000, 77_000), Rational::whole(70));
         assert_eq!(shortest(-1_270, -1_210, -1_262), Rational::new(-126, 100));
+        assert_eq!(shortest(110_000_000, 900_000_000, 123_456_000), Rational::whole(200_000));
     }
 }

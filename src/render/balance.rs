@@ -9,9 +9,9 @@ use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::Value;
 use crate::eval::games::{Labels, Strategic};
-use crate::math::decimal::{fixed, significant};
+use crate::math::decimal::{fixed, power_of_ten, significant};
 use crate::math::{Matrix, Rational};
-use crate::solve::balance::tune::{Goal, Tuned};
+use crate::solve::balance::tune::{Goal, Tuned, negligible};
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::usage::Range;
 
@@ -25,8 +25,14 @@ pub fn best_first(tiers: &[Rational]) -> Vec<usize> {
     order
 }
 
+/// A rate that is not quite level never prints as level.
 fn win_rate(payoff: &Rational) -> String {
-    percentage(&(payoff + Rational::new(1, 2)))
+    let (rate, level) = (percentage(&(payoff + Rational::new(1, 2))), percentage(&Rational::new(1, 2)));
+    match payoff.signum() {
+        1 if rate == level => ">50%".into(),
+        -1 if rate == level => "<50%".into(),
+        _ => rate,
+    }
 }
 
 pub fn tiers(game: &Strategic, player: usize, value: &Rational, tiers: &[Rational]) -> Document {
@@ -72,7 +78,11 @@ pub fn best_play(picks: &Labels, mix: &[Rational], ranges: &[Range]) -> Document
     let header = &["pick", "share", "", "at least", "at most"][..if is_unique { 3 } else { 5 }];
     let lead = match &used[..] {
         [only] => format!("{} loses to nobody, so best play picks nothing else:", picks.name(*only)),
-        _ => format!("Best play uses {} of them. No pick beats this mix:", grouped(used.len())),
+        _ => format!(
+            "Best play {} {} of them. No pick beats this mix:",
+            if is_unique { "uses" } else { "can use" },
+            grouped(used.len())
+        ),
     };
     let table = Document::default()
         .paragraph(lead)
@@ -100,12 +110,13 @@ pub fn chart_tiers(picks: &Labels, tiers: &[Rational]) -> Document {
     ]];
     lines.extend(others.iter().enumerate().take(MOST_ROWS).map(|(place, &pick)| {
         let title = if place == 0 || band(others[place - 1]) != band(pick) { BANDS[band(pick)] } else { "" };
-        // Two places, so that a pick just behind does not seem level.
-        let rate = fixed(
-            &(&tiers[pick] * Rational::whole(100) + Rational::whole(50)),
-            if band(pick) == 1 { 2 } else { 1 },
-        );
-        vec![Cell::text(title), Cell::text(picks.name(pick)), Cell::number(rate + "%")]
+        let rate = match band(pick) {
+            1 if -&tiers[pick] >= Rational::new(1, 10_000) => {
+                fixed(&(&tiers[pick] * Rational::whole(100) + Rational::whole(50)), 2) + "%"
+            }
+            _ => win_rate(&tiers[pick]),
+        };
+        vec![Cell::text(title), Cell::text(picks.name(pick)), Cell::number(rate)]
     }));
     let within = |points: usize| grouped(order.iter().filter(|&&pick| band(pick) <= points).count());
     let table = Document::default()
@@ -171,7 +182,7 @@ pub fn lopsided(picks: &Labels, chart: &Matrix) -> Document {
 
 pub fn cycles(picks: &Labels, chart: &Matrix, cycles: &[Vec<usize>]) -> Document {
     if cycles.is_empty() {
-        return Document::default().paragraph("There is no counter cycle: the picks form a ladder.");
+        return Document::default().paragraph("There is no counter cycle.");
     }
     let line = |cycle: &Vec<usize>| {
         let names = Vec::from_iter(cycle.iter().chain(&cycle[..1]).map(|&pick| picks.name(pick)));
@@ -201,7 +212,10 @@ pub fn thresholds(ranges: &Value, step: &Rational) -> Document {
         let only_in = |own: &Labels, other: &Labels, sign| {
             Vec::from_iter(own.difference(other).map(|pick| format!("{sign}{}", pick.label())))
         };
-        let change = [only_in(&now, &before, '+'), only_in(&before, &now, '−')].concat().join(", ");
+        let mut change = [only_in(&now, &before, '+'), only_in(&before, &now, '−')].concat().join(", ");
+        if change.is_empty() && place > 0 {
+            change = "differs only at `from`".into();
+        }
         vec![end(range, "from"), end(range, "to"), Cell::text(listed(now.names(), "and")), Cell::text(change)]
     };
     let table = Document::default()
@@ -222,8 +236,10 @@ pub fn tuned(
     goal: &Goal,
     tuned: &Tuned,
 ) -> Document {
+    let is_near = tuned.distance <= negligible();
     let lead = match tuned.distance.is_zero() {
         true => "The target is met exactly:".into(),
+        false if is_near => "The target is all but met, to within a ten-millionth of a point:".into(),
         false => format!(
             "The target was not met. The nearest found is off by up to {} points:",
             significant(&(&tuned.distance * Rational::whole(100)), 3)
@@ -233,7 +249,7 @@ pub fn tuned(
     let parameter = |(place, value): (usize, &Rational)| {
         let was =
             has_defaults.then(|| Cell::number(defaults[place].as_ref().map_or_else(String::new, plain)));
-        let is_at_bound = !tuned.distance.is_zero() && goal.bounds[place].contains(value);
+        let is_at_bound = !is_near && goal.bounds[place].contains(value);
         let note = Cell::text(if is_at_bound { "at the end of its range" } else { "" });
         [Cell::text(names.name(place))]
             .into_iter()
@@ -258,6 +274,7 @@ pub fn tuned(
         (false, true) => {
             "no symmetric game has a single optimal mix of an even number of moves, so aim for `viable(g, within:)` instead"
         }
+        (false, false) if is_near => "the values that meet it may be irrational",
         (false, false) => "the search is not exhaustive, so other values may come nearer",
     };
     exact(
@@ -269,6 +286,11 @@ pub fn tuned(
 
 /// A decimal where that is all of it.
 fn plain(number: &Rational) -> String {
+    if let Some(places) = (0..=12).find(|&places| (number * power_of_ten(places)).is_integer())
+        && number.abs() < power_of_ten(12)
+    {
+        return fixed(number, places as usize);
+    }
     let digits = decimal(number);
     if digits.contains('…') && !compact(number).contains('…') { with_decimal(number) } else { digits }
 }

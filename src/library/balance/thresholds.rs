@@ -1,7 +1,7 @@
 //! `thresholds`: where the viable moves change as one number does.
 
 use super::standing::viable_moves;
-use crate::diagnostic::{Code, Result, error};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::numbers::non_negative;
 use crate::library::strategic::as_constant_sum;
@@ -17,6 +17,20 @@ pub fn builtins() -> Vec<Builtin> {
             .about("Where `viable(f(x), within:)` changes: a list of `{from, to, viable}`, each true strictly between its ends. An end is exact where it is a fraction of up to about 45 digits, and otherwise approximate. A range narrower than `step`, a thousandth of the whole unless given, may be missed.")
             .example("assert thresholds(x => [[2, 0], [0, 1], [x, x]], from: 0, to: 2)[1].to == 2/3"),
     ]
+}
+
+/// Explains a fault in `f` that comes of the numbers that a search tries.
+pub fn in_search(call: &Call, error: Diagnostic) -> Diagnostic {
+    let hint = match error.code {
+        Code::BadValue if error.message.contains("whole number") => {
+            "tries fractions too, so apply `floor` to the argument"
+        }
+        Code::Arithmetic => {
+            "may try any number in the range, so keep the range to those that the rule allows"
+        }
+        _ => return error,
+    };
+    error.help(format!("`{}` {hint}", call.name()))
 }
 
 pub fn end_value(end: &End) -> Result<Value> {
@@ -47,13 +61,10 @@ fn thresholds(call: &mut Call) -> Result<Value> {
     let (step, budget) =
         (step.unwrap_or_else(|| (&to - &from) / Rational::whole(DEFAULT_STEPS)), call.budget().clone());
     let mut ask = |place: &Rational| {
-        let game = call.machine.call(&function, [place.into()], call.span).map_err(|error| {
-            let needs_whole = error.code == Code::BadValue && error.message.contains("whole number");
-            error.maybe_help(
-                needs_whole
-                    .then(|| "`thresholds` tries fractions too, so apply `floor` to the argument".into()),
-            )
-        })?;
+        let game = call
+            .machine
+            .call(&function, [place.into()], call.span)
+            .map_err(|error| in_search(call, error))?;
         let game =
             as_constant_sum(&game, "the result of `f`", call.name()).map_err(|error| call.blame(0, error))?;
         viable_moves(&game, 0, &within, &budget)

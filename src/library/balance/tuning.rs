@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::thresholds::in_search;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Machine, Value};
@@ -53,7 +54,10 @@ fn shares(target: &Value, game: &Strategic) -> Result<Vec<Option<Rational>>> {
 }
 
 fn game_at(call: &mut Call, function: &Value, names: &[String], point: &[Rational]) -> Result<Rc<Strategic>> {
-    let game = call.machine.call_by_name(function, names, point.iter().map(Value::from), call.span)?;
+    let game = call
+        .machine
+        .call_by_name(function, names, point.iter().map(Value::from), call.span)
+        .map_err(|error| in_search(call, error))?;
     as_constant_sum(&game, "the result of `f`", call.name()).map_err(|error| call.blame(0, error))
 }
 

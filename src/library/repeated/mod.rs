@@ -25,7 +25,11 @@ pub fn builtins() -> Vec<Builtin> {
 
 /// The library is built once, so the text may stay for good.
 fn example(stock: &Stock) -> &'static str {
-    format!("match([[3, 0], [5, 1]], {}, alternator, rounds: 4)", stock.name).leak()
+    format!(
+        "game dilemma {{ symmetric payoffs = [[3, 0], [5, 1]] }}\nmatch(dilemma, {}, alternator, rounds: 4)",
+        stock.name
+    )
+    .leak()
 }
 
 fn stock_automaton(name: &str) -> Value {

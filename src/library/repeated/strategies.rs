@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::games::Strategic;
 use crate::eval::games::sequential::assignments;
 use crate::eval::value::Automaton;
@@ -33,6 +33,17 @@ impl Strategy {
             return Err(call.blame(parameter, error.help(hint)));
         }
         Ok(Self { title, value: value.clone(), parameter })
+    }
+
+    /// Says whose function failed. `form` is the hint where it could not even be called.
+    fn fault(&self, mut error: Diagnostic, round: Option<usize>, form: &str) -> Diagnostic {
+        if error.code == Code::Stopped {
+            return error;
+        }
+        let when = round.map_or(String::new(), |round| format!(" in round {round}"));
+        error.message = format!("{} goes wrong{when}: {}", self.title, error.message);
+        let is_misshapen = error.code == Code::Arguments && error.calls == 0;
+        error.maybe_help(is_misshapen.then(|| form.into()))
     }
 
     pub fn is_automaton(&self) -> bool {
@@ -115,7 +126,13 @@ impl Strategies for Pair<'_, '_> {
         let Value::Automaton(automaton) = &strategy.value else {
             let history = self.history(player, state);
             let lists = [0, 1].map(|side| Value::list(history.iter().map(|moves| moves[side])));
-            let answer = self.call.machine.call(&strategy.value, lists, span)?;
+            let answer = self.call.machine.call(&strategy.value, lists, span).map_err(|error| {
+                strategy.fault(
+                    error,
+                    Some(round),
+                    "a strategy is `(mine, theirs) => move`, on the two lists of past moves",
+                )
+            })?;
             return self.read(player, &answer, || {
                 let past = assignments(&self.history(player, state), |[mine, theirs]| {
                     format!("({}, {})", mine.label(), theirs.label())
@@ -136,7 +153,9 @@ impl Strategies for Pair<'_, '_> {
             }
             (Automaton::Custom { play, .. }, _) => {
                 let value = self.states[player].values[state as usize].clone();
-                let answer = self.call.machine.call(play, [value.clone()], span)?;
+                let answer = self.call.machine.call(play, [value.clone()], span).map_err(|error| {
+                    strategy.fault(error, Some(round), "an automaton's `play` is `state => move`")
+                })?;
                 let mix = self
                     .read(player, &answer, || format!("in round {round}, in the state {}", value.brief()))?;
                 Ok(self.states[player].mixes.entry(state).or_insert(mix).clone())
@@ -159,7 +178,16 @@ impl Strategies for Pair<'_, '_> {
                     &self.game.moves[player][mine],
                     &self.game.moves[1 - player][theirs],
                 ];
-                let after = self.call.machine.call(next, arguments.map(Value::clone), self.call.span)?;
+                let after =
+                    self.call.machine.call(next, arguments.map(Value::clone), self.call.span).map_err(
+                        |error| {
+                            strategy.fault(
+                                error,
+                                None,
+                                "an automaton's `next` is `(state, mine, theirs) => state`",
+                            )
+                        },
+                    )?;
                 after.check_key("a state").map_err(|error| self.call.blame(strategy.parameter, error))?;
                 let after = states.values.insert_full(after).0 as State;
                 states.next.insert((state, mine, theirs), after);

@@ -87,7 +87,13 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
     };
     let error =
         error!(NotApplicable, "`{}` needs a symmetric game, but in `{}`, {reason}", call.name(), game.name);
-    Err(call.blame(0, error.help(format!("`{instead}` needs no symmetry"))))
+    let hint = match call.value(0) {
+        Value::List(_) | Value::Map(_) => {
+            "a bare table stands for a zero-sum game; declare `game g { symmetric payoffs = … }`".into()
+        }
+        _ => format!("`{instead}` needs no symmetry"),
+    };
+    Err(call.blame(0, error.help(hint)))
 }
 
 /// The first player, where the argument is left out.

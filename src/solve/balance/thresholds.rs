@@ -5,13 +5,15 @@
 //! 2^-320 without one gives an approximate end. So a change costs a few hundred questions at most.
 
 use crate::math::simplest::simplest_fraction;
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Integer, Rational, bit_length};
 use crate::solve::SolveError;
 
 pub const MAX_SAMPLES: usize = 1_000_000;
 const MAX_STRETCHES: usize = 10_000;
 const NARROWEST_BITS: usize = 320;
 const HAIR_BITS: usize = 400;
+/// A little under the 53 that a float has.
+const FLOAT_BITS: usize = 48;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct End {
@@ -47,24 +49,43 @@ pub fn stretches<T: PartialEq, E: From<SolveError>>(
     let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
     let (mut found, mut start, mut last) = (Vec::new(), exactly(from), from + &scan.hair);
     let mut answer = (scan.ask)(&last)?;
+    let mut changes = 0;
     for sample in 1..=samples {
         budget.report("steps", sample as u64, Some(samples as u64)).map_err(SolveError::from)?;
         let place = if sample == samples { to - &scan.hair } else { from + step * Rational::from(sample) };
         let there = (scan.ask)(&place)?;
         while last < place && there != answer {
-            if found.len() == MAX_STRETCHES {
+            changes += 1;
+            if changes > MAX_STRETCHES {
                 return Err(SolveError::TooLarge { what: "ranges", limit: MAX_STRETCHES }.into());
             }
             let (end, beyond) = scan.change(last, &answer, place.clone())?;
             let next = (scan.ask)(&beyond)?;
-            let from = std::mem::replace(&mut start, end.clone());
-            found.push(Stretch { from, to: end, answer: std::mem::replace(&mut answer, next) });
+            let before = std::mem::replace(&mut answer, next);
+            if found.is_empty() || !is_rounding_noise(&start, &end) {
+                let from = std::mem::replace(&mut start, end.clone());
+                found.push(Stretch { from, to: end, answer: before });
+            }
             last = beyond;
         }
         last = last.max(place);
     }
     found.push(Stretch { from: start, to: exactly(to), answer });
     Ok(found)
+}
+
+/// A rule that computes with approximate numbers jumps where its argument rounds to the next float.
+/// Such a place is a fraction, but only stands for the one that the rule means.
+fn is_float_edge(place: &Rational) -> bool {
+    let denominator = place.denominator();
+    bit_length(&place.numerator()) > FLOAT_BITS
+        && ((&denominator - Integer::ONE) & denominator) == Integer::ZERO
+}
+
+/// Such a rule may also flicker between two changes that no float tells apart, which are then one.
+fn is_rounding_noise(from: &End, to: &End) -> bool {
+    !(from.is_exact && to.is_exact)
+        && &to.place - &from.place < to.place.abs() * Rational::new(1, 2).pow(FLOAT_BITS)
 }
 
 impl<T: PartialEq, E> Scan<'_, T, E> {
@@ -78,7 +99,7 @@ impl<T: PartialEq, E> Scan<'_, T, E> {
             if is_striking && rejected.as_ref() != Some(&guess) {
                 if self.changes_at(&guess, answer)? {
                     let beyond = &guess + &self.hair;
-                    return Ok((End { place: guess, is_exact: true }, beyond));
+                    return Ok((End { is_exact: !is_float_edge(&guess), place: guess }, beyond));
                 }
                 rejected = Some(guess);
             }

@@ -7,6 +7,7 @@
 //! distance is only the best found. The work is a fixed number of attempts, and the same on each run.
 
 mod newton;
+mod step;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +23,13 @@ use newton::Guess;
 const ATTEMPTS: usize = 30;
 /// The games that the random and the pattern search may each solve.
 const PROBES: usize = 400;
+/// Once the goal is all but met, the attempts that may still look for a rational answer.
+const LAST_ATTEMPTS: usize = 2;
+
+/// A distance that only tells an irrational answer from its decimals.
+pub fn negligible() -> Rational {
+    Rational::new(1, 1_000_000_000)
+}
 
 pub struct Goal {
     /// For each row, its share if that is given. They add up to at most 1.
@@ -50,6 +58,7 @@ struct Search<'a, E> {
     random: Random,
     best: Option<Tuned>,
     is_symmetric: bool,
+    is_affine: bool,
 }
 
 pub fn tune<'a, E: From<SolveError>>(
@@ -57,13 +66,21 @@ pub fn tune<'a, E: From<SolveError>>(
     family: Family<'a, E>,
     budget: &'a Budget,
 ) -> Result<Tuned, E> {
-    let mut search = Search { goal, family, budget, random: Random::new(1), best: None, is_symmetric: false };
+    let mut search = Search {
+        goal,
+        family,
+        budget,
+        random: Random::new(1),
+        best: None,
+        is_symmetric: false,
+        is_affine: false,
+    };
     let first = search.judge(&goal.start)?;
-    let elsewhere = search.random_point();
-    search.is_symmetric = zero_sum::is_symmetric(&(search.family)(&goal.start)?)
-        && zero_sum::is_symmetric(&(search.family)(&elsewhere)?);
+    search.survey()?;
+    let mut last_attempts = 0;
     for attempt in 0..ATTEMPTS {
-        if search.is_met() {
+        last_attempts += usize::from(search.is_near());
+        if search.is_met() || last_attempts > LAST_ATTEMPTS {
             break;
         }
         budget.report("attempts", attempt as u64, Some(ATTEMPTS as u64)).map_err(SolveError::from)?;
@@ -75,7 +92,7 @@ pub fn tune<'a, E: From<SolveError>>(
                 search.judge(&point)?
             }
         };
-        let guess = search.guess(&from, attempt);
+        let guess = search.guess(&from, attempt)?;
         search.follow(guess)?;
     }
     search.probe()?;
@@ -112,6 +129,23 @@ impl<E: From<SolveError>> Search<'_, E> {
         self.best().distance.is_zero()
     }
 
+    fn is_near(&self) -> bool {
+        self.best().distance <= negligible()
+    }
+
+    /// Sees what kind of family it is, from three points on a line.
+    fn survey(&mut self) -> Result<(), E> {
+        let (start, elsewhere) = (&self.goal.start, self.random_point());
+        let between = |(from, to): (&Rational, &Rational)| from + (to - from) * Rational::new(1, 5);
+        let point = Vec::from_iter(start.iter().zip(&elsewhere).map(between));
+        let (first, last, inner) =
+            ((self.family)(start)?, (self.family)(&elsewhere)?, (self.family)(&point)?);
+        self.is_symmetric = zero_sum::is_symmetric(&first) && zero_sum::is_symmetric(&last);
+        self.is_affine =
+            first.cells().iter().zip(last.cells()).map(between).eq(inner.cells().iter().cloned());
+        Ok(())
+    }
+
     /// Solves the game at a point, and keeps the point if it is the best so far.
     fn judge(&mut self, parameters: &[Rational]) -> Result<Tuned, E> {
         let gains = (self.family)(parameters)?;
@@ -140,9 +174,9 @@ impl<E: From<SolveError>> Search<'_, E> {
     }
 
     /// Which moves to suppose in use. The first attempts are the plain ones, and later ones vary them.
-    fn guess(&mut self, from: &Tuned, attempt: usize) -> Guess {
+    fn guess(&mut self, from: &Tuned, attempt: usize) -> Result<Guess, E> {
         if attempt % 6 == 3 || attempt == 2 {
-            return Guess::new(from.parameters.clone(), from.mixes.clone());
+            return Ok(Guess::new(from.parameters.clone(), from.mixes.clone()));
         }
         let (shares, is_varied) = (&self.goal.shares, attempt > 2);
         let left = Rational::ONE - shares.iter().flatten().sum::<Rational>();
@@ -179,29 +213,47 @@ impl<E: From<SolveError>> Search<'_, E> {
         }
         let mut columns = Vec::from_iter(0..from.mixes[1].len());
         self.random.shuffle(&mut columns);
-        if attempt.is_multiple_of(2) {
-            columns.sort_by_key(|&column| from.mixes[1][column].is_zero());
-        }
         let spare = left / Rational::from(size.saturating_sub(wanted).max(1));
         let mut mixes = [vec![Rational::ZERO; rows.len()], vec![Rational::ZERO; columns.len()]];
-        for (&row, &column) in rows.iter().zip(&columns).take(size) {
+        for &row in &rows[..size] {
             mixes[0][row] =
                 shares[row].clone().unwrap_or_else(|| spare.clone()).max(Rational::new(1, 1_000_000_000));
+        }
+        // The opponent goes on with what they use, or turns to their best replies, or to any.
+        if attempt.is_multiple_of(2) {
+            columns.sort_by_key(|&column| from.mixes[1][column].is_zero());
+        } else if !self.is_symmetric && attempt % 12 != 11 {
+            let gains = (self.family)(&from.parameters)?;
+            columns.sort_by_cached_key(|&column| {
+                rows.iter().map(|&row| &gains[(row, column)] * &mixes[0][row]).sum::<Rational>()
+            });
+        }
+        for &column in &columns[..size] {
             mixes[1][column] = Rational::from(size).recip();
         }
-        Guess::new(from.parameters.clone(), mixes)
+        Ok(Guess::new(from.parameters.clone(), mixes))
     }
 
-    /// Random points, and then steps along each axis from the best, which halve when none helps.
+    /// Random points, anywhere and then ever nearer the best; then steps along each axis from the best,
+    /// which halve when none helps.
     fn probe(&mut self) -> Result<(), E> {
-        for _ in 0..PROBES {
-            if !self.is_met() {
-                let point = self.random_point();
-                self.judge(&point)?;
+        for probe in 0..PROBES {
+            if self.is_near() {
+                return Ok(());
             }
+            let mut point = self.random_point();
+            if let Some(late) = probe.checked_sub(PROBES / 2) {
+                let share = Rational::new(1, 4 << (late % 6));
+                point
+                    .iter_mut()
+                    .zip(&self.best().parameters)
+                    .for_each(|(far, best)| *far = best + (&*far - best) * &share);
+                point = self.goal.rounded(&point, &(share / Rational::whole(100)));
+            }
+            self.judge(&point)?;
         }
         let (mut share, mut probes) = (Rational::new(1, 4), 0);
-        while !self.is_met() && probes < PROBES && share > Rational::new(1, 1 << 24) {
+        while !self.is_near() && probes < PROBES && share > Rational::new(1, 1 << 24) {
             let before = self.best().distance.clone();
             for (parameter, side) in
                 (0..self.goal.bounds.len()).flat_map(|parameter| [(parameter, 0), (parameter, 1)])
@@ -218,13 +270,18 @@ impl<E: From<SolveError>> Search<'_, E> {
         Ok(())
     }
 
-    /// The roundest point near the best whose distance is within a ten-thousandth of the best's.
+    /// The roundest point near the best whose distance is within a ten-thousandth of the best's, or as
+    /// negligible.
     fn tidy(&mut self) -> Result<Tuned, E> {
         let best = self.best().clone();
+        let enough = match best.distance.is_zero() {
+            true => Rational::ZERO,
+            false => (&best.distance * Rational::new(10_001, 10_000)).max(negligible()),
+        };
         for digits in 1..=12 {
             let judged =
                 self.judge(&self.goal.rounded(&best.parameters, &Rational::new(1, 10).pow(digits)))?;
-            if judged.distance <= &best.distance * Rational::new(10_001, 10_000) {
+            if judged.distance <= enough {
                 return Ok(judged);
             }
         }

@@ -51,10 +51,38 @@ fn affine_families_are_met_exactly() {
     assert_eq!(met_share(8, true, 8, AFFINE), 1.0);
     assert_eq!(met_share(6, true, 2, AFFINE), 1.0);
     assert_eq!(met_share(4, false, 4, AFFINE), 1.0);
+    assert_eq!(met_share(10, false, 10, |edge, own, _| edge - own), 1.0);
 }
 
 #[test]
 fn curved_families_with_rational_answers_are_met_exactly() {
     assert_eq!(met_share(5, true, 5, CURVED), 1.0);
     assert_eq!(met_share(5, true, 2, CURVED), 1.0);
+}
+
+#[test]
+fn an_irrational_answer_comes_as_a_short_decimal_after_few_games() {
+    let goal = Goal {
+        shares: vec![Some(Rational::new(1, 3)), None],
+        bounds: vec![[0, 5].map(Rational::whole)],
+        start: vec![Rational::ONE],
+    };
+    let mut games = 0;
+    let mut family = |point: &[Rational]| {
+        games += 1;
+        let cells = vec![point[0].pow(2), Rational::ZERO, Rational::ZERO, Rational::ONE];
+        Ok::<_, SolveError>(Matrix::new(2, 2, cells))
+    };
+    let tuned = tune(&goal, &mut family, &Budget::default()).unwrap();
+    assert!(tuned.distance.is_positive() && tuned.distance <= negligible());
+    assert!(tuned.parameters[0].bits() < 80 && games < 200, "{games} games");
+}
+
+#[test]
+fn a_family_of_long_fractions_is_still_followed_to_its_answer() {
+    const SHARE_OF_POWER: Rule = |edge, own, other| {
+        let odds = (Rational::whole(200) + edge) / (Rational::whole(200) - edge);
+        (&odds * other - own) / (odds * other + own)
+    };
+    assert_eq!(met_share(6, true, 6, SHARE_OF_POWER), 1.0);
 }

@@ -1,0 +1,212 @@
+//! One step of Newton's method: an exact linear program over the changes, with slopes from differences.
+//!
+//! In falling order of weight it removes the violation of the equilibrium conditions, the gap from the goal,
+//! near ties, and change itself, so most numbers stay as round as they were.
+
+use super::Search;
+use super::newton::{Guess, tenth};
+use crate::math::decimal::{magnitude, power_of_ten};
+use crate::math::lp::{Domain, Program, Relation};
+use crate::math::simplest::shortest_decimal;
+use crate::math::{Fractions, Matrix, Rational, bit_length};
+use crate::solve::SolveError;
+use crate::solve::strategic::programs::optimum_if_any;
+
+/// Numbers longer than this make an exact program slow.
+pub(super) const SHORT_BITS: usize = 64;
+
+// The first variables of the program. A rise and a fall for each unknown follow.
+const VALUE: usize = 0;
+const VIOLATION: usize = 1;
+const GAP: usize = 2;
+/// How far unused moves stay from a tie, and used ones from a share of 0.
+const MARGIN: usize = 3;
+const FIRST_CHANGE: usize = 4;
+
+pub(super) struct Step {
+    pub changes: Vec<Rational>,
+    /// The largest change, a parameter's as a share of its width.
+    pub size: Rational,
+    /// Whether it would meet the goal if the game were linear.
+    pub would_meet: bool,
+}
+
+type Terms = Vec<(usize, Rational)>;
+
+/// The game near a point.
+struct Tangent {
+    gains: Matrix,
+    slopes: Vec<Matrix>,
+    /// About the largest payoff.
+    scale: Rational,
+    /// The share of `scale` to which the program is rounded, where a step cannot be exact anyway.
+    precision: Option<Rational>,
+}
+
+impl Tangent {
+    /// A short number in place of one that is multiplied by up to `unit`.
+    fn trimmed(&self, number: Rational, unit: &Rational) -> Rational {
+        let Some(precision) = self.precision.as_ref().filter(|_| !unit.is_zero()) else { return number };
+        let grain = power_of_ten(magnitude(&(&self.scale * precision / unit)));
+        (number / &grain).round() * grain
+    }
+}
+
+/// The terms for `slope` times the change in an unknown.
+fn change(unknown: usize, slope: Rational) -> [(usize, Rational); 2] {
+    [(FIRST_CHANGE + 2 * unknown + 1, -&slope), (FIRST_CHANGE + 2 * unknown, slope)]
+}
+
+impl<E: From<SolveError>> Search<'_, E> {
+    /// The game's change for a unit of each parameter, measured over about `share` of its width.
+    fn slopes(&mut self, point: &[Rational], gains: &Matrix, share: &Rational) -> Result<Vec<Matrix>, E> {
+        let share = shortest_decimal(&(share / Rational::whole(16)), &(share / Rational::whole(4)), share);
+        let slope = |parameter: usize| {
+            let [low, high] = self.goal.around(parameter, &point[parameter], &share);
+            let mut probe = point.to_vec();
+            probe[parameter] = if &high - &point[parameter] >= &point[parameter] - &low { high } else { low };
+            let (run, there) = (&probe[parameter] - &point[parameter], (self.family)(&probe)?);
+            let rise = |row, column| &there[(row, column)] - &gains[(row, column)];
+            Ok(Matrix::from_fn(gains.rows(), gains.columns(), |row, column| {
+                if run.is_zero() { Rational::ZERO } else { rise(row, column) / &run }
+            }))
+        };
+        (0..point.len()).map(slope).collect()
+    }
+
+    /// No parameter moves by more than `reach` of its width.
+    pub(super) fn step(
+        &mut self,
+        guess: &Guess,
+        reach: &Rational,
+        last_size: &Rational,
+    ) -> Result<Option<Step>, E> {
+        let gains = (self.family)(guess.point())?;
+        let slopes = self.slopes(guess.point(), &gains, last_size)?;
+        let largest = gains
+            .cells()
+            .iter()
+            .map(Rational::abs)
+            .max()
+            .filter(Rational::is_positive)
+            .unwrap_or(Rational::ONE);
+        let scale = shortest_decimal(&largest, &(&largest * Rational::whole(2)), &largest);
+        let is_long = bit_length(&Fractions::new(gains.cells()).denominator) > SHORT_BITS;
+        let precision = (is_long && !self.is_affine).then(|| last_size * tenth(7));
+        let tangent = Tangent { gains, slopes, scale, precision };
+        let variables = FIRST_CHANGE + 2 * guess.unknowns.len();
+        let mut program = Program::new(
+            (0..variables).map(|variable| if variable == VALUE { Domain::Free } else { Domain::NonNegative }),
+        );
+        for player in 0..if self.is_symmetric { 1 } else { 2 } {
+            self.add_replies(&mut program, guess, player, &tangent);
+            self.add_shares(&mut program, guess, player);
+        }
+        program.constrain([(MARGIN, Rational::ONE)], Relation::AtLeast, tenth(7));
+        program.constrain(
+            [(MARGIN, Rational::ONE)],
+            Relation::AtMost,
+            tenth(if guess.moved.is_some() { 7 } else { 2 }),
+        );
+        let unit = |unknown: usize| {
+            if unknown < guess.parameters { self.goal.width(unknown).max(tenth(300)) } else { Rational::ONE }
+        };
+        let mut objective = vec![Rational::ZERO, -tenth(11).recip(), -tenth(8).recip(), tenth(5).recip()];
+        for (unknown, value) in guess.unknowns.iter().enumerate() {
+            let is_settled = guess.moved.as_ref().is_some_and(|moved| !moved[unknown]);
+            let cost = Rational::whole(
+                if unknown < guess.parameters { 1 } else { 30 } * if is_settled { 30 } else { 1 },
+            );
+            objective.extend(std::iter::repeat_n(-cost / unit(unknown), 2));
+            if unknown < guess.parameters {
+                let [low, high] = self.goal.around(unknown, value, reach);
+                program.constrain(
+                    [(FIRST_CHANGE + 2 * unknown, Rational::ONE)],
+                    Relation::AtMost,
+                    high - value,
+                );
+                program.constrain(
+                    [(FIRST_CHANGE + 2 * unknown + 1, Rational::ONE)],
+                    Relation::AtMost,
+                    value - low,
+                );
+            }
+        }
+        let Some(solution) = optimum_if_any(&mut program, &objective, self.budget)? else { return Ok(None) };
+        let found = solution.primal.to_rationals();
+        let changes = Vec::from_iter(found[FIRST_CHANGE..].chunks(2).map(|pair| &pair[0] - &pair[1]));
+        let size = changes
+            .iter()
+            .enumerate()
+            .map(|(unknown, change)| change.abs() / unit(unknown))
+            .max()
+            .unwrap_or_default();
+        Ok(Some(Step { changes, size, would_meet: found[VIOLATION].is_zero() && found[GAP].is_zero() }))
+    }
+
+    /// Against the other's mix, the player's used moves earn the value and the rest do worse.
+    fn add_replies(&self, program: &mut Program, guess: &Guess, player: usize, tangent: &Tangent) {
+        let Tangent { gains, slopes, scale, precision } = tangent;
+        let opposing = guess.shares(if self.is_symmetric { 0 } else { 1 - player });
+        let sign = Rational::whole(if player == 0 { 1 } else { -1 });
+        for own in 0..[gains.rows(), gains.columns()][player] {
+            let cell = |matrix: &Matrix, other: usize| {
+                &matrix[if player == 0 { (own, other) } else { (other, own) }] * &sign
+            };
+            let against = |matrix: &Matrix| {
+                opposing
+                    .clone()
+                    .map(|(other, unknown)| cell(matrix, other) * &guess.unknowns[unknown])
+                    .sum::<Rational>()
+            };
+            let mut terms: Terms = vec![(VALUE, -&sign)];
+            terms.extend(slopes.iter().enumerate().flat_map(|(parameter, slope)| {
+                change(parameter, tangent.trimmed(against(slope), &self.goal.width(parameter)))
+            }));
+            terms.extend(opposing.clone().flat_map(|(other, unknown)| {
+                change(unknown, tangent.trimmed(cell(gains, other), &Rational::ONE))
+            }));
+            // What is left to remove is about the square of the last step, so it needs twice the digits.
+            let finer = precision.as_ref().map_or(Rational::ONE, Rational::recip);
+            let bound = tangent.trimmed(-against(gains), &finer);
+            let with = |extra: Terms| terms.iter().cloned().chain(extra);
+            if guess.used[player].contains(&own) {
+                program.constrain(with(vec![(VIOLATION, -scale)]), Relation::AtMost, bound.clone());
+                program.constrain(with(vec![(VIOLATION, scale.clone())]), Relation::AtLeast, bound);
+            } else {
+                program.constrain(
+                    with(vec![(VIOLATION, -scale), (MARGIN, scale.clone())]),
+                    Relation::AtMost,
+                    bound,
+                );
+            }
+        }
+    }
+
+    /// The player's shares are a mix, and the first player's are within the gap of the goal.
+    fn add_shares(&self, program: &mut Program, guess: &Guess, player: usize) {
+        let total: Rational = guess.shares(player).map(|(_, unknown)| &guess.unknowns[unknown]).sum();
+        let changes = guess.shares(player).flat_map(|(_, unknown)| change(unknown, Rational::ONE));
+        program.constrain(changes, Relation::Equal, Rational::ONE - total);
+        let with = |unknown, variable, sign| {
+            change(unknown, Rational::ONE).into_iter().chain([(variable, Rational::whole(sign))])
+        };
+        for (choice, unknown) in guess.shares(player) {
+            let share = &guess.unknowns[unknown];
+            program.constrain(with(unknown, MARGIN, -1), Relation::AtLeast, -share);
+            if let Some(Some(target)) = self.goal.shares.get(choice).filter(|_| player == 0) {
+                program.constrain(with(unknown, GAP, -1), Relation::AtMost, target - share);
+                program.constrain(with(unknown, GAP, 1), Relation::AtLeast, target - share);
+            }
+        }
+        let unused = self
+            .goal
+            .shares
+            .iter()
+            .enumerate()
+            .filter(|(row, _)| player == 0 && !guess.used[0].contains(row));
+        if let Some(missed) = unused.filter_map(|(_, target)| target.clone()).max() {
+            program.constrain([(GAP, Rational::ONE)], Relation::AtLeast, missed);
+        }
+    }
+}
