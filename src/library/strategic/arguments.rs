@@ -98,7 +98,12 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
 
 /// The first player, where the argument is left out.
 pub fn player(call: &Call, parameter: usize, players: &Labels) -> Result<usize> {
-    Ok(call.optional(parameter, |name, _| players.find(name, "player"))?.unwrap_or(0))
+    let find = |name: &Value, _| {
+        let is_margin = name.is_number() && name.as_i64().is_none();
+        let hint = is_margin.then(|| format!("a margin is given by name; see `saddle help {}`", call.name()));
+        players.find(name, "player").map_err(|error| error.maybe_help(hint))
+    };
+    Ok(call.optional(parameter, find)?.unwrap_or(0))
 }
 
 /// A map from label to probability, or a bare label. `find` gives a label's place.
