@@ -1,9 +1,14 @@
 //! How much memory the process uses and may use, and what happens where the system has no more.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::Write;
+use std::sync::OnceLock;
 
 use super::Status;
-use super::console::complain;
+use crate::math::{Budget, Progress};
+
+/// Tells the allocator how far the work had come.
+pub static WATCHED: OnceLock<Budget> = OnceLock::new();
 
 /// What `ulimit -v` allows, if anything is set.
 pub fn address_space_cap() -> Option<usize> {
@@ -51,7 +56,15 @@ fn granted(block: *mut u8) -> *mut u8 {
 
 #[cold]
 fn refuse() -> ! {
-    complain("error[E503]: the memory ran out: the system has no more to give\n");
+    // Nothing here may allocate.
+    let mut out = std::io::stderr();
+    match WATCHED.get().and_then(Budget::progress) {
+        Some(Progress { unit, done, .. }) => {
+            writeln!(out, "error[E503]: the system's memory ran out after {done} {unit}")
+        }
+        None => writeln!(out, "error[E503]: the system's memory ran out"),
+    }
+    .ok();
     std::process::exit(Status::Failure as i32)
 }
 

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
 use super::console::complain;
-use super::memory::Gauge;
+use super::memory::{Gauge, WATCHED};
 use crate::diagnostic::wording::grouped;
 use crate::eval::limits::STACK_BYTES;
 use crate::math::{Budget, Progress, Stop};
@@ -64,7 +64,7 @@ impl Watch {
     }
 
     pub(super) fn supervise(&self, work: impl FnOnce() -> Status + Send) -> Status {
-        let budget = self.budget.clone();
+        let budget = WATCHED.get_or_init(|| self.budget.clone());
         // Without a handler Ctrl-C ends the process, which is a fair fallback.
         ctrlc::set_handler(move || budget.stop(Stop::Interrupted)).ok();
         let (sender, receiver) = channel();

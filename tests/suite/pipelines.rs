@@ -103,6 +103,6 @@ fn memory_is_limited() {
         capped
             .args(["-c", "ulimit -v 1000000; exec \"$0\" a.game", env!("CARGO_BIN_EXE_saddle")])
             .current_dir(sandbox.path());
-        Run::of(capped, "").assert_ends(1, "the memory ran out");
+        Run::of(capped, "").assert_ends(1, "memory ran out");
     }
 }

@@ -24,7 +24,7 @@ use crate::math::Rational;
 use crate::model::sequential::{Edge, Graph, MAX_EDGES, NodeId, SequentialGame, SetId, Step, StepId};
 
 /// Picks on one path, and also stages.
-pub(super) const MAX_DEPTH: usize = 2_000_000;
+pub(super) const MAX_DEPTH: usize = 1_000_000;
 /// Edges in one segment, where nothing merges. It also bounds the different steps and the different
 /// lists of what was seen, each far dearer than an edge.
 const MAX_UNMERGED: usize = 10_000_000;
