@@ -175,8 +175,9 @@ pub fn equilibrium_list(found: &[(Rc<Play>, Vec<Rational>)], claim: &str) -> Doc
             let (mut rows, total) = rows(play, player, MOST_SKETCHED_ROWS);
             rows.retain(|row| row.is_reached || total <= MOST_SKETCHED_ROWS);
             let mut choices = Vec::from_iter(rows.iter().map(|row| {
-                [row.seen.clone(), plays(play, row.set)]
-                    .map(|text| Cell::text(text).toned(Tone::Faint, !row.is_reached))
+                let seen =
+                    if row.is_reached { row.seen.clone() } else { format!("{} (not reached)", row.seen) };
+                [seen, plays(play, row.set)].map(|text| Cell::text(text).toned(Tone::Faint, !row.is_reached))
             }));
             choices.extend(
                 (rows.len() < total || total == 0)

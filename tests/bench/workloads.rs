@@ -95,7 +95,7 @@ const LIARS_DICE: &str = "game liar {
     pay if (held < ceil(last / 6)) == (mover == row) then 1 else -1
   }
 }
-value(liar, within: 1e-3)";
+";
 
 pub fn jobs() -> Vec<Workload> {
     let leduc = |question| example(include_str!("../../examples/leduc.game"), question);
@@ -110,10 +110,13 @@ pub fn jobs() -> Vec<Workload> {
         random_game("The value of a random 1,000 × 1,000 game", (2, 1000), true, "value(g)"),
         random_game("All equilibria of a random 16 × 16 game", (2, 16), false, "len(nash(g))"),
         random_game("All equilibria of a random 4 × 4 × 4 game", (3, 4), false, "len(nash(g))"),
+        random_game("All equilibria of a random 28 × 28 game", (2, 28), false, "len(nash(g))"),
+        random_game("All equilibria of a random 5 × 5 × 5 game", (3, 5), false, "len(nash(g))"),
         chart(200),
         program("Leduc poker, to 1e-3", leduc("value(leduc, within: 1e-3)")),
         program("Leduc poker, exact", leduc("value(leduc)")),
-        program("Liar's dice with six sides, to 1e-3", LIARS_DICE),
+        program("Liar's dice with six sides, to 1e-3", format!("{LIARS_DICE}value(liar, within: 1e-3)")),
+        program("Liar's dice with six sides, exact", format!("{LIARS_DICE}value(liar)")),
         program(
             "Goofspiel for points with 5 cards, exact",
             format!("{GOOFSPIEL}value(goofspiel(set(1..5)))"),
@@ -145,8 +148,9 @@ pub fn jobs() -> Vec<Workload> {
 /// Each at a usual size and at ten times that.
 pub fn growth() -> Vec<Workload> {
     let rule = |moves: usize| {
+        let demand = moves * 3 / 2;
         let source = format!(
-            "game g {{ moves = 1..{moves}\nsymmetric payoffs(q, r) = if q + r < 1500 then q * (1500 - q - r) else -(q * r mod 7) }}\nlen(pure_nash(g))"
+            "game g {{ moves = 1..{moves}\nsymmetric payoffs(q, r) = if q + r < {demand} then q * ({demand} - q - r) else -(q * r mod 7) }}\nlen(pure_nash(g))"
         );
         program(format!("Pure equilibria of {moves} × {moves} payoffs from a rule"), source)
     };
