@@ -98,11 +98,10 @@ impl Reader<'_> {
     fn cell(&mut self, range: Range<usize>) -> Result<Expr> {
         let (text, span) = (&self.text[range.clone()], Span::new(self.base, range));
         // Most cells hold only numbers, and a large table would be slow through the grammar.
-        let numbers = text
-            .split(',')
-            .map(|part| Some(Expr { kind: ExprKind::Number(plain_number(part.trim_matches(' '))?), span }));
-        let mut items = match numbers.collect::<Option<Vec<Expr>>>() {
-            Some(numbers) => numbers,
+        let mut items = match plain_numbers(text) {
+            Some(numbers) => Vec::from_iter(
+                numbers.into_iter().map(|number| Expr { kind: ExprKind::Number(number), span }),
+            ),
             None => Reader {
                 text,
                 base: span.start,
@@ -167,8 +166,13 @@ fn starts_comment(cell_onward: &str) -> bool {
     !rest.contains('|') || rest.starts_with(' ') && !rest.trim_end().ends_with('|')
 }
 
+/// The numbers of a cell that holds nothing else.
+pub(super) fn plain_numbers(cell: &str) -> Option<Vec<Rational>> {
+    cell.split(',').map(|part| plain_number(part.trim_matches(is_blank))).collect()
+}
+
 /// The number, if all of `text` is one with an optional sign, or a fraction of two whole ones.
-pub(super) fn plain_number(text: &str) -> Option<Rational> {
+fn plain_number(text: &str) -> Option<Rational> {
     let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text).as_bytes();
     let is_digit = |place: usize| unsigned.get(place).is_some_and(u8::is_ascii_digit);
     let is_in_place = |(place, byte): (usize, &u8)| match byte {

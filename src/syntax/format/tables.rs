@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::roles::Roles;
 use super::spaced;
 use crate::syntax::reader::Rule;
-use crate::syntax::tables::{is_rule_line, plain_number, split_row};
+use crate::syntax::tables::{is_rule_line, plain_numbers, split_row};
 use crate::syntax::tokens::{is_blank, tokens_from};
 
 enum Line<'a> {
@@ -16,12 +16,13 @@ enum Line<'a> {
 }
 
 fn value_text(cell: &str) -> String {
-    let parts = Vec::from_iter(cell.split(',').map(|part| part.trim_matches(is_blank)));
     // Most cells hold only numbers, and a large table would be slow through the grammar.
-    if parts.iter().all(|part| plain_number(part).is_some()) {
-        return parts.join(", ");
+    if plain_numbers(cell).is_some() {
+        return Vec::from_iter(cell.split(',').map(|part| part.trim_matches(is_blank))).join(", ");
     }
-    spaced(cell, &Vec::from_iter(tokens_from(cell, 0)), &Roles::of(Rule::cell, cell))
+    let tidy = spaced(cell, &Vec::from_iter(tokens_from(cell, 0)), &Roles::of(Rule::cell, cell));
+    // `- 9` is an operation and `-9` a number, so closing that gap would change the tree.
+    if plain_numbers(&tidy).is_some() { cell.into() } else { tidy }
 }
 
 /// Each of `texts` is a row or a comment.

@@ -18,6 +18,17 @@ fn the_style() {
 }
 
 #[test]
+fn cells_keep_their_meaning_whatever_the_gaps() {
+    for (cell, tidy) in
+        [("-9, - 9", "-9, - 9"), ("+ 1/3, 2", "+ 1/3, 2"), ("-1,\t-2", "-1, -2"), ("\u{A0}1/3,2\t", "1/3, 2")]
+    {
+        let text = format(&format!("game g {{\nplayers a, b\npayoffs\n| | x |\n| y | {cell} |\n}}")).unwrap();
+        assert!(text.contains(&format!("| y | {tidy} |")), "{text}");
+        assert_eq!(format(&text).unwrap(), text);
+    }
+}
+
+#[test]
 fn a_syntax_error_is_refused() {
     assert!(format("let a = (1\nlet b = 2").is_err() && format("1 && 2").is_err());
     assert_eq!(format("\n \n").unwrap(), "");
