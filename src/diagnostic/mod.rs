@@ -119,4 +119,5 @@ macro_rules! error {
         $crate::diagnostic::Diagnostic::new($crate::diagnostic::Code::$code, format!($($message)+))
     };
 }
-pub(crate) use {error, error as warning};
+pub(crate) use error;
+pub(crate) use error as warning;

@@ -2,9 +2,8 @@
 
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::math::Stop;
 use crate::math::decimal::MAX_DIGITS;
-use crate::solve::SolveError;
+use crate::math::{Failure, Stop};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -53,14 +52,18 @@ impl From<Stop> for Diagnostic {
     }
 }
 
-impl From<SolveError> for Diagnostic {
-    fn from(failure: SolveError) -> Self {
+impl From<Failure> for Diagnostic {
+    fn from(failure: Failure) -> Self {
         match failure {
-            SolveError::Stopped(stop) => stop.into(),
-            SolveError::TooLarge { what, limit } => {
+            Failure::Stopped(stop) => stop.into(),
+            Failure::TooLarge { what, limit } => {
                 error!(TooLarge, "the answer needs more than {} {what}", grouped(limit))
             }
-            SolveError::Unverified(what) => error!(Unverified, "an answer failed its check: {what}")
+            Failure::NeedsMemory { what, limit } => {
+                error!(TooLarge, "{what} would need more than {} MB of memory", grouped(limit >> 20))
+                    .help("one computation may use half of `--max-memory`; raise it, if the system has more")
+            }
+            Failure::Unverified(what) => error!(Unverified, "an answer failed its check: {what}")
                 .help("this is a bug in Saddle; please report it with the game"),
         }
     }

@@ -1,7 +1,19 @@
-//! The one handle through which long work is stopped and reports its progress.
+//! The one handle through which long work is stopped, reports its progress and learns its limits.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Rational;
+
+/// The memory of a run, unless the user sets another limit.
+pub const DEFAULT_MEMORY: usize = 4 << 30;
+/// A step is a few machine operations, so this is in the order of half a minute.
+const MAX_STEPS: u64 = 4_000_000_000;
+const STEPS_PER_REPORT: u64 = 1 << 22;
+/// A watcher may read a clock, which costs about as much as this many checks.
+const CHECKS_PER_POLL: u32 = 64;
 
 /// Why work was stopped from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +21,37 @@ pub enum Stop {
     Interrupted = 1,
     OutOfTime = 2,
     OutOfMemory = 3,
+}
+
+/// Why a computation has no answer. Each `what` is only ever printed, and never compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Stopped(Stop),
+    /// The work needs more than `limit` of something. `what` is a plural, such as "equilibria".
+    TooLarge {
+        what: &'static str,
+        limit: usize,
+    },
+    /// `what`, such as "the list of equilibria", would outgrow the allowance of `limit` bytes.
+    NeedsMemory {
+        what: &'static str,
+        limit: usize,
+    },
+    /// A checker rejected a solver's answer. That is a bug, and no answer is given.
+    Unverified(&'static str),
+}
+
+impl Failure {
+    /// Whether the problem is too large, so that a smaller one or another method may succeed.
+    pub fn is_too_large(self) -> bool {
+        matches!(self, Self::TooLarge { .. } | Self::NeedsMemory { .. })
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,31 +62,69 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-/// Clones share one state. Whoever watches the clock, the memory or the keyboard calls `stop`; workers poll `check`.
+/// Workers call `check`. Another thread stops them with `stop`, or a watcher does when polled.
+/// Clones share one state.
 #[derive(Clone, Default)]
 pub struct Budget(Arc<Shared>);
 
-#[derive(Default)]
+type Watcher = Box<dyn Fn() -> Option<Stop> + Send + Sync>;
+
 struct Shared {
-    stop: AtomicU8,
+    /// `RUNNING`, `POLLING` or a `Stop`.
+    state: AtomicU8,
+    memory: AtomicUsize,
     progress: Mutex<Option<Progress>>,
+    watcher: Option<Watcher>,
+}
+
+const RUNNING: u8 = 0;
+const POLLING: u8 = 4;
+
+impl Default for Shared {
+    fn default() -> Self {
+        Self {
+            state: RUNNING.into(),
+            memory: DEFAULT_MEMORY.into(),
+            progress: Mutex::default(),
+            watcher: None,
+        }
+    }
 }
 
 impl Budget {
-    /// One relaxed load, cheap enough for an inner loop.
+    /// A budget that asks `watcher` now and then whether to stop, which needs no second thread.
+    pub fn polling(watcher: impl Fn() -> Option<Stop> + Send + Sync + 'static) -> Self {
+        let watcher: Option<Watcher> = Some(Box::new(watcher));
+        Self(Arc::new(Shared { state: POLLING.into(), watcher, ..Shared::default() }))
+    }
+
+    /// Without a watcher this is one relaxed load, cheap enough for an inner loop.
     #[inline]
     pub fn check(&self) -> Result<(), Stop> {
-        match self.0.stop.load(Relaxed) {
-            0 => Ok(()),
-            1 => Err(Stop::Interrupted),
-            2 => Err(Stop::OutOfTime),
-            _ => Err(Stop::OutOfMemory),
+        if self.0.state.load(Relaxed) == RUNNING { Ok(()) } else { self.check_slowly() }
+    }
+
+    #[cold]
+    fn check_slowly(&self) -> Result<(), Stop> {
+        thread_local!(static CHECKS: Cell<u32> = const { Cell::new(0) });
+        if CHECKS.replace(CHECKS.get().wrapping_add(1)).is_multiple_of(CHECKS_PER_POLL) {
+            self.poll();
+        }
+        let state = self.0.state.load(Relaxed);
+        let reasons = [Stop::Interrupted, Stop::OutOfTime, Stop::OutOfMemory];
+        reasons.into_iter().find(|&reason| reason as u8 == state).map_or(Ok(()), Err)
+    }
+
+    fn poll(&self) {
+        if let Some(reason) = self.0.watcher.as_ref().and_then(|watcher| watcher()) {
+            self.stop(reason);
         }
     }
 
     /// Records progress and checks. It takes a lock, so it belongs in an outer loop.
     pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>) -> Result<(), Stop> {
         self.set_progress(Some(Progress { unit, done, total }));
+        self.poll();
         self.check()
     }
 
@@ -60,11 +141,117 @@ impl Budget {
     }
 
     pub fn stop(&self, reason: Stop) {
-        self.0.stop.store(reason as u8, Relaxed);
+        self.0.state.store(reason as u8, Relaxed);
     }
 
     /// Lets work go on after a stop, as the REPL does for each entry.
     pub fn resume(&self) {
-        self.0.stop.store(0, Relaxed);
+        self.0.state.store(if self.0.watcher.is_some() { POLLING } else { RUNNING }, Relaxed);
+    }
+
+    /// Sets the memory of the whole run, in bytes.
+    pub fn limit_memory(&self, bytes: usize) {
+        self.0.memory.store(bytes, Relaxed);
+    }
+
+    /// The bytes that one computation may hold. The other half of the run's memory is left for the
+    /// game, for growing a table, and for the answer as a value.
+    pub fn memory_allowance(&self) -> usize {
+        self.0.memory.load(Relaxed) / 2
+    }
+
+    /// Refuses `what`, such as "the list of equilibria", if `bytes` exceed the allowance.
+    pub fn afford(&self, what: &'static str, bytes: usize) -> Result<(), Failure> {
+        let limit = self.memory_allowance();
+        if bytes <= limit { Ok(()) } else { Err(Failure::NeedsMemory { what, limit }) }
+    }
+
+    /// Opens the account of one computation, which `what` names if it runs out of memory.
+    pub fn allowance(&self, what: &'static str) -> Allowance {
+        Allowance { budget: self.clone(), what, bytes: 0, steps: 0, max_steps: MAX_STEPS }
+    }
+}
+
+/// The memory and the steps of one computation whose needs cannot be foreseen. It counts steps and
+/// not time, so that every run ends alike.
+#[derive(Clone)]
+pub struct Allowance {
+    budget: Budget,
+    what: &'static str,
+    bytes: usize,
+    steps: u64,
+    max_steps: u64,
+}
+
+impl Allowance {
+    pub fn with_max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Counts steps, and checks the budget.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<(), Failure> {
+        let reports = self.steps / STEPS_PER_REPORT;
+        self.steps = self.steps.saturating_add(steps as u64);
+        if self.steps > self.max_steps {
+            let limit = self.max_steps.try_into().unwrap_or(usize::MAX);
+            return Err(Failure::TooLarge { what: "steps of search", limit });
+        }
+        if self.steps / STEPS_PER_REPORT > reports {
+            self.budget.report("steps of search", self.steps, None)?;
+        }
+        Ok(self.budget.check()?)
+    }
+
+    #[inline]
+    pub fn hold(&mut self, bytes: usize) -> Result<(), Failure> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        self.budget.afford(self.what, self.bytes)
+    }
+
+    /// Counts only what a long number keeps on the heap.
+    #[inline]
+    pub fn hold_digits(&mut self, number: &Rational) -> Result<(), Failure> {
+        if number.as_words().is_some() { Ok(()) } else { self.hold(64 + number.bits() / 4) }
+    }
+
+    pub fn release(&mut self, bytes: usize) {
+        self.bytes = self.bytes.saturating_sub(bytes);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_watcher_stops_work_without_another_thread() {
+        let polls = AtomicUsize::new(0);
+        let budget = Budget::polling(move || (polls.fetch_add(1, Relaxed) == 2).then_some(Stop::OutOfTime));
+        let stop = (0..3 * CHECKS_PER_POLL).find_map(|_| budget.check().err());
+        assert_eq!(stop, Some(Stop::OutOfTime));
+        budget.resume();
+        assert_eq!(budget.report("steps", 1, None), Ok(()));
+    }
+
+    #[test]
+    fn the_allowance_follows_the_limit_on_memory() {
+        let budget = Budget::default();
+        budget.limit_memory(2_000);
+        let mut allowance = budget.allowance("a table").with_max_steps(10);
+        assert_eq!(allowance.hold(1_000), Ok(()));
+        assert_eq!(allowance.hold(1), Err(Failure::NeedsMemory { what: "a table", limit: 1_000 }));
+        allowance.release(500);
+        assert_eq!(allowance.hold(1), Ok(()));
+        assert_eq!(allowance.spend(10), Ok(()));
+        assert!(allowance.spend(1).is_err_and(Failure::is_too_large));
     }
 }

@@ -1,8 +1,8 @@
 //! Numbers, linear algebra and linear programming. Nothing here knows of games.
 
+mod approximate;
 mod budget;
 pub mod decimal;
-pub mod forms;
 mod fractions;
 mod interval;
 pub mod linear;
@@ -16,7 +16,8 @@ mod simd;
 pub mod simplest;
 mod surd;
 
-pub use budget::{Budget, Progress, Stop};
+pub use approximate::Approximate;
+pub use budget::{Allowance, Budget, DEFAULT_MEMORY, Failure, Progress, Stop};
 pub use fractions::{Fractions, ProductSum, bit_length, sign_of};
 pub use interval::{Interval, Real};
 pub use matrix::Matrix;

@@ -57,7 +57,7 @@ pub fn layout(value: &Value) -> Document {
 /// An approximate number, with its bound if it has one.
 pub fn approximate(value: &Value) -> String {
     match value {
-        Value::Approximate(number) if let Some(within) = number.bound => {
+        Value::Approximate(number) if let Some(within) = number.known_bound() => {
             format!("{} (to within {})", value.brief(), bound(within))
         }
         _ => value.brief(),

@@ -1,9 +1,8 @@
 //! Running the command, and finding the files that drive the tests.
 
-use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fmt, fs};
 
 use assert_cmd::Command;
 use tempfile::TempDir;

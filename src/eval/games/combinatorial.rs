@@ -8,7 +8,7 @@ use crate::diagnostic::{At, Code, Diagnostic, Result, error};
 use crate::eval::code::{Kind, Node};
 use crate::eval::machine::{Frame, Machine};
 use crate::eval::value::{GameCall, Part, Position, Value};
-use crate::solve::combinatorial::search::{self, Failure, Frontier, Options, Search, Searched};
+use crate::solve::combinatorial::search::{self, Frontier, Options, Search, SearchError, Searched};
 
 pub enum OptionsCode {
     Shared(Node),
@@ -82,9 +82,9 @@ impl Machine {
         let (mut memory, budget) = (self.positions.take().unwrap_or_default(), self.budget.clone());
         let mut search = Search::new(self, &mut memory, &budget);
         let answer = ask(&mut search).map_err(|failure| match failure {
-            Failure::Rule(error) => unfinished(error, search.frontier()),
-            Failure::Solve(failure) => unfinished(failure.into(), search.frontier()),
-            Failure::Loop(cycle) => recurring(cycle),
+            SearchError::Rule(error) => unfinished(error, search.frontier()),
+            SearchError::Solve(failure) => unfinished(failure.into(), search.frontier()),
+            SearchError::Loop(cycle) => recurring(cycle),
         })?;
         self.positions = (!memory.is_crowded()).then_some(memory);
         Ok(answer)

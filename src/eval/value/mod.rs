@@ -20,8 +20,8 @@ use super::builtin::Builtin;
 use super::code::Closure;
 use super::games::Game;
 use super::games::sequential::Behaviour;
-use crate::diagnostic::{Result, error};
-use crate::math::Rational;
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::math::{Approximate, Rational};
 
 #[derive(Clone, Default)]
 pub enum Value {
@@ -31,6 +31,7 @@ pub enum Value {
     Nothing,
     Truth(bool),
     Number(Rational),
+    /// The value is always finite.
     Approximate(Rc<Approximate>),
     Text(Rc<String>),
     List(Rc<List>),
@@ -50,29 +51,14 @@ pub enum Value {
 
 const _: () = assert!(size_of::<Result<Value>>() == 16, "a result must stay two words for calls to be cheap");
 
-pub struct Approximate {
-    /// Always finite.
-    pub value: f64,
-    /// How far the true number can be, where that is known.
-    pub bound: Option<f64>,
-}
-
 impl Value {
     pub fn approximate(value: f64) -> Result<Self> {
-        Self::estimate(value, None)
+        Approximate::unbounded(value).try_into()
     }
 
     /// An approximate number that is known to be within `bound` of the true one.
     pub fn bounded(value: f64, bound: f64) -> Result<Self> {
-        Self::estimate(value, Some(bound))
-    }
-
-    fn estimate(value: f64, bound: Option<f64>) -> Result<Self> {
-        if !value.is_finite() {
-            return Err(error!(TooLarge, "this is too large for an approximate number")
-                .help("approximate numbers reach about 1e308"));
-        }
-        Ok(Self::Approximate(Rc::new(Approximate { value, bound })))
+        Approximate::within(value, bound).try_into()
     }
 
     #[inline]
@@ -129,6 +115,18 @@ impl Value {
             Self::Position(_) => "a position",
             Self::Form(_) => "a game value",
         }
+    }
+}
+
+impl TryFrom<Approximate> for Value {
+    type Error = Diagnostic;
+
+    fn try_from(number: Approximate) -> Result<Self> {
+        if !number.value.is_finite() {
+            return Err(error!(TooLarge, "this is too large for an approximate number")
+                .help("approximate numbers reach about 1e308"));
+        }
+        Ok(Self::Approximate(Rc::new(number)))
     }
 }
 

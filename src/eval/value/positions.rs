@@ -9,10 +9,9 @@ use super::text::Writer;
 use super::{Summary, Value};
 use crate::diagnostic::{Result, error};
 use crate::eval::code::Closure;
-use crate::math::forms::{Form, FormFailure, Forms};
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::combinatorial::{self as model, Colour, Edge};
-use crate::solve::SolveError;
+use crate::solve::combinatorial::forms::{Form, Forms};
 use crate::solve::combinatorial::octal::code_text;
 use crate::solve::combinatorial::search::nim_heaps;
 
@@ -155,11 +154,8 @@ fn not_dyadic(number: &Rational) -> crate::diagnostic::Diagnostic {
 }
 
 impl GameValue {
-    fn apply<T>(
-        &self,
-        operation: impl FnOnce(&mut Forms) -> std::result::Result<T, FormFailure>,
-    ) -> Result<T> {
-        Ok(operation(&mut Forms::default()).map_err(SolveError::from)?)
+    fn apply<T>(&self, operation: impl FnOnce(&mut Forms) -> std::result::Result<T, Failure>) -> Result<T> {
+        Ok(operation(&mut Forms::default()).map_err(Failure::from)?)
     }
 
     pub fn negated(&self) -> Result<Value> {

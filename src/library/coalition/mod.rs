@@ -15,10 +15,10 @@ use super::games::{any_game, not_applicable};
 use crate::diagnostic::Result;
 use crate::eval::games::{Coalitional, Game};
 use crate::eval::{Builtin, Call, Value};
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS};
+use crate::solve::Solved;
 use crate::solve::coalition::TOO_MANY_COALITIONS;
-use crate::solve::{SolveError, Solved};
 
 pub fn builtins() -> Vec<Builtin> {
     [constructors::builtins, splits::builtins, stability::builtins, properties::builtins]
@@ -42,7 +42,7 @@ fn solved<T>(
     solver: impl FnOnce(&CoalitionGame, &Budget) -> Solved<T>,
 ) -> Result<T> {
     solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure {
-        SolveError::TooLarge { what: TOO_MANY_COALITIONS, .. } if game.players.len() > MAX_LISTED_PLAYERS => {
+        Failure::TooLarge { what: TOO_MANY_COALITIONS, .. } if game.players.len() > MAX_LISTED_PLAYERS => {
             game.too_many_players().help("`solve` gives what the game's structure tells without them")
         }
         failure => failure.into(),

@@ -7,13 +7,13 @@ use crate::diagnostic::wording::listed;
 use crate::document::Document;
 use crate::eval::games::Coalitional;
 use crate::eval::{Call, Value};
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS, Voting};
 use crate::render::coalition::{self as layouts, Column, amount};
 use crate::render::numbers::exact;
+use crate::solve::Solved;
 use crate::solve::coalition::core::{self, Stability};
 use crate::solve::coalition::{nucleolus, partition, power, properties};
-use crate::solve::{SolveError, Solved};
 
 /// A report should come at once: it calls a rule for every coalition of this many players at most,
 const MOST_PLAYERS: usize = 20;
@@ -76,7 +76,7 @@ impl Report<'_> {
         let is_too_long =
             self.model.players() > most_players && matches!(self.model, CoalitionGame::Table(_));
         match (!is_too_long).then(|| solver(self.model, self.budget)) {
-            None | Some(Err(SolveError::TooLarge { .. })) => {
+            None | Some(Err(Failure::TooLarge { .. })) => {
                 self.left_out.push(part);
                 Ok(None)
             }

@@ -8,9 +8,8 @@ use crate::library::explain;
 use crate::library::strategic::{all_of, limit, per_player};
 use crate::math::Rational;
 use crate::model::coalition::Allocation;
-use crate::render::coalition as layouts;
 use crate::render::numbers::exact;
-use crate::render::{MOST_ROWS, left_out};
+use crate::render::{MOST_ROWS, coalition as layouts, left_out};
 use crate::solve::coalition::{core, partition, winning};
 
 pub fn builtins() -> Vec<Builtin> {

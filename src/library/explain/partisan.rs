@@ -8,11 +8,10 @@ use crate::diagnostic::Result;
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Value};
-use crate::math::Budget;
-use crate::math::forms::{Form, Forms};
+use crate::math::{Budget, Failure};
 use crate::model::combinatorial::Side;
 use crate::render::combinatorial::{in_words, side_title};
-use crate::solve::SolveError;
+use crate::solve::combinatorial::forms::{Form, Forms};
 use crate::solve::combinatorial::search::Winner;
 
 const MOST_PARTS: usize = 3;
@@ -42,7 +41,7 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
             }
             None => form_of(call, &part.clone().into())?,
         };
-        total = forms.sum(&total, &form, &budget).map_err(SolveError::from)?;
+        total = forms.sum(&total, &form, &budget).map_err(Failure::from)?;
         if place < MOST_LINES {
             rows.push(vec![Cell::text(part_name(part)), Cell::text(text(&form, &budget))]);
         }
@@ -78,7 +77,7 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
         for (place, (option, value)) in options.iter().zip(&values).enumerate() {
             let mut better = None;
             for other in &values {
-                if forms.compare(other, value, &budget).map_err(SolveError::from)? == Some(preferred) {
+                if forms.compare(other, value, &budget).map_err(Failure::from)? == Some(preferred) {
                     better = Some(format!("{} is better", text(other, &budget)));
                     break;
                 }
@@ -107,7 +106,7 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
     let (written, are_numbers) =
         (format!("{{{left} | {right}}}"), best.iter().flatten().all(|value| value.as_number().is_some()));
     let [left, right] = best;
-    let form = forms.from_options(left, right, &budget).map_err(SolveError::from)?;
+    let form = forms.from_options(left, right, &budget).map_err(Failure::from)?;
     let ending = match text(&form, &budget) {
         simplest if simplest == written => "which is as simple as it gets".into(),
         simplest if are_numbers && form.as_number().is_some() => {
@@ -131,7 +130,7 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
 /// Who wins a position of this value, and why.
 pub fn outcome(form: &Form, budget: &Budget) -> Result<(Document, Winner)> {
     let (relation, winner) =
-        match Forms::default().compare(form, &Form::zero(), budget).map_err(SolveError::from)? {
+        match Forms::default().compare(form, &Form::zero(), budget).map_err(Failure::from)? {
             Some(Ordering::Greater) => ("above 0", Winner::Always(Side::Left)),
             Some(Ordering::Less) => ("below 0", Winner::Always(Side::Right)),
             Some(Ordering::Equal) => ("zero", Winner::Second),

@@ -10,9 +10,8 @@ use crate::eval::games::sequential::Play;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::explain;
 use crate::library::strategic::{all_of, equilibria, limit};
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::render::sequential as layouts;
-use crate::solve::SolveError;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::subgame_perfect;
 use crate::solve::sequential::subgames::Blocks;
@@ -94,7 +93,7 @@ fn perfect(call: &mut Call) -> Result<Value> {
         return equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into());
     }
     let equilibria = subgame_perfect::pure(game.model(), limit, budget).map_err(|failure| {
-        let is_too_large = matches!(failure, SolveError::TooLarge { .. });
+        let is_too_large = matches!(failure, Failure::TooLarge { .. });
         Diagnostic::from(failure)
             .maybe_help(is_too_large.then(|| "ask for one, with `limit: 1` or `mixed: true`".into()))
     })?;

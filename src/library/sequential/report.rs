@@ -10,10 +10,9 @@ use crate::diagnostic::{Code, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::{Play, Sequential};
 use crate::eval::{Call, Machine, Value};
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::render::numbers::{exact, with_decimal};
 use crate::render::{sequential as layouts, trees, values};
-use crate::solve::SolveError;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
 use crate::solve::sequential::subgame_perfect;
@@ -82,7 +81,7 @@ fn quick_optimum(game: &Built, budget: &Budget) -> Result<Option<Optimum>> {
     let most_moves = if game.arena.is_public { MOST_PUBLIC_MOVES } else { MOST_HIDDEN_MOVES };
     let is_small = game.model().graph.move_count() <= most_moves || has_perfect_information(game.model());
     match is_small.then(|| zero_sum::solve(game.model(), budget)) {
-        None | Some(Err(SolveError::TooLarge { .. })) => Ok(None),
+        None | Some(Err(Failure::TooLarge { .. })) => Ok(None),
         Some(optimum) => Ok(Some(optimum?)),
     }
 }
@@ -124,7 +123,7 @@ fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<
         || game.model().graph.move_count() <= MOST_SEARCHED_MOVES
         || has_perfect_information(game.model());
     let pure = match is_quick.then(|| subgame_perfect::pure(game.model(), Some(MOST_EQUILIBRIA), budget)) {
-        None | Some(Err(SolveError::TooLarge { .. })) => None,
+        None | Some(Err(Failure::TooLarge { .. })) => None,
         Some(pure) => Some(pure?),
     };
     let (title, equilibria, claim) = match pure {

@@ -6,9 +6,8 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::games::any_game;
-use crate::math::{Budget, Integer};
+use crate::math::{Budget, Failure, Integer};
 use crate::render::numbers::large_count;
-use crate::solve::SolveError;
 use crate::solve::sequential::reduced_form::Plans;
 use crate::solve::sequential::size;
 
@@ -49,9 +48,9 @@ fn strategic(call: &mut Call) -> Result<Value> {
 }
 
 pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)> {
-    let refusal = |failure: SolveError| -> Diagnostic {
+    let refusal = |failure: Failure| -> Diagnostic {
         match (&failure, Plans::count(game.model(), budget)) {
-            (SolveError::TooLarge { .. }, Ok(counts)) => {
+            (Failure::TooLarge { .. }, Ok(counts)) => {
                 let text = |count: &Integer| match *count < Integer::from(10).pow(Plans::MAX_COUNT_EXPONENT) {
                     true => large_count(count),
                     false => format!("at least 1e{}", Plans::MAX_COUNT_EXPONENT),

@@ -1,11 +1,8 @@
 //! Approximate numbers in mixes: reading them from arguments, and giving the answers that rest on them.
 
-use std::rc::Rc;
-
 use crate::diagnostic::{Result, error};
 use crate::eval::Value;
 use crate::eval::games::Strategic;
-use crate::eval::value::Approximate;
 use crate::math::Rational;
 use crate::math::decimal::{power_of_ten, significant};
 use crate::solve::strategic::many_players::{BOUND, payoff_range};
@@ -16,13 +13,9 @@ const SLACK: i64 = -9;
 /// A number within `error` of `value`, where that is known.
 pub fn within(value: &Rational, error: Option<f64>) -> Result<Value> {
     let float = value.to_f64();
-    Value::approximate(float)?;
     // A fifth more covers the rounding of the bound, here and in print.
     let bound = error.map(|error| (1.2 * (error + 8.0 * f64::EPSILON * float.abs())).max(BOUND));
-    Ok(Value::Approximate(Rc::new(Approximate {
-        value: float,
-        bound: bound.filter(|bound| bound.is_finite()),
-    })))
+    Value::bounded(float, bound.unwrap_or(f64::INFINITY))
 }
 
 /// A mix with approximate probabilities as an exact one, scaled to add up to 1. Anything else stays as it is.
@@ -66,7 +59,9 @@ impl Blur {
             mixes.iter().filter(|(player, _)| ignored.is_none_or(|own| game.players[own] != **player));
         let shares = counted.filter_map(|(_, mix)| mix.entries("a mix").ok()).flat_map(|mix| mix.values());
         let bounds: Vec<Option<f64>> = shares
-            .filter_map(|share| if let Value::Approximate(share) = share { Some(share.bound) } else { None })
+            .filter_map(
+                |share| if let Value::Approximate(share) = share { Some(share.known_bound()) } else { None },
+            )
             .collect();
         if bounds.is_empty() {
             return Self::Exact;

@@ -10,9 +10,8 @@ use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::explain;
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::render::{MOST_ROWS, left_out, strategic as layouts};
-use crate::solve::SolveError;
 use crate::solve::strategic::expectation::{Equilibrium, verified};
 use crate::solve::strategic::many_players::Proved;
 use crate::solve::strategic::{bimatrix, loops, pure};
@@ -73,8 +72,8 @@ fn pareto(call: &mut Call) -> Result<Value> {
     profiles_value(game, profiles, ["efficient profile", "efficient profiles"])
 }
 
-fn suggesting_limit(failure: SolveError) -> Diagnostic {
-    let is_too_large = matches!(failure, SolveError::TooLarge { .. });
+fn suggesting_limit(failure: Failure) -> Diagnostic {
+    let is_too_large = matches!(failure, Failure::TooLarge { .. });
     Diagnostic::from(failure)
         .maybe_help(is_too_large.then(|| "ask for some of them: `nash(g, limit: 10)`".into()))
 }

@@ -10,11 +10,11 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
-use crate::math::Budget;
 use crate::math::roots::Accuracy;
+use crate::math::{Budget, Failure};
 use crate::render::many_players as layouts;
+use crate::solve::Solved;
 use crate::solve::strategic::many_players::{self, Doubt, Findings, Goal, Proved};
-use crate::solve::{SolveError, Solved};
 
 /// The equilibria that a failure shows, and the characters of each.
 const MOST_SHOWN: usize = 4;
@@ -58,7 +58,7 @@ impl Kind {
         budget: &Budget,
     ) -> Result<(Vec<Proved>, bool)> {
         let findings = self.search(game, limit.map_or(Goal::All, Goal::UpTo), budget).map_err(|failure| {
-            let can_help = limit.is_none() && matches!(failure, SolveError::TooLarge { .. });
+            let can_help = limit.is_none() && matches!(failure, Failure::TooLarge { .. });
             Diagnostic::from(failure).maybe_help(can_help.then(|| self.smaller_questions(game, 10)))
         })?;
         let is_complete = findings.is_complete();

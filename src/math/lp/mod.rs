@@ -16,7 +16,8 @@ mod scaling;
 #[cfg(test)]
 mod tests;
 
-use super::{Budget, Fractions, Integer, ProductSum, Rational, Stop};
+use super::{Budget, Fractions, Integer, ProductSum, Rational};
+use crate::math::Failure;
 use constraints::Constraints;
 use exact::Simplex;
 use guide::Guide;
@@ -27,6 +28,8 @@ use scaling::{Focus, Scaling};
 /// The most that rows times variables may come to, unless the program is sparse: a tableau keeps a
 /// float for each.
 pub const MAX_CELLS: usize = 50_000_000;
+const TOO_LARGE: Failure = Failure::TooLarge { what: "cells in a linear program", limit: MAX_CELLS };
+const UNVERIFIED: Failure = Failure::Unverified("the solution of a linear program");
 
 /// Exact pivots to try before a fresh guide, scaled another way, has one more go.
 const PATIENCE: usize = 4;
@@ -59,21 +62,6 @@ pub struct Solution {
     /// One for each row: what a unit more of its bound is worth. Never negative for `AtMost`, and
     /// never positive for `AtLeast`.
     pub duals: Fractions,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    Stopped(Stop),
-    /// The program has more than `MAX_CELLS`, and is not sparse enough to do without a tableau.
-    TooLarge,
-    /// The proof of the outcome did not hold, which is a bug.
-    Unverified,
-}
-
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
 }
 
 /// A region to optimise over. Each solve starts from the basis at which the last one ended, so a
@@ -134,7 +122,7 @@ impl Program {
             budget,
         };
         if !proof.holds(task)? {
-            return Err(Failure::Unverified);
+            return Err(UNVERIFIED);
         }
         Ok(match proof {
             Proof::Infeasible { .. } => Outcome::Infeasible,
@@ -180,5 +168,5 @@ fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result
         return Ok(proof);
     }
     let scaling = Scaling::new(task.constraints, Focus::Typical);
-    Simplex::new(task, &scaling, is_basic, None)?.run(usize::MAX)?.ok_or(Failure::Unverified)
+    Simplex::new(task, &scaling, is_basic, None)?.run(usize::MAX)?.ok_or(UNVERIFIED)
 }

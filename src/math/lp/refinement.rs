@@ -4,14 +4,14 @@
 //! bounds that give those values pose the same problem near the vertex, but magnified. A round costs
 //! a run of the guide and a few exact solves, and does the work of hundreds of exact pivots.
 
+use super::Task;
 use super::constraints::Range;
 use super::exact::Simplex;
 use super::guide::Guide;
 use super::kernel::{Kernel, repair};
 use super::proof::Proof;
 use super::scaling::{Focus, Scaling};
-use super::{Failure, Task};
-use crate::math::{Integer, Stop, bit_length, sign_of};
+use crate::math::{Failure, Integer, Stop, bit_length, sign_of};
 
 const ROUNDS: usize = 40;
 /// In bits, how far a value is left standing above the worst violation.

@@ -3,6 +3,7 @@ mod sparse;
 use fastrand::Rng;
 
 use super::*;
+use crate::math::Stop;
 
 struct Row {
     coefficients: Vec<Rational>,

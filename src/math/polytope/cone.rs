@@ -7,9 +7,9 @@
 
 use dashu_base::Gcd;
 
-use super::vertices::{MAX_BYTES, WalkError};
+use super::vertices::MAX_BYTES;
 use super::{BitSet, Dictionary};
-use crate::math::{Budget, Integer, sign_of};
+use crate::math::{Budget, Failure, Integer, sign_of};
 
 pub struct Ray {
     /// How fast each row's variable falls.
@@ -19,14 +19,14 @@ pub struct Ray {
 }
 
 /// The edges that leave the current vertex: the directions in which no zero becomes negative.
-pub fn edges(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<Ray>, WalkError> {
+pub fn edges(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<Ray>, Failure> {
     let rays = column_rays(dictionary, dictionary.variables());
     cut_by_all(rays, dictionary.zero_rows().collect(), dictionary, budget)
 }
 
 /// The zeros of every vertex, as the rays of the cone over the polytope. Its extra coordinate
 /// scales the values, and has the number after the last variable.
-pub fn all_vertices(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<BitSet>, WalkError> {
+pub fn all_vertices(dictionary: &Dictionary, budget: &Budget) -> Result<Vec<BitSet>, Failure> {
     let (scale, rows) = (dictionary.variables(), 0..dictionary.basic().len());
     let mut rays = column_rays(dictionary, scale + 1);
     rays.iter_mut().for_each(|ray| ray.zeros.insert(scale));
@@ -52,7 +52,7 @@ fn cut_by_all(
     mut rows: Vec<usize>,
     dictionary: &Dictionary,
     budget: &Budget,
-) -> Result<Vec<Ray>, WalkError> {
+) -> Result<Vec<Ray>, Failure> {
     let dimension = rays.len();
     while !rows.is_empty() {
         let mut sides = vec![[0usize; 3]; rows.len()];
@@ -75,7 +75,7 @@ fn cut_by_all(
 }
 
 /// Where the row's bound crosses the faces between adjacent rays.
-fn crossings(rays: &[Ray], row: usize, dimension: usize, budget: &Budget) -> Result<Vec<Ray>, WalkError> {
+fn crossings(rays: &[Ray], row: usize, dimension: usize, budget: &Budget) -> Result<Vec<Ray>, Failure> {
     let inside: Vec<&Ray> = rays.iter().filter(|ray| sign_of(&ray.rates[row]) < 0).collect();
     let mut joined = Vec::new();
     for cut in rays.iter().filter(|ray| sign_of(&ray.rates[row]) > 0) {
@@ -92,7 +92,7 @@ fn crossings(rays: &[Ray], row: usize, dimension: usize, budget: &Budget) -> Res
                 continue;
             }
             if rays.len() + joined.len() >= limit {
-                return Err(WalkError::TooLarge { what: "edges of a polytope", limit });
+                return Err(Failure::TooLarge { what: "edges of a polytope", limit });
             }
             let rates =
                 kept.rates.iter().zip(&cut.rates).map(|(a, b)| a * &cut.rates[row] - b * &kept.rates[row]);

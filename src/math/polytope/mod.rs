@@ -14,4 +14,4 @@ pub use bit_set::BitSet;
 pub use cone::without_common_factor;
 pub use dictionary::{Dictionary, Place};
 pub use face::Face;
-pub use vertices::{WalkError, vertices};
+pub use vertices::vertices;

@@ -8,22 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::cone::{self, Ray};
 use super::{BitSet, Dictionary, Face};
-use crate::math::{Budget, Integer, Stop};
+use crate::math::{Budget, Failure, Integer};
 
 /// The memory that a walk may take, roughly.
 pub(super) const MAX_BYTES: usize = 250_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WalkError {
-    Stopped(Stop),
-    TooLarge { what: &'static str, limit: usize },
-}
-
-impl From<Stop> for WalkError {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
 
 /// The zeros of the first `most` vertices that are `wanted`, in a fixed order. `most` is at least 1.
 pub fn vertices(
@@ -31,7 +19,7 @@ pub fn vertices(
     most: usize,
     wanted: impl Fn(&BitSet) -> bool,
     budget: &Budget,
-) -> Result<Vec<BitSet>, WalkError> {
+) -> Result<Vec<BitSet>, Failure> {
     let mut dictionary = face.dictionary().clone();
     let mut walk = Walk { pending: Vec::new(), seen: FxHashSet::default() };
     walk.reach(dictionary.zeros())?;
@@ -79,13 +67,13 @@ struct Walk {
 }
 
 impl Walk {
-    fn reach(&mut self, vertex: BitSet) -> Result<(), WalkError> {
+    fn reach(&mut self, vertex: BitSet) -> Result<(), Failure> {
         if self.seen.contains(&vertex) {
             return Ok(());
         }
         let limit = MAX_BYTES / (3 * vertex.bytes());
         if self.seen.len() == limit {
-            return Err(WalkError::TooLarge { what: "vertices of a polytope", limit });
+            return Err(Failure::TooLarge { what: "vertices of a polytope", limit });
         }
         self.seen.insert(vertex.clone());
         self.pending.push(vertex);
@@ -93,7 +81,7 @@ impl Walk {
     }
 
     /// Follows the columns that are edges, and an edge that lifts each row at zero. True if that is all of them.
-    fn follow_easy_edges(&mut self, dictionary: &mut Dictionary, budget: &Budget) -> Result<bool, WalkError> {
+    fn follow_easy_edges(&mut self, dictionary: &mut Dictionary, budget: &Budget) -> Result<bool, Failure> {
         let end = |at: &Dictionary, column| at.zeros_after_step(column, &at.blocking_rows(column));
         let mut is_simple = true;
         for column in 0..dictionary.nonbasic().len() {

@@ -5,8 +5,8 @@
 //! has weight. A linear program tells whether any such weights satisfy the system.
 
 use super::{Meter, System};
-use crate::math::lp::{Domain, Failure, Outcome, Program, Relation};
-use crate::math::{Rational, sign_of};
+use crate::math::lp::{Domain, Outcome, Program, Relation};
+use crate::math::{Failure, Rational, sign_of};
 
 /// Beyond this many terms, only single rows over the whole simplices are tried.
 const MOST_TERMS: usize = 256;

@@ -5,8 +5,8 @@
 //! when the rows in one of them alone leave it at most a point.
 
 use super::{Coordinate, Meter, Solutions, Status, System};
-use crate::math::Rational;
-use crate::math::lp::{Domain, Failure, Outcome, Program, Relation};
+use crate::math::lp::{Domain, Outcome, Program, Relation};
+use crate::math::{Failure, Rational};
 
 /// The solutions along one block, if there is one with every variable positive.
 pub struct Section {

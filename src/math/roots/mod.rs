@@ -25,9 +25,9 @@ pub use basis::Basis;
 pub use system::System;
 
 use self::search::{Care, Ending};
-use super::lp::Failure;
 use super::random::Random;
 use super::{Budget, Integer, Rational, Surd};
+use crate::math::Failure;
 
 /// A coordinate that is not exact is within `2^-ACCURATE_BITS` of the truth.
 pub const ACCURATE_BITS: usize = 90;

@@ -6,8 +6,7 @@ use super::cell::Cell;
 use super::enclosure::{Enclosure, newton};
 use super::verdict::{self, Verdict};
 use super::{Meter, Root, System, boundary, exclusion};
-use crate::math::lp::Failure;
-use crate::math::{Interval, Stop};
+use crate::math::{Failure, Interval, Stop};
 
 /// Newton's method is tried in cells narrower than this.
 const NEWTON_WIDTH: f64 = 0.2;

@@ -8,8 +8,7 @@
 use super::enclosure::{Enclosure, newton};
 use super::verdict::{self, Verdict};
 use super::{Accuracy, Meter, Root, System, floats, linear};
-use crate::math::lp::Failure;
-use crate::math::{Matrix, Rational, Stop, Surd, nearby_fraction};
+use crate::math::{Failure, Matrix, Rational, Stop, Surd, nearby_fraction};
 
 const DESCENT_STEPS: usize = 60;
 /// How closely the simple fractions must match, in turn.

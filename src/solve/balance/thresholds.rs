@@ -5,8 +5,7 @@
 //! 2^-320 without one gives an approximate end. So a change costs a few hundred questions at most.
 
 use crate::math::simplest::simplest_fraction;
-use crate::math::{Budget, Integer, Rational, bit_length};
-use crate::solve::SolveError;
+use crate::math::{Budget, Failure, Integer, Rational, bit_length};
 
 pub const MAX_SAMPLES: usize = 1_000_000;
 const MAX_STRETCHES: usize = 10_000;
@@ -37,13 +36,13 @@ struct Scan<'a, T, E> {
 }
 
 /// `from` is below `to`, and `step` above 0. Neither end itself is asked about.
-pub fn stretches<T: PartialEq, E: From<SolveError>>(
+pub fn stretches<T: PartialEq, E: From<Failure>>(
     [from, to, step]: [&Rational; 3],
     ask: &mut dyn FnMut(&Rational) -> Result<T, E>,
     budget: &Budget,
 ) -> Result<Vec<Stretch<T>>, E> {
     let samples = ((to - from) / step).ceil().as_usize().filter(|&samples| samples <= MAX_SAMPLES);
-    let samples = samples.ok_or(SolveError::TooLarge { what: "steps", limit: MAX_SAMPLES })?;
+    let samples = samples.ok_or(Failure::TooLarge { what: "steps", limit: MAX_SAMPLES })?;
     let tiny = |bits| (to - from).min(Rational::ONE) * Rational::new(1, 2).pow(bits);
     let mut scan = Scan { ask, from, to, narrowest: tiny(NARROWEST_BITS), hair: tiny(HAIR_BITS) };
     let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
@@ -51,13 +50,13 @@ pub fn stretches<T: PartialEq, E: From<SolveError>>(
     let mut answer = (scan.ask)(&last)?;
     let mut changes = 0;
     for sample in 1..=samples {
-        budget.report("steps", sample as u64, Some(samples as u64)).map_err(SolveError::from)?;
+        budget.report("steps", sample as u64, Some(samples as u64)).map_err(Failure::from)?;
         let place = if sample == samples { to - &scan.hair } else { from + step * Rational::from(sample) };
         let there = (scan.ask)(&place)?;
         while last < place && there != answer {
             changes += 1;
             if changes > MAX_STRETCHES {
-                return Err(SolveError::TooLarge { what: "ranges", limit: MAX_STRETCHES }.into());
+                return Err(Failure::TooLarge { what: "ranges", limit: MAX_STRETCHES }.into());
             }
             let (end, beyond) = scan.change(last, &answer, place.clone())?;
             let next = (scan.ask)(&beyond)?;
@@ -128,7 +127,7 @@ mod tests {
     fn ends<T: PartialEq>(answer: impl Fn(&Rational) -> T) -> Vec<End> {
         let range = [Rational::ZERO, Rational::whole(10), Rational::new(1, 10)];
         let found =
-            stretches::<T, SolveError>(range.each_ref(), &mut |place| Ok(answer(place)), &Budget::default());
+            stretches::<T, Failure>(range.each_ref(), &mut |place| Ok(answer(place)), &Budget::default());
         found.unwrap().into_iter().skip(1).map(|stretch| stretch.from).collect()
     }
 

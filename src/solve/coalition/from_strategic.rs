@@ -5,17 +5,17 @@
 //! multisets of moves for each size where the strategic game is stored by counts.
 
 use super::TOO_MANY_COALITIONS;
-use crate::math::{Budget, Matrix, Rational, Stop};
+use crate::math::{Budget, Failure, Matrix, Rational, Stop};
 use crate::model::coalition::{MAX_LISTED_PLAYERS, WorthTable, members};
 use crate::model::profiles::{multiset_count, next_multiset};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
+use crate::solve::Solved;
 use crate::solve::strategic::zero_sum;
-use crate::solve::{SolveError, Solved};
 
 pub fn coalitional(game: &StrategicGame, budget: &Budget) -> Solved<WorthTable> {
     let players = game.players();
     if players > MAX_LISTED_PLAYERS {
-        return Err(SolveError::TooLarge { what: TOO_MANY_COALITIONS, limit: 1 << MAX_LISTED_PLAYERS });
+        return Err(Failure::TooLarge { what: TOO_MANY_COALITIONS, limit: 1 << MAX_LISTED_PLAYERS });
     }
     let mut worths = vec![Rational::ZERO];
     if !game.is_stored_by_counts() {
@@ -27,7 +27,7 @@ pub fn coalitional(game: &StrategicGame, budget: &Budget) -> Solved<WorthTable> 
     }
     let multisets = |size| multiset_count(game.shape()[0], size).unwrap_or(usize::MAX);
     if multisets(players / 2).saturating_mul(multisets(players.div_ceil(2))) > MAX_PAYOFFS {
-        return Err(SolveError::TooLarge { what: "pairs of joint moves", limit: MAX_PAYOFFS });
+        return Err(Failure::TooLarge { what: "pairs of joint moves", limit: MAX_PAYOFFS });
     }
     for size in 1..=players {
         budget.report("sizes of coalition", size as u64 - 1, Some(players as u64))?;

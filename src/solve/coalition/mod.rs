@@ -17,14 +17,13 @@ pub mod winning;
 
 use std::borrow::Cow;
 
-use super::{SolveError, Solved};
-use crate::math::Budget;
+use super::Solved;
+use crate::math::{Budget, Failure};
 use crate::model::coalition::{CoalitionGame, MAX_LISTED_PLAYERS, WorthTable};
 
 /// The `what` of the error for a game whose coalitions cannot be listed.
 pub const TOO_MANY_COALITIONS: &str = "coalitions";
 
 fn table_of<'a>(game: &'a CoalitionGame, budget: &Budget) -> Solved<Cow<'a, WorthTable>> {
-    game.table(budget)?
-        .ok_or(SolveError::TooLarge { what: TOO_MANY_COALITIONS, limit: 1 << MAX_LISTED_PLAYERS })
+    game.table(budget)?.ok_or(Failure::TooLarge { what: TOO_MANY_COALITIONS, limit: 1 << MAX_LISTED_PLAYERS })
 }

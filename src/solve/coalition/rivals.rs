@@ -7,9 +7,9 @@
 use std::collections::BinaryHeap;
 
 use super::weights::{WholeVoting, classes};
-use crate::math::{Budget, Integer, Stop, bit_length};
+use crate::math::{Budget, Failure, Integer, Stop, bit_length};
 use crate::model::coalition::Coalition;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// The memory for one list of totals, of which there are three at a time.
 const MAX_LIST_BYTES: usize = 140_000_000;
@@ -112,7 +112,7 @@ fn reachable(bundles: &[Bundle], most: &Integer, budget: &Budget) -> Solved<Vec<
                 merged.push((total, index));
             }
             if merged.len() + older.len() > limit {
-                return Err(SolveError::TooLarge { what: "totals of weights", limit });
+                return Err(Failure::TooLarge { what: "totals of weights", limit });
             }
         }
         merged.extend(older.cloned());

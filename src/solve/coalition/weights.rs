@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use dashu_base::Gcd;
 
-use crate::math::{Budget, Integer, Rational, bit_length};
+use crate::math::{Budget, Failure, Integer, Rational, bit_length};
 use crate::model::coalition::{Coalition, Voting};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// The memory that the scaled numbers may take.
 const MAX_BITS: usize = 800_000_000;
@@ -20,7 +20,7 @@ pub fn in_whole_units(numbers: &[Rational], budget: &Budget) -> Solved<(Vec<Inte
         top = top.gcd(number.numerator()).into();
         bottom *= number.denominator() / Integer::from((&bottom).gcd(number.denominator()));
         if bit_length(&bottom) > limit {
-            return Err(SolveError::TooLarge { what: "bits in a common denominator", limit });
+            return Err(Failure::TooLarge { what: "bits in a common denominator", limit });
         }
     }
     let top = top.max(Integer::ONE);

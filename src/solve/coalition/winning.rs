@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::splits::find_smallest;
 use super::table_of;
 use super::weights::{WholeVoting, heaviest_first};
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
 const MAX_MEMBERS: usize = 10_000_000;
 
@@ -63,10 +63,10 @@ impl Found {
     fn add(&mut self, coalition: Coalition) -> Solved<()> {
         self.members += coalition.len();
         if self.coalitions.len() == MAX_RESULTS {
-            return Err(SolveError::TooLarge { what: "minimal winning coalitions", limit: MAX_RESULTS });
+            return Err(Failure::TooLarge { what: "minimal winning coalitions", limit: MAX_RESULTS });
         }
         if self.members > MAX_MEMBERS {
-            return Err(SolveError::TooLarge {
+            return Err(Failure::TooLarge {
                 what: "members of minimal winning coalitions",
                 limit: MAX_MEMBERS,
             });
@@ -139,6 +139,6 @@ mod tests {
         let count =
             |quota| minimal_winning(&voting(&[1; 200], quota), &Budget::default()).map(|all| all.len());
         assert_eq!(count(199), Ok(200));
-        assert!(matches!(count(101), Err(SolveError::TooLarge { limit: MAX_MEMBERS, .. })));
+        assert!(matches!(count(101), Err(Failure::TooLarge { limit: MAX_MEMBERS, .. })));
     }
 }

@@ -1,11 +1,11 @@
 //! Keeps a list of moves within memory, however many and however long its heaps are.
 
-use crate::math::{Integer, bit_length};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::math::{Failure, Integer, bit_length};
+use crate::solve::{MAX_RESULTS, Solved};
 
 const MAX_BYTES: usize = 1 << 28;
 
-pub const TOO_MANY_MOVES: SolveError = SolveError::TooLarge { what: "moves", limit: MAX_RESULTS };
+pub const TOO_MANY_MOVES: Failure = Failure::TooLarge { what: "moves", limit: MAX_RESULTS };
 
 /// Collects moves that each leave at most `heap_count` heaps, none above `largest`.
 pub fn list<Move>(
@@ -15,6 +15,6 @@ pub fn list<Move>(
 ) -> Solved<Vec<Move>> {
     let bytes = heap_count.max(1) * (size_of::<Integer>() + bit_length(largest) / 8);
     let limit = (MAX_BYTES / bytes).clamp(1, MAX_RESULTS);
-    let refusal = SolveError::TooLarge { what: "moves", limit };
+    let refusal = Failure::TooLarge { what: "moves", limit };
     moves.enumerate().map(|(count, next)| if count < limit { next } else { Err(refusal.clone()) }).collect()
 }

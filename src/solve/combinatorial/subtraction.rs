@@ -6,9 +6,9 @@
 use num_integer::Integer as _;
 
 use super::period::{Period, recurrence};
-use crate::math::{Budget, Integer};
+use crate::math::{Budget, Failure, Integer};
 use crate::model::combinatorial::Takes;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 const MAX_HEAPS: usize = 1 << 25;
 /// Some seconds of work.
@@ -80,7 +80,7 @@ impl Subtraction {
         mut next: impl FnMut(&[u32], &[usize]) -> u32,
         budget: &Budget,
     ) -> Solved<u32> {
-        let refusal = |limit| SolveError::TooLarge { what: "heap sizes without a period", limit };
+        let refusal = |limit| Failure::TooLarge { what: "heap sizes without a period", limit };
         let heap = heap / self.unit;
         if self.horizon.as_ref().is_some_and(|horizon| heap >= *horizon) {
             return Err(refusal(MAX_HEAPS.saturating_mul(self.unit)));
@@ -173,7 +173,7 @@ mod tests {
         assert_eq!(grundy(&[1 << 30], &((&huge + 1_u8) << 30_usize)), Ok(1));
         assert_eq!(grundy(&[1, 2, 1 << 30], &((1 << 30) - 2).into()), Ok(2));
         assert_eq!(grundy(&[1 << 30, (1 << 30) + 1], &(1 << 29).into()), Ok(0));
-        assert!(matches!(grundy(&[1, 2, 1 << 30], &huge), Err(SolveError::TooLarge { .. })));
+        assert!(matches!(grundy(&[1, 2, 1 << 30], &huge), Err(Failure::TooLarge { .. })));
     }
 
     #[test]

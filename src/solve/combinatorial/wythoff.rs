@@ -8,8 +8,8 @@
 
 use dashu_base::SquareRoot;
 
-use crate::math::{Budget, Integer};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Integer};
+use crate::solve::Solved;
 
 /// A strip holds the positions whose smaller heap is below its height. Lower strips reach further.
 const HEIGHTS: [usize; 4] = [8, 64, 512, 8192];
@@ -73,7 +73,7 @@ impl Grundy {
         if !mover_wins(heaps, false) {
             return Ok(0);
         }
-        let refusal = SolveError::TooLarge { what: "positions of Wythoff's game", limit: MAX_CELLS };
+        let refusal = Failure::TooLarge { what: "positions of Wythoff's game", limit: MAX_CELLS };
         let [small, large] = heaps.each_ref().map(|heap| usize::try_from(heap).unwrap_or(usize::MAX));
         let fits = |height: usize| {
             small < height && large < MAX_CELLS && cells_before(large + 1, height) <= MAX_CELLS as u64
@@ -184,7 +184,7 @@ mod tests {
         let (mut table, budget) = (Grundy::default(), Budget::default());
         assert_eq!(table.of(&loss, &budget), Ok(0));
         for heaps in [win, pair(&[7000, 7000]), pair(&[100, 1_000_000])] {
-            assert!(matches!(table.of(&heaps, &budget), Err(SolveError::TooLarge { .. })));
+            assert!(matches!(table.of(&heaps, &budget), Err(Failure::TooLarge { .. })));
         }
     }
 }

@@ -3,10 +3,10 @@
 //! The logarithms of the shares are integrated, so the shares stay positive and add up to 1 whatever
 //! the error. The method is Dormand and Prince's pair of orders 5 and 4, which chooses its own steps.
 
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::profiles::{next_multiset, next_profile};
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// Of each step, in the logarithm of a share.
 const TOLERANCE: f64 = 1e-12;
@@ -120,7 +120,7 @@ pub fn path(
             budget.check()?;
             steps += 1;
             if steps > MAX_STEPS {
-                return Err(SolveError::TooLarge { what: "steps of the integrator", limit: MAX_STEPS });
+                return Err(Failure::TooLarge { what: "steps of the integrator", limit: MAX_STEPS });
             }
             let tried = length.min(left);
             let (next, error) = field.step(&point, tried);

@@ -4,8 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{State, Strategies, Terms};
-use crate::math::Rational;
-use crate::solve::SolveError;
+use crate::math::{Failure, Rational};
 
 pub const MAX_STATES: usize = 1_000_000;
 pub const JOINT_STATES: &str = "states of the two strategies together";
@@ -60,7 +59,7 @@ impl<'a, S: Strategies> Chain<'a, S> {
         }
         self.states[state] = Some(found);
         if self.states.len() > MAX_STATES {
-            return Err(SolveError::TooLarge { what: JOINT_STATES, limit: MAX_STATES }.into());
+            return Err(Failure::TooLarge { what: JOINT_STATES, limit: MAX_STATES }.into());
         }
         Ok(())
     }

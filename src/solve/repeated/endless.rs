@@ -6,8 +6,8 @@
 use super::chain::{Chain, JOINT_STATES};
 use super::{Strategies, Terms};
 use crate::math::linear::System;
-use crate::math::{Budget, Fractions, Integer, Matrix, Rational};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational};
+use crate::solve::Solved;
 
 const MAX_CERTAIN_STATES: usize = 20_000;
 const MAX_RANDOM_STATES: usize = 1_000;
@@ -21,13 +21,13 @@ pub fn for_ever<S: Strategies>(
     // For each state, the first round in which it can occur.
     let (mut rounds, mut state) = (vec![1], 0);
     while state < chain.state_count() {
-        budget.report("states", state as u64, None).map_err(SolveError::from)?;
+        budget.report("states", state as u64, None).map_err(Failure::from)?;
         chain.explore(state, rounds[state], true)?;
         rounds.resize(chain.state_count(), rounds[state] + 1);
         is_certain &= chain.round(state).next.len() == 1;
         let limit = if is_certain { MAX_CERTAIN_STATES } else { MAX_RANDOM_STATES };
         if chain.state_count() > limit {
-            return Err(SolveError::TooLarge { what: JOINT_STATES, limit }.into());
+            return Err(Failure::TooLarge { what: JOINT_STATES, limit }.into());
         }
         state += 1;
     }

@@ -10,8 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::chain::Chain;
 use super::{Strategies, Terms};
 use crate::math::decimal::{MAX_BITS, MAX_DIGITS};
-use crate::math::{Budget, Integer, Rational, bit_length};
-use crate::solve::SolveError;
+use crate::math::{Budget, Failure, Integer, Rational, bit_length};
 
 pub struct Played {
     pub scores: [Rational; 2],
@@ -30,10 +29,10 @@ pub fn for_rounds<S: Strategies>(
     let mut weights: IndexMap<usize, Integer, FxBuildHasher> = IndexMap::from_iter([(0, Integer::ONE)]);
     let (mut scores, mut denominator) = ([Rational::ZERO, Rational::ZERO], Integer::ONE);
     for round in 1..=rounds {
-        budget.report("rounds", round as u64, Some(rounds as u64)).map_err(SolveError::from)?;
+        budget.report("rounds", round as u64, Some(rounds as u64)).map_err(Failure::from)?;
         let mut common = Integer::ONE;
         for (&state, weight) in &weights {
-            budget.check().map_err(SolveError::from)?;
+            budget.check().map_err(Failure::from)?;
             chain.explore(state, round, round < rounds)?;
             let found = chain.round(state);
             scores
@@ -61,7 +60,7 @@ pub fn for_rounds<S: Strategies>(
         scores.iter_mut().for_each(|score| *score *= Rational::from(scale.clone()));
         denominator *= scale;
         if bit_length(&denominator) > MAX_BITS {
-            return Err(SolveError::TooLarge { what: "digits", limit: MAX_DIGITS }.into());
+            return Err(Failure::TooLarge { what: "digits", limit: MAX_DIGITS }.into());
         }
     }
     Ok(Played { scores: scores.map(|score| score / Rational::from(denominator.clone())), moves })

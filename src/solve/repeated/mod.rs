@@ -16,15 +16,14 @@ pub use endless::for_ever;
 pub use finite::for_rounds;
 pub use sampling::sample;
 
-use crate::math::Rational;
+use crate::math::{Failure, Rational};
 use crate::model::strategic::{Mix, StrategicGame};
-use crate::solve::SolveError;
 
 pub type State = u32;
 
 /// Both players' strategies. Each starts in state 0.
 pub trait Strategies {
-    type Error: From<SolveError>;
+    type Error: From<Failure>;
 
     /// `round` counts from 1, and is only for messages.
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix, Self::Error>;

@@ -2,8 +2,7 @@
 
 use super::{Strategies, Terms};
 use crate::math::random::Random;
-use crate::math::{Budget, Rational};
-use crate::solve::SolveError;
+use crate::math::{Budget, Failure, Rational};
 
 #[derive(Clone, Copy)]
 pub struct Estimate {
@@ -23,11 +22,11 @@ pub fn sample<S: Strategies>(
     // Welford's running means, and sums of squared deviations.
     let (discount, mut means, mut squares) = (terms.discount.to_f64(), [0.0; 2], [0.0; 2]);
     for count in 1..=samples {
-        budget.report("samples", count as u64, Some(samples as u64)).map_err(SolveError::from)?;
+        budget.report("samples", count as u64, Some(samples as u64)).map_err(Failure::from)?;
         strategies.restart();
         let (mut states, mut scores, mut weight) = ([0, 0], [0.0; 2], 1.0);
         for round in 1..=rounds {
-            budget.check().map_err(SolveError::from)?;
+            budget.check().map_err(Failure::from)?;
             let mut play = |player: usize| {
                 strategies.mix(player, states[player], round).map(|mix| draw(&terms.outcomes(mix), random))
             };

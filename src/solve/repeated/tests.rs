@@ -8,13 +8,13 @@ use crate::math::random::Random;
 struct Pair([&'static Stock; 2], usize);
 
 impl Strategies for Pair {
-    type Error = SolveError;
+    type Error = Failure;
 
-    fn mix(&mut self, player: usize, state: State, _: usize) -> Result<Mix, SolveError> {
+    fn mix(&mut self, player: usize, state: State, _: usize) -> Result<Mix, Failure> {
         Ok(self.0[player].mix(state, self.1))
     }
 
-    fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize) -> Result<State, SolveError> {
+    fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize) -> Result<State, Failure> {
         Ok(self.0[player].next(state, mine, theirs))
     }
 

@@ -1,7 +1,7 @@
 //! Bounds a search whose length cannot be foreseen. It counts steps, not time, so every run ends alike.
 
-use crate::math::Budget;
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure};
+use crate::solve::Solved;
 
 /// A step is a few machine operations, so this is in the order of half a minute.
 const MAX_STEPS: u64 = 4_000_000_000;
@@ -25,7 +25,7 @@ impl<'a> Effort<'a> {
         let reports = self.steps / STEPS_PER_REPORT;
         self.steps += steps as u64;
         if self.steps > MAX_STEPS {
-            return Err(SolveError::TooLarge { what: "steps of search", limit: MAX_STEPS as usize });
+            return Err(Failure::TooLarge { what: "steps of search", limit: MAX_STEPS as usize });
         }
         if self.steps / STEPS_PER_REPORT > reports {
             self.budget.report("steps of search", self.steps, None)?;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::expectation::{best_deviation, is_subgame_perfect, payoffs};
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Equilibrium {
@@ -23,7 +23,7 @@ impl Equilibrium {
         budget: &Budget,
     ) -> Solved<Self> {
         if !is_subgame_perfect(&game, &profile, budget)? {
-            return Err(SolveError::Unverified("a player gains by deviating in a subgame"));
+            return Err(Failure::Unverified("a player gains by deviating in a subgame"));
         }
         Ok(Self { payoffs: payoffs(&game, &profile, budget)?, game, profile })
     }
@@ -32,7 +32,7 @@ impl Equilibrium {
         if profile.iter().any(Rational::is_negative)
             || !best_deviation(&game, &profile, budget)?.gain.is_zero()
         {
-            return Err(SolveError::Unverified("a player gains by deviating"));
+            return Err(Failure::Unverified("a player gains by deviating"));
         }
         Ok(Self { payoffs: payoffs(&game, &profile, budget)?, game, profile })
     }

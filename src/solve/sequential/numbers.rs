@@ -1,7 +1,7 @@
 //! Arithmetic along paths, where most terms are 0, most factors are 1, and the rest can grow very long.
 
-use crate::math::Rational;
-use crate::solve::{SolveError, Solved};
+use crate::math::{Failure, Rational};
+use crate::solve::Solved;
 
 pub const MAX_BYTES: usize = 500_000_000;
 
@@ -43,7 +43,7 @@ impl Memory {
     pub fn hold(&mut self, bytes: usize) -> Solved<()> {
         self.0 += bytes;
         if self.0 > MAX_BYTES {
-            return Err(SolveError::TooLarge { what: "megabytes of memory", limit: MAX_BYTES / 1_000_000 });
+            return Err(Failure::TooLarge { what: "megabytes of memory", limit: MAX_BYTES / 1_000_000 });
         }
         Ok(())
     }

@@ -12,10 +12,10 @@ use super::equilibrium::Equilibrium;
 use super::numbers::{Memory, add_to};
 use super::unfold;
 use super::walk::{Visit, Walk};
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::sequential::{Graph, Profile, SequentialGame, SetId};
 use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 const PLANS_PER_REPORT: usize = 4096;
 
@@ -46,7 +46,7 @@ impl Plans {
         let counts = count::count(game, &Integer::from(MAX_PAYOFFS + 1), budget)?;
         let times = |payoffs: usize, count| payoffs.checked_mul(usize::try_from(count).ok()?);
         if counts.iter().try_fold(game.players, times).is_none_or(|payoffs| payoffs > MAX_PAYOFFS) {
-            return Err(SolveError::TooLarge { what: "payoffs", limit: MAX_PAYOFFS });
+            return Err(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS });
         }
         let tree = unfold::tree(game, budget)?;
         let tree = if tree == **game { game.clone() } else { Arc::new(tree) };

@@ -6,12 +6,12 @@
 use std::mem::replace;
 
 use super::walk::{Visit, Walk};
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{END, Edge, Graph, Profile, SequentialGame, SetId};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 const MAX_TREE_EDGES: usize = 20_000_000;
-const TOO_LARGE: SolveError = SolveError::TooLarge { what: "histories", limit: MAX_TREE_EDGES };
+const TOO_LARGE: Failure = Failure::TooLarge { what: "histories", limit: MAX_TREE_EDGES };
 const NODES_PER_REPORT: usize = 4096;
 
 /// The paths that a copy must hold. An edge that starts any other path leads straight to `END`.
@@ -29,7 +29,7 @@ pub enum Reach {
 /// `mix_at` gets a set of `game` and the path to one of its nodes, the entry first, and must answer with a
 /// probability for each move. It is asked once for each set of the copy that its player's own mixes can lead
 /// to. At the other sets the first move is taken.
-pub fn unfold<E: From<SolveError>>(
+pub fn unfold<E: From<Failure>>(
     game: &SequentialGame,
     reach: Reach,
     budget: &Budget,
@@ -39,7 +39,7 @@ pub fn unfold<E: From<SolveError>>(
 }
 
 pub fn tree(game: &SequentialGame, budget: &Budget) -> Solved<SequentialGame> {
-    Ok(Copier::<SolveError>::new(game, Reach::All, None, budget)?.run(budget)?.0)
+    Ok(Copier::<Failure>::new(game, Reach::All, None, budget)?.run(budget)?.0)
 }
 
 type MixAt<'a, E> = &'a mut dyn FnMut(SetId, &[Edge]) -> Result<Vec<Rational>, E>;
@@ -77,7 +77,7 @@ struct Arrival {
     stray: Option<u32>,
 }
 
-impl<'a, E: From<SolveError>> Copier<'a, E> {
+impl<'a, E: From<Failure>> Copier<'a, E> {
     fn new(
         game: &'a SequentialGame,
         reach: Reach,
@@ -121,7 +121,7 @@ impl<'a, E: From<SolveError>> Copier<'a, E> {
             self.enter(game.entry, 0, 0, None)?;
         }
         while let Some(visit) = self.walk.advance(&game.graph) {
-            budget.check().map_err(SolveError::from)?;
+            budget.check().map_err(Failure::from)?;
             match visit {
                 Visit::Edge { index, edge, state: &Arrival { set, first_set, first_edge, .. }, .. } => {
                     let stray = set.and_then(|set| self.new_stray(set, index));

@@ -8,10 +8,10 @@ use super::correlated::Lottery;
 use super::programs::{add_up_to_one, optimum_if_any};
 use super::zero_sum;
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::profiles::next_profile;
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 struct Cell {
     profile: [usize; 2],
@@ -52,7 +52,7 @@ pub fn bargain(
         }
         _ => is_best_without_joint_gain(&cells, gains, budget)?,
     };
-    if is_confirmed { Ok(lottery) } else { Err(SolveError::Unverified("a bargain")) }
+    if is_confirmed { Ok(lottery) } else { Err(Failure::Unverified("a bargain")) }
 }
 
 /// The cells that no other cell betters, from the first player's best to the second's.

@@ -1,6 +1,7 @@
 //! How long a list a solver may build.
 
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::math::Failure;
+use crate::solve::{MAX_RESULTS, Solved};
 
 /// The memory that one list may take, roughly.
 pub const MAX_BYTES: usize = 500_000_000;
@@ -21,7 +22,7 @@ impl Capacity {
         if length <= self.limit {
             return Ok(());
         }
-        Err(SolveError::TooLarge { what: self.what, limit: self.limit })
+        Err(Failure::TooLarge { what: self.what, limit: self.limit })
     }
 
     /// How many items to look for: `wanted`, or just enough to prove that there are too many.

@@ -7,9 +7,9 @@
 use super::programs::{add_up_to_one, only, optimum};
 use super::{dominance, zero_sum};
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::strategic::{Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 struct Commitment {
     mix: Mix,
@@ -27,7 +27,7 @@ pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<[M
     };
     let Some(Commitment { mix, reply, .. }) = found.filter(|found| is_as_claimed(found, leading, following))
     else {
-        return Err(SolveError::Unverified("a commitment"));
+        return Err(Failure::Unverified("a commitment"));
     };
     let reply = only(reply, Rational::ONE, following.rows());
     Ok(if leader == 0 { [mix, reply] } else { [reply, mix] })

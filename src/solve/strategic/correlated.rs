@@ -6,10 +6,10 @@
 
 use super::programs::{add_up_to_one, optimum};
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Fractions, Rational};
+use crate::math::{Budget, Failure, Fractions, Rational};
 use crate::model::profiles::{multiset_count, next_multiset, next_profile};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
 const MAX_MEGABYTES: usize = 500;
 
@@ -30,7 +30,7 @@ impl Lottery {
         draws.sort_unstable();
         let weights = weights(draws.iter());
         if !weights.is_distribution() {
-            return Err(SolveError::Unverified("the probabilities of a lottery"));
+            return Err(Failure::Unverified("the probabilities of a lottery"));
         }
         let mut payoffs = Vec::new();
         for player in 0..game.players() {
@@ -81,7 +81,7 @@ pub fn correlated(game: &StrategicGame, budget: &Budget) -> Solved<Lottery> {
     if lottery.payoffs.iter().sum::<Rational>() != best.value + &totals[0]
         || !is_obeyed(game, &lottery, budget)?
     {
-        return Err(SolveError::Unverified("a correlated equilibrium"));
+        return Err(Failure::Unverified("a correlated equilibrium"));
     }
     Ok(lottery)
 }
@@ -98,7 +98,7 @@ fn profiles(game: &StrategicGame, is_symmetric: bool) -> Solved<Vec<Vec<usize>>>
     let per_variable = 8 * rows + 32 * terms + 8 * shape.len() as u128 + 300;
     let bytes = count.map(|count| per_variable.saturating_mul(count as u128).saturating_add(300 * rows));
     if bytes.is_none_or(|bytes| bytes > MAX_MEGABYTES as u128 * 1_000_000) {
-        return Err(SolveError::TooLarge { what: "megabytes", limit: MAX_MEGABYTES });
+        return Err(Failure::TooLarge { what: "megabytes", limit: MAX_MEGABYTES });
     }
     let mut profile = vec![0; shape.len()];
     let mut profiles = vec![profile.clone()];
@@ -157,7 +157,7 @@ fn in_every_order(sorted: Vec<(Vec<usize>, Rational)>) -> Solved<Vec<(Vec<usize>
         let (first, limit) = (draws.len(), MAX_RESULTS.min(MAX_PAYOFFS / profile.len()));
         loop {
             if draws.len() == limit {
-                return Err(SolveError::TooLarge { what: "draws", limit });
+                return Err(Failure::TooLarge { what: "draws", limit });
             }
             draws.push((profile.clone(), Rational::ZERO));
             if !next_ordering(&mut profile) {

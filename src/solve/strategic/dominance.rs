@@ -8,9 +8,9 @@
 use super::programs::{add_up_to_one, only, optimum_if_any};
 use super::zero_sum;
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// The rounds of fictitious play to spend on a move before turning to a linear program.
 const GUESSES: usize = 200;
@@ -41,7 +41,7 @@ pub fn dominant(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<usiz
 pub fn dominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Dominated>> {
     let dominators = dominators(view, weakly, budget)?;
     if dominators.iter().flatten().count().saturating_mul(view.rows()) > MAX_PAYOFFS {
-        return Err(SolveError::TooLarge { what: "shares in dominating mixes", limit: MAX_PAYOFFS });
+        return Err(Failure::TooLarge { what: "shares in dominating mixes", limit: MAX_PAYOFFS });
     }
     let spelled_out = |(row, dominator): (usize, Option<SparseMix>)| {
         let shares = dominator?;
@@ -92,7 +92,7 @@ pub fn reduce(game: &StrategicGame, weakly: bool, budget: &Budget) -> Solved<Vec
         }
         current = current
             .restricted(&survivors)
-            .ok_or(SolveError::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?;
+            .ok_or(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?;
     }
 }
 
@@ -217,7 +217,7 @@ fn dominating_mix(
         .collect();
     let own: Vec<Rational> = view.row(row).iter().map(|payoff| weights.scale(payoff)).collect();
     if !weights.is_distribution() || !dominates(&earned, &own, weakly) {
-        return Err(SolveError::Unverified("a dominating mix"));
+        return Err(Failure::Unverified("a dominating mix"));
     }
     Ok(Some(rivals.iter().copied().zip(shares).filter(|(_, share)| !share.is_zero()).collect()))
 }

@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 
 use super::capacity::MAX_BYTES;
 use super::tally::Tally;
-use crate::math::{Budget, Integer, Rational, over_common_denominator};
+use crate::math::{Budget, Failure, Integer, Rational, over_common_denominator};
 use crate::model::profiles::multiset_count;
 use crate::model::strategic::{Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Equilibrium {
@@ -57,11 +57,11 @@ pub fn verified(game: &StrategicGame, mixes: Vec<Mix>, budget: &Budget) -> Solve
         !mix.iter().any(Rational::is_negative) && weights.iter().sum::<Integer>() == denominator
     };
     if !mixes.iter().map(Vec::len).eq(game.shape().iter().copied()) || !mixes.iter().all(is_mix) {
-        return Err(SolveError::Unverified("a mix is not a probability for each move"));
+        return Err(Failure::Unverified("a mix is not a probability for each move"));
     }
     let standings = standings(game, &mixes, budget)?;
     if standings.iter().any(|standing| standing.best != standing.payoff) {
-        return Err(SolveError::Unverified("a player gains by leaving the equilibrium"));
+        return Err(Failure::Unverified("a player gains by leaving the equilibrium"));
     }
     Ok(Equilibrium { mixes, payoffs: standings.into_iter().map(|standing| standing.payoff).collect() })
 }
@@ -198,7 +198,7 @@ fn check_memory(groups: &[(Weights, usize)], columns: usize) -> Solved<()> {
     });
     let limit = MAX_BYTES / (bits / 8 + 128);
     if tallies.min(columns) > limit {
-        return Err(SolveError::TooLarge { what: "combinations of moves", limit });
+        return Err(Failure::TooLarge { what: "combinations of moves", limit });
     }
     Ok(())
 }
@@ -326,7 +326,7 @@ mod tests {
         let flat = random_game(&mut fastrand::Rng::with_seed(3), vec![2, 2], 1);
         for wrong in [vec![mix(3, -1); 2], vec![mix(1, 2); 2], vec![mix(1, 1)], vec![vec![Rational::ONE]; 2]]
         {
-            assert!(matches!(verified(&flat, wrong, &budget), Err(SolveError::Unverified(_))));
+            assert!(matches!(verified(&flat, wrong, &budget), Err(Failure::Unverified(_))));
         }
     }
 }

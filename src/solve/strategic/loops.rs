@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::capacity::{Capacity, MAX_BYTES};
 use super::pure::column_maxima;
-use crate::math::Budget;
+use crate::math::{Budget, Failure};
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// `(player, move)`.
 type Step = (usize, usize);
@@ -33,7 +33,7 @@ pub fn loops(game: &StrategicGame, budget: &Budget) -> Solved<Vec<Vec<Step>>> {
             capacity.admit(cycles.len() + 1)?;
             steps += path.len();
             if steps > most_steps {
-                return Err(SolveError::TooLarge { what: "moves on loops", limit: most_steps });
+                return Err(Failure::TooLarge { what: "moves on loops", limit: most_steps });
             }
             let mut cycle: Vec<Step> = path.iter().map(|visit| step_of(visit.node)).collect();
             let earliest = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);

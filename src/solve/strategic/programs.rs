@@ -5,19 +5,9 @@ mod tests;
 
 use std::borrow::Cow;
 
-use crate::math::lp::{Failure, MAX_CELLS, Outcome, Program, Relation, Solution};
-use crate::math::{Budget, Matrix, Rational};
-use crate::solve::{SolveError, Solved};
-
-impl From<Failure> for SolveError {
-    fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Stopped(stop) => Self::Stopped(stop),
-            Failure::TooLarge => Self::TooLarge { what: "cells in a linear program", limit: MAX_CELLS },
-            Failure::Unverified => Self::Unverified("the solution of a linear program"),
-        }
-    }
-}
+use crate::math::lp::{Outcome, Program, Relation, Solution};
+use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::solve::Solved;
 
 /// Makes the first `count` variables add up to 1.
 pub fn add_up_to_one(program: &mut Program, count: usize) {
@@ -33,14 +23,14 @@ pub fn optimum_if_any(
     match program.maximise(objective, budget)? {
         Outcome::Optimal(solution) => Ok(Some(solution)),
         Outcome::Infeasible => Ok(None),
-        Outcome::Unbounded => Err(SolveError::Unverified("the bounds of a linear program")),
+        Outcome::Unbounded => Err(Failure::Unverified("the bounds of a linear program")),
     }
 }
 
 /// The optimum of a program that theory says has one.
 pub fn optimum(program: &mut Program, objective: &[Rational], budget: &Budget) -> Solved<Solution> {
     optimum_if_any(program, objective, budget)?
-        .ok_or(SolveError::Unverified("the feasibility of a linear program"))
+        .ok_or(Failure::Unverified("the feasibility of a linear program"))
 }
 
 /// `count` zeros, but for `value` at `index`.

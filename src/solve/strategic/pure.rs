@@ -283,7 +283,7 @@ fn next_arrangement(profile: &mut [usize]) -> bool {
 mod tests {
     use super::super::samples::{all_profiles, by_counts, random_game};
     use super::*;
-    use crate::solve::SolveError;
+    use crate::math::Failure;
 
     fn small_games() -> impl Iterator<Item = StrategicGame> {
         let mut random = fastrand::Rng::with_seed(4);
@@ -334,7 +334,7 @@ mod tests {
     #[test]
     fn a_crowd_with_too_many_equilibria_needs_a_limit() {
         let (game, budget) = (by_counts(&mut fastrand::Rng::with_seed(5), 80, 2, 1), Budget::default());
-        assert!(matches!(pure_nash(&game, None, &budget), Err(SolveError::TooLarge { .. })));
+        assert!(matches!(pure_nash(&game, None, &budget), Err(Failure::TooLarge { .. })));
         assert_eq!(pure_nash(&game, Some(3), &budget).unwrap()[2][77..], [0, 1, 0]);
     }
 

@@ -7,9 +7,9 @@
 use super::programs::{add_up_to_one, centred, only, optimum};
 use crate::math::linear::independent_part;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
-use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::strategic::Mix;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Optimum {
@@ -55,7 +55,7 @@ fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
 /// Each player's moves that earn exactly the value against the other's mix. It fails if any earns
 /// more, so it also confirms the optimum.
 fn best_replies(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[Vec<usize>; 2]> {
-    let wrong = SolveError::Unverified("an optimal mix");
+    let wrong = Failure::Unverified("an optimal mix");
     let mut replies = [Vec::new(), Vec::new()];
     for (player, moves) in [gains.rows(), gains.columns()].into_iter().enumerate() {
         let opposing = Fractions::new(&optimum.mixes[1 - player]);

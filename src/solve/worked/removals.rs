@@ -1,9 +1,9 @@
 //! Dominated moves as they are removed, each with what dominates it and the payoffs that show it.
 
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
+use crate::solve::Solved;
 use crate::solve::strategic::dominance::{Dominated, dominated};
-use crate::solve::{SolveError, Solved};
 
 /// Beyond this many moves, `one_at_a_time` looks for no dominating mix.
 const MOST_MIXED: usize = 12;
@@ -101,7 +101,7 @@ pub fn in_rounds(
     let (mut rounds, mut kept) = (Vec::new(), all_moves(game));
     while rounds.len() < most {
         let current =
-            game.restricted(&kept).ok_or(SolveError::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?;
+            game.restricted(&kept).ok_or(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?;
         let mut round = Vec::new();
         for (player, moves) in kept.iter().enumerate().take(if are_alike { 1 } else { usize::MAX }) {
             let view = current.view(player);

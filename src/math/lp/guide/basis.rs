@@ -3,9 +3,10 @@
 //! Each pivot makes solving dearer, so the basis is factored afresh once that has cost as much.
 
 use super::{NEGLIGIBLE, cells, marked};
+use crate::math::Failure;
 use crate::math::linear::sparse::{Entry, Field, Limits, Lines, Scatter, SparseFactors};
 use crate::math::lp::scaling::Scaling;
-use crate::math::lp::{Failure, MAX_CELLS, Task};
+use crate::math::lp::{MAX_CELLS, TOO_LARGE, Task};
 
 /// The most entries in the factors. Each takes about 30 bytes.
 const MAX_ENTRIES: usize = 12_000_000;
@@ -133,8 +134,8 @@ impl Basis {
         for attempt in 0.. {
             let columns =
                 self.basic.iter().map(|&variable| self.columns.line(variable).iter().copied()).collect();
-            let factors = SparseFactors::new(Floats, &columns, height, limits, task.budget)?
-                .ok_or(Failure::TooLarge)?;
+            let factors =
+                SparseFactors::new(Floats, &columns, height, limits, task.budget)?.ok_or(TOO_LARGE)?;
             if factors.rank() == height && self.basic.len() == height {
                 self.factors = Some(factors);
                 return Ok(attempt > 0);

@@ -3,10 +3,10 @@
 use super::ratios::{Margins, Offer, place_for_free, replacement_for_equation};
 use super::tableau::{Norms, Tableau};
 use super::{DOUBTFUL, End, Method, TOLERANCE, best, count_pivot, largest_kernel, marked, most_pivots};
-use crate::math::Stop;
+use crate::math::lp::Task;
 use crate::math::lp::constraints::Range;
 use crate::math::lp::scaling::Scaling;
-use crate::math::lp::{Failure, Task};
+use crate::math::{Failure, Stop};
 
 /// Updated norms drift, so they are summed afresh after this many pivots.
 const NORM_LIFETIME: usize = 100;

@@ -17,7 +17,9 @@ mod steepest;
 mod tableau;
 
 use super::scaling::{Focus, Scaling};
-use super::{Failure, MAX_CELLS, Task};
+use super::{MAX_CELLS, Task};
+use crate::math::Failure;
+use crate::math::lp::TOO_LARGE;
 use dense::Dense;
 use sparse::Sparse;
 
@@ -63,7 +65,7 @@ impl Guide {
         let size = task.constraints.coefficient_count() + task.constraints.ranges().len();
         let is_sparse = size <= MAX_SPARSE_SIZE && size * SPARSENESS < cells(task);
         if !is_sparse && cells(task) > MAX_CELLS {
-            return Err(Failure::TooLarge);
+            return Err(TOO_LARGE);
         }
         Self::by_method(task, focus, is_basic, is_sparse)
     }
@@ -95,7 +97,7 @@ impl Guide {
     pub(super) fn optimise(&mut self, task: Task) -> Result<Option<usize>, Failure> {
         match self.run_rounds(task) {
             // The factors have filled in.
-            Err(Failure::TooLarge) if cells(task) <= MAX_CELLS => {
+            Err(TOO_LARGE) if cells(task) <= MAX_CELLS => {
                 let is_basic = marked(task, self.method.basic());
                 self.method = Box::new(Dense::new(task, &self.scaling, &is_basic)?);
                 self.run_rounds(task)

@@ -6,10 +6,11 @@ use super::basis::{Basis, Pivot, Vector, entry_at};
 use super::ratios::{Margins, Offer, place_for_free, replacement_for_equation};
 use super::steepest::{ColumnNorms, RowNorms};
 use super::{DOUBTFUL, End, LEAST_PIVOT, Method, TOLERANCE, best, count_pivot, most_pivots};
+use crate::math::Failure;
 use crate::math::linear::sparse::Entry;
+use crate::math::lp::Task;
 use crate::math::lp::constraints::Range;
 use crate::math::lp::scaling::Scaling;
-use crate::math::lp::{Failure, Task};
 
 /// A pivot whose row and column disagree on it by more than this share calls for fresh factors.
 const DISAGREEMENT: f64 = 1e-7;

@@ -13,9 +13,8 @@ mod tests;
 
 use crate::math::random::Random;
 use crate::math::simplest::shortest_decimal;
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::strategic::Mix;
-use crate::solve::SolveError;
 use crate::solve::strategic::optimal_set::OptimalSet;
 use crate::solve::strategic::zero_sum;
 use newton::Guess;
@@ -61,7 +60,7 @@ struct Search<'a, E> {
     is_affine: bool,
 }
 
-pub fn tune<'a, E: From<SolveError>>(
+pub fn tune<'a, E: From<Failure>>(
     goal: &'a Goal,
     family: Family<'a, E>,
     budget: &'a Budget,
@@ -83,7 +82,7 @@ pub fn tune<'a, E: From<SolveError>>(
         if search.is_met() || last_attempts > LAST_ATTEMPTS {
             break;
         }
-        budget.report("attempts", attempt as u64, Some(ATTEMPTS as u64)).map_err(SolveError::from)?;
+        budget.report("attempts", attempt as u64, Some(ATTEMPTS as u64)).map_err(Failure::from)?;
         let from = match attempt {
             0..3 => first.clone(),
             _ if attempt % 3 == 0 => search.best().clone(),
@@ -120,7 +119,7 @@ impl Goal {
     }
 }
 
-impl<E: From<SolveError>> Search<'_, E> {
+impl<E: From<Failure>> Search<'_, E> {
     fn best(&self) -> &Tuned {
         self.best.as_ref().expect("the start is judged first")
     }

@@ -5,10 +5,9 @@
 
 use super::Search;
 use super::step::{SHORT_BITS, Step};
-use crate::math::Rational;
 use crate::math::simplest::{shortest_decimal, simplest_fraction};
+use crate::math::{Failure, Rational};
 use crate::model::strategic::Mix;
-use crate::solve::SolveError;
 
 const MOST_STEPS: usize = 30;
 /// The decimal places to which steps that would meet the goal are followed: at first, and once it is near.
@@ -47,7 +46,7 @@ impl Guess {
     }
 }
 
-impl<E: From<SolveError>> Search<'_, E> {
+impl<E: From<Failure>> Search<'_, E> {
     pub(super) fn follow(&mut self, mut guess: Guess) -> Result<(), E> {
         if self.is_symmetric {
             guess.unknowns.truncate(guess.parameters + guess.used[0].len());

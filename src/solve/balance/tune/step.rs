@@ -8,8 +8,7 @@ use super::newton::{Guess, tenth};
 use crate::math::decimal::{magnitude, power_of_ten};
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::simplest::shortest_decimal;
-use crate::math::{Fractions, Matrix, Rational, bit_length};
-use crate::solve::SolveError;
+use crate::math::{Failure, Fractions, Matrix, Rational, bit_length};
 use crate::solve::strategic::programs::optimum_if_any;
 
 /// Numbers longer than this make an exact program slow.
@@ -57,7 +56,7 @@ fn change(unknown: usize, slope: Rational) -> [(usize, Rational); 2] {
     [(FIRST_CHANGE + 2 * unknown + 1, -&slope), (FIRST_CHANGE + 2 * unknown, slope)]
 }
 
-impl<E: From<SolveError>> Search<'_, E> {
+impl<E: From<Failure>> Search<'_, E> {
     /// The game's change for a unit of each parameter, measured over about `share` of its width.
     fn slopes(&mut self, point: &[Rational], gains: &Matrix, share: &Rational) -> Result<Vec<Matrix>, E> {
         let share = shortest_decimal(&(share / Rational::whole(16)), &(share / Rational::whole(4)), share);

@@ -11,7 +11,7 @@ fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f6
     for _ in 0..ROUNDS {
         let edges = Matrix::from_fn(size, size, |_, _| Rational::whole(random.i64(-40..=40)));
         let mut family = |prices: &[Rational]| {
-            Ok::<_, SolveError>(Matrix::from_fn(size, size, |row, column| {
+            Ok::<_, Failure>(Matrix::from_fn(size, size, |row, column| {
                 let edge = if is_symmetric {
                     &edges[(row, column)] - &edges[(column, row)]
                 } else {
@@ -71,7 +71,7 @@ fn an_irrational_answer_comes_as_a_short_decimal_after_few_games() {
     let mut family = |point: &[Rational]| {
         games += 1;
         let cells = vec![point[0].pow(2), Rational::ZERO, Rational::ZERO, Rational::ONE];
-        Ok::<_, SolveError>(Matrix::new(2, 2, cells))
+        Ok::<_, Failure>(Matrix::new(2, 2, cells))
     };
     let tuned = tune(&goal, &mut family, &Budget::default()).unwrap();
     assert!(tuned.distance.is_positive() && tuned.distance <= negligible());

@@ -13,9 +13,9 @@ pub(super) use voting::veto_players;
 
 use super::excess::Scanner;
 use super::table_of;
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, Coalition, CoalitionGame, members};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 use outline::Outline;
 
 /// The most numbers that a list of vertices may hold, if each fits a machine word.
@@ -62,7 +62,7 @@ pub fn stability(game: &CoalitionGame, budget: &Budget) -> Solved<Stability> {
     };
     match &stability {
         Stability::Empty(family) if !empties_the_core(game, family, budget)? => {
-            Err(SolveError::Unverified("the coalitions that empty the core"))
+            Err(Failure::Unverified("the coalitions that empty the core"))
         }
         _ => Ok(stability),
     }
@@ -138,7 +138,7 @@ impl Quota {
         Ok(found > self.limit)
     }
 
-    fn overflow(self) -> SolveError {
-        SolveError::TooLarge { what: "vertices of the core", limit: self.capacity }
+    fn overflow(self) -> Failure {
+        Failure::TooLarge { what: "vertices of the core", limit: self.capacity }
     }
 }

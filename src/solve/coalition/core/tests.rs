@@ -129,7 +129,7 @@ fn a_strictly_convex_game_has_a_vertex_for_each_order() {
     };
     assert_eq!(count(6, None), Ok((720, true)));
     assert_eq!(count(14, Some(30)), Ok((30, false)));
-    assert!(matches!(count(14, None), Err(SolveError::TooLarge { .. })));
+    assert!(matches!(count(14, None), Err(Failure::TooLarge { .. })));
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn structure_answers_at_any_size() {
     let (ones, budget) = (vec![Rational::ONE; 1000], Budget::default());
     let bankruptcy = CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 500i64.into() });
     assert_eq!(vertices(&bankruptcy, Some(5), &budget).unwrap().0.len(), 5);
-    assert!(matches!(vertices(&bankruptcy, None, &budget), Err(SolveError::TooLarge { .. })));
+    assert!(matches!(vertices(&bankruptcy, None, &budget), Err(Failure::TooLarge { .. })));
     let majority = CoalitionGame::Voting(Voting { weights: ones, quota: 501i64.into() });
     assert!(matches!(stability(&majority, &budget), Ok(Stability::Empty(family)) if family.len() == 3));
     assert_eq!(

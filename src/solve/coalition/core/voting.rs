@@ -1,9 +1,9 @@
 //! The core of a voting game is every way to split the prize among the players who have a veto.
 
 use super::{MAX_NUMBERS, Quota, Stability};
-use crate::math::Rational;
+use crate::math::{Failure, Rational};
 use crate::model::coalition::{Allocation, Coalition, Voting};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// The most weight that a winning coalition can do without.
 fn spare_weight(voting: &Voting) -> Rational {
@@ -60,7 +60,7 @@ fn rival_majorities(voting: &Voting) -> Solved<Vec<(Coalition, Rational)>> {
     }
     let repeats = starts.len() - 1;
     if repeats.saturating_mul(players) > MAX_NUMBERS {
-        return Err(SolveError::TooLarge { what: "members of rival majorities", limit: MAX_NUMBERS });
+        return Err(Failure::TooLarge { what: "members of rival majorities", limit: MAX_NUMBERS });
     }
     starts.push(players);
     let without = |group: &[usize]| (0..group[0]).chain(group[1]..players).collect();

@@ -10,10 +10,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::Quota;
 use super::edges::{Edges, Next};
-use crate::math::Budget;
+use crate::math::{Budget, Failure};
 use crate::model::coalition::Allocation;
 use crate::solve::coalition::excess::{Scanner, Stages};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
 /// How many candidate edges a vertex may have at first, and how many times more at each return to it.
 const FIRST_PATIENCE: usize = 500;
@@ -39,7 +39,7 @@ pub fn vertices(scanner: &Scanner, hull: &Stages, quota: Quota, budget: &Budget)
                 }
                 Next::Done => break,
                 Next::TooMany if patience * PATIENCE_GROWTH > MAX_RESULTS => {
-                    return Err(SolveError::TooLarge { what: "edges of the core", limit: patience });
+                    return Err(Failure::TooLarge { what: "edges of the core", limit: patience });
                 }
                 Next::TooMany => {
                     pending.push_back((index, patience * PATIENCE_GROWTH));

@@ -7,9 +7,9 @@
 
 use super::{Scanner, Span};
 use crate::math::lp::{Domain, Outcome, Program, Relation, Solution};
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, members};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// The least that the largest unsettled excess can be, with the dual values that prove it.
 #[derive(Clone, Debug)]
@@ -119,6 +119,6 @@ pub fn terms(mask: usize) -> impl Iterator<Item = (usize, Rational)> {
 pub fn optimum(program: &mut Program, objective: &[Rational], budget: &Budget) -> Solved<Solution> {
     match program.maximise(objective, budget)? {
         Outcome::Optimal(solution) => Ok(solution),
-        _ => Err(SolveError::Unverified("a linear program over allocations")),
+        _ => Err(Failure::Unverified("a linear program over allocations")),
     }
 }

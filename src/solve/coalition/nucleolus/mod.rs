@@ -8,9 +8,9 @@ mod tests;
 use super::core::veto_players;
 use super::excess::{Scanner, Stages};
 use super::table_of;
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LeastCore {
@@ -71,7 +71,7 @@ fn by_stages(game: &CoalitionGame, has_floors: bool, budget: &Budget) -> Solved<
         proof.push(stage);
     }
     if !kohlberg::holds(&table, &stages.allocation, has_floors, &proof, budget)? {
-        return Err(SolveError::Unverified("the nucleolus"));
+        return Err(Failure::Unverified("the nucleolus"));
     }
     let epsilon = proof.first().map(|stage| stage.level.clone()).unwrap_or_default();
     Ok(LeastCore { epsilon, allocation: stages.allocation })

@@ -143,7 +143,7 @@ fn structure_answers_at_any_size() {
     let voting = |quota: i64| CoalitionGame::Voting(Voting { weights: ones.clone(), quota: quota.into() });
     assert_eq!(nucleolus(&voting(1000), &budget), Ok(Some(vec![Rational::new(1, 1000); 1000])));
     assert_eq!(nucleolus(&voting(1), &budget), Ok(None));
-    assert!(matches!(nucleolus(&voting(501), &budget), Err(SolveError::TooLarge { .. })));
+    assert!(matches!(nucleolus(&voting(501), &budget), Err(Failure::TooLarge { .. })));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::threshold::{Kind, Threshold};
 use super::*;
-use crate::solve::SolveError;
+use crate::math::Failure;
 use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 use crate::solve::coalition::weights::classes;
 
@@ -69,5 +69,5 @@ fn assemblies_beyond_any_table() {
     assert_eq!(first(&vec![3; 100_000], 1234), Ok(Rational::new(1, 100_000)));
     let nearly_equal = |players: i64| Vec::from_iter((0..players).map(|player| (1 << 50) + player));
     assert_eq!(first(&nearly_equal(27), 14 << 50), Ok(Rational::new(1, 27)));
-    assert!(matches!(first(&nearly_equal(99), 50 << 50), Err(SolveError::TooLarge { .. })));
+    assert!(matches!(first(&nearly_equal(99), 50 << 50), Err(Failure::TooLarge { .. })));
 }

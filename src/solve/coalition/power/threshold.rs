@@ -5,10 +5,10 @@
 //! the total. Players of no weight change no one's value and are left out.
 
 use super::{Index, halves, totals};
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::coalition::{Allocation, Bankruptcy, Voting};
+use crate::solve::Solved;
 use crate::solve::coalition::weights::{Class, WholeVoting, classes, in_whole_units};
-use crate::solve::{SolveError, Solved};
 
 pub const MAX_BYTES: f64 = 400e6;
 /// A few minutes.
@@ -103,7 +103,7 @@ impl Threshold {
 
         let paid = numerators.iter().zip(&self.classes).map(|(share, class)| share * class.members.len());
         if index == Index::Shapley && paid.sum::<Integer>() != prize * &denominator {
-            return Err(SolveError::Unverified("a Shapley value"));
+            return Err(Failure::Unverified("a Shapley value"));
         }
         let share = |top| Ok(budget.check().map(|()| Rational::from_integers(top, denominator.clone()))?);
         numerators.into_iter().map(share).collect::<Solved<_>>().map(Some)

@@ -4,10 +4,10 @@
 //! replaced by that value, the vertex's *load*, in which either side may move until the vertex falls.
 
 use super::blocks::{Blocks, renumbered};
-use crate::math::forms::{Form, Forms};
 use crate::math::{Budget, Integer, Rational};
 use crate::model::combinatorial::{Colour, Edge};
 use crate::solve::Solved;
+use crate::solve::combinatorial::forms::{Form, Forms};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Graph {

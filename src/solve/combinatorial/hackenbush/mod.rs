@@ -12,10 +12,10 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
-use crate::math::Budget;
-use crate::math::forms::{Form, Forms};
+use crate::math::{Budget, Failure};
 use crate::model::combinatorial::{Edge, Side};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
+use crate::solve::combinatorial::forms::{Form, Forms};
 use blocks::{Blocks, renumbered};
 use graph::{Folding, Graph};
 use search::Search;
@@ -104,7 +104,7 @@ impl Hackenbush {
     fn check_memory(&mut self, open_bytes: usize) -> Solved<()> {
         if self.bytes + open_bytes > MAX_MEGABYTES << 20 {
             *self = Self::default();
-            return Err(SolveError::TooLarge {
+            return Err(Failure::TooLarge {
                 what: "megabytes of Hackenbush positions",
                 limit: MAX_MEGABYTES,
             });

@@ -2,9 +2,9 @@
 
 use super::graph::Graph;
 use crate::math::Budget;
-use crate::math::forms::{Form, Forms};
 use crate::model::combinatorial::Side;
 use crate::solve::Solved;
+use crate::solve::combinatorial::forms::{Form, Forms};
 
 enum Move {
     /// The edge at this place. A green one is an option of both sides.

@@ -134,11 +134,11 @@ fn a_hopeless_search_is_refused_or_stopped() {
     let (mut hackenbush, budget) = (Hackenbush::default(), Budget::default());
     assert!(matches!(
         hackenbush.value(&edges, &mut Forms::default(), &budget),
-        Err(SolveError::TooLarge { .. })
+        Err(Failure::TooLarge { .. })
     ));
     budget.stop(Stop::OutOfTime);
     assert_eq!(
         hackenbush.value(&edges, &mut Forms::default(), &budget),
-        Err(SolveError::Stopped(Stop::OutOfTime))
+        Err(Failure::Stopped(Stop::OutOfTime))
     );
 }

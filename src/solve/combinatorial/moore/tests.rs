@@ -2,8 +2,7 @@ use std::collections::BTreeSet;
 
 use super::super::brute_force::{BruteForce, Heaps, integers, power_of_ten};
 use super::*;
-use crate::math::Stop;
-use crate::solve::SolveError;
+use crate::math::{Failure, Stop};
 
 fn rule(k: usize, heaps: &[usize]) -> Vec<Heaps> {
     let mut partial = vec![(Vec::new(), 0)];
@@ -72,7 +71,7 @@ fn huge_heaps_give_their_moves_one_by_one() {
 fn long_lists_are_refused_or_stopped() {
     let budget = Budget::default();
     for heaps in [vec![power_of_ten(30)], integers(&[2000, 3000])] {
-        assert!(matches!(options(2, &heaps, &budget), Err(SolveError::TooLarge { .. })));
+        assert!(matches!(options(2, &heaps, &budget), Err(Failure::TooLarge { .. })));
     }
     budget.stop(Stop::OutOfTime);
     assert_eq!(options(2, &integers(&[5, 6]), &budget), Err(Stop::OutOfTime.into()));

@@ -12,8 +12,8 @@ use std::ops::Range;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use crate::math::{Budget, Integer, bit_length};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Integer, bit_length};
+use crate::solve::Solved;
 
 /// Over all the digits under way.
 const MAX_GROUPS: usize = 1 << 21;
@@ -110,7 +110,7 @@ impl<'a> Walk<'a> {
                 return Ok(Some(left.iter().rev().map(|heap| heap.clone().into()).collect()));
             }
             if self.group_count > MAX_GROUPS {
-                return Err(SolveError::TooLarge { what: "binary digits in the heaps", limit: MAX_GROUPS });
+                return Err(Failure::TooLarge { what: "binary digits in the heaps", limit: MAX_GROUPS });
             }
             self.descend();
         }

@@ -15,9 +15,9 @@ use self::code::{LEAVES_NOTHING, LEAVES_ONE_HEAP, LEAVES_TWO_HEAPS, takes};
 use self::table::Table;
 use super::listing::{TOO_MANY_MOVES, list};
 use super::period::{Period, recurrence};
-use crate::math::{Budget, Integer};
+use crate::math::{Budget, Failure, Integer};
 use crate::model::combinatorial::OctalCode;
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
 pub struct Octal {
     code: OctalCode,
@@ -94,7 +94,7 @@ impl Octal {
         while self.period.is_none() && self.table.values().len() <= heap {
             let count = self.table.values().len();
             if self.table.is_full() {
-                return Err(SolveError::TooLarge { what: "heap sizes without a period", limit: count });
+                return Err(Failure::TooLarge { what: "heap sizes without a period", limit: count });
             }
             budget.check()?;
             if count % 1024 == 1023 {

@@ -126,7 +126,7 @@ fn a_huge_heap_has_its_moves_at_once() {
 fn a_game_with_no_period_says_how_far_it_got() {
     let (mut officers, budget) = (game("0.6"), Budget::default());
     officers.table.limit_steps(1_000_000);
-    let Err(SolveError::TooLarge { limit, .. }) = officers.grundy(&power_of_ten(30), &budget) else {
+    let Err(Failure::TooLarge { limit, .. }) = officers.grundy(&power_of_ten(30), &budget) else {
         panic!("no period of 0.6 is known")
     };
     assert_eq!(officers.grundy(&(limit - 1).into(), &budget), Ok(plain_values(&[0, 6], limit)[limit - 1]));

@@ -8,11 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::built_in::built_in_options;
 use super::whole_sums::Verdicts;
-use super::{Failure, Frontier, Options, Rules, Search, Searched};
-use crate::math::Integer;
-use crate::math::forms::{Form, Forms};
+use super::{Frontier, Options, Rules, Search, SearchError, Searched};
+use crate::math::{Failure, Integer};
 use crate::model::combinatorial::{OctalCode, Part, Position, Side, Takes};
-use crate::solve::SolveError;
+use crate::solve::combinatorial::forms::{Form, Forms};
 use crate::solve::combinatorial::hackenbush::Hackenbush;
 use crate::solve::combinatorial::octal::Octal;
 use crate::solve::combinatorial::subtraction::Subtraction;
@@ -161,7 +160,7 @@ impl<R: Rules> Search<'_, R> {
             self.memory.records.push(Record::default());
             let found = id - self.known_parts;
             if found >= MAX_POSITIONS {
-                return Err(SolveError::TooLarge { what: "positions", limit: MAX_POSITIONS }.into());
+                return Err(Failure::TooLarge { what: "positions", limit: MAX_POSITIONS }.into());
             }
             if found.is_multiple_of(4096) {
                 self.budget.report("positions", found as u64, None)?;
@@ -178,7 +177,7 @@ impl<R: Rules> Search<'_, R> {
         self.budget.check()?;
         let options = match self.memory.part(id) {
             Part::Custom(call, is_negated) => {
-                let options = self.rules.options(call).map_err(Failure::Rule)?;
+                let options = self.rules.options(call).map_err(SearchError::Rule)?;
                 if *is_negated { options.negated() } else { options }
             }
             part => built_in_options(part, self.budget)?,
@@ -200,7 +199,7 @@ impl<R: Rules> Search<'_, R> {
             }
             self.memory.pool.push(STOP);
             if self.memory.pool.len() - self.known_entries > MAX_ENTRIES {
-                return Err(SolveError::TooLarge { what: "moves", limit: MAX_ENTRIES / 2 }.into());
+                return Err(Failure::TooLarge { what: "moves", limit: MAX_ENTRIES / 2 }.into());
             }
         }
         Ok(self.memory.pool.len() as u32)
@@ -228,7 +227,7 @@ impl<R: Rules> Search<'_, R> {
             (Nature::Impartial | Nature::Partisan, _) => return Ok(()),
             (Nature::OnTrail, _) => {
                 let cycle = self.trail.iter().skip_while(|(earlier, _)| *earlier != id);
-                return Err(Failure::Loop(cycle.map(|(id, _)| self.memory.part(*id).clone()).collect()));
+                return Err(SearchError::Loop(cycle.map(|(id, _)| self.memory.part(*id).clone()).collect()));
             }
             (_, Part::Custom(..)) => {
                 let place = self.expand(id)?;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Options;
-use crate::math::{Budget, Integer};
+use crate::math::{Budget, Failure, Integer};
 use crate::model::combinatorial::{OctalCode, Part, Position, Side};
 use crate::solve::combinatorial::{hackenbush, moore, octal};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
-const TOO_MANY: SolveError = SolveError::TooLarge { what: "options of one position", limit: MAX_RESULTS };
+const TOO_MANY: Failure = Failure::TooLarge { what: "options of one position", limit: MAX_RESULTS };
 
 /// The user's parts have none here.
 pub fn built_in_options<Call: Clone + Ord>(part: &Part<Call>, budget: &Budget) -> Solved<Options<Call>> {
@@ -38,10 +38,7 @@ pub fn built_in_options<Call: Clone + Ord>(part: &Part<Call>, budget: &Budget) -
         Part::Hackenbush(edges) => {
             // Each option is a copy of most of the edges.
             if edges.len().pow(2) > 25 * MAX_RESULTS {
-                return Err(SolveError::TooLarge {
-                    what: "edges in all the options",
-                    limit: 25 * MAX_RESULTS,
-                });
+                return Err(Failure::TooLarge { what: "edges in all the options", limit: 25 * MAX_RESULTS });
             }
             return Ok(Options::Apart([Side::Left, Side::Right].map(|side| {
                 hackenbush::options(edges, side)

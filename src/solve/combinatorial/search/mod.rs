@@ -20,9 +20,8 @@ pub use arena::Memory;
 pub use moves::Move;
 
 use super::{moore, nim, wythoff};
-use crate::math::{Budget, Integer, Stop};
+use crate::math::{Budget, Failure, Integer, Stop};
 use crate::model::combinatorial::{Part, Position, Side};
-use crate::solve::SolveError;
 
 /// The user's rules.
 pub trait Rules {
@@ -38,26 +37,26 @@ pub enum Options<Call> {
     Apart([Vec<Position<Call>>; 2]),
 }
 
-pub enum Failure<R: Rules> {
+pub enum SearchError<R: Rules> {
     Rule(R::Error),
-    Solve(SolveError),
+    Solve(Failure),
     /// Each part can lead to the next, and the last to the first.
     Loop(Vec<Part<R::Call>>),
 }
 
-impl<R: Rules> From<SolveError> for Failure<R> {
-    fn from(failure: SolveError) -> Self {
+impl<R: Rules> From<Failure> for SearchError<R> {
+    fn from(failure: Failure) -> Self {
         Self::Solve(failure)
     }
 }
 
-impl<R: Rules> From<Stop> for Failure<R> {
+impl<R: Rules> From<Stop> for SearchError<R> {
     fn from(stop: Stop) -> Self {
         Self::Solve(stop.into())
     }
 }
 
-pub type Searched<T, R> = Result<T, Failure<R>>;
+pub type Searched<T, R> = Result<T, SearchError<R>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner {

@@ -5,10 +5,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::built_in::octal_heaps;
 use super::{Rules, Search, Searched, nim_heaps};
-use crate::math::Integer;
+use crate::math::{Failure, Integer};
 use crate::model::combinatorial::{Part, Position, Side};
+use crate::solve::MAX_RESULTS;
 use crate::solve::combinatorial::{moore, nim, wythoff};
-use crate::solve::{MAX_RESULTS, SolveError};
 
 /// The parts of all the positions in one list of moves.
 const MAX_LISTED_PARTS: usize = 10_000_000;
@@ -37,16 +37,12 @@ impl<'a, Call: Clone + Ord + std::hash::Hash> Found<'a, Call> {
         self.limit - self.moves.len()
     }
 
-    fn add(&mut self, place: usize, result: Position<Call>) -> Result<(), SolveError> {
+    fn add(&mut self, place: usize, result: Position<Call>) -> Result<(), Failure> {
         if self.room() > 0 {
             self.moves.entry(self.from.replacing(place, &result)).or_insert((place, result));
         }
         let most = MAX_RESULTS.min(MAX_LISTED_PARTS / self.from.parts().len());
-        if self.moves.len() > most {
-            Err(SolveError::TooLarge { what: "moves", limit: most })
-        } else {
-            Ok(())
-        }
+        if self.moves.len() > most { Err(Failure::TooLarge { what: "moves", limit: most }) } else { Ok(()) }
     }
 
     fn finish(self) -> Vec<Move<Call>> {

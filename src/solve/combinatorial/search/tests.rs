@@ -155,6 +155,6 @@ fn a_loop_is_given_without_the_way_to_it() {
         (Listed(vec![to(1), to(2), to(1)]), Memory::default(), Budget::default());
     let failure = Search::new(&mut rules, &mut memory, &budget).winner(&Part::Custom(0, false).into(), false);
     assert!(
-        matches!(failure, Err(Failure::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))
+        matches!(failure, Err(SearchError::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))
     );
 }

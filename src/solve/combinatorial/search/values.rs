@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use super::arena::PartId;
 use super::{Rules, Search, Searched};
-use crate::math::forms::Form;
+use crate::math::Failure;
 use crate::model::combinatorial::{Part, Position, Side};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
+use crate::solve::combinatorial::forms::Form;
 
 impl<R: Rules> Search<'_, R> {
     pub fn value(&mut self, position: &Position<R::Call>) -> Searched<Form, R> {
@@ -25,7 +26,7 @@ impl<R: Rules> Search<'_, R> {
         mover: Side,
     ) -> Searched<bool, R> {
         let value = self.value(position)?;
-        let sign = self.memory.forms.compare(&value, &Form::zero(), self.budget).map_err(SolveError::from)?;
+        let sign = self.memory.forms.compare(&value, &Form::zero(), self.budget).map_err(Failure::from)?;
         let favoured = if mover == Side::Left { Ordering::Greater } else { Ordering::Less };
         Ok(sign.is_none_or(|sign| sign == favoured))
     }
@@ -51,7 +52,7 @@ impl<R: Rules> Search<'_, R> {
             options.iter().map(|option| self.total(option)).collect::<Solved<Vec<Form>>>()
         };
         let (left, right) = (values(Side::Left)?, values(Side::Right)?);
-        let value = self.memory.forms.from_options(left, right, self.budget).map_err(SolveError::from)?;
+        let value = self.memory.forms.from_options(left, right, self.budget).map_err(Failure::from)?;
         self.memory.values.insert(id, value);
         Ok(())
     }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::arena::{MAX_POSITIONS, PartId};
 use super::{Rules, Search, Searched};
+use crate::math::Failure;
 use crate::model::combinatorial::{Part, Position, Side};
-use crate::solve::SolveError;
 
 /// The parts of all the sums that one question stores.
 const MAX_STORED_PARTS: usize = 60_000_000;
@@ -125,7 +125,7 @@ impl<R: Rules> Search<'_, R> {
 
     fn check_room(&self, states: usize, stored_parts: usize) -> Searched<(), R> {
         if states > MAX_POSITIONS || stored_parts > MAX_STORED_PARTS {
-            return Err(SolveError::TooLarge { what: "whole sums searched", limit: states - 1 }.into());
+            return Err(Failure::TooLarge { what: "whole sums searched", limit: states - 1 }.into());
         }
         if states.is_multiple_of(4096) {
             self.budget.report("sums", states as u64, None)?;

@@ -1,10 +1,10 @@
 //! The paths that a profile plays. They are counted on the graph before any is listed.
 
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{END, Edge, Profile, SequentialGame, StepId};
 use crate::solve::sequential::numbers::{MAX_BYTES, Memory, pay, product, refund};
 use crate::solve::sequential::walk::{Visit, Walk};
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
@@ -18,7 +18,7 @@ pub struct Outcome {
 pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Outcome>> {
     let (count, total_steps) = count_paths(game, profile, budget)?;
     if count > MAX_RESULTS {
-        return Err(SolveError::TooLarge { what: "outcomes", limit: MAX_RESULTS });
+        return Err(Failure::TooLarge { what: "outcomes", limit: MAX_RESULTS });
     }
     let mut memory = Memory::default();
     memory.hold(total_steps.min(MAX_BYTES) * size_of::<StepId>())?;

@@ -2,14 +2,14 @@ use fastrand::Rng;
 
 use super::deviation::Deviation;
 use super::*;
-use crate::math::Stop;
+use crate::math::{Failure, Stop};
 use crate::model::sequential::NodeId;
+use crate::solve::MAX_RESULTS;
 use crate::solve::sequential::properties::{constant_sum, forgetful_set};
 use crate::solve::sequential::samples::{
     self, all_paths, paid_along, payoffs_by_paths, probability_along, random_profile, starts_subgame,
 };
 use crate::solve::sequential::unfold::tree;
-use crate::solve::{MAX_RESULTS, SolveError};
 
 fn uniform(game: &SequentialGame) -> Profile {
     let counts = game.graph.sets().iter().map(|set| set.moves().len());
@@ -164,9 +164,9 @@ fn too_many_outcomes_are_refused() {
     let listed = |game: SequentialGame| outcomes(&game, &uniform(&game), &Budget::default());
     assert_eq!(
         listed(samples::chain(100, true)),
-        Err(SolveError::TooLarge { what: "outcomes", limit: MAX_RESULTS })
+        Err(Failure::TooLarge { what: "outcomes", limit: MAX_RESULTS })
     );
-    assert!(matches!(listed(samples::chain(100_000, false)), Err(SolveError::TooLarge { limit: 500, .. })));
+    assert!(matches!(listed(samples::chain(100_000, false)), Err(Failure::TooLarge { limit: 500, .. })));
 }
 
 #[test]

@@ -19,8 +19,8 @@ use self::problem::Problem;
 use self::shadow::Shadow;
 use super::effort::Effort;
 use super::sequence_form::{Exit, SequenceForm};
-use crate::math::{Budget, Rational};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Rational};
+use crate::solve::Solved;
 
 /// For both players together. Setting up and the exact solve take memory in the square of it.
 const MAX_SEQUENCES: usize = 6000;
@@ -38,7 +38,7 @@ pub fn equilibrium(
 ) -> Solved<[Vec<Rational>; 2]> {
     let sequences: usize = movers.iter().map(|&player| form.sequence_count(player) - 1).sum();
     if sequences > MAX_SEQUENCES {
-        return Err(SolveError::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES });
+        return Err(Failure::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES });
     }
     let mut effort = Effort::new(budget);
     for attempt in (0..GUIDED_ATTEMPTS).filter(|_| sequences > FEW_SEQUENCES) {
@@ -57,6 +57,6 @@ fn guided(problem: &Problem, effort: &mut Effort) -> Solved<Option<Vec<Rational>
 }
 
 fn exact(problem: &Problem, effort: &mut Effort) -> Solved<Vec<Rational>> {
-    let end = follow::<Rational>(problem, effort)?.ok_or(SolveError::Unverified("Lemke's path broke off"))?;
+    let end = follow::<Rational>(problem, effort)?.ok_or(Failure::Unverified("Lemke's path broke off"))?;
     Ok(end.unknowns)
 }

@@ -70,5 +70,5 @@ fn leduc_poker_with_a_rake_is_solved() {
 #[test]
 fn a_block_with_too_many_sequences_is_refused() {
     let refusal = mixed(&Arc::new(raked(samples::liars_dice(5))), &Budget::default());
-    assert_eq!(refusal, Err(SolveError::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES }));
+    assert_eq!(refusal, Err(Failure::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES }));
 }

@@ -103,7 +103,7 @@ fn kuhn_poker_has_its_known_form() {
     assert_eq!(mixed_payoffs(&table, &mixes, &budget).unwrap()[0], Rational::new(-1, 18));
     assert_eq!(plans.equilibrium(&mixes, &budget).unwrap().payoffs[0], Rational::new(-1, 18));
     let even = [27, 64].map(|count| vec![Rational::new(1, count); count as usize]);
-    assert!(matches!(plans.equilibrium(&even, &budget), Err(SolveError::Unverified(_))));
+    assert!(matches!(plans.equilibrium(&even, &budget), Err(Failure::Unverified(_))));
 }
 
 #[test]
@@ -121,5 +121,5 @@ fn large_forms_are_counted_and_refused_without_unfolding() {
     let game = Arc::new(samples::chain(1000, true));
     assert_eq!(counts(&game), vec![Integer::from(10).pow(Plans::MAX_COUNT_EXPONENT); 2]);
     let refusal = Plans::new(&game, &Budget::default()).err();
-    assert_eq!(refusal, Some(SolveError::TooLarge { what: "payoffs", limit: MAX_PAYOFFS }));
+    assert_eq!(refusal, Some(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS }));
 }

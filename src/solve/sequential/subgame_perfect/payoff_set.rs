@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::math::Rational;
+use crate::math::{Failure, Rational};
 use crate::solve::sequential::numbers::Memory;
-use crate::solve::{MAX_RESULTS, SolveError, Solved};
+use crate::solve::{MAX_RESULTS, Solved};
 
 /// What the allocator and the containers add to a vector, roughly.
 const OVERHEAD_BYTES: usize = 128;
@@ -115,7 +115,7 @@ impl<Witness> Gathering<Witness> {
             self.thin();
         }
         if self.count() > MAX_RESULTS {
-            return Err(SolveError::TooLarge { what: "vectors of payoffs", limit: MAX_RESULTS });
+            return Err(Failure::TooLarge { what: "vectors of payoffs", limit: MAX_RESULTS });
         }
         Ok(())
     }

@@ -7,10 +7,9 @@ use fastrand::Rng;
 
 use self::games::*;
 use super::{mixed, pure};
-use crate::math::{Budget, Rational, Stop};
+use crate::math::{Budget, Failure, Rational, Stop};
 use crate::model::profiles::next_profile;
 use crate::model::sequential::{Profile, SequentialGame};
-use crate::solve::SolveError;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::expectation::{best_deviation, is_subgame_perfect, payoffs};
 use crate::solve::sequential::samples::{self, Branch, Builder, Information};
@@ -195,6 +194,6 @@ fn a_stopped_budget_stops_both_solvers() {
     let game = Arc::new(samples::random_game(&mut Rng::with_seed(7), Information::Hidden, 2, false));
     let budget = Budget::default();
     budget.stop(Stop::OutOfTime);
-    assert_eq!(pure(&game, None, &budget), Err(SolveError::Stopped(Stop::OutOfTime)));
-    assert_eq!(mixed(&game, &budget), Err(SolveError::Stopped(Stop::OutOfTime)));
+    assert_eq!(pure(&game, None, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
+    assert_eq!(mixed(&game, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
 }

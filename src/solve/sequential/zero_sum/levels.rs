@@ -7,9 +7,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
-use crate::solve::SolveError;
 use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::subgames::Blocks;
 
@@ -43,18 +42,18 @@ impl<'a, Value: Send + Sync> Pass<'a, Value> {
 
     /// Solves one batch from the start of `rest`, which is part of a level, and takes it off. `solve` gets
     /// a block, the values of earlier ones, and buffers that serve a whole shift.
-    pub fn advance<Buffers: Default, Error: From<SolveError> + Send>(
+    pub fn advance<Buffers: Default, Error: From<Failure> + Send>(
         &mut self,
         rest: &mut Range<usize>,
         solve: impl Fn(usize, &[Value], &mut Buffers, &mut Shares) -> Result<Value, Error> + Sync,
     ) -> Result<(), Error> {
         let total = Some(self.blocks.count() as u64);
-        self.budget.report("subgames", rest.start as u64, total).map_err(SolveError::from)?;
+        self.budget.report("subgames", rest.start as u64, total).map_err(Failure::from)?;
         let work = |shift: &Range<usize>| -> Result<(Vec<Value>, Shares), Error> {
             let (mut values, mut shares) = (Vec::with_capacity(shift.len()), Shares::new());
             let mut buffers = Buffers::default();
             for block in shift.clone() {
-                self.budget.check().map_err(SolveError::from)?;
+                self.budget.check().map_err(Failure::from)?;
                 values.push(solve(block, &self.values, &mut buffers, &mut shares)?);
             }
             Ok((values, shares))

@@ -4,9 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::math::decimal::{parse_number, power_of_ten};
-use crate::math::{Budget, Matrix, Rational, Stop};
+use crate::math::{Budget, Failure, Matrix, Rational, Stop};
 use crate::model::sequential::{Profile, SequentialGame, Step};
-use crate::solve::SolveError;
 use crate::solve::sequential::expectation::{best_deviation, payoffs};
 use crate::solve::sequential::samples::{self, Branch, Builder, Information, payoffs_by_paths, random_game};
 use crate::solve::sequential::unfold::tree;
@@ -257,7 +256,7 @@ fn what_is_out_of_reach_exactly_is_refused() {
         })
     });
     for game in [wide, scaled(&pennies, &power_of_ten(-200_000))] {
-        assert!(matches!(solve(&game, &Budget::default()), Err(SolveError::TooLarge { .. })));
+        assert!(matches!(solve(&game, &Budget::default()), Err(Failure::TooLarge { .. })));
         assert!(estimate(&game, 0.01, &Budget::default()).is_ok());
     }
 }
@@ -266,6 +265,6 @@ fn what_is_out_of_reach_exactly_is_refused() {
 fn a_stop_is_reported() {
     let (game, budget) = (samples::kuhn(), Budget::default());
     budget.stop(Stop::OutOfTime);
-    assert_eq!(solve(&game, &budget), Err(SolveError::Stopped(Stop::OutOfTime)));
-    assert_eq!(estimate(&game, 1e-3, &budget), Err(SolveError::Stopped(Stop::OutOfTime)));
+    assert_eq!(solve(&game, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
+    assert_eq!(estimate(&game, 1e-3, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
 }

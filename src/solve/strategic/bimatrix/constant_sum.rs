@@ -9,10 +9,10 @@ use super::super::expectation::responses;
 use super::super::pure::Best;
 use super::super::zero_sum;
 use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
-use crate::math::Budget;
 use crate::math::polytope::{Face, vertices};
+use crate::math::{Budget, Failure};
 use crate::model::strategic::{Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// Up to `limit` extreme equilibria, and whether there are no others.
 pub fn equilibria(
@@ -58,7 +58,7 @@ fn optimal_set(
     let mut face = Face::new(polytopes.origin(player));
     for (_, label) in unplayed.chain(opposed) {
         if !face.tighten(label, budget)? {
-            return Err(SolveError::Unverified("a set of optimal mixes is empty"));
+            return Err(Failure::Unverified("a set of optimal mixes is empty"));
         }
     }
     face.find_all_tight(budget)?;

@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::capacity::{Capacity, MAX_BYTES};
 use super::super::expectation::Equilibrium;
-use crate::math::Budget;
+use crate::math::{Budget, Failure};
 use crate::model::strategic::Mix;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// Any blend of the first player's mixes and any blend of the second's are an equilibrium.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,7 +103,7 @@ fn maximal_bicliques(
             capacity.admit(found.len() + 1)?;
             mixes += firsts.len() + seconds.len();
             if mixes > most_mixes {
-                return Err(SolveError::TooLarge { what: "mixes in convex sets", limit: most_mixes });
+                return Err(Failure::TooLarge { what: "mixes in convex sets", limit: most_mixes });
             }
             found.insert([firsts, seconds]);
         }

@@ -13,9 +13,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::polytopes::{Pair, Polytopes};
-use crate::math::Budget;
 use crate::math::polytope::{BitSet, Dictionary, Place};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure};
+use crate::solve::Solved;
 
 const FIRST_CAP: usize = 16;
 /// Paths followed side by side. It is fixed, so that the answer does not depend on the threads.
@@ -112,7 +112,7 @@ impl Path {
 
     /// The end of the path, if it comes within `pivots` more steps.
     fn follow(&mut self, polytopes: &Polytopes, pivots: usize, budget: &Budget) -> Solved<Option<End>> {
-        let broken = || SolveError::Unverified("a Lemke-Howson path broke off");
+        let broken = || Failure::Unverified("a Lemke-Howson path broke off");
         for _ in 0..pivots {
             let (dictionary, opponent) = (&mut self.dictionaries[self.player], 1 - self.player);
             let Place::Column(column) = dictionary.place(self.entering) else {

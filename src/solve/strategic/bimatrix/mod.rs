@@ -22,10 +22,9 @@ use self::reduction::Reduction;
 use super::capacity::Capacity;
 use super::expectation::{Equilibrium, verified};
 use super::pure::pure_nash;
-use crate::math::polytope::WalkError;
-use crate::math::{Budget, Rational};
+use crate::math::{Budget, Failure, Rational};
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// With at most this many moves on one side, the complete search is quick to find a few equilibria.
 const FEW_MOVES: usize = 16;
@@ -101,17 +100,8 @@ fn checked(
     budget: &Budget,
 ) -> Solved<Vec<Equilibrium>> {
     if pairs.is_empty() {
-        return Err(SolveError::Unverified("no equilibrium was found, though every game has one"));
+        return Err(Failure::Unverified("no equilibrium was found, though every game has one"));
     }
     pairs.par_sort_by(|first, second| second.cmp(first));
     pairs.into_par_iter().map(|pair| verified(game, reduction.in_whole_game(pair), budget)).collect()
-}
-
-impl From<WalkError> for SolveError {
-    fn from(error: WalkError) -> Self {
-        match error {
-            WalkError::Stopped(stop) => Self::Stopped(stop),
-            WalkError::TooLarge { what, limit } => Self::TooLarge { what, limit },
-        }
-    }
 }

@@ -4,9 +4,9 @@
 //! within a few columns, so a round usually costs little more than a pass over the payoffs.
 
 use super::polytopes::Pair;
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 pub struct Reduction {
     pub game: StrategicGame,
@@ -28,7 +28,7 @@ impl Reduction {
         let game = if kept.iter().map(Vec::len).eq(whole_shape) {
             game.clone()
         } else {
-            game.restricted(&kept).ok_or(SolveError::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?
+            game.restricted(&kept).ok_or(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?
         };
         Ok(Self { game, kept, whole_shape })
     }

@@ -10,15 +10,16 @@
 //! labels at once, so oblong games are cheap too. The worst case is exponential, as the answer is.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use rayon::prelude::*;
 
 use super::super::capacity::{Capacity, MAX_BYTES};
 use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
 use crate::math::polytope::{BitSet, Face, vertices};
-use crate::math::{Budget, Stop};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Stop};
+use crate::solve::Solved;
 
 /// Enough subtrees to keep the threads busy, however unequal they are.
 const SUBTREES: usize = 256;
@@ -93,7 +94,7 @@ impl<'a> Search<'a> {
                 stack.push(child);
             }
             if bytes > MAX_BYTES {
-                return Err(SolveError::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
+                return Err(Failure::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
             }
         }
         Ok(blocks)

@@ -189,10 +189,7 @@ fn a_game_of_indifference_is_one_convex_set() {
 #[test]
 fn too_many_equilibria_need_a_limit() {
     let (game, budget) = (symmetric(250, |_, _| 0), Budget::default());
-    assert!(matches!(
-        extreme_equilibria(&game, &budget),
-        Err(SolveError::TooLarge { what: "equilibria", .. })
-    ));
+    assert!(matches!(extreme_equilibria(&game, &budget), Err(Failure::TooLarge { what: "equilibria", .. })));
     assert_eq!(some_equilibria(&game, 3, &budget).unwrap().0.len(), 3);
 }
 
@@ -206,6 +203,6 @@ fn a_stop_is_obeyed() {
             }
             budget.stop(Stop::Interrupted);
         });
-        assert_eq!(extreme_equilibria(&game, &budget), Err(SolveError::Stopped(Stop::Interrupted)));
+        assert_eq!(extreme_equilibria(&game, &budget), Err(Failure::Stopped(Stop::Interrupted)));
     });
 }

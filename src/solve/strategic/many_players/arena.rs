@@ -9,10 +9,10 @@ use super::super::tally::Tally;
 use super::proved::{Profile, always};
 use super::{Goal, Support};
 use crate::math::roots::{Basis, Root, System};
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::profiles::{multiset_count, multiset_rank, next_multiset};
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// In the whole table, for a search and for a survey.
 const MOST_PAYOFFS: [usize; 2] = [1_000_000, 50_000];
@@ -31,7 +31,7 @@ impl Arena {
     pub fn full(game: &StrategicGame, goal: Goal) -> Solved<Self> {
         let limit = MOST_PAYOFFS[usize::from(matches!(goal, Goal::Survey(_)))];
         if game.profile_count().is_none_or(|profiles| profiles.saturating_mul(game.players()) > limit) {
-            return Err(SolveError::TooLarge { what: "payoffs in a search for mixed equilibria", limit });
+            return Err(Failure::TooLarge { what: "payoffs in a search for mixed equilibria", limit });
         }
         let game = match game.is_stored_by_counts() {
             true => StrategicGame::from_fn(game.shape().to_vec(), |player, profile| {
@@ -120,7 +120,7 @@ impl Arena {
         // Each coefficient of degree 1 takes as much memory as a dozen steps of a higher degree take time.
         let limit = MOST_COEFFICIENTS / if self.is_symmetric { 1 } else { 12 };
         if size.is_none_or(|size| size > limit) {
-            return Err(SolveError::TooLarge { what: "coefficients in the equations of one support", limit });
+            return Err(Failure::TooLarge { what: "coefficients in the equations of one support", limit });
         }
         let cache = || self.bases.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(basis) = cache().get(&sizes) {

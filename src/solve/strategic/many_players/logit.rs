@@ -13,8 +13,8 @@ use super::arena::Arena;
 use super::proved::Profile;
 use crate::math::random::Random;
 use crate::math::roots::{self, Basis, Meter, floats};
-use crate::math::{Budget, Interval, Matrix};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Interval, Matrix};
+use crate::solve::Solved;
 
 const MOST_STEPS: usize = 3_000;
 const MOST_MOVES: usize = 400;
@@ -48,7 +48,7 @@ pub fn equilibrium(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<P
                 continue;
             }
             let system = match arena.system(&support, budget) {
-                Err(SolveError::TooLarge { .. }) => continue,
+                Err(Failure::TooLarge { .. }) => continue,
                 system => system?,
             };
             if let Some(root) =
@@ -99,7 +99,7 @@ impl Path {
         for (side, &moves) in shape.iter().enumerate() {
             let (view, rivals) = (arena.view(side), arena.rivals(side).collect::<Vec<_>>());
             let basis = match arena.basis(&rivals, &whole, budget) {
-                Err(SolveError::TooLarge { .. }) => return Ok(None),
+                Err(Failure::TooLarge { .. }) => return Ok(None),
                 basis => basis?,
             };
             let columns = arena.columns_of_terms(side, &basis, &rivals, &whole);

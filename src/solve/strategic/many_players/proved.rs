@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::super::expectation::{Equilibrium, payoffs, regret, verified};
 use crate::math::roots::{ACCURATE_BITS, Accuracy, Coordinate, power_of_two};
-use crate::math::{Budget, Fractions, Rational};
+use crate::math::{Budget, Failure, Fractions, Rational};
 use crate::model::strategic::{Mix, StrategicGame};
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// What is promised of a probability that is not exact, even after it is rounded to a float.
 pub const BOUND: f64 = 1e-12;
@@ -92,7 +92,7 @@ pub(super) fn checked(game: &StrategicGame, profiles: Vec<Profile>, budget: &Bud
         if !mixes.iter().all(|mix| Fractions::new(mix).is_distribution())
             || regret(game, &mixes, budget)? > &drift + &drift
         {
-            return Err(SolveError::Unverified("a player gains by leaving an enclosed equilibrium"));
+            return Err(Failure::Unverified("a player gains by leaving an enclosed equilibrium"));
         }
         let payoffs = payoffs(game, &mixes, budget)?;
         let payoffs =

@@ -7,10 +7,10 @@ use super::arena::Arena;
 use super::proved::{self, Profile, always};
 use super::supports::Supports;
 use super::{Doubt, Findings, Goal, are_alike, logit};
-use crate::math::Budget;
 use crate::math::roots::{self, Coordinate, Meter, Status};
+use crate::math::{Budget, Failure};
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// The work of a survey, in coefficients handled.
 const SURVEY_WORK: u64 = 30_000_000;
@@ -63,8 +63,8 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         match (stage(self), self.goal) {
-            (Err(SolveError::TooLarge { .. }), Goal::Survey(_)) => Ok(()),
-            (Err(SolveError::TooLarge { .. }), Goal::UpTo(_)) if !self.found.is_empty() => {
+            (Err(Failure::TooLarge { .. }), Goal::Survey(_)) => Ok(()),
+            (Err(Failure::TooLarge { .. }), Goal::UpTo(_)) if !self.found.is_empty() => {
                 self.capacity.admit(self.found.len())
             }
             (outcome, _) => outcome,
@@ -165,7 +165,7 @@ impl<'a> Search<'a> {
             self.found.truncate(limit);
         }
         if self.found.is_empty() && self.is_exhaustive && self.doubts.is_empty() {
-            return Err(SolveError::Unverified("no equilibrium was found, though every game has one"));
+            return Err(Failure::Unverified("no equilibrium was found, though every game has one"));
         }
         self.doubts.sort_by_key(|doubt| !doubt.is_continuum);
         let equilibria = proved::checked(self.game, self.found, self.budget)?;

@@ -11,8 +11,8 @@ use std::ops::RangeInclusive;
 
 use super::Support;
 use super::arena::Arena;
-use crate::math::{Budget, Matrix, Rational};
-use crate::solve::{SolveError, Solved};
+use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::solve::Solved;
 
 /// How many moves a support has beyond one for each side.
 const BANDS: [RangeInclusive<usize>; 4] = [1..=1, 2..=2, 3..=4, 5..=usize::MAX];
@@ -40,7 +40,7 @@ struct Node {
 impl<'a> Supports<'a> {
     pub fn new(arena: &'a Arena, budget: &Budget) -> Solved<Self> {
         if arena.shape().iter().sum::<usize>() > MOST_MOVES {
-            return Err(SolveError::TooLarge {
+            return Err(Failure::TooLarge {
                 what: "moves in a search for mixed equilibria",
                 limit: MOST_MOVES,
             });

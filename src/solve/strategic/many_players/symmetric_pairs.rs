@@ -14,9 +14,9 @@ use super::search::Search;
 use super::{Goal, logit};
 use crate::math::polytope::{BitSet, Dictionary, Face, vertices};
 use crate::math::roots::Coordinate;
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::strategic::StrategicGame;
-use crate::solve::{SolveError, Solved};
+use crate::solve::Solved;
 
 /// Up to this many moves, the search is quick in any order.
 const FEW_MOVES: usize = 12;
@@ -46,7 +46,7 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
             return Ok(());
         }
         if pending.len() * node.face.bytes() > MAX_BYTES {
-            return Err(SolveError::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
+            return Err(Failure::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
         }
         if !node.settle(moves, budget)? {
             continue;

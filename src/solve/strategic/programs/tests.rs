@@ -223,7 +223,7 @@ fn chicken_is_correlated_and_a_vast_game_refused() {
     let chicken = StrategicGame::symmetric(2, table(&[[6, 2], [7, 0]]));
     assert_eq!(correlated::correlated(&chicken, &go()).unwrap().payoffs, vec![Rational::new(21, 4); 2]);
     let vast = StrategicGame::zero_sum(Matrix::from_fn(100, 101, |_, _| Rational::ZERO));
-    assert!(matches!(correlated::correlated(&vast, &go()), Err(SolveError::TooLarge { .. })));
+    assert!(matches!(correlated::correlated(&vast, &go()), Err(Failure::TooLarge { .. })));
 }
 
 #[test]

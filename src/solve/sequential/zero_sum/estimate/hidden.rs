@@ -7,8 +7,7 @@ use super::decimals::Decimals;
 use super::learning::{Learner, plan_of};
 use super::worth::Worth;
 use super::{Setback, Solver};
-use crate::math::Rational;
-use crate::solve::SolveError;
+use crate::math::{Failure, Rational};
 use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::sequence_form::{EMPTY, SequenceForm};
 use crate::solve::sequential::zero_sum::exact::program;
@@ -53,12 +52,12 @@ pub(super) fn solve(solver: &Solver, form: &SequenceForm, shares: &mut Shares) -
         if iteration == patience {
             match block.by_program() {
                 Ok(behaviours) => return block.settle(&behaviours, shares),
-                Err(SolveError::TooLarge { .. }) => {}
+                Err(Failure::TooLarge { .. }) => {}
                 Err(error) => return Err(error.into()),
             }
         }
     }
-    Err(SolveError::TooLarge { what: "iterations", limit: MAX_ITERATIONS }.into())
+    Err(Failure::TooLarge { what: "iterations", limit: MAX_ITERATIONS }.into())
 }
 
 struct Block<'a> {
@@ -143,7 +142,7 @@ impl<'a> Block<'a> {
         Err(Setback::Imprecise)
     }
 
-    fn by_program(&self) -> Result<Behaviours, SolveError> {
+    fn by_program(&self) -> Result<Behaviours, Failure> {
         // The worths below are cut to the bits that matter, which keeps the program's numbers short.
         let exact = |number: f64| Rational::from_float(number).unwrap_or_default();
         let grain =

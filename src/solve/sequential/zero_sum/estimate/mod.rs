@@ -16,16 +16,17 @@ mod together;
 mod worth;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::exact::{Optimum, solve};
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
-use crate::math::{Budget, Rational, Stop};
+use crate::math::{Budget, Failure, Rational, Stop};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
+use crate::solve::Solved;
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
-use crate::solve::{SolveError, Solved};
 use worth::Worth;
 
 /// No sum of payoffs up to this size overflows.
@@ -48,11 +49,11 @@ pub struct Estimate {
 enum Setback {
     /// Floats cannot vouch for an answer as close as was asked for.
     Imprecise,
-    Failed(SolveError),
+    Failed(Failure),
 }
 
-impl From<SolveError> for Setback {
-    fn from(error: SolveError) -> Self {
+impl From<Failure> for Setback {
+    fn from(error: Failure) -> Self {
         Self::Failed(error)
     }
 }

@@ -3,9 +3,9 @@
 //! A saddle point takes one look at each cell. Any other tiny game takes a few pivots in integers, on a
 //! tableau whose entries stay minors, by Bland's rule. The rest go to the general linear program.
 
-use crate::math::{Budget, Fractions, Integer, Matrix, Rational, sign_of};
+use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational, sign_of};
+use crate::solve::Solved;
 use crate::solve::strategic::zero_sum::{self, Optimum, is_symmetric};
-use crate::solve::{SolveError, Solved};
 
 const TINY_CELLS: usize = 49;
 /// For all cells together. On longer numbers, letting floats find the pivots is worth its overhead.
@@ -68,7 +68,7 @@ fn by_pivoting(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
         let row = (0..rows)
             .filter(|&row| sign_of(&tableau[row][column]) > 0)
             .min_by(|&a, &b| cross(a, b).cmp(&cross(b, a)).then(basic[a].cmp(&basic[b])))
-            .ok_or(SolveError::Unverified("the bounds of a matrix game"))?;
+            .ok_or(Failure::Unverified("the bounds of a matrix game"))?;
         let mut pivot_row = std::mem::take(&mut tableau[row]);
         for cells in tableau.iter_mut().filter(|cells| !cells.is_empty()) {
             budget.check()?;

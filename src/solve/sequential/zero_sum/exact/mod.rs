@@ -10,13 +10,13 @@ use std::ops::Range;
 
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
+use crate::solve::Solved;
 use crate::solve::sequential::expectation::{is_subgame_perfect, payoffs};
 use crate::solve::sequential::numbers::{Memory, add_to, product};
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
-use crate::solve::{SolveError, Solved};
 
 /// For the matrix games of one level, each counted as the square of the words in its cells.
 const MAX_LONG_WORK: usize = 250_000_000;
@@ -35,7 +35,7 @@ pub fn solve(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
     let (is_perfect, paid) =
         rayon::join(|| is_subgame_perfect(game, &profile, budget), || payoffs(game, &profile, budget));
     if !is_perfect? || paid?[0] != value {
-        return Err(SolveError::Unverified("optimal play"));
+        return Err(Failure::Unverified("optimal play"));
     }
     Ok(Optimum { value, profile })
 }
@@ -96,7 +96,7 @@ impl Solver<'_> {
             }
         }
         if work > MAX_LONG_WORK {
-            return Err(SolveError::TooLarge { what: "operations on long fractions", limit: MAX_LONG_WORK });
+            return Err(Failure::TooLarge { what: "operations on long fractions", limit: MAX_LONG_WORK });
         }
         Ok(())
     }

@@ -5,12 +5,12 @@
 //! block's.
 
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Integer, Rational};
+use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::sequential::NodeId;
+use crate::solve::Solved;
 use crate::solve::sequential::numbers::{Memory, add_to, product};
 use crate::solve::sequential::sequence_form::{EMPTY, Sequence, SequenceForm};
 use crate::solve::strategic::programs::{only, optimum};
-use crate::solve::{SolveError, Solved};
 
 /// For both players together.
 const MAX_SEQUENCES: usize = 60_000;
@@ -34,7 +34,7 @@ pub fn solve(form: &SequenceForm, value_at: impl Fn(NodeId) -> Rational, budget:
     let counts = [0, 1].map(|player| form.sequence_count(player));
     let alone = (0..2).find(|&player| form.decisions(1 - player).iter().all(|at| at.sequences().len() == 1));
     if alone.is_none() && counts[0] + counts[1] > MAX_SEQUENCES {
-        return Err(SolveError::TooLarge { what: "sequences of moves in one subgame", limit: MAX_SEQUENCES });
+        return Err(Failure::TooLarge { what: "sequences of moves in one subgame", limit: MAX_SEQUENCES });
     }
     let entries = entries(form, value_at, budget)?;
     if let Some(player) = alone {
@@ -48,7 +48,7 @@ pub fn solve(form: &SequenceForm, value_at: impl Fn(NodeId) -> Rational, budget:
 
     let limit = usize::try_from(MAX_WORK / (counts[0] + counts[1]) as u64).unwrap_or(usize::MAX);
     if entries.len() > limit {
-        return Err(SolveError::TooLarge { what: "endings in one subgame", limit });
+        return Err(Failure::TooLarge { what: "endings in one subgame", limit });
     }
     let mut program = program(form, &entries, budget)?;
     let variables = counts[0] + 1 + form.decisions(1).len();

@@ -9,8 +9,8 @@ use super::compact::Compact;
 use super::dyadic::Dyadic;
 use super::form::bounds_between;
 use super::order::telling_options;
-use super::{Form, FormFailure, Forms, LEFT, Options, RIGHT};
-use crate::math::{Budget, Integer};
+use super::{Form, Forms, LEFT, Options, RIGHT};
+use crate::math::{Budget, Failure, Integer};
 
 enum Bypassed {
     /// One side's options in the canonical form, sorted.
@@ -20,7 +20,7 @@ enum Bypassed {
 }
 
 impl Forms {
-    pub(super) fn simplify(&mut self, mut options: Options, budget: &Budget) -> Result<Form, FormFailure> {
+    pub(super) fn simplify(&mut self, mut options: Options, budget: &Budget) -> Result<Form, Failure> {
         let [low, high] = bounds_between(&options);
         if let Some(number) = Dyadic::simplest(low, high) {
             return Ok(Compact::starred(number, Integer::ZERO).into());
@@ -58,12 +58,7 @@ impl Forms {
     }
 
     /// The order of the options is kept.
-    fn undominated(
-        &mut self,
-        options: &[Form],
-        side: usize,
-        budget: &Budget,
-    ) -> Result<Vec<Form>, FormFailure> {
+    fn undominated(&mut self, options: &[Form], side: usize, budget: &Budget) -> Result<Vec<Form>, Failure> {
         let mut best: Vec<Form> = Vec::new();
         'options: for option in options {
             for place in (0..best.len()).rev() {
@@ -79,7 +74,7 @@ impl Forms {
         Ok(best)
     }
 
-    fn irreversible(&mut self, draft: &Form, side: usize, budget: &Budget) -> Result<Bypassed, FormFailure> {
+    fn irreversible(&mut self, draft: &Form, side: usize, budget: &Budget) -> Result<Bypassed, Failure> {
         let mut pending = draft.options_of(side)?;
         let (mut kept, mut bypassed) = (Vec::new(), FxHashSet::default());
         while let Some(option) = pending.pop() {
@@ -117,7 +112,7 @@ impl Forms {
         draft: &Form,
         side: usize,
         budget: &Budget,
-    ) -> Result<Option<Form>, FormFailure> {
+    ) -> Result<Option<Form>, Failure> {
         for reply in telling_options(option, 1 - side, draft)? {
             if self.order.prefers(side, draft, &reply, budget)? {
                 return Ok(Some(reply));

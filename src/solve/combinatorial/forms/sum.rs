@@ -1,8 +1,8 @@
 //! Sums of forms, from the remembered sums of their subpositions: at most one for each pair of them.
 
 use super::dyadic::Dyadic;
-use super::{Form, FormFailure, Forms, LEFT, RIGHT};
-use crate::math::Budget;
+use super::{Form, Forms, LEFT, RIGHT};
+use crate::math::{Budget, Failure};
 
 const MAX_OPEN_SUMS: usize = 1_000_000;
 /// With the slack of its table.
@@ -32,7 +32,7 @@ impl Forms {
         first: &Form,
         second: &Form,
         budget: &Budget,
-    ) -> Result<Form, FormFailure> {
+    ) -> Result<Form, Failure> {
         let goal = ordered(self.adopt(first, budget)?, self.adopt(second, budget)?);
         let mut open = vec![goal.clone()];
         while let Some(summands) = open.last().cloned() {
@@ -52,7 +52,7 @@ impl Forms {
                 }
             }
             if open.len() > MAX_OPEN_SUMS {
-                return Err(FormFailure::TooLarge { what: "sums of game values", limit: MAX_OPEN_SUMS });
+                return Err(Failure::TooLarge { what: "sums of game values", limit: MAX_OPEN_SUMS });
             }
             if open.len() == waiting {
                 // A canonical form stays canonical when a number is added to each of its options.
@@ -71,7 +71,7 @@ impl Forms {
 }
 
 /// Where a side may move to, without those moves in a compact summand that are known to be no use.
-fn moves((first, second): &Summands, side: usize) -> Result<Vec<Summands>, FormFailure> {
+fn moves((first, second): &Summands, side: usize) -> Result<Vec<Summands>, Failure> {
     let in_second = second.listed()[side].iter().map(|option| ordered(first.clone(), option.clone()));
     let mut moves: Vec<Summands> = in_second.collect();
     if !(first.is_number() || first.compact().is_some() && has_urgent_move(second, side)) {

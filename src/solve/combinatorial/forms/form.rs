@@ -9,8 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::compact::Compact;
 use super::dyadic::{Bound, Dyadic};
-use super::{FormFailure, LEFT, Options, RIGHT};
-use crate::math::{Integer, Rational};
+use super::{LEFT, Options, RIGHT};
+use crate::math::{Failure, Integer, Rational};
 
 /// The value of a short game. `==` is equality of values, but `Ord` is a structural order for sorting.
 #[derive(Clone)]
@@ -79,7 +79,7 @@ impl Form {
     }
 
     /// Left's and Right's options in the canonical form.
-    pub fn options(&self) -> Result<[Vec<Self>; 2], FormFailure> {
+    pub fn options(&self) -> Result<[Vec<Self>; 2], Failure> {
         Ok([self.options_of(LEFT)?, self.options_of(RIGHT)?])
     }
 
@@ -90,7 +90,7 @@ impl Form {
         Some(Compact { number, ups: ups.clone(), nimber: nimber.clone() }.into())
     }
 
-    pub(super) fn options_of(&self, side: usize) -> Result<Vec<Self>, FormFailure> {
+    pub(super) fn options_of(&self, side: usize) -> Result<Vec<Self>, Failure> {
         match &self.0.shape {
             Shape::Compact(value) => Ok(value.options(side)?.into_iter().map(Self::from).collect()),
             Shape::Listed { options, .. } => Ok(options[side].clone()),

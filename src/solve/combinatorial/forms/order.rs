@@ -6,8 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compact::Compact;
-use super::{Form, FormFailure, LEFT, RIGHT};
-use crate::math::{Budget, Integer};
+use super::{Form, LEFT, RIGHT};
+use crate::math::{Budget, Failure, Integer};
 
 const MAX_REMEMBERED: usize = 3_000_000;
 /// Up to here, trying every option of a nimber is quicker than choosing among them.
@@ -37,7 +37,7 @@ impl Order {
         first: &Form,
         second: &Form,
         budget: &Budget,
-    ) -> Result<bool, FormFailure> {
+    ) -> Result<bool, Failure> {
         let (low, high) = if side == LEFT { (second, first) } else { (first, second) };
         budget.check()?;
         match self.known(low, high) {
@@ -65,7 +65,7 @@ impl Order {
         }
     }
 
-    fn search(&mut self, question: Pair, budget: &Budget) -> Result<bool, FormFailure> {
+    fn search(&mut self, question: Pair, budget: &Budget) -> Result<bool, Failure> {
         if self.answers.len() > MAX_REMEMBERED / 2 {
             self.answers.clear();
         }
@@ -85,10 +85,7 @@ impl Order {
                 self.table(&question.0, &question.1).insert(question, answer);
             }
             if self.answers.len() + self.draft_answers.len() + open.len() > MAX_REMEMBERED {
-                return Err(FormFailure::TooLarge {
-                    what: "comparisons of game values",
-                    limit: MAX_REMEMBERED,
-                });
+                return Err(Failure::TooLarge { what: "comparisons of game values", limit: MAX_REMEMBERED });
             }
         }
         Ok(answer)
@@ -96,7 +93,7 @@ impl Order {
 }
 
 /// The questions of which any one, if true, refutes this one. The simplest are last, to be tried first.
-fn objections((low, high): &Pair) -> Result<Vec<Pair>, FormFailure> {
+fn objections((low, high): &Pair) -> Result<Vec<Pair>, Failure> {
     let by_left = telling_options(low, LEFT, high)?.into_iter().map(|option| (high.clone(), option));
     let by_right = telling_options(high, RIGHT, low)?.into_iter().map(|option| (option, low.clone()));
     Ok(by_left.chain(by_right).rev().collect())
@@ -107,7 +104,7 @@ fn objections((low, high): &Pair) -> Result<Vec<Pair>, FormFailure> {
 /// A number's options are left out, by number avoidance. A rival that is no number plus a nimber treats
 /// all nimbers alike, except those that occur in it and their sums with `*`. So these and the least of
 /// the others stand for all the options of a large nimber.
-pub fn telling_options(form: &Form, side: usize, rival: &Form) -> Result<Vec<Form>, FormFailure> {
+pub fn telling_options(form: &Form, side: usize, rival: &Form) -> Result<Vec<Form>, Failure> {
     match form.compact() {
         Some(value) if value.is_number() => Ok(Vec::new()),
         Some(value) if value.ups.is_zero() && value.nimber > SMALL_NIMBER.into() => {

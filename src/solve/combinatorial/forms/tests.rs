@@ -3,6 +3,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use fastrand::Rng;
 
 use super::*;
+use crate::math::Stop;
 use crate::math::{Integer, Rational};
 
 /// Games as they are given, never simplified, and a store that is held to them.
@@ -237,7 +238,7 @@ fn huge_compact_values_are_never_spelt_out() {
     // This canonical form has an option for each smaller nimber.
     assert!(matches!(
         Forms::default().sum(&tiny, &far_star, &Budget::default()),
-        Err(FormFailure::TooLarge { .. })
+        Err(Failure::TooLarge { .. })
     ));
 }
 
@@ -260,7 +261,7 @@ fn deep_forms_need_no_deep_stack() {
     deep.write(&mut text, usize::MAX);
     assert_eq!(text.matches('{').count(), 30_000);
     budget.stop(Stop::Interrupted);
-    assert_eq!(Forms::default().sum(&deep, &lower, &budget), Err(FormFailure::Stopped(Stop::Interrupted)));
+    assert_eq!(Forms::default().sum(&deep, &lower, &budget), Err(Failure::Stopped(Stop::Interrupted)));
 }
 
 /// Rows are 8 bits apart, so that no domino wraps round.

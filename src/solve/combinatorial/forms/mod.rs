@@ -16,7 +16,8 @@ use std::cmp::Ordering;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Budget, Stop};
+use crate::math::Budget;
+use crate::math::Failure;
 pub use form::Form;
 use order::Order;
 use sum::{Summands, plain_sum};
@@ -28,18 +29,6 @@ type Options = [Vec<Form>; 2];
 const MAX_MEGABYTES: usize = 200;
 /// What the allocator and the table add to a form.
 const BYTES_PER_ENTRY: usize = 80;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FormFailure {
-    Stopped(Stop),
-    TooLarge { what: &'static str, limit: usize },
-}
-
-impl From<Stop> for FormFailure {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
 
 /// Works on forms, whichever store made them, and remembers the results. When it overflows, the call fails
 /// and the store starts afresh.
@@ -60,15 +49,15 @@ impl Forms {
         left: Vec<Form>,
         right: Vec<Form>,
         budget: &Budget,
-    ) -> Result<Form, FormFailure> {
+    ) -> Result<Form, Failure> {
         self.simplify([left, right], budget)
     }
 
-    pub fn sum(&mut self, first: &Form, second: &Form, budget: &Budget) -> Result<Form, FormFailure> {
+    pub fn sum(&mut self, first: &Form, second: &Form, budget: &Budget) -> Result<Form, Failure> {
         plain_sum(first, second).map_or_else(|| self.search_sum(first, second, budget), Ok)
     }
 
-    pub fn negative(&mut self, form: &Form, budget: &Budget) -> Result<Form, FormFailure> {
+    pub fn negative(&mut self, form: &Form, budget: &Budget) -> Result<Form, Failure> {
         self.rebuild(form, true, budget)
     }
 
@@ -78,7 +67,7 @@ impl Forms {
         first: &Form,
         second: &Form,
         budget: &Budget,
-    ) -> Result<Option<Ordering>, FormFailure> {
+    ) -> Result<Option<Ordering>, Failure> {
         let (first, second) = (self.adopt(first, budget)?, self.adopt(second, budget)?);
         Ok(if first == second {
             Some(Ordering::Equal)
@@ -90,11 +79,11 @@ impl Forms {
     }
 
     /// The same value, made of this store's copies.
-    fn adopt(&mut self, form: &Form, budget: &Budget) -> Result<Form, FormFailure> {
+    fn adopt(&mut self, form: &Form, budget: &Budget) -> Result<Form, Failure> {
         self.rebuild(form, false, budget)
     }
 
-    fn rebuild(&mut self, form: &Form, negate: bool, budget: &Budget) -> Result<Form, FormFailure> {
+    fn rebuild(&mut self, form: &Form, negate: bool, budget: &Budget) -> Result<Form, Failure> {
         let mut images = FxHashMap::default();
         if let Some(image) = self.image(form, negate, &images) {
             return Ok(image);
@@ -129,7 +118,7 @@ impl Forms {
     }
 
     /// The form with these options, which are canonical and spell no compact value.
-    fn intern(&mut self, mut options: Options) -> Result<Form, FormFailure> {
+    fn intern(&mut self, mut options: Options) -> Result<Form, Failure> {
         for own in &mut options {
             for option in own.iter_mut() {
                 *option = self.share(option.clone())?;
@@ -139,7 +128,7 @@ impl Forms {
         self.share(Form::from_listed(options))
     }
 
-    fn share(&mut self, form: Form) -> Result<Form, FormFailure> {
+    fn share(&mut self, form: Form) -> Result<Form, Failure> {
         if let Some(copy) = self.interned.get(&form) {
             return Ok(copy.clone());
         }
@@ -148,11 +137,11 @@ impl Forms {
         Ok(form)
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<(), FormFailure> {
+    fn spend(&mut self, bytes: usize) -> Result<(), Failure> {
         self.bytes += bytes;
         if self.bytes > MAX_MEGABYTES << 20 {
             *self = Self::default();
-            return Err(FormFailure::TooLarge { what: "megabytes of game values", limit: MAX_MEGABYTES });
+            return Err(Failure::TooLarge { what: "megabytes of game values", limit: MAX_MEGABYTES });
         }
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::LEFT;
 use super::dyadic::Dyadic;
-use super::{FormFailure, LEFT};
-use crate::math::{Integer, bit_length};
+use crate::math::{Failure, Integer, bit_length};
 
 /// The largest nimber whose options are ever listed.
 const MAX_LISTED_NIMBER: usize = 2_000;
@@ -73,7 +73,7 @@ impl Compact {
     }
 
     /// A side's options in the canonical form, in rising structural order.
-    pub fn options(&self, side: usize) -> Result<Vec<Self>, FormFailure> {
+    pub fn options(&self, side: usize) -> Result<Vec<Self>, Failure> {
         let starred = |nimber: usize| Self::starred(self.number.clone(), nimber.into());
         if self.is_number() {
             let option = self.number.options()[side].take();
@@ -82,7 +82,7 @@ impl Compact {
         if self.ups.is_zero() {
             return match usize::try_from(&self.nimber) {
                 Ok(count) if count <= MAX_LISTED_NIMBER => Ok((0..count).map(starred).collect()),
-                _ => Err(FormFailure::TooLarge { what: "options of a nimber", limit: MAX_LISTED_NIMBER }),
+                _ => Err(Failure::TooLarge { what: "options of a nimber", limit: MAX_LISTED_NIMBER }),
             };
         }
         Ok(if self.ups.signum() != direction(side) {
