@@ -11,10 +11,11 @@ use super::arguments::Options;
 use super::watch::Watch;
 use crate::diagnostic::{Diagnostic, Result, Sources};
 use crate::eval::{Host, Value};
+use crate::library;
 use crate::render::diagnostics::human;
 use crate::render::json::json;
+use crate::render::one_line;
 use crate::render::terminal::Style;
-use crate::render::{one_line, values};
 
 /// Where output goes to a file or a pipe.
 const DEFAULT_WIDTH: usize = 120;
@@ -109,7 +110,7 @@ impl Host for Console {
         let mut text = if self.as_json {
             format!("{}\n", json(value)?)
         } else {
-            self.results.set(&values::layout(value))
+            self.results.set(&library::layout(value))
         };
         let (lines, before) = (text.lines().count(), self.last_lines.get());
         if before > 0 && before.max(lines) > 1 {

@@ -13,7 +13,7 @@ use super::watch::Watch;
 use crate::diagnostic::{Result, Span};
 use crate::document::Document;
 use crate::eval::{Machine, Session};
-use crate::library::playing::{Settings, Sitting};
+use crate::library::play::{Settings, Sitting};
 use crate::render::terminal::Style;
 
 pub const PROMPT: &str = "move> ";

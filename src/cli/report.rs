@@ -15,8 +15,8 @@ use crate::eval::{Host, Mode, Session, Value, file_error};
 use crate::library;
 use crate::render::diagnostics::human;
 use crate::render::html::{Page, Shown, Statement};
+use crate::render::one_line;
 use crate::render::terminal::Style;
-use crate::render::{one_line, values};
 
 /// Keeps what is printed, by the statement that printed it. Diagnostics go to the terminal as well.
 struct Scribe {
@@ -31,7 +31,7 @@ impl Host for Scribe {
     }
 
     fn show(&self, value: &Value) -> Result<()> {
-        self.pending.borrow_mut().push(Shown::Value(values::layout(value)));
+        self.pending.borrow_mut().push(Shown::Value(library::layout(value)));
         Ok(())
     }
 

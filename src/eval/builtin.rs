@@ -128,6 +128,35 @@ pub struct Call<'a> {
     pub span: Span,
 }
 
+/// Names a parameter of a built-in. A test holds the names that are used to the signatures.
+pub trait Parameter: Copy {
+    fn place(self, builtin: &Builtin) -> usize;
+}
+
+impl Parameter for &str {
+    #[inline]
+    fn place(self, builtin: &Builtin) -> usize {
+        let place = builtin.signature.position_of(self);
+        place.unwrap_or_else(|| panic!("`{}` has no parameter `{self}`", builtin.name()))
+    }
+}
+
+/// The first parameter, for code that serves built-ins which call it `g`, `x` or `position`.
+#[derive(Clone, Copy)]
+pub struct Subject;
+
+impl Parameter for Subject {
+    fn place(self, _: &Builtin) -> usize {
+        0
+    }
+}
+
+impl Parameter for usize {
+    fn place(self, _: &Builtin) -> usize {
+        self
+    }
+}
+
 /// An argument's role in a message: "the `digits` of `round`".
 #[derive(Clone, Copy)]
 pub struct Role(&'static Builtin, usize);
@@ -148,12 +177,12 @@ impl Call<'_> {
     }
 
     #[inline]
-    pub fn value(&self, parameter: usize) -> &Value {
-        &self.machine.stack[self.base + parameter]
+    pub fn value(&self, parameter: impl Parameter) -> &Value {
+        &self.machine.stack[self.base + parameter.place(self.builtin)]
     }
 
     /// Left out, or `none` where the parameter has no default.
-    pub fn is_absent(&self, parameter: usize) -> bool {
+    pub fn is_absent(&self, parameter: impl Parameter) -> bool {
         matches!(self.value(parameter), Value::Unset | Value::Nothing)
     }
 
@@ -187,16 +216,16 @@ impl Call<'_> {
     #[inline]
     pub fn get<'v, T>(
         &'v self,
-        parameter: usize,
+        parameter: impl Parameter,
         convert: impl FnOnce(&'v Value, Role) -> Result<T>,
     ) -> Result<T> {
-        convert(self.value(parameter), Role(self.builtin, parameter))
-            .map_err(|error| self.blame(parameter, error))
+        let role = Role(self.builtin, parameter.place(self.builtin));
+        convert(&self.machine.stack[self.base + role.1], role).map_err(|error| self.blame(parameter, error))
     }
 
     pub fn optional<'v, T>(
         &'v self,
-        parameter: usize,
+        parameter: impl Parameter,
         convert: impl FnOnce(&'v Value, Role) -> Result<T>,
     ) -> Result<Option<T>> {
         if self.is_absent(parameter) { Ok(None) } else { self.get(parameter, convert).map(Some) }
@@ -204,8 +233,9 @@ impl Call<'_> {
 
     /// Places an error on the argument for `parameter`.
     #[cold]
-    pub fn blame(&self, parameter: usize, error: Diagnostic) -> Diagnostic {
+    pub fn blame(&self, parameter: impl Parameter, error: Diagnostic) -> Diagnostic {
         let signature = &self.builtin.signature;
+        let parameter = parameter.place(self.builtin);
         let unspread = self.arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
         let span = unspread.enumerate().find_map(|(place, argument)| match argument {
             Argument::Positional(node) if place == parameter && place < signature.positions => {

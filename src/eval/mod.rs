@@ -12,7 +12,7 @@ mod signature;
 mod trace;
 pub mod value;
 
-pub use builtin::{Builtin, Call, Question};
+pub use builtin::{Builtin, Call, Parameter, Question, Subject};
 pub use host::{Host, file_error, read_ordinary_file};
 pub use machine::{Machine, arithmetic};
 pub use session::{Mode, Outcome, Session};

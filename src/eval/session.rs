@@ -48,7 +48,6 @@ pub struct Outcome {
 
 pub struct Session {
     machine: Machine,
-    library: &'static [Builtin],
     names: Names,
     /// The own definitions of each file imported during this run.
     imported: FxHashMap<PathBuf, Rc<Names>>,
@@ -62,8 +61,7 @@ pub struct Session {
 impl Session {
     pub fn new(library: &'static [Builtin], host: Rc<dyn Host>, budget: Budget) -> Self {
         Self {
-            machine: Machine::new(host, budget),
-            library,
+            machine: Machine::new(library, host, budget),
             names: Names::default(),
             imported: FxHashMap::default(),
             reading: Vec::new(),
@@ -204,7 +202,8 @@ impl Session {
         let brought =
             |(names, _, path): &(Option<Rc<Names>>, _, Span)| Some((*path, places(names.as_deref()?)));
         let imported = imports.iter().filter_map(brought).collect();
-        let mut resolver = Resolver::new(self.library, earlier, whole(source), self.machine.globals.len());
+        let mut resolver =
+            Resolver::new(self.machine.builtins, earlier, whole(source), self.machine.globals.len());
         imports.into_iter().for_each(|(names, alias, place)| resolver.import(names, alias, place));
         let mut program = resolver.file(&statements, &overrides, mode == Mode::Definitions);
         let is_silent = !statements.iter().any(|statement| {
@@ -295,7 +294,7 @@ impl Session {
     }
 
     fn solve(&mut self, game: Value, span: Span) -> Result<()> {
-        let Some(solve) = self.library.iter().find(|builtin| builtin.name() == "solve") else {
+        let Some(solve) = self.machine.builtins.iter().find(|builtin| builtin.name() == "solve") else {
             return Ok(());
         };
         let report = self.machine.call(&Value::Builtin(solve), [game], span)?;

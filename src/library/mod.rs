@@ -1,26 +1,22 @@
 //! The built-ins, a file for each topic: arguments in, a solver's call, a value out.
 
+mod any_game;
 mod balance;
 mod coalition;
-mod collections;
 mod combinatorial;
-mod combinatorics;
-mod evolution;
-mod explain;
-mod files;
-mod games;
-mod numbers;
-pub mod playing;
-mod plot;
+mod general;
 mod repeated;
 mod sequential;
-mod solutions;
+mod shared;
 mod strategic;
-mod tables;
-mod texts;
 
 use std::ops::Range;
 use std::sync::LazyLock;
+
+use any_game::{explain, plot, solutions};
+pub use any_game::{layout, play};
+use general::{collections, combinatorics, files, numbers, texts};
+use repeated::evolution;
 
 use crate::eval::Builtin;
 
@@ -31,7 +27,7 @@ const TOPICS: &[Topic] = &[
     ("Collections", collections::builtins),
     ("Counting", combinatorics::builtins),
     ("Text", texts::builtins),
-    ("Any game", games::builtins),
+    ("Any game", any_game::builtins),
     ("Values and equilibria", solutions::builtins),
     ("Strategic games", strategic::builtins),
     ("Balance", balance::builtins),

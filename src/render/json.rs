@@ -53,7 +53,7 @@ impl Encoder {
             Value::Game(game) => match &**game {
                 Game::Strategic(game) => self.strategic(game)?,
                 _ => {
-                    json!({"kind": game.kind(), "name": game.name(), "players": self.labels(game.players())?})
+                    json!({"kind": game.kind().to_string(), "name": game.name(), "players": self.labels(game.players())?})
                 }
             },
             Value::Behaviour(behaviour) => self.behaviour(behaviour)?,

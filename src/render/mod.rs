@@ -1,21 +1,12 @@
 //! Values and diagnostics as people and programs read them.
 
-pub mod balance;
-pub mod coalition;
-pub mod combinatorial;
 pub mod diagnostics;
 pub mod figures;
 pub mod html;
 pub mod json;
-pub mod many_players;
 pub mod markdown;
 pub mod numbers;
-pub mod repeated;
-pub mod sequential;
-pub mod source;
-pub mod strategic;
 pub mod terminal;
-pub mod trees;
 pub mod values;
 
 /// The rows of a table that are shown before the rest are left out.

@@ -1,10 +1,10 @@
-//! The layout of a value that brings none of its own.
+//! The layout of plain data.
 
 use super::numbers::{alone, bound, share_cells, value_cell, writer_for};
-use super::{MOST_ROWS, coalition, left_out, sequential, strategic, trees};
+use super::{MOST_ROWS, left_out};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
-use crate::eval::games::{Game, Labels};
+use crate::eval::games::Labels;
 use crate::eval::value::Entries;
 use crate::math::Rational;
 
@@ -13,24 +13,13 @@ const MOST_ITEMS: usize = 300;
 const MOST_COLUMNS: usize = 40;
 
 pub fn layout(value: &Value) -> Document {
-    if let Some(note) = value.note() {
-        return note(value);
-    }
     let document = Document::default();
     match value {
         Value::Text(text) => document.verbatim(text.as_str()),
         Value::Number(number) => document.verbatim(alone(number)),
         Value::Approximate(_) => document.verbatim(approximate(value)),
-        Value::Game(game) => match &**game {
-            Game::Strategic(game) => strategic::game(game),
-            Game::Coalition(game) => coalition::game(game),
-            Game::Sequential(game) => match game.built_arena() {
-                Some(arena) => trees::game(&game.name, &game.players, arena),
-                None => document.verbatim(value.brief()),
-            },
-        },
+        Value::Game(_) | Value::Behaviour(_) => document.verbatim(value.brief()),
         Value::Position(_) | Value::Form(_) => document.verbatim(value.abridged(25 * LINE_WIDTH)),
-        Value::Behaviour(behaviour) => sequential::behaviour(&behaviour.play, behaviour.player),
         Value::Map(rows)
             if !rows.is_empty()
                 && rows.values().all(|row| matches!(row, Value::Map(cells) if !cells.is_empty())) =>

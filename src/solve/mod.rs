@@ -8,7 +8,6 @@ pub mod evolution;
 pub mod repeated;
 pub mod sequential;
 pub mod strategic;
-pub mod worked;
 
 pub use checked::{Checked, Claim};
 

@@ -8,6 +8,7 @@ mod payoff_tables;
 pub mod sequential;
 mod strategic;
 
+use std::fmt;
 use std::rc::Rc;
 
 pub use coalition::{CoalitionCode, Coalitional};
@@ -34,6 +35,26 @@ pub enum Game {
     Sequential(Rc<Sequential>),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameKind {
+    Strategic,
+    Coalition,
+    Sequential,
+    /// Its games are positions, which are values of their own since they add and compare.
+    Combinatorial,
+}
+
+impl fmt::Display for GameKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Strategic => "strategic",
+            Self::Coalition => "coalition",
+            Self::Sequential => "sequential",
+            Self::Combinatorial => "combinatorial",
+        })
+    }
+}
+
 impl Game {
     pub fn name(&self) -> &str {
         match self {
@@ -51,11 +72,11 @@ impl Game {
         }
     }
 
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> GameKind {
         match self {
-            Self::Strategic(_) => "strategic",
-            Self::Coalition(_) => "coalition",
-            Self::Sequential(_) => "sequential",
+            Self::Strategic(_) => GameKind::Strategic,
+            Self::Coalition(_) => GameKind::Coalition,
+            Self::Sequential(_) => GameKind::Sequential,
         }
     }
 

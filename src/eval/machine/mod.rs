@@ -16,6 +16,7 @@ pub(super) use calls::Named;
 pub(super) use collections::Turns;
 pub(super) use word_rules::WordRule;
 
+use super::builtin::Builtin;
 use super::code::{Closure, Function};
 use super::games::build_fully;
 use super::host::Host;
@@ -27,6 +28,7 @@ use crate::solve::combinatorial::search::Memory;
 pub struct Machine {
     pub budget: Budget,
     pub sources: Sources,
+    pub builtins: &'static [Builtin],
     pub(super) host: Rc<dyn Host>,
     pub(super) stack: Vec<Value>,
     pub(super) globals: Vec<Global>,
@@ -87,9 +89,10 @@ fn stack_address() -> usize {
 }
 
 impl Machine {
-    pub(super) fn new(host: Rc<dyn Host>, budget: Budget) -> Self {
+    pub(super) fn new(builtins: &'static [Builtin], host: Rc<dyn Host>, budget: Budget) -> Self {
         Self {
             budget,
+            builtins,
             sources: Sources::default(),
             host,
             stack: Vec::new(),

@@ -1,5 +1,6 @@
 //! Lists and maps, with what each knows of its contents and of how it should print.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -11,25 +12,22 @@ use super::Value;
 use super::sets::small_members;
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::document::Document;
 use crate::eval::limits::{MAX_NESTED_ITEMS, MAX_VALUE_DEPTH};
 
 pub type Entries = IndexMap<Value, Value, FxBuildHasher>;
 
-/// Lays out the list or map that carries it. Equality ignores it.
-pub type Note = Rc<dyn Fn(&Value) -> Document>;
-
 #[derive(Clone)]
-pub struct Noted<T> {
+pub struct Collection<T> {
     contents: T,
     summary: Summary,
-    note: Option<Note>,
+    /// The typed answer that the library made the contents from. Equality ignores it.
+    attachment: Option<Rc<dyn Any>>,
 }
 
-pub type List = Noted<Vec<Value>>;
-pub type Map = Noted<Entries>;
+pub type List = Collection<Vec<Value>>;
+pub type Map = Collection<Entries>;
 
-impl<T> Deref for Noted<T> {
+impl<T> Deref for Collection<T> {
     type Target = T;
     fn deref(&self) -> &T {
         &self.contents
@@ -80,7 +78,7 @@ impl Summary {
 
 impl List {
     pub(super) fn new(items: Vec<Value>) -> Rc<Self> {
-        Rc::new(Self { summary: Summary::around(items.iter()), contents: items, note: None })
+        Rc::new(Self { summary: Summary::around(items.iter()), contents: items, attachment: None })
     }
 }
 
@@ -96,7 +94,7 @@ impl Value {
 
     pub fn from_entries(entries: Entries) -> Self {
         let summary = Summary::around(entries.keys().chain(entries.values()));
-        Self::Map(Rc::new(Map { contents: entries, summary, note: None }))
+        Self::Map(Rc::new(Map { contents: entries, summary, attachment: None }))
     }
 
     #[inline]
@@ -156,20 +154,20 @@ impl Value {
         }
     }
 
-    /// Has a list or a map print as `layout` says.
-    pub fn shown_as(mut self, layout: impl Fn(&Value) -> Document + 'static) -> Self {
+    /// Only a list or a map can carry an attachment.
+    pub fn attach(mut self, attachment: Rc<dyn Any>) -> Self {
         match &mut self {
-            Self::List(list) => Rc::make_mut(list).note = Some(Rc::new(layout)),
-            Self::Map(map) => Rc::make_mut(map).note = Some(Rc::new(layout)),
+            Self::List(list) => Rc::make_mut(list).attachment = Some(attachment),
+            Self::Map(map) => Rc::make_mut(map).attachment = Some(attachment),
             _ => {}
         }
         self
     }
 
-    pub fn note(&self) -> Option<&Note> {
+    pub fn attachment(&self) -> Option<&dyn Any> {
         match self {
-            Self::List(list) => list.note.as_ref(),
-            Self::Map(map) => map.note.as_ref(),
+            Self::List(list) => list.attachment.as_deref(),
+            Self::Map(map) => map.attachment.as_deref(),
             _ => None,
         }
     }

@@ -5,8 +5,8 @@ use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::formats::sheets::chart::{self, Options};
 use crate::formats::sheets::{Format, Sheet};
-use crate::library::files::{path_argument, stem};
-use crate::library::tables::{Rows, fault_error, read_sheet};
+use crate::library::shared::files::{fault_error, path_argument, read_sheet, stem};
+use crate::library::shared::rows::Rows;
 use crate::model::strategic::StrategicGame;
 
 pub fn builtins() -> Vec<Builtin> {

@@ -1,5 +1,7 @@
 //! The built-ins for balancing a roster.
 
+pub mod figure;
+mod layout;
 mod matchups;
 mod report;
 mod standing;
@@ -7,7 +9,7 @@ mod thresholds;
 mod tuning;
 
 pub use report::report;
-pub use standing::{standing, viable_moves};
+pub use standing::viable_moves;
 pub use thresholds::end_value;
 
 use crate::eval::Builtin;

@@ -1,13 +1,14 @@
 //! What `solve` says of a chart of win rates.
 
+use super::layout as layouts;
 use super::standing::tiers_value;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::counted;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::Strategic;
+use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Rational};
-use crate::render::balance as layouts;
 use crate::solve::balance::{cycles, tiers};
 use crate::solve::strategic::{dominance, usage, zero_sum};
 

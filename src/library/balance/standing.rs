@@ -1,14 +1,14 @@
 //! `tiers` and `viable`: how each move fares against best play.
 
+use super::layout as layouts;
 use crate::diagnostic::Result;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::numbers::non_negative;
-use crate::library::strategic::{constant_sum_game, player};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::{non_negative, player};
+use crate::library::strategic::{constant_sum_game, standing};
 use crate::math::{Budget, Rational};
-use crate::render::balance as layouts;
 use crate::solve::balance::tiers;
-use crate::solve::strategic::zero_sum;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -19,13 +19,6 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The moves whose tier is within that much of the value. At 0 they are those that some optimal mix uses.")
             .example("assert viable([[2, 0], [0, 2], [1, 0.9]], within: 0.1) == [1, 2, 3]"),
     ]
-}
-
-/// The player's value, and the tier of each of their moves.
-pub fn standing(game: &Strategic, player: usize, budget: &Budget) -> Result<(Rational, Vec<Rational>)> {
-    let optimum = zero_sum::solve(game.model.view(player), budget)?;
-    let tiers = tiers::tiers(game.model.view(player), &optimum, budget)?;
-    Ok((optimum.value, tiers))
 }
 
 pub fn viable_moves(game: &Strategic, player: usize, within: &Rational, budget: &Budget) -> Result<Value> {

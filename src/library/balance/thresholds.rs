@@ -1,12 +1,13 @@
 //! `thresholds`: where the viable moves change as one number does.
 
+use super::layout as layouts;
 use super::standing::viable_moves;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::numbers::non_negative;
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::non_negative;
 use crate::library::strategic::as_constant_sum;
 use crate::math::Rational;
-use crate::render::balance as layouts;
 use crate::solve::balance::thresholds::{End, stretches};
 
 const DEFAULT_STEPS: i64 = 1000;

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use super::layout as layouts;
 use super::thresholds::in_search;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Machine, Value};
+use crate::library::shared::answers::Answered;
 use crate::library::strategic::as_constant_sum;
 use crate::math::Rational;
 use crate::math::simplest::shortest_decimal;
-use crate::render::balance as layouts;
 use crate::solve::balance::tune::{self, Goal};
 
 pub fn builtins() -> Vec<Builtin> {

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, error, warning};
 use crate::eval::games::{Coalitional, Labels};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::numbers::non_negative;
+use crate::library::shared::arguments::non_negative;
 use crate::library::strategic;
 use crate::math::Rational;
 use crate::model::coalition::{Bankruptcy, CoalitionGame, Voting};

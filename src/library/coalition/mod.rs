@@ -1,8 +1,12 @@
 //! The built-ins for coalition games.
 
 mod constructors;
+mod explain;
+pub mod figures;
+pub mod layout;
 mod properties;
 mod report;
+mod source;
 mod splits;
 mod stability;
 mod witnesses;
@@ -10,10 +14,11 @@ mod witnesses;
 use std::rc::Rc;
 
 pub use report::{facts, report};
+pub use source::source;
 
-use super::games::{any_game, not_applicable};
+use super::shared::arguments::{any_game, not_applicable};
 use crate::diagnostic::Result;
-use crate::eval::games::{Coalitional, Game};
+use crate::eval::games::{Coalitional, Game, GameKind};
 use crate::eval::{Builtin, Call, Value};
 use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS};
@@ -31,7 +36,7 @@ pub fn builtins() -> Vec<Builtin> {
 pub fn game(call: &Call) -> Result<Rc<Coalitional>> {
     match &*call.get(0, any_game)? {
         Game::Coalition(game) => Ok(game.clone()),
-        other => Err(not_applicable(call, other, "a coalition game")),
+        other => Err(not_applicable(call, other, GameKind::Coalition)),
     }
 }
 

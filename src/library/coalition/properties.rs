@@ -1,9 +1,8 @@
 //! Properties of a coalition game, as truth values.
 
-use super::{game, solved};
+use super::{explain, game, solved};
 use crate::diagnostic::Result;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
 use crate::math::Budget;
 use crate::model::coalition::{Coalition, CoalitionGame};
 use crate::solve::Solved;

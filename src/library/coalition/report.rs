@@ -1,15 +1,16 @@
 //! What `solve` and `describe` say of a coalition game.
 
+use super::layout::{Column, amount};
 use super::splits::normalized;
-use super::{signed, witnesses};
+use super::{layout as layouts, signed, witnesses};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::Document;
 use crate::eval::games::Coalitional;
 use crate::eval::{Call, Value};
+use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS, Voting};
-use crate::render::coalition::{self as layouts, Column, amount};
 use crate::render::numbers::exact;
 use crate::solve::Solved;
 use crate::solve::coalition::core::{self, Stability};

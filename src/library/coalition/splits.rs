@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use super::{game, signed, solved};
+use super::layout::Column;
+use super::{explain, game, layout as layouts, signed, solved};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
+use crate::library::shared::answers;
+use crate::library::shared::answers::Answered;
 use crate::math::decimal::significant;
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame};
-use crate::render::coalition::{self as layouts, Column};
 use crate::render::numbers::{value_cell, with_decimal};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Solved;
@@ -177,6 +178,6 @@ fn least_core(call: &mut Call) -> Result<Value> {
         let amount = Some(layouts::amount(&game, &epsilon)).filter(|amount| !amount.contains('/'));
         Document::default()
             .paragraph(format!("epsilon = {}: {meaning}.", amount.unwrap_or_else(|| with_decimal(&epsilon))))
-            .then(crate::render::values::layout(&split))
+            .then(answers::layout(&split))
     }))
 }

@@ -1,15 +1,16 @@
 //! The core, and which coalitions should form.
 
-use super::{coalitions_value, game, signed, solved};
+use super::{coalitions_value, explain, game, layout as layouts, signed, solved};
 use crate::diagnostic::{Code, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
-use crate::library::strategic::{all_of, limit, per_player};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::{limit, per_player};
+use crate::library::shared::wording::all_of;
 use crate::math::Rational;
 use crate::model::coalition::Allocation;
 use crate::render::numbers::exact;
-use crate::render::{MOST_ROWS, coalition as layouts, left_out};
+use crate::render::{MOST_ROWS, left_out};
 use crate::solve::coalition::{core, partition, winning};
 
 pub fn builtins() -> Vec<Builtin> {
@@ -32,7 +33,7 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 fn vertices(call: &mut Call) -> Result<Value> {
-    let (game, limit) = (game(call)?, limit(call, 1)?);
+    let (game, limit) = (game(call)?, limit(call)?);
     // A failure to list the coalitions is one that no limit would help.
     game.model(call.machine)?;
     let found = solved(call, &game, |model, budget| core::vertices(model, limit, budget));

@@ -1,11 +1,11 @@
 //! Says in words, with the game's own numbers, why a property fails.
 
+use super::layout as layouts;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame};
-use crate::render::coalition as layouts;
 use crate::render::numbers::cell;
 
 fn amount(game: &Coalitional, number: &Rational) -> String {

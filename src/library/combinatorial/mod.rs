@@ -1,8 +1,11 @@
 //! The built-ins for combinatorial games.
 
 mod constructors;
+pub mod explain;
+mod layout;
 mod order;
 mod period;
+pub mod play;
 mod questions;
 mod report;
 
@@ -12,6 +15,7 @@ pub use order::{extreme_game_value, has_game_value, sorted_by_game_value};
 pub use questions::{grundy, value};
 pub use report::{facts, report, sides};
 
+use super::shared::arguments::what_applies;
 use crate::diagnostic::{Result, error};
 use crate::eval::value::Position;
 use crate::eval::{Builtin, Value};
@@ -33,7 +37,7 @@ pub fn position(value: &Value, role: impl Display) -> Result<Position> {
                 game.name(),
                 game.kind()
             );
-            Err(error.help(super::games::what_applies(game)))
+            Err(error.help(what_applies(game)))
         }
         Value::List(_) | Value::Number(_) => {
             Err(value.mismatch(role, "a position").help("for heaps of Nim, write `nim(2, 8, 13)`"))

@@ -8,6 +8,7 @@ use crate::document::Document;
 use crate::eval::limits::check_items;
 use crate::eval::value::{Part, Position};
 use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::answers::Answered;
 use crate::solve::combinatorial::period::{Period, least_period};
 use crate::solve::combinatorial::{octal, subtraction};
 

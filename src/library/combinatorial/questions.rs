@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::position;
+use super::{explain, layout as layouts, position};
 use crate::diagnostic::{Code, Result, error};
 use crate::eval::value::Position;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
-use crate::library::strategic::limit;
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::limit;
 use crate::model::combinatorial::Side;
-use crate::render::combinatorial as layouts;
 use crate::solve::combinatorial::search::Winner;
 
 pub fn builtins() -> Vec<Builtin> {
@@ -95,7 +94,7 @@ fn winner(call: &mut Call) -> Result<Value> {
 }
 
 fn winning_moves(call: &mut Call) -> Result<Value> {
-    let (position, misere, limit) = (call.get(0, position)?, misere(call, 2)?, limit(call, 3)?);
+    let (position, misere, limit) = (call.get(0, position)?, misere(call, 2)?, limit(call)?);
     let ask = |call: &mut Call, side| {
         call.machine.search(|search| search.winning_moves(&position, side, misere, limit))
     };

@@ -1,13 +1,14 @@
 //! What `solve` and `describe` say of a position.
 
+use super::layout as layouts;
 use super::questions::{ends_value, winner_name};
 use crate::diagnostic::{Code, Result};
 use crate::document::Document;
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Value};
+use crate::library::shared::answers::Answered;
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
-use crate::render::combinatorial as layouts;
 use crate::solve::combinatorial::search::Winner;
 
 const MOST_MOVES: usize = 10;

@@ -2,18 +2,21 @@
 
 use std::rc::Rc;
 
+use super::layout as layouts;
+use super::layout::Conditions;
 use super::strategies::{Pair, Strategy};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::arithmetic::binary;
 use crate::eval::games::{Labels, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::strategic::{limit, symmetric_game, two_player_game};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::positive_count;
+use crate::library::strategic::{symmetric_game, two_player_game};
 use crate::math::Rational;
 use crate::math::decimal::{parse_number, significant};
 use crate::math::random::Random;
 use crate::model::strategic::StrategicGame;
-use crate::render::repeated::{self as layouts, Conditions};
 use crate::solve::repeated::{self, JOINT_STATES, Terms};
 use crate::syntax::ast::BinaryOp;
 
@@ -64,7 +67,8 @@ impl Referee {
             _ => Err(error!(TooLarge, "a match has at most {} rounds", grouped(MAX_ROUNDS))
                 .help("leave `rounds` out, and give a `discount` below 1")),
         })?;
-        let (discount, noise, samples) = (share(first + 1)?, share(first + 2)?, limit(call, first + 3)?);
+        let (discount, noise, samples) =
+            (share(first + 1)?, share(first + 2)?, positive_count(call, first + 3)?);
         let seed = call.optional(first + 4, Value::count)?;
         if rounds.is_none() && discount.is_one() {
             return Err(error!(Arguments, "with a discount of 1, play for ever has no total")

@@ -1,5 +1,7 @@
 //! The built-ins for repeated play.
 
+pub mod evolution;
+mod layout;
 mod matches;
 mod strategies;
 

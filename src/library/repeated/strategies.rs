@@ -9,7 +9,7 @@ use crate::eval::games::Strategic;
 use crate::eval::games::sequential::assignments;
 use crate::eval::value::Automaton;
 use crate::eval::{Call, Value};
-use crate::library::strategic::distribution;
+use crate::library::shared::arguments::distribution;
 use crate::model::strategic::Mix;
 use crate::solve::repeated::{State, Strategies};
 

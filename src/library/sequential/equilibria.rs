@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use super::structure::reduced_form;
-use super::{Built, recalling};
+use super::{Built, explain, layout as layouts, recalling};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::Play;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
-use crate::library::strategic::{all_of, equilibria, limit};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::limit;
+use crate::library::shared::wording::all_of;
+use crate::library::strategic::equilibria;
 use crate::math::{Budget, Failure, Rational};
-use crate::render::sequential as layouts;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::subgame_perfect;
 use crate::solve::sequential::subgames::Blocks;
@@ -87,7 +88,7 @@ pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Found> {
 }
 
 fn perfect(call: &mut Call) -> Result<Value> {
-    let (may_mix, limit) = (call.get(1, Value::truth)?, limit(call, 2)?);
+    let (may_mix, limit) = (call.get(1, Value::truth)?, limit(call)?);
     let (game, budget) = (recalling(call)?, call.budget());
     if may_mix {
         return equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into());

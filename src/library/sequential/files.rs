@@ -6,7 +6,7 @@ use crate::eval::games::Labels;
 use crate::eval::games::sequential::{Arena, Sequential, first_paths};
 use crate::eval::{Call, Value};
 use crate::formats::efg::{NamedTree, SetName};
-use crate::library::files::{label, labels};
+use crate::library::shared::files::{label, labels};
 use crate::solve::sequential::unfold;
 
 /// A set this deep gets a number, since its name would be as long as its history.

@@ -1,7 +1,11 @@
 //! The built-ins for sequential games.
 
 mod equilibria;
+pub mod explain;
+pub mod figures;
 mod files;
+pub mod layout;
+pub mod play;
 mod profiles;
 mod report;
 mod structure;
@@ -16,10 +20,10 @@ pub use profiles::{given_play, payoffs, profile, regret};
 pub use report::{best_play, facts, report};
 pub use zero_sum::{optimal, value};
 
-use super::games::{any_game, not_applicable};
+use super::shared::arguments::{any_game, not_applicable};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::sequential::{Arena, Play, Sequential};
-use crate::eval::games::{Game, Labels};
+use crate::eval::games::{Game, GameKind, Labels};
 use crate::eval::{Builtin, Call, Machine};
 use crate::model::sequential::{Profile, SequentialGame};
 use crate::solve::sequential::properties::forgetful_set;
@@ -43,7 +47,7 @@ pub struct Built {
 fn game(call: &Call) -> Result<Rc<Sequential>> {
     match &*call.get(0, any_game)? {
         Game::Sequential(game) => Ok(game.clone()),
-        other => Err(not_applicable(call, other, "a sequential game")),
+        other => Err(not_applicable(call, other, GameKind::Sequential)),
     }
 }
 

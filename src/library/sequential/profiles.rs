@@ -3,15 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Built, built, recalling};
+use super::{Built, built, layout as layouts, recalling};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::sequential::Play;
 use crate::eval::limits::check_items;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::strategic::{distribution, per_player};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::{distribution, per_player};
 use crate::math::Rational;
 use crate::model::sequential::{Edge, SetId};
-use crate::render::sequential as layouts;
 use crate::solve::sequential::expectation;
 use crate::solve::sequential::unfold::{Reach, unfold};
 

@@ -3,16 +3,19 @@
 use std::rc::Rc;
 
 use super::equilibria::{MIXED_CLAIM, equilibria_value, found, nash_equilibria, one_mixed, perfect_claim};
+use super::layout::tree as trees;
 use super::structure::size_value;
 use super::zero_sum::{estimate_caption, estimated_value};
-use super::{Built, built};
+use super::{Built, built, layout as layouts};
 use crate::diagnostic::{Code, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::{Play, Sequential};
 use crate::eval::{Call, Machine, Value};
+use crate::library::shared::answers;
+use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Failure, Integer, Rational};
 use crate::render::numbers::{exact, with_decimal};
-use crate::render::{sequential as layouts, trees, values};
+use crate::render::values;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
 use crate::solve::sequential::subgame_perfect;
@@ -143,7 +146,7 @@ fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<
     };
     let value = equilibria_value(equilibria, claim)?;
     answers.push(("subgame_perfect", value.clone()));
-    Ok(Document::default().heading(title).then(values::layout(&value)))
+    Ok(Document::default().heading(title).then(answers::layout(&value)))
 }
 
 fn other_equilibria(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<Document> {

@@ -5,7 +5,7 @@ use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::games::any_game;
+use crate::library::shared::arguments::any_game;
 use crate::math::{Budget, Failure, Integer};
 use crate::render::numbers::large_count;
 use crate::solve::sequential::reduced_form::Plans;

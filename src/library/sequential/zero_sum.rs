@@ -1,14 +1,14 @@
 //! Values and optimal behaviours of sequential games in which one player's gain is the other's loss.
 
-use super::{Built, recalling};
+use super::{Built, layout as layouts, recalling};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::assignments;
 use crate::eval::{Call, Value};
+use crate::library::shared::answers::Answered;
 use crate::math::{Failure, Rational};
 use crate::render::numbers::{bound, exact};
-use crate::render::sequential as layouts;
 use crate::solve::sequential::properties::constant_sum;
 use crate::solve::sequential::zero_sum::{self, Estimate, Optimum};
 

@@ -1,15 +1,13 @@
 //! Reads games, players, mixes and profiles from arguments, and turns answers back into values.
 
-use std::fmt::Display;
 use std::rc::Rc;
 
 use super::approximate::made_exact;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
-use crate::eval::games::{Game, Labels, Strategic};
+use crate::eval::games::{Game, GameKind, Strategic};
 use crate::eval::{Call, Value};
-use crate::library::games::{any_game, not_applicable};
-use crate::math::Rational;
+use crate::library::shared::arguments::{any_game, distribution, not_applicable, per_player};
 use crate::model::strategic::Mix;
 use crate::solve::strategic::expectation::Equilibrium;
 
@@ -17,7 +15,7 @@ use crate::solve::strategic::expectation::Equilibrium;
 pub fn game(call: &Call) -> Result<Rc<Strategic>> {
     match &*call.get(0, any_game)? {
         Game::Strategic(game) => Ok(game.clone()),
-        other => Err(not_applicable(call, other, "a strategic game")),
+        other => Err(not_applicable(call, other, GameKind::Strategic)),
     }
 }
 
@@ -96,77 +94,6 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
     Err(call.blame(0, error.help(hint)))
 }
 
-/// The first player, where the argument is left out.
-pub fn player(call: &Call, parameter: usize, players: &Labels) -> Result<usize> {
-    let find = |name: &Value, _| {
-        let is_margin = name.is_number() && name.as_i64().is_none();
-        let hint = is_margin.then(|| format!("a margin is given by name; see `saddle help {}`", call.name()));
-        players.find(name, "player").map_err(|error| error.maybe_help(hint))
-    };
-    Ok(call.optional(parameter, find)?.unwrap_or(0))
-}
-
-/// A map from label to probability, or a bare label. `find` gives a label's place.
-pub fn distribution(
-    value: &Value,
-    labels: &Labels,
-    whose: &str,
-    find: impl Fn(&Value) -> Result<usize>,
-) -> Result<Mix> {
-    let mut mix = vec![Rational::ZERO; labels.len()];
-    match value {
-        Value::Map(shares) if !labels.contains(value) => {
-            for (label, share) in shares.iter() {
-                let share = share.exact(format_args!("the probability of `{}`", label.label()))?;
-                if share.is_negative() {
-                    return Err(error!(
-                        BadMix,
-                        "in {whose}, `{}` has the negative probability {}",
-                        label.label(),
-                        Value::from(share).brief()
-                    ));
-                }
-                mix[find(label)?] = share.clone();
-            }
-        }
-        Value::List(_) if !labels.contains(value) => {
-            return find(value)
-                .map(|_| mix)
-                .map_err(|error| error.help(format!("a mix is a map: `{{{}: 1/2, …}}`", labels[0].brief())));
-        }
-        _ => mix[find(value)?] = Rational::ONE,
-    }
-    match mix.iter().sum::<Rational>() {
-        total if total.is_one() => Ok(mix),
-        total => Err(error!(
-            BadMix,
-            "the probabilities in {whose} add up to {}, not 1",
-            Value::from(&total).brief()
-        )
-        .maybe_help(
-            ((total - Rational::ONE).abs() <= Rational::new(1, 50))
-                .then(|| "decimals are exact, so write a third as `1/3`".into()),
-        )),
-    }
-}
-
-/// What a map from player to something holds for each, in the game's order.
-pub fn per_player<'a>(
-    value: &'a Value,
-    role: impl Display,
-    players: &Labels,
-) -> Result<Vec<Option<&'a Value>>> {
-    let entries = value
-        .entries(role)
-        .map_err(|error| error.help(format!("give each player's part: `{{{}: …}}`", players[0].brief())))?;
-    let hint = value.field("mix").map(|_| "to use an equilibrium, pass its `.mix`".into());
-    entries
-        .keys()
-        .try_for_each(|name| players.find(name, "player").map(drop))
-        .map_err(|error| error.maybe_help(hint))?;
-    Ok(players.iter().map(|player| entries.get(player)).collect())
-}
-
 /// The mix of `ignored` may be left out. Approximate mixes are read as exact ones nearby, for which
 /// the answer must allow through `Blur`.
 pub fn profile(call: &Call, parameter: usize, game: &Strategic, ignored: Option<usize>) -> Result<Vec<Mix>> {
@@ -186,14 +113,6 @@ pub fn profile(call: &Call, parameter: usize, game: &Strategic, ignored: Option<
             }
         };
         per_player(value, role, &game.players)?.into_iter().enumerate().map(mix).collect()
-    })
-}
-
-/// The parameter `limit:`, which is at least 1.
-pub fn limit(call: &Call, parameter: usize) -> Result<Option<usize>> {
-    call.optional(parameter, |value, role| match value.count(role)? {
-        0 => Err(error!(BadValue, "{role} must be at least 1")),
-        limit => Ok(limit),
     })
 }
 

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::arguments::{equilibrium_value, game, per_player, player, pure_profile_value, two_player_game};
+use super::arguments::{equilibrium_value, game, pure_profile_value, two_player_game};
+use super::layout as layouts;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::{per_player, player};
 use crate::math::Rational;
 use crate::render::numbers::compact;
-use crate::render::strategic as layouts;
 use crate::solve::strategic::correlated::{self, Lottery};
 use crate::solve::strategic::expectation::{self, Equilibrium};
 use crate::solve::strategic::{bargaining, commitment, zero_sum};

@@ -1,10 +1,11 @@
 //! Dominance, and games with fewer moves.
 
-use super::arguments::{game, per_player, player};
+use super::arguments::game;
+use super::explain;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
+use crate::library::shared::arguments::{per_player, player};
 use crate::solve::strategic::dominance;
 
 pub fn builtins() -> Vec<Builtin> {

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use super::arguments::{check_result_size, game, pure_profile_value, two_player_game};
 use super::many_players::{self, Kind, proved_value};
-use crate::diagnostic::wording::grouped;
+use super::{explain, layout as layouts};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
+use crate::library::shared::answers::Answered;
+use crate::library::shared::wording::all_of;
 use crate::math::{Budget, Failure, Rational};
-use crate::render::{MOST_ROWS, left_out, strategic as layouts};
+use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::expectation::{Equilibrium, verified};
 use crate::solve::strategic::many_players::Proved;
 use crate::solve::strategic::{bimatrix, loops, pure};
@@ -35,15 +36,6 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The simple cycles of best responses in a two-player game, following every tie, each a list of `[player, move]`.")
             .example("assert len(loops([[1, -1], [-1, 1]])[1]) == 4"),
     ]
-}
-
-/// "the only equilibrium", "all 3 equilibria"
-pub fn all_of(count: usize, one: &str, several: &str) -> String {
-    match count {
-        1 => format!("the only {one}"),
-        2 => format!("both {several}"),
-        _ => format!("all {} {several}", grouped(count)),
-    }
 }
 
 fn profiles_value(

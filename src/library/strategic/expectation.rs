@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::approximate::Blur;
-use super::arguments::{game, player, profile};
+use super::arguments::{game, profile};
+use super::layout as layouts;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::player;
 use crate::math::Rational;
-use crate::render::strategic as layouts;
 use crate::solve::strategic::expectation;
 use crate::solve::strategic::pure::Best;
 

@@ -3,16 +3,18 @@
 use std::rc::Rc;
 
 use super::approximate::within;
-use super::arguments::{check_result_size, equilibrium_value, limit, symmetric_game};
-use super::equilibria::all_of;
+use super::arguments::{check_result_size, equilibrium_value, symmetric_game};
+use super::layout::many_players as layouts;
 use crate::diagnostic::wording::{clipped, counted, grouped};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::limit;
+use crate::library::shared::wording::all_of;
 use crate::math::roots::Accuracy;
 use crate::math::{Budget, Failure};
-use crate::render::many_players as layouts;
 use crate::solve::Solved;
 use crate::solve::strategic::many_players::{self, Doubt, Findings, Goal, Proved};
 
@@ -174,7 +176,7 @@ pub fn doubts_in_words(game: &Strategic, doubts: &[Doubt]) -> Option<String> {
 
 fn symmetric_nash(call: &mut Call) -> Result<Value> {
     let game = symmetric_game(call, "nash")?;
-    let (equilibria, is_complete) = Kind::Symmetric.list(&game, limit(call, 1)?, call.budget())?;
+    let (equilibria, is_complete) = Kind::Symmetric.list(&game, limit(call)?, call.budget())?;
     let mixes = equilibria.iter().map(|proved| mix_value(&game, &Rc::new(proved.clone()), 0));
     Ok(Value::list(mixes.collect::<Result<Vec<_>>>()?).shown_as(move |_| {
         let claim = Kind::Symmetric.claim(&game, equilibria.len(), is_complete);

@@ -6,21 +6,24 @@ mod cooperation;
 mod dominance;
 mod equilibria;
 mod expectation;
+pub mod explain;
+pub mod figures;
+pub mod layout;
 mod many_players;
 mod nature;
+pub mod play;
 mod report;
+mod source;
 mod survey;
 mod zero_sum;
 
-pub use arguments::{
-    as_constant_sum, constant_sum_game, distribution, game, limit, per_player, player, profile,
-    symmetric_game, two_player_game,
-};
-pub use equilibria::{all_of, equilibria, nash};
+pub use arguments::{as_constant_sum, constant_sum_game, game, profile, symmetric_game, two_player_game};
+pub use equilibria::{equilibria, nash};
 pub use expectation::{payoffs, regret};
 pub use many_players::Kind;
 pub use report::{best_play, facts, report};
-pub use zero_sum::{optimal, optimum, value};
+pub use source::source;
+pub use zero_sum::{optimal, optimum, standing, value};
 
 use crate::eval::Builtin;
 

@@ -1,12 +1,13 @@
 //! Decisions against nature.
 
-use super::arguments::distribution;
+use super::explain;
 use super::zero_sum::best_value;
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::explain;
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::distribution;
 use crate::math::Rational;
 use crate::render::numbers::{cell, exact};
 use crate::solve::strategic::nature;

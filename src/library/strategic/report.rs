@@ -4,18 +4,19 @@ use std::rc::Rc;
 
 use super::arguments::{equilibrium_value, profile_value};
 use super::equilibria::{equilibria_layout, extreme_equilibria, pure_equilibrium};
-use super::survey;
 use super::zero_sum::{optimum, optimum_layout, ranges_layout};
+use super::{layout as layouts, survey};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::Strategic;
+use crate::library::shared::answers::Answered;
+use crate::library::shared::wording::mix_in_words;
 use crate::math::{Budget, Rational};
 use crate::model::profiles::next_profile;
 use crate::model::strategic::Mix;
 use crate::render::numbers::{compact, with_decimal};
-use crate::render::strategic as layouts;
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::expectation::Equilibrium;
 use crate::solve::strategic::{dominance, pure, usage, zero_sum};
@@ -188,7 +189,7 @@ fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {
                     lines.push(format!(
                         "{whose}{} always does worse than {better}{}",
                         moves.name(row),
-                        layouts::mix_in_words(moves, &by)
+                        mix_in_words(moves, &by)
                     ));
                 }
             }

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::equilibria::all_of;
+use super::layout as strategic;
+use super::layout::many_players as layouts;
 use super::many_players::{Kind, doubts_in_words, proved_value};
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::Strategic;
+use crate::library::shared::wording::all_of;
 use crate::math::{Budget, Rational};
-use crate::render::{many_players as layouts, strategic};
 use crate::solve::strategic::many_players::{Findings, Goal, Proved, pure_splits};
 
 const MOST_EQUILIBRIA: usize = 20;

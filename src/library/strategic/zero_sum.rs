@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
-use super::arguments::{constant_sum_game, game, player, profile_value};
+use super::arguments::{constant_sum_game, game, profile_value};
+use super::layout as layouts;
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
-use crate::library::numbers::non_negative;
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::{non_negative, player};
 use crate::math::{Budget, Rational};
 use crate::render::numbers::{compact, exact};
-use crate::render::strategic as layouts;
+use crate::solve::balance::tiers;
 use crate::solve::strategic::pure::{self, Best};
 use crate::solve::strategic::usage;
 use crate::solve::strategic::zero_sum::{self, Optimum};
@@ -94,4 +96,11 @@ fn maximin(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let player = player(call, 1, &game.players)?;
     Ok(best_value(&game.moves[player], &pure::maximin(game.model.view(player))))
+}
+
+/// The player's value, and the tier of each of their moves.
+pub fn standing(game: &Strategic, player: usize, budget: &Budget) -> Result<(Rational, Vec<Rational>)> {
+    let optimum = zero_sum::solve(game.model.view(player), budget)?;
+    let tiers = tiers::tiers(game.model.view(player), &optimum, budget)?;
+    Ok((optimum.value, tiers))
 }

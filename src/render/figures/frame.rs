@@ -13,20 +13,20 @@ const LINE: f64 = 16.0;
 #[derive(Default)]
 pub struct Figure {
     pub title: String,
-    pub(super) canvas: Canvas,
+    pub canvas: Canvas,
     keys: Vec<(Mark, String)>,
     findings: Vec<String>,
     guides: Vec<String>,
     /// The drawing as text, where it has such a form.
-    pub(super) sketch: Option<Document>,
+    pub sketch: Option<Document>,
 }
 
 impl Figure {
-    pub(super) fn new(title: impl Into<String>) -> Self {
+    pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
     }
 
-    pub(super) fn key(&mut self, mark: Mark, meaning: impl Into<String>) {
+    pub fn key(&mut self, mark: Mark, meaning: impl Into<String>) {
         self.keys.push((mark, meaning.into()));
     }
 

@@ -77,7 +77,7 @@ pub fn lines(title: &str, Lines { mut series, parameter, range, are_shares, thre
     figure
 }
 
-pub(super) fn changes(thresholds: &[Value]) -> String {
+pub fn changes(thresholds: &[Value]) -> String {
     let places = thresholds.iter().map(|threshold| value_cell(threshold).text);
     format!("The viable moves change at {}.", listed(places, "and"))
 }

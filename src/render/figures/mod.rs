@@ -3,22 +3,15 @@
 //! A figure holds no `id`, style rule, script or reference, so any number can share a page. Whatever a
 //! colour says, a label, a dash or a shape says too.
 
-mod axes;
+pub mod axes;
 pub mod bars;
-mod canvas;
-pub mod core;
-pub mod counters;
-pub mod envelope;
+pub mod canvas;
 mod frame;
 pub mod heat_map;
 pub mod lines;
-pub mod paths;
-mod pens;
-pub mod ranges;
-pub mod responses;
+pub mod pens;
 pub mod sequence;
-mod text;
-pub mod tree;
-mod triangle;
+pub mod text;
+pub mod triangle;
 
 pub use frame::Figure;

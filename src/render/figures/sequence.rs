@@ -1,5 +1,7 @@
 //! A number for each whole number, with the period that they fall into.
 
+use std::ops::Range;
+
 use super::Figure;
 use super::axes::{Axes, Scale};
 use super::canvas::Point;
@@ -8,7 +10,6 @@ use super::text::{Anchor, Text, name};
 use crate::diagnostic::wording::grouped;
 use crate::math::Rational;
 use crate::render::numbers::compact;
-use crate::solve::combinatorial::period::Period;
 
 const SHADE: &str = "#fae6bf";
 /// Up to this many dots stand on stems.
@@ -16,8 +17,14 @@ const MOST_STEMS: usize = 100;
 /// In pixels. The later repeats of a narrower period are not ruled off.
 const NARROWEST_REPEAT: f64 = 12.0;
 
-/// `period` counts places in `points`, which follow each other at steps of 1.
-pub fn sequence(title: &str, points: &[[Rational; 2]], parameter: &str, period: Option<Period>) -> Figure {
+/// `period` is the places of its first repeat in `points`, which follow each other at steps of 1.
+pub fn sequence(
+    title: &str,
+    points: &[[Rational; 2]],
+    parameter: &str,
+    period: Option<Range<usize>>,
+) -> Figure {
+    let period = period.map(|places| (places.start, places.len()));
     let mut figure = Figure::new(title);
     let along = |axis: usize| points.iter().map(move |point| &point[axis]);
     let zero = Rational::ZERO;
@@ -25,7 +32,7 @@ pub fn sequence(title: &str, points: &[[Rational; 2]], parameter: &str, period: 
     let axes = Axes { across: Scale::tight(along(0)).whole(true), up: up.rounded(), size: [560.0, 220.0] };
     let dots: Vec<Point> = points.iter().map(|[x, y]| axes.point(x, y)).collect();
     let (canvas, height) = (&mut figure.canvas, axes.size[1]);
-    if let Some(Period { start, length }) = period {
+    if let Some((start, length)) = period {
         let [from, to] = [start, start + length].map(|place| dots[place][0]);
         canvas.rectangle([from, 0.0], [to, height], SHADE, None);
         canvas.line(&[[from, -6.0], [from, -11.0], [to, -11.0], [to, -6.0]], Pen::new(INK, 1.0));
@@ -41,7 +48,7 @@ pub fn sequence(title: &str, points: &[[Rational; 2]], parameter: &str, period: 
         canvas.line(&[[dot[0], ground], dot], Pen::new(GREY, 1.0));
     }
     canvas.dots(&dots, BLUE, (900.0 / dots.len() as f64).clamp(2.5, 7.0));
-    if let Some(Period { start, length }) = period {
+    if let Some((start, length)) = period {
         figure.key(Mark::Square(SHADE, GREY), "the first period");
         let [from, to] = [start, points.len() - 1].map(|place| compact(&points[place][0]));
         figure.finding(format!("From {from} to {to}, the values repeat every {}.", grouped(length)));

@@ -14,6 +14,7 @@ mod splits;
 pub(super) mod varied_games;
 mod weights;
 pub mod winning;
+pub mod worked;
 
 use std::borrow::Cow;
 

@@ -11,4 +11,5 @@ pub mod octal;
 pub mod period;
 pub mod search;
 pub mod subtraction;
+pub mod worked;
 pub mod wythoff;

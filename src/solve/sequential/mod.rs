@@ -16,4 +16,5 @@ pub mod subgame_perfect;
 pub mod subgames;
 pub mod unfold;
 mod walk;
+pub mod worked;
 pub mod zero_sum;

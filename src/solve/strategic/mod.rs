@@ -17,4 +17,5 @@ pub mod pure;
 pub(super) mod samples;
 mod tally;
 pub mod usage;
+pub mod worked;
 pub mod zero_sum;

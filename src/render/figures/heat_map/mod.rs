@@ -4,21 +4,19 @@ mod grid;
 mod sketch;
 
 use super::Figure;
-use super::text::name;
 use crate::diagnostic::wording::grouped;
 use crate::document::Document;
 use crate::eval::Value;
-use crate::eval::games::{Labels, Strategic};
+use crate::eval::games::Labels;
 use crate::math::{Budget, Matrix, Rational, Stop};
 use crate::render::numbers::{percentage, value_cell, writer_for};
-use crate::render::strategic::player_title;
 
 /// Longer sides are cut into blocks, which show their means.
 const LONGEST_SIDE: usize = 200;
 /// Shades on each side of the middle.
 const LEVELS: i64 = 5;
 
-struct Panel {
+pub struct Panel {
     caption: String,
     /// Of the rows and of the columns.
     names: [Vec<String>; 2],
@@ -35,30 +33,11 @@ pub fn of_table(headers: &[Labels; 2], cells: &Matrix<Value>, budget: &Budget) -
     Ok(heat_map("Heat map".into(), &[panel], &headers[..]))
 }
 
-/// Of a game of two players. One panel tells it all where the game is symmetric or its sum is constant.
-pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure, Stop> {
-    let [first, second] = [0, 1].map(|player| name(&player_title(&game.players[player])));
-    let panel = |player: usize| {
-        let caption = match game.is_chart {
-            true => "How often the row beats the column".into(),
-            false => {
-                format!("Payoffs to {}", [format!("{first} (rows)"), format!("{second} (columns)")][player])
-            }
-        };
-        let cell = |row, column| game.model.payoff(player, &[row, column]).into();
-        Panel::new(caption, &game.moves, cell, game.is_chart, budget)
-    };
-    let count = if game.is_symmetric() || game.model.constant_sum().is_ok() { 1 } else { 2 };
-    let panels = (0..count).map(panel).collect::<Result<Vec<_>, _>>()?;
-    let title = format!("{}: {}", game.name, if game.is_chart { "win rates" } else { "payoffs" });
-    Ok(heat_map(title, &panels, &game.moves))
-}
-
 fn block(headers: &Labels) -> usize {
     headers.len().div_ceil(LONGEST_SIDE)
 }
 
-fn heat_map(title: String, panels: &[Panel], headers: &[Labels]) -> Figure {
+pub fn heat_map(title: String, panels: &[Panel], headers: &[Labels]) -> Figure {
     let mut figure = Figure::new(title);
     panels.iter().for_each(|panel| grid::draw(panel, &mut figure.canvas));
     figure.sketch = Some(panels.iter().map(sketch::sketch).fold(Document::default(), Document::then));
@@ -77,7 +56,7 @@ fn heat_map(title: String, panels: &[Panel], headers: &[Labels]) -> Figure {
 }
 
 impl Panel {
-    fn new(
+    pub fn new(
         caption: String,
         headers: &[Labels],
         cell: impl Fn(usize, usize) -> Value,

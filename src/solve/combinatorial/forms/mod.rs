@@ -16,8 +16,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::math::Budget;
-use crate::math::Failure;
+use crate::math::{Budget, Failure};
 pub use form::Form;
 use order::Order;
 use sum::{Summands, plain_sum};

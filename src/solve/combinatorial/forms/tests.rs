@@ -3,8 +3,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use fastrand::Rng;
 
 use super::*;
-use crate::math::Stop;
-use crate::math::{Integer, Rational};
+use crate::math::{Integer, Rational, Stop};
 
 /// Games as they are given, never simplified, and a store that is held to them.
 #[derive(Default)]

@@ -1,0 +1,22 @@
+//! How any value is printed.
+
+use crate::document::Document;
+use crate::eval::Value;
+use crate::eval::games::Game;
+use crate::library::shared::answers;
+use crate::library::{coalition, sequential, strategic};
+
+pub fn layout(value: &Value) -> Document {
+    match value {
+        Value::Game(game) => match &**game {
+            Game::Strategic(game) => strategic::layout::game(game),
+            Game::Coalition(game) => coalition::layout::game(game),
+            Game::Sequential(game) => match game.built_arena() {
+                Some(arena) => sequential::layout::tree::game(&game.name, &game.players, arena),
+                None => answers::layout(value),
+            },
+        },
+        Value::Behaviour(behaviour) => sequential::layout::behaviour(&behaviour.play, behaviour.player),
+        _ => answers::layout(value),
+    }
+}

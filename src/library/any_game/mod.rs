@@ -1,0 +1,75 @@
+//! What applies to several kinds of game. Each function here is one exhaustive match on the kind,
+//! so a new kind does not compile until it is handled.
+
+pub mod explain;
+mod layout;
+pub mod play;
+pub mod plot;
+pub mod solutions;
+
+pub use layout::layout;
+
+use super::shared::arguments::{any_game, kind_of};
+use super::{balance, coalition, combinatorial, sequential, strategic};
+use crate::diagnostic::{Result, error};
+use crate::eval::games::GameKind;
+use crate::eval::{Builtin, Call, Value};
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("solve(g, misere: false)", solve)
+            .about("A report that suits the kind and size of the game, and says what it left out. As data it is a map of the main answers. `misere` is for positions.")
+            .example("solve([[4, 1], [1, 2]])"),
+        Builtin::new("describe(g)", describe)
+            .about("What the game is: its `name`, `kind`, `players` and `size`, and as they apply to its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, `perfect_information`, `perfect_recall` and `costs`.")
+            .example("assert describe([[0, 1], [-1, 0]]).symmetric"),
+        Builtin::new("players(g)", players)
+            .about("The list of players.")
+            .example("assert players([[4, 1], [1, 2]]) == [\"row\", \"column\"]"),
+    ]
+}
+
+fn players(call: &mut Call) -> Result<Value> {
+    match call.get("g", kind_of)? {
+        GameKind::Combinatorial => Ok(combinatorial::sides()),
+        GameKind::Strategic | GameKind::Coalition | GameKind::Sequential => {
+            Ok(Value::list(call.get("g", any_game)?.players().iter()))
+        }
+    }
+}
+
+fn solve(call: &mut Call) -> Result<Value> {
+    let misere = call.get("misere", Value::truth)?;
+    match call.get("g", kind_of)? {
+        GameKind::Combinatorial => {
+            combinatorial::report(&call.get("g", combinatorial::position)?, misere, call)
+        }
+        _ if misere => {
+            Err(call.blame("misere", error!(NotApplicable, "`misere` applies only to a position")))
+        }
+        GameKind::Strategic => match strategic::game(call)? {
+            chart if chart.is_chart && chart.is_symmetric() => balance::report(&chart, call.budget()),
+            game => strategic::report(&game, call.budget()),
+        },
+        GameKind::Coalition => coalition::report(&*coalition::game(call)?, call),
+        GameKind::Sequential => sequential::report(call),
+    }
+}
+
+fn describe(call: &mut Call) -> Result<Value> {
+    let facts = match call.get("g", kind_of)? {
+        GameKind::Combinatorial => {
+            return Ok(Value::map(combinatorial::facts(&call.get("g", combinatorial::position)?)));
+        }
+        GameKind::Strategic => strategic::facts(&*strategic::game(call)?),
+        GameKind::Coalition => coalition::facts(&*coalition::game(call)?),
+        GameKind::Sequential => sequential::facts(call)?,
+    };
+    let game = call.get("g", any_game)?;
+    let common = [
+        ("name", game.name().into()),
+        ("kind", game.kind().to_string().into()),
+        ("players", Value::list(game.players().iter())),
+    ];
+    Ok(Value::map(common.into_iter().chain(facts)))
+}

@@ -1,0 +1,129 @@
+//! `shapley`: the marginal contributions, by order of joining or by place in the order.
+
+use super::wording::{measure, small_table, split_text, told, told_cell};
+use crate::diagnostic::Result;
+use crate::diagnostic::wording::{grouped, listed};
+use crate::document::{Cell, Document, Tone};
+use crate::eval::games::Coalitional;
+use crate::eval::{Call, Question};
+use crate::library::coalition::game;
+use crate::library::shared::steps::{MOST_MOVES, omitting, operand, shown, step, who};
+use crate::math::{Budget, Rational};
+use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
+use crate::solve::coalition::worked::marginals::{by_order, by_place, mean};
+
+const MOST_ORDERED: usize = 4;
+const MOST_PLACED: usize = 16;
+const MOST_COLUMNS: usize = 6;
+
+pub fn shapley(call: &mut Call, question: &Question) -> Result<Document> {
+    let (game, is_sampled) = (&*game(call)?, !call.is_absent(1));
+    let document = Document::default()
+        .paragraph(format!("Let the players join one at a time. Each adds something to the {} of those who are already there. The Shapley value is the average of that, over all orders of joining.", measure(game)))
+        .then(one_order(call, game)?);
+    let Some(table) = small_table(call, game, if is_sampled { 0 } else { MOST_PLACED })? else {
+        let rest = match is_sampled {
+            true => format!(
+                "Do the same for {} random orders, which are left out here, and average.",
+                call.value(1).brief()
+            ),
+            false => format!(
+                "The other orders of {} players are too many to show. The averages are:",
+                grouped(game.players.len())
+            ),
+        };
+        return Ok(document.heading("Average over the orders").paragraph(rest).then(shown(question.result)));
+    };
+    let (steps, shares) = if table.players() <= MOST_ORDERED {
+        all_orders(game, &table)
+    } else {
+        all_places(game, &table, call.budget())?
+    };
+    Ok(document.then(steps).paragraph(split_text(game, &shares)))
+}
+
+fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
+    let order = Vec::from_iter(0..game.players.len());
+    let (first, last) = match game.known_model() {
+        // In a long vote, all that matters happens around the player who reaches the quota.
+        Some(model @ CoalitionGame::Voting(_)) if order.len() > MOST_MOVES => {
+            let pivot = order.partition_point(|&player| model.worth(&order[..=player]).is_zero());
+            (pivot.saturating_sub(1), order.len().min(pivot + 2))
+        }
+        _ => (0, order.len().min(MOST_MOVES)),
+    };
+    let (mut rows, mut before) = (Vec::new(), game.worth(call.machine, &order[..first])?);
+    for player in first..last {
+        let after = game.worth(call.machine, &order[..=player])?;
+        let working = format!("{} - {} =", told(game, &after), operand(told(game, &before)));
+        let names = [game.players.name(player), game.coalition_name(&order[..=player])].map(Cell::text);
+        rows.push(
+            names
+                .into_iter()
+                .chain([told_cell(game, &after), Cell::number(working), told_cell(game, &(&after - &before))])
+                .collect(),
+        );
+        before = after;
+    }
+    let table = step("Take one order").table(["joins", "to make", measure(game), "", "adds"], rows);
+    Ok(omitting(table, order.len(), last - first, "player"))
+}
+
+fn line(game: &Coalitional, title: String, numbers: &[Rational], is_result: bool) -> Vec<Cell> {
+    [Cell::text(title)]
+        .into_iter()
+        .chain(numbers.iter().map(|number| told_cell(game, number).toned(Tone::Strong, is_result)))
+        .collect()
+}
+
+fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) {
+    let (orders, players) = (by_order(table), 0..table.players());
+    let totals = Vec::from_iter(
+        players.clone().map(|player| orders.iter().map(|(_, added)| &added[player]).sum::<Rational>()),
+    );
+    let shares = Vec::from_iter(totals.iter().map(|total| total / Rational::from(orders.len())));
+    let name =
+        |order: &[usize]| Vec::from_iter(order.iter().map(|&player| game.players.name(player))).join(", ");
+    let rows = orders.iter().map(|(order, added)| line(game, name(order), added, false));
+    let summary = [
+        line(game, "total".into(), &totals, false),
+        line(game, format!("total / {}", orders.len()), &shares, true),
+    ];
+    let header = ["order".into()]
+        .into_iter()
+        .chain(players.map(|player| format!("{} adds", who(&game.players, player))));
+    (step("Do the same for every order, and average").table(header, rows.chain(summary)), shares)
+}
+
+fn all_places(game: &Coalitional, table: &WorthTable, budget: &Budget) -> Result<(Document, Allocation)> {
+    let (means, players) = (by_place(table, budget)?, table.players());
+    let alike = |player: usize| Vec::from_iter((0..players).filter(|&other| means[other] == means[player]));
+    let groups = Vec::from_iter(
+        (0..players)
+            .map(alike)
+            .enumerate()
+            .filter(|(player, group)| group[0] == *player)
+            .map(|(_, group)| group),
+    );
+    let columns = &groups[..groups.len().min(MOST_COLUMNS)];
+    let shares = Vec::from_iter(means.iter().map(|means| mean(means)));
+    let across =
+        |number: &dyn Fn(usize) -> Rational| Vec::from_iter(columns.iter().map(|group| number(group[0])));
+    let rows = (0..players).map(|place| {
+        line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone()), false)
+    });
+    let average = line(game, "average".into(), &across(&|player| shares[player].clone()), true);
+    let header = ["place".into()].into_iter().chain(columns.iter().map(|group| who(&game.players, group[0])));
+    let mut document = step("Group the orders by the player's place, and average")
+        .paragraph(format!(
+            "There are {} orders, too many to list. But a player is equally likely to come in each place, so take what they add there on average, over all coalitions of the players who could come before.",
+            grouped((1..=players as u64).product::<u64>())
+        ))
+        .table(header, rows.chain([average]));
+    for group in columns.iter().filter(|group| group.len() > 1) {
+        let others = listed(group[1..].iter().map(|&player| who(&game.players, player)), "and");
+        document = document
+            .caption(format!("The column of {} holds for {others} too.", who(&game.players, group[0])));
+    }
+    Ok((omitting(document, groups.len(), MOST_COLUMNS, "column"), shares))
+}

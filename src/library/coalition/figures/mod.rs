@@ -1,0 +1,53 @@
+//! The figures of a coalition game.
+
+mod core;
+
+use self::core::{self as drawing, Imputations, Solutions};
+use crate::diagnostic::Result;
+use crate::eval::Call;
+use crate::eval::games::Coalitional;
+use crate::library::shared::request::{Kind, Request, fitting};
+use crate::model::coalition::Allocation;
+use crate::render::figures::Figure;
+use crate::render::figures::bars::{self, Bar, Group};
+use crate::solve::coalition::core::vertices;
+use crate::solve::coalition::{nucleolus, power};
+
+/// A figure should come at once. It has the nucleolus of this many players at most,
+const MOST_PLAYERS: usize = 16;
+
+pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(Kind, Figure)> {
+    let (model, budget) = (game.model(call.machine)?, call.budget());
+    let shapley = power::shapley(model, budget)?;
+    let imputations = Imputations::of(model, &shapley);
+    let kind = request.choose(&fitting([(Kind::Core, imputations.is_some()), (Kind::Bars, true)]))?;
+    let is_small = model.players() <= MOST_PLAYERS;
+    let nucleolus = if is_small { nucleolus::nucleolus(model, budget)? } else { None };
+    if let (Kind::Core, Some(imputations)) = (kind, &imputations) {
+        let solutions = Solutions { vertices: vertices(model, None, budget)?.0, shapley, nucleolus };
+        return Ok((kind, drawing::core(game, model, imputations, &solutions)));
+    }
+    let group = |name: &str, split: &Allocation| Group {
+        name: name.into(),
+        bars: game
+            .players
+            .names()
+            .zip(split)
+            .map(|(name, share)| Bar::new(name, game.signed(share).into()))
+            .collect(),
+    };
+    let groups =
+        [Some(group("Shapley value", &shapley)), nucleolus.as_ref().map(|split| group("nucleolus", split))];
+    let title = format!("{}: what each player {}", game.name, if game.is_cost { "pays" } else { "gets" });
+    let mut figure = bars::bars(&title, groups.into_iter().flatten().collect(), false);
+    match (is_small, &nucleolus) {
+        (false, _) => figure.finding("Left out for the game's size: the nucleolus."),
+        (true, None) => figure.finding("There is no nucleolus, since the players do better alone."),
+        _ if model.players() == 3 && imputations.is_none() => {
+            figure
+                .finding("The players gain too little by all joining for a triangle of splits to be drawn.");
+        }
+        _ => {}
+    }
+    Ok((kind, figure))
+}

@@ -1,0 +1,235 @@
+//! Questions about a position: which theory answers them, and the moves that bear the answer out.
+
+use super::grundy::grundy_of;
+use super::heaps::{binary_heaps, by_columns, by_pairs, lost_columns, pair_text, whole};
+use super::{grundy as impartial, partisan};
+use crate::diagnostic::{Code, Result};
+use crate::document::{Cell, Document};
+use crate::eval::value::{Part, Position};
+use crate::eval::{Call, Question, Value};
+use crate::library::combinatorial::layout::{Move, in_words, side_title, verdict};
+use crate::library::combinatorial::position;
+use crate::library::shared::steps::{MOST_MOVES, omitting, shown, step};
+use crate::math::Integer;
+use crate::model::combinatorial::Side;
+use crate::solve::combinatorial::search::Winner;
+
+pub fn name(position: &Position) -> String {
+    if position.parts().is_empty() { "nothing".into() } else { Value::from(position.clone()).abridged(80) }
+}
+
+pub fn part_name(part: &Part) -> String {
+    name(&part.clone().into())
+}
+
+pub fn moves(call: &mut Call, position: &Position, side: Side) -> Result<Vec<Move>> {
+    call.machine.search(|search| search.moves(position, side))
+}
+
+fn winning_move(call: &mut Call, position: &Position, side: Side, misere: bool) -> Result<Option<Move>> {
+    Ok(call.machine.search(|search| search.winning_moves(position, side, misere, Some(1)))?.pop())
+}
+
+fn has_sides(call: &mut Call, position: &Position) -> Result<bool> {
+    call.machine.search(|search| search.has_sides(position))
+}
+
+/// Whether its options are quick to list and to value. Those of the user's rules have been already.
+pub fn has_few_options(part: &Part) -> bool {
+    const MOST_COUNTERS: u8 = 100;
+    const MOST_RESULTS: u16 = 1_000;
+    const MOST_EDGES: usize = 30;
+    match part {
+        Part::Nim(heap) | Part::Octal(_, heap) => *heap <= MOST_COUNTERS.into(),
+        Part::Wythoff(heaps) => heaps[1] <= MOST_COUNTERS.into(),
+        Part::Moore(_, heaps) => {
+            heaps.len() < 10
+                && heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>() <= MOST_RESULTS.into()
+        }
+        Part::Hackenbush(edges) => edges.len() <= MOST_EDGES,
+        Part::Subtraction(takes, _) => takes.len() <= MOST_COUNTERS.into(),
+        Part::Custom(..) => true,
+    }
+}
+
+pub fn grundy(call: &mut Call, _: &Question) -> Result<Document> {
+    let position = call.get(0, position)?;
+    let (document, value) = impartial::steps(call, &position)?;
+    Ok(document.paragraph(format!("So in any sum it plays like a Nim heap of {}.", whole(&value))))
+}
+
+pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
+    let position = call.get(0, position)?;
+    if has_sides(call, &position)? {
+        let (document, form) = partisan::steps(call, &position)?;
+        return Ok(document.paragraph(format!("So the value is {}.", partisan::text(&form, call.budget()))));
+    }
+    let (document, size) = impartial::steps(call, &position)?;
+    Ok(document.paragraph(format!(
+        "Both sides have the same options, and it plays like a Nim heap of {}. So the value is {}.",
+        whole(&size),
+        question.result.brief()
+    )))
+}
+
+pub fn winner(call: &mut Call, _: &Question) -> Result<Document> {
+    outcome(call, call.get(1, Value::truth)?)
+}
+
+pub fn winning_moves(call: &mut Call, question: &Question) -> Result<Document> {
+    Ok(outcome(call, call.get(2, Value::truth)?)?
+        .heading("Collect the moves that leave the opponent lost")
+        .then(shown(question.result)))
+}
+
+fn outcome(call: &mut Call, misere: bool) -> Result<Document> {
+    let position = call.get(0, position)?;
+    let by_mover =
+        |(document, wins): (Document, bool)| (document, if wins { Winner::First } else { Winner::Second });
+    let (document, winner) = match (binary_heaps(&position), position.parts()) {
+        (_, []) => by_mover((Document::default().paragraph("There is no move at all."), misere)),
+        (Some((heaps, most_heaps)), _) => by_mover(by_columns(&heaps, most_heaps, misere)),
+        (_, [Part::Wythoff(heaps)]) => by_mover(by_pairs(heaps, misere)),
+        _ if misere => return by_replies(call, &position),
+        _ if has_sides(call, &position)? => {
+            let (document, form) = partisan::steps(call, &position)?;
+            let (comparison, winner) = partisan::outcome(&form, call.budget())?;
+            (document.then(comparison), winner)
+        }
+        _ => {
+            let (document, value) = impartial::steps(call, &position)?;
+            let rule = "From a value of 0 every move leads to another value, and from any other value some move leads to 0. So the mover loses just when the value is 0.";
+            by_mover((document.paragraph(rule), !value.is_zero()))
+        }
+    };
+    let opening = match openings(call, &position, winner, misere) {
+        Err(error) if error.code == Code::TooLarge => {
+            Document::default().paragraph("The winning move is left out, for the position's size.")
+        }
+        opening => opening?,
+    };
+    Ok(document.then(opening).paragraph(verdict(winner, misere)))
+}
+
+/// A winning move for each side that has one, with the reason that it wins.
+fn openings(call: &mut Call, position: &Position, winner: Winner, misere: bool) -> Result<Document> {
+    let has_sides = has_sides(call, position)?;
+    let mut document = Document::default();
+    for side in [Side::Left, Side::Right].into_iter().take(1 + usize::from(has_sides)) {
+        if winner != Winner::First && winner != Winner::Always(side) {
+            continue;
+        }
+        let Some(found) = winning_move(call, position, side, misere)? else { continue };
+        let (mover, after) = (if has_sides { side_title(side) } else { "The first player" }, &found.after);
+        let action = format!("{mover} can {}.", action(&found));
+        if document.blocks.is_empty() {
+            document = step("Find a winning move");
+        }
+        document = match (binary_heaps(position).and(binary_heaps(after)), position.parts(), after.parts()) {
+            (_, _, []) => document.paragraph(format!("{action} Then the opponent cannot move.")),
+            (Some((heaps, most_heaps)), ..) => {
+                document.paragraph(action).then(lost_columns(&heaps, most_heaps, misere))
+            }
+            (_, [Part::Wythoff(_)], [Part::Wythoff(heaps)]) => {
+                document.paragraph(format!("{action} {}", pair_text(heaps, misere)))
+            }
+            _ if has_sides => {
+                let value =
+                    partisan::text(&call.machine.search(|search| search.value(after))?, call.budget());
+                document.paragraph(format!(
+                    "{action} That has the value {value}, which {} loses when moving first.",
+                    side_title(side.other())
+                ))
+            }
+            _ if position.parts().len() > 1 => {
+                let [from, to] =
+                    [grundy_of(call, &found.part.clone().into())?, grundy_of(call, &found.result)?]
+                        .map(|value| whole(&value));
+                document.paragraph(format!(
+                    "{action} That takes the part's Grundy value from {from} to {to}, and the nim-sum to {}.",
+                    whole(&grundy_of(call, after)?)
+                ))
+            }
+            _ => document.paragraph(format!(
+                "{action} That has the Grundy value {}.",
+                whole(&grundy_of(call, after)?)
+            )),
+        };
+    }
+    Ok(document)
+}
+
+/// "take 3 from the heap of 13, which leaves nim(2, 8, 10)"
+fn action(found: &Move) -> String {
+    match found.part {
+        Part::Custom(..) => format!("move to {}", name(&found.after)),
+        _ => format!("{}, which leaves {}", in_words(found), name(&found.after)),
+    }
+}
+
+/// Misère play has no values to add, so the proof is the top of the search itself.
+fn by_replies(call: &mut Call, position: &Position) -> Result<Document> {
+    let has_sides = has_sides(call, position)?;
+    let mut document = Document::default().paragraph("Values do not settle misère play, so the position is searched as a whole, back from the end. Whoever cannot move has won. Otherwise the mover wins just when some move leaves a position that the opponent loses.");
+    let mut wins = Vec::new();
+    for side in [Side::Left, Side::Right].into_iter().take(1 + usize::from(has_sides)) {
+        let [mover, other] = if has_sides {
+            [side, side.other()].map(side_title)
+        } else {
+            ["the first player", "the second player"]
+        };
+        document = document.heading(format!("Let {mover} start"));
+        let (steps, mover_wins) = match winning_move(call, position, side, true)? {
+            Some(found) => {
+                let lead = Document::default().paragraph(format!("Then {mover} can {}.", action(&found)));
+                (lead.then(refutations(call, &found.after, side.other(), [other, mover])?), true)
+            }
+            None if position.parts().iter().all(has_few_options)
+                && moves(call, position, side)?.is_empty() =>
+            {
+                (Document::default().paragraph(format!("There is no move, so {mover} has won.")), true)
+            }
+            None => (refutations(call, position, side, [mover, other])?, false),
+        };
+        document = document.then(steps);
+        wins.push(mover_wins);
+    }
+    let winner = match wins[..] {
+        [true, false] => Winner::Always(Side::Left),
+        [false, true] => Winner::Always(Side::Right),
+        [true, ..] => Winner::First,
+        _ => Winner::Second,
+    };
+    Ok(document.paragraph(verdict(winner, true)))
+}
+
+/// The answer to each move of the `side` that loses this position in misère play.
+fn refutations(
+    call: &mut Call,
+    position: &Position,
+    side: Side,
+    [loser, winner]: [&str; 2],
+) -> Result<Document> {
+    let lead = format!("Whatever {loser} does now, {winner} keeps the win.");
+    if !position.parts().iter().all(has_few_options) {
+        return Ok(Document::default()
+            .paragraph(format!("{lead} The answers are left out, since there are too many.")));
+    }
+    let options = moves(call, position, side)?;
+    let mut rows = Vec::new();
+    for option in options.iter().take(MOST_MOVES) {
+        let answer = winning_move(call, &option.after, side.other(), true)?;
+        rows.push(
+            [
+                name(&option.after),
+                answer.map_or("(cannot move, and wins)".into(), |answer| name(&answer.after)),
+            ]
+            .map(Cell::text)
+            .into(),
+        );
+    }
+    let table = Document::default()
+        .paragraph(lead)
+        .table([format!("if {loser} leaves"), format!("{winner} leaves")], rows);
+    Ok(omitting(table, options.len(), MOST_MOVES, "move"))
+}

@@ -1,0 +1,140 @@
+//! Positions and their moves, in words where the rule is built in.
+
+use std::rc::Rc;
+
+use crate::diagnostic::wording::{grouped, listed};
+use crate::document::{Cell, Document};
+use crate::eval::Value;
+use crate::eval::value::{GameCall, Part, Position, colour_name, short_number};
+use crate::math::Integer;
+use crate::model::combinatorial::{Edge, Side};
+use crate::render::{MOST_ROWS, left_out};
+use crate::solve::combinatorial::search::Winner;
+use crate::solve::combinatorial::{hackenbush, search};
+
+pub type Move = search::Move<Rc<GameCall>>;
+
+pub fn side_title(side: Side) -> &'static str {
+    ["Left", "Right"][side as usize]
+}
+
+pub fn verdict(winner: Winner, misere: bool) -> String {
+    let convention = if misere {
+        "In misère play, where whoever cannot move wins"
+    } else {
+        "Where whoever cannot move loses"
+    };
+    match winner {
+        Winner::First => format!("{convention}, the first player wins."),
+        Winner::Second => format!("{convention}, the second player wins: every first move loses."),
+        Winner::Always(side) => format!("{convention}, {} wins, whoever starts.", side_title(side)),
+    }
+}
+
+pub fn worth(value: &Value, has_sides: bool) -> String {
+    match has_sides {
+        true => format!("Its value is {}.", value.abridged(400)),
+        false => format!("Its Grundy value is {0}: in a sum it plays like a Nim heap of {0}.", value.brief()),
+    }
+}
+
+/// `noun` takes a plain -s.
+pub fn moves(moves: &[Move], noun: &str, is_complete: bool) -> Document {
+    if moves.is_empty() {
+        return Document::default().paragraph(format!("There is no {noun}."));
+    }
+    let name = |position: &Position| match position.parts() {
+        [] => "nothing".into(),
+        _ => Value::from(position.clone()).abridged(120),
+    };
+    let shown = &moves[..moves.len().min(MOST_ROWS)];
+    let is_plain = |found: &Move| matches!(found.part, Part::Custom(..)) && found.result == found.after;
+    let document = if shown.iter().all(is_plain) {
+        Document::default().bullets(shown.iter().map(|found| format!("move to {}", name(&found.after))))
+    } else {
+        let row = |found: &Move| vec![Cell::text(in_words(found)), Cell::text(name(&found.after))];
+        Document::default().table(["move", "leaves"], shown.iter().map(row))
+    };
+    left_out(document, moves.len(), shown.len(), "moves").caption(match (is_complete, moves.len()) {
+        (false, count) => format!("{} of the {noun}s; there may be more.", grouped(count)),
+        (true, 1) => format!("The only {noun}."),
+        (true, 2) => format!("Both {noun}s."),
+        (true, count) => format!("All {} {noun}s.", grouped(count)),
+    })
+}
+
+fn number(count: &Integer) -> String {
+    short_number(&count.clone().into())
+}
+
+fn taking(heap: &Integer, left: &Integer) -> String {
+    match left.is_zero() {
+        true => format!("the whole heap of {}", number(heap)),
+        false => format!("{} from the heap of {}", number(&(heap - left)), number(heap)),
+    }
+}
+
+fn heaps_of(part: &Part) -> &[Integer] {
+    match part {
+        Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap) => std::slice::from_ref(heap),
+        Part::Moore(_, heaps) => heaps,
+        Part::Wythoff(heaps) => &heaps[..],
+        Part::Hackenbush(_) | Part::Custom(..) => &[],
+    }
+}
+
+pub fn in_words(found: &Move) -> String {
+    let before = heaps_of(&found.part);
+    let after = Vec::from_iter(found.result.parts().iter().flat_map(heaps_of).cloned());
+    match (&found.part, &after[..]) {
+        (Part::Custom(..), _) => {
+            let [from, to] = [found.part.clone().into(), found.result.clone()]
+                .map(|end: Position| Value::from(end).abridged(60));
+            format!("turn {from} into {to}")
+        }
+        (Part::Hackenbush(edges), _) => cutting(edges, &found.result),
+        (Part::Octal(_, heap), [first, second]) => {
+            let (taken, split) = (heap - first - second, format!("{} and {}", number(first), number(second)));
+            match taken.is_zero() {
+                true => format!("split the heap of {} into {split}", number(heap)),
+                false => format!(
+                    "take {} from the heap of {}, and split the rest into {split}",
+                    number(&taken),
+                    number(heap)
+                ),
+            }
+        }
+        (Part::Wythoff(heaps), []) if heaps[0] == heaps[1] => "take both heaps".into(),
+        (Part::Wythoff(heaps), [small, large]) if &heaps[0] - small == &heaps[1] - large => {
+            format!("take {} from both heaps", number(&(&heaps[0] - small)))
+        }
+        _ => {
+            // Heaps that are still there were left alone, and the others pair off by size.
+            let (mut changed, mut left) = (Vec::new(), after);
+            for heap in before.iter().rev() {
+                match left.binary_search(heap) {
+                    Ok(place) => drop(left.remove(place)),
+                    Err(_) if heap.is_zero() => {}
+                    Err(_) => changed.push(heap),
+                }
+            }
+            format!(
+                "take {}",
+                listed(changed.into_iter().map(|heap| taking(heap, &left.pop().unwrap_or_default())), "and")
+            )
+        }
+    }
+}
+
+fn cutting(edges: &[Edge], result: &Position) -> String {
+    let left: &[Edge] = if let [Part::Hackenbush(left)] = result.parts() { left } else { &[] };
+    let count = |edges: &[Edge], edge: &Edge| {
+        edges.partition_point(|other| other <= edge) - edges.partition_point(|other| other < edge)
+    };
+    let is_the_cut = |&(place, edge): &(usize, &Edge)| {
+        count(left, edge) < count(edges, edge)
+            && hackenbush::grounded(&[&edges[..place], &edges[place + 1..]].concat()) == left
+    };
+    let Some((_, cut)) = edges.iter().enumerate().find(is_the_cut) else { return "cut an edge".into() };
+    format!("cut the {} edge from {} to {}", colour_name(cut.colour), cut.from, cut.to)
+}

@@ -1,0 +1,133 @@
+//! Playing a position. Left, or the first player, starts.
+
+use super::layout::{Move, in_words, side_title};
+use crate::diagnostic::{Result, error};
+use crate::document::Document;
+use crate::eval::value::{Part, Position};
+use crate::eval::{Machine, Value};
+use crate::library::shared::menu::Choice;
+use crate::library::shared::play::Table;
+use crate::math::Integer;
+use crate::math::random::Random;
+use crate::model::combinatorial::Side;
+
+struct Board {
+    position: Position,
+    mover: Side,
+    person: Side,
+    misere: bool,
+    offered: Vec<Move>,
+    /// Where the person has moved from.
+    earlier: Vec<Position>,
+}
+
+pub fn start(
+    position: &Position,
+    side: Option<&str>,
+    misere: bool,
+    machine: &mut Machine,
+) -> Result<(Box<dyn Table>, String)> {
+    let person = match side.map(str::to_lowercase).as_deref() {
+        None | Some("first" | "left") => Side::Left,
+        Some("second" | "right") => Side::Right,
+        Some(other) => {
+            return Err(error!(UnknownLabel, "`{other}` is not a side")
+                .help("the sides are first or left, and second or right"));
+        }
+    };
+    let role = match machine.search(|search| search.has_sides(position))? {
+        true => format!("You are {}, and Left starts.", side_title(person)),
+        false => format!("You move {}.", if person == Side::Left { "first" } else { "second" }),
+    };
+    let board = Board {
+        position: position.clone(),
+        mover: Side::Left,
+        person,
+        misere,
+        offered: Vec::new(),
+        earlier: Vec::new(),
+    };
+    Ok((Box::new(board), format!("{role} Whoever cannot move {}.", if misere { "wins" } else { "loses" })))
+}
+
+fn name(position: &Position) -> String {
+    Value::from(position.clone()).abridged(400)
+}
+
+fn is_lone_call(found: &Move) -> bool {
+    matches!(found.part, Part::Custom(..)) && found.result == found.after
+}
+
+fn words(found: &Move) -> String {
+    if is_lone_call(found) { format!("move to {}", name(&found.after)) } else { in_words(found) }
+}
+
+fn choice(found: &Move) -> Choice {
+    let mut aliases = vec![name(&found.after)];
+    if let (Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap), left @ ([] | [_])) =
+        (&found.part, found.result.parts())
+    {
+        let taken = match left {
+            [Part::Nim(left) | Part::Subtraction(_, left) | Part::Octal(_, left)] => heap - left,
+            _ => Integer::clone(heap),
+        };
+        aliases.splice(
+            ..0,
+            [format!("{taken} from {heap}"), format!("take {taken} from {heap}"), format!("take {taken}")],
+        );
+    }
+    Choice { text: words(found), aliases }
+}
+
+impl Board {
+    fn winning_move(&self, machine: &mut Machine) -> Result<Option<Move>> {
+        Ok(machine
+            .search(|search| search.winning_moves(&self.position, self.mover, self.misere, Some(1)))?
+            .pop())
+    }
+}
+
+impl Table for Board {
+    fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
+        let mut told = Document::default();
+        loop {
+            let winning = if self.mover == self.person { None } else { self.winning_move(machine)? };
+            let mut moves = match winning {
+                Some(winning) => vec![winning],
+                None => machine.search(|search| search.moves(&self.position, self.mover))?,
+            };
+            if moves.is_empty() {
+                let stuck = if self.mover == self.person { "You have" } else { "Saddle has" };
+                let verdict =
+                    if (self.mover == self.person) == self.misere { "You win." } else { "Saddle wins." };
+                return Ok((told.heading(format!("{stuck} no move. {verdict}")), Vec::new()));
+            }
+            if self.mover == self.person {
+                self.offered = moves;
+                return Ok((told.heading(name(&self.position)), self.offered.iter().map(choice).collect()));
+            }
+            let reply = moves.swap_remove(random.below(moves.len()));
+            told = told.paragraph(format!("Saddle, facing {}: {}.", name(&self.position), words(&reply)));
+            (self.position, self.mover) = (reply.after, self.person);
+        }
+    }
+
+    fn choose(&mut self, choice: usize, _: &mut Random) -> Document {
+        self.earlier.push(std::mem::replace(&mut self.position, self.offered[choice].after.clone()));
+        self.mover = self.person.other();
+        Document::default()
+    }
+
+    fn hint(&mut self, machine: &mut Machine) -> Result<String> {
+        Ok(match self.winning_move(machine)? {
+            Some(winning) => format!("You can win: {}.", words(&winning)),
+            None => "Every move loses against best play.".into(),
+        })
+    }
+
+    fn undo(&mut self) {
+        if let Some(position) = self.earlier.pop() {
+            (self.position, self.mover) = (position, self.person);
+        }
+    }
+}

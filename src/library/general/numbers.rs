@@ -1,0 +1,133 @@
+//! Functions of numbers.
+
+use crate::diagnostic::{Result, error};
+use crate::eval::arithmetic::{bounded, power};
+use crate::eval::limits::too_many_digits;
+use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::arguments::number;
+use crate::math::decimal::{MAX_DIGITS, power_of_ten};
+use crate::math::{Integer, Rational};
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("abs(x)", abs).about("The size of a number, without its sign.").example("assert abs(-3/2) == 3/2"),
+        Builtin::new("sign(x)", |call| Ok(number(call, 0)?.signum().into())).about("-1, 0 or 1.").example("assert sign(2 - 5) == -1"),
+        Builtin::new("floor(x)", |call| Ok(with_known_units(call)?.floor().into()))
+            .about("The largest whole number that is not above `x`.")
+            .example("assert floor(-7/2) == -4"),
+        Builtin::new("ceil(x)", |call| Ok(with_known_units(call)?.ceil().into()))
+            .about("The smallest whole number that is not below `x`.")
+            .example("assert ceil(7/2) == 4"),
+        Builtin::new("round(x, digits: 0)", round)
+            .about("The nearest number with that many decimal places, halves going away from zero. The result is always exact.")
+            .example("assert round(sqrt(2), digits: 2) == 1.41"),
+        Builtin::new("sqrt(x)", sqrt).about("The square root: exact where it is rational, and otherwise approximate.").example("assert sqrt(9/4) == 3/2"),
+        Builtin::new("exp(x)", exp).about("e to the power `x`; approximate except at 0.").example("assert near(exp(1), 2.718281828)"),
+        Builtin::new("ln(x)", ln).about("The natural logarithm; approximate except at 1.").example("assert near(ln(8) / ln(2), 3)"),
+        Builtin::new("xor(...numbers)", xor)
+            .about("The nim-sum of whole numbers from 0 up, given as one collection or as several arguments.")
+            .example("assert xor(2, 8, 13) == 7"),
+        Builtin::new("near(a, b, within: 1e-9)", near)
+            .about("Whether two numbers differ by no more than `within`. Lists and maps are compared item by item.")
+            .example("assert near([1/3, sqrt(2)], [0.333, 1.414], within: 0.001)"),
+    ]
+}
+
+fn with_known_units(call: &Call) -> Result<Rational> {
+    match call.value(0) {
+        Value::Approximate(large) if large.value.abs() >= 1e15 => Err(error!(
+            Approximate,
+            "{} is approximate, and too large for its last digits to be known",
+            call.value(0).brief()
+        )),
+        _ => number(call, 0),
+    }
+}
+
+fn abs(call: &mut Call) -> Result<Value> {
+    match call.value(0) {
+        Value::Approximate(number) => Value::approximate(number.value.abs()),
+        _ => Ok(number(call, 0)?.abs().into()),
+    }
+}
+
+fn round(call: &mut Call) -> Result<Value> {
+    let digits = i64::try_from(call.get(1, Value::integer)?)
+        .ok()
+        .filter(|digits| digits.unsigned_abs() <= MAX_DIGITS as u64);
+    let scale = power_of_ten(digits.ok_or_else(too_many_digits)?);
+    bounded((number(call, 0)? * &scale).round() / scale)
+}
+
+fn sqrt(call: &mut Call) -> Result<Value> {
+    let square = number(call, 0)?;
+    match call.value(0) {
+        _ if square.is_negative() => {
+            Err(error!(Arithmetic, "{} is negative, so it has no square root", call.value(0).brief()))
+        }
+        Value::Approximate(square) => Value::approximate(square.value.sqrt()),
+        _ => power(&square, &Rational::new(1, 2)),
+    }
+}
+
+fn exp(call: &mut Call) -> Result<Value> {
+    if call.value(0).as_i64() == Some(0) {
+        Ok(1i64.into())
+    } else {
+        Value::approximate(number(call, 0)?.to_f64().exp())
+    }
+}
+
+fn ln(call: &mut Call) -> Result<Value> {
+    let argument = number(call, 0)?;
+    if !argument.is_positive() {
+        return Err(error!(
+            Arithmetic,
+            "{} is not above zero, so it has no logarithm",
+            call.value(0).brief()
+        ));
+    }
+    let (excess, (mantissa, twos)) = ((&argument - Rational::ONE).to_f64(), argument.to_scaled_f64());
+    match call.value(0).as_i64() {
+        Some(1) => Ok(0i64.into()),
+        _ if excess.abs() < 0.5 => Value::approximate(excess.ln_1p()),
+        _ => Value::approximate(mantissa.ln() + twos as f64 * std::f64::consts::LN_2),
+    }
+}
+
+fn xor(call: &mut Call) -> Result<Value> {
+    let numbers = super::collections::operands(call);
+    let total = numbers.iter().try_fold(Integer::ZERO, |total, number| {
+        number.natural("each number in `xor`").map(|number| total ^ number)
+    })?;
+    Ok(Rational::from(total).into())
+}
+
+fn near(call: &mut Call) -> Result<Value> {
+    let within = number(call, 2)?;
+    if within.is_negative() {
+        return Err(call.blame(2, error!(BadValue, "`within` cannot be negative")));
+    }
+    are_near(call.value(0), call.value(1), &within).map(Value::from)
+}
+
+fn are_near(left: &Value, right: &Value, within: &Rational) -> Result<bool> {
+    let all = |pairs: &mut dyn Iterator<Item = (&Value, Option<&Value>)>| {
+        let mut verdicts =
+            pairs.map(|(left, right)| right.map_or(Ok(false), |right| are_near(left, right, within)));
+        verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
+    };
+    match (left, right) {
+        (Value::List(left), Value::List(right)) => {
+            Ok(left.len() == right.len() && all(&mut left.iter().zip(right.iter().map(Some)))?)
+        }
+        (Value::Map(left), Value::Map(right)) => {
+            Ok(left.len() == right.len()
+                && all(&mut left.iter().map(|(key, value)| (value, right.get(key))))?)
+        }
+        _ => match left.as_rational().zip(right.as_rational()) {
+            Some((left, right)) => Ok((left - right).abs() <= *within),
+            None => left.equals(right),
+        },
+    }
+}

@@ -1,0 +1,62 @@
+//! Turning values into text, and printing.
+
+use dashu_base::Gcd;
+
+use crate::diagnostic::{Result, error};
+use crate::eval::limits::too_many_digits;
+use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::arguments::number;
+use crate::math::decimal::{MAX_DIGITS, fixed};
+use crate::math::{Integer, Rational, over_common_denominator};
+
+pub fn builtins() -> Vec<Builtin> {
+    vec![
+        Builtin::new("text(x)", |call| Ok(call.value(0).to_text()?.into()))
+            .about("A value as it would be written; a text stays as it is.")
+            .example("assert text(3/2) == \"3/2\""),
+        Builtin::new("percent(x, digits: 0)", percent)
+            .about("A number as a percentage, rounded to that many decimal places.")
+            .example("assert percent(1/3, digits: 1) == \"33.3%\""),
+        Builtin::new("ratio(mix)", ratio)
+            .about("The numbers of a map or a list as the smallest whole numbers in the same proportion.")
+            .example("assert ratio({a: 0.3, b: 0.5, c: 0.2}) == \"3 : 5 : 2\""),
+        Builtin::new("print(...values)", print)
+            .about("Prints one value as a bare expression would, or several on one line. It works inside functions too.")
+            .example("print(\"the value is\", value([[4, 1], [1, 2]]))"),
+    ]
+}
+
+fn percent(call: &mut Call) -> Result<Value> {
+    let digits = Some(call.get(1, Value::count)?)
+        .filter(|&digits| digits <= MAX_DIGITS)
+        .ok_or_else(too_many_digits)?;
+    Ok(format!("{}%", fixed(&(number(call, 0)? * Rational::whole(100)), digits)).into())
+}
+
+fn ratio(call: &mut Call) -> Result<Value> {
+    let shares = call.get(0, |mix, role| {
+        let exact = |share: &Value| share.exact("each share").cloned();
+        match mix {
+            Value::Map(map) => map.values().map(exact).collect::<Result<Vec<_>>>(),
+            Value::List(list) => list.iter().map(exact).collect(),
+            _ => Err(mix.mismatch(role, "a map or a list of numbers")),
+        }
+    })?;
+    let (wholes, _) = over_common_denominator(&shares);
+    let common = wholes
+        .iter()
+        .filter(|whole| !whole.is_zero())
+        .fold(Integer::ZERO, |common, whole| Gcd::gcd(&common, whole).into());
+    if common.is_zero() {
+        return Err(error!(BadValue, "a ratio needs a number that is not 0"));
+    }
+    Ok(wholes.iter().map(|whole| (whole / &common).to_string()).collect::<Vec<_>>().join(" : ").into())
+}
+
+fn print(call: &mut Call) -> Result<Value> {
+    let shown = match call.rest() {
+        [only] => only.clone(),
+        several => several.iter().map(Value::to_text).collect::<Result<Vec<_>>>()?.join(" ").into(),
+    };
+    call.machine.show(&shown).map(|()| Value::Nothing)
+}

@@ -1,0 +1,119 @@
+//! Playing a sequential game. The person is told only what their player sees.
+
+use std::rc::Rc;
+
+use super::best_play;
+use crate::diagnostic::Result;
+use crate::diagnostic::wording::listed;
+use crate::document::Document;
+use crate::eval::Machine;
+use crate::eval::games::sequential::{Play, Sequential};
+use crate::library::shared::menu::Choice;
+use crate::library::shared::play::{Table, draw};
+use crate::library::shared::wording::mix_in_words;
+use crate::math::Rational;
+use crate::math::random::Random;
+use crate::model::sequential::{END, Edge, NodeId};
+use crate::render::numbers::compact;
+
+struct Walk {
+    play: Rc<Play>,
+    person: usize,
+    path: Vec<Edge>,
+    /// How many of the values that they have seen have been told.
+    told: usize,
+    /// The length of the path at each of their moves.
+    turns: Vec<usize>,
+}
+
+pub fn start(game: &Sequential, person: usize, machine: &mut Machine) -> Result<(Box<dyn Table>, String)> {
+    let (play, how) = best_play(game, machine)?;
+    let opening = format!("You are {} in {}. Saddle plays {how}.", game.players.name(person), game.name);
+    Ok((Box::new(Walk { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }), opening))
+}
+
+impl Walk {
+    fn node(&self) -> NodeId {
+        self.path[self.path.len() - 1].to
+    }
+
+    fn news(&mut self, path: &[Edge]) -> Document {
+        let seen = self.play.arena.seen_items(self.person, path);
+        let news = Vec::from_iter(seen.into_iter().skip(self.told));
+        self.told += news.len();
+        if news.is_empty() {
+            Document::default()
+        } else {
+            Document::default().paragraph(format!("You see {}.", news.join(", ")))
+        }
+    }
+
+    fn ending(&mut self) -> Document {
+        let (play, path) = (self.play.clone(), self.path.clone());
+        let paid = |player: usize| -> Rational {
+            path.iter().filter_map(|&edge| play.game.step(edge).payoffs.get(player)).sum()
+        };
+        let others = (0..play.players.len()).filter(|&player| player != self.person);
+        let gains =
+            others.map(|player| format!("{} gets {}", play.players.name(player), compact(&paid(player))));
+        let gains = [format!("You get {}", compact(&paid(self.person)))].into_iter().chain(gains);
+        let verdict = format!("The game is over. {}.", listed(gains, "and"));
+        self.news(&path).heading(verdict)
+    }
+}
+
+impl Table for Walk {
+    fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
+        let play = self.play.clone();
+        let (game, graph, arena) = (&play.game, &play.game.graph, &play.arena);
+        while self.node() != END {
+            let (node, edges) = (self.node(), graph.edges(self.node()));
+            let Some(set) =
+                graph.set_of(node).map(|set| graph.set(set)).filter(|set| set.player as usize == self.person)
+            else {
+                self.path.push(
+                    edges[draw(
+                        (0..edges.len()).map(|place| game.probability(&play.profile, node, place)),
+                        random,
+                    )],
+                );
+                continue;
+            };
+            let told = match arena.set_name(set.origin) {
+                Some(_) => Document::default()
+                    .paragraph(format!("You are at {}.", arena.seen_text(set.origin, &self.path))),
+                None => {
+                    // The names of variables could give away a hidden branch, so they come from the first one that looks the same.
+                    let seen = arena.seen(set.origin, &self.path);
+                    let alike = arena.find_path(
+                        game,
+                        self.person,
+                        &seen.as_items().unwrap_or_default(),
+                        &machine.budget,
+                    )?;
+                    self.news(&alike.unwrap_or_else(|| self.path.clone()))
+                }
+            };
+            return Ok((told, arena.moves(set.origin).names().map(Choice::new).collect()));
+        }
+        Ok((self.ending(), Vec::new()))
+    }
+
+    fn choose(&mut self, choice: usize, _: &mut Random) -> Document {
+        self.turns.push(self.path.len());
+        self.path.push(self.play.game.graph.edges(self.node())[choice]);
+        Document::default()
+    }
+
+    fn hint(&mut self, _: &mut Machine) -> Result<String> {
+        let mix = self.play.game.graph.set_of(self.node()).map(|set| self.play.mix(set));
+        Ok(mix.map_or_else(String::new, |(moves, mix)| {
+            format!("Best play here is {}.", mix_in_words(moves, mix))
+        }))
+    }
+
+    fn undo(&mut self) {
+        self.path.truncate(self.turns.pop().unwrap_or(self.path.len()));
+        self.told = 0;
+    }
+}

@@ -1,0 +1,12 @@
+//! What the kinds of game have in common. Nothing here imports a kind.
+
+pub mod answers;
+pub mod arguments;
+pub mod files;
+pub mod menu;
+pub mod play;
+pub mod request;
+pub mod rows;
+pub mod source;
+pub mod steps;
+pub mod wording;

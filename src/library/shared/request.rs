@@ -1,0 +1,139 @@
+//! What a call of `plot` asks for, besides what to draw.
+
+use crate::diagnostic::wording::{clipped, listed};
+use crate::diagnostic::{Diagnostic, Result, Span, error};
+use crate::eval::games::Game;
+use crate::eval::{Call, Value};
+use crate::math::Rational;
+use crate::render::figures::Figure;
+
+const PROFILE: usize = 1;
+const FROM: usize = 2;
+const TO: usize = 3;
+const UP_TO: usize = 4;
+const KIND: usize = 5;
+const TITLE: usize = 6;
+const LONGEST_TITLE: usize = 300;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Bars,
+    Core,
+    Counters,
+    Envelope,
+    HeatMap,
+    Line,
+    Ranges,
+    Responses,
+    Sequence,
+    Shares,
+    Tree,
+    Triangle,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bars => "bars",
+            Self::Core => "core",
+            Self::Counters => "counters",
+            Self::Envelope => "envelope",
+            Self::HeatMap => "heat_map",
+            Self::Line => "line",
+            Self::Ranges => "ranges",
+            Self::Responses => "responses",
+            Self::Sequence => "sequence",
+            Self::Shares => "shares",
+            Self::Tree => "tree",
+            Self::Triangle => "triangle",
+        }
+    }
+}
+
+pub type Plot = (Kind, Figure);
+
+#[derive(Default)]
+pub struct Request {
+    pub profile: Option<Value>,
+    pub from: Option<Rational>,
+    pub to: Option<Rational>,
+    pub up_to: Option<Rational>,
+    pub title: Option<String>,
+    /// With the place of the argument.
+    kind: Option<(String, Option<Span>)>,
+}
+
+impl Request {
+    pub fn read(call: &Call) -> Result<Self> {
+        let is_function = call.value(0).is_function();
+        let is_sequential =
+            matches!(call.value(0), Value::Game(game) if matches!(**game, Game::Sequential(_)));
+        let by_position: &[usize] = match call.rest().len() {
+            0 => &[],
+            1 if is_sequential => &[PROFILE],
+            1 if is_function && call.is_absent(TO) && call.is_absent(UP_TO) => &[UP_TO],
+            1 if is_function => &[FROM],
+            2 if is_function => &[FROM, TO],
+            _ => {
+                return Err(error!(Arguments, "`plot` has too many arguments here").help(
+                    "a function takes `from` and `to`, or `up_to`, and a sequential game a profile; \
+                     give `kind:` and `title:` by name",
+                ));
+            }
+        };
+        let given = |parameter: usize, name: &str, applies: bool, owner: &str| {
+            let placed =
+                by_position.iter().position(|&other| other == parameter).map(|place| &call.rest()[place]);
+            let fault = match (placed, call.is_absent(parameter)) {
+                (Some(_), false) => error!(Arguments, "`{name}` is given twice in this call of `plot`"),
+                (None, false) if !applies => {
+                    error!(Arguments, "`{name}` applies only to the plot of {owner}")
+                }
+                (None, false) => return Ok(Some(call.value(parameter))),
+                (placed, true) => return Ok(placed),
+            };
+            Err(call.blame(parameter, fault))
+        };
+        let number = |parameter: usize, name: &str| -> Result<Option<Rational>> {
+            let Some(value) = given(parameter, name, is_function, "a function")? else { return Ok(None) };
+            let role = format!("the argument `{name}` of `plot`");
+            let number = if parameter == UP_TO {
+                value.integer(role).map(Rational::from)
+            } else {
+                value.exact(role).cloned()
+            };
+            number.map(Some).map_err(|error| call.blame(parameter, error))
+        };
+        let place_of_kind = call.blame(KIND, Diagnostic::echo()).span;
+        Ok(Self {
+            profile: given(PROFILE, "profile", is_sequential, "a sequential game")?.cloned(),
+            from: number(FROM, "from")?,
+            to: number(TO, "to")?,
+            up_to: number(UP_TO, "up_to")?,
+            title: call.optional(TITLE, Value::text)?.map(|title| clipped(title, LONGEST_TITLE)),
+            kind: call.optional(KIND, Value::text)?.map(|kind| (kind.into(), place_of_kind)),
+        })
+    }
+
+    /// The kind that was asked for, or else the first of those that fit.
+    pub fn choose(&self, fitting: &[Kind]) -> Result<Kind> {
+        let Some((asked, span)) = &self.kind else { return Ok(fitting[0]) };
+        fitting.iter().copied().find(|kind| kind.name() == asked).ok_or_else(|| {
+            let mut names = Vec::new();
+            for name in fitting.iter().map(|kind| format!("\"{}\"", kind.name())) {
+                names.extend((!names.contains(&name)).then_some(name));
+            }
+            let lead = if names.len() == 1 { "the only kind that fits is" } else { "the kinds that fit are" };
+            let mut error =
+                error!(BadValue, "this cannot be plotted as {}", Value::from(asked.as_str()).brief())
+                    .help(format!("{lead} {}", listed(names, "and")));
+            error.span = *span;
+            error
+        })
+    }
+}
+
+/// The kinds that apply, in the same order.
+pub fn fitting<const COUNT: usize>(kinds: [(Kind, bool); COUNT]) -> Vec<Kind> {
+    kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind)).collect()
+}

@@ -1,0 +1,40 @@
+//! Phrases that the answers of several kinds share.
+
+use crate::diagnostic::wording::grouped;
+use crate::eval::Value;
+use crate::eval::games::Labels;
+use crate::math::Rational;
+use crate::render::numbers::{compact, percentage};
+
+/// The moves that a phrase names.
+const MOST_MOVES: usize = 16;
+
+/// "the only equilibrium", "all 3 equilibria"
+pub fn all_of(count: usize, one: &str, several: &str) -> String {
+    match count {
+        1 => format!("the only {one}"),
+        2 => format!("both {several}"),
+        _ => format!("all {} {several}", grouped(count)),
+    }
+}
+
+/// A bare number would look like data at the head of a column.
+pub fn player_title(player: &Value) -> String {
+    if player.is_number() { format!("player {}", player.label()) } else { player.label() }
+}
+
+/// "rock", or "rock 1/3 (33.3%), paper 2/3 (66.7%)"
+pub fn mix_in_words(moves: &Labels, mix: &[Rational]) -> String {
+    let used: Vec<usize> = (0..mix.len()).filter(|&choice| !mix[choice].is_zero()).collect();
+    let part = |&choice: &usize| match compact(&mix[choice]) {
+        _ if used.len() == 1 => moves.name(choice),
+        cut if cut.contains('…') => format!("{}: {}", moves.name(choice), percentage(&mix[choice])),
+        share => format!("{}: {share} ({})", moves.name(choice), percentage(&mix[choice])),
+    };
+    let more = if used.len() > MOST_MOVES {
+        format!(", and {} more", used.len() - MOST_MOVES)
+    } else {
+        String::new()
+    };
+    used.iter().take(MOST_MOVES).map(part).collect::<Vec<_>>().join(", ") + &more
+}

@@ -1,0 +1,29 @@
+//! Phrases that the worked steps of strategic games share.
+
+use crate::diagnostic::wording::listed;
+use crate::eval::games::Strategic;
+use crate::library::shared::steps::label_name;
+
+pub fn move_name(game: &Strategic, player: usize, choice: usize) -> String {
+    label_name(&game.moves[player], choice, "move")
+}
+
+/// "rock and paper", or "moves 1 and 2".
+pub fn move_names(game: &Strategic, player: usize, choices: &[usize], conjunction: &str) -> String {
+    let labels = &game.moves[player];
+    if choices.len() > 1 && choices.iter().all(|&choice| labels[choice].is_number()) {
+        let noun = if conjunction == "or" { "move" } else { "moves" };
+        return format!("{noun} {}", listed(choices.iter().map(|&choice| labels.name(choice)), conjunction));
+    }
+    listed(choices.iter().map(|&choice| move_name(game, player, choice)), conjunction)
+}
+
+/// The letter for a player's shares.
+pub fn letter(player: usize) -> &'static str {
+    ["p", "q"][player]
+}
+
+/// "p1", "p3": a share is numbered by its move's place in the game.
+pub fn unknowns(player: usize, choices: &[usize]) -> Vec<String> {
+    choices.iter().map(|choice| format!("{}{}", letter(player), choice + 1)).collect()
+}

@@ -1,0 +1,76 @@
+//! Playing rounds of a strategic game. The others draw from an equilibrium, whatever has happened.
+
+use std::rc::Rc;
+
+use super::best_play;
+use crate::diagnostic::Result;
+use crate::diagnostic::wording::{counted, listed};
+use crate::document::Document;
+use crate::eval::Machine;
+use crate::eval::games::Strategic;
+use crate::library::shared::menu::Choice;
+use crate::library::shared::play::{Table, draw};
+use crate::library::shared::wording::mix_in_words;
+use crate::math::Rational;
+use crate::math::random::Random;
+use crate::model::strategic::Mix;
+use crate::render::numbers::{compact, decimal};
+use crate::solve::strategic::expectation;
+
+struct Rounds {
+    game: Rc<Strategic>,
+    person: usize,
+    mixes: Vec<Mix>,
+    /// The person's total after each round.
+    totals: Vec<Rational>,
+}
+
+pub fn start(game: &Rc<Strategic>, person: usize, machine: &mut Machine) -> Result<(Box<dyn Table>, String)> {
+    let rounds =
+        Rounds { game: game.clone(), person, mixes: best_play(game, &machine.budget)?, totals: Vec::new() };
+    let opening = format!(
+        "You are {} in {}, for as many rounds as you like. Saddle plays an equilibrium.",
+        game.players.name(person),
+        game.name
+    );
+    Ok((Box::new(rounds), opening))
+}
+
+impl Table for Rounds {
+    fn advance(&mut self, _: &mut Machine, _: &mut Random) -> Result<(Document, Vec<Choice>)> {
+        let heading = Document::default().heading(format!("Round {}", self.totals.len() + 1));
+        Ok((heading, self.game.moves[self.person].names().map(Choice::new).collect()))
+    }
+
+    fn choose(&mut self, choice: usize, random: &mut Random) -> Document {
+        let (game, mut profile) =
+            (&self.game, Vec::from_iter(self.mixes.iter().map(|mix| draw(mix, random))));
+        profile[self.person] = choice;
+        let gain = game.model.payoff(self.person, &profile);
+        let total = self.totals.last().cloned().unwrap_or_default() + gain;
+        let others = (0..profile.len()).filter(|&player| player != self.person);
+        let plays = others.map(|player| {
+            format!("{} plays {}", game.players.name(player), game.moves[player].name(profile[player]))
+        });
+        let plays = [format!("You play {}", game.moves[self.person].name(choice))].into_iter().chain(plays);
+        let told = format!(
+            "{}. You get {}, which makes {} in {}.",
+            listed(plays, "and"),
+            compact(gain),
+            compact(&total),
+            counted(self.totals.len() + 1, "round")
+        );
+        self.totals.push(total);
+        Document::default().paragraph(told)
+    }
+
+    fn hint(&mut self, machine: &mut Machine) -> Result<String> {
+        let payoff = &expectation::payoffs(&self.game.model, &self.mixes, &machine.budget)?[self.person];
+        let mix = mix_in_words(&self.game.moves[self.person], &self.mixes[self.person]);
+        Ok(format!("Best play is {mix}. It earns {} a round on average.", decimal(payoff)))
+    }
+
+    fn undo(&mut self) {
+        self.totals.pop();
+    }
+}

@@ -1,0 +1,107 @@
+use fastrand::Rng;
+
+use super::envelope::{Line, lower};
+use super::indifference::{equalise, leading};
+use super::{criteria, removals};
+use crate::math::{Budget, Matrix, Rational};
+use crate::model::strategic::StrategicGame;
+use crate::solve::strategic::pure::Best;
+use crate::solve::strategic::samples::{random_game, random_mix};
+use crate::solve::strategic::{bimatrix, dominance, nature, zero_sum};
+
+fn random_table(random: &mut Rng, rows: usize, columns: usize) -> Matrix {
+    let levels = [2, 4, 30][random.usize(..3)];
+    Matrix::from_fn(rows, columns, |_, _| random.i64(-levels..levels).into())
+}
+
+#[test]
+fn the_envelope_peaks_at_the_value() {
+    let mut random = Rng::with_seed(1);
+    for round in 0..300 {
+        let gains = random_table(&mut random, 2, 1 + round % 7);
+        let lines = Vec::from_iter(
+            (0..gains.columns()).map(|column| Line::between(&gains[(1, column)], &gains[(0, column)])),
+        );
+        let (envelope, optimum) = (lower(&lines), zero_sum::solve(&gains, &Budget::default()).unwrap());
+        assert_eq!(envelope.height, optimum.value);
+        assert!((&envelope.peak[0]..=&envelope.peak[1]).contains(&&optimum.mixes[0][0]));
+        for piece in &envelope.pieces {
+            for end in [&piece.from, &piece.to] {
+                assert_eq!(Some(lines[piece.line].at(end)), lines.iter().map(|line| line.at(end)).min());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_equations_alone_fix_each_extreme_equilibrium() {
+    let mut random = Rng::with_seed(2);
+    for round in 0..150 {
+        let game = random_game(&mut random, vec![2 + round % 3, 2 + round % 4], [3, 40][round % 2]);
+        for equilibrium in bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap() {
+            for player in 0..2 {
+                let (view, own) = (game.view(1 - player), &equilibrium.mixes[player]);
+                let payoff = |reply, choice| view[(reply, choice)].clone();
+                let worked =
+                    equalise(&payoff, own, &equilibrium.mixes[1 - player], &Vec::from_iter(0..view.rows()));
+                assert!(
+                    worked.triangle.len() == worked.used.len()
+                        && worked.triangle.iter().enumerate().all(|(place, row)| leading(row) == Some(place))
+                );
+                assert!(worked.shares.iter().eq(own.iter().filter(|share| !share.is_zero())));
+                assert_eq!(worked.payoff, equilibrium.payoffs[1 - player]);
+            }
+        }
+    }
+}
+
+#[test]
+fn removals_keep_the_value_and_the_optimal_moves() {
+    let (mut random, budget) = (Rng::with_seed(3), Budget::default());
+    for round in 0..200 {
+        let game = StrategicGame::zero_sum(random_table(&mut random, 1 + round % 5, 1 + round % 6));
+        let optimum = zero_sum::solve(game.view(0), &budget).unwrap();
+        let (gone, kept) = removals::one_at_a_time(&game, &optimum.mixes, 1, &budget).unwrap();
+        assert_eq!(
+            zero_sum::solve(game.restricted(&kept).unwrap().view(0), &budget).unwrap().value,
+            optimum.value
+        );
+        for removal in gone {
+            assert!(optimum.mixes[removal.player][removal.choice].is_zero());
+            assert!(removal.better.iter().zip(&removal.own).all(|(better, own)| better >= own));
+        }
+    }
+}
+
+#[test]
+fn rounds_of_removals_leave_the_reduced_game() {
+    let (mut random, budget) = (Rng::with_seed(4), Budget::default());
+    for round in 0..150 {
+        let game = match round % 3 {
+            0 => StrategicGame::symmetric(2, random_table(&mut random, 4, 4)),
+            1 => random_game(&mut random, vec![5, 3], 6),
+            _ => random_game(&mut random, vec![3, 2, 2], 3),
+        };
+        let weakly = random.bool();
+        let (rounds, kept) = removals::in_rounds(&game, weakly, round % 3 == 0, 99, &budget).unwrap();
+        assert_eq!(kept, dominance::reduce(&game, weakly, &budget).unwrap());
+        assert!(weakly || rounds.iter().flatten().all(removals::Removal::is_strict));
+    }
+}
+
+#[test]
+fn the_scores_pick_what_the_criteria_do() {
+    let mut random = Rng::with_seed(5);
+    for round in 0..100 {
+        let table = random_table(&mut random, 1 + round % 5, 3);
+        let (optimism, prior) = (Rational::new(random.i64(0..=4), 4), random_mix(&mut random, 3));
+        let (scores, advice) = (
+            criteria::scores(&table, &optimism, Some(&prior)),
+            nature::decide(&table, &optimism, Some(&prior)),
+        );
+        assert_eq!(scores.worst_regret.iter().min(), Some(&advice.savage.value));
+        let found = [scores.worst, scores.best, scores.blend, scores.mean, scores.expected.unwrap()];
+        let expected = [advice.wald, advice.maximax, advice.hurwicz, advice.laplace, advice.bayes.unwrap()];
+        assert_eq!(found.map(|scores| Best::of(scores.into_iter())), expected);
+    }
+}
