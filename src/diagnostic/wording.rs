@@ -20,20 +20,31 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
+/// The first `shown` items, and then "5 more" if there are others.
+fn first_few<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> (Vec<String>, Option<String>) {
+    let mut items = items.into_iter();
+    let first = items.by_ref().take(shown).map(|item| item.to_string()).collect();
+    let more = Some(items.count()).filter(|&more| more > 0);
+    (first, more.map(|more| format!("{} more", grouped(more))))
+}
+
 /// "a, b and c", cut short after a dozen.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     const SHOWN: usize = 12;
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{} more", grouped(more))),
-    }
+    let (mut shown, more) = first_few(items, SHOWN);
+    shown.extend(more);
     match shown.split_last() {
         None => "nothing".into(),
         Some((last, [])) => last.clone(),
         Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
     }
+}
+
+/// "a, b, c", or with more than `shown` items "a, b, and 5 more".
+pub fn abridged<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> String {
+    let (mut shown, more) = first_few(items, shown);
+    shown.extend(more.map(|more| format!("and {more}")));
+    shown.join(", ")
 }
 
 /// The text, cut to about `width` characters.

@@ -6,6 +6,7 @@ use crate::eval::Value;
 use crate::eval::value::short_number;
 use crate::math::decimal::{fixed, parse_number, significant};
 use crate::math::{Integer, Rational};
+use crate::solve::Checked;
 
 const WIDEST_CELL: usize = 17;
 
@@ -103,8 +104,18 @@ pub fn value_cell(value: &Value) -> Cell {
     }
 }
 
-/// Closes an answer by saying that it is exact, and what else it is.
-pub fn exact<'a>(
+/// Closes a solver's answer by saying that it is exact, which only a checked one may.
+pub fn exact<'a, T>(
+    document: Document,
+    _proof: &Checked<T>,
+    claim: &str,
+    numbers: impl Iterator<Item = &'a Rational>,
+) -> Document {
+    computed(document, claim, numbers)
+}
+
+/// Closes an answer that is a plain sum in exact arithmetic, with no solver behind it.
+pub fn computed<'a>(
     document: Document,
     claim: &str,
     mut numbers: impl Iterator<Item = &'a Rational>,

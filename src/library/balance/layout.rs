@@ -9,7 +9,7 @@ use crate::eval::games::{Labels, Strategic};
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::decimal::{fixed, power_of_ten, significant};
 use crate::math::{Matrix, Rational};
-use crate::render::numbers::{cell, compact, decimal, exact, percentage, share_cells, with_decimal};
+use crate::render::numbers::{cell, compact, computed, decimal, percentage, share_cells, with_decimal};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::balance::tune::{Goal, Tuned, negligible};
 use crate::solve::strategic::dominance::Dominated;
@@ -57,7 +57,7 @@ pub fn tiers(game: &Strategic, player: usize, value: &Rational, tiers: &[Rationa
         if game.is_chart { "wins" } else { "behind by" }.into(),
     ];
     let table = Document::default().table(header, best_first(tiers).into_iter().take(MOST_ROWS).map(line));
-    exact(
+    computed(
         left_out(table, tiers.len(), MOST_ROWS, "moves"),
         "each move's worst payoff against any optimal mix",
         tiers.iter(),
@@ -92,7 +92,7 @@ pub fn best_play(picks: &Labels, mix: &[Rational], ranges: &[Range]) -> Document
     } else {
         "one of many optimal mixes, with each pick's range over them all"
     };
-    exact(left_out(table, used.len(), MOST_ROWS, "picks"), claim, mix.iter())
+    computed(left_out(table, used.len(), MOST_ROWS, "picks"), claim, mix.iter())
 }
 
 /// The tiers of a chart, whose value is 0, grouped by how far behind they are.
@@ -277,7 +277,7 @@ pub fn tuned(
         (false, false) if is_near => "the values that meet it may be irrational",
         (false, false) => "the search is not exhaustive, so other values may come nearer",
     };
-    exact(
+    computed(
         left_out(document, goal.shares.len(), MOST_ROWS, "moves"),
         claim,
         tuned.parameters.iter().chain(&tuned.mixes[0]),

@@ -6,7 +6,7 @@ use crate::eval::games::Coalitional;
 use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::model::coalition::{Allocation, CoalitionGame, Voting, members};
-use crate::render::numbers::{compact, decimal, exact, percentage, writer_for};
+use crate::render::numbers::{compact, computed, decimal, percentage, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 
 /// Up to this many players, a game prints with every coalition.
@@ -143,7 +143,7 @@ pub fn columns(game: &Coalitional, columns: Vec<Column>) -> Document {
 
 pub fn allocation(game: &Coalitional, column: Column, claim: &str) -> Document {
     let numbers = column.numbers.clone();
-    exact(columns(game, vec![column]), claim, numbers.iter())
+    computed(columns(game, vec![column]), claim, numbers.iter())
 }
 
 pub fn vertices(game: &Coalitional, vertices: &[Allocation], claim: &str) -> Document {
@@ -158,7 +158,7 @@ pub fn vertices(game: &Coalitional, vertices: &[Allocation], claim: &str) -> Doc
         [String::new()].into_iter().chain(game.players.iter().take(MOST_ROWS).map(player_title)),
         vertices.iter().take(MOST_ROWS).enumerate().map(line),
     );
-    exact(
+    computed(
         left_out(table, vertices.len(), MOST_ROWS, "vertices"),
         claim,
         vertices.iter().take(MOST_ROWS).flatten(),

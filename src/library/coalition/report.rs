@@ -11,7 +11,7 @@ use crate::eval::{Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS, Voting};
-use crate::render::numbers::exact;
+use crate::render::numbers::computed;
 use crate::solve::Solved;
 use crate::solve::coalition::core::{self, Stability};
 use crate::solve::coalition::{nucleolus, partition, power, properties};
@@ -183,7 +183,7 @@ impl Report<'_> {
             "What each should get:"
         });
         Ok(lead
-            .then(exact(
+            .then(computed(
                 layouts::columns(game, columns),
                 claim,
                 shapley.iter().chain(nucleolus.iter().flatten()).flatten(),
@@ -248,7 +248,7 @@ impl Report<'_> {
         columns.extend(banzhaf.as_ref().map(|index| self.column("banzhaf", "Banzhaf", index)));
         let claim = "each index is a player's share of the occasions on which one vote decides";
         let mut document =
-            exact(layouts::columns(game, columns), claim, shapley.iter().chain(&banzhaf).flatten());
+            computed(layouts::columns(game, columns), claim, shapley.iter().chain(&banzhaf).flatten());
         let spare = voting.weights.iter().sum::<Rational>() - &voting.quota;
         let vetoes = Vec::from_iter(players.clone().filter(|&player| voting.weights[player] > spare));
         let dummies = Vec::from_iter(

@@ -9,7 +9,7 @@ use crate::library::shared::arguments::{limit, per_player};
 use crate::library::shared::wording::all_of;
 use crate::math::Rational;
 use crate::model::coalition::Allocation;
-use crate::render::numbers::exact;
+use crate::render::numbers::computed;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::coalition::{core, partition, winning};
 
@@ -106,7 +106,7 @@ fn minimal_winning(call: &mut Call) -> Result<Value> {
         let list = Document::default()
             .bullets(coalitions.iter().take(MOST_ROWS).map(|coalition| game.coalition_name(coalition)));
         let claim = all_of(coalitions.len(), "minimal winning coalition", "minimal winning coalitions");
-        exact(left_out(list, coalitions.len(), MOST_ROWS, "coalitions"), &claim, [].iter())
+        computed(left_out(list, coalitions.len(), MOST_ROWS, "coalitions"), &claim, [].iter())
     }))
 }
 
@@ -126,6 +126,6 @@ fn best_partition(call: &mut Call) -> Result<Value> {
                 "no other division {better} than this total of {}, though others may tie",
                 layouts::amount(&game, &total)
             );
-            exact(Document::default().table(["coalition", title], rows), &claim, worths.iter())
+            computed(Document::default().table(["coalition", title], rows), &claim, worths.iter())
         }))
 }

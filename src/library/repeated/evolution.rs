@@ -9,7 +9,7 @@ use crate::library::shared::arguments::distribution;
 use crate::library::shared::wording::{all_of, mix_in_words};
 use crate::library::strategic::{Kind, symmetric_game, two_player_game};
 use crate::math::Rational;
-use crate::render::numbers::exact;
+use crate::render::numbers::computed;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::evolution::{replicator, stability};
 
@@ -44,7 +44,7 @@ fn ess(call: &mut Call) -> Result<Value> {
         let list = Document::default()
             .bullets(stable.iter().take(MOST_ROWS).map(|mix| mix_in_words(&game.moves[0], mix)));
         let claim = all_of(stable.len(), "evolutionarily stable mix", "evolutionarily stable mixes");
-        exact(left_out(list, stable.len(), MOST_ROWS, "mixes"), &claim, stable.iter().flatten())
+        computed(left_out(list, stable.len(), MOST_ROWS, "mixes"), &claim, stable.iter().flatten())
     }))
 }
 

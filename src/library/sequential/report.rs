@@ -14,7 +14,7 @@ use crate::eval::{Call, Machine, Value};
 use crate::library::shared::answers;
 use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Failure, Integer, Rational};
-use crate::render::numbers::{exact, with_decimal};
+use crate::render::numbers::{computed, with_decimal};
 use crate::render::values;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
@@ -99,7 +99,7 @@ fn quick_estimate(game: &Built, budget: &Budget) -> Result<Estimate> {
 fn optimal_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<Document> {
     let model = game.model();
     let (value, text, caption, profile) = if let Some(optimum) = quick_optimum(game, budget)? {
-        let caption = exact(
+        let caption = computed(
             Document::default(),
             "optimal in every subgame, though other play may be too",
             optimum.profile.iter(),

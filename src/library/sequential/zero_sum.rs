@@ -8,7 +8,7 @@ use crate::eval::games::sequential::assignments;
 use crate::eval::{Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::math::{Failure, Rational};
-use crate::render::numbers::{bound, exact};
+use crate::render::numbers::{bound, computed};
 use crate::solve::sequential::properties::constant_sum;
 use crate::solve::sequential::zero_sum::{self, Estimate, Optimum};
 
@@ -77,7 +77,7 @@ pub fn optimal(call: &mut Call, within: Option<f64>) -> Result<Value> {
         None => {
             let profile = optimum(&game, call)?.profile;
             (
-                exact(
+                computed(
                     Document::default(),
                     "optimal in every subgame, though other play may be too",
                     profile.iter(),

@@ -1,6 +1,6 @@
 //! Phrases that the answers of several kinds share.
 
-use crate::diagnostic::wording::grouped;
+use crate::diagnostic::wording::{abridged, grouped};
 use crate::eval::Value;
 use crate::eval::games::Labels;
 use crate::math::Rational;
@@ -31,10 +31,5 @@ pub fn mix_in_words(moves: &Labels, mix: &[Rational]) -> String {
         cut if cut.contains('…') => format!("{}: {}", moves.name(choice), percentage(&mix[choice])),
         share => format!("{}: {share} ({})", moves.name(choice), percentage(&mix[choice])),
     };
-    let more = if used.len() > MOST_MOVES {
-        format!(", and {} more", used.len() - MOST_MOVES)
-    } else {
-        String::new()
-    };
-    used.iter().take(MOST_MOVES).map(part).collect::<Vec<_>>().join(", ") + &more
+    abridged(used.iter().map(part), MOST_MOVES)
 }

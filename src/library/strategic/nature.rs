@@ -9,7 +9,7 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::distribution;
 use crate::math::Rational;
-use crate::render::numbers::{cell, exact};
+use crate::render::numbers::{cell, computed};
 use crate::solve::strategic::nature;
 
 pub fn builtins() -> Vec<Builtin> {
@@ -48,7 +48,7 @@ fn decide(call: &mut Call) -> Result<Value> {
             let moves = listed(best.moves.iter().map(|&choice| game.moves[0].name(choice)), "or");
             vec![Cell::text(*name), Cell::text(*aim), Cell::text(moves), cell(&best.value)]
         });
-        exact(
+        computed(
             Document::default().table(["criterion", "seeks the", "choose", "value"], rows),
             "",
             criteria.iter().map(|(_, _, best)| &best.value),

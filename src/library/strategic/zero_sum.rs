@@ -11,7 +11,7 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{non_negative, player};
 use crate::math::{Budget, Rational};
-use crate::render::numbers::{compact, exact};
+use crate::render::numbers::{compact, computed};
 use crate::solve::balance::tiers;
 use crate::solve::strategic::pure::{self, Best};
 use crate::solve::strategic::usage;
@@ -58,7 +58,7 @@ pub fn optimum_layout(game: &Strategic, optimum: &Optimum, is_unique: Option<[bo
         }
         None => "other mixes may be optimal too".into(),
     };
-    exact(layouts::profile(game, &optimum.mixes), &claim, optimum.mixes.iter().flatten())
+    computed(layouts::profile(game, &optimum.mixes), &claim, optimum.mixes.iter().flatten())
 }
 
 fn usage(call: &mut Call) -> Result<Value> {
@@ -81,7 +81,7 @@ pub fn ranges_layout(
     } else {
         format!("over all mixes within {} of the value", compact(tolerance))
     };
-    exact(
+    computed(
         layouts::ranges(&game.players.name(player), &game.moves[player], ranges),
         &claim,
         ranges.iter().flat_map(|(least, most)| [least, most]),

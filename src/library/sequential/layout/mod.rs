@@ -10,7 +10,7 @@ use crate::eval::games::sequential::{Play, assignments, first_paths};
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::sequential::{Edge, SetId};
-use crate::render::numbers::{cell, compact, exact, share_cells};
+use crate::render::numbers::{cell, compact, computed, share_cells};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::sequential::expectation::Outcome;
 
@@ -65,7 +65,7 @@ fn closed<'a>(
     numbers: impl Iterator<Item = &'a Rational>,
 ) -> Document {
     match (is_approximate, claim) {
-        (false, _) => exact(document, claim, numbers),
+        (false, _) => computed(document, claim, numbers),
         (true, "") => document.caption("Approximate, since the probabilities are irrational."),
         (true, _) => {
             document.caption(format!("Approximate where the probabilities are irrational; {claim}."))

@@ -8,7 +8,7 @@ use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::math::decimal::significant;
 use crate::math::roots::Accuracy;
-use crate::render::numbers::{cell, compact, exact, percentage};
+use crate::render::numbers::{cell, compact, computed, percentage};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::many_players::{BOUND, Proved, Support};
 
@@ -69,7 +69,7 @@ fn closed(document: Document, equilibria: &[Proved], claim: &str) -> Document {
         return document.caption(format!("Proved, with each share marked ≈ within {BOUND:e}; {claim}."));
     }
     let numbers = equilibria.iter().map(|proved| &proved.equilibrium);
-    exact(document, claim, numbers.flat_map(|found| found.mixes.iter().flatten().chain(&found.payoffs)))
+    computed(document, claim, numbers.flat_map(|found| found.mixes.iter().flatten().chain(&found.payoffs)))
 }
 
 pub fn equilibria(game: &Strategic, equilibria: &[Proved], claim: &str) -> Document {
@@ -140,7 +140,7 @@ pub fn splits(game: &Strategic, splits: &[Vec<(usize, usize, Rational)>], claim:
             Cell::number(payoffs.collect::<Vec<_>>().join(", ")),
         ]
     };
-    exact(
+    computed(
         Document::default().table(["the players split", "payoffs"], splits.iter().map(row)),
         claim,
         [].iter(),

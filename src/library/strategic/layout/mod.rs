@@ -8,7 +8,7 @@ use crate::eval::games::{Labels, Strategic};
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::strategic::Mix;
-use crate::render::numbers::{cell, compact, exact, share_cells, writer_for};
+use crate::render::numbers::{cell, compact, computed, share_cells, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::bimatrix::ConvexSet;
 use crate::solve::strategic::correlated::Lottery;
@@ -225,7 +225,7 @@ pub fn equilibria(game: &Strategic, equilibria: &[Equilibrium], claim: &str) -> 
         MOST_EQUILIBRIA,
         "equilibria",
     );
-    exact(
+    computed(
         table,
         claim,
         equilibria
@@ -275,7 +275,7 @@ pub fn convex_sets(game: &Strategic, sets: &[ConvexSet]) -> Document {
         2 * MOST_ROWS,
         "mixes",
     );
-    exact(
+    computed(
         table,
         &format!(
             "every equilibrium lies in {}",
@@ -307,7 +307,7 @@ pub fn profiles(game: &Strategic, profiles: &[Vec<usize>], claim: &str) -> Docum
         game.players.iter().map(player_title).chain(["payoffs".into()]).collect()
     };
     let table = Document::default().table(header, profiles.iter().take(MOST_ROWS).map(line));
-    exact(left_out(table, profiles.len(), MOST_ROWS, "profiles"), claim, [].iter())
+    computed(left_out(table, profiles.len(), MOST_ROWS, "profiles"), claim, [].iter())
 }
 
 pub fn lottery(game: &Strategic, lottery: &Lottery, claim: &str) -> Document {
@@ -323,7 +323,7 @@ pub fn lottery(game: &Strategic, lottery: &Lottery, claim: &str) -> Document {
         .map(|(player, payoff)| format!("{} to {player}", compact(payoff)));
     let document = left_out(table, lottery.draws.len(), MOST_ROWS, "draws")
         .paragraph(format!("It pays {}.", listed(payoffs, "and")));
-    exact(document, claim, lottery.draws.iter().map(|(_, chance)| chance).chain(&lottery.payoffs))
+    computed(document, claim, lottery.draws.iter().map(|(_, chance)| chance).chain(&lottery.payoffs))
 }
 
 pub fn ranges(title: &str, moves: &Labels, ranges: &[(Rational, Rational)]) -> Document {
@@ -358,5 +358,5 @@ pub fn responses(title: &str, moves: &Labels, payoffs: &[Rational]) -> Document 
     let table =
         Document::default().table([title, "payoff"], payoffs.iter().take(MOST_ROWS).enumerate().map(line));
     let key = if payoffs.iter().take(MOST_ROWS).any(|payoff| Some(payoff) == best) { MARK_KEY } else { "" };
-    exact(left_out(table, payoffs.len(), MOST_ROWS, "moves"), key, payoffs.iter())
+    computed(left_out(table, payoffs.len(), MOST_ROWS, "moves"), key, payoffs.iter())
 }
