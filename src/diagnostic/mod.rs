@@ -32,6 +32,14 @@ pub struct Details {
     pub calls: usize,
     /// It only follows from an error that has been reported already, and is not shown.
     pub is_echo: bool,
+    pub cause: Option<Cause>,
+}
+
+/// What went wrong, where a caller needs to know more than the code tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A fraction was given where a whole number is needed.
+    NotWhole,
 }
 
 impl Diagnostic {
@@ -46,6 +54,7 @@ impl Diagnostic {
             help: None,
             calls: 0,
             is_echo: false,
+            cause: None,
         }))
     }
 
@@ -78,6 +87,11 @@ impl Diagnostic {
 
     pub fn maybe_help(mut self, help: Option<String>) -> Self {
         self.help = help.or(self.help.take());
+        self
+    }
+
+    pub fn caused_by(mut self, cause: Cause) -> Self {
+        self.cause = Some(cause);
         self
     }
 

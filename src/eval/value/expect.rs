@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::{Entries, Value};
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Cause, Diagnostic, Result, error};
 use crate::math::{Integer, Rational};
 
 impl Value {
@@ -47,7 +47,10 @@ impl Value {
 
     pub fn integer(&self, what: impl Display) -> Result<Integer> {
         let whole = self.exact(&what)?.as_integer();
-        whole.ok_or_else(|| error!(BadValue, "{what} must be a whole number, but it is {}", self.brief()))
+        whole.ok_or_else(|| {
+            error!(BadValue, "{what} must be a whole number, but it is {}", self.brief())
+                .caused_by(Cause::NotWhole)
+        })
     }
 
     pub fn natural(&self, what: impl Display) -> Result<Integer> {

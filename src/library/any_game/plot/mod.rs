@@ -41,6 +41,9 @@ pub fn svg(call: &mut Call) -> Result<String> {
 
 fn draw(call: &mut Call, request: &Request) -> Result<(Kind, Figure)> {
     let subject = call.value(0).clone();
+    if let Some(drawn) = subject.any_answer().and_then(|answer| answer.figure(request, call.budget())) {
+        return drawn.map_err(|error| call.blame("x", error));
+    }
     let drawn = match &subject {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::figures::draw(game, request, call.budget()),
