@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
 use super::console::complain;
-use super::memory::{Gauge, WATCHED};
+use super::memory::{Gauge, WATCHED, address_space_cap};
 use crate::diagnostic::wording::grouped;
 use crate::eval::limits::STACK_BYTES;
 use crate::math::{Budget, Progress, Stop};
@@ -51,13 +51,9 @@ impl Job {
 
 impl Watch {
     pub fn new(timeout: Option<Duration>, max_memory: usize) -> Self {
-        Self {
-            budget: Budget::default(),
-            timeout,
-            max_memory,
-            job: Arc::default(),
-            is_waiting: Arc::default(),
-        }
+        let budget = Budget::default();
+        budget.limit_memory(address_space_cap().map_or(max_memory, |cap| cap.min(max_memory)));
+        Self { budget, timeout, max_memory, job: Arc::default(), is_waiting: Arc::default() }
     }
 
     fn job(&self) -> MutexGuard<'_, Option<Job>> {
