@@ -14,6 +14,7 @@ mod rational;
 pub mod roots;
 mod simd;
 pub mod simplest;
+pub mod statistics;
 mod surd;
 
 pub use approximate::Approximate;
