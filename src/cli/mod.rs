@@ -35,8 +35,7 @@ enum Status {
 pub fn command_line() -> ExitCode {
     let Arguments { file, command, options } = Arguments::parse();
     if let Some(threads) = options.threads {
-        // It fails only where a pool exists already, and none does yet.
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
+        crate::math::parallel::limit_threads(threads.into());
     }
     let command = match (command, file) {
         (Some(_), Some(file)) => {

@@ -1,6 +1,6 @@
 //! Two-player games built from tables of numbers.
 
-use super::{BigRational, Error, exported, imported};
+use super::{BigRational, Error};
 use crate::diagnostic::error;
 use crate::math::{Budget, Matrix};
 use crate::model::strategic::StrategicGame;
@@ -35,8 +35,8 @@ pub struct Equilibrium {
 
 impl From<expectation::Equilibrium> for Equilibrium {
     fn from(found: expectation::Equilibrium) -> Self {
-        let mixes = found.mixes.iter().map(|mix| mix.iter().map(exported).collect()).collect();
-        Self { mixes, payoffs: found.payoffs.iter().map(exported).collect() }
+        let mixes = found.mixes.iter().map(|mix| mix.iter().map(BigRational::from).collect()).collect();
+        Self { mixes, payoffs: found.payoffs.iter().map(BigRational::from).collect() }
     }
 }
 
@@ -45,7 +45,7 @@ fn matrix(rows: &[impl AsRef<[BigRational]>]) -> Result<Matrix, Error> {
     if columns == 0 || rows.iter().any(|row| row.as_ref().len() != columns) {
         return Err(Error::of(error!(TableShape, "a table needs at least one cell, and rows of one length")));
     }
-    Ok(Matrix::from_fn(rows.len(), columns, |row, column| imported(&rows[row].as_ref()[column])))
+    Ok(Matrix::from_fn(rows.len(), columns, |row, column| (&rows[row].as_ref()[column]).into()))
 }
 
 impl Game {

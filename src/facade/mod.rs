@@ -12,7 +12,6 @@ pub use num_rational::BigRational;
 pub use program::{Data, Program};
 
 use crate::diagnostic::Diagnostic;
-use crate::math::{Integer, Rational};
 use crate::render::diagnostics::Located;
 
 /// Why there is no answer: one [`Problem`] or several.
@@ -63,16 +62,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-const DIGITS: &str = "both kinds of integer are written as plain digits";
-
-fn exported(number: &Rational) -> BigRational {
-    let whole = |integer: Integer| integer.to_string().parse().expect(DIGITS);
-    BigRational::new_raw(whole(number.numerator()), whole(number.denominator()))
-}
-
-fn imported(number: &BigRational) -> Rational {
-    let [numerator, denominator] =
-        [number.numer(), number.denom()].map(|integer| integer.to_string().parse().expect(DIGITS));
-    Rational::from_integers(numerator, denominator)
-}

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use super::{BigRational, Error, Problem, exported};
+use super::{BigRational, Error, Problem};
 use crate::diagnostic::{self, Diagnostic, Sources, error};
 use crate::eval::limits::STACK_BYTES;
 use crate::eval::{Host, Mode, Session, Value};
@@ -82,7 +82,7 @@ impl Data {
             }
             Value::Nothing => Self::None,
             Value::Truth(truth) => Self::Truth(*truth),
-            Value::Number(number) => Self::Number(exported(number)),
+            Value::Number(number) => Self::Number(BigRational::from(number)),
             Value::Approximate(number) => Self::Approximate(number.value),
             Value::Text(text) => Self::Text(text.to_string()),
             Value::Map(map) => Self::Map(

@@ -8,6 +8,7 @@ mod interval;
 pub mod linear;
 pub mod lp;
 mod matrix;
+pub mod parallel;
 pub mod polytope;
 pub mod random;
 mod rational;

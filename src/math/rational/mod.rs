@@ -334,12 +334,15 @@ mod tests {
     use num_rational::BigRational;
 
     fn reference(number: &Rational) -> BigRational {
-        number.to_string().parse().unwrap()
+        let parsed = number.to_string().parse().unwrap();
+        assert_eq!(BigRational::from(number), parsed);
+        assert_eq!(&Rational::from(&parsed), number);
+        parsed
     }
 
     #[test]
     fn arithmetic_agrees_with_big_rationals_around_every_word_boundary() {
-        let edges: Vec<Integer> = [0u32, 1, 31, 32, 63, 64, 130]
+        let edges: Vec<Integer> = [0u32, 1, 7, 8, 31, 32, 63, 64, 128, 130, 191, 192]
             .into_iter()
             .flat_map(|bits| [-1, 0, 1].map(|step| (Integer::ONE << bits as usize) + step))
             .flat_map(|n: Integer| [-n.clone(), n])

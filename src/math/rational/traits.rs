@@ -5,6 +5,9 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use num_rational::BigRational;
+use num_traits::FromBytes;
+
 use super::{Integer, Rational, Repr};
 
 macro_rules! operator {
@@ -128,6 +131,21 @@ impl From<usize> for Rational {
 impl From<Integer> for Rational {
     fn from(value: Integer) -> Self {
         Self::from_reduced(value, Integer::ONE)
+    }
+}
+
+impl From<&Rational> for BigRational {
+    fn from(number: &Rational) -> Self {
+        let convert = |integer: Integer| FromBytes::from_le_bytes(&*integer.to_le_bytes());
+        Self::new_raw(convert(number.numerator()), convert(number.denominator()))
+    }
+}
+
+impl From<&BigRational> for Rational {
+    fn from(number: &BigRational) -> Self {
+        let parts = [number.numer(), number.denom()];
+        let [top, bottom] = parts.map(|part| Integer::from_le_bytes(&part.to_signed_bytes_le()));
+        Self::from_integers(top, bottom)
     }
 }
 

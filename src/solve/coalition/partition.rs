@@ -6,13 +6,12 @@
 
 use std::ops::Add;
 
-use rayon::prelude::*;
-
 use super::properties::falling_returns;
 use super::rivals::disjoint_winners;
 use super::splits::{Scaled, Worth, best_split, masks_of_size, split_worth};
 use super::table_of;
 use super::weights::{WholeVoting, heaviest_first};
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Integer, Rational, Stop};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
 use crate::solve::Solved;

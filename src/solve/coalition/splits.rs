@@ -4,8 +4,8 @@
 use std::ops::Add;
 
 use num_integer::Integer as _;
-use rayon::prelude::*;
 
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::WorthTable;
 

@@ -3,11 +3,10 @@
 //! A voting game is searched heaviest player first, and only while the players still to come can
 //! reach the quota. Every branch then ends in an answer, so the work is no more than the output.
 
-use rayon::prelude::*;
-
 use super::splits::find_smallest;
 use super::table_of;
 use super::weights::{WholeVoting, heaviest_first};
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
 use crate::solve::{MAX_RESULTS, Solved};

@@ -12,11 +12,11 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Index;
 use super::residues::{Prime, Remainders};
 use super::threshold::{Cost, Kind, MAX_BYTES, Threshold};
+use crate::math::parallel;
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Integer, Stop, vectorised};
 
 /// So many totals are worked on together, to stay in the cache.
@@ -58,7 +58,7 @@ pub fn count(
     let primes = Vec::from_iter(Prime::largest_first().take(counting.primes));
     let at_once = (MAX_BYTES / 2.0 / counting.bytes_per_prime()) as usize;
     let mut residues = Vec::new();
-    for batch in primes.chunks(at_once.clamp(1, rayon::current_num_threads())) {
+    for batch in primes.chunks(at_once.clamp(1, parallel::current_num_threads())) {
         budget.report("passes", residues.len() as u64, Some(primes.len() as u64))?;
         let pass = |&prime: &Prime| {
             vectorised(

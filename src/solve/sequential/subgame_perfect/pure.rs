@@ -7,13 +7,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::BLOCKS_PER_REPORT;
 use super::assembly::assemble;
 use super::payoff_set::PayoffSet;
 use super::splitting::Copies;
 use super::stage::StageGame;
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
 use crate::solve::Solved;

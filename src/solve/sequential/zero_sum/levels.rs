@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
 use crate::solve::sequential::numbers::Memory;

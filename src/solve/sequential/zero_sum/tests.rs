@@ -232,8 +232,9 @@ fn long_play_needs_no_deep_stack() {
 fn answers_do_not_depend_on_the_number_of_threads() {
     let (game, budget) = (samples::goofspiel(4, false), Budget::default());
     let [alone, shared] = [1, 3].map(|threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| (solve(&game, &budget).unwrap(), estimate(&game, 1e-3, &budget).unwrap()))
+        crate::math::parallel::with_threads(threads, || {
+            (solve(&game, &budget).unwrap(), estimate(&game, 1e-3, &budget).unwrap())
+        })
     });
     assert_eq!(alone, shared);
 }

@@ -9,10 +9,11 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::polytopes::{Pair, Polytopes};
+use crate::math::parallel;
+use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Dictionary, Place};
 use crate::math::{Budget, Failure};
 use crate::solve::Solved;
@@ -65,7 +66,7 @@ pub fn extend(found: &mut IndexSet<Pair>, polytopes: &Polytopes, most: usize, bu
                 budget,
             )
         };
-        let (ends, long_end) = rayon::join(
+        let (ends, long_end) = parallel::join(
             || batch.par_iter().map(try_out).collect::<Solved<Vec<_>>>(),
             || match &mut long_path {
                 Some(path) if cap > FIRST_CAP => path.follow(polytopes, cap * BATCH, budget),

@@ -15,13 +15,12 @@ mod tests;
 pub use convex_sets::{ConvexSet, convex_sets};
 pub(super) use polytopes::constraints as best_response_constraints;
 
-use rayon::prelude::*;
-
 use self::polytopes::{Pair, Polytopes};
 use self::reduction::Reduction;
 use super::capacity::Capacity;
 use super::expectation::{Equilibrium, verified};
 use super::pure::pure_nash;
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure, Rational};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;

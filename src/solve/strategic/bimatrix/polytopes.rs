@@ -9,8 +9,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
+use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Dictionary, without_common_factor};
 use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator};
 use crate::model::strategic::{Mix, StrategicGame};

@@ -13,10 +13,9 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use rayon::prelude::*;
-
 use super::super::capacity::{Capacity, MAX_BYTES};
 use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
+use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Face, vertices};
 use crate::math::{Budget, Failure, Stop};
 use crate::solve::Solved;

@@ -155,9 +155,10 @@ fn random_games_have_an_odd_number_whatever_the_threads() {
     for shape in [[10, 10], [17, 17], [2, 200], [40, 4]] {
         let game = random_game(&mut random, shape.to_vec(), 1000);
         let [alone, together] = [1, 3].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let budget = Budget::default();
-            pool.install(|| (extreme_equilibria(&game, &budget).unwrap(), some_equilibria(&game, 3, &budget)))
+            crate::math::parallel::with_threads(threads, || {
+                (extreme_equilibria(&game, &budget).unwrap(), some_equilibria(&game, 3, &budget))
+            })
         });
         assert_eq!(alone, together);
         assert_eq!(alone.0.len() % 2, 1);

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
-
 use super::super::expectation::{Equilibrium, payoffs, regret, verified};
+use crate::math::parallel::prelude::*;
 use crate::math::roots::{ACCURATE_BITS, Accuracy, Coordinate, power_of_two};
 use crate::math::{Budget, Failure, Fractions, Rational};
 use crate::model::strategic::{Mix, StrategicGame};

@@ -1,12 +1,11 @@
 //! The state of one search: what is found, what is in doubt, and when to stop.
 
-use rayon::prelude::*;
-
 use super::super::capacity::Capacity;
 use super::arena::Arena;
 use super::proved::{self, Profile, always};
 use super::supports::Supports;
 use super::{Doubt, Findings, Goal, are_alike, logit};
+use crate::math::parallel::prelude::*;
 use crate::math::roots::{self, Coordinate, Meter, Status};
 use crate::math::{Budget, Failure};
 use crate::model::strategic::StrategicGame;

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
+use crate::math::parallel;
 use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
 use crate::solve::Solved;
@@ -33,7 +34,7 @@ pub struct Optimum {
 pub fn solve(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
     let Optimum { value, profile } = unconfirmed(game, budget)?;
     let (is_perfect, paid) =
-        rayon::join(|| is_subgame_perfect(game, &profile, budget), || payoffs(game, &profile, budget));
+        parallel::join(|| is_subgame_perfect(game, &profile, budget), || payoffs(game, &profile, budget));
     if !is_perfect? || paid?[0] != value {
         return Err(Failure::Unverified("optimal play"));
     }
