@@ -76,13 +76,16 @@ impl Game {
             Error::of(error!(NotApplicable, "the payoffs do not have a constant sum").help("use `nash`"))
         })?;
         let optimum = zero_sum::solve(self.0.view(0), &budget).map_err(Error::of)?;
-        Ok(expectation::verified(&self.0, optimum.mixes.into(), &budget).map_err(Error::of)?.into())
+        Ok(expectation::verified(&self.0, optimum.into_inner().mixes.into(), &budget)
+            .map_err(Error::of)?
+            .into())
     }
 
     /// Every extreme equilibrium, in falling order of the mixes. The time grows exponentially with the moves.
     pub fn nash(&self) -> Result<Vec<Equilibrium>, Error> {
         Ok(bimatrix::extreme_equilibria(&self.0, &Budget::default())
             .map_err(Error::of)?
+            .into_inner()
             .into_iter()
             .map(Into::into)
             .collect())

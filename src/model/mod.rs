@@ -2,6 +2,7 @@
 
 pub mod coalition;
 pub mod combinatorial;
+pub mod mix;
 pub mod profiles;
 pub mod sequential;
 pub mod strategic;

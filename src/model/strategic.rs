@@ -13,9 +13,6 @@ use crate::math::{Matrix, Rational};
 /// The most payoffs that a game may store.
 pub const MAX_PAYOFFS: usize = 20_000_000;
 
-/// A probability for each move of one player.
-pub type Mix = Vec<Rational>;
-
 #[derive(Clone, Debug)]
 pub struct StrategicGame {
     shape: Vec<usize>,

@@ -10,7 +10,7 @@ use crate::eval::games::sequential::assignments;
 use crate::eval::value::Automaton;
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::distribution;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::solve::repeated::{State, Strategies};
 
 pub struct Strategy {

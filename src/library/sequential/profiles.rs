@@ -92,11 +92,13 @@ fn ask(
         Some(constant) => constant.clone(),
         None => return Err(error!(Missing, "this profile does not say what `{}` plays", name())),
     };
-    distribution(&answer, moves, "this mix", |label| moves.find(label, "legal move")).map_err(|mut error| {
-        error.message =
-            format!("where `{}` has seen {}, {}", name(), game.arena.seen_text(set, path), error.message);
-        error
-    })
+    distribution(&answer, moves, "this mix", |label| moves.find(label, "legal move")).map(Vec::from).map_err(
+        |mut error| {
+            error.message =
+                format!("where `{}` has seen {}, {}", name(), game.arena.seen_text(set, path), error.message);
+            error
+        },
+    )
 }
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::{Game, GameKind, Grid, Labels};
 use crate::eval::{Call, Parameter, Subject, Value};
 use crate::math::Rational;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 
 /// The kind of game that the value is or stands for.
 pub fn kind_of(value: &Value, role: impl Display) -> Result<GameKind> {
@@ -116,7 +116,7 @@ pub fn distribution(
     whose: &str,
     find: impl Fn(&Value) -> Result<usize>,
 ) -> Result<Mix> {
-    let mut mix = vec![Rational::ZERO; labels.len()];
+    let mut mix = Mix::zeros(labels.len());
     match value {
         Value::Map(shares) if !labels.contains(value) => {
             for (label, share) in shares.iter() {

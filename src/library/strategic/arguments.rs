@@ -8,7 +8,7 @@ use crate::diagnostic::{Result, error};
 use crate::eval::games::{Game, GameKind, Strategic};
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::{any_game, distribution, not_applicable, per_player};
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::solve::strategic::expectation::Equilibrium;
 
 /// The first argument.

@@ -67,7 +67,7 @@ fn bargain(call: &mut Call) -> Result<Value> {
             Some(payoff) => {
                 payoff.exact("a disagreement payoff").cloned().map_err(|error| call.blame(1, error))
             }
-            None => Ok(zero_sum::solve(game.model.view(player), call.budget())?.value),
+            None => Ok(zero_sum::solve(game.model.view(player), call.budget())?.into_inner().value),
         }
     };
     let disagreement = [fallback(0)?, fallback(1)?];

@@ -96,8 +96,13 @@ pub fn extreme_equilibria(
                 wanted == best.len(),
             )
         }
-        Some(limit) => bimatrix::some_equilibria(&game.model, limit, budget)?,
-        None => (bimatrix::extreme_equilibria(&game.model, budget).map_err(suggesting_limit)?, true),
+        Some(limit) => {
+            let (found, is_complete) = bimatrix::some_equilibria(&game.model, limit, budget)?;
+            (found.into_inner(), is_complete)
+        }
+        None => {
+            (bimatrix::extreme_equilibria(&game.model, budget).map_err(suggesting_limit)?.into_inner(), true)
+        }
     };
     check_result_size(equilibria.len(), game.model.shape().iter().sum(), "extreme equilibria")
         .map_err(|error| error.help("ask for fewer with `limit:`"))?;

@@ -13,7 +13,7 @@ use crate::library::shared::play::{Table, draw};
 use crate::library::shared::wording::mix_in_words;
 use crate::math::Rational;
 use crate::math::random::Random;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::{compact, decimal};
 use crate::solve::strategic::expectation;
 

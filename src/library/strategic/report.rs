@@ -14,8 +14,8 @@ use crate::eval::games::Strategic;
 use crate::library::shared::answers::Answered;
 use crate::library::shared::wording::mix_in_words;
 use crate::math::{Budget, Rational};
+use crate::model::mix::Mix;
 use crate::model::profiles::next_profile;
-use crate::model::strategic::Mix;
 use crate::render::numbers::{compact, with_decimal};
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::expectation::Equilibrium;
@@ -45,7 +45,7 @@ pub fn facts(game: &Strategic) -> Vec<(&'static str, Value)> {
 /// An optimal profile where there is such a thing, and otherwise an equilibrium.
 pub fn best_play(game: &Strategic, budget: &Budget) -> Result<Vec<Mix>> {
     if game.players.len() == 2 && game.model.constant_sum().is_ok() {
-        return Ok(optimum(game, budget)?.mixes.into());
+        return Ok(optimum(game, budget)?.into_inner().mixes.into());
     }
     Ok(super::equilibria(game, Some(1), budget)?.0.swap_remove(0).equilibrium.mixes)
 }

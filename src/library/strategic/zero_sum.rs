@@ -12,6 +12,7 @@ use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{non_negative, player};
 use crate::math::{Budget, Rational};
 use crate::render::numbers::{compact, computed};
+use crate::solve::Checked;
 use crate::solve::balance::tiers;
 use crate::solve::strategic::pure::{self, Best};
 use crate::solve::strategic::usage;
@@ -28,16 +29,12 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
-pub fn optimum(game: &Strategic, budget: &Budget) -> Result<Optimum> {
-    let mut optimum = zero_sum::solve(game.model.view(0), budget)?;
-    if optimum.mixes[0] != optimum.mixes[1] && game.is_symmetric() {
-        optimum.mixes[1] = optimum.mixes[0].clone();
-    }
-    Ok(optimum)
+pub fn optimum(game: &Strategic, budget: &Budget) -> Result<Checked<Optimum>> {
+    Ok(zero_sum::solve(game.model.view(0), budget)?)
 }
 
 pub fn value(call: &mut Call) -> Result<Value> {
-    Ok(zero_sum::solve(constant_sum_game(call)?.model.view(0), call.budget())?.value.into())
+    Ok(zero_sum::solve(constant_sum_game(call)?.model.view(0), call.budget())?.into_inner().value.into())
 }
 
 pub fn optimal(call: &mut Call) -> Result<Value> {
@@ -102,5 +99,5 @@ fn maximin(call: &mut Call) -> Result<Value> {
 pub fn standing(game: &Strategic, player: usize, budget: &Budget) -> Result<(Rational, Vec<Rational>)> {
     let optimum = zero_sum::solve(game.model.view(player), budget)?;
     let tiers = tiers::tiers(game.model.view(player), &optimum, budget)?;
-    Ok((optimum.value, tiers))
+    Ok((optimum.into_inner().value, tiers))
 }

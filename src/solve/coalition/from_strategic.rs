@@ -44,7 +44,7 @@ fn value(gains: &Matrix, budget: &Budget) -> Solved<Rational> {
     let ceiling = (0..gains.columns()).filter_map(|column| gains.column(column).max()).min();
     match floor {
         Some(saddle) if floor == ceiling => Ok(saddle.clone()),
-        _ => Ok(zero_sum::solve(gains, budget)?.value),
+        _ => Ok(zero_sum::solve(gains, budget)?.into_inner().value),
     }
 }
 
@@ -111,7 +111,7 @@ mod tests {
                 }));
                 members(mask).map(|player| game.payoff(player, &profile)).sum()
             });
-            zero_sum::solve(&gains, &Budget::default()).unwrap().value
+            zero_sum::solve(&gains, &Budget::default()).unwrap().into_inner().value
         };
         WorthTable::new((0..=everyone).map(worth).collect())
     }

@@ -17,7 +17,8 @@ pub use finite::for_rounds;
 pub use sampling::sample;
 
 use crate::math::{Failure, Rational};
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::StrategicGame;
 
 pub type State = u32;
 

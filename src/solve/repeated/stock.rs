@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::math::Rational;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stock {
@@ -64,7 +64,7 @@ pub const STOCK: &[Stock] = &[
 impl Stock {
     /// There must be at least two moves.
     pub fn mix(&self, state: State, moves: usize) -> Mix {
-        let (defects, mut mix) = (self.states[state as usize].0, vec![Rational::ZERO; moves]);
+        let (defects, mut mix) = (self.states[state as usize].0, Mix::zeros(moves));
         (mix[0], mix[1]) = (Rational::new(2 - defects, 2), Rational::new(defects, 2));
         mix
     }

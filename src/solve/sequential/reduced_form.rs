@@ -13,8 +13,9 @@ use super::numbers::{Memory, add_to};
 use super::unfold;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Failure, Integer, Rational};
+use crate::model::mix::Mix;
 use crate::model::sequential::{Graph, Profile, SequentialGame, SetId};
-use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
+use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::Solved;
 
 const PLANS_PER_REPORT: usize = 4096;

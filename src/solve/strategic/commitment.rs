@@ -4,11 +4,12 @@
 //! One linear program for each reply finds the leader's best mix among those that invite it.
 //! Replies are tried from the most promising, until none can beat the best so far.
 
-use super::programs::{add_up_to_one, only, optimum};
+use super::programs::{add_up_to_one, optimum};
 use super::{dominance, zero_sum};
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 struct Commitment {
@@ -29,13 +30,13 @@ pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<[M
     else {
         return Err(Failure::Unverified("a commitment"));
     };
-    let reply = only(reply, Rational::ONE, following.rows());
+    let reply = Mix::pure(reply, following.rows());
     Ok(if leader == 0 { [mix, reply] } else { [reply, mix] })
 }
 
 /// In a constant-sum game, leading earns just the value.
 fn against_opposite_interests(leading: &Matrix, budget: &Budget) -> Solved<Option<Commitment>> {
-    let zero_sum::Optimum { value, mixes: [mix, opposing] } = zero_sum::solve(leading, budget)?;
+    let zero_sum::Optimum { value, mixes: [mix, opposing] } = zero_sum::solve(leading, budget)?.into_inner();
     Ok(opposing.iter().position(Rational::is_positive).map(|reply| Commitment { mix, reply, payoff: value }))
 }
 
@@ -64,7 +65,7 @@ fn over_every_reply(leading: &Matrix, following: &Matrix, budget: &Budget) -> So
         let solution = optimum(&mut inviting, &surpluses, budget)?;
         let payoff = solution.value + common;
         if Some(&payoff) > to_beat {
-            best = Some(Commitment { mix: solution.primal.to_rationals(), reply, payoff });
+            best = Some(Commitment { mix: solution.primal.to_rationals().into(), reply, payoff });
         }
     }
     Ok(best)

@@ -5,11 +5,12 @@
 //! reply: a single column, or a few that fictitious play suggests and exact arithmetic confirms.
 //! A dominated move is never needed to dominate another, so each is dropped as soon as it is found.
 
-use super::programs::{add_up_to_one, only, optimum_if_any};
+use super::programs::{add_up_to_one, optimum_if_any};
 use super::zero_sum;
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
-use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::Solved;
 
 /// The rounds of fictitious play to spend on a move before turning to a linear program.
@@ -45,7 +46,7 @@ pub fn dominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Dom
     }
     let spelled_out = |(row, dominator): (usize, Option<SparseMix>)| {
         let shares = dominator?;
-        let mut by = vec![Rational::ZERO; view.rows()];
+        let mut by = Mix::zeros(view.rows());
         shares.into_iter().for_each(|(other, share)| by[other] = share);
         Some(Dominated { row, by })
     };
@@ -60,7 +61,7 @@ pub fn dominated_by_moves(view: &Matrix, budget: &Budget) -> Solved<Vec<Dominate
     for row in 0..view.rows() {
         budget.check()?;
         let better = order.iter().find(|&&other| dominates(view.row(other), view.row(row), true));
-        found.extend(better.map(|&better| Dominated { row, by: only(better, Rational::ONE, view.rows()) }));
+        found.extend(better.map(|&better| Dominated { row, by: Mix::pure(better, view.rows()) }));
     }
     Ok(found)
 }
@@ -206,8 +207,8 @@ fn dominating_mix(
         let best = optimum_if_any(&mut never_worse, &totals, budget)?;
         best.filter(|best| best.value.is_positive()).map(|best| best.primal.to_rationals())
     } else {
-        let zero_sum::Optimum { value, mixes: [mix, _] } = zero_sum::solve(&leads, budget)?;
-        value.is_positive().then_some(mix)
+        let zero_sum::Optimum { value, mixes: [mix, _] } = zero_sum::solve(&leads, budget)?.into_inner();
+        value.is_positive().then_some(mix.into())
     };
     let Some(shares) = shares else { return Ok(None) };
 

@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 use super::capacity::MAX_BYTES;
 use super::tally::Tally;
 use crate::math::{Budget, Failure, Integer, Rational, over_common_denominator};
+use crate::model::mix::Mix;
 use crate::model::profiles::multiset_count;
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ pub fn verified(game: &StrategicGame, mixes: Vec<Mix>, budget: &Budget) -> Solve
         let (weights, denominator) = over_common_denominator(mix);
         !mix.iter().any(Rational::is_negative) && weights.iter().sum::<Integer>() == denominator
     };
-    if !mixes.iter().map(Vec::len).eq(game.shape().iter().copied()) || !mixes.iter().all(is_mix) {
+    if !mixes.iter().map(|mix| mix.len()).eq(game.shape().iter().copied()) || !mixes.iter().all(is_mix) {
         return Err(Failure::Unverified("a mix is not a probability for each move"));
     }
     let standings = standings(game, &mixes, budget)?;
@@ -64,6 +65,11 @@ pub fn verified(game: &StrategicGame, mixes: Vec<Mix>, budget: &Budget) -> Solve
         return Err(Failure::Unverified("a player gains by leaving the equilibrium"));
     }
     Ok(Equilibrium { mixes, payoffs: standings.into_iter().map(|standing| standing.payoff).collect() })
+}
+
+pub(super) fn is_equilibrium(game: &StrategicGame, claimed: &Equilibrium, budget: &Budget) -> Solved<()> {
+    let is_right = verified(game, claimed.mixes.clone(), budget)? == *claimed;
+    if is_right { Ok(()) } else { Err(Failure::Unverified("the payoffs of an equilibrium")) }
 }
 
 /// What a player gets, and what a best response would get.
@@ -308,7 +314,7 @@ mod tests {
         // Everyone earns the number of others who play the second move.
         let game = StrategicGame::symmetric(60, Matrix::from_fn(2, 60, |_, column| column.into()));
         let mixes: Vec<Mix> =
-            (0..60).map(|k| vec![Rational::new(60 - k, 60), Rational::new(k, 60)]).collect();
+            (0..60).map(|k| vec![Rational::new(60 - k, 60), Rational::new(k, 60)].into()).collect();
         let expected: Vec<_> = (0..60).map(|k| Rational::new(59 * 30 - k, 60)).collect();
         assert_eq!(payoffs(&game, &mixes, &Budget::default()).unwrap(), expected);
     }
@@ -318,14 +324,13 @@ mod tests {
         let budget = Budget::default();
         let game =
             StrategicGame::zero_sum(Matrix::from_fn(2, 2, |row, column| usize::from(row == column).into()));
-        let mix = |first, second| vec![Rational::new(first, 2), Rational::new(second, 2)];
-        assert_eq!(verified(&game, vec![mix(1, 1); 2], &budget).unwrap().payoffs, mix(1, -1));
+        let mix = |first, second| Mix::from(vec![Rational::new(first, 2), Rational::new(second, 2)]);
+        assert_eq!(verified(&game, vec![mix(1, 1); 2], &budget).unwrap().payoffs, *mix(1, -1));
         assert_eq!(regret(&game, &[mix(2, 0), mix(1, 1)], &budget), Ok(Rational::new(1, 2)));
         assert!(verified(&game, vec![mix(2, 0), mix(1, 1)], &budget).is_err());
 
         let flat = random_game(&mut fastrand::Rng::with_seed(3), vec![2, 2], 1);
-        for wrong in [vec![mix(3, -1); 2], vec![mix(1, 2); 2], vec![mix(1, 1)], vec![vec![Rational::ONE]; 2]]
-        {
+        for wrong in [vec![mix(3, -1); 2], vec![mix(1, 2); 2], vec![mix(1, 1)], vec![Mix::pure(0, 1); 2]] {
             assert!(matches!(verified(&flat, wrong, &budget), Err(Failure::Unverified(_))));
         }
     }

@@ -3,6 +3,7 @@
 pub mod bargaining;
 pub mod bimatrix;
 mod capacity;
+mod check;
 pub mod commitment;
 pub mod correlated;
 pub mod dominance;

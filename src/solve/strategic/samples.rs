@@ -3,8 +3,9 @@
 use fastrand::Rng;
 
 use crate::math::{Matrix, Rational};
+use crate::model::mix::Mix;
 use crate::model::profiles::{multiset_count, next_profile};
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::strategic::StrategicGame;
 
 /// Payoffs take `levels` values, so that few levels give many ties.
 pub fn random_game(random: &mut Rng, shape: Vec<usize>, levels: i64) -> StrategicGame {

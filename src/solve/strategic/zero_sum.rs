@@ -4,11 +4,13 @@
 //! A mix is the only optimal one when no direction leads from it into the set of optimal mixes. In
 //! a game without ties a rank test shows that; otherwise it takes a program over those directions.
 
+use super::check::best_replies;
 use super::programs::{add_up_to_one, centred, only, optimum};
 use crate::math::linear::independent_part;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
-use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
-use crate::model::strategic::Mix;
+use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::model::mix::Mix;
+use crate::solve::Checked;
 use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub struct Optimum {
 }
 
 /// In a symmetric game, both players get the same mix.
-pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
+pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Checked<Optimum>> {
     let (rows, columns) = (gains.rows(), gains.columns());
     let (shifted, offset) = centred(gains);
     let mut program = Program::new(std::iter::repeat_n(Domain::NonNegative, rows).chain([Domain::Free]));
@@ -36,8 +38,7 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     let first = reduced(&solution.primal, rows)?;
     let second = if is_symmetric(gains) { first.clone() } else { reduced(&solution.duals, columns)? };
     let found = Optimum { value: solution.value + offset, mixes: [first, second] };
-    best_replies(gains, &found, budget)?;
-    Ok(found)
+    Checked::new(found, gains, budget)
 }
 
 pub fn is_symmetric(gains: &Matrix) -> bool {
@@ -48,32 +49,8 @@ pub fn is_symmetric(gains: &Matrix) -> bool {
 }
 
 /// The first player's gain when `player` plays `own` against `other`.
-fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
+pub(super) fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
     &gains[if player == 0 { (own, other) } else { (other, own) }]
-}
-
-/// Each player's moves that earn exactly the value against the other's mix. It fails if any earns
-/// more, so it also confirms the optimum.
-fn best_replies(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[Vec<usize>; 2]> {
-    let wrong = Failure::Unverified("an optimal mix");
-    let mut replies = [Vec::new(), Vec::new()];
-    for (player, moves) in [gains.rows(), gains.columns()].into_iter().enumerate() {
-        let opposing = Fractions::new(&optimum.mixes[1 - player]);
-        if !opposing.is_distribution() {
-            return Err(wrong);
-        }
-        let value = opposing.scale(&optimum.value);
-        for own in 0..moves {
-            budget.check()?;
-            let earned = opposing.scaled_dot(|other| gain(gains, player, own, other));
-            if earned == value {
-                replies[player].push(own);
-            } else if (earned > value) == (player == 0) {
-                return Err(wrong);
-            }
-        }
-    }
-    Ok(replies)
 }
 
 /// Whether each player's optimal mix is the only one.

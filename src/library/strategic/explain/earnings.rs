@@ -8,7 +8,7 @@ use crate::eval::games::{Labels, Strategic};
 use crate::library::shared::steps::{MOST_MOVES, MOST_TERMS, weighted_sum, who};
 use crate::math::decimal::significant;
 use crate::math::{Budget, Rational};
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::compact;
 use crate::solve::strategic::expectation::responses;
 use crate::solve::strategic::worked::indifference::support;

@@ -6,7 +6,7 @@ use crate::document::{Cell, Document};
 use crate::eval::games::Strategic;
 use crate::library::shared::steps::{expression, operand, relation, solution, weighted_sum, who};
 use crate::math::Rational;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::compact;
 use crate::solve::strategic::worked::envelope::Line;
 use crate::solve::strategic::worked::indifference::{Equation, Indifference, equalise, leading, support};

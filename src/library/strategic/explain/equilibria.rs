@@ -13,7 +13,7 @@ use crate::library::shared::steps::{
 use crate::library::strategic::layout::payoff_table;
 use crate::library::strategic::{game, profile};
 use crate::math::Budget;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::compact;
 use crate::solve::strategic::pure::Best;
 use crate::solve::strategic::worked::indifference::support;

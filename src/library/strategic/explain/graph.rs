@@ -6,7 +6,7 @@ use crate::document::{Cell, Document};
 use crate::eval::games::Strategic;
 use crate::library::shared::steps::{MOST_LINES, omitting, step, who};
 use crate::math::Rational;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::{cell, compact};
 use crate::solve::strategic::worked::envelope::{Line, Piece, lower};
 use crate::solve::strategic::worked::removals::Kept;

@@ -7,7 +7,7 @@ use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::library::shared::steps::{MOST_LINES, omitting, playing, relation, solution, step, who};
 use crate::math::Rational;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::compact;
 use crate::solve::strategic::worked::removals::Kept;
 

@@ -12,7 +12,7 @@ use crate::eval::{Call, Question};
 use crate::library::shared::steps::{MOST_LINES, MOST_MOVES, omitting, playing, step, who};
 use crate::library::strategic::{constant_sum_game, optimum};
 use crate::math::{Budget, Rational};
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::{cell, compact};
 use crate::solve::strategic::dominance::dominated_by_moves;
 use crate::solve::strategic::pure::{Best, column_maxima, maximin};
@@ -36,7 +36,7 @@ pub fn steps(call: &mut Call, question: &Question) -> Result<Document> {
         _ if is_done => {
             (0..2).map(|player| only(safest[player].moves[0], game.moves[player].len())).collect()
         }
-        _ => optimum(game, budget)?.mixes.into(),
+        _ => optimum(game, budget)?.into_inner().mixes.into(),
     };
     let earnings = [Earnings::new(game, &mixes, 0, budget)?, Earnings::new(game, &mixes, 1, budget)?];
 

@@ -7,7 +7,7 @@ use crate::document::{Cell, Document, Tone};
 use crate::eval::games::{Labels, Strategic};
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::render::numbers::{cell, compact, computed, share_cells, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::bimatrix::ConvexSet;

@@ -14,7 +14,7 @@ mod tests;
 use crate::math::random::Random;
 use crate::math::simplest::shortest_decimal;
 use crate::math::{Budget, Failure, Matrix, Rational};
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::solve::strategic::optimal_set::OptimalSet;
 use crate::solve::strategic::zero_sum;
 use newton::Guess;
@@ -156,7 +156,7 @@ impl<E: From<Failure>> Search<'_, E> {
                 distance = distance.max(share - least).max(most - share);
             }
         }
-        let judged = Tuned { parameters: parameters.into(), mixes: optimum.mixes, distance };
+        let judged = Tuned { parameters: parameters.into(), mixes: optimum.into_inner().mixes, distance };
         if self.best.as_ref().is_none_or(|best| judged.distance < best.distance) {
             self.best = Some(judged.clone());
         }
@@ -213,7 +213,7 @@ impl<E: From<Failure>> Search<'_, E> {
         let mut columns = Vec::from_iter(0..from.mixes[1].len());
         self.random.shuffle(&mut columns);
         let spare = left / Rational::from(size.saturating_sub(wanted).max(1));
-        let mut mixes = [vec![Rational::ZERO; rows.len()], vec![Rational::ZERO; columns.len()]];
+        let mut mixes = [Mix::zeros(rows.len()), Mix::zeros(columns.len())];
         for &row in &rows[..size] {
             mixes[0][row] =
                 shares[row].clone().unwrap_or_else(|| spare.clone()).max(Rational::new(1, 1_000_000_000));

@@ -7,7 +7,7 @@ use super::Search;
 use super::step::{SHORT_BITS, Step};
 use crate::math::simplest::{shortest_decimal, simplest_fraction};
 use crate::math::{Failure, Rational};
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 
 const MOST_STEPS: usize = 30;
 /// The decimal places to which steps that would meet the goal are followed: at first, and once it is near.

@@ -86,7 +86,7 @@ fn equilibria_of_the_table_become_behaviours_with_the_same_payoffs() {
     let budget = Budget::default();
     for (_, plans) in small_games(3, 200).filter(|(game, _)| game.players == 2) {
         let table = plans.strategic(&budget).unwrap();
-        for found in some_equilibria(&table, 3, &budget).unwrap().0 {
+        for found in some_equilibria(&table, 3, &budget).unwrap().0.into_inner() {
             assert_eq!(plans.equilibrium(&found.mixes, &budget).unwrap().payoffs, found.payoffs);
         }
     }
@@ -99,10 +99,10 @@ fn kuhn_poker_has_its_known_form() {
     assert!(Arc::ptr_eq(&plans.tree, &game));
     let table = plans.strategic(&budget).unwrap();
     assert_eq!(table.shape(), [27, 64]);
-    let mixes = some_equilibria(&table, 1, &budget).unwrap().0.remove(0).mixes;
+    let mixes = some_equilibria(&table, 1, &budget).unwrap().0.into_inner().remove(0).mixes;
     assert_eq!(mixed_payoffs(&table, &mixes, &budget).unwrap()[0], Rational::new(-1, 18));
     assert_eq!(plans.equilibrium(&mixes, &budget).unwrap().payoffs[0], Rational::new(-1, 18));
-    let even = [27, 64].map(|count| vec![Rational::new(1, count); count as usize]);
+    let even = [27, 64].map(crate::model::mix::Mix::uniform);
     assert!(matches!(plans.equilibrium(&even, &budget), Err(Failure::Unverified(_))));
 }
 

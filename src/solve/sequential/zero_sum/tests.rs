@@ -65,7 +65,7 @@ fn value_of_strategic_form(game: &SequentialGame) -> Option<Rational> {
         rows[row].iter().chain(&columns[column]).for_each(|&place| profile[place] = Rational::ONE);
         payoffs_by_paths(game, &profile).swap_remove(0)
     });
-    Some(strategic::zero_sum::solve(&gains, &Budget::default()).unwrap().value)
+    Some(strategic::zero_sum::solve(&gains, &Budget::default()).unwrap().into_inner().value)
 }
 
 /// Holds the estimate to every promise that it makes.

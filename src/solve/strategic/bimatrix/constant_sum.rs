@@ -11,7 +11,8 @@ use super::super::zero_sum;
 use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
 use crate::math::polytope::{Face, vertices};
 use crate::math::{Budget, Failure};
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 /// Up to `limit` extreme equilibria, and whether there are no others.
@@ -21,7 +22,7 @@ pub fn equilibria(
     capacity: Capacity,
     budget: &Budget,
 ) -> Solved<(Vec<Pair>, bool)> {
-    let optimum = zero_sum::solve(game.view(0), budget)?;
+    let optimum = zero_sum::solve(game.view(0), budget)?.into_inner();
     let unique = zero_sum::is_unique(game.view(0), &optimum, budget)?;
     if unique == [true; 2] {
         return Ok((vec![optimum.mixes], true));

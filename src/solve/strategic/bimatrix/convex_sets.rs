@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::super::capacity::{Capacity, MAX_BYTES};
 use super::super::expectation::Equilibrium;
 use crate::math::{Budget, Failure};
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 use crate::solve::Solved;
 
 /// Any blend of the first player's mixes and any blend of the second's are an equilibrium.

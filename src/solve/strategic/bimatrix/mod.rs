@@ -22,14 +22,16 @@ use super::expectation::{Equilibrium, verified};
 use super::pure::pure_nash;
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure, Rational};
+use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
+use crate::solve::Checked;
 use crate::solve::Solved;
 
 /// With at most this many moves on one side, the complete search is quick to find a few equilibria.
 const FEW_MOVES: usize = 16;
 
 /// Every extreme equilibrium, verified, in falling lexicographic order.
-pub fn extreme_equilibria(game: &StrategicGame, budget: &Budget) -> Solved<Vec<Equilibrium>> {
+pub fn extreme_equilibria(game: &StrategicGame, budget: &Budget) -> Solved<Checked<Vec<Equilibrium>>> {
     let (reduction, capacity) = (Reduction::of(game, budget)?, capacity_for(game));
     let pairs = if reduction.game.constant_sum().is_ok() {
         constant_sum::equilibria(&reduction.game, usize::MAX, capacity, budget)?.0
@@ -44,9 +46,9 @@ pub fn some_equilibria(
     game: &StrategicGame,
     limit: usize,
     budget: &Budget,
-) -> Solved<(Vec<Equilibrium>, bool)> {
+) -> Solved<(Checked<Vec<Equilibrium>>, bool)> {
     if limit == 0 {
-        return Ok((Vec::new(), false));
+        return Ok((Checked::new(Vec::<Equilibrium>::new(), game, budget)?, false));
     }
     let (reduction, capacity) = (Reduction::of(game, budget)?, capacity_for(game));
     let (pairs, complete) = if reduction.game.constant_sum().is_ok() {
@@ -70,10 +72,9 @@ fn easiest_equilibria(
     if limit == 1 || is_large {
         let pure = pure_nash(game, Some(capacity.clamp(limit)), budget)?;
         capacity.admit(pure.len())?;
-        found.extend(pure.iter().map(|profile| {
-            let always = |player: usize, choice| Rational::from(usize::from(choice == profile[player]));
-            [0, 1].map(|player| (0..game.shape()[player]).map(|choice| always(player, choice)).collect())
-        }));
+        found.extend(
+            pure.iter().map(|profile| [0, 1].map(|player| Mix::pure(profile[player], game.shape()[player]))),
+        );
         lemke_howson::extend(&mut found, &polytopes, capacity.clamp(limit), budget)?;
     }
     let mut complete = false;
@@ -97,10 +98,11 @@ fn checked(
     reduction: &Reduction,
     mut pairs: Vec<Pair>,
     budget: &Budget,
-) -> Solved<Vec<Equilibrium>> {
+) -> Solved<Checked<Vec<Equilibrium>>> {
     if pairs.is_empty() {
         return Err(Failure::Unverified("no equilibrium was found, though every game has one"));
     }
     pairs.par_sort_by(|first, second| second.cmp(first));
-    pairs.into_par_iter().map(|pair| verified(game, reduction.in_whole_game(pair), budget)).collect()
+    let found = pairs.into_par_iter().map(|pair| verified(game, reduction.in_whole_game(pair), budget));
+    Checked::new(found.collect::<Solved<Vec<_>>>()?, game, budget)
 }

@@ -12,7 +12,8 @@ use std::ops::Range;
 use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Dictionary, without_common_factor};
 use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator};
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 pub type Pair = [Mix; 2];
@@ -68,7 +69,7 @@ impl Polytopes {
         dictionary.move_to(vertex, budget)?;
         let rows = || dictionary.basic().iter().enumerate().filter(|(_, label)| own.contains(label));
         let total: Integer = rows().map(|(row, _)| dictionary.value(row)).sum();
-        let mut mix = vec![Rational::ZERO; own.len()];
+        let mut mix = Mix::zeros(own.len());
         for (row, label) in rows() {
             budget.check()?;
             mix[label - own.start] = Rational::from_integers(dictionary.value(row), total.clone());

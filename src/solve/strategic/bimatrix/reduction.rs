@@ -5,7 +5,8 @@
 
 use super::polytopes::Pair;
 use crate::math::{Budget, Failure, Matrix, Rational};
-use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::Solved;
 
 pub struct Reduction {
@@ -35,7 +36,7 @@ impl Reduction {
 
     pub fn in_whole_game(&self, pair: Pair) -> Vec<Mix> {
         let widen = |(player, mix): (usize, Mix)| {
-            let mut whole = vec![Rational::ZERO; self.whole_shape[player]];
+            let mut whole = Mix::zeros(self.whole_shape[player]);
             self.kept[player].iter().zip(mix).for_each(|(&choice, chance)| whole[choice] = chance);
             whole
         };

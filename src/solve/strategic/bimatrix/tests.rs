@@ -9,7 +9,6 @@ use super::*;
 use crate::math::decimal::power_of_ten;
 use crate::math::polytope::{Face, vertices};
 use crate::math::{Matrix, Stop};
-use crate::model::strategic::Mix;
 
 /// The one solution of a square system whose rows end with their right-hand sides.
 fn solve_linear(mut rows: Vec<Vec<Rational>>) -> Option<Vec<Rational>> {
@@ -39,7 +38,7 @@ fn corner_mixes(opponent: &Matrix) -> BTreeSet<Mix> {
             let mut rows: Vec<Vec<Rational>> = replies.map(indifferent).collect();
             rows.push([vec![Rational::ONE; support.len()], vec![Rational::ZERO, Rational::ONE]].concat());
             let Some(solution) = solve_linear(rows) else { continue };
-            let mut mix = vec![Rational::ZERO; opponent.columns()];
+            let mut mix = Mix::zeros(opponent.columns());
             support.iter().zip(&solution).for_each(|(&own, chance)| mix[own] = chance.clone());
             let earns = |reply| opponent.row(reply).iter().zip(&mix).map(|(a, b)| a * b).sum::<Rational>();
             if !mix.iter().any(Rational::is_negative)
@@ -70,7 +69,7 @@ fn assert_limits_pick_from(all: &[Equilibrium], game: &StrategicGame) {
 
 fn assert_solved(game: &StrategicGame) {
     let (all, budget) = (by_brute_force(game), Budget::default());
-    assert_eq!(extreme_equilibria(game, &budget).unwrap(), all, "{game:?}");
+    assert_eq!(*extreme_equilibria(game, &budget).unwrap(), all, "{game:?}");
     assert_limits_pick_from(&all, game);
     let mut ends = indexmap::IndexSet::new();
     lemke_howson::extend(&mut ends, &Polytopes::of(game, &budget).unwrap(), usize::MAX, &budget).unwrap();
@@ -121,7 +120,10 @@ fn larger_games_match_the_pairing_of_all_vertices() {
             }
         }
         let found = extreme_equilibria(&game, &budget).unwrap();
-        assert!(found.into_iter().map(|one| one.mixes).eq(expected.into_iter().rev()), "{game:?}");
+        assert!(
+            found.into_inner().into_iter().map(|one| one.mixes).eq(expected.into_iter().rev()),
+            "{game:?}"
+        );
     }
 }
 

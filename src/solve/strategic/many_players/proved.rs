@@ -6,7 +6,8 @@ use super::super::expectation::{Equilibrium, payoffs, regret, verified};
 use crate::math::parallel::prelude::*;
 use crate::math::roots::{ACCURATE_BITS, Accuracy, Coordinate, power_of_two};
 use crate::math::{Budget, Failure, Fractions, Rational};
-use crate::model::strategic::{Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 /// What is promised of a probability that is not exact, even after it is rounded to a float.
@@ -81,7 +82,10 @@ pub(super) fn checked(game: &StrategicGame, profiles: Vec<Profile>, budget: &Bud
     let drift = payoff_range(game) * shares * power_of_two(-(ACCURATE_BITS as i64));
     let check = |profile: Profile| {
         let split = |mix: &Vec<Coordinate>| {
-            mix.iter().map(|share| (share.value.clone(), share.accuracy.clone())).unzip()
+            (
+                mix.iter().map(|share| share.value.clone()).collect::<Mix>(),
+                mix.iter().map(|share| share.accuracy.clone()).collect::<Vec<_>>(),
+            )
         };
         let (mixes, accuracies): (Vec<Mix>, Vec<Vec<Accuracy>>) =
             profile.iter().cycle().take(game.players()).map(split).unzip();

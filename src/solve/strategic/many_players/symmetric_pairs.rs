@@ -101,7 +101,7 @@ impl Node {
 
 /// A move that one optimal mix uses is a best response to all of them, and one that it punishes is in none.
 fn zero_in_every_optimum(game: &StrategicGame, budget: &Budget) -> Solved<Vec<usize>> {
-    let [mix, _] = zero_sum::solve(game.view(0), budget)?.mixes;
+    let [mix, _] = zero_sum::solve(game.view(0), budget)?.into_inner().mixes;
     let earnings = responses(game, 0, &[mix.clone(), mix.clone()], budget)?;
     let best = earnings.iter().max();
     let punished = (0..mix.len()).filter(|&choice| Some(&earnings[choice]) < best);

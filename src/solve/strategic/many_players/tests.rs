@@ -6,7 +6,7 @@ use super::super::samples::{by_counts, full_table, random_game};
 use super::*;
 use crate::math::Matrix;
 use crate::math::roots::Accuracy;
-use crate::model::strategic::Mix;
+use crate::model::mix::Mix;
 
 /// So many payoff levels that no two tie.
 const FINE: i64 = 1 << 30;
@@ -87,10 +87,11 @@ fn a_complete_list_misses_nothing_on_a_grid_despite_ties() {
         complete += usize::from(findings.is_complete());
         for point in 0..7 * 7 * 7 {
             let shares = [point / 49, point / 7 % 7, point % 7];
-            let mixes =
-                shares.map(|share| vec![Rational::new(share, 6), Rational::new(6 - share, 6)]).to_vec();
+            let mixes = shares
+                .map(|share| Mix::from(vec![Rational::new(share, 6), Rational::new(6 - share, 6)]))
+                .to_vec();
             if regret(&game, &mixes, &budget).unwrap().is_zero() {
-                let used = |mix: &Mix| (0..2).filter(|&choice| mix[choice].is_positive()).collect();
+                let used = |mix: &Mix| mix.support().collect();
                 let support: Support = mixes.iter().map(used).collect();
                 let is_doubted = findings.doubts.iter().any(|doubt| doubt.support == support);
                 assert!(is_doubted || keys(&findings).contains(&mixes), "{game:?}");
@@ -157,7 +158,8 @@ fn symmetric_equilibria_of_two_are_the_extreme_ones_played_alike() {
             game =
                 StrategicGame::zero_sum(Matrix::from_fn(moves, moves, |a, b| &view[(a, b)] - &view[(b, a)]));
         }
-        let extreme = extreme_equilibria(&game, &budget).unwrap().into_iter().map(|found| found.mixes);
+        let extreme =
+            extreme_equilibria(&game, &budget).unwrap().into_inner().into_iter().map(|found| found.mixes);
         let expected: Vec<_> = extreme.filter(|mixes| mixes[0] == mixes[1]).collect();
         assert_eq!(keys(&symmetric(&game)), expected, "{game:?}");
         let some = symmetric_equilibria(&game, Goal::UpTo(2), &budget).unwrap();

@@ -64,7 +64,7 @@ fn plain_usage(view: &Matrix, guarantee: &Rational) -> Vec<(Rational, Rational)>
 }
 
 fn assert_optimal(gains: &Matrix) -> zero_sum::Optimum {
-    let found = zero_sum::solve(gains, &go()).unwrap();
+    let found = zero_sum::solve(gains, &go()).unwrap().into_inner();
     let floor = (0..gains.columns()).map(|column| dot(gains.column(column), &found.mixes[0])).min();
     let ceiling = (0..gains.rows()).map(|row| dot(gains.row(row), &found.mixes[1])).max();
     assert_eq!([floor.as_ref(), ceiling.as_ref()], [Some(&found.value); 2]);
@@ -122,7 +122,8 @@ fn usage_and_uniqueness_agree_with_a_program_for_each_share() {
 #[test]
 fn an_optimum_between_two_others_is_not_unique() {
     let half = vec![Rational::new(1, 2); 2];
-    let between = zero_sum::Optimum { value: Rational::ONE, mixes: [half, vec![Rational::ONE]] };
+    let between =
+        zero_sum::Optimum { value: Rational::ONE, mixes: [half.into(), vec![Rational::ONE].into()] };
     assert_eq!(zero_sum::is_unique(&table(&[[1], [1]]), &between, &go()), Ok([false, true]));
 }
 

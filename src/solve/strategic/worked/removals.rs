@@ -1,7 +1,8 @@
 //! Dominated moves as they are removed, each with what dominates it and the payoffs that show it.
 
 use crate::math::{Budget, Failure, Matrix, Rational};
-use crate::model::strategic::{MAX_PAYOFFS, Mix, StrategicGame};
+use crate::model::mix::Mix;
+use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::Solved;
 use crate::solve::strategic::dominance::{Dominated, dominated};
 

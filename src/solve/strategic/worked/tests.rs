@@ -38,7 +38,7 @@ fn the_equations_alone_fix_each_extreme_equilibrium() {
     let mut random = Rng::with_seed(2);
     for round in 0..150 {
         let game = random_game(&mut random, vec![2 + round % 3, 2 + round % 4], [3, 40][round % 2]);
-        for equilibrium in bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap() {
+        for equilibrium in bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap().into_inner() {
             for player in 0..2 {
                 let (view, own) = (game.view(1 - player), &equilibrium.mixes[player]);
                 let payoff = |reply, choice| view[(reply, choice)].clone();

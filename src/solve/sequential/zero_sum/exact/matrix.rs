@@ -4,6 +4,7 @@
 //! tableau whose entries stay minors, by Bland's rule. The rest go to the general linear program.
 
 use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational, sign_of};
+use crate::model::mix::Mix;
 use crate::solve::Solved;
 use crate::solve::strategic::zero_sum::{self, Optimum, is_symmetric};
 
@@ -18,7 +19,7 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     }
     if gains.cells().len() > TINY_CELLS || gains.cells().iter().map(Rational::bits).sum::<usize>() > TINY_BITS
     {
-        return zero_sum::solve(gains, budget);
+        return Ok(zero_sum::solve(gains, budget)?.into_inner());
     }
     let mut found = by_pivoting(gains, budget)?;
     if is_symmetric(gains) {
@@ -85,7 +86,7 @@ fn by_pivoting(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
 
     let total = &tableau[rows][columns];
     let share = |weight: &Integer| Rational::from_integers(weight.clone(), total.clone());
-    let mut mixes = [vec![Rational::ZERO; rows], vec![Rational::ZERO; columns]];
+    let mut mixes = [Mix::zeros(rows), Mix::zeros(columns)];
     for (price, &variable) in tableau[rows].iter().zip(&nonbasic).filter(|&(_, &at)| at >= columns) {
         mixes[0][variable - columns] = share(price);
     }
