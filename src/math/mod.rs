@@ -19,7 +19,7 @@ pub mod statistics;
 mod surd;
 
 pub use approximate::Approximate;
-pub use budget::{Allowance, Budget, DEFAULT_MEMORY, Failure, Progress, Stop};
+pub use budget::{Allowance, Budget, Failure, Progress, Stop};
 pub use fractions::{Fractions, ProductSum, bit_length, sign_of};
 pub use interval::{Interval, Real};
 pub use matrix::Matrix;

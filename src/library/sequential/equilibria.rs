@@ -12,7 +12,7 @@ use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::limit;
 use crate::library::shared::wording::all_of;
 use crate::library::strategic::equilibria;
-use crate::math::{Budget, Failure, Rational};
+use crate::math::{Budget, Rational};
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::subgame_perfect;
 use crate::solve::sequential::subgames::Blocks;
@@ -94,7 +94,7 @@ fn perfect(call: &mut Call) -> Result<Value> {
         return equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into());
     }
     let equilibria = subgame_perfect::pure(game.model(), limit, budget).map_err(|failure| {
-        let is_too_large = matches!(failure, Failure::TooLarge { .. });
+        let is_too_large = failure.is_too_large();
         Diagnostic::from(failure)
             .maybe_help(is_too_large.then(|| "ask for one, with `limit: 1` or `mixed: true`".into()))
     })?;

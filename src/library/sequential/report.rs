@@ -13,7 +13,7 @@ use crate::eval::games::sequential::{Play, Sequential};
 use crate::eval::{Call, Machine, Value};
 use crate::library::shared::answers;
 use crate::library::shared::answers::Answered;
-use crate::math::{Budget, Failure, Integer, Rational};
+use crate::math::{Budget, Integer, Rational};
 use crate::render::numbers::{computed, with_decimal};
 use crate::render::values;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
@@ -84,7 +84,8 @@ fn quick_optimum(game: &Built, budget: &Budget) -> Result<Option<Optimum>> {
     let most_moves = if game.arena.is_public { MOST_PUBLIC_MOVES } else { MOST_HIDDEN_MOVES };
     let is_small = game.model().graph.move_count() <= most_moves || has_perfect_information(game.model());
     match is_small.then(|| zero_sum::solve(game.model(), budget)) {
-        None | Some(Err(Failure::TooLarge { .. })) => Ok(None),
+        None => Ok(None),
+        Some(Err(failure)) if failure.is_too_large() => Ok(None),
         Some(optimum) => Ok(Some(optimum?)),
     }
 }
@@ -126,7 +127,8 @@ fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<
         || game.model().graph.move_count() <= MOST_SEARCHED_MOVES
         || has_perfect_information(game.model());
     let pure = match is_quick.then(|| subgame_perfect::pure(game.model(), Some(MOST_EQUILIBRIA), budget)) {
-        None | Some(Err(Failure::TooLarge { .. })) => None,
+        None => None,
+        Some(Err(failure)) if failure.is_too_large() => None,
         Some(pure) => Some(pure?),
     };
     let (title, equilibria, claim) = match pure {

@@ -50,7 +50,7 @@ fn strategic(call: &mut Call) -> Result<Value> {
 pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)> {
     let refusal = |failure: Failure| -> Diagnostic {
         match (&failure, Plans::count(game.model(), budget)) {
-            (Failure::TooLarge { .. }, Ok(counts)) => {
+            (_, Ok(counts)) if failure.is_too_large() => {
                 let text = |count: &Integer| match *count < Integer::from(10).pow(Plans::MAX_COUNT_EXPONENT) {
                     true => large_count(count),
                     false => format!("at least 1e{}", Plans::MAX_COUNT_EXPONENT),

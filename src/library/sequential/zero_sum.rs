@@ -7,7 +7,7 @@ use crate::document::Document;
 use crate::eval::games::sequential::assignments;
 use crate::eval::{Call, Value};
 use crate::library::shared::answers::Answered;
-use crate::math::{Failure, Rational};
+use crate::math::Rational;
 use crate::render::numbers::{bound, computed};
 use crate::solve::sequential::properties::constant_sum;
 use crate::solve::sequential::zero_sum::{self, Estimate, Optimum};
@@ -40,7 +40,7 @@ fn constant_sum_game(call: &mut Call) -> Result<Built> {
 
 pub fn optimum(game: &Built, call: &Call) -> Result<Optimum> {
     zero_sum::solve(game.model(), call.budget()).map_err(|failure| {
-        let is_too_large = matches!(failure, Failure::TooLarge { .. });
+        let is_too_large = failure.is_too_large();
         Diagnostic::from(failure).maybe_help(
             is_too_large
                 .then(|| format!("ask for an approximate answer: `{}(g, within: 1e-3)`", call.name())),

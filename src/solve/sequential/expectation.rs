@@ -11,7 +11,7 @@ mod tests;
 pub use deviation::{best_deviation, is_subgame_perfect};
 pub use outcomes::{Outcome, outcomes};
 
-use super::numbers::{Memory, add_to, product};
+use super::numbers::{add_to, product};
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{Edge, Profile, SequentialGame, SetId};
 use crate::solve::Solved;
@@ -22,7 +22,7 @@ pub fn payoffs(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Sol
     let mut values = vec![Rational::ZERO; graph.node_count()];
     let payoff_of = |player: usize| {
         budget.report("players", player as u64, Some(game.players as u64))?;
-        let mut memory = Memory::default();
+        let mut memory = budget.allowance("the expected payoffs");
         for node in graph.inner_nodes().filter(|&node| reached[node as usize]) {
             let mut value = Rational::ZERO;
             for (index, &edge) in graph.edges(node).iter().enumerate() {

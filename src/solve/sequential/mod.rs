@@ -1,7 +1,7 @@
 //! Solvers for sequential games. They take every node of a graph to lie below its root.
 
 mod best_reply;
-mod effort;
+
 pub mod equilibrium;
 pub mod expectation;
 mod lemke;

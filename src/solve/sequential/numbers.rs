@@ -1,9 +1,9 @@
 //! Arithmetic along paths, where most terms are 0, most factors are 1, and the rest can grow very long.
 
-use crate::math::{Failure, Rational};
-use crate::solve::Solved;
+use crate::math::Rational;
 
-pub const MAX_BYTES: usize = 500_000_000;
+/// One operation on short rationals counts for this many steps of an `Allowance`.
+pub const RATIONAL_STEPS: usize = 8;
 
 #[inline]
 pub fn product(left: &Rational, right: &Rational) -> Rational {
@@ -33,28 +33,4 @@ pub fn pay(totals: &mut [Rational], payoffs: &[Rational]) {
 /// Undoes `pay`.
 pub fn refund(totals: &mut [Rational], payoffs: &[Rational]) {
     totals.iter_mut().zip(payoffs).for_each(|(total, payoff)| *total -= payoff);
-}
-
-/// The bytes that a pass holds, where they cannot be foreseen.
-#[derive(Default)]
-pub struct Memory(usize);
-
-impl Memory {
-    pub fn hold(&mut self, bytes: usize) -> Solved<()> {
-        self.0 += bytes;
-        if self.0 > MAX_BYTES {
-            return Err(Failure::TooLarge { what: "megabytes of memory", limit: MAX_BYTES / 1_000_000 });
-        }
-        Ok(())
-    }
-
-    /// Counts only what a long number keeps on the heap.
-    #[inline]
-    pub fn hold_digits(&mut self, number: &Rational) -> Solved<()> {
-        if number.as_words().is_some() { Ok(()) } else { self.hold(64 + number.bits() / 4) }
-    }
-
-    pub fn release(&mut self, bytes: usize) {
-        self.0 -= bytes;
-    }
 }

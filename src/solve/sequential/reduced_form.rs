@@ -9,10 +9,10 @@ mod tests;
 use std::sync::Arc;
 
 use super::equilibrium::Equilibrium;
-use super::numbers::{Memory, add_to};
+use super::numbers::add_to;
 use super::unfold;
 use super::walk::{Visit, Walk};
-use crate::math::{Budget, Failure, Integer, Rational};
+use crate::math::{Allowance, Budget, Failure, Integer, Rational};
 use crate::model::mix::Mix;
 use crate::model::sequential::{Graph, Profile, SequentialGame, SetId};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
@@ -51,7 +51,7 @@ impl Plans {
         }
         let tree = unfold::tree(game, budget)?;
         let tree = if tree == **game { game.clone() } else { Arc::new(tree) };
-        let mut memory = Memory::default();
+        let mut memory = budget.allowance("the list of plans");
         let successors = Successors::new(&tree, &mut memory, budget)?;
         let lists = (0..tree.players).map(|player| successors.plans(player, &mut memory, budget));
         Ok(Self { lists: lists.collect::<Solved<_>>()?, tree })
@@ -114,7 +114,7 @@ struct Successors<'a> {
 }
 
 impl<'a> Successors<'a> {
-    fn new(tree: &'a SequentialGame, memory: &mut Memory, budget: &Budget) -> Solved<Self> {
+    fn new(tree: &'a SequentialGame, memory: &mut Allowance, budget: &Budget) -> Solved<Self> {
         let graph = &tree.graph;
         memory.hold(graph.move_count() * size_of::<Vec<SetId>>())?;
         let mut sets = vec![Vec::new(); graph.move_count() + tree.players];
@@ -143,7 +143,7 @@ impl<'a> Successors<'a> {
     }
 
     /// Counts like an odometer: the last move that can advance does, and the sets after it start afresh.
-    fn plans(&self, player: usize, memory: &mut Memory, budget: &Budget) -> Solved<List> {
+    fn plans(&self, player: usize, memory: &mut Allowance, budget: &Budget) -> Solved<List> {
         let mut list = List { moves: Vec::new(), bounds: vec![0] };
         let mut plan: Vec<(SetId, usize)> = Vec::new();
         loop {

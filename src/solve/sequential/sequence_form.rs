@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::numbers::{Memory, pay, product, refund};
+use super::numbers::{pay, product, refund};
 use super::subgames::Blocks;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Rational};
@@ -84,7 +84,7 @@ impl SequenceForm {
         self.clear(game.players);
         let exit_bytes =
             size_of::<(Edge, Rational)>() + game.players * (size_of::<Rational>() + size_of::<Sequence>());
-        let mut memory = Memory::default();
+        let mut memory = budget.allowance("the sequence form");
         self.enter(game, blocks.root(block), None, Rational::ONE);
         while let Some(visit) = self.walk.advance(&game.graph) {
             budget.check()?;

@@ -2,7 +2,6 @@
 
 use std::mem::take;
 
-use super::numbers::Memory;
 use crate::math::{Budget, Integer, bit_length};
 use crate::model::sequential::{END, SequentialGame};
 use crate::solve::Solved;
@@ -19,7 +18,7 @@ pub struct Size {
 pub fn size(game: &SequentialGame, budget: &Budget) -> Solved<Size> {
     let graph = &game.graph;
     let digit_bytes = |count: &Integer| bit_length(count) / 128 * 16;
-    let mut memory = Memory::default();
+    let mut memory = budget.allowance("the count of the histories");
     let mut paths = vec![Integer::ZERO; graph.node_count()];
     paths[game.entry.to as usize] = Integer::ONE;
     let mut histories = Integer::ZERO;

@@ -10,8 +10,7 @@ use crate::math::linear::independent_part;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
 use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
-use crate::solve::Checked;
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Optimum {

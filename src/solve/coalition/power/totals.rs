@@ -15,9 +15,8 @@ use std::ops::Range;
 use super::Index;
 use super::residues::{Prime, Remainders};
 use super::threshold::{Cost, Kind, MAX_BYTES, Threshold};
-use crate::math::parallel;
 use crate::math::parallel::prelude::*;
-use crate::math::{Budget, Integer, Stop, vectorised};
+use crate::math::{Budget, Integer, Stop, parallel, vectorised};
 
 /// So many totals are worked on together, to stay in the cache.
 const BLOCK: usize = 1024;

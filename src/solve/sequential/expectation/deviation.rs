@@ -9,10 +9,10 @@ use std::cmp::Reverse;
 use std::mem::take;
 
 use super::{payoffs, reached_nodes, sets_among, worth};
-use crate::math::{Budget, Rational};
+use crate::math::{Allowance, Budget, Rational};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame, SetId};
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::subgames::Blocks;
 use crate::solve::sequential::walk::{Visit, Walk};
 
@@ -30,7 +30,7 @@ pub fn best_deviation(game: &SequentialGame, profile: &Profile, budget: &Budget)
     let blocks = Blocks::new(game, budget)?;
     let mut best = Deviation { player: 0, gain: Rational::ZERO, moves: Vec::new() };
     for (player, expected) in expected.iter().enumerate() {
-        let mut response = Response::new(game, profile, &blocks, player);
+        let mut response = Response::new(game, profile, &blocks, player, budget);
         let possible = reached_nodes(game, |set, place| response.owns(set) || !profile[place].is_zero());
         for block in (0..blocks.count()).filter(|&block| possible[blocks.root(block) as usize]) {
             response.solve(block, budget)?;
@@ -54,7 +54,7 @@ pub fn is_subgame_perfect(game: &SequentialGame, profile: &Profile, budget: &Bud
     }
     let blocks = Blocks::new(game, budget)?;
     for player in 0..game.players {
-        let mut response = Response::new(game, profile, &blocks, player);
+        let mut response = Response::new(game, profile, &blocks, player, budget);
         for block in 0..blocks.count() {
             if response.solve(block, budget)? {
                 return Ok(false);
@@ -75,7 +75,7 @@ struct Response<'a> {
     player: usize,
     /// The best that the player can expect from the root of each block.
     values: Vec<Rational>,
-    memory: Memory,
+    memory: Allowance,
     /// For each of the player's sets: while its block is walked, its first credit; afterwards, its best move.
     marks: Vec<u32>,
     /// For the block's root, and then for each of the player's moves in the block.
@@ -101,14 +101,20 @@ struct Arrival {
 }
 
 impl<'a> Response<'a> {
-    fn new(game: &'a SequentialGame, profile: &'a Profile, blocks: &'a Blocks, player: usize) -> Self {
+    fn new(
+        game: &'a SequentialGame,
+        profile: &'a Profile,
+        blocks: &'a Blocks,
+        player: usize,
+        budget: &Budget,
+    ) -> Self {
         Self {
             game,
             profile,
             blocks,
             player,
             values: vec![Rational::ZERO; blocks.count()],
-            memory: Memory::default(),
+            memory: budget.allowance("the best responses"),
             marks: vec![UNMET; game.graph.sets().len()],
             credits: Vec::new(),
             met: Vec::new(),

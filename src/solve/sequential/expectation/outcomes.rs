@@ -2,7 +2,7 @@
 
 use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{END, Edge, Profile, SequentialGame, StepId};
-use crate::solve::sequential::numbers::{MAX_BYTES, Memory, pay, product, refund};
+use crate::solve::sequential::numbers::{pay, product, refund};
 use crate::solve::sequential::walk::{Visit, Walk};
 use crate::solve::{MAX_RESULTS, Solved};
 
@@ -20,8 +20,8 @@ pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> So
     if count > MAX_RESULTS {
         return Err(Failure::TooLarge { what: "outcomes", limit: MAX_RESULTS });
     }
-    let mut memory = Memory::default();
-    memory.hold(total_steps.min(MAX_BYTES) * size_of::<StepId>())?;
+    let mut memory = budget.allowance("the list of outcomes");
+    memory.hold(total_steps.saturating_mul(size_of::<StepId>()))?;
     memory.hold(count * (size_of::<Outcome>() + game.players * size_of::<Rational>()))?;
 
     let mut found = Vec::with_capacity(count);

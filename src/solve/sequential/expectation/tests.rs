@@ -166,7 +166,7 @@ fn too_many_outcomes_are_refused() {
         listed(samples::chain(100, true)),
         Err(Failure::TooLarge { what: "outcomes", limit: MAX_RESULTS })
     );
-    assert!(matches!(listed(samples::chain(100_000, false)), Err(Failure::TooLarge { limit: 500, .. })));
+    assert!(matches!(listed(samples::chain(100_000, false)), Err(Failure::NeedsMemory { .. })));
 }
 
 #[test]

@@ -6,10 +6,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::take;
 
+use super::TABLEAU;
 use super::shadow::Number;
+use crate::math::{Allowance, Budget};
 use crate::solve::Solved;
-use crate::solve::sequential::effort::Effort;
-use crate::solve::sequential::numbers::Memory;
 
 /// Rows with their entries.
 pub type Column<N> = Vec<(usize, N)>;
@@ -17,10 +17,9 @@ pub type Column<N> = Vec<(usize, N)>;
 /// The least share of its column's largest entry that a pivot may be.
 const THRESHOLD: f64 = 0.1;
 
-#[derive(Default)]
 pub struct Inverse<N> {
     steps: Vec<Step<N>>,
-    memory: Memory,
+    memory: Allowance,
 }
 
 /// Scales one entry of a vector, and then takes multiples of it from others.
@@ -32,10 +31,14 @@ struct Step<N> {
 }
 
 impl<N: Number> Inverse<N> {
+    pub fn identity(budget: &Budget) -> Self {
+        Self { steps: Vec::new(), memory: budget.allowance(TABLEAU) }
+    }
+
     /// With the row at which `solve` puts each column's unknown. `None` if the columns are dependent.
-    pub fn of(columns: Vec<Column<N>>, effort: &mut Effort) -> Solved<Option<(Self, Vec<usize>)>> {
-        let mut elimination = Elimination::new(columns);
-        let (mut inverse, mut upper) = (Self::default(), Vec::new());
+    pub fn of(columns: Vec<Column<N>>, allowance: &mut Allowance) -> Solved<Option<(Self, Vec<usize>)>> {
+        let mut elimination = Elimination::new(columns, allowance.budget().allowance(TABLEAU));
+        let (mut inverse, mut upper) = (Self::identity(allowance.budget()), Vec::new());
         let mut rows = vec![0; elimination.columns.len()];
         let mut scales = vec![N::ONE; rows.len()];
         while let Some(column) = elimination.shortest_column() {
@@ -45,7 +48,7 @@ impl<N: Number> Inverse<N> {
             let Some(place) = elimination.pivot_among(&below) else { return Ok(None) };
             let (row, pivot) = below.swap_remove(place);
             let scale = pivot.reciprocal();
-            elimination.eliminate(row, &scale, &below, effort)?;
+            elimination.eliminate(row, &scale, &below, allowance)?;
             if !below.is_empty() || pivot.compare(&N::ONE).is_ne() {
                 inverse.push(row, scale.clone(), below)?;
             }
@@ -60,12 +63,12 @@ impl<N: Number> Inverse<N> {
         Ok(Some((inverse, rows)))
     }
 
-    pub fn solve(&self, vector: &mut [N], effort: &mut Effort) -> Solved<()> {
-        effort.spend(self.steps.len())?;
+    pub fn solve(&self, vector: &mut [N], allowance: &mut Allowance) -> Solved<()> {
+        allowance.spend(self.steps.len())?;
         for Step { row, scale, others, cost } in &self.steps {
             if !vector[*row].is_zero() {
                 let factor = vector[*row].times(scale);
-                effort.spend(cost + others.len() * factor.steps())?;
+                allowance.spend(cost + others.len() * factor.steps())?;
                 others.iter().for_each(|(other, entry)| vector[*other].subtract_product(&factor, entry));
                 vector[*row] = factor;
             }
@@ -101,11 +104,11 @@ struct Elimination<N> {
     queue: BinaryHeap<Reverse<(usize, usize)>>,
     /// For each row, its place in the column being changed.
     places: Vec<Option<usize>>,
-    memory: Memory,
+    memory: Allowance,
 }
 
 impl<N: Number> Elimination<N> {
-    fn new(columns: Vec<Column<N>>) -> Self {
+    fn new(columns: Vec<Column<N>>, memory: Allowance) -> Self {
         let mut crossing = vec![Vec::new(); columns.len()];
         for (column, entries) in columns.iter().enumerate() {
             entries.iter().for_each(|&(row, _)| crossing[row].push(column));
@@ -118,7 +121,7 @@ impl<N: Number> Elimination<N> {
             queue: columns.iter().map(Vec::len).zip(0..).map(Reverse).collect(),
             places: vec![None; columns.len()],
             columns,
-            memory: Memory::default(),
+            memory,
         }
     }
 
@@ -139,7 +142,13 @@ impl<N: Number> Elimination<N> {
     }
 
     /// Closes the row, and takes multiples of it from the rows `below` the pivot.
-    fn eliminate(&mut self, row: usize, scale: &N, below: &Column<N>, effort: &mut Effort) -> Solved<()> {
+    fn eliminate(
+        &mut self,
+        row: usize,
+        scale: &N,
+        below: &Column<N>,
+        allowance: &mut Allowance,
+    ) -> Solved<()> {
         self.is_open[row] = false;
         below.iter().for_each(|&(other, _)| self.row_lengths[other] -= 1);
         for column in take(&mut self.crossing[row]) {
@@ -150,7 +159,7 @@ impl<N: Number> Elimination<N> {
             if !below.is_empty() {
                 entries.iter().enumerate().for_each(|(place, &(other, _))| self.places[other] = Some(place));
                 let factor = self.places[row].map_or(N::default(), |place| entries[place].1.times(scale));
-                effort.spend(entries.len() + 2 * below.len() * factor.steps())?;
+                allowance.spend(entries.len() + 2 * below.len() * factor.steps())?;
                 for (other, entry) in below.iter().filter(|_| !factor.is_zero()) {
                     if self.places[*other].is_none() {
                         self.memory.hold(size_of::<(usize, usize, N)>() + factor.heap_bytes())?;

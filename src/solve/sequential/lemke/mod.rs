@@ -17,9 +17,8 @@ mod vertex;
 use self::path::follow;
 use self::problem::Problem;
 use self::shadow::Shadow;
-use super::effort::Effort;
 use super::sequence_form::{Exit, SequenceForm};
-use crate::math::{Budget, Failure, Rational};
+use crate::math::{Allowance, Budget, Failure, Rational};
 use crate::solve::Solved;
 
 /// For both players together. Setting up and the exact solve take memory in the square of it.
@@ -27,6 +26,7 @@ const MAX_SEQUENCES: usize = 6000;
 /// Up to this many, rationals are as quick as a guide.
 const FEW_SEQUENCES: usize = 24;
 const GUIDED_ATTEMPTS: u64 = 3;
+const TABLEAU: &str = "the tableau of Lemke's algorithm";
 
 /// A realisation plan for each of `movers`. Nobody else may have a choice in the block.
 /// `payoff` gives a player's payoff at an exit, weighted by chance.
@@ -40,23 +40,23 @@ pub fn equilibrium(
     if sequences > MAX_SEQUENCES {
         return Err(Failure::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES });
     }
-    let mut effort = Effort::new(budget);
+    let mut allowance = budget.allowance(TABLEAU);
     for attempt in (0..GUIDED_ATTEMPTS).filter(|_| sequences > FEW_SEQUENCES) {
         let problem = Problem::new(form, movers, &payoff, attempt, budget)?;
-        if let Some(solution) = guided(&problem, &mut effort)? {
+        if let Some(solution) = guided(&problem, &mut allowance)? {
             return Ok(problem.plans(&solution));
         }
     }
     let problem = Problem::new(form, movers, &payoff, 0, budget)?;
-    Ok(problem.plans(&exact(&problem, &mut effort)?))
+    Ok(problem.plans(&exact(&problem, &mut allowance)?))
 }
 
-fn guided(problem: &Problem, effort: &mut Effort) -> Solved<Option<Vec<Rational>>> {
-    let Some(end) = follow::<Shadow>(problem, effort)? else { return Ok(None) };
-    vertex::solve(problem, &end, effort.budget)
+fn guided(problem: &Problem, allowance: &mut Allowance) -> Solved<Option<Vec<Rational>>> {
+    let Some(end) = follow::<Shadow>(problem, allowance)? else { return Ok(None) };
+    vertex::solve(problem, &end, allowance.budget())
 }
 
-fn exact(problem: &Problem, effort: &mut Effort) -> Solved<Vec<Rational>> {
-    let end = follow::<Rational>(problem, effort)?.ok_or(Failure::Unverified("Lemke's path broke off"))?;
+fn exact(problem: &Problem, allowance: &mut Allowance) -> Solved<Vec<Rational>> {
+    let end = follow::<Rational>(problem, allowance)?.ok_or(Failure::Unverified("Lemke's path broke off"))?;
     Ok(end.unknowns)
 }

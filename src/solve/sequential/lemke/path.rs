@@ -10,9 +10,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::inverse::{Column, Inverse};
 use super::problem::Problem;
 use super::shadow::Number;
+use crate::math::Allowance;
 use crate::solve::Solved;
-use crate::solve::sequential::effort::Effort;
-use crate::solve::sequential::numbers::Memory;
 
 /// Factoring afresh shortens the solves, and clears the errors that floats have gathered.
 const PIVOTS_PER_FACTORING: usize = 64;
@@ -23,15 +22,15 @@ pub struct End<N> {
 }
 
 /// `None` if the path breaks off or runs in a circle, which only rounding can cause.
-pub fn follow<N: Number>(problem: &Problem, effort: &mut Effort) -> Solved<Option<End<N>>> {
-    let mut basis = Basis::<N>::new(problem, effort)?;
+pub fn follow<N: Number>(problem: &Problem, allowance: &mut Allowance) -> Solved<Option<End<N>>> {
+    let mut basis = Basis::<N>::new(problem, allowance)?;
     let mut entering = Variable::Progress;
     let mut seen = FxHashSet::default();
     loop {
         for _ in 0..PIVOTS_PER_FACTORING {
-            let column = basis.solved_column(entering, effort)?;
-            let Some(row) = basis.blocking_row(&column, effort)? else { return Ok(None) };
-            entering = match basis.pivot(row, entering, column, effort)? {
+            let column = basis.solved_column(entering, allowance)?;
+            let Some(row) = basis.blocking_row(&column, allowance)? else { return Ok(None) };
+            entering = match basis.pivot(row, entering, column, allowance)? {
                 Variable::Remainder => return Ok(Some(basis.end())),
                 Variable::Slack(pair) => Variable::Unknown(pair),
                 Variable::Unknown(pair) => Variable::Slack(pair),
@@ -39,7 +38,7 @@ pub fn follow<N: Number>(problem: &Problem, effort: &mut Effort) -> Solved<Optio
             };
         }
         basis.variables.sort_unstable();
-        if !seen.insert(FxBuildHasher.hash_one((&basis.variables, entering))) || !basis.factor(effort)? {
+        if !seen.insert(FxBuildHasher.hash_one((&basis.variables, entering))) || !basis.factor(allowance)? {
             return Ok(None);
         }
     }
@@ -67,11 +66,11 @@ struct Basis<N> {
 }
 
 impl<N: Number> Basis<N> {
-    fn new(problem: &Problem, effort: &mut Effort) -> Solved<Self> {
-        let (pairs, mut memory) = (problem.slacks.len(), Memory::default());
+    fn new(problem: &Problem, allowance: &mut Allowance) -> Solved<Self> {
+        let (pairs, mut memory) = (problem.slacks.len(), allowance.budget().allowance(super::TABLEAU));
         let mut columns = vec![Column::new(); pairs + 1];
         for (row, slack) in problem.slacks.iter().enumerate() {
-            effort.budget.check()?;
+            allowance.budget().check()?;
             let terms = slack.terms.iter().map(|(unknown, coefficient)| (*unknown, coefficient));
             for (column, coefficient) in
                 terms.chain([(pairs, &slack.drift)]).filter(|(_, entry)| !entry.is_zero())
@@ -86,7 +85,14 @@ impl<N: Number> Basis<N> {
             problem.perturbations().map(|raised| raised.iter().map(N::of).chain([N::default()]).collect());
         let targets = [constants, first, second];
         let variables = (0..pairs).map(Variable::Slack).chain([Variable::Remainder]).collect();
-        Ok(Self { pairs, columns, values: targets.clone(), targets, variables, inverse: Inverse::default() })
+        Ok(Self {
+            pairs,
+            columns,
+            values: targets.clone(),
+            targets,
+            variables,
+            inverse: Inverse::identity(allowance.budget()),
+        })
     }
 
     fn column(&self, variable: Variable) -> Column<N> {
@@ -99,30 +105,35 @@ impl<N: Number> Basis<N> {
     }
 
     /// How fast each row's variable falls as this one rises.
-    fn solved_column(&self, variable: Variable, effort: &mut Effort) -> Solved<Vec<N>> {
+    fn solved_column(&self, variable: Variable, allowance: &mut Allowance) -> Solved<Vec<N>> {
         let mut rates = vec![N::default(); self.variables.len()];
         self.column(variable).into_iter().for_each(|(row, entry)| rates[row] = entry);
-        self.inverse.solve(&mut rates, effort)?;
+        self.inverse.solve(&mut rates, allowance)?;
         Ok(rates)
     }
 
     /// The row whose variable reaches 0 first. The end of the path wins a tie.
-    fn blocking_row(&self, rates: &[N], effort: &mut Effort) -> Solved<Option<usize>> {
+    fn blocking_row(&self, rates: &[N], allowance: &mut Allowance) -> Solved<Option<usize>> {
         let zero = N::default();
         let mut tied: Vec<usize> =
             (0..rates.len()).filter(|&row| rates[row].compare(&zero).is_gt()).collect();
-        keep_least_ratios(&mut tied, &self.values[0], rates, effort)?;
+        keep_least_ratios(&mut tied, &self.values[0], rates, allowance)?;
         if let Some(&row) = tied.iter().find(|&&row| self.variables[row] == Variable::Remainder) {
             return Ok(Some(row));
         }
         for perturbation in &self.values[1..] {
-            keep_least_ratios(&mut tied, perturbation, rates, effort)?;
+            keep_least_ratios(&mut tied, perturbation, rates, allowance)?;
         }
         for pair in 0..self.pairs {
             if tied.len() <= 1 {
                 break;
             }
-            keep_least_ratios(&mut tied, &self.solved_column(Variable::Slack(pair), effort)?, rates, effort)?;
+            keep_least_ratios(
+                &mut tied,
+                &self.solved_column(Variable::Slack(pair), allowance)?,
+                rates,
+                allowance,
+            )?;
         }
         Ok(tied.first().copied())
     }
@@ -133,14 +144,14 @@ impl<N: Number> Basis<N> {
         row: usize,
         entering: Variable,
         rates: Vec<N>,
-        effort: &mut Effort,
+        allowance: &mut Allowance,
     ) -> Solved<Variable> {
-        effort.spend(2 * rates.len())?;
+        allowance.spend(2 * rates.len())?;
         let scale = rates[row].reciprocal();
         for values in self.values.iter_mut().filter(|values| !values[row].is_zero()) {
             let rise = values[row].times(&scale);
             for (value, rate) in values.iter_mut().zip(&rates).filter(|(_, rate)| !rate.is_zero()) {
-                effort.spend(rise.steps() + rate.steps())?;
+                allowance.spend(rise.steps() + rate.steps())?;
                 value.subtract_product(&rise, rate);
             }
             values[row] = rise;
@@ -150,14 +161,14 @@ impl<N: Number> Basis<N> {
     }
 
     /// The variables may be in any order. False if they are no basis.
-    fn factor(&mut self, effort: &mut Effort) -> Solved<bool> {
+    fn factor(&mut self, allowance: &mut Allowance) -> Solved<bool> {
         let columns = self.variables.iter().map(|&variable| self.column(variable)).collect();
-        let Some((inverse, rows)) = Inverse::of(columns, effort)? else { return Ok(false) };
+        let Some((inverse, rows)) = Inverse::of(columns, allowance)? else { return Ok(false) };
         rows.into_iter()
             .zip(self.variables.clone())
             .for_each(|(row, variable)| self.variables[row] = variable);
         (self.inverse, self.values) = (inverse, self.targets.clone());
-        self.values.iter_mut().try_for_each(|values| self.inverse.solve(values, effort))?;
+        self.values.iter_mut().try_for_each(|values| self.inverse.solve(values, allowance))?;
         Ok(true)
     }
 
@@ -179,12 +190,12 @@ fn keep_least_ratios<N: Number>(
     rows: &mut Vec<usize>,
     tops: &[N],
     bottoms: &[N],
-    effort: &mut Effort,
+    allowance: &mut Allowance,
 ) -> Solved<()> {
     let mut kept = 0;
     for index in 0..rows.len() {
         let (row, least) = (rows[index], rows[0]);
-        effort.spend(2 * (tops[row].steps() + bottoms[row].steps()))?;
+        allowance.spend(2 * (tops[row].steps() + bottoms[row].steps()))?;
         match tops[row].times(&bottoms[least]).compare(&tops[least].times(&bottoms[row])) {
             Ordering::Greater => continue,
             Ordering::Less => kept = 0,

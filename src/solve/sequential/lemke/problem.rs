@@ -8,10 +8,10 @@
 use std::mem::take;
 
 use crate::math::random::Random;
-use crate::math::{Budget, Rational};
+use crate::math::{Allowance, Budget, Rational};
 use crate::solve::Solved;
 use crate::solve::sequential::best_reply::best_sequences;
-use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::{Decision, EMPTY, Exit, SequenceForm};
 
 const SCATTER: usize = 1 << 16;
@@ -86,8 +86,10 @@ impl<'a> Problem<'a> {
             side.defaults = best_sequences(side.decisions, credits.clone());
         }
 
-        let (mut slacks, mut memory) =
-            (vec![Slack::default(); sides[0].prior.len() + sides[1].prior.len() - 2], Memory::default());
+        let (mut slacks, mut memory) = (
+            vec![Slack::default(); sides[0].prior.len() + sides[1].prior.len() - 2],
+            budget.allowance(super::TABLEAU),
+        );
         for (own, against_prior) in against_prior.into_iter().enumerate() {
             let (side, other) = (&sides[own], &sides[1 - own]);
             let mut earnings = vec![vec![Rational::ZERO; other.prior.len()]; side.prior.len()];
@@ -177,7 +179,7 @@ impl Side<'_> {
         mut earnings: Vec<Vec<Rational>>,
         mut against_prior: Vec<Rational>,
         slacks: &mut [Slack],
-        memory: &mut Memory,
+        memory: &mut Allowance,
         budget: &Budget,
     ) -> Solved<()> {
         for row in &mut earnings {
@@ -210,7 +212,7 @@ impl Side<'_> {
 
     /// A default has the weight that the other moves of its set leave. By duality, its regret enters the
     /// regrets of the moves on which that weight depends, with the opposite sign.
-    fn write_weights(&self, slacks: &mut [Slack], memory: &mut Memory, budget: &Budget) -> Solved<()> {
+    fn write_weights(&self, slacks: &mut [Slack], memory: &mut Allowance, budget: &Budget) -> Solved<()> {
         let mut is_default = vec![false; self.prior.len()];
         for (decision, &default) in self.decisions.iter().zip(&self.defaults) {
             budget.check()?;

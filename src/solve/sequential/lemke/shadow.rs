@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 
 use crate::math::{Integer, Rational};
-use crate::solve::sequential::effort::RATIONAL_STEPS;
+use crate::solve::sequential::numbers::RATIONAL_STEPS;
 
 pub trait Number: Clone + Default {
     const ONE: Self;
@@ -20,7 +20,7 @@ pub trait Number: Clone + Default {
     fn subtract_product(&mut self, left: &Self, right: &Self);
     /// For choosing pivots that keep rounding small.
     fn magnitude(&self) -> f64;
-    /// What arithmetic with it counts for in an `Effort`.
+    /// What arithmetic with it counts for in an `Allowance`.
     fn steps(&self) -> usize;
     /// What it keeps on the heap.
     fn heap_bytes(&self) -> usize;

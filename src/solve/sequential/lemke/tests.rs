@@ -35,8 +35,8 @@ fn both_kinds_of_number_reach_an_equilibrium_from_any_prior() {
         for attempt in 0..2 {
             let payoff = |exit: &Exit, player: usize| exit.probability * &exit.payoffs[player];
             let problem = Problem::new(&form, [0, 1], payoff, attempt, &budget).unwrap();
-            let unknowns = exact(&problem, &mut Effort::new(&budget)).unwrap();
-            assert_eq!(guided(&problem, &mut Effort::new(&budget)).unwrap().as_ref(), Some(&unknowns));
+            let unknowns = exact(&problem, &mut budget.allowance(TABLEAU)).unwrap();
+            assert_eq!(guided(&problem, &mut budget.allowance(TABLEAU)).unwrap().as_ref(), Some(&unknowns));
             let mut profile = vec![Rational::ZERO; game.graph.move_count()];
             for (player, plan) in problem.plans(&unknowns).iter().enumerate() {
                 form.behaviour(&game, player, plan).for_each(|(place, share)| profile[place] = share);

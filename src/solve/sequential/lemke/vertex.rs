@@ -6,7 +6,6 @@ use super::shadow::{Number, Shadow};
 use crate::math::linear::{System, independent_part};
 use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator};
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::Memory;
 
 /// The unknowns, or `None` if the guide was wrong.
 pub fn solve(problem: &Problem, end: &End<Shadow>, budget: &Budget) -> Solved<Option<Vec<Rational>>> {
@@ -15,7 +14,7 @@ pub fn solve(problem: &Problem, end: &End<Shadow>, budget: &Budget) -> Solved<Op
     let mut columns = vec![None; pairs.len()];
     used.iter().enumerate().for_each(|(column, &pair)| columns[pair] = Some(column));
 
-    let (mut cells, mut targets, mut memory) = (Vec::new(), Vec::new(), Memory::default());
+    let (mut cells, mut targets, mut memory) = (Vec::new(), Vec::new(), budget.allowance(super::TABLEAU));
     for slack in pairs.clone().filter(|&pair| end.slacks[pair].is_zero()).map(|pair| &problem.slacks[pair]) {
         budget.check()?;
         let terms =

@@ -5,7 +5,6 @@
 use crate::math::{Budget, Integer, bit_length};
 use crate::model::sequential::SequentialGame;
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::sequence_form::{EMPTY, SequenceForm};
 use crate::solve::sequential::subgames::Blocks;
 
@@ -19,7 +18,7 @@ pub fn count(game: &SequentialGame, ceiling: &Integer, budget: &Budget) -> Solve
             count.clone_from(ceiling);
         }
     };
-    let (mut form, mut memory) = (SequenceForm::default(), Memory::default());
+    let (mut form, mut memory) = (SequenceForm::default(), budget.allowance("the count of the plans"));
     // A row for each block.
     let mut counts: Vec<Integer> = Vec::new();
     let mut after_moves = Vec::new();

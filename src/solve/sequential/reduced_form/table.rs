@@ -10,11 +10,11 @@ use std::mem::replace;
 use rustc_hash::FxHashMap;
 
 use super::{Plans, place_of, start_of};
-use crate::math::{Budget, Rational};
+use crate::math::{Allowance, Budget, Rational};
 use crate::model::sequential::{Edge, SequentialGame, SetId};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::{Memory, add_to, pay, product, refund};
+use crate::solve::sequential::numbers::{add_to, pay, product, refund};
 use crate::solve::sequential::walk::{Visit, Walk};
 
 const CELLS_PER_REPORT: u64 = 4096;
@@ -28,7 +28,7 @@ pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
         (0..players).map(|player| Changes::new(plans, player, budget)).collect::<Solved<Vec<_>>>()?;
     let shape: Vec<usize> = (0..players).map(|player| plans.of(player).len()).collect();
     let (mut done, cells) = (0u64, shape.iter().product::<usize>() as u64);
-    let mut memory = Memory::default();
+    let mut memory = budget.allowance("the strategic form");
     StrategicGame::try_from_cells(shape, |profile, payoffs| {
         if done.is_multiple_of(CELLS_PER_REPORT) {
             budget.report("cells", done, Some(cells))?;
@@ -104,7 +104,7 @@ impl Layers {
         let mut sums = vec![Vec::new(); players];
         sums.push(vec![Rational::ZERO; players]);
         let mut layers = Self { players, sums, terms: vec![Vec::new(); graph.move_count() + players] };
-        let (mut rows, mut memory) = (FxHashMap::default(), Memory::default());
+        let (mut rows, mut memory) = (FxHashMap::default(), budget.allowance("the strategic form"));
         let mut latest: Vec<usize> = (0..players).map(|player| start_of(graph, player)).collect();
         let mut record = |edge: Edge, probability: &Rational, latest: &[usize]| -> Solved<()> {
             let payoffs = &tree.step(edge).payoffs;
@@ -146,7 +146,7 @@ impl Layers {
         &mut self,
         latest: &[usize],
         rows: &mut FxHashMap<[u32; 2], u32>,
-        memory: &mut Memory,
+        memory: &mut Allowance,
     ) -> Solved<usize> {
         let mut rest = 0;
         for (sums, &place) in self.sums.iter_mut().zip(latest).rev() {

@@ -12,7 +12,6 @@ use super::pure::Subgames;
 use crate::math::{Budget, Rational};
 use crate::model::sequential::SetId;
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::sequence_form::SequenceForm;
 
 /// Ways to play blocks, one at least for each. The first is the root's.
@@ -36,7 +35,7 @@ enum Demand {
 pub fn assemble(subgames: &Subgames, root_point: usize, budget: &Budget) -> Solved<Versions> {
     let blocks = subgames.blocks;
     let mut versions = Versions::default();
-    let (mut form, mut memory) = (SequenceForm::default(), Memory::default());
+    let (mut form, mut memory) = (SequenceForm::default(), budget.allowance("the equilibrium"));
     // For each block, with their places in `targets`. The first place is the entry's.
     let mut demands: Vec<Vec<(usize, Demand)>> = (0..blocks.count()).map(|_| Vec::new()).collect();
     demands[blocks.count() - 1].push((0, Demand::Point(root_point)));

@@ -5,12 +5,11 @@
 //! player would stray if promised only their worst. The cost is that of the states times the continuations.
 
 use super::incentives::{Incentives, Strays};
-use super::payoff_set::{Gathering, PayoffSet, Play};
+use super::payoff_set::{Gathering, PAYOFF_SETS, PayoffSet, Play};
 use super::stage::{StageGame, weighted};
-use crate::math::Rational;
+use crate::math::{Allowance, Rational};
 use crate::solve::Solved;
-use crate::solve::sequential::effort::{Effort, RATIONAL_STEPS};
-use crate::solve::sequential::numbers::{Memory, add_to, pay, product};
+use crate::solve::sequential::numbers::{RATIONAL_STEPS, add_to, pay, product};
 use crate::solve::sequential::sequence_form::Exit;
 
 /// What it costs to store a state and look it up.
@@ -21,11 +20,11 @@ pub fn gather(
     stage: &StageGame,
     moves: &[u32],
     found: &mut Gathering<Play>,
-    effort: &mut Effort,
+    allowance: &mut Allowance,
 ) -> Solved<bool> {
     let players = stage.game.players;
-    effort.spend(stage.after.len() * players * RATIONAL_STEPS)?;
-    let incentives = Incentives::new(stage, moves, None, effort.budget)?;
+    allowance.spend(stage.after.len() * players * RATIONAL_STEPS)?;
+    let incentives = Incentives::new(stage, moves, None, allowance.budget())?;
     let path: Vec<_> = stage.exits().filter(|(exit, _)| incentives.strays(exit) == Strays::Nobody).collect();
     let mut debts = Debts::new(stage, &incentives);
     let mut start = vec![Rational::ZERO; players];
@@ -36,7 +35,7 @@ pub fn gather(
             add_to(total, &weighted(exit, player, afterwards));
         }
         let served = if is_settled { Vec::new() } else { debts.served_by(exit) };
-        effort.spend((players + served.len()) * RATIONAL_STEPS)?;
+        allowance.spend((players + served.len()) * RATIONAL_STEPS)?;
         for debt in served {
             let debt = &mut debts.all[debt];
             debt.payable += debt.most_from(exit, after);
@@ -48,9 +47,10 @@ pub fn gather(
     start.extend(debts.all.iter().map(|debt| debt.amount.clone()));
 
     let mut sums = Sums { players, debts, states: vec![start], all_are_stable: true };
-    let (mut trail, mut memory) = (Vec::new(), Memory::default());
+    let mut trail = Vec::new();
+    let mut memory = allowance.budget().allowance(PAYOFF_SETS);
     for (place, (exit, after)) in path.iter().enumerate().filter(|(_, (_, after))| after.points.len() > 1) {
-        let (states, is_complete) = sums.extended(exit, after, found.width, effort)?.finish();
+        let (states, is_complete) = sums.extended(exit, after, found.width, allowance)?.finish();
         found.is_complete &= is_complete;
         memory.hold(states.len() * size_of::<Link>())?;
         let links: Vec<Link>;
@@ -59,7 +59,7 @@ pub fn gather(
     }
     found.expect_witnesses_of((moves.len() + path.len()) * size_of::<u32>());
     for (mut index, mut state) in sums.states.into_iter().enumerate() {
-        effort.spend(STATE_STEPS + path.len())?;
+        allowance.spend(STATE_STEPS + path.len())?;
         state.truncate(players);
         found.add(state, || {
             let mut picks = vec![0; path.len()];
@@ -92,7 +92,7 @@ impl Sums {
         exit: &Exit,
         after: &PayoffSet,
         width: usize,
-        effort: &mut Effort,
+        allowance: &mut Allowance,
     ) -> Solved<Gathering<Link>> {
         let served = self.debts.served_by(exit);
         for &debt in &served {
@@ -100,11 +100,11 @@ impl Sums {
             debt.payable -= debt.most_from(exit, after);
         }
         let every_point: Vec<usize> = (0..after.points.len()).collect();
-        let mut next = Gathering::new(width);
+        let mut next = Gathering::new(width, allowance.budget());
         for (index, state) in self.states.iter().enumerate() {
             // Once enough sums are known, only a new extreme would be kept.
             for &pick in if next.is_complete { &every_point } else { after.extreme_points() } {
-                effort.spend(STATE_STEPS + state.len() * RATIONAL_STEPS)?;
+                allowance.spend(STATE_STEPS + state.len() * RATIONAL_STEPS)?;
                 let (mut sum, afterwards) = (state.clone(), after.payoffs(pick));
                 let shares: Vec<Rational> =
                     afterwards.iter().map(|payoff| product(exit.probability, payoff)).collect();

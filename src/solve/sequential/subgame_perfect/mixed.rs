@@ -14,7 +14,7 @@ use crate::solve::Solved;
 use crate::solve::sequential::best_reply::best_sequences;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::lemke;
-use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::{Exit, SequenceForm};
 use crate::solve::sequential::subgames::Blocks;
 use crate::solve::strategic::bimatrix::some_equilibria;
@@ -25,7 +25,7 @@ type Weights = Vec<(usize, Vec<Rational>)>;
 /// `None` if a block in which three or more players choose has no pure equilibrium.
 pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Equilibrium>> {
     let blocks = Blocks::new(game, budget)?;
-    let mut memory = Memory::default();
+    let mut memory = budget.allowance("the equilibrium");
     memory.hold(((blocks.count() + 1) * game.players + game.graph.move_count()) * size_of::<Rational>())?;
     // A set with only one move keeps its 1.
     let mut profile = vec![Rational::ONE; game.graph.move_count()];

@@ -4,12 +4,13 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::math::{Failure, Rational};
-use crate::solve::sequential::numbers::Memory;
+use crate::math::{Allowance, Budget, Failure, Rational};
 use crate::solve::{MAX_RESULTS, Solved};
 
 /// What the allocator and the containers add to a vector, roughly.
 const OVERHEAD_BYTES: usize = 128;
+
+pub const PAYOFF_SETS: &str = "the equilibrium payoffs of the subgames";
 
 /// Pure play in one block. Off its path, it counts on the continuation that is worst for whoever strayed.
 #[derive(Clone, Default)]
@@ -63,7 +64,7 @@ impl PayoffSet {
         self.extremes.as_flattened()
     }
 
-    pub fn hold_in(&self, memory: &mut Memory) -> Solved<()> {
+    pub fn hold_in(&self, memory: &mut Allowance) -> Solved<()> {
         for (payoffs, play) in &self.points {
             hold_vector(payoffs, memory)?;
             memory.hold(size_of_val(&*play.moves) + size_of_val(&*play.picks))?;
@@ -79,17 +80,17 @@ pub struct Gathering<Witness> {
     pub width: usize,
     pub is_complete: bool,
     witness_bytes: usize,
-    memory: Memory,
+    memory: Allowance,
 }
 
 impl<Witness> Gathering<Witness> {
-    pub fn new(width: usize) -> Self {
+    pub fn new(width: usize, budget: &Budget) -> Self {
         Self {
             found: IndexMap::default(),
             width,
             is_complete: true,
             witness_bytes: 0,
-            memory: Memory::default(),
+            memory: budget.allowance(PAYOFF_SETS),
         }
     }
 
@@ -144,7 +145,7 @@ impl<Witness> Gathering<Witness> {
         self.found
             .retain(|_, _| indices.next().is_some_and(|index| index < self.width || ends.contains(&index)));
         self.is_complete = false;
-        self.memory = Memory::default();
+        self.memory.release(usize::MAX);
     }
 }
 
@@ -154,7 +155,7 @@ fn extremes<'a>(count: usize, vector: impl Fn(usize) -> &'a Vec<Rational>, coord
     [(0..count).min_by_key(rank), (0..count).max_by_key(rank)].map(Option::unwrap_or_default)
 }
 
-fn hold_vector(vector: &[Rational], memory: &mut Memory) -> Solved<()> {
+fn hold_vector(vector: &[Rational], memory: &mut Allowance) -> Solved<()> {
     vector.iter().try_for_each(|number| memory.hold_digits(number))?;
     memory.hold(OVERHEAD_BYTES + size_of_val(vector))
 }

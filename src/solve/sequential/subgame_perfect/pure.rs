@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::BLOCKS_PER_REPORT;
 use super::assembly::assemble;
-use super::payoff_set::PayoffSet;
+use super::payoff_set::{PAYOFF_SETS, PayoffSet};
 use super::splitting::Copies;
 use super::stage::StageGame;
 use crate::math::parallel::prelude::*;
@@ -17,7 +17,6 @@ use crate::math::{Budget, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
 use crate::solve::Solved;
 use crate::solve::sequential::equilibrium::Equilibrium;
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
 
@@ -47,7 +46,7 @@ pub fn pure(game: &Arc<SequentialGame>, limit: Option<usize>, budget: &Budget) -
     let mut points: Vec<usize> = (0..set.points.len()).collect();
     points.par_sort_unstable_by(|&first, &second| set.payoffs(second).cmp(set.payoffs(first)));
     points.truncate(limit);
-    let mut memory = Memory::default();
+    let mut memory = budget.allowance("the list of equilibria");
     let numbers = game.graph.move_count() + game.players;
     memory.hold(points.len() * (size_of::<Equilibrium>() + numbers * size_of::<Rational>()))?;
     let mut copies = Copies::new(game, &blocks, memory);
@@ -77,7 +76,7 @@ impl<'a> Subgames<'a> {
     ) -> Solved<Option<Self>> {
         let ending = PayoffSet::only(vec![Rational::ZERO; game.players]);
         let mut subgames = Self { game, blocks, sets: Vec::new(), ending };
-        let (mut form, mut memory) = (SequenceForm::default(), Memory::default());
+        let (mut form, mut memory) = (SequenceForm::default(), budget.allowance(PAYOFF_SETS));
         for block in 0..blocks.count() {
             if block.is_multiple_of(BLOCKS_PER_REPORT) {
                 budget.report("subgames", block as u64, Some(blocks.count() as u64))?;

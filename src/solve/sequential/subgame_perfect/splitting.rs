@@ -7,10 +7,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::assembly::Versions;
-use crate::math::{Budget, Rational};
+use crate::math::{Allowance, Budget, Rational};
 use crate::model::sequential::{END, Edge, Graph, NodeId, Profile, SequentialGame, SetId};
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::subgames::Blocks;
 use crate::solve::sequential::walk::{Visit, Walk};
 
@@ -20,11 +19,11 @@ pub struct Copies<'a> {
     blocks: &'a Blocks,
     by_hash: FxHashMap<u64, Vec<Arc<SequentialGame>>>,
     /// It holds a profile of the game's own length for each equilibrium already.
-    memory: Memory,
+    memory: Allowance,
 }
 
 impl<'a> Copies<'a> {
-    pub fn new(game: &'a Arc<SequentialGame>, blocks: &'a Blocks, memory: Memory) -> Self {
+    pub fn new(game: &'a Arc<SequentialGame>, blocks: &'a Blocks, memory: Allowance) -> Self {
         Self { game, blocks, by_hash: FxHashMap::default(), memory }
     }
 
@@ -105,7 +104,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn run(&mut self, blocks: &Blocks, budget: &Budget) -> Solved<()> {
-        let mut memory = Memory::default();
+        let mut memory = budget.allowance("the equilibrium");
         self.enter(0, 0, true);
         while let Some(visit) = self.walk.advance(&self.game.graph) {
             budget.check()?;

@@ -1,11 +1,10 @@
 //! One block as a game of its own, in which each exit offers the payoffs of the subgame after it.
 
-use super::payoff_set::{Gathering, PayoffSet};
+use super::payoff_set::{Gathering, PAYOFF_SETS, PayoffSet};
 use super::{continuations, search, table};
 use crate::math::{Budget, Rational};
 use crate::model::sequential::SequentialGame;
 use crate::solve::Solved;
-use crate::solve::sequential::effort::Effort;
 use crate::solve::sequential::numbers::product;
 use crate::solve::sequential::sequence_form::{Decision, Exit, SequenceForm};
 use crate::solve::sequential::subgames::Blocks;
@@ -22,14 +21,14 @@ pub struct StageGame<'a> {
 impl<'a> StageGame<'a> {
     /// The payoffs of its pure equilibria. It may leave some out once it has `width` of them.
     pub fn solve(&self, width: usize, budget: &Budget) -> Solved<PayoffSet> {
-        let mut found = Gathering::new(width);
+        let mut found = Gathering::new(width, budget);
         if self.after.iter().all(|set| !set.points.is_empty()) {
             if table::is_table(self.form, self.game.players) {
                 table::gather(self, &mut found, budget)?;
             } else if self.decisions().next().is_none() {
-                continuations::gather(self, &[], &mut found, &mut Effort::new(budget))?;
+                continuations::gather(self, &[], &mut found, &mut budget.allowance(PAYOFF_SETS))?;
             } else {
-                search::gather(self, &mut found, &mut Effort::new(budget))?;
+                search::gather(self, &mut found, &mut budget.allowance(PAYOFF_SETS))?;
             }
         }
         let (points, is_complete) = found.finish();

@@ -6,9 +6,8 @@
 use std::ops::Range;
 
 use crate::math::parallel::prelude::*;
-use crate::math::{Budget, Failure, Rational};
+use crate::math::{Allowance, Budget, Failure, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::subgames::Blocks;
 
 const NODES_PER_SHIFT: usize = 256;
@@ -25,7 +24,7 @@ pub struct Pass<'a, Value> {
     /// One for each block solved so far.
     pub values: Vec<Value>,
     pub profile: Profile,
-    pub memory: Memory,
+    pub memory: Allowance,
 }
 
 impl<'a, Value: Send + Sync> Pass<'a, Value> {
@@ -35,7 +34,7 @@ impl<'a, Value: Send + Sync> Pass<'a, Value> {
             budget,
             values: Vec::with_capacity(blocks.count()),
             profile: vec![Rational::ZERO; game.graph.move_count()],
-            memory: Memory::default(),
+            memory: budget.allowance("the optimal strategies"),
         }
     }
 

@@ -12,10 +12,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::polytopes::{Pair, Polytopes};
-use crate::math::parallel;
 use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Dictionary, Place};
-use crate::math::{Budget, Failure};
+use crate::math::{Budget, Failure, parallel};
 use crate::solve::Solved;
 
 const FIRST_CAP: usize = 16;

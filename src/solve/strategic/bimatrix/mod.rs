@@ -24,8 +24,7 @@ use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
-use crate::solve::Checked;
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
 
 /// With at most this many moves on one side, the complete search is quick to find a few equilibria.
 const FEW_MOVES: usize = 16;

@@ -15,26 +15,25 @@ use self::tree::Tree;
 use super::continuations;
 use super::payoff_set::{Gathering, Play};
 use super::stage::{StageGame, weighted};
-use crate::math::Rational;
+use crate::math::{Allowance, Rational};
 use crate::solve::Solved;
-use crate::solve::sequential::effort::{Effort, RATIONAL_STEPS};
-use crate::solve::sequential::numbers::add_to;
+use crate::solve::sequential::numbers::{RATIONAL_STEPS, add_to};
 use crate::solve::sequential::sequence_form::Exit;
 
-pub fn gather(stage: &StageGame, found: &mut Gathering<Play>, effort: &mut Effort) -> Solved<()> {
-    let tree = Tree::new(stage, effort.budget)?;
+pub fn gather(stage: &StageGame, found: &mut Gathering<Play>, allowance: &mut Allowance) -> Solved<()> {
+    let tree = Tree::new(stage, allowance.budget())?;
     let mut search = Search {
         stage,
         exits: stage.form.exits().collect(),
         tree: &tree,
         candidates: Candidates::new(&tree),
-        pruner: Pruner::new(stage, &tree, effort.budget)?,
+        pruner: Pruner::new(stage, &tree, allowance.budget())?,
         failures: vec![1; tree.choices.len()],
         branches: Vec::new(),
     };
     let has_one_value = has_one_value(stage);
     loop {
-        search.examine(found, effort)?;
+        search.examine(found, allowance)?;
         if (has_one_value && found.count() > 0) || !search.take_next_branch() {
             return Ok(());
         }
@@ -78,9 +77,9 @@ struct Branch {
 
 impl Search<'_> {
     /// Opens a branch at the current candidates, unless they fail or leave nothing open that matters.
-    fn examine(&mut self, found: &mut Gathering<Play>, effort: &mut Effort) -> Solved<()> {
+    fn examine(&mut self, found: &mut Gathering<Play>, allowance: &mut Allowance) -> Solved<()> {
         let latest = self.branches.last().map(|branch| branch.choice);
-        if !self.pruner.prune(&mut self.candidates, latest, effort)? {
+        if !self.pruner.prune(&mut self.candidates, latest, allowance)? {
             latest.into_iter().for_each(|choice| self.failures[choice] += 1);
             return Ok(());
         }
@@ -90,14 +89,14 @@ impl Search<'_> {
                 self.open(choice, false);
                 return Ok(());
             }
-            effort.spend(reached.len() * self.stage.game.players * RATIONAL_STEPS)?;
+            allowance.spend(reached.len() * self.stage.game.players * RATIONAL_STEPS)?;
             if self.only_payoffs(&reached).is_some_and(|payoffs| found.contains(&payoffs)) {
                 return Ok(());
             }
         }
         if let Some(choice) = self.most_pressing(self.pruner.open_threats()) {
             self.open(choice, true);
-        } else if continuations::gather(self.stage, &self.candidates.first_moves(), found, effort)? {
+        } else if continuations::gather(self.stage, &self.candidates.first_moves(), found, allowance)? {
             while self.branches.pop_if(|branch| branch.is_threat).is_some() {}
         }
         Ok(())

@@ -8,10 +8,8 @@ use std::ops::Range;
 
 use super::candidates::Candidates;
 use super::tree::{Kind, ROOT, Tree};
-use crate::math::{Budget, Rational};
+use crate::math::{Allowance, Budget, Rational};
 use crate::solve::Solved;
-use crate::solve::sequential::effort::Effort;
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::subgame_perfect::stage::{StageGame, weighted};
 
 /// The bounds of all exits add up to about this at most, so no sum or difference overflows.
@@ -50,7 +48,7 @@ pub struct Pruner<'a> {
 
 impl<'a> Pruner<'a> {
     pub fn new(stage: &StageGame, tree: &'a Tree, budget: &Budget) -> Solved<Self> {
-        let (mut movers, mut memory) = (Vec::<Mover>::new(), Memory::default());
+        let (mut movers, mut memory) = (Vec::<Mover>::new(), budget.allowance("the search for equilibria"));
         for own in tree.choices.chunk_by(|first, second| first.player == second.player) {
             memory.hold(tree.nodes.len() * size_of::<Bounds>())?;
             let (player, first) = (own[0].player, movers.last().map_or(0, |mover| mover.choices.end));
@@ -66,7 +64,7 @@ impl<'a> Pruner<'a> {
         &mut self,
         candidates: &mut Candidates,
         just_fixed: Option<usize>,
-        effort: &mut Effort,
+        allowance: &mut Allowance,
     ) -> Solved<bool> {
         // The others learn most from a fixed move, so they go first.
         let mut turn =
@@ -75,7 +73,7 @@ impl<'a> Pruner<'a> {
         while up_to_date < count {
             let (mover, mark) = (&mut self.movers[turn % count], candidates.mark());
             self.pass.descend(mover, candidates);
-            effort.spend(self.pass.steps)?;
+            allowance.spend(self.pass.steps)?;
             if !self.pass.ascend(mover, candidates) {
                 return Ok(false);
             }

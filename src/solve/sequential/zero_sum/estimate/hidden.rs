@@ -6,9 +6,8 @@
 use super::decimals::Decimals;
 use super::learning::{Learner, plan_of};
 use super::worth::Worth;
-use super::{Setback, Solver};
+use super::{FloatFailure, Solver};
 use crate::math::{Failure, Rational};
-use crate::solve::sequential::numbers::Memory;
 use crate::solve::sequential::sequence_form::{EMPTY, SequenceForm};
 use crate::solve::sequential::zero_sum::exact::program;
 use crate::solve::sequential::zero_sum::levels::Shares;
@@ -24,7 +23,11 @@ const BYTES_PER_SEQUENCE: usize = 100;
 /// For each player and sequence, the probability of its last move.
 type Behaviours = [Vec<f64>; 2];
 
-pub(super) fn solve(solver: &Solver, form: &SequenceForm, shares: &mut Shares) -> Result<Worth, Setback> {
+pub(super) fn solve(
+    solver: &Solver,
+    form: &SequenceForm,
+    shares: &mut Shares,
+) -> Result<Worth, FloatFailure> {
     let block = Block::new(solver, form)?;
     let mut learners = [0, 1].map(|player| {
         let sign = if player == 0 { 1.0 } else { -1.0 };
@@ -52,7 +55,7 @@ pub(super) fn solve(solver: &Solver, form: &SequenceForm, shares: &mut Shares) -
         if iteration == patience {
             match block.by_program() {
                 Ok(behaviours) => return block.settle(&behaviours, shares),
-                Err(Failure::TooLarge { .. }) => {}
+                Err(failure) if failure.is_too_large() => {}
                 Err(error) => return Err(error.into()),
             }
         }
@@ -68,9 +71,12 @@ struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    fn new(solver: &'a Solver, form: &'a SequenceForm) -> Result<Self, Setback> {
+    fn new(solver: &'a Solver, form: &'a SequenceForm) -> Result<Self, FloatFailure> {
         let sequences = form.sequence_count(0) + form.sequence_count(1);
-        Memory::default().hold(form.exits().len() * BYTES_PER_EXIT + sequences * BYTES_PER_SEQUENCE)?;
+        solver.budget.afford(
+            "the sequence form",
+            form.exits().len() * BYTES_PER_EXIT + sequences * BYTES_PER_SEQUENCE,
+        )?;
         let (mut exits, mut scale) = (Vec::with_capacity(form.exits().len()), 0.0);
         for exit in form.exits() {
             solver.budget.check()?;
@@ -120,7 +126,7 @@ impl<'a> Block<'a> {
     }
 
     /// Files the shortest decimals that are good enough.
-    fn settle(&self, behaviours: &Behaviours, shares: &mut Shares) -> Result<Worth, Setback> {
+    fn settle(&self, behaviours: &Behaviours, shares: &mut Shares) -> Result<Worth, FloatFailure> {
         let decisions =
             || (0..2).flat_map(|player| self.form.decisions(player).iter().map(move |at| (player, at)));
         let mut rounded = behaviours.clone();
@@ -139,7 +145,7 @@ impl<'a> Block<'a> {
                 return Ok(worth);
             }
         }
-        Err(Setback::Imprecise)
+        Err(FloatFailure::Imprecise)
     }
 
     fn by_program(&self) -> Result<Behaviours, Failure> {

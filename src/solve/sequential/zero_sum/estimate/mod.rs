@@ -46,19 +46,19 @@ pub struct Estimate {
     pub profile: Profile,
 }
 
-enum Setback {
+enum FloatFailure {
     /// Floats cannot vouch for an answer as close as was asked for.
     Imprecise,
     Failed(Failure),
 }
 
-impl From<Failure> for Setback {
+impl From<Failure> for FloatFailure {
     fn from(error: Failure) -> Self {
         Self::Failed(error)
     }
 }
 
-impl From<Stop> for Setback {
+impl From<Stop> for FloatFailure {
     fn from(stop: Stop) -> Self {
         Self::Failed(stop.into())
     }
@@ -68,8 +68,8 @@ impl From<Stop> for Setback {
 pub fn estimate(game: &SequentialGame, within: f64, budget: &Budget) -> Solved<Estimate> {
     match in_floats(game, within, budget) {
         Ok(found) => Ok(found),
-        Err(Setback::Failed(error)) => Err(error),
-        Err(Setback::Imprecise) => {
+        Err(FloatFailure::Failed(error)) => Err(error),
+        Err(FloatFailure::Imprecise) => {
             let Optimum { value: exact, profile } = solve(game, budget)?;
             let value = exact.to_f64().clamp(f64::MIN, f64::MAX);
             let miss = (Rational::from_float(value).unwrap_or_default() - exact).abs();
@@ -79,13 +79,13 @@ pub fn estimate(game: &SequentialGame, within: f64, budget: &Budget) -> Solved<E
     }
 }
 
-fn in_floats(game: &SequentialGame, within: f64, budget: &Budget) -> Result<Estimate, Setback> {
+fn in_floats(game: &SequentialGame, within: f64, budget: &Budget) -> Result<Estimate, FloatFailure> {
     let paid = |payoffs: &[Rational]| payoffs.first().map_or(0.0, Rational::to_f64);
     let steps: Vec<FloatStep> = (game.steps.iter())
         .map(|step| FloatStep { probability: step.probability.to_f64(), paid: paid(&step.payoffs) })
         .collect();
     if within.is_nan() || within <= 0.0 || steps.iter().any(|step| step.paid.abs() > LARGEST_PAYOFF) {
-        return Err(Setback::Imprecise);
+        return Err(FloatFailure::Imprecise);
     }
     let within = within.min(f64::MAX);
     let blocks = &Blocks::new(game, budget)?;
@@ -115,7 +115,7 @@ fn in_floats(game: &SequentialGame, within: f64, budget: &Budget) -> Result<Esti
     let value_bound =
         ((worth.upper - worth.lower).max(0.0) / 2.0 + errors.below) * (1.0 + 4.0 * f64::EPSILON);
     if regret_bound > within {
-        return Err(Setback::Imprecise);
+        return Err(FloatFailure::Imprecise);
     }
     Ok(Estimate {
         value: worth.lower.midpoint(worth.upper),
@@ -144,12 +144,12 @@ impl Errors {
     /// For averages of numbers up to `scale`, in which a term goes through at most `operations` roundings.
     /// The constant covers the conversion of exact numbers, and the last term covers underflow.
     #[inline]
-    fn allow_for(&self, operations: usize, scale: f64) -> Result<(), Setback> {
+    fn allow_for(&self, operations: usize, scale: f64) -> Result<(), FloatFailure> {
         let error = (operations + 16) as f64 * (f64::EPSILON * scale + f64::MIN_POSITIVE);
         if error.to_bits() > self.in_level.load(Relaxed) {
             self.in_level.fetch_max(error.to_bits(), Relaxed);
         }
-        if self.below + error <= self.most { Ok(()) } else { Err(Setback::Imprecise) }
+        if self.below + error <= self.most { Ok(()) } else { Err(FloatFailure::Imprecise) }
     }
 
     fn close_level(&mut self) {
@@ -189,7 +189,7 @@ impl Solver<'_> {
         self.worth_at(edge.to).after_paying(self.steps[edge.step as usize].paid, scale)
     }
 
-    fn solve(&self, block: usize, buffers: &mut Buffers, shares: &mut Shares) -> Result<Worth, Setback> {
+    fn solve(&self, block: usize, buffers: &mut Buffers, shares: &mut Shares) -> Result<Worth, FloatFailure> {
         let mut scale = 0.0;
         match Shape::of(&self.game.graph, self.blocks, block) {
             Shape::Draw(edges) => {

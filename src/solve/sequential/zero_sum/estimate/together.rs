@@ -3,7 +3,7 @@
 use super::decimals::Decimals;
 use super::simplex::Simplex;
 use super::worth::Worth;
-use super::{Setback, Solver};
+use super::{FloatFailure, Solver};
 use crate::math::Rational;
 use crate::solve::sequential::zero_sum::levels::Shares;
 use crate::solve::sequential::zero_sum::shape::Together;
@@ -30,7 +30,7 @@ impl MatrixGame {
         solver: &Solver,
         together: &Together,
         shares: &mut Shares,
-    ) -> Result<Option<Worth>, Setback> {
+    ) -> Result<Option<Worth>, FloatFailure> {
         let [rows, columns] = together.size();
         if rows * columns > MOST_CELLS {
             return Ok(None);

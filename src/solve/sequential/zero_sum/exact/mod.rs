@@ -10,12 +10,11 @@ use std::ops::Range;
 
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
-use crate::math::parallel;
-use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::math::{Budget, Failure, Matrix, Rational, parallel};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
 use crate::solve::Solved;
 use crate::solve::sequential::expectation::{is_subgame_perfect, payoffs};
-use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
 
@@ -128,7 +127,7 @@ impl Solver<'_> {
             }
             Shape::Together(together) => {
                 let [rows, columns] = together.size();
-                Memory::default().hold(rows * columns * size_of::<Rational>())?;
+                budget.afford("the matrix game of a subgame", rows * columns * size_of::<Rational>())?;
                 let mut cells = Vec::with_capacity(rows * columns);
                 for row in 0..rows {
                     budget.check()?;

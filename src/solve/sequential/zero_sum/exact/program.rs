@@ -8,7 +8,7 @@ use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::sequential::NodeId;
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::{Memory, add_to, product};
+use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::{EMPTY, Sequence, SequenceForm};
 use crate::solve::strategic::programs::{only, optimum};
 
@@ -66,7 +66,7 @@ fn entries(
     value_at: impl Fn(NodeId) -> Rational,
     budget: &Budget,
 ) -> Solved<Vec<Entry>> {
-    let (mut entries, mut memory) = (Vec::new(), Memory::default());
+    let (mut entries, mut memory) = (Vec::new(), budget.allowance("the sequence form"));
     for exit in form.exits() {
         budget.check()?;
         let mut worth = value_at(exit.edge.to);
