@@ -36,7 +36,7 @@ pub fn compact(number: &Rational) -> String {
     if is_long(number) { decimal(number) } else { number.to_string() }
 }
 
-/// For prose: "3", "110/399 (0.275689…)".
+/// Writes a number for prose: "3", "110/399 (0.275689…)".
 pub fn with_decimal(number: &Rational) -> String {
     if number.is_integer() || is_long(number) {
         compact(number)
@@ -96,8 +96,8 @@ pub fn share_cells(share: &Rational) -> [Cell; 2] {
 pub fn value_cell(value: &Value) -> Cell {
     match value {
         Value::Number(number) => cell(number),
-        Value::Approximate(_) => {
-            Cell::number(format!("≈{}", significant(&value.as_rational().unwrap_or_default(), 6)))
+        Value::Approximate(number) => {
+            Cell::number(format!("≈{}", significant(&number.supported_digits(), 6)))
         }
         Value::Text(_) => Cell::text(value.label()),
         _ => Cell::text(value.abridged(200)),
@@ -121,7 +121,7 @@ pub fn computed<'a>(
     mut numbers: impl Iterator<Item = &'a Rational>,
 ) -> Document {
     let cut = if numbers.any(is_long) {
-        " Long fractions are cut to decimals; --json prints them whole."
+        " Long fractions are shown as rounded decimals; --json prints them in full."
     } else {
         ""
     };

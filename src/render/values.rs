@@ -43,10 +43,14 @@ pub fn layout(value: &Value) -> Document {
     }
 }
 
-/// An approximate number, with its bound if it has one.
+/// An approximate number, with its bound unless all twelve digits that are shown hold.
 pub fn approximate(value: &Value) -> String {
+    const HALF_A_TWELFTH_DIGIT: f64 = 5e-13;
     match value {
-        Value::Approximate(number) if let Some(within) = number.known_bound() => {
+        Value::Approximate(number)
+            if let Some(within) = number.known_bound()
+                && within > HALF_A_TWELFTH_DIGIT * number.value.abs() =>
+        {
             format!("{} (to within {})", value.brief(), bound(within))
         }
         _ => value.brief(),

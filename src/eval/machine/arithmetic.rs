@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long, too_many_digits};
 use crate::eval::value::{SetOp, Value};
 use crate::math::decimal::MAX_BITS;
-use crate::math::{Integer, Rational};
+use crate::math::{Approximate, Integer, Rational};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
 /// `None` where the result is not a word, or is an error.
@@ -25,7 +25,7 @@ pub(super) fn on_words(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
 pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
     match (op, operand) {
         (UnaryOp::Minus, Value::Number(number)) => Ok((-number).into()),
-        (UnaryOp::Minus, Value::Approximate(number)) => Value::approximate(-number.value),
+        (UnaryOp::Minus, Value::Approximate(number)) => (-**number).try_into(),
         (UnaryOp::Minus, Value::Position(sum)) => Ok(sum.position.negated().into()),
         (UnaryOp::Minus, Value::Form(value)) => value.negated(),
         (UnaryOp::Plus, Value::Position(_) | Value::Form(_)) => Ok(operand.clone()),
@@ -40,7 +40,7 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         (BinaryOp::Power, Value::Number(base), Value::Number(exponent)) => power(base, exponent),
         (BinaryOp::Intersect, ..) => join(op, left, right),
         (_, Value::Number(left), Value::Number(right)) => exact(op, left, right),
-        _ => match left.as_f64().zip(right.as_f64()) {
+        _ => match left.as_approximate().zip(right.as_approximate()) {
             Some((left, right)) => approximate(op, left, right),
             None => join(op, left, right),
         },
@@ -70,18 +70,30 @@ fn exact(op: BinaryOp, left: &Rational, right: &Rational) -> Result<Value> {
     })
 }
 
-fn approximate(op: BinaryOp, left: f64, right: f64) -> Result<Value> {
-    Value::approximate(match op {
+fn approximate(op: BinaryOp, left: Approximate, right: Approximate) -> Result<Value> {
+    Value::try_from(match op {
         BinaryOp::Add => left + right,
         BinaryOp::Subtract => left - right,
         BinaryOp::Multiply => left * right,
-        BinaryOp::Power if left < 0.0 && right.fract() != 0.0 => return Err(no_real_power()),
-        BinaryOp::Power if left == 0.0 && right < 0.0 => return Err(division_by_zero()),
+        BinaryOp::Power if left.value < 0.0 && right.value.fract() != 0.0 => return Err(no_real_power()),
+        BinaryOp::Power if left.value == 0.0 && right.value < 0.0 => return Err(division_by_zero()),
         BinaryOp::Power => left.powf(right),
-        _ if right == 0.0 => return Err(division_by_zero()),
+        _ if right.value == 0.0 => return Err(division_by_zero()),
         BinaryOp::Divide => left / right,
-        _ => left - right * (left / right).floor(),
+        _ => left.modulo(right),
     })
+}
+
+/// The natural logarithm of a positive number, however large, small or close to 1.
+pub fn logarithm(number: &Rational) -> Approximate {
+    let excess = Approximate::from(&(number - Rational::ONE));
+    if excess.value.abs() < 0.5 {
+        return excess.map_monotone(f64::ln_1p);
+    }
+    let (mantissa, twos) = number.to_scaled_f64();
+    let mantissa = Approximate::within(mantissa, 4.0 * f64::EPSILON * mantissa);
+    let ln_2 = Approximate::within(std::f64::consts::LN_2, f64::EPSILON);
+    mantissa.map_monotone(f64::ln) + Approximate::within(twos as f64, 0.0) * ln_2
 }
 
 fn no_real_power() -> Diagnostic {
@@ -107,14 +119,12 @@ pub fn power(base: &Rational, exponent: &Rational) -> Result<Value> {
         return Ok(sign.into());
     }
     let Some(root) = exact_root(&size, &degree) else {
-        let ((mantissa, twos), exponent) = (size.to_scaled_f64(), exponent.to_f64());
-        let float = size.to_f64();
-        let result = if float.is_normal() {
-            float.powf(exponent)
+        let result = if size.to_f64().is_normal() {
+            Approximate::from(&size).powf(exponent.into())
         } else {
-            ((mantissa.log2() + twos as f64) * exponent).exp2()
+            (logarithm(&size) * exponent.into()).map_monotone(f64::exp)
         };
-        return Value::approximate(sign as f64 * result);
+        return if sign < 0 { -result } else { result }.try_into();
     };
     let count = usize::try_from(times.unsigned_abs())
         .ok()

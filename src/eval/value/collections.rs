@@ -56,7 +56,7 @@ impl Summary {
         Self { depth: whole.depth.saturating_add(1), ..whole }
     }
 
-    /// Of a value that holds what this and `other` do.
+    /// The summary of a value that holds the contents of both.
     pub fn beside(self, other: Self) -> Self {
         Self {
             depth: self.depth.max(other.depth),
@@ -70,7 +70,7 @@ impl Summary {
         Self { depth: self.depth, ..Self::default() }
     }
 
-    /// Of a function or a game, which nothing looks into but which is dropped with its `contents`.
+    /// The summary of a function or a game. Only dropping it goes into its `contents`.
     pub fn opaque<'a>(contents: impl Iterator<Item = &'a Value>) -> Self {
         Self { depth: Self::around(contents).depth, has_opaque: true, ..Self::default() }
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::{Entries, Value};
+use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{Cause, Diagnostic, Result, error};
 use crate::math::{Integer, Rational};
 
@@ -22,6 +23,19 @@ impl Value {
             _ => None,
         };
         error!(WrongType, "{what} must be {needed}, but it is {}", self.described()).maybe_help(hint)
+    }
+
+    /// Says which of the `known` keys or labels this unknown one may be meant for.
+    #[cold]
+    pub fn hint_among<'a>(&self, known: impl Iterator<Item = &'a Self> + Clone, plural: &str) -> String {
+        const MOST_COMPARED: usize = 10_000;
+        let label = self.label();
+        if let Some(other) = known.clone().find(|other| other.label() == label) {
+            return format!("there is {}, which is {}", other.brief(), other.kind());
+        }
+        let names = known.clone().filter(|other| !other.is_number()).take(MOST_COMPARED).map(Self::label);
+        did_you_mean(&label, names)
+            .unwrap_or_else(|| format!("the {plural} are {}", listed(known.map(Self::label), "and")))
     }
 
     #[inline]

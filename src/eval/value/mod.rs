@@ -52,6 +52,7 @@ pub enum Value {
 const _: () = assert!(size_of::<Result<Value>>() == 16, "a result must stay two words for calls to be cheap");
 
 impl Value {
+    /// An approximate number of which no bound is known.
     pub fn approximate(value: f64) -> Result<Self> {
         Approximate::unbounded(value).try_into()
     }
@@ -73,6 +74,15 @@ impl Value {
         match self {
             Self::Number(number) => Some(number.to_f64()),
             Self::Approximate(number) => Some(number.value),
+            _ => None,
+        }
+    }
+
+    /// Any number, with the bound on its error as a float.
+    pub fn as_approximate(&self) -> Option<Approximate> {
+        match self {
+            Self::Number(number) => Some(number.into()),
+            Self::Approximate(number) => Some(**number),
             _ => None,
         }
     }

@@ -41,7 +41,7 @@ impl Value {
         }
     }
 
-    /// `None` unless both are sets.
+    /// Gives `None` unless both are sets.
     pub fn combine_sets(&self, op: SetOp, other: &Self) -> Option<Self> {
         if let (Self::SmallSet(left), Self::SmallSet(right)) = (self, other) {
             return Some(Self::SmallSet(match op {
@@ -50,8 +50,8 @@ impl Value {
                 SetOp::Intersection => left & right,
             }));
         }
-        let (left, right) =
-            (self.is_set().then(|| self.as_items())??, other.is_set().then(|| other.as_items())??);
+        let left = self.is_set().then(|| self.as_items())??;
+        let right = other.is_set().then(|| other.as_items())??;
         let (mut left, mut right, mut kept) = (&left[..], &right[..], Vec::with_capacity(left.len()));
         while let (Some(first), Some(second)) = (left.first(), right.first()) {
             let order = first.cmp(second);

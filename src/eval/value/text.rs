@@ -42,7 +42,7 @@ impl Value {
         Ok(writer.text)
     }
 
-    /// As it would be written, with long numbers shortened, in at most about `width` characters.
+    /// The source of the value in at most about `width` characters, with long numbers shortened.
     pub fn abridged(&self, width: usize) -> String {
         let mut writer = Writer { text: String::new(), room: 4 * width, shortens_numbers: true };
         // A full buffer is what ends a long value.
@@ -54,7 +54,7 @@ impl Value {
         self.abridged(BRIEF_WIDTH)
     }
 
-    /// As a player, a move or a header is shown: a text without its quotes.
+    /// The value as the name of a player, a move or a header. A text loses its quotes.
     pub fn label(&self) -> String {
         match self {
             Self::Text(text) => clipped(text, BRIEF_WIDTH),
@@ -98,9 +98,7 @@ impl Writer {
             Value::Truth(truth) => write!(self, "{truth}"),
             Value::Number(number) if self.shortens_numbers => self.write_str(&short_number(number)),
             Value::Number(number) => write!(self, "{number}"),
-            Value::Approximate(_) => {
-                write!(self, "≈{}", significant(&value.as_rational().unwrap_or_default(), 12))
-            }
+            Value::Approximate(number) => write!(self, "≈{}", significant(&number.supported_digits(), 12)),
             Value::Text(text) => self.write_str(&quoted(text)),
             Value::List(items) => self.series(["[", "]"], items.iter(), Self::value),
             Value::SmallSet(_) | Value::Set(_) => {

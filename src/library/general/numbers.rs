@@ -1,17 +1,17 @@
 //! Functions of numbers.
 
 use crate::diagnostic::{Result, error};
-use crate::eval::arithmetic::{bounded, power};
+use crate::eval::arithmetic::{bounded, logarithm, power};
 use crate::eval::limits::too_many_digits;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::number;
 use crate::math::decimal::{MAX_DIGITS, power_of_ten};
-use crate::math::{Integer, Rational};
+use crate::math::{Approximate, Integer, Rational};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("abs(x)", abs).about("The size of a number, without its sign.").example("assert abs(-3/2) == 3/2"),
-        Builtin::new("sign(x)", |call| Ok(number(call, 0)?.signum().into())).about("-1, 0 or 1.").example("assert sign(2 - 5) == -1"),
+        Builtin::new("abs(x)", abs).about("The absolute value.").example("assert abs(-3/2) == 3/2"),
+        Builtin::new("sign(x)", |call| Ok(number(call, "x")?.signum().into())).about("-1 for a negative number, 1 for a positive one, and 0 for 0.").example("assert sign(2 - 5) == -1"),
         Builtin::new("floor(x)", |call| Ok(with_known_units(call)?.floor().into()))
             .about("The largest whole number that is not above `x`.")
             .example("assert floor(-7/2) == -4"),
@@ -33,65 +33,62 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
+/// Refuses an approximate number so large that a float does not hold its units.
 fn with_known_units(call: &Call) -> Result<Rational> {
-    match call.value(0) {
-        Value::Approximate(large) if large.value.abs() >= 1e15 => Err(error!(
+    match call.value("x") {
+        value @ Value::Approximate(large) if large.value.abs() >= 1e15 => Err(error!(
             Approximate,
             "{} is approximate, and too large for its last digits to be known",
-            call.value(0).brief()
+            value.brief()
         )),
-        _ => number(call, 0),
+        _ => number(call, "x"),
     }
 }
 
 fn abs(call: &mut Call) -> Result<Value> {
-    match call.value(0) {
-        Value::Approximate(number) => Value::approximate(number.value.abs()),
-        _ => Ok(number(call, 0)?.abs().into()),
+    match call.value("x") {
+        Value::Approximate(number) => number.abs().try_into(),
+        _ => Ok(number(call, "x")?.abs().into()),
     }
 }
 
 fn round(call: &mut Call) -> Result<Value> {
-    let digits = i64::try_from(call.get(1, Value::integer)?)
+    let digits = i64::try_from(call.get("digits", Value::integer)?)
         .ok()
         .filter(|digits| digits.unsigned_abs() <= MAX_DIGITS as u64);
     let scale = power_of_ten(digits.ok_or_else(too_many_digits)?);
-    bounded((number(call, 0)? * &scale).round() / scale)
+    bounded((number(call, "x")? * &scale).round() / scale)
 }
 
 fn sqrt(call: &mut Call) -> Result<Value> {
-    let square = number(call, 0)?;
-    match call.value(0) {
-        _ if square.is_negative() => {
-            Err(error!(Arithmetic, "{} is negative, so it has no square root", call.value(0).brief()))
+    let square = number(call, "x")?;
+    match call.value("x") {
+        value if square.is_negative() => {
+            Err(error!(Arithmetic, "{} is negative, so it has no square root", value.brief()))
         }
-        Value::Approximate(square) => Value::approximate(square.value.sqrt()),
+        Value::Approximate(square) => square.map_monotone(|end| end.max(0.0).sqrt()).try_into(),
         _ => power(&square, &Rational::new(1, 2)),
     }
 }
 
 fn exp(call: &mut Call) -> Result<Value> {
-    if call.value(0).as_i64() == Some(0) {
-        Ok(1i64.into())
-    } else {
-        Value::approximate(number(call, 0)?.to_f64().exp())
+    let exponent = number(call, "x")?;
+    match call.value("x") {
+        Value::Approximate(exponent) => exponent.map_monotone(f64::exp).try_into(),
+        _ if exponent.is_zero() => Ok(1i64.into()),
+        _ => Approximate::from(&exponent).map_monotone(f64::exp).try_into(),
     }
 }
 
 fn ln(call: &mut Call) -> Result<Value> {
-    let argument = number(call, 0)?;
-    if !argument.is_positive() {
-        return Err(error!(
-            Arithmetic,
-            "{} is not above zero, so it has no logarithm",
-            call.value(0).brief()
-        ));
-    }
-    let (excess, (mantissa, twos)) = ((&argument - Rational::ONE).to_f64(), argument.to_scaled_f64());
-    match call.value(0).as_i64() {
-        Some(1) => Ok(0i64.into()),
-        _ if excess.abs() < 0.5 => Value::approximate(excess.ln_1p()),
-        _ => Value::approximate(mantissa.ln() + twos as f64 * std::f64::consts::LN_2),
+    let argument = number(call, "x")?;
+    match call.value("x") {
+        value if !argument.is_positive() => {
+            Err(error!(Arithmetic, "{} is not above zero, so it has no logarithm", value.brief()))
+        }
+        Value::Approximate(argument) => argument.map_monotone(f64::ln).try_into(),
+        _ if argument.is_one() => Ok(0i64.into()),
+        _ => logarithm(&argument).try_into(),
     }
 }
 
@@ -104,11 +101,11 @@ fn xor(call: &mut Call) -> Result<Value> {
 }
 
 fn near(call: &mut Call) -> Result<Value> {
-    let within = number(call, 2)?;
+    let within = number(call, "within")?;
     if within.is_negative() {
-        return Err(call.blame(2, error!(BadValue, "`within` cannot be negative")));
+        return Err(call.blame("within", error!(BadValue, "`within` cannot be negative")));
     }
-    are_near(call.value(0), call.value(1), &within).map(Value::from)
+    are_near(call.value("a"), call.value("b"), &within).map(Value::from)
 }
 
 fn are_near(left: &Value, right: &Value, within: &Rational) -> Result<bool> {
