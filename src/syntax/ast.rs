@@ -1,4 +1,4 @@
-//! The tree of a `.game` file.
+//! The tree of a `.game` file. Equality ignores spans, so two layouts of one program are equal.
 
 use crate::diagnostic::Span;
 use crate::math::Rational;
@@ -15,7 +15,7 @@ pub struct Expr {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum ExprKind {
     Nothing,
     Truth(bool),
@@ -24,7 +24,7 @@ pub enum ExprKind {
     /// A text with values inserted: its pieces, to be joined.
     Template(Vec<Expr>),
     Name(String),
-    /// Kept because `(k): v` and `xs[(a..b)]` differ from the forms without brackets.
+    /// Brackets stay in the tree because `(k): v` and `xs[(a..b)]` differ from the bare forms.
     Group(Box<Expr>),
     List(Vec<Expr>),
     Set(Vec<Expr>),
@@ -43,14 +43,14 @@ pub enum ExprKind {
 }
 
 /// What each turn of a comprehension adds.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Yield<T> {
     List(T),
     Set(T),
     Map(T, T),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Loop {
     For(Pattern, Expr),
     If(Expr),
@@ -105,7 +105,7 @@ impl Comparison {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Table {
     pub columns: Vec<Label>,
     pub rows: Vec<(Label, Vec<Expr>)>,
@@ -118,7 +118,7 @@ pub struct Label {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum LabelKind {
     Name(String),
     Text(String),
@@ -140,14 +140,14 @@ impl Pattern {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Parameter {
     pub name: Name,
     pub default: Option<Expr>,
     pub is_rest: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Argument {
     Positional(Expr),
     Spread(Expr),
@@ -161,7 +161,7 @@ pub struct Statement {
 }
 
 /// The grammar allows clauses only in a game's body, and steps only in `play` and `stage`.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum StatementKind {
     Let(Pattern, Expr),
     /// `fn f(x) = e` has a block of that one expression.
@@ -177,7 +177,7 @@ pub enum StatementKind {
 }
 
 /// What can be told of a statement with a syntax error, so that its users raise no false alarm.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Remains {
     Variables(Vec<Name>),
     Function(Name),
@@ -185,7 +185,7 @@ pub enum Remains {
     Unknown,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Clause {
     Players(Roster),
     Moves(Option<Label>, Roster),
@@ -197,14 +197,14 @@ pub enum Clause {
     Options(Option<Side>, Expr),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Roster {
     Listed(Vec<Label>),
     Computed(Expr),
 }
 
 /// The right-hand side of a clause.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Given {
     Value(Expr),
     Rule(Vec<Parameter>, Expr),
@@ -229,7 +229,7 @@ pub enum Side {
     Right,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Step {
     /// A choice, or without a player a draw of chance.
     Pick {
@@ -246,8 +246,29 @@ pub enum Step {
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Offer {
     Plain(Roster),
     Weighted(Vec<(Label, Expr)>),
+}
+
+macro_rules! equal_by {
+    ($($node:ident.$field:ident),+) => {$(
+        impl PartialEq for $node {
+            fn eq(&self, other: &Self) -> bool {
+                self.$field == other.$field
+            }
+        }
+    )+};
+}
+equal_by!(Name.text, Expr.kind, Label.kind, Statement.kind);
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Name(left), Self::Name(right)) => left == right,
+            (Self::Unpack(left, _), Self::Unpack(right, _)) => left == right,
+            _ => false,
+        }
+    }
 }

@@ -9,7 +9,7 @@ use super::tokens::{Token, TokenKind, Tokens, closer_of};
 use crate::diagnostic::{Diagnostic, Result, Span, error};
 
 pub struct Balanced {
-    /// As long as the original, with `?` over each fault.
+    /// This copy is as long as the original, and has `?` over each fault.
     pub text: String,
     pub faults: Vec<Diagnostic>,
 }
@@ -101,7 +101,8 @@ impl Scan {
                 self.open.pop();
             }
             (_, Some(innermost)) if innermost.bracket != b'{' || innermost.place >= self.line_start => {
-                let (opener, expected) = (innermost.bracket as char, closer_of(innermost.bracket));
+                let opener = innermost.bracket as char;
+                let expected = closer_of(innermost.bracket);
                 let fault = error!(Unclosed, "this `{}` does not match the `{opener}` before it", token.text)
                     .at(span)
                     .remark(format!("expected `{}`", expected as char))
@@ -129,7 +130,8 @@ impl Scan {
             let same_statement = inner_end.filter(|(indent, _)| *indent <= opened.indent).map(|(_, end)| end);
             let end = opened.likely_end.or(same_statement).unwrap_or(limit).max(opened.place + 1);
             if same_statement != Some(end) {
-                let (opener, closer) = (opened.bracket as char, closer_of(opened.bracket) as char);
+                let opener = opened.bracket as char;
+                let closer = closer_of(opened.bracket) as char;
                 let fault = error!(Unclosed, "this `{opener}` is never closed")
                     .at(Span::new(self.base, opened.place..opened.place + 1))
                     .help(format!("add the missing `{closer}`"));

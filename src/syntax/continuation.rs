@@ -1,8 +1,8 @@
 //! Cuts input that arrives line by line into entries, each of which can be run alone.
 
+use super::keywords::STATEMENT_WORDS;
 use super::tokens::{Token, TokenKind, closer_of, tokens};
 
-const STATEMENT_WORDS: [&str; 5] = ["let", "fn", "game", "import", "assert"];
 /// A line that ends in one of these goes on.
 const JOINERS: [&str; 29] = [
     "+", "-", "−", "*", "×", "/", "^", "&", "..", "==", "!=", "<", "<=", ">", ">=", "≤", "≥", "≠", "=", "=>",
@@ -22,7 +22,7 @@ pub enum Awaited {
     Operand,
     Then,
     Else,
-    /// Of a `fn`, a `game` or a `for`.
+    /// The body of a `fn`, a `game` or a `for`.
     Body,
     /// Another row of a table, which may as well not come.
     Row,
@@ -41,7 +41,7 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    /// `None` between entries.
+    /// Gives `None` between entries.
     pub fn awaited(&self) -> Option<Awaited> {
         let closer = self.closers.last().map(|&closer| Awaited::Closer(closer.into()));
         let operand = self.sequel.filter(|sequel| *sequel == Awaited::Operand);

@@ -111,8 +111,8 @@ impl Reader<'_> {
             Rule::not => (UnaryOp::Not, Level::Not),
             Rule::condition => {
                 let mut head = self.parts(pair);
-                let (condition, chosen) =
-                    (self.next_expression(&mut head)?, self.next_expression(&mut head)?);
+                let condition = self.next_expression(&mut head)?;
+                let chosen = self.next_expression(&mut head)?;
                 head.finish()?;
                 let otherwise = self.climb(parts, Level::Loosest)?;
                 return Ok(Expr {
@@ -144,7 +144,8 @@ impl Reader<'_> {
     fn postfixes(&mut self, mut base: Expr, parts: &mut Parts) -> Result<Expr> {
         while let Some(rule @ (Rule::arguments | Rule::index | Rule::field)) = parts.peek() {
             let pair = parts.take()?;
-            let (place, span) = (self.span(&pair), base.span.to(self.span(&pair)));
+            let place = self.span(&pair);
+            let span = base.span.to(self.span(&pair));
             self.deepen(place)?;
             if rule != Rule::field
                 && base.span.end < place.start
@@ -170,11 +171,13 @@ impl Reader<'_> {
     }
 
     pub(super) fn arguments(&mut self, pair: Pair) -> Result<Vec<Argument>> {
-        let (mut list, mut arguments) = (self.parts(pair), Vec::new());
+        let mut list = self.parts(pair);
+        let mut arguments = Vec::new();
         while let Some(pair) = list.take_if(Rule::argument) {
             let span = self.span(&pair);
             let mut parts = self.parts(pair);
-            let (is_spread, name) = (parts.take_if(Rule::dots).is_some(), parts.take_if(Rule::name));
+            let is_spread = parts.take_if(Rule::dots).is_some();
+            let name = parts.take_if(Rule::name);
             let value = self.next_expression(&mut parts)?;
             arguments.push(match name {
                 Some(name) => Argument::Named(self.name(&name), value),

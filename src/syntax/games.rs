@@ -67,7 +67,8 @@ impl Reader<'_> {
     }
 
     fn labels(&mut self, pair: Pair) -> Result<Vec<Label>> {
-        let (mut parts, mut labels) = (self.parts(pair), Vec::new());
+        let mut parts = self.parts(pair);
+        let mut labels = Vec::new();
         while let Some(label) = parts.next()? {
             labels.push(self.label(label)?);
         }

@@ -1,11 +1,9 @@
-//! Which parts of a text to colour, in the REPL and on a page. It works on unfinished text too.
+//! Finds the parts of a text to colour, in the REPL and on a page. The text may be unfinished.
 
 use std::ops::Range;
 
-use super::tokens::{CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, tokens, tokens_from};
-
-/// Keywords that stand between two operands.
-pub const JOINING_WORDS: [&str; 6] = ["beats", "by", "chooses", "seen", "secretly", "as"];
+use super::keywords::{CLAUSE_WORDS, JOINING_WORDS, RESERVED, STEP_WORDS};
+use super::tokens::{Token, TokenKind, tokens, tokens_from};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shade {
@@ -18,13 +16,15 @@ pub enum Shade {
     Callee,
 }
 
-/// In order.
+/// The ranges come in the order of the text.
 pub fn shades(text: &str) -> Vec<(Range<usize>, Shade)> {
     // Clauses are keywords only in a body, so the open braces are counted.
-    let (mut shades, mut depth, mut start) = (Vec::new(), 0usize, 0);
+    let mut shades = Vec::new();
+    let mut depth = 0usize;
+    let mut start = 0;
     for line in text.split_inclusive('\n') {
-        let (is_row, mut previous) =
-            (tokens(line).next().is_some_and(|token| token.kind == TokenKind::Row), None);
+        let is_row = tokens(line).next().is_some_and(|token| token.kind == TokenKind::Row);
+        let mut previous = None;
         for token in tokens_from(line, 0) {
             let shade = match token.kind {
                 TokenKind::Symbol if is_row && token.text == "|" => Some(Shade::Faint),

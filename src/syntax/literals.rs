@@ -43,7 +43,9 @@ impl Reader<'_> {
     }
 
     fn text_literal(&mut self, pair: Pair) -> Result<ExprKind> {
-        let (span, mut pieces, mut run) = (self.span(&pair), Vec::new(), String::new());
+        let span = self.span(&pair);
+        let mut pieces = Vec::new();
+        let mut run = String::new();
         for piece in pair.into_inner() {
             match (piece.as_rule(), piece.as_str()) {
                 (Rule::characters, characters) => run.push_str(characters),
@@ -53,7 +55,7 @@ impl Reader<'_> {
                 (Rule::escape, escape) => {
                     let unknown = error!(Syntax, "`{escape}` is not an escape").at(self.span(&piece));
                     return Err(unknown.help(
-                        "write `\\\\` for a backslash; the other escapes are `\\n`, `\\t`, `\\\"` and `\\{`",
+                        "write `\\\\` for a backslash; the other escapes are `\\n`, `\\t`, `\\\"`, `\\{` and `\\}`",
                     ));
                 }
                 _ => {
@@ -89,7 +91,8 @@ impl Reader<'_> {
 
     fn sequence(&mut self, pair: Pair) -> Result<ExprKind> {
         let is_round = pair.as_rule() == Rule::parentheses;
-        let (mut parts, mut items) = (self.parts(pair), Vec::new());
+        let mut parts = self.parts(pair);
+        let mut items = Vec::new();
         while let Some(item) = self.optional_expression(&mut parts)? {
             items.push(item);
         }
@@ -103,7 +106,9 @@ impl Reader<'_> {
     }
 
     fn braces(&mut self, pair: Pair) -> Result<ExprKind> {
-        let (mut parts, mut members, mut entries) = (self.parts(pair), Vec::new(), Vec::new());
+        let mut parts = self.parts(pair);
+        let mut members = Vec::new();
+        let mut entries = Vec::new();
         let is_empty_map = parts.take_if(Rule::empty_map).is_some();
         while let Some(entry) = parts.take_if(Rule::entry) {
             let mut entry = self.parts(entry);
@@ -136,9 +141,11 @@ impl Reader<'_> {
 
     /// Reads what follows the `items` in a bracket: the loops of a comprehension, if it is one.
     fn loops(&mut self, mut parts: Parts, items: usize) -> Result<Option<Vec<Loop>>> {
-        let (mut loops, depth) = (Vec::new(), self.depth);
+        let mut loops = Vec::new();
+        let depth = self.depth;
         while let Some(pair) = parts.next()? {
-            let (rule, span) = (pair.as_rule(), self.span(&pair));
+            let rule = pair.as_rule();
+            let span = self.span(&pair);
             let mut inner = self.parts(pair);
             self.deepen(span)?;
             match rule {

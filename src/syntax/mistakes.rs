@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::keywords::{CLAUSE_WORDS, RESERVED, STATEMENT_WORDS, STEP_WORDS};
 use super::reader::Rule;
-use super::tokens::{CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, tokens_from};
+use super::tokens::{Token, TokenKind, tokens_from};
 use crate::diagnostic::wording::{clipped, did_you_mean, nearest};
 use crate::diagnostic::{Diagnostic, Span, error};
 
@@ -107,12 +108,10 @@ impl Place<'_> {
         let found = self.found();
         let is_statement = matches!(self.within, Rule::statement | Rule::member | Rule::step);
         let is_lone_name = self.before.trim() == self.first && !RESERVED.contains(&self.first);
+        let expects_label =
+            self.marker == Rule::no_label || self.marker == Rule::no_clause && self.after == "beats";
         let mistake = match found {
-            _ if self.marker == Rule::no_label && RESERVED.contains(&found) => {
-                error!(Syntax, "`{found}` is a reserved word, so it cannot be a bare label")
-                    .help(format!("write it in quotes: \"{found}\""))
-            }
-            _ if self.marker == Rule::no_clause && RESERVED.contains(&found) && self.after == "beats" => {
+            _ if expects_label && RESERVED.contains(&found) => {
                 error!(Syntax, "`{found}` is a reserved word, so it cannot be a bare label")
                     .help(format!("write it in quotes: \"{found}\""))
             }
@@ -295,7 +294,8 @@ impl Place<'_> {
     }
 
     fn stray_hint(&self) -> Option<String> {
-        let (first, found) = (self.first, self.found());
+        let first = self.first;
+        let found = self.found();
         let lists_labels = self.within == Rule::member && matches!(first, "players" | "moves");
         if self.within == Rule::statement {
             if found == "beats" || CLAUSE_WORDS.contains(&first) {
@@ -305,7 +305,7 @@ impl Place<'_> {
                 return Some((*hint).into());
             }
             if self.before.trim() == first
-                && let Some(keyword) = nearest(first, &RESERVED[..5])
+                && let Some(keyword) = nearest(first, STATEMENT_WORDS)
             {
                 return Some(format!("did you mean `{keyword}`?"));
             }

@@ -1,4 +1,4 @@
-//! From text to a tree. No pest type leaves this module.
+//! Reads text into a tree. No pest type leaves this module.
 
 pub mod ast;
 mod balance;
@@ -7,6 +7,7 @@ mod expressions;
 mod format;
 mod games;
 pub mod highlight;
+pub mod keywords;
 mod literals;
 mod mistakes;
 mod reader;

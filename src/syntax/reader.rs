@@ -19,11 +19,11 @@ type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 
 /// Reads one text: a file, or a cell of a table.
 pub(super) struct Reader<'a> {
-    /// As the user wrote it. The pairs point into the balanced copy.
+    /// The text as the user wrote it. The pairs point into the balanced copy.
     pub text: &'a str,
     pub base: u32,
     pub diagnostics: Vec<Diagnostic>,
-    /// Where the scan found faults, in order. They have been reported.
+    /// The places of the faults that the scan has reported, in order.
     pub faults: Vec<Span>,
     pub depth: usize,
 }
@@ -68,7 +68,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
-        let (start, text) = (pair.as_span().start(), pair.as_str());
+        let start = pair.as_span().start();
+        let text = pair.as_str();
         Span::new(self.base, start..start + text.trim_end().len())
     }
 
@@ -77,7 +78,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn parts<'b>(&self, pair: Pair<'b>) -> Parts<'a, 'b> {
-        let (within, start) = (pair.as_rule(), pair.as_span().start());
+        let within = pair.as_rule();
+        let start = pair.as_span().start();
         self.parts_of(pair.into_inner(), within, start)
     }
 

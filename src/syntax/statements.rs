@@ -8,7 +8,8 @@ impl Reader<'_> {
     pub(super) fn statements<'b>(&mut self, pairs: impl Iterator<Item = Pair<'b>>) -> Vec<Statement> {
         let mut statements: Vec<Statement> = Vec::new();
         for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
-            let (span, depth) = (self.span(&pair), self.depth);
+            let span = self.span(&pair);
+            let depth = self.depth;
             let built = self.statement(pair.clone()).and_then(|kind| {
                 let statement = Statement { kind, span };
                 statements
@@ -68,7 +69,8 @@ impl Reader<'_> {
                 self.block(parts.take()?),
             ),
             Rule::function => {
-                let (name, parameters) = (self.name(&parts.take()?), self.parameters(parts.take()?)?);
+                let name = self.name(&parts.take()?);
+                let parameters = self.parameters(parts.take()?)?;
                 let body = match parts.take_if(Rule::block) {
                     Some(block) => self.block(block),
                     None => {
@@ -102,7 +104,8 @@ impl Reader<'_> {
 
     fn remains(&self, pair: Pair) -> Remains {
         let Some(form) = pair.into_inner().next() else { return Remains::Unknown };
-        let (rule, first) = (form.as_rule(), form.into_inner().next());
+        let rule = form.as_rule();
+        let first = form.into_inner().next();
         match (rule, first) {
             (Rule::binding, Some(pattern)) => match self.pattern(pattern.clone()) {
                 Ok(whole) if pattern.as_rule() != Rule::no_name => {
@@ -150,7 +153,8 @@ impl Reader<'_> {
                 .help("remove the blank line"));
         }
         let offset = |place: u32| (place - self.base) as usize;
-        let (start, rest) = (offset(statement.span.start), &self.text[offset(statement.span.start)..]);
+        let start = offset(statement.span.start);
+        let rest = &self.text[offset(statement.span.start)..];
         let Some(unsigned) = rest.strip_prefix(['-', '+', '−']) else { return Ok(()) };
         let column = |place: usize| place - self.text[..place].rfind('\n').map_or(0, |newline| newline + 1);
         let is_next_line = self.text[offset(previous.span.end)..start].matches('\n').count() == 1;
@@ -174,8 +178,11 @@ impl Reader<'_> {
         if pair.as_rule() != Rule::unpacking {
             return Ok(Pattern::Name(self.name(&pair)));
         }
-        let (span, is_round) = (self.span(&pair), pair.as_str().starts_with('('));
-        let (mut parts, mut patterns, mut has_comma) = (self.parts(pair), Vec::new(), false);
+        let span = self.span(&pair);
+        let is_round = pair.as_str().starts_with('(');
+        let mut parts = self.parts(pair);
+        let mut patterns = Vec::new();
+        let mut has_comma = false;
         while let Some(part) = parts.next()? {
             match part.as_rule() {
                 Rule::comma => has_comma = true,
@@ -194,11 +201,13 @@ impl Reader<'_> {
     }
 
     pub(super) fn parameters(&mut self, pair: Pair) -> Result<Vec<Parameter>> {
-        let (mut list, mut parameters) = (self.parts(pair), Vec::<Parameter>::new());
+        let mut list = self.parts(pair);
+        let mut parameters = Vec::<Parameter>::new();
         while let Some(pair) = list.take_if(Rule::parameter) {
             let mut parts = self.parts(pair);
             let is_rest = parts.take_if(Rule::dots).is_some();
-            let (name, default) = (self.name(&parts.take()?), self.optional_expression(&mut parts)?);
+            let name = self.name(&parts.take()?);
+            let default = self.optional_expression(&mut parts)?;
             if let Some(rest) = parameters.last().filter(|last| last.is_rest) {
                 return Err(error!(
                     Syntax,

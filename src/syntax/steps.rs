@@ -47,7 +47,8 @@ impl Reader<'_> {
     }
 
     fn outcomes(&mut self, parts: &mut Parts) -> Result<Offer> {
-        let (mut plain, mut weighted) = (Vec::new(), Vec::new());
+        let mut plain = Vec::new();
+        let mut weighted = Vec::new();
         while let Some(outcome) = parts.take_if(Rule::outcome) {
             let mut outcome = self.parts(outcome);
             let label = self.label(outcome.take()?)?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ast::{Expr, ExprKind, Label, LabelKind, Table};
+use super::ast::{BinaryOp, Expr, ExprKind, Label, LabelKind, Table, UnaryOp};
 use super::balance::balance;
 use super::literals::written_number;
 use super::reader::{Pair, Reader, Rule};
@@ -27,7 +27,8 @@ impl Reader<'_> {
             let Some((first, cells)) = cells.split_first() else {
                 return Err(error!(TableShape, "this row is empty").at(self.span(&row)));
             };
-            let (label, name) = (self.header(first, "row")?, &self.text[self.trimmed(first)]);
+            let label = self.header(first, "row")?;
+            let name = &self.text[self.trimmed(first)];
             let whole = Span::new(self.base, row.as_span().start()..cells.last().unwrap_or(first).end);
             if cells.len() < columns.len() {
                 let missing = listed(&column_names[cells.len()..], "and");
@@ -96,7 +97,8 @@ impl Reader<'_> {
     }
 
     fn cell(&mut self, range: Range<usize>) -> Result<Expr> {
-        let (text, span) = (&self.text[range.clone()], Span::new(self.base, range));
+        let text = &self.text[range.clone()];
+        let span = Span::new(self.base, range);
         // Most cells hold only numbers, and a large table would be slow through the grammar.
         let mut items = match plain_numbers(text) {
             Some(numbers) => Vec::from_iter(
@@ -121,21 +123,40 @@ impl Reader<'_> {
                 .at(Span::new(self.base, semicolon.range)));
         }
         balanced.faults.pop().map_or(Ok(()), Err)?;
-        let (mut parts, mut items) =
-            (self.parts_of(self.run(Rule::cell, &balanced.text)?, Rule::cell, 0), Vec::new());
+        let mut parts = self.parts_of(self.run(Rule::cell, &balanced.text)?, Rule::cell, 0);
+        let mut items = Vec::new();
         while let Some(pair) = parts.next()? {
             if pair.as_rule() == Rule::expression {
-                items.push(self.expression(pair)?);
+                let item = self.expression(pair)?;
+                items.push(match constant(&item) {
+                    Some(number) => Expr { kind: ExprKind::Number(number), ..item },
+                    None => item,
+                });
             }
         }
         Ok(items)
     }
 }
 
+/// Folds a sign or a fraction, so that `- 9` gets the same tree as `plain_numbers` gives `-9`.
+fn constant(expression: &Expr) -> Option<Rational> {
+    match &expression.kind {
+        ExprKind::Number(number) => Some(number.clone()),
+        ExprKind::Unary(UnaryOp::Plus, operand) => constant(operand),
+        ExprKind::Unary(UnaryOp::Minus, operand) => Some(-constant(operand)?),
+        ExprKind::Binary(BinaryOp::Divide, sides) if !matches!(sides[0].kind, ExprKind::Binary(..)) => {
+            Some(constant(&sides[0])? / constant(&sides[1]).filter(|divisor| !divisor.is_zero())?)
+        }
+        _ => None,
+    }
+}
+
 /// The cells between the bars, and where the row's comment starts. The first `raw` cells are headers, in
 /// which `"` and `#` are plain.
 pub(super) fn split_row(line: &str, raw: usize) -> (Vec<Range<usize>>, usize) {
-    let (mut cells, mut start, mut place) = (Vec::new(), 1, 1);
+    let mut cells = Vec::new();
+    let mut start = 1;
+    let mut place = 1;
     while place < line.len() {
         match line.as_bytes()[place] {
             b'|' => {

@@ -5,25 +5,6 @@ use std::ops::Range;
 
 use super::MAX_BRACKET_DEPTH;
 
-pub const RESERVED: [&str; 17] = [
-    "let", "fn", "game", "import", "assert", "if", "then", "else", "for", "in", "and", "or", "not", "mod",
-    "true", "false", "none",
-];
-pub const CLAUSE_WORDS: [&str; 11] = [
-    "players",
-    "moves",
-    "payoffs",
-    "costs",
-    "zero_sum",
-    "symmetric",
-    "coalition",
-    "cost",
-    "play",
-    "stage",
-    "options",
-];
-pub const STEP_WORDS: [&str; 6] = ["chance", "together", "tell", "pay", "end", "go"];
-
 const LONG_SYMBOLS: [&str; 22] = [
     "...", "..=", "===", "!==", "..", "==", "!=", "<=", ">=", "=>", "->", "&&", "||", "**", "//", "<>", "=<",
     ":=", "+=", "-=", "/*", "::",

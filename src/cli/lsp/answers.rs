@@ -13,10 +13,7 @@ use crate::document::Document;
 use crate::library;
 use crate::render::markdown::markdown;
 use crate::syntax::formatted;
-use crate::syntax::highlight::JOINING_WORDS;
-use crate::syntax::tokens::{
-    CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, is_word_character, tokens,
-};
+use crate::syntax::tokens::{Token, TokenKind, is_word_character, tokens};
 
 // The protocol's kinds of completion.
 const FUNCTION: u8 = 3;
@@ -93,7 +90,7 @@ pub fn completion(text: &str, analysis: &Analysis, offset: usize) -> Json {
     let names = if members.is_empty() { words.chain(defined).collect() } else { members };
     items.extend(names.into_iter().map(|name| (name, json!({"label": name, "kind": VARIABLE}))));
     if base.is_none() {
-        let keywords = RESERVED.into_iter().chain(CLAUSE_WORDS).chain(STEP_WORDS).chain(JOINING_WORDS);
+        let keywords = crate::syntax::keywords::all();
         items.extend(keywords.map(|word| (word, json!({"label": word, "kind": KEYWORD}))));
         let builtins = library::builtins()
             .iter()

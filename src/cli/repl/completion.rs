@@ -10,11 +10,9 @@ use crate::eval::games::sequential::Behaviour;
 use crate::eval::value::quoted;
 use crate::library;
 use crate::render::one_line;
-use crate::syntax::highlight::JOINING_WORDS;
 use crate::syntax::is_name;
-use crate::syntax::tokens::{
-    CLAUSE_WORDS, RESERVED, STEP_WORDS, Token, TokenKind, is_word_character, tokens,
-};
+use crate::syntax::keywords::{CLAUSE_WORDS, JOINING_WORDS, RESERVED, STEP_WORDS};
+use crate::syntax::tokens::{Token, TokenKind, is_word_character, tokens};
 
 /// As `Session::definitions` gives them.
 pub type Definitions = Vec<(String, Option<Value>)>;

@@ -6,6 +6,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use super::ast::Statement;
 use super::reader::{Rule, read_program};
 use super::tokens::{Token, TokenKind, is_blank, tokens};
 use crate::diagnostic::{Diagnostic, Source, Span, error};
@@ -15,9 +16,9 @@ const INDENT: &str = "  ";
 
 /// Fails with the syntax errors, if there are any.
 pub fn formatted(source: &Source) -> Result<String, Vec<Diagnostic>> {
-    let before = meaning(&source.text, source.base)?;
+    let before = tree(&source.text, source.base)?;
     let text = lay_out(&source.text);
-    if text == source.text || meaning(&text, 0).is_ok_and(|after| after == before) {
+    if text == source.text || tree(&text, 0).is_ok_and(|after| after == before) {
         return Ok(text);
     }
     let error = error!(Unverified, "formatting would change what this file means, so it is left alone");
@@ -28,32 +29,29 @@ pub fn formatted(source: &Source) -> Result<String, Vec<Diagnostic>> {
     ])
 }
 
-/// The tree as text, without its places.
-fn meaning(text: &str, base: u32) -> Result<String, Vec<Diagnostic>> {
+fn tree(text: &str, base: u32) -> Result<Vec<Statement>, Vec<Diagnostic>> {
     let (statements, mut diagnostics) = read_program(text, base);
     diagnostics.retain(Diagnostic::is_error);
-    if !diagnostics.is_empty() {
-        return Err(diagnostics);
-    }
-    let tree = format!("{statements:?}");
-    Ok(tree
-        .split("Span { start: ")
-        .map(|piece| piece.trim_start_matches(|character| "0123456789, end:".contains(character)))
-        .collect())
+    if diagnostics.is_empty() { Ok(statements) } else { Err(diagnostics) }
 }
 
 /// A bracket that is open.
 struct Opened {
-    /// Of the line on which it opens.
+    /// The indentation of the line on which the bracket opens.
     level: usize,
     is_block: bool,
 }
 
 fn lay_out(text: &str) -> String {
-    let (roles, all) = (Roles::of(Rule::program, text), Vec::from_iter(tokens(text)));
+    let roles = Roles::of(Rule::program, text);
+    let all = Vec::from_iter(tokens(text));
     let lines = Vec::from_iter(all.split(|token| token.kind == TokenKind::LineBreak));
-    let (mut out, mut open, mut place) = (String::new(), Vec::<Opened>::new(), 0);
-    let (mut follows_block, mut is_after_gap, mut may_have_gap) = (false, false, false);
+    let mut out = String::new();
+    let mut open = Vec::<Opened>::new();
+    let mut place = 0;
+    let mut follows_block = false;
+    let mut is_after_gap = false;
+    let mut may_have_gap = false;
     while let Some(&line) = lines.get(place) {
         let Some(first) = line.first() else {
             (is_after_gap, place) = (true, place + 1);

@@ -11,7 +11,7 @@ use crate::syntax::tokens::{is_blank, tokens_from};
 enum Line<'a> {
     Comment(&'a str),
     Rule,
-    /// With its comment, which may be empty.
+    /// The cells, and the comment after them, which may be empty.
     Cells(Vec<String>, &'a str),
 }
 
@@ -20,14 +20,13 @@ fn value_text(cell: &str) -> String {
     if plain_numbers(cell).is_some() {
         return Vec::from_iter(cell.split(',').map(|part| part.trim_matches(is_blank))).join(", ");
     }
-    let tidy = spaced(cell, &Vec::from_iter(tokens_from(cell, 0)), &Roles::of(Rule::cell, cell));
-    // `- 9` is an operation and `-9` a number, so closing that gap would change the tree.
-    if plain_numbers(&tidy).is_some() { cell.into() } else { tidy }
+    spaced(cell, &Vec::from_iter(tokens_from(cell, 0)), &Roles::of(Rule::cell, cell))
 }
 
 /// Each of `texts` is a row or a comment.
 pub(super) fn aligned<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let (mut lines, mut widths) = (Vec::new(), Vec::<usize>::new());
+    let mut lines = Vec::new();
+    let mut widths = Vec::<usize>::new();
     for text in texts {
         lines.push(match text {
             _ if text.starts_with('#') => Line::Comment(text),

@@ -20,7 +20,7 @@ fn the_style() {
 #[test]
 fn cells_keep_their_meaning_whatever_the_gaps() {
     for (cell, tidy) in
-        [("-9, - 9", "-9, - 9"), ("+ 1/3, 2", "+ 1/3, 2"), ("-1,\t-2", "-1, -2"), ("\u{A0}1/3,2\t", "1/3, 2")]
+        [("-9, - 9", "-9, -9"), ("+ 1/3, 2", "+1/3, 2"), ("-1,\t-2", "-1, -2"), ("\u{A0}1/3,2\t", "1/3, 2")]
     {
         let text = format(&format!("game g {{\nplayers a, b\npayoffs\n| | x |\n| y | {cell} |\n}}")).unwrap();
         assert!(text.contains(&format!("| y | {tidy} |")), "{text}");

@@ -1,0 +1,61 @@
+//! The one list of keywords. A test holds the grammar and the editors' colouring to it.
+
+/// These can never be names.
+pub const RESERVED: [&str; 17] = [
+    "let", "fn", "game", "import", "assert", "if", "then", "else", "for", "in", "and", "or", "not", "mod",
+    "true", "false", "none",
+];
+/// These reserved words can only start a statement.
+pub(super) const STATEMENT_WORDS: &[&str] = RESERVED.split_at(5).0;
+/// These are keywords only at the start of a clause in a game's body.
+pub const CLAUSE_WORDS: [&str; 11] = [
+    "players",
+    "moves",
+    "payoffs",
+    "costs",
+    "zero_sum",
+    "symmetric",
+    "coalition",
+    "cost",
+    "play",
+    "stage",
+    "options",
+];
+/// These are keywords only at the start of a step in `play` or a `stage`.
+pub const STEP_WORDS: [&str; 6] = ["chance", "together", "tell", "pay", "end", "go"];
+/// These are keywords only after an operand.
+pub const JOINING_WORDS: [&str; 6] = ["beats", "by", "chooses", "seen", "secretly", "as"];
+
+pub fn all() -> impl Iterator<Item = &'static str> {
+    RESERVED.into_iter().chain(CLAUSE_WORDS).chain(STEP_WORDS).chain(JOINING_WORDS)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::syntax::is_name;
+
+    #[test]
+    fn the_grammar_has_the_same_keywords() {
+        let grammar = include_str!("../../grammar/saddle.pest");
+        let is_word =
+            |text: &&str| text.len() > 1 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        let sides = ["left", "right"];
+        assert_eq!(
+            BTreeSet::from_iter(grammar.split('"').filter(is_word)),
+            BTreeSet::from_iter(all().chain(sides))
+        );
+        assert_eq!(Vec::from_iter(all().filter(|word| !is_name(word))), RESERVED);
+    }
+
+    #[test]
+    fn editors_colour_every_keyword() {
+        let grammar = include_str!("../../grammar/editor/saddle.tmLanguage.json");
+        let patterns = grammar.lines().filter(|line| line.contains("\"match\""));
+        let words = patterns.flat_map(|line| line.split(|c: char| !c.is_alphabetic() && c != '_'));
+        let coloured = BTreeSet::from_iter(words);
+        assert_eq!(Vec::from_iter(all().filter(|word| !coloured.contains(word))), [""; 0]);
+    }
+}
