@@ -9,6 +9,7 @@ mod figures;
 mod language_server;
 mod layers;
 mod mutations;
+mod parameters;
 mod pipelines;
 mod playing;
 mod programs;
