@@ -37,7 +37,7 @@ codes! {
         "A bracket or a text is opened and never closed, or closed and never opened. A text ends on the line where it starts."
         "let prices = [1, 2, 3";
     Encoding "E103" "Unknown encoding"
-        "Source files and Gambit files are UTF-8 or UTF-16, and spreadsheets may also be in a Windows code page. Save the file again as UTF-8."
+        "Source files and Gambit files are UTF-8, or UTF-16 with a byte-order mark, and spreadsheets may also be in a Windows code page. Save the file again as UTF-8."
         None;
     File "E104" "File not readable or writable"
         "A file is missing, is not an ordinary file, or cannot be written. Paths start from the folder of the file that names them."
@@ -116,7 +116,7 @@ codes! {
         "game bids {\n  players a, b\n  play {\n    chance card in 1..2 seen by a\n    b chooses bid in 0..card\n  }\n}\nsize(bids)";
 
     TooLarge "E501" "Too large"
-        "A number, a collection, a game or an answer exceeds one of the limits in the manual."
+        "A number, a collection, a game or an answer exceeds one of the limits in the manual, or would need more than half of `--max-memory`."
         "2^(10^12)";
     TooDeep "E502" "Too deep"
         "Calls, brackets or values are nested beyond the limit. A function that calls itself needs a case in which it stops."
@@ -147,10 +147,10 @@ codes! {
         "The file was run, but it prints and asserts nothing, and each of its games needs arguments. Add a line such as `solve(pile(10))`."
         None;
     Repaired "W106" "Data file read with a repair"
-        "A data file is slightly off, and was read as it was plainly meant: rounded probabilities, for one, as the simple fractions that add up to 1."
+        "A data file has a small fault, and was read as its author plainly meant. For example, rounded probabilities are read as the simple fractions that add up to 1."
         None;
-    Suspicious "W107" "Argument is probably a slip"
-        "The argument is valid, but something else is far more likely meant."
+    Suspicious "W107" "Argument is probably a mistake"
+        "The argument is valid, but you most likely meant something else. The hint says what."
         "voting({a: 40, b: 35, c: 25}, quota: 2/3)";
 }
 

@@ -13,7 +13,7 @@ pub struct Label {
     pub text: String,
 }
 
-/// Boxed, so that a `Result` that holds one is no larger than a value.
+/// The details are boxed, so that a `Result` that holds one is no larger than a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
@@ -21,7 +21,7 @@ pub struct Diagnostic(Box<Details>);
 pub struct Details {
     pub code: Code,
     pub message: String,
-    /// `None` until it reaches code that knows the place.
+    /// The span is `None` until the error reaches code that knows the place.
     pub span: Option<Span>,
     /// What the label on the place says.
     pub remark: String,

@@ -27,17 +27,17 @@ impl Span {
 
 #[derive(Debug)]
 pub struct Source {
-    /// As it is shown in diagnostics.
+    /// The name that diagnostics show.
     pub name: String,
-    /// Where the paths that it names start from.
+    /// The paths that the text names start from this folder.
     pub folder: PathBuf,
     pub text: String,
     pub base: u32,
-    /// Where the text is one entry of a longer input, the lines of that input above it.
+    /// If the text is one entry of a longer input, this many lines of that input lie above it.
     pub lines_above: usize,
 }
 
-/// Counted from 1, in characters.
+/// Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub line: usize,
@@ -63,7 +63,7 @@ impl Source {
 pub struct Sources(Vec<Rc<Source>>);
 
 impl Sources {
-    /// `None` once the offsets would overflow, after 4 GB of text.
+    /// Gives `None` once the offsets would overflow, after 4 GB of text.
     pub fn add(
         &mut self,
         name: String,

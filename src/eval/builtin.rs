@@ -13,14 +13,14 @@ use crate::math::{Budget, Rational};
 use crate::syntax::ast::Name;
 
 pub struct Builtin {
-    /// As the reference shows it.
+    /// The name and the parameters, as the reference shows them.
     pub heading: &'static str,
     pub signature: Signature,
     defaults: Vec<Fallback>,
     pub about: &'static str,
     /// A program that uses it and asserts something.
     pub example: &'static str,
-    /// Set where the name stands for a value that is no function. It gets the name.
+    /// For a name that stands for a value and not a function, this makes the value from the name.
     pub(super) constant: Option<fn(&str) -> Value>,
     pub(super) run: fn(&mut Call) -> Result<Value>,
     pub explain: Option<Explainer>,
@@ -46,7 +46,9 @@ impl Builtin {
     /// optional parameter, and a colon one that is given by name only, with its default if it has one.
     pub fn new(heading: &'static str, run: fn(&mut Call) -> Result<Value>) -> Self {
         let (name, list) = heading.trim_end_matches(')').split_once('(').unwrap_or((heading, ""));
-        let (mut parameters, mut defaults, mut rest) = (Vec::new(), Vec::new(), None);
+        let mut parameters = Vec::new();
+        let mut defaults = Vec::new();
+        let mut rest = None;
         for parameter in list.split(", ").filter(|parameter| !parameter.is_empty()) {
             if let Some(name) = parameter.strip_prefix("...") {
                 rest = Some(name.into());
@@ -122,7 +124,7 @@ pub struct Call<'a> {
     pub machine: &'a mut Machine,
     pub(super) builtin: &'static Builtin,
     pub(super) base: usize,
-    /// As they are written, where the call is in a source file.
+    /// The arguments as written, if the call is in a source file.
     pub(super) arguments: &'a [Argument],
     pub(super) forwarded: &'a [(&'a Name, Value)],
     pub span: Span,
@@ -181,7 +183,7 @@ impl Call<'_> {
         &self.machine.stack[self.base + parameter.place(self.builtin)]
     }
 
-    /// Left out, or `none` where the parameter has no default.
+    /// Whether the argument is left out, or is `none`.
     pub fn is_absent(&self, parameter: impl Parameter) -> bool {
         matches!(self.value(parameter), Value::Unset | Value::Nothing)
     }
@@ -196,7 +198,8 @@ impl Call<'_> {
         builtin: &'static Builtin,
         then: impl FnOnce(&mut Call, Value) -> Result<T>,
     ) -> Result<T> {
-        let (base, rest) = (self.machine.stack.len(), self.rest().to_vec());
+        let base = self.machine.stack.len();
+        let rest = self.rest().to_vec();
         let arguments = match self.arguments.split_at_checked(self.builtin.signature.positions) {
             Some((own, others)) if own.iter().all(|own| matches!(own, Argument::Positional(_))) => others,
             _ => &[],

@@ -99,7 +99,8 @@ pub enum Target {
 #[derive(Default)]
 pub struct Block {
     pub statements: Vec<Statement>,
-    /// Emptied on entry, so that a function used above a `let` cannot see its value from an earlier turn of a loop.
+    /// These slots are emptied on entry, so that a function used above a `let` cannot see its
+    /// value from an earlier turn of a loop.
     pub stale: Range<usize>,
 }
 
@@ -113,9 +114,9 @@ pub enum Statement {
 
 pub struct Function {
     pub signature: Rc<Signature>,
-    /// One for each parameter but the rest.
+    /// Each parameter has an entry, except `...rest`.
     pub defaults: Vec<Option<Node>>,
-    /// The parameters come first.
+    /// The size of a frame, whose first slots hold the parameters.
     pub slots: usize,
     pub groups: Vec<Rc<Group>>,
     pub body: Node,
@@ -130,7 +131,7 @@ impl Function {
 #[derive(Default)]
 pub struct Group {
     pub members: Vec<Function>,
-    /// Where each captured value is found, from the frame that makes the closure.
+    /// How the frame that makes the closure reaches each captured value.
     pub captures: Vec<Access>,
 }
 
@@ -147,7 +148,7 @@ impl Closure {
         Self { summary: Summary::opaque(captures.iter()), group, member, captures }
     }
 
-    /// Of a function at the top of a file, which captures nothing.
+    /// The closure of a function at the top of a file, which captures nothing.
     pub fn alone(function: Function) -> Rc<Self> {
         Rc::new(Self::new(Rc::new(Group { members: vec![function], captures: Vec::new() }), 0, Rc::new([])))
     }
@@ -167,7 +168,7 @@ impl PartialEq for Closure {
 
 impl Eq for Closure {}
 
-/// By where it is written, and then by what it captures.
+/// Closures are ordered by where they are written, and then by what they capture.
 impl Ord for Closure {
     fn cmp(&self, other: &Self) -> Ordering {
         let place = |closure: &Self| closure.function().signature.span;

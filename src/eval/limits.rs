@@ -7,15 +7,15 @@ use crate::math::{Failure, Stop};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
-/// In one list, set or map.
+/// One list, set or map holds at most this many items.
 pub const MAX_ITEMS: usize = 10_000_000;
-/// In a value and all that it holds, each use of a shared part counted.
+/// A value holds at most this many items at all depths, counting each use of a shared part.
 pub const MAX_NESTED_ITEMS: u32 = 1_000_000_000;
 /// Bounds the recursion in comparing, printing and dropping a value.
 pub const MAX_VALUE_DEPTH: u16 = 10_000;
 pub const MAX_CALL_DEPTH: usize = 100_000;
 pub const MAX_IMPORT_DEPTH: usize = 100;
-/// Reported by one `for` of asserts.
+/// One `for` of asserts reports at most this many failures.
 pub const MAX_FAILURES: usize = 1_000;
 
 /// The stack that a session's thread must have. Calls may use three quarters of it; the rest is

@@ -9,20 +9,20 @@ use crate::syntax::ast::{self, Name};
 pub enum Need {
     Required,
     Optional,
-    /// Optional, and given by name only.
+    /// The parameter is optional, and is given by name only.
     Named,
 }
 
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub name: String,
-    /// Those that can be given by position come first.
+    /// The parameters that can be given by position come first.
     pub parameters: Vec<(String, Need)>,
     /// The parameter that collects any further arguments.
     pub rest: Option<String>,
     /// Whether it takes arguments of any other name too, to hand them to another function.
     pub forwards: bool,
-    /// Where a user's function is defined.
+    /// The place at which a user's function is defined.
     pub span: Option<Span>,
     /// How many arguments given by position alone are enough, and how many have a parameter.
     pub least: usize,

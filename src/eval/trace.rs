@@ -8,12 +8,12 @@ use crate::syntax::ast::Name;
 #[derive(Clone)]
 pub struct Trace {
     pub source: Rc<Source>,
-    /// Those that work, imported ones included.
+    /// The definitions that have no error, imported ones included.
     pub definitions: Vec<Name>,
     pub references: Vec<Reference>,
     /// The uses that `references` leaves out: of local names, stages and the members of imported files.
     pub local_references: Vec<Reference>,
-    /// For each import that could be read, the place of its path and what the file defines.
+    /// Each import that could be read has the place of its path and its file's definitions.
     pub imported: Vec<(Span, Vec<Name>)>,
     /// Each name given to `--set`, and the place of its expression.
     pub settings: Vec<(String, Span)>,
@@ -23,6 +23,6 @@ pub struct Trace {
 #[derive(Clone, Copy)]
 pub struct Reference {
     pub place: Span,
-    /// `None` for a built-in. That of `_` is the statement that printed its value.
+    /// A built-in has no definition. That of `_` is the statement that printed its value.
     pub definition: Option<Span>,
 }

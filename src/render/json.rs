@@ -87,7 +87,8 @@ impl Encoder {
 
     /// `payoffs` has a list for each profile, the first player's move varying slowest.
     fn strategic(&mut self, game: &Strategic) -> Result<Json> {
-        let (model, mut cells) = (&game.model, Vec::new());
+        let model = &game.model;
+        let mut cells = Vec::new();
         self.spend(model.profile_count().unwrap_or(usize::MAX).saturating_mul(model.players()))?;
         let mut profile = vec![0; model.players()];
         loop {

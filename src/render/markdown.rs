@@ -31,7 +31,8 @@ fn block(block: &Block) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    let (text, mut safe) = (one_line(text), String::new());
+    let text = one_line(text);
+    let mut safe = String::new();
     let text = text.trim();
     for (place, character) in text.char_indices() {
         // GitHub makes links of bare addresses.

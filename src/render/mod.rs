@@ -1,4 +1,5 @@
-//! Values and diagnostics as people and programs read them.
+//! The back ends that set documents, figures, plain data and diagnostics for people and
+//! programs. Nothing here knows a kind of game or calls a solver.
 
 pub mod diagnostics;
 pub mod figures;
@@ -35,7 +36,7 @@ pub fn harmless(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
-/// The same on one line.
+/// The text made harmless, with its line breaks visible too.
 pub fn one_line(text: &str) -> String {
     harmless(text).replace('\n', "␊").replace('\t', " ")
 }

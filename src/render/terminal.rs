@@ -94,7 +94,10 @@ impl Style {
         if widths.len() < count {
             lines.push(self.paint(
                 Tone::Faint,
-                &format!("{INDENT}… and {} too wide to show.", counted(count - widths.len(), "more column")),
+                &format!(
+                    "{INDENT}… and {}, for which the terminal is too narrow.",
+                    counted(count - widths.len(), "more column")
+                ),
             ));
         }
         lines
@@ -127,10 +130,8 @@ impl Style {
             let mut line = String::from(INDENT);
             for (column, cell) in pieces.iter().enumerate() {
                 let text = cell.get(depth).map_or("", String::as_str);
-                let (painted, padding) = (
-                    self.paint(cells[column].tone, text),
-                    " ".repeat(widths[column].saturating_sub(text.width())),
-                );
+                let painted = self.paint(cells[column].tone, text);
+                let padding = " ".repeat(widths[column].saturating_sub(text.width()));
                 line += &if is_numeric[column] { padding + &painted } else { painted + &padding };
                 line += &" ".repeat(GAP);
             }

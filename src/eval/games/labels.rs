@@ -6,7 +6,6 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{Diagnostic, Result, Span, error};
 use crate::eval::value::Value;
 
@@ -22,7 +21,7 @@ pub struct Placed {
 }
 
 impl Labels {
-    /// From a user's list, set or map, which must be neither empty nor repeat itself.
+    /// Reads a user's list, set or map, which must have items and no repeats.
     pub fn of(collection: &Value, noun: &str) -> Result<Self> {
         let hint = collection.as_i64().map(|count| format!("to number them, write `1..{count}`"));
         let items = collection.items(format_args!("the {noun}s")).map_err(|error| error.maybe_help(hint))?;
@@ -56,14 +55,7 @@ impl Labels {
     /// `noun` may say whose it is: "move of `alice`".
     #[cold]
     fn unknown(&self, label: &Value, noun: &str) -> Diagnostic {
-        let hint = match self.iter().find(|other| other.label() == label.label()) {
-            Some(other) => format!("there is {}, which is {}", other.brief(), other.kind()),
-            None => did_you_mean(
-                &label.label(),
-                self.iter().filter(|other| !other.is_number()).take(10_000).map(Value::label),
-            )
-            .unwrap_or_else(|| format!("the choices are {}", listed(self.iter().map(Value::label), "and"))),
-        };
+        let hint = label.hint_among(self.iter(), "choices");
         error!(UnknownLabel, "`{}` is not a {noun}", label.label()).help(hint)
     }
 
@@ -100,7 +92,7 @@ impl FromIterator<Value> for Labels {
     }
 }
 
-/// The order counts.
+/// The same labels in another order are not equal.
 impl PartialEq for Labels {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0) || self.iter().eq(other.iter())

@@ -114,21 +114,13 @@ struct Lowering<'a> {
 
 impl GameCode {
     pub(super) fn build(&self, machine: &mut Machine, frame: &Frame) -> Result<Value> {
-        match &self.rules {
-            Rules::Strategic(code) => self.lowering(machine, frame)?.strategic(code).map(Value::from),
-            Rules::Coalition(code) => self
-                .lowering(machine, frame)?
-                .coalitional(code)
-                .map(Value::from)
-                .and_then(Value::within_limits),
-            Rules::Sequential(code) => self
-                .lowering(machine, frame)?
-                .sequential(code)
-                .map(Value::from)
-                .and_then(Value::within_limits),
+        let mut build = || match &self.rules {
+            Rules::Strategic(code) => Ok(self.lowering(machine, frame)?.strategic(code)?.into()),
+            Rules::Coalition(code) => Ok(self.lowering(machine, frame)?.coalitional(code)?.into()),
+            Rules::Sequential(code) => Ok(self.lowering(machine, frame)?.sequential(code)?.into()),
             Rules::Combinatorial(_) => combinatorial::position(machine, frame),
-        }
-        .at(self.name.span)
+        };
+        build().and_then(Value::within_limits).at(self.name.span)
     }
 
     fn lowering<'a>(&'a self, machine: &'a mut Machine, frame: &'a Frame) -> Result<Lowering<'a>> {

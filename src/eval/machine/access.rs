@@ -1,11 +1,10 @@
 //! Comparing values, and looking into collections.
 
 use std::cmp::Ordering;
-
 use std::ops::Range;
 
 use super::arithmetic::{binary, range_extent};
-use crate::diagnostic::wording::{counted, did_you_mean, listed};
+use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::value::{Entries, Value};
 use crate::syntax::ast::{BinaryOp, Comparison};
@@ -115,16 +114,7 @@ impl Value {
 
 #[cold]
 fn missing_key(map: &Entries, key: &Value) -> Diagnostic {
-    let lookalike = map.keys().find(|other| other.label() == key.label());
-    let hint = match lookalike {
-        Some(other) => format!("there is a key {}, which is {}", other.brief(), other.kind()),
-        None if map.is_empty() => "the map is empty".into(),
-        None => did_you_mean(
-            &key.label(),
-            map.keys().filter(|other| !other.is_number()).take(10_000).map(Value::label),
-        )
-        .unwrap_or_else(|| format!("its keys are {}", listed(map.keys().map(Value::label), "and"))),
-    };
+    let hint = if map.is_empty() { "the map is empty".into() } else { key.hint_among(map.keys(), "keys") };
     error!(Missing, "this map has no key {}", key.brief()).help(hint)
 }
 

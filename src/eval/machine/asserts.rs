@@ -19,7 +19,7 @@ impl Machine {
 
     fn test(&mut self, condition: &Node, message: Option<&Node>, frame: &Frame) -> Result<()> {
         let mut failure = match self.require(condition, frame) {
-            // One that has come out of a call is another assert's failure.
+            // A failure that has come out of a call is another assert's failure.
             Err(failure) if failure.code == Code::AssertFailed && failure.calls == 0 => failure,
             other => return other,
         };
@@ -78,7 +78,7 @@ impl Machine {
         failure
     }
 
-    /// For `all([… for …])`, the turn at which it fails.
+    /// Finds the turn at which `all([… for …])` fails.
     fn first_counterexample(&mut self, site: &CallSite, frame: &Frame) -> Option<Diagnostic> {
         let (Kind::Constant(Value::Builtin(callee)), [Argument::Positional(argument)]) =
             (&site.callee.kind, &site.arguments[..])
@@ -116,7 +116,7 @@ impl Machine {
     }
 }
 
-/// Its value can be read off the source.
+/// Whether the value can be read off the source.
 fn is_literal(node: &Node) -> bool {
     match &node.kind {
         Kind::Constant(_) => true,

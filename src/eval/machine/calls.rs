@@ -31,7 +31,7 @@ impl Machine {
         result
     }
 
-    /// The same with each argument given by name.
+    /// Calls a function with each argument given by name.
     pub fn call_by_name(
         &mut self,
         function: &Value,
@@ -39,14 +39,14 @@ impl Machine {
         arguments: impl Iterator<Item = Value>,
         span: Span,
     ) -> Result<Value> {
-        let (base, names) =
-            (self.stack.len(), Vec::from_iter(names.iter().map(|name| Name { text: name.clone(), span })));
+        let base = self.stack.len();
+        let names = Vec::from_iter(names.iter().map(|name| Name { text: name.clone(), span }));
         let result = self.apply(function, base, names.iter().zip(arguments).collect(), None, span);
         self.stack.truncate(base);
         result
     }
 
-    /// For each of the named parameters, its default where that is a number written out.
+    /// The default of each named parameter, if it is a number written out.
     pub fn written_defaults(function: &Value, names: &[String]) -> Vec<Option<Rational>> {
         let default = |name: &String| {
             let Value::Closure(closure) = function else { return None };
@@ -214,7 +214,8 @@ impl Machine {
         named: Named,
     ) -> Result<Frame<'a>> {
         let frame = Frame { base, function: &closure.group.members[member], closure };
-        let (signature, given) = (&frame.function.signature, self.stack.len() - base);
+        let signature = &frame.function.signature;
+        let given = self.stack.len() - base;
         self.arrange(signature, base, named)?;
         if signature.rest.is_some() {
             let rest = Value::list(self.stack.split_off(base + signature.positions));

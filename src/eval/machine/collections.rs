@@ -16,7 +16,7 @@ pub(in crate::eval) enum Turns {
 }
 
 impl Turns {
-    /// For a loop that waits in slots.
+    /// Packs the loop into two slots, where it waits between a game's moves.
     pub fn into_values(self) -> [Value; 2] {
         match self {
             Self::Range(first, count) => [first.into(), count.into()],
@@ -54,7 +54,8 @@ impl Machine {
         match &node.kind {
             Kind::List(items) => Ok(Value::list(self.eval_all(items, frame)?)),
             Kind::Set(members) => {
-                let (mut small, mut others) = (0, Vec::new());
+                let mut small = 0;
+                let mut others = Vec::new();
                 for node in members {
                     let member = self.key(node, "a member of a set", frame)?;
                     member.small_bit().map_or_else(|| others.push(member), |bit| small |= bit);
@@ -122,7 +123,8 @@ impl Machine {
         Comprehension { yields, loops }: &Comprehension,
         frame: &Frame,
     ) -> Result<Value> {
-        let (mut items, mut entries) = (Vec::new(), Entries::default());
+        let mut items = Vec::new();
+        let mut entries = Entries::default();
         self.iterate(loops, frame, &mut |machine| {
             match yields {
                 Yield::List(item) => items.push(machine.eval(item, frame)?),

@@ -58,7 +58,7 @@ impl Machine {
         }
     }
 
-    /// Apart from the rest, so that its locals do not weigh on every frame of a deep recursion.
+    /// These cases stand apart, so that their locals do not weigh on every frame of a recursion.
     #[inline(never)]
     fn eval_rare(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
         match &node.kind {
@@ -67,11 +67,9 @@ impl Machine {
                 access::index(&base, &key).at(parts[1].span)
             }
             Kind::Slice(parts) => {
-                let (base, from, to) = (
-                    self.eval(&parts[0], frame)?,
-                    self.eval(&parts[1], frame)?,
-                    self.eval(&parts[2], frame)?,
-                );
+                let base = self.eval(&parts[0], frame)?;
+                let from = self.eval(&parts[1], frame)?;
+                let to = self.eval(&parts[2], frame)?;
                 access::slice(&base, &from, &to).at(parts[1].span.to(parts[2].span))
             }
             Kind::Chain(first, links) => Ok(self
@@ -123,8 +121,8 @@ impl Machine {
     fn general_condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
         match &node.kind {
             Kind::Compare(op, operands) => {
-                let (left, right) =
-                    (self.eval(&operands[0], frame)?, self.right_side(*op, &operands[1], frame)?);
+                let left = self.eval(&operands[0], frame)?;
+                let right = self.right_side(*op, &operands[1], frame)?;
                 right.holds(*op, &left).at(node.span)
             }
             Kind::Logic(op, operands) => {
@@ -164,7 +162,7 @@ impl Machine {
         Ok(None)
     }
 
-    /// May give `Unset`, which is an error only once it is used.
+    /// This may give `Unset`, which is an error only once it is used.
     pub(in crate::eval) fn reach(&self, access: Access, frame: &Frame) -> Result<Value> {
         match access {
             Access::Local(slot) => Ok(self.stack[frame.base + slot].clone()),

@@ -10,11 +10,11 @@ use crate::eval::value::Value;
 
 /// The state of one statement at the top of a file.
 #[derive(Default)]
-struct Top {
+struct TopStatement {
     /// The loops in progress, outermost first: each one's pattern and item.
     turns: Vec<(Span, Value)>,
     failures: usize,
-    /// Where errors other than failed asserts were reported. Each is told once, not at every turn.
+    /// The places of the errors so far. Only a failed assert is reported again at a later turn.
     told: Vec<Option<Span>>,
     last_shown: Option<Value>,
 }
@@ -72,7 +72,8 @@ impl Machine {
 
     /// Runs the function that holds one statement of a file, and reports its errors. Gives the last value printed.
     pub(in crate::eval) fn run_top(&mut self, unit: &Closure) -> Option<Value> {
-        let (function, mut top) = (unit.function(), Top::default());
+        let function = unit.function();
+        let mut top = TopStatement::default();
         let frame = Frame { base: self.stack.len(), function, closure: unit };
         self.stack.resize(frame.base + function.slots, Value::Unset);
         if let Kind::Block(block) = &function.body.kind
@@ -86,7 +87,7 @@ impl Machine {
     }
 
     /// Fails only where the whole statement must end.
-    fn run_top_block(&mut self, block: &Block, frame: &Frame, top: &mut Top) -> Result<()> {
+    fn run_top_block(&mut self, block: &Block, frame: &Frame, top: &mut TopStatement) -> Result<()> {
         self.clear_stale(block, frame);
         for statement in &block.statements {
             let Err(error) = self.run_top_statement(statement, frame, top) else { continue };
@@ -116,7 +117,12 @@ impl Machine {
         Ok(())
     }
 
-    fn run_top_statement(&mut self, statement: &Statement, frame: &Frame, top: &mut Top) -> Result<()> {
+    fn run_top_statement(
+        &mut self,
+        statement: &Statement,
+        frame: &Frame,
+        top: &mut TopStatement,
+    ) -> Result<()> {
         match statement {
             Statement::For(pattern, collection, body) => {
                 self.for_each(pattern, collection, frame, |machine, (turns, turn)| {

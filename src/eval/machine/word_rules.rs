@@ -36,9 +36,10 @@ impl Word {
 pub(in crate::eval) struct WordRule(Vec<Word>);
 
 impl WordRule {
-    /// `None` unless the rule is such arithmetic, and gives a number, or where `items` is set a list of that many.
+    /// The rule must be such arithmetic, and give a number or, if `items` is set, a list that long.
     pub fn compile(rule: &Closure, items: Option<usize>, machine: &Machine) -> Option<Self> {
-        let (function, compiler) = (rule.function(), Compiler { rule, machine });
+        let function = rule.function();
+        let compiler = Compiler { rule, machine };
         let results = match (&function.body.kind, items) {
             _ if function.signature.rest.is_some() => return None,
             (_, None) => std::slice::from_ref(&function.body),
@@ -73,7 +74,9 @@ impl Compiler<'_> {
                 operation(*op, [self.word(&operands[0])?, self.word(&operands[1])?])?
             }
             Kind::If(parts) => {
-                let (test, yes, no) = (self.truth(&parts[0])?, self.word(&parts[1])?, self.word(&parts[2])?);
+                let test = self.truth(&parts[0])?;
+                let yes = self.word(&parts[1])?;
+                let no = self.word(&parts[2])?;
                 Word::computed(
                     move |arguments| if test(arguments)? { yes.get(arguments) } else { no.get(arguments) },
                 )
@@ -105,14 +108,17 @@ impl Compiler<'_> {
         Some(match &node.kind {
             Kind::Compare(Comparison::In | Comparison::NotIn, _) => return None,
             Kind::Compare(op, sides) => {
-                let (op, left, right) = (*op, self.word(&sides[0])?, self.word(&sides[1])?);
+                let op = *op;
+                let left = self.word(&sides[0])?;
+                let right = self.word(&sides[1])?;
                 Box::new(move |arguments| {
                     access::compare_words(op, left.get(arguments)?, right.get(arguments)?)
                 })
             }
             Kind::Logic(op, sides) => {
-                let (decisive, left, right) =
-                    (*op == Logic::Or, self.truth(&sides[0])?, self.truth(&sides[1])?);
+                let decisive = *op == Logic::Or;
+                let left = self.truth(&sides[0])?;
+                let right = self.truth(&sides[1])?;
                 Box::new(
                     move |arguments| {
                         if left(arguments)? == decisive { Some(decisive) } else { right(arguments) }

@@ -38,7 +38,8 @@ impl Resolver<'_> {
             }
             (None, Given::Rule(parameters, body)) if parameters.len() == 1 && !parameters[0].is_rest => {
                 let name = Name { text: word.into(), span: parameters[0].name.span };
-                let (rule, set) = (self.closure(&name, parameters, body, name.span), &parameters[0].name);
+                let rule = self.closure(&name, parameters, body, name.span);
+                let set = &parameters[0].name;
                 if self.is_label(&set.text) && !self.used.contains(&set.span) {
                     let player = &set.text;
                     let error = error!(

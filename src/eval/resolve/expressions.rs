@@ -10,6 +10,7 @@ use crate::eval::Reference;
 use crate::eval::code::{Argument, CallSite, Comprehension, Kind, Loop, Node, Table};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
+use crate::math::Rational;
 use crate::syntax::ast::{self, BinaryOp, Expr, ExprKind, Label, LabelKind, Name, UnaryOp, Yield};
 
 pub(super) fn label_value(label: &Label) -> Value {
@@ -129,7 +130,8 @@ impl Resolver<'_> {
         signature: Option<&Signature>,
         span: Span,
     ) -> Vec<Argument> {
-        let (mut positional, mut names) = (Some(0), Vec::new());
+        let mut positional = Some(0);
+        let mut names = Vec::new();
         for argument in arguments {
             match argument {
                 ast::Argument::Positional(_) => positional = positional.map(|count| count + 1),
@@ -226,15 +228,12 @@ fn folded_list(items: Vec<Node>) -> Kind {
 
 /// `1/3` is a constant too.
 fn folded_binary(op: BinaryOp, operands: Box<[Node; 2]>) -> Kind {
-    match (op, &operands[0].kind, &operands[1].kind) {
-        (BinaryOp::Divide, Kind::Constant(top), Kind::Constant(bottom)) => {
-            match top.as_i64().zip(bottom.as_i64()) {
-                Some((top, bottom)) if bottom != 0 => {
-                    Kind::Constant(crate::math::Rational::new(top, bottom).into())
-                }
-                _ => Kind::Binary(op, operands),
-            }
-        }
-        _ => Kind::Binary(op, operands),
+    if let (BinaryOp::Divide, Kind::Constant(top), Kind::Constant(bottom)) =
+        (op, &operands[0].kind, &operands[1].kind)
+        && let Some((top, bottom)) = top.as_i64().zip(bottom.as_i64())
+        && bottom != 0
+    {
+        return Kind::Constant(Rational::new(top, bottom).into());
     }
+    Kind::Binary(op, operands)
 }

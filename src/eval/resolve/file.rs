@@ -86,7 +86,9 @@ impl Resolver<'_> {
             let global = self.new_global();
             self.declare(name, Meaning::Global(global), Origin::Function, signature);
         }
-        let (mut units, mut games, mut next_function) = (Vec::new(), Vec::new(), first_global);
+        let mut units = Vec::new();
+        let mut games = Vec::new();
+        let mut next_function = first_global;
         for statement in statements {
             let (faults, first_defined) = (self.faults, self.next_global);
             match &statement.kind {

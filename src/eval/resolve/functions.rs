@@ -10,10 +10,10 @@ use crate::syntax::ast::{Expr, Name, Parameter};
 
 /// A function that is being resolved.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct FunctionDraft {
     pub slots: usize,
     groups: Vec<GroupDraft>,
-    /// Which of the enclosing function's groups it belongs to.
+    /// The group that it belongs to, among those of the enclosing function.
     group: usize,
 }
 
@@ -24,7 +24,7 @@ struct GroupDraft {
 }
 
 impl Resolver<'_> {
-    pub(super) fn frame(&mut self) -> &mut Draft {
+    pub(super) fn frame(&mut self) -> &mut FunctionDraft {
         self.frames.last_mut().expect("all code is inside a function")
     }
 
@@ -110,9 +110,9 @@ impl Resolver<'_> {
         signature: Signature,
         resolve: impl FnOnce(&mut Self) -> (Vec<Option<Node>>, Node),
     ) -> Function {
-        self.frames.push(Draft { group, ..Draft::default() });
+        self.frames.push(FunctionDraft { group, ..FunctionDraft::default() });
         let (defaults, body) = resolve(self);
-        let Draft { slots, groups, .. } = self.frames.pop().expect("pushed above");
+        let FunctionDraft { slots, groups, .. } = self.frames.pop().expect("pushed above");
         let finish = |draft: GroupDraft| {
             Rc::new(Group {
                 members: draft.members.into_iter().flatten().collect(),

@@ -7,34 +7,21 @@ use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
 use crate::diagnostic::{Span, error};
 use crate::eval::code::{Block, Kind, Node};
-use crate::eval::games::{GameCode, Labels};
+use crate::eval::games::{GameCode, GameKind, Labels};
 use crate::eval::value::Value;
 use crate::syntax::ast::{
     Clause, ExprKind, Given, Label, LabelKind, Name, Offer, Parameter, Roster, Statement, StatementKind, Step,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum GameKind {
-    Strategic,
-    Coalition,
-    Sequential,
-    Combinatorial,
-}
-
-impl GameKind {
-    fn of(clause: &Clause) -> Option<Self> {
-        Some(match clause {
-            Clause::Players(_) => return None,
-            Clause::Moves(..) | Clause::Payoffs(..) | Clause::Beats(..) => Self::Strategic,
-            Clause::Coalition { .. } => Self::Coalition,
-            Clause::Play(_) | Clause::Stage(..) => Self::Sequential,
-            Clause::Options(..) => Self::Combinatorial,
-        })
-    }
-
-    fn adjective(self) -> &'static str {
-        ["strategic", "coalition", "sequential", "combinatorial"][self as usize]
-    }
+/// The kind of game that the clause belongs to, unless it suits them all.
+fn clause_kind(clause: &Clause) -> Option<GameKind> {
+    Some(match clause {
+        Clause::Players(_) => return None,
+        Clause::Moves(..) | Clause::Payoffs(..) | Clause::Beats(..) => GameKind::Strategic,
+        Clause::Coalition { .. } => GameKind::Coalition,
+        Clause::Play(_) | Clause::Stage(..) => GameKind::Sequential,
+        Clause::Options(..) => GameKind::Combinatorial,
+    })
 }
 
 fn clauses(body: &[Statement]) -> impl Iterator<Item = (&Clause, Span)> {
@@ -64,7 +51,9 @@ impl Resolver<'_> {
                 }
             }
             let mut sequential = resolver.announce_stages(clauses(body).map(|(clause, _)| clause), is_whole);
-            let (mut block, mut players, mut strategic) = (Block::default(), None, StrategicDraft::default());
+            let mut block = Block::default();
+            let mut players = None;
+            let mut strategic = StrategicDraft::default();
             let (mut coalition, mut options) = (CoalitionDraft::default(), OptionsDraft::default());
             for statement in body {
                 match &statement.kind {
@@ -106,7 +95,7 @@ impl Resolver<'_> {
     }
 
     fn kind_of(&mut self, name: &Name, body: &[Statement], is_whole: bool) -> Option<GameKind> {
-        let mut kinds = clauses(body).filter_map(|(clause, span)| Some((GameKind::of(clause)?, span)));
+        let mut kinds = clauses(body).filter_map(|(clause, span)| Some((clause_kind(clause)?, span)));
         let Some((kind, first)) = kinds.next() else {
             if is_whole {
                 let empty =
@@ -118,19 +107,14 @@ impl Resolver<'_> {
             return None;
         };
         let Some((other, span)) = kinds.find(|(other, _)| *other != kind) else { return Some(kind) };
-        let mixed = error!(
-            Clauses,
-            "this clause is for a {} game, but `{}` is a {} game",
-            other.adjective(),
-            name.text,
-            kind.adjective()
-        )
-        .at(span);
-        self.report(mixed.related(first, format!("this makes it a {} game", kind.adjective())));
+        let mixed =
+            error!(Clauses, "this clause is for a {other} game, but `{}` is a {kind} game", name.text)
+                .at(span);
+        self.report(mixed.related(first, format!("this makes it a {kind} game")));
         None
     }
 
-    /// For a clause that a game may have only once.
+    /// Keeps a clause that a game may have only once, and reports a second one.
     pub(super) fn set_once<T>(&mut self, place: &mut Option<(T, Span)>, clause: T, what: &str, span: Span) {
         match place {
             Some((_, first)) => self.report(

@@ -23,8 +23,8 @@ fn look_alike(first: &Value, second: &Value) -> bool {
             .filter(|(_, tag)| tag.chars().count() <= 2)
             .map_or(letters.clone(), |(stem, _)| stem.into())
     };
-    let (lengths, same_start) =
-        ([&first, &second].map(|name| name.chars().count()), first.chars().next() == second.chars().next());
+    let lengths = [&first, &second].map(|name| name.chars().count());
+    let same_start = first.chars().next() == second.chars().next();
     let longest = lengths[0].max(lengths[1]);
     if first == second {
         return longest > 1;

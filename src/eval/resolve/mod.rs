@@ -35,7 +35,7 @@ pub struct Binding {
     pub meaning: Meaning,
     pub origin: Origin,
     pub span: Span,
-    /// Known where the name is certain to hold this function.
+    /// The signature is known only if the name is certain to hold this function.
     pub signature: Option<Rc<Signature>>,
 }
 
@@ -60,7 +60,7 @@ pub enum Meaning {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Let,
-    /// Of a function or a rule.
+    /// A parameter of a function or a rule.
     Parameter,
     Loop,
     /// A `fn` or a `game`.
@@ -95,7 +95,7 @@ pub struct Resolver<'a> {
     labels_elsewhere: FxHashSet<String>,
     /// The choices and draws so far in this game, for the hint where one is used outside its block.
     picked: FxHashSet<String>,
-    frames: Vec<functions::Draft>,
+    frames: Vec<functions::FunctionDraft>,
     /// The definitions that have been used, by their place.
     used: FxHashSet<Span>,
     references: Vec<Reference>,
@@ -104,7 +104,7 @@ pub struct Resolver<'a> {
     diagnostics: Vec<Diagnostic>,
     /// Counts errors, and uses of what is broken. A statement that raises it must not run.
     faults: usize,
-    /// Set while something broken might have defined any name.
+    /// Unknown names pass while a statement with a syntax error might have defined them.
     is_lenient: bool,
 }
 

@@ -47,7 +47,9 @@ impl Resolver<'_> {
 
     pub(super) fn hoist(&mut self, statements: &[ast::Statement]) -> Hoisted {
         self.announce(statements);
-        let (group, frame, mut places) = (self.new_group(), self.frames.len() - 1, Vec::new());
+        let group = self.new_group();
+        let frame = self.frames.len() - 1;
+        let mut places = Vec::new();
         for (name, signature) in statements.iter().filter_map(declared_function) {
             let access = self.new_member(group);
             let meaning = if signature.is_some() {
@@ -92,25 +94,37 @@ impl Resolver<'_> {
         self.within(statements, |resolver, hoisted| {
             let mut block = Block::default();
             for (place, statement) in statements.iter().enumerate() {
-                if matches!(&statement.kind, StatementKind::Expression(value) if place + 1 < statements.len() && !matches!(value.kind, ExprKind::Call(..))) {
-                    let unused = warning!(Unused, "this value is computed and then dropped").at(statement.span);
+                if let StatementKind::Expression(value) = &statement.kind
+                    && place + 1 < statements.len()
+                    && !matches!(value.kind, ExprKind::Call(..))
+                {
+                    let unused =
+                        warning!(Unused, "this value is computed and then dropped").at(statement.span);
                     resolver.report(unused.help("only the last expression of a function is its result"));
                 }
                 block.statements.extend(resolver.statement(statement, hoisted));
             }
             match (statements.last().map(|last| &last.kind), block.statements.pop()) {
-                (Some(StatementKind::Expression(_)), Some(Statement::Expression(result))) if block.statements.is_empty() => result,
-                (Some(StatementKind::Expression(_)), Some(Statement::Expression(result))) => Node { span: result.span, kind: Kind::Block(Box::new((block, result))) },
+                (Some(StatementKind::Expression(_)), Some(Statement::Expression(result))) => {
+                    if block.statements.is_empty() {
+                        return result;
+                    }
+                    Node { span: result.span, kind: Kind::Block(Box::new((block, result))) }
+                }
                 (Some(StatementKind::Broken(_)), _) => resolver.broken(name.span),
                 _ => {
-                    resolver.report(error!(Misplaced, "`{}` has no result", name.text).at(name.span).help("end its block with an expression"));
+                    resolver.report(
+                        error!(Misplaced, "`{}` has no result", name.text)
+                            .at(name.span)
+                            .help("end its block with an expression"),
+                    );
                     resolver.broken(name.span)
                 }
             }
         })
     }
 
-    /// `None` where nothing is left to run.
+    /// Gives `None` where nothing is left to run.
     pub(super) fn statement(
         &mut self,
         statement: &ast::Statement,
@@ -173,7 +187,8 @@ impl Resolver<'_> {
 
     /// From its line on, a local game without parameters is a value in a slot.
     fn built_once(&mut self, name: &Name) -> Statement {
-        let (built, slot) = (self.lookup(&name.text, name.span).0, self.new_slot());
+        let built = self.lookup(&name.text, name.span).0;
+        let slot = self.new_slot();
         self.declare(name, self.local(Access::Local(slot)), Origin::Function, None);
         Statement::Let(Pattern { target: Target::Local(slot), span: name.span }, built)
     }

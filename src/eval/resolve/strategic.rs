@@ -102,8 +102,9 @@ impl Resolver<'_> {
         for (winner, loser) in
             beats.iter().flat_map(|beat| beat.losers.iter().map(|loser| (&beat.winner, loser)))
         {
-            let (first, second, span) =
-                (winner.value.label(), loser.value.label(), winner.span.to(loser.span));
+            let first = winner.value.label();
+            let second = loser.value.label();
+            let span = winner.span.to(loser.span);
             let pair = ((&winner.value).min(&loser.value), (&winner.value).max(&loser.value));
             let fault = match pairs.insert(pair, (&winner.value, span)) {
                 _ if winner.value == loser.value => {

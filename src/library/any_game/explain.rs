@@ -4,14 +4,14 @@ use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::{Block, Document};
 use crate::eval::games::GameKind;
-use crate::eval::{Builtin, Call, Question, Value};
+use crate::eval::{Builtin, Call, Question, Subject, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::kind_of;
 use crate::library::shared::steps::{too_large, without_headings};
 use crate::library::strategic::explain::METHODS;
 use crate::render::terminal::Style;
 
-/// How `steps` is set.
+/// The field `steps` holds the text as a wide terminal without colours shows it.
 const PLAIN: Style = Style { has_colour: false, width: 120 };
 
 pub fn builtins() -> Vec<Builtin> {
@@ -25,14 +25,14 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn explain(call: &mut Call) -> Result<Value> {
     let builtins = call.machine.builtins;
-    let (function, explainer) = call.get(0, |value, role| match value {
+    let (function, explainer) = call.get("f", |value, role| match value {
         Value::Builtin(builtin) if let Some(explainer) = builtin.explain => Ok((*builtin, explainer)),
         _ if value.is_function() => Err(without_steps(value, builtins)),
         _ => Err(value
             .mismatch(role, "a function")
             .help("name the function, and then its arguments: `explain(optimal, g)`")),
     })?;
-    let method = call.optional(1, |value, role| match value.text(role)? {
+    let method = call.optional("method", |value, role| match value.text(role)? {
         method if METHODS.contains(&method) => Ok(method.to_string()),
         _ => {
             let methods = listed(METHODS.map(|method| format!("\"{method}\"")), "or");
@@ -56,7 +56,7 @@ fn explain(call: &mut Call) -> Result<Value> {
             too_large().then(without_headings(super::layout(&result)))
         }
         // The function did apply, so it is the method that does not.
-        Err(error) if error.code == Code::NotApplicable => return Err(call.blame(1, error)),
+        Err(error) if error.code == Code::NotApplicable => return Err(call.blame("method", error)),
         Err(error) => return Err(error),
     };
     let document = Document::default().heading(title).then(steps);
@@ -81,7 +81,7 @@ fn takes_a_method(call: &Call) -> bool {
 }
 
 fn title(call: &Call) -> String {
-    let subject = match call.value(0) {
+    let subject = match call.value(Subject) {
         Value::Game(game) => game.name().into(),
         position @ Value::Position(_) => position.abridged(60),
         _ => "this table".into(),

@@ -74,7 +74,8 @@ impl Sitting {
 
     /// A move named like a command is the move; a colon in front makes it the command.
     pub fn answer(&mut self, line: &str, machine: &mut Machine) -> Result<Document> {
-        let (line, say) = (line.trim(), |text: &str| Document::default().paragraph(text));
+        let line = line.trim();
+        let say = |text: &str| Document::default().paragraph(text);
         let command =
             if self.menu.names(line) { String::new() } else { line.trim_start_matches(':').to_lowercase() };
         Ok(match command.as_str() {

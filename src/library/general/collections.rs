@@ -38,10 +38,10 @@ pub fn builtins() -> Vec<Builtin> {
             .example("assert all([x > 0 for x in 1..3])"),
         Builtin::new("any(xs)", |call| Ok(holds_truth(call, true)?.into())).about("Whether some item is true.").example("assert any([x > 2 for x in 1..3])"),
         Builtin::new("count(xs, item)", count).about("How many of the items equal `item`.").example("assert count([1, 2, 1], 1) == 2"),
-        Builtin::new("keys(map)", |call| Ok(Value::list(call.get(0, Value::entries)?.keys())))
+        Builtin::new("keys(map)", |call| Ok(Value::list(call.get("map", Value::entries)?.keys())))
             .about("A map's keys, in its order.")
             .example("assert keys({rock: 1, paper: 2}) == [\"rock\", \"paper\"]"),
-        Builtin::new("values(map)", |call| Ok(Value::list(call.get(0, Value::entries)?.values())))
+        Builtin::new("values(map)", |call| Ok(Value::list(call.get("map", Value::entries)?.values())))
             .about("A map's values, in its order.")
             .example("assert values({rock: 1, paper: 2}) == [1, 2]"),
         Builtin::new("list(xs)", |call| Ok(Value::list(items_or_characters(call)?.into_owned())))
@@ -66,10 +66,10 @@ pub(super) fn operands<'a>(call: &'a Call) -> Cow<'a, [Value]> {
 }
 
 fn items_or_characters<'a>(call: &'a Call) -> Result<Cow<'a, [Value]>> {
-    match call.value(0) {
+    match call.value("xs") {
         Value::Text(text) => check_items(text.chars().count())
             .map(|()| text.chars().map(|character| character.to_string().into()).collect()),
-        _ => call.get(0, Value::items),
+        _ => call.get("xs", Value::items),
     }
 }
 
@@ -79,9 +79,9 @@ fn check_sortable(keys: &[Value]) -> Result<()> {
         .map_or(Ok(()), |key| Err(error!(WrongType, "{} has no place in an order", key.described())))
 }
 
-/// What each item is ordered by, where the parameter `by` is given.
-fn sort_keys(call: &mut Call, items: &[Value], by: usize) -> Result<Vec<Value>> {
-    let by = call.get(by, Value::function)?.clone();
+/// Applies the argument `by` to each item.
+fn sort_keys(call: &mut Call, items: &[Value]) -> Result<Vec<Value>> {
+    let by = call.get("by", Value::function)?.clone();
     let keys = items
         .iter()
         .map(|item| call.machine.call(&by, [item.clone()], call.span))
@@ -99,18 +99,18 @@ fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
             .reduce(|best, next| if keys[next].cmp(&keys[best]) == wanted { next } else { best });
         best.ok_or_else(|| error!(BadValue, "`{name}` needs at least one item, but there are none"))
     };
-    if call.is_absent(0) {
+    if call.is_absent("by") {
         let items = operands(call);
         check_sortable(&items)?;
         return Ok(items[place(&items)?].clone());
     }
     let items = operands(call).into_owned();
-    Ok(items[place(&sort_keys(call, &items, 0)?)?].clone())
+    Ok(items[place(&sort_keys(call, &items)?)?].clone())
 }
 
 fn sort(call: &mut Call) -> Result<Value> {
-    let mut items = call.get(0, Value::items)?.into_owned();
-    if call.is_absent(1) {
+    let mut items = call.get("xs", Value::items)?.into_owned();
+    if call.is_absent("by") {
         check_sortable(&items)?;
         if has_game_value(&items) {
             return sorted_by_game_value(&items, &items);
@@ -118,7 +118,7 @@ fn sort(call: &mut Call) -> Result<Value> {
         items.sort();
         return Ok(Value::list(items));
     }
-    let keys = sort_keys(call, &items, 1)?;
+    let keys = sort_keys(call, &items)?;
     if has_game_value(&keys) {
         return sorted_by_game_value(&items, &keys);
     }
@@ -128,7 +128,7 @@ fn sort(call: &mut Call) -> Result<Value> {
 }
 
 fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
-    let items = call.get(0, |value, role| match value {
+    let items = call.get("xs", |value, role| match value {
         Value::Map(_) => {
             Err(value.mismatch(role, "a list or a set").help("say which is meant: `values(m)` or `keys(m)`"))
         }
@@ -157,19 +157,19 @@ fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
 }
 
 fn len(call: &mut Call) -> Result<Value> {
-    Ok(match call.value(0) {
+    Ok(match call.value("xs") {
         Value::SmallSet(bits) => bits.count_ones() as usize,
         Value::Map(map) => map.len(),
         Value::Text(text) => text.chars().count(),
-        _ => call.get(0, Value::items)?.len(),
+        _ => call.get("xs", Value::items)?.len(),
     }
     .into())
 }
 
 fn reverse(call: &mut Call) -> Result<Value> {
-    match call.value(0) {
+    match call.value("xs") {
         Value::Text(text) => Ok(text.chars().rev().collect::<String>().into()),
-        _ => Ok(Value::list(call.get(0, Value::items)?.iter().rev())),
+        _ => Ok(Value::list(call.get("xs", Value::items)?.iter().rev())),
     }
 }
 
@@ -182,7 +182,7 @@ fn zip(call: &mut Call) -> Result<Value> {
 }
 
 fn holds_truth(call: &Call, wanted: bool) -> Result<bool> {
-    call.get(0, |value, role| {
+    call.get("xs", |value, role| {
         value.items(role)?.iter().try_fold(false, |found, item| {
             Ok(found | (item.truth(format_args!("each item of {role}"))? == wanted))
         })
@@ -190,16 +190,16 @@ fn holds_truth(call: &Call, wanted: bool) -> Result<bool> {
 }
 
 fn count(call: &mut Call) -> Result<Value> {
-    if call.value(1).is_function() {
+    if call.value("item").is_function() {
         return Err(call.blame(
-            1,
+            "item",
             error!(WrongType, "`count` looks for an item, not for a condition")
                 .help("write `len([x for x in xs if …])`"),
         ));
     }
     let matches = items_or_characters(call)?
         .iter()
-        .map(|item| item.equals(call.value(1)).map(usize::from))
+        .map(|item| item.equals(call.value("item")).map(usize::from))
         .sum::<Result<usize>>()?;
     Ok(matches.into())
 }
@@ -211,10 +211,10 @@ fn set(call: &mut Call) -> Result<Value> {
 }
 
 fn range(call: &mut Call) -> Result<Value> {
-    let (from, to) = (call.get(0, Value::exact)?, call.get(1, Value::exact)?);
-    let step = call.optional(2, Value::exact)?.cloned().unwrap_or(Rational::ONE);
+    let (from, to) = (call.get("from", Value::exact)?, call.get("to", Value::exact)?);
+    let step = call.optional("step", Value::exact)?.cloned().unwrap_or(Rational::ONE);
     if step.is_zero() {
-        return Err(call.blame(2, error!(BadValue, "a step of 0 never reaches the end of the range")));
+        return Err(call.blame("step", error!(BadValue, "a step of 0 never reaches the end of the range")));
     }
     let count =
         (((to - from) / &step).floor() + Rational::ONE).max(Rational::ZERO).as_usize().unwrap_or(usize::MAX);
@@ -223,21 +223,21 @@ fn range(call: &mut Call) -> Result<Value> {
 }
 
 fn replace(call: &mut Call) -> Result<Value> {
-    match call.value(0) {
+    match call.value("xs") {
         Value::List(items) => {
             let mut items = items.to_vec();
-            let place = call.get(1, |index, _| index.place_among(items.len()))?;
-            items[place] = call.value(2).clone();
+            let place = call.get("index", |index, _| index.place_among(items.len()))?;
+            items[place] = call.value("item").clone();
             Ok(Value::list(items))
         }
-        Value::Map(map) if map.contains_key(call.value(1)) => {
-            Ok(Value::map(map.iter().chain([(call.value(1), call.value(2))])))
+        Value::Map(map) if map.contains_key(call.value("index")) => {
+            Ok(Value::map(map.iter().chain([(call.value("index"), call.value("item"))])))
         }
         Value::Map(_) => Err(call.blame(
-            1,
-            error!(Missing, "this map has no key {}", call.value(1).brief())
+            "index",
+            error!(Missing, "this map has no key {}", call.value("index").brief())
                 .help("add a key with `m + {key: value}`"),
         )),
-        _ => call.get(0, |value, role| Err(value.mismatch(role, "a list or a map"))),
+        _ => call.get("xs", |value, role| Err(value.mismatch(role, "a list or a map"))),
     }
 }

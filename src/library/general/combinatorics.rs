@@ -1,12 +1,14 @@
 //! Lists of subsets, orders and splits. Each is counted before it is built.
 
+use itertools::Itertools;
+
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
 use crate::eval::limits::MAX_ITEMS;
 use crate::eval::{Builtin, Call, Value};
 use crate::model::profiles::{multiset_count, next_combination};
 
-/// The members of all the results together.
+/// All the results together may hold this many members.
 const MAX_MEMBERS: usize = 4 * MAX_ITEMS;
 
 pub fn builtins() -> Vec<Builtin> {
@@ -43,10 +45,10 @@ fn combinations(call: &Call, limit: usize, size: usize, mut each: impl FnMut(&[u
 }
 
 fn subsets(call: &mut Call) -> Result<Value> {
-    let items = call.get(0, Value::items)?.into_owned();
+    let items = call.get("xs", Value::items)?.into_owned();
     items.iter().try_for_each(|item| item.check_key("a member of a set"))?;
     let members = Value::set(items).as_items().unwrap_or_default().into_owned();
-    let (count, sizes) = match call.optional(1, Value::count)? {
+    let (count, sizes) = match call.optional("size", Value::count)? {
         Some(size) if size > members.len() => return Ok(Value::list::<Value>([])),
         Some(size) => (multiset_count(members.len() - size + 1, size), size..=size),
         None => {
@@ -64,33 +66,25 @@ fn subsets(call: &mut Call) -> Result<Value> {
 }
 
 fn permutations(call: &mut Call) -> Result<Value> {
-    let items = call.get(0, Value::items)?;
+    let items = call.get("xs", Value::items)?;
     check_count(
         (1..=items.len()).try_fold(1usize, |count, factor| count.checked_mul(factor)),
         items.len(),
         "permutations",
     )?;
-    let (mut order, mut orders): (Vec<usize>, _) = ((0..items.len()).collect(), Vec::new());
-    loop {
-        call.budget().check()?;
-        orders.push(Value::list(order.iter().map(|&place| &items[place])));
-        let Some(pivot) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else {
-            return Ok(Value::list(orders));
-        };
-        let successor = order.iter().rposition(|&place| place > order[pivot]).unwrap_or(pivot);
-        order.swap(pivot, successor);
-        order[pivot + 1..].reverse();
-    }
+    let order = |order: Vec<&Value>| Ok(call.budget().check().map(|()| Value::list(order))?);
+    Ok(Value::list(items.iter().permutations(items.len()).map(order).collect::<Result<Vec<_>>>()?))
 }
 
 /// Stars and bars: the bars are a choice of `parts - 1` places among `total + parts - 1`.
 fn compositions(call: &mut Call) -> Result<Value> {
-    let (total, parts) = (call.get(0, Value::count)?, call.get(1, Value::count)?);
+    let (total, parts) = (call.get("total", Value::count)?, call.get("parts", Value::count)?);
     if parts == 0 {
         return Ok(Value::list((total == 0).then(|| Value::list::<Value>([]))));
     }
     check_count(total.checked_add(parts).and_then(|_| multiset_count(parts, total)), parts, "compositions")?;
-    let (end, mut splits) = (total + parts - 1, Vec::new());
+    let end = total + parts - 1;
+    let mut splits = Vec::new();
     combinations(call, end, parts - 1, |bars| {
         let starts = [0].into_iter().chain(bars.iter().map(|bar| bar + 1));
         splits.push(Value::list(bars.iter().chain([&end]).zip(starts).map(|(bar, start)| bar - start)));

@@ -11,7 +11,7 @@ use crate::math::{Integer, Rational, over_common_denominator};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("text(x)", |call| Ok(call.value(0).to_text()?.into()))
+        Builtin::new("text(x)", |call| Ok(call.value("x").to_text()?.into()))
             .about("A value as it would be written; a text stays as it is.")
             .example("assert text(3/2) == \"3/2\""),
         Builtin::new("percent(x, digits: 0)", percent)
@@ -27,14 +27,14 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 fn percent(call: &mut Call) -> Result<Value> {
-    let digits = Some(call.get(1, Value::count)?)
+    let digits = Some(call.get("digits", Value::count)?)
         .filter(|&digits| digits <= MAX_DIGITS)
         .ok_or_else(too_many_digits)?;
-    Ok(format!("{}%", fixed(&(number(call, 0)? * Rational::whole(100)), digits)).into())
+    Ok(format!("{}%", fixed(&(number(call, "x")? * Rational::whole(100)), digits)).into())
 }
 
 fn ratio(call: &mut Call) -> Result<Value> {
-    let shares = call.get(0, |mix, role| {
+    let shares = call.get("mix", |mix, role| {
         let exact = |share: &Value| share.exact("each share").cloned();
         match mix {
             Value::Map(map) => map.values().map(exact).collect::<Result<Vec<_>>>(),

@@ -34,7 +34,7 @@ pub fn any_game(value: &Value, role: impl Display) -> Result<Rc<Game>> {
     }
 }
 
-/// The first argument is a game of another kind than `needed`.
+/// The error for a first argument that is a game of another kind than `needed`.
 pub fn not_applicable(call: &Call, game: &Game, needed: GameKind) -> Diagnostic {
     let hint = match game {
         Game::Strategic(_) if needed == GameKind::Coalition => {
@@ -77,7 +77,7 @@ pub fn non_negative(call: &Call, parameter: impl Parameter) -> Result<Rational> 
     })
 }
 
-/// `None` asks for the exact answer, as 0 does.
+/// Reads `within:`. Leaving it out asks for the exact answer, as 0 does.
 pub fn within(call: &Call) -> Result<Option<f64>> {
     let within = call.optional("within", |value, role| match value.as_f64() {
         Some(within) if within >= 0.0 => Ok(within.min(f64::MAX).next_down().max(0.0)),
@@ -99,7 +99,7 @@ pub fn positive_count(call: &Call, parameter: impl Parameter) -> Result<Option<u
     })
 }
 
-/// The first player, where the argument is left out.
+/// Reads a player, who is the first if the argument is left out.
 pub fn player(call: &Call, parameter: impl Parameter, players: &Labels) -> Result<usize> {
     let find = |name: &Value, _| {
         let is_margin = name.is_number() && name.as_i64().is_none();

@@ -26,7 +26,7 @@ pub struct Menu {
     is_numbered: bool,
 }
 
-/// Without the differences of case, spacing and punctuation that do not matter in an answer.
+/// Drops the case, spacing and punctuation, which do not matter in an answer.
 fn plain(text: &str) -> String {
     let is_gap = |character: char| character.is_whitespace() || "\"'()[]{},".contains(character);
     Vec::from_iter(normalized(text).to_lowercase().split(is_gap).filter(|word| !word.is_empty())).join(" ")

@@ -7,12 +7,6 @@ use crate::eval::{Call, Value};
 use crate::math::Rational;
 use crate::render::figures::Figure;
 
-const PROFILE: usize = 1;
-const FROM: usize = 2;
-const TO: usize = 3;
-const UP_TO: usize = 4;
-const KIND: usize = 5;
-const TITLE: usize = 6;
 const LONGEST_TITLE: usize = 300;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,21 +53,21 @@ pub struct Request {
     pub to: Option<Rational>,
     pub up_to: Option<Rational>,
     pub title: Option<String>,
-    /// With the place of the argument.
+    /// The name of the kind that is asked for, and the place of that argument.
     kind: Option<(String, Option<Span>)>,
 }
 
 impl Request {
     pub fn read(call: &Call) -> Result<Self> {
-        let is_function = call.value(0).is_function();
+        let is_function = call.value("x").is_function();
         let is_sequential =
-            matches!(call.value(0), Value::Game(game) if matches!(**game, Game::Sequential(_)));
-        let by_position: &[usize] = match call.rest().len() {
+            matches!(call.value("x"), Value::Game(game) if matches!(**game, Game::Sequential(_)));
+        let by_position: &[&str] = match call.rest().len() {
             0 => &[],
-            1 if is_sequential => &[PROFILE],
-            1 if is_function && call.is_absent(TO) && call.is_absent(UP_TO) => &[UP_TO],
-            1 if is_function => &[FROM],
-            2 if is_function => &[FROM, TO],
+            1 if is_sequential => &["profile"],
+            1 if is_function && call.is_absent("to") && call.is_absent("up_to") => &["up_to"],
+            1 if is_function => &["from"],
+            2 if is_function => &["from", "to"],
             _ => {
                 return Err(error!(Arguments, "`plot` has too many arguments here").help(
                     "a function takes `from` and `to`, or `up_to`, and a sequential game a profile; \
@@ -81,37 +75,36 @@ impl Request {
                 ));
             }
         };
-        let given = |parameter: usize, name: &str, applies: bool, owner: &str| {
-            let placed =
-                by_position.iter().position(|&other| other == parameter).map(|place| &call.rest()[place]);
-            let fault = match (placed, call.is_absent(parameter)) {
+        let given = |name: &str, applies: bool, owner: &str| {
+            let placed = by_position.iter().position(|&other| other == name).map(|place| &call.rest()[place]);
+            let fault = match (placed, call.is_absent(name)) {
                 (Some(_), false) => error!(Arguments, "`{name}` is given twice in this call of `plot`"),
                 (None, false) if !applies => {
                     error!(Arguments, "`{name}` applies only to the plot of {owner}")
                 }
-                (None, false) => return Ok(Some(call.value(parameter))),
+                (None, false) => return Ok(Some(call.value(name))),
                 (placed, true) => return Ok(placed),
             };
-            Err(call.blame(parameter, fault))
+            Err(call.blame(name, fault))
         };
-        let number = |parameter: usize, name: &str| -> Result<Option<Rational>> {
-            let Some(value) = given(parameter, name, is_function, "a function")? else { return Ok(None) };
+        let number = |name: &str| -> Result<Option<Rational>> {
+            let Some(value) = given(name, is_function, "a function")? else { return Ok(None) };
             let role = format!("the argument `{name}` of `plot`");
-            let number = if parameter == UP_TO {
+            let number = if name == "up_to" {
                 value.integer(role).map(Rational::from)
             } else {
                 value.exact(role).cloned()
             };
-            number.map(Some).map_err(|error| call.blame(parameter, error))
+            number.map(Some).map_err(|error| call.blame(name, error))
         };
-        let place_of_kind = call.blame(KIND, Diagnostic::echo()).span;
+        let place_of_kind = call.blame("kind", Diagnostic::echo()).span;
         Ok(Self {
-            profile: given(PROFILE, "profile", is_sequential, "a sequential game")?.cloned(),
-            from: number(FROM, "from")?,
-            to: number(TO, "to")?,
-            up_to: number(UP_TO, "up_to")?,
-            title: call.optional(TITLE, Value::text)?.map(|title| clipped(title, LONGEST_TITLE)),
-            kind: call.optional(KIND, Value::text)?.map(|kind| (kind.into(), place_of_kind)),
+            profile: given("profile", is_sequential, "a sequential game")?.cloned(),
+            from: number("from")?,
+            to: number("to")?,
+            up_to: number("up_to")?,
+            title: call.optional("title", Value::text)?.map(|title| clipped(title, LONGEST_TITLE)),
+            kind: call.optional("kind", Value::text)?.map(|kind| (kind.into(), place_of_kind)),
         })
     }
 

@@ -113,7 +113,7 @@ pub fn terms<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) -> Ve
     texts
 }
 
-/// The same on one line.
+/// A linear expression on one line: "4 p1 - p3".
 pub fn expression<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) -> String {
     let texts = Vec::from_iter(terms(parts).into_iter().filter(|term| !term.is_empty()));
     if texts.is_empty() { "0".into() } else { texts.join(" ") }

@@ -19,7 +19,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// From the least of the numbers to the greatest.
+    /// A scale from the least of the numbers to the greatest.
     pub fn tight<'a>(numbers: impl Iterator<Item = &'a Rational> + Clone) -> Self {
         let [low, high] = [numbers.clone().min(), numbers.max()].map(|end| end.cloned().unwrap_or_default());
         let high = if low == high { &low + low.abs().max(Rational::ONE) } else { high };
@@ -39,12 +39,12 @@ impl Scale {
         Self { is_percentage, ..self }
     }
 
-    /// With ticks only at whole numbers, if `applies`.
+    /// Keeps the ticks to whole numbers, if `applies`.
     pub fn whole(self, applies: bool) -> Self {
         if applies { Self { step: self.step.max(Rational::ONE), ..self } } else { self }
     }
 
-    /// Widened to end at ticks.
+    /// Widens the scale to end at ticks.
     pub fn rounded(self) -> Self {
         let (low, high) = ((&self.low / &self.step).floor(), (&self.high / &self.step).ceil());
         Self { low: low * &self.step, high: high * &self.step, ..self }
@@ -66,7 +66,7 @@ impl Scale {
             .collect()
     }
 
-    /// Along the bottom of a box of this size at the origin.
+    /// Draws the axis along the bottom of a box of this size at the origin.
     pub fn draw_across(&self, canvas: &mut Canvas, [width, height]: Point, title: &str) {
         for (fraction, label) in self.ticks() {
             canvas.line(&[[fraction * width, 0.0], [fraction * width, height + 4.0]], Pen::new(RULE, 1.0));
@@ -78,7 +78,7 @@ impl Scale {
         }
     }
 
-    /// Dashed lines across that box, each with its number above it where there is room.
+    /// Draws a dashed line across the box at each number, with a label where there is room.
     pub fn draw_thresholds(&self, canvas: &mut Canvas, [width, height]: Point, thresholds: &[Value]) {
         for threshold in thresholds {
             let x = self.fraction(&threshold.as_rational().unwrap_or_default()) * width;
@@ -123,7 +123,9 @@ impl Axes {
     pub fn name_lines(&self, canvas: &mut Canvas, mut ends: Vec<(f64, Pen, String)>) {
         const SPACING: f64 = 16.0;
         ends.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let (count, [width, height], mut y) = (ends.len(), self.size, f64::NEG_INFINITY);
+        let count = ends.len();
+        let [width, height] = self.size;
+        let mut y = f64::NEG_INFINITY;
         for (place, (end, pen, label)) in ends.into_iter().enumerate() {
             y = end.max(y + SPACING).min(height - SPACING * (count - 1 - place) as f64);
             canvas.line(&[[width + 8.0, y], [width + 34.0, y]], pen);

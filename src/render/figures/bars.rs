@@ -20,12 +20,12 @@ const SKETCH_WIDTH: f64 = 30.0;
 
 pub struct Bar {
     name: String,
-    /// Equal, unless it is a range.
+    /// The ends are equal unless the bar shows a range.
     ends: [Value; 2],
 }
 
 pub struct Group {
-    /// Empty where there is only one group.
+    /// A lone group has an empty name.
     pub name: String,
     pub bars: Vec<Bar>,
 }
@@ -44,7 +44,8 @@ impl Bar {
     }
 
     fn amount(&self, is_share: bool) -> String {
-        let ([least, most], numbers) = (self.ends.each_ref().map(|end| value_cell(end).text), self.numbers());
+        let [least, most] = self.ends.each_ref().map(|end| value_cell(end).text);
+        let numbers = self.numbers();
         match (least == most, is_share && !numbers[0].is_integer()) {
             (false, _) => format!("{least} to {most}"),
             (true, true) => format!("{least} ({})", percentage(&numbers[0])),
@@ -62,13 +63,16 @@ pub fn bars(title: &str, mut groups: Vec<Group>, are_shares: bool) -> Figure {
     figure.sketch = Some(sketch(&groups, &Scale::tight(numbers.iter()), are_shares));
 
     let rows: usize = groups.iter().map(|group| group.bars.len() + usize::from(!group.name.is_empty())).sum();
-    let (height, zero) = (rows as f64 * ROW + 4.0, scale.fraction(&Rational::ZERO) * WIDTH);
+    let height = rows as f64 * ROW + 4.0;
+    let zero = scale.fraction(&Rational::ZERO) * WIDTH;
     let widths = groups.iter().flat_map(|group| &group.bars).map(|bar| Text::new(name(&bar.name)).width());
     let headings = groups.iter().map(|group| Text::new(&group.name).bold().width() - 12.0);
-    let (margin, canvas) = (widths.chain(headings).fold(0.0, f64::max) + 20.0, &mut figure.canvas);
+    let margin = widths.chain(headings).fold(0.0, f64::max) + 20.0;
+    let canvas = &mut figure.canvas;
     scale.draw_across(canvas, [WIDTH, height], "");
     canvas.line(&[[zero, 0.0], [zero, height]], Pen::new(FAINT, 1.0));
-    let (mut y, mut has_ranges) = (2.0 - ROW / 2.0, false);
+    let mut y = 2.0 - ROW / 2.0;
+    let mut has_ranges = false;
     for (place, group) in groups.iter().enumerate() {
         if !group.name.is_empty() {
             y += ROW;
@@ -121,7 +125,8 @@ fn shorten(groups: &mut Vec<Group>, figure: &mut Figure) {
 fn sketch(groups: &[Group], scale: &Scale, are_shares: bool) -> Document {
     let column = |number: &Rational| (scale.fraction(number) * SKETCH_WIDTH).round() as usize;
     let names = groups.iter().flat_map(|group| &group.bars).map(|bar| name(&bar.name).width());
-    let (margin, zero) = (names.max().unwrap_or(0), column(&Rational::ZERO));
+    let margin = names.max().unwrap_or(0);
+    let zero = column(&Rational::ZERO);
     let line = |bar: &Bar| {
         let [least, most] = bar.numbers().each_ref().map(column);
         let glyph = |place: usize| match place {

@@ -41,11 +41,11 @@ impl Area {
 
 #[derive(Default)]
 pub struct Canvas {
-    /// Holds all that is drawn, and the origin.
+    /// The extent holds all that is drawn, and the origin.
     pub extent: Area,
     shapes: String,
     labels: String,
-    /// They may cross lines, so they get a white outline.
+    /// These labels may cross lines, so they get a white outline.
     loose_labels: String,
     taken: Vec<Area>,
 }
@@ -96,10 +96,12 @@ impl Canvas {
         self.polygon(&[tip, wing(1.0), wing(-1.0)], colour, None);
     }
 
-    /// Labels that are placed later keep clear of it.
+    /// Draws a mark, which the labels that are placed later keep clear of.
     pub fn mark(&mut self, centre @ [x, y]: Point, mark: Mark) {
         let circle = |fill: &str, colour| {
-            let (x, y, pen) = (short(x), short(y), Pen::new(colour, 1.5).attributes());
+            let x = short(x);
+            let y = short(y);
+            let pen = Pen::new(colour, 1.5).attributes();
             format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"4.5\" fill=\"{fill}\" {pen}/>")
         };
         match mark {
@@ -122,7 +124,7 @@ impl Canvas {
         self.taken.push(area);
     }
 
-    /// The caller has left room for it.
+    /// Writes a label for which the caller has left room.
     pub fn write(&mut self, text: &Text, point: Point, anchor: Anchor) {
         self.take(text.area(point, anchor));
         self.labels += &text.element(point, anchor);
@@ -138,7 +140,7 @@ impl Canvas {
         Some(point)
     }
 
-    /// Beside a mark, and on the side that faces `towards` if that is free.
+    /// Writes beside a mark, on the side that faces `towards` if that is free.
     pub fn place_beside(&mut self, text: &Text, [x, y]: Point, towards: Point) {
         let (across, down) = ((towards[0] - x).signum(), (towards[1] - y).signum());
         let sides = [[across, down], [across, -down], [-across, down], [-across, -down]];
@@ -166,7 +168,7 @@ fn path(points: &[Point]) -> String {
     format!("M{}", Vec::from_iter(points.iter().copied().map(coordinates)).join(" "))
 }
 
-/// Without the points that the eye would not miss, by the method of Douglas and Peucker.
+/// Drops the points that the eye would not miss, by the method of Douglas and Peucker.
 fn simplified(points: &[Point]) -> Vec<Point> {
     const TOLERANCE: f64 = 0.15;
     let mut is_kept = vec![true; points.len()];

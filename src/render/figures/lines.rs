@@ -12,7 +12,7 @@ use crate::eval::Value;
 use crate::math::Rational;
 use crate::render::numbers::value_cell;
 
-/// Up to this many points on a line each get a dot.
+/// A line with up to this many points gets a dot on each.
 const MOST_DOTS: usize = 30;
 
 /// Points from left to right. `None` breaks the line.
@@ -52,7 +52,8 @@ pub fn lines(title: &str, Lines { mut series, parameter, range, are_shares, thre
         },
         size: [440.0, 280.0],
     };
-    let (canvas, mut ends) = (&mut figure.canvas, Vec::new());
+    let canvas = &mut figure.canvas;
+    let mut ends = Vec::new();
     axes.draw(canvas, [&name(&parameter), if are_shares { "share" } else { "" }]);
     axes.across.draw_thresholds(canvas, axes.size, &thresholds);
     for (place, (label, lines)) in series.iter().enumerate() {

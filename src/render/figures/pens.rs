@@ -9,7 +9,7 @@ pub const BLUE: &str = "#0072b2";
 pub const PALE_BLUE: &str = "#cce3f0";
 pub const VERMILION: &str = "#d55e00";
 
-/// Without the yellow, which is lost on white.
+/// The palette's yellow is left out, since it is lost on white.
 const COLOURS: [&str; 7] = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK];
 const DASHES: [&str; 6] = ["", "8 4", "2 3", "10 3 2 3", "4 4", "14 3 2 3 2 3"];
 
@@ -50,14 +50,14 @@ impl Pen {
 pub enum Mark {
     Dot(&'static str),
     Ring(&'static str),
-    /// Hollow, and large enough for a dot to show inside it.
+    /// A diamond is hollow, and large enough for a dot to show inside it.
     Diamond(&'static str),
     /// The fill, and the outline.
     Square(&'static str, &'static str),
     Line(Pen),
 }
 
-/// To a tenth of a pixel.
+/// Writes a length to a tenth of a pixel.
 pub fn short(length: f64) -> String {
     // Adding zero turns -0 into 0.
     ((length * 10.0).round() / 10.0 + 0.0).to_string()

@@ -14,7 +14,7 @@ use crate::render::numbers::compact;
 const SHADE: &str = "#fae6bf";
 /// Up to this many dots stand on stems.
 const MOST_STEMS: usize = 100;
-/// In pixels. The later repeats of a narrower period are not ruled off.
+/// The repeats of a period are ruled off only if it is this many pixels wide.
 const NARROWEST_REPEAT: f64 = 12.0;
 
 /// `period` is the places of its first repeat in `points`, which follow each other at steps of 1.
@@ -31,7 +31,8 @@ pub fn sequence(
     let up = Scale::tight(along(1).chain([&zero])).whole(along(1).all(Rational::is_integer));
     let axes = Axes { across: Scale::tight(along(0)).whole(true), up: up.rounded(), size: [560.0, 220.0] };
     let dots: Vec<Point> = points.iter().map(|[x, y]| axes.point(x, y)).collect();
-    let (canvas, height) = (&mut figure.canvas, axes.size[1]);
+    let canvas = &mut figure.canvas;
+    let height = axes.size[1];
     if let Some((start, length)) = period {
         let [from, to] = [start, start + length].map(|place| dots[place][0]);
         canvas.rectangle([from, 0.0], [to, height], SHADE, None);

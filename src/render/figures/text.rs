@@ -8,7 +8,7 @@ use crate::eval::Value;
 use crate::render::{escaped, one_line};
 
 pub const SIZE: f64 = 12.0;
-/// In the columns of a terminal.
+/// A name takes at most this many columns of a terminal.
 const LONGEST_NAME: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Text {
     size: f64,
     colour: &'static str,
     is_bold: bool,
-    /// It reads upwards.
+    /// A turned label reads upwards.
     is_turned: bool,
 }
 
@@ -69,7 +69,9 @@ impl Text {
 
     /// Breaks at spaces outside brackets, and elsewhere only where a line has none.
     pub fn wrapped(&self, width: f64) -> Vec<Self> {
-        let (mut lines, mut line, mut used) = (Vec::new(), String::new(), 0.0);
+        let mut lines = Vec::new();
+        let mut line = String::new();
+        let mut used = 0.0;
         for character in self.content.chars() {
             if used + self.advance(character) > width {
                 let rest = line.split_off(last_break(&line));
@@ -85,7 +87,8 @@ impl Text {
 
     /// The point lies halfway up the letters.
     pub fn area(&self, [x, y]: Point, anchor: Anchor) -> Area {
-        let (width, half) = (self.width(), self.size * 0.55);
+        let width = self.width();
+        let half = self.size * 0.55;
         let before = match anchor {
             Anchor::Start => 0.0,
             Anchor::Middle => width / 2.0,
@@ -159,7 +162,7 @@ pub fn move_name(choice: &Value) -> String {
     format!("{}{}", if choice.is_number() { "move " } else { "" }, name(&choice.label()))
 }
 
-/// For a terminal.
+/// Fills the text out to `width` columns of a terminal.
 pub fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }

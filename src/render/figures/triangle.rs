@@ -20,7 +20,7 @@ impl Triangle {
         self.point(&[0, 1, 2].map(|place| f64::from(place == corner)))
     }
 
-    /// Across the triangle, where the share of this corner is `share`.
+    /// The line across the triangle on which the share of this corner is `share`.
     pub fn level(&self, corner: usize, share: f64) -> [Point; 2] {
         [1, 2].map(|step| {
             let mut shares = [0.0; 3];

@@ -25,7 +25,9 @@ fn plot(call: &mut Call) -> Result<Value> {
     let request = Request::read(call)?;
     let (kind, mut figure) = draw(call, &request)?;
     figure.title = request.title.unwrap_or(figure.title);
-    let (title, stand_in, svg) = (figure.title.clone(), figure.stand_in(), figure.into_svg());
+    let title = figure.title.clone();
+    let stand_in = figure.stand_in();
+    let svg = figure.into_svg();
     let value = Value::map([("kind", kind.name()), ("title", title.as_str()), ("svg", svg.as_str())]);
     let document = Document::default().with(Block::Figure { svg, stand_in });
     Ok(value.shown_as(move |_| document.clone()))
@@ -33,14 +35,14 @@ fn plot(call: &mut Call) -> Result<Value> {
 
 /// The first argument as SVG: a figure, or whatever `plot` takes by itself.
 pub fn svg(call: &mut Call) -> Result<String> {
-    match call.value(0).field("svg") {
+    match call.value("x").field("svg") {
         Some(Value::Text(svg)) => Ok(svg.to_string()),
         _ => Ok(draw(call, &Request::default())?.1.into_svg()),
     }
 }
 
 fn draw(call: &mut Call, request: &Request) -> Result<(Kind, Figure)> {
-    let subject = call.value(0).clone();
+    let subject = call.value("x").clone();
     if let Some(drawn) = subject.any_answer().and_then(|answer| answer.figure(request, call.budget())) {
         return drawn.map_err(|error| call.blame("x", error));
     }
@@ -53,7 +55,7 @@ fn draw(call: &mut Call, request: &Request) -> Result<(Kind, Figure)> {
         Value::Closure(_) | Value::Builtin(_) => functions::draw(&subject, request, call),
         _ => data::draw(&subject, request, call.budget()),
     };
-    drawn.map_err(|error| call.blame(0, error))
+    drawn.map_err(|error| call.blame("x", error))
 }
 
 fn cannot_plot(value: &Value) -> Diagnostic {

@@ -19,7 +19,7 @@ pub fn shows_numbers(panel: &Panel) -> bool {
     (0..2).all(|axis| panel.names[axis].len() <= MOST_NUMBERED[axis])
 }
 
-/// Below whatever the canvas holds already.
+/// Draws the panel below whatever the canvas holds already.
 pub fn draw(panel: &Panel, canvas: &mut Canvas) {
     let names = panel
         .names
@@ -62,7 +62,7 @@ pub fn draw(panel: &Panel, canvas: &mut Canvas) {
     draw_scale(panel, canvas, far[1] + 20.0);
 }
 
-/// In whole pixels.
+/// The width and the height of a cell, in whole pixels.
 fn cell_size(panel: &Panel, widest_name: f64) -> Point {
     if !shows_numbers(panel) {
         return [1, 0]
@@ -95,7 +95,7 @@ fn cells_of_shade(panel: &Panel, level: i64) -> Option<String> {
     (!path.is_empty()).then(|| format!("<path d=\"{path}\" {}/>\n", pen.attributes()))
 }
 
-/// Without numbers, it is what tells the two sides apart in grey.
+/// In a panel without numbers, thickness tells the two sides apart when it is printed in grey.
 fn thickness(panel: &Panel, level: i64) -> f64 {
     if level < 0 && !shows_numbers(panel) { 0.6 } else { 1.0 }
 }
@@ -103,7 +103,8 @@ fn thickness(panel: &Panel, level: i64) -> f64 {
 fn draw_scale(panel: &Panel, canvas: &mut Canvas, y: f64) {
     const SWATCH: f64 = 18.0;
     for (place, (shade, level)) in SHADES.iter().zip(-LEVELS..).enumerate() {
-        let (x, half) = (place as f64 * SWATCH, 6.0 * thickness(panel, level));
+        let x = place as f64 * SWATCH;
+        let half = 6.0 * thickness(panel, level);
         canvas.rectangle([x, y - half], [x + SWATCH, y + half], shade, None);
     }
     let width = SWATCH * SHADES.len() as f64;

@@ -18,7 +18,7 @@ const LEVELS: i64 = 5;
 
 pub struct Panel {
     caption: String,
-    /// Of the rows and of the columns.
+    /// The names of the rows, and those of the columns.
     names: [Vec<String>; 2],
     /// The text of each cell and its shade, from `-LEVELS` to `LEVELS`; `None` for a blank.
     cells: Matrix<Option<(String, i64)>>,
@@ -85,8 +85,8 @@ impl Panel {
         let middle = if has_zero { Rational::ZERO } else { (&least + &most) / Rational::whole(2) };
         let reach = (&most - &middle).max(&middle - &least);
 
-        let (is_rough, exactly) =
-            (values.iter().any(|value| value.summary().has_approximate), writer_for(numbers.iter()));
+        let is_rough = values.iter().any(|value| value.summary().has_approximate);
+        let exactly = writer_for(numbers.iter());
         let write = |number: &Rational, is_rough: bool| match (is_chart, is_rough) {
             (true, _) => percentage(&(number + Rational::new(1, 2))).replace(".0%", "%"),
             (false, true) => Value::approximate(number.to_f64())
@@ -115,7 +115,7 @@ impl Panel {
     }
 }
 
-/// `none` where there is nothing to average, or floats cannot hold it.
+/// Gives `none` where there is nothing to average, or floats cannot hold it.
 fn mean(numbers: impl Iterator<Item = f64>) -> Value {
     let (sum, count) = numbers.fold((0.0, 0.0), |(sum, count), number| (sum + number, count + 1.0));
     Value::approximate(sum / count).unwrap_or(Value::Nothing)
