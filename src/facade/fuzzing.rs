@@ -60,6 +60,6 @@ pub fn chart(bytes: &[u8]) {
         (if bytes.starts_with(b"PK") { Format::Workbook } else { Format::Csv }, Budget::default());
     if let Ok(sheet) = Sheet::read(bytes, format, None, &budget) {
         chart::read(&sheet, &chart::Options::default(), &budget).ok();
-        table::read(&sheet, true, &budget).ok();
+        table::read(&sheet, table::Shape::Keyed, &budget).ok();
     }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FormatError;
+use crate::diagnostic::wording::{clipped, counted};
 use crate::math::Rational;
 use crate::math::decimal::{MAX_DIGITS, NumberFault, parse_number};
 
@@ -16,6 +18,9 @@ pub const MAX_PLAYERS: usize = 100;
 /// Exponents let a short file spell numbers that fill the memory. This many bits are allowed
 /// beyond what the length of the file accounts for.
 const SPARE_BITS: usize = 1 << 28;
+
+/// A message shows this many characters of an unexpected token.
+const LONGEST_TOKEN: usize = 24;
 
 pub struct Header {
     pub title: String,
@@ -43,9 +48,14 @@ impl<'a> Reader<'a> {
         self.place
     }
 
-    /// From `start` to the end of the last token read.
+    /// The bytes from `start` to the end of the last token read.
     pub fn since(&self, start: usize) -> Range<usize> {
         start..self.last_end
+    }
+
+    /// An error about all that has been read since `start`.
+    pub fn error_since(&self, start: usize, message: impl Into<String>) -> FormatError {
+        FormatError::new(message, self.since(start))
     }
 
     pub fn text(&self) -> &'a str {
@@ -99,24 +109,23 @@ impl<'a> Reader<'a> {
             None => "the file ends".into(),
             Some('"') => "found quoted text".into(),
             Some(_) => {
-                let shown: String = token.chars().take(24).flat_map(char::escape_debug).collect();
-                format!("found `{shown}{}`", if token.chars().count() > 24 { "…" } else { "" })
+                let shown = clipped(token, LONGEST_TOKEN);
+                format!("found `{}`", String::from_iter(shown.chars().flat_map(char::escape_debug)))
             }
         };
         FormatError::new(format!("expected {what}, but {found}"), self.next_range())
     }
 
-    /// `NFG 1 R "title" { "player"… }`, for the given name and version of a format.
+    /// Reads a header such as `NFG 1 R "title" { "player"… }`.
     pub fn header(&mut self, format: &str, version: &str) -> Parsed<Header> {
-        let example =
-            format!("such a file starts like `{format} {version} R \"Title\" {{ \"Ann\" \"Bob\" }}`");
+        let example = format!(r#"`{format} {version} R "Title" {{ "Ann" "Bob" }}`"#);
         for (allowed, what) in [
             (&[format][..], format!("`{format}`")),
             (&[version], format!("version `{version}` of the format")),
             (&["R", "D"], "`R` or `D`".into()),
         ] {
             if !allowed.iter().any(|word| self.accept_word(word)) {
-                return Err(self.expected(&what).with_help(example));
+                return Err(self.expected(&what).with_help(format!("such a file starts like {example}")));
             }
         }
         let title = self.label("the game's title in quotes")?;
@@ -125,9 +134,17 @@ impl<'a> Reader<'a> {
         if players.len() > MAX_PLAYERS {
             let message =
                 format!("the game has {} players, and at most {MAX_PLAYERS} can be read", players.len());
-            return Err(FormatError::new(message, self.since(start)));
+            return Err(self.error_since(start, message));
         }
         Ok(Header { title, players })
+    }
+
+    /// Passes the comment that may follow the header.
+    pub fn skip_comment(&mut self) -> Parsed<()> {
+        if self.is_at(b'"') {
+            self.label("a comment")?;
+        }
+        Ok(())
     }
 
     pub fn label(&mut self, what: &str) -> Parsed<String> {
@@ -146,21 +163,22 @@ impl<'a> Reader<'a> {
         Ok(label)
     }
 
-    /// One or more names of a `kind` of thing in braces, made distinct.
+    /// Reads one or more names in braces, and makes them distinct. `kind` says what they name.
     pub fn labels(&mut self, kind: &str) -> Parsed<Vec<String>> {
         let start = self.place;
         self.open(&format!("the list of {kind}s"))?;
-        let (mut labels, what) = (Vec::new(), format!("a {kind}'s name in quotes or `}}`"));
+        let mut labels = Vec::new();
+        let what = format!("a {kind}'s name in quotes or `}}`");
         while !self.accept(b'}') {
             labels.push(self.label(&what)?);
         }
         if labels.is_empty() {
-            return Err(FormatError::new(format!("there must be at least one {kind}"), self.since(start)));
+            return Err(self.error_since(start, format!("there must be at least one {kind}")));
         }
         Ok(made_distinct(labels))
     }
 
-    /// A payoff for each player and the closing brace, of the outcome that begins at `start`.
+    /// Reads the payoffs and the closing brace of the outcome that begins at `start`.
     pub fn payoffs(&mut self, players: usize, start: usize) -> Parsed<Vec<Rational>> {
         let mut payoffs = Vec::with_capacity(players);
         while !self.accept(b'}') {
@@ -170,12 +188,12 @@ impl<'a> Reader<'a> {
         if payoffs.len() != players {
             let (given, needed) = (counted(payoffs.len(), "payoff"), counted(players, "player"));
             let message = format!("this outcome has {given}, but the game has {needed}");
-            return Err(FormatError::new(message, self.since(start)));
+            return Err(self.error_since(start, message));
         }
         Ok(payoffs)
     }
 
-    /// A whole number from 0 up. One too large for a machine word reads as the largest that fits.
+    /// Reads a whole number from 0 up. One too large for a machine word becomes `usize::MAX`.
     pub fn count(&mut self, what: &str) -> Parsed<usize> {
         let word = self.word();
         if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -233,11 +251,14 @@ fn ends_word(byte: u8) -> bool {
     byte.is_ascii_whitespace() || matches!(byte, b'{' | b'}' | b',' | b'"')
 }
 
-/// The leading word and its length, if it is a plain decimal that fits a machine word, as nearly all do.
+/// The leading number and its length, if it is a decimal that fits a machine word, as most do.
 #[inline]
 fn short_decimal(bytes: &[u8]) -> Option<(Rational, usize)> {
     let negative = bytes.first() == Some(&b'-');
-    let (mut length, mut value, mut digits, mut point) = (usize::from(negative), 0i64, 0u32, None);
+    let mut length = usize::from(negative);
+    let mut value = 0i64;
+    let mut digits = 0u32;
+    let mut point = None;
     while let Some(&byte) = bytes.get(length) {
         match byte {
             b'0'..=b'9' if digits < 18 => (value, digits) = (value * 10 + i64::from(byte - b'0'), digits + 1),
@@ -253,7 +274,7 @@ fn short_decimal(bytes: &[u8]) -> Option<(Rational, usize)> {
     (digits > 0).then_some((number, length))
 }
 
-/// An empty label becomes its position, and a repeat gets `_2`, `_3`, …. Other labels stay as they are.
+/// An empty label becomes its position, and a repeat gets `_2`, `_3`, …. The others stay.
 pub fn made_distinct(mut labels: Vec<String>) -> Vec<String> {
     let mut taken: FxHashSet<String> = labels.iter().cloned().collect();
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
@@ -286,15 +307,11 @@ fn ends_in_backslash(label: &str) -> bool {
     label.trim_end_matches(' ').ends_with('\\')
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn quoted(label: &str) -> String {
     format!("\"{}{}\"", label.replace('"', "\\\""), if ends_in_backslash(label) { " " } else { "" })
 }
 
-/// `{ "a" "b" }`.
+/// Writes labels as `{ "a" "b" }`.
 pub fn quoted_list(labels: &[String]) -> String {
-    format!("{{ {} }}", labels.iter().map(|label| quoted(label)).collect::<Vec<_>>().join(" "))
+    format!("{{ {} }}", labels.iter().map(|label| quoted(label)).join(" "))
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormatError {
     pub message: String,
-    /// Bytes of the decoded text.
+    /// The range counts bytes of the decoded text.
     pub range: Range<usize>,
     pub help: Option<String>,
 }
@@ -29,7 +29,6 @@ impl FormatError {
 
 /// Whether the path's extension names one of the formats that `load` reads.
 pub fn is_data_file(path: &std::path::Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["nfg", "efg"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-        || sheets::Format::of(path).is_some()
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    extension == "nfg" || extension == "efg" || sheets::Format::of(path).is_some()
 }

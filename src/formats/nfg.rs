@@ -6,8 +6,11 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
+
 use super::FormatError;
-use super::gambit::{Header, Parsed, Reader, counted, quoted, quoted_list};
+use super::gambit::{Header, Parsed, Reader, quoted, quoted_list};
+use crate::diagnostic::wording::counted;
 use crate::math::Rational;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 
@@ -24,13 +27,12 @@ pub fn read(text: &str) -> Result<NamedGame, FormatError> {
     let mut reader = Reader::new(text);
     let Header { title, players } = reader.header("NFG", "1")?;
     let (shape, names) = read_moves(&mut reader, players.len())?;
-    if reader.is_at(b'"') {
-        reader.label("a comment")?;
-    }
+    reader.skip_comment()?;
     let cell_of = |profile: &[usize]| {
         profile.iter().zip(&shape).rev().fold(0, |cell, (choice, moves)| cell * moves + choice)
     };
-    let (cells, width) = (shape.iter().product::<usize>(), players.len());
+    let cells = shape.iter().product::<usize>();
+    let width = players.len();
     let game = if reader.accept(b'{') {
         let outcomes = read_outcomes(&mut reader, width)?;
         let numbers = read_cells(&mut reader, &shape, cells, "outcome number", |reader| {
@@ -55,7 +57,9 @@ pub fn read(text: &str) -> Result<NamedGame, FormatError> {
 fn read_moves(reader: &mut Reader, players: usize) -> Parsed<(Vec<usize>, Vec<Vec<String>>)> {
     let start = reader.place();
     reader.open("the players' moves")?;
-    let (mut shape, mut names, named) = (Vec::new(), Vec::new(), reader.is_at(b'{'));
+    let mut shape = Vec::new();
+    let mut names = Vec::new();
+    let named = reader.is_at(b'{');
     while !reader.accept(b'}') {
         if named {
             if !reader.is_at(b'{') {
@@ -67,7 +71,7 @@ fn read_moves(reader: &mut Reader, players: usize) -> Parsed<(Vec<usize>, Vec<Ve
         } else {
             let place = reader.place();
             match reader.count("a number of moves or `}`")? {
-                0 => return Err(FormatError::new("there must be at least one move", reader.since(place))),
+                0 => return Err(reader.error_since(place, "there must be at least one move")),
                 moves => shape.push(moves),
             }
         }
@@ -75,13 +79,13 @@ fn read_moves(reader: &mut Reader, players: usize) -> Parsed<(Vec<usize>, Vec<Ve
     if shape.len() != players {
         let message =
             format!("the game has {}, but moves are given for {}", counted(players, "player"), shape.len());
-        return Err(FormatError::new(message, reader.since(start)));
+        return Err(reader.error_since(start, message));
     }
     let payoffs = shape.iter().try_fold(players, |count, &moves| count.checked_mul(moves));
     if payoffs.is_none_or(|payoffs| payoffs > MAX_PAYOFFS) {
         let size = payoffs.map_or("too many".into(), |payoffs| payoffs.to_string());
         let message = format!("this game has {size} payoffs, and at most {MAX_PAYOFFS} can be stored");
-        return Err(FormatError::new(message, reader.since(start)));
+        return Err(reader.error_since(start, message));
     }
     Ok((shape, names))
 }
@@ -105,13 +109,14 @@ fn read_outcome_number(reader: &mut Reader, outcomes: usize) -> Parsed<usize> {
     let number = reader.count("an outcome number")?;
     if number > outcomes {
         let message = format!("there is no such outcome: the file lists {}", counted(outcomes, "outcome"));
-        return Err(FormatError::new(message, reader.since(start))
+        return Err(reader
+            .error_since(start, message)
             .with_help("outcomes are numbered from 1, and 0 pays nothing"));
     }
     Ok(number)
 }
 
-/// The rest of the file, which must be exactly `needed` entries.
+/// Reads the rest of the file, which must be exactly `needed` entries.
 fn read_cells<T>(
     reader: &mut Reader,
     shape: &[usize],
@@ -128,21 +133,17 @@ fn read_cells<T>(
         0 => format!("the file ends after {}", entries.len()),
         _ => "the file goes on after that".into(),
     };
-    let size = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" x ");
+    let size = shape.iter().join(" x ");
     let message = format!("a game of {size} moves needs {}, but {problem}", counted(needed, noun));
     Err(FormatError::new(message, reader.next_range()))
 }
 
-/// Lists every cell, one to a line, so the caller must know that the full table is of a sane size.
+/// Lists every cell, one to a line, so the caller must check the size of the full table first.
 pub fn write(game: &NamedGame) -> String {
     let NamedGame { title, players, moves, game } = game;
-    let moves: Vec<String> = moves.iter().map(|labels| quoted_list(labels)).collect();
-    let mut text = format!(
-        "NFG 1 R {} {}\n\n{{ {}\n}}\n\"\"\n\n",
-        quoted(title),
-        quoted_list(players),
-        moves.join("\n")
-    );
+    let moves = moves.iter().map(|labels| quoted_list(labels)).join("\n");
+    let header = format!("NFG 1 R {} {}", quoted(title), quoted_list(players));
+    let mut text = format!("{header}\n\n{{ {moves}\n}}\n\"\"\n\n");
     let mut profile = vec![0; game.players()];
     loop {
         for player in 0..game.players() {
@@ -219,7 +220,8 @@ mod tests {
                     .map(|place| format!("{}{place}{}{}{}", noise(), noise(), noise(), noise()))
                     .collect()
             };
-            let (title, players) = (labels(1).concat(), labels(shape.len()));
+            let title = labels(1).concat();
+            let players = labels(shape.len());
             let named = NamedGame { title, players, moves: shape.into_iter().map(labels).collect(), game };
             assert_eq!(read(&write(&named)).unwrap(), named);
         }

@@ -28,7 +28,6 @@ fn marks_line_ends_tabs_and_utf_16_read_like_a_clean_file() {
         ("no last line break", SOURCE.trim_end().into()),
         ("UTF-16 LE", utf_16(&marked.replace('\n', "\r\n"), u16::to_le_bytes)),
         ("UTF-16 BE", utf_16(&marked, u16::to_be_bytes)),
-        ("UTF-16 without a mark", utf_16(SOURCE, u16::to_le_bytes)),
     ] {
         assert_eq!(run_program(bytes).printed(), clean.printed(), "{name}");
     }
@@ -40,10 +39,21 @@ fn marks_and_line_ends_do_not_move_a_diagnostic() {
 }
 
 #[test]
-fn another_encoding_is_named() {
-    let run = run_program(b"let \xf6\xe5\xed\xe0 = 1\n");
+fn another_encoding_is_refused_at_its_line() {
+    let run = run_program(b"1\nlet \xf6\xe5\xed\xe0 = 1\n");
     run.assert_ends(1, "E103");
-    run.assert_ends(1, "1251");
+    run.assert_ends(1, "main.game:2:");
+    run.assert_ends(1, "not valid UTF-8");
+}
+
+#[test]
+fn utf_16_without_a_mark_is_refused_with_the_way_out() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let run = run_program(utf_16(SOURCE, order));
+        run.assert_ends(1, "E103");
+        run.assert_ends(1, "NUL characters");
+        run.assert_ends(1, "UTF-8");
+    }
 }
 
 #[test]

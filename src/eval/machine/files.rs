@@ -55,9 +55,7 @@ impl Machine {
                 let start = readable.trim_end_matches('\n').rfind('\n').map_or(0, |newline| newline + 1);
                 let place = readable[start..].find('\u{FFFD}').map_or(start, |offset| start + offset);
                 let source = self.add_source(&name, folder, readable)?;
-                Err(error!(Encoding, "{}", failure.message)
-                    .at(Span::new(source.base, place..place))
-                    .help("save it as UTF-8"))
+                Err(error!(Encoding, "{}", failure.message).at(Span::new(source.base, place..place)))
             }
         }
     }

@@ -19,7 +19,7 @@ const TRUSTED_PLACES: i64 = 15;
 /// A probability as the file has it.
 pub struct Written {
     pub value: Rational,
-    /// After the decimal point, once the exponent is applied. A fraction has none.
+    /// The number of decimal places, once the exponent is applied. A fraction has none.
     places: i64,
 }
 
@@ -27,7 +27,7 @@ pub fn read_probability(reader: &mut Reader) -> Parsed<Written> {
     let start = reader.place();
     let value = reader.number("the move's probability")?;
     if value.is_negative() {
-        return Err(FormatError::new("a probability cannot be negative", reader.since(start)));
+        return Err(reader.error_since(start, "a probability cannot be negative"));
     }
     let word = &reader.text()[reader.since(start)];
     let (digits, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
@@ -35,7 +35,7 @@ pub fn read_probability(reader: &mut Reader) -> Parsed<Written> {
     Ok(Written { value, places: decimals.saturating_sub(exponent.parse().unwrap_or(0)) })
 }
 
-/// `None` if the probabilities sum to 1 as they are, and otherwise the fractions that they were rounded from.
+/// The fractions that the probabilities were rounded from, or `None` if they sum to 1 as they are.
 pub fn recovered(written: &[Written], range: Range<usize>) -> Parsed<Option<Vec<Rational>>> {
     let Some(total) = sum(written.iter().map(|probability| probability.value.clone()).collect()) else {
         return Err(FormatError::new("the sum of these probabilities has too many digits", range));

@@ -28,8 +28,8 @@ pub struct NamedTree {
     pub title: String,
     pub players: Vec<String>,
     pub game: SequentialGame,
-    /// By `SetId`.
+    /// A `SetId` indexes these.
     pub set_names: Vec<SetName>,
-    /// By `StepId`.
+    /// A `StepId` indexes these.
     pub step_labels: Vec<String>,
 }

@@ -9,11 +9,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::chance::{Written, read_probability, recovered};
+use crate::diagnostic::wording::counted;
 use crate::formats::FormatError;
-use crate::formats::gambit::{Parsed, Reader, counted, made_distinct};
+use crate::formats::gambit::{Parsed, Reader, made_distinct};
 use crate::math::Rational;
 
-/// The place in `Nodes::payoffs` of paying nothing.
+/// The outcome that pays nothing has this place in `Nodes::payoffs`.
 const UNPAID: usize = 0;
 
 pub struct Node {
@@ -24,7 +25,7 @@ pub struct Node {
 }
 
 pub struct Set {
-    /// `None` for chance.
+    /// Chance is `None`.
     pub player: Option<usize>,
     pub number: usize,
     pub description: Description,
@@ -49,13 +50,13 @@ struct Outcome {
 pub struct Nodes<'a> {
     pub reader: Reader<'a>,
     pub sets: Vec<Set>,
-    /// Labels with their probabilities.
+    /// Each move is a label and a probability.
     pub moves: IndexSet<(String, Rational), FxBuildHasher>,
     pub payoffs: IndexSet<Box<[Rational]>, FxBuildHasher>,
     players: usize,
     set_places: FxHashMap<(Option<usize>, usize), usize>,
     outcomes: FxHashMap<usize, Outcome>,
-    /// Where probabilities were rounded.
+    /// The places of the draws whose probabilities were rounded.
     rounded: Vec<Range<usize>>,
 }
 
@@ -86,8 +87,8 @@ impl<'a> Nodes<'a> {
 
     pub fn warning(&self) -> Option<FormatError> {
         let (first, others) = self.rounded.split_first()?;
-        let mut message = "these rounded probabilities do not sum to 1, so they are read as the simple \
-                           fractions that do"
+        let mut message = "these rounded probabilities do not sum to 1, so they are read as the \
+                           simple fractions that do"
             .to_string();
         if !others.is_empty() {
             message += &format!(", as are those of {}", counted(others.len(), "more draw"));
@@ -106,7 +107,9 @@ impl<'a> Nodes<'a> {
         if !(1..=self.players).contains(&number) {
             let message =
                 format!("there is no such player: the game has {}", counted(self.players, "player"));
-            return Err(FormatError::new(message, self.reader.since(start))
+            return Err(self
+                .reader
+                .error_since(start, message)
                 .with_help("players are numbered from 1, and a node of chance starts with `c`"));
         }
         Ok(number - 1)
@@ -116,7 +119,7 @@ impl<'a> Nodes<'a> {
     fn read_number(&mut self, what: &str) -> Parsed<(usize, Range<usize>)> {
         let start = self.reader.place();
         match self.reader.count(what)? {
-            usize::MAX => Err(FormatError::new("this number is too large", self.reader.since(start))),
+            usize::MAX => Err(self.reader.error_since(start, "this number is too large")),
             number => Ok((number, self.reader.since(start))),
         }
     }
@@ -149,7 +152,8 @@ impl<'a> Nodes<'a> {
         let reader = &mut self.reader;
         let start = reader.place();
         let name = reader.label("the information set's name in quotes")?;
-        let (mut labels, mut probabilities) = (Vec::new(), Vec::new());
+        let mut labels = Vec::new();
+        let mut probabilities = Vec::new();
         reader.open("the list of moves")?;
         while !reader.accept(b'}') {
             labels.push(reader.label("a move's name in quotes or `}`")?);
@@ -158,7 +162,7 @@ impl<'a> Nodes<'a> {
             }
         }
         if labels.is_empty() {
-            return Err(FormatError::new("there must be at least one move", reader.since(start)));
+            return Err(reader.error_since(start, "there must be at least one move"));
         }
         Ok(Description { name, labels, probabilities, range: reader.since(start) })
     }
@@ -219,14 +223,10 @@ impl<'a> Nodes<'a> {
 
 impl Description {
     fn difference(&self, other: &Self) -> Option<&'static str> {
+        let mut probabilities = self.probabilities.iter().zip(&other.probabilities);
         if self.labels != other.labels {
             Some("other moves")
-        } else if self
-            .probabilities
-            .iter()
-            .zip(&other.probabilities)
-            .any(|(own, other)| own.value != other.value)
-        {
+        } else if probabilities.any(|(own, other)| own.value != other.value) {
             Some("other probabilities")
         } else {
             (self.name != other.name).then_some("another name")

@@ -1,11 +1,13 @@
-//! Builds the graph from a file's nodes, in one pass with a stack of the nodes that still lack children.
+//! Builds the graph from a file's nodes in one pass, with a stack of those that still lack children.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::nodes::{Node, Nodes};
 use super::{NamedTree, SetName};
+use crate::diagnostic::wording::counted;
 use crate::formats::FormatError;
-use crate::formats::gambit::{Header, Parsed, Reader, counted};
+use crate::formats::gambit::{Header, Parsed, Reader};
 use crate::math::Rational;
 use crate::model::sequential::{END, Edge, Graph, MAX_EDGES, SequentialGame, SetId, Step, StepId};
 
@@ -13,19 +15,18 @@ use crate::model::sequential::{END, Edge, Graph, MAX_EDGES, SequentialGame, SetI
 /// the memory. This many bytes are allowed beyond what the length of the file accounts for.
 const SPARE_BYTES: usize = 1 << 28;
 
-/// The tree and any warnings. Empty and repeated labels are made distinct, and what chance picks with
-/// probability 0 is left out.
+/// Gives the tree and any warnings. Empty and repeated labels are made distinct, and a move of
+/// chance with probability 0 is left out.
 pub fn read(text: &str) -> Result<(NamedTree, Vec<FormatError>), FormatError> {
     let mut reader = Reader::new(text);
     let start = reader.place();
     if reader.accept_word("NFG") {
-        return Err(FormatError::new("this file holds a strategic game, not a tree", reader.since(start))
+        return Err(reader
+            .error_since(start, "this file holds a strategic game, not a tree")
             .with_help("give it the extension `.nfg`"));
     }
     let Header { title, players } = reader.header("EFG", "2")?;
-    if reader.is_at(b'"') {
-        reader.label("a comment")?;
-    }
+    reader.skip_comment()?;
     let mut builder = Builder {
         nodes: Nodes::new(reader, players.len()),
         graph: Graph::default(),
@@ -50,11 +51,11 @@ pub fn read(text: &str) -> Result<(NamedTree, Vec<FormatError>), FormatError> {
 struct Builder<'a> {
     nodes: Nodes<'a>,
     graph: Graph,
-    /// For each of `nodes.sets`, once a player's node of it is kept.
+    /// Each of `nodes.sets` gets an id once a player's node of it is kept.
     set_ids: Vec<Option<SetId>>,
     steps: Vec<Step>,
     step_labels: Vec<String>,
-    /// By the places of a move and of payoffs in `nodes`.
+    /// A key holds the places of a move and of payoffs in `nodes`.
     step_ids: FxHashMap<(usize, usize), StepId>,
     bytes_left: usize,
 }
@@ -63,7 +64,7 @@ struct Builder<'a> {
 struct Parent {
     start: usize,
     set: usize,
-    /// That which leads to it, or `None` if it is left out.
+    /// The step that leads to the node, or `None` if play never reaches it.
     step: Option<StepId>,
     children_read: usize,
     /// Where its edges start on the stack of finished edges.
@@ -73,7 +74,8 @@ struct Parent {
 impl Builder<'_> {
     /// Returns the edge into the root.
     fn read_tree(&mut self) -> Parsed<Edge> {
-        let (mut parents, mut edges): (Vec<Parent>, Vec<Edge>) = (Vec::new(), Vec::new());
+        let mut parents = Vec::new();
+        let mut edges = Vec::new();
         let entry_move = self.nodes.moves.insert_full((String::new(), Rational::ONE)).0;
         loop {
             if let Some(parent) = parents.last().filter(|_| self.nodes.reader.bytes_left() == 0) {
@@ -91,7 +93,7 @@ impl Builder<'_> {
             }
             if self.graph.edge_count() + edges.len() + parents.len() > MAX_EDGES {
                 let message = format!("the tree has more than the {MAX_EDGES} nodes that can be stored");
-                return Err(FormatError::new(message, self.nodes.reader.since(start)));
+                return Err(self.nodes.reader.error_since(start, message));
             }
             while let Some(parent) = parents.pop_if(|parent| self.children_missing(parent) == 0) {
                 if let Some(step) = parent.step {
@@ -130,12 +132,13 @@ impl Builder<'_> {
         let new_id = self.steps.len() as StepId;
         let id = *self.step_ids.entry((incoming, payoffs)).or_insert(new_id);
         if id == new_id {
-            let ((label, probability), payoffs) = (&self.nodes.moves[incoming], &self.nodes.payoffs[payoffs]);
+            let (label, probability) = &self.nodes.moves[incoming];
+            let payoffs = &self.nodes.payoffs[payoffs];
             let numbers = payoffs.iter().chain([probability]);
             let bytes: usize = numbers.map(|number| size_of::<Rational>() + number.bits() / 8).sum();
             self.bytes_left = self.bytes_left.checked_sub(bytes + label.len()).ok_or_else(|| {
                 let message = "the moves and payoffs up to here take too much memory";
-                FormatError::new(message, self.nodes.reader.since(start))
+                self.nodes.reader.error_since(start, message)
             })?;
             self.steps.push(Step { probability: probability.clone(), payoffs: payoffs.clone() });
             self.step_labels.push(label.clone());
@@ -154,13 +157,11 @@ impl Builder<'_> {
     }
 
     fn set_names(&self) -> Vec<SetName> {
-        let mut uses: FxHashMap<_, usize> = FxHashMap::default();
-        for set in &self.nodes.sets {
-            *uses.entry((set.player, &set.description.name)).or_default() += 1;
-        }
+        let uses = self.nodes.sets.iter().counts_by(|set| (set.player, &set.description.name));
         let mut names = vec![SetName::Number(0); self.graph.sets().len()];
         for (set, id) in self.nodes.sets.iter().zip(&self.set_ids) {
-            let (name, Some(id)) = (&set.description.name, *id) else { continue };
+            let Some(id) = *id else { continue };
+            let name = &set.description.name;
             let is_own = !name.is_empty() && uses[&(set.player, name)] == 1;
             names[id as usize] =
                 if is_own { SetName::Name(name.clone()) } else { SetName::Number(set.number) };

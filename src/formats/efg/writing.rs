@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{NamedTree, SetName};
@@ -17,14 +18,16 @@ pub fn write(tree: &NamedTree) -> String {
 }
 
 fn write_nodes(text: &mut String, tree: &NamedTree) -> fmt::Result {
-    let (game, graph) = (&tree.game, &tree.game.graph);
+    let game = &tree.game;
+    let graph = &tree.game.graph;
     let labels = |edges: &[Edge]| {
         made_distinct(edges.iter().map(|edge| tree.step_labels[edge.step as usize].clone()).collect())
     };
     let headings = set_headings(tree);
     let mut move_lists: Vec<Option<String>> = vec![None; headings.len()];
     let mut outcomes: FxHashMap<&[Rational], usize> = FxHashMap::default();
-    let (mut pending, mut draws) = (vec![game.entry], 0);
+    let mut pending = vec![game.entry];
+    let mut draws = 0;
     while let Some(edge) = pending.pop() {
         let edges = graph.edges(edge.to);
         if edge.to == END {
@@ -46,8 +49,7 @@ fn write_nodes(text: &mut String, tree: &NamedTree) -> fmt::Result {
         } else {
             let new_number = outcomes.len() + 1;
             let number = outcomes.entry(payoffs).or_insert(new_number);
-            let payoffs: Vec<String> = payoffs.iter().map(Rational::to_string).collect();
-            writeln!(text, " {number} \"Outcome {number}\" {{ {} }}", payoffs.join(", "))?;
+            writeln!(text, " {number} \"Outcome {number}\" {{ {} }}", payoffs.iter().join(", "))?;
         }
         pending.extend(edges.iter().rev());
     }

@@ -2,7 +2,7 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::{Cell, Fault, Format, Kind, MAX_CELLS, Origin, Result, Row, Sheet, words};
+use super::{Cell, CellKind, Fault, Format, MAX_CELLS, Origin, Result, Row, Sheet, words};
 use crate::math::Budget;
 
 /// A tie goes to the later one, which is the less likely to be part of a cell.
@@ -20,7 +20,7 @@ pub fn read(text: String, format: Format, budget: &Budget) -> Result<Sheet> {
     Ok(Sheet { origin: Origin::Text { text, separator }, rows })
 }
 
-/// From a first line such as `sep=;`, with the length of that line.
+/// Reads a first line such as `sep=;`, and gives the separator and the length of that line.
 fn declared_separator(text: &str) -> Option<(u8, usize)> {
     let line = text.split('\n').next()?;
     let unquoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line);
@@ -32,12 +32,15 @@ fn declared_separator(text: &str) -> Option<(u8, usize)> {
     is_declaration.then_some((separator, line.len()))
 }
 
-/// The one that divides the most lines. A comma between digits may be a decimal comma, so it counts
+/// Finds the separator that divides the most lines. A comma between digits may be a decimal comma, so it counts
 /// only on a line that has no other separator.
 fn likeliest_separator(text: &[u8]) -> u8 {
-    let (mut lines_divided, mut lines) = ([0; 3], 0);
-    let (mut is_seen, mut has_comma) = ([false; 3], false);
-    let (mut is_quoted, mut may_open_quote) = (false, true);
+    let mut lines_divided = [0; 3];
+    let mut lines = 0;
+    let mut is_seen = [false; 3];
+    let mut has_comma = false;
+    let mut is_quoted = false;
+    let mut may_open_quote = true;
     for (place, &byte) in text.iter().chain(b"\n").enumerate() {
         let separator = SEPARATORS.iter().position(|&separator| separator == byte);
         match (byte, separator) {
@@ -46,7 +49,10 @@ fn likeliest_separator(text: &[u8]) -> u8 {
             (b'\n', _) => {
                 is_seen[0] |= has_comma && is_seen == [false; 3];
                 lines_divided.iter_mut().zip(is_seen).for_each(|(count, seen)| *count += usize::from(seen));
-                (is_seen, has_comma, may_open_quote, lines) = ([false; 3], false, true, lines + 1);
+                is_seen = [false; 3];
+                has_comma = false;
+                may_open_quote = true;
+                lines += 1;
                 if lines == SAMPLE_LINES {
                     break;
                 }
@@ -66,15 +72,21 @@ fn likeliest_separator(text: &[u8]) -> u8 {
 }
 
 fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result<Vec<Row>> {
-    let (bytes, mut reader) = (text.as_bytes(), ReaderBuilder::new().delimiter(separator).build());
-    let (mut rows, mut cells, mut field) = (Vec::new(), Vec::new(), vec![0; bytes.len() + 1]);
-    let (mut row, mut column, mut count) = (0, 0, 0);
+    let bytes = text.as_bytes();
+    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let mut rows = Vec::new();
+    let mut cells = Vec::new();
+    let mut field = vec![0; bytes.len() + 1];
+    let mut row = 0;
+    let mut column = 0;
+    let mut count = 0;
     loop {
         budget.check()?;
         // The reader would pass over blank lines unseen, and would take a quote after a space as text.
         while let Some(&byte) = bytes.get(place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
         {
-            (place, row) = (place + 1, row + usize::from(byte == b'\n'));
+            place += 1;
+            row += usize::from(byte == b'\n');
         }
         let (mut outcome, read, length) = reader.read_field(&bytes[place..], &mut field);
         let end = place + read - usize::from(matches!(outcome, ReadFieldResult::Field { .. }) && read > 0);
@@ -100,7 +112,8 @@ fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result
                 return Err(Fault::too_many_cells(MAX_CELLS));
             }
         }
-        (place, column) = (place + read, column + 1);
+        place += read;
+        column += 1;
         if record_end {
             cells.shrink_to_fit();
             let cells = std::mem::take(&mut cells);
@@ -110,12 +123,12 @@ fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result
     }
 }
 
-/// `None` for a blank cell, or the fence of a block that was copied from Markdown.
-fn classified(contents: &str) -> Option<(&str, Kind)> {
+/// Gives `None` for a blank cell, or for the fence of a block that was copied from Markdown.
+fn classified(contents: &str) -> Option<(&str, CellKind)> {
     if let Some(text) = words::unguarded(contents) {
-        return Some((text, Kind::Literal));
+        return Some((text, CellKind::Literal));
     }
     let text = words::trimmed(contents);
-    let kind = if words::is_error(text) { Kind::Error } else { Kind::Typed };
+    let kind = if words::is_error(text) { CellKind::Error } else { CellKind::Typed };
     (!text.is_empty() && !text.starts_with("```")).then_some((text, kind))
 }

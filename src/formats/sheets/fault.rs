@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{Cell, Origin, Sheet};
+use crate::diagnostic::wording;
 use crate::math::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Contents,
     Encoding,
-    /// The sheet that was asked for, or left open.
+    /// The sheet that was asked for does not exist, or one must be asked for.
     Choice,
     TooLarge,
     Stopped(Stop),
@@ -20,9 +21,9 @@ pub struct Fault {
     pub cause: Cause,
     pub message: String,
     pub help: Option<String>,
-    /// What `marks` point into: a text file, or a drawing of a workbook's sheet with a line for each row.
+    /// The marks point into this: a text file, or a drawing of a sheet with a line for each row.
     pub text: String,
-    /// Bytes of `text`, each with a remark. The first is the place of the fault.
+    /// Each mark is a range of `text` and a remark. The first is the place of the fault.
     pub marks: Vec<(Range<usize>, String)>,
 }
 
@@ -56,16 +57,13 @@ impl From<Stop> for Fault {
     }
 }
 
-/// In backticks, and cut short.
 pub(super) fn quoted(text: &str) -> String {
     format!("`{}`", clipped(text))
 }
 
 fn clipped(text: &str) -> String {
     const LONGEST: usize = 60;
-    let mut shown: String = text.chars().take(LONGEST).collect::<String>().replace('\n', " ");
-    shown.extend(text.chars().nth(LONGEST).map(|_| '…'));
-    shown
+    wording::clipped(text, LONGEST).replace('\n', " ")
 }
 
 impl Cell {
@@ -73,9 +71,10 @@ impl Cell {
         quoted(&self.text)
     }
 
-    /// As in "Sheet1!C7".
+    /// An address looks like "Sheet1!C7".
     fn address(&self, sheet: &str) -> String {
-        let (mut letters, mut rest) = (String::new(), self.column + 1);
+        let mut letters = String::new();
+        let mut rest = self.column + 1;
         while rest > 0 {
             letters.insert(0, char::from(b'A' + ((rest - 1) % 26) as u8));
             rest = (rest - 1) / 26;
@@ -112,9 +111,11 @@ impl Sheet {
         }
     }
 
-    /// The rows around the `marked` cells, each on the line of its number, and where those cells are.
+    /// Draws the rows around the `marked` cells, each on the line of its number, and finds the cells.
     fn drawing(&self, marked: &[(&Cell, &str)]) -> (String, Vec<Range<usize>>) {
-        let (mut text, mut ranges, mut line) = (String::new(), vec![0..0; marked.len()], 0);
+        let mut text = String::new();
+        let mut ranges = vec![0..0; marked.len()];
+        let mut line = 0;
         for row in &self.rows {
             if marked.iter().all(|(cell, _)| cell.row.abs_diff(row.index()) > 1) {
                 continue;

@@ -26,7 +26,7 @@ pub use workbook::Choice;
 
 use crate::math::{Budget, Rational};
 
-/// That are not blank, in all the sheets that are read from one file.
+/// The sheets that are read from one file may hold this many filled cells in all.
 const MAX_CELLS: usize = 2_000_000;
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -73,7 +73,7 @@ enum Origin {
 
 #[derive(Debug)]
 struct Row {
-    /// Never empty, and in the order of their columns.
+    /// There is at least one cell, and they are in the order of their columns.
     cells: Vec<Cell>,
     /// In a text file, the number of fields on the line, blank ones included.
     fields: Option<usize>,
@@ -81,40 +81,40 @@ struct Row {
 
 #[derive(Clone, Debug)]
 struct Cell {
-    /// Counted from 0, as `column` is.
+    /// Rows and columns count from 0.
     row: usize,
     column: usize,
     text: String,
-    kind: Kind,
-    /// In a text file, its bytes in the decoded text.
+    kind: CellKind,
+    /// A cell of a text file has these bytes of the decoded text.
     range: std::ops::Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Kind {
-    /// Characters, which may spell a number.
+enum CellKind {
+    /// Typed characters, which may spell a number.
     Typed,
-    /// Marked as text, whatever it spells.
+    /// A cell that is marked as text, whatever it spells.
     Literal,
     Number(Rational),
     /// A number that is shown as a percentage.
     Share(Rational),
     /// A date or a time.
     Date,
-    /// Such as `#DIV/0!`.
+    /// An error value, such as `#DIV/0!`.
     Error,
     /// A formula whose result the file does not hold.
     Uncomputed,
 }
 
 impl Cell {
-    /// `None` for a number that has two readings.
+    /// Gives `None` for a number that has two readings.
     fn datum(&self, notation: Notation) -> Option<Datum> {
         // `007` is a code, and would lose its zeros.
         let is_code = matches!(self.text.as_bytes(), [b'0', b'0'..=b'9', ..]);
         let number = match &self.kind {
-            Kind::Number(number) | Kind::Share(number) => Some(number.clone()),
-            Kind::Typed if !is_code => notation.number(&self.text).ok()?,
+            CellKind::Number(number) | CellKind::Share(number) => Some(number.clone()),
+            CellKind::Typed if !is_code => notation.number(&self.text).ok()?,
             _ => None,
         };
         Some(number.map_or_else(|| Datum::Text(self.text.nfc().collect()), Datum::Number))
@@ -155,14 +155,14 @@ impl Sheet {
         }
     }
 
-    /// A table that a program holds.
+    /// Makes a sheet of a table that a program holds.
     pub fn of_data(rows: Vec<Vec<Datum>>) -> Self {
         let cell = |row: usize, (column, datum): (usize, Datum)| {
             let (text, kind) = match datum {
                 Datum::Blank => return None,
-                Datum::Number(number) => (numbers::shown(&number), Kind::Number(number)),
-                Datum::Text(text) if words::is_changed_by_spreadsheets(&text) => (text, Kind::Literal),
-                Datum::Text(text) => (text, Kind::Typed),
+                Datum::Number(number) => (numbers::shown(&number), CellKind::Number(number)),
+                Datum::Text(text) if words::is_changed_by_spreadsheets(&text) => (text, CellKind::Literal),
+                Datum::Text(text) => (text, CellKind::Typed),
             };
             Some(Cell { row, column, text, kind, range: 0..0 })
         };
@@ -185,17 +185,17 @@ impl Sheet {
             return Ok(());
         };
         Err(self.fault("this row has more cells than the header", extra).help(
-            "a name or a number that holds the separator needs quotes, and the header needs a cell, \
-             even an empty one, above the rows' names",
+            "put quotes around a name or a number that holds the separator; and give the header \
+             a cell, even an empty one, above the rows' names",
         ))
     }
 
     fn check_computed(&self, cell: &Cell) -> Result<()> {
         match cell.kind {
-            Kind::Error => Err(self
+            CellKind::Error => Err(self
                 .fault(format!("the cell holds the error {}", cell.quoted()), cell)
-                .help("mend its formula, or clear it")),
-            Kind::Uncomputed => Err(self
+                .help("correct its formula, or clear it")),
+            CellKind::Uncomputed => Err(self
                 .fault("the cell holds a formula that was saved without its result", cell)
                 .help("open the file in a spreadsheet program, and save it again")),
             _ => Ok(()),

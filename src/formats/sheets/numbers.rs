@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Cell, Kind, Origin, Sheet};
+use super::{Cell, CellKind, Origin, Sheet};
 use crate::math::Rational;
 use crate::math::decimal::{parse_number, significant};
 
@@ -22,10 +22,10 @@ pub enum Notation {
 pub struct Ambiguous;
 
 impl Notation {
-    /// As the other numbers among `cells` show it.
+    /// Infers the notation from those of `cells` that have only one reading.
     pub fn of<'a>(sheet: &Sheet, cells: impl Iterator<Item = &'a Cell>) -> Self {
         let (mut has_point, mut has_comma) = (false, false);
-        for cell in cells.filter(|cell| cell.kind == Kind::Typed && cell.text.contains(['.', ','])) {
+        for cell in cells.filter(|cell| cell.kind == CellKind::Typed && cell.text.contains(['.', ','])) {
             let text = in_ascii(&cell.text);
             let [point, comma] =
                 ['.', ','].map(|mark| plain(text.trim_end_matches(['%', ' ']), mark).is_some());
@@ -40,7 +40,7 @@ impl Notation {
         }
     }
 
-    /// A decimal, a percentage, a fraction or a mixed number. `None` where the text is none of them.
+    /// Reads a decimal, a percentage, a fraction or a mixed number. Any other text gives `None`.
     pub fn number(self, text: &str) -> Result<Option<Rational>, Ambiguous> {
         if let Some(number) = short_decimal(text) {
             return Ok(Some(number));
@@ -68,9 +68,10 @@ impl Notation {
     }
 }
 
-/// A quick way for most cells: a few digits, and at most one mark that cannot be between thousands.
+/// This is the fast path for most cells: a few digits, and at most one mark that cannot be between thousands.
 fn short_decimal(text: &str) -> Option<Rational> {
-    let (mut digits, mut mark) = (0, None);
+    let mut digits = 0;
+    let mut mark = None;
     for (place, byte) in text.bytes().enumerate() {
         match byte {
             b'0'..=b'9' if place < 18 => digits = digits * 10 + i64::from(byte - b'0'),
@@ -83,7 +84,7 @@ fn short_decimal(text: &str) -> Option<Rational> {
     is_clear.then(|| Rational::new(digits, 10i64.pow(places as u32)))
 }
 
-/// With full-width digits, typeset dashes and fixed spaces as their plain forms.
+/// Replaces full-width digits, typeset dashes and fixed spaces by their plain forms.
 pub fn in_ascii(text: &str) -> Cow<'_, str> {
     let simple = |character: char| match character {
         '！'..='～' => char::from_u32(character as u32 - 0xFEE0).unwrap_or(character),
@@ -126,7 +127,7 @@ fn plain(text: &str, mark: char) -> Option<Cow<'_, str>> {
     Some(if digits.contains(',') { digits.replace(',', ".").into() } else { digits })
 }
 
-/// `3/5` or `-1 2/3`.
+/// Reads `3/5` or `-1 2/3`.
 fn fraction(text: &str) -> Option<Rational> {
     let (before, bottom) = unsigned(text).split_once('/')?;
     let (whole, top) = before.trim_end().split_once(' ').unwrap_or(("0", before.trim_end()));
@@ -146,7 +147,9 @@ pub fn of_float(float: f64) -> Option<Rational> {
     let digits = format!("{float:.14e}");
     if !digits.contains("000e") && float.abs() < 1e4 {
         // The convergents of the continued fraction.
-        let (mut rest, mut older, mut newer) = (float.abs(), (0.0, 1.0), (1.0, 0.0));
+        let mut rest = float.abs();
+        let mut older = (0.0, 1.0);
+        let mut newer = (1.0, 0.0);
         loop {
             (older, newer) = (newer, (rest.floor() * newer.0 + older.0, rest.floor() * newer.1 + older.1));
             if newer.1 > LARGEST_DENOMINATOR {
@@ -161,7 +164,7 @@ pub fn of_float(float: f64) -> Option<Rational> {
     parse_number(&digits).ok()
 }
 
-/// For a message.
+/// Writes a number as a message shows it.
 pub fn shown(number: &Rational) -> String {
     significant(number, 12)
 }
@@ -204,7 +207,8 @@ mod tests {
         assert_eq!([of_float(f64::NAN), of_float(f64::INFINITY)], [None, None]);
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
-            let (top, power) = (random.i64(-999_999_999..999_999_999), 10i64.pow(random.u32(..12)));
+            let top = random.i64(-999_999_999..999_999_999);
+            let power = 10i64.pow(random.u32(..12));
             assert_eq!(of_float(top as f64 / power as f64), Some(Rational::new(top, power)));
         }
         for games in 1..200 {

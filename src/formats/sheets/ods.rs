@@ -5,13 +5,15 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::workbook::{Collector, damaged, number, text, too_large};
-use super::{Fault, Kind, MAX_CELLS, Result};
+use super::{CellKind, Fault, MAX_CELLS, Result};
 
 /// `xml` is the archive's `content.xml`.
 pub fn read(xml: &str, collector: &mut Collector) -> Result<()> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
-    let (mut row, mut column, mut height) = (0usize, 0usize, 1);
+    let mut row = 0usize;
+    let mut column = 0usize;
+    let mut height = 1;
     loop {
         collector.budget.check()?;
         match reader.read_event().map_err(damaged)? {
@@ -54,7 +56,7 @@ fn fill(
     collector: &mut Collector,
     [row, column]: [usize; 2],
     [height, width]: [usize; 2],
-    contents: &(String, Kind),
+    contents: &(String, CellKind),
 ) -> Result<()> {
     if height.saturating_mul(width) > MAX_CELLS {
         return Err(Fault::too_many_cells(MAX_CELLS));
@@ -77,18 +79,18 @@ fn count(tag: &BytesStart, name: &str) -> Result<usize> {
     attribute(tag, name)?.map_or(Ok(1), |count| count.parse().map_err(damaged))
 }
 
-fn contents(cell: &BytesStart, shown: &str) -> Result<(String, Kind)> {
+fn contents(cell: &BytesStart, shown: &str) -> Result<(String, CellKind)> {
     let value = |name| attribute(cell, name)?.ok_or_else(|| damaged("a cell lacks its value"));
     if attribute(cell, "calcext:value-type")?.is_some_and(|kind| kind == "error") {
-        return Ok((shown.into(), Kind::Error));
+        return Ok((shown.into(), CellKind::Error));
     }
     Ok(match attribute(cell, "office:value-type")?.as_deref() {
         Some(kind @ ("float" | "currency" | "percentage")) => {
             number(value("office:value")?.parse().map_err(damaged)?, kind == "percentage")
         }
-        Some("date") => (value("office:date-value")?, Kind::Date),
+        Some("date") => (value("office:date-value")?, CellKind::Date),
         Some("time") => {
-            (if shown.is_empty() { value("office:time-value")? } else { shown.into() }, Kind::Date)
+            (if shown.is_empty() { value("office:time-value")? } else { shown.into() }, CellKind::Date)
         }
         Some("boolean") => text(&value("office:boolean-value")?.to_uppercase()),
         _ if shown.is_empty() => text(&attribute(cell, "office:string-value")?.unwrap_or_default()),
@@ -98,7 +100,8 @@ fn contents(cell: &BytesStart, shown: &str) -> Result<(String, Kind)> {
 
 /// The text that a cell shows, without its comments and drawings. Reads up to the cell's end.
 fn paragraphs(reader: &mut Reader<&[u8]>, collector: &Collector) -> Result<String> {
-    let (mut shown, mut depth) = (String::new(), 0usize);
+    let mut shown = String::new();
+    let mut depth = 0usize;
     loop {
         match reader.read_event().map_err(damaged)? {
             Event::Start(tag) if !tag.name().as_ref().starts_with("text:") => {

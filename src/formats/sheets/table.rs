@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::numbers::Notation;
-use super::{Cell, Datum, Fault, Kind, MAX_CELLS, Result, Row, Sheet, words};
+use super::{Cell, CellKind, Datum, Fault, MAX_CELLS, Result, Row, Sheet, words};
 use crate::math::Budget;
 
 /// Blank cells count too, since the table holds them.
@@ -15,14 +15,21 @@ const MAX_AREA: usize = 2 * MAX_CELLS;
 const CORNER: &str = "name";
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct DataTable {
     pub header: Vec<Datum>,
-    /// Each as long as the header.
+    /// Each row is as long as the header.
     pub rows: Vec<Vec<Datum>>,
 }
 
-/// With `is_keyed`, the first column must give each row a name of its own.
-pub fn read(sheet: &Sheet, is_keyed: bool, budget: &Budget) -> Result<Table> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// The first column gives each row a name of its own.
+    Keyed,
+    List,
+}
+
+pub fn read(sheet: &Sheet, shape: Shape, budget: &Budget) -> Result<DataTable> {
+    let is_keyed = shape == Shape::Keyed;
     sheet.first_cell()?;
     let (header, below) = sheet.rows[header_place(&sheet.rows)..].split_first().expect("a row is found");
     let corner = column_left_of(header, below);
@@ -30,9 +37,9 @@ pub fn read(sheet: &Sheet, is_keyed: bool, budget: &Budget) -> Result<Table> {
     if is_keyed && columns.len() == 1 {
         return Err(sheet
             .fault("the table has only one column", &header.cells[0])
-            .help("cells are divided by commas, semicolons or tabs; `rows: true` reads a single column"));
+            .help("divide cells by commas, semicolons or tabs, or read it with `rows: true`"));
     }
-    let body = body(below, &columns, is_keyed);
+    let body = body(below, &columns, shape);
     if body.len().saturating_mul(columns.len()) > MAX_AREA {
         return Err(Fault::too_many_cells(MAX_AREA));
     }
@@ -61,13 +68,13 @@ pub fn read(sheet: &Sheet, is_keyed: bool, budget: &Budget) -> Result<Table> {
         let keys = rows.iter().zip(body).filter_map(|(data, row)| Some((&data[0], row.at(columns[0])?)));
         reader.check_distinct(keys, "row", "rename one, or read a list of rows with `rows: true`")?;
     }
-    Ok(Table { header: corner.into_iter().chain(titles).collect(), rows })
+    Ok(DataTable { header: corner.into_iter().chain(titles).collect(), rows })
 }
 
 fn is_number(cell: &Cell) -> bool {
     match cell.kind {
-        Kind::Number(_) | Kind::Share(_) => true,
-        Kind::Typed => Notation::Unknown.number(&cell.text) != Ok(None),
+        CellKind::Number(_) | CellKind::Share(_) => true,
+        CellKind::Typed => Notation::Unknown.number(&cell.text) != Ok(None),
         _ => false,
     }
 }
@@ -78,7 +85,8 @@ fn has_number(row: &Row) -> bool {
 
 /// The columns that at least half of the rows fill.
 fn usual_columns<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<usize> {
-    let (mut counts, mut total) = (BTreeMap::new(), 0);
+    let mut counts = BTreeMap::new();
+    let mut total = 0;
     for row in rows {
         row.cells.iter().for_each(|cell| *counts.entry(cell.column).or_insert(0) += 1);
         total += 1;
@@ -120,7 +128,7 @@ fn column_left_of(header: &Row, below: &[Row]) -> Option<usize> {
     usual.into_iter().rfind(|&column| column < header.cells[0].column)
 }
 
-fn body<'a>(below: &'a [Row], columns: &[usize], is_keyed: bool) -> &'a [Row] {
+fn body<'a>(below: &'a [Row], columns: &[usize], shape: Shape) -> &'a [Row] {
     let has_numbers = below.iter().any(has_number);
     let is_note = |row: &Row| match row.cells.len() {
         filled if filled >= columns.len() => false,
@@ -133,13 +141,16 @@ fn body<'a>(below: &'a [Row], columns: &[usize], is_keyed: bool) -> &'a [Row] {
     while let [rest @ .., last] = body
         && !rest.is_empty()
         && has_number(last)
-        && last.at(columns[0]).is_some_and(|name| name.kind == Kind::Typed && words::is_total(&name.text))
+        && last.at(columns[0]).is_some_and(|name| name.kind == CellKind::Typed && words::is_total(&name.text))
     {
         body = rest;
     }
     match body {
         [units, rest @ ..]
-            if is_keyed && has_numbers && units.at(columns[0]).is_none() && !has_number(units) =>
+            if shape == Shape::Keyed
+                && has_numbers
+                && units.at(columns[0]).is_none()
+                && !has_number(units) =>
         {
             rest
         }

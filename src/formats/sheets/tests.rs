@@ -5,8 +5,12 @@ use super::*;
 
 const STATS: &str = "unit,hp,speed,role\nKnight,1200,1.5,melee\nArcher,600,2.25,\nFlyer,13500,3,air\n";
 
-fn load(bytes: impl AsRef<[u8]>, is_keyed: bool) -> Result<table::Table> {
-    table::read(&sheet(bytes)?, is_keyed, &Budget::default())
+fn load(bytes: impl AsRef<[u8]>, is_keyed: bool) -> Result<table::DataTable> {
+    table::read(
+        &sheet(bytes)?,
+        if is_keyed { table::Shape::Keyed } else { table::Shape::List },
+        &Budget::default(),
+    )
 }
 
 fn read_chart(bytes: &[u8]) -> Result<chart::Chart> {
@@ -55,8 +59,19 @@ fn code_pages_are_recognised() {
         let text = format!("unit;hp\r\n{};1\r\n{};2\r\n", names[0], names[1]);
         assert_eq!(load(encoding.encode(&text).0, true).unwrap(), load(&text, true).unwrap());
     }
-    let damaged = ["unit;hp\nРыцарь;1\nЛучник".as_bytes(), b"\xFF;2"].concat();
+    let damaged = ["\u{FEFF}unit;hp\nРыцарь;1\nЛучник".as_bytes(), b"\xFF;2"].concat();
     assert_eq!(sheet(damaged).unwrap_err().cause, Cause::Encoding);
+}
+
+#[test]
+fn utf_16_needs_its_byte_order_mark() {
+    let text = "юнит;hp\nРыцарь;1\n";
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked = Vec::from_iter(format!("\u{FEFF}{text}").encode_utf16().flat_map(order));
+        assert_eq!(load(&marked, true).unwrap(), load(text, true).unwrap());
+        let fault = sheet(&marked[2..]).unwrap_err();
+        assert!(fault.cause == Cause::Encoding && fault.message.contains("NUL"));
+    }
 }
 
 #[test]
@@ -108,10 +123,10 @@ fn what_is_written_is_read_back() {
         for format in [Format::Csv, Format::Tsv] {
             let (file, budget) = (write::delimited(&lines, format), Budget::default());
             let sheet = Sheet::read(file.as_bytes(), format, None, &budget).unwrap();
-            let read = table::read(&sheet, false, &budget).map_err(|fault| fault.message);
+            let read = table::read(&sheet, table::Shape::List, &budget).map_err(|fault| fault.message);
             assert_eq!(
                 read,
-                Ok(table::Table { header: header.clone(), rows: lines[1..].to_vec() }),
+                Ok(table::DataTable { header: header.clone(), rows: lines[1..].to_vec() }),
                 "{file}"
             );
         }

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 const TOTALS: &str = "total totals sum average avg mean overall σ ∑ итого итог всего сумма среднее средний \
     разом summe gesamt durchschnitt mittelwert schnitt somme moyenne suma promedio soma média totale \
     razem średnia 合計 合计 总计 平均 합계 평균";
-/// What else stands beside a chart.
+/// These words head the other columns that stand beside a chart.
 const REMARKS: &str = "grand rank ranking tier score points pts win wins winrate wr rate games matches played \
     popularity share pick usage note notes comment comments place ранг тир место очки винрейт побед игр \
     примечание заметки";
@@ -34,7 +34,7 @@ pub fn trimmed(text: &str) -> &str {
     text.trim_matches(is_invisible)
 }
 
-/// Equal for names that differ only in case or spaces.
+/// Names that differ only in case or spaces fold to the same text.
 pub fn folded(name: &str) -> String {
     let visible = name.chars().filter(|&character| !is_invisible(character));
     if name.is_ascii() {
@@ -59,14 +59,14 @@ pub fn mentions(text: &str, list: &str) -> bool {
     words(text).any(|word| is_among(&word, list))
 }
 
-/// "Total", "Avg. win rate", but not "Mean Machine".
+/// "Total" and "Avg. win rate" name totals, but "Mean Machine" does not.
 pub fn is_total(name: &str) -> bool {
     !name.contains(char::is_numeric)
         && is_remark(name)
         && words(name).any(|word| TOTAL_WORDS.contains(&*word))
 }
 
-/// A heading for something other than an opponent.
+/// Whether the name heads something other than an opponent.
 pub fn is_remark(name: &str) -> bool {
     matches!(name, "#" | "%" | "№")
         || words(name).all(|word| REMARK_WORDS.contains(&*word)) && words(name).next().is_some()
@@ -78,7 +78,7 @@ pub fn is_error(text: &str) -> bool {
     text.starts_with('#') && is_among(text, ERRORS)
 }
 
-/// `6-Apr`, `04.06.2025`, `6:04:00 AM`, `6月4日`.
+/// Dates look like `6-Apr`, `04.06.2025`, `6:04:00 AM` or `6月4日`.
 pub fn is_date(text: &str) -> bool {
     let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).count();
     match (numbers, words(text).next()) {

@@ -3,23 +3,27 @@
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
+use itertools::Itertools;
 use zip::ZipArchive;
 
 use super::fault::quoted;
-use super::{Cause, Cell, Fault, Kind, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx};
+use super::{Cause, Cell, CellKind, Fault, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx};
+use crate::diagnostic::wording::{clipped, listed};
 use crate::math::{Budget, Rational};
 
-/// For the archive's parts together, and again for the text of its cells, which can repeat.
+/// This guards against a zip bomb. It bounds the archive's parts together, and again the text of
+/// its cells, which can repeat.
 const MAX_UNPACKED_BYTES: usize = 100 << 20;
 /// A tag of a few bytes can take many more in memory, and one for a style takes hundreds.
 const MAX_TAGS: usize = 10_000_000;
 const STYLE_WEIGHT: usize = 20;
+const LONGEST_REASON: usize = 200;
 const MAX_ROWS: usize = 1 << 20;
 const MAX_COLUMNS: usize = 1 << 14;
 
 pub enum Choice {
     Name(String),
-    /// Counted from 1.
+    /// Sheets are numbered from 1.
     Number(usize),
 }
 
@@ -33,7 +37,7 @@ pub struct Collector<'a> {
 }
 
 pub fn damaged(reason: impl Display) -> Fault {
-    let reason: String = reason.to_string().chars().take(200).collect();
+    let reason = clipped(&reason.to_string(), LONGEST_REASON);
     Fault::new(format!("the workbook is damaged, or is not `.xlsx` or `.ods`: {reason}"))
         .help("open it in a spreadsheet program, and save it again")
 }
@@ -57,7 +61,9 @@ pub fn read(bytes: &[u8], choice: Option<&Choice>, budget: &Budget) -> Result<Sh
 
 /// Unpacks everything once, since the sizes that an archive declares may be false.
 fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>, budget: &Budget) -> Result<()> {
-    let (mut bytes, mut tags, mut buffer) = (0, 0, vec![0; 1 << 16]);
+    let mut bytes = 0;
+    let mut tags = 0;
+    let mut buffer = vec![0; 1 << 16];
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(damaged)?;
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
@@ -80,22 +86,21 @@ fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>, budget: &Budget)
     Ok(())
 }
 
-/// A cell's text and kind.
-pub fn number(float: f64, is_percentage: bool) -> (String, Kind) {
+pub fn number(float: f64, is_percentage: bool) -> (String, CellKind) {
     match numbers::of_float(float) {
         Some(share) if is_percentage => {
-            (format!("{}%", numbers::shown(&(&share * Rational::whole(100)))), Kind::Share(share))
+            (format!("{}%", numbers::shown(&(&share * Rational::whole(100)))), CellKind::Share(share))
         }
-        Some(number) => (numbers::shown(&number), Kind::Number(number)),
-        None => ("#NUM!".into(), Kind::Error),
+        Some(number) => (numbers::shown(&number), CellKind::Number(number)),
+        None => ("#NUM!".into(), CellKind::Error),
     }
 }
 
 /// The apostrophes of a saved CSV file are still there once it has become a workbook.
-pub fn text(contents: &str) -> (String, Kind) {
+pub fn text(contents: &str) -> (String, CellKind) {
     match words::unguarded(contents) {
-        Some(text) => (text.into(), Kind::Literal),
-        None => (words::trimmed(contents).into(), Kind::Typed),
+        Some(text) => (text.into(), CellKind::Literal),
+        None => (words::trimmed(contents).into(), CellKind::Typed),
     }
 }
 
@@ -115,15 +120,19 @@ impl Collector<'_> {
         self.choice.is_none_or(|choice| choice.fits(self.sheets.len() - 1, name))
     }
 
-    pub fn add(&mut self, row: usize, column: usize, (text, kind): (String, Kind)) -> Result<()> {
+    pub fn add(&mut self, row: usize, column: usize, (text, kind): (String, CellKind)) -> Result<()> {
         self.budget.check()?;
-        if text.is_empty() && kind == Kind::Typed {
+        if text.is_empty() && kind == CellKind::Typed {
             return Ok(());
         }
         // A float such as 1e300 is short to write and long to hold.
-        let digits =
-            if let Kind::Number(number) | Kind::Share(number) = &kind { number.bits() / 8 } else { 0 };
-        (self.cells, self.bytes) = (self.cells + 1, self.bytes + text.len() + digits);
+        let digits = if let CellKind::Number(number) | CellKind::Share(number) = &kind {
+            number.bits() / 8
+        } else {
+            0
+        };
+        self.cells += 1;
+        self.bytes += text.len() + digits;
         if self.cells > MAX_CELLS {
             return Err(Fault::too_many_cells(MAX_CELLS));
         }
@@ -145,12 +154,10 @@ impl Collector<'_> {
 
     fn chosen(mut self) -> Result<Sheet> {
         let places = 0..self.sheets.len();
-        let mut fitting: Vec<usize> = match self.choice {
-            Some(choice) => {
-                places.clone().filter(|&place| choice.fits(place, &self.sheets[place].0)).collect()
-            }
-            None => places.clone().filter(|&place| !self.sheets[place].1.is_empty()).collect(),
-        };
+        let mut fitting = Vec::from_iter(places.clone().filter(|&place| match self.choice {
+            Some(choice) => choice.fits(place, &self.sheets[place].0),
+            None => !self.sheets[place].1.is_empty(),
+        }));
         let is_likely = |place: &usize| match (self.choice, &self.sheets[*place]) {
             (Some(Choice::Name(wanted)), (name, _)) => wanted == name,
             (_, (_, cells)) => !is_prose(cells),
@@ -178,23 +185,19 @@ impl Collector<'_> {
     }
 
     fn names(&self, places: &[usize]) -> String {
-        const SHOWN: usize = 12;
-        let names: Vec<String> =
-            places.iter().take(SHOWN).map(|&place| quoted(&self.sheets[place].0)).collect();
-        names.join(", ") + if places.len() > SHOWN { ", …" } else { "" }
+        listed(places.iter().map(|&place| quoted(&self.sheets[place].0)), "and")
     }
 }
 
 /// One column of text is a page of notes, and cannot be the table that is meant.
 fn is_prose(cells: &[Cell]) -> bool {
-    cells.iter().all(|cell| cell.column == cells[0].column && cell.kind == Kind::Typed)
+    cells.iter().all(|cell| cell.column == cells[0].column && cell.kind == CellKind::Typed)
 }
 
 fn assembled(name: String, mut cells: Vec<Cell>) -> Sheet {
     cells.sort_unstable_by_key(|cell| (cell.row, cell.column));
     cells.dedup_by_key(|cell| (cell.row, cell.column));
-    let lengths: Vec<usize> =
-        cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect();
+    let lengths = cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect_vec();
     let mut cells = cells.into_iter();
     let rows =
         lengths.into_iter().map(|length| Row { cells: cells.by_ref().take(length).collect(), fields: None });

@@ -1,5 +1,7 @@
 //! Rows as CSV or TSV that a spreadsheet, and our own reader, take for what they are.
 
+use itertools::Itertools;
+
 use super::delimited::SEPARATORS;
 use super::numbers::Notation;
 use super::{Datum, Format, words};
@@ -18,8 +20,7 @@ pub fn delimited(rows: &[Vec<Datum>], format: Format) -> String {
             Datum::Number(number) => number_field(number, format),
             Datum::Text(text) => text_field(text, place > 0 && column == 0),
         };
-        let fields: Vec<String> = row.iter().enumerate().map(field).collect();
-        file += &fields.join(if format == Format::Tsv { "\t" } else { "," });
+        file += &row.iter().enumerate().map(field).join(if format == Format::Tsv { "\t" } else { "," });
         file.push('\n');
     }
     // Without a byte-order mark Excel assumes a Windows code page.

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, Style, Xlsx};
 
 use super::workbook::{Collector, damaged, number, text};
-use super::{Kind, Result};
+use super::{CellKind, Result};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -36,9 +36,9 @@ fn read_values(workbook: &mut Workbook, sheet: &str, collector: &mut Collector) 
             DataRef::String(contents) => text(contents),
             DataRef::SharedString(contents) => text(contents),
             DataRef::Bool(truth) => text(if *truth { "TRUE" } else { "FALSE" }),
-            DataRef::DateTime(moment) => (date(moment), Kind::Date),
-            DataRef::DateTimeIso(moment) | DataRef::DurationIso(moment) => (moment.clone(), Kind::Date),
-            DataRef::Error(error) => (error.to_string(), Kind::Error),
+            DataRef::DateTime(moment) => (date(moment), CellKind::Date),
+            DataRef::DateTimeIso(moment) | DataRef::DurationIso(moment) => (moment.clone(), CellKind::Date),
+            DataRef::Error(error) => (error.to_string(), CellKind::Error),
             DataRef::Empty => text(""),
         };
         let (row, column) = cell.get_position();
@@ -53,7 +53,7 @@ fn read_uncomputed(workbook: &mut Workbook, sheet: &str, collector: &mut Collect
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
         collector.budget.check()?;
         if cell.formula.is_some() && cell.value == DataRef::Empty {
-            collector.add(cell.pos.0 as usize, cell.pos.1 as usize, ("=…".into(), Kind::Uncomputed))?;
+            collector.add(cell.pos.0 as usize, cell.pos.1 as usize, ("=…".into(), CellKind::Uncomputed))?;
         }
     }
     Ok(())

@@ -29,7 +29,7 @@ fn matchups(call: &mut Call) -> Result<Value> {
             let error = error!(File, "`matchups` cannot read this kind of file");
             return Err(call.blame(0, error.help("it reads `.csv`, `.tsv`, `.xlsx` and `.ods`")));
         };
-        (read_sheet(call, &path, format, 3)?, Some(path))
+        (read_sheet(call, &path, format)?, Some(path))
     } else {
         (table_sheet(call)?, None)
     };

@@ -19,10 +19,24 @@ use crate::syntax::is_name;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("load(path, sheet:, rows: false)", load)
-            .about("The game in a Gambit `.nfg` or `.efg` file, or the table in a `.csv`, `.tsv`, `.xlsx` or `.ods` file: keyed by its first column, or with `rows: true` a list of maps. Cells are exact numbers, text, or `none` when blank. `sheet` is a name, or a number from 1. The path starts from the folder of the file that names it.")
-            .example("save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4"),
+            .about(
+                "Reads the game in a Gambit `.nfg` or `.efg` file, or the table in a `.csv`, \
+                 `.tsv`, `.xlsx` or `.ods` file. A table is keyed by its first column, or with \
+                 `rows: true` is a list of maps. Its cells are exact numbers, text, or `none` when \
+                 blank. `sheet` is a name, or a number from 1. The path is relative to the file \
+                 that names it.",
+            )
+            .example(
+                "save([[4, 1], [1, 2]], \"duel.nfg\")\n\
+                 assert value(load(\"duel.nfg\")) == 7/4",
+            ),
         Builtin::new("save(x, path)", save)
-            .about("Writes a file of the kind that the path's extension names: `.game` (a game or exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or `.tsv` (a table, a list of maps, a map or a two-player game), `.svg` (a figure, or what `plot` takes), `.json` or `.md` (any value).")
+            .about(
+                "Writes a file of the kind that the path's extension names: `.game` (a game or \
+                 exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or \
+                 `.tsv` (a table, a list of maps, a map or a two-player game), `.svg` (a figure, \
+                 or what `plot` takes), `.json` or `.md` (any value).",
+            )
             .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
     ]
 }
@@ -35,7 +49,7 @@ fn format_error(failure: FormatError, source: &Source, call: &Call) -> Diagnosti
 }
 
 fn load(call: &mut Call) -> Result<Value> {
-    let (path, extension) = path_argument(call, 0)?;
+    let (path, extension) = path_argument(call, "path")?;
     if let Some(format) = Format::of(&path) {
         return tables::load(call, &path, format);
     }
@@ -46,9 +60,9 @@ fn load(call: &mut Call) -> Result<Value> {
         } else {
             "it reads `.nfg`, `.efg`, `.csv`, `.tsv`, `.xlsx` and `.ods`"
         };
-        return Err(call.blame(0, error!(File, "`load` cannot read this kind of file").help(hint)));
+        return Err(call.blame("path", error!(File, "`load` cannot read this kind of file").help(hint)));
     }
-    let bytes = call.machine.read(&path).map_err(|error| call.blame(0, error))?;
+    let bytes = call.machine.read(&path).map_err(|error| call.blame("path", error))?;
     let source = call.machine.add_file(&path, &bytes)?;
     let name = |title: &str| if title.trim().is_empty() { stem(&path) } else { title.into() };
     if extension == "efg" {
@@ -62,9 +76,8 @@ fn load(call: &mut Call) -> Result<Value> {
         return Ok(sequential::from_tree(name(&tree.title), tree).into());
     }
     let read = nfg::read(&source.text).map_err(|failure| format_error(failure, &source, call))?;
-    let name = name(&read.title);
     Ok(Strategic {
-        name,
+        name: name(&read.title),
         players: labels(&read.players),
         moves: read.moves.iter().map(|moves| labels(moves)).collect(),
         model: read.game,
@@ -74,49 +87,46 @@ fn load(call: &mut Call) -> Result<Value> {
 }
 
 fn save(call: &mut Call) -> Result<Value> {
-    let (path, extension) = path_argument(call, 1)?;
+    let (path, extension) = path_argument(call, "path")?;
     let contents = match extension.as_str() {
         "game" => source(call, &path)?,
         "csv" => tables::delimited(call, Format::Csv)?,
         "tsv" => tables::delimited(call, Format::Tsv)?,
-        "md" => tables::as_markdown(call.value(0))?,
-        "json" => format!("{:#}\n", json(call.value(0))?),
+        "md" => tables::as_markdown(call.value("x"))?,
+        "json" => format!("{:#}\n", json(call.value("x"))?),
         "svg" => plot::svg(call)?,
         "efg" => efg::write(&sequential::to_tree(call)?),
         "nfg" => nfg::write(&named(&*strategic::game(call)?)?),
         _ => {
-            return Err(call.blame(
-                1,
-                error!(File, "`save` cannot write this kind of file")
-                    .help("it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`"),
-            ));
+            let help = "it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`";
+            return Err(call.blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
         }
     };
-    call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame(1, error))?;
+    call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame("path", error))?;
     Ok(Value::Nothing)
 }
 
 fn source(call: &mut Call, path: &Path) -> Result<String> {
-    let (value, mut names) = (call.value(0).clone(), vec![stem(path)]);
+    let value = call.value("x").clone();
+    let mut names = vec![stem(path)];
     if let Value::Game(game) = &value {
         // `let voting = voting(…)` would hide the built-in from whoever imports it.
-        names.extend(
-            (!call.machine.builtins.iter().any(|builtin| builtin.name() == game.name()))
-                .then(|| game.name().into()),
-        );
+        if call.machine.builtins.iter().all(|builtin| builtin.name() != game.name()) {
+            names.push(game.name().into());
+        }
         if let Game::Coalition(game) = &**game {
             game.model(call.machine)?;
         }
     }
     let name = names.into_iter().rfind(|name| is_name(name)).unwrap_or_else(|| "saved".into());
-    definition(&name, &value).map_err(|error| call.blame(0, error))
+    definition(&name, &value).map_err(|error| call.blame("x", error))
 }
 
 fn named(game: &Strategic) -> Result<NamedGame> {
     check_size(game.model.shape().iter().copied().chain([game.players.len()]))
         .map_err(|error| error.help("an `.nfg` file lists every profile; save it as `.game`"))?;
     if game.players.len() > MAX_PLAYERS {
-        return Err(error!(TooLarge, "an `.nfg` file holds at most {} players", MAX_PLAYERS));
+        return Err(error!(TooLarge, "an `.nfg` file holds at most {MAX_PLAYERS} players"));
     }
     let names = |labels: &Labels| labels.iter().map(Value::to_text).collect::<Result<Vec<_>>>();
     Ok(NamedGame {
@@ -127,7 +137,7 @@ fn named(game: &Strategic) -> Result<NamedGame> {
     })
 }
 
-/// Defines `name`, which must be a valid one.
+/// The source text that defines `name`, which must be a valid name, as the value.
 fn definition(name: &str, value: &Value) -> Result<String> {
     match value {
         Value::Game(game) => match &**game {

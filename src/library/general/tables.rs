@@ -1,10 +1,11 @@
-//! Tables to and from files: the spreadsheets of `load` and `matchups`, and the CSV and Markdown of `save`.
+//! Tables to and from files: the spreadsheets of `load`, and the CSV and Markdown of `save`.
 
 use std::path::Path;
 
 use crate::diagnostic::{Result, error};
 use crate::eval::{Call, Value};
-use crate::formats::sheets::{Datum, Format, table, write};
+use crate::formats::sheets::table::{self, Shape};
+use crate::formats::sheets::{Datum, Format, write};
 use crate::library::any_game::layout;
 use crate::library::shared::answers::Answered;
 use crate::library::shared::files::{fault_error, read_sheet};
@@ -22,16 +23,16 @@ impl From<Datum> for Value {
     }
 }
 
-/// `load(path, sheet:, rows:)` for a spreadsheet.
+/// This is `load` for a spreadsheet.
 pub fn load(call: &mut Call, path: &Path, format: Format) -> Result<Value> {
-    let is_keyed = !call.get(2, Value::truth)?;
-    let sheet = read_sheet(call, path, format, 1)?;
+    let shape = if call.get("rows", Value::truth)? { Shape::List } else { Shape::Keyed };
+    let sheet = read_sheet(call, path, format)?;
     let table =
-        table::read(&sheet, is_keyed, call.budget()).map_err(|fault| fault_error(call, Some(path), fault))?;
+        table::read(&sheet, shape, call.budget()).map_err(|fault| fault_error(call, Some(path), fault))?;
     drop(sheet);
     let header: Vec<Value> = table.header.into_iter().map(Value::from).collect();
     let rows = table.rows.into_iter().map(|row| header.iter().zip(row));
-    Ok(if is_keyed {
+    Ok(if shape == Shape::Keyed {
         Value::map(rows.filter_map(|mut cells| Some((cells.next()?.1, Value::map(cells)))))
     } else {
         Value::list(rows.map(Value::map))
@@ -40,19 +41,19 @@ pub fn load(call: &mut Call, path: &Path, format: Format) -> Result<Value> {
 
 /// Refuses the arguments of `load` that only a spreadsheet takes.
 pub fn refuse_sheet_options(call: &Call) -> Result<()> {
-    let parameter = match (call.is_absent(1), call.get(2, Value::truth)?) {
-        (true, false) => return Ok(()),
-        (false, _) => 1,
-        (true, true) => 2,
-    };
+    let has_rows = call.get("rows", Value::truth)?;
+    if call.is_absent("sheet") && !has_rows {
+        return Ok(());
+    }
+    let parameter = if call.is_absent("sheet") { "rows" } else { "sheet" };
     Err(call.blame(parameter, error!(NotApplicable, "`sheet` and `rows` apply only to a spreadsheet")))
 }
 
-/// `save(x, path)` for `.csv` and `.tsv`.
+/// The text that `save` writes to a `.csv` or `.tsv` file.
 pub fn delimited(call: &Call, format: Format) -> Result<String> {
-    let rows = match call.value(0) {
-        Value::Game(_) => Rows::of_game(&*strategic::game(call)?).map_err(|error| call.blame(0, error))?,
-        _ => call.get(0, |value, role| match (Rows::of_table(value)?, value) {
+    let rows = match call.value("x") {
+        Value::Game(_) => Rows::of_game(&*strategic::game(call)?).map_err(|error| call.blame("x", error))?,
+        _ => call.get("x", |value, role| match (Rows::of_table(value)?, value) {
             (Some(rows), _) => Ok(rows),
             (None, Value::Map(entries)) => Ok(Rows::headed(
                 ["key", "value"].map(Value::from),
@@ -63,11 +64,11 @@ pub fn delimited(call: &Call, format: Format) -> Result<String> {
                 .help("`.json` and `.md` take any value")),
         })?,
     };
-    let data = rows.data(call.budget()).map_err(|error| call.blame(0, error))?;
+    let data = rows.data(call.budget()).map_err(|error| call.blame("x", error))?;
     Ok(write::delimited(&data, format))
 }
 
-/// `save(x, path)` for `.md`: what the value prints as, but a plain table with all its rows and columns.
+/// Lays the value out as it prints, except that a plain table keeps all its rows and columns.
 pub fn as_markdown(value: &Value) -> Result<String> {
     let has_maps = matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Map(_))));
     let is_plain = value.any_answer().is_none() && (has_maps || matches!(value, Value::Map(_)));

@@ -9,7 +9,7 @@ use crate::formats::sheets::{Cause, Choice, Fault, Format, Sheet};
 use crate::math::decimal::parse_number;
 use crate::syntax::normalized;
 
-/// The path, and its extension in lower case.
+/// Gives the path, and its extension in lower case.
 pub fn path_argument(call: &Call, parameter: impl Parameter) -> Result<(PathBuf, String)> {
     let path = call.machine.path(call.get(parameter, Value::text)?, call.span);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -32,9 +32,9 @@ pub fn labels(names: &[String]) -> Labels {
     if labels.len() == names.len() { labels } else { names.iter().map(|name| name.as_str().into()).collect() }
 }
 
-/// The path is the first argument, and `choice` is the place of the parameter `sheet:`.
-pub fn read_sheet(call: &mut Call, path: &Path, format: Format, choice: impl Parameter) -> Result<Sheet> {
-    let chosen = call.optional(choice, |value, role| match value {
+/// The built-in must take the path as its first argument, and have a parameter `sheet:`.
+pub fn read_sheet(call: &mut Call, path: &Path, format: Format) -> Result<Sheet> {
+    let chosen = call.optional("sheet", |value, role| match value {
         Value::Text(name) => Ok(Choice::Name(name.to_string())),
         Value::Number(_) => value.count(role).map(Choice::Number),
         _ => Err(value.mismatch(role, "a name or a number")),
@@ -42,7 +42,7 @@ pub fn read_sheet(call: &mut Call, path: &Path, format: Format, choice: impl Par
     let bytes = call.machine.read(path).map_err(|error| call.blame(Subject, error))?;
     Sheet::read(&bytes, format, chosen.as_ref(), call.budget()).map_err(|fault| match fault.cause {
         Cause::Choice if chosen.is_some() => {
-            call.blame(choice, error!(BadValue, "{}", fault.message).maybe_help(fault.help))
+            call.blame("sheet", error!(BadValue, "{}", fault.message).maybe_help(fault.help))
         }
         _ => fault_error(call, Some(path), fault),
     })

@@ -18,7 +18,7 @@ impl Rows {
         Self([header.into_iter().collect()].into_iter().chain(rows).collect())
     }
 
-    /// Of a map of maps, a list of maps, or a list of lists, whose rows and columns are numbered.
+    /// Takes a map of maps, a list of maps, or a list of lists, whose rows and columns get numbers.
     pub fn of_table(table: &Value) -> Result<Option<Self>> {
         let (names, rows): (Vec<&Value>, Vec<&Value>) = match table {
             Value::Map(rows) => rows.iter().unzip(),
@@ -29,8 +29,7 @@ impl Rows {
             Value::List(rows) => (Vec::new(), rows.iter().collect()),
             _ => return Ok(None),
         };
-        let rows: Option<Vec<_>> =
-            rows.iter().map(|row| if let Value::Map(cells) = row { Some(cells) } else { None }).collect();
+        let rows: Option<Vec<_>> = rows.iter().map(|row| row.entries("a row").ok()).collect();
         let Some(rows) = rows.filter(|rows| rows.iter().any(|cells| !cells.is_empty())) else {
             return Ok(None);
         };
@@ -60,7 +59,8 @@ impl Rows {
         ))
     }
 
-    /// The win rates of a chart, the first player's gains in a zero-sum game, and otherwise pairs of payoffs.
+    /// A cell is a win rate in a chart, the first player's gain in a zero-sum game, and otherwise
+    /// a pair of payoffs.
     pub fn of_game(game: &Strategic) -> Result<Self> {
         if game.players.len() != 2 {
             return Err(error!(NotApplicable, "only a game of two players fits in a table")
@@ -101,7 +101,8 @@ impl Rows {
     }
 
     pub fn document(&self) -> Document {
-        let (header, rows) = (&self.0[0], &self.0[1..]);
+        let header = &self.0[0];
+        let rows = &self.0[1..];
         let numbers = rows.iter().flatten().filter(|value| matches!(value, Value::Number(_)));
         let write = writer_for(numbers.filter_map(|value| value.exact("").ok()));
         let cell = |value: &Value| match value {

@@ -9,14 +9,14 @@ use crate::formats::sheets::words::folded;
 use crate::formats::sheets::{Cell, Result, Row, Sheet};
 use crate::math::Budget;
 
-/// The rows that are tried as the header.
+/// This many rows are tried as the header.
 const MOST_TITLE_ROWS: usize = 100;
 /// A row's name is its last cell or one of its first; a rank or a tier may come before it.
 const LEADING_CELLS: usize = 4;
 
 /// Where the header meets the column of names.
 pub struct Corner {
-    /// A place among the sheet's rows.
+    /// This is a place among the sheet's rows.
     pub header: usize,
     pub names: NameColumn,
     pub shared: Shared,
@@ -35,15 +35,16 @@ pub struct Shared {
     all: usize,
 }
 
-/// For each name, the columns that hold it, and the last row in which each does.
+/// Maps each name to the columns that hold it, and to the last row in which each does.
 type Occurrences = FxHashMap<String, BTreeMap<usize, usize>>;
 
 impl NameColumn {
     /// The row's cells on the chart's side of the names.
     pub fn beside(self, row: &Row) -> &[Cell] {
-        match self.is_on_right {
-            true => &row.cells[..row.cells.partition_point(|cell| cell.column < self.column)],
-            false => row.right_of(self.column),
+        if self.is_on_right {
+            &row.cells[..row.cells.partition_point(|cell| cell.column < self.column)]
+        } else {
+            row.right_of(self.column)
         }
     }
 }

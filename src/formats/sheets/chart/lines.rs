@@ -2,14 +2,14 @@
 
 use super::rates::Reading;
 use crate::formats::sheets::words::{folded, is_total};
-use crate::formats::sheets::{Cell, Kind, Result, Row};
+use crate::formats::sheets::{Cell, CellKind, Result, Row};
 use crate::math::Budget;
 
 /// A row or a column, by the cell that names it.
 pub struct Line<'a> {
     pub name: &'a Cell,
     pub key: String,
-    /// `None` for a column.
+    /// A column has `None` here.
     pub row: Option<&'a Row>,
 }
 
@@ -19,10 +19,10 @@ impl<'a> Line<'a> {
     }
 
     pub fn is_total(&self) -> bool {
-        self.name.kind == Kind::Typed && is_total(&self.name.text)
+        self.name.kind == CellKind::Typed && is_total(&self.name.text)
     }
 
-    /// Its cells where it crosses `others`.
+    /// The cells in which this line crosses `others`.
     pub fn cells(&self, others: &[Line<'a>]) -> impl Iterator<Item = &'a Cell> {
         others.iter().filter_map(|other| self.crossing(other))
     }
@@ -50,7 +50,7 @@ impl<'a> Line<'a> {
 /// What a line that crosses the picks would hold if it were a total.
 pub struct Totals<'l, 'a> {
     picks: &'l [Line<'a>],
-    /// For each pick, the sum and the mean with the mirror match, and then without it.
+    /// These are each pick's sum and mean with the mirror match, and then without it.
     kinds: [Vec<f64>; 4],
     largest_rate: f64,
 }

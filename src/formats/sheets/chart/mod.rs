@@ -21,7 +21,7 @@ use rates::Rate;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Positive.
+    /// A scale is positive.
     pub scale: Option<Rational>,
     pub symmetrize: bool,
 }
@@ -29,14 +29,14 @@ pub struct Options {
 #[derive(Debug, PartialEq)]
 pub struct Chart {
     pub names: Vec<Datum>,
-    /// The row's win rate less a half.
+    /// A payoff is the row's win rate less a half.
     pub payoffs: Matrix,
 }
 
 struct Layout<'a> {
-    /// Where each pick is named.
+    /// These cells name the picks.
     picks: Vec<&'a Cell>,
-    /// The cells that are filled, by pick and opponent.
+    /// Each filled cell comes with its pick and opponent.
     cells: Vec<([usize; 2], &'a Cell)>,
 }
 
@@ -137,7 +137,7 @@ impl<'a> Entries<'a> {
         format!("{} against {}", self.picks[pick].quoted(), self.picks[opponent].quoted())
     }
 
-    /// "`Ryu` against `Ken` is `6`"
+    /// A statement looks like "`Ryu` against `Ken` is `6`".
     fn statement(&self, entry: &Entry) -> String {
         format!("{} is {}", self.title(entry.pair), entry.cell.quoted())
     }
@@ -146,7 +146,7 @@ impl<'a> Entries<'a> {
         let message = format!("the chart has no win rate for {}, either way round", self.title(pair));
         self.sheet
             .fault_among(message, &pair.map(|pick| (self.picks[pick], "")))
-            .help("fill in one of the two, with an even rate if it is unknown; or mend a misspelt name")
+            .help("fill in one of the two, with an even rate if it is unknown; or correct a misspelt name")
     }
 
     fn share(&self, entry: &Entry, scale: &Rational) -> Result<Rational> {
@@ -159,7 +159,7 @@ impl<'a> Entries<'a> {
         Err(self
             .sheet
             .fault(message, entry.cell)
-            .help("mend the cell, or give `matchups` the right `scale:`"))
+            .help("correct the cell, or give `matchups` the right `scale:`"))
     }
 
     fn win_rate(&self, pair: [usize; 2], scale: &Rational, options: &Options) -> Result<Rational> {
@@ -191,7 +191,7 @@ impl<'a> Entries<'a> {
         Err(self
             .sheet
             .fault_among(message, &[(own.cell, "this cell"), (opposite.cell, "the opposite cell")])
-            .help("mend one of them, or average the two with `matchups(…, symmetrize: true)`"))
+            .help("correct one of them, or average the two with `matchups(…, symmetrize: true)`"))
     }
 
     fn check_mirror(&self, pick: usize, scale: &Rational) -> Result<()> {
@@ -199,7 +199,7 @@ impl<'a> Entries<'a> {
             Some(entry) if !is_within_rounding(&entry.rate.share(scale), &Rational::new(1, 2)) => Err(self
                 .sheet
                 .fault(format!("{}, but a mirror match is even", self.statement(entry)), entry.cell)
-                .help("leave it blank, or pass over it with `matchups(…, symmetrize: true)`")),
+                .help("leave it blank, or ignore it with `matchups(…, symmetrize: true)`")),
             _ => Ok(()),
         }
     }

@@ -8,17 +8,17 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Layout;
 use super::rates::{Reading, is_rate};
 use crate::formats::sheets::words::{folded, is_total, mentions};
-use crate::formats::sheets::{Cell, Kind, Result, Row, Sheet};
+use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet};
 use crate::math::Budget;
 
-/// The columns of text among which the two of names are sought.
+/// The two columns of names are sought among this many columns of text.
 const MOST_TEXT_COLUMNS: usize = 12;
 const OPPONENT: &str = "opponent opponents opp vs versus against enemy defender соперник противник против \
     оппонент gegner adversaire rival oponente";
 const WIN_RATE: &str = "winrate wr rate win winning ratio matchup винрейт процент siegquote";
 const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
 
-/// `None` where the sheet is no such list.
+/// Gives `None` if the sheet is not a list of pairs.
 pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>>> {
     let (mut records, mut counts) = (Vec::<&Row>::new(), BTreeMap::<usize, [usize; 2]>::new());
     for row in &sheet.rows {
@@ -78,9 +78,9 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
     Ok(Some(Layout { cells: cells.collect(), picks: picks.into_values().collect() }))
 }
 
-/// `None` for a row that lacks one, or is a total.
+/// Gives `None` for a row that lacks a name, or is a total.
 fn names(row: &Row, sides: [usize; 2]) -> Option<[&Cell; 2]> {
-    let name = |side| row.at(side).filter(|name| name.kind != Kind::Typed || !is_total(&name.text));
+    let name = |side| row.at(side).filter(|name| name.kind != CellKind::Typed || !is_total(&name.text));
     Some([name(sides[0])?, name(sides[1])?])
 }
 
@@ -93,7 +93,8 @@ fn name_columns(records: &[&Row], texts: &[usize]) -> Option<[usize; 2]> {
         (column, records.iter().filter_map(|row| Some(folded(&row.at(column)?.text))).collect())
     };
     let columns: Vec<_> = texts.iter().take(MOST_TEXT_COLUMNS).map(names_in).collect();
-    let (mut best, mut most) = (None, 0);
+    let mut best = None;
+    let mut most = 0;
     for (place, (left, names)) in columns.iter().enumerate() {
         for (right, others) in &columns[place + 1..] {
             let shared = names.intersection(others).count();

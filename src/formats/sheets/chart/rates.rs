@@ -1,7 +1,7 @@
 //! One cell of a chart: `0.6`, `6`, `60%`, `6-4`, `6:4` or `3/5`.
 
 use crate::formats::sheets::numbers::{Notation, in_ascii};
-use crate::formats::sheets::{Cell, Kind, Result, Sheet, words};
+use crate::formats::sheets::{Cell, CellKind, Result, Sheet, words};
 use crate::math::Rational;
 
 pub const DATE_HELP: &str = "a spreadsheet turns `6-4` into a date and `6:4` into a time; \
@@ -9,9 +9,9 @@ pub const DATE_HELP: &str = "a spreadsheet turns `6-4` into a date and `6:4` int
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rate {
-    /// Out of the chart's scale.
+    /// Points are out of the chart's scale.
     Points(Rational),
-    /// Out of 1, whatever the scale.
+    /// A share is out of 1, whatever the scale.
     Share(Rational),
 }
 
@@ -36,7 +36,7 @@ pub enum Reading {
     /// A dash or the like, which stands for a blank.
     Filler,
     Date,
-    /// `6/4`, which is more than a whole.
+    /// A score such as `6/4`, which as a fraction is more than a whole.
     SlashedScore,
     Error,
     Text,
@@ -45,11 +45,11 @@ pub enum Reading {
 impl Reading {
     pub fn of(cell: &Cell) -> Self {
         match &cell.kind {
-            Kind::Number(points) => Self::Rate(Rate::Points(points.clone())),
-            Kind::Share(share) => Self::Rate(Rate::Share(share.clone())),
-            Kind::Date => Self::Date,
-            Kind::Error | Kind::Uncomputed => Self::Error,
-            Kind::Typed | Kind::Literal => Self::of_text(in_ascii(&cell.text).trim()),
+            CellKind::Number(points) => Self::Rate(Rate::Points(points.clone())),
+            CellKind::Share(share) => Self::Rate(Rate::Share(share.clone())),
+            CellKind::Date => Self::Date,
+            CellKind::Error | CellKind::Uncomputed => Self::Error,
+            CellKind::Typed | CellKind::Literal => Self::of_text(in_ascii(&cell.text).trim()),
         }
     }
 
@@ -89,7 +89,7 @@ pub fn is_rate(cell: &Cell) -> bool {
     !matches!(Reading::of(cell), Reading::Text | Reading::Filler)
 }
 
-/// `None` where the cell stands for a blank. `title` names its pair.
+/// Gives `None` if the cell stands for a blank. `title` names its pair.
 pub fn read(sheet: &Sheet, cell: &Cell, is_mirror: bool, title: impl Fn() -> String) -> Result<Option<Rate>> {
     let (verdict, help) = match Reading::of(cell) {
         Reading::Filler => return Ok(None),

@@ -11,14 +11,16 @@ const USUAL_SCALES: [i64; 4] = [1, 10, 100, 1000];
 /// The numbers under which spreadsheets store the days of 2000 to 2049.
 const RECENT_DAYS: std::ops::Range<i64> = 36_526..54_789;
 
-/// Positive.
+/// The scale that is found is positive.
 pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
     let in_points = || entries.all.iter().filter(|entry| matches!(entry.rate, Rate::Points(_)));
     let is_mirror = |entry: &&Entry| entry.pair[0] == entry.pair[1];
-    let (mut sums, mut doubled_mirrors) = (Vec::new(), Vec::new());
+    let mut sums = Vec::new();
+    let mut doubled_mirrors = Vec::new();
     for entry in in_points() {
         budget.check()?;
-        let (points, [_, opposite]) = (entry.rate.number(), entries.both(entry.pair));
+        let points = entry.rate.number();
+        let [_, opposite] = entries.both(entry.pair);
         match opposite.map(|opposite| &opposite.rate) {
             _ if is_mirror(&entry) => doubled_mirrors.push(points + points),
             Some(Rate::Points(rest)) if entry.pair[0] < entry.pair[1] => sums.push(points + rest),
@@ -62,7 +64,7 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
     })
 }
 
-/// Within one part in `parts`.
+/// Whether the number is within one part in `parts` of the target.
 fn is_near(number: &Rational, target: &Rational, parts: i64) -> bool {
     (number - target).abs() * Rational::whole(parts) <= *target
 }

@@ -7,7 +7,7 @@ use super::corner::Corner;
 use super::lines::{Line, Totals};
 use super::rates::is_rate;
 use crate::formats::sheets::words::is_remark;
-use crate::formats::sheets::{Fault, Kind, Result, Sheet};
+use crate::formats::sheets::{CellKind, Fault, Result, Sheet};
 use crate::math::Budget;
 
 pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<Layout<'a>> {
@@ -20,7 +20,8 @@ pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<
     let totals = edge_totals(&mut columns, &rows);
 
     let keys = |lines: &[Line]| lines.iter().map(|line| line.key.clone()).collect::<FxHashSet<_>>();
-    let (row_keys, column_keys) = (keys(&rows), keys(&columns));
+    let row_keys = keys(&rows);
+    let column_keys = keys(&columns);
     let lone_rows: Vec<Line> = rows.extract_if(.., |row| !column_keys.contains(&row.key)).collect();
     let lone_columns: Vec<Line> = columns.extract_if(.., |column| !row_keys.contains(&column.key)).collect();
     rows.iter().filter_map(|line| line.row).try_for_each(|row| sheet.check_length(row, header))?;
@@ -54,7 +55,8 @@ fn distinct<'a>(
     across: &[Line<'a>],
     budget: &Budget,
 ) -> Result<Vec<Line<'a>>> {
-    let (mut kept, mut firsts) = (Vec::new(), FxHashMap::default());
+    let mut kept = Vec::new();
+    let mut firsts = FxHashMap::default();
     for line in lines {
         budget.check()?;
         match firsts.get(&line.key) {
@@ -87,7 +89,7 @@ fn first_pick<'l, 'a>(
         budget.check()?;
         let rates = line.cells(across).filter(|cell| is_rate(cell)).count();
         let is_note = match line.row {
-            // As in "Patch, 1.4".
+            // A note such as "Patch, 1.4" may hold one number.
             Some(_) if line.name.row > last_row + 1 => rates < 2 || 2 * rates < across.len(),
             Some(_) => rates == 0,
             None => 2 * rates < line.cells(across).count(),
@@ -108,7 +110,7 @@ fn first_pick<'l, 'a>(
 /// Takes out the columns at either edge that are called totals, unless the row of that name is marked as text.
 fn edge_totals<'a>(columns: &mut Vec<Line<'a>>, rows: &[Line]) -> Vec<Line<'a>> {
     let marked: FxHashSet<&String> =
-        rows.iter().filter(|row| row.name.kind == Kind::Literal).map(|row| &row.key).collect();
+        rows.iter().filter(|row| row.name.kind == CellKind::Literal).map(|row| &row.key).collect();
     let is_total = |column: &Line| column.is_total() && !marked.contains(&column.key);
     let mut totals =
         columns.split_off(columns.iter().rposition(|column| !is_total(column)).map_or(0, |last| last + 1));
