@@ -14,7 +14,7 @@ const LAYERS: Order = &[
     ("document", ""),
     ("model", "math"),
     ("solve", "math model"),
-    ("formats", "math model"),
+    ("formats", "math diagnostic model"),
     ("syntax", "math diagnostic"),
     ("eval", "math diagnostic model solve formats syntax"),
     ("render", "math diagnostic document syntax eval"),

@@ -1,33 +1,35 @@
-//! Tiers, thresholds, tunings and the parts of a chart's report.
+//! How tiers and the parts of a chart's report are printed.
 
 use std::cmp::Reverse;
 
-use crate::diagnostic::wording::{counted, grouped, listed};
+use itertools::{Itertools, chain, iproduct};
+
+use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document, Tone};
-use crate::eval::Value;
 use crate::eval::games::{Labels, Strategic};
 use crate::library::shared::wording::{mix_in_words, player_title};
-use crate::math::decimal::{fixed, power_of_ten, significant};
+use crate::math::decimal::fixed;
 use crate::math::{Matrix, Rational};
-use crate::render::numbers::{cell, compact, computed, decimal, percentage, share_cells, with_decimal};
+use crate::render::numbers::{cell, decimal, exact, percentage, share_cells};
 use crate::render::{MOST_ROWS, left_out};
-use crate::solve::balance::tune::{Goal, Tuned, negligible};
+use crate::solve::Checked;
+use crate::solve::balance::tiers::Tiers;
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::usage::Range;
+use crate::solve::strategic::zero_sum::Optimum;
 
 const MOST_LOPSIDED: usize = 5;
 const MOST_DOMINATED: usize = 20;
 
-/// The moves by falling tier, ties in the game's order.
-pub fn best_first(tiers: &[Rational]) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..tiers.len());
-    order.sort_by_key(|&choice| Reverse(&tiers[choice]));
-    order
+/// Sorts the moves by falling tier. Ties keep the game's order.
+pub fn best_first(tiers: &Tiers) -> Vec<usize> {
+    (0..tiers.by_move.len()).sorted_by_key(|&choice| Reverse(&tiers.by_move[choice])).collect()
 }
 
-/// A rate that is not quite level never prints as level.
+/// A rate that is not quite 50% never prints as 50%.
 fn win_rate(payoff: &Rational) -> String {
-    let (rate, level) = (percentage(&(payoff + Rational::new(1, 2))), percentage(&Rational::new(1, 2)));
+    let rate = percentage(&(payoff + Rational::new(1, 2)));
+    let level = percentage(&Rational::new(1, 2));
     match payoff.signum() {
         1 if rate == level => ">50%".into(),
         -1 if rate == level => "<50%".into(),
@@ -35,15 +37,16 @@ fn win_rate(payoff: &Rational) -> String {
     }
 }
 
-pub fn tiers(game: &Strategic, player: usize, value: &Rational, tiers: &[Rational]) -> Document {
+pub fn tiers(game: &Strategic, player: usize, tiers: &Checked<Tiers>) -> Document {
+    let value = &tiers.optimum.value;
     let line = |choice: usize| {
-        let (tier, behind) = (&tiers[choice], value - &tiers[choice]);
+        let tier = &tiers.by_move[choice];
         let last = if game.is_chart {
             win_rate(tier)
-        } else if behind.is_zero() {
+        } else if tier == value {
             String::new()
         } else {
-            decimal(&behind)
+            decimal(&(value - tier))
         };
         vec![
             Cell::text(game.moves[player].name(choice)).toned(Tone::Strong, tier == value),
@@ -57,25 +60,21 @@ pub fn tiers(game: &Strategic, player: usize, value: &Rational, tiers: &[Rationa
         if game.is_chart { "wins" } else { "behind by" }.into(),
     ];
     let table = Document::default().table(header, best_first(tiers).into_iter().take(MOST_ROWS).map(line));
-    computed(
-        left_out(table, tiers.len(), MOST_ROWS, "moves"),
-        "each move's worst payoff against any optimal mix",
-        tiers.iter(),
-    )
+    let claim = "a move's tier is its worst payoff against any optimal mix of the opponent";
+    exact(left_out(table, tiers.by_move.len(), MOST_ROWS, "moves"), tiers, claim, tiers.by_move.iter())
 }
 
-pub fn best_play(picks: &Labels, mix: &[Rational], ranges: &[Range]) -> Document {
+pub fn best_play(picks: &Labels, optimum: &Checked<Optimum>, ranges: &[Range]) -> Document {
+    let mix = &optimum.mixes[0];
     let is_unique = ranges.iter().all(|(least, most)| least == most);
     let mut used = Vec::from_iter((0..picks.len()).filter(|&pick| ranges[pick].1.is_positive()));
     used.sort_by_key(|&pick| Reverse((&mix[pick], &ranges[pick].1)));
-    let line = |&pick: &usize| {
-        let range = [&ranges[pick].0, &ranges[pick].1]
-            .map(|end| Cell::number(percentage(end)))
-            .into_iter()
-            .filter(|_| !is_unique);
-        [Cell::text(picks.name(pick))].into_iter().chain(share_cells(&mix[pick])).chain(range).collect()
-    };
     let header = &["pick", "share", "", "at least", "at most"][..if is_unique { 3 } else { 5 }];
+    let line = |&pick: &usize| {
+        let (least, most) = &ranges[pick];
+        let range = [least, most].map(|end| Cell::number(percentage(end)));
+        chain!([Cell::text(picks.name(pick))], share_cells(&mix[pick]), range).take(header.len()).collect()
+    };
     let lead = match &used[..] {
         [only] => format!("{} loses to nobody, so best play picks nothing else:", picks.name(*only)),
         _ => format!(
@@ -92,16 +91,17 @@ pub fn best_play(picks: &Labels, mix: &[Rational], ranges: &[Range]) -> Document
     } else {
         "one of many optimal mixes, with each pick's range over them all"
     };
-    computed(left_out(table, used.len(), MOST_ROWS, "picks"), claim, mix.iter())
+    exact(left_out(table, used.len(), MOST_ROWS, "picks"), optimum, claim, mix.iter())
 }
 
 /// The tiers of a chart, whose value is 0, grouped by how far behind they are.
-pub fn chart_tiers(picks: &Labels, tiers: &[Rational]) -> Document {
+pub fn chart_tiers(picks: &Labels, tiers: &Checked<Tiers>) -> Document {
+    let order = best_first(tiers);
+    let tiers = &tiers.by_move;
     const BANDS: [&str; 4] = ["viable", "within 1 point", "within 2 points", "further behind"];
     let band = |pick: usize| {
         (0..3).find(|&points| -&tiers[pick] <= Rational::new(points, 100)).unwrap_or(3) as usize
     };
-    let order = best_first(tiers);
     let (viable, others) = order.split_at(order.partition_point(|&pick| band(pick) == 0));
     let mut lines = vec![vec![
         Cell::text(BANDS[0]),
@@ -110,6 +110,7 @@ pub fn chart_tiers(picks: &Labels, tiers: &[Rational]) -> Document {
     ]];
     lines.extend(others.iter().enumerate().take(MOST_ROWS).map(|(place, &pick)| {
         let title = if place == 0 || band(others[place - 1]) != band(pick) { BANDS[band(pick)] } else { "" };
+        // A near miss gets a second decimal, if that tells it from 50%.
         let rate = match band(pick) {
             1 if -&tiers[pick] >= Rational::new(1, 10_000) => {
                 fixed(&(&tiers[pick] * Rational::whole(100) + Rational::whole(50)), 2) + "%"
@@ -123,41 +124,35 @@ pub fn chart_tiers(picks: &Labels, tiers: &[Rational]) -> Document {
         .heading("Tiers, by win rate against best play:")
         .table(["tier", "pick", "wins"], lines);
     left_out(table, others.len(), MOST_ROWS, "picks").caption(format!(
-        "Measured rates are noisy, so count near misses: of {}, {} are viable within 1 point and {} within 2.",
-        counted(picks.len(), "pick"),
+        "Measured rates are noisy, so near misses matter. Picks within 1 point of 50%: {} of {}. \
+         Within 2 points: {}.",
         within(1),
+        grouped(picks.len()),
         within(2)
     ))
 }
 
-pub fn dominated(picks: &Labels, dominated: &[Dominated], tried_mixes: bool) -> Document {
+pub fn dominated(picks: &Labels, dominated: &[Dominated], if_none: &str) -> Document {
+    if dominated.is_empty() {
+        return Document::default().paragraph(if_none);
+    }
     let line = |Dominated { row, by }: &Dominated| {
         let kind = if by.iter().any(Rational::is_one) { "" } else { "the mix " };
         format!("{}, by {kind}{}", picks.name(*row), mix_in_words(picks, by))
     };
-    let document = match (dominated, tried_mixes) {
-        ([], true) => Document::default().paragraph(
-            "No pick is dominated: nothing does as well as it in every matchup and better in one.",
-        ),
-        ([], false) => Document::default().paragraph("No pick is dominated by another."),
-        _ => Document::default()
-            .heading("Dominated, by something that does as well in every matchup and better in some:")
-            .bullets(
-                dominated.iter().take(MOST_DOMINATED).map(line).chain(
-                    (dominated.len() > MOST_DOMINATED)
-                        .then(|| format!("and {} more", grouped(dominated.len() - MOST_DOMINATED))),
-                ),
-            ),
-    };
-    if tried_mixes {
-        document
-    } else {
-        document.caption("Left out for the chart's size: picks that only a mix dominates, which `dominated(g, weakly: true)` gives.")
+    let list = Document::default()
+        .heading("Dominated picks (another choice does as well in every matchup, and better in some):")
+        .bullets(dominated.iter().take(MOST_DOMINATED).map(line));
+    match dominated.len().saturating_sub(MOST_DOMINATED) {
+        0 => list,
+        more => {
+            list.caption(format!("… and {} more; `dominated(g, weakly: true)` lists all.", grouped(more)))
+        }
     }
 }
 
 pub fn lopsided(picks: &Labels, chart: &Matrix) -> Document {
-    let pairs = (0..picks.len()).flat_map(|winner| (0..picks.len()).map(move |loser| (winner, loser)));
+    let pairs = iproduct!(0..picks.len(), 0..picks.len());
     let mut wins = Vec::from_iter(pairs.filter(|&pair| chart[pair].is_positive()));
     if wins.is_empty() {
         return Document::default().paragraph("Every matchup is even.");
@@ -185,112 +180,12 @@ pub fn cycles(picks: &Labels, chart: &Matrix, cycles: &[Vec<usize>]) -> Document
         return Document::default().paragraph("There is no counter cycle.");
     }
     let line = |cycle: &Vec<usize>| {
-        let names = Vec::from_iter(cycle.iter().chain(&cycle[..1]).map(|&pick| picks.name(pick)));
-        let rates = cycle
-            .iter()
-            .zip(cycle.iter().cycle().skip(1))
-            .map(|(&winner, &loser)| win_rate(&chart[(winner, loser)]));
-        format!("{} ({})", names.join(" > "), Vec::from_iter(rates).join(", "))
+        let lap = cycle.iter().chain(&cycle[..1]).copied();
+        let names = lap.clone().map(|pick| picks.name(pick)).join(" > ");
+        let rates = lap.tuple_windows::<(_, _)>().map(|pair| win_rate(&chart[pair])).join(", ");
+        format!("{names} ({rates})")
     };
     Document::default()
-        .heading("Counter cycles, the sharpest among viable picks first:")
+        .heading("Counter cycles, in which each pick beats the next:")
         .bullets(cycles.iter().map(line))
-}
-
-/// Of the list that `thresholds` gives.
-pub fn thresholds(ranges: &Value, step: &Rational) -> Document {
-    let ranges = ranges.as_items().unwrap_or_default();
-    let end = |range: &Value, field| match range.field(field) {
-        Some(Value::Number(exact)) => Cell::number(with_decimal(exact)),
-        other => Cell::number(other.map_or_else(String::new, Value::brief)),
-    };
-    let viable = |range: &Value| {
-        Labels::from_iter(range.field("viable").and_then(Value::as_items).unwrap_or_default().iter().cloned())
-    };
-    let line = |(place, range): (usize, &Value)| {
-        let (now, before) = (viable(range), viable(&ranges[place.saturating_sub(1)]));
-        let only_in = |own: &Labels, other: &Labels, sign| {
-            Vec::from_iter(own.difference(other).map(|pick| format!("{sign}{}", pick.label())))
-        };
-        let mut change = [only_in(&now, &before, '+'), only_in(&before, &now, '−')].concat().join(", ");
-        if change.is_empty() && place > 0 {
-            change = "differs only at `from`".into();
-        }
-        vec![end(range, "from"), end(range, "to"), Cell::text(listed(now.names(), "and")), Cell::text(change)]
-    };
-    let table = Document::default()
-        .table(["from", "to", "viable", "change"], ranges.iter().enumerate().take(MOST_ROWS).map(line));
-    let exactness = if ranges.iter().any(|range| range.summary().has_approximate) {
-        "Ends are exact unless marked ≈"
-    } else {
-        "Ends are exact"
-    };
-    left_out(table, ranges.len(), MOST_ROWS, "ranges")
-        .caption(format!("{exactness}; a range narrower than {} may have been missed.", significant(step, 3)))
-}
-
-pub fn tuned(
-    game: &Strategic,
-    names: &Labels,
-    defaults: &[Option<Rational>],
-    goal: &Goal,
-    tuned: &Tuned,
-) -> Document {
-    let is_near = tuned.distance <= negligible();
-    let lead = match tuned.distance.is_zero() {
-        true => "The target is met exactly:".into(),
-        false if is_near => "The target is all but met, to within a ten-millionth of a point:".into(),
-        false => format!(
-            "The target was not met. The nearest found is off by up to {} points:",
-            significant(&(&tuned.distance * Rational::whole(100)), 3)
-        ),
-    };
-    let has_defaults = defaults.iter().any(Option::is_some);
-    let parameter = |(place, value): (usize, &Rational)| {
-        let was =
-            has_defaults.then(|| Cell::number(defaults[place].as_ref().map_or_else(String::new, plain)));
-        let is_at_bound = !is_near && goal.bounds[place].contains(value);
-        let note = Cell::text(if is_at_bound { "at the end of its range" } else { "" });
-        [Cell::text(names.name(place))]
-            .into_iter()
-            .chain(was)
-            .chain([Cell::number(plain(value)), note])
-            .collect()
-    };
-    let share = |(choice, share): (usize, &Rational)| {
-        let target = Cell::number(goal.shares[choice].as_ref().map_or_else(String::new, percentage));
-        [Cell::text(game.moves[0].name(choice)), target].into_iter().chain(share_cells(share)).collect()
-    };
-    let header =
-        ["parameter", "was", "set to", ""].into_iter().filter(|title| has_defaults || *title != "was");
-    let document = Document::default()
-        .paragraph(lead)
-        .table(header, tuned.parameters.iter().enumerate().map(parameter))
-        .table(["move", "target", "share", ""], tuned.mixes[0].iter().enumerate().take(MOST_ROWS).map(share));
-    let used = goal.shares.iter().flatten().filter(|share| share.is_positive());
-    let is_even = used.clone().sum::<Rational>().is_one() && used.count() % 2 == 0 && game.is_symmetric();
-    let claim = match (tuned.distance.is_zero(), is_even) {
-        (true, _) => "every optimal mix has those shares",
-        (false, true) => {
-            "no symmetric game has a single optimal mix of an even number of moves, so aim for `viable(g, within:)` instead"
-        }
-        (false, false) if is_near => "the values that meet it may be irrational",
-        (false, false) => "the search is not exhaustive, so other values may come nearer",
-    };
-    computed(
-        left_out(document, goal.shares.len(), MOST_ROWS, "moves"),
-        claim,
-        tuned.parameters.iter().chain(&tuned.mixes[0]),
-    )
-}
-
-/// A decimal where that is all of it.
-fn plain(number: &Rational) -> String {
-    if let Some(places) = (0..=12).find(|&places| (number * power_of_ten(places)).is_integer())
-        && number.abs() < power_of_ten(12)
-    {
-        return fixed(number, places as usize);
-    }
-    let digits = decimal(number);
-    if digits.contains('…') && !compact(number).contains('…') { with_decimal(number) } else { digits }
 }

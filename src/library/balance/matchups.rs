@@ -5,6 +5,7 @@ use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::formats::sheets::chart::{self, Options};
 use crate::formats::sheets::{Format, Sheet};
+use crate::library::shared::arguments::positive;
 use crate::library::shared::files::{fault_error, path_argument, read_sheet, stem};
 use crate::library::shared::rows::Rows;
 use crate::model::strategic::StrategicGame;
@@ -12,22 +13,32 @@ use crate::model::strategic::StrategicGame;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("matchups(chart, scale:, symmetrize: false, sheet:)", matchups)
-            .about("The symmetric game of a chart of win rates: a table, or the path of a `.csv`, `.tsv`, `.xlsx` or `.ods` file. A payoff is the row's win rate less 1/2. Cells may read `0.6`, `6`, `60%`, `6-4`, `6:4` or `3/5`. `scale` is what opposite cells add up to, and is needed only where they do not show it. `symmetrize` averages two that disagree. `sheet` is a name, or a number from 1.")
-            .example("let chart =\n  |       | monk | rogue | witch |\n  | monk  | 5    | 7     | 4     |\n  | rogue | 3    | 5     | 6     |\n  | witch | 6    | 4     | 5     |\nassert optimal(matchups(chart)).row.witch == 1/2"),
+            .about(
+                "The symmetric game of a chart of win rates. The chart is a table, or the path of \
+                 a `.csv`, `.tsv`, `.xlsx` or `.ods` file. A payoff is the row's win rate minus \
+                 1/2. Cells may read `0.6`, `6`, `60%`, `6-4`, `6:4` or `3/5`. `scale` is what \
+                 opposite cells add up to, and is needed only if they do not show it. `symmetrize` \
+                 averages opposite cells that disagree. `sheet` is a name, or a number from 1.",
+            )
+            .example(
+                "let chart =\n  \
+                 |       | monk | rogue | witch |\n  \
+                 | monk  | 5    | 7     | 4     |\n  \
+                 | rogue | 3    | 5     | 6     |\n  \
+                 | witch | 6    | 4     | 5     |\n\
+                 assert optimal(matchups(chart)).row.witch == 1/2",
+            ),
     ]
 }
 
 fn matchups(call: &mut Call) -> Result<Value> {
-    let scale = call.optional(1, |value, role| match value.exact(role)? {
-        scale if scale.is_positive() => Ok(scale.clone()),
-        _ => Err(error!(BadValue, "{role} must be more than 0, but it is {}", value.brief())),
-    })?;
-    let options = Options { scale, symmetrize: call.get(2, Value::truth)? };
-    let (sheet, path) = if let Value::Text(_) = call.value(0) {
-        let (path, _) = path_argument(call, 0)?;
+    let scale = call.optional("scale", positive)?;
+    let options = Options { scale, symmetrize: call.get("symmetrize", Value::truth)? };
+    let (sheet, path) = if let Value::Text(_) = call.value("chart") {
+        let (path, _) = path_argument(call, "chart")?;
         let Some(format) = Format::of(&path) else {
             let error = error!(File, "`matchups` cannot read this kind of file");
-            return Err(call.blame(0, error.help("it reads `.csv`, `.tsv`, `.xlsx` and `.ods`")));
+            return Err(call.blame("chart", error.help("it reads `.csv`, `.tsv`, `.xlsx` and `.ods`")));
         };
         (read_sheet(call, &path, format)?, Some(path))
     } else {
@@ -47,10 +58,10 @@ fn matchups(call: &mut Call) -> Result<Value> {
 }
 
 fn table_sheet(call: &Call) -> Result<Sheet> {
-    if !call.is_absent(3) {
-        return Err(call.blame(3, error!(NotApplicable, "`sheet` applies only to a workbook")));
+    if !call.is_absent("sheet") {
+        return Err(call.blame("sheet", error!(NotApplicable, "`sheet` applies only to a workbook")));
     }
-    call.get(0, |table, role| {
+    call.get("chart", |table, role| {
         let rows = Rows::of_table(table)?.ok_or_else(|| table.mismatch(role, "a table or a file's path"))?;
         if table.summary().has_approximate {
             return Err(error!(

@@ -1,16 +1,14 @@
 //! The built-ins for balancing a roster.
 
-pub mod figure;
+pub mod figures;
 mod layout;
 mod matchups;
 mod report;
 mod standing;
-mod thresholds;
+pub mod thresholds;
 mod tuning;
 
 pub use report::report;
-pub use standing::viable_moves;
-pub use thresholds::end_value;
 
 use crate::eval::Builtin;
 

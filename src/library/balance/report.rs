@@ -10,35 +10,41 @@ use crate::eval::games::Strategic;
 use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Rational};
 use crate::solve::balance::{cycles, tiers};
-use crate::solve::strategic::{dominance, usage, zero_sum};
+use crate::solve::strategic::{dominance, usage};
 
-/// A report should come at once: it looks for mixes that dominate among this many picks at most,
+/// A report should come at once, so it looks for dominating mixes only in a chart this small.
 const MOST_MIXED_PICKS: usize = 60;
-/// and for cycles among this many.
+/// The search for cycles takes cubic time, so a larger chart goes without.
 const MOST_CYCLED_PICKS: usize = 600;
 const MOST_CYCLES: usize = 5;
 
 pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
-    let (chart, picks) = (game.model.view(0), &game.moves[0]);
-    let optimum = zero_sum::solve(chart, budget)?;
-    let (ranges, tiers) =
-        (usage::optimal_ranges(chart, &optimum, budget)?, tiers::tiers(chart, &optimum, budget)?);
-    let viable = tiers::viable(&tiers, &optimum.value, &Rational::ZERO);
-    let tries_mixes = picks.len() <= MOST_MIXED_PICKS;
-    let dominated = if tries_mixes {
-        dominance::dominated(chart, true, budget)?
+    let chart = game.model.view(0);
+    let picks = &game.moves[0];
+    let tiers = tiers::tiers(chart, budget)?;
+    let optimum = &tiers.optimum;
+    let ranges = usage::optimal_ranges(chart, optimum, budget)?;
+    let viable = tiers.viable(&Rational::ZERO);
+    let dominated = if picks.len() <= MOST_MIXED_PICKS {
+        let found = dominance::dominated(chart, true, budget)?;
+        layouts::dominated(picks, &found, "No pick is dominated by another pick or by a mix.")
     } else {
-        dominance::dominated_by_moves(chart, budget)?
+        let found = dominance::dominated_by_moves(chart, budget)?;
+        layouts::dominated(picks, &found, "No pick is dominated by another.").caption(
+            "The chart is large, so dominance by a mix was not tested; \
+             `dominated(g, weakly: true)` tests it.",
+        )
     };
-    let cycles = match picks.len() <= MOST_CYCLED_PICKS {
-        true => layouts::cycles(picks, chart, &cycles::counter_cycles(chart, &viable, MOST_CYCLES, budget)?),
-        false => Document::default().paragraph("Left out for the chart's size: the counter cycles."),
+    let cycles = if picks.len() <= MOST_CYCLED_PICKS {
+        layouts::cycles(picks, chart, &cycles::counter_cycles(chart, &viable, MOST_CYCLES, budget)?)
+    } else {
+        Document::default().paragraph("The chart is large, so counter cycles were not searched for.")
     };
     let document = Document::default()
         .heading(format!("{}: a chart of {}", game.name, counted(picks.len(), "pick")))
-        .then(layouts::best_play(picks, &optimum.mixes[0], &ranges))
+        .then(layouts::best_play(picks, optimum, &ranges))
         .then(layouts::chart_tiers(picks, &tiers))
-        .then(layouts::dominated(picks, &dominated, tries_mixes))
+        .then(dominated)
         .then(layouts::lopsided(picks, chart))
         .then(cycles);
     let mix = picks.paired(&optimum.mixes[0]);
@@ -49,7 +55,7 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
             "usage",
             picks.paired(ranges.iter().map(|(least, most)| Value::map([("min", least), ("max", most)]))),
         ),
-        ("tiers", tiers_value(game, 0, &tiers)),
+        ("tiers", tiers_value(picks, &tiers)),
         ("viable", picks.picked(&viable)),
     ];
     Ok(Value::map(answers).shown_as(move |_| document.clone()))

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::layout as layouts;
-use super::layout::Conditions;
+use super::layout::{Conditions, Outcome};
 use super::strategies::{Pair, Strategy};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Code, Diagnostic, Result, error};
+use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::binary;
 use crate::eval::games::{Labels, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
@@ -17,24 +17,56 @@ use crate::math::Rational;
 use crate::math::decimal::{parse_number, significant};
 use crate::math::random::Random;
 use crate::model::strategic::StrategicGame;
-use crate::solve::repeated::{self, JOINT_STATES, Terms};
+use crate::solve::repeated::{self, Terms};
 use crate::syntax::ast::BinaryOp;
 
 const MAX_ROUNDS: usize = 1_000_000;
 /// Sampled play without `rounds` stops once a round's weight falls below this.
 const NEGLIGIBLE_WEIGHT: f64 = 1e-12;
+/// A sampled mean becomes an exact payoff with this many digits.
+const SAMPLED_DIGITS: usize = 9;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("match(g, s1, s2, rounds:, discount: 1, noise: 0, samples:, seed:)", one_match)
-            .about("`{scores, moves}`: the two exact expected totals, with round t weighted by `discount^(t - 1)`, and the list of pairs of moves, or `none` where play is random or endless. Without `rounds`, automata play for ever, which needs a discount below 1. With probability `noise` a move comes out as one of the others, and both see it so. `samples` estimates instead.")
-            .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert match(dilemma, tit_for_tat, (mine, theirs) => 2, rounds: 6).scores == [5, 10]"),
-        Builtin::new("tournament(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)", tournament)
-            .about("A round robin of `{name: strategy}` in a symmetric game, without self-play: `{scores: {name: total}, matches: {name: {opponent: score}}}`.")
-            .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nlet field = {kind: always_cooperate, fair: tit_for_tat, mean: always_defect}\nassert tournament(dilemma, field, rounds: 10).scores == {kind: 30, fair: 39, mean: 64}"),
-        Builtin::new("repeated(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)", repeated_game)
-            .about("The strategic game whose moves are the names in `{name: strategy}`, and whose payoffs are the scores of their matches. With `samples` they are the sample means.")
-            .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nlet g = repeated(dilemma, {grim: grim_trigger, mean: always_defect}, discount: 1/2)\nassert regret(g, {row: \"grim\", column: \"grim\"}) == 0"),
+            .about(
+                "Plays two strategies against each other, and gives `{scores, moves}`. The scores \
+                 are exact expected totals, with round t weighted by `discount^(t - 1)`. `moves` \
+                 lists each round's two moves, or is `none` if play is random or endless. Without \
+                 `rounds`, automata play for ever, which needs a discount below 1. With \
+                 probability `noise` a move comes out as one of the others, and both players see \
+                 that one. `samples` estimates the scores from that many random matches instead.",
+            )
+            .example(
+                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
+                 assert match(dilemma, tit_for_tat, (mine, theirs) => 2, rounds: 6).scores == [5, 10]",
+            ),
+        Builtin::new(
+            "tournament(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
+            tournament,
+        )
+        .about(
+            "Plays a round robin among `{name: strategy}` in a symmetric game. No strategy \
+                 meets itself. Gives `{scores: {name: total}, matches: {name: {opponent: score}}}`.",
+        )
+        .example(
+            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
+                 let field = {kind: always_cooperate, fair: tit_for_tat, mean: always_defect}\n\
+                 assert tournament(dilemma, field, rounds: 10).scores == {kind: 30, fair: 39, mean: 64}",
+        ),
+        Builtin::new(
+            "repeated(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
+            repeated_game,
+        )
+        .about(
+            "The strategic game whose moves are the names in `{name: strategy}`, and whose \
+                 payoffs are the scores of their matches. With `samples` they are the sample means.",
+        )
+        .example(
+            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
+                 let g = repeated(dilemma, {grim: grim_trigger, mean: always_defect}, discount: 1/2)\n\
+                 assert regret(g, {row: \"grim\", column: \"grim\"}) == 0",
+        ),
     ]
 }
 
@@ -44,17 +76,16 @@ struct Referee {
     random: Random,
 }
 
-struct Outcome {
-    scores: [Value; 2],
-    standard_errors: [Option<f64>; 2],
-    moves: Option<Vec<[usize; 2]>>,
+#[derive(PartialEq)]
+enum SelfPlay {
+    Included,
+    Skipped,
 }
 
 impl Referee {
-    /// The options start at the parameter `first`.
-    fn new(call: &Call, first: usize) -> Result<Self> {
+    fn new(call: &Call) -> Result<Self> {
         let game = two_player_game(call, "payoffs")?;
-        let share = |parameter| {
+        let share = |parameter: &str| {
             call.get(parameter, |value, role| match value.exact(role)? {
                 share if share.is_negative() || *share > Rational::ONE => {
                     Err(error!(BadValue, "{role} must be from 0 to 1, but it is {}", value.brief()))
@@ -62,22 +93,23 @@ impl Referee {
                 share => Ok(share.clone()),
             })
         };
-        let rounds = call.optional(first, |value, role| match value.count(role)? {
+        let rounds = call.optional("rounds", |value, role| match value.count(role)? {
             rounds @ ..=MAX_ROUNDS => Ok(rounds),
             _ => Err(error!(TooLarge, "a match has at most {} rounds", grouped(MAX_ROUNDS))
                 .help("leave `rounds` out, and give a `discount` below 1")),
         })?;
-        let (discount, noise, samples) =
-            (share(first + 1)?, share(first + 2)?, positive_count(call, first + 3)?);
-        let seed = call.optional(first + 4, Value::count)?;
+        let discount = share("discount")?;
+        let noise = share("noise")?;
+        let samples = positive_count(call, "samples")?;
+        let seed = call.optional("seed", Value::count)?;
         if rounds.is_none() && discount.is_one() {
             return Err(error!(Arguments, "with a discount of 1, play for ever has no total")
                 .help("give `rounds: 100`, or a `discount` below 1"));
         }
         if seed.is_some() && samples.is_none() {
             return Err(call.blame(
-                first + 4,
-                error!(Arguments, "`seed` is for `samples`; without those the answer is exact"),
+                "seed",
+                error!(Arguments, "`seed` needs `samples`; without them the answer is exact"),
             ));
         }
         let seed = seed.unwrap_or(1);
@@ -89,8 +121,8 @@ impl Referee {
     }
 
     fn play(&mut self, call: &mut Call, strategies: [&Strategy; 2]) -> Result<Outcome> {
-        let (Conditions { rounds, discount, noise, samples, .. }, budget) =
-            (&self.conditions, call.budget().clone());
+        let Conditions { rounds, discount, noise, samples, .. } = &self.conditions;
+        let budget = call.budget().clone();
         let terms = Terms { game: &self.game.model, discount: discount.clone(), noise: noise.clone() };
         if let (None, None, Some(function)) =
             (rounds, samples, strategies.iter().find(|strategy| !strategy.is_automaton()))
@@ -104,59 +136,46 @@ impl Referee {
             );
         }
         let mut pair = Pair::new(call, &self.game, strategies);
-        let exact = match (*samples, *rounds) {
+        let (scores, moves) = match (*samples, *rounds) {
             (Some(samples), _) => {
-                let horizon =
-                    (NEGLIGIBLE_WEIGHT.ln() / discount.to_f64().ln()).abs().ceil().max(1.0) as usize;
-                let [first, second] = repeated::sample(
-                    &mut pair,
-                    &terms,
-                    rounds.unwrap_or(horizon),
-                    samples,
-                    &mut self.random,
-                    &budget,
-                )?;
-                let scores = [Value::approximate(first.mean)?, Value::approximate(second.mean)?];
+                let horizon = (NEGLIGIBLE_WEIGHT.ln() / discount.to_f64().ln()).abs().ceil().max(1.0);
+                let rounds = rounds.unwrap_or(horizon as usize);
+                let totals = repeated::sample(&mut pair, &terms, rounds, samples, &mut self.random, &budget)?;
                 return Ok(Outcome {
-                    scores,
-                    standard_errors: [first.standard_error, second.standard_error],
+                    scores: [totals[0].mean().try_into()?, totals[1].mean().try_into()?],
+                    standard_errors: totals.map(|total| total.standard_error()),
                     moves: None,
                 });
             }
-            (None, Some(rounds)) => repeated::for_rounds(&mut pair, &terms, rounds, &budget)
-                .map(|played| (played.scores, played.moves)),
-            (None, None) => repeated::for_ever(&mut pair, &terms, &budget).map(|scores| (scores, None)),
+            (None, Some(rounds)) => {
+                let played = repeated::for_rounds(&mut pair, &terms, rounds, &budget)?;
+                (played.scores, played.moves)
+            }
+            (None, None) => (repeated::for_ever(&mut pair, &terms, &budget)?, None),
         };
-        let is_overflow =
-            |error: &Diagnostic| error.code == Code::TooLarge && error.message.ends_with(JOINT_STATES);
-        let (scores, moves) =
-            exact.map_err(|error| if is_overflow(&error) { pair.overflow(error) } else { error })?;
         Ok(Outcome { scores: scores.map(Value::from), standard_errors: [None; 2], moves })
     }
 
-    /// For each pair of the named strategies, what the first and the second score. Where the game is
-    /// symmetric, each pair meets once.
+    /// Plays each pair of the named strategies, and gives both scores. In a symmetric game each
+    /// pair meets only once.
     fn cross_table(
         &mut self,
         call: &mut Call,
-        has_self_play: bool,
+        self_play: SelfPlay,
     ) -> Result<(Labels, Vec<Vec<[Value; 2]>>)> {
-        let named = call.get(1, |value, role| {
-            value
-                .entries(role)
-                .cloned()
-                .map_err(|error| error.help("name each: `{fair: tit_for_tat, mean: always_defect}`"))
-        })?;
-        let names = Labels::of(call.value(1), "strategy").map_err(|error| call.blame(1, error))?;
+        let hint = "name each: `{fair: tit_for_tat, mean: always_defect}`";
+        let named = call.get("strategies", Value::entries).map_err(|error| error.help(hint))?;
+        let names = call.get("strategies", |value, _| Labels::of(value, "strategy"))?;
         check_size([names.len(), names.len(), 2].into_iter())?;
         let strategies: Vec<Strategy> = named
             .iter()
-            .map(|(name, value)| Strategy::new(call, 1, value, Some(name.label())))
+            .map(|(name, value)| Strategy::new(call, "strategies", value, Some(name.label())))
             .collect::<Result<_>>()?;
-        let (is_symmetric, mut table) = (self.game.is_symmetric(), Vec::<Vec<[Value; 2]>>::new());
+        let is_symmetric = self.game.is_symmetric();
+        let mut table = Vec::<Vec<[Value; 2]>>::new();
         for (row, first) in strategies.iter().enumerate() {
             let cell = |(column, second): (usize, &Strategy)| match column {
-                _ if column == row && !has_self_play => Ok([Value::Nothing, Value::Nothing]),
+                _ if column == row && self_play == SelfPlay::Skipped => Ok([Value::Nothing, Value::Nothing]),
                 _ if column < row && is_symmetric => Ok([1, 0].map(|side| table[column][row][side].clone())),
                 // Sampling must not make a symmetric game lopsided.
                 _ if column == row && is_symmetric => self
@@ -172,29 +191,28 @@ impl Referee {
 }
 
 fn one_match(call: &mut Call) -> Result<Value> {
-    let mut referee = Referee::new(call, 3)?;
-    let [first, second] = [1, 2].map(|parameter| {
+    let mut referee = Referee::new(call)?;
+    const PARAMETERS: [&str; 2] = ["s1", "s2"];
+    let [first, second] = PARAMETERS.map(|parameter| {
         Strategy::new(call, parameter, call.value(parameter), call.value(parameter).own_name())
     });
-    let Outcome { scores, standard_errors, moves } = referee.play(call, [&first?, &second?])?;
-    let (game, conditions) = (referee.game, referee.conditions);
-    let names =
-        [0, 1].map(|player| call.value(player + 1).own_name().unwrap_or_else(|| game.players.name(player)));
-    let pairs = moves.as_ref().map_or(Value::Nothing, |moves| {
+    let outcome = referee.play(call, [&first?, &second?])?;
+    let Referee { game, conditions, .. } = referee;
+    let names = [0, 1]
+        .map(|player| call.value(PARAMETERS[player]).own_name().unwrap_or_else(|| game.players.name(player)));
+    let pairs = outcome.moves.as_ref().map_or(Value::Nothing, |moves| {
         Value::list(
             moves.iter().map(|&[row, column]| Value::list([&game.moves[0][row], &game.moves[1][column]])),
         )
     });
-    let value = Value::map([("scores", Value::list(&scores)), ("moves", pairs)]);
-    Ok(value.shown_as(move |_| {
-        layouts::one_match(&game, &names, (&scores, standard_errors), moves.as_deref(), &conditions)
-    }))
+    let value = Value::map([("scores", Value::list(&outcome.scores)), ("moves", pairs)]);
+    Ok(value.shown_as(move |_| layouts::one_match(&game, &names, &outcome, &conditions)))
 }
 
 fn tournament(call: &mut Call) -> Result<Value> {
-    let mut referee = Referee::new(call, 2)?;
+    let mut referee = Referee::new(call)?;
     symmetric_game(call, "repeated")?;
-    let (names, table) = referee.cross_table(call, false)?;
+    let (names, table) = referee.cross_table(call, SelfPlay::Skipped)?;
     let table =
         Vec::from_iter(table.into_iter().map(|row| Vec::from_iter(row.into_iter().map(|[own, _]| own))));
     let played = |row: usize| names.iter().zip(&table[row]).filter(|(_, score)| score.is_number());
@@ -208,18 +226,19 @@ fn tournament(call: &mut Call) -> Result<Value> {
 }
 
 fn repeated_game(call: &mut Call) -> Result<Value> {
-    let mut referee = Referee::new(call, 2)?;
-    let (names, table) = referee.cross_table(call, true)?;
+    let mut referee = Referee::new(call)?;
+    let (names, table) = referee.cross_table(call, SelfPlay::Included)?;
     let model = StrategicGame::from_fn(vec![names.len(); 2], |player, profile| {
         match &table[profile[0]][profile[1]][player] {
             Value::Number(score) => score.clone(),
             estimate => {
-                let digits = significant(&estimate.as_rational().unwrap_or_default(), 9);
+                let digits = significant(&estimate.as_rational().unwrap_or_default(), SAMPLED_DIGITS);
                 parse_number(&digits).unwrap_or_default()
             }
         }
     });
     let sampled = if referee.conditions.samples.is_some() { ", as sampled" } else { "" };
-    let (name, players) = (format!("repeated {}{sampled}", referee.game.name), referee.game.players.clone());
+    let name = format!("repeated {}{sampled}", referee.game.name);
+    let players = referee.game.players.clone();
     Ok(Strategic { name, players, moves: vec![names; 2], model, is_chart: false }.into())
 }

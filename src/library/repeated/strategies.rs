@@ -13,19 +13,27 @@ use crate::library::shared::arguments::distribution;
 use crate::model::mix::Mix;
 use crate::solve::repeated::{State, Strategies};
 
+/// Between samples, an automaton's states are forgotten once there are more than this.
+const MOST_KEPT_STATES: usize = 10_000;
+
+// These hints show the form of each function that a user supplies.
+const FUNCTION_FORM: &str = "a strategy is `(mine, theirs) => move`, on the two lists of past moves";
+const PLAY_FORM: &str = "an automaton's `play` is `state => move`";
+const NEXT_FORM: &str = "an automaton's `next` is `(state, mine, theirs) => state`";
+
 pub struct Strategy {
-    /// As a message names it.
+    /// Messages call the strategy by this title.
     pub title: String,
     pub value: Value,
-    /// The argument that gave it.
-    pub parameter: usize,
+    /// Errors are placed on the argument for this parameter.
+    pub parameter: &'static str,
 }
 
 impl Strategy {
-    pub fn new(call: &Call, parameter: usize, value: &Value, name: Option<String>) -> Result<Self> {
-        let title = match (name, value) {
-            (Some(name), _) => format!("the strategy `{name}`"),
-            (None, _) => format!("the {} strategy", if parameter == 1 { "first" } else { "second" }),
+    pub fn new(call: &Call, parameter: &'static str, value: &Value, name: Option<String>) -> Result<Self> {
+        let title = match name {
+            Some(name) => format!("the strategy `{name}`"),
+            None => format!("the {} strategy", if parameter == "s1" { "first" } else { "second" }),
         };
         if !value.is_function() && !matches!(value, Value::Automaton(_)) {
             let error = value.mismatch(&title, "a function or an automaton");
@@ -41,7 +49,7 @@ impl Strategy {
             return error;
         }
         let when = round.map_or(String::new(), |round| format!(" in round {round}"));
-        error.message = format!("{} goes wrong{when}: {}", self.title, error.message);
+        error.message = format!("{} fails{when}: {}", self.title, error.message);
         let is_misshapen = error.code == Code::Arguments && error.calls == 0;
         error.maybe_help(is_misshapen.then(|| form.into()))
     }
@@ -54,16 +62,17 @@ impl Strategy {
 /// The states that one strategy has been in.
 #[derive(Default)]
 struct States {
-    /// An automaton's.
+    /// An automaton's states are values, numbered in the order in which they were reached.
     values: IndexSet<Value, FxBuildHasher>,
     mixes: FxHashMap<State, Mix>,
     next: FxHashMap<(State, usize, usize), State>,
-    /// A function's, from state 1 on: the state before, its own move and the other's.
+    /// A function's states are histories. Entry k is state k + 1: the state before it, and the
+    /// player's own move and the other's.
     histories: Vec<(State, [usize; 2])>,
 }
 
 pub struct Pair<'a, 'c> {
-    pub call: &'a mut Call<'c>,
+    call: &'a mut Call<'c>,
     game: &'a Strategic,
     strategies: [&'a Strategy; 2],
     states: [States; 2],
@@ -80,25 +89,6 @@ impl<'a, 'c> Pair<'a, 'c> {
         Self { call, game, strategies, states }
     }
 
-    /// Names the strategy whose states are too many for an exact answer.
-    pub fn overflow(&self, mut error: Diagnostic) -> Diagnostic {
-        let count = |player: usize| self.states[player].values.len() + self.states[player].histories.len();
-        let player = usize::from(count(1) > count(0));
-        let strategy = self.strategies[player];
-        let (fact, hint) = match self.states[player].values.last() {
-            Some(last) => (
-                format!("has been in {} states, the latest {}", grouped(count(player)), last.brief()),
-                "keep its states few, as by capping a count with `min`; or estimate, with `samples: 1000`",
-            ),
-            None => (
-                "is a function, which tells every history apart".into(),
-                "write it as an `automaton`; or estimate, with `samples: 1000`",
-            ),
-        };
-        error.message += &format!(": {} {fact}", strategy.title);
-        self.call.blame(strategy.parameter, error.help(hint))
-    }
-
     fn history(&self, player: usize, state: State) -> Vec<[&Value; 2]> {
         let round = |state: State| self.states[player].histories.get((state as usize).checked_sub(1)?);
         let rounds = std::iter::successors(round(state), |(before, _)| round(*before));
@@ -110,9 +100,10 @@ impl<'a, 'c> Pair<'a, 'c> {
     }
 
     fn read(&self, player: usize, answer: &Value, situation: impl FnOnce() -> String) -> Result<Mix> {
-        let (moves, strategy) = (&self.game.moves[player], self.strategies[player]);
+        let moves = &self.game.moves[player];
+        let strategy = self.strategies[player];
         distribution(answer, moves, "its mix", |label| moves.find(label, "move")).map_err(|mut error| {
-            error.message = format!("{} goes wrong {}: {}", strategy.title, situation(), error.message);
+            error.message = format!("{} fails {}: {}", strategy.title, situation(), error.message);
             self.call.blame(strategy.parameter, error)
         })
     }
@@ -122,27 +113,25 @@ impl Strategies for Pair<'_, '_> {
     type Error = Diagnostic;
 
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix> {
-        let (strategy, moves, span) = (self.strategies[player], &self.game.moves[player], self.call.span);
+        let strategy = self.strategies[player];
+        let moves = &self.game.moves[player];
+        let span = self.call.span;
         let Value::Automaton(automaton) = &strategy.value else {
             let history = self.history(player, state);
             let lists = [0, 1].map(|side| Value::list(history.iter().map(|moves| moves[side])));
-            let answer = self.call.machine.call(&strategy.value, lists, span).map_err(|error| {
-                strategy.fault(
-                    error,
-                    Some(round),
-                    "a strategy is `(mine, theirs) => move`, on the two lists of past moves",
-                )
-            })?;
+            let answer = self
+                .call
+                .machine
+                .call(&strategy.value, lists, span)
+                .map_err(|error| strategy.fault(error, Some(round), FUNCTION_FORM))?;
             return self.read(player, &answer, || {
                 let past = assignments(&self.history(player, state), |[mine, theirs]| {
                     format!("({}, {})", mine.label(), theirs.label())
                 });
-                format!(
-                    "in round {round}{}",
-                    past.map_or(String::new(), |past| format!(
-                        ", after its own and the other's moves {past}"
-                    ))
-                )
+                match past {
+                    Some(past) => format!("in round {round}, after its own and the other's moves {past}"),
+                    None => format!("in round {round}"),
+                }
             });
         };
         match (&**automaton, self.states[player].mixes.get(&state)) {
@@ -153,9 +142,11 @@ impl Strategies for Pair<'_, '_> {
             }
             (Automaton::Custom { play, .. }, _) => {
                 let value = self.states[player].values[state as usize].clone();
-                let answer = self.call.machine.call(play, [value.clone()], span).map_err(|error| {
-                    strategy.fault(error, Some(round), "an automaton's `play` is `state => move`")
-                })?;
+                let answer = self
+                    .call
+                    .machine
+                    .call(play, [value.clone()], span)
+                    .map_err(|error| strategy.fault(error, Some(round), PLAY_FORM))?;
                 let mix = self
                     .read(player, &answer, || format!("in round {round}, in the state {}", value.brief()))?;
                 Ok(self.states[player].mixes.entry(state).or_insert(mix).clone())
@@ -164,7 +155,8 @@ impl Strategies for Pair<'_, '_> {
     }
 
     fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize) -> Result<State> {
-        let (strategy, states) = (self.strategies[player], &mut self.states[player]);
+        let strategy = self.strategies[player];
+        let states = &mut self.states[player];
         let Value::Automaton(automaton) = &strategy.value else {
             states.histories.push((state, [mine, theirs]));
             return Ok(states.histories.len() as State);
@@ -178,16 +170,8 @@ impl Strategies for Pair<'_, '_> {
                     &self.game.moves[player][mine],
                     &self.game.moves[1 - player][theirs],
                 ];
-                let after =
-                    self.call.machine.call(next, arguments.map(Value::clone), self.call.span).map_err(
-                        |error| {
-                            strategy.fault(
-                                error,
-                                None,
-                                "an automaton's `next` is `(state, mine, theirs) => state`",
-                            )
-                        },
-                    )?;
+                let after = self.call.machine.call(next, arguments.map(Value::clone), self.call.span);
+                let after = after.map_err(|error| strategy.fault(error, None, NEXT_FORM))?;
                 after.check_key("a state").map_err(|error| self.call.blame(strategy.parameter, error))?;
                 let after = states.values.insert_full(after).0 as State;
                 states.next.insert((state, mine, theirs), after);
@@ -196,11 +180,30 @@ impl Strategies for Pair<'_, '_> {
         }
     }
 
+    /// Blames the strategy that has been in more states.
+    fn too_many_states(&self, limit: usize) -> Diagnostic {
+        let count = |player: usize| self.states[player].values.len() + self.states[player].histories.len();
+        let player = usize::from(count(1) > count(0));
+        let Strategy { title, parameter, .. } = self.strategies[player];
+        let (fact, hint) = match self.states[player].values.last() {
+            Some(last) => (
+                format!("has been in {} states, the latest {}", grouped(count(player)), last.brief()),
+                "keep its states few, for example by capping a count with `min`",
+            ),
+            None => ("is a function, so each history is a state".into(), "write it as an `automaton`"),
+        };
+        let error = error!(
+            TooLarge,
+            "the answer needs more than {} states of the two strategies together: {title} {fact}",
+            grouped(limit)
+        );
+        self.call.blame(*parameter, error.help(format!("{hint}; or estimate, with `samples: 1000`")))
+    }
+
     fn restart(&mut self) {
-        const WORTH_KEEPING: usize = 10_000;
         for states in &mut self.states {
             states.histories.clear();
-            if states.values.len() > WORTH_KEEPING {
+            if states.values.len() > MOST_KEPT_STATES {
                 *states = States { values: states.values.drain(..1).collect(), ..States::default() };
             }
         }

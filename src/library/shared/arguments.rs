@@ -68,6 +68,13 @@ pub fn number(call: &Call, parameter: impl Parameter) -> Result<Rational> {
     call.get(parameter, |value, role| value.as_rational().ok_or_else(|| value.mismatch(role, "a number")))
 }
 
+pub fn positive(value: &Value, role: impl Display) -> Result<Rational> {
+    match value.exact(&role)? {
+        number if number.is_positive() => Ok(number.clone()),
+        _ => Err(error!(BadValue, "{role} must be above 0, but it is {}", value.brief())),
+    }
+}
+
 pub fn non_negative(call: &Call, parameter: impl Parameter) -> Result<Rational> {
     call.get(parameter, |value, role| match value.exact(role)? {
         number if number.is_negative() => {

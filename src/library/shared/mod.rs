@@ -7,6 +7,7 @@ pub mod menu;
 pub mod play;
 pub mod request;
 pub mod rows;
+pub mod series;
 pub mod source;
 pub mod steps;
 pub mod wording;

@@ -23,7 +23,7 @@ pub use expectation::{payoffs, regret};
 pub use many_players::Kind;
 pub use report::{best_play, facts, report};
 pub use source::source;
-pub use zero_sum::{optimal, optimum, standing, value};
+pub use zero_sum::{optimal, optimum, value};
 
 use crate::eval::Builtin;
 

@@ -13,7 +13,6 @@ use crate::library::shared::arguments::{non_negative, player};
 use crate::math::{Budget, Rational};
 use crate::render::numbers::{compact, computed};
 use crate::solve::Checked;
-use crate::solve::balance::tiers;
 use crate::solve::strategic::pure::{self, Best};
 use crate::solve::strategic::usage;
 use crate::solve::strategic::zero_sum::{self, Optimum};
@@ -93,11 +92,4 @@ fn maximin(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let player = player(call, 1, &game.players)?;
     Ok(best_value(&game.moves[player], &pure::maximin(game.model.view(player))))
-}
-
-/// The player's value, and the tier of each of their moves.
-pub fn standing(game: &Strategic, player: usize, budget: &Budget) -> Result<(Rational, Vec<Rational>)> {
-    let optimum = zero_sum::solve(game.model.view(player), budget)?;
-    let tiers = tiers::tiers(game.model.view(player), &optimum, budget)?;
-    Ok((optimum.into_inner().value, tiers))
 }

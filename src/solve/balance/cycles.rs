@@ -6,11 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use crate::math::{Budget, Matrix, Rational};
+use crate::math::{Budget, Matrix};
 use crate::solve::Solved;
 
-/// Up to `most` cycles, each pick beating the next. Those with the most `favoured` picks come first,
-/// and among them those whose narrowest win is widest.
+/// Gives up to `most` cycles, in which each pick beats the next. Those with the most `favoured`
+/// picks come first, and among them those whose narrowest win is widest.
 pub fn counter_cycles(
     chart: &Matrix,
     favoured: &[usize],
@@ -19,9 +19,11 @@ pub fn counter_cycles(
 ) -> Solved<Vec<Vec<usize>>> {
     let mut wins = Vec::from_iter(chart.cells().iter().filter(|cell| cell.is_positive()));
     wins.sort();
+    // The ranks of the margins are much faster to compare than the fractions.
     let margins = chart.map(|cell| wins.partition_point(|win| *win <= cell));
     let is_favoured = Vec::from_iter((0..chart.rows()).map(|pick| favoured.contains(&pick)));
-    let (picks, mut best) = (chart.rows(), Vec::new());
+    let picks = chart.rows();
+    let mut best = Vec::new();
     for first in 0..picks {
         budget.check()?;
         for second in (first + 1..picks).filter(|&second| margins[(first, second)] > 0) {
@@ -38,17 +40,17 @@ pub fn counter_cycles(
         }
     }
     if best.is_empty() {
-        shortest_cycle(chart, budget)
-    } else {
-        Ok(best.into_iter().map(|(_, cycle)| cycle.into()).collect())
+        return Ok(Vec::from_iter(shortest_cycle(chart, budget)?));
     }
+    Ok(best.into_iter().map(|(_, cycle)| cycle.into()).collect())
 }
 
-fn shortest_cycle(chart: &Matrix<Rational>, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
+fn shortest_cycle(chart: &Matrix, budget: &Budget) -> Solved<Option<Vec<usize>>> {
     let mut cycles = Vec::new();
     for start in 0..chart.rows() {
         budget.check()?;
-        let (mut beaten_by, mut queue) = (vec![None; chart.rows()], VecDeque::from([start]));
+        let mut beaten_by = vec![None; chart.rows()];
+        let mut queue = VecDeque::from([start]);
         while let (None, Some(pick)) = (beaten_by[start], queue.pop_front()) {
             for next in (start..chart.rows()).filter(|&next| chart[(pick, next)].is_positive()) {
                 if beaten_by[next].is_none() {
@@ -61,14 +63,15 @@ fn shortest_cycle(chart: &Matrix<Rational>, budget: &Budget) -> Solved<Vec<Vec<u
             beaten_by[pick].filter(|_| pick != start)
         }));
         cycle.reverse();
-        cycles.extend((!cycle.is_empty()).then_some(cycle));
+        cycles.push(cycle);
     }
-    Ok(cycles.into_iter().min_by_key(Vec::len).into_iter().collect())
+    Ok(cycles.into_iter().filter(|cycle| !cycle.is_empty()).min_by_key(Vec::len))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::Rational;
 
     fn cycles(picks: usize, wins: &[(usize, usize, i64)], favoured: &[usize]) -> Vec<Vec<usize>> {
         let margin =

@@ -1,5 +1,6 @@
 //! A designer's questions about a zero-sum game: who is viable, and which numbers change that.
 
+mod check;
 pub mod cycles;
 pub mod thresholds;
 pub mod tiers;

@@ -1,18 +1,22 @@
-//! Where an answer that depends on one number changes, when all that can be done is to ask for it.
+//! Finds where an answer that depends on one number changes, when it can only be sampled.
 //!
-//! Even samples find the changes, and bisection narrows each. The simplest fraction in the bracket is
-//! taken as exact once the answer is seen to change far within 2^-400 of it; a bracket that narrows to
-//! 2^-320 without one gives an approximate end. So a change costs a few hundred questions at most.
+//! Even samples find the changes, and bisection narrows each. The simplest fraction in the bracket
+//! is taken as exact once the answer is seen to change within 2^-400 of it. A bracket that narrows
+//! to 2^-320 without such a fraction gives an approximate end. So a change costs a few hundred
+//! samples at most.
+
+use std::mem::replace;
 
 use crate::math::simplest::simplest_fraction;
 use crate::math::{Budget, Failure, Integer, Rational, bit_length};
+use crate::solve::Checked;
 
-pub const MAX_SAMPLES: usize = 1_000_000;
+const MAX_SAMPLES: usize = 1_000_000;
 const MAX_STRETCHES: usize = 10_000;
-const NARROWEST_BITS: usize = 320;
-const HAIR_BITS: usize = 400;
-/// A little under the 53 that a float has.
-const FLOAT_BITS: usize = 48;
+pub(super) const BRACKET_BITS: usize = 320;
+const EPSILON_BITS: usize = 400;
+/// This is a little under the 53 bits that a float has.
+pub(super) const FLOAT_BITS: usize = 48;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct End {
@@ -25,52 +29,68 @@ pub struct Stretch<T> {
     pub from: End,
     pub to: End,
     pub answer: T,
+    /// The answer was seen at these places, one next to each end.
+    pub(super) witnesses: [Rational; 2],
+}
+
+/// The interval that was scanned, and a fresh answer at each witness.
+pub struct Evidence<'a, T> {
+    pub from: &'a Rational,
+    pub to: &'a Rational,
+    pub answers: Vec<[T; 2]>,
 }
 
 struct Scan<'a, T, E> {
     ask: &'a mut dyn FnMut(&Rational) -> Result<T, E>,
     from: &'a Rational,
     to: &'a Rational,
-    narrowest: Rational,
-    hair: Rational,
+    narrowest_bracket: Rational,
+    epsilon: Rational,
 }
 
-/// `from` is below `to`, and `step` above 0. Neither end itself is asked about.
+/// `from` must be below `to`, and `step` above 0. Neither end itself is sampled.
 pub fn stretches<T: PartialEq, E: From<Failure>>(
     [from, to, step]: [&Rational; 3],
     ask: &mut dyn FnMut(&Rational) -> Result<T, E>,
     budget: &Budget,
-) -> Result<Vec<Stretch<T>>, E> {
+) -> Result<Checked<Vec<Stretch<T>>>, E> {
     let samples = ((to - from) / step).ceil().as_usize().filter(|&samples| samples <= MAX_SAMPLES);
     let samples = samples.ok_or(Failure::TooLarge { what: "steps", limit: MAX_SAMPLES })?;
     let tiny = |bits| (to - from).min(Rational::ONE) * Rational::new(1, 2).pow(bits);
-    let mut scan = Scan { ask, from, to, narrowest: tiny(NARROWEST_BITS), hair: tiny(HAIR_BITS) };
+    let mut scan = Scan { ask, from, to, narrowest_bracket: tiny(BRACKET_BITS), epsilon: tiny(EPSILON_BITS) };
     let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
-    let (mut found, mut start, mut last) = (Vec::new(), exactly(from), from + &scan.hair);
+    let mut found = Vec::new();
+    // The stretch that is still open begins at `start`, and its answer holds from `first` to `last`.
+    let mut start = exactly(from);
+    let mut first = from + &scan.epsilon;
+    let mut last = first.clone();
     let mut answer = (scan.ask)(&last)?;
     let mut changes = 0;
     for sample in 1..=samples {
         budget.report("steps", sample as u64, Some(samples as u64)).map_err(Failure::from)?;
-        let place = if sample == samples { to - &scan.hair } else { from + step * Rational::from(sample) };
+        let place = if sample == samples { to - &scan.epsilon } else { from + step * Rational::from(sample) };
         let there = (scan.ask)(&place)?;
         while last < place && there != answer {
             changes += 1;
             if changes > MAX_STRETCHES {
                 return Err(Failure::TooLarge { what: "ranges", limit: MAX_STRETCHES }.into());
             }
-            let (end, beyond) = scan.change(last, &answer, place.clone())?;
-            let next = (scan.ask)(&beyond)?;
-            let before = std::mem::replace(&mut answer, next);
+            let (end, [before, after]) = scan.change(last, &answer, place.clone())?;
+            let answer = replace(&mut answer, (scan.ask)(&after)?);
+            let witnesses = [replace(&mut first, after.clone()), before];
             if found.is_empty() || !is_rounding_noise(&start, &end) {
-                let from = std::mem::replace(&mut start, end.clone());
-                found.push(Stretch { from, to: end, answer: before });
+                found.push(Stretch { from: replace(&mut start, end.clone()), to: end, answer, witnesses });
             }
-            last = beyond;
+            last = after;
         }
         last = last.max(place);
     }
-    found.push(Stretch { from: start, to: exactly(to), answer });
-    Ok(found)
+    found.push(Stretch { from: start, to: exactly(to), answer, witnesses: [first, last] });
+    let mut answers = Vec::new();
+    for Stretch { witnesses: [first, last], .. } in &found {
+        answers.push([ask(first)?, ask(last)?]);
+    }
+    Ok(Checked::new(found, &Evidence { from, to, answers }, budget)?)
 }
 
 /// A rule that computes with approximate numbers jumps where its argument rounds to the next float.
@@ -88,35 +108,46 @@ fn is_rounding_noise(from: &End, to: &End) -> bool {
 }
 
 impl<T: PartialEq, E> Scan<'_, T, E> {
-    /// A place where `answer`, which holds at `low` but not at `high`, stops holding; and one just beyond it.
-    fn change(&mut self, mut low: Rational, answer: &T, mut high: Rational) -> Result<(End, Rational), E> {
+    /// Finds where `answer`, which holds at `low` but not at `high`, stops holding. It also gives
+    /// a place just before that end and one just after it.
+    fn change(
+        &mut self,
+        mut low: Rational,
+        answer: &T,
+        mut high: Rational,
+    ) -> Result<(End, [Rational; 2]), E> {
         let mut rejected = None;
-        while &high - &low > self.narrowest {
-            let (width, guess) = (&high - &low, simplest_fraction(&low, &high));
-            // Any bracket holds a fraction whose denominator is about the root of one over its width.
-            let is_striking = Rational::from(guess.denominator().pow(2)) * &width < Rational::new(1, 64);
-            if is_striking && rejected.as_ref() != Some(&guess) {
-                if self.changes_at(&guess, answer)? {
-                    let beyond = &guess + &self.hair;
-                    return Ok((End { is_exact: !is_float_edge(&guess), place: guess }, beyond));
+        while &high - &low > self.narrowest_bracket {
+            let width = &high - &low;
+            let guess = simplest_fraction(&low, &high);
+            // Any bracket holds a fraction whose denominator squared is about one over its width,
+            // so only a much simpler one is worth a test.
+            let is_simple = Rational::from(guess.denominator().pow(2)) * &width < Rational::new(1, 64);
+            if is_simple && rejected.as_ref() != Some(&guess) {
+                if let Some(before) = self.just_before_change(&guess, answer)? {
+                    let witnesses = [before, &guess + &self.epsilon];
+                    return Ok((End { is_exact: !is_float_edge(&guess), place: guess }, witnesses));
                 }
                 rejected = Some(guess);
             }
+            // A short fraction in the middle fifth is much cheaper to solve at than the midpoint.
             let margin = width * Rational::new(2, 5);
             let middle = simplest_fraction(&(&low + &margin), &(&high - &margin));
             if (self.ask)(&middle)? == *answer { low = middle } else { high = middle }
         }
-        Ok((End { place: low, is_exact: false }, high))
+        Ok((End { place: low.clone(), is_exact: false }, [low, high]))
     }
 
-    fn changes_at(&mut self, place: &Rational, answer: &T) -> Result<bool, E> {
+    /// If `answer` stops holding at `place`, gives a point just before it where it still holds.
+    fn just_before_change(&mut self, place: &Rational, answer: &T) -> Result<Option<Rational>, E> {
         // A root of a polynomial can lie very near a long fraction, so the test is finer for those.
-        let hair = &self.hair / Rational::from(place.denominator().pow(6));
-        let (before, after) = (place - &hair, place + &hair);
-        Ok(before > *self.from
+        let epsilon = &self.epsilon / Rational::from(place.denominator().pow(6));
+        let (before, after) = (place - &epsilon, place + &epsilon);
+        let changes = before > *self.from
             && after < *self.to
             && (self.ask)(&before)? == *answer
-            && ((self.ask)(&after)? != *answer || (self.ask)(place)? != *answer))
+            && ((self.ask)(&after)? != *answer || (self.ask)(place)? != *answer);
+        Ok(changes.then_some(before))
     }
 }
 
@@ -128,7 +159,7 @@ mod tests {
         let range = [Rational::ZERO, Rational::whole(10), Rational::new(1, 10)];
         let found =
             stretches::<T, Failure>(range.each_ref(), &mut |place| Ok(answer(place)), &Budget::default());
-        found.unwrap().into_iter().skip(1).map(|stretch| stretch.from).collect()
+        found.unwrap().into_inner().into_iter().skip(1).map(|stretch| stretch.from).collect()
     }
 
     #[test]

@@ -3,30 +3,40 @@
 //! A row that an optimal mix uses earns the value against all of them. Each other row takes one
 //! question to the opponent's `OptimalSet`, which needs no program where their optimum is unique.
 
-use crate::math::{Budget, Matrix, Rational};
-use crate::solve::Solved;
-use crate::solve::strategic::optimal_set::OptimalSet;
-use crate::solve::strategic::zero_sum::Optimum;
+use itertools::Itertools;
 
-pub fn tiers(view: &Matrix, known: &Optimum, budget: &Budget) -> Solved<Vec<Rational>> {
-    let losses = Matrix::from_fn(view.columns(), view.rows(), |column, row| -&view[(row, column)]);
-    let swapped = Optimum { value: -&known.value, mixes: [known.mixes[1].clone(), known.mixes[0].clone()] };
-    let mut opposing = OptimalSet::new(&losses, &swapped, budget)?;
-    let tier = |(row, share): (usize, &Rational)| {
-        budget.report("moves", row as u64, Some(view.rows() as u64))?;
-        if share.is_zero() {
-            Ok(-opposing.greatest(|column| &losses[(column, row)])?)
-        } else {
-            Ok(known.value.clone())
-        }
-    };
-    known.mixes[0].iter().enumerate().map(tier).collect()
+use crate::math::{Budget, Matrix, Rational};
+use crate::solve::strategic::optimal_set::OptimalSet;
+use crate::solve::strategic::zero_sum::{self, Optimum};
+use crate::solve::{Checked, Solved};
+
+pub struct Tiers {
+    pub optimum: Checked<Optimum>,
+    pub by_move: Vec<Rational>,
 }
 
-/// The rows whose tier is no more than `within` below the value.
-pub fn viable(tiers: &[Rational], value: &Rational, within: &Rational) -> Vec<usize> {
-    let least = value - within;
-    (0..tiers.len()).filter(|&row| tiers[row] >= least).collect()
+pub fn tiers(gains: &Matrix, budget: &Budget) -> Solved<Checked<Tiers>> {
+    let optimum = zero_sum::solve(gains, budget)?;
+    let [own, opposing] = &optimum.mixes;
+    let mut by_move = vec![optimum.value.clone(); gains.rows()];
+    if own.support().count() < gains.rows() {
+        let losses = Matrix::from_fn(gains.columns(), gains.rows(), |column, row| -&gains[(row, column)]);
+        let swapped = Optimum { value: -&optimum.value, mixes: [opposing.clone(), own.clone()] };
+        let mut opposing = OptimalSet::new(&losses, &swapped, budget)?;
+        for row in (0..gains.rows()).filter(|&row| !own.uses(row)) {
+            budget.report("moves", row as u64, Some(gains.rows() as u64))?;
+            by_move[row] = -opposing.greatest(|column| &losses[(column, row)])?;
+        }
+    }
+    Checked::new(Tiers { optimum, by_move }, gains, budget)
+}
+
+impl Tiers {
+    /// The moves whose tier is no more than `within` below the value.
+    pub fn viable(&self, within: &Rational) -> Vec<usize> {
+        let least = &self.optimum.value - within;
+        self.by_move.iter().positions(|tier| *tier >= least).collect()
+    }
 }
 
 #[cfg(test)]
@@ -34,13 +44,16 @@ mod tests {
     use super::*;
     use crate::math::lp::{Domain, Program, Relation};
     use crate::solve::strategic::programs::{add_up_to_one, optimum};
-    use crate::solve::strategic::{usage, zero_sum};
+    use crate::solve::strategic::usage;
 
     #[test]
     fn tiers_meet_their_definition_in_games_full_of_ties() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(6), Budget::default());
+        let mut random = fastrand::Rng::with_seed(6);
+        let budget = Budget::default();
         for _ in 0..300 {
-            let (rows, columns, spread) = (random.usize(1..7), random.usize(1..7), random.i64(1..4));
+            let rows = random.usize(1..7);
+            let columns = random.usize(1..7);
+            let spread = random.i64(1..4);
             let view = Matrix::from_fn(rows, columns, |_, _| Rational::new(random.i64(-spread..=spread), 2));
             let known = zero_sum::solve(&view, &budget).unwrap();
             let mut opposing = Program::new((0..columns).map(|_| Domain::NonNegative));
@@ -57,11 +70,11 @@ mod tests {
                     .unwrap()
                     .value
             };
-            let found = tiers(&view, &known, &budget).unwrap();
-            assert_eq!(found, Vec::from_iter((0..rows).map(&mut worst)));
+            let found = tiers(&view, &budget).unwrap();
+            assert_eq!(found.by_move, Vec::from_iter((0..rows).map(&mut worst)));
             let ranges = usage::usage(&view, &Rational::ZERO, &budget).unwrap();
             assert_eq!(
-                viable(&found, &known.value, &Rational::ZERO),
+                found.viable(&Rational::ZERO),
                 Vec::from_iter((0..rows).filter(|&row| ranges[row].1.is_positive()))
             );
         }

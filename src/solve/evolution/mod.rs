@@ -1,4 +1,5 @@
 //! A large population that plays a symmetric game.
 
+mod check;
 pub mod replicator;
 pub mod stability;

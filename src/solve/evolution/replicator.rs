@@ -8,9 +8,12 @@ use crate::model::profiles::{next_multiset, next_profile};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
-/// Of each step, in the logarithm of a share.
+/// Each step may be off by this much in the logarithm of a share.
 const TOLERANCE: f64 = 1e-12;
 const MAX_STEPS: usize = 5_000_000;
+const FIRST_STEP: f64 = 0.01;
+/// A longer time would overflow a float.
+const LONGEST_INTERVAL: f64 = 1e300;
 
 /// The weights of the earlier slopes in each stage. The last row is the step itself.
 const STAGES: [&[f64]; 6] = [
@@ -21,13 +24,14 @@ const STAGES: [&[f64]; 6] = [
     &[9017.0 / 3168.0, -355.0 / 33.0, 46732.0 / 5247.0, 49.0 / 176.0, -5103.0 / 18656.0],
     &[35.0 / 384.0, 0.0, 500.0 / 1113.0, 125.0 / 192.0, -2187.0 / 6784.0, 11.0 / 84.0],
 ];
+/// The weights of the slopes in the difference between the two orders.
 const ERROR: [f64; 7] =
     [71.0 / 57600.0, 0.0, -71.0 / 16695.0, 71.0 / 1920.0, -17253.0 / 339200.0, 22.0 / 525.0, -1.0 / 40.0];
 
-struct Field {
-    /// Less the first row, and scaled to at most 1, neither of which changes the path.
+struct VectorField {
+    /// The first row is subtracted and the rest scaled to at most 1. Neither changes the path.
     payoffs: Matrix<f64>,
-    /// For each column, the others' moves and the logarithm of the number of their orders.
+    /// A column is the others' moves, with the logarithm of the number of their orders.
     columns: Vec<(Vec<usize>, f64)>,
 }
 
@@ -37,19 +41,20 @@ fn shares(logarithms: &[f64]) -> Vec<f64> {
     logarithms.iter().map(|logarithm| (logarithm - top).exp() / total).collect()
 }
 
-impl Field {
+impl VectorField {
     fn columns(game: &StrategicGame) -> Vec<(Vec<usize>, f64)> {
-        let (mut others, mut columns) = (vec![0; game.players() - 1], Vec::new());
+        let mut others = vec![0; game.players() - 1];
+        let mut columns = Vec::new();
         let log_factorial = |count: usize| (2..=count).map(|factor| (factor as f64).ln()).sum::<f64>();
         loop {
             let repeats: f64 = others.chunk_by(usize::eq).map(|run| log_factorial(run.len())).sum();
-            columns.push((
-                others.clone(),
-                if game.is_stored_by_counts() { log_factorial(others.len()) - repeats } else { 0.0 },
-            ));
-            let has_more = match game.is_stored_by_counts() {
-                true => next_multiset(&mut others, game.shape()[0]),
-                false => next_profile(&mut others, &game.shape()[1..]),
+            let is_counted = game.is_stored_by_counts();
+            let orders = if is_counted { log_factorial(others.len()) - repeats } else { 0.0 };
+            columns.push((others.clone(), orders));
+            let has_more = if is_counted {
+                next_multiset(&mut others, game.shape()[0])
+            } else {
+                next_profile(&mut others, &game.shape()[1..])
             };
             if !has_more {
                 columns.sort_by_cached_key(|(others, _)| game.column_of(0, &[&[0], &others[..]].concat()));
@@ -75,7 +80,8 @@ impl Field {
 
     /// The point after one step, and the estimate of its error.
     fn step(&self, from: &[f64], length: f64) -> (Vec<f64>, f64) {
-        let (mut slopes, mut point) = (vec![self.slope(from)], Vec::new());
+        let mut slopes = vec![self.slope(from)];
+        let mut point = Vec::new();
         let blend = |weights: &[f64], slopes: &[Vec<f64>], place: usize| {
             length * weights.iter().zip(slopes).map(|(weight, slope)| weight * slope[place]).sum::<f64>()
         };
@@ -105,14 +111,19 @@ pub fn path(
         Matrix::from_fn(view.rows(), view.columns(), |row, column| &view[(row, column)] - &view[(0, column)]);
     let scale =
         leads.cells().iter().map(Rational::abs).max().filter(Rational::is_positive).unwrap_or(Rational::ONE);
-    let field = Field { payoffs: leads.map(|lead| (lead / &scale).to_f64()), columns: Field::columns(game) };
+    let field = VectorField {
+        payoffs: leads.map(|lead| (lead / &scale).to_f64()),
+        columns: VectorField::columns(game),
+    };
     let logarithm = |share: &Rational| {
         let (mantissa, twos) = share.to_scaled_f64();
         mantissa.ln() + twos as f64 * std::f64::consts::LN_2
     };
-    let interval = (time * scale / Rational::from(samples)).to_f64().min(1e300);
-    let (mut point, mut length, mut steps, mut path) =
-        (Vec::from_iter(start.iter().map(logarithm)), 0.01f64, 0, Vec::new());
+    let interval = (time * scale / Rational::from(samples)).to_f64().min(LONGEST_INTERVAL);
+    let mut point = Vec::from_iter(start.iter().map(logarithm));
+    let mut length = FIRST_STEP;
+    let mut steps = 0;
+    let mut path = Vec::new();
     for sample in 0..samples {
         budget.report("steps", sample as u64, Some(samples as u64))?;
         let mut left = interval;
@@ -125,8 +136,10 @@ pub fn path(
             let tried = length.min(left);
             let (next, error) = field.step(&point, tried);
             if error <= TOLERANCE {
-                (point, left) = (next, left - tried);
+                point = next;
+                left -= tried;
             }
+            // This is the usual controller for order 5: a safety factor, and at most a fivefold change.
             length = tried * (0.9 * (TOLERANCE / error).powf(0.2)).clamp(0.2, 5.0);
         }
         path.push(shares(&point));
@@ -171,7 +184,8 @@ mod tests {
             StrategicGame::symmetric(4, Matrix::from_fn(3, 10, |_, _| Rational::whole(random.i64(-5..=5))));
         let table =
             StrategicGame::from_fn(vec![3; 4], |player, profile| counted.payoff(player, profile).clone());
-        let (first, second) = (run(&counted, &[1, 2, 3], 5).concat(), run(&table, &[1, 2, 3], 5).concat());
+        let first = run(&counted, &[1, 2, 3], 5).concat();
+        let second = run(&table, &[1, 2, 3], 5).concat();
         assert!(first.iter().zip(second).all(|(first, second)| (first - second).abs() < 1e-9));
     }
 }

@@ -5,7 +5,23 @@
 //! copositive in the latter (Bomze 1992). That last test can take time exponential in the unused best replies.
 
 use crate::math::{Budget, Fractions, Matrix, Rational};
-use crate::solve::Solved;
+use crate::model::mix::Mix;
+use crate::solve::{Checked, Solved};
+
+pub struct StableMixes {
+    pub mixes: Vec<Mix>,
+}
+
+/// A stable mix is an isolated equilibrium, so the extreme symmetric equilibria include them all.
+pub fn stable_mixes(view: &Matrix, equilibria: Vec<Mix>, budget: &Budget) -> Solved<Checked<StableMixes>> {
+    let mut stable = Vec::new();
+    for mix in equilibria {
+        if is_stable(view, &mix, budget)? {
+            stable.push(mix);
+        }
+    }
+    Checked::new(StableMixes { mixes: stable }, view, budget)
+}
 
 /// `mix` must be a best reply to itself.
 pub fn is_stable(view: &Matrix, mix: &[Rational], budget: &Budget) -> Solved<bool> {
@@ -39,8 +55,8 @@ fn part(form: &Matrix, kept: &[usize]) -> Matrix {
 
 /// One step of Gauss-Jordan elimination.
 fn pivoted(form: &Matrix, place: usize, budget: &Budget) -> Solved<Matrix> {
-    let (unit, mut cells) =
-        (Vec::from_iter(form.row(place).iter().map(|cell| cell / &form[(place, place)])), Vec::new());
+    let unit = Vec::from_iter(form.row(place).iter().map(|cell| cell / &form[(place, place)]));
+    let mut cells = Vec::new();
     for row in 0..form.rows() {
         budget.check()?;
         let reduced = |(cell, unit): (&Rational, &Rational)| {
@@ -57,8 +73,10 @@ fn is_strictly_copositive(form: &Matrix, budget: &Budget) -> Solved<bool> {
     let can_harm =
         |&row: &usize| !form[(row, row)].is_positive() || form.row(row).iter().any(Rational::is_negative);
     let form = part(form, &Vec::from_iter((0..form.rows()).filter(can_harm)));
-    // Each set that is being grown: the form with it eliminated, and the next variable to try.
-    let (mut sets, mut members, size) = (vec![(form.clone(), 0)], Vec::new(), form.rows());
+    // Each set that is being grown is kept as the form with it eliminated, and the next variable to try.
+    let mut sets = vec![(form.clone(), 0)];
+    let mut members = Vec::new();
+    let size = form.rows();
     while let Some((reduced, next)) = sets.last_mut() {
         let place = std::mem::replace(next, *next + 1);
         if members.len() == size {
@@ -84,7 +102,9 @@ mod tests {
 
     #[test]
     fn copositivity_agrees_with_the_value_of_every_principal_part() {
-        let (mut random, budget, mut verdicts) = (fastrand::Rng::with_seed(7), Budget::default(), [0; 2]);
+        let mut random = fastrand::Rng::with_seed(7);
+        let budget = Budget::default();
+        let mut verdicts = [0; 2];
         for _ in 0..1500 {
             let size = random.usize(1..=5);
             let half = Matrix::from_fn(size, size, |row, column| {

@@ -1,19 +1,19 @@
 //! The Markov chain of two strategies. Each joint state is worked out once, when it is first needed.
 
 use indexmap::IndexMap;
+use itertools::iproduct;
 use rustc_hash::FxBuildHasher;
 
 use super::{State, Strategies, Terms};
-use crate::math::{Failure, Rational};
+use crate::math::Rational;
 
-pub const MAX_STATES: usize = 1_000_000;
-pub const JOINT_STATES: &str = "states of the two strategies together";
+const MAX_STATES: usize = 1_000_000;
 
 /// What happens in one round from a joint state.
 pub struct Round {
     pub moves: [Vec<(usize, Rational)>; 2],
     pub payoffs: [Rational; 2],
-    /// Each next state once, with its probability. Filled in only if another round follows.
+    /// Each next state is listed once, with its probability, but only if another round follows.
     pub next: Vec<(usize, Rational)>,
 }
 
@@ -33,18 +33,19 @@ impl<'a, S: Strategies> Chain<'a, S> {
         self.states.len()
     }
 
-    /// Of a state that has been explored.
+    /// The state must have been explored.
     pub fn round(&self, state: usize) -> &Round {
         self.states[state].as_ref().expect("it is explored first")
     }
 
-    pub fn explore(&mut self, state: usize, round: usize, goes_on: bool) -> Result<(), S::Error> {
+    /// Works out the round that is played from a state. The last round leads to no new states.
+    pub fn explore(&mut self, state: usize, round: usize, last_round: Option<usize>) -> Result<(), S::Error> {
         let (&own, known) = self.states.get_index_mut(state).expect("states come from this chain");
         let mut found = match known.take() {
             Some(found) => found,
             None => self.play(own, round)?,
         };
-        if goes_on && found.next.is_empty() {
+        if Some(round) != last_round && found.next.is_empty() {
             let mut next: IndexMap<usize, Rational, FxBuildHasher> = IndexMap::default();
             for (row, column, probability) in cells(&found.moves) {
                 let after = [
@@ -59,7 +60,7 @@ impl<'a, S: Strategies> Chain<'a, S> {
         }
         self.states[state] = Some(found);
         if self.states.len() > MAX_STATES {
-            return Err(Failure::TooLarge { what: JOINT_STATES, limit: MAX_STATES }.into());
+            return Err(self.strategies.too_many_states(MAX_STATES));
         }
         Ok(())
     }
@@ -81,7 +82,5 @@ impl<'a, S: Strategies> Chain<'a, S> {
 }
 
 fn cells([rows, columns]: &[Vec<(usize, Rational)>; 2]) -> impl Iterator<Item = (usize, usize, Rational)> {
-    rows.iter().flat_map(move |(row, first)| {
-        columns.iter().map(move |(column, second)| (*row, *column, first * second))
-    })
+    iproduct!(rows, columns).map(|((row, first), (column, second))| (*row, *column, first * second))
 }

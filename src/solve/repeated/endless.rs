@@ -3,7 +3,7 @@
 //! Where each state has one successor, play runs into a cycle, whose sum is a geometric series. Otherwise
 //! the discounted visits to the states solve one linear system, in time cubic in their number.
 
-use super::chain::{Chain, JOINT_STATES};
+use super::chain::Chain;
 use super::{Strategies, Terms};
 use crate::math::linear::System;
 use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational};
@@ -17,17 +17,19 @@ pub fn for_ever<S: Strategies>(
     terms: &Terms,
     budget: &Budget,
 ) -> Result<[Rational; 2], S::Error> {
-    let (mut chain, mut is_certain) = (Chain::new(strategies, terms), true);
-    // For each state, the first round in which it can occur.
-    let (mut rounds, mut state) = (vec![1], 0);
+    let mut chain = Chain::new(strategies, terms);
+    let mut is_certain = true;
+    // Messages name the first round in which each state can occur.
+    let mut rounds = vec![1];
+    let mut state = 0;
     while state < chain.state_count() {
         budget.report("states", state as u64, None).map_err(Failure::from)?;
-        chain.explore(state, rounds[state], true)?;
+        chain.explore(state, rounds[state], None)?;
         rounds.resize(chain.state_count(), rounds[state] + 1);
         is_certain &= chain.round(state).next.len() == 1;
         let limit = if is_certain { MAX_CERTAIN_STATES } else { MAX_RANDOM_STATES };
         if chain.state_count() > limit {
-            return Err(Failure::TooLarge { what: JOINT_STATES, limit }.into());
+            return Err(chain.strategies.too_many_states(limit));
         }
         state += 1;
     }
@@ -44,7 +46,8 @@ fn along_a_cycle<S: Strategies>(
     discount: &Rational,
     budget: &Budget,
 ) -> Solved<[Rational; 2]> {
-    let (end, start) = (chain.state_count(), chain.round(chain.state_count() - 1).next[0].0);
+    let end = chain.state_count();
+    let start = chain.round(end - 1).next[0].0;
     let score = |player: usize| {
         let before = |rest: Rational, state| {
             Ok(budget.check().map(|()| rest * discount + &chain.round(state).payoffs[player])?)
@@ -57,7 +60,8 @@ fn along_a_cycle<S: Strategies>(
 
 fn by_visits<S: Strategies>(chain: &Chain<S>, discount: &Rational, budget: &Budget) -> Solved<[Rational; 2]> {
     let states = chain.state_count();
-    let (mut cells, mut scales) = (Vec::with_capacity(states * states), Vec::new());
+    let mut cells = Vec::with_capacity(states * states);
+    let mut scales = Vec::new();
     for state in 0..states {
         let mut row = vec![Rational::ZERO; states];
         row[state] = Rational::ONE;

@@ -14,7 +14,7 @@ use crate::math::{Budget, Failure, Integer, Rational, bit_length};
 
 pub struct Played {
     pub scores: [Rational; 2],
-    /// `None` where play is random.
+    /// There is no list of moves where play is random.
     pub moves: Option<Vec<[usize; 2]>>,
 }
 
@@ -24,25 +24,26 @@ pub fn for_rounds<S: Strategies>(
     rounds: usize,
     budget: &Budget,
 ) -> Result<Played, S::Error> {
-    let (mut chain, mut moves) = (Chain::new(strategies, terms), Some(Vec::new()));
-    // Each state's probability times the discount so far, and the scores, all times `denominator`.
+    let mut chain = Chain::new(strategies, terms);
+    let mut moves = Some(Vec::new());
+    // A state's weight is its probability times the discount so far. The weights and the scores
+    // are kept multiplied by `denominator`.
     let mut weights: IndexMap<usize, Integer, FxBuildHasher> = IndexMap::from_iter([(0, Integer::ONE)]);
-    let (mut scores, mut denominator) = ([Rational::ZERO, Rational::ZERO], Integer::ONE);
+    let mut scores = [Rational::ZERO, Rational::ZERO];
+    let mut denominator = Integer::ONE;
     for round in 1..=rounds {
         budget.report("rounds", round as u64, Some(rounds as u64)).map_err(Failure::from)?;
         let mut common = Integer::ONE;
         for (&state, weight) in &weights {
             budget.check().map_err(Failure::from)?;
-            chain.explore(state, round, round < rounds)?;
+            chain.explore(state, round, Some(rounds))?;
             let found = chain.round(state);
-            scores
-                .iter_mut()
-                .zip(&found.payoffs)
-                .for_each(|(score, payoff)| *score += payoff * Rational::from(weight.clone()));
-            common = found
-                .next
-                .iter()
-                .fold(common, |common, (_, probability)| common.lcm(&probability.denominator()));
+            for (score, payoff) in scores.iter_mut().zip(&found.payoffs) {
+                *score += payoff * Rational::from(weight.clone());
+            }
+            for (_, probability) in &found.next {
+                common = common.lcm(&probability.denominator());
+            }
             match (&mut moves, &found.moves[0][..], &found.moves[1][..]) {
                 (Some(moves), [(row, _)], [(column, _)]) => moves.push([*row, *column]),
                 _ => moves = None,

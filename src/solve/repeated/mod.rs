@@ -11,7 +11,6 @@ pub mod stock;
 #[cfg(test)]
 mod tests;
 
-pub use chain::JOINT_STATES;
 pub use endless::for_ever;
 pub use finite::for_rounds;
 pub use sampling::sample;
@@ -30,13 +29,15 @@ pub trait Strategies {
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix, Self::Error>;
     fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize)
     -> Result<State, Self::Error>;
-    /// No state but 0 will be named again.
+    /// Says that no state but 0 will be named again.
     fn restart(&mut self);
+    /// The error for a chain that has more than `limit` joint states.
+    fn too_many_states(&self, limit: usize) -> Self::Error;
 }
 
 pub struct Terms<'a> {
     pub game: &'a StrategicGame,
-    /// From 0 to 1, as is the noise.
+    /// The discount and the noise are from 0 to 1.
     pub discount: Rational,
     /// The probability that a move comes out as one of the others.
     pub noise: Rational,
@@ -46,10 +47,12 @@ impl Terms<'_> {
     /// The moves that can come out when a player means to play `mix`.
     fn outcomes(&self, mix: Mix) -> Vec<(usize, Rational)> {
         let others = Rational::from(mix.len() - 1);
-        let shaken = |share: Rational| match self.noise.is_zero() || others.is_zero() {
-            true => share,
-            false => (Rational::ONE - &share) * &self.noise / &others + share * (Rational::ONE - &self.noise),
+        let with_noise = |share: Rational| {
+            if self.noise.is_zero() || others.is_zero() {
+                return share;
+            }
+            (Rational::ONE - &share) * &self.noise / &others + share * (Rational::ONE - &self.noise)
         };
-        mix.into_iter().map(shaken).enumerate().filter(|(_, share)| !share.is_zero()).collect()
+        mix.into_iter().map(with_noise).enumerate().filter(|(_, share)| !share.is_zero()).collect()
     }
 }

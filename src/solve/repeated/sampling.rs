@@ -2,14 +2,8 @@
 
 use super::{Strategies, Terms};
 use crate::math::random::Random;
+use crate::math::statistics::Sample;
 use crate::math::{Budget, Failure, Rational};
-
-#[derive(Clone, Copy)]
-pub struct Estimate {
-    pub mean: f64,
-    /// `None` from a single sample.
-    pub standard_error: Option<f64>,
-}
 
 pub fn sample<S: Strategies>(
     strategies: &mut S,
@@ -18,13 +12,15 @@ pub fn sample<S: Strategies>(
     samples: usize,
     random: &mut Random,
     budget: &Budget,
-) -> Result<[Estimate; 2], S::Error> {
-    // Welford's running means, and sums of squared deviations.
-    let (discount, mut means, mut squares) = (terms.discount.to_f64(), [0.0; 2], [0.0; 2]);
+) -> Result<[Sample; 2], S::Error> {
+    let discount = terms.discount.to_f64();
+    let mut totals = [Sample::EMPTY; 2];
     for count in 1..=samples {
         budget.report("samples", count as u64, Some(samples as u64)).map_err(Failure::from)?;
         strategies.restart();
-        let (mut states, mut scores, mut weight) = ([0, 0], [0.0; 2], 1.0);
+        let mut states = [0, 0];
+        let mut scores = [0.0; 2];
+        let mut weight = 1.0;
         for round in 1..=rounds {
             budget.check().map_err(Failure::from)?;
             let mut play = |player: usize| {
@@ -40,17 +36,9 @@ pub fn sample<S: Strategies>(
             }
             weight *= discount;
         }
-        for ((mean, square), score) in means.iter_mut().zip(&mut squares).zip(scores) {
-            let deviation = score - *mean;
-            *mean += deviation / count as f64;
-            *square += deviation * (score - *mean);
-        }
+        totals.iter_mut().zip(scores).for_each(|(total, score)| total.add(score));
     }
-    let count = samples as f64;
-    Ok([0, 1].map(|player| Estimate {
-        mean: means[player],
-        standard_error: (samples > 1).then(|| (squares[player] / (count - 1.0) / count).sqrt()),
-    }))
+    Ok(totals)
 }
 
 fn draw(outcomes: &[(usize, Rational)], random: &mut Random) -> usize {

@@ -19,6 +19,10 @@ impl Strategies for Pair {
     }
 
     fn restart(&mut self) {}
+
+    fn too_many_states(&self, limit: usize) -> Failure {
+        Failure::TooLarge { what: "joint states", limit }
+    }
 }
 
 fn over_histories(pair: &Pair, terms: &Terms, states: [State; 2], rounds: usize, player: usize) -> Rational {
@@ -73,8 +77,8 @@ fn every_method_agrees_with_the_sum_over_histories() {
         for player in 0..2 {
             assert!((&long[player] - &endless[player]).abs().to_f64() < 1e-12);
             assert!(
-                (estimates[player].mean - scores[player].to_f64()).abs()
-                    <= 5.0 * estimates[player].standard_error.unwrap() + 1e-9
+                (estimates[player].mean().value - scores[player].to_f64()).abs()
+                    <= 5.0 * estimates[player].standard_error().unwrap().value + 1e-9
             );
         }
     }

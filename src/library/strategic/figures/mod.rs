@@ -6,7 +6,7 @@ mod heat_map;
 pub mod paths;
 mod responses;
 
-use super::{equilibria, standing};
+use super::equilibria;
 use crate::diagnostic::{Code, Result};
 use crate::eval::Value;
 use crate::eval::games::Strategic;
@@ -64,9 +64,9 @@ pub fn figure(game: &Strategic, kind: Kind, budget: &Budget) -> Result<Figure> {
         }
         Kind::HeatMap => heat_map::of_game(game, budget)?,
         Kind::Counters => {
-            let standing =
-                game.model.constant_sum().is_ok().then(|| standing(game, 0, budget)).transpose()?;
-            let viable = standing.map(|(value, tiers)| tiers::viable(&tiers, &value, &Rational::ZERO));
+            let is_constant_sum = game.model.constant_sum().is_ok();
+            let tiers = is_constant_sum.then(|| tiers::tiers(game.model.view(0), budget)).transpose()?;
+            let viable = tiers.map(|tiers| tiers.viable(&Rational::ZERO));
             counters::counters(game, viable.as_deref())
         }
         Kind::Triangle => field(game, budget)?,

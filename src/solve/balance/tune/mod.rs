@@ -6,43 +6,58 @@
 //! rules that are not smooth. Every point is judged by its exact distance, so 0 is a proof; any other
 //! distance is only the best found. The work is a fixed number of attempts, and the same on each run.
 
+mod guess;
 mod newton;
 mod step;
 #[cfg(test)]
 mod tests;
 
+use itertools::iproduct;
+
 use crate::math::random::Random;
 use crate::math::simplest::shortest_decimal;
 use crate::math::{Budget, Failure, Matrix, Rational};
-use crate::model::mix::Mix;
+use crate::solve::Checked;
 use crate::solve::strategic::optimal_set::OptimalSet;
 use crate::solve::strategic::zero_sum;
-use newton::Guess;
+use crate::solve::strategic::zero_sum::Optimum;
+use guess::Attempt;
 
 const ATTEMPTS: usize = 30;
-/// The games that the random and the pattern search may each solve.
+/// The random search and the pattern search may each solve this many games.
 const PROBES: usize = 400;
-/// Once the goal is all but met, the attempts that may still look for a rational answer.
+/// Once the goal is all but met, this many attempts may still look for a rational answer.
 const LAST_ATTEMPTS: usize = 2;
+/// Random points lie on a grid with this many steps across each parameter's range.
+const GRID_STEPS: i64 = 1000;
+/// The random search near the best point takes turns among this many radii, each half the last.
+const RADII: usize = 6;
+/// The pattern search ends once its step has been halved to one part in this many.
+const FINEST_STEP: i64 = 1 << 24;
+const MOST_DIGITS: usize = 12;
 
-/// A distance that only tells an irrational answer from its decimals.
+fn tenth(power: usize) -> Rational {
+    Rational::new(1, 10).pow(power)
+}
+
+/// A distance this small only tells an irrational answer from its decimals.
 pub fn negligible() -> Rational {
     Rational::new(1, 1_000_000_000)
 }
 
 pub struct Goal {
-    /// For each row, its share if that is given. They add up to at most 1.
+    /// Each row may have a target share. The targets add up to at most 1.
     pub shares: Vec<Option<Rational>>,
     /// The least and the greatest value of each parameter.
     pub bounds: Vec<[Rational; 2]>,
-    /// Within the bounds. An answer near it is preferred.
+    /// The start lies within the bounds. An answer near it is preferred.
     pub start: Vec<Rational>,
 }
 
 #[derive(Clone)]
 pub struct Tuned {
     pub parameters: Vec<Rational>,
-    pub mixes: [Mix; 2],
+    pub optimum: Optimum,
     /// The largest gap from the goal, over all optimal mixes.
     pub distance: Rational,
 }
@@ -64,7 +79,7 @@ pub fn tune<'a, E: From<Failure>>(
     goal: &'a Goal,
     family: Family<'a, E>,
     budget: &'a Budget,
-) -> Result<Tuned, E> {
+) -> Result<Checked<Tuned>, E> {
     let mut search = Search {
         goal,
         family,
@@ -83,19 +98,23 @@ pub fn tune<'a, E: From<Failure>>(
             break;
         }
         budget.report("attempts", attempt as u64, Some(ATTEMPTS as u64)).map_err(Failure::from)?;
-        let from = match attempt {
-            0..3 => first.clone(),
-            _ if attempt % 3 == 0 => search.best().clone(),
-            _ => {
-                let point = search.random_point();
-                search.judge(&point)?
-            }
+        let attempt = Attempt(attempt);
+        let from = if attempt.is_plain() {
+            first.clone()
+        } else if attempt.starts_from_best() {
+            search.best().clone()
+        } else {
+            let point = search.random_point();
+            search.judge(&point)?
         };
         let guess = search.guess(&from, attempt)?;
         search.follow(guess)?;
     }
-    search.probe()?;
-    search.tidy()
+    search.random_search()?;
+    search.pattern_search()?;
+    let tuned = search.roundest()?;
+    let gains = (search.family)(&tuned.parameters)?;
+    Ok(Checked::new(tuned, &(goal, gains), budget)?)
 }
 
 impl Goal {
@@ -105,11 +124,12 @@ impl Goal {
 
     /// The part of a parameter's range that is within `share` of its width from `value`.
     fn around(&self, parameter: usize, value: &Rational, share: &Rational) -> [Rational; 2] {
-        let ([low, high], reach) = (&self.bounds[parameter], self.width(parameter) * share);
+        let [low, high] = &self.bounds[parameter];
+        let reach = self.width(parameter) * share;
         [value - &reach, value + &reach].map(|end| end.clamp(low.clone(), high.clone()))
     }
 
-    /// Short decimals, each moved by at most `share` of its width.
+    /// Rounds each parameter to a short decimal, moving it by at most `share` of its width.
     fn rounded(&self, point: &[Rational], share: &Rational) -> Vec<Rational> {
         let round = |(parameter, value)| {
             let [low, high] = self.around(parameter, value, share);
@@ -132,13 +152,15 @@ impl<E: From<Failure>> Search<'_, E> {
         self.best().distance <= negligible()
     }
 
-    /// Sees what kind of family it is, from three points on a line.
+    /// Tells from three points on a line whether the games seem symmetric, and their payoffs affine.
     fn survey(&mut self) -> Result<(), E> {
-        let (start, elsewhere) = (&self.goal.start, self.random_point());
+        let start = &self.goal.start;
+        let elsewhere = self.random_point();
         let between = |(from, to): (&Rational, &Rational)| from + (to - from) * Rational::new(1, 5);
         let point = Vec::from_iter(start.iter().zip(&elsewhere).map(between));
-        let (first, last, inner) =
-            ((self.family)(start)?, (self.family)(&elsewhere)?, (self.family)(&point)?);
+        let first = (self.family)(start)?;
+        let last = (self.family)(&elsewhere)?;
+        let inner = (self.family)(&point)?;
         self.is_symmetric = zero_sum::is_symmetric(&first) && zero_sum::is_symmetric(&last);
         self.is_affine =
             first.cells().iter().zip(last.cells()).map(between).eq(inner.cells().iter().cloned());
@@ -149,14 +171,15 @@ impl<E: From<Failure>> Search<'_, E> {
     fn judge(&mut self, parameters: &[Rational]) -> Result<Tuned, E> {
         let gains = (self.family)(parameters)?;
         let optimum = zero_sum::solve(&gains, self.budget)?;
-        let (mut set, mut distance) = (OptimalSet::new(&gains, &optimum, self.budget)?, Rational::ZERO);
+        let mut set = OptimalSet::new(&gains, &optimum, self.budget)?;
+        let mut distance = Rational::ZERO;
         for (row, share) in self.goal.shares.iter().enumerate() {
             if let Some(share) = share {
                 let (least, most) = set.range(row)?;
                 distance = distance.max(share - least).max(most - share);
             }
         }
-        let judged = Tuned { parameters: parameters.into(), mixes: optimum.into_inner().mixes, distance };
+        let judged = Tuned { parameters: parameters.into(), optimum: optimum.into_inner(), distance };
         if self.best.as_ref().is_none_or(|best| judged.distance < best.distance) {
             self.best = Some(judged.clone());
         }
@@ -165,121 +188,62 @@ impl<E: From<Failure>> Search<'_, E> {
 
     fn random_point(&mut self) -> Vec<Rational> {
         let draw = |parameter: usize| {
-            &self.goal.bounds[parameter][0]
-                + self.goal.width(parameter) * Rational::new(self.random.below(999) as i64 + 1, 1000)
+            let step = 1 + self.random.below(GRID_STEPS as usize - 1) as i64;
+            &self.goal.bounds[parameter][0] + self.goal.width(parameter) * Rational::new(step, GRID_STEPS)
         };
         let point = Vec::from_iter((0..self.goal.bounds.len()).map(draw));
-        self.goal.rounded(&point, &Rational::new(1, 2000))
+        self.goal.rounded(&point, &Rational::new(1, 2 * GRID_STEPS))
     }
 
-    /// Which moves to suppose in use. The first attempts are the plain ones, and later ones vary them.
-    fn guess(&mut self, from: &Tuned, attempt: usize) -> Result<Guess, E> {
-        if attempt % 6 == 3 || attempt == 2 {
-            return Ok(Guess::new(from.parameters.clone(), from.mixes.clone()));
-        }
-        let (shares, is_varied) = (&self.goal.shares, attempt > 2);
-        let left = Rational::ONE - shares.iter().flatten().sum::<Rational>();
-        let mut rows = Vec::from_iter(0..shares.len());
-        if is_varied {
-            self.random.shuffle(&mut rows);
-        }
-        // From the most wanted to the least: by target, then free and in use, then free.
-        rows.sort_by_key(|&row| {
-            std::cmp::Reverse((
-                shares[row].clone().filter(Rational::is_positive),
-                shares[row].is_none(),
-                !from.mixes[0][row].is_zero(),
-            ))
-        });
-        let count = |is_counted: &dyn Fn(usize) -> bool| rows.iter().filter(|&&row| is_counted(row)).count();
-        let wanted = count(&|row| shares[row].as_ref().is_some_and(Rational::is_positive));
-        let free = if left.is_zero() { 0 } else { count(&|row| shares[row].is_none()) };
-        let mut size = wanted
-            + match attempt {
-                _ if free == 0 => 0,
-                0 => count(&|row| shares[row].is_none() && !from.mixes[0][row].is_zero()).max(1),
-                1 => free,
-                _ => 1 + self.random.below(free),
-            };
-        // A lone optimum uses as many columns as rows, and in a symmetric game an odd number.
-        size = size.min(from.mixes[1].len());
-        if self.is_symmetric && size % 2 == 0 {
-            let grows = size < rows.len() && (size < wanted + free || free == 0 && attempt.is_multiple_of(2));
-            if is_varied && !grows && free == 0 && attempt % 4 == 1 {
-                rows.swap(self.random.below(size), size - 1);
-            }
-            size = if grows { size + 1 } else { size - 1 };
-        }
-        let mut columns = Vec::from_iter(0..from.mixes[1].len());
-        self.random.shuffle(&mut columns);
-        let spare = left / Rational::from(size.saturating_sub(wanted).max(1));
-        let mut mixes = [Mix::zeros(rows.len()), Mix::zeros(columns.len())];
-        for &row in &rows[..size] {
-            mixes[0][row] =
-                shares[row].clone().unwrap_or_else(|| spare.clone()).max(Rational::new(1, 1_000_000_000));
-        }
-        // The opponent goes on with what they use, or turns to their best replies, or to any.
-        if attempt.is_multiple_of(2) {
-            columns.sort_by_key(|&column| from.mixes[1][column].is_zero());
-        } else if !self.is_symmetric && attempt % 12 != 11 {
-            let gains = (self.family)(&from.parameters)?;
-            columns.sort_by_cached_key(|&column| {
-                rows.iter().map(|&row| &gains[(row, column)] * &mixes[0][row]).sum::<Rational>()
-            });
-        }
-        for &column in &columns[..size] {
-            mixes[1][column] = Rational::from(size).recip();
-        }
-        Ok(Guess::new(from.parameters.clone(), mixes))
-    }
-
-    /// Random points, anywhere and then ever nearer the best; then steps along each axis from the best,
-    /// which halve when none helps.
-    fn probe(&mut self) -> Result<(), E> {
+    /// Tries random points, first anywhere and then near the best.
+    fn random_search(&mut self) -> Result<(), E> {
         for probe in 0..PROBES {
             if self.is_near() {
-                return Ok(());
+                break;
             }
             let mut point = self.random_point();
             if let Some(late) = probe.checked_sub(PROBES / 2) {
-                let share = Rational::new(1, 4 << (late % 6));
-                point
-                    .iter_mut()
-                    .zip(&self.best().parameters)
-                    .for_each(|(far, best)| *far = best + (&*far - best) * &share);
-                point = self.goal.rounded(&point, &(share / Rational::whole(100)));
+                let radius = Rational::new(1, 4 << (late % RADII));
+                for (far, best) in point.iter_mut().zip(&self.best().parameters) {
+                    *far = best + (&*far - best) * &radius;
+                }
+                point = self.goal.rounded(&point, &(radius / Rational::whole(100)));
             }
             self.judge(&point)?;
         }
-        let (mut share, mut probes) = (Rational::new(1, 4), 0);
-        while !self.is_near() && probes < PROBES && share > Rational::new(1, 1 << 24) {
+        Ok(())
+    }
+
+    /// Steps both ways along each axis from the best point, and halves the step when none helps.
+    fn pattern_search(&mut self) -> Result<(), E> {
+        let mut step = Rational::new(1, 4);
+        let mut probes = 0;
+        while !self.is_near() && probes < PROBES && step > Rational::new(1, FINEST_STEP) {
             let before = self.best().distance.clone();
-            for (parameter, side) in
-                (0..self.goal.bounds.len()).flat_map(|parameter| [(parameter, 0), (parameter, 1)])
-            {
+            for (parameter, side) in iproduct!(0..self.goal.bounds.len(), 0..2) {
                 let mut point = self.best().parameters.clone();
-                point[parameter] = self.goal.around(parameter, &point[parameter], &share)[side].clone();
+                point[parameter] = self.goal.around(parameter, &point[parameter], &step)[side].clone();
                 self.judge(&point)?;
                 probes += 1;
             }
             if self.best().distance == before {
-                share = share / Rational::whole(2);
+                step = step / Rational::whole(2);
             }
         }
         Ok(())
     }
 
-    /// The roundest point near the best whose distance is within a ten-thousandth of the best's, or as
-    /// negligible.
-    fn tidy(&mut self) -> Result<Tuned, E> {
+    /// The roundest point near the best whose distance is negligible, or within a ten-thousandth
+    /// of the best's. A goal that is met exactly stays so.
+    fn roundest(&mut self) -> Result<Tuned, E> {
         let best = self.best().clone();
-        let enough = match best.distance.is_zero() {
-            true => Rational::ZERO,
-            false => (&best.distance * Rational::new(10_001, 10_000)).max(negligible()),
+        let enough = if self.is_met() {
+            Rational::ZERO
+        } else {
+            (&best.distance * Rational::new(10_001, 10_000)).max(negligible())
         };
-        for digits in 1..=12 {
-            let judged =
-                self.judge(&self.goal.rounded(&best.parameters, &Rational::new(1, 10).pow(digits)))?;
+        for digits in 1..=MOST_DIGITS {
+            let judged = self.judge(&self.goal.rounded(&best.parameters, &tenth(digits)))?;
             if judged.distance <= enough {
                 return Ok(judged);
             }

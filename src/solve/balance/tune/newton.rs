@@ -3,34 +3,40 @@
 //! Where payoffs are affine in the parameters one step can be exact. Otherwise the steps shrink fast, and
 //! the simplest fractions near them reach a rational solution if there is one.
 
-use super::Search;
 use super::step::{SHORT_BITS, Step};
+use super::{Search, tenth};
 use crate::math::simplest::{shortest_decimal, simplest_fraction};
 use crate::math::{Failure, Rational};
 use crate::model::mix::Mix;
 
 const MOST_STEPS: usize = 30;
-/// The decimal places to which steps that would meet the goal are followed: at first, and once it is near.
-const DEPTHS: [usize; 2] = [42, 12];
+
+// Each of these is a number of decimal places in the size of a step.
+/// Steps that would meet the goal are followed this far, to recognise a long fraction.
+const EXACT_PLACES: usize = 42;
+/// A decimal answer is known by now, so only a short fraction would improve on it.
+const RETRY_PLACES: usize = 12;
+/// Steps that would not meet the goal are given up here.
+const STALLED_PLACES: usize = 4;
+/// Beyond this the points are long, and so slow to judge.
+const FINE_PLACES: usize = 8;
+/// The unknowns are rounded this much finer than the error that a step leaves.
+const GUARD_PLACES: usize = 3;
+/// A point that is only being judged is never rounded finer than this.
+const JUDGED_PLACES: usize = 20;
 
 pub(super) struct Guess {
-    /// The parameters, then the shares of the rows in use, then those of the columns.
+    /// These are the parameters, then the shares of the rows in use, then those of the columns.
     pub unknowns: Vec<Rational>,
     pub parameters: usize,
     pub used: [Vec<usize>; 2],
-    /// Once the goal is in reach: which unknowns have moved since all were rounded.
+    /// Once the goal is in reach all unknowns are rounded, and this marks those that have moved since.
     pub moved: Option<Vec<bool>>,
-}
-
-pub(super) fn tenth(power: usize) -> Rational {
-    Rational::new(1, 10).pow(power)
 }
 
 impl Guess {
     pub fn new(mut unknowns: Vec<Rational>, mixes: [Mix; 2]) -> Self {
-        let used = mixes
-            .each_ref()
-            .map(|mix| Vec::from_iter((0..mix.len()).filter(|&choice| !mix[choice].is_zero())));
+        let used = mixes.each_ref().map(|mix| mix.support().collect());
         let parameters = unknowns.len();
         unknowns.extend(mixes.into_iter().flatten().filter(|share| !share.is_zero()));
         Self { unknowns, parameters, used, moved: None }
@@ -46,41 +52,46 @@ impl Guess {
     }
 }
 
+impl Step {
+    /// Newton's method leaves an error of about the square of its step.
+    fn precision(&self) -> Rational {
+        self.size.pow(2) * tenth(GUARD_PLACES)
+    }
+}
+
 impl<E: From<Failure>> Search<'_, E> {
     pub(super) fn follow(&mut self, mut guess: Guess) -> Result<(), E> {
         if self.is_symmetric {
             guess.unknowns.truncate(guess.parameters + guess.used[0].len());
             guess.used[1].clear();
         }
-        let (mut reach, mut last_size) = (Rational::ONE, Rational::new(1, 8));
-        let depth = DEPTHS[usize::from(self.is_near())];
+        let mut reach = Rational::ONE;
+        let mut last_size = Rational::new(1, 8);
+        let depth = if self.is_near() { RETRY_PLACES } else { EXACT_PLACES };
         for count in 0..MOST_STEPS {
             let Some(step) = self.step(&guess, &reach, &last_size)? else { break };
-            guess.unknowns.iter_mut().zip(&step.changes).for_each(|(unknown, change)| *unknown += change);
-            guess
-                .moved
-                .iter_mut()
-                .flatten()
-                .zip(&step.changes)
-                .for_each(|(moved, change)| *moved |= !change.is_zero());
+            for (unknown, change) in step.changes.iter().enumerate() {
+                guess.unknowns[unknown] += change;
+                if let Some(moved) = &mut guess.moved {
+                    moved[unknown] |= !change.is_zero();
+                }
+            }
             self.judge_step(&guess, &step)?;
-            if self.is_met() || step.size < tenth(if step.would_meet { depth } else { 4 }) {
+            if self.is_met() || step.size < tenth(if step.would_meet { depth } else { STALLED_PLACES }) {
                 break;
             }
+            // Steps that fail to shrink overshoot, so the trust region narrows.
             if count > 0 && step.size > &last_size * Rational::new(3, 4) {
-                reach = shortest_decimal(
-                    &(&step.size / Rational::whole(3)),
-                    &(&step.size / Rational::whole(2)),
-                    &step.size,
-                )
-                .min(reach);
+                let [third, half] = [3, 2].map(|parts| &step.size / Rational::whole(parts));
+                reach = shortest_decimal(&third, &half, &step.size).min(reach);
             }
             if step.would_meet && guess.moved.is_none() && step.size < tenth(1) {
-                self.round(&mut guess, &tenth(3));
-                (guess.moved, reach, last_size) =
-                    (Some(vec![false; guess.unknowns.len()]), Rational::ONE, tenth(1));
+                self.round(&mut guess, &tenth(GUARD_PLACES));
+                guess.moved = Some(vec![false; guess.unknowns.len()]);
+                reach = Rational::ONE;
+                last_size = tenth(1);
             } else {
-                self.round(&mut guess, &(&step.size * &step.size * tenth(3)));
+                self.round(&mut guess, &step.precision());
                 last_size = step.size;
             }
         }
@@ -89,21 +100,21 @@ impl<E: From<Failure>> Search<'_, E> {
 
     /// A game of long parameters is slow to solve, so those are judged only where they may be exact.
     fn judge_step(&mut self, guess: &Guess, step: &Step) -> Result<(), E> {
-        let is_fine = step.size < tenth(8);
+        let is_fine = step.size < tenth(FINE_PLACES);
         if self.is_affine || guess.point().iter().all(|value| value.bits() <= SHORT_BITS) {
             self.judge(guess.point())?;
         } else if !is_fine || !self.is_near() {
-            let share = (&step.size * &step.size * tenth(3)).max(tenth(20));
+            let share = step.precision().max(tenth(JUDGED_PLACES));
             self.judge(&self.goal.rounded(guess.point(), &share))?;
         }
         if step.would_meet && guess.moved.is_some() && !self.is_met() {
             let snapped = self.snapped(guess, &step.size);
             // Any interval holds a fraction whose denominator is about the root of one over its width.
-            let is_striking = |(parameter, value): (usize, &Rational)| {
+            let is_simple = |(parameter, value): (usize, &Rational)| {
                 Rational::from(value.denominator().pow(2)) * &step.size * self.goal.width(parameter)
                     < tenth(1)
             };
-            if !is_fine || snapped.iter().enumerate().all(is_striking) {
+            if !is_fine || snapped.iter().enumerate().all(is_simple) {
                 self.judge(&snapped)?;
             }
         }

@@ -3,8 +3,8 @@
 //! In falling order of weight it removes the violation of the equilibrium conditions, the gap from the goal,
 //! near ties, and change itself, so most numbers stay as round as they were.
 
-use super::Search;
-use super::newton::{Guess, tenth};
+use super::newton::Guess;
+use super::{Search, tenth};
 use crate::math::decimal::{magnitude, power_of_ten};
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::simplest::shortest_decimal;
@@ -22,28 +22,37 @@ const GAP: usize = 2;
 const MARGIN: usize = 3;
 const FIRST_CHANGE: usize = 4;
 
+/// These weigh the first variables in the objective, where moving a parameter across its range costs 1.
+const WEIGHTS: [i64; FIRST_CHANGE] = [0, -100_000_000_000, -100_000_000, 100_000];
+/// It costs this many times more to move a share than a parameter, and again to move a round number.
+const RELUCTANCE: i64 = 30;
+/// The margin is at least 10^-7, and earns nothing beyond 10^-2.
+const MARGIN_PLACES: [usize; 2] = [7, 2];
+/// A rounded program is this many decimal places finer than the last step.
+const PROGRAM_PLACES: usize = 7;
+/// A parameter's width is taken to be at least 10^-300, so that it can be divided by.
+const NARROWEST_PLACES: usize = 300;
+
 pub(super) struct Step {
     pub changes: Vec<Rational>,
-    /// The largest change, a parameter's as a share of its width.
+    /// The size is the largest change, with a parameter's counted as a share of its width.
     pub size: Rational,
     /// Whether it would meet the goal if the game were linear.
     pub would_meet: bool,
 }
 
-type Terms = Vec<(usize, Rational)>;
-
 /// The game near a point.
 struct Tangent {
     gains: Matrix,
     slopes: Vec<Matrix>,
-    /// About the largest payoff.
+    /// The scale is a round number near the largest payoff.
     scale: Rational,
     /// The share of `scale` to which the program is rounded, where a step cannot be exact anyway.
     precision: Option<Rational>,
 }
 
 impl Tangent {
-    /// A short number in place of one that is multiplied by up to `unit`.
+    /// Shortens a number that will be multiplied by up to `unit`.
     fn trimmed(&self, number: Rational, unit: &Rational) -> Rational {
         let Some(precision) = self.precision.as_ref().filter(|_| !unit.is_zero()) else { return number };
         let grain = power_of_ten(magnitude(&(&self.scale * precision / unit)));
@@ -51,9 +60,14 @@ impl Tangent {
     }
 }
 
+/// The variable for an unknown's rise. The next one is for its fall.
+fn rise_of(unknown: usize) -> usize {
+    FIRST_CHANGE + 2 * unknown
+}
+
 /// The terms for `slope` times the change in an unknown.
 fn change(unknown: usize, slope: Rational) -> [(usize, Rational); 2] {
-    [(FIRST_CHANGE + 2 * unknown + 1, -&slope), (FIRST_CHANGE + 2 * unknown, slope)]
+    [(rise_of(unknown) + 1, -&slope), (rise_of(unknown), slope)]
 }
 
 impl<E: From<Failure>> Search<'_, E> {
@@ -64,7 +78,8 @@ impl<E: From<Failure>> Search<'_, E> {
             let [low, high] = self.goal.around(parameter, &point[parameter], &share);
             let mut probe = point.to_vec();
             probe[parameter] = if &high - &point[parameter] >= &point[parameter] - &low { high } else { low };
-            let (run, there) = (&probe[parameter] - &point[parameter], (self.family)(&probe)?);
+            let run = &probe[parameter] - &point[parameter];
+            let there = (self.family)(&probe)?;
             let rise = |row, column| &there[(row, column)] - &gains[(row, column)];
             Ok(Matrix::from_fn(gains.rows(), gains.columns(), |row, column| {
                 if run.is_zero() { Rational::ZERO } else { rise(row, column) / &run }
@@ -82,16 +97,11 @@ impl<E: From<Failure>> Search<'_, E> {
     ) -> Result<Option<Step>, E> {
         let gains = (self.family)(guess.point())?;
         let slopes = self.slopes(guess.point(), &gains, last_size)?;
-        let largest = gains
-            .cells()
-            .iter()
-            .map(Rational::abs)
-            .max()
-            .filter(Rational::is_positive)
-            .unwrap_or(Rational::ONE);
+        let largest = gains.cells().iter().map(Rational::abs).max();
+        let largest = largest.filter(Rational::is_positive).unwrap_or(Rational::ONE);
         let scale = shortest_decimal(&largest, &(&largest * Rational::whole(2)), &largest);
         let is_long = bit_length(&Fractions::new(gains.cells()).denominator) > SHORT_BITS;
-        let precision = (is_long && !self.is_affine).then(|| last_size * tenth(7));
+        let precision = (is_long && !self.is_affine).then(|| last_size * tenth(PROGRAM_PLACES));
         let tangent = Tangent { gains, slopes, scale, precision };
         let variables = FIRST_CHANGE + 2 * guess.unknowns.len();
         let mut program = Program::new(
@@ -101,45 +111,36 @@ impl<E: From<Failure>> Search<'_, E> {
             self.add_replies(&mut program, guess, player, &tangent);
             self.add_shares(&mut program, guess, player);
         }
-        program.constrain([(MARGIN, Rational::ONE)], Relation::AtLeast, tenth(7));
-        program.constrain(
-            [(MARGIN, Rational::ONE)],
-            Relation::AtMost,
-            tenth(if guess.moved.is_some() { 7 } else { 2 }),
-        );
+        let mut limit =
+            |variable, relation, bound| program.constrain([(variable, Rational::ONE)], relation, bound);
+        let [least, most] = MARGIN_PLACES.map(tenth);
+        limit(MARGIN, Relation::AtLeast, least.clone());
+        limit(MARGIN, Relation::AtMost, if guess.moved.is_some() { least } else { most });
         let unit = |unknown: usize| {
-            if unknown < guess.parameters { self.goal.width(unknown).max(tenth(300)) } else { Rational::ONE }
+            if unknown < guess.parameters {
+                self.goal.width(unknown).max(tenth(NARROWEST_PLACES))
+            } else {
+                Rational::ONE
+            }
         };
-        let mut objective = vec![Rational::ZERO, -tenth(11).recip(), -tenth(8).recip(), tenth(5).recip()];
+        let mut objective = Vec::from(WEIGHTS.map(Rational::whole));
         for (unknown, value) in guess.unknowns.iter().enumerate() {
             let is_settled = guess.moved.as_ref().is_some_and(|moved| !moved[unknown]);
-            let cost = Rational::whole(
-                if unknown < guess.parameters { 1 } else { 30 } * if is_settled { 30 } else { 1 },
-            );
-            objective.extend(std::iter::repeat_n(-cost / unit(unknown), 2));
+            let mut cost = if is_settled { RELUCTANCE } else { 1 };
             if unknown < guess.parameters {
                 let [low, high] = self.goal.around(unknown, value, reach);
-                program.constrain(
-                    [(FIRST_CHANGE + 2 * unknown, Rational::ONE)],
-                    Relation::AtMost,
-                    high - value,
-                );
-                program.constrain(
-                    [(FIRST_CHANGE + 2 * unknown + 1, Rational::ONE)],
-                    Relation::AtMost,
-                    value - low,
-                );
+                limit(rise_of(unknown), Relation::AtMost, high - value);
+                limit(rise_of(unknown) + 1, Relation::AtMost, value - low);
+            } else {
+                cost *= RELUCTANCE;
             }
+            objective.extend(std::iter::repeat_n(Rational::whole(-cost) / unit(unknown), 2));
         }
         let Some(solution) = optimum_if_any(&mut program, &objective, self.budget)? else { return Ok(None) };
         let found = solution.primal.to_rationals();
         let changes = Vec::from_iter(found[FIRST_CHANGE..].chunks(2).map(|pair| &pair[0] - &pair[1]));
-        let size = changes
-            .iter()
-            .enumerate()
-            .map(|(unknown, change)| change.abs() / unit(unknown))
-            .max()
-            .unwrap_or_default();
+        let sizes = changes.iter().enumerate().map(|(unknown, change)| change.abs() / unit(unknown));
+        let size = sizes.max().unwrap_or_default();
         Ok(Some(Step { changes, size, would_meet: found[VIOLATION].is_zero() && found[GAP].is_zero() }))
     }
 
@@ -158,7 +159,7 @@ impl<E: From<Failure>> Search<'_, E> {
                     .map(|(other, unknown)| cell(matrix, other) * &guess.unknowns[unknown])
                     .sum::<Rational>()
             };
-            let mut terms: Terms = vec![(VALUE, -&sign)];
+            let mut terms = vec![(VALUE, -&sign)];
             terms.extend(slopes.iter().enumerate().flat_map(|(parameter, slope)| {
                 change(parameter, tangent.trimmed(against(slope), &self.goal.width(parameter)))
             }));
@@ -168,16 +169,12 @@ impl<E: From<Failure>> Search<'_, E> {
             // What is left to remove is about the square of the last step, so it needs twice the digits.
             let finer = precision.as_ref().map_or(Rational::ONE, Rational::recip);
             let bound = tangent.trimmed(-against(gains), &finer);
-            let with = |extra: Terms| terms.iter().cloned().chain(extra);
+            let with = |violation| terms.iter().cloned().chain([(VIOLATION, violation)]);
             if guess.used[player].contains(&own) {
-                program.constrain(with(vec![(VIOLATION, -scale)]), Relation::AtMost, bound.clone());
-                program.constrain(with(vec![(VIOLATION, scale.clone())]), Relation::AtLeast, bound);
+                program.constrain(with(-scale), Relation::AtMost, bound.clone());
+                program.constrain(with(scale.clone()), Relation::AtLeast, bound);
             } else {
-                program.constrain(
-                    with(vec![(VIOLATION, -scale), (MARGIN, scale.clone())]),
-                    Relation::AtMost,
-                    bound,
-                );
+                program.constrain(with(-scale).chain([(MARGIN, scale.clone())]), Relation::AtMost, bound);
             }
         }
     }
@@ -198,12 +195,8 @@ impl<E: From<Failure>> Search<'_, E> {
                 program.constrain(with(unknown, GAP, 1), Relation::AtLeast, target - share);
             }
         }
-        let unused = self
-            .goal
-            .shares
-            .iter()
-            .enumerate()
-            .filter(|(row, _)| player == 0 && !guess.used[0].contains(row));
+        let targets = self.goal.shares.iter().enumerate();
+        let unused = targets.filter(|(row, _)| player == 0 && !guess.used[0].contains(row));
         if let Some(missed) = unused.filter_map(|(_, target)| target.clone()).max() {
             program.constrain([(GAP, Rational::ONE)], Relation::AtLeast, missed);
         }
