@@ -7,10 +7,10 @@ use crate::math::{Budget, Rational, Stop};
 /// The most players whose coalitions are listed in a table: 16 million of them.
 pub const MAX_LISTED_PLAYERS: usize = 24;
 
-/// Players in rising order.
+/// A coalition lists its players in rising order.
 pub type Coalition = Vec<usize>;
 
-/// A number for each player.
+/// An allocation has a share for each player.
 pub type Allocation = Vec<Rational>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +50,9 @@ pub fn mask_of(coalition: &[usize]) -> usize {
     coalition.iter().map(|player| 1 << player).sum()
 }
 
+/// What the members of `coalition` have in all.
+pub fn total_of(numbers: &[Rational], coalition: &[usize]) -> Rational { coalition.iter().map(|&player| &numbers[player]).sum() }
+
 impl WorthTable {
     /// There must be at least one player, and the empty coalition must be worth 0.
     pub fn new(worths: Vec<Rational>) -> Self {
@@ -65,7 +68,9 @@ impl WorthTable {
         &self.0
     }
 
-    /// The mask of all the players.
+    pub fn worth(&self, coalition: &[usize]) -> &Rational { &self.0[mask_of(coalition)] }
+
+/// The mask of the grand coalition.
     pub fn everyone(&self) -> usize {
         self.0.len() - 1
     }
@@ -81,12 +86,12 @@ impl CoalitionGame {
     }
 
     pub fn worth(&self, coalition: &[usize]) -> Rational {
-        let total = |numbers: &[Rational]| coalition.iter().map(|&player| &numbers[player]).sum::<Rational>();
+        
         match self {
-            Self::Table(table) => table.0[mask_of(coalition)].clone(),
-            Self::Voting(voting) => voting.worth_of(&total(&voting.weights)),
+            Self::Table(table) => table.worth(coalition).clone(),
+            Self::Voting(voting) => voting.worth_of(&total_of(&voting.weights, coalition)),
             Self::Bankruptcy(bankruptcy) => {
-                (total(&bankruptcy.claims) - bankruptcy.shortfall()).max(Rational::ZERO)
+                (total_of(&bankruptcy.claims, coalition) - bankruptcy.shortfall()).max(Rational::ZERO)
             }
         }
     }
@@ -95,7 +100,10 @@ impl CoalitionGame {
         self.worth(&Vec::from_iter(0..self.players()))
     }
 
-    /// `None` where there are more than `MAX_LISTED_PLAYERS`.
+    /// What each player is worth alone.
+pub fn singleton_worths(&self) -> Allocation { (0..self.players()).map(|player| self.worth(&[player])).collect() }
+
+/// Lists every worth, unless there are more than `MAX_LISTED_PLAYERS`.
     pub fn table(&self, budget: &Budget) -> Result<Option<Cow<'_, WorthTable>>, Stop> {
         let worths = match self {
             Self::Table(table) => return Ok(Some(Cow::Borrowed(table))),
@@ -111,6 +119,9 @@ impl CoalitionGame {
 }
 
 impl Voting {
+/// The most weight that a winning coalition can do without.
+pub fn spare_weight(&self) -> Rational { self.weights.iter().sum::<Rational>() - &self.quota }
+
     fn worth_of(&self, weight: &Rational) -> Rational {
         Rational::whole((*weight >= self.quota).into())
     }

@@ -80,7 +80,7 @@ fn coalition_games_end_with_their_answers() {
         cases.extend([
             (format!("shapley, g{round}"), share),
             (format!("prenucleolus, g{round}"), share),
-            (format!("core, g{round}"), "if result == [] then \"the core is empty\" else \"corners\""),
+            (format!("core, g{round}"), "if result == [] then \"the core is empty\" else \"vertices\""),
             (
                 format!("in_core, g{round}, shapley(g{round})"),
                 "if result then \"is in the core.\" else \"is not in the core.\"",

@@ -1,34 +1,37 @@
 //! A coalition game with its names, and its lowering. A rule is called only when a worth is needed.
 
+use itertools::Itertools;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Game, Labels, Lowering};
-use crate::diagnostic::wording::{grouped, listed};
+use crate::diagnostic::wording::{abridged, grouped, listed};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::code::{Kind, Node};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value};
 use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame, MAX_LISTED_PLAYERS, WorthTable, mask_of, members};
-use crate::model::profiles::next_combination;
+
+
+const CALLS_PER_REPORT: usize = 4096;
 
 pub struct Coalitional {
     pub name: String,
     pub players: Labels,
     /// The user's numbers are bills, and the model's are their negatives.
     pub is_cost: bool,
-    /// Filled in on first need, where there is a rule.
+    /// A game with a rule fills this in when it is first needed.
     model: OnceCell<CoalitionGame>,
     rule: Option<Rule>,
 }
 
 struct Rule {
     function: Value,
-    /// Of the parameter and of the body.
-    spans: [Span; 2],
+    parameter_span: Span,
+body_span: Span,
     /// The coalitions with a line of their own.
     exceptions: FxHashMap<Coalition, Rational>,
     /// The players in the order in which a set holds them.
@@ -64,7 +67,7 @@ impl Coalitional {
         Summary::opaque(self.rule.iter().map(|rule| &rule.function))
     }
 
-    /// Whether it has no rule.
+    /// Whether every worth was given without a rule.
     pub fn is_written_out(&self) -> bool {
         self.rule.is_none()
     }
@@ -88,7 +91,7 @@ impl Coalitional {
             .for_each(|(coalition, worth)| worths[mask_of(coalition)] = Some(worth.clone()));
         let total = worths.len() as u64;
         let worth = |(mask, known): (usize, Option<Rational>)| {
-            if mask % 4096 == 0 {
+            if mask % CALLS_PER_REPORT == 0 {
                 machine.budget.report("coalitions", mask as u64, Some(total))?;
             }
             known.map_or_else(
@@ -115,7 +118,9 @@ impl Coalitional {
         }
     }
 
-    fn ask(
+    pub fn total_worth(&self, machine: &mut Machine) -> Result<Rational> { self.worth(machine, &Vec::from_iter(0..self.players.len())) }
+
+fn ask(
         &self,
         rule: &Rule,
         machine: &mut Machine,
@@ -129,12 +134,12 @@ impl Coalitional {
                 .filter(|&&player| is_member(player))
                 .map(|&player| self.players[player].clone()),
         );
-        let worth = machine.call(&rule.function, [Value::sorted_set(set)], rule.spans[0])?;
+        let worth = machine.call(&rule.function, [Value::sorted_set(set)], rule.parameter_span)?;
         worth.exact(role(self.is_cost)).map(|worth| self.signed(worth)).map_err(|error| {
             let coalition = Vec::from_iter((0..self.players.len()).filter(|&player| is_member(player)));
             error
-                .at(rule.spans[1])
-                .related(rule.spans[0], format!("for the coalition {}", self.coalition_name(&coalition)))
+                .at(rule.body_span)
+                .related(rule.parameter_span, format!("for the coalition {}", self.coalition_name(&coalition)))
         })
     }
 
@@ -142,7 +147,7 @@ impl Coalitional {
         let players = self.players.len();
         let error = error!(
             TooLarge,
-            "`{}` has {} players, so 2^{players} coalitions; this needs them all, and can list those of at most {MAX_LISTED_PLAYERS}",
+            "`{}` has {} players, so 2^{players} coalitions; this needs every one of them, which is possible for at most {MAX_LISTED_PLAYERS} players",
             self.name,
             grouped(players)
         );
@@ -156,13 +161,7 @@ fn role(is_cost: bool) -> &'static str {
 
 fn coalition_name(players: &Labels, coalition: &[usize]) -> String {
     const SHOWN: usize = 20;
-    let names: Vec<String> = coalition.iter().take(SHOWN).map(|&player| players.name(player)).collect();
-    let more = if coalition.len() > SHOWN {
-        format!(", and {} more", grouped(coalition.len() - SHOWN))
-    } else {
-        String::new()
-    };
-    format!("{{{}{more}}}", names.join(", "))
+    format!("{{{}}}", abridged(coalition.iter().map(|&player| players.name(player)), SHOWN))
 }
 
 impl Labels {
@@ -181,8 +180,7 @@ impl Labels {
         let mut coalition =
             items.iter().map(|name| self.find(name, "player")).collect::<Result<Coalition>>()?;
         coalition.sort_unstable();
-        match coalition.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(error!(DefinedTwice, "`{}` is in this coalition twice", self.name(pair[0]))),
+        match coalition.iter().tuple_windows().find(|(a, b)| a == b) { Some((&twice, _)) => Err(error!(DefinedTwice, "`{}` is in this coalition twice", self.name(twice))),
             None => Ok(coalition),
         }
     }
@@ -220,7 +218,7 @@ impl Lowering<'_> {
                 let mut set_order = Vec::from_iter(0..self.players.len());
                 set_order.sort_by_key(|&player| &self.players[player]);
                 game.rule = Some(Rule {
-                    spans: [node.span, closure.function().body.span],
+                    parameter_span: node.span, body_span: closure.function().body.span,
                     function,
                     exceptions,
                     set_order,
@@ -262,23 +260,11 @@ impl Lowering<'_> {
 
     fn complete_table(&self, lines: &FxHashMap<Coalition, Rational>, is_cost: bool) -> Result<WorthTable> {
         const NAMED: usize = 8;
-        let (players, mut missing) = (self.players.len(), Vec::new());
-        for size in 1..=players {
-            let mut coalition = Vec::from_iter(0..size);
-            while missing.len() <= NAMED {
-                missing.extend(
-                    (!lines.contains_key(&coalition)).then(|| coalition_name(&self.players, &coalition)),
-                );
-                if !next_combination(&mut coalition, players) {
-                    break;
-                }
-            }
-            if missing.len() > NAMED {
-                missing[NAMED] = "others".into();
-                break;
-            }
-        }
-        if !missing.is_empty() {
+        let players = self.players.len();
+let unlisted = (0..players).powerset().skip(1).filter(|coalition| !lines.contains_key(coalition));
+let mut missing = unlisted.take(NAMED + 1).map(|coalition| coalition_name(&self.players, &coalition)).collect_vec();
+if let Some(last) = missing.get_mut(NAMED) { *last = "others".into(); }
+if !missing.is_empty() {
             let word = if is_cost { "cost" } else { "coalition" };
             let error = error!(
                 Clauses,

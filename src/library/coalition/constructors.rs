@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, error, warning};
 use crate::eval::games::{Coalitional, Labels};
-use crate::eval::{Builtin, Call, Value};
+use crate::eval::{Builtin, Call, Subject, Value};
 use crate::library::shared::arguments::non_negative;
 use crate::library::strategic;
 use crate::math::Rational;
@@ -18,7 +18,7 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The game in which a coalition is worth what is left of the estate once the others' claims are met. `claims` is `{player: claim}` or a list.")
             .example("assert nucleolus(bankruptcy({a: 100, b: 200, c: 300}, 200)) == {a: 50, b: 75, c: 75}"),
         Builtin::new("coalitional(g)", coalitional)
-            .about("The coalition game of a strategic game: each coalition is worth the total that a joint mix guarantees it against the rest.")
+            .about("The coalition game of a strategic game: each coalition is worth the total payoff that its members can guarantee against the rest by mixing their moves together.")
             .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert worth(coalitional(dilemma), {\"row\", \"column\"}) == 6"),
         Builtin::new("worth(g, coalition)", worth)
             .about("What a set of players earns, or in a game of costs what it pays.")
@@ -26,9 +26,9 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
-/// The first argument: a number from 0 up for each player.
+/// Reads the first argument, which gives each player a number that is not negative.
 fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
-    call.get(0, |value, role| {
+    call.get(Subject, |value, role| {
         let (players, numbers): (Labels, Vec<&Value>) = match value {
             Value::Map(map) => (Labels::of(value, "player")?, map.values().collect()),
             Value::List(list) if list.is_empty() => (Labels::of(value, "player")?, Vec::new()),
@@ -51,47 +51,36 @@ fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
 }
 
 fn voting(call: &mut Call) -> Result<Value> {
-    let ((players, weights), quota) = (numbers(call, "weight")?, call.get(1, Value::exact)?.clone());
-    let (total, given) = (Value::from(weights.iter().sum::<Rational>()), call.value(1).brief());
+    let (players, weights) = numbers(call, "weight")?;
+    let quota = call.get("quota", Value::exact)?.clone();
+    let total: Rational = weights.iter().sum();
+    let (given, votes) = (call.value("quota").brief(), Value::from(&total).brief());
     if !quota.is_positive() {
-        return Err(call.blame(1, error!(BadValue, "the quota must be above 0, but it is {given}")));
+        return Err(call.blame("quota", error!(BadValue, "the quota must be above 0, but it is {given}")));
     }
-    if quota < Rational::ONE && weights.iter().all(Rational::is_integer) && total > Value::from(Rational::ONE)
-    {
-        let warning = warning!(Suspicious, "the quota counts votes, so {given} lets any one vote win");
-        let help = format!(
-            "for that share of the votes, write `{given} * {}`; if any vote wins, write 1",
-            total.brief()
-        );
-        call.machine.report(&call.blame(1, warning.help(help)));
+    if quota > total {
+        let error = error!(BadValue, "no coalition can reach the quota of {given}: all the weights add up to {votes}");
+        return Err(call.blame("quota", error));
     }
-    if *call.value(1) > total {
-        return Err(call.blame(
-            1,
-            error!(
-                BadValue,
-                "no coalition can reach the quota of {given}: all the weights add up to {}",
-                total.brief()
-            ),
-        ));
+    if quota < Rational::ONE && total > Rational::ONE && weights.iter().all(Rational::is_integer) {
+        let warning = warning!(Suspicious, "the quota counts votes, so {given} lets any one vote win")
+            .help(format!("for that share of the votes, write `{given} * {votes}`; if any vote wins, write 1"));
+        call.machine.report(&call.blame("quota", warning));
     }
     Ok(Coalitional::new("voting", players, CoalitionGame::Voting(Voting { weights, quota })).into())
 }
 
 fn bankruptcy(call: &mut Call) -> Result<Value> {
-    let ((players, claims), estate) = (numbers(call, "claim")?, non_negative(call, 1)?);
-    let total = Value::from(claims.iter().sum::<Rational>());
-    if *call.value(1) > total {
-        let error = error!(
-            BadValue,
-            "the estate of {} exceeds the claims, which add up to {}",
-            call.value(1).brief(),
-            total.brief()
-        );
-        return Err(call.blame(1, error.help("there is enough to pay every claim in full")));
+    let (players, claims) = numbers(call, "claim")?;
+    let estate = non_negative(call, "estate")?;
+    let total: Rational = claims.iter().sum();
+    if estate > total {
+        let [estate, total] = [estate, total].map(|number| Value::from(number).brief());
+        let error = error!(BadValue, "the estate of {estate} exceeds the claims, which add up to {total}");
+        return Err(call.blame("estate", error.help("there is enough to pay every claim in full")));
     }
-    Ok(Coalitional::new("bankruptcy", players, CoalitionGame::Bankruptcy(Bankruptcy { claims, estate }))
-        .into())
+    let model = CoalitionGame::Bankruptcy(Bankruptcy { claims, estate });
+    Ok(Coalitional::new("bankruptcy", players, model).into())
 }
 
 fn coalitional(call: &mut Call) -> Result<Value> {
@@ -102,6 +91,6 @@ fn coalitional(call: &mut Call) -> Result<Value> {
 
 fn worth(call: &mut Call) -> Result<Value> {
     let game = super::game(call)?;
-    let coalition = call.get(1, |value, _| game.players.coalition(value))?;
+    let coalition = call.get("coalition", |value, _| game.players.coalition(value))?;
     Ok(game.signed(&game.worth(call.machine, &coalition)?).into())
 }

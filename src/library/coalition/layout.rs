@@ -1,5 +1,13 @@
 //! Layouts for coalition games and their answers.
 
+use itertools::chain;
+use super::signed;
+use crate::library::shared::wording::all_of;
+use super::wording::Writer;
+use itertools::Itertools;
+use crate::solve::Checked;
+use crate::solve::coalition::core::Vertices;
+use crate::render::numbers::exact;
 use crate::diagnostic::wording::counted;
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
@@ -11,34 +19,6 @@ use crate::render::{MOST_ROWS, left_out};
 
 /// Up to this many players, a game prints with every coalition.
 const MOST_LISTED_PLAYERS: usize = 5;
-
-/// The worths of a table that are looked at to tell whether it was given in decimals.
-const SAMPLED_WORTHS: usize = 256;
-
-type Writer = fn(&Rational) -> String;
-
-/// A game that is given in decimals, as money is, gets its answers in them where they are exact.
-fn writer(game: &Coalitional) -> Writer {
-    let given: Vec<&Rational> = match game.known_model() {
-        Some(CoalitionGame::Table(table)) => {
-            table.worths().iter().take(SAMPLED_WORTHS).chain(table.worths().last()).collect()
-        }
-        Some(CoalitionGame::Bankruptcy(bankruptcy)) => {
-            bankruptcy.claims.iter().take(SAMPLED_WORTHS).chain([&bankruptcy.estate]).collect()
-        }
-        Some(CoalitionGame::Voting(_)) | None => Vec::new(),
-    };
-    if given.iter().all(|number| number.is_integer()) { compact } else { writer_for(given.into_iter()) }
-}
-
-/// A worth or a share, in the user's terms.
-pub fn amount(game: &Coalitional, number: &Rational) -> String {
-    writer(game)(number)
-}
-
-pub fn amount_cell(game: &Coalitional, number: &Rational) -> Cell {
-    Cell::number(amount(game, number))
-}
 
 fn weight_writer(voting: &Voting) -> Writer {
     writer_for(voting.weights.iter().chain([&voting.quota]))
@@ -53,8 +33,8 @@ pub fn heading(game: &Coalitional) -> Document {
         ),
         Some(CoalitionGame::Bankruptcy(bankruptcy)) => format!(
             "claiming {} from an estate of {}",
-            amount(game, &bankruptcy.claims.iter().sum()),
-            amount(game, &bankruptcy.estate)
+            game.amount(&bankruptcy.claims.iter().sum()),
+            game.amount(&bankruptcy.estate)
         ),
         _ if game.is_cost => "sharing a cost".into(),
         _ => "sharing what coalitions earn".into(),
@@ -71,18 +51,10 @@ pub fn game(game: &Coalitional) -> Document {
         Some(CoalitionGame::Table(table))
             if game.is_written_out() && table.players() <= MOST_LISTED_PLAYERS =>
         {
-            let mut coalitions: Vec<Vec<usize>> =
-                (1..=table.everyone()).map(|mask| members(mask).collect()).collect();
-            coalitions.sort_by_key(|coalition| (coalition.len(), coalition.clone()));
-            let worth = |coalition: &[usize]| {
-                game.signed(&table.worths()[crate::model::coalition::mask_of(coalition)])
-            };
-            let rows = coalitions.iter().map(|coalition| {
-                vec![Cell::text(game.coalition_name(coalition)), amount_cell(game, &worth(coalition))]
-            });
-            Document::default().table(["coalition", if game.is_cost { "cost" } else { "worth" }], rows)
-        }
-        _ => Document::default().caption("`worth(g, coalition)` gives each coalition's number."),
+            let line = |coalition: Vec<usize>| vec![game.coalition_cell(&coalition), game.worth_cell(table.worth(&coalition))];
+Document::default().table(["coalition", game.terms().worth], (0..table.players()).powerset().skip(1).map(line))
+}
+_ => Document::default().caption(format!("`worth(g, coalition)` gives each coalition's {}.", game.terms().worth)),
     })
 }
 
@@ -90,9 +62,9 @@ pub fn game(game: &Coalitional) -> Document {
 pub struct Column {
     title: &'static str,
     numbers: Vec<Rational>,
-    /// What the numbers are shares of, where percentages go beside them.
+    /// Percentages of this go beside the numbers.
     whole: Option<Rational>,
-    /// Where the numbers are not amounts of the game.
+    /// Numbers that are not amounts of the game have their own way of being written.
     writer: Option<Writer>,
 }
 
@@ -101,7 +73,7 @@ impl Column {
         Self { title, numbers: numbers.into(), whole: None, writer: None }
     }
 
-    /// With percentages, where they make sense.
+    /// Adds percentages, where they make sense.
     pub fn shares(title: &'static str, numbers: &[Rational]) -> Self {
         let whole: Rational = numbers.iter().sum();
         Self {
@@ -114,10 +86,10 @@ impl Column {
         Self { writer: Some(weight_writer(voting)), ..Self::shares("weight", &voting.weights) }
     }
 
-    /// The numbers shown, and beside them percentages, or else decimals for any fractions.
+    /// Writes the numbers, and beside them percentages, or else decimals for any fractions.
     fn texts(&self, game: &Coalitional) -> Vec<(&'static str, Vec<String>)> {
         let shown = &self.numbers[..self.numbers.len().min(MOST_ROWS)];
-        let texts = Vec::from_iter(shown.iter().map(self.writer.unwrap_or_else(|| writer(game))));
+        let texts = Vec::from_iter(shown.iter().map(self.writer.unwrap_or_else(|| game.writer())));
         let aside = |(number, text): (&Rational, &String)| match &self.whole {
             Some(whole) => percentage(&(number / whole)),
             None if text.contains('/') => decimal(number),
@@ -134,33 +106,37 @@ pub fn columns(game: &Coalitional, columns: Vec<Column>) -> Document {
     let titles = columns.iter().map(|(title, _)| *title);
     let line = |player: usize| {
         let cells = columns.iter().map(|(_, texts)| Cell::number(texts[player].clone()));
-        [Cell::text(game.players.name(player))].into_iter().chain(cells).collect()
+        chain([Cell::text(game.players.name(player))], cells).collect()
     };
     let table = Document::default()
-        .table(["player"].into_iter().chain(titles), (0..game.players.len().min(MOST_ROWS)).map(line));
+        .table(chain(["player"], titles), (0..game.players.len().min(MOST_ROWS)).map(line));
     left_out(table, game.players.len(), MOST_ROWS, "players")
 }
 
-pub fn allocation(game: &Coalitional, column: Column, claim: &str) -> Document {
-    let numbers = column.numbers.clone();
-    computed(columns(game, vec![column]), claim, numbers.iter())
+/// Lays out an allocation that is given in the user's terms.
+pub fn allocation(game: &Coalitional, shares: &[Rational]) -> Document {
+    columns(game, vec![Column::shares(if game.is_cost { "pays" } else { "share" }, shares)])
 }
 
-pub fn vertices(game: &Coalitional, vertices: &[Allocation], claim: &str) -> Document {
-    let write = writer(game);
-    let line = |(place, vertex): (usize, &Allocation)| {
-        [Cell::number((place + 1).to_string())]
-            .into_iter()
-            .chain(vertex.iter().take(MOST_ROWS).map(|share| Cell::number(write(share))))
-            .collect()
+/// Lists the vertices in the user's terms, and in falling order of those.
+pub fn signed_vertices<'a>(game: &'a Coalitional, vertices: &'a Vertices) -> impl Iterator<Item = Allocation> {
+    let count = vertices.list.len();
+    (0..count).map(move |place| signed(game, &vertices.list[if game.is_cost { count - 1 - place } else { place }]))
+}
+
+pub fn vertices(game: &Coalitional, vertices: &Checked<Vertices>) -> Document {
+    let count = vertices.list.len();
+    let claim = match count {
+        0 => return Document::default().paragraph("The core is empty; `solve` shows the coalitions whose demands cannot all be met."),
+        _ if vertices.is_complete => all_of(count, "allocation in the core", "vertices of the core"),
+        _ => "the core has other vertices too".into(),
     };
-    let table = Document::default().table(
-        [String::new()].into_iter().chain(game.players.iter().take(MOST_ROWS).map(player_title)),
-        vertices.iter().take(MOST_ROWS).enumerate().map(line),
-    );
-    computed(
-        left_out(table, vertices.len(), MOST_ROWS, "vertices"),
-        claim,
-        vertices.iter().take(MOST_ROWS).flatten(),
-    )
+    let shown = signed_vertices(game, vertices).take(MOST_ROWS).collect_vec();
+    let write = game.writer();
+    let line = |(number, vertex): (usize, &Allocation)| {
+        chain([number.to_string()], vertex.iter().take(MOST_ROWS).map(write)).map(Cell::number).collect()
+    };
+    let header = chain([String::new()], game.players.iter().take(MOST_ROWS).map(player_title));
+    let table = Document::default().table(header, (1..).zip(&shown).map(line));
+    exact(left_out(table, count, MOST_ROWS, "vertices"), vertices, &claim, shown.iter().flatten())
 }

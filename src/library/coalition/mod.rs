@@ -1,5 +1,6 @@
 //! The built-ins for coalition games.
 
+mod allocations;
 mod constructors;
 mod explain;
 pub mod figures;
@@ -7,10 +8,14 @@ pub mod layout;
 mod properties;
 mod report;
 mod source;
-mod splits;
+
 mod stability;
 mod witnesses;
+mod wording;
 
+use std::fmt::Display;
+use crate::diagnostic::error;
+use super::shared::arguments::per_player;
 use std::rc::Rc;
 
 pub use report::{facts, report};
@@ -22,39 +27,43 @@ use crate::eval::games::{Coalitional, Game, GameKind};
 use crate::eval::{Builtin, Call, Value};
 use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS};
-use crate::solve::Solved;
-use crate::solve::coalition::TOO_MANY_COALITIONS;
+use crate::solve::coalition::CoalitionError;
+use crate::eval::Subject;
 
 pub fn builtins() -> Vec<Builtin> {
-    [constructors::builtins, splits::builtins, stability::builtins, properties::builtins]
-        .into_iter()
-        .flat_map(|declare| declare())
-        .collect()
+    [constructors::builtins(), allocations::builtins(), stability::builtins(), properties::builtins()].into_iter().flatten().collect()
 }
 
-/// The first argument.
+/// Reads the first argument, which must be a coalition game.
 pub fn game(call: &Call) -> Result<Rc<Coalitional>> {
-    match &*call.get(0, any_game)? {
+    match &*call.get(Subject, any_game)? {
         Game::Coalition(game) => Ok(game.clone()),
         other => Err(not_applicable(call, other, GameKind::Coalition)),
     }
 }
 
 /// Runs a solver on the game's model.
-fn solved<T>(
+fn solved<T, E: Into<CoalitionError>>(
     call: &mut Call,
     game: &Coalitional,
-    solver: impl FnOnce(&CoalitionGame, &Budget) -> Solved<T>,
+    solver: impl FnOnce(&CoalitionGame, &Budget) -> std::result::Result<T, E>,
 ) -> Result<T> {
-    solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure {
-        Failure::TooLarge { what: TOO_MANY_COALITIONS, .. } if game.players.len() > MAX_LISTED_PLAYERS => {
-            game.too_many_players().help("`solve` gives what the game's structure tells without them")
-        }
-        failure => failure.into(),
-    })
+    solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure.into() {
+CoalitionError::TooManyPlayers => game.too_many_players().help("`solve` gives the answers that need no list of the coalitions"),
+CoalitionError::Failed(failure) => failure.into(),
+})
 }
 
-/// The model's allocation in the user's terms, or back.
+/// Reads a map from each player to a share as an allocation of the model.
+fn allocation(game: &Coalitional, value: &Value, role: impl Display) -> Result<Allocation> {
+    let share = |(name, given): (String, Option<&Value>)| {
+        let given = given.ok_or_else(|| error!(Missing, "this allocation has no share for `{name}`"))?;
+        Ok(game.signed(given.exact(format_args!("the share of `{name}`"))?))
+    };
+    game.players.names().zip(per_player(value, role, &game.players)?).map(share).collect()
+}
+
+/// Turns the model's allocation into the user's, or back.
 fn signed(game: &Coalitional, allocation: &[Rational]) -> Allocation {
     allocation.iter().map(|share| game.signed(share)).collect()
 }

@@ -1,25 +1,26 @@
 //! What `solve` and `describe` say of a coalition game.
 
-use super::layout::{Column, amount};
-use super::splits::normalized;
-use super::{layout as layouts, signed, witnesses};
+use super::layout::{self, Column};
+use super::{signed, witnesses};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::Document;
 use crate::eval::games::Coalitional;
 use crate::eval::{Call, Value};
 use crate::library::shared::answers::Answered;
-use crate::math::{Budget, Failure, Rational};
-use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS, Voting};
-use crate::render::numbers::computed;
-use crate::solve::Solved;
+use crate::math::{Budget, Rational};
+use crate::model::coalition::{CoalitionGame, MAX_LISTED_PLAYERS, Voting};
+use crate::render::numbers::{computed, exact};
 use crate::solve::coalition::core::{self, Stability};
-use crate::solve::coalition::{nucleolus, partition, power, properties};
+use crate::solve::coalition::properties::Property;
+use crate::solve::coalition::{CoalitionError, nucleolus, partition, power};
 
-/// A report should come at once: it calls a rule for every coalition of this many players at most,
+/// A report should come at once, so it visits every coalition of this many players at most.
 const MOST_PLAYERS: usize = 20;
-/// and goes through pairs of coalitions for this many.
+/// A report visits every pair of disjoint coalitions of this many players at most.
 const MOST_PAIRED_PLAYERS: usize = 16;
+/// Up to this many voters, the majorities that empty the core are shown.
+const MOST_SHOWN_VOTERS: usize = 6;
 
 pub fn facts(game: &Coalitional) -> Vec<(&'static str, Value)> {
     vec![("size", game.players.len().into()), ("costs", game.is_cost.into())]
@@ -35,169 +36,141 @@ struct Report<'a> {
 
 pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
     let players = game.players.len();
-    if players > MOST_PLAYERS && !game.is_written_out() {
-        let total = game.signed(&game.worth(call.machine, &Vec::from_iter(0..players))?);
-        let advice = match players <= MAX_LISTED_PLAYERS {
-            true => "`shapley(g)` and `nucleolus(g)` take the time to find them.",
-            false => "`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error.",
+    
+    let (answers, document) = if players > MOST_PLAYERS && !game.is_written_out() {
+        let total = game.total_worth(call.machine)?;
+        let advice = if players <= MAX_LISTED_PLAYERS {
+            "`shapley(g)` and `nucleolus(g)` take the time to find them."
+        } else {
+            "`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error."
         };
-        let document = layouts::heading(game)
-            .paragraph(format!(
-                "All together they {} {}.",
-                if game.is_cost { "pay" } else { "earn" },
-                amount(game, &total)
-            ))
-            .paragraph(format!(
-                "Left out: the splits, which need the rule's answer for all 2^{players} coalitions. {advice}"
-            ));
-        return Ok(Value::map([("worth", total)]).shown_as(move |_| document.clone()));
-    }
-    let model = game.model(call.machine)?;
-    let answers = vec![("worth", game.signed(&model.total_worth()).into())];
-    let mut report = Report { game, model, budget: call.budget(), answers, left_out: Vec::new() };
-    let mut document = layouts::heading(game).then(match model {
-        CoalitionGame::Voting(voting) => report.power(voting)?,
-        _ => report.joining_up()?.then(report.splits()?).then(report.properties()?),
-    });
-    if !report.left_out.is_empty() {
-        document =
-            document.paragraph(format!("Left out for the game's size: {}.", listed(report.left_out, "and")));
-    }
-    Ok(Value::map(report.answers).shown_as(move |_| document.clone()))
+        let document = layout::heading(game)
+            .paragraph(format!("Together the players {} {}.", game.terms().earn, game.worth_text(&total)))
+            .paragraph(format!("The allocations are left out, since they need the rule's answer for all 2^{players} coalitions. {advice}"));
+        (vec![("worth", game.signed(&total).into())], document)
+    } else {
+        let model = game.model(call.machine)?;
+        let answers = vec![("worth", game.signed(&model.total_worth()).into())];
+        let mut report = Report { game, model, budget: call.budget(), answers, left_out: Vec::new() };
+        let body = match model {
+            CoalitionGame::Voting(voting) => report.power(voting)?,
+            CoalitionGame::Bankruptcy(bankruptcy) => report.allocations(Column::new("claim", &bankruptcy.claims))?,
+            CoalitionGame::Table(_) => {
+                let alone = Column::new("alone", &signed(game, &model.singleton_worths()));
+                report.cooperation()?.then(report.allocations(alone)?)
+            }
+        };
+        let mut document = layout::heading(game).then(body).then(report.properties()?);
+        if !report.left_out.is_empty() {
+            document = document.paragraph(format!("Left out, because the game is large: {}.", listed(report.left_out, "and")));
+        }
+        (report.answers, document)
+    };
+    Ok(Value::map(answers).shown_as(move |_| document.clone()))
 }
 
 impl Report<'_> {
-    /// `None`, and a note of `part` as left out, where the game is too large for it.
-    fn attempt<T>(
+    /// Runs a solver, or notes `part` as left out where the game is too large for it.
+    fn attempt<T, E: Into<CoalitionError>>(
         &mut self,
         part: &'static str,
         most_players: usize,
-        solver: impl FnOnce(&CoalitionGame, &Budget) -> Solved<T>,
+        solver: impl FnOnce(&CoalitionGame, &Budget) -> std::result::Result<T, E>,
     ) -> Result<Option<T>> {
-        let is_too_long =
-            self.model.players() > most_players && matches!(self.model, CoalitionGame::Table(_));
-        match (!is_too_long).then(|| solver(self.model, self.budget)) {
-            None | Some(Err(Failure::TooLarge { .. })) => {
-                self.left_out.push(part);
-                Ok(None)
+        if self.model.players() <= most_players || !matches!(self.model, CoalitionGame::Table(_)) {
+            match solver(self.model, self.budget).map_err(Into::into) {
+                Ok(answer) => return Ok(Some(answer)),
+                Err(CoalitionError::Failed(failure)) if !failure.is_too_large() => return Err(failure.into()),
+                Err(_) => {}
             }
-            Some(answer) => Ok(Some(answer?)),
         }
+        self.left_out.push(part);
+        Ok(None)
     }
 
-    fn column(&mut self, field: &'static str, title: &'static str, allocation: &[Rational]) -> Column {
+    /// Records an allocation as a field of the result, and gives it in the user's terms.
+    fn record(&mut self, field: &'static str, allocation: &[Rational]) -> Vec<Rational> {
         let shares = signed(self.game, allocation);
         self.answers.push((field, self.game.players.paired(&shares)));
-        if matches!(self.model, CoalitionGame::Voting(_)) {
-            Column::shares(title, &shares)
-        } else {
-            Column::new(title, &shares)
-        }
+        shares
     }
 
-    fn alone(&self) -> Allocation {
-        (0..self.model.players()).map(|player| self.model.worth(&[player])).collect()
-    }
-
-    fn joining_up(&mut self) -> Result<Document> {
-        if matches!(self.model, CoalitionGame::Bankruptcy(_)) {
-            return Ok(Document::default());
-        }
-        let (game, total, alone) =
-            (self.game, self.model.total_worth(), self.alone().iter().sum::<Rational>());
-        let (verb, gains) = if game.is_cost { ("pay", "saves") } else { ("earn", "gains") };
+    fn cooperation(&mut self) -> Result<Document> {
+        let game = self.game;
+        let earn = game.terms().earn;
+        let total = self.model.total_worth();
+        let alone: Rational = self.model.singleton_worths().iter().sum();
+        let surplus = game.amount(&(&total - &alone).abs());
         let verdict = match (&total - &alone).signum() {
-            1 => format!("joining up {gains} {}", amount(game, &(&total - &alone))),
-            0 => "joining up changes nothing".into(),
-            _ => format!("joining up loses {}", amount(game, &(&alone - &total))),
+            0 => "changes nothing".into(),
+            -1 => format!("loses {surplus}"),
+            _ => format!("{} {surplus}", if game.is_cost { "saves" } else { "gains" }),
         };
-        let lead = format!(
-            "All together they {verb} {}, and each alone {} in all, so {verdict}.",
-            amount(game, &game.signed(&total)),
-            amount(game, &game.signed(&alone))
-        );
-        let division =
-            match self.attempt("`best_partition`", MOST_PAIRED_PLAYERS, partition::best_partition)? {
-                Some((_, best)) if best == total => " No division into smaller groups does better.".into(),
-                Some((groups, best)) => {
-                    format!(
-                        " They do best in the groups {}, which {verb} {}.",
-                        listed(groups.iter().map(|group| game.coalition_name(group)), "and"),
-                        amount(game, &game.signed(&best))
-                    )
-                }
-                None => String::new(),
-            };
-        Ok(Document::default().paragraph(lead + &division))
+        let partition = match self.attempt("`best_partition`", MOST_PAIRED_PLAYERS, partition::best_partition)? {
+            Some(best) if best.worth == total => " No partition into smaller coalitions does better.".into(),
+            Some(best) => format!(
+                " They do best in the coalitions {}, which {earn} {}.",
+                listed(best.coalitions.iter().map(|coalition| game.coalition_name(coalition)), "and"),
+                game.worth_text(&best.worth)
+            ),
+            None => String::new(),
+        };
+        Ok(Document::default().paragraph(format!(
+            "Together the players {earn} {}, and separately {} in all, so cooperating {verdict}.{partition}",
+            game.worth_text(&total),
+            game.worth_text(&alone)
+        )))
     }
 
-    fn splits(&mut self) -> Result<Document> {
+    fn allocations(&mut self, first_column: Column) -> Result<Document> {
         let (game, model) = (self.game, self.model);
         let shapley = self.attempt("the Shapley value", MOST_PLAYERS, power::shapley)?;
         let nucleolus = self.attempt("the nucleolus", MOST_PLAYERS, nucleolus::nucleolus)?;
         let stability = self.attempt("the core", MOST_PLAYERS, core::stability)?;
-        let mut columns = vec![match model {
-            CoalitionGame::Bankruptcy(bankruptcy) => Column::new("claim", &bankruptcy.claims),
-            _ => Column::new("alone", &signed(game, &self.alone())),
-        }];
-        columns.extend(shapley.as_ref().map(|value| self.column("shapley", "Shapley", value)));
-        columns.extend(nucleolus.iter().flatten().map(|split| self.column("nucleolus", "nucleolus", split)));
-        let mut after = Document::default();
-        if nucleolus == Some(None) {
-            after =
-                after.paragraph(format!("There is no nucleolus: {}.", witnesses::no_imputation(game, model)));
+        let mut columns = vec![first_column];
+        let mut meanings = Vec::new();
+let mut notes = Document::default();
+        if let Some(shapley) = &shapley {
+            columns.push(Column::new("Shapley", &self.record("shapley", shapley)));
+            meanings.push("the Shapley value averages each player's marginal contributions");
         }
-        match &stability {
-            Some(Stability::Stable(ranges)) => {
-                let (least, most): (Vec<_>, Vec<_>) = ranges
-                    .iter()
-                    .map(
-                        |(least, most)| {
-                            if game.is_cost { (-most, -least) } else { (least.clone(), most.clone()) }
-                        },
-                    )
-                    .unzip();
-                columns.extend([Column::new("at least", &least), Column::new("at most", &most)]);
-                self.answers.push((
-                    "ranges",
-                    game.players.paired(
-                        least
-                            .iter()
-                            .zip(&most)
-                            .map(|(least, most)| Value::map([("min", least), ("max", most)])),
-                    ),
-                ));
-                after = after.paragraph(self.stable_splits(shapley.as_deref())?);
+        match &nucleolus {
+            Some(Some(found)) => {
+                columns.push(Column::new("nucleolus", &self.record("nucleolus", &found.allocation)));
+                meanings.push("the nucleolus minimizes the most that any coalition gains by leaving");
             }
-            Some(Stability::Empty(family)) => after = after.then(witnesses::empty_core(game, model, family)),
+            Some(None) => notes = notes.paragraph(format!("There is no nucleolus: {}.", witnesses::no_imputation(game, model))),
             None => {}
         }
-        let meanings = [
-            shapley.as_ref().map(|_| "Shapley's split follows what each adds"),
-            nucleolus.iter().flatten().next().map(|_| "the nucleolus keeps the largest complaint least"),
-        ];
-        let claim = &Vec::from_iter(meanings.into_iter().flatten()).join(", and ");
-        let lead = Document::default().paragraph(if game.is_cost {
-            "What each should pay:"
-        } else {
-            "What each should get:"
-        });
-        Ok(lead
-            .then(computed(
-                layouts::columns(game, columns),
-                claim,
-                shapley.iter().chain(nucleolus.iter().flatten()).flatten(),
-            ))
-            .then(after))
+        match stability {
+            Some(Stability::Stable(ranges)) => {
+                let in_user_terms = |(least, most): (Rational, Rational)| if game.is_cost { (-most, -least) } else { (least, most) };
+                let (least, most): (Vec<_>, Vec<_>) = ranges.into_iter().map(in_user_terms).unzip();
+                columns.extend([Column::new("at least", &least), Column::new("at most", &most)]);
+                let ranges = least.iter().zip(&most).map(|(least, most)| Value::map([("min", least), ("max", most)]));
+                self.answers.push(("ranges", game.players.paired(ranges)));
+                notes = notes.paragraph(format!(
+                    "The last two columns give each player's range in the core, the allocations that no coalition gains by leaving. {}.",
+                    self.core_members(shapley.as_deref())?
+                ));
+            }
+            Some(Stability::Empty(collection)) => notes = notes.then(witnesses::empty_core(game, model, &collection)),
+            None => {}
+        }
+        let table = Document::default().paragraph(format!("What each player should {}:", game.terms().get)).then(layout::columns(game, columns));
+        let (claim, numbers) = (meanings.join(", and "), shapley.iter().flatten());
+        Ok(match nucleolus.flatten() {
+            Some(found) => exact(table, &found, &claim, numbers.chain(&found.allocation)),
+            None => computed(table, &claim, numbers),
+        }.then(notes))
     }
 
-    fn stable_splits(&self, shapley: Option<&[Rational]>) -> Result<String> {
-        let lead = "The last two columns give each player's range in the core: the splits that no group wants to leave.";
-        let Some(shapley) = shapley else { return Ok(format!("{lead} The nucleolus is one of them.")) };
+    fn core_members(&self, shapley: Option<&[Rational]>) -> Result<String> {
+        let Some(shapley) = shapley else { return Ok("The nucleolus is in the core".into()) };
         Ok(match core::blocking(self.model, shapley, self.budget)? {
-            None => format!("{lead} Both splits above are among them."),
+            None => "The Shapley value and the nucleolus are both in the core".into(),
             Some(coalition) => format!(
-                "{lead} The nucleolus is one of them. Shapley's split is not: {}.",
+                "The nucleolus is in the core. The Shapley value is not: {}",
                 witnesses::blocks(self.game, self.model, shapley, &coalition)
             ),
         })
@@ -205,77 +178,52 @@ impl Report<'_> {
 
     fn properties(&mut self) -> Result<Document> {
         let (game, model) = (self.game, self.model);
-        let verdict = |name: &str, meaning: &str, reason: Option<String>| {
-            reason.map_or_else(|| format!("{name}: {meaning}"), |reason| format!("not {name}: {reason}"))
-        };
         let mut lines = Vec::new();
-        if let Some(pair) =
-            self.attempt("`superadditive`", MOST_PAIRED_PLAYERS, properties::not_superadditive)?
-        {
-            lines.push(verdict(
-                "superadditive",
-                "two groups never lose by merging",
-                pair.map(|pair| witnesses::better_apart(game, model, &pair)),
-            ));
+        for (property, part, most_players, meaning) in [
+            (Property::Superadditive, "`superadditive`", MOST_PAIRED_PLAYERS, Some("two disjoint coalitions never lose by merging")),
+            (Property::Convex, "`convex`", MOST_PLAYERS, Some("a newcomer never brings less gain to a larger coalition")),
+            (Property::Monotone { is_cost: game.is_cost }, "`monotone`", MOST_PLAYERS, None),
+        ] {
+            let name = part.trim_matches('`');
+            let witness = if let Property::Monotone { .. } = property { witnesses::falls } else { witnesses::better_apart };
+            match self.attempt(part, most_players, |model, budget| property.counterexample(model, budget))? {
+                Some(Some(pair)) => lines.push(format!("not {name}: {}", witness(game, model, &pair))),
+                Some(None) => lines.extend(meaning.map(|meaning| format!("{name}: {meaning}"))),
+                None => {}
+            }
         }
-        if let Some(pair) = self.attempt("`convex`", MOST_PLAYERS, properties::not_convex)? {
-            lines.push(verdict(
-                "convex",
-                "a newcomer never brings less gain to a larger group",
-                pair.map(|pair| witnesses::better_apart(game, model, &pair)),
-            ));
-        }
-        if let Some(Some(pair)) = self.attempt("`monotone`", MOST_PLAYERS, |model, budget| {
-            properties::not_monotone(model, game.is_cost, budget)
-        })? {
-            lines.push(format!("not monotone: {}", witnesses::falls(game, model, &pair)));
-        }
-        Ok(if lines.is_empty() {
-            Document::default()
-        } else {
-            Document::default().paragraph("The game is:").bullets(lines)
-        })
+        let document = Document::default();
+        Ok(if lines.is_empty() { document } else { document.paragraph("The game is:").bullets(lines) })
     }
 
     fn power(&mut self, voting: &Voting) -> Result<Document> {
-        let (game, players) = (self.game, 0..voting.weights.len());
+        let game = self.game;
         let shapley = self.attempt("the Shapley-Shubik index", usize::MAX, power::shapley)?;
-        let banzhaf = self
-            .attempt("the Banzhaf index", usize::MAX, power::banzhaf)?
-            .and_then(|values| normalized(&values, &Rational::ONE));
+        let banzhaf = self.attempt("the Banzhaf index", usize::MAX, power::banzhaf)?;
+        let banzhaf = banzhaf.and_then(|values| power::normalized(&values, &Rational::ONE));
         let mut columns = vec![Column::weights(voting)];
-        columns.extend(shapley.as_ref().map(|index| self.column("shapley", "Shapley-Shubik", index)));
-        columns.extend(banzhaf.as_ref().map(|index| self.column("banzhaf", "Banzhaf", index)));
+        for (field, title, index) in [("shapley", "Shapley-Shubik", &shapley), ("banzhaf", "Banzhaf", &banzhaf)] {
+            columns.extend(index.as_ref().map(|index| Column::shares(title, &self.record(field, index))));
+        }
+        let mut indices = shapley.iter().chain(&banzhaf);
         let claim = "each index is a player's share of the occasions on which one vote decides";
-        let mut document =
-            computed(layouts::columns(game, columns), claim, shapley.iter().chain(&banzhaf).flatten());
-        let spare = voting.weights.iter().sum::<Rational>() - &voting.quota;
-        let vetoes = Vec::from_iter(players.clone().filter(|&player| voting.weights[player] > spare));
-        let dummies = Vec::from_iter(
-            players.filter(|&player| shapley.iter().chain(&banzhaf).any(|index| index[player].is_zero())),
-        );
+        let mut document = computed(layout::columns(game, columns), claim, indices.clone().flatten());
+        let dummies = indices.next().map(|index| power::null_players(index)).unwrap_or_default();
         if !dummies.is_empty() {
-            document =
-                document.paragraph(format!("No vote ever turns on {}.", witnesses::names(game, &dummies)));
+            document = document.paragraph(format!("The outcome of a vote never depends on {}.", witnesses::names(game, &dummies)));
         }
-        if vetoes.len() == voting.weights.len() {
-            document =
-                document.paragraph("Nothing passes without every vote, so no split can be overturned.");
+        let (vetoes, voters) = (core::veto_players(voting), voting.weights.len());
+        Ok(if vetoes.len() == voters {
+            document.paragraph("Nothing passes without every vote, so the core holds every imputation.")
         } else if !vetoes.is_empty() {
-            document = document.paragraph(format!(
-                "Nothing passes without {}, so a split is stable only if it gives the others nothing.",
+            document.paragraph(format!(
+                "Nothing passes without {}, so an allocation is in the core only if it gives the others nothing.",
                 witnesses::names(game, &vetoes)
-            ));
-        } else if let Some(Stability::Empty(family)) =
-            self.attempt("the core", usize::MAX, core::stability)?
-        {
-            let reason = Document::default().paragraph("No one has a veto, so the core is empty: whatever the split, all but one player can pass a better one.");
-            document = document.then(if voting.weights.len() <= 6 {
-                witnesses::empty_core(game, self.model, &family)
-            } else {
-                reason
-            });
-        }
-        Ok(document.then(self.properties()?))
+            ))
+        } else if voters <= MOST_SHOWN_VOTERS && let Stability::Empty(collection) = core::stability(self.model, self.budget)? {
+            document.then(witnesses::empty_core(game, self.model, &collection))
+        } else {
+            document.paragraph("No one has a veto, so the core is empty: whatever the allocation, all the players but one can pass another that they prefer.")
+        })
     }
 }

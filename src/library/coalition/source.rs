@@ -8,7 +8,7 @@ use crate::library::shared::source::{check_length, roster};
 use crate::math::Rational;
 use crate::model::coalition::{CoalitionGame, members};
 
-/// A game with a rule must have had its model built.
+/// A game with a rule must have had its worths listed.
 pub fn source(name: &str, game: &Coalitional) -> Result<String> {
     let call = |function: &str, numbers: &[Rational], last: &Rational| {
         Ok(format!("let {name} = {function}({}, {last})\n", game.players.paired(numbers).to_source()?))

@@ -1,6 +1,7 @@
 //! Says in words, with the game's own numbers, why a property fails.
 
-use super::layout as layouts;
+use crate::model::coalition::total_of;
+use crate::solve::coalition::core::BalancedCollection;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
@@ -8,31 +9,22 @@ use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame};
 use crate::render::numbers::cell;
 
-fn amount(game: &Coalitional, number: &Rational) -> String {
-    layouts::amount(game, &game.signed(number))
-}
-
-/// "{a, b} earns 5"
-pub fn has(game: &Coalitional, model: &CoalitionGame, coalition: &[usize]) -> String {
-    format!(
-        "{} {} {}",
-        game.coalition_name(coalition),
-        if game.is_cost { "pays" } else { "earns" },
-        amount(game, &model.worth(coalition))
-    )
+/// Writes "{a, b} earns 5".
+pub fn earns(game: &Coalitional, model: &CoalitionGame, coalition: &[usize]) -> String {
+    format!("{} {}s {}", game.coalition_name(coalition), game.terms().earn, game.worth_text(&model.worth(coalition)))
 }
 
 pub fn no_imputation(game: &Coalitional, model: &CoalitionGame) -> String {
-    let alone: Rational = (0..model.players()).map(|player| model.worth(&[player])).sum();
+    let alone: Rational = model.singleton_worths().iter().sum();
     let (verb, worse) = if game.is_cost { ("pay", "more") } else { ("earn", "less") };
     format!(
         "together the players {verb} {}, which is {worse} than the {} that they {verb} alone",
-        amount(game, &model.total_worth()),
-        amount(game, &alone)
+        game.worth_text(&model.total_worth()),
+        game.worth_text(&alone)
     )
 }
 
-/// Two coalitions that do better apart than as their union and their overlap.
+/// Says how two coalitions do better apart than as their union and their intersection.
 pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: &[Coalition; 2]) -> String {
     let is_in = |coalition: &Coalition, player: &usize| coalition.binary_search(player).is_ok();
     let union =
@@ -40,29 +32,26 @@ pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: 
     let overlap = Vec::from_iter(first.iter().copied().filter(|player| is_in(second, player)));
     if matches!(model, CoalitionGame::Voting(_)) {
         let both = format!("{} and {} both win", game.coalition_name(first), game.coalition_name(second));
-        return match overlap.is_empty() {
-            true => format!("{both}, with no member in common"),
-            false => format!("{both}, but their overlap {} loses", game.coalition_name(&overlap)),
-        };
+        return if overlap.is_empty() { format!("{both}, with no member in common") } else { format!("{both}, but their intersection {} loses", game.coalition_name(&overlap)) };
     }
-    let (apart, merged) =
-        (format!("{} and {}", has(game, model, first), has(game, model, second)), has(game, model, &union));
+    let apart = format!("{} and {}", earns(game, model, first), earns(game, model, second));
+let merged = earns(game, model, &union);
     if overlap.is_empty() {
         return format!("{apart}, but {merged}");
     }
     let [before, after] = [[first, second], [&union, &overlap]]
-        .map(|pair| amount(game, &pair.iter().map(|coalition| model.worth(coalition)).sum()));
+        .map(|pair| game.worth_text(&pair.iter().map(|coalition| model.worth(coalition)).sum()));
     format!(
-        "{apart}, {before} in all; but their union {merged} and their overlap {}, {after} in all",
-        has(game, model, &overlap)
+        "{apart}, {before} in all; but their union {merged} and their intersection {}, {after} in all",
+        earns(game, model, &overlap)
     )
 }
 
 pub fn falls(game: &Coalitional, model: &CoalitionGame, [smaller, larger]: &[Coalition; 2]) -> String {
     if smaller.is_empty() {
-        return format!("{}, which is less than nothing", has(game, model, larger));
+        return format!("{}, which is less than nothing", earns(game, model, larger));
     }
-    format!("{}, but {}", has(game, model, smaller), has(game, model, larger))
+    format!("{}, but {}", earns(game, model, smaller), earns(game, model, larger))
 }
 
 pub fn blocks(
@@ -71,32 +60,27 @@ pub fn blocks(
     allocation: &[Rational],
     coalition: &[usize],
 ) -> String {
-    let share = amount(game, &coalition.iter().map(|&player| &allocation[player]).sum());
-    format!("on its own {}, but its share is {share}", has(game, model, coalition))
+    let share = game.worth_text(&total_of(allocation, coalition));
+    format!("on its own {}, but its share is {share}", earns(game, model, coalition))
 }
 
-/// A balanced family whose demands exceed what there is.
-pub fn empty_core(game: &Coalitional, model: &CoalitionGame, family: &[(Coalition, Rational)]) -> Document {
-    let demand: Rational = family.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum();
-    let (demand, total) = (amount(game, &demand), amount(game, &model.total_worth()));
-    let rows = family.iter().map(|(coalition, weight)| {
-        vec![
-            Cell::text(game.coalition_name(coalition)),
-            Cell::number(amount(game, &model.worth(coalition))),
-            cell(weight),
-        ]
-    });
-    let shortfall = match game.is_cost {
-        true => format!("so weighted these coalitions would pay at most {demand}, but the bill is {total}"),
-        false => format!("so weighted these coalitions demand {demand}, but there is only {total} to share"),
+/// Shows a balanced collection whose demands exceed what there is.
+pub fn empty_core(game: &Coalitional, model: &CoalitionGame, collection: &BalancedCollection) -> Document {
+    let demand = game.worth_text(&collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum());
+    let total = game.worth_text(&model.total_worth());
+    let rows = collection.iter().map(|(coalition, weight)| vec![game.coalition_cell(coalition), game.worth_cell(&model.worth(coalition)), cell(weight)]);
+    let shortfall = if game.is_cost {
+        format!("would pay at most {demand}, but the bill is {total}")
+    } else {
+        format!("demand {demand}, but there is only {total} to share")
     };
     Document::default()
-        .paragraph("The core is empty: whatever the split, one of these coalitions does better by leaving.")
-        .table(["coalition", if game.is_cost { "cost" } else { "worth" }, "weight"], rows)
-        .caption(format!("Each player's weights add up to 1, and {shortfall}."))
+        .paragraph("The core is empty: whatever the allocation, one of these coalitions does better by leaving.")
+        .table(["coalition", game.terms().worth, "weight"], rows)
+        .caption(format!("The weights are balanced: each player's add up to 1. With them, these coalitions {shortfall}."))
 }
 
-/// "France and Italy", or "players 1 and 2", since a bare number would read as a count.
+/// Writes "France and Italy", or "players 1 and 2", since a bare number would read as a count.
 pub fn names(game: &Coalitional, players: &[usize]) -> String {
     let lead = match players {
         _ if !players.iter().all(|&player| game.players[player].is_number()) => "",

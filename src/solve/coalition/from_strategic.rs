@@ -4,7 +4,7 @@
 //! total payoff, and the rest pick one to lower it. That is a game for each coalition, or one over
 //! multisets of moves for each size where the strategic game is stored by counts.
 
-use super::TOO_MANY_COALITIONS;
+
 use crate::math::{Budget, Failure, Matrix, Rational, Stop};
 use crate::model::coalition::{MAX_LISTED_PLAYERS, WorthTable, members};
 use crate::model::profiles::{multiset_count, next_multiset};
@@ -15,7 +15,7 @@ use crate::solve::strategic::zero_sum;
 pub fn coalitional(game: &StrategicGame, budget: &Budget) -> Solved<WorthTable> {
     let players = game.players();
     if players > MAX_LISTED_PLAYERS {
-        return Err(Failure::TooLarge { what: TOO_MANY_COALITIONS, limit: 1 << MAX_LISTED_PLAYERS });
+        return Err(Failure::TooLarge { what: "coalitions", limit: 1 << MAX_LISTED_PLAYERS });
     }
     let mut worths = vec![Rational::ZERO];
     if !game.is_stored_by_counts() {

@@ -1,5 +1,4 @@
-//! Additivity, superadditivity, convexity and monotonicity. Each function gives `None` where the
-//! property holds, and otherwise two coalitions that break it.
+//! Additivity, superadditivity, convexity and monotonicity. 
 //!
 //! A table is searched from small coalitions to large. Convexity and monotonicity need only be tried
 //! one player at a time, in n^2 2^n steps at most; superadditivity takes 3^n unless the game is
@@ -14,8 +13,29 @@ use crate::solve::Solved;
 
 type Masks = Option<[usize; 2]>;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Additive,
+    Superadditive,
+    Convex,
+    /// In a game of costs it is the bills, the negated worths, that must not fall.
+    Monotone { is_cost: bool },
+}
+
+impl Property {
+    /// Finds two coalitions that break the property, unless it holds.
+    pub fn counterexample(self, game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+        match self {
+            Self::Additive => not_additive(game, budget),
+            Self::Superadditive => not_superadditive(game, budget),
+            Self::Convex => not_convex(game, budget),
+            Self::Monotone { is_cost } => not_monotone(game, is_cost, budget),
+        }
+    }
+}
+
 /// Disjoint coalitions whose union is worth something else than their sum.
-pub fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
     let first_and_rest = |coalition: &[usize]| [coalition[..1].to_vec(), coalition[1..].to_vec()];
     match game {
         CoalitionGame::Table(table) => {
@@ -24,7 +44,7 @@ pub fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coa
                 let first = mask & mask.wrapping_neg();
                 Ok((worths[mask] != &worths[first] + &worths[mask ^ first]).then_some([first, mask ^ first]))
             };
-            Ok(listed(find_smallest(table.players(), find, budget)?))
+            Ok(coalitions(find_smallest(table.players(), find, budget)?))
         }
         CoalitionGame::Voting(voting) => {
             let voting = WholeVoting::new(voting, budget)?;
@@ -42,9 +62,9 @@ pub fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coa
 }
 
 /// Disjoint coalitions whose union is worth less than their sum.
-pub fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
     match game {
-        CoalitionGame::Table(table) => Ok(listed(match Scaled::new(table, budget)? {
+        CoalitionGame::Table(table) => Ok(coalitions(match Scaled::new(table, budget)? {
             Scaled::Narrow(worths) => gainful_split(&worths, budget)?,
             Scaled::Wide(worths) => gainful_split(&worths, budget)?,
             Scaled::Exact(worths) => gainful_split(worths, budget)?,
@@ -55,9 +75,9 @@ pub fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Option
 }
 
 /// Coalitions whose union and intersection are together worth less than they are.
-pub fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
     match game {
-        CoalitionGame::Table(table) => Ok(listed(match Scaled::new(table, budget)? {
+        CoalitionGame::Table(table) => Ok(coalitions(match Scaled::new(table, budget)? {
             Scaled::Narrow(worths) => falling_returns(&worths, budget)?,
             Scaled::Wide(worths) => falling_returns(&worths, budget)?,
             Scaled::Exact(worths) => falling_returns(worths, budget)?,
@@ -76,9 +96,8 @@ pub fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coali
     }
 }
 
-/// A coalition, and one with one more member that is worth less. With `is_cost` it is the negated
-/// worths, the bills, that must not fall.
-pub fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+/// A coalition, and one with one more member that is worth less. 
+fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
     let last_step = |coalition: Coalition| [coalition[..coalition.len() - 1].to_vec(), coalition];
     match game {
         CoalitionGame::Table(table) => {
@@ -90,7 +109,7 @@ pub fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Sol
                 let mut larger = members(table.everyone() ^ mask).map(|player| mask | 1 << player);
                 Ok(larger.find(falls).map(|larger| [mask, larger]))
             };
-            Ok(listed(find_smallest(table.players(), find, budget)?))
+            Ok(coalitions(find_smallest(table.players(), find, budget)?))
         }
         _ if !is_cost => Ok(None),
         CoalitionGame::Voting(voting) => {
@@ -100,13 +119,14 @@ pub fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Sol
     }
 }
 
-fn listed(masks: Masks) -> Option<[Coalition; 2]> {
+fn coalitions(masks: Masks) -> Option<[Coalition; 2]> {
     masks.map(|masks| masks.map(|mask| members(mask).collect()))
 }
 
 /// A smallest coalition that is worth something, among those of at least `least` who all have claims.
 fn fewest_earners(bankruptcy: &Bankruptcy, least: usize, budget: &Budget) -> Result<Option<Coalition>, Stop> {
-    let (mut earners, mut claimed, shortfall) = (Vec::new(), Rational::ZERO, bankruptcy.shortfall());
+    let (mut earners, mut claimed) = (Vec::new(), Rational::ZERO);
+let shortfall = bankruptcy.shortfall();
     for player in heaviest_first(&bankruptcy.claims, 0..bankruptcy.claims.len()) {
         budget.check()?;
         earners.push(player);

@@ -7,12 +7,12 @@
 use std::collections::BinaryHeap;
 
 use super::weights::{WholeVoting, classes};
-use crate::math::{Budget, Failure, Integer, Stop, bit_length};
+use crate::math::{Budget,  Integer, Stop, bit_length};
 use crate::model::coalition::Coalition;
 use crate::solve::Solved;
 
-/// The memory for one list of totals, of which there are three at a time.
-const MAX_LIST_BYTES: usize = 140_000_000;
+/// One half's totals are held while the other's are merged from an old list into a new one.
+const LISTS_HELD: usize = 3;
 
 /// Both coalitions are minimal, and they are in order of first member.
 pub fn disjoint_winners(voting: &WholeVoting, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
@@ -32,7 +32,7 @@ pub fn disjoint_winners(voting: &WholeVoting, budget: &Budget) -> Solved<Option<
     }))
 }
 
-/// A side for each player, so that the sides' weights differ by at most `slack`.
+/// Gives each player a side, so that the sides' weights differ by at most `slack`.
 fn by_differencing(weights: &[Integer], slack: &Integer, budget: &Budget) -> Result<Option<Vec<bool>>, Stop> {
     let mut leads = BinaryHeap::from_iter(weights.iter().cloned().zip(0..));
     let mut opposed = Vec::new();
@@ -61,7 +61,7 @@ struct Bundle<'a> {
 /// A total, and the first bundle with which it can be reached.
 type Reached = (Integer, usize);
 
-/// A side for each player, so that one side weighs from the quota to `most`.
+/// Gives each player a side, so that one side weighs from the quota to `most`.
 fn by_totals(voting: &WholeVoting, most: &Integer, budget: &Budget) -> Solved<Option<Vec<bool>>> {
     let classes = classes(&voting.weights);
     let mut bundles = Vec::new();
@@ -96,13 +96,13 @@ fn by_totals(voting: &WholeVoting, most: &Integer, budget: &Budget) -> Solved<Op
     Ok(None)
 }
 
-/// The totals up to `most`, rising.
+/// Lists the totals up to `most`, in rising order.
 fn reachable(bundles: &[Bundle], most: &Integer, budget: &Budget) -> Solved<Vec<Reached>> {
-    let limit = MAX_LIST_BYTES / (size_of::<Reached>() + bit_length(most) / 8);
+    let bytes = LISTS_HELD * (size_of::<Reached>() + bit_length(most) / 8);
     let mut reached = vec![(Integer::ZERO, 0)];
     for (index, bundle) in bundles.iter().enumerate() {
         budget.report("weights", index as u64, Some(bundles.len() as u64))?;
-        let mut merged = Vec::with_capacity(limit.min(2 * reached.len()));
+        let mut merged = Vec::with_capacity((budget.memory_allowance() / bytes).min(2 * reached.len()));
         let mut older = reached.iter().peekable();
         for total in reached.iter().map(|(total, _)| total + &bundle.weight).take_while(|total| total <= most)
         {
@@ -111,9 +111,7 @@ fn reachable(bundles: &[Bundle], most: &Integer, budget: &Budget) -> Solved<Vec<
             if merged.last().is_none_or(|(last, _)| *last != total) {
                 merged.push((total, index));
             }
-            if merged.len() + older.len() > limit {
-                return Err(Failure::TooLarge { what: "totals of weights", limit });
-            }
+            budget.afford("the totals of the weights", (merged.len() + older.len()) * bytes)?;
         }
         merged.extend(older.cloned());
         reached = merged;

@@ -12,6 +12,9 @@ use crate::model::coalition::WorthTable;
 /// Bits left free in a word, for the sum over a partition and for a count of its coalitions.
 const HEADROOM: u32 = 12;
 
+/// Fewer coalitions than this are not worth handing to another thread.
+const MASKS_PER_TASK: usize = 16;
+
 pub trait Worth: Clone + Ord + Send + Sync + Add<Output = Self> {
     #[inline(always)]
     fn plus(&self, other: &Self) -> Self {
@@ -30,7 +33,8 @@ pub enum Scaled<'a> {
 
 impl<'a> Scaled<'a> {
     pub fn new(table: &'a WorthTable, budget: &Budget) -> Result<Self, Stop> {
-        let (worths, mut common) = (table.worths(), 1i128);
+        let worths = table.worths();
+let mut common = 1i128;
         for worth in worths.iter().filter(|worth| !worth.is_integer()) {
             budget.check()?;
             let multiple = parts(worth).and_then(|(_, bottom)| match common % bottom {
@@ -87,7 +91,7 @@ pub fn find_smallest<T: Send>(
         budget.report("coalitions", done, Some(1 << players))?;
         let masks = masks_of_size(players, size);
         let look = |&mask: &usize| budget.check().and_then(|()| find(mask)).transpose();
-        if let Some(found) = masks.par_iter().with_min_len(16).find_map_first(look) {
+        if let Some(found) = masks.par_iter().with_min_len(MASKS_PER_TASK).find_map_first(look) {
             return found.map(Some);
         }
         done += masks.len() as u64;
@@ -95,9 +99,9 @@ pub fn find_smallest<T: Send>(
     Ok(None)
 }
 
-/// Every part of `mask`, rising from none of it to all.
+/// Lists every subset of `mask`, rising from none of it to all.
 #[inline(always)]
-pub fn submasks(mask: usize) -> impl Iterator<Item = usize> {
+fn submasks(mask: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(0), move |&part: &usize| {
         (part != mask).then(|| part.wrapping_sub(mask) & mask)
     })

@@ -4,26 +4,23 @@ use std::collections::BTreeMap;
 
 use dashu_base::Gcd;
 
-use crate::math::{Budget, Failure, Integer, Rational, bit_length};
+use crate::math::{Budget,  Integer, Rational, bit_length};
 use crate::model::coalition::{Coalition, Voting};
 use crate::solve::Solved;
 
-/// The memory that the scaled numbers may take.
-const MAX_BITS: usize = 800_000_000;
+
 
 /// Divides `numbers` by the largest unit that leaves them all whole, and gives that unit too.
 pub fn in_whole_units(numbers: &[Rational], budget: &Budget) -> Solved<(Vec<Integer>, Rational)> {
     let (mut top, mut bottom) = (Integer::ZERO, Integer::ONE);
-    let limit = MAX_BITS / numbers.len().max(1);
+    
     for number in numbers.iter().filter(|number| !number.is_zero()) {
         budget.check()?;
         top = top.gcd(number.numerator()).into();
         bottom *= number.denominator() / Integer::from((&bottom).gcd(number.denominator()));
-        if bit_length(&bottom) > limit {
-            return Err(Failure::TooLarge { what: "bits in a common denominator", limit });
-        }
-    }
-    let top = top.max(Integer::ONE);
+        budget.afford("the numbers over their common denominator", numbers.len().saturating_mul(bit_length(&bottom) / 8))?;
+}
+let top = top.max(Integer::ONE);
     let scaled = |number: &Rational| {
         budget.check()?;
         Ok(number.numerator() / &top * (&bottom / number.denominator()))
@@ -69,7 +66,7 @@ impl WholeVoting {
     }
 }
 
-/// Those of `players` who have any weight. Equals keep their order.
+/// Sorts those of `players` who have any weight. Equal weights keep their order.
 pub fn heaviest_first<T: Ord + Default>(
     weights: &[T],
     players: impl IntoIterator<Item = usize>,
@@ -85,7 +82,7 @@ pub struct Class {
     pub members: Coalition,
 }
 
-/// Lightest first, without the players of no weight.
+/// The lightest class comes first, and the players of no weight are left out.
 pub fn classes(weights: &[Integer]) -> Vec<Class> {
     let mut by_weight = BTreeMap::<&Integer, Coalition>::new();
     for (player, weight) in weights.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {

@@ -4,16 +4,16 @@
 //! reach the quota. Every branch then ends in an answer, so the work is no more than the output.
 
 use super::splits::find_smallest;
-use super::table_of;
+use super::{BYTES_PER_MEMBER, CoalitionResult, table_of};
 use super::weights::{WholeVoting, heaviest_first};
 use crate::math::parallel::prelude::*;
-use crate::math::{Budget, Failure, Integer, Rational};
+use crate::math::{Allowance, Budget, Failure, Integer, Rational};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
 use crate::solve::{MAX_RESULTS, Solved};
 
-const MAX_MEMBERS: usize = 10_000_000;
 
-/// A coalition worth neither 0 nor 1.
+
+/// Finds a coalition that is worth neither 0 nor 1.
 pub fn not_simple(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Coalition>> {
     let is_odd = |worth: &Rational| !worth.is_zero() && !worth.is_one();
     let everyone = 0..game.players();
@@ -33,8 +33,8 @@ pub fn not_simple(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Coalit
 }
 
 /// The coalitions worth 1 that have no proper subset worth 1: smallest first, then lexicographic.
-pub fn minimal_winning(game: &CoalitionGame, budget: &Budget) -> Solved<Vec<Coalition>> {
-    let mut found = Found::default();
+pub fn minimal_winning(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Vec<Coalition>> {
+    let mut found = Found { coalitions: Vec::new(), allowance: budget.allowance("the minimal winning coalitions") };
     match game {
         CoalitionGame::Voting(voting) => search(&WholeVoting::new(voting, budget)?, &mut found, budget)?,
         CoalitionGame::Bankruptcy(bankruptcy) if bankruptcy.estate < Rational::ONE => {}
@@ -52,23 +52,16 @@ pub fn minimal_winning(game: &CoalitionGame, budget: &Budget) -> Solved<Vec<Coal
     Ok(coalitions)
 }
 
-#[derive(Default)]
 struct Found {
     coalitions: Vec<Coalition>,
-    members: usize,
+    allowance: Allowance,
 }
 
 impl Found {
     fn add(&mut self, coalition: Coalition) -> Solved<()> {
-        self.members += coalition.len();
+        self.allowance.hold(coalition.len() * BYTES_PER_MEMBER)?;
         if self.coalitions.len() == MAX_RESULTS {
             return Err(Failure::TooLarge { what: "minimal winning coalitions", limit: MAX_RESULTS });
-        }
-        if self.members > MAX_MEMBERS {
-            return Err(Failure::TooLarge {
-                what: "members of minimal winning coalitions",
-                limit: MAX_MEMBERS,
-            });
         }
         self.coalitions.push(coalition);
         Ok(())
@@ -94,7 +87,8 @@ fn search(voting: &WholeVoting, found: &mut Found, budget: &Budget) -> Solved<()
     let mut to_come = vec![Integer::ZERO; order.len() + 1];
     (0..order.len()).rev().for_each(|place| to_come[place] = &to_come[place + 1] + weight(place));
 
-    let (mut chosen, mut next, mut missing) = (Vec::new(), 0, voting.quota.clone());
+    let (mut chosen, mut next) = (Vec::new(), 0);
+let mut missing = voting.quota.clone();
     loop {
         budget.check()?;
         if missing <= Integer::ZERO {
@@ -114,6 +108,7 @@ fn search(voting: &WholeVoting, found: &mut Found, budget: &Budget) -> Solved<()
 #[cfg(test)]
 mod tests {
     use super::*;
+use crate::solve::coalition::CoalitionError;
     use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 
     #[test]
@@ -135,9 +130,10 @@ mod tests {
 
     #[test]
     fn large_votes_are_listed_or_refused() {
-        let count =
-            |quota| minimal_winning(&voting(&[1; 200], quota), &Budget::default()).map(|all| all.len());
+        let budget = Budget::default();
+budget.limit_memory(10 << 20);
+let count = |quota| minimal_winning(&voting(&[1; 200], quota), &budget).map(|all| all.len());
         assert_eq!(count(199), Ok(200));
-        assert!(matches!(count(101), Err(Failure::TooLarge { limit: MAX_MEMBERS, .. })));
+        assert!(matches!(count(101), Err(CoalitionError::Failed(Failure::NeedsMemory { .. }))));
     }
 }

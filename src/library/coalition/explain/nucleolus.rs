@@ -1,9 +1,8 @@
-//! `nucleolus` and `prenucleolus`: the complaints lowered round by round, or for a bankruptcy the Talmud rule.
+//! `nucleolus` and `prenucleolus`: the excesses lowered round by round, or for a bankruptcy the Talmud rule.
 
-use super::wording::{
-    MOST_COMPLAINING, complaint_amount, complaint_text, complaints_table, measure, share_title, shares_of,
-    small_table, split_text, told, told_cell,
-};
+use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
+use crate::library::coalition::allocation;
+use itertools::{Itertools, chain};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
@@ -16,88 +15,82 @@ use crate::library::shared::steps::{
 use crate::math::Rational;
 use crate::model::coalition::{Bankruptcy, CoalitionGame, WorthTable, members};
 use crate::render::numbers::{cell, compact};
-use crate::solve::coalition::worked::complaints::{Stage, complaints, rounds};
+use crate::solve::coalition::worked::excesses::excesses;
+use crate::solve::coalition::nucleolus::{Among, Stage, by_stages};
 
 const MOST_ROUNDS: usize = 4;
 
 pub fn nucleolus(call: &mut Call, question: &Question) -> Result<Document> {
-    steps(call, question, true)
+    steps(call, question, Among::Imputations)
 }
 
 pub fn prenucleolus(call: &mut Call, question: &Question) -> Result<Document> {
-    steps(call, question, false)
+    steps(call, question, Among::Preimputations)
 }
 
-fn steps(call: &mut Call, question: &Question, has_floors: bool) -> Result<Document> {
+fn steps(call: &mut Call, question: &Question, among: Among) -> Result<Document> {
     let game = &*game(call)?;
-    let among =
-        if has_floors { "the splits that leave no player worse off than alone" } else { "all splits" };
+    let candidates = match among { Among::Imputations => "the imputations, the allocations that leave no player worse off than alone", Among::Preimputations => "all allocations" };
     let mut document = Document::default().paragraph(format!(
-        "{} Among {among}, the {} makes the largest complaint as small as it can be, then the next largest, and so on.",
-        complaint_text(game),
+        "{} Among {candidates}, the {} makes the largest excess as small as it can be, then the next largest, and so on.",
+        excess_definition(game),
         call.name()
     ));
-    let table = small_table(call, game, MOST_COMPLAINING)?;
+    let table = small_table(call, game, MOST_WORKED_PLAYERS)?;
     let shares = match (game.model(call.machine)?, &table) {
         (model, _) if model.players() == 1 => {
-            return Ok(document.paragraph(split_text(game, &[model.total_worth()])));
+            return Ok(document.paragraph(conclusion(game, &[model.total_worth()])));
         }
         (CoalitionGame::Bankruptcy(bankruptcy), _) => {
-            let shares = shares_of(game, question.result)?;
+            let shares = allocation(game, question.result, "an allocation")?;
             document = document.then(talmud(game, bankruptcy, &shares));
             shares
         }
         (_, None) => return Ok(document.then(too_large()).then(shown(question.result))),
         (_, Some(table)) => {
-            let (stages, shares) = rounds(table, has_floors, call.budget())?;
-            for (place, stage) in stages.iter().enumerate().take(MOST_ROUNDS) {
-                document = document.then(round(game, table, stage, place == 0));
+            let found = by_stages(table, among, call.budget())?.into_inner();
+            for (place, stage) in found.stages.iter().enumerate().take(MOST_ROUNDS) {
+                document = document.then(round(game, table, stage, place));
             }
-            document = omitting(document, stages.len(), MOST_ROUNDS, "round")
-                .paragraph("With the total, the amounts that are now fixed leave just one split.");
-            shares
+            document = omitting(document, found.stages.len(), MOST_ROUNDS, "round")
+                .paragraph("With the total, the amounts that are now fixed leave just one allocation.");
+found.allocation
         }
     };
     if let Some(table) = table {
         document = document
-            .heading("Check the complaints, largest first")
-            .then(complaints_table(game, &complaints(&table, &shares)));
+            .heading("Check the excesses, largest first")
+            .then(excess_table(game, &excesses(&table, &shares)));
     }
-    Ok(document.paragraph(split_text(game, &shares)))
+    Ok(document.paragraph(conclusion(game, &shares)))
 }
 
-/// The stage's weights show that its complaints cannot all fall.
-fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, is_first: bool) -> Document {
-    let (mut weights, worths, level) =
-        (stage.weights.clone(), table.worths(), complaint_amount(game, &stage.level));
+/// The stage's weights show that its excesses cannot all fall.
+fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, place: usize) -> Document {
+let is_first = place == 0;
+    let worths = table.worths();
+let level = game.amount(&stage.level);
+let mut weights = stage.weights.clone();
     let unit = weights.iter().map(|(_, weight)| weight).min().cloned().unwrap_or(Rational::ONE);
     weights.iter_mut().for_each(|(_, weight)| *weight = &*weight / &unit);
     weights.sort_by_cached_key(|&(mask, _)| (mask.count_ones(), Vec::from_iter(members(mask))));
-    let (count, are_even) = (unit.recip(), weights.iter().all(|(_, weight)| weight.is_one()));
+    let count = unit.recip();
+let are_even = weights.iter().all(|(_, weight)| weight.is_one());
     let name = |mask: usize| game.coalition_name(&Vec::from_iter(members(mask)));
     let line = |(mask, weight): &(usize, Rational)| {
         let numbers = [
-            told_cell(game, &worths[*mask]),
+            game.worth_cell(&worths[*mask]),
             Cell::number(&level),
-            told_cell(game, &(&worths[*mask] - &stage.level)),
+            game.worth_cell(&(&worths[*mask] - &stage.level)),
         ];
-        [Cell::text(name(*mask))]
-            .into_iter()
-            .chain((!are_even).then(|| cell(weight)))
-            .chain(numbers)
-            .collect()
-    };
-    let header = ["coalition"].into_iter().chain((!are_even).then_some("weight"));
-    let header = header
-        .chain([measure(game), "complaint"])
-        .map(String::from)
-        .chain([format!("so it {}", share_title(game))]);
+        chain![[Cell::text(name(*mask))], (!are_even).then(|| cell(weight)), numbers].collect()
+};
+let outcome = format!("so it {}", game.terms().gets);
+let header = chain![["coalition"], (!are_even).then_some("weight"), [game.terms().worth, "excess", &outcome]];
 
-    let (names, weighted) = (
-        listed(weights.iter().map(|&(mask, _)| name(mask)), "and"),
-        if are_even { "" } else { ", with the weights below," },
-    );
-    let sum = complaint_amount(game, &(&stage.level * &count));
+let names = listed(weights.iter().map(|&(mask, _)| name(mask)), "and");
+let weighted = if are_even { "" } else { ", with the weights below," };
+let sum = game.amount(&(&stage.level * &count));
     let weighted_sum = weighted.trim_end_matches(',');
     let kept = if is_first { "" } else { "Keep the amounts that are fixed so far. " };
     let argument = if !stage.floors.is_empty() {
@@ -106,18 +99,18 @@ fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, is_first: bool) 
             "and",
         );
         let bound = if weights.len() == 1 {
-            format!("the complaint of {names} is")
+            format!("the excess of {names} is")
         } else {
-            format!("the complaints of {names}{weighted} add up to")
+            format!("the excesses of {names}{weighted} add up to")
         };
         format!(
-            "The split must leave {floored} no worse off than alone. Even if it leaves them no better off, {bound} still {sum}."
+            "The allocation must leave {floored} no worse off than alone. Even if it leaves them no better off, {bound} still {sum}."
         )
     } else if is_first {
         let times: Rational =
             weights.iter().filter(|(mask, _)| mask & 1 == 1).map(|(_, weight)| weight).sum();
-        let claimed = told(game, &weights.iter().map(|(mask, weight)| weight * &worths[*mask]).sum());
-        let total = operand(told(game, &worths[table.everyone()]));
+        let claimed = game.worth_text(&weights.iter().map(|(mask, weight)| weight * &worths[*mask]).sum());
+        let total = operand(game.worth_text(&worths[table.everyone()]));
         let often = how_often(&times);
         let shared = if times.is_one() { total } else { format!("{} × {total}", compact(&times)) };
         let working = if game.is_cost {
@@ -126,14 +119,14 @@ fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, is_first: bool) 
             format!("{claimed} - {shared}")
         };
         format!(
-            "The coalitions {names}{weighted} count each player {often}. So whatever the split, their complaints add up to {working} = {sum}."
+            "The coalitions {names}{weighted} count each player {often}. So whatever the allocation, their excesses add up to {working} = {sum}."
         )
     } else {
         format!(
-            "With the total, those settle the sum of the shares of {names}{weighted_sum}. So their complaints always add up to {sum}."
+            "With the total, those settle the sum of the shares of {names}{weighted_sum}. So their excesses always add up to {sum}."
         )
     };
-    let other = if is_first { "other complaint" } else { "other unsettled complaint" };
+    let other = if is_first { "other excess" } else { "other unsettled excess" };
     let even = match weights.len() {
         1 => format!("That can be reached with no {other} above it."),
         _ => format!(
@@ -142,47 +135,33 @@ fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, is_first: bool) 
         ),
     };
     step(if is_first {
-        "Lower the largest complaint"
+        "Lower the largest excess"
     } else {
-        "Lower the largest complaint that is still unsettled"
+        "Lower the largest excess that is still unsettled"
     })
     .paragraph(format!("{kept}{argument} {even}"))
     .table(header, weights.iter().map(line))
 }
 
 fn talmud(game: &Coalitional, bankruptcy: &Bankruptcy, shares: &[Rational]) -> Document {
-    let (Bankruptcy { claims, estate }, shortfall) = (bankruptcy, bankruptcy.shortfall());
-    let (total, shares_losses) = (told(game, &claims.iter().sum()), *estate > shortfall);
-    let parts = Vec::from_iter(
-        claims
-            .iter()
-            .zip(shares)
-            .map(|(claim, share)| if shares_losses { claim - share } else { share.clone() }),
-    );
-    let (estate, level) = (told(game, estate), told(game, parts.iter().max().unwrap_or(&Rational::ZERO)));
-    let rule = match shares_losses {
-        true => format!(
-            "The estate of {estate} is more than half of the {total} claimed. So the loss of {} is shared equally, except that nobody loses more than half a claim. It is used up when each loses {level}, or half their claim if that is less.",
-            told(game, &shortfall)
-        ),
-        false => format!(
-            "The estate of {estate} is at most half of the {total} claimed. So it is shared equally, except that nobody gets more than half a claim. It is used up when each gets {level}, or half their claim if that is less."
-        ),
-    };
-    let line = |player: usize| {
-        let half = &claims[player] / Rational::whole(2);
-        let numbers = [&claims[player], &half]
-            .into_iter()
-            .chain(shares_losses.then_some(&parts[player]))
-            .chain([&shares[player]]);
-        [Cell::text(game.players.name(player))]
-            .into_iter()
-            .chain(numbers.map(|number| told_cell(game, number)))
-            .collect()
-    };
-    let header =
-        ["player", "claim", "half"].into_iter().chain(shares_losses.then_some("loses")).chain(["gets"]);
-    let table = step("Apply the Talmud rule")
+    let Bankruptcy { claims, estate } = bankruptcy;
+let shortfall = bankruptcy.shortfall();
+let shares_losses = *estate > shortfall;
+let part = |(claim, share): (&Rational, &Rational)| if shares_losses { claim - share } else { share.clone() };
+let parts = claims.iter().zip(shares).map(part).collect_vec();
+let [estate, total, loss, level] = [estate, &claims.iter().sum(), &shortfall, parts.iter().max().unwrap_or(estate)].map(|number| game.worth_text(number));
+let rule = if shares_losses {
+format!("The estate of {estate} is more than half of the {total} claimed. So the loss of {loss} is shared equally, except that nobody loses more than half a claim. It is used up when each loses {level}, or half their claim if that is less.")
+} else {
+format!("The estate of {estate} is at most half of the {total} claimed. So it is shared equally, except that nobody gets more than half a claim. It is used up when each gets {level}, or half their claim if that is less.")
+};
+let line = |player: usize| {
+let half = &claims[player] / Rational::whole(2);
+let numbers = chain![[&claims[player], &half], shares_losses.then_some(&parts[player]), [&shares[player]]];
+chain([Cell::text(game.players.name(player))], numbers.map(|number| game.worth_cell(number))).collect()
+};
+let header = chain![["player", "claim", "half"], shares_losses.then_some("loses"), ["gets"]];
+let table = step("Apply the Talmud rule")
         .paragraph(format!(
             "In a bankruptcy, a coalition is worth what is left once the others are paid in full. Aumann and Maschler showed that a rule from the Talmud then gives the nucleolus. {rule}"
         ))

@@ -1,6 +1,8 @@
 //! The properties of coalition games, as the comparisons that keep or break them.
 
-use super::wording::{measure, told};
+use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
+use crate::library::coalition::allocation;
+use itertools::{Itertools, chain};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
@@ -9,33 +11,16 @@ use crate::eval::{Call, Question};
 use crate::library::coalition::game;
 use crate::library::shared::steps::{omitting, operand};
 use crate::model::coalition::{Coalition, CoalitionGame};
-use crate::solve::coalition::properties::{not_additive, not_convex, not_monotone, not_superadditive};
-use crate::solve::coalition::worked::comparisons::{Comparison, Property, totals};
+use crate::solve::coalition::properties::Property;
+use crate::solve::coalition::worked::comparisons::{Comparison, totals};
 
 /// Up to this many players, every comparison is made.
 const MOST_COMPARED: usize = 4;
 const MOST_FAULTS: usize = 8;
 
-pub fn additive(call: &mut Call, question: &Question) -> Result<Document> {
-    steps(call, question, Property::Additive)
-}
-
-pub fn superadditive(call: &mut Call, question: &Question) -> Result<Document> {
-    steps(call, question, Property::Superadditive)
-}
-
-pub fn convex(call: &mut Call, question: &Question) -> Result<Document> {
-    steps(call, question, Property::Convex)
-}
-
-pub fn monotone(call: &mut Call, question: &Question) -> Result<Document> {
-    let is_cost = game(call)?.is_cost;
-    steps(call, question, Property::Monotone { is_cost })
-}
-
-/// What the property asks, and the titles of the two sides of a comparison.
+/// Says what the property asks, and names the two sides of a comparison.
 fn definition(game: &Coalitional, property: Property) -> (String, [&'static str; 2]) {
-    let measure = measure(game);
+    let measure = game.terms().worth;
     let [worse, better] =
         if game.is_cost { ["never cost more", "saves"] } else { ["are never worth less", "adds"] };
     match property {
@@ -46,14 +31,14 @@ fn definition(game: &Coalitional, property: Property) -> (String, [&'static str;
             ["apart", "together"],
         ),
         Property::Superadditive => (
-            format!("merging never hurts: two separate coalitions {worse} together than apart"),
+            format!("merging never hurts: two disjoint coalitions {worse} together than apart"),
             ["apart", "together"],
         ),
         Property::Convex => (
             format!(
-                "a player never {better} less by joining a larger coalition. Put another way, the union and the overlap of two coalitions {worse} in all than the two. It is enough to compare coalitions that differ by swapping one member"
+                "a player never {better} less by joining a larger coalition. Put another way, the union and the intersection of two coalitions {worse} in all than the two. It is enough to compare coalitions that differ by swapping one member"
             ),
-            ["two coalitions", "union and overlap"],
+            ["two coalitions", "union and intersection"],
         ),
         Property::Monotone { .. } => {
             (format!("a coalition's {measure} never falls when it gains a member"), ["before", "after"])
@@ -61,26 +46,19 @@ fn definition(game: &Coalitional, property: Property) -> (String, [&'static str;
     }
 }
 
-fn steps(call: &mut Call, question: &Question, property: Property) -> Result<Document> {
-    let (game, name) = (&*game(call)?, call.name());
-    let (model, budget) = (game.model(call.machine)?, call.budget());
+pub fn property(call: &mut Call, question: &Question, property: Property) -> Result<Document> {
+    let game = &*game(call)?;
+let model = game.model(call.machine)?;
+let name = call.name();
     let (meaning, titles) = definition(game, property);
     let document = Document::default().paragraph(format!("A game is {name} if {meaning}."));
     let all = match property {
         _ if model.players() <= MOST_COMPARED => property.comparisons(model.players()),
         _ if question.result.truth("the answer")? => Vec::new(),
-        _ => {
-            let witness = match property {
-                Property::Additive => not_additive(model, budget),
-                Property::Superadditive => not_superadditive(model, budget),
-                Property::Convex => not_convex(model, budget),
-                Property::Monotone { is_cost } => not_monotone(model, is_cost, budget),
-            };
-            Vec::from_iter(witness?.map(|pair| property.comparison(pair)))
-        }
-    };
+        _ => Vec::from_iter(property.counterexample(model, call.budget())?.map(|pair| property.comparison(pair))),
+};
     let faults = Vec::from_iter(all.iter().filter(|comparison| !property.holds(model, comparison)));
-    let header = [titles[0], titles[1], measure(game)];
+    let header = [titles[0], titles[1], game.terms().worth];
     let line = |comparison: &Comparison| row(game, model, comparison);
     if !faults.is_empty() {
         let lead = if model.players() > MOST_COMPARED {
@@ -112,7 +90,7 @@ fn row(game: &Coalitional, model: &CoalitionGame, comparison: &Comparison) -> Ve
         Cell::text(listed(side.iter().map(|coalition| game.coalition_name(coalition)), "and"))
     };
     let sum = |side: &[Coalition]| {
-        let mut worths = side.iter().map(|coalition| told(game, &model.worth(coalition)));
+        let mut worths = side.iter().map(|coalition| game.worth_text(&model.worth(coalition)));
         let first = worths.next().unwrap_or_default();
         worths.fold(first, |sum, worth| format!("{sum} + {}", operand(worth)))
     };

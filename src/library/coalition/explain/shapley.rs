@@ -1,6 +1,8 @@
 //! `shapley`: the marginal contributions, by order of joining or by place in the order.
 
-use super::wording::{measure, small_table, split_text, told, told_cell};
+use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
+use crate::library::coalition::allocation;
+use itertools::{Itertools, chain};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document, Tone};
@@ -12,25 +14,24 @@ use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
 use crate::solve::coalition::worked::marginals::{by_order, by_place, mean};
 
+/// Up to this many players, every order of joining is shown.
 const MOST_ORDERED: usize = 4;
+/// Up to this many players, the contributions are averaged by the player's place in the order.
 const MOST_PLACED: usize = 16;
 const MOST_COLUMNS: usize = 6;
 
 pub fn shapley(call: &mut Call, question: &Question) -> Result<Document> {
-    let (game, is_sampled) = (&*game(call)?, !call.is_absent(1));
+    let game = &*game(call)?;
+let is_sampled = !call.is_absent("samples");
     let document = Document::default()
-        .paragraph(format!("Let the players join one at a time. Each adds something to the {} of those who are already there. The Shapley value is the average of that, over all orders of joining.", measure(game)))
+        .paragraph(format!("Let the players join one at a time. A player's marginal contribution is what they add to the {} of those who are already there. The Shapley value is its average over all orders of joining.", game.terms().worth))
         .then(one_order(call, game)?);
     let Some(table) = small_table(call, game, if is_sampled { 0 } else { MOST_PLACED })? else {
-        let rest = match is_sampled {
-            true => format!(
+        let rest = if is_sampled { format!(
                 "Do the same for {} random orders, which are left out here, and average.",
-                call.value(1).brief()
-            ),
-            false => format!(
+                call.value("samples").brief()) } else { format!(
                 "The other orders of {} players are too many to show. The averages are:",
-                grouped(game.players.len())
-            ),
+                grouped(game.players.len()))
         };
         return Ok(document.heading("Average over the orders").paragraph(rest).then(shown(question.result)));
     };
@@ -39,7 +40,7 @@ pub fn shapley(call: &mut Call, question: &Question) -> Result<Document> {
     } else {
         all_places(game, &table, call.budget())?
     };
-    Ok(document.then(steps).paragraph(split_text(game, &shares)))
+    Ok(document.then(steps).paragraph(conclusion(game, &shares)))
 }
 
 fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
@@ -55,39 +56,35 @@ fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
     let (mut rows, mut before) = (Vec::new(), game.worth(call.machine, &order[..first])?);
     for player in first..last {
         let after = game.worth(call.machine, &order[..=player])?;
-        let working = format!("{} - {} =", told(game, &after), operand(told(game, &before)));
-        let names = [game.players.name(player), game.coalition_name(&order[..=player])].map(Cell::text);
-        rows.push(
-            names
-                .into_iter()
-                .chain([told_cell(game, &after), Cell::number(working), told_cell(game, &(&after - &before))])
-                .collect(),
-        );
-        before = after;
+        let working = format!("{} - {} =", game.worth_text(&after), operand(game.worth_text(&before)));
+        rows.push(vec![Cell::text(game.players.name(player)), game.coalition_cell(&order[..=player]), game.worth_cell(&after), Cell::number(working), game.worth_cell(&(&after - &before))]);
+before = after;
     }
-    let table = step("Take one order").table(["joins", "to make", measure(game), "", "adds"], rows);
+    let table = step("Take one order").table(["joins", "to make", game.terms().worth, "", "adds"], rows);
     Ok(omitting(table, order.len(), last - first, "player"))
 }
 
-fn line(game: &Coalitional, title: String, numbers: &[Rational], is_result: bool) -> Vec<Cell> {
-    [Cell::text(title)]
-        .into_iter()
-        .chain(numbers.iter().map(|number| told_cell(game, number).toned(Tone::Strong, is_result)))
-        .collect()
+fn line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
+    chain([Cell::text(title)], numbers.iter().map(|number| game.worth_cell(number))).collect()
+}
+
+fn result_line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
+    chain([Cell::text(title)], numbers.iter().map(|number| game.worth_cell(number).toned(Tone::Strong, true))).collect()
 }
 
 fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) {
-    let (orders, players) = (by_order(table), 0..table.players());
+    let orders = by_order(table);
+let players = 0..table.players();
     let totals = Vec::from_iter(
         players.clone().map(|player| orders.iter().map(|(_, added)| &added[player]).sum::<Rational>()),
     );
     let shares = Vec::from_iter(totals.iter().map(|total| total / Rational::from(orders.len())));
     let name =
-        |order: &[usize]| Vec::from_iter(order.iter().map(|&player| game.players.name(player))).join(", ");
-    let rows = orders.iter().map(|(order, added)| line(game, name(order), added, false));
+        |order: &[usize]| order.iter().map(|&player| game.players.name(player)).join(", ");
+    let rows = orders.iter().map(|(order, added)| line(game, name(order), added));
     let summary = [
-        line(game, "total".into(), &totals, false),
-        line(game, format!("total / {}", orders.len()), &shares, true),
+        line(game, "total".into(), &totals),
+        result_line(game, format!("total / {}", orders.len()), &shares),
     ];
     let header = ["order".into()]
         .into_iter()
@@ -96,23 +93,18 @@ fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) 
 }
 
 fn all_places(game: &Coalitional, table: &WorthTable, budget: &Budget) -> Result<(Document, Allocation)> {
-    let (means, players) = (by_place(table, budget)?, table.players());
+    let means = by_place(table, budget)?;
+let players = table.players();
     let alike = |player: usize| Vec::from_iter((0..players).filter(|&other| means[other] == means[player]));
-    let groups = Vec::from_iter(
-        (0..players)
-            .map(alike)
-            .enumerate()
-            .filter(|(player, group)| group[0] == *player)
-            .map(|(_, group)| group),
-    );
-    let columns = &groups[..groups.len().min(MOST_COLUMNS)];
+    let groups = (0..players).map(alike).unique().collect_vec();
+let columns = &groups[..groups.len().min(MOST_COLUMNS)];
     let shares = Vec::from_iter(means.iter().map(|means| mean(means)));
     let across =
         |number: &dyn Fn(usize) -> Rational| Vec::from_iter(columns.iter().map(|group| number(group[0])));
     let rows = (0..players).map(|place| {
-        line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone()), false)
+        line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone()))
     });
-    let average = line(game, "average".into(), &across(&|player| shares[player].clone()), true);
+    let average = result_line(game, "average".into(), &across(&|player| shares[player].clone()));
     let header = ["place".into()].into_iter().chain(columns.iter().map(|group| who(&game.players, group[0])));
     let mut document = step("Group the orders by the player's place, and average")
         .paragraph(format!(

@@ -1,8 +1,9 @@
-//! The core of a three-player game, on the triangle of the splits that leave nobody worse off than alone.
+//! The core of a three-player game, drawn on the triangle of its imputations.
 
+use itertools::Itertools;
+use crate::library::coalition::wording::Terms;
 use crate::diagnostic::wording::listed;
 use crate::eval::games::Coalitional;
-use crate::library::coalition::layout::amount;
 use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::model::coalition::{Allocation, CoalitionGame};
@@ -13,7 +14,7 @@ use crate::render::figures::text::{Anchor, Text, name};
 use crate::render::figures::triangle::{SIDE, Triangle};
 
 const BOUND: Pen = Pen::new(GREY, 1.2).dashed();
-/// In sides of the triangle. A point further out would shrink it to a speck.
+/// A point more than this many sides outside the triangle would shrink it to a speck.
 const FURTHEST: i64 = 5;
 
 /// What each player is worth alone, and what they gain by all joining.
@@ -23,7 +24,7 @@ pub struct Imputations {
 }
 
 impl Imputations {
-    /// `None` where they make no triangle that can be seen together with the Shapley value.
+    /// Fails where they make no triangle that can be seen together with the Shapley value.
     pub fn of(model: &CoalitionGame, shapley: &[Rational]) -> Option<Self> {
         let alone = (model.players() == 3).then(|| [0, 1, 2].map(|player| model.worth(&[player])))?;
         let surplus = model.total_worth() - alone.iter().sum::<Rational>();
@@ -41,7 +42,7 @@ impl Imputations {
     }
 }
 
-/// In the model's terms, where a cost is a negative gain.
+/// These are in the model's terms, where a cost is a negative gain.
 pub struct Solutions {
     pub vertices: Vec<Allocation>,
     pub shapley: Allocation,
@@ -62,7 +63,7 @@ pub fn core(
     let written = |split: &Allocation| {
         format!(
             "({})",
-            Vec::from_iter(split.iter().map(|share| amount(game, &game.signed(share)))).join(", ")
+            split.iter().map(|share| game.worth_text(share)).join(", ")
         )
     };
     let players = Vec::from_iter(game.players.iter().map(player_title));
@@ -98,7 +99,7 @@ pub fn core(
             figure.canvas.polygon(&outline, PALE_BLUE, Some(Pen::new(BLUE, 1.5)));
             figure.key(Mark::Square(PALE_BLUE, BLUE), "the core");
             figure.finding(format!(
-                "The core has the corners {}.",
+                "The core has the vertices {}.",
                 listed(solutions.vertices.iter().map(written), "and")
             ));
         }
@@ -114,11 +115,9 @@ pub fn core(
         figure.finding(format!("The {what} is {}.", written(split)));
     }
     for (ends, label) in bounds.iter().rev() {
-        // Outside the triangle, at an end that lies on one of its sloping sides.
-        let beside = |([x, y], shift): (Point, f64)| match x < triangle.side / 2.0 {
-            true => ([x - 12.0 - shift, y - 4.0 + shift], Anchor::End),
-            false => ([x + 12.0 + shift, y - 4.0 + shift], Anchor::Start),
-        };
+        // The label goes outside the triangle, at an end that lies on one of its sloping sides.
+        let beside = |([x, y], shift): (Point, f64)| { let (outwards, anchor) = if x < triangle.side / 2.0 { (-1.0, Anchor::End) } else { (1.0, Anchor::Start) };
+([x + outwards * (12.0 + shift), y - 4.0 + shift], anchor) };
         let ends = ends.iter().filter(|[_, y]| *y < triangle.corner(1)[1] - 0.01);
         let places =
             [0.0, 14.0, 28.0].into_iter().flat_map(|shift| ends.clone().map(move |&end| (end, shift)));
@@ -127,12 +126,12 @@ pub fn core(
     if !bounds.is_empty() {
         figure.key(Mark::Line(BOUND), "where a pair does just as well by itself");
     }
-    let (verb, gain) = if game.is_cost { ("pay", "saving") } else { ("get", "gain") };
+    let Terms { get: verb, gain, .. } = game.terms();
     figure.finding(format!(
-        "Each split is what {} {verb}.",
+        "Each point lists what {} {verb}.",
         listed(players.iter().map(|player| name(player)), "and")
     ));
-    figure.guide(format!("At a corner, that player has the whole {gain} from joining."));
+    figure.guide(format!("At a corner, that player has the whole {gain} from cooperating."));
     figure
 }
 
@@ -147,7 +146,7 @@ fn pair_bounds(
         let worth = model.worth(&pair);
         let share = imputations.share(outsider, &(model.total_worth() - &worth));
         let [one, other] = pair.map(|player| name(&player_title(&game.players[player])));
-        let label = format!("{one} + {other} = {}", amount(game, &game.signed(&worth)));
+        let label = format!("{one} + {other} = {}", game.worth_text(&worth));
         (0.0 < share && share < 1.0).then(|| (triangle.level(outsider, share), label))
     };
     [[1, 2], [0, 2], [0, 1]].into_iter().enumerate().filter_map(bound).collect()

@@ -2,6 +2,7 @@
 
 mod core;
 
+use super::solved;
 use self::core::{self as drawing, Imputations, Solutions};
 use crate::diagnostic::Result;
 use crate::eval::Call;
@@ -13,18 +14,20 @@ use crate::render::figures::bars::{self, Bar, Group};
 use crate::solve::coalition::core::vertices;
 use crate::solve::coalition::{nucleolus, power};
 
-/// A figure should come at once. It has the nucleolus of this many players at most,
+/// A figure should come at once, so it has the nucleolus of this many players at most.
 const MOST_PLAYERS: usize = 16;
 
 pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(Kind, Figure)> {
-    let (model, budget) = (game.model(call.machine)?, call.budget());
-    let shapley = power::shapley(model, budget)?;
+    let model = game.model(call.machine)?;
+
+    let shapley = solved(call, game, power::shapley)?;
     let imputations = Imputations::of(model, &shapley);
     let kind = request.choose(&fitting([(Kind::Core, imputations.is_some()), (Kind::Bars, true)]))?;
     let is_small = model.players() <= MOST_PLAYERS;
-    let nucleolus = if is_small { nucleolus::nucleolus(model, budget)? } else { None };
+    let nucleolus = if is_small { solved(call, game, nucleolus::nucleolus)? } else { None };
+let nucleolus = nucleolus.map(|found| found.into_inner().allocation);
     if let (Kind::Core, Some(imputations)) = (kind, &imputations) {
-        let solutions = Solutions { vertices: vertices(model, None, budget)?.0, shapley, nucleolus };
+        let solutions = Solutions { vertices: vertices(model, None, call.budget())?.into_inner().list, shapley, nucleolus };
         return Ok((kind, drawing::core(game, model, imputations, &solutions)));
     }
     let group = |name: &str, split: &Allocation| Group {
@@ -38,14 +41,14 @@ pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(K
     };
     let groups =
         [Some(group("Shapley value", &shapley)), nucleolus.as_ref().map(|split| group("nucleolus", split))];
-    let title = format!("{}: what each player {}", game.name, if game.is_cost { "pays" } else { "gets" });
+    let title = format!("{}: what each player {}", game.name, game.terms().gets);
     let mut figure = bars::bars(&title, groups.into_iter().flatten().collect(), false);
     match (is_small, &nucleolus) {
-        (false, _) => figure.finding("Left out for the game's size: the nucleolus."),
+        (false, _) => figure.finding("The nucleolus is left out, because the game is large."),
         (true, None) => figure.finding("There is no nucleolus, since the players do better alone."),
         _ if model.players() == 3 && imputations.is_none() => {
             figure
-                .finding("The players gain too little by all joining for a triangle of splits to be drawn.");
+                .finding("The players gain too little by cooperating for the triangle of imputations to be drawn.");
         }
         _ => {}
     }

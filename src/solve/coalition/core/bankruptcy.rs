@@ -1,4 +1,4 @@
-//! The core of a bankruptcy is every way to split the estate that gives each from nothing to the claim.
+//! The core of a bankruptcy is every division of the estate that keeps each award from 0 to its claim.
 //!
 //! At a vertex at most one claim is paid in part, and an edge moves money from one claimant to another.
 
@@ -7,17 +7,17 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Quota;
+use super::IsEnough;
 use crate::math::polytope::BitSet;
 use crate::math::{Budget, Rational};
-use crate::model::coalition::{Allocation, Bankruptcy, Coalition};
+use crate::model::coalition::{Allocation, Bankruptcy, Coalition, total_of};
 use crate::solve::Solved;
 
 /// A worth is the larger of two sums over the members, so each sum has one best coalition.
 pub fn blocking(bankruptcy: &Bankruptcy, allocation: &[Rational]) -> Option<Coalition> {
     let best = |gains: Vec<Rational>, cost: Rational| {
         let coalition = Vec::from_iter((0..gains.len()).filter(|&player| gains[player].is_positive()));
-        (coalition.iter().map(|&player| &gains[player]).sum::<Rational>() - cost, coalition)
+        (total_of(&gains, &coalition) - cost, coalition)
     };
     let payers = best(allocation.iter().map(|share| -share).collect(), Rational::ZERO);
     let losses = bankruptcy.claims.iter().zip(allocation).map(|(claim, share)| claim - share);
@@ -73,16 +73,18 @@ impl Vertex {
     }
 }
 
-pub fn vertices(bankruptcy: &Bankruptcy, quota: Quota, budget: &Budget) -> Solved<Vec<Allocation>> {
-    let (claims, mut left) = (&bankruptcy.claims[..], bankruptcy.estate.clone());
+pub fn vertices(bankruptcy: &Bankruptcy, is_enough: IsEnough, budget: &Budget) -> Solved<Vec<Allocation>> {
+    let claims = &bankruptcy.claims[..];
+let mut left = bankruptcy.estate.clone();
     let mut first = Vertex { paid_in_full: BitSet::new(claims.len()), paid_in_part: None };
     for (player, claim) in claims.iter().enumerate() {
         let share = claim.min(&left).clone();
         left -= &share;
         first.pay(player, share, claims);
     }
-    let (mut found, mut visited) = (IndexSet::<_, FxBuildHasher>::from_iter([first]), 0);
-    while !quota.is_met(found.len())?
+    let mut found = IndexSet::<_, FxBuildHasher>::from_iter([first]);
+let mut visited = 0;
+    while !is_enough(found.len())?
         && let Some(vertex) = found.get_index(visited).cloned()
     {
         budget.report("vertices", found.len() as u64, None)?;
@@ -97,7 +99,7 @@ pub fn vertices(bankruptcy: &Bankruptcy, quota: Quota, budget: &Budget) -> Solve
         });
         for (from, to) in transfers {
             budget.check()?;
-            if found.insert(vertex.transfer(from, to, claims)) && quota.is_met(found.len())? {
+            if found.insert(vertex.transfer(from, to, claims)) && is_enough(found.len())? {
                 break;
             }
         }

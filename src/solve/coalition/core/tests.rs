@@ -1,3 +1,4 @@
+use crate::solve::Claim;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -9,6 +10,10 @@ use crate::math::polytope::{self, Dictionary, Face};
 use crate::math::{Fractions, Integer, Matrix};
 use crate::model::coalition::{Bankruptcy, Voting, WorthTable, mask_of};
 use crate::solve::coalition::excess::samples::{excess, game_of, random_structured, random_table, table};
+
+fn vertices(game: &CoalitionGame, limit: Option<usize>, budget: &Budget) -> Solved<(Vec<Allocation>, bool)> {
+    super::vertices(game, limit, budget).map(|found| (found.list.clone(), found.is_complete))
+}
 
 fn is_in_core(table: &WorthTable, allocation: &[Rational]) -> bool {
     excess(table, allocation, table.everyone()).is_zero()
@@ -129,7 +134,7 @@ fn a_strictly_convex_game_has_a_vertex_for_each_order() {
     };
     assert_eq!(count(6, None), Ok((720, true)));
     assert_eq!(count(14, Some(30)), Ok((30, false)));
-    assert!(matches!(count(14, None), Err(Failure::TooLarge { .. })));
+    assert!(count(14, None).is_err_and(Failure::is_too_large));
 }
 
 #[test]
@@ -156,11 +161,34 @@ fn structure_answers_at_any_size() {
     let (ones, budget) = (vec![Rational::ONE; 1000], Budget::default());
     let bankruptcy = CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 500i64.into() });
     assert_eq!(vertices(&bankruptcy, Some(5), &budget).unwrap().0.len(), 5);
-    assert!(matches!(vertices(&bankruptcy, None, &budget), Err(Failure::TooLarge { .. })));
+    assert!(vertices(&bankruptcy, None, &budget).is_err_and(Failure::is_too_large));
     let majority = CoalitionGame::Voting(Voting { weights: ones, quota: 501i64.into() });
     assert!(matches!(stability(&majority, &budget), Ok(Stability::Empty(family)) if family.len() == 3));
     assert_eq!(
         blocking(&majority, &vec![Rational::new(1, 1000); 1000], &budget).unwrap().unwrap().len(),
         501
     );
+}
+
+#[test]
+fn the_check_rejects_what_is_no_vertex() {
+    let (mut random, budget) = (Rng::with_seed(6), Budget::default());
+    for round in 0..300 {
+        let game = if random.bool() { random_table } else { random_structured }(&mut random, 2 + round % 3);
+        let right = super::vertices(&game, None, &budget).unwrap().into_inner();
+        let is_rejected = |list: Vec<Allocation>, is_complete| {
+            Vertices { list, is_complete, obstacle: Vec::new() }.check(&game, &budget).is_err()
+        };
+        if let [first, second, ..] = &right.list[..] {
+            // One point lies between the two vertices, and the other outside the core.
+            for step in [Rational::new(1, 2), Rational::whole(2)] {
+                let point = first.iter().zip(second).map(|(from, to)| from + (to - from) * &step).collect();
+                assert!(is_rejected(vec![point], false), "{game:?}");
+            }
+            assert!(is_rejected(vec![first.clone(); 2], false) && is_rejected(Vec::new(), true));
+        }
+        if let Some((_, others)) = right.obstacle.split_first() {
+            assert!(others.to_vec().check(&game, &budget).is_err());
+        }
+    }
 }

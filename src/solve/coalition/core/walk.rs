@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Quota;
+use super::IsEnough;
 use super::edges::{Edges, Next};
 use crate::math::{Budget, Failure};
 use crate::model::coalition::Allocation;
@@ -19,18 +19,18 @@ use crate::solve::{MAX_RESULTS, Solved};
 const FIRST_PATIENCE: usize = 500;
 const PATIENCE_GROWTH: usize = 10;
 
-pub fn vertices(scanner: &Scanner, hull: &Stages, quota: Quota, budget: &Budget) -> Solved<Vec<Allocation>> {
+pub fn vertices(scanner: &Scanner, hull: &Stages, is_enough: IsEnough, budget: &Budget) -> Solved<Vec<Allocation>> {
     let settled = hull.span.membership();
     let mut found = IndexSet::<_, FxBuildHasher>::from_iter([first_vertex(scanner, hull, budget)?]);
     let mut pending = VecDeque::from([(0, FIRST_PATIENCE)]);
-    while !quota.is_met(found.len())?
+    while !is_enough(found.len())?
         && let Some((index, patience)) = pending.pop_front()
     {
         budget.report("vertices", found.len() as u64, None)?;
         let vertex = found[index].clone();
         let position = scanner.at(&vertex);
         let mut edges = Edges::new(&hull.span, vertex.len(), position.tight(&settled, budget)?, budget)?;
-        while !quota.is_met(found.len())? {
+        while !is_enough(found.len())? {
             match edges.next(patience, budget)? {
                 Next::Edge(direction) => {
                     if found.insert(position.advance(&direction, budget)?.0) {

@@ -10,5 +10,5 @@ mod sums;
 
 pub use scan::Scanner;
 pub use span::{Direction, Membership, Span, cancel, rate};
-pub use stages::{Stage, Stages, optimum, terms};
+pub use stages::{Among, Stage, Stages, optimum, terms};
 pub use sums::{Excesses, SubsetSums};

@@ -9,13 +9,16 @@ use super::{Direction, Excesses, Membership, SubsetSums};
 use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::{Allocation, WorthTable};
 
+/// A scan adds this many constraints for each player at most, to keep the linear programs small.
+const CUTS_PER_PLAYER: usize = 2;
+
 /// A bound on the error of an estimated excess, where the shares and the level that it is compared with
 /// come to `size`. A worth far beyond `size` has a larger error, but not one that changes the comparison.
 fn error_bound(size: f64) -> f64 {
     if size < 1e300 { size * 1e-13 + 1e-290 } else { f64::INFINITY }
 }
 
-/// A number from 0 to 1 that looks unrelated to the mask.
+/// Hashes a mask to a number from 0 to 1, so that ties are broken evenly.
 fn scatter(mask: usize) -> f64 {
     let mixed = (mask as u32).wrapping_mul(0x9E37_79B9);
     f64::from((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B)) / f64::from(u32::MAX)
@@ -49,9 +52,9 @@ impl<'a> Scanner<'a> {
         mantissa * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
     }
 
-    pub fn at<'b>(&'b self, allocation: &'b [Rational]) -> Position<'b> {
+    pub fn at<'b>(&'b self, allocation: &'b [Rational]) -> Scan<'b> {
         let shares = Vec::from_iter(allocation.iter().map(|share| self.estimate(share)));
-        Position {
+        Scan {
             scanner: self,
             allocation,
             exact: Excesses::new(self.table, allocation),
@@ -61,8 +64,8 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// An allocation, prepared for scans.
-pub struct Position<'a> {
+/// The excesses at one allocation.
+pub struct Scan<'a> {
     scanner: &'a Scanner<'a>,
     allocation: &'a [Rational],
     exact: Excesses<'a>,
@@ -70,7 +73,7 @@ pub struct Position<'a> {
     size: f64,
 }
 
-impl Position<'_> {
+impl Scan<'_> {
     /// Visits each mask, with its estimated excess, unless that is below `floor`. A visit may raise
     /// the floor for the rest of its block.
     fn sweep(
@@ -98,7 +101,8 @@ impl Position<'_> {
     /// Some coalitions outside `settled` whose excess is above `level`, and none only if there are none.
     /// They are the worst of their blocks, since the very worst are too alike to make good constraints.
     pub fn above(&self, level: &Rational, settled: &Membership, budget: &Budget) -> Result<Vec<usize>, Stop> {
-        let (block, most) = (self.shares.low.len(), 2 * self.allocation.len());
+        let block = self.shares.low.len();
+let most = CUTS_PER_PLAYER * self.allocation.len();
         let rough_level = self.scanner.estimate(level);
         let error = error_bound(self.size + rough_level.abs());
         if error.is_finite() {
@@ -153,8 +157,8 @@ impl Position<'_> {
         Ok(tight)
     }
 
-    /// From within the core, the last allocation in the core along `direction`, and a coalition that
-    /// bars the way there. The direction must add up to zero, and not be zero.
+    /// Moves from within the core along `direction` to its boundary, and gives a coalition that
+/// bars the way there. The direction must add up to zero, and not be zero.
     pub fn advance(&self, direction: &Direction, budget: &Budget) -> Result<(Allocation, usize), Stop> {
         let direction = &direction[..self.allocation.len()];
         let rates = SubsetSums::new(direction);

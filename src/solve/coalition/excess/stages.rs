@@ -11,22 +11,29 @@ use crate::math::{Budget, Failure, Rational};
 use crate::model::coalition::{Allocation, members};
 use crate::solve::Solved;
 
+/// The allocations of the grand coalition's worth that are compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    Preimputations,
+    /// Each player gets at least what they are worth alone. There must be enough for that.
+    Imputations,
+}
+
 /// The least that the largest unsettled excess can be, with the dual values that prove it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stage {
     pub level: Rational,
     /// Coalitions whose excess cannot be below the level, each with a positive weight.
     pub weights: Vec<(usize, Rational)>,
-    /// Likewise the coalitions of one player who can get no more than that player's own worth.
+    /// Players who can get no more than they are worth alone, as masks with positive weights.
     pub floors: Vec<(usize, Rational)>,
 }
 
 pub struct Stages<'a> {
     scanner: &'a Scanner<'a>,
-    /// Whether all must get at least their own worth. There must be enough for that.
-    has_floors: bool,
+    among: Among,
     pub span: Span,
-    /// A basis of the span.
+    /// These coalitions are a basis of the span.
     fixed: Vec<usize>,
     pool: Vec<usize>,
     /// An optimum of the last stage, and that stage's level.
@@ -35,11 +42,11 @@ pub struct Stages<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(scanner: &'a Scanner, has_floors: bool) -> Self {
+    pub fn new(scanner: &'a Scanner, among: Among) -> Self {
         let (players, everyone) = (scanner.table.players(), scanner.table.everyone());
         Self {
             scanner,
-            has_floors,
+            among,
             span: Span::new(players),
             fixed: vec![everyone],
             // The coalitions of one keep every program bounded.
@@ -64,10 +71,11 @@ impl<'a> Stages<'a> {
         if self.span.free().is_empty() {
             return Ok(None);
         }
-        let (players, worths) = (self.allocation.len(), self.scanner.table.worths());
+        let players = self.allocation.len();
+let worths = self.scanner.table.worths();
         let settled = self.span.membership();
         self.pool.retain(|&mask| !settled.contains(mask));
-        let floors = Vec::from_iter((0..players).filter(|_| self.has_floors).map(|player| 1 << player));
+        let floors = Vec::from_iter((0..players).filter(|_| self.among == Among::Imputations).map(|player| 1 << player));
         let mut program = self.program(players + 1);
         for &mask in &floors {
             program.constrain(terms(mask), Relation::AtLeast, worths[mask].clone());

@@ -6,9 +6,9 @@ use crate::math::{Fractions, Rational};
 use crate::model::coalition::WorthTable;
 
 pub struct SubsetSums<T> {
-    /// For the coalitions of the first half of the players.
+    /// The totals of the coalitions within the first half of the players.
     pub low: Vec<T>,
-    /// For those of the rest. Each starts a *block* of masks as long as `low`.
+    /// The totals within the second half. Each starts a *block* of masks as long as `low`.
     pub high: Vec<T>,
 }
 

@@ -1,78 +1,79 @@
 //! The nucleolus: the allocation whose largest excess is least, then its second largest, and so on.
+//!
+//! A bankruptcy and a vote with a veto have closed forms. Any other game is listed, and takes fewer
+//! linear programs than it has players.
 
-mod kohlberg;
+mod check;
 mod talmud;
 #[cfg(test)]
 mod tests;
 
-use super::core::veto_players;
-use super::excess::{Scanner, Stages};
-use super::table_of;
-use crate::math::{Budget, Failure, Rational};
-use crate::model::coalition::{Allocation, CoalitionGame};
-use crate::solve::Solved;
+use check::OnlyImputation;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LeastCore {
-    /// The least that the largest excess can be, among coalitions of some players but not all.
-    pub epsilon: Rational,
-    /// The prenucleolus.
+use super::core::veto_players;
+pub use super::excess::{Among, Stage};
+use super::excess::{Scanner, Stages};
+use super::{CoalitionResult, table_of};
+use crate::math::{Budget, Rational};
+use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
+use crate::solve::{Checked, Solved};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Nucleolus {
     pub allocation: Allocation,
+    /// A prenucleolus gives the epsilon of the least core: its largest excess, among the coalitions
+    /// of some players but not all.
+    pub epsilon: Rational,
+    /// These prove the answer, unless it has a closed form.
+    pub stages: Vec<Stage>,
 }
 
-/// Among the allocations that give all at least their own worth; `None` where there are none.
-pub fn nucleolus(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Allocation>> {
-    // These games have a core, and then the nucleolus is the prenucleolus.
-    if let Some(least) = by_structure(game) {
-        return Ok(Some(least.allocation));
+/// There is no nucleolus where the game has no imputation.
+pub fn nucleolus(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Option<Checked<Nucleolus>>> {
+    if let Some(answer) = closed_form(game) {
+        return Ok(Some(Checked::new(answer, game, budget)?));
     }
-    let alone = Vec::from_iter((0..game.players()).map(|player| game.worth(&[player])));
-    Ok(match (game.total_worth() - alone.iter().sum::<Rational>()).signum() {
+    let allocation = game.singleton_worths();
+    Ok(match (game.total_worth() - allocation.iter().sum::<Rational>()).signum() {
         -1 => None,
-        0 => Some(alone),
-        _ => Some(by_stages(game, true, budget)?.allocation),
+        0 => Some(Checked::new(Nucleolus { allocation, ..Nucleolus::default() }, &OnlyImputation(game), budget)?),
+        _ => Some(by_stages(&*table_of(game, budget)?, Among::Imputations, budget)?),
     })
 }
 
-/// Among all the allocations of the total.
-pub fn prenucleolus(game: &CoalitionGame, budget: &Budget) -> Solved<Allocation> {
-    Ok(least_core(game, budget)?.allocation)
+pub fn prenucleolus(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Checked<Nucleolus>> {
+    Ok(match closed_form(game) {
+        Some(answer) => Checked::new(answer, game, budget)?,
+        None => by_stages(&*table_of(game, budget)?, Among::Preimputations, budget)?,
+    })
 }
 
-pub fn least_core(game: &CoalitionGame, budget: &Budget) -> Solved<LeastCore> {
-    by_structure(game).map_or_else(|| by_stages(game, false, budget), Ok)
-}
-
-fn by_structure(game: &CoalitionGame) -> Option<LeastCore> {
-    match game {
-        _ if game.players() == 1 => {
-            Some(LeastCore { epsilon: Rational::ZERO, allocation: vec![game.total_worth()] })
-        }
-        CoalitionGame::Table(_) => None,
-        CoalitionGame::Bankruptcy(bankruptcy) => Some(talmud::least_core(bankruptcy)),
+/// The games that have a closed form also have a core, so their nucleolus is their prenucleolus.
+fn closed_form(game: &CoalitionGame) -> Option<Nucleolus> {
+    let (allocation, epsilon) = match game {
+        _ if game.players() == 1 => (vec![game.total_worth()], Rational::ZERO),
+        CoalitionGame::Table(_) => return None,
+        CoalitionGame::Bankruptcy(bankruptcy) => talmud::awards_and_epsilon(bankruptcy),
         CoalitionGame::Voting(voting) => {
-            // The core gives everything to those with a veto, and they are interchangeable.
             let vetoes = Some(veto_players(voting)).filter(|vetoes| !vetoes.is_empty())?;
             let share = Rational::from(vetoes.len()).recip();
             let mut allocation = vec![Rational::ZERO; game.players()];
             vetoes.iter().for_each(|&player| allocation[player] = share.clone());
-            let epsilon = if vetoes.len() == game.players() { -share } else { Rational::ZERO };
-            Some(LeastCore { epsilon, allocation })
+            (allocation, if vetoes.len() == game.players() { -share } else { Rational::ZERO })
         }
-    }
+    };
+    Some(Nucleolus { allocation, epsilon, stages: Vec::new() })
 }
 
-fn by_stages(game: &CoalitionGame, has_floors: bool, budget: &Budget) -> Solved<LeastCore> {
-    let table = table_of(game, budget)?;
-    let scanner = Scanner::new(&table, budget)?;
-    let (mut stages, mut proof) = (Stages::new(&scanner, has_floors), Vec::new());
-    while let Some(stage) = stages.solve(budget)? {
-        stages.settle(&stage);
-        proof.push(stage);
+/// There must be an allocation to choose `among`.
+pub fn by_stages(table: &WorthTable, among: Among, budget: &Budget) -> Solved<Checked<Nucleolus>> {
+    let scanner = Scanner::new(table, budget)?;
+    let mut search = Stages::new(&scanner, among);
+    let mut stages = Vec::new();
+    while let Some(stage) = search.solve(budget)? {
+        search.settle(&stage);
+        stages.push(stage);
     }
-    if !kohlberg::holds(&table, &stages.allocation, has_floors, &proof, budget)? {
-        return Err(Failure::Unverified("the nucleolus"));
-    }
-    let epsilon = proof.first().map(|stage| stage.level.clone()).unwrap_or_default();
-    Ok(LeastCore { epsilon, allocation: stages.allocation })
+    let epsilon = stages.first().map(|stage| stage.level.clone()).unwrap_or_default();
+    Checked::new(Nucleolus { allocation: search.allocation, epsilon, stages }, &(table, among), budget)
 }

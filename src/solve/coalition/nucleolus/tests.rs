@@ -1,3 +1,5 @@
+use crate::solve::Claim;
+use crate::solve::coalition::CoalitionError;
 use fastrand::Rng;
 
 use super::*;
@@ -5,6 +7,15 @@ use crate::math::lp::{Domain, Outcome, Program, Relation};
 use crate::model::coalition::{Bankruptcy, Voting, WorthTable, members};
 use crate::solve::coalition::excess::samples::{excess, game_of, random_structured, random_table, table};
 use crate::solve::coalition::excess::{optimum, terms};
+
+fn shares(game: &CoalitionGame) -> CoalitionResult<Option<Allocation>> {
+    Ok(nucleolus(game, &Budget::default())?.map(|found| found.into_inner().allocation))
+}
+
+fn least_core(game: &CoalitionGame) -> (Rational, Allocation) {
+    let Nucleolus { epsilon, allocation, .. } = prenucleolus(game, &Budget::default()).unwrap().into_inner();
+    (epsilon, allocation)
+}
 
 /// Lists every coalition in every program, and fixes one only when a program of its own cannot help it.
 fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
@@ -63,12 +74,12 @@ fn is_balanced_throughout(table: &WorthTable, allocation: &[Rational], has_floor
 
 #[test]
 fn small_games_agree_with_the_naive_method() {
-    let (mut random, budget) = (Rng::with_seed(1), Budget::default());
+    let mut random = Rng::with_seed(1);
     for round in 0..150 {
         let game = random_table(&mut random, 1 + round % 5);
         let table = table(&game);
-        assert_eq!(nucleolus(&game, &budget).unwrap(), naive(&table, true), "{game:?}");
-        let LeastCore { epsilon, allocation } = least_core(&game, &budget).unwrap();
+        assert_eq!(shares(&game).unwrap(), naive(&table, true), "{game:?}");
+        let (epsilon, allocation) = least_core(&game);
         let largest = (1..table.everyone()).map(|mask| excess(&table, &allocation, mask)).max();
         assert_eq!((epsilon, Some(allocation)), (largest.unwrap_or_default(), naive(&table, false)));
     }
@@ -76,11 +87,11 @@ fn small_games_agree_with_the_naive_method() {
 
 #[test]
 fn larger_games_are_balanced_at_every_level() {
-    let (mut random, budget) = (Rng::with_seed(2), Budget::default());
+    let mut random = Rng::with_seed(2);
     for round in 0..40 {
         let game = random_table(&mut random, 6 + round % 2);
-        assert!(is_balanced_throughout(&table(&game), &prenucleolus(&game, &budget).unwrap(), false));
-        if let Some(allocation) = nucleolus(&game, &budget).unwrap() {
+        assert!(is_balanced_throughout(&table(&game), &least_core(&game).1, false));
+        if let Some(allocation) = shares(&game).unwrap() {
             assert!(is_balanced_throughout(&table(&game), &allocation, true));
         }
     }
@@ -88,12 +99,12 @@ fn larger_games_are_balanced_at_every_level() {
 
 #[test]
 fn closed_forms_agree_with_the_table() {
-    let (mut random, budget) = (Rng::with_seed(3), Budget::default());
+    let mut random = Rng::with_seed(3);
     for round in 0..400 {
         let game = random_structured(&mut random, 1 + round % 7);
         let listed = CoalitionGame::Table(table(&game));
-        assert_eq!(nucleolus(&game, &budget), nucleolus(&listed, &budget), "{game:?}");
-        assert_eq!(least_core(&game, &budget).unwrap(), least_core(&listed, &budget).unwrap(), "{game:?}");
+        assert_eq!(shares(&game), shares(&listed), "{game:?}");
+        assert_eq!(least_core(&game), least_core(&listed), "{game:?}");
     }
 }
 
@@ -102,55 +113,68 @@ fn the_check_rejects_other_allocations_and_other_games() {
     let (mut random, budget) = (Rng::with_seed(4), Budget::default());
     for _ in 0..100 {
         let table = table(&random_table(&mut random, 4));
-        let scanner = Scanner::new(&table, &budget).unwrap();
-        let (mut stages, mut proof) = (Stages::new(&scanner, false), Vec::new());
-        while let Some(stage) = stages.solve(&budget).unwrap() {
-            stages.settle(&stage);
-            proof.push(stage);
-        }
-        let holds = |table: &WorthTable, allocation: &[Rational], proof: &[_]| {
-            kohlberg::holds(table, allocation, false, proof, &budget).unwrap()
-        };
-        let allocation = stages.allocation;
-        assert!(holds(&table, &allocation, &proof) && !holds(&table, &allocation, &proof[..proof.len() - 1]));
+        let right = by_stages(&table, Among::Preimputations, &budget).unwrap().into_inner();
+let is_rejected = |table: &WorthTable, spoil: &mut dyn FnMut(&mut Nucleolus)| {
+    let mut answer = right.clone();
+    spoil(&mut answer);
+    answer.check(&(table, Among::Preimputations), &budget).is_err()
+};
+assert!(!is_rejected(&table, &mut |_| {}));
+assert!(is_rejected(&table, &mut |answer| drop(answer.stages.pop())));
+assert!(is_rejected(&table, &mut |answer| answer.epsilon -= Rational::ONE));
+assert!(is_rejected(&table, &mut |answer| answer.stages[0].weights[0].1 += Rational::ONE));
+assert!(is_rejected(&table, &mut |answer| {
+    answer.allocation[0] += Rational::ONE;
+    answer.allocation[random.usize(1..4)] -= Rational::ONE;
+}));
 
-        let mut moved = allocation.clone();
-        moved[0] += Rational::ONE;
-        moved[random.usize(1..4)] -= Rational::ONE;
-        assert!(!holds(&table, &moved, &proof));
+let (mut worths, mask) = (table.worths().to_vec(), random.usize(1..15));
+worths[mask] += &right.epsilon - excess(&table, &right.allocation, mask) + Rational::ONE;
+assert!(is_rejected(&WorthTable::new(worths), &mut |_| {}));
+}
+}
 
-        let (mut worths, mask) = (table.worths().to_vec(), random.usize(1..15));
-        worths[mask] += &proof[0].level - excess(&table, &allocation, mask) + Rational::ONE;
-        assert!(!holds(&WorthTable::new(worths), &allocation, &proof));
-
-        proof[0].weights[0].1 += Rational::ONE;
-        assert!(!holds(&table, &allocation, &proof));
+#[test]
+fn the_checks_of_closed_forms_reject_every_transfer() {
+    let (mut random, budget) = (Rng::with_seed(5), Budget::default());
+    for round in 0..400 {
+        let game = random_structured(&mut random, 2 + round % 5);
+        let Some(right) = closed_form(&game) else { continue };
+        let (mut moved, mut lower) = (right.clone(), right);
+        let (from, amount) = (random.usize(..game.players()), Rational::new(1, random.i64(1..9)));
+        moved.allocation[from] -= &amount;
+        moved.allocation[(from + random.usize(1..game.players())) % game.players()] += &amount;
+        lower.epsilon -= amount;
+        assert!(moved.check(&game, &budget).is_err() && lower.check(&game, &budget).is_err(), "{game:?}");
     }
+    let additive = game_of(2, |mask| mask.into());
+    let swapped = Nucleolus { allocation: vec![2i64.into(), 1i64.into()], ..Nucleolus::default() };
+    assert!(swapped.check(&OnlyImputation(&additive), &budget).is_err());
 }
 
 #[test]
 fn thousands_of_ties_are_no_obstacle() {
     let majority = game_of(15, |mask| Rational::from(usize::from(mask.count_ones() > 7)));
-    let expected = LeastCore { epsilon: Rational::new(7, 15), allocation: vec![Rational::new(1, 15); 15] };
-    assert_eq!(least_core(&majority, &Budget::default()), Ok(expected));
+    let expected = (Rational::new(7, 15), vec![Rational::new(1, 15); 15]);
+    assert_eq!(least_core(&majority), expected);
 }
 
 #[test]
 fn structure_answers_at_any_size() {
-    let (ones, budget) = (vec![Rational::ONE; 1000], Budget::default());
+    let ones = vec![Rational::ONE; 1000];
     let bankruptcy = CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 750i64.into() });
-    assert_eq!(prenucleolus(&bankruptcy, &budget), Ok(vec![Rational::new(3, 4); 1000]));
+    assert_eq!(least_core(&bankruptcy).1, vec![Rational::new(3, 4); 1000]);
     let voting = |quota: i64| CoalitionGame::Voting(Voting { weights: ones.clone(), quota: quota.into() });
-    assert_eq!(nucleolus(&voting(1000), &budget), Ok(Some(vec![Rational::new(1, 1000); 1000])));
-    assert_eq!(nucleolus(&voting(1), &budget), Ok(None));
-    assert!(matches!(nucleolus(&voting(501), &budget), Err(Failure::TooLarge { .. })));
+    assert_eq!(shares(&voting(1000)), Ok(Some(vec![Rational::new(1, 1000); 1000])));
+    assert_eq!(shares(&voting(1)), Ok(None));
+    assert_eq!(shares(&voting(501)), Err(CoalitionError::TooManyPlayers));
 }
 
 #[test]
 fn shared_costs_have_their_known_answers() {
     let bills = |costs: &[i64], players| {
         let game = game_of(players, |mask| (-costs[mask - 1]).into());
-        let shares = nucleolus(&game, &Budget::default()).unwrap().unwrap();
+        let shares = shares(&game).unwrap().unwrap();
         Vec::from_iter(shares.iter().map(|share| (-share).to_string())).join(" ")
     };
     assert_eq!(bills(&[6, 12, 12, 30, 30, 30, 30], 3), "3 9/2 45/2");

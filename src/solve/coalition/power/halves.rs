@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use super::Index;
-use super::threshold::{Cost, Kind, Threshold};
+use super::threshold::{Cost, Prize, Threshold};
 use crate::math::{Budget, Integer, Stop, bit_length};
 
 /// The coalitions that take the same number of members from each class of a half.
@@ -52,7 +52,7 @@ pub fn cost(game: &Threshold, index: Index) -> Cost {
     }
 }
 
-/// For a member of each class, the sum of the marginal contributions times their `chances`.
+/// Sums the marginal contributions of one member of each class, weighted by their `chances`.
 pub fn count(
     game: &Threshold,
     index: Index,
@@ -129,7 +129,7 @@ fn list(game: &Threshold, half: &Half, index: Index, budget: &Budget) -> Result<
 
 /// The selections of the other half that fit so far, summed by rank.
 struct Partners<'a> {
-    kind: Kind,
+    prize: Prize,
     waiting: &'a [Selection],
     ways: Vec<Integer>,
     totals: Vec<Integer>,
@@ -138,14 +138,14 @@ struct Partners<'a> {
 impl<'a> Partners<'a> {
     fn new(game: &Threshold, waiting: &'a [Selection], ranks: usize) -> Self {
         let zeros = vec![Integer::ZERO; ranks];
-        Self { kind: game.kind, waiting, ways: zeros.clone(), totals: zeros }
+        Self { prize: game.prize, waiting, ways: zeros.clone(), totals: zeros }
     }
 
     fn admit_below(&mut self, room: &Integer, budget: &Budget) -> Result<(), Stop> {
         while let Some((next, rest)) = self.waiting.split_first().filter(|(next, _)| next.total < *room) {
             budget.check()?;
             self.ways[next.rank] += &next.ways;
-            if self.kind == Kind::Claim {
+            if self.prize == Prize::Claim {
                 self.totals[next.rank] += &next.ways * &next.total;
             }
             self.waiting = rest;
@@ -153,12 +153,12 @@ impl<'a> Partners<'a> {
         Ok(())
     }
 
-    /// By rank, the sum of what the coalitions leave of the prize.
+    /// Sums, by rank, what the coalitions leave of the prize.
     fn deficits(&self, room: &Integer) -> impl Iterator<Item = (usize, Integer)> {
         let ranks = self.ways.iter().enumerate().filter(|(_, ways)| !ways.is_zero());
-        ranks.map(move |(rank, ways)| match self.kind {
-            Kind::Vote => (rank, ways.clone()),
-            Kind::Claim => (rank, ways * room - &self.totals[rank]),
+        ranks.map(move |(rank, ways)| match self.prize {
+            Prize::Vote => (rank, ways.clone()),
+            Prize::Claim => (rank, ways * room - &self.totals[rank]),
         })
     }
 }

@@ -1,6 +1,6 @@
-use super::threshold::{Kind, Threshold};
+use super::threshold::{Prize, Threshold};
 use super::*;
-use crate::math::Failure;
+use crate::solve::coalition::CoalitionError;
 use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 use crate::solve::coalition::weights::classes;
 
@@ -46,8 +46,8 @@ fn both_ways_of_counting_agree() {
         let weights = Vec::from_iter((0..players).map(|_| choices[random.usize(..kinds)]));
         let limit = random.usize(1..=weights.iter().sum());
         let weights = Vec::from_iter(weights.iter().map(|&weight| Integer::from(weight.min(limit))));
-        let kind = if random.bool() { Kind::Vote } else { Kind::Claim };
-        let game = Threshold { kind, classes: classes(&weights), limit: limit.into() };
+        let prize = if random.bool() { Prize::Vote } else { Prize::Claim };
+        let game = Threshold { prize, classes: classes(&weights), limit: limit.into() };
         for index in [Index::Shapley, Index::Banzhaf] {
             let chances =
                 index.chances(players, &index.denominator(players, &budget).unwrap(), &budget).unwrap();
@@ -69,5 +69,5 @@ fn assemblies_beyond_any_table() {
     assert_eq!(first(&vec![3; 100_000], 1234), Ok(Rational::new(1, 100_000)));
     let nearly_equal = |players: i64| Vec::from_iter((0..players).map(|player| (1 << 50) + player));
     assert_eq!(first(&nearly_equal(27), 14 << 50), Ok(Rational::new(1, 27)));
-    assert!(matches!(first(&nearly_equal(99), 50 << 50), Err(Failure::TooLarge { .. })));
+    assert_eq!(first(&nearly_equal(99), 50 << 50), Err(CoalitionError::TooManyPlayers));
 }

@@ -10,12 +10,12 @@ use crate::model::coalition::{Allocation, Bankruptcy, Voting};
 use crate::solve::Solved;
 use crate::solve::coalition::weights::{Class, WholeVoting, classes, in_whole_units};
 
-pub const MAX_BYTES: f64 = 400e6;
-/// A few minutes.
+
+/// Counting is not started where it would take more than a few minutes.
 const MAX_NANOSECONDS: f64 = 300e9;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum Prize {
     /// Whoever takes the total up to the limit gets 1.
     Vote,
     /// Each gets their weight, or what is left of the limit.
@@ -24,7 +24,7 @@ pub enum Kind {
 
 /// Weights are from 1 to the limit, which is within their total.
 pub struct Threshold {
-    pub kind: Kind,
+    pub prize: Prize,
     pub classes: Vec<Class>,
     pub limit: Integer,
 }
@@ -35,7 +35,7 @@ pub struct Cost {
     pub bytes: f64,
 }
 
-/// `None` where counting would take too much.
+/// Gives `None` where counting would take too much time or memory.
 pub fn of_voting(voting: &Voting, index: Index, budget: &Budget) -> Solved<Option<Allocation>> {
     let mut whole = WholeVoting::new(voting, budget)?;
     let blocking = whole.total() - &whole.quota + Integer::ONE;
@@ -43,11 +43,11 @@ pub fn of_voting(voting: &Voting, index: Index, budget: &Budget) -> Solved<Optio
         let weights = whole.weights.into_iter().map(Rational::from).collect();
         whole = WholeVoting::new(&Voting { weights, quota: blocking.into() }, budget)?;
     }
-    let game = Threshold { kind: Kind::Vote, classes: classes(&whole.weights), limit: whole.quota };
+    let game = Threshold { prize: Prize::Vote, classes: classes(&whole.weights), limit: whole.quota };
     game.allocation(voting.weights.len(), index, budget)
 }
 
-/// `None` where counting would take too much.
+/// Gives `None` where counting would take too much time or memory.
 pub fn of_bankruptcy(bankruptcy: &Bankruptcy, index: Index, budget: &Budget) -> Solved<Option<Allocation>> {
     let (claims, shortfall) = (&bankruptcy.claims, bankruptcy.shortfall());
     // Losses are shared by the same rule as awards.
@@ -56,7 +56,7 @@ pub fn of_bankruptcy(bankruptcy: &Bankruptcy, index: Index, budget: &Budget) -> 
     let capped = Vec::from_iter(claims.iter().chain([amount]).map(|claim| claim.min(amount).clone()));
     let (mut weights, unit) = in_whole_units(&capped, budget)?;
     let limit = weights.pop().expect("the amount comes last");
-    let game = Threshold { kind: Kind::Claim, classes: classes(&weights), limit };
+    let game = Threshold { prize: Prize::Claim, classes: classes(&weights), limit };
     let award = |(share, claim): (Rational, &Rational)| {
         if shares_losses { claim - share * &unit } else { share * &unit }
     };
@@ -81,16 +81,16 @@ impl Threshold {
     /// What a member of each class gets.
     fn shares(&self, index: Index, budget: &Budget) -> Solved<Option<Vec<Rational>>> {
         let players = self.players();
-        let prize = if self.kind == Kind::Vote { Integer::ONE } else { self.limit.clone() };
+        let whole = if self.prize == Prize::Vote { Integer::ONE } else { self.limit.clone() };
         match (self.classes.len(), index) {
             (0, _) => return Ok(Some(Vec::new())),
-            (1, Index::Shapley) => return Ok(Some(vec![Rational::from_integers(prize, players.into())])),
+            (1, Index::Shapley) => return Ok(Some(vec![Rational::from_integers(whole, players.into())])),
             _ => {}
         }
         // A chance has about 1.44 bits for each player.
         let chance_bytes = index.rank(players) as f64 * players as f64 * 0.18;
         let time = |cost: Cost| {
-            let fits = cost.bytes + chance_bytes <= MAX_BYTES && cost.nanoseconds <= MAX_NANOSECONDS;
+            let fits = cost.bytes + chance_bytes <= budget.memory_allowance() as f64 && cost.nanoseconds <= MAX_NANOSECONDS;
             fits.then_some(cost.nanoseconds)
         };
         let count = match (totals::cost(self, index).and_then(time), time(halves::cost(self, index))) {
@@ -102,7 +102,7 @@ impl Threshold {
         let numerators = count(self, index, &index.chances(players, &denominator, budget)?, budget)?;
 
         let paid = numerators.iter().zip(&self.classes).map(|(share, class)| share * class.members.len());
-        if index == Index::Shapley && paid.sum::<Integer>() != prize * &denominator {
+        if index == Index::Shapley && paid.sum::<Integer>() != whole * &denominator {
             return Err(Failure::Unverified("a Shapley value"));
         }
         let share = |top| Ok(budget.check().map(|()| Rational::from_integers(top, denominator.clone()))?);

@@ -14,26 +14,29 @@ use std::ops::Range;
 
 use super::Index;
 use super::residues::{Prime, Remainders};
-use super::threshold::{Cost, Kind, MAX_BYTES, Threshold};
+use super::threshold::{Cost, Prize, Threshold};
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Integer, Stop, parallel, vectorised};
 
 /// So many totals are worked on together, to stay in the cache.
 const BLOCK: usize = 1024;
 
+/// Counts and totals are multiplied as 32-bit words.
+const MAX_LIMIT: usize = 1 << 30;
+
 /// A `Threshold` in machine words.
 struct Counting {
-    kind: Kind,
+    prize: Prize,
     index: Index,
-    /// `(weight, members)`, lightest first.
+    /// Each class is a weight and a number of members. The lightest comes first.
     classes: Vec<(usize, usize)>,
     limit: usize,
-    /// For each rank, the totals below the limit that its coalitions may have.
+    /// The coalitions of each rank have their totals in one band below the limit.
     bands: Vec<Range<usize>>,
     primes: usize,
 }
 
-/// `None` where the limit is far too large to count up to.
+/// There is no forecast where the limit is far too large to count up to.
 pub fn cost(game: &Threshold, index: Index) -> Option<Cost> {
     let counting = Counting::new(game, index)?;
     let (classes, primes) = (counting.classes.len() as f64, counting.primes as f64);
@@ -46,7 +49,7 @@ pub fn cost(game: &Threshold, index: Index) -> Option<Cost> {
     })
 }
 
-/// For a member of each class, the sum of the marginal contributions times their `chances`.
+/// Sums the marginal contributions of one member of each class, weighted by their `chances`.
 pub fn count(
     game: &Threshold,
     index: Index,
@@ -55,7 +58,7 @@ pub fn count(
 ) -> Result<Vec<Integer>, Stop> {
     let counting = Counting::new(game, index).expect("the method has a cost");
     let primes = Vec::from_iter(Prime::largest_first().take(counting.primes));
-    let at_once = (MAX_BYTES / 2.0 / counting.bytes_per_prime()) as usize;
+    let at_once = (budget.memory_allowance() as f64 / 2.0 / counting.bytes_per_prime()) as usize;
     let mut residues = Vec::new();
     for batch in primes.chunks(at_once.clamp(1, parallel::current_num_threads())) {
         budget.report("passes", residues.len() as u64, Some(primes.len() as u64))?;
@@ -84,7 +87,7 @@ pub fn count(
 
 impl Counting {
     fn new(game: &Threshold, index: Index) -> Option<Self> {
-        let limit = usize::try_from(&game.limit).ok().filter(|&limit| limit < 1 << 30)?;
+        let limit = usize::try_from(&game.limit).ok().filter(|&limit| limit < MAX_LIMIT)?;
         let classes = game
             .classes
             .iter()
@@ -99,9 +102,9 @@ impl Counting {
                 break;
             }
         }
-        let largest_contribution = if game.kind == Kind::Vote { 1 } else { limit };
+        let largest_contribution = if game.prize == Prize::Vote { 1 } else { limit };
         let primes = Prime::needed(game.players() + largest_contribution.ilog2() as usize);
-        Some(Self { kind: game.kind, index, classes, limit, bands, primes })
+        Some(Self { prize: game.prize, index, classes, limit, bands, primes })
     }
 
     fn bytes_per_prime(&self) -> f64 {
@@ -109,7 +112,7 @@ impl Counting {
         4.0 * rows as f64 * self.limit as f64
     }
 
-    /// For each class, a member's marginal contributions summed over all coalitions.
+    /// Sums the marginal contributions of one member of each class over all coalitions.
     #[inline(always)]
     fn of_any_size(&self, prime: Prime, budget: &Budget) -> Result<Vec<u32>, Stop> {
         let (mut counts, mut next) = (vec![0; self.limit], vec![0; self.limit]);
@@ -125,7 +128,7 @@ impl Counting {
             std::mem::swap(&mut counts, &mut next);
         }
         // Summing once counts the coalitions below each limit, and twice what they leave of it.
-        for _ in 0..if self.kind == Kind::Vote { 1 } else { 2 } {
+        for _ in 0..if self.prize == Prize::Vote { 1 } else { 2 } {
             budget.check()?;
             (1..self.limit).for_each(|total| counts[total] = prime.add(counts[total], counts[total - 1]));
         }
@@ -139,7 +142,7 @@ impl Counting {
         self.classes.iter().map(contributions).collect()
     }
 
-    /// For each size and then each class, a member's marginal contributions to coalitions of that size.
+    /// Sums a member's marginal contributions for each size of coalition, and within it each class.
     #[inline(always)]
     fn by_size(&self, prime: Prime, budget: &Budget) -> Result<Vec<u32>, Stop> {
         let mut holding = Vec::from_iter(self.classes.iter().map(|_| Row::new(self.limit)));
@@ -177,9 +180,9 @@ impl Counting {
                 budget.check()?;
                 let (swings, left) = row.move_up(weight, band, prime);
                 *held = prime.subtract(prime.reduce(coalitions), prime.add(*held, swings));
-                contributions.push(match self.kind {
-                    Kind::Vote => swings,
-                    Kind::Claim => prime.add(left, prime.multiply(*held, weight as u32)),
+                contributions.push(match self.prize {
+                    Prize::Vote => swings,
+                    Prize::Claim => prime.add(left, prime.multiply(*held, weight as u32)),
                 });
             }
         }
@@ -207,8 +210,8 @@ impl Row {
         [(0, &mut straight[..length]), (length, &mut wrapped[..totals.len() - length])]
     }
 
-    /// Adds `weight` to every total, all of which are in `band`. Of the coalitions that reach the
-    /// limit and drop out, gives the number and the sum of what they had left of it.
+    /// Adds `weight` to every total, all of which are in `band`. Gives the number of coalitions that
+/// reach the limit and drop out, and the sum of what they had left of it.
     #[inline(always)]
     fn move_up(&mut self, weight: usize, band: &Range<usize>, prime: Prime) -> (u32, u32) {
         let limit = self.cells.len();

@@ -1,27 +1,17 @@
 //! Every comparison on which a property of coalition games rests. It takes 4^n steps for n players.
 
+use itertools::Itertools;
+use crate::solve::coalition::properties::Property;
 use crate::math::Rational;
-use crate::model::coalition::{Coalition, CoalitionGame, members};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Property {
-    Additive,
-    Superadditive,
-    Convex,
-    /// With `is_cost`, it is the bills that must not fall.
-    Monotone {
-        is_cost: bool,
-    },
-}
+use crate::model::coalition::{Coalition, CoalitionGame, mask_of, members};
 
 /// The coalitions on each side, whose worths are added up.
 pub type Comparison = [Vec<Coalition>; 2];
 
 impl Property {
     pub fn comparisons(self, players: usize) -> Vec<Comparison> {
-        let mut masks = Vec::from_iter(0..1usize << players);
-        masks.sort_by_key(|&mask| (mask.count_ones(), Vec::from_iter(members(mask))));
-        let is_needed = |&[first, second]: &[usize; 2]| {
+        let masks = Vec::from_iter((0..players).powerset().map(|coalition| mask_of(&coalition)));
+let is_needed = |&[first, second]: &[usize; 2]| {
             let (lost, gained) = (first & !second, second & !first);
             let are_apart = first & second == 0 && first != 0 && second != 0;
             match self {
@@ -47,8 +37,7 @@ impl Property {
         }
         let (overlap, rest): (Coalition, Coalition) =
             first.iter().partition(|player| second.binary_search(player).is_ok());
-        let mut union = [rest, second.clone()].concat();
-        union.sort_unstable();
+        let union = rest.into_iter().merge(second.clone()).collect();
         [vec![first, second], if overlap.is_empty() { vec![union] } else { vec![union, overlap] }]
     }
 

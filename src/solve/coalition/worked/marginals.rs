@@ -1,26 +1,22 @@
 //! What players add on joining: in each of the n! orders, or on average at each place in n 2^n steps.
 
+use itertools::Itertools;
 use crate::math::{Budget, Rational, Stop};
-use crate::model::coalition::{Allocation, WorthTable, members};
+use crate::model::coalition::{Allocation, WorthTable};
 
 /// Every order of joining, with what each player adds in it.
 pub fn by_order(table: &WorthTable) -> Vec<(Vec<usize>, Allocation)> {
-    let mut orders = vec![(Vec::new(), vec![Rational::ZERO; table.players()], 0)];
-    for _ in 0..table.players() {
-        let mut longer = Vec::new();
-        for (order, added, present) in orders {
-            for player in members(table.everyone() ^ present) {
-                let (mut added, joined) = (added.clone(), present | 1 << player);
-                added[player] = &table.worths()[joined] - &table.worths()[present];
-                longer.push(([&order[..], &[player]].concat(), added, joined));
-            }
-        }
-        orders = longer;
-    }
-    orders.into_iter().map(|(order, added, _)| (order, added)).collect()
+    let contributions = |order: Vec<usize>| {
+let mut added = vec![Rational::ZERO; order.len()];
+for (place, &player) in order.iter().enumerate() {
+added[player] = table.worth(&order[..=place]) - table.worth(&order[..place]);
+}
+(order, added)
+};
+(0..table.players()).permutations(table.players()).map(contributions).collect()
 }
 
-/// For each player, the mean of what they add as the first to join, the second, and so on.
+/// Averages what each player adds as the first to join, the second, and so on.
 pub fn by_place(table: &WorthTable, budget: &Budget) -> Result<Vec<Vec<Rational>>, Stop> {
     let (players, worths) = (table.players(), table.worths());
     let means = |player: usize| {

@@ -1,7 +1,7 @@
 //! The sums that a teacher would do on the board, kept step by step. They suit small games.
 
 pub mod comparisons;
-pub mod complaints;
+pub mod excesses;
 pub mod marginals;
 #[cfg(test)]
 mod tests;

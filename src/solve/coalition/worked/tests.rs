@@ -1,8 +1,8 @@
-use super::comparisons::Property;
-use super::{complaints, marginals};
+use crate::solve::coalition::properties::Property;
+use super::{excesses, marginals};
 use crate::math::Budget;
 use crate::solve::coalition::varied_games::varied_games;
-use crate::solve::coalition::{core, nucleolus, power, properties};
+use crate::solve::coalition::{core, nucleolus, power};
 
 #[test]
 fn contributions_average_to_the_shapley_value() {
@@ -21,20 +21,21 @@ fn contributions_average_to_the_shapley_value() {
 }
 
 #[test]
-fn rounds_of_complaints_leave_the_nucleolus() {
+fn stages_of_excesses_leave_the_nucleolus() {
     let budget = Budget::default();
     for game in varied_games(7, 80, 5) {
         let table = game.table(&budget).unwrap().unwrap();
-        let (rounds, split) = complaints::rounds(&table, false, &budget).unwrap();
-        assert_eq!(split, nucleolus::prenucleolus(&game, &budget).unwrap());
-        let largest = complaints::complaints(&table, &split).into_iter().next().map(|found| found.excess);
+        let nucleolus::Nucleolus { stages: rounds, allocation: split, .. } = nucleolus::by_stages(&table, nucleolus::Among::Preimputations, &budget).unwrap().into_inner();
+        assert_eq!(split, nucleolus::prenucleolus(&game, &budget).unwrap().allocation);
+        let largest = excesses::excesses(&table, &split).into_iter().next().map(|found| found.amount);
         assert_eq!(largest, rounds.first().map(|round| round.level.clone()));
         assert_eq!(
             largest.is_some_and(|excess| excess.is_positive()),
             core::blocking(&game, &split, &budget).unwrap().is_some()
         );
         if let Some(expected) = nucleolus::nucleolus(&game, &budget).unwrap() {
-            assert_eq!(complaints::rounds(&table, true, &budget).unwrap().1, expected);
+            let found = nucleolus::by_stages(&table, nucleolus::Among::Imputations, &budget).unwrap();
+assert_eq!(found.allocation, expected.allocation);
         }
     }
 }
@@ -43,14 +44,8 @@ fn rounds_of_complaints_leave_the_nucleolus() {
 fn the_comparisons_decide_each_property() {
     let budget = Budget::default();
     for game in varied_games(8, 200, 4) {
-        for (property, witness) in [
-            (Property::Additive, properties::not_additive(&game, &budget)),
-            (Property::Superadditive, properties::not_superadditive(&game, &budget)),
-            (Property::Convex, properties::not_convex(&game, &budget)),
-            (Property::Monotone { is_cost: false }, properties::not_monotone(&game, false, &budget)),
-            (Property::Monotone { is_cost: true }, properties::not_monotone(&game, true, &budget)),
-        ] {
-            let (comparisons, witness) = (property.comparisons(game.players()), witness.unwrap());
+        for property in [Property::Additive, Property::Superadditive, Property::Convex, Property::Monotone { is_cost: false }, Property::Monotone { is_cost: true }] {
+let (comparisons, witness) = (property.comparisons(game.players()), property.counterexample(&game, &budget).unwrap());
             assert_eq!(
                 comparisons.iter().all(|comparison| property.holds(&game, comparison)),
                 witness.is_none()

@@ -4,23 +4,32 @@
 //! sets without the last player need solving, in 3^(n-1) / 2 steps. In a superadditive game everyone
 //! stays together, and a voting game needs no table where a bound on its winners is easily met.
 
+mod check;
+
 use std::ops::Add;
 
 use super::properties::falling_returns;
 use super::rivals::disjoint_winners;
 use super::splits::{Scaled, Worth, best_split, masks_of_size, split_worth};
-use super::table_of;
+use super::{CoalitionResult, table_of};
 use super::weights::{WholeVoting, heaviest_first};
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Integer, Rational, Stop};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
 
 /// A unit of scaled worth outweighs any number of coalitions.
 const UNIT: i8 = 32;
 
-/// On ties, the fewest coalitions. They are in order of first member.
-pub fn best_partition(game: &CoalitionGame, budget: &Budget) -> Solved<(Vec<Coalition>, Rational)> {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Partition {
+    /// They are in order of first member.
+    pub coalitions: Vec<Coalition>,
+    pub worth: Rational,
+}
+
+/// Ties go to the partition with the fewest coalitions.
+pub fn best_partition(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Checked<Partition>> {
     let by_structure = match game {
         CoalitionGame::Table(_) => None,
         CoalitionGame::Voting(voting) => most_winners(&WholeVoting::new(voting, budget)?, budget)?,
@@ -32,7 +41,7 @@ pub fn best_partition(game: &CoalitionGame, budget: &Budget) -> Solved<(Vec<Coal
     };
     coalitions.sort_unstable();
     let worth = coalitions.iter().map(|coalition| game.worth(coalition)).sum();
-    Ok((coalitions, worth))
+    Ok(Checked::new(Partition { coalitions, worth }, game, budget)?)
 }
 
 /// A partition into as many winning coalitions as there can be, where that is easy to prove.
@@ -58,7 +67,8 @@ fn most_winners(voting: &WholeVoting, budget: &Budget) -> Solved<Option<Vec<Coal
 fn greedy_winners(voting: &WholeVoting) -> Vec<Coalition> {
     let mut waiting =
         std::collections::VecDeque::from(heaviest_first(&voting.weights, 0..voting.weights.len()));
-    let (mut winners, mut coalition, mut missing) = (Vec::new(), Vec::new(), voting.quota.clone());
+    let (mut winners, mut coalition) = (Vec::new(), Vec::new());
+let mut missing = voting.quota.clone();
     loop {
         let fits = waiting.front().is_some_and(|&heaviest| voting.weights[heaviest] <= missing);
         let Some(player) = (if fits { waiting.pop_front() } else { waiting.pop_back() }) else {
@@ -106,7 +116,8 @@ fn best_masks<T: Worth>(
     score: impl Fn(&T, i8) -> T,
     budget: &Budget,
 ) -> Result<Vec<usize>, Stop> {
-    let (everyone, others) = (best.len() - 1, best.len().ilog2() as usize - 1);
+    let everyone = best.len() - 1;
+let others = best.len().ilog2() as usize - 1;
     if falling_returns(&best, budget)?.is_none() {
         return Ok(vec![everyone]);
     }
@@ -136,7 +147,8 @@ mod tests {
     use std::cmp::Reverse;
 
     use super::*;
-    use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
+    use crate::solve::coalition::excess::samples::game_of;
+use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 
     fn by_trying_all(worths: &[Rational], mask: usize) -> (Rational, Reverse<usize>) {
         let with_first =
@@ -151,7 +163,7 @@ mod tests {
     #[test]
     fn no_partition_is_better_or_as_good_with_fewer() {
         for game in varied_games(4, 1500, 7) {
-            let (coalitions, worth) = best_partition(&game, &Budget::default()).unwrap();
+            let Partition { coalitions, worth } = best_partition(&game, &Budget::default()).unwrap().into_inner();
             assert!(coalitions.is_sorted() && coalitions.iter().all(|coalition| coalition.is_sorted()));
             let mut placed = coalitions.concat();
             placed.sort_unstable();
@@ -166,9 +178,24 @@ mod tests {
     }
 
     #[test]
-    fn large_votes_need_no_table() {
+fn the_check_rejects_worse_partitions() {
+    let pairs = |players| game_of(players, |mask| usize::from(mask.count_ones() == 2).into());
+    for game in [pairs(4), pairs(12), voting(&[1; 8], 2)] {
+        let players = Vec::from_iter(0..game.players());
+        let is_accepted = |players: &[usize], size| {
+            let coalitions = Vec::from_iter(players.chunks(size).map(Vec::from));
+            let worth = coalitions.iter().map(|coalition| game.worth(coalition)).sum();
+            Checked::new(Partition { coalitions, worth }, &game, &Budget::default()).is_ok()
+        };
+        assert!(is_accepted(&players, 2) && !is_accepted(&players[2..], 2));
+        assert!(!is_accepted(&players, 1) && !is_accepted(&players, 4));
+    }
+}
+
+#[test]
+fn large_votes_need_no_table() {
         for (quota, winners) in [(501, 1), (500, 2), (7, 142)] {
-            let (coalitions, worth) = best_partition(&voting(&[1; 1000], quota), &Budget::default()).unwrap();
+            let Partition { coalitions, worth } = best_partition(&voting(&[1; 1000], quota), &Budget::default()).unwrap().into_inner();
             assert_eq!((coalitions.len(), worth), (winners, winners.into()));
         }
     }

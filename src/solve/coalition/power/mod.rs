@@ -11,20 +11,31 @@ mod tests;
 mod threshold;
 mod totals;
 
+use itertools::Itertools;
 use dashu_base::Gcd;
 
-use super::table_of;
+use super::{CoalitionResult, table_of};
 use crate::math::{Budget, Integer, Rational, Stop};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable, members};
 use crate::solve::Solved;
 
-pub fn shapley(game: &CoalitionGame, budget: &Budget) -> Solved<Allocation> {
-    power(game, Index::Shapley, budget)
+pub fn shapley(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Allocation> { power(game, Index::Shapley, budget)
 }
 
-/// The mean marginal contribution over all coalitions of the others, not normalised.
-pub fn banzhaf(game: &CoalitionGame, budget: &Budget) -> Solved<Allocation> {
-    power(game, Index::Banzhaf, budget)
+/// The mean marginal contribution over all coalitions of the others, not normalized.
+pub fn banzhaf(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Allocation> { power(game, Index::Banzhaf, budget)
+}
+
+/// Scales `values` to add up to `total`, which is impossible where they add up to 0.
+pub fn normalized(values: &[Rational], total: &Rational) -> Option<Allocation> {
+    let sum: Rational = values.iter().sum();
+    let scale = (!sum.is_zero()).then(|| total / sum)?;
+    Some(values.iter().map(|value| value * &scale).collect())
+}
+
+/// The voters who are never decisive, read off either power index.
+pub fn null_players(index: &[Rational]) -> Vec<usize> {
+    index.iter().positions(Rational::is_zero).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +62,7 @@ impl Index {
         })
     }
 
-    /// For each rank, the chance that a player joins a given coalition of it, times `denominator`.
+    /// Gives, by rank, the chance that a player joins a given coalition of it, times `denominator`.
     fn chances(self, players: usize, denominator: &Integer, budget: &Budget) -> Result<Vec<Integer>, Stop> {
         let mut chances = vec![if self == Self::Shapley { denominator / players } else { Integer::ONE }];
         for size in 1..=self.rank(players - 1) {
@@ -62,15 +73,14 @@ impl Index {
     }
 }
 
-fn power(game: &CoalitionGame, index: Index, budget: &Budget) -> Solved<Allocation> {
-    let counted = match game {
+fn power(game: &CoalitionGame, index: Index, budget: &Budget) -> CoalitionResult<Allocation> { let counted = match game {
         CoalitionGame::Table(_) => None,
         CoalitionGame::Voting(voting) => threshold::of_voting(voting, index, budget)?,
         CoalitionGame::Bankruptcy(bankruptcy) => threshold::of_bankruptcy(bankruptcy, index, budget)?,
     };
     match counted {
         Some(allocation) => Ok(allocation),
-        None => of_table(&*table_of(game, budget)?, index, budget),
+        None => Ok(of_table(&*table_of(game, budget)?, index, budget)?),
     }
 }
 
