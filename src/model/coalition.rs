@@ -51,7 +51,9 @@ pub fn mask_of(coalition: &[usize]) -> usize {
 }
 
 /// What the members of `coalition` have in all.
-pub fn total_of(numbers: &[Rational], coalition: &[usize]) -> Rational { coalition.iter().map(|&player| &numbers[player]).sum() }
+pub fn total_of(numbers: &[Rational], coalition: &[usize]) -> Rational {
+    coalition.iter().map(|&player| &numbers[player]).sum()
+}
 
 impl WorthTable {
     /// There must be at least one player, and the empty coalition must be worth 0.
@@ -68,9 +70,11 @@ impl WorthTable {
         &self.0
     }
 
-    pub fn worth(&self, coalition: &[usize]) -> &Rational { &self.0[mask_of(coalition)] }
+    pub fn worth(&self, coalition: &[usize]) -> &Rational {
+        &self.0[mask_of(coalition)]
+    }
 
-/// The mask of the grand coalition.
+    /// The mask of the grand coalition.
     pub fn everyone(&self) -> usize {
         self.0.len() - 1
     }
@@ -86,7 +90,6 @@ impl CoalitionGame {
     }
 
     pub fn worth(&self, coalition: &[usize]) -> Rational {
-        
         match self {
             Self::Table(table) => table.worth(coalition).clone(),
             Self::Voting(voting) => voting.worth_of(&total_of(&voting.weights, coalition)),
@@ -101,9 +104,11 @@ impl CoalitionGame {
     }
 
     /// What each player is worth alone.
-pub fn singleton_worths(&self) -> Allocation { (0..self.players()).map(|player| self.worth(&[player])).collect() }
+    pub fn singleton_worths(&self) -> Allocation {
+        (0..self.players()).map(|player| self.worth(&[player])).collect()
+    }
 
-/// Lists every worth, unless there are more than `MAX_LISTED_PLAYERS`.
+    /// Lists every worth, unless there are more than `MAX_LISTED_PLAYERS`.
     pub fn table(&self, budget: &Budget) -> Result<Option<Cow<'_, WorthTable>>, Stop> {
         let worths = match self {
             Self::Table(table) => return Ok(Some(Cow::Borrowed(table))),
@@ -119,8 +124,10 @@ pub fn singleton_worths(&self) -> Allocation { (0..self.players()).map(|player| 
 }
 
 impl Voting {
-/// The most weight that a winning coalition can do without.
-pub fn spare_weight(&self) -> Rational { self.weights.iter().sum::<Rational>() - &self.quota }
+    /// The most weight that a winning coalition can do without.
+    pub fn spare_weight(&self) -> Rational {
+        self.weights.iter().sum::<Rational>() - &self.quota
+    }
 
     fn worth_of(&self, weight: &Rational) -> Rational {
         Rational::whole((*weight >= self.quota).into())

@@ -1,5 +1,8 @@
-//! Positions of combinatorial games: sums of parts, each played by a built-in rule or by the user's.
+//! Positions of combinatorial games: sums of parts, each played by a built-in rule or by the
+//! user's.
 
+use std::cmp::Ordering;
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use crate::math::Integer;
@@ -54,29 +57,71 @@ pub enum Part<Call> {
 pub struct Position<Call>(Vec<Part<Call>>);
 
 impl Side {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// How a value that this side likes better compares with one that it likes less.
+    pub fn preference(self) -> Ordering {
+        [Ordering::Greater, Ordering::Less][self]
+    }
+
     pub fn other(self) -> Self {
         if self == Self::Left { Self::Right } else { Self::Left }
     }
 
     pub fn name(self) -> &'static str {
-        ["left", "right"][self as usize]
+        ["left", "right"][self]
+    }
+}
+
+/// A pair holds Left's item and then Right's.
+impl<T> Index<Side> for [T; 2] {
+    type Output = T;
+    fn index(&self, side: Side) -> &T {
+        &self[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for [T; 2] {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self[side as usize]
     }
 }
 
 impl Colour {
+    pub fn name(self) -> &'static str {
+        ["blue", "red", "green"][self as usize]
+    }
+
     pub fn is_cut_by(self, side: Side) -> bool {
-        self != if side == Side::Left { Self::Red } else { Self::Blue }
+        self != [Self::Red, Self::Blue][side]
     }
 }
 
 impl<Call: Clone> Part<Call> {
     fn is_empty(&self) -> bool {
         match self {
-            Self::Nim(heap) | Self::Subtraction(_, heap) | Self::Octal(_, heap) => heap.is_zero(),
-            Self::Moore(_, heaps) => heaps.is_empty(),
-            Self::Wythoff(heaps) => heaps[1].is_zero(),
             Self::Hackenbush(edges) => edges.is_empty(),
             Self::Custom(..) => false,
+            _ => self.heaps().iter().all(Integer::is_zero),
+        }
+    }
+
+    /// A drawing and a call of the user's rule have no heaps.
+    pub fn heaps(&self) -> &[Integer] {
+        match self {
+            Self::Nim(heap) | Self::Subtraction(_, heap) | Self::Octal(_, heap) => std::slice::from_ref(heap),
+            Self::Moore(_, heaps) => heaps,
+            Self::Wythoff(heaps) => &heaps[..],
+            Self::Hackenbush(_) | Self::Custom(..) => &[],
+        }
+    }
+
+    /// The heap of `size` under the same rule, for the rules whose Grundy values come from a table.
+    pub fn resized(&self, size: usize) -> Option<Self> {
+        match self {
+            Self::Subtraction(takes, _) => Some(Self::Subtraction(takes.clone(), size.into())),
+            Self::Octal(code, _) => Some(Self::Octal(code.clone(), size.into())),
+            _ => None,
         }
     }
 
@@ -96,7 +141,7 @@ impl<Call: Clone> Part<Call> {
         matches!(self, Self::Hackenbush(edges) if edges.iter().any(|edge| edge.colour != Colour::Green))
     }
 
-    /// With the sides swapped.
+    /// Swaps the two sides.
     pub fn negated(&self) -> Self {
         match self {
             Self::Custom(call, is_negated) => Self::Custom(call.clone(), !is_negated),
@@ -132,7 +177,7 @@ impl<Call: Clone + Ord> Position<Call> {
         self.0.iter().chain(&other.0).cloned().collect()
     }
 
-    /// After a move that turns the part at `place` into `result`.
+    /// Makes the move that turns the part at `place` into `result`.
     pub fn replacing(&self, place: usize, result: &Self) -> Self {
         self.0[..place].iter().chain(&self.0[place + 1..]).chain(&result.0).cloned().collect()
     }

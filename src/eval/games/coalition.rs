@@ -15,7 +15,6 @@ use crate::eval::value::{Summary, Value};
 use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame, MAX_LISTED_PLAYERS, WorthTable, mask_of, members};
 
-
 const CALLS_PER_REPORT: usize = 4096;
 
 pub struct Coalitional {
@@ -31,7 +30,7 @@ pub struct Coalitional {
 struct Rule {
     function: Value,
     parameter_span: Span,
-body_span: Span,
+    body_span: Span,
     /// The coalitions with a line of their own.
     exceptions: FxHashMap<Coalition, Rational>,
     /// The players in the order in which a set holds them.
@@ -118,9 +117,11 @@ impl Coalitional {
         }
     }
 
-    pub fn total_worth(&self, machine: &mut Machine) -> Result<Rational> { self.worth(machine, &Vec::from_iter(0..self.players.len())) }
+    pub fn total_worth(&self, machine: &mut Machine) -> Result<Rational> {
+        self.worth(machine, &Vec::from_iter(0..self.players.len()))
+    }
 
-fn ask(
+    fn ask(
         &self,
         rule: &Rule,
         machine: &mut Machine,
@@ -137,9 +138,10 @@ fn ask(
         let worth = machine.call(&rule.function, [Value::sorted_set(set)], rule.parameter_span)?;
         worth.exact(role(self.is_cost)).map(|worth| self.signed(worth)).map_err(|error| {
             let coalition = Vec::from_iter((0..self.players.len()).filter(|&player| is_member(player)));
-            error
-                .at(rule.body_span)
-                .related(rule.parameter_span, format!("for the coalition {}", self.coalition_name(&coalition)))
+            error.at(rule.body_span).related(
+                rule.parameter_span,
+                format!("for the coalition {}", self.coalition_name(&coalition)),
+            )
         })
     }
 
@@ -147,7 +149,8 @@ fn ask(
         let players = self.players.len();
         let error = error!(
             TooLarge,
-            "`{}` has {} players, so 2^{players} coalitions; this needs every one of them, which is possible for at most {MAX_LISTED_PLAYERS} players",
+            "`{}` has {} players, so 2^{players} coalitions; this needs every one of them, which \
+             is possible for at most {MAX_LISTED_PLAYERS} players",
             self.name,
             grouped(players)
         );
@@ -180,7 +183,10 @@ impl Labels {
         let mut coalition =
             items.iter().map(|name| self.find(name, "player")).collect::<Result<Coalition>>()?;
         coalition.sort_unstable();
-        match coalition.iter().tuple_windows().find(|(a, b)| a == b) { Some((&twice, _)) => Err(error!(DefinedTwice, "`{}` is in this coalition twice", self.name(twice))),
+        match coalition.iter().tuple_windows().find(|(a, b)| a == b) {
+            Some((&twice, _)) => {
+                Err(error!(DefinedTwice, "`{}` is in this coalition twice", self.name(twice)))
+            }
             None => Ok(coalition),
         }
     }
@@ -218,7 +224,8 @@ impl Lowering<'_> {
                 let mut set_order = Vec::from_iter(0..self.players.len());
                 set_order.sort_by_key(|&player| &self.players[player]);
                 game.rule = Some(Rule {
-                    parameter_span: node.span, body_span: closure.function().body.span,
+                    parameter_span: node.span,
+                    body_span: closure.function().body.span,
                     function,
                     exceptions,
                     set_order,
@@ -261,10 +268,13 @@ impl Lowering<'_> {
     fn complete_table(&self, lines: &FxHashMap<Coalition, Rational>, is_cost: bool) -> Result<WorthTable> {
         const NAMED: usize = 8;
         let players = self.players.len();
-let unlisted = (0..players).powerset().skip(1).filter(|coalition| !lines.contains_key(coalition));
-let mut missing = unlisted.take(NAMED + 1).map(|coalition| coalition_name(&self.players, &coalition)).collect_vec();
-if let Some(last) = missing.get_mut(NAMED) { *last = "others".into(); }
-if !missing.is_empty() {
+        let unlisted = (0..players).powerset().skip(1).filter(|coalition| !lines.contains_key(coalition));
+        let mut missing =
+            unlisted.take(NAMED + 1).map(|coalition| coalition_name(&self.players, &coalition)).collect_vec();
+        if let Some(last) = missing.get_mut(NAMED) {
+            *last = "others".into();
+        }
+        if !missing.is_empty() {
             let word = if is_cost { "cost" } else { "coalition" };
             let error = error!(
                 Clauses,

@@ -1,4 +1,5 @@
-//! Games with `options`. A call only notes its arguments, and its body runs when a search needs its options.
+//! Games with `options`. A call only notes its arguments, and its body runs when a search needs its
+//! options.
 
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use crate::solve::combinatorial::search::{self, Frontier, Options, Search, Searc
 
 pub enum OptionsCode {
     Shared(Node),
-    /// Left's and Right's.
+    /// Left's options come first.
     Apart([Node; 2]),
 }
 
@@ -78,15 +79,16 @@ impl Machine {
 
     /// Asks about positions. What the search learns is kept for the next question.
     pub fn search<T>(&mut self, ask: impl FnOnce(&mut Search<Self>) -> Searched<T, Self>) -> Result<T> {
-        // A rule that asks a question itself finds no memory here, and starts its own.
-        let (mut memory, budget) = (self.positions.take().unwrap_or_default(), self.budget.clone());
-        let mut search = Search::new(self, &mut memory, &budget);
+        // A rule that asks a question itself finds no arena here, and starts its own.
+        let mut arena = self.positions.take().unwrap_or_default();
+        let budget = self.budget.clone();
+        let mut search = Search::new(self, &mut arena, &budget);
         let answer = ask(&mut search).map_err(|failure| match failure {
             SearchError::Rule(error) => unfinished(error, search.frontier()),
             SearchError::Solve(failure) => unfinished(failure.into(), search.frontier()),
             SearchError::Loop(cycle) => recurring(cycle),
         })?;
-        self.positions = (!memory.is_crowded()).then_some(memory);
+        self.positions = (!arena.is_crowded()).then_some(arena);
         Ok(answer)
     }
 }
@@ -111,6 +113,8 @@ fn unfinished(mut error: Diagnostic, frontier: Option<Frontier<Rc<GameCall>>>) -
 
 fn recurring(cycle: Vec<Part>) -> Diagnostic {
     let names = cycle.iter().chain(&cycle[..1]).map(|part| name(part.clone()));
-    error!(Endless, "a position can recur, so play might never end: {}", super::loop_text(names))
-        .help("every move must bring the end nearer; a parameter that counts the moves left does that")
+    error!(Endless, "a position can recur, so play might never end: {}", super::loop_text(names)).help(
+        "every move must bring the end nearer; a parameter that counts the moves left does \
+             that",
+    )
 }

@@ -23,7 +23,7 @@ use super::host::Host;
 use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
 use crate::math::Budget;
-use crate::solve::combinatorial::search::Memory;
+use crate::solve::combinatorial::search::Arena;
 
 pub struct Machine {
     pub budget: Budget,
@@ -36,7 +36,7 @@ pub struct Machine {
     /// While an imported file runs, nothing is printed or saved.
     pub(super) is_muted: bool,
     /// What searches have learnt of positions.
-    pub(super) positions: Option<Memory<Rc<GameCall>>>,
+    pub(super) positions: Option<Arena<Rc<GameCall>>>,
     depth: usize,
     /// An address near the start of the thread's stack.
     stack_origin: usize,

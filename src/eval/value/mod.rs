@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 pub use automata::Automaton;
 pub use collections::{Entries, List, Map, Summary};
-pub use positions::{GameCall, Part, Position, call_of, colour_name};
+pub use positions::{GameCall, Part, Position, call_of};
 pub use sets::SetOp;
 pub use text::{key_source, quoted, short_number};
 

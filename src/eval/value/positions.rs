@@ -9,8 +9,8 @@ use super::text::Writer;
 use super::{Summary, Value};
 use crate::diagnostic::{Result, error};
 use crate::eval::code::Closure;
-use crate::math::{Budget, Failure, Integer, Rational};
-use crate::model::combinatorial::{self as model, Colour, Edge};
+use crate::math::{Budget, Integer, Rational};
+use crate::model::combinatorial::{self as model, Edge};
 use crate::solve::combinatorial::forms::{Form, Forms};
 use crate::solve::combinatorial::octal::code_text;
 use crate::solve::combinatorial::search::nim_heaps;
@@ -56,19 +56,11 @@ impl From<Position> for Value {
     }
 }
 
-pub fn colour_name(colour: Colour) -> &'static str {
-    ["blue", "red", "green"][colour as usize]
-}
-
 /// The name and the arguments of the call that makes a part.
 pub fn call_of(part: &Part) -> (&str, Vec<(&str, Value)>) {
     let number = |heap: &Integer| Value::Number(heap.clone().into());
     let edge = |edge: &Edge| {
-        Value::list([
-            Value::from(i64::from(edge.from)),
-            i64::from(edge.to).into(),
-            colour_name(edge.colour).into(),
-        ])
+        Value::list([Value::from(i64::from(edge.from)), i64::from(edge.to).into(), edge.colour.name().into()])
     };
     match part {
         Part::Nim(heap) => ("nim", vec![("heaps", Value::list([number(heap)]))]),
@@ -90,7 +82,7 @@ pub fn call_of(part: &Part) -> (&str, Vec<(&str, Value)>) {
 }
 
 impl Writer {
-    /// As it would be written, with the heaps of Nim in one call.
+    /// Writes a position as source, with the heaps of Nim in one call.
     pub(super) fn position(&mut self, position: &Position) -> fmt::Result {
         let (nim, others) =
             position.parts().split_at(position.parts().partition_point(|part| matches!(part, Part::Nim(_))));
@@ -154,22 +146,17 @@ fn not_dyadic(number: &Rational) -> crate::diagnostic::Diagnostic {
 }
 
 impl GameValue {
-    fn apply<T>(&self, operation: impl FnOnce(&mut Forms) -> std::result::Result<T, Failure>) -> Result<T> {
-        Ok(operation(&mut Forms::default()).map_err(Failure::from)?)
-    }
-
     pub fn negated(&self) -> Result<Value> {
-        Ok(Value::from_form(self.apply(|forms| forms.negative(&self.form, &self.budget))?, &self.budget))
+        Ok(Value::from_form(Forms::default().negative(&self.form, &self.budget)?, &self.budget))
     }
 
     pub fn plus(&self, other: &Value) -> Result<Value> {
-        let other = other.as_form()?;
-        Ok(Value::from_form(self.apply(|forms| forms.sum(&self.form, &other, &self.budget))?, &self.budget))
+        let sum = Forms::default().sum(&self.form, &other.as_form()?, &self.budget)?;
+        Ok(Value::from_form(sum, &self.budget))
     }
 
-    /// `None` where the two are confused.
+    /// Two confused values have no order.
     pub fn compare(&self, other: &Value) -> Result<Option<Ordering>> {
-        let other = other.as_form()?;
-        self.apply(|forms| forms.compare(&self.form, &other, &self.budget))
+        Ok(Forms::default().compare(&self.form, &other.as_form()?, &self.budget)?)
     }
 }

@@ -1,10 +1,10 @@
 //! The solutions that pick one allocation, and the indices of power.
 
+use crate::math::statistics::Sample;
 use crate::render::numbers::{computed, exact};
 use crate::solve::Checked;
 use crate::solve::coalition::CoalitionResult;
 use crate::solve::coalition::nucleolus::Nucleolus;
-use crate::math::statistics::Sample;
 use std::rc::Rc;
 
 use super::layout::Column;
@@ -21,34 +21,53 @@ use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame};
 use crate::render::numbers::{value_cell, with_decimal};
 use crate::render::{MOST_ROWS, left_out};
-use crate::solve::Solved;
 use crate::solve::coalition::{nucleolus, power, sampling};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("shapley(g, samples:, seed:)", shapley)
             .explained(explain::shapley)
-            .about("The Shapley value: each player's marginal contribution, averaged over all the orders in which the players can join. With `samples`, an estimate from that many random orders, which prints with its standard error.")
+            .about(
+                "The Shapley value: each player's marginal contribution, averaged over all the \
+                 orders in which the players can join. With `samples`, an estimate from that many \
+                 random orders, which prints with its standard error.",
+            )
             .example("assert shapley(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 2/3, b: 1/6, c: 1/6}"),
         Builtin::new("banzhaf(g, normalize: true)", banzhaf)
-            .about("The Banzhaf value: each player's marginal contribution, averaged over all coalitions of the others. With `normalize`, the values are scaled to add up to the worth of the grand coalition.")
+            .about(
+                "The Banzhaf value: each player's marginal contribution, averaged over all \
+                 coalitions of the others. With `normalize`, the values are scaled to add up to \
+                 the worth of the grand coalition.",
+            )
             .example("assert banzhaf(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 3/5, b: 1/5, c: 1/5}"),
         Builtin::new("nucleolus(g)", nucleolus)
             .explained(explain::nucleolus)
-            .about("The imputation that makes the largest excess of any coalition as small as possible, then the next largest, and so on. An excess is what a coalition would gain by leaving, and an imputation leaves no player worse off than alone.")
+            .about(
+                "The imputation that makes the largest excess of any coalition as small as \
+                 possible, then the next largest, and so on. An excess is what a coalition would \
+                 gain by leaving, and an imputation leaves no player worse off than alone.",
+            )
             .example("assert values(nucleolus(bankruptcy([100, 200, 300], 300))) == [50, 100, 150]"),
         Builtin::new("prenucleolus(g)", prenucleolus)
             .explained(explain::prenucleolus)
             .about("Like `nucleolus`, but among all allocations of the total, so it always exists.")
             .example("assert values(prenucleolus(voting([1, 1, 1], quota: 2))) == [1/3, 1/3, 1/3]"),
         Builtin::new("least_core(g)", least_core)
-            .about("`{epsilon, allocation}`: the least `epsilon` such that some allocation keeps every coalition's excess at or below it, and one such allocation, the prenucleolus.")
+            .about(
+                "`{epsilon, allocation}`: the least `epsilon` such that some allocation keeps \
+                 every coalition's excess at or below it, and one such allocation, the \
+                 prenucleolus.",
+            )
             .example("assert least_core(voting([1, 1, 1], quota: 2)).epsilon == 1/3"),
     ]
 }
 
 /// `caption` closes the table of the shares.
-fn allocation_value(game: Rc<Coalitional>, allocation: &[Rational], caption: impl Fn(Document, &[Rational]) -> Document + 'static) -> Value {
+fn allocation_value(
+    game: Rc<Coalitional>,
+    allocation: &[Rational],
+    caption: impl Fn(Document, &[Rational]) -> Document + 'static,
+) -> Value {
     let shares = signed(&game, allocation);
     game.players.paired(&shares).shown_as(move |_| caption(layout::allocation(&game, &shares), &shares))
 }
@@ -58,10 +77,13 @@ fn power_value(game: Rc<Coalitional>, allocation: &[Rational], claim: &'static s
 }
 
 fn nucleolus_value(game: Rc<Coalitional>, found: Checked<Nucleolus>, claim: &'static str) -> Value {
-    allocation_value(game, &found.allocation.clone(), move |table, shares| exact(table, &found, claim, shares.iter()))
+    allocation_value(game, &found.allocation.clone(), move |table, shares| {
+        exact(table, &found, claim, shares.iter())
+    })
 }
 
-/// Runs a solver that counts coalitions by their totals, where it is the numbers that can be too large.
+/// Runs a solver that counts coalitions by their totals, where it is the numbers that can be too
+/// large.
 fn counted(
     call: &mut Call,
     game: &Coalitional,
@@ -79,7 +101,8 @@ fn counted(
             grouped(game.players.len())
         )
         .help(format!(
-            "round the {numbers} to fewer digits, or estimate with `shapley(g, samples: 10_000, seed: 1)`"
+            "round the {numbers} to fewer digits, or estimate with `shapley(g, samples: 10_000, \
+             seed: 1)`"
         )),
         _ => error,
     })
@@ -109,21 +132,24 @@ fn estimate(call: &mut Call, game: Rc<Coalitional>) -> Result<Value> {
         .unwrap_or(0);
     let budget = call.budget().clone();
     let worth = |coalition: &[usize]| game.worth(call.machine, coalition).map(|worth| game.signed(&worth));
-    let contributions = sampling::estimate_shapley::<Diagnostic>(game.players.len(), samples, seed, worth, &budget)?;
-let means: Vec<Value> = contributions.iter().map(|sample| sample.mean().try_into()).collect::<Result<_>>()?;
-Ok(game.players.paired(&means).shown_as(move |_| {
-    let line = |((name, mean), sample): ((String, &Value), &Sample)| {
-        let error = sample.standard_error().and_then(|error| Rational::from_float(error.value));
-        let error = format!("± {}", significant(&error.unwrap_or_default(), 2));
-        vec![Cell::text(name), value_cell(mean), Cell::number(error)]
-    };
-    let rows = game.players.names().zip(&means).zip(&contributions).take(MOST_ROWS).map(line);
-    let table = Document::default().table(["player", "share", "standard error"], rows);
-    left_out(table, means.len(), MOST_ROWS, "players").caption(format!(
-        "Approximate: the Shapley value from {} random orders with seed {seed}. About 19 times in 20, a true share is within two standard errors.",
-        grouped(samples)
-    ))
-}))
+    let contributions =
+        sampling::estimate_shapley::<Diagnostic>(game.players.len(), samples, seed, worth, &budget)?;
+    let means: Vec<Value> =
+        contributions.iter().map(|sample| sample.mean().try_into()).collect::<Result<_>>()?;
+    Ok(game.players.paired(&means).shown_as(move |_| {
+        let line = |((name, mean), sample): ((String, &Value), &Sample)| {
+            let error = sample.standard_error().and_then(|error| Rational::from_float(error.value));
+            let error = format!("± {}", significant(&error.unwrap_or_default(), 2));
+            vec![Cell::text(name), value_cell(mean), Cell::number(error)]
+        };
+        let rows = game.players.names().zip(&means).zip(&contributions).take(MOST_ROWS).map(line);
+        let table = Document::default().table(["player", "share", "standard error"], rows);
+        left_out(table, means.len(), MOST_ROWS, "players").caption(format!(
+            "Approximate: the Shapley value from {} random orders with seed {seed}. About 19 \
+             times in 20, a true share is within two standard errors.",
+            grouped(samples)
+        ))
+    }))
 }
 
 fn banzhaf(call: &mut Call) -> Result<Value> {
@@ -168,7 +194,8 @@ fn least_core(call: &mut Call) -> Result<Value> {
     let shares = nucleolus_value(game.clone(), found, "the prenucleolus, which lies in the least core");
     Ok(Value::map([("epsilon", (&epsilon).into()), ("allocation", shares.clone())]).shown_as(move |_| {
         let meaning = if epsilon.is_positive() {
-            "the core is empty, and under any allocation some coalition gains at least that much by leaving"
+            "the core is empty, and under any allocation some coalition gains at least that \
+                 much by leaving"
         } else {
             "the core is not empty"
         };

@@ -12,17 +12,36 @@ use crate::solve::coalition::from_strategic;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("voting(weights, quota)", voting)
-            .about("The game in which a coalition is worth 1 if its weights reach the quota. `weights` is `{player: weight}`, or a list for players 1, 2, …. The quota is a number of votes, not a share of them.")
+            .about(
+                "The game in which a coalition is worth 1 if its weights reach the quota. \
+                 `weights` is `{player: weight}`, or a list for players 1, 2, …. The quota is a \
+                 number of votes, not a share of them.",
+            )
             .example("assert worth(voting({a: 2, b: 1, c: 1}, quota: 3), {\"a\", \"c\"}) == 1"),
         Builtin::new("bankruptcy(claims, estate)", bankruptcy)
-            .about("The game in which a coalition is worth what is left of the estate once the others' claims are met. `claims` is `{player: claim}` or a list.")
-            .example("assert nucleolus(bankruptcy({a: 100, b: 200, c: 300}, 200)) == {a: 50, b: 75, c: 75}"),
+            .about(
+                "The game in which a coalition is worth what is left of the estate once the \
+                 others' claims are met. `claims` is `{player: claim}` or a list.",
+            )
+            .example(
+                "assert nucleolus(bankruptcy({a: 100, b: 200, c: 300}, 200)) == {a: 50, b: 75, c: \
+                 75}",
+            ),
         Builtin::new("coalitional(g)", coalitional)
-            .about("The coalition game of a strategic game: each coalition is worth the total payoff that its members can guarantee against the rest by mixing their moves together.")
-            .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert worth(coalitional(dilemma), {\"row\", \"column\"}) == 6"),
+            .about(
+                "The coalition game of a strategic game: each coalition is worth the total payoff \
+                 that its members can guarantee against the rest by mixing their moves together.",
+            )
+            .example(
+                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert \
+                 worth(coalitional(dilemma), {\"row\", \"column\"}) == 6",
+            ),
         Builtin::new("worth(g, coalition)", worth)
             .about("What a set of players earns, or in a game of costs what it pays.")
-            .example("game pairs {\n  players = 1..100\n  coalition(s) = floor(len(s) / 2)\n}\nassert worth(pairs, {1, 2, 3}) == 1"),
+            .example(
+                "game pairs {\n  players = 1..100\n  coalition(s) = floor(len(s) / 2)\n}\nassert \
+                 worth(pairs, {1, 2, 3}) == 1",
+            ),
     ]
 }
 
@@ -59,12 +78,16 @@ fn voting(call: &mut Call) -> Result<Value> {
         return Err(call.blame("quota", error!(BadValue, "the quota must be above 0, but it is {given}")));
     }
     if quota > total {
-        let error = error!(BadValue, "no coalition can reach the quota of {given}: all the weights add up to {votes}");
+        let error = error!(
+            BadValue,
+            "no coalition can reach the quota of {given}: all the weights add up to {votes}"
+        );
         return Err(call.blame("quota", error));
     }
     if quota < Rational::ONE && total > Rational::ONE && weights.iter().all(Rational::is_integer) {
-        let warning = warning!(Suspicious, "the quota counts votes, so {given} lets any one vote win")
-            .help(format!("for that share of the votes, write `{given} * {votes}`; if any vote wins, write 1"));
+        let warning = warning!(Suspicious, "the quota counts votes, so {given} lets any one vote win").help(
+            format!("for that share of the votes, write `{given} * {votes}`; if any vote wins, write 1"),
+        );
         call.machine.report(&call.blame("quota", warning));
     }
     Ok(Coalitional::new("voting", players, CoalitionGame::Voting(Voting { weights, quota })).into())

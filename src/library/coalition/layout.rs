@@ -1,21 +1,18 @@
 //! Layouts for coalition games and their answers.
 
-use itertools::chain;
 use super::signed;
-use crate::library::shared::wording::all_of;
 use super::wording::Writer;
-use itertools::Itertools;
-use crate::solve::Checked;
-use crate::solve::coalition::core::Vertices;
-use crate::render::numbers::exact;
 use crate::diagnostic::wording::counted;
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
-use crate::library::shared::wording::player_title;
+use crate::library::shared::wording::{all_of, player_title};
 use crate::math::Rational;
-use crate::model::coalition::{Allocation, CoalitionGame, Voting, members};
-use crate::render::numbers::{compact, computed, decimal, percentage, writer_for};
+use crate::model::coalition::{Allocation, CoalitionGame, Voting};
+use crate::render::numbers::{decimal, exact, percentage, writer_for};
 use crate::render::{MOST_ROWS, left_out};
+use crate::solve::Checked;
+use crate::solve::coalition::core::Vertices;
+use itertools::{Itertools, chain};
 
 /// Up to this many players, a game prints with every coalition.
 const MOST_LISTED_PLAYERS: usize = 5;
@@ -51,10 +48,14 @@ pub fn game(game: &Coalitional) -> Document {
         Some(CoalitionGame::Table(table))
             if game.is_written_out() && table.players() <= MOST_LISTED_PLAYERS =>
         {
-            let line = |coalition: Vec<usize>| vec![game.coalition_cell(&coalition), game.worth_cell(table.worth(&coalition))];
-Document::default().table(["coalition", game.terms().worth], (0..table.players()).powerset().skip(1).map(line))
-}
-_ => Document::default().caption(format!("`worth(g, coalition)` gives each coalition's {}.", game.terms().worth)),
+            let line = |coalition: Vec<usize>| {
+                vec![game.coalition_cell(&coalition), game.worth_cell(table.worth(&coalition))]
+            };
+            Document::default()
+                .table(["coalition", game.terms().worth], (0..table.players()).powerset().skip(1).map(line))
+        }
+        _ => Document::default()
+            .caption(format!("`worth(g, coalition)` gives each coalition's {}.", game.terms().worth)),
     })
 }
 
@@ -119,15 +120,23 @@ pub fn allocation(game: &Coalitional, shares: &[Rational]) -> Document {
 }
 
 /// Lists the vertices in the user's terms, and in falling order of those.
-pub fn signed_vertices<'a>(game: &'a Coalitional, vertices: &'a Vertices) -> impl Iterator<Item = Allocation> {
+pub fn signed_vertices<'a>(
+    game: &'a Coalitional,
+    vertices: &'a Vertices,
+) -> impl Iterator<Item = Allocation> {
     let count = vertices.list.len();
-    (0..count).map(move |place| signed(game, &vertices.list[if game.is_cost { count - 1 - place } else { place }]))
+    (0..count)
+        .map(move |place| signed(game, &vertices.list[if game.is_cost { count - 1 - place } else { place }]))
 }
 
 pub fn vertices(game: &Coalitional, vertices: &Checked<Vertices>) -> Document {
     let count = vertices.list.len();
     let claim = match count {
-        0 => return Document::default().paragraph("The core is empty; `solve` shows the coalitions whose demands cannot all be met."),
+        0 => {
+            return Document::default().paragraph(
+                "The core is empty; `solve` shows the coalitions whose demands cannot all be met.",
+            );
+        }
         _ if vertices.is_complete => all_of(count, "allocation in the core", "vertices of the core"),
         _ => "the core has other vertices too".into(),
     };

@@ -13,9 +13,9 @@ mod stability;
 mod witnesses;
 mod wording;
 
-use std::fmt::Display;
-use crate::diagnostic::error;
 use super::shared::arguments::per_player;
+use crate::diagnostic::error;
+use std::fmt::Display;
 use std::rc::Rc;
 
 pub use report::{facts, report};
@@ -24,14 +24,16 @@ pub use source::source;
 use super::shared::arguments::{any_game, not_applicable};
 use crate::diagnostic::Result;
 use crate::eval::games::{Coalitional, Game, GameKind};
-use crate::eval::{Builtin, Call, Value};
-use crate::math::{Budget, Failure, Rational};
-use crate::model::coalition::{Allocation, CoalitionGame, MAX_LISTED_PLAYERS};
+use crate::eval::{Builtin, Call, Subject, Value};
+use crate::math::{Budget, Rational};
+use crate::model::coalition::{Allocation, CoalitionGame};
 use crate::solve::coalition::CoalitionError;
-use crate::eval::Subject;
 
 pub fn builtins() -> Vec<Builtin> {
-    [constructors::builtins(), allocations::builtins(), stability::builtins(), properties::builtins()].into_iter().flatten().collect()
+    [constructors::builtins(), allocations::builtins(), stability::builtins(), properties::builtins()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Reads the first argument, which must be a coalition game.
@@ -49,9 +51,11 @@ fn solved<T, E: Into<CoalitionError>>(
     solver: impl FnOnce(&CoalitionGame, &Budget) -> std::result::Result<T, E>,
 ) -> Result<T> {
     solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure.into() {
-CoalitionError::TooManyPlayers => game.too_many_players().help("`solve` gives the answers that need no list of the coalitions"),
-CoalitionError::Failed(failure) => failure.into(),
-})
+        CoalitionError::TooManyPlayers => {
+            game.too_many_players().help("`solve` gives the answers that need no list of the coalitions")
+        }
+        CoalitionError::Failed(failure) => failure.into(),
+    })
 }
 
 /// Reads a map from each player to a share as an allocation of the model.

@@ -36,7 +36,7 @@ struct Report<'a> {
 
 pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
     let players = game.players.len();
-    
+
     let (answers, document) = if players > MOST_PLAYERS && !game.is_written_out() {
         let total = game.total_worth(call.machine)?;
         let advice = if players <= MAX_LISTED_PLAYERS {
@@ -46,7 +46,10 @@ pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
         };
         let document = layout::heading(game)
             .paragraph(format!("Together the players {} {}.", game.terms().earn, game.worth_text(&total)))
-            .paragraph(format!("The allocations are left out, since they need the rule's answer for all 2^{players} coalitions. {advice}"));
+            .paragraph(format!(
+                "The allocations are left out, since they need the rule's answer for all \
+                 2^{players} coalitions. {advice}"
+            ));
         (vec![("worth", game.signed(&total).into())], document)
     } else {
         let model = game.model(call.machine)?;
@@ -54,7 +57,9 @@ pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
         let mut report = Report { game, model, budget: call.budget(), answers, left_out: Vec::new() };
         let body = match model {
             CoalitionGame::Voting(voting) => report.power(voting)?,
-            CoalitionGame::Bankruptcy(bankruptcy) => report.allocations(Column::new("claim", &bankruptcy.claims))?,
+            CoalitionGame::Bankruptcy(bankruptcy) => {
+                report.allocations(Column::new("claim", &bankruptcy.claims))?
+            }
             CoalitionGame::Table(_) => {
                 let alone = Column::new("alone", &signed(game, &model.singleton_worths()));
                 report.cooperation()?.then(report.allocations(alone)?)
@@ -62,7 +67,10 @@ pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
         };
         let mut document = layout::heading(game).then(body).then(report.properties()?);
         if !report.left_out.is_empty() {
-            document = document.paragraph(format!("Left out, because the game is large: {}.", listed(report.left_out, "and")));
+            document = document.paragraph(format!(
+                "Left out, because the game is large: {}.",
+                listed(report.left_out, "and")
+            ));
         }
         (report.answers, document)
     };
@@ -80,7 +88,9 @@ impl Report<'_> {
         if self.model.players() <= most_players || !matches!(self.model, CoalitionGame::Table(_)) {
             match solver(self.model, self.budget).map_err(Into::into) {
                 Ok(answer) => return Ok(Some(answer)),
-                Err(CoalitionError::Failed(failure)) if !failure.is_too_large() => return Err(failure.into()),
+                Err(CoalitionError::Failed(failure)) if !failure.is_too_large() => {
+                    return Err(failure.into());
+                }
                 Err(_) => {}
             }
         }
@@ -106,17 +116,21 @@ impl Report<'_> {
             -1 => format!("loses {surplus}"),
             _ => format!("{} {surplus}", if game.is_cost { "saves" } else { "gains" }),
         };
-        let partition = match self.attempt("`best_partition`", MOST_PAIRED_PLAYERS, partition::best_partition)? {
-            Some(best) if best.worth == total => " No partition into smaller coalitions does better.".into(),
-            Some(best) => format!(
-                " They do best in the coalitions {}, which {earn} {}.",
-                listed(best.coalitions.iter().map(|coalition| game.coalition_name(coalition)), "and"),
-                game.worth_text(&best.worth)
-            ),
-            None => String::new(),
-        };
+        let partition =
+            match self.attempt("`best_partition`", MOST_PAIRED_PLAYERS, partition::best_partition)? {
+                Some(best) if best.worth == total => {
+                    " No partition into smaller coalitions does better.".into()
+                }
+                Some(best) => format!(
+                    " They do best in the coalitions {}, which {earn} {}.",
+                    listed(best.coalitions.iter().map(|coalition| game.coalition_name(coalition)), "and"),
+                    game.worth_text(&best.worth)
+                ),
+                None => String::new(),
+            };
         Ok(Document::default().paragraph(format!(
-            "Together the players {earn} {}, and separately {} in all, so cooperating {verdict}.{partition}",
+            "Together the players {earn} {}, and separately {} in all, so cooperating \
+             {verdict}.{partition}",
             game.worth_text(&total),
             game.worth_text(&alone)
         )))
@@ -129,7 +143,7 @@ impl Report<'_> {
         let stability = self.attempt("the core", MOST_PLAYERS, core::stability)?;
         let mut columns = vec![first_column];
         let mut meanings = Vec::new();
-let mut notes = Document::default();
+        let mut notes = Document::default();
         if let Some(shapley) = &shapley {
             columns.push(Column::new("Shapley", &self.record("shapley", shapley)));
             meanings.push("the Shapley value averages each player's marginal contributions");
@@ -139,30 +153,42 @@ let mut notes = Document::default();
                 columns.push(Column::new("nucleolus", &self.record("nucleolus", &found.allocation)));
                 meanings.push("the nucleolus minimizes the most that any coalition gains by leaving");
             }
-            Some(None) => notes = notes.paragraph(format!("There is no nucleolus: {}.", witnesses::no_imputation(game, model))),
+            Some(None) => {
+                notes = notes
+                    .paragraph(format!("There is no nucleolus: {}.", witnesses::no_imputation(game, model)))
+            }
             None => {}
         }
         match stability {
             Some(Stability::Stable(ranges)) => {
-                let in_user_terms = |(least, most): (Rational, Rational)| if game.is_cost { (-most, -least) } else { (least, most) };
+                let in_user_terms = |(least, most): (Rational, Rational)| {
+                    if game.is_cost { (-most, -least) } else { (least, most) }
+                };
                 let (least, most): (Vec<_>, Vec<_>) = ranges.into_iter().map(in_user_terms).unzip();
                 columns.extend([Column::new("at least", &least), Column::new("at most", &most)]);
-                let ranges = least.iter().zip(&most).map(|(least, most)| Value::map([("min", least), ("max", most)]));
+                let ranges =
+                    least.iter().zip(&most).map(|(least, most)| Value::map([("min", least), ("max", most)]));
                 self.answers.push(("ranges", game.players.paired(ranges)));
                 notes = notes.paragraph(format!(
-                    "The last two columns give each player's range in the core, the allocations that no coalition gains by leaving. {}.",
+                    "The last two columns give each player's range in the core, the allocations \
+                     that no coalition gains by leaving. {}.",
                     self.core_members(shapley.as_deref())?
                 ));
             }
-            Some(Stability::Empty(collection)) => notes = notes.then(witnesses::empty_core(game, model, &collection)),
+            Some(Stability::Empty(collection)) => {
+                notes = notes.then(witnesses::empty_core(game, model, &collection))
+            }
             None => {}
         }
-        let table = Document::default().paragraph(format!("What each player should {}:", game.terms().get)).then(layout::columns(game, columns));
+        let table = Document::default()
+            .paragraph(format!("What each player should {}:", game.terms().get))
+            .then(layout::columns(game, columns));
         let (claim, numbers) = (meanings.join(", and "), shapley.iter().flatten());
         Ok(match nucleolus.flatten() {
             Some(found) => exact(table, &found, &claim, numbers.chain(&found.allocation)),
             None => computed(table, &claim, numbers),
-        }.then(notes))
+        }
+        .then(notes))
     }
 
     fn core_members(&self, shapley: Option<&[Rational]>) -> Result<String> {
@@ -180,12 +206,26 @@ let mut notes = Document::default();
         let (game, model) = (self.game, self.model);
         let mut lines = Vec::new();
         for (property, part, most_players, meaning) in [
-            (Property::Superadditive, "`superadditive`", MOST_PAIRED_PLAYERS, Some("two disjoint coalitions never lose by merging")),
-            (Property::Convex, "`convex`", MOST_PLAYERS, Some("a newcomer never brings less gain to a larger coalition")),
+            (
+                Property::Superadditive,
+                "`superadditive`",
+                MOST_PAIRED_PLAYERS,
+                Some("two disjoint coalitions never lose by merging"),
+            ),
+            (
+                Property::Convex,
+                "`convex`",
+                MOST_PLAYERS,
+                Some("a newcomer never brings less gain to a larger coalition"),
+            ),
             (Property::Monotone { is_cost: game.is_cost }, "`monotone`", MOST_PLAYERS, None),
         ] {
             let name = part.trim_matches('`');
-            let witness = if let Property::Monotone { .. } = property { witnesses::falls } else { witnesses::better_apart };
+            let witness = if let Property::Monotone { .. } = property {
+                witnesses::falls
+            } else {
+                witnesses::better_apart
+            };
             match self.attempt(part, most_players, |model, budget| property.counterexample(model, budget))? {
                 Some(Some(pair)) => lines.push(format!("not {name}: {}", witness(game, model, &pair))),
                 Some(None) => lines.extend(meaning.map(|meaning| format!("{name}: {meaning}"))),
@@ -202,7 +242,9 @@ let mut notes = Document::default();
         let banzhaf = self.attempt("the Banzhaf index", usize::MAX, power::banzhaf)?;
         let banzhaf = banzhaf.and_then(|values| power::normalized(&values, &Rational::ONE));
         let mut columns = vec![Column::weights(voting)];
-        for (field, title, index) in [("shapley", "Shapley-Shubik", &shapley), ("banzhaf", "Banzhaf", &banzhaf)] {
+        for (field, title, index) in
+            [("shapley", "Shapley-Shubik", &shapley), ("banzhaf", "Banzhaf", &banzhaf)]
+        {
             columns.extend(index.as_ref().map(|index| Column::shares(title, &self.record(field, index))));
         }
         let mut indices = shapley.iter().chain(&banzhaf);
@@ -210,20 +252,29 @@ let mut notes = Document::default();
         let mut document = computed(layout::columns(game, columns), claim, indices.clone().flatten());
         let dummies = indices.next().map(|index| power::null_players(index)).unwrap_or_default();
         if !dummies.is_empty() {
-            document = document.paragraph(format!("The outcome of a vote never depends on {}.", witnesses::names(game, &dummies)));
+            document = document.paragraph(format!(
+                "The outcome of a vote never depends on {}.",
+                witnesses::names(game, &dummies)
+            ));
         }
         let (vetoes, voters) = (core::veto_players(voting), voting.weights.len());
         Ok(if vetoes.len() == voters {
             document.paragraph("Nothing passes without every vote, so the core holds every imputation.")
         } else if !vetoes.is_empty() {
             document.paragraph(format!(
-                "Nothing passes without {}, so an allocation is in the core only if it gives the others nothing.",
+                "Nothing passes without {}, so an allocation is in the core only if it gives the \
+                 others nothing.",
                 witnesses::names(game, &vetoes)
             ))
-        } else if voters <= MOST_SHOWN_VOTERS && let Stability::Empty(collection) = core::stability(self.model, self.budget)? {
+        } else if voters <= MOST_SHOWN_VOTERS
+            && let Stability::Empty(collection) = core::stability(self.model, self.budget)?
+        {
             document.then(witnesses::empty_core(game, self.model, &collection))
         } else {
-            document.paragraph("No one has a veto, so the core is empty: whatever the allocation, all the players but one can pass another that they prefer.")
+            document.paragraph(
+                "No one has a veto, so the core is empty: whatever the allocation, all the \
+                 players but one can pass another that they prefer.",
+            )
         })
     }
 }

@@ -1,17 +1,21 @@
 //! Says in words, with the game's own numbers, why a property fails.
 
-use crate::model::coalition::total_of;
-use crate::solve::coalition::core::BalancedCollection;
 use crate::diagnostic::wording::listed;
-use crate::document::{Cell, Document};
+use crate::document::Document;
 use crate::eval::games::Coalitional;
 use crate::math::Rational;
-use crate::model::coalition::{Coalition, CoalitionGame};
+use crate::model::coalition::{Coalition, CoalitionGame, total_of};
 use crate::render::numbers::cell;
+use crate::solve::coalition::core::BalancedCollection;
 
 /// Writes "{a, b} earns 5".
 pub fn earns(game: &Coalitional, model: &CoalitionGame, coalition: &[usize]) -> String {
-    format!("{} {}s {}", game.coalition_name(coalition), game.terms().earn, game.worth_text(&model.worth(coalition)))
+    format!(
+        "{} {}s {}",
+        game.coalition_name(coalition),
+        game.terms().earn,
+        game.worth_text(&model.worth(coalition))
+    )
 }
 
 pub fn no_imputation(game: &Coalitional, model: &CoalitionGame) -> String {
@@ -32,17 +36,22 @@ pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: 
     let overlap = Vec::from_iter(first.iter().copied().filter(|player| is_in(second, player)));
     if matches!(model, CoalitionGame::Voting(_)) {
         let both = format!("{} and {} both win", game.coalition_name(first), game.coalition_name(second));
-        return if overlap.is_empty() { format!("{both}, with no member in common") } else { format!("{both}, but their intersection {} loses", game.coalition_name(&overlap)) };
+        return if overlap.is_empty() {
+            format!("{both}, with no member in common")
+        } else {
+            format!("{both}, but their intersection {} loses", game.coalition_name(&overlap))
+        };
     }
     let apart = format!("{} and {}", earns(game, model, first), earns(game, model, second));
-let merged = earns(game, model, &union);
+    let merged = earns(game, model, &union);
     if overlap.is_empty() {
         return format!("{apart}, but {merged}");
     }
     let [before, after] = [[first, second], [&union, &overlap]]
         .map(|pair| game.worth_text(&pair.iter().map(|coalition| model.worth(coalition)).sum()));
     format!(
-        "{apart}, {before} in all; but their union {merged} and their intersection {}, {after} in all",
+        "{apart}, {before} in all; but their union {merged} and their intersection {}, {after} in \
+         all",
         earns(game, model, &overlap)
     )
 }
@@ -66,18 +75,27 @@ pub fn blocks(
 
 /// Shows a balanced collection whose demands exceed what there is.
 pub fn empty_core(game: &Coalitional, model: &CoalitionGame, collection: &BalancedCollection) -> Document {
-    let demand = game.worth_text(&collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum());
+    let demand =
+        game.worth_text(&collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum());
     let total = game.worth_text(&model.total_worth());
-    let rows = collection.iter().map(|(coalition, weight)| vec![game.coalition_cell(coalition), game.worth_cell(&model.worth(coalition)), cell(weight)]);
+    let rows = collection.iter().map(|(coalition, weight)| {
+        vec![game.coalition_cell(coalition), game.worth_cell(&model.worth(coalition)), cell(weight)]
+    });
     let shortfall = if game.is_cost {
         format!("would pay at most {demand}, but the bill is {total}")
     } else {
         format!("demand {demand}, but there is only {total} to share")
     };
     Document::default()
-        .paragraph("The core is empty: whatever the allocation, one of these coalitions does better by leaving.")
+        .paragraph(
+            "The core is empty: whatever the allocation, one of these coalitions does better by \
+             leaving.",
+        )
         .table(["coalition", game.terms().worth, "weight"], rows)
-        .caption(format!("The weights are balanced: each player's add up to 1. With them, these coalitions {shortfall}."))
+        .caption(format!(
+            "The weights are balanced: each player's add up to 1. With them, these coalitions \
+             {shortfall}."
+        ))
 }
 
 /// Writes "France and Italy", or "players 1 and 2", since a bare number would read as a count.

@@ -21,15 +21,18 @@ pub struct Terms {
     pub at_least: &'static str,
 }
 
-const GAINS: Terms = Terms { worth: "worth", get: "get", gets: "gets", earn: "earn", gain: "gain", at_least: "≥" };
-const COSTS: Terms = Terms { worth: "cost", get: "pay", gets: "pays", earn: "pay", gain: "saving", at_least: "≤" };
+const GAINS: Terms =
+    Terms { worth: "worth", get: "get", gets: "gets", earn: "earn", gain: "gain", at_least: "≥" };
+const COSTS: Terms =
+    Terms { worth: "cost", get: "pay", gets: "pays", earn: "pay", gain: "saving", at_least: "≤" };
 
 impl Coalitional {
     pub(super) fn terms(&self) -> Terms {
         if self.is_cost { COSTS } else { GAINS }
     }
 
-    /// A game that is given in decimals, as money is, gets its answers in them where they are exact.
+    /// A game that is given in decimals, as money is, gets its answers in them where they are
+    /// exact.
     pub(super) fn writer(&self) -> Writer {
         let (numbers, total) = match self.known_model() {
             Some(CoalitionGame::Table(table)) => (table.worths(), &table.worths()[table.everyone()]),

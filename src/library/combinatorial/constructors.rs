@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::position;
 use crate::diagnostic::wording::clipped;
 use crate::diagnostic::{Result, error};
-use crate::eval::value::{Part, Position, call_of, colour_name};
+use crate::eval::value::{Part, Position, call_of};
 use crate::eval::{Builtin, Call, Value};
 use crate::math::Integer;
 use crate::model::combinatorial::{Colour, Edge, OctalCode, Takes};
@@ -19,21 +19,36 @@ pub fn builtins() -> Vec<Builtin> {
             .about("Heaps of Nim, listed or in one list. A move takes any number from one heap.")
             .example("assert nim(2, 8, 0) == nim(8) + nim(2)"),
         Builtin::new("moore(k, heaps)", moore)
-            .about("Moore's Nim: a move takes any numbers from at least one and at most `k` of the heaps.")
+            .about(
+                "Moore's Nim: a move takes any numbers from at least one and at most `k` of the \
+                 heaps.",
+            )
             .example("assert winner(moore(2, [5, 5, 5])) == \"second\""),
         Builtin::new("subtraction(takes, n)", |call| {
-            Ok(lone(Part::Subtraction(call.get(0, takes)?, call.get(1, heap)?)))
+            Ok(single(Part::Subtraction(call.get("takes", takes)?, call.get("n", heap)?)))
         })
         .about("A heap of `n`, from which a move takes one of the amounts in `takes`.")
         .example("assert winner(subtraction([1, 2, 3], 20)) == \"second\""),
-        Builtin::new("octal(code, n)", |call| Ok(lone(Part::Octal(call.get(0, code)?, call.get(1, heap)?))))
-            .about("A heap of `n` in an octal game. Digit k after the point says what taking k counters may leave: 1 for nothing, 2 for one heap and 4 for two heaps, added up. A 4 before the point allows a split without taking.")
-            .example("assert grundy(octal(\"0.77\", 10^12)) == 1"),
-        Builtin::new("wythoff(a, b)", |call| Ok(lone(Part::wythoff([call.get(0, heap)?, call.get(1, heap)?]))))
-            .about("Wythoff's game: a move takes any number from one heap, or the same number from both.")
-            .example("assert winner(wythoff(8, 13)) == \"second\""),
+        Builtin::new("octal(code, n)", |call| {
+            Ok(single(Part::Octal(call.get("code", code)?, call.get("n", heap)?)))
+        })
+        .about(
+            "A heap of `n` in an octal game. Digit k after the point says what taking k counters \
+             may leave: 1 for nothing, 2 for one heap and 4 for two heaps, added up. A 4 before \
+             the point allows a split without taking.",
+        )
+        .example("assert grundy(octal(\"0.77\", 10^12)) == 1"),
+        Builtin::new("wythoff(a, b)", |call| {
+            Ok(single(Part::wythoff([call.get("a", heap)?, call.get("b", heap)?])))
+        })
+        .about("Wythoff's game: a move takes any number from one heap, or the same number from both.")
+        .example("assert winner(wythoff(8, 13)) == \"second\""),
         Builtin::new("hackenbush(edges)", hackenbush)
-            .about("A drawing whose edges are `[from, to, colour]`, with the ground at vertex 0. Left cuts `\"blue\"` edges, Right `\"red\"` ones and either `\"green\"` ones. Edges cut off from the ground fall.")
+            .about(
+                "A drawing whose edges are `[from, to, colour]`, with the ground at vertex 0. \
+                 Left cuts `\"blue\"` edges, Right `\"red\"` ones and either `\"green\"` ones. \
+                 Edges cut off from the ground fall.",
+            )
             .example("assert value(hackenbush([[0, 1, \"blue\"], [1, 2, \"red\"]])) == 1/2"),
         Builtin::new("arguments(p)", arguments)
             .about("`{parameter: value}` for a position that is a single call.")
@@ -41,7 +56,7 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
-fn lone(part: Part) -> Value {
+fn single(part: Part) -> Value {
     Position::from(part).into()
 }
 
@@ -53,7 +68,7 @@ fn heaps(values: &[Value]) -> Result<Vec<Integer>> {
     values.iter().map(|value| heap(value, "")).collect()
 }
 
-/// The items of a list or a set, but not the keys of a map.
+/// Reads the items of a list or a set, but not the keys of a map.
 fn series(value: &Value, role: impl Display) -> Result<Vec<Value>> {
     let items = value.as_items().filter(|_| !matches!(value, Value::Map(_)));
     items.map(Vec::from).ok_or_else(|| value.mismatch(role, "a list"))
@@ -68,11 +83,11 @@ fn nim(call: &mut Call) -> Result<Value> {
 }
 
 fn moore(call: &mut Call) -> Result<Value> {
-    let most_heaps = call.get(0, |value, role| match value.count(role)? {
+    let most_heaps = call.get("k", |value, role| match value.count(role)? {
         0 => Err(error!(BadValue, "{role} must be at least 1, since a move takes from some heap")),
         most_heaps => Ok(most_heaps),
     })?;
-    Ok(lone(Part::moore(most_heaps, call.get(1, |value, role| heaps(&series(value, role)?))?)))
+    Ok(single(Part::moore(most_heaps, call.get("heaps", |value, role| heaps(&series(value, role)?))?)))
 }
 
 fn takes(value: &Value, role: impl Display) -> Result<Takes> {
@@ -97,10 +112,14 @@ fn code(value: &Value, role: impl Display) -> Result<OctalCode> {
     let text = value.text(role).map_err(|error| error.help("put the code in quotes: \"0.77\""))?;
     octal::parse(text).map_err(|fault| {
         let fault = match fault {
-            CodeError::BadCharacter { character, place } => format!("character {place} is `{character}`"),
+            CodeError::BadCharacter { character, place } => {
+                format!("character {place} is `{character}`")
+            }
             CodeError::NoDigits => "it has no digits".into(),
             CodeError::NoPoint => "it has no point".into(),
-            CodeError::BadWholePart(whole) => format!("it has `{}` before the point", clipped(&whole, 20)),
+            CodeError::BadWholePart(whole) => {
+                format!("it has `{}` before the point", clipped(&whole, 20))
+            }
             CodeError::TooLong { limit } => format!("it has more than {limit} digits"),
         };
         error!(BadValue, "{} is not an octal code: {fault}", value.brief())
@@ -110,8 +129,8 @@ fn code(value: &Value, role: impl Display) -> Result<OctalCode> {
 
 fn hackenbush(call: &mut Call) -> Result<Value> {
     let edges =
-        call.get(0, |value, role| series(value, role)?.iter().map(edge).collect::<Result<Vec<_>>>())?;
-    Ok(lone(Part::Hackenbush(hackenbush::grounded(&edges).into())))
+        call.get("edges", |value, role| series(value, role)?.iter().map(edge).collect::<Result<Vec<_>>>())?;
+    Ok(single(Part::Hackenbush(hackenbush::grounded(&edges).into())))
 }
 
 fn edge(value: &Value) -> Result<Edge> {
@@ -125,7 +144,7 @@ fn edge(value: &Value) -> Result<Edge> {
             .map_err(|error| error.help("number the vertices, with 0 for the ground"))?;
         u32::try_from(number).map_err(|_| error!(TooLarge, "the number of a vertex must be below 2^32"))
     };
-    let is_named = |candidate: &Colour| *colour == colour_name(*candidate).into();
+    let is_named = |candidate: &Colour| *colour == candidate.name().into();
     let Some(colour) = [Colour::Blue, Colour::Red, Colour::Green].into_iter().find(is_named) else {
         return Err(error!(BadValue, "the edge {} must be \"blue\", \"red\" or \"green\"", value.brief()));
     };
@@ -134,15 +153,15 @@ fn edge(value: &Value) -> Result<Edge> {
 }
 
 fn arguments(call: &mut Call) -> Result<Value> {
-    let position = call.get(0, position)?;
+    let position = call.get("p", position)?;
     match (position.parts(), nim_heaps(position.parts())) {
         (_, Some(heaps)) => {
             Ok(Value::map([("heaps", Value::list(heaps.into_iter().map(|heap| Value::Number(heap.into()))))]))
         }
         ([part], _) => Ok(Value::map(call_of(part).1)),
         _ => Err(call.blame(
-            0,
-            error!(BadValue, "{} is a sum of several calls, not a single one", call.value(0).brief()),
+            "p",
+            error!(BadValue, "{} is a sum of several calls, not a single one", call.value("p").brief()),
         )),
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
-use crate::eval::value::{GameCall, Part, Position, colour_name, short_number};
+use crate::eval::value::{GameCall, Part, Position, short_number};
 use crate::math::Integer;
 use crate::model::combinatorial::{Edge, Side};
 use crate::render::{MOST_ROWS, left_out};
@@ -15,14 +15,19 @@ use crate::solve::combinatorial::{hackenbush, search};
 pub type Move = search::Move<Rc<GameCall>>;
 
 pub fn side_title(side: Side) -> &'static str {
-    ["Left", "Right"][side as usize]
+    ["Left", "Right"][side]
+}
+
+/// In an impartial position Left stands for whoever starts.
+pub fn starters(has_sides: bool) -> impl Iterator<Item = Side> {
+    Side::BOTH.into_iter().take(1 + usize::from(has_sides))
 }
 
 pub fn verdict(winner: Winner, misere: bool) -> String {
     let convention = if misere {
         "In misère play, where whoever cannot move wins"
     } else {
-        "Where whoever cannot move loses"
+        "In normal play, where whoever cannot move loses"
     };
     match winner {
         Winner::First => format!("{convention}, the first player wins."),
@@ -31,24 +36,29 @@ pub fn verdict(winner: Winner, misere: bool) -> String {
     }
 }
 
-pub fn worth(value: &Value, has_sides: bool) -> String {
-    match has_sides {
-        true => format!("Its value is {}.", value.abridged(400)),
-        false => format!("Its Grundy value is {0}: in a sum it plays like a Nim heap of {0}.", value.brief()),
+/// A position's name in a table or a sentence is cut to this many characters.
+const NAME_WIDTH: usize = 120;
+
+pub fn name(position: &Position) -> String {
+    if position.parts().is_empty() {
+        "nothing".into()
+    } else {
+        Value::from(position.clone()).abridged(NAME_WIDTH)
     }
 }
 
-/// `noun` takes a plain -s.
+/// Whether the move is under the user's rule and leaves no other part, so that its result says it
+/// all.
+pub fn is_plain(found: &Move) -> bool {
+    matches!(found.part, Part::Custom(..)) && found.result == found.after
+}
+
+/// The `noun` must take a plain -s.
 pub fn moves(moves: &[Move], noun: &str, is_complete: bool) -> Document {
     if moves.is_empty() {
         return Document::default().paragraph(format!("There is no {noun}."));
     }
-    let name = |position: &Position| match position.parts() {
-        [] => "nothing".into(),
-        _ => Value::from(position.clone()).abridged(120),
-    };
     let shown = &moves[..moves.len().min(MOST_ROWS)];
-    let is_plain = |found: &Move| matches!(found.part, Part::Custom(..)) && found.result == found.after;
     let document = if shown.iter().all(is_plain) {
         Document::default().bullets(shown.iter().map(|found| format!("move to {}", name(&found.after))))
     } else {
@@ -63,29 +73,21 @@ pub fn moves(moves: &[Move], noun: &str, is_complete: bool) -> Document {
     })
 }
 
-fn number(count: &Integer) -> String {
+pub fn number(count: &Integer) -> String {
     short_number(&count.clone().into())
 }
 
 fn taking(heap: &Integer, left: &Integer) -> String {
-    match left.is_zero() {
-        true => format!("the whole heap of {}", number(heap)),
-        false => format!("{} from the heap of {}", number(&(heap - left)), number(heap)),
-    }
-}
-
-fn heaps_of(part: &Part) -> &[Integer] {
-    match part {
-        Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap) => std::slice::from_ref(heap),
-        Part::Moore(_, heaps) => heaps,
-        Part::Wythoff(heaps) => &heaps[..],
-        Part::Hackenbush(_) | Part::Custom(..) => &[],
+    if left.is_zero() {
+        format!("the whole heap of {}", number(heap))
+    } else {
+        format!("{} from the heap of {}", number(&(heap - left)), number(heap))
     }
 }
 
 pub fn in_words(found: &Move) -> String {
-    let before = heaps_of(&found.part);
-    let after = Vec::from_iter(found.result.parts().iter().flat_map(heaps_of).cloned());
+    let before = found.part.heaps();
+    let after = Vec::from_iter(found.result.parts().iter().flat_map(Part::heaps).cloned());
     match (&found.part, &after[..]) {
         (Part::Custom(..), _) => {
             let [from, to] = [found.part.clone().into(), found.result.clone()]
@@ -94,14 +96,15 @@ pub fn in_words(found: &Move) -> String {
         }
         (Part::Hackenbush(edges), _) => cutting(edges, &found.result),
         (Part::Octal(_, heap), [first, second]) => {
-            let (taken, split) = (heap - first - second, format!("{} and {}", number(first), number(second)));
-            match taken.is_zero() {
-                true => format!("split the heap of {} into {split}", number(heap)),
-                false => format!(
-                    "take {} from the heap of {}, and split the rest into {split}",
-                    number(&taken),
-                    number(heap)
-                ),
+            let taken = heap - first - second;
+            let [heap, first, second] = [heap, first, second].map(number);
+            if taken.is_zero() {
+                format!("split the heap of {heap} into {first} and {second}")
+            } else {
+                format!(
+                    "take {} from the heap of {heap}, and split the rest into {first} and {second}",
+                    number(&taken)
+                )
             }
         }
         (Part::Wythoff(heaps), []) if heaps[0] == heaps[1] => "take both heaps".into(),
@@ -135,6 +138,8 @@ fn cutting(edges: &[Edge], result: &Position) -> String {
         count(left, edge) < count(edges, edge)
             && hackenbush::grounded(&[&edges[..place], &edges[place + 1..]].concat()) == left
     };
-    let Some((_, cut)) = edges.iter().enumerate().find(is_the_cut) else { return "cut an edge".into() };
-    format!("cut the {} edge from {} to {}", colour_name(cut.colour), cut.from, cut.to)
+    let Some((_, cut)) = edges.iter().enumerate().find(is_the_cut) else {
+        return "cut an edge".into();
+    };
+    format!("cut the {} edge from {} to {}", cut.colour.name(), cut.from, cut.to)
 }

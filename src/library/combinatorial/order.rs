@@ -1,4 +1,5 @@
-//! `min`, `max` and `sort` among the values of games, which follow `<` although its order is only partial.
+//! `min`, `max` and `sort` among the values of games, which follow `<` although its order is only
+//! partial.
 
 use std::cmp::Ordering;
 
@@ -16,7 +17,8 @@ fn order(left: &Value, right: &Value) -> Result<Ordering> {
     })
 }
 
-/// The place of the first key that is as far in the `wanted` direction as every other. There must be a key.
+/// The place of the first key that is as far in the `wanted` direction as every other. There must
+/// be a key.
 pub fn extreme_game_value(keys: &[Value], wanted: Ordering) -> Result<usize> {
     let mut best = 0;
     for (place, key) in keys.iter().enumerate() {
@@ -28,7 +30,8 @@ pub fn extreme_game_value(keys: &[Value], wanted: Ordering) -> Result<usize> {
     Ok(best)
 }
 
-/// By binary insertion, which compares each key with both of its neighbours and so misses no confusion.
+/// Sorts by binary insertion, which compares each key with both of its neighbours and so misses no
+/// confusion.
 pub fn sorted_by_game_value(items: &[Value], keys: &[Value]) -> Result<Value> {
     let mut places: Vec<usize> = Vec::new();
     for (place, key) in keys.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Playing a position. Left, or the first player, starts.
 
-use super::layout::{Move, in_words, side_title};
+use super::layout::{Move, in_words, is_plain, side_title};
 use crate::diagnostic::{Result, error};
 use crate::document::Document;
 use crate::eval::value::{Part, Position};
@@ -17,7 +17,7 @@ struct Board {
     person: Side,
     misere: bool,
     offered: Vec<Move>,
-    /// Where the person has moved from.
+    /// The positions from which the person has moved, for `undo`.
     earlier: Vec<Position>,
 }
 
@@ -35,9 +35,10 @@ pub fn start(
                 .help("the sides are first or left, and second or right"));
         }
     };
-    let role = match machine.search(|search| search.has_sides(position))? {
-        true => format!("You are {}, and Left starts.", side_title(person)),
-        false => format!("You move {}.", if person == Side::Left { "first" } else { "second" }),
+    let role = if machine.search(|search| search.has_sides(position))? {
+        format!("You are {}, and Left starts.", side_title(person))
+    } else {
+        format!("You move {}.", ["first", "second"][person])
     };
     let board = Board {
         position: position.clone(),
@@ -54,12 +55,8 @@ fn name(position: &Position) -> String {
     Value::from(position.clone()).abridged(400)
 }
 
-fn is_lone_call(found: &Move) -> bool {
-    matches!(found.part, Part::Custom(..)) && found.result == found.after
-}
-
 fn words(found: &Move) -> String {
-    if is_lone_call(found) { format!("move to {}", name(&found.after)) } else { in_words(found) }
+    if is_plain(found) { format!("move to {}", name(&found.after)) } else { in_words(found) }
 }
 
 fn choice(found: &Move) -> Choice {
@@ -67,10 +64,7 @@ fn choice(found: &Move) -> Choice {
     if let (Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap), left @ ([] | [_])) =
         (&found.part, found.result.parts())
     {
-        let taken = match left {
-            [Part::Nim(left) | Part::Subtraction(_, left) | Part::Octal(_, left)] => heap - left,
-            _ => Integer::clone(heap),
-        };
+        let taken = heap - left.iter().flat_map(Part::heaps).sum::<Integer>();
         aliases.splice(
             ..0,
             [format!("{taken} from {heap}"), format!("take {taken} from {heap}"), format!("take {taken}")],

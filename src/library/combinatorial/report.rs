@@ -1,7 +1,7 @@
 //! What `solve` and `describe` say of a position.
 
-use super::layout as layouts;
-use super::questions::{ends_value, winner_name};
+use super::layout;
+use super::questions::ends_value;
 use crate::diagnostic::{Code, Result};
 use crate::document::Document;
 use crate::eval::value::{Part, Position};
@@ -9,12 +9,13 @@ use crate::eval::{Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
-use crate::solve::combinatorial::search::Winner;
 
 const MOST_MOVES: usize = 10;
+const MOST_WYTHOFF_COUNTERS: usize = 1_000;
+const MOST_MOORE_POSITIONS: usize = 5_000;
 
 pub fn sides() -> Value {
-    Value::list([Side::Left, Side::Right].map(Side::name))
+    Value::list(Side::BOTH.map(Side::name))
 }
 
 pub fn facts(position: &Position) -> Vec<(&'static str, Value)> {
@@ -30,9 +31,9 @@ pub fn facts(position: &Position) -> Vec<(&'static str, Value)> {
 /// Whether its winner is known at once, while its Grundy value would take a long search.
 fn is_slow_to_value(position: &Position) -> bool {
     match position.parts() {
-        [Part::Wythoff(heaps)] => heaps[1] > Integer::from(1_000),
+        [Part::Wythoff(heaps)] => heaps[1] > MOST_WYTHOFF_COUNTERS.into(),
         [Part::Moore(most_heaps, heaps)] if (2..heaps.len()).contains(most_heaps) => {
-            heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>() > Integer::from(5_000)
+            heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>() > MOST_MOORE_POSITIONS.into()
         }
         _ => false,
     }
@@ -41,30 +42,31 @@ fn is_slow_to_value(position: &Position) -> bool {
 pub fn report(position: &Position, misere: bool, call: &mut Call) -> Result<Value> {
     let winner = call.machine.search(|search| search.winner(position, misere))?;
     let has_sides = call.machine.search(|search| search.has_sides(position))?;
-    let mut answers = vec![("winner", Value::from(winner_name(winner)))];
+    let mut answers = vec![("winner", Value::from(winner.name()))];
     let mut document = Document::default()
         .heading(Value::from(position.clone()).abridged(200))
-        .paragraph(layouts::verdict(winner, misere));
+        .paragraph(layout::verdict(winner, misere));
     if !misere && !is_slow_to_value(position) {
-        let (field, value) = match has_sides {
-            true => ("value", super::value(call, position)?),
-            false => ("grundy", super::questions::grundy(call, position)?),
-        };
-        document = document.paragraph(layouts::worth(&value, has_sides));
-        answers.push((field, value));
+        if has_sides {
+            let value = super::value(call, position)?;
+            document = document.paragraph(format!("Its value is {}.", value.abridged(400)));
+            answers.push(("value", value));
+        } else {
+            let value = super::grundy(call, position)?;
+            document = document.paragraph(format!(
+                "Its Grundy value is {0}: in a sum it plays like a Nim heap of {0}.",
+                value.brief()
+            ));
+            answers.push(("grundy", value));
+        }
     }
-    let starters = match winner {
-        Winner::First if has_sides => &[Side::Left, Side::Right][..],
-        Winner::First | Winner::Always(Side::Left) => &[Side::Left],
-        Winner::Always(Side::Right) => &[Side::Right],
-        Winner::Second => &[],
-    };
-    for &side in starters {
+    for side in layout::starters(has_sides).filter(|&side| winner.wins_by_starting(side)) {
         let found =
             call.machine.search(|search| search.winning_moves(position, side, misere, Some(MOST_MOVES + 1)));
         let mut moves = match found {
             Err(error) if error.code == Code::TooLarge => {
-                document = document.paragraph("Left out for the position's size: the winning moves.");
+                document =
+                    document.paragraph("The winning moves are left out, because the position is large.");
                 break;
             }
             found => found?,
@@ -72,14 +74,16 @@ pub fn report(position: &Position, misere: bool, call: &mut Call) -> Result<Valu
         let is_complete = moves.len() <= MOST_MOVES;
         moves.truncate(MOST_MOVES);
         answers.push((if has_sides { side.name() } else { "winning_moves" }, ends_value(&moves)));
-        let starter = if has_sides { layouts::side_title(side) } else { "The first player" };
-        document =
-            match moves.is_empty() {
-                true => document.paragraph(format!("{starter} has no move, and so has won.")),
-                false => document
-                    .heading(format!("{starter} starts with one of these:"))
-                    .then(layouts::moves(&moves, "winning move", is_complete)),
-            };
+        let starter = if has_sides { layout::side_title(side) } else { "The first player" };
+        document = if moves.is_empty() {
+            document.paragraph(format!("{starter} has no move, and so has won."))
+        } else {
+            document.heading(format!("{starter} starts with one of these:")).then(layout::moves(
+                &moves,
+                "winning move",
+                is_complete,
+            ))
+        };
     }
     Ok(Value::map(answers).shown_as(move |_| document.clone()))
 }

@@ -1,7 +1,5 @@
 //! The exact arithmetic that the checkers of the core and the nucleolus share. No solver uses it.
 
-
-
 use itertools::Itertools;
 
 use crate::math::{Budget, Failure, Fractions, Rational, Stop};
@@ -26,7 +24,7 @@ pub fn excesses_from(
     let steps = (0..allocation.len()).map(step).chain([floor.clone()]).collect_vec();
     let Fractions { numerators, denominator } = Fractions::new(&steps);
     let scale = Rational::from(denominator);
-let mut steps = numerators.into_iter().map(Rational::from).collect_vec();
+    let mut steps = numerators.into_iter().map(Rational::from).collect_vec();
     let mut total = steps.pop().unwrap_or_default();
     for (mask, worth) in table.worths().iter().enumerate().skip(1) {
         budget.check()?;
@@ -74,7 +72,9 @@ impl Transfers {
     }
 
     pub fn fix(&mut self, mask: usize) {
-        let Some(place) = self.basis.iter().position(|transfer| gain(transfer, mask) != 0) else { return };
+        let Some(place) = self.basis.iter().position(|transfer| gain(transfer, mask) != 0) else {
+            return;
+        };
         let lost = self.basis.swap_remove(place);
         let pivot = i128::from(gain(&lost, mask));
         for transfer in &mut self.basis {

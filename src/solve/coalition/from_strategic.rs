@@ -4,7 +4,6 @@
 //! total payoff, and the rest pick one to lower it. That is a game for each coalition, or one over
 //! multisets of moves for each size where the strategic game is stored by counts.
 
-
 use crate::math::{Budget, Failure, Matrix, Rational, Stop};
 use crate::model::coalition::{MAX_LISTED_PLAYERS, WorthTable, members};
 use crate::model::profiles::{multiset_count, next_multiset};
@@ -48,7 +47,8 @@ fn value(gains: &Matrix, budget: &Budget) -> Solved<Rational> {
     }
 }
 
-/// The coalition's total, with a row for each of its joint moves and a column for each of the rest's.
+/// The coalition's total, with a row for each of its joint moves and a column for each of the
+/// rest's.
 fn gains_of_members(game: &StrategicGame, mask: usize, budget: &Budget) -> Result<Matrix, Stop> {
     let shape = game.shape();
     let strides = Vec::from_iter((1..=shape.len()).map(|later| shape[later..].iter().product::<usize>()));

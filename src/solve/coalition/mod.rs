@@ -1,4 +1,5 @@
-//! Solvers for coalition games. Each uses a game's structure where it has one, and otherwise its table.
+//! Solvers for coalition games. Each uses a game's structure where it has one, and otherwise its
+//! table.
 
 mod check;
 pub mod core;
@@ -36,11 +37,15 @@ pub enum CoalitionError {
 pub type CoalitionResult<T> = Result<T, CoalitionError>;
 
 impl From<Failure> for CoalitionError {
-    fn from(failure: Failure) -> Self { Self::Failed(failure) }
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
 }
 
 impl From<Stop> for CoalitionError {
-    fn from(stop: Stop) -> Self { Self::Failed(stop.into()) }
+    fn from(stop: Stop) -> Self {
+        Self::Failed(stop.into())
+    }
 }
 
 fn table_of<'a>(game: &'a CoalitionGame, budget: &Budget) -> CoalitionResult<Cow<'a, WorthTable>> {

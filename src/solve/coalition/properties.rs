@@ -1,8 +1,8 @@
-//! Additivity, superadditivity, convexity and monotonicity. 
+//! Additivity, superadditivity, convexity and monotonicity.
 //!
-//! A table is searched from small coalitions to large. Convexity and monotonicity need only be tried
-//! one player at a time, in n^2 2^n steps at most; superadditivity takes 3^n unless the game is
-//! convex. Voting and bankruptcy games answer by their structure.
+//! A table is searched from small coalitions to large. Convexity and monotonicity need only be
+//! tried one player at a time, in n^2 2^n steps at most; superadditivity takes 3^n unless the game
+//! is convex. Voting and bankruptcy games answer by their structure.
 
 use super::rivals::disjoint_winners;
 use super::splits::{Scaled, Worth, best_split, find_smallest, split_worth};
@@ -19,7 +19,9 @@ pub enum Property {
     Superadditive,
     Convex,
     /// In a game of costs it is the bills, the negated worths, that must not fall.
-    Monotone { is_cost: bool },
+    Monotone {
+        is_cost: bool,
+    },
 }
 
 impl Property {
@@ -96,7 +98,7 @@ fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition
     }
 }
 
-/// A coalition, and one with one more member that is worth less. 
+/// A coalition, and one with one more member that is worth less.
 fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
     let last_step = |coalition: Coalition| [coalition[..coalition.len() - 1].to_vec(), coalition];
     match game {
@@ -123,10 +125,11 @@ fn coalitions(masks: Masks) -> Option<[Coalition; 2]> {
     masks.map(|masks| masks.map(|mask| members(mask).collect()))
 }
 
-/// A smallest coalition that is worth something, among those of at least `least` who all have claims.
+/// A smallest coalition that is worth something, among those of at least `least` who all have
+/// claims.
 fn fewest_earners(bankruptcy: &Bankruptcy, least: usize, budget: &Budget) -> Result<Option<Coalition>, Stop> {
     let (mut earners, mut claimed) = (Vec::new(), Rational::ZERO);
-let shortfall = bankruptcy.shortfall();
+    let shortfall = bankruptcy.shortfall();
     for player in heaviest_first(&bankruptcy.claims, 0..bankruptcy.claims.len()) {
         budget.check()?;
         earners.push(player);
@@ -189,7 +192,9 @@ mod tests {
                         s.is_sorted() && t.is_sorted() && breaks(mask_of(&s), mask_of(&t)),
                         "{game:?}"
                     ),
-                    None => assert!(!(0..v.len()).any(|s| (0..v.len()).any(|t| breaks(s, t))), "{game:?}"),
+                    None => {
+                        assert!(!(0..v.len()).any(|s| (0..v.len()).any(|t| breaks(s, t))), "{game:?}")
+                    }
                 };
             let grows = |s: usize, t: usize| s & t == s && (s ^ t).is_power_of_two();
             check(not_additive(&game, &budget), &|s, t| s & t == 0 && v[s | t] != &v[s] + &v[t]);

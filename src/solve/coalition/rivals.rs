@@ -1,13 +1,14 @@
 //! Two disjoint coalitions that both win a vote.
 //!
-//! This is the partition problem. Karmarkar and Karp's differencing nearly always finds a pair where
-//! there is one. Where it does not, the totals that each half of the players can reach are listed
-//! and matched, which decides it for quotas in the millions, or for about 40 weights of any size.
+//! This is the partition problem. Karmarkar and Karp's differencing nearly always finds a pair
+//! where there is one. Where it does not, the totals that each half of the players can reach are
+//! listed and matched, which decides it for quotas in the millions, or for about 40 weights of any
+//! size.
 
 use std::collections::BinaryHeap;
 
 use super::weights::{WholeVoting, classes};
-use crate::math::{Budget,  Integer, Stop, bit_length};
+use crate::math::{Budget, Integer, Stop, bit_length};
 use crate::model::coalition::Coalition;
 use crate::solve::Solved;
 
@@ -80,7 +81,9 @@ fn by_totals(voting: &WholeVoting, most: &Integer, budget: &Budget) -> Solved<Op
         budget.check()?;
         let missing = &voting.quota - first;
         let enough = seconds.get(seconds.partition_point(|(second, _)| *second < missing));
-        let Some((second, _)) = enough.filter(|(second, _)| first + second <= *most) else { continue };
+        let Some((second, _)) = enough.filter(|(second, _)| first + second <= *most) else {
+            continue;
+        };
         let mut sides = vec![false; voting.weights.len()];
         for (bundles, reached, mut total) in
             [(light, &firsts, first.clone()), (heavy, &seconds, second.clone())]

@@ -8,7 +8,7 @@ use crate::math::{Budget, Rational, Stop};
 
 /// Samples each player's marginal contribution.
 ///
-/// `worth` gets the growing prefixes of each order, unsorted. 
+/// `worth` gets the growing prefixes of each order, unsorted.
 pub fn estimate_shapley<E: From<Stop>>(
     players: usize,
     samples: usize,

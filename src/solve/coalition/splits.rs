@@ -34,7 +34,7 @@ pub enum Scaled<'a> {
 impl<'a> Scaled<'a> {
     pub fn new(table: &'a WorthTable, budget: &Budget) -> Result<Self, Stop> {
         let worths = table.worths();
-let mut common = 1i128;
+        let mut common = 1i128;
         for worth in worths.iter().filter(|worth| !worth.is_integer()) {
             budget.check()?;
             let multiple = parts(worth).and_then(|(_, bottom)| match common % bottom {
@@ -80,7 +80,8 @@ pub fn masks_of_size(players: usize, size: usize) -> Vec<usize> {
     std::iter::successors(Some((1 << size) - 1), next).take_while(|&mask| mask < 1 << players).collect()
 }
 
-/// What `find` gives for the first coalition, by size and then by mask, for which it gives anything.
+/// What `find` gives for the first coalition, by size and then by mask, for which it gives
+/// anything.
 pub fn find_smallest<T: Send>(
     players: usize,
     find: impl Fn(usize) -> Result<Option<T>, Stop> + Sync,

@@ -4,23 +4,24 @@ use std::collections::BTreeMap;
 
 use dashu_base::Gcd;
 
-use crate::math::{Budget,  Integer, Rational, bit_length};
+use crate::math::{Budget, Integer, Rational, bit_length};
 use crate::model::coalition::{Coalition, Voting};
 use crate::solve::Solved;
-
-
 
 /// Divides `numbers` by the largest unit that leaves them all whole, and gives that unit too.
 pub fn in_whole_units(numbers: &[Rational], budget: &Budget) -> Solved<(Vec<Integer>, Rational)> {
     let (mut top, mut bottom) = (Integer::ZERO, Integer::ONE);
-    
+
     for number in numbers.iter().filter(|number| !number.is_zero()) {
         budget.check()?;
         top = top.gcd(number.numerator()).into();
         bottom *= number.denominator() / Integer::from((&bottom).gcd(number.denominator()));
-        budget.afford("the numbers over their common denominator", numbers.len().saturating_mul(bit_length(&bottom) / 8))?;
-}
-let top = top.max(Integer::ONE);
+        budget.afford(
+            "the numbers over their common denominator",
+            numbers.len().saturating_mul(bit_length(&bottom) / 8),
+        )?;
+    }
+    let top = top.max(Integer::ONE);
     let scaled = |number: &Rational| {
         budget.check()?;
         Ok(number.numerator() / &top * (&bottom / number.denominator()))

@@ -4,14 +4,12 @@
 //! reach the quota. Every branch then ends in an answer, so the work is no more than the output.
 
 use super::splits::find_smallest;
-use super::{BYTES_PER_MEMBER, CoalitionResult, table_of};
 use super::weights::{WholeVoting, heaviest_first};
+use super::{BYTES_PER_MEMBER, CoalitionResult, table_of};
 use crate::math::parallel::prelude::*;
 use crate::math::{Allowance, Budget, Failure, Integer, Rational};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
 use crate::solve::{MAX_RESULTS, Solved};
-
-
 
 /// Finds a coalition that is worth neither 0 nor 1.
 pub fn not_simple(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Coalition>> {
@@ -34,7 +32,8 @@ pub fn not_simple(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Coalit
 
 /// The coalitions worth 1 that have no proper subset worth 1: smallest first, then lexicographic.
 pub fn minimal_winning(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Vec<Coalition>> {
-    let mut found = Found { coalitions: Vec::new(), allowance: budget.allowance("the minimal winning coalitions") };
+    let mut found =
+        Found { coalitions: Vec::new(), allowance: budget.allowance("the minimal winning coalitions") };
     match game {
         CoalitionGame::Voting(voting) => search(&WholeVoting::new(voting, budget)?, &mut found, budget)?,
         CoalitionGame::Bankruptcy(bankruptcy) if bankruptcy.estate < Rational::ONE => {}
@@ -88,7 +87,7 @@ fn search(voting: &WholeVoting, found: &mut Found, budget: &Budget) -> Solved<()
     (0..order.len()).rev().for_each(|place| to_come[place] = &to_come[place + 1] + weight(place));
 
     let (mut chosen, mut next) = (Vec::new(), 0);
-let mut missing = voting.quota.clone();
+    let mut missing = voting.quota.clone();
     loop {
         budget.check()?;
         if missing <= Integer::ZERO {
@@ -108,7 +107,7 @@ let mut missing = voting.quota.clone();
 #[cfg(test)]
 mod tests {
     use super::*;
-use crate::solve::coalition::CoalitionError;
+    use crate::solve::coalition::CoalitionError;
     use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 
     #[test]
@@ -131,8 +130,8 @@ use crate::solve::coalition::CoalitionError;
     #[test]
     fn large_votes_are_listed_or_refused() {
         let budget = Budget::default();
-budget.limit_memory(10 << 20);
-let count = |quota| minimal_winning(&voting(&[1; 200], quota), &budget).map(|all| all.len());
+        budget.limit_memory(10 << 20);
+        let count = |quota| minimal_winning(&voting(&[1; 200], quota), &budget).map(|all| all.len());
         assert_eq!(count(199), Ok(200));
         assert!(matches!(count(101), Err(CoalitionError::Failed(Failure::NeedsMemory { .. }))));
     }

@@ -1,9 +1,11 @@
 //! Keeps a list of moves within memory, however many and however long its heaps are.
 
-use crate::math::{Failure, Integer, bit_length};
+use crate::math::{Budget, Failure, Integer, bit_length};
 use crate::solve::{MAX_RESULTS, Solved};
 
-const MAX_BYTES: usize = 1 << 28;
+/// A heap that a move leaves is copied into the result, the whole sum, a table and a value, and
+/// each of those has room to grow.
+const COPIES_OF_HEAP: usize = 8;
 
 pub const TOO_MANY_MOVES: Failure = Failure::TooLarge { what: "moves", limit: MAX_RESULTS };
 
@@ -12,9 +14,14 @@ pub fn list<Move>(
     moves: impl Iterator<Item = Solved<Move>>,
     heap_count: usize,
     largest: &Integer,
+    budget: &Budget,
 ) -> Solved<Vec<Move>> {
-    let bytes = heap_count.max(1) * (size_of::<Integer>() + bit_length(largest) / 8);
-    let limit = (MAX_BYTES / bytes).clamp(1, MAX_RESULTS);
-    let refusal = Failure::TooLarge { what: "moves", limit };
-    moves.enumerate().map(|(count, next)| if count < limit { next } else { Err(refusal.clone()) }).collect()
+    let bytes = COPIES_OF_HEAP * heap_count.max(1) * (size_of::<Integer>() + bit_length(largest) / 8);
+    let admit = |(earlier, next): (usize, _)| {
+        if earlier == MAX_RESULTS {
+            return Err(TOO_MANY_MOVES);
+        }
+        budget.afford("the list of moves", earlier.saturating_mul(bytes)).and(next)
+    };
+    moves.enumerate().map(admit).collect()
 }

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod brute_force;
+pub mod columns;
 pub mod forms;
 pub mod hackenbush;
 mod listing;
@@ -11,5 +12,5 @@ pub mod octal;
 pub mod period;
 pub mod search;
 pub mod subtraction;
-pub mod worked;
+
 pub mod wythoff;

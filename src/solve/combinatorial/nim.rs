@@ -21,7 +21,7 @@ pub fn winning_moves(heaps: &[Integer], misere: bool) -> Vec<(usize, Integer)> {
     heaps.iter().enumerate().filter_map(winning_move).collect()
 }
 
-fn nim_sum(heaps: &[Integer]) -> Integer {
+pub fn nim_sum(heaps: &[Integer]) -> Integer {
     heaps.iter().fold(Integer::ZERO, |sum, heap| sum ^ heap)
 }
 

@@ -2,6 +2,14 @@
 
 use crate::math::Integer;
 
+pub(super) const HEAPS_PER_REPORT: usize = 1024;
+
+/// The size at which a table of `count` values is next searched for a period. Each wait is a
+/// quarter longer, so all the searches together take linear time.
+pub(super) fn next_review(count: usize) -> usize {
+    count + count / 4 + 16
+}
+
 /// From `start` on, each value equals the one `length` places later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
@@ -45,11 +53,11 @@ pub(super) fn recurrence<T: Eq>(values: &[T], window: usize) -> Option<Period> {
     periods(values).take(room).find(|period| period.start + period.length <= room)
 }
 
-/// For each length from 1 up, the earliest start from which it holds to the end.
+/// Gives each length from 1 up with the earliest start from which it holds to the end.
 fn periods<T: Eq>(values: &[T]) -> impl Iterator<Item = Period> {
     let count = values.len();
     let from_end = move |distance: usize| &values[count - 1 - distance];
-    // For each shift, how many values at the end match; 32 bits halve the memory that a long table needs.
+    // This counts the matches at the end for each shift. 32 bits halve the memory of a long table.
     let mut matches = vec![0_u32];
     // The shift whose match reaches furthest from the end, and how far.
     let (mut best_shift, mut reach) = (0, 0);

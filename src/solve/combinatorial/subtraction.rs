@@ -5,13 +5,13 @@
 
 use num_integer::Integer as _;
 
-use super::period::{Period, recurrence};
+use super::period::{HEAPS_PER_REPORT, Period, next_review, recurrence};
 use crate::math::{Budget, Failure, Integer};
 use crate::model::combinatorial::Takes;
 use crate::solve::Solved;
 
 const MAX_HEAPS: usize = 1 << 25;
-/// Some seconds of work.
+/// A table stops growing after some seconds of work.
 const MAX_STEPS: u64 = 1 << 32;
 
 pub struct Subtraction {
@@ -21,13 +21,13 @@ pub struct Subtraction {
     takes: Vec<usize>,
     /// The least of the other takes. The tables hold only for heaps below it.
     horizon: Option<Integer>,
-    normal: Table,
-    /// 1 where the mover wins, and 0 elsewhere.
-    misere: Table,
+    normal: ValueTable,
+    /// This holds 1 where the mover wins, and 0 elsewhere.
+    misere: ValueTable,
 }
 
 #[derive(Default)]
-struct Table {
+struct ValueTable {
     values: Vec<u32>,
     period: Option<Period>,
     next_review: usize,
@@ -46,11 +46,11 @@ impl Subtraction {
         let (near, far): (Vec<_>, Vec<_>) =
             takes.iter().map(|take| take / unit).partition(|&take| take < MAX_HEAPS);
         let horizon = far.first().map(|&take| take.into());
-        Self { unit, takes: near, horizon, normal: Table::default(), misere: Table::default() }
+        Self { unit, takes: near, horizon, normal: ValueTable::default(), misere: ValueTable::default() }
     }
 
     pub fn grundy(&mut self, heap: &Integer, budget: &Budget) -> Solved<usize> {
-        // For each value, the table's length when it was last seen among the options.
+        // Each value is stamped with the last heap that had it among its options.
         let mut seen_at = Vec::new();
         let mex = |values: &[u32], takes: &[usize]| {
             let heap = values.len();
@@ -64,7 +64,7 @@ impl Subtraction {
         self.value(heap, false, mex, budget).map(|value| value as usize)
     }
 
-    /// For one heap alone.
+    /// Misère outcomes do not add, so this holds only for a heap on its own.
     pub fn misere_mover_wins(&mut self, heap: &Integer, budget: &Budget) -> Solved<bool> {
         let outcome = |values: &[u32], takes: &[usize]| {
             u32::from(takes.is_empty() || takes.iter().any(|take| values[values.len() - take] == 0))
@@ -99,7 +99,7 @@ impl Subtraction {
                 return Err(refusal(count.saturating_mul(self.unit)));
             }
             budget.check()?;
-            if count % 4096 == 4095 {
+            if (count + 1).is_multiple_of(HEAPS_PER_REPORT) {
                 budget.report("heap sizes", count as u64, None)?;
             }
             let fitting = &self.takes[..self.takes.partition_point(|&take| take <= count)];
@@ -107,13 +107,13 @@ impl Subtraction {
             table.steps += fitting.len() as u64;
             if count >= table.next_review || table.is_full() {
                 table.period = recurrence(&table.values, self.takes.last().copied().unwrap_or(0));
-                table.next_review = count + count / 4 + 16;
+                table.next_review = next_review(count);
             }
         }
     }
 }
 
-impl Table {
+impl ValueTable {
     fn is_full(&self) -> bool {
         self.values.len() >= MAX_HEAPS || self.steps >= MAX_STEPS
     }

@@ -13,7 +13,7 @@ use crate::solve::Solved;
 
 /// A strip holds the positions whose smaller heap is below its height. Lower strips reach further.
 const HEIGHTS: [usize; 4] = [8, 64, 512, 8192];
-/// For each strip.
+/// A strip holds this many cells at most, which take some seconds to fill.
 const MAX_CELLS: usize = 1 << 24;
 const MISERE_LOSSES: [[u8; 2]; 2] = [[0, 1], [2, 2]];
 
@@ -25,7 +25,7 @@ pub fn mover_wins(heaps: &[Integer; 2], misere: bool) -> bool {
     *small != times_golden_ratio(&(large - small))
 }
 
-/// Distinct and sorted.
+/// The results are distinct and sorted.
 pub fn winning_moves(heaps: &[Integer; 2], misere: bool) -> Vec<[Integer; 2]> {
     let gap = &heaps[1] - &heaps[0];
     let on_diagonal = times_golden_ratio(&gap);
@@ -46,29 +46,31 @@ pub fn winning_moves(heaps: &[Integer; 2], misere: bool) -> Vec<[Integer; 2]> {
     moves
 }
 
-/// Rounded down.
+/// The product is rounded down.
 pub fn times_golden_ratio(number: &Integer) -> Integer {
     (number + (number.sqr() * 5_u8).sqrt()) >> 1
 }
 
 #[derive(Default)]
-pub struct Grundy {
+pub struct GrundyTable {
     strips: [Strip; HEIGHTS.len()],
 }
 
-/// A column for each larger heap, with a cell for each smaller heap up to it and below the height.
+/// A strip has a column for each larger heap, with a cell for each smaller heap up to it and below
+/// the height.
 #[derive(Default)]
 struct Strip {
     values: Vec<u32>,
     columns: usize,
-    /// The values so far with each smaller heap, and how many words at the start of the set are full.
+    /// The values so far with each smaller heap, and how many words at the start of the set are
+    /// full.
     rows: Vec<(Vec<u64>, usize)>,
     /// The values so far with each gap between the heaps, modulo the height.
     diagonals: Vec<Vec<u64>>,
     column: Vec<u64>,
 }
 
-impl Grundy {
+impl GrundyTable {
     pub fn of(&mut self, heaps: &[Integer; 2], budget: &Budget) -> Solved<usize> {
         if !mover_wins(heaps, false) {
             return Ok(0);
@@ -166,7 +168,8 @@ mod tests {
 
     #[test]
     fn the_table_agrees_with_search() {
-        let (mut search, mut table, budget) = (BruteForce::new(rule), Grundy::default(), Budget::default());
+        let (mut search, mut table, budget) =
+            (BruteForce::new(rule), GrundyTable::default(), Budget::default());
         for large in 0..300 {
             for small in 0..=large.min(if large < 100 { 70 } else { 9 }) {
                 let heaps = [small, large];
@@ -181,7 +184,7 @@ mod tests {
         let loss = [small.clone(), &small + power_of_ten(30)];
         let win = loss.clone().map(|heap| heap + 9);
         assert!(winning_moves(&win, true).contains(&loss));
-        let (mut table, budget) = (Grundy::default(), Budget::default());
+        let (mut table, budget) = (GrundyTable::default(), Budget::default());
         assert_eq!(table.of(&loss, &budget), Ok(0));
         for heaps in [win, pair(&[7000, 7000]), pair(&[100, 1_000_000])] {
             assert!(matches!(table.of(&heaps, &budget), Err(Failure::TooLarge { .. })));

@@ -1,14 +1,12 @@
 //! `core` and `in_core`: what the coalitions demand, and whether an allocation meets it.
 
-use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
-use crate::library::coalition::allocation;
-use itertools::{Itertools, chain};
+use super::{MOST_WORKED_PLAYERS, excess_definition, excess_table, small_table};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::eval::{Call, Question};
-use crate::library::coalition::game;
+use crate::library::coalition::{allocation, game};
 use crate::library::shared::steps::{
     MOST_LINES, MOST_TERMS, divisor, how_often, omitting, operand, shown, step,
 };
@@ -17,6 +15,7 @@ use crate::model::coalition::{Coalition, CoalitionGame, WorthTable};
 use crate::render::numbers::cell;
 use crate::solve::coalition::core::{Stability, blocking, stability};
 use crate::solve::coalition::worked::excesses::{Excess, excesses, proper_coalitions};
+use itertools::Itertools;
 
 const MOST_VERTICES: usize = 8;
 
@@ -24,11 +23,9 @@ pub fn in_core(call: &mut Call, _: &Question) -> Result<Document> {
     let game = &*game(call)?;
     let shares = allocation(game, call.value("allocation"), "an allocation")?;
     let sum: Rational = shares.iter().sum();
-let total = game.total_worth(call.machine)?;
+    let total = game.total_worth(call.machine)?;
     let working = match shares.len() {
-        2..=MOST_TERMS => {
-            shares.iter().map(|share| operand(game.worth_text(share))).join(" + ") + " = "
-        }
+        2..=MOST_TERMS => shares.iter().map(|share| operand(game.worth_text(share))).join(" + ") + " = ",
         _ => String::new(),
     };
     let document = step("Add up the shares").paragraph(format!(
@@ -38,16 +35,20 @@ let total = game.total_worth(call.machine)?;
         game.worth_text(&total)
     ));
     if sum != total {
-        return Ok(document
-            .paragraph("An allocation in the core shares out exactly that, so this one is not in the core."));
+        return Ok(document.paragraph(
+            "An allocation in the core shares out exactly that, so this one is not in the core.",
+        ));
     }
     let found = match small_table(call, game, MOST_WORKED_PLAYERS)? {
         Some(table) => excesses(&table, &shares),
         None => {
             let model = game.model(call.machine)?;
-            Vec::from_iter(blocking(model, &shares, call.budget())?.map(|coalition| Excess::new(coalition.clone(), model.worth(&coalition), &shares)))
-}
-};
+            Vec::from_iter(
+                blocking(model, &shares, call.budget())?
+                    .map(|coalition| Excess::new(coalition.clone(), model.worth(&coalition), &shares)),
+            )
+        }
+    };
     let mut document =
         document.heading("See whether any coalition would leave").paragraph(excess_definition(game));
     if !found.is_empty() {
@@ -62,17 +63,17 @@ let total = game.total_worth(call.machine)?;
             game.coalition_name(&worst.coalition),
             game.amount(&worst.amount)
         ),
-        None => {
-            "No excess is above 0, so no coalition gains by leaving: this allocation is in the core.".into()
-        }
+        None => "No excess is above 0, so no coalition gains by leaving: this allocation is in \
+                 the core."
+            .into(),
     }))
 }
 
 pub fn core(call: &mut Call, question: &Question) -> Result<Document> {
     let game = &*game(call)?;
-let vertices = question.result.items("the vertices")?;
-let table = small_table(call, game, MOST_WORKED_PLAYERS)?;
-let model = game.model(call.machine)?;
+    let vertices = question.result.items("the vertices")?;
+    let table = small_table(call, game, MOST_WORKED_PLAYERS)?;
+    let model = game.model(call.machine)?;
     let demand = if game.is_cost {
         "has no coalition pay more than its cost on its own"
     } else {
@@ -92,10 +93,14 @@ let model = game.model(call.machine)?;
             .paragraph("The demands are left out, since there are too many. They leave these vertices:")
             .then(shown(question.result)));
     };
-    let rows = vertices.iter().take(MOST_VERTICES).map(|vertex| Ok(vertex_row(game, &table, &allocation(game, vertex, "an allocation")?)));
+    let rows = vertices
+        .iter()
+        .take(MOST_VERTICES)
+        .map(|vertex| Ok(vertex_row(game, &table, &allocation(game, vertex, "an allocation")?)));
     let found = step("Find the vertices")
         .paragraph(
-            "A vertex is an allocation that meets every demand, and meets enough of them with equality to be the only one that does.",
+            "A vertex is an allocation that meets every demand, and meets enough of them with \
+             equality to be the only one that does.",
         )
         .table(["allocation", "demands met with equality"], rows.collect::<Result<Vec<_>>>()?);
     Ok(document
@@ -123,10 +128,12 @@ fn notation(game: &Coalitional) -> String {
 
 fn demands(game: &Coalitional, table: &WorthTable) -> Document {
     let line = |coalition: Coalition, sign| demand(game, &coalition, sign, table.worth(&coalition));
-let rows = proper_coalitions(table.players()).take(MOST_LINES).map(|coalition| line(coalition, game.terms().at_least));
-let rows = rows.chain([line((0..table.players()).collect(), "=")]);
-let document = step("Write down the demands").paragraph(notation(game)).table::<String>([], rows);
-omitting(document, table.everyone() - 1, MOST_LINES, "demand")
+    let rows = proper_coalitions(table.players())
+        .take(MOST_LINES)
+        .map(|coalition| line(coalition, game.terms().at_least));
+    let rows = rows.chain([line((0..table.players()).collect(), "=")]);
+    let document = step("Write down the demands").paragraph(notation(game)).table::<String>([], rows);
+    omitting(document, table.everyone() - 1, MOST_LINES, "demand")
 }
 
 fn vertex_row(game: &Coalitional, table: &WorthTable, shares: &[Rational]) -> Vec<Cell> {
@@ -139,11 +146,16 @@ fn vertex_row(game: &Coalitional, table: &WorthTable, shares: &[Rational]) -> Ve
 }
 
 /// `collection` counts each player once in all, and demands more than there is.
-fn rival_demands(game: &Coalitional, model: &CoalitionGame, collection: &[(Coalition, Rational)]) -> Document {
+fn rival_demands(
+    game: &Coalitional,
+    model: &CoalitionGame,
+    collection: &[(Coalition, Rational)],
+) -> Document {
     let times = collection.iter().map(|(_, weight)| weight).min().map_or(Rational::ONE, Rational::recip);
     let are_even = collection.iter().all(|(_, weight)| (weight * &times).is_one());
-let total = model.total_worth();
-    let demanded: Rational = collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum();
+    let total = model.total_worth();
+    let demanded: Rational =
+        collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum();
     let line = |(coalition, weight): &(Coalition, Rational)| {
         let weight = (!are_even).then(|| [Cell::text("with weight"), cell(&(weight * &times))]);
         demand(game, coalition, game.terms().at_least, &model.worth(coalition))
@@ -155,16 +167,22 @@ let total = model.total_worth();
         .paragraph(notation(game))
         .table::<String>([], collection.iter().take(MOST_LINES).map(line));
     let bound = if game.is_cost { "at most" } else { "at least" };
-let needed = game.worth_text(&demanded);
-let sum = if times.is_one() {
-format!("once on the left, so the shares must come to {bound} {needed}")
-} else {
-let sum = game.worth_text(&(&demanded * &times));
-format!("{} on the left, and the right comes to {sum}. So the shares must come to {bound} {sum} ÷ {} = {needed}", how_often(&times), divisor(&times))
-};
-let weighted = if are_even { "Each player" } else { "With those weights, each player" };
+    let needed = game.worth_text(&demanded);
+    let sum = if times.is_one() {
+        format!("once on the left, so the shares must come to {bound} {needed}")
+    } else {
+        let sum = game.worth_text(&(&demanded * &times));
+        format!(
+            "{} on the left, and the right comes to {sum}. So the shares must come to {bound} \
+             {sum} ÷ {} = {needed}",
+            how_often(&times),
+            divisor(&times)
+        )
+    };
+    let weighted = if are_even { "Each player" } else { "With those weights, each player" };
     omitting(table, collection.len(), MOST_LINES, "demand").heading("Add them up").paragraph(format!(
-        "{weighted} is counted {sum}. But they come to {}. These demands cannot all be met, so the core is empty.",
+        "{weighted} is counted {sum}. But they come to {}. These demands cannot all be met, \
+             so the core is empty.",
         game.worth_text(&total)
     ))
 }

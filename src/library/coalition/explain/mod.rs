@@ -25,13 +25,19 @@ use crate::solve::coalition::worked::excesses::Excess;
 const MOST_WORKED_PLAYERS: usize = 12;
 
 /// Lists every coalition's worth, unless there are more than `most` players.
-fn small_table<'a>(call: &mut Call, game: &'a Coalitional, most: usize) -> Result<Option<Cow<'a, WorthTable>>> {
+fn small_table<'a>(
+    call: &mut Call,
+    game: &'a Coalitional,
+    most: usize,
+) -> Result<Option<Cow<'a, WorthTable>>> {
     Ok(if game.players.len() > most { None } else { game.model(call.machine)?.table(call.budget())? })
 }
 
 /// Writes "So a gets 2 and b gets 1. Together that is 3, the worth of the grand coalition."
 fn conclusion(game: &Coalitional, shares: &[Rational]) -> String {
-    let part = |(player, share)| format!("{} {} {}", who(&game.players, player), game.terms().gets, game.worth_text(share));
+    let part = |(player, share)| {
+        format!("{} {} {}", who(&game.players, player), game.terms().gets, game.worth_text(share))
+    };
     format!(
         "So {}. Together that is {}, the {} of the grand coalition.",
         listed(shares.iter().enumerate().map(part), "and"),
@@ -42,9 +48,11 @@ fn conclusion(game: &Coalitional, shares: &[Rational]) -> String {
 
 fn excess_definition(game: &Coalitional) -> &'static str {
     if game.is_cost {
-        "A coalition's excess is what its members pay, less its cost on its own: what it would save by leaving."
+        "A coalition's excess is what its members pay, less its cost on its own: what it would \
+         save by leaving."
     } else {
-        "A coalition's excess is its worth, less what its members get: what it would gain by leaving."
+        "A coalition's excess is its worth, less what its members get: what it would gain by \
+         leaving."
     }
 }
 

@@ -1,22 +1,22 @@
-//! `nucleolus` and `prenucleolus`: the excesses lowered round by round, or for a bankruptcy the Talmud rule.
+//! `nucleolus` and `prenucleolus`: the excesses lowered round by round, or for a bankruptcy the
+//! Talmud rule.
 
 use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
-use crate::library::coalition::allocation;
-use itertools::{Itertools, chain};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::eval::{Call, Question};
-use crate::library::coalition::game;
+use crate::library::coalition::{allocation, game};
 use crate::library::shared::steps::{
     MOST_LINES, divisor, how_often, omitting, operand, shown, step, too_large, who,
 };
 use crate::math::Rational;
 use crate::model::coalition::{Bankruptcy, CoalitionGame, WorthTable, members};
 use crate::render::numbers::{cell, compact};
-use crate::solve::coalition::worked::excesses::excesses;
 use crate::solve::coalition::nucleolus::{Among, Stage, by_stages};
+use crate::solve::coalition::worked::excesses::excesses;
+use itertools::{Itertools, chain};
 
 const MOST_ROUNDS: usize = 4;
 
@@ -30,9 +30,13 @@ pub fn prenucleolus(call: &mut Call, question: &Question) -> Result<Document> {
 
 fn steps(call: &mut Call, question: &Question, among: Among) -> Result<Document> {
     let game = &*game(call)?;
-    let candidates = match among { Among::Imputations => "the imputations, the allocations that leave no player worse off than alone", Among::Preimputations => "all allocations" };
+    let candidates = match among {
+        Among::Imputations => "the imputations, the allocations that leave no player worse off than alone",
+        Among::Preimputations => "all allocations",
+    };
     let mut document = Document::default().paragraph(format!(
-        "{} Among {candidates}, the {} makes the largest excess as small as it can be, then the next largest, and so on.",
+        "{} Among {candidates}, the {} makes the largest excess as small as it can be, then the \
+         next largest, and so on.",
         excess_definition(game),
         call.name()
     ));
@@ -54,7 +58,7 @@ fn steps(call: &mut Call, question: &Question, among: Among) -> Result<Document>
             }
             document = omitting(document, found.stages.len(), MOST_ROUNDS, "round")
                 .paragraph("With the total, the amounts that are now fixed leave just one allocation.");
-found.allocation
+            found.allocation
         }
     };
     if let Some(table) = table {
@@ -67,15 +71,15 @@ found.allocation
 
 /// The stage's weights show that its excesses cannot all fall.
 fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, place: usize) -> Document {
-let is_first = place == 0;
+    let is_first = place == 0;
     let worths = table.worths();
-let level = game.amount(&stage.level);
-let mut weights = stage.weights.clone();
+    let level = game.amount(&stage.level);
+    let mut weights = stage.weights.clone();
     let unit = weights.iter().map(|(_, weight)| weight).min().cloned().unwrap_or(Rational::ONE);
     weights.iter_mut().for_each(|(_, weight)| *weight = &*weight / &unit);
     weights.sort_by_cached_key(|&(mask, _)| (mask.count_ones(), Vec::from_iter(members(mask))));
     let count = unit.recip();
-let are_even = weights.iter().all(|(_, weight)| weight.is_one());
+    let are_even = weights.iter().all(|(_, weight)| weight.is_one());
     let name = |mask: usize| game.coalition_name(&Vec::from_iter(members(mask)));
     let line = |(mask, weight): &(usize, Rational)| {
         let numbers = [
@@ -84,13 +88,14 @@ let are_even = weights.iter().all(|(_, weight)| weight.is_one());
             game.worth_cell(&(&worths[*mask] - &stage.level)),
         ];
         chain![[Cell::text(name(*mask))], (!are_even).then(|| cell(weight)), numbers].collect()
-};
-let outcome = format!("so it {}", game.terms().gets);
-let header = chain![["coalition"], (!are_even).then_some("weight"), [game.terms().worth, "excess", &outcome]];
+    };
+    let outcome = format!("so it {}", game.terms().gets);
+    let header =
+        chain![["coalition"], (!are_even).then_some("weight"), [game.terms().worth, "excess", &outcome]];
 
-let names = listed(weights.iter().map(|&(mask, _)| name(mask)), "and");
-let weighted = if are_even { "" } else { ", with the weights below," };
-let sum = game.amount(&(&stage.level * &count));
+    let names = listed(weights.iter().map(|&(mask, _)| name(mask)), "and");
+    let weighted = if are_even { "" } else { ", with the weights below," };
+    let sum = game.amount(&(&stage.level * &count));
     let weighted_sum = weighted.trim_end_matches(',');
     let kept = if is_first { "" } else { "Keep the amounts that are fixed so far. " };
     let argument = if !stage.floors.is_empty() {
@@ -104,7 +109,8 @@ let sum = game.amount(&(&stage.level * &count));
             format!("the excesses of {names}{weighted} add up to")
         };
         format!(
-            "The allocation must leave {floored} no worse off than alone. Even if it leaves them no better off, {bound} still {sum}."
+            "The allocation must leave {floored} no worse off than alone. Even if it leaves them \
+             no better off, {bound} still {sum}."
         )
     } else if is_first {
         let times: Rational =
@@ -119,18 +125,21 @@ let sum = game.amount(&(&stage.level * &count));
             format!("{claimed} - {shared}")
         };
         format!(
-            "The coalitions {names}{weighted} count each player {often}. So whatever the allocation, their excesses add up to {working} = {sum}."
+            "The coalitions {names}{weighted} count each player {often}. So whatever the \
+             allocation, their excesses add up to {working} = {sum}."
         )
     } else {
         format!(
-            "With the total, those settle the sum of the shares of {names}{weighted_sum}. So their excesses always add up to {sum}."
+            "With the total, those settle the sum of the shares of {names}{weighted_sum}. So \
+             their excesses always add up to {sum}."
         )
     };
     let other = if is_first { "other excess" } else { "other unsettled excess" };
     let even = match weights.len() {
         1 => format!("That can be reached with no {other} above it."),
         _ => format!(
-            "The largest is least when all are equal, at {sum} ÷ {} = {level}, and that can be done with no {other} above it.",
+            "The largest is least when all are equal, at {sum} ÷ {} = {level}, and that can be \
+             done with no {other} above it.",
             divisor(&count)
         ),
     };
@@ -145,25 +154,41 @@ let sum = game.amount(&(&stage.level * &count));
 
 fn talmud(game: &Coalitional, bankruptcy: &Bankruptcy, shares: &[Rational]) -> Document {
     let Bankruptcy { claims, estate } = bankruptcy;
-let shortfall = bankruptcy.shortfall();
-let shares_losses = *estate > shortfall;
-let part = |(claim, share): (&Rational, &Rational)| if shares_losses { claim - share } else { share.clone() };
-let parts = claims.iter().zip(shares).map(part).collect_vec();
-let [estate, total, loss, level] = [estate, &claims.iter().sum(), &shortfall, parts.iter().max().unwrap_or(estate)].map(|number| game.worth_text(number));
-let rule = if shares_losses {
-format!("The estate of {estate} is more than half of the {total} claimed. So the loss of {loss} is shared equally, except that nobody loses more than half a claim. It is used up when each loses {level}, or half their claim if that is less.")
-} else {
-format!("The estate of {estate} is at most half of the {total} claimed. So it is shared equally, except that nobody gets more than half a claim. It is used up when each gets {level}, or half their claim if that is less.")
-};
-let line = |player: usize| {
-let half = &claims[player] / Rational::whole(2);
-let numbers = chain![[&claims[player], &half], shares_losses.then_some(&parts[player]), [&shares[player]]];
-chain([Cell::text(game.players.name(player))], numbers.map(|number| game.worth_cell(number))).collect()
-};
-let header = chain![["player", "claim", "half"], shares_losses.then_some("loses"), ["gets"]];
-let table = step("Apply the Talmud rule")
+    let shortfall = bankruptcy.shortfall();
+    let shares_losses = *estate > shortfall;
+    let part = |(claim, share): (&Rational, &Rational)| {
+        if shares_losses { claim - share } else { share.clone() }
+    };
+    let parts = claims.iter().zip(shares).map(part).collect_vec();
+    let [estate, total, loss, level] =
+        [estate, &claims.iter().sum(), &shortfall, parts.iter().max().unwrap_or(estate)]
+            .map(|number| game.worth_text(number));
+    let rule = if shares_losses {
+        format!(
+            "The estate of {estate} is more than half of the {total} claimed. So the loss of \
+             {loss} is shared equally, except that nobody loses more than half a claim. It is \
+             used up when each loses {level}, or half their claim if that is less."
+        )
+    } else {
+        format!(
+            "The estate of {estate} is at most half of the {total} claimed. So it is shared \
+             equally, except that nobody gets more than half a claim. It is used up when each \
+             gets {level}, or half their claim if that is less."
+        )
+    };
+    let line = |player: usize| {
+        let half = &claims[player] / Rational::whole(2);
+        let numbers =
+            chain![[&claims[player], &half], shares_losses.then_some(&parts[player]), [&shares[player]]];
+        chain([Cell::text(game.players.name(player))], numbers.map(|number| game.worth_cell(number)))
+            .collect()
+    };
+    let header = chain![["player", "claim", "half"], shares_losses.then_some("loses"), ["gets"]];
+    let table = step("Apply the Talmud rule")
         .paragraph(format!(
-            "In a bankruptcy, a coalition is worth what is left once the others are paid in full. Aumann and Maschler showed that a rule from the Talmud then gives the nucleolus. {rule}"
+            "In a bankruptcy, a coalition is worth what is left once the others are paid in full. \
+             Aumann and Maschler showed that a rule from the Talmud then gives the nucleolus. \
+             {rule}"
         ))
         .table(header, (0..claims.len().min(MOST_LINES)).map(line));
     omitting(table, claims.len(), MOST_LINES, "player")

@@ -1,8 +1,5 @@
 //! The properties of coalition games, as the comparisons that keep or break them.
 
-use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
-use crate::library::coalition::allocation;
-use itertools::{Itertools, chain};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
@@ -26,7 +23,8 @@ fn definition(game: &Coalitional, property: Property) -> (String, [&'static str;
     match property {
         Property::Additive => (
             format!(
-                "each coalition's {measure} is just the sum of its members' alone. It is enough to split one member off each coalition"
+                "each coalition's {measure} is just the sum of its members' alone. It is enough \
+                 to split one member off each coalition"
             ),
             ["apart", "together"],
         ),
@@ -36,7 +34,9 @@ fn definition(game: &Coalitional, property: Property) -> (String, [&'static str;
         ),
         Property::Convex => (
             format!(
-                "a player never {better} less by joining a larger coalition. Put another way, the union and the intersection of two coalitions {worse} in all than the two. It is enough to compare coalitions that differ by swapping one member"
+                "a player never {better} less by joining a larger coalition. Put another way, the \
+                 union and the intersection of two coalitions {worse} in all than the two. It is \
+                 enough to compare coalitions that differ by swapping one member"
             ),
             ["two coalitions", "union and intersection"],
         ),
@@ -48,15 +48,17 @@ fn definition(game: &Coalitional, property: Property) -> (String, [&'static str;
 
 pub fn property(call: &mut Call, question: &Question, property: Property) -> Result<Document> {
     let game = &*game(call)?;
-let model = game.model(call.machine)?;
-let name = call.name();
+    let model = game.model(call.machine)?;
+    let name = call.name();
     let (meaning, titles) = definition(game, property);
     let document = Document::default().paragraph(format!("A game is {name} if {meaning}."));
     let all = match property {
         _ if model.players() <= MOST_COMPARED => property.comparisons(model.players()),
         _ if question.result.truth("the answer")? => Vec::new(),
-        _ => Vec::from_iter(property.counterexample(model, call.budget())?.map(|pair| property.comparison(pair))),
-};
+        _ => Vec::from_iter(
+            property.counterexample(model, call.budget())?.map(|pair| property.comparison(pair)),
+        ),
+    };
     let faults = Vec::from_iter(all.iter().filter(|comparison| !property.holds(model, comparison)));
     let header = [titles[0], titles[1], game.terms().worth];
     let line = |comparison: &Comparison| row(game, model, comparison);
@@ -78,7 +80,8 @@ let name = call.name();
             .table(header, all.iter().map(line))
             .paragraph(format!("Every comparison holds, so {} is {name}.", game.name)),
         _ => document.paragraph(format!(
-            "The comparisons are left out, since there are too many. None of them fails, so {} is {name}.",
+            "The comparisons are left out, since there are too many. None of them fails, so {} is \
+             {name}.",
             game.name
         )),
     })

@@ -1,8 +1,6 @@
 //! `shapley`: the marginal contributions, by order of joining or by place in the order.
 
-use super::{MOST_WORKED_PLAYERS, conclusion, excess_definition, excess_table, small_table};
-use crate::library::coalition::allocation;
-use itertools::{Itertools, chain};
+use super::{conclusion, small_table};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document, Tone};
@@ -13,6 +11,7 @@ use crate::library::shared::steps::{MOST_MOVES, omitting, operand, shown, step, 
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
 use crate::solve::coalition::worked::marginals::{by_order, by_place, mean};
+use itertools::{Itertools, chain};
 
 /// Up to this many players, every order of joining is shown.
 const MOST_ORDERED: usize = 4;
@@ -22,16 +21,26 @@ const MOST_COLUMNS: usize = 6;
 
 pub fn shapley(call: &mut Call, question: &Question) -> Result<Document> {
     let game = &*game(call)?;
-let is_sampled = !call.is_absent("samples");
+    let is_sampled = !call.is_absent("samples");
     let document = Document::default()
-        .paragraph(format!("Let the players join one at a time. A player's marginal contribution is what they add to the {} of those who are already there. The Shapley value is its average over all orders of joining.", game.terms().worth))
+        .paragraph(format!(
+            "Let the players join one at a time. A player's marginal contribution is what they \
+             add to the {} of those who are already there. The Shapley value is its average over \
+             all orders of joining.",
+            game.terms().worth
+        ))
         .then(one_order(call, game)?);
     let Some(table) = small_table(call, game, if is_sampled { 0 } else { MOST_PLACED })? else {
-        let rest = if is_sampled { format!(
+        let rest = if is_sampled {
+            format!(
                 "Do the same for {} random orders, which are left out here, and average.",
-                call.value("samples").brief()) } else { format!(
+                call.value("samples").brief()
+            )
+        } else {
+            format!(
                 "The other orders of {} players are too many to show. The averages are:",
-                grouped(game.players.len()))
+                grouped(game.players.len())
+            )
         };
         return Ok(document.heading("Average over the orders").paragraph(rest).then(shown(question.result)));
     };
@@ -57,8 +66,14 @@ fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
     for player in first..last {
         let after = game.worth(call.machine, &order[..=player])?;
         let working = format!("{} - {} =", game.worth_text(&after), operand(game.worth_text(&before)));
-        rows.push(vec![Cell::text(game.players.name(player)), game.coalition_cell(&order[..=player]), game.worth_cell(&after), Cell::number(working), game.worth_cell(&(&after - &before))]);
-before = after;
+        rows.push(vec![
+            Cell::text(game.players.name(player)),
+            game.coalition_cell(&order[..=player]),
+            game.worth_cell(&after),
+            Cell::number(working),
+            game.worth_cell(&(&after - &before)),
+        ]);
+        before = after;
     }
     let table = step("Take one order").table(["joins", "to make", game.terms().worth, "", "adds"], rows);
     Ok(omitting(table, order.len(), last - first, "player"))
@@ -69,18 +84,18 @@ fn line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
 }
 
 fn result_line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
-    chain([Cell::text(title)], numbers.iter().map(|number| game.worth_cell(number).toned(Tone::Strong, true))).collect()
+    chain([Cell::text(title)], numbers.iter().map(|number| game.worth_cell(number).toned(Tone::Strong, true)))
+        .collect()
 }
 
 fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) {
     let orders = by_order(table);
-let players = 0..table.players();
+    let players = 0..table.players();
     let totals = Vec::from_iter(
         players.clone().map(|player| orders.iter().map(|(_, added)| &added[player]).sum::<Rational>()),
     );
     let shares = Vec::from_iter(totals.iter().map(|total| total / Rational::from(orders.len())));
-    let name =
-        |order: &[usize]| order.iter().map(|&player| game.players.name(player)).join(", ");
+    let name = |order: &[usize]| order.iter().map(|&player| game.players.name(player)).join(", ");
     let rows = orders.iter().map(|(order, added)| line(game, name(order), added));
     let summary = [
         line(game, "total".into(), &totals),
@@ -94,21 +109,22 @@ let players = 0..table.players();
 
 fn all_places(game: &Coalitional, table: &WorthTable, budget: &Budget) -> Result<(Document, Allocation)> {
     let means = by_place(table, budget)?;
-let players = table.players();
+    let players = table.players();
     let alike = |player: usize| Vec::from_iter((0..players).filter(|&other| means[other] == means[player]));
     let groups = (0..players).map(alike).unique().collect_vec();
-let columns = &groups[..groups.len().min(MOST_COLUMNS)];
+    let columns = &groups[..groups.len().min(MOST_COLUMNS)];
     let shares = Vec::from_iter(means.iter().map(|means| mean(means)));
     let across =
         |number: &dyn Fn(usize) -> Rational| Vec::from_iter(columns.iter().map(|group| number(group[0])));
-    let rows = (0..players).map(|place| {
-        line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone()))
-    });
+    let rows = (0..players)
+        .map(|place| line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone())));
     let average = result_line(game, "average".into(), &across(&|player| shares[player].clone()));
     let header = ["place".into()].into_iter().chain(columns.iter().map(|group| who(&game.players, group[0])));
     let mut document = step("Group the orders by the player's place, and average")
         .paragraph(format!(
-            "There are {} orders, too many to list. But a player is equally likely to come in each place, so take what they add there on average, over all coalitions of the players who could come before.",
+            "There are {} orders, too many to list. But a player is equally likely to come in \
+             each place, so take what they add there on average, over all coalitions of the \
+             players who could come before.",
             grouped((1..=players as u64).product::<u64>())
         ))
         .table(header, rows.chain([average]));

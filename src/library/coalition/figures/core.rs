@@ -1,9 +1,8 @@
 //! The core of a three-player game, drawn on the triangle of its imputations.
 
-use itertools::Itertools;
-use crate::library::coalition::wording::Terms;
 use crate::diagnostic::wording::listed;
 use crate::eval::games::Coalitional;
+use crate::library::coalition::wording::Terms;
 use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::model::coalition::{Allocation, CoalitionGame};
@@ -12,6 +11,7 @@ use crate::render::figures::canvas::Point;
 use crate::render::figures::pens::{BLUE, GREY, INK, Mark, PALE_BLUE, Pen, VERMILION};
 use crate::render::figures::text::{Anchor, Text, name};
 use crate::render::figures::triangle::{SIDE, Triangle};
+use itertools::Itertools;
 
 const BOUND: Pen = Pen::new(GREY, 1.2).dashed();
 /// A point more than this many sides outside the triangle would shrink it to a speck.
@@ -60,12 +60,8 @@ pub fn core(
         imputations.shares(&solutions.shapley).into_iter().map(|share| (-share).max(0.0)).sum::<f64>();
     let triangle = Triangle { side: SIDE / (1.0 + reach) };
     let point = |split: &Allocation| triangle.point(&imputations.shares(split));
-    let written = |split: &Allocation| {
-        format!(
-            "({})",
-            split.iter().map(|share| game.worth_text(share)).join(", ")
-        )
-    };
+    let written =
+        |split: &Allocation| format!("({})", split.iter().map(|share| game.worth_text(share)).join(", "));
     let players = Vec::from_iter(game.players.iter().map(player_title));
     let corners = [0, 1, 2].map(|corner| {
         let mut split = imputations.alone.to_vec();
@@ -116,8 +112,11 @@ pub fn core(
     }
     for (ends, label) in bounds.iter().rev() {
         // The label goes outside the triangle, at an end that lies on one of its sloping sides.
-        let beside = |([x, y], shift): (Point, f64)| { let (outwards, anchor) = if x < triangle.side / 2.0 { (-1.0, Anchor::End) } else { (1.0, Anchor::Start) };
-([x + outwards * (12.0 + shift), y - 4.0 + shift], anchor) };
+        let beside = |([x, y], shift): (Point, f64)| {
+            let (outwards, anchor) =
+                if x < triangle.side / 2.0 { (-1.0, Anchor::End) } else { (1.0, Anchor::Start) };
+            ([x + outwards * (12.0 + shift), y - 4.0 + shift], anchor)
+        };
         let ends = ends.iter().filter(|[_, y]| *y < triangle.corner(1)[1] - 0.01);
         let places =
             [0.0, 14.0, 28.0].into_iter().flat_map(|shift| ends.clone().map(move |&end| (end, shift)));

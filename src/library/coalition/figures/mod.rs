@@ -2,8 +2,8 @@
 
 mod core;
 
-use super::solved;
 use self::core::{self as drawing, Imputations, Solutions};
+use super::solved;
 use crate::diagnostic::Result;
 use crate::eval::Call;
 use crate::eval::games::Coalitional;
@@ -25,9 +25,13 @@ pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(K
     let kind = request.choose(&fitting([(Kind::Core, imputations.is_some()), (Kind::Bars, true)]))?;
     let is_small = model.players() <= MOST_PLAYERS;
     let nucleolus = if is_small { solved(call, game, nucleolus::nucleolus)? } else { None };
-let nucleolus = nucleolus.map(|found| found.into_inner().allocation);
+    let nucleolus = nucleolus.map(|found| found.into_inner().allocation);
     if let (Kind::Core, Some(imputations)) = (kind, &imputations) {
-        let solutions = Solutions { vertices: vertices(model, None, call.budget())?.into_inner().list, shapley, nucleolus };
+        let solutions = Solutions {
+            vertices: vertices(model, None, call.budget())?.into_inner().list,
+            shapley,
+            nucleolus,
+        };
         return Ok((kind, drawing::core(game, model, imputations, &solutions)));
     }
     let group = |name: &str, split: &Allocation| Group {
@@ -47,8 +51,10 @@ let nucleolus = nucleolus.map(|found| found.into_inner().allocation);
         (false, _) => figure.finding("The nucleolus is left out, because the game is large."),
         (true, None) => figure.finding("There is no nucleolus, since the players do better alone."),
         _ if model.players() == 3 && imputations.is_none() => {
-            figure
-                .finding("The players gain too little by cooperating for the triangle of imputations to be drawn.");
+            figure.finding(
+                "The players gain too little by cooperating for the triangle of imputations to be \
+                 drawn.",
+            );
         }
         _ => {}
     }

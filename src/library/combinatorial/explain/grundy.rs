@@ -1,9 +1,12 @@
 //! The table of Grundy values of an impartial position, and the nim-sum of its parts.
 
+use crate::diagnostic::wording::abridged;
+use crate::library::combinatorial::layout::{name, number};
+use itertools::Itertools;
 use std::collections::{BTreeSet, VecDeque};
 
-use super::heaps::{columns_table, whole};
-use super::positions::{has_few_options, moves, name, part_name};
+use super::heaps::columns_table;
+use super::positions::{has_few_options, moves, part_name};
 use crate::diagnostic::Result;
 use crate::document::{Cell, Document, Tone};
 use crate::eval::Call;
@@ -11,17 +14,17 @@ use crate::eval::value::{Part, Position};
 use crate::library::shared::steps::{MOST_LINES, omitting, step};
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
-use crate::solve::combinatorial::worked::columns::{Columns, least_missing};
+use crate::solve::combinatorial::columns::{Columns, least_missing};
 
 const MOST_POSITIONS: usize = 24;
-/// The values in one cell.
+/// One cell lists this many values at most.
 const MOST_VALUES: usize = 12;
 
 pub fn grundy_of(call: &mut Call, position: &Position) -> Result<Integer> {
     Ok(call.machine.search(|search| search.grundy(position))?.unwrap_or_default())
 }
 
-/// The steps, and the value that they arrive at.
+/// Gives the steps, and the value that they arrive at.
 pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)> {
     let mut document = Document::default();
     let parts = position.parts();
@@ -43,13 +46,13 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)
             } else {
                 format!("The Grundy value of {} is", name(position))
             };
-            return Ok((document.paragraph(format!("{reason} {}.", whole(only))), only.clone()));
+            return Ok((document.paragraph(format!("{reason} {}.", number(only))), only.clone()));
         }
         _ => {}
     }
     let columns = Columns::new(&values, 1);
     let row =
-        |(part, value): (&Part, &Integer)| vec![Cell::text(part_name(part)), Cell::number(whole(value))];
+        |(part, value): (&Part, &Integer)| vec![Cell::text(part_name(part)), Cell::number(number(value))];
     let list = step("Add the parts without carrying")
         .paragraph("Each part plays like a heap of Nim whose size is its Grundy value.")
         .table(["part", "Grundy value"], parts.iter().zip(&values).take(MOST_LINES).map(row));
@@ -57,8 +60,9 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)
         .paragraph("Write those in binary, and count the ones in each column.")
         .then(columns_table("value", &values, &columns))
         .paragraph(format!(
-            "The nim-sum has a 1 in each column whose count is odd. That makes {}, the Grundy value of the whole.",
-            whole(&columns.nim_sum())
+            "The nim-sum has a 1 in each column whose count is odd. That makes {}, the Grundy \
+             value of the whole.",
+            number(&columns.nim_sum())
         ));
     Ok((document.then(sum), columns.nim_sum()))
 }
@@ -69,17 +73,20 @@ fn table(call: &mut Call, parts: &[Part]) -> Result<Document> {
     for (part, options) in &listed {
         let values = options.iter().map(|option| grundy_of(call, option)).collect::<Result<BTreeSet<_>>>()?;
         let values = Vec::from_iter(values);
-        let mut texts = Vec::from_iter(values.iter().take(MOST_VALUES).map(whole));
-        texts.extend((values.len() > MOST_VALUES).then(|| "…".into()));
-        let reached = if texts.is_empty() { "none".into() } else { texts.join(", ") };
+        let reached =
+            if values.is_empty() { "none".into() } else { abridged(values.iter().map(number), MOST_VALUES) };
         let own = Cell::number(least_missing(&values).to_string()).toned(Tone::Strong, parts.contains(part));
         rows.push(vec![Cell::text(part_name(part)), Cell::text(reached), own]);
     }
     let mut document = step("Work out the Grundy values, from the end of the game up").paragraph(
-        "A position's Grundy value is the least of 0, 1, 2, … that none of its options has. With no move, as from an empty heap, that is 0.",
+        "A position's Grundy value is the mex of its options' values: the least of 0, 1, 2, … \
+         that is not among them. With no move, as from an empty heap, that is 0.",
     );
     if listed.iter().flat_map(|(_, options)| options).any(|option| option.parts().len() > 1) {
-        document = document.paragraph("An option of several parts has the nim-sum of their values: the sum in binary, without carrying.");
+        document = document.paragraph(
+            "An option of several parts has the nim-sum of their values: the sum in binary, \
+             without carrying.",
+        );
     }
     if !rows.is_empty() {
         document = document.table(["position", "values of its options", "Grundy value"], rows);
@@ -88,7 +95,8 @@ fn table(call: &mut Call, parts: &[Part]) -> Result<Document> {
         document
     } else {
         document.caption(
-            "The other positions are left out, since there are too many. Each is valued in the same way.",
+            "The other positions are left out, since there are too many. Each is valued in the \
+             same way.",
         )
     })
 }
@@ -96,27 +104,19 @@ fn table(call: &mut Call, parts: &[Part]) -> Result<Document> {
 /// A part, and the positions that one move can turn it into.
 type Entry = (Part, Vec<Position>);
 
-/// Parts that play can reach, each after those listed that it leads to, and whether that is all of them.
-/// Of a long heap come the smallest sizes, and of any other rule the parts nearest to the start.
+/// Parts that play can reach, each after those listed that it leads to, and whether that is all of
+/// them. A long heap is represented by its smallest sizes, and any other rule by the parts nearest
+/// to the start.
 fn nearest_parts(call: &mut Call, parts: &[Part]) -> Result<(Vec<Entry>, bool)> {
-    let (mut wanted, mut is_complete) = (Vec::new(), true);
-    let is_one_rule = |a: &Part, b: &Part| match (a, b) {
-        (Part::Subtraction(first, _), Part::Subtraction(second, _)) => first == second,
-        (Part::Octal(first, _), Part::Octal(second, _)) => first == second,
-        _ => false,
-    };
+    let mut wanted = Vec::new();
+    let mut is_complete = true;
+    let is_one_rule = |a: &Part, b: &Part| a.resized(1).is_some() && a.resized(1) == b.resized(1);
     let rules = parts.chunk_by(is_one_rule).filter(|group| !matches!(group[0], Part::Nim(_))).count();
     let longest = MOST_POSITIONS / rules.max(1);
     for part in parts.iter().filter(|part| !matches!(part, Part::Nim(_))).take(MOST_POSITIONS) {
-        let sizes = |heap: &Integer| {
-            (1..=usize::try_from(heap).unwrap_or(usize::MAX).min(longest)).map(Integer::from)
-        };
-        match part {
-            Part::Subtraction(takes, heap) => {
-                wanted.extend(sizes(heap).map(|size| Part::Subtraction(takes.clone(), size)))
-            }
-            Part::Octal(code, heap) => wanted.extend(sizes(heap).map(|size| Part::Octal(code.clone(), size))),
-            _ => {}
+        if let [heap] = part.heaps() {
+            let largest = usize::try_from(heap).unwrap_or(usize::MAX).min(longest);
+            wanted.extend((1..=largest).filter_map(|size| part.resized(size)));
         }
     }
     // The parts themselves come first, so that a full table still has them.

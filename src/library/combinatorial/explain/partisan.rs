@@ -1,24 +1,27 @@
-//! The value of a position in which Left and Right have different options, from the values of those options.
+//! The value of a position in which Left and Right have different options, from the values of those
+//! options.
 
+use crate::library::combinatorial::layout::name;
+use itertools::Itertools;
 use std::cmp::Ordering;
 
-use super::positions::{has_few_options, moves, name, part_name};
+use super::positions::{has_few_options, moves, part_name};
 use crate::diagnostic::Result;
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Value};
 use crate::library::combinatorial::layout::{in_words, side_title};
 use crate::library::shared::steps::{MOST_LINES, MOST_MOVES, omitting, step};
-use crate::math::{Budget, Failure};
+use crate::math::Budget;
 use crate::model::combinatorial::Side;
 use crate::solve::combinatorial::forms::{Form, Forms};
 use crate::solve::combinatorial::search::Winner;
 
 const MOST_PARTS: usize = 3;
-/// For each side.
+/// A part is worked through if neither side has more options than this.
 const MOST_OPTIONS: usize = 100;
 
-fn form_of(call: &mut Call, position: &Position) -> Result<Form> {
+pub fn form_of(call: &mut Call, position: &Position) -> Result<Form> {
     call.machine.search(|search| search.value(position))
 }
 
@@ -26,11 +29,18 @@ pub fn text(form: &Form, budget: &Budget) -> String {
     Value::from_form(form.clone(), budget).abridged(120)
 }
 
-/// The steps, and the value that they arrive at.
+/// Gives the steps, and the value that they arrive at.
 pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
-    let (parts, budget, mut forms) = (position.parts(), call.budget().clone(), Forms::default());
-    let mut document = Document::default().paragraph("A value measures Left's advantage in spare moves, so Left wants it high and Right wants it low. It is written {Left's best options | Right's best options}.");
-    let (mut total, mut rows, mut worked) = (Form::zero(), Vec::new(), 0);
+    let parts = position.parts();
+    let budget = call.budget().clone();
+    let mut forms = Forms::default();
+    let mut document = Document::default().paragraph(
+        "A value measures Left's advantage in spare moves, so Left wants it high and Right wants \
+         it low. It is written {Left's best options | Right's best options}.",
+    );
+    let mut total = Form::zero();
+    let mut rows = Vec::new();
+    let mut worked = 0;
     for (place, part) in parts.iter().enumerate() {
         let is_new = place == 0 || parts[place - 1] != *part;
         let steps = if is_new && worked < MOST_PARTS { from_options(call, part, &mut forms)? } else { None };
@@ -41,12 +51,12 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
             }
             None => form_of(call, &part.clone().into())?,
         };
-        total = forms.sum(&total, &form, &budget).map_err(Failure::from)?;
+        total = forms.sum(&total, &form, &budget)?;
         if place < MOST_LINES {
             rows.push(vec![Cell::text(part_name(part)), Cell::text(text(&form, &budget))]);
         }
     }
-    if worked < parts.chunk_by(|a, b| a == b).count() {
+    if worked < parts.iter().dedup().count() {
         let which = if worked == 0 { "The options" } else { "The options of the other parts" };
         document = document.paragraph(format!("{which} are left out, since there are too many."));
     }
@@ -60,30 +70,33 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
     Ok((document, total))
 }
 
-/// `None` where the options are too many.
+/// Works out the value of a part from its options, unless they are too many.
 fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Option<(Document, Form)>> {
     if !has_few_options(part) {
         return Ok(None);
     }
-    let (position, budget) = (Position::from(part.clone()), call.budget().clone());
-    let (mut rows, mut best, mut total) = (Vec::new(), [Vec::<Form>::new(), Vec::new()], 0);
-    for side in [Side::Left, Side::Right] {
+    let position = Position::from(part.clone());
+    let budget = call.budget().clone();
+    let mut rows = Vec::new();
+    let mut best = [Vec::<Form>::new(), Vec::new()];
+    let mut total = 0;
+    for side in Side::BOTH {
         let options = moves(call, &position, side)?;
         if options.len() > MOST_OPTIONS {
             return Ok(None);
         }
         let values = options.iter().map(|option| form_of(call, &option.after)).collect::<Result<Vec<_>>>()?;
-        let preferred = if side == Side::Left { Ordering::Greater } else { Ordering::Less };
+
         for (place, (option, value)) in options.iter().zip(&values).enumerate() {
             let mut better = None;
             for other in &values {
-                if forms.compare(other, value, &budget).map_err(Failure::from)? == Some(preferred) {
-                    better = Some(format!("{} is better", text(other, &budget)));
+                if forms.compare(other, value, &budget)? == Some(side.preference()) {
+                    better = Some(format!("dominated by {}", text(other, &budget)));
                     break;
                 }
             }
-            if better.is_none() && !best[side as usize].contains(value) {
-                best[side as usize].push(value.clone());
+            if better.is_none() && !best[side].contains(value) {
+                best[side].push(value.clone());
             }
             if place < MOST_MOVES {
                 let action = if let Part::Custom(..) = part {
@@ -100,21 +113,24 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
         }
         total += options.len();
     }
-    let [left, right] = best.each_ref().map(|values| {
-        Vec::from_iter(values.iter().take(MOST_MOVES).map(|value| text(value, &budget))).join(", ")
-    });
-    let (written, are_numbers) =
-        (format!("{{{left} | {right}}}"), best.iter().flatten().all(|value| value.as_number().is_some()));
-    let [left, right] = best;
-    let form = forms.from_options(left, right, &budget).map_err(Failure::from)?;
+    let [left, right] = best
+        .each_ref()
+        .map(|values| values.iter().take(MOST_MOVES).map(|value| text(value, &budget)).join(", "));
+    let written = format!("{{{left} | {right}}}");
+    let are_numbers = best.iter().flatten().all(|value| value.as_number().is_some());
+    let form = forms.canonical(best, &budget)?;
     let ending = match text(&form, &budget) {
-        simplest if simplest == written => "which is as simple as it gets".into(),
+        simplest if simplest == written => "which is already in canonical form".into(),
         simplest if are_numbers && form.as_number().is_some() => {
-            format!("and the simplest number above all of Left's and below all of Right's is {simplest}")
+            format!(
+                "and the simplest number above all of Left's and below all of Right's is \
+                 {simplest}"
+            )
         }
-        simplest => format!("which in its simplest form is {simplest}"),
+        simplest => format!("whose canonical form is {simplest}"),
     };
-    let (document, shown) = (step(format!("Value the options of {}", part_name(part))), rows.len());
+    let document = step(format!("Value the options of {}", part_name(part)));
+    let shown = rows.len();
     let table = if rows.is_empty() {
         document.paragraph("Neither side can move.")
     } else {
@@ -129,14 +145,14 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
 
 /// Who wins a position of this value, and why.
 pub fn outcome(form: &Form, budget: &Budget) -> Result<(Document, Winner)> {
-    let (relation, winner) =
-        match Forms::default().compare(form, &Form::zero(), budget).map_err(Failure::from)? {
-            Some(Ordering::Greater) => ("above 0", Winner::Always(Side::Left)),
-            Some(Ordering::Less) => ("below 0", Winner::Always(Side::Right)),
-            Some(Ordering::Equal) => ("zero", Winner::Second),
-            None => ("confused with 0: neither above it, below it nor equal to it", Winner::First),
-        };
-    let rule = "Above 0 Left wins, below 0 Right wins, and at 0 the second player wins; any other value goes to the first player.";
+    let (relation, winner) = match Forms::default().compare(form, &Form::zero(), budget)? {
+        Some(Ordering::Greater) => ("above 0", Winner::Always(Side::Left)),
+        Some(Ordering::Less) => ("below 0", Winner::Always(Side::Right)),
+        Some(Ordering::Equal) => ("zero", Winner::Second),
+        None => ("confused with 0: neither above it, below it nor equal to it", Winner::First),
+    };
+    let rule = "Above 0 Left wins, below 0 Right wins, and at 0 the second player wins; any other \
+                value goes to the first player.";
     Ok((
         step("Compare the value with 0")
             .paragraph(format!("{rule} Here {} is {relation}.", text(form, budget))),

@@ -1,22 +1,19 @@
 //! Questions about a position: which theory answers them, and the moves that bear the answer out.
 
 use super::grundy::grundy_of;
-use super::heaps::{binary_heaps, by_columns, by_pairs, lost_columns, pair_text, whole};
+use super::heaps::{binary_heaps, by_columns, by_pairs, lost_columns, pair_text};
 use super::{grundy as impartial, partisan};
 use crate::diagnostic::{Code, Result};
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
-use crate::eval::{Call, Question, Value};
-use crate::library::combinatorial::layout::{Move, in_words, side_title, verdict};
+use crate::eval::{Call, Question, Subject, Value};
+use crate::library::combinatorial::layout::{Move, in_words, name, number, side_title, starters, verdict};
 use crate::library::combinatorial::position;
 use crate::library::shared::steps::{MOST_MOVES, omitting, shown, step};
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
 use crate::solve::combinatorial::search::Winner;
-
-pub fn name(position: &Position) -> String {
-    if position.parts().is_empty() { "nothing".into() } else { Value::from(position.clone()).abridged(80) }
-}
+use itertools::Itertools;
 
 pub fn part_name(part: &Part) -> String {
     name(&part.clone().into())
@@ -34,7 +31,8 @@ fn has_sides(call: &mut Call, position: &Position) -> Result<bool> {
     call.machine.search(|search| search.has_sides(position))
 }
 
-/// Whether its options are quick to list and to value. Those of the user's rules have been already.
+/// Whether its options are quick to list and to value. The search has listed those of the user's
+/// rules.
 pub fn has_few_options(part: &Part) -> bool {
     const MOST_COUNTERS: u8 = 100;
     const MOST_RESULTS: u16 = 1_000;
@@ -53,13 +51,13 @@ pub fn has_few_options(part: &Part) -> bool {
 }
 
 pub fn grundy(call: &mut Call, _: &Question) -> Result<Document> {
-    let position = call.get(0, position)?;
+    let position = call.get("p", position)?;
     let (document, value) = impartial::steps(call, &position)?;
-    Ok(document.paragraph(format!("So in any sum it plays like a Nim heap of {}.", whole(&value))))
+    Ok(document.paragraph(format!("So in any sum it plays like a Nim heap of {}.", number(&value))))
 }
 
 pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
-    let position = call.get(0, position)?;
+    let position = call.get(Subject, position)?;
     if has_sides(call, &position)? {
         let (document, form) = partisan::steps(call, &position)?;
         return Ok(document.paragraph(format!("So the value is {}.", partisan::text(&form, call.budget()))));
@@ -67,25 +65,25 @@ pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
     let (document, size) = impartial::steps(call, &position)?;
     Ok(document.paragraph(format!(
         "Both sides have the same options, and it plays like a Nim heap of {}. So the value is {}.",
-        whole(&size),
+        number(&size),
         question.result.brief()
     )))
 }
 
 pub fn winner(call: &mut Call, _: &Question) -> Result<Document> {
-    outcome(call, call.get(1, Value::truth)?)
+    outcome(call)
 }
 
 pub fn winning_moves(call: &mut Call, question: &Question) -> Result<Document> {
-    Ok(outcome(call, call.get(2, Value::truth)?)?
-        .heading("Collect the moves that leave the opponent lost")
+    Ok(outcome(call)?
+        .heading("Collect the moves that leave the opponent a losing position")
         .then(shown(question.result)))
 }
 
-fn outcome(call: &mut Call, misere: bool) -> Result<Document> {
-    let position = call.get(0, position)?;
-    let by_mover =
-        |(document, wins): (Document, bool)| (document, if wins { Winner::First } else { Winner::Second });
+fn outcome(call: &mut Call) -> Result<Document> {
+    let misere = call.get("misere", Value::truth)?;
+    let position = call.get("p", position)?;
+    let by_mover = |(document, wins): (Document, bool)| (document, Winner::from_starts([wins; 2]));
     let (document, winner) = match (binary_heaps(&position), position.parts()) {
         (_, []) => by_mover((Document::default().paragraph("There is no move at all."), misere)),
         (Some((heaps, most_heaps)), _) => by_mover(by_columns(&heaps, most_heaps, misere)),
@@ -98,13 +96,14 @@ fn outcome(call: &mut Call, misere: bool) -> Result<Document> {
         }
         _ => {
             let (document, value) = impartial::steps(call, &position)?;
-            let rule = "From a value of 0 every move leads to another value, and from any other value some move leads to 0. So the mover loses just when the value is 0.";
+            let rule = "From a value of 0 every move leads to another value, and from any other \
+                        value some move leads to 0. So the mover loses just when the value is 0.";
             by_mover((document.paragraph(rule), !value.is_zero()))
         }
     };
     let opening = match openings(call, &position, winner, misere) {
         Err(error) if error.code == Code::TooLarge => {
-            Document::default().paragraph("The winning move is left out, for the position's size.")
+            Document::default().paragraph("The winning move is left out, because the position is large.")
         }
         opening => opening?,
     };
@@ -115,12 +114,10 @@ fn outcome(call: &mut Call, misere: bool) -> Result<Document> {
 fn openings(call: &mut Call, position: &Position, winner: Winner, misere: bool) -> Result<Document> {
     let has_sides = has_sides(call, position)?;
     let mut document = Document::default();
-    for side in [Side::Left, Side::Right].into_iter().take(1 + usize::from(has_sides)) {
-        if winner != Winner::First && winner != Winner::Always(side) {
-            continue;
-        }
+    for side in starters(has_sides).filter(|&side| winner.wins_by_starting(side)) {
         let Some(found) = winning_move(call, position, side, misere)? else { continue };
-        let (mover, after) = (if has_sides { side_title(side) } else { "The first player" }, &found.after);
+        let mover = if has_sides { side_title(side) } else { "The first player" };
+        let after = &found.after;
         let action = format!("{mover} can {}.", action(&found));
         if document.blocks.is_empty() {
             document = step("Find a winning move");
@@ -134,8 +131,7 @@ fn openings(call: &mut Call, position: &Position, winner: Winner, misere: bool) 
                 document.paragraph(format!("{action} {}", pair_text(heaps, misere)))
             }
             _ if has_sides => {
-                let value =
-                    partisan::text(&call.machine.search(|search| search.value(after))?, call.budget());
+                let value = partisan::text(&partisan::form_of(call, after)?, call.budget());
                 document.paragraph(format!(
                     "{action} That has the value {value}, which {} loses when moving first.",
                     side_title(side.other())
@@ -144,22 +140,23 @@ fn openings(call: &mut Call, position: &Position, winner: Winner, misere: bool) 
             _ if position.parts().len() > 1 => {
                 let [from, to] =
                     [grundy_of(call, &found.part.clone().into())?, grundy_of(call, &found.result)?]
-                        .map(|value| whole(&value));
+                        .map(|value| number(&value));
                 document.paragraph(format!(
-                    "{action} That takes the part's Grundy value from {from} to {to}, and the nim-sum to {}.",
-                    whole(&grundy_of(call, after)?)
+                    "{action} That takes the part's Grundy value from {from} to {to}, and the \
+                     nim-sum to {}.",
+                    number(&grundy_of(call, after)?)
                 ))
             }
             _ => document.paragraph(format!(
                 "{action} That has the Grundy value {}.",
-                whole(&grundy_of(call, after)?)
+                number(&grundy_of(call, after)?)
             )),
         };
     }
     Ok(document)
 }
 
-/// "take 3 from the heap of 13, which leaves nim(2, 8, 10)"
+/// Writes "take 3 from the heap of 13, which leaves nim(2, 8, 10)"
 fn action(found: &Move) -> String {
     match found.part {
         Part::Custom(..) => format!("move to {}", name(&found.after)),
@@ -170,9 +167,13 @@ fn action(found: &Move) -> String {
 /// Misère play has no values to add, so the proof is the top of the search itself.
 fn by_replies(call: &mut Call, position: &Position) -> Result<Document> {
     let has_sides = has_sides(call, position)?;
-    let mut document = Document::default().paragraph("Values do not settle misère play, so the position is searched as a whole, back from the end. Whoever cannot move has won. Otherwise the mover wins just when some move leaves a position that the opponent loses.");
+    let mut document = Document::default().paragraph(
+        "Values do not settle misère play, so the position is searched as a whole, back from the \
+         end. Whoever cannot move has won. Otherwise the mover wins just when some move leaves a \
+         position that the opponent loses.",
+    );
     let mut wins = Vec::new();
-    for side in [Side::Left, Side::Right].into_iter().take(1 + usize::from(has_sides)) {
+    for side in starters(has_sides) {
         let [mover, other] = if has_sides {
             [side, side.other()].map(side_title)
         } else {
@@ -194,12 +195,7 @@ fn by_replies(call: &mut Call, position: &Position) -> Result<Document> {
         document = document.then(steps);
         wins.push(mover_wins);
     }
-    let winner = match wins[..] {
-        [true, false] => Winner::Always(Side::Left),
-        [false, true] => Winner::Always(Side::Right),
-        [true, ..] => Winner::First,
-        _ => Winner::Second,
-    };
+    let winner = Winner::from_starts([wins[0], wins[wins.len() - 1]]);
     Ok(document.paragraph(verdict(winner, true)))
 }
 

@@ -1,6 +1,8 @@
-//! The core of a bankruptcy is every division of the estate that keeps each award from 0 to its claim.
+//! The core of a bankruptcy is every division of the estate that keeps each award from 0 to its
+//! claim.
 //!
-//! At a vertex at most one claim is paid in part, and an edge moves money from one claimant to another.
+//! At a vertex at most one claim is paid in part, and an edge moves money from one claimant to
+//! another.
 
 use std::cmp::Reverse;
 
@@ -75,7 +77,7 @@ impl Vertex {
 
 pub fn vertices(bankruptcy: &Bankruptcy, is_enough: IsEnough, budget: &Budget) -> Solved<Vec<Allocation>> {
     let claims = &bankruptcy.claims[..];
-let mut left = bankruptcy.estate.clone();
+    let mut left = bankruptcy.estate.clone();
     let mut first = Vertex { paid_in_full: BitSet::new(claims.len()), paid_in_part: None };
     for (player, claim) in claims.iter().enumerate() {
         let share = claim.min(&left).clone();
@@ -83,7 +85,7 @@ let mut left = bankruptcy.estate.clone();
         first.pay(player, share, claims);
     }
     let mut found = IndexSet::<_, FxBuildHasher>::from_iter([first]);
-let mut visited = 0;
+    let mut visited = 0;
     while !is_enough(found.len())?
         && let Some(vertex) = found.get_index(visited).cloned()
     {

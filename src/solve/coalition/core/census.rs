@@ -9,7 +9,8 @@ use crate::model::coalition::{WorthTable, members};
 use crate::solve::coalition::properties::falling_returns;
 use crate::solve::coalition::splits::{Scaled, Worth};
 
-/// An answer of false proves nothing: the count is a lower bound, and is made only for convex games.
+/// An answer of false proves nothing: the count is a lower bound, and is made only for convex
+/// games.
 pub fn surely_exceeds(table: &WorthTable, vertices: usize, budget: &Budget) -> Result<bool, Stop> {
     match Scaled::new(table, budget)? {
         Scaled::Narrow(worths) => exceeds(&worths, vertices, budget),

@@ -1,11 +1,11 @@
 //! Proves that a core is empty, or that each point of a list is a vertex of it.
 //!
-//! A vertex of a table's core costs one exact pass over the coalitions, and any other vertex one over
-//! the players. Only a second search could show that no vertex is missing, so that is checked just
-//! for an empty list and for a voting game.
+//! A vertex of a table's core costs one exact pass over the coalitions, and any other vertex one
+//! over the players. Only a second search could show that no vertex is missing, so that is checked
+//! just for an empty list and for a voting game.
 
-use crate::math::parallel::prelude::*;
 use super::{BalancedCollection, Vertices};
+use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
 use crate::solve::coalition::check::{Transfers, excesses_from, require};
@@ -21,7 +21,8 @@ impl Claim<CoalitionGame> for BalancedCollection {
             coalition.iter().for_each(|&player| cover[player] += weight);
             demand += weight * game.worth(coalition);
         }
-        let is_balanced = self.iter().all(|(_, weight)| weight.is_positive()) && cover.iter().all(Rational::is_one);
+        let is_balanced =
+            self.iter().all(|(_, weight)| weight.is_positive()) && cover.iter().all(Rational::is_one);
         require(is_balanced && demand > game.total_worth(), "the coalitions that empty the core")
     }
 }
@@ -39,7 +40,8 @@ impl Claim<CoalitionGame> for Vertices {
         } else if self.is_complete && self.list.is_empty() {
             self.obstacle.check(game, budget)?;
         }
-        let check_point = |point: &Allocation| { budget.check()?;
+        let check_point = |point: &Allocation| {
+            budget.check()?;
             require(point.len() == game.players() && point.iter().sum::<Rational>() == total, WHAT)?;
             let is_vertex = match game {
                 CoalitionGame::Table(table) => is_vertex(table, point, budget)?,
@@ -55,8 +57,8 @@ impl Claim<CoalitionGame> for Vertices {
                 }
             };
             require(is_vertex, WHAT)
-};
-self.list.par_iter().map(check_point).collect()
+        };
+        self.list.par_iter().map(check_point).collect()
     }
 }
 
@@ -64,7 +66,8 @@ self.list.par_iter().map(check_point).collect()
 fn is_vertex(table: &WorthTable, point: &[Rational], budget: &Budget) -> Result<bool, Stop> {
     let mut free = Transfers::new(table);
     let mut is_blocked = false;
-    excesses_from(&Rational::ZERO, table, point, budget, |mask, excess| { is_blocked |= excess.is_positive();
+    excesses_from(&Rational::ZERO, table, point, budget, |mask, excess| {
+        is_blocked |= excess.is_positive();
         free.fix(mask);
     })?;
     Ok(!is_blocked && free.basis.is_empty())

@@ -1,8 +1,9 @@
 //! The edges that leave a vertex of the core, by the double description method (Motzkin, 1953).
 //!
-//! They are the extreme rays of the cone in which no tight coalition loses. Most of the 2^n coalitions
-//! may be tight, so the cone starts from a basis of them and is cut only by one that some ray harms.
-//! A ray that harms none is an edge whatever cuts follow, and is handed out at once.
+//! They are the extreme rays of the cone in which no tight coalition loses. Most of the 2^n
+//! coalitions may be tight, so the cone starts from a basis of them and is cut only by one that
+//! some ray harms. A ray that harms none is an edge whatever cuts follow, and is handed out at
+//! once.
 
 use crate::math::polytope::BitSet;
 use crate::math::{Budget, Stop};
@@ -24,7 +25,8 @@ struct Ray {
 pub struct Edges {
     players: usize,
     dimension: usize,
-    /// The tight coalitions outside the first basis. Small ones lead, as they tend to imply the others.
+    /// The tight coalitions outside the first basis. Small ones lead, as they tend to imply the
+    /// others.
     spare: Vec<usize>,
     /// The first `confirmed` are edges.
     rays: Vec<Ray>,

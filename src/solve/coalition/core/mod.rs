@@ -86,9 +86,9 @@ pub fn vertices(game: &CoalitionGame, limit: Option<usize>, budget: &Budget) -> 
     let limit = limit.unwrap_or(usize::MAX);
     let vertex_bytes = |typical: &[Rational]| {
         // The copies of a long share take about a byte for each bit beyond a machine word's.
-let bits = typical.iter().map(Rational::bits).max().unwrap_or(0);
-game.players() * (BYTES_PER_SHARE + bits.saturating_sub(u64::BITS as usize))
-};
+        let bits = typical.iter().map(Rational::bits).max().unwrap_or(0);
+        game.players() * (BYTES_PER_SHARE + bits.saturating_sub(u64::BITS as usize))
+    };
     let is_enough = |found: usize, vertex_bytes: usize| {
         if found.min(limit) > MAX_RESULTS {
             return Err(Failure::TooLarge { what: "vertices of the core", limit: MAX_RESULTS });
@@ -118,7 +118,10 @@ game.players() * (BYTES_PER_SHARE + bits.saturating_sub(u64::BITS as usize))
                 Outline::Hull(hull) => {
                     let bytes = vertex_bytes(&hull.allocation);
                     let room = MAX_RESULTS.min(budget.memory_allowance() / bytes);
-                    if limit > room && !hull.span.free().is_empty() && census::surely_exceeds(table, room, budget)? {
+                    if limit > room
+                        && !hull.span.free().is_empty()
+                        && census::surely_exceeds(table, room, budget)?
+                    {
                         is_enough(room + 1, bytes)?;
                     }
                     walk::vertices(&scanner, &hull, &|found| is_enough(found, bytes), budget)?

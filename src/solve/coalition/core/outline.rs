@@ -1,7 +1,8 @@
 //! Whether a table's core is empty, which totals it fixes, and how far each share ranges in it.
 //!
-//! The first stages of the prenucleolus tell the first two: a positive level empties the core, and each
-//! level of zero flattens it. The ranges take two linear programs a player, with coalitions added on demand.
+//! The first stages of the prenucleolus tell the first two: a positive level empties the core, and
+//! each level of zero flattens it. The ranges take two linear programs a player, with coalitions
+//! added on demand.
 
 use super::BalancedCollection;
 use crate::math::lp::Relation;
@@ -36,7 +37,7 @@ pub fn of<'a>(scanner: &'a Scanner, budget: &Budget) -> Solved<Outline<'a>> {
 
 pub fn ranges(scanner: &Scanner, hull: &Stages, budget: &Budget) -> Solved<Vec<(Rational, Rational)>> {
     let table = scanner.table;
-let settled = hull.span.membership();
+    let settled = hull.span.membership();
     let players = table.players();
     let mut ranges = Vec::from_iter(hull.allocation.iter().map(|share| (share.clone(), share.clone())));
     let mut program = hull.program(players);

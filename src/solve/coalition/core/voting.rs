@@ -32,7 +32,8 @@ pub fn blocking(voting: &Voting, allocation: &[Rational]) -> Option<Coalition> {
 }
 
 /// There are no ranges where nobody has a veto.
-pub fn ranges(voting: &Voting) -> Option<Vec<(Rational, Rational)>> { let vetoes = Some(veto_players(voting)).filter(|vetoes| !vetoes.is_empty())?;
+pub fn ranges(voting: &Voting) -> Option<Vec<(Rational, Rational)>> {
+    let vetoes = Some(veto_players(voting)).filter(|vetoes| !vetoes.is_empty())?;
     let least = Rational::from(usize::from(vetoes.len() == 1));
     let mut ranges = vec![(Rational::ZERO, Rational::ZERO); voting.weights.len()];
     vetoes.iter().for_each(|&player| ranges[player] = (least.clone(), Rational::ONE));
@@ -43,7 +44,7 @@ pub fn ranges(voting: &Voting) -> Option<Vec<(Rational, Rational)>> { let vetoes
 /// hold every player k - 1 times. Nobody may have a veto.
 pub fn rival_majorities(voting: &Voting, budget: &Budget) -> Solved<BalancedCollection> {
     let players = voting.weights.len();
-let spare = voting.spare_weight();
+    let spare = voting.spare_weight();
     let (mut starts, mut weight) = (vec![0], Rational::ZERO);
     for (player, own) in voting.weights.iter().enumerate() {
         weight += own;
@@ -53,14 +54,15 @@ let spare = voting.spare_weight();
         }
     }
     let repeats = starts.len() - 1;
-    budget.afford("the coalitions that empty the core", repeats.saturating_mul(players * BYTES_PER_MEMBER))?;
-starts.push(players);
+    budget
+        .afford("the coalitions that empty the core", repeats.saturating_mul(players * BYTES_PER_MEMBER))?;
+    starts.push(players);
     let without = |group: &[usize]| (0..group[0]).chain(group[1]..players).collect();
     Ok(starts.windows(2).rev().map(|group| (without(group), Rational::from(repeats).recip())).collect())
 }
 
 pub fn vertices(voting: &Voting) -> impl ExactSizeIterator<Item = Allocation> {
-let all_to =
+    let all_to =
         |winner| (0..voting.weights.len()).map(|player| usize::from(player == winner).into()).collect();
     veto_players(voting).into_iter().map(all_to)
 }

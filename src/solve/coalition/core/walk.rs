@@ -1,7 +1,8 @@
 //! The vertices of a table's core, by walking its edges depth first, at one scan for each edge.
 //!
-//! No tableau of the 2^n constraints is ever built, so a few vertices are cheap at any size. A vertex
-//! whose edges prove hard to list goes to the back of the queue: a caller with a limit seldom pays for it.
+//! No tableau of the 2^n constraints is ever built, so a few vertices are cheap at any size. A
+//! vertex whose edges prove hard to list goes to the back of the queue: a caller with a limit
+//! seldom pays for it.
 
 use std::collections::VecDeque;
 
@@ -15,11 +16,17 @@ use crate::model::coalition::Allocation;
 use crate::solve::coalition::excess::{Scanner, Stages};
 use crate::solve::{MAX_RESULTS, Solved};
 
-/// How many candidate edges a vertex may have at first, and how many times more at each return to it.
+/// How many candidate edges a vertex may have at first, and how many times more at each return to
+/// it.
 const FIRST_PATIENCE: usize = 500;
 const PATIENCE_GROWTH: usize = 10;
 
-pub fn vertices(scanner: &Scanner, hull: &Stages, is_enough: IsEnough, budget: &Budget) -> Solved<Vec<Allocation>> {
+pub fn vertices(
+    scanner: &Scanner,
+    hull: &Stages,
+    is_enough: IsEnough,
+    budget: &Budget,
+) -> Solved<Vec<Allocation>> {
     let settled = hull.span.membership();
     let mut found = IndexSet::<_, FxBuildHasher>::from_iter([first_vertex(scanner, hull, budget)?]);
     let mut pending = VecDeque::from([(0, FIRST_PATIENCE)]);

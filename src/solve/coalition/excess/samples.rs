@@ -18,7 +18,8 @@ pub fn excess(table: &WorthTable, allocation: &[Rational], mask: usize) -> Ratio
     &table.worths()[mask] - members(mask).map(|player| &allocation[player]).sum::<Rational>()
 }
 
-/// Cores come out empty, flat and full, and some numbers are beyond the range or the precision of floats.
+/// Cores come out empty, flat and full, and some numbers are beyond the range or the precision of
+/// floats.
 pub fn random_table(random: &mut Rng, players: usize) -> CoalitionGame {
     let power = |exponent| Rational::whole(10).pow(exponent);
     let (unit, offset) = match random.u8(..12) {

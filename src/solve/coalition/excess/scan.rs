@@ -1,7 +1,8 @@
 //! Questions about all 2^n excesses at once, at about a nanosecond for each coalition.
 //!
-//! Floats with a bound on their error set aside the coalitions that are clearly out of the question,
-//! and the rest are judged exactly. Where floats overflow the bound is infinite, and nothing is set aside.
+//! Floats with a bound on their error set aside the coalitions that are clearly out of the
+//! question, and the rest are judged exactly. Where floats overflow the bound is infinite, and
+//! nothing is set aside.
 
 use std::cmp::Reverse;
 
@@ -12,8 +13,9 @@ use crate::model::coalition::{Allocation, WorthTable};
 /// A scan adds this many constraints for each player at most, to keep the linear programs small.
 const CUTS_PER_PLAYER: usize = 2;
 
-/// A bound on the error of an estimated excess, where the shares and the level that it is compared with
-/// come to `size`. A worth far beyond `size` has a larger error, but not one that changes the comparison.
+/// A bound on the error of an estimated excess, where the shares and the level that it is compared
+/// with come to `size`. A worth far beyond `size` has a larger error, but not one that changes the
+/// comparison.
 fn error_bound(size: f64) -> f64 {
     if size < 1e300 { size * 1e-13 + 1e-290 } else { f64::INFINITY }
 }
@@ -98,11 +100,12 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// Some coalitions outside `settled` whose excess is above `level`, and none only if there are none.
-    /// They are the worst of their blocks, since the very worst are too alike to make good constraints.
+    /// Some coalitions outside `settled` whose excess is above `level`, and none only if there are
+    /// none. They are the worst of their blocks, since the very worst are too alike to make good
+    /// constraints.
     pub fn above(&self, level: &Rational, settled: &Membership, budget: &Budget) -> Result<Vec<usize>, Stop> {
         let block = self.shares.low.len();
-let most = CUTS_PER_PLAYER * self.allocation.len();
+        let most = CUTS_PER_PLAYER * self.allocation.len();
         let rough_level = self.scanner.estimate(level);
         let error = error_bound(self.size + rough_level.abs());
         if error.is_finite() {
@@ -158,7 +161,7 @@ let most = CUTS_PER_PLAYER * self.allocation.len();
     }
 
     /// Moves from within the core along `direction` to its boundary, and gives a coalition that
-/// bars the way there. The direction must add up to zero, and not be zero.
+    /// bars the way there. The direction must add up to zero, and not be zero.
     pub fn advance(&self, direction: &Direction, budget: &Budget) -> Result<(Allocation, usize), Stop> {
         let direction = &direction[..self.allocation.len()];
         let rates = SubsetSums::new(direction);

@@ -16,7 +16,8 @@ pub fn rate(direction: &Direction, mask: usize) -> i64 {
     members(mask).map(|player| direction[player]).sum()
 }
 
-/// `direction` plus the multiple of `rising` that leaves the total of `mask` alone, in lowest terms.
+/// `direction` plus the multiple of `rising` that leaves the total of `mask` alone, in lowest
+/// terms.
 pub fn cancel(direction: &Direction, rising: &Direction, mask: usize) -> Direction {
     let (own, other) = (i128::from(rate(direction, mask)), i128::from(rate(rising, mask)));
     if own == 0 {

@@ -1,9 +1,9 @@
 //! Lowers the largest excess again and again: the scheme of Maschler, Peleg and Shapley (1979).
 //!
 //! Each stage is a linear program over a pool of coalitions, which scans enlarge until its answer
-//! suits them all. A coalition with a positive dual value has the same total in every optimum, which
-//! being tight in one optimum does not show. Those totals are fixed, and every coalition that they span
-//! drops out. So there are fewer stages than players, each of some tens of scans.
+//! suits them all. A coalition with a positive dual value has the same total in every optimum,
+//! which being tight in one optimum does not show. Those totals are fixed, and every coalition that
+//! they span drops out. So there are fewer stages than players, each of some tens of scans.
 
 use super::{Scanner, Span};
 use crate::math::lp::{Domain, Outcome, Program, Relation, Solution};
@@ -72,10 +72,12 @@ impl<'a> Stages<'a> {
             return Ok(None);
         }
         let players = self.allocation.len();
-let worths = self.scanner.table.worths();
+        let worths = self.scanner.table.worths();
         let settled = self.span.membership();
         self.pool.retain(|&mask| !settled.contains(mask));
-        let floors = Vec::from_iter((0..players).filter(|_| self.among == Among::Imputations).map(|player| 1 << player));
+        let floors = Vec::from_iter(
+            (0..players).filter(|_| self.among == Among::Imputations).map(|player| 1 << player),
+        );
         let mut program = self.program(players + 1);
         for &mask in &floors {
             program.constrain(terms(mask), Relation::AtLeast, worths[mask].clone());

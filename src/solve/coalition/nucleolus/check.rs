@@ -1,12 +1,13 @@
 //! Proves that an allocation is the nucleolus, with no floats and no linear programs.
 //!
-//! A table is checked by the criterion of Kohlberg (1971), which asks that the coalitions at or above
-//! each excess be balanced: that no transfer help some of them and harm none. It is enough to show
-//! this for a few coalitions at each level, up to the span of those before, provided that every
-//! coalition above the level lies in that span and that the span ends up whole. The weights are
-//! given, so the cost is one exact pass however many coalitions tie.
+//! A table is checked by the criterion of Kohlberg (1971), which asks that the coalitions at or
+//! above each excess be balanced: that no transfer help some of them and harm none. It is enough to
+//! show this for a few coalitions at each level, up to the span of those before, provided that
+//! every coalition above the level lies in that span and that the span ends up whole. The weights
+//! are given, so the cost is one exact pass however many coalitions tie.
 //!
-//! A closed form is checked by a property that only the nucleolus has, in time linear in the players.
+//! A closed form is checked by a property that only the nucleolus has, in time linear in the
+//! players.
 
 use itertools::Itertools;
 
@@ -30,8 +31,8 @@ impl Claim<(&WorthTable, Among)> for Nucleolus {
         require(excess(table.everyone()).is_zero() && !(0..table.players()).any(is_short), WHAT)?;
 
         let lowest = stages.last().map(|stage| stage.level.clone()).unwrap_or_default();
-let mut free = Transfers::new(table);
-let mut ceilings = Vec::new();
+        let mut free = Transfers::new(table);
+        let mut ceilings = Vec::new();
         for stage in stages {
             let weighted = || stage.weights.iter().chain(&stage.floors);
             let is_neutral = |transfer: &[i64]| {
@@ -49,16 +50,16 @@ let mut ceilings = Vec::new();
             weighted().for_each(|&(mask, _)| free.fix(mask));
         }
         let are_falling = stages.is_sorted_by(|earlier, later| earlier.level >= later.level);
-let highest = stages.first().map_or(&lowest, |stage| &stage.level);
-require(free.basis.is_empty() && are_falling && epsilon == highest, WHAT)?;
+        let highest = stages.first().map_or(&lowest, |stage| &stage.level);
+        require(free.basis.is_empty() && are_falling && epsilon == highest, WHAT)?;
 
-let mut is_settled = true;
-excesses_from(&lowest, table, allocation, budget, |mask, height| {
-// Spans only grow, so the first level below the excess is the one to ask.
-let first_below = ceilings.get(ceilings.partition_point(|(ceiling, _)| *ceiling >= height));
-is_settled &= first_below.is_none_or(|(_, free)| !free.can_change(mask));
-})?;
-require(is_settled, WHAT)
+        let mut is_settled = true;
+        excesses_from(&lowest, table, allocation, budget, |mask, height| {
+            // Spans only grow, so the first level below the excess is the one to ask.
+            let first_below = ceilings.get(ceilings.partition_point(|(ceiling, _)| *ceiling >= height));
+            is_settled &= first_below.is_none_or(|(_, free)| !free.can_change(mask));
+        })?;
+        require(is_settled, WHAT)
     }
 }
 
@@ -67,12 +68,16 @@ impl Claim<CoalitionGame> for Nucleolus {
     fn check(&self, game: &CoalitionGame, _: &Budget) -> Solved<()> {
         let is_efficient = self.allocation.len() == game.players()
             && self.allocation.iter().sum::<Rational>() == game.total_worth();
-        require(is_efficient && match game {
-            _ if game.players() == 1 => self.epsilon.is_zero(),
-            CoalitionGame::Bankruptcy(bankruptcy) => self.is_consistent(bankruptcy),
-            CoalitionGame::Voting(voting) => self.favours_vetoes_alike(voting),
-            CoalitionGame::Table(_) => false,
-        }, WHAT)
+        require(
+            is_efficient
+                && match game {
+                    _ if game.players() == 1 => self.epsilon.is_zero(),
+                    CoalitionGame::Bankruptcy(bankruptcy) => self.is_consistent(bankruptcy),
+                    CoalitionGame::Voting(voting) => self.favours_vetoes_alike(voting),
+                    CoalitionGame::Table(_) => false,
+                },
+            WHAT,
+        )
     }
 }
 
@@ -89,7 +94,8 @@ impl Claim<OnlyImputation<'_>> for Nucleolus {
 impl Nucleolus {
     /// Only the nucleolus has every two claimants divide their awards by the contested garment rule
     /// (Aumann and Maschler, 1985). The pairs with the largest claimant are enough: they make each
-    /// award a nondecreasing function of that claimant's, so one allocation alone has the right sum.
+    /// award a nondecreasing function of that claimant's, so one allocation alone has the right
+    /// sum.
     fn is_consistent(&self, Bankruptcy { claims, .. }: &Bankruptcy) -> bool {
         let awards = || claims.iter().zip(&self.allocation);
         let Some((largest_claim, largest_award)) = awards().max() else { return false };

@@ -36,7 +36,11 @@ pub fn nucleolus(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Optio
     let allocation = game.singleton_worths();
     Ok(match (game.total_worth() - allocation.iter().sum::<Rational>()).signum() {
         -1 => None,
-        0 => Some(Checked::new(Nucleolus { allocation, ..Nucleolus::default() }, &OnlyImputation(game), budget)?),
+        0 => Some(Checked::new(
+            Nucleolus { allocation, ..Nucleolus::default() },
+            &OnlyImputation(game),
+            budget,
+        )?),
         _ => Some(by_stages(&*table_of(game, budget)?, Among::Imputations, budget)?),
     })
 }

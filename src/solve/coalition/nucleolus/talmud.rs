@@ -1,8 +1,8 @@
-//! The Talmud rule, which is the nucleolus of a bankruptcy (Aumann and Maschler, 1985). It costs a sort.
+//! The Talmud rule, which is the nucleolus of a bankruptcy (Aumann and Maschler, 1985). It costs a
+//! sort.
 //!
 //! Up to half of the claims the estate is shared equally, and nobody gets more than half a claim.
 //! Beyond that the loss is shared in the same way.
-
 
 use crate::math::Rational;
 use crate::model::coalition::{Allocation, Bankruptcy};

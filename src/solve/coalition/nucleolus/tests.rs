@@ -17,7 +17,8 @@ fn least_core(game: &CoalitionGame) -> (Rational, Allocation) {
     (epsilon, allocation)
 }
 
-/// Lists every coalition in every program, and fixes one only when a program of its own cannot help it.
+/// Lists every coalition in every program, and fixes one only when a program of its own cannot help
+/// it.
 fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
     let (players, worths, budget) = (table.players(), table.worths(), Budget::default());
     let (mut fixed, mut open) =
@@ -36,7 +37,9 @@ fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
             program.constrain(terms(1 << player), Relation::AtLeast, worths[1 << player].clone());
         }
         let lower = Vec::from_iter(indicator(1 << players).iter().map(|unit| -unit));
-        let Outcome::Optimal(best) = program.maximise(&lower, &budget).unwrap() else { return None };
+        let Outcome::Optimal(best) = program.maximise(&lower, &budget).unwrap() else {
+            return None;
+        };
         let level = -best.value;
         allocation = best.primal.to_rationals()[..players].to_vec();
         program.constrain(terms(1 << players), Relation::Equal, level.clone());
@@ -50,7 +53,8 @@ fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
     Some(allocation)
 }
 
-/// Kohlberg's criterion as stated: at no level does a transfer help the coalitions above and harm none.
+/// Kohlberg's criterion as stated: at no level does a transfer help the coalitions above and harm
+/// none.
 fn is_balanced_throughout(table: &WorthTable, allocation: &[Rational], has_floors: bool) -> bool {
     let players = table.players();
     let mut transfers = Program::new(vec![Domain::Free; players]);
@@ -114,24 +118,24 @@ fn the_check_rejects_other_allocations_and_other_games() {
     for _ in 0..100 {
         let table = table(&random_table(&mut random, 4));
         let right = by_stages(&table, Among::Preimputations, &budget).unwrap().into_inner();
-let is_rejected = |table: &WorthTable, spoil: &mut dyn FnMut(&mut Nucleolus)| {
-    let mut answer = right.clone();
-    spoil(&mut answer);
-    answer.check(&(table, Among::Preimputations), &budget).is_err()
-};
-assert!(!is_rejected(&table, &mut |_| {}));
-assert!(is_rejected(&table, &mut |answer| drop(answer.stages.pop())));
-assert!(is_rejected(&table, &mut |answer| answer.epsilon -= Rational::ONE));
-assert!(is_rejected(&table, &mut |answer| answer.stages[0].weights[0].1 += Rational::ONE));
-assert!(is_rejected(&table, &mut |answer| {
-    answer.allocation[0] += Rational::ONE;
-    answer.allocation[random.usize(1..4)] -= Rational::ONE;
-}));
+        let is_rejected = |table: &WorthTable, spoil: &mut dyn FnMut(&mut Nucleolus)| {
+            let mut answer = right.clone();
+            spoil(&mut answer);
+            answer.check(&(table, Among::Preimputations), &budget).is_err()
+        };
+        assert!(!is_rejected(&table, &mut |_| {}));
+        assert!(is_rejected(&table, &mut |answer| drop(answer.stages.pop())));
+        assert!(is_rejected(&table, &mut |answer| answer.epsilon -= Rational::ONE));
+        assert!(is_rejected(&table, &mut |answer| answer.stages[0].weights[0].1 += Rational::ONE));
+        assert!(is_rejected(&table, &mut |answer| {
+            answer.allocation[0] += Rational::ONE;
+            answer.allocation[random.usize(1..4)] -= Rational::ONE;
+        }));
 
-let (mut worths, mask) = (table.worths().to_vec(), random.usize(1..15));
-worths[mask] += &right.epsilon - excess(&table, &right.allocation, mask) + Rational::ONE;
-assert!(is_rejected(&WorthTable::new(worths), &mut |_| {}));
-}
+        let (mut worths, mask) = (table.worths().to_vec(), random.usize(1..15));
+        worths[mask] += &right.epsilon - excess(&table, &right.allocation, mask) + Rational::ONE;
+        assert!(is_rejected(&WorthTable::new(worths), &mut |_| {}));
+    }
 }
 
 #[test]

@@ -24,13 +24,13 @@ impl Claim<CoalitionGame> for Partition {
         require(coalitions.iter().flatten().copied().sorted().eq(0..game.players()), WHAT)?;
         let worths = || coalitions.iter().map(|coalition| game.worth(coalition));
         let is_best = match game {
-// A bankruptcy is convex, so the grand coalition does best.
-CoalitionGame::Bankruptcy(_) => coalitions.len() == 1,
-_ if game.players() <= MOST_PROVED_PLAYERS => {
-let best = game.table(budget)?.map(|table| optimum(table.worths()));
-best == Some((worth.clone(), Reverse(coalitions.len())))
-}
-CoalitionGame::Table(table) => {
+            // A bankruptcy is convex, so the grand coalition does best.
+            CoalitionGame::Bankruptcy(_) => coalitions.len() == 1,
+            _ if game.players() <= MOST_PROVED_PLAYERS => {
+                let best = game.table(budget)?.map(|table| optimum(table.worths()));
+                best == Some((worth.clone(), Reverse(coalitions.len())))
+            }
+            CoalitionGame::Table(table) => {
                 let masks = coalitions.iter().map(|coalition| mask_of(coalition)).collect_vec();
                 is_locally_best(table.worths(), &masks, budget)?
             }
@@ -69,5 +69,5 @@ fn is_locally_best(worths: &[Rational], masks: &[usize], budget: &Budget) -> Res
             }
         }
     }
-    Ok(masks.iter().tuple_combinations().all(|(&a, &b)| worths[a | b] < &worths[a] + &worths[b]))
+    Ok(masks.iter().array_combinations().all(|[&a, &b]| worths[a | b] < &worths[a] + &worths[b]))
 }

@@ -1,8 +1,9 @@
 //! The partition of the players into coalitions with the largest total worth.
 //!
-//! The best partition of a set is the set itself or the best partitions of two parts of it. Only the
-//! sets without the last player need solving, in 3^(n-1) / 2 steps. In a superadditive game everyone
-//! stays together, and a voting game needs no table where a bound on its winners is easily met.
+//! The best partition of a set is the set itself or the best partitions of two parts of it. Only
+//! the sets without the last player need solving, in 3^(n-1) / 2 steps. In a superadditive game
+//! everyone stays together, and a voting game needs no table where a bound on its winners is easily
+//! met.
 
 mod check;
 
@@ -11,8 +12,8 @@ use std::ops::Add;
 use super::properties::falling_returns;
 use super::rivals::disjoint_winners;
 use super::splits::{Scaled, Worth, best_split, masks_of_size, split_worth};
-use super::{CoalitionResult, table_of};
 use super::weights::{WholeVoting, heaviest_first};
+use super::{CoalitionResult, table_of};
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Integer, Rational, Stop};
 use crate::model::coalition::{Coalition, CoalitionGame, WorthTable, members};
@@ -68,7 +69,7 @@ fn greedy_winners(voting: &WholeVoting) -> Vec<Coalition> {
     let mut waiting =
         std::collections::VecDeque::from(heaviest_first(&voting.weights, 0..voting.weights.len()));
     let (mut winners, mut coalition) = (Vec::new(), Vec::new());
-let mut missing = voting.quota.clone();
+    let mut missing = voting.quota.clone();
     loop {
         let fits = waiting.front().is_some_and(|&heaviest| voting.weights[heaviest] <= missing);
         let Some(player) = (if fits { waiting.pop_front() } else { waiting.pop_back() }) else {
@@ -110,14 +111,15 @@ fn of_table(table: &WorthTable, budget: &Budget) -> Result<Vec<Coalition>, Stop>
     Ok(masks?.into_iter().map(|mask| members(mask).collect()).collect())
 }
 
-/// `score(worth, coalitions)` adds up and orders partitions by worth, and then by fewest coalitions.
+/// `score(worth, coalitions)` adds up and orders partitions by worth, and then by fewest
+/// coalitions.
 fn best_masks<T: Worth>(
     mut best: Vec<T>,
     score: impl Fn(&T, i8) -> T,
     budget: &Budget,
 ) -> Result<Vec<usize>, Stop> {
     let everyone = best.len() - 1;
-let others = best.len().ilog2() as usize - 1;
+    let others = best.len().ilog2() as usize - 1;
     if falling_returns(&best, budget)?.is_none() {
         return Ok(vec![everyone]);
     }
@@ -148,7 +150,7 @@ mod tests {
 
     use super::*;
     use crate::solve::coalition::excess::samples::game_of;
-use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
+    use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 
     fn by_trying_all(worths: &[Rational], mask: usize) -> (Rational, Reverse<usize>) {
         let with_first =
@@ -163,7 +165,8 @@ use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
     #[test]
     fn no_partition_is_better_or_as_good_with_fewer() {
         for game in varied_games(4, 1500, 7) {
-            let Partition { coalitions, worth } = best_partition(&game, &Budget::default()).unwrap().into_inner();
+            let Partition { coalitions, worth } =
+                best_partition(&game, &Budget::default()).unwrap().into_inner();
             assert!(coalitions.is_sorted() && coalitions.iter().all(|coalition| coalition.is_sorted()));
             let mut placed = coalitions.concat();
             placed.sort_unstable();
@@ -178,24 +181,25 @@ use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
     }
 
     #[test]
-fn the_check_rejects_worse_partitions() {
-    let pairs = |players| game_of(players, |mask| usize::from(mask.count_ones() == 2).into());
-    for game in [pairs(4), pairs(12), voting(&[1; 8], 2)] {
-        let players = Vec::from_iter(0..game.players());
-        let is_accepted = |players: &[usize], size| {
-            let coalitions = Vec::from_iter(players.chunks(size).map(Vec::from));
-            let worth = coalitions.iter().map(|coalition| game.worth(coalition)).sum();
-            Checked::new(Partition { coalitions, worth }, &game, &Budget::default()).is_ok()
-        };
-        assert!(is_accepted(&players, 2) && !is_accepted(&players[2..], 2));
-        assert!(!is_accepted(&players, 1) && !is_accepted(&players, 4));
+    fn the_check_rejects_worse_partitions() {
+        let pairs = |players| game_of(players, |mask| usize::from(mask.count_ones() == 2).into());
+        for game in [pairs(4), pairs(12), voting(&[1; 8], 2)] {
+            let players = Vec::from_iter(0..game.players());
+            let is_accepted = |players: &[usize], size| {
+                let coalitions = Vec::from_iter(players.chunks(size).map(Vec::from));
+                let worth = coalitions.iter().map(|coalition| game.worth(coalition)).sum();
+                Checked::new(Partition { coalitions, worth }, &game, &Budget::default()).is_ok()
+            };
+            assert!(is_accepted(&players, 2) && !is_accepted(&players[2..], 2));
+            assert!(!is_accepted(&players, 1) && !is_accepted(&players, 4));
+        }
     }
-}
 
-#[test]
-fn large_votes_need_no_table() {
+    #[test]
+    fn large_votes_need_no_table() {
         for (quota, winners) in [(501, 1), (500, 2), (7, 142)] {
-            let Partition { coalitions, worth } = best_partition(&voting(&[1; 1000], quota), &Budget::default()).unwrap().into_inner();
+            let Partition { coalitions, worth } =
+                best_partition(&voting(&[1; 1000], quota), &Budget::default()).unwrap().into_inner();
             assert_eq!((coalitions.len(), worth), (winners, winners.into()));
         }
     }

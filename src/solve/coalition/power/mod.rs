@@ -11,19 +11,21 @@ mod tests;
 mod threshold;
 mod totals;
 
-use itertools::Itertools;
 use dashu_base::Gcd;
+use itertools::Itertools;
 
 use super::{CoalitionResult, table_of};
 use crate::math::{Budget, Integer, Rational, Stop};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable, members};
 use crate::solve::Solved;
 
-pub fn shapley(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Allocation> { power(game, Index::Shapley, budget)
+pub fn shapley(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Allocation> {
+    power(game, Index::Shapley, budget)
 }
 
 /// The mean marginal contribution over all coalitions of the others, not normalized.
-pub fn banzhaf(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Allocation> { power(game, Index::Banzhaf, budget)
+pub fn banzhaf(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Allocation> {
+    power(game, Index::Banzhaf, budget)
 }
 
 /// Scales `values` to add up to `total`, which is impossible where they add up to 0.
@@ -73,7 +75,8 @@ impl Index {
     }
 }
 
-fn power(game: &CoalitionGame, index: Index, budget: &Budget) -> CoalitionResult<Allocation> { let counted = match game {
+fn power(game: &CoalitionGame, index: Index, budget: &Budget) -> CoalitionResult<Allocation> {
+    let counted = match game {
         CoalitionGame::Table(_) => None,
         CoalitionGame::Voting(voting) => threshold::of_voting(voting, index, budget)?,
         CoalitionGame::Bankruptcy(bankruptcy) => threshold::of_bankruptcy(bankruptcy, index, budget)?,

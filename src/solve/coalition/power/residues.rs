@@ -1,4 +1,5 @@
-//! Long counts as their residues modulo primes below 2^31, which vector instructions add eight at a time.
+//! Long counts as their residues modulo primes below 2^31, which vector instructions add eight at a
+//! time.
 
 use crate::math::{Budget, Integer, ProductSum, Stop};
 

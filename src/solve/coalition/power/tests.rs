@@ -4,7 +4,8 @@ use crate::solve::coalition::CoalitionError;
 use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 use crate::solve::coalition::weights::classes;
 
-/// Adds each player's marginal contributions over the orders that start with `arrived`, and counts those.
+/// Adds each player's marginal contributions over the orders that start with `arrived`, and counts
+/// those.
 fn over_orders(worths: &[Rational], arrived: usize, sums: &mut [Rational]) -> usize {
     let mut orders = 0;
     for player in members((worths.len() - 1) ^ arrived) {

@@ -10,7 +10,6 @@ use crate::model::coalition::{Allocation, Bankruptcy, Voting};
 use crate::solve::Solved;
 use crate::solve::coalition::weights::{Class, WholeVoting, classes, in_whole_units};
 
-
 /// Counting is not started where it would take more than a few minutes.
 const MAX_NANOSECONDS: f64 = 300e9;
 
@@ -84,13 +83,16 @@ impl Threshold {
         let whole = if self.prize == Prize::Vote { Integer::ONE } else { self.limit.clone() };
         match (self.classes.len(), index) {
             (0, _) => return Ok(Some(Vec::new())),
-            (1, Index::Shapley) => return Ok(Some(vec![Rational::from_integers(whole, players.into())])),
+            (1, Index::Shapley) => {
+                return Ok(Some(vec![Rational::from_integers(whole, players.into())]));
+            }
             _ => {}
         }
         // A chance has about 1.44 bits for each player.
         let chance_bytes = index.rank(players) as f64 * players as f64 * 0.18;
         let time = |cost: Cost| {
-            let fits = cost.bytes + chance_bytes <= budget.memory_allowance() as f64 && cost.nanoseconds <= MAX_NANOSECONDS;
+            let fits = cost.bytes + chance_bytes <= budget.memory_allowance() as f64
+                && cost.nanoseconds <= MAX_NANOSECONDS;
             fits.then_some(cost.nanoseconds)
         };
         let count = match (totals::cost(self, index).and_then(time), time(halves::cost(self, index))) {

@@ -210,8 +210,8 @@ impl Row {
         [(0, &mut straight[..length]), (length, &mut wrapped[..totals.len() - length])]
     }
 
-    /// Adds `weight` to every total, all of which are in `band`. Gives the number of coalitions that
-/// reach the limit and drop out, and the sum of what they had left of it.
+    /// Adds `weight` to every total, all of which are in `band`. Gives the number of coalitions
+    /// that reach the limit and drop out, and the sum of what they had left of it.
     #[inline(always)]
     fn move_up(&mut self, weight: usize, band: &Range<usize>, prime: Prime) -> (u32, u32) {
         let limit = self.cells.len();

@@ -1,9 +1,9 @@
 //! Every comparison on which a property of coalition games rests. It takes 4^n steps for n players.
 
-use itertools::Itertools;
-use crate::solve::coalition::properties::Property;
 use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame, mask_of, members};
+use crate::solve::coalition::properties::Property;
+use itertools::Itertools;
 
 /// The coalitions on each side, whose worths are added up.
 pub type Comparison = [Vec<Coalition>; 2];
@@ -11,7 +11,7 @@ pub type Comparison = [Vec<Coalition>; 2];
 impl Property {
     pub fn comparisons(self, players: usize) -> Vec<Comparison> {
         let masks = Vec::from_iter((0..players).powerset().map(|coalition| mask_of(&coalition)));
-let is_needed = |&[first, second]: &[usize; 2]| {
+        let is_needed = |&[first, second]: &[usize; 2]| {
             let (lost, gained) = (first & !second, second & !first);
             let are_apart = first & second == 0 && first != 0 && second != 0;
             match self {

@@ -1,19 +1,20 @@
-//! What players add on joining: in each of the n! orders, or on average at each place in n 2^n steps.
+//! What players add on joining: in each of the n! orders, or on average at each place in n 2^n
+//! steps.
 
-use itertools::Itertools;
 use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::{Allocation, WorthTable};
+use itertools::Itertools;
 
 /// Every order of joining, with what each player adds in it.
 pub fn by_order(table: &WorthTable) -> Vec<(Vec<usize>, Allocation)> {
     let contributions = |order: Vec<usize>| {
-let mut added = vec![Rational::ZERO; order.len()];
-for (place, &player) in order.iter().enumerate() {
-added[player] = table.worth(&order[..=place]) - table.worth(&order[..place]);
-}
-(order, added)
-};
-(0..table.players()).permutations(table.players()).map(contributions).collect()
+        let mut added = vec![Rational::ZERO; order.len()];
+        for (place, &player) in order.iter().enumerate() {
+            added[player] = table.worth(&order[..=place]) - table.worth(&order[..place]);
+        }
+        (order, added)
+    };
+    (0..table.players()).permutations(table.players()).map(contributions).collect()
 }
 
 /// Averages what each player adds as the first to join, the second, and so on.

@@ -1,6 +1,6 @@
-use crate::solve::coalition::properties::Property;
 use super::{excesses, marginals};
 use crate::math::Budget;
+use crate::solve::coalition::properties::Property;
 use crate::solve::coalition::varied_games::varied_games;
 use crate::solve::coalition::{core, nucleolus, power};
 
@@ -25,7 +25,8 @@ fn stages_of_excesses_leave_the_nucleolus() {
     let budget = Budget::default();
     for game in varied_games(7, 80, 5) {
         let table = game.table(&budget).unwrap().unwrap();
-        let nucleolus::Nucleolus { stages: rounds, allocation: split, .. } = nucleolus::by_stages(&table, nucleolus::Among::Preimputations, &budget).unwrap().into_inner();
+        let nucleolus::Nucleolus { stages: rounds, allocation: split, .. } =
+            nucleolus::by_stages(&table, nucleolus::Among::Preimputations, &budget).unwrap().into_inner();
         assert_eq!(split, nucleolus::prenucleolus(&game, &budget).unwrap().allocation);
         let largest = excesses::excesses(&table, &split).into_iter().next().map(|found| found.amount);
         assert_eq!(largest, rounds.first().map(|round| round.level.clone()));
@@ -35,7 +36,7 @@ fn stages_of_excesses_leave_the_nucleolus() {
         );
         if let Some(expected) = nucleolus::nucleolus(&game, &budget).unwrap() {
             let found = nucleolus::by_stages(&table, nucleolus::Among::Imputations, &budget).unwrap();
-assert_eq!(found.allocation, expected.allocation);
+            assert_eq!(found.allocation, expected.allocation);
         }
     }
 }
@@ -44,8 +45,15 @@ assert_eq!(found.allocation, expected.allocation);
 fn the_comparisons_decide_each_property() {
     let budget = Budget::default();
     for game in varied_games(8, 200, 4) {
-        for property in [Property::Additive, Property::Superadditive, Property::Convex, Property::Monotone { is_cost: false }, Property::Monotone { is_cost: true }] {
-let (comparisons, witness) = (property.comparisons(game.players()), property.counterexample(&game, &budget).unwrap());
+        for property in [
+            Property::Additive,
+            Property::Superadditive,
+            Property::Convex,
+            Property::Monotone { is_cost: false },
+            Property::Monotone { is_cost: true },
+        ] {
+            let (comparisons, witness) =
+                (property.comparisons(game.players()), property.counterexample(&game, &budget).unwrap());
             assert_eq!(
                 comparisons.iter().all(|comparison| property.holds(&game, comparison)),
                 witness.is_none()

@@ -1,8 +1,10 @@
-//! Values of the shape number + ups + nimber, which add and compare without a look at their options.
+//! Values of the shape number + ups + nimber, which add and compare without a look at their
+//! options.
 
+use crate::model::combinatorial::Side::{self, Left};
+use crate::solve::Solved;
 use std::fmt;
 
-use super::LEFT;
 use super::dyadic::Dyadic;
 use crate::math::{Failure, Integer, bit_length};
 
@@ -29,8 +31,8 @@ fn is_at_least_zero(ups: &Integer, is_nimber_zero: bool, is_nimber_star: bool) -
 }
 
 /// The direction in which a side wants the value to go.
-fn direction(side: usize) -> Integer {
-    if side == LEFT { Integer::ONE } else { Integer::NEG_ONE }
+fn direction(side: Side) -> Integer {
+    if side == Left { Integer::ONE } else { Integer::NEG_ONE }
 }
 
 impl Compact {
@@ -73,7 +75,7 @@ impl Compact {
     }
 
     /// A side's options in the canonical form, in rising structural order.
-    pub fn options(&self, side: usize) -> Result<Vec<Self>, Failure> {
+    pub fn options(&self, side: Side) -> Solved<Vec<Self>> {
         let starred = |nimber: usize| Self::starred(self.number.clone(), nimber.into());
         if self.is_number() {
             let option = self.number.options()[side].take();
@@ -94,8 +96,8 @@ impl Compact {
         })
     }
 
-    /// With `↑*` added for Left, or `↓*` for Right.
-    fn shifted(&self, side: usize) -> Self {
+    /// Adds `↑*` for Left, or `↓*` for Right.
+    fn shifted(&self, side: Side) -> Self {
         Self {
             number: self.number.clone(),
             ups: &self.ups + direction(side),
@@ -103,8 +105,9 @@ impl Compact {
         }
     }
 
-    /// The value with ups in favour of `side` that has just these options, both in structural order.
-    pub fn with_ups(side: usize, own: &[&Self], opposing: &[&Self]) -> Option<Self> {
+    /// The value with ups in favour of `side` that has just these options, both in structural
+    /// order.
+    pub fn with_ups(side: Side, own: &[&Self], opposing: &[&Self]) -> Option<Self> {
         let [reply] = opposing else { return None };
         let value = reply.shifted(side);
         let is_match = value.ups.signum() == direction(side)

@@ -7,7 +7,7 @@ use dashu_base::BitTest;
 
 use crate::math::{Integer, Rational, bit_length};
 
-/// `numerator / 2^exponent`, in lowest terms.
+/// The number `numerator / 2^exponent`, in lowest terms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dyadic {
     numerator: Integer,
@@ -94,7 +94,8 @@ impl Dyadic {
         let whole = (&below >> exponent) + 1;
         match high.map(on_grid) {
             Some(last) if &last >> exponent < whole => {
-                // The point with the most trailing zeros ends at the first bit in which the two differ.
+                // The point with the most trailing zeros ends at the first bit in which the two
+                // differ.
                 let zeros = (&below ^ &last).bit_len().checked_sub(1)?;
                 Some(Self::new(last >> zeros, exponent - zeros))
             }

@@ -1,5 +1,8 @@
-//! The handle to a canonical form. Forms share their subpositions, and nothing here recurses into them.
+//! The handle to a canonical form. Forms share their subpositions, and nothing here recurses into
+//! them.
 
+use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::solve::Solved;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -7,12 +10,13 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::Options;
 use super::compact::Compact;
 use super::dyadic::{Bound, Dyadic};
-use super::{LEFT, Options, RIGHT};
-use crate::math::{Failure, Integer, Rational};
+use crate::math::{Integer, Rational};
 
-/// The value of a short game. `==` is equality of values, but `Ord` is a structural order for sorting.
+/// The value of a short game. `==` is equality of values, but `Ord` is a structural order for
+/// sorting.
 #[derive(Clone)]
 pub struct Form(Arc<Node>);
 
@@ -20,7 +24,8 @@ struct Node {
     hash: u64,
     /// The longest way down to a compact value.
     height: usize,
-    /// The Left and the Right stop, tilted outwards unless the value is at most, or at least, that number.
+    /// The Left and the Right stop, tilted outwards unless the value is at most, or at least, that
+    /// number.
     tilts: [i8; 2],
     shape: Shape,
 }
@@ -30,10 +35,11 @@ enum Shape {
     Listed { options: Options, stops: [Dyadic; 2] },
 }
 
-/// The bounds on a number that would fit between the options. The side that has no option sets none.
+/// The bounds on a number that would fit between the options. The side that has no option sets
+/// none.
 pub(super) fn bounds_between(options: &Options) -> [Option<Bound<'_>>; 2] {
-    let left = options[LEFT].iter().map(|option| option.bound(RIGHT)).max();
-    let right = options[RIGHT].iter().map(|option| option.bound(LEFT)).min();
+    let left = options[Left].iter().map(|option| option.bound(Right)).max();
+    let right = options[Right].iter().map(|option| option.bound(Left)).min();
     [left.map(|(stop, tilt)| (stop, tilt + 1)), right.map(|(stop, tilt)| (stop, tilt - 1))]
 }
 
@@ -50,7 +56,7 @@ impl Form {
         ZERO.clone()
     }
 
-    /// `None` unless the denominator is a power of two.
+    /// A number is a value only if its denominator is a power of two.
     pub fn from_number(number: &Rational) -> Option<Self> {
         Some(Compact::starred(Dyadic::from_rational(number)?, Integer::ZERO).into())
     }
@@ -79,18 +85,19 @@ impl Form {
     }
 
     /// Left's and Right's options in the canonical form.
-    pub fn options(&self) -> Result<[Vec<Self>; 2], Failure> {
-        Ok([self.options_of(LEFT)?, self.options_of(RIGHT)?])
+    pub fn options(&self) -> Solved<[Vec<Self>; 2]> {
+        Ok([self.options_of(Left)?, self.options_of(Right)?])
     }
 
-    /// The ordinal sum `1 : self` or `-1 : self`, for a number plus ups plus a nimber.
-    pub fn upon_unit(&self, is_positive: bool) -> Option<Self> {
+    /// The ordinal sum `1 : self` for Left or `-1 : self` for Right, where this is a number plus
+    /// ups plus a nimber.
+    pub fn upon_unit(&self, side: Side) -> Option<Self> {
         let Compact { number, ups, nimber } = self.compact()?;
-        let number = if is_positive { number.upon_one()? } else { -&(-number).upon_one()? };
+        let number = if side == Left { number.upon_one()? } else { -&(-number).upon_one()? };
         Some(Compact { number, ups: ups.clone(), nimber: nimber.clone() }.into())
     }
 
-    pub(super) fn options_of(&self, side: usize) -> Result<Vec<Self>, Failure> {
+    pub(super) fn options_of(&self, side: Side) -> Solved<Vec<Self>> {
         match &self.0.shape {
             Shape::Compact(value) => Ok(value.options(side)?.into_iter().map(Self::from).collect()),
             Shape::Listed { options, .. } => Ok(options[side].clone()),
@@ -117,19 +124,20 @@ impl Form {
     }
 
     pub(super) fn is_zero(&self) -> bool {
-        self.is_number() && self.stop(LEFT).is_zero()
+        self.is_number() && self.stop(Left).is_zero()
     }
 
     /// The number that play reaches when `side` starts.
-    pub(super) fn stop(&self, side: usize) -> &Dyadic {
+    pub(super) fn stop(&self, side: Side) -> &Dyadic {
         match &self.0.shape {
             Shape::Compact(value) => &value.number,
             Shape::Listed { stops, .. } => &stops[side],
         }
     }
 
-    /// The value is at most the numbers from its Left bound up, and at least those from its Right bound down.
-    pub(super) fn bound(&self, side: usize) -> Bound<'_> {
+    /// The value is at most the numbers from its Left bound up, and at least those from its Right
+    /// bound down.
+    pub(super) fn bound(&self, side: Side) -> Bound<'_> {
         (self.stop(side), self.0.tilts[side])
     }
 
@@ -144,8 +152,8 @@ impl Form {
                 Shape::Compact(value) => value.bytes(),
                 Shape::Listed { options: [left, right], stops } => {
                     (left.capacity() + right.capacity()) * size_of::<Self>()
-                        + stops[LEFT].bytes()
-                        + stops[RIGHT].bytes()
+                        + stops[Left].bytes()
+                        + stops[Right].bytes()
                 }
             }
     }
@@ -165,7 +173,7 @@ impl Form {
                     Shape::Compact(value) => out.push_str(&value.to_string()),
                     Shape::Listed { options, .. } => {
                         out.push('{');
-                        for (side, closer) in [(RIGHT, "}"), (LEFT, " | ")] {
+                        for (side, closer) in [(Right, "}"), (Left, " | ")] {
                             for (place, option) in options[side].iter().rev().enumerate() {
                                 pieces.push(Piece::Text(if place == 0 { closer } else { ", " }));
                                 pieces.push(Piece::Value(option));
@@ -182,7 +190,7 @@ impl Form {
         }
     }
 
-    /// Equality, where it shows without a look at the options.
+    /// Decides equality, where it shows without a look at the options.
     #[inline]
     fn plainly_equals(&self, other: &Self) -> Option<bool> {
         if Arc::ptr_eq(&self.0, &other.0) {
@@ -258,8 +266,9 @@ impl PartialOrd for Form {
 
 impl fmt::Debug for Form {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const DEBUG_BYTES: usize = 1_000;
         let mut name = String::new();
-        self.write(&mut name, 1_000);
+        self.write(&mut name, DEBUG_BYTES);
         out.write_str(&name)
     }
 }

@@ -3,14 +3,19 @@
 //! Stops settle most pairs at once, and every pair that holds a number. The others are searched and
 //! remembered, which costs at most the product of the two forms' sizes.
 
+use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::solve::Solved;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Form;
 use super::compact::Compact;
-use super::{Form, LEFT, RIGHT};
-use crate::math::{Budget, Failure, Integer};
+use crate::math::{Budget, Integer};
 
-const MAX_REMEMBERED: usize = 3_000_000;
-/// Up to here, trying every option of a nimber is quicker than choosing among them.
+/// An answer takes about this much, with the slack of its table or its untried objections.
+const BYTES_PER_ANSWER: usize = 64;
+/// Earlier answers are forgotten beyond this many, so that the table stays quick.
+const MOST_REMEMBERED: usize = 1_500_000;
+/// Up to this size, trying every option of a nimber is quicker than choosing among them.
 const SMALL_NIMBER: u8 = 8;
 
 /// The question whether the first is at most the second.
@@ -19,7 +24,8 @@ type Pair = (Form, Form);
 #[derive(Default)]
 pub struct Order {
     answers: FxHashMap<Pair, bool>,
-    /// The form that is being simplified. What is learnt about it is kept apart, and soon forgotten.
+    /// The form that is being simplified. What is learnt about it is kept apart, and soon
+    /// forgotten.
     draft: Option<Form>,
     draft_answers: FxHashMap<Pair, bool>,
 }
@@ -31,14 +37,8 @@ impl Order {
     }
 
     /// Whether `side` likes `first` at least as much as `second`.
-    pub fn prefers(
-        &mut self,
-        side: usize,
-        first: &Form,
-        second: &Form,
-        budget: &Budget,
-    ) -> Result<bool, Failure> {
-        let (low, high) = if side == LEFT { (second, first) } else { (first, second) };
+    pub fn prefers(&mut self, side: Side, first: &Form, second: &Form, budget: &Budget) -> Solved<bool> {
+        let (low, high) = if side == Left { (second, first) } else { (first, second) };
         budget.check()?;
         match self.known(low, high) {
             Some(answer) => Ok(answer),
@@ -56,17 +56,17 @@ impl Order {
     fn known(&mut self, low: &Form, high: &Form) -> Option<bool> {
         if let (Some(low), Some(high)) = (low.compact(), high.compact()) {
             Some(low.is_at_most(high))
-        } else if low.address() == high.address() || low.bound(LEFT) <= high.bound(RIGHT) {
+        } else if low.address() == high.address() || low.bound(Left) <= high.bound(Right) {
             Some(true)
-        } else if low.bound(LEFT) > high.bound(LEFT) || low.bound(RIGHT) > high.bound(RIGHT) {
+        } else if low.bound(Left) > high.bound(Left) || low.bound(Right) > high.bound(Right) {
             Some(false)
         } else {
             self.table(low, high).get(&(low.clone(), high.clone())).copied()
         }
     }
 
-    fn search(&mut self, question: Pair, budget: &Budget) -> Result<bool, Failure> {
-        if self.answers.len() > MAX_REMEMBERED / 2 {
+    fn search(&mut self, question: Pair, budget: &Budget) -> Solved<bool> {
+        if self.answers.len() > MOST_REMEMBERED.min(budget.memory_allowance() / BYTES_PER_ANSWER / 2) {
             self.answers.clear();
         }
         // Each open question goes with the objections that are yet to be tried.
@@ -84,27 +84,28 @@ impl Order {
                 answer = !answer;
                 self.table(&question.0, &question.1).insert(question, answer);
             }
-            if self.answers.len() + self.draft_answers.len() + open.len() > MAX_REMEMBERED {
-                return Err(Failure::TooLarge { what: "comparisons of game values", limit: MAX_REMEMBERED });
-            }
+            let count = self.answers.len() + self.draft_answers.len() + open.len();
+            budget.afford("the comparison of these values", count * BYTES_PER_ANSWER)?;
         }
         Ok(answer)
     }
 }
 
-/// The questions of which any one, if true, refutes this one. The simplest are last, to be tried first.
-fn objections((low, high): &Pair) -> Result<Vec<Pair>, Failure> {
-    let by_left = telling_options(low, LEFT, high)?.into_iter().map(|option| (high.clone(), option));
-    let by_right = telling_options(high, RIGHT, low)?.into_iter().map(|option| (option, low.clone()));
+/// The questions of which any one, if true, refutes this one. The simplest are last, to be tried
+/// first.
+fn objections((low, high): &Pair) -> Solved<Vec<Pair>> {
+    let by_left = telling_options(low, Left, high)?.into_iter().map(|option| (high.clone(), option));
+    let by_right = telling_options(high, Right, low)?.into_iter().map(|option| (option, low.clone()));
     Ok(by_left.chain(by_right).rev().collect())
 }
 
-/// Enough of a side's options to include the first that `side` likes as much as `rival`, if there is one.
+/// Enough of a side's options to include the first that `side` likes as much as `rival`, if there
+/// is one.
 ///
-/// A number's options are left out, by number avoidance. A rival that is no number plus a nimber treats
-/// all nimbers alike, except those that occur in it and their sums with `*`. So these and the least of
-/// the others stand for all the options of a large nimber.
-pub fn telling_options(form: &Form, side: usize, rival: &Form) -> Result<Vec<Form>, Failure> {
+/// A number's options are left out, by number avoidance. A rival that is no number plus a nimber
+/// treats all nimbers alike, except those that occur in it and their sums with `*`. So these and
+/// the least of the others stand for all the options of a large nimber.
+pub fn telling_options(form: &Form, side: Side, rival: &Form) -> Solved<Vec<Form>> {
     match form.compact() {
         Some(value) if value.is_number() => Ok(Vec::new()),
         Some(value) if value.ups.is_zero() && value.nimber > SMALL_NIMBER.into() => {

@@ -3,14 +3,16 @@
 //! A number is found from the options' stops alone, in linear time. Otherwise dominated options are
 //! removed and reversible ones bypassed, at the cost of comparing each side's options in pairs.
 
+use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::solve::Solved;
 use rustc_hash::FxHashSet;
 
 use super::compact::Compact;
 use super::dyadic::Dyadic;
 use super::form::bounds_between;
 use super::order::telling_options;
-use super::{Form, Forms, LEFT, Options, RIGHT};
-use crate::math::{Budget, Failure, Integer};
+use super::{Form, Forms, Options};
+use crate::math::{Budget, Integer};
 
 enum Bypassed {
     /// One side's options in the canonical form, sorted.
@@ -20,7 +22,8 @@ enum Bypassed {
 }
 
 impl Forms {
-    pub(super) fn simplify(&mut self, mut options: Options, budget: &Budget) -> Result<Form, Failure> {
+    /// The value of the game with these options for Left and for Right.
+    pub fn canonical(&mut self, mut options: Options, budget: &Budget) -> Solved<Form> {
         let [low, high] = bounds_between(&options);
         if let Some(number) = Dyadic::simplest(low, high) {
             return Ok(Compact::starred(number, Integer::ZERO).into());
@@ -35,7 +38,7 @@ impl Forms {
         if let Some(value) = recognise(&options) {
             return Ok(value.into());
         }
-        for side in [LEFT, RIGHT] {
+        for side in Side::BOTH {
             options[side] = self.undominated(&options[side], side, budget)?;
         }
         // No step changes the value, so one draft serves for every test of reversibility.
@@ -45,7 +48,7 @@ impl Forms {
         }
         self.order.set_draft(&draft);
         let mut options = [Vec::new(), Vec::new()];
-        for side in [LEFT, RIGHT] {
+        for side in Side::BOTH {
             match self.irreversible(&draft, side, budget)? {
                 Bypassed::Options(own) => options[side] = own,
                 Bypassed::Value(value) => return Ok(value),
@@ -53,12 +56,12 @@ impl Forms {
         }
         match recognise(&options) {
             Some(value) => Ok(value.into()),
-            None => self.intern(options),
+            None => self.intern(options, budget),
         }
     }
 
-    /// The order of the options is kept.
-    fn undominated(&mut self, options: &[Form], side: usize, budget: &Budget) -> Result<Vec<Form>, Failure> {
+    /// Removes the dominated options, and keeps the order of the others.
+    fn undominated(&mut self, options: &[Form], side: Side, budget: &Budget) -> Solved<Vec<Form>> {
         let mut best: Vec<Form> = Vec::new();
         'options: for option in options {
             for place in (0..best.len()).rev() {
@@ -74,7 +77,8 @@ impl Forms {
         Ok(best)
     }
 
-    fn irreversible(&mut self, draft: &Form, side: usize, budget: &Budget) -> Result<Bypassed, Failure> {
+    /// Bypasses the reversible options of one side.
+    fn irreversible(&mut self, draft: &Form, side: Side, budget: &Budget) -> Solved<Bypassed> {
         let mut pending = draft.options_of(side)?;
         let (mut kept, mut bypassed) = (Vec::new(), FxHashSet::default());
         while let Some(option) = pending.pop() {
@@ -86,8 +90,8 @@ impl Forms {
                 continue;
             }
             if reply.compact().is_some_and(|value| value.ups.is_zero()) {
-                // A nimber may have too many options to list, but all those above the least that reverses
-                // are reversed through it.
+                // A nimber may have too many options to list, but all those above the least that
+                // reverses are reversed through it.
                 if self.order.prefers(side, &reply, draft, budget)? {
                     return Ok(Bypassed::Value(reply));
                 }
@@ -110,10 +114,10 @@ impl Forms {
         &mut self,
         option: &Form,
         draft: &Form,
-        side: usize,
+        side: Side,
         budget: &Budget,
-    ) -> Result<Option<Form>, Failure> {
-        for reply in telling_options(option, 1 - side, draft)? {
+    ) -> Solved<Option<Form>> {
+        for reply in telling_options(option, side.other(), draft)? {
             if self.order.prefers(side, draft, &reply, budget)? {
                 return Ok(Some(reply));
             }
@@ -122,7 +126,8 @@ impl Forms {
     }
 }
 
-/// The compact value that these sorted, distinct options spell. None is missed if they are canonical.
+/// The compact value that these sorted, distinct options spell. None is missed if they are
+/// canonical.
 fn recognise([left, right]: &Options) -> Option<Compact> {
     let left: Vec<&Compact> = left.iter().map(Form::compact).collect::<Option<_>>()?;
     let right: Vec<&Compact> = right.iter().map(Form::compact).collect::<Option<_>>()?;
@@ -136,6 +141,6 @@ fn recognise([left, right]: &Options) -> Option<Compact> {
         Some(nimber) if least_missing(&right) == Some(nimber) => {
             Some(Compact::starred(number.clone(), nimber.into()))
         }
-        _ => Compact::with_ups(LEFT, &left, &right).or_else(|| Compact::with_ups(RIGHT, &right, &left)),
+        _ => Compact::with_ups(Left, &left, &right).or_else(|| Compact::with_ups(Right, &right, &left)),
     }
 }

@@ -1,11 +1,13 @@
-//! Sums of forms, from the remembered sums of their subpositions: at most one for each pair of them.
+//! Sums of forms, from the remembered sums of their subpositions: at most one for each pair of
+//! them.
 
 use super::dyadic::Dyadic;
-use super::{Form, Forms, LEFT, RIGHT};
-use crate::math::{Budget, Failure};
+use super::{Form, Forms};
+use crate::math::Budget;
+use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::solve::Solved;
 
-const MAX_OPEN_SUMS: usize = 1_000_000;
-/// With the slack of its table.
+/// This includes the slack of the table of sums.
 const BYTES_PER_SUM: usize = 64;
 
 /// Two summands, the structurally lesser first. So the first is compact if either is.
@@ -27,12 +29,7 @@ pub fn plain_sum(first: &Form, second: &Form) -> Option<Form> {
 }
 
 impl Forms {
-    pub(super) fn search_sum(
-        &mut self,
-        first: &Form,
-        second: &Form,
-        budget: &Budget,
-    ) -> Result<Form, Failure> {
+    pub(super) fn search_sum(&mut self, first: &Form, second: &Form, budget: &Budget) -> Solved<Form> {
         let goal = ordered(self.adopt(first, budget)?, self.adopt(second, budget)?);
         let mut open = vec![goal.clone()];
         while let Some(summands) = open.last().cloned() {
@@ -43,7 +40,7 @@ impl Forms {
             }
             let waiting = open.len();
             let mut options = [Vec::new(), Vec::new()];
-            for side in [LEFT, RIGHT] {
+            for side in Side::BOTH {
                 for next in moves(&summands, side)? {
                     match plain_sum(&next.0, &next.1).or_else(|| self.sums.get(&next).cloned()) {
                         Some(option) => options[side].push(option),
@@ -51,18 +48,17 @@ impl Forms {
                     }
                 }
             }
-            if open.len() > MAX_OPEN_SUMS {
-                return Err(Failure::TooLarge { what: "sums of game values", limit: MAX_OPEN_SUMS });
-            }
+            budget.afford("the sum of these values", open.len() * BYTES_PER_SUM)?;
             if open.len() == waiting {
                 // A canonical form stays canonical when a number is added to each of its options.
                 let sum = if summands.0.is_number() {
-                    self.intern(options)?
+                    self.intern(options, budget)?
                 } else {
-                    self.simplify(options, budget)?
+                    self.canonical(options, budget)?
                 };
-                let (summands, sum) = ((self.share(summands.0)?, summands.1), self.share(sum)?);
-                self.spend(BYTES_PER_SUM)?;
+                let summands = (self.share(summands.0, budget)?, summands.1);
+                let sum = self.share(sum, budget)?;
+                self.hold(BYTES_PER_SUM, budget)?;
                 self.sums.insert(summands, sum);
             }
         }
@@ -71,7 +67,7 @@ impl Forms {
 }
 
 /// Where a side may move to, without those moves in a compact summand that are known to be no use.
-fn moves((first, second): &Summands, side: usize) -> Result<Vec<Summands>, Failure> {
+fn moves((first, second): &Summands, side: Side) -> Solved<Vec<Summands>> {
     let in_second = second.listed()[side].iter().map(|option| ordered(first.clone(), option.clone()));
     let mut moves: Vec<Summands> = in_second.collect();
     if !(first.is_number() || first.compact().is_some() && has_urgent_move(second, side)) {
@@ -82,19 +78,18 @@ fn moves((first, second): &Summands, side: usize) -> Result<Vec<Summands>, Failu
 
 /// Whether the stops prove that one move in `game` dominates every move in any compact summand.
 ///
-/// For Left, with `A` that option and `d` the other move's incentive, this asks for `A - G - d >= 0`.
-/// Right's move to `A - A - d` loses, since no incentive is at least 0. Under the conditions here, each of
-/// his other moves leaves a positive Left stop.
-fn has_urgent_move(game: &Form, side: usize) -> bool {
-    let other = 1 - side;
-    let is_better =
-        |first: &Dyadic, second: &Dyadic| if side == LEFT { first > second } else { first < second };
+/// For Left, with `A` that option and `d` the other move's incentive, this asks for
+/// `A - G - d >= 0`. Right's move to `A - A - d` loses, since no incentive is at least 0. Under the
+/// conditions here, each of Right's other moves leaves a positive Left stop.
+fn has_urgent_move(game: &Form, side: Side) -> bool {
+    let other = side.other();
+    let is_better = |first: &Dyadic, second: &Dyadic| first.cmp(second) == side.preference();
     let is_no_threat =
         |reply: &Form| [side, other].into_iter().any(|mover| is_better(reply.stop(mover), game.stop(mover)));
     let mut best = game.listed()[side].iter().filter(|option| option.stop(other) == game.stop(side));
     match (best.next(), best.next()) {
         (Some(only), None) => {
-            game.stop(LEFT) > game.stop(RIGHT) && only.listed()[other].iter().all(is_no_threat)
+            game.stop(Left) > game.stop(Right) && only.listed()[other].iter().all(is_no_threat)
         }
         _ => false,
     }

@@ -1,3 +1,4 @@
+use crate::math::Failure;
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use fastrand::Rng;
@@ -19,7 +20,7 @@ impl Table {
     fn add(&mut self, options: [Vec<usize>; 2]) -> usize {
         let [left, right] =
             options.each_ref().map(|own| own.iter().map(|&game| self.values[game].clone()).collect());
-        self.values.push(self.forms.from_options(left, right, &Budget::default()).unwrap());
+        self.values.push(self.forms.canonical([left, right], &Budget::default()).unwrap());
         self.games.push(options);
         self.games.len() - 1
     }
@@ -29,8 +30,11 @@ impl Table {
         if let Some(&answer) = self.answers.get(&(low, high)) {
             return answer;
         }
-        let answer = !self.games[low][LEFT].clone().into_iter().any(|option| self.is_at_most(high, option))
-            && !self.games[high][RIGHT].clone().into_iter().any(|option| self.is_at_most(option, low));
+        let answer = !self.games[low][Side::Left]
+            .clone()
+            .into_iter()
+            .any(|option| self.is_at_most(high, option))
+            && !self.games[high][Side::Right].clone().into_iter().any(|option| self.is_at_most(option, low));
         self.answers.insert((low, high), answer);
         answer
     }
@@ -39,7 +43,7 @@ impl Table {
         if let Some(&sum) = self.sums.get(&(first, second)) {
             return sum;
         }
-        let options = [LEFT, RIGHT].map(|side| {
+        let options = Side::BOTH.map(|side| {
             let [ours, theirs] = [first, second].map(|game| self.games[game][side].clone());
             let mut options: Vec<usize> = ours.into_iter().map(|option| self.sum(option, second)).collect();
             options.extend(theirs.into_iter().map(|option| self.sum(first, option)));
@@ -63,7 +67,8 @@ impl Table {
         spelt[form]
     }
 
-    /// Random games over nimbers beyond the small ones, ups and, unless all are to be small, numbers.
+    /// Random games over nimbers beyond the small ones, ups and, unless all are to be small,
+    /// numbers.
     fn random(random: &mut Rng, count: usize) -> Self {
         let mut table = Self::default();
         let least_options = random.usize(0..2);
@@ -100,7 +105,7 @@ fn fraction(text: &str) -> Rational {
 
 fn game(left: &[&Form], right: &[&Form]) -> Form {
     let [left, right] = [left, right].map(|own| own.iter().copied().cloned().collect());
-    Forms::default().from_options(left, right, &Budget::default()).unwrap()
+    Forms::default().canonical([left, right], &Budget::default()).unwrap()
 }
 
 fn total(terms: &[&Form]) -> Form {
@@ -149,12 +154,13 @@ fn a_form_equals_its_game_and_has_no_dominated_or_reversible_option() {
             let canonical = table.spell(&value, &mut spelt);
             assert!(table.is_at_most(given, canonical) && table.is_at_most(canonical, given), "{value:?}");
             assert_eq!(table.values[canonical], value);
-            for side in [LEFT, RIGHT] {
+            for side in Side::BOTH {
                 let options = table.games[canonical][side].clone();
                 for &option in &options {
                     assert!(options.iter().all(|&rival| rival == option || !table.is_at_most(option, rival)));
-                    for reply in table.games[option][1 - side].clone() {
-                        let (low, high) = if side == LEFT { (reply, canonical) } else { (canonical, reply) };
+                    for reply in table.games[option][side.other()].clone() {
+                        let (low, high) =
+                            if side == Side::Left { (reply, canonical) } else { (canonical, reply) };
                         assert!(!table.is_at_most(low, high), "{value:?}");
                     }
                 }
@@ -248,7 +254,7 @@ fn deep_forms_need_no_deep_stack() {
         let mut forms = Forms::default();
         (0..30_000).fold(number(last), |form, step| {
             let cold = Form::from_number(&Rational::whole(step)).unwrap();
-            forms.from_options(vec![cold], vec![form], &budget).unwrap()
+            forms.canonical([vec![cold], vec![form]], &budget).unwrap()
         })
     };
     let (deep, lower) = (chain("-1"), chain("-2"));
@@ -270,7 +276,7 @@ fn domineering(free: u64, forms: &mut Forms, values: &mut FxHashMap<u64, Form>) 
             let placed = (0..48).map(|place| domino << place).filter(|domino| free & domino == *domino);
             placed.map(|domino| domineering(free ^ domino, forms, values)).collect()
         });
-        values.insert(free, forms.from_options(left, right, &Budget::default()).unwrap());
+        values.insert(free, forms.canonical([left, right], &Budget::default()).unwrap());
     }
     values[&free].clone()
 }

@@ -1,6 +1,8 @@
-//! The blocks of a graph: its loops, its bridges, and the largest pieces that no one vertex separates.
+//! The blocks of a graph: its loops, its bridges, and the largest pieces that no one vertex
+//! separates.
 //!
-//! One depth-first search from the ground finds them, by Hopcroft and Tarjan's low points, in linear time.
+//! One depth-first search from the ground finds them, by Hopcroft and Tarjan's low points, in
+//! linear time.
 
 use crate::model::combinatorial::Edge;
 
@@ -10,7 +12,7 @@ const NONE: usize = usize::MAX;
 #[derive(Default)]
 pub struct Blocks {
     edges: Vec<Edge>,
-    /// For each block, its vertex nearest the ground and where its edges end.
+    /// Each block has its vertex nearest the ground, and the place where its edges end.
     ends: Vec<(u32, usize)>,
 }
 
@@ -84,7 +86,8 @@ impl Blocks {
     }
 }
 
-/// The edges with `root` called 0 and the other vertices 1, 2, … in order, and each vertex's old number.
+/// The edges with `root` called 0 and the other vertices 1, 2, … in order, and each vertex's old
+/// number.
 pub fn renumbered(edges: &[Edge], root: u32) -> (Vec<Edge>, Vec<u32>) {
     let mut names = Vec::with_capacity(2 * edges.len() + 1);
     names.push(root);

@@ -1,19 +1,20 @@
 //! Graphs whose vertices carry values, and how one is taken apart into blocks.
 //!
-//! By the colon principle, whatever hangs from a single vertex matters only through its value. So it is
-//! replaced by that value, the vertex's *load*, in which either side may move until the vertex falls.
+//! By the colon principle, whatever hangs from a single vertex matters only through its value. So
+//! it is replaced by that value, the vertex's *load*, in which either side may move until the
+//! vertex falls.
 
 use super::blocks::{Blocks, renumbered};
 use crate::math::{Budget, Integer, Rational};
-use crate::model::combinatorial::{Colour, Edge};
+use crate::model::combinatorial::{Colour, Edge, Side};
 use crate::solve::Solved;
 use crate::solve::combinatorial::forms::{Form, Forms};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Graph {
-    /// Sorted.
+    /// The edges are sorted.
     pub edges: Vec<Edge>,
-    /// One for each vertex. The ground's is 0.
+    /// Each vertex has a load, and the ground's is 0.
     pub loads: Vec<Form>,
 }
 
@@ -38,14 +39,19 @@ impl Graph {
                 Some(Form::from_nimber(self.loads[1].as_nimber()? + 1))
             }
             (Colour::Green, edges) => {
-                // The fusion principle draws every vertex into the ground, and each edge becomes a loop.
+                // The fusion principle draws every vertex into the ground, and each edge becomes a
+                // loop.
                 let loops = Integer::from(edges.len() % 2);
                 self.loads
                     .iter()
                     .try_fold(loops, |sum, load| Some(sum ^ load.as_nimber()?))
                     .map(Form::from_nimber)
             }
-            (_, [edge]) => self.loads[edge.to as usize].upon_unit(colour == Colour::Blue),
+            (_, [edge]) => self.loads[edge.to as usize].upon_unit(if colour == Colour::Blue {
+                Side::Left
+            } else {
+                Side::Right
+            }),
             (_, edges) => {
                 // Where only one side can move, it takes the edges one by one from the top.
                 let sign = Rational::whole(if colour == Colour::Blue { 1 } else { -1 });
@@ -64,7 +70,7 @@ pub struct Folding {
     blocks: Blocks,
     loads: Vec<Form>,
     taken: usize,
-    /// Where the block that was taken last hangs.
+    /// The block that was taken last hangs from this vertex.
     root: usize,
 }
 
@@ -73,7 +79,7 @@ impl Folding {
         Self { blocks: Blocks::new(&graph.edges, graph.loads.len()), loads: graph.loads, taken: 0, root: 0 }
     }
 
-    /// The next block, as a graph that stands on the ground. Its value is owed to `hang`.
+    /// The next block, as a graph that stands on the ground. The caller passes its value to `hang`.
     pub fn take_block(&mut self) -> Option<Graph> {
         let (root, edges) = self.blocks.get(self.taken)?;
         let (edges, names) = renumbered(edges, root);

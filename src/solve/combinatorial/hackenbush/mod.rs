@@ -1,8 +1,8 @@
 //! Hackenbush on any graph, with loops and parallel edges.
 //!
-//! A graph is folded up block by block. Rules give the blocks of all-green graphs and of blue-red trees,
-//! with one step of arithmetic for each edge. Any other block is searched, each of its options being folded
-//! in turn, which takes time exponential in the size of the block.
+//! A graph is folded up block by block. Rules give the blocks of all-green graphs and of blue-red
+//! trees, with one step of arithmetic for each edge. Any other block is searched, each of its
+//! options being folded in turn, which takes time exponential in the size of the block.
 
 mod blocks;
 mod graph;
@@ -12,7 +12,7 @@ mod tests;
 
 use rustc_hash::FxHashMap;
 
-use crate::math::{Budget, Failure};
+use crate::math::Budget;
 use crate::model::combinatorial::{Edge, Side};
 use crate::solve::Solved;
 use crate::solve::combinatorial::forms::{Form, Forms};
@@ -20,7 +20,6 @@ use blocks::{Blocks, renumbered};
 use graph::{Folding, Graph};
 use search::Search;
 
-const MAX_MEGABYTES: usize = 250;
 /// What the allocator and the table add to a remembered block.
 const BYTES_PER_ENTRY: usize = 160;
 
@@ -45,7 +44,8 @@ pub fn options(edges: &[Edge], side: Side) -> Vec<(Edge, Vec<Edge>)> {
         .collect()
 }
 
-/// The values of the blocks that were searched. When it overflows, the call fails and it starts afresh.
+/// The values of the blocks that were searched. When they outgrow the allowance, the call fails
+/// and they are forgotten.
 #[derive(Default)]
 pub struct Hackenbush {
     values: FxHashMap<Graph, Form>,
@@ -67,7 +67,9 @@ impl Hackenbush {
                 }
                 let search = Search::new(block)?;
                 open_bytes += search.bytes;
-                self.check_memory(open_bytes)?;
+                budget
+                    .afford("the search of this drawing", self.bytes + open_bytes)
+                    .inspect_err(|_| *self = Self::default())?;
                 budget.report("positions", self.values.len() as u64, None)?;
                 (search, folding)
             } else {
@@ -99,16 +101,5 @@ impl Hackenbush {
             }
         }
         Ok(None)
-    }
-
-    fn check_memory(&mut self, open_bytes: usize) -> Solved<()> {
-        if self.bytes + open_bytes > MAX_MEGABYTES << 20 {
-            *self = Self::default();
-            return Err(Failure::TooLarge {
-                what: "megabytes of Hackenbush positions",
-                limit: MAX_MEGABYTES,
-            });
-        }
-        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::solve::Solved;
 use crate::solve::combinatorial::forms::{Form, Forms};
 
 enum Move {
-    /// The edge at this place. A green one is an option of both sides.
+    /// Cuts the edge at this place. A green one is an option of both sides.
     Cut(usize),
     /// A side turns this vertex's load into one of its options.
     InLoad(Side, usize, Form),
@@ -19,8 +19,8 @@ const COPIES_OF_BLOCK: usize = 5;
 pub struct Search {
     block: Graph,
     untried: Vec<Move>,
-    left: Vec<Form>,
-    right: Vec<Form>,
+    /// The values of Left's and Right's options so far.
+    options: [Vec<Form>; 2],
     /// The memory that it needs while it is open.
     pub bytes: usize,
 }
@@ -31,15 +31,15 @@ impl Search {
         let mut untried: Vec<Move> = (0..block.edges.len()).filter(is_first_copy).map(Move::Cut).collect();
         let mut bytes = COPIES_OF_BLOCK * block.bytes();
         for (vertex, load) in block.loads.iter().enumerate() {
-            for (side, options) in [Side::Left, Side::Right].into_iter().zip(load.options()?) {
+            for (side, options) in Side::BOTH.into_iter().zip(load.options()?) {
                 bytes += options.iter().map(Form::own_bytes).sum::<usize>();
                 untried.extend(options.into_iter().rev().map(|option| Move::InLoad(side, vertex, option)));
             }
         }
-        Ok(Self { block, untried, left: Vec::new(), right: Vec::new(), bytes })
+        Ok(Self { block, untried, options: Default::default(), bytes })
     }
 
-    /// The graph after the next move. Its value is owed to `record`.
+    /// The graph after the next move. The caller passes its value to `record`.
     pub fn next_option(&self) -> Option<Graph> {
         let next = self.untried.last()?;
         let mut graph = self.block.clone();
@@ -52,19 +52,19 @@ impl Search {
 
     pub fn record(&mut self, value: &Form) {
         let Some(tried) = self.untried.pop() else { return };
-        for (side, options) in [(Side::Left, &mut self.left), (Side::Right, &mut self.right)] {
+        for side in Side::BOTH {
             let is_allowed = match tried {
                 Move::Cut(place) => self.block.edges[place].colour.is_cut_by(side),
                 Move::InLoad(mover, ..) => mover == side,
             };
             if is_allowed {
-                options.push(value.clone());
+                self.options[side].push(value.clone());
             }
         }
     }
 
     /// The block and its value, once no move is left.
     pub fn finish(self, forms: &mut Forms, budget: &Budget) -> Solved<(Graph, Form)> {
-        Ok((self.block, forms.from_options(self.left, self.right, budget)?))
+        Ok((self.block, forms.canonical(self.options, budget)?))
     }
 }

@@ -1,3 +1,4 @@
+use crate::math::Failure;
 use fastrand::Rng;
 
 use super::*;
@@ -45,10 +46,10 @@ fn plainly_grounded(edges: &[Edge]) -> Vec<Edge> {
 
 fn plain_value(edges: Vec<Edge>, forms: &mut Forms, values: &mut FxHashMap<Vec<Edge>, Form>) -> Form {
     if !values.contains_key(&edges) {
-        let [left, right] = [Side::Left, Side::Right].map(|side| {
+        let [left, right] = Side::BOTH.map(|side| {
             options(&edges, side).into_iter().map(|(_, rest)| plain_value(rest, forms, values)).collect()
         });
-        values.insert(edges.clone(), forms.from_options(left, right, &Budget::default()).unwrap());
+        values.insert(edges.clone(), forms.canonical([left, right], &Budget::default()).unwrap());
     }
     values[&edges].clone()
 }
@@ -132,9 +133,10 @@ fn large_graphs_are_valued_by_their_structure() {
 fn a_hopeless_search_is_refused_or_stopped() {
     let edges = random_graph(&mut Rng::with_seed(3), 5_000, 25_000, &[Blue, Red]);
     let (mut hackenbush, budget) = (Hackenbush::default(), Budget::default());
+    budget.limit_memory(50 << 20);
     assert!(matches!(
         hackenbush.value(&edges, &mut Forms::default(), &budget),
-        Err(Failure::TooLarge { .. })
+        Err(Failure::NeedsMemory { .. })
     ));
     budget.stop(Stop::OutOfTime);
     assert_eq!(

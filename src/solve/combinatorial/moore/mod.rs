@@ -8,23 +8,18 @@
 mod tests;
 mod walk;
 
-use dashu_base::BitTest;
+use super::columns::Columns;
 
 use self::walk::{Goal, Walk};
 use super::listing::{TOO_MANY_MOVES, list};
-use crate::math::{Budget, Integer, bit_length};
+use crate::math::{Budget, Integer};
 use crate::solve::{MAX_RESULTS, Solved};
 
 pub fn mover_wins(k: usize, heaps: &[Integer], misere: bool) -> bool {
-    let mut ones = vec![0; heaps.iter().map(bit_length).max().unwrap_or(0).max(1)];
-    for heap in heaps {
-        (0..bit_length(heap)).filter(|&place| heap.bit(place)).for_each(|place| ones[place] += 1);
-    }
-    let losing_residue = usize::from(misere && ones.len() == 1);
-    ones.iter().any(|count| count % k.saturating_add(1) != losing_residue)
+    Columns::new(heaps, k).mover_wins(misere)
 }
 
-/// Up to `limit` distinct results of winning moves, each sorted and without zeros.
+/// Lists up to `limit` distinct results of winning moves, each sorted and without zeros.
 pub fn winning_moves(
     k: usize,
     heaps: &[Integer],
@@ -55,5 +50,5 @@ fn moves(
     let Some(largest) = heaps.last() else { return Ok(Vec::new()) };
     let mut walk = Walk::new(k, &heaps, goal);
     let results = std::iter::from_fn(|| walk.next(budget).transpose());
-    list(results.filter(|result| result.as_ref() != Ok(&heaps)).take(limit), heaps.len(), largest)
+    list(results.filter(|result| result.as_ref() != Ok(&heaps)).take(limit), heaps.len(), largest, budget)
 }

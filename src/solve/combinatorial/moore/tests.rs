@@ -71,7 +71,7 @@ fn huge_heaps_give_their_moves_one_by_one() {
 fn long_lists_are_refused_or_stopped() {
     let budget = Budget::default();
     for heaps in [vec![power_of_ten(30)], integers(&[2000, 3000])] {
-        assert!(matches!(options(2, &heaps, &budget), Err(Failure::TooLarge { .. })));
+        assert!(options(2, &heaps, &budget).is_err_and(Failure::is_too_large));
     }
     budget.stop(Stop::OutOfTime);
     assert_eq!(options(2, &integers(&[5, 6]), &budget), Err(Stop::OutOfTime.into()));

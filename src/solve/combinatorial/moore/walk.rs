@@ -12,11 +12,10 @@ use std::ops::Range;
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use crate::math::{Budget, Failure, Integer, bit_length};
+use crate::math::{Budget, Integer, bit_length};
 use crate::solve::Solved;
 
-/// Over all the digits under way.
-const MAX_GROUPS: usize = 1 << 21;
+const MOVES_PER_REPORT: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub enum Goal {
@@ -25,10 +24,10 @@ pub enum Goal {
 }
 
 pub struct Walk<'a> {
-    /// Smallest first, though ranks count from the largest.
+    /// The smallest heap comes first, though ranks count from the largest.
     heaps: &'a [Integer],
     results: Vec<UBig>,
-    /// One for each digit under way, from the top.
+    /// There is a column for each digit under way, from the top.
     columns: Vec<Column>,
     group_count: usize,
     found: u64,
@@ -56,7 +55,7 @@ struct Group {
     /// The first of those heaps that has a 0 here.
     first_zero: usize,
     own: Ones,
-    /// Summed over the groups after this one.
+    /// This is the sum over the groups after this one.
     later: Ones,
 }
 
@@ -90,7 +89,8 @@ impl<'a> Walk<'a> {
         walk
     }
 
-    /// The next result, sorted and without zeros. The heaps themselves count, if they meet the goal.
+    /// The next result, sorted and without zeros. The heaps themselves count, if they meet the
+    /// goal.
     pub fn next(&mut self, budget: &Budget) -> Solved<Option<Vec<Integer>>> {
         while let Some(column) = self.columns.last_mut() {
             budget.check()?;
@@ -103,15 +103,14 @@ impl<'a> Walk<'a> {
             column.write(&mut self.results);
             if column.place == 0 {
                 self.found += 1;
-                if self.found.is_multiple_of(4096) {
+                if self.found.is_multiple_of(MOVES_PER_REPORT) {
                     budget.report("moves", self.found, None)?;
                 }
                 let left = &self.results[..self.results.partition_point(|heap| !heap.is_zero())];
                 return Ok(Some(left.iter().rev().map(|heap| heap.clone().into()).collect()));
             }
-            if self.group_count > MAX_GROUPS {
-                return Err(Failure::TooLarge { what: "binary digits in the heaps", limit: MAX_GROUPS });
-            }
+            let bytes = self.group_count * size_of::<Group>() + self.columns.len() * size_of::<Column>();
+            budget.afford("the binary digits of these heaps", bytes)?;
             self.descend();
         }
         Ok(None)

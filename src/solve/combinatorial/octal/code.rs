@@ -2,7 +2,7 @@
 
 use crate::model::combinatorial::OctalCode;
 
-/// After the point, and without trailing zeros.
+/// This counts the digits after the point, without trailing zeros.
 const MAX_DIGITS: usize = 256;
 
 pub const LEAVES_NOTHING: u8 = 1;

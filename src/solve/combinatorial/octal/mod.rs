@@ -12,16 +12,16 @@ use std::iter::successors;
 
 pub use self::code::{CodeError, code_text, parse};
 use self::code::{LEAVES_NOTHING, LEAVES_ONE_HEAP, LEAVES_TWO_HEAPS, takes};
-use self::table::Table;
+use self::table::GrundyTable;
 use super::listing::{TOO_MANY_MOVES, list};
-use super::period::{Period, recurrence};
+use super::period::{HEAPS_PER_REPORT, Period, next_review, recurrence};
 use crate::math::{Budget, Failure, Integer};
 use crate::model::combinatorial::OctalCode;
 use crate::solve::{MAX_RESULTS, Solved};
 
 pub struct Octal {
     code: OctalCode,
-    table: Table,
+    table: GrundyTable,
     /// It is proved, and starts at 1 or later.
     period: Option<Period>,
     next_review: usize,
@@ -35,14 +35,21 @@ pub fn proves_period(code: &[u8], period: Period, samples: usize) -> bool {
 }
 
 /// The distinct results of all moves, as the two heaps left: the smaller first, and 0 for none.
-pub fn options(code: &[u8], heap: &Integer) -> Solved<Vec<[Integer; 2]>> {
+pub fn options(code: &[u8], heap: &Integer, budget: &Budget) -> Solved<Vec<[Integer; 2]>> {
     let count: Integer = split_totals(code, heap).map(|total| total >> 1).sum();
     if count > Integer::from(MAX_RESULTS) {
         return Err(TOO_MANY_MOVES);
     }
     let splits = split_totals(code, heap)
         .flat_map(|total| (1..=saturated(&total) / 2).map(move |smaller| [smaller.into(), &total - smaller]));
-    list(unsplit(code, heap).map(|left| [Integer::ZERO, left]).chain(splits).map(Ok), 2, heap)
+    list(unsplit(code, heap).map(|left| [Integer::ZERO, left]).chain(splits).map(Ok), 2, heap, budget)
+}
+
+pub fn has_move(code: &[u8], heap: &Integer) -> bool {
+    let heap = saturated(heap);
+    takes(code, LEAVES_ONE_HEAP).any(|take| heap > take)
+        || takes(code, LEAVES_TWO_HEAPS).any(|take| heap > take + 1)
+        || takes(code, LEAVES_NOTHING).any(|take| heap == take)
 }
 
 /// What the moves that split nothing leave.
@@ -63,7 +70,7 @@ fn saturated(heap: &Integer) -> usize {
 
 impl Octal {
     pub fn new(code: OctalCode) -> Self {
-        Self { table: Table::new(&code), code, period: None, next_review: 0 }
+        Self { table: GrundyTable::new(&code), code, period: None, next_review: 0 }
     }
 
     pub fn grundy(&mut self, heap: &Integer, budget: &Budget) -> Solved<usize> {
@@ -71,7 +78,8 @@ impl Octal {
         Ok(self.known(heap))
     }
 
-    /// Up to `limit` distinct options with the Grundy value `target`, in the form that `options` has.
+    /// Lists up to `limit` distinct options with the Grundy value `target`, in the form that
+    /// `options` has.
     pub fn moves_to(
         &mut self,
         heap: &Integer,
@@ -83,7 +91,7 @@ impl Octal {
         let unsplit = unsplit(&self.code, heap).filter(|left| self.known(left) == target);
         let splits = split_totals(&self.code, heap).flat_map(|total| self.splits_to(total, target, budget));
         let moves = unsplit.map(|left| [Integer::ZERO, left]).chain(splits).take(limit);
-        let moves = list(moves.map(Ok), 2, heap)?;
+        let moves = list(moves.map(Ok), 2, heap, budget)?;
         // A stop cuts the splits short, and such a list must not pass for complete.
         budget.check()?;
         Ok(moves)
@@ -97,14 +105,14 @@ impl Octal {
                 return Err(Failure::TooLarge { what: "heap sizes without a period", limit: count });
             }
             budget.check()?;
-            if count % 1024 == 1023 {
+            if (count + 1).is_multiple_of(HEAPS_PER_REPORT) {
                 budget.report("heap sizes", count as u64, None)?;
             }
             self.table.grow();
             if count >= self.next_review || self.table.is_full() {
                 self.period = self.proved_period();
                 self.table.choose_mask();
-                self.next_review = count + count / 4 + 16;
+                self.next_review = next_review(count);
             }
         }
         Ok(())

@@ -6,20 +6,22 @@
 //! If all splitting takes have one parity, the mask may also include the parity of the heap.
 //!
 //! A heap then costs about as many steps as there are rare heaps. Where no mask makes them few,
-//! every value is sought by the scan, and the cost grows with the heap. The mask never affects a value.
+//! every value is sought by the scan, and the cost grows with the heap. The mask never affects a
+//! value.
 
 use super::code::{LEAVES_NOTHING, LEAVES_ONE_HEAP, LEAVES_TWO_HEAPS, takes};
 use crate::math::vectorised;
 
 const MAX_HEAPS: usize = 1 << 25;
-/// Some seconds of work. A step marks one option, or scans `SCANNED_PER_STEP` splits.
+/// A table stops growing after some seconds of work. A step marks one option, or scans
+/// `SCANNED_PER_STEP` splits.
 const MAX_STEPS: u64 = 1 << 33;
 const SCANNED_PER_STEP: usize = 8;
 /// So many splits are compared at once.
 const BLOCK: usize = 32;
 const VALUE_COUNT: usize = 1 << u16::BITS;
 
-pub struct Table {
+pub struct GrundyTable {
     emptying_takes: Vec<usize>,
     shrinking_takes: Vec<usize>,
     splitting_takes: Vec<usize>,
@@ -30,15 +32,15 @@ pub struct Table {
     bound: usize,
     /// How many heaps have each `key`.
     counts: Vec<i64>,
-    /// Over keys. It is 0 where there is no sparse space, and then `rare` is empty.
+    /// The mask applies to keys. It is 0 where there is no sparse space, and then `rare` is empty.
     mask: usize,
-    /// Heaps with their values, smallest first.
+    /// The rare heaps with their values, smallest first.
     rare: Vec<(u32, u16)>,
     seen: Box<[bool; VALUE_COUNT]>,
     steps_left: u64,
 }
 
-impl Table {
+impl GrundyTable {
     pub fn new(code: &[u8]) -> Self {
         let splitting_takes = Vec::from_iter(takes(code, LEAVES_TWO_HEAPS));
         Self {
@@ -123,7 +125,8 @@ impl Table {
         (self.key(heap, value) & self.mask).count_ones() % 2 == 1
     }
 
-    /// Marks the values of the options with at most one heap, or with a rare one. Returns the steps taken.
+    /// Marks the values of the options with at most one heap, or with a rare one. Returns the steps
+    /// taken.
     fn mark_options(&mut self, heap: usize) -> usize {
         let (values, seen) = (&self.values[..], &mut *self.seen);
         seen[..self.bound].fill(false);
@@ -173,7 +176,8 @@ fn totals(splitting_takes: &[usize], heap: usize) -> impl Iterator<Item = usize>
     splitting_takes.iter().take_while(move |&take| take + 2 <= heap).map(move |take| heap - take)
 }
 
-/// The values of the smaller and of the larger heaps in the splits of `total`. They pair in opposite orders.
+/// The values of the smaller and of the larger heaps in the splits of `total`. They pair in
+/// opposite orders.
 #[inline(always)]
 fn halves(values: &[u16], total: usize) -> (&[u16], &[u16]) {
     (&values[1..total / 2 + 1], &values[total - total / 2..total])
@@ -211,7 +215,7 @@ mod tests {
             ["0.16", "0.56", "0.127", "0.104", "0.106", "0.354", "0.6", "0.007", "4.045", "0.77", "4.0"]
         {
             let code = parse(text).unwrap();
-            let mut table = Table::new(&code);
+            let mut table = GrundyTable::new(&code);
             for heap in 1..4000 {
                 table.grow();
                 if heap % 50 == 0 {

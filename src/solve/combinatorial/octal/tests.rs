@@ -59,7 +59,10 @@ fn every_short_code_agrees_with_the_definition() {
             assert_eq!(game.grundy(&heap.into(), &budget), Ok(value), "{text} {heap}");
         }
         for heap in (0..6).chain([random.usize(6..40), random.usize(40..HEAPS)]) {
-            assert_eq!(options(&code, &heap.into()).map(sorted), Ok(sorted(plain_options(&code, heap))));
+            assert_eq!(
+                options(&code, &heap.into(), &budget).map(sorted),
+                Ok(sorted(plain_options(&code, heap)))
+            );
             for target in 0..4 {
                 let expected =
                     plain_options(&code, heap).filter(|pair| values[pair[0]] ^ values[pair[1]] == target);
@@ -116,8 +119,8 @@ fn a_huge_heap_has_its_moves_at_once() {
     let own_value = kayles.known(&huge);
     assert_eq!(kayles.moves_to(&huge, own_value, usize::MAX, &budget), Ok(Vec::new()));
     assert_eq!(kayles.moves_to(&huge, 0, usize::MAX, &budget), Err(TOO_MANY_MOVES));
-    assert_eq!(options(&[0, 7, 7], &huge), Err(TOO_MANY_MOVES));
-    assert_eq!(options(&[0, 3], &huge), Ok(vec![[Integer::ZERO, &huge - 1]]));
+    assert_eq!(options(&[0, 7, 7], &huge, &budget), Err(TOO_MANY_MOVES));
+    assert_eq!(options(&[0, 3], &huge, &budget), Ok(vec![[Integer::ZERO, &huge - 1]]));
     budget.stop(Stop::Interrupted);
     assert_eq!(kayles.moves_to(&huge, 0, 5, &budget), Err(Stop::Interrupted.into()));
 }

@@ -13,7 +13,7 @@ use crate::math::{Failure, Integer};
 use crate::model::combinatorial::{OctalCode, Part, Position, Side, Takes};
 use crate::solve::combinatorial::forms::{Form, Forms};
 use crate::solve::combinatorial::hackenbush::Hackenbush;
-use crate::solve::combinatorial::octal::Octal;
+use crate::solve::combinatorial::octal::{self, Octal};
 use crate::solve::combinatorial::subtraction::Subtraction;
 use crate::solve::combinatorial::wythoff;
 
@@ -21,16 +21,18 @@ pub type PartId = u32;
 
 /// Ends each option in the pool.
 const STOP: PartId = PartId::MAX;
+/// A rule whose play never ends is given up after this many positions.
 pub const MAX_POSITIONS: usize = 3_000_000;
+pub const POSITIONS_PER_REPORT: usize = 4096;
 const MAX_ENTRIES: usize = 60_000_000;
 
-pub struct Memory<Call> {
+pub struct Arena<Call> {
     pub(super) parts: IndexSet<Part<Call>, FxBuildHasher>,
-    pub(super) records: Vec<Record>,
+    pub(super) records: Vec<PartRecord>,
     pool: Vec<PartId>,
     subtractions: FxHashMap<Takes, Subtraction>,
     octals: FxHashMap<OctalCode, Octal>,
-    pub(super) wythoff: wythoff::Grundy,
+    pub(super) wythoff: wythoff::GrundyTable,
     pub(super) hackenbush: Hackenbush,
     pub(super) forms: Forms,
     pub(super) values: FxHashMap<PartId, Form>,
@@ -38,17 +40,17 @@ pub struct Memory<Call> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Record {
-    /// Left's options lie between the first two places in the pool and Right's between the last two.
-    /// Shared options are stored as Left's, and the third place is 0.
+pub(super) struct PartRecord {
+    /// Left's options lie between the first two places in the pool and Right's between the last
+    /// two. Shared options are stored as Left's, and the third place is 0.
     options: Option<[u32; 3]>,
-    nature: Nature,
-    /// Where it took a search. It is then below the number of options.
+    partisanship: Partisanship,
+    /// A Grundy value that took a search is below the number of options, so it fits.
     pub grundy: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Nature {
+enum Partisanship {
     #[default]
     Unseen,
     OnTrail,
@@ -56,7 +58,7 @@ enum Nature {
     Partisan,
 }
 
-impl<Call> Default for Memory<Call> {
+impl<Call> Default for Arena<Call> {
     fn default() -> Self {
         Self {
             parts: IndexSet::default(),
@@ -64,7 +66,7 @@ impl<Call> Default for Memory<Call> {
             pool: Vec::new(),
             subtractions: FxHashMap::default(),
             octals: FxHashMap::default(),
-            wythoff: wythoff::Grundy::default(),
+            wythoff: wythoff::GrundyTable::default(),
             hackenbush: Hackenbush::default(),
             forms: Forms::default(),
             values: FxHashMap::default(),
@@ -73,8 +75,8 @@ impl<Call> Default for Memory<Call> {
     }
 }
 
-impl<Call: Clone + Ord + Hash> Memory<Call> {
-    /// The parts, and the entries of their options.
+impl<Call: Clone + Ord + Hash> Arena<Call> {
+    /// Counts the parts, and the entries of their options.
     pub(super) fn size(&self) -> (usize, usize) {
         (self.parts.len(), self.pool.len())
     }
@@ -134,8 +136,8 @@ impl<Call: Clone + Ord + Hash> Memory<Call> {
         None
     }
 
-    /// Of a part whose options have all been surveyed.
-    fn nature(&self, id: PartId) -> Nature {
+    /// All the part's options must have been surveyed.
+    fn partisanship(&self, id: PartId) -> Partisanship {
         let distinct = |side| {
             let mut options = Vec::from_iter(self.options(id, side));
             options.sort_unstable();
@@ -147,22 +149,22 @@ impl<Call: Clone + Ord + Hash> Memory<Call> {
         let stays_so = || {
             self.options(id, Side::Left)
                 .flatten()
-                .all(|&next| self.records[next as usize].nature == Nature::Impartial)
+                .all(|&next| self.records[next as usize].partisanship == Partisanship::Impartial)
         };
-        if are_shared && stays_so() { Nature::Impartial } else { Nature::Partisan }
+        if are_shared && stays_so() { Partisanship::Impartial } else { Partisanship::Partisan }
     }
 }
 
 impl<R: Rules> Search<'_, R> {
     pub(super) fn intern(&mut self, part: Part<R::Call>) -> Searched<PartId, R> {
-        let (id, is_new) = self.memory.parts.insert_full(part);
+        let (id, is_new) = self.arena.parts.insert_full(part);
         if is_new {
-            self.memory.records.push(Record::default());
+            self.arena.records.push(PartRecord::default());
             let found = id - self.known_parts;
             if found >= MAX_POSITIONS {
                 return Err(Failure::TooLarge { what: "positions", limit: MAX_POSITIONS }.into());
             }
-            if found.is_multiple_of(4096) {
+            if found.is_multiple_of(POSITIONS_PER_REPORT) {
                 self.budget.report("positions", found as u64, None)?;
             }
         }
@@ -171,38 +173,38 @@ impl<R: Rules> Search<'_, R> {
 
     /// Lists the part's options, once, and gives the place in the pool where they start.
     pub(super) fn expand(&mut self, id: PartId) -> Searched<u32, R> {
-        if let Some([start, ..]) = self.memory.records[id as usize].options {
+        if let Some([start, ..]) = self.arena.records[id as usize].options {
             return Ok(start);
         }
         self.budget.check()?;
-        let options = match self.memory.part(id) {
+        let options = match self.arena.part(id) {
             Part::Custom(call, is_negated) => {
                 let options = self.rules.options(call).map_err(SearchError::Rule)?;
                 if *is_negated { options.negated() } else { options }
             }
             part => built_in_options(part, self.budget)?,
         };
-        let start = self.memory.pool.len() as u32;
-        self.memory.records[id as usize].options = Some(match options {
+        let start = self.arena.pool.len() as u32;
+        self.arena.records[id as usize].options = Some(match options {
             Options::Shared(shared) => [start, self.store(shared)?, 0],
             Options::Apart([left, right]) => [start, self.store(left)?, self.store(right)?],
         });
         Ok(start)
     }
 
-    /// Gives the place in the pool where they end.
+    /// Stores options, and gives the place in the pool where they end.
     fn store(&mut self, options: Vec<Position<R::Call>>) -> Searched<u32, R> {
         for option in options {
             for part in option.into_parts() {
                 let id = self.intern(part)?;
-                self.memory.pool.push(id);
+                self.arena.pool.push(id);
             }
-            self.memory.pool.push(STOP);
-            if self.memory.pool.len() - self.known_entries > MAX_ENTRIES {
+            self.arena.pool.push(STOP);
+            if self.arena.pool.len() - self.known_entries > MAX_ENTRIES {
                 return Err(Failure::TooLarge { what: "moves", limit: MAX_ENTRIES / 2 }.into());
             }
         }
-        Ok(self.memory.pool.len() as u32)
+        Ok(self.arena.pool.len() as u32)
     }
 
     /// Whether both sides have the same options throughout. This is the walk that runs the user's
@@ -211,33 +213,33 @@ impl<R: Rules> Search<'_, R> {
         self.survey(start)?;
         while let Some((id, place)) = self.trail.last_mut() {
             let id = *id;
-            match self.memory.next_needed(id, place) {
+            match self.arena.next_needed(id, place) {
                 Some(needed) => self.survey(needed)?,
                 None => {
-                    self.memory.records[id as usize].nature = self.memory.nature(id);
+                    self.arena.records[id as usize].partisanship = self.arena.partisanship(id);
                     self.trail.pop();
                 }
             }
         }
-        Ok(self.memory.records[start as usize].nature == Nature::Impartial)
+        Ok(self.arena.records[start as usize].partisanship == Partisanship::Impartial)
     }
 
     fn survey(&mut self, id: PartId) -> Searched<(), R> {
-        let nature = match (self.memory.records[id as usize].nature, self.memory.part(id)) {
-            (Nature::Impartial | Nature::Partisan, _) => return Ok(()),
-            (Nature::OnTrail, _) => {
+        let partisanship = match (self.arena.records[id as usize].partisanship, self.arena.part(id)) {
+            (Partisanship::Impartial | Partisanship::Partisan, _) => return Ok(()),
+            (Partisanship::OnTrail, _) => {
                 let cycle = self.trail.iter().skip_while(|(earlier, _)| *earlier != id);
-                return Err(SearchError::Loop(cycle.map(|(id, _)| self.memory.part(*id).clone()).collect()));
+                return Err(SearchError::Loop(cycle.map(|(id, _)| self.arena.part(*id).clone()).collect()));
             }
             (_, Part::Custom(..)) => {
                 let place = self.expand(id)?;
                 self.trail.push((id, place));
-                Nature::OnTrail
+                Partisanship::OnTrail
             }
-            (_, part) if part.has_one_sided_edge() => Nature::Partisan,
-            _ => Nature::Impartial,
+            (_, part) if part.has_one_sided_edge() => Partisanship::Partisan,
+            _ => Partisanship::Impartial,
         };
-        self.memory.records[id as usize].nature = nature;
+        self.arena.records[id as usize].partisanship = partisanship;
         Ok(())
     }
 
@@ -257,7 +259,7 @@ impl<R: Rules> Search<'_, R> {
                 stack.push((id, self.expand(id)?));
             }
             let Some((id, place)) = stack.last_mut() else { return Ok(()) };
-            needed = self.memory.next_needed(*id, place);
+            needed = self.arena.next_needed(*id, place);
             if needed.is_none() {
                 self.budget.check()?;
                 combine(self, *id)?;
@@ -266,30 +268,23 @@ impl<R: Rules> Search<'_, R> {
         }
     }
 
-    /// After a failure: where the walk through the user's rules stood, if it was under way.
+    /// Says where the walk through the user's rules stood, if a failure cut it short.
     pub fn frontier(&self) -> Option<Frontier<R::Call>> {
         let (deepest, _) = self.trail.last()?;
         Some(Frontier {
-            positions: self.memory.parts.len() - self.known_parts,
+            positions: self.arena.parts.len() - self.known_parts,
             depth: self.trail.len(),
-            deepest: self.memory.part(*deepest).clone(),
+            deepest: self.arena.part(*deepest).clone(),
         })
     }
 
     /// Whether neither side can move in it.
     pub(super) fn is_dead(&self, id: PartId) -> bool {
-        match self.memory.part(id) {
+        match self.arena.part(id) {
             Part::Subtraction(takes, heap) => *heap < Integer::from(takes[0]),
-            Part::Octal(code, heap) => {
-                let heap = usize::try_from(heap).unwrap_or(usize::MAX);
-                !code.iter().enumerate().any(|(take, digit)| {
-                    digit & 1 != 0 && heap == take
-                        || digit & 2 != 0 && heap > take
-                        || digit & 4 != 0 && heap > take + 1
-                })
-            }
+            Part::Octal(code, heap) => !octal::has_move(code, heap),
             Part::Custom(..) => {
-                self.memory.span(id, Side::Left).is_empty() && self.memory.span(id, Side::Right).is_empty()
+                self.arena.span(id, Side::Left).is_empty() && self.arena.span(id, Side::Right).is_empty()
             }
             _ => false,
         }

@@ -8,9 +8,11 @@ use crate::model::combinatorial::{OctalCode, Part, Position, Side};
 use crate::solve::combinatorial::{hackenbush, moore, octal};
 use crate::solve::{MAX_RESULTS, Solved};
 
+/// Each option of a drawing is a copy of most of its edges.
+const MAX_COPIED_EDGES: usize = 25_000_000;
 const TOO_MANY: Failure = Failure::TooLarge { what: "options of one position", limit: MAX_RESULTS };
 
-/// The user's parts have none here.
+/// A part that follows the user's rule gets no options here.
 pub fn built_in_options<Call: Clone + Ord>(part: &Part<Call>, budget: &Budget) -> Solved<Options<Call>> {
     let listable =
         |heap: &Integer| usize::try_from(heap).ok().filter(|&heap| heap <= MAX_RESULTS).ok_or(TOO_MANY);
@@ -27,7 +29,7 @@ pub fn built_in_options<Call: Clone + Ord>(part: &Part<Call>, budget: &Budget) -
             .map(|left| Part::Subtraction(takes.clone(), left).into())
             .collect(),
         Part::Octal(code, heap) => {
-            octal::options(code, heap)?.into_iter().map(|heaps| octal_heaps(code, heaps)).collect()
+            octal::options(code, heap, budget)?.into_iter().map(|heaps| octal_heaps(code, heaps)).collect()
         }
         Part::Wythoff(heaps) => {
             let (small, large) = (listable(&heaps[0])?, listable(&heaps[1])?);
@@ -36,11 +38,10 @@ pub fn built_in_options<Call: Clone + Ord>(part: &Part<Call>, budget: &Budget) -
             from_one.chain(from_both).map(|heaps| Part::wythoff(heaps.map(Integer::from)).into()).collect()
         }
         Part::Hackenbush(edges) => {
-            // Each option is a copy of most of the edges.
-            if edges.len().pow(2) > 25 * MAX_RESULTS {
-                return Err(Failure::TooLarge { what: "edges in all the options", limit: 25 * MAX_RESULTS });
+            if edges.len().pow(2) > MAX_COPIED_EDGES {
+                return Err(Failure::TooLarge { what: "edges in all the options", limit: MAX_COPIED_EDGES });
             }
-            return Ok(Options::Apart([Side::Left, Side::Right].map(|side| {
+            return Ok(Options::Apart(Side::BOTH.map(|side| {
                 hackenbush::options(edges, side)
                     .into_iter()
                     .map(|(_, left)| Part::Hackenbush(Arc::from(left)).into())

@@ -1,13 +1,14 @@
-//! Sprague-Grundy values: a part's is the least that none of its options has, and a sum's is the nim-sum.
+//! Sprague-Grundy values: a part's is the least that none of its options has, and a sum's is the
+//! nim-sum.
 
 use super::arena::PartId;
 use super::{Rules, Search, Searched};
 use crate::math::Integer;
 use crate::model::combinatorial::{Part, Position, Side};
-use crate::solve::combinatorial::moore;
+use crate::solve::combinatorial::{moore, nim};
 
 impl<R: Rules> Search<'_, R> {
-    /// `None` unless both sides have the same options throughout.
+    /// There is a Grundy value only if both sides have the same options throughout.
     pub fn grundy(&mut self, position: &Position<R::Call>) -> Searched<Option<Integer>, R> {
         let mut total = Integer::ZERO;
         for part in position.parts() {
@@ -28,17 +29,17 @@ impl<R: Rules> Search<'_, R> {
     }
 
     pub(super) fn impartial_grundy(&mut self, id: PartId) -> Searched<Integer, R> {
-        self.settle(id, |search, id| Ok(search.known_grundy(id)?.is_some()), Self::least_excluded)?;
+        self.settle(id, |search, id| Ok(search.known_grundy(id)?.is_some()), Self::mex)?;
         Ok(self.known_grundy(id)?.expect("it has just been settled"))
     }
 
     fn known_grundy(&mut self, id: PartId) -> Searched<Option<Integer>, R> {
-        match (self.memory.records[id as usize].grundy, self.memory.part(id)) {
+        match (self.arena.records[id as usize].grundy, self.arena.part(id)) {
             (Some(value), _) => Ok(Some(value.into())),
             (None, Part::Custom(..)) => Ok(None),
             (None, part) => {
                 let value = self.built_in_grundy(&part.clone())?;
-                self.memory.records[id as usize].grundy =
+                self.arena.records[id as usize].grundy =
                     value.as_ref().and_then(|value| value.try_into().ok());
                 Ok(value)
             }
@@ -46,35 +47,36 @@ impl<R: Rules> Search<'_, R> {
     }
 
     fn built_in_grundy(&mut self, part: &Part<R::Call>) -> Searched<Option<Integer>, R> {
-        let (memory, budget) = (&mut *self.memory, self.budget);
+        let (arena, budget) = (&mut *self.arena, self.budget);
         Ok(match part {
             Part::Nim(heap) => Some(heap.clone()),
-            Part::Moore(1, heaps) => Some(heaps.iter().fold(Integer::ZERO, |total, heap| total ^ heap)),
+            Part::Moore(1, heaps) => Some(nim::nim_sum(heaps)),
             // Every smaller total is one move away.
             Part::Moore(most_heaps, heaps) if heaps.len() <= *most_heaps => Some(heaps.iter().sum()),
             Part::Moore(most_heaps, heaps) => {
                 (!moore::mover_wins(*most_heaps, heaps, false)).then_some(Integer::ZERO)
             }
-            Part::Subtraction(takes, heap) => Some(memory.subtraction(takes).grundy(heap, budget)?.into()),
-            Part::Octal(code, heap) => Some(memory.octal(code).grundy(heap, budget)?.into()),
-            Part::Wythoff(heaps) => Some(memory.wythoff.of(heaps, budget)?.into()),
+            Part::Subtraction(takes, heap) => Some(arena.subtraction(takes).grundy(heap, budget)?.into()),
+            Part::Octal(code, heap) => Some(arena.octal(code).grundy(heap, budget)?.into()),
+            Part::Wythoff(heaps) => Some(arena.wythoff.of(heaps, budget)?.into()),
             Part::Hackenbush(edges) if !part.has_one_sided_edge() => {
-                memory.hackenbush.value(edges, &mut memory.forms, budget)?.as_nimber()
+                arena.hackenbush.value(edges, &mut arena.forms, budget)?.as_nimber()
             }
             Part::Hackenbush(_) | Part::Custom(..) => None,
         })
     }
 
-    fn least_excluded(&mut self, id: PartId) -> Searched<(), R> {
-        let mut span = self.memory.span(id, Side::Left);
+    fn mex(&mut self, id: PartId) -> Searched<(), R> {
+        let mut span = self.arena.span(id, Side::Left);
         let mut is_reached = vec![false; span.len() + 1];
-        while let Some(option) = self.memory.next_option(&mut span) {
-            let small = |total: u32, &part: &PartId| Some(total ^ self.memory.records[part as usize].grundy?);
+        while let Some(option) = self.arena.next_option(&mut span) {
+            let small = |total: u32, &part: &PartId| Some(total ^ self.arena.records[part as usize].grundy?);
             let value = match option.iter().try_fold(0, small) {
                 Some(value) => value as usize,
                 None => {
-                    let (mut total, option) = (Integer::ZERO, option.to_vec());
-                    for part in option {
+                    let mut total = Integer::ZERO;
+                    let parts = option.to_vec();
+                    for part in parts {
                         total ^= self.impartial_grundy(part)?;
                     }
                     total.try_into().unwrap_or(usize::MAX)
@@ -84,7 +86,7 @@ impl<R: Rules> Search<'_, R> {
                 *is_reached = true;
             }
         }
-        self.memory.records[id as usize].grundy =
+        self.arena.records[id as usize].grundy =
             Some(is_reached.iter().take_while(|&&is_reached| is_reached).count() as u32);
         Ok(())
     }

@@ -2,8 +2,9 @@
 //!
 //! In normal play each part is valued alone: by its Grundy value where both sides have the same
 //! options, and by its canonical form otherwise. Misère play and the length of play do not add, so
-//! there the sum is searched as a whole. A built-in part is listed only where it has no closed form.
-//! Every walk keeps its own stack, and costs time and memory in proportion to the moves that it lists.
+//! there the sum is searched as a whole. A built-in part is listed only where it has no closed
+//! form. Every walk keeps its own stack, and costs time and memory in proportion to the moves that
+//! it lists.
 
 mod arena;
 mod built_in;
@@ -16,7 +17,7 @@ mod whole_sums;
 
 use std::hash::Hash;
 
-pub use arena::Memory;
+pub use arena::Arena;
 pub use moves::Move;
 
 use super::{moore, nim, wythoff};
@@ -33,7 +34,7 @@ pub trait Rules {
 
 pub enum Options<Call> {
     Shared(Vec<Position<Call>>),
-    /// Left's and Right's.
+    /// Left's options come first.
     Apart([Vec<Position<Call>>; 2]),
 }
 
@@ -62,19 +63,44 @@ pub type Searched<T, R> = Result<T, SearchError<R>>;
 pub enum Winner {
     First,
     Second,
-    /// Whoever starts.
+    /// This side wins whoever starts.
     Always(Side),
 }
 
-/// One question. After a failure its `Memory` must not be used again.
+impl Winner {
+    /// Takes whether Left, and whether Right, wins when moving first.
+    pub fn from_starts(wins: [bool; 2]) -> Self {
+        match wins {
+            [true, true] => Self::First,
+            [false, false] => Self::Second,
+            [true, false] => Self::Always(Side::Left),
+            [false, true] => Self::Always(Side::Right),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Second => "second",
+            Self::Always(side) => side.name(),
+        }
+    }
+
+    pub fn wins_by_starting(self, side: Side) -> bool {
+        self == Self::First || self == Self::Always(side)
+    }
+}
+
+/// A search answers one question. After a failure its `Arena` must not be used again.
 pub struct Search<'a, R: Rules> {
     rules: &'a mut R,
-    memory: &'a mut Memory<R::Call>,
+    arena: &'a mut Arena<R::Call>,
     budget: &'a Budget,
-    /// What the memory held at the start, so that the limits do not depend on earlier questions.
+    /// What the arena held at the start, so that the limits do not depend on earlier questions.
     known_parts: usize,
     known_entries: usize,
-    /// The walk through the user's rules: each part, and the place in the pool of what it needs next.
+    /// The walk through the user's rules: each part, and the place in the pool of what it needs
+    /// next.
     trail: Vec<(arena::PartId, u32)>,
 }
 
@@ -86,20 +112,15 @@ pub struct Frontier<Call> {
 }
 
 impl<'a, R: Rules> Search<'a, R> {
-    pub fn new(rules: &'a mut R, memory: &'a mut Memory<R::Call>, budget: &'a Budget) -> Self {
-        let (known_parts, known_entries) = memory.size();
-        Self { rules, memory, budget, known_parts, known_entries, trail: Vec::new() }
+    pub fn new(rules: &'a mut R, arena: &'a mut Arena<R::Call>, budget: &'a Budget) -> Self {
+        let (known_parts, known_entries) = arena.size();
+        Self { rules, arena, budget, known_parts, known_entries, trail: Vec::new() }
     }
 
     pub fn winner(&mut self, position: &Position<R::Call>, misere: bool) -> Searched<Winner, R> {
         let left_wins = self.mover_wins(position, Side::Left, misere)?;
         let right_wins = self.mover_wins(position, Side::Right, misere)?;
-        Ok(match (left_wins, right_wins) {
-            (true, true) => Winner::First,
-            (false, false) => Winner::Second,
-            (true, false) => Winner::Always(Side::Left),
-            (false, true) => Winner::Always(Side::Right),
-        })
+        Ok(Winner::from_starts([left_wins, right_wins]))
     }
 
     /// Whether the two sides' options differ anywhere in its play.
@@ -131,14 +152,14 @@ impl<'a, R: Rules> Search<'a, R> {
             [Part::Moore(most_heaps, heaps)] => Some(moore::mover_wins(*most_heaps, heaps, misere)),
             [Part::Wythoff(heaps)] => Some(wythoff::mover_wins(heaps, misere)),
             [Part::Subtraction(takes, heap)] if misere => {
-                Some(self.memory.subtraction(takes).misere_mover_wins(heap, self.budget)?)
+                Some(self.arena.subtraction(takes).misere_mover_wins(heap, self.budget)?)
             }
             _ => nim_heaps(parts).map(|heaps| nim::mover_wins(&heaps, misere)),
         })
     }
 }
 
-/// `None` unless every part is a heap of Nim.
+/// Gives the heaps, if every part is a heap of Nim.
 pub fn nim_heaps<Call>(parts: &[Part<Call>]) -> Option<Vec<Integer>> {
     parts.iter().map(|part| if let Part::Nim(heap) = part { Some(heap.clone()) } else { None }).collect()
 }

@@ -1,4 +1,5 @@
-//! The moves of a sum, and those of them that win. Closed forms find the latter without listing the former.
+//! The moves of a sum, and those of them that win. Closed forms find the latter without listing the
+//! former.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -22,13 +23,13 @@ pub struct Move<Call> {
 }
 
 /// Moves that lead to different positions, up to a limit.
-struct Found<'a, Call> {
+struct MoveList<'a, Call> {
     from: &'a Position<Call>,
     moves: IndexMap<Position<Call>, (usize, Position<Call>), FxBuildHasher>,
     limit: usize,
 }
 
-impl<'a, Call: Clone + Ord + std::hash::Hash> Found<'a, Call> {
+impl<'a, Call: Clone + Ord + std::hash::Hash> MoveList<'a, Call> {
     fn new(from: &'a Position<Call>, limit: Option<usize>) -> Self {
         Self { from, moves: IndexMap::default(), limit: limit.unwrap_or(usize::MAX).min(MAX_RESULTS + 1) }
     }
@@ -62,7 +63,7 @@ fn distinct<Call: Clone + Ord>(position: &Position<Call>) -> impl Iterator<Item 
 
 impl<R: Rules> Search<'_, R> {
     pub fn moves(&mut self, position: &Position<R::Call>, side: Side) -> Searched<Vec<Move<R::Call>>, R> {
-        let mut found = Found::new(position, None);
+        let mut found = MoveList::new(position, None);
         for (place, part) in distinct(position) {
             self.part_options(part, side)?.into_iter().try_for_each(|result| found.add(place, result))?;
         }
@@ -72,7 +73,7 @@ impl<R: Rules> Search<'_, R> {
     fn part_options(&mut self, part: &Part<R::Call>, side: Side) -> Searched<Vec<Position<R::Call>>, R> {
         let id = self.intern(part.clone())?;
         self.expand(id)?;
-        Ok(self.memory.options(id, side).map(|option| self.memory.position(option)).collect())
+        Ok(self.arena.options(id, side).map(|option| self.arena.position(option)).collect())
     }
 
     pub fn winning_moves(
@@ -82,7 +83,7 @@ impl<R: Rules> Search<'_, R> {
         misere: bool,
         limit: Option<usize>,
     ) -> Searched<Vec<Move<R::Call>>, R> {
-        let mut found = Found::new(position, limit);
+        let mut found = MoveList::new(position, limit);
         if let Some(heaps) = nim_heaps(position.parts()) {
             for (place, left) in nim::winning_moves(&heaps, misere) {
                 found.add(place, Part::Nim(left).into())?;
@@ -136,7 +137,8 @@ impl<R: Rules> Search<'_, R> {
         })
     }
 
-    /// The options of an impartial part whose Grundy value is `target`; past `limit`, some may be left out.
+    /// The options of an impartial part whose Grundy value is `target`; past `limit`, some may be
+    /// left out.
     fn options_worth(
         &mut self,
         part: &Part<R::Call>,
@@ -153,7 +155,7 @@ impl<R: Rules> Search<'_, R> {
             (Part::Nim(heap), _) => Vec::from_iter((target < heap).then(|| Part::Nim(target.clone()).into())),
             (Part::Octal(..), Err(_)) => Vec::new(),
             (Part::Octal(code, heap), Ok(target)) => {
-                let results = self.memory.octal(code).moves_to(heap, target, limit, self.budget)?;
+                let results = self.arena.octal(code).moves_to(heap, target, limit, self.budget)?;
                 results.into_iter().map(|heaps| octal_heaps(code, heaps)).collect()
             }
             _ => {

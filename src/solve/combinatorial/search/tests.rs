@@ -74,13 +74,13 @@ struct Plain<'a> {
 impl Plain<'_> {
     fn options(&self, sum: &Sum, side: Side) -> BTreeSet<Sum> {
         let of_part = |part: &Part<usize>| match part {
-            Part::Custom(call, false) => self.rules.0[*call][side as usize].clone(),
+            Part::Custom(call, false) => self.rules.0[*call][side].clone(),
             Part::Custom(call, true) => {
                 self.rules.0[*call][side.other() as usize].iter().map(Sum::negated).collect()
             }
             _ => match built_in_options(part, &Budget::default()).unwrap() {
                 Options::Shared(options) => options,
-                Options::Apart(options) => options[side as usize].clone(),
+                Options::Apart(options) => options[side].clone(),
             },
         };
         let places = sum.parts().iter().enumerate();
@@ -117,14 +117,12 @@ fn sums_of_every_rule_agree_with_plain_play() {
         let has_sides = round % 2 == 1;
         let mut rules = random_rules(&mut random, has_sides);
         let copy = Listed(rules.0.clone());
-        let (mut plain, mut memory) = (Plain { rules: &copy, known: HashMap::new() }, Memory::default());
+        let (mut plain, mut arena) = (Plain { rules: &copy, known: HashMap::new() }, Arena::default());
         for _ in 0..5 {
             let sum: Sum = (0..random.usize(1..=2)).map(|_| random_part(&mut random, 4, has_sides)).collect();
-            let mut search = Search::new(&mut rules, &mut memory, &budget);
+            let mut search = Search::new(&mut rules, &mut arena, &budget);
             let ends = |moves: Vec<Move<usize>>| Vec::from_iter(moves.into_iter().map(|found| found.after));
-            for (side, misere) in
-                [Side::Left, Side::Right].into_iter().flat_map(|side| [(side, false), (side, true)])
-            {
+            for (side, misere) in Side::BOTH.into_iter().flat_map(|side| [(side, false), (side, true)]) {
                 let (wins, length) = plain.play(&sum, side, misere);
                 assert_eq!(sure(search.mover_wins(&sum, side, misere)), wins, "{sum:?}");
                 assert_eq!(sure(search.remoteness(&sum, side, misere)), length, "{sum:?}");
@@ -140,7 +138,9 @@ fn sums_of_every_rule_agree_with_plain_play() {
                 );
             }
             match sure(search.grundy(&sum)) {
-                Some(value) => assert!(!plain.play(&sum.plus(&Part::Nim(value).into()), Side::Left, false).0),
+                Some(value) => {
+                    assert!(!plain.play(&sum.plus(&Part::Nim(value).into()), Side::Left, false).0)
+                }
                 None => assert!(has_sides),
             }
             assert_eq!(sure(search.value(&sum.plus(&sum.negated()))).as_nimber(), Some(Integer::ZERO));
@@ -151,9 +151,9 @@ fn sums_of_every_rule_agree_with_plain_play() {
 #[test]
 fn a_loop_is_given_without_the_way_to_it() {
     let to = |call| [vec![Sum::from(Part::Custom(call, false))], Vec::new()];
-    let (mut rules, mut memory, budget) =
-        (Listed(vec![to(1), to(2), to(1)]), Memory::default(), Budget::default());
-    let failure = Search::new(&mut rules, &mut memory, &budget).winner(&Part::Custom(0, false).into(), false);
+    let (mut rules, mut arena, budget) =
+        (Listed(vec![to(1), to(2), to(1)]), Arena::default(), Budget::default());
+    let failure = Search::new(&mut rules, &mut arena, &budget).winner(&Part::Custom(0, false).into(), false);
     assert!(
         matches!(failure, Err(SearchError::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))
     );

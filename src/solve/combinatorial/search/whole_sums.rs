@@ -1,4 +1,5 @@
-//! Plain search over whole sums, for misère play and for the length of play, where values do not add.
+//! Plain search over whole sums, for misère play and for the length of play, where values do not
+//! add.
 //!
 //! Parts in which nobody can move are dropped, so that sums that play alike are one state. The cost
 //! is the number of distinct sums that can be reached, times their moves.
@@ -7,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::arena::{MAX_POSITIONS, PartId};
+use super::arena::{MAX_POSITIONS, POSITIONS_PER_REPORT, PartId};
 use super::{Rules, Search, Searched};
 use crate::math::Failure;
 use crate::model::combinatorial::{Part, Position, Side};
@@ -18,13 +19,13 @@ const MAX_STORED_PARTS: usize = 60_000_000;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Question {
     misere: bool,
-    /// Without it, the first winning move settles a state.
+    /// Unless the length is wanted, the first winning move settles a state.
     wants_length: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
-    /// Sorted.
+    /// The parts are sorted.
     sum: Box<[PartId]>,
     mover: Side,
     question: Question,
@@ -96,7 +97,8 @@ impl<R: Rules> Search<'_, R> {
         let has_sides = self.has_sides(position)?;
         let sum =
             position.parts().iter().map(|part| self.intern(part.clone())).collect::<Searched<_, R>>()?;
-        let (mut states, mut stored_parts, mut stack) = (0, 0, Vec::<Visit>::new());
+        let (mut states, mut stored_parts) = (0, 0);
+        let mut stack = Vec::<Visit>::new();
         let mut next = Some(self.state(sum, if has_sides { mover } else { Side::Left }, question));
         loop {
             let verdict = match next {
@@ -111,7 +113,7 @@ impl<R: Rules> Search<'_, R> {
                 },
                 None => stack.pop().map(|visit| {
                     let verdict = visit.best.unwrap_or(Verdict { mover_wins: question.misere, length: 0 });
-                    self.memory.verdicts.0.insert(visit.state, verdict);
+                    self.arena.verdicts.0.insert(visit.state, verdict);
                     verdict
                 }),
             };
@@ -127,7 +129,7 @@ impl<R: Rules> Search<'_, R> {
         if states > MAX_POSITIONS || stored_parts > MAX_STORED_PARTS {
             return Err(Failure::TooLarge { what: "whole sums searched", limit: states - 1 }.into());
         }
-        if states.is_multiple_of(4096) {
+        if states.is_multiple_of(POSITIONS_PER_REPORT) {
             self.budget.report("sums", states as u64, None)?;
         }
         Ok(())
@@ -141,20 +143,20 @@ impl<R: Rules> Search<'_, R> {
 
     fn known_verdict(&mut self, state: &State) -> Searched<Option<Verdict>, R> {
         self.budget.check()?;
-        let is_nim = |id: &PartId| matches!(self.memory.part(*id), Part::Nim(_));
+        let is_nim = |id: &PartId| matches!(self.arena.part(*id), Part::Nim(_));
         if !state.question.wants_length && (state.sum.len() == 1 || state.sum.iter().all(is_nim)) {
-            let position = self.memory.position(&state.sum);
+            let position = self.arena.position(&state.sum);
             if let Some(mover_wins) = self.closed_form(position.parts(), state.question.misere)? {
                 return Ok(Some(Verdict { mover_wins, length: 0 }));
             }
         }
-        Ok(self.memory.verdicts.0.get(state).copied())
+        Ok(self.arena.verdicts.0.get(state).copied())
     }
 
     fn successor(&mut self, visit: &mut Visit, has_sides: bool) -> Searched<Option<State>, R> {
         let State { sum, mover, question } = &visit.state;
         loop {
-            if let Some(option) = self.memory.next_option(&mut visit.options) {
+            if let Some(option) = self.arena.next_option(&mut visit.options) {
                 let after = [&sum[..visit.started - 1], &sum[visit.started..], option].concat();
                 return Ok(Some(self.state(
                     after,
@@ -165,7 +167,7 @@ impl<R: Rules> Search<'_, R> {
             let Some(&id) = sum.get(visit.started) else { return Ok(None) };
             if !sum[..visit.started].ends_with(&[id]) {
                 self.expand(id)?;
-                visit.options = self.memory.span(id, *mover);
+                visit.options = self.arena.span(id, *mover);
             }
             visit.started += 1;
         }

@@ -1,13 +1,15 @@
-//! Heaps written in binary, one above the other, as Bouton and Moore solve Nim. One pass over the digits.
+//! Heaps written in binary, one above the other, as Bouton and Moore solve Nim. One pass over the
+//! digits.
 
 use dashu_base::BitTest;
 
 use crate::math::{Integer, bit_length};
 
 pub struct Columns {
-    /// How many heaps have a 1 in each column, the units first. There is at least one column.
+    /// Counts the heaps that have a 1 in each column, the units first. There is at least one
+    /// column.
     pub ones: Vec<usize>,
-    /// One more than the heaps that a move may take from.
+    /// This is one more than the number of heaps that a move may take from.
     pub modulus: usize,
 }
 
@@ -45,4 +47,27 @@ impl Columns {
 /// The least whole number that is missing from `values`, which rise strictly from 0 or above.
 pub fn least_missing(values: &[Integer]) -> usize {
     values.iter().enumerate().take_while(|(place, value)| **value == Integer::from(*place)).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::solve::combinatorial::nim;
+
+    #[test]
+    fn the_columns_name_the_winner() {
+        let mut random = Rng::with_seed(10);
+        for round in 0..500 {
+            let heaps =
+                Vec::from_iter((0..round % 6).map(|_| Integer::from(random.u8(..[2, 4, 20][round % 5 % 3]))));
+            let misere = random.bool();
+            assert_eq!(Columns::new(&heaps, 1).mover_wins(misere), nim::mover_wins(&heaps, misere));
+            assert_eq!(
+                Columns::new(&heaps, 1).nim_sum(),
+                heaps.iter().fold(Integer::ZERO, |total, heap| total ^ heap)
+            );
+        }
+    }
 }
