@@ -4,7 +4,7 @@ use super::{BigRational, Error};
 use crate::diagnostic::error;
 use crate::math::{Budget, Matrix};
 use crate::model::strategic::StrategicGame;
-use crate::solve::strategic::{bimatrix, expectation, zero_sum};
+use crate::solve::strategic::{bimatrix, equilibrium, zero_sum};
 
 /// A game in which two players choose at the same time. For any other kind, use a [`Program`](super::Program).
 ///
@@ -33,8 +33,8 @@ pub struct Equilibrium {
     pub payoffs: Vec<BigRational>,
 }
 
-impl From<expectation::Equilibrium> for Equilibrium {
-    fn from(found: expectation::Equilibrium) -> Self {
+impl From<equilibrium::Equilibrium> for Equilibrium {
+    fn from(found: equilibrium::Equilibrium) -> Self {
         let mixes = found.mixes.iter().map(|mix| mix.iter().map(BigRational::from).collect()).collect();
         Self { mixes, payoffs: found.payoffs.iter().map(BigRational::from).collect() }
     }
@@ -76,7 +76,7 @@ impl Game {
             Error::of(error!(NotApplicable, "the payoffs do not have a constant sum").help("use `nash`"))
         })?;
         let optimum = zero_sum::solve(self.0.view(0), &budget).map_err(Error::of)?;
-        Ok(expectation::verified(&self.0, optimum.into_inner().mixes.into(), &budget)
+        Ok(equilibrium::Equilibrium::exact(&self.0, optimum.into_inner().mixes.into(), &budget)
             .map_err(Error::of)?
             .into())
     }

@@ -35,6 +35,35 @@ pub fn next_combination(places: &mut [usize], limit: usize) -> bool {
     true
 }
 
+/// Steps to the next distinct permutation in lexicographic order. False after the last.
+pub fn next_arrangement(profile: &mut [usize]) -> bool {
+    let Some(rise) = profile.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
+    let successor = rise + profile[rise + 1..].partition_point(|&choice| choice > profile[rise]);
+    profile.swap(rise, successor);
+    profile[rise + 1..].reverse();
+    true
+}
+
+/// Every list that `step` reaches from all zeros. Each is a copy, so inner loops call `step` alone.
+pub(super) fn from_zeros(
+    length: usize,
+    step: impl Fn(&mut [usize]) -> bool,
+) -> impl Iterator<Item = Vec<usize>> {
+    std::iter::successors(Some(vec![0; length]), move |last| {
+        let mut next = last.clone();
+        step(&mut next).then_some(next)
+    })
+}
+
+pub fn all_profiles(shape: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    from_zeros(shape.len(), |profile| next_profile(profile, shape))
+}
+
+/// Each way to share `size` players among `moves` moves, as a sorted list.
+pub fn all_multisets(moves: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
+    from_zeros(size, move |sorted| next_multiset(sorted, moves))
+}
+
 /// The place of a sorted list of moves in colexicographic order.
 pub fn multiset_rank(sorted: &[usize]) -> usize {
     let earlier = |(place, &choice): (usize, &usize)| {

@@ -5,9 +5,13 @@
 //! moves, so the second player's view is the transpose of the textbook matrix B. A game declared
 //! symmetric keeps one view, whose columns are the multisets of the others' moves.
 
+use crate::math::Failure;
+use itertools::Itertools;
 use std::sync::Arc;
 
-use super::profiles::{multiset_count, multiset_rank, next_multiset, next_profile};
+use super::profiles::{
+    all_multisets, all_profiles, from_zeros, multiset_count, multiset_rank, next_multiset, next_profile,
+};
 use crate::math::{Matrix, Rational};
 
 /// The most payoffs that a game may store.
@@ -20,7 +24,7 @@ pub struct StrategicGame {
     by_counts: bool,
 }
 
-/// Two cells that would be equal in a symmetric game: `(player, profile)` each.
+/// Two cells, each a `(player, profile)`, that would be equal in a symmetric game.
 pub type Asymmetry = [(usize, Vec<usize>); 2];
 
 impl StrategicGame {
@@ -41,7 +45,7 @@ impl StrategicGame {
         Self { views: views.collect(), shape, by_counts: false }
     }
 
-    /// `cell(profile, payoffs)` fills in every player's payoff, for each profile in the game's order.
+    /// `cell(profile, payoffs)` fills in every player's payoff. Profiles come in the game's order.
     pub fn try_from_cells<E>(
         shape: Vec<usize>,
         mut cell: impl FnMut(&[usize], &mut [Rational]) -> Result<(), E>,
@@ -49,7 +53,8 @@ impl StrategicGame {
         let profiles: usize = shape.iter().product();
         let mut cells = vec![vec![Rational::ZERO; profiles]; shape.len()];
         let mut game = Self { views: Vec::new(), shape, by_counts: false };
-        let (mut profile, mut payoffs) = (vec![0; game.players()], vec![Rational::ZERO; game.players()]);
+        let mut profile = vec![0; game.players()];
+        let mut payoffs = vec![Rational::ZERO; game.players()];
         for _ in 0..profiles {
             cell(&profile, &mut payoffs)?;
             for (player, payoff) in payoffs.iter_mut().enumerate() {
@@ -64,7 +69,7 @@ impl StrategicGame {
         Ok(game)
     }
 
-    /// From the first player's gains.
+    /// The second player loses what the first gains.
     pub fn zero_sum(gains: Matrix) -> Self {
         let losses = Matrix::from_fn(gains.columns(), gains.rows(), |own, other| -&gains[(other, own)]);
         Self {
@@ -99,6 +104,33 @@ impl StrategicGame {
         self.by_counts
     }
 
+    /// Whether a column stands for several players' moves, by their counts. With two players, a
+    /// view by counts is the ordinary table.
+    pub fn is_crowd(&self) -> bool {
+        self.by_counts && self.players() > 2
+    }
+
+    /// Whether there are two players, whose payoffs have a constant sum.
+    pub fn is_matrix_game(&self) -> bool {
+        self.players() == 2 && self.constant_sum().is_ok()
+    }
+
+    pub fn is_zero_sum(&self) -> bool {
+        self.constant_sum().is_ok_and(|total| total.is_zero())
+    }
+
+    /// Every move of every player, in the form that `restricted` takes.
+    pub fn all_moves(&self) -> Vec<Vec<usize>> {
+        self.shape.iter().map(|&moves| (0..moves).collect()).collect()
+    }
+
+    /// The widest gap between two payoffs of one player.
+    pub fn payoff_range(&self) -> Rational {
+        let range = |view: &Arc<Matrix>| Some(view.cells().iter().max()? - view.cells().iter().min()?);
+        let distinct = if self.by_counts { &self.views[..1] } else { &self.views };
+        distinct.iter().filter_map(range).max().unwrap_or_default()
+    }
+
     /// The number of pure profiles, or `None` where that overflows.
     pub fn profile_count(&self) -> Option<usize> {
         self.shape.iter().try_fold(1usize, |count, &moves| count.checked_mul(moves))
@@ -107,7 +139,7 @@ impl StrategicGame {
     /// The column of `player`'s view that holds what the others do in `profile`.
     #[inline]
     pub fn column_of(&self, player: usize, profile: &[usize]) -> usize {
-        if self.by_counts && self.players() > 2 {
+        if self.is_crowd() {
             let mut others = profile.to_vec();
             others.remove(player);
             others.sort_unstable();
@@ -130,6 +162,10 @@ impl StrategicGame {
         } else {
             next_profile(profile, &self.shape)
         }
+    }
+
+    pub fn distinct_profiles(&self) -> impl Iterator<Item = Vec<usize>> {
+        from_zeros(self.players(), |profile| self.next_distinct_profile(profile))
     }
 
     pub fn total_payoff(&self, profile: &[usize]) -> Rational {
@@ -181,55 +217,54 @@ impl StrategicGame {
 
     /// Whether players can swap places, the k-th move of one standing for the k-th of another.
     pub fn is_symmetric(&self) -> bool {
-        self.shape.iter().all(|&moves| moves == self.shape[0]) && self.asymmetry().is_none()
+        self.shape.iter().all_equal() && self.asymmetry().is_none()
     }
 
-    /// The game with only the moves in `kept`, or `None` where it would exceed `MAX_PAYOFFS`.
-    pub fn restricted(&self, kept: &[Vec<usize>]) -> Option<Self> {
-        let mut original = vec![0; self.players()];
-        if self.by_counts && kept.iter().all(|moves| *moves == kept[0]) {
-            let (moves, mut others) = (&kept[0], vec![0; self.players() - 1]);
-            let mut columns = Vec::new();
-            loop {
-                original[1..].iter_mut().zip(&others).for_each(|(place, &choice)| *place = moves[choice]);
-                columns.push(self.column_of(0, &original));
-                if !next_multiset(&mut others, moves.len()) {
-                    break;
-                }
-            }
-            let view = Matrix::from_fn(moves.len(), columns.len(), |own, column| {
-                self.views[0][(moves[own], columns[column])].clone()
-            });
-            return Some(Self::symmetric(self.players(), view));
+    /// The same game with a cell for every profile, even if this one is stored by counts.
+    pub fn written_out(&self) -> Self {
+        Self::from_fn(self.shape.clone(), |player, profile| self.payoff(player, profile).clone())
+    }
+
+    /// The symmetric game that the first player sees, on these moves, stored by counts.
+    pub fn by_counts(&self, moves: &[usize]) -> Self {
+        let column = |others: Vec<usize>| {
+            let profile = [0].iter().chain(&others).map(|&place| moves[place]);
+            self.column_of(0, &profile.collect_vec())
+        };
+        let columns = all_multisets(moves.len(), self.players() - 1).map(column).collect_vec();
+        let cell = |own: usize, column: usize| self.views[0][(moves[own], columns[column])].clone();
+        Self::symmetric(self.players(), Matrix::from_fn(moves.len(), columns.len(), cell))
+    }
+
+    /// The game with only the moves in `kept`. It can outgrow one that is stored by counts.
+    pub fn restricted(&self, kept: &[Vec<usize>]) -> Result<Self, Failure> {
+        if self.by_counts && kept.iter().all_equal() {
+            return Ok(self.by_counts(&kept[0]));
         }
-        let stored = kept.iter().try_fold(self.players(), |count, moves| count.checked_mul(moves.len()))?;
-        (stored <= MAX_PAYOFFS).then(|| {
-            Self::from_fn(kept.iter().map(Vec::len).collect(), |player, profile| {
-                for (other, &choice) in profile.iter().enumerate() {
-                    original[other] = kept[other][choice];
-                }
-                self.payoff(player, &original).clone()
-            })
-        })
+        let stored = kept.iter().map(Vec::len).fold(self.players(), usize::saturating_mul);
+        if stored > MAX_PAYOFFS {
+            return Err(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS });
+        }
+        let mut original = vec![0; self.players()];
+        Ok(Self::from_fn(kept.iter().map(Vec::len).collect(), |player, profile| {
+            for (other, &choice) in profile.iter().enumerate() {
+                original[other] = kept[other][choice];
+            }
+            self.payoff(player, &original).clone()
+        }))
     }
 }
 
 impl PartialEq for StrategicGame {
     fn eq(&self, other: &Self) -> bool {
-        if self.shape != other.shape {
-            return false;
-        }
-        if self.by_counts == other.by_counts {
-            return self.views == other.views;
-        }
-        let mut profile = vec![0; self.players()];
-        while (0..self.players())
-            .all(|player| self.payoff(player, &profile) == other.payoff(player, &profile))
-        {
-            if !next_profile(&mut profile, &self.shape) {
-                return true;
+        let pays_alike = |profile: Vec<usize>| {
+            (0..self.players()).all(|player| self.payoff(player, &profile) == other.payoff(player, &profile))
+        };
+        self.shape == other.shape
+            && if self.by_counts == other.by_counts {
+                self.views == other.views
+            } else {
+                all_profiles(&self.shape).all(pays_alike)
             }
-        }
-        false
     }
 }

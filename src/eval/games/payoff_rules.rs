@@ -8,14 +8,22 @@ use crate::eval::code::{Closure, Node};
 use crate::eval::machine::{Machine, WordRule};
 use crate::eval::value::Value;
 use crate::math::{Matrix, Rational};
-use crate::model::profiles::{multiset_count, next_multiset, next_profile};
+use crate::model::profiles::{all_profiles, multiset_count, next_multiset, next_profile};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::syntax::ast::{PayoffForm, PayoffStyle};
 
-/// Bounds the moves handed to a rule over all its calls, which matters with thousands of players.
+/// This bounds the moves handed to a rule over all its calls, which matters with thousands of
+/// players.
 const MAX_ARGUMENTS: usize = 2_000_000_000;
 /// Up to this many profiles, a symmetric rule is checked not to depend on the order of the others.
 const MOST_CHECKED_PROFILES: usize = 200_000;
+const CALLS_PER_REPORT: u64 = 1024;
+
+/// A cost is a payoff negated.
+#[inline]
+fn signed(number: &Value, style: PayoffStyle) -> Result<Rational> {
+    number.exact("a payoff").map(|payoff| if style.is_cost { -payoff } else { payoff.clone() })
+}
 
 /// The one number of a cell under `zero_sum` or `symmetric`.
 #[inline]
@@ -29,10 +37,11 @@ pub(super) fn single_payoff(cell: &Value, style: PayoffStyle) -> Result<Rational
                 counted(items.len(), "value")
             );
             Err(error.help(format!(
-                "leave out `{form}` to give each player's payoff; a decimal takes a point, not a comma"
+                "leave out `{form}` to give each player's payoff; a decimal takes a point, not a \
+                 comma"
             )))
         }
-        _ => cell.exact("a payoff").map(|payoff| if style.is_cost { -payoff } else { payoff.clone() }),
+        _ => signed(cell, style),
     }
 }
 
@@ -53,10 +62,12 @@ pub(super) fn each_payoff(cell: &Value, style: PayoffStyle, payoffs: &mut [Ratio
         _ if cell.is_number() => {
             let hint = match players {
                 2 => {
-                    "give a pair `(a, b)`; or write `zero_sum` before the clause if one's gain is the other's loss, or `symmetric` if both get the same in the same place"
+                    "give a pair `(a, b)`; or write `zero_sum` before the clause if one's gain is \
+                     the other's loss, or `symmetric` if the game looks the same to both"
                 }
                 _ => {
-                    "give a list with a number for each; or write `symmetric` before the clause if all get the same in the same place (`zero_sum` is for two)"
+                    "give a list with a number for each; or write `symmetric` before the clause \
+                     if the game looks the same to all (`zero_sum` is for two)"
                 }
             };
             return Err(
@@ -66,8 +77,7 @@ pub(super) fn each_payoff(cell: &Value, style: PayoffStyle, payoffs: &mut [Ratio
         _ => return Err(cell.mismatch("the payoffs of an outcome", "a list with a number for each player")),
     };
     for (payoff, item) in payoffs.iter_mut().zip(items.iter()) {
-        *payoff =
-            item.exact("a payoff").map(|payoff| if style.is_cost { -payoff } else { payoff.clone() })?;
+        *payoff = signed(item, style)?;
     }
     Ok(())
 }
@@ -77,14 +87,14 @@ struct Rule<'a> {
     function: &'a Value,
     moves: &'a [Labels],
     style: PayoffStyle,
-    /// Of the parameters and of the body.
-    spans: [Span; 2],
+    parameters: Span,
+    body: Span,
     calls: u64,
     total: u64,
     shortcut: Option<Shortcut>,
 }
 
-/// A compiled rule, where every move is a word.
+/// A rule compiled for games in which every move is a machine integer.
 struct Shortcut {
     rule: WordRule,
     moves: Vec<Vec<i64>>,
@@ -122,7 +132,7 @@ impl Rule<'_> {
     #[inline]
     fn count_call(&mut self) -> Result<()> {
         self.calls += 1;
-        if self.calls.is_multiple_of(1024) {
+        if self.calls.is_multiple_of(CALLS_PER_REPORT) {
             self.machine.budget.report("cells", self.calls, Some(self.total))?;
         }
         Ok(())
@@ -130,19 +140,19 @@ impl Rule<'_> {
 
     fn ask<T>(&mut self, profile: &[usize], read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
         let arguments = self.moves.iter().zip(profile).map(|(moves, &choice)| moves[choice].clone());
-        let cell = self.machine.call(self.function, arguments, self.spans[0])?;
+        let cell = self.machine.call(self.function, arguments, self.parameters)?;
         read(&cell).map_err(|error| {
             error
-                .at(self.spans[1])
-                .related(self.spans[0], format!("for the moves {}", profile_name(self.moves, profile)))
+                .at(self.body)
+                .related(self.parameters, format!("for the moves {}", profile_name(self.moves, profile)))
         })
     }
 
     #[inline]
     fn single(&mut self, profile: &[usize]) -> Result<Rational> {
         self.count_call()?;
-        let (style, quick) =
-            (self.style, self.shortcut.as_mut().and_then(|shortcut| shortcut.payoff(0, profile)));
+        let style = self.style;
+        let quick = self.shortcut.as_mut().and_then(|shortcut| shortcut.payoff(0, profile));
         quick.map_or_else(|| self.ask(profile, |cell| single_payoff(cell, style)), Ok)
     }
 
@@ -157,13 +167,15 @@ impl Rule<'_> {
         quick.map_or_else(|| self.ask(profile, |cell| each_payoff(cell, style, payoffs)), Ok)
     }
 
-    /// A row for each of the first player's moves; `advance` steps through what the others do.
+    /// Makes a row for each of the first player's moves. `advance` steps through what the others
+    /// do.
     fn first_view(
         &mut self,
         columns: usize,
         mut advance: impl FnMut(&mut [usize]) -> bool,
     ) -> Result<Matrix> {
-        let (rows, mut profile) = (self.moves[0].len(), vec![0; self.moves.len()]);
+        let rows = self.moves[0].len();
+        let mut profile = vec![0; self.moves.len()];
         let mut cells = Vec::with_capacity(rows * columns);
         self.total = (rows * columns) as u64;
         for own in 0..rows {
@@ -177,7 +189,7 @@ impl Rule<'_> {
         Ok(Matrix::new(rows, columns, cells))
     }
 
-    fn symmetric(&mut self, has_rest: bool) -> Result<StrategicGame> {
+    fn symmetric(&mut self, closure: &Closure) -> Result<StrategicGame> {
         let (players, moves) = (self.moves.len(), self.moves[0].len());
         let Some(columns) =
             multiset_count(moves, players - 1).filter(|columns| columns.saturating_mul(moves) <= MAX_PAYOFFS)
@@ -200,8 +212,9 @@ impl Rule<'_> {
             players,
             self.first_view(columns, |others| next_multiset(others, moves))?,
         );
+        // A rest parameter always gets the others' moves in order.
         if players > 2
-            && !has_rest
+            && closure.function().signature.rest.is_none()
             && game.profile_count().is_some_and(|count| count <= MOST_CHECKED_PROFILES)
         {
             self.check_order_is_irrelevant(&game)?;
@@ -210,8 +223,7 @@ impl Rule<'_> {
     }
 
     fn check_order_is_irrelevant(&mut self, game: &StrategicGame) -> Result<()> {
-        let mut profile = vec![0; game.players()];
-        while next_profile(&mut profile, game.shape()) {
+        for profile in all_profiles(game.shape()) {
             if !profile[1..].is_sorted() && self.single(&profile)? != *game.payoff(0, &profile) {
                 let mut sorted = profile.clone();
                 sorted[1..].sort_unstable();
@@ -220,8 +232,11 @@ impl Rule<'_> {
                     Contradiction,
                     "this rule is not symmetric: it gives different payoffs for {one} and {other}"
                 )
-                .at(self.spans[0]);
-                return Err(error.help("it must not matter which of the others plays what; `(me, ...others)` gets their moves in the order of `moves`"));
+                .at(self.parameters);
+                return Err(error.help(
+                    "it must not matter which of the others plays what; `(me, ...others)` gets \
+                     their moves in the order of `moves`",
+                ));
             }
         }
         Ok(())
@@ -237,7 +252,7 @@ impl Lowering<'_> {
     ) -> Result<(Vec<Labels>, StrategicGame)> {
         let function = self.eval(node)?;
         let Value::Closure(closure) = &function else { unreachable!("a rule is resolved to a closure") };
-        self.check_parameters(closure, style.is_cost).at(node.span)?;
+        self.check_parameters(closure, style).at(node.span)?;
         if let Some(player) = declared.iter().position(Option::is_none) {
             let error =
                 error!(Clauses, "the moves of `{}` are not given", self.players.name(player)).at(node.span);
@@ -248,14 +263,15 @@ impl Lowering<'_> {
         }
         let moves: Vec<Labels> = declared.into_iter().flatten().collect();
         let shape: Vec<usize> = moves.iter().map(|moves| moves.len()).collect();
-        let spans = [node.span, closure.function().body.span];
+
         let mut rule = Rule {
             shortcut: Shortcut::new(closure, &moves, style, self.machine),
             machine: self.machine,
             function: &function,
             moves: &moves,
             style,
-            spans,
+            parameters: node.span,
+            body: closure.function().body.span,
             calls: 0,
             total: 0,
         };
@@ -263,7 +279,7 @@ impl Lowering<'_> {
             check_size(shape.iter().copied().chain([shape.len()]))?;
         }
         let model = match style.form {
-            PayoffForm::Symmetric => rule.symmetric(closure.function().signature.rest.is_some())?,
+            PayoffForm::Symmetric => rule.symmetric(closure)?,
             PayoffForm::ZeroSum => {
                 StrategicGame::zero_sum(rule.first_view(shape[1], |other| next_profile(other, &shape[1..]))?)
             }
@@ -275,8 +291,9 @@ impl Lowering<'_> {
         Ok((moves, model))
     }
 
-    fn check_parameters(&self, rule: &Closure, is_cost: bool) -> Result<()> {
-        let (signature, players) = (&rule.function().signature, self.players.len());
+    fn check_parameters(&self, rule: &Closure, style: PayoffStyle) -> Result<()> {
+        let signature = &rule.function().signature;
+        let players = self.players.len();
         if signature.positions == players || signature.positions < players && signature.rest.is_some() {
             return Ok(());
         }
@@ -287,8 +304,9 @@ impl Lowering<'_> {
             counted(players, "player")
         );
         Err(error.help(match self.code.players {
-            Some(_) if is_cost && signature.positions == 1 => {
-                "give one parameter for each player's move; the bill of a coalition is written `cost(s) = …`"
+            Some(_) if style.is_cost && signature.positions == 1 => {
+                "give one parameter for each player's move; the bill of a coalition is written \
+                 `cost(s) = …`"
             }
             Some(_) => "give one parameter for each player's move, or collect them with `...all`",
             None => "a game has two players unless `players` names others",

@@ -10,10 +10,11 @@ use crate::eval::value::Value;
 use crate::math::Matrix;
 use crate::model::strategic::StrategicGame;
 use crate::syntax::ast::{PayoffForm, PayoffStyle};
+use itertools::Itertools;
 
 /// A table or a list of rows, checked to be a rectangle.
 pub struct Grid<'a> {
-    /// Of the rows and of the columns; 1, 2, … for a list of rows.
+    /// These name the rows, then the columns. A list of rows has 1, 2, … for both.
     pub headers: [Labels; 2],
     has_headers: bool,
     rows: Vec<&'a Value>,
@@ -49,7 +50,8 @@ impl<'a> Grid<'a> {
     }
 
     fn check_row(&self, row: usize) -> Result<()> {
-        let (columns, name) = (&self.headers[1], || self.headers[0].name(row));
+        let columns = &self.headers[1];
+        let name = || self.headers[0].name(row);
         match (self.rows[0], self.rows[row]) {
             (Value::List(_), Value::List(cells)) if cells.len() == columns.len() => Ok(()),
             (Value::List(_), Value::List(cells)) => Err(error!(
@@ -59,17 +61,17 @@ impl<'a> Grid<'a> {
                 counted(cells.len(), "cell"),
                 columns.len()
             )),
-            (Value::Map(_), Value::Map(cells)) => match (
-                columns.iter().find(|column| !cells.contains_key(*column)),
-                cells.len() > columns.len(),
-            ) {
-                (Some(missing), _) => {
+            (Value::Map(_), Value::Map(cells)) => match columns
+                .iter()
+                .find(|column| !cells.contains_key(*column))
+            {
+                Some(missing) => {
                     Err(error!(TableShape, "the row `{}` has no cell under `{}`", name(), missing.label()))
                 }
-                (None, true) => {
+                None if cells.len() > columns.len() => {
                     Err(error!(TableShape, "the row `{}` has a cell that the first row lacks", name()))
                 }
-                (None, false) => Ok(()),
+                None => Ok(()),
             },
             (first, other) => Err(other.mismatch(format_args!("row {}", name()), first.kind())),
         }
@@ -83,14 +85,16 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// `read(row, column)` for each cell, with the cell named in any error.
+    /// Reads each cell, and names the cell in any error.
     pub fn matrix<T>(&self, mut read: impl FnMut(&Value) -> Result<T>) -> Result<Matrix<T>> {
         let [rows, columns] = self.headers.each_ref().map(|headers| headers.len());
-        let cell = |place: usize| {
-            read(self.cell(place / columns, place % columns))
-                .map_err(|error| self.in_cell(error, [place / columns, place % columns]))
-        };
-        Ok(Matrix::new(rows, columns, (0..rows * columns).map(cell).collect::<Result<_>>()?))
+        let cell =
+            |(row, column)| read(self.cell(row, column)).map_err(|error| self.in_cell(error, [row, column]));
+        Ok(Matrix::new(
+            rows,
+            columns,
+            (0..rows).cartesian_product(0..columns).map(cell).collect::<Result<_>>()?,
+        ))
     }
 
     fn in_cell(&self, mut error: Diagnostic, place: [usize; 2]) -> Diagnostic {
@@ -102,7 +106,8 @@ impl<'a> Grid<'a> {
     pub fn zero_sum_game(&self) -> Result<Strategic> {
         let gains = self.matrix(|cell| match cell {
             Value::List(_) => Err(cell.mismatch("a payoff", "one number").help(
-                "a bare table stands for a zero-sum game; for pairs, declare `game g { payoffs = … }`",
+                "a bare table stands for a zero-sum game; for pairs, declare `game g { payoffs = \
+                 … }`",
             )),
             _ => cell.exact("a payoff").cloned(),
         })?;
@@ -115,9 +120,10 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// For each of `moves`, its place among the rows (`axis` 0) or the columns (1).
+    /// Finds the place of each of `moves` among the rows (`axis` 0) or the columns (1).
     fn order(&self, axis: usize, moves: &Labels, owner: &str) -> Result<Vec<usize>> {
-        let (headers, noun) = (&self.headers[axis], ["row", "column"][axis]);
+        let headers = &self.headers[axis];
+        let noun = ["row", "column"][axis];
         if self.has_headers {
             for header in headers.iter() {
                 moves.find(header, &format!("move of {owner}, but it heads a {noun}"))?;
@@ -187,7 +193,7 @@ impl Lowering<'_> {
             })?;
             return Ok((moves.into(), model));
         }
-        let profiles = (0..shape[0]).flat_map(|row| (0..shape[1]).map(move |column| [row, column]));
+        let profiles = (0..shape[0]).cartesian_product(0..shape[1]).map(<[usize; 2]>::from);
         let cells = profiles
             .map(|profile| single_payoff(cell(&profile), style).map_err(|error| blame(error, &profile)));
         let view = Matrix::new(shape[0], shape[1], cells.collect::<Result<_>>()?);

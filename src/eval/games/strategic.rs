@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::{Game, Labels, Lowering, Placed};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{At, Diagnostic, Result, error};
@@ -11,6 +13,11 @@ use crate::math::decimal::significant;
 use crate::math::{Matrix, Rational};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::syntax::ast::{PayoffForm, PayoffStyle};
+
+/// The name of a profile gives at most this many moves.
+const MOST_NAMED: usize = 60;
+/// A count with more digits cannot be recovered exactly from its logarithm.
+const MOST_DIGITS: f64 = 13.0;
 
 pub struct Strategic {
     pub name: String,
@@ -24,7 +31,12 @@ pub struct Strategic {
 impl Strategic {
     /// Whether the players have the same moves and can swap places.
     pub fn is_symmetric(&self) -> bool {
-        self.moves.iter().all(|moves| *moves == self.moves[0]) && self.model.is_symmetric()
+        self.moves.iter().all_equal() && self.model.is_symmetric()
+    }
+
+    /// The number of players who need looking at: in a symmetric game, one stands for all.
+    pub fn sides(&self) -> usize {
+        if self.is_symmetric() { 1 } else { self.players.len() }
     }
 
     pub fn find_move(&self, player: usize, label: &Value) -> Result<usize> {
@@ -34,16 +46,16 @@ impl Strategic {
         }
     }
 
-    /// "(rock, paper)"
+    /// Names a profile as "(rock, paper)".
     pub fn profile_name(&self, profile: &[usize]) -> String {
         profile_name(&self.moves, profile)
     }
 }
 
 pub(super) fn profile_name(moves: &[Labels], profile: &[usize]) -> String {
-    let names: Vec<String> =
-        moves.iter().zip(profile).take(60).map(|(moves, &choice)| moves.name(choice)).collect();
-    format!("({}{})", names.join(", "), if profile.len() > names.len() { ", …" } else { "" })
+    let names =
+        moves.iter().zip(profile).take(MOST_NAMED).map(|(moves, &choice)| moves.name(choice)).join(", ");
+    format!("({names}{})", if profile.len() > MOST_NAMED { ", …" } else { "" })
 }
 
 /// Neither the name nor `is_chart` counts.
@@ -85,24 +97,19 @@ impl Beat {
 
 /// Refuses a table of as many payoffs as the product of `factors`, if that is too many.
 pub fn check_size(factors: impl Iterator<Item = usize> + Clone) -> Result<()> {
-    if factors
-        .clone()
-        .try_fold(1usize, |count, factor| count.checked_mul(factor))
-        .is_some_and(|count| count <= MAX_PAYOFFS)
-    {
+    if factors.clone().fold(1, usize::saturating_mul) <= MAX_PAYOFFS {
         return Ok(());
     }
     Err(too_large(factors.map(|factor| (factor as f64).log10()).sum()))
 }
 
+/// `log_size` is the logarithm, to base 10, of the number of payoffs.
 pub(super) fn too_large(log_size: f64) -> Diagnostic {
-    let size = match log_size < 13.0 {
-        true => grouped(10f64.powf(log_size).round() as u64),
-        false => format!(
-            "about {}e{}",
-            significant(&Rational::from_float(10f64.powf(log_size.fract())).unwrap_or_default(), 2),
-            log_size.trunc()
-        ),
+    let size = if log_size < MOST_DIGITS {
+        grouped(10f64.powf(log_size).round() as u64)
+    } else {
+        let leading = Rational::from_float(10f64.powf(log_size.fract())).unwrap_or_default();
+        format!("about {}e{}", significant(&leading, 2), log_size.trunc())
     };
     let error =
         error!(TooLarge, "this game has {size} payoffs, and at most {} can be stored", grouped(MAX_PAYOFFS));

@@ -26,7 +26,7 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
     let ranges = usage::optimal_ranges(chart, optimum, budget)?;
     let viable = tiers.viable(&Rational::ZERO);
     let dominated = if picks.len() <= MOST_MIXED_PICKS {
-        let found = dominance::dominated(chart, true, budget)?;
+        let found = dominance::dominated(chart, dominance::Dominance::Weak, budget)?;
         layouts::dominated(picks, &found, "No pick is dominated by another pick or by a mix.")
     } else {
         let found = dominance::dominated_by_moves(chart, budget)?;

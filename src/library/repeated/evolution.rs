@@ -7,7 +7,7 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{distribution, positive};
 use crate::library::shared::wording::{all_of, mix_in_words};
-use crate::library::strategic::{Kind, symmetric_game, two_player_game};
+use crate::library::strategic::{symmetric_equilibria, symmetric_game, two_player_game};
 use crate::math::Rational;
 use crate::render::numbers::exact;
 use crate::render::{MOST_ROWS, left_out};
@@ -42,8 +42,8 @@ pub fn builtins() -> Vec<Builtin> {
 fn ess(call: &mut Call) -> Result<Value> {
     two_player_game(call, "symmetric_nash")?;
     let game = symmetric_game(call, "nash")?;
-    let equilibria = Kind::Symmetric.list(&game, None, call.budget())?.0;
-    let candidates = equilibria.iter().map(|found| found.equilibrium.mixes[0].clone()).collect();
+    let equilibria = symmetric_equilibria(&game, None, call.budget())?.equilibria.into_inner();
+    let candidates = equilibria.iter().map(|found| found.mixes[0].clone()).collect();
     let checked = stability::stable_mixes(game.model.view(0), candidates, call.budget())?;
     Ok(Value::list(checked.mixes.iter().map(|mix| game.moves[0].paired(mix))).shown_as(move |_| {
         let stable = &checked.mixes;

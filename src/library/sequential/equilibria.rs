@@ -16,7 +16,7 @@ use crate::math::{Budget, Rational};
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::subgame_perfect;
 use crate::solve::sequential::subgames::Blocks;
-use crate::solve::strategic::many_players::Proved;
+use crate::solve::strategic::equilibrium::Equilibrium as Strategic;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -105,18 +105,19 @@ fn perfect(call: &mut Call) -> Result<Value> {
 /// Those of the reduced strategic form, and what to say of the list.
 pub fn nash_equilibria(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<(Found, String)> {
     let (plans, strategic) = reduced_form(game, budget)?;
-    let (equilibria, is_complete) = equilibria(&strategic, limit, budget)?;
+    let findings = equilibria(&strategic, limit, budget)?;
+    let (is_complete, equilibria) = (findings.is_complete(), findings.equilibria.into_inner());
     let plural = if game.players.len() > 2 { "equilibria" } else { "extreme equilibria" };
     let claim = match is_complete {
         true => all_of(equilibria.len(), "equilibrium", plural) + " of the reduced strategic form",
         false => "there may be other equilibria".into(),
     };
-    let on_tree = |Proved { equilibrium, approximation }| {
+    let on_tree = |Strategic { mixes, payoffs, approximation }| {
         let profile = match approximation {
-            None => plans.equilibrium(&equilibrium.mixes, budget)?.profile,
-            Some(_) => plans.behaviours(&equilibrium.mixes, budget)?,
+            None => plans.equilibrium(&mixes, budget)?.profile,
+            Some(_) => plans.behaviours(&mixes, budget)?,
         };
-        Ok((game.rough_play(plans.tree.clone(), profile, approximation.is_some()), equilibrium.payoffs))
+        Ok((game.rough_play(plans.tree.clone(), profile, approximation.is_some()), payoffs))
     };
     Ok((equilibria.into_iter().map(on_tree).collect::<Result<_>>()?, claim))
 }

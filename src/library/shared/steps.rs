@@ -66,10 +66,6 @@ pub fn playing(labels: &Labels, mix: &[Rational], write: fn(&Rational) -> String
     }
 }
 
-pub fn numbers<'a>(numbers: impl IntoIterator<Item = &'a Rational>) -> String {
-    Vec::from_iter(numbers.into_iter().map(compact)).join(", ")
-}
-
 /// A number's text as it must stand after an operator.
 pub fn operand(text: String) -> String {
     if text.starts_with('-') { format!("({text})") } else { text }

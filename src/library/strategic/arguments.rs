@@ -1,22 +1,29 @@
 //! Reads games, players, mixes and profiles from arguments, and turns answers back into values.
 
+use crate::diagnostic::wording::grouped;
+use crate::eval::Subject;
 use std::rc::Rc;
 
 use super::approximate::made_exact;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Game, GameKind, Strategic};
+use crate::eval::limits::MAX_ITEMS;
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::{any_game, distribution, not_applicable, per_player};
 use crate::model::mix::Mix;
-use crate::solve::strategic::expectation::Equilibrium;
 
-/// The first argument.
+/// Reads the first argument.
 pub fn game(call: &Call) -> Result<Rc<Strategic>> {
-    match &*call.get(0, any_game)? {
+    match &*call.get(Subject, any_game)? {
         Game::Strategic(game) => Ok(game.clone()),
         other => Err(not_applicable(call, other, GameKind::Strategic)),
     }
+}
+
+pub fn as_game(value: &Value) -> Option<&Strategic> {
+    let Value::Game(game) = value else { return None };
+    if let Game::Strategic(game) = &**game { Some(game) } else { None }
 }
 
 /// `instead` is a function that takes any number of players.
@@ -32,14 +39,14 @@ pub fn two_player_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
         game.name,
         counted(game.players.len(), "player")
     );
-    Err(call.blame(0, error.help(format!("`{instead}` takes any number of players"))))
+    Err(call.blame(Subject, error.help(format!("`{instead}` takes any number of players"))))
 }
 
 pub fn constant_sum_game(call: &Call) -> Result<Rc<Strategic>> {
-    constant_sum(two_player_game(call, "pure_nash")?, call.name()).map_err(|error| call.blame(0, error))
+    constant_sum(two_player_game(call, "pure_nash")?, call.name()).map_err(|error| call.blame(Subject, error))
 }
 
-/// A value, in this `role`, that the function `needer` needs to be such a game.
+/// Reads a value that the function `needer` needs to be a two-player game of constant sum.
 pub fn as_constant_sum(value: &Value, role: &str, needer: &str) -> Result<Rc<Strategic>> {
     match &*any_game(value, role)? {
         Game::Strategic(game) if game.players.len() == 2 => constant_sum(game.clone(), needer),
@@ -62,7 +69,8 @@ fn constant_sum(game: Rc<Strategic>, needer: &str) -> Result<Rc<Strategic>> {
     });
     let error = error!(
         NotApplicable,
-        "`{needer}` needs a zero-sum game, but the payoffs of `{}` add up to {first} and to {second}",
+        "`{needer}` needs a zero-sum game, but the payoffs of `{}` add up to {first} and to \
+         {second}",
         game.name
     );
     Err(error.help("`nash` finds the equilibria of any game, and `maximin` what a player can guarantee"))
@@ -85,33 +93,31 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
     };
     let error =
         error!(NotApplicable, "`{}` needs a symmetric game, but in `{}`, {reason}", call.name(), game.name);
-    let hint = match call.value(0) {
+    let hint = match call.value(Subject) {
         Value::List(_) | Value::Map(_) => {
             "a bare table stands for a zero-sum game; declare `game g { symmetric payoffs = … }`".into()
         }
         _ => format!("`{instead}` needs no symmetry"),
     };
-    Err(call.blame(0, error.help(hint)))
+    Err(call.blame(Subject, error.help(hint)))
 }
 
-/// The mix of `ignored` may be left out. Approximate mixes are read as exact ones nearby, for which
-/// the answer must allow through `Blur`.
-pub fn profile(call: &Call, parameter: usize, game: &Strategic, ignored: Option<usize>) -> Result<Vec<Mix>> {
-    call.get(parameter, |value, role| {
-        let mix = |(player, given): (usize, Option<&Value>)| match given {
+/// Reads a profile, in which the mix of `ignored` may be left out. Approximate mixes are read as
+/// exact ones nearby, so an answer must allow for their `payoff_error`.
+pub fn profile(call: &Call, parameter: &str, game: &Strategic, ignored: Option<usize>) -> Result<Vec<Mix>> {
+    let mix = |(player, given): (usize, Option<&Value>)| {
+        let name = game.players.name(player);
+        match given {
             Some(given) => {
-                let whose = format!("the mix of `{}`", game.players.name(player));
-                distribution(&made_exact(given, &whose)?, &game.moves[player], &whose, |label| {
-                    game.find_move(player, label)
-                })
+                let whose = format!("the mix of `{name}`");
+                let find = |label: &Value| game.find_move(player, label);
+                distribution(&made_exact(given, &whose)?, &game.moves[player], &whose, find)
             }
-            None if ignored == Some(player) => {
-                distribution(&game.moves[player][0], &game.moves[player], "", |_| Ok(0))
-            }
-            None => {
-                Err(error!(Missing, "this profile does not say what `{}` plays", game.players.name(player)))
-            }
-        };
+            None if ignored == Some(player) => Ok(Mix::pure(0, game.moves[player].len())),
+            None => Err(error!(Missing, "this profile does not say what `{name}` plays")),
+        }
+    };
+    call.get(parameter, |value, role| {
         per_player(value, role, &game.players)?.into_iter().enumerate().map(mix).collect()
     })
 }
@@ -124,17 +130,10 @@ pub fn pure_profile_value(game: &Strategic, profile: &[usize]) -> Value {
     game.players.paired(game.moves.iter().zip(profile).map(|(moves, &choice)| &moves[choice]))
 }
 
-pub fn equilibrium_value(game: &Strategic, equilibrium: &Equilibrium) -> Value {
-    Value::map([
-        ("mix", profile_value(game, &equilibrium.mixes)),
-        ("payoffs", game.players.paired(&equilibrium.payoffs)),
-    ])
-}
-
 /// Refuses a list of `count` results that would hold too many entries in all.
 pub fn check_result_size(count: usize, entries_each: usize, what: &str) -> Result<()> {
-    if count.saturating_mul(entries_each) <= crate::eval::limits::MAX_ITEMS {
+    if count.saturating_mul(entries_each) <= MAX_ITEMS {
         return Ok(());
     }
-    Err(error!(TooLarge, "there are {} {what}, too many to list", crate::diagnostic::wording::grouped(count)))
+    Err(error!(TooLarge, "there are {} {what}, too many to list", grouped(count)))
 }

@@ -3,22 +3,31 @@
 use super::arguments::game;
 use super::explain;
 use crate::diagnostic::{Result, error};
-use crate::eval::games::{Strategic, check_size};
+use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::{per_player, player};
 use crate::solve::strategic::dominance;
+use crate::solve::strategic::dominance::Dominance;
+use itertools::Itertools;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("dominant(g, player?, weakly: false)", dominant)
-            .about("The move that does better than each other one whatever the others play, as a list of one or none. With `weakly`, never worse and sometimes better is enough.")
+            .about(
+                "The dominant move, which does better than each other one whatever the others \
+                 play, as a list of one or none. With `weakly`, never worse and sometimes better \
+                 is enough.",
+            )
             .example("assert dominant([[4, 3], [1, 2]], \"row\") == [1]"),
         Builtin::new("dominated(g, player?, weakly: false)", dominated)
             .about("The moves that another move, or a mix of others, dominates.")
             .example("assert dominated([[3, 0], [1, 1], [0, 3]], \"row\") == [2]"),
         Builtin::new("reduce(g, weakly: false)", reduce)
             .explained(explain::reduce)
-            .about("The game that is left after repeatedly removing all dominated moves at once.")
+            .about(
+                "The game that is left after the iterated elimination of dominated moves. Each \
+                 round removes all of them at once.",
+            )
             .example("assert moves(reduce([[4, 3], [1, 2]]), \"column\") == [2]"),
         Builtin::new("restrict(g, moves)", restrict)
             .about("The game in which each player named in `{player: moves}` has only those moves.")
@@ -26,47 +35,41 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
+pub fn dominance(call: &Call) -> Result<Dominance> {
+    Ok(if call.get("weakly", Value::truth)? { Dominance::Weak } else { Dominance::Strict })
+}
+
 fn dominant(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let player = player(call, 1, &game.players)?;
-    Ok(game.moves[player].picked(&dominance::dominant(
-        game.model.view(player),
-        call.get(2, Value::truth)?,
-        call.budget(),
-    )?))
+    let player = player(call, "player", &game.players)?;
+    let found = dominance::dominant(game.model.view(player), dominance(call)?, call.budget())?;
+    Ok(game.moves[player].picked(&found))
 }
 
 fn dominated(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let player = player(call, 1, &game.players)?;
-    let kept = dominance::undominated(game.model.view(player), call.get(2, Value::truth)?, call.budget())?;
-    Ok(Value::list(
-        game.moves[player]
-            .iter()
-            .enumerate()
-            .filter(|(choice, _)| kept.binary_search(choice).is_err())
-            .map(|(_, label)| label),
-    ))
+    let player = player(call, "player", &game.players)?;
+    let view = game.model.view(player);
+    let kept = dominance::undominated(view, dominance(call)?, call.budget())?;
+    let dropped = (0..view.rows()).filter(|choice| kept.binary_search(choice).is_err());
+    Ok(game.moves[player].picked(&dropped.collect_vec()))
 }
 
 fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
-    let Some(model) = game.model.restricted(kept) else {
-        return check_size(kept.iter().map(Vec::len).chain([kept.len()]))
-            .map(|()| unreachable!("only its size stops a restriction"));
-    };
-    let moves = game
-        .moves
-        .iter()
-        .zip(kept)
-        .map(|(moves, kept)| kept.iter().map(|&choice| moves[choice].clone()).collect())
-        .collect();
-    let is_chart = game.is_chart && kept[0] == kept[1];
-    Ok(Strategic { name: game.name.clone(), players: game.players.clone(), moves, model, is_chart }.into())
+    let labels =
+        |(moves, kept): (&Labels, &Vec<usize>)| kept.iter().map(|&choice| moves[choice].clone()).collect();
+    Ok(Value::from(Strategic {
+        name: game.name.clone(),
+        players: game.players.clone(),
+        moves: game.moves.iter().zip(kept).map(labels).collect(),
+        model: game.model.restricted(kept)?,
+        is_chart: game.is_chart && kept[0] == kept[1],
+    }))
 }
 
 fn reduce(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    with_moves(&game, &dominance::reduce(&game.model, call.get(1, Value::truth)?, call.budget())?)
+    with_moves(&game, &dominance::reduce(&game.model, dominance(call)?, call.budget())?)
 }
 
 fn restrict(call: &mut Call) -> Result<Value> {
@@ -90,7 +93,7 @@ fn restrict(call: &mut Call) -> Result<Value> {
             Ok(kept)
         }
     };
-    let kept: Vec<Vec<usize>> = call.get(1, |value, role| {
+    let kept: Vec<Vec<usize>> = call.get("moves", |value, role| {
         per_player(value, role, &game.players)?.into_iter().enumerate().map(kept_by).collect()
     })?;
     with_moves(&game, &kept)

@@ -1,202 +1,228 @@
-//! Equilibria, and the other lists that follow from best responses.
+//! Nash equilibria in mixed strategies, which with three or more players may be irrational.
 
-use std::rc::Rc;
-
-use super::arguments::{check_result_size, game, pure_profile_value, two_player_game};
-use super::many_players::{self, Kind, proved_value};
-use super::{explain, layout as layouts};
-use crate::diagnostic::{Diagnostic, Result};
+use super::arguments::{check_result_size, game, symmetric_game, two_player_game};
+use super::figures::bars;
+use super::layout::{self, many_players};
+use crate::diagnostic::wording::{abridged, clipped};
+use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::shared::answers::Answered;
+use crate::library::shared::answers::{Answer, Answered};
+use crate::library::shared::arguments::limit;
+use crate::library::shared::request::{Plot, Request};
 use crate::library::shared::wording::all_of;
-use crate::math::{Budget, Failure, Rational};
-use crate::render::{MOST_ROWS, left_out};
-use crate::solve::strategic::expectation::{Equilibrium, verified};
-use crate::solve::strategic::many_players::Proved;
-use crate::solve::strategic::{bimatrix, loops, pure};
+use crate::math::{Budget, Rational};
+use crate::solve::strategic::bimatrix::ConvexSet;
+use crate::solve::strategic::equilibrium::{Equilibrium, Findings, Goal};
+use crate::solve::strategic::nash::Scope;
+use crate::solve::strategic::{bimatrix, nash};
+use itertools::Itertools;
+use std::rc::Rc;
 
 /// Up to this many extreme equilibria, their convex sets are shown with them.
-const MOST_BLENDED: usize = 500;
+const MOST_GROUPED: usize = 500;
+/// An error shows this many of the equilibria that were proved, each in this many characters.
+const MOST_SHOWN: usize = 4;
+const WIDEST_SHOWN: usize = 120;
+const SUGGESTED_LIMIT: usize = 10;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("pure_nash(g)", pure_nash)
-            .about("The equilibria without mixing, each `{player: move}`. In a zero-sum game they are the saddle points.")
-            .example("assert pure_nash([[4, 3], [1, 2]]) == [{row: 1, column: 2}]"),
         Builtin::new("nash_sets(g)", nash_sets)
-            .about("The maximal convex sets of equilibria of a two-player game, each `{player: [mixes]}`: any blend of one's mixes with any blend of the other's is an equilibrium.")
+            .about(
+                "The maximal convex sets of equilibria of a two-player game, each `{player: \
+                 [mixes]}`. Any weighted average of one player's mixes forms an equilibrium with \
+                 any of the other's.",
+            )
             .example("assert len(nash_sets([[1, 1], [1, 1]])) == 1"),
-        Builtin::new("pareto(g)", pareto)
-            .about("The pure profiles that no other improves for one player without harming another.")
-            .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert {row: 2, column: 2} not in pareto(dilemma)"),
-        Builtin::new("loops(g)", loops)
-            .explained(explain::loops)
-            .about("The simple cycles of best responses in a two-player game, following every tie, each a list of `[player, move]`.")
-            .example("assert len(loops([[1, -1], [-1, 1]])[1]) == 4"),
+        Builtin::new("symmetric_nash(g, limit:)", symmetric_nash)
+            .about(
+                "The symmetric equilibria of a symmetric game: the mixes that are an equilibrium \
+                 when every player uses them. Like `nash`, it lists them all, or up to `limit`.",
+            )
+            .example(
+                "game chicken { symmetric payoffs = [[6, 2], [7, 0]] }\n\
+                 assert symmetric_nash(chicken) == [{1: 2/3, 2: 1/3}]",
+            ),
     ]
 }
 
-fn profiles_value(
-    game: Rc<Strategic>,
-    profiles: Vec<Vec<usize>>,
-    [one, several]: [&'static str; 2],
-) -> Result<Value> {
-    check_result_size(profiles.len(), game.players.len(), several)?;
-    Ok(Value::list(profiles.iter().map(|profile| pure_profile_value(&game, profile))).shown_as(move |_| {
-        match profiles.len() {
-            0 => Document::default().paragraph(format!("There is no {one}.")),
-            count => layouts::profiles(&game, &profiles, &all_of(count, one, several)),
-        }
-    }))
+/// Up to `limit` equilibria. Without a limit the list is complete, or this fails.
+pub fn equilibria(game: &Strategic, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
+    list(game, Scope::Any, limit, budget)
 }
 
-fn pure_nash(call: &mut Call) -> Result<Value> {
-    let game = game(call)?;
-    let profiles = pure::pure_nash(&game.model, None, call.budget())?;
-    profiles_value(game, profiles, ["pure equilibrium", "pure equilibria"])
+pub fn symmetric_equilibria(game: &Strategic, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
+    list(game, Scope::Symmetric, limit, budget)
 }
 
-fn pareto(call: &mut Call) -> Result<Value> {
-    let game = game(call)?;
-    let profiles = pure::pareto(&game.model, call.budget())?;
-    profiles_value(game, profiles, ["efficient profile", "efficient profiles"])
+fn search(game: &Strategic, scope: Scope, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
+    nash::search(&game.model, scope, limit.map_or(Goal::All, Goal::UpTo), budget).map_err(|failure| {
+        let can_help = limit.is_none() && failure.is_too_large();
+        Diagnostic::from(failure)
+            .maybe_help(can_help.then(|| smaller_questions(game, scope, SUGGESTED_LIMIT)))
+    })
 }
 
-fn suggesting_limit(failure: Failure) -> Diagnostic {
-    let is_too_large = matches!(failure, Failure::TooLarge { .. });
-    Diagnostic::from(failure)
-        .maybe_help(is_too_large.then(|| "ask for some of them: `nash(g, limit: 10)`".into()))
-}
-
-pub fn pure_equilibrium(game: &Strategic, profile: &[usize], budget: &Budget) -> Result<Equilibrium> {
-    let mix = |(&choice, &moves): (&usize, &usize)| {
-        (0..moves).map(|other| Rational::from(usize::from(other == choice))).collect()
-    };
-    Ok(verified(&game.model, profile.iter().zip(game.model.shape()).map(mix).collect(), budget)?)
-}
-
-/// Up to `limit` extreme equilibria of a game of one or two players, and whether there are no others.
-pub fn extreme_equilibria(
-    game: &Strategic,
-    limit: Option<usize>,
-    budget: &Budget,
-) -> Result<(Vec<Equilibrium>, bool)> {
-    let (equilibria, is_complete) = match limit {
-        _ if game.players.len() == 1 => {
-            let best = pure::maximin(game.model.view(0)).moves;
-            let wanted = best.len().min(limit.unwrap_or(usize::MAX));
-            check_result_size(wanted, game.moves[0].len(), "equilibria")?;
-            (
-                best[..wanted]
-                    .iter()
-                    .map(|&choice| pure_equilibrium(game, &[choice], budget))
-                    .collect::<Result<_>>()?,
-                wanted == best.len(),
-            )
-        }
-        Some(limit) => {
-            let (found, is_complete) = bimatrix::some_equilibria(&game.model, limit, budget)?;
-            (found.into_inner(), is_complete)
-        }
-        None => {
-            (bimatrix::extreme_equilibria(&game.model, budget).map_err(suggesting_limit)?.into_inner(), true)
-        }
-    };
-    check_result_size(equilibria.len(), game.model.shape().iter().sum(), "extreme equilibria")
+fn list(game: &Strategic, scope: Scope, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
+    let findings = search(game, scope, limit, budget)?;
+    if !findings.is_complete() && (limit.is_none() || findings.equilibria.is_empty()) {
+        return Err(undecided(game, scope, &findings));
+    }
+    check_result_size(findings.equilibria.len(), game.model.shape().iter().sum(), plural(scope))
         .map_err(|error| error.help("ask for fewer with `limit:`"))?;
-    Ok((equilibria, is_complete))
+    Ok(findings)
 }
 
-pub fn equilibria_layout(
+fn plural(scope: Scope) -> &'static str {
+    if scope == Scope::Any { "equilibria" } else { "symmetric equilibria" }
+}
+
+fn smaller_questions(game: &Strategic, scope: Scope, limit: usize) -> String {
+    let function = if scope == Scope::Any { "nash" } else { "symmetric_nash" };
+    let symmetric = if scope == Scope::Any && game.is_symmetric() {
+        ", or for the symmetric ones with `symmetric_nash(g)`"
+    } else {
+        ""
+    };
+    format!("ask for some of them with `{function}(g, limit: {limit})`{symmetric}")
+}
+
+fn undecided(game: &Strategic, scope: Scope, findings: &Findings) -> Diagnostic {
+    let Findings { equilibria: found, doubts, .. } = findings;
+    let name = &game.name;
+    let things = plural(scope);
+    let error =
+        match doubts.first().map(|doubt| (doubt, many_players::support_in_words(game, &doubt.support))) {
+            Some((doubt, support)) if doubt.is_continuum => error!(
+                Undecided,
+                "`{name}` has a continuum of {things} in which {support}, so no list is complete"
+            ),
+            Some((_, support)) => error!(
+                Undecided,
+                "cannot decide which {things} `{name}` has in which {support}: a singular point \
+                 or a continuum is not ruled out"
+            ),
+            None => error!(Undecided, "none of the {things} of `{name}` could be proved"),
+        };
+    if found.is_empty() {
+        return error.help("a slight change to the payoffs removes the ties that cause this");
+    }
+    let players = if scope == Scope::Any { game.players.len() } else { 1 };
+    let brief = |found| clipped(&many_players::profile_in_brief(game, found, players), WIDEST_SHOWN);
+    let shown = abridged(found.iter().map(brief), MOST_SHOWN);
+    error.help(format!("{}. Proved so far: {shown}", smaller_questions(game, scope, found.len())))
+}
+
+/// One player's shares, each exact or approximate.
+pub fn shares(found: &Equilibrium, player: usize) -> Result<Vec<Value>> {
+    let share = |(choice, share): (usize, &Rational)| {
+        found.approximate_share(player, choice).map_or_else(|| Ok(share.into()), Value::try_from)
+    };
+    found.mixes[player].iter().enumerate().map(share).collect()
+}
+
+fn mix_value(game: &Strategic, found: &Equilibrium, player: usize) -> Result<Value> {
+    let mix = game.moves[player].paired(shares(found, player)?);
+    if found.is_exact() || !mix.summary().has_approximate {
+        return Ok(mix);
+    }
+    let document = many_players::mix(game, found, player);
+    Ok(mix.shown_as(move |_| document.clone()))
+}
+
+/// Makes `{mix, payoffs}`, with approximate numbers where the equilibrium has them.
+pub fn equilibrium_value(game: &Strategic, found: &Equilibrium) -> Result<Value> {
+    let mixes: Vec<_> = (0..game.players.len()).map(|player| mix_value(game, found, player)).try_collect()?;
+    let payoffs: Vec<Value> = match &found.approximation {
+        Some(known) => known.payoffs.iter().copied().map(Value::try_from).try_collect()?,
+        None => found.payoffs.iter().map(Value::from).collect(),
+    };
+    Ok(Value::map([("mix", game.players.paired(mixes)), ("payoffs", game.players.paired(payoffs))]))
+}
+
+pub fn equilibria_value<'a>(
     game: &Strategic,
-    equilibria: &[Equilibrium],
-    is_complete: bool,
-    budget: &Budget,
-) -> Document {
-    if !is_complete {
-        return layouts::equilibria(game, equilibria, "there may be other equilibria");
-    }
-    let sets = (game.players.len() == 2 && equilibria.len() <= MOST_BLENDED)
-        .then(|| bimatrix::convex_sets(equilibria, budget).ok())
-        .flatten();
-    let are_isolated = equilibria.len() == 1
-        || sets
-            .as_ref()
-            .is_some_and(|sets| sets.iter().all(|set| set.mixes.iter().all(|mixes| mixes.len() == 1)));
-    let claim = all_of(
-        equilibria.len(),
-        "equilibrium",
-        if are_isolated { "equilibria" } else { "extreme equilibria" },
-    );
-    layouts::equilibria(game, equilibria, &claim).then(layouts::blends(equilibria, &sets.unwrap_or_default()))
+    equilibria: impl Iterator<Item = &'a Equilibrium>,
+) -> Result<Value> {
+    Ok(Value::list(equilibria.map(|found| equilibrium_value(game, found)).collect::<Result<Vec<_>>>()?))
 }
 
-/// Up to `limit` equilibria of any number of players, and whether there are no others. With one or
-/// two they are the extreme ones, and exact. Without a limit the list is complete, or this fails.
-pub fn equilibria(game: &Strategic, limit: Option<usize>, budget: &Budget) -> Result<(Vec<Proved>, bool)> {
-    if game.players.len() > 2 {
-        return Kind::Any.list(game, limit, budget);
+/// Says how much of the whole a list is: "all 3 equilibria".
+pub fn claim(game: &Strategic, scope: Scope, findings: &Findings) -> String {
+    let count = findings.equilibria.len();
+    match scope {
+        _ if !findings.is_complete() => format!("there may be other {}", plural(scope)),
+        Scope::Any => all_of(count, "equilibrium", "equilibria"),
+        Scope::Symmetric if game.players.len() > 2 => all_of(count, "symmetric equilibrium", plural(scope)),
+        Scope::Symmetric => all_of(count, "symmetric equilibrium", "extreme symmetric equilibria"),
     }
-    let (extreme, is_complete) = extreme_equilibria(game, limit, budget)?;
-    Ok((extreme.into_iter().map(Proved::from).collect(), is_complete))
+}
+
+/// The layout for one or two players. Convex sets matter only in print, so they are found here.
+pub fn extreme_layout(game: &Strategic, findings: &Findings, budget: &Budget) -> Document {
+    let found = &findings.equilibria;
+    let is_grouped = findings.is_complete() && game.players.len() == 2 && found.len() <= MOST_GROUPED;
+    let sets = is_grouped.then(|| bimatrix::convex_sets(found, budget).ok()).flatten();
+    let continua = sets.iter().flat_map(|sets| sets.iter()).filter(|set| set.is_continuum()).collect_vec();
+    let claim = if findings.is_complete() && (sets.is_none() || !continua.is_empty()) {
+        all_of(found.len(), "equilibrium", "extreme equilibria")
+    } else {
+        claim(game, Scope::Any, findings)
+    };
+    layout::equilibria(game, found, found, &claim).then(layout::continua(found, &continua))
+}
+
+pub struct Equilibria {
+    pub game: Rc<Strategic>,
+    pub findings: Findings,
+    budget: Budget,
+}
+
+impl Answer for Equilibria {
+    fn layout(&self, _: &Value) -> Document {
+        let Self { game, findings, budget } = self;
+        if game.players.len() <= 2 {
+            return extreme_layout(game, findings, budget);
+        }
+        let found = &findings.equilibria;
+        many_players::equilibria(game, found, found, &claim(game, Scope::Any, findings))
+    }
+
+    fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
+        bars::if_asked(request, || bars::equilibria(&self.game, &self.findings.equilibria))
+    }
 }
 
 pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
-    let (game, budget) = (game(call)?, call.budget().clone());
-    let (found, is_complete) = equilibria(&game, limit, &budget)?;
-    let value =
-        Value::list(found.iter().map(|proved| proved_value(&game, proved)).collect::<Result<Vec<_>>>()?);
-    if game.players.len() > 2 {
-        return Ok(value.shown_as(move |_| many_players::equilibria_layout(&game, &found, is_complete)));
-    }
-    let extreme: Vec<Equilibrium> = found.into_iter().map(|proved| proved.equilibrium).collect();
-    Ok(value.shown_as(move |_| equilibria_layout(&game, &extreme, is_complete, &budget)))
+    let game = game(call)?;
+    let findings = equilibria(&game, limit, call.budget())?;
+    let value = equilibria_value(&game, findings.equilibria.iter())?;
+    Ok(value.with_answer(Equilibria { game, findings, budget: call.budget().clone() }))
+}
+
+fn symmetric_nash(call: &mut Call) -> Result<Value> {
+    let game = symmetric_game(call, "nash")?;
+    let findings = symmetric_equilibria(&game, limit(call)?, call.budget())?;
+    let mixes: Vec<_> = findings.equilibria.iter().map(|found| mix_value(&game, found, 0)).try_collect()?;
+    Ok(Value::list(mixes).shown_as(move |_| {
+        many_players::symmetric_equilibria(
+            &game,
+            &findings.equilibria,
+            &claim(&game, Scope::Symmetric, &findings),
+        )
+    }))
 }
 
 fn nash_sets(call: &mut Call) -> Result<Value> {
     let game = two_player_game(call, "pure_nash")?;
-    let sets = bimatrix::convex_sets(
-        &bimatrix::extreme_equilibria(&game.model, call.budget()).map_err(suggesting_limit)?,
-        call.budget(),
-    )?;
-    let corners = |set: &bimatrix::ConvexSet| {
-        game.players.paired(
-            game.moves
-                .iter()
-                .zip(&set.mixes)
-                .map(|(moves, mixes)| Value::list(mixes.iter().map(|mix| moves.paired(mix)))),
-        )
+    let sets =
+        bimatrix::convex_sets(&search(&game, Scope::Any, None, call.budget())?.equilibria, call.budget())?;
+    let corners = |set: &ConvexSet| {
+        let mixes =
+            |player: usize| set.mixes[player].iter().map(|mix| game.moves[player].paired(mix)).collect_vec();
+        game.players.paired([0, 1].map(mixes).map(Value::list))
     };
-    Ok(Value::list(sets.iter().map(corners)).shown_as(move |_| layouts::convex_sets(&game, &sets)))
-}
-
-fn loops(call: &mut Call) -> Result<Value> {
-    let game = two_player_game(call, "best_responses")?;
-    let cycles = loops::loops(&game.model, call.budget())?;
-    check_result_size(cycles.len(), cycles.iter().map(Vec::len).max().unwrap_or(0), "loops")?;
-    let steps = [0, 1].map(|player| {
-        game.moves[player]
-            .iter()
-            .map(|choice| Value::list([&game.players[player], choice]))
-            .collect::<Vec<_>>()
-    });
-    let value = Value::list(
-        cycles.iter().map(|cycle| Value::list(cycle.iter().map(|&(player, choice)| &steps[player][choice]))),
-    );
-    Ok(value.shown_as(move |_| {
-        let step = |&(player, choice): &(usize, usize)| {
-            format!("{}: {}", game.players.name(player), game.moves[player].name(choice))
-        };
-        let lines = cycles
-            .iter()
-            .take(MOST_ROWS)
-            .map(|cycle| cycle.iter().map(step).collect::<Vec<_>>().join(" → ") + " ↺");
-        let list = left_out(Document::default().bullets(lines), cycles.len(), MOST_ROWS, "loops");
-        list.caption(format!(
-            "Each move is a best response to the one before; {}.",
-            all_of(cycles.len(), "loop", "loops")
-        ))
-    }))
+    Ok(Value::list(sets.iter().map(corners)).shown_as(move |_| layout::convex_sets(&game, &sets)))
 }

@@ -1,16 +1,14 @@
 //! What a profile pays, and what could be gained by leaving it.
 
-use std::rc::Rc;
-
-use super::approximate::Blur;
+use super::approximate::{check_best_is_clear, payoff_error, with_error};
 use super::arguments::{game, profile};
-use super::layout as layouts;
+use super::layout;
 use crate::diagnostic::{Result, error};
-use crate::eval::games::Strategic;
+use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::player;
-use crate::math::Rational;
+use crate::math::{Approximate, Rational};
 use crate::solve::strategic::expectation;
 use crate::solve::strategic::pure::Best;
 
@@ -19,7 +17,7 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("moves(g, player?)", moves)
             .about("The list of a player's moves.")
             .example("assert moves([[4, 1, 0], [1, 2, 3]], \"column\") == [1, 2, 3]"),
-        Builtin::new("responses(g, player?, profile?)", payoff_of_each_move)
+        Builtin::new("responses(g, player?, profile?)", responses)
             .about("`{move: expected payoff}` for one player against the others' mixes.")
             .example("assert responses([[4, 1], [1, 2]], \"row\", {column: 2}) == {1: 1, 2: 2}"),
         Builtin::new("best_responses(g, player?, profile?)", best_responses)
@@ -30,53 +28,58 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn moves(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    Ok(Value::list(game.moves[player(call, 1, &game.players)?].iter()))
+    Ok(Value::list(game.moves[player(call, "player", &game.players)?].iter()))
+}
+
+fn labelled(labels: &Labels, payoffs: &[Rational], error: Option<Approximate>) -> Result<Value> {
+    let values = payoffs.iter().map(|payoff| with_error(payoff, error));
+    Ok(labels.paired(values.collect::<Result<Vec<_>>>()?))
 }
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let payoffs = expectation::payoffs(&game.model, &profile(call, 1, &game, None)?, call.budget())?;
-    Ok(game.players.paired(Blur::of(call.value(1), &game, None).values(&payoffs)?))
-}
-
-fn responses(call: &Call) -> Result<(Rc<Strategic>, usize, Vec<Rational>, Blur)> {
-    let game = game(call)?;
-    let (player, given) = match (call.value(1), call.is_absent(2)) {
-        (_, false) => (player(call, 1, &game.players)?, 2),
-        (Value::Map(_), true) => (0, 1),
-        _ => {
-            return Err(error!(Arguments, "this call of `{}` lacks the argument `profile`", call.name())
-                .help("say what the others play: `{player: mix}`"));
-        }
-    };
-    let payoffs = expectation::responses(
-        &game.model,
-        player,
-        &profile(call, given, &game, Some(player))?,
-        call.budget(),
-    )?;
-    let blur = Blur::of(call.value(given), &game, Some(player));
-    Ok((game, player, payoffs, blur))
-}
-
-fn payoff_of_each_move(call: &mut Call) -> Result<Value> {
-    let (game, player, payoffs, blur) = responses(call)?;
-    if !matches!(blur, Blur::Exact) {
-        return Ok(game.moves[player].paired(blur.values(&payoffs)?));
-    }
-    Ok(game.moves[player]
-        .paired(&payoffs)
-        .shown_as(move |_| layouts::responses(&game.players.name(player), &game.moves[player], &payoffs)))
-}
-
-fn best_responses(call: &mut Call) -> Result<Value> {
-    let (game, player, payoffs, blur) = responses(call)?;
-    blur.check_best_is_clear(&game, player, &payoffs)?;
-    Ok(game.moves[player].picked(&Best::of(payoffs.into_iter()).moves))
+    let payoffs = expectation::payoffs(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
+    labelled(&game.players, &payoffs, payoff_error(call.value("profile"), &game, None))
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let regret = expectation::regret(&game.model, &profile(call, 1, &game, None)?, call.budget())?;
-    Blur::of(call.value(1), &game, None).doubled().value(&regret)
+    let regret = expectation::regret(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
+    // A regret is the difference of two payoffs.
+    with_error(&regret, payoff_error(call.value("profile"), &game, None).map(|error| error - error))
+}
+
+/// The player who is asked about, what each of their moves earns, and the error in that.
+fn earnings(call: &Call, game: &Strategic) -> Result<(usize, Vec<Rational>, Option<Approximate>)> {
+    let (player, given) = if !call.is_absent("profile") {
+        (player(call, "player", &game.players)?, "profile")
+    } else if let Value::Map(_) = call.value("player") {
+        (0, "player")
+    } else {
+        let error = error!(Arguments, "this call of `{}` lacks the argument `profile`", call.name());
+        return Err(error.help("say what the others play: `{player: mix}`"));
+    };
+    let mixes = profile(call, given, game, Some(player))?;
+    let payoffs = expectation::responses(&game.model, player, &mixes, call.budget())?;
+    Ok((player, payoffs, payoff_error(call.value(given), game, Some(player))))
+}
+
+fn responses(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let (player, payoffs, error) = earnings(call, &game)?;
+    let value = labelled(&game.moves[player], &payoffs, error)?;
+    Ok(if error.is_some() {
+        value
+    } else {
+        value.shown_as(move |_| layout::responses(&game, player, &payoffs))
+    })
+}
+
+fn best_responses(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let (player, payoffs, error) = earnings(call, &game)?;
+    if let Some(error) = error {
+        check_best_is_clear(&game, player, &payoffs, error)?;
+    }
+    Ok(game.moves[player].picked(&Best::of(payoffs.into_iter()).moves))
 }

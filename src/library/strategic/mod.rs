@@ -9,21 +9,19 @@ mod expectation;
 pub mod explain;
 pub mod figures;
 pub mod layout;
-mod many_players;
 mod nature;
 pub mod play;
+mod pure;
 mod report;
 mod source;
-mod survey;
 mod zero_sum;
 
-pub use arguments::{as_constant_sum, constant_sum_game, game, profile, symmetric_game, two_player_game};
-pub use equilibria::{equilibria, nash};
+pub use arguments::{as_constant_sum, constant_sum_game, game, symmetric_game, two_player_game};
+pub use equilibria::{equilibria, nash, symmetric_equilibria};
 pub use expectation::{payoffs, regret};
-pub use many_players::Kind;
 pub use report::{best_play, facts, report};
 pub use source::source;
-pub use zero_sum::{optimal, optimum, value};
+pub use zero_sum::{optimal, value};
 
 use crate::eval::Builtin;
 
@@ -31,8 +29,8 @@ pub fn builtins() -> Vec<Builtin> {
     [
         expectation::builtins,
         zero_sum::builtins,
+        pure::builtins,
         equilibria::builtins,
-        many_players::builtins,
         dominance::builtins,
         cooperation::builtins,
         nature::builtins,

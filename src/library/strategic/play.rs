@@ -1,5 +1,7 @@
 //! Playing rounds of a strategic game. The others draw from an equilibrium, whatever has happened.
 
+use crate::solve::strategic::equilibrium::Equilibrium;
+use itertools::Itertools;
 use std::rc::Rc;
 
 use super::best_play;
@@ -13,21 +15,23 @@ use crate::library::shared::play::{Table, draw};
 use crate::library::shared::wording::mix_in_words;
 use crate::math::Rational;
 use crate::math::random::Random;
-use crate::model::mix::Mix;
 use crate::render::numbers::{compact, decimal};
-use crate::solve::strategic::expectation;
 
 struct Rounds {
     game: Rc<Strategic>,
     person: usize,
-    mixes: Vec<Mix>,
+    equilibrium: Equilibrium,
     /// The person's total after each round.
     totals: Vec<Rational>,
 }
 
 pub fn start(game: &Rc<Strategic>, person: usize, machine: &mut Machine) -> Result<(Box<dyn Table>, String)> {
-    let rounds =
-        Rounds { game: game.clone(), person, mixes: best_play(game, &machine.budget)?, totals: Vec::new() };
+    let rounds = Rounds {
+        game: game.clone(),
+        person,
+        equilibrium: best_play(game, &machine.budget)?,
+        totals: Vec::new(),
+    };
     let opening = format!(
         "You are {} in {}, for as many rounds as you like. Saddle plays an equilibrium.",
         game.players.name(person),
@@ -43,8 +47,8 @@ impl Table for Rounds {
     }
 
     fn choose(&mut self, choice: usize, random: &mut Random) -> Document {
-        let (game, mut profile) =
-            (&self.game, Vec::from_iter(self.mixes.iter().map(|mix| draw(mix, random))));
+        let game = &self.game;
+        let mut profile = self.equilibrium.mixes.iter().map(|mix| draw(mix, random)).collect_vec();
         profile[self.person] = choice;
         let gain = game.model.payoff(self.person, &profile);
         let total = self.totals.last().cloned().unwrap_or_default() + gain;
@@ -64,10 +68,10 @@ impl Table for Rounds {
         Document::default().paragraph(told)
     }
 
-    fn hint(&mut self, machine: &mut Machine) -> Result<String> {
-        let payoff = &expectation::payoffs(&self.game.model, &self.mixes, &machine.budget)?[self.person];
-        let mix = mix_in_words(&self.game.moves[self.person], &self.mixes[self.person]);
-        Ok(format!("Best play is {mix}. It earns {} a round on average.", decimal(payoff)))
+    fn hint(&mut self, _: &mut Machine) -> Result<String> {
+        let Equilibrium { mixes, payoffs, .. } = &self.equilibrium;
+        let mix = mix_in_words(&self.game.moves[self.person], &mixes[self.person]);
+        Ok(format!("Best play is {mix}. It earns {} a round on average.", decimal(&payoffs[self.person])))
     }
 
     fn undo(&mut self) {

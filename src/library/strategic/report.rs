@@ -1,207 +1,222 @@
 //! What `solve` and `describe` say of a strategic game.
 
-use std::rc::Rc;
-
-use super::arguments::{equilibrium_value, profile_value};
-use super::equilibria::{equilibria_layout, extreme_equilibria, pure_equilibrium};
-use super::zero_sum::{optimum, optimum_layout, ranges_layout};
-use super::{layout as layouts, survey};
+use super::arguments::profile_value;
+use super::equilibria::{claim, equilibria, equilibria_value, extreme_layout};
+use super::layout::{self, many_players};
 use crate::diagnostic::Result;
-use crate::diagnostic::wording::listed;
+use crate::diagnostic::wording::{counted, listed};
 use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::Strategic;
 use crate::library::shared::answers::Answered;
-use crate::library::shared::wording::mix_in_words;
+use crate::library::shared::wording::{all_of, mix_in_words};
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
-use crate::model::profiles::next_profile;
-use crate::render::numbers::{compact, with_decimal};
+use crate::render::numbers::{compact, exact, with_decimal};
 use crate::solve::strategic::dominance::Dominated;
-use crate::solve::strategic::expectation::Equilibrium;
-use crate::solve::strategic::{dominance, pure, usage, zero_sum};
+use crate::solve::strategic::equilibrium::{Doubt, Equilibrium, Findings};
+use crate::solve::strategic::nash::Scope;
+use crate::solve::strategic::survey::{self, DominatedMoves, MOST_EQUILIBRIA, ManyPlayers, Optima};
+use crate::solve::strategic::zero_sum;
+use itertools::Itertools;
 
-// A report should come at once, so each part is attempted only up to a size at which it does.
 const MOST_TABLE_PAYOFFS: usize = 150;
-const MOST_DOMINANCE_PAYOFFS: usize = 50_000;
-const MOST_RANGE_PAYOFFS: usize = 10_000;
-/// The moves of the smaller side, and of both together, after dominated ones are gone.
-const MOST_ENUMERATED_MOVES: [usize; 2] = [4, 40];
-const MOST_EQUILIBRIA: usize = 20;
-/// Up to this many dominated moves each get a line.
-const MOST_DOMINATED: usize = 6;
+const MOST_MIXED_SHOWN: usize = 10;
+const FURTHER_LEFT_OUT: &str =
+    "Left out: any further equilibria. `nash(g)` looks for them all, which can take long.";
 
 pub fn facts(game: &Strategic) -> Vec<(&'static str, Value)> {
     let total = game.model.constant_sum().ok();
+    let choosers = game.model.shape().iter().filter(|&&moves| moves > 1).count();
     vec![
         ("size", game.players.paired(game.model.shape().iter().copied())),
         ("zero_sum", total.as_ref().is_some_and(Rational::is_zero).into()),
         ("constant_sum", total.is_some().into()),
         ("symmetric", game.is_symmetric().into()),
-        ("perfect_information", (game.model.shape().iter().filter(|&&moves| moves > 1).count() <= 1).into()),
+        ("perfect_information", (choosers <= 1).into()),
     ]
 }
 
-/// An optimal profile where there is such a thing, and otherwise an equilibrium.
-pub fn best_play(game: &Strategic, budget: &Budget) -> Result<Vec<Mix>> {
-    if game.players.len() == 2 && game.model.constant_sum().is_ok() {
-        return Ok(optimum(game, budget)?.into_inner().mixes.into());
+/// An optimal profile where there is such a thing, and otherwise any equilibrium.
+pub fn best_play(game: &Strategic, budget: &Budget) -> Result<Equilibrium> {
+    if game.model.is_matrix_game() {
+        let optimum = zero_sum::solve(game.model.view(0), budget)?.into_inner();
+        return Ok(Equilibrium::exact(&game.model, optimum.mixes.into(), budget)?);
     }
-    Ok(super::equilibria(game, Some(1), budget)?.0.swap_remove(0).equilibrium.mixes)
+    Ok(equilibria(game, Some(1), budget)?.equilibria[0].clone())
 }
 
-fn payoff_count(game: &Strategic) -> usize {
-    game.model.view(0).cells().len()
+fn paragraph(text: impl Into<String>) -> Document {
+    Document::default().paragraph(text)
 }
 
-pub fn report(game: &Rc<Strategic>, budget: &Budget) -> Result<Value> {
-    let mut document = Document::default().heading(format!("{}: {}", game.name, layouts::summary(game)));
-    if payoff_count(game) <= MOST_TABLE_PAYOFFS && game.model.view(0).columns() <= 16 {
-        document = document.then(layouts::payoff_table(game));
-    }
+pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
+    let view = game.model.view(0);
+    let has_table = view.cells().len() <= MOST_TABLE_PAYOFFS && view.columns() <= layout::MOST_MOVES;
+    let head = if has_table { layout::game(game) } else { layout::title(game) };
     let (answers, body) = match game.players.len() {
-        2 if game.model.constant_sum().is_ok() => contest(game, budget)?,
-        1 | 2 => equilibria(game, budget)?,
-        _ => survey::equilibria(game, budget)?,
+        2 if game.model.is_matrix_game() => optima(game, budget)?,
+        1 | 2 => extreme_equilibria(game, budget)?,
+        _ => equilibria_of_many(game, budget)?,
     };
-    let document = document.then(body).then(dominated_moves(game, budget)?);
+    let document = head.then(body).then(dominated_moves(game, budget)?);
     Ok(answers.shown_as(move |_| document.clone()))
 }
 
-fn contest(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
-    let optimum = optimum(game, budget)?;
-    let is_unique = zero_sum::is_unique(game.model.view(0), &optimum, budget)?;
-    let is_pure = optimum.mixes.iter().all(|mix| mix.iter().any(Rational::is_one));
-    let worth = match game.is_symmetric() {
-        true => format!("The game is even: its value is {}.", with_decimal(&optimum.value)),
-        false => format!("The value is {} to {}.", with_decimal(&optimum.value), game.players.name(0)),
+fn optima(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
+    let Optima { optimum, is_unique, ranges } = survey::optima(&game.model, game.sides(), budget)?;
+    let value = with_decimal(&optimum.value);
+    let worth = if game.is_symmetric() {
+        format!("The game is symmetric, and its value is {value}.")
+    } else {
+        format!("The value is {value} to {}.", game.players.name(0))
     };
-    let lead = worth
-        + if is_pure {
-            " There is a saddle point, so neither needs to mix:"
-        } else {
-            " Each player guarantees it by mixing:"
-        };
+    let means = if optimum.mixes.iter().all(Mix::is_pure) {
+        "There is a saddle point, so neither player needs to mix:"
+    } else {
+        "Each player guarantees it by mixing:"
+    };
     let mut document =
-        Document::default().paragraph(lead).then(optimum_layout(game, &optimum, Some(is_unique)));
-    let sides = if game.is_symmetric() { 1 } else { 2 };
-    for player in (0..sides).filter(|&player| !is_unique[player] && payoff_count(game) <= MOST_RANGE_PAYOFFS)
+        paragraph(format!("{worth} {means}")).then(layout::optimum(game, &optimum, Some(is_unique)));
+    for (player, ranges) in ranges {
+        document = document.then(layout::ranges(game, player, &ranges, &Rational::ZERO));
+    }
+    let answers = [("value", (&optimum.value).into()), ("optimal", profile_value(game, &optimum.mixes))];
+    Ok((Value::map(answers), document))
+}
+
+fn answers(equilibria: Value, findings: &Findings) -> Value {
+    Value::map([("equilibria", equilibria), ("complete", findings.is_complete().into())])
+}
+
+fn extreme_equilibria(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
+    let findings = survey::equilibria(&game.model, Scope::Any, budget)?;
+    let mut document = paragraph("Nash equilibria, in which no player gains by deviating alone:")
+        .then(extreme_layout(game, &findings, budget));
+    if !findings.is_complete() {
+        document = document.paragraph(FURTHER_LEFT_OUT);
+    } else if let [only] = &findings.equilibria[..]
+        && let Some(better) = survey::better_for_all(&game.model, &only.payoffs)
     {
-        document = document.then(ranges_layout(
-            game,
-            player,
-            &usage::usage(game.model.view(player), &Rational::ZERO, budget)?,
-            &Rational::ZERO,
+        let payoffs = (0..better.len()).map(|player| compact(game.model.payoff(player, &better)));
+        document = document.paragraph(format!(
+            "Both would do better at {}, which pays {}, but it is not an equilibrium.",
+            game.profile_name(&better),
+            listed(payoffs, "and")
         ));
     }
-    Ok((
-        Value::map([("value", (&optimum.value).into()), ("optimal", profile_value(game, &optimum.mixes))]),
-        document,
-    ))
+    Ok((answers(equilibria_value(game, findings.equilibria.iter())?, &findings), document))
 }
 
-fn answers(game: &Strategic, equilibria: &[Equilibrium], is_complete: bool) -> Value {
-    Value::map([
-        (
-            "equilibria",
-            Value::list(equilibria.iter().map(|equilibrium| equilibrium_value(game, equilibrium))),
-        ),
-        ("complete", is_complete.into()),
-    ])
+fn equilibria_of_many(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
+    let found = ManyPlayers::of(&game.model, game.sides(), budget)?;
+    let document = pure_part(game, &found).then(symmetric_part(game, &found)).then(mixed_part(game, &found));
+    Ok((answers(equilibria_value(game, found.all())?, &found.any), document))
 }
 
-fn equilibria(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
-    let sizes: Vec<usize> = match payoff_count(game) <= MOST_DOMINANCE_PAYOFFS {
-        true => dominance::reduce(&game.model, false, budget)?.iter().map(Vec::len).collect(),
-        false => game.model.shape().to_vec(),
-    };
-    let is_small = sizes.len() == 1
-        || sizes.iter().min() <= Some(&MOST_ENUMERATED_MOVES[0])
-            && payoff_count(game) <= MOST_DOMINANCE_PAYOFFS
-        || sizes.iter().sum::<usize>() <= MOST_ENUMERATED_MOVES[1];
-    let pure =
-        if is_small { Vec::new() } else { pure::pure_nash(&game.model, Some(MOST_EQUILIBRIA), budget)? };
-    let (equilibria, is_complete) = match pure.is_empty() {
-        true => extreme_equilibria(game, Some(if is_small { MOST_EQUILIBRIA } else { 1 }), budget)?,
-        false => (
-            pure.iter().map(|profile| pure_equilibrium(game, profile, budget)).collect::<Result<_>>()?,
-            false,
-        ),
-    };
-    let mut document =
-        Document::default().paragraph("Equilibria, in which no player gains by changing alone:");
-    document = document.then(equilibria_layout(game, &equilibria, is_complete, budget));
-    if !is_complete {
-        document = document.paragraph(
-            "Left out: any further equilibria. `nash(g)` looks for them all, which can take long.",
-        );
-    } else if let [only] = &equilibria[..] {
-        document = document.then(missed_gain(game, only));
+fn pure_part(game: &Strategic, found: &ManyPlayers) -> Document {
+    let pure = found.any.equilibria.iter().filter_map(Equilibrium::as_pure).collect_vec();
+    if pure.is_empty() {
+        return paragraph("There is no pure equilibrium.");
     }
-    Ok((answers(game, &equilibria, is_complete), document))
-}
-
-/// Points out a dilemma: the best cell that pays everyone more than the equilibrium does.
-fn missed_gain(game: &Strategic, equilibrium: &Equilibrium) -> Document {
-    let (model, mut profile, mut best) = (&game.model, vec![0; game.players.len()], None::<Vec<usize>>);
-    loop {
-        let is_better = equilibrium
-            .payoffs
-            .iter()
-            .enumerate()
-            .all(|(player, payoff)| model.payoff(player, &profile) > payoff);
-        if is_better
-            && best.as_ref().is_none_or(|best| model.total_payoff(&profile) > model.total_payoff(best))
-        {
-            best = Some(profile.clone());
-        }
-        if !next_profile(&mut profile, model.shape()) {
-            break;
-        }
-    }
-    best.map_or_else(Document::default, |best| {
-        let payoffs = listed((0..best.len()).map(|player| compact(model.payoff(player, &best))), "and");
-        Document::default().paragraph(format!(
-            "Both would do better at {}, which pays {payoffs}, but it is not an equilibrium.",
-            game.profile_name(&best)
-        ))
+    let listed = found.splits.as_deref().unwrap_or(&pure);
+    let claim = match found.splits {
+        _ if listed.len() > MOST_EQUILIBRIA => "`pure_nash` lists the rest".into(),
+        Some(_) => "every pure equilibrium, up to which player makes which move".into(),
+        None => all_of(pure.len(), "pure equilibrium", "pure equilibria"),
+    };
+    let shown = &listed[..listed.len().min(MOST_EQUILIBRIA)];
+    paragraph("Pure equilibria:").then(match &found.splits {
+        Some(proof) => exact(many_players::splits(game, shown), proof, &claim, [].iter()),
+        None => exact(layout::profiles(game, shown), &found.any.equilibria, &claim, [].iter()),
     })
+}
+
+fn symmetric_part(game: &Strategic, found: &ManyPlayers) -> Document {
+    let table = match &found.symmetric {
+        Some(findings) if !findings.equilibria.is_empty() => {
+            let claim = claim(game, Scope::Symmetric, findings);
+            paragraph("Symmetric equilibria, in which every player uses the same mix:")
+                .then(many_players::symmetric_equilibria(game, &findings.equilibria, &claim))
+        }
+        _ if !game.is_symmetric() => Document::default(),
+        _ => paragraph("Left out: symmetric equilibria, which `symmetric_nash(g)` looks for."),
+    };
+    table.then(doubts(game, found.symmetric.as_ref().map_or(&[], |findings| &findings.doubts)))
+}
+
+fn mixed_part(game: &Strategic, found: &ManyPlayers) -> Document {
+    let findings = &found.any;
+    let others = found.other_mixed();
+    let (lead, mixed) = if game.is_symmetric() {
+        let distinct = others.iter().unique_by(|found| found.key().into_iter().sorted().collect_vec());
+        ("Other mixed equilibria, in each of which the players can swap roles:", distinct.copied().collect())
+    } else {
+        ("Mixed equilibria:", others.clone())
+    };
+    let total = match findings.equilibria.len() {
+        1 => "no other equilibrium".into(),
+        count => format!("{count} equilibria in all"),
+    };
+    let is_cut = mixed.len() > MOST_MIXED_SHOWN;
+    let mut document = Document::default();
+    if !mixed.is_empty() {
+        let claim = match findings.equilibria.len() {
+            _ if is_cut => format!("{MOST_MIXED_SHOWN} of the {} found, which --json prints", others.len()),
+            2.. if findings.is_complete() => format!("with these, the game has {total}"),
+            _ => claim(game, Scope::Any, findings),
+        };
+        let shown = mixed.iter().copied().take(MOST_MIXED_SHOWN).cloned().collect_vec();
+        document = paragraph(lead).then(many_players::equilibria(game, &shown, &findings.equilibria, &claim));
+    }
+    if findings.is_complete() && (mixed.is_empty() || is_cut) {
+        document = document.paragraph(format!("The game has {total}."));
+    }
+    document = document.then(doubts(game, &findings.doubts));
+    if findings.is_exhaustive { document } else { document.paragraph(FURTHER_LEFT_OUT) }
+}
+
+/// Describes the first doubt, and counts the others.
+fn doubts(game: &Strategic, doubts: &[Doubt]) -> Document {
+    let Some((first, others)) = doubts.split_first() else { return Document::default() };
+    let lead =
+        if first.is_continuum { "There is a continuum of" } else { "Undecided: whether there are other" };
+    let support = many_players::support_in_words(game, &first.support);
+    let mut text = format!("{lead} equilibria in which {support}.");
+    let continua = others.iter().filter(|doubt| doubt.is_continuum).count();
+    for (count, lead) in [(continua, "The same holds for"), (others.len() - continua, "Also undecided:")] {
+        if count > 0 {
+            text += &format!(" {lead} {} of moves.", counted(count, "other choice"));
+        }
+    }
+    paragraph(text)
 }
 
 fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {
-    if payoff_count(game) > MOST_DOMINANCE_PAYOFFS {
-        return Ok(Document::default().paragraph(
-            "Left out: the payoff table and the dominated moves, which `dominated(g, player)` gives.",
+    let Some(sides) = survey::dominated_moves(&game.model, game.sides(), budget)? else {
+        return Ok(paragraph(
+            "Left out: the payoff table and the dominated moves, which `dominated(g, player)` \
+             gives.",
         ));
-    }
-    let (is_symmetric, mut lines) = (game.is_symmetric(), Vec::new());
-    for player in 0..if is_symmetric { 1 } else { game.players.len() } {
-        let (view, moves) = (game.model.view(player), &game.moves[player]);
-        let whose = if is_symmetric { String::new() } else { format!("for {}, ", game.players.name(player)) };
-        let kept = dominance::undominated(view, false, budget)?;
-        let dropped = (0..moves.len()).filter(|choice| kept.binary_search(choice).is_err());
-        match kept[..] {
-            _ if kept.len() == moves.len() => {}
-            [best] => lines.push(format!("{whose}{} is always best", moves.name(best))),
-            _ if moves.len() - kept.len() <= MOST_DOMINATED => {
-                for Dominated { row, by } in dominance::dominated(view, false, budget)? {
-                    let better = if by.iter().any(Rational::is_one) { "" } else { "the mix " };
-                    lines.push(format!(
-                        "{whose}{} always does worse than {better}{}",
-                        moves.name(row),
-                        mix_in_words(moves, &by)
-                    ));
-                }
+    };
+    let mut lines = Vec::new();
+    for (player, (found, moves)) in sides.iter().zip(&game.moves).enumerate() {
+        let whose =
+            if game.is_symmetric() { String::new() } else { format!("for {}, ", game.players.name(player)) };
+        match found {
+            DominatedMoves::AllBut(best) => {
+                lines.push(format!("{whose}{} is strictly dominant", moves.name(*best)))
             }
-            _ => lines.push(format!(
-                "{whose}another move or mix always does better than {}",
-                listed(dropped.map(|choice| moves.name(choice)), "or")
-            )),
+            DominatedMoves::Few(dominated) => lines.extend(dominated.iter().map(|Dominated { row, by }| {
+                let noun = if by.is_pure() { "" } else { "the mix " };
+                let better = mix_in_words(moves, by);
+                format!("{whose}{} is strictly dominated by {noun}{better}", moves.name(*row))
+            })),
+            DominatedMoves::Many(dropped) => {
+                let names = listed(dropped.iter().map(|&choice| moves.name(choice)), "and");
+                lines.push(format!("{whose}{names} are strictly dominated"));
+            }
         }
     }
-    Ok(if lines.is_empty() {
-        Document::default()
-    } else {
-        Document::default().paragraph("Dominance:").bullets(lines)
-    })
+    Ok(if lines.is_empty() { Document::default() } else { paragraph("Dominance:").bullets(lines) })
 }

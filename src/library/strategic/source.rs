@@ -1,5 +1,7 @@
 //! Writes a strategic game as `.game` source that reads back as the same.
 
+use crate::model::profiles::{all_multisets, all_profiles};
+use itertools::Itertools;
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
@@ -8,7 +10,6 @@ use crate::diagnostic::{Result, error};
 use crate::eval::Value;
 use crate::eval::games::Strategic;
 use crate::library::shared::source::{check_length, literal, roster};
-use crate::model::profiles::{next_multiset, next_profile};
 use crate::syntax::is_name;
 
 /// The label as a table's header, if it reads back as itself there.
@@ -36,7 +37,7 @@ fn body(game: &Strategic) -> Result<String> {
     if let Some([rows, columns]) = headers.as_deref() {
         return Ok(body + &payoff_table(game, rows, columns));
     }
-    if game.moves.iter().all(|moves| *moves == game.moves[0]) {
+    if game.moves.iter().all_equal() {
         body += &format!("  moves = {}\n", literal(&game.moves[0])?);
     } else {
         for (player, moves) in game.players.iter().zip(&game.moves) {
@@ -54,8 +55,7 @@ fn body(game: &Strategic) -> Result<String> {
 }
 
 fn payoff_table(game: &Strategic, rows: &[String], columns: &[String]) -> String {
-    let is_zero_sum = game.model.constant_sum().is_ok_and(|total| total.is_zero());
-    let form = if is_zero_sum {
+    let form = if game.model.is_zero_sum() {
         "zero_sum "
     } else if game.is_symmetric() {
         "symmetric "
@@ -84,38 +84,36 @@ fn payoff_table(game: &Strategic, rows: &[String], columns: &[String]) -> String
     text
 }
 
-/// A map from profiles to payoffs, and a rule that looks them up.
+/// Writes a map from profiles to payoffs, and a rule that looks them up.
 fn payoff_lookup(game: &Strategic) -> Result<String> {
     let is_free = |name: &String| !game.players.contains(&Value::from(name.as_str()));
     let table = (0..)
         .map(|underscores| format!("outcomes{}", "_".repeat(underscores)))
         .find(is_free)
         .unwrap_or_default();
-    let (model, mut text) = (&game.model, format!("  let {table} = {{\n"));
-    let (by_counts, mut profile) = (model.is_stored_by_counts(), vec![0; model.players()]);
-    loop {
+    let model = &game.model;
+    let mut text = format!("  let {table} = {{\n");
+    let mut entry = |profile: Vec<usize>| {
         let moves = Value::list(game.moves.iter().zip(&profile).map(|(moves, &choice)| &moves[choice]));
-        let payoffs = if by_counts {
-            model.payoff(0, &profile).into()
+        let payoff = |player| model.payoff(player, &profile);
+        let payoffs = if model.is_stored_by_counts() {
+            payoff(0).into()
         } else {
-            Value::list((0..model.players()).map(|player| model.payoff(player, &profile)))
+            Value::list((0..profile.len()).map(payoff))
         };
         writeln!(text, "    {}: {},", moves.to_source()?, payoffs.to_source()?).ok();
-        check_length(&text)?;
-        let has_next = match by_counts {
-            true if next_multiset(&mut profile[1..], model.shape()[0]) => true,
-            true => {
-                profile[1..].fill(0);
-                next_profile(&mut profile[..1], &model.shape()[..1])
-            }
-            false => next_profile(&mut profile, model.shape()),
-        };
-        if !has_next {
-            return Ok(text
-                + &format!(
-                    "  }}\n  {}payoffs(...chosen) = {table}[chosen]\n",
-                    if by_counts { "symmetric " } else { "" }
-                ));
+        check_length(&text)
+    };
+    let form = if model.is_stored_by_counts() {
+        let moves = model.shape()[0];
+        for own in 0..moves {
+            all_multisets(moves, model.players() - 1)
+                .try_for_each(|others| entry([vec![own], others].concat()))?;
         }
-    }
+        "symmetric "
+    } else {
+        all_profiles(model.shape()).try_for_each(entry)?;
+        ""
+    };
+    Ok(text + &format!("  }}\n  {form}payoffs(...chosen) = {table}[chosen]\n"))
 }

@@ -1,9 +1,12 @@
 //! Values and optimal mixes of games in which one player's gain is the other's loss.
 
+use crate::library::shared::answers::Answer;
+use crate::library::shared::request::{Plot, Request};
 use std::rc::Rc;
 
 use super::arguments::{constant_sum_game, game, profile_value};
-use super::layout as layouts;
+use super::figures::bars;
+use super::layout;
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::games::{Labels, Strategic};
@@ -11,77 +14,83 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{non_negative, player};
 use crate::math::{Budget, Rational};
-use crate::render::numbers::{compact, computed};
 use crate::solve::Checked;
 use crate::solve::strategic::pure::{self, Best};
 use crate::solve::strategic::usage;
+use crate::solve::strategic::usage::Range;
 use crate::solve::strategic::zero_sum::{self, Optimum};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("usage(g, player?, tolerance: 0)", usage)
-            .about("`{move: {min, max}}`: each move's least and greatest share in any mix that guarantees the value less `tolerance`.")
+            .about(
+                "`{move: {min, max}}`: each move's least and greatest share over all optimal \
+                 mixes, or over all that guarantee the value less `tolerance`.",
+            )
             .example("assert usage([[1, 1], [1, 1]], \"row\")[1] == {min: 0, max: 1}"),
         Builtin::new("maximin(g, player?)", maximin)
-            .about("`{value, moves}`: the most that a player can guarantee without mixing, and the moves that do.")
+            .about(
+                "`{value, moves}`: the most that a player can guarantee with a pure strategy, and \
+                 the moves that guarantee it.",
+            )
             .example("assert maximin([[4, 2], [1, 3]]) == {value: 2, moves: [1]}"),
     ]
 }
 
-pub fn optimum(game: &Strategic, budget: &Budget) -> Result<Checked<Optimum>> {
-    Ok(zero_sum::solve(game.model.view(0), budget)?)
+pub fn value(call: &mut Call) -> Result<Value> {
+    let optimum = zero_sum::solve(constant_sum_game(call)?.model.view(0), call.budget())?;
+    Ok(optimum.into_inner().value.into())
 }
 
-pub fn value(call: &mut Call) -> Result<Value> {
-    Ok(zero_sum::solve(constant_sum_game(call)?.model.view(0), call.budget())?.into_inner().value.into())
+pub struct OptimalPlay {
+    game: Rc<Strategic>,
+    pub optimum: Checked<Optimum>,
+    budget: Budget,
+}
+
+impl Answer for OptimalPlay {
+    /// Whether the optimum is the only one matters only in print, so it is worked out here.
+    fn layout(&self, _: &Value) -> Document {
+        let Self { game, optimum, budget } = self;
+        layout::optimum(game, optimum, zero_sum::is_unique(game.model.view(0), optimum, budget).ok())
+    }
+
+    fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
+        bars::if_asked(request, || Ok(bars::profile(&self.game, &self.optimum.mixes)))
+    }
 }
 
 pub fn optimal(call: &mut Call) -> Result<Value> {
-    let (game, budget) = (constant_sum_game(call)?, call.budget().clone());
-    let optimum = optimum(&game, &budget)?;
-    // Whether it is the only one matters only in print, so that is when it is worked out.
-    Ok(profile_value(&game, &optimum.mixes).shown_as(move |_| {
-        optimum_layout(&game, &optimum, zero_sum::is_unique(game.model.view(0), &optimum, &budget).ok())
-    }))
+    let game = constant_sum_game(call)?;
+    let budget = call.budget().clone();
+    let optimum = zero_sum::solve(game.model.view(0), &budget)?;
+    Ok(profile_value(&game, &optimum.mixes).with_answer(OptimalPlay { game, optimum, budget }))
 }
 
-pub fn optimum_layout(game: &Strategic, optimum: &Optimum, is_unique: Option<[bool; 2]>) -> Document {
-    let claim = match is_unique {
-        Some([true, true]) => "no other mix is optimal".into(),
-        Some([false, false]) => "one of many optimal mixes (see `usage`)".into(),
-        Some([first, _]) => {
-            format!("{} has other optimal mixes too (see `usage`)", game.players.name(usize::from(first)))
-        }
-        None => "other mixes may be optimal too".into(),
-    };
-    computed(layouts::profile(game, &optimum.mixes), &claim, optimum.mixes.iter().flatten())
+struct Usage {
+    game: Rc<Strategic>,
+    player: usize,
+    ranges: Checked<Vec<Range>>,
+    tolerance: Rational,
+}
+
+impl Answer for Usage {
+    fn layout(&self, _: &Value) -> Document {
+        layout::ranges(&self.game, self.player, &self.ranges, &self.tolerance)
+    }
+
+    fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
+        bars::if_asked(request, || Ok(bars::ranges(&self.game.moves[self.player], &self.ranges)))
+    }
 }
 
 fn usage(call: &mut Call) -> Result<Value> {
-    let game: Rc<Strategic> = constant_sum_game(call)?;
-    let (player, tolerance) = (player(call, 1, &game.players)?, non_negative(call, 2)?);
+    let game = constant_sum_game(call)?;
+    let player = player(call, "player", &game.players)?;
+    let tolerance = non_negative(call, "tolerance")?;
     let ranges = usage::usage(game.model.view(player), &tolerance, call.budget())?;
-    let value = game.moves[player]
-        .paired(ranges.iter().map(|(least, most)| Value::map([("min", least), ("max", most)])));
-    Ok(value.shown_as(move |_| ranges_layout(&game, player, &ranges, &tolerance)))
-}
-
-pub fn ranges_layout(
-    game: &Strategic,
-    player: usize,
-    ranges: &[(Rational, Rational)],
-    tolerance: &Rational,
-) -> Document {
-    let claim = if tolerance.is_zero() {
-        "over all optimal mixes".into()
-    } else {
-        format!("over all mixes within {} of the value", compact(tolerance))
-    };
-    computed(
-        layouts::ranges(&game.players.name(player), &game.moves[player], ranges),
-        &claim,
-        ranges.iter().flat_map(|(least, most)| [least, most]),
-    )
+    let ends = ranges.iter().map(|(least, most)| Value::map([("min", least), ("max", most)]));
+    Ok(game.moves[player].paired(ends).with_answer(Usage { game, player, ranges, tolerance }))
 }
 
 pub fn best_value(moves: &Labels, best: &Best) -> Value {
@@ -90,6 +99,6 @@ pub fn best_value(moves: &Labels, best: &Best) -> Value {
 
 fn maximin(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let player = player(call, 1, &game.players)?;
+    let player = player(call, "player", &game.players)?;
     Ok(best_value(&game.moves[player], &pure::maximin(game.model.view(player))))
 }

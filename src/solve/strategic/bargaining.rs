@@ -4,27 +4,27 @@
 //! It lies on the upper right of the cells' convex hull. Along an edge the product is a parabola,
 //! so its peak is rational. The cost is that of sorting the cells.
 
+use super::check::Bargaining;
 use super::correlated::Lottery;
-use super::programs::{add_up_to_one, optimum_if_any};
-use super::zero_sum;
-use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
-use crate::model::profiles::next_profile;
+use crate::math::{Budget, Rational};
 use crate::model::strategic::StrategicGame;
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
+
+/// Cells are sifted at least this many at a time.
+const BATCH: usize = 1024;
 
 struct Cell {
     profile: [usize; 2],
     gains: [Rational; 2],
 }
 
-/// `None` where no lottery gives both their disagreement payoffs. Where only one of them can gain,
-/// that one gains as much as possible.
+/// There is no bargain if no lottery gives both their disagreement payoffs. Where only one of them
+/// can gain, that one gains as much as possible.
 pub fn bargain(
     game: &StrategicGame,
     disagreement: &[Rational; 2],
     budget: &Budget,
-) -> Solved<Option<Lottery>> {
+) -> Solved<Checked<Option<Lottery>>> {
     let cells = efficient_cells(game, disagreement, budget)?;
     let hull = upper_hull(&cells);
     let mut best = None;
@@ -44,15 +44,7 @@ pub fn bargain(
         }
     }
     let lottery = best.map(|(_, draws)| Lottery::new(game, draws, budget)).transpose()?;
-    let gains =
-        lottery.as_ref().map(|lottery| [0, 1].map(|player| &lottery.payoffs[player] - &disagreement[player]));
-    let is_confirmed = match gains {
-        Some(gains) if gains.iter().all(Rational::is_positive) => {
-            is_below_tangent(game, disagreement, &gains, budget)?
-        }
-        _ => is_best_without_joint_gain(&cells, gains, budget)?,
-    };
-    if is_confirmed { Ok(lottery) } else { Err(Failure::Unverified("a bargain")) }
+    Checked::new(lottery, &Bargaining { game, disagreement }, budget)
 }
 
 /// The cells that no other cell betters, from the first player's best to the second's.
@@ -63,14 +55,15 @@ fn efficient_cells(game: &StrategicGame, disagreement: &[Rational; 2], budget: &
         profiles.dedup_by(|later, kept| payoffs(later)[1] <= payoffs(kept)[1]);
     };
     // Sifting as the cells come keeps each sort short, unless nearly all of them are efficient.
-    let (mut profiles, mut sift_at) = (Vec::new(), 1024);
+    let mut profiles = Vec::new();
+    let mut sift_at = BATCH;
     for row in 0..game.shape()[0] {
         budget.check()?;
         for column in 0..game.shape()[1] {
             profiles.push([row, column]);
             if profiles.len() == sift_at {
                 keep_efficient(&mut profiles);
-                sift_at = 1024 + 2 * profiles.len();
+                sift_at = BATCH + 2 * profiles.len();
             }
         }
     }
@@ -80,7 +73,7 @@ fn efficient_cells(game: &StrategicGame, disagreement: &[Rational; 2], budget: &
     Ok(profiles.into_iter().map(|profile| Cell { gains: gains(&profile), profile }).collect())
 }
 
-/// Cells in the middle of an edge stay, so that one of them is chosen before a lottery that equals it.
+/// Cells in the middle of an edge stay, so that one is chosen before a lottery that equals it.
 fn upper_hull(cells: &[Cell]) -> Vec<&Cell> {
     let mut hull: Vec<&Cell> = Vec::new();
     for next in cells {
@@ -106,41 +99,4 @@ fn turning_points(from: &Cell, to: &Cell) -> Vec<Rational> {
         shares.extend([a, b, peak].into_iter().filter(|share| share.is_positive() && *share < Rational::ONE));
     }
     shares
-}
-
-/// Whether every cell lies under the tangent, at `gains`, to the curve of equal products.
-fn is_below_tangent(
-    game: &StrategicGame,
-    disagreement: &[Rational; 2],
-    gains: &[Rational; 2],
-    budget: &Budget,
-) -> Solved<bool> {
-    let normal = Fractions::new(&[gains[1].clone(), gains[0].clone()]);
-    let height =
-        normal.scaled_dot(|player| &gains[player]) + normal.scaled_dot(|player| &disagreement[player]);
-    let mut profile = [0, 0];
-    loop {
-        budget.check()?;
-        if normal.scaled_dot(|player| game.payoff(player, &profile)) > height {
-            return Ok(false);
-        }
-        if !next_profile(&mut profile, game.shape()) {
-            return Ok(true);
-        }
-    }
-}
-
-/// Whether no lottery lets both gain, and `gains` has the largest sum at which neither loses.
-fn is_best_without_joint_gain(cells: &[Cell], gains: Option<[Rational; 2]>, budget: &Budget) -> Solved<bool> {
-    let table = Matrix::from_fn(cells.len(), 2, |cell, player| cells[cell].gains[player].clone());
-    let mut acceptable = Program::new(cells.iter().map(|_| Domain::NonNegative));
-    add_up_to_one(&mut acceptable, cells.len());
-    for player in 0..2 {
-        acceptable.constrain(table.column(player).cloned().enumerate(), Relation::AtLeast, Rational::ZERO);
-    }
-    let sums: Vec<Rational> = cells.iter().map(|cell| cell.gains.iter().sum()).collect();
-    let largest = optimum_if_any(&mut acceptable, &sums, budget)?.map(|solution| solution.value);
-    Ok(!gains.iter().flatten().any(Rational::is_negative)
-        && largest == gains.map(|gains| gains.iter().sum())
-        && !zero_sum::solve(&table, budget)?.value.is_positive())
 }

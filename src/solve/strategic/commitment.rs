@@ -4,79 +4,71 @@
 //! One linear program for each reply finds the leader's best mix among those that invite it.
 //! Replies are tried from the most promising, until none can beat the best so far.
 
-use super::programs::{add_up_to_one, optimum};
+use super::dominance::Dominance;
+use super::equilibrium::Equilibrium;
+use super::programs::{mixes_earning, optimum};
+use super::zero_sum::Optimum;
 use super::{dominance, zero_sum};
-use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
+use itertools::Itertools;
+use std::cmp::Reverse;
 
-struct Commitment {
+#[derive(Clone, Debug)]
+pub struct Commitment {
+    pub leader: usize,
+    pub outcome: Equilibrium,
+}
+
+struct Offer {
     mix: Mix,
     reply: usize,
     payoff: Rational,
 }
 
-/// The mixes come in the players' order.
-pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<[Mix; 2]> {
+pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<Checked<Commitment>> {
     let (leading, following) = (game.view(leader), game.view(1 - leader));
-    let found = if game.constant_sum().is_ok() {
-        against_opposite_interests(leading, budget)?
+    let best = if game.is_matrix_game() {
+        // Where interests are opposed, leading earns just the value.
+        let Optimum { value, mixes: [mix, opposing] } = zero_sum::solve(leading, budget)?.into_inner();
+        opposing.iter().position(Rational::is_positive).map(|reply| Offer { mix, reply, payoff: value })
     } else {
         over_every_reply(leading, following, budget)?
     };
-    let Some(Commitment { mix, reply, .. }) = found.filter(|found| is_as_claimed(found, leading, following))
-    else {
-        return Err(Failure::Unverified("a commitment"));
-    };
-    let reply = Mix::pure(reply, following.rows());
-    Ok(if leader == 0 { [mix, reply] } else { [reply, mix] })
+    let Offer { mix, reply, payoff } = best.ok_or(Failure::Unverified("a commitment"))?;
+    let mut payoffs = vec![payoff, Fractions::new(&mix).dot(|led| &following[(reply, led)])];
+    let mut mixes = vec![mix, Mix::pure(reply, following.rows())];
+    payoffs.swap(0, leader);
+    mixes.swap(0, leader);
+    let outcome = Equilibrium { mixes, payoffs, approximation: None };
+    Checked::new(Commitment { leader, outcome }, game, budget)
 }
 
-/// In a constant-sum game, leading earns just the value.
-fn against_opposite_interests(leading: &Matrix, budget: &Budget) -> Solved<Option<Commitment>> {
-    let zero_sum::Optimum { value, mixes: [mix, opposing] } = zero_sum::solve(leading, budget)?.into_inner();
-    Ok(opposing.iter().position(Rational::is_positive).map(|reply| Commitment { mix, reply, payoff: value }))
-}
-
-fn over_every_reply(leading: &Matrix, following: &Matrix, budget: &Budget) -> Solved<Option<Commitment>> {
-    // Exactly the moves that are not strictly dominated are the best reply to some mix.
-    let replies = dominance::undominated(following, false, budget)?;
-    let mut prospects: Vec<_> = replies.iter().map(|&reply| (leading.column(reply).max(), reply)).collect();
-    prospects.sort_by(|a, b| b.0.cmp(&a.0));
-    let mut best: Option<Commitment> = None;
-    for (done, &(ceiling, reply)) in prospects.iter().enumerate() {
+fn over_every_reply(leading: &Matrix, following: &Matrix, budget: &Budget) -> Solved<Option<Offer>> {
+    // Exactly the moves that are not strictly dominated are the best response to some mix.
+    let replies = dominance::undominated(following, Dominance::Strict, budget)?;
+    let prospects = replies.iter().map(|&reply| (leading.column(reply).max(), reply));
+    let mut best: Option<Offer> = None;
+    for (done, (ceiling, reply)) in prospects.sorted_by_key(|&(ceiling, _)| Reverse(ceiling)).enumerate() {
         let to_beat = best.as_ref().map(|best| &best.payoff);
         if ceiling <= to_beat {
             break;
         }
-        budget.report("replies", done as u64, Some(prospects.len() as u64))?;
-        let mut inviting = Program::new((0..leading.rows()).map(|_| Domain::NonNegative));
-        add_up_to_one(&mut inviting, leading.rows());
-        for &other in replies.iter().filter(|&&other| other != reply) {
-            budget.check()?;
-            let leads = following.row(reply).iter().zip(following.row(other)).map(|(own, other)| own - other);
-            inviting.constrain(leads.enumerate(), Relation::AtLeast, Rational::ZERO);
-        }
+        budget.report("replies", done as u64, Some(replies.len() as u64))?;
+        let leads = replies.iter().filter(|&&other| other != reply).map(|&other| {
+            following.row(reply).iter().zip(following.row(other)).map(|(own, other)| own - other)
+        });
+        let mut inviting = mixes_earning(leading.rows(), &Rational::ZERO, leads, budget)?;
         // An amount common to all the payoffs would only hide their differences from floats.
         let common = &leading[(0, reply)];
-        let surpluses: Vec<Rational> = leading.column(reply).map(|payoff| payoff - common).collect();
+        let surpluses = leading.column(reply).map(|payoff| payoff - common).collect_vec();
         let solution = optimum(&mut inviting, &surpluses, budget)?;
         let payoff = solution.value + common;
         if Some(&payoff) > to_beat {
-            best = Some(Commitment { mix: solution.primal.to_rationals().into(), reply, payoff });
+            best = Some(Offer { mix: solution.primal.to_rationals().into(), reply, payoff });
         }
     }
     Ok(best)
-}
-
-/// Whether the reply is a best one, and pays the leader what the search took it to.
-fn is_as_claimed(found: &Commitment, leading: &Matrix, following: &Matrix) -> bool {
-    let mix = Fractions::new(&found.mix);
-    let earned = |reply: usize| mix.scaled_dot(|led| &following[(reply, led)]);
-    let chosen = earned(found.reply);
-    mix.is_distribution()
-        && (0..following.rows()).all(|other| earned(other) <= chosen)
-        && mix.dot(|led| &leading[(led, found.reply)]) == found.payoff
 }

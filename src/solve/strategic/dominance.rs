@@ -2,19 +2,42 @@
 //!
 //! Whether a mix dominates a move is a linear program, but few moves need one. Pure dominators are
 //! found by comparison, and most other moves are cleared by a belief to which they are the best
-//! reply: a single column, or a few that fictitious play suggests and exact arithmetic confirms.
+//! response: a single column, or a few that fictitious play suggests and exact sums confirm.
 //! A dominated move is never needed to dominate another, so each is dropped as soon as it is found.
 
-use super::programs::{add_up_to_one, optimum_if_any};
+use super::programs::{mixes_earning, optimum_if_any};
 use super::zero_sum;
-use crate::math::lp::{Domain, Program, Relation};
+use super::zero_sum::Optimum;
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::Solved;
+use itertools::Itertools;
+use std::cmp::Reverse;
 
 /// The rounds of fictitious play to spend on a move before turning to a linear program.
 const GUESSES: usize = 200;
+
+/// Up to this many payoffs in a view, dominance is quick enough for a report or for worked steps.
+pub const MOST_SURVEYED_PAYOFFS: usize = 50_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dominance {
+    /// The dominating payoffs are always greater.
+    Strict,
+    /// They are never less, and sometimes greater.
+    Weak,
+}
+
+impl Dominance {
+    fn holds(self, better: &[Rational], worse: &[Rational]) -> bool {
+        let mut pairs = better.iter().zip(worse);
+        match self {
+            Self::Strict => pairs.all(|(a, b)| a > b),
+            Self::Weak => pairs.all(|(a, b)| a >= b) && better != worse,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dominated {
@@ -22,16 +45,16 @@ pub struct Dominated {
     pub by: Mix,
 }
 
-/// `(row, share)` for the rows that a mix uses.
+/// Each row that a mix uses is listed with its share.
 type SparseMix = Vec<(usize, Rational)>;
 
 /// The move that dominates every other, if there is one.
-pub fn dominant(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<usize>> {
+pub fn dominant(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<usize>> {
     // A dominator comes later in lexicographic order than what it dominates.
     let Some(last) = (0..view.rows()).max_by_key(|&row| view.row(row)) else { return Ok(Vec::new()) };
     for other in (0..view.rows()).filter(|&other| other != last) {
         budget.check()?;
-        if !dominates(view.row(last), view.row(other), weakly) {
+        if !kind.holds(view.row(last), view.row(other)) {
             return Ok(Vec::new());
         }
     }
@@ -39,42 +62,38 @@ pub fn dominant(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<usiz
 }
 
 /// The dominated rows in order, each with a single move that dominates it or, failing that, a mix.
-pub fn dominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Dominated>> {
-    let dominators = dominators(view, weakly, budget)?;
+pub fn dominated(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<Dominated>> {
+    let dominators = dominators(view, kind, budget)?;
     if dominators.iter().flatten().count().saturating_mul(view.rows()) > MAX_PAYOFFS {
         return Err(Failure::TooLarge { what: "shares in dominating mixes", limit: MAX_PAYOFFS });
     }
     let spelled_out = |(row, dominator): (usize, Option<SparseMix>)| {
-        let shares = dominator?;
-        let mut by = Mix::zeros(view.rows());
-        shares.into_iter().for_each(|(other, share)| by[other] = share);
-        Some(Dominated { row, by })
+        Some(Dominated { row, by: Mix::sparse(view.rows(), dominator?) })
     };
     Ok(dominators.into_iter().enumerate().filter_map(spelled_out).collect())
 }
 
 /// The rows that a single other row dominates weakly, each with the first of the best such rows.
 pub fn dominated_by_moves(view: &Matrix, budget: &Budget) -> Solved<Vec<Dominated>> {
-    let mut order: Vec<usize> = (0..view.rows()).collect();
-    order.sort_by(|&a, &b| view.row(b).cmp(view.row(a)));
+    let order = dominators_first(view);
     let mut found = Vec::new();
     for row in 0..view.rows() {
         budget.check()?;
-        let better = order.iter().find(|&&other| dominates(view.row(other), view.row(row), true));
+        let better = order.iter().find(|&&other| Dominance::Weak.holds(view.row(other), view.row(row)));
         found.extend(better.map(|&better| Dominated { row, by: Mix::pure(better, view.rows()) }));
     }
     Ok(found)
 }
 
 /// The rows that `dominated` leaves out, in order. It needs no room for the dominating mixes.
-pub fn undominated(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<usize>> {
-    let dominators = dominators(view, weakly, budget)?;
-    Ok((0..view.rows()).filter(|&row| dominators[row].is_none()).collect())
+pub fn undominated(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<usize>> {
+    let dominators = dominators(view, kind, budget)?;
+    Ok(dominators.iter().positions(Option::is_none).collect())
 }
 
 /// Each player's moves that are left after repeatedly removing all dominated moves at once.
-pub fn reduce(game: &StrategicGame, weakly: bool, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
-    let mut kept: Vec<Vec<usize>> = game.shape().iter().map(|&moves| (0..moves).collect()).collect();
+pub fn reduce(game: &StrategicGame, kind: Dominance, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
+    let mut kept = game.all_moves();
     let is_symmetric = game.is_symmetric();
     let mut current = game.clone();
     loop {
@@ -82,7 +101,7 @@ pub fn reduce(game: &StrategicGame, weakly: bool, budget: &Budget) -> Solved<Vec
         for player in 0..game.players() {
             survivors.push(match survivors.first() {
                 Some(first) if is_symmetric => first.clone(),
-                _ => undominated(current.view(player), weakly, budget)?,
+                _ => undominated(current.view(player), kind, budget)?,
             });
         }
         if survivors.iter().map(Vec::len).eq(current.shape().iter().copied()) {
@@ -91,34 +110,31 @@ pub fn reduce(game: &StrategicGame, weakly: bool, budget: &Budget) -> Solved<Vec
         for (kept, survivors) in kept.iter_mut().zip(&survivors) {
             *kept = survivors.iter().map(|&place| kept[place]).collect();
         }
-        current = current
-            .restricted(&survivors)
-            .ok_or(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?;
+        current = current.restricted(&survivors)?;
     }
 }
 
-fn dominates(better: &[Rational], worse: &[Rational], weakly: bool) -> bool {
-    let mut pairs = better.iter().zip(worse);
-    if weakly { pairs.all(|(a, b)| a >= b) && better != worse } else { pairs.all(|(a, b)| a > b) }
+/// In falling lexicographic order, a row comes after every row that dominates it.
+fn dominators_first(view: &Matrix) -> Vec<usize> {
+    (0..view.rows()).sorted_by_key(|&row| Reverse(view.row(row))).collect()
 }
 
-/// For each row, what dominates it.
-fn dominators(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Option<SparseMix>>> {
+/// Finds what dominates each row, if anything does.
+fn dominators(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<Option<SparseMix>>> {
     let mut found = vec![None; view.rows()];
-    let mut order: Vec<usize> = (0..view.rows()).collect();
-    order.sort_by(|&a, &b| view.row(b).cmp(view.row(a)));
+    let order = dominators_first(view);
     // One of each set of equal rows stands for the rest.
     let alike = || order.chunk_by(|&a, &b| view.row(a) == view.row(b));
     let mut standing: Vec<usize> = Vec::new();
     for row in alike().map(|rows| rows[0]) {
         budget.check()?;
-        match standing.iter().find(|&&other| dominates(view.row(other), view.row(row), weakly)) {
+        match standing.iter().find(|&&other| kind.holds(view.row(other), view.row(row))) {
             Some(&other) => found[row] = Some(vec![(other, Rational::ONE)]),
             None => standing.push(row),
         }
     }
 
-    let doubtful = never_best_in_a_column(view, &standing, weakly);
+    let doubtful = never_best_in_a_column(view, &standing, kind);
     if !doubtful.is_empty() {
         let rough = view.map(Rational::to_f64);
         for (done, &row) in doubtful.iter().enumerate() {
@@ -126,9 +142,9 @@ fn dominators(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Option
             let rivals: Vec<usize> =
                 standing.iter().copied().filter(|&other| other != row && found[other].is_none()).collect();
             let is_cleared = promising_belief(&rough, row, &rivals)
-                .is_some_and(|columns| is_best_reply(view, row, &rivals, &columns, weakly));
+                .is_some_and(|columns| is_best_response(view, row, &rivals, &columns, kind));
             if !is_cleared {
-                found[row] = dominating_mix(view, row, &rivals, weakly, budget)?;
+                found[row] = dominating_mix(view, row, &rivals, kind, budget)?;
             }
         }
     }
@@ -138,13 +154,13 @@ fn dominators(view: &Matrix, weakly: bool, budget: &Budget) -> Solved<Vec<Option
     Ok(found)
 }
 
-/// Those of `rows` that no single column clears. Against weak dominance, a tie clears nobody.
-fn never_best_in_a_column(view: &Matrix, rows: &[usize], weakly: bool) -> Vec<usize> {
+/// Keeps the `rows` that no single column clears. Against weak dominance, a tie clears nobody.
+fn never_best_in_a_column(view: &Matrix, rows: &[usize], kind: Dominance) -> Vec<usize> {
     let mut is_cleared = vec![false; view.rows()];
     for column in 0..view.columns() {
         let top = rows.iter().map(|&row| &view[(row, column)]).max();
         let best = || rows.iter().filter(|&&row| Some(&view[(row, column)]) == top);
-        if !weakly || best().count() == 1 {
+        if kind == Dominance::Strict || best().count() == 1 {
             best().for_each(|&row| is_cleared[row] = true);
         }
     }
@@ -155,8 +171,10 @@ fn never_best_in_a_column(view: &Matrix, rows: &[usize], weakly: bool) -> Vec<us
 /// fictitious play picks the columns that favour `row`, and the other the rivals that beat it.
 fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option<Vec<usize>> {
     let highest = |totals: &[f64]| (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]));
-    let (mut leads, mut deficits) = (vec![0.0; rough.columns()], vec![0.0; rivals.len()]);
-    let (mut columns, mut strongest) = (Vec::new(), *rivals.first()?);
+    let mut leads = vec![0.0; rough.columns()];
+    let mut deficits = vec![0.0; rivals.len()];
+    let mut columns = Vec::new();
+    let mut strongest = *rivals.first()?;
     for _ in 0..GUESSES {
         for ((lead, own), other) in leads.iter_mut().zip(rough.row(row)).zip(rough.row(strongest)) {
             *lead += own - other;
@@ -175,39 +193,31 @@ fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option
     None
 }
 
-fn is_best_reply(view: &Matrix, row: usize, rivals: &[usize], columns: &[usize], alone: bool) -> bool {
+fn is_best_response(view: &Matrix, row: usize, rivals: &[usize], columns: &[usize], kind: Dominance) -> bool {
     let evenly = Fractions::new(&vec![Rational::ONE; columns.len()]);
     let total = |row: usize| evenly.scaled_dot(|place| &view[(row, columns[place])]);
     let own = total(row);
-    rivals.iter().all(|&rival| if alone { total(rival) < own } else { total(rival) <= own })
+    rivals.iter().all(|&rival| if kind == Dominance::Weak { total(rival) < own } else { total(rival) <= own })
 }
 
 fn dominating_mix(
     view: &Matrix,
     row: usize,
     rivals: &[usize],
-    weakly: bool,
+    kind: Dominance,
     budget: &Budget,
 ) -> Solved<Option<SparseMix>> {
     let leads = Matrix::from_fn(rivals.len(), view.columns(), |place, column| {
         &view[(rivals[place], column)] - &view[(row, column)]
     });
-    let shares = if weakly {
-        let mut never_worse = Program::new(rivals.iter().map(|_| Domain::NonNegative));
-        add_up_to_one(&mut never_worse, rivals.len());
-        for column in 0..view.columns() {
-            budget.check()?;
-            never_worse.constrain(
-                leads.column(column).cloned().enumerate(),
-                Relation::AtLeast,
-                Rational::ZERO,
-            );
-        }
+    let shares = if kind == Dominance::Weak {
+        let columns = (0..view.columns()).map(|column| leads.column(column).cloned());
+        let mut never_worse = mixes_earning(rivals.len(), &Rational::ZERO, columns, budget)?;
         let totals: Vec<Rational> = (0..rivals.len()).map(|place| leads.row(place).iter().sum()).collect();
         let best = optimum_if_any(&mut never_worse, &totals, budget)?;
         best.filter(|best| best.value.is_positive()).map(|best| best.primal.to_rationals())
     } else {
-        let zero_sum::Optimum { value, mixes: [mix, _] } = zero_sum::solve(&leads, budget)?.into_inner();
+        let Optimum { value, mixes: [mix, _] } = zero_sum::solve(&leads, budget)?.into_inner();
         value.is_positive().then_some(mix.into())
     };
     let Some(shares) = shares else { return Ok(None) };
@@ -217,7 +227,7 @@ fn dominating_mix(
         .map(|column| weights.scaled_dot(|place| &view[(rivals[place], column)]))
         .collect();
     let own: Vec<Rational> = view.row(row).iter().map(|payoff| weights.scale(payoff)).collect();
-    if !weights.is_distribution() || !dominates(&earned, &own, weakly) {
+    if !weights.is_distribution() || !kind.holds(&earned, &own) {
         return Err(Failure::Unverified("a dominating mix"));
     }
     Ok(Some(rivals.iter().copied().zip(shares).filter(|(_, share)| !share.is_zero()).collect()))

@@ -1,5 +1,5 @@
-//! Expected payoffs and regret, straight from their definitions. This is the check on the solvers,
-//! so it shares none of their methods.
+//! Expected payoffs and regret, straight from their definitions. The checks rest on these, so they
+//! share none of the solvers' methods.
 //!
 //! Each mix is put over one denominator, and the sums run in integers over what the others play
 //! with positive probability. That costs one multiplication for each payoff reached. In a game
@@ -9,19 +9,13 @@
 use dashu_base::{BitTest, Gcd};
 use rustc_hash::FxHashMap;
 
-use super::capacity::MAX_BYTES;
 use super::tally::Tally;
-use crate::math::{Budget, Failure, Integer, Rational, over_common_denominator};
+use crate::math::{Budget, Integer, Rational, over_common_denominator};
 use crate::model::mix::Mix;
 use crate::model::profiles::multiset_count;
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Equilibrium {
-    pub mixes: Vec<Mix>,
-    pub payoffs: Vec<Rational>,
-}
+use std::ops::Range;
 
 /// What each move of `player` earns against the others' mixes. `profile[player]` is ignored.
 pub fn responses(
@@ -30,7 +24,7 @@ pub fn responses(
     profile: &[Mix],
     budget: &Budget,
 ) -> Solved<Vec<Rational>> {
-    let (earnings, denominator) = earnings(game, player, profile, budget)?;
+    let (earnings, denominator) = earnings(game, player, 0..game.shape()[player], profile, budget)?;
     let reduce = |earning: Rational| {
         budget.check()?;
         Ok(earning / &denominator)
@@ -51,76 +45,64 @@ pub fn regret(game: &StrategicGame, profile: &[Mix], budget: &Budget) -> Solved<
     Ok(gains.max().unwrap_or_default())
 }
 
-/// The mixes with their payoffs, if they are probabilities and nobody gains by deviating.
-pub fn verified(game: &StrategicGame, mixes: Vec<Mix>, budget: &Budget) -> Solved<Equilibrium> {
-    let is_mix = |mix: &Mix| {
-        let (weights, denominator) = over_common_denominator(mix);
-        !mix.iter().any(Rational::is_negative) && weights.iter().sum::<Integer>() == denominator
-    };
-    if !mixes.iter().map(|mix| mix.len()).eq(game.shape().iter().copied()) || !mixes.iter().all(is_mix) {
-        return Err(Failure::Unverified("a mix is not a probability for each move"));
-    }
-    let standings = standings(game, &mixes, budget)?;
-    if standings.iter().any(|standing| standing.best != standing.payoff) {
-        return Err(Failure::Unverified("a player gains by leaving the equilibrium"));
-    }
-    Ok(Equilibrium { mixes, payoffs: standings.into_iter().map(|standing| standing.payoff).collect() })
-}
-
-pub(super) fn is_equilibrium(game: &StrategicGame, claimed: &Equilibrium, budget: &Budget) -> Solved<()> {
-    let is_right = verified(game, claimed.mixes.clone(), budget)? == *claimed;
-    if is_right { Ok(()) } else { Err(Failure::Unverified("the payoffs of an equilibrium")) }
-}
-
 /// What a player gets, and what a best response would get.
 #[derive(Clone, PartialEq)]
-struct Standing {
-    payoff: Rational,
-    best: Rational,
+pub(super) struct Standing {
+    pub payoff: Rational,
+    pub best: Rational,
 }
 
-fn standings(game: &StrategicGame, profile: &[Mix], budget: &Budget) -> Solved<Vec<Standing>> {
-    let mut standings: Vec<Standing> = Vec::with_capacity(profile.len());
-    let mut first_to_play = FxHashMap::default();
-    for (player, mix) in profile.iter().enumerate() {
-        let twin =
-            if game.is_stored_by_counts() { *first_to_play.entry(mix).or_insert(player) } else { player };
-        if twin < player {
-            standings.push(standings[twin].clone());
-            continue;
-        }
-        let (earnings, denominator) = earnings(game, player, profile, budget)?;
-        let (own, mut total) = (Weights::of(mix), WeightedSum::new());
+pub(super) fn standings(game: &StrategicGame, profile: &[Mix], budget: &Budget) -> Solved<Vec<Standing>> {
+    for_each_player(game, profile, |player| {
+        let (earnings, denominator) = earnings(game, player, 0..game.shape()[player], profile, budget)?;
+        let own = Weights::of(&profile[player]);
+        let mut total = WeightedSum::new();
         for (choice, weight) in &own.support {
             budget.check()?;
             total.add(weight, &earnings[*choice]);
         }
-        standings.push(Standing {
+        Ok(Standing {
             payoff: total.value() / (Rational::from(own.denominator) * &denominator),
             best: earnings.into_iter().max().unwrap_or_default() / denominator,
-        });
-    }
-    Ok(standings)
+        })
+    })
 }
 
-/// The responses as multiples of one long denominator, which is left undivided to save its gcds.
-fn earnings(
+/// In a game stored by counts, players with the same mix fare the same, so `find` is asked for one.
+pub(super) fn for_each_player<T: Clone>(
+    game: &StrategicGame,
+    profile: &[Mix],
+    find: impl Fn(usize) -> Solved<T>,
+) -> Solved<Vec<T>> {
+    let mut found: Vec<T> = Vec::with_capacity(profile.len());
+    let mut first_to_play = FxHashMap::default();
+    for (player, mix) in profile.iter().enumerate() {
+        let twin =
+            if game.is_stored_by_counts() { *first_to_play.entry(mix).or_insert(player) } else { player };
+        found.push(if twin < player { found[twin].clone() } else { find(player)? });
+    }
+    Ok(found)
+}
+
+/// What `moves` earn, as multiples of one long denominator that is left undivided to save its gcds.
+pub(super) fn earnings(
     game: &StrategicGame,
     player: usize,
+    moves: Range<usize>,
     profile: &[Mix],
     budget: &Budget,
 ) -> Solved<(Vec<Rational>, Rational)> {
     let view = game.view(player);
-    let mut sums = vec![WeightedSum::new(); view.rows()];
+    let mut sums = vec![WeightedSum::new(); moves.len()];
     let mut add_column = |column: usize, weight: &Integer| {
-        for (sum, payoff) in sums.iter_mut().zip(view.column(column)) {
+        for (sum, own) in sums.iter_mut().zip(moves.clone()) {
             budget.check()?;
-            sum.add(weight, payoff);
+            sum.add(weight, &view[(own, column)]);
         }
         Ok(())
     };
     let others = profile.iter().enumerate().filter(|(other, _)| *other != player).map(|(_, mix)| mix);
-    let denominator = if game.is_stored_by_counts() && game.players() > 2 {
+    let denominator = if game.is_crowd() {
         let (tallies, denominator) = weigh_tallies(others, view.columns(), budget)?;
         tallies.iter().try_for_each(|(tally, weight)| add_column(tally.column(), weight))?;
         denominator
@@ -174,7 +156,7 @@ fn weigh_tallies<'a>(
     others.for_each(|mix| *players_of.entry(mix).or_default() += 1);
     let mut groups: Vec<_> = players_of.into_iter().map(|(mix, size)| (Weights::of(mix), size)).collect();
     groups.sort_by_key(|(mix, size)| (mix.support.len() > 1, std::cmp::Reverse(*size)));
-    check_memory(&groups, columns)?;
+    afford_tallies(&groups, columns, budget)?;
 
     let mut tallies = FxHashMap::from_iter([(Tally::default(), Integer::ONE)]);
     for (mix, size) in &groups {
@@ -197,16 +179,13 @@ fn weigh_tallies<'a>(
     Ok((tallies, groups.iter().map(|(mix, size)| mix.denominator.pow(*size)).product()))
 }
 
-fn check_memory(groups: &[(Weights, usize)], columns: usize) -> Solved<()> {
+fn afford_tallies(groups: &[(Weights, usize)], columns: usize, budget: &Budget) -> Solved<()> {
     let bits: usize = groups.iter().map(|(mix, size)| (&mix.denominator - 1u8).bit_len() * size).sum();
     let tallies = groups.iter().fold(1usize, |tallies, (mix, size)| {
         tallies.saturating_mul(multiset_count(mix.support.len(), *size).unwrap_or(usize::MAX))
     });
-    let limit = MAX_BYTES / (bits / 8 + 128);
-    if tallies.min(columns) > limit {
-        return Err(Failure::TooLarge { what: "combinations of moves", limit });
-    }
-    Ok(())
+    // The table is rebuilt as each player joins, so two copies and their slack are held at once.
+    budget.afford("the combinations of moves", tallies.min(columns).saturating_mul(4 * (bits / 8 + 128)))
 }
 
 /// The weight of each multiset when `players` players all use `mix`.
@@ -267,16 +246,17 @@ impl WeightedSum {
 
 #[cfg(test)]
 mod tests {
-    use super::super::samples::{all_profiles, by_counts, full_table, random_game, random_mix};
+    use super::super::samples::{by_counts, random_mix};
     use super::*;
     use crate::math::Matrix;
+    use crate::model::profiles::all_profiles;
 
     fn by_definition(game: &StrategicGame, player: usize, mixes: &[Mix]) -> Rational {
         let term = |profile: Vec<usize>| {
             let chances = profile.iter().zip(mixes).map(|(&choice, mix)| &mix[choice]);
             chances.fold(game.payoff(player, &profile).clone(), |product, chance| product * chance)
         };
-        all_profiles(game).into_iter().map(term).sum()
+        all_profiles(game.shape()).map(term).sum()
     }
 
     #[test]
@@ -302,7 +282,7 @@ mod tests {
             let game = by_counts(&mut random, players, moves, 9);
             let stock = [(); 3].map(|()| random_mix(&mut random, moves));
             let mixes: Vec<Mix> = (0..players).map(|_| stock[random.usize(..3)].clone()).collect();
-            let (table, player) = (full_table(&game), random.usize(..players));
+            let (table, player) = (game.written_out(), random.usize(..players));
             assert_eq!(responses(&game, player, &mixes, &budget), responses(&table, player, &mixes, &budget));
             assert_eq!(payoffs(&game, &mixes, &budget), payoffs(&table, &mixes, &budget));
             assert_eq!(regret(&game, &mixes, &budget), regret(&table, &mixes, &budget));
@@ -317,21 +297,5 @@ mod tests {
             (0..60).map(|k| vec![Rational::new(60 - k, 60), Rational::new(k, 60)].into()).collect();
         let expected: Vec<_> = (0..60).map(|k| Rational::new(59 * 30 - k, 60)).collect();
         assert_eq!(payoffs(&game, &mixes, &Budget::default()).unwrap(), expected);
-    }
-
-    #[test]
-    fn only_equilibria_are_verified() {
-        let budget = Budget::default();
-        let game =
-            StrategicGame::zero_sum(Matrix::from_fn(2, 2, |row, column| usize::from(row == column).into()));
-        let mix = |first, second| Mix::from(vec![Rational::new(first, 2), Rational::new(second, 2)]);
-        assert_eq!(verified(&game, vec![mix(1, 1); 2], &budget).unwrap().payoffs, *mix(1, -1));
-        assert_eq!(regret(&game, &[mix(2, 0), mix(1, 1)], &budget), Ok(Rational::new(1, 2)));
-        assert!(verified(&game, vec![mix(2, 0), mix(1, 1)], &budget).is_err());
-
-        let flat = random_game(&mut fastrand::Rng::with_seed(3), vec![2, 2], 1);
-        for wrong in [vec![mix(3, -1); 2], vec![mix(1, 2); 2], vec![mix(1, 1)], vec![Mix::pure(0, 1); 2]] {
-            assert!(matches!(verified(&flat, wrong, &budget), Err(Failure::Unverified(_))));
-        }
     }
 }

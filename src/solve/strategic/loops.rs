@@ -2,41 +2,40 @@
 //!
 //! Each move points to every best response to it. From each start, a move stays blocked for as long
 //! as every way from it back to the start crosses the current path. That bounds the work by one
-//! pass over the arrows for each cycle and each start; the starts are the moves of whoever has fewer.
+//! pass over the arrows for each cycle and each start; the starts are the moves of whoever has
+//! fewer.
 
 use rustc_hash::FxHashSet;
 
-use super::capacity::{Capacity, MAX_BYTES};
 use super::pure::column_maxima;
-use crate::math::{Budget, Failure};
+use super::results;
+use crate::math::Budget;
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
+use itertools::Itertools;
 
-/// `(player, move)`.
-type Step = (usize, usize);
+/// A player, and a move of theirs.
+pub type Step = (usize, usize);
 
 /// Every cycle, beginning at its earliest move of the first player, in lexicographic order.
 pub fn loops(game: &StrategicGame, budget: &Budget) -> Solved<Vec<Vec<Step>>> {
     let (rows, columns) = (game.shape()[0], game.shape()[1]);
     let step_of = |node: usize| if node < rows { (0, node) } else { (1, node - rows) };
     let starts = if rows <= columns { 0..rows } else { rows..rows + columns };
-    let replies = best_replies(game, budget)?;
-    let (capacity, most_steps) =
-        (Capacity::new("loops", size_of::<Vec<Step>>()), MAX_BYTES / size_of::<Step>());
-    let (mut cycles, mut steps) = (Vec::new(), 0);
+    let replies = best_responses(game, budget)?;
+    let mut cycles = Vec::new();
+    let mut steps = 0;
     for start in starts.clone() {
         budget.report("moves", (start - starts.start) as u64, Some(starts.len() as u64))?;
         let mut blocks = Blocks::new(replies.len());
         // Every cycle through an earlier start has been found.
         blocks.blocked[starts.start..start].fill(true);
         cycles_through(start, &replies, blocks, budget, |path| {
-            capacity.admit(cycles.len() + 1)?;
             steps += path.len();
-            if steps > most_steps {
-                return Err(Failure::TooLarge { what: "moves on loops", limit: most_steps });
-            }
+            let count = cycles.len() + 1;
+            results::admit("loops", count, steps * size_of::<Step>() / count, budget)?;
             let mut cycle: Vec<Step> = path.iter().map(|visit| step_of(visit.node)).collect();
-            let earliest = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);
+            let earliest = cycle.iter().position_min().unwrap_or(0);
             cycle.rotate_left(earliest);
             cycles.push(cycle);
             Ok(())
@@ -47,11 +46,12 @@ pub fn loops(game: &StrategicGame, budget: &Budget) -> Solved<Vec<Vec<Step>>> {
 }
 
 /// The arrows from each move, where the second player's moves are numbered after the first's.
-fn best_replies(game: &StrategicGame, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
+fn best_responses(game: &StrategicGame, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
     let first_node = [0, game.shape()[0]];
     let mut replies = vec![Vec::new(); game.shape().iter().sum()];
     for player in 0..2 {
-        let (view, maxima) = (game.view(player), column_maxima(game.view(player)));
+        let view = game.view(player);
+        let maxima = column_maxima(view);
         for own in 0..view.rows() {
             budget.check()?;
             for other in (0..view.columns()).filter(|&other| view[(own, other)] == maxima[other]) {

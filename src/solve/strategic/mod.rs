@@ -2,20 +2,24 @@
 
 pub mod bargaining;
 pub mod bimatrix;
-mod capacity;
 mod check;
 pub mod commitment;
 pub mod correlated;
 pub mod dominance;
+pub mod equilibrium;
 pub mod expectation;
 pub mod loops;
 pub mod many_players;
+pub mod nash;
 pub mod nature;
 pub mod optimal_set;
+pub mod pareto;
 pub(super) mod programs;
 pub mod pure;
+mod results;
 #[cfg(test)]
 pub(super) mod samples;
+pub mod survey;
 mod tally;
 pub mod usage;
 pub mod worked;

@@ -1,44 +1,67 @@
-//! The classic rules for deciding against nature, each one pass over a table whose rows are moves
-//! and whose columns are states. The table must not be empty, and a prior has one chance a column.
+//! The classic criteria for deciding against nature, each one pass over the table.
 
-use super::pure::{Best, column_maxima, maximin};
-use crate::math::{Matrix, Rational};
+use super::pure::{Best, column_maxima};
+use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::solve::{Checked, Solved};
+use itertools::Itertools;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Advice {
-    /// The best worst case.
-    pub wald: Best,
-    /// The best best case.
-    pub maximax: Best,
-    /// The smallest worst regret; its value is that regret.
-    pub savage: Best,
-    /// The best blend of the best case, weighted by the optimism, and the worst.
-    pub hurwicz: Best,
-    /// The best mean.
-    pub laplace: Best,
-    /// The best expectation under the prior.
-    pub bayes: Option<Best>,
+/// The table's rows are moves and its columns are states. It must not be empty.
+pub struct Decision<'a> {
+    pub table: &'a Matrix,
+    pub optimism: &'a Rational,
+    pub prior: Option<&'a [Rational]>,
 }
 
-pub fn decide(table: &Matrix, optimism: &Rational, prior: Option<&[Rational]>) -> Advice {
-    let best_by = |score: &dyn Fn(&[Rational]) -> Rational| {
-        Best::of((0..table.rows()).map(|own| score(table.row(own))))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Criterion {
+    /// Scores a move by its worst case.
+    Wald,
+    /// Scores a move by its best case.
+    Maximax,
+    /// Scores a move by its worst regret. Here alone, the lowest score wins.
+    Savage,
+    /// Blends the best case, weighted by the optimism, with the worst.
+    Hurwicz,
+    /// Scores a move by its mean.
+    Laplace,
+    /// Scores a move by its expectation under the prior.
+    Bayes,
+}
+
+#[derive(Clone, Debug)]
+pub struct Advice {
+    pub criterion: Criterion,
+    pub scores: Vec<Rational>,
+    pub best: Best,
+}
+
+/// The advice comes in the order of `Criterion`. Bayes has none without a prior.
+pub fn decide(decision: &Decision, budget: &Budget) -> Solved<Checked<Vec<Advice>>> {
+    let &Decision { table, optimism, prior } = decision;
+    let advice = |criterion, score: &dyn Fn(&[Rational]) -> Rational| {
+        let scores = (0..table.rows()).map(|own| score(table.row(own))).collect_vec();
+        let value = if criterion == Criterion::Savage { scores.iter().min() } else { scores.iter().max() };
+        Advice { criterion, best: Best::reaching(value, &scores), scores }
     };
-    let lowest = |row: &[Rational]| row.iter().min().cloned().unwrap_or_default();
-    let highest = |row: &[Rational]| row.iter().max().cloned().unwrap_or_default();
+    let worst = |row: &[Rational]| row.iter().min().cloned().unwrap_or_default();
+    let best = |row: &[Rational]| row.iter().max().cloned().unwrap_or_default();
     let hindsight = column_maxima(table);
-    let shortfall = best_by(&|row| {
-        row.iter().zip(&hindsight).map(|(payoff, best)| payoff - best).min().unwrap_or_default()
-    });
-    Advice {
-        wald: maximin(table),
-        maximax: best_by(&highest),
-        savage: Best { value: -shortfall.value, moves: shortfall.moves },
-        hurwicz: best_by(&|row| optimism * highest(row) + (Rational::ONE - optimism) * lowest(row)),
-        laplace: best_by(&|row| row.iter().sum::<Rational>() / Rational::from(row.len())),
-        bayes: prior
-            .map(|prior| best_by(&|row| row.iter().zip(prior).map(|(payoff, chance)| payoff * chance).sum())),
-    }
+    let regret = |row: &[Rational]| {
+        hindsight.iter().zip(row).map(|(best, payoff)| best - payoff).max().unwrap_or_default()
+    };
+    let mut all = vec![
+        advice(Criterion::Wald, &worst),
+        advice(Criterion::Maximax, &best),
+        advice(Criterion::Savage, &regret),
+        advice(Criterion::Hurwicz, &|row| worst(row) + optimism * (best(row) - worst(row))),
+        advice(Criterion::Laplace, &|row| row.iter().sum::<Rational>() / Rational::from(row.len())),
+    ];
+    all.extend(
+        prior
+            .map(Fractions::new)
+            .map(|prior| advice(Criterion::Bayes, &|row| prior.dot(|state| &row[state]))),
+    );
+    Checked::new(all, decision, budget)
 }
 
 #[cfg(test)]
@@ -47,18 +70,20 @@ mod tests {
 
     #[test]
     fn each_rule_has_its_own_favourite() {
-        let table = Matrix::new(4, 3, [2, 2, 2, 0, 0, 9, 1, 6, 4, 8, 0, 1].map(Rational::whole).to_vec());
+        let table = &Matrix::new(4, 3, [2, 2, 2, 0, 0, 9, 1, 6, 4, 8, 0, 1].map(Rational::whole).to_vec());
         let prior = [Rational::new(1, 2), Rational::new(1, 4), Rational::new(1, 4)];
         let best =
             |top, bottom, moves: &[usize]| Best { value: Rational::new(top, bottom), moves: moves.to_vec() };
-        let expected = Advice {
-            wald: best(2, 1, &[0]),
-            maximax: best(9, 1, &[1]),
-            savage: best(7, 1, &[0, 2]),
-            hurwicz: best(9, 4, &[1, 2]),
-            laplace: best(11, 3, &[2]),
-            bayes: Some(best(17, 4, &[3])),
-        };
-        assert_eq!(decide(&table, &Rational::new(1, 4), Some(&prior)), expected);
+        let expected = [
+            best(2, 1, &[0]),
+            best(9, 1, &[1]),
+            best(7, 1, &[0, 2]),
+            best(9, 4, &[1, 2]),
+            best(11, 3, &[2]),
+            best(17, 4, &[3]),
+        ];
+        let decision = Decision { table, optimism: &Rational::new(1, 4), prior: Some(&prior) };
+        let advice = decide(&decision, &Budget::default()).unwrap();
+        assert!(advice.iter().map(|advice| &advice.best).eq(&expected));
     }
 }

@@ -1,15 +1,17 @@
 //! All the row player's optimal mixes in a zero-sum game, as a region to optimise over.
 //!
-//! They use only best replies, and hold the opponent's used moves at the value. Those equations are
-//! solved once, which leaves a known optimum plus a few free directions: none in a game without ties,
-//! and one for each clone. A question then costs a program in that many variables, not in the moves.
+//! They use only best responses, and hold the opponent's used moves at the value. Those equations
+//! are solved once, which leaves a known optimum plus a few free directions: none in a game without
+//! ties, and one for each clone. A question then costs a program in that many variables, not in the
+//! moves.
 
-use super::programs::optimum;
+use super::programs::{only, optimum};
 use super::zero_sum::{Face, Optimum};
 use crate::math::linear::{System, independent_part};
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Fractions, Integer, Matrix, Rational};
 use crate::solve::Solved;
+use itertools::Itertools;
 
 static ZERO: Rational = Rational::ZERO;
 static ONE: Rational = Rational::ONE;
@@ -27,7 +29,7 @@ pub struct OptimalSet<'a> {
 impl<'a> OptimalSet<'a> {
     pub fn new(view: &Matrix, known: &Optimum, budget: &'a Budget) -> Solved<Self> {
         let [rows, _] = Face::new(view, known, budget)?.replies;
-        let used = Vec::from_iter((0..view.columns()).filter(|&column| !known.mixes[1][column].is_zero()));
+        let used = known.mixes[1].support().collect_vec();
         let directions = directions(view, &rows, &used, budget)?;
         let mut set = Self {
             known: Fractions::new(&Vec::from_iter(rows.iter().map(|&row| known.mixes[0][row].clone()))),
@@ -93,8 +95,8 @@ impl<'a> OptimalSet<'a> {
     }
 }
 
-/// Whole-number changes to the shares of `rows` that span all those which keep their total, and their
-/// payoff against each of `columns`.
+/// Whole-number changes to the shares of `rows` that span all those which keep their total, and
+/// their payoff against each of `columns`.
 fn directions(view: &Matrix, rows: &[usize], columns: &[usize], budget: &Budget) -> Solved<Vec<Fractions>> {
     let mut cells = vec![Integer::ONE; rows.len()];
     for &column in columns {
@@ -114,10 +116,10 @@ fn directions(view: &Matrix, rows: &[usize], columns: &[usize], budget: &Budget)
     let system = System::new(square, budget)?;
     let direction = |free: usize| {
         let target = Vec::from_iter(kept.iter().map(|&equation| -&equations[(equation, free)]));
-        let (solved, mut changes) =
-            (system.solve(&target, budget)?.to_rationals(), vec![Rational::ZERO; rows.len()]);
+        let solved = system.solve(&target, budget)?.to_rationals();
+        let mut changes = only(free, Rational::ONE, rows.len());
         bound.iter().zip(solved).for_each(|(&place, change)| changes[place] = change);
-        changes[free] = Rational::ONE;
+
         Ok(Fractions { denominator: Integer::ONE, ..Fractions::new(&changes) })
     };
     (0..rows.len()).filter(|place| !bound.contains(place)).map(direction).collect()

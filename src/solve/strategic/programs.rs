@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::math::lp::Domain;
 use std::borrow::Cow;
 
 use crate::math::lp::{Outcome, Program, Relation, Solution};
@@ -12,6 +13,22 @@ use crate::solve::Solved;
 /// Makes the first `count` variables add up to 1.
 pub fn add_up_to_one(program: &mut Program, count: usize) {
     program.constrain((0..count).map(|share| (share, Rational::ONE)), Relation::Equal, Rational::ONE);
+}
+
+/// The mixes of `moves` moves that earn at least `floor` by each list of payoffs.
+pub fn mixes_earning(
+    moves: usize,
+    floor: &Rational,
+    lists: impl Iterator<Item = impl Iterator<Item = Rational>>,
+    budget: &Budget,
+) -> Solved<Program> {
+    let mut program = Program::new(vec![Domain::NonNegative; moves]);
+    add_up_to_one(&mut program, moves);
+    for payoffs in lists {
+        budget.check()?;
+        program.constrain(payoffs.enumerate(), Relation::AtLeast, floor.clone());
+    }
+    Ok(program)
 }
 
 /// The optimum over a bounded region, or `None` where it is empty.
@@ -33,7 +50,7 @@ pub fn optimum(program: &mut Program, objective: &[Rational], budget: &Budget) -
         .ok_or(Failure::Unverified("the feasibility of a linear program"))
 }
 
-/// `count` zeros, but for `value` at `index`.
+/// A list of `count` numbers, all zero but for `value` at `index`.
 pub fn only(index: usize, value: Rational, count: usize) -> Vec<Rational> {
     let mut numbers = vec![Rational::ZERO; count];
     numbers[index] = value;

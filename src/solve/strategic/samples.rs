@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::math::{Matrix, Rational};
 use crate::model::mix::Mix;
-use crate::model::profiles::{multiset_count, next_profile};
+use crate::model::profiles::multiset_count;
 use crate::model::strategic::StrategicGame;
 
 /// Payoffs take `levels` values, so that few levels give many ties.
@@ -17,21 +17,21 @@ pub fn by_counts(random: &mut Rng, players: usize, moves: usize, levels: i64) ->
     StrategicGame::symmetric(players, Matrix::from_fn(moves, columns, |_, _| random.i64(0..levels).into()))
 }
 
-pub fn full_table(game: &StrategicGame) -> StrategicGame {
-    StrategicGame::from_fn(game.shape().to_vec(), |player, profile| game.payoff(player, profile).clone())
-}
-
 pub fn random_mix(random: &mut Rng, moves: usize) -> Mix {
     let mut weights: Vec<i64> = (0..moves).map(|_| random.i64(0..3)).collect();
     weights[random.usize(..moves)] += 1;
     weights.iter().map(|&weight| Rational::new(weight, weights.iter().sum())).collect()
 }
 
-pub fn all_profiles(game: &StrategicGame) -> Vec<Vec<usize>> {
-    let mut profile = vec![0; game.players()];
-    let mut profiles = vec![profile.clone()];
-    while next_profile(&mut profile, game.shape()) {
-        profiles.push(profile.clone());
-    }
-    profiles
+/// Games of up to four players, half of them stored by counts.
+pub fn small_games() -> impl Iterator<Item = StrategicGame> {
+    let mut random = fastrand::Rng::with_seed(4);
+    (0..400).map(move |round| {
+        let (players, moves, levels) = (random.usize(1..5), random.usize(1..4), random.i64(1..7));
+        let shape = (0..players).map(|_| random.usize(1..4)).collect();
+        match round % 2 {
+            0 => by_counts(&mut random, players, moves, levels),
+            _ => random_game(&mut random, shape, levels),
+        }
+    })
 }

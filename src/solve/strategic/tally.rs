@@ -1,8 +1,8 @@
-//! Multisets of moves as runs, so that work on games stored by counts does not grow with the players.
+//! Multisets of moves as runs, so that the work on a crowd does not grow with its players.
 
 use crate::model::profiles::multiset_count;
 
-/// `(move, how many play it)` in rising order of moves, without counts of zero.
+/// Each run is a move and how many play it, never zero. The moves are in rising order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tally(Vec<(usize, usize)>);
 
@@ -50,7 +50,7 @@ impl Tally {
     }
 }
 
-/// `multiset_rank`, whose terms telescope along each run.
+/// Computes `multiset_rank`, whose terms telescope along each run.
 fn rank(runs: impl Iterator<Item = (usize, usize)>) -> usize {
     let (mut rank, mut placed) = (0, 0);
     for (choice, count) in runs {

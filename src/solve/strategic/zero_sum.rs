@@ -4,13 +4,14 @@
 //! A mix is the only optimal one when no direction leads from it into the set of optimal mixes. In
 //! a game without ties a rank test shows that; otherwise it takes a program over those directions.
 
-use super::check::best_replies;
+use super::check::best_responses;
 use super::programs::{add_up_to_one, centred, only, optimum};
 use crate::math::linear::independent_part;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
 use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::solve::{Checked, Solved};
+use itertools::Itertools;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Optimum {
@@ -48,7 +49,7 @@ pub fn is_symmetric(gains: &Matrix) -> bool {
 }
 
 /// The first player's gain when `player` plays `own` against `other`.
-pub(super) fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
+fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
     &gains[if player == 0 { (own, other) } else { (other, own) }]
 }
 
@@ -58,7 +59,7 @@ pub fn is_unique(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[
     Ok([face.is_point(0)?, face.is_point(1)?])
 }
 
-/// The optimal mixes near a known optimum. They use only best replies, and keep the opponent's
+/// The optimal mixes near a known optimum. They use only best responses, and keep the opponent's
 /// used moves at the value exactly.
 pub(super) struct Face<'a> {
     gains: &'a Matrix,
@@ -69,24 +70,22 @@ pub(super) struct Face<'a> {
 
 impl<'a> Face<'a> {
     pub fn new(gains: &'a Matrix, optimum: &'a Optimum, budget: &'a Budget) -> Solved<Self> {
-        Ok(Self { gains, mixes: &optimum.mixes, replies: best_replies(gains, optimum, budget)?, budget })
+        Ok(Self { gains, mixes: &optimum.mixes, replies: best_responses(gains, optimum, budget)?, budget })
     }
 
     fn is_used(&self, player: usize, choice: usize) -> bool {
-        !self.mixes[player][choice].is_zero()
+        self.mixes[player].uses(choice)
     }
 
     /// Whether `player` has one optimal mix.
     pub fn is_point(&self, player: usize) -> Solved<bool> {
         let (own, opposing) = (&self.replies[player], &self.replies[1 - player]);
-        let used = |player: usize| -> Vec<usize> {
-            self.replies[player].iter().copied().filter(|&choice| self.is_used(player, choice)).collect()
-        };
+        let used = |player: usize| self.mixes[player].support().collect_vec();
         if self.undetermined(player, own, &used(1 - player))?.is_empty() {
             return Ok(true);
         }
 
-        // The variables are the changes in the shares of the best replies.
+        // The variables are the changes in the shares of the best responses.
         let domain =
             |&choice: &usize| if self.is_used(player, choice) { Domain::Free } else { Domain::NonNegative };
         let mut directions = Program::new(own.iter().map(domain));
@@ -119,7 +118,8 @@ impl<'a> Face<'a> {
         if can_raise(&loosening)? {
             return Ok(false);
         }
-        // No inequality can come loose, so any direction left works both ways and moves one of these.
+        // No inequality can come loose, so any direction left works both ways and moves one of
+        // these.
         for choice in self.undetermined(player, &used(player), opposing)? {
             let place = own.partition_point(|&earlier| earlier < choice);
             if can_raise(&only(place, Rational::ONE, own.len()))? {
@@ -129,8 +129,8 @@ impl<'a> Face<'a> {
         Ok(true)
     }
 
-    /// Moves of `own` such that, with their shares fixed, the payoffs against `opposing` and the
-    /// total of 1 certainly fix the shares of the rest.
+    /// Finds the moves of `own` whose shares may be free. Once they are fixed, the payoffs against
+    /// `opposing` and the total of 1 certainly fix the rest.
     fn undetermined(&self, player: usize, own: &[usize], opposing: &[usize]) -> Solved<Vec<usize>> {
         let mut cells = Vec::with_capacity(own.len() * (opposing.len() + 1));
         for &choice in own {

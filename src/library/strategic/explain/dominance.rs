@@ -1,74 +1,74 @@
 //! Why a move is dominated, and the rounds of `reduce`.
 
 use super::earnings::Terms;
-use super::wording::{move_name, move_names};
+use super::wording::{move_name, move_names, who};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::grouped;
 use crate::document::Document;
-use crate::eval::games::{Game, Strategic};
-use crate::eval::{Call, Question, Value};
-use crate::library::shared::arguments::any_game;
-use crate::library::shared::steps::{
-    numbers, omitting, playing, shown, step, too_large, who, without_headings,
-};
+use crate::eval::games::Strategic;
+use crate::eval::{Call, Question};
+use crate::library::shared::steps::{omitting, playing, step, too_large, without_headings};
+use crate::library::strategic::arguments::as_game;
+use crate::library::strategic::dominance::dominance;
 use crate::library::strategic::layout::payoff_table;
 use crate::library::strategic::{game, layout};
-use crate::math::Rational;
 use crate::render::numbers::compact;
+use crate::solve::strategic::dominance::{Dominance, MOST_SURVEYED_PAYOFFS};
 use crate::solve::strategic::worked::removals::{Removal, in_rounds};
+use itertools::Itertools;
 
 const MOST_ROUNDS: usize = 8;
 const MOST_REASONS: usize = 8;
-/// The payoffs of one move that are compared one by one.
+/// Up to this many payoffs of a move are compared one by one.
 const MOST_PAYOFFS: usize = 8;
-/// In one player's view.
-const MOST_CELLS: usize = 50_000;
 
-/// "alice drops rock, which earns (1, 2): paper earns (3, 4), always more."
+/// A reason reads "alice drops rock, which earns (1, 2): paper earns (3, 4), always more."
 pub fn reason(game: &Strategic, removal: &Removal, name: &str, terms: Terms) -> String {
-    let (labels, verb) = (&game.moves[removal.player], terms.verb());
-    let mut mix = vec![Rational::ZERO; labels.len()];
-    removal.by.iter().for_each(|(choice, share)| mix[*choice] = share.clone());
-    let (dropped, better) = (move_name(game, removal.player, removal.choice), playing(labels, &mix, compact));
+    let verb = terms.verb();
+    let dropped = move_name(game, removal.player, removal.choice);
+    let better = playing(&game.moves[removal.player], &removal.by, compact);
     let [gain, loss] = if let Terms::Conceded(_) = terms { ["less", "more"] } else { ["more", "less"] };
-    let verdict = match removal.is_strict() {
-        true => format!("always {gain}"),
-        false if removal.own == removal.better => "just the same".into(),
-        false => format!("sometimes {gain} and never {loss}"),
+    let verdict = if removal.is_strict() {
+        format!("always {gain}")
+    } else if removal.own == removal.better {
+        "just the same".into()
+    } else {
+        format!("sometimes {gain} and never {loss}")
     };
-    let [own, other] = [&removal.own, &removal.better]
-        .map(|payoffs| Vec::from_iter(payoffs.iter().take(MOST_PAYOFFS).map(|payoff| terms.told(payoff))));
+    let [own, other] = [&removal.own, &removal.better].map(|payoffs| {
+        payoffs.iter().take(MOST_PAYOFFS).map(|payoff| compact(&terms.told(payoff))).join(", ")
+    });
+    let lead = format!("{name} drops {dropped}");
     match removal.own.len() {
-        1 => format!(
-            "{name} drops {dropped}, which {verb} {}: {better} {verb} {}.",
-            numbers(&own),
-            numbers(&other)
-        ),
-        ..=MOST_PAYOFFS => format!(
-            "{name} drops {dropped}, which {verb} ({}): {better} {verb} ({}), {verdict}.",
-            numbers(&own),
-            numbers(&other)
-        ),
-        cases => format!(
-            "{name} drops {dropped}: over all {} cases, what {better} {verb} is {verdict}.",
-            grouped(cases)
-        ),
+        1 => format!("{lead}, which {verb} {own}: {better} {verb} {other}."),
+        ..=MOST_PAYOFFS => format!("{lead}, which {verb} ({own}): {better} {verb} ({other}), {verdict}."),
+        cases => format!("{lead}: over all {} cases, what {better} {verb} is {verdict}.", grouped(cases)),
     }
 }
 
 pub fn reduce(call: &mut Call, question: &Question) -> Result<Document> {
-    let (game, weakly) = (&*game(call)?, call.get(1, Value::truth)?);
-    if game.model.view(0).cells().len() > MOST_CELLS {
-        return Ok(too_large().then(reduced_game(question.result)?));
+    let game = &*game(call)?;
+    let kind = dominance(call)?;
+    let reduced = as_game(question.result).expect("`reduce` gives a strategic game");
+    let reduced = without_headings(layout::game(reduced));
+    if game.model.view(0).cells().len() > MOST_SURVEYED_PAYOFFS {
+        return Ok(too_large().then(reduced));
     }
     let are_alike = game.players.len() > 1 && game.is_symmetric();
-    let (rounds, kept) = in_rounds(&game.model, weakly, are_alike, MOST_ROUNDS + 1, call.budget())?;
-    let test = if weakly { "never earns less and sometimes earns more" } else { "always earns more" };
+    let (rounds, kept) = in_rounds(&game.model, kind, game.sides(), MOST_ROUNDS + 1, call.budget())?;
+    let test = if kind == Dominance::Weak {
+        "never earns less and sometimes earns more"
+    } else {
+        "always earns more"
+    };
     let mut document = Document::default()
-        .paragraph(format!("A move is dominated if another move, or a mix of others, {test}, whichever of their remaining moves the others play. Each round removes all such moves at once."))
+        .paragraph(format!(
+            "A move is dominated if another move, or a mix of others, {test}, whichever of their \
+             remaining moves the others play. Each round removes all such moves at once."
+        ))
         .then(payoff_table(game));
     for (round, number) in rounds.iter().take(MOST_ROUNDS).zip(1..) {
-        let name = |player| if are_alike { "each player".into() } else { who(&game.players, player) };
+        let name = |player| if are_alike { "each player".into() } else { who(game, player) };
         let reasons = round
             .iter()
             .take(MOST_REASONS)
@@ -78,7 +78,7 @@ pub fn reduce(call: &mut Call, question: &Question) -> Result<Document> {
             document.then(omitting(step(title).bullets(reasons), round.len(), MOST_REASONS, "removal"));
     }
     let left = |player: usize| {
-        format!("{} keeps {}", who(&game.players, player), move_names(game, player, &kept[player], "and"))
+        format!("{} keeps {}", who(game, player), move_names(game, player, &kept[player], "and"))
     };
     let ending = match rounds.len() {
         0 => return Ok(document.paragraph("No move is dominated, so the game stays as it is.")),
@@ -88,12 +88,5 @@ pub fn reduce(call: &mut Call, question: &Question) -> Result<Document> {
         _ => step("Go on until no move is dominated")
             .paragraph("The later rounds are left out. They end with this game."),
     };
-    Ok(document.then(ending).then(reduced_game(question.result)?))
-}
-
-fn reduced_game(result: &Value) -> Result<Document> {
-    Ok(match &*any_game(result, "the reduced game")? {
-        Game::Strategic(game) => without_headings(layout::game(game)),
-        _ => shown(result),
-    })
+    Ok(document.then(ending).then(reduced))
 }

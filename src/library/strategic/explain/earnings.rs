@@ -1,25 +1,29 @@
-//! What each move earns against the others' mixes: the check that ends most explanations of a strategic game.
+//! What each move earns against the others' mixes, which is the check that ends most explanations.
 
+use super::wording::who;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::counted;
 use crate::document::{Cell, Document, Tone};
-use crate::eval::Value;
-use crate::eval::games::{Labels, Strategic};
-use crate::library::shared::steps::{MOST_MOVES, MOST_TERMS, weighted_sum, who};
-use crate::math::decimal::significant;
+use crate::eval::games::Strategic;
+use crate::library::shared::steps::{MOST_MOVES, MOST_TERMS, weighted_sum};
+use crate::library::strategic::layout::row;
+use crate::math::decimal::{power_of_ten, significant};
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
 use crate::render::numbers::compact;
 use crate::solve::strategic::expectation::responses;
-use crate::solve::strategic::worked::indifference::support;
+use itertools::Itertools;
+
+/// Beyond this many decimal places, an approximate payoff is only noise.
+const NOISELESS_PLACES: i64 = 9;
 
 /// How a player's payoffs are told.
 #[derive(Clone, Copy)]
 pub enum Terms<'a> {
     Earned,
-    /// As what the opponent gets out of this constant sum.
+    /// They are told as what the opponent gets out of this constant sum.
     Conceded(&'a Rational),
-    /// Earned, against mixes that are known only approximately.
+    /// They are earned against mixes that are known only approximately.
     Approximate,
 }
 
@@ -41,7 +45,7 @@ impl Terms<'_> {
 }
 
 fn approximately(number: &Rational) -> String {
-    let scale = Rational::whole(1_000_000_000);
+    let scale = power_of_ten(NOISELESS_PLACES);
     if number.is_integer() {
         compact(number)
     } else {
@@ -49,25 +53,14 @@ fn approximately(number: &Rational) -> String {
     }
 }
 
-/// The mixes of a profile that a solver gave.
-pub fn mixes_of(game: &Strategic, profile: &Value) -> Result<Vec<Mix>> {
-    let mix = |(moves, given): (&Labels, &Value)| {
-        let shares = given.entries("a mix")?;
-        let share = |label: &Value| shares.get(label).and_then(Value::as_rational).unwrap_or_default();
-        Ok(moves.iter().map(share).collect())
-    };
-    game.moves.iter().zip(profile.entries("a profile")?.values()).map(mix).collect()
-}
-
-/// One player for each that has a different view of the profile.
+/// One player for each different view of the profile.
 pub fn distinct_players(game: &Strategic, mixes: &[Mix]) -> Vec<usize> {
-    let (is_symmetric, mut players) = (game.is_symmetric(), Vec::<usize>::new());
-    for player in 0..mixes.len() {
-        if !is_symmetric || players.iter().all(|&earlier| mixes[earlier] != mixes[player]) {
-            players.push(player);
-        }
+    let players = 0..mixes.len();
+    if game.is_symmetric() {
+        players.unique_by(|&player| &mixes[player]).collect()
+    } else {
+        players.collect()
     }
-    players
 }
 
 /// One player's side of a profile.
@@ -91,15 +84,16 @@ impl<'a> Earnings<'a> {
         self.by_move.iter().zip(&self.mixes[self.player]).map(|(earned, share)| earned * share).sum()
     }
 
-    /// Of a long list of moves it shows the best.
+    /// The table shows only the best of a long list of moves.
     pub fn table(&self, terms: Terms) -> Document {
-        let (game, player, write) = (self.game, self.player, terms.writer());
+        let &Self { game, player, .. } = self;
+        let write = terms.writer();
         let mut choices = Vec::from_iter(0..self.by_move.len());
         choices
             .sort_by_key(|&choice| std::cmp::Reverse((&self.by_move[choice], &self.mixes[player][choice])));
         let hidden = choices.split_off(choices.len().min(MOST_MOVES));
         choices.sort_unstable();
-        let opposing = (self.mixes.len() == 2).then(|| support(&self.mixes[1 - player]));
+        let opposing = (self.mixes.len() == 2).then(|| self.mixes[1 - player].support().collect_vec());
         let opposing = opposing.filter(|used| (2..MOST_TERMS).contains(&used.len()));
         let best = write(&terms.told(&self.best()));
         let line = |&choice: &usize| {
@@ -110,17 +104,11 @@ impl<'a> Earnings<'a> {
                 Cell::number(weighted_sum(used.iter().map(term)) + " =")
             });
             let earned = write(&terms.told(&self.by_move[choice]));
-            let cells = [
-                Cell::text(game.moves[player].name(choice)),
-                Cell::number(write(&self.mixes[player][choice])),
-            ];
-            cells
-                .into_iter()
-                .chain(working)
-                .chain([Cell::number(&earned).toned(Tone::Strong, earned == best)])
-                .collect()
+            let share = Cell::number(write(&self.mixes[player][choice]));
+            let total = Cell::number(&earned).toned(Tone::Strong, earned == best);
+            row(game.moves[player].name(choice), [share].into_iter().chain(working).chain([total]))
         };
-        let header = [format!("{}'s move", who(&game.players, player)), "share".into()];
+        let header = [format!("{}'s move", who(game, player)), "share".into()];
         let header =
             header.into_iter().chain(opposing.as_ref().map(|_| String::new())).chain([terms.verb().into()]);
         let table = Document::default().table(header, choices.iter().map(line));

@@ -1,15 +1,16 @@
 //! The indifference equations behind one player's mix in a two-player game.
 
-use super::wording::{letter, move_name, move_names, unknowns};
+use super::wording::{letter, move_name, move_names, unknowns, who};
 use crate::diagnostic::wording::{counted, listed};
 use crate::document::{Cell, Document};
 use crate::eval::games::Strategic;
-use crate::library::shared::steps::{expression, operand, relation, solution, weighted_sum, who};
+use crate::library::shared::steps::{expression, operand, relation, solution, weighted_sum};
 use crate::math::Rational;
 use crate::model::mix::Mix;
 use crate::render::numbers::compact;
 use crate::solve::strategic::worked::envelope::Line;
-use crate::solve::strategic::worked::indifference::{Equation, Indifference, equalise, leading, support};
+use crate::solve::strategic::worked::indifference::{Equation, Indifference, equalise, leading};
+use itertools::Itertools;
 
 pub const MOST_UNKNOWNS: usize = 6;
 
@@ -17,7 +18,7 @@ pub const MOST_UNKNOWNS: usize = 6;
 pub struct Mixer<'a> {
     pub game: &'a Strategic,
     pub player: usize,
-    /// Whose payoffs those are: the opponent's, or in a zero-sum game always the first player's.
+    /// The payoffs are the opponent's, or in a zero-sum game always the first player's.
     pub payee: usize,
 }
 
@@ -34,29 +35,30 @@ impl Mixer<'_> {
         Line::between(&self.payoff(reply, pair[1]), &self.payoff(reply, pair[0]))
     }
 
-    /// "1 + 3 p"
+    /// A line reads "1 + 3 p".
     pub fn line_text(&self, line: &Line) -> String {
         expression([(&line.start, ""), (&line.slope, letter(self.player))])
     }
 
     pub fn pair_text(&self, pair: [usize; 2]) -> String {
-        let ([first, second], letter) =
-            (pair.map(|choice| move_name(self.game, self.player, choice)), letter(self.player));
+        let [first, second] = pair.map(|choice| move_name(self.game, self.player, choice));
+        let letter = letter(self.player);
         format!(
             "Let {} play {first} with probability {letter}, and {second} with 1 - {letter}.",
-            who(&self.game.players, self.player)
+            who(self.game, self.player)
         )
     }
 
     pub fn lines_table(&self, replies: &[usize], pair: [usize; 2]) -> Document {
-        let (other, letter) = (1 - self.player, letter(self.player));
+        let other = 1 - self.player;
+        let letter = letter(self.player);
         let row = |&reply: &usize| {
             let [first, second] = pair.map(|own| compact(&self.payoff(reply, own)));
             let working = format!("{first} × {letter} + {} × (1 - {letter})", operand(second));
             let line = format!("= {}", self.line_text(&self.line(reply, pair)));
             vec![Cell::text(self.game.moves[other].name(reply)), Cell::number(working), Cell::text(line)]
         };
-        let [opponent, payee] = [other, self.payee].map(|player| who(&self.game.players, player));
+        let [opponent, payee] = [other, self.payee].map(|player| who(self.game, player));
         Document::default().table(
             [format!("if {opponent} plays"), format!("{payee} earns"), String::new()],
             replies.iter().map(row),
@@ -65,8 +67,10 @@ impl Mixer<'_> {
 
     /// `mixes` are in equilibrium, and `replies` are the opponent's moves that are still in play.
     pub fn equations(&self, mixes: &[Mix], replies: &[usize]) -> Document {
-        let (game, player, other) = (self.game, self.player, 1 - self.player);
-        let (name, used) = (who(&game.players, player), support(&mixes[player]));
+        let &Self { game, player, .. } = self;
+        let other = 1 - player;
+        let (name, opponent) = (who(game, player), who(game, other));
+        let used = mixes[player].support().collect_vec();
         if let [only] = used[..] {
             return Document::default().paragraph(format!(
                 "There is nothing to solve for {name}, who plays only {}.",
@@ -79,16 +83,20 @@ impl Mixer<'_> {
                 .paragraph(format!("The equations for {name}'s mix are left out, since they have {size}."));
         }
         let worked = equalise(&|reply, own| self.payoff(reply, own), &mixes[player], &mixes[other], replies);
-        let (opponent, tied) = (who(&game.players, other), move_names(game, other, &worked.replies, "and"));
+        let tied = move_names(game, other, &worked.replies, "and");
         let unused =
             Vec::from_iter(worked.replies.iter().copied().filter(|&reply| mixes[other][reply].is_zero()));
         let aim = match (&unused[..], worked.replies.len()) {
-            (_, 1) => format!("Against {name}'s mix, {tied} must be a best reply for {opponent}."),
+            (_, 1) => format!("Against {name}'s mix, {tied} must be a best response for {opponent}."),
             ([], _) => {
-                format!("For {opponent} to be willing to mix, {name}'s mix must make {tied} equally good.")
+                format!(
+                    "For {opponent} to be willing to mix, {name}'s mix must make {opponent} \
+                     indifferent between {tied}."
+                )
             }
             _ => format!(
-                "The moves that {opponent} uses are too few to fix {name}'s mix. Take the limit at which the unused {} would do just as well for {opponent}.",
+                "The moves that {opponent} uses are too few to fix {name}'s mix. Take the limit \
+                 at which the unused {} would do just as well for {opponent}.",
                 move_names(game, other, &unused, "and")
             ),
         };
@@ -99,9 +107,10 @@ impl Mixer<'_> {
     }
 
     fn with_one_unknown(&self, aim: &str, worked: &Indifference, pair: [usize; 2]) -> Document {
-        let ([first, second], letter) =
-            ([0, 1].map(|place| self.line(worked.replies[place], pair)), letter(self.player));
-        let (slope, gap) = (&first.slope - &second.slope, &second.start - &first.start);
+        let [first, second] = [0, 1].map(|place| self.line(worked.replies[place], pair));
+        let letter = letter(self.player);
+        let slope = &first.slope - &second.slope;
+        let gap = &second.start - &first.start;
         let sign = Rational::whole(slope.signum());
         let gathered = match slope.abs() {
             size if size.is_one() => String::new(),
@@ -121,7 +130,9 @@ impl Mixer<'_> {
     }
 
     fn by_elimination(&self, aim: &str, worked: &Indifference) -> Document {
-        let (game, names, size) = (self.game, unknowns(self.player, &worked.used), worked.used.len());
+        let game = self.game;
+        let names = unknowns(self.player, &worked.used);
+        let size = names.len();
         let payoffs = |reply: usize| Vec::from_iter(worked.used.iter().map(|&own| self.payoff(reply, own)));
         let reply_name = |reply: usize| move_name(game, 1 - self.player, reply);
         let line = |label: String, equation: &Equation| {
@@ -137,7 +148,7 @@ impl Mixer<'_> {
                 "{aim} Let {} be the shares of {}, and v what {} then earns.",
                 listed(&names, "and"),
                 move_names(game, self.player, &worked.used, "and"),
-                who(&game.players, self.payee)
+                who(game, self.payee)
             ))
             .table::<String>([], given.chain([total]));
         if !worked.differences.is_empty() {
@@ -148,8 +159,14 @@ impl Mixer<'_> {
             document = document
                 .paragraph("Subtract the first equation from each other one that has v:")
                 .table::<String>([], differences)
-                .paragraph("Start from the sum of the shares, and eliminate one unknown after another to reach triangular form:")
-                .table::<String>([], worked.triangle.iter().zip(1..).map(|(row, number)| line(format!("({number})"), row)));
+                .paragraph(
+                    "Start from the sum of the shares, and eliminate one unknown after another to \
+                     reach triangular form:",
+                )
+                .table::<String>(
+                    [],
+                    worked.triangle.iter().zip(1..).map(|(row, number)| line(format!("({number})"), row)),
+                );
         }
         let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])));
         let substitutions = (0..size).rev().map(|place| substitution(worked, &names, place));
@@ -159,9 +176,10 @@ impl Mixer<'_> {
     }
 }
 
-/// "from (2): 3 p2 + 1/3 = 1, so p2 = 2/9"
+/// A step reads "from (2): 3 p2 + 1/3 = 1, so p2 = 2/9"
 fn substitution(worked: &Indifference, names: &[String], place: usize) -> String {
-    let (size, found) = (names.len(), solution(&names[place..=place], [&worked.shares[place]]));
+    let size = names.len();
+    let found = solution(&names[place..=place], [&worked.shares[place]]);
     let Some(number) = worked.triangle.iter().position(|row| leading(row) == Some(place)) else {
         return format!("no equation fixes {}, so there is a choice: take {found}", names[place]);
     };
@@ -169,10 +187,8 @@ fn substitution(worked: &Indifference, names: &[String], place: usize) -> String
     let known = Vec::from_iter((place + 1..size).map(|later| &row[later] * &worked.shares[later]));
     let parts =
         || [(&row[place], names[place].as_str())].into_iter().chain(known.iter().map(|term| (term, "")));
-    match row[place].is_one() && known.iter().all(Rational::is_zero) {
-        true => format!("from ({}): {found}", number + 1),
-        false => {
-            format!("from ({}): {} = {}, so {found}", number + 1, expression(parts()), compact(&row[size]))
-        }
+    if row[place].is_one() && known.iter().all(Rational::is_zero) {
+        return format!("from ({}): {found}", number + 1);
     }
+    format!("from ({}): {} = {}, so {found}", number + 1, expression(parts()), compact(&row[size]))
 }

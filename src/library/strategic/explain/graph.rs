@@ -1,27 +1,29 @@
-//! The graphical method, in words and tables, for a zero-sum game in which one player has two moves.
+//! The graphical method in words and tables, for a zero-sum game in which a player has two moves.
 
 use super::equations::Mixer;
-use super::wording::{letter, move_name, move_names};
+use super::wording::{letter, move_name, move_names, who};
 use crate::document::{Cell, Document};
 use crate::eval::games::Strategic;
-use crate::library::shared::steps::{MOST_LINES, omitting, step, who};
+use crate::library::shared::steps::{MOST_LINES, omitting, step};
 use crate::math::Rational;
 use crate::model::mix::Mix;
 use crate::render::numbers::{cell, compact};
-use crate::solve::strategic::worked::envelope::{Line, Piece, lower};
+use crate::solve::strategic::worked::envelope::{Piece, outline};
 use crate::solve::strategic::worked::removals::Kept;
 
 /// `player` has two moves in `kept`, and `mixes` are optimal.
 pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Document {
-    let (mixer, other) = (Mixer { game, player, payee: 0 }, 1 - player);
-    let (pair, replies, letter) = ([kept[player][0], kept[player][1]], &kept[other], letter(player));
+    let mixer = Mixer { game, player, payee: 0 };
+    let other = 1 - player;
+    let pair = [kept[player][0], kept[player][1]];
+    let replies = &kept[other];
+    let letter = letter(player);
     let lines = Vec::from_iter(replies.iter().map(|&reply| mixer.line(reply, pair)));
-    let envelope =
-        if player == 0 { lower(&lines) } else { lower(&Vec::from_iter(lines.iter().map(Line::negated))) };
-    let [name, opponent] = [player, other].map(|player| who(&game.players, player));
+    let envelope = outline(&lines, player);
+    let [name, opponent] = [player, other].map(|player| who(game, player));
     let [picked, side, sought] = [["lowest", "lower", "highest"], ["highest", "upper", "lowest"]][player];
 
-    let drawing = step("Draw a line for each reply")
+    let drawing = step("Draw a line for each of the opponent's moves")
         .paragraph(format!(
             "{} Each move of {opponent} then gives a straight line, as {letter} goes from 0 to 1.",
             mixer.pair_text(pair)
@@ -37,20 +39,28 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
         let ends = [&piece.from, &piece.to];
         ends.map(cell).into_iter().chain(names).chain(ends.map(|end| cell(&line.at(end)))).collect()
     };
-    let outline = step(format!("Find the {sought} point of the {side} envelope"))
-        .paragraph(format!("Whatever {letter} is, {opponent} picks the {picked} line there. Those stretches make up the {side} envelope:"))
-        .table([&format!("{letter} from"), "to", "best reply", "line", "height from", "to"], nearby.iter().map(row));
+    let reading = step(format!("Find the {sought} point of the {side} envelope"))
+        .paragraph(format!(
+            "Whatever {letter} is, {opponent} picks the {picked} line there. Those stretches make \
+             up the {side} envelope:"
+        ))
+        .table(
+            [&format!("{letter} from"), "to", "best response", "line", "height from", "to"],
+            nearby.iter().map(row),
+        );
 
     let point = compact(&envelope.peak[0]);
-    let height = compact(&if player == 0 { envelope.height.clone() } else { -&envelope.height });
+    let height = compact(&envelope.height);
     let corner = match &envelope.pieces[top..] {
         _ if envelope.peak[0] != envelope.peak[1] => format!(
-            "Its {sought} part is level, at {height}, so any {letter} from {point} to {} is optimal for {name}. Take {letter} = {}.",
+            "Its {sought} part is level, at {height}, so any {letter} from {point} to {} is \
+             optimal for {name}. Take {letter} = {}.",
             compact(&envelope.peak[1]),
             compact(&mixes[player][pair[0]])
         ),
         [before, after, ..] if envelope.peak[0].is_positive() => format!(
-            "Its {sought} point is the corner where the lines of {} cross: {} = {} gives {letter} = {point}, at a height of {height}.",
+            "Its {sought} point is the corner where the lines of {} cross: {} = {} gives {letter} \
+             = {point}, at a height of {height}.",
             move_names(
                 game,
                 other,
@@ -61,7 +71,8 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
             mixer.line_text(&lines[after.line])
         ),
         _ => format!(
-            "Its {sought} point is at the end {letter} = {point}, at a height of {height}, so {name} plays only {}.",
+            "Its {sought} point is at the end {letter} = {point}, at a height of {height}, so \
+             {name} plays only {}.",
             move_name(game, player, pair[usize::from(envelope.peak[0] < Rational::ONE)])
         ),
     };
@@ -71,10 +82,12 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
         "`plot` draws this graph for the smaller game, which `restrict` makes."
     };
     let answer = step(format!("Find {opponent}'s mix"))
-        .paragraph(format!("Only a move whose line passes through that point is any use to {opponent}."))
+        .paragraph(format!(
+            "Only a move whose line passes through that point is a best response for {opponent}."
+        ))
         .then(Mixer { game, player: other, payee: 0 }.equations(mixes, &pair));
     omitting(drawing, replies.len(), MOST_LINES, "line")
-        .then(omitting(outline, envelope.pieces.len(), nearby.len(), "piece"))
+        .then(omitting(reading, envelope.pieces.len(), nearby.len(), "piece"))
         .paragraph(corner)
         .caption(drawn)
         .then(answer)

@@ -1,29 +1,37 @@
 //! `loops`: the best responses as arrows, and where they come round.
 
-use super::wording::move_name;
+use super::wording::{answer, move_name, who};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document};
 use crate::eval::games::Strategic;
-use crate::eval::{Call, Question, Value};
-use crate::library::shared::steps::{MOST_LINES, omitting, shown, step, who};
-use crate::library::strategic::game;
+use crate::eval::{Call, Question};
+use crate::library::shared::steps::{MOST_LINES, omitting, shown, step};
+use crate::library::strategic::pure::Loops;
 use crate::render::numbers::{cell, compact};
+use crate::solve::strategic::loops::Step;
 use crate::solve::strategic::pure::Best;
 
-pub fn loops(call: &mut Call, question: &Question) -> Result<Document> {
-    let (game, cycles) = (&*game(call)?, question.result.items("the loops")?);
-    let length = |cycle: &Value| cycle.as_items().map_or(0, |steps| steps.len());
+pub fn loops(_: &mut Call, question: &Question) -> Result<Document> {
+    let Loops { game, cycles } = answer(question);
     let mut document =
         step("Find the best responses to each move").then(arrows(game, 0)).then(arrows(game, 1));
-    if let Some(longest) = cycles.iter().rev().max_by_key(|cycle| length(cycle)) {
-        document = document.then(walk(game, longest)?);
+    if let Some(longest) = cycles.iter().rev().max_by_key(|cycle| cycle.len()) {
+        document = document.then(walk(game, longest));
     }
-    let resting = cycles.iter().filter(|cycle| length(cycle) == 2).count();
+    let resting = cycles.iter().filter(|cycle| cycle.len() == 2).count();
     let conclusion = match resting {
-        0 => "No loop has just two moves, so the players never settle: there is no pure equilibrium.".into(),
-        1 => "One loop has just two moves, each a best response to the other. That is the only pure equilibrium.".into(),
-        _ => format!("{} loops have just two moves, each a best response to the other. Those are the pure equilibria.", grouped(resting)),
+        0 => "No loop has just two moves, so the players never settle: there is no pure \
+              equilibrium."
+            .into(),
+        1 => "One loop has just two moves, each a best response to the other. That is the only \
+              pure equilibrium."
+            .into(),
+        _ => format!(
+            "{} loops have just two moves, each a best response to the other. Those are the pure \
+             equilibria.",
+            grouped(resting)
+        ),
     };
     Ok(document
         .heading("Collect the loops")
@@ -36,15 +44,16 @@ pub fn loops(call: &mut Call, question: &Question) -> Result<Document> {
 }
 
 fn arrows(game: &Strategic, player: usize) -> Document {
-    let (moves, other) = (&game.moves[player], 1 - player);
+    let moves = &game.moves[player];
+    let other = 1 - player;
     let line = |choice: usize| {
         let best = Best::of(game.model.view(other).column(choice).cloned());
         let replies = listed(best.moves.iter().map(|&reply| game.moves[other].name(reply)), "or");
         vec![Cell::text(moves.name(choice)), Cell::text(replies), cell(&best.value)]
     };
     let header = [
-        format!("if {} plays", who(&game.players, player)),
-        format!("{} replies", who(&game.players, other)),
+        format!("if {} plays", who(game, player)),
+        format!("{} responds with", who(game, other)),
         "and earns".into(),
     ];
     omitting(
@@ -55,19 +64,14 @@ fn arrows(game: &Strategic, player: usize) -> Document {
     )
 }
 
-fn walk(game: &Strategic, cycle: &Value) -> Result<Document> {
-    let read = |pair: &Value| {
-        let pair = pair.items("a step")?;
-        let player = game.players.find(&pair[0], "player")?;
-        Ok((player, game.find_move(player, &pair[1])?))
-    };
-    let steps = cycle.items("a loop")?.iter().map(read).collect::<Result<Vec<_>>>()?;
+fn walk(game: &Strategic, steps: &[Step]) -> Document {
     let reply = |place: usize| {
-        let ((other, before), (player, choice)) = (steps[place], steps[(place + 1) % steps.len()]);
+        let (other, before) = steps[place];
+        let (player, choice) = steps[(place + 1) % steps.len()];
         format!(
             "against {}, {} plays {} and earns {}{}",
             move_name(game, other, before),
-            who(&game.players, player),
+            who(game, player),
             move_name(game, player, choice),
             compact(&game.model.view(player)[(choice, before)]),
             if place + 1 == steps.len() { ", which is back at the start" } else { "" }
@@ -77,9 +81,9 @@ fn walk(game: &Strategic, cycle: &Value) -> Result<Document> {
     let document = step("Follow them until a move comes round again")
         .paragraph(format!(
             "Say that {} starts with {}. Then:",
-            who(&game.players, player),
+            who(game, player),
             move_name(game, player, choice)
         ))
         .bullets((0..steps.len().min(MOST_LINES)).map(reply));
-    Ok(omitting(document, steps.len(), MOST_LINES, "move"))
+    omitting(document, steps.len(), MOST_LINES, "move")
 }

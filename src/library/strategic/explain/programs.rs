@@ -1,11 +1,11 @@
-//! A zero-sum game as a pair of linear programmes.
+//! A zero-sum game as a pair of linear programs.
 
 use super::equations::Mixer;
-use super::wording::{move_name, move_names, unknowns};
+use super::wording::{move_name, move_names, unknowns, who};
 use crate::diagnostic::wording::{counted, listed};
 use crate::document::Document;
 use crate::eval::games::Strategic;
-use crate::library::shared::steps::{MOST_LINES, omitting, playing, relation, solution, step, who};
+use crate::library::shared::steps::{MOST_LINES, omitting, playing, relation, solution, step};
 use crate::math::Rational;
 use crate::model::mix::Mix;
 use crate::render::numbers::compact;
@@ -19,26 +19,31 @@ pub fn steps(game: &Strategic, kept: &Kept, mixes: &[Mix], value: &Rational) -> 
         [0, 1].map(|player| program(&Mixer { game, player, payee: 0 }, kept, &mixes[player], value));
     first
         .then(second)
-        .paragraph("Each programme is the dual of the other, which is why v and w come out equal.")
+        .paragraph("Each program is the dual of the other, which is why v and w come out equal.")
 }
 
 fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document {
-    let (game, player) = (mixer.game, mixer.player);
-    let (own, replies, name) = (&kept[player], &kept[1 - player], who(&game.players, player));
+    let &Mixer { game, player, .. } = mixer;
+    let (own, replies) = (&kept[player], &kept[1 - player]);
+    let (name, opponent) = (who(game, player), who(game, 1 - player));
     let [bound, meaning, aim, relation_sign] = [
         ["v", "least that the mix earns", "Maximise", "≥"],
         ["w", "most that the mix concedes", "Minimise", "≤"],
     ][player];
-    let (document, opponent) =
-        (step(format!("Solve {name}'s linear programme")), who(&game.players, 1 - player));
+    let document = step(format!("Solve {name}'s linear program"));
     if own.len() > MOST_VARIABLES {
         return document
             .paragraph(format!(
-                "{aim} {bound} over {name}'s mixes, where {bound} is the {meaning} against any move of {opponent}. The programme is left out, since it has {} and {}.",
+                "{aim} {bound} over {name}'s mixes, where {bound} is the {meaning} against any \
+                 move of {opponent}. The program is left out, since it has {} and {}.",
                 counted(own.len(), "unknown share"),
                 counted(replies.len() + 1, "constraint")
             ))
-            .paragraph(format!("The simplex method gives {bound} = {}, with {}.", compact(value), playing(&game.moves[player], mix, compact)));
+            .paragraph(format!(
+                "The simplex method gives {bound} = {}, with {}.",
+                compact(value),
+                playing(&game.moves[player], mix, compact)
+            ));
     }
     let names = unknowns(player, own);
     let constraint = |&reply: &usize| {
@@ -53,7 +58,8 @@ fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document 
     let total = relation("the shares".into(), &vec![Rational::ONE; own.len()], &names, "= 1".into());
     let document = document
         .paragraph(format!(
-            "Let {} be the {} of {} in {name}'s mix, and {bound} the {meaning} against any move of {opponent}. {aim} {bound}, with no share below 0 and:",
+            "Let {} be the {} of {} in {name}'s mix, and {bound} the {meaning} against any move \
+             of {opponent}. {aim} {bound}, subject to no share being negative and to:",
             listed(&names, "and"),
             if own.len() == 1 { "share" } else { "shares" },
             move_names(game, player, own, "and")

@@ -12,9 +12,9 @@ use crate::render::figures::text::{Anchor, Text, name};
 use crate::render::numbers::{compact, percentage};
 
 pub const MOST_PICKS: usize = 200;
-/// Up to this many picks stand on a circle and show every win,
+/// Up to this many picks stand on a circle and show every win.
 pub const MOST_ON_CIRCLE: usize = 8;
-/// and up to this many wins carry their margins.
+/// Up to this many wins carry their margins.
 const MOST_MARGINS: usize = 15;
 const RADIUS: f64 = 150.0;
 const ROW: f64 = 22.0;
@@ -22,7 +22,7 @@ const ROW: f64 = 22.0;
 struct Win {
     winner: usize,
     loser: usize,
-    /// Half the gap between their payoffs, which in a zero-sum game is the winner's payoff.
+    /// This is half the gap between their payoffs, which in a zero-sum game is the winner's payoff.
     margin: Rational,
 }
 
@@ -32,7 +32,7 @@ fn seat(pick: usize, picks: usize) -> (Point, Point, Anchor) {
         let (sine, cosine) = (TAU * pick as f64 / picks as f64).sin_cos();
         ([RADIUS * sine, -RADIUS * cosine], (2 * pick).is_multiple_of(picks))
     } else {
-        // Down the right side of an oval and up the left, a row to each name.
+        // The picks go down the right side of an oval and up the left, a row to each name.
         let rows = picks.div_ceil(2);
         let (side, row) = if pick < rows { (1.0, pick) } else { (-1.0, 2 * rows - 1 - pick) };
         let height = (2 * row + 1) as f64 / rows as f64 - 1.0;
@@ -49,7 +49,8 @@ fn seat(pick: usize, picks: usize) -> (Point, Point, Anchor) {
 /// `viable` is known in a zero-sum game.
 pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
     let mut figure = Figure::new(format!("{}: what beats what", game.name));
-    let (view, picks) = (game.model.view(0), game.moves[0].len());
+    let view = game.model.view(0);
+    let picks = view.rows();
     let losses_of = |loser: usize| {
         let margin = |winner| (&view[(winner, loser)] - &view[(loser, winner)]) / Rational::whole(2);
         let losses = (0..picks).map(|winner| Win { winner, loser, margin: margin(winner) });
@@ -65,22 +66,23 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
     for win in &wins {
         let [from, to] = ends(win);
         let width = 0.6 + (&win.margin / &widest).to_f64() * if picks <= MOST_ON_CIRCLE { 2.6 } else { 1.0 };
-        let (head, short_of) = (6.0 + 2.0 * width, |gap: f64| between(to, from, gap / distance(from, to)));
+        let head = 6.0 + 2.0 * width;
+        let short_of = |gap: f64| between(to, from, gap / distance(from, to));
         canvas.line(&[from, short_of(6.0 + head)], Pen::new(BLUE, width));
         canvas.arrowhead(from, short_of(7.0), head, BLUE);
     }
     for pick in 0..picks {
         let (point, label_point, anchor) = seat(pick, picks);
-        let (label, is_viable) =
-            (Text::new(name(&game.moves[0].name(pick))), viable.map(|all| all.contains(&pick)));
+        let label = Text::new(name(&game.moves[0].name(pick)));
+        let is_viable = viable.map(|all| all.contains(&pick));
         canvas.mark(point, if is_viable == Some(false) { Mark::Ring(INK) } else { Mark::Dot(INK) });
         canvas.write(&if is_viable == Some(true) { label.bold() } else { label }, label_point, anchor);
     }
     for win in wins.iter().filter(|_| wins.len() <= MOST_MARGINS) {
-        let label = match game.is_chart {
-            true => percentage(&(&win.margin + Rational::new(1, 2))).replace(".0%", "%"),
-            false if viable.is_some() => compact(&win.margin),
-            false => format!(
+        let label = match viable {
+            _ if game.is_chart => percentage(&(&win.margin + Rational::new(1, 2))).replace(".0%", "%"),
+            Some(_) => compact(&win.margin),
+            None => format!(
                 "{} to {}",
                 compact(&view[(win.winner, win.loser)]),
                 compact(&view[(win.loser, win.winner)])

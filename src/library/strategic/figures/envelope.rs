@@ -1,7 +1,6 @@
 //! The graphical method, for a zero-sum game in which one player has two moves.
 //!
-//! Each move of the other player is a line over that player's mixes. Their envelope is followed from the
-//! left, in exact numbers, at a cost of one pass over the lines for each corner.
+//! Each move of the other player is a line over that player's mixes.
 
 use crate::eval::games::Strategic;
 use crate::library::shared::wording::player_title;
@@ -12,49 +11,23 @@ use crate::render::figures::canvas::Point;
 use crate::render::figures::pens::{GREY, INK, MOST_SERIES, Mark, Pen};
 use crate::render::figures::text::{Anchor, Text, move_name, name};
 use crate::render::numbers::{compact, with_decimal};
+use crate::solve::strategic::worked::envelope::{Line, outline};
+use itertools::Itertools;
 
 pub const MOST_LINES: usize = 500;
 const ENVELOPE: Pen = Pen::new("#f0e442", 9.0);
 
-/// The first player's payoff where the mixer never plays their first move, and how it rises until always.
-struct Line {
-    start: Rational,
-    slope: Rational,
-}
-
-impl Line {
-    fn at(&self, share: &Rational) -> Rational {
-        &self.start + &self.slope * share
-    }
-}
-
-/// Where each piece of the lower envelope starts, and its line.
-fn lower_envelope(lines: &[Line]) -> Vec<(Rational, usize)> {
-    let lowest = (0..lines.len()).min_by_key(|&line| (&lines[line].start, &lines[line].slope));
-    let next = |(_, current): &(Rational, usize)| {
-        let current = &lines[*current];
-        let crossings =
-            lines.iter().enumerate().filter(|(_, line)| line.slope < current.slope).map(|(place, line)| {
-                ((&line.start - &current.start) / (&current.slope - &line.slope), &line.slope, place)
-            });
-        crossings.min().filter(|(share, ..)| *share < Rational::ONE).map(|(share, _, place)| (share, place))
-    };
-    std::iter::successors(lowest.map(|line| (Rational::ZERO, line)), next).collect()
-}
-
 /// `value` is the first player's.
 pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
-    let (gains, mixer) = (game.model.view(0), usize::from(game.moves[0].len() != 2));
-    let lines_times = |sign: i64| {
-        let gain =
-            |own, other| &gains[if mixer == 0 { (own, other) } else { (other, own) }] * Rational::whole(sign);
-        let line = |other| Line { start: gain(1, other), slope: gain(0, other) - gain(1, other) };
-        Vec::from_iter((0..game.moves[1 - mixer].len()).map(line))
-    };
-    let (lines, pieces) = (lines_times(1), lower_envelope(&lines_times([1, -1][mixer])));
-    let last = (Rational::ONE, pieces[pieces.len() - 1].1);
-    let corners = pieces.iter().chain([&last]).map(|(share, line)| [share.clone(), lines[*line].at(share)]);
-    let corners = Vec::from_iter(corners);
+    let mixer = usize::from(game.moves[0].len() != 2);
+    let gain = |own, other| game.model.payoff(0, &if mixer == 0 { [own, other] } else { [other, own] });
+    let lines = (0..game.moves[1 - mixer].len())
+        .map(|other| Line::between(gain(1, other), gain(0, other)))
+        .collect_vec();
+    let pieces = outline(&lines, mixer).pieces;
+    let starts = pieces.iter().map(|piece| (&piece.from, piece));
+    let corners = starts.chain(pieces.last().map(|piece| (&piece.to, piece)));
+    let corners = corners.map(|(share, piece)| [share.clone(), lines[piece.line].at(share)]).collect_vec();
     let best = Vec::from_iter(corners.iter().filter(|[_, height]| height == value));
 
     let ends = Vec::from_iter(lines.iter().flat_map(|line| [line.start.clone(), line.at(&Rational::ONE)]));
@@ -62,15 +35,17 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
         Axes { across: Scale::shares(), up: Scale::tight(ends.iter()).rounded(), size: [400.0, 280.0] };
     let point = |[share, height]: &[Rational; 2]| axes.point(share, height);
     let [first, second] = [0, 1].map(|player| name(&player_title(&game.players[player])));
-    let (who, what) = ([&first, &second][mixer], move_name(&game.moves[mixer][0]));
+    let who = [&first, &second][mixer];
+    let what = move_name(&game.moves[mixer][0]);
     let mut figure = Figure::new(format!("{}: the graphical method", game.name));
     let canvas = &mut figure.canvas;
-    axes.draw(canvas, [&format!("how often {who} plays {what}"), &format!("payoff to {first}")]);
+    axes.draw(canvas, [&format!("probability that {who} plays {what}"), &format!("payoff to {first}")]);
     canvas.line(&Vec::from_iter(corners.iter().map(point)), ENVELOPE);
 
-    let mut named = match lines.len() <= MOST_SERIES {
-        true => Vec::from_iter(0..lines.len()),
-        false => Vec::from_iter(pieces.iter().map(|(_, line)| *line)),
+    let mut named = if lines.len() <= MOST_SERIES {
+        (0..lines.len()).collect()
+    } else {
+        pieces.iter().map(|piece| piece.line).collect_vec()
     };
     named.sort_by_cached_key(|&line| best.first().map(|[share, _]| (lines[line].at(share) - value).abs()));
     named.truncate(MOST_SERIES);
@@ -106,32 +81,11 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
     let bound = ["least", "most"][mixer];
     figure.key(Mark::Line(ENVELOPE), format!("the {bound} that {first} can get at each mix"));
     figure.key(Mark::Dot(INK), "the optimum");
-    let shares = Vec::from_iter(best.iter().map(|[share, _]| compact(share))).join(" to ");
+    let shares = best.iter().map(|[share, _]| compact(share)).join(" to ");
     figure.finding(format!(
         "With best play, {who} plays {what} with probability {shares}, and {first} gets {}.",
         with_decimal(value)
     ));
     figure.guide(format!("Each line is a move of {}.", [&second, &first][mixer]));
     figure
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_envelope_is_the_lowest_line_everywhere() {
-        let mut random = fastrand::Rng::with_seed(8);
-        for _ in 0..200 {
-            let count = random.usize(1..8);
-            let mut small = || Rational::whole(random.i64(-3..=3));
-            let lines = Vec::from_iter((0..count).map(|_| Line { start: small(), slope: small() }));
-            let pieces = lower_envelope(&lines);
-            assert!(pieces.is_sorted_by(|one, other| one.0 < other.0));
-            for share in (0..=60).map(|step| Rational::new(step, 60)) {
-                let (_, line) = pieces.iter().rfind(|(from, _)| *from <= share).unwrap();
-                assert_eq!(Some(lines[*line].at(&share)), lines.iter().map(|line| line.at(&share)).min());
-            }
-        }
-    }
 }

@@ -7,15 +7,17 @@ use crate::render::figures::Figure;
 use crate::render::figures::heat_map::{Panel, heat_map};
 use crate::render::figures::text::name;
 
-/// Of a game of two players. One panel tells it all where the game is symmetric or its sum is constant.
+/// One panel is enough where the game is symmetric or its sum is constant.
 pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure, Stop> {
-    let [first, second] = [0, 1].map(|player| name(&player_title(&game.players[player])));
     let panel = |player: usize| {
-        let caption = match game.is_chart {
-            true => "How often the row beats the column".into(),
-            false => {
-                format!("Payoffs to {}", [format!("{first} (rows)"), format!("{second} (columns)")][player])
-            }
+        let caption = if game.is_chart {
+            "How often the row beats the column".into()
+        } else {
+            format!(
+                "Payoffs to {} ({})",
+                name(&player_title(&game.players[player])),
+                ["rows", "columns"][player]
+            )
         };
         let cell = |row, column| game.model.payoff(player, &[row, column]).into();
         Panel::new(caption, &game.moves, cell, game.is_chart, budget)

@@ -17,7 +17,8 @@ pub struct RestPoint {
 }
 
 fn drawn(title: &str, moves: &[String], paths: &[Path], width: f64) -> (Figure, Triangle) {
-    let (mut figure, triangle) = (Figure::new(title), Triangle { side: SIDE });
+    let mut figure = Figure::new(title);
+    let triangle = Triangle { side: SIDE };
     let canvas = &mut figure.canvas;
     triangle.draw_grid(canvas);
     triangle.draw(canvas, moves, &[]);
@@ -37,7 +38,7 @@ fn drawn(title: &str, moves: &[String], paths: &[Path], width: f64) -> (Figure, 
     (figure, triangle)
 }
 
-/// Paths that were asked for, none of them empty.
+/// Draws paths that were asked for. None of them may be empty.
 pub fn paths(moves: &[String], paths: &[Path]) -> Figure {
     let (mut figure, triangle) = drawn("How the population drifts", moves, paths, 1.8);
     let (first, last) = (Mark::Ring(BLUE), Mark::Dot(VERMILION));
@@ -50,7 +51,7 @@ pub fn paths(moves: &[String], paths: &[Path]) -> Figure {
     figure
 }
 
-/// Paths from all over the triangle, and the symmetric equilibria.
+/// Draws paths from all over the triangle, and the symmetric equilibria.
 pub fn field(game: &str, moves: &[String], paths: &[Path], equilibria: &[RestPoint]) -> Figure {
     let (mut figure, triangle) = drawn(&format!("{game}: how a population drifts"), moves, paths, 1.0);
     let kinds = [

@@ -11,16 +11,17 @@ use crate::render::figures::pens::{BLUE, INK, Mark, Pen, VERMILION};
 use crate::render::figures::text::{Text, move_name, name};
 use crate::render::numbers::compact;
 use crate::solve::strategic::bimatrix::ConvexSet;
-use crate::solve::strategic::expectation::Equilibrium;
+use crate::solve::strategic::equilibrium::Equilibrium;
 
 const SIDE: f64 = 300.0;
 const PENS: [Pen; 2] = [Pen::new(BLUE, 4.0), Pen::new(VERMILION, 3.0).dashed()];
 const BAND: Pen = Pen::new("#f0e442", 13.0);
 
 /// The corners of a player's curve, each as how often they and the other play their first moves.
-/// `None` where every mix is a best response to every mix.
+/// There is no curve if every mix is a best response to every mix.
 fn curve(view: &Matrix) -> Option<Vec<[Rational; 2]>> {
-    // What the first move gains over the second, where the other never plays their first, and always.
+    // The first move gains this much on the second if the other never, or always, plays their
+    // first.
     let [never, always] = [1, 0].map(|other| &view[(0, other)] - &view[(1, other)]);
     let reply = |is_first: bool| Rational::whole(is_first.into());
     let (start, end) = match (never.signum(), always.signum()) {
@@ -38,8 +39,9 @@ pub fn responses(game: &Strategic, extreme: &[Equilibrium], sets: &[ConvexSet]) 
     let mut figure = Figure::new(format!("{}: best responses", game.name));
     let axes = Axes { across: Scale::shares(), up: Scale::shares(), size: [SIDE; 2] };
     let players = [0, 1].map(|player| name(&player_title(&game.players[player])));
-    let titles = [0, 1]
-        .map(|player| format!("how often {} plays {}", players[player], move_name(&game.moves[player][0])));
+    let titles = [0, 1].map(|player| {
+        format!("probability that {} plays {}", players[player], move_name(&game.moves[player][0]))
+    });
     axes.draw(&mut figure.canvas, [&titles[0], &titles[1]]);
 
     let mut has_band = false;
@@ -79,7 +81,7 @@ pub fn responses(game: &Strategic, extreme: &[Equilibrium], sets: &[ConvexSet]) 
         figure.key(Mark::Line(BAND), "a continuum of equilibria");
     }
     figure.finding(format!(
-        "As how often each plays their first move, the {} {}.",
+        "The {} {}, as the probability of each player's first move.",
         match (has_band, spots.len()) {
             (true, _) => "extreme equilibria are",
             (false, 1) => "equilibrium is",

@@ -1,6 +1,6 @@
 //! Layouts for equilibria that may be irrational, and for crowds of players.
 
-use super::{MOST_EQUILIBRIA, MOST_MOVES, MOST_PLAYERS};
+use super::{MOST_EQUILIBRIA, MOST_MOVES, MOST_PLAYERS, numbered, row, split_in_words};
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::Strategic;
@@ -8,23 +8,25 @@ use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::math::decimal::significant;
 use crate::math::roots::Accuracy;
-use crate::render::numbers::{cell, compact, computed, percentage};
+use crate::render::numbers::{cell, compact, exact, percentage};
 use crate::render::{MOST_ROWS, left_out};
-use crate::solve::strategic::many_players::{BOUND, Proved, Support};
+use crate::solve::Checked;
+use crate::solve::strategic::equilibrium::{BOUND, Equilibrium, Support};
+use itertools::Itertools;
 
 /// A closed form longer than this says less than its decimal.
 const WIDEST_CLOSED_FORM: usize = 32;
-/// The players named in a support.
+/// A support names at most this many players.
 const MOST_NAMED: usize = 6;
 
 fn about(number: &Rational) -> String {
     format!("≈{}", significant(number, 6))
 }
 
-/// "1/3", "≈0.414214" or "(√17 − 3)/4 ≈ 0.280776"
-fn share(proved: &Proved, player: usize, choice: usize) -> String {
-    let value = &proved.equilibrium.mixes[player][choice];
-    match proved.accuracy(player, choice) {
+/// A share reads "1/3", "≈0.414214" or "(√17 − 3)/4 ≈ 0.280776".
+fn share(found: &Equilibrium, player: usize, choice: usize) -> String {
+    let value = &found.mixes[player][choice];
+    match found.accuracy(player, choice) {
         Accuracy::Exact => compact(value),
         Accuracy::Quadratic(surd) if surd.to_string().chars().count() <= WIDEST_CLOSED_FORM => {
             format!("{surd} ≈ {}", significant(value, 6))
@@ -33,58 +35,55 @@ fn share(proved: &Proved, player: usize, choice: usize) -> String {
     }
 }
 
-fn used_moves(proved: &Proved, player: usize) -> Vec<usize> {
-    let mix = &proved.equilibrium.mixes[player];
-    (0..mix.len()).filter(|&choice| !mix[choice].is_zero()).collect()
+fn move_cells(game: &Strategic, found: &Equilibrium, player: usize, choice: usize) -> Vec<Cell> {
+    let numbers = [share(found, player, choice), percentage(&found.mixes[player][choice])];
+    row(game.moves[player].name(choice), numbers.map(Cell::number))
 }
 
-fn payoff_cell(proved: &Proved, player: usize) -> Cell {
-    let payoff = &proved.equilibrium.payoffs[player];
-    if proved.approximation.is_some() { Cell::number(about(payoff)) } else { cell(payoff) }
-}
-
-/// A line for each move that the player uses, after a first line's `lead`.
-fn mix_rows(game: &Strategic, proved: &Proved, player: usize, lead: Vec<Cell>) -> Vec<Vec<Cell>> {
-    let (used, blank) = (used_moves(proved, player), vec![Cell::default(); lead.len()]);
-    let row = |(place, &choice): (usize, &usize)| {
-        let cells = [
-            Cell::text(game.moves[player].name(choice)),
-            Cell::number(share(proved, player, choice)),
-            Cell::number(percentage(&proved.equilibrium.mixes[player][choice])),
-            if place == 0 { payoff_cell(proved, player) } else { Cell::default() },
-        ];
-        [if place == 0 { &lead[..] } else { &blank[..] }, &cells].concat()
-    };
-    let mut rows: Vec<Vec<Cell>> = used.iter().take(MOST_MOVES).enumerate().map(row).collect();
-    if used.len() > MOST_MOVES {
-        let more = Cell::text(format!("… {} more", grouped(used.len() - MOST_MOVES)));
-        rows.push([&blank[..], &[more], &vec![Cell::default(); 3]].concat());
+/// Each move that the player uses gets a line. The first starts with `lead`, and ends in the
+/// payoff.
+fn mix_rows(game: &Strategic, found: &Equilibrium, player: usize, lead: &[Cell]) -> Vec<Vec<Cell>> {
+    let used = found.mixes[player].support();
+    let mut rows =
+        used.clone().take(MOST_MOVES).map(|choice| move_cells(game, found, player, choice)).collect_vec();
+    if let more @ 1.. = used.count() - rows.len() {
+        rows.push(row(format!("… and {} more", grouped(more)), vec![Cell::default(); 2]));
     }
+    for cells in &mut rows {
+        *cells = [&vec![Cell::default(); lead.len()], &cells[..], &[Cell::default()]].concat();
+    }
+    let payoff = &found.payoffs[player];
+    rows[0][..lead.len()].clone_from_slice(lead);
+    rows[0].pop();
+    rows[0].push(if found.is_exact() { cell(payoff) } else { Cell::number(about(payoff)) });
     rows
 }
 
-/// Says how accurate the equilibria are, and what else they are.
-fn closed(document: Document, equilibria: &[Proved], claim: &str) -> Document {
-    if equilibria.iter().any(|proved| proved.approximation.is_some()) {
-        return document.caption(format!("Proved, with each share marked ≈ within {BOUND:e}; {claim}."));
+/// Says how accurate the equilibria are, and what else they are. `proof` holds them.
+fn closed<T>(table: Document, equilibria: &[Equilibrium], proof: &Checked<T>, claim: &str) -> Document {
+    let table = left_out(table, equilibria.len(), MOST_EQUILIBRIA, "equilibria");
+    let shown = equilibria.iter().take(MOST_EQUILIBRIA);
+    if shown.clone().all(Equilibrium::is_exact) {
+        return exact(table, proof, claim, shown.flat_map(Equilibrium::numbers));
     }
-    let numbers = equilibria.iter().map(|proved| &proved.equilibrium);
-    computed(document, claim, numbers.flat_map(|found| found.mixes.iter().flatten().chain(&found.payoffs)))
+    table.caption(format!("Each share marked ≈ is proved to within {BOUND:e}; {claim}."))
 }
 
-pub fn equilibria(game: &Strategic, equilibria: &[Proved], claim: &str) -> Document {
-    let (shown, mut rows) = (&equilibria[..equilibria.len().min(MOST_EQUILIBRIA)], Vec::new());
+pub fn equilibria<T>(
+    game: &Strategic,
+    equilibria: &[Equilibrium],
+    proof: &Checked<T>,
+    claim: &str,
+) -> Document {
+    let players = (0..game.players.len()).collect_vec();
+    let mut rows = Vec::new();
     let mut has_cut_players = false;
-    for (place, proved) in shown.iter().enumerate() {
+    for (place, found) in equilibria.iter().take(MOST_EQUILIBRIA).enumerate() {
         // Neighbours who play and earn alike share their lines.
-        let (found, players) = (&proved.equilibrium, (0..game.players.len()).collect::<Vec<_>>());
-        let are_alike = |&one: &usize, &other: &usize| {
-            found.mixes[one] == found.mixes[other]
-                && found.payoffs[one] == found.payoffs[other]
-                && game.moves[one] == game.moves[other]
-        };
-        has_cut_players |= players.chunk_by(are_alike).count() > MOST_PLAYERS;
-        for run in players.chunk_by(are_alike).take(MOST_PLAYERS) {
+        let part = |player: usize| (&found.mixes[player], &found.payoffs[player], &game.moves[player]);
+        let runs = || players.chunk_by(|&one, &other| part(one) == part(other));
+        has_cut_players |= runs().count() > MOST_PLAYERS;
+        for run in runs().take(MOST_PLAYERS) {
             let name = |place: usize| game.players.name(run[place]);
             let who = match run.len() {
                 count if count == players.len() => "each".into(),
@@ -92,100 +91,77 @@ pub fn equilibria(game: &Strategic, equilibria: &[Proved], claim: &str) -> Docum
                 2 => format!("{}, {}", name(0), name(1)),
                 count => format!("{} to {}", name(0), name(count - 1)),
             };
-            let number = Cell::number(if run[0] == 0 { (place + 1).to_string() } else { String::new() });
-            rows.extend(mix_rows(game, proved, run[0], vec![number, Cell::text(who)]));
+            rows.extend(mix_rows(game, found, run[0], &[numbered(place, run[0]), Cell::text(who)]));
         }
     }
     let mut table = Document::default().table(["", "player", "plays", "share", "", "payoff"], rows);
     if has_cut_players {
         table = table.caption("Only the first players are shown; --json prints them all.");
     }
-    closed(left_out(table, equilibria.len(), MOST_EQUILIBRIA, "equilibria"), shown, claim)
+    closed(table, equilibria, proof, claim)
 }
 
-pub fn symmetric_equilibria(game: &Strategic, equilibria: &[Proved], claim: &str) -> Document {
-    let shown = &equilibria[..equilibria.len().min(MOST_EQUILIBRIA)];
-    let rows = shown
-        .iter()
-        .zip(1..)
-        .flat_map(|(proved, number)| mix_rows(game, proved, 0, vec![Cell::number(format!("{number}"))]));
+pub fn symmetric_equilibria(
+    game: &Strategic,
+    equilibria: &Checked<Vec<Equilibrium>>,
+    claim: &str,
+) -> Document {
+    let shown = equilibria.iter().take(MOST_EQUILIBRIA).enumerate();
+    let rows = shown.flat_map(|(place, found)| mix_rows(game, found, 0, &[numbered(place, 0)]));
     let table = Document::default().table(["", "each plays", "share", "", "payoff"], rows);
-    closed(left_out(table, equilibria.len(), MOST_EQUILIBRIA, "equilibria"), shown, claim)
+    closed(table, equilibria, equilibria, claim)
 }
 
-/// One player's mix, where the equilibrium is approximate.
-pub fn mix(game: &Strategic, proved: &Proved, player: usize) -> Document {
-    let mix = &proved.equilibrium.mixes[player];
-    let listed = if mix.len() <= MOST_ROWS { (0..mix.len()).collect() } else { used_moves(proved, player) };
-    let row = |&choice: &usize| {
-        let cells = [
-            Cell::text(game.moves[player].name(choice)),
-            Cell::number(share(proved, player, choice)),
-            Cell::number(percentage(&mix[choice])),
-        ];
-        cells.map(|cell| cell.toned(Tone::Faint, mix[choice].is_zero())).into()
+/// One player's mix in an approximate equilibrium.
+pub fn mix(game: &Strategic, found: &Equilibrium, player: usize) -> Document {
+    let mix = &found.mixes[player];
+    let line = |choice: usize| {
+        let cells = move_cells(game, found, player, choice).into_iter();
+        cells.map(|cell| cell.toned(Tone::Faint, !mix.uses(choice))).collect()
     };
-    let table = Document::default().table::<String>([], listed.iter().take(MOST_ROWS).map(row));
-    left_out(table, mix.len(), listed.len().min(MOST_ROWS), "entries")
+    let listed = (0..mix.len()).filter(|&choice| mix.len() <= MOST_ROWS || mix.uses(choice));
+    let rows = listed.take(MOST_ROWS).map(line).collect_vec();
+    let shown = rows.len();
+    left_out(Document::default().table::<String>([], rows), mix.len(), shown, "entries")
 }
 
-/// Pure equilibria by how many play each move, and what each of them earns.
-pub fn splits(game: &Strategic, splits: &[Vec<(usize, usize, Rational)>], claim: &str) -> Document {
-    let row = |split: &Vec<(usize, usize, Rational)>| {
-        let counts =
-            split.iter().map(|(choice, count, _)| format!("{count} × {}", game.moves[0].name(*choice)));
-        let payoffs = split.iter().map(|(_, _, payoff)| compact(payoff));
-        vec![
-            Cell::text(counts.collect::<Vec<_>>().join(", ")),
-            Cell::number(payoffs.collect::<Vec<_>>().join(", ")),
-        ]
+/// A table of sorted profiles, by how many play each move and what each of them earns.
+pub fn splits(game: &Strategic, splits: &[Vec<usize>]) -> Document {
+    let line = |sorted: &Vec<usize>| {
+        let one_of_each = (0..sorted.len()).dedup_by(|&a, &b| sorted[a] == sorted[b]);
+        let payoffs = one_of_each.map(|player| compact(game.model.payoff(player, sorted))).join(", ");
+        row(split_in_words(game, sorted), [Cell::number(payoffs)])
     };
-    computed(
-        Document::default().table(["the players split", "payoffs"], splits.iter().map(row)),
-        claim,
-        [].iter(),
-    )
+    Document::default().table(["the players split", "payoffs"], splits.iter().map(line))
 }
 
-/// "a plays left and b mixes up with down", or "everyone mixes up with down"
+/// A support reads "a plays left and b mixes {up, down}", or "everyone mixes {up, down}".
 pub fn support_in_words(game: &Strategic, support: &Support) -> String {
     let part = |player: usize| {
-        let names: Vec<String> =
-            support[player].iter().map(|&choice| game.moves[player].name(choice)).collect();
-        match &names[..] {
-            [only] => format!("plays {only}"),
-            _ => format!("mixes {{{}}}", names.join(", ")),
-        }
+        let names = support[player].iter().map(|&choice| game.moves[player].name(choice)).join(", ");
+        if support[player].len() == 1 { format!("plays {names}") } else { format!("mixes {{{names}}}") }
     };
     if support.len() == 1 {
         return format!("everyone {}", part(0));
     }
-    let mut players: Vec<usize> = (0..support.len()).collect();
-    if players.len() > MOST_NAMED {
-        players.sort_by_key(|&player| support[player].len() == 1);
-    }
-    let named =
-        players.iter().take(MOST_NAMED).map(|&player| format!("{} {}", who(game, player), part(player)));
-    let rest = (players.len() > MOST_NAMED)
-        .then(|| format!("so on for {}", counted(players.len() - MOST_NAMED, "other")));
+    let unnamed = support.len().saturating_sub(MOST_NAMED);
+    // Where some players go unnamed, those who mix come first.
+    let players = (0..support.len()).sorted_by_key(|&player| unnamed > 0 && support[player].len() == 1);
+    let named = players
+        .take(MOST_NAMED)
+        .map(|player| format!("{} {}", player_title(&game.players[player]), part(player)));
+    let rest = (unnamed > 0).then(|| format!("so on for {}", counted(unnamed, "other")));
     listed(named.chain(rest), "and")
 }
 
-fn who(game: &Strategic, player: usize) -> String {
-    player_title(&game.players[player])
-}
-
-/// The mixes of the first `players` on one line: "(left, {up: 1/2, down: 1/2})"
-pub fn profile_in_brief(game: &Strategic, proved: &Proved, players: usize) -> String {
-    let mix = |player: usize| match &used_moves(proved, player)[..] {
-        [only] => game.moves[player].name(*only),
-        used => {
-            let part = |&choice: &usize| {
-                format!("{}: {}", game.moves[player].name(choice), share(proved, player, choice))
-            };
-            format!("{{{}}}", used.iter().map(part).collect::<Vec<_>>().join(", "))
-        }
+/// The mixes of the first `players` on one line: "(left, {up: 1/2, down: 1/2})".
+pub fn profile_in_brief(game: &Strategic, found: &Equilibrium, players: usize) -> String {
+    let mix = |player: usize| {
+        let name = |choice| game.moves[player].name(choice);
+        let part = |choice| format!("{}: {}", name(choice), share(found, player, choice));
+        let mix = &found.mixes[player];
+        mix.as_pure().map_or_else(|| format!("{{{}}}", mix.support().map(part).join(", ")), name)
     };
-    let mixes = (0..players).map(mix).collect::<Vec<_>>().join(", ");
+    let mixes = (0..players).map(mix).join(", ");
     if players == 1 { mixes } else { format!("({mixes})") }
 }

@@ -4,7 +4,7 @@
 //! labels that the opponent's mix lacks. So this costs one linear program, and a walk over each set
 //! that is more than a point.
 
-use super::super::capacity::Capacity;
+use super::super::equilibrium::{admit_equilibria, equilibria_sought};
 use super::super::expectation::responses;
 use super::super::pure::Best;
 use super::super::zero_sum;
@@ -16,12 +16,7 @@ use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 /// Up to `limit` extreme equilibria, and whether there are no others.
-pub fn equilibria(
-    game: &StrategicGame,
-    limit: usize,
-    capacity: Capacity,
-    budget: &Budget,
-) -> Solved<(Vec<Pair>, bool)> {
+pub fn equilibria(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved<(Vec<Pair>, bool)> {
     let optimum = zero_sum::solve(game.view(0), budget)?.into_inner();
     let unique = zero_sum::is_unique(game.view(0), &optimum, budget)?;
     if unique == [true; 2] {
@@ -29,7 +24,8 @@ pub fn equilibria(
     }
     let polytopes = Polytopes::of(game, budget)?;
     // One more than the limit tells whether the list is complete, as `unique` has for a limit of 1.
-    let most = capacity.clamp(if limit == 1 { 1 } else { limit.saturating_add(1) });
+    let most =
+        equilibria_sought(if limit == 1 { 1 } else { limit.saturating_add(1) }, polytopes.labels(), budget);
     let face = |player: usize| {
         (!unique[player]).then(|| optimal_set(game, &polytopes, player, &optimum.mixes, budget))
     };
@@ -39,7 +35,7 @@ pub fn equilibria(
         None => Ok(vec![optimum.mixes[player].clone()]),
     })?;
     let count = firsts.len() * seconds.len();
-    capacity.admit(count.min(limit))?;
+    admit_equilibria(count.min(limit), polytopes.labels(), budget)?;
     Ok((all_pairs(&firsts, &seconds, limit, budget)?, count < most))
 }
 
@@ -51,13 +47,11 @@ fn optimal_set(
     budget: &Budget,
 ) -> Solved<Face> {
     let replies = Best::of(responses(game, player, optimal, budget)?.into_iter()).moves;
-    let unplayed = polytopes.moves(player).enumerate().filter(|(own, _)| replies.binary_search(own).is_err());
-    let opposed = polytopes
-        .moves(1 - player)
-        .enumerate()
-        .filter(|(other, _)| optimal[1 - player][*other].is_positive());
+    let (own, opposing) = (polytopes.moves(player), polytopes.moves(1 - player));
+    let unplayed = own.clone().filter(|label| replies.binary_search(&(label - own.start)).is_err());
+    let opposed = optimal[1 - player].support().map(|other| opposing.start + other);
     let mut face = Face::new(polytopes.origin(player));
-    for (_, label) in unplayed.chain(opposed) {
+    for label in unplayed.chain(opposed) {
         if !face.tighten(label, budget)? {
             return Err(Failure::Unverified("a set of optimal mixes is empty"));
         }

@@ -5,13 +5,14 @@
 //! prefix-preserving extension of Uno, Kiyomi and Arimura (2004). Trying an extension costs a pass
 //! over the edges of the first player's mixes that remain.
 
+use crate::solve::Checked;
+use crate::solve::strategic::equilibrium::Equilibrium;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::capacity::{Capacity, MAX_BYTES};
-use super::super::expectation::Equilibrium;
-use crate::math::{Budget, Failure};
+use super::super::results;
+use crate::math::Budget;
 use crate::model::mix::Mix;
 use crate::solve::Solved;
 
@@ -19,6 +20,12 @@ use crate::solve::Solved;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConvexSet {
     pub mixes: [Vec<Mix>; 2],
+}
+
+impl ConvexSet {
+    pub fn is_continuum(&self) -> bool {
+        self.mixes.iter().any(|mixes| mixes.len() > 1)
+    }
 }
 
 /// The first player's mixes that go with the parent's second mixes and with `added` as well.
@@ -29,22 +36,25 @@ struct Extension {
     prefix: usize,
 }
 
-/// From all the extreme equilibria of a game. Mixes come in falling lexicographic order.
-pub fn convex_sets(equilibria: &[Equilibrium], budget: &Budget) -> Solved<Vec<ConvexSet>> {
+/// `equilibria` are all the extreme ones of a game. Mixes come in falling lexicographic order.
+pub fn convex_sets(
+    equilibria: &Checked<Vec<Equilibrium>>,
+    budget: &Budget,
+) -> Solved<Checked<Vec<ConvexSet>>> {
     let (firsts, first_ranks) = ranked(equilibria, 0, budget)?;
     let (seconds, second_ranks) = ranked(equilibria, 1, budget)?;
     let mut partners = vec![Vec::new(); firsts.len()];
     first_ranks.into_iter().zip(second_ranks).for_each(|(first, second)| partners[first].push(second));
 
     let longest = firsts.iter().chain(&seconds).map(|mix| size_of_val(&mix[..])).max().unwrap_or(0);
-    let most_mixes = MAX_BYTES / (size_of::<Mix>() + longest);
     let copy =
         |ranks: Vec<usize>, mixes: &[&Mix]| ranks.into_iter().map(|rank| mixes[rank].clone()).collect();
     let set = |[own, other]: [Vec<usize>; 2]| {
         budget.check()?;
         Ok(ConvexSet { mixes: [copy(own, &firsts), copy(other, &seconds)] })
     };
-    maximal_bicliques(&partners, most_mixes, budget)?.into_iter().map(set).collect()
+    let bicliques = maximal_bicliques(&partners, size_of::<Mix>() + longest, budget)?;
+    Checked::new(bicliques.into_iter().map(set).collect::<Solved<Vec<_>>>()?, &equilibria[..], budget)
 }
 
 /// A player's distinct mixes in falling order, and the place among them of each equilibrium's.
@@ -69,11 +79,11 @@ fn ranked<'a>(
 
 fn maximal_bicliques(
     partners: &[Vec<usize>],
-    most_mixes: usize,
+    mix_bytes: usize,
     budget: &Budget,
 ) -> Solved<BTreeSet<[Vec<usize>; 2]>> {
-    let capacity = Capacity::new("convex sets", size_of::<ConvexSet>());
-    let (mut found, mut mixes) = (BTreeSet::new(), 0);
+    let mut found = BTreeSet::new();
+    let mut mixes = 0;
     let mut pending = vec![Extension { firsts: (0..partners.len()).collect(), added: None, prefix: 0 }];
     while let Some(Extension { firsts, added, prefix }) = pending.pop() {
         let mut firsts_with: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
@@ -100,11 +110,9 @@ fn maximal_bicliques(
             }
         }
         if !seconds.is_empty() {
-            capacity.admit(found.len() + 1)?;
             mixes += firsts.len() + seconds.len();
-            if mixes > most_mixes {
-                return Err(Failure::TooLarge { what: "mixes in convex sets", limit: most_mixes });
-            }
+            let count = found.len() + 1;
+            results::admit("convex sets", count, mixes * mix_bytes / count, budget)?;
             found.insert([firsts, seconds]);
         }
     }
@@ -133,7 +141,7 @@ mod tests {
                 ]
             };
             let expected = (1..1 << partners.len()).map(closure).filter(|[_, seconds]| !seconds.is_empty());
-            assert_eq!(maximal_bicliques(&partners, usize::MAX, &Budget::default()), Ok(expected.collect()));
+            assert_eq!(maximal_bicliques(&partners, 1, &Budget::default()), Ok(expected.collect()));
         }
     }
 }

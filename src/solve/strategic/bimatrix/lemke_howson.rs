@@ -2,9 +2,9 @@
 //!
 //! From the origins or from an equilibrium, give up one label and pivot in the two polytopes by
 //! turns until it is back. Lexicographic ties make each path unique and finite in degenerate games
-//! too. A path can be exponentially long, but lengths differ widely between labels, so all are tried
-//! under a cap on pivots that grows (after Codenotti, De Rossi and Pagan, 2008). In case all are
-//! long, one path also runs on without restarts. Not every equilibrium lies on such paths.
+//! too. A path can be exponentially long, but lengths differ widely between labels, so all are
+//! tried under a cap on pivots that grows (after Codenotti, De Rossi and Pagan, 2008). In case all
+//! are long, one path also runs on without restarts. Not every equilibrium lies on such paths.
 
 use std::collections::BTreeSet;
 
@@ -18,10 +18,10 @@ use crate::math::{Budget, Failure, parallel};
 use crate::solve::Solved;
 
 const FIRST_CAP: usize = 16;
-/// Paths followed side by side. It is fixed, so that the answer does not depend on the threads.
+/// This many paths run side by side. It is fixed, so that threads change no answer.
 const BATCH: usize = 8;
 
-/// Ordered so that the cheapest attempts come first.
+/// The order of the fields puts the cheapest attempts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Attempt {
     cap: usize,
@@ -43,7 +43,8 @@ impl End {
     }
 }
 
-/// Adds to `found` until it holds `most` equilibria, or the paths lead to no more. They lead to one at least.
+/// Adds to `found` until it holds `most` equilibria, or the paths lead to no more. They lead to
+/// one at least.
 pub fn extend(found: &mut IndexSet<Pair>, polytopes: &Polytopes, most: usize, budget: &Budget) -> Solved<()> {
     let origins = [0, 1].map(|player| polytopes.origin(player));
     let attempts_from =
@@ -51,7 +52,8 @@ pub fn extend(found: &mut IndexSet<Pair>, polytopes: &Polytopes, most: usize, bu
     let mut starts = vec![End::at(&origins)];
     let mut seen = FxHashSet::from_iter([starts[0].vertices.clone()]);
     let mut attempts: BTreeSet<Attempt> = attempts_from(0).collect();
-    let (mut long_path, mut done) = (Some(Path::new(&origins, &starts[0], 0, budget)?), 0);
+    let mut long_path = Some(Path::new(&origins, &starts[0], 0, budget)?);
+    let mut done = 0;
     while found.len() < most
         && let Some(&Attempt { cap, .. }) = attempts.first()
     {

@@ -1,7 +1,7 @@
 //! Equilibria of two-player games, degenerate ones included.
 //!
-//! The equilibria form convex sets whose corners are the *extreme* equilibria: the pairs of vertices
-//! of the two best-response polytopes that carry every label between them.
+//! The equilibria form convex sets whose corners are the *extreme* equilibria: the pairs of
+//! vertices of the two best-response polytopes that carry every label between them.
 
 mod constant_sum;
 mod convex_sets;
@@ -13,34 +13,34 @@ mod search;
 mod tests;
 
 pub use convex_sets::{ConvexSet, convex_sets};
-pub(super) use polytopes::constraints as best_response_constraints;
+pub(super) use polytopes::{constraints as best_response_constraints, mix_of_weights};
 
 use self::polytopes::{Pair, Polytopes};
 use self::reduction::Reduction;
-use super::capacity::Capacity;
-use super::expectation::{Equilibrium, verified};
+use super::equilibrium::{admit_equilibria, equilibria_sought};
 use super::pure::pure_nash;
 use crate::math::parallel::prelude::*;
-use crate::math::{Budget, Failure, Rational};
+use crate::math::{Budget, Failure};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
+use crate::solve::strategic::equilibrium::Equilibrium;
 use crate::solve::{Checked, Solved};
 
-/// With at most this many moves on one side, the complete search is quick to find a few equilibria.
+/// With at most this many moves on one side, the complete search soon finds a few equilibria.
 const FEW_MOVES: usize = 16;
 
-/// Every extreme equilibrium, verified, in falling lexicographic order.
+/// Every extreme equilibrium, in falling lexicographic order.
 pub fn extreme_equilibria(game: &StrategicGame, budget: &Budget) -> Solved<Checked<Vec<Equilibrium>>> {
-    let (reduction, capacity) = (Reduction::of(game, budget)?, capacity_for(game));
+    let reduction = Reduction::of(game, budget)?;
     let pairs = if reduction.game.constant_sum().is_ok() {
-        constant_sum::equilibria(&reduction.game, usize::MAX, capacity, budget)?.0
+        constant_sum::equilibria(&reduction.game, usize::MAX, budget)?.0
     } else {
-        search::all(&Polytopes::of(&reduction.game, budget)?, capacity, budget)?
+        search::all(&Polytopes::of(&reduction.game, budget)?, budget)?
     };
     checked(game, &reduction, pairs, budget)
 }
 
-/// `limit` extreme equilibria, or all if there are fewer, and whether there are known to be no others.
+/// Up to `limit` extreme equilibria, and whether there are known to be no others.
 pub fn some_equilibria(
     game: &StrategicGame,
     limit: usize,
@@ -49,47 +49,38 @@ pub fn some_equilibria(
     if limit == 0 {
         return Ok((Checked::new(Vec::<Equilibrium>::new(), game, budget)?, false));
     }
-    let (reduction, capacity) = (Reduction::of(game, budget)?, capacity_for(game));
+    let reduction = Reduction::of(game, budget)?;
     let (pairs, complete) = if reduction.game.constant_sum().is_ok() {
-        constant_sum::equilibria(&reduction.game, limit, capacity, budget)?
+        constant_sum::equilibria(&reduction.game, limit, budget)?
     } else {
-        easiest_equilibria(&reduction.game, limit, capacity, budget)?
+        easiest_equilibria(&reduction.game, limit, budget)?
     };
     Ok((checked(game, &reduction, pairs, budget)?, complete))
 }
 
 /// Tries the pure equilibria, then Lemke-Howson paths, and only then the complete search.
-fn easiest_equilibria(
-    game: &StrategicGame,
-    limit: usize,
-    capacity: Capacity,
-    budget: &Budget,
-) -> Solved<(Vec<Pair>, bool)> {
+fn easiest_equilibria(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved<(Vec<Pair>, bool)> {
     let is_large = game.shape().iter().all(|&moves| moves > FEW_MOVES);
     let mut found = indexmap::IndexSet::new();
     let polytopes = Polytopes::of(game, budget)?;
+    let sought = equilibria_sought(limit, polytopes.labels(), budget);
     if limit == 1 || is_large {
-        let pure = pure_nash(game, Some(capacity.clamp(limit)), budget)?;
-        capacity.admit(pure.len())?;
+        let pure = pure_nash(game, Some(sought), budget)?;
+        admit_equilibria(pure.len(), polytopes.labels(), budget)?;
         found.extend(
             pure.iter().map(|profile| [0, 1].map(|player| Mix::pure(profile[player], game.shape()[player]))),
         );
-        lemke_howson::extend(&mut found, &polytopes, capacity.clamp(limit), budget)?;
+        lemke_howson::extend(&mut found, &polytopes, sought, budget)?;
     }
     let mut complete = false;
-    if found.len() < capacity.clamp(limit) {
+    if found.len() < sought {
         // One more than the limit tells whether the list is complete.
-        found.extend(search::first(&polytopes, limit.saturating_add(1), capacity, budget)?);
+        found.extend(search::first(&polytopes, limit.saturating_add(1), budget)?);
         complete = found.len() <= limit;
         found.truncate(limit);
     }
-    capacity.admit(found.len())?;
-    Ok((found.into_iter().collect(), complete))
-}
 
-fn capacity_for(game: &StrategicGame) -> Capacity {
-    let numbers = game.shape().iter().sum::<usize>() + game.players();
-    Capacity::new("equilibria", 200 + numbers * size_of::<Rational>())
+    Ok((found.into_iter().collect(), complete))
 }
 
 fn checked(
@@ -101,7 +92,9 @@ fn checked(
     if pairs.is_empty() {
         return Err(Failure::Unverified("no equilibrium was found, though every game has one"));
     }
+    admit_equilibria(pairs.len(), game.shape().iter().sum(), budget)?;
     pairs.par_sort_by(|first, second| second.cmp(first));
-    let found = pairs.into_par_iter().map(|pair| verified(game, reduction.in_whole_game(pair), budget));
+    let found =
+        pairs.into_par_iter().map(|pair| Equilibrium::exact(game, reduction.in_whole_game(pair), budget));
     Checked::new(found.collect::<Solved<Vec<_>>>()?, game, budget)
 }

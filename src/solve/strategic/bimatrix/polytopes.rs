@@ -1,11 +1,11 @@
 //! The two best-response polytopes of a game.
 //!
 //! With payoffs shifted to be positive, a player's polytope holds the weights on their own moves
-//! against which no move of the opponent earns more than a fixed amount. Every move of the game is a
-//! *label*, the first player's numbered first, and names one variable in each polytope: its weight in
-//! its owner's, and how far it falls short of a best response in the other. A point carries the
-//! labels whose variables are zero. Scaled to mixes, two points other than the origins are an
-//! equilibrium just when they carry every label between them.
+//! against which no move of the opponent earns more than a fixed amount. Every move of the game is
+//! a *label*, the first player's numbered first, and names one variable in each polytope: its
+//! weight in its owner's, and how far it falls short of a best response in the other. A point
+//! carries the labels whose variables are zero. Scaled to mixes, two points other than the origins
+//! are an equilibrium just when they carry every label between them.
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ use crate::solve::Solved;
 pub type Pair = [Mix; 2];
 
 pub struct Polytopes {
-    /// For each player, a row `[bound, payoffs…]` for each move of the opponent.
+    /// Each player has a row `[bound, payoffs…]` for each move of the opponent.
     constraints: [Matrix<Integer>; 2],
 }
 
@@ -67,19 +67,24 @@ impl Polytopes {
         });
         let mut dictionary = Dictionary::new(&equations, replies, support, self.labels());
         dictionary.move_to(vertex, budget)?;
-        let rows = || dictionary.basic().iter().enumerate().filter(|(_, label)| own.contains(label));
-        let total: Integer = rows().map(|(row, _)| dictionary.value(row)).sum();
-        let mut mix = Mix::zeros(own.len());
-        for (row, label) in rows() {
-            budget.check()?;
-            mix[label - own.start] = Rational::from_integers(dictionary.value(row), total.clone());
-        }
-        Ok(mix)
+        mix_of_weights(&dictionary, own, budget)
     }
 }
 
-/// Enough corners of two sets to make `most` pairs, or all. `corners(player, n)` gives up to `n` of one
-/// set. Where both sets are huge, neither is listed much beyond the square root of `most`.
+/// Scales the weights of the labels `own`, at the dictionary's vertex, to add up to 1.
+pub fn mix_of_weights(dictionary: &Dictionary, own: Range<usize>, budget: &Budget) -> Solved<Mix> {
+    let rows = || dictionary.basic().iter().enumerate().filter(|(_, label)| own.contains(label));
+    let total: Integer = rows().map(|(row, _)| dictionary.value(row)).sum();
+    let mut mix = Mix::zeros(own.len());
+    for (row, label) in rows() {
+        budget.check()?;
+        mix[label - own.start] = Rational::from_integers(dictionary.value(row), total.clone());
+    }
+    Ok(mix)
+}
+
+/// Finds enough corners of two sets to make `most` pairs. `corners(player, n)` gives up to `n` of
+/// one set. Where both sets are huge, neither is listed much beyond the square root of `most`.
 pub fn enough_corners<T>(
     most: usize,
     corners: impl Fn(usize, usize) -> Solved<Vec<T>>,
@@ -94,7 +99,7 @@ pub fn enough_corners<T>(
     Ok([firsts, seconds])
 }
 
-/// Each of `firsts` with each of `seconds`, up to `most` pairs.
+/// Pairs each of `firsts` with each of `seconds`, up to `most` pairs.
 pub fn all_pairs(firsts: &[Mix], seconds: &[Mix], most: usize, budget: &Budget) -> Solved<Vec<Pair>> {
     let pairs = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second]));
     pairs.take(most).map(|pair| Ok(budget.check().map(|()| pair.map(Mix::clone))?)).collect()

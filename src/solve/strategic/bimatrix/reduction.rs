@@ -1,24 +1,24 @@
-//! Repeated removal of moves that another pure move strictly dominates, which keeps every equilibrium.
+//! Repeated removal of moves that another move strictly dominates, which keeps every equilibrium.
 //!
 //! A round compares each move that is never a best response with the others. Most comparisons end
 //! within a few columns, so a round usually costs little more than a pass over the payoffs.
 
 use super::polytopes::Pair;
-use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::math::{Budget, Matrix, Rational};
 use crate::model::mix::Mix;
-use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
+use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 pub struct Reduction {
     pub game: StrategicGame,
-    kept: [Vec<usize>; 2],
+    kept: Vec<Vec<usize>>,
     whole_shape: [usize; 2],
 }
 
 impl Reduction {
     pub fn of(game: &StrategicGame, budget: &Budget) -> Solved<Self> {
         let whole_shape = [game.shape()[0], game.shape()[1]];
-        let mut kept = whole_shape.map(|moves| (0..moves).collect::<Vec<_>>());
+        let mut kept = game.all_moves();
         for (round, player) in [0, 1].into_iter().cycle().enumerate() {
             let left = undominated(game.view(player), &kept[player], &kept[1 - player], budget)?;
             if round > 0 && left.len() == kept[player].len() {
@@ -26,19 +26,14 @@ impl Reduction {
             }
             kept[player] = left;
         }
-        let game = if kept.iter().map(Vec::len).eq(whole_shape) {
-            game.clone()
-        } else {
-            game.restricted(&kept).ok_or(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS })?
-        };
+        let game =
+            if kept.iter().map(Vec::len).eq(whole_shape) { game.clone() } else { game.restricted(&kept)? };
         Ok(Self { game, kept, whole_shape })
     }
 
     pub fn in_whole_game(&self, pair: Pair) -> Vec<Mix> {
         let widen = |(player, mix): (usize, Mix)| {
-            let mut whole = Mix::zeros(self.whole_shape[player]);
-            self.kept[player].iter().zip(mix).for_each(|(&choice, chance)| whole[choice] = chance);
-            whole
+            Mix::sparse(self.whole_shape[player], self.kept[player].iter().copied().zip(mix))
         };
         pair.into_iter().enumerate().map(widen).collect()
     }

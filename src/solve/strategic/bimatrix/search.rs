@@ -13,22 +13,25 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::super::capacity::{Capacity, MAX_BYTES};
+use super::super::equilibrium::{admit_equilibria, equilibria_sought};
 use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
 use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Face, vertices};
-use crate::math::{Budget, Failure, Stop};
+use crate::math::{Budget, Stop};
 use crate::solve::Solved;
 
-/// Enough subtrees to keep the threads busy, however unequal they are.
+/// This many subtrees keep the threads busy, however unequal they are.
 const SUBTREES: usize = 256;
+/// The roots of those subtrees may take one part in this many of the memory.
+const FRONTIER_PART: usize = 64;
 const NODES_PER_REPORT: u64 = 64;
 
 /// All the extreme equilibria, in no particular order.
-pub fn all(polytopes: &Polytopes, capacity: Capacity, budget: &Budget) -> Solved<Vec<Pair>> {
-    let search = Search::new(polytopes, usize::MAX, capacity, budget);
-    let (root, mut blocks) = (Node::root(polytopes), Vec::new());
-    let subtrees = SUBTREES.min(MAX_BYTES / 16 / root.bytes());
+pub fn all(polytopes: &Polytopes, budget: &Budget) -> Solved<Vec<Pair>> {
+    let search = Search::new(polytopes, usize::MAX, budget);
+    let root = Node::root(polytopes);
+    let mut blocks = Vec::new();
+    let subtrees = SUBTREES.min(budget.memory_allowance() / FRONTIER_PART / root.bytes());
     let mut frontier = VecDeque::from([root]);
     while frontier.len() < subtrees
         && let Some(node) = frontier.pop_front()
@@ -42,9 +45,9 @@ pub fn all(polytopes: &Polytopes, capacity: Capacity, budget: &Budget) -> Solved
 }
 
 /// The first `most` extreme equilibria that one thread comes to.
-pub fn first(polytopes: &Polytopes, most: usize, capacity: Capacity, budget: &Budget) -> Solved<Vec<Pair>> {
+pub fn first(polytopes: &Polytopes, most: usize, budget: &Budget) -> Solved<Vec<Pair>> {
     let mut pairs = Vec::new();
-    for block in Search::new(polytopes, most, capacity, budget).explore(Node::root(polytopes))? {
+    for block in Search::new(polytopes, most, budget).explore(Node::root(polytopes))? {
         pairs.extend(block.pairs(polytopes, most - pairs.len(), budget)?);
     }
     Ok(pairs)
@@ -67,23 +70,24 @@ impl Block {
 struct Search<'a> {
     polytopes: &'a Polytopes,
     most: usize,
-    capacity: Capacity,
+
     budget: &'a Budget,
     found: AtomicUsize,
     nodes: AtomicU64,
 }
 
 impl<'a> Search<'a> {
-    fn new(polytopes: &'a Polytopes, most: usize, capacity: Capacity, budget: &'a Budget) -> Self {
-        Self { polytopes, most, capacity, budget, found: 0.into(), nodes: 0.into() }
+    fn new(polytopes: &'a Polytopes, most: usize, budget: &'a Budget) -> Self {
+        Self { polytopes, most, budget, found: 0.into(), nodes: 0.into() }
     }
 
     fn explore(&self, start: Node) -> Solved<Vec<Block>> {
-        let (mut bytes, mut blocks) = (start.bytes(), Vec::new());
+        let mut bytes = start.bytes();
+        let mut blocks = Vec::new();
         let mut stack = vec![start];
         while let Some(node) = stack.pop() {
             let found = self.found.load(Relaxed);
-            self.capacity.admit(found.min(self.most))?;
+            admit_equilibria(found.min(self.most), self.polytopes.labels(), self.budget)?;
             if found >= self.most {
                 break;
             }
@@ -92,14 +96,12 @@ impl<'a> Search<'a> {
                 bytes += child.bytes();
                 stack.push(child);
             }
-            if bytes > MAX_BYTES {
-                return Err(Failure::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
-            }
+            self.budget.afford("the search for equilibria", bytes)?;
         }
         Ok(blocks)
     }
 
-    /// The node's two cases, the one to try first last; or none, and its equilibria go to `blocks`.
+    /// Splits a node in two, the more promising case last, or adds its equilibria to `blocks`.
     fn expand(&self, mut node: Node, blocks: &mut Vec<Block>) -> Solved<Option<[Node; 2]>> {
         let done = self.nodes.fetch_add(1, Relaxed);
         if done.is_multiple_of(NODES_PER_REPORT) {
@@ -111,10 +113,11 @@ impl<'a> Search<'a> {
         if let Some(label) = node.label_to_split() {
             return Ok(Some(node.split(label, self.polytopes.owner(label))));
         }
-        let missing = self.capacity.clamp(self.most - self.found.load(Relaxed));
+        let missing =
+            equilibria_sought(self.most - self.found.load(Relaxed), self.polytopes.labels(), self.budget);
         let block = node.block(self.polytopes, missing, self.budget)?;
         let found = self.found.fetch_add(block.size(), Relaxed) + block.size();
-        self.capacity.admit(found.min(self.most))?;
+        admit_equilibria(found.min(self.most), self.polytopes.labels(), self.budget)?;
         if block.size() > 0 {
             blocks.push(block);
         }
@@ -129,7 +132,7 @@ struct Node {
     avoided: [BitSet; 2],
     /// The labels that neither face is known to carry throughout.
     open: BitSet,
-    /// What each face must yet be narrowed by. `None` once it is settled.
+    /// Each face must yet be narrowed by these labels. A settled face has `None`.
     due: [Option<Vec<usize>>; 2],
 }
 
@@ -170,7 +173,8 @@ impl Node {
         Ok(true)
     }
 
-    /// The open label that the smallest share of known vertices carry, so that both cases are narrow.
+    /// The open label that the smallest share of known vertices carry, so that both cases are
+    /// narrow.
     fn label_to_split(&self) -> Option<usize> {
         let [first, second] = self.faces.each_ref().map(Face::landmarks);
         let carrying = |known: &[BitSet], label| known.iter().filter(|vertex| vertex.contains(label)).count();

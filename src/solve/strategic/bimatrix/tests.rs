@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use super::super::expectation::{payoffs, regret};
 use super::super::samples::{by_counts, random_game};
 use super::*;
 use crate::math::decimal::power_of_ten;
 use crate::math::polytope::{Face, vertices};
-use crate::math::{Matrix, Stop};
+use crate::math::{Matrix, Rational, Stop};
 
 /// The one solution of a square system whose rows end with their right-hand sides.
 fn solve_linear(mut rows: Vec<Vec<Rational>>) -> Option<Vec<Rational>> {
@@ -55,7 +56,15 @@ fn by_brute_force(game: &StrategicGame) -> Vec<Equilibrium> {
     let (firsts, seconds) = (corner_mixes(game.view(1)), corner_mixes(game.view(0)));
     let pairs =
         firsts.iter().rev().flat_map(|a| seconds.iter().rev().map(move |b| vec![a.clone(), b.clone()]));
-    pairs.filter_map(|mixes| verified(game, mixes, &Budget::default()).ok()).collect()
+    let budget = Budget::default();
+    let candidates = pairs.filter(|mixes| regret(game, mixes, &budget).unwrap().is_zero());
+    candidates
+        .map(|mixes| Equilibrium {
+            payoffs: payoffs(game, &mixes, &budget).unwrap(),
+            mixes,
+            approximation: None,
+        })
+        .collect()
 }
 
 fn assert_limits_pick_from(all: &[Equilibrium], game: &StrategicGame) {
@@ -185,14 +194,15 @@ fn textbook_games_have_their_known_equilibria() {
 fn a_game_of_indifference_is_one_convex_set() {
     let (game, budget) = (symmetric(3, |_, other| other), Budget::default());
     let sets = convex_sets(&extreme_equilibria(&game, &budget).unwrap(), &budget).unwrap();
-    let pure: Vec<Mix> = (0..3).map(|own| (0..3).map(|at| usize::from(at == own).into()).collect()).collect();
-    assert_eq!(sets, [ConvexSet { mixes: [pure.clone(), pure] }]);
+    let pure: Vec<Mix> = (0..3).map(|own| Mix::pure(own, 3)).collect();
+    assert_eq!(*sets, [ConvexSet { mixes: [pure.clone(), pure] }]);
 }
 
 #[test]
 fn too_many_equilibria_need_a_limit() {
     let (game, budget) = (symmetric(250, |_, _| 0), Budget::default());
-    assert!(matches!(extreme_equilibria(&game, &budget), Err(Failure::TooLarge { what: "equilibria", .. })));
+    budget.limit_memory(100 << 20);
+    assert!(matches!(extreme_equilibria(&game, &budget), Err(Failure::NeedsMemory { .. })));
     assert_eq!(some_equilibria(&game, 3, &budget).unwrap().0.len(), 3);
 }
 

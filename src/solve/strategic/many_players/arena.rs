@@ -1,22 +1,24 @@
 //! A game as a search sees it, with a *side* for each mix to be found: one for each player, or one
 //! for all where they must play alike. It turns a support into its polynomial system.
 
+use crate::model::profiles::all_multisets;
+use crate::solve::strategic::equilibrium::{Goal, Support};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::super::tally::Tally;
-use super::proved::{Profile, always};
-use super::{Goal, Support};
+use super::{Profile, always};
 use crate::math::roots::{Basis, Root, System};
 use crate::math::{Budget, Failure, Matrix, Rational};
-use crate::model::profiles::{multiset_count, multiset_rank, next_multiset};
+use crate::model::profiles::{multiset_count, multiset_rank};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
-/// In the whole table, for a search and for a survey.
-const MOST_PAYOFFS: [usize; 2] = [1_000_000, 50_000];
-/// The coefficients of one system, times its degree in a block.
+/// A search for mixed equilibria writes out the whole table, up to this many payoffs.
+const MOST_PAYOFFS: usize = 1_000_000;
+const MOST_SURVEYED_PAYOFFS: usize = 50_000;
+/// This bounds the coefficients of one system, times its degree in a block.
 const MOST_COEFFICIENTS: usize = 30_000_000;
 const MOST_CACHED_BASES: usize = 256;
 const MOST_CACHED_TERMS: usize = 1_000;
@@ -29,30 +31,18 @@ pub struct Arena {
 
 impl Arena {
     pub fn full(game: &StrategicGame, goal: Goal) -> Solved<Self> {
-        let limit = MOST_PAYOFFS[usize::from(matches!(goal, Goal::Survey(_)))];
+        let limit = if matches!(goal, Goal::Survey(_)) { MOST_SURVEYED_PAYOFFS } else { MOST_PAYOFFS };
         if game.profile_count().is_none_or(|profiles| profiles.saturating_mul(game.players()) > limit) {
             return Err(Failure::TooLarge { what: "payoffs in a search for mixed equilibria", limit });
         }
-        let game = match game.is_stored_by_counts() {
-            true => StrategicGame::from_fn(game.shape().to_vec(), |player, profile| {
-                game.payoff(player, profile).clone()
-            }),
-            false => game.clone(),
-        };
+        let game = if game.is_stored_by_counts() { game.written_out() } else { game.clone() };
         Ok(Self { game, is_symmetric: false, bases: Mutex::default() })
     }
 
-    /// The game is symmetric, and has at least two players.
+    /// The game must be symmetric, and have at least two players.
     pub fn symmetric(game: &StrategicGame) -> Self {
-        let by_counts = || {
-            let (moves, mut profile, mut columns) = (game.shape()[0], vec![0; game.players()], vec![0]);
-            while next_multiset(&mut profile[1..], moves) {
-                columns.push(game.column_of(0, &profile));
-            }
-            let cell = |own, column: usize| game.view(0)[(own, columns[column])].clone();
-            StrategicGame::symmetric(game.players(), Matrix::from_fn(moves, columns.len(), cell))
-        };
-        let game = if game.is_stored_by_counts() { game.clone() } else { by_counts() };
+        let game =
+            if game.is_stored_by_counts() { game.clone() } else { game.by_counts(&game.all_moves()[0]) };
         Self { game, is_symmetric: true, bases: Mutex::default() }
     }
 
@@ -77,31 +67,21 @@ impl Arena {
 
     /// The columns of the view of `side` that can come up when each side keeps to its `moves`.
     pub fn columns(&self, side: usize, moves: &Support) -> Vec<usize> {
-        let mut columns = Vec::new();
-        if self.is_symmetric && !moves[0].is_empty() {
-            let mut places = vec![0; self.degree()];
-            loop {
-                let mut tally = Tally::default();
-                Tally::of_sorted(&places)
-                    .runs()
-                    .iter()
-                    .for_each(|&(place, count)| tally.add(moves[0][place], count));
-                columns.push(tally.column());
-                if !next_multiset(&mut places, moves[0].len()) {
-                    break;
-                }
-            }
-        } else if !self.is_symmetric {
-            columns.push(0);
-            for other in self.rivals(side) {
+        if !self.is_symmetric {
+            return self.rivals(side).fold(vec![0], |columns, other| {
                 let mut longer = Vec::with_capacity(columns.len() * moves[other].len());
                 for column in columns {
                     longer.extend(moves[other].iter().map(|choice| column * self.shape()[other] + choice));
                 }
-                columns = longer;
-            }
+                longer
+            });
         }
-        columns
+        let column = |places: Vec<usize>| column_of_runs(Tally::of_sorted(&places).runs(), &moves[0]);
+        if moves[0].is_empty() {
+            Vec::new()
+        } else {
+            all_multisets(moves[0].len(), self.degree()).map(column).collect()
+        }
     }
 
     /// Whether `choice` is a best response in a symmetric game when all the others play it.
@@ -117,7 +97,8 @@ impl Arena {
         let size = sizes.iter().try_fold(rows * self.degree(), |size, &moves| {
             size.checked_mul(multiset_count(moves, self.degree())?)
         });
-        // Each coefficient of degree 1 takes as much memory as a dozen steps of a higher degree take time.
+        // Each coefficient of degree 1 takes as much memory as a dozen steps of a higher degree
+        // take time.
         let limit = MOST_COEFFICIENTS / if self.is_symmetric { 1 } else { 12 };
         if size.is_none_or(|size| size > limit) {
             return Err(Failure::TooLarge { what: "coefficients in the equations of one support", limit });
@@ -134,8 +115,8 @@ impl Arena {
         Ok(basis)
     }
 
-    /// For each term of such a basis, the column of the view of `side` that it is the chance of.
-    /// Sides without a block play the first move of their support.
+    /// Each term of such a basis is the chance of one column in the view of `side`. This finds
+    /// them. Sides without a block play the first move of their support.
     pub fn columns_of_terms(
         &self,
         side: usize,
@@ -146,9 +127,7 @@ impl Arena {
         let mut profile: Vec<usize> = support.iter().map(|moves| moves[0]).collect();
         let column = |factors: &Vec<(usize, usize)>| {
             if self.is_symmetric {
-                let mut tally = Tally::default();
-                factors.iter().for_each(|&(variable, count)| tally.add(support[0][variable], count));
-                return tally.column();
+                return column_of_runs(factors, &support[0]);
             }
             for ((&(variable, _), block), &other) in factors.iter().zip(basis.blocks()).zip(sides) {
                 profile[other] = support[other][variable - block.start];
@@ -158,8 +137,8 @@ impl Arena {
         basis.terms().iter().map(column).collect()
     }
 
-    /// Each side's first move in the support earns as much as its others there, and no less than the
-    /// rest. The variables are the moves of the sides that mix, of which there must be one.
+    /// Each side's first move in the support earns as much as its others there, and no less than
+    /// the rest. The variables are the moves of the sides that mix, of which there must be one.
     pub fn system(&self, support: &Support, budget: &Budget) -> Solved<System> {
         let mixers: Vec<usize> = (0..support.len()).filter(|&side| support[side].len() > 1).collect();
         let basis = self.basis(&mixers, support, budget)?;
@@ -188,4 +167,11 @@ impl Arena {
         };
         support.iter().zip(self.shape()).map(mix).collect()
     }
+}
+
+/// The column in which, for each `(place, count)`, that many others play `moves[place]`.
+fn column_of_runs(runs: &[(usize, usize)], moves: &[usize]) -> usize {
+    let mut tally = Tally::default();
+    runs.iter().for_each(|&(place, count)| tally.add(moves[place], count));
+    tally.column()
 }

@@ -1,24 +1,35 @@
 //! One equilibrium, from the end of the logit path (McKelvey and Palfrey, 1995; Turocy, 2005).
 //!
-//! On the path, each move's probability is in proportion to `exp(sharpness * payoff)`. It is followed in
-//! floats, by length, with a step along the tangent and Newton's method back. Each time the sharpness
-//! has doubled, the likely moves are taken for a support, in which a solution is polished and proved.
-//! A step costs the size of the table times the players. Nothing guarantees that a path is followed to its end.
+//! On the path, each move's probability is in proportion to `exp(sharpness * payoff)`. It is
+//! followed in floats, by length, with a step along the tangent and Newton's method back. Each time
+//! the sharpness has doubled, the likely moves are taken for a support, in which a solution is
+//! polished and proved. A step costs the size of the table times the players. Nothing guarantees
+//! that a path is followed to its end.
 
+use crate::solve::strategic::equilibrium::Support;
+use itertools::Itertools;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Support;
+use super::Profile;
 use super::arena::Arena;
-use super::proved::Profile;
 use crate::math::random::Random;
 use crate::math::roots::{self, Basis, Meter, floats};
-use crate::math::{Budget, Failure, Interval, Matrix};
+use crate::math::{Budget, Interval, Matrix};
 use crate::solve::Solved;
 
 const MOST_STEPS: usize = 3_000;
 const MOST_MOVES: usize = 400;
 const CORRECTIONS: usize = 5;
+/// Newton's method has converged when a correction is this small beside the stride.
+const TOLERANCE: f64 = 1e-7;
+/// A stride grows by this factor after a good step, and is halved after a bad one.
+const STRIDE_GROWTH: f64 = 1.4;
+const SHORTEST_STRIDE: f64 = 1e-9;
+/// A step that changes a probability by more may have jumped to another branch.
+const LARGEST_CHANGE: f64 = 0.1;
+/// A step may also have jumped if the cosine between its two tangents is smaller than this.
+const LEAST_COSINE: f64 = 0.95;
 /// The powers of 2 at which a support is guessed, for payoffs between 0 and 1.
 const SHARPNESSES: Range<i32> = 5..26;
 
@@ -48,7 +59,7 @@ pub fn equilibrium(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<P
                 continue;
             }
             let system = match arena.system(&support, budget) {
-                Err(Failure::TooLarge { .. }) => continue,
+                Err(failure) if failure.is_too_large() => continue,
                 system => system?,
             };
             if let Some(root) =
@@ -69,7 +80,7 @@ pub fn rough_equilibrium(arena: &Arena, budget: &Budget) -> Solved<Option<Vec<Ve
 }
 
 struct Side {
-    /// Its moves, and those of its rivals, as places in a point.
+    /// The side's moves, and those of its rivals, are given as places in a point.
     own: Range<usize>,
     rivals: Vec<usize>,
     basis: Arc<Basis>,
@@ -87,7 +98,7 @@ struct Path {
 }
 
 impl Path {
-    /// `None` where the game is too large.
+    /// A game that is too large has no path.
     fn new(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<Self>> {
         let shape = arena.shape();
         if shape.iter().sum::<usize>() > MOST_MOVES {
@@ -95,11 +106,14 @@ impl Path {
         }
         let whole: Support = shape.iter().map(|&moves| (0..moves).collect()).collect();
         let places = |side: usize| shape[..side].iter().sum::<usize>()..shape[..=side].iter().sum();
-        let (mut sides, mut point, mut random) = (Vec::new(), Vec::new(), Random::new(seed));
+        let mut sides = Vec::new();
+        let mut point = Vec::new();
+        let mut random = Random::new(seed);
         for (side, &moves) in shape.iter().enumerate() {
-            let (view, rivals) = (arena.view(side), arena.rivals(side).collect::<Vec<_>>());
+            let view = arena.view(side);
+            let rivals = arena.rivals(side).collect_vec();
             let basis = match arena.basis(&rivals, &whole, budget) {
-                Err(Failure::TooLarge { .. }) => return Ok(None),
+                Err(failure) if failure.is_too_large() => return Ok(None),
                 basis => basis?,
             };
             let columns = arena.columns_of_terms(side, &basis, &rivals, &whole);
@@ -136,28 +150,30 @@ impl Path {
             .collect()
     }
 
-    /// False if the path is lost first.
+    /// Returns false if the path is lost first.
     fn advance_to(&mut self, sharpness: f64, budget: &Budget) -> Solved<bool> {
         loop {
             let reached = self.point[self.point.len() - 1];
             if reached >= sharpness {
                 return Ok(true);
             }
-            if reached < 0.0 || self.stride < 1e-9 || self.steps == MOST_STEPS {
+            if reached < 0.0 || self.stride < SHORTEST_STRIDE || self.steps == MOST_STEPS {
                 return Ok(false);
             }
             budget.report("steps along the logit path", self.steps as u64, None)?;
             self.steps += 1;
             match self.step(budget)? {
                 Some((point, tangent)) => {
-                    (self.point, self.tangent, self.stride) = (point, tangent, self.stride * 1.4)
+                    (self.point, self.tangent) = (point, tangent);
+                    self.stride *= STRIDE_GROWTH;
                 }
                 None => self.stride /= 2.0,
             }
         }
     }
 
-    /// The next point and its tangent, unless the stride is so long that it might land on another branch.
+    /// The next point and its tangent, unless the stride is so long that it might land on another
+    /// branch.
     fn step(&self, budget: &Budget) -> Solved<Option<(Vec<f64>, Vec<f64>)>> {
         let mut point: Vec<f64> =
             self.point.iter().zip(&self.tangent).map(|(at, along)| at + self.stride * along).collect();
@@ -171,12 +187,13 @@ impl Path {
                 break;
             }
             point.iter_mut().zip(&correction).for_each(|(at, correction)| *at -= correction);
-            if length < 1e-7 * (1.0 + self.stride) {
+            if length < TOLERANCE * (1.0 + self.stride) {
                 let logs = point.iter().zip(&self.point).take(point.len() - 1);
-                let is_close =
-                    logs.map(|(new, old)| (new.exp() - old.exp()).abs()).all(|change| change < 0.1);
+                let is_close = logs
+                    .map(|(new, old)| (new.exp() - old.exp()).abs())
+                    .all(|change| change < LARGEST_CHANGE);
                 let is_aligned = |tangent: &Vec<f64>| {
-                    tangent.iter().zip(&self.tangent).map(|(a, b)| a * b).sum::<f64>() > 0.95
+                    tangent.iter().zip(&self.tangent).map(|(a, b)| a * b).sum::<f64>() > LEAST_COSINE
                 };
                 return Ok(unit_tangent(&slopes)
                     .filter(|tangent| is_close && is_aligned(tangent))
@@ -187,7 +204,8 @@ impl Path {
         Ok(None)
     }
 
-    /// An equation for each move, with its slopes, and a last one that keeps a correction square to the tangent.
+    /// An equation for each move, with its slopes, and a last one that keeps a correction square to
+    /// the tangent.
     fn linearised(&self, point: &[f64]) -> (Vec<f64>, Matrix<f64>) {
         let (size, sharpness) = (point.len(), point[point.len() - 1]);
         let (mut residuals, mut slopes) = (vec![0.0; size], vec![0.0; size * size]);

@@ -1,10 +1,15 @@
 //! The state of one search: what is found, what is in doubt, and when to stop.
 
-use super::super::capacity::Capacity;
+use super::super::equilibrium::payoff_drift;
+use super::super::results;
 use super::arena::Arena;
-use super::proved::{self, Profile, always};
+use crate::math::roots::Accuracy;
+use crate::solve::Checked;
+use crate::solve::strategic::equilibrium::{Doubt, Equilibrium, Findings, Goal};
+use std::cmp::Reverse;
+
 use super::supports::Supports;
-use super::{Doubt, Findings, Goal, are_alike, logit};
+use super::{Profile, always, are_alike, logit};
 use crate::math::parallel::prelude::*;
 use crate::math::roots::{self, Coordinate, Meter, Status};
 use crate::math::{Budget, Failure};
@@ -26,25 +31,30 @@ pub struct Search<'a> {
     pub is_exhaustive: bool,
     found: Vec<Profile>,
     doubts: Vec<Doubt>,
-    capacity: Capacity,
+    /// One equilibrium takes about this much memory, by the time that it is checked.
+    bytes: usize,
 }
 
 impl<'a> Search<'a> {
     pub fn new(game: &'a StrategicGame, goal: Goal, budget: &'a Budget) -> Self {
         let shares = game.shape().iter().sum::<usize>() + game.players();
-        let capacity = Capacity::new("equilibria", 200 + 3 * shares * size_of::<Coordinate>());
-        Self { game, goal, budget, is_exhaustive: false, found: Vec::new(), doubts: Vec::new(), capacity }
+        let bytes = 3 * (size_of::<Equilibrium>() + shares * size_of::<Coordinate>());
+        Self { game, goal, budget, is_exhaustive: false, found: Vec::new(), doubts: Vec::new(), bytes }
     }
 
     /// How many more equilibria to look for, at most.
     pub fn missing(&self) -> usize {
         let limit = if let Goal::UpTo(limit) = self.goal { limit } else { usize::MAX };
-        self.capacity.clamp(limit).saturating_sub(self.found.len())
+        results::sought(limit, self.bytes, self.budget).saturating_sub(self.found.len())
+    }
+
+    fn admit(&self, count: usize) -> Solved<()> {
+        results::admit("equilibria", count, self.bytes, self.budget)
     }
 
     pub fn add(&mut self, profile: Profile) -> Solved<()> {
         self.found.push(profile);
-        self.capacity.admit(self.found.len())
+        self.admit(self.found.len())
     }
 
     /// Adds the profile unless it is among the first `earlier` that were found.
@@ -62,9 +72,9 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         match (stage(self), self.goal) {
-            (Err(Failure::TooLarge { .. }), Goal::Survey(_)) => Ok(()),
-            (Err(Failure::TooLarge { .. }), Goal::UpTo(_)) if !self.found.is_empty() => {
-                self.capacity.admit(self.found.len())
+            (Err(failure), Goal::Survey(_)) if failure.is_too_large() => Ok(()),
+            (Err(failure), Goal::UpTo(_)) if failure.is_too_large() && !self.found.is_empty() => {
+                self.admit(self.found.len())
             }
             (outcome, _) => outcome,
         }
@@ -84,7 +94,7 @@ impl<'a> Search<'a> {
         self.mixed(arena)
     }
 
-    /// The equilibria in which someone mixes. The pure ones have been added.
+    /// Adds the equilibria in which someone mixes. The pure ones must have been added.
     pub fn mixed(&mut self, arena: &Arena) -> Solved<()> {
         let is_one_equation = arena.shape() == [2];
         if matches!(self.goal, Goal::UpTo(_)) && !is_one_equation {
@@ -149,7 +159,7 @@ impl<'a> Search<'a> {
                     status => self.doubts.push(Doubt { support, is_continuum: status == Status::Continuum }),
                 }
             }
-            self.capacity.admit(self.doubts.len())?;
+            self.admit(self.doubts.len())?;
             if self.goal == Goal::All && !self.doubts.is_empty() {
                 allowance = allowance.min(work.saturating_add(SURVEY_WORK));
             }
@@ -167,7 +177,28 @@ impl<'a> Search<'a> {
             return Err(Failure::Unverified("no equilibrium was found, though every game has one"));
         }
         self.doubts.sort_by_key(|doubt| !doubt.is_continuum);
-        let equilibria = proved::checked(self.game, self.found, self.budget)?;
+        let equilibria = checked(self.game, self.found, self.budget)?;
         Ok(Findings { equilibria, doubts: self.doubts, is_exhaustive: self.is_exhaustive })
     }
+}
+
+/// The equilibria come in falling lexicographic order.
+pub fn checked(
+    game: &StrategicGame,
+    profiles: Vec<Profile>,
+    budget: &Budget,
+) -> Solved<Checked<Vec<Equilibrium>>> {
+    let drift = payoff_drift(game);
+    let equilibrium = |profile: Profile| {
+        let players = || profile.iter().cycle().take(game.players());
+        let mixes = players().map(|mix| mix.iter().map(|share| share.value.clone()).collect()).collect();
+        if profile.iter().flatten().all(|share| share.accuracy == Accuracy::Exact) {
+            return Equilibrium::exact(game, mixes, budget);
+        }
+        let accuracies = players().map(|mix| mix.iter().map(|share| share.accuracy.clone()).collect());
+        Equilibrium::approximate(game, mixes, accuracies.collect(), &drift, budget)
+    };
+    let mut equilibria = profiles.into_par_iter().map(equilibrium).collect::<Solved<Vec<_>>>()?;
+    equilibria.sort_by_cached_key(|found| Reverse(found.key()));
+    Checked::new(equilibria, game, budget)
 }

@@ -1,15 +1,15 @@
 //! The supports in which someone mixes and no move is dominated, given what the others play.
 //!
-//! The idea is that of Porter, Nudelman and Shoham (2008). A node requires some moves and allows some
-//! more, and splits on whether one of those is used. A move goes when another earns at least as much
-//! against everything allowed, and more against something that is sure to come up. Nor can two moves
-//! be used together if a third always beats their mean, which keeps supports small where payoffs are
-//! concave. The tree is walked once for each band of sizes, so that small supports come first and
-//! little memory is needed.
+//! The idea is that of Porter, Nudelman and Shoham (2008). A node requires some moves and allows
+//! some more, and splits on whether one of those is used. A move goes when another earns at least
+//! as much against everything allowed, and more against something that is sure to come up. Nor can
+//! two moves be used together if a third always beats their mean, which keeps supports small where
+//! payoffs are concave. The tree is walked once for each band of sizes, so that small supports come
+//! first and little memory is needed.
 
+use crate::solve::strategic::equilibrium::Support;
 use std::ops::RangeInclusive;
 
-use super::Support;
 use super::arena::Arena;
 use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::solve::Solved;
@@ -22,9 +22,9 @@ const MOST_CLASHING_MOVES: usize = 100;
 
 pub struct Supports<'a> {
     arena: &'a Arena,
-    /// Each view, with the payoffs replaced by their ranks.
+    /// These are the views, with the payoffs replaced by their ranks.
     ranks: Vec<Matrix<usize>>,
-    /// For each side and move, the moves that it cannot be mixed with.
+    /// Each move of each side cannot be mixed with the moves listed for it.
     clashes: Vec<Vec<Vec<usize>>>,
     band: usize,
     pending: Vec<Node>,
@@ -33,7 +33,7 @@ pub struct Supports<'a> {
 #[derive(Clone)]
 struct Node {
     required: Support,
-    /// In rising order, the required ones included.
+    /// These are in rising order, and include the required ones.
     allowed: Support,
 }
 
@@ -60,7 +60,8 @@ impl<'a> Supports<'a> {
         self.band == BANDS.len()
     }
 
-    /// Up to `count` more supports of one band. It adds to `work`, and stops when that passes `allowance`.
+    /// Up to `count` more supports of one band. It adds to `work`, and stops when that passes
+    /// `allowance`.
     pub fn batch(
         &mut self,
         count: usize,
@@ -99,7 +100,8 @@ impl<'a> Supports<'a> {
         Ok(batch)
     }
 
-    /// Removes dominated moves until none is left. False if no support of this band is.
+    /// Removes dominated moves until none is left. Returns false if the node holds no support of
+    /// this band.
     fn settle(
         &self,
         node: &mut Node,

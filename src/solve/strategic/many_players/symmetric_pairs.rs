@@ -1,27 +1,30 @@
 //! The extreme symmetric equilibria of two players, exactly.
 //!
 //! They are the vertices of one best-response polytope at which each move is unplayed or a best
-//! response. The search splits on each move in turn, as that for all equilibria does with two polytopes.
-//! One optimum settles most moves of a constant-sum game. In another large game, the end of the logit
-//! path says which case to try first.
+//! response. The search splits on each move in turn, as that for all equilibria does with two
+//! polytopes. One optimum settles most moves of a constant-sum game. In another large game, the end
+//! of the logit path says which case to try first.
 
-use super::super::bimatrix::best_response_constraints;
-use super::super::capacity::MAX_BYTES;
+use super::super::bimatrix::{best_response_constraints, mix_of_weights};
 use super::super::expectation::responses;
 use super::super::zero_sum;
 use super::arena::Arena;
+use super::logit;
 use super::search::Search;
-use super::{Goal, logit};
+use crate::math::Budget;
 use crate::math::polytope::{BitSet, Dictionary, Face, vertices};
 use crate::math::roots::Coordinate;
-use crate::math::{Budget, Failure, Integer, Rational};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
+use crate::solve::strategic::equilibrium::Goal;
 
 /// Up to this many moves, the search is quick in any order.
 const FEW_MOVES: usize = 12;
+/// A move with a smaller share at the end of the logit path is first supposed to be unplayed.
+const UNLIKELY: f64 = 1e-6;
 
-/// A move's weight is the variable of its own number, and its shortfall that number plus the count of moves.
+/// A move's weight is the variable of its own number, and its shortfall that number plus the count
+/// of moves.
 #[derive(Clone)]
 struct Node {
     face: Face,
@@ -32,7 +35,8 @@ struct Node {
 }
 
 pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
-    let (moves, budget) = (game.shape()[0], search.budget);
+    let moves = game.shape()[0];
+    let budget = search.budget;
     let constraints = best_response_constraints(game.view(0), budget)?;
     let origin = Dictionary::new(&constraints, (moves..2 * moves).collect(), (0..moves).collect(), 2 * moves);
     let due = if game.constant_sum().is_ok() { zero_in_every_optimum(game, budget)? } else { Vec::new() };
@@ -45,9 +49,7 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
         if search.missing() == 0 {
             return Ok(());
         }
-        if pending.len() * node.face.bytes() > MAX_BYTES {
-            return Err(Failure::TooLarge { what: "bytes of unfinished cases", limit: MAX_BYTES });
-        }
+        budget.afford("the search for equilibria", pending.len() * node.face.bytes())?;
         if !node.settle(moves, budget)? {
             continue;
         }
@@ -56,7 +58,7 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
             unplayed.due.push(choice);
             unplayed.avoided.insert(moves + choice);
             node.due.push(moves + choice);
-            let is_unlikely = guide.as_ref().is_some_and(|mixes| mixes[0][choice] < 1e-6);
+            let is_unlikely = guide.as_ref().is_some_and(|mixes| mixes[0][choice] < UNLIKELY);
             pending.extend(if is_unlikely { [node, unplayed] } else { [unplayed, node] });
             continue;
         }
@@ -64,7 +66,11 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
             |zeros: &BitSet| !zeros.intersects(&node.avoided) && !(0..moves).all(|own| zeros.contains(own));
         // One more than is missing tells whether the list is complete.
         for zeros in vertices(&node.face, search.missing() + 1, is_wanted, budget)? {
-            search.add(vec![mix_at(origin.clone(), &zeros, moves, budget)?])?;
+            // A face forgets the weights that are positive throughout, so this starts afresh.
+            let mut vertex = origin.clone();
+            vertex.move_to(&zeros, budget)?;
+            let mix = mix_of_weights(&vertex, 0..moves, budget)?;
+            search.add(vec![mix.into_iter().map(Coordinate::exact).collect()])?;
         }
     }
     search.is_exhaustive = true;
@@ -99,31 +105,13 @@ impl Node {
     }
 }
 
-/// A move that one optimal mix uses is a best response to all of them, and one that it punishes is in none.
+/// A move that one optimal mix uses is a best response to all of them, and one that it punishes is
+/// in none.
 fn zero_in_every_optimum(game: &StrategicGame, budget: &Budget) -> Solved<Vec<usize>> {
     let [mix, _] = zero_sum::solve(game.view(0), budget)?.into_inner().mixes;
     let earnings = responses(game, 0, &[mix.clone(), mix.clone()], budget)?;
     let best = earnings.iter().max();
     let punished = (0..mix.len()).filter(|&choice| Some(&earnings[choice]) < best);
-    let used = (0..mix.len()).filter(|&choice| mix[choice].is_positive());
-    Ok(punished.chain(used.map(|choice| mix.len() + choice)).collect())
-}
 
-/// The dictionary must be the whole polytope's, since a face forgets the weights that are positive throughout.
-fn mix_at(
-    mut dictionary: Dictionary,
-    zeros: &BitSet,
-    moves: usize,
-    budget: &Budget,
-) -> Solved<Vec<Coordinate>> {
-    dictionary.move_to(zeros, budget)?;
-    let mut weights = vec![Integer::ZERO; moves];
-    for (row, &variable) in dictionary.basic().iter().enumerate().filter(|(_, variable)| **variable < moves) {
-        weights[variable] = dictionary.value(row);
-    }
-    let total: Integer = weights.iter().sum();
-    Ok(weights
-        .into_iter()
-        .map(|weight| Coordinate::exact(Rational::from_integers(weight, total.clone())))
-        .collect())
+    Ok(punished.chain(mix.support().map(|choice| mix.len() + choice)).collect())
 }

@@ -1,12 +1,12 @@
 use fastrand::Rng;
 
 use super::super::bimatrix::extreme_equilibria;
+use super::super::equilibrium::{BOUND, Equilibrium, Support};
 use super::super::expectation::regret;
-use super::super::samples::{by_counts, full_table, random_game};
+use super::super::samples::{by_counts, random_game};
 use super::*;
-use crate::math::Matrix;
 use crate::math::roots::Accuracy;
-use crate::model::mix::Mix;
+use crate::math::{Matrix, Rational};
 
 /// So many payoff levels that no two tie.
 const FINE: i64 = 1 << 30;
@@ -20,7 +20,7 @@ fn symmetric(game: &StrategicGame) -> Findings {
 }
 
 fn keys(findings: &Findings) -> Vec<Vec<Mix>> {
-    findings.equilibria.iter().map(Proved::key).collect()
+    findings.equilibria.iter().map(Equilibrium::key).collect()
 }
 
 /// Rounds each probability to a float, as a user gets it.
@@ -29,10 +29,10 @@ fn assert_no_regret(game: &StrategicGame, findings: &Findings) {
         let shares: Mix = mix.iter().map(|share| Rational::from_float(share.to_f64()).unwrap()).collect();
         shares.iter().map(|share| share / shares.iter().sum::<Rational>()).collect()
     };
-    for proved in &findings.equilibria {
-        let mixes: Vec<Mix> = proved.equilibrium.mixes.iter().map(rounded).collect();
+    for found in findings.equilibria.iter() {
+        let mixes: Vec<Mix> = found.mixes.iter().map(rounded).collect();
         let regret = regret(game, &mixes, &Budget::default()).unwrap();
-        assert!(regret.to_f64() <= BOUND * payoff_range(game).to_f64(), "{game:?}");
+        assert!(regret.to_f64() <= BOUND * game.payoff_range().to_f64(), "{game:?}");
     }
 }
 
@@ -46,7 +46,7 @@ fn a_game_without_ties_has_an_odd_number() {
         assert!(findings.is_complete() && findings.equilibria.len() % 2 == 1, "{game:?}");
         assert!(keys(&findings).is_sorted_by(|earlier, later| earlier > later));
         assert_no_regret(&game, &findings);
-        approximate += findings.equilibria.iter().filter(|proved| proved.approximation.is_some()).count();
+        approximate += findings.equilibria.iter().filter(|found| found.approximation.is_some()).count();
     }
     assert!(approximate > 50);
 }
@@ -71,7 +71,7 @@ fn a_third_player_without_a_real_choice_changes_nothing() {
         assert_eq!(findings.is_complete(), are_isolated, "{pair:?}");
         assert!(findings.doubts.iter().all(|doubt| doubt.is_continuum));
         if are_isolated {
-            let found = findings.equilibria.iter().map(|proved| &proved.equilibrium.mixes[..2]);
+            let found = findings.equilibria.iter().map(|found| &found.mixes[..2]);
             assert!(found.eq(extreme.iter().map(|equilibrium| &equilibrium.mixes[..])), "{pair:?}");
         }
     }
@@ -113,7 +113,7 @@ fn sums_of_two_player_games_have_exact_equilibria() {
         });
         let findings = all(&game);
         assert!(
-            findings.is_complete() && findings.equilibria.iter().all(|proved| proved.approximation.is_none())
+            findings.is_complete() && findings.equilibria.iter().all(|found| found.approximation.is_none())
         );
     }
 }
@@ -136,7 +136,7 @@ fn counts_agree_with_the_full_table() {
     let mut random = Rng::with_seed(5);
     for (players, moves) in [(3, 2), (4, 2), (3, 3), (5, 2)].into_iter().cycle().take(40) {
         let game = by_counts(&mut random, players, moves, FINE);
-        let (table, findings) = (full_table(&game), symmetric(&game));
+        let (table, findings) = (game.written_out(), symmetric(&game));
         assert!(findings.is_complete() && findings.equilibria.len() % 2 == 1);
         assert_eq!(keys(&findings), keys(&symmetric(&table)));
         let whole = all(&table);
@@ -198,7 +198,7 @@ fn the_logit_path_ends_at_an_equilibrium_with_or_without_ties() {
         });
         let arena = Arena::full(&game, Goal::All).unwrap();
         let found = (0..8).find_map(|seed| logit::equilibrium(&arena, seed, &budget).unwrap());
-        proved::checked(&game, vec![found.unwrap()], &budget).unwrap();
+        search::checked(&game, vec![found.unwrap()], &budget).unwrap();
     }
 }
 
@@ -209,7 +209,7 @@ fn a_crowd_of_volunteers_has_its_known_equilibrium() {
         StrategicGame::symmetric(players, Matrix::from_fn(2, players, |own, idle| payoff(own, idle).into()))
     };
     let [crowd] = &symmetric(&volunteers(500)).equilibria[..] else { panic!("there is just one") };
-    assert!((crowd.equilibrium.mixes[0][1].to_f64() - 0.5f64.powf(1.0 / 499.0)).abs() < BOUND);
+    assert!((crowd.mixes[0][1].to_f64() - 0.5f64.powf(1.0 / 499.0)).abs() < BOUND);
 
     let three = symmetric(&volunteers(3));
     assert!(

@@ -4,9 +4,11 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::math::lp::Domain;
-use crate::model::profiles::{multiset_count, next_profile};
+
+use crate::model::profiles::{all_profiles, multiset_count};
 use crate::model::strategic::StrategicGame;
+use crate::solve::Checked;
+use crate::solve::strategic::dominance::Dominance;
 use crate::solve::strategic::{bargaining, commitment, correlated, dominance, usage, zero_sum};
 
 fn go() -> Budget {
@@ -33,14 +35,6 @@ fn random_game_by_counts(random: &mut Rng) -> StrategicGame {
     let (players, moves) = (random.usize(2..=4), random.usize(1..=3));
     let columns = multiset_count(moves, players - 1).unwrap();
     StrategicGame::symmetric(players, Matrix::from_fn(moves, columns, |_, _| random.i64(-4..=4).into()))
-}
-
-fn all_profiles(game: &StrategicGame) -> Vec<Vec<usize>> {
-    let next = |profile: &Vec<usize>| {
-        let mut next = profile.clone();
-        next_profile(&mut next, game.shape()).then_some(next)
-    };
-    std::iter::successors(Some(vec![0; game.players()]), next).collect()
 }
 
 fn dot<'a>(left: impl IntoIterator<Item = &'a Rational>, right: &[Rational]) -> Rational {
@@ -113,8 +107,11 @@ fn usage_and_uniqueness_agree_with_a_program_for_each_share() {
             let (view, tolerance) = (game.view(player), Rational::new(1, 7));
             let ranges = plain_usage(view, &value);
             assert_eq!(is_unique[player], ranges.iter().all(|(least, most)| least == most), "{view:?}");
-            assert_eq!(usage::usage(view, &Rational::ZERO, &go()), Ok(ranges));
-            assert_eq!(usage::usage(view, &tolerance, &go()), Ok(plain_usage(view, &(value - &tolerance))));
+            assert_eq!(usage::usage(view, &Rational::ZERO, &go()).map(Checked::into_inner), Ok(ranges));
+            assert_eq!(
+                usage::usage(view, &tolerance, &go()).map(Checked::into_inner),
+                Ok(plain_usage(view, &(value - &tolerance)))
+            );
         }
     }
 }
@@ -125,6 +122,10 @@ fn an_optimum_between_two_others_is_not_unique() {
     let between =
         zero_sum::Optimum { value: Rational::ONE, mixes: [half.into(), vec![Rational::ONE].into()] };
     assert_eq!(zero_sum::is_unique(&table(&[[1], [1]]), &between, &go()), Ok([false, true]));
+}
+
+fn kind(weakly: bool) -> Dominance {
+    if weakly { Dominance::Weak } else { Dominance::Strict }
 }
 
 fn is_plainly_dominated(view: &Matrix, row: usize, weakly: bool) -> bool {
@@ -148,7 +149,7 @@ fn dominance_agrees_with_a_program_for_each_move() {
             let signs: Vec<i64> = better.iter().zip(view.row(row)).map(|(a, b)| (a - b).signum()).collect();
             signs.contains(&1) && signs.iter().all(|&sign| sign >= i64::from(!weakly))
         };
-        let found = dominance::dominated(&view, weakly, &go()).unwrap();
+        let found = dominance::dominated(&view, kind(weakly), &go()).unwrap();
         let expected = rows.clone().filter(|&row| is_plainly_dominated(&view, row, weakly));
         assert!(found.iter().map(|found| found.row).eq(expected), "{view:?}");
         for dominance::Dominated { row, by } in found {
@@ -161,7 +162,10 @@ fn dominance_agrees_with_a_program_for_each_move() {
         }
         let is_dominant =
             |&row: &usize| rows.clone().all(|other| other == row || beats(view.row(row), other));
-        assert_eq!(dominance::dominant(&view, weakly, &go()), Ok(rows.clone().filter(is_dominant).collect()));
+        assert_eq!(
+            dominance::dominant(&view, kind(weakly), &go()),
+            Ok(rows.clone().filter(is_dominant).collect())
+        );
     }
     assert!(mixed > 30);
 }
@@ -175,9 +179,7 @@ fn reduction_agrees_with_removal_round_by_round() {
             random_game(&mut random, 3, 3),
             random_game_by_counts(&mut random),
         ] {
-            let written_out = StrategicGame::from_fn(game.shape().to_vec(), |player, profile| {
-                game.payoff(player, profile).clone()
-            });
+            let written_out = game.written_out();
             let mut kept: Vec<Vec<usize>> = game.shape().iter().map(|&moves| (0..moves).collect()).collect();
             for _ in 0..8 {
                 let rest = written_out.restricted(&kept).unwrap();
@@ -186,7 +188,7 @@ fn reduction_agrees_with_removal_round_by_round() {
                     kept.retain(|_| !is_plainly_dominated(rest.view(player), places.next().unwrap(), weakly));
                 }
             }
-            assert_eq!(dominance::reduce(&game, weakly, &go()), Ok(kept));
+            assert_eq!(dominance::reduce(&game, kind(weakly), &go()), Ok(kept));
         }
     }
 }
@@ -196,7 +198,7 @@ fn correlated_equilibria_agree_with_a_program_over_every_profile() {
     let mut random = Rng::with_seed(5);
     for players in [1, 2, 2, 3].repeat(25) {
         for game in [random_game(&mut random, players, 3), random_game_by_counts(&mut random)] {
-            let profiles = all_profiles(&game);
+            let profiles = Vec::from_iter(all_profiles(game.shape()));
             let swaps: Vec<[usize; 3]> = (0..game.players())
                 .flat_map(|player| (0..9).map(move |pair| [player, pair / 3, pair % 3]))
                 .filter(|&[player, told, instead]| told.max(instead) < game.shape()[player])
@@ -239,7 +241,7 @@ fn commitment_agrees_with_a_program_for_each_reply() {
                 });
                 best_mix(&leads, |_| Rational::ZERO, &leading.column(reply).cloned().collect::<Vec<_>>())
             };
-            let mixes = commitment::commit(&game, leader, &go()).unwrap();
+            let mixes = commitment::commit(&game, leader, &go()).unwrap().into_inner().outcome.mixes;
             let reply = mixes[1 - leader].iter().position(Rational::is_one).unwrap();
             assert_eq!(
                 Some(dot(leading.column(reply), &mixes[leader])),
@@ -261,8 +263,9 @@ fn no_lottery_between_two_cells_beats_the_bargain() {
         };
         let found = bargaining::bargain(&game, &disagreement, &go())
             .unwrap()
+            .into_inner()
             .map(|lottery| merit(&lottery.payoffs).unwrap());
-        let profiles = all_profiles(&game);
+        let profiles = Vec::from_iter(all_profiles(game.shape()));
         for (from, to) in profiles.iter().flat_map(|from| profiles.iter().map(move |to| (from, to))) {
             for share in (0..=6).map(|twelfths| Rational::new(twelfths, 12)) {
                 let between = |player| {

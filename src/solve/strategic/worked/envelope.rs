@@ -19,13 +19,13 @@ pub struct Piece {
 
 pub struct Envelope {
     pub pieces: Vec<Piece>,
-    /// The first and the last point at which it is highest.
+    /// The envelope is highest from the first of these points to the second.
     pub peak: [Rational; 2],
     pub height: Rational,
 }
 
 impl Line {
-    /// Through these heights at 0 and at 1.
+    /// The line through these heights at 0 and at 1.
     pub fn between(start: &Rational, end: &Rational) -> Self {
         Self { start: start.clone(), slope: end - start }
     }
@@ -34,7 +34,7 @@ impl Line {
         &self.start + &self.slope * point
     }
 
-    pub fn negated(&self) -> Self {
+    fn negated(&self) -> Self {
         Self { start: -&self.start, slope: -&self.slope }
     }
 
@@ -42,6 +42,16 @@ impl Line {
     fn crossing(&self, other: &Self) -> Rational {
         (&other.start - &self.start) / (&self.slope - &other.slope)
     }
+}
+
+/// The envelope that `mixer` faces, where the lines are the first player's payoffs: the lower one
+/// for the first player, and the upper one, with its lowest point as the peak, for the second.
+pub fn outline(lines: &[Line], mixer: usize) -> Envelope {
+    if mixer == 0 {
+        return lower(lines);
+    }
+    let mirrored = lower(&Vec::from_iter(lines.iter().map(Line::negated)));
+    Envelope { height: -mirrored.height, ..mirrored }
 }
 
 pub fn lower(lines: &[Line]) -> Envelope {

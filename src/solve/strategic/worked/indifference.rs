@@ -4,43 +4,44 @@
 //! unknowns that those ties leave free.
 
 use crate::math::{Rational, over_common_denominator};
+use crate::model::mix::Mix;
+use itertools::Itertools;
 
 /// A coefficient for each used move, and then the right-hand side.
 pub type Equation = Vec<Rational>;
 
 pub struct Indifference {
     pub used: Vec<usize>,
-    /// Replies that pay the same, none of whose equations follows from those before it.
+    /// These replies pay the same, and none of their equations follows from those before it.
     pub replies: Vec<usize>,
-    /// For each reply but the first, its payoffs less those of the first.
+    /// Each later reply has its payoffs here, less those of the first reply.
     pub differences: Vec<Equation>,
-    /// In whole numbers. Each starts further right than the one before.
+    /// These equations are in whole numbers. Each starts further right than the one before.
     pub triangle: Vec<Equation>,
     pub shares: Vec<Rational>,
     pub payoff: Rational,
-}
-
-pub fn support(mix: &[Rational]) -> Vec<usize> {
-    (0..mix.len()).filter(|&choice| !mix[choice].is_zero()).collect()
 }
 
 pub fn leading(equation: &[Rational]) -> Option<usize> {
     equation.iter().position(|coefficient| !coefficient.is_zero())
 }
 
-/// `payoff(reply, own)` must be the same against the mix `own` for all the replies that `other` uses.
-/// Ties with the replies in `spare` are added as far as they are needed.
+/// `payoff(reply, own)` must be the same against the mix `own` for all the replies that `other`
+/// uses. Ties with the replies in `spare` are added as far as they are needed.
 pub fn equalise(
     payoff: &dyn Fn(usize, usize) -> Rational,
-    own: &[Rational],
-    other: &[Rational],
+    own: &Mix,
+    other: &Mix,
     spare: &[usize],
 ) -> Indifference {
-    let (used, answers) = (support(own), support(other));
+    let used = own.support().collect_vec();
+    let answers = other.support().collect_vec();
     let earned =
         |reply: usize| used.iter().map(|&choice| payoff(reply, choice) * &own[choice]).sum::<Rational>();
-    let (first, level) = (answers[0], earned(answers[0]));
-    let (mut replies, mut differences) = (vec![first], Vec::new());
+    let first = answers[0];
+    let level = earned(first);
+    let mut replies = vec![first];
+    let mut differences = Vec::new();
     let mut triangle = vec![vec![Rational::ONE; used.len() + 1]];
     for &reply in answers[1..].iter().chain(spare.iter().filter(|&&reply| earned(reply) == level)) {
         if triangle.len() == used.len() {
@@ -69,7 +70,7 @@ pub fn equalise(
     Indifference { used, replies, differences, triangle, shares, payoff }
 }
 
-/// `None` where the equation follows from the triangle.
+/// Eliminates the triangle's leading unknowns. Nothing is left of an equation that follows from it.
 fn reduced(mut equation: Equation, triangle: &[Equation]) -> Option<Equation> {
     for row in triangle {
         let place = leading(row)?;

@@ -1,6 +1,5 @@
 //! The sums that a teacher would do on the board, kept step by step. They suit small games.
 
-pub mod criteria;
 pub mod envelope;
 pub mod indifference;
 pub mod removals;

@@ -2,10 +2,11 @@ use fastrand::Rng;
 
 use super::envelope::{Line, lower};
 use super::indifference::{equalise, leading};
-use super::{criteria, removals};
+use super::removals;
 use crate::math::{Budget, Matrix, Rational};
 use crate::model::strategic::StrategicGame;
-use crate::solve::strategic::pure::Best;
+use crate::solve::strategic::dominance::Dominance;
+
 use crate::solve::strategic::samples::{random_game, random_mix};
 use crate::solve::strategic::{bimatrix, dominance, nature, zero_sum};
 
@@ -25,6 +26,7 @@ fn the_envelope_peaks_at_the_value() {
         let (envelope, optimum) = (lower(&lines), zero_sum::solve(&gains, &Budget::default()).unwrap());
         assert_eq!(envelope.height, optimum.value);
         assert!((&envelope.peak[0]..=&envelope.peak[1]).contains(&&optimum.mixes[0][0]));
+        assert!(envelope.pieces.is_sorted_by(|one, other| one.from < other.from && one.to == other.from));
         for piece in &envelope.pieces {
             for end in [&piece.from, &piece.to] {
                 assert_eq!(Some(lines[piece.line].at(end)), lines.iter().map(|line| line.at(end)).min());
@@ -83,25 +85,22 @@ fn rounds_of_removals_leave_the_reduced_game() {
             _ => random_game(&mut random, vec![3, 2, 2], 3),
         };
         let weakly = random.bool();
-        let (rounds, kept) = removals::in_rounds(&game, weakly, round % 3 == 0, 99, &budget).unwrap();
-        assert_eq!(kept, dominance::reduce(&game, weakly, &budget).unwrap());
+        let kind = if weakly { Dominance::Weak } else { Dominance::Strict };
+        let sides = if round % 3 == 0 { 1 } else { game.players() };
+        let (rounds, kept) = removals::in_rounds(&game, kind, sides, 99, &budget).unwrap();
+        assert_eq!(kept, dominance::reduce(&game, kind, &budget).unwrap());
         assert!(weakly || rounds.iter().flatten().all(removals::Removal::is_strict));
     }
 }
 
 #[test]
-fn the_scores_pick_what_the_criteria_do() {
+fn the_scores_pass_their_check() {
     let mut random = Rng::with_seed(5);
     for round in 0..100 {
-        let table = random_table(&mut random, 1 + round % 5, 3);
-        let (optimism, prior) = (Rational::new(random.i64(0..=4), 4), random_mix(&mut random, 3));
-        let (scores, advice) = (
-            criteria::scores(&table, &optimism, Some(&prior)),
-            nature::decide(&table, &optimism, Some(&prior)),
-        );
-        assert_eq!(scores.worst_regret.iter().min(), Some(&advice.savage.value));
-        let found = [scores.worst, scores.best, scores.blend, scores.mean, scores.expected.unwrap()];
-        let expected = [advice.wald, advice.maximax, advice.hurwicz, advice.laplace, advice.bayes.unwrap()];
-        assert_eq!(found.map(|scores| Best::of(scores.into_iter())), expected);
+        let table = &random_table(&mut random, 1 + round % 5, 3);
+        let optimism = &Rational::new(random.i64(0..=4), 4);
+        let prior = random_mix(&mut random, 3);
+        let decision = nature::Decision { table, optimism, prior: Some(&prior) };
+        assert_eq!(nature::decide(&decision, &Budget::default()).unwrap().len(), 6);
     }
 }

@@ -1,0 +1,125 @@
+//! A strategic game's title and its table of payoffs.
+
+use super::{MARK_KEY, MOST_MOVES, MOST_PLAYERS, marked, row, split_in_words};
+use crate::diagnostic::wording::{counted, grouped};
+use crate::document::{Cell, Document, Tone};
+use crate::eval::games::Strategic;
+use crate::math::Rational;
+use crate::model::profiles::all_multisets;
+use crate::render::numbers::{compact, writer_for};
+use crate::render::{MOST_ROWS, left_out};
+use crate::solve::strategic::pure::column_maxima;
+use itertools::Itertools;
+
+/// The title reads "duel: 2 players, 3 × 3 moves, zero-sum, symmetric".
+pub fn title(game: &Strategic) -> Document {
+    let shape = game.model.shape();
+    let size = match shape {
+        [only] => counted(*only, "move"),
+        [first, _, _, ..] if shape.iter().all_equal() => format!("{} each", counted(*first, "move")),
+        _ => format!("{} moves", shape.iter().map(grouped).join(" × ")),
+    };
+    let sum = match game.model.constant_sum() {
+        Ok(total) if total.is_zero() => ", zero-sum",
+        Ok(_) => ", constant-sum",
+        Err(_) => "",
+    };
+    let symmetry = if shape.len() > 1 && game.is_symmetric() { ", symmetric" } else { "" };
+    let players = counted(shape.len(), "player");
+    Document::default().heading(format!("{}: {players}, {size}{sum}{symmetry}", game.name))
+}
+
+pub fn game(game: &Strategic) -> Document {
+    title(game).then(payoff_table(game))
+}
+
+pub fn payoff_table(game: &Strategic) -> Document {
+    match game.players.len() {
+        2 => matrix(game),
+        _ if game.model.is_stored_by_counts() => by_counts(game),
+        _ => list_of_cells(game),
+    }
+}
+
+fn matrix(game: &Strategic) -> Document {
+    let model = &game.model;
+    let [rows, columns] = [0, 1].map(|player| model.shape()[player].min(MOST_MOVES));
+    let shown = || (0..rows).cartesian_product(0..columns).map(<[usize; 2]>::from);
+    let best = [0, 1].map(|player| column_maxima(model.view(player)));
+    let write = writer_for(shown().flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
+    let is_best = |player: usize, profile: [usize; 2]| {
+        *model.payoff(player, &profile) == best[player][profile[1 - player]]
+    };
+    let text =
+        |player, profile: [usize; 2]| marked(write(model.payoff(player, &profile)), is_best(player, profile));
+    let is_zero_sum = model.is_zero_sum();
+    let cell = |profile: [usize; 2]| {
+        let both = if is_zero_sum {
+            text(0, profile) + if is_best(1, profile) { "'" } else { " " }
+        } else {
+            let width = (0..rows).map(|row| text(1, [row, profile[1]]).chars().count()).max().unwrap_or(0);
+            format!("{}, {:>width$}", text(0, profile), text(1, profile))
+        };
+        Cell::number(both).toned(Tone::Strong, is_best(0, profile) && is_best(1, profile))
+    };
+    let line = |own: usize| row(game.moves[0].name(own), (0..columns).map(|column| cell([own, column])));
+    let [first, second] = [0, 1].map(|player| game.players.name(player));
+    let header = [format!("{first} \\ {second}")].into_iter().chain(game.moves[1].names().take(columns));
+    let marks = match [0, 1].map(|player| shown().any(|profile| is_best(player, profile))) {
+        [false, false] => String::new(),
+        _ if !is_zero_sum => format!("; {MARK_KEY}"),
+        [true, true] => format!("; {MARK_KEY} of {first}, and ' of {second}"),
+        [true, false] => format!("; {MARK_KEY} of {first}"),
+        [false, true] => format!("; ' marks a best response of {second}"),
+    };
+    let mut key = if is_zero_sum {
+        format!("What {first} wins from {second}{marks}.")
+    } else {
+        format!("Payoffs to {first}, then {second}{marks}.")
+    };
+    if [rows, columns] != model.shape() {
+        key += &format!(" Only the first {rows} × {columns} moves are shown.");
+    }
+    Document::default().table(header, (0..rows).map(line)).caption(key)
+}
+
+/// Each profile gets a line.
+fn list_of_cells(game: &Strategic) -> Document {
+    let model = &game.model;
+    let players = model.players().min(MOST_PLAYERS);
+    let best = (0..players).map(|player| column_maxima(model.view(player))).collect_vec();
+    let mut has_mark = false;
+    let line = |profile: Vec<usize>| {
+        let payoff = |player: usize| {
+            let payoff = model.payoff(player, &profile);
+            let is_best = *payoff == best[player][model.column_of(player, &profile)];
+            has_mark |= is_best;
+            Cell::number(marked(compact(payoff), is_best))
+        };
+        row(game.profile_name(&profile), (0..players).map(payoff))
+    };
+    let header = ["moves".into()].into_iter().chain(game.players.names().take(players));
+    let table = Document::default().table(header, model.distinct_profiles().take(MOST_ROWS).map(line));
+    let table = if has_mark { table.caption(format!("{MARK_KEY}.")) } else { table };
+    left_out(table, model.profile_count().unwrap_or(usize::MAX), MOST_ROWS, "profiles")
+}
+
+/// Each way that the others can split among the moves gets a line.
+fn by_counts(game: &Strategic) -> Document {
+    let view = game.model.view(0);
+    let best = column_maxima(view);
+    let shown = view.rows().min(MOST_MOVES);
+    let mut has_mark = false;
+    let line = |(column, others): (usize, Vec<usize>)| {
+        let payoff = |payoff: &Rational| {
+            has_mark |= *payoff == best[column];
+            Cell::number(marked(compact(payoff), *payoff == best[column]))
+        };
+        row(split_in_words(game, &others), view.column(column).take(shown).map(payoff))
+    };
+    let header = ["the others play".into()].into_iter().chain(game.moves[0].names().take(shown));
+    let splits = all_multisets(view.rows(), game.players.len() - 1).take(MOST_ROWS);
+    let table = Document::default().table(header, splits.enumerate().map(line));
+    let key = if has_mark { format!("; {MARK_KEY}") } else { String::new() };
+    left_out(table.caption(format!("What each move earns{key}.")), view.columns(), MOST_ROWS, "rows")
+}
