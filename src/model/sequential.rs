@@ -1,8 +1,9 @@
 //! A sequential game as an arena graph: its tree, with equal subgames stored once.
 //!
-//! Payoffs lie on the edges and add up along a path, so every path ends at the one node `END`. A node
-//! comes after all that it leads to, which makes a backward pass a plain loop. A node other than `END`
-//! that several edges reach starts a subgame: no information set has nodes both inside and outside it.
+//! Payoffs lie on the edges and add up along a path, so every path ends at the one node `END`. A
+//! node comes after all that it leads to, which makes a backward pass a plain loop. A node other
+//! than `END` that several edges reach starts a subgame: no information set has nodes both inside
+//! and outside it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,19 +27,21 @@ pub struct Edge {
     pub step: StepId,
 }
 
-/// What happens along an edge. Many edges share one, and the caller keeps its label under the same id.
+/// What happens along an edge. Many edges share one, and the caller keeps its label under the same
+/// id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
-    /// Above 0, and 1 unless chance takes the step.
+    /// The probability is above 0, and is 1 unless chance takes the step.
     pub probability: Rational,
-    /// One for each player, or none where nothing is paid.
+    /// There is one payoff for each player, or none at all where nothing is paid.
     pub payoffs: Box<[Rational]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InformationSet {
     pub player: u32,
-    /// The set that this one is a copy of, in the graph that was first built; there, its own id.
+    /// In a copy of a graph, this is the set of the original. In the original, it is the set's own
+    /// id.
     pub origin: SetId,
     first_move: u32,
     move_count: u32,
@@ -56,7 +59,8 @@ struct Node {
 pub struct Graph {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
-    /// In the order in which a depth-first walk meets them. Each has at least one node.
+    /// The sets are in the order in which a depth-first walk meets them. Each has at least one
+    /// node.
     sets: Vec<InformationSet>,
 }
 
@@ -64,17 +68,19 @@ pub struct Graph {
 pub struct SequentialGame {
     pub players: usize,
     pub graph: Graph,
-    /// Leads to the root, which is the last node, and holds what is paid before anything is picked.
+    /// The entry leads to the root, which is the last node. It pays what is paid before the first
+    /// move.
     pub entry: Edge,
     /// A copy of the graph keeps the same steps.
     pub steps: Arc<[Step]>,
 }
 
-/// A mix at every information set of one graph: a probability for each place of `InformationSet::moves`.
+/// A behaviour strategy for every player: one probability for each move of each information set.
 pub type Profile = Vec<Rational>;
 
 impl InformationSet {
-    /// The places of its moves in a `Profile`. Each of its nodes has an edge for each, in the same order.
+    /// The places of its moves in a `Profile`. Each of its nodes has an edge for each, in the same
+    /// order.
     pub fn moves(&self) -> Range<usize> {
         self.first_move as usize..(self.first_move + self.move_count) as usize
     }
@@ -99,19 +105,19 @@ impl Graph {
         id
     }
 
-    /// A choice at `set`, or without one a draw of chance. The edges lead to nodes that are there already.
+    /// Adds a choice at `set`, or else a draw of chance. The edges must lead to existing nodes.
     pub fn add_node(&mut self, set: Option<SetId>, edges: &[Edge]) -> NodeId {
         self.edges.extend_from_slice(edges);
         self.nodes.push(Node { set: set.unwrap_or(CHANCE), edges_end: self.edges.len() as u32 });
         self.nodes.len() as NodeId - 1
     }
 
-    /// All but `END`, each after those that it leads to.
+    /// Lists all nodes but `END`, each after those that it leads to.
     pub fn inner_nodes(&self) -> Range<NodeId> {
         1..self.nodes.len() as NodeId
     }
 
-    /// `END` included.
+    /// The count includes `END`.
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
@@ -134,7 +140,43 @@ impl Graph {
         &self.sets[set as usize]
     }
 
-    /// `None` for a draw of chance, and for `END`.
+    #[inline]
+    pub fn player(&self, set: SetId) -> usize {
+        self.set(set).player as usize
+    }
+
+    /// The places of the set's moves in a `Profile`.
+    #[inline]
+    pub fn moves(&self, set: SetId) -> Range<usize> {
+        self.set(set).moves()
+    }
+
+    #[inline]
+    pub fn place(&self, set: SetId, index: usize) -> usize {
+        self.set(set).first_move as usize + index
+    }
+
+    #[inline]
+    pub fn set_at(&self, node: NodeId) -> Option<&InformationSet> {
+        self.set_of(node).map(|set| self.set(set))
+    }
+
+    #[inline]
+    pub fn player_at(&self, node: NodeId) -> Option<usize> {
+        self.set_of(node).map(|set| self.player(set))
+    }
+
+    /// Says of each node whether several edges lead to it.
+    pub fn merged_nodes(&self) -> Vec<bool> {
+        let mut is_entered = vec![false; self.node_count()];
+        let mut is_merged = is_entered.clone();
+        for edge in &self.edges {
+            is_merged[edge.to as usize] = std::mem::replace(&mut is_entered[edge.to as usize], true);
+        }
+        is_merged
+    }
+
+    /// A draw of chance has no set, and nor has `END`.
     #[inline]
     pub fn set_of(&self, node: NodeId) -> Option<SetId> {
         Some(self.nodes[node as usize].set).filter(|&set| set != CHANCE)
@@ -153,11 +195,21 @@ impl SequentialGame {
         &self.steps[edge.step as usize]
     }
 
+    /// Adds what `edge` pays each player to `payoffs`.
+    pub fn plus_payment(&self, edge: Edge, mut payoffs: Vec<Rational>) -> Vec<Rational> {
+        payoffs.iter_mut().zip(&self.step(edge).payoffs).for_each(|(total, paid)| *total += paid);
+        payoffs
+    }
+
+    pub fn paid_along(&self, path: &[Edge]) -> Vec<Rational> {
+        path.iter().fold(vec![Rational::ZERO; self.players], |paid, &edge| self.plus_payment(edge, paid))
+    }
+
     /// The probability that play takes the edge at `index` of `node`, once it is there.
     #[inline]
     pub fn probability<'a>(&'a self, profile: &'a Profile, node: NodeId, index: usize) -> &'a Rational {
         match self.graph.set_of(node) {
-            Some(set) => &profile[self.graph.set(set).first_move as usize + index],
+            Some(set) => &profile[self.graph.place(set, index)],
             None => &self.step(self.graph.edges(node)[index]).probability,
         }
     }

@@ -18,7 +18,7 @@ pub(super) use word_rules::WordRule;
 
 use super::builtin::Builtin;
 use super::code::{Closure, Function};
-use super::games::build_fully;
+use super::games::Game;
 use super::host::Host;
 use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
@@ -120,10 +120,18 @@ impl Machine {
         if self.is_muted {
             return Ok(());
         }
-        if let Value::Game(_) = value {
-            build_fully(value, self)?;
-        }
+        self.prepare_layout(value)?;
         self.host.show(value)
+    }
+
+    /// A layout has no budget, so the long work that it needs is done here first.
+    pub fn prepare_layout(&mut self, value: &Value) -> Result<()> {
+        if let Value::Game(game) = value
+            && let Game::Sequential(game) = &**game
+        {
+            game.overview(self)?;
+        }
+        Ok(())
     }
 
     #[inline]

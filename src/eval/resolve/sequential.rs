@@ -19,13 +19,14 @@ use crate::syntax::ast::{
 
 #[derive(Default)]
 pub(super) struct SequentialDraft {
-    /// For `play` and each stage, in the order written. Only a stage has a signature.
+    /// There is a place for `play` and each stage, in the order written. Only a stage has a
+    /// signature.
     places: Vec<(Access, Option<Signature>)>,
     play: Option<(Access, Span)>,
     script: Script,
-    /// The instructions of the stage that is being resolved.
+    /// These are the instructions of the stage that is being resolved.
     code: Vec<Instruction>,
-    /// A clause with a syntax error might have been any stage.
+    /// It is false after a syntax error, since the broken clause might have been any stage.
     is_whole: bool,
 }
 
@@ -38,13 +39,13 @@ impl SequentialDraft {
         }) as NameId
     }
 
-    /// Gives its place, for `aim_here`.
+    /// Gives the instruction's place, for `aim_here`.
     fn emit(&mut self, instruction: Instruction) -> usize {
         self.code.push(instruction);
         self.code.len() - 1
     }
 
-    /// Has the jump at `place` lead to the next instruction.
+    /// Makes the jump at `place` lead to the next instruction.
     fn aim_here(&mut self, place: usize) {
         let here = self.code.len();
         if let Instruction::Jump(target)
@@ -76,14 +77,15 @@ fn always_leaves(statement: &Statement) -> bool {
 }
 
 impl Resolver<'_> {
-    /// Stages have names of their own, apart from variables and functions, and `go` may name one further down.
+    /// Stages have names of their own, apart from variables and functions, and `go` may name one
+    /// further down.
     pub(super) fn announce_stages<'c>(
         &mut self,
         clauses: impl Iterator<Item = &'c Clause>,
         is_whole: bool,
     ) -> SequentialDraft {
-        let (mut draft, group) =
-            (SequentialDraft { is_whole, ..SequentialDraft::default() }, self.new_group());
+        let mut draft = SequentialDraft { is_whole, ..SequentialDraft::default() };
+        let group = self.new_group();
         for clause in clauses {
             let signature = match clause {
                 Clause::Play(_) => None,
@@ -105,7 +107,7 @@ impl Resolver<'_> {
         draft
     }
 
-    /// `play`, where it has no name.
+    /// The clause without a name is `play`.
     pub(super) fn stage_clause(
         &mut self,
         draft: &mut SequentialDraft,
@@ -185,7 +187,8 @@ impl Resolver<'_> {
         collection: &Expr,
         body: &[Statement],
     ) {
-        let (collection, [slot, ..]) = (self.expression(collection), [(); 3].map(|()| self.new_slot()));
+        let collection = self.expression(collection);
+        let [slot, ..] = [(); 3].map(|()| self.new_slot());
         draft.emit(Instruction::StartLoop(collection, slot));
         self.scoped(|resolver| {
             let head = draft.emit(Instruction::NextTurn {

@@ -11,10 +11,9 @@ pub fn layout(value: &Value) -> Document {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::layout::game(game),
             Game::Coalition(game) => coalition::layout::game(game),
-            Game::Sequential(game) => match game.built_arena() {
-                Some(arena) => sequential::layout::tree::game(&game.name, &game.players, arena),
-                None => answers::layout(value),
-            },
+            Game::Sequential(game) => {
+                sequential::layout::game(game).unwrap_or_else(|| answers::layout(value))
+            }
         },
         Value::Behaviour(behaviour) => sequential::layout::behaviour(&behaviour.play, behaviour.player),
         _ => answers::layout(value),

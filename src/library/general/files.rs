@@ -92,7 +92,11 @@ fn save(call: &mut Call) -> Result<Value> {
         "game" => source(call, &path)?,
         "csv" => tables::delimited(call, Format::Csv)?,
         "tsv" => tables::delimited(call, Format::Tsv)?,
-        "md" => tables::as_markdown(call.value("x"))?,
+        "md" => {
+            let value = call.value("x").clone();
+            call.machine.prepare_layout(&value)?;
+            tables::as_markdown(&value)?
+        }
         "json" => format!("{:#}\n", json(call.value("x"))?),
         "svg" => plot::svg(call)?,
         "efg" => efg::write(&sequential::to_tree(call)?),

@@ -1,132 +1,135 @@
 //! Nash and subgame-perfect equilibria of sequential games.
 
-use std::rc::Rc;
-
+use super::answers::{Equilibria, Found};
+use super::built::{Built, with_perfect_recall};
+use super::explain;
 use super::structure::reduced_form;
-use super::{Built, explain, layout as layouts, recalling};
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::document::Document;
-use crate::eval::games::sequential::Play;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::limit;
 use crate::library::shared::wording::all_of;
 use crate::library::strategic::equilibria;
-use crate::math::{Budget, Rational};
-use crate::solve::sequential::equilibrium::Equilibrium;
+use crate::math::Budget;
+use crate::solve::sequential::equilibrium::{Concept, Equilibrium};
 use crate::solve::sequential::subgame_perfect;
 use crate::solve::sequential::subgames::Blocks;
-use crate::solve::strategic::equilibrium::Equilibrium as Strategic;
+use crate::solve::strategic::equilibrium::Equilibrium as StrategicEquilibrium;
+use crate::solve::{Checked, Solved};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("subgame_perfect(g, mixed: false, limit:)", perfect)
             .explained(explain::subgame_perfect)
-            .about("The pure subgame-perfect equilibria, each `{mix, payoffs}`: one for each distinct vector of payoffs, or up to `limit` of them. With `mixed`, a list of one equilibrium that may mix.")
-            .example("game split {\n  players a, b\n  play { a chooses offer in 0..3; b chooses reply: yes, no; if reply == yes { pay 3 - offer, offer } }\n}\nassert [e.payoffs.a for e in subgame_perfect(split)] == [3, 2]"),
+            .about(
+                "The subgame-perfect equilibria in pure strategies, each `{mix, payoffs}`. Of \
+                 those with the same payoffs only one is listed, and at most `limit` in all. \
+                 With `mixed: true`, a list of one equilibrium in which players may mix.",
+            )
+            .example(
+                "game split {\n  \
+                   players a, b\n  \
+                   play {\n    \
+                     a chooses offer in 0..3\n    \
+                     b chooses reply: yes, no\n    \
+                     if reply == yes { pay 3 - offer, offer }\n  \
+                   }\n\
+                 }\n\
+                 assert [e.payoffs.a for e in subgame_perfect(split)] == [3, 2]",
+            ),
     ]
 }
 
-/// Each equilibrium's play and payoffs.
-pub type Found = Vec<(Rc<Play>, Vec<Rational>)>;
-
-pub fn found(game: &Built, equilibria: Vec<Equilibrium>) -> Found {
-    equilibria.into_iter().map(|found| (game.play(found.game, found.profile), found.payoffs)).collect()
-}
-
-/// `claim` says which equilibria these are.
-pub fn equilibria_value(found: Found, claim: String) -> Result<Value> {
-    let equilibrium = |(play, payoffs): &(Rc<Play>, Vec<Rational>)| {
-        let (whole, part, paid) = (play.clone(), play.clone(), payoffs.clone());
-        let mix = play.value().shown_as(move |_| layouts::behaviours(&part));
-        let fields = [("mix", mix), ("payoffs", play.payoffs_value(payoffs)?)];
-        Ok(Value::map(fields).shown_as(move |_| layouts::equilibrium(&whole, &paid)))
-    };
-    let listed: Vec<Value> = found.iter().map(equilibrium).collect::<Result<_>>()?;
-    Ok(Value::list(listed).shown_as(move |_| match found.is_empty() {
-        true => Document::default()
-            .paragraph("No pure equilibrium is subgame-perfect; `mixed: true` finds one that mixes."),
-        false => layouts::equilibria(&found, &claim),
-    }))
-}
-
-pub fn perfect_claim(count: usize, is_complete: bool) -> String {
-    match (is_complete, count) {
-        (false, _) => "pure and subgame-perfect, and other such equilibria may pay otherwise".into(),
-        (true, 1) => "subgame-perfect, and every other pure one that is pays the same".into(),
-        (true, _) => {
-            "one pure subgame-perfect equilibrium for each vector of payoffs that such can give".into()
-        }
+fn perfect(call: &mut Call) -> Result<Value> {
+    let may_mix = call.get("mixed", Value::truth)?;
+    let limit = limit(call)?;
+    let game = with_perfect_recall(call)?;
+    if may_mix {
+        return one_mixed(&game, call.budget())?.into_value();
     }
+    let found = pure(&game, limit, call.budget()).map_err(|failure| {
+        let hint = "ask for one, with `limit: 1` or `mixed: true`";
+        Diagnostic::from(failure).maybe_help(failure.is_too_large().then(|| hint.into()))
+    });
+    found?.into_value()
 }
 
-pub const MIXED_CLAIM: &str = "subgame-perfect, and there may be other equilibria";
+/// Finds the pure subgame-perfect equilibria.
+pub fn pure(game: &Built, limit: Option<usize>, budget: &Budget) -> Solved<Equilibria> {
+    let found = subgame_perfect::pure(game.model(), limit, budget)?;
+    let claim = match found.len() {
+        count if Some(count) == limit => {
+            "pure and subgame-perfect. Other such equilibria may give other payoffs"
+        }
+        1 => "subgame-perfect. All pure subgame-perfect equilibria give these payoffs",
+        _ => "subgame-perfect. Every pure subgame-perfect equilibrium pays as one of these does",
+    };
+    Ok(Equilibria::new(game, found.into_iter().map(Found::Exact).collect(), claim))
+}
 
-/// `None` where three or more players must mix in a subgame that is not the whole game.
-fn try_one_mixed(game: &Built, budget: &Budget) -> Result<Option<Found>> {
-    let equilibrium = match subgame_perfect::mixed(game.model(), budget)? {
+/// Gives `None` where three or more players must mix in a subgame that is not the whole game.
+fn try_one_mixed(game: &Built, budget: &Budget) -> Result<Option<Equilibria>> {
+    let on_tree = match subgame_perfect::mixed(game.model(), budget)? {
         None => subgame_perfect::pure(game.model(), Some(1), budget)?.pop(),
         found => found,
     };
-    match equilibrium {
-        Some(equilibrium) => Ok(Some(found(game, vec![equilibrium]))),
+    let found = match on_tree {
+        Some(equilibrium) => vec![Found::Exact(equilibrium)],
+        // In a game with no smaller subgame, every Nash equilibrium is subgame-perfect.
         None if Blocks::new(game.model(), budget)?.count() == 1 => {
-            Ok(Some(nash_equilibria(game, Some(1), budget)?.0))
+            by_strategic_form(game, Some(1), budget)?.0
         }
-        None => Ok(None),
-    }
+        None => return Ok(None),
+    };
+    Ok(Some(Equilibria::new(game, found, "subgame-perfect. There may be other equilibria")))
 }
 
-pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Found> {
+/// Finds one subgame-perfect equilibrium, in which players may mix.
+pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Equilibria> {
     try_one_mixed(game, budget)?.ok_or_else(|| {
         error!(
             NotApplicable,
-            "three or more players must mix in a subgame of `{}`, and that is solved only for two", game.name
+            "three or more players must mix in a subgame of `{}`, and Saddle solves such a \
+             subgame only for two",
+            game.name
         )
         .help("`nash` takes any number of players, and `at` starts a game at a stage")
     })
 }
 
-fn perfect(call: &mut Call) -> Result<Value> {
-    let (may_mix, limit) = (call.get(1, Value::truth)?, limit(call)?);
-    let (game, budget) = (recalling(call)?, call.budget());
-    if may_mix {
-        return equilibria_value(one_mixed(&game, budget)?, MIXED_CLAIM.into());
-    }
-    let equilibria = subgame_perfect::pure(game.model(), limit, budget).map_err(|failure| {
-        let is_too_large = failure.is_too_large();
-        Diagnostic::from(failure)
-            .maybe_help(is_too_large.then(|| "ask for one, with `limit: 1` or `mixed: true`".into()))
-    })?;
-    let claim = perfect_claim(equilibria.len(), limit.is_none_or(|limit| equilibria.len() < limit));
-    equilibria_value(found(&game, equilibria), claim)
-}
-
-/// Those of the reduced strategic form, and what to say of the list.
-pub fn nash_equilibria(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<(Found, String)> {
+/// Finds the equilibria of the reduced strategic form, and says whether the list is complete.
+fn by_strategic_form(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<(Vec<Found>, bool)> {
     let (plans, strategic) = reduced_form(game, budget)?;
     let findings = equilibria(&strategic, limit, budget)?;
-    let (is_complete, equilibria) = (findings.is_complete(), findings.equilibria.into_inner());
+    let is_complete = findings.is_complete();
+    let on_tree = |StrategicEquilibrium { mixes, payoffs, approximation }| {
+        let profile = plans.behaviours(&mixes, budget)?;
+        let found = Equilibrium { game: plans.tree.clone(), profile, payoffs };
+        Ok(match approximation {
+            None => Found::Exact(Checked::new(found, &Concept::Nash, budget)?),
+            Some(_) => Found::Irrational(found),
+        })
+    };
+    let found = findings.equilibria.into_inner().into_iter().map(on_tree);
+    Ok((found.collect::<Result<_>>()?, is_complete))
+}
+
+pub fn nash_equilibria(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<Equilibria> {
+    let (found, is_complete) = by_strategic_form(game, limit, budget)?;
     let plural = if game.players.len() > 2 { "equilibria" } else { "extreme equilibria" };
-    let claim = match is_complete {
-        true => all_of(equilibria.len(), "equilibrium", plural) + " of the reduced strategic form",
-        false => "there may be other equilibria".into(),
+    let claim = if is_complete {
+        all_of(found.len(), "equilibrium", plural) + " of the reduced strategic form"
+    } else {
+        "there may be other equilibria".into()
     };
-    let on_tree = |Strategic { mixes, payoffs, approximation }| {
-        let profile = match approximation {
-            None => plans.equilibrium(&mixes, budget)?.profile,
-            Some(_) => plans.behaviours(&mixes, budget)?,
-        };
-        Ok((game.rough_play(plans.tree.clone(), profile, approximation.is_some()), payoffs))
-    };
-    Ok((equilibria.into_iter().map(on_tree).collect::<Result<_>>()?, claim))
+    Ok(Equilibria::new(game, found, &claim))
 }
 
 pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
-    let (game, budget) = (recalling(call)?, call.budget());
-    let (found, claim) = match if limit == Some(1) { try_one_mixed(&game, budget)? } else { None } {
-        Some(found) => (found, MIXED_CLAIM.into()),
-        None => nash_equilibria(&game, limit, budget)?,
-    };
-    equilibria_value(found, claim)
+    let game = with_perfect_recall(call)?;
+    if limit == Some(1)
+        && let Some(found) = try_one_mixed(&game, call.budget())?
+    {
+        return found.into_value();
+    }
+    nash_equilibria(&game, limit, call.budget())?.into_value()
 }

@@ -1,6 +1,6 @@
 //! Sequential games to and from the trees that `.efg` files hold.
 
-use super::built;
+use super::built::built;
 use crate::diagnostic::Result;
 use crate::eval::games::Labels;
 use crate::eval::games::sequential::{Arena, Sequential, first_paths};
@@ -31,26 +31,23 @@ pub fn from_tree(name: String, tree: NamedTree) -> Sequential {
     )
 }
 
-/// Of the first argument.
+/// Unfolds the game that `save` was given.
 pub fn to_tree(call: &mut Call) -> Result<NamedTree> {
     let game = built(call)?;
-    let (tree, arena) = (unfold::tree(game.model(), call.budget())?, &game.arena);
+    let tree = unfold::tree(game.model(), call.budget())?;
+    let arena = &game.arena;
     let mut set_names = Vec::from_iter((1..=tree.graph.sets().len()).map(SetName::Number));
     first_paths(
         &tree,
         |_, _| true,
         |set, path| {
             let origin = tree.graph.set(set).origin;
-            match arena.set_name(origin) {
-                Some(Value::Text(name)) => set_names[set as usize] = SetName::Name(name.to_string()),
-                Some(number) => {
-                    set_names[set as usize] = SetName::Number(number.count("a set").unwrap_or_default())
-                }
-                None if path.len() <= DEEPEST_NAMED => {
-                    set_names[set as usize] = SetName::Name(arena.seen_text(origin, path))
-                }
-                None => {}
-            }
+            set_names[set as usize] = match arena.set_name(origin) {
+                Some(Value::Text(name)) => SetName::Name(name.to_string()),
+                Some(number) => SetName::Number(number.count("a set").unwrap_or_default()),
+                None if path.len() <= DEEPEST_NAMED => SetName::Name(arena.seen_text(origin, path)),
+                None => return true,
+            };
             true
         },
     );

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::best_play;
+use super::built::Built;
+use super::report::best_play;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::Document;
@@ -11,28 +12,27 @@ use crate::eval::games::sequential::{Play, Sequential};
 use crate::library::shared::menu::Choice;
 use crate::library::shared::play::{Table, draw};
 use crate::library::shared::wording::mix_in_words;
-use crate::math::Rational;
 use crate::math::random::Random;
 use crate::model::sequential::{END, Edge, NodeId};
 use crate::render::numbers::compact;
 
-struct Walk {
+struct Match {
     play: Rc<Play>,
     person: usize,
     path: Vec<Edge>,
-    /// How many of the values that they have seen have been told.
+    /// The person has been told this many of the values that they have seen.
     told: usize,
-    /// The length of the path at each of their moves.
+    /// The path had these lengths at the person's moves.
     turns: Vec<usize>,
 }
 
 pub fn start(game: &Sequential, person: usize, machine: &mut Machine) -> Result<(Box<dyn Table>, String)> {
-    let (play, how) = best_play(game, machine)?;
+    let (play, how) = best_play(&Built::new(game, machine)?, &machine.budget)?;
     let opening = format!("You are {} in {}. Saddle plays {how}.", game.players.name(person), game.name);
-    Ok((Box::new(Walk { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }), opening))
+    Ok((Box::new(Match { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }), opening))
 }
 
-impl Walk {
+impl Match {
     fn node(&self) -> NodeId {
         self.path[self.path.len() - 1].to
     }
@@ -49,41 +49,38 @@ impl Walk {
     }
 
     fn ending(&mut self) -> Document {
-        let (play, path) = (self.play.clone(), self.path.clone());
-        let paid = |player: usize| -> Rational {
-            path.iter().filter_map(|&edge| play.game.step(edge).payoffs.get(player)).sum()
-        };
+        let play = self.play.clone();
+        let path = self.path.clone();
+        let paid = play.game.paid_along(&path);
         let others = (0..play.players.len()).filter(|&player| player != self.person);
         let gains =
-            others.map(|player| format!("{} gets {}", play.players.name(player), compact(&paid(player))));
-        let gains = [format!("You get {}", compact(&paid(self.person)))].into_iter().chain(gains);
+            others.map(|player| format!("{} gets {}", play.players.name(player), compact(&paid[player])));
+        let gains = [format!("You get {}", compact(&paid[self.person]))].into_iter().chain(gains);
         let verdict = format!("The game is over. {}.", listed(gains, "and"));
         self.news(&path).heading(verdict)
     }
 }
 
-impl Table for Walk {
+impl Table for Match {
     fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
         let play = self.play.clone();
-        let (game, graph, arena) = (&play.game, &play.game.graph, &play.arena);
+        let game = &play.game;
+        let graph = &play.game.graph;
+        let arena = &play.arena;
         while self.node() != END {
-            let (node, edges) = (self.node(), graph.edges(self.node()));
-            let Some(set) =
-                graph.set_of(node).map(|set| graph.set(set)).filter(|set| set.player as usize == self.person)
-            else {
-                self.path.push(
-                    edges[draw(
-                        (0..edges.len()).map(|place| game.probability(&play.profile, node, place)),
-                        random,
-                    )],
-                );
+            let node = self.node();
+            let edges = graph.edges(self.node());
+            let Some(set) = graph.set_at(node).filter(|set| set.player as usize == self.person) else {
+                let mix = (0..edges.len()).map(|place| game.probability(&play.profile, node, place));
+                self.path.push(edges[draw(mix, random)]);
                 continue;
             };
             let told = match arena.set_name(set.origin) {
                 Some(_) => Document::default()
                     .paragraph(format!("You are at {}.", arena.seen_text(set.origin, &self.path))),
                 None => {
-                    // The names of variables could give away a hidden branch, so they come from the first one that looks the same.
+                    // The names of variables could give away a hidden branch, so they come from the
+                    // first one that looks the same.
                     let seen = arena.seen(set.origin, &self.path);
                     let alike = arena.find_path(
                         game,

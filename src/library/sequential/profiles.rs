@@ -3,8 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Built, built, layout as layouts, recalling};
-use crate::diagnostic::{Diagnostic, Result, error};
+use super::built::{Built, built, with_perfect_recall};
+use super::layout;
+use crate::diagnostic::{Result, error};
 use crate::eval::games::sequential::Play;
 use crate::eval::limits::check_items;
 use crate::eval::{Builtin, Call, Value};
@@ -18,87 +19,87 @@ use crate::solve::sequential::unfold::{Reach, unfold};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("outcomes(g, profile)", outcomes)
-            .about("What can happen under the profile: a list of `{choices, probability, payoffs}`, where `choices` lists the values chosen and drawn.")
-            .example("game guess {\n  players a\n  play { chance coin in 1..2 secretly; a chooses call in 1..2; if call == coin { pay 1 } }\n}\nassert [o.choices for o in outcomes(guess, {a: seen => 2})] == [[1, 2], [2, 2]]"),
+            .about(
+                "What can happen under the profile: a list of `{choices, probability, payoffs}`, \
+                 where `choices` lists the values chosen and drawn.",
+            )
+            .example(
+                "game guess {\n  \
+                   players a\n  \
+                   play {\n    \
+                     chance coin in 1..2 secretly\n    \
+                     a chooses call in 1..2\n    \
+                     if call == coin { pay 1 }\n  \
+                   }\n\
+                 }\n\
+                 assert [o.choices for o in outcomes(guess, {a: seen => 2})] == [[1, 2], [2, 2]]",
+            ),
     ]
 }
 
-/// The second argument, on a graph that tells apart all the histories that its behaviours do.
+/// Reads the argument `profile`.
 pub fn profile(call: &mut Call, game: &Built, reach: Reach) -> Result<Rc<Play>> {
-    let parts: Vec<Option<Value>> = call.get(1, |value, role| {
-        Ok(per_player(value, role, &game.players)?.into_iter().map(Option::<&Value>::cloned).collect())
-    })?;
+    let given = call.value("profile").clone();
+    let parts = call.get("profile", |_, role| per_player(&given, role, &game.players))?;
     play_of(call, game, &parts, reach)
 }
 
-/// A profile of the first argument, on a graph that holds every history.
-pub fn given_play(call: &mut Call, profile: &Value) -> Result<Rc<Play>> {
-    let game = built(call)?;
-    let parts = per_player(profile, "the profile", &game.players).map_err(|error| call.blame(1, error))?;
-    play_of(call, &game, &Vec::from_iter(parts.into_iter().map(Option::<&Value>::cloned)), Reach::All)
-}
-
-fn play_of(call: &mut Call, game: &Built, parts: &[Option<Value>], reach: Reach) -> Result<Rc<Play>> {
-    if let Some(play) = computed(game, parts) {
+/// Follows each player's part on a graph that tells apart all the histories that the parts do.
+pub fn play_of(call: &mut Call, game: &Built, parts: &[Option<&Value>], reach: Reach) -> Result<Rc<Play>> {
+    if let Some(play) = already_solved(game, parts) {
         return Ok(play);
     }
     let budget = call.budget().clone();
     let unfolded = unfold(game.model(), reach, &budget, |set, path| ask(call, game, parts, set, path));
-    let (tree, profile) = unfolded.map_err(|error: Diagnostic| call.blame(1, error))?;
-    Ok(game.play(Arc::new(tree), profile))
+    let (tree, profile) = unfolded.map_err(|error| call.blame("profile", error))?;
+    Ok(game.play(Arc::new(tree), profile).into())
 }
 
 /// Behaviours that were all computed on one graph of this game need no unfolding.
-fn computed(game: &Built, parts: &[Option<Value>]) -> Option<Rc<Play>> {
-    let own_play = |(player, part): (usize, &Option<Value>)| match part {
+fn already_solved(game: &Built, parts: &[Option<&Value>]) -> Option<Rc<Play>> {
+    let own_play = |(player, part): (usize, &Option<&Value>)| match part {
         Some(Value::Behaviour(behaviour)) if behaviour.player == player => Some(behaviour.play.clone()),
         _ => None,
     };
     let plays: Vec<Rc<Play>> = parts.iter().enumerate().map(own_play).collect::<Option<_>>()?;
+    let first = &plays[0];
     let fits = |play: &Rc<Play>| {
-        (Rc::ptr_eq(&play.arena, &game.arena) || play.arena == game.arena) && play.game == plays[0].game
+        (Rc::ptr_eq(&play.arena, &game.arena) || play.arena == game.arena) && play.game == first.game
     };
     plays.iter().all(fits).then(|| {
-        if plays.iter().all(|play| Rc::ptr_eq(play, &plays[0])) {
-            return plays[0].clone();
+        if plays.iter().all(|play| Rc::ptr_eq(play, first)) {
+            return first.clone();
         }
-        let mixes = plays[0]
-            .game
-            .graph
-            .sets()
-            .iter()
-            .flat_map(|set| &plays[set.player as usize].profile[set.moves()]);
-        game.rough_play(
-            plays[0].game.clone(),
-            mixes.cloned().collect(),
-            plays.iter().any(|play| play.is_approximate),
-        )
+        let sets = first.game.graph.sets().iter();
+        let mixes = sets.flat_map(|set| &plays[set.player as usize].profile[set.moves()]);
+        let is_approximate = plays.iter().any(|play| play.is_approximate);
+        Rc::new(Play { is_approximate, ..game.play(first.game.clone(), mixes.cloned().collect()) })
     })
 }
 
 fn ask(
     call: &mut Call,
     game: &Built,
-    parts: &[Option<Value>],
+    parts: &[Option<&Value>],
     set: SetId,
     path: &[Edge],
 ) -> Result<Vec<Rational>> {
-    let (player, moves) = (game.model().graph.set(set).player as usize, game.arena.moves(set));
+    let player = game.model().graph.player(set);
+    let moves = game.arena.moves(set);
     let name = || game.players.name(player);
-    let answer = match &parts[player] {
+    let answer = match parts[player] {
         Some(function) if function.is_function() => {
             call.machine.call(function, [game.arena.seen(set, path)], call.span)?
         }
         Some(constant) => constant.clone(),
         None => return Err(error!(Missing, "this profile does not say what `{}` plays", name())),
     };
-    distribution(&answer, moves, "this mix", |label| moves.find(label, "legal move")).map(Vec::from).map_err(
-        |mut error| {
-            error.message =
-                format!("where `{}` has seen {}, {}", name(), game.arena.seen_text(set, path), error.message);
-            error
-        },
-    )
+    let mix = distribution(&answer, moves, "this mix", |label| moves.find(label, "legal move"));
+    mix.map(Vec::from).map_err(|mut error| {
+        let seen = game.arena.seen_text(set, path);
+        error.message = format!("where `{}` has seen {seen}, {}", name(), error.message);
+        error
+    })
 }
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {
@@ -108,7 +109,7 @@ pub fn payoffs(call: &mut Call) -> Result<Value> {
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
-    let game = recalling(call)?;
+    let game = with_perfect_recall(call)?;
     let play = profile(call, &game, Reach::OneDeviation)?;
     play.number(&expectation::best_deviation(&play.game, &play.profile, call.budget())?.gain)
 }
@@ -127,6 +128,5 @@ fn outcomes(call: &mut Call) -> Result<Value> {
             game.players.paired(&outcome.payoffs),
         ])))
     });
-    Ok(Value::list(listed.collect::<Result<Vec<_>>>()?)
-        .shown_as(move |_| layouts::outcomes(&play, &outcomes)))
+    Ok(Value::list(listed.collect::<Result<Vec<_>>>()?).shown_as(move |_| layout::outcomes(&play, &outcomes)))
 }

@@ -1,41 +1,35 @@
-//! What `solve` and `describe` say of a sequential game.
+//! What `solve` and `describe` say of a sequential game, and the play that `plot` and `play` use.
 
 use std::rc::Rc;
 
-use super::equilibria::{MIXED_CLAIM, equilibria_value, found, nash_equilibria, one_mixed, perfect_claim};
-use super::layout::tree as trees;
+use super::built::{Built, built, unbuilt};
+use super::equilibria::{nash_equilibria, one_mixed, pure};
+use super::layout;
 use super::structure::size_value;
-use super::zero_sum::{estimate_caption, estimated_value};
-use super::{Built, built, layout as layouts};
-use crate::diagnostic::{Code, Result, error};
+use super::zero_sum::Minimax;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::document::Document;
-use crate::eval::games::sequential::{Play, Sequential};
-use crate::eval::{Call, Machine, Value};
-use crate::library::shared::answers;
-use crate::library::shared::answers::Answered;
+use crate::eval::games::sequential::Play;
+use crate::eval::{Call, Value};
+use crate::library::shared::answers::{self, Answered};
 use crate::math::{Budget, Integer, Rational};
-use crate::render::numbers::{computed, with_decimal};
+use crate::render::numbers::with_decimal;
 use crate::render::values;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
-use crate::solve::sequential::subgame_perfect;
-use crate::solve::sequential::zero_sum::{self, Estimate, Optimum};
 
-/// A report should come at once. It solves a zero-sum game exactly up to this many moves over all
-/// information sets: where something is hidden, and where only choices made together are.
-const MOST_HIDDEN_MOVES: usize = 3_000;
-const MOST_PUBLIC_MOVES: usize = 150_000;
-/// The same, for the search of pure equilibria where something is hidden.
+/// A report should come at once. Where something is hidden, it searches for pure equilibria only
+/// up to this many moves over all information sets.
 const MOST_SEARCHED_MOVES: usize = 120;
 const MOST_EQUILIBRIA: usize = 10;
-/// Over both players, for the list of all equilibria.
+/// All Nash equilibria are listed where two players have at most this many plans together.
 const MOST_PLANS: usize = 24;
 
-type Answers = Vec<(&'static str, Value)>;
+type Fields = Vec<(&'static str, Value)>;
 
-pub fn facts(call: &mut Call) -> Result<Answers> {
+pub fn facts(call: &mut Call) -> Result<Fields> {
     let game = built(call)?;
-    let total = constant_sum(game.model()).ok();
+    let total = constant_sum(game.model(), call.budget())?.ok();
     Ok(vec![
         ("size", size_value(&game, call.budget())?),
         ("zero_sum", total.as_ref().is_some_and(Rational::is_zero).into()),
@@ -46,121 +40,95 @@ pub fn facts(call: &mut Call) -> Result<Answers> {
 }
 
 pub fn report(call: &mut Call) -> Result<Value> {
-    let (game, budget) = (built(call)?, call.budget());
-    let mut answers = Answers::new();
+    let given = unbuilt(call)?;
+    let has_constant_sum = given.overview(call.machine)?.constant_sum.is_some();
+    let game = built(call)?;
+    let budget = call.budget();
+    let mut fields = Fields::new();
     let body = match game.forgetting() {
         Some(fault) => Document::default()
-            .paragraph(format!("Left out: the equilibria, which need perfect recall, but {fault}.")),
-        None if game.players.len() == 2 && constant_sum(game.model()).is_ok() => {
-            optimal_play(&game, &mut answers, budget)?
-        }
-        None => {
-            perfect_play(&game, &mut answers, budget)?.then(other_equilibria(&game, &mut answers, budget)?)
+            .paragraph(format!("The equilibria are left out. They need perfect recall, but {fault}.")),
+        None if game.players.len() == 2 && has_constant_sum => optimal_play(&game, &mut fields, budget)?,
+        None => subgame_perfect(&game, &mut fields, budget)?.then(nash(&game, &mut fields, budget)?),
+    };
+    let document = layout::game(&given).unwrap_or_default().then(body);
+    Ok(Value::map(fields).shown_as(move |_| document.clone()))
+}
+
+/// Finds play that is best in every subgame and quick to find, with words to follow "plays".
+pub fn best_play(game: &Built, budget: &Budget) -> Result<(Rc<Play>, &'static str)> {
+    game.need_perfect_recall("best play")?;
+    if game.players.len() != 2 || constant_sum(game.model(), budget)?.is_err() {
+        return Ok((one_mixed(game, budget)?.list.swap_remove(0).play, "a subgame-perfect equilibrium"));
+    }
+    let found = Minimax::quick(game, budget)?;
+    let manner = if matches!(found, Minimax::Exact(_)) { "optimally" } else { "very nearly optimally" };
+    Ok((found.into_play(game).into(), manner))
+}
+
+/// A report or a figure goes on without the part that ran into such an error.
+pub fn is_out_of_reach(error: &Diagnostic) -> bool {
+    matches!(error.code, Code::TooLarge | Code::NotApplicable | Code::Undecided)
+}
+
+fn optimal_play(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> {
+    let found = Minimax::quick(game, budget)?;
+    let value = found.value()?;
+    let mut hint = Document::default();
+    let text = match &found {
+        Minimax::Exact(optimum) => with_decimal(&optimum.value),
+        Minimax::Approximate(_) => {
+            hint = hint.caption("The game is large; `optimal` attempts the exact answer.");
+            values::approximate(&value)
         }
     };
-    let document = trees::game(&game.name, &game.players, &game.arena).then(body);
-    Ok(Value::map(answers).shown_as(move |_| document.clone()))
+    let optimal = found.into_strategies(game).into_value();
+    let first = game.players.name(0);
+    let lead = Document::default().paragraph(format!("With best play, {first} gets {text}."));
+    let document = lead.then(answers::layout(&optimal)).then(hint);
+    fields.extend([("value", value), ("optimal", optimal)]);
+    Ok(document)
 }
 
-/// Play that is best in every subgame and quick to find, and what to call it.
-pub fn best_play(game: &Sequential, machine: &mut Machine) -> Result<(Rc<Play>, &'static str)> {
-    let (game, budget) = (Built::new(game, machine)?, &machine.budget);
-    if let Some(fault) = game.forgetting() {
-        return Err(error!(NotApplicable, "best play needs perfect recall, but in `{}` {fault}", game.name));
-    }
-    if game.players.len() != 2 || constant_sum(game.model()).is_err() {
-        return Ok((one_mixed(&game, budget)?.swap_remove(0).0, "a subgame-perfect equilibrium"));
-    }
-    Ok(match quick_optimum(&game, budget)? {
-        Some(optimum) => (game.play(game.model().clone(), optimum.profile), "optimally"),
-        None => {
-            (game.play(game.model().clone(), quick_estimate(&game, budget)?.profile), "very nearly optimally")
-        }
-    })
-}
-
-/// `None` where the exact answer would take long.
-fn quick_optimum(game: &Built, budget: &Budget) -> Result<Option<Optimum>> {
-    let most_moves = if game.arena.is_public { MOST_PUBLIC_MOVES } else { MOST_HIDDEN_MOVES };
-    let is_small = game.model().graph.move_count() <= most_moves || has_perfect_information(game.model());
-    match is_small.then(|| zero_sum::solve(game.model(), budget)) {
-        None => Ok(None),
-        Some(Err(failure)) if failure.is_too_large() => Ok(None),
-        Some(optimum) => Ok(Some(optimum?)),
-    }
-}
-
-/// To a thousandth of the largest payment.
-fn quick_estimate(game: &Built, budget: &Budget) -> Result<Estimate> {
-    let payments = game.model().steps.iter().flat_map(|step| &step.payoffs);
-    let largest = payments.map(|payoff| payoff.abs().to_f64()).fold(0.0, f64::max);
-    Ok(zero_sum::estimate(game.model(), (largest / 1000.0).clamp(f64::MIN_POSITIVE, f64::MAX), budget)?)
-}
-
-fn optimal_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<Document> {
-    let model = game.model();
-    let (value, text, caption, profile) = if let Some(optimum) = quick_optimum(game, budget)? {
-        let caption = computed(
-            Document::default(),
-            "optimal in every subgame, though other play may be too",
-            optimum.profile.iter(),
-        );
-        (Value::from(&optimum.value), with_decimal(&optimum.value), caption, optimum.profile)
-    } else {
-        let estimate = quick_estimate(game, budget)?;
-        let caption = format!(
-            "{} Left out for the game's size: the exact answer, which `optimal` attempts.",
-            estimate_caption(&estimate)
-        );
-        let value = estimated_value(&estimate)?;
-        (value.clone(), values::approximate(&value), Document::default().caption(caption), estimate.profile)
-    };
-    let play = game.play(model.clone(), profile);
-    answers.extend([("value", value), ("optimal", play.value())]);
-    let lead =
-        Document::default().paragraph(format!("With best play, {} gets {text}.", game.players.name(0)));
-    Ok(lead.then(layouts::behaviours(&play)).then(caption))
-}
-
-fn perfect_play(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<Document> {
+fn subgame_perfect(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> {
     let is_quick = game.arena.is_public
         || game.model().graph.move_count() <= MOST_SEARCHED_MOVES
         || has_perfect_information(game.model());
-    let pure = match is_quick.then(|| subgame_perfect::pure(game.model(), Some(MOST_EQUILIBRIA), budget)) {
-        None => None,
+    let pure = match is_quick.then(|| pure(game, Some(MOST_EQUILIBRIA), budget)) {
         Some(Err(failure)) if failure.is_too_large() => None,
-        Some(pure) => Some(pure?),
+        pure => pure.transpose()?,
     };
-    let (title, equilibria, claim) = match pure {
-        Some(pure) if !pure.is_empty() => {
-            let claim = perfect_claim(pure.len(), pure.len() < MOST_EQUILIBRIA);
-            let title = if game.players.len() == 1 { "With best play:" } else { "With no empty threats:" };
-            (title, found(game, pure), claim)
+    let title = match pure.as_ref().map(|pure| pure.list.len()) {
+        _ if game.players.len() == 1 => "With best play:",
+        Some(0) => "Subgame-perfect equilibrium, in which the players must mix:",
+        Some(1) | None => "Subgame-perfect equilibrium:",
+        Some(_) => "Subgame-perfect equilibria:",
+    };
+    let found = pure.filter(|pure| !pure.list.is_empty()).map_or_else(|| one_mixed(game, budget), Ok);
+    let value = match found {
+        Err(error) if is_out_of_reach(&error) => {
+            let note = format!("The equilibria are left out, because {}.", error.message);
+            return Ok(Document::default().paragraph(note));
         }
-        _ => match one_mixed(game, budget) {
-            Err(error) if matches!(error.code, Code::TooLarge | Code::NotApplicable | Code::Undecided) => {
-                return Ok(Document::default()
-                    .paragraph(format!("Left out: the equilibria, because {}.", error.message)));
-            }
-            mixed if pure.is_none() => ("With no empty threats:", mixed?, MIXED_CLAIM.into()),
-            mixed => ("With no empty threats, the players must mix:", mixed?, MIXED_CLAIM.into()),
-        },
+        found => found?.into_value()?,
     };
-    let value = equilibria_value(equilibria, claim)?;
-    answers.push(("subgame_perfect", value.clone()));
-    Ok(Document::default().heading(title).then(answers::layout(&value)))
+    let document = Document::default().heading(title).then(answers::layout(&value));
+    fields.push(("subgame_perfect", value));
+    Ok(document)
 }
 
-fn other_equilibria(game: &Built, answers: &mut Answers, budget: &Budget) -> Result<Document> {
+fn nash(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> {
     if game.players.len() == 1 {
         return Ok(Document::default());
     }
     let is_small = |counts: Vec<Integer>| counts.iter().sum::<Integer>() <= MOST_PLANS.into();
     if game.players.len() > 2 || !Plans::count(game.model(), budget).is_ok_and(is_small) {
-        return Ok(Document::default().paragraph("Left out: the other Nash equilibria, which `nash` lists."));
+        return Ok(
+            Document::default().paragraph("Any other Nash equilibria are left out; `nash` lists them.")
+        );
     }
-    let (equilibria, claim) = nash_equilibria(game, Some(2 * MOST_EQUILIBRIA), budget)?;
-    let document = layouts::equilibrium_list(&equilibria, &claim);
-    answers.push(("nash", equilibria_value(equilibria, claim)?));
-    Ok(Document::default().heading("Nash equilibria, which may rest on threats:").then(document))
+    let found = nash_equilibria(game, Some(layout::MOST_EQUILIBRIA), budget)?;
+    let table = layout::equilibrium_table(&found.list).then(found.caption.clone());
+    fields.push(("nash", found.into_value()?));
+    Ok(Document::default().heading("Nash equilibria, subgame-perfect or not:").then(table))
 }

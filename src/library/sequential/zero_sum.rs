@@ -1,91 +1,110 @@
-//! Values and optimal behaviours of sequential games in which one player's gain is the other's loss.
+//! Values and optimal strategies of sequential games in which one player's gain is the other's
+//! loss.
 
-use super::{Built, layout as layouts, recalling};
+use super::answers::Strategies;
+use super::built::{Built, with_perfect_recall};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
-use crate::eval::games::sequential::assignments;
-use crate::eval::{Call, Value};
-use crate::library::shared::answers::Answered;
-use crate::math::Rational;
-use crate::render::numbers::{bound, computed};
-use crate::solve::sequential::properties::constant_sum;
-use crate::solve::sequential::zero_sum::{self, Estimate, Optimum};
+use crate::eval::games::sequential::Play;
+use crate::eval::{Call, Subject, Value};
+use crate::math::{Budget, Rational};
+use crate::render::numbers::{bound, exact};
+use crate::solve::Checked;
+use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
+use crate::solve::sequential::zero_sum::{self, EpsilonEquilibrium, Optimum};
+
+/// A game with this many moves over all its information sets is still solved exactly at once.
+const MOST_HIDDEN_MOVES: usize = 3_000;
+/// The limit is higher where only simultaneous moves are hidden.
+const MOST_PUBLIC_MOVES: usize = 150_000;
+/// A quick approximation's regret is at most the largest payment divided by this.
+const QUICK_PRECISION: f64 = 1000.0;
+
+pub enum Minimax {
+    Exact(Checked<Optimum>),
+    Approximate(Checked<EpsilonEquilibrium>),
+}
+
+impl Minimax {
+    fn new(game: &Built, within: Option<f64>, call: &Call) -> Result<Self> {
+        if let Some(within) = within {
+            return Ok(Self::Approximate(zero_sum::approximate(game.model(), within, call.budget())?));
+        }
+        zero_sum::solve(game.model(), call.budget()).map(Self::Exact).map_err(|failure| {
+            let hint = format!("ask for an approximate answer: `{}(g, within: 1e-3)`", call.name());
+            Diagnostic::from(failure).maybe_help(failure.is_too_large().then_some(hint))
+        })
+    }
+
+    /// The answer is approximate where the exact one would take long.
+    pub fn quick(game: &Built, budget: &Budget) -> Result<Self> {
+        let model = game.model();
+        let most_moves = if game.arena.is_public { MOST_PUBLIC_MOVES } else { MOST_HIDDEN_MOVES };
+        if model.graph.move_count() <= most_moves || has_perfect_information(model) {
+            match zero_sum::solve(model, budget) {
+                Err(failure) if failure.is_too_large() => {}
+                optimum => return Ok(Self::Exact(optimum?)),
+            }
+        }
+        let payments = model.steps.iter().flat_map(|step| &step.payoffs);
+        let largest = payments.map(|payoff| payoff.abs().to_f64()).fold(0.0, f64::max);
+        let within = (largest / QUICK_PRECISION).clamp(f64::MIN_POSITIVE, f64::MAX);
+        Ok(Self::Approximate(zero_sum::approximate(model, within, budget)?))
+    }
+
+    pub fn value(&self) -> Result<Value> {
+        match self {
+            Self::Exact(optimum) => Ok((&optimum.value).into()),
+            Self::Approximate(found) => found.value.try_into(),
+        }
+    }
+
+    pub fn into_play(self, game: &Built) -> Play {
+        let profile = match self {
+            Self::Exact(optimum) => optimum.into_inner().profile,
+            Self::Approximate(found) => found.into_inner().profile,
+        };
+        game.play(game.model().clone(), profile)
+    }
+
+    pub fn into_strategies(self, game: &Built) -> Strategies {
+        let caption = match &self {
+            Self::Exact(optimum) => {
+                let claim = "optimal in every subgame. Other strategies may be optimal too";
+                exact(Document::default(), optimum, claim, optimum.profile.iter())
+            }
+            Self::Approximate(found) => Document::default().caption(format!(
+                "Approximate: neither player can gain more than {} by deviating.",
+                bound(found.regret_bound)
+            )),
+        };
+        Strategies { play: self.into_play(game).into(), caption }
+    }
+}
 
 fn constant_sum_game(call: &mut Call) -> Result<Built> {
-    let game = recalling(call)?;
-    let fault = match constant_sum(game.model()) {
-        _ if game.players.len() != 2 => {
-            format!("is for two players, but `{}` has {}", game.name, counted(game.players.len(), "player"))
-        }
-        Ok(_) => return Ok(game),
-        Err(paths) => {
-            let [first, second] = paths.map(|path| {
-                let total: Rational = path.iter().flat_map(|&edge| &game.model().step(edge).payoffs).sum();
-                let picks =
-                    assignments(&path[1..], |edge| game.arena.step_text(edge.step)).unwrap_or_default();
-                format!("{} after {picks}", Value::from(total).brief())
-            });
-            format!(
-                "needs a zero-sum game, but the payoffs of `{}` add up to {first}, and to {second}",
-                game.name
-            )
-        }
+    let game = with_perfect_recall(call)?;
+    let name = &game.name;
+    let fault = if game.players.len() == 2 {
+        let Err(paths) = constant_sum(game.model(), call.budget())? else { return Ok(game) };
+        let [first, second] = paths.map(|path| {
+            let total: Rational = game.model().paid_along(&path).iter().sum();
+            format!("{} after {}", Value::from(total).brief(), game.arena.history_text(&path))
+        });
+        format!("needs a zero-sum game, but the payoffs of `{name}` add up to {first}, and to {second}")
+    } else {
+        format!("is for two players, but `{name}` has {}", counted(game.players.len(), "player"))
     };
-    Err(call.blame(
-        0,
-        error!(NotApplicable, "`{}` {fault}", call.name()).help("`subgame_perfect` and `nash` apply to it"),
-    ))
-}
-
-pub fn optimum(game: &Built, call: &Call) -> Result<Optimum> {
-    zero_sum::solve(game.model(), call.budget()).map_err(|failure| {
-        let is_too_large = failure.is_too_large();
-        Diagnostic::from(failure).maybe_help(
-            is_too_large
-                .then(|| format!("ask for an approximate answer: `{}(g, within: 1e-3)`", call.name())),
-        )
-    })
-}
-
-pub fn estimated_value(estimate: &Estimate) -> Result<Value> {
-    if !estimate.value_bound.is_finite() {
-        return Value::approximate(f64::INFINITY);
-    }
-    Value::bounded(estimate.value, estimate.value_bound)
-}
-
-pub fn estimate_caption(estimate: &Estimate) -> String {
-    format!("Approximate: neither player can gain more than {} by deviating.", bound(estimate.regret_bound))
+    let error = error!(NotApplicable, "`{}` {fault}", call.name());
+    Err(call.blame(Subject, error.help("`subgame_perfect` and `nash` apply to it")))
 }
 
 pub fn value(call: &mut Call, within: Option<f64>) -> Result<Value> {
-    let game = constant_sum_game(call)?;
-    match within {
-        Some(within) => estimated_value(&zero_sum::estimate(game.model(), within, call.budget())?),
-        None => Ok(optimum(&game, call)?.value.into()),
-    }
+    Minimax::new(&constant_sum_game(call)?, within, call)?.value()
 }
 
 pub fn optimal(call: &mut Call, within: Option<f64>) -> Result<Value> {
     let game = constant_sum_game(call)?;
-    let (caption, profile) = match within {
-        Some(within) => {
-            let estimate = zero_sum::estimate(game.model(), within, call.budget())?;
-            (Document::default().caption(estimate_caption(&estimate)), estimate.profile)
-        }
-        None => {
-            let profile = optimum(&game, call)?.profile;
-            (
-                computed(
-                    Document::default(),
-                    "optimal in every subgame, though other play may be too",
-                    profile.iter(),
-                ),
-                profile,
-            )
-        }
-    };
-    let play = game.play(game.model().clone(), profile);
-    Ok(play.value().shown_as(move |_| layouts::behaviours(&play).then(caption.clone())))
+    Ok(Minimax::new(&game, within, call)?.into_strategies(&game).into_value())
 }

@@ -4,7 +4,8 @@ use super::numbers::add_to;
 use super::sequence_form::Decision;
 use crate::math::Rational;
 
-/// The first best sequence of each decision. `credits` has what each sequence earns before the next move.
+/// Finds the first best sequence of each decision. `credits` holds what each sequence earns before
+/// the player's next move.
 pub fn best_sequences(decisions: &[Decision], mut credits: Vec<Rational>) -> Vec<usize> {
     let mut chosen = vec![0; decisions.len()];
     for (decision, chosen) in decisions.iter().zip(&mut chosen).rev() {

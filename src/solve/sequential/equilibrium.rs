@@ -1,39 +1,35 @@
-//! An equilibrium of a sequential game, and the independent checks that the solvers put it through.
+//! An equilibrium of a sequential game in behaviour strategies.
 
 use std::sync::Arc;
 
-use super::expectation::{best_deviation, is_subgame_perfect, payoffs};
-use crate::math::{Budget, Failure, Rational};
+use crate::math::{Budget, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concept {
+    Nash,
+    SubgamePerfect,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Equilibrium {
-    /// The game that was solved, or, where play depends on history, a copy in which merged subgames are
-    /// split again. A copy has the same steps, and each of its sets keeps its origin.
+    /// Where play depends on history, this is a copy of the game in which merged subgames are split
+    /// again. A copy has the same steps, and each of its sets keeps its origin.
     pub game: Arc<SequentialGame>,
     pub profile: Profile,
     pub payoffs: Vec<Rational>,
 }
 
 impl Equilibrium {
+    /// `from_root` holds the payoffs without what the game's entry pays.
     pub(super) fn subgame_perfect(
         game: Arc<SequentialGame>,
         profile: Profile,
+        from_root: &[Rational],
         budget: &Budget,
-    ) -> Solved<Self> {
-        if !is_subgame_perfect(&game, &profile, budget)? {
-            return Err(Failure::Unverified("a player gains by deviating in a subgame"));
-        }
-        Ok(Self { payoffs: payoffs(&game, &profile, budget)?, game, profile })
-    }
-
-    pub(super) fn nash(game: Arc<SequentialGame>, profile: Profile, budget: &Budget) -> Solved<Self> {
-        if profile.iter().any(Rational::is_negative)
-            || !best_deviation(&game, &profile, budget)?.gain.is_zero()
-        {
-            return Err(Failure::Unverified("a player gains by deviating"));
-        }
-        Ok(Self { payoffs: payoffs(&game, &profile, budget)?, game, profile })
+    ) -> Solved<Checked<Self>> {
+        let payoffs = game.plus_payment(game.entry, from_root.into());
+        Checked::new(Self { game, profile, payoffs }, &Concept::SubgamePerfect, budget)
     }
 }

@@ -1,19 +1,19 @@
 //! What a profile leads to: its payoffs, its outcomes, and what a player could gain by leaving it.
 //!
-//! The payoffs come from a backward pass for each player over the nodes that play reaches. That holds
-//! without perfect recall too.
+//! The payoffs come from a backward pass for each player over the nodes that play reaches. That
+//! holds without perfect recall too.
 
 mod deviation;
 mod outcomes;
 #[cfg(test)]
 mod tests;
 
-pub use deviation::{best_deviation, is_subgame_perfect};
+pub use deviation::{best_deviation, best_deviations, subgame_perfect_payoffs};
 pub use outcomes::{Outcome, outcomes};
 
-use super::numbers::{add_to, product};
+use super::numbers::{add_to, product, worth};
 use crate::math::{Budget, Rational};
-use crate::model::sequential::{Edge, Profile, SequentialGame, SetId};
+use crate::model::sequential::{Profile, SequentialGame, SetId};
 use crate::solve::Solved;
 
 pub fn payoffs(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Rational>> {
@@ -41,22 +41,14 @@ pub fn payoffs(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Sol
     (0..game.players).map(payoff_of).collect()
 }
 
-/// For each information set, whether play gets there with a probability above 0.
+/// Says of each information set whether play gets there with a probability above 0.
 #[cfg(test)]
 pub fn reached_sets(game: &SequentialGame, profile: &Profile) -> Vec<bool> {
     sets_among(game, &reached_nodes(game, |_, place| !profile[place].is_zero()))
 }
 
-/// What `player` is paid on `edge`, and `afterwards`.
-#[inline]
-fn worth(game: &SequentialGame, edge: Edge, player: usize, mut afterwards: Rational) -> Rational {
-    if let Some(paid) = game.step(edge).payoffs.get(player) {
-        add_to(&mut afterwards, paid);
-    }
-    afterwards
-}
-
-/// The nodes that chance and the moves taken lead to. A move is given by its set and its place in a profile.
+/// Marks the nodes that chance and the moves taken lead to. `is_taken` gets a set and a place in a
+/// profile.
 fn reached_nodes(game: &SequentialGame, is_taken: impl Fn(SetId, usize) -> bool) -> Vec<bool> {
     let graph = &game.graph;
     let mut reached = vec![false; graph.node_count()];
@@ -65,8 +57,7 @@ fn reached_nodes(game: &SequentialGame, is_taken: impl Fn(SetId, usize) -> bool)
         if reached[node as usize] {
             let set = graph.set_of(node);
             for (index, edge) in graph.edges(node).iter().enumerate() {
-                reached[edge.to as usize] |=
-                    set.is_none_or(|set| is_taken(set, graph.set(set).moves().start + index));
+                reached[edge.to as usize] |= set.is_none_or(|set| is_taken(set, graph.place(set, index)));
             }
         }
     }

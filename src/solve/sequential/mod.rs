@@ -1,6 +1,8 @@
 //! Solvers for sequential games. They take every node of a graph to lie below its root.
 
+pub mod backward_induction;
 mod best_reply;
+mod check;
 
 pub mod equilibrium;
 pub mod expectation;
@@ -16,5 +18,5 @@ pub mod subgame_perfect;
 pub mod subgames;
 pub mod unfold;
 mod walk;
-pub mod worked;
+
 pub mod zero_sum;

@@ -2,36 +2,63 @@
 
 use std::mem::replace;
 
+use super::size::size;
 use super::walk::{Visit, Walk};
-use crate::math::Rational;
+use crate::math::{Budget, Integer, Rational};
 use crate::model::sequential::{Edge, NodeId, SequentialGame, SetId};
+use crate::solve::Solved;
+
+/// The facts with which a game is introduced.
+pub struct Overview {
+    /// The count is missing where it would not fit in memory.
+    pub histories: Option<Integer>,
+    pub constant_sum: Option<Rational>,
+    pub has_perfect_information: bool,
+}
+
+impl Overview {
+    pub fn new(game: &SequentialGame, budget: &Budget) -> Solved<Self> {
+        let histories = match size(game, budget) {
+            Err(failure) if failure.is_too_large() => None,
+            size => Some(size?.histories),
+        };
+        Ok(Self {
+            histories,
+            constant_sum: constant_sum(game, budget)?.ok(),
+            has_perfect_information: has_perfect_information(game),
+        })
+    }
+}
 
 pub fn has_perfect_information(game: &SequentialGame) -> bool {
     let graph = &game.graph;
     graph.inner_nodes().filter_map(|node| graph.set_of(node)).count() == graph.sets().len()
 }
 
-/// What the payoffs add up to at every ending, or two paths from `entry` to `END` on which that differs.
-pub fn constant_sum(game: &SequentialGame) -> Result<Rational, [Vec<Edge>; 2]> {
+/// Finds what the payoffs add up to at every ending, or two whole paths on which their sum differs.
+pub fn constant_sum(game: &SequentialGame, budget: &Budget) -> Solved<Result<Rational, [Vec<Edge>; 2]>> {
     let graph = &game.graph;
     let paid: Vec<Rational> = game.steps.iter().map(|step| step.payoffs.iter().sum()).collect();
     let total_by = |edge: Edge, totals: &[Rational]| &paid[edge.step as usize] + &totals[edge.to as usize];
     let mut totals = vec![Rational::ZERO; graph.node_count()];
     for node in graph.inner_nodes() {
+        budget.check()?;
         let Some((&first, others)) = graph.edges(node).split_first() else { continue };
         let total = total_by(first, &totals);
         if let Some(&other) = others.iter().find(|&&edge| total_by(edge, &totals) != total) {
-            return Err([first, other].map(|edge| path_through(game, node, edge)));
+            return Ok(Err([first, other].map(|edge| path_through(game, node, edge))));
         }
         totals[node as usize] = total;
     }
-    Ok(total_by(game.entry, &totals))
+    Ok(Ok(total_by(game.entry, &totals)))
 }
 
-/// A path to `node` that depends on it alone, then `edge`, then first edges to the end.
+/// The path leads to `node` in a way that depends on it alone, takes `edge`, and then takes first
+/// edges.
 fn path_through(game: &SequentialGame, node: NodeId, edge: Edge) -> Vec<Edge> {
     let graph = &game.graph;
-    let (mut path, mut top) = (vec![edge], node);
+    let mut path = vec![edge];
+    let mut top = node;
     for above in node + 1..=game.entry.to {
         if let Some(&edge) = graph.edges(above).iter().find(|edge| edge.to == top) {
             path.push(edge);
@@ -45,31 +72,32 @@ fn path_through(game: &SequentialGame, node: NodeId, edge: Edge) -> Vec<Edge> {
     path
 }
 
-/// A set whose nodes differ in their player's last move. Recall is perfect just when there is none.
+/// Recall is perfect just when there is no set whose nodes differ in their player's last move.
 pub fn forgetful_set(game: &SequentialGame) -> Option<SetId> {
-    const NO_MOVE: u32 = u32::MAX;
+    preceding_moves(game).err()
+}
+
+/// Finds the place in a profile of the player's last move before each set, or else a forgetful set.
+pub fn preceding_moves(game: &SequentialGame) -> Result<Vec<Option<usize>>, SetId> {
     let graph = &game.graph;
-    let mover_at = |node| graph.set_of(node).map(|set| (set, graph.set(set).player as usize));
-    let mut last_moves = vec![NO_MOVE; game.players];
+    let mut last_moves = vec![None; game.players];
     let mut recalled = vec![None; graph.sets().len()];
     // One way into a merged subgame is enough: all its nodes share whatever came before it.
     let mut entered = vec![false; graph.node_count()];
-    let mut walk: Walk<Option<(usize, u32)>> = Walk::default();
+    let mut walk: Walk<Option<(usize, Option<usize>)>> = Walk::default();
     walk.enter(game.entry.to, None);
     while let Some(visit) = walk.advance(graph) {
         match visit {
             Visit::Edge { node, index, edge, .. } => {
-                let mover = mover_at(node);
+                let mover = graph.set_of(node).map(|set| (set, graph.player(set)));
                 if let Some((set, player)) = mover
                     && *recalled[set as usize].get_or_insert(last_moves[player]) != last_moves[player]
                 {
-                    return Some(set);
+                    return Err(set);
                 }
                 if !replace(&mut entered[edge.to as usize], true) {
-                    let undo = mover.map(|(set, player)| {
-                        let place = graph.set(set).moves().start + index;
-                        (player, replace(&mut last_moves[player], place as u32))
-                    });
+                    let undo = mover
+                        .map(|(set, player)| (player, last_moves[player].replace(graph.place(set, index))));
                     walk.enter(edge.to, undo);
                 }
             }
@@ -77,7 +105,7 @@ pub fn forgetful_set(game: &SequentialGame) -> Option<SetId> {
             Visit::Done(None) => {}
         }
     }
-    None
+    Ok(recalled.into_iter().map(Option::flatten).collect())
 }
 
 #[cfg(test)]
@@ -85,9 +113,9 @@ mod tests {
     use std::collections::{BTreeMap, BTreeSet};
 
     use super::*;
-    use crate::math::Budget;
+
     use crate::model::sequential::END;
-    use crate::solve::sequential::samples::{self, Information, all_paths, paid_along};
+    use crate::solve::sequential::samples::{self, Information, all_paths};
     use crate::solve::sequential::unfold::tree;
 
     #[test]
@@ -105,9 +133,9 @@ mod tests {
     fn a_sum_is_constant_or_two_real_paths_differ() {
         let mut verdicts = [0, 0];
         for game in samples::varied_games(2, 300) {
-            let total = |path: &[Edge]| paid_along(&game, path).iter().sum::<Rational>();
+            let total = |path: &[Edge]| game.paid_along(path).iter().sum::<Rational>();
             let paths = all_paths(&game);
-            let verdict = constant_sum(&game);
+            let verdict = constant_sum(&game, &Budget::default()).unwrap();
             verdicts[usize::from(verdict.is_ok())] += 1;
             match verdict {
                 Ok(sum) => assert!(paths.iter().all(|path| total(path) == sum)),
@@ -127,7 +155,7 @@ mod tests {
             let mut own_moves = vec![Vec::new(); tree.players];
             for pair in path.windows(2).filter(|pair| pair[0].to != END) {
                 let Some(set) = tree.graph.set_of(pair[0].to) else { continue };
-                let past = &mut own_moves[tree.graph.set(set).player as usize];
+                let past = &mut own_moves[tree.graph.player(set)];
                 if pasts.entry(set).or_insert_with(|| past.clone()) != past {
                     forgetful.insert(tree.graph.set(set).origin);
                 }

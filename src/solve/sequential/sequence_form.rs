@@ -1,20 +1,22 @@
-//! The sequence form of one block (Koller, Megiddo and von Stengel, 1996), for any number of players.
+//! The sequence form of one block (Koller, Megiddo and von Stengel, 1996), for any number of
+//! players.
 //!
-//! A sequence is a player's own moves since the block's root. Recall must be perfect, so that the last of
-//! them names it. One depth-first walk reads a block, into buffers that serve for the next block too.
+//! A sequence is a player's own moves since the block's root. Recall must be perfect, so that the
+//! last of them names it. One depth-first walk reads a block, into buffers that serve for the next
+//! block too.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::numbers::{pay, product, refund};
+use super::numbers::{normalised, pay, product, refund};
 use super::subgames::Blocks;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{Edge, NodeId, SequentialGame, SetId};
 use crate::solve::Solved;
 
-/// Counted apart for each player.
+/// Each player's sequences are numbered apart from the others'.
 pub type Sequence = u32;
 
 pub const EMPTY: Sequence = 0;
@@ -30,7 +32,8 @@ pub struct Decision {
 }
 
 impl Decision {
-    /// One for each move, in order. They follow those of the player's decision before this one.
+    /// There is one sequence for each move, in order. They follow those of the player's previous
+    /// decision.
     #[inline]
     pub fn sequences(&self) -> Range<usize> {
         self.first as usize..(self.first + self.move_count) as usize
@@ -54,18 +57,18 @@ pub struct Exit<'a> {
 pub struct SequenceForm {
     decisions: Vec<Vec<Decision>>,
     exits: Vec<(Edge, Rational)>,
-    /// A row for each exit, as in `exit_sequences`.
+    /// This and `exit_sequences` have a row for each exit and a column for each player.
     exit_payoffs: Vec<Rational>,
     exit_sequences: Vec<Sequence>,
     first_sequences: FxHashMap<SetId, Sequence>,
-    /// What the path being walked has paid, and each player's sequence on it.
+    /// This and `latest` hold each player's payoff and sequence on the path that is being walked.
     paid: Vec<Rational>,
     latest: Vec<Sequence>,
     walk: Walk<Arrival>,
 }
 
 struct Arrival {
-    /// None at the block's root.
+    /// No edge leads to the block's root.
     by: Option<Edge>,
     probability: Rational,
     /// The node's player, the sequence that leads to it, and that of its first move.
@@ -121,17 +124,17 @@ impl SequenceForm {
         Ok(())
     }
 
-    /// Each comes after the decision that its parent belongs to.
+    /// Each decision comes after the one that its parent belongs to.
     pub fn decisions(&self, player: usize) -> &[Decision] {
         &self.decisions[player]
     }
 
-    /// `EMPTY` included.
+    /// The count includes `EMPTY`.
     pub fn sequence_count(&self, player: usize) -> usize {
         self.decisions[player].last().map_or(1, |decision| decision.sequences().end)
     }
 
-    /// In depth-first order.
+    /// The exits come in depth-first order.
     pub fn exits(&self) -> impl ExactSizeIterator<Item = Exit<'_>> + Clone {
         let players = self.decisions.len();
         self.exits.iter().enumerate().map(move |(row, (edge, probability))| Exit {
@@ -142,8 +145,8 @@ impl SequenceForm {
         })
     }
 
-    /// The player's part of a `Profile` in this block, as places with their probabilities, from a weight
-    /// for each sequence. Only the ratios within a set count; where all are 0, its first move is taken.
+    /// Turns a weight for each sequence into the player's places in a `Profile` and their
+    /// probabilities. Only the ratios within a set count.
     pub fn behaviour(
         &self,
         game: &SequentialGame,
@@ -151,12 +154,7 @@ impl SequenceForm {
         plan: &[Rational],
     ) -> impl Iterator<Item = (usize, Rational)> {
         self.decisions[player].iter().flat_map(move |decision| {
-            let weights = &plan[decision.sequences()];
-            let total: Rational = weights.iter().sum();
-            let mix = weights.iter().enumerate().map(move |(index, weight)| {
-                if total.is_zero() { Rational::whole((index == 0).into()) } else { weight / &total }
-            });
-            game.graph.set(decision.set).moves().zip(mix)
+            game.graph.moves(decision.set).zip(normalised(&plan[decision.sequences()]))
         })
     }
 
@@ -178,10 +176,11 @@ impl SequenceForm {
 
     fn enter(&mut self, game: &SequentialGame, node: NodeId, by: Option<Edge>, probability: Rational) {
         let choice = game.graph.set_of(node).map(|set| {
-            let player = game.graph.set(set).player as usize;
-            let (parent, unused) = (self.latest[player], self.sequence_count(player) as Sequence);
+            let player = game.graph.player(set);
+            let parent = self.latest[player];
+            let unused = self.sequence_count(player) as Sequence;
             let first = *self.first_sequences.entry(set).or_insert_with(|| {
-                let move_count = game.graph.set(set).moves().len() as u32;
+                let move_count = game.graph.moves(set).len() as u32;
                 self.decisions[player].push(Decision { set, parent, first: unused, move_count });
                 unused
             });
@@ -207,7 +206,7 @@ mod tests {
         for decision in form.decisions(player) {
             assert_eq!(decision.sequences().start, plan.len());
             let reach = plan[decision.parent as usize].clone();
-            plan.extend(profile[game.graph.set(decision.set).moves()].iter().map(|share| share * &reach));
+            plan.extend(profile[game.graph.moves(decision.set)].iter().map(|share| share * &reach));
         }
         assert_eq!(plan.len(), form.sequence_count(player));
         plan

@@ -8,10 +8,10 @@ use crate::solve::Solved;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Size {
-    /// Every node of the tree, the endings included.
+    /// Every node of the tree is a history, and so is every ending.
     pub histories: Integer,
     pub endings: Integer,
-    /// For each player.
+    /// There is one count for each player.
     pub information_sets: Vec<Integer>,
 }
 
@@ -29,10 +29,11 @@ pub fn size(game: &SequentialGame, budget: &Budget) -> Solved<Size> {
         let copies = take(&mut paths[node as usize]);
         memory.release(digit_bytes(&copies));
         histories += &copies;
-        // The nodes of a set lie in one merged subgame, so the set has as many copies as any of them.
+        // The nodes of a set lie in one merged subgame, so the set has as many copies as any of
+        // them.
         if let Some(set) = graph.set_of(node).filter(|&set| !counted[set as usize]) {
             counted[set as usize] = true;
-            information_sets[graph.set(set).player as usize] += &copies;
+            information_sets[graph.player(set)] += &copies;
         }
         for edge in graph.edges(node) {
             let count = &mut paths[edge.to as usize];

@@ -1,28 +1,30 @@
-//! Cuts a game into blocks: a subgame's root and the nodes below it, down to the next roots or `END`.
+//! Cuts a game into blocks: a subgame's root and the nodes below it, down to the next roots or
+//! `END`.
 //!
-//! A node starts a subgame unless the edge into it lies on the way between two nodes of one information
-//! set. Those ways never pass through a merged node, so they run in a tree, and union-find contracts each
-//! edge on them once. The groups that are left are the blocks. The time is all but linear in the graph.
+//! A node starts a subgame unless the edge into it lies on the way between two nodes of one
+//! information set. Those ways never pass through a merged node, so they run in a tree, and
+//! union-find contracts each edge on them once. The groups that are left are the blocks. The time
+//! is all but linear in the graph.
 
 use std::mem::replace;
 use std::ops::Range;
 
 use crate::math::Budget;
-use crate::model::sequential::{END, Graph, NodeId, SequentialGame};
+use crate::model::sequential::{END, NodeId, SequentialGame};
 use crate::solve::Solved;
 
 const NO_BLOCK: u32 = u32::MAX;
+const BLOCKS_PER_REPORT: usize = 1024;
 
-/// Numbered from the endings up, level by level, so the root's block is the last. A game in which
-/// nothing is picked has none.
+/// Blocks are numbered from the endings up, level by level, so the root's block is the last. A game
+/// without choices or draws has none.
 pub struct Blocks {
-    /// For each node, the block that it is the root of.
+    /// This maps each root to its block, and every other node to `NO_BLOCK`.
     rooted: Vec<u32>,
-    /// Block after block.
+    /// The nodes are stored block after block, and `block_bounds` cuts them into blocks.
     nodes: Vec<NodeId>,
-    /// Where each block starts in `nodes`, and where the last one ends.
     block_bounds: Vec<u32>,
-    /// The same for the levels among the blocks.
+    /// These bounds cut the blocks into levels.
     level_bounds: Vec<u32>,
 }
 
@@ -32,7 +34,7 @@ impl Blocks {
         let roots = block_roots(game, budget)?;
         let is_root = |node: NodeId| roots[node as usize] == node;
 
-        // The most blocks on a path from each node, less one.
+        // A node's height is the most blocks on a path from it, less one.
         let mut heights = vec![0u32; graph.node_count()];
         for node in graph.inner_nodes() {
             budget.check()?;
@@ -57,12 +59,22 @@ impl Blocks {
         self.block_bounds.len() - 1
     }
 
-    /// The blocks of one level lead only to those of earlier levels, so they can be solved in parallel.
+    /// Reports progress now and then, for a loop that has come to `block`.
+    #[inline]
+    pub fn report(&self, block: usize, budget: &Budget) -> Solved<()> {
+        if block.is_multiple_of(BLOCKS_PER_REPORT) {
+            budget.report("subgames", block as u64, Some(self.count() as u64))?;
+        }
+        Ok(())
+    }
+
+    /// The blocks of one level lead only to those of earlier levels, so they can be solved in
+    /// parallel.
     pub fn levels(&self) -> impl Iterator<Item = Range<usize>> {
         self.level_bounds.windows(2).map(|bounds| bounds[0] as usize..bounds[1] as usize)
     }
 
-    /// The root first, and each node before those that it leads to. They form a tree.
+    /// A block's nodes form a tree. Each comes before those that it leads to, so the root is first.
     #[inline]
     pub fn nodes(&self, block: usize) -> &[NodeId] {
         &self.nodes[self.block_bounds[block] as usize..self.block_bounds[block + 1] as usize]
@@ -73,24 +85,29 @@ impl Blocks {
         self.nodes(block)[0]
     }
 
-    /// `None` for a node that starts no subgame, and for `END`.
+    /// A node that starts no subgame is the root of no block, and nor is `END`.
     #[inline]
     pub fn rooted_at(&self, node: NodeId) -> Option<usize> {
         let block = self.rooted[node as usize];
         (block != NO_BLOCK).then_some(block as usize)
     }
 
-    /// Whether an edge that leads to `node` leaves its block.
+    /// Says whether an edge that leads to `node` leaves its block.
     #[inline]
     pub fn is_exit(&self, node: NodeId) -> bool {
         node == END || self.rooted_at(node).is_some()
     }
 }
 
-/// For each node, the root of its block.
+/// Finds the root of each node's block.
 fn block_roots(game: &SequentialGame, budget: &Budget) -> Solved<Vec<NodeId>> {
     let graph = &game.graph;
-    let parents = parents(graph, game.entry.to, budget)?;
+    // A merged node keeps any one of its parents, and the root is its own.
+    let mut parents = vec![game.entry.to; graph.node_count()];
+    for node in graph.inner_nodes() {
+        budget.check()?;
+        graph.edges(node).iter().for_each(|edge| parents[edge.to as usize] = node);
+    }
     let mut links: Vec<NodeId> = (0..graph.node_count() as NodeId).collect();
     let mut latest = vec![END; graph.sets().len()];
     for node in graph.inner_nodes() {
@@ -102,7 +119,8 @@ fn block_roots(game: &SequentialGame, budget: &Budget) -> Solved<Vec<NodeId>> {
         }
         let mut tops = [node, mate].map(|start| top_of(&mut links, start));
         while tops[0] != tops[1] {
-            // The earlier node cannot be above the later one, so the way between them leads up from it.
+            // The earlier node cannot be above the later one, so the way between them leads up from
+            // it.
             let (lower, upper) = (tops[0].min(tops[1]), tops[0].max(tops[1]));
             links[lower as usize] = parents[lower as usize];
             tops = [top_of(&mut links, lower), upper];
@@ -114,16 +132,6 @@ fn block_roots(game: &SequentialGame, budget: &Budget) -> Solved<Vec<NodeId>> {
     Ok(links)
 }
 
-/// One parent of each node. The root is its own.
-fn parents(graph: &Graph, root: NodeId, budget: &Budget) -> Solved<Vec<NodeId>> {
-    let mut parents = vec![root; graph.node_count()];
-    for node in graph.inner_nodes() {
-        budget.check()?;
-        graph.edges(node).iter().for_each(|edge| parents[edge.to as usize] = node);
-    }
-    Ok(parents)
-}
-
 /// Follows the links to their end, and halves the way for the next search.
 fn top_of(links: &mut [NodeId], mut node: NodeId) -> NodeId {
     while links[node as usize] != node {
@@ -133,13 +141,14 @@ fn top_of(links: &mut [NodeId], mut node: NodeId) -> NodeId {
     node
 }
 
-/// A stable counting sort: the nodes in the order of their groups, and the bounds of the groups.
+/// Sorts the nodes by group with a stable counting sort, and also gives the bounds of the groups.
 fn grouped(
     nodes: impl Iterator<Item = NodeId> + Clone,
     group_of: impl Fn(NodeId) -> u32,
     budget: &Budget,
 ) -> Solved<(Vec<NodeId>, Vec<u32>)> {
-    // The entry after a group's own holds first its size, then its next free place, and so at last its end.
+    // The entry after a group's own holds first its size, then its next free place, and so at last
+    // its end.
     let mut bounds = vec![0u32];
     for node in nodes.clone() {
         budget.check()?;

@@ -1,10 +1,11 @@
 //! Copies a graph into a tree, for analyses that depend on history. Recall need not be perfect.
 //!
-//! One depth-first walk makes the copy, in time linear in its size. Each time the walk enters a merged
-//! subgame, the information sets in it are copied afresh.
+//! One depth-first walk makes the copy, in time linear in its size. Each time the walk enters a
+//! merged subgame, the information sets in it are copied afresh.
 
 use std::mem::replace;
 
+use super::size::size;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Failure, Rational};
 use crate::model::sequential::{END, Edge, Graph, Profile, SequentialGame, SetId};
@@ -17,18 +18,18 @@ const NODES_PER_REPORT: usize = 4096;
 /// The paths that a copy must hold. An edge that starts any other path leads straight to `END`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// Those of a probability above 0, which is enough for payoffs and outcomes.
+    /// The paths with a probability above 0 are enough for payoffs and outcomes.
     Played,
-    /// Those on which at most one player makes moves of probability 0, which is enough for the regret.
+    /// The paths on which at most one player deviates are enough for the regret.
     OneDeviation,
     All,
 }
 
-/// A tree with the game's steps, and the profile that `mix_at` gives on it.
+/// Makes a tree with the game's steps, and the profile that `mix_at` gives on it.
 ///
-/// `mix_at` gets a set of `game` and the path to one of its nodes, the entry first, and must answer with a
-/// probability for each move. It is asked once for each set of the copy that its player's own mixes can lead
-/// to. At the other sets the first move is taken.
+/// `mix_at` gets a set of `game` and the path to one of its nodes, the entry first, and must answer
+/// with a probability for each move. It is asked once for each set of the copy that its player's
+/// own mixes can lead to. At the other sets the first move is taken.
 pub fn unfold<E: From<Failure>>(
     game: &SequentialGame,
     reach: Reach,
@@ -46,35 +47,35 @@ type MixAt<'a, E> = &'a mut dyn FnMut(SetId, &[Edge]) -> Result<Vec<Rational>, E
 
 struct Copier<'a, E> {
     game: &'a SequentialGame,
-    /// Without it, `profile` stays empty.
+    /// Without `mix_at`, `profile` stays empty.
     mix_at: Option<MixAt<'a, E>>,
-    most_strays: usize,
-    /// For each node of the game, how many edges lead to it, up to 255.
-    ways_in: Vec<u8>,
+    most_deviators: usize,
+    is_merged: Vec<bool>,
     latest_copies: Vec<Option<SetId>>,
     copy: Graph,
     profile: Profile,
-    /// For each set of the copy, whether `mix_at` has answered.
+    /// It says of each set of the copy whether `mix_at` has answered.
     asked: Vec<bool>,
     /// The edges of the open nodes, which join the copy as each closes.
     open_edges: Vec<Edge>,
     path: Vec<Edge>,
-    /// For each player, whether they have made a move of probability 0 on `path`; and how many have.
-    strayed: Vec<bool>,
-    strays: usize,
+    /// A player has deviated if they have made a move of probability 0 on `path`.
+    has_deviated: Vec<bool>,
+    deviators: usize,
     walk: Walk<Arrival>,
 }
 
 struct Arrival {
-    /// In the copy.
+    /// This is the node's set in the copy.
     set: Option<SetId>,
-    /// The copies of sets before this one belong to other histories of the merged subgame, or lie outside it.
+    /// The copies of sets before this one belong to other histories of the merged subgame, or lie
+    /// outside it.
     first_set: SetId,
-    /// Places in `open_edges`: that of the edge into the node, and of the first one out.
+    /// This and `first_edge` are the places in `open_edges` of the edge in and the first edge out.
     edge_in: u32,
     first_edge: u32,
     /// The player who first left their mixes on the edge into the node.
-    stray: Option<u32>,
+    deviator: Option<u32>,
 }
 
 impl<'a, E: From<Failure>> Copier<'a, E> {
@@ -85,32 +86,27 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         budget: &Budget,
     ) -> Solved<Self> {
         let graph = &game.graph;
-        let most_strays = match reach {
+        let most_deviators = match reach {
             Reach::Played => 0,
             Reach::OneDeviation => 1,
             Reach::All => game.players,
         };
-        if most_strays >= game.players && tree_edges(game, budget)? > MAX_TREE_EDGES {
+        if most_deviators >= game.players && size(game, budget)?.histories > (MAX_TREE_EDGES + 1).into() {
             return Err(TOO_LARGE);
-        }
-        let mut ways_in = vec![0u8; graph.node_count()];
-        for edge in graph.inner_nodes().flat_map(|node| graph.edges(node)) {
-            budget.check()?;
-            ways_in[edge.to as usize] = ways_in[edge.to as usize].saturating_add(1);
         }
         Ok(Self {
             game,
             mix_at,
-            most_strays,
-            ways_in,
+            most_deviators,
+            is_merged: graph.merged_nodes(),
             latest_copies: vec![None; graph.sets().len()],
             copy: Graph::default(),
             profile: Profile::new(),
             asked: Vec::new(),
             open_edges: vec![game.entry],
             path: Vec::new(),
-            strayed: vec![false; game.players],
-            strays: 0,
+            has_deviated: vec![false; game.players],
+            deviators: 0,
             walk: Walk::default(),
         })
     }
@@ -124,49 +120,58 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
             budget.check().map_err(Failure::from)?;
             match visit {
                 Visit::Edge { index, edge, state: &Arrival { set, first_set, first_edge, .. }, .. } => {
-                    let stray = set.and_then(|set| self.new_stray(set, index));
-                    if edge.to != END && (stray.is_none() || self.strays < self.most_strays) {
-                        self.enter(edge, first_edge + index as u32, first_set, stray)?;
+                    let deviator = set.and_then(|set| self.new_deviator(set, index));
+                    if edge.to != END && (deviator.is_none() || self.deviators < self.most_deviators) {
+                        self.enter(edge, first_edge + index as u32, first_set, deviator)?;
                     }
                 }
                 Visit::Done(arrival) => self.close(&arrival, budget)?,
             }
         }
-        let (players, steps) = (game.players, game.steps.clone());
+        let players = game.players;
+        let steps = game.steps.clone();
         Ok((SequentialGame { players, graph: self.copy, entry: self.open_edges[0], steps }, self.profile))
     }
 
-    /// The set's player, if this move is their first of probability 0.
-    fn new_stray(&self, set: SetId, index: usize) -> Option<u32> {
+    /// Gives the set's player if this move is their first deviation.
+    fn new_deviator(&self, set: SetId, index: usize) -> Option<u32> {
         let set = self.copy.set(set);
         let is_unplayed = self.profile.get(set.moves().start + index).is_some_and(Rational::is_zero);
-        (is_unplayed && !self.strayed[set.player as usize]).then_some(set.player)
+        (is_unplayed && !self.has_deviated[set.player as usize]).then_some(set.player)
     }
 
-    fn enter(&mut self, edge: Edge, edge_in: u32, mut first_set: SetId, stray: Option<u32>) -> Result<(), E> {
-        let (graph, node) = (&self.game.graph, edge.to);
+    fn enter(
+        &mut self,
+        edge: Edge,
+        edge_in: u32,
+        mut first_set: SetId,
+        deviator: Option<u32>,
+    ) -> Result<(), E> {
+        let graph = &self.game.graph;
+        let node = edge.to;
         // The entry is among the open edges.
         if self.copy.edge_count() + self.open_edges.len() - 1 + graph.edges(node).len() > MAX_TREE_EDGES {
             return Err(TOO_LARGE.into());
         }
         self.path.push(edge);
-        if let Some(player) = stray {
-            self.strayed[player as usize] = true;
-            self.strays += 1;
+        if let Some(player) = deviator {
+            self.has_deviated[player as usize] = true;
+            self.deviators += 1;
         }
-        if self.ways_in[node as usize] > 1 {
+        if self.is_merged[node as usize] {
             first_set = self.copy.sets().len() as SetId;
         }
         let set = graph.set_of(node).map(|set| self.copy_set(set, first_set)).transpose()?;
         let first_edge = self.open_edges.len() as u32;
         self.open_edges.extend(graph.edges(node).iter().map(|&edge| Edge { to: END, ..edge }));
-        self.walk.enter(node, Arrival { set, first_set, edge_in, first_edge, stray });
+        self.walk.enter(node, Arrival { set, first_set, edge_in, first_edge, deviator });
         Ok(())
     }
 
     fn copy_set(&mut self, set: SetId, first_set: SetId) -> Result<SetId, E> {
         let original = self.game.graph.set(set);
-        let (player, moves) = (original.player as usize, original.moves().len());
+        let player = original.player as usize;
+        let moves = original.moves().len();
         let current = self.latest_copies[set as usize].filter(|&copy| copy >= first_set);
         let copy = current.unwrap_or_else(|| self.copy.add_set(player, moves, Some(original.origin)));
         self.latest_copies[set as usize] = Some(copy);
@@ -175,9 +180,10 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
             self.profile.extend((0..moves).map(|index| Rational::whole((index == 0).into())));
             self.asked.push(false);
         }
-        // A forgetful player may get here by their own mixes only after the walk has met the set otherwise.
-        if !self.strayed[player] && !replace(&mut self.asked[copy as usize], true) {
-            self.profile[self.copy.set(copy).moves()].swap_with_slice(&mut mix_at(set, &self.path)?);
+        // A forgetful player may get here by their own mixes only after the walk has met the set
+        // otherwise.
+        if !self.has_deviated[player] && !replace(&mut self.asked[copy as usize], true) {
+            self.profile[self.copy.moves(copy)].swap_with_slice(&mut mix_at(set, &self.path)?);
         }
         Ok(copy)
     }
@@ -187,27 +193,15 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         self.open_edges.truncate(arrival.first_edge as usize);
         self.open_edges[arrival.edge_in as usize].to = node;
         self.path.pop();
-        if let Some(player) = arrival.stray {
-            self.strayed[player as usize] = false;
-            self.strays -= 1;
+        if let Some(player) = arrival.deviator {
+            self.has_deviated[player as usize] = false;
+            self.deviators -= 1;
         }
         if (node as usize).is_multiple_of(NODES_PER_REPORT) {
             budget.report("histories", self.copy.edge_count() as u64, None)?;
         }
         Ok(())
     }
-}
-
-/// The edges of the whole tree, up to `u32::MAX`.
-fn tree_edges(game: &SequentialGame, budget: &Budget) -> Solved<usize> {
-    let mut below = vec![0u32; game.graph.node_count()];
-    for node in game.graph.inner_nodes() {
-        budget.check()?;
-        let edges = game.graph.edges(node);
-        let counts = edges.iter().map(|edge| below[edge.to as usize]);
-        below[node as usize] = counts.fold(edges.len() as u32, u32::saturating_add);
-    }
-    Ok(below[game.entry.to as usize] as usize)
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ struct Frame<State> {
 pub enum Visit<'a, State> {
     /// The next edge of the deepest open node.
     Edge { node: NodeId, index: usize, edge: Edge, state: &'a State },
-    /// That node has no more edges, and is closed.
+    /// The deepest open node has no more edges, and is closed.
     Done(State),
 }
 

@@ -6,6 +6,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::script::NameId;
 use super::stage_text;
 use crate::eval::games::Labels;
@@ -16,17 +18,17 @@ use crate::model::sequential::{END, Edge, InformationSet, NodeId, SequentialGame
 #[derive(PartialEq)]
 pub struct Arena {
     pub model: Arc<SequentialGame>,
-    /// For each step.
+    /// There is one event for each step.
     pub(super) events: Vec<Event>,
     pub(super) menus: Vec<Labels>,
-    /// For each set, the place of its moves in `menus`.
+    /// This maps each set to the place of its moves in `menus`.
     pub(super) menu_of: Vec<u32>,
     pub(super) names: Vec<String>,
-    /// The first node of each merged stage, in order, with the stage's name and arguments.
+    /// Each merged stage has its first node, its name and its arguments. They are sorted by node.
     pub(super) stages: Vec<(NodeId, Rc<str>, Rc<[Value]>)>,
-    /// In a game from a file, all that a player has seen at each set.
+    /// In a game from a file, a set's name is all that its player has seen there.
     pub(super) set_names: Option<Vec<Value>>,
-    /// Whether nothing is hidden, except choices made together.
+    /// A game is public if nothing is hidden but choices made together.
     pub is_public: bool,
 }
 
@@ -34,7 +36,7 @@ pub struct Arena {
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Event {
     pub label: Value,
-    /// `None` on the way into the game, and in a game from a file.
+    /// There is no variable on the way into the game, or in a game from a file.
     pub variable: Option<NameId>,
     pub sights: Vec<Sight>,
 }
@@ -56,7 +58,7 @@ impl Sight {
 }
 
 impl Arena {
-    /// Of a game from a file. `labels` has one for each step.
+    /// Makes the arena of a game from a file. `labels` has one label for each step.
     pub fn named(model: SequentialGame, labels: Vec<Value>, set_names: Vec<Value>) -> Self {
         let graph = &model.graph;
         let mut moves = vec![None; graph.sets().len()];
@@ -79,7 +81,7 @@ impl Arena {
         }
     }
 
-    /// The name of a set of the model, in a game from a file.
+    /// Only the sets of a game from a file have names.
     pub fn set_name(&self, origin: SetId) -> Option<&Value> {
         Some(&self.set_names.as_ref()?[origin as usize])
     }
@@ -96,7 +98,7 @@ impl Arena {
         &self.events[step as usize].label
     }
 
-    /// What the pick that leads along this step is called.
+    /// Gives the name of the variable that this step picks.
     pub fn variable(&self, step: StepId) -> Option<&str> {
         Some(&self.names[self.events[step as usize].variable? as usize])
     }
@@ -107,22 +109,27 @@ impl Arena {
         self.variable(step).map_or_else(|| label.clone(), |variable| format!("{variable} = {label}"))
     }
 
+    /// Lists all that is picked along a path from the entry: "x = 3, y = 1, opening = bet".
+    pub fn history_text(&self, path: &[Edge]) -> String {
+        assignments(&path[1..], |edge| self.step_text(edge.step)).unwrap_or_else(|| "nothing".into())
+    }
+
     fn sights<'a>(&'a self, player: usize, path: &'a [Edge]) -> impl Iterator<Item = &'a Sight> {
         path.iter()
             .flat_map(|edge| &self.events[edge.step as usize].sights)
             .filter(move |sight| sight.reaches(player))
     }
 
-    /// The list that the player has seen at a set, which `path` leads to from the entry.
+    /// Gives the list that the player has seen at a set, which `path` leads to from the entry.
     pub fn seen(&self, origin: SetId, path: &[Edge]) -> Value {
-        let player = self.model.graph.set(origin).player as usize;
+        let player = self.model.graph.player(origin);
         match self.set_name(origin) {
             Some(name) => Value::list([name]),
             None => Value::list(self.sights(player, path).map(|sight| &sight.value)),
         }
     }
 
-    /// Each value that the player has seen along a path, with its name.
+    /// Lists each value that the player has seen along a path, with its name.
     pub fn seen_items(&self, player: usize, path: &[Edge]) -> Vec<String> {
         self.sights(player, path).map(|sight| self.sight_text(sight)).collect()
     }
@@ -131,17 +138,19 @@ impl Arena {
         format!("{} = {}", self.names[sight.name as usize], sight.value.label())
     }
 
-    /// A set in words. Where much has been seen, the last merged stage stands for all that came before it.
+    /// Describes a set. Where much has been seen, the last merged stage stands for all that came
+    /// before it.
     pub fn situation_text(&self, origin: SetId, path: &[Edge]) -> String {
         const MOST_SIGHTS: usize = 4;
         self.staged_text(origin, path, MOST_SIGHTS)
     }
 
-    /// The same, where more than `most_sights` is much.
+    /// Describes a set by its stage if its player has seen more than `most_sights` values.
     pub fn staged_text(&self, origin: SetId, path: &[Edge], most_sights: usize) -> String {
-        let player = self.model.graph.set(origin).player as usize;
+        let player = self.model.graph.player(origin);
         // The path may lie in a copy of the graph, so it is followed again by its steps.
-        let (mut node, mut last_stage) = (self.model.entry.to, None);
+        let mut node = self.model.entry.to;
+        let mut last_stage = None;
         for place in 0..path.len() {
             if let Ok(stage) = self.stages.binary_search_by_key(&node, |(first, ..)| *first) {
                 last_stage = Some((place, &self.stages[stage]));
@@ -164,9 +173,9 @@ impl Arena {
         }
     }
 
-    /// What `seen` gives, in words: "x = 3, opening = bet".
+    /// Puts what `seen` gives into words: "x = 3, opening = bet".
     pub fn seen_text(&self, origin: SetId, path: &[Edge]) -> String {
-        let player = self.model.graph.set(origin).player as usize;
+        let player = self.model.graph.player(origin);
         match self.set_name(origin) {
             Some(name) if name.is_number() => format!("set {}", name.label()),
             Some(name) => name.label(),
@@ -177,7 +186,8 @@ impl Arena {
         }
     }
 
-    /// The set of `game`, the model or a copy of it, at which the player has seen exactly this.
+    /// Finds the set at which the player has seen exactly this. `game` is the model or a copy of
+    /// it.
     pub fn find_set(
         &self,
         game: &SequentialGame,
@@ -195,7 +205,7 @@ impl Arena {
         Ok(self.find_path(game, player, seen, budget)?.and_then(|path| graph.set_of(path.last()?.to)))
     }
 
-    /// The first path to that set, in a game from source.
+    /// Finds the first path to the set that `find_set` gives, in a game from source.
     pub fn find_path(
         &self,
         game: &SequentialGame,
@@ -203,7 +213,9 @@ impl Arena {
         seen: &[Value],
         budget: &Budget,
     ) -> Result<Option<Vec<Edge>>, Stop> {
-        let (graph, mut path, mut open) = (&game.graph, Vec::new(), vec![(0, game.entry, seen)]);
+        let graph = &game.graph;
+        let mut path = Vec::new();
+        let mut open = vec![(0, game.entry, seen)];
         while let Some((depth, edge, unmatched)) = open.pop() {
             budget.check()?;
             let unmatched = self.sights(player, &[edge]).try_fold(unmatched, |unmatched, sight| {
@@ -212,9 +224,7 @@ impl Arena {
             let Some(unmatched) = unmatched else { continue };
             path.truncate(depth);
             path.push(edge);
-            if unmatched.is_empty()
-                && graph.set_of(edge.to).is_some_and(|set| graph.set(set).player as usize == player)
-            {
+            if unmatched.is_empty() && graph.player_at(edge.to) == Some(player) {
                 return Ok(Some(path));
             }
             open.extend(graph.edges(edge.to).iter().rev().map(|&next| (depth + 1, next, unmatched)));
@@ -223,16 +233,19 @@ impl Arena {
     }
 }
 
-/// Calls `meet` with each set and the first path to it, in depth-first order, for as long as it returns true.
-/// Only the edges that `is_open` accepts are followed; it gets a node and a place among the node's edges.
+/// Calls `meet` with each set and the first path to it, in depth-first order, for as long as it
+/// returns true. Only the edges that `is_open` accepts are followed; it gets a node and a place
+/// among the node's edges.
 pub fn first_paths(
     game: &SequentialGame,
     is_open: impl Fn(NodeId, usize) -> bool,
     mut meet: impl FnMut(SetId, &[Edge]) -> bool,
 ) {
     let graph = &game.graph;
-    let (mut is_met, mut is_visited) = (vec![false; graph.sets().len()], vec![false; graph.node_count()]);
-    let (mut path, mut open) = (Vec::new(), vec![(0, game.entry)]);
+    let mut is_met = vec![false; graph.sets().len()];
+    let mut is_visited = vec![false; graph.node_count()];
+    let mut path = Vec::new();
+    let mut open = vec![(0, game.entry)];
     is_visited[END as usize] = true;
     while let Some((depth, edge)) = open.pop() {
         if std::mem::replace(&mut is_visited[edge.to as usize], true) {
@@ -251,20 +264,17 @@ pub fn first_paths(
     }
 }
 
-/// The items with commas between, and the middle of a long list left out. `None` where there are none.
+/// Joins the items with commas, and leaves out the middle of a long list. An empty list gives
+/// `None`.
 pub fn assignments<T>(items: &[T], write: impl Fn(&T) -> String) -> Option<String> {
     const AT_EACH_END: usize = 6;
-    let texts: Vec<String> = match items.len().checked_sub(2 * AT_EACH_END) {
-        Some(hidden @ 2..) => {
-            let (first, last) = (&items[..AT_EACH_END], &items[AT_EACH_END + hidden..]);
-            first
-                .iter()
-                .map(&write)
-                .chain([format!("({hidden} more)")])
-                .chain(last.iter().map(&write))
-                .collect()
+    let text = match items.len().saturating_sub(2 * AT_EACH_END) {
+        0 | 1 => items.iter().map(write).join(", "),
+        hidden => {
+            let [first, last] = [&items[..AT_EACH_END], &items[AT_EACH_END + hidden..]]
+                .map(|end| end.iter().map(&write).join(", "));
+            format!("{first}, ({hidden} more), {last}")
         }
-        _ => items.iter().map(write).collect(),
     };
-    (!texts.is_empty()).then(|| texts.join(", "))
+    (!items.is_empty()).then_some(text)
 }

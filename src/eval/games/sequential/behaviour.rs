@@ -15,10 +15,10 @@ use crate::model::sequential::{Profile, SequentialGame, SetId};
 pub struct Play {
     pub players: Labels,
     pub arena: Rc<Arena>,
-    /// The arena's model, or a copy of it that tells more histories apart.
+    /// This is the arena's model, or a copy of it that tells more histories apart.
     pub game: Arc<SequentialGame>,
     pub profile: Profile,
-    /// The profile's fractions stand in for irrational numbers.
+    /// It is true if the profile's fractions stand in for irrational numbers.
     pub is_approximate: bool,
 }
 
@@ -28,13 +28,13 @@ pub struct Behaviour {
 }
 
 impl Play {
-    /// `{player: behaviour}`
+    /// Makes the map `{player: behaviour}`.
     pub fn value(self: &Rc<Self>) -> Value {
         let behaviour = |player| Value::Behaviour(Rc::new(Behaviour { play: self.clone(), player }));
         self.players.paired((0..self.players.len()).map(behaviour))
     }
 
-    /// A number that follows from the profile.
+    /// A number that follows from an approximate profile is approximate too.
     pub fn number(&self, number: &Rational) -> Result<Value> {
         if self.is_approximate { Value::approximate(number.to_f64()) } else { Ok(number.into()) }
     }

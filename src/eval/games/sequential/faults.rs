@@ -10,9 +10,10 @@ use crate::diagnostic::{Code, Diagnostic, error};
 use crate::eval::games::{Labels, loop_text};
 use crate::eval::value::Value;
 
+const HOW_TO_END: &str = "count the turns in an argument of the stage, and `end` play at a limit";
+
 pub(super) fn too_long() -> Diagnostic {
-    error!(Endless, "play has gone on for {} turns, so it may never end", grouped(MAX_DEPTH))
-        .help("count the turns in an argument of the stage, and `end` play at a limit")
+    error!(Endless, "play has gone on for {} turns, so it may never end", grouped(MAX_DEPTH)).help(HOW_TO_END)
 }
 
 impl Builder<'_> {
@@ -39,7 +40,8 @@ impl Builder<'_> {
                 counted(self.graph.sets().len(), "information set"),
                 counted(stages, "merged stage")
             );
-            let hint = "equal stages merge while nothing is hidden, so carry the state in a `stage`, with only what still matters; or start later, with `at`";
+            let hint = "equal stages merge while nothing is hidden, so carry the state in a \
+                        `stage`, with only what still matters; or start later, with `at`";
             return error.maybe_help(is_own_limit.then(|| hint.into()));
         }
         if error.code == Code::Knowledge || self.path.is_empty() && self.stages.len() <= 1 {
@@ -57,14 +59,15 @@ impl Builder<'_> {
         error.at(self.start.span).related(self.start.span, format!("{}{stage}", self.after(&picks)))
     }
 
-    /// The stage at `first` on the path has come round again.
+    /// Reports that the stage at `first` on the path has come round again.
     pub(super) fn recurring(&self, first: usize) -> Diagnostic {
         let states = self.stages.iter().skip(first).chain([&self.stages[first]]);
-        error!(Endless, "play can go on for ever: {}", loop_text(states.map(|state| self.state_text(state))))
-            .help("count the turns in an argument of the stage, and `end` play at a limit")
+        let states = loop_text(states.map(|state| self.state_text(state)));
+        error!(Endless, "play can go on for ever: {states}").help(HOW_TO_END)
     }
 
-    /// Two situations in which a player has seen the same, but which cannot be one information set.
+    /// Reports two situations in which a player has seen the same, but which cannot be one
+    /// information set.
     pub(super) fn confusion(&self, pick: &Pick, player: usize, [first, this]: [Situation; 2]) -> Diagnostic {
         let name = self.players.name(player);
         let [first_moves, moves] = [first, this].map(|situation| &self.offers.menus[situation.menu as usize]);
@@ -79,9 +82,15 @@ impl Builder<'_> {
         };
         let fault =
             if is_forgetting { "their own earlier choices differ" } else { "has different moves in them" };
-        let hint = match (is_forgetting, pick.is_together && first.span != this.span) {
-            (true, true) => "a player chooses once in a `together`, so offer pairs, or choose again after it; elsewhere, `tell` them what differs".into(),
-            _ => format!("a player knows only the values that they have seen; `tell {name}: …` one that differs"),
+        let hint = if is_forgetting && pick.is_together && first.span != this.span {
+            "a player chooses once in a `together`, so offer pairs, or choose again after it; \
+             elsewhere, `tell` them what differs"
+                .into()
+        } else {
+            format!(
+                "a player knows only the values that they have seen; \
+                 `tell {name}: …` one that differs"
+            )
         };
         let error = error!(
             Knowledge,

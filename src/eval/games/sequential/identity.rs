@@ -1,13 +1,13 @@
 //! What makes two states, or two offers, the same.
 //!
-//! `==` ignores the order of a map's keys, but `keys`, `values` and `for` show it. So equal values may
-//! stand for each other in play only if their maps are in the same order too.
+//! `==` ignores the order of a map's keys, but `keys`, `values` and `for` show it. So equal values
+//! may stand for each other in play only if their maps are in the same order too.
 
 use std::borrow::Cow;
 
 use crate::eval::value::Value;
 
-/// The values, and after them the keys of each map that they hold, if there is any.
+/// Gives the values, and after them the keys of each map that they hold, if there is any.
 pub fn identity(values: &[Value]) -> Cow<'_, [Value]> {
     let mut orders = Vec::new();
     values.iter().for_each(|value| add_orders(value, &mut orders));
@@ -15,7 +15,6 @@ pub fn identity(values: &[Value]) -> Cow<'_, [Value]> {
     if orders.is_empty() { values.into() } else { [values, &[Value::Unset], &orders].concat().into() }
 }
 
-/// The same, of one value.
 pub fn identity_of(value: &Value) -> Value {
     match identity(std::slice::from_ref(value)) {
         Cow::Borrowed(_) => value.clone(),

@@ -33,8 +33,8 @@ impl<'a> Builder<'a> {
         let mut entry: Option<Entry> = None;
         self.machine.budget.check()?;
         loop {
-            let (instruction, frame) =
-                (&self.start.script.stages[cursor.stage][cursor.instruction], self.frame(cursor));
+            let instruction = &self.start.script.stages[cursor.stage][cursor.instruction];
+            let frame = self.frame(cursor);
             cursor.instruction += 1;
             if let (Instruction::Pay(..) | Instruction::Tell { .. }, Some(entry)) = (instruction, &mut entry)
             {
@@ -73,8 +73,8 @@ impl<'a> Builder<'a> {
                     }
                 }
                 Instruction::Tell { audience, value: told, name } => {
-                    let (audience, value) =
-                        (self.audience(audience, None, &frame)?, self.machine.eval(told, &frame)?);
+                    let audience = self.audience(audience, None, &frame)?;
+                    let value = self.machine.eval(told, &frame)?;
                     value.check_key("told").at(told.span)?;
                     self.reveal(Sight { name: *name, value, audience }, cursor);
                 }
@@ -117,7 +117,8 @@ impl<'a> Builder<'a> {
     fn next_turn(&mut self, place: usize, pattern: &Pattern, frame: &Frame) -> Result<bool> {
         self.machine.budget.check()?;
         let slots = &mut self.machine.stack[place..place + 3];
-        let (turns, turn) = (Turns::from_values(&slots[0], &slots[1])?, slots[2].count("a turn")?);
+        let turns = Turns::from_values(&slots[0], &slots[1])?;
+        let turn = slots[2].count("a turn")?;
         if turn == turns.len() {
             return Ok(false);
         }

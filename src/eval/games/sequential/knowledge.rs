@@ -1,8 +1,9 @@
-//! Derives the information sets from what each player has seen, and refuses those that would leak or forget.
+//! Derives the information sets from what each player has seen, and refuses those that would leak
+//! or forget.
 //!
-//! A *segment* runs from the start, or from a stage that is entered with nothing hidden, to the next
-//! such stages. Histories in different segments differ in something that everyone saw, so sets never
-//! cross segments, and lists of what was seen need only go back to the segment's start.
+//! A *segment* runs from the start, or from a stage that is entered with nothing hidden, to the
+//! next such stages. Histories in different segments differ in something that everyone saw, so sets
+//! never cross segments, and lists of what was seen need only go back to the segment's start.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -20,7 +21,7 @@ const NONE: u32 = u32::MAX;
 pub struct Knowledge {
     /// Equal lists have equal numbers.
     seen: u32,
-    /// The place in a profile of their last move in the segment.
+    /// This is the place in a profile of the player's last move in the segment.
     pub last_move: u32,
 }
 
@@ -56,13 +57,13 @@ pub struct Segment {
 
 #[derive(Default)]
 pub struct Observer {
-    /// From a list and one more value to the longer list.
+    /// This maps a list and one more value to the longer list.
     lists: FxHashMap<(u32, Value), u32>,
-    /// Of the open segments, by the segment's depth, the player and what they have seen.
+    /// The situations of the open segments are found by depth, player and what the player has seen.
     situations: IndexMap<[u32; 3], Situation, FxBuildHasher>,
     picks: Vec<(History, NameId, Value)>,
     depth: u32,
-    /// Of the innermost open segment.
+    /// The innermost open segment has this many edges.
     edges: usize,
 }
 
@@ -75,7 +76,8 @@ impl Observer {
         // Players who have seen the same so far need one look-up between them.
         let mut latest = None;
         for (_, knowledge) in players.iter_mut().enumerate().filter(|(player, _)| sight.reaches(*player)) {
-            let (before, next) = (knowledge.seen, self.lists.len() as u32);
+            let before = knowledge.seen;
+            let next = self.lists.len() as u32;
             knowledge.seen = match latest {
                 Some((shorter, longer)) if shorter == before => longer,
                 _ => *self.lists.entry((before, sight.value.clone())).or_insert(next),
@@ -107,7 +109,8 @@ impl Observer {
         self.picks.truncate(segment.first_pick);
     }
 
-    /// The first situation in which the player had seen the same; `first` makes it if this is the one.
+    /// Finds the first situation in which the player had seen the same. If there is none, `first`
+    /// makes it.
     pub fn situation(
         &mut self,
         player: usize,
@@ -122,7 +125,7 @@ impl Observer {
         History(self.picks.len() as u32 - 1)
     }
 
-    /// From the first to the last.
+    /// Lists a history's picks from the first to the last.
     pub fn picks(&self, history: History) -> Vec<(NameId, Value)> {
         let pick = |history: History| self.picks.get(history.0 as usize);
         let mut picks: Vec<_> = std::iter::successors(pick(history), |(before, ..)| pick(*before))

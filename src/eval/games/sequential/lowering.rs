@@ -1,8 +1,8 @@
 //! Builds a game's graph by playing out every branch, depth first and without recursion.
 //!
 //! Each branch runs on its own copy of the frame until it meets the next pick or ends, and all that
-//! happens on the way becomes one step. The first pick in a stage that is entered with nothing hidden
-//! is built once for each list of arguments. Time and memory follow the number of edges.
+//! happens on the way becomes one step. The first pick in a stage that is entered with nothing
+//! hidden is built once for each list of arguments. Time and memory follow the number of edges.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -23,11 +23,12 @@ use crate::eval::value::Value;
 use crate::math::Rational;
 use crate::model::sequential::{Edge, Graph, MAX_EDGES, NodeId, SequentialGame, SetId, Step, StepId};
 
-/// Picks on one path, and also stages.
+/// This bounds the picks on one path, and also its stages.
 pub(super) const MAX_DEPTH: usize = 1_000_000;
-/// Edges in one segment, where nothing merges. It also bounds the different steps and the different
-/// lists of what was seen, each far dearer than an edge.
+/// This bounds the edges in one segment, where nothing merges. It also bounds the different steps
+/// and the different lists of what was seen, each far dearer than an edge.
 const MAX_UNMERGED: usize = 10_000_000;
+const NODES_PER_REPORT: NodeId = 4096;
 
 /// A stage and the `identity` of its arguments.
 pub(super) type State = (usize, Rc<[Value]>);
@@ -36,7 +37,7 @@ pub(super) type State = (usize, Rc<[Value]>);
 type Merged = FxHashMap<Rc<[Value]>, (NodeId, bool)>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Draft {
+pub(super) struct StepDraft {
     pub event: Event,
     probability: Rational,
     pub payoffs: Vec<Rational>,
@@ -47,7 +48,7 @@ pub(super) struct Draft {
 pub(super) struct Cursor {
     pub stage: usize,
     pub instruction: usize,
-    /// Of the stage's frame.
+    /// The stage's frame starts here on the machine's stack.
     pub base: usize,
     pub is_public: bool,
 }
@@ -55,13 +56,14 @@ pub(super) struct Cursor {
 /// Why a branch stops running.
 pub(super) enum Halt<'a> {
     Built(NodeId),
-    /// With the stage that it is the first pick of, if nothing was hidden on entering that.
+    /// A pick comes with its stage if it is the first pick there and nothing was hidden on
+    /// entering.
     Pick(&'a Pick, Option<Entry>),
 }
 
 pub(super) struct Entry {
     pub state: State,
-    /// Whether nothing is paid or told between entering and picking.
+    /// An entry is plain if nothing is paid or told between entering and picking.
     pub is_plain: bool,
 }
 
@@ -71,7 +73,7 @@ enum Branches {
 }
 
 /// A node whose branches are being played.
-pub(super) struct Open<'a> {
+pub(super) struct OpenNode<'a> {
     pick: &'a Pick,
     cursor: Cursor,
     branches: Branches,
@@ -79,7 +81,8 @@ pub(super) struct Open<'a> {
     pub taken: usize,
     way_in: StepId,
     history: History,
-    /// The lengths of `Builder::stages` and of the machine's stack at the node.
+    /// This and `stack_size` are the lengths of `Builder::stages` and of the machine's stack at the
+    /// node.
     stage_count: usize,
     stack_size: usize,
     segment: Option<(Entry, Segment)>,
@@ -90,19 +93,20 @@ pub(super) struct Builder<'a> {
     pub players: &'a Labels,
     pub start: &'a Start,
     pub graph: Graph,
-    steps: IndexSet<Draft, FxBuildHasher>,
+    steps: IndexSet<StepDraft, FxBuildHasher>,
     pub offers: Offers,
     menu_of: Vec<u32>,
     pub observer: Observer,
-    /// For each stage.
+    /// There is one map for each stage.
     pub merged: Vec<Merged>,
-    /// The path: its nodes, their finished edges, every player's knowledge at each, and its stages.
-    pub path: Vec<Open<'a>>,
+    /// This and the next three fields hold the current path: its nodes, their finished edges, every
+    /// player's knowledge at each, and its stages.
+    pub path: Vec<OpenNode<'a>>,
     edges: Vec<Edge>,
     knowledge: Vec<Knowledge>,
     pub stages: IndexSet<State, FxBuildHasher>,
-    /// The step of the branch that is running.
-    pub draft: Draft,
+    /// This is the step of the branch that is running.
+    pub draft: StepDraft,
     pub is_all_public: bool,
 }
 
@@ -123,7 +127,7 @@ pub(super) fn build(machine: &mut Machine, name: &str, players: &Labels, start: 
         edges: Vec::new(),
         knowledge: Vec::new(),
         stages: IndexSet::default(),
-        draft: Draft {
+        draft: StepDraft {
             event: Event::default(),
             probability: Rational::ONE,
             payoffs: vec![Rational::ZERO; players.len()],
@@ -168,15 +172,15 @@ impl<'a> Builder<'a> {
             as StepId
     }
 
-    fn branch_count(&self, open: &Open) -> usize {
+    fn branch_count(&self, open: &OpenNode) -> usize {
         match &open.branches {
             Branches::Choice { menu, .. } => self.offers.menus[*menu as usize].len(),
             Branches::Draw(lottery) => lottery.len(),
         }
     }
 
-    /// The pick at an open node, on the branch that the path takes.
-    pub fn sight(&self, open: &Open) -> Sight {
+    /// Gives the pick at an open node, on the branch that the path takes.
+    pub fn sight(&self, open: &OpenNode) -> Sight {
         let value = match &open.branches {
             Branches::Choice { menu, .. } => &self.offers.menus[*menu as usize][open.taken - 1],
             Branches::Draw(lottery) => &lottery[open.taken - 1].0,
@@ -188,7 +192,9 @@ impl<'a> Builder<'a> {
         let last = self.path.len() - 1;
         self.path[last].taken += 1;
         let open = &self.path[last];
-        let (sight, pick, mut cursor) = (self.sight(open), open.pick, open.cursor);
+        let sight = self.sight(open);
+        let pick = open.pick;
+        let mut cursor = open.cursor;
         self.draft.probability = match &open.branches {
             Branches::Choice { .. } => Rational::ONE,
             Branches::Draw(lottery) => lottery[open.taken - 1].1.clone(),
@@ -218,7 +224,8 @@ impl<'a> Builder<'a> {
 
     /// Adds what each player knows at a new node, and gives the picks that led there.
     fn learn(&mut self, starts_segment: bool) -> History {
-        let (players, first) = (self.players.len(), self.knowledge.len());
+        let players = self.players.len();
+        let first = self.knowledge.len();
         let Some(parent) = self.path.last() else {
             self.knowledge.resize(players, Knowledge::FRESH);
             return History::EMPTY;
@@ -228,8 +235,7 @@ impl<'a> Builder<'a> {
         } else {
             self.knowledge.extend_from_within(first - players..);
             if let Branches::Choice { player, set, .. } = parent.branches {
-                self.knowledge[first + player].last_move =
-                    (self.graph.set(set).moves().start + parent.taken - 1) as u32;
+                self.knowledge[first + player].last_move = self.graph.place(set, parent.taken - 1) as u32;
             }
             for sight in &self.draft.event.sights {
                 self.observer.show(sight, &mut self.knowledge[first..]);
@@ -241,7 +247,8 @@ impl<'a> Builder<'a> {
     fn open(&mut self, pick: &'a Pick, cursor: Cursor, entry: Option<Entry>) -> Result<()> {
         let frame = self.frame(&cursor);
         let segment = entry.map(|entry| (entry, self.observer.open_segment()));
-        let (way_in, history) = (self.intern_step(), self.learn(segment.is_some()));
+        let way_in = self.intern_step();
+        let history = self.learn(segment.is_some());
         let player = pick
             .player
             .as_ref()
@@ -260,8 +267,9 @@ impl<'a> Builder<'a> {
             Some(named) => self.audience(named, player, &frame)?,
             None => None,
         };
-        let (stage_count, stack_size) = (self.stages.len(), self.machine.stack.len());
-        self.path.push(Open {
+        let stage_count = self.stages.len();
+        let stack_size = self.machine.stack.len();
+        self.path.push(OpenNode {
             pick,
             cursor,
             branches,
@@ -306,7 +314,7 @@ impl<'a> Builder<'a> {
             self.observer.close_segment(segment);
             self.merged[stage].insert(arguments, (node, is_plain));
         }
-        if node.is_multiple_of(4096) {
+        if node.is_multiple_of(NODES_PER_REPORT) {
             self.machine.budget.report("branches", self.graph.edge_count() as u64, None)?;
         }
         if self.graph.edge_count() > MAX_EDGES || unmerged > MAX_UNMERGED {
@@ -316,7 +324,7 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(self, entry: Edge) -> Arena {
-        let step = |draft: Draft| {
+        let step = |draft: StepDraft| {
             let payoffs =
                 if draft.payoffs.iter().all(Rational::is_zero) { Vec::new() } else { draft.payoffs };
             (draft.event, Step { probability: draft.probability, payoffs: payoffs.into() })

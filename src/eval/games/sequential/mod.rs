@@ -23,24 +23,29 @@ use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
 use crate::eval::code::Closure;
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value};
+use crate::solve::sequential::properties::Overview;
+use itertools::Itertools;
 use script::{Script, SequentialCode};
+
+const WIDEST_ARGUMENT: usize = 40;
 
 pub struct Sequential {
     pub name: String,
     pub players: Labels,
-    /// `None` for a game from a file.
+    /// A game from a file has no start, since its graph is there already.
     start: Option<Start>,
     arena: OnceCell<Rc<Arena>>,
+    overview: OnceCell<Overview>,
     progress: Cell<Progress>,
 }
 
 #[derive(Clone)]
 struct Start {
-    /// Of `play`, or of the stage that `at` names.
+    /// Play starts in `play`, or in the stage that `at` names.
     stage: Closure,
     arguments: Vec<Value>,
     script: Rc<Script>,
-    /// Of the game's name.
+    /// This is the span of the game's name.
     span: Span,
 }
 
@@ -54,11 +59,18 @@ enum Progress {
 
 impl Sequential {
     pub fn from_arena(name: String, players: Labels, arena: Arena) -> Self {
-        Self { name, players, start: None, arena: Rc::new(arena).into(), progress: Cell::default() }
+        Self { arena: Rc::new(arena).into(), ..Self::unbuilt(name, players, None) }
     }
 
-    fn unbuilt(name: String, players: Labels, start: Start) -> Self {
-        Self { name, players, start: Some(start), arena: OnceCell::new(), progress: Cell::default() }
+    fn unbuilt(name: String, players: Labels, start: Option<Start>) -> Self {
+        Self {
+            name,
+            players,
+            start,
+            arena: OnceCell::new(),
+            overview: OnceCell::new(),
+            progress: Cell::default(),
+        }
     }
 
     pub(super) fn summary(&self) -> Summary {
@@ -66,8 +78,17 @@ impl Sequential {
         Summary::opaque(held)
     }
 
-    pub fn built_arena(&self) -> Option<&Rc<Arena>> {
-        self.arena.get()
+    /// Builds the game and works out what its layout needs, under the machine's budget.
+    pub fn overview(&self, machine: &mut Machine) -> Result<&Overview> {
+        if let Some(known) = self.overview.get() {
+            return Ok(known);
+        }
+        let overview = Overview::new(&self.arena(machine)?.model, &machine.budget)?;
+        Ok(self.overview.get_or_init(|| overview))
+    }
+
+    pub fn known_overview(&self) -> Option<(&Arena, &Overview)> {
+        Some((self.arena.get()?, self.overview.get()?))
     }
 
     pub fn arena(&self, machine: &mut Machine) -> Result<Rc<Arena>> {
@@ -90,7 +111,7 @@ impl Sequential {
         Ok(self.arena.get_or_init(|| arena).clone())
     }
 
-    /// The game that starts in the stage of this name.
+    /// Makes the game that starts in the stage of this name.
     pub fn at(&self, name: &str, arguments: &[Value]) -> Result<Self> {
         let members = self.start.iter().flat_map(|start| start.stage.group.members.iter().enumerate());
         let stages = Vec::from_iter(
@@ -114,7 +135,7 @@ impl Sequential {
             ..start.clone()
         };
         let title = format!("{} at {}", self.name, stage_text(name, arguments));
-        Ok(Self::unbuilt(title, self.players.clone(), start))
+        Ok(Self::unbuilt(title, self.players.clone(), Some(start)))
     }
 }
 
@@ -124,12 +145,13 @@ fn stage_text(name: &str, arguments: &[Value]) -> String {
         [] => name.into(),
         _ => format!(
             "{name}({})",
-            Vec::from_iter(arguments.iter().map(|argument| argument.abridged(40))).join(", ")
+            arguments.iter().map(|argument| argument.abridged(WIDEST_ARGUMENT)).join(", ")
         ),
     }
 }
 
-/// Games from source are equal when they are the same call, since comparing more would take building them.
+/// Games from source are equal when they are the same call, since comparing more would take
+/// building them.
 impl PartialEq for Sequential {
     fn eq(&self, other: &Self) -> bool {
         self.players == other.players
@@ -158,6 +180,6 @@ impl Lowering<'_> {
             script: code.script.clone(),
             span: self.code.name.span,
         };
-        Ok(Sequential::unbuilt(self.code.name.text.clone(), self.players.clone(), start))
+        Ok(Sequential::unbuilt(self.code.name.text.clone(), self.players.clone(), Some(start)))
     }
 }

@@ -17,7 +17,7 @@ pub type Lottery = Rc<[(Value, Rational)]>;
 
 #[derive(Default)]
 pub struct Offers {
-    /// Each list or set of moves met so far. A menu is known by its place here.
+    /// These are the lists and sets of moves met so far. A menu is known by its place here.
     pub menus: IndexMap<Value, Labels, FxBuildHasher>,
     lotteries: FxHashMap<Value, Lottery>,
 }
@@ -69,7 +69,8 @@ fn uniform(offer: &Value) -> Result<Lottery> {
 }
 
 fn weighted<'a>(weights: impl Iterator<Item = (&'a Value, &'a Value)>) -> Result<Lottery> {
-    let (mut lottery, mut total) = (Vec::new(), Rational::ZERO);
+    let mut lottery = Vec::new();
+    let mut total = Rational::ZERO;
     for (outcome, given) in weights {
         let weight = given.exact("a weight")?;
         if weight.is_negative() {
@@ -86,9 +87,11 @@ fn weighted<'a>(weights: impl Iterator<Item = (&'a Value, &'a Value)>) -> Result
     if total.is_one() {
         return Ok(lottery.into());
     }
-    let hint = match (&total - Rational::ONE).abs() <= Rational::new(1, 50) {
-        true => "decimals are exact, so write a third as `1/3`",
-        false => "weights are probabilities; for odds, divide each by their total",
+    let looks_rounded = (&total - Rational::ONE).abs() <= Rational::new(1, 50);
+    let hint = if looks_rounded {
+        "decimals are exact, so write a third as `1/3`"
+    } else {
+        "weights are probabilities; for odds, divide each by their total"
     };
     Err(error!(BadMix, "these weights add up to {}, not 1", Value::from(total).brief()).help(hint))
 }

@@ -7,20 +7,21 @@ use std::rc::Rc;
 use crate::diagnostic::Span;
 use crate::eval::code::{Argument, Node, Pattern, Statement};
 
-/// Its place in `Script::names`.
+/// A name's place in `Script::names`.
 pub type NameId = u32;
 
 pub struct SequentialCode {
-    /// Makes the closure of `play`. Its group has a member for each stage, which gives the stage its frame.
+    /// Makes the closure of `play`. Its group has a member for each stage, which gives the stage
+    /// its frame.
     pub play: Node,
     pub script: Rc<Script>,
 }
 
 #[derive(Default)]
 pub struct Script {
-    /// For each member of the group.
+    /// There is one list of instructions for each member of the group.
     pub stages: Vec<Vec<Instruction>>,
-    /// What the values that players see are called.
+    /// These are the names of the values that players see.
     pub names: Vec<String>,
 }
 
@@ -61,7 +62,7 @@ pub struct Pick {
     pub variable: Pattern,
     pub name: NameId,
     pub offer: Node,
-    /// `None` for everyone.
+    /// Without an audience, everyone sees the pick.
     pub audience: Option<Vec<Node>>,
     pub is_together: bool,
     pub span: Span,

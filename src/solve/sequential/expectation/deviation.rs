@@ -1,18 +1,18 @@
 //! Best responses, block by block from the endings up. Recall must be perfect.
 //!
-//! A walk down a block credits each payment, weighted by the probability that chance and the others allow
-//! it, to the player's last move. Each set, the deepest first, then hands its best move's credit to the
-//! move before it. That costs one pass over the graph for each player. It checks the solvers, and so does
-//! not use their sequence form.
+//! A walk down a block credits each payment, weighted by the probability that chance and the others
+//! allow it, to the player's last move. Each set, the deepest first, then hands its best move's
+//! credit to the move before it. That costs one pass over the graph for each player. It checks the
+//! solvers, and so does not use their sequence form.
 
 use std::cmp::Reverse;
 use std::mem::take;
 
-use super::{payoffs, reached_nodes, sets_among, worth};
+use super::{payoffs, reached_nodes, sets_among};
 use crate::math::{Allowance, Budget, Rational};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame, SetId};
 use crate::solve::Solved;
-use crate::solve::sequential::numbers::{add_to, product};
+use crate::solve::sequential::numbers::{add_to, product, worth};
 use crate::solve::sequential::subgames::Blocks;
 use crate::solve::sequential::walk::{Visit, Walk};
 
@@ -20,52 +20,53 @@ use crate::solve::sequential::walk::{Visit, Walk};
 pub struct Deviation {
     pub player: usize,
     pub gain: Rational,
-    /// A pure best response, at the sets that it reaches and where the profile is not sure to follow it.
+    /// A pure best response makes these moves. Those that it never reaches, or that the profile is
+    /// sure to make too, are left out.
     pub moves: Vec<(SetId, usize)>,
 }
 
-/// The most that one player can gain before play starts. The first player wins a tie.
+/// Finds the player who gains most by deviating before play starts. The first player wins a tie.
 pub fn best_deviation(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Deviation> {
-    let expected = payoffs(game, profile, budget)?;
+    let best = best_deviations(game, profile, budget)?.into_iter().rev().max_by(|a, b| a.gain.cmp(&b.gain));
+    Ok(best.expect("a game has a player"))
+}
+
+/// Finds each player's best deviation before play starts.
+pub fn best_deviations(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Deviation>> {
     let blocks = Blocks::new(game, budget)?;
-    let mut best = Deviation { player: 0, gain: Rational::ZERO, moves: Vec::new() };
-    for (player, expected) in expected.iter().enumerate() {
+    let deviation = |(player, expected): (usize, Rational)| {
         let mut response = Response::new(game, profile, &blocks, player, budget);
         let possible = reached_nodes(game, |set, place| response.owns(set) || !profile[place].is_zero());
         for block in (0..blocks.count()).filter(|&block| possible[blocks.root(block) as usize]) {
             response.solve(block, budget)?;
         }
         let gain = response.worth(game.entry) - expected;
-        if player == 0 || gain > best.gain {
-            best = Deviation { player, gain, moves: response.changed_moves() };
-        }
-    }
-    Ok(best)
+        let moves = if gain.is_zero() { Vec::new() } else { response.changed_moves() };
+        Ok(Deviation { player, gain, moves })
+    };
+    payoffs(game, profile, budget)?.into_iter().enumerate().map(deviation).collect()
 }
 
-/// Whether `profile` has a true mix at every set, and nobody can gain in any subgame.
-pub fn is_subgame_perfect(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<bool> {
-    for set in game.graph.sets() {
-        budget.check()?;
-        let mix = profile.get(set.moves()).unwrap_or_default();
-        if mix.iter().any(Rational::is_negative) || !mix.iter().sum::<Rational>().is_one() {
-            return Ok(false);
-        }
-    }
+/// Gives the profile's payoffs if nobody can gain in any subgame, and otherwise `None`.
+pub fn subgame_perfect_payoffs(
+    game: &SequentialGame,
+    profile: &Profile,
+    budget: &Budget,
+) -> Solved<Option<Vec<Rational>>> {
     let blocks = Blocks::new(game, budget)?;
-    for player in 0..game.players {
+    let payoff = |player| {
         let mut response = Response::new(game, profile, &blocks, player, budget);
         for block in 0..blocks.count() {
             if response.solve(block, budget)? {
-                return Ok(false);
+                return Ok(None);
             }
         }
-    }
-    Ok(true)
+        Ok(Some(response.worth(game.entry)))
+    };
+    (0..game.players).map(payoff).collect()
 }
 
 const UNMET: u32 = u32::MAX;
-const BLOCKS_PER_REPORT: usize = 1024;
 
 /// One player's best response to the others' mixes.
 struct Response<'a> {
@@ -73,14 +74,16 @@ struct Response<'a> {
     profile: &'a Profile,
     blocks: &'a Blocks,
     player: usize,
-    /// The best that the player can expect from the root of each block.
+    /// The player can expect at most this from the root of each block.
     values: Vec<Rational>,
     memory: Allowance,
-    /// For each of the player's sets: while its block is walked, its first credit; afterwards, its best move.
+    /// While a set's block is walked, its mark is the place of its first credit. Afterwards it is
+    /// its best move.
     marks: Vec<u32>,
-    /// For the block's root, and then for each of the player's moves in the block.
+    /// The first credit is that of the block's root, and the others are those of the player's
+    /// moves.
     credits: Vec<Credit>,
-    /// The player's sets in the block as they were met, each with the credit of the move before it.
+    /// The player's sets are listed as they are met, each with the credit of the move before it.
     met: Vec<(SetId, u32)>,
     walk: Walk<Arrival>,
 }
@@ -88,14 +91,14 @@ struct Response<'a> {
 #[derive(Clone, Default)]
 struct Credit {
     amount: Rational,
-    /// Whether the player's own mixes go on to earn less than that.
+    /// It is true if the player's own mixes go on to earn less than `amount`.
     missed: bool,
 }
 
 struct Arrival {
-    /// By chance and the others, from the block's root.
+    /// Chance and the other players lead here from the block's root with this probability.
     probability: Rational,
-    /// The credit of the player's last move, or at a node of theirs that of its first move.
+    /// This is the credit of the player's last move, or at a node of theirs that of its first move.
     credit: u32,
     is_own: bool,
 }
@@ -123,10 +126,10 @@ impl<'a> Response<'a> {
     }
 
     fn owns(&self, set: SetId) -> bool {
-        self.game.graph.set(set).player as usize == self.player
+        self.game.graph.player(set) == self.player
     }
 
-    /// What the edge pays, with the value of the block that it leads into, if it does.
+    /// Adds what the edge pays to the value of the block that it leads into, if any.
     fn worth(&self, edge: Edge) -> Rational {
         let next = self.blocks.rooted_at(edge.to);
         worth(self.game, edge, self.player, next.map_or(Rational::ZERO, |block| self.values[block].clone()))
@@ -134,15 +137,14 @@ impl<'a> Response<'a> {
 
     /// Finds the block's value, and says whether the player's own mixes in it fall short of that.
     fn solve(&mut self, block: usize, budget: &Budget) -> Solved<bool> {
-        if block.is_multiple_of(BLOCKS_PER_REPORT) {
-            budget.report("subgames", block as u64, Some(self.blocks.count() as u64))?;
-        }
+        self.blocks.report(block, budget)?;
         self.credit_moves(block, budget)?;
         while let Some((set, before)) = self.met.pop() {
             budget.check()?;
-            let mix = &self.profile[self.game.graph.set(set).moves()];
+            let mix = &self.profile[self.game.graph.moves(set)];
             let credits = &self.credits[self.marks[set as usize] as usize..][..mix.len()];
-            // A tie goes to the move that the profile plays most, so that the response changes little.
+            // A tie goes to the move that the profile plays most, so that the response changes
+            // little.
             let rank = |&index: &usize| (&credits[index].amount, &mix[index], Reverse(index));
             let Some(best) = (0..mix.len()).max_by_key(rank) else { continue };
             let amount = credits[best].amount.clone();
@@ -200,7 +202,7 @@ impl<'a> Response<'a> {
     fn changed_moves(&self) -> Vec<(SetId, usize)> {
         let graph = &self.game.graph;
         let best_move = |set: SetId| self.marks[set as usize] as usize;
-        let best_place = |set: SetId| graph.set(set).moves().start + best_move(set);
+        let best_place = |set: SetId| graph.place(set, best_move(set));
         let is_taken = |set, place: usize| {
             if self.owns(set) { place == best_place(set) } else { !self.profile[place].is_zero() }
         };

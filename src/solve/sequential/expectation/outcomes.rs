@@ -8,13 +8,13 @@ use crate::solve::{MAX_RESULTS, Solved};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    /// Without the entry's step, although `payoffs` includes what that pays.
+    /// The entry's step is left out, although `payoffs` includes what it pays.
     pub steps: Vec<StepId>,
     pub probability: Rational,
     pub payoffs: Vec<Rational>,
 }
 
-/// Every path with a probability above 0, in depth-first order.
+/// Lists every path with a probability above 0, in depth-first order.
 pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Outcome>> {
     let (count, total_steps) = count_paths(game, profile, budget)?;
     if count > MAX_RESULTS {
@@ -25,7 +25,8 @@ pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> So
     memory.hold(count * (size_of::<Outcome>() + game.players * size_of::<Rational>()))?;
 
     let mut found = Vec::with_capacity(count);
-    let (mut steps, mut paid) = (Vec::new(), vec![Rational::ZERO; game.players]);
+    let mut steps = Vec::new();
+    let mut paid = vec![Rational::ZERO; game.players];
     let mut walk: Walk<(Edge, Rational)> = Walk::default();
     pay(&mut paid, &game.step(game.entry).payoffs);
     walk.enter(game.entry.to, (game.entry, Rational::ONE));
@@ -54,7 +55,7 @@ pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> So
     Ok(found)
 }
 
-/// How many paths are played, and their total length. Both stop at `u32::MAX`.
+/// Counts the paths that are played, and their total length. Both counts stop at `u32::MAX`.
 fn count_paths(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<(usize, usize)> {
     let mut counts = vec![(1u32, 0u32); game.graph.node_count()];
     for node in game.graph.inner_nodes() {

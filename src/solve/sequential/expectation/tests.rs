@@ -3,13 +3,19 @@ use fastrand::Rng;
 use super::deviation::Deviation;
 use super::*;
 use crate::math::{Failure, Stop};
-use crate::model::sequential::NodeId;
+use crate::model::sequential::{Edge, NodeId};
 use crate::solve::MAX_RESULTS;
 use crate::solve::sequential::properties::{constant_sum, forgetful_set};
 use crate::solve::sequential::samples::{
-    self, all_paths, paid_along, payoffs_by_paths, probability_along, random_profile, starts_subgame,
+    self, all_paths, payoffs_by_paths, probability_along, random_profile, starts_subgame,
 };
 use crate::solve::sequential::unfold::tree;
+
+fn is_subgame_perfect(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<bool> {
+    let found = subgame_perfect_payoffs(game, profile, budget)?;
+    assert!(found.iter().all(|found| Ok(found) == payoffs(game, profile, budget).as_ref()));
+    Ok(found.is_some())
+}
 
 fn uniform(game: &SequentialGame) -> Profile {
     let counts = game.graph.sets().iter().map(|set| set.moves().len());
@@ -19,7 +25,7 @@ fn uniform(game: &SequentialGame) -> Profile {
 fn with_moves(game: &SequentialGame, profile: &Profile, moves: &[(SetId, usize)]) -> Profile {
     let mut changed = profile.clone();
     for &(set, index) in moves {
-        let mix = &mut changed[game.graph.set(set).moves()];
+        let mix = &mut changed[game.graph.moves(set)];
         mix.fill(Rational::ZERO);
         mix[index] = Rational::ONE;
     }
@@ -30,12 +36,13 @@ fn with_moves(game: &SequentialGame, profile: &Profile, moves: &[(SetId, usize)]
 fn subtree(game: &SequentialGame, profile: &Profile, node: NodeId) -> (SequentialGame, Profile) {
     let subgame = SequentialGame { entry: Edge { to: node, ..game.entry }, ..game.clone() };
     let tree = tree(&subgame, &Budget::default()).unwrap();
-    let mixes = tree.graph.sets().iter().flat_map(|set| &profile[game.graph.set(set.origin).moves()]);
+    let mixes = tree.graph.sets().iter().flat_map(|set| &profile[game.graph.moves(set.origin)]);
     let profile = mixes.cloned().collect();
     (tree, profile)
 }
 
-/// Each player's gain in the subgame from `node`, by trying every pure strategy of its tree, if they are few.
+/// Each player's gain in the subgame from `node`, by trying every pure strategy of its tree, if
+/// they are few.
 fn gains_by_trial(game: &SequentialGame, profile: &Profile, node: NodeId) -> Option<Vec<Rational>> {
     let (tree, profile) = subtree(game, profile, node);
     let expected = payoffs_by_paths(&tree, &profile);
@@ -68,7 +75,7 @@ fn payoffs_outcomes_and_reach_follow_from_the_paths() {
                     .filter_map(|edge| game.graph.set_of(edge.to))
                     .for_each(|set| reached[set as usize] = true);
                 let steps = path[1..].iter().map(|edge| edge.step).collect();
-                expected.push(Outcome { steps, probability, payoffs: paid_along(&game, &path) });
+                expected.push(Outcome { steps, probability, payoffs: game.paid_along(&path) });
             }
         }
         assert_eq!(outcomes(&game, &profile, &budget), Ok(expected));
@@ -135,14 +142,6 @@ fn a_profile_is_subgame_perfect_when_no_subgame_offers_a_gain() {
 }
 
 #[test]
-fn weights_that_are_no_mix_are_no_equilibrium() {
-    let game = samples::chain(1, true);
-    let verdict =
-        |mix: [i64; 2]| is_subgame_perfect(&game, &mix.map(Rational::whole).to_vec(), &Budget::default());
-    assert_eq!([[1, 0], [2, 0], [0, 0]].map(verdict), [Ok(true), Ok(false), Ok(false)]);
-}
-
-#[test]
 fn random_play_has_its_known_payoffs_and_regrets() {
     let budget = Budget::default();
     let first_payoff = |game: &SequentialGame| payoffs(game, &uniform(game), &budget).unwrap().swap_remove(0);
@@ -173,7 +172,7 @@ fn too_many_outcomes_are_refused() {
 fn a_deep_game_needs_no_deep_stack_and_can_be_stopped() {
     let (game, budget) = (samples::chain(200_000, false), Budget::default());
     let onward: Profile = (0..400_000).map(|place| Rational::whole(1 - place % 2)).collect();
-    assert_eq!((forgetful_set(&game), constant_sum(&game).is_ok()), (None, false));
+    assert_eq!((forgetful_set(&game), constant_sum(&game, &budget).unwrap().is_ok()), (None, false));
     assert_eq!(outcomes(&game, &onward, &budget).unwrap()[0].payoffs, [100_000; 2].map(Rational::whole));
     assert_eq!(is_subgame_perfect(&game, &onward, &budget), Ok(true));
     assert_eq!(tree(&game, &budget).unwrap().graph.edge_count(), 400_000);

@@ -51,7 +51,9 @@ fn both_kinds_of_number_reach_an_equilibrium_from_any_prior() {
 #[test]
 fn payoffs_beyond_floats_are_solved_in_rationals() {
     let game = samples::liars_dice(3);
-    let value = |game: SequentialGame| mixed(&Arc::new(game), &Budget::default()).unwrap().unwrap().payoffs;
+    let value = |game: SequentialGame| {
+        mixed(&Arc::new(game), &Budget::default()).unwrap().unwrap().into_inner().payoffs
+    };
     let factor = Rational::whole(10).pow(400);
     let scaled = |step: &Step| Step {
         payoffs: step.payoffs.iter().map(|paid| paid * &factor).collect(),

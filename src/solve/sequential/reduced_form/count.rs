@@ -1,14 +1,12 @@
-//! Counts plans on the merged graph, block by block. After a move, the counts of the sets and subgames that
-//! may come next multiply; at a set, those of its moves add up. Counts can be doubly exponential in the
-//! depth, so they stop at a ceiling.
+//! Counts plans on the merged graph, block by block. After a move, the counts of the sets and
+//! subgames that may come next multiply; at a set, those of its moves add up. Counts can be doubly
+//! exponential in the depth, so they stop at a ceiling.
 
 use crate::math::{Budget, Integer, bit_length};
 use crate::model::sequential::SequentialGame;
 use crate::solve::Solved;
 use crate::solve::sequential::sequence_form::{EMPTY, SequenceForm};
 use crate::solve::sequential::subgames::Blocks;
-
-const BLOCKS_PER_REPORT: usize = 1024;
 
 pub fn count(game: &SequentialGame, ceiling: &Integer, budget: &Budget) -> Solved<Vec<Integer>> {
     let blocks = Blocks::new(game, budget)?;
@@ -18,14 +16,13 @@ pub fn count(game: &SequentialGame, ceiling: &Integer, budget: &Budget) -> Solve
             count.clone_from(ceiling);
         }
     };
-    let (mut form, mut memory) = (SequenceForm::default(), budget.allowance("the count of the plans"));
-    // A row for each block.
+    let mut form = SequenceForm::default();
+    let mut memory = budget.allowance("the count of the plans");
+    // The counts have a row for each block and a column for each player.
     let mut counts: Vec<Integer> = Vec::new();
     let mut after_moves = Vec::new();
     for block in 0..blocks.count() {
-        if block.is_multiple_of(BLOCKS_PER_REPORT) {
-            budget.report("subgames", block as u64, Some(blocks.count() as u64))?;
-        }
+        blocks.report(block, budget)?;
         form.read(game, &blocks, block, budget)?;
         for player in 0..game.players {
             after_moves.clear();

@@ -1,15 +1,17 @@
-//! Fills the strategic form at a cost of a few additions for each payoff, whatever the size of the tree.
+//! Fills the strategic form at a cost of a few additions for each payoff, whatever the size of the
+//! tree.
 //!
-//! A payment counts in a cell if each player's last move before it is in their plan. So payments are
-//! summed by those last moves, and then the players are summed out in turn: layer k holds a sum for each
-//! combination of last moves of the players from k on, given the plans of those before. One plan differs
-//! from the next in few moves on average, and only their terms are taken out and put in.
+//! A payment counts in a cell if each player's last move before it is in their plan. So payments
+//! are summed by those last moves, and then the players are summed out in turn: layer k holds a sum
+//! for each combination of last moves of the players from k on, given the plans of those before.
+//! One plan differs from the next in few moves on average, and only their terms are taken out and
+//! put in.
 
 use std::mem::replace;
 
 use rustc_hash::FxHashMap;
 
-use super::{Plans, place_of, start_of};
+use super::{Plans, start_of};
 use crate::math::{Allowance, Budget, Rational};
 use crate::model::sequential::{Edge, SequentialGame, SetId};
 use crate::model::strategic::StrategicGame;
@@ -18,7 +20,7 @@ use crate::solve::sequential::numbers::{add_to, pay, product, refund};
 use crate::solve::sequential::walk::{Visit, Walk};
 
 const CELLS_PER_REPORT: u64 = 4096;
-/// For a combination's entry in the index and its term.
+/// A combination's entry in the index and its term take about this much.
 const COMBINATION_BYTES: usize = 48;
 
 pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
@@ -27,14 +29,16 @@ pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
     let changes =
         (0..players).map(|player| Changes::new(plans, player, budget)).collect::<Solved<Vec<_>>>()?;
     let shape: Vec<usize> = (0..players).map(|player| plans.of(player).len()).collect();
-    let (mut done, cells) = (0u64, shape.iter().product::<usize>() as u64);
+    let mut done = 0u64;
+    let cells = shape.iter().product::<usize>() as u64;
     let mut memory = budget.allowance("the strategic form");
     StrategicGame::try_from_cells(shape, |profile, payoffs| {
         if done.is_multiple_of(CELLS_PER_REPORT) {
             budget.report("cells", done, Some(cells))?;
         }
         done += 1;
-        // Since the last cell, one player has moved on to their next plan, and those after them started again.
+        // Since the last cell, one player has moved on to their next plan, and those after them
+        // started again.
         for player in profile.iter().rposition(|&plan| plan > 0).unwrap_or(0)..players {
             budget.check()?;
             if profile[player] == 0 {
@@ -52,7 +56,7 @@ pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
 
 /// A set with only one move is in every plan that allows it, so it can be passed over.
 fn is_choice(tree: &SequentialGame, set: SetId) -> bool {
-    tree.graph.set(set).moves().len() > 1
+    tree.graph.moves(set).len() > 1
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +65,7 @@ struct Change {
     is_added: bool,
 }
 
-/// What turns each of a player's plans into the next, and nothing into the first.
+/// The changes that turn each of a player's plans into the next, starting from no plan at all.
 struct Changes {
     all: Vec<Change>,
     bounds: Vec<u32>,
@@ -71,13 +75,16 @@ impl Changes {
     fn new(plans: &Plans, player: usize, budget: &Budget) -> Solved<Self> {
         let graph = &plans.tree.graph;
         let mut all = vec![Change { place: start_of(graph, player) as u32, is_added: true }];
-        let (mut bounds, mut previous) = (vec![0], &[][..]);
+        let mut bounds = vec![0];
+        let mut previous = &[][..];
         for plan in plans.of(player) {
             budget.check()?;
             let shared = plan.iter().zip(previous).take_while(|(new, old)| new == old).count();
             for (moves, is_added) in [(previous, false), (plan, true)] {
                 let choices = moves[shared..].iter().filter(|&&(set, _)| is_choice(&plans.tree, set));
-                all.extend(choices.map(|&taken| Change { place: place_of(graph, taken) as u32, is_added }));
+                all.extend(
+                    choices.map(|&(set, index)| Change { place: graph.place(set, index) as u32, is_added }),
+                );
             }
             bounds.push(all.len() as u32);
             previous = plan;
@@ -92,19 +99,23 @@ impl Changes {
 
 struct Layers {
     players: usize,
-    /// For each layer, a row of payoffs for each combination. The last layer has only the empty combination.
+    /// Each layer has a row of payoffs for each combination. The last layer has only the empty
+    /// combination.
     sums: Vec<Vec<Rational>>,
-    /// For each move or start, the combinations that begin with it, each with its rest in the next layer.
+    /// Each move or start lists the combinations that begin with it, and the rest of each in the
+    /// next layer.
     terms: Vec<Vec<[u32; 2]>>,
 }
 
 impl Layers {
     fn new(tree: &SequentialGame, budget: &Budget) -> Solved<Self> {
-        let (graph, players) = (&tree.graph, tree.players);
+        let graph = &tree.graph;
+        let players = tree.players;
         let mut sums = vec![Vec::new(); players];
         sums.push(vec![Rational::ZERO; players]);
         let mut layers = Self { players, sums, terms: vec![Vec::new(); graph.move_count() + players] };
-        let (mut rows, mut memory) = (FxHashMap::default(), budget.allowance("the strategic form"));
+        let mut rows = FxHashMap::default();
+        let mut memory = budget.allowance("the strategic form");
         let mut latest: Vec<usize> = (0..players).map(|player| start_of(graph, player)).collect();
         let mut record = |edge: Edge, probability: &Rational, latest: &[usize]| -> Solved<()> {
             let payoffs = &tree.step(edge).payoffs;
@@ -127,21 +138,21 @@ impl Layers {
                 Visit::Edge { node, index, edge, state: (reach, _) } => {
                     let probability = product(reach, &tree.step(edge).probability);
                     let undo = graph.set_of(node).filter(|&set| is_choice(tree, set)).map(|set| {
-                        let player = graph.set(set).player as usize;
-                        (player, replace(&mut latest[player], place_of(graph, (set, index))))
+                        let player = graph.player(set);
+                        (player, replace(&mut latest[player], graph.place(set, index)))
                     });
                     record(edge, &probability, &latest)?;
                     walk.enter(edge.to, (probability, undo));
                 }
-                Visit::Done((_, undo)) => {
-                    undo.into_iter().for_each(|(player, earlier)| latest[player] = earlier)
-                }
+                Visit::Done((_, Some((player, earlier)))) => latest[player] = earlier,
+                Visit::Done(_) => {}
             }
         }
         Ok(layers)
     }
 
-    /// The combination's row in the first layer. It is added, and so are its tails, where they are new.
+    /// Finds the combination's row in the first layer. It is added if it is new, and so are its
+    /// tails.
     fn row_of(
         &mut self,
         latest: &[usize],

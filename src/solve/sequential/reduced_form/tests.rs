@@ -3,10 +3,20 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::model::profiles::next_profile;
 use crate::model::sequential::Profile;
+use crate::solve::Checked;
+use crate::solve::sequential::equilibrium::{Concept, Equilibrium};
 use crate::solve::sequential::expectation::{payoffs, reached_sets};
 use crate::solve::sequential::samples::{self, Branch, Builder};
 use crate::solve::strategic::bimatrix::some_equilibria;
 use crate::solve::strategic::expectation::payoffs as mixed_payoffs;
+
+fn checked_payoffs(plans: &Plans, mixes: &[Mix]) -> Solved<Vec<Rational>> {
+    let budget = &Budget::default();
+    let profile = plans.behaviours(mixes, budget)?;
+    let found =
+        Equilibrium { game: plans.tree.clone(), payoffs: payoffs(&plans.tree, &profile, budget)?, profile };
+    Ok(Checked::new(found, &Concept::Nash, budget)?.into_inner().payoffs)
+}
 
 fn counts(game: &SequentialGame) -> Vec<Integer> {
     Plans::count(game, &Budget::default()).unwrap()
@@ -26,8 +36,8 @@ fn profile_with(tree: &SequentialGame, moves: &[(SetId, usize)]) -> Profile {
     let even = |moves: usize| vec![Rational::new(1, moves as i64); moves];
     let mut profile: Profile = tree.graph.sets().iter().flat_map(|set| even(set.moves().len())).collect();
     for &(set, index) in moves {
-        profile[tree.graph.set(set).moves()].fill(Rational::ZERO);
-        profile[place_of(&tree.graph, (set, index))] = Rational::ONE;
+        profile[tree.graph.moves(set)].fill(Rational::ZERO);
+        profile[tree.graph.place(set, index)] = Rational::ONE;
     }
     profile
 }
@@ -39,9 +49,9 @@ fn plans_are_the_pure_strategies_without_the_sets_that_they_avoid() {
         let graph = &plans.tree.graph;
         for player in 0..game.players {
             assert_eq!(counts(&game)[player], plans.of(player).len().into());
-            let is_own = |&set: &SetId| graph.set(set).player as usize == player;
+            let is_own = |&set: &SetId| graph.player(set) == player;
             let own: Vec<SetId> = (0..graph.sets().len() as SetId).filter(is_own).collect();
-            let shape: Vec<usize> = own.iter().map(|&set| graph.set(set).moves().len()).collect();
+            let shape: Vec<usize> = own.iter().map(|&set| graph.moves(set).len()).collect();
             if shape.iter().map(|&moves| moves as f64).product::<f64>() > 500.0 {
                 continue;
             }
@@ -87,7 +97,7 @@ fn equilibria_of_the_table_become_behaviours_with_the_same_payoffs() {
     for (_, plans) in small_games(3, 200).filter(|(game, _)| game.players == 2) {
         let table = plans.strategic(&budget).unwrap();
         for found in some_equilibria(&table, 3, &budget).unwrap().0.into_inner() {
-            assert_eq!(plans.equilibrium(&found.mixes, &budget).unwrap().payoffs, found.payoffs);
+            assert_eq!(checked_payoffs(&plans, &found.mixes), Ok(found.payoffs));
         }
     }
 }
@@ -101,9 +111,9 @@ fn kuhn_poker_has_its_known_form() {
     assert_eq!(table.shape(), [27, 64]);
     let mixes = some_equilibria(&table, 1, &budget).unwrap().0.into_inner().remove(0).mixes;
     assert_eq!(mixed_payoffs(&table, &mixes, &budget).unwrap()[0], Rational::new(-1, 18));
-    assert_eq!(plans.equilibrium(&mixes, &budget).unwrap().payoffs[0], Rational::new(-1, 18));
-    let even = [27, 64].map(crate::model::mix::Mix::uniform);
-    assert!(matches!(plans.equilibrium(&even, &budget), Err(Failure::Unverified(_))));
+    assert_eq!(checked_payoffs(&plans, &mixes).unwrap()[0], Rational::new(-1, 18));
+    let even = [27, 64].map(Mix::uniform);
+    assert!(matches!(checked_payoffs(&plans, &even), Err(Failure::Unverified(_))));
 }
 
 #[test]

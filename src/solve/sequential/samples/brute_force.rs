@@ -24,11 +24,6 @@ pub fn index_of(game: &SequentialGame, pair: &[Edge]) -> usize {
     game.graph.edges(pair[0].to).iter().position(|&edge| edge == pair[1]).unwrap()
 }
 
-pub fn paid_along(game: &SequentialGame, path: &[Edge]) -> Vec<Rational> {
-    let paid_to = |player: usize| path.iter().filter_map(|&edge| game.step(edge).payoffs.get(player)).sum();
-    (0..game.players).map(paid_to).collect()
-}
-
 pub fn probability_along(game: &SequentialGame, profile: &Profile, path: &[Edge]) -> Rational {
     let shares = path.windows(2).map(|pair| game.probability(profile, pair[0].to, index_of(game, pair)));
     shares.fold(Rational::ONE, |probability, share| probability * share)
@@ -38,10 +33,7 @@ pub fn payoffs_by_paths(game: &SequentialGame, profile: &Profile) -> Vec<Rationa
     let mut totals = vec![Rational::ZERO; game.players];
     for path in all_paths(game) {
         let probability = probability_along(game, profile, &path);
-        totals
-            .iter_mut()
-            .zip(paid_along(game, &path))
-            .for_each(|(total, paid)| *total += paid * &probability);
+        totals.iter_mut().zip(game.paid_along(&path)).for_each(|(total, paid)| *total += paid * &probability);
     }
     totals
 }

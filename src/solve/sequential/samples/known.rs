@@ -148,8 +148,8 @@ pub fn absent_minded_driver() -> SequentialGame {
     })
 }
 
-/// Two players take turns. The first move pays the mover 1 and play goes on; the second pays nothing,
-/// and ends play unless `always_onward`. The sets are numbered from the last turn back.
+/// Two players take turns. The first move pays the mover 1 and play goes on; the second pays
+/// nothing, and ends play unless `always_onward`. The sets are numbered from the last turn back.
 pub fn chain(turns: usize, always_onward: bool) -> SequentialGame {
     Builder::build(2, |builder| {
         (0..turns).rev().fold(Branch::END, |rest, turn| {

@@ -10,7 +10,8 @@ use crate::model::sequential::{Profile, SequentialGame};
 pub enum Information {
     /// Everything is seen, and stages merge.
     Perfect,
-    /// Each choice and draw is seen by some. Now and then all is revealed, and a merged stage follows.
+    /// Each choice and draw is seen by some. Now and then all is revealed, and a merged stage
+    /// follows.
     Hidden,
     /// Merged public stages in which all choose at once, some after a draw.
     Simultaneous,
@@ -34,7 +35,8 @@ pub fn random_game(
     Builder::build(players, |builder| author.stage(builder, stages))
 }
 
-/// Games of every kind with perfect recall, for one to three players. The first has no choice or draw.
+/// Games of every kind with perfect recall, for one to three players. The first has no choice or
+/// draw.
 pub fn varied_games(seed: u64, count: usize) -> impl Iterator<Item = SequentialGame> {
     let mut random = Rng::with_seed(seed);
     let empty = Builder::build(2, |_| Branch::END.paying(&[1, 2]));
@@ -148,7 +150,8 @@ impl Author<'_> {
                 if self.information == Information::Forgetful && self.random.usize(..4) == 0 {
                     seen.pop();
                 } else if mover == Some(player) {
-                    // Unlike anything watched, so that the list tells which sets the player has been in.
+                    // Unlike anything watched, so that the list tells which sets the player has
+                    // been in.
                     seen.push(10 * weights.len() + index);
                 } else if watchers[player] {
                     seen.push(index);

@@ -1,12 +1,12 @@
 //! Turns one point of the root's set of payoffs into play in every subgame, from the root down.
 //!
 //! An exit that is reached needs the very continuation it picked. One that is not needs only a
-//! continuation low enough to deter, so it shares another's where it can. A subgame is thus played in
-//! several versions only where the exits into it, as they stand, cannot agree.
+//! continuation low enough to deter, so it shares another's where it can. A subgame is thus played
+//! in several versions only where the exits into it, as they stand, cannot agree.
 
 use std::mem::take;
 
-use super::incentives::{Incentives, Strays};
+use super::incentives::{Deviators, Incentives};
 use super::payoff_set::PayoffSet;
 use super::pure::Subgames;
 use crate::math::{Budget, Rational};
@@ -14,14 +14,15 @@ use crate::model::sequential::SetId;
 use crate::solve::Solved;
 use crate::solve::sequential::sequence_form::SequenceForm;
 
-/// Ways to play blocks, one at least for each. The first is the root's.
+/// The ways in which blocks are played. Each block has at least one version, and the root's is the
+/// first.
 #[derive(Default)]
 pub struct Versions {
-    /// For each version, where its exits start in `targets`.
+    /// Each version's exits start at this place in `targets`.
     pub first_exits: Vec<u32>,
-    /// For each exit that does not end play, the version that follows.
+    /// Each exit that does not end play leads to this version.
     pub targets: Vec<u32>,
-    /// A version, one of its sets, and the move there.
+    /// Each entry is a version, one of its sets, and the move there.
     pub moves: Vec<(u32, SetId, u32)>,
 }
 
@@ -35,22 +36,26 @@ enum Demand {
 pub fn assemble(subgames: &Subgames, root_point: usize, budget: &Budget) -> Solved<Versions> {
     let blocks = subgames.blocks;
     let mut versions = Versions::default();
-    let (mut form, mut memory) = (SequenceForm::default(), budget.allowance("the equilibrium"));
-    // For each block, with their places in `targets`. The first place is the entry's.
+    let mut form = SequenceForm::default();
+    let mut memory = budget.allowance("the equilibrium");
+    // Each block collects the demands on it with their places in `targets`. The first place is the
+    // entry's.
     let mut demands: Vec<Vec<(usize, Demand)>> = (0..blocks.count()).map(|_| Vec::new()).collect();
     demands[blocks.count() - 1].push((0, Demand::Point(root_point)));
     versions.targets.push(0);
     for block in (0..blocks.count()).rev() {
-        let (set, asked) = (&subgames.sets[block], take(&mut demands[block]));
-        let menu = Menu::meeting(&asked, set, subgames.game.players);
+        let set = &subgames.sets[block];
+        let asked = take(&mut demands[block]);
+        let played = PlayedPoints::meeting(&asked, set, subgames.game.players);
         for (place, demand) in &asked {
-            versions.targets[*place] = (versions.first_exits.len() + menu.answer(demand)) as u32;
+            versions.targets[*place] = (versions.first_exits.len() + played.answer(demand)) as u32;
         }
         memory.release(asked.iter().filter(|(place, _)| *place > 0).count() * size_of::<(usize, Demand)>());
 
         let stage = subgames.stage(block, &mut form, budget)?;
-        for &point in &menu.points {
-            let (play, version) = (&set.points[point].1, versions.first_exits.len() as u32);
+        for &point in &played.points {
+            let play = &set.points[point].1;
+            let version = versions.first_exits.len() as u32;
             versions.first_exits.push(versions.targets.len() as u32);
             let sets = stage.decisions().map(|(_, decision)| decision.set);
             versions.moves.extend(sets.zip(&play.moves).map(|(set, &index)| (version, set, index)));
@@ -60,11 +65,11 @@ pub fn assemble(subgames: &Subgames, root_point: usize, budget: &Budget) -> Solv
             let mut picks = play.picks.iter();
             for (exit, after) in stage.exits() {
                 budget.check()?;
-                let demand = match incentives.strays(&exit) {
-                    Strays::Nobody => {
+                let demand = match incentives.deviators(&exit) {
+                    Deviators::Nobody => {
                         picks.next().map_or(Demand::Anything, |&pick| Demand::Point(pick as usize))
                     }
-                    Strays::Only(player) if after.points.len() > 1 => Demand::AtMost {
+                    Deviators::Only(player) if after.points.len() > 1 => Demand::AtMost {
                         player,
                         payoff: after.worst(player) + incentives.leeway(player, &exit),
                     },
@@ -82,14 +87,14 @@ pub fn assemble(subgames: &Subgames, root_point: usize, budget: &Budget) -> Solv
 }
 
 /// The points of one subgame that are played.
-struct Menu {
-    /// In rising order.
+struct PlayedPoints {
+    /// The points are in rising order.
     points: Vec<usize>,
-    /// For each player, the place in `points` of the one that pays them least.
+    /// The point that pays each player least has this place in `points`.
     harshest: Vec<usize>,
 }
 
-impl Menu {
+impl PlayedPoints {
     fn meeting(demands: &[(usize, Demand)], set: &PayoffSet, players: usize) -> Self {
         let mut points = Vec::new();
         let mut ceilings: Vec<Option<&Rational>> = vec![None; players];

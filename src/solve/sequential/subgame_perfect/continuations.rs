@@ -1,31 +1,35 @@
-//! The payoffs that fixed pure moves in a block can give, over all continuations that keep them stable.
+//! The payoffs that fixed pure moves in a block can give, over all continuations that keep them
+//! stable.
 //!
-//! Chance leads to several exits, and each picks its own continuation. A dynamic programme adds one exit at
-//! a time. Its states are the distinct sums so far, together with what is still owed at each decision whose
-//! player would stray if promised only their worst. The cost is that of the states times the continuations.
+//! Chance leads to several exits, and each picks its own continuation. A dynamic program adds one
+//! exit at a time. Its states are the distinct sums so far, together with what is still owed at
+//! each decision whose player would deviate if promised only their worst. The cost is that of the
+//! states times the continuations.
 
-use super::incentives::{Incentives, Strays};
-use super::payoff_set::{Gathering, PAYOFF_SETS, PayoffSet, Play};
+use super::incentives::{Deviators, Incentives};
+use super::payoff_set::{PAYOFF_SETS, PayoffCollector, PayoffSet, PurePlay};
 use super::stage::{StageGame, weighted};
 use crate::math::{Allowance, Rational};
 use crate::solve::Solved;
 use crate::solve::sequential::numbers::{RATIONAL_STEPS, add_to, pay, product};
 use crate::solve::sequential::sequence_form::Exit;
 
-/// What it costs to store a state and look it up.
+/// Storing a state and looking it up count for this many steps.
 const STATE_STEPS: usize = 32;
 
-/// Says whether every choice of continuations was stable, so that no other threats could add to `found`.
+/// Says whether every choice of continuations was stable, so that no other threats could add to
+/// `found`.
 pub fn gather(
     stage: &StageGame,
     moves: &[u32],
-    found: &mut Gathering<Play>,
+    found: &mut PayoffCollector<PurePlay>,
     allowance: &mut Allowance,
 ) -> Solved<bool> {
     let players = stage.game.players;
     allowance.spend(stage.after.len() * players * RATIONAL_STEPS)?;
     let incentives = Incentives::new(stage, moves, None, allowance.budget())?;
-    let path: Vec<_> = stage.exits().filter(|(exit, _)| incentives.strays(exit) == Strays::Nobody).collect();
+    let path: Vec<_> =
+        stage.exits().filter(|(exit, _)| incentives.deviators(exit) == Deviators::Nobody).collect();
     let mut debts = Debts::new(stage, &incentives);
     let mut start = vec![Rational::ZERO; players];
     for (exit, after) in &path {
@@ -66,7 +70,7 @@ pub fn gather(
             for (place, links) in trail.iter().rev() {
                 (picks[*place], index) = (links[index].pick, links[index].state as usize);
             }
-            Play { moves: moves.into(), picks: picks.into() }
+            PurePlay { moves: moves.into(), picks: picks.into() }
         })?;
     }
     Ok(sums.all_are_stable)
@@ -81,7 +85,7 @@ struct Link {
 struct Sums {
     players: usize,
     debts: Debts,
-    /// Each is a payoff for each player, and then what is left of each debt.
+    /// A state is a payoff for each player, and then what is left of each debt.
     states: Vec<Vec<Rational>>,
     all_are_stable: bool,
 }
@@ -93,25 +97,26 @@ impl Sums {
         after: &PayoffSet,
         width: usize,
         allowance: &mut Allowance,
-    ) -> Solved<Gathering<Link>> {
+    ) -> Solved<PayoffCollector<Link>> {
         let served = self.debts.served_by(exit);
         for &debt in &served {
             let debt = &mut self.debts.all[debt];
             debt.payable -= debt.most_from(exit, after);
         }
         let every_point: Vec<usize> = (0..after.points.len()).collect();
-        let mut next = Gathering::new(width, allowance.budget());
+        let mut next = PayoffCollector::new(width, allowance.budget());
         for (index, state) in self.states.iter().enumerate() {
             // Once enough sums are known, only a new extreme would be kept.
             for &pick in if next.is_complete { &every_point } else { after.extreme_points() } {
                 allowance.spend(STATE_STEPS + state.len() * RATIONAL_STEPS)?;
-                let (mut sum, afterwards) = (state.clone(), after.payoffs(pick));
+                let mut sum = state.clone();
+                let afterwards = after.payoffs(pick);
                 let shares: Vec<Rational> =
                     afterwards.iter().map(|payoff| product(exit.probability, payoff)).collect();
                 pay(&mut sum, &shares);
                 let is_stable = served.iter().all(|&debt| {
-                    let (left, Debt { player, payable, .. }) =
-                        (&mut sum[self.players + debt], &self.debts.all[debt]);
+                    let left = &mut sum[self.players + debt];
+                    let Debt { player, payable, .. } = &self.debts.all[debt];
                     let paid = &shares[*player] - product(exit.probability, after.worst(*player));
                     *left = (&*left - paid).max(Rational::ZERO);
                     *left <= *payable
@@ -130,9 +135,9 @@ impl Sums {
 struct Debt {
     player: usize,
     amount: Rational,
-    /// The most that the exits still to be added can give.
+    /// The exits that are still to be added can give at most this.
     payable: Rational,
-    /// The nearest debt at an earlier decision of the player.
+    /// This is the nearest debt at an earlier decision of the player.
     outer: Option<usize>,
 }
 
@@ -144,7 +149,7 @@ impl Debt {
 
 struct Debts {
     all: Vec<Debt>,
-    /// For each sequence of each player, the last debt on the way to it.
+    /// Each sequence of each player has the last debt on the way to it.
     innermost: Vec<Vec<Option<usize>>>,
 }
 

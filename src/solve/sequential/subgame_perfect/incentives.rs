@@ -1,8 +1,10 @@
-//! What each player stands to lose by leaving pure play in one block. It costs one pass over the exits.
+//! What each player stands to lose by leaving pure play in one block. It costs one pass over the
+//! exits.
 //!
-//! The path to an exit shows who has strayed. If just one player has, the exit bears on nobody else's
-//! incentives, so it can lead to that player's worst continuation. Play is then an equilibrium just when
-//! no *departure*, a first move off one's own plan, earns more than the plan does from that set on.
+//! The path to an exit shows who has deviated. If just one player has, the exit bears on nobody
+//! else's incentives, so it can lead to that player's worst continuation. Play is then an
+//! equilibrium just when no *departure*, a first move off one's own plan, earns more than the plan
+//! does from that set on.
 
 use super::stage::{StageGame, weighted};
 use crate::math::{Budget, Rational};
@@ -11,24 +13,24 @@ use crate::solve::sequential::numbers::add_to;
 use crate::solve::sequential::sequence_form::{Decision, EMPTY, Exit, Sequence};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strays {
+pub enum Deviators {
     Nobody,
     Only(usize),
     Several,
 }
 
-/// For each player, an entry for each sequence.
+/// Each player has a prospect for each of their sequences.
 pub struct Incentives(Vec<Vec<Prospect>>);
 
 #[derive(Clone, Default)]
 struct Prospect {
-    /// The departure among its moves, or `EMPTY`.
+    /// This is the departure among the sequence's moves, or `EMPTY`.
     departure: Sequence,
-    /// Weighted by chance, like `loss`.
+    /// The earnings are weighted by chance, and so is `loss`.
     earnings: Rational,
-    /// The probability that play takes it, or for a departure, reaches its set.
+    /// PurePlay takes the sequence with this probability, or for a departure, reaches its set.
     reach: Rational,
-    /// For a departure, how much less it earns than the plan.
+    /// A departure earns this much less than the plan.
     loss: Rational,
 }
 
@@ -58,25 +60,26 @@ impl Incentives {
         Ok(incentives)
     }
 
-    pub fn strays(&self, exit: &Exit) -> Strays {
-        let has_strayed =
+    pub fn deviators(&self, exit: &Exit) -> Deviators {
+        let has_deviated =
             |&player: &usize| self.0[player][exit.sequences[player] as usize].departure != EMPTY;
-        let mut strays = (0..self.0.len()).filter(has_strayed);
-        match (strays.next(), strays.next()) {
-            (None, _) => Strays::Nobody,
-            (Some(player), None) => Strays::Only(player),
-            _ => Strays::Several,
+        let mut deviators = (0..self.0.len()).filter(has_deviated);
+        match (deviators.next(), deviators.next()) {
+            (None, _) => Deviators::Nobody,
+            (Some(player), None) => Deviators::Only(player),
+            _ => Deviators::Several,
         }
     }
 
-    /// What the player must be promised below the decision to keep to the plan there, if anything.
+    /// Finds what the player must be promised below the decision to keep to the plan there, if
+    /// anything.
     pub fn shortfall(&self, player: usize, decision: &Decision) -> Option<Rational> {
         let losses = self.0[player][decision.sequences()].iter().map(|prospect| &prospect.loss);
         losses.min().filter(|loss| loss.is_negative()).map(|loss| -loss)
     }
 
-    /// How far above their worst the continuation may be, at an exit where only `player` has strayed.
-    /// All the exits after one departure can use their leeway at once.
+    /// Finds how far above their worst the continuation may be, at an exit where only `player` has
+    /// deviated. All the exits after one departure can use their leeway at once.
     pub fn leeway(&self, player: usize, exit: &Exit) -> Rational {
         let own = &self.0[player];
         let departure = &own[own[exit.sequences[player] as usize].departure as usize];
@@ -87,8 +90,8 @@ impl Incentives {
         let mut picks = picks.into_iter().flatten();
         for (exit, after) in stage.exits() {
             budget.check()?;
-            match self.strays(&exit) {
-                Strays::Nobody => {
+            match self.deviators(&exit) {
+                Deviators::Nobody => {
                     let pick = picks.next();
                     for (player, own) in self.0.iter_mut().enumerate().filter(|(_, own)| own.len() > 1) {
                         let point = pick.map_or(after.worst_point(player), |&pick| pick as usize);
@@ -100,20 +103,22 @@ impl Incentives {
                         add_to(&mut prospect.reach, exit.probability);
                     }
                 }
-                Strays::Only(player) => {
+                Deviators::Only(player) => {
                     let prospect = &mut self.0[player][exit.sequences[player] as usize];
                     add_to(&mut prospect.earnings, &weighted(&exit, player, after.worst(player)));
                 }
-                Strays::Several => {}
+                Deviators::Several => {}
             }
         }
         Ok(())
     }
 }
 
-/// Credits the sequence before the decision with the plan's move, or after a departure with the best.
+/// Credits the sequence before the decision with the plan's move, or after a departure with the
+/// best.
 fn hand_up(own: &mut [Prospect], decision: &Decision, chosen: usize) {
-    let (parent, sequences) = (decision.parent as usize, decision.sequences());
+    let parent = decision.parent as usize;
+    let sequences = decision.sequences();
     if own[parent].departure != EMPTY {
         let best = own[sequences].iter().map(|prospect| &prospect.earnings).max().cloned();
         return add_to(&mut own[parent].earnings, &best.unwrap_or_default());

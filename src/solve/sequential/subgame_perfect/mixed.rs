@@ -1,16 +1,15 @@
-//! One subgame-perfect equilibrium that may mix. Each block is solved once, with the values of the blocks
-//! after it, so play never depends on history. The method follows the number of players who have a choice.
+//! One subgame-perfect equilibrium that may mix. Each block is solved once, with the values of the
+//! blocks after it, so play never depends on history. The method follows the number of players who
+//! have a choice.
 
 use std::sync::Arc;
 
-use super::BLOCKS_PER_REPORT;
 use super::payoff_set::PayoffSet;
 use super::stage::{StageGame, weighted};
 use super::table::is_table;
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
 use crate::model::strategic::StrategicGame;
-use crate::solve::Solved;
 use crate::solve::sequential::best_reply::best_sequences;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::lemke;
@@ -18,12 +17,14 @@ use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::{Exit, SequenceForm};
 use crate::solve::sequential::subgames::Blocks;
 use crate::solve::strategic::bimatrix::some_equilibria;
+use crate::solve::{Checked, Solved};
 
-/// For some players, a weight for each sequence. Only the ratios within a set count.
+/// Some players, each with a weight for each of their sequences. Only the ratios within a set
+/// count.
 type Weights = Vec<(usize, Vec<Rational>)>;
 
-/// `None` if a block in which three or more players choose has no pure equilibrium.
-pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Equilibrium>> {
+/// Gives `None` if a block in which three or more players choose has no pure equilibrium.
+pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Checked<Equilibrium>>> {
     let blocks = Blocks::new(game, budget)?;
     let mut memory = budget.allowance("the equilibrium");
     memory.hold(((blocks.count() + 1) * game.players + game.graph.move_count()) * size_of::<Rational>())?;
@@ -32,9 +33,7 @@ pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Equil
     let mut values = vec![Rational::ZERO; game.players];
     let mut form = SequenceForm::default();
     for index in 0..blocks.count() {
-        if index.is_multiple_of(BLOCKS_PER_REPORT) {
-            budget.report("subgames", index as u64, Some(blocks.count() as u64))?;
-        }
+        blocks.report(index, budget)?;
         form.read(game, &blocks, index, budget)?;
         let block = Block { game, blocks: &blocks, index, form: &form, values: &values, budget };
         let Some(weights) = block.solve()? else { return Ok(None) };
@@ -48,7 +47,8 @@ pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Equil
         value.iter().try_for_each(|payoff| memory.hold_digits(payoff))?;
         values.extend(value);
     }
-    Equilibrium::subgame_perfect(game.clone(), profile, budget).map(Some)
+    Equilibrium::subgame_perfect(game.clone(), profile, &values[blocks.count() * game.players..], budget)
+        .map(Some)
 }
 
 struct Block<'a> {
@@ -56,7 +56,7 @@ struct Block<'a> {
     blocks: &'a Blocks,
     index: usize,
     form: &'a SequenceForm,
-    /// A row of payoffs for `END`, and then one for each earlier block.
+    /// The first row of payoffs is that of `END`, and the others are those of the earlier blocks.
     values: &'a [Rational],
     budget: &'a Budget,
 }
@@ -132,9 +132,7 @@ impl Block<'_> {
             for decision in self.form.decisions(player) {
                 let reach = plan[decision.parent as usize].clone();
                 plan.extend(
-                    profile[self.game.graph.set(decision.set).moves()]
-                        .iter()
-                        .map(|share| product(share, &reach)),
+                    profile[self.game.graph.moves(decision.set)].iter().map(|share| product(share, &reach)),
                 );
             }
             plan
@@ -157,7 +155,7 @@ impl Block<'_> {
         &self.values[row * self.game.players..][..self.game.players]
     }
 
-    /// Weighted by chance.
+    /// The payoff is weighted by chance.
     fn payoff(&self, exit: &Exit, player: usize) -> Rational {
         weighted(exit, player, &self.after(exit)[player])
     }

@@ -16,5 +16,3 @@ mod tests;
 
 pub use mixed::mixed;
 pub use pure::pure;
-
-const BLOCKS_PER_REPORT: usize = 1024;

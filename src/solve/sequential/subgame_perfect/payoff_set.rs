@@ -7,25 +7,26 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::math::{Allowance, Budget, Failure, Rational};
 use crate::solve::{MAX_RESULTS, Solved};
 
-/// What the allocator and the containers add to a vector, roughly.
+/// The allocator and the containers add roughly this much to a vector.
 const OVERHEAD_BYTES: usize = 128;
 
 pub const PAYOFF_SETS: &str = "the equilibrium payoffs of the subgames";
 
-/// Pure play in one block. Off its path, it counts on the continuation that is worst for whoever strayed.
+/// Pure play in one block. Off its path, it counts on the continuation that is worst for whoever
+/// deviated.
 #[derive(Clone, Default)]
-pub struct Play {
-    /// For each decision of the sequence form, player after player.
+pub struct PurePlay {
+    /// There is one move for each decision of the sequence form, player after player.
     pub moves: Box<[u32]>,
-    /// For each exit that is reached, in order, a point in the set of the subgame after it.
+    /// Each exit that is reached picks a point in the set of the subgame after it.
     pub picks: Box<[u32]>,
 }
 
-pub type Point = (Vec<Rational>, Play);
+pub type Point = (Vec<Rational>, PurePlay);
 
 pub struct PayoffSet {
     pub points: Box<[Point]>,
-    /// The worst point and the best for each player, unless there is only one.
+    /// Each player has a worst point and a best one, unless there is only one point.
     extremes: Box<[[usize; 2]]>,
     pub is_complete: bool,
 }
@@ -38,7 +39,7 @@ impl PayoffSet {
     }
 
     pub fn only(payoffs: Vec<Rational>) -> Self {
-        Self::new(vec![(payoffs, Play::default())], true)
+        Self::new(vec![(payoffs, PurePlay::default())], true)
     }
 
     #[inline]
@@ -73,9 +74,10 @@ impl PayoffSet {
     }
 }
 
-/// Collects distinct vectors, each with the first witness offered. If there are many more than `width`,
-/// it keeps only that many, and the lowest and highest in each coordinate, which threaten and promise most.
-pub struct Gathering<Witness> {
+/// Collects distinct vectors, each with the first witness offered. If there are many more than
+/// `width`, it keeps only that many, and the lowest and highest in each coordinate, which threaten
+/// and promise most.
+pub struct PayoffCollector<Witness> {
     found: IndexMap<Vec<Rational>, Witness, FxBuildHasher>,
     pub width: usize,
     pub is_complete: bool,
@@ -83,7 +85,7 @@ pub struct Gathering<Witness> {
     memory: Allowance,
 }
 
-impl<Witness> Gathering<Witness> {
+impl<Witness> PayoffCollector<Witness> {
     pub fn new(width: usize, budget: &Budget) -> Self {
         Self {
             found: IndexMap::default(),
@@ -121,7 +123,7 @@ impl<Witness> Gathering<Witness> {
         Ok(())
     }
 
-    /// What was kept, and whether that is all.
+    /// Gives the vectors that were kept, and says whether those are all.
     pub fn finish(mut self) -> (Vec<(Vec<Rational>, Witness)>, bool) {
         if self.count() > self.room() {
             self.thin();
@@ -149,7 +151,8 @@ impl<Witness> Gathering<Witness> {
     }
 }
 
-/// The lowest and the highest of `count` vectors in one coordinate. Ties go by lexicographic order.
+/// Finds the lowest and the highest of `count` vectors in one coordinate. Ties go by lexicographic
+/// order.
 fn extremes<'a>(count: usize, vector: impl Fn(usize) -> &'a Vec<Rational>, coordinate: usize) -> [usize; 2] {
     let rank = |&index: &usize| (&vector(index)[coordinate], vector(index));
     [(0..count).min_by_key(rank), (0..count).max_by_key(rank)].map(Option::unwrap_or_default)

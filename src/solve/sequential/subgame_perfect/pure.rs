@@ -1,13 +1,13 @@
 //! The pure subgame-perfect equilibria, one for each vector of payoffs.
 //!
-//! Each subgame gets the set of payoffs that its equilibria can give, and each edge into it picks from the
-//! set on its own, so play may depend on history (as in Abreu, Pearce and Stacchetti, 1990). Sets can grow
-//! exponentially. Under a limit they are thinned, which loses equilibria but invents none, and the pass is
-//! repeated with wider sets until it finds enough or has left nothing out.
+//! Each subgame gets the set of payoffs that its equilibria can give, and each edge into it picks
+//! from the set on its own, so play may depend on history (as in Abreu, Pearce and Stacchetti,
+//! 1990). Sets can grow exponentially. Under a limit they are thinned, which loses equilibria but
+//! invents none, and the pass is repeated with wider sets until it finds enough or has left nothing
+//! out.
 
 use std::sync::Arc;
 
-use super::BLOCKS_PER_REPORT;
 use super::assembly::assemble;
 use super::payoff_set::{PAYOFF_SETS, PayoffSet};
 use super::splitting::Copies;
@@ -15,21 +15,28 @@ use super::stage::StageGame;
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{Profile, SequentialGame};
-use crate::solve::Solved;
 use crate::solve::sequential::equilibrium::Equilibrium;
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
+use crate::solve::{Checked, Solved};
 
+/// Each pass keeps this many times as many payoff vectors as the one before.
 const WIDENING: usize = 4;
 
-/// All of them, or any `limit` if there are more, in falling lexicographic order of payoffs.
-pub fn pure(game: &Arc<SequentialGame>, limit: Option<usize>, budget: &Budget) -> Solved<Vec<Equilibrium>> {
-    let (blocks, limit) = (Blocks::new(game, budget)?, limit.unwrap_or(usize::MAX));
+/// Finds all of them, or any `limit` if there are more, in falling lexicographic order of payoffs.
+pub fn pure(
+    game: &Arc<SequentialGame>,
+    limit: Option<usize>,
+    budget: &Budget,
+) -> Solved<Vec<Checked<Equilibrium>>> {
+    let blocks = Blocks::new(game, budget)?;
+    let limit = limit.unwrap_or(usize::MAX);
     if limit == 0 {
         return Ok(Vec::new());
     }
     let Some(root) = blocks.count().checked_sub(1) else {
-        return Ok(vec![Equilibrium::subgame_perfect(game.clone(), Profile::new(), budget)?]);
+        let nothing = vec![Rational::ZERO; game.players];
+        return Ok(vec![Equilibrium::subgame_perfect(game.clone(), Profile::new(), &nothing, budget)?]);
     };
     let mut width = limit;
     let subgames = loop {
@@ -50,24 +57,24 @@ pub fn pure(game: &Arc<SequentialGame>, limit: Option<usize>, budget: &Budget) -
     let numbers = game.graph.move_count() + game.players;
     memory.hold(points.len() * (size_of::<Equilibrium>() + numbers * size_of::<Rational>()))?;
     let mut copies = Copies::new(game, &blocks, memory);
-    let verified = |(done, &point): (usize, &usize)| {
+    let checked = |(done, &point): (usize, &usize)| {
         budget.report("equilibria", done as u64, Some(points.len() as u64))?;
         let (game, profile) = copies.realise(&assemble(&subgames, point, budget)?, budget)?;
-        Equilibrium::subgame_perfect(game, profile, budget)
+        Equilibrium::subgame_perfect(game, profile, set.payoffs(point), budget)
     };
-    points.iter().enumerate().map(verified).collect()
+    points.iter().enumerate().map(checked).collect()
 }
 
 pub struct Subgames<'a> {
     pub game: &'a SequentialGame,
     pub blocks: &'a Blocks,
-    /// For each block.
+    /// There is one set for each block.
     pub sets: Vec<PayoffSet>,
     ending: PayoffSet,
 }
 
 impl<'a> Subgames<'a> {
-    /// `None` if some subgame certainly has no pure equilibrium.
+    /// Gives `None` if some subgame certainly has no pure equilibrium.
     fn solve(
         game: &'a SequentialGame,
         blocks: &'a Blocks,
@@ -76,11 +83,10 @@ impl<'a> Subgames<'a> {
     ) -> Solved<Option<Self>> {
         let ending = PayoffSet::only(vec![Rational::ZERO; game.players]);
         let mut subgames = Self { game, blocks, sets: Vec::new(), ending };
-        let (mut form, mut memory) = (SequenceForm::default(), budget.allowance(PAYOFF_SETS));
+        let mut form = SequenceForm::default();
+        let mut memory = budget.allowance(PAYOFF_SETS);
         for block in 0..blocks.count() {
-            if block.is_multiple_of(BLOCKS_PER_REPORT) {
-                budget.report("subgames", block as u64, Some(blocks.count() as u64))?;
-            }
+            blocks.report(block, budget)?;
             let set = subgames.stage(block, &mut form, budget)?.solve(width, budget)?;
             if set.is_complete && set.points.is_empty() {
                 return Ok(None);
@@ -98,7 +104,8 @@ impl<'a> Subgames<'a> {
         form: &'b mut SequenceForm,
         budget: &Budget,
     ) -> Solved<StageGame<'b>> {
-        let (game, blocks) = (self.game, self.blocks);
+        let game = self.game;
+        let blocks = self.blocks;
         form.read(game, blocks, block, budget)?;
         let set_at = |node| blocks.rooted_at(node).map_or(&self.ending, |next| &self.sets[next]);
         let after = form.exits().map(|exit| set_at(exit.edge.to)).collect();

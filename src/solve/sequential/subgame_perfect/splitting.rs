@@ -1,5 +1,5 @@
-//! Gives the versions of an equilibrium a graph to live on: the game's own, or a copy with a block for each
-//! version. One depth-first walk makes the copy, in time linear in its size.
+//! Gives the versions of an equilibrium a graph to live on: the game's own, or a copy with a block
+//! for each version. One depth-first walk makes the copy, in time linear in its size.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -52,7 +52,8 @@ impl<'a> Copies<'a> {
         }
         self.memory
             .hold((copy.edge_count() + copy.node_count()) * size_of::<Edge>() + size_of_val(copy.sets()))?;
-        let (players, steps) = (self.game.players, self.game.steps.clone());
+        let players = self.game.players;
+        let steps = self.game.steps.clone();
         let game = Arc::new(SequentialGame { players, graph: copy, entry: open_edges[0], steps });
         alike.push(game.clone());
         Ok((game, profile))
@@ -61,7 +62,7 @@ impl<'a> Copies<'a> {
 
 fn pure_profile(graph: &Graph, moves: impl Iterator<Item = (SetId, u32)>) -> Profile {
     let mut profile = vec![Rational::ZERO; graph.move_count()];
-    moves.for_each(|(set, index)| profile[graph.set(set).moves().start + index as usize] = Rational::ONE);
+    moves.for_each(|(set, index)| profile[graph.place(set, index as usize)] = Rational::ONE);
     profile
 }
 
@@ -69,12 +70,13 @@ struct Splitter<'a> {
     game: &'a SequentialGame,
     versions: &'a Versions,
     copy: Graph,
-    /// The copy of each set in each version.
+    /// This maps a version and a set to the set's copy.
     sets: FxHashMap<(u32, SetId), SetId>,
-    /// For each version, the copy of its root once that is made, and its next place in `Versions::targets`.
+    /// A version's root is `END` until its copy is made.
     roots: Vec<NodeId>,
+    /// Each version's next exit has this place in `Versions::targets`.
     next_exits: Vec<u32>,
-    /// The entry, and then the edges of the open nodes.
+    /// The first edge is the entry, and the others are those of the open nodes.
     open_edges: Vec<Edge>,
     walk: Walk<Arrival>,
 }
@@ -84,7 +86,7 @@ struct Arrival {
     version: u32,
     is_root: bool,
     set: Option<SetId>,
-    /// Places in `open_edges`: that of the edge into the node, and of the first one out.
+    /// This and `first_edge` are the places in `open_edges` of the edge in and the first edge out.
     edge_in: usize,
     first_edge: usize,
 }
@@ -143,7 +145,8 @@ impl<'a> Splitter<'a> {
     }
 
     fn enter(&mut self, edge_in: usize, version: u32, is_root: bool) {
-        let (graph, node) = (&self.game.graph, self.open_edges[edge_in].to);
+        let graph = &self.game.graph;
+        let node = self.open_edges[edge_in].to;
         let set = graph.set_of(node).map(|set| {
             let original = graph.set(set);
             let add =

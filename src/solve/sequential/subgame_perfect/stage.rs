@@ -1,6 +1,6 @@
 //! One block as a game of its own, in which each exit offers the payoffs of the subgame after it.
 
-use super::payoff_set::{Gathering, PAYOFF_SETS, PayoffSet};
+use super::payoff_set::{PAYOFF_SETS, PayoffCollector, PayoffSet};
 use super::{continuations, search, table};
 use crate::math::{Budget, Rational};
 use crate::model::sequential::SequentialGame;
@@ -14,14 +14,14 @@ pub struct StageGame<'a> {
     pub blocks: &'a Blocks,
     pub block: usize,
     pub form: &'a SequenceForm,
-    /// For each exit.
+    /// There is one set for each exit.
     pub after: Vec<&'a PayoffSet>,
 }
 
 impl<'a> StageGame<'a> {
-    /// The payoffs of its pure equilibria. It may leave some out once it has `width` of them.
+    /// Finds the payoffs of its pure equilibria. It may leave some out once it has `width` of them.
     pub fn solve(&self, width: usize, budget: &Budget) -> Solved<PayoffSet> {
-        let mut found = Gathering::new(width, budget);
+        let mut found = PayoffCollector::new(width, budget);
         if self.after.iter().all(|set| !set.points.is_empty()) {
             if table::is_table(self.form, self.game.players) {
                 table::gather(self, &mut found, budget)?;
@@ -39,7 +39,7 @@ impl<'a> StageGame<'a> {
         self.form.exits().zip(self.after.iter().copied())
     }
 
-    /// With their players, in the order of `Play::moves`.
+    /// Each decision comes with its player, in the order of `PurePlay::moves`.
     pub fn decisions(&self) -> impl Iterator<Item = (usize, &'a Decision)> {
         let form = self.form;
         (0..self.game.players)

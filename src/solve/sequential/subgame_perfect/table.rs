@@ -1,15 +1,16 @@
 //! The pure equilibria of a block that is a table: one player's choice, or several made at once.
 //!
-//! A cell with a continuation is an equilibrium if it pays each mover what they could secure by any move
-//! that is met with their worst continuation. The cost is that of reading each cell's continuations.
+//! A cell with a continuation is an equilibrium if it pays each mover what they could secure by any
+//! move that is met with their worst continuation. The cost is that of reading each cell's
+//! continuations.
 
-use super::payoff_set::{Gathering, Play};
+use super::payoff_set::{PayoffCollector, PurePlay};
 use super::stage::StageGame;
 use crate::math::{Budget, Rational};
 use crate::solve::Solved;
 use crate::solve::sequential::sequence_form::{EMPTY, Exit, SequenceForm};
 
-/// Whether chance has no say, and each player who moves has one set, which is on every path.
+/// A block is a table if chance has no say, and each mover has one set, which is on every path.
 pub fn is_table(form: &SequenceForm, players: usize) -> bool {
     let is_cell = |exit: Exit| {
         let is_made = |player| (exit.sequences[player] == EMPTY) == form.decisions(player).is_empty();
@@ -18,7 +19,7 @@ pub fn is_table(form: &SequenceForm, players: usize) -> bool {
     (0..players).all(|player| form.decisions(player).len() <= 1) && form.exits().all(is_cell)
 }
 
-pub fn gather(stage: &StageGame, found: &mut Gathering<Play>, budget: &Budget) -> Solved<()> {
+pub fn gather(stage: &StageGame, found: &mut PayoffCollector<PurePlay>, budget: &Budget) -> Solved<()> {
     let movers: Vec<(usize, usize)> =
         stage.decisions().map(|(player, own)| (player, own.sequences().len())).collect();
     let move_of = |exit: &Exit, player: usize| exit.sequences[player] - 1;
@@ -45,7 +46,7 @@ pub fn gather(stage: &StageGame, found: &mut Gathering<Play>, budget: &Budget) -
             if columns
                 .all(|(&(player, _), secured)| Some(payoff(player)) >= secured[column_of(&exit, player)])
             {
-                found.add((0..stage.game.players).map(payoff).collect(), || Play {
+                found.add((0..stage.game.players).map(payoff).collect(), || PurePlay {
                     moves: movers.iter().map(|&(player, _)| move_of(&exit, player)).collect(),
                     picks: Box::new([pick as u32]),
                 })?;

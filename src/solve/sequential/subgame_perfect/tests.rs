@@ -10,13 +10,18 @@ use super::{mixed, pure};
 use crate::math::{Budget, Failure, Rational, Stop};
 use crate::model::profiles::next_profile;
 use crate::model::sequential::{Profile, SequentialGame};
+use crate::solve::Checked;
 use crate::solve::sequential::equilibrium::Equilibrium;
-use crate::solve::sequential::expectation::{best_deviation, is_subgame_perfect, payoffs};
+use crate::solve::sequential::expectation::{best_deviation, payoffs, subgame_perfect_payoffs};
 use crate::solve::sequential::samples::{self, Branch, Builder, Information};
 use crate::solve::sequential::unfold::tree;
 
 fn solve(game: &SequentialGame, limit: Option<usize>) -> Vec<Equilibrium> {
-    pure(&Arc::new(game.clone()), limit, &Budget::default()).unwrap()
+    pure(&Arc::new(game.clone()), limit, &Budget::default())
+        .unwrap()
+        .into_iter()
+        .map(Checked::into_inner)
+        .collect()
 }
 
 fn vectors(game: &SequentialGame, limit: Option<usize>) -> Vec<Vec<Rational>> {
@@ -39,7 +44,7 @@ fn by_brute_force(tree: &SequentialGame) -> Option<Vec<Vec<Rational>>> {
     loop {
         let mix = |(&count, &taken)| (0..count).map(move |index| Rational::whole((index == taken).into()));
         let profile: Profile = shape.iter().zip(&moves).flat_map(mix).collect();
-        if is_subgame_perfect(tree, &profile, &budget).unwrap() {
+        if subgame_perfect_payoffs(tree, &profile, &budget).unwrap().is_some() {
             found.insert(payoffs(tree, &profile, &budget).unwrap());
         }
         if !next_profile(&mut moves, &shape) {
@@ -171,7 +176,7 @@ fn a_mixed_equilibrium_has_no_regret_and_exists_for_two_players() {
         mixing += usize::from(!found.profile.iter().all(Rational::is_integer));
     }
     assert!(mixing > 20, "{mixing}");
-    let value = |game| mixed(&Arc::new(game), &budget).unwrap().unwrap().payoffs.remove(0);
+    let value = |game| mixed(&Arc::new(game), &budget).unwrap().unwrap().payoffs[0].clone();
     assert_eq!(value(samples::kuhn()), Rational::new(-1, 18));
     assert_eq!(value(samples::goofspiel(4, true)), Rational::ZERO);
     assert_eq!(value(monty_hall(3)), Rational::new(2, 3));

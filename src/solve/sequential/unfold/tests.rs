@@ -22,10 +22,7 @@ fn situation(game: &SequentialGame, set: SetId, path: &[Edge]) -> (SetId, Vec<St
 
 /// A behaviour that depends on history.
 fn mix_in(game: &SequentialGame, situation: &(SetId, Vec<StepId>)) -> Vec<Rational> {
-    random_mix(
-        &mut Rng::with_seed(FxBuildHasher.hash_one(situation)),
-        game.graph.set(situation.0).moves().len(),
-    )
+    random_mix(&mut Rng::with_seed(FxBuildHasher.hash_one(situation)), game.graph.moves(situation.0).len())
 }
 
 fn games() -> impl Iterator<Item = SequentialGame> {
@@ -68,7 +65,7 @@ fn a_player_is_asked_once_wherever_their_own_mixes_lead() {
             let mut strayed = vec![false; game.players];
             for (depth, pair) in path.windows(2).enumerate() {
                 let Some(set) = game.graph.set_of(pair[0].to) else { continue };
-                let strayed = &mut strayed[game.graph.set(set).player as usize];
+                let strayed = &mut strayed[game.graph.player(set)];
                 let situation = situation(&game, set, &path[..=depth]);
                 if !*strayed {
                     *strayed = mix_in(&game, &situation)[index_of(&game, pair)].is_zero();

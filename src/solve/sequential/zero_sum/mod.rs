@@ -1,7 +1,8 @@
-//! Games of two players and constant sum, with perfect recall. The caller checks those, so only the first
-//! player's payoffs count.
+//! Games of two players and constant sum, with perfect recall. The caller checks those, so only the
+//! first player's payoffs count.
 //!
-//! Both solvers take the blocks from the endings up, and put the value of each in place of its subgame.
+//! Both solvers take the blocks from the endings up, and put the value of each in place of its
+//! subgame.
 
 mod estimate;
 mod exact;
@@ -10,5 +11,5 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use estimate::{Estimate, estimate};
+pub use estimate::{EpsilonEquilibrium, approximate};
 pub use exact::{Optimum, solve};

@@ -15,14 +15,15 @@ pub struct Together<'a> {
     graph: &'a Graph,
     root: NodeId,
     rows_are_at_root: bool,
-    /// One for each player.
+    /// There is one set for each player.
     pub sets: [&'a InformationSet; 2],
 }
 
 impl<'a> Shape<'a> {
     #[inline]
     pub fn of(graph: &'a Graph, blocks: &Blocks, block: usize) -> Self {
-        let (root, others) = (blocks.root(block), &blocks.nodes(block)[1..]);
+        let root = blocks.root(block);
+        let others = &blocks.nodes(block)[1..];
         let edges = graph.edges(root);
         let Some(set) = graph.set_of(root).map(|set| graph.set(set)) else {
             return if others.is_empty() { Self::Draw(edges) } else { Self::Hidden };
@@ -44,13 +45,13 @@ impl<'a> Shape<'a> {
 }
 
 impl Together<'_> {
-    /// The numbers of rows and of columns.
+    /// Gives the numbers of rows and of columns.
     #[inline]
     pub fn size(&self) -> [usize; 2] {
         self.sets.map(|set| set.moves().len())
     }
 
-    /// The two edges that a cell stands for. The second leaves the block.
+    /// Gives the two edges that a cell stands for. The second leaves the block.
     #[inline]
     pub fn path(&self, row: usize, column: usize) -> [Edge; 2] {
         let (earlier, later) = if self.rows_are_at_root { (row, column) } else { (column, row) };

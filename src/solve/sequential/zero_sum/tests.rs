@@ -20,7 +20,7 @@ fn random_games(seed: u64, count: usize) -> impl Iterator<Item = SequentialGame>
 }
 
 fn optimum(game: &SequentialGame) -> Optimum {
-    solve(game, &Budget::default()).unwrap()
+    solve(game, &Budget::default()).unwrap().into_inner()
 }
 
 fn won(amount: i64) -> Branch {
@@ -69,16 +69,17 @@ fn value_of_strategic_form(game: &SequentialGame) -> Option<Rational> {
 }
 
 /// Holds the estimate to every promise that it makes.
-fn checked_estimate(game: &SequentialGame, within: f64, value: &Rational) -> Estimate {
+fn checked_estimate(game: &SequentialGame, within: f64, value: &Rational) -> EpsilonEquilibrium {
     let (budget, exact) = (Budget::default(), |number: f64| Rational::from_float(number).unwrap());
-    let found = estimate(game, within, &budget).unwrap();
+    let found = approximate(game, within, &budget).unwrap().into_inner();
     for mix in game.graph.sets().iter().map(|set| &found.profile[set.moves()]) {
         assert!(mix.iter().sum::<Rational>().is_one() && !mix.iter().any(Rational::is_negative));
     }
     assert!(found.regret_bound <= within);
     assert!(best_deviation(game, &found.profile, &budget).unwrap().gain <= exact(found.regret_bound));
     assert!(
-        found.value_bound == f64::INFINITY || (exact(found.value) - value).abs() <= exact(found.value_bound)
+        found.value.bound == f64::INFINITY
+            || (exact(found.value.value) - value).abs() <= exact(found.value.bound)
     );
     found
 }
@@ -183,7 +184,7 @@ fn estimates_keep_their_bounds() {
     for (number, game) in random_games(5, 600).enumerate() {
         let digits = [1, 3, 6, 9, 0][number % 5];
         let found = checked_estimate(&game, power_of_ten(-digits).to_f64(), &optimum(&game).value);
-        assert!(found.regret_bound > 0.0 && found.value_bound <= found.regret_bound);
+        assert!(found.regret_bound > 0.0 && found.value.bound <= found.regret_bound);
         assert!(has_digits(&found.profile, digits + 3));
     }
 }
@@ -233,7 +234,7 @@ fn answers_do_not_depend_on_the_number_of_threads() {
     let (game, budget) = (samples::goofspiel(4, false), Budget::default());
     let [alone, shared] = [1, 3].map(|threads| {
         crate::math::parallel::with_threads(threads, || {
-            (solve(&game, &budget).unwrap(), estimate(&game, 1e-3, &budget).unwrap())
+            (solve(&game, &budget).unwrap(), approximate(&game, 1e-3, &budget).unwrap())
         })
     });
     assert_eq!(alone, shared);
@@ -258,7 +259,7 @@ fn what_is_out_of_reach_exactly_is_refused() {
     });
     for game in [wide, scaled(&pennies, &power_of_ten(-200_000))] {
         assert!(matches!(solve(&game, &Budget::default()), Err(Failure::TooLarge { .. })));
-        assert!(estimate(&game, 0.01, &Budget::default()).is_ok());
+        assert!(approximate(&game, 0.01, &Budget::default()).is_ok());
     }
 }
 
@@ -267,5 +268,5 @@ fn a_stop_is_reported() {
     let (game, budget) = (samples::kuhn(), Budget::default());
     budget.stop(Stop::OutOfTime);
     assert_eq!(solve(&game, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
-    assert_eq!(estimate(&game, 1e-3, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
+    assert_eq!(approximate(&game, 1e-3, &budget), Err(Failure::Stopped(Stop::OutOfTime)));
 }

@@ -1,17 +1,18 @@
-//! The moves that an equilibrium may still make at each choice, if its player's own moves lead there.
+//! The moves that an equilibrium may still make at each choice, if its player's own moves lead
+//! there.
 
-use super::tree::{Kind, ROOT, Tree};
+use super::tree::{BlockTree, NodeKind, ROOT};
 
 pub struct Candidates<'a> {
-    tree: &'a Tree,
+    tree: &'a BlockTree,
     allowed: Vec<bool>,
-    /// For each choice. It is never 0.
+    /// Each choice has this many candidates, and never none.
     counts: Vec<usize>,
     removed: Vec<usize>,
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
+    pub fn new(tree: &'a BlockTree) -> Self {
         let counts = tree.choices.iter().map(|choice| choice.moves.len()).collect();
         Self { tree, allowed: vec![true; tree.choice_of.len()], counts, removed: Vec::new() }
     }
@@ -26,14 +27,14 @@ impl<'a> Candidates<'a> {
         self.counts[choice]
     }
 
-    /// The children of a node of `choice` that its candidates lead to.
+    /// Lists the children of a node of `choice` that its candidates lead to.
     #[inline]
     pub fn children(&self, node: usize, choice: usize) -> impl Iterator<Item = usize> {
         let allowed = &self.allowed[self.tree.choices[choice].moves.clone()];
         self.tree.nodes[node].children().zip(allowed).filter(|(_, allowed)| **allowed).map(|(child, _)| child)
     }
 
-    /// It grows with each move that is removed.
+    /// The mark grows with each move that is removed.
     pub fn mark(&self) -> usize {
         self.removed.len()
     }
@@ -53,7 +54,8 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// In place of a choice's last candidate, the move before it goes. False if there is none.
+    /// A choice keeps its last candidate, and the move before it goes instead. The result is false
+    /// if there is no such move.
     pub fn forbid(&mut self, mut candidate: usize) -> bool {
         while self.allowed[candidate] {
             let choice = self.tree.choice_of[candidate];
@@ -70,7 +72,7 @@ impl<'a> Candidates<'a> {
         true
     }
 
-    /// The index of the first candidate at each choice.
+    /// Gives the index of the first candidate at each choice.
     pub fn first_moves(&self) -> Vec<u32> {
         let unwanted = |moves: &[bool]| moves.iter().take_while(|&&allowed| !allowed).count() as u32;
         self.tree.choices.iter().map(|choice| unwanted(&self.allowed[choice.moves.clone()])).collect()
@@ -78,13 +80,15 @@ impl<'a> Candidates<'a> {
 
     /// Follows play as far as it is settled, to the open choices and the exits that it reaches.
     pub fn follow_play(&self) -> (Vec<usize>, Vec<usize>) {
-        let (mut open, mut exits, mut waiting) = (Vec::new(), Vec::new(), vec![ROOT]);
+        let mut open = Vec::new();
+        let mut exits = Vec::new();
+        let mut waiting = vec![ROOT];
         while let Some(node) = waiting.pop() {
             match self.tree.nodes[node].kind {
-                Kind::Exit(exit) => exits.push(exit as usize),
-                Kind::Draw => waiting.extend(self.tree.nodes[node].children()),
-                Kind::Choice(choice) if self.count(choice as usize) > 1 => open.push(choice as usize),
-                Kind::Choice(choice) => waiting.extend(self.children(node, choice as usize)),
+                NodeKind::Exit(exit) => exits.push(exit as usize),
+                NodeKind::Draw => waiting.extend(self.tree.nodes[node].children()),
+                NodeKind::Choice(choice) if self.count(choice as usize) > 1 => open.push(choice as usize),
+                NodeKind::Choice(choice) => waiting.extend(self.children(node, choice as usize)),
             }
         }
         (open, exits)

@@ -1,9 +1,10 @@
-//! The pure equilibria of a block with hidden information, by backtracking over the moves at its sets.
+//! The pure equilibria of a block with hidden information, by backtracking over the moves at its
+//! sets.
 //!
-//! The search first settles the path of play, and then the threats: the sets that one player's deviation
-//! reaches. Other sets do not matter. After each step, bounds on payoffs rule out moves. A path whose
-//! payoffs are known already is dropped, and threats are varied only while that could add payoffs.
-//! The problem is NP-hard, so the effort is bounded.
+//! The search first settles the path of play, and then the threats: the sets that one player's
+//! deviation reaches. Other sets do not matter. After each step, bounds on payoffs rule out moves.
+//! A path whose payoffs are known already is dropped, and threats are varied only while that could
+//! add payoffs. The problem is NP-hard, so the effort is bounded.
 
 mod candidates;
 mod pruning;
@@ -11,17 +12,21 @@ mod tree;
 
 use self::candidates::Candidates;
 use self::pruning::Pruner;
-use self::tree::Tree;
+use self::tree::BlockTree;
 use super::continuations;
-use super::payoff_set::{Gathering, Play};
+use super::payoff_set::{PayoffCollector, PurePlay};
 use super::stage::{StageGame, weighted};
 use crate::math::{Allowance, Rational};
 use crate::solve::Solved;
 use crate::solve::sequential::numbers::{RATIONAL_STEPS, add_to};
 use crate::solve::sequential::sequence_form::Exit;
 
-pub fn gather(stage: &StageGame, found: &mut Gathering<Play>, allowance: &mut Allowance) -> Solved<()> {
-    let tree = Tree::new(stage, allowance.budget())?;
+pub fn gather(
+    stage: &StageGame,
+    found: &mut PayoffCollector<PurePlay>,
+    allowance: &mut Allowance,
+) -> Solved<()> {
+    let tree = BlockTree::new(stage, allowance.budget())?;
     let mut search = Search {
         stage,
         exits: stage.form.exits().collect(),
@@ -44,7 +49,7 @@ pub fn gather(stage: &StageGame, found: &mut Gathering<Play>, allowance: &mut Al
     }
 }
 
-/// Whether all equilibria must pay the same, as they do to a lone player, or to two with a constant sum.
+/// All equilibria pay the same to a lone player, and to two players with a constant sum.
 fn has_one_value(stage: &StageGame) -> bool {
     let mut totals =
         stage.exits().map(|(exit, after)| exit.payoffs.iter().chain(after.payoffs(0)).sum::<Rational>());
@@ -59,10 +64,10 @@ fn has_one_value(stage: &StageGame) -> bool {
 struct Search<'a> {
     stage: &'a StageGame<'a>,
     exits: Vec<Exit<'a>>,
-    tree: &'a Tree,
+    tree: &'a BlockTree,
     candidates: Candidates<'a>,
     pruner: Pruner<'a>,
-    /// For each choice, one more than the times that a move fixed there has failed at once.
+    /// Each choice counts 1, and 1 more for each move fixed there that failed at once.
     failures: Vec<u64>,
     branches: Vec<Branch>,
 }
@@ -70,14 +75,15 @@ struct Search<'a> {
 struct Branch {
     choice: usize,
     next_move: usize,
-    /// The state of the candidates before any move was fixed here.
+    /// The candidates had this mark before any move was fixed here.
     mark: usize,
     is_threat: bool,
 }
 
 impl Search<'_> {
-    /// Opens a branch at the current candidates, unless they fail or leave nothing open that matters.
-    fn examine(&mut self, found: &mut Gathering<Play>, allowance: &mut Allowance) -> Solved<()> {
+    /// Opens a branch at the current candidates, unless they fail or leave nothing open that
+    /// matters.
+    fn examine(&mut self, found: &mut PayoffCollector<PurePlay>, allowance: &mut Allowance) -> Solved<()> {
         let latest = self.branches.last().map(|branch| branch.choice);
         if !self.pruner.prune(&mut self.candidates, latest, allowance)? {
             latest.into_iter().for_each(|choice| self.failures[choice] += 1);
@@ -102,14 +108,15 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The choice with the fewest candidates for each failure, so that a hopeless one comes early.
+    /// Picks the choice with the fewest candidates for each failure, so that a hopeless one comes
+    /// early.
     fn most_pressing(&self, choices: impl Iterator<Item = usize>) -> Option<usize> {
         let weight =
             |choice: usize, other: usize| self.candidates.count(choice) as u64 * self.failures[other];
         choices.min_by(|&first, &second| (weight(first, second), first).cmp(&(weight(second, first), second)))
     }
 
-    /// What the exits pay together, if none of them has a choice of continuations.
+    /// Adds up what the exits pay, unless one of them has a choice of continuations.
     fn only_payoffs(&self, reached: &[usize]) -> Option<Vec<Rational>> {
         let mut totals = vec![Rational::ZERO; self.stage.game.players];
         for &exit in reached {

@@ -1,13 +1,13 @@
 //! Rules out a move when the most that it can earn is less than what another move is sure to earn.
 //!
-//! A pass for one player visits the nodes that the others' candidates can lead to, and bounds the player's
-//! payoff below each. The bounds are machine integers, rounded outwards, so no equilibrium is lost. What
-//! rounding lets through, the exact test of the continuations rejects.
+//! A pass for one player visits the nodes that the others' candidates can lead to, and bounds the
+//! player's payoff below each. The bounds are machine integers, rounded outwards, so no equilibrium
+//! is lost. What rounding lets through, the exact test of the continuations rejects.
 
 use std::ops::Range;
 
 use super::candidates::Candidates;
-use super::tree::{Kind, ROOT, Tree};
+use super::tree::{BlockTree, NodeKind, ROOT};
 use crate::math::{Allowance, Budget, Rational};
 use crate::solve::Solved;
 use crate::solve::sequential::subgame_perfect::stage::{StageGame, weighted};
@@ -15,19 +15,20 @@ use crate::solve::sequential::subgame_perfect::stage::{StageGame, weighted};
 /// The bounds of all exits add up to about this at most, so no sum or difference overflows.
 const FULL_SCALE: i64 = 1 << 60;
 
-/// Weighted by chance.
+/// Bounds on a payoff that is weighted by chance.
 #[derive(Clone, Copy, Default)]
 struct Bounds {
-    /// What one fixed way to deviate is sure to earn.
+    /// One fixed way to deviate is sure to earn this.
     secured: i64,
-    /// The most that candidates can earn. Among the sure nodes of a set, it holds only for their sum.
+    /// Candidates can earn at most this. Among the sure nodes of a set, it holds only for their
+    /// sum.
     hoped: i64,
 }
 
 #[derive(Clone, Copy)]
 struct Arrival {
     node: usize,
-    /// Whether the others have no candidates but those that lead here.
+    /// An arrival is sure if the others have no candidates but those that lead here.
     is_sure: bool,
 }
 
@@ -35,9 +36,9 @@ struct Arrival {
 struct Mover {
     player: usize,
     choices: Range<usize>,
-    /// For each node.
+    /// There are bounds for each node.
     bounds: Vec<Bounds>,
-    /// The others' open choices that this player can be sure to reach.
+    /// These are the others' open choices that this player can be sure to reach.
     threats: Vec<usize>,
 }
 
@@ -47,19 +48,22 @@ pub struct Pruner<'a> {
 }
 
 impl<'a> Pruner<'a> {
-    pub fn new(stage: &StageGame, tree: &'a Tree, budget: &Budget) -> Solved<Self> {
-        let (mut movers, mut memory) = (Vec::<Mover>::new(), budget.allowance("the search for equilibria"));
+    pub fn new(stage: &StageGame, tree: &'a BlockTree, budget: &Budget) -> Solved<Self> {
+        let mut movers = Vec::<Mover>::new();
+        let mut memory = budget.allowance("the search for equilibria");
         for own in tree.choices.chunk_by(|first, second| first.player == second.player) {
             memory.hold(tree.nodes.len() * size_of::<Bounds>())?;
-            let (player, first) = (own[0].player, movers.last().map_or(0, |mover| mover.choices.end));
+            let player = own[0].player;
+            let first = movers.last().map_or(0, |mover| mover.choices.end);
             let bounds = exit_bounds(stage, tree, player, budget)?;
             movers.push(Mover { player, choices: first..first + own.len(), bounds, threats: Vec::new() });
         }
-        let (arrivals, starts) = (vec![Vec::new(); tree.choices.len()], vec![0; tree.choices.len()]);
+        let arrivals = vec![Vec::new(); tree.choices.len()];
+        let starts = vec![0; tree.choices.len()];
         Ok(Self { movers, pass: Pass { tree, arrivals, between: Vec::new(), starts, steps: 0 } })
     }
 
-    /// Removes candidates until no more go. False if no equilibrium is left.
+    /// Removes candidates until no more go, and says whether an equilibrium may be left.
     pub fn prune(
         &mut self,
         candidates: &mut Candidates,
@@ -69,9 +73,11 @@ impl<'a> Pruner<'a> {
         // The others learn most from a fixed move, so they go first.
         let mut turn =
             just_fixed.map_or(0, |fixed| self.movers.partition_point(|mover| mover.choices.start <= fixed));
-        let (count, mut up_to_date) = (self.movers.len(), 0);
+        let count = self.movers.len();
+        let mut up_to_date = 0;
         while up_to_date < count {
-            let (mover, mark) = (&mut self.movers[turn % count], candidates.mark());
+            let mover = &mut self.movers[turn % count];
+            let mark = candidates.mark();
             self.pass.descend(mover, candidates);
             allowance.spend(self.pass.steps)?;
             if !self.pass.ascend(mover, candidates) {
@@ -83,13 +89,13 @@ impl<'a> Pruner<'a> {
         Ok(true)
     }
 
-    /// After `prune`, the open choices that a deviation is sure to reach, some more than once.
+    /// Lists the open choices that a deviation is sure to reach after `prune`, some more than once.
     pub fn open_threats(&self) -> impl Iterator<Item = usize> {
         self.movers.iter().flat_map(|mover| mover.threats.iter().copied())
     }
 }
 
-fn exit_bounds(stage: &StageGame, tree: &Tree, player: usize, budget: &Budget) -> Solved<Vec<Bounds>> {
+fn exit_bounds(stage: &StageGame, tree: &BlockTree, player: usize, budget: &Budget) -> Solved<Vec<Bounds>> {
     let ranges = stage.exits().map(|(exit, after)| {
         budget.check()?;
         Ok([after.worst(player), after.best(player)].map(|afterwards| weighted(&exit, player, afterwards)))
@@ -108,14 +114,15 @@ fn exit_bounds(stage: &StageGame, tree: &Tree, player: usize, budget: &Budget) -
     Ok(bounds)
 }
 
-/// The nodes that one mover can reach, in an order that lets each of their sets be weighed as a whole.
+/// The nodes that one mover can reach, in an order that lets each of their sets be weighed as a
+/// whole.
 struct Pass<'a> {
-    tree: &'a Tree,
-    /// For each choice of the mover, its nodes.
+    tree: &'a BlockTree,
+    /// Each choice of the mover lists its nodes.
     arrivals: Vec<Vec<Arrival>>,
-    /// The other inner nodes, grouped by the mover's last choice, and parents before children.
+    /// The other inner nodes are grouped by the mover's last choice, with parents before children.
     between: Vec<Arrival>,
-    /// For each choice, where its group starts.
+    /// Each choice's group starts at this place in `between`.
     starts: Vec<usize>,
     steps: usize,
 }
@@ -144,8 +151,8 @@ impl Pass<'_> {
     fn arrive(&mut self, mover: &Mover, arrival: Arrival) {
         self.steps += 2;
         match self.tree.nodes[arrival.node].kind {
-            Kind::Exit(_) => {}
-            Kind::Choice(choice) if self.tree.choices[choice as usize].player == mover.player => {
+            NodeKind::Exit(_) => {}
+            NodeKind::Choice(choice) if self.tree.choices[choice as usize].player == mover.player => {
                 self.arrivals[choice as usize].push(arrival);
             }
             _ => self.between.push(arrival),
@@ -158,7 +165,7 @@ impl Pass<'_> {
             next += 1;
             let children = self.tree.nodes[node].children();
             self.steps += children.len() / 2;
-            let Kind::Choice(choice) = self.tree.nodes[node].kind else {
+            let NodeKind::Choice(choice) = self.tree.nodes[node].kind else {
                 children.for_each(|node| self.arrive(mover, Arrival { node, is_sure }));
                 continue;
             };
@@ -172,13 +179,14 @@ impl Pass<'_> {
         }
     }
 
-    /// False if the mover has no plan left.
+    /// Says whether the mover has a plan left.
     fn ascend(&self, mover: &mut Mover, candidates: &mut Candidates) -> bool {
-        let (bounds, mut end) = (&mut mover.bounds, self.between.len());
+        let bounds = &mut mover.bounds;
+        let mut end = self.between.len();
         for choice in mover.choices.clone().rev() {
             for &Arrival { node, .. } in self.between[self.starts[choice]..end].iter().rev() {
                 let combined = match self.tree.nodes[node].kind {
-                    Kind::Choice(other) => candidates
+                    NodeKind::Choice(other) => candidates
                         .children(node, other as usize)
                         .map(|child| bounds[child])
                         .reduce(|all, one| Bounds {
@@ -200,9 +208,11 @@ impl Pass<'_> {
         true
     }
 
-    /// Holds each candidate at one of the mover's choices against the safest move, and bounds its nodes.
+    /// Holds each candidate at one of the mover's choices against the safest move, and bounds its
+    /// nodes.
     fn weigh(&self, choice: usize, bounds: &mut [Bounds], candidates: &mut Candidates) -> bool {
-        let (arrivals, moves) = (&self.arrivals[choice], self.tree.choices[choice].moves.clone());
+        let arrivals = &self.arrivals[choice];
+        let moves = self.tree.choices[choice].moves.clone();
         let child = |arrival: &Arrival, taken: usize| {
             self.tree.nodes[arrival.node].children().start + taken - moves.start
         };
@@ -214,7 +224,8 @@ impl Pass<'_> {
         };
         let safest = moves.clone().max_by_key(safety).unwrap_or(moves.start);
         for taken in moves.clone() {
-            // The others may or may not lead to a node that is not sure, so it counts only in the move's favour.
+            // The others may or may not lead to a node that is not sure, so it counts only in the
+            // move's favour.
             let lead = |arrival: &Arrival| {
                 let lead = bounds[child(arrival, taken)].hoped - bounds[child(arrival, safest)].secured;
                 if arrival.is_sure { lead } else { lead.max(0) }

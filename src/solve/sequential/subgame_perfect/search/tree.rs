@@ -1,4 +1,5 @@
-//! A block laid out for many quick passes. Its exits are leaves, and all players' moves share one numbering.
+//! A block laid out for many quick passes. Its exits are leaves, and all players' moves share one
+//! numbering.
 
 use std::ops::Range;
 
@@ -12,18 +13,18 @@ use crate::solve::sequential::walk::{Visit, Walk};
 
 pub const ROOT: usize = 0;
 
-pub struct Tree {
+pub struct BlockTree {
     pub nodes: Vec<Node>,
-    /// In the order of `StageGame::decisions`.
+    /// The choices are in the order of `StageGame::decisions`.
     pub choices: Vec<Choice>,
-    /// For each move.
+    /// This maps each move to its choice.
     pub choice_of: Vec<usize>,
-    /// For each exit, its node.
+    /// This maps each exit to its node.
     pub leaves: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum NodeKind {
     Exit(u32),
     Draw,
     Choice(u32),
@@ -31,7 +32,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy)]
 pub struct Node {
-    pub kind: Kind,
+    pub kind: NodeKind,
     first_child: u32,
     child_count: u32,
 }
@@ -40,7 +41,7 @@ pub struct Node {
 pub struct Choice {
     pub player: usize,
     pub moves: Range<usize>,
-    /// The player's last move before it.
+    /// This is the player's last move before the choice.
     pub parent: Option<usize>,
 }
 
@@ -51,14 +52,15 @@ impl Node {
     }
 }
 
-impl Tree {
+impl BlockTree {
     pub fn new(stage: &StageGame, budget: &Budget) -> Solved<Self> {
-        let leaf = |exit: usize| Node { kind: Kind::Exit(exit as u32), first_child: 0, child_count: 0 };
+        let leaf = |exit: usize| Node { kind: NodeKind::Exit(exit as u32), first_child: 0, child_count: 0 };
         let mut tree =
             Self { nodes: vec![leaf(0)], choices: Vec::new(), choice_of: Vec::new(), leaves: Vec::new() };
         let mut choice_at = FxHashMap::default();
         for (player, decision) in stage.decisions() {
-            let (first, sequences) = (tree.choice_of.len(), decision.sequences());
+            let first = tree.choice_of.len();
+            let sequences = decision.sequences();
             let parent =
                 (decision.parent != EMPTY).then(|| first + decision.parent as usize - sequences.start);
             choice_at.insert(decision.set, tree.choices.len() as u32);
@@ -70,8 +72,9 @@ impl Tree {
         // An open node's state is the place of its first child.
         let mut walk: Walk<usize> = Walk::default();
         let enter = |nodes: &mut Vec<Node>, walk: &mut Walk<usize>, place: usize, node| {
-            let kind = graph.set_of(node).map_or(Kind::Draw, |set| Kind::Choice(choice_at[&set]));
-            let (first, count) = (nodes.len(), graph.edges(node).len());
+            let kind = graph.set_of(node).map_or(NodeKind::Draw, |set| NodeKind::Choice(choice_at[&set]));
+            let first = nodes.len();
+            let count = graph.edges(node).len();
             nodes[place] = Node { kind, first_child: first as u32, child_count: count as u32 };
             nodes.resize(first + count, leaf(0));
             walk.enter(node, first);

@@ -28,7 +28,8 @@ pub fn ultimatum(pie: i64) -> SequentialGame {
     })
 }
 
-/// The first player may give the second each power of two, at no cost. Every total is an equilibrium.
+/// The first player may give the second each power of two, at no cost. Every total is an
+/// equilibrium.
 pub fn gifts(builder: &mut Builder, powers: usize) -> Branch {
     (0..powers).fold(Branch::END, |rest, power| {
         builder.choose(0, &[power], 2, |_, gives| rest.clone().paying(&[0, (gives as i64) << power]))
@@ -94,7 +95,8 @@ fn random_payoffs(random: &mut Rng, players: usize, levels: i64) -> Vec<i64> {
     (0..players).map(|_| random.i64(0..levels)).collect()
 }
 
-/// A signalling game. After some endings a third player, who gains nothing, rewards or punishes the two.
+/// A signalling game. After some endings a third player, who gains nothing, rewards or punishes the
+/// two.
 pub fn signals_and_rewards(random: &mut Rng) -> SequentialGame {
     Builder::build(3, |builder| {
         let sees_message = random.bool();

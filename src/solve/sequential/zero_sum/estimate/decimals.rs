@@ -10,7 +10,7 @@ const MOST_DIGITS: u32 = 15;
 
 #[derive(Clone, Copy)]
 pub struct Decimals {
-    /// How many units make 1.
+    /// This many units make 1.
     whole: f64,
 }
 

@@ -1,7 +1,8 @@
 //! A block with hidden information, in floats.
 //!
-//! The players learn until best responses show that their average play, rounded, is good enough. Learning
-//! slows down as it closes in, so a block that it has not settled in good time goes to the linear program.
+//! The players learn until best responses show that their average play, rounded, is good enough.
+//! Learning slows down as it closes in, so a block that it has not settled in good time goes to the
+//! linear program.
 
 use super::decimals::Decimals;
 use super::learning::{Learner, plan_of};
@@ -13,14 +14,17 @@ use crate::solve::sequential::zero_sum::exact::program;
 use crate::solve::sequential::zero_sum::levels::Shares;
 
 const MAX_ITERATIONS: usize = 1_000_000;
-/// Learning gets this many iterations, and one for each sequence, before the linear program is tried.
+/// Learning gets this many iterations, and one for each sequence, before the linear program is
+/// tried.
 const PATIENCE: usize = 100;
 /// The share of a level's part of the regret that is left for the rounding to decimals.
 const FOR_ROUNDING: f64 = 0.05;
+/// The regret is first measured after this many iterations, and then at growing intervals.
+const FIRST_LOOK: usize = 4;
 const BYTES_PER_EXIT: usize = 80;
 const BYTES_PER_SEQUENCE: usize = 100;
 
-/// For each player and sequence, the probability of its last move.
+/// Each player has the probability of the last move of each of their sequences.
 type Behaviours = [Vec<f64>; 2];
 
 pub(super) fn solve(
@@ -36,7 +40,7 @@ pub(super) fn solve(
         Learner::new(form.decisions(player), form.sequence_count(player), gains)
     });
     let patience = PATIENCE + form.sequence_count(0) + form.sequence_count(1);
-    let mut next_look = 4;
+    let mut next_look = FIRST_LOOK;
     for iteration in 1..=MAX_ITERATIONS {
         solver.budget.check()?;
         let [first, second] = &mut learners;
@@ -66,7 +70,8 @@ pub(super) fn solve(
 struct Block<'a> {
     solver: &'a Solver<'a>,
     form: &'a SequenceForm,
-    /// The players' sequences, and the worth times chance's probability. Those worth nothing are left out.
+    /// Each exit has the players' sequences, and its worth times chance's probability. Those worth
+    /// nothing are left out.
     exits: Vec<([u32; 2], Worth)>,
 }
 
@@ -77,7 +82,8 @@ impl<'a> Block<'a> {
             "the sequence form",
             form.exits().len() * BYTES_PER_EXIT + sequences * BYTES_PER_SEQUENCE,
         )?;
-        let (mut exits, mut scale) = (Vec::with_capacity(form.exits().len()), 0.0);
+        let mut exits = Vec::with_capacity(form.exits().len());
+        let mut scale = 0.0;
         for exit in form.exits() {
             solver.budget.check()?;
             let worth = solver.worth_at(exit.edge.to).after_paying(exit.payoffs[0].to_f64(), &mut scale);
@@ -96,7 +102,8 @@ impl<'a> Block<'a> {
         let mut behaviour = weights.to_vec();
         for decision in self.form.decisions(player) {
             let mix = &mut behaviour[decision.sequences()];
-            let (total, even) = (mix.iter().sum::<f64>(), 1.0 / mix.len() as f64);
+            let total = mix.iter().sum::<f64>();
+            let even = 1.0 / mix.len() as f64;
             mix.iter_mut().for_each(|share| *share = if total > 0.0 { *share / total } else { even });
         }
         behaviour
@@ -113,7 +120,8 @@ impl<'a> Block<'a> {
             lowers[second] += plans[0][first] * worth.lower;
         }
         for decision in self.form.decisions(0).iter().rev() {
-            let (parent, moves) = (decision.parent as usize, decision.sequences());
+            let parent = decision.parent as usize;
+            let moves = decision.sequences();
             uppers[parent] += uppers[moves.clone()].iter().copied().fold(f64::NEG_INFINITY, f64::max);
             played[parent] += moves.map(|sequence| behaviours[0][sequence] * played[sequence]).sum::<f64>();
         }
@@ -139,7 +147,7 @@ impl<'a> Block<'a> {
             let worth = self.worth(&rounded);
             if worth.regret() <= self.solver.allowed {
                 for (player, decision) in decisions() {
-                    let places = self.solver.game.graph.set(decision.set).moves();
+                    let places = self.solver.game.graph.moves(decision.set);
                     decimals.write(places, &rounded[player][decision.sequences()], shares);
                 }
                 return Ok(worth);
@@ -149,8 +157,10 @@ impl<'a> Block<'a> {
     }
 
     fn by_program(&self) -> Result<Behaviours, Failure> {
-        // The worths below are cut to the bits that matter, which keeps the program's numbers short.
+        // The worths below are cut to the bits that matter, which keeps the program's numbers
+        // short.
         let exact = |number: f64| Rational::from_float(number).unwrap_or_default();
+        // Clearing the 52 bits of its mantissa rounds a float down to a power of 2.
         let grain =
             exact(f64::from_bits((self.solver.part / 8.0).to_bits() >> 52 << 52).max(f64::MIN_POSITIVE));
         let value_at = |node| (exact(self.solver.worth_at(node).played) / &grain).round() * &grain;
@@ -162,7 +172,7 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The most roundings that one term goes through in `Block::worth`.
+/// Counts the most roundings that one term goes through in `Block::worth`.
 fn longest_sum(form: &SequenceForm) -> usize {
     let along_own_moves = |player: usize| {
         let mut counts = vec![0; form.sequence_count(player)];

@@ -1,15 +1,15 @@
 //! Discounted counterfactual regret minimisation (Brown and Sandholm, 2019), over sequences.
 //!
-//! The players take turns to learn. A turn is one product with a sparse matrix, one pass up the player's
-//! decisions and one pass down. Nothing relies on how close it gets. On poker and Liar's dice, predictive
-//! CFR+ needs at least half as many iterations again.
+//! The players take turns to learn. A turn is one product with a sparse matrix, one pass up the
+//! player's decisions and one pass down. Nothing relies on how close it gets. On poker and Liar's
+//! dice, predictive CFR+ needs at least half as many iterations again.
 
 use crate::solve::sequential::sequence_form::{Decision, EMPTY};
 
-/// One player. All but the matrix has a number for each sequence.
+/// One player's state. Every vector outside the sparse matrix has a number for each sequence.
 pub struct Learner<'a> {
     decisions: &'a [Decision],
-    /// Where each sequence's row starts in `others` and `payoffs`, and then where the last one ends.
+    /// These bounds cut `others` and `payoffs` into a row for each sequence.
     starts: Vec<u32>,
     others: Vec<u32>,
     payoffs: Vec<f64>,
@@ -21,7 +21,8 @@ pub struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    /// `entries` are the player's sequence, the other's, and what the player gains if both are played.
+    /// `entries` are the player's sequence, the other's, and what the player gains if both are
+    /// played.
     pub fn new(
         decisions: &'a [Decision],
         sequences: usize,
@@ -41,12 +42,14 @@ impl<'a> Learner<'a> {
         }
         let mut behaviour = vec![1.0; sequences];
         decisions.iter().for_each(|at| behaviour[at.sequences()].fill(1.0 / at.sequences().len() as f64));
-        let (plan, zeros) = (plan_of(decisions, &behaviour), vec![0.0; sequences]);
-        let (gains, regrets) = (zeros.clone(), zeros.clone());
+        let plan = plan_of(decisions, &behaviour);
+        let zeros = vec![0.0; sequences];
+        let gains = zeros.clone();
+        let regrets = zeros.clone();
         Self { decisions, starts, others, payoffs, gains, regrets, behaviour, plan, average: zeros }
     }
 
-    /// The plans so far, added up with more weight on the later ones.
+    /// The average adds up the plans so far, with more weight on the later ones.
     pub fn average(&self) -> &[f64] {
         &self.average
     }
@@ -62,7 +65,8 @@ impl<'a> Learner<'a> {
         let kept = time * time.sqrt() / (time * time.sqrt() + 1.0);
         for decision in self.decisions.iter().rev() {
             let moves = decision.sequences();
-            let (gains, mix) = (&self.gains[moves.clone()], &mut self.behaviour[moves.clone()]);
+            let gains = &self.gains[moves.clone()];
+            let mix = &mut self.behaviour[moves.clone()];
             let expected: f64 = gains.iter().zip(&*mix).map(|(gain, share)| gain * share).sum();
             let mut total = 0.0;
             for (regret, gain) in self.regrets[moves.clone()].iter_mut().zip(gains) {
@@ -84,7 +88,7 @@ impl<'a> Learner<'a> {
     }
 }
 
-/// For each sequence, the probability that the player makes all its moves, given that of its last.
+/// Turns the probability of each sequence's last move into the probability of all its moves.
 pub fn plan_of(decisions: &[Decision], behaviour: &[f64]) -> Vec<f64> {
     let mut plan = vec![0.0; behaviour.len()];
     write_plan(decisions, behaviour, &mut plan);
@@ -94,7 +98,8 @@ pub fn plan_of(decisions: &[Decision], behaviour: &[f64]) -> Vec<f64> {
 fn write_plan(decisions: &[Decision], behaviour: &[f64], plan: &mut [f64]) {
     plan[EMPTY as usize] = 1.0;
     for decision in decisions {
-        let (reach, moves) = (plan[decision.parent as usize], decision.sequences());
+        let reach = plan[decision.parent as usize];
+        let moves = decision.sequences();
         plan[moves.clone()]
             .iter_mut()
             .zip(&behaviour[moves])

@@ -2,16 +2,16 @@
 
 #[derive(Clone, Copy, Default)]
 pub struct Worth {
-    /// If the second player responds best. The value is no less.
+    /// The first player gets this if the second responds best. The value is no less.
     pub lower: f64,
-    /// If both follow the profile.
+    /// The first player gets this if both follow the profile.
     pub played: f64,
-    /// If the first player responds best. The value is no more.
+    /// The first player gets this by responding best. The value is no more.
     pub upper: f64,
 }
 
 impl Worth {
-    /// The most that either player can gain.
+    /// The regret is the most that either player can gain.
     #[inline]
     pub fn regret(self) -> f64 {
         (self.upper - self.played).max(self.played - self.lower).max(0.0)
@@ -31,7 +31,8 @@ impl Worth {
         self.upper += probability * other.upper;
     }
 
-    /// The first move that is best as the profile plays on, and the worth of taking it for certain.
+    /// Finds the first move that is best as the profile plays on, and the worth of taking it for
+    /// certain.
     #[inline]
     pub fn of_choice(player: usize, mut moves: impl Iterator<Item = Self>) -> (usize, Self) {
         let (mut best, mut worth) = (0, moves.next().unwrap_or_default());

@@ -1,7 +1,8 @@
 //! Matrix games, of which a sequential game may hold thousands, nearly all tiny.
 //!
-//! A saddle point takes one look at each cell. Any other tiny game takes a few pivots in integers, on a
-//! tableau whose entries stay minors, by Bland's rule. The rest go to the general linear program.
+//! A saddle point takes one look at each cell. Any other tiny game takes a few pivots in integers,
+//! on a tableau whose entries stay minors, by Bland's rule. The rest go to the general linear
+//! program.
 
 use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational, sign_of};
 use crate::model::mix::Mix;
@@ -9,7 +10,8 @@ use crate::solve::Solved;
 use crate::solve::strategic::zero_sum::{self, Optimum, is_symmetric};
 
 const TINY_CELLS: usize = 49;
-/// For all cells together. On longer numbers, letting floats find the pivots is worth its overhead.
+/// This bounds the bits of all cells together. On longer numbers, letting floats find the pivots is
+/// worth its overhead.
 const TINY_BITS: usize = 1000;
 
 /// The rows maximise. In a symmetric game, both players get the same mix.
@@ -28,7 +30,7 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     Ok(found)
 }
 
-/// The first safest row and the first safest column, if they guarantee the same.
+/// Takes the first maximin row and the first minimax column, if they guarantee the same.
 fn saddle_point(gains: &Matrix, budget: &Budget) -> Solved<Option<Optimum>> {
     let (mut row, mut floor) = (0, None);
     for candidate in 0..gains.rows() {
@@ -50,7 +52,8 @@ fn saddle_point(gains: &Matrix, budget: &Budget) -> Solved<Option<Optimum>> {
     Ok(None)
 }
 
-/// With the gains made positive, maximises the total of the columns' weights while no row earns above 1.
+/// Makes the gains positive, and maximises the total of the columns' weights while no row earns
+/// above 1.
 fn by_pivoting(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     let (rows, columns) = (gains.rows(), gains.columns());
     let Fractions { numerators, denominator: unit } = Fractions::new(gains.cells());

@@ -1,7 +1,7 @@
 //! The exact value, and play that is optimal in every subgame.
 //!
-//! A lone choice takes its first best move, a choice made at once is a matrix game, and any other block is
-//! a linear program over its sequence form.
+//! A lone choice takes its first best move, a choice made at once is a matrix game, and any other
+//! block is a linear program over its sequence form.
 
 mod matrix;
 pub(super) mod program;
@@ -10,37 +10,32 @@ use std::ops::Range;
 
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
-use crate::math::{Budget, Failure, Matrix, Rational, parallel};
+use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
-use crate::solve::Solved;
-use crate::solve::sequential::expectation::{is_subgame_perfect, payoffs};
-use crate::solve::sequential::numbers::{add_to, product};
+use crate::solve::{Checked, Solved};
+
+use crate::solve::sequential::numbers::{add_to, product, worth};
 use crate::solve::sequential::sequence_form::SequenceForm;
 use crate::solve::sequential::subgames::Blocks;
 
-/// For the matrix games of one level, each counted as the square of the words in its cells.
+/// This bounds the work on the matrix games of one level. Each counts as the square of the words in
+/// its cells.
 const MAX_LONG_WORK: usize = 250_000_000;
 /// The cells of a larger matrix game mostly share their denominators, so that count would mislead.
 const MOST_COUNTED_CELLS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Optimum {
-    /// What the first player gets.
+    /// The value is what the first player gets.
     pub value: Rational,
     pub profile: Profile,
 }
 
-pub fn solve(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
-    let Optimum { value, profile } = unconfirmed(game, budget)?;
-    let (is_perfect, paid) =
-        parallel::join(|| is_subgame_perfect(game, &profile, budget), || payoffs(game, &profile, budget));
-    if !is_perfect? || paid?[0] != value {
-        return Err(Failure::Unverified("optimal play"));
-    }
-    Ok(Optimum { value, profile })
+pub fn solve(game: &SequentialGame, budget: &Budget) -> Solved<Checked<Optimum>> {
+    Checked::new(unchecked(game, budget)?, game, budget)
 }
 
-fn unconfirmed(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
+fn unchecked(game: &SequentialGame, budget: &Budget) -> Solved<Optimum> {
     let blocks = &Blocks::new(game, budget)?;
     let mut pass = Pass::new(game, blocks, budget);
     for mut rest in blocks.levels() {
@@ -65,23 +60,17 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// 0 where no subgame starts.
+    /// The value is 0 where no subgame starts.
     fn value_at(&self, node: NodeId) -> Rational {
         self.blocks.rooted_at(node).map_or(Rational::ZERO, |block| self.values[block].clone())
     }
 
     fn worth(&self, edge: Edge) -> Rational {
-        self.with_payment(edge, self.value_at(edge.to))
+        worth(self.game, edge, 0, self.value_at(edge.to))
     }
 
-    fn with_payment(&self, edge: Edge, mut afterwards: Rational) -> Rational {
-        if let Some(paid) = self.game.step(edge).payoffs.first() {
-            add_to(&mut afterwards, paid);
-        }
-        afterwards
-    }
-
-    /// Values can grow many times longer with each stage of mixing. This refuses a level before it starts.
+    /// Values can grow many times longer with each stage of mixing. This refuses a level before it
+    /// starts.
     fn foresee(&self, level: Range<usize>) -> Solved<()> {
         let mut work = 0usize;
         for block in level {
@@ -132,7 +121,7 @@ impl Solver<'_> {
                 for row in 0..rows {
                     budget.check()?;
                     let paths = (0..columns).map(|column| together.path(row, column));
-                    cells.extend(paths.map(|[first, second]| self.with_payment(first, self.worth(second))));
+                    cells.extend(paths.map(|[first, second]| worth(game, first, 0, self.worth(second))));
                 }
                 let found = matrix::solve(&Matrix::new(rows, columns, cells), budget)?;
                 for (set, mix) in together.sets.into_iter().zip(found.mixes) {
@@ -144,10 +133,8 @@ impl Solver<'_> {
                 form.read(game, blocks, block, budget)?;
                 let found = program::solve(form, |node| self.value_at(node), budget)?;
                 for (player, weights) in found.weights.iter().enumerate() {
-                    for share in form.behaviour(game, player, weights) {
-                        budget.check()?;
-                        shares.push(share);
-                    }
+                    budget.check()?;
+                    shares.extend(form.behaviour(game, player, weights));
                 }
                 Ok(found.value)
             }

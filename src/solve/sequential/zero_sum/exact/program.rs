@@ -1,8 +1,8 @@
 //! The linear program of a sequence form (Koller, Megiddo and von Stengel, 1996).
 //!
-//! Its variables are the first player's weights on sequences, and what they can be held to from each of
-//! the second player's decisions on. Its duals are the second player's weights. Its size is linear in the
-//! block's.
+//! Its variables are the first player's weights on sequences, and what they can be held to from
+//! each of the second player's decisions on. Its duals are the second player's weights. Its size is
+//! linear in the block's.
 
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Failure, Integer, Rational};
@@ -12,14 +12,16 @@ use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::{EMPTY, Sequence, SequenceForm};
 use crate::solve::strategic::programs::{only, optimum};
 
-/// For both players together.
+/// This bounds the sequences of both players together.
 const MAX_SEQUENCES: usize = 60_000;
-/// The most that sequences times entries may come to, as the pivots times the cost of each roughly do.
+/// This bounds sequences times entries, which stands for the number of pivots times the cost of
+/// each.
 const MAX_WORK: u64 = 10_000_000_000;
 
 pub struct Plans {
     pub value: Rational,
-    /// For each player and sequence. The ratios within a decision are its mix, and they are never all 0.
+    /// Each player has a weight for each sequence. The ratios within a decision are its mix, and
+    /// its weights are never all 0.
     pub weights: [Vec<Rational>; 2],
 }
 
@@ -60,13 +62,14 @@ pub fn solve(form: &SequenceForm, value_at: impl Fn(NodeId) -> Rational, budget:
     Ok(Plans { value: solution.value, weights: [filled(0)?.0, filled(1)?.0] })
 }
 
-/// In the order of the second player's sequences, with no pair of sequences twice.
+/// The entries come in the order of the second player's sequences, with no pair of sequences twice.
 fn entries(
     form: &SequenceForm,
     value_at: impl Fn(NodeId) -> Rational,
     budget: &Budget,
 ) -> Solved<Vec<Entry>> {
-    let (mut entries, mut memory) = (Vec::new(), budget.allowance("the sequence form"));
+    let mut entries = Vec::new();
+    let mut memory = budget.allowance("the sequence form");
     for exit in form.exits() {
         budget.check()?;
         let mut worth = value_at(exit.edge.to);
@@ -89,9 +92,11 @@ fn entries(
     Ok(merged)
 }
 
-/// The variable after the weights is the value, and the first rows are the second player's sequences.
+/// The variable after the weights is the value, and the first rows are the second player's
+/// sequences.
 fn program(form: &SequenceForm, entries: &[Entry], budget: &Budget) -> Solved<Program> {
-    let (value, replies) = (form.sequence_count(0), form.decisions(1));
+    let value = form.sequence_count(0);
+    let replies = form.decisions(1);
     let domain = |variable| if variable < value { Domain::NonNegative } else { Domain::Free };
     let mut program = Program::new((0..=value + replies.len()).map(domain));
 
@@ -118,10 +123,12 @@ fn program(form: &SequenceForm, entries: &[Entry], budget: &Budget) -> Solved<Pr
     Ok(program)
 }
 
-/// The player's plan, with a best reply to the other's plan at each decision that it never reaches. Ties,
-/// as where neither plan leads, go to the move that does best against random play, and then to the first.
+/// Completes the player's plan with a best reply to the other's plan at each decision that it never
+/// reaches. Ties, as where neither plan leads, go to the move that does best against random play,
+/// and then to the first.
 ///
-/// Also what the first player gets from those replies, if the plan reaches nothing at all.
+/// If the plan reaches nothing at all, the second result is what the first player gets from those
+/// replies.
 fn with_best_replies(
     form: &SequenceForm,
     entries: &[Entry],

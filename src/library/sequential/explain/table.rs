@@ -1,60 +1,66 @@
-//! The table of a roll-back: each decision from the endings up, with what its options pay.
+//! The table of a backward induction: each decision from the endings up, with what its options pay.
 
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
-use crate::eval::games::sequential::{Play, assignments};
+use crate::eval::games::sequential::Play;
+use crate::library::sequential::layout::not_reached;
 use crate::library::shared::steps::{MOST_MOVES, MOST_TERMS, omitting, who};
 use crate::math::Rational;
 use crate::model::sequential::Edge;
 use crate::render::numbers::{cell, compact};
-use crate::solve::sequential::worked::roll_back::{Decision, RollBack};
+use crate::solve::sequential::backward_induction::{Decision, Induction};
 
 const MOST_PLAYERS: usize = 6;
 const MOST_OPTIONS: usize = 48;
 
-/// As many decisions as fit, and those nearest the start.
-pub fn table(play: &Play, rolled: &RollBack) -> Document {
-    if rolled.decisions.is_empty() {
+/// Shows as many decisions as fit, and prefers those nearest the start.
+pub fn table(play: &Play, induction: &Induction) -> Document {
+    if induction.decisions.is_empty() {
         return Document::default().paragraph("Nobody has anything to choose.");
     }
-    let (mut groups, mut lines) = (Vec::new(), 0);
-    for decision in rolled.decisions.iter().rev() {
-        let group = rows(play, rolled, decision);
+    let mut groups = Vec::new();
+    let mut lines = 0;
+    for decision in induction.decisions.iter().rev() {
+        let group = rows(play, induction, decision);
         lines += group.len();
         if lines > MOST_OPTIONS {
             break;
         }
         groups.push(group);
     }
-    let (players, hidden) = (play.players.len().min(MOST_PLAYERS), rolled.decisions.len() - groups.len());
-    let header = ["who", "knowing", "option"]
+    let players = play.players.len().min(MOST_PLAYERS);
+    let hidden = induction.decisions.len() - groups.len();
+    let header = ["who", "situation", "option"]
         .map(String::from)
         .into_iter()
         .chain((0..players).map(|player| who(&play.players, player)));
     let table = Document::default().table(header.chain(["taken".into()]), groups.into_iter().rev().flatten());
-    let span = if rolled.is_merged { " from there on, without what was paid before" } else { "" };
-    let mut table = table.caption(format!("Under a player's name is what the option pays them{span}."));
+    let span = if induction.is_merged { " from there on" } else { "" };
+    let guide = format!("Under a player's name is what the option pays them{span}.");
+    let mut table = table.caption(guide);
     if hidden > 0 {
         table = table.caption(format!(
-            "Left out: the first {} of the roll-back, nearer to the endings.",
+            "The table leaves out {} nearer to the end of the game.",
             counted(hidden, "situation")
         ));
     }
     omitting(table, play.players.len(), MOST_PLAYERS, "player").then(beliefs(
         play,
-        rolled,
-        &rolled.decisions[hidden..],
+        induction,
+        &induction.decisions[hidden..],
     ))
 }
 
-fn rows(play: &Play, rolled: &RollBack, decision: &Decision) -> Vec<Vec<Cell>> {
-    let (graph, path, players) =
-        (&play.game.graph, rolled.path_to(decision.node), play.players.len().min(MOST_PLAYERS));
-    let (set, edges) = (graph.set_of(decision.node).map(|set| graph.set(set)), graph.edges(decision.node));
+fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell>> {
+    let graph = &play.game.graph;
+    let path = induction.path_to(decision.node);
+    let players = play.players.len().min(MOST_PLAYERS);
+    let set = graph.set_at(decision.node);
+    let edges = graph.edges(decision.node);
     let situation = match set {
-        Some(set) if rolled.is_merged => play.arena.staged_text(set.origin, &path, 0),
+        Some(set) if induction.is_merged => play.arena.staged_text(set.origin, &path, 0),
         Some(set) if !decision.is_alone => play.arena.seen_text(set.origin, &path),
-        _ => history(play, &path),
+        _ => play.arena.history_text(&path),
     };
     let mut lead = [set.map_or("chance".into(), |set| play.players.name(set.player as usize)), situation];
     let mut line = |option: String, payoffs: Vec<Cell>, taken: String| {
@@ -65,7 +71,7 @@ fn rows(play: &Play, rolled: &RollBack, decision: &Decision) -> Vec<Vec<Cell>> {
     let Some(options) = &decision.options else {
         let used = edges.iter().zip(&decision.shares).filter(|(_, share)| share.is_positive());
         let idle = |(edge, share): (&Edge, _)| {
-            line(play.arena.label(edge.step).label(), Vec::new(), taken(share) + " (not reached)")
+            line(play.arena.label(edge.step).label(), Vec::new(), not_reached(&taken(share)))
         };
         return used.take(if set.is_some() { MOST_MOVES } else { 0 }).map(idle).collect();
     };
@@ -95,7 +101,7 @@ fn rows(play: &Play, rolled: &RollBack, decision: &Decision) -> Vec<Vec<Cell>> {
         let mean = |player: usize| {
             cell(&options.iter().zip(&decision.shares).map(|(option, share)| share * &option[player]).sum())
         };
-        rows.push(line("(on average)".into(), (0..players).map(mean).collect(), String::new()));
+        rows.push(line("(expected)".into(), (0..players).map(mean).collect(), String::new()));
     }
     rows
 }
@@ -108,17 +114,17 @@ fn taken(share: &Rational) -> String {
     }
 }
 
-/// What the choosers make of what they cannot see, where that is short enough to list.
-fn beliefs(play: &Play, rolled: &RollBack, decisions: &[Decision]) -> Document {
+/// Lists the choosers' beliefs about what they cannot see, where that is short enough.
+fn beliefs(play: &Play, induction: &Induction, decisions: &[Decision]) -> Document {
     let graph = &play.game.graph;
     let sentence = |decision: &Decision| {
-        let set = graph.set(graph.set_of(decision.node)?);
+        let set = graph.set_at(decision.node)?;
         let odds = decision.beliefs.iter().map(|(node, belief)| {
-            format!("{} on ({})", compact(belief), history(play, &rolled.path_to(*node)))
+            format!("{} on ({})", compact(belief), play.arena.history_text(&induction.path_to(*node)))
         });
-        let seen = play.arena.seen_text(set.origin, &rolled.path_to(decision.node));
+        let seen = play.arena.seen_text(set.origin, &induction.path_to(decision.node));
         Some(format!(
-            "Knowing {seen}, {} puts {}.",
+            "Having seen {seen}, {} puts probability {}.",
             who(&play.players, set.player as usize),
             listed(odds, "and")
         ))
@@ -127,18 +133,14 @@ fn beliefs(play: &Play, rolled: &RollBack, decisions: &[Decision]) -> Document {
     if unsure.is_empty() {
         return Document::default();
     }
-    if rolled.is_merged
+    if induction.is_merged
         || unsure.len() > MOST_MOVES
         || unsure.iter().any(|decision| decision.beliefs.len() > MOST_TERMS)
     {
         return Document::default()
-            .caption("The beliefs behind the averages are left out, for their number.");
+            .caption("The beliefs behind these expected payoffs are too many to list.");
     }
     Document::default()
-        .paragraph("The averages rest on these beliefs:")
+        .paragraph("The expected payoffs rest on these beliefs:")
         .bullets(unsure.into_iter().filter_map(sentence))
-}
-
-fn history(play: &Play, path: &[Edge]) -> String {
-    assignments(&path[1..], |edge| play.arena.step_text(edge.step)).unwrap_or_else(|| "nothing".into())
 }

@@ -1,0 +1,111 @@
+//! The typed answers that the results of `optimal`, `nash` and `subgame_perfect` carry.
+
+use std::rc::Rc;
+
+use super::built::Built;
+use super::layout;
+use crate::diagnostic::Result;
+use crate::document::Document;
+use crate::eval::Value;
+use crate::eval::games::sequential::Play;
+use crate::library::shared::answers::{Answer, Answered};
+use crate::math::Rational;
+use crate::render::numbers::exact;
+use crate::solve::Checked;
+use crate::solve::sequential::equilibrium::Equilibrium;
+
+/// A profile that a solver found, and what to say of it.
+pub struct Strategies {
+    pub play: Rc<Play>,
+    pub caption: Document,
+}
+
+impl Strategies {
+    pub fn into_value(self) -> Value {
+        self.play.value().with_answer(self)
+    }
+}
+
+impl Answer for Strategies {
+    fn layout(&self, _: &Value) -> Document {
+        layout::behaviours(&self.play).then(self.caption.clone())
+    }
+}
+
+/// An equilibrium with the names of its players and moves.
+#[derive(Clone)]
+pub struct NamedEquilibrium {
+    pub play: Rc<Play>,
+    pub payoffs: Vec<Rational>,
+}
+
+impl NamedEquilibrium {
+    fn value(&self) -> Result<Value> {
+        let mix = Strategies { play: self.play.clone(), caption: Document::default() };
+        let fields = [("mix", mix.into_value()), ("payoffs", self.play.payoffs_value(&self.payoffs)?)];
+        Ok(Value::map(fields).with_answer(self.clone()))
+    }
+}
+
+impl Answer for NamedEquilibrium {
+    fn layout(&self, _: &Value) -> Document {
+        let gains = layout::gains(&self.play, &self.payoffs);
+        layout::behaviours(&self.play).paragraph(format!("So {gains}."))
+    }
+}
+
+pub enum Found {
+    Exact(Checked<Equilibrium>),
+    /// Fractions stand in for irrational probabilities. The proof is made on the strategic form.
+    Irrational(Equilibrium),
+}
+
+pub struct Equilibria {
+    pub list: Vec<NamedEquilibrium>,
+    pub caption: Document,
+}
+
+impl Equilibria {
+    /// `claim` says which equilibria these are.
+    pub fn new(game: &Built, found: Vec<Found>, claim: &str) -> Self {
+        let checked = found.iter().map(|found| match found {
+            Found::Exact(checked) => Some(checked),
+            Found::Irrational(_) => None,
+        });
+        let caption = match checked.collect::<Option<Vec<_>>>().as_deref() {
+            None => Document::default()
+                .caption(format!("Approximate where the probabilities are irrational; {claim}.")),
+            Some([]) => Document::default(),
+            Some(all) => {
+                let shown = all.iter().take(layout::MOST_EQUILIBRIA).flat_map(|found| &found.payoffs);
+                exact(Document::default(), all[0], claim, shown)
+            }
+        };
+        let named = |found| {
+            let (found, is_approximate) = match found {
+                Found::Exact(checked) => (checked.into_inner(), false),
+                Found::Irrational(rounded) => (rounded, true),
+            };
+            let play = Play { is_approximate, ..game.play(found.game, found.profile) };
+            NamedEquilibrium { play: play.into(), payoffs: found.payoffs }
+        };
+        Self { list: found.into_iter().map(named).collect(), caption }
+    }
+
+    pub fn into_value(self) -> Result<Value> {
+        let items: Vec<Value> = self.list.iter().map(NamedEquilibrium::value).collect::<Result<_>>()?;
+        Ok(Value::list(items).with_answer(self))
+    }
+}
+
+impl Answer for Equilibria {
+    fn layout(&self, _: &Value) -> Document {
+        let body = match &self.list[..] {
+            [] => Document::default()
+                .paragraph("No pure equilibrium is subgame-perfect; `mixed: true` finds one that mixes."),
+            [only] => layout::equilibrium(only),
+            several => layout::equilibrium_table(several),
+        };
+        body.then(self.caption.clone())
+    }
+}

@@ -1,0 +1,77 @@
+//! Decides what play the figure of a tree shows: a given profile, best play, or none.
+
+use super::tree::{Tree, TreePlay};
+use crate::diagnostic::wording::grouped;
+use crate::diagnostic::{Result, error};
+use crate::eval::games::sequential::Sequential;
+use crate::eval::{Call, Value};
+use crate::library::sequential::answers::NamedEquilibrium;
+use crate::library::sequential::built::Built;
+use crate::library::sequential::outline::MOST_LEAVES;
+use crate::library::sequential::profiles::play_of;
+use crate::library::sequential::report::{best_play, is_out_of_reach};
+use crate::library::shared::answers::Answered;
+use crate::library::shared::arguments::per_player;
+use crate::library::shared::request::{Kind, Request};
+use crate::render::figures::Figure;
+use crate::render::numbers::large_count;
+use crate::solve::sequential::size::size;
+use crate::solve::sequential::unfold::Reach;
+
+/// A figure should come at once, so it finds best play only up to this many edges.
+const MOST_SOLVED_EDGES: usize = 50_000;
+const MOST_FOLLOWED_HISTORIES: usize = 200_000;
+
+pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Kind, Figure)> {
+    let kind = request.choose(&[Kind::Tree])?;
+    let game = &Built::new(game, call.machine)?;
+    let model = game.model();
+    let histories = size(model, call.budget())?.histories;
+    let count = large_count(&histories);
+    let too_large = |fault: String| {
+        error!(TooLarge, "the tree of `{}` has {count} histories, and {fault}", game.name)
+            .help("plot a smaller version of the game, or a later stage of it with `at`")
+    };
+    let branches = model.graph.edges(model.entry.to).len();
+    if branches > MOST_LEAVES {
+        let all = grouped(branches);
+        return Err(too_large(format!("a figure fits {MOST_LEAVES} of its {all} first branches")));
+    }
+    let (play, finding) = match &request.profile {
+        Some(_) if histories > MOST_FOLLOWED_HISTORIES.into() => {
+            let most = grouped(MOST_FOLLOWED_HISTORIES);
+            return Err(too_large(format!("a figure follows a profile through at most {most}")));
+        }
+        Some(given) => {
+            let profile = profile_in(given, game);
+            let parts = per_player(&profile, "the profile", &game.players)
+                .map_err(|error| call.blame("profile", error))?;
+            let play = play_of(call, game, &parts, Reach::All)?;
+            (TreePlay::Given(play), "Everyone follows the given profile.".into())
+        }
+        None if model.graph.edge_count() > MOST_SOLVED_EDGES => {
+            (TreePlay::None, "Best play is left out, because the game is large.".into())
+        }
+        None => match best_play(game, call.budget()) {
+            Ok((play, manner)) => {
+                (TreePlay::Solved(play), format!("Everyone plays {manner}; other play may be as good."))
+            }
+            Err(error) if is_out_of_reach(&error) => {
+                (TreePlay::None, format!("Best play is left out, because {}.", error.message))
+            }
+            Err(error) => return Err(error),
+        },
+    };
+    let mut figure = Tree::new(game, &play).draw(&count);
+    figure.finding(finding);
+    Ok((kind, figure))
+}
+
+/// An equilibrium stands for its profile, and so does a map `{mix: …}` that the user wrote.
+fn profile_in(given: &Value, game: &Built) -> Value {
+    match given.answer::<NamedEquilibrium>() {
+        Some(equilibrium) => equilibrium.play.value(),
+        None if game.players.contains(&Value::from("mix")) => given.clone(),
+        None => given.field("mix").unwrap_or(given).clone(),
+    }
+}

@@ -1,0 +1,171 @@
+//! Tables of behaviour strategies, equilibria and outcomes.
+
+use std::mem::take;
+
+use itertools::{Itertools, chain};
+
+use crate::diagnostic::wording::listed;
+use crate::document::{Cell, Document, Tone};
+use crate::eval::games::sequential::{Play, assignments, first_paths};
+use crate::library::sequential::answers::NamedEquilibrium;
+use crate::library::shared::wording::{mix_in_words, player_title};
+use crate::math::Rational;
+use crate::model::sequential::{END, SetId};
+use crate::render::numbers::{cell, compact, computed, share_cells};
+use crate::render::{MOST_ROWS, left_out};
+use crate::solve::sequential::expectation::Outcome;
+
+pub const MOST_EQUILIBRIA: usize = 20;
+/// Each player of a large game gets this many rows when the whole profile is shown.
+const MOST_SHARED_ROWS: usize = 12;
+/// Each player gets this many rows in a table of several equilibria.
+const MOST_SKETCHED_ROWS: usize = 6;
+
+/// Marks an information set that is off the path of play.
+pub fn not_reached(text: &str) -> String {
+    format!("{text} (not reached)")
+}
+
+/// "a gets 2 and b gets 0"
+pub fn gains(play: &Play, payoffs: &[Rational]) -> String {
+    let gain = |(player, payoff)| format!("{} gets {}", player_title(player), compact(payoff));
+    listed(play.players.iter().zip(payoffs).map(gain), "and")
+}
+
+struct Row {
+    depth: usize,
+    seen: String,
+    set: SetId,
+    is_reached: bool,
+}
+
+impl Row {
+    fn cells(self, play: &Play) -> Vec<Cell> {
+        let (moves, mix) = play.mix(self.set);
+        let seen = if self.is_reached { self.seen } else { not_reached(&self.seen) };
+        [seen, mix_in_words(moves, mix)]
+            .map(|text| Cell::text(text).toned(Tone::Faint, !self.is_reached))
+            .into()
+    }
+}
+
+/// Chooses up to `most` of the player's sets, and says how many there are. Sets that are reached
+/// come first, the earliest of them before the others. A merged set that is reached is named by a
+/// history that reaches it.
+fn rows(play: &Play, player: usize, most: usize) -> (Vec<Row>, usize) {
+    let graph = &play.game.graph;
+    let total = graph.sets().iter().filter(|set| set.player as usize == player).count();
+    let mut rows: Vec<Row> = Vec::new();
+    for is_reached in [true, false] {
+        let is_open =
+            |node, place| !is_reached || play.game.probability(&play.profile, node, place).is_positive();
+        first_paths(&play.game, is_open, |set, path| {
+            let depth = path.len();
+            let place = rows.partition_point(|row| (!row.is_reached, row.depth) <= (!is_reached, depth));
+            if graph.player(set) == player && place < most && rows.iter().all(|row| row.set != set) {
+                let seen = play.arena.situation_text(graph.set(set).origin, path);
+                rows.insert(place, Row { depth, seen, set, is_reached });
+                rows.truncate(most);
+            }
+            is_reached || rows.len() < most
+        });
+    }
+    rows.sort_by_key(|row| row.set);
+    (rows, total)
+}
+
+fn behaviour_table(play: &Play, player: usize, most: usize) -> Document {
+    let title = player_title(&play.players[player]);
+    let (rows, total) = rows(play, player, most);
+    if rows.is_empty() {
+        return Document::default().paragraph(format!("{title} never chooses."));
+    }
+    let situation = title + if play.arena.is_from_file() { " is at" } else { " has seen" };
+    let table =
+        Document::default().table([situation.as_str(), "plays"], rows.into_iter().map(|row| row.cells(play)));
+    left_out(table, total, most, "information sets")
+}
+
+pub fn behaviour(play: &Play, player: usize) -> Document {
+    with_merging_note(behaviour_table(play, player, MOST_ROWS), play)
+}
+
+pub fn behaviours(play: &Play) -> Document {
+    let most = if play.game.graph.sets().len() <= MOST_ROWS { MOST_ROWS } else { MOST_SHARED_ROWS };
+    let tables = (0..play.players.len()).take(MOST_ROWS).map(|player| behaviour_table(play, player, most));
+    with_merging_note(tables.fold(Document::default(), Document::then), play)
+}
+
+/// Says why some histories have no row of their own, where that is so.
+fn with_merging_note(tables: Document, play: &Play) -> Document {
+    let graph = &play.game.graph;
+    let is_merged = graph.merged_nodes();
+    let mut leads_to_choice = vec![false; graph.node_count()];
+    for node in graph.inner_nodes() {
+        let has_choice = graph.set_of(node).is_some()
+            || graph.edges(node).iter().any(|edge| leads_to_choice[edge.to as usize]);
+        if has_choice && is_merged[node as usize] {
+            return tables.caption("Histories that lead to the same stage share a row.");
+        }
+        leads_to_choice[node as usize] = has_choice;
+    }
+    tables
+}
+
+pub fn equilibrium(NamedEquilibrium { play, payoffs }: &NamedEquilibrium) -> Document {
+    let lead = sole_path(play)
+        .map_or("In expectation,".into(), |path| format!("The equilibrium path is {path}. So"));
+    Document::default().paragraph(format!("{lead} {}.", gains(play, payoffs))).then(behaviours(play))
+}
+
+/// Says what happens, where only one thing can.
+fn sole_path(play: &Play) -> Option<String> {
+    let mut steps = Vec::new();
+    let mut node = play.game.entry.to;
+    while node != END {
+        let edges = play.game.graph.edges(node);
+        let is_certain = |&place: &usize| play.game.probability(&play.profile, node, place).is_one();
+        let edge = edges[(0..edges.len()).find(is_certain)?];
+        steps.push(edge.step);
+        node = edge.to;
+    }
+    assignments(&steps, |&step| play.arena.step_text(step))
+}
+
+/// There is a line for each information set, or in a larger game for the first few that are
+/// reached.
+pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
+    let mut lines = Vec::new();
+    for (NamedEquilibrium { play, payoffs }, number) in found.iter().zip(1..=MOST_EQUILIBRIA) {
+        let mut number = Cell::number(number.to_string());
+        for (player, payoff) in payoffs.iter().enumerate().take(MOST_ROWS) {
+            let (mut rows, total) = rows(play, player, MOST_SKETCHED_ROWS);
+            rows.retain(|row| row.is_reached || total <= MOST_SKETCHED_ROWS);
+            let rest = if rows.len() < total { Some("…") } else { (total == 0).then_some("") };
+            let rest = rest.map(|text| vec![Cell::text(text), Cell::default()]);
+            let mut lead = [take(&mut number), Cell::text(play.players.name(player)), cell(payoff)];
+            for cells in chain(rows.into_iter().map(|row| row.cells(play)), rest) {
+                lines.push(chain(take(&mut lead), cells).collect_vec());
+            }
+        }
+    }
+    let table = Document::default().table(["", "player", "payoff", "having seen", "plays"], lines);
+    left_out(table, found.len(), MOST_EQUILIBRIA, "equilibria")
+}
+
+pub fn outcomes(play: &Play, outcomes: &[Outcome]) -> Document {
+    let line = |outcome: &Outcome| {
+        let choices = assignments(&outcome.steps, |&step| play.arena.step_text(step)).unwrap_or_default();
+        let payoffs = outcome.payoffs.iter().map(cell);
+        chain!([Cell::text(choices)], share_cells(&outcome.probability), payoffs).collect()
+    };
+    let header =
+        chain(["what happens", "probability", ""].map(String::from), play.players.iter().map(player_title));
+    let shown = outcomes.iter().take(MOST_ROWS);
+    let table = Document::default().table(header, shown.clone().map(line));
+    let table = left_out(table, outcomes.len(), MOST_ROWS, "outcomes");
+    if play.is_approximate {
+        return table.caption("Approximate, since the probabilities are irrational.");
+    }
+    computed(table, "", shown.flat_map(|outcome| chain(&outcome.payoffs, [&outcome.probability])))
+}
