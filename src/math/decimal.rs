@@ -2,7 +2,7 @@
 
 use super::{Integer, Rational};
 
-/// The most bits in a numerator or a denominator that users' input may produce: 315,000 digits.
+/// A user's input may produce a numerator or a denominator of this many bits, or 315,000 digits.
 pub const MAX_BITS: usize = 1 << 20;
 pub const MAX_DIGITS: usize = 315_000;
 
@@ -59,13 +59,17 @@ pub fn power_of_ten(exponent: i64) -> Rational {
     if exponent < 0 { power.recip() } else { power }
 }
 
-/// The exponent of a power of ten within a factor of ten of a positive number.
+/// Returns the exponent of a power of ten within a factor of ten of a positive number.
 pub fn magnitude(number: &Rational) -> i64 {
-    let (mantissa, twos) = number.to_scaled_f64();
-    (mantissa.log10() + twos as f64 * std::f64::consts::LOG10_2).round() as i64
+    log10(number).round() as i64
 }
 
-/// The number rounded to exactly `places` decimal places, with halves away from zero.
+fn log10(number: &Rational) -> f64 {
+    let (mantissa, twos) = number.to_scaled_f64();
+    mantissa.abs().log10() + twos as f64 * std::f64::consts::LOG10_2
+}
+
+/// Writes the number rounded to exactly `places` decimal places, with halves away from zero.
 pub fn fixed(number: &Rational, places: usize) -> String {
     let scaled = (number * power_of_ten(places as i64)).round();
     let digits = scaled.abs().to_string();
@@ -75,13 +79,14 @@ pub fn fixed(number: &Rational, places: usize) -> String {
     if places == 0 { format!("{sign}{whole}") } else { format!("{sign}{whole}.{fraction}") }
 }
 
-/// The number to `digits` significant digits, with an exponent where it is very large or small.
+/// Writes the number to `digits` significant digits, with an exponent where it is very large or
+/// small.
 pub fn significant(number: &Rational, digits: usize) -> String {
     if number.is_zero() {
         return "0".into();
     }
-    let (mantissa, twos) = number.to_scaled_f64();
-    let magnitude = (mantissa.abs().log10() + twos as f64 * std::f64::consts::LOG10_2 + 1e-11).floor() as i64;
+    // The margin keeps a power of ten from being rounded down to the one below.
+    let magnitude = (log10(number) + 1e-11).floor() as i64;
     let trimmed = |text: String| {
         if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_string() } else { text }
     };

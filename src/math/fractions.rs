@@ -1,9 +1,9 @@
 //! Vectors over one denominator, and long sums of products, neither of which pays for a gcd.
 
-use dashu_base::Sign;
+use dashu_base::{Gcd, Sign};
 use dashu_int::{UBig, Word};
 
-use super::{Integer, Rational, over_common_denominator};
+use super::{Integer, Rational};
 
 /// Numbers over one positive denominator, not necessarily in lowest terms.
 #[derive(Clone, Debug)]
@@ -14,11 +14,7 @@ pub struct Fractions {
 
 impl Fractions {
     pub fn new(numbers: &[Rational]) -> Self {
-        let (numerators, denominator) = if numbers.iter().all(Rational::is_integer) {
-            (numbers.iter().map(Rational::numerator).collect(), Integer::ONE)
-        } else {
-            over_common_denominator(numbers)
-        };
+        let (numerators, denominator) = over_common_denominator(numbers);
         Self { numerators, denominator }
     }
 
@@ -30,21 +26,22 @@ impl Fractions {
         (0..self.numerators.len()).map(|index| self.get(index)).collect()
     }
 
-    /// Whether the numbers are probabilities that add up to 1.
+    /// Tells whether the numbers are probabilities that add up to 1.
     pub fn is_distribution(&self) -> bool {
         self.numerators.iter().all(|share| *share >= Integer::ZERO)
             && self.numerators.iter().sum::<Integer>() == self.denominator
     }
 
-    /// `number` times the denominator, to compare with a `scaled_dot`.
+    /// Multiplies `number` by the denominator, to compare with a `scaled_dot`.
     pub fn scale(&self, number: &Rational) -> Rational {
         number * Rational::from(self.denominator.clone())
     }
 
-    /// The dot product with `coefficient(index)`, times the denominator.
+    /// Returns the dot product with `coefficient(index)`, times the denominator.
     pub fn scaled_dot<'a>(&self, coefficient: impl Fn(usize) -> &'a Rational) -> Rational {
         let mut whole = ProductSum::default();
-        let (mut weights, mut others) = (Vec::new(), Vec::new());
+        let mut weights = Vec::new();
+        let mut others = Vec::new();
         for (index, weight) in self.numerators.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
             let coefficient = coefficient(index);
             if let Some(small) = coefficient.as_i64() {
@@ -62,7 +59,7 @@ impl Fractions {
         Rational::from_integers(whole.total() * &others.denominator + rest, others.denominator)
     }
 
-    /// The dot product with `coefficient(index)`.
+    /// Returns the dot product with `coefficient(index)`.
     pub fn dot<'a>(&self, coefficient: impl Fn(usize) -> &'a Rational) -> Rational {
         self.scaled_dot(coefficient) / Rational::from(self.denominator.clone())
     }
@@ -71,13 +68,13 @@ impl Fractions {
 /// A sum of products of long numbers with mostly short ones. Carries wait until the end.
 #[derive(Clone, Default)]
 pub struct ProductSum {
-    /// For the positive terms and the negative: a total for each word's place, with room for 2^31 terms.
+    /// The positive and the negative terms each have a total for each word, with room for 2^31.
     places: [Vec<u128>; 2],
     rest: Integer,
 }
 
 impl ProductSum {
-    /// The sum over pairs `(long, short)`.
+    /// Sums the products of pairs `(long, short)`.
     pub fn of<'a>(pairs: impl IntoIterator<Item = (&'a Integer, &'a Integer)>) -> Integer {
         let mut sum = Self::default();
         pairs.into_iter().for_each(|(long, short)| sum.add(long, short));
@@ -122,7 +119,35 @@ impl ProductSum {
     }
 }
 
-/// -1, 0 or 1.
+/// Returns the numerators of the numbers over their least common denominator, and that too.
+pub fn over_common_denominator(numbers: &[Rational]) -> (Vec<Integer>, Integer) {
+    let mut common = Integer::ONE;
+    for bottom in numbers.iter().filter(|number| !number.is_integer()).map(Rational::denominator) {
+        if !(&common % &bottom).is_zero() {
+            common = num_integer::lcm(common, bottom);
+        }
+    }
+    if common.is_one() {
+        return (numbers.iter().map(Rational::numerator).collect(), common);
+    }
+    let scaled = |number: &Rational| number.numerator() * (&common / number.denominator());
+    (numbers.iter().map(scaled).collect(), common)
+}
+
+/// Divides the numbers by their greatest common divisor.
+pub fn without_common_factor(mut numbers: Vec<Integer>) -> Vec<Integer> {
+    let mut common = Integer::ZERO;
+    for number in numbers.iter().filter(|number| !number.is_zero()) {
+        common = Gcd::gcd(&common, number).into();
+        if common.is_one() {
+            return numbers;
+        }
+    }
+    numbers.iter_mut().filter(|number| !number.is_zero()).for_each(|number| *number /= &common);
+    numbers
+}
+
+/// Returns -1, 0 or 1.
 #[inline]
 pub fn sign_of(number: &Integer) -> i8 {
     match number.sign() {
@@ -131,7 +156,7 @@ pub fn sign_of(number: &Integer) -> i8 {
     }
 }
 
-/// The length in bits of the absolute value.
+/// Returns the length in bits of the absolute value.
 #[inline]
 pub fn bit_length(number: &Integer) -> usize {
     let words = number.as_sign_words().1;

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use super::floats::power_of_two;
 use super::{Integer, bit_length};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,12 +29,11 @@ impl Interval {
         Self::outward(centre - radius, centre + radius)
     }
 
-    /// `whole / 2^halvings`
+    /// Encloses `whole / 2^halvings`.
     pub fn scaled(whole: &Integer, halvings: i64) -> Self {
-        let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
         let dropped = bit_length(whole).saturating_sub(52);
         let leading = i64::try_from(whole >> dropped).expect("53 bits at most") as f64;
-        let doubt = f64::from(u8::from(dropped > 0));
+        let doubt = f64::from(dropped > 0);
         match dropped as i64 - halvings {
             _ if whole.is_zero() => Self::ZERO,
             ..-1000 => Self::around(0.0, power_of_two(-940)),
@@ -50,13 +50,13 @@ impl Interval {
         0.5 * (self.low + self.high)
     }
 
-    /// The largest absolute value.
+    /// Returns the largest absolute value.
     #[inline]
     pub fn magnitude(self) -> f64 {
         self.high.max(-self.low)
     }
 
-    /// Halfway between two intervals of magnitude at most 1e300.
+    /// Both magnitudes must be at most 1e300, so that the sum does not overflow.
     #[inline]
     pub fn mean(self, other: Self) -> Self {
         Self::outward(0.5 * (self.low + other.low), 0.5 * (self.high + other.high))
@@ -94,7 +94,7 @@ impl Mul for Interval {
     fn mul(self, other: Self) -> Self {
         let ends =
             [self.low * other.low, self.low * other.high, self.high * other.low, self.high * other.high];
-        // Zero times an endless end is no number. `min` and `max` pass over it, unless it is all they have.
+        // Zero times infinity is NaN, which `min` and `max` ignore unless both operands are NaN.
         let low = ends[0].min(ends[1]).min(ends[2].min(ends[3]));
         let high = ends[0].max(ends[1]).max(ends[2].max(ends[3]));
         if low.is_nan() { Self::ZERO } else { Self::outward(low, high) }

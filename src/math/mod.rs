@@ -2,12 +2,15 @@
 
 mod approximate;
 mod budget;
+pub mod continued_fraction;
 pub mod decimal;
+pub mod floats;
 mod fractions;
 mod interval;
 pub mod linear;
 pub mod lp;
 mod matrix;
+pub mod modular;
 pub mod parallel;
 pub mod polytope;
 pub mod random;
@@ -20,9 +23,11 @@ mod surd;
 
 pub use approximate::Approximate;
 pub use budget::{Allowance, Budget, Failure, Progress, Stop};
-pub use fractions::{Fractions, ProductSum, bit_length, sign_of};
+pub use fractions::{
+    Fractions, ProductSum, bit_length, over_common_denominator, sign_of, without_common_factor,
+};
 pub use interval::{Interval, Real};
 pub use matrix::Matrix;
-pub use rational::{Integer, Rational, over_common_denominator};
+pub use rational::{Integer, Rational};
 pub use simd::vectorised;
-pub use surd::{Surd, nearby_fraction};
+pub use surd::Surd;

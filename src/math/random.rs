@@ -17,7 +17,8 @@ impl Random {
         word ^ (word >> 31)
     }
 
-    /// Uniform from 0 to `bound - 1`: the high word of a product, drawn again where it would be biased.
+    /// Draws uniformly from `0..bound` by Lemire's method: it takes the high word of a product, and
+    /// draws again where that would be biased.
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u64;
         loop {
@@ -29,9 +30,10 @@ impl Random {
         }
     }
 
-    /// The place of one of the shares, which add up to 1. One of 0 is never drawn.
+    /// Draws the place of one of the shares, which add up to 1. A share of 0 is never drawn.
     pub fn weighted(&mut self, shares: impl Iterator<Item = f64>) -> usize {
-        let (mut left, mut drawn) = ((self.next_word() >> 11) as f64 / (1u64 << 53) as f64, 0);
+        let mut left = (self.next_word() >> 11) as f64 / (1u64 << 53) as f64;
+        let mut drawn = 0;
         for (place, share) in shares.enumerate().filter(|(_, share)| *share > 0.0) {
             (drawn, left) = (place, left - share);
             if left < 0.0 {
@@ -41,7 +43,7 @@ impl Random {
         drawn
     }
 
-    /// Fisher and Yates's shuffle, from the last place down.
+    /// Shuffles by the method of Fisher and Yates, from the last place down.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for place in (1..items.len()).rev() {
             items.swap(place, self.below(place + 1));

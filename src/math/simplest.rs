@@ -1,23 +1,35 @@
-//! The plainest number in an interval. Both ends count, and `low` must not exceed `high`.
+//! The simplest number in an interval. Both ends count, and `low` must not exceed `high`.
 
-use super::Rational;
+use super::continued_fraction::convergents;
 use super::decimal::{magnitude, power_of_ten};
+use super::{Integer, Rational};
 
-/// The one with the least denominator, from the terms that the ends' continued fractions share.
+/// Returns the fraction with the least denominator. It lies on the way from one convergent of
+/// `low` to the next but one, which is the first convergent within the interval.
 pub fn simplest_fraction(low: &Rational, high: &Rational) -> Rational {
     if high.is_negative() {
         return -simplest_fraction(&-high, &-low);
     }
-    let (mut low, mut high, mut terms) = (low.clone().max(Rational::ZERO), high.clone(), Vec::new());
-    while low.ceil() > high {
-        let whole = low.floor();
-        (low, high) = ((high - &whole).recip(), (low - &whole).recip());
-        terms.push(whole);
+    let low = low.clone().max(Rational::ZERO);
+    let (top, bottom) = (high.numerator(), high.denominator());
+    let room = |numerator: &Integer, denominator: &Integer| &top * denominator - &bottom * numerator;
+    let mut previous = (Integer::ONE, Integer::ZERO);
+    for (index, near) in convergents(low.numerator(), low.denominator()).enumerate() {
+        let is_below = index % 2 == 0 && !near.error.is_zero();
+        let spare = room(&near.numerator, &near.denominator);
+        if !is_below && spare >= Integer::ZERO {
+            let back = (spare / room(&previous.0, &previous.1)).max(Integer::ZERO);
+            return Rational::from_integers(
+                near.numerator - &back * previous.0,
+                near.denominator - back * previous.1,
+            );
+        }
+        previous = (near.numerator, near.denominator);
     }
-    terms.into_iter().rev().fold(low.ceil(), |rest, whole| whole + rest.recip())
+    low
 }
 
-/// The decimal with the fewest digits, and of those the nearest to `aim`, which lies in the interval.
+/// Returns the decimal with the fewest digits, and of those the nearest to `aim`.
 pub fn shortest_decimal(low: &Rational, high: &Rational, aim: &Rational) -> Rational {
     if low == high {
         return low.clone();

@@ -13,7 +13,8 @@ use super::{Integer, Rational, bit_length, over_common_denominator, sign_of};
 const MOST_BITS: usize = 192;
 const LARGEST_TRIAL: u32 = 1000;
 
-/// `plain + factor * √radicand`. The radicand is positive, and a square only if `factor` is zero.
+/// The number `plain + factor * √radicand`. The radicand is positive, and a square only if `factor`
+/// is zero.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Surd {
     pub plain: Rational,
@@ -26,7 +27,8 @@ impl Surd {
         Self { plain, factor: Rational::ZERO, radicand: Integer::ONE }
     }
 
-    /// An irrational root of a quadratic with short coefficients that seems to share `bits` bits with `number`.
+    /// Guesses an irrational root of a quadratic with short coefficients from the first `bits`
+    /// binary places of `number`.
     pub fn guess(number: &Rational, bits: usize) -> Option<Self> {
         let bits = bits.min(MOST_BITS);
         let unit = Rational::from(Integer::ONE << bits);
@@ -56,7 +58,7 @@ impl Surd {
         })
     }
 
-    /// The same number written with another radicand, if it can be.
+    /// Rewrites the number with another radicand, if that is possible.
     pub fn with_radicand(&self, radicand: &Integer) -> Option<Self> {
         let root =
             if self.factor.is_zero() { Integer::ZERO } else { exact_root(&(&self.radicand * radicand))? };
@@ -64,21 +66,21 @@ impl Surd {
         Some(Self { plain: self.plain.clone(), factor, radicand: radicand.clone() })
     }
 
-    /// The sign of this number less `other`.
+    /// Returns the sign of this number minus `other`.
     pub fn sign_beside(&self, other: &Rational) -> i64 {
         let plain = &self.plain - other;
         let radical_square = self.factor.pow(2) * Rational::from(self.radicand.clone());
         if plain.pow(2) > radical_square { plain.signum() } else { self.factor.signum() }
     }
 
-    /// The value with the square root cut off after `bits` binary places.
+    /// Returns the value with the square root cut off after `bits` binary places.
     pub fn truncated(&self, bits: usize) -> Rational {
         let root = (&self.radicand << (2 * bits)).unsigned_abs().sqrt();
         &self.plain + &self.factor * Rational::from_integers(root.into(), Integer::ONE << bits)
     }
 }
 
-/// "(√17 − 3)/4"
+/// A surd is written as in print, such as "(√17 − 3)/4".
 impl fmt::Display for Surd {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (tops, bottom) = over_common_denominator(&[self.plain.clone(), self.factor.clone()]);
@@ -101,23 +103,8 @@ impl fmt::Display for Surd {
     }
 }
 
-/// The first convergent of the continued fraction that is within `2^-bits` of `number`.
-pub fn nearby_fraction(number: &Rational, bits: usize) -> Rational {
-    let whole = number.floor();
-    let (bottom, rest) = (number.denominator(), (number - &whole).numerator());
-    let (mut remainders, mut tops, mut bottoms) =
-        ([bottom.clone(), rest], [Integer::ONE, whole.numerator()], [Integer::ZERO, Integer::ONE]);
-    while (&remainders[1] << bits) > &bottoms[1] * &bottom {
-        let quotient = &remainders[0] / &remainders[1];
-        remainders[0] -= &quotient * &remainders[1];
-        tops[0] += &quotient * &tops[1];
-        bottoms[0] += &quotient * &bottoms[1];
-        [&mut remainders, &mut tops, &mut bottoms].into_iter().for_each(|pair| pair.swap(0, 1));
-    }
-    Rational::from_integers(tops[1].clone(), bottoms[1].clone())
-}
-
-/// `(a, b)` with `a² b` the positive number, and `b` as small as trial division can make it.
+/// Returns `(a, b)` with `a² b` the positive number, and `b` as small as trial division can make
+/// it.
 fn square_part(mut number: Integer) -> (Integer, Integer) {
     let (mut outside, mut inside) = (Integer::ONE, Integer::ONE);
     for trial in (2..=LARGEST_TRIAL).map(Integer::from) {
@@ -146,9 +133,10 @@ fn dot(left: &Vector, right: &Vector) -> Integer {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
-/// Takes off the multiple of `by` that leaves the least. False if that is none.
+/// Subtracts the multiple of `by` that leaves the shortest vector. Returns whether that changed it.
 fn shorten(vector: &mut Vector, by: &Vector) -> bool {
-    let (twice_along, length) = (dot(vector, by) * 2u8, dot(by, by));
+    let twice_along = dot(vector, by) * 2u8;
+    let length = dot(by, by);
     if (&twice_along).unsigned_abs() <= (&length).unsigned_abs() {
         return false;
     }
@@ -175,6 +163,7 @@ fn shortest_vector(mut basis: [Vector; 3]) -> Vector {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::continued_fraction::nearby_fraction;
 
     fn surd(plain: i64, factor: i64, radicand: i64, bottom: i64) -> Surd {
         let (plain, factor) = (Rational::new(plain, bottom), Rational::new(factor, bottom));

@@ -8,6 +8,7 @@ use std::ops::Range;
 use crate::formats::FormatError;
 use crate::formats::gambit::{Parsed, Reader};
 use crate::math::Rational;
+use crate::math::continued_fraction::convergents;
 use crate::math::decimal::{MAX_BITS, significant};
 
 /// A shorter decimal, such as 0.3, is meant as it stands.
@@ -78,21 +79,9 @@ fn simple_fraction(probability: &Written) -> Option<Rational> {
     }
     let precision = 10i128.pow(probability.places.min(TRUSTED_PLACES) as u32);
     let scaled = i128::from((&probability.value * &Rational::whole(SCALE as i64)).round().as_i64()?);
-    let (mut dividend, mut divisor) = (scaled, SCALE);
-    let (mut earlier, mut latest) = ((0, 1), (1, 0));
-    while divisor != 0 {
-        let quotient = dividend / divisor;
-        (dividend, divisor) = (divisor, dividend % divisor);
-        (earlier, latest) = (latest, (quotient * latest.0 + earlier.0, quotient * latest.1 + earlier.1));
-        let (numerator, denominator) = latest;
-        // Any number has a fraction this close with so large a denominator, so it would prove nothing.
-        if denominator * denominator > precision {
-            return None;
-        }
-        if numerator > 0 && (scaled * denominator - numerator * SCALE).abs() < denominator * SCALE / precision
-        {
-            return Some(Rational::from_wide(numerator, denominator));
-        }
-    }
-    None
+    // Any number has a fraction this close with a larger denominator, so that would prove nothing.
+    convergents(scaled, SCALE)
+        .take_while(|near| near.denominator.pow(2) <= precision)
+        .find(|near| near.numerator > 0 && near.error < near.denominator * SCALE / precision)
+        .map(|near| Rational::from_wide(near.numerator, near.denominator))
 }

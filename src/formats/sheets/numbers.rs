@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Cell, CellKind, Origin, Sheet};
 use crate::math::Rational;
+use crate::math::continued_fraction::convergents;
 use crate::math::decimal::{parse_number, significant};
 
 /// How to read `1,234` and `1.234`, the only forms that have two readings.
@@ -140,25 +141,21 @@ fn fraction(text: &str) -> Option<Rational> {
 /// The number that a workbook's float stands for: the short decimal that it shows as, or else the
 /// small fraction that it is within rounding of, or else its 15 digits, as many as a spreadsheet keeps.
 pub fn of_float(float: f64) -> Option<Rational> {
-    const LARGEST_DENOMINATOR: f64 = 1e5;
+    const LARGEST_DENOMINATOR: i128 = 100_000;
+    // Any float that is large enough to match a fraction is a whole number of these units.
+    const UNITS: i128 = 1 << 80;
     if float.fract() == 0.0 && float.abs() < 9e15 {
         return Some(Rational::whole(float as i64));
     }
     let digits = format!("{float:.14e}");
     if !digits.contains("000e") && float.abs() < 1e4 {
-        // The convergents of the continued fraction.
-        let mut rest = float.abs();
-        let mut older = (0.0, 1.0);
-        let mut newer = (1.0, 0.0);
-        loop {
-            (older, newer) = (newer, (rest.floor() * newer.0 + older.0, rest.floor() * newer.1 + older.1));
-            if newer.1 > LARGEST_DENOMINATOR {
-                break;
-            }
-            if (newer.0 / newer.1 - float.abs()).abs() <= 5e-15 * float.abs() {
-                return Some(Rational::new(newer.0.copysign(float) as i64, newer.1 as i64));
-            }
-            rest = rest.fract().recip();
+        let found = convergents((float * UNITS as f64) as i128, UNITS)
+            .take_while(|near| near.denominator <= LARGEST_DENOMINATOR)
+            .find(|near| {
+                (near.numerator as f64 / near.denominator as f64 - float).abs() <= 5e-15 * float.abs()
+            });
+        if let Some(near) = found {
+            return Some(Rational::from_wide(near.numerator, near.denominator));
         }
     }
     parse_number(&digits).ok()

@@ -17,15 +17,15 @@ use crate::math::{Budget, Fractions, Integer, Stop, bit_length};
 const SPARE_BITS: usize = 16;
 
 struct Equation {
-    /// The unknowns that it mentions. It is left empty if that is all of them, in order.
+    /// The equation mentions these unknowns. The list is empty if it mentions all, in order.
     unknowns: Vec<u32>,
-    /// The coefficients' lowest digits, then their next digits, and so on.
+    /// The coefficients' lowest digits come first, then their next digits, and so on.
     planes: Vec<i32>,
-    /// In base p, lowest place first, with no carries made.
+    /// The residual is in base p, lowest place first, with no carries made.
     residual: VecDeque<i128>,
 }
 
-/// For an invertible matrix. `row` gives the entries of a row, with or without its zeros,
+/// The matrix must be invertible. `row` gives the entries of a row, with or without its zeros,
 /// and `solve_modulo` solves a system with the matrix modulo `prime`.
 pub fn solve<'a, Row: ExactSizeIterator<Item = (u32, &'a Integer)>>(
     row: impl Fn(usize) -> Row,
@@ -39,11 +39,10 @@ pub fn solve<'a, Row: ExactSizeIterator<Item = (u32, &'a Integer)>>(
     let mut entry_bits = 0;
     for (index, wanted) in target.iter().enumerate() {
         let length = row(index).len();
-        let unknowns = if row(index).map(|(at, _)| at).eq(0..size as u32) {
-            Vec::new()
-        } else {
-            row(index).map(|(at, _)| at).collect()
-        };
+        let mut unknowns: Vec<u32> = row(index).map(|(at, _)| at).collect();
+        if unknowns.iter().copied().eq(0..size as u32) {
+            unknowns = Vec::new();
+        }
         let mut planes = vec![0; length];
         for (position, (_, entry)) in row(index).enumerate() {
             budget.check()?;
@@ -72,7 +71,8 @@ pub fn solve<'a, Row: ExactSizeIterator<Item = (u32, &'a Integer)>>(
         }
         let modulus = Integer::from(prime).pow(digits.len());
         if let Some(found) = recover(&digits, prime, &modulus, budget)? {
-            // The two sides of `A n = d b` are congruent. Both under half the modulus, they are equal.
+            // The two sides of `A n = d b` are congruent. Both under half the modulus, they are
+            // equal.
             let left = found.numerators.iter().map(bit_length).max().unwrap_or(0) + row_bits;
             let right = bit_length(&found.denominator) + target_bits;
             if left.max(right) + 2 <= bit_length(&modulus) {
@@ -89,7 +89,8 @@ fn for_each_digit(number: &Integer, prime: u32, mut visit: impl FnMut(usize, i32
     if let Some(digit) = i32::try_from(number).ok().filter(|digit| (1 - prime..prime).contains(digit)) {
         return visit(0, digit);
     }
-    let (mut rest, mut place) = (number.clone(), 0);
+    let mut rest = number.clone();
+    let mut place = 0;
     while !rest.is_zero() {
         let (higher, digit) = rest.div_rem(prime);
         visit(place, digit);
@@ -97,7 +98,7 @@ fn for_each_digit(number: &Integer, prime: u32, mut visit: impl FnMut(usize, i32
     }
 }
 
-/// The next digit of every unknown.
+/// Finds the next digit of every unknown.
 #[inline(always)]
 fn lift(
     equations: &mut [Equation],
@@ -107,7 +108,8 @@ fn lift(
     let prime = i128::from(prime);
     let lowest: Vec<u32> =
         equations.iter().map(|equation| equation.residual[0].rem_euclid(prime) as u32).collect();
-    let (digits, mut gathered) = (solve_modulo(&lowest), Vec::new());
+    let digits = solve_modulo(&lowest);
+    let mut gathered = Vec::new();
     for Equation { unknowns, planes, residual } in equations {
         gathered.clear();
         gathered.extend(unknowns.iter().map(|&unknown| digits[unknown as usize]));
@@ -136,8 +138,8 @@ fn dot(plane: &[i32], digits: &[u32]) -> i128 {
     total
 }
 
-/// Short fractions congruent to the unknowns, if there are any. Once the first has revealed the
-/// denominator, most of the others cost one multiplication.
+/// Finds short fractions congruent to the unknowns, if there are any. Once the first has revealed
+/// the denominator, most of the others cost one multiplication.
 fn recover(
     digits: &[Vec<u32>],
     prime: u32,
@@ -166,7 +168,7 @@ fn recover(
     Ok(Some(found))
 }
 
-/// One unknown's digits as a number, by halves. `squares[k]` is the prime to the power 2^k.
+/// Joins one unknown's digits, by halves. `squares[k]` is the prime to the power 2^k.
 fn assemble(digits: &[Vec<u32>], unknown: usize, prime: u32, squares: &[Integer]) -> Integer {
     if digits.len() <= 4 {
         let append = |high: u128, step: &Vec<u32>| high * u128::from(prime) + u128::from(step[unknown]);

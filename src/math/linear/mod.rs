@@ -1,19 +1,29 @@
 //! Exact linear algebra over the integers.
 
-mod bareiss;
+mod dense;
 mod dixon;
-mod modular;
+mod fraction_free;
 mod reconstruct;
 mod residues;
 pub mod sparse;
 
 use super::{Budget, Fractions, Integer, Matrix, Stop};
-use modular::{FIRST_PRIME, Factors};
-use residues::Residues;
-use sparse::{Lines, Scatter, SparseFactors};
+use dense::{FIRST_PRIME, Factors};
+pub use fraction_free::IntegerTableau;
+use residues::Residue;
+use sparse::{Lines, Scatter, SparseFactors, unmetered};
 
-/// Up to this many unknowns, elimination is done before lifting has set itself up.
+/// Up to this many unknowns, elimination is faster than p-adic lifting.
 const SMALL: usize = 7;
+
+/// The side of the matrix on which the unknowns stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    /// `A x = target`
+    Right = 0,
+    /// `x A = target`
+    Left = 1,
+}
 
 /// A square matrix, prepared for solving several systems with it or with its transpose.
 pub struct System(Form);
@@ -21,8 +31,8 @@ pub struct System(Form);
 enum Form {
     Small(Matrix<Integer>),
     Dense(Matrix<Integer>, Factors),
-    /// The rows and the columns.
-    Sparse([Lines<Integer>; 2], Box<SparseFactors<Residues>>),
+    /// The matrix is kept both by rows and by columns.
+    Sparse([Lines<Integer>; 2], Box<SparseFactors<Residue>>),
 }
 
 impl System {
@@ -35,7 +45,7 @@ impl System {
         Ok(Self(Form::Dense(matrix, factors)))
     }
 
-    /// The same for a matrix that may be sparse, and stays so if that pays.
+    /// The matrix must be invertible. It stays sparse if that pays.
     pub fn from_rows(rows: Lines<Integer>, budget: &Budget) -> Result<Self, Stop> {
         let size = rows.count();
         match residues::factors(&rows, size, budget)?.filter(|factors| factors.rank() == size) {
@@ -47,28 +57,27 @@ impl System {
         }
     }
 
-    /// The x with `A x = target`.
+    /// Returns the x with `A x = target`.
     pub fn solve(&self, target: &[Integer], budget: &Budget) -> Result<Fractions, Stop> {
-        self.solve_either(false, target, budget)
+        self.solve_on(Side::Right, target, budget)
     }
 
-    /// The y with `y A = target`.
+    /// Returns the y with `y A = target`.
     pub fn solve_transposed(&self, target: &[Integer], budget: &Budget) -> Result<Fractions, Stop> {
-        self.solve_either(true, target, budget)
+        self.solve_on(Side::Left, target, budget)
     }
 
-    fn solve_either(
-        &self,
-        is_transposed: bool,
-        target: &[Integer],
-        budget: &Budget,
-    ) -> Result<Fractions, Stop> {
+    fn solve_on(&self, side: Side, target: &[Integer], budget: &Budget) -> Result<Fractions, Stop> {
         let size = target.len();
-        let cell = move |i: usize, j: usize| if is_transposed { (j, i) } else { (i, j) };
+        let cell = move |i: usize, j: usize| if side == Side::Left { (j, i) } else { (i, j) };
         match &self.0 {
-            Form::Small(matrix) => bareiss::solve(|i, j| &matrix[cell(i, j)], target, budget),
+            Form::Small(matrix) => {
+                let entry =
+                    |i, j: usize| j.checked_sub(1).map_or(&target[i], |j| &matrix[cell(i, j)]).clone();
+                fraction_free::solve(&Matrix::from_fn(size, size + 1, entry), budget)
+            }
             Form::Dense(matrix, factors) => {
-                let transposed = is_transposed.then(|| factors.transposed());
+                let transposed = (side == Side::Left).then(|| factors.transposed());
                 let factors = transposed.as_ref().unwrap_or(factors);
                 dixon::solve(
                     |i| (0..size).map(move |j| (j as u32, &matrix[cell(i, j)])),
@@ -80,28 +89,31 @@ impl System {
                 )
             }
             Form::Sparse(sides, factors) => {
-                let [mut vector, mut spare] = [(); 2].map(|()| Scatter::zeros(Residues, size));
+                let [mut vector, mut spare] = [(); 2].map(|()| Scatter::zeros(size));
                 let solve_modulo = |digits: &[u32]| {
-                    digits.iter().enumerate().for_each(|(index, &digit)| vector.set(index, digit));
-                    factors.solve(is_transposed, &mut vector, &mut spare);
+                    digits
+                        .iter()
+                        .enumerate()
+                        .for_each(|(index, &digit)| *vector.get_mut(index) = Residue(digit));
+                    let Ok(()) = factors.solve(side, &mut vector, &mut spare, &mut unmetered);
                     let mut solution = vec![0; size];
-                    vector.drain(|index, digit| solution[index] = digit);
+                    vector.drain(|index, digit| solution[index] = digit.0);
                     solution
                 };
-                let row = |i| sides[usize::from(is_transposed)].line(i).iter().map(|(j, entry)| (*j, entry));
+                let row = |i| sides[side as usize].line(i).iter().map(|(j, entry)| (*j, entry));
                 dixon::solve(row, FIRST_PRIME, solve_modulo, target, budget)
             }
         }
     }
 }
 
-/// The rows and the columns of a square part of `matrix` that is certainly invertible. It is found
+/// Returns the rows and the columns of a square part that is certainly invertible. It is found
 /// modulo a prime, so very rarely it is smaller than the rank.
 pub fn independent_part(matrix: &Matrix<Integer>, budget: &Budget) -> Result<[Vec<usize>; 2], Stop> {
     Ok(Factors::new(matrix, FIRST_PRIME, budget)?.into_pivots())
 }
 
-/// The same for the rows of a matrix that may be sparse.
+/// Does the work of `independent_part` for a matrix that may be sparse.
 pub fn independent_lines(
     rows: &Lines<Integer>,
     width: usize,
@@ -145,7 +157,8 @@ mod tests {
     fn solutions_satisfy_their_systems() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..150 {
-            let (size, reach) = (random.usize(0..20), *random.choice(&[1, 100, i64::MAX]).unwrap());
+            let size = random.usize(0..20);
+            let reach = *random.choice(&[1, 100, i64::MAX]).unwrap();
             let shift = *random.choice(&[0, 0, 200]).unwrap();
             let mut draw = || Integer::from(random.i64(-reach..=reach)) << random.usize(0..=shift);
             let whole = Matrix::from_fn(size, size + 1, |_, _| draw());
@@ -157,7 +170,8 @@ mod tests {
 
     #[test]
     fn sparse_matrices_have_the_rank_and_the_solutions_of_dense_ones() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(3), &Budget::default());
+        let mut random = fastrand::Rng::with_seed(3);
+        let budget = &Budget::default();
         let lines = |matrix: &Matrix<Integer>| -> Lines<Integer> {
             let entries =
                 |row| (0..).zip(matrix.row(row).iter().cloned()).filter(|(_, entry)| !entry.is_zero());
@@ -165,8 +179,10 @@ mod tests {
         };
         let mut kept_sparse = 0;
         for _ in 0..60 {
-            let (per_row, reach) = (random.usize(1..6), *random.choice(&[1, 100, i64::MAX]).unwrap());
-            let (height, width) = (random.usize(40..120), random.usize(40..120));
+            let per_row = random.usize(1..6);
+            let reach = *random.choice(&[1, 100, i64::MAX]).unwrap();
+            let height = random.usize(40..120);
+            let width = random.usize(40..120);
             let whole = Matrix::from_fn(height, width, |_, _| {
                 Integer::from(if random.usize(..width) < per_row { random.i64(-reach..=reach) } else { 0 })
             });

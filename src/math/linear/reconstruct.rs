@@ -9,8 +9,8 @@ use crate::math::{Budget, Integer, Stop, bit_length};
 
 const LEADING_BITS: usize = 62;
 
-/// `(n, d)` with `n = d * residue` modulo `modulus`, `n` no longer than `bits`, and `d` positive and
-/// as small as that allows. `residue` lies in `0..modulus`.
+/// Returns `(n, d)` with `n = d * residue` modulo `modulus`, `n` no longer than `bits`, and `d`
+/// positive and as small as that allows. `residue` lies in `0..modulus`.
 pub fn reconstruct(
     residue: Integer,
     modulus: &Integer,
@@ -36,7 +36,7 @@ pub fn reconstruct(
     Ok(if denominator < Integer::ZERO { (-numerator, -denominator) } else { (numerator, denominator) })
 }
 
-/// The product of the steps that the leading words determine, if they determine any.
+/// Returns the product of the steps that the leading words determine, if they determine any.
 fn leading_steps(remainders: &[Integer; 2]) -> Option<[[i64; 2]; 2]> {
     let shift = bit_length(&remainders[0]) - LEADING_BITS;
     let leading = |number: &Integer| i64::try_from(number >> shift).ok();

@@ -1,9 +1,11 @@
-//! The rows of a program, sparse and in one form: integer coefficients, plus a slack, equal a bound.
+//! The rows of a program, sparse and in one form: integer coefficients, plus a slack, equal a
+//! bound.
 //!
 //! Slacks are numbered after the variables. The bounds stay fractions, so that one long
 //! denominator among them does not lengthen every coefficient.
 
 use super::{Domain, Relation};
+use crate::math::linear::sparse::Lines;
 use crate::math::{Budget, Fractions, Integer, ProductSum, Rational, Stop};
 
 /// The values that a variable or a slack may take.
@@ -16,12 +18,9 @@ pub enum Range {
 
 pub struct Constraints {
     ranges: Vec<Range>,
-    /// Where each row starts in `columns` and `coefficients`, and then where the last one ends.
-    starts: Vec<usize>,
-    columns: Vec<u32>,
-    coefficients: Vec<Integer>,
+    coefficients: Lines<Integer>,
     bounds: Vec<Rational>,
-    /// What each row was multiplied by to reach this form.
+    /// Each row was multiplied by this to reach its form.
     multipliers: Vec<Integer>,
 }
 
@@ -30,9 +29,7 @@ impl Constraints {
         let range = |domain| if domain == Domain::Free { Range::Free } else { Range::NonNegative };
         Self {
             ranges: domains.into_iter().map(range).collect(),
-            starts: vec![0],
-            columns: Vec::new(),
-            coefficients: Vec::new(),
+            coefficients: Lines::default(),
             bounds: Vec::new(),
             multipliers: Vec::new(),
         }
@@ -44,24 +41,20 @@ impl Constraints {
         relation: Relation,
         bound: Rational,
     ) {
-        let variables = self.variables();
-        let mut row = Vec::new();
-        for (variable, coefficient) in terms.into_iter().filter(|(_, coefficient)| !coefficient.is_zero()) {
-            assert!(variable < variables);
-            self.columns.push(variable as u32);
-            row.push(coefficient);
-        }
+        let terms = terms.into_iter().filter(|(_, coefficient)| !coefficient.is_zero());
+        let (columns, row): (Vec<_>, Vec<_>) =
+            terms.map(|(at, coefficient)| (at as u32, coefficient)).unzip();
+        assert!(columns.iter().all(|&column| (column as usize) < self.variables()));
         let Fractions { numerators, denominator } = Fractions::new(&row);
         let oriented = |number: Integer| if relation == Relation::AtLeast { -number } else { number };
         let multiplier = oriented(denominator);
-        self.coefficients.extend(numerators.into_iter().map(oriented));
-        self.starts.push(self.columns.len());
+        self.coefficients.push(columns.into_iter().zip(numerators.into_iter().map(oriented)));
         self.bounds.push(bound * Rational::from(multiplier.clone()));
         self.multipliers.push(multiplier);
         self.ranges.push(if relation == Relation::Equal { Range::Zero } else { Range::NonNegative });
     }
 
-    /// Without the slacks.
+    /// Counts the variables, without the slacks.
     pub fn variables(&self) -> usize {
         self.ranges.len() - self.rows()
     }
@@ -70,12 +63,12 @@ impl Constraints {
         self.bounds.len()
     }
 
-    /// Those that are not zero.
+    /// Counts the coefficients that are not zero.
     pub fn coefficient_count(&self) -> usize {
-        self.coefficients.len()
+        self.coefficients.entry_count()
     }
 
-    /// Of the variables, and then of the slacks.
+    /// The variables come first, and then the slacks.
     pub fn ranges(&self) -> &[Range] {
         &self.ranges
     }
@@ -88,14 +81,13 @@ impl Constraints {
         &self.multipliers
     }
 
-    /// `(variable, coefficient)` for the coefficients that are not zero.
+    /// Yields `(variable, coefficient)` for the coefficients that are not zero.
     #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, &Integer)> {
-        let span = self.starts[row]..self.starts[row + 1];
-        self.columns[span.clone()].iter().map(|&column| column as usize).zip(&self.coefficients[span])
+        self.coefficients.line(row).iter().map(|(column, entry)| (*column as usize, entry))
     }
 
-    /// The column of a variable or of a slack.
+    /// Returns the column of a variable or of a slack.
     pub fn column(&self, variable: usize) -> Vec<Integer> {
         let entry = |row: usize| match self.row(row).find(|&(column, _)| column == variable) {
             Some((_, coefficient)) => coefficient.clone(),
@@ -104,12 +96,18 @@ impl Constraints {
         (0..self.rows()).map(entry).collect()
     }
 
-    /// One row, without its slack, at `point`.
+    /// Evaluates one row, without its slack, at `point`.
     pub fn evaluate(&self, row: usize, point: &[Integer]) -> Integer {
         ProductSum::of(self.row(row).map(|(variable, coefficient)| (&point[variable], coefficient)))
     }
 
-    /// The weighted sum of the rows, without their slacks.
+    /// Evaluates every row at `point`, which has a value for each slack too.
+    pub fn evaluate_all(&self, point: &[Integer], budget: &Budget) -> Result<Vec<Integer>, Stop> {
+        let slacks = point[self.variables()..].iter().enumerate();
+        slacks.map(|(row, slack)| budget.check().map(|()| self.evaluate(row, point) + slack)).collect()
+    }
+
+    /// Returns the weighted sum of the rows, without their slacks.
     pub fn combine(&self, weights: &[Integer], budget: &Budget) -> Result<Vec<Integer>, Stop> {
         let mut sums = vec![ProductSum::default(); self.variables()];
         for (row, weight) in weights.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {

@@ -13,14 +13,14 @@ use super::Task;
 use super::constraints::Range;
 use super::kernel::{Kernel, repair};
 use super::proof::Proof;
-use super::scaling::{Scaling, scatter};
+use super::scaling::{Scaling, jitter};
 use crate::math::{Fractions, Integer, Stop, sign_of};
 
 pub struct Simplex<'a> {
     task: Task<'a>,
     scaling: &'a Scaling,
     is_basic: &'a mut [bool],
-    /// The variable that the guide found impossible to satisfy, or free to grow for ever.
+    /// The guide found this variable impossible to satisfy, or free to grow for ever.
     culprit: Option<usize>,
     ties: Ties,
     pivots: usize,
@@ -28,8 +28,8 @@ pub struct Simplex<'a> {
 
 enum Ties {
     /// The last pivot moved the point.
-    Unmet,
-    /// The direction in which the bounds are nudged.
+    None,
+    /// The bounds are perturbed in this direction.
     Perturbed(Vec<Integer>),
     Bland,
 }
@@ -42,16 +42,16 @@ impl<'a> Simplex<'a> {
         culprit: Option<usize>,
     ) -> Result<Self, Stop> {
         repair(task, is_basic)?;
-        Ok(Self { task, scaling, is_basic, culprit, ties: Ties::Unmet, pivots: 0 })
+        Ok(Self { task, scaling, is_basic, culprit, ties: Ties::None, pivots: 0 })
     }
 
     pub fn pivots(&self) -> usize {
         self.pivots
     }
 
-    /// `None` when `most_pivots` have not been enough.
-    pub fn run(&mut self, most_pivots: usize) -> Result<Option<Proof>, Stop> {
-        while self.pivots < most_pivots {
+    /// Returns `None` when `max_pivots` have not been enough.
+    pub fn run(&mut self, max_pivots: usize) -> Result<Option<Proof>, Stop> {
+        while self.pivots < max_pivots {
             if let Some(proof) = self.step()? {
                 return Ok(Some(proof));
             }
@@ -83,7 +83,7 @@ impl<'a> Simplex<'a> {
             }));
         };
 
-        // How fast each variable falls as the entering one moves in the direction that gains.
+        // Each variable falls at this rate as the entering one moves in the direction that gains.
         let Fractions { numerators: mut falls, denominator } =
             kernel.express(&constraints.column(entering))?;
         falls[entering] = -denominator;
@@ -100,7 +100,7 @@ impl<'a> Simplex<'a> {
         Ok(None)
     }
 
-    /// Costs that draw the violated variables towards zero, or `None` at a feasible point.
+    /// Returns costs that draw the violated variables towards zero, or `None` at a feasible point.
     fn penalties(&self, values: &[Integer], culprit: Option<usize>) -> Option<Vec<Integer>> {
         let is_violated = |&variable: &usize| match self.task.constraints.ranges()[variable] {
             Range::NonNegative => sign_of(&values[variable]) < 0,
@@ -120,7 +120,7 @@ impl<'a> Simplex<'a> {
         Some(costs)
     }
 
-    /// The reduced costs of the variables and the slacks, over the prices' denominator.
+    /// Returns the reduced costs of the variables and the slacks, over the prices' denominator.
     fn gains(&self, costs: &[Integer], prices: &Fractions) -> Result<Vec<Integer>, Stop> {
         let charges = self.task.constraints.combine(&prices.numerators, self.task.budget)?;
         let charges = charges.iter().chain(&prices.numerators);
@@ -141,7 +141,7 @@ impl<'a> Simplex<'a> {
         culprit.filter(improves).or_else(|| candidates.max_by_key(appeal))
     }
 
-    /// The ratio test. Violated variables may pass zero, but the step ends when the last has.
+    /// Runs the ratio test. Violated variables may pass zero, but the step ends when the last has.
     fn leaving(
         &mut self,
         kernel: &Kernel,
@@ -149,12 +149,14 @@ impl<'a> Simplex<'a> {
         falls: &[Integer],
     ) -> Result<Option<usize>, Stop> {
         let ranges = self.task.constraints.ranges();
-        let (mut stuck, mut blocking, mut recovering) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stuck = Vec::new();
+        let mut blocking = Vec::new();
+        let mut recovering = Vec::new();
         for variable in (0..values.len()).filter(|&variable| self.is_basic[variable]) {
             match (ranges[variable], sign_of(&values[variable]), sign_of(&falls[variable])) {
                 (Range::Zero, 0, -1 | 1) => {
                     // It never comes back, so this pivot is progress even though nothing moves.
-                    self.ties = Ties::Unmet;
+                    self.ties = Ties::None;
                     return Ok(Some(variable));
                 }
                 (Range::NonNegative, 0, 1) => stuck.push(variable),
@@ -166,7 +168,7 @@ impl<'a> Simplex<'a> {
         if !stuck.is_empty() {
             return self.break_tie(kernel, stuck, falls);
         }
-        self.ties = Ties::Unmet;
+        self.ties = Ties::None;
         blocking.extend(recovering.into_iter().max_by(by_ratio(values, falls)));
         Ok(blocking.into_iter().min_by(by_ratio(values, falls)))
     }
@@ -178,8 +180,8 @@ impl<'a> Simplex<'a> {
         stuck: Vec<usize>,
         falls: &[Integer],
     ) -> Result<Option<usize>, Stop> {
-        if matches!(self.ties, Ties::Unmet) {
-            self.ties = Ties::Perturbed(self.perturbation());
+        if matches!(self.ties, Ties::None) {
+            self.ties = Ties::Perturbed(self.perturbation()?);
         }
         let Ties::Perturbed(direction) = &self.ties else {
             return Ok(stuck.first().copied());
@@ -192,16 +194,15 @@ impl<'a> Simplex<'a> {
         Ok(leaving)
     }
 
-    /// A change of the bounds that raises each basic variable by a different amount.
-    fn perturbation(&self) -> Vec<Integer> {
+    /// Returns a change of the bounds that raises each basic variable by a different amount.
+    fn perturbation(&self) -> Result<Vec<Integer>, Stop> {
         let constraints = self.task.constraints;
         let raise = |(variable, &range): (usize, &Range)| {
             let is_raised = self.is_basic[variable] && range == Range::NonNegative;
-            Integer::from(if is_raised { (scatter(variable) * 1e6) as u32 } else { 0 })
+            Integer::from(if is_raised { (jitter(variable) * 1e6) as u32 } else { 0 })
         };
         let raises: Vec<Integer> = constraints.ranges().iter().enumerate().map(raise).collect();
-        let of_row = |row: usize| constraints.evaluate(row, &raises) + &raises[constraints.variables() + row];
-        (0..constraints.rows()).map(of_row).collect()
+        constraints.evaluate_all(&raises, self.task.budget)
     }
 }
 

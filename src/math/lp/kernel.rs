@@ -22,7 +22,7 @@ impl<'a> Kernel<'a> {
         Ok(Self { task, rows, columns, system: System::from_rows(matrix, task.budget)? })
     }
 
-    /// The amounts of the basic variables and slacks that add up to `target`; zero for the others.
+    /// Returns the amounts of the basic variables and slacks that add up to `target`.
     pub fn express(&self, target: &[Integer]) -> Result<Fractions, Stop> {
         let Task { constraints, budget, .. } = self.task;
         let in_kernel: Vec<Integer> = self.rows.iter().map(|&row| target[row].clone()).collect();
@@ -39,8 +39,8 @@ impl<'a> Kernel<'a> {
         Ok(Fractions { numerators, denominator })
     }
 
-    /// The prices of the rows at which each basic variable and slack breaks even. `costs` covers
-    /// both, and is zero for the slacks that are not basic.
+    /// Returns the prices of the rows at which each basic variable and slack breaks even. `costs`
+    /// covers both, and is zero for the slacks that are not basic.
     pub fn prices(&self, costs: &[Integer]) -> Result<Fractions, Stop> {
         let Task { constraints, budget, .. } = self.task;
         let of_slacks = &costs[constraints.variables()..];
@@ -66,7 +66,7 @@ pub(super) fn repair(task: Task, is_basic: &mut [bool]) -> Result<(), Stop> {
     Ok(())
 }
 
-/// The kernel's rows, columns and entries.
+/// Returns the kernel's rows, columns and entries.
 fn extract(task: Task, is_basic: &[bool]) -> (Vec<usize>, Vec<usize>, Lines<Integer>) {
     let (variables, slacks) = is_basic.split_at(task.constraints.variables());
     let rows: Vec<usize> = (0..slacks.len()).filter(|&row| !slacks[row]).collect();

@@ -1,10 +1,10 @@
 //! Exact linear programming.
 //!
 //! A floating-point simplex (`guide`) proposes a basis. The exact simplex (`exact`) solves that
-//! basis, and pivots on from it in the rare case that it is wrong and that `refinement` cannot mend
-//! it. Whatever it concludes comes with a proof, which `proof` checks against the constraints alone.
-//! Floats thus affect the time taken, and which of several optima is returned, but never whether
-//! the answer is right.
+//! basis, and pivots on from it in the rare case that it is wrong and that `refinement` cannot
+//! repair it. Whatever it concludes comes with a proof, which `proof` checks against the
+//! constraints alone. Floats thus affect the time taken, and which of several optima is returned,
+//! but never whether the answer is right.
 
 mod constraints;
 mod exact;
@@ -25,14 +25,10 @@ use proof::Proof;
 use refinement::refine;
 use scaling::{Focus, Scaling};
 
-/// The most that rows times variables may come to, unless the program is sparse: a tableau keeps a
-/// float for each.
-pub const MAX_CELLS: usize = 50_000_000;
-const TOO_LARGE: Failure = Failure::TooLarge { what: "cells in a linear program", limit: MAX_CELLS };
 const UNVERIFIED: Failure = Failure::Unverified("the solution of a linear program");
 
-/// Exact pivots to try before a fresh guide, scaled another way, has one more go.
-const PATIENCE: usize = 4;
+/// After this many exact pivots, a fresh guide that is scaled another way has one more try.
+const FIRST_EXACT_PIVOTS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Domain {
@@ -57,10 +53,10 @@ pub enum Outcome {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub value: Rational,
-    /// One for each variable.
+
     pub primal: Fractions,
-    /// One for each row: what a unit more of its bound is worth. Never negative for `AtMost`, and
-    /// never positive for `AtLeast`.
+    /// A row's dual is what a unit more of its bound is worth. It is never negative for `AtMost`,
+    /// and never positive for `AtLeast`.
     pub duals: Fractions,
 }
 
@@ -68,14 +64,14 @@ pub struct Solution {
 /// new objective or a few more rows cost only a few pivots.
 pub struct Program {
     constraints: Constraints,
-    /// For each variable, and then for each row's slack.
+    /// The variables come first, and then the rows' slacks.
     is_basic: Vec<bool>,
-    /// Kept for as long as it matches the constraints and the basis.
+    /// The guide is kept for as long as it matches the constraints and the basis.
     guide: Option<Guide>,
 }
 
 impl Program {
-    /// A variable for each domain, and no rows yet.
+    /// Starts with a variable for each domain, and no rows.
     pub fn new(domains: impl IntoIterator<Item = Domain>) -> Self {
         let constraints = Constraints::new(domains);
         Self { is_basic: vec![false; constraints.variables()], constraints, guide: None }
@@ -104,41 +100,29 @@ impl Program {
             budget,
         };
         let proof = search(task, &mut self.is_basic, &mut self.guide)?;
-        self.conclude(proof, &objective, &bounds, budget)
+        conclude(task, proof, &objective, &bounds)
     }
+}
 
-    /// Checks the proof, and undoes the scaling to integers.
-    fn conclude(
-        &self,
-        proof: Proof,
-        objective: &Fractions,
-        bounds: &Fractions,
-        budget: &Budget,
-    ) -> Result<Outcome, Failure> {
-        let task = Task {
-            constraints: &self.constraints,
-            costs: &objective.numerators,
-            bounds: &bounds.numerators,
-            budget,
-        };
-        if !proof.holds(task)? {
-            return Err(UNVERIFIED);
-        }
-        Ok(match proof {
-            Proof::Infeasible { .. } => Outcome::Infeasible,
-            Proof::Unbounded { .. } => Outcome::Unbounded,
-            Proof::Optimal { point: mut primal, prices: mut duals } => {
-                primal.denominator *= &bounds.denominator;
-                duals.denominator *= &objective.denominator;
-                for (dual, multiplier) in duals.numerators.iter_mut().zip(self.constraints.multipliers()) {
-                    *dual *= multiplier;
-                }
-                let total = ProductSum::of(primal.numerators.iter().zip(&objective.numerators));
-                let value = Rational::from_integers(total, &primal.denominator * &objective.denominator);
-                Outcome::Optimal(Solution { value, primal, duals })
-            }
-        })
+/// Checks the proof, and undoes the scaling to integers.
+fn conclude(task: Task, proof: Proof, objective: &Fractions, bounds: &Fractions) -> Result<Outcome, Failure> {
+    if !proof.holds(task)? {
+        return Err(UNVERIFIED);
     }
+    Ok(match proof {
+        Proof::Infeasible { .. } => Outcome::Infeasible,
+        Proof::Unbounded { .. } => Outcome::Unbounded,
+        Proof::Optimal { point: mut primal, prices: mut duals } => {
+            primal.denominator *= &bounds.denominator;
+            duals.denominator *= &objective.denominator;
+            for (dual, multiplier) in duals.numerators.iter_mut().zip(task.constraints.multipliers()) {
+                *dual *= multiplier;
+            }
+            let total = ProductSum::of(primal.numerators.iter().zip(&objective.numerators));
+            let value = Rational::from_integers(total, &primal.denominator * &objective.denominator);
+            Outcome::Optimal(Solution { value, primal, duals })
+        }
+    })
 }
 
 /// One solve, all in integers: maximise `costs · x` where each row plus its slack equals its bound.
@@ -150,16 +134,15 @@ struct Task<'a> {
     budget: &'a Budget,
 }
 
-fn search(task: Task, is_basic: &mut [bool], kept: &mut Option<Guide>) -> Result<Proof, Failure> {
+fn search(task: Task, is_basic: &mut Vec<bool>, kept: &mut Option<Guide>) -> Result<Proof, Failure> {
     for focus in [Focus::Largest, Focus::Typical] {
         let mut guide = match kept.take() {
             Some(guide) => guide,
             None => Guide::new(task, focus, is_basic)?,
         };
-        let culprit = guide.optimise(task)?;
-        guide.write_basis(is_basic);
+        let culprit = guide.optimise(task, is_basic)?;
         let mut simplex = Simplex::new(task, guide.scaling(), is_basic, culprit)?;
-        if let Some(proof) = simplex.run(PATIENCE)? {
+        if let Some(proof) = simplex.run(FIRST_EXACT_PIVOTS)? {
             *kept = (simplex.pivots() == 0).then_some(guide);
             return Ok(proof);
         }

@@ -40,7 +40,7 @@ impl Proof {
     }
 }
 
-/// Whether `point` meets the constraints with their bounds multiplied by `scale`.
+/// Tells whether `point` meets the constraints with their bounds multiplied by `scale`.
 fn satisfies(task: Task, point: &[Integer], scale: &Integer) -> Result<bool, Stop> {
     let is_within = |value: &Integer, range: Range| match range {
         Range::NonNegative => sign_of(value) >= 0,
@@ -57,7 +57,7 @@ fn satisfies(task: Task, point: &[Integer], scale: &Integer) -> Result<bool, Sto
     Ok(point.iter().zip(of_variables).all(|(value, &range)| is_within(value, range)))
 }
 
-/// Whether `prices` meet the dual's constraints with the costs multiplied by `scale`.
+/// Tells whether `prices` meet the dual's constraints with the costs multiplied by `scale`.
 fn covers(task: Task, prices: &[Integer], scale: &Integer) -> Result<bool, Stop> {
     let charges = task.constraints.combine(prices, task.budget)?;
     let surpluses =

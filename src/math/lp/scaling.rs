@@ -1,4 +1,5 @@
-//! Brings integers of any length into the range of floats, by a power of two for each row and column.
+//! Brings integers of any length into the range of floats, by a power of two for each row and
+//! column.
 //!
 //! Free variables have no say in the first pass over the rows: they usually stand for a value,
 //! whose unit is whatever the rest of the row is measured in.
@@ -8,19 +9,20 @@ use std::collections::BTreeSet;
 use dashu_int::Word;
 
 use super::constraints::{Constraints, Range};
+use crate::math::floats::power_of_two;
 use crate::math::{Integer, bit_length, sign_of};
 
-/// In bits, how far an outlier is left standing above the next largest entries.
+/// An outlier is shrunk to at most this many bits above the next largest entries.
 const WIDEST_GAP: i64 = 14;
-/// In bits, how far any outlier is left standing above the typical entries.
+/// An outlier is shrunk to at most this many bits above the typical entries.
 const HIGHEST_OUTLIER: i64 = 26;
 
-/// Which entry of each row and column is brought near 1.
+/// The focus is the entry of each row and column that is brought near 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     Largest,
-    /// For a few entries, such as a prohibitive penalty, so large that floats would see nothing
-    /// else. They are shrunk until they are merely dominant, which seldom changes the basis much.
+    /// A few entries, such as a prohibitive penalty, may be so large that floats see nothing else.
+    /// This shrinks them until they are merely dominant, which seldom changes the basis much.
     Typical,
 }
 
@@ -45,7 +47,8 @@ pub struct Scaling {
 
 impl Scaling {
     pub fn new(constraints: &Constraints, focus: Focus) -> Self {
-        let (rows, variables) = (constraints.rows(), constraints.variables());
+        let rows = constraints.rows();
+        let variables = constraints.variables();
         let lengths = |row| constraints.row(row).map(|(column, entry)| (column, length(entry)));
         let mut by_column = vec![Vec::new(); variables];
         for row in 0..rows {
@@ -85,7 +88,8 @@ impl Scaling {
         self.normalised(costs, |column| self.units[column])
     }
 
-    /// Each number times two to its `exponent`, and all by one more factor that brings them near 1.
+    /// Multiplies each number by two to its `exponent`, and all by a factor that brings them near
+    /// 1.
     fn normalised(&self, numbers: &[Integer], exponent: impl Fn(usize) -> i64) -> Vec<f64> {
         let present = numbers.iter().enumerate().filter(|(_, number)| !number.is_zero());
         let lengths = present.map(|(index, number)| length(number) + exponent(index));
@@ -99,13 +103,13 @@ impl Scaling {
             .collect()
     }
 
-    /// A key that orders reduced costs by their scaled size.
+    /// Returns a key that orders reduced costs by their scaled size.
     pub fn gain_rank(&self, variable: usize, gain: &Integer) -> (i64, u64) {
         (length(gain) + self.units[variable], to_float(gain, -length(gain)).abs().to_bits())
     }
 }
 
-/// Rising pairs: a height in bits above 1, and the height to which such a number is shrunk.
+/// Each pair is a height in bits above 1, in rising order, and the height to which it is shrunk.
 struct Outliers(Vec<(i64, i64)>);
 
 impl Outliers {
@@ -132,10 +136,10 @@ fn length(number: &Integer) -> i64 {
     bit_length(number) as i64
 }
 
-/// `number * 2^exponent`, which must not be large. What is too small to matter becomes zero.
+/// Returns `number * 2^exponent`, which must not be large. What is too small to matter becomes
+/// zero.
 #[inline]
 fn to_float(number: &Integer, exponent: i64) -> f64 {
-    let power_of_two = |exponent: i64| f64::from_bits(((exponent + 1023) as u64) << 52);
     let words = number.as_sign_words().1;
     let dropped = words.len().saturating_sub(3);
     let exponent = exponent + dropped as i64 * i64::from(Word::BITS);
@@ -146,8 +150,8 @@ fn to_float(number: &Integer, exponent: i64) -> f64 {
     f64::from(sign_of(number)) * words[dropped..].iter().rev().fold(0.0, append) * power_of_two(exponent)
 }
 
-/// A number in `1..2` that looks random and depends only on `seed`.
-pub fn scatter(seed: usize) -> f64 {
+/// Returns a number in `1..2` that looks random and depends only on `seed`.
+pub fn jitter(seed: usize) -> f64 {
     let stir = |bits: u64| (bits ^ (bits >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     1.0 + (stir(stir(stir(seed as u64 + 1))) >> 11) as f64 / (1u64 << 53) as f64
 }

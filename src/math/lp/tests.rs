@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::math::Stop;
+use crate::math::decimal::power_of_ten;
 
 struct Row {
     coefficients: Vec<Rational>,
@@ -25,11 +26,6 @@ const FRACTIONS: Draw = |random| Rational::new(random.i64(-50..=50), random.i64(
 const NEAR_TIES: Draw = |random| TIES(random) + WHOLE(random) * power_of_ten(-25);
 const ANY_SCALE: Draw = |random| WHOLE(random) * power_of_ten([-25, 0, 0, 0, 25, 25, 400][random.usize(..7)]);
 
-fn power_of_ten(exponent: isize) -> Rational {
-    let power = Rational::whole(10).pow(exponent.unsigned_abs());
-    if exponent < 0 { power.recip() } else { power }
-}
-
 fn dot<'a>(left: impl IntoIterator<Item = &'a Rational>, right: &[Rational]) -> Rational {
     left.into_iter().zip(right).map(|(a, b)| a * b).sum()
 }
@@ -40,7 +36,8 @@ impl Case {
         let domain = |_| if random.u8(..5) == 0 { Domain::Free } else { Domain::NonNegative };
         let domains: Vec<Domain> = (0..variables).map(domain).collect();
         let numbers = |random: &mut Rng| (0..variables).map(|_| draw(random)).collect::<Vec<_>>();
-        // Most cases are built around a point, or nearly all of the larger ones would be infeasible.
+        // Most cases are built around a point, or nearly all of the larger ones would be
+        // infeasible.
         let inside: Option<Vec<Rational>> =
             (random.u8(..4) > 0).then(|| (0..variables).map(|_| TIES(random).abs()).collect());
         let mut rows = Vec::new();
@@ -63,7 +60,8 @@ impl Case {
         program
     }
 
-    /// The value, or whether the case is feasible, after checking duality in the case's own numbers.
+    /// The value, or whether the case is feasible, after checking duality in the case's own
+    /// numbers.
     fn summarise(&self, outcome: Outcome) -> Result<Rational, bool> {
         let Outcome::Optimal(solution) = outcome else { return Err(matches!(outcome, Outcome::Unbounded)) };
         let (point, duals) = (solution.primal.to_rationals(), solution.duals.to_rationals());
@@ -94,14 +92,15 @@ impl Case {
 
     /// By exact pivots alone, from the basis that `is_basic` proposes. Also returns their number.
     fn solve_unguided(&self, is_basic: &mut [bool]) -> (Result<Rational, bool>, usize) {
-        let (program, budget) = (self.program(), &Budget::default());
+        let program = self.program();
+        let budget = &Budget::default();
         let constraints = &program.constraints;
         let (objective, bounds) = (Fractions::new(&self.objective), Fractions::new(constraints.bounds()));
         let task = Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
         let scaling = scaling::Scaling::new(constraints, Focus::Largest);
         let mut simplex = Simplex::new(task, &scaling, is_basic, None).unwrap();
         let proof = simplex.run(10_000).unwrap().expect("no cycling");
-        (self.summarise(program.conclude(proof, &objective, &bounds, budget).unwrap()), simplex.pivots())
+        (self.summarise(conclude(task, proof, &objective, &bounds).unwrap()), simplex.pivots())
     }
 }
 
@@ -155,7 +154,8 @@ fn the_guide_is_right_on_ordinary_numbers_and_corrected_where_floats_are_blind()
 
 #[test]
 fn a_guide_that_focuses_on_typical_entries_sees_past_prohibitive_ones() {
-    let (mut random, budget) = (Rng::with_seed(5), &Budget::default());
+    let mut random = Rng::with_seed(5);
+    let budget = &Budget::default();
     let mut program = Program::new([Domain::NonNegative; 30]);
     for row in 0..30 {
         let mut entry = |column| if column == row % 5 { power_of_ten(25) } else { random.i64(1..100).into() };
@@ -164,8 +164,7 @@ fn a_guide_that_focuses_on_typical_entries_sees_past_prohibitive_ones() {
     let ones = &vec![Integer::ONE; 30];
     let task = Task { constraints: &program.constraints, costs: ones, bounds: ones, budget };
     let mut guide = Guide::new(task, Focus::Typical, &program.is_basic).unwrap();
-    let culprit = guide.optimise(task).unwrap();
-    guide.write_basis(&mut program.is_basic);
+    let culprit = guide.optimise(task, &mut program.is_basic).unwrap();
     let mut simplex = Simplex::new(task, guide.scaling(), &mut program.is_basic, culprit).unwrap();
     assert!(matches!(simplex.run(1), Ok(Some(Proof::Optimal { .. }))));
 }
@@ -210,7 +209,15 @@ fn false_proofs_are_rejected() {
     program.constrain([(0, Rational::ONE)], Relation::AtMost, Rational::whole(2));
     let number = |value: i64| Fractions::new(&[value.into()]);
     let optimal = |point, price| Proof::Optimal { point: number(point), prices: number(price) };
-    let is_accepted = |proof| program.conclude(proof, &number(1), &number(2), &Budget::default()).is_ok();
+    let (objective, bounds) = (number(1), number(2));
+    let budget = &Budget::default();
+    let task = Task {
+        constraints: &program.constraints,
+        costs: &objective.numerators,
+        bounds: &bounds.numerators,
+        budget,
+    };
+    let is_accepted = |proof| conclude(task, proof, &objective, &bounds).is_ok();
     assert!(is_accepted(optimal(2, 1)));
     let unbounded = Proof::Unbounded { point: number(0), ray: vec![Integer::ONE] };
     for proof in
@@ -221,9 +228,18 @@ fn false_proofs_are_rejected() {
 }
 
 #[test]
+fn a_program_beyond_the_memory_limit_is_refused() {
+    let case = Case::random(&mut Rng::with_seed(4), 12, WHOLE);
+    let budget = Budget::default();
+    budget.limit_memory(8);
+    assert!(matches!(case.program().maximise(&case.objective, &budget), Err(Failure::NeedsMemory { .. })));
+}
+
+#[test]
 fn a_stop_is_reported_and_leaves_the_program_usable() {
     let case = Case::random(&mut Rng::with_seed(4), 12, WHOLE);
-    let (mut program, budget) = (case.program(), Budget::default());
+    let mut program = case.program();
+    let budget = Budget::default();
     budget.stop(Stop::Interrupted);
     assert_eq!(program.maximise(&case.objective, &budget).err(), Some(Failure::Stopped(Stop::Interrupted)));
     assert_eq!(case.solve(&mut program), case.solve(&mut case.program()));

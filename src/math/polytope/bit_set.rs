@@ -40,7 +40,7 @@ impl BitSet {
         ((self.first & other.first).count_ones() + rest.sum::<u32>()) as usize
     }
 
-    /// The members in rising order.
+    /// Yields the members in rising order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.words().enumerate().flat_map(|(place, mut word)| {
             std::iter::from_fn(move || {

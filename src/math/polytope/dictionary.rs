@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 
 use super::BitSet;
-use super::entries::Entries;
+use crate::math::linear::IntegerTableau;
 use crate::math::{Budget, Integer, Matrix, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,15 +18,15 @@ pub enum Place {
 #[derive(Clone)]
 pub struct Dictionary {
     /// The values come first in each row, so that column `c` is stored at `c + 1`.
-    entries: Entries,
+    entries: IntegerTableau,
     basic: Vec<usize>,
     nonbasic: Vec<usize>,
     places: Vec<Place>,
 }
 
 impl Dictionary {
-    /// A row `[b, a…]` of `constraints` says `a · x <= b`. Its slack is numbered by `slacks` and the
-    /// `x` by `coordinates`, all below `variables`. The dictionary starts at `x = 0`.
+    /// A row `[b, a…]` of `constraints` says `a · x <= b`. Its slack is numbered by `slacks` and
+    /// the `x` by `coordinates`, all below `variables`. The dictionary starts at `x = 0`.
     pub fn new(
         constraints: &Matrix<Integer>,
         slacks: Vec<usize>,
@@ -36,19 +36,19 @@ impl Dictionary {
         let mut places = vec![Place::Absent; variables];
         slacks.iter().enumerate().for_each(|(row, &slack)| places[slack] = Place::Row(row));
         coordinates.iter().enumerate().for_each(|(column, &own)| places[own] = Place::Column(column));
-        Self { entries: Entries::new(constraints), basic: slacks, nonbasic: coordinates, places }
+        Self { entries: IntegerTableau::new(constraints), basic: slacks, nonbasic: coordinates, places }
     }
 
     pub fn variables(&self) -> usize {
         self.places.len()
     }
 
-    /// The variable of each row.
+    /// Returns the variable of each row.
     pub fn basic(&self) -> &[usize] {
         &self.basic
     }
 
-    /// The variable of each column.
+    /// Returns the variable of each column.
     pub fn nonbasic(&self) -> &[usize] {
         &self.nonbasic
     }
@@ -57,12 +57,16 @@ impl Dictionary {
         self.places[variable]
     }
 
-    /// Values and rates are numerators over one positive denominator.
+    /// Values and rates are numerators over this positive number.
+    pub fn denominator(&self) -> Integer {
+        self.entries.determinant()
+    }
+
     pub fn value(&self, row: usize) -> Integer {
         self.entries.get(row, 0)
     }
 
-    /// How fast the row's variable falls as the column's rises.
+    /// Returns how fast the row's variable falls as the column's rises.
     pub fn rate(&self, row: usize, column: usize) -> Integer {
         self.entries.get(row, column + 1)
     }
@@ -81,13 +85,14 @@ impl Dictionary {
         (0..self.basic.len()).filter(|&row| self.is_zero(row))
     }
 
-    /// The variables that are zero at the current vertex.
+    /// Returns the variables that are zero at the current vertex.
     pub fn zeros(&self) -> BitSet {
         let basic = self.zero_rows().map(|row| self.basic[row]);
         BitSet::of(self.variables(), self.nonbasic.iter().copied().chain(basic))
     }
 
-    /// The zeros at the far end of the edge along `column`, which `blocking` rows end after a real step.
+    /// Returns the zeros at the far end of the edge along `column`. The `blocking` rows must end it
+    /// after a step that is not zero.
     pub fn zeros_after_step(&self, column: usize, blocking: &[usize]) -> BitSet {
         let unmoved = self.zero_rows().filter(|&row| self.rate_sign(row, column).is_eq());
         let basic = unmoved.chain(blocking.iter().copied()).map(|row| self.basic[row]);
@@ -100,25 +105,25 @@ impl Dictionary {
         self.entries.bytes() + self.variables() * (size_of::<Place>() + size_of::<usize>())
     }
 
-    /// The column that lowers the row's variable fastest, if any lowers it.
+    /// Finds the column that lowers the row's variable fastest, if any lowers it.
     pub fn steepest_column(&self, row: usize) -> Option<usize> {
         let steepest = (0..self.nonbasic.len()).max_by(|a, b| self.entries.compare_in_row(row, a + 1, b + 1));
         steepest.filter(|&column| self.rate_sign(row, column).is_gt())
     }
 
-    /// Among the columns whose rate in this row has `sign`, that of the lowest variable.
+    /// Finds the column of the lowest variable whose rate in this row has `sign`.
     pub fn lowest_column(&self, row: usize, sign: Ordering) -> Option<usize> {
         let columns = (0..self.nonbasic.len()).filter(|&column| self.rate_sign(row, column) == sign);
         columns.min_by_key(|&column| self.nonbasic[column])
     }
 
-    /// The rows that reach zero first as the column's variable rises.
+    /// Finds the rows that reach zero first as the column's variable rises.
     pub fn blocking_rows(&self, column: usize) -> Vec<usize> {
         let falling = (0..self.basic.len()).filter(|&row| self.rate_sign(row, column).is_gt());
         self.rows_of_least_ratio(falling, 0, column + 1)
     }
 
-    /// The one row that would block the column if the bounds of `slacks` were relaxed by ever
+    /// Finds the one row that would block the column if the bounds of `slacks` were relaxed by ever
     /// smaller amounts. The slacks must have been the first basis.
     pub fn lexicographic_row(&self, column: usize, slacks: impl Iterator<Item = usize>) -> Option<usize> {
         let mut rows = self.blocking_rows(column);
@@ -161,7 +166,7 @@ impl Dictionary {
         Ok(())
     }
 
-    /// The rows at zero that keep the column's variable from rising at all.
+    /// Yields the rows at zero that keep the column's variable from rising at all.
     pub fn stalling_rows(&self, column: usize) -> impl Iterator<Item = usize> {
         self.zero_rows().filter(move |&row| self.rate_sign(row, column).is_gt())
     }

@@ -1,9 +1,9 @@
 //! A face of a bounded polytope, narrowed one variable at a time by the simplex method.
 //!
 //! The dictionary always stands at a vertex of the face. It loses a column for each variable fixed
-//! at zero and a row for each that proves positive throughout, so deep faces are cheap. Vertices met
-//! on the way are remembered, and answer most later questions without a pivot. Bland's rule takes
-//! over whenever a pivot makes no progress, so no walk cycles.
+//! at zero and a row for each that proves positive throughout, so deep faces are cheap. Vertices
+//! met on the way are remembered, and answer most later questions without a pivot. Bland's rule
+//! takes over whenever a pivot makes no progress, so no walk cycles.
 
 use std::cmp::Ordering;
 
@@ -14,7 +14,7 @@ use crate::math::{Budget, Stop};
 pub struct Face {
     dictionary: Dictionary,
     tight: BitSet,
-    /// The zeros of some vertices of the face.
+    /// These are the zeros of some vertices of the face.
     landmarks: Vec<BitSet>,
 }
 
@@ -30,12 +30,12 @@ enum Approach {
 }
 
 impl Face {
-    /// The whole polytope. The dictionary must stand at a vertex.
+    /// Starts as the whole polytope. The dictionary must stand at a vertex.
     pub fn new(dictionary: Dictionary) -> Self {
         Self { tight: BitSet::new(dictionary.variables()), dictionary, landmarks: Vec::new() }
     }
 
-    /// The variables known to be zero throughout the face.
+    /// Returns the variables known to be zero throughout the face.
     pub fn tight(&self) -> &BitSet {
         &self.tight
     }
@@ -52,7 +52,8 @@ impl Face {
         self.dictionary.bytes() + (self.landmarks.len() + 1) * self.tight.bytes()
     }
 
-    /// Narrows the face to where `variable` is zero. False, with the face as it was, if that is nowhere.
+    /// Narrows the face to where `variable` is zero. If that is nowhere, it returns false and
+    /// leaves the face as it was.
     pub fn tighten(&mut self, variable: usize, budget: &Budget) -> Result<bool, Stop> {
         let approach = self.approach(variable, budget, |_| {})?;
         if let Approach::Never = approach {
@@ -75,26 +76,27 @@ impl Face {
         Ok(true)
     }
 
-    /// Those of `variables` that are positive throughout the face.
+    /// Returns those of `variables` that are positive throughout the face.
     pub fn never_zero(&mut self, variables: &BitSet, budget: &Budget) -> Result<Vec<usize>, Stop> {
-        let (mut landmarks, mut unseen) = (std::mem::take(&mut self.landmarks), variables.clone());
+        let mut landmarks = std::mem::take(&mut self.landmarks);
+        let mut unseen = variables.clone();
         landmarks.iter().for_each(|zeros| unseen.subtract(zeros));
-        let mut note = |zeros: BitSet, unseen: &mut BitSet| {
+        let mut remember = |zeros: BitSet, unseen: &mut BitSet| {
             if zeros.intersects(unseen) {
                 unseen.subtract(&zeros);
                 landmarks.push(zeros);
             }
         };
-        note(self.dictionary.zeros(), &mut unseen);
+        remember(self.dictionary.zeros(), &mut unseen);
         let mut never = Vec::new();
         for variable in unseen.clone().iter() {
             if !unseen.contains(variable) {
                 continue;
             }
-            match self.approach(variable, budget, |passed| note(passed.zeros(), &mut unseen))? {
+            match self.approach(variable, budget, |passed| remember(passed.zeros(), &mut unseen))? {
                 Approach::Zero => {}
                 Approach::OneStep { column, rows } => {
-                    note(self.dictionary.zeros_after_step(column, &rows), &mut unseen);
+                    remember(self.dictionary.zeros_after_step(column, &rows), &mut unseen);
                 }
                 Approach::Never => never.push(variable),
             }

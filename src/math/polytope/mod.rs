@@ -6,12 +6,12 @@
 mod bit_set;
 mod cone;
 mod dictionary;
-mod entries;
+
 mod face;
 mod vertices;
 
 pub use bit_set::BitSet;
-pub use cone::without_common_factor;
+pub use cone::{Cone, Ray};
 pub use dictionary::{Dictionary, Place};
 pub use face::Face;
 pub use vertices::vertices;

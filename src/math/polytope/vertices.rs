@@ -1,19 +1,18 @@
 //! The vertices of a face, by walking its edges depth first.
 //!
 //! Each vertex is visited once however many bases it has, for about a pivot and a ratio test along
-//! each edge. At a degenerate vertex some edges are easy to find and the full set is dear, so that
-//! waits until the easy edges lead nowhere new: a caller who wants a few vertices seldom pays for it.
+//! each edge. At a degenerate vertex some edges are easy to find and the full set is costly, so
+//! that waits until the easy edges lead nowhere new: a caller who wants a few vertices seldom pays
+//! for it.
 
 use rustc_hash::FxHashSet;
 
 use super::cone::{self, Ray};
 use super::{BitSet, Dictionary, Face};
-use crate::math::{Budget, Failure, Integer};
+use crate::math::{Allowance, Budget, Failure, Integer};
 
-/// The memory that a walk may take, roughly.
-pub(super) const MAX_BYTES: usize = 250_000_000;
-
-/// The zeros of the first `most` vertices that are `wanted`, in a fixed order. `most` is at least 1.
+/// Lists the zeros of the first `most` vertices that are `wanted`, in a fixed order.
+/// `most` must be at least 1.
 pub fn vertices(
     face: &Face,
     most: usize,
@@ -21,10 +20,16 @@ pub fn vertices(
     budget: &Budget,
 ) -> Result<Vec<BitSet>, Failure> {
     let mut dictionary = face.dictionary().clone();
-    let mut walk = Walk { pending: Vec::new(), seen: FxHashSet::default() };
+    let mut walk = Walk {
+        pending: Vec::new(),
+        seen: FxHashSet::default(),
+        memory: budget.allowance("the list of a polytope's vertices"),
+    };
     walk.reach(dictionary.zeros())?;
-    let (mut found, mut unfinished) = (Vec::new(), Vec::new());
-    let (mut last_degree, mut all_seen) = (0usize, false);
+    let mut found = Vec::new();
+    let mut unfinished = Vec::new();
+    let mut last_degree = 0usize;
+    let mut all_seen = false;
     loop {
         while let Some(vertex) = walk.pending.pop() {
             budget.check()?;
@@ -64,6 +69,7 @@ pub fn vertices(
 struct Walk {
     pending: Vec<BitSet>,
     seen: FxHashSet<BitSet>,
+    memory: Allowance,
 }
 
 impl Walk {
@@ -71,16 +77,15 @@ impl Walk {
         if self.seen.contains(&vertex) {
             return Ok(());
         }
-        let limit = MAX_BYTES / (3 * vertex.bytes());
-        if self.seen.len() == limit {
-            return Err(Failure::TooLarge { what: "vertices of a polytope", limit });
-        }
+        // A vertex may be seen, pending and found at once.
+        self.memory.hold(3 * vertex.bytes())?;
         self.seen.insert(vertex.clone());
         self.pending.push(vertex);
         Ok(())
     }
 
-    /// Follows the columns that are edges, and an edge that lifts each row at zero. True if that is all of them.
+    /// Follows the columns that are edges, and an edge that lifts each row at zero. Returns whether
+    /// those are all the edges.
     fn follow_easy_edges(&mut self, dictionary: &mut Dictionary, budget: &Budget) -> Result<bool, Failure> {
         let end = |at: &Dictionary, column| at.zeros_after_step(column, &at.blocking_rows(column));
         let mut is_simple = true;
@@ -103,9 +108,11 @@ impl Walk {
 }
 
 fn far_end(dictionary: &Dictionary, mut ray: Ray) -> BitSet {
-    // The step so far is endless: one over zero.
-    let (mut distance, mut speed, mut blocking) = (Integer::ONE, Integer::ZERO, Vec::new());
-    for (row, rate) in ray.rates.into_iter().enumerate().filter(|(_, rate)| *rate > Integer::ZERO) {
+    // The step starts out infinite, as one over zero.
+    let mut distance = Integer::ONE;
+    let mut speed = Integer::ZERO;
+    let mut blocking = Vec::new();
+    for (row, rate) in ray.direction.into_iter().enumerate().filter(|(_, rate)| *rate > Integer::ZERO) {
         let value = dictionary.value(row);
         let order = (&value * &speed).cmp(&(&distance * &rate));
         if order.is_lt() {
@@ -143,9 +150,11 @@ mod tests {
 
     #[test]
     fn the_walk_and_the_double_description_find_each_vertex_once() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let budget = Budget::default();
         for _ in 0..300 {
-            let (dimension, rows) = (random.usize(1..7), random.usize(1..7));
+            let dimension = random.usize(1..7);
+            let rows = random.usize(1..7);
             // The first row bounds the polytope, and the others often pass through its corners.
             let constraints = Matrix::from_fn(rows, dimension + 1, |row, column| match (row, column) {
                 (0, _) => Integer::ONE,

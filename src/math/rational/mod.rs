@@ -4,13 +4,16 @@
 //! and hashing are structural. Large values are `num-rational` ratios over `dashu` integers, whose
 //! gcd is several times faster than `num-bigint`'s.
 
-mod traits;
+mod arithmetic;
+mod convert;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_base::{BitTest, Gcd, UnsignedAbs};
-use num_integer::Integer as _;
+
 use num_rational::Ratio;
+use num_traits::Pow;
 
 /// An integer of any size. Up to 128 bits it needs no allocation.
 pub type Integer = dashu_int::IBig;
@@ -21,7 +24,7 @@ pub struct Rational(Repr);
 #[derive(Clone, PartialEq, Eq)]
 enum Repr {
     Whole(i64),
-    /// The denominator is at least 2. Its 32 bits keep the type, and a value that holds it, at 16 bytes.
+    /// The denominator is at least 2. Its 32 bits keep this type, and a value with it, at 16 bytes.
     Small(i64, u32),
     Big(Arc<Ratio<Integer>>),
 }
@@ -44,6 +47,7 @@ impl Rational {
     pub fn from_wide(numerator: i128, denominator: i128) -> Self {
         assert!(denominator != 0, "a denominator of zero");
         let (top, bottom) = (numerator.unsigned_abs(), denominator.unsigned_abs());
+        // Dividing 128-bit numbers is much slower, and seldom needed.
         let (top, bottom) = match (u64::try_from(top), u64::try_from(bottom)) {
             (Ok(top), Ok(bottom)) => {
                 let common = Gcd::gcd(top, bottom);
@@ -66,18 +70,15 @@ impl Rational {
 
     /// Panics if `denominator` is zero.
     pub fn from_integers(numerator: Integer, denominator: Integer) -> Self {
-        assert!(!denominator.is_zero(), "a denominator of zero");
-        let mut common = Integer::from(Gcd::gcd(&numerator, &denominator));
-        if denominator < Integer::ZERO {
-            common = -common;
-        }
-        if common.is_one() {
-            return Self::from_reduced(numerator, denominator);
-        }
-        Self::from_reduced(numerator / &common, denominator / &common)
+        Self::from_ratio(Ratio::new(numerator, denominator))
     }
 
-    /// The exact value of a finite float.
+    pub fn power_of_two(exponent: i64) -> Self {
+        let power = Self::from(Integer::ONE << exponent.unsigned_abs() as usize);
+        if exponent < 0 { power.recip() } else { power }
+    }
+
+    /// Returns the exact value of a finite float.
     pub fn from_float(value: f64) -> Option<Self> {
         if !value.is_finite() {
             return None;
@@ -97,13 +98,24 @@ impl Rational {
     }
 
     fn from_reduced(numerator: Integer, denominator: Integer) -> Self {
-        match (i64::try_from(&numerator), u32::try_from(&denominator)) {
+        Self::from_ratio(Ratio::new_raw(numerator, denominator))
+    }
+
+    fn from_ratio(ratio: Ratio<Integer>) -> Self {
+        match (i64::try_from(ratio.numer()), u32::try_from(ratio.denom())) {
             (Ok(top), Ok(bottom)) => Self::from_small(top, bottom),
-            _ => Self(Repr::Big(Arc::new(Ratio::new_raw(numerator, denominator)))),
+            _ => Self(Repr::Big(Arc::new(ratio))),
         }
     }
 
-    /// The numerator and the denominator, where both fit machine words.
+    fn ratio(&self) -> Cow<'_, Ratio<Integer>> {
+        match &self.0 {
+            Repr::Big(ratio) => Cow::Borrowed(ratio),
+            _ => Cow::Owned(Ratio::new_raw(self.numerator(), self.denominator())),
+        }
+    }
+
+    /// Returns the numerator and the denominator, if both fit machine words.
     #[inline]
     pub fn as_words(&self) -> Option<(i64, u32)> {
         match self.0 {
@@ -144,15 +156,11 @@ impl Rational {
         }
     }
 
-    fn parts(&self) -> (Integer, Integer) {
-        (self.numerator(), self.denominator())
-    }
-
     pub fn is_integer(&self) -> bool {
         match &self.0 {
             Repr::Whole(_) => true,
             Repr::Small(..) => false,
-            Repr::Big(ratio) => ratio.denom().is_one(),
+            Repr::Big(ratio) => ratio.is_integer(),
         }
     }
 
@@ -166,7 +174,7 @@ impl Rational {
         matches!(self.0, Repr::Whole(1))
     }
 
-    /// -1, 0 or 1.
+    /// Returns -1, 0 or 1.
     #[inline]
     pub fn signum(&self) -> i64 {
         match &self.0 {
@@ -189,16 +197,14 @@ impl Rational {
 
     /// Panics on zero.
     pub fn recip(&self) -> Self {
-        assert!(!self.is_zero(), "the reciprocal of zero");
-        let (top, bottom) = self.parts();
-        if self.is_negative() { Self::from_reduced(-bottom, -top) } else { Self::from_reduced(bottom, top) }
+        Self::from_ratio(self.ratio().recip())
     }
 
     pub fn floor(&self) -> Self {
         match &self.0 {
             Repr::Whole(_) => self.clone(),
             Repr::Small(top, bottom) => Self::whole(top.div_euclid((*bottom).into())),
-            Repr::Big(ratio) => Self::from(ratio.numer().div_floor(ratio.denom())),
+            Repr::Big(ratio) => Self::from_ratio(ratio.floor()),
         }
     }
 
@@ -206,17 +212,19 @@ impl Rational {
         -(-self).floor()
     }
 
-    /// The nearest integer, with halves away from zero.
+    /// Rounds to the nearest integer, with halves away from zero.
     pub fn round(&self) -> Self {
-        let size = (self.abs() + Self::new(1, 2)).floor();
-        if self.is_negative() { -size } else { size }
+        match self.as_words().map(|(top, bottom)| (i128::from(top), i128::from(bottom))) {
+            Some((top, bottom)) => Self::whole(((2 * top + top.signum() * bottom) / (2 * bottom)) as i64),
+            None => Self::from_ratio(self.ratio().round()),
+        }
     }
 
     pub fn pow(&self, exponent: usize) -> Self {
-        Self::from_reduced(self.numerator().pow(exponent), self.denominator().pow(exponent))
+        Self::from_ratio(Pow::pow(&*self.ratio(), exponent))
     }
 
-    /// The length in bits of the longer of the numerator and the denominator.
+    /// Returns the length in bits of the longer of the numerator and the denominator.
     pub fn bits(&self) -> usize {
         match &self.0 {
             Repr::Whole(top) => top.unsigned_abs().bit_len(),
@@ -225,7 +233,7 @@ impl Rational {
         }
     }
 
-    /// The value to within a few units in the last place; infinite or zero outside a float's range.
+    /// The result is right to a few units in the last place, unless it overflows or underflows.
     #[inline]
     pub fn to_f64(&self) -> f64 {
         match &self.0 {
@@ -233,14 +241,15 @@ impl Rational {
             Repr::Small(top, bottom) => *top as f64 / f64::from(*bottom),
             Repr::Big(_) => {
                 let (mantissa, exponent) = self.to_scaled_f64();
-                // In two steps, since the whole power can overflow where the product does not.
+                // This takes two steps, since the whole power can overflow where the product does
+                // not.
                 let exponent = exponent.clamp(-2000, 2000) as i32;
                 mantissa * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2)
             }
         }
     }
 
-    /// `(m, e)` with the value close to `m * 2^e`, for numbers of any size.
+    /// Returns `(m, e)` with the value close to `m * 2^e`, for numbers of any size.
     pub fn to_scaled_f64(&self) -> (f64, i64) {
         let leading = |n: Integer| {
             let size = n.unsigned_abs();
@@ -250,82 +259,6 @@ impl Rational {
         let ((top, up), (bottom, down)) = (leading(self.numerator()), leading(self.denominator()));
         (self.signum() as f64 * top / bottom, up - down)
     }
-
-    fn add_slowly(&self, other: &Self) -> Self {
-        if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
-            let (b, d) = (i128::from(b), i128::from(d));
-            return Self::from_wide(i128::from(a) * d + i128::from(c) * b, b * d);
-        }
-        // Knuth's order of operations takes gcds of the shorter numbers.
-        let ((a, b), (c, d)) = (self.parts(), other.parts());
-        let common = Integer::from(Gcd::gcd(&b, &d));
-        if common.is_one() {
-            return Self::from_reduced(a * &d + c * &b, b * d);
-        }
-        let rest = b / &common;
-        let top = a * (&d / &common) + c * &rest;
-        if top.is_zero() {
-            return Self::ZERO;
-        }
-        let shared = Integer::from(Gcd::gcd(&top, &common));
-        Self::from_reduced(top / &shared, rest * (d / shared))
-    }
-
-    fn multiply_slowly(&self, other: &Self) -> Self {
-        if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
-            return Self::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
-        }
-        let ((a, b), (c, d)) = (self.parts(), other.parts());
-        let (first, second) = (Integer::from(Gcd::gcd(&a, &d)), Integer::from(Gcd::gcd(&c, &b)));
-        Self::from_reduced((a / &first) * (c / &second), (b / second) * (d / first))
-    }
-
-    #[inline]
-    fn plus(&self, other: &Self) -> Self {
-        match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| a.checked_add(b)) {
-            Some(sum) => Self::whole(sum),
-            None => self.add_slowly(other),
-        }
-    }
-
-    #[inline]
-    fn minus(&self, other: &Self) -> Self {
-        match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| a.checked_sub(b)) {
-            Some(difference) => Self::whole(difference),
-            None => self.add_slowly(&-other),
-        }
-    }
-
-    #[inline]
-    fn times(&self, other: &Self) -> Self {
-        match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| a.checked_mul(b)) {
-            Some(product) => Self::whole(product),
-            None => self.multiply_slowly(other),
-        }
-    }
-
-    /// Panics if `other` is zero.
-    fn over(&self, other: &Self) -> Self {
-        match (self.as_words(), other.as_words()) {
-            (Some((a, b)), Some((c, d))) => {
-                Self::from_wide(i128::from(a) * i128::from(d), i128::from(b) * i128::from(c))
-            }
-            _ => self.multiply_slowly(&other.recip()),
-        }
-    }
-}
-
-/// The numbers over their least common denominator: `(numerators, denominator)`.
-pub fn over_common_denominator(numbers: &[Rational]) -> (Vec<Integer>, Integer) {
-    let mut common = Integer::ONE;
-    for number in numbers.iter().filter(|number| !number.is_integer()) {
-        let bottom = number.denominator();
-        if !(&common % &bottom).is_zero() {
-            common = &common / Integer::from(Gcd::gcd(&common, &bottom)) * bottom;
-        }
-    }
-    let scaled = |number: &Rational| number.numerator() * (&common / number.denominator());
-    (numbers.iter().map(scaled).collect(), common)
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! The Bernstein basis on a product of simplices, of one degree in each.
 //!
-//! The variables of a *block* are the weights on the corners of its simplex. A *term* is the chance of
-//! one outcome when each block draws `degree` corners by its weights. So a polynomial is a mean of its
-//! coefficients, and lies between the least and the greatest. All but the last variable of each block
-//! are *free*, and a point is given by those.
+//! The variables of a *block* are the weights on the corners of its simplex. A *term* is the chance
+//! of one outcome when each block draws `degree` corners by its weights. So a polynomial is a mean
+//! of its coefficients, and lies between the least and the greatest. All but the last variable of
+//! each block are *free*, and a point is given by those.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use crate::math::{Budget, Integer, Interval, Matrix, Real, Stop};
 
-/// `(variable, exponent)` in rising order of variables, without exponents of zero.
+/// A term lists `(variable, exponent)` in rising order of variables, without exponents of zero.
 type Factors = Vec<(usize, usize)>;
 
 pub struct Basis {
@@ -22,14 +22,16 @@ pub struct Basis {
     terms: Vec<Factors>,
     weights: Vec<Integer>,
     rough_weights: Vec<Interval>,
-    /// For each ordered pair of variables, the runs of terms that differ only in how the two share a power.
+    /// Each ordered pair of variables has runs of terms that differ only in how the two share a
+    /// power.
     lines: Vec<OnceLock<Vec<Vec<usize>>>>,
 }
 
 impl Basis {
     /// In degree 1, the terms come with the first block's variable changing slowest.
     pub fn new(sizes: Vec<usize>, degree: usize, budget: &Budget) -> Result<Self, Stop> {
-        let (mut blocks, mut variables) = (Vec::new(), 0);
+        let mut blocks = Vec::new();
+        let mut variables = 0;
         let mut terms = vec![(Factors::new(), Integer::ONE)];
         for size in &sizes {
             let draws = draws(variables..variables + size, degree, budget)?;
@@ -83,7 +85,7 @@ impl Basis {
         self.terms[term].iter().find(|factor| factor.0 == variable).map_or(0, |factor| factor.1)
     }
 
-    /// Every variable, from the free ones. `rest` gives a block's last from its others.
+    /// Returns every variable, from the free ones. `rest` gives a block's last from its others.
     pub fn completed_by<T: Clone>(&self, mut free: &[T], rest: impl Fn(&[T]) -> T) -> Vec<T> {
         let mut point = Vec::with_capacity(self.variables());
         for size in &self.sizes {
@@ -99,7 +101,7 @@ impl Basis {
         self.completed_by(free, |own| own.iter().fold(T::of(Interval::ONE), |rest, &share| rest - share))
     }
 
-    /// The point whose variables are in proportion to `weights` in each block.
+    /// Returns the point whose variables are in proportion to `weights` in each block.
     pub fn normalised(&self, weights: &[f64]) -> Vec<f64> {
         let shares = |block: &Range<usize>| {
             let total: f64 = weights[block.clone()].iter().sum();
@@ -108,14 +110,16 @@ impl Basis {
         self.blocks.iter().flat_map(shares).collect()
     }
 
-    /// The values of some polynomials where every variable is given, and their slopes along each.
+    /// Evaluates some polynomials where every variable is given, and their slopes along each.
     pub fn evaluate<T: Real>(
         &self,
         polynomials: &Matrix<Interval>,
         rows: Range<usize>,
         point: &[T],
     ) -> (Vec<T>, Matrix<T>) {
-        let (zero, one, stride) = (T::of(Interval::ZERO), T::of(Interval::ONE), self.degree + 1);
+        let zero = T::of(Interval::ZERO);
+        let one = T::of(Interval::ONE);
+        let stride = self.degree + 1;
         let mut powers = Vec::with_capacity(point.len() * stride);
         for &base in point {
             powers.extend(std::iter::successors(Some(one), |&power| Some(power * base)).take(stride));
@@ -147,7 +151,7 @@ impl Basis {
         (values, Matrix::new(rows.len(), point.len(), slopes))
     }
 
-    /// The exact values where each variable is `a + b√radicand`, as such pairs `[a, b]`.
+    /// Evaluates exactly where each variable is `a + b√radicand`, as such pairs `[a, b]`.
     pub fn evaluate_exactly(
         &self,
         polynomials: &Matrix<Integer>,
@@ -204,7 +208,7 @@ impl Basis {
     }
 }
 
-/// Each way to draw `count` of the variables, with the number of orders it can come in.
+/// Lists each way to draw `count` of the variables, with the number of orders it can come in.
 fn draws(variables: Range<usize>, count: usize, budget: &Budget) -> Result<Vec<(Factors, Integer)>, Stop> {
     let mut draws = Vec::new();
     let mut pending = vec![(variables.start, count, Factors::new(), Integer::ONE)];

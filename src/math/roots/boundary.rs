@@ -1,12 +1,13 @@
 //! Proves exactly that a cell's solutions all have some variable at zero.
 //!
-//! Ties leave solutions on the boundary, which no interval can part from the inside. But inside, every
-//! term of the whole simplices is positive. Each is a sum of some of the cell's terms, so one of those
-//! has weight. A linear program tells whether any such weights satisfy the system.
+//! Ties leave solutions on the boundary, which no interval can separate from the inside. But
+//! inside, every term of the whole simplices is positive. Each is a sum of some of the cell's
+//! terms, so one of those has weight. A linear program tells whether any such weights satisfy the
+//! system.
 
-use super::{Meter, System};
+use super::System;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
-use crate::math::{Failure, Rational, sign_of};
+use crate::math::{Allowance, Failure, Rational, sign_of};
 
 /// Beyond this many terms, only single rows over the whole simplices are tried.
 const MOST_TERMS: usize = 256;
@@ -15,9 +16,10 @@ const MOST_TERMS: usize = 256;
 pub fn holds_all_solutions(
     system: &System,
     halvings: &[[usize; 2]],
-    meter: &mut Meter,
+    allowance: &mut Allowance,
 ) -> Result<bool, Failure> {
-    let (basis, terms) = (system.basis(), system.basis().terms().len());
+    let basis = system.basis();
+    let terms = system.basis().terms().len();
     let lacks_sign =
         |row: usize, sign: i8| system.exact().row(row).iter().all(|entry| sign_of(entry) != sign);
     if (0..system.exact().rows()).any(|row| lacks_sign(row, 1))
@@ -28,12 +30,12 @@ pub fn holds_all_solutions(
     if terms > MOST_TERMS {
         return Ok(false);
     }
-    meter.charge(5_000 + system.size() * (100 + 2 * halvings.len()));
+    allowance.spend(5_000 + system.size() * (100 + 2 * halvings.len()))?;
     let mut rows: Vec<Rational> = system.exact().cells().iter().cloned().map(Rational::from).collect();
     let mut parts: Vec<bool> = (0..terms * terms).map(|place| place / terms == place % terms).collect();
     let half = Rational::new(1, 2);
     for &halving in halvings {
-        meter.budget.check()?;
+        allowance.budget().check()?;
         basis.halve(&mut rows, halving, |left, right| (left + right) * &half);
         basis.halve(&mut parts, halving, |left, right| left | right);
     }
@@ -56,5 +58,5 @@ pub fn holds_all_solutions(
             needed.push(sum);
         }
     }
-    Ok(matches!(program.maximise(&vec![-Rational::ONE; terms], meter.budget)?, Outcome::Infeasible))
+    Ok(matches!(program.maximise(&vec![-Rational::ONE; terms], allowance.budget())?, Outcome::Infeasible))
 }

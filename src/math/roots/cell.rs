@@ -6,9 +6,9 @@ use crate::math::Interval;
 #[derive(Clone)]
 pub struct Cell {
     pub coefficients: Vec<Interval>,
-    /// `[kept, moved]` for each step that led here.
+    /// Each step that led here kept one corner and moved another, as `[kept, moved]`.
     pub halvings: Vec<[usize; 2]>,
-    /// For each variable, where its corner lies in its block.
+    /// Each variable has a corner, with `stride` coordinates in its block.
     corners: Vec<Interval>,
     stride: usize,
 }
@@ -27,7 +27,7 @@ impl Cell {
         &self.corners[variable * self.stride..][..self.stride]
     }
 
-    /// Its two corners and its length.
+    /// Returns the edge's two corners and its length.
     pub fn longest_edge(&self, basis: &Basis) -> ([usize; 2], f64) {
         let mut longest = ([0, 1], 0.0);
         for block in basis.blocks() {
@@ -54,7 +54,7 @@ impl Cell {
         self
     }
 
-    /// For each free variable, its value at each corner of its block.
+    /// Yields each free variable's values at the corners of its block.
     fn extents(&self, basis: &Basis) -> impl Iterator<Item = impl ExactSizeIterator<Item = Interval>> {
         basis.blocks().iter().flat_map(move |block| {
             (0..block.len() - 1).map(move |place| block.clone().map(move |corner| self.corner(corner)[place]))

@@ -2,10 +2,11 @@
 
 use dashu_base::{DivRem, Gcd};
 
-use crate::math::polytope::without_common_factor;
-use crate::math::{Budget, Integer, Rational, Stop, bit_length, over_common_denominator, sign_of};
+use crate::math::{
+    Budget, Integer, Rational, Stop, bit_length, over_common_denominator, sign_of, without_common_factor,
+};
 
-/// The longest numbers whose common divisor is taken, since that cannot be interrupted.
+/// No common divisor is taken of longer numbers, since that cannot be interrupted.
 const MOST_GCD_BITS: usize = 1_500_000;
 
 /// The constant comes first, and the last coefficient is not zero.
@@ -13,14 +14,16 @@ const MOST_GCD_BITS: usize = 1_500_000;
 pub struct Polynomial(Vec<Integer>);
 
 impl Polynomial {
-    /// Divided by the common factor of the coefficients.
+    /// Divides the coefficients by their common factor.
     pub fn new(mut coefficients: Vec<Integer>) -> Self {
         while coefficients.pop_if(|last| last.is_zero()).is_some() {}
         Self(without_common_factor(coefficients))
     }
 
     pub fn from_bernstein(coefficients: &[Integer], budget: &Budget) -> Result<Self, Stop> {
-        let (mut differences, mut powers, mut binomial) = (coefficients.to_vec(), Vec::new(), Integer::ONE);
+        let mut differences = coefficients.to_vec();
+        let mut powers = Vec::new();
+        let mut binomial = Integer::ONE;
         while let Some(first) = differences.first() {
             budget.check()?;
             powers.push(first * &binomial);
@@ -34,7 +37,7 @@ impl Polynomial {
         &self.0
     }
 
-    /// At `x + 1`.
+    /// Substitutes `x + 1` for x.
     pub fn shifted(mut self, budget: &Budget) -> Result<Self, Stop> {
         for start in 1..self.0.len() {
             budget.check()?;
@@ -46,7 +49,7 @@ impl Polynomial {
         Ok(self)
     }
 
-    /// A positive multiple of it at `x / 2`.
+    /// Substitutes `x / 2` for x, and clears the denominators.
     pub fn stretched(&self) -> Self {
         Self(self.0.iter().zip((0..self.0.len()).rev()).map(|(entry, shift)| entry << shift).collect())
     }
@@ -59,7 +62,7 @@ impl Polynomial {
         Ok(signs.len().saturating_sub(1))
     }
 
-    /// At `top / 2^places`.
+    /// Returns the sign at `top / 2^places`.
     pub fn sign_at(&self, top: &Integer, places: usize, budget: &Budget) -> Result<i8, Stop> {
         let mut value = Integer::ZERO;
         for (done, entry) in self.0.iter().rev().enumerate() {
@@ -69,9 +72,10 @@ impl Polynomial {
         Ok(sign_of(&value))
     }
 
-    /// The quotient, if nothing remains. The divisor is not zero.
+    /// Returns the quotient, if nothing remains. The divisor is not zero.
     pub fn divided_by(&self, divisor: &Self, budget: &Budget) -> Result<Option<Self>, Stop> {
-        let (mut rest, mut quotient) = (self.0.clone(), Vec::new());
+        let mut rest = self.0.clone();
+        let mut quotient = Vec::new();
         let (leading, lower) = divisor.0.split_last().expect("the divisor is not zero");
         while rest.len() > lower.len()
             && let Some(top) = rest.pop()
@@ -88,16 +92,17 @@ impl Polynomial {
         Ok(rest.iter().all(Integer::is_zero).then_some(Self(quotient)))
     }
 
-    /// Whether the polynomial with these rational coefficients divides it.
+    /// Tells whether the polynomial with these rational coefficients divides it.
     pub fn has_factor(&self, factor: &[Rational], budget: &Budget) -> Result<bool, Stop> {
         let factor = Self::new(over_common_denominator(factor).0);
         Ok(self.divided_by(&factor, budget)?.is_some())
     }
 
-    /// The same roots, each once, unless the numbers get too long. The degree is at least 1.
+    /// Returns a polynomial with the same roots, each once, unless the numbers get too long. The
+    /// degree is at least 1.
     ///
-    /// Its common divisor with its derivative is read off the digits of that of their values at a large
-    /// power of 2, and is right if it divides both (Char, Geddes and Gonnet, 1989).
+    /// Its common divisor with its derivative is read off the digits of that of their values at a
+    /// large power of 2, and is right if it divides both (Char, Geddes and Gonnet, 1989).
     pub fn square_free(&self, budget: &Budget) -> Result<Option<Self>, Stop> {
         let derivative =
             Self::new(self.0.iter().enumerate().skip(1).map(|(power, entry)| entry * power).collect());
@@ -106,7 +111,8 @@ impl Polynomial {
             let value =
                 |of: &Self| of.0.iter().rev().fold(Integer::ZERO, |value, entry| (value << places) + entry);
             let mut common = Integer::from(Gcd::gcd(&value(self), &value(&derivative)));
-            let (half, mut digits) = (Integer::ONE << (places - 1), Vec::new());
+            let half = Integer::ONE << (places - 1);
+            let mut digits = Vec::new();
             while !common.is_zero() {
                 let carried = (&common + &half) >> places;
                 digits.push(common - (&carried << places));

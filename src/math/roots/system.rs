@@ -3,22 +3,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Basis, Meter};
-use crate::math::polytope::without_common_factor;
-use crate::math::{Fractions, Integer, Interval, Matrix, Rational, Real, Stop, bit_length, sign_of};
+use super::Basis;
+use crate::math::{
+    Allowance, Failure, Fractions, Integer, Interval, Matrix, Rational, Real, bit_length, sign_of,
+    without_common_factor,
+};
 
 pub struct System {
     basis: Arc<Basis>,
     equations: usize,
     exact: Matrix<Integer>,
-    /// The length of each row's longest coefficient.
+    /// Each row's longest coefficient has this many bits.
     bits: Vec<usize>,
-    /// Each row over 2 to the power of its `bits`.
+    /// Each row is divided by 2 to the power of its `bits`.
     rough: Matrix<Interval>,
 }
 
 impl System {
-    /// Each polynomial has a coefficient for each term. There are at most as many equations as free variables.
+    /// Each polynomial has a coefficient for each term. There are at most as many equations as free
+    /// variables.
     pub fn new(basis: Arc<Basis>, equations: &[Vec<Rational>], inequalities: &[Vec<Rational>]) -> Self {
         let whole = |rows: &[Vec<Rational>]| rows.iter().map(|row| Fractions::new(row).numerators).collect();
         Self::of_integers(basis, whole(equations), whole(inequalities))
@@ -60,7 +63,7 @@ impl System {
         &self.bits
     }
 
-    /// The number of coefficients.
+    /// Counts the coefficients.
     pub(super) fn size(&self) -> usize {
         self.exact.cells().len()
     }
@@ -69,7 +72,7 @@ impl System {
         self.equations == self.basis.free().len()
     }
 
-    /// The values of the equations, and their slopes along the free variables.
+    /// Returns the values of the equations, and their slopes along the free variables.
     pub(super) fn linearised<T: Real>(&self, free: &[T]) -> (Vec<T>, Matrix<T>) {
         let (values, slopes) =
             self.basis.evaluate(&self.rough, self.equations(), &self.basis.completed(free));
@@ -82,7 +85,7 @@ impl System {
         (values, Matrix::new(self.equations, free.len(), cells))
     }
 
-    /// Every variable, followed by the value of each inequality.
+    /// Returns every variable, followed by the value of each inequality.
     pub(super) fn margins<T: Real>(&self, free: &[T]) -> Vec<T> {
         let point = self.basis.completed(free);
         let values = self.basis.evaluate(&self.rough, self.inequalities(), &point).0;
@@ -90,14 +93,14 @@ impl System {
     }
 
     /// Leaves out each row that is a combination of the equations before it.
-    pub(super) fn without_dependent_rows(&self, meter: &mut Meter) -> Result<Self, Stop> {
-        meter.charge(4 * self.size() * self.equations);
+    pub(super) fn without_dependent_rows(&self, allowance: &mut Allowance) -> Result<Self, Failure> {
+        allowance.spend(4 * self.size() * self.equations)?;
         let mut echelon: Vec<(usize, Vec<Integer>)> = Vec::new();
         let (mut equations, mut inequalities) = (Vec::new(), Vec::new());
         for row in 0..self.exact.rows() {
             let mut rest = self.exact.row(row).to_vec();
             for (term, pivot) in &echelon {
-                meter.budget.check()?;
+                allowance.budget().check()?;
                 if !rest[*term].is_zero() {
                     let cleared =
                         rest.iter().zip(pivot).map(|(own, other)| own * &pivot[*term] - other * &rest[*term]);
@@ -115,7 +118,7 @@ impl System {
         Ok(Self::of_integers(self.basis.clone(), equations, inequalities))
     }
 
-    /// The system with some variables pinned to values. Each equation that is not `kept` becomes two inequalities.
+    /// Pins some variables to values. Each equation that is not `kept` becomes two inequalities.
     pub(super) fn sliced(&self, kept: &[usize], pins: &[(usize, Rational)]) -> Self {
         let row = |row: usize| self.exact.row(row).to_vec();
         let pin = |(variable, value): &(usize, Rational)| {

@@ -5,8 +5,7 @@ use super::*;
 fn solved(sizes: &[usize], degree: usize, equations: &[Vec<Rational>]) -> Solutions {
     let budget = Budget::default();
     let basis = Arc::new(Basis::new(sizes.to_vec(), degree, &budget).unwrap());
-    solve(&System::new(basis, equations, &[]), &mut Meter { spent: 0, allowance: u64::MAX, budget: &budget })
-        .unwrap()
+    solve(&System::new(basis, equations, &[]), u64::MAX, &budget).unwrap()
 }
 
 /// The product of a polynomial in Bernstein form and `x - root`.
@@ -24,7 +23,8 @@ fn with_root(coefficients: &[Rational], root: &Rational) -> Vec<Rational> {
 fn planted_roots_come_back_once_each_however_often_they_repeat() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..100 {
-        let (mut polynomial, mut expected) = (vec![Rational::ONE, Rational::whole(3)], Vec::new());
+        let mut polynomial = vec![Rational::ONE, Rational::whole(3)];
+        let mut expected = Vec::new();
         for _ in 0..random.usize(1..5) {
             let root = Rational::new(random.i64(-2..14), *random.choice(&[7, 8, 12, 100_003]).unwrap());
             (0..random.usize(1..4)).for_each(|_| polynomial = with_root(&polynomial, &root));

@@ -1,23 +1,23 @@
 //! One equation in one unknown, decided exactly, multiple roots included.
 //!
-//! Halving under Descartes's rule of signs parts the roots (Collins and Akritas, 1976), at a cost of the
-//! degree squared in additions for each step. Repeated factors are removed only if that goes deep.
-//! Bisection then narrows each root, and a fraction or a surd that its bits suggest is tested by division.
+//! Halving under Descartes's rule of signs separates the roots (Collins and Akritas, 1976), at a
+//! cost of the degree squared in additions for each step. Repeated factors are removed only if that
+//! goes deep. Bisection then narrows each root, and a fraction or a surd that its bits suggest is
+//! tested by division.
 
 use super::polynomial::Polynomial;
-use super::{
-    ACCURATE_BITS, Accuracy, Coordinate, Meter, Root, Solutions, Status, System, power_of_two, root_at,
-};
-use crate::math::{Budget, Integer, Rational, Stop, Surd, bit_length, nearby_fraction, sign_of};
+use super::{ACCURATE_BITS, Accuracy, Coordinate, Root, Solutions, Status, System, root_at};
+use crate::math::continued_fraction::nearby_fraction;
+use crate::math::{Allowance, Budget, Failure, Integer, Rational, Stop, Surd, bit_length, sign_of};
 
-/// Roots that this many halvings do not part may be one repeated root.
+/// Roots that this many halvings do not separate may be one repeated root.
 const SUSPICIOUS_DEPTH: usize = 10;
-/// How deep to go where repeated factors could not be removed.
+/// Halving stops at this depth where repeated factors could not be removed.
 const LAST_DEPTH: usize = 24;
-/// The most binary places in a value of the polynomial, unless the promised accuracy needs more.
+/// A value of the polynomial has at most this many binary places, unless accuracy needs more.
 const MOST_VALUE_PLACES: usize = 40_000;
 
-enum Place {
+enum Location {
     At(Rational),
     /// One simple root lies strictly between `start / 2^depth` and the next such fraction.
     After {
@@ -27,15 +27,13 @@ enum Place {
     },
 }
 
-pub fn solve(system: &System, meter: &mut Meter) -> Result<Solutions, Stop> {
+pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Solutions, Failure> {
     if system.equations().is_empty() {
-        return Ok(Solutions {
-            roots: vec![exactly(Surd::rational(Rational::new(1, 2)))],
-            status: Status::Continuum,
-        });
+        let middle = exactly(Surd::rational(Rational::new(1, 2)));
+        return Ok(Solutions::new(vec![middle], Status::Continuum));
     }
-    meter.charge(10 * system.size().pow(2));
-    let budget = meter.budget;
+    allowance.spend(10 * system.size().pow(2))?;
+    let budget = allowance.budget();
     let mut polynomial = Polynomial::from_bernstein(system.exact().row(0), budget)?;
     let (mut places, mut are_all) = isolate(&polynomial, SUSPICIOUS_DEPTH, budget)?;
     if !are_all {
@@ -46,12 +44,13 @@ pub fn solve(system: &System, meter: &mut Meter) -> Result<Solutions, Stop> {
     }
     let roots =
         places.into_iter().map(|place| narrow(&polynomial, place, budget)).collect::<Result<_, _>>()?;
-    Ok(Solutions { roots, status: if are_all { Status::Complete } else { Status::Undecided } })
+    Ok(Solutions::new(roots, if are_all { Status::Complete } else { Status::Undecided }))
 }
 
-/// The roots between 0 and 1 that `deepest` halvings part, and whether that is all of them.
-fn isolate(polynomial: &Polynomial, deepest: usize, budget: &Budget) -> Result<(Vec<Place>, bool), Stop> {
-    let (mut places, mut are_all) = (Vec::new(), true);
+/// Returns the roots in (0, 1) that `deepest` halvings separate, and whether that is all of them.
+fn isolate(polynomial: &Polynomial, deepest: usize, budget: &Budget) -> Result<(Vec<Location>, bool), Stop> {
+    let mut places = Vec::new();
+    let mut are_all = true;
     let mut pending = vec![(polynomial.clone(), Integer::ZERO, 0)];
     while let Some((local, start, depth)) = pending.pop() {
         match local.sign_changes(budget)? {
@@ -59,14 +58,15 @@ fn isolate(polynomial: &Polynomial, deepest: usize, budget: &Budget) -> Result<(
             1 => {
                 let sign_before =
                     local.coefficients().iter().map(sign_of).find(|&sign| sign != 0).unwrap_or(0);
-                places.push(Place::After { start, depth, sign_before });
+                places.push(Location::After { start, depth, sign_before });
             }
             _ if depth == deepest => are_all = false,
             _ => {
-                let (left, middle) = (local.stretched(), &start * 2u8 + 1u8);
+                let left = local.stretched();
+                let middle = &start * 2u8 + 1u8;
                 let right = left.clone().shifted(budget)?;
                 if right.coefficients()[0].is_zero() {
-                    places.push(Place::At(dyadic(&middle, depth + 1)));
+                    places.push(Location::At(dyadic(&middle, depth + 1)));
                 }
                 pending.extend([(right, middle, depth + 1), (left, start * 2u8, depth + 1)]);
             }
@@ -75,10 +75,10 @@ fn isolate(polynomial: &Polynomial, deepest: usize, budget: &Budget) -> Result<(
     Ok((places, are_all))
 }
 
-fn narrow(polynomial: &Polynomial, place: Place, budget: &Budget) -> Result<Root, Stop> {
+fn narrow(polynomial: &Polynomial, place: Location, budget: &Budget) -> Result<Root, Stop> {
     let (mut start, mut depth, sign_before) = match place {
-        Place::At(root) => return Ok(exactly(Surd::rational(root))),
-        Place::After { start, depth, sign_before } => (start, depth, sign_before),
+        Location::At(root) => return Ok(exactly(Surd::rational(root))),
+        Location::After { start, depth, sign_before } => (start, depth, sign_before),
     };
     // The denominator of a rational root divides the leading coefficient.
     let coefficients = polynomial.coefficients();
@@ -92,8 +92,9 @@ fn narrow(polynomial: &Polynomial, place: Place, budget: &Budget) -> Result<Root
             _ => start -= 1u8,
         }
     }
-    let (low, middle) = (dyadic(&start, depth), dyadic(&(start * 2u8 + 1u8), depth + 1));
-    let high = &low + power_of_two(-(depth as i64));
+    let low = dyadic(&start, depth);
+    let middle = dyadic(&(start * 2u8 + 1u8), depth + 1);
+    let high = &low + Rational::power_of_two(-(depth as i64));
     let fraction = nearby_fraction(&middle, depth + 1);
     if low < fraction && fraction < high && polynomial.has_factor(&[-&fraction, Rational::ONE], budget)? {
         return Ok(exactly(Surd::rational(fraction)));
@@ -116,7 +117,7 @@ fn dyadic(top: &Integer, places: usize) -> Rational {
     Rational::from_integers(top.clone(), Integer::ONE << places)
 }
 
-/// The root at which the second variable is `second`.
+/// Builds the root at which the second variable is `second`.
 fn exactly(second: Surd) -> Root {
     let first = Surd {
         plain: Rational::ONE - &second.plain,

@@ -1,21 +1,22 @@
 //! Whether an enclosed root is a solution, and what it is exactly.
 //!
 //! Newton steps with exact residuals add some forty bits each. The bits suggest a fraction or a
-//! quadratic surd for each coordinate. If that point lies in the box and solves the equations exactly,
-//! it is the root, and every sign is exact. Otherwise the signs must show in the bits.
+//! quadratic surd for each coordinate. If that point lies in the box and solves the equations
+//! exactly, it is the root, and every sign is exact. Otherwise the signs must show in the bits.
 
 use super::enclosure::{Enclosure, STEPS_TO_ROOT, largest};
-use super::{ACCURATE_BITS, Accuracy, Coordinate, Meter, Root, System, power_of_two, root_at};
-use crate::math::{Fractions, Integer, Interval, Rational, Stop, Surd, bit_length, nearby_fraction, sign_of};
+use super::{ACCURATE_BITS, Accuracy, Coordinate, Root, System, root_at};
+use crate::math::continued_fraction::nearby_fraction;
+use crate::math::{Allowance, Failure, Fractions, Integer, Interval, Rational, Surd, bit_length, sign_of};
 
 const FEWEST_PLACES: usize = 224;
-/// The most binary places in a term, which bounds those in each of its factors.
+/// A term has at most this many binary places, which bounds those in each of its factors.
 const MOST_TERM_PLACES: usize = 16_384;
-/// The last places of a coordinate, which rounding and the sums in a block may spoil.
+/// Rounding and the sums in a block may spoil this many of the last places of a coordinate.
 const GUARD_PLACES: usize = 32;
 
 pub enum Verdict {
-    /// `is_strict` if no inequality is zero there.
+    /// The solution is strict if no inequality is zero there.
     Solution {
         root: Root,
         is_strict: bool,
@@ -25,7 +26,11 @@ pub enum Verdict {
     Unknown,
 }
 
-pub fn of_enclosed(system: &System, enclosure: &Enclosure, meter: &mut Meter) -> Result<Verdict, Stop> {
+pub fn of_enclosed(
+    system: &System,
+    enclosure: &Enclosure,
+    allowance: &mut Allowance,
+) -> Result<Verdict, Failure> {
     if system.margins(&enclosure.tight).iter().any(|margin| margin.high < 0.0) {
         return Ok(Verdict::Outside);
     }
@@ -33,23 +38,29 @@ pub fn of_enclosed(system: &System, enclosure: &Enclosure, meter: &mut Meter) ->
     let determinant: usize = system.equations().map(|row| system.bits()[row] + 6).sum();
     let affordable = MOST_TERM_PLACES / system.basis().total_degree();
     let places = (2 * determinant + 2 * GUARD_PLACES).min(affordable).max(FEWEST_PLACES);
-    let Some(refined) = Refined::of(system, enclosure, places, meter)? else { return Ok(Verdict::Unknown) };
+    let Some(refined) = Refined::of(system, enclosure, places, allowance)? else {
+        return Ok(Verdict::Unknown);
+    };
     let is_in_box = |(surd, bound): (&Surd, &Interval)| {
         let sign = |end: f64| Rational::from_float(end).map(|end| surd.sign_beside(&end));
         sign(bound.low) == Some(1) && sign(bound.high) == Some(-1)
     };
     if let Some(guess) = refined.guess(system)
         && guess.iter().zip(&enclosure.wide).all(is_in_box)
-        && let Some(verdict) = of_exact(system, &guess, meter)?
+        && let Some(verdict) = of_exact(system, &guess, allowance)?
     {
         return Ok(verdict);
     }
     Ok(refined.verdict(system))
 }
 
-/// `None` unless the equations hold at this point, whose free variables share one radicand.
-pub fn of_exact(system: &System, free: &[Surd], meter: &mut Meter) -> Result<Option<Verdict>, Stop> {
-    meter.charge(10 * system.size() * system.basis().degree());
+/// Returns `None` unless the equations hold at this point, whose free variables share one radicand.
+pub fn of_exact(
+    system: &System,
+    free: &[Surd],
+    allowance: &mut Allowance,
+) -> Result<Option<Verdict>, Failure> {
+    allowance.spend(10 * system.size() * system.basis().degree())?;
     let radicand = &free[0].radicand;
     let point = system.basis().completed_by(free, |own| Surd {
         plain: Rational::ONE - own.iter().map(|surd| &surd.plain).sum::<Rational>(),
@@ -60,7 +71,7 @@ pub fn of_exact(system: &System, free: &[Surd], meter: &mut Meter) -> Result<Opt
         point.iter().flat_map(|surd| [surd.plain.clone(), surd.factor.clone()]).collect();
     let whole = Fractions::new(&parts).numerators;
     let values =
-        system.basis().evaluate_exactly(system.exact(), whole.as_chunks().0, radicand, meter.budget)?;
+        system.basis().evaluate_exactly(system.exact(), whole.as_chunks().0, radicand, allowance.budget())?;
     let sign = |[plain, factor]: [Integer; 2]| {
         Surd { plain: plain.into(), factor: factor.into(), radicand: radicand.clone() }
             .sign_beside(&Rational::ZERO)
@@ -78,7 +89,8 @@ pub fn of_exact(system: &System, free: &[Surd], meter: &mut Meter) -> Result<Opt
     }))
 }
 
-/// Every variable as a multiple of `2^-places`, right but for the guard places, and the rows' values there.
+/// A point in multiples of `2^-places`, right but for the guard places, with the rows' values
+/// there.
 struct Refined {
     places: usize,
     point: Vec<Integer>,
@@ -90,20 +102,22 @@ impl Refined {
         system: &System,
         enclosure: &Enclosure,
         places: usize,
-        meter: &mut Meter,
-    ) -> Result<Option<Self>, Stop> {
+        allowance: &mut Allowance,
+    ) -> Result<Option<Self>, Failure> {
         let basis = system.basis();
         let shifted = |float: f64, shift: i64| {
-            (Rational::from_float(float).unwrap_or_default() * power_of_two(shift)).round().numerator()
+            (Rational::from_float(float).unwrap_or_default() * Rational::power_of_two(shift))
+                .round()
+                .numerator()
         };
         let mut free: Vec<Integer> =
             enclosure.tight.iter().map(|share| shifted(share.middle(), places as i64)).collect();
         for _ in 0..places / 4 {
-            meter.charge(system.size() * (4 + basis.total_degree() * places / 256));
+            allowance.spend(system.size() * (4 + basis.total_degree() * places / 256))?;
             let point =
                 basis.completed_by(&free, |own| (Integer::ONE << places) - own.iter().sum::<Integer>());
             let pairs: Vec<_> = point.iter().map(|share| [share.clone(), Integer::ZERO]).collect();
-            let values = basis.evaluate_exactly(system.exact(), &pairs, &Integer::ONE, meter.budget)?;
+            let values = basis.evaluate_exactly(system.exact(), &pairs, &Integer::ONE, allowance.budget())?;
             let values: Vec<Integer> = values.into_iter().map(|[plain, _]| plain).collect();
             // The residuals are too small for floats, so they are counted in units of 2^size.
             let unit = |row: usize| (places * basis.total_degree() + system.bits()[row]) as i64;

@@ -17,7 +17,6 @@ use super::pure::PureProfiles;
 use super::usage::Range;
 use super::zero_sum::Optimum;
 use crate::math::parallel::prelude::*;
-use crate::math::roots::power_of_two;
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
@@ -108,7 +107,7 @@ fn has_little_regret(
     budget: &Budget,
 ) -> Solved<bool> {
     let is_close = |(Standing { payoff, best }, claimed): (Standing, &Rational)| {
-        best - &payoff <= drift + drift && (payoff - claimed).abs() <= power_of_two(-CLEAN_BITS)
+        best - &payoff <= drift + drift && (payoff - claimed).abs() <= Rational::power_of_two(-CLEAN_BITS)
     };
     Ok(standings(game, &found.mixes, budget)?.into_iter().zip(&found.payoffs).dedup().all(is_close))
 }

@@ -2,7 +2,7 @@
 
 use super::expectation::{self, earnings, for_each_player};
 use super::results;
-use crate::math::roots::{ACCURATE_BITS, Accuracy, power_of_two};
+use crate::math::roots::{ACCURATE_BITS, Accuracy};
 use crate::math::{Approximate, Budget, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
@@ -56,7 +56,7 @@ impl Equilibrium {
         let payoffs = expectation::payoffs(game, &mixes, budget)?;
         let payoffs =
             payoffs.chunk_by(|a, b| a == b).flat_map(|run| vec![cleaned(&run[0]); run.len()]).collect_vec();
-        let error = (drift + power_of_two(-CLEAN_BITS)).to_f64();
+        let error = (drift + Rational::power_of_two(-CLEAN_BITS)).to_f64();
         let bounded = payoffs.iter().map(|payoff| within(payoff, error)).collect();
         let approximation = Approximation { accuracies, payoffs: bounded };
         Ok(Self { mixes, payoffs, approximation: Some(approximation.into()) })
@@ -108,11 +108,11 @@ pub fn within(value: &Rational, error: f64) -> Approximate {
 /// How far the error in approximate shares can move a payoff.
 pub(super) fn payoff_drift(game: &StrategicGame) -> Rational {
     let shares = Rational::from(game.shape().iter().sum::<usize>());
-    game.payoff_range() * shares * power_of_two(-(ACCURATE_BITS as i64))
+    game.payoff_range() * shares * Rational::power_of_two(-(ACCURATE_BITS as i64))
 }
 
 fn cleaned(number: &Rational) -> Rational {
-    (number * power_of_two(CLEAN_BITS)).round() * power_of_two(-CLEAN_BITS)
+    (number * Rational::power_of_two(CLEAN_BITS)).round() * Rational::power_of_two(-CLEAN_BITS)
 }
 
 /// The size of an exact equilibrium of a game with this many moves in all.

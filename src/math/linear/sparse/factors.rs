@@ -1,45 +1,42 @@
 //! Solves with the LU factors of a sparse matrix, or with their transposes.
 //!
-//! Both triangles are kept by rows and by columns, so a solve visits only the lines where the solution is
-//! not zero.
+//! Both triangles are kept by rows and by columns, so a solve visits only the lines where the
+//! solution is not zero.
 
 use super::elimination::{Elimination, Limits};
-use super::{Field, Lines, Scatter};
+use super::{Entry, Lines, Scalar, Scatter};
+use crate::math::linear::Side;
 use crate::math::{Budget, Stop};
 
 const NO_PIVOT: u32 = u32::MAX;
 
-/// They are those of an invertible part that is as large as could be found.
-pub struct SparseFactors<F: Field> {
-    /// The row and the column of each pivot.
+/// The factors belong to an invertible part of the matrix that is as large as could be found.
+pub struct SparseFactors<N> {
+    /// Each pivot is at `[row, column]`.
     places: Vec<[u32; 2]>,
-    /// For each row, and for each column, the number of its pivot.
+    /// These give the number of the pivot in each row, and in each column.
     steps: [Vec<u32>; 2],
-    inverse_pivots: Vec<F::Number>,
-    /// For the matrix and for its transpose, the columns of the lower triangle and those of the upper.
-    forward: [Lines<F::Number>; 2],
-    back: [Lines<F::Number>; 2],
+    inverse_pivots: Vec<N>,
+    /// These are the columns of the lower and of the upper triangle, for each `Side`.
+    forward: [Lines<N>; 2],
+    back: [Lines<N>; 2],
     work: usize,
 }
 
-impl<F: Field> SparseFactors<F> {
-    /// `None` beyond the limits.
-    pub fn new(
-        field: F,
-        rows: &Lines<F::Number>,
-        width: usize,
-        limits: Limits,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Stop> {
-        let Some(done) = Elimination::new(field, rows, width, limits, budget)? else { return Ok(None) };
+impl<N: Scalar> SparseFactors<N> {
+    /// Returns `None` beyond the limits.
+    pub fn new(rows: &Lines<N>, width: usize, limits: Limits, budget: &Budget) -> Result<Option<Self>, Stop> {
+        let Some(done) = Elimination::new(rows, width, limits, budget)? else { return Ok(None) };
         let Elimination { places, inverse_pivots, triangles: mut forward, work, .. } = done;
         let mut steps = [vec![NO_PIVOT; rows.count()], vec![NO_PIVOT; width]];
         for (side, (steps, lines)) in steps.iter_mut().zip(&mut forward).enumerate() {
             (0..).zip(&places).for_each(|(step, place)| steps[place[side] as usize] = step);
             lines.entries.iter_mut().for_each(|(index, _)| *index = steps[*index as usize]);
             if places.len() < steps.len() {
-                *lines =
-                    lines.iter().map(|line| line.iter().copied().filter(|&(at, _)| at != NO_PIVOT)).collect();
+                *lines = lines
+                    .iter()
+                    .map(|line| line.iter().filter(|entry| entry.0 != NO_PIVOT).cloned())
+                    .collect();
             }
         }
         let back = [1, 0].map(|side| forward[side].transposed(places.len()));
@@ -50,24 +47,34 @@ impl<F: Field> SparseFactors<F> {
         self.places.len()
     }
 
-    /// How many entries were visited in factoring.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry<N>> {
+        self.forward.iter().chain(&self.back).flat_map(|lines| &lines.entries)
+    }
+
+    /// Counts the entries that were visited in factoring.
     pub fn work(&self) -> usize {
         self.work
     }
 
-    /// The rows and the columns that hold the pivots, in rising order.
+    /// Returns the rows and the columns that hold the pivots, in rising order.
     pub fn pivots(&self) -> [Vec<usize>; 2] {
         self.steps.each_ref().map(|steps| (0..steps.len()).filter(|&at| steps[at] != NO_PIVOT).collect())
     }
 
-    /// Replaces `vector` with the x for which `A x`, or else `x A`, equals it. A must be invertible.
-    /// `spare` is zero before and after.
-    pub fn solve(&self, is_transposed: bool, vector: &mut Scatter<F>, spare: &mut Scatter<F>) {
-        let side = usize::from(is_transposed);
-        vector.drain(|index, number| spare.set(self.steps[side][index] as usize, number));
-        spare.sweep_forward(&self.forward[side]);
-        spare.sweep_back(&self.inverse_pivots, &self.back[side], |step, number| {
-            vector.set(self.places[step][1 - side] as usize, number);
-        });
+    /// Replaces `vector` with the solution for it. The matrix must be invertible. `spare` is zero
+    /// before and after.
+    pub fn solve<E>(
+        &self,
+        side: Side,
+        vector: &mut Scatter<N>,
+        spare: &mut Scatter<N>,
+        meter: &mut impl FnMut(&N, &[Entry<N>]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let side = side as usize;
+        vector.drain(|index, number| *spare.get_mut(self.steps[side][index] as usize) = number);
+        spare.sweep_forward(&self.forward[side], &self.inverse_pivots, meter)?;
+        spare.sweep_back(&self.back[side], meter, |step, number| {
+            *vector.get_mut(self.places[step][1 - side] as usize) = number;
+        })
     }
 }

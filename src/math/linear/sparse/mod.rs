@@ -1,35 +1,47 @@
-//! Sparse matrices and their LU factors, in floats or modulo a prime.
+//! Sparse matrices and their LU factors, in floats, in rationals or modulo a prime.
 
 mod elimination;
 mod factors;
+mod inverse;
 mod nucleus;
+mod scalar;
 mod scatter;
+
+use std::convert::Infallible;
 
 pub use elimination::Limits;
 pub use factors::SparseFactors;
+pub use inverse::Inverse;
+pub use scalar::{NEGLIGIBLE, Scalar};
 pub use scatter::Scatter;
 
-/// The arithmetic that a factorisation is done in.
-pub trait Field: Copy {
-    /// Its default is zero.
-    type Number: Copy + Default;
+/// An entry is an index, and the number there.
+pub type Entry<Number> = (u32, Number);
 
-    fn product(self, left: Self::Number, right: Self::Number) -> Self::Number;
-    /// `start - left * right`.
-    fn less_product(self, start: Self::Number, left: Self::Number, right: Self::Number) -> Self::Number;
-    fn inverse(self, number: Self::Number) -> Self::Number;
-    /// Whether an entry can be dropped.
-    fn is_zero(self, number: Self::Number) -> bool;
-    /// How good a pivot the number makes: 0 for none at all.
-    fn strength(self, number: Self::Number) -> f64;
+/// A sparse vector lists its entries by rising index.
+pub type Vector<Number> = Vec<Entry<Number>>;
+
+pub fn entry_at<N: Scalar>(vector: &[Entry<N>], index: usize) -> N {
+    let found = vector.binary_search_by_key(&index, |entry| entry.0 as usize);
+    found.map_or_else(|_| N::default(), |found| vector[found].1.clone())
 }
 
-/// An index, and the number there.
-pub type Entry<Number> = (u32, Number);
+pub fn to_dense<N: Scalar>(vector: Vector<N>, length: usize) -> Vec<N> {
+    let mut numbers = vec![N::default(); length];
+    vector.into_iter().for_each(|(index, number)| numbers[index as usize] = number);
+    numbers
+}
+
+/// A solve calls its meter before it subtracts a multiple of a line, and ends if that fails. Long
+/// numbers need one to count their work and to stop in time. Short ones use this.
+#[inline]
+pub fn unmetered<N>(_: &N, _: &[Entry<N>]) -> Result<(), Infallible> {
+    Ok(())
+}
 
 /// The rows of a matrix, or its columns, without their zeros.
 pub struct Lines<Number> {
-    /// Where each line starts in `entries`, and then where the last one ends.
+    /// Line `i` is `entries[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
     entries: Vec<Entry<Number>>,
 }
@@ -72,7 +84,7 @@ impl<Number> Lines<Number> {
         (0..self.count()).map(|index| self.line(index))
     }
 
-    /// The `count` lines that cross these.
+    /// Returns the `count` lines that cross these.
     pub fn transposed(&self, count: usize) -> Self
     where
         Number: Clone + Default,

@@ -1,43 +1,46 @@
 //! The part of a matrix in which pivots fill in zeros.
 //!
-//! Each pivot is the one that can fill in least (Markowitz, 1957) among the entries of a few shortest rows
-//! and columns that are not much weaker than the strongest of their row.
+//! Each pivot is the one that can fill in least (Markowitz, 1957) among the entries of a few
+//! shortest rows and columns that are not much weaker than the strongest of their row.
 
 use std::mem::take;
 
 use super::elimination::Elimination;
-use super::{Entry, Field, Lines};
+use super::{Entry, Lines, Scalar};
+use crate::math::{Budget, Stop};
 
+/// A pivot has at least this share of the greatest strength in its row.
 const THRESHOLD: f64 = 0.1;
-/// How many rows are searched, and how many columns.
+/// This many rows are searched, and as many columns.
 const SEARCHED: usize = 2;
 const SEARCHED_IN_COLUMN: usize = 8;
 const ABSENT: u32 = u32::MAX;
 
-pub struct Nucleus<F: Field> {
-    field: F,
-    /// The indices in the whole matrix of its rows, and of its columns.
+pub struct Nucleus<N> {
+    /// Its rows and its columns have these indices in the whole matrix.
     origins: [Vec<u32>; 2],
-    rows: Vec<Vec<Entry<F::Number>>>,
-    /// For each column, the rows with an entry there.
+    rows: Vec<Vec<Entry<N>>>,
+    /// Each column lists the rows that have an entry in it.
     columns: Vec<Vec<u32>>,
     queues: [Queue; 2],
-    /// For each column, its place in the row that is being changed.
+    /// Each column has this place in the row that is being changed.
     places: Vec<u32>,
     entry_count: usize,
 }
 
-impl<F: Field> Nucleus<F> {
-    /// Of the rows and the columns that are open.
-    pub fn new(field: F, matrix: &Lines<F::Number>, is_open: &[Vec<bool>; 2]) -> Self {
+impl<N: Scalar> Nucleus<N> {
+    /// Takes the rows and the columns that are still without a pivot.
+    pub fn new(matrix: &Lines<N>, is_open: &[Vec<bool>; 2]) -> Self {
         let open =
             |side: usize| (0..is_open[side].len() as u32).filter(move |&at| is_open[side][at as usize]);
         let origins = [0, 1].map(|side| open(side).collect::<Vec<u32>>());
         let mut renumbered = vec![ABSENT; is_open[1].len()];
         (0..).zip(&origins[1]).for_each(|(column, &origin)| renumbered[origin as usize] = column);
         let open_part = |&origin: &u32| {
-            let entries =
-                matrix.line(origin as usize).iter().map(|&(at, number)| (renumbered[at as usize], number));
+            let entries = matrix
+                .line(origin as usize)
+                .iter()
+                .map(|(at, number)| (renumbered[*at as usize], number.clone()));
             entries.filter(|&(column, _)| column != ABSENT).collect()
         };
         let rows: Vec<Vec<_>> = origins[0].iter().map(open_part).collect();
@@ -47,27 +50,29 @@ impl<F: Field> Nucleus<F> {
         }
         let queues = [Queue::new(rows.iter().map(Vec::len)), Queue::new(columns.iter().map(Vec::len))];
         let (places, entry_count) = (vec![ABSENT; columns.len()], rows.iter().map(Vec::len).sum());
-        Self { field, origins, rows, columns, queues, places, entry_count }
+        Self { origins, rows, columns, queues, places, entry_count }
     }
 
     pub fn entry_count(&self) -> usize {
         self.entry_count
     }
 
-    /// Makes one pivot, or drops a row that offers none. False when nothing is left.
-    pub fn pivot(&mut self, done: &mut Elimination<F>) -> bool {
-        let Some(shortest) = self.queues[0].shortest().next() else { return false };
+    /// Makes one pivot, or drops a row that offers none. Returns whether anything was left.
+    pub fn pivot(&mut self, done: &mut Elimination<N>, budget: &Budget) -> Result<bool, Stop> {
+        budget.check()?;
+        let Some(shortest) = self.queues[0].shortest().next() else { return Ok(false) };
         let Some((row, column, pivot)) = self.choose() else {
             self.remove_row(shortest).iter().for_each(|&(column, _)| self.refile_column(column));
-            return true;
+            return Ok(true);
         };
-        let inverse = self.field.inverse(pivot);
+        let inverse = pivot.reciprocal();
         let mut pivot_row = self.remove_row(row);
         pivot_row.retain(|&(other, _)| other != column);
         let mut pivot_column = Vec::with_capacity(self.columns[column as usize].len());
         for other in take(&mut self.columns[column as usize]) {
+            budget.check()?;
             done.work += self.rows[other as usize].len() + pivot_row.len();
-            let entry = self.eliminate(other, column, inverse, &pivot_row);
+            let entry = self.eliminate(other, column, &inverse, &pivot_row);
             pivot_column.push((self.origins[0][other as usize], entry));
         }
         self.refile_column(column);
@@ -75,23 +80,23 @@ impl<F: Field> Nucleus<F> {
         let place = [self.origins[0][row as usize], self.origins[1][column as usize]];
         let pivot_row = pivot_row.into_iter().map(|(at, number)| (self.origins[1][at as usize], number));
         done.record(place, inverse, pivot_column.into_iter(), pivot_row);
-        true
+        Ok(true)
     }
 
-    fn choose(&mut self) -> Option<(u32, u32, F::Number)> {
-        let (mut best, mut rank) = (None, (usize::MAX, 0.0));
+    fn choose(&mut self) -> Option<(u32, u32, N)> {
+        let mut best = None;
+        let mut rank = (usize::MAX, 0.0);
         let mut consider = |row: u32, only: Option<u32>| {
             let entries = &self.rows[row as usize];
-            let strongest =
-                entries.iter().map(|&(_, number)| self.field.strength(number)).fold(0.0, f64::max);
-            for &(column, number) in
+            let strongest = entries.iter().map(|(_, number)| number.strength()).fold(0.0, f64::max);
+            for &(column, ref number) in
                 entries.iter().filter(|(column, _)| only.is_none_or(|only| only == *column))
             {
-                let (strength, below) =
-                    (self.field.strength(number), self.columns[column as usize].len() - 1);
+                let strength = number.strength();
+                let below = self.columns[column as usize].len() - 1;
                 let candidate = ((entries.len() - 1) * below, -strength);
                 if strength > 0.0 && strength >= THRESHOLD * strongest && candidate < rank {
-                    (best, rank) = (Some((row, column, number)), candidate);
+                    (best, rank) = (Some((row, column, number.clone())), candidate);
                 }
             }
         };
@@ -105,7 +110,7 @@ impl<F: Field> Nucleus<F> {
         best
     }
 
-    fn remove_row(&mut self, row: u32) -> Vec<Entry<F::Number>> {
+    fn remove_row(&mut self, row: u32) -> Vec<Entry<N>> {
         let entries = take(&mut self.rows[row as usize]);
         entries.iter().for_each(|&(column, _)| forget(&mut self.columns[column as usize], row));
         self.queues[0].refile(row, 0);
@@ -117,31 +122,24 @@ impl<F: Field> Nucleus<F> {
         self.queues[1].refile(column, self.columns[column as usize].len());
     }
 
-    /// Subtracts the multiple of the pivot's row that clears `column`, and returns the entry that was there.
-    fn eliminate(
-        &mut self,
-        row: u32,
-        column: u32,
-        inverse: F::Number,
-        pivot_row: &[Entry<F::Number>],
-    ) -> F::Number {
-        let (field, entries) = (self.field, &mut self.rows[row as usize]);
+    /// Subtracts the multiple of the pivot's row that clears `column`, and returns the old entry.
+    fn eliminate(&mut self, row: u32, column: u32, inverse: &N, pivot_row: &[Entry<N>]) -> N {
+        let entries = &mut self.rows[row as usize];
         self.entry_count -= entries.len();
         (0..).zip(entries.iter()).for_each(|(place, &(at, _))| self.places[at as usize] = place);
         let cleared = take(&mut entries[self.places[column as usize] as usize].1);
-        let factor = field.product(cleared, inverse);
-        for &(at, number) in pivot_row {
-            match entries.get_mut(self.places[at as usize] as usize) {
-                Some((_, entry)) => *entry = field.less_product(*entry, factor, number),
-                None => {
-                    entries.push((at, field.less_product(F::Number::default(), factor, number)));
-                    self.columns[at as usize].push(row);
-                }
+        let factor = cleared.times(inverse);
+        for &(at, ref number) in pivot_row {
+            let place = entries.len().min(self.places[at as usize] as usize);
+            if place == entries.len() {
+                entries.push((at, N::default()));
+                self.columns[at as usize].push(row);
             }
+            entries[place].1.subtract_product(&factor, number);
         }
-        entries.retain(|&(at, number)| {
+        entries.retain(|&(at, ref number)| {
             self.places[at as usize] = ABSENT;
-            let is_kept = !field.is_zero(number);
+            let is_kept = !number.is_negligible();
             if !is_kept {
                 forget(&mut self.columns[at as usize], row);
             }
@@ -159,10 +157,10 @@ fn forget(rows: &mut Vec<u32>, row: u32) {
     }
 }
 
-/// The lines that are not empty, by their length.
+/// A bucket queue of the lines that are not empty, by their length.
 struct Queue {
     by_length: Vec<Vec<u32>>,
-    /// For each line, its length and its place among those of that length.
+    /// Each line has a length, and a place among the lines of that length.
     places: Vec<(usize, usize)>,
     /// No line is shorter.
     least: usize,
@@ -192,7 +190,7 @@ impl Queue {
         }
     }
 
-    /// Those of the least length.
+    /// Yields the lines of the least length.
     fn shortest(&mut self) -> impl Iterator<Item = u32> {
         while self.by_length.get(self.least).is_some_and(Vec::is_empty) {
             self.least += 1;

@@ -1,60 +1,23 @@
-//! A basis in floats: sparse LU factors, and a product of elementary matrices for the pivots since.
+//! A sparse basis in floats, with the constraints that it is chosen from.
 //!
-//! Each pivot makes solving dearer, so the basis is factored afresh once that has cost as much.
+//! It is factored afresh once the pivots since the last time have cost as much as that does.
 
-use super::{NEGLIGIBLE, cells, marked};
+use super::{Vector, cells, marked, may_use_tableau};
 use crate::math::Failure;
-use crate::math::linear::sparse::{Entry, Field, Limits, Lines, Scatter, SparseFactors};
+use crate::math::linear::sparse::{
+    Entry, Inverse, Limits, Lines, Scatter, SparseFactors, entry_at, unmetered,
+};
+use crate::math::lp::Task;
 use crate::math::lp::scaling::Scaling;
-use crate::math::lp::{MAX_CELLS, TOO_LARGE, Task};
 
-/// The most entries in the factors. Each takes about 30 bytes.
-const MAX_ENTRIES: usize = 12_000_000;
+/// An entry of the factors is kept by row and by column, and more often while they are found.
+const BYTES_PER_ENTRY: usize = 160;
 /// Rounding errors grow with each update too.
 const MOST_UPDATES: usize = 400;
-/// The columns of a basis that offers no larger pivot are taken to be dependent.
-const SINGULAR: f64 = 1e-11;
+/// Dependent columns are replaced this often before all columns give way to slacks.
+const REPAIRS: usize = 3;
 
-#[derive(Clone, Copy)]
-pub struct Floats;
-
-impl Field for Floats {
-    type Number = f64;
-
-    #[inline]
-    fn product(self, left: f64, right: f64) -> f64 {
-        left * right
-    }
-
-    #[inline]
-    fn less_product(self, start: f64, left: f64, right: f64) -> f64 {
-        start - left * right
-    }
-
-    #[inline]
-    fn inverse(self, number: f64) -> f64 {
-        1.0 / number
-    }
-
-    #[inline]
-    fn is_zero(self, number: f64) -> bool {
-        number.abs() < NEGLIGIBLE
-    }
-
-    #[inline]
-    fn strength(self, number: f64) -> f64 {
-        if number.abs() > SINGULAR { number.abs() } else { 0.0 }
-    }
-}
-
-/// In rising order.
-pub type Vector = Vec<Entry<f64>>;
-
-pub fn entry_at(vector: &[Entry<f64>], index: usize) -> f64 {
-    vector.binary_search_by_key(&index, |&(at, _)| at as usize).map_or(0.0, |found| vector[found].1)
-}
-
-/// An exchange, with its row by variable and its column by place.
+/// A pivot's row is indexed by variable, and its column by place in the basis.
 pub struct Pivot {
     pub place: usize,
     pub entering: usize,
@@ -69,27 +32,23 @@ impl Pivot {
 }
 
 pub struct Basis {
-    /// The scaled constraints, with their slacks.
+    /// The constraints are scaled, and include their slacks.
     rows: Lines<f64>,
     pub columns: Lines<f64>,
-    /// The variable in each place.
     pub basic: Vec<usize>,
     is_basic: Vec<bool>,
-    /// Of the transpose. There are none until `factor` is called.
-    factors: Option<SparseFactors<Floats>>,
-    /// For each pivot since, its place and the inverse of its entry, and the rest of its column.
-    pivots: Vec<(usize, f64)>,
-    updates: Lines<f64>,
-    spent_on_updates: usize,
-    /// Zero between calls. The first two have a number for each row, and the last for each variable.
-    vector: Scatter<Floats>,
-    spare: Scatter<Floats>,
-    across: Scatter<Floats>,
+    /// It means nothing until `factor` is called.
+    pub inverse: Inverse<f64>,
+    /// Updates may cause this much more work before factoring is due.
+    credit: usize,
+    /// It has a number for each variable, and is zero between calls.
+    across: Scatter<f64>,
 }
 
 impl Basis {
     pub(super) fn new(task: Task, scaling: &Scaling, is_basic: &[bool]) -> Self {
-        let (height, variables) = (task.constraints.rows(), task.constraints.variables());
+        let height = task.constraints.rows();
+        let variables = task.constraints.variables();
         let scaled_row = |row: usize| {
             let scale = move |(column, entry)| (column as u32, scaling.coefficient(row, column, entry));
             task.constraints.row(row).map(scale).chain([((variables + row) as u32, 1.0)])
@@ -100,13 +59,9 @@ impl Basis {
             rows,
             basic: (0..is_basic.len()).filter(|&variable| is_basic[variable]).collect(),
             is_basic: is_basic.to_vec(),
-            factors: None,
-            pivots: Vec::new(),
-            updates: Lines::default(),
-            spent_on_updates: 0,
-            vector: Scatter::zeros(Floats, height),
-            spare: Scatter::zeros(Floats, height),
-            across: Scatter::zeros(Floats, is_basic.len()),
+            inverse: Inverse::identity(0),
+            credit: 0,
+            across: Scatter::zeros(is_basic.len()),
         }
     }
 
@@ -115,33 +70,35 @@ impl Basis {
     }
 
     pub fn is_fresh(&self) -> bool {
-        self.pivots.is_empty()
+        self.inverse.pivot_count() == 0
     }
 
     pub fn is_worn(&self) -> bool {
-        let cost = self.factors.as_ref().map_or(0, |factors| factors.work() + factors.rank());
-        self.pivots.len() >= MOST_UPDATES || self.spent_on_updates > 10 * cost
+        self.inverse.pivot_count() >= MOST_UPDATES || self.credit == 0
     }
 
-    /// Slacks take the places of dependent columns, and the result says whether any had to. It is
-    /// `TooLarge` if the factors fill in until a tableau would do better, or outgrow memory.
+    /// Slacks take the places of dependent columns, and the result says whether any had to. It
+    /// fails as too large if the factors fill in until a tableau would do better, or outgrow
+    /// memory.
     pub(super) fn factor(&mut self, task: Task) -> Result<bool, Failure> {
         let height = self.rows.count();
-        let work = if cells(task) <= MAX_CELLS { 10_000 + cells(task) } else { usize::MAX };
-        let limits = Limits { work, entries: MAX_ENTRIES };
-        (self.factors, self.updates, self.spent_on_updates) = (None, Lines::default(), 0);
-        self.pivots.clear();
+        let work = if may_use_tableau(task) { 10_000 + cells(task) } else { usize::MAX };
+        let limit = task.budget.memory_allowance();
+        let limits = Limits { work, entries: limit / BYTES_PER_ENTRY };
+        // Two inverses at once might not fit in memory.
+        self.inverse = Inverse::identity(0);
         for attempt in 0.. {
             let columns =
                 self.basic.iter().map(|&variable| self.columns.line(variable).iter().copied()).collect();
-            let factors =
-                SparseFactors::new(Floats, &columns, height, limits, task.budget)?.ok_or(TOO_LARGE)?;
+            let factors = SparseFactors::new(&columns, height, limits, task.budget)?
+                .ok_or(Failure::NeedsMemory { what: "a linear program", limit })?;
             if factors.rank() == height && self.basic.len() == height {
-                self.factors = Some(factors);
+                self.credit = 10 * (factors.work() + height) + 1;
+                self.inverse = Inverse::new(factors);
                 return Ok(attempt > 0);
             }
-            // Should mending keep failing, the slacks alone are sure to be independent.
-            let [places, rows] = if attempt < 3 { factors.pivots() } else { Default::default() };
+
+            let [places, rows] = if attempt < REPAIRS { factors.pivots() } else { Default::default() };
             let bare_rows = (0..height).filter(|row| rows.binary_search(row).is_err());
             let slacks = bare_rows.map(|row| task.constraints.variables() + row);
             self.basic = places.iter().map(|&place| self.basic[place]).chain(slacks).collect();
@@ -150,54 +107,26 @@ impl Basis {
         Ok(true)
     }
 
-    /// The amounts in each place that add up to `target`.
+    /// Returns the amounts in each place that add up to `target`.
     pub fn express(&mut self, target: &[Entry<f64>]) -> Vector {
-        target.iter().for_each(|&(row, number)| self.vector.set(row as usize, number));
-        self.express_vector()
+        let Ok(amounts) = self.inverse.express(target, unmetered);
+        amounts
     }
 
-    /// How fast the variable in each place falls as `variable` rises.
+    /// Returns how fast the variable in each place falls as `variable` rises.
     pub fn column(&mut self, variable: usize) -> Vector {
-        self.vector.subtract(-1.0, self.columns.line(variable));
-        self.express_vector()
+        let Ok(rates) = self.inverse.express(self.columns.line(variable), unmetered);
+        rates
     }
 
-    fn express_vector(&mut self) -> Vector {
-        self.solve_with_factors(true);
-        for (&(place, inverse), rest) in self.pivots.iter().zip(self.updates.iter()) {
-            let amount = self.vector.get(place) * inverse;
-            if amount != 0.0 {
-                self.vector.set(place, amount);
-                self.vector.subtract(amount, rest);
-            }
-        }
-        drained(&mut self.vector)
+    pub fn inverse_row(&mut self, place: usize) -> Vector {
+        self.inverse.prices(&[(place as u32, 1.0)])
     }
 
-    /// The prices of the rows at which the variable in each place is charged its cost.
-    pub fn prices(&mut self, costs: &[Entry<f64>]) -> Vector {
-        costs.iter().for_each(|&(place, cost)| self.vector.set(place as usize, cost));
-        for (update, &(place, inverse)) in self.pivots.iter().enumerate().rev() {
-            let rest = self.updates.line(update).iter();
-            let charged: f64 = rest.map(|&(at, entry)| entry * self.vector.get(at as usize)).sum();
-            if charged != 0.0 || self.vector.get(place) != 0.0 {
-                self.vector.set(place, (self.vector.get(place) - charged) * inverse);
-            }
-        }
-        self.solve_with_factors(false);
-        drained(&mut self.vector)
-    }
-
-    fn solve_with_factors(&mut self, is_transposed: bool) {
-        if let Some(factors) = &self.factors {
-            factors.solve(is_transposed, &mut self.vector, &mut self.spare);
-        }
-    }
-
-    /// What the nonbasic variables are charged at `prices`.
+    /// Returns what the nonbasic variables are charged at `prices`.
     pub fn charges(&mut self, prices: &[Entry<f64>]) -> Vector {
-        prices.iter().for_each(|&(row, price)| self.across.subtract(-price, self.rows.line(row as usize)));
-        let mut charges = drained(&mut self.across);
+        prices.iter().for_each(|&(row, price)| self.across.subtract(&-price, self.rows.line(row as usize)));
+        let mut charges = self.across.take_entries();
         charges.retain(|&(variable, _)| !self.is_basic[variable as usize]);
         charges
     }
@@ -206,14 +135,8 @@ impl Basis {
         let &Pivot { place, entering, ref column, .. } = pivot;
         self.is_basic[std::mem::replace(&mut self.basic[place], entering)] = false;
         self.is_basic[entering] = true;
-        self.pivots.push((place, 1.0 / pivot.entry()));
-        self.updates.push(column.iter().copied().filter(|&(at, _)| at as usize != place));
-        self.spent_on_updates += self.updates.entry_count() + 4 * self.pivots.len();
+        self.inverse.exchange(place, column);
+        let work = self.inverse.update_entry_count() + 4 * self.inverse.pivot_count();
+        self.credit = self.credit.saturating_sub(work);
     }
-}
-
-fn drained(vector: &mut Scatter<Floats>) -> Vector {
-    let mut entries = Vec::new();
-    vector.drain(|index, number| entries.push((index as u32, number)));
-    entries
 }

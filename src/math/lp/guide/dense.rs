@@ -1,8 +1,9 @@
 //! The guide on a full tableau. A pivot takes rows times variables operations.
 
-use super::ratios::{Margins, Offer, place_for_free, replacement_for_equation};
+use super::ratios::{Candidate, Margins, place_for_free, replacement_for_equation};
 use super::tableau::{Norms, Tableau};
-use super::{DOUBTFUL, End, Method, TOLERANCE, best, count_pivot, largest_kernel, marked, most_pivots};
+use super::{DOUBTFUL, End, Method, TOLERANCE, count_pivot, largest_kernel, marked, max_pivots};
+use crate::math::floats::highest;
 use crate::math::lp::Task;
 use crate::math::lp::constraints::Range;
 use crate::math::lp::scaling::Scaling;
@@ -31,12 +32,13 @@ impl Dense {
     }
 
     fn prepare(&mut self, task: Task, scaling: &Scaling) -> Result<(), Stop> {
-        let (ranges, tableau) = (task.constraints.ranges(), &mut self.tableau);
+        let ranges = task.constraints.ranges();
+        let tableau = &mut self.tableau;
         tableau.set_objective(&scaling.costs(task.costs));
         for row in 0..tableau.basic.len() {
             task.budget.check()?;
             if ranges[tableau.basic[row]] == Range::Zero
-                && let Some(column) = replacement_for_equation(offers(
+                && let Some(column) = replacement_for_equation(candidates(
                     ranges,
                     &tableau.nonbasic,
                     tableau.row(row),
@@ -50,8 +52,8 @@ impl Dense {
             task.budget.check()?;
             if ranges[tableau.nonbasic[column]] == Range::Free {
                 let entries = tableau.column(column);
-                let offers = offers(ranges, &tableau.basic, &entries, &tableau.values);
-                if let Some(row) = place_for_free(offers, tableau.gains[column]) {
+                let candidates = candidates(ranges, &tableau.basic, &entries, &tableau.values);
+                if let Some(row) = place_for_free(candidates, tableau.gains[column]) {
                     tableau.pivot(row, column, &entries, Norms::None);
                 }
             }
@@ -59,14 +61,14 @@ impl Dense {
         Ok(())
     }
 
-    /// The rows whose values are below zero and may not be.
+    /// Yields the rows whose values are below zero and may not be.
     fn violations(&self, task: Task) -> impl Iterator<Item = usize> {
         let (ranges, Tableau { basic, values, .. }) = (task.constraints.ranges(), &self.tableau);
         (0..basic.len())
             .filter(move |&row| values[row] < -TOLERANCE && ranges[basic[row]] == Range::NonNegative)
     }
 
-    /// The columns that improve the objective.
+    /// Yields the columns that improve the objective.
     fn improvements(&self, task: Task) -> impl Iterator<Item = usize> {
         let (ranges, Tableau { nonbasic, gains, .. }) = (task.constraints.ranges(), &self.tableau);
         (0..nonbasic.len()).filter(move |&column| {
@@ -74,7 +76,8 @@ impl Dense {
         })
     }
 
-    /// Counts a pivot, and rebuilds the tableau when that is due. True if the norms are due too.
+    /// Counts a pivot, and rebuilds the tableau when that is due. Returns whether the norms are
+    /// due.
     fn age(&mut self, task: Task, scaling: &Scaling) -> Result<bool, Failure> {
         count_pivot(&mut self.pivots, task)?;
         let is_due = self.tableau.age > 100 + 4 * largest_kernel(task);
@@ -106,10 +109,10 @@ impl Method for Dense {
         let losses = self.tableau.gains.iter().map(|gain| -gain);
         let mut margins = Margins::new(task, perturbation, self.tableau.nonbasic.iter().copied().zip(losses));
         let mut norms = self.tableau.row_norms();
-        while self.pivots < most_pivots(task) {
+        while self.pivots < max_pivots(task) {
             let Tableau { basic, nonbasic, values, .. } = &self.tableau;
             let slopes = self.violations(task).map(|at| (at, values[at] * values[at] / norms[at].max(1.0)));
-            let Some(row) = best(slopes, 0.0) else { return Ok(End::Reached) };
+            let Some(row) = highest(slopes, 0.0) else { return Ok(End::Reached) };
             let cells = self.tableau.row(row);
             let rates = nonbasic.iter().copied().zip(cells.iter().map(|cell| -cell));
             match margins.first_to_run_out(rates.clone()) {
@@ -134,10 +137,10 @@ impl Method for Dense {
         let values = self.tableau.values.iter().copied();
         let mut margins = Margins::new(task, perturbation, self.tableau.basic.iter().copied().zip(values));
         let mut norms = self.tableau.column_norms();
-        while self.pivots < most_pivots(task) {
+        while self.pivots < max_pivots(task) {
             let Tableau { basic, nonbasic, gains, .. } = &self.tableau;
             let slopes = self.improvements(task).map(|at| (at, gains[at] * gains[at] / norms[at].max(1.0)));
-            let Some(column) = best(slopes, 0.0) else { return Ok(End::Reached) };
+            let Some(column) = highest(slopes, 0.0) else { return Ok(End::Reached) };
             let entries = self.tableau.column(column);
             let rates = basic.iter().copied().zip(entries.iter().copied());
             match margins.first_to_run_out(rates.clone()) {
@@ -156,14 +159,14 @@ impl Method for Dense {
     }
 }
 
-/// One for each entry of a row or a column, whose `variables` have these `amounts`.
-fn offers(
+/// Makes a candidate of each entry of a row or a column, whose `variables` have these `amounts`.
+fn candidates(
     ranges: &[Range],
     variables: &[usize],
     entries: &[f64],
     amounts: &[f64],
-) -> impl Iterator<Item = Offer> + Clone {
-    (0..entries.len()).map(|index| Offer {
+) -> impl Iterator<Item = Candidate> + Clone {
+    (0..entries.len()).map(|index| Candidate {
         index,
         range: ranges[variables[index]],
         entry: entries[index],

@@ -3,11 +3,11 @@
 //! Free variables are made basic and equations' slacks nonbasic at the start. Then the dual simplex
 //! finds a feasible basis and the primal an optimal one, both by steepest edge (Forrest and
 //! Goldfarb, 1992) with Harris's ratio test. Each runs its ratio test on perturbed numbers, so that
-//! no vertex is degenerate, and further rounds with less perturbation mend what that spoils.
+//! no vertex is degenerate, and further rounds with less perturbation repair what that spoils.
 //! The number of pivots is capped.
 //!
-//! A program that is large and mostly zeros gets the `sparse` method, for as long as its factors stay
-//! sparse too. Any other gets the `dense` one.
+//! A program that is large and mostly zeros gets the `sparse` method, for as long as its factors
+//! stay sparse too. Any other gets the `dense` one.
 
 mod basis;
 mod dense;
@@ -16,10 +16,10 @@ mod sparse;
 mod steepest;
 mod tableau;
 
+use super::Task;
 use super::scaling::{Focus, Scaling};
-use super::{MAX_CELLS, Task};
 use crate::math::Failure;
-use crate::math::lp::TOO_LARGE;
+use crate::math::linear::sparse::Entry;
 use dense::Dense;
 use sparse::Sparse;
 
@@ -29,21 +29,24 @@ const TOLERANCE: f64 = 1e-10;
 const DOUBTFUL: f64 = 1e-7;
 /// With no larger pivot on offer, a column is taken to depend on the others.
 const LEAST_PIVOT: f64 = 1e-9;
-/// Anything smaller is taken for the rounding error of a zero, which keeps sparse programs sparse.
-const NEGLIGIBLE: f64 = 1e-14;
-/// The size of the perturbation in each round.
+
+/// Each round perturbs the program by less.
 const PERTURBATIONS: [f64; 5] = [1e-6, 1e-8, 1e-9, 1e-10, 1e-11];
 /// The sparse method needs this many cells for each coefficient, row and variable.
 const SPARSENESS: usize = 20;
-/// The most coefficients, rows and variables that the sparse method takes on.
-const MAX_SPARSE_SIZE: usize = 4_000_000;
+/// The sparse method takes about this many bytes for each coefficient, row and variable.
+const SPARSE_BYTES: usize = 100;
+/// A pivot on more cells than this is so slow that even factors that have filled in do better.
+const MAX_FALLBACK_CELLS: usize = 50_000_000;
+
+type Vector = Vec<Entry<f64>>;
 
 pub struct Guide {
     scaling: Scaling,
     method: Box<dyn Method>,
 }
 
-/// One way to keep a basis and to pivot.
+/// A method is one way to keep a basis and to pivot.
 trait Method: Send + Sync {
     fn basic(&self) -> &[usize];
     /// Takes on the task's objective, and brings free variables in and equations' slacks out.
@@ -63,47 +66,38 @@ enum End {
 impl Guide {
     pub(super) fn new(task: Task, focus: Focus, is_basic: &[bool]) -> Result<Self, Failure> {
         let size = task.constraints.coefficient_count() + task.constraints.ranges().len();
-        let is_sparse = size <= MAX_SPARSE_SIZE && size * SPARSENESS < cells(task);
-        if !is_sparse && cells(task) > MAX_CELLS {
-            return Err(TOO_LARGE);
+        let is_sparse = size * SPARSENESS < cells(task);
+        let bytes = if is_sparse { size * SPARSE_BYTES } else { cells(task) * size_of::<f64>() };
+        task.budget.afford("a linear program", bytes)?;
+        let scaling = Scaling::new(task.constraints, focus);
+        if is_sparse {
+            return Ok(Self::sparse(task, scaling, is_basic));
         }
-        Self::by_method(task, focus, is_basic, is_sparse)
+        Ok(Self { method: Box::new(Dense::new(task, &scaling, is_basic)?), scaling })
     }
 
-    pub(super) fn by_method(
-        task: Task,
-        focus: Focus,
-        is_basic: &[bool],
-        is_sparse: bool,
-    ) -> Result<Self, Failure> {
-        let scaling = Scaling::new(task.constraints, focus);
-        let method: Box<dyn Method> = match is_sparse {
-            true => Box::new(Sparse::new(task, &scaling, is_basic)),
-            false => Box::new(Dense::new(task, &scaling, is_basic)?),
-        };
-        Ok(Self { scaling, method })
+    pub(super) fn sparse(task: Task, scaling: Scaling, is_basic: &[bool]) -> Self {
+        Self { method: Box::new(Sparse::new(task, &scaling, is_basic)), scaling }
     }
 
     pub fn scaling(&self) -> &Scaling {
         &self.scaling
     }
 
-    pub fn write_basis(&self, is_basic: &mut [bool]) {
-        is_basic.fill(false);
-        self.method.basic().iter().for_each(|&variable| is_basic[variable] = true);
-    }
-
-    /// Pivots towards the optimum. Where there seems to be none, names the variable to blame.
-    pub(super) fn optimise(&mut self, task: Task) -> Result<Option<usize>, Failure> {
-        match self.run_rounds(task) {
-            // The factors have filled in.
-            Err(TOO_LARGE) if cells(task) <= MAX_CELLS => {
-                let is_basic = marked(task, self.method.basic());
-                self.method = Box::new(Dense::new(task, &self.scaling, &is_basic)?);
-                self.run_rounds(task)
-            }
-            outcome => outcome,
+    /// Pivots towards the optimum, and writes the basis there to `is_basic`. Where there seems to
+    /// be no optimum, it returns the variable to blame.
+    pub(super) fn optimise(
+        &mut self,
+        task: Task,
+        is_basic: &mut Vec<bool>,
+    ) -> Result<Option<usize>, Failure> {
+        let mut culprit = self.run_rounds(task);
+        // Only sparse factors that have filled in are too large.
+        if culprit.is_err_and(Failure::is_too_large) && may_use_tableau(task) {
+            self.method = Box::new(Dense::new(task, &self.scaling, &marked(task, self.method.basic()))?);
+            culprit = self.run_rounds(task);
         }
+        culprit.inspect(|_| *is_basic = marked(task, self.method.basic()))
     }
 
     fn run_rounds(&mut self, task: Task) -> Result<Option<usize>, Failure> {
@@ -123,7 +117,7 @@ impl Guide {
     }
 }
 
-/// For each variable and slack, whether it is one of `basic`.
+/// Marks the variables and slacks that are among `basic`.
 fn marked(task: Task, basic: &[usize]) -> Vec<bool> {
     let mut is_basic = vec![false; task.constraints.ranges().len()];
     basic.iter().for_each(|&variable| is_basic[variable] = true);
@@ -134,11 +128,15 @@ fn cells(task: Task) -> usize {
     task.constraints.rows().saturating_mul(task.constraints.variables())
 }
 
+fn may_use_tableau(task: Task) -> bool {
+    cells(task) <= MAX_FALLBACK_CELLS.min(task.budget.memory_allowance() / size_of::<f64>())
+}
+
 fn largest_kernel(task: Task) -> usize {
     task.constraints.rows().min(task.constraints.variables())
 }
 
-fn most_pivots(task: Task) -> usize {
+fn max_pivots(task: Task) -> usize {
     500 + 100 * largest_kernel(task)
 }
 
@@ -149,12 +147,4 @@ fn count_pivot(pivots: &mut usize, task: Task) -> Result<(), Failure> {
         task.budget.report("pivots", *pivots as u64, None)?;
     }
     Ok(task.budget.check()?)
-}
-
-/// The first index with the highest score above `floor`.
-#[inline]
-fn best(scores: impl Iterator<Item = (usize, f64)>, floor: f64) -> Option<usize> {
-    let keep_higher =
-        |(found, top), (index, score)| if score > top { (Some(index), score) } else { (found, top) };
-    scores.fold((None, floor), keep_higher).0
 }

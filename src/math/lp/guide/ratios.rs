@@ -1,45 +1,52 @@
 //! Picks the pivot within a row or a column: at the start, and by the ratio test.
 
-use super::{LEAST_PIVOT, best};
+use super::LEAST_PIVOT;
+use crate::math::floats::highest;
 use crate::math::lp::Task;
 use crate::math::lp::constraints::Range;
-use crate::math::lp::scaling::scatter;
+use crate::math::lp::scaling::jitter;
 
-/// The share of the perturbation that the ratio test may give up for a larger pivot.
+/// The ratio test may give up this share of the perturbation for a larger pivot.
 const LEEWAY: f64 = 0.05;
 /// At the start, a pivot may be this much smaller than the largest on offer.
 const STABLE_SHARE: f64 = 0.05;
 
 /// An entry of the row or the column, and the variable that it would exchange.
 #[derive(Clone, Copy)]
-pub struct Offer {
+pub struct Candidate {
     pub index: usize,
     pub range: Range,
     pub entry: f64,
-    /// The gain of a nonbasic variable, or the value of a basic one.
+    /// This is the gain of a nonbasic variable, or the value of a basic one.
     pub amount: f64,
 }
 
-/// The column to take an equation's row: a free one, or else the one that leaves the least to gain.
-pub fn replacement_for_equation(row: impl Iterator<Item = Offer> + Clone) -> Option<usize> {
-    let stable = stable(row.filter(|offer| offer.range != Range::Zero));
-    let free = stable.clone().filter(|offer| offer.range == Range::Free);
-    best(free.map(|offer| (offer.index, offer.entry.abs())), 0.0).or_else(|| {
-        best(stable.map(|offer| (offer.index, offer.amount / offer.entry.abs())), f64::NEG_INFINITY)
+/// Picks the column for an equation's row: a free one, or the one that leaves the least to gain.
+pub fn replacement_for_equation(row: impl Iterator<Item = Candidate> + Clone) -> Option<usize> {
+    let stable = stable(row.filter(|candidate| candidate.range != Range::Zero));
+    let free = stable.clone().filter(|candidate| candidate.range == Range::Free);
+    highest(free.map(|candidate| (candidate.index, candidate.entry.abs())), 0.0).or_else(|| {
+        highest(
+            stable.map(|candidate| (candidate.index, candidate.amount / candidate.entry.abs())),
+            f64::NEG_INFINITY,
+        )
     })
 }
 
-/// The row for a free variable: the first to bind as it moves in the direction that gains.
-pub fn place_for_free(column: impl Iterator<Item = Offer> + Clone, gain: f64) -> Option<usize> {
-    let stable = stable(column.filter(|offer| offer.range != Range::Free));
-    let binding = stable.clone().filter(|offer| offer.entry * gain > 0.0);
-    best(binding.map(|offer| (offer.index, -offer.amount / offer.entry.abs())), f64::NEG_INFINITY)
-        .or_else(|| best(stable.map(|offer| (offer.index, offer.entry.abs())), 0.0))
+/// Picks the row for a free variable: the first to bind as it moves in the direction that gains.
+pub fn place_for_free(column: impl Iterator<Item = Candidate> + Clone, gain: f64) -> Option<usize> {
+    let stable = stable(column.filter(|candidate| candidate.range != Range::Free));
+    let binding = stable.clone().filter(|candidate| candidate.entry * gain > 0.0);
+    highest(
+        binding.map(|candidate| (candidate.index, -candidate.amount / candidate.entry.abs())),
+        f64::NEG_INFINITY,
+    )
+    .or_else(|| highest(stable.map(|candidate| (candidate.index, candidate.entry.abs())), 0.0))
 }
 
-fn stable(offers: impl Iterator<Item = Offer> + Clone) -> impl Iterator<Item = Offer> + Clone {
-    let largest = offers.clone().map(|offer| offer.entry.abs()).fold(0.0, f64::max);
-    offers.filter(move |offer| offer.entry.abs() > LEAST_PIVOT.max(STABLE_SHARE * largest))
+fn stable(candidates: impl Iterator<Item = Candidate> + Clone) -> impl Iterator<Item = Candidate> + Clone {
+    let largest = candidates.clone().map(|candidate| candidate.entry.abs()).fold(0.0, f64::max);
+    candidates.filter(move |candidate| candidate.entry.abs() > LEAST_PIVOT.max(STABLE_SHARE * largest))
 }
 
 /// The perturbed numbers that a ratio test keeps from falling below zero: the values in the primal
@@ -50,7 +57,7 @@ pub struct Margins<'a> {
     leeway: f64,
 }
 
-/// A variable, and how fast its margin falls.
+/// A rate is a variable, and how fast its margin falls.
 type Rate = (usize, f64);
 
 impl<'a> Margins<'a> {
@@ -58,12 +65,12 @@ impl<'a> Margins<'a> {
         let ranges = task.constraints.ranges();
         let mut margins = vec![perturbation; ranges.len()];
         for (variable, actual) in actual {
-            margins[variable] = actual.max(0.0) + perturbation * scatter(variable);
+            margins[variable] = actual.max(0.0) + perturbation * jitter(variable);
         }
         Self { ranges, margins, leeway: perturbation * LEEWAY }
     }
 
-    /// Its position among `rates`.
+    /// Returns the position among `rates` of the margin that runs out first, by Harris's test.
     #[inline]
     pub fn first_to_run_out(&self, rates: impl Iterator<Item = Rate> + Clone) -> Option<usize> {
         let falling = (rates.enumerate())
@@ -75,19 +82,20 @@ impl<'a> Margins<'a> {
             .clone()
             .map(|(_, margin, rate)| (margin + self.leeway) / rate)
             .fold(f64::INFINITY, f64::min);
-        best(
+        highest(
             falling.filter(|(_, margin, rate)| margin / rate <= longest).map(|(at, _, rate)| (at, rate)),
             0.0,
         )
     }
 
-    /// Lowers the margins until that of `chosen` runs out. The step becomes the margin of `newcomer`.
+    /// Lowers the margins until that of `chosen` runs out. The step becomes the margin of
+    /// `newcomer`.
     #[inline]
     pub fn exhaust(&mut self, rates: impl Iterator<Item = Rate>, chosen: Rate, newcomer: usize) {
         let step = self.margins[chosen.0] / chosen.1;
         for (variable, rate) in rates {
             let left = self.margins[variable] - step * rate;
-            self.margins[variable] = if left > 0.0 { left } else { self.leeway * scatter(variable) };
+            self.margins[variable] = if left > 0.0 { left } else { self.leeway * jitter(variable) };
         }
         self.margins[newcomer] = step;
     }

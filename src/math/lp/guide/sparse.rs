@@ -2,12 +2,13 @@
 //!
 //! A pivot takes three solves with the `Basis`, and one look at each value or each gain.
 
-use super::basis::{Basis, Pivot, Vector, entry_at};
-use super::ratios::{Margins, Offer, place_for_free, replacement_for_equation};
+use super::basis::{Basis, Pivot};
+use super::ratios::{Candidate, Margins, place_for_free, replacement_for_equation};
 use super::steepest::{ColumnNorms, RowNorms};
-use super::{DOUBTFUL, End, LEAST_PIVOT, Method, TOLERANCE, best, count_pivot, most_pivots};
+use super::{DOUBTFUL, End, LEAST_PIVOT, Method, TOLERANCE, Vector, count_pivot, max_pivots};
 use crate::math::Failure;
-use crate::math::linear::sparse::Entry;
+use crate::math::floats::highest;
+use crate::math::linear::sparse::{Entry, entry_at, to_dense};
 use crate::math::lp::Task;
 use crate::math::lp::constraints::Range;
 use crate::math::lp::scaling::Scaling;
@@ -18,15 +19,15 @@ const DISAGREEMENT: f64 = 1e-7;
 pub struct Sparse {
     basis: Basis,
     bounds: Vector,
-    /// Without the slacks.
+    /// The slacks are left out, as they cost nothing.
     costs: Vec<f64>,
-    /// For each place in the basis.
+    /// The variable in each place of the basis has this value.
     values: Vec<f64>,
-    /// What the objective gains from a unit of each variable. It is 0 for those that are basic.
+    /// The objective gains this from a unit of each variable. It is 0 for those that are basic.
     gains: Vec<f64>,
     pivots: usize,
-    /// Whether factoring has had to change the basis, which voids the margins and the norms.
-    was_mended: bool,
+    /// Factoring has had to change the basis, which voids the margins and the norms.
+    was_repaired: bool,
 }
 
 impl Sparse {
@@ -38,18 +39,18 @@ impl Sparse {
             values: vec![0.0; task.constraints.rows()],
             gains: vec![0.0; is_basic.len()],
             pivots: 0,
-            was_mended: false,
+            was_repaired: false,
         }
     }
 
     /// Factors the basis and works out the values and the gains again, which clears their errors.
     fn refresh(&mut self, task: Task) -> Result<(), Failure> {
-        self.was_mended |= self.basis.factor(task)?;
-        spread(&self.basis.express(&self.bounds), &mut self.values);
+        self.was_repaired |= self.basis.factor(task)?;
+        self.values = to_dense(self.basis.express(&self.bounds), self.values.len());
         let cost = |variable: usize| self.costs.get(variable).copied().unwrap_or(0.0);
         let basic_costs: Vector =
             (0..).zip(self.basis.basic.iter().map(|&variable| cost(variable))).collect();
-        let prices = self.basis.prices(&basic_costs);
+        let prices = self.basis.inverse.prices(&basic_costs);
         for (variable, gain) in self.gains.iter_mut().enumerate() {
             *gain = if self.basis.is_basic(variable) { 0.0 } else { cost(variable) };
         }
@@ -58,13 +59,14 @@ impl Sparse {
     }
 
     fn row(&mut self, place: usize) -> Vector {
-        let prices = self.basis.prices(&[(place as u32, 1.0)]);
+        let prices = self.basis.inverse_row(place);
         self.basis.charges(&prices)
     }
 
-    /// False if the numbers have drifted too far to make the pivot. They are then worked out again.
+    /// Refuses a pivot for which the numbers have drifted too far, and then works them out again.
     fn admits(&mut self, pivot: &Pivot, task: Task) -> Result<bool, Failure> {
-        let (entry, in_row) = (pivot.entry(), entry_at(&pivot.row, pivot.entering));
+        let entry = pivot.entry();
+        let in_row = entry_at(&pivot.row, pivot.entering);
         if (entry - in_row).abs() < DISAGREEMENT * entry.abs() {
             return Ok(true);
         }
@@ -72,13 +74,14 @@ impl Sparse {
             return self.refresh(task).map(|()| false);
         }
         let is_usable = entry.abs() > LEAST_PIVOT;
-        self.pivots = if is_usable { self.pivots } else { most_pivots(task) };
+        self.pivots = if is_usable { self.pivots } else { max_pivots(task) };
         Ok(is_usable)
     }
 
     fn exchange(&mut self, pivot: &Pivot, task: Task) -> Result<(), Failure> {
         let (Pivot { place, entering, row, column }, entry) = (pivot, pivot.entry());
-        let (step, price) = (self.values[*place] / entry, self.gains[*entering] / entry);
+        let step = self.values[*place] / entry;
+        let price = self.gains[*entering] / entry;
         column.iter().for_each(|&(at, rate)| self.values[at as usize] -= step * rate);
         self.values[*place] = step;
         row.iter().for_each(|&(at, rate)| self.gains[at as usize] -= price * rate);
@@ -93,11 +96,11 @@ impl Sparse {
             if ranges[self.basis.basic[place]] == Range::Zero {
                 task.budget.check()?;
                 let row = self.row(place);
-                let offer = |&(at, entry): &Entry<f64>| {
+                let candidate = |&(at, entry): &Entry<f64>| {
                     let index = at as usize;
-                    Offer { index, range: ranges[index], entry, amount: self.gains[index] }
+                    Candidate { index, range: ranges[index], entry, amount: self.gains[index] }
                 };
-                if let Some(entering) = replacement_for_equation(row.iter().map(offer)) {
+                if let Some(entering) = replacement_for_equation(row.iter().map(candidate)) {
                     let column = self.basis.column(entering);
                     self.exchange_if_sound(&Pivot { place, entering, row, column }, task)?;
                 }
@@ -107,17 +110,22 @@ impl Sparse {
             if !self.basis.is_basic(entering) {
                 task.budget.check()?;
                 let column = self.basis.column(entering);
-                let offer = |&(at, entry): &Entry<f64>| {
+                let candidate = |&(at, entry): &Entry<f64>| {
                     let index = at as usize;
-                    Offer { index, range: ranges[self.basis.basic[index]], entry, amount: self.values[index] }
+                    Candidate {
+                        index,
+                        range: ranges[self.basis.basic[index]],
+                        entry,
+                        amount: self.values[index],
+                    }
                 };
-                if let Some(place) = place_for_free(column.iter().map(offer), self.gains[entering]) {
+                if let Some(place) = place_for_free(column.iter().map(candidate), self.gains[entering]) {
                     let row = self.row(place);
                     self.exchange_if_sound(&Pivot { place, entering, row, column }, task)?;
                 }
             }
         }
-        self.was_mended = false;
+        self.was_repaired = false;
         Ok(())
     }
 
@@ -125,21 +133,22 @@ impl Sparse {
         if pivot.entry().abs() > LEAST_PIVOT { self.exchange(pivot, task) } else { Ok(()) }
     }
 
-    /// The places whose values are below zero and may not be.
+    /// Yields the places whose values are below zero and may not be.
     fn violations(&self, task: Task) -> impl Iterator<Item = (usize, f64)> {
-        let (ranges, basic) = (task.constraints.ranges(), &self.basis.basic);
+        let ranges = task.constraints.ranges();
+        let basic = &self.basis.basic;
         (self.values.iter().copied().enumerate())
             .filter(move |&(place, value)| value < -TOLERANCE && ranges[basic[place]] == Range::NonNegative)
     }
 
-    /// The variables that improve the objective.
+    /// Yields the variables that improve the objective.
     fn improvements(&self, task: Task) -> impl Iterator<Item = (usize, f64)> {
         let ranges = task.constraints.ranges();
         (self.gains.iter().copied().enumerate())
             .filter(move |&(variable, gain)| gain > TOLERANCE && ranges[variable] == Range::NonNegative)
     }
 
-    /// `None` if the basis had to be mended on the way.
+    /// Returns `None` if the basis had to be repaired on the way.
     fn try_primal(&mut self, task: Task, perturbation: f64) -> Result<Option<End>, Failure> {
         let mut margins = Margins::new(
             task,
@@ -147,9 +156,9 @@ impl Sparse {
             self.basis.basic.iter().copied().zip(self.values.iter().copied()),
         );
         let mut norms = ColumnNorms::new(&mut self.basis, task)?;
-        while self.pivots < most_pivots(task) && !self.was_mended {
+        while self.pivots < max_pivots(task) && !self.was_repaired {
             let slopes = self.improvements(task).map(|(at, gain)| (at, gain * gain / norms.squares[at]));
-            let Some(entering) = best(slopes, 0.0) else { return Ok(Some(End::Reached)) };
+            let Some(entering) = highest(slopes, 0.0) else { return Ok(Some(End::Reached)) };
             count_pivot(&mut self.pivots, task)?;
             let column = self.basis.column(entering);
             let rates = column.iter().map(|&(at, rate)| (self.basis.basic[at as usize], rate));
@@ -170,18 +179,19 @@ impl Sparse {
             norms.update(&mut self.basis, &pivot);
             self.exchange(&pivot, task)?;
         }
-        Ok((!self.was_mended).then_some(End::OutOfPivots))
+        Ok((!self.was_repaired).then_some(End::OutOfPivots))
     }
 
-    /// `None` if the basis had to be mended on the way.
+    /// Returns `None` if the basis had to be repaired on the way.
     fn try_dual(&mut self, task: Task, perturbation: f64) -> Result<Option<End>, Failure> {
         let mut margins = Margins::new(task, perturbation, self.gains.iter().map(|gain| -gain).enumerate());
         let mut norms = RowNorms::new(&mut self.basis, task)?;
-        while self.pivots < most_pivots(task) && !self.was_mended {
+        while self.pivots < max_pivots(task) && !self.was_repaired {
             let slopes = self.violations(task).map(|(at, value)| (at, value * value / norms.squares[at]));
-            let Some(place) = best(slopes, 0.0) else { return Ok(Some(End::Reached)) };
+            let Some(place) = highest(slopes, 0.0) else { return Ok(Some(End::Reached)) };
             count_pivot(&mut self.pivots, task)?;
-            let (leaving, prices) = (self.basis.basic[place], self.basis.prices(&[(place as u32, 1.0)]));
+            let leaving = self.basis.basic[place];
+            let prices = self.basis.inverse_row(place);
             let row = self.basis.charges(&prices);
             let Some(chosen) = margins.first_to_run_out(row.iter().map(|&(at, cell)| (at as usize, -cell)))
             else {
@@ -191,7 +201,8 @@ impl Sparse {
                 self.values[place] = 0.0;
                 continue;
             };
-            let (entering, cell) = (row[chosen].0 as usize, row[chosen].1);
+            let entering = row[chosen].0 as usize;
+            let cell = row[chosen].1;
             let pivot = Pivot { place, entering, row, column: self.basis.column(entering) };
             if !self.admits(&pivot, task)? {
                 continue;
@@ -204,7 +215,7 @@ impl Sparse {
             norms.update(&mut self.basis, &pivot, &prices);
             self.exchange(&pivot, task)?;
         }
-        Ok((!self.was_mended).then_some(End::OutOfPivots))
+        Ok((!self.was_repaired).then_some(End::OutOfPivots))
     }
 }
 
@@ -242,9 +253,4 @@ impl Method for Sparse {
         }
         Ok(End::Reached)
     }
-}
-
-fn spread(vector: &[Entry<f64>], numbers: &mut [f64]) {
-    numbers.fill(0.0);
-    vector.iter().for_each(|&(index, number)| numbers[index as usize] = number);
 }

@@ -1,5 +1,5 @@
-//! The squared lengths of the edges at a sparse basis. They take a solve for each edge at the start,
-//! and one more solve for each pivot to keep up (Forrest and Goldfarb, 1992).
+//! The squared lengths of the edges at a sparse basis. They take a solve for each edge at the
+//! start, and one more solve for each pivot to keep up (Forrest and Goldfarb, 1992).
 
 use super::basis::{Basis, Pivot};
 use crate::math::Stop;
@@ -10,11 +10,10 @@ use crate::math::lp::constraints::Range;
 /// Rounding errors may not take a row's norm below this.
 const LEAST_ROW_NORM: f64 = 1e-4;
 
-/// For the primal simplex.
+/// The primal simplex weighs each variable that may enter by its column's norm.
 pub struct ColumnNorms {
-    /// For each variable that may enter.
     pub squares: Vec<f64>,
-    /// One for each row, and zero between updates.
+    /// It has a number for each row, and is zero between updates.
     overlaps: Vec<f64>,
 }
 
@@ -30,13 +29,15 @@ impl ColumnNorms {
         Ok(Self { squares, overlaps: vec![0.0; basis.basic.len()] })
     }
 
-    /// Before the basis makes the pivot.
+    /// Call this before the basis makes the pivot.
     pub fn update(&mut self, basis: &mut Basis, pivot: &Pivot) {
-        let (length, inverse) = (1.0 + squared(&pivot.column), 1.0 / pivot.entry());
-        let prices = basis.prices(&pivot.column);
+        let length = 1.0 + squared(&pivot.column);
+        let inverse = 1.0 / pivot.entry();
+        let prices = basis.inverse.prices(&pivot.column);
         prices.iter().for_each(|&(row, price)| self.overlaps[row as usize] = price);
         for &(variable, entry) in &pivot.row {
-            let (ratio, square) = (entry * inverse, &mut self.squares[variable as usize]);
+            let ratio = entry * inverse;
+            let square = &mut self.squares[variable as usize];
             let cells = basis.columns.line(variable as usize).iter();
             let overlap: f64 = cells.map(|&(row, cell)| cell * self.overlaps[row as usize]).sum();
             *square = (*square + ratio * (ratio * length - 2.0 * overlap)).max(1.0 + ratio * ratio);
@@ -46,11 +47,10 @@ impl ColumnNorms {
     }
 }
 
-/// For the dual simplex: those of the rows of the basis's inverse.
+/// The dual simplex weighs each variable that may leave by its row's norm in the inverse.
 pub struct RowNorms {
-    /// For each place whose variable may leave.
     pub squares: Vec<f64>,
-    /// One for each place, and zero between updates.
+    /// It has a number for each place, and is zero between updates.
     overlaps: Vec<f64>,
 }
 
@@ -60,19 +60,21 @@ impl RowNorms {
         for (place, square) in squares.iter_mut().enumerate() {
             task.budget.check()?;
             if task.constraints.ranges()[basis.basic[place]] == Range::NonNegative {
-                *square = squared(&basis.prices(&[(place as u32, 1.0)]));
+                *square = squared(&basis.inverse_row(place));
             }
         }
         Ok(Self { squares, overlaps: vec![0.0; basis.basic.len()] })
     }
 
-    /// Before the basis makes the pivot. `prices` are the pivot's row of the inverse.
+    /// Call this before the basis makes the pivot. `prices` are the pivot's row of the inverse.
     pub fn update(&mut self, basis: &mut Basis, pivot: &Pivot, prices: &[Entry<f64>]) {
-        let (length, inverse) = (squared(prices), 1.0 / pivot.entry());
+        let length = squared(prices);
+        let inverse = 1.0 / pivot.entry();
         let amounts = basis.express(prices);
         amounts.iter().for_each(|&(place, amount)| self.overlaps[place as usize] = amount);
         for &(place, entry) in &pivot.column {
-            let (ratio, square) = (entry * inverse, &mut self.squares[place as usize]);
+            let ratio = entry * inverse;
+            let square = &mut self.squares[place as usize];
             let growth = ratio * (ratio * length - 2.0 * self.overlaps[place as usize]);
             *square = (*square + growth).max(LEAST_ROW_NORM);
         }

@@ -3,8 +3,10 @@
 //! A pivot is one vectorised pass over the rows that it changes, which also brings the exact
 //! steepest-edge norms up to date. Zeros in the pivot's column, or many in its row, are skipped.
 
-use super::{LEAST_PIVOT, NEGLIGIBLE, best};
+use super::LEAST_PIVOT;
 use crate::math::Stop;
+use crate::math::floats::{highest, subtract_multiple};
+use crate::math::linear::sparse::NEGLIGIBLE;
 use crate::math::lp::Task;
 use crate::math::lp::scaling::Scaling;
 use crate::math::simd::{Aligned, vectorised};
@@ -28,16 +30,17 @@ pub struct Tableau {
     pub basic: Vec<usize>,
     pub nonbasic: Vec<usize>,
     pub values: Vec<f64>,
-    /// What the objective gains from a unit of each nonbasic variable.
+    /// The objective gains this from a unit of each nonbasic variable.
     pub gains: Vec<f64>,
-    /// The pivots since it was built from exact numbers.
+    /// It has made this many pivots since it was built from exact numbers.
     pub age: usize,
 }
 
 impl Tableau {
-    /// At the given basis, or at as much of it as is numerically independent.
+    /// Starts at the given basis, or at as much of it as is numerically independent.
     pub(super) fn new(task: Task, scaling: &Scaling, is_basic: &[bool]) -> Result<Self, Stop> {
-        let (rows, variables) = (task.constraints.rows(), task.constraints.variables());
+        let rows = task.constraints.rows();
+        let variables = task.constraints.variables();
         let width = variables.max(1).next_multiple_of(LANES);
         let mut tableau = Self {
             width,
@@ -58,7 +61,7 @@ impl Tableau {
             task.budget.check()?;
             let entries = tableau.column(column);
             let open = (0..rows).filter(|&row| !is_basic[tableau.basic[row]]);
-            if let Some(row) = best(open.map(|row| (row, entries[row].abs())), LEAST_PIVOT) {
+            if let Some(row) = highest(open.map(|row| (row, entries[row].abs())), LEAST_PIVOT) {
                 tableau.pivot(row, column, &entries, Norms::None);
             }
         }
@@ -72,7 +75,7 @@ impl Tableau {
         self.gains = self.nonbasic.iter().map(|&variable| cost(variable)).collect();
         for (cells, &variable) in self.cells.chunks_exact(self.width).zip(&self.basic) {
             if cost(variable) != 0.0 {
-                subtract(&mut self.gains, cost(variable), cells);
+                subtract_multiple(&mut self.gains, cost(variable), cells);
             }
         }
     }
@@ -99,7 +102,8 @@ impl Tableau {
 
     /// Exchanges a basic and a nonbasic variable. `entries` is the pivot's column.
     pub fn pivot(&mut self, row: usize, column: usize, entries: &[f64], mut norms: Norms) {
-        let (width, inverse) = (self.width, 1.0 / entries[row]);
+        let width = self.width;
+        let inverse = 1.0 / entries[row];
         let old = &self.cells[row * width..][..width];
         let mut new = Aligned::filled(0.0, width);
         for (new, old) in new.iter_mut().zip(old) {
@@ -123,9 +127,11 @@ impl Tableau {
             #[inline(always)]
             || {
                 for turn in 0..entries.len() {
-                    // Sweeping back and forth starts each pass on the rows that are still in the cache.
+                    // Sweeping back and forth starts each pass on the rows that are still in the
+                    // cache.
                     let other = if self.age.is_multiple_of(2) { turn } else { entries.len() - 1 - turn };
-                    let (cells, factor) = (&mut self.cells[other * width..][..width], entries[other]);
+                    let cells = &mut self.cells[other * width..][..width];
+                    let factor = entries[other];
                     if other == row {
                         continue;
                     }
@@ -141,7 +147,7 @@ impl Tableau {
                         continue;
                     }
                     match &mut norms {
-                        Norms::None => subtract(cells, factor, &new),
+                        Norms::None => subtract_multiple(cells, factor, &new),
                         Norms::Rows(norms) => norms[other] = subtract_and_measure(cells, factor, &new),
                         Norms::Columns(norms) => subtract_and_track(cells, factor, &new, norms),
                     }
@@ -153,10 +159,10 @@ impl Tableau {
                 (1.0 + entries.iter().map(|entry| entry * entry).sum::<f64>()) * inverse * inverse;
         }
         let step = self.values[row] * inverse;
-        subtract(&mut self.values, step, entries);
+        subtract_multiple(&mut self.values, step, entries);
         self.values[row] = step;
         let gain = std::mem::take(&mut self.gains[column]);
-        subtract(&mut self.gains, gain, &new);
+        subtract_multiple(&mut self.gains, gain, &new);
         std::mem::swap(&mut self.basic[row], &mut self.nonbasic[column]);
         self.age += 1;
     }
@@ -166,14 +172,7 @@ fn row_norm(cells: &[f64]) -> f64 {
     1.0 + cells.iter().map(|cell| cell * cell).sum::<f64>()
 }
 
-#[inline(always)]
-fn subtract(cells: &mut [f64], factor: f64, other: &[f64]) {
-    for (cell, other) in cells.iter_mut().zip(other) {
-        *cell -= factor * other;
-    }
-}
-
-/// For an `other` that is zero outside `support`.
+/// `other` must be zero outside `support`.
 #[inline(always)]
 fn subtract_sparse(
     cells: &mut [f64],
@@ -211,7 +210,7 @@ fn subtract_and_measure(cells: &mut [f64], factor: f64, other: &[f64]) -> f64 {
     1.0 + sums.iter().sum::<f64>()
 }
 
-/// Adjusts the columns' norms to match.
+/// Keeps the columns' norms up to date as it subtracts.
 #[inline(always)]
 fn subtract_and_track(cells: &mut [f64], factor: f64, other: &[f64], norms: &mut [f64]) {
     for ((cell, other), norm) in cells.iter_mut().zip(other).zip(norms) {

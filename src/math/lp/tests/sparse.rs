@@ -4,14 +4,14 @@ const MOSTLY_ZERO: Draw = |random| if random.u8(..12) == 0 { WHOLE(random) } els
 const FEW_TIES: Draw = |random| if random.u8(..8) == 0 { TIES(random) } else { Rational::ZERO };
 
 /// What the sparse guide leads to from `is_basic`, and after how many exact pivots.
-fn solve_by_sparse_guide(case: &Case, is_basic: &mut [bool]) -> (Result<Rational, bool>, usize) {
-    let (program, budget) = (case.program(), &Budget::default());
+fn solve_by_sparse_guide(case: &Case, is_basic: &mut Vec<bool>) -> (Result<Rational, bool>, usize) {
+    let program = case.program();
+    let budget = &Budget::default();
     let constraints = &program.constraints;
     let (objective, bounds) = (Fractions::new(&case.objective), Fractions::new(constraints.bounds()));
     let task = Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
-    let mut guide = Guide::by_method(task, Focus::Largest, is_basic, true).unwrap();
-    guide.optimise(task).unwrap();
-    guide.write_basis(is_basic);
+    let mut guide = Guide::sparse(task, Scaling::new(constraints, Focus::Largest), is_basic);
+    guide.optimise(task, is_basic).unwrap();
     case.solve_unguided(is_basic)
 }
 
@@ -30,7 +30,8 @@ fn packing(random: &mut Rng, size: usize, per_row: usize) -> (Program, Vec<Ratio
 
 #[test]
 fn the_sparse_guide_finds_the_optimal_basis_from_any_start() {
-    let (mut random, mut optima) = (Rng::with_seed(6), 0);
+    let mut random = Rng::with_seed(6);
+    let mut optima = 0;
     let kinds =
         [(TIES, 4, 400), (WHOLE, 14, 40), (FRACTIONS, 10, 30), (MOSTLY_ZERO, 50, 60), (FEW_TIES, 50, 60)];
     for (draw, size, cases) in kinds {
@@ -62,7 +63,7 @@ fn the_sparse_guide_survives_numbers_that_floats_cannot_hold() {
 #[test]
 fn sparse_programs_need_no_exact_pivot_whether_or_not_their_factors_fill_in() {
     let mut random = Rng::with_seed(8);
-    for (size, per_row) in [(MAX_CELLS.isqrt() + 1, 1), (500, 20)] {
+    for (size, per_row) in [(7_100, 1), (500, 20)] {
         let (mut program, mut objective) = packing(&mut random, size, per_row);
         for _ in 0..2 {
             assert!(matches!(program.maximise(&objective, &Budget::default()), Ok(Outcome::Optimal(_))));
@@ -74,7 +75,8 @@ fn sparse_programs_need_no_exact_pivot_whether_or_not_their_factors_fill_in() {
 
 #[test]
 fn refinement_mends_violations_that_floats_cannot_see() {
-    let (mut random, budget) = (Rng::with_seed(9), &Budget::default());
+    let mut random = Rng::with_seed(9);
+    let budget = &Budget::default();
     // One vast bound leaves all the others as good as zero.
     let mut program = Program::new([Domain::NonNegative; 21]);
     program.constrain([(20, Rational::ONE)], Relation::AtMost, power_of_ten(30));
@@ -85,8 +87,7 @@ fn refinement_mends_violations_that_floats_cannot_see() {
     let (constraints, costs) = (&program.constraints, &vec![Integer::ONE; 21]);
     let task = Task { constraints, costs, bounds: &Fractions::new(constraints.bounds()).numerators, budget };
     let mut guide = Guide::new(task, Focus::Largest, &program.is_basic).unwrap();
-    guide.optimise(task).unwrap();
-    guide.write_basis(&mut program.is_basic);
+    guide.optimise(task, &mut program.is_basic).unwrap();
     let proof = refine(task, &program.is_basic).unwrap();
     assert!(proof.is_some_and(|proof| matches!(proof, Proof::Optimal { .. }) && proof.holds(task).unwrap()));
 }

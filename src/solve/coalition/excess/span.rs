@@ -8,16 +8,16 @@ use num_integer::Integer as _;
 use super::SubsetSums;
 use crate::model::coalition::{MAX_LISTED_PLAYERS, members};
 
-/// How fast each player's share changes.
+/// A direction says how fast each player's share changes.
 pub type Direction = [i64; MAX_LISTED_PLAYERS];
 
-/// How fast a coalition's total changes.
+/// Returns how fast a coalition's total changes.
 pub fn rate(direction: &Direction, mask: usize) -> i64 {
     members(mask).map(|player| direction[player]).sum()
 }
 
-/// `direction` plus the multiple of `rising` that leaves the total of `mask` alone, in lowest
-/// terms.
+/// Adds to `direction` the multiple of `rising` that leaves the total of `mask` alone. The result
+/// is in lowest terms.
 pub fn cancel(direction: &Direction, rising: &Direction, mask: usize) -> Direction {
     let (own, other) = (i128::from(rate(direction, mask)), i128::from(rate(rising, mask)));
     if own == 0 {
@@ -36,14 +36,14 @@ pub struct Span {
 }
 
 impl Span {
-    /// The span of the coalition of everyone.
+    /// Starts as the span of the grand coalition.
     pub fn new(players: usize) -> Self {
         let transfer =
             |to: usize| std::array::from_fn(|at| i64::from(at == to) - i64::from(at == players - 1));
         Self { players, free: (0..players - 1).map(transfer).collect() }
     }
 
-    /// A basis of the directions that change no spanned total.
+    /// Returns a basis of the directions that change no spanned total.
     pub fn free(&self) -> &[Direction] {
         &self.free
     }

@@ -1,28 +1,25 @@
-//! Long counts as their residues modulo primes below 2^31, which vector instructions add eight at a
-//! time.
+//! Holds long counts as residues modulo primes below 2^31, which vector instructions add eight at
+//! a time. Division uses Montgomery's reduction.
 
-use crate::math::{Budget, Integer, ProductSum, Stop};
+use crate::math::{Budget, Integer, ProductSum, Stop, modular};
 
 #[derive(Clone, Copy)]
 pub struct Prime {
     pub value: u32,
-    /// The x with `value * x = -1` modulo 2^32.
+    /// This is the x with `value * x = -1` modulo 2^32.
     negated_inverse: u32,
 }
 
 impl Prime {
-    /// How many primes tell apart the numbers of so many bits.
+    /// Counts the primes that it takes to tell apart all numbers of `bits` bits.
     pub fn needed(bits: usize) -> usize {
         bits / 30 + 1
     }
 
     pub fn largest_first() -> impl Iterator<Item = Self> {
-        let is_prime =
-            |number: &u32| (3..=number.isqrt()).step_by(2).all(|divisor| !number.is_multiple_of(divisor));
-        (1 << 30..1 << 31).rev().step_by(2).filter(is_prime).map(|value: u32| {
-            // Each step of Newton's method doubles the correct bits.
-            let refine = |guess: u32, _| guess.wrapping_mul(2u32.wrapping_sub(value.wrapping_mul(guess)));
-            Self { value, negated_inverse: (0..4).fold(value, refine).wrapping_neg() }
+        modular::primes_below(1 << 31).map(|value| {
+            let inverse = modular::inverse(value.into(), 1 << 32) as u32;
+            Self { value, negated_inverse: inverse.wrapping_neg() }
         })
     }
 
@@ -46,28 +43,24 @@ impl Prime {
         self.reduce(u64::from(first) * u64::from(second))
     }
 
-    /// By Fermat's little theorem.
     fn invert(self, number: u32) -> u32 {
-        (0..31).rev().fold(1, |power, bit| {
-            let square = self.multiply(power, power);
-            if (self.value - 2) >> bit & 1 == 1 { self.multiply(square, number) } else { square }
-        })
+        modular::inverse(number.into(), self.value.into()) as u32
     }
 
-    /// Montgomery's reduction: `number / 2^32`, for a number below 2^62.
+    /// Montgomery's reduction divides a number below 2^62 by 2^32, modulo the prime.
     #[inline(always)]
     fn shift_down(self, number: u64) -> u32 {
         let multiple = u64::from((number as u32).wrapping_mul(self.negated_inverse)) * u64::from(self.value);
         self.add((number.wrapping_add(multiple) >> 32) as u32, 0)
     }
 
-    /// What `divide` needs to divide by `divisor`.
+    /// Prepares a divisor for `divide`.
     pub fn reciprocal(self, divisor: u32) -> u32 {
         let shift = self.reduce(1 << 32);
         self.multiply(self.invert(divisor), self.multiply(shift, shift))
     }
 
-    /// For a number below 2^62.
+    /// The number must be below 2^62.
     #[inline(always)]
     pub fn divide(self, number: u64, reciprocal: u32) -> u32 {
         self.shift_down(u64::from(self.shift_down(number)) * u64::from(reciprocal))
@@ -77,7 +70,7 @@ impl Prime {
 /// Rebuilds numbers by the Chinese remainder theorem.
 pub struct Remainders {
     product: Integer,
-    /// For each prime, the number that is 1 modulo it and 0 modulo the others.
+    /// Each of these is 1 modulo its own prime and 0 modulo the others.
     basis: Vec<Integer>,
 }
 

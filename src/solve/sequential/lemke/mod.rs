@@ -1,12 +1,11 @@
-//! One equilibrium of a block in which two players choose, by Lemke's algorithm on the sequence form
-//! (von Stengel, van den Elzen and Talman, 2002).
+//! One equilibrium of a block in which two players choose, by Lemke's algorithm on the sequence
+//! form (von Stengel, van den Elzen and Talman, 2002).
 //!
-//! Each player starts with a best reply to a prior, and the weight of the real plans against the prior
-//! rises along a path of pivots from 0 to 1. The path may be exponentially long, but seldom is. A large
-//! problem is first followed in floats, and only the end is solved exactly. If that end does not hold up,
-//! other priors are tried, and at last the path is followed in rationals.
+//! Each player starts with a best reply to a prior, and the weight of the real plans against the
+//! prior rises along a path of pivots from 0 to 1. The path may be exponentially long, but seldom
+//! is. A large problem is first followed in floats, and only the end is solved exactly. If that end
+//! does not hold up, other priors are tried, and at last the path is followed in rationals.
 
-mod inverse;
 mod path;
 mod problem;
 mod shadow;
@@ -21,14 +20,14 @@ use super::sequence_form::{Exit, SequenceForm};
 use crate::math::{Allowance, Budget, Failure, Rational};
 use crate::solve::Solved;
 
-/// For both players together. Setting up and the exact solve take memory in the square of it.
+/// This counts both players together. Setting up takes time and memory in the square of it.
 const MAX_SEQUENCES: usize = 6000;
-/// Up to this many, rationals are as quick as a guide.
+/// Up to this many sequences, rationals are as quick as floats.
 const FEW_SEQUENCES: usize = 24;
 const GUIDED_ATTEMPTS: u64 = 3;
 const TABLEAU: &str = "the tableau of Lemke's algorithm";
 
-/// A realisation plan for each of `movers`. Nobody else may have a choice in the block.
+/// Returns a realisation plan for each of `movers`. Nobody else may have a choice in the block.
 /// `payoff` gives a player's payoff at an exit, weighted by chance.
 pub fn equilibrium(
     form: &SequenceForm,

@@ -1,9 +1,10 @@
 //! The sequence form as a linear complementarity problem, with no equations and no free variables.
 //!
-//! Each sequence has a weight and a regret, both at least 0 and one of them 0. At each set, the best reply to
-//! the prior is the *default* move. The unknowns are the weights of the other moves and the regrets of the
-//! defaults; their partners, the *slacks*, are affine in them. A plan's weights start from `progress` in
-//! place of 1, and the opponent meets that plan plus `1 - progress` times the prior.
+//! Each sequence has a weight and a regret, both at least 0 and one of them 0. At each set, the
+//! best reply to the prior is the *default* move. The unknowns are the weights of the other moves
+//! and the regrets of the defaults; their partners, the *slacks*, are affine in them. A plan's
+//! weights start from `progress` in place of 1, and the opponent meets that plan plus `1 -
+//! progress` times the prior.
 
 use std::mem::take;
 
@@ -14,21 +15,22 @@ use crate::solve::sequential::best_reply::best_sequences;
 use crate::solve::sequential::numbers::{add_to, product};
 use crate::solve::sequential::sequence_form::{Decision, EMPTY, Exit, SequenceForm};
 
+/// A perturbation is drawn from this up to twice this.
 const SCATTER: usize = 1 << 16;
-/// With room for the copies that the path keeps.
+/// This leaves room for the copies that the path keeps.
 const TERM_BYTES: usize = 4 * size_of::<(usize, Rational)>();
 
-/// `constant + progress * drift + terms`.
+/// A slack equals `constant + progress * drift + terms`.
 #[derive(Clone, Default)]
 pub struct Slack {
     pub constant: Rational,
     pub drift: Rational,
-    /// Unknowns with their coefficients.
+    /// Each term is an unknown and its coefficient.
     pub terms: Vec<(usize, Rational)>,
 }
 
 impl Slack {
-    /// At the end of the path.
+    /// Evaluates the slack at the end of the path.
     pub fn value(&self, unknowns: &[Rational]) -> Rational {
         let terms = self.terms.iter().map(|(unknown, coefficient)| product(coefficient, &unknowns[*unknown]));
         terms.filter(|term| !term.is_zero()).sum::<Rational>() + &self.constant + &self.drift
@@ -36,7 +38,7 @@ impl Slack {
 }
 
 pub struct Problem<'a> {
-    /// The slack that is paired with each unknown.
+    /// Each unknown is paired with the slack of the same number.
     pub slacks: Vec<Slack>,
     sides: [Side<'a>; 2],
 }
@@ -45,7 +47,7 @@ struct Side<'a> {
     player: usize,
     decisions: &'a [Decision],
     prior: Vec<Rational>,
-    /// A sequence for each decision.
+    /// Each decision has one default sequence.
     defaults: Vec<usize>,
     first_pair: usize,
 }
@@ -98,16 +100,17 @@ impl<'a> Problem<'a> {
                 let [row, column] = [side, other].map(|side| exit.sequences[side.player] as usize);
                 add_to(&mut earnings[row][column], &payoff(&exit, side.player));
             }
-            side.write_regrets(other, earnings, against_prior, &mut slacks, &mut memory, budget)?;
-            side.write_weights(&mut slacks, &mut memory, budget)?;
+            side.write_regrets(other, earnings, against_prior, &mut slacks, &mut memory)?;
+            side.write_weights(&mut slacks, &mut memory)?;
         }
         Ok(Self { slacks, sides })
     }
 
-    /// Ties are broken as if the slacks were raised by a tiny multiple of the first, and a far tinier one of
-    /// the second. The first raises the regrets, so that the start is the only solution with no progress.
-    /// The second raises each default's weight by more than its parent's, which leaves every set some weight
-    /// and so rules out a ray. Their sizes are scattered, so that few ties survive them.
+    /// Ties are broken as if the slacks were raised by a tiny multiple of the first, and a far
+    /// tinier one of the second. The first raises the regrets, so that the start is the only
+    /// solution with no progress. The second raises each default's weight by more than its
+    /// parent's, which leaves every set some weight and so rules out a ray. Their sizes are
+    /// scattered, so that few ties survive them.
     pub fn perturbations(&self) -> [Vec<Rational>; 2] {
         let mut random = Random::new(0);
         let mut scattered = || Rational::from(SCATTER + random.below(SCATTER));
@@ -124,7 +127,7 @@ impl<'a> Problem<'a> {
         [regrets, weights]
     }
 
-    /// The weights of each mover's sequences, from the unknowns at the end of the path.
+    /// Returns the weights of each mover's sequences, from the unknowns at the end of the path.
     pub fn plans(&self, unknowns: &[Rational]) -> [Vec<Rational>; 2] {
         self.sides.each_ref().map(|side| {
             let mut plan = [&[Rational::ONE], &unknowns[side.first_pair..][..side.prior.len() - 1]].concat();
@@ -136,7 +139,7 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// A plan that takes every move: evenly, or with random odds.
+/// Returns a plan that takes every move: evenly, or with random odds.
 fn prior(decisions: &[Decision], mut random: Option<&mut Random>) -> Vec<Rational> {
     let mut plan = vec![Rational::ONE];
     for decision in decisions {
@@ -149,19 +152,19 @@ fn prior(decisions: &[Decision], mut random: Option<&mut Random>) -> Vec<Rationa
 }
 
 impl Side<'_> {
-    /// The number of the unknown and the slack of a sequence other than `EMPTY`.
+    /// Returns the number of the unknown and the slack of a sequence other than `EMPTY`.
     fn pair(&self, sequence: usize) -> usize {
         self.first_pair + sequence - 1
     }
 
-    /// The sequences whose last move is no default.
+    /// Yields the sequences whose last move is no default.
     fn alternatives(&self) -> impl Iterator<Item = usize> {
         let decisions = self.decisions.iter().zip(&self.defaults);
         decisions.flat_map(|(decision, default)| decision.sequences().filter(move |other| other != default))
     }
 
-    /// Turns what each sequence earns at once into what it earns beyond its default, with defaults after both.
-    /// `EMPTY` gets what the defaults earn.
+    /// Turns what each sequence earns at once into what it earns beyond its default, with defaults
+    /// after both. `EMPTY` gets what the defaults earn.
     fn measure_from_defaults(&self, earnings: &mut [Rational]) {
         for (decision, &default) in self.decisions.iter().zip(&self.defaults).rev() {
             let usual = earnings[default].clone();
@@ -180,10 +183,9 @@ impl Side<'_> {
         mut against_prior: Vec<Rational>,
         slacks: &mut [Slack],
         memory: &mut Allowance,
-        budget: &Budget,
     ) -> Solved<()> {
         for row in &mut earnings {
-            budget.check()?;
+            memory.budget().check()?;
             other.measure_from_defaults(row);
         }
         let mut column_of = |sequence: usize| {
@@ -199,7 +201,7 @@ impl Side<'_> {
             slack.drift = &against_prior[sequence] - &against_defaults[sequence];
         }
         for theirs in other.alternatives() {
-            budget.check()?;
+            memory.budget().check()?;
             let gains = column_of(theirs);
             for sequence in self.alternatives().filter(|&sequence| !gains[sequence].is_zero()) {
                 memory.hold(TERM_BYTES)?;
@@ -210,12 +212,12 @@ impl Side<'_> {
         Ok(())
     }
 
-    /// A default has the weight that the other moves of its set leave. By duality, its regret enters the
-    /// regrets of the moves on which that weight depends, with the opposite sign.
-    fn write_weights(&self, slacks: &mut [Slack], memory: &mut Allowance, budget: &Budget) -> Solved<()> {
+    /// A default has the weight that the other moves of its set leave. By duality, its regret
+    /// enters the regrets of the moves on which that weight depends, with the opposite sign.
+    fn write_weights(&self, slacks: &mut [Slack], memory: &mut Allowance) -> Solved<()> {
         let mut is_default = vec![false; self.prior.len()];
         for (decision, &default) in self.decisions.iter().zip(&self.defaults) {
-            budget.check()?;
+            memory.budget().check()?;
             is_default[default] = true;
             let parent = decision.parent as usize;
             let mut weight = match decision.parent {

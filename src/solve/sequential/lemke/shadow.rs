@@ -1,29 +1,31 @@
 //! The numbers in which a path is followed: rationals, or floats that guide.
 //!
-//! The sequence form is so degenerate that most steps hang on exact ties and zeros, which no tolerance
-//! tells reliably. So each float has a shadow, the exact number modulo a large prime. The shadow says
-//! whether two numbers are equal, and the float only which of two unequal ones is larger.
+//! The sequence form is so degenerate that most steps hang on exact ties and zeros, which no
+//! tolerance tells reliably. So each float has a shadow, the exact number modulo a large prime. The
+//! shadow says whether two numbers are equal, and the float only which of two unequal ones is
+//! larger.
 
 use std::cmp::Ordering;
 
-use crate::math::{Integer, Rational};
+use crate::math::linear::sparse::Scalar;
+use crate::math::{Rational, modular};
 use crate::solve::sequential::numbers::RATIONAL_STEPS;
 
-pub trait Number: Clone + Default {
+/// A Mersenne prime needs no division to reduce a product.
+const PRIME: u64 = (1 << 61) - 1;
+
+pub trait Number: Scalar {
     const ONE: Self;
 
     fn of(number: &Rational) -> Self;
-    fn is_zero(&self) -> bool;
     fn compare(&self, other: &Self) -> Ordering;
-    fn times(&self, other: &Self) -> Self;
-    fn reciprocal(&self) -> Self;
-    fn subtract_product(&mut self, left: &Self, right: &Self);
-    /// For choosing pivots that keep rounding small.
-    fn magnitude(&self) -> f64;
-    /// What arithmetic with it counts for in an `Allowance`.
-    fn steps(&self) -> usize;
-    /// What it keeps on the heap.
-    fn heap_bytes(&self) -> usize;
+    /// Arithmetic with this number counts for so many steps of an `Allowance`.
+    fn steps(&self) -> usize {
+        1
+    }
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 impl Number for Rational {
@@ -33,28 +35,8 @@ impl Number for Rational {
         number.clone()
     }
 
-    fn is_zero(&self) -> bool {
-        self.is_zero()
-    }
-
     fn compare(&self, other: &Self) -> Ordering {
         self.cmp(other)
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
-
-    fn reciprocal(&self) -> Self {
-        self.recip()
-    }
-
-    fn subtract_product(&mut self, left: &Self, right: &Self) {
-        *self -= left * right;
-    }
-
-    fn magnitude(&self) -> f64 {
-        1.0
     }
 
     fn steps(&self) -> usize {
@@ -66,9 +48,7 @@ impl Number for Rational {
     }
 }
 
-const PRIME: u64 = (1 << 61) - 1;
-
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Shadow {
     float: f64,
     residue: u64,
@@ -78,28 +58,21 @@ impl Number for Shadow {
     const ONE: Self = Self { float: 1.0, residue: 1 };
 
     fn of(number: &Rational) -> Self {
-        let residue = |whole: Integer| (whole % PRIME as i64).rem_euclid(PRIME as i64) as u64;
-        let (numerator, denominator) = (residue(number.numerator()), residue(number.denominator()));
-        Self { float: number.to_f64(), residue: multiply(numerator, invert(denominator)) }
-    }
-
-    #[inline]
-    fn is_zero(&self) -> bool {
-        self.residue == 0
+        let top = modular::residue(&number.numerator(), PRIME);
+        let bottom = modular::residue(&number.denominator(), PRIME);
+        Self { float: number.to_f64(), residue: multiply(top, modular::inverse(bottom, PRIME)) }
     }
 
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         if self.residue == other.residue { Ordering::Equal } else { self.float.total_cmp(&other.float) }
     }
+}
 
+impl Scalar for Shadow {
     #[inline]
     fn times(&self, other: &Self) -> Self {
         Self { float: self.float * other.float, residue: multiply(self.residue, other.residue) }
-    }
-
-    fn reciprocal(&self) -> Self {
-        Self { float: self.float.recip(), residue: invert(self.residue) }
     }
 
     #[inline]
@@ -108,20 +81,21 @@ impl Number for Shadow {
         self.float = if self.residue == 0 { 0.0 } else { self.float - left.float * right.float };
     }
 
-    fn magnitude(&self) -> f64 {
+    fn reciprocal(&self) -> Self {
+        Self { float: self.float.recip(), residue: modular::inverse(self.residue, PRIME) }
+    }
+
+    #[inline]
+    fn is_negligible(&self) -> bool {
+        self.residue == 0
+    }
+
+    fn strength(&self) -> f64 {
         self.float.abs()
-    }
-
-    fn steps(&self) -> usize {
-        1
-    }
-
-    fn heap_bytes(&self) -> usize {
-        0
     }
 }
 
-/// For a number below twice the prime.
+/// The number must be below twice the prime.
 #[inline]
 fn reduce(number: u64) -> u64 {
     number.min(number.wrapping_sub(PRIME))
@@ -131,16 +105,4 @@ fn reduce(number: u64) -> u64 {
 fn multiply(left: u64, right: u64) -> u64 {
     let product = u128::from(left) * u128::from(right);
     reduce((product as u64 & PRIME) + (product >> 61) as u64)
-}
-
-/// By Fermat's little theorem.
-fn invert(residue: u64) -> u64 {
-    let (mut power, mut base, mut exponent) = (1, residue, PRIME - 2);
-    while exponent > 0 && base != 1 {
-        if exponent & 1 == 1 {
-            power = multiply(power, base);
-        }
-        (base, exponent) = (multiply(base, base), exponent >> 1);
-    }
-    power
 }

@@ -22,10 +22,12 @@ fn raked(game: SequentialGame) -> SequentialGame {
 
 #[test]
 fn both_kinds_of_number_reach_an_equilibrium_from_any_prior() {
-    let (mut random, budget) = (Rng::with_seed(1), Budget::default());
+    let mut random = Rng::with_seed(1);
+    let budget = Budget::default();
     let games =
         (0..6000).map(|number| samples::random_game(&mut random, Information::Hidden, 2, number % 4 == 0));
-    let (mut form, mut solved) = (SequenceForm::default(), 0);
+    let mut form = SequenceForm::default();
+    let mut solved = 0;
     for game in games.chain([samples::kuhn(), raked(samples::kuhn()), raked(samples::liars_dice(3))]) {
         let blocks = Blocks::new(&game, &budget).unwrap();
         if blocks.count() != 1 {

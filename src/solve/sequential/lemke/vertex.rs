@@ -1,21 +1,27 @@
-//! The exact solution at the end of a guided path. The guide says only which unknowns and slacks are 0.
+//! The exact solution at the end of a guided path. The floats say only which unknowns and slacks
+//! are 0.
 
 use super::path::End;
 use super::problem::Problem;
-use super::shadow::{Number, Shadow};
+use super::shadow::Shadow;
+use crate::math::linear::sparse::Scalar;
 use crate::math::linear::{System, independent_part};
 use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator};
 use crate::solve::Solved;
 
-/// The unknowns, or `None` if the guide was wrong.
+/// Returns the unknowns, or `None` if the floats misled.
 pub fn solve(problem: &Problem, end: &End<Shadow>, budget: &Budget) -> Solved<Option<Vec<Rational>>> {
     let pairs = 0..problem.slacks.len();
-    let used: Vec<usize> = pairs.clone().filter(|&pair| !end.unknowns[pair].is_zero()).collect();
+    let used: Vec<usize> = pairs.clone().filter(|&pair| !end.unknowns[pair].is_negligible()).collect();
     let mut columns = vec![None; pairs.len()];
     used.iter().enumerate().for_each(|(column, &pair)| columns[pair] = Some(column));
 
-    let (mut cells, mut targets, mut memory) = (Vec::new(), Vec::new(), budget.allowance(super::TABLEAU));
-    for slack in pairs.clone().filter(|&pair| end.slacks[pair].is_zero()).map(|pair| &problem.slacks[pair]) {
+    let mut cells = Vec::new();
+    let mut targets = Vec::new();
+    let mut memory = budget.allowance(super::TABLEAU);
+    for slack in
+        pairs.clone().filter(|&pair| end.slacks[pair].is_negligible()).map(|pair| &problem.slacks[pair])
+    {
         budget.check()?;
         let terms =
             slack.terms.iter().filter_map(|(pair, coefficient)| Some((columns[*pair]?, coefficient.clone())));

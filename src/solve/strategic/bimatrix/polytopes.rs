@@ -10,8 +10,8 @@
 use std::ops::Range;
 
 use crate::math::parallel::prelude::*;
-use crate::math::polytope::{BitSet, Dictionary, without_common_factor};
-use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator};
+use crate::math::polytope::{BitSet, Dictionary};
+use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator, without_common_factor};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;

@@ -13,9 +13,10 @@ use std::sync::Arc;
 
 use super::Profile;
 use super::arena::Arena;
+
 use crate::math::random::Random;
-use crate::math::roots::{self, Basis, Meter, floats};
-use crate::math::{Budget, Interval, Matrix};
+use crate::math::roots::{self, Basis};
+use crate::math::{Budget, Interval, Matrix, floats};
 use crate::solve::Solved;
 
 const MOST_STEPS: usize = 3_000;
@@ -62,9 +63,7 @@ pub fn equilibrium(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<P
                 Err(failure) if failure.is_too_large() => continue,
                 system => system?,
             };
-            if let Some(root) =
-                roots::polish(&system, &guess, &mut Meter { spent: 0, allowance: u64::MAX, budget })?
-            {
+            if let Some(root) = roots::polish(&system, &guess, budget)? {
                 return Ok(Some(arena.profile(&support, root)));
             }
         }

@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use super::supports::Supports;
 use super::{Profile, always, are_alike, logit};
 use crate::math::parallel::prelude::*;
-use crate::math::roots::{self, Coordinate, Meter, Status};
+use crate::math::roots::{self, Coordinate, Status};
 use crate::math::{Budget, Failure};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
@@ -142,14 +142,13 @@ impl<'a> Search<'a> {
             let batch = supports.batch(count, &mut work, allowance, budget)?;
             done += batch.len() as u64;
             let solve = |support| {
-                let mut meter = Meter { spent: 0, allowance: each, budget };
-                let solutions = roots::solve(&arena.system(&support, budget)?, &mut meter)?;
-                Ok((support, solutions, meter.spent))
+                let solutions = roots::solve(&arena.system(&support, budget)?, each, budget)?;
+                Ok((support, solutions))
             };
             let outcomes: Vec<Solved<_>> = batch.into_par_iter().with_max_len(1).map(solve).collect();
             for outcome in outcomes {
-                let (support, solutions, spent) = outcome?;
-                work = work.saturating_add(spent);
+                let (support, solutions) = outcome?;
+                work = work.saturating_add(solutions.steps);
                 for root in solutions.roots {
                     self.add_if_new(arena.profile(&support, root), may_overlap)?;
                 }

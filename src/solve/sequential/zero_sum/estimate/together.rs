@@ -1,4 +1,5 @@
-//! A small matrix game in floats: a saddle point, or else the simplex method and the shortest decimals.
+//! A small matrix game in floats: a saddle point, or else the simplex method and the shortest
+//! decimals.
 
 use super::decimals::Decimals;
 use super::simplex::Simplex;
@@ -14,17 +15,17 @@ const MOST_CELLS: usize = 10_000;
 #[derive(Default)]
 pub struct MatrixGame {
     columns: usize,
-    /// Row by row.
+    /// The cells are stored row by row.
     cells: Vec<Worth>,
     simplex: Simplex,
-    /// The rows' mix, and then the columns'.
+    /// The row player's mix comes first, and then the column player's.
     rounded: Vec<f64>,
-    /// What each column concedes to the rows' mix.
+    /// Each column concedes this much to the row player's mix.
     conceded: Vec<f64>,
 }
 
 impl MatrixGame {
-    /// `None` for a game that is too large, or too delicate, for this method.
+    /// Returns `None` for a game that is too large, or too delicate, for this method.
     pub(super) fn solve(
         &mut self,
         solver: &Solver,
@@ -71,11 +72,14 @@ impl MatrixGame {
         Ok(None)
     }
 
-    /// The first row and the first column whose worst cases are best, and the worth of playing them.
+    /// Returns the first row and the first column whose worst cases are best, and the worth of
+    /// playing them.
     fn safest_moves(&self) -> ([usize; 2], Worth) {
         let row = |row: usize| self.cells[row * self.columns..][..self.columns].iter();
         let column = |column: usize| self.cells[column..].iter().step_by(self.columns);
-        let (mut chosen, mut floor, mut ceiling) = ([0, 0], f64::NEG_INFINITY, f64::INFINITY);
+        let mut chosen = [0, 0];
+        let mut floor = f64::NEG_INFINITY;
+        let mut ceiling = f64::INFINITY;
         for index in 0..self.cells.len() / self.columns {
             let least = row(index).fold(f64::INFINITY, |least, cell| least.min(cell.lower));
             if least > floor {
@@ -96,7 +100,8 @@ impl MatrixGame {
         let (row_mix, column_mix) = self.rounded.split_at(rows);
         self.conceded.clear();
         self.conceded.resize(self.columns, 0.0);
-        let (mut played, mut upper) = (0.0, f64::NEG_INFINITY);
+        let mut played = 0.0;
+        let mut upper = f64::NEG_INFINITY;
         for (cells, &row_share) in self.cells.chunks_exact(self.columns).zip(row_mix) {
             let mut earned = Worth::default();
             for ((&cell, &share), conceded) in cells.iter().zip(column_mix).zip(&mut self.conceded) {

@@ -4,7 +4,10 @@
 //! on a tableau whose entries stay minors, by Bland's rule. The rest go to the general linear
 //! program.
 
-use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational, sign_of};
+use std::cmp::Ordering;
+
+use crate::math::polytope::Dictionary;
+use crate::math::{Budget, Failure, Fractions, Integer, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::solve::Solved;
 use crate::solve::strategic::zero_sum::{self, Optimum, is_symmetric};
@@ -58,43 +61,29 @@ fn by_pivoting(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     let (rows, columns) = (gains.rows(), gains.columns());
     let Fractions { numerators, denominator: unit } = Fractions::new(gains.cells());
     let offset = numerators.iter().min().map_or(Integer::ZERO, |least| least - Integer::ONE);
-    let bounded = |row: &[Integer]| row.iter().map(|gain| gain - &offset).chain([Integer::ONE]).collect();
-    let mut tableau: Vec<Vec<Integer>> = numerators.chunks(columns).map(bounded).collect();
-    tableau.push((0..=columns).map(|column| Integer::from(-i8::from(column < columns))).collect());
-    // The columns' weights come first among the variables, and then the rows' slacks.
-    let mut nonbasic: Vec<usize> = (0..columns).collect();
-    let mut basic: Vec<usize> = (columns..columns + rows).collect();
-    let mut determinant = Integer::ONE;
-    while let Some(column) =
-        (0..columns).filter(|&at| sign_of(&tableau[rows][at]) < 0).min_by_key(|&at| nonbasic[at])
-    {
-        let cross = |a: usize, b: usize| &tableau[a][columns] * &tableau[b][column];
-        let row = (0..rows)
-            .filter(|&row| sign_of(&tableau[row][column]) > 0)
-            .min_by(|&a, &b| cross(a, b).cmp(&cross(b, a)).then(basic[a].cmp(&basic[b])))
-            .ok_or(Failure::Unverified("the bounds of a matrix game"))?;
-        let mut pivot_row = std::mem::take(&mut tableau[row]);
-        for cells in tableau.iter_mut().filter(|cells| !cells.is_empty()) {
-            budget.check()?;
-            let factor = std::mem::take(&mut cells[column]);
-            for at in (0..=columns).filter(|&at| at != column) {
-                cells[at] = (&cells[at] * &pivot_row[column] - &factor * &pivot_row[at]) / &determinant;
-            }
-            cells[column] = -factor;
-        }
-        std::mem::swap(&mut determinant, &mut pivot_row[column]);
-        tableau[row] = pivot_row;
-        std::mem::swap(&mut basic[row], &mut nonbasic[column]);
+    // The last row is the objective. The variables are the columns' weights and then the slacks.
+    let constraints = Matrix::from_fn(rows + 1, columns + 1, |row, column| match column.checked_sub(1) {
+        None => u8::from(row < rows).into(),
+        Some(_) if row == rows => Integer::NEG_ONE,
+        Some(column) => &numerators[row * columns + column] - &offset,
+    });
+    let variables = columns + rows + 1;
+    let mut tableau =
+        Dictionary::new(&constraints, (columns..variables).collect(), (0..columns).collect(), variables);
+    while let Some(column) = tableau.lowest_column(rows, Ordering::Less) {
+        let row = tableau.blocking_rows(column).into_iter().min_by_key(|&row| tableau.basic()[row]);
+        tableau.pivot(row.ok_or(Failure::Unverified("the bounds of a matrix game"))?, column, budget)?;
     }
 
-    let total = &tableau[rows][columns];
-    let share = |weight: &Integer| Rational::from_integers(weight.clone(), total.clone());
+    let total = tableau.value(rows);
     let mut mixes = [Mix::zeros(rows), Mix::zeros(columns)];
-    for (price, &variable) in tableau[rows].iter().zip(&nonbasic).filter(|&(_, &at)| at >= columns) {
-        mixes[0][variable - columns] = share(price);
+    let share = |weight| Rational::from_integers(weight, total.clone());
+    for (column, &variable) in tableau.nonbasic().iter().enumerate().filter(|&(_, &at)| at >= columns) {
+        mixes[0][variable - columns] = share(tableau.rate(rows, column));
     }
-    for (cells, &variable) in tableau.iter().zip(&basic).filter(|&(_, &at)| at < columns) {
-        mixes[1][variable] = share(&cells[columns]);
+    for (row, &variable) in tableau.basic().iter().enumerate().filter(|&(_, &at)| at < columns) {
+        mixes[1][variable] = share(tableau.value(row));
     }
-    Ok(Optimum { value: Rational::from_integers(determinant + offset * total, total * unit), mixes })
+    let value = Rational::from_integers(tableau.denominator() + offset * &total, total * unit);
+    Ok(Optimum { value, mixes })
 }

@@ -1,4 +1,4 @@
-//! The integers of a simplex dictionary, and Edmonds' fraction-free pivot on them.
+//! A tableau of integers with the fraction-free pivot of Edmonds (1967) and Bareiss (1968).
 //!
 //! Every entry is a minor of the original matrix, so the division in a pivot is exact. While the
 //! results provably fit 128 bits, that division is a multiplication by an inverse modulo 2^128 and
@@ -8,15 +8,14 @@ use std::cmp::Ordering;
 
 use dashu_base::{Abs, BitTest};
 
-use crate::math::{Budget, Integer, Matrix, Stop};
+use crate::math::{Budget, Fractions, Integer, Matrix, Stop, sign_of};
 
 const WORD_BITS: usize = 126;
-/// Low enough that the next pivot is unlikely to widen again.
+/// This is low enough that the next pivot is unlikely to widen again.
 const NARROWING_BITS: usize = 100;
 
 #[derive(Clone)]
-pub struct Entries {
-    rows: usize,
+pub struct IntegerTableau {
     columns: usize,
     /// Removing a column leaves a gap at the end of each row.
     stride: usize,
@@ -38,11 +37,19 @@ enum Numbers {
     },
 }
 
-impl Entries {
+impl IntegerTableau {
     pub fn new(matrix: &Matrix<Integer>) -> Self {
         let numbers = narrowed(matrix.cells(), &Integer::ONE)
             .unwrap_or_else(|| Numbers::Long { cells: matrix.cells().to_vec(), determinant: Integer::ONE });
-        Self { rows: matrix.rows(), columns: matrix.columns(), stride: matrix.columns(), numbers }
+        Self { columns: matrix.columns(), stride: matrix.columns(), numbers }
+    }
+
+    /// Every cell stands for itself over this positive number.
+    pub fn determinant(&self) -> Integer {
+        match &self.numbers {
+            Numbers::Words { determinant, .. } => (*determinant).into(),
+            Numbers::Long { determinant, .. } => determinant.clone(),
+        }
     }
 
     pub fn get(&self, row: usize, column: usize) -> Integer {
@@ -74,7 +81,10 @@ impl Entries {
     #[inline]
     pub fn compare_ratios(&self, first: usize, second: usize, top: usize, bottom: usize) -> Ordering {
         let (first, second) = (first * self.stride, second * self.stride);
-        let (a, b, c, d) = (first + top, second + bottom, second + top, first + bottom);
+        let a = first + top;
+        let b = second + bottom;
+        let c = second + top;
+        let d = first + bottom;
         match &self.numbers {
             Numbers::Words { cells, bits, .. } if *bits < 63 => {
                 let short = |place: usize| i128::from(cells[place] as i64);
@@ -87,7 +97,7 @@ impl Entries {
         }
     }
 
-    /// The memory in use, roughly.
+    /// Estimates the memory in use.
     pub fn bytes(&self) -> usize {
         match &self.numbers {
             Numbers::Words { cells, .. } => size_of_val(&cells[..]),
@@ -98,19 +108,19 @@ impl Entries {
         }
     }
 
-    /// The last row takes its place.
+    /// The last row takes the removed one's place.
     pub fn remove_row(&mut self, row: usize) {
         fn remove<T>(cells: &mut Vec<T>, row: usize, stride: usize) {
             (row * stride..(row + 1) * stride).rev().for_each(|place| drop(cells.swap_remove(place)));
         }
-        self.rows -= 1;
+
         match &mut self.numbers {
             Numbers::Words { cells, .. } => remove(cells, row, self.stride),
             Numbers::Long { cells, .. } => remove(cells, row, self.stride),
         }
     }
 
-    /// The last column takes its place.
+    /// The last column takes the removed one's place.
     pub fn remove_column(&mut self, column: usize) {
         fn remove<T: Default>(cells: &mut [T], column: usize, last: usize, stride: usize) {
             for row in cells.chunks_exact_mut(stride) {
@@ -147,6 +157,27 @@ impl Entries {
     }
 }
 
+/// Solves `A x = b` from the rows `[b, A]`, where A is invertible, in n^3 / 3 steps.
+pub fn solve(augmented: &Matrix<Integer>, budget: &Budget) -> Result<Fractions, Stop> {
+    let mut tableau = IntegerTableau::new(augmented);
+    let mut triangle = Vec::with_capacity(augmented.rows());
+    for column in (1..=augmented.rows()).rev() {
+        let row = (0..column).find(|&row| tableau.sign(row, column).is_ne()).expect("A is invertible");
+        tableau.pivot(row, column, budget)?;
+        let cells: Vec<Integer> = (0..column).map(|at| tableau.get(row, at)).collect();
+        triangle.push((cells, tableau.determinant()));
+        tableau.remove_row(row);
+        tableau.remove_column(column);
+    }
+    let denominator = tableau.determinant();
+    let mut numerators = Vec::with_capacity(triangle.len());
+    for (cells, pivot) in triangle.into_iter().rev() {
+        let known: Integer = cells[1..].iter().zip(&numerators).map(|(a, x)| a * x).sum();
+        numerators.push((&cells[0] * &denominator - known) / pivot);
+    }
+    Ok(Fractions { numerators, denominator })
+}
+
 fn narrowed(cells: &[Integer], determinant: &Integer) -> Option<Numbers> {
     let narrow =
         |number: &Integer| i128::try_from(number).ok().filter(|_| number.bit_len() <= NARROWING_BITS);
@@ -163,7 +194,7 @@ struct Pivot {
 }
 
 impl Pivot {
-    /// The pivot row, and the others.
+    /// Returns the pivot row, and the others.
     fn split<'a, T>(&self, cells: &'a mut [T]) -> (&'a mut [T], impl Iterator<Item = &'a mut [T]>) {
         let (above, rest) = cells.split_at_mut(self.row * self.stride);
         let (own, below) = rest.split_at_mut(self.stride);
@@ -171,7 +202,7 @@ impl Pivot {
         (&mut own[..self.columns], others)
     }
 
-    /// Whether every result fits a word before the powers of two in the determinant are shifted out.
+    /// Every result must fit a word before the determinant's powers of two are shifted out.
     fn fits_words(&self, cells: &[i128], determinant: i128, bits: usize) -> bool {
         let divisor_bits = (determinant >> determinant.trailing_zeros()).ilog2() as usize;
         let fits = |product_bits: usize| product_bits < WORD_BITS + divisor_bits;
@@ -186,7 +217,8 @@ impl Pivot {
     /// Returns the new bound on the cells' bits.
     fn in_words(&self, cells: &mut [i128], determinant: &mut i128) -> usize {
         let (own, others) = self.split(cells);
-        let (pivot, shift) = (own[self.column], determinant.trailing_zeros());
+        let pivot = own[self.column];
+        let shift = determinant.trailing_zeros();
         let inverse = inverse_of_odd(*determinant >> shift);
         own[self.column] = *determinant;
         if pivot < 0 {
@@ -219,9 +251,13 @@ impl Pivot {
         let pivot = pivot.abs();
         for row in others {
             let factor = std::mem::take(&mut row[self.column]);
-            for (cell, above) in row.iter_mut().zip(&*own) {
+            for (column, (cell, above)) in row.iter_mut().zip(&*own).enumerate() {
                 budget.check()?;
-                *cell = (&*cell * &pivot - above * &factor) / &*determinant;
+                *cell = if column != self.column {
+                    (&*cell * &pivot - above * &factor) / &*determinant
+                } else {
+                    &factor * -sign_of(above)
+                };
             }
         }
         *determinant = pivot;
@@ -229,7 +265,7 @@ impl Pivot {
     }
 }
 
-/// The absolute value, less one for a negative number.
+/// Returns the absolute value, less one for a negative number.
 #[inline]
 fn size(word: i128) -> u128 {
     (word ^ (word >> 127)) as u128
@@ -239,7 +275,8 @@ fn bits_of<'a>(words: impl Iterator<Item = &'a i128>) -> usize {
     words.fold(0, |sizes, &word| sizes | size(word)).bit_len()
 }
 
-/// Modulo 2^128, by Newton's iteration: the start is right to 5 bits, and each step doubles that.
+/// Inverts modulo 2^128 without a division, since every pivot does it. The start is right to
+/// 5 bits, and each step of Newton's iteration doubles that.
 fn inverse_of_odd(odd: i128) -> i128 {
     let low = odd as u64;
     let step = |inverse: u64, _| inverse.wrapping_mul(2u64.wrapping_sub(low.wrapping_mul(inverse)));
@@ -247,7 +284,7 @@ fn inverse_of_odd(odd: i128) -> i128 {
     half.wrapping_mul(2i128.wrapping_sub(odd.wrapping_mul(half)))
 }
 
-/// The 256-bit product as its high and low halves, which compare as the product does.
+/// Returns the 256-bit product as its high and low halves, which compare as the product does.
 #[inline]
 fn full_product(a: i128, b: i128) -> (i128, u128) {
     let halves = |word: i128| (word >> 64, i128::from(word as u64));
@@ -264,13 +301,15 @@ mod tests {
 
     #[test]
     fn words_pivot_and_compare_like_long_integers_at_every_size() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let budget = Budget::default();
         for round in 0..1000 {
             let matrix = Matrix::from_fn(4, 4, |_, _| {
                 Integer::from(random.i128(..) >> (127 - round % 100)) << random.usize(..=round % 7)
             });
-            let mut entries = Entries::new(&matrix);
-            let (mut cells, mut determinant) = (matrix.cells().to_vec(), Integer::ONE);
+            let mut entries = IntegerTableau::new(&matrix);
+            let mut cells = matrix.cells().to_vec();
+            let mut determinant = Integer::ONE;
             for _ in 0..8 {
                 let at = Pivot { row: random.usize(..4), column: random.usize(..4), columns: 4, stride: 4 };
                 if entries.sign(at.row, at.column).is_eq() {

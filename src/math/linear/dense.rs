@@ -1,8 +1,9 @@
-//! LU factorisation modulo a prime below 2^28, of a matrix of any shape and rank.
+//! Dense LU factorisation modulo a prime below 2^28, of a matrix of any shape and rank.
 //!
 //! Products of residues have 56 bits, so 255 of them add up in a word before one reduction is due.
 //! Factoring takes n^3 / 3 word operations, fewer on a sparse matrix, and each solve n^2.
 
+use crate::math::modular::{inverse, primes_below, residue};
 use crate::math::simd::vectorised;
 use crate::math::{Budget, Integer, Matrix, Stop};
 
@@ -11,11 +12,11 @@ const TERMS_PER_REDUCTION: usize = 255;
 
 pub struct Factors {
     prime: u32,
-    /// The independent rows, in order.
+    /// These rows are independent.
     rows: Vec<usize>,
-    /// Every column, those that hold a pivot first.
+    /// The columns that hold a pivot come first.
     columns: Vec<usize>,
-    /// L below the diagonal, whose own ones are implied, and U from the diagonal on.
+    /// L is below the diagonal, with its own ones implied, and U is from the diagonal on.
     cells: Vec<u32>,
     inverse_pivots: Vec<u32>,
     is_transposed: bool,
@@ -36,7 +37,7 @@ impl Factors {
         for row in 0..matrix.rows() {
             budget.check()?;
             for (place, &column) in work.iter_mut().zip(&factors.columns) {
-                *place = residue(&matrix[(row, column)], prime);
+                *place = residue(&matrix[(row, column)], prime.into());
             }
             vectorised(
                 #[inline(always)]
@@ -45,7 +46,7 @@ impl Factors {
             let rank = factors.rows.len();
             if let Some(found) = (rank..width).find(|&column| work[column] != 0) {
                 factors.rows.push(row);
-                factors.inverse_pivots.push(inverse(work[found], prime));
+                factors.inverse_pivots.push(inverse(work[found], prime.into()) as u32);
                 factors.cells.extend(work.iter().map(|&cell| cell as u32));
                 factors.columns.swap(rank, found);
                 factors.cells.chunks_exact_mut(width).for_each(|cells| cells.swap(rank, found));
@@ -62,15 +63,15 @@ impl Factors {
             if factors.rows.len() == matrix.rows() {
                 return Ok(factors);
             }
-            let is_prime = |number: &u32| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
-            prime = (2..prime).rev().find(is_prime).expect("a determinant has few prime factors");
+            prime = primes_below(prime).next().expect("a determinant has few prime factors");
         }
     }
 
     /// Turns a row of the matrix into its row of L and U.
     #[inline(always)]
     fn eliminate(&self, work: &mut [u64]) {
-        let (prime, width) = (u64::from(self.prime), work.len());
+        let prime = u64::from(self.prime);
+        let width = work.len();
         let mut pending = 0;
         for (step, &inverse_pivot) in self.inverse_pivots.iter().enumerate() {
             let factor = work[step] % prime * u64::from(inverse_pivot) % prime;
@@ -95,13 +96,13 @@ impl Factors {
         self.prime
     }
 
-    /// The rows and the columns that hold the pivots.
+    /// Returns the rows and the columns that hold the pivots.
     pub fn into_pivots(mut self) -> [Vec<usize>; 2] {
         self.columns.truncate(self.rows.len());
         [self.rows, self.columns]
     }
 
-    /// The factors of the transpose of an invertible matrix.
+    /// Returns the factors of the transpose of an invertible matrix.
     pub fn transposed(&self) -> Self {
         let size = self.rows.len();
         Self {
@@ -114,10 +115,11 @@ impl Factors {
         }
     }
 
-    /// The x with `A x = target` modulo the prime, for an invertible A.
+    /// Returns the x with `A x = target` modulo the prime, for an invertible A.
     #[inline(always)]
     pub fn solve(&self, target: &[u32]) -> Vec<u32> {
-        let (prime, size) = (u64::from(self.prime), self.rows.len());
+        let prime = u64::from(self.prime);
+        let size = self.rows.len();
         let mut work: Vec<u32> = self.rows.iter().map(|&row| target[row]).collect();
         let divided = |value: u64, step: usize| value * u64::from(self.inverse_pivots[step]) % prime;
         for step in 0..size {
@@ -135,7 +137,7 @@ impl Factors {
     }
 }
 
-/// `start - left · right` modulo the prime.
+/// Returns `start - left · right` modulo the prime.
 #[inline(always)]
 fn less_dot(start: u32, left: &[u32], right: &[u32], prime: u64) -> u64 {
     let mut total = prime - u64::from(start);
@@ -146,22 +148,4 @@ fn less_dot(start: u32, left: &[u32], right: &[u32], prime: u64) -> u64 {
         total %= prime;
     }
     if total == 0 { 0 } else { prime - total }
-}
-
-pub fn residue(number: &Integer, prime: u32) -> u64 {
-    let prime = i64::from(prime);
-    i64::try_from(number).unwrap_or_else(|_| number % prime).rem_euclid(prime) as u64
-}
-
-/// By Fermat's little theorem.
-pub fn inverse(mut base: u64, prime: u32) -> u32 {
-    let (mut power, mut exponent, prime) = (1, prime - 2, u64::from(prime));
-    while exponent > 0 {
-        if exponent & 1 == 1 {
-            power = power * base % prime;
-        }
-        base = base * base % prime;
-        exponent >>= 1;
-    }
-    power as u32
 }
