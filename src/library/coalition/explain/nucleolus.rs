@@ -31,7 +31,7 @@ pub fn prenucleolus(call: &mut Call, question: &Question) -> Result<Document> {
 fn steps(call: &mut Call, question: &Question, among: Among) -> Result<Document> {
     let game = &*game(call)?;
     let candidates = match among {
-        Among::Imputations => "the imputations, the allocations that leave no player worse off than alone",
+        Among::Imputations => "the imputations, which leave no player worse off than alone",
         Among::Preimputations => "all allocations",
     };
     let mut document = Document::default().paragraph(format!(

@@ -101,9 +101,8 @@ fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) 
         line(game, "total".into(), &totals),
         result_line(game, format!("total / {}", orders.len()), &shares),
     ];
-    let header = ["order".into()]
-        .into_iter()
-        .chain(players.map(|player| format!("{} adds", who(&game.players, player))));
+    let header =
+        chain(["order".into()], players.map(|player| format!("{} adds", who(&game.players, player))));
     (step("Do the same for every order, and average").table(header, rows.chain(summary)), shares)
 }
 
@@ -119,7 +118,7 @@ fn all_places(game: &Coalitional, table: &WorthTable, budget: &Budget) -> Result
     let rows = (0..players)
         .map(|place| line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone())));
     let average = result_line(game, "average".into(), &across(&|player| shares[player].clone()));
-    let header = ["place".into()].into_iter().chain(columns.iter().map(|group| who(&game.players, group[0])));
+    let header = chain(["place".into()], columns.iter().map(|group| who(&game.players, group[0])));
     let mut document = step("Group the orders by the player's place, and average")
         .paragraph(format!(
             "There are {} orders, too many to list. But a player is equally likely to come in \

@@ -2,7 +2,6 @@
 
 use crate::diagnostic::wording::abridged;
 use crate::library::combinatorial::layout::{name, number};
-use itertools::Itertools;
 use std::collections::{BTreeSet, VecDeque};
 
 use super::heaps::columns_table;

@@ -43,7 +43,7 @@ pub fn columns_table(title: &str, heaps: &[Integer], columns: &Columns) -> Docum
     };
     let rows =
         heaps.iter().take(MOST_LINES).map(|heap| line(number(heap), &|place| heap.bit(place).into(), false));
-    let header = [title.into()].into_iter().chain(places.iter().map(|&place| place_value(place)));
+    let header = chain([title.into()], places.iter().map(|&place| place_value(place)));
     let table = Document::default()
         .table(header, rows.chain([line("ones".into(), &|place| columns.ones[place], true)]));
     omitting(omitting(table, heaps.len(), MOST_LINES, "row"), digits, places.len(), "column")
@@ -160,7 +160,7 @@ pub fn by_pairs(heaps: &[Integer; 2], misere: bool) -> (Document, bool) {
              one such pair to another, and from anywhere else some move leads to one."
         ))
         .table(
-            ["difference".into()].into_iter().chain((0..LISTED_PAIRS).map(grouped)),
+            chain(["difference".into()], (0..LISTED_PAIRS).map(grouped)),
             ["smaller heap", "larger heap"].into_iter().enumerate().map(line),
         );
     (

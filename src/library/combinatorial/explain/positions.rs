@@ -13,7 +13,6 @@ use crate::library::shared::steps::{MOST_MOVES, omitting, shown, step};
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
 use crate::solve::combinatorial::search::Winner;
-use itertools::Itertools;
 
 pub fn part_name(part: &Part) -> String {
     name(&part.clone().into())

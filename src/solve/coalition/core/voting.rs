@@ -18,7 +18,8 @@ pub fn blocking(voting: &Voting, allocation: &[Rational]) -> Option<Coalition> {
     if !payers.is_empty() {
         return Some(payers);
     }
-    let (mut majority, mut spare) = (Vec::from_iter(players), voting.spare_weight());
+    let mut majority = Vec::from_iter(players);
+    let mut spare = voting.spare_weight();
     majority.sort_by_key(|&player| std::cmp::Reverse(&allocation[player]));
     majority.retain(|&player| {
         let is_needed = voting.weights[player] > spare;

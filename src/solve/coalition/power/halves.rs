@@ -104,7 +104,9 @@ pub fn count(
 fn list(game: &Threshold, half: &Half, index: Index, budget: &Budget) -> Result<Vec<Selection>, Stop> {
     let mut selections = vec![Selection { total: Integer::ZERO, ways: Integer::ONE, rank: 0, code: 0 }];
     for class in half.classes.iter().map(|&class| &game.classes[class]) {
-        let (size, mut longer, mut ways) = (class.members.len(), Vec::new(), Integer::ONE);
+        let size = class.members.len();
+        let mut longer = Vec::new();
+        let mut ways = Integer::ONE;
         for taken in 0..=size {
             budget.check()?;
             let added = &class.weight * taken;

@@ -10,6 +10,8 @@ use crate::model::coalition::{Allocation, Bankruptcy, Voting};
 use crate::solve::Solved;
 use crate::solve::coalition::weights::{Class, WholeVoting, classes, in_whole_units};
 
+/// A chance has about 1.44 bits for each player.
+const CHANCE_BYTES_PER_PLAYER: f64 = 0.18;
 /// Counting is not started where it would take more than a few minutes.
 const MAX_NANOSECONDS: f64 = 300e9;
 
@@ -48,7 +50,8 @@ pub fn of_voting(voting: &Voting, index: Index, budget: &Budget) -> Solved<Optio
 
 /// Gives `None` where counting would take too much time or memory.
 pub fn of_bankruptcy(bankruptcy: &Bankruptcy, index: Index, budget: &Budget) -> Solved<Option<Allocation>> {
-    let (claims, shortfall) = (&bankruptcy.claims, bankruptcy.shortfall());
+    let claims = &bankruptcy.claims;
+    let shortfall = bankruptcy.shortfall();
     // Losses are shared by the same rule as awards.
     let shares_losses = shortfall < bankruptcy.estate;
     let amount = if shares_losses { &shortfall } else { &bankruptcy.estate };
@@ -88,8 +91,8 @@ impl Threshold {
             }
             _ => {}
         }
-        // A chance has about 1.44 bits for each player.
-        let chance_bytes = index.rank(players) as f64 * players as f64 * 0.18;
+
+        let chance_bytes = index.rank(players) as f64 * players as f64 * CHANCE_BYTES_PER_PLAYER;
         let time = |cost: Cost| {
             let fits = cost.bytes + chance_bytes <= budget.memory_allowance() as f64
                 && cost.nanoseconds <= MAX_NANOSECONDS;

@@ -39,7 +39,8 @@ struct Counting {
 /// There is no forecast where the limit is far too large to count up to.
 pub fn cost(game: &Threshold, index: Index) -> Option<Cost> {
     let counting = Counting::new(game, index)?;
-    let (classes, primes) = (counting.classes.len() as f64, counting.primes as f64);
+    let classes = counting.classes.len() as f64;
+    let primes = counting.primes as f64;
     let cells: f64 = counting.bands.iter().map(|band| band.len() as f64).sum();
     let passes = if index == Index::Shapley { classes + 8.0 } else { game.players() as f64 + 30.0 };
     let residues = classes * counting.bands.len() as f64 * primes;
@@ -94,7 +95,8 @@ impl Counting {
             .map(|class| Some((usize::try_from(&class.weight).ok()?, class.members.len())));
         let classes: Vec<_> = classes.collect::<Option<_>>()?;
         let weights = classes.iter().flat_map(|&(weight, members)| repeat_n(weight, members));
-        let (mut bands, mut band) = (Vec::new(), if index == Index::Shapley { 0..1 } else { 0..limit });
+        let mut bands = Vec::new();
+        let mut band = if index == Index::Shapley { 0..1 } else { 0..limit };
         for (light, heavy) in weights.clone().zip(weights.rev()).take(index.rank(game.players() - 1) + 1) {
             bands.push(band.clone());
             band = band.start + light..limit.min(band.end + heavy);

@@ -19,7 +19,8 @@ pub fn by_order(table: &WorthTable) -> Vec<(Vec<usize>, Allocation)> {
 
 /// Averages what each player adds as the first to join, the second, and so on.
 pub fn by_place(table: &WorthTable, budget: &Budget) -> Result<Vec<Vec<Rational>>, Stop> {
-    let (players, worths) = (table.players(), table.worths());
+    let players = table.players();
+    let worths = table.worths();
     let means = |player: usize| {
         let mut totals = vec![(Rational::ZERO, 0_usize); players];
         for present in (0..table.everyone()).filter(|present| present >> player & 1 == 0) {

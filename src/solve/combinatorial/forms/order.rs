@@ -5,6 +5,7 @@
 
 use crate::model::combinatorial::Side::{self, Left, Right};
 use crate::solve::Solved;
+use crate::solve::combinatorial::columns::least_missing;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Form;
@@ -117,7 +118,8 @@ pub fn telling_options(form: &Form, side: Side, rival: &Form) -> Solved<Vec<Form
 }
 
 fn telling_nimbers(form: &Form) -> Vec<Integer> {
-    let (mut pending, mut seen, mut nimbers) = (vec![form], FxHashSet::default(), Vec::new());
+    let (mut pending, mut seen) = (vec![form], FxHashSet::default());
+    let mut nimbers = Vec::new();
     while let Some(position) = pending.pop() {
         if let Some(value) = position.compact() {
             nimbers.extend([value.nimber.clone(), &value.nimber ^ Integer::ONE]);
@@ -127,8 +129,7 @@ fn telling_nimbers(form: &Form) -> Vec<Integer> {
     }
     nimbers.sort_unstable();
     nimbers.dedup();
-    let least_other =
-        nimbers.iter().enumerate().take_while(|(place, nimber)| **nimber == (*place).into()).count();
+    let least_other = least_missing(&nimbers);
     nimbers.insert(least_other, least_other.into());
     nimbers
 }

@@ -66,7 +66,7 @@ impl Forms {
     }
 }
 
-/// Where a side may move to, without those moves in a compact summand that are known to be no use.
+/// Lists a side's moves, without those in a compact summand that are known to be dominated.
 fn moves((first, second): &Summands, side: Side) -> Solved<Vec<Summands>> {
     let in_second = second.listed()[side].iter().map(|option| ordered(first.clone(), option.clone()));
     let mut moves: Vec<Summands> = in_second.collect();
