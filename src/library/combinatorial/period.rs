@@ -33,7 +33,10 @@ const HEAPS_PER_REPORT: usize = 1024;
 
 /// Whether `position` is heap `size` under the built-in rule of `sample`.
 fn is_heap(position: &Position, size: usize, sample: &Position) -> bool {
-    matches!(sample.parts(), [part] if part.resized(size).as_slice() == position.parts() && !position.parts().is_empty())
+    match (sample.parts(), position.parts()) {
+        ([sample], [part]) => sample.resized(size).as_ref() == Some(part),
+        _ => false,
+    }
 }
 
 fn period(call: &mut Call) -> Result<Value> {
