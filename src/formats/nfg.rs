@@ -23,7 +23,7 @@ pub struct NamedGame {
 }
 
 /// Empty and repeated labels are made distinct, and moves without names are numbered from 1.
-pub fn read(text: &str) -> Result<NamedGame, FormatError> {
+pub fn read(text: &str) -> Parsed<NamedGame> {
     let mut reader = Reader::new(text);
     let Header { title, players } = reader.header("NFG", "1")?;
     let (shape, names) = read_moves(&mut reader, players.len())?;

@@ -1,4 +1,5 @@
-//! Bytes to text and back. A byte-order mark decides the encoding, and any line break is read as LF.
+//! Bytes to text and back. A byte-order mark decides the encoding, and any line break is read as
+//! LF.
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 

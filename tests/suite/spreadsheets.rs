@@ -16,7 +16,8 @@ fn a_spreadsheet_is_taken_for_a_chart() {
 
 #[test]
 fn saved_text_is_no_formula_and_a_fraction_no_date() {
-    let program = r#"save({"=1+1": {a: "+x", b: 1/3}, "-x": {a: "@x", b: -0.25}, monk: {a: "12", b: "1/3"}}, "out.csv")"#;
+    let program = r#"save({"=1+1": {a: "+x", b: 1/3}, "-x": {a: "@x", b: -0.25},
+        monk: {a: "12", b: "1/3"}}, "out.csv")"#;
     let sandbox = Sandbox::new();
     sandbox.saddle(&["eval", program]).printed();
     assert_eq!(sandbox.read("out.csv"), ",a,b\n'=1+1,'+x,0 1/3\n'-x,'@x,-0.25\nmonk,'12,'1/3\n");
@@ -24,8 +25,8 @@ fn saved_text_is_no_formula_and_a_fraction_no_date() {
 
 #[test]
 fn markdown_holds_a_report_or_a_whole_table() {
-    let program =
-        "save(solve([[4, 1], [1, 2]]), \"report.md\")\nsave([{\"a|b\": n} for n in 1..100], \"table.md\")";
+    let program = "save(solve([[4, 1], [1, 2]]), \"report.md\")\n\
+        save([{\"a|b\": n} for n in 1..100], \"table.md\")";
     let sandbox = Sandbox::new().with("main.game", program);
     assert_eq!(sandbox.saddle(&["main.game"]).status, Some(0));
     assert!(sandbox.read("report.md").starts_with("## ") && sandbox.read("report.md").contains("7/4"));

@@ -1,7 +1,7 @@
 //! Gambit's `.efg` format for sequential games.
 //!
-//! After the header come the nodes of the tree, each before its children. A node names its information
-//! set and its outcome by number, and describes them at least where they first appear.
+//! After the header come the nodes of the tree, each before its children. A node names its
+//! information set and its outcome by number, and describes them at least where they first appear.
 
 mod chance;
 mod nodes;

@@ -1,7 +1,8 @@
-//! Reads one node at a time, and keeps the information sets and outcomes that the file has described.
+//! Reads one node at a time, and keeps the information sets and outcomes that the file has
+//! described.
 //!
-//! Moves and payoffs get a place in a table where they are described, so a node that only names them
-//! by number costs the same however long they are.
+//! Moves and payoffs get a place in a table where they are described, so a node that only names
+//! them by number costs the same however long they are.
 
 use std::ops::Range;
 

@@ -1,4 +1,5 @@
-//! Builds the graph from a file's nodes in one pass, with a stack of those that still lack children.
+//! Builds the graph from a file's nodes in one pass, with a stack of those that still lack
+//! children.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

@@ -1,4 +1,5 @@
-//! Writes a tree, one node to a line. Sets and outcomes are described in full each time, as Gambit does.
+//! Writes a tree, one node to a line. Sets and outcomes are described in full each time, as Gambit
+//! does.
 
 use std::fmt::{self, Write};
 
@@ -10,7 +11,8 @@ use crate::formats::gambit::{made_distinct, quoted, quoted_list};
 use crate::math::Rational;
 use crate::model::sequential::{END, Edge};
 
-/// No node but `END` may be reached by two edges. The moves of a set take their labels from its first node.
+/// No node but `END` may be reached by two edges. The moves of a set take their labels from its
+/// first node.
 pub fn write(tree: &NamedTree) -> String {
     let mut text = format!("EFG 2 R {} {}\n\"\"\n\n", quoted(&tree.title), quoted_list(&tree.players));
     write_nodes(&mut text, tree).expect("a string takes any text");
@@ -56,7 +58,8 @@ fn write_nodes(text: &mut String, tree: &NamedTree) -> fmt::Result {
     Ok(())
 }
 
-/// The number and quoted name of each set. No two sets of a player share either, whatever they are called.
+/// The number and quoted name of each set. No two sets of a player share either, whatever they are
+/// called.
 fn set_headings(tree: &NamedTree) -> Vec<String> {
     let sets = || tree.game.graph.sets().iter().map(|set| set.player as usize).zip(&tree.set_names);
     let mut names = vec![Vec::new(); tree.game.players];

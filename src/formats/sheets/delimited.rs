@@ -32,8 +32,8 @@ fn declared_separator(text: &str) -> Option<(u8, usize)> {
     is_declaration.then_some((separator, line.len()))
 }
 
-/// Finds the separator that divides the most lines. A comma between digits may be a decimal comma, so it counts
-/// only on a line that has no other separator.
+/// Finds the separator that divides the most lines. A comma between digits may be a decimal comma,
+/// so it counts only on a line that has no other separator.
 fn likeliest_separator(text: &[u8]) -> u8 {
     let mut lines_divided = [0; 3];
     let mut lines = 0;
@@ -82,7 +82,8 @@ fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result
     let mut count = 0;
     loop {
         budget.check()?;
-        // The reader would pass over blank lines unseen, and would take a quote after a space as text.
+        // The reader would pass over blank lines unseen, and would take a quote after a space as
+        // text.
         while let Some(&byte) = bytes.get(place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
         {
             place += 1;

@@ -111,7 +111,8 @@ impl Sheet {
         }
     }
 
-    /// Draws the rows around the `marked` cells, each on the line of its number, and finds the cells.
+    /// Draws the rows around the `marked` cells, each on the line of its number, and finds the
+    /// cells.
     fn drawing(&self, marked: &[(&Cell, &str)]) -> (String, Vec<Range<usize>>) {
         let mut text = String::new();
         let mut ranges = vec![0..0; marked.len()];

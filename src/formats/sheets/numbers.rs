@@ -14,7 +14,8 @@ pub enum Notation {
     DecimalComma,
     /// Either mark is a decimal one, as among win rates.
     NoThousands,
-    /// A point is a decimal one, as in a file with commas between its cells, but a comma could be either.
+    /// A point is a decimal one, as in a file with commas between its cells, but a comma could be
+    /// either.
     PointsOnly,
     Unknown,
 }
@@ -69,7 +70,8 @@ impl Notation {
     }
 }
 
-/// This is the fast path for most cells: a few digits, and at most one mark that cannot be between thousands.
+/// This is the fast path for most cells: a few digits, and at most one mark that cannot be between
+/// thousands.
 fn short_decimal(text: &str) -> Option<Rational> {
     let mut digits = 0;
     let mut mark = None;
@@ -139,7 +141,8 @@ fn fraction(text: &str) -> Option<Rational> {
 }
 
 /// The number that a workbook's float stands for: the short decimal that it shows as, or else the
-/// small fraction that it is within rounding of, or else its 15 digits, as many as a spreadsheet keeps.
+/// small fraction that it is within rounding of, or else its 15 digits, as many as a spreadsheet
+/// keeps.
 pub fn of_float(float: f64) -> Option<Rational> {
     const LARGEST_DENOMINATOR: i128 = 100_000;
     // Any float that is large enough to match a fraction is a whole number of these units.

@@ -1,5 +1,6 @@
 //! OpenDocument workbooks. `calamine` fills in the whole rectangle around their cells before any
-//! limit can apply, so one distant cell would take gigabytes; this reader keeps only what is written.
+//! limit can apply, so one distant cell would take gigabytes; this reader keeps only what is
+//! written.
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};

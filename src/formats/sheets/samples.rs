@@ -67,7 +67,8 @@ pub fn ods(rows: &Rows) -> Vec<u8> {
 
 pub fn ods_holding(rows: &str) -> Vec<u8> {
     let xml = format!(
-        r#"<office:document-content><table:table table:name="Sheet1">{rows}</table:table></office:document-content>"#
+        "<office:document-content><table:table table:name=\"Sheet1\">{rows}</table:table>\
+         </office:document-content>"
     );
     zipped(&[("content.xml".into(), xml.into())])
 }

@@ -1,5 +1,5 @@
-//! A sheet as a table: a header, and a row for each thing. Titles above it, notes below or beside it
-//! and a last row of totals are left out.
+//! A sheet as a table: a header, and a row for each thing. Titles above it, notes below or beside
+//! it and a last row of totals are left out.
 
 use std::collections::BTreeMap;
 
@@ -94,7 +94,8 @@ fn usual_columns<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<usize> {
     counts.into_iter().filter(|(_, count)| 2 * count >= total).map(|(column, _)| column).collect()
 }
 
-/// The first row that reaches over most of the table, unless a better one comes before the numbers do.
+/// The first row that reaches over most of the table, unless a better one comes before the numbers
+/// do.
 fn header_place(rows: &[Row]) -> usize {
     let usual = usual_columns(rows.iter().filter(|row| row.cells.len() > 1));
     let Some((_, needed)) = usual.split_first().filter(|(_, needed)| !needed.is_empty()) else { return 0 };

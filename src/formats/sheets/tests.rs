@@ -196,7 +196,9 @@ fn distance_is_free_and_bulk_is_refused() {
     assert_eq!(read_chart(&distant).unwrap().names.len(), 2);
     let repeated = |rows: u32, cell: &str| {
         format!(
-            r#"<table:table-row table:number-rows-repeated="{rows}"><table:table-cell table:number-columns-repeated="16384">{cell}</table:table-cell></table:table-row>"#
+            "<table:table-row table:number-rows-repeated=\"{rows}\">\
+             <table:table-cell table:number-columns-repeated=\"16384\">{cell}</table:table-cell>\
+             </table:table-row>"
         )
     };
     let far = sheet(ods_holding(&(repeated(1_048_575, "") + &repeated(1, "<text:p>x</text:p>")))).unwrap();

@@ -5,16 +5,17 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
-const TOTALS: &str = "total totals sum average avg mean overall σ ∑ итого итог всего сумма среднее средний \
-    разом summe gesamt durchschnitt mittelwert schnitt somme moyenne suma promedio soma média totale \
-    razem średnia 合計 合计 总计 平均 합계 평균";
+const TOTALS: &str = "total totals sum average avg mean overall σ ∑ итого итог всего сумма \
+    среднее средний разом summe gesamt durchschnitt mittelwert schnitt somme moyenne suma \
+    promedio soma média totale razem średnia 合計 合计 总计 平均 합계 평균";
 /// These words head the other columns that stand beside a chart.
-const REMARKS: &str = "grand rank ranking tier score points pts win wins winrate wr rate games matches played \
-    popularity share pick usage note notes comment comments place ранг тир место очки винрейт побед игр \
-    примечание заметки";
-const MONTHS: &str = "january february march april may june july august september october november december \
-    januar februar märz mrz mai juni juli oktober dezember janv févr avr juin juil août déc ene abr ago dic \
-    января февраля марта апреля мая май июня июля августа сентября октября ноября декабря";
+const REMARKS: &str = "grand rank ranking tier score points pts win wins winrate wr rate games \
+    matches played popularity share pick usage note notes comment comments place ранг тир место \
+    очки винрейт побед игр примечание заметки";
+const MONTHS: &str = "january february march april may june july august september october \
+    november december januar februar märz mrz mai juni juli oktober dezember janv févr avr juin \
+    juil août déc ene abr ago dic января февраля марта апреля мая май июня июля августа \
+    сентября октября ноября декабря";
 
 static TOTAL_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOTALS.split(' ').collect());
 static REMARK_WORDS: LazyLock<FxHashSet<&str>> =
@@ -73,8 +74,8 @@ pub fn is_remark(name: &str) -> bool {
 }
 
 pub fn is_error(text: &str) -> bool {
-    const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! #ERROR! #ДЕЛ/0! #Н/Д \
-        #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #NV #WERT! #BEZUG!";
+    const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! #ERROR! \
+        #ДЕЛ/0! #Н/Д #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #NV #WERT! #BEZUG!";
     text.starts_with('#') && is_among(text, ERRORS)
 }
 

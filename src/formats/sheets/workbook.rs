@@ -8,7 +8,7 @@ use zip::ZipArchive;
 
 use super::fault::quoted;
 use super::{Cause, Cell, CellKind, Fault, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx};
-use crate::diagnostic::wording::{clipped, listed};
+use crate::diagnostic::wording::{abridged, clipped};
 use crate::math::{Budget, Rational};
 
 /// This guards against a zip bomb. It bounds the archive's parts together, and again the text of
@@ -185,7 +185,8 @@ impl Collector<'_> {
     }
 
     fn names(&self, places: &[usize]) -> String {
-        listed(places.iter().map(|&place| quoted(&self.sheets[place].0)), "and")
+        const SHOWN: usize = 12;
+        abridged(places.iter().map(|&place| quoted(&self.sheets[place].0)), SHOWN)
     }
 }
 

@@ -90,7 +90,8 @@ pub fn best_play(
     game_at: Family,
     budget: &Budget,
 ) -> Result<Figure> {
-    // Shares may jump at a threshold, so a range is sampled just inside its ends, and never at them.
+    // Shares may jump at a threshold, so a range is sampled just inside its ends, and never at
+    // them.
     for Range { places: [from, to], .. } in ranges {
         let inset = (to - from) / Rational::whole(INSET_PARTS);
         places.retain(|place| place != from && place != to);

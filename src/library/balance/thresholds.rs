@@ -33,7 +33,8 @@ pub fn builtins() -> Vec<Builtin> {
                 "Finds where `viable(f(x), within:)` changes as `x` runs from `from` to `to`. \
                  Gives a list of `{from, to, viable}`, each true strictly between its ends. An end \
                  is exact if it is a fraction of up to about 45 digits, and otherwise approximate. \
-                 A range narrower than `step`, by default a thousandth of the whole, may be missed.",
+                 A range narrower than `step`, by default a thousandth of the whole, may be \
+                 missed.",
             )
             .example("assert thresholds(x => [[2, 0], [0, 1], [x, x]], from: 0, to: 2)[1].to == 2/3"),
     ]

@@ -100,10 +100,8 @@ fn tune(call: &mut Call) -> Result<Value> {
     let mut family = |point: &[Rational]| {
         let game = game_at(call, &function, &names, point)?;
         if game.moves != first.moves {
-            let error = error!(
-                BadValue,
-                "the game's moves change with its parameters, but `tune` needs them to stay the same"
-            );
+            let error =
+                error!(BadValue, "the game's moves change with its parameters, but `tune` needs fixed moves");
             return Err(call.blame("f", error));
         }
         Ok(game.model.view(0).clone())

@@ -94,17 +94,17 @@ pub fn one_match(
     document.table(["", "score", last], [0, 1].map(line)).caption(conditions.caption(is_cut))
 }
 
-/// `table` has what each row's strategy scores against each column's.
+/// `table` has both scores for each row's strategy against each column's.
 pub fn tournament(
     names: &Labels,
     totals: &[Value],
-    table: &[Vec<Value>],
+    table: &[Vec<[Value; 2]>],
     conditions: &Conditions,
 ) -> Document {
     let order = (0..names.len()).sorted_by_key(|&strategy| Reverse(&totals[strategy])).collect_vec();
-    let is_rounded = !table.iter().flatten().all(is_short);
-    let are_whole =
-        table.iter().flatten().all(|score| score.as_rational().is_none_or(|score| score.is_integer()));
+    let scores = || table.iter().flatten().map(|[own, _]| own);
+    let is_rounded = !scores().all(is_short);
+    let are_whole = scores().all(|score| score.as_rational().is_none_or(|score| score.is_integer()));
     let score = |score: &Value| match score.as_rational() {
         Some(score) if score.abs() > Rational::whole(LARGEST_FIXED) => Cell::number(decimal(&score)),
         Some(score) => Cell::number(fixed(&score, if are_whole { 0 } else { 2 })),
@@ -116,7 +116,7 @@ pub fn tournament(
             Cell::text(names.name(strategy)),
             score(&totals[strategy]).toned(Tone::Strong, true),
         ];
-        chain(lead, order.iter().take(MOST_COLUMNS).map(|&other| score(&table[strategy][other]))).collect()
+        chain(lead, order.iter().take(MOST_COLUMNS).map(|&other| score(&table[strategy][other][0]))).collect()
     };
     let opponents = (1..=names.len().min(MOST_COLUMNS)).map(|place| format!("vs {place}"));
     let header = chain(["", "strategy", "total"].map(String::from), opponents);

@@ -39,7 +39,8 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example(
                 "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 assert match(dilemma, tit_for_tat, (mine, theirs) => 2, rounds: 6).scores == [5, 10]",
+                 assert match(dilemma, tit_for_tat, (mine, theirs) => 2, rounds: 6).scores \
+                 == [5, 10]",
             ),
         Builtin::new(
             "tournament(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
@@ -47,12 +48,14 @@ pub fn builtins() -> Vec<Builtin> {
         )
         .about(
             "Plays a round robin among `{name: strategy}` in a symmetric game. No strategy \
-                 meets itself. Gives `{scores: {name: total}, matches: {name: {opponent: score}}}`.",
+                 meets itself. The result is \
+                 `{scores: {name: total}, matches: {name: {opponent: score}}}`.",
         )
         .example(
             "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
                  let field = {kind: always_cooperate, fair: tit_for_tat, mean: always_defect}\n\
-                 assert tournament(dilemma, field, rounds: 10).scores == {kind: 30, fair: 39, mean: 64}",
+                 assert tournament(dilemma, field, rounds: 10).scores \
+                 == {kind: 30, fair: 39, mean: 64}",
         ),
         Builtin::new(
             "repeated(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
@@ -60,11 +63,13 @@ pub fn builtins() -> Vec<Builtin> {
         )
         .about(
             "The strategic game whose moves are the names in `{name: strategy}`, and whose \
-                 payoffs are the scores of their matches. With `samples` they are the sample means.",
+                 payoffs are the scores of their matches. With `samples` they are the sample \
+                 means.",
         )
         .example(
             "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 let g = repeated(dilemma, {grim: grim_trigger, mean: always_defect}, discount: 1/2)\n\
+                 let g = repeated(dilemma, {grim: grim_trigger, mean: always_defect}, \
+                 discount: 1/2)\n\
                  assert regret(g, {row: \"grim\", column: \"grim\"}) == 0",
         ),
     ]
@@ -124,8 +129,10 @@ impl Referee {
         let Conditions { rounds, discount, noise, samples, .. } = &self.conditions;
         let budget = call.budget().clone();
         let terms = Terms { game: &self.game.model, discount: discount.clone(), noise: noise.clone() };
-        if let (None, None, Some(function)) =
-            (rounds, samples, strategies.iter().find(|strategy| !strategy.is_automaton()))
+        if rounds.is_none()
+            && samples.is_none()
+            && let Some(function) =
+                strategies.iter().find(|strategy| !matches!(strategy.value, Value::Automaton(_)))
         {
             let error = error!(
                 NotApplicable,
@@ -213,9 +220,9 @@ fn tournament(call: &mut Call) -> Result<Value> {
     let mut referee = Referee::new(call)?;
     symmetric_game(call, "repeated")?;
     let (names, table) = referee.cross_table(call, SelfPlay::Skipped)?;
-    let table =
-        Vec::from_iter(table.into_iter().map(|row| Vec::from_iter(row.into_iter().map(|[own, _]| own))));
-    let played = |row: usize| names.iter().zip(&table[row]).filter(|(_, score)| score.is_number());
+    let played = |row: usize| {
+        names.iter().zip(table[row].iter().map(|[own, _]| own)).filter(|(_, score)| score.is_number())
+    };
     let total = |row: usize| {
         played(row).try_fold(Value::from(0usize), |total, (_, score)| binary(BinaryOp::Add, &total, score))
     };

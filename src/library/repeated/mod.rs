@@ -37,7 +37,8 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example(
                 "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 let mirror = automaton(1, play: last => last, next: (last, mine, theirs) => theirs)\n\
+                 let mirror = automaton(1, play: last => last, \
+                 next: (last, mine, theirs) => theirs)\n\
                  assert match(dilemma, mirror, always_defect, discount: 9/10).scores == [9, 14]",
             ),
         stock!("always_cooperate", "always plays the game's first move"),

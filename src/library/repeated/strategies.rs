@@ -53,10 +53,6 @@ impl Strategy {
         let is_misshapen = error.code == Code::Arguments && error.calls == 0;
         error.maybe_help(is_misshapen.then(|| form.into()))
     }
-
-    pub fn is_automaton(&self) -> bool {
-        matches!(self.value, Value::Automaton(_))
-    }
 }
 
 /// The states that one strategy has been in.

@@ -48,7 +48,8 @@ pub fn read_sheet(call: &mut Call, path: &Path, format: Format) -> Result<Sheet>
     })
 }
 
-/// Points into the file at `path` if the fault has a place there, and otherwise at the first argument.
+/// Points into the file at `path` if the fault has a place there, and otherwise at the first
+/// argument.
 pub fn fault_error(call: &mut Call, path: Option<&Path>, fault: Fault) -> Diagnostic {
     let error = match fault.cause {
         Cause::Stopped(stop) => return stop.into(),

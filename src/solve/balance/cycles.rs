@@ -1,7 +1,7 @@
 //! Counter cycles in a chart, whose cells are above 0 where the row beats the column.
 //!
-//! Every triple is tried, in cubic time. Only where none is a cycle does a breadth-first search look
-//! for the shortest one, which is longer only if some pairs tie.
+//! Every triple is tried, in cubic time. Only where none is a cycle does a breadth-first search
+//! look for the shortest one, which is longer only if some pairs tie.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;

@@ -60,7 +60,8 @@ pub fn stretches<T: PartialEq, E: From<Failure>>(
     let mut scan = Scan { ask, from, to, narrowest_bracket: tiny(BRACKET_BITS), epsilon: tiny(EPSILON_BITS) };
     let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
     let mut found = Vec::new();
-    // The stretch that is still open begins at `start`, and its answer holds from `first` to `last`.
+    // The stretch that is still open begins at `start`, and its answer holds from `first` to
+    // `last`.
     let mut start = exactly(from);
     let mut first = from + &scan.epsilon;
     let mut last = first.clone();

@@ -1,7 +1,10 @@
 //! The replicator dynamic, in which each move's share grows by how far it beats the average.
 //!
-//! The logarithms of the shares are integrated, so the shares stay positive and add up to 1 whatever
-//! the error. The method is Dormand and Prince's pair of orders 5 and 4, which chooses its own steps.
+//! The logarithms of the shares are integrated, so the shares stay positive and add up to 1
+//! whatever the error. The method is Dormand and Prince's pair of orders 5 and 4, which chooses its
+//! own steps.
+
+use std::iter::zip;
 
 use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::model::profiles::{next_multiset, next_profile};
@@ -69,9 +72,7 @@ impl VectorField {
             [other] => shares[other],
             _ => (orders + others.iter().map(|&other| shares[other].ln()).sum::<f64>()).exp(),
         };
-        let dot = |left: &[f64], right: &[f64]| {
-            left.iter().zip(right).map(|(left, right)| left * right).sum::<f64>()
-        };
+        let dot = |left: &[f64], right: &[f64]| zip(left, right).map(|(x, y)| x * y).sum::<f64>();
         let chances = Vec::from_iter(self.columns.iter().map(chance));
         let earned = Vec::from_iter((0..shares.len()).map(|row| dot(self.payoffs.row(row), &chances)));
         let average = dot(&earned, &shares);
@@ -139,7 +140,8 @@ pub fn path(
                 point = next;
                 left -= tried;
             }
-            // This is the usual controller for order 5: a safety factor, and at most a fivefold change.
+            // This is the usual controller for order 5: a safety factor, and at most a fivefold
+            // change.
             length = tried * (0.9 * (TOLERANCE / error).powf(0.2)).clamp(0.2, 5.0);
         }
         path.push(shares(&point));

@@ -1,8 +1,10 @@
-//! Whether a symmetric equilibrium of a two-player game is evolutionarily stable, in exact arithmetic.
+//! Whether a symmetric equilibrium of a two-player game is evolutionarily stable, in exact
+//! arithmetic.
 //!
-//! It is when every shift z towards its best replies has z·Az < 0. A used move may shift either way and an
-//! unused one only up, so the form must be definite in the former and, with those eliminated, strictly
-//! copositive in the latter (Bomze 1992). That last test can take time exponential in the unused best replies.
+//! It is when every shift z towards its best replies has z·Az < 0. A used move may shift either way
+//! and an unused one only up, so the form must be definite in the former and, with those
+//! eliminated, strictly copositive in the latter (Bomze 1992). That last test can take time
+//! exponential in the unused best replies.
 
 use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
@@ -67,13 +69,14 @@ fn pivoted(form: &Matrix, place: usize, budget: &Budget) -> Solved<Matrix> {
     Ok(Matrix::new(form.rows(), form.columns(), cells))
 }
 
-/// In a least set of variables on which the form fails, it is definite without any one of them, and the
-/// direction that minimises it is not negative. So it is enough to grow the definite sets.
+/// In a least set of variables on which the form fails, it is definite without any one of them, and
+/// the direction that minimises it is not negative. So it is enough to grow the definite sets.
 fn is_strictly_copositive(form: &Matrix, budget: &Budget) -> Solved<bool> {
     let can_harm =
         |&row: &usize| !form[(row, row)].is_positive() || form.row(row).iter().any(Rational::is_negative);
     let form = part(form, &Vec::from_iter((0..form.rows()).filter(can_harm)));
-    // Each set that is being grown is kept as the form with it eliminated, and the next variable to try.
+    // Each set that is being grown is kept as the form with it eliminated, and the next variable to
+    // try.
     let mut sets = vec![(form.clone(), 0)];
     let mut members = Vec::new();
     let size = form.rows();

@@ -1,4 +1,5 @@
-//! The Markov chain of two strategies. Each joint state is worked out once, when it is first needed.
+//! The Markov chain of two strategies. Each joint state is worked out once, when it is first
+//! needed.
 
 use indexmap::IndexMap;
 use itertools::iproduct;

@@ -1,7 +1,8 @@
 //! Play for ever, with a discount below 1.
 //!
-//! Where each state has one successor, play runs into a cycle, whose sum is a geometric series. Otherwise
-//! the discounted visits to the states solve one linear system, in time cubic in their number.
+//! Where each state has one successor, play runs into a cycle, whose sum is a geometric series.
+//! Otherwise the discounted visits to the states solve one linear system, in time cubic in their
+//! number.
 
 use super::chain::Chain;
 use super::{Strategies, Terms};

@@ -1,7 +1,7 @@
 //! A fixed number of rounds: the distribution over joint states is carried forward, round by round.
 //!
-//! Its weights are whole numbers over one denominator, so a round costs a product for each transition
-//! and no long fraction is reduced until the end.
+//! Its weights are whole numbers over one denominator, so a round costs a product for each
+//! transition and no long fraction is reduced until the end.
 
 use indexmap::IndexMap;
 use num_integer::Integer as _;

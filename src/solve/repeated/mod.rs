@@ -1,7 +1,7 @@
 //! Expected scores of two strategies in a repeated two-player game.
 //!
-//! A strategy is a machine with numbered states, so a pair of them is a Markov chain on joint states,
-//! which is explored only as far as play reaches.
+//! A strategy is a machine with numbered states, so a pair of them is a Markov chain on joint
+//! states, which is explored only as far as play reaches.
 
 mod chain;
 mod endless;

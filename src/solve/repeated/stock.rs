@@ -1,4 +1,5 @@
-//! The stock automata. Move 0 is cooperation and move 1 defection; any other move is read as defection.
+//! The stock automata. Move 0 is cooperation and move 1 defection; any other move is read as
+//! defection.
 
 use super::State;
 use crate::math::Rational;

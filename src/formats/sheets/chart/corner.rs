@@ -92,7 +92,8 @@ fn shared_names(
     occurrences: &Occurrences,
     budget: &Budget,
 ) -> Result<BTreeMap<NameColumn, Shared>> {
-    let (mut seen, mut counts) = (FxHashSet::default(), BTreeMap::<NameColumn, Shared>::new());
+    let mut seen = FxHashSet::default();
+    let mut counts = BTreeMap::<NameColumn, Shared>::new();
     for cell in &row.cells {
         budget.check()?;
         let Some((name, columns)) = occurrences.get_key_value(&folded(&cell.text)) else { continue };

@@ -1,7 +1,8 @@
 //! A chart of win rates as a symmetric zero-sum game.
 //!
-//! First the layout is found, a square or one pair to a row, which says what cell belongs to what pair.
-//! Then the cells are read, the scale is settled, and each pair's one or two cells give its payoff.
+//! First the layout is found, a square or one pair to a row, which says what cell belongs to what
+//! pair. Then the cells are read, the scale is settled, and each pair's one or two cells give its
+//! payoff.
 
 mod corner;
 mod lines;
@@ -91,9 +92,10 @@ fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Layout<'a>> {
     match corner {
         Some(corner) => square::layout(sheet, &corner, budget),
         None => {
-            Err(sheet.fault("found no chart: no row has the same names as a column below it", first).help(
-                "a chart has the same names across the top and down the side, or two names and a win rate \
-             in each row; `load` reads any other table",
+            let message = "found no chart: no row has the same names as a column below it";
+            Err(sheet.fault(message, first).help(
+                "a chart has the same names across the top and down the side, or two names and a \
+                 win rate in each row; `load` reads any other table",
             ))
         }
     }
@@ -146,7 +148,7 @@ impl<'a> Entries<'a> {
         let message = format!("the chart has no win rate for {}, either way round", self.title(pair));
         self.sheet
             .fault_among(message, &pair.map(|pick| (self.picks[pick], "")))
-            .help("fill in one of the two, with an even rate if it is unknown; or correct a misspelt name")
+            .help("fill in either cell (50% if it is unknown), or correct a misspelt name")
     }
 
     fn share(&self, entry: &Entry, scale: &Rational) -> Result<Rational> {

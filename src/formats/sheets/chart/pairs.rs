@@ -13,14 +13,16 @@ use crate::math::Budget;
 
 /// The two columns of names are sought among this many columns of text.
 const MOST_TEXT_COLUMNS: usize = 12;
-const OPPONENT: &str = "opponent opponents opp vs versus against enemy defender соперник противник против \
-    оппонент gegner adversaire rival oponente";
+const OPPONENT: &str = "opponent opponents opp vs versus against enemy defender соперник \
+    противник против оппонент gegner adversaire rival oponente";
 const WIN_RATE: &str = "winrate wr rate win winning ratio matchup винрейт процент siegquote";
-const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
+const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage \
+    поражений";
 
 /// Gives `None` if the sheet is not a list of pairs.
 pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>>> {
-    let (mut records, mut counts) = (Vec::<&Row>::new(), BTreeMap::<usize, [usize; 2]>::new());
+    let mut records = Vec::<&Row>::new();
+    let mut counts = BTreeMap::<usize, [usize; 2]>::new();
     for row in &sheet.rows {
         budget.check()?;
         let kinds = row.cells.iter().filter_map(|cell| match Reading::of(cell) {

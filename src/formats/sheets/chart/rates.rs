@@ -76,10 +76,12 @@ impl Reading {
         }
         let is_filler = text.chars().all(|sign| sign.is_ascii_punctuation() || " ×·•…■".contains(sign))
             || ["x", "х", "n/a", "na", "nan"].contains(&text.to_lowercase().as_str());
-        match is_filler {
-            true => Self::Filler,
-            false if words::is_date(text) => Self::Date,
-            false => Self::Text,
+        if is_filler {
+            Self::Filler
+        } else if words::is_date(text) {
+            Self::Date
+        } else {
+            Self::Text
         }
     }
 }
@@ -93,7 +95,8 @@ pub fn is_rate(cell: &Cell) -> bool {
 pub fn read(sheet: &Sheet, cell: &Cell, is_mirror: bool, title: impl Fn() -> String) -> Result<Option<Rate>> {
     let (verdict, help) = match Reading::of(cell) {
         Reading::Filler => return Ok(None),
-        // People fill the diagonal with anything: "mirror", 0, or the error of dividing by no games.
+        // People fill the diagonal with anything: "mirror", 0, or the error of dividing by no
+        // games.
         Reading::Text | Reading::Error if is_mirror => return Ok(None),
         Reading::Rate(rate) if is_mirror && rate.number().is_zero() => return Ok(None),
         Reading::Rate(rate) if !rate.number().is_negative() => return Ok(Some(rate)),

@@ -69,8 +69,8 @@ fn is_near(number: &Rational, target: &Rational, parts: i64) -> bool {
     (number - target).abs() * Rational::whole(parts) <= *target
 }
 
-/// `sums` are those of opposite cells, sorted. Where they differ, as measured rates do, the scale is
-/// the one that the diagonal shows, that most of them share, or that they scatter around.
+/// `sums` are those of opposite cells, sorted. Where they differ, as measured rates do, the scale
+/// is the one that the diagonal shows, that most of them share, or that they scatter around.
 fn settled(sums: &[Rational], by_mirrors: Option<&Rational>) -> Option<Rational> {
     let Some(median) = sums.get(sums.len() / 2) else { return by_mirrors.cloned() };
     if let Some(scale) = by_mirrors.filter(|scale| is_near(median, scale, 4)) {

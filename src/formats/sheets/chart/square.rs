@@ -65,9 +65,10 @@ fn distinct<'a>(
                 kept.push(line);
             }
             Some(first) if line.cells(across).any(is_rate) => {
-                return Err(sheet
-                    .repeated(line.noun(), line.name, first)
-                    .help("rename one of them; case and spaces do not tell names apart, and a sheet holds one chart"));
+                return Err(sheet.repeated(line.noun(), line.name, first).help(
+                    "rename one of them; case and spaces do not tell names apart, \
+                         and a sheet holds one chart",
+                ));
             }
             Some(_) => {}
         }
@@ -107,7 +108,8 @@ fn first_pick<'l, 'a>(
     Ok(None)
 }
 
-/// Takes out the columns at either edge that are called totals, unless the row of that name is marked as text.
+/// Takes out the columns at either edge that are called totals, unless the row of that name is
+/// marked as text.
 fn edge_totals<'a>(columns: &mut Vec<Line<'a>>, rows: &[Line]) -> Vec<Line<'a>> {
     let marked: FxHashSet<&String> =
         rows.iter().filter(|row| row.name.kind == CellKind::Literal).map(|row| &row.key).collect();
@@ -154,9 +156,13 @@ fn unmatched(sheet: &Sheet, line: &Line, other: Option<&Line>) -> Fault {
                 format!("{message}, and {} has a column but no row", other.name.quoted()),
                 &[(line.name, "only a row"), (other.name, "only a column")],
             )
-            .help("if they are one pick, spell them alike; otherwise give each a row and a column, even a blank one"),
+            .help(
+                "if they are one pick, spell them alike; otherwise \
+                 give each a row and a column, even a blank one",
+            ),
         None => sheet.fault(message, line.name).help(format!(
-            "add its {lacking}, even a blank one; if it is not a pick, delete it or call it `Total` or `Notes`"
+            "add its {lacking}, even a blank one; if it is not a pick, delete it or \
+             call it `Total` or `Notes`"
         )),
     }
 }

@@ -124,7 +124,7 @@ fn saved(rows: &Rows, random: &mut Rng) -> Vec<u8> {
         0 => xlsx(&[("Chart", rows)]),
         1 => ods(rows),
         2 => encoding_rs::WINDOWS_1251.encode(&text).0.into(),
-        3 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        3 => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         4 => format!("\u{FEFF}sep={separator}\n{text}").into(),
         _ => text.into(),
     }

@@ -175,7 +175,8 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
     Ok((kind, figure))
 }
 
-/// Whether the value was surely meant as a table, so that what is wrong with its shape is worth saying.
+/// Whether the value was surely meant as a table, so that what is wrong with its shape is worth
+/// saying.
 fn holds_only_rows(value: &Value) -> bool {
     let is_row = |row: &Value| {
         numbers(row).is_some() || matches!(row, Value::List(cells) if cells.iter().all(Value::is_number))

@@ -1,4 +1,5 @@
-//! The figures of a function of one number, which depend on what it gives: games, positions or numbers.
+//! The figures of a function of one number, which depend on what it gives: games, positions or
+//! numbers.
 
 use std::rc::Rc;
 

@@ -1,10 +1,11 @@
 //! Looks for parameters at which a zero-sum game's optimal mixes match a target.
 //!
-//! The optimal mix is flat in a parameter while a move is unused, and jumps when the moves in use change,
-//! so the search does not follow it. It supposes which moves are used and solves for the parameters that
-//! make that an equilibrium (`newton`), for several such guesses and starts. A pattern search then covers
-//! rules that are not smooth. Every point is judged by its exact distance, so 0 is a proof; any other
-//! distance is only the best found. The work is a fixed number of attempts, and the same on each run.
+//! The optimal mix is flat in a parameter while a move is unused, and jumps when the moves in use
+//! change, so the search does not follow it. It supposes which moves are used and solves for the
+//! parameters that make that an equilibrium (`newton`), for several such guesses and starts. A
+//! pattern search then covers rules that are not smooth. Every point is judged by its exact
+//! distance, so 0 is a proof; any other distance is only the best found. The work is a fixed number
+//! of attempts, and the same on each run.
 
 mod guess;
 mod newton;
@@ -152,7 +153,8 @@ impl<E: From<Failure>> Search<'_, E> {
         self.best().distance <= negligible()
     }
 
-    /// Tells from three points on a line whether the games seem symmetric, and their payoffs affine.
+    /// Tells from three points on a line whether the games seem symmetric, and their payoffs
+    /// affine.
     fn survey(&mut self) -> Result<(), E> {
         let start = &self.goal.start;
         let elsewhere = self.random_point();

@@ -1,7 +1,7 @@
 //! Newton's method for the parameters and mixes at which the supposed moves are the ones in use.
 //!
-//! Where payoffs are affine in the parameters one step can be exact. Otherwise the steps shrink fast, and
-//! the simplest fractions near them reach a rational solution if there is one.
+//! Where payoffs are affine in the parameters one step can be exact. Otherwise the steps shrink
+//! fast, and the simplest fractions near them reach a rational solution if there is one.
 
 use super::step::{SHORT_BITS, Step};
 use super::{Search, tenth};
@@ -30,7 +30,8 @@ pub(super) struct Guess {
     pub unknowns: Vec<Rational>,
     pub parameters: usize,
     pub used: [Vec<usize>; 2],
-    /// Once the goal is in reach all unknowns are rounded, and this marks those that have moved since.
+    /// Once the goal is in reach all unknowns are rounded, and this marks those that have moved
+    /// since.
     pub moved: Option<Vec<bool>>,
 }
 
@@ -98,7 +99,8 @@ impl<E: From<Failure>> Search<'_, E> {
         Ok(())
     }
 
-    /// A game of long parameters is slow to solve, so those are judged only where they may be exact.
+    /// A game of long parameters is slow to solve, so those are judged only where they may be
+    /// exact.
     fn judge_step(&mut self, guess: &Guess, step: &Step) -> Result<(), E> {
         let is_fine = step.size < tenth(FINE_PLACES);
         if self.is_affine || guess.point().iter().all(|value| value.bits() <= SHORT_BITS) {
@@ -109,7 +111,8 @@ impl<E: From<Failure>> Search<'_, E> {
         }
         if step.would_meet && guess.moved.is_some() && !self.is_met() {
             let snapped = self.snapped(guess, &step.size);
-            // Any interval holds a fraction whose denominator is about the root of one over its width.
+            // Any interval holds a fraction whose denominator is about the root of one over its
+            // width.
             let is_simple = |(parameter, value): (usize, &Rational)| {
                 Rational::from(value.denominator().pow(2)) * &step.size * self.goal.width(parameter)
                     < tenth(1)

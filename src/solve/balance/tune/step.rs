@@ -1,7 +1,8 @@
-//! One step of Newton's method: an exact linear program over the changes, with slopes from differences.
+//! One step of Newton's method: an exact linear program over the changes, with slopes from
+//! differences.
 //!
-//! In falling order of weight it removes the violation of the equilibrium conditions, the gap from the goal,
-//! near ties, and change itself, so most numbers stay as round as they were.
+//! In falling order of weight it removes the violation of the equilibrium conditions, the gap from
+//! the goal, near ties, and change itself, so most numbers stay as round as they were.
 
 use super::newton::Guess;
 use super::{Search, tenth};
@@ -22,9 +23,11 @@ const GAP: usize = 2;
 const MARGIN: usize = 3;
 const FIRST_CHANGE: usize = 4;
 
-/// These weigh the first variables in the objective, where moving a parameter across its range costs 1.
+/// These weigh the first variables in the objective, where moving a parameter across its range
+/// costs 1.
 const WEIGHTS: [i64; FIRST_CHANGE] = [0, -100_000_000_000, -100_000_000, 100_000];
-/// It costs this many times more to move a share than a parameter, and again to move a round number.
+/// It costs this many times more to move a share than a parameter, and again to move a round
+/// number.
 const RELUCTANCE: i64 = 30;
 /// The margin is at least 10^-7, and earns nothing beyond 10^-2.
 const MARGIN_PLACES: [usize; 2] = [7, 2];
@@ -166,7 +169,8 @@ impl<E: From<Failure>> Search<'_, E> {
             terms.extend(opposing.clone().flat_map(|(other, unknown)| {
                 change(unknown, tangent.trimmed(cell(gains, other), &Rational::ONE))
             }));
-            // What is left to remove is about the square of the last step, so it needs twice the digits.
+            // What is left to remove is about the square of the last step, so it needs twice the
+            // digits.
             let finer = precision.as_ref().map_or(Rational::ONE, Rational::recip);
             let bound = tangent.trimmed(-against(gains), &finer);
             let with = |violation| terms.iter().cloned().chain([(VIOLATION, violation)]);
