@@ -64,7 +64,7 @@ pub fn tiers(game: &Strategic, player: usize, tiers: &Checked<Tiers>) -> Documen
     exact(left_out(table, tiers.by_move.len(), MOST_ROWS, "moves"), tiers, claim, tiers.by_move.iter())
 }
 
-pub fn best_play(picks: &Labels, optimum: &Checked<Optimum>, ranges: &[Range]) -> Document {
+pub fn best_play(picks: &Labels, optimum: &Checked<Optimum>, ranges: &Checked<Vec<Range>>) -> Document {
     let mix = &optimum.mixes[0];
     let is_unique = ranges.iter().all(|(least, most)| least == most);
     let mut used = Vec::from_iter((0..picks.len()).filter(|&pick| ranges[pick].1.is_positive()));
@@ -91,7 +91,7 @@ pub fn best_play(picks: &Labels, optimum: &Checked<Optimum>, ranges: &[Range]) -
     } else {
         "one of many optimal mixes, with each pick's range over them all"
     };
-    exact(left_out(table, used.len(), MOST_ROWS, "picks"), optimum, claim, mix.iter())
+    exact(left_out(table, used.len(), MOST_ROWS, "picks"), ranges, claim, mix.iter())
 }
 
 /// The tiers of a chart, whose value is 0, grouped by how far behind they are.
