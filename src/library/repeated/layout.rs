@@ -47,7 +47,7 @@ impl Conditions {
             let samples = counted(samples, "sample");
             return format!("Approximate: the mean of {samples} with seed {}, over {terms}.", self.seed);
         }
-        let cut = if is_rounded { " They are rounded here; --json prints them whole." } else { "" };
+        let cut = if is_rounded { " They are rounded here; --json prints them in full." } else { "" };
         format!("Exact expected totals over {terms}.{cut}")
     }
 }
