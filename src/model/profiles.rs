@@ -90,7 +90,8 @@ mod tests {
     #[test]
     fn multisets_come_in_order_of_rank() {
         for (moves, size) in [(1, 3), (3, 0), (4, 1), (3, 4), (5, 3)] {
-            let (mut sorted, mut seen) = (vec![0; size], 0);
+            let mut sorted = vec![0; size];
+            let mut seen = 0;
             loop {
                 assert_eq!(multiset_rank(&sorted), seen);
                 seen += 1;

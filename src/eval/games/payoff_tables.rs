@@ -147,7 +147,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Where a cell is written, if the table is written out.
+/// A cell has its own place in the source only if the table is written out.
 fn cell_span(table: &Node, [row, column]: [usize; 2]) -> Span {
     match &table.kind {
         Kind::Table(written) => written.rows[row].1[column].span,

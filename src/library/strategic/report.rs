@@ -14,6 +14,7 @@ use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
 use crate::render::numbers::{compact, exact, with_decimal};
 use crate::solve::strategic::dominance::Dominated;
+use crate::solve::strategic::equilibrium::pure_profile;
 use crate::solve::strategic::equilibrium::{Doubt, Equilibrium, Findings};
 use crate::solve::strategic::nash::Scope;
 use crate::solve::strategic::survey::{self, DominatedMoves, MOST_EQUILIBRIA, ManyPlayers, Optima};
@@ -115,7 +116,7 @@ fn equilibria_of_many(game: &Strategic, budget: &Budget) -> Result<(Value, Docum
 }
 
 fn pure_part(game: &Strategic, found: &ManyPlayers) -> Document {
-    let pure = found.any.equilibria.iter().filter_map(Equilibrium::as_pure).collect_vec();
+    let pure = found.any.equilibria.iter().filter_map(|found| pure_profile(&found.mixes)).collect_vec();
     if pure.is_empty() {
         return paragraph("There is no pure equilibrium.");
     }

@@ -33,7 +33,7 @@ pub struct Approximation {
 impl Equilibrium {
     /// Every move in a support earns the same, so each payoff is read from the first of them.
     pub fn exact(game: &StrategicGame, mixes: Vec<Mix>, budget: &Budget) -> Solved<Self> {
-        let pure: Option<Vec<usize>> = mixes.iter().map(Mix::as_pure).collect();
+        let pure = pure_profile(&mixes);
         let payoffs = for_each_player(game, &mixes, |player| {
             if let Some(profile) = &pure {
                 return Ok(game.payoff(player, profile).clone());
@@ -75,11 +75,6 @@ impl Equilibrium {
         (*self.accuracy(player, choice) != Accuracy::Exact).then(|| within(&self.mixes[player][choice], 0.0))
     }
 
-    /// Each player's move, if nobody mixes.
-    pub fn as_pure(&self) -> Option<Vec<usize>> {
-        self.mixes.iter().map(Mix::as_pure).collect()
-    }
-
     /// The mixes without the noise in their last places, so that equal probabilities compare equal.
     pub fn key(&self) -> Vec<Mix> {
         let mut mixes = self.mixes.clone();
@@ -96,6 +91,11 @@ impl Equilibrium {
     pub fn numbers(&self) -> impl Iterator<Item = &Rational> {
         self.mixes.iter().flatten().chain(&self.payoffs)
     }
+}
+
+/// Each player's move, if nobody mixes.
+pub fn pure_profile(mixes: &[Mix]) -> Option<Vec<usize>> {
+    mixes.iter().map(Mix::as_pure).collect()
 }
 
 /// A number that is at most `error` from `value`. Its bound is never below `BOUND`.

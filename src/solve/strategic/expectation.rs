@@ -17,6 +17,9 @@ use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 use std::ops::Range;
 
+/// An entry of the table of multisets takes about this much memory, besides its weight's digits.
+const ENTRY_BYTES: usize = 128;
+
 /// What each move of `player` earns against the others' mixes. `profile[player]` is ignored.
 pub fn responses(
     game: &StrategicGame,
@@ -184,8 +187,11 @@ fn afford_tallies(groups: &[(Weights, usize)], columns: usize, budget: &Budget) 
     let tallies = groups.iter().fold(1usize, |tallies, (mix, size)| {
         tallies.saturating_mul(multiset_count(mix.support.len(), *size).unwrap_or(usize::MAX))
     });
-    // The table is rebuilt as each player joins, so two copies and their slack are held at once.
-    budget.afford("the combinations of moves", tallies.min(columns).saturating_mul(4 * (bits / 8 + 128)))
+    // The table is rebuilt as each player joins, so two copies are held, each with room to grow.
+    budget.afford(
+        "the combinations of moves",
+        tallies.min(columns).saturating_mul(4 * (bits / 8 + ENTRY_BYTES)),
+    )
 }
 
 /// The weight of each multiset when `players` players all use `mix`.
@@ -261,7 +267,8 @@ mod tests {
 
     #[test]
     fn payoffs_are_the_sum_over_all_profiles() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let budget = Budget::default();
         for _ in 0..200 {
             let shape: Vec<usize> = (0..random.usize(1..5)).map(|_| random.usize(1..4)).collect();
             let game = StrategicGame::from_fn(shape.clone(), |_, _| {
@@ -276,13 +283,15 @@ mod tests {
 
     #[test]
     fn counts_agree_with_the_full_table() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::default());
+        let mut random = fastrand::Rng::with_seed(2);
+        let budget = Budget::default();
         for _ in 0..200 {
             let (players, moves) = (random.usize(1..6), random.usize(1..4));
             let game = by_counts(&mut random, players, moves, 9);
             let stock = [(); 3].map(|()| random_mix(&mut random, moves));
             let mixes: Vec<Mix> = (0..players).map(|_| stock[random.usize(..3)].clone()).collect();
-            let (table, player) = (game.written_out(), random.usize(..players));
+            let table = game.written_out();
+            let player = random.usize(..players);
             assert_eq!(responses(&game, player, &mixes, &budget), responses(&table, player, &mixes, &budget));
             assert_eq!(payoffs(&game, &mixes, &budget), payoffs(&table, &mixes, &budget));
             assert_eq!(regret(&game, &mixes, &budget), regret(&table, &mixes, &budget));

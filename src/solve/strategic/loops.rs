@@ -79,7 +79,7 @@ fn cycles_through(
     let mut path = vec![visit(start)];
     while let Some(last) = path.last_mut() {
         budget.check()?;
-        let (node, led_back) = (last.node, last.led_back);
+        let Visit { node, led_back, .. } = *last;
         let Some(&reply) = replies[node].get(last.replies_tried) else {
             path.pop();
             if !led_back {
@@ -149,7 +149,8 @@ mod tests {
     fn finds_the_cycles_that_trying_every_path_finds() {
         let mut random = fastrand::Rng::with_seed(6);
         for _ in 0..400 {
-            let (shape, levels) = (vec![random.usize(1..6), random.usize(1..6)], random.i64(1..5));
+            let shape = vec![random.usize(1..6), random.usize(1..6)];
+            let levels = random.i64(1..5);
             let game = random_game(&mut random, shape, levels);
             let mut expected = Vec::new();
             (0..game.shape()[0]).for_each(|start| extend(&game, &mut vec![(0, start)], &mut expected));

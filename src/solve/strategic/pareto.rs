@@ -8,6 +8,7 @@ use super::tally::Tally;
 use crate::math::{Budget, Rational};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
@@ -54,7 +55,7 @@ pub fn pareto(game: &StrategicGame, budget: &Budget) -> Solved<PureProfiles> {
 
 fn pareto_of_two(game: &StrategicGame, budget: &Budget) -> Solved<PureProfiles> {
     let (rows, columns) = (game.view(0), game.view(1));
-    let cells = || (0..rows.rows()).flat_map(|row| (0..rows.columns()).map(move |column| (row, column)));
+    let cells = || (0..rows.rows()).cartesian_product(0..rows.columns());
     // As the first player's payoff rises, the second's falls.
     let mut stairs: BTreeMap<&Rational, &Rational> = BTreeMap::new();
     for (row, column) in cells() {

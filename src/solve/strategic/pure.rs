@@ -189,7 +189,8 @@ mod tests {
 
     #[test]
     fn a_crowd_with_too_many_equilibria_needs_a_limit() {
-        let (game, budget) = (by_counts(&mut fastrand::Rng::with_seed(5), 80, 2, 1), Budget::default());
+        let game = by_counts(&mut fastrand::Rng::with_seed(5), 80, 2, 1);
+        let budget = Budget::default();
         assert!(matches!(pure_nash(&game, None, &budget), Err(Failure::TooLarge { .. })));
         assert_eq!(pure_nash(&game, Some(3), &budget).unwrap()[2][77..], [0, 1, 0]);
     }

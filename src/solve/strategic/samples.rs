@@ -27,7 +27,9 @@ pub fn random_mix(random: &mut Rng, moves: usize) -> Mix {
 pub fn small_games() -> impl Iterator<Item = StrategicGame> {
     let mut random = fastrand::Rng::with_seed(4);
     (0..400).map(move |round| {
-        let (players, moves, levels) = (random.usize(1..5), random.usize(1..4), random.i64(1..7));
+        let players = random.usize(1..5);
+        let moves = random.usize(1..4);
+        let levels = random.i64(1..7);
         let shape = (0..players).map(|_| random.usize(1..4)).collect();
         match round % 2 {
             0 => by_counts(&mut random, players, moves, levels),

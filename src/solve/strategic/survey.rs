@@ -4,6 +4,7 @@
 //! `sides` counts the players who need looking at: all of them, or one in a symmetric game.
 
 use super::dominance::{Dominance, Dominated, MOST_SURVEYED_PAYOFFS, dominated, undominated};
+use super::equilibrium::pure_profile;
 use super::equilibrium::{Equilibrium, Findings, Goal};
 use super::nash::Scope;
 use super::pure::PureProfiles;
@@ -87,7 +88,8 @@ impl ManyPlayers {
     /// The mixed equilibria that the search for symmetric ones did not find.
     pub fn other_mixed(&self) -> Vec<&Equilibrium> {
         let alike: FxHashSet<_> = self.played_alike().map(Equilibrium::key).collect();
-        let is_other = |found: &&Equilibrium| found.as_pure().is_none() && !alike.contains(&found.key());
+        let is_other =
+            |found: &&Equilibrium| pure_profile(&found.mixes).is_none() && !alike.contains(&found.key());
         self.any.equilibria.iter().filter(is_other).collect()
     }
 }

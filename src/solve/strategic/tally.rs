@@ -52,7 +52,8 @@ impl Tally {
 
 /// Computes `multiset_rank`, whose terms telescope along each run.
 fn rank(runs: impl Iterator<Item = (usize, usize)>) -> usize {
-    let (mut rank, mut placed) = (0, 0);
+    let mut rank = 0;
+    let mut placed = 0;
     for (choice, count) in runs {
         let multisets = |size| multiset_count(choice + 1, size).expect("at most the table's size");
         rank += multisets(placed + count) - multisets(placed);

@@ -32,6 +32,7 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Checked<Optimum>> {
     add_up_to_one(&mut program, rows);
     let solution = optimum(&mut program, &only(rows, Rational::ONE, rows + 1), budget)?;
 
+    // Reducing long fractions is slow enough to need a check of the budget.
     let reduced = |shares: &Fractions, count: usize| -> Solved<Mix> {
         (0..count).map(|index| Ok(budget.check().map(|()| shares.get(index))?)).collect()
     };

@@ -16,6 +16,7 @@ use crate::library::strategic::layout::payoff_table;
 use crate::math::Budget;
 use crate::model::mix::Mix;
 use crate::render::numbers::compact;
+use crate::solve::strategic::equilibrium::pure_profile;
 use crate::solve::strategic::pure::Best;
 use itertools::Itertools;
 
@@ -60,7 +61,7 @@ fn equilibrium(
         players.iter().take(MOST_PLAYERS).map(|&player| Earnings::new(game, mixes, player, budget));
     let earnings: Vec<_> = earnings.try_collect()?;
     let note = |document| noting_others(document, game, &players);
-    if let Some(profile) = mixes.iter().map(Mix::as_pure).collect::<Option<Vec<_>>>() {
+    if let Some(profile) = pure_profile(mixes) {
         let lines = earnings.iter().map(|earnings| staying(game, earnings, profile[earnings.player]));
         return Ok(note(
             step(format!("Check equilibrium {number}: {}", game.profile_name(&profile))).bullets(lines),

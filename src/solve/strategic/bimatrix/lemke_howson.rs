@@ -29,7 +29,7 @@ struct Attempt {
     label: usize,
 }
 
-/// Where a path ends in each polytope.
+/// A path ends at one vertex of each polytope.
 struct End {
     nonbasic: [BitSet; 2],
     vertices: [BitSet; 2],
@@ -116,7 +116,8 @@ impl Path {
     fn follow(&mut self, polytopes: &Polytopes, pivots: usize, budget: &Budget) -> Solved<Option<End>> {
         let broken = || Failure::Unverified("a Lemke-Howson path broke off");
         for _ in 0..pivots {
-            let (dictionary, opponent) = (&mut self.dictionaries[self.player], 1 - self.player);
+            let dictionary = &mut self.dictionaries[self.player];
+            let opponent = 1 - self.player;
             let Place::Column(column) = dictionary.place(self.entering) else {
                 return Err(broken());
             };

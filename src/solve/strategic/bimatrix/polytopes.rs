@@ -7,6 +7,7 @@
 //! carries the labels whose variables are zero. Scaled to mixes, two points other than the origins
 //! are an equilibrium just when they carry every label between them.
 
+use itertools::Itertools;
 use std::ops::Range;
 
 use crate::math::parallel::prelude::*;
@@ -101,7 +102,7 @@ pub fn enough_corners<T>(
 
 /// Pairs each of `firsts` with each of `seconds`, up to `most` pairs.
 pub fn all_pairs(firsts: &[Mix], seconds: &[Mix], most: usize, budget: &Budget) -> Solved<Vec<Pair>> {
-    let pairs = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second]));
+    let pairs = firsts.iter().cartesian_product(seconds).map(<[&Mix; 2]>::from);
     pairs.take(most).map(|pair| Ok(budget.check().map(|()| pair.map(Mix::clone))?)).collect()
 }
 

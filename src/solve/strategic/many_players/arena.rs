@@ -20,6 +20,8 @@ const MOST_PAYOFFS: usize = 1_000_000;
 const MOST_SURVEYED_PAYOFFS: usize = 50_000;
 /// This bounds the coefficients of one system, times its degree in a block.
 const MOST_COEFFICIENTS: usize = 30_000_000;
+/// In a system of degree 1, memory runs out before time does, so a coefficient counts this much.
+const LINEAR_COST: usize = 12;
 const MOST_CACHED_BASES: usize = 256;
 const MOST_CACHED_TERMS: usize = 1_000;
 
@@ -97,9 +99,7 @@ impl Arena {
         let size = sizes.iter().try_fold(rows * self.degree(), |size, &moves| {
             size.checked_mul(multiset_count(moves, self.degree())?)
         });
-        // Each coefficient of degree 1 takes as much memory as a dozen steps of a higher degree
-        // take time.
-        let limit = MOST_COEFFICIENTS / if self.is_symmetric { 1 } else { 12 };
+        let limit = MOST_COEFFICIENTS / if self.is_symmetric { 1 } else { LINEAR_COST };
         if size.is_none_or(|size| size > limit) {
             return Err(Failure::TooLarge { what: "coefficients in the equations of one support", limit });
         }
@@ -144,7 +144,8 @@ impl Arena {
         let basis = self.basis(&mixers, support, budget)?;
         let (mut equations, mut inequalities) = (Vec::new(), Vec::new());
         for (side, used) in support.iter().enumerate() {
-            let (view, columns) = (self.view(side), self.columns_of_terms(side, &basis, &mixers, support));
+            let view = self.view(side);
+            let columns = self.columns_of_terms(side, &basis, &mixers, support);
             for other in (0..view.rows()).filter(|&other| other != used[0]) {
                 budget.check()?;
                 let leads: Vec<Rational> =

@@ -206,8 +206,10 @@ impl Path {
     /// An equation for each move, with its slopes, and a last one that keeps a correction square to
     /// the tangent.
     fn linearised(&self, point: &[f64]) -> (Vec<f64>, Matrix<f64>) {
-        let (size, sharpness) = (point.len(), point[point.len() - 1]);
-        let (mut residuals, mut slopes) = (vec![0.0; size], vec![0.0; size * size]);
+        let size = point.len();
+        let sharpness = point[point.len() - 1];
+        let mut residuals = vec![0.0; size];
+        let mut slopes = vec![0.0; size * size];
         for side in &self.sides {
             let shares: Vec<f64> = side.rivals.iter().map(|&place| point[place].exp()).collect();
             let (earnings, rates) = side.basis.evaluate(&side.payoffs, 0..side.own.len(), &shares);
@@ -222,7 +224,8 @@ impl Path {
                 if place == anchor {
                     continue;
                 }
-                let (row, lead) = (&mut slopes[place * size..][..size], earnings[choice] - earnings[best]);
+                let row = &mut slopes[place * size..][..size];
+                let lead = earnings[choice] - earnings[best];
                 residuals[place] =
                     point[place] - self.start[place] - point[anchor] + self.start[anchor] - sharpness * lead;
                 (row[place], row[anchor], row[size - 1]) = (1.0, -1.0, -lead);

@@ -87,7 +87,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn symmetric_mixes(&mut self, arena: &Arena) -> Solved<()> {
-        let (moves, earlier) = (arena.shape()[0], self.found.len());
+        let moves = arena.shape()[0];
+        let earlier = self.found.len();
         for choice in (0..moves).filter(|&choice| arena.is_stable(choice)) {
             self.add_if_new(vec![always(choice, moves)], earlier)?;
         }
@@ -121,9 +122,12 @@ impl<'a> Search<'a> {
     }
 
     fn go_through_supports(&mut self, arena: &Arena) -> Solved<()> {
-        let (mut supports, budget, earlier) =
-            (Supports::new(arena, self.budget)?, self.budget, self.found.len());
-        let (mut work, mut done, mut has_skipped) = (0, 0, false);
+        let mut supports = Supports::new(arena, self.budget)?;
+        let budget = self.budget;
+        let earlier = self.found.len();
+        let mut work = 0;
+        let mut done = 0;
+        let mut has_skipped = false;
         let (mut allowance, most, may_overlap) = match self.goal {
             Goal::All => (u64::MAX, usize::MAX, 0),
             Goal::UpTo(limit) => (u64::MAX, limit, earlier),

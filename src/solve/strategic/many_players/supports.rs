@@ -17,6 +17,8 @@ use crate::solve::Solved;
 /// How many moves a support has beyond one for each side.
 const BANDS: [RangeInclusive<usize>; 4] = [1..=1, 2..=2, 3..=4, 5..=usize::MAX];
 const MOST_MOVES: usize = 2_000;
+/// Looking at one side of a node costs this much work, besides its comparisons.
+const NODE_WORK: usize = 20;
 /// Clashes cost the cube of a side's moves to find.
 const MOST_CLASHING_MOVES: usize = 100;
 
@@ -45,7 +47,8 @@ impl<'a> Supports<'a> {
                 limit: MOST_MOVES,
             });
         }
-        let (mut ranks, mut clashes) = (Vec::new(), Vec::new());
+        let mut ranks = Vec::new();
+        let mut clashes = Vec::new();
         for view in (0..arena.shape().len()).map(|side| arena.view(side)) {
             budget.check()?;
             let mut sorted: Vec<&Rational> = view.cells().iter().collect();
@@ -69,7 +72,8 @@ impl<'a> Supports<'a> {
         allowance: u64,
         budget: &Budget,
     ) -> Solved<Vec<Support>> {
-        let (mut batch, band) = (Vec::new(), &BANDS[self.band]);
+        let mut batch = Vec::new();
+        let band = &BANDS[self.band];
         while batch.len() < count && *work <= allowance {
             let Some(mut node) = self.pending.pop() else {
                 self.band += 1;
@@ -115,7 +119,8 @@ impl<'a> Supports<'a> {
                 allowed.retain(|choice| required.is_empty() || required.contains(choice));
             }
         }
-        let (sides, mut unchanged) = (node.allowed.len(), 0);
+        let sides = node.allowed.len();
+        let mut unchanged = 0;
         for side in (0..sides).cycle() {
             if extra(&node.allowed) < *band.start() {
                 return Ok(false);
@@ -141,8 +146,9 @@ impl<'a> Supports<'a> {
         let ranks = &self.ranks[side];
         let [possible, certain] =
             [&node.allowed, &node.required].map(|moves| self.arena.columns(side, moves));
-        *work +=
-            (20 + possible.len() * self.arena.degree() / 4 + node.allowed[side].len() * ranks.rows()) as u64;
+        *work += (NODE_WORK
+            + possible.len() * self.arena.degree() / 4
+            + node.allowed[side].len() * ranks.rows()) as u64;
         let mut kept = Vec::with_capacity(node.allowed[side].len());
         for &choice in &node.allowed[side] {
             budget.check()?;

@@ -212,9 +212,8 @@ fn a_crowd_of_volunteers_has_its_known_equilibrium() {
     assert!((crowd.mixes[0][1].to_f64() - 0.5f64.powf(1.0 / 499.0)).abs() < BOUND);
 
     let three = symmetric(&volunteers(3));
-    assert!(
-        matches!(three.equilibria[0].accuracy(0, 1), Accuracy::Quadratic(surd) if surd.to_string() == "√2/2")
-    );
+    let accuracy = three.equilibria[0].accuracy(0, 1);
+    assert!(matches!(accuracy, Accuracy::Quadratic(surd) if surd.to_string() == "√2/2"));
     // Any group of the players may be those who might volunteer.
     assert_eq!(all(&volunteers(5)).equilibria.len(), 31);
 }
