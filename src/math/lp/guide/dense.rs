@@ -2,7 +2,7 @@
 
 use super::ratios::{Candidate, Margins, place_for_free, replacement_for_equation};
 use super::tableau::{Norms, Tableau};
-use super::{DOUBTFUL, End, Method, TOLERANCE, count_pivot, largest_kernel, marked, max_pivots};
+use super::{DOUBTFUL, End, Method, Phase, count_pivot, largest_kernel, marked, max_pivots};
 use crate::math::floats::highest;
 use crate::math::lp::Task;
 use crate::math::lp::constraints::Range;
@@ -61,19 +61,10 @@ impl Dense {
         Ok(())
     }
 
-    /// Yields the rows whose values are below zero and may not be.
-    fn violations(&self, task: Task) -> impl Iterator<Item = usize> {
-        let (ranges, Tableau { basic, values, .. }) = (task.constraints.ranges(), &self.tableau);
-        (0..basic.len())
-            .filter(move |&row| values[row] < -TOLERANCE && ranges[basic[row]] == Range::NonNegative)
-    }
-
-    /// Yields the columns that improve the objective.
-    fn improvements(&self, task: Task) -> impl Iterator<Item = usize> {
-        let (ranges, Tableau { nonbasic, gains, .. }) = (task.constraints.ranges(), &self.tableau);
-        (0..nonbasic.len()).filter(move |&column| {
-            gains[column] > TOLERANCE && ranges[nonbasic[column]] == Range::NonNegative
-        })
+    fn violations(&self, phase: Phase, task: Task) -> impl Iterator<Item = (usize, f64)> {
+        let Tableau { basic, nonbasic, values, gains, .. } = &self.tableau;
+        let (variables, amounts) = if phase == Phase::Primal { (nonbasic, gains) } else { (basic, values) };
+        phase.violations(task, amounts, |at| variables[at])
     }
 
     /// Counts a pivot, and rebuilds the tableau when that is due. Returns whether the norms are
@@ -98,61 +89,63 @@ impl Method for Dense {
         Ok(self.prepare(task, scaling)?)
     }
 
-    fn is_feasible(&self, task: Task) -> bool {
-        self.violations(task).next().is_none()
+    fn is_done(&self, phase: Phase, task: Task) -> bool {
+        self.violations(phase, task).next().is_none()
     }
 
-    fn dual(&mut self, task: Task, scaling: &Scaling, perturbation: f64) -> Result<End, Failure> {
-        if self.is_feasible(task) {
+    fn run(
+        &mut self,
+        phase: Phase,
+        task: Task,
+        scaling: &Scaling,
+        perturbation: f64,
+    ) -> Result<End, Failure> {
+        if self.is_done(phase, task) {
             return Ok(End::Reached);
         }
-        let losses = self.tableau.gains.iter().map(|gain| -gain);
-        let mut margins = Margins::new(task, perturbation, self.tableau.nonbasic.iter().copied().zip(losses));
-        let mut norms = self.tableau.row_norms();
+        let Tableau { basic, nonbasic, values, gains, .. } = &self.tableau;
+        let mut margins = match phase {
+            Phase::Primal => {
+                Margins::new(task, perturbation, basic.iter().copied().zip(values.iter().copied()))
+            }
+            Phase::Dual => {
+                Margins::new(task, perturbation, nonbasic.iter().copied().zip(gains.iter().map(|gain| -gain)))
+            }
+        };
+        let mut norms = self.tableau.norms(phase);
         while self.pivots < max_pivots(task) {
-            let Tableau { basic, nonbasic, values, .. } = &self.tableau;
-            let slopes = self.violations(task).map(|at| (at, values[at] * values[at] / norms[at].max(1.0)));
-            let Some(row) = highest(slopes, 0.0) else { return Ok(End::Reached) };
-            let cells = self.tableau.row(row);
-            let rates = nonbasic.iter().copied().zip(cells.iter().map(|cell| -cell));
-            match margins.first_to_run_out(rates.clone()) {
-                Some(column) => {
-                    margins.exhaust(rates, (nonbasic[column], -cells[column]), basic[row]);
-                    self.tableau.pivot(row, column, &self.tableau.column(column), Norms::Rows(&mut norms));
+            let slopes =
+                self.violations(phase, task).map(|(at, amount)| (at, amount * amount / norms[at].max(1.0)));
+            let Some(chosen) = highest(slopes, 0.0) else { return Ok(End::Reached) };
+            let tableau = &mut self.tableau;
+            let (line, others, variable, amount) = match phase {
+                Phase::Primal => (
+                    tableau.column(chosen),
+                    &tableau.basic,
+                    tableau.nonbasic[chosen],
+                    &mut tableau.gains[chosen],
+                ),
+                Phase::Dual => {
+                    let row = tableau.row(chosen).iter().map(|cell| -cell).collect();
+                    (row, &tableau.nonbasic, tableau.basic[chosen], &mut tableau.values[chosen])
                 }
-                None if values[row] > -DOUBTFUL => self.tableau.values[row] = 0.0,
-                None => return Ok(End::Blocked(basic[row])),
+            };
+            let rates: Vec<_> = others.iter().copied().zip(line.iter().copied()).collect();
+            match margins.first_to_run_out(&rates) {
+                Some(other) => {
+                    margins.exhaust(&rates, other, variable);
+                    match phase {
+                        Phase::Primal => tableau.pivot(other, chosen, &line, Norms::Columns(&mut norms)),
+                        Phase::Dual => {
+                            tableau.pivot(chosen, other, &tableau.column(other), Norms::Rows(&mut norms))
+                        }
+                    }
+                }
+                None if amount.abs() < DOUBTFUL => *amount = 0.0,
+                None => return Ok(End::Blocked(variable)),
             }
             if self.age(task, scaling)? {
-                norms = self.tableau.row_norms();
-            }
-        }
-        Ok(End::OutOfPivots)
-    }
-
-    fn primal(&mut self, task: Task, scaling: &Scaling, perturbation: f64) -> Result<End, Failure> {
-        if self.improvements(task).next().is_none() {
-            return Ok(End::Reached);
-        }
-        let values = self.tableau.values.iter().copied();
-        let mut margins = Margins::new(task, perturbation, self.tableau.basic.iter().copied().zip(values));
-        let mut norms = self.tableau.column_norms();
-        while self.pivots < max_pivots(task) {
-            let Tableau { basic, nonbasic, gains, .. } = &self.tableau;
-            let slopes = self.improvements(task).map(|at| (at, gains[at] * gains[at] / norms[at].max(1.0)));
-            let Some(column) = highest(slopes, 0.0) else { return Ok(End::Reached) };
-            let entries = self.tableau.column(column);
-            let rates = basic.iter().copied().zip(entries.iter().copied());
-            match margins.first_to_run_out(rates.clone()) {
-                Some(row) => {
-                    margins.exhaust(rates, (basic[row], entries[row]), nonbasic[column]);
-                    self.tableau.pivot(row, column, &entries, Norms::Columns(&mut norms));
-                }
-                None if gains[column] < DOUBTFUL => self.tableau.gains[column] = 0.0,
-                None => return Ok(End::Blocked(nonbasic[column])),
-            }
-            if self.age(task, scaling)? {
-                norms = self.tableau.column_norms();
+                norms = self.tableau.norms(phase);
             }
         }
         Ok(End::OutOfPivots)

@@ -17,6 +17,7 @@ mod steepest;
 mod tableau;
 
 use super::Task;
+use super::constraints::Range;
 use super::scaling::{Focus, Scaling};
 use crate::math::Failure;
 use crate::math::linear::sparse::Entry;
@@ -51,9 +52,37 @@ trait Method: Send + Sync {
     fn basic(&self) -> &[usize];
     /// Takes on the task's objective, and brings free variables in and equations' slacks out.
     fn start(&mut self, task: Task, scaling: &Scaling) -> Result<(), Failure>;
-    fn is_feasible(&self, task: Task) -> bool;
-    fn dual(&mut self, task: Task, scaling: &Scaling, perturbation: f64) -> Result<End, Failure>;
-    fn primal(&mut self, task: Task, scaling: &Scaling, perturbation: f64) -> Result<End, Failure>;
+    /// Tells whether the phase has nothing left to do.
+    fn is_done(&self, phase: Phase, task: Task) -> bool;
+    fn run(&mut self, phase: Phase, task: Task, scaling: &Scaling, perturbation: f64)
+    -> Result<End, Failure>;
+}
+
+/// The two phases mirror each other, with rows for columns and negative values for positive gains.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Picks a basic variable whose value is negative, and then the column to replace it.
+    Dual,
+    /// Picks a nonbasic variable whose gain is positive, and then the row that it replaces.
+    Primal,
+}
+
+impl Phase {
+    /// Yields the places among `amounts`, which are values or gains, that call for a pivot.
+    #[inline]
+    fn violations(
+        self,
+        task: Task,
+        amounts: &[f64],
+        variable: impl Fn(usize) -> usize,
+    ) -> impl Iterator<Item = (usize, f64)> {
+        let sign = if self == Self::Primal { 1.0 } else { -1.0 };
+        let ranges = task.constraints.ranges();
+        let amounts = amounts.iter().copied().enumerate();
+        amounts.filter(move |&(at, amount)| {
+            sign * amount > TOLERANCE && ranges[variable(at)] == Range::NonNegative
+        })
+    }
 }
 
 enum End {
@@ -104,10 +133,10 @@ impl Guide {
         let Self { scaling, method } = self;
         method.start(task, scaling)?;
         for perturbation in PERTURBATIONS {
-            let mut end = method.dual(task, scaling, perturbation)?;
+            let mut end = method.run(Phase::Dual, task, scaling, perturbation)?;
             if matches!(end, End::Reached) {
-                end = method.primal(task, scaling, perturbation)?;
-                if !matches!(end, End::OutOfPivots) && !method.is_feasible(task) {
+                end = method.run(Phase::Primal, task, scaling, perturbation)?;
+                if !matches!(end, End::OutOfPivots) && !method.is_done(Phase::Dual, task) {
                     continue;
                 }
             }

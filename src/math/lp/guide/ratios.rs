@@ -72,8 +72,8 @@ impl<'a> Margins<'a> {
 
     /// Returns the position among `rates` of the margin that runs out first, by Harris's test.
     #[inline]
-    pub fn first_to_run_out(&self, rates: impl Iterator<Item = Rate> + Clone) -> Option<usize> {
-        let falling = (rates.enumerate())
+    pub fn first_to_run_out(&self, rates: &[Rate]) -> Option<usize> {
+        let falling = (rates.iter().copied().enumerate())
             .filter(|&(_, (variable, rate))| {
                 rate > LEAST_PIVOT && self.ranges[variable] == Range::NonNegative
             })
@@ -88,12 +88,12 @@ impl<'a> Margins<'a> {
         )
     }
 
-    /// Lowers the margins until that of `chosen` runs out. The step becomes the margin of
+    /// Lowers the margins until the one at `chosen` runs out. The step becomes the margin of
     /// `newcomer`.
     #[inline]
-    pub fn exhaust(&mut self, rates: impl Iterator<Item = Rate>, chosen: Rate, newcomer: usize) {
-        let step = self.margins[chosen.0] / chosen.1;
-        for (variable, rate) in rates {
+    pub fn exhaust(&mut self, rates: &[Rate], chosen: usize, newcomer: usize) {
+        let step = self.margins[rates[chosen].0] / rates[chosen].1;
+        for &(variable, rate) in rates {
             let left = self.margins[variable] - step * rate;
             self.margins[variable] = if left > 0.0 { left } else { self.leeway * jitter(variable) };
         }

@@ -4,8 +4,8 @@
 
 use super::basis::{Basis, Pivot};
 use super::ratios::{Candidate, Margins, place_for_free, replacement_for_equation};
-use super::steepest::{ColumnNorms, RowNorms};
-use super::{DOUBTFUL, End, LEAST_PIVOT, Method, TOLERANCE, Vector, count_pivot, max_pivots};
+use super::steepest::EdgeNorms;
+use super::{DOUBTFUL, End, LEAST_PIVOT, Method, Phase, Vector, count_pivot, max_pivots};
 use crate::math::Failure;
 use crate::math::floats::highest;
 use crate::math::linear::sparse::{Entry, entry_at, to_dense};
@@ -133,87 +133,57 @@ impl Sparse {
         if pivot.entry().abs() > LEAST_PIVOT { self.exchange(pivot, task) } else { Ok(()) }
     }
 
-    /// Yields the places whose values are below zero and may not be.
-    fn violations(&self, task: Task) -> impl Iterator<Item = (usize, f64)> {
-        let ranges = task.constraints.ranges();
-        let basic = &self.basis.basic;
-        (self.values.iter().copied().enumerate())
-            .filter(move |&(place, value)| value < -TOLERANCE && ranges[basic[place]] == Range::NonNegative)
+    /// The primal simplex chooses by variable, and the dual by place in the basis.
+    fn variable(&self, phase: Phase, chosen: usize) -> usize {
+        if phase == Phase::Primal { chosen } else { self.basis.basic[chosen] }
     }
 
-    /// Yields the variables that improve the objective.
-    fn improvements(&self, task: Task) -> impl Iterator<Item = (usize, f64)> {
-        let ranges = task.constraints.ranges();
-        (self.gains.iter().copied().enumerate())
-            .filter(move |&(variable, gain)| gain > TOLERANCE && ranges[variable] == Range::NonNegative)
+    fn violations(&self, phase: Phase, task: Task) -> impl Iterator<Item = (usize, f64)> {
+        let amounts = if phase == Phase::Primal { &self.gains } else { &self.values };
+        phase.violations(task, amounts, move |at| self.variable(phase, at))
     }
 
     /// Returns `None` if the basis had to be repaired on the way.
-    fn try_primal(&mut self, task: Task, perturbation: f64) -> Result<Option<End>, Failure> {
-        let mut margins = Margins::new(
-            task,
-            perturbation,
-            self.basis.basic.iter().copied().zip(self.values.iter().copied()),
-        );
-        let mut norms = ColumnNorms::new(&mut self.basis, task)?;
+    fn try_run(&mut self, phase: Phase, task: Task, perturbation: f64) -> Result<Option<End>, Failure> {
+        let values = self.basis.basic.iter().copied().zip(self.values.iter().copied());
+        let mut margins = match phase {
+            Phase::Primal => Margins::new(task, perturbation, values),
+            Phase::Dual => Margins::new(task, perturbation, self.gains.iter().map(|gain| -gain).enumerate()),
+        };
+        let mut norms = EdgeNorms::new(phase, &mut self.basis, task)?;
         while self.pivots < max_pivots(task) && !self.was_repaired {
-            let slopes = self.improvements(task).map(|(at, gain)| (at, gain * gain / norms.squares[at]));
-            let Some(entering) = highest(slopes, 0.0) else { return Ok(Some(End::Reached)) };
+            let slopes =
+                self.violations(phase, task).map(|(at, amount)| (at, amount * amount / norms.squares[at]));
+            let Some(chosen) = highest(slopes, 0.0) else { return Ok(Some(End::Reached)) };
             count_pivot(&mut self.pivots, task)?;
-            let column = self.basis.column(entering);
-            let rates = column.iter().map(|&(at, rate)| (self.basis.basic[at as usize], rate));
-            let Some(chosen) = margins.first_to_run_out(rates.clone()) else {
-                if self.gains[entering] >= DOUBTFUL {
-                    return Ok(Some(End::Blocked(entering)));
+            let variable = self.variable(phase, chosen);
+            let edge = norms.edge(&mut self.basis, chosen);
+            let line = if phase == Phase::Primal { edge.clone() } else { self.basis.charges(&edge) };
+            let rate = |&(at, entry): &Entry<f64>| match phase {
+                Phase::Primal => (self.basis.basic[at as usize], entry),
+                Phase::Dual => (at as usize, -entry),
+            };
+            let rates: Vec<_> = line.iter().map(rate).collect();
+            let Some(found) = margins.first_to_run_out(&rates) else {
+                let amounts = if phase == Phase::Primal { &mut self.gains } else { &mut self.values };
+                if amounts[chosen].abs() >= DOUBTFUL {
+                    return Ok(Some(End::Blocked(variable)));
                 }
-                self.gains[entering] = 0.0;
+                amounts[chosen] = 0.0;
                 continue;
             };
-            let place = column[chosen].0 as usize;
-            let pivot = Pivot { place, entering, row: self.row(place), column };
-            if !self.admits(&pivot, task)? {
-                continue;
-            }
-            let rates = pivot.column.iter().map(|&(at, rate)| (self.basis.basic[at as usize], rate));
-            margins.exhaust(rates, (self.basis.basic[place], pivot.entry()), entering);
-            norms.update(&mut self.basis, &pivot);
-            self.exchange(&pivot, task)?;
-        }
-        Ok((!self.was_repaired).then_some(End::OutOfPivots))
-    }
-
-    /// Returns `None` if the basis had to be repaired on the way.
-    fn try_dual(&mut self, task: Task, perturbation: f64) -> Result<Option<End>, Failure> {
-        let mut margins = Margins::new(task, perturbation, self.gains.iter().map(|gain| -gain).enumerate());
-        let mut norms = RowNorms::new(&mut self.basis, task)?;
-        while self.pivots < max_pivots(task) && !self.was_repaired {
-            let slopes = self.violations(task).map(|(at, value)| (at, value * value / norms.squares[at]));
-            let Some(place) = highest(slopes, 0.0) else { return Ok(Some(End::Reached)) };
-            count_pivot(&mut self.pivots, task)?;
-            let leaving = self.basis.basic[place];
-            let prices = self.basis.inverse_row(place);
-            let row = self.basis.charges(&prices);
-            let Some(chosen) = margins.first_to_run_out(row.iter().map(|&(at, cell)| (at as usize, -cell)))
-            else {
-                if self.values[place] <= -DOUBTFUL {
-                    return Ok(Some(End::Blocked(leaving)));
+            let other = line[found].0 as usize;
+            let pivot = match phase {
+                Phase::Primal => Pivot { place: other, entering: chosen, row: self.row(other), column: line },
+                Phase::Dual => {
+                    Pivot { place: chosen, entering: other, row: line, column: self.basis.column(other) }
                 }
-                self.values[place] = 0.0;
-                continue;
             };
-            let entering = row[chosen].0 as usize;
-            let cell = row[chosen].1;
-            let pivot = Pivot { place, entering, row, column: self.basis.column(entering) };
-            if !self.admits(&pivot, task)? {
-                continue;
+            if self.admits(&pivot, task)? {
+                margins.exhaust(&rates, found, variable);
+                norms.update(&mut self.basis, &pivot, &edge);
+                self.exchange(&pivot, task)?;
             }
-            margins.exhaust(
-                pivot.row.iter().map(|&(at, cell)| (at as usize, -cell)),
-                (entering, -cell),
-                leaving,
-            );
-            norms.update(&mut self.basis, &pivot, &prices);
-            self.exchange(&pivot, task)?;
         }
         Ok((!self.was_repaired).then_some(End::OutOfPivots))
     }
@@ -230,23 +200,13 @@ impl Method for Sparse {
         self.prepare(task)
     }
 
-    fn is_feasible(&self, task: Task) -> bool {
-        self.violations(task).next().is_none()
+    fn is_done(&self, phase: Phase, task: Task) -> bool {
+        self.violations(phase, task).next().is_none()
     }
 
-    fn dual(&mut self, task: Task, _: &Scaling, perturbation: f64) -> Result<End, Failure> {
-        while !self.is_feasible(task) {
-            match self.try_dual(task, perturbation)? {
-                Some(end) => return Ok(end),
-                None => self.prepare(task)?,
-            }
-        }
-        Ok(End::Reached)
-    }
-
-    fn primal(&mut self, task: Task, _: &Scaling, perturbation: f64) -> Result<End, Failure> {
-        while self.improvements(task).next().is_some() {
-            match self.try_primal(task, perturbation)? {
+    fn run(&mut self, phase: Phase, task: Task, _: &Scaling, perturbation: f64) -> Result<End, Failure> {
+        while !self.is_done(phase, task) {
+            match self.try_run(phase, task, perturbation)? {
                 Some(end) => return Ok(end),
                 None => self.prepare(task)?,
             }

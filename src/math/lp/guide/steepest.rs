@@ -2,6 +2,7 @@
 //! start, and one more solve for each pivot to keep up (Forrest and Goldfarb, 1992).
 
 use super::basis::{Basis, Pivot};
+use super::{Phase, Vector};
 use crate::math::Stop;
 use crate::math::linear::sparse::Entry;
 use crate::math::lp::Task;
@@ -10,79 +11,63 @@ use crate::math::lp::constraints::Range;
 /// Rounding errors may not take a row's norm below this.
 const LEAST_ROW_NORM: f64 = 1e-4;
 
-/// The primal simplex weighs each variable that may enter by its column's norm.
-pub struct ColumnNorms {
+pub struct EdgeNorms {
+    phase: Phase,
+    /// The primal simplex has one for each variable, and the dual for each place in the basis.
     pub squares: Vec<f64>,
     /// It has a number for each row, and is zero between updates.
     overlaps: Vec<f64>,
 }
 
-impl ColumnNorms {
-    pub(super) fn new(basis: &mut Basis, task: Task) -> Result<Self, Stop> {
-        let mut squares = vec![1.0; task.constraints.ranges().len()];
-        for (variable, &range) in task.constraints.ranges().iter().enumerate() {
+impl EdgeNorms {
+    pub(super) fn new(phase: Phase, basis: &mut Basis, task: Task) -> Result<Self, Stop> {
+        let ranges = task.constraints.ranges();
+        let mut norms =
+            Self { phase, squares: vec![1.0; ranges.len()], overlaps: vec![0.0; basis.basic.len()] };
+        let variables =
+            if phase == Phase::Primal { (0..ranges.len()).collect() } else { basis.basic.clone() };
+        for (at, variable) in variables.into_iter().enumerate() {
             task.budget.check()?;
-            if range == Range::NonNegative && !basis.is_basic(variable) {
-                squares[variable] += squared(&basis.column(variable));
+            if ranges[variable] == Range::NonNegative && basis.is_basic(variable) == (phase == Phase::Dual) {
+                norms.squares[at] = norms.square(&norms.edge(basis, at));
             }
         }
-        Ok(Self { squares, overlaps: vec![0.0; basis.basic.len()] })
+        Ok(norms)
     }
 
-    /// Call this before the basis makes the pivot.
-    pub fn update(&mut self, basis: &mut Basis, pivot: &Pivot) {
-        let length = 1.0 + squared(&pivot.column);
+    /// An edge is a variable's column for the primal simplex, and a row of the inverse for the
+    /// dual.
+    pub fn edge(&self, basis: &mut Basis, at: usize) -> Vector {
+        if self.phase == Phase::Primal { basis.column(at) } else { basis.inverse_row(at) }
+    }
+
+    /// A column leaves out the entering variable's own step of 1.
+    fn square(&self, edge: &[Entry<f64>]) -> f64 {
+        f64::from(self.phase == Phase::Primal) + edge.iter().map(|(_, entry)| entry * entry).sum::<f64>()
+    }
+
+    /// Call this before the basis makes the pivot along `edge`.
+    pub fn update(&mut self, basis: &mut Basis, pivot: &Pivot, edge: &[Entry<f64>]) {
+        let length = self.square(edge);
         let inverse = 1.0 / pivot.entry();
-        let prices = basis.inverse.prices(&pivot.column);
-        prices.iter().for_each(|&(row, price)| self.overlaps[row as usize] = price);
-        for &(variable, entry) in &pivot.row {
+        let (solved, crossing, replaced) = match self.phase {
+            Phase::Primal => (basis.inverse.prices(edge), &pivot.row, basis.basic[pivot.place]),
+            Phase::Dual => (basis.express(edge), &pivot.column, pivot.place),
+        };
+        solved.iter().for_each(|&(at, number)| self.overlaps[at as usize] = number);
+        for &(at, entry) in crossing {
             let ratio = entry * inverse;
-            let square = &mut self.squares[variable as usize];
-            let cells = basis.columns.line(variable as usize).iter();
-            let overlap: f64 = cells.map(|&(row, cell)| cell * self.overlaps[row as usize]).sum();
-            *square = (*square + ratio * (ratio * length - 2.0 * overlap)).max(1.0 + ratio * ratio);
+            let (overlap, least) = match self.phase {
+                Phase::Primal => {
+                    let cells = basis.columns.line(at as usize).iter();
+                    (cells.map(|&(row, cell)| cell * self.overlaps[row as usize]).sum(), 1.0 + ratio * ratio)
+                }
+                Phase::Dual => (self.overlaps[at as usize], LEAST_ROW_NORM),
+            };
+            let square = &mut self.squares[at as usize];
+            *square = (*square + ratio * (ratio * length - 2.0 * overlap)).max(least);
         }
-        prices.iter().for_each(|&(row, _)| self.overlaps[row as usize] = 0.0);
-        self.squares[basis.basic[pivot.place]] = length * inverse * inverse;
+        solved.iter().for_each(|&(at, _)| self.overlaps[at as usize] = 0.0);
+        self.squares[replaced] = length * inverse * inverse;
     }
-}
-
-/// The dual simplex weighs each variable that may leave by its row's norm in the inverse.
-pub struct RowNorms {
-    pub squares: Vec<f64>,
-    /// It has a number for each place, and is zero between updates.
-    overlaps: Vec<f64>,
-}
-
-impl RowNorms {
-    pub(super) fn new(basis: &mut Basis, task: Task) -> Result<Self, Stop> {
-        let mut squares = vec![1.0; basis.basic.len()];
-        for (place, square) in squares.iter_mut().enumerate() {
-            task.budget.check()?;
-            if task.constraints.ranges()[basis.basic[place]] == Range::NonNegative {
-                *square = squared(&basis.inverse_row(place));
-            }
-        }
-        Ok(Self { squares, overlaps: vec![0.0; basis.basic.len()] })
-    }
-
-    /// Call this before the basis makes the pivot. `prices` are the pivot's row of the inverse.
-    pub fn update(&mut self, basis: &mut Basis, pivot: &Pivot, prices: &[Entry<f64>]) {
-        let length = squared(prices);
-        let inverse = 1.0 / pivot.entry();
-        let amounts = basis.express(prices);
-        amounts.iter().for_each(|&(place, amount)| self.overlaps[place as usize] = amount);
-        for &(place, entry) in &pivot.column {
-            let ratio = entry * inverse;
-            let square = &mut self.squares[place as usize];
-            let growth = ratio * (ratio * length - 2.0 * self.overlaps[place as usize]);
-            *square = (*square + growth).max(LEAST_ROW_NORM);
-        }
-        amounts.iter().for_each(|&(place, _)| self.overlaps[place as usize] = 0.0);
-        self.squares[pivot.place] = length * inverse * inverse;
-    }
-}
-
-fn squared(vector: &[Entry<f64>]) -> f64 {
-    vector.iter().map(|(_, entry)| entry * entry).sum()
 }

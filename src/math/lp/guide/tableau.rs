@@ -3,7 +3,7 @@
 //! A pivot is one vectorised pass over the rows that it changes, which also brings the exact
 //! steepest-edge norms up to date. Zeros in the pivot's column, or many in its row, are skipped.
 
-use super::LEAST_PIVOT;
+use super::{LEAST_PIVOT, Phase};
 use crate::math::Stop;
 use crate::math::floats::{highest, subtract_multiple};
 use crate::math::linear::sparse::NEGLIGIBLE;
@@ -88,16 +88,17 @@ impl Tableau {
         self.cells.chunks_exact(self.width).map(|cells| cells[column]).collect()
     }
 
-    pub fn column_norms(&self) -> Aligned {
-        let mut norms = Aligned::filled(1.0, self.width);
-        for cells in self.cells.chunks_exact(self.width) {
-            norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell);
+    /// Returns the squared lengths of the columns for the primal simplex, or of the rows for the
+    /// dual.
+    pub(super) fn norms(&self, phase: Phase) -> Aligned {
+        let mut norms = Aligned::filled(1.0, self.width.max(self.basic.len()));
+        for (row, cells) in self.cells.chunks_exact(self.width).enumerate() {
+            match phase {
+                Phase::Primal => norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell),
+                Phase::Dual => norms[row] = row_norm(cells),
+            }
         }
         norms
-    }
-
-    pub fn row_norms(&self) -> Vec<f64> {
-        self.cells.chunks_exact(self.width).map(row_norm).collect()
     }
 
     /// Exchanges a basic and a nonbasic variable. `entries` is the pivot's column.
