@@ -172,11 +172,10 @@ impl Resolver<'_> {
             && let Some(unreached) = rest.next()
         {
             let warning = warning!(Unused, "play never reaches this step").at(unreached.span);
-            self.report(
-                warning
-                    .related(last.span, "it leaves the block here")
-                    .help("play does not come back from `end` or `go`, so put the step before them"),
-            );
+            self.report(warning.related(last.span, "it leaves the block here").help(
+                "play does not come back from `end` or `go`, \
+                 so put the step before them",
+            ));
         }
     }
 
@@ -245,11 +244,10 @@ impl Resolver<'_> {
             _ => {}
         }
         let error = error!(Misplaced, "`together` holds only choices").at(statement.span);
-        self.report(
-            error.help(
-                "move this before or after the block; a choice elsewhere can be hidden with `secretly`",
-            ),
-        );
+        self.report(error.help(
+            "move this before or after the block; \
+                 a choice elsewhere can be hidden with `secretly`",
+        ));
     }
 
     fn pick(&mut self, draft: &mut SequentialDraft, step: &Step, is_together: bool, span: Span) {

@@ -101,8 +101,10 @@ impl Equilibria {
 impl Answer for Equilibria {
     fn layout(&self, _: &Value) -> Document {
         let body = match &self.list[..] {
-            [] => Document::default()
-                .paragraph("No pure equilibrium is subgame-perfect; `mixed: true` finds one that mixes."),
+            [] => Document::default().paragraph(
+                "No pure equilibrium is subgame-perfect; \
+                 `mixed: true` finds one that mixes.",
+            ),
             [only] => layout::equilibrium(only),
             several => layout::equilibrium_table(several),
         };

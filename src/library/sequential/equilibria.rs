@@ -61,7 +61,10 @@ pub fn pure(game: &Built, limit: Option<usize>, budget: &Budget) -> Solved<Equil
             "pure and subgame-perfect. Other such equilibria may give other payoffs"
         }
         1 => "subgame-perfect. All pure subgame-perfect equilibria give these payoffs",
-        _ => "subgame-perfect. Every pure subgame-perfect equilibrium pays as one of these does",
+        _ => {
+            "subgame-perfect. Any other pure subgame-perfect equilibrium gives the same payoffs \
+              as one of these"
+        }
     };
     Ok(Equilibria::new(game, found.into_iter().map(Found::Exact).collect(), claim))
 }

@@ -114,9 +114,20 @@ mod tests {
 
     use super::*;
 
+    use crate::math::Stop;
     use crate::model::sequential::END;
     use crate::solve::sequential::samples::{self, Information, all_paths};
     use crate::solve::sequential::unfold::tree;
+
+    #[test]
+    fn an_overview_keeps_to_the_budget() {
+        let game = samples::chain(1000, true);
+        let budget = Budget::default();
+        budget.limit_memory(100);
+        assert_eq!(Overview::new(&game, &budget).unwrap().histories, None);
+        budget.stop(Stop::Interrupted);
+        assert_eq!(Overview::new(&game, &budget).err(), Some(Stop::Interrupted.into()));
+    }
 
     #[test]
     fn information_is_perfect_where_nothing_is_hidden() {

@@ -31,8 +31,10 @@ impl Offers {
             return Ok(place as u32);
         }
         if offer.as_items().is_some_and(|moves| moves.is_empty()) {
-            return Err(error!(BadValue, "there is nothing to choose from here")
-                .help("`end` play before this line where no move is left, or offer one such as \"pass\""));
+            return Err(error!(BadValue, "there is nothing to choose from here").help(
+                "`end` play before this line where no move is left, \
+                 or offer one such as \"pass\"",
+            ));
         }
         let moves = Labels::of(&offer, "move")?;
         Ok(self.menus.insert_full(key, moves).0 as u32)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::math::Rational;
 use crate::model::sequential::{END, Edge, NodeId, Profile, SequentialGame};
 
-/// From the entry to `END`, in depth-first order.
+/// Lists the paths from the entry to `END`, in depth-first order.
 pub fn all_paths(game: &SequentialGame) -> Vec<Vec<Edge>> {
     let (mut paths, mut open) = (Vec::new(), vec![vec![game.entry]]);
     while let Some(path) = open.pop() {
@@ -19,7 +19,7 @@ pub fn all_paths(game: &SequentialGame) -> Vec<Vec<Edge>> {
     paths
 }
 
-/// For two edges in a row, the place of the second among those of its node.
+/// Finds the place of the second of two edges in a row among those of its node.
 pub fn index_of(game: &SequentialGame, pair: &[Edge]) -> usize {
     game.graph.edges(pair[0].to).iter().position(|&edge| edge == pair[1]).unwrap()
 }
@@ -38,7 +38,7 @@ pub fn payoffs_by_paths(game: &SequentialGame, profile: &Profile) -> Vec<Rationa
     totals
 }
 
-/// Whether no information set has nodes both below `root` and elsewhere.
+/// A node starts a subgame if no information set has nodes both below it and elsewhere.
 pub fn starts_subgame(game: &SequentialGame, root: NodeId) -> bool {
     let graph = &game.graph;
     let (mut inside, mut open) = (BTreeSet::new(), vec![root]);

@@ -70,7 +70,7 @@ struct Author<'a> {
     information: Information,
     players: usize,
     zero_sum: bool,
-    /// How many values a payment takes.
+    /// A payment takes this many values.
     levels: i64,
     /// The most choices and draws on a path through one stage.
     depth: usize,

@@ -36,7 +36,7 @@ fn unfolded(game: &SequentialGame) -> SequentialGame {
     tree(game, &Budget::default()).unwrap()
 }
 
-/// In falling order, or `None` if the tree has too many pure profiles.
+/// Lists the payoffs in falling order, unless the tree has too many pure profiles.
 fn by_brute_force(tree: &SequentialGame) -> Option<Vec<Vec<Rational>>> {
     let shape: Vec<usize> = tree.graph.sets().iter().map(|set| set.moves().len()).collect();
     shape.iter().try_fold(1, |count, moves| Some(count * moves).filter(|&count| count <= 2100))?;
