@@ -153,12 +153,6 @@ impl Parameter for Subject {
     }
 }
 
-impl Parameter for usize {
-    fn place(self, _: &Builtin) -> usize {
-        self
-    }
-}
-
 /// An argument's role in a message: "the `digits` of `round`".
 #[derive(Clone, Copy)]
 pub struct Role(&'static Builtin, usize);

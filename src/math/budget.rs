@@ -27,12 +27,12 @@ pub enum Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     Stopped(Stop),
-    /// The work needs more than `limit` of something. `what` is a plural, such as "equilibria".
+    /// The work needs more than `limit` of something. `what` is a plural, such as "vertices".
     TooLarge {
         what: &'static str,
         limit: usize,
     },
-    /// `what`, such as "the list of equilibria", would outgrow the allowance of `limit` bytes.
+    /// `what`, such as "the list of vertices", would outgrow the allowance of `limit` bytes.
     NeedsMemory {
         what: &'static str,
         limit: usize,
@@ -56,7 +56,7 @@ impl From<Stop> for Failure {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Progress {
-    /// What `done` counts, in the plural: "pivots", "payoffs".
+    /// What `done` counts, in the plural: "pivots", "vertices".
     pub unit: &'static str,
     pub done: u64,
     pub total: Option<u64>,
@@ -155,12 +155,12 @@ impl Budget {
     }
 
     /// The bytes that one computation may hold. The other half of the run's memory is left for the
-    /// game, for growing a table, and for the answer as a value.
+    /// problem, for growing a table, and for the answer as a value.
     pub fn memory_allowance(&self) -> usize {
         self.0.memory.load(Relaxed) / 2
     }
 
-    /// Refuses `what`, such as "the list of equilibria", if `bytes` exceed the allowance.
+    /// Refuses `what`, such as "the list of vertices", if `bytes` exceed the allowance.
     pub fn afford(&self, what: &'static str, bytes: usize) -> Result<(), Failure> {
         let limit = self.memory_allowance();
         if bytes <= limit { Ok(()) } else { Err(Failure::NeedsMemory { what, limit }) }

@@ -1,12 +1,11 @@
 //! Numbers for people. A decimal that ends in `…` is an exact number cut short; `≈` marks an approximate one.
 
 use crate::diagnostic::wording::grouped;
-use crate::document::{Cell, Document, Tone};
+use crate::document::{Cell, Tone};
 use crate::eval::Value;
 use crate::eval::value::short_number;
 use crate::math::decimal::{fixed, parse_number, significant};
 use crate::math::{Integer, Rational};
-use crate::solve::Checked;
 
 const WIDEST_CELL: usize = 17;
 
@@ -27,7 +26,7 @@ pub fn decimal(number: &Rational) -> String {
         .map_or_else(|| format!("{text}…"), |(digits, exponent)| format!("{digits}…e{exponent}"))
 }
 
-fn is_long(number: &Rational) -> bool {
+pub fn is_long(number: &Rational) -> bool {
     number.bits() > 64 || number.to_string().len() > WIDEST_CELL
 }
 
@@ -102,30 +101,6 @@ pub fn value_cell(value: &Value) -> Cell {
         Value::Text(_) => Cell::text(value.label()),
         _ => Cell::text(value.abridged(200)),
     }
-}
-
-/// Closes a solver's answer by saying that it is exact, which only a checked one may.
-pub fn exact<'a, T>(
-    document: Document,
-    _proof: &Checked<T>,
-    claim: &str,
-    numbers: impl Iterator<Item = &'a Rational>,
-) -> Document {
-    computed(document, claim, numbers)
-}
-
-/// Closes an answer that is a plain sum in exact arithmetic, with no solver behind it.
-pub fn computed<'a>(
-    document: Document,
-    claim: &str,
-    mut numbers: impl Iterator<Item = &'a Rational>,
-) -> Document {
-    let cut = if numbers.any(is_long) {
-        " Long fractions are shown as rounded decimals; --json prints them in full."
-    } else {
-        ""
-    };
-    document.caption(if claim.is_empty() { format!("Exact.{cut}") } else { format!("Exact; {claim}.{cut}") })
 }
 
 /// Two digits that are no smaller than the bound itself.

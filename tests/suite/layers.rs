@@ -16,7 +16,7 @@ const LAYERS: Order = &[
     ("solve", "math model"),
     ("formats", "math diagnostic model"),
     ("syntax", "math diagnostic"),
-    ("eval", "math diagnostic model solve formats syntax"),
+    ("eval", "math diagnostic document model solve formats syntax"),
     ("render", "math diagnostic document syntax eval"),
     ("library", "math diagnostic document model solve formats syntax eval render"),
     ("facade", "math diagnostic document model solve formats syntax eval render library"),

@@ -2,6 +2,7 @@
 
 mod coalition;
 mod combinatorial;
+mod data;
 mod labels;
 mod payoff_rules;
 mod payoff_tables;

@@ -6,7 +6,7 @@ use crate::eval::games::{Game, Labels};
 use crate::eval::{Machine, Value};
 use crate::library::shared::arguments::any_game;
 use crate::library::shared::menu::Menu;
-use crate::library::shared::play::Table;
+use crate::library::shared::play::Playable;
 use crate::library::{combinatorial, sequential, strategic};
 use crate::math::random::Random;
 
@@ -19,7 +19,7 @@ pub struct Settings {
 }
 
 pub struct Sitting {
-    table: Box<dyn Table>,
+    state: Box<dyn Playable>,
     random: Random,
     menu: Menu,
     moves_made: usize,
@@ -30,7 +30,7 @@ impl Sitting {
     /// Gives the opening words too.
     pub fn start(game: &Value, settings: &Settings, machine: &mut Machine) -> Result<(Self, Document)> {
         let side = settings.side.as_deref();
-        let (table, opening): (Box<dyn Table>, _) = match game {
+        let (state, opening): (Box<dyn Playable>, _) = match game {
             Value::Position(sum) => {
                 combinatorial::play::start(&sum.position, side, settings.misere, machine)?
             }
@@ -50,7 +50,7 @@ impl Sitting {
             },
         };
         let mut sitting = Self {
-            table,
+            state,
             random: Random::new(settings.seed),
             menu: Menu::default(),
             moves_made: 0,
@@ -67,7 +67,7 @@ impl Sitting {
     }
 
     fn advance(&mut self, machine: &mut Machine) -> Result<Document> {
-        let (seen, choices) = self.table.advance(machine, &mut self.random)?;
+        let (seen, choices) = self.state.advance(machine, &mut self.random)?;
         (self.is_over, self.menu) = (choices.is_empty(), Menu::new(choices));
         Ok(seen.then(self.menu.layout(false)))
     }
@@ -83,20 +83,20 @@ impl Sitting {
                 self.is_over = true;
                 Document::default()
             }
-            "hint" => say(&self.table.hint(machine)?),
+            "hint" => say(&self.state.hint(machine)?),
             "moves" | "help" | "?" => {
                 self.menu.layout(true).caption("Type a move, or `hint`, `undo` or `quit`.")
             }
             "undo" if self.moves_made == 0 => say("You have made no move to take back."),
             "undo" => {
                 self.moves_made -= 1;
-                self.table.undo();
+                self.state.undo();
                 say("Your last move is taken back.").then(self.advance(machine)?)
             }
             _ => match self.menu.find(line) {
                 Ok(choice) => {
                     self.moves_made += 1;
-                    self.table.choose(choice, &mut self.random).then(self.advance(machine)?)
+                    self.state.choose(choice, &mut self.random).then(self.advance(machine)?)
                 }
                 Err(complaint) => say(&complaint),
             },

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::diagnostic::wording::{counted, listed};
 use crate::eval::Value;
 use crate::eval::games::Labels;
-use crate::library::shared::request::{Kind, Plot, Request};
+use crate::library::shared::request::{FigureKind, Plot, Request};
 use crate::library::shared::series::{check_room, series};
 use crate::math::simplest::simplest_fraction;
 use crate::math::{Budget, Rational};
@@ -55,7 +55,7 @@ fn inner_ends(ranges: &[Range]) -> Vec<Value> {
 /// Draws a row for each move, filled where it is viable. There must be at least one range.
 pub fn ranges(ranges: &[Range], request: &Request) -> Result<Plot> {
     check_room(ranges.len(), MOST_RANGES, "ranges")?;
-    let kind = request.choose(&[Kind::Ranges])?;
+    let kind = request.choose(&[FigureKind::Ranges])?;
     let mut figure = Figure::new("Where each move is viable");
     let moves: Labels = ranges.iter().flat_map(|range| range.viable.iter().cloned()).collect();
     let scale = Scale::tight(ranges.iter().flat_map(|range| &range.places));

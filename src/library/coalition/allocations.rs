@@ -1,7 +1,7 @@
 //! The solutions that pick one allocation, and the indices of power.
 
+use crate::library::shared::claims::{computed, exact};
 use crate::math::statistics::Sample;
-use crate::render::numbers::{computed, exact};
 use crate::solve::Checked;
 use crate::solve::coalition::CoalitionResult;
 use crate::solve::coalition::nucleolus::Nucleolus;

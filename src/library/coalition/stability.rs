@@ -6,9 +6,9 @@ use crate::document::Document;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::limit;
+use crate::library::shared::claims::{computed, exact};
 use crate::library::shared::wording::all_of;
 use crate::math::Rational;
-use crate::render::numbers::{computed, exact};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::coalition::{core, partition, winning};
 

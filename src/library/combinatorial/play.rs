@@ -6,7 +6,7 @@ use crate::document::Document;
 use crate::eval::value::{Part, Position};
 use crate::eval::{Machine, Value};
 use crate::library::shared::menu::Choice;
-use crate::library::shared::play::Table;
+use crate::library::shared::play::Playable;
 use crate::math::Integer;
 use crate::math::random::Random;
 use crate::model::combinatorial::Side;
@@ -26,7 +26,7 @@ pub fn start(
     side: Option<&str>,
     misere: bool,
     machine: &mut Machine,
-) -> Result<(Box<dyn Table>, String)> {
+) -> Result<(Box<dyn Playable>, String)> {
     let person = match side.map(str::to_lowercase).as_deref() {
         None | Some("first" | "left") => Side::Left,
         Some("second" | "right") => Side::Right,
@@ -81,7 +81,7 @@ impl Board {
     }
 }
 
-impl Table for Board {
+impl Playable for Board {
     fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
         let mut told = Document::default();
         loop {

@@ -6,10 +6,10 @@ use crate::document::Document;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{distribution, positive};
+use crate::library::shared::claims::exact;
 use crate::library::shared::wording::{all_of, mix_in_words};
 use crate::library::strategic::{symmetric_equilibria, symmetric_game, two_player_game};
 use crate::math::Rational;
-use crate::render::numbers::exact;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::evolution::{replicator, stability};
 

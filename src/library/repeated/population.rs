@@ -8,7 +8,7 @@ use crate::document::{Cell, Document};
 use crate::eval::Value;
 use crate::eval::games::Labels;
 use crate::library::shared::answers::Answer;
-use crate::library::shared::request::{Kind, Plot, Request, fitting};
+use crate::library::shared::request::{FigureKind, Plot, Request, fitting};
 use crate::library::shared::series::{Samples, Series, rows, series};
 use crate::library::strategic::figures::paths::paths;
 use crate::math::{Budget, Rational};
@@ -56,14 +56,14 @@ impl Trajectories {
         series(runs).map(Self)
     }
 
-    pub fn kinds(&self) -> Vec<Kind> {
+    pub fn kinds(&self) -> Vec<FigureKind> {
         let is_complete = self.0.iter().flat_map(|(_, lines)| lines).flatten().all(Option::is_some);
-        fitting([(Kind::Triangle, self.0.len() == 3 && is_complete), (Kind::Shares, true)])
+        fitting([(FigureKind::Triangle, self.0.len() == 3 && is_complete), (FigureKind::Shares, true)])
     }
 
     pub fn plot(self, request: &Request) -> Result<Plot> {
         let kind = request.choose(&self.kinds())?;
-        if kind == Kind::Shares {
+        if kind == FigureKind::Shares {
             let shares =
                 Lines { series: self.0, parameter: "time".into(), are_shares: true, ..Lines::default() };
             return Ok((kind, lines("How the population drifts", shares)));

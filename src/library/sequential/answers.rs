@@ -9,8 +9,8 @@ use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::sequential::Play;
 use crate::library::shared::answers::{Answer, Answered};
+use crate::library::shared::claims::exact;
 use crate::math::Rational;
-use crate::render::numbers::exact;
 use crate::solve::Checked;
 use crate::solve::sequential::equilibrium::Equilibrium;
 

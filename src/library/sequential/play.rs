@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::eval::Machine;
 use crate::eval::games::sequential::{Play, Sequential};
 use crate::library::shared::menu::Choice;
-use crate::library::shared::play::{Table, draw};
+use crate::library::shared::play::{Playable, draw};
 use crate::library::shared::wording::mix_in_words;
 use crate::math::random::Random;
 use crate::model::sequential::{END, Edge, NodeId};
@@ -26,7 +26,7 @@ struct Match {
     turns: Vec<usize>,
 }
 
-pub fn start(game: &Sequential, person: usize, machine: &mut Machine) -> Result<(Box<dyn Table>, String)> {
+pub fn start(game: &Sequential, person: usize, machine: &mut Machine) -> Result<(Box<dyn Playable>, String)> {
     let (play, how) = best_play(&Built::new(game, machine)?, &machine.budget)?;
     let opening = format!("You are {} in {}. Saddle plays {how}.", game.players.name(person), game.name);
     Ok((Box::new(Match { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }), opening))
@@ -61,7 +61,7 @@ impl Match {
     }
 }
 
-impl Table for Match {
+impl Playable for Match {
     fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
         let play = self.play.clone();
         let game = &play.game;

@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod arguments;
+pub mod claims;
 pub mod files;
 pub mod menu;
 pub mod play;

@@ -10,7 +10,7 @@ use crate::render::figures::Figure;
 const LONGEST_TITLE: usize = 300;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FigureKind {
     Bars,
     Core,
     Counters,
@@ -25,7 +25,7 @@ pub enum Kind {
     Triangle,
 }
 
-impl Kind {
+impl FigureKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Bars => "bars",
@@ -44,7 +44,7 @@ impl Kind {
     }
 }
 
-pub type Plot = (Kind, Figure);
+pub type Plot = (FigureKind, Figure);
 
 #[derive(Default)]
 pub struct Request {
@@ -109,7 +109,7 @@ impl Request {
     }
 
     /// The kind that was asked for, or else the first of those that fit.
-    pub fn choose(&self, fitting: &[Kind]) -> Result<Kind> {
+    pub fn choose(&self, fitting: &[FigureKind]) -> Result<FigureKind> {
         let Some((asked, span)) = &self.kind else { return Ok(fitting[0]) };
         fitting.iter().copied().find(|kind| kind.name() == asked).ok_or_else(|| {
             let mut names = Vec::new();
@@ -127,6 +127,6 @@ impl Request {
 }
 
 /// The kinds that apply, in the same order.
-pub fn fitting<const COUNT: usize>(kinds: [(Kind, bool); COUNT]) -> Vec<Kind> {
+pub fn fitting<const COUNT: usize>(kinds: [(FigureKind, bool); COUNT]) -> Vec<FigureKind> {
     kinds.into_iter().filter_map(|(kind, applies)| applies.then_some(kind)).collect()
 }

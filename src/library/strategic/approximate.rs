@@ -62,7 +62,7 @@ pub fn check_best_is_clear(
     payoffs: &[Rational],
     error: Approximate,
 ) -> Result<()> {
-    let margin = (error - error).known_bound().and_then(Rational::from_float);
+    let margin = (error + error).known_bound().and_then(Rational::from_float);
     let margin = margin.unwrap_or_else(|| game.model.payoff_range() * power_of_ten(SLACK));
     let threshold = payoffs.iter().max().cloned().unwrap_or_default() - margin;
     let contenders = payoffs.iter().positions(|payoff| *payoff >= threshold);

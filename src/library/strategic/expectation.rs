@@ -46,7 +46,7 @@ pub fn regret(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let regret = expectation::regret(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
     // A regret is the difference of two payoffs.
-    with_error(&regret, payoff_error(call.value("profile"), &game, None).map(|error| error - error))
+    with_error(&regret, payoff_error(call.value("profile"), &game, None).map(|error| error + error))
 }
 
 /// The player who is asked about, what each of their moves earns, and the error in that.

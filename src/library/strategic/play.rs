@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::eval::Machine;
 use crate::eval::games::Strategic;
 use crate::library::shared::menu::Choice;
-use crate::library::shared::play::{Table, draw};
+use crate::library::shared::play::{Playable, draw};
 use crate::library::shared::wording::mix_in_words;
 use crate::math::Rational;
 use crate::math::random::Random;
@@ -25,7 +25,11 @@ struct Rounds {
     totals: Vec<Rational>,
 }
 
-pub fn start(game: &Rc<Strategic>, person: usize, machine: &mut Machine) -> Result<(Box<dyn Table>, String)> {
+pub fn start(
+    game: &Rc<Strategic>,
+    person: usize,
+    machine: &mut Machine,
+) -> Result<(Box<dyn Playable>, String)> {
     let rounds = Rounds {
         game: game.clone(),
         person,
@@ -40,7 +44,7 @@ pub fn start(game: &Rc<Strategic>, person: usize, machine: &mut Machine) -> Resu
     Ok((Box::new(rounds), opening))
 }
 
-impl Table for Rounds {
+impl Playable for Rounds {
     fn advance(&mut self, _: &mut Machine, _: &mut Random) -> Result<(Document, Vec<Choice>)> {
         let heading = Document::default().heading(format!("Round {}", self.totals.len() + 1));
         Ok((heading, self.game.moves[self.person].names().map(Choice::new).collect()))

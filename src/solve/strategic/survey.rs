@@ -4,8 +4,7 @@
 //! `sides` counts the players who need looking at: all of them, or one in a symmetric game.
 
 use super::dominance::{Dominance, Dominated, MOST_SURVEYED_PAYOFFS, dominated, undominated};
-use super::equilibrium::pure_profile;
-use super::equilibrium::{Equilibrium, Findings, Goal};
+use super::equilibrium::{Equilibrium, Findings, Goal, pure_profile};
 use super::nash::Scope;
 use super::pure::PureProfiles;
 use super::usage::{Range, usage};

@@ -8,7 +8,7 @@ use crate::eval::value::Entries;
 use crate::library::balance::figures::{Range, ranges};
 use crate::library::repeated::population::{Population, Trajectories};
 use crate::library::shared::answers::Answered;
-use crate::library::shared::request::{Kind, Plot, Request, fitting};
+use crate::library::shared::request::{FigureKind, Plot, Request, fitting};
 use crate::library::shared::series::{MOST_POINTS, Samples, check_room, rows, samples, series};
 use crate::library::shared::wording::player_title;
 use crate::library::strategic::figures as strategic;
@@ -21,7 +21,7 @@ use crate::render::figures::{Figure, bars, heat_map, lines, sequence};
 const MIX_TOLERANCE: f64 = 1e-9;
 
 pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
-    let only = |kind: Kind, figure: Figure| Ok((request.choose(&[kind])?, figure));
+    let only = |kind: FigureKind, figure: Figure| Ok((request.choose(&[kind])?, figure));
     let items: &[Value] = match value {
         Value::List(items) if !items.is_empty() => items,
         Value::Map(entries) if !entries.is_empty() => std::slice::from_ref(value),
@@ -35,15 +35,21 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
     }
     if let Some(bars) = usage(value) {
         let are_shares = rows(value).flat_map(|(_, range)| rows(range)).all(|(_, end)| is_share(end));
-        return only(Kind::Bars, bars::bars("Ranges", vec![Group { name: String::new(), bars }], are_shares));
+        return only(
+            FigureKind::Bars,
+            bars::bars("Ranges", vec![Group { name: String::new(), bars }], are_shares),
+        );
     }
     if let Some(found) = items.iter().map(Range::from_map).collect::<Option<Vec<_>>>() {
         return ranges(&found, request);
     }
     if let Some(runs) = items.iter().map(mixes_over_time).collect::<Option<Vec<_>>>() {
         // A lone map could as well be a profile of numbered players, so it is a table by default.
-        let as_table: &[Kind] =
-            if let Value::Map(_) = value { &[Kind::Bars, Kind::HeatMap, Kind::Line] } else { &[] };
+        let as_table: &[FigureKind] = if let Value::Map(_) = value {
+            &[FigureKind::Bars, FigureKind::HeatMap, FigureKind::Line]
+        } else {
+            &[]
+        };
         let trajectories = Trajectories::new(&runs)?;
         let kind = request.choose(&[as_table, &trajectories.kinds()].concat())?;
         if !as_table.contains(&kind) {
@@ -54,7 +60,7 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         items.iter().map(|item| item.field("mix").filter(|mix| is_profile(mix))).collect::<Option<Vec<_>>>()
     {
         return only(
-            Kind::Bars,
+            FigureKind::Bars,
             profile_bars(if profiles.len() == 1 { "An equilibrium" } else { "Equilibria" }, &profiles),
         );
     }
@@ -91,8 +97,8 @@ fn line_figure(samples: Samples) -> Result<Figure> {
 
 fn map_of_numbers(entries: &Entries, request: &Request) -> Result<Plot> {
     let samples = samples(entries.iter());
-    let kind = request.choose(&fitting([(Kind::Bars, true), (Kind::Line, samples.is_some())]))?;
-    if let (Kind::Line, Some(samples)) = (kind, samples) {
+    let kind = request.choose(&fitting([(FigureKind::Bars, true), (FigureKind::Line, samples.is_some())]))?;
+    if let (FigureKind::Line, Some(samples)) = (kind, samples) {
         let unnamed = samples.into_iter().map(|(place, number)| (place, Value::map([("", number)])));
         return Ok((kind, line_figure(unnamed.collect())?));
     }
@@ -102,9 +108,9 @@ fn map_of_numbers(entries: &Entries, request: &Request) -> Result<Plot> {
 }
 
 fn list_of_numbers(items: &[Value], request: &Request) -> Result<Plot> {
-    let kind = request.choose(&[Kind::Sequence, Kind::Line, Kind::Bars])?;
+    let kind = request.choose(&[FigureKind::Sequence, FigureKind::Line, FigureKind::Bars])?;
     check_room(items.len(), MOST_POINTS, "numbers")?;
-    if kind != Kind::Sequence {
+    if kind != FigureKind::Sequence {
         return map_of_numbers(&(1usize..).map(Value::from).zip(items.iter().cloned()).collect(), request);
     }
     let points =
@@ -146,7 +152,7 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
     let grid = match Grid::new(value) {
         Ok(grid) => grid,
         Err(_) if is_profile => {
-            return Ok((request.choose(&[Kind::Bars])?, profile_bars("Shares", &[value])));
+            return Ok((request.choose(&[FigureKind::Bars])?, profile_bars("Shares", &[value])));
         }
         Err(error) if holds_only_rows(value) => return Err(error),
         Err(_) => return Err(cannot_plot(value)),
@@ -160,16 +166,17 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         samples(rows(value)).filter(|samples| samples.iter().all(|(_, row)| matches!(row, Value::Map(_))));
     // Rows that are all mixes are a profile, unless they are also the table's columns.
     let mut kinds = fitting([(
-        Kind::Bars,
+        FigureKind::Bars,
         is_profile && (value.any_answer().is_some() || grid.headers[0] != grid.headers[1]),
     )]);
-    kinds.extend(game.as_ref().map_or_else(|| vec![Kind::HeatMap], |game| strategic::kinds(game, true)));
-    kinds.extend(samples.is_some().then_some(Kind::Line));
+    kinds
+        .extend(game.as_ref().map_or_else(|| vec![FigureKind::HeatMap], |game| strategic::kinds(game, true)));
+    kinds.extend(samples.is_some().then_some(FigureKind::Line));
     let kind = request.choose(&kinds)?;
     let figure = match (kind, game, samples) {
-        (Kind::Bars, ..) if is_profile => profile_bars("Shares", &[value]),
-        (Kind::Line, _, Some(samples)) => line_figure(samples)?,
-        (Kind::HeatMap, ..) | (_, None, _) => heat_map::of_table(&grid.headers, &cells, budget)?,
+        (FigureKind::Bars, ..) if is_profile => profile_bars("Shares", &[value]),
+        (FigureKind::Line, _, Some(samples)) => line_figure(samples)?,
+        (FigureKind::HeatMap, ..) | (_, None, _) => heat_map::of_table(&grid.headers, &cells, budget)?,
         (_, Some(game), _) => strategic::figure(&game, kind, budget)?,
     };
     Ok((kind, figure))

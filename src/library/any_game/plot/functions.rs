@@ -10,7 +10,7 @@ use crate::eval::{Call, Value};
 use crate::library::balance::figures;
 use crate::library::balance::thresholds::Thresholds;
 use crate::library::combinatorial::{grundy, position};
-use crate::library::shared::request::{Kind, Plot, Request, fitting};
+use crate::library::shared::request::{FigureKind, Plot, Request, fitting};
 use crate::library::shared::series::{MOST_POINTS, series};
 use crate::library::strategic::as_constant_sum;
 use crate::math::Rational;
@@ -47,10 +47,12 @@ pub fn draw(function: &Value, request: &Request, call: &mut Call) -> Result<Plot
         return sampler.games(request);
     }
     if matches!(sample, Value::Position(_)) {
-        return Ok((request.choose(&[Kind::Sequence])?, sampler.positions()?));
+        return Ok((request.choose(&[FigureKind::Sequence])?, sampler.positions()?));
     }
-    let kind = request
-        .choose(&fitting([(Kind::Sequence, sampler.is_whole && sample.is_number()), (Kind::Line, true)]))?;
+    let kind = request.choose(&fitting([
+        (FigureKind::Sequence, sampler.is_whole && sample.is_number()),
+        (FigureKind::Line, true),
+    ]))?;
     Ok((kind, sampler.numbers(kind)?))
 }
 
@@ -140,9 +142,9 @@ impl<'a, 'c> Sampler<'a, 'c> {
         Ok(figure)
     }
 
-    fn numbers(&mut self, kind: Kind) -> Result<Figure> {
+    fn numbers(&mut self, kind: FigureKind) -> Result<Figure> {
         let title = format!("Values against {}", self.parameter);
-        if kind == Kind::Sequence {
+        if kind == FigureKind::Sequence {
             return Ok(sequence::sequence(
                 &title,
                 &self.points(|_, result| Ok(result))?,
@@ -183,7 +185,8 @@ impl<'a, 'c> Sampler<'a, 'c> {
     }
 
     fn games(&mut self, request: &Request) -> Result<Plot> {
-        let kind = request.choose(&fitting([(Kind::Shares, true), (Kind::Ranges, !self.is_whole)]))?;
+        let kind =
+            request.choose(&fitting([(FigureKind::Shares, true), (FigureKind::Ranges, !self.is_whole)]))?;
         let interval = [self.from.clone(), self.to.clone()];
         let budget = self.call.budget().clone();
         let mut ranges = Vec::new();
@@ -196,7 +199,7 @@ impl<'a, 'c> Sampler<'a, 'c> {
             return Err(error!(TooLarge, "the viable moves change {changes} times, too often to draw")
                 .help("plot a narrower range"));
         }
-        if kind == Kind::Ranges {
+        if kind == FigureKind::Ranges {
             return figures::ranges(&ranges, request);
         }
         let axis = Lines { parameter: self.parameter.clone(), range: Some(interval), ..Lines::default() };

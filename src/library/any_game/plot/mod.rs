@@ -4,7 +4,7 @@ mod data;
 mod functions;
 
 use crate::library::shared::answers::Answered;
-use crate::library::shared::request::{Kind, Request};
+use crate::library::shared::request::{FigureKind, Request};
 use crate::library::{coalition, sequential, strategic};
 
 use crate::diagnostic::{Diagnostic, Result, error};
@@ -41,7 +41,7 @@ pub fn svg(call: &mut Call) -> Result<String> {
     }
 }
 
-fn draw(call: &mut Call, request: &Request) -> Result<(Kind, Figure)> {
+fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
     let subject = call.value("x").clone();
     if let Some(drawn) = subject.any_answer().and_then(|answer| answer.figure(request, call.budget())) {
         return drawn.map_err(|error| call.blame("x", error));

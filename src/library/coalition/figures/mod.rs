@@ -7,7 +7,7 @@ use super::solved;
 use crate::diagnostic::Result;
 use crate::eval::Call;
 use crate::eval::games::Coalitional;
-use crate::library::shared::request::{Kind, Request, fitting};
+use crate::library::shared::request::{FigureKind, Request, fitting};
 use crate::model::coalition::Allocation;
 use crate::render::figures::Figure;
 use crate::render::figures::bars::{self, Bar, Group};
@@ -17,16 +17,17 @@ use crate::solve::coalition::{nucleolus, power};
 /// A figure should come at once, so it has the nucleolus of this many players at most.
 const MOST_PLAYERS: usize = 16;
 
-pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(Kind, Figure)> {
+pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(FigureKind, Figure)> {
     let model = game.model(call.machine)?;
 
     let shapley = solved(call, game, power::shapley)?;
     let imputations = Imputations::of(model, &shapley);
-    let kind = request.choose(&fitting([(Kind::Core, imputations.is_some()), (Kind::Bars, true)]))?;
+    let kind =
+        request.choose(&fitting([(FigureKind::Core, imputations.is_some()), (FigureKind::Bars, true)]))?;
     let is_small = model.players() <= MOST_PLAYERS;
     let nucleolus = if is_small { solved(call, game, nucleolus::nucleolus)? } else { None };
     let nucleolus = nucleolus.map(|found| found.into_inner().allocation);
-    if let (Kind::Core, Some(imputations)) = (kind, &imputations) {
+    if let (FigureKind::Core, Some(imputations)) = (kind, &imputations) {
         let solutions = Solutions {
             vertices: vertices(model, None, call.budget())?.into_inner().list,
             shapley,

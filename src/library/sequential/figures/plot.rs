@@ -12,7 +12,7 @@ use crate::library::sequential::profiles::play_of;
 use crate::library::sequential::report::{best_play, is_out_of_reach};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::per_player;
-use crate::library::shared::request::{Kind, Request};
+use crate::library::shared::request::{FigureKind, Request};
 use crate::render::figures::Figure;
 use crate::render::numbers::large_count;
 use crate::solve::sequential::size::size;
@@ -22,8 +22,8 @@ use crate::solve::sequential::unfold::Reach;
 const MOST_SOLVED_EDGES: usize = 50_000;
 const MOST_FOLLOWED_HISTORIES: usize = 200_000;
 
-pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Kind, Figure)> {
-    let kind = request.choose(&[Kind::Tree])?;
+pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(FigureKind, Figure)> {
+    let kind = request.choose(&[FigureKind::Tree])?;
     let game = &Built::new(game, call.machine)?;
     let model = game.model();
     let histories = size(model, call.budget())?.histories;

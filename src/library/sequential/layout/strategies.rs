@@ -8,10 +8,11 @@ use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::sequential::{Play, assignments, first_paths};
 use crate::library::sequential::answers::NamedEquilibrium;
+use crate::library::shared::claims::computed;
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::sequential::{END, SetId};
-use crate::render::numbers::{cell, compact, computed, share_cells};
+use crate::render::numbers::{cell, compact, share_cells};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::sequential::expectation::Outcome;
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::Result;
 use crate::eval::Value;
 use crate::eval::games::{Labels, Strategic};
-use crate::library::shared::request::{Kind, Plot, Request};
+use crate::library::shared::request::{FigureKind, Plot, Request};
 use crate::library::shared::wording::player_title;
 use crate::library::strategic::best_play;
 use crate::library::strategic::equilibria::shares;
@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 /// An answer leaves any other kind of figure to be drawn from its plain data.
 pub fn if_asked(request: &Request, draw: impl FnOnce() -> Result<Figure>) -> Option<Result<Plot>> {
-    let kind = request.choose(&[Kind::Bars]).ok()?;
+    let kind = request.choose(&[FigureKind::Bars]).ok()?;
     Some(draw().map(|figure| (kind, figure)))
 }
 

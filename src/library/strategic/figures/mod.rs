@@ -10,7 +10,7 @@ mod responses;
 use super::equilibria;
 use crate::diagnostic::Result;
 use crate::eval::games::Strategic;
-use crate::library::shared::request::{Kind, Request, fitting};
+use crate::library::shared::request::{FigureKind, Request, fitting};
 use crate::library::shared::wording::mix_in_words;
 use crate::math::{Budget, Rational};
 use crate::solve::strategic::equilibrium::Goal;
@@ -29,14 +29,14 @@ const STARTS: [[i64; 3]; 4] = [[10, 1, 1], [7, 4, 1], [2, 7, 3], [5, 4, 3]];
 const DURATION: i64 = 48;
 const SAMPLES: usize = 240;
 
-pub fn draw(game: &Strategic, request: &Request, budget: &Budget) -> Result<(Kind, Figure)> {
+pub fn draw(game: &Strategic, request: &Request, budget: &Budget) -> Result<(FigureKind, Figure)> {
     let kind = request.choose(&kinds(game, game.is_chart))?;
     Ok((kind, figure(game, kind, budget)?))
 }
 
 /// The figures that fit, the best first. A chart or a bare table is seen as numbers before it is
 /// seen as a population.
-pub fn kinds(game: &Strategic, is_table: bool) -> Vec<Kind> {
+pub fn kinds(game: &Strategic, is_table: bool) -> Vec<FigureKind> {
     let shape = game.model.shape();
     let is_symmetric = game.is_symmetric();
     let is_duel = game.model.is_matrix_game();
@@ -45,34 +45,34 @@ pub fn kinds(game: &Strategic, is_table: bool) -> Vec<Kind> {
     let has_counters = is_symmetric && shape.len() == 2 && shape[0] <= counters::MOST_PICKS;
     let has_triangle = is_symmetric && shape.len() > 1 && shape[0] == 3;
     fitting([
-        (Kind::HeatMap, game.is_chart),
-        (Kind::Envelope, has_envelope),
-        (Kind::Responses, shape == [2, 2]),
-        (Kind::HeatMap, is_table),
-        (Kind::Triangle, has_triangle),
-        (Kind::Counters, has_counters && is_duel && shape[0] <= counters::MOST_ON_CIRCLE),
-        (Kind::HeatMap, shape.len() == 2),
-        (Kind::Counters, has_counters),
-        (Kind::Bars, true),
+        (FigureKind::HeatMap, game.is_chart),
+        (FigureKind::Envelope, has_envelope),
+        (FigureKind::Responses, shape == [2, 2]),
+        (FigureKind::HeatMap, is_table),
+        (FigureKind::Triangle, has_triangle),
+        (FigureKind::Counters, has_counters && is_duel && shape[0] <= counters::MOST_ON_CIRCLE),
+        (FigureKind::HeatMap, shape.len() == 2),
+        (FigureKind::Counters, has_counters),
+        (FigureKind::Bars, true),
     ])
 }
 
 /// `kind` is one of the game's.
-pub fn figure(game: &Strategic, kind: Kind, budget: &Budget) -> Result<Figure> {
+pub fn figure(game: &Strategic, kind: FigureKind, budget: &Budget) -> Result<Figure> {
     Ok(match kind {
-        Kind::Envelope => envelope::envelope(game, &zero_sum::solve(game.model.view(0), budget)?.value),
-        Kind::Responses => {
+        FigureKind::Envelope => envelope::envelope(game, &zero_sum::solve(game.model.view(0), budget)?.value),
+        FigureKind::Responses => {
             let extreme = equilibria(game, None, budget)?.equilibria;
             responses::responses(game, &extreme, &bimatrix::convex_sets(&extreme, budget)?)
         }
-        Kind::HeatMap => heat_map::of_game(game, budget)?,
-        Kind::Counters => {
+        FigureKind::HeatMap => heat_map::of_game(game, budget)?,
+        FigureKind::Counters => {
             let is_constant_sum = game.model.constant_sum().is_ok();
             let tiers = is_constant_sum.then(|| tiers::tiers(game.model.view(0), budget)).transpose()?;
             let viable = tiers.map(|tiers| tiers.viable(&Rational::ZERO));
             counters::counters(game, viable.as_deref())
         }
-        Kind::Triangle => field(game, budget)?,
+        FigureKind::Triangle => field(game, budget)?,
         _ => bars::of_game(game, budget)?,
     })
 }

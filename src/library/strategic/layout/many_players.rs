@@ -4,11 +4,12 @@ use super::{MOST_EQUILIBRIA, MOST_MOVES, MOST_PLAYERS, numbered, row, split_in_w
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::Strategic;
+use crate::library::shared::claims::exact;
 use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::math::decimal::significant;
 use crate::math::roots::Accuracy;
-use crate::render::numbers::{cell, compact, exact, percentage};
+use crate::render::numbers::{cell, compact, percentage};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::strategic::equilibrium::{BOUND, Equilibrium, Support};
