@@ -1,4 +1,5 @@
 //! The REPL, through a pipe and through a real pseudo-terminal.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "only the core is barred")]
 
 use std::fs;
 use std::path::Path;

@@ -1,10 +1,13 @@
 //! The command line's grammar.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
+
+use crate::math::DEFAULT_MEMORY;
 
 /// Write a game in a .game file, and get its exact solution.
 #[derive(Parser)]
@@ -25,27 +28,30 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run a file; one that prints and asserts nothing has its games solved
+    /// Run a file. If it prints and asserts nothing, solve its games
     Run {
         /// A .game file, a game in another format, or - for standard input
         file: PathBuf,
     },
-    /// Print one expression, which may use the definitions of files
+    /// Print the value of one expression
     Eval {
+        /// An expression, such as "value([[4, 1], [1, 2]])"
         #[arg(allow_hyphen_values = true)]
         expression: String,
+        /// Files whose definitions it may use
         files: Vec<PathBuf>,
     },
     /// Build every game and run every assert, printing no values and writing no files
     Check(Check),
-    /// Set the spacing of .game files in one style
+    /// Format .game files in the standard style
     Fmt(FormatArguments),
-    /// Play a game against best play
+    /// Play a game against the computer
     // `Seat` turns the flag off, for the REPL.
     #[command(disable_help_flag = false)]
     Play(PlayArguments),
     /// Write a file's comments, source, results and figures as one HTML page
     Report {
+        /// The file to run, or - for standard input
         file: PathBuf,
         /// The page to write, or - for standard output [default: the file's name with .html]
         #[arg(short, long, value_name = "PAGE")]
@@ -58,11 +64,13 @@ pub enum Command {
     },
     /// Write a commented file to start from
     New {
+        /// The name of the file; .game is added if it is missing
         name: PathBuf,
+        /// The kind of game
         #[arg(short, long, value_enum, default_value = "strategic")]
-        kind: Kind,
+        kind: GameKind,
     },
-    /// Serve an editor, on the standard streams
+    /// Start the language server, for an editor
     Lsp {
         /// Accepted for the editors that pass it
         #[arg(long, hide = true)]
@@ -70,7 +78,7 @@ pub enum Command {
     },
     /// Print the completions for a shell
     Completions { shell: Shell },
-    /// Explain a function, a keyword, a command or a diagnostic's code
+    /// Explain a function, a keyword, a command or an error code
     Help { topic: Option<String> },
 }
 
@@ -88,13 +96,13 @@ pub struct PlayArguments {
 #[derive(Parser)]
 #[command(name = ":play", no_binary_name = true, disable_help_flag = true)]
 pub struct Seat {
-    /// The player that you are; in a position, first, second, left or right
+    /// Your player; in a combinatorial game, first, second, left or right
     #[arg(long = "as", value_name = "PLAYER")]
     pub side: Option<String>,
-    /// Makes the draws and the mixed moves repeatable
+    /// Make chance moves and the computer's random choices repeatable
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// In a position, whoever cannot move wins
+    /// In a combinatorial game, let the player who cannot move win
     #[arg(long)]
     pub misere: bool,
 }
@@ -104,6 +112,7 @@ pub struct Check {
     /// Files, and folders to search for .game files
     #[arg(required = true)]
     pub paths: Vec<PathBuf>,
+    /// How to print errors and warnings
     #[arg(long, value_enum, default_value = "human")]
     pub format: Format,
     /// Fail on warnings too
@@ -125,7 +134,7 @@ pub struct FormatArguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Kind {
+pub enum GameKind {
     Strategic,
     Balance,
     Sequential,
@@ -136,11 +145,11 @@ pub enum Kind {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
-    /// With the source, on standard error
+    /// Each with its lines of source, on standard error
     Human,
-    /// A line each, on standard output
+    /// One line each, on standard output
     Short,
-    /// One array, on standard output
+    /// One JSON array, on standard output
     Json,
     /// Annotations for GitHub Actions, on standard output
     Github,
@@ -156,12 +165,13 @@ pub struct Options {
     /// Print each value as one line of JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// Stop after this long; in the REPL, each entry
+    /// Stop after this long; in the REPL, the limit is for each entry
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Stop once this much memory is in use: megabytes, or with a unit, as in 500M or 2G
-    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes, default_value = "4G")]
-    pub max_memory: usize,
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    #[arg(default_value_t = Size(DEFAULT_MEMORY))]
+    pub max_memory: Size,
     /// How many threads solvers may use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -182,7 +192,17 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("write a number of seconds above 0")
 }
 
-fn bytes(text: &str) -> Result<usize, &'static str> {
+/// An amount of memory in bytes.
+#[derive(Clone, Copy)]
+pub struct Size(pub usize);
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}G", self.0 as f64 / f64::from(1 << 30))
+    }
+}
+
+fn size(text: &str) -> Result<Size, &'static str> {
     let digits = text.trim_end_matches(char::is_alphabetic);
     let unit = match text[digits.len()..].to_lowercase().as_str() {
         "" | "m" | "mb" | "mib" => Some(1 << 20),
@@ -191,5 +211,5 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
     };
     let amount = digits.trim().parse::<f64>().ok().filter(|amount| *amount > 0.0);
     let bytes = amount.zip(unit).map(|(amount, unit)| (amount * f64::from(unit)) as usize);
-    bytes.ok_or("write a size above 0, such as 500M or 2G")
+    bytes.map(Size).ok_or("write a size above 0, such as 500M or 2G")
 }

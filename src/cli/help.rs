@@ -1,13 +1,15 @@
 //! `saddle help`, and the manual's reference pages, all made from the same records.
 
 use clap::CommandFactory;
+use itertools::Itertools;
 
-use super::Status;
-use super::arguments::{Arguments, Options};
-use super::console::{emit, style, wrong_call};
+use super::arguments::Arguments;
+use super::console::emit;
+use super::{Context, Exit, Status};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::did_you_mean;
 use crate::document::Document;
+use crate::eval::Builtin;
 use crate::library;
 
 /// The words that start a statement or a clause: what each does, and how it is written.
@@ -19,104 +21,148 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     ),
     (
         &["fn"],
-        "Defines a function, which can be used above its line too.",
+        "Defines a function. It can be used above its definition too.",
         "fn loss(price, share = 1) = share * price",
     ),
     (
         &["assert"],
-        "Fails `saddle check` unless the condition is true.",
+        "Reports an error, and fails `saddle check`, unless the condition is true.",
         "assert 1 + 1 == 2, \"an optional message\"",
     ),
     (
         &["for"],
-        "Repeats statements, or in brackets builds a collection.",
+        "Repeats statements. In brackets, it builds a list, a set or a map.",
         "for n in 1..3 { assert n in [k for k in 1..9 if k < 4] }",
     ),
     (&["if"], "Chooses between two values.", "let size = if 2 > 1 then \"large\" else \"small\""),
     (
         &["import"],
-        "Brings in another file's definitions: `import \"roster.game\"`, or with `as old` under a name.",
+        "Brings in the definitions of another file: `import \"roster.game\"`. With `as old` after \
+         it, they are called `old.NAME`.",
         "",
     ),
     (
         &["game", "players", "moves", "beats"],
-        "`game` declares a game, or with parameters a function that returns one. `players` and `moves` list labels, or compute them after `=`.",
-        "game duel(bonus = 1) {\n  players alice, bob\n  moves rock, paper, scissors\n  rock beats scissors by bonus\n  paper beats rock\n  scissors beats paper\n}",
+        "`game` declares a game. With parameters, it declares a function that returns one. \
+         `players` and `moves` list names, or compute them after `=`. `a beats b` makes `a` win 1 \
+         from `b`, or the amount after `by`.",
+        r"game duel(bonus = 1) {
+  players alice, bob
+  moves rock, paper, scissors
+  rock beats scissors by bonus
+  paper beats rock
+  scissors beats paper
+}",
     ),
     (
         &["payoffs", "costs", "zero_sum", "symmetric"],
-        "`payoffs` gives a strategic game's table or rule, and `costs` the same negated. After `zero_sum` or `symmetric`, each outcome takes one number.",
-        "game dilemma {\n  symmetric costs\n    |         | silent | confess |\n    | silent  | 1      | 10      |\n    | confess | 0      | 8       |\n}\ngame prices {\n  moves = 1..5\n  payoffs(p, q) = (p * (6 - p + q), q * (6 - q + p))\n}",
+        "`payoffs` gives the payoffs of a strategic game, as a table or a rule. `costs` does the \
+         same with numbers that the players want to be low. After `zero_sum` or `symmetric`, each \
+         outcome takes one number, the first player's.",
+        r"game dilemma {
+  symmetric costs
+    |         | silent | confess |
+    | silent  | 1      | 10      |
+    | confess | 0      | 8       |
+}
+game prices {
+  moves = 1..5
+  payoffs(p, q) = (p * (6 - p + q), q * (6 - q + p))
+}",
     ),
     (
         &["coalition", "cost"],
-        "`coalition` gives what a group of players can earn, and `cost` what it must pay. A rule stands for every group without a line of its own.",
-        "game gloves {\n  players left, right, spare\n  coalition {left, spare} = 0\n  coalition(s) = if len(s) > 1 then 1 else 0\n}",
+        "`coalition` gives what a coalition of players can earn, and `cost` what it must pay. A \
+         rule covers every coalition without a line of its own.",
+        r"game gloves {
+  players left, right, spare
+  coalition {left, spare} = 0
+  coalition(s) = if len(s) > 1 then 1 else 0
+}",
     ),
     (
         &["play", "chooses", "chance", "seen", "secretly", "together", "tell", "pay", "end"],
-        "`play` says what happens in a sequential game. Everyone sees a choice or a draw unless `seen by`, `secretly` or `together` hides it, and `tell` shows a value. `pay` adds to the payoffs, and `end` stops play.",
-        "game bluff {\n  players a, b\n  play {\n    chance card: high, low seen by a\n    a chooses opening: bet, fold\n    if opening == fold { pay -1; end }\n    b chooses reply: call, pass\n    pay if reply == pass then 1 else if card == high then 2 else -2\n  }\n}",
+        "`play` says what happens in a sequential game. Everyone sees each choice and chance move, \
+         unless `seen by`, `secretly` or `together` hides it. `tell` shows a value to players, \
+         `pay` adds to the payoffs, and `end` ends the game.",
+        r"game bluff {
+  players a, b
+  play {
+    chance card: high, low seen by a
+    a chooses opening: bet, fold
+    if opening == fold { pay -1; end }
+    b chooses reply: call, pass
+    pay if reply == pass then 1 else if card == high then 2 else -2
+  }
+}",
     ),
     (
         &["stage", "go"],
-        "`go` continues play in a `stage`, and does not come back. While nothing is hidden, equal stages are built once.",
-        "game race {\n  players a, b\n  play { go turn(a, b, 10) }\n  stage turn(mover, other, left) {\n    mover chooses take in 1..min(left, 3)\n    if take == left { pay {(mover): 1, (other): -1} } else { go turn(other, mover, left - take) }\n  }\n}",
+        "`go` continues the game in a `stage`, and does not come back. As long as nothing is \
+         hidden, a stage that is reached again with the same arguments is built only once.",
+        r"game race {
+  players a, b
+  play { go turn(a, b, 10) }
+  stage turn(mover, other, left) {
+    mover chooses take in 1..min(left, 3)
+    if take == left { pay {(mover): 1, (other): -1} } else { go turn(other, mover, left - take) }
+  }
+}",
     ),
     (
         &["options"],
-        "`options` lists the positions that one move can reach; `options left` and `options right` give each side its own. Whoever cannot move loses.",
+        "`options` lists the positions that one move can reach. In a partisan game, `options left` \
+         and `options right` list them for each player. Whoever cannot move loses.",
         "game pile(n) { options = [pile(n - take) for take in [1, 3, 4] if take <= n] }",
     ),
 ];
 
-fn with_example(document: Document, example: &str) -> Document {
+pub fn builtin(name: &str) -> Option<&'static Builtin> {
+    library::builtins().iter().find(|builtin| builtin.name() == name)
+}
+
+pub fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
+    library::builtins().iter().map(|builtin| builtin.name())
+}
+
+fn entry(heading: &str, about: &str, example: &str) -> Document {
+    let document = Document::default().heading(heading).paragraph(about);
     if example.is_empty() { document } else { document.verbatim(textwrap::indent(example, "    ")) }
 }
 
-fn description(builtin: &crate::eval::Builtin) -> String {
+fn description(builtin: &Builtin) -> String {
     match builtin.explain {
         Some(_) => format!("{} `explain({}, …)` shows the steps.", builtin.about, builtin.name()),
         None => builtin.about.into(),
     }
 }
 
-/// Every function, by topic.
+/// Lists every function, by topic.
 pub fn index() -> Document {
-    let line = |(title, builtins): (&str, &[crate::eval::Builtin])| {
-        format!("{title}: {}", builtins.iter().map(|builtin| builtin.name()).collect::<Vec<_>>().join(", "))
+    let line = |(title, builtins): (&str, &[Builtin])| {
+        format!("{title}: {}", builtins.iter().map(Builtin::name).join(", "))
     };
     Document::default().heading("Functions:").bullets(library::topics().map(line))
 }
 
-/// All that `topic` names, or what to say where it names nothing.
+/// Explains everything that `topic` names. The error says that it names nothing.
 pub fn explain(topic: &str) -> Result<Document, String> {
-    let (topic, mut document) = (topic.trim().trim_end_matches("()"), Document::default());
-    if let Some(builtin) = library::builtins().iter().find(|builtin| builtin.name() == topic) {
-        document =
-            with_example(document.heading(builtin.heading).paragraph(description(builtin)), builtin.example);
-    }
-    if let Some((_, about, example)) = KEYWORDS.iter().find(|(words, ..)| words.contains(&topic)) {
-        document =
-            with_example(document.heading(format!("The keyword `{topic}`")).paragraph(*about), example);
-    }
-    if let Some(code) = Code::ALL.iter().find(|code| code.id().eq_ignore_ascii_case(topic)) {
-        document = with_example(
-            document.heading(format!("{}: {}", code.id(), code.title())).paragraph(code.explanation()),
-            code.example().unwrap_or(""),
-        );
-    }
-    if !document.blocks.is_empty() {
-        return Ok(document);
-    }
-    let known = library::builtins()
-        .iter()
-        .map(|builtin| builtin.name())
-        .chain(KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied()));
-    Err(format!(
-        "there is no help on `{topic}`; {}",
-        did_you_mean(topic, known).unwrap_or_else(|| "plain `help` lists the functions".into())
-    ))
+    let topic = topic.trim().trim_end_matches("()");
+    let keyword = KEYWORDS.iter().find(|(words, ..)| words.contains(&topic));
+    let code = Code::ALL.iter().find(|code| code.id().eq_ignore_ascii_case(topic));
+    let entries = [
+        builtin(topic).map(|builtin| entry(builtin.heading, &description(builtin), builtin.example)),
+        keyword.map(|(_, about, example)| entry(&format!("The keyword `{topic}`"), about, example)),
+        code.map(|code| {
+            let heading = format!("{}: {}", code.id(), code.title());
+            entry(&heading, code.explanation(), code.example().unwrap_or(""))
+        }),
+    ];
+    entries.into_iter().flatten().reduce(Document::then).ok_or_else(|| {
+        let known = builtin_names().chain(KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied()));
+        let hint = did_you_mean(topic, known).unwrap_or("plain `help` lists the functions".into());
+        format!("there is no help on `{topic}`; {hint}")
+    })
 }
 
 pub(super) fn completions(shell: clap_complete::Shell) -> Status {
@@ -126,8 +172,9 @@ pub(super) fn completions(shell: clap_complete::Shell) -> Status {
     Status::Success
 }
 
-pub(super) fn help(topic: Option<&str>, options: &Options) -> Status {
-    let (style, mut command) = (style(options, &std::io::stdout()), Arguments::command());
+pub(super) fn help(topic: Option<&str>, context: &Context) -> Exit {
+    let style = context.style(&std::io::stdout());
+    let mut command = Arguments::command();
     command.build();
     let text = match topic {
         None => format!("{}\n{}", command.render_help(), style.set(&index())),
@@ -137,12 +184,11 @@ pub(super) fn help(topic: Option<&str>, options: &Options) -> Status {
         ) {
             (Some(usage), Ok(document)) => format!("{usage}\n{}", style.set(&document)),
             (Some(usage), Err(_)) => usage.to_string(),
-            (None, Ok(document)) => style.set(&document),
-            (None, Err(message)) => return wrong_call(&message),
+            (None, explained) => style.set(&explained?),
         },
     };
     emit(&text, Status::Success);
-    Status::Success
+    Ok(Status::Success)
 }
 
 #[cfg(test)]
@@ -153,7 +199,8 @@ mod tests {
 
     fn functions_page() -> String {
         let mut page = String::from(
-            "# Functions\n\nA `?` marks an optional parameter; a `player` left out is the first. A parameter with a colon is optional and given by\n\
+            "# Functions\n\nA `?` marks an optional parameter; a `player` left out is the first. \
+             A parameter with a colon is optional and given by\n\
              name only. `saddle help NAME` prints the same entries.\n\n",
         );
         for (title, builtins) in library::topics() {
@@ -185,7 +232,9 @@ mod tests {
 
     fn diagnostics_page() -> String {
         let mut page = String::from(
-            "# Diagnostics\n\nCodes that start with E are errors, and with W warnings. A code keeps its meaning in every release.\n`saddle help CODE` prints the same entries.\n",
+            "# Diagnostics\n\nCodes that start with E are errors, and with W warnings. \
+             A code keeps its meaning in every release.\n\
+             `saddle help CODE` prints the same entries.\n",
         );
         for code in Code::ALL {
             write!(page, "\n## {}: {}\n\n{}\n", code.id(), code.title(), code.explanation()).unwrap();

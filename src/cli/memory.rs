@@ -4,13 +4,15 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::sync::OnceLock;
 
+use memory_stats::{MemoryStats, memory_stats};
+
 use super::Status;
 use crate::math::{Budget, Progress};
 
 /// Tells the allocator how far the work had come.
 pub static WATCHED: OnceLock<Budget> = OnceLock::new();
 
-/// What `ulimit -v` allows, if anything is set.
+/// Gives the bytes that `ulimit -v` allows, if anything is set.
 pub fn address_space_cap() -> Option<usize> {
     #[cfg(unix)]
     return rlimit::Resource::AS
@@ -25,28 +27,24 @@ pub fn address_space_cap() -> Option<usize> {
 /// Watches the memory of one job.
 #[derive(Default)]
 pub struct Gauge {
-    /// Bytes in use and bytes of address space, when first looked at. What an earlier job freed may not
-    /// have gone back to the system, so only growth beyond these counts.
-    first: Option<[usize; 2]>,
+    /// The first measurement. What an earlier job freed may not have gone back to the system, so
+    /// only growth beyond this counts.
+    first: Option<MemoryStats>,
 }
 
 impl Gauge {
-    /// Whether more than `limit` bytes are in use, or the address space is nearly full.
+    /// Says whether more than `limit` bytes are in use, or the address space is nine tenths full.
     pub fn exceeds(&mut self, limit: usize) -> bool {
         const SLACK: usize = 8 << 20;
-        let Some(now) = memory_stats::memory_stats().map(|memory| [memory.physical_mem, memory.virtual_mem])
-        else {
-            return false;
-        };
-        let (first, limits) = (
-            *self.first.get_or_insert(now),
-            [limit, address_space_cap().map_or(usize::MAX, |cap| cap / 10 * 9)],
-        );
-        (0..2).any(|kind| now[kind] > limits[kind].max(first[kind] + SLACK))
+        let Some(now) = memory_stats() else { return false };
+        let first = self.first.get_or_insert(now);
+        let address_space = address_space_cap().map_or(usize::MAX, |cap| cap / 10 * 9);
+        now.physical_mem > limit.max(first.physical_mem + SLACK)
+            || now.virtual_mem > address_space.max(first.virtual_mem + SLACK)
     }
 }
 
-/// The system's allocator, which ends the process with a message and the usual status where it would abort.
+/// The system's allocator, which ends the process with a message where it would abort.
 pub struct Allocator;
 
 #[inline]
@@ -65,10 +63,10 @@ fn refuse() -> ! {
         None => writeln!(out, "error[E503]: the system's memory ran out"),
     }
     .ok();
-    std::process::exit(Status::Failure as i32)
+    Status::Failure.exit()
 }
 
-// SAFETY: each method hands its arguments to `System`, and returns that answer or does not return.
+// SAFETY: each method hands its arguments to `System`, and returns that answer or never returns.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {

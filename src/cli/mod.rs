@@ -1,73 +1,127 @@
 //! The `saddle` command.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "the command is the outside")]
 
 mod arguments;
 mod check;
 mod console;
 mod format;
 mod help;
+mod input;
 mod lsp;
 mod memory;
+mod overlay;
 mod play;
 mod repl;
 mod report;
 mod run;
 mod starters;
-mod walk;
-mod watch;
+mod supervisor;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
+use std::rc::Rc;
 
-use clap::Parser;
+use clap::{ColorChoice, Parser};
 
+use crate::eval::{Listener, Outcome};
+use crate::facade::{Host, Session};
+use crate::math::parallel;
+use crate::render::terminal::Style;
 use arguments::{Arguments, Command, Options};
 pub use memory::Allocator;
-use watch::Watch;
+use supervisor::Supervisor;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Output that goes to a file or a pipe is set this wide.
+const DEFAULT_WIDTH: usize = 120;
+const NARROWEST_WIDTH: usize = 40;
+
+/// The exit status of the process. The later of two is the worse.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success = 0,
-    /// An error in a file, a failed assert, or a limit reached.
+    /// A file has an error, an assert failed, or a limit was reached.
     Failure = 1,
     WrongCall = 2,
 }
 
+impl Status {
+    fn of(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome { has_wrong_setting: true, .. } => Self::WrongCall,
+            Outcome { errors: 0, .. } => Self::Success,
+            _ => Self::Failure,
+        }
+    }
+
+    fn exit(self) -> ! {
+        std::process::exit(self as i32)
+    }
+}
+
+/// How a command ends. An `Err` says what was wrong with the call, and has not been printed yet.
+type Exit = Result<Status, String>;
+
+/// What every command works with. There is one, and it lives as long as the process.
+struct Context {
+    options: Options,
+    supervisor: Supervisor,
+}
+
+impl Context {
+    fn session(&self, host: Rc<dyn Host>, listener: Rc<dyn Listener>) -> Session {
+        Session::supervised(host, listener, self.supervisor.budget.clone())
+    }
+
+    fn style(&self, stream: &dyn IsTerminal) -> Style {
+        let has_colour = match self.options.color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => {
+                stream.is_terminal()
+                    && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                    && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+            }
+        };
+        let size = stream.is_terminal().then(terminal_size::terminal_size).flatten();
+        let width = size.map_or(DEFAULT_WIDTH, |(width, _)| width.0.into());
+        Style { has_colour, width: width.max(NARROWEST_WIDTH) }
+    }
+}
+
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
-    let Arguments { file, command, options } = Arguments::parse();
+    ExitCode::from(start(Arguments::parse()).unwrap_or_else(console::wrong_call) as u8)
+}
+
+fn start(Arguments { file, command, options }: Arguments) -> Exit {
     if let Some(threads) = options.threads {
-        crate::math::parallel::limit_threads(threads.into());
+        parallel::limit_threads(threads.into());
     }
     let command = match (command, file) {
-        (Some(_), Some(file)) => {
-            return ExitCode::from(
-                console::wrong_call(&format!("unexpected argument `{}`", file.display())) as u8
-            );
-        }
+        (Some(_), Some(file)) => return Err(format!("unexpected argument `{}`", file.display())),
         (Some(command), None) => command,
         (None, Some(file)) => Command::Run { file },
         (None, None) => Command::Repl { files: Vec::new() },
     };
     let timeout = options.timeout.or(matches!(command, Command::Lsp { .. }).then_some(lsp::TIME_LIMIT));
-    let watch = Watch::new(timeout, options.max_memory);
-    ExitCode::from(watch.supervise(|| dispatch(command, &options, &watch)) as u8)
+    let supervisor = Supervisor::new(timeout, options.max_memory.0);
+    let context: &Context = Box::leak(Box::new(Context { options, supervisor }));
+    context.supervisor.supervise(|| dispatch(command, context))
 }
 
-fn dispatch(command: Command, options: &Options, watch: &Watch) -> Status {
+fn dispatch(command: Command, context: &'static Context) -> Exit {
+    let supervisor = &context.supervisor;
     match command {
-        Command::Run { file } => watch.timing(|| run::run(&file, options, watch)),
-        Command::Eval { expression, files } => {
-            watch.timing(|| run::eval(&expression, &files, options, watch))
-        }
-        Command::Check(check) => check::check(&check, options, watch),
-        Command::Fmt(arguments) => watch.timing(|| format::format(&arguments, options)),
+        Command::Run { file } => supervisor.timing(|| run::run(&file, context)),
+        Command::Eval { expression, files } => supervisor.timing(|| run::eval(&expression, &files, context)),
+        Command::Check(arguments) => check::check(&arguments, context),
+        Command::Fmt(arguments) => supervisor.timing(|| format::format(&arguments, context)),
         Command::New { name, kind } => starters::new(&name, kind),
-        Command::Lsp { .. } => watch.waiting(|| lsp::serve(watch)),
-        Command::Completions { shell } => help::completions(shell),
-        Command::Play(arguments) => play::play(&arguments, options, watch),
-        Command::Report { file, output } => {
-            watch.timing(|| report::report(&file, output.as_deref(), options, watch))
-        }
-        Command::Repl { files } => repl::repl(&files, options, watch),
-        Command::Help { topic } => help::help(topic.as_deref(), options),
+        Command::Lsp { .. } => Ok(supervisor.waiting(|| lsp::serve(context))),
+        Command::Completions { shell } => Ok(help::completions(shell)),
+        Command::Play(arguments) => play::play(&arguments, context),
+        Command::Report { file, output } => supervisor.timing(|| report::report(&file, output, context)),
+        Command::Repl { files } => repl::repl(&files, context),
+        Command::Help { topic } => help::help(topic.as_deref(), context),
     }
 }

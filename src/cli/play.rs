@@ -1,98 +1,82 @@
-//! `saddle play`, and the sitting behind the REPL's `:play`.
+//! `saddle play`, and the game behind the REPL's `:play`.
 
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use rustyline::DefaultEditor;
 
-use super::Status;
-use super::arguments::{Options, PlayArguments, Seat};
-use super::console::{emit, style};
-use super::run::{session_with, status};
-use super::watch::Watch;
-use crate::diagnostic::{Result, Span};
+use super::arguments::{PlayArguments, Seat};
+use super::console::emit;
+use super::run::run_files;
+use super::{Context, Exit, Status};
+use crate::diagnostic::{self, Span};
 use crate::document::Document;
-use crate::eval::{Machine, Session};
+use crate::eval::{Machine, Mode, Outcome};
+use crate::facade::Session;
 use crate::library::play::{Settings, Sitting};
-use crate::render::terminal::Style;
 
 pub const PROMPT: &str = "move> ";
 const LONGEST_LINE: u64 = 1 << 20;
 
-/// A sitting that prints what it says, and reports its errors through the session.
-pub struct Seated {
+/// A game against the user that is not over yet.
+pub struct OpenGame {
     sitting: Sitting,
-    /// Of the expression that gave the game.
+    /// The place of the expression that gave the game, where errors are reported.
     span: Span,
-    style: Style,
-    watch: Watch,
 }
 
-impl Seated {
-    /// `Err` where the game cannot be played, which has then been reported.
-    pub(super) fn start(
-        expression: &str,
-        seat: &Seat,
-        session: &mut Session,
-        options: &Options,
-        watch: &Watch,
-    ) -> std::result::Result<Self, Status> {
-        let outcome = watch.timing_entry(|| session.evaluate(expression));
-        let (Status::Success, Some((span, game))) = (status(&outcome), outcome.last) else {
+/// The game after a turn, unless it is over. An `Err` has been reported, and ends the game too.
+pub(super) type Turn = Result<Option<OpenGame>, Status>;
+
+impl OpenGame {
+    pub(super) fn start(expression: &str, seat: &Seat, session: &mut Session, context: &Context) -> Turn {
+        let evaluate = || session.interpret(|interpreter| interpreter.evaluate(expression));
+        let Outcome { errors: 0, last: Some((span, game)), .. } = context.supervisor.timing_entry(evaluate)
+        else {
             return Err(Status::Failure);
         };
-        let clock =
-            || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64);
+        let clock = || UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64);
         let settings =
             Settings { side: seat.side.clone(), seed: seat.seed.unwrap_or_else(clock), misere: seat.misere };
-        let (sitting, opening) =
-            attempt(session, span, watch, |machine| Sitting::start(&game, &settings, machine))?;
-        let seated = Self { sitting, span, style: style(options, &io::stdout()), watch: watch.clone() };
-        seated.say(&opening);
-        Ok(seated)
+        Self::take_turn(span, session, context, |machine| Sitting::start(&game, &settings, machine))
     }
 
-    fn say(&self, document: &Document) {
-        emit(&self.style.set(document), Status::Success);
+    pub(super) fn answer(mut self, line: &str, session: &mut Session, context: &Context) -> Turn {
+        Self::take_turn(self.span, session, context, |machine| {
+            let reply = self.sitting.answer(line, machine)?;
+            Ok((self.sitting, reply))
+        })
     }
 
-    pub fn is_over(&self) -> bool {
-        self.sitting.is_over()
-    }
-
-    /// After an `Err` the sitting cannot go on.
-    pub(super) fn answer(&mut self, line: &str, session: &mut Session) -> std::result::Result<(), Status> {
-        let reply = attempt(session, self.span, &self.watch, |machine| self.sitting.answer(line, machine))?;
-        self.say(&reply);
-        Ok(())
+    fn take_turn(
+        span: Span,
+        session: &mut Session,
+        context: &Context,
+        work: impl FnOnce(&mut Machine) -> diagnostic::Result<(Sitting, Document)>,
+    ) -> Turn {
+        let turn = || session.interpret(|interpreter| interpreter.with_machine(span, work));
+        let (sitting, reply) = context.supervisor.timing_entry(turn).ok_or(Status::Failure)?;
+        emit(&context.style(&io::stdout()).set(&reply), Status::Success);
+        Ok((!sitting.is_over()).then_some(Self { sitting, span }))
     }
 }
 
-fn attempt<T>(
-    session: &mut Session,
-    span: Span,
-    watch: &Watch,
-    work: impl FnOnce(&mut Machine) -> Result<T>,
-) -> std::result::Result<T, Status> {
-    watch.timing_entry(|| session.with_machine(span, work)).ok_or(Status::Failure)
-}
-
-pub(super) fn play(arguments: &PlayArguments, options: &Options, watch: &Watch) -> Status {
-    let sit = || {
-        let session = watch.timing(|| session_with(&arguments.files, options, watch))?;
-        let mut seated = Seated::start(&arguments.expression, &arguments.seat, session, options, watch)?;
-        let mut editor = io::stdin().is_terminal().then(DefaultEditor::new).and_then(|editor| editor.ok());
-        while !seated.is_over() {
-            let line = match &mut editor {
-                Some(editor) => editor.readline(PROMPT).ok(),
-                None => watch.waiting(piped_line),
-            };
-            let Some(line) = line else { break };
-            seated.answer(&line, session)?;
-        }
-        Ok(Status::Success)
-    };
-    sit().unwrap_or_else(|status| status)
+pub(super) fn play(arguments: &PlayArguments, context: &'static Context) -> Exit {
+    let supervisor = &context.supervisor;
+    let (session, status) = supervisor.timing(|| run_files(&arguments.files, Mode::Definitions, context))?;
+    if status != Status::Success {
+        return Ok(status);
+    }
+    let mut turn = OpenGame::start(&arguments.expression, &arguments.seat, session, context);
+    let mut editor = io::stdin().is_terminal().then(DefaultEditor::new).and_then(Result::ok);
+    while let Ok(Some(game)) = turn {
+        let line = match &mut editor {
+            Some(editor) => editor.readline(PROMPT).ok(),
+            None => supervisor.waiting(piped_line),
+        };
+        turn = line.map_or(Ok(None), |line| game.answer(&line, session, context));
+    }
+    Ok(turn.err().unwrap_or(Status::Success))
 }
 
 fn piped_line() -> Option<String> {

@@ -1,35 +1,27 @@
 //! `saddle report`: runs a file, and writes what it did as one page.
 
 use std::cell::RefCell;
-use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Status;
-use super::arguments::Options;
-use super::console::{Console, complain, emit, write_atomically, wrong_call};
-use super::run::{read_inputs, status};
-use super::watch::Watch;
+use super::console::{Console, emit, tell};
+use super::input::Input;
+use super::{Context, Exit, Status};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use crate::eval::{Host, Mode, Session, Value, file_error};
+use crate::eval::{Listener, Mode, Value, write_error};
+use crate::facade::{Disk, Host};
 use crate::library;
-use crate::render::diagnostics::human;
-use crate::render::html::{Page, Shown, Statement};
-use crate::render::one_line;
-use crate::render::terminal::Style;
+use crate::render::diagnostics::plain;
+use crate::render::html::page::{Page, Shown, Statement};
 
-/// Keeps what is printed, by the statement that printed it. Diagnostics go to the terminal as well.
-struct Scribe {
+/// Keeps what each statement prints. Diagnostics go to the terminal as well.
+struct Recorder {
     console: Console,
     pending: RefCell<Vec<Shown>>,
     statements: RefCell<Vec<Statement>>,
 }
 
-impl Host for Scribe {
-    fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        self.console.write(path, contents)
-    }
-
+impl Listener for Recorder {
     fn show(&self, value: &Value) -> Result<()> {
         self.pending.borrow_mut().push(Shown::Value(library::layout(value)));
         Ok(())
@@ -37,56 +29,47 @@ impl Host for Scribe {
 
     fn report(&self, diagnostic: &Diagnostic, sources: &Sources) {
         self.console.report(diagnostic, sources);
-        let text = human(diagnostic, sources, Style { has_colour: false, width: 100 });
-        self.pending.borrow_mut().push(Shown::Diagnostic {
-            text,
-            code: diagnostic.code,
-            span: diagnostic.span,
-        });
+        let text = plain(diagnostic, sources);
+        let shown = Shown::Diagnostic { text, code: diagnostic.code, span: diagnostic.span };
+        self.pending.borrow_mut().push(shown);
     }
 
-    fn ran(&self, statement: Span, asserts: usize) {
-        self.statements.borrow_mut().push(Statement { span: statement, asserts, shown: self.pending.take() });
+    fn ran(&self, span: Span, asserts: usize) {
+        self.statements.borrow_mut().push(Statement { span, asserts, shown: self.pending.take() });
     }
 }
 
-pub(super) fn report(file: &Path, output: Option<&Path>, options: &Options, watch: &Watch) -> Status {
-    let input = match read_inputs(&[file.into()], options) {
-        Ok(mut inputs) => inputs.remove(0),
-        Err(status) => return status,
-    };
-    let is_piped = |path: &Path| path == Path::new("-");
-    let output = output.map_or_else(
-        || if is_piped(file) { file.into() } else { file.with_extension("html") },
-        Path::to_owned,
-    );
-    if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
-        return wrong_call("the report would replace the file itself; name another with -o");
+pub(super) fn report(file: &Path, output: Option<PathBuf>, context: &'static Context) -> Exit {
+    let input = Input::read_all(&[file.into()], &context.options)?.remove(0);
+    // The page goes to standard output where this is `None`.
+    let output = output
+        .or_else(|| (!input.is_piped()).then(|| file.with_extension("html")))
+        .filter(|output| output != "-");
+    if output.as_ref().is_some_and(|output| Disk.identity(output) == Disk.identity(&input.path)) {
+        return Err("the report would replace the file itself; name another with -o".into());
     }
-    let scribe = Rc::new(Scribe {
-        console: Console::new(options, watch),
+    let recorder = Rc::new(Recorder {
+        console: Console::new(context),
         pending: RefCell::default(),
         statements: RefCell::default(),
     });
-    let outcome = input.run(
-        &mut Session::new(library::builtins(), scribe.clone(), watch.budget.clone()),
-        Mode::Run,
-        options,
-    );
+    let outcome =
+        input.run(&mut context.session(Rc::new(Disk), recorder.clone()), Mode::Run, &context.options);
+    let status = Status::of(&outcome);
     let page = Page {
         title: input.path.file_name().unwrap_or_default().to_string_lossy().into(),
-        source: outcome.trace.as_ref().filter(|_| input.source().is_some()).map(|trace| trace.source.clone()),
-        settings: &options.settings,
-        statements: scribe.statements.take(),
-        last: scribe.pending.take(),
+        source: input.source.and(outcome.trace).map(|trace| trace.source),
+        settings: &context.options.settings,
+        statements: recorder.statements.take(),
+        last: recorder.pending.take(),
     }
     .write();
-    if is_piped(&output) {
-        emit(&page, status(&outcome));
-    } else if let Err(failure) = write_atomically(&output, page.as_bytes()) {
-        return wrong_call(&file_error("write", &output, &failure).message);
+    if let Some(output) = output {
+        Disk.write(&output, page.as_bytes())
+            .map_err(|failure| write_error(&output, &failure).message.clone())?;
+        context.supervisor.printing(|| tell(&format!("Wrote {}.", output.display())));
     } else {
-        watch.printing(|| complain(&(one_line(&format!("Wrote {}.", output.display())) + "\n")));
+        emit(&page, status);
     }
-    status(&outcome)
+    Ok(status)
 }

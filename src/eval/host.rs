@@ -1,21 +1,26 @@
-//! All that a session needs of the world outside.
+//! All that the interpreter knows of the world outside: files, and someone who hears of its work.
 
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
-use super::limits::MAX_FILE_BYTES;
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Sources, Span, error};
 
-pub trait Host {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        read_ordinary_file(path)
-    }
+/// The facade implements this for every `Host`, whose methods are documented there.
+pub trait Files {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()>;
 
-    /// Prints a value.
-    fn show(&self, value: &Value) -> Result<()>;
+    fn identity(&self, path: &Path) -> PathBuf;
+}
+
+/// Receives the results and the diagnostics of a run.
+pub trait Listener {
+    /// The program prints a value.
+    fn show(&self, _value: &Value) -> Result<()> {
+        Ok(())
+    }
 
     fn report(&self, diagnostic: &Diagnostic, sources: &Sources);
 
@@ -24,33 +29,23 @@ pub trait Host {
 
     /// A statement at the top of the file has run, and with it this many asserts.
     fn ran(&self, _statement: Span, _asserts: usize) {}
+
+    /// Large values have just been built, so the limits should not wait for the budget's next poll.
+    fn allocated(&self) {}
 }
 
-/// Refuses folders, devices and pipes, which could be endless or block.
-pub fn read_ordinary_file(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other(if metadata.is_dir() {
-            "it is a folder"
-        } else {
-            "it is not an ordinary file"
-        }));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len().min(MAX_FILE_BYTES) as usize + 1);
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)));
-    }
-    Ok(bytes)
+pub fn read_error(path: &Path, failure: &io::Error) -> Diagnostic {
+    error!(File, "cannot read {}: {}", path.display(), reason(failure, "file"))
 }
 
-/// `verb` is "read" or "write".
-pub fn file_error(verb: &str, path: &Path, failure: &io::Error) -> Diagnostic {
-    let reason = match failure.kind() {
-        io::ErrorKind::NotFound if verb == "read" => "there is no such file".into(),
-        io::ErrorKind::NotFound => "there is no such folder".into(),
-        io::ErrorKind::PermissionDenied => "permission is denied".into(),
+pub fn write_error(path: &Path, failure: &io::Error) -> Diagnostic {
+    error!(File, "cannot write {}: {}", path.display(), reason(failure, "folder"))
+}
+
+fn reason(failure: &io::Error, missing: &str) -> String {
+    match failure.kind() {
+        ErrorKind::NotFound => format!("there is no such {missing}"),
+        ErrorKind::PermissionDenied => "permission is denied".into(),
         _ => failure.to_string(),
-    };
-    error!(File, "cannot {verb} {}: {reason}", path.display())
+    }
 }

@@ -4,8 +4,7 @@ use crate::diagnostic::{Code, Sources};
 use crate::formats::sheets::{Format, Sheet, chart, table};
 use crate::formats::{efg, nfg, text};
 use crate::math::Budget;
-use crate::render::diagnostics::human;
-use crate::render::terminal::Style;
+use crate::render::diagnostics::plain;
 use crate::syntax::{formatted, parse};
 
 /// Parses source, and draws its diagnostics.
@@ -17,7 +16,7 @@ pub fn game(bytes: &[u8]) {
         return;
     };
     for diagnostic in parse(&source).1.iter().take(3) {
-        human(diagnostic, &sources, Style { has_colour: false, width: 80 });
+        plain(diagnostic, &sources);
     }
 }
 
@@ -33,7 +32,7 @@ pub fn format(bytes: &[u8]) {
     }
 }
 
-/// What reads is written as a file that reads back as the same game.
+/// A game that can be read is written as a file that reads back as the same game.
 pub fn nfg(bytes: &[u8]) {
     let Ok(text) = text::decode(bytes) else { return };
     match nfg::read(&text) {
@@ -42,7 +41,7 @@ pub fn nfg(bytes: &[u8]) {
     }
 }
 
-/// The same for a tree.
+/// A tree that can be read is written as a file that reads back with as many nodes.
 pub fn efg(bytes: &[u8]) {
     let Ok(text) = text::decode(bytes) else { return };
     match efg::read(&text) {
@@ -56,8 +55,8 @@ pub fn efg(bytes: &[u8]) {
 
 /// Reads a spreadsheet as a chart, and as a table.
 pub fn chart(bytes: &[u8]) {
-    let (format, budget) =
-        (if bytes.starts_with(b"PK") { Format::Workbook } else { Format::Csv }, Budget::default());
+    let format = if bytes.starts_with(b"PK") { Format::Workbook } else { Format::Csv };
+    let budget = Budget::default();
     if let Ok(sheet) = Sheet::read(bytes, format, None, &budget) {
         chart::read(&sheet, &chart::Options::default(), &budget).ok();
         table::read(&sheet, table::Shape::Keyed, &budget).ok();

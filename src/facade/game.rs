@@ -6,12 +6,15 @@ use crate::math::{Budget, Matrix};
 use crate::model::strategic::StrategicGame;
 use crate::solve::strategic::{bimatrix, equilibrium, zero_sum};
 
-/// A game in which two players choose at the same time. For any other kind, use a [`Program`](super::Program).
+/// A game in which two players choose at the same time.
+///
+/// For any other kind, use a [`Program`](super::Program) or a [`Session`](super::Session).
 ///
 /// ```
 /// use saddlepoint::{BigRational, Game};
 ///
-/// let table = |rows: [[i64; 2]; 2]| rows.map(|row| row.map(|payoff| BigRational::from_integer(payoff.into())));
+/// let exact = |payoff: i64| BigRational::from_integer(payoff.into());
+/// let table = |rows: [[i64; 2]; 2]| rows.map(|row| row.map(exact));
 /// let duel = Game::zero_sum(&table([[4, 1], [1, 2]]))?;
 /// assert_eq!(duel.optimal()?.payoffs[0].to_string(), "7/4");
 ///
@@ -27,7 +30,7 @@ pub struct Game(StrategicGame);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Equilibrium {
-    /// For each player, the probability of each move.
+    /// The probability of each move, in one list for each player.
     pub mixes: Vec<Vec<BigRational>>,
     /// What each player can expect.
     pub payoffs: Vec<BigRational>,
@@ -69,7 +72,7 @@ impl Game {
         })))
     }
 
-    /// An optimal mix for each player. The payoffs must have a constant sum.
+    /// Finds an optimal mix for each player. The payoffs must have a constant sum.
     pub fn optimal(&self) -> Result<Equilibrium, Error> {
         let budget = Budget::default();
         self.0.constant_sum().map_err(|_| {
@@ -81,7 +84,8 @@ impl Game {
             .into())
     }
 
-    /// Every extreme equilibrium, in falling order of the mixes. The time grows exponentially with the moves.
+    /// Finds every extreme equilibrium, in falling order of the mixes. The time grows exponentially
+    /// with the number of moves.
     pub fn nash(&self) -> Result<Vec<Equilibrium>, Error> {
         Ok(bimatrix::extreme_equilibria(&self.0, &Budget::default())
             .map_err(Error::of)?

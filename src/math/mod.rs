@@ -22,7 +22,7 @@ pub mod statistics;
 mod surd;
 
 pub use approximate::Approximate;
-pub use budget::{Allowance, Budget, Failure, Progress, Stop};
+pub use budget::{Allowance, Budget, DEFAULT_MEMORY, Failure, Progress, Stop};
 pub use fractions::{
     Fractions, ProductSum, bit_length, over_common_denominator, sign_of, without_common_factor,
 };

@@ -41,10 +41,15 @@ pub fn one_line(text: &str) -> String {
     harmless(text).replace('\n', "␊").replace('\t', " ")
 }
 
+/// Replaces the characters that no XML document may hold.
+pub fn valid_xml(text: &str) -> String {
+    harmless(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
+}
+
 /// The text as it must stand in HTML or XML, inside an element or a quoted attribute.
 pub fn escaped(text: &str) -> String {
-    let text = harmless(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-    text.replace('&', "&amp;")
+    valid_xml(text)
+        .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")

@@ -1,4 +1,5 @@
 //! `cargo bench` prints the tables of `docs/performance.md`. A word after `--` picks the rows that hold it.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "only the core is barred")]
 
 mod workloads;
 

@@ -1,5 +1,6 @@
 //! Tests of the `saddle` command, as a user meets it. Most are driven by files: see
 //! "Tests" in `docs/architecture.md`.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "only the core is barred")]
 
 mod command_line;
 mod docs;

@@ -53,7 +53,9 @@ fn watch_runs_again_when_an_import_or_a_sheet_changes() {
         .map(Result::unwrap)
         .filter(|line| line.starts_with("Checked"));
     let first = counts.next();
-    let sandbox = sandbox.with("lib.game", "let hp = 60");
+    // Editors save by renaming.
+    let sandbox = sandbox.with("lib.new", "let hp = 60");
+    std::fs::rename(sandbox.path().join("lib.new"), sandbox.path().join("lib.game")).unwrap();
     let second = counts.next();
     let _sandbox = sandbox.with("units.csv", "unit,hp\npike,60\n");
     // A check may catch a file half written, and then runs again.

@@ -1,137 +1,116 @@
-//! `saddle check`: runs files for their diagnostics, several at a time, and reports in a fixed order.
+//! `saddle check`: runs files for their diagnostics, several at a time, and reports in order.
 
 mod inspection;
+mod watch;
 
 use std::collections::{BTreeMap, HashSet};
 use std::io;
-use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::channel;
-use std::time::Duration;
+use std::thread;
 
-use super::Status;
-use super::arguments::{Check, Format, Options};
-use super::console::{complain, emit, style, wrong_call};
+use super::arguments::{Check, Format};
+use super::console::{complain, emit, tell};
+use super::input::{Input, files_in};
 use super::memory::address_space_cap;
-use super::run::{Input, read_inputs};
-use super::walk::files_in;
-use super::watch::Watch;
+use super::overlay::Stamps;
+use super::{Context, Exit, Status};
 use crate::diagnostic::wording::counted;
 use crate::eval::limits::STACK_BYTES;
-use crate::math::Stop;
+use crate::math::parallel::current_num_threads;
 use crate::render::diagnostics::{Located, Suite, github, junit};
-use inspection::{Inspection, Stamp, inspect, stamp};
+use inspection::{Inspection, inspect};
 
-const POLL: Duration = Duration::from_millis(200);
-
-pub(super) fn check(check: &Check, options: &Options, watch: &Watch) -> Status {
-    if !check.watch {
-        return watch.timing(|| check_once(check, options, watch, &mut Vec::new()));
-    }
-    loop {
-        let files = files_in(&check.paths);
-        let mut stamps = Vec::from_iter(files.iter().flatten().map(|file| (file.clone(), stamp(file))));
-        let status = watch.timing_entry(|| check_once(check, options, watch, &mut stamps));
-        complain("Watching for changes; Ctrl-C stops.\n");
-        while files_in(&check.paths) == files && stamps.iter().all(|(file, known)| stamp(file) == *known) {
-            if watch.budget.check() == Err(Stop::Interrupted) {
-                return status;
-            }
-            std::thread::sleep(POLL);
-        }
-        complain("\n");
+pub(super) fn check(check: &Check, context: &Context) -> Exit {
+    if check.watch {
+        Ok(watch::watch(check, context))
+    } else {
+        context.supervisor.timing(|| check_once(check, context, &mut Stamps::new()))
     }
 }
 
-/// Adds to `stamps` what the files read.
-fn check_once(check: &Check, options: &Options, watch: &Watch, stamps: &mut Vec<(PathBuf, Stamp)>) -> Status {
-    let inputs = match files_in(&check.paths)
-        .map_err(|message| wrong_call(&message))
-        .and_then(|files| read_inputs(&files, options))
-    {
-        Ok(inputs) => inputs,
-        Err(status) => return status,
-    };
+/// Checks every file, and adds to `stamps` what they have read.
+fn check_once(check: &Check, context: &Context, stamps: &mut Stamps) -> Exit {
+    let Context { options, supervisor } = context;
+    let inputs = Input::read_all(&files_in(&check.paths)?, options)?;
     let format = if options.json { Format::Json } else { check.format };
-    let style = (format == Format::Human).then(|| style(options, &io::stderr()));
-    let (mut suites, mut told, mut asserts, mut status) =
-        (Vec::<Suite>::new(), HashSet::new(), 0, Status::Success);
-    in_order(
-        &inputs,
-        options,
-        |input| inspect(input, style, options, &watch.budget),
-        |input, mut inspection| {
-            let is_fault = |located: &Located| check.deny_warnings || !located.code.is_warning();
-            if inspection.has_wrong_setting {
-                status = Status::WrongCall;
-            } else if status == Status::Success
-                && inspection.found.iter().any(|(located, _)| is_fault(located))
-            {
-                status = Status::Failure;
-            }
-            // A file that several others import has its errors told once.
-            inspection.found.retain(|(located, _)| !told.contains(located));
-            for (located, drawn) in &inspection.found {
-                told.insert(located.clone());
-                watch.printing(|| match format {
-                    Format::Human => complain(drawn),
-                    Format::Short => emit(&(located.short() + "\n"), status),
-                    Format::Github => emit(&(github(located) + "\n"), status),
-                    Format::Json | Format::Junit => {}
-                });
-            }
-            asserts += inspection.asserts;
-            stamps.append(&mut inspection.read);
-            let found = inspection.found.into_iter().map(|(located, _)| located).collect();
-            suites.push(Suite {
-                file: input.path.display().to_string(),
-                assertions: inspection.assertions,
-                found,
+    let style = (format == Format::Human).then(|| context.style(&io::stderr()));
+    let is_fault = |located: &Located| check.deny_warnings || !located.code.is_warning();
+    let mut suites = Vec::new();
+    let mut told = HashSet::new();
+    let mut asserts = 0;
+    let mut status = Status::Success;
+    let take = |input: &Input, mut inspection: Inspection| {
+        if inspection.has_wrong_setting {
+            status = Status::WrongCall;
+        } else if inspection.found.iter().any(|(located, _)| is_fault(located)) {
+            status = status.max(Status::Failure);
+        }
+        // A file that several others import has its errors told once.
+        inspection.found.retain(|(located, _)| !told.contains(located));
+        for (located, drawn) in &inspection.found {
+            told.insert(located.clone());
+            supervisor.printing(|| match format {
+                Format::Human => complain(drawn),
+                Format::Short => emit(&(located.short() + "\n"), status),
+                Format::Github => emit(&(github(located) + "\n"), status),
+                Format::Json | Format::Junit => {}
             });
-            !inspection.was_stopped
-        },
-    );
+        }
+        asserts += inspection.asserts_run;
+        // The earliest stamp counts, so that a change during the check leads to another.
+        for (file, stamp) in inspection.stamps {
+            stamps.entry(file).or_insert(stamp);
+        }
+        suites.push(Suite {
+            file: input.path.display().to_string(),
+            assertions: inspection.assertions,
+            found: inspection.found.into_iter().map(|(located, _)| located).collect(),
+        });
+    };
+    inspect_in_order(&inputs, |input| inspect(input, style, context), take);
+
     let all = || suites.iter().flat_map(|suite| &suite.found);
     let warnings = all().filter(|located| located.code.is_warning()).count();
-    let counts = [(asserts, "assert"), (all().count() - warnings, "error"), (warnings, "warning")]
-        .map(|(count, noun)| counted(count, noun));
-    watch.printing(|| {
+    let counts = [(asserts, "assert"), (all().count() - warnings, "error"), (warnings, "warning")];
+    let counts = counts.map(|(count, noun)| counted(count, noun)).join(", ");
+    supervisor.printing(|| {
         match format {
             Format::Json => {
-                emit(&format!("{}\n", all().map(Located::json).collect::<serde_json::Value>()), status)
+                emit(&format!("{}\n", serde_json::Value::from_iter(all().map(Located::json))), status)
             }
-            Format::Junit => emit(&junit(&suites, check.deny_warnings), status),
+            Format::Junit => emit(&junit(&suites, &is_fault), status),
             _ => {}
         }
-        complain(&format!("Checked {}: {}.\n", counted(suites.len(), "file"), counts.join(", ")));
+        tell(&format!("Checked {}: {counts}.", counted(suites.len(), "file")));
     });
-    status
+    Ok(status)
 }
 
-/// Hands each file's result to `take` in the files' order, for as long as that returns true.
-fn in_order(
+/// Hands each file's result to `take` in the order of the files, up to the first that was stopped.
+fn inspect_in_order(
     inputs: &[Input],
-    options: &Options,
-    work: impl Fn(&Input) -> Inspection + Sync,
-    mut take: impl FnMut(&Input, Inspection) -> bool,
+    inspect: impl Fn(&Input) -> Inspection + Sync,
+    mut take: impl FnMut(&Input, Inspection),
 ) {
-    let cores = options
-        .threads
-        .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
     // Each thread reserves a large stack, for which a capped address space has no room.
-    let threads = if address_space_cap().is_some() { 1 } else { cores.min(inputs.len()) };
-    let (next, (sender, receiver)) = (AtomicUsize::new(0), channel());
-    std::thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, if threads > 1 { threads } else { 0 }) {
-            let (next, work) = (&next, &work);
-            let serve = move || {
-                let mut places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&place| place < inputs.len());
-                places.try_for_each(|place| sender.send((place, work(&inputs[place]))).ok());
+    let is_parallel = inputs.len() > 1 && address_space_cap().is_none() && current_num_threads() > 1;
+    let workers = if is_parallel { current_num_threads().min(inputs.len()) } else { 0 };
+    let next = AtomicUsize::new(0);
+    let (sender, receiver) = channel();
+    thread::scope(|scope| {
+        for sender in std::iter::repeat_n(sender, workers) {
+            let (next, inspect) = (&next, &inspect);
+            let work = move || {
+                while let place = next.fetch_add(1, Relaxed)
+                    && let Some(input) = inputs.get(place)
+                {
+                    sender.send((place, inspect(input))).ok();
+                }
             };
             // Whatever no thread takes is done below.
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve).ok();
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         }
         let mut early = BTreeMap::new();
         for (place, input) in inputs.iter().enumerate() {
@@ -140,7 +119,10 @@ fn in_order(
             {
                 early.insert(done, inspection);
             }
-            if !take(input, early.remove(&place).unwrap_or_else(|| work(input))) {
+            let inspection = early.remove(&place).unwrap_or_else(|| inspect(input));
+            let was_stopped = inspection.was_stopped;
+            take(input, inspection);
+            if was_stopped {
                 next.store(inputs.len(), Relaxed);
                 break;
             }

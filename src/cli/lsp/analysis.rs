@@ -1,143 +1,122 @@
 //! Checks one open buffer as `saddle check` would, and keeps what the editor will ask about.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::io;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use serde_json::{Value as Json, json};
+use itertools::Itertools;
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString};
 
+use super::Buffer;
 use super::positions::{range, uri_of};
-use crate::cli::watch::Watch;
-use crate::diagnostic::{Code, Diagnostic, Result, Source, Sources, Span};
-use crate::eval::{Host, Mode, Session, Value, read_ordinary_file};
-use crate::library;
+use crate::cli::Context;
+use crate::cli::overlay::Overlay;
+use crate::diagnostic::{Code, Diagnostic, Source, Sources, Span};
+use crate::eval::{Listener, Mode, Trace};
 
 const MOST_DIAGNOSTICS: usize = 200;
 
-/// Writes nothing to disk. A file that is open in the editor is read from there.
-struct Sandbox {
-    files: RefCell<HashMap<PathBuf, Vec<u8>>>,
-    found: RefCell<Vec<Diagnostic>>,
-}
-
-impl Host for Sandbox {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.files.borrow().get(&identity(path)).cloned().map_or_else(|| read_ordinary_file(path), Ok)
-    }
-
-    fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        self.files.borrow_mut().insert(identity(path), contents.into());
-        Ok(())
-    }
-
-    fn show(&self, _: &Value) -> Result<()> {
-        Ok(())
-    }
-
+impl Listener for RefCell<Vec<Diagnostic>> {
     fn report(&self, diagnostic: &Diagnostic, _: &Sources) {
-        self.found.borrow_mut().push(diagnostic.clone());
+        self.borrow_mut().push(diagnostic.clone());
     }
 }
 
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
-pub struct Definition {
-    pub uri: String,
+/// A place in the buffer, or in a file that the buffer imports.
+pub struct Place {
     pub source: Rc<Source>,
     pub range: Range<usize>,
 }
 
+impl Place {
+    fn of(span: Span, sources: &Sources) -> Self {
+        let source = sources.holding(span).clone();
+        Self { range: source.range(span), source }
+    }
+
+    /// The buffer is the first text of its session.
+    fn is_in_buffer(&self) -> bool {
+        self.source.base == 0
+    }
+
+    fn lines(&self) -> lsp_types::Range {
+        range(&self.source.text, self.range.clone())
+    }
+
+    /// The buffer keeps the URI by which the editor knows it.
+    pub fn location(&self, buffer: &Buffer) -> Option<Location> {
+        let own = buffer.uri.parse().ok().filter(|_| self.is_in_buffer());
+        Some(Location::new(own.or_else(|| uri_of(Path::new(&self.source.name)))?, self.lines()))
+    }
+}
+
 #[derive(Default)]
 pub struct Analysis {
-    pub diagnostics: Vec<Json>,
     /// Each use of a name in the buffer, and its definition.
-    pub uses: Vec<(Range<usize>, Definition)>,
+    pub uses: Vec<(Range<usize>, Place)>,
     /// What the buffer defines and imports.
     pub names: Vec<String>,
 }
 
-/// `buffers` holds the path and the text of each open file.
-pub fn analyse<'a>(
-    uri: &str,
-    (path, text): (&Path, &str),
-    buffers: impl Iterator<Item = (&'a Path, &'a str)>,
-    watch: &Watch,
-) -> Analysis {
-    let files = RefCell::new(buffers.map(|(path, text)| (identity(path), text.into())).collect());
-    let sandbox = Rc::new(Sandbox { files, found: RefCell::default() });
-    let mut session = Session::new(library::builtins(), sandbox.clone(), watch.budget.clone());
-    let outcome = watch.timing_entry(|| session.run_text(path, text.as_bytes(), Mode::Check));
-    let sources = session.sources();
-    let is_own = |span: Span| sources.holding(span).base == 0;
-    let uri_at =
-        |span: Span| if is_own(span) { uri.into() } else { uri_of(Path::new(&sources.holding(span).name)) };
-    let range_of = |span: Span| range(&sources.holding(span).text, sources.holding(span).range(span));
-    let publish = |diagnostic: &Diagnostic| {
-        // A fault in another file is shown where this one leads to it.
-        let places = diagnostic.span.into_iter().chain(diagnostic.related.iter().map(|label| label.span));
-        let import = |span: Span| {
-            outcome
-                .trace
-                .as_ref()?
-                .imported
-                .iter()
-                .find(|(path, _)| sources.holding(span).name.ends_with(sources.text(*path).trim_matches('"')))
-                .map(|(path, _)| *path)
-        };
-        let place = places.clone().find(|&span| is_own(span)).or_else(|| diagnostic.span.and_then(import));
-        let elsewhere =
-            diagnostic.span.filter(|&span| !is_own(span)).map(|span| (span, diagnostic.message.as_str()));
-        let related = elsewhere
-            .into_iter()
-            .chain(diagnostic.related.iter().map(|label| (label.span, label.text.as_str())));
-        let lead =
-            elsewhere.map_or(String::new(), |(span, _)| format!("in {}: ", sources.holding(span).name));
-        let (severity, message) = match diagnostic.code {
-            Code::Stopped => (
-                3,
-                format!(
-                    "not checked from here on, because {}; `saddle check` runs it all",
-                    diagnostic.message
-                ),
-            ),
-            code => {
-                let notes = [
-                    diagnostic.message.as_str(),
-                    &diagnostic.remark,
-                    diagnostic.help.as_deref().unwrap_or(""),
-                ];
-                (
-                    if code.is_warning() { 2 } else { 1 },
-                    lead + &Vec::from_iter(notes.into_iter().filter(|note| !note.is_empty())).join("\n"),
-                )
-            }
-        };
-        json!({
-            "range": place.map_or_else(|| range("", 0..0), range_of),
-            "severity": severity,
-            "code": diagnostic.code.id(),
-            "source": "saddle",
-            "message": message,
-            "relatedInformation": Vec::from_iter(related.map(|(span, text)| json!({"location": {"uri": uri_at(span), "range": range_of(span)}, "message": text}))),
-        })
+/// `open` holds the editor's text of each open file.
+pub fn analyse(buffer: &Buffer, open: Overlay, context: &Context) -> (Analysis, Vec<lsp_types::Diagnostic>) {
+    let found = Rc::new(RefCell::new(Vec::<Diagnostic>::new()));
+    context.session(Rc::new(open), found.clone()).interpret(|interpreter| {
+        let check = || interpreter.run_text(&buffer.path, buffer.text.as_bytes(), Mode::Check);
+        let trace = context.supervisor.timing_entry(check).trace;
+        let sources = interpreter.sources();
+        let references =
+            trace.iter().flat_map(|trace| trace.references.iter().chain(&trace.local_references));
+        let uses = references.filter_map(|reference| {
+            Some((Place::of(reference.place, sources).range, Place::of(reference.definition?, sources)))
+        });
+        let names = interpreter.definitions().into_iter().map(|(name, _)| name).collect();
+        let found = found.take().into_iter().take(MOST_DIAGNOSTICS);
+        let diagnostics = found.map(|diagnostic| published(&diagnostic, buffer, trace.as_ref(), sources));
+        (Analysis { uses: uses.collect(), names }, diagnostics.collect())
+    })
+}
+
+fn published(
+    diagnostic: &Diagnostic,
+    buffer: &Buffer,
+    trace: Option<&Trace>,
+    sources: &Sources,
+) -> lsp_types::Diagnostic {
+    let place = |span| Place::of(span, sources);
+    let elsewhere = diagnostic.span.filter(|&span| !place(span).is_in_buffer());
+    let file = elsewhere.map(|span| &sources.holding(span).name);
+    // A fault in another file is shown where the buffer leads to it, or else at the import.
+    let import = || {
+        let mut paths = trace?.imported.iter().map(|(path, _)| *path);
+        paths.find(|&path| file.is_some_and(|file| file.ends_with(sources.text(path).trim_matches('"'))))
     };
-    let references =
-        outcome.trace.iter().flat_map(|trace| trace.references.iter().chain(&trace.local_references));
-    let uses = references.filter_map(|reference| {
-        let (span, source) = (reference.definition?, sources.holding(reference.definition?));
-        Some((
-            sources.holding(reference.place).range(reference.place),
-            Definition { uri: uri_at(span), source: source.clone(), range: source.range(span) },
-        ))
+    let labels = diagnostic.related.iter().map(|label| (label.span, &label.text));
+    let mut spans = diagnostic.span.into_iter().chain(labels.clone().map(|(span, _)| span));
+    let shown_at = spans.find(|&span| place(span).is_in_buffer()).or_else(import);
+    let related = elsewhere.map(|span| (span, &diagnostic.message)).into_iter().chain(labels);
+    let related = related.filter_map(|(span, text)| {
+        Some(DiagnosticRelatedInformation { location: place(span).location(buffer)?, message: text.clone() })
     });
-    Analysis {
-        diagnostics: sandbox.found.borrow().iter().take(MOST_DIAGNOSTICS).map(publish).collect(),
-        uses: uses.collect(),
-        names: session.definitions().into_iter().map(|(name, _)| name).collect(),
+    let (severity, message) = if diagnostic.code == Code::Stopped {
+        let why = &diagnostic.message;
+        let message = format!("checked only up to here ({why}); `saddle check` runs it all");
+        (DiagnosticSeverity::INFORMATION, message)
+    } else {
+        let lead = file.map_or(String::new(), |file| format!("in {file}: "));
+        let notes = [&diagnostic.message, &diagnostic.remark].into_iter().chain(&diagnostic.help);
+        let severity =
+            if diagnostic.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING };
+        (severity, lead + &notes.filter(|note| !note.is_empty()).join("\n"))
+    };
+    lsp_types::Diagnostic {
+        range: shown_at.map(|span| place(span).lines()).unwrap_or_default(),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(diagnostic.code.id().into())),
+        source: Some("saddle".into()),
+        message,
+        related_information: Some(related.collect()),
+        ..Default::default()
     }
 }

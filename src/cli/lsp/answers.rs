@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value as Json, json};
+use itertools::Itertools;
+use lsp_types::{
+    CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, Location, MarkupContent,
+    MarkupKind, TextEdit,
+};
 
-use super::analysis::{Analysis, Definition};
+use super::Buffer;
+use super::analysis::Place;
 use super::positions::range;
 use crate::cli::help;
 use crate::diagnostic::Sources;
@@ -12,99 +17,90 @@ use crate::diagnostic::wording::clipped;
 use crate::document::Document;
 use crate::library;
 use crate::render::markdown::markdown;
-use crate::syntax::formatted;
-use crate::syntax::tokens::{Token, TokenKind, is_word_character, tokens};
+use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
+use crate::syntax::{formatted, keywords};
 
-// The protocol's kinds of completion.
-const FUNCTION: u8 = 3;
-const VARIABLE: u8 = 6;
-const KEYWORD: u8 = 14;
+const LONGEST_QUOTED_LINE: usize = 200;
 
-fn definition_at(analysis: &Analysis, offset: usize) -> Option<&Definition> {
-    analysis
-        .uses
-        .iter()
-        .find(|(place, _)| place.contains(&offset) || place.end == offset)
-        .map(|(_, definition)| definition)
+impl Buffer {
+    fn definition_at(&self, offset: usize) -> Option<&Place> {
+        let mut uses = self.analysis.uses.iter();
+        uses.find(|(name, _)| (name.start..=name.end).contains(&offset)).map(|(_, definition)| definition)
+    }
+
+    pub fn definition(&self, offset: usize) -> Option<Location> {
+        self.definition_at(offset)?.location(self)
+    }
+
+    pub fn hover(&self, offset: usize) -> Option<Hover> {
+        let explained = || {
+            let mut words = tokens(&self.text).filter(|token| token.kind == TokenKind::Word);
+            let word = words.find(|word| (word.range.start..=word.range.end).contains(&offset))?;
+            help::explain(word.text).ok().filter(|_| owner_of_field(&self.text[..word.range.start]).is_none())
+        };
+        let document = self.definition_at(offset).map(introduction).or_else(explained)?;
+        let content = MarkupContent { kind: MarkupKind::Markdown, value: markdown(&document) };
+        Some(Hover { contents: HoverContents::Markup(content), range: None })
+    }
+
+    /// The editor narrows the list by what has been typed.
+    pub fn completion(&self, offset: usize) -> Vec<CompletionItem> {
+        let Self { text, analysis, .. } = self;
+        let last = tokens(&text[..offset]).last().map(|token| token.kind);
+        if let Some(TokenKind::Comment | TokenKind::Text | TokenKind::BrokenText) = last {
+            return Vec::new();
+        }
+        let before = text[..offset].trim_end_matches(is_word_character);
+        let owner = owner_of_field(before);
+        let mut names = analysis.names.iter().filter_map(|name| name.strip_prefix(owner?)).collect_vec();
+        if names.is_empty() {
+            let words = tokens(text).filter(|token| token.kind == TokenKind::Word);
+            names.extend(words.filter(|word| word.range.start != before.len()).map(|word| word.text));
+            names.extend(analysis.names.iter().filter_map(|name| name.split('.').next()));
+        }
+        let item = |label: &str, kind| CompletionItem {
+            label: label.into(),
+            kind: Some(kind),
+            ..Default::default()
+        };
+        let mut items: BTreeMap<_, _> =
+            names.into_iter().map(|name| (name, item(name, CompletionItemKind::VARIABLE))).collect();
+        if owner.is_none() {
+            items.extend(keywords::all().map(|word| (word, item(word, CompletionItemKind::KEYWORD))));
+            for builtin in library::builtins() {
+                if !analysis.names.iter().any(|name| name == builtin.name()) {
+                    let described = CompletionItem {
+                        detail: Some(builtin.heading.into()),
+                        documentation: Some(Documentation::String(builtin.about.into())),
+                        ..item(builtin.name(), CompletionItemKind::FUNCTION)
+                    };
+                    items.insert(builtin.name(), described);
+                }
+            }
+        }
+        items.into_values().collect()
+    }
+
+    /// A buffer with a syntax error gets no edit.
+    pub fn formatting(&self) -> Vec<TextEdit> {
+        let source = Sources::default().add(String::new(), "".into(), self.text.clone(), 0);
+        let tidy = source.and_then(|source| formatted(&source).ok()).filter(|tidy| *tidy != self.text);
+        Vec::from_iter(tidy.map(|tidy| TextEdit::new(range(&self.text, 0..self.text.len()), tidy)))
+    }
 }
 
-pub fn definition(analysis: &Analysis, offset: usize) -> Json {
-    let location = |found: &Definition| json!({"uri": found.uri, "range": range(&found.source.text, found.range.clone())});
-    definition_at(analysis, offset).map_or(Json::Null, location)
+/// Where the text ends in the dot before a field, gives that dot with the name in front of it.
+fn owner_of_field(text: &str) -> Option<&str> {
+    let before = text.strip_suffix('.').filter(|before| !before.ends_with('.'))?;
+    Some(&text[before.trim_end_matches(is_word_character).len()..])
 }
 
-/// The line of a definition, and the comment above it.
-fn introduction(definition: &Definition) -> Document {
+/// Quotes the line of a definition, and the comment above it.
+fn introduction(definition: &Place) -> Document {
     let (before, after) = definition.source.text.split_at(definition.range.start);
     let mut above = before.rsplit('\n');
     let line = format!("{}{}", above.next().unwrap_or("").trim_start(), after.lines().next().unwrap_or(""));
-    let mut comment =
-        Vec::from_iter(above.map_while(|line| line.trim_start().strip_prefix('#')).map(str::trim));
-    comment.reverse();
-    let document = Document::default().verbatim(clipped(&line, 200));
-    if comment.is_empty() { document } else { document.paragraph(comment.join(" ")) }
-}
-
-pub fn hover(text: &str, analysis: &Analysis, offset: usize) -> Json {
-    let is_there = |token: &Token| {
-        token.kind == TokenKind::Word && (token.range.start..=token.range.end).contains(&offset)
-    };
-    let word = tokens(text).find(is_there);
-    let explained = || {
-        help::explain(
-            word.as_ref()
-                .filter(|word| {
-                    !text[..word.range.start].ends_with('.') || text[..word.range.start].ends_with("..")
-                })?
-                .text,
-        )
-        .ok()
-    };
-    let Some(document) = definition_at(analysis, offset).map(introduction).or_else(explained) else {
-        return Json::Null;
-    };
-    json!({"contents": {"kind": "markdown", "value": markdown(&document)}})
-}
-
-/// The editor narrows the list by what has been typed.
-pub fn completion(text: &str, analysis: &Analysis, offset: usize) -> Json {
-    let is_prose =
-        |token: &Token| matches!(token.kind, TokenKind::Comment | TokenKind::Text | TokenKind::BrokenText);
-    if tokens(&text[..offset]).last().is_some_and(|token| is_prose(&token)) {
-        return json!([]);
-    }
-    let before = text[..offset].trim_end_matches(is_word_character);
-    let base = before
-        .strip_suffix('.')
-        .filter(|base| !base.ends_with('.'))
-        .map(|base| &before[base.trim_end_matches(is_word_character).len()..]);
-    let mut items = BTreeMap::new();
-    let words = tokens(text)
-        .filter(|token| token.kind == TokenKind::Word && token.range.start != before.len())
-        .map(|token| token.text);
-    let members = Vec::from_iter(
-        base.into_iter()
-            .flat_map(|base| analysis.names.iter().filter_map(move |name| name.strip_prefix(base))),
-    );
-    let defined = analysis.names.iter().filter_map(|name| name.split('.').next());
-    let names = if members.is_empty() { words.chain(defined).collect() } else { members };
-    items.extend(names.into_iter().map(|name| (name, json!({"label": name, "kind": VARIABLE}))));
-    if base.is_none() {
-        let keywords = crate::syntax::keywords::all();
-        items.extend(keywords.map(|word| (word, json!({"label": word, "kind": KEYWORD}))));
-        let builtins = library::builtins()
-            .iter()
-            .filter(|builtin| !analysis.names.iter().any(|name| name == builtin.name()));
-        items.extend(builtins.map(|builtin| (builtin.name(), json!({"label": builtin.name(), "kind": FUNCTION, "detail": builtin.heading, "documentation": builtin.about}))));
-    }
-    items.into_values().collect()
-}
-
-/// A buffer with a syntax error gets no edit.
-pub fn formatting(text: &str) -> Json {
-    let source = Sources::default().add(String::new(), "".into(), text.into(), 0);
-    match source.and_then(|source| formatted(&source).ok()) {
-        Some(tidy) if tidy != text => json!([{"range": range(text, 0..text.len()), "newText": tidy}]),
-        _ => json!([]),
-    }
+    let comment = above.map_while(|line| line.trim_start().strip_prefix('#')).map(str::trim).collect_vec();
+    let document = Document::default().verbatim(clipped(&line, LONGEST_QUOTED_LINE));
+    if comment.is_empty() { document } else { document.paragraph(comment.iter().rev().join(" ")) }
 }

@@ -1,7 +1,9 @@
 //! `saddle lsp`: a language server on the standard streams.
 //!
-//! One loop serves everything. A buffer is checked only when no message waits, and under a time limit,
-//! so typing is never more than one check behind.
+//! One loop serves everything. A buffer is checked only when no message waits, and under a time
+//! limit, so typing is never more than one check behind.
+//!
+//! Only the fields that are needed are read from a message, so an editor may leave out the others.
 
 mod analysis;
 mod answers;
@@ -12,20 +14,28 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{
+    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
+    Notification as _, PublishDiagnostics,
+};
+use lsp_types::request::{Completion, Formatting, GotoDefinition, HoverRequest, Request as _, Shutdown};
+use lsp_types::{Diagnostic, TextDocumentSyncKind};
 use serde_json::{Value as Json, json};
 
-use super::Status;
-use super::console::complain;
-use super::watch::Watch;
+use super::console::tell_error;
+use super::overlay::Overlay;
+use super::{Context, Status};
 use analysis::{Analysis, analyse};
 
-/// For each check of a buffer, unless `--timeout` is given.
+/// Each check of a buffer may take this long, unless `--timeout` is given.
 pub const TIME_LIMIT: Duration = Duration::from_secs(1);
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(60);
 
 struct Buffer {
+    /// The URI is kept as the editor wrote it, because some editors compare it as text.
+    uri: String,
     path: PathBuf,
-    /// With line feeds alone, which leaves every line and column as it was.
+    /// Every line break is a line feed, which leaves every line and column as it was.
     text: String,
     version: Json,
     analysis: Analysis,
@@ -33,27 +43,27 @@ struct Buffer {
 
 struct Server<'a> {
     connection: &'a Connection,
-    watch: &'a Watch,
+    context: &'a Context,
     buffers: BTreeMap<String, Buffer>,
     /// The buffers to check, the one being edited first.
     stale: VecDeque<String>,
 }
 
-pub(super) fn serve(watch: &Watch) -> Status {
+pub(super) fn serve(context: &Context) -> Status {
     let (connection, threads) = Connection::stdio();
     let capabilities = json!({
-        "textDocumentSync": {"openClose": true, "change": 1, "save": true},
+        "textDocumentSync": {"openClose": true, "change": TextDocumentSyncKind::FULL, "save": true},
         "hoverProvider": true,
         "completionProvider": {"triggerCharacters": ["."]},
         "definitionProvider": true,
         "documentFormattingProvider": true,
     });
     if let Err(failure) = connection.initialize(capabilities) {
-        complain(&format!("error: the editor did not start the protocol: {failure}\n"));
+        tell_error(&format!("the editor did not start the protocol: {failure}"));
         return Status::Failure;
     }
     let status =
-        Server { connection: &connection, watch, buffers: BTreeMap::new(), stale: VecDeque::new() }.run();
+        Server { connection: &connection, context, buffers: BTreeMap::new(), stale: VecDeque::new() }.run();
     drop(connection);
     // The last answers are written by another thread.
     threads.join().map_or(Status::Failure, |()| status)
@@ -75,9 +85,9 @@ impl Server<'_> {
             };
             match message {
                 None => return status,
-                Some(Message::Notification(notice)) if notice.method == "exit" => return status,
+                Some(Message::Notification(notice)) if notice.method == Exit::METHOD => return status,
                 Some(Message::Notification(notice)) => self.note(&notice),
-                Some(Message::Request(request)) if request.method == "shutdown" => {
+                Some(Message::Request(request)) if request.method == Shutdown::METHOD => {
                     status = Status::Success;
                     self.stale.clear();
                     self.send(Response::new_ok(request.id, ()));
@@ -96,24 +106,28 @@ impl Server<'_> {
         self.connection.sender.send(message.into()).ok();
     }
 
-    fn publish(&self, parameters: Json) {
-        self.send(Notification::new("textDocument/publishDiagnostics".into(), parameters));
+    fn publish(&self, uri: &str, version: Option<&Json>, diagnostics: &[Diagnostic]) {
+        let mut parameters = json!({"uri": uri, "diagnostics": diagnostics});
+        if let Some(version) = version {
+            parameters["version"] = version.clone();
+        }
+        self.send(Notification::new(PublishDiagnostics::METHOD.into(), parameters));
     }
 
     fn note(&mut self, notice: &Notification) {
         let document = &notice.params["textDocument"];
         let Some(uri) = document["uri"].as_str() else { return };
         let text = match notice.method.as_str() {
-            "textDocument/didOpen" => document["text"].as_str(),
-            "textDocument/didChange" => notice.params["contentChanges"]
+            DidOpenTextDocument::METHOD => document["text"].as_str(),
+            DidChangeTextDocument::METHOD => notice.params["contentChanges"]
                 .as_array()
                 .and_then(|changes| changes.last()?["text"].as_str()),
-            "textDocument/didClose" => {
+            DidCloseTextDocument::METHOD => {
                 self.buffers.remove(uri);
-                self.publish(json!({"uri": uri, "diagnostics": []}));
+                self.publish(uri, None, &[]);
                 None
             }
-            "textDocument/didSave" => None,
+            DidSaveTextDocument::METHOD => None,
             _ => return,
         };
         if let Some(text) = text {
@@ -122,6 +136,7 @@ impl Server<'_> {
             self.buffers.insert(
                 uri.into(),
                 Buffer {
+                    uri: uri.into(),
                     path: positions::path_of(uri),
                     text,
                     version: document["version"].clone(),
@@ -141,38 +156,33 @@ impl Server<'_> {
         let Some(place) = self.stale.iter().position(|stale| stale == uri) else { return };
         self.stale.remove(place);
         let Some(buffer) = self.buffers.get(uri) else { return };
-        let open = self.buffers.values().map(|buffer| (buffer.path.as_path(), buffer.text.as_str()));
-        let mut analysis = analyse(uri, (&buffer.path, &buffer.text), open, self.watch);
-        self.publish(json!({"uri": uri, "version": buffer.version, "diagnostics": std::mem::take(&mut analysis.diagnostics)}));
+        let open = Overlay::default();
+        self.buffers.values().for_each(|buffer| open.insert(&buffer.path, buffer.text.as_bytes()));
+        let (analysis, diagnostics) = analyse(buffer, open, self.context);
+        self.publish(uri, Some(&buffer.version), &diagnostics);
         self.buffers.entry(uri.into()).and_modify(|buffer| buffer.analysis = analysis);
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or("");
         let ask: fn(&Buffer, usize) -> Json = match method.as_str() {
-            "textDocument/hover" => |buffer, offset| answers::hover(&buffer.text, &buffer.analysis, offset),
-            "textDocument/definition" => |buffer, offset| answers::definition(&buffer.analysis, offset),
-            "textDocument/completion" => {
-                |buffer, offset| answers::completion(&buffer.text, &buffer.analysis, offset)
-            }
-            "textDocument/formatting" => |buffer, _| answers::formatting(&buffer.text),
+            HoverRequest::METHOD => |buffer, offset| json!(buffer.hover(offset)),
+            GotoDefinition::METHOD => |buffer, offset| json!(buffer.definition(offset)),
+            Completion::METHOD => |buffer, offset| json!(buffer.completion(offset)),
+            Formatting::METHOD => |buffer, _| json!(buffer.formatting()),
             _ => {
-                return Response::new_err(
-                    id,
-                    ErrorCode::MethodNotFound as i32,
-                    format!("`{method}` is not supported"),
-                );
+                let message = format!("`{method}` is not supported");
+                return Response::new_err(id, ErrorCode::MethodNotFound as i32, message);
             }
         };
+        let uri = params["textDocument"]["uri"].as_str().unwrap_or("");
         // Completion comes at every key, and can do with the names from the last check.
         let is_first = self.buffers.get(uri).is_some_and(|buffer| buffer.analysis.names.is_empty());
-        if method.ends_with("hover") || method.ends_with("definition") || is_first {
+        if is_first || matches!(method.as_str(), HoverRequest::METHOD | GotoDefinition::METHOD) {
             self.refresh(uri);
         }
-        let answer = self
-            .buffers
-            .get(uri)
-            .map(|buffer| ask(buffer, positions::offset(&buffer.text, &params["position"]).unwrap_or(0)));
+        let position = serde_json::from_value(params["position"].clone()).unwrap_or_default();
+        let answer =
+            self.buffers.get(uri).map(|buffer| ask(buffer, positions::offset(&buffer.text, position)));
         Response::new_ok(id, answer)
     }
 }

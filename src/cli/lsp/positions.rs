@@ -1,43 +1,54 @@
 //! The protocol's names for files and places: URIs, and lines with columns in UTF-16 units.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value as Json, json};
+use lsp_types::{Position, Range, Uri};
+use url::Url;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+use crate::facade::{Disk, Host};
 
 /// A buffer that is no file keeps its URI as its name.
 pub fn path_of(uri: &str) -> PathBuf {
-    let Some(path) = uri.strip_prefix("file://") else { return uri.replace('/', "_").into() };
-    let path = percent_decode_str(path.strip_prefix("localhost").unwrap_or(path)).decode_utf8_lossy();
-    path.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(&path).into()
+    let file = Url::parse(uri).ok().filter(|url| url.scheme() == "file");
+    file.and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| uri.replace('/', "_").into())
 }
 
-pub fn uri_of(path: &Path) -> String {
-    let path = path.canonicalize().unwrap_or_else(|_| path.into()).to_string_lossy().replace('\\', "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches(['/', '?']), ESCAPED))
+pub fn uri_of(path: &Path) -> Option<Uri> {
+    let url = Url::from_file_path(std::path::absolute(Disk.identity(path)).ok()?).ok()?;
+    // A URL may hold these characters as they are, but a URI may not.
+    let escape = |text: String, sign: char| text.replace(sign, &format!("%{:X}", u32::from(sign)));
+    "[]^|".chars().fold(url.into(), escape).parse().ok()
 }
 
-pub fn position(text: &str, offset: usize) -> Json {
-    let before = &text[..offset];
-    let line = before.rsplit('\n').next().unwrap_or("");
-    json!({"line": before.matches('\n').count(), "character": line.encode_utf16().count()})
-}
-
-pub fn range(text: &str, range: Range<usize>) -> Json {
-    json!({"start": position(text, range.start), "end": position(text, range.end)})
+pub fn range(text: &str, range: std::ops::Range<usize>) -> Range {
+    let position = |offset: usize| {
+        let before = &text[..offset];
+        let line = before.rsplit('\n').next().unwrap_or("");
+        Position::new(before.matches('\n').count() as u32, line.encode_utf16().count() as u32)
+    };
+    Range::new(position(range.start), position(range.end))
 }
 
 /// A place past the end of its line, or of the text, is that end.
-pub fn offset(text: &str, position: &Json) -> Option<usize> {
-    let (line, units) = (position["line"].as_u64()?, position["character"].as_u64()?);
-    let start: usize = text.split_inclusive('\n').take(usize::try_from(line).ok()?).map(str::len).sum();
-    let mut passed = 0;
-    let is_there = |&(_, character): &(usize, char)| {
-        passed += character.len_utf16() as u64;
-        passed > units || character == '\n'
+pub fn offset(text: &str, position: Position) -> usize {
+    let start: usize = text.split_inclusive('\n').take(position.line as usize).map(str::len).sum();
+    let mut units = 0;
+    let is_there = |character: char| {
+        units += character.len_utf16();
+        units > position.character as usize || character == '\n'
     };
-    Some(text[start..].char_indices().find(is_there).map_or(text.len(), |(place, _)| start + place))
+    text[start..].find(is_there).map_or(text.len(), |place| start + place)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_path_comes_back_from_its_uri() {
+        let path = Path::new("/no such/[игра] ^|`{50%}#?\\\".game");
+        assert_eq!(path_of(uri_of(path).unwrap().as_str()), path);
+        assert_eq!(path_of("file://localhost/a.game"), Path::new("/a.game"));
+        assert_eq!(path_of("untitled:/draft"), Path::new("untitled:_draft"));
+    }
 }

@@ -14,22 +14,30 @@ pub const COMMANDS: [(&str, &str, &str); 7] = [
     (":load", "FILE", "runs a file, and keeps the definitions that work"),
     (":reload", "", "reads the loaded files again"),
     (":save", "FILE", "writes the session as a .game file"),
-    (":save!", "FILE", "does so even over an existing file"),
-    (":play", "EXPR", "plays a game against best play; --as, --seed and --misere may follow"),
-    (":help", "[NAME]", "explains a function, a keyword or a diagnostic's code"),
+    (":save!", "FILE", "does the same, and replaces any existing file"),
+    (":play", "EXPR", "plays against the computer; it takes --as, --seed and --misere"),
+    (":help", "[NAME]", "explains a function, a keyword or an error code"),
     (":quit", "", "leaves, as Ctrl-D does"),
 ];
 
 pub enum Command {
     Load(PathBuf),
     Reload,
-    Save { path: PathBuf, replaces: bool },
+    Save { path: PathBuf, replaces: Replaces },
     Play(String, Seat),
     Help(Option<String>),
     Quit,
 }
 
-/// The first word of a line, and the rest.
+/// Which existing file `:save` may write over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Replaces {
+    /// The file must hold just what this session last saved there.
+    OwnFile,
+    AnyFile,
+}
+
+/// Splits a line into its first word and the rest.
 pub fn split(line: &str) -> (&str, &str) {
     let line = line.trim_start();
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
@@ -39,12 +47,12 @@ pub fn is_spelt_out(line: &str) -> bool {
     COMMANDS.iter().any(|(name, ..)| *name == split(line).0)
 }
 
-/// The command that `word` is, or is the start of.
+/// Finds the command that `word` is, or is the start of.
 pub fn named(word: &str) -> Option<&'static str> {
     COMMANDS.iter().map(|(name, ..)| *name).find(|name| word.len() > 1 && name.starts_with(word))
 }
 
-/// With `~/` for the home folder, as no shell has seen the path.
+/// Expands `~/` to the home folder, because no shell has seen the path.
 pub fn expanded(path: &str) -> PathBuf {
     path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
 }
@@ -66,7 +74,8 @@ impl Command {
         };
         match name {
             ":load" => path().map(Self::Load),
-            ":save" | ":save!" => path().map(|path| Self::Save { path, replaces: name == ":save!" }),
+            ":save" => path().map(|path| Self::Save { path, replaces: Replaces::OwnFile }),
+            ":save!" => path().map(|path| Self::Save { path, replaces: Replaces::AnyFile }),
             ":play" => play(argument),
             ":help" => Ok(Self::Help((!argument.is_empty()).then(|| argument.into()))),
             _ if !argument.is_empty() => Err(format!("`{name}` takes nothing after it")),
@@ -77,9 +86,10 @@ impl Command {
 }
 
 fn play(argument: &str) -> Result<Command, String> {
-    let starts_flag = |&(place, _): &(usize, &str)| argument[place + 3..].starts_with(char::is_alphabetic);
-    let (expression, flags) = argument
-        .split_at(argument.match_indices(" --").find(starts_flag).map_or(argument.len(), |(place, _)| place));
+    let mut dashes = argument.match_indices(" --");
+    let flag =
+        dashes.find(|(place, dashes)| argument[place + dashes.len()..].starts_with(char::is_alphabetic));
+    let (expression, flags) = argument.split_at(flag.map_or(argument.len(), |(place, _)| place));
     if expression.is_empty() {
         return Err("`:play` needs a game, as in `:play nim(3, 4, 5)`".into());
     }
@@ -100,14 +110,12 @@ pub fn help(topic: Option<&str>) -> Result<Document, String> {
     let commands = || Document::default().table(["command", "what it does"], COMMANDS.iter().map(row));
     match topic {
         Some(topic) if named(topic).is_some() => Ok(commands()),
-        Some(topic) => help::explain(topic).or_else(|message| match is_spelt_out(&format!(":{topic}")) {
-            true => Ok(commands()),
-            false => Err(message),
-        }),
+        Some(topic) => help::explain(topic)
+            .or_else(|message| is_spelt_out(&format!(":{topic}")).then(commands).ok_or(message)),
         None => Ok(Document::default()
             .paragraph(
-                "Type a definition or an expression. `_` is the last value printed. Tab completes, a blank line \
-                 ends a table, and Ctrl-C drops an entry or stops a computation.",
+                "Type a definition or an expression. `_` is the last value printed. Tab completes, \
+                 a blank line ends a table, and Ctrl-C drops an entry or stops a computation.",
             )
             .then(commands())
             .then(help::index())),

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use rustyline::completion::Pair;
 
 use super::commands::{self, COMMANDS};
+use crate::cli::help::{builtin, builtin_names};
 use crate::eval::Value;
 use crate::eval::games::sequential::Behaviour;
 use crate::eval::value::quoted;
-use crate::library;
 use crate::render::one_line;
 use crate::syntax::is_name;
 use crate::syntax::keywords::{CLAUSE_WORDS, JOINING_WORDS, RESERVED, STEP_WORDS};
 use crate::syntax::tokens::{Token, TokenKind, is_word_character, tokens};
 
-/// As `Session::definitions` gives them.
+/// Each name in scope, with its value if that has been built.
 pub type Definitions = Vec<(String, Option<Value>)>;
 
 /// How many bytes before the cursor are replaced, and by what.
@@ -77,7 +77,7 @@ fn command(line: &str) -> Offer {
             offer(word, COMMANDS.iter().map(|(name, ..)| *name).filter(|name| !name.ends_with('!')))
         }
         Some(":load" | ":save" | ":save!") => paths(argument.trim_start_matches(['"', '\''])),
-        Some(":help") => offer(argument, builtins().chain(RESERVED).chain(CLAUSE_WORDS)),
+        Some(":help") => offer(argument, builtin_names().chain(RESERVED).chain(CLAUSE_WORDS)),
         _ => (0, Vec::new()),
     }
 }
@@ -93,20 +93,16 @@ fn paths(typed: &str) -> Offer {
     offer(start, names)
 }
 
-fn builtins<'a>() -> impl Iterator<Item = &'a str> {
-    library::builtins().iter().map(|builtin| builtin.name())
-}
-
-/// The session's names, the language's, and the words of the entry so far, which may be local.
+/// Lists the session's names, the language's, and the words of the entry so far, which may be local.
 fn names<'a>(before: &'a [Token], definitions: &'a Definitions) -> impl Iterator<Item = &'a str> {
     let is_in_game = before.iter().any(|token| token.text == "game");
     let clauses = CLAUSE_WORDS.into_iter().chain(STEP_WORDS).chain(JOINING_WORDS).filter(move |_| is_in_game);
     let own = definitions.iter().filter_map(|(name, _)| name.split('.').next());
     let local = before.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
-    own.chain(local).chain(builtins()).chain(RESERVED).chain(clauses)
+    own.chain(local).chain(builtin_names()).chain(RESERVED).chain(clauses)
 }
 
-/// Those of the call whose next argument starts here.
+/// Lists the optional parameters of the call whose next argument starts here.
 fn parameters(before: &[Token], definitions: &Definitions) -> Vec<String> {
     let mut open = Vec::new();
     for (place, token) in before.iter().enumerate() {
@@ -123,10 +119,7 @@ fn parameters(before: &[Token], definitions: &Definitions) -> Vec<String> {
         Some(Value::Closure(closure)) => &closure.function().signature,
         Some(Value::Behaviour(_)) => Behaviour::signature(),
         Some(Value::Builtin(builtin)) => &builtin.signature,
-        _ => match library::builtins()
-            .iter()
-            .find(|builtin| callee.last().is_some_and(|name| name.text == builtin.name()))
-        {
+        _ => match callee.last().and_then(|name| builtin(name.text)) {
             Some(builtin) => &builtin.signature,
             None => return Vec::new(),
         },
@@ -135,10 +128,11 @@ fn parameters(before: &[Token], definitions: &Definitions) -> Vec<String> {
     signature.parameters[signature.least..].iter().map(|(name, _)| format!("{name}: ")).collect()
 }
 
-/// The value of the chain that `tokens` end in: a name, then fields and literal indices.
+/// Looks up the chain that `tokens` end in: a name, then fields and literal indices.
 fn value_at_end<'a>(tokens: &[Token], definitions: &'a Definitions) -> Option<&'a Value> {
     let defined = |name: &str| definitions.iter().find(|(defined, _)| defined == name)?.1.as_ref();
-    let (mut rest, mut steps) = (tokens, Vec::new());
+    let mut rest = tokens;
+    let mut steps = Vec::new();
     let root = loop {
         if let [.., file, dot, name] = rest
             && let Some(member) =
@@ -179,7 +173,7 @@ fn is_field(key: &str) -> bool {
     is_name(key) || RESERVED.contains(&key)
 }
 
-/// A key's literal, without the quote that has been typed.
+/// Writes a key as a literal, without the quote that has been typed.
 fn inside_quotes(key: &str) -> String {
     quoted(key).split_off(1)
 }

@@ -1,4 +1,4 @@
-//! What the line editor asks of the language: when an entry is whole, and how to show and complete it.
+//! What the line editor asks of the language: when an entry is whole, its colours and completions.
 
 use std::borrow::Cow;
 

@@ -1,10 +1,10 @@
 //! Colours an entry as it is typed.
 
 use super::commands;
-use crate::library;
+use crate::cli::help::builtin;
 use crate::syntax::highlight::{Shade, shades};
 
-// The terminal's own palette, so that they suit a light or a dark background.
+// These codes pick from the terminal's own palette, which suits a light or a dark background.
 pub const STRONG: &str = "1";
 pub const FAINT: &str = "2";
 const TEXT: &str = "32";
@@ -17,7 +17,8 @@ pub fn painted(colour: &str, text: &str) -> String {
 }
 
 pub fn highlighted(text: &str) -> String {
-    let (mut coloured, mut entry) = (String::new(), String::new());
+    let mut coloured = String::new();
+    let mut entry = String::new();
     for line in text.split_inclusive('\n') {
         let (word, _) = commands::split(line);
         if commands::named(word).is_some() {
@@ -31,7 +32,8 @@ pub fn highlighted(text: &str) -> String {
 }
 
 fn code(text: &str) -> String {
-    let (mut coloured, mut copied) = (String::new(), 0);
+    let mut coloured = String::new();
+    let mut copied = 0;
     for (range, shade) in shades(text) {
         let piece = &text[range.clone()];
         let colour = match shade {
@@ -39,7 +41,7 @@ fn code(text: &str) -> String {
             Shade::Number => NUMBER,
             Shade::Text => TEXT,
             Shade::Faint => FAINT,
-            Shade::Callee if library::builtins().iter().any(|builtin| builtin.name() == piece) => FUNCTION,
+            Shade::Callee if builtin(piece).is_some() => FUNCTION,
             Shade::Callee => continue,
         };
         coloured += &text[copied..range.start];

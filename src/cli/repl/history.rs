@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustyline::history::{FileHistory, History};
 
-use crate::cli::console::complain;
-use crate::render::one_line;
+use crate::cli::console::tell;
 
 /// Without a path, history lasts only as long as the process.
 pub struct HistoryFile(Option<PathBuf>);
@@ -37,9 +36,7 @@ impl HistoryFile {
         if let Some(path) = &self.0
             && let Err(failure) = work(path)
         {
-            complain(
-                &(one_line(&format!("warning: cannot keep history in {}: {failure}", path.display())) + "\n"),
-            );
+            tell(&format!("warning: cannot keep history in {}: {failure}", path.display()));
             self.0 = None;
         }
     }

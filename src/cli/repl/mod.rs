@@ -13,31 +13,24 @@ mod script;
 mod terminal;
 mod workspace;
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::Status;
-use super::arguments::Options;
-use super::run::read_inputs;
-use super::watch::Watch;
+use super::input::Input;
+use super::{Context, Exit, Status};
 use workspace::Workspace;
 
-pub(super) fn repl(files: &[PathBuf], options: &Options, watch: &Watch) -> Status {
-    let inputs = match read_inputs(files, options) {
-        Ok(inputs) => inputs,
-        Err(status) => return status,
-    };
-    let is_interactive = std::io::stdin().is_terminal();
-    // Never dropped: the process is about to end, and freeing a large game takes time.
-    let workspace = Box::leak(Box::new(Workspace::new(options, watch, is_interactive)));
-    workspace
-        .tell(&format!("Saddle {}. Type :help for help, and Ctrl-D to leave.", env!("CARGO_PKG_VERSION")));
+pub(super) fn repl(files: &[PathBuf], context: &'static Context) -> Exit {
+    let inputs = Input::read_all(files, &context.options)?;
+    // The workspace is never dropped: the process is about to end, and freeing a game takes time.
+    let workspace = Box::leak(Box::new(Workspace::new(context)));
+    let version = env!("CARGO_PKG_VERSION");
+    workspace.remark(&format!("Saddle {version}. Type :help for help, and Ctrl-D to leave."));
     workspace.load_all(&inputs);
-    if workspace.has_wrong_setting() {
+    Ok(if workspace.status == Status::WrongCall {
         Status::WrongCall
-    } else if is_interactive {
-        terminal::converse(workspace, options)
+    } else if workspace.is_interactive {
+        terminal::converse(workspace)
     } else {
-        piped::consume(workspace, &watch.budget)
-    }
+        piped::consume(workspace)
+    })
 }

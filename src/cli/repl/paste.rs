@@ -1,11 +1,12 @@
-//! Text pasted from a file may use a function above its line, which entries run one by one cannot.
+//! Text pasted from a file may use a function above its definition. Separate entries cannot.
 
 use rustc_hash::FxHashMap;
 
 use super::reader::Request;
 use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
 
-/// Joins each entry that names a `fn` or a `game` first defined further down to all up to that one.
+/// Where an entry names a `fn` or a `game` that is defined further down, joins all the entries from
+/// the use to the definition into one.
 pub fn join_forward_uses(requests: Vec<Request>) -> Vec<Request> {
     let mut defined_at = FxHashMap::default();
     for (place, request) in requests.iter().enumerate() {
@@ -23,7 +24,9 @@ pub fn join_forward_uses(requests: Vec<Request>) -> Vec<Request> {
             .unwrap_or(0)
     };
     let uses: Vec<usize> = requests.iter().map(furthest_use).collect();
-    let (mut joined, mut reach) = (Vec::new(), None);
+    let mut joined = Vec::new();
+    // The entries up to this place are needed by those joined so far.
+    let mut reach = None;
     for (place, request) in requests.into_iter().enumerate() {
         match (joined.last_mut(), request) {
             (Some(Request::Entry(above)), Request::Entry(entry)) if reach >= Some(place) => {

@@ -9,23 +9,24 @@ use super::workspace::Workspace;
 use crate::cli::Status;
 use crate::eval::limits::MAX_FILE_BYTES;
 use crate::formats::text::{EncodingError, decode};
-use crate::math::{Budget, Stop};
 
 /// How often the wait for input looks for Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(50);
+/// The reading thread waits when it is this far ahead of the answers.
+const LINES_AHEAD: usize = 64;
 
-/// Whole lines. The line of an error counts from the first of them.
+/// One or more whole lines. The line of an error is counted from the first of them.
 type Lines = Result<String, EncodingError>;
 
-pub fn consume(workspace: &mut Workspace, budget: &Budget) -> Status {
+pub(super) fn consume(workspace: &mut Workspace) -> Status {
     // A read cannot be interrupted, so it gets a thread that can be left behind.
-    let (sender, receiver) = sync_channel(64);
+    let (sender, receiver) = sync_channel(LINES_AHEAD);
     if let Err(failure) = std::thread::Builder::new().spawn(move || send_lines(&sender)) {
         workspace.fail(&format!("cannot read standard input: {failure}"));
     }
     let mut reader = Reader::default();
     while !workspace.is_over() {
-        if budget.check() == Err(Stop::Interrupted) {
+        if workspace.context.supervisor.is_interrupted() {
             workspace.fail("interrupted");
             break;
         }
@@ -52,7 +53,7 @@ pub fn consume(workspace: &mut Workspace, budget: &Budget) -> Status {
             }
         }
     }
-    workspace.status()
+    workspace.status
 }
 
 fn send_lines(sender: &SyncSender<Lines>) {
@@ -62,7 +63,8 @@ fn send_lines(sender: &SyncSender<Lines>) {
         input.fill_buf().is_ok_and(|start| matches!(start, [0xFE | 0xFF, ..]) || start.contains(&0));
     let unreadable = |message| Err(EncodingError { message, line: 1 });
     loop {
-        let (mut bytes, mut limited) = (Vec::new(), input.by_ref().take(MAX_FILE_BYTES + 1));
+        let mut bytes = Vec::new();
+        let mut limited = input.by_ref().take(MAX_FILE_BYTES + 1);
         let read =
             if is_wide { limited.read_to_end(&mut bytes) } else { limited.read_until(b'\n', &mut bytes) };
         let lines = match read {

@@ -44,7 +44,7 @@ impl Reader {
         self.splitter.skip_line().map(Request::Entry).into_iter().chain([command]).collect()
     }
 
-    /// What is left at the end of the input. If it is unfinished, running it says so.
+    /// Gives what is left at the end of the input. If it is unfinished, running it says so.
     pub fn finish(&mut self) -> Option<Request> {
         self.splitter.finish().map(Request::Entry)
     }

@@ -11,16 +11,14 @@ use super::history::HistoryFile;
 use super::paste::join_forward_uses;
 use super::reader::Reader;
 use super::workspace::Workspace;
-use crate::cli::arguments::Options;
-use crate::cli::console::style;
 use crate::cli::{Status, play};
 
 const PROMPT: &str = "> ";
 const HISTORY_ENTRIES: usize = 2_000;
 
 /// A failed entry has been seen by whoever typed it, so it does not change the exit status.
-pub fn converse(workspace: &mut Workspace, options: &Options) -> Status {
-    match read_and_serve(workspace, options) {
+pub(super) fn converse(workspace: &mut Workspace) -> Status {
+    match read_and_serve(workspace) {
         Ok(()) => Status::Success,
         Err(failure) => {
             workspace.fail(&format!("cannot read from the terminal: {failure}"));
@@ -29,12 +27,12 @@ pub fn converse(workspace: &mut Workspace, options: &Options) -> Status {
     }
 }
 
-fn read_and_serve(workspace: &mut Workspace, options: &Options) -> rustyline::Result<()> {
+fn read_and_serve(workspace: &mut Workspace) -> rustyline::Result<()> {
     let config = Config::builder()
         .max_history_size(HISTORY_ENTRIES)?
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
-        .color_mode(if style(options, &io::stdin()).has_colour {
+        .color_mode(if workspace.context.style(&io::stdin()).has_colour {
             ColorMode::Forced
         } else {
             ColorMode::Disabled

@@ -4,37 +4,30 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use super::Status;
-use super::arguments::Kind;
-use super::console::{complain, wrong_call};
-use crate::eval::file_error;
-use crate::render::one_line;
+use super::arguments::GameKind;
+use super::console::tell;
+use super::{Exit, Status};
+use crate::eval::write_error;
 
-pub(super) fn new(name: &Path, kind: Kind) -> Status {
+pub(super) fn new(name: &Path, kind: GameKind) -> Exit {
     let text = match kind {
-        Kind::Strategic => include_str!("strategic.game"),
-        Kind::Balance => include_str!("balance.game"),
-        Kind::Sequential => include_str!("sequential.game"),
-        Kind::Coalition => include_str!("coalition.game"),
-        Kind::Combinatorial => include_str!("combinatorial.game"),
-        Kind::Repeated => include_str!("repeated.game"),
+        GameKind::Strategic => include_str!("strategic.game"),
+        GameKind::Balance => include_str!("balance.game"),
+        GameKind::Sequential => include_str!("sequential.game"),
+        GameKind::Coalition => include_str!("coalition.game"),
+        GameKind::Combinatorial => include_str!("combinatorial.game"),
+        GameKind::Repeated => include_str!("repeated.game"),
     };
     let path = if name.extension().is_some_and(|extension| extension == "game") {
         name.into()
     } else {
         name.with_added_extension("game")
     };
-    match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
-        Ok(()) => {
-            complain(&format!(
-                "Wrote {0}. Run it with `saddle {0}`.\n",
-                one_line(&path.display().to_string())
-            ));
-            Status::Success
-        }
-        Err(failure) if failure.kind() == ErrorKind::AlreadyExists => {
-            wrong_call(&format!("{} exists already, and is left alone", path.display()))
-        }
-        Err(failure) => wrong_call(&file_error("write", &path, &failure).message),
-    }
+    let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(|failure| match failure.kind() {
+        ErrorKind::AlreadyExists => format!("{} exists already, and is left alone", path.display()),
+        _ => write_error(&path, &failure).message.clone(),
+    })?;
+    tell(&format!("Wrote {0}. Run it with `saddle {0}`.", path.display()));
+    Ok(Status::Success)
 }

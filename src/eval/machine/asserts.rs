@@ -13,7 +13,7 @@ impl Machine {
     pub(super) fn assert(&mut self, condition: &Node, message: Option<&Node>, frame: &Frame) -> Result<()> {
         self.tally.asserts += 1;
         let outcome = self.test(condition, message, frame);
-        self.host.asserted(condition.span, outcome.as_ref().err(), &self.sources);
+        self.listener.asserted(condition.span, outcome.as_ref().err(), &self.sources);
         outcome
     }
 

@@ -156,8 +156,9 @@ impl Machine {
         };
         self.place_arguments(builtin, base, named)?;
         let arguments = site.map_or(&[][..], |site| &site.arguments);
-        (builtin.run)(&mut Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span })?
-            .within_limits()
+        let mut call = Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span };
+        let result = (builtin.run)(&mut call)?.within_limits()?;
+        self.built(result)
     }
 
     /// Arranges a built-in's arguments, and fills in its defaults.

@@ -70,7 +70,9 @@ impl Machine {
                 let base = self.eval(&parts[0], frame)?;
                 let from = self.eval(&parts[1], frame)?;
                 let to = self.eval(&parts[2], frame)?;
-                access::slice(&base, &from, &to).at(parts[1].span.to(parts[2].span))
+                access::slice(&base, &from, &to)
+                    .and_then(|part| self.built(part))
+                    .at(parts[1].span.to(parts[2].span))
             }
             Kind::Chain(first, links) => Ok(self
                 .broken_link(first, links.iter().map(|(op, node)| (*op, node)), frame)?
@@ -81,7 +83,10 @@ impl Machine {
                 self.eval(&block.1, frame)
             }
             Kind::Game(game) => game.build(self, frame),
-            _ => self.collection(node, frame).and_then(Value::within_limits).at(node.span),
+            _ => self
+                .collection(node, frame)
+                .and_then(|value| self.built(value.within_limits()?))
+                .at(node.span),
         }
     }
 
@@ -102,7 +107,7 @@ impl Machine {
         self.budget
             .check()
             .map_err(Into::into)
-            .and_then(|()| arithmetic::binary(op, &left, &right))
+            .and_then(|()| self.built(arithmetic::binary(op, &left, &right)?))
             .at(node.span)
     }
 

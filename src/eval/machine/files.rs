@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use super::Machine;
 use crate::diagnostic::{Result, Source, Span, error};
-use crate::eval::host::file_error;
+use crate::eval::host::{read_error, write_error};
 use crate::formats::text::decode;
 
 impl Machine {
-    /// The path as seen from the file in which `named_at` lies.
+    /// Resolves a path as seen from the file in which `named_at` lies.
     pub fn path(&self, path: &str, named_at: Span) -> PathBuf {
         self.sources.holding(named_at).folder.join(path)
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        self.host.read(path).map_err(|failure| file_error("read", path, &failure))
+        self.files.read(path).map_err(|failure| read_error(path, &failure))
     }
 
     pub fn write(&mut self, path: &Path, contents: &[u8]) -> Result<()> {
@@ -23,7 +23,7 @@ impl Machine {
         if self.is_muted {
             Ok(())
         } else {
-            self.host.write(path, contents).map_err(|failure| file_error("write", path, &failure))
+            self.files.write(path, contents).map_err(|failure| write_error(path, &failure))
         }
     }
 
@@ -46,7 +46,8 @@ impl Machine {
 
     /// Decodes the text of the file at `path`, and keeps it for diagnostics to point into.
     pub fn add_file(&mut self, path: &Path, bytes: &[u8]) -> Result<Rc<Source>> {
-        let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+        let name = path.display().to_string();
+        let folder = path.parent().unwrap_or(Path::new(""));
         match decode(bytes) {
             Ok(text) => self.add_source(&name, folder, text),
             Err(failure) => {

@@ -1,6 +1,7 @@
 //! The interpreter: it walks resolved code over one stack of slots.
 
 mod access;
+mod allocation;
 pub mod arithmetic;
 mod asserts;
 mod calls;
@@ -19,7 +20,7 @@ pub(super) use word_rules::WordRule;
 use super::builtin::Builtin;
 use super::code::{Closure, Function};
 use super::games::Game;
-use super::host::Host;
+use super::host::{Files, Listener};
 use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
 use crate::math::Budget;
@@ -29,7 +30,8 @@ pub struct Machine {
     pub budget: Budget,
     pub sources: Sources,
     pub builtins: &'static [Builtin],
-    pub(super) host: Rc<dyn Host>,
+    pub(super) files: Box<dyn Files>,
+    pub(super) listener: Rc<dyn Listener>,
     pub(super) stack: Vec<Value>,
     pub(super) globals: Vec<Global>,
     pub(super) tally: Tally,
@@ -40,6 +42,8 @@ pub struct Machine {
     depth: usize,
     /// An address near the start of the thread's stack.
     stack_origin: usize,
+    /// The rough size of the values built since the listener last heard of any.
+    bytes_built: usize,
 }
 
 #[derive(Clone)]
@@ -89,20 +93,33 @@ fn stack_address() -> usize {
 }
 
 impl Machine {
-    pub(super) fn new(builtins: &'static [Builtin], host: Rc<dyn Host>, budget: Budget) -> Self {
+    pub(super) fn new(
+        builtins: &'static [Builtin],
+        files: Box<dyn Files>,
+        listener: Rc<dyn Listener>,
+        budget: Budget,
+    ) -> Self {
         Self {
             budget,
             builtins,
             sources: Sources::default(),
-            host,
+            files,
+            listener,
             stack: Vec::new(),
             globals: Vec::new(),
             tally: Tally::default(),
             is_muted: false,
             positions: None,
             depth: 0,
-            stack_origin: stack_address(),
+            stack_origin: 0,
+            bytes_built: 0,
         }
+    }
+
+    /// Each run has a tally of its own, and may be on another stack than the one before.
+    pub(super) fn start_run(&mut self) {
+        self.tally = Tally::default();
+        self.stack_origin = stack_address();
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) {
@@ -112,7 +129,7 @@ impl Machine {
         }
         self.tally.was_stopped = diagnostic.code == Code::Stopped;
         self.tally.errors += usize::from(diagnostic.is_error());
-        self.host.report(diagnostic, &self.sources);
+        self.listener.report(diagnostic, &self.sources);
     }
 
     pub fn show(&mut self, value: &Value) -> Result<()> {
@@ -121,7 +138,7 @@ impl Machine {
             return Ok(());
         }
         self.prepare_layout(value)?;
-        self.host.show(value)
+        self.listener.show(value)
     }
 
     /// A layout has no budget, so the long work that it needs is done here first.

@@ -66,6 +66,11 @@ impl Summary {
         }
     }
 
+    /// Estimates the memory of the items as if none were shared, without their texts and digits.
+    pub fn bytes(self) -> usize {
+        (self.items as usize).saturating_mul(size_of::<Value>())
+    }
+
     pub fn depth_only(self) -> Self {
         Self { depth: self.depth, ..Self::default() }
     }

@@ -6,7 +6,8 @@ use std::ops::Range;
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use crate::diagnostic::Source;
-use crate::render::harmless;
+use crate::diagnostic::wording::clipped;
+use crate::render::{harmless, one_line};
 
 const LONGEST_LINE: usize = 140;
 const SURROUNDINGS: usize = 30;
@@ -20,7 +21,7 @@ pub struct Excerpt {
     column: usize,
 }
 
-/// The byte offset `count` characters on in `text`, or its end.
+/// Gives the byte offset after `count` characters of `text`, or its end.
 fn forward(text: &str, count: usize) -> usize {
     text.char_indices().nth(count).map_or(text.len(), |(place, _)| place)
 }
@@ -28,7 +29,9 @@ fn forward(text: &str, count: usize) -> usize {
 impl Excerpt {
     /// Moves each of `labels` from its place in `source` to its place in the excerpt.
     pub fn new(source: &Source, column: usize, labels: &mut [Range<usize>]) -> Self {
-        let (original, mut excerpt, mut start) = (labels.to_vec(), String::new(), 0);
+        let original = labels.to_vec();
+        let mut excerpt = String::new();
+        let mut start = 0;
         let last = original.iter().map(|label| label.start).max().unwrap_or(0);
         let mut lines = source.text.split('\n').peekable();
         let mut follows_label = false;
@@ -40,7 +43,7 @@ impl Excerpt {
             if here.is_empty()
                 && (follows_label || original.iter().any(|label| (end + 1..=next_end).contains(&label.start)))
             {
-                excerpt += &harmless(&crate::diagnostic::wording::clipped(line, LONGEST_LINE));
+                excerpt += &harmless(&clipped(line, LONGEST_LINE));
             } else if !here.is_empty() {
                 let within: Vec<Range<usize>> = here
                     .iter()
@@ -51,14 +54,10 @@ impl Excerpt {
                 }
             }
             excerpt.push('\n');
-            (start, follows_label) = (end + 1, !here.is_empty() && next_end > end + 1);
+            start = end + 1;
+            follows_label = !here.is_empty() && next_end > start;
         }
-        Self {
-            name: crate::render::one_line(&source.name),
-            text: excerpt,
-            lines_above: source.lines_above,
-            column,
-        }
+        Self { name: one_line(&source.name), text: excerpt, lines_above: source.lines_above, column }
     }
 }
 

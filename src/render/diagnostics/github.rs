@@ -1,6 +1,6 @@
 //! A diagnostic as a workflow command of GitHub Actions, which annotates its line.
 
-use super::Located;
+use super::{Located, Place, severity};
 use crate::render::harmless;
 
 /// A line break would end the command, and let the text after it start another.
@@ -13,23 +13,20 @@ fn property(text: &str) -> String {
 }
 
 pub fn github(located: &Located) -> String {
-    let (place, title) = (&located.place, format!("{}: {}", located.code.id(), located.code.title()));
+    let Located { code, place: Place { file, start, end }, .. } = located;
     // GitHub takes columns only within one line, and counts the last one in.
-    let columns = match place.start.line == place.end.line {
-        true => format!(
-            ",col={},endColumn={}",
-            place.start.column,
-            (place.end.column - 1).max(place.start.column)
-        ),
-        false => String::new(),
+    let columns = if start.line == end.line {
+        format!(",col={},endColumn={}", start.column, (end.column - 1).max(start.column))
+    } else {
+        String::new()
     };
     format!(
         "::{} file={},line={},endLine={}{columns},title={}::{}",
-        located.severity(),
-        property(&place.file),
-        place.start.line,
-        place.end.line,
-        property(&title),
+        severity(*code),
+        property(file),
+        start.line,
+        end.line,
+        property(&format!("{}: {}", code.id(), code.title())),
         data(&located.details())
     )
 }

@@ -4,11 +4,13 @@ use std::fmt;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
 
-use super::Place;
 use super::excerpt::Excerpt;
+use super::{Place, severity};
 use crate::diagnostic::{Code, Diagnostic, Sources};
 use crate::render::one_line;
 use crate::render::terminal::Style;
+
+const PLAIN: Style = Style { has_colour: false, width: 100 };
 
 struct Drawn {
     code: Code,
@@ -16,6 +18,11 @@ struct Drawn {
     help: Vec<String>,
     excerpt: Option<Excerpt>,
     labels: Vec<LabeledSpan>,
+}
+
+/// Draws it for a reader who is not at a terminal.
+pub fn plain(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    human(diagnostic, sources, PLAIN)
 }
 
 pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String {
@@ -29,7 +36,8 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
     };
     if let Some(span) = diagnostic.span {
         let source = sources.holding(span);
-        let (mut ranges, mut texts) = (vec![source.range(span)], vec![diagnostic.remark.clone()]);
+        let mut ranges = vec![source.range(span)];
+        let mut texts = vec![diagnostic.remark.clone()];
         for label in &diagnostic.related {
             if sources.holding(label.span).base != source.base {
                 drawn.help.push(one_line(&format!("{}: {}", Place::of(label.span, sources), label.text)));
@@ -83,11 +91,7 @@ impl std::error::Error for Drawn {}
 
 impl miette::Diagnostic for Drawn {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        Some(Box::new(format!(
-            "{}[{}]",
-            if self.code.is_warning() { "warning" } else { "error" },
-            self.code.id()
-        )))
+        Some(Box::new(format!("{}[{}]", severity(self.code), self.code.id())))
     }
 
     fn severity(&self) -> Option<Severity> {

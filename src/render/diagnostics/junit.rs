@@ -1,9 +1,20 @@
-//! A check as JUnit XML: a suite for each file, with a case for each `assert` and for each other error.
+//! A check as JUnit XML: a suite for each file, with a case for each `assert` and each other error.
+
+use std::io;
+
+use itertools::Itertools;
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::writer::ElementWriter;
 
 use super::{Located, Place};
 use crate::diagnostic::wording::clipped;
 use crate::diagnostic::{Code, Sources, Span};
-use crate::render::{escaped, one_line};
+use crate::render::{one_line, valid_xml};
+
+const LONGEST_NAME: usize = 200;
+
+type Xml = Writer<Vec<u8>>;
 
 /// An `assert` that ran, once or many times.
 pub struct Assertion {
@@ -14,9 +25,9 @@ pub struct Assertion {
 
 impl Assertion {
     pub fn new(condition: Span, sources: &Sources) -> Self {
-        let text = Vec::from_iter(sources.text(condition).split_whitespace().take(200)).join(" ");
+        let text = sources.text(condition).split_whitespace().take(LONGEST_NAME).join(" ");
         Self {
-            text: format!("assert {}", clipped(&text, 200)),
+            text: format!("assert {}", clipped(&text, LONGEST_NAME)),
             place: Place::of(condition, sources),
             failures: Vec::new(),
         }
@@ -36,85 +47,75 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
+    /// Gives the name of the element that says what went wrong.
     fn verdict(&self) -> Option<&'static str> {
         self.faults.first().map(|fault| if fault.code == Code::AssertFailed { "failure" } else { "error" })
     }
 
-    fn write(&self, suite: &str) -> String {
-        let (file, line) = (attribute(&self.place.file), self.place.start.line);
-        let head = format!(
-            "    <testcase classname=\"{}\" name=\"line {line}: {}\" file=\"{file}\" line=\"{line}\"",
-            attribute(suite),
-            attribute(self.name)
-        );
-        let (Some(verdict), Some(first)) = (self.verdict(), self.faults.first()) else {
-            return head + "/>\n";
-        };
+    fn write(&self, suite: &str, xml: &mut Xml) -> io::Result<()> {
+        let line = self.place.start.line.to_string();
+        let name = format!("line {line}: {}", self.name);
+        let attributes = [("classname", suite), ("name", &name), ("file", &self.place.file), ("line", &line)];
+        let case = element(xml, "testcase", &attributes);
+        let Some(verdict) = self.verdict() else { return case.write_empty().map(drop) };
+        let first = self.faults[0];
         let details =
-            Vec::from_iter(self.faults.iter().map(|fault| format!("{}: {}", fault.place, fault.details())))
-                .join("\n\n");
-        let (code, message) = (first.code.id(), attribute(&first.message));
-        format!(
-            "{head}>\n      <{verdict} type=\"{code}\" message=\"{message}\">{}</{verdict}>\n    </testcase>\n",
-            escaped(&details)
-        )
+            self.faults.iter().map(|fault| format!("{}: {}", fault.place, fault.details())).join("\n\n");
+        case.write_inner_content(|xml| {
+            element(xml, verdict, &[("type", first.code.id()), ("message", &first.message)])
+                .write_text_content(BytesText::new(&valid_xml(&details)))
+                .map(drop)
+        })
+        .map(drop)
     }
 }
 
-fn attribute(text: &str) -> String {
-    escaped(&one_line(text))
+fn element<'a>(xml: &'a mut Xml, tag: &'a str, attributes: &[(&str, &str)]) -> ElementWriter<'a, Vec<u8>> {
+    attributes.iter().fold(xml.create_element(tag), |element, &(name, value)| {
+        element.with_attribute((name, valid_xml(&one_line(value)).as_str()))
+    })
 }
 
-fn counts<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
-    let count = |verdict| cases.clone().filter(|case| case.verdict() == Some(verdict)).count();
-    format!(
-        "tests=\"{}\" failures=\"{}\" errors=\"{}\"",
-        cases.clone().count(),
-        count("failure"),
-        count("error")
-    )
+/// Starts an element that counts its cases.
+fn group<'a>(xml: &'a mut Xml, tag: &'a str, name: &str, cases: &[Vec<Case>]) -> ElementWriter<'a, Vec<u8>> {
+    let verdicts = cases.iter().flatten().map(Case::verdict).collect_vec();
+    let count = |verdict| verdicts.iter().filter(|&&own| own == Some(verdict)).count();
+    let [tests, failures, errors] =
+        [verdicts.len(), count("failure"), count("error")].map(|count| count.to_string());
+    element(xml, tag, &[("name", name), ("tests", &tests), ("failures", &failures), ("errors", &errors)])
 }
 
-fn cases(suite: &Suite, denies_warnings: bool) -> Vec<Case<'_>> {
-    // What was reported has gathered more labels since it left the assert.
-    let is_same = |raised: &Located, reported: &Located| {
-        (&raised.place, &raised.message) == (&reported.place, &reported.message)
-    };
-    let mut others =
-        Vec::from_iter(suite.found.iter().filter(|located| denies_warnings || !located.code.is_warning()));
+fn cases<'a>(suite: &'a Suite, is_fault: &dyn Fn(&Located) -> bool) -> Vec<Case<'a>> {
+    let mut others = suite.found.iter().filter(|located| is_fault(located)).collect_vec();
     let mut cases = Vec::new();
-    for assertion in &suite.assertions {
-        let reported = |raised| {
-            others
-                .iter()
-                .position(|other| is_same(raised, other))
-                .map_or(raised, |place| others.remove(place))
+    for Assertion { text, place, failures } in &suite.assertions {
+        // What was reported has gathered more labels since it left the assert.
+        let reported = |raised: &'a Located| {
+            let is_same = |other: &&Located| other.place == raised.place && other.message == raised.message;
+            others.iter().position(is_same).map_or(raised, |place| others.remove(place))
         };
-        cases.push(Case {
-            name: &assertion.text,
-            place: &assertion.place,
-            faults: assertion.failures.iter().map(reported).collect(),
-        });
+        cases.push(Case { name: text, place, faults: failures.iter().map(reported).collect() });
     }
-    cases.extend(others.into_iter().map(|other| Case {
-        name: other.code.title(),
-        place: &other.place,
-        faults: vec![other],
-    }));
+    for other in others {
+        cases.push(Case { name: other.code.title(), place: &other.place, faults: vec![other] });
+    }
     cases.sort_by_key(|case| (&case.place.file, case.place.start.line));
     cases
 }
 
-pub fn junit(suites: &[Suite], denies_warnings: bool) -> String {
-    let all = Vec::from_iter(suites.iter().map(|suite| cases(suite, denies_warnings)));
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"saddle\" {}>\n",
-        counts(all.iter().flatten())
-    );
-    for (suite, cases) in suites.iter().zip(&all) {
-        xml += &format!("  <testsuite name=\"{}\" {}>\n", attribute(&suite.file), counts(cases.iter()));
-        xml.extend(cases.iter().map(|case| case.write(&suite.file)));
-        xml += "  </testsuite>\n";
-    }
-    xml + "</testsuites>\n"
+/// A diagnostic outside an assert becomes a case if `is_fault` says so.
+pub fn junit(suites: &[Suite], is_fault: &dyn Fn(&Located) -> bool) -> String {
+    let all = suites.iter().map(|suite| cases(suite, is_fault)).collect_vec();
+    let write_suites = |xml: &mut Xml| {
+        for (suite, cases) in suites.iter().zip(&all) {
+            group(xml, "testsuite", &suite.file, std::slice::from_ref(cases))
+                .write_inner_content(|xml| cases.iter().try_for_each(|case| case.write(&suite.file, xml)))?;
+        }
+        Ok(())
+    };
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))
+        .and_then(|()| group(&mut xml, "testsuites", "saddle", &all).write_inner_content(write_suites))
+        .expect("a vector takes every write");
+    String::from_utf8_lossy(xml.get_ref()).into_owned() + "\n"
 }

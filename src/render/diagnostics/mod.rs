@@ -5,10 +5,11 @@ mod github;
 mod human;
 mod junit;
 
+use itertools::{Itertools, chain};
 use serde_json::{Value as Json, json};
 
 pub use github::github;
-pub use human::human;
+pub use human::{human, plain};
 pub use junit::{Assertion, Suite, junit};
 
 use super::one_line;
@@ -28,7 +29,7 @@ pub struct Located {
 pub struct Place {
     pub file: String,
     pub start: Location,
-    /// Just past the last character.
+    /// The end is just past the last character.
     pub end: Location,
 }
 
@@ -39,7 +40,13 @@ impl Place {
     }
 
     fn json(&self) -> Json {
-        json!({"file": self.file, "line": self.start.line, "column": self.start.column, "end_line": self.end.line, "end_column": self.end.column})
+        json!({
+            "file": self.file,
+            "line": self.start.line,
+            "column": self.start.column,
+            "end_line": self.end.line,
+            "end_column": self.end.column,
+        })
     }
 }
 
@@ -49,8 +56,12 @@ impl std::fmt::Display for Place {
     }
 }
 
+pub fn severity(code: Code) -> &'static str {
+    if code.is_warning() { "warning" } else { "error" }
+}
+
 impl Located {
-    /// One without a place is put at the start of `file`.
+    /// A diagnostic without a place is put at the start of `file`.
     pub fn new(diagnostic: &Diagnostic, sources: &Sources, file: &str) -> Self {
         let start = Location { line: 1, column: 1 };
         let place = diagnostic
@@ -68,19 +79,15 @@ impl Located {
         }
     }
 
-    pub fn severity(&self) -> &'static str {
-        if self.code.is_warning() { "warning" } else { "error" }
-    }
-
-    /// The message, its labels and its hint, a line each.
+    /// Gives the message, its labels and its hint, on a line each.
     pub fn details(&self) -> String {
         let labels = self.labels.iter().map(|(place, text)| format!("{place}: {text}"));
         let help = self.help.iter().map(|help| format!("help: {help}"));
-        Vec::from_iter([self.message.clone()].into_iter().chain(labels).chain(help)).join("\n")
+        chain!([self.message.clone()], labels, help).join("\n")
     }
 
     pub fn short(&self) -> String {
-        one_line(&format!("{}: {}[{}]: {}", self.place, self.severity(), self.code.id(), self.message))
+        one_line(&format!("{}: {}[{}]: {}", self.place, severity(self.code), self.code.id(), self.message))
     }
 
     pub fn json(&self) -> Json {
@@ -90,7 +97,7 @@ impl Located {
             label
         };
         let mut object = self.place.json();
-        object["severity"] = json!(self.severity());
+        object["severity"] = json!(severity(self.code));
         object["code"] = json!(self.code.id());
         object["message"] = json!(self.message);
         object["help"] = json!(self.help);

@@ -1,4 +1,4 @@
-//! Comments as prose. They are read as Markdown, but HTML in them stays text, and nothing is fetched.
+//! Comments as prose. They are read as Markdown, but HTML stays text and nothing is fetched.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
@@ -11,7 +11,7 @@ pub fn prose(lines: &str) -> String {
         let text = if text.starts_with('!') { "" } else { text };
         harmless(text.strip_prefix(' ').unwrap_or(text).trim_end_matches('\r')) + "\n"
     };
-    let (markdown, mut page) = (String::from_iter(lines.lines().map(uncommented)), String::new());
+    let markdown: String = lines.lines().map(uncommented).collect();
     // The page's own title is its one heading of the first level.
     let lower = |level: HeadingLevel| HeadingLevel::try_from(level as usize + 1).unwrap_or(level);
     let is_safe =
@@ -35,6 +35,7 @@ pub fn prose(lines: &str) -> String {
         Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(lower(level))),
         other => other,
     });
+    let mut page = String::new();
     html::push_html(&mut page, events);
     page
 }

@@ -8,8 +8,9 @@ use crate::syntax::highlight::{Shade, shades};
 const MOST_OPEN_LINES: usize = 80;
 
 pub fn code(text: &str) -> String {
-    let (text, mut html, mut written) = (text.replace("\r\n", "\n"), String::new(), 0);
     let text = text.trim_end();
+    let mut html = String::new();
+    let mut written = 0;
     for (range, shade) in shades(text) {
         let class = match shade {
             Shade::Keyword => "keyword",

@@ -13,13 +13,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Span;
-use crate::eval::{Session, Trace, Value};
+use crate::eval::{Interpreter, Trace, Value};
 use pieces::Piece;
 
 /// An entry that succeeded, or a file that was loaded.
 pub struct Record {
     pub trace: Trace,
-    /// What it made `_`, and the statement that did.
+    /// The value that it gave to `_`, and the statement that printed that value.
     pub last: Option<(Span, Value)>,
     pub is_file: bool,
 }
@@ -28,14 +28,14 @@ pub struct Script {
     pub text: String,
     /// The files that it imports or loads.
     pub reads: Vec<PathBuf>,
-    /// Statements that rest on something that cannot be written, such as a definition that failed.
+    /// The number of statements that need something unwritable, such as a definition that failed.
     pub left_out: usize,
 }
 
 /// The script's paths start from `folder`.
-pub fn write(records: &[Record], session: &Session, folder: &Path) -> Script {
+pub fn write(records: &[Record], interpreter: &Interpreter, folder: &Path) -> Script {
     let pieces: Vec<Piece> = records.iter().flat_map(pieces::of).collect();
-    let current: FxHashSet<Span> = session.names().iter().map(|name| name.span).collect();
+    let current: FxHashSet<Span> = interpreter.names().iter().map(|name| name.span).collect();
     let is_wanted =
         |piece: &Piece| piece.names.is_empty() || piece.names.iter().any(|name| current.contains(&name.span));
     let owners: FxHashMap<Span, usize> = pieces
@@ -54,13 +54,14 @@ pub fn write(records: &[Record], session: &Session, folder: &Path) -> Script {
     }
     let kept: Vec<&Piece> =
         pieces.iter().zip(is_kept).filter_map(|(piece, is_kept)| is_kept.then_some(piece)).collect();
-    let (text, reads) = rewriting::as_one_file(&kept, &current, session.sources(), folder);
+    let (text, reads) = rewriting::as_one_file(&kept, &current, interpreter.sources(), folder);
     Script { text, reads, left_out: unsound.len() }
 }
 
-/// Whether all that each piece needs, directly or not, can be written.
+/// Says of each piece whether all that it needs, directly or not, can be written.
 fn soundness(pieces: &[Piece], owners: &FxHashMap<Span, usize>) -> Vec<bool> {
-    let (mut users, mut unsound) = (vec![Vec::new(); pieces.len()], Vec::new());
+    let mut users = vec![Vec::new(); pieces.len()];
+    let mut unsound = Vec::new();
     for (user, piece) in pieces.iter().enumerate() {
         for span in piece.needs() {
             match owners.get(&span) {

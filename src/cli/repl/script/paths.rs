@@ -1,4 +1,4 @@
-//! A file's paths start from its own folder, so those that are copied to another must be adjusted.
+//! A file's paths start from its own folder, so they must change when they move to another.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -8,18 +8,19 @@ use crate::syntax::tokens::{TokenKind, tokens};
 /// A path written out as a text.
 pub struct Literal {
     pub place: Span,
-    /// As seen from the working folder.
+    /// The file that it names, as seen from the working folder.
     pub target: PathBuf,
     pub is_read: bool,
     written: PathBuf,
     folder: PathBuf,
 }
 
-/// The plain texts that follow `import`, or are the path given to `load`, `matchups` or `save`.
+/// Finds the plain texts that are the path of an `import`, a `load`, a `matchups` or a `save`.
 pub fn literals(statement: Span, sources: &Sources) -> Vec<Literal> {
     let is_spacing = |kind| matches!(kind, TokenKind::Comment | TokenKind::LineBreak);
     let tokens: Vec<_> = tokens(sources.text(statement)).filter(|token| !is_spacing(token.kind)).collect();
-    let (mut callees, mut literals) = (Vec::new(), Vec::new());
+    let mut callees = Vec::new();
+    let mut literals = Vec::new();
     for (place, token) in tokens.iter().enumerate() {
         let previous = place.checked_sub(1).map_or("", |previous| tokens[previous].text);
         let next = tokens.get(place + 1).map_or("", |next| next.text);
@@ -54,10 +55,11 @@ pub fn literals(statement: Span, sources: &Sources) -> Vec<Literal> {
 }
 
 impl Literal {
-    /// `None` where it can stay as it is.
+    /// Gives the path as a file in `folder` must write it, or `None` where it can stay as it is.
     pub fn seen_from(&self, folder: &Path) -> Option<String> {
         let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
-        let (from, to) = (real(folder)?, real(&self.folder)?);
+        let from = real(folder)?;
+        let to = real(&self.folder)?;
         if from == to || self.written.is_absolute() {
             return None;
         }

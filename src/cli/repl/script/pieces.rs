@@ -19,7 +19,7 @@ pub struct Piece<'a> {
 }
 
 pub enum Role {
-    /// With the parts of it that `--set` replaced.
+    /// A `let`, with the parts of it that `--set` replaced.
     Let(Vec<Setting>),
     /// A `fn`, a `game` or an import with `as`, whose name is in scope above its line too.
     Hoisted,
@@ -44,7 +44,7 @@ impl Piece<'_> {
         matches!(self.role, Role::Answer | Role::LoopAnswer(_))
     }
 
-    /// The places of the definitions that other pieces can refer to.
+    /// Lists the places of the definitions that other pieces can refer to.
     pub fn provides(&self) -> impl Iterator<Item = Span> {
         self.names.iter().map(|name| name.span).chain(self.gives_last_value().then_some(self.statement))
     }
@@ -59,14 +59,13 @@ pub fn of(record: &Record) -> Vec<Piece<'_>> {
     let (statements, _) = parse(&trace.source);
     if statements.is_empty() && !is_file {
         let comment = Span::new(trace.source.base, 0..trace.source.text.len());
-        let (names, references) = (Vec::new(), Vec::new());
         return vec![Piece {
             record,
             statement: comment,
             extent: comment,
             role: Role::Other,
-            names,
-            references,
+            names: Vec::new(),
+            references: Vec::new(),
         }];
     }
     let working: rustc_hash::FxHashSet<Span> = trace.definitions.iter().map(|name| name.span).collect();
@@ -123,7 +122,8 @@ fn role(statement: &Statement, record: &Record) -> Option<(Role, Vec<Name>)> {
 }
 
 fn with_comments(statement: Span, source: &Source) -> Span {
-    let (text, mut range) = (source.text.as_str(), source.range(statement));
+    let text = source.text.as_str();
+    let mut range = source.range(statement);
     while let Some(above) = text[..range.start].trim_end_matches([' ', '\t']).strip_suffix('\n') {
         let start = above.rfind('\n').map_or(0, |newline| newline + 1);
         match tokens(&above[start..]).next() {

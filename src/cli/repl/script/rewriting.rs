@@ -21,11 +21,12 @@ struct Rewriter<'a> {
     numbers: FxHashMap<String, usize>,
     /// The new name of a definition, by its place.
     renamed: FxHashMap<Span, String>,
-    /// By their start: the end of what is replaced, and its replacement.
+    /// Each edit, keyed by its start, holds the end of what it replaces and the new text.
     edits: BTreeMap<u32, (u32, String)>,
 }
 
-/// Gives the text, and the files that it reads. `current` holds the places of the definitions in scope.
+/// Gives the text, and the files that it reads. `current` holds the places of the definitions that
+/// are in scope.
 pub fn as_one_file(
     pieces: &[&Piece],
     current: &FxHashSet<Span>,
@@ -76,10 +77,11 @@ impl Rewriter<'_> {
     }
 
     fn rename(&mut self, pieces: &[&Piece], current: &FxHashSet<Span>) {
-        let (sources, needed) = (self.sources, pieces.iter().flat_map(|piece| piece.needs()));
-        let needed: FxHashSet<Span> = needed.collect();
-        // What earlier records mention, which a definition seen from the top could capture.
-        let (mut builtins_above, mut words_above) = (FxHashSet::default(), FxHashSet::default());
+        let sources = self.sources;
+        let needed: FxHashSet<Span> = pieces.iter().flat_map(|piece| piece.needs()).collect();
+        // A definition that is seen from the top could capture what earlier records mention.
+        let mut builtins_above = FxHashSet::default();
+        let mut words_above = FxHashSet::default();
         for record in pieces.chunk_by(|first, second| std::ptr::eq(first.record, second.record)) {
             for piece in record {
                 if let Role::Import(path) = piece.role {
@@ -126,7 +128,8 @@ impl Rewriter<'_> {
     }
 
     fn edited(&self, span: Span) -> String {
-        let (mut text, mut copied) = (String::new(), span.start);
+        let mut text = String::new();
+        let mut copied = span.start;
         for (&start, (end, replacement)) in self.edits.range(span.start..=span.end) {
             // An edit may lie within one that has been made.
             if start >= copied && *end <= span.end {
@@ -139,7 +142,8 @@ impl Rewriter<'_> {
     }
 
     fn text_of(&mut self, piece: &Piece) -> String {
-        let (mut opening, mut sequel) = (String::new(), String::new());
+        let mut opening = String::new();
+        let mut sequel = String::new();
         match (&piece.role, self.renamed.get(&piece.statement)) {
             (Role::Answer, Some(name)) => {
                 let is_table = self.sources.text(piece.statement).starts_with('|');

@@ -1,14 +1,15 @@
-//! A session runs files and entries, one after another, and keeps their definitions.
-//! Its thread needs `limits::STACK_BYTES` of stack.
+//! Takes files and entries from text to values, one after another, and keeps their definitions.
+//! A run needs `limits::STACK_BYTES` of stack, which the facade's `Session` provides.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtin::Builtin;
 use super::games;
-use super::host::Host;
+use super::host::{Files, Listener};
 use super::limits::MAX_IMPORT_DEPTH;
 use super::machine::{Global, Machine, Tally};
 use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
@@ -40,28 +41,33 @@ pub struct Outcome {
     pub was_stopped: bool,
     /// The last value printed by a bare expression, and the statement that printed it.
     pub last: Option<(Span, Value)>,
-    /// `None` where nothing could be run.
+    /// This is `None` where nothing could be run.
     pub trace: Option<Trace>,
     /// A replacement for a `let` is not an expression, so nothing has run.
-    pub wrong_setting: bool,
+    pub has_wrong_setting: bool,
 }
 
-pub struct Session {
+pub struct Interpreter {
     machine: Machine,
     names: Names,
     /// The own definitions of each file imported during this run.
     imported: FxHashMap<PathBuf, Rc<Names>>,
     /// The files being read, outermost first.
     reading: Vec<PathBuf>,
-    /// `name=expression` for the next file.
+    /// The names and expressions that `--set` gives to the next file.
     settings: Vec<(String, String)>,
     outcome: Outcome,
 }
 
-impl Session {
-    pub fn new(library: &'static [Builtin], host: Rc<dyn Host>, budget: Budget) -> Self {
+impl Interpreter {
+    pub fn new(
+        library: &'static [Builtin],
+        files: Box<dyn Files>,
+        listener: Rc<dyn Listener>,
+        budget: Budget,
+    ) -> Self {
         Self {
-            machine: Machine::new(library, host, budget),
+            machine: Machine::new(library, files, listener, budget),
             names: Names::default(),
             imported: FxHashMap::default(),
             reading: Vec::new(),
@@ -78,14 +84,14 @@ impl Session {
     /// `path` names the text in diagnostics, and the text's own paths start from its folder.
     /// The definitions that work are kept, whatever else fails.
     pub fn run_text(&mut self, path: &Path, text: &[u8], mode: Mode) -> Outcome {
-        self.reading = vec![identity(path)];
+        self.reading = vec![self.machine.files.identity(path)];
         let source = self.machine.add_file(path, text);
         let (outcome, defined) = self.attempt(source, mode);
         self.names.extend(defined);
         outcome
     }
 
-    /// An entry of the REPL: an error undoes all of it, and `_` becomes the last value printed.
+    /// Runs an entry of the REPL. An error undoes all of it, and `_` is the last value printed.
     pub fn enter(&mut self, name: &str, lines_above: usize, text: &str) -> Outcome {
         self.reading.clear();
         let globals = self.machine.globals.clone();
@@ -117,15 +123,15 @@ impl Session {
         outcome
     }
 
-    /// Does work outside any statement. Its error is reported, at `span` if it has no place of its own.
+    /// Does work outside any statement. An error is reported, at `span` if it has no place.
     pub fn with_machine<T>(&mut self, span: Span, work: impl FnOnce(&mut Machine) -> Result<T>) -> Option<T> {
-        self.machine.tally = Tally::default();
+        self.machine.start_run();
         work(&mut self.machine).map_err(|error| self.machine.report(&error.at(span))).ok()
     }
 
     /// Runs a text, and gives those of its definitions that work.
     fn attempt(&mut self, source: Result<Rc<Source>>, mode: Mode) -> (Outcome, Names) {
-        self.machine.tally = Tally::default();
+        self.machine.start_run();
         self.imported.clear();
         let earlier = std::mem::take(&mut self.names);
         let (mut defined, mut trace) = match source {
@@ -154,7 +160,7 @@ impl Session {
         self.names.retain(|_, binding| !places.contains(&binding.span));
     }
 
-    /// Where each name in scope was defined.
+    /// Lists each name in scope with the place of its definition.
     pub fn names(&self) -> Vec<Name> {
         places(&self.names)
     }
@@ -163,15 +169,12 @@ impl Session {
         &self.machine.sources
     }
 
-    /// What has been defined, those in a file imported with `as` as `file.name`, and the value of each that is built.
+    /// Lists what has been defined, with each value that is built already. A name from an import
+    /// with `as` is written `file.name`.
     pub fn definitions(&self) -> Vec<(String, Option<Value>)> {
         let value = |binding: &Binding| match binding.meaning {
-            Meaning::Global(global) => {
-                if let Global::Ready(value) = &self.machine.globals[global] {
-                    Some(value.clone())
-                } else {
-                    None
-                }
+            Meaning::Global(global) if let Global::Ready(value) = &self.machine.globals[global] => {
+                Some(value.clone())
             }
             _ => None,
         };
@@ -190,21 +193,20 @@ impl Session {
         let (statements, mut diagnostics) = parse(source);
         let Some(overrides) = self.overrides() else { return (Names::default(), None) };
         let mut imports = Vec::new();
+        let mut imported = Vec::new();
         for statement in &statements {
             if let StatementKind::Import(path, alias) = &statement.kind {
-                imports.push((
-                    self.import(path).map_err(|error| diagnostics.push(error)).ok(),
-                    alias.as_ref(),
-                    path.span,
-                ));
+                let names = self.import(path).map_err(|error| diagnostics.push(error)).ok();
+                imported.extend(names.as_deref().map(|names| (path.span, places(names))));
+                imports.push((names, alias.as_ref(), path.span));
             }
         }
-        let brought =
-            |(names, _, path): &(Option<Rc<Names>>, _, Span)| Some((*path, places(names.as_deref()?)));
-        let imported = imports.iter().filter_map(brought).collect();
+        // Imported files have added their globals by now.
         let mut resolver =
             Resolver::new(self.machine.builtins, earlier, whole(source), self.machine.globals.len());
-        imports.into_iter().for_each(|(names, alias, place)| resolver.import(names, alias, place));
+        for (names, alias, place) in imports {
+            resolver.import(names, alias, place);
+        }
         let mut program = resolver.file(&statements, &overrides, mode == Mode::Definitions);
         let is_silent = !statements.iter().any(|statement| {
             matches!(
@@ -247,7 +249,7 @@ impl Session {
                 let shown = self.machine.run_top(&unit.code).map(|value| (unit.span, value));
                 self.outcome.last = shown.or(self.outcome.last.take());
                 if !self.machine.is_muted {
-                    self.machine.host.ran(unit.span, self.machine.tally.asserts - asserts);
+                    self.machine.listener.ran(unit.span, self.machine.tally.asserts - asserts);
                 }
             }
             let defined = &mut self.machine.globals[unit.defines.clone()];
@@ -259,9 +261,11 @@ impl Session {
         }
     }
 
-    /// Builds the games that nothing has used, so that their errors show, and solves them if that is all there is to do.
+    /// Builds the games that nothing has used, so that their errors show, and solves them if that
+    /// is all there is to do.
     fn finish_games(&mut self, games: &[(Name, usize)], mode: Mode, is_silent: bool) {
-        let (solves, effects) = (mode == Mode::Run && is_silent, self.machine.tally.effects);
+        let solves = mode == Mode::Run && is_silent;
+        let effects = self.machine.tally.effects;
         for (name, global) in games {
             if self.machine.tally.was_stopped {
                 return;
@@ -282,14 +286,15 @@ impl Session {
             if let Err(error) = finished {
                 self.machine.report(&error.at(name.span));
             }
-            self.machine.host.ran(name.span, 0);
+            self.machine.listener.ran(name.span, 0);
         }
         if let Some((name, _)) = games.first()
             && solves
             && (self.machine.tally.effects, self.machine.tally.errors) == (effects, 0)
         {
-            let idle = warning!(NothingToShow, "nothing is solved, because `{}` needs arguments", name.text);
-            self.machine.report(&idle.at(name.span).help(format!("add a line: `solve({}(…))`", name.text)));
+            let game = &name.text;
+            let idle = warning!(NothingToShow, "nothing is solved, because `{game}` needs arguments");
+            self.machine.report(&idle.at(name.span).help(format!("add a line: `solve({game}(…))`")));
         }
     }
 
@@ -302,18 +307,16 @@ impl Session {
     }
 
     fn import(&mut self, path: &Name) -> Result<Rc<Names>> {
-        let (file, span) = (self.machine.path(&path.text, path.span), path.span);
-        let key = identity(&file);
+        let span = path.span;
+        let file = self.machine.path(&path.text, span);
+        let key = self.machine.files.identity(&file);
         if let Some(names) = self.imported.get(&key) {
             return Ok(names.clone());
         }
         if let Some(start) = self.reading.iter().position(|open| *open == key) {
-            let cycle: Vec<_> = self.reading[start..]
-                .iter()
-                .chain([&key])
-                .map(|file| file.file_name().unwrap_or_default().to_string_lossy())
-                .collect();
-            return Err(error!(ImportCycle, "these imports form a cycle: {}", cycle.join(" → "))
+            let files = self.reading[start..].iter().chain([&key]);
+            let cycle = files.map(|file| file.file_name().unwrap_or_default().display()).join(" → ");
+            return Err(error!(ImportCycle, "these imports form a cycle: {cycle}")
                 .at(span)
                 .help("move what they share into a third file"));
         }
@@ -336,12 +339,12 @@ impl Session {
         Ok(self.imported.entry(key).or_insert(Rc::new(names)).clone())
     }
 
-    /// `None` where a setting is wrong, which has then been reported.
+    /// Parses the settings. It gives `None` where one is wrong, which has then been reported.
     fn overrides(&mut self) -> Option<Vec<Override>> {
         let settings = std::mem::take(&mut self.settings);
         let overrides = settings.into_iter().map(|(name, text)| self.override_of(normalized(&name), text));
         let overrides: Result<Vec<Override>> = overrides.collect();
-        self.outcome.wrong_setting |= overrides.is_err();
+        self.outcome.has_wrong_setting |= overrides.is_err();
         overrides.inspect_err(|error| self.machine.report(error)).ok()
     }
 
@@ -364,9 +367,4 @@ fn places(names: &Names) -> Vec<Name> {
 
 fn whole(source: &Source) -> Span {
     Span::new(source.base, 0..source.text.len())
-}
-
-/// The same for every path to one file.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }

@@ -1,0 +1,104 @@
+//! Finds, reads and runs the files that a command is given.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::arguments::Options;
+use crate::diagnostic::wording::did_you_mean;
+use crate::eval::value::quoted;
+use crate::eval::{Mode, Outcome, read_error};
+use crate::facade::{Disk, Host, Session};
+use crate::formats::sheets::Format;
+use crate::formats::{is_data_file, text};
+use crate::syntax::{is_name, normalized, top_level_lets};
+
+const STANDARD_INPUT: &str = "<stdin>";
+
+pub struct Input {
+    pub path: PathBuf,
+    /// This is `None` for a data file, which `load` or `matchups` reads later.
+    pub source: Option<Vec<u8>>,
+}
+
+impl Input {
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let (path, source) = if path == "-" {
+            (Path::new(STANDARD_INPUT), Disk::read_stream(&mut std::io::stdin()).map(Some))
+        } else if is_data_file(path) {
+            (path, fs::metadata(path).map(|_| None))
+        } else {
+            (path, Disk.read(path).map(Some))
+        };
+        let source = source.map_err(|failure| read_error(path, &failure).message.clone())?;
+        Ok(Self { path: path.into(), source })
+    }
+
+    /// Reads the files, and checks that each `--set` names a `let` in one of them.
+    pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Self>, String> {
+        let inputs: Vec<Self> = paths.iter().map(|path| Self::read(path)).try_collect()?;
+        if options.settings.is_empty() {
+            return Ok(inputs);
+        }
+        let texts = inputs.iter().filter_map(|input| text::decode(input.source.as_ref()?).ok());
+        let lets = texts.flat_map(|text| top_level_lets(&text)).collect_vec();
+        match options.settings.iter().find(|(name, _)| !lets.contains(&normalized(name))) {
+            None => Ok(inputs),
+            Some((name, _)) => {
+                let hint = did_you_mean(name, &lets).map_or(String::new(), |hint| format!("; {hint}"));
+                Err(format!("--set names `{name}`, but there is no top-level `let {name}`{hint}"))
+            }
+        }
+    }
+
+    pub fn is_piped(&self) -> bool {
+        self.path == Path::new(STANDARD_INPUT)
+    }
+
+    pub fn run(&self, session: &mut Session, mode: Mode, options: &Options) -> Outcome {
+        session.interpret(|interpreter| match &self.source {
+            Some(source) => {
+                interpreter.set(options.settings.clone());
+                interpreter.run_text(&self.path, source, mode)
+            }
+            None => interpreter.run_text(Path::new("<command line>"), self.loader(mode).as_bytes(), mode),
+        })
+    }
+
+    /// Writes the program that solves a data file, or else defines it under the name of its file.
+    fn loader(&self, mode: Mode) -> String {
+        let reader = if Format::of(&self.path).is_some() { "matchups" } else { "load" };
+        let game = format!("{reader}({})", quoted(&self.path.to_string_lossy()));
+        let stem = normalized(&self.path.file_stem().unwrap_or_default().to_string_lossy());
+        let name = if is_name(&stem) { &stem } else { "loaded" };
+        if mode == Mode::Run { format!("solve({game})") } else { format!("let {name} = {game}") }
+    }
+}
+
+/// Goes through a folder in a fixed order, and passes over what is hidden or in a `.gitignore`.
+pub fn walk(folder: &Path) -> ignore::Walk {
+    ignore::WalkBuilder::new(folder).require_git(false).sort_by_file_name(Ord::cmp).build()
+}
+
+/// Lists the files that are named, and the `.game` files in the folders that are named.
+pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        for entry in walk(path) {
+            let path = entry.map_err(|failure| failure.to_string())?.into_path();
+            let is_game = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
+            if is_game && path.is_file() {
+                files.push(path.strip_prefix(".").unwrap_or(&path).into());
+            }
+        }
+    }
+    if files.is_empty() {
+        return Err("found no .game file".into());
+    }
+    Ok(files.into_iter().unique_by(|file| Disk.identity(file)).collect())
+}
