@@ -62,7 +62,8 @@ mod piped {
     #[test]
     fn another_encoding_is_named() {
         let ran = saddle(tempdir().unwrap().path(), &[], *b"1\n\"caf\xE9\"\n");
-        assert!(ran.status == 1 && ran.errors.contains("<stdin>:2: the file is not UTF-8"), "{}", ran.errors);
+        let is_named = ran.errors.contains("<stdin>:2: this line is not valid UTF-8");
+        assert!(ran.status == 1 && is_named, "{}", ran.errors);
     }
 
     #[test]
@@ -106,7 +107,7 @@ mod piped {
 mod saving {
     use super::*;
 
-    /// Saves the session into another folder, checks that the file prints the same, and gives its text.
+    /// Saves the session into another folder, and gives the text, which must print the same.
     fn saved(files: &[(&str, &str)], arguments: &[&str], entries: &str) -> String {
         let folder = folder_with(files);
         fs::create_dir(folder.path().join("out")).unwrap();
@@ -133,7 +134,8 @@ mod saving {
         for entries in [
             "sum([1, 2])\nfn sum(xs) = 0\nsum([1, 2])",
             "for n in 1..3 { n }\n_ + 1\n_ + 1",
-            "let a = 1\n| | x |\n| y | a |\n\n| | x |\n| y | _.y.x |\nlet a = 2; let a_1 = 3\n_.y.x + a + a_1",
+            "let a = 1\n| | x |\n| y | a |\n\n| | x |\n| y | _.y.x |\n\
+             let a = 2; let a_1 = 3\n_.y.x + a + a_1",
             "let (_, b, _) = (1, 2, 3)\nlet (b, c) = (_, b)\nb - c",
             "game g { a beats b }\nvalue(g)\ngame g { zero_sum payoffs = [[3]] }\nvalue(g)",
         ] {
@@ -319,7 +321,8 @@ mod terminal {
     fn pastes_lose_no_line() {
         let folder = tempdir().unwrap();
         let mut terminal = Terminal::start(folder.path(), &[]);
-        let text = "game g {\r\tzero_sum payoffs\r\t|\t| a\t| b |\r\t| a | 4 | 1 |\r\t| b | 1 | 2 |\r\r}\rlet v = value(g)\rv\r";
+        let text = "game g {\r\tzero_sum payoffs\r\t|\t| a\t| b |\r\t| a | 4 | 1 |\r\t| b | 1 | 2 |\r\
+                    \r}\rlet v = value(g)\rv\r";
         terminal.ask(text, "\n7/4");
         terminal.ask("\x1b[200~oops\rtwice(v)\rfn twice(x) = 2 * x\r_ * 3\r\x1b[201~\r", "\n21/2");
         terminal.leave(":quit\r");

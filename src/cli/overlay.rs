@@ -1,7 +1,7 @@
 //! The host of `check` and of the language server, which must leave the disk as it is.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -10,7 +10,7 @@ use crate::facade::{Disk, Host};
 
 /// When a file was last changed, and its size. It is `None` where the file cannot be reached.
 pub type Stamp = Option<(SystemTime, u64)>;
-pub type Stamps = BTreeMap<PathBuf, Stamp>;
+pub type Stamps = HashMap<PathBuf, Stamp>;
 
 pub fn stamp(path: &Path) -> Stamp {
     let metadata = std::fs::metadata(path).ok()?;

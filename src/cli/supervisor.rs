@@ -133,6 +133,7 @@ impl Supervisor {
 
     fn tick(&self) {
         if self.is_waiting.load(Relaxed) && self.is_interrupted() {
+            tell_error("interrupted");
             Status::Failure.exit();
         }
         let mut guard = self.job();

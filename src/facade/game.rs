@@ -52,12 +52,12 @@ fn matrix(rows: &[impl AsRef<[BigRational]>]) -> Result<Matrix, Error> {
 }
 
 impl Game {
-    /// The game in which the player who picks the row wins the cell from the one who picks the column.
+    /// Builds the game in which the row player wins each cell from the column player.
     pub fn zero_sum(gains: &[impl AsRef<[BigRational]>]) -> Result<Self, Error> {
         Ok(Self(StrategicGame::zero_sum(matrix(gains)?)))
     }
 
-    /// The game with a table of payoffs for each player. In both, the first player picks the row.
+    /// Builds the game with a payoff table for each player. In both, the first picks the row.
     pub fn bimatrix(
         first: &[impl AsRef<[BigRational]>],
         second: &[impl AsRef<[BigRational]>],

@@ -10,7 +10,7 @@ use crate::math::{Budget, Stop};
 
 /// Asking the system for the memory in use costs about as much as a hundred looks at the clock.
 const POLLS_PER_MEASUREMENT: u32 = 256;
-/// A run may always grow by this much, so that a session at its limit still answers small questions.
+/// A run may always grow by this much, so that a full session still answers small questions.
 const SLACK_BYTES: usize = 8 << 20;
 
 /// What a [`Session`](super::Session) may use. The default sets no limit, and reads no clock.

@@ -111,7 +111,8 @@ fn timeout_stops_long_work() {
 #[test]
 fn answers_do_not_depend_on_the_threads() {
     let sandbox = holding(
-        "game g {\n  moves = 1..7\n  payoffs(x, y) = ((x * x * y + y) mod 5, (x * y * y + x) mod 7)\n}\nnash(g)",
+        "game g {\n  moves = 1..7\n  \
+         payoffs(x, y) = ((x * x * y + y) mod 5, (x * y * y + x) mod 7)\n}\nnash(g)",
     );
     let with = |threads| sandbox.saddle(&["main.game", "--json", "--threads", threads]);
     assert_eq!(with("1").printed(), with("4").printed());

@@ -24,7 +24,8 @@ impl Editor {
             true
         );
         editor.send(json!({"method": "initialized", "params": {}}));
-        editor.send(json!({"method": "textDocument/didOpen", "params": {"textDocument": {"uri": editor.uri, "version": 1, "text": text}}}));
+        let opened = json!({"textDocument": {"uri": editor.uri, "version": 1, "text": text}});
+        editor.send(json!({"method": "textDocument/didOpen", "params": opened}));
         editor
     }
 
@@ -57,8 +58,8 @@ impl Editor {
     }
 
     fn ask(&mut self, method: &str, line: u32, character: u32) -> Json {
-        let place =
-            json!({"textDocument": {"uri": self.uri}, "position": {"line": line, "character": character}});
+        let position = json!({"line": line, "character": character});
+        let place = json!({"textDocument": {"uri": self.uri}, "position": position});
         self.request(&format!("textDocument/{method}"), place)
     }
 
@@ -67,7 +68,8 @@ impl Editor {
     }
 
     fn change(&mut self, version: u32, text: &str) {
-        let change = json!({"textDocument": {"uri": self.uri, "version": version}, "contentChanges": [{"text": text}]});
+        let document = json!({"uri": self.uri, "version": version});
+        let change = json!({"textDocument": document, "contentChanges": [{"text": text}]});
         self.send(json!({"method": "textDocument/didChange", "params": change}));
     }
 

@@ -18,7 +18,8 @@ fn prose_source_results_and_asserts_come_in_order() {
 
 #[test]
 fn text_stays_text_and_nothing_is_fetched() {
-    let source = "# <script>alert(1)</script> ![x](https://example.org/x.png) [y](javascript:alert(1))\n#\n# <img src=x>\n\
+    let source = "# <script>alert(1)</script> ![x](https://example.org/x.png) \
+                  [y](javascript:alert(1))\n#\n# <img src=x>\n\
                   game g { \"<script>\" beats \"</td><img src=x>\" }\nsolve(g)\n\"</pre><script>\"\nassert false, \"<script>\"\n";
     let page = page(source, 1);
     for markup in ["<script", "<img", "href=\"javascript", "<link", "url("] {

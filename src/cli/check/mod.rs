@@ -3,7 +3,7 @@
 mod inspection;
 mod watch;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -112,7 +112,7 @@ fn inspect_in_order(
             // Whatever no thread takes is done below.
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         }
-        let mut early = BTreeMap::new();
+        let mut early = HashMap::new();
         for (place, input) in inputs.iter().enumerate() {
             while !early.contains_key(&place)
                 && let Ok((done, inspection)) = receiver.recv()

@@ -3,12 +3,12 @@
 //! Editors save by renaming a new file over the old one, so it is folders that are watched. An
 //! event only prompts a look at the files' stamps, and those decide whether anything has changed.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::check_once;
@@ -59,7 +59,7 @@ fn watch_folders(paths: &[PathBuf], stamps: &Stamps, sender: Sender<()>) -> Opti
     .ok()?;
     let searched = paths.iter().flat_map(|path| walk(path)).flatten().map(ignore::DirEntry::into_path);
     let holding = stamps.keys().filter_map(|file| Some(Path::new(".").join(file.parent()?)));
-    for folder in BTreeSet::from_iter(searched.chain(holding).filter(|path| path.is_dir())) {
+    for folder in searched.chain(holding).filter(|path| path.is_dir()).unique() {
         watcher.watch(&folder, RecursiveMode::NonRecursive).ok();
     }
     Some(watcher)

@@ -1,7 +1,6 @@
 //! What Tab offers. It looks only at values that exist already, and never runs the user's code.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use rustyline::completion::Pair;
 
 use super::commands::{self, COMMANDS};
@@ -60,14 +59,11 @@ pub fn complete(entry: &str, line: &str, definitions: &Definitions) -> Offer {
 }
 
 fn offer<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) -> Offer {
-    let matching = candidates.into_iter().filter(|candidate| candidate.as_ref().starts_with(typed));
-    let sorted: BTreeSet<String> = matching.map(|candidate| candidate.as_ref().into()).collect();
     // A control character would act on the terminal instead of showing.
-    let printable = sorted.into_iter().filter(|candidate| !candidate.contains(char::is_control));
-    (
-        typed.len(),
-        printable.map(|replacement| Pair { display: one_line(&replacement), replacement }).collect(),
-    )
+    let fits = |text: &str| text.starts_with(typed) && !text.contains(char::is_control);
+    let fitting = candidates.into_iter().filter(|candidate| fits(candidate.as_ref()));
+    let sorted = fitting.map(|candidate| String::from(candidate.as_ref())).sorted().dedup();
+    (typed.len(), sorted.map(|replacement| Pair { display: one_line(&replacement), replacement }).collect())
 }
 
 fn command(line: &str) -> Offer {
@@ -93,7 +89,7 @@ fn paths(typed: &str) -> Offer {
     offer(start, names)
 }
 
-/// Lists the session's names, the language's, and the words of the entry so far, which may be local.
+/// Lists the session's names, the language's, and the entry's own words, which may be local names.
 fn names<'a>(before: &'a [Token], definitions: &'a Definitions) -> impl Iterator<Item = &'a str> {
     let is_in_game = before.iter().any(|token| token.text == "game");
     let clauses = CLAUSE_WORDS.into_iter().chain(STEP_WORDS).chain(JOINING_WORDS).filter(move |_| is_in_game);
