@@ -59,10 +59,7 @@ fn strategic_games_end_with_their_answers() {
             (format!("nash, g{round}"), "\"equilibrium \" + text(min(len(result), 5))"),
             (format!("loops, g{round}"), "\"gives \" + text(len(result)) + \" loop\""),
             (format!("reduce, g{round}, weakly: true"), "\"is dominated\""),
-            (
-                format!("decide, g{round}, optimism: 1/3"),
-                "\"best and worst:  \" + text(result.hurwicz.value)",
-            ),
+            (format!("decide, g{round}, optimism: 1/3"), "\"best and worst: \" + text(result.hurwicz.value)"),
         ]);
     }
     check(&definitions, &cases);

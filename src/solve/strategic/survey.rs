@@ -40,8 +40,8 @@ pub fn optima(game: &StrategicGame, sides: usize, budget: &Budget) -> Solved<Opt
     let optimum = zero_sum::solve(gains, budget)?;
     let is_unique = zero_sum::is_unique(gains, &optimum, budget)?;
     let mut ranges = Vec::new();
-    for player in 0..sides {
-        if !is_unique[player] && gains.cells().len() <= MOST_RANGE_PAYOFFS {
+    if gains.cells().len() <= MOST_RANGE_PAYOFFS {
+        for player in (0..sides).filter(|&player| !is_unique[player]) {
             ranges.push((player, usage(game.view(player), &Rational::ZERO, budget)?));
         }
     }

@@ -190,7 +190,7 @@ impl Node {
             let wanted = |vertex: &BitSet| {
                 !vertex.intersects(&self.avoided[player]) && !polytopes.is_origin(player, vertex)
             };
-            Ok(vertices(&self.faces[player], most, wanted, budget)?)
+            vertices(&self.faces[player], most, wanted, budget)
         };
         enough_corners(most, corners).map(Block)
     }
