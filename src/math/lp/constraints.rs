@@ -41,10 +41,14 @@ impl Constraints {
         relation: Relation,
         bound: Rational,
     ) {
-        let terms = terms.into_iter().filter(|(_, coefficient)| !coefficient.is_zero());
-        let (columns, row): (Vec<_>, Vec<_>) =
-            terms.map(|(at, coefficient)| (at as u32, coefficient)).unzip();
-        assert!(columns.iter().all(|&column| (column as usize) < self.variables()));
+        let terms = terms.into_iter();
+        let mut columns = Vec::with_capacity(terms.size_hint().0);
+        let mut row = Vec::with_capacity(columns.capacity());
+        for (variable, coefficient) in terms.filter(|(_, coefficient)| !coefficient.is_zero()) {
+            assert!(variable < self.variables());
+            columns.push(variable as u32);
+            row.push(coefficient);
+        }
         let Fractions { numerators, denominator } = Fractions::new(&row);
         let oriented = |number: Integer| if relation == Relation::AtLeast { -number } else { number };
         let multiplier = oriented(denominator);

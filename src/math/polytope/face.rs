@@ -18,7 +18,7 @@ pub struct Face {
     landmarks: Vec<BitSet>,
 }
 
-/// How far a variable is from zero after a walk towards it.
+/// A walk that lowers a variable ends this far from zero.
 enum Approach {
     Zero,
     /// Raising this column's variable makes these rows zero, the variable's own among them.
