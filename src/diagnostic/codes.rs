@@ -152,6 +152,12 @@ codes! {
     Suspicious "W107" "Argument is probably a mistake"
         "The argument is valid, but you most likely meant something else. The hint says what."
         "voting({a: 40, b: 35, c: 25}, quota: 2/3)";
+    InDoubt "W108" "Result in doubt"
+        "An approximate number is too close to a whole number, to zero or to another number for its known digits to decide the result. Arithmetic on roots of fractions is decided exactly."
+        "floor(ln(243) / ln(3))";
+    Thousands "W109" "Comma in a number"
+        "A comma separates two values, so `1,000` is the pair 1 and 0. Write `1000` or `1_000` for a thousand, and put a space after the comma of a pair."
+        "let prices = [1,000, 250]";
 }
 
 impl Code {

@@ -28,10 +28,6 @@ impl Approximate {
         self.bound.is_finite().then_some(self.bound)
     }
 
-    pub fn abs(self) -> Self {
-        Self { value: self.value.abs(), ..self }
-    }
-
     /// The least and the greatest that the true number can be.
     fn ends(self) -> [f64; 2] {
         if self.bound == 0.0 {
@@ -51,14 +47,6 @@ impl Approximate {
         let bases = [low, 0f64.max(low).min(high), high];
         let corners = bases.into_iter().flat_map(|base| exponent.ends().map(|times| base.powf(times)));
         Self::among(self.value.powf(exponent.value), corners)
-    }
-
-    /// The remainder has a bound only where the whole part of the quotient is certain.
-    pub fn modulo(self, divisor: Self) -> Self {
-        let quotient = self / divisor;
-        let [low, high] = quotient.ends().map(f64::floor);
-        let times = Self::within(quotient.value.floor(), if low == high { 0.0 } else { f64::INFINITY });
-        self - divisor * times
     }
 
     /// The value without the digits that the bound leaves in doubt, but for the first of them.
@@ -156,13 +144,11 @@ mod tests {
         };
         for _ in 0..2_000 {
             let ((left, exact_left), (right, exact_right)) = (draw(), draw());
-            let quotient = &exact_left / &exact_right;
             for (result, exact) in [
                 (left + right, &exact_left + &exact_right),
                 (left - right, &exact_left - &exact_right),
                 (left * right, &exact_left * &exact_right),
-                (left.modulo(right), &exact_left - &exact_right * quotient.floor()),
-                (left / right, quotient),
+                (left / right, &exact_left / &exact_right),
                 (left.powf(Approximate::within(2.0, 0.0)), &exact_left * &exact_left),
                 ((left * left).map_monotone(|square| square.max(0.0).sqrt()), exact_left.abs()),
             ] {

@@ -13,8 +13,10 @@ mod matrix;
 pub mod modular;
 pub mod parallel;
 pub mod polytope;
+mod radical;
 pub mod random;
 mod rational;
+mod real_number;
 pub mod roots;
 mod simd;
 pub mod simplest;
@@ -29,5 +31,6 @@ pub use fractions::{
 pub use interval::{Interval, Real};
 pub use matrix::Matrix;
 pub use rational::{Integer, Rational};
+pub use real_number::RealNumber;
 pub use simd::vectorised;
 pub use surd::Surd;

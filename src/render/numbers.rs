@@ -4,27 +4,11 @@ use crate::diagnostic::wording::grouped;
 use crate::document::{Cell, Tone};
 use crate::eval::Value;
 use crate::eval::value::short_number;
-use crate::math::decimal::{fixed, parse_number, significant};
+pub use crate::eval::value::{decimal, rounded_up as bound};
+use crate::math::decimal::{fixed, significant};
 use crate::math::{Integer, Rational};
 
 const WIDEST_CELL: usize = 17;
-
-/// Six digits, with `…` if there are more.
-pub fn decimal(number: &Rational) -> String {
-    let text = significant(number, 6);
-    if parse_number(&text).as_ref() == Ok(number) {
-        return text;
-    }
-    // A number that only rounds to a short one keeps its zeros, lest `1…` be read as more than 1.
-    let text = if text.contains('.') || text.len() > 5 && !text.contains('e') {
-        text
-    } else {
-        text.split_once('e')
-            .map_or_else(|| format!("{text}.000"), |(digits, exponent)| format!("{digits}.000e{exponent}"))
-    };
-    text.split_once('e')
-        .map_or_else(|| format!("{text}…"), |(digits, exponent)| format!("{digits}…e{exponent}"))
-}
 
 pub fn is_long(number: &Rational) -> bool {
     number.bits() > 64 || number.to_string().len() > WIDEST_CELL
@@ -100,17 +84,6 @@ pub fn value_cell(value: &Value) -> Cell {
         }
         Value::Text(_) => Cell::text(value.label()),
         _ => Cell::text(value.abridged(200)),
-    }
-}
-
-/// Two digits that are no smaller than the bound itself.
-pub fn bound(within: f64) -> String {
-    let exact = Rational::from_float(within).unwrap_or_default();
-    let text = significant(&exact, 2);
-    if parse_number(&text).is_ok_and(|shown| shown >= exact) {
-        text
-    } else {
-        significant(&(exact * Rational::new(21, 20)), 2)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The layout of plain data.
 
-use super::numbers::{alone, bound, share_cells, value_cell, writer_for};
+use super::numbers::{alone, share_cells, value_cell, writer_for};
 use super::{MOST_ROWS, left_out};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
@@ -17,7 +17,7 @@ pub fn layout(value: &Value) -> Document {
     match value {
         Value::Text(text) => document.verbatim(text.as_str()),
         Value::Number(number) => document.verbatim(alone(number)),
-        Value::Approximate(_) => document.verbatim(approximate(value)),
+        Value::Approximate(_) => document.verbatim(value.with_bound()),
         Value::Game(_) | Value::Behaviour(_) => document.verbatim(value.brief()),
         Value::Position(_) | Value::Form(_) => document.verbatim(value.abridged(25 * LINE_WIDTH)),
         Value::Map(rows)
@@ -40,20 +40,6 @@ pub fn layout(value: &Value) -> Document {
             table(numbers.iter().zip(rows.iter()))
         }
         _ => sequence(value),
-    }
-}
-
-/// An approximate number, with its bound unless all twelve digits that are shown hold.
-pub fn approximate(value: &Value) -> String {
-    const HALF_A_TWELFTH_DIGIT: f64 = 5e-13;
-    match value {
-        Value::Approximate(number)
-            if let Some(within) = number.known_bound()
-                && within > HALF_A_TWELFTH_DIGIT * number.value.abs() =>
-        {
-            format!("{} (to within {})", value.brief(), bound(within))
-        }
-        _ => value.brief(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Builds numbers, texts, and whatever stands in brackets.
 
 use super::ast::{Expr, ExprKind, Loop, Yield};
-use super::normalized;
 use super::reader::{Pair, Parts, Reader, Rule};
+use super::{normalized, thousands};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
 use crate::math::Rational;
@@ -24,7 +24,12 @@ impl Reader<'_> {
     pub(super) fn primary(&mut self, pair: Pair) -> Result<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::number => ExprKind::Number(self.number(&pair)?),
+            Rule::number => {
+                if thousands::splits_a_number(&self.text[..pair.as_span().start()], pair.as_str()) {
+                    self.diagnostics.push(thousands::warning(span));
+                }
+                ExprKind::Number(self.number(&pair)?)
+            }
             Rule::name => ExprKind::Name(normalized(pair.as_str())),
             Rule::constant if pair.as_str() == "none" => ExprKind::Nothing,
             Rule::constant => ExprKind::Truth(pair.as_str() == "true"),

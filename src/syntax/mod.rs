@@ -14,6 +14,7 @@ mod reader;
 mod statements;
 mod steps;
 mod tables;
+mod thousands;
 pub mod tokens;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};

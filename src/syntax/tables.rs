@@ -7,7 +7,7 @@ use super::balance::balance;
 use super::literals::written_number;
 use super::reader::{Pair, Reader, Rule};
 use super::tokens::{is_blank, text_length, tokens_from};
-use super::{is_name, normalized};
+use super::{is_name, normalized, thousands};
 use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Result, Span, error};
 use crate::math::Rational;
@@ -22,6 +22,7 @@ impl Reader<'_> {
         let column_name = |column: usize| format!("`{}`", &self.text[self.trimmed(&header[column + 1])]);
         let column_names: Vec<String> = (0..columns.len()).map(column_name).collect();
         let mut rows = Vec::new();
+        let mut with_commas = Vec::new();
         for row in lines {
             let cells = self.split(&row, 1);
             let Some((first, cells)) = cells.split_first() else {
@@ -53,6 +54,8 @@ impl Reader<'_> {
                         .at(Span::new(self.base, cell.clone()))
                         .help("write a value, or `none`"));
                 }
+                with_commas
+                    .extend(Some(self.trimmed(cell)).filter(|cell| self.text[cell.clone()].contains(',')));
                 values.push(self.cell(self.trimmed(cell))?);
             }
             rows.push((label, values));
@@ -62,7 +65,24 @@ impl Reader<'_> {
                 .at(span)
                 .help("its lines must follow each other without a blank one"));
         }
+        self.check_commas(&with_commas);
         Ok(Table { columns, rows })
+    }
+
+    /// `1,500` is taken for a pair without a word only in a table that has pairs such as `2,5` too.
+    fn check_commas(&mut self, cells: &[Range<usize>]) {
+        let text = |cell: &Range<usize>| &self.text[cell.clone()];
+        let is_tight_pair = |cell| !thousands::is_grouped(cell) && !cell.contains(", ");
+        let has_tight_pairs = cells.iter().map(text).any(is_tight_pair);
+        let is_suspect = |cell: &&Range<usize>| {
+            let cell = text(cell);
+            let splits =
+                |(comma, _)| thousands::splits_a_number(&cell[..=comma], cell[comma + 1..].trim_start());
+            !has_tight_pairs && thousands::is_grouped(cell) || cell.match_indices(',').any(splits)
+        };
+        if let Some(cell) = cells.iter().find(is_suspect) {
+            self.diagnostics.push(thousands::warning(Span::new(self.base, cell.clone())));
+        }
     }
 
     fn split(&self, row: &Pair, raw: usize) -> Vec<Range<usize>> {

@@ -4,11 +4,10 @@ mod inspection;
 mod watch;
 
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::channel;
-use std::thread;
+use std::{io, thread};
 
 use super::arguments::{Check, Format};
 use super::console::{complain, emit, tell};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::arithmetic::{binary, range_extent};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::eval::value::{Entries, Value};
+use crate::eval::value::{Comparer, Entries, Value};
 use crate::syntax::ast::{BinaryOp, Comparison};
 
 #[inline(always)]
@@ -22,26 +22,26 @@ pub(super) fn compare_words(op: Comparison, left: i64, right: i64) -> Option<boo
     })
 }
 
-pub(super) fn compare(op: Comparison, left: &Value, right: &Value) -> Result<bool> {
+pub(super) fn compare(op: Comparison, left: &Value, right: &Value, comparer: &mut Comparer) -> Result<bool> {
     Ok(match op {
-        Comparison::Equal => left.equals(right)?,
-        Comparison::NotEqual => !left.equals(right)?,
-        Comparison::Less => left.partial_compare(right)?.is_some_and(Ordering::is_lt),
-        Comparison::AtMost => left.partial_compare(right)?.is_some_and(Ordering::is_le),
-        Comparison::Greater => left.partial_compare(right)?.is_some_and(Ordering::is_gt),
-        Comparison::AtLeast => left.partial_compare(right)?.is_some_and(Ordering::is_ge),
-        Comparison::In => contains(right, left)?,
-        Comparison::NotIn => !contains(right, left)?,
+        Comparison::Equal => comparer.equals(left, right)?,
+        Comparison::NotEqual => !comparer.equals(left, right)?,
+        Comparison::Less => comparer.less_or_greater(left, right)?.is_some_and(Ordering::is_lt),
+        Comparison::AtMost => comparer.less_or_greater(left, right)?.is_some_and(Ordering::is_le),
+        Comparison::Greater => comparer.less_or_greater(left, right)?.is_some_and(Ordering::is_gt),
+        Comparison::AtLeast => comparer.less_or_greater(left, right)?.is_some_and(Ordering::is_ge),
+        Comparison::In => contains(right, left, comparer)?,
+        Comparison::NotIn => !contains(right, left, comparer)?,
     })
 }
 
-fn contains(collection: &Value, item: &Value) -> Result<bool> {
+fn contains(collection: &Value, item: &Value, comparer: &Comparer) -> Result<bool> {
     match (collection, item) {
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
         _ if item.summary().has_approximate || matches!(collection, Value::List(_)) => collection
             .items("what follows `in`")?
             .iter()
-            .try_fold(false, |found, member| Ok(found || member.equals(item)?)),
+            .try_fold(false, |found, member| Ok(found || comparer.equals(member, item)?)),
         (Value::SmallSet(bits), _) => Ok(item.small_bit().is_some_and(|bit| bits & bit != 0)),
         (Value::Set(members), _) => Ok(members.binary_search(item).is_ok()),
         (Value::Map(map), _) => Ok(map.contains_key(item)),
@@ -49,11 +49,11 @@ fn contains(collection: &Value, item: &Value) -> Result<bool> {
     }
 }
 
-pub(super) fn is_in_range(item: &Value, from: &Value, to: &Value) -> Result<bool> {
+pub(super) fn is_in_range(item: &Value, [from, to]: &[Value; 2], comparer: &Comparer) -> Result<bool> {
     range_extent(from, to)?;
     match item {
         Value::Number(number) => Ok(number.is_integer() && from <= item && item <= to),
-        _ => item.equals(from),
+        _ => comparer.equals(item, from),
     }
 }
 

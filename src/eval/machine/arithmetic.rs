@@ -1,12 +1,14 @@
 //! The arithmetic operators, on numbers and on whatever else they join.
 
+use std::cmp::Ordering;
+
 use dashu_base::UnsignedAbs;
 
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long, too_many_digits};
-use crate::eval::value::{SetOp, Value};
+use crate::eval::value::{SetOp, Value, in_doubt};
 use crate::math::decimal::MAX_BITS;
-use crate::math::{Approximate, Integer, Rational};
+use crate::math::{Approximate, Integer, Rational, RealNumber};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
 /// `None` where the result is not a word, or is an error.
@@ -25,7 +27,7 @@ pub(super) fn on_words(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
 pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
     match (op, operand) {
         (UnaryOp::Minus, Value::Number(number)) => Ok((-number).into()),
-        (UnaryOp::Minus, Value::Approximate(number)) => (-**number).try_into(),
+        (UnaryOp::Minus, Value::Approximate(number)) => (-&**number).try_into(),
         (UnaryOp::Minus, Value::Position(sum)) => Ok(sum.position.negated().into()),
         (UnaryOp::Minus, Value::Form(value)) => value.negated(),
         (UnaryOp::Plus, Value::Position(_) | Value::Form(_)) => Ok(operand.clone()),
@@ -40,8 +42,11 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         (BinaryOp::Power, Value::Number(base), Value::Number(exponent)) => power(base, exponent),
         (BinaryOp::Intersect, ..) => join(op, left, right),
         (_, Value::Number(left), Value::Number(right)) => exact(op, left, right),
-        _ => match left.as_approximate().zip(right.as_approximate()) {
-            Some((left, right)) => approximate(op, left, right),
+        _ => match left.as_real().zip(right.as_real()) {
+            Some((base, _)) if let (BinaryOp::Power, Value::Number(exponent)) = (op, right) => {
+                real_power(&base, exponent)
+            }
+            Some((left, right)) => approximate(op, &left, &right),
             None => join(op, left, right),
         },
     }
@@ -70,17 +75,43 @@ fn exact(op: BinaryOp, left: &Rational, right: &Rational) -> Result<Value> {
     })
 }
 
-fn approximate(op: BinaryOp, left: Approximate, right: Approximate) -> Result<Value> {
+fn approximate(op: BinaryOp, left: &RealNumber, right: &RealNumber) -> Result<Value> {
     Value::try_from(match op {
         BinaryOp::Add => left + right,
         BinaryOp::Subtract => left - right,
         BinaryOp::Multiply => left * right,
-        BinaryOp::Power if left.value < 0.0 && right.value.fract() != 0.0 => return Err(no_real_power()),
-        BinaryOp::Power if left.value == 0.0 && right.value < 0.0 => return Err(division_by_zero()),
-        BinaryOp::Power => left.powf(right),
-        _ if right.value == 0.0 => return Err(division_by_zero()),
+        BinaryOp::Power => float_power(left, **right)?.into(),
+        _ if right.sign().answer.is_eq() => return Err(division_by_zero()),
         BinaryOp::Divide => left / right,
-        _ => left.modulo(right),
+        _ => {
+            let quotient = left / right;
+            Value::try_from(quotient.clone())?;
+            let times = quotient.floor_of(&Rational::ONE, &Rational::ZERO);
+            let remainder = left - &(right * &(&times.answer).into());
+            if times.is_certain { remainder } else { Approximate::unbounded(remainder.value).into() }
+        }
+    })
+}
+
+fn float_power(base: &RealNumber, exponent: Approximate) -> Result<Approximate> {
+    match base.sign().answer {
+        Ordering::Less if exponent.value.fract() != 0.0 => Err(no_real_power()),
+        Ordering::Equal if exponent.value < 0.0 => Err(division_by_zero()),
+        _ => Ok(base.powf(exponent)),
+    }
+}
+
+pub fn real_power(base: &RealNumber, exponent: &Rational) -> Result<Value> {
+    base.power(exponent, float_power(base, exponent.into())?).try_into()
+}
+
+/// Warns where numbers with known bounds give a result without one, as a divisor near zero does.
+pub(super) fn lost_bound(op: BinaryOp, operands: [&Value; 2], result: &Value) -> Option<Diagnostic> {
+    let is_unbounded =
+        |value: &Value| matches!(value, Value::Approximate(number) if number.bound.is_infinite());
+    (is_unbounded(result) && !operands.into_iter().any(is_unbounded)).then(|| {
+        let [left, right] = operands.map(Value::with_bound);
+        in_doubt(&format!("what {left} {} {right} is", op.symbol()))
     })
 }
 
@@ -124,7 +155,8 @@ pub fn power(base: &Rational, exponent: &Rational) -> Result<Value> {
         } else {
             (logarithm(&size) * exponent.into()).map_monotone(f64::exp)
         };
-        return if sign < 0 { -result } else { result }.try_into();
+        let result = RealNumber::from(&size).power(exponent, result);
+        return if sign < 0 { -&result } else { result }.try_into();
     };
     let count = usize::try_from(times.unsigned_abs())
         .ok()

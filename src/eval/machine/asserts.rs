@@ -1,12 +1,13 @@
 //! Runs an `assert`, and says why it failed: which part is false, and what each side is.
 
+use super::differences::{first_difference, with_decimal};
 use super::expressions::BrokenLink;
 use super::{Frame, Machine};
-use crate::diagnostic::wording::{clipped, counted};
+use crate::diagnostic::wording::clipped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::code::{Argument, CallSite, Kind, Node};
-use crate::eval::value::{SetOp, Value};
-use crate::math::decimal::significant;
+use crate::eval::value::{Comparer, Value};
+use crate::math::Budget;
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp, Yield};
 
 impl Machine {
@@ -59,7 +60,7 @@ impl Machine {
             _ if self.condition(node, frame)? => None,
             _ => return Err(self.explain_false(node, frame)),
         };
-        broken.map_or(Ok(()), |link| Err(comparison_failure(&link)))
+        broken.map_or(Ok(()), |link| Err(comparison_failure(&link, &self.budget)))
     }
 
     /// Evaluates parts of a false condition again, silently, to show their values.
@@ -126,16 +127,10 @@ fn is_literal(node: &Node) -> bool {
     }
 }
 
-fn with_decimal(value: &Value) -> String {
-    match value {
-        Value::Number(number) if !number.is_integer() => {
-            format!("{} (about {})", value.brief(), significant(number, 6))
-        }
-        _ => value.brief(),
-    }
-}
-
-fn comparison_failure(BrokenLink { op, sides: [(first, left), (second, right)] }: &BrokenLink) -> Diagnostic {
+fn comparison_failure(
+    BrokenLink { op, sides: [(first, left), (second, right)] }: &BrokenLink,
+    budget: &Budget,
+) -> Diagnostic {
     let mut failure =
         error!(AssertFailed, "{} {} {} is false", left.abridged(60), op.symbol(), right.abridged(60))
             .at(first.span.to(second.span));
@@ -145,57 +140,8 @@ fn comparison_failure(BrokenLink { op, sides: [(first, left), (second, right)] }
         }
     }
     failure.maybe_help(
-        (*op == Comparison::Equal).then(|| first_difference(left, right, String::new())).flatten(),
+        (*op == Comparison::Equal)
+            .then(|| first_difference(left, right, String::new(), &Comparer::new(budget)))
+            .flatten(),
     )
-}
-
-fn first_difference(left: &Value, right: &Value, path: String) -> Option<String> {
-    let differ = |left: &Value, right: &Value| left.equals(right) == Ok(false);
-    let place = if path.is_empty() { String::new() } else { format!(" at `{}`", clipped(&path, 100)) };
-    let only = |side: &str, what: &str, item: &Value| {
-        format!("the first difference{place}: only the {side} side has the {what} {}", item.brief())
-    };
-    match (left, right) {
-        (Value::List(left), Value::List(right)) => {
-            match left.iter().zip(right.iter()).position(|(left, right)| differ(left, right)) {
-                Some(index) => {
-                    first_difference(&left[index], &right[index], format!("{path}[{}]", index + 1))
-                }
-                None => Some(format!(
-                    "the first difference{place}: the left side has {} and the right side {}",
-                    counted(left.len(), "item"),
-                    right.len()
-                )),
-            }
-        }
-        (Value::Map(left), Value::Map(right)) => {
-            let from_left = left.iter().find_map(|(key, value)| match right.get(key) {
-                None => Some(only("left", "key", key)),
-                Some(other) if differ(value, other) => {
-                    let step = if crate::syntax::is_name(&key.label()) {
-                        format!(".{}", key.label())
-                    } else {
-                        format!("[{}]", key.brief())
-                    };
-                    first_difference(value, other, format!("{path}{step}"))
-                }
-                Some(_) => None,
-            });
-            from_left.or_else(|| {
-                right.keys().find(|key| !left.contains_key(*key)).map(|key| only("right", "key", key))
-            })
-        }
-        _ if left.is_set() && right.is_set() => {
-            [("left", left, right), ("right", right, left)].into_iter().find_map(|(side, this, other)| {
-                Some(only(side, "member", this.combine_sets(SetOp::Difference, other)?.as_items()?.first()?))
-            })
-        }
-        _ if !path.is_empty() => Some(format!(
-            "the first difference is{place}: {} on the left, {} on the right",
-            with_decimal(left),
-            with_decimal(right)
-        )),
-        _ => (left.kind() != right.kind())
-            .then(|| format!("the left side is {} and the right side {}", left.kind(), right.kind())),
-    }
 }

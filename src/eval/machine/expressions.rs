@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::{Frame, Machine, access, arithmetic};
-use crate::diagnostic::{At, Result};
+use crate::diagnostic::{At, Diagnostic, Result, Span};
 use crate::eval::code::{Access, Closure, Kind, Node};
-use crate::eval::value::Value;
+use crate::eval::value::{Comparer, Value};
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp};
 
 impl Machine {
@@ -104,11 +104,12 @@ impl Machine {
             std::mem::forget((left, right));
             return Ok(result.into());
         }
-        self.budget
-            .check()
-            .map_err(Into::into)
-            .and_then(|()| self.built(arithmetic::binary(op, &left, &right)?))
-            .at(node.span)
+        self.budget.check().map_err(|stop| Diagnostic::from(stop).at(node.span))?;
+        let result = arithmetic::binary(op, &left, &right).at(node.span)?;
+        if let Value::Approximate(_) = result {
+            self.warn(arithmetic::lost_bound(op, [&left, &right], &result), node.span);
+        }
+        self.built(result).at(node.span)
     }
 
     #[inline(always)]
@@ -128,7 +129,13 @@ impl Machine {
             Kind::Compare(op, operands) => {
                 let left = self.eval(&operands[0], frame)?;
                 let right = self.right_side(*op, &operands[1], frame)?;
-                right.holds(*op, &left).at(node.span)
+                match right {
+                    RightSide::Value(right) => self.compare(*op, &left, &right, node.span),
+                    RightSide::Range(ends) => {
+                        let is_inside = access::is_in_range(&left, &ends, &Comparer::new(&self.budget));
+                        Ok(is_inside.at(node.span)? == (*op == Comparison::In))
+                    }
+                }
             }
             Kind::Logic(op, operands) => {
                 let first = self.condition(&operands[0], frame)?;
@@ -149,6 +156,14 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
+    fn compare(&mut self, op: Comparison, left: &Value, right: &Value, span: Span) -> Result<bool> {
+        let mut comparer = Comparer::new(&self.budget);
+        let holds = access::compare(op, left, right, &mut comparer).at(span);
+        self.warn(comparer.doubt, span);
+        holds
+    }
+
     /// The first comparison of a chain that is false, with its two sides.
     pub(super) fn broken_link<'n>(
         &mut self,
@@ -159,7 +174,7 @@ impl Machine {
         let mut left = (first, self.eval(first, frame)?);
         for (op, node) in links {
             let right = (node, self.eval(node, frame)?);
-            if !access::compare(op, &left.1, &right.1).at(left.0.span.to(node.span))? {
+            if !self.compare(op, &left.1, &right.1, left.0.span.to(node.span))? {
                 return Ok(Some(BrokenLink { op, sides: [left, right] }));
             }
             left = right;
@@ -197,14 +212,4 @@ pub(super) struct BrokenLink<'n> {
 enum RightSide {
     Value(Value),
     Range(Box<[Value; 2]>),
-}
-
-impl RightSide {
-    #[inline(never)]
-    fn holds(&self, op: Comparison, left: &Value) -> Result<bool> {
-        match self {
-            Self::Value(right) => access::compare(op, left, right),
-            Self::Range(ends) => Ok(access::is_in_range(left, &ends[0], &ends[1])? == (op == Comparison::In)),
-        }
-    }
 }

@@ -6,12 +6,15 @@ pub mod arithmetic;
 mod asserts;
 mod calls;
 mod collections;
+mod differences;
 mod expressions;
 mod files;
 mod statements;
 mod word_rules;
 
 use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 pub(super) use calls::Named;
 pub(super) use collections::Turns;
@@ -39,6 +42,7 @@ pub struct Machine {
     pub(super) is_muted: bool,
     /// What searches have learnt of positions.
     pub(super) positions: Option<Arena<Rc<GameCall>>>,
+    warned: FxHashSet<Span>,
     depth: usize,
     /// An address near the start of the thread's stack.
     stack_origin: usize,
@@ -110,6 +114,7 @@ impl Machine {
             tally: Tally::default(),
             is_muted: false,
             positions: None,
+            warned: FxHashSet::default(),
             depth: 0,
             stack_origin: 0,
             bytes_built: 0,
@@ -130,6 +135,16 @@ impl Machine {
         self.tally.was_stopped = diagnostic.code == Code::Stopped;
         self.tally.errors += usize::from(diagnostic.is_error());
         self.listener.report(diagnostic, &self.sources);
+    }
+
+    /// Reports a warning about a result, but only the first at each place, since loops repeat it.
+    #[inline]
+    pub fn warn(&mut self, warning: Option<Diagnostic>, span: Span) {
+        if let Some(warning) = warning
+            && self.warned.insert(span)
+        {
+            self.report(&warning.at(span));
+        }
     }
 
     pub fn show(&mut self, value: &Value) -> Result<()> {

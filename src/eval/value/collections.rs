@@ -71,6 +71,13 @@ impl Summary {
         (self.items as usize).saturating_mul(size_of::<Value>())
     }
 
+    /// Whether the value is exact, and small enough to be compared in an instant.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        const MOST_ITEMS: u32 = 1_000;
+        !self.has_approximate && self.items <= MOST_ITEMS
+    }
+
     pub fn depth_only(self) -> Self {
         Self { depth: self.depth, ..Self::default() }
     }

@@ -2,6 +2,7 @@
 
 mod automata;
 mod collections;
+mod comparer;
 mod expect;
 mod order;
 mod positions;
@@ -12,16 +13,17 @@ use std::rc::Rc;
 
 pub use automata::Automaton;
 pub use collections::{Entries, List, Map, Summary};
+pub use comparer::{Comparer, in_doubt};
 pub use positions::{GameCall, Part, Position, call_of};
 pub use sets::SetOp;
-pub use text::{key_source, quoted, short_number};
+pub use text::{decimal, key_source, quoted, rounded_up, short_number};
 
 use super::builtin::Builtin;
 use super::code::Closure;
 use super::games::Game;
 use super::games::sequential::Behaviour;
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::math::{Approximate, Rational};
+use crate::math::{Approximate, Rational, RealNumber};
 
 #[derive(Clone, Default)]
 pub enum Value {
@@ -32,7 +34,7 @@ pub enum Value {
     Truth(bool),
     Number(Rational),
     /// The value is always finite.
-    Approximate(Rc<Approximate>),
+    Approximate(Rc<RealNumber>),
     Text(Rc<String>),
     List(Rc<List>),
     /// Every set of whole numbers from 0 to 63, the empty one included.
@@ -78,11 +80,10 @@ impl Value {
         }
     }
 
-    /// Any number, with the bound on its error as a float.
-    pub fn as_approximate(&self) -> Option<Approximate> {
+    pub fn as_real(&self) -> Option<RealNumber> {
         match self {
             Self::Number(number) => Some(number.into()),
-            Self::Approximate(number) => Some(**number),
+            Self::Approximate(number) => Some((**number).clone()),
             _ => None,
         }
     }
@@ -132,6 +133,14 @@ impl TryFrom<Approximate> for Value {
     type Error = Diagnostic;
 
     fn try_from(number: Approximate) -> Result<Self> {
+        RealNumber::from(number).try_into()
+    }
+}
+
+impl TryFrom<RealNumber> for Value {
+    type Error = Diagnostic;
+
+    fn try_from(number: RealNumber) -> Result<Self> {
         if !number.value.is_finite() {
             return Err(error!(TooLarge, "this is too large for an approximate number")
                 .help("approximate numbers reach about 1e308"));

@@ -1,5 +1,4 @@
-//! Equality, order and hashing. The traits serve keys and sorting, and cannot fail; `equals` and
-//! `compare` serve the operators, and refuse what has no sensible answer.
+//! Equality, order and hashing. These traits serve keys and cannot fail. Operators use `Comparer`.
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -8,7 +7,6 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::{Map, Value};
-use crate::diagnostic::{Result, error};
 
 impl Value {
     fn rank(&self) -> u8 {
@@ -29,73 +27,6 @@ impl Value {
             Self::Game(_) => 13,
         }
     }
-
-    /// The language's `==`.
-    pub fn equals(&self, other: &Self) -> Result<bool> {
-        if !self.summary().has_approximate && !other.summary().has_approximate {
-            return Ok(self == other);
-        }
-        let all_equal = |pairs: &mut dyn Iterator<Item = (&Self, &Self)>| {
-            let mut undecided = Ok(true);
-            for (left, right) in pairs {
-                match left.equals(right) {
-                    Ok(false) => return Ok(false),
-                    Ok(true) => {}
-                    error => undecided = error,
-                }
-            }
-            undecided
-        };
-        match (self, other) {
-            (Self::List(left), Self::List(right)) if left.len() == right.len() => {
-                all_equal(&mut left.iter().zip(right.iter()))
-            }
-            (Self::Map(left), Self::Map(right))
-                if left.len() == right.len() && left.keys().all(|key| right.contains_key(key)) =>
-            {
-                all_equal(&mut left.iter().map(|(key, value)| (value, &right[key])))
-            }
-            _ if self.is_number() && other.is_number() => {
-                let approximate = if self.summary().has_approximate { self } else { other };
-                let error = error!(
-                    Approximate,
-                    "{} is approximate, so it cannot be tested for equality",
-                    approximate.brief()
-                );
-                Err(error.help("use `near(a, b, within: 1e-9)`"))
-            }
-            _ => Ok(false),
-        }
-    }
-
-    /// The order behind `<`. Two games' values may be confused, and then have none.
-    pub fn partial_compare(&self, other: &Self) -> Result<Option<Ordering>> {
-        match (self, other) {
-            (Self::Form(left), _) => left.compare(other),
-            (_, Self::Form(right)) => Ok(right.compare(self)?.map(Ordering::reverse)),
-            _ => self.compare(other).map(Some),
-        }
-    }
-
-    /// The order that is for two numbers, two texts or two lists.
-    pub fn compare(&self, other: &Self) -> Result<Ordering> {
-        let is_ordered =
-            matches!(self, Self::Number(_) | Self::Approximate(_) | Self::Text(_) | Self::List(_));
-        if is_ordered
-            && self.rank() == other.rank()
-            && !self.summary().has_opaque
-            && !other.summary().has_opaque
-        {
-            return Ok(self.cmp(other));
-        }
-        let hint = match (self, other) {
-            (Self::Position(_), _) | (_, Self::Position(_)) => Some("compare the `value` of each".into()),
-            _ => (self.is_set() && other.is_set())
-                .then(|| "`a - b == {}` says that every member of `a` is in `b`".into()),
-        };
-        Err(error!(WrongType, "cannot tell which is larger: {} or {}", self.described(), other.described())
-            .maybe_help(hint))
-    }
 }
 
 impl PartialEq for Value {
@@ -114,7 +45,7 @@ impl PartialEq for Value {
 fn compound_eq(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Nothing, Value::Nothing) | (Value::Unset, Value::Unset) => true,
-        (Value::Approximate(left), Value::Approximate(right)) => left.value == right.value,
+        (Value::Approximate(left), Value::Approximate(right)) => left.compare(right).answer.is_eq(),
         (Value::List(left), Value::List(right)) | (Value::Set(left), Value::Set(right)) => {
             Rc::ptr_eq(left, right) || ***left == ***right
         }
@@ -146,13 +77,14 @@ impl Ord for Value {
             (Self::Builtin(left), Self::Builtin(right)) => left.name().cmp(right.name()),
             (Self::Game(left), Self::Game(right)) => left.name().cmp(right.name()),
             _ if self.rank() != other.rank() => self.rank().cmp(&other.rank()),
-            _ if self.is_number() => self.as_rational().cmp(&other.as_rational()),
+            _ if let Some((left, right)) = self.as_real().zip(other.as_real()) => left.compare(&right).answer,
+            (Self::List(left), Self::List(right)) if Rc::ptr_eq(left, right) => Ordering::Equal,
             _ => self.as_items().cmp(&other.as_items()),
         }
     }
 }
 
-fn sorted_entries(map: &Map) -> Vec<(&Value, &Value)> {
+pub(super) fn sorted_entries(map: &Map) -> Vec<(&Value, &Value)> {
     let mut entries: Vec<_> = map.iter().collect();
     entries.sort_by_key(|(key, _)| *key);
     entries

@@ -8,7 +8,7 @@ use crate::diagnostic::wording::{clipped, grouped};
 use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_TEXT_BYTES, text_too_long};
 use crate::math::Rational;
-use crate::math::decimal::significant;
+use crate::math::decimal::{parse_number, significant};
 use crate::syntax::is_name;
 
 const BRIEF_WIDTH: usize = 100;
@@ -48,6 +48,20 @@ impl Value {
         // A full buffer is what ends a long value.
         writer.value(self).ok();
         clipped(&writer.text, width)
+    }
+
+    /// The value in brief, and an approximate number's bound unless all twelve digits hold.
+    pub fn with_bound(&self) -> String {
+        const HALF_A_TWELFTH_DIGIT: f64 = 5e-13;
+        match self {
+            Self::Approximate(number)
+                if let Some(bound) = number.known_bound()
+                    && bound > HALF_A_TWELFTH_DIGIT * number.value.abs() =>
+            {
+                format!("{} (to within {})", self.brief(), rounded_up(bound))
+            }
+            _ => self.brief(),
+        }
     }
 
     pub fn brief(&self) -> String {
@@ -160,14 +174,41 @@ pub fn key_source(text: &str) -> String {
     if is_name(text) { text.into() } else { quoted(text) }
 }
 
-/// The number, with the middle of any very long run of digits left out.
+/// A very long whole number loses its middle, and a very long fraction becomes a decimal.
 pub fn short_number(number: &Rational) -> String {
     const LONGEST_RUN: usize = 40;
-    let shorten = |digits: &str| match digits.trim_start_matches('-').len() {
-        length if length > LONGEST_RUN => {
-            format!("{}…{} ({} digits)", &digits[..10], &digits[digits.len() - 5..], grouped(length))
-        }
-        _ => digits.to_string(),
+    let text = number.to_string();
+    match text.trim_start_matches('-').split('/').map(str::len).max().unwrap_or(0) {
+        ..=LONGEST_RUN => text,
+        _ if !number.is_integer() => decimal(number),
+        length => format!("{}…{} ({} digits)", &text[..10], &text[text.len() - 5..], grouped(length)),
+    }
+}
+
+/// Six digits, with `…` if there are more.
+pub fn decimal(number: &Rational) -> String {
+    let text = significant(number, 6);
+    if parse_number(&text).as_ref() == Ok(number) {
+        return text;
+    }
+    // A number that only rounds to a short one keeps its zeros, lest `1…` be read as more than 1.
+    let text = if text.contains('.') || text.len() > 5 && !text.contains('e') {
+        text
+    } else {
+        text.split_once('e')
+            .map_or_else(|| format!("{text}.000"), |(digits, exponent)| format!("{digits}.000e{exponent}"))
     };
-    number.to_string().split('/').map(shorten).collect::<Vec<_>>().join("/")
+    text.split_once('e')
+        .map_or_else(|| format!("{text}…"), |(digits, exponent)| format!("{digits}…e{exponent}"))
+}
+
+/// Two digits that are no smaller than the bound itself.
+pub fn rounded_up(within: f64) -> String {
+    let exact = Rational::from_float(within).unwrap_or_default();
+    let text = significant(&exact, 2);
+    if parse_number(&text).is_ok_and(|shown| shown >= exact) {
+        text
+    } else {
+        significant(&(exact * Rational::new(21, 20)), 2)
+    }
 }

@@ -5,13 +5,15 @@ use std::cmp::Ordering;
 
 use crate::diagnostic::{Result, error};
 use crate::eval::Value;
+use crate::eval::value::Comparer;
+use crate::math::Budget;
 
 pub fn has_game_value(keys: &[Value]) -> bool {
     keys.iter().any(|key| matches!(key, Value::Form(_)))
 }
 
-fn order(left: &Value, right: &Value) -> Result<Ordering> {
-    left.partial_compare(right)?.ok_or_else(|| {
+fn order(left: &Value, right: &Value, budget: &Budget) -> Result<Ordering> {
+    Comparer::new(budget).less_or_greater(left, right)?.ok_or_else(|| {
         error!(BadValue, "neither {} nor {} is the larger: they are confused", left.brief(), right.brief())
             .help("the values of games are only partly ordered; `<` and `>` compare two of them")
     })
@@ -19,27 +21,30 @@ fn order(left: &Value, right: &Value) -> Result<Ordering> {
 
 /// The place of the first key that is as far in the `wanted` direction as every other. There must
 /// be a key.
-pub fn extreme_game_value(keys: &[Value], wanted: Ordering) -> Result<usize> {
+pub fn extreme_game_value(keys: &[Value], wanted: Ordering, budget: &Budget) -> Result<usize> {
     let mut best = 0;
     for (place, key) in keys.iter().enumerate() {
-        if key.partial_compare(&keys[best])? == Some(wanted) {
+        if Comparer::new(budget).less_or_greater(key, &keys[best])? == Some(wanted) {
             best = place;
         }
     }
-    keys.iter().try_for_each(|key| order(&keys[best], key).map(drop))?;
+    keys.iter().try_for_each(|key| order(&keys[best], key, budget).map(drop))?;
     Ok(best)
 }
 
 /// Sorts by binary insertion, which compares each key with both of its neighbours and so misses no
 /// confusion.
-pub fn sorted_by_game_value(items: &[Value], keys: &[Value]) -> Result<Value> {
+pub fn sorted_by_game_value(items: &[Value], keys: &[Value], budget: &Budget) -> Result<Value> {
     let mut places: Vec<usize> = Vec::new();
     for (place, key) in keys.iter().enumerate() {
         let (mut low, mut high) = (0, places.len());
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) =
-                if order(&keys[places[middle]], key)?.is_gt() { (low, middle) } else { (middle + 1, high) };
+            (low, high) = if order(&keys[places[middle]], key, budget)?.is_gt() {
+                (low, middle)
+            } else {
+                (middle + 1, high)
+            };
         }
         places.insert(low, place);
     }

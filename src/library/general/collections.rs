@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use crate::diagnostic::{Result, error};
+use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::arithmetic::binary;
 use crate::eval::limits::check_items;
+use crate::eval::value::Comparer;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::combinatorial::{extreme_game_value, has_game_value, sorted_by_game_value};
-use crate::math::Rational;
+use crate::math::{Approximate, Budget, Rational};
 use crate::syntax::ast::BinaryOp;
 
 pub fn builtins() -> Vec<Builtin> {
@@ -89,42 +90,66 @@ fn sort_keys(call: &mut Call, items: &[Value]) -> Result<Vec<Value>> {
     check_sortable(&keys).map(|()| keys)
 }
 
-fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
-    let name = call.name();
-    let place = |keys: &[Value]| {
-        if has_game_value(keys) {
-            return extreme_game_value(keys, wanted);
+/// The place of the first key that is farthest in the `wanted` direction, and any doubt about it.
+fn farthest(keys: &[Value], wanted: Ordering, budget: &Budget) -> Result<(usize, Option<Diagnostic>)> {
+    if has_game_value(keys) {
+        return Ok((extreme_game_value(keys, wanted, budget)?, None));
+    }
+    let mut best = 0;
+    for (place, key) in keys.iter().enumerate().skip(1) {
+        if Comparer::new(budget).order(key, &keys[best])? == wanted {
+            best = place;
         }
-        let best = (0..keys.len())
-            .reduce(|best, next| if keys[next].cmp(&keys[best]) == wanted { next } else { best });
-        best.ok_or_else(|| error!(BadValue, "`{name}` needs at least one item, but there are none"))
-    };
-    if call.is_absent("by") {
+    }
+    // A close call between two keys that both lose does not matter.
+    let mut comparer = Comparer::new(budget);
+    if keys.iter().any(|key| key.summary().has_approximate) {
+        keys.iter().try_for_each(|key| comparer.order(key, &keys[best]).map(drop))?;
+    }
+    Ok((best, comparer.doubt))
+}
+
+fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
+    if operands(call).is_empty() {
+        return Err(error!(BadValue, "`{}` needs at least one item, but there are none", call.name()));
+    }
+    let (best, doubt) = if call.is_absent("by") {
         let items = operands(call);
         check_sortable(&items)?;
-        return Ok(items[place(&items)?].clone());
-    }
-    let items = operands(call).into_owned();
-    Ok(items[place(&sort_keys(call, &items)?)?].clone())
+        let (place, doubt) = farthest(&items, wanted, call.budget())?;
+        if let Some(best) = items[place].as_real().filter(|_| doubt.is_some()) {
+            // Whichever number is truly the extreme, it is within the largest of the bounds.
+            let bounds = items.iter().filter_map(|item| item.as_real()?.known_bound());
+            return Approximate::within(best.value, bounds.fold(0.0, f64::max)).try_into();
+        }
+        (items[place].clone(), doubt)
+    } else {
+        let mut items = operands(call).into_owned();
+        let (place, doubt) = farthest(&sort_keys(call, &items)?, wanted, call.budget())?;
+        (items.swap_remove(place), doubt)
+    };
+    call.machine.warn(doubt, call.span);
+    Ok(best)
 }
 
 fn sort(call: &mut Call) -> Result<Value> {
-    let mut items = call.get("xs", Value::items)?.into_owned();
-    if call.is_absent("by") {
-        check_sortable(&items)?;
-        if has_game_value(&items) {
-            return sorted_by_game_value(&items, &items);
+    let items = call.get("xs", Value::items)?.into_owned();
+    let keys = if call.is_absent("by") { None } else { Some(sort_keys(call, &items)?) };
+    let order = keys.as_ref().unwrap_or(&items);
+    check_sortable(order)?;
+    if has_game_value(order) {
+        return sorted_by_game_value(&items, order, call.budget());
+    }
+    let mut comparer = Comparer::new(&call.machine.budget);
+    let sorted = match keys {
+        None => Value::list(comparer.sort(items, |item| item)?),
+        Some(keys) => {
+            let pairs = comparer.sort(keys.into_iter().zip(items).collect(), |(key, _)| key)?;
+            Value::list(pairs.into_iter().map(|(_, item)| item))
         }
-        items.sort();
-        return Ok(Value::list(items));
-    }
-    let keys = sort_keys(call, &items)?;
-    if has_game_value(&keys) {
-        return sorted_by_game_value(&items, &keys);
-    }
-    let mut keyed: Vec<(Value, Value)> = keys.into_iter().zip(items).collect();
-    keyed.sort_by(|left, right| left.0.cmp(&right.0));
-    Ok(Value::list(keyed.into_iter().map(|(_, item)| item)))
+    };
+    call.machine.warn(comparer.doubt, call.span);
+    Ok(sorted)
 }
 
 fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
@@ -199,7 +224,7 @@ fn count(call: &mut Call) -> Result<Value> {
     }
     let matches = items_or_characters(call)?
         .iter()
-        .map(|item| item.equals(call.value("item")).map(usize::from))
+        .map(|item| Comparer::new(call.budget()).equals(item, call.value("item")).map(usize::from))
         .sum::<Result<usize>>()?;
     Ok(matches.into())
 }

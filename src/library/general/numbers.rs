@@ -3,19 +3,20 @@
 use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::{bounded, logarithm, power};
 use crate::eval::limits::too_many_digits;
+use crate::eval::value::{Comparer, in_doubt};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::number;
 use crate::math::decimal::{MAX_DIGITS, power_of_ten};
-use crate::math::{Approximate, Integer, Rational};
+use crate::math::{Approximate, Budget, Integer, Rational};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("abs(x)", abs).about("The absolute value.").example("assert abs(-3/2) == 3/2"),
-        Builtin::new("sign(x)", |call| Ok(number(call, "x")?.signum().into())).about("-1 for a negative number, 1 for a positive one, and 0 for 0.").example("assert sign(2 - 5) == -1"),
-        Builtin::new("floor(x)", |call| Ok(with_known_units(call)?.floor().into()))
+        Builtin::new("sign(x)", sign).about("-1 for a negative number, 1 for a positive one, and 0 for 0.").example("assert sign(2 - 5) == -1"),
+        Builtin::new("floor(x)", |call| whole_part(call, Rounding::Down))
             .about("The largest whole number that is not above `x`.")
             .example("assert floor(-7/2) == -4"),
-        Builtin::new("ceil(x)", |call| Ok(with_known_units(call)?.ceil().into()))
+        Builtin::new("ceil(x)", |call| whole_part(call, Rounding::Up))
             .about("The smallest whole number that is not below `x`.")
             .example("assert ceil(7/2) == 4"),
         Builtin::new("round(x, digits: 0)", round)
@@ -33,16 +34,66 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
-/// Refuses an approximate number so large that a float does not hold its units.
-fn with_known_units(call: &Call) -> Result<Rational> {
-    match call.value("x") {
-        value @ Value::Approximate(large) if large.value.abs() >= 1e15 => Err(error!(
+#[derive(Clone, Copy)]
+enum Rounding {
+    Down,
+    Up,
+    /// Halves go away from zero.
+    Nearest,
+}
+
+/// Rounds `x * scale` to a whole number. It warns if the known digits of `x` do not decide that.
+fn rounded(call: &mut Call, scale: &Rational, rounding: Rounding) -> Result<Rational> {
+    let Value::Approximate(real) = call.value("x").clone() else {
+        let scaled = number(call, "x")? * scale;
+        return Ok(match rounding {
+            Rounding::Down => scaled.floor(),
+            Rounding::Up => scaled.ceil(),
+            Rounding::Nearest => scaled.round(),
+        });
+    };
+    let (is_mirrored, shift) = match rounding {
+        Rounding::Down => (false, Rational::ZERO),
+        Rounding::Up => (true, Rational::ZERO),
+        Rounding::Nearest => (real.value < 0.0, Rational::new(1, 2)),
+    };
+    let verdict = if is_mirrored { (-&*real).floor_of(scale, &shift) } else { real.floor_of(scale, &shift) };
+    let shown = call.value("x").with_bound();
+    let is_known = verdict.is_certain && real.bound.is_finite();
+    if !is_known && real.value.abs() >= 1e15 && !matches!(rounding, Rounding::Nearest) {
+        return Err(error!(
             Approximate,
-            "{} is approximate, and too large for its last digits to be known",
-            value.brief()
-        )),
-        _ => number(call, "x"),
+            "{shown} is approximate, and too large for its last digits to be known"
+        ));
     }
+    let doubt = (!verdict.is_certain).then(|| in_doubt(&format!("which way {shown} is rounded")));
+    call.machine.warn(doubt, call.span);
+    Ok(if is_mirrored { -verdict.answer } else { verdict.answer })
+}
+
+fn whole_part(call: &mut Call, rounding: Rounding) -> Result<Value> {
+    match call.value("x") {
+        whole if whole.as_i64().is_some() => Ok(whole.clone()),
+        _ => Ok(rounded(call, &Rational::ONE, rounding)?.into()),
+    }
+}
+
+fn round(call: &mut Call) -> Result<Value> {
+    let digits = i64::try_from(call.get("digits", Value::integer)?)
+        .ok()
+        .filter(|digits| digits.unsigned_abs() <= MAX_DIGITS as u64);
+    let scale = power_of_ten(digits.ok_or_else(too_many_digits)?);
+    bounded(rounded(call, &scale, Rounding::Nearest)? / scale)
+}
+
+fn sign(call: &mut Call) -> Result<Value> {
+    let Value::Approximate(real) = call.value("x") else {
+        return Ok(number(call, "x")?.signum().into());
+    };
+    let verdict = real.sign();
+    let question = format!("the sign of {}", call.value("x").with_bound());
+    call.machine.warn((!verdict.is_certain).then(|| in_doubt(&question)), call.span);
+    Ok((verdict.answer as i64).into())
 }
 
 fn abs(call: &mut Call) -> Result<Value> {
@@ -52,21 +103,15 @@ fn abs(call: &mut Call) -> Result<Value> {
     }
 }
 
-fn round(call: &mut Call) -> Result<Value> {
-    let digits = i64::try_from(call.get("digits", Value::integer)?)
-        .ok()
-        .filter(|digits| digits.unsigned_abs() <= MAX_DIGITS as u64);
-    let scale = power_of_ten(digits.ok_or_else(too_many_digits)?);
-    bounded((number(call, "x")? * &scale).round() / scale)
-}
-
 fn sqrt(call: &mut Call) -> Result<Value> {
     let square = number(call, "x")?;
     match call.value("x") {
         value if square.is_negative() => {
             Err(error!(Arithmetic, "{} is negative, so it has no square root", value.brief()))
         }
-        Value::Approximate(square) => square.map_monotone(|end| end.max(0.0).sqrt()).try_into(),
+        Value::Approximate(square) => {
+            square.power(&Rational::new(1, 2), square.map_monotone(|end| end.max(0.0).sqrt())).try_into()
+        }
         _ => power(&square, &Rational::new(1, 2)),
     }
 }
@@ -105,13 +150,14 @@ fn near(call: &mut Call) -> Result<Value> {
     if within.is_negative() {
         return Err(call.blame("within", error!(BadValue, "`within` cannot be negative")));
     }
-    are_near(call.value("a"), call.value("b"), &within).map(Value::from)
+    are_near(call.value("a"), call.value("b"), &within, call.budget()).map(Value::from)
 }
 
-fn are_near(left: &Value, right: &Value, within: &Rational) -> Result<bool> {
+fn are_near(left: &Value, right: &Value, within: &Rational, budget: &Budget) -> Result<bool> {
+    budget.check()?;
     let all = |pairs: &mut dyn Iterator<Item = (&Value, Option<&Value>)>| {
         let mut verdicts =
-            pairs.map(|(left, right)| right.map_or(Ok(false), |right| are_near(left, right, within)));
+            pairs.map(|(left, right)| right.map_or(Ok(false), |right| are_near(left, right, within, budget)));
         verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
     };
     match (left, right) {
@@ -124,7 +170,7 @@ fn are_near(left: &Value, right: &Value, within: &Rational) -> Result<bool> {
         }
         _ => match left.as_rational().zip(right.as_rational()) {
             Some((left, right)) => Ok((left - right).abs() <= *within),
-            None => left.equals(right),
+            None => Comparer::new(budget).equals(left, right),
         },
     }
 }

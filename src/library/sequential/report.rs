@@ -14,7 +14,6 @@ use crate::eval::{Call, Value};
 use crate::library::shared::answers::{self, Answered};
 use crate::math::{Budget, Integer, Rational};
 use crate::render::numbers::with_decimal;
-use crate::render::values;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
 
@@ -79,7 +78,7 @@ fn optimal_play(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Do
         Minimax::Exact(optimum) => with_decimal(&optimum.value),
         Minimax::Approximate(_) => {
             hint = hint.caption("The game is large; `optimal` attempts the exact answer.");
-            values::approximate(&value)
+            value.with_bound()
         }
     };
     let optimal = found.into_strategies(game).into_value();
