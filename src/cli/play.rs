@@ -13,14 +13,14 @@ use crate::diagnostic::{self, Span};
 use crate::document::Document;
 use crate::eval::{Machine, Mode, Outcome};
 use crate::facade::Session;
-use crate::library::play::{Settings, Sitting};
+use crate::library::play::{Playthrough, Settings};
 
 pub const PROMPT: &str = "move> ";
 const LONGEST_LINE: u64 = 1 << 20;
 
 /// A game against the user that is not over yet.
 pub struct OpenGame {
-    sitting: Sitting,
+    playthrough: Playthrough,
     /// The place of the expression that gave the game, where errors are reported.
     span: Span,
 }
@@ -38,13 +38,13 @@ impl OpenGame {
         let clock = || UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64);
         let settings =
             Settings { side: seat.side.clone(), seed: seat.seed.unwrap_or_else(clock), misere: seat.misere };
-        Self::take_turn(span, session, context, |machine| Sitting::start(&game, &settings, machine))
+        Self::take_turn(span, session, context, |machine| Playthrough::start(&game, &settings, machine))
     }
 
     pub(super) fn answer(mut self, line: &str, session: &mut Session, context: &Context) -> Turn {
         Self::take_turn(self.span, session, context, |machine| {
-            let reply = self.sitting.answer(line, machine)?;
-            Ok((self.sitting, reply))
+            let reply = self.playthrough.answer(line, machine)?;
+            Ok((self.playthrough, reply))
         })
     }
 
@@ -52,12 +52,12 @@ impl OpenGame {
         span: Span,
         session: &mut Session,
         context: &Context,
-        work: impl FnOnce(&mut Machine) -> diagnostic::Result<(Sitting, Document)>,
+        work: impl FnOnce(&mut Machine) -> diagnostic::Result<(Playthrough, Document)>,
     ) -> Turn {
         let turn = || session.interpret(|interpreter| interpreter.with_machine(span, work));
-        let (sitting, reply) = context.supervisor.timing_entry(turn).ok_or(Status::Failure)?;
+        let (playthrough, reply) = context.supervisor.timing_entry(turn).ok_or(Status::Failure)?;
         emit(&context.style(&io::stdout()).set(&reply), Status::Success);
-        Ok((!sitting.is_over()).then_some(Self { sitting, span }))
+        Ok((!playthrough.is_over()).then_some(Self { playthrough, span }))
     }
 }
 

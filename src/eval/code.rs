@@ -15,11 +15,11 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, Name, UnaryOp, Yield};
 
 pub struct Node {
-    pub kind: Kind,
+    pub kind: NodeKind,
     pub span: Span,
 }
 
-pub enum Kind {
+pub enum NodeKind {
     Constant(Value),
     Local(usize),
     /// Anything else that a function reaches from its frame.
@@ -30,7 +30,7 @@ pub enum Kind {
     Set(Vec<Node>),
     Map(Vec<(Node, Node)>),
     Comprehension(Box<Comprehension>),
-    Table(Box<Table>),
+    Table(Box<TableCode>),
     Unary(UnaryOp, Box<Node>),
     Binary(BinaryOp, Box<[Node; 2]>),
     Logic(Logic, Box<[Node; 2]>),
@@ -69,7 +69,7 @@ pub enum Loop {
     If(Node),
 }
 
-pub struct Table {
+pub struct TableCode {
     pub columns: Vec<Value>,
     pub rows: Vec<(Value, Vec<Node>)>,
 }
@@ -124,7 +124,7 @@ pub struct Function {
 
 impl Function {
     pub fn is_game(&self) -> bool {
-        matches!(self.body.kind, Kind::Game(_))
+        matches!(self.body.kind, NodeKind::Game(_))
     }
 }
 

@@ -186,7 +186,8 @@ impl<'a> Reader<'a> {
             self.accept(b',');
         }
         if payoffs.len() != players {
-            let (given, needed) = (counted(payoffs.len(), "payoff"), counted(players, "player"));
+            let given = counted(payoffs.len(), "payoff");
+            let needed = counted(players, "player");
             let message = format!("this outcome has {given}, but the game has {needed}");
             return Err(self.error_since(start, message));
         }

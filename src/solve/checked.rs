@@ -3,13 +3,18 @@
 use std::ops::Deref;
 
 use super::Solved;
-use crate::math::Budget;
+use crate::math::{Budget, Failure};
 
 /// An answer that can be checked against the question that it answers. An implementation lives in a
 /// file named `check.rs`, works in exact arithmetic, and uses nothing of the solver.
 pub trait Claim<Question: ?Sized> {
     /// Fails with `Failure::Unverified` unless the answer is right.
     fn check(&self, question: &Question, budget: &Budget) -> Solved<()>;
+}
+
+/// Fails a check unless its condition holds.
+pub fn require(holds: bool, what: &'static str) -> Solved<()> {
+    if holds { Ok(()) } else { Err(Failure::Unverified(what)) }
 }
 
 /// The field is private, so the only way to one of these is through its checker.

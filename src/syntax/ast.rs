@@ -30,7 +30,7 @@ pub enum ExprKind {
     Set(Vec<Expr>),
     Map(Vec<(Expr, Expr)>),
     Comprehension(Box<Yield<Expr>>, Vec<Loop>),
-    Table(Box<Table>),
+    Table(Box<TableLiteral>),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<[Expr; 2]>),
     Logic(Logic, Box<[Expr; 2]>),
@@ -106,7 +106,7 @@ impl Comparison {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Table {
+pub struct TableLiteral {
     pub columns: Vec<Label>,
     pub rows: Vec<(Label, Vec<Expr>)>,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ast::{BinaryOp, Expr, ExprKind, Label, LabelKind, Table, UnaryOp};
+use super::ast::{BinaryOp, Expr, ExprKind, Label, LabelKind, TableLiteral, UnaryOp};
 use super::balance::balance;
 use super::literals::written_number;
 use super::reader::{Pair, Reader, Rule};
@@ -13,7 +13,7 @@ use crate::diagnostic::{Result, Span, error};
 use crate::math::Rational;
 
 impl Reader<'_> {
-    pub(super) fn table(&mut self, pair: Pair) -> Result<Table> {
+    pub(super) fn table(&mut self, pair: Pair) -> Result<TableLiteral> {
         let span = self.span(&pair);
         let mut lines = pair.into_inner().filter(|row| !is_rule_line(row.as_str()));
         let header = lines.next().map_or_else(Vec::new, |row| self.split(&row, usize::MAX));
@@ -66,7 +66,7 @@ impl Reader<'_> {
                 .help("its lines must follow each other without a blank one"));
         }
         self.check_commas(&with_commas);
-        Ok(Table { columns, rows })
+        Ok(TableLiteral { columns, rows })
     }
 
     /// `1,500` is taken for a pair without a word only in a table that has pairs such as `2,5` too.

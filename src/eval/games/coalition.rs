@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Game, Labels, Lowering};
 use crate::diagnostic::wording::{abridged, grouped, listed};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
-use crate::eval::code::{Kind, Node};
+use crate::eval::code::{Node, NodeKind};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value};
 use crate::math::Rational;
@@ -240,7 +240,7 @@ impl Lowering<'_> {
         for (set, number) in &code.lines {
             // Read as a list, since a set would hide a player who is named twice.
             let named = match &set.kind {
-                Kind::Set(names) => Value::list(self.machine.eval_all(names, self.frame)?),
+                NodeKind::Set(names) => Value::list(self.machine.eval_all(names, self.frame)?),
                 _ => self.eval(set)?,
             };
             let coalition = self.players.coalition(&named).at(set.span)?;

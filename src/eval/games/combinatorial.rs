@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Rules;
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{At, Code, Diagnostic, Result, error};
-use crate::eval::code::{Kind, Node};
+use crate::eval::code::{Node, NodeKind};
 use crate::eval::machine::{Frame, Machine};
 use crate::eval::value::{GameCall, Part, Position, Value};
 use crate::solve::combinatorial::search::{self, Frontier, Options, Search, SearchError, Searched};
@@ -33,7 +33,7 @@ impl search::Rules for Machine {
     type Error = Diagnostic;
 
     fn options(&mut self, call: &Rc<GameCall>) -> Result<Options<Rc<GameCall>>> {
-        let Kind::Game(code) = &call.game.function().body.kind else {
+        let NodeKind::Game(code) = &call.game.function().body.kind else {
             unreachable!("only a game makes a position")
         };
         let Rules::Combinatorial(options) = &code.rules else {

@@ -190,7 +190,8 @@ impl Rule<'_> {
     }
 
     fn symmetric(&mut self, closure: &Closure) -> Result<StrategicGame> {
-        let (players, moves) = (self.moves.len(), self.moves[0].len());
+        let players = self.moves.len();
+        let moves = self.moves[0].len();
         let Some(columns) =
             multiset_count(moves, players - 1).filter(|columns| columns.saturating_mul(moves) <= MAX_PAYOFFS)
         else {

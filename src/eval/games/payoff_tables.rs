@@ -5,7 +5,7 @@ use super::strategic::{check_size, profile_name};
 use super::{Labels, Lowering, Strategic};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
-use crate::eval::code::{Kind, Node};
+use crate::eval::code::{Node, NodeKind};
 use crate::eval::value::Value;
 use crate::math::Matrix;
 use crate::model::strategic::StrategicGame;
@@ -150,7 +150,7 @@ impl<'a> Grid<'a> {
 /// A cell has its own place in the source only if the table is written out.
 fn cell_span(table: &Node, [row, column]: [usize; 2]) -> Span {
     match &table.kind {
-        Kind::Table(written) => written.rows[row].1[column].span,
+        NodeKind::Table(written) => written.rows[row].1[column].span,
         _ => table.span,
     }
 }

@@ -56,7 +56,7 @@ fn division_by_zero() -> Diagnostic {
     error!(Arithmetic, "division by zero")
 }
 
-pub fn bounded(number: Rational) -> Result<Value> {
+pub fn within_digits(number: Rational) -> Result<Value> {
     if number.as_words().is_none() && number.bits() > MAX_BITS {
         Err(too_many_digits())
     } else {
@@ -65,7 +65,7 @@ pub fn bounded(number: Rational) -> Result<Value> {
 }
 
 fn exact(op: BinaryOp, left: &Rational, right: &Rational) -> Result<Value> {
-    bounded(match op {
+    within_digits(match op {
         BinaryOp::Add => left + right,
         BinaryOp::Subtract => left - right,
         BinaryOp::Multiply => left * right,
@@ -162,7 +162,7 @@ pub fn power(base: &Rational, exponent: &Rational) -> Result<Value> {
         .ok()
         .filter(|count| count.saturating_mul(root.bits() - 1) <= MAX_BITS);
     let result = root.pow(count.ok_or_else(too_many_digits)?) * Rational::whole(sign);
-    bounded(if exponent.is_negative() { result.recip() } else { result })
+    within_digits(if exponent.is_negative() { result.recip() } else { result })
 }
 
 fn exact_root(size: &Rational, degree: &Integer) -> Option<Rational> {

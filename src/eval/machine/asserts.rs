@@ -5,7 +5,7 @@ use super::expressions::BrokenLink;
 use super::{Frame, Machine};
 use crate::diagnostic::wording::clipped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
-use crate::eval::code::{Argument, CallSite, Kind, Node};
+use crate::eval::code::{Argument, CallSite, Node, NodeKind};
 use crate::eval::value::{Comparer, Value};
 use crate::math::Budget;
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp, Yield};
@@ -38,21 +38,21 @@ impl Machine {
     /// Fails with the reason where the condition is false.
     fn require(&mut self, node: &Node, frame: &Frame) -> Result<()> {
         let broken = match &node.kind {
-            Kind::Logic(Logic::And, parts) => {
+            NodeKind::Logic(Logic::And, parts) => {
                 return parts.iter().try_for_each(|part| self.require(part, frame));
             }
-            Kind::Compare(op, sides)
+            NodeKind::Compare(op, sides)
                 if !matches!(
                     (op, &sides[1].kind),
-                    (Comparison::In | Comparison::NotIn, Kind::Binary(BinaryOp::Range, _))
+                    (Comparison::In | Comparison::NotIn, NodeKind::Binary(BinaryOp::Range, _))
                 ) =>
             {
                 self.broken_link(&sides[0], [(*op, &sides[1])].into_iter(), frame)?
             }
-            Kind::Chain(first, links) => {
+            NodeKind::Chain(first, links) => {
                 self.broken_link(first, links.iter().map(|(op, node)| (*op, node)), frame)?
             }
-            Kind::List(items) if items.len() == 2 => {
+            NodeKind::List(items) if items.len() == 2 => {
                 return Err(error!(WrongType, "a condition must be true or false, but this is a list")
                     .at(node.span)
                     .help("leave out the brackets: `assert condition, \"message\"`"));
@@ -67,7 +67,7 @@ impl Machine {
     fn explain_false(&mut self, node: &Node, frame: &Frame) -> Diagnostic {
         let was_muted = std::mem::replace(&mut self.is_muted, true);
         let failure = match &node.kind {
-            Kind::Call(site) => self.first_counterexample(site, frame),
+            NodeKind::Call(site) => self.first_counterexample(site, frame),
             _ => None,
         };
         let failure = failure.unwrap_or_else(|| {
@@ -81,24 +81,24 @@ impl Machine {
 
     /// Finds the turn at which `all([… for …])` fails.
     fn first_counterexample(&mut self, site: &CallSite, frame: &Frame) -> Option<Diagnostic> {
-        let (Kind::Constant(Value::Builtin(callee)), [Argument::Positional(argument)]) =
+        let (NodeKind::Constant(Value::Builtin(callee)), [Argument::Positional(argument)]) =
             (&site.callee.kind, &site.arguments[..])
         else {
             return None;
         };
-        let Kind::Comprehension(comprehension) = &argument.kind else { return None };
+        let NodeKind::Comprehension(comprehension) = &argument.kind else { return None };
         let ("all", Yield::List(condition)) = (callee.name(), &comprehension.yields) else { return None };
         self.iterate(&comprehension.loops, frame, &mut |machine| machine.require(condition, frame)).err()
     }
 
     fn label_operands(&mut self, mut failure: Diagnostic, node: &Node, frame: &Frame) -> Diagnostic {
         let operands: Vec<&Node> = match &node.kind {
-            Kind::Unary(UnaryOp::Not, inner) => return self.label_operands(failure, inner, frame),
-            Kind::Logic(_, parts) => {
+            NodeKind::Unary(UnaryOp::Not, inner) => return self.label_operands(failure, inner, frame),
+            NodeKind::Logic(_, parts) => {
                 return parts.iter().fold(failure, |failure, part| self.label_operands(failure, part, frame));
             }
-            Kind::Compare(_, sides) => sides.iter().collect(),
-            Kind::Call(site) => site
+            NodeKind::Compare(_, sides) => sides.iter().collect(),
+            NodeKind::Call(site) => site
                 .arguments
                 .iter()
                 .map(|(Argument::Positional(node) | Argument::Spread(node) | Argument::Named(_, node))| node)
@@ -120,9 +120,9 @@ impl Machine {
 /// Whether the value can be read off the source.
 fn is_literal(node: &Node) -> bool {
     match &node.kind {
-        Kind::Constant(_) => true,
-        Kind::List(items) | Kind::Set(items) => items.iter().all(is_literal),
-        Kind::Map(entries) => entries.iter().all(|(key, value)| is_literal(key) && is_literal(value)),
+        NodeKind::Constant(_) => true,
+        NodeKind::List(items) | NodeKind::Set(items) => items.iter().all(is_literal),
+        NodeKind::Map(entries) => entries.iter().all(|(key, value)| is_literal(key) && is_literal(value)),
         _ => false,
     }
 }

@@ -4,7 +4,7 @@ use super::{Frame, Machine, stack_address};
 use crate::diagnostic::wording::{clipped, grouped};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::builtin::{Builtin, Call};
-use crate::eval::code::{Access, Argument, CallSite, Closure, Kind};
+use crate::eval::code::{Access, Argument, CallSite, Closure, NodeKind};
 use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_CALL_DEPTH, STACK_BYTES, check_items};
 use crate::eval::signature::Signature;
@@ -52,7 +52,7 @@ impl Machine {
             let Value::Closure(closure) = function else { return None };
             match &closure.function().defaults[closure.function().signature.position_of(name)?].as_ref()?.kind
             {
-                Kind::Constant(Value::Number(number)) => Some(number.clone()),
+                NodeKind::Constant(Value::Number(number)) => Some(number.clone()),
                 _ => None,
             }
         };
@@ -63,8 +63,8 @@ impl Machine {
     pub(super) fn call_at(&mut self, site: &CallSite, span: Span, frame: &Frame) -> Result<Value> {
         let base = self.stack.len();
         let result = self.push_arguments(&site.arguments, frame).and_then(|named| match &site.callee.kind {
-            Kind::Reach(Access::Sibling(member)) => self.enter(frame.closure, *member, base, named, span),
-            Kind::Constant(function) => self.apply(function, base, named, Some(site), span),
+            NodeKind::Reach(Access::Sibling(member)) => self.enter(frame.closure, *member, base, named, span),
+            NodeKind::Constant(function) => self.apply(function, base, named, Some(site), span),
             _ => self
                 .eval(&site.callee, frame)
                 .and_then(|function| self.apply(&function, base, named, Some(site), span)),
@@ -150,9 +150,10 @@ impl Machine {
         site: Option<&CallSite>,
         span: Span,
     ) -> Result<Value> {
-        let forwarded: Named = match builtin.signature.forwards {
-            true => named.extract_if(.., |(name, _)| builtin.signature.is_forwarded(name)).collect(),
-            false => Vec::new(),
+        let forwarded: Named = if builtin.signature.forwards {
+            named.extract_if(.., |(name, _)| builtin.signature.is_forwarded(name)).collect()
+        } else {
+            Vec::new()
         };
         self.place_arguments(builtin, base, named)?;
         let arguments = site.map_or(&[][..], |site| &site.arguments);
@@ -191,9 +192,10 @@ impl Machine {
     #[inline(never)]
     fn rearrange(&mut self, signature: &Signature, base: usize, named: Named) -> Result<()> {
         let given = self.stack.len() - base;
-        let targets = match named.is_empty() && signature.accepts(given) {
-            true => Vec::new(),
-            false => signature.bind(Some(given), &named.iter().map(|(name, _)| *name).collect::<Vec<_>>())?,
+        let targets = if named.is_empty() && signature.accepts(given) {
+            Vec::new()
+        } else {
+            signature.bind(Some(given), &named.iter().map(|(name, _)| *name).collect::<Vec<_>>())?
         };
         let placed = given.min(signature.positions);
         for _ in placed..signature.parameters.len() {
@@ -300,9 +302,10 @@ impl Machine {
             .zip(&self.stack[frame.base..])
             .map(|(name, value)| format!("{name} = {}", value.abridged(60)))
             .collect();
-        let text = match arguments.is_empty() {
-            true => format!("in this call of `{}`", signature.name),
-            false => format!("`{}` was called with {}", signature.name, clipped(&arguments.join(", "), 200)),
+        let text = if arguments.is_empty() {
+            format!("in this call of `{}`", signature.name)
+        } else {
+            format!("`{}` was called with {}", signature.name, clipped(&arguments.join(", "), 200))
         };
         error.at(span).related(span, text)
     }

@@ -3,7 +3,7 @@
 use super::arithmetic::range_extent;
 use super::{Frame, Machine};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
-use crate::eval::code::{Comprehension, Kind, Loop, Node, Pattern};
+use crate::eval::code::{Comprehension, Loop, Node, NodeKind, Pattern};
 use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long};
 use crate::eval::value::{Entries, Value};
 use crate::math::Rational;
@@ -52,8 +52,8 @@ impl Turns {
 impl Machine {
     pub(super) fn collection(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
         match &node.kind {
-            Kind::List(items) => Ok(Value::list(self.eval_all(items, frame)?)),
-            Kind::Set(members) => {
+            NodeKind::List(items) => Ok(Value::list(self.eval_all(items, frame)?)),
+            NodeKind::Set(members) => {
                 let mut small = 0;
                 let mut others = Vec::new();
                 for node in members {
@@ -66,7 +66,7 @@ impl Machine {
                 others.extend(Value::SmallSet(small).as_items().unwrap_or_default().into_owned());
                 Ok(Value::set(others))
             }
-            Kind::Map(pairs) => {
+            NodeKind::Map(pairs) => {
                 let mut entries = Entries::default();
                 for (key, value) in pairs {
                     let (place, earlier) =
@@ -79,7 +79,7 @@ impl Machine {
                 }
                 Ok(Value::from_entries(entries))
             }
-            Kind::Table(table) => {
+            NodeKind::Table(table) => {
                 let mut rows = Entries::default();
                 for (header, cells) in &table.rows {
                     rows.insert(
@@ -89,7 +89,7 @@ impl Machine {
                 }
                 Ok(Value::from_entries(rows))
             }
-            Kind::Template(pieces) => {
+            NodeKind::Template(pieces) => {
                 let mut text = String::new();
                 for piece in pieces {
                     text += &self.eval(piece, frame)?.to_text()?;
@@ -99,7 +99,7 @@ impl Machine {
                 }
                 Ok(text.into())
             }
-            Kind::Comprehension(comprehension) => self.comprehension(comprehension, frame),
+            NodeKind::Comprehension(comprehension) => self.comprehension(comprehension, frame),
             _ => unreachable!("every other node is evaluated before this"),
         }
     }
@@ -164,7 +164,7 @@ impl Machine {
     }
 
     pub(in crate::eval) fn turns(&mut self, collection: &Node, frame: &Frame) -> Result<Turns> {
-        if let Kind::Binary(BinaryOp::Range, ends) = &collection.kind {
+        if let NodeKind::Binary(BinaryOp::Range, ends) = &collection.kind {
             let (first, count) = range_extent(&self.eval(&ends[0], frame)?, &self.eval(&ends[1], frame)?)
                 .at(collection.span)?;
             return Ok(Turns::Range(first, count));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Frame, Machine, access, arithmetic};
 use crate::diagnostic::{At, Diagnostic, Result, Span};
-use crate::eval::code::{Access, Closure, Kind, Node};
+use crate::eval::code::{Access, Closure, Node, NodeKind};
 use crate::eval::value::{Comparer, Value};
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp};
 
@@ -15,9 +15,9 @@ impl Machine {
             return Ok(word.into());
         }
         match &node.kind {
-            Kind::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
-            Kind::Constant(value) => Ok(value.clone()),
-            Kind::Binary(op, operands) => self.binary(*op, operands, node, frame),
+            NodeKind::Local(slot) => Ok(self.stack[frame.base + slot].clone()),
+            NodeKind::Constant(value) => Ok(value.clone()),
+            NodeKind::Binary(op, operands) => self.binary(*op, operands, node, frame),
             _ => self.eval_compound(node, frame),
         }
     }
@@ -27,9 +27,9 @@ impl Machine {
     #[inline(always)]
     pub(super) fn word(&self, node: &Node, base: usize) -> Option<i64> {
         match &node.kind {
-            Kind::Local(slot) => self.stack[base + slot].as_i64(),
-            Kind::Constant(value) => value.as_i64(),
-            Kind::Binary(op, operands) => self.word_operation(*op, operands, base),
+            NodeKind::Local(slot) => self.stack[base + slot].as_i64(),
+            NodeKind::Constant(value) => value.as_i64(),
+            NodeKind::Binary(op, operands) => self.word_operation(*op, operands, base),
             _ => None,
         }
     }
@@ -39,18 +39,20 @@ impl Machine {
     }
 
     fn eval_compound(&mut self, mut node: &Node, frame: &Frame) -> Result<Value> {
-        while let Kind::If(parts) = &node.kind {
+        while let NodeKind::If(parts) = &node.kind {
             node = if self.condition(&parts[0], frame)? { &parts[1] } else { &parts[2] };
         }
         match &node.kind {
-            Kind::Local(_) | Kind::Constant(_) | Kind::Binary(..) | Kind::If(_) => self.eval(node, frame),
-            Kind::Call(site) => self.call_at(site, node.span, frame),
-            Kind::Global(global) => self.global(*global, node.span),
-            Kind::Compare(..) | Kind::Logic(..) | Kind::Unary(UnaryOp::Not, _) => {
+            NodeKind::Local(_) | NodeKind::Constant(_) | NodeKind::Binary(..) | NodeKind::If(_) => {
+                self.eval(node, frame)
+            }
+            NodeKind::Call(site) => self.call_at(site, node.span, frame),
+            NodeKind::Global(global) => self.global(*global, node.span),
+            NodeKind::Compare(..) | NodeKind::Logic(..) | NodeKind::Unary(UnaryOp::Not, _) => {
                 self.condition(node, frame).map(Value::Truth)
             }
-            Kind::Unary(op, operand) => arithmetic::sign(*op, &self.eval(operand, frame)?).at(node.span),
-            Kind::Reach(access) => match self.reach(*access, frame).at(node.span)? {
+            NodeKind::Unary(op, operand) => arithmetic::sign(*op, &self.eval(operand, frame)?).at(node.span),
+            NodeKind::Reach(access) => match self.reach(*access, frame).at(node.span)? {
                 Value::Unset => Err(self.too_early(node.span)),
                 value => Ok(value),
             },
@@ -62,11 +64,11 @@ impl Machine {
     #[inline(never)]
     fn eval_rare(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
         match &node.kind {
-            Kind::Index(parts) => {
+            NodeKind::Index(parts) => {
                 let (base, key) = (self.eval(&parts[0], frame)?, self.eval(&parts[1], frame)?);
                 access::index(&base, &key).at(parts[1].span)
             }
-            Kind::Slice(parts) => {
+            NodeKind::Slice(parts) => {
                 let base = self.eval(&parts[0], frame)?;
                 let from = self.eval(&parts[1], frame)?;
                 let to = self.eval(&parts[2], frame)?;
@@ -74,15 +76,15 @@ impl Machine {
                     .and_then(|part| self.built(part))
                     .at(parts[1].span.to(parts[2].span))
             }
-            Kind::Chain(first, links) => Ok(self
+            NodeKind::Chain(first, links) => Ok(self
                 .broken_link(first, links.iter().map(|(op, node)| (*op, node)), frame)?
                 .is_none()
                 .into()),
-            Kind::Block(block) => {
+            NodeKind::Block(block) => {
                 self.run_block(&block.0, frame)?;
                 self.eval(&block.1, frame)
             }
-            Kind::Game(game) => game.build(self, frame),
+            NodeKind::Game(game) => game.build(self, frame),
             _ => self
                 .collection(node, frame)
                 .and_then(|value| self.built(value.within_limits()?))
@@ -93,7 +95,9 @@ impl Machine {
     fn binary(&mut self, op: BinaryOp, operands: &[Node; 2], node: &Node, frame: &Frame) -> Result<Value> {
         // Trying words again at each link of a long chain would take quadratic time.
         let left = match &operands[0].kind {
-            Kind::Binary(inner, its_operands) => self.binary(*inner, its_operands, &operands[0], frame)?,
+            NodeKind::Binary(inner, its_operands) => {
+                self.binary(*inner, its_operands, &operands[0], frame)?
+            }
             _ => self.eval(&operands[0], frame)?,
         };
         let right = self.eval(&operands[1], frame)?;
@@ -114,7 +118,7 @@ impl Machine {
 
     #[inline(always)]
     pub(in crate::eval) fn condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
-        if let Kind::Compare(op, operands) = &node.kind
+        if let NodeKind::Compare(op, operands) = &node.kind
             && let Some(left) = self.word(&operands[0], frame.base)
             && let Some(right) = self.word(&operands[1], frame.base)
             && let Some(truth) = access::compare_words(*op, left, right)
@@ -126,7 +130,7 @@ impl Machine {
 
     fn general_condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
         match &node.kind {
-            Kind::Compare(op, operands) => {
+            NodeKind::Compare(op, operands) => {
                 let left = self.eval(&operands[0], frame)?;
                 let right = self.right_side(*op, &operands[1], frame)?;
                 match right {
@@ -137,11 +141,11 @@ impl Machine {
                     }
                 }
             }
-            Kind::Logic(op, operands) => {
+            NodeKind::Logic(op, operands) => {
                 let first = self.condition(&operands[0], frame)?;
                 if first == (*op == Logic::Or) { Ok(first) } else { self.condition(&operands[1], frame) }
             }
-            Kind::Unary(UnaryOp::Not, operand) => Ok(!self.condition(operand, frame)?),
+            NodeKind::Unary(UnaryOp::Not, operand) => Ok(!self.condition(operand, frame)?),
             _ => self.eval(node, frame)?.truth("a condition").at(node.span),
         }
     }
@@ -149,7 +153,7 @@ impl Machine {
     #[inline(always)]
     fn right_side(&mut self, op: Comparison, node: &Node, frame: &Frame) -> Result<RightSide> {
         match &node.kind {
-            Kind::Binary(BinaryOp::Range, ends) if matches!(op, Comparison::In | Comparison::NotIn) => {
+            NodeKind::Binary(BinaryOp::Range, ends) if matches!(op, Comparison::In | Comparison::NotIn) => {
                 Ok(RightSide::Range(Box::new([self.eval(&ends[0], frame)?, self.eval(&ends[1], frame)?])))
             }
             _ => self.eval(node, frame).map(RightSide::Value),

@@ -4,7 +4,7 @@
 use super::{Frame, Global, Machine};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
-use crate::eval::code::{Block, Closure, Kind, Pattern, Statement, Target};
+use crate::eval::code::{Block, Closure, NodeKind, Pattern, Statement, Target};
 use crate::eval::limits::MAX_FAILURES;
 use crate::eval::value::Value;
 
@@ -76,7 +76,7 @@ impl Machine {
         let mut top = TopStatement::default();
         let frame = Frame { base: self.stack.len(), function, closure: unit };
         self.stack.resize(frame.base + function.slots, Value::Unset);
-        if let Kind::Block(block) = &function.body.kind
+        if let NodeKind::Block(block) = &function.body.kind
             && let Err(error) = self.run_top_block(&block.0, &frame, &mut top)
         {
             self.report(&error.at(function.body.span));

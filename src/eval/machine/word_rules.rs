@@ -4,7 +4,7 @@
 //! makes no value. It gives `None` on an overflow or an error, and the interpreter then takes that call.
 
 use super::{Global, Machine, access, arithmetic};
-use crate::eval::code::{Access, Argument, CallSite, Closure, Kind, Node};
+use crate::eval::code::{Access, Argument, CallSite, Closure, Node, NodeKind};
 use crate::eval::value::Value;
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp};
 
@@ -43,7 +43,7 @@ impl WordRule {
         let results = match (&function.body.kind, items) {
             _ if function.signature.rest.is_some() => return None,
             (_, None) => std::slice::from_ref(&function.body),
-            (Kind::List(results), Some(items)) if results.len() == items => results,
+            (NodeKind::List(results), Some(items)) if results.len() == items => results,
             _ => return None,
         };
         results.iter().map(|result| compiler.word(result)).collect::<Option<_>>().map(Self)
@@ -63,17 +63,17 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn word(&self, node: &Node) -> Option<Word> {
         Some(match &node.kind {
-            Kind::Constant(value) => Word::Constant(value.as_i64()?),
-            Kind::Local(slot) => Word::Parameter(*slot),
-            Kind::Reach(Access::Captured(place)) => Word::Constant(self.rule.captures[*place].as_i64()?),
-            Kind::Global(global) if let Global::Ready(value) = &self.machine.globals[*global] => {
+            NodeKind::Constant(value) => Word::Constant(value.as_i64()?),
+            NodeKind::Local(slot) => Word::Parameter(*slot),
+            NodeKind::Reach(Access::Captured(place)) => Word::Constant(self.rule.captures[*place].as_i64()?),
+            NodeKind::Global(global) if let Global::Ready(value) = &self.machine.globals[*global] => {
                 Word::Constant(value.as_i64()?)
             }
-            Kind::Unary(UnaryOp::Minus, operand) => unary(self.word(operand)?, i64::checked_neg),
-            Kind::Binary(op, operands) => {
+            NodeKind::Unary(UnaryOp::Minus, operand) => unary(self.word(operand)?, i64::checked_neg),
+            NodeKind::Binary(op, operands) => {
                 operation(*op, [self.word(&operands[0])?, self.word(&operands[1])?])?
             }
-            Kind::If(parts) => {
+            NodeKind::If(parts) => {
                 let test = self.truth(&parts[0])?;
                 let yes = self.word(&parts[1])?;
                 let no = self.word(&parts[2])?;
@@ -81,13 +81,13 @@ impl Compiler<'_> {
                     move |arguments| if test(arguments)? { yes.get(arguments) } else { no.get(arguments) },
                 )
             }
-            Kind::Call(site) => self.call(site)?,
+            NodeKind::Call(site) => self.call(site)?,
             _ => return None,
         })
     }
 
     fn call(&self, site: &CallSite) -> Option<Word> {
-        let Kind::Constant(Value::Builtin(builtin)) = &site.callee.kind else { return None };
+        let NodeKind::Constant(Value::Builtin(builtin)) = &site.callee.kind else { return None };
         let word = |argument: &Argument| {
             if let Argument::Positional(node) = argument { self.word(node) } else { None }
         };
@@ -106,8 +106,8 @@ impl Compiler<'_> {
 
     fn truth(&self, node: &Node) -> Option<Compiled<bool>> {
         Some(match &node.kind {
-            Kind::Compare(Comparison::In | Comparison::NotIn, _) => return None,
-            Kind::Compare(op, sides) => {
+            NodeKind::Compare(Comparison::In | Comparison::NotIn, _) => return None,
+            NodeKind::Compare(op, sides) => {
                 let op = *op;
                 let left = self.word(&sides[0])?;
                 let right = self.word(&sides[1])?;
@@ -115,7 +115,7 @@ impl Compiler<'_> {
                     access::compare_words(op, left.get(arguments)?, right.get(arguments)?)
                 })
             }
-            Kind::Logic(op, sides) => {
+            NodeKind::Logic(op, sides) => {
                 let decisive = *op == Logic::Or;
                 let left = self.truth(&sides[0])?;
                 let right = self.truth(&sides[1])?;
@@ -125,7 +125,7 @@ impl Compiler<'_> {
                     },
                 )
             }
-            Kind::Unary(UnaryOp::Not, operand) => {
+            NodeKind::Unary(UnaryOp::Not, operand) => {
                 let inner = self.truth(operand)?;
                 Box::new(move |arguments| Some(!inner(arguments)?))
             }

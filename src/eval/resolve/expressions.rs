@@ -7,7 +7,7 @@ use super::{Binding, Meaning, Origin, Resolver, constant};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Span, error, warning};
 use crate::eval::Reference;
-use crate::eval::code::{Argument, CallSite, Comprehension, Kind, Loop, Node, Table};
+use crate::eval::code::{Argument, CallSite, Comprehension, Loop, Node, NodeKind, TableCode};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::math::Rational;
@@ -24,59 +24,59 @@ impl Resolver<'_> {
     pub(super) fn expression(&mut self, expression: &Expr) -> Node {
         let span = expression.span;
         let kind = match &expression.kind {
-            ExprKind::Nothing => Kind::Constant(Value::Nothing),
-            ExprKind::Truth(truth) => Kind::Constant(Value::Truth(*truth)),
-            ExprKind::Number(number) => Kind::Constant(number.into()),
-            ExprKind::Text(text) => Kind::Constant(text.as_str().into()),
-            ExprKind::Name(name) if self.is_label(name) => Kind::Constant(name.as_str().into()),
+            ExprKind::Nothing => NodeKind::Constant(Value::Nothing),
+            ExprKind::Truth(truth) => NodeKind::Constant(Value::Truth(*truth)),
+            ExprKind::Number(number) => NodeKind::Constant(number.into()),
+            ExprKind::Text(text) => NodeKind::Constant(text.as_str().into()),
+            ExprKind::Name(name) if self.is_label(name) => NodeKind::Constant(name.as_str().into()),
             ExprKind::Name(_) | ExprKind::Field(..) => return self.reference(expression).0,
             ExprKind::Group(inner) => return self.expression(inner),
-            ExprKind::Template(pieces) => Kind::Template(self.expressions(pieces)),
+            ExprKind::Template(pieces) => NodeKind::Template(self.expressions(pieces)),
             ExprKind::List(items) => folded_list(self.expressions(items)),
-            ExprKind::Set(members) => Kind::Set(self.expressions(members)),
-            ExprKind::Map(entries) => Kind::Map(
+            ExprKind::Set(members) => NodeKind::Set(self.expressions(members)),
+            ExprKind::Map(entries) => NodeKind::Map(
                 entries
                     .iter()
                     .map(|(key, value)| (self.map_key(key, value), self.expression(value)))
                     .collect(),
             ),
             ExprKind::Comprehension(yields, loops) => {
-                Kind::Comprehension(Box::new(self.comprehension(yields, loops)))
+                NodeKind::Comprehension(Box::new(self.comprehension(yields, loops)))
             }
-            ExprKind::Table(table) => Kind::Table(Box::new(self.table(table))),
+            ExprKind::Table(table) => NodeKind::Table(Box::new(self.table(table))),
             ExprKind::Unary(op, operand) => match (op, self.expression(operand)) {
-                (UnaryOp::Minus, Node { kind: Kind::Constant(Value::Number(number)), .. }) => {
-                    Kind::Constant((-number).into())
+                (UnaryOp::Minus, Node { kind: NodeKind::Constant(Value::Number(number)), .. }) => {
+                    NodeKind::Constant((-number).into())
                 }
-                (_, operand) => Kind::Unary(*op, Box::new(operand)),
+                (_, operand) => NodeKind::Unary(*op, Box::new(operand)),
             },
             ExprKind::Binary(op, operands) => folded_binary(*op, self.each(operands)),
-            ExprKind::Logic(op, operands) => Kind::Logic(*op, self.each(operands)),
+            ExprKind::Logic(op, operands) => NodeKind::Logic(*op, self.each(operands)),
             ExprKind::Compare(first, links) => match &links[..] {
                 [(op, second)] => {
-                    Kind::Compare(*op, Box::new([self.expression(first), self.expression(second)]))
+                    NodeKind::Compare(*op, Box::new([self.expression(first), self.expression(second)]))
                 }
-                _ => Kind::Chain(
+                _ => NodeKind::Chain(
                     Box::new(self.expression(first)),
                     links.iter().map(|(op, next)| (*op, self.expression(next))).collect(),
                 ),
             },
-            ExprKind::If(parts) => Kind::If(self.each(parts)),
+            ExprKind::If(parts) => NodeKind::If(self.each(parts)),
             ExprKind::Lambda(parameters, body) => {
                 return self.closure(&Name { text: "lambda".into(), span }, parameters, body, span);
             }
             ExprKind::Call(callee, arguments) => {
                 let (callee, signature) = self.reference(callee);
-                Kind::Call(Box::new(CallSite {
+                NodeKind::Call(Box::new(CallSite {
                     callee,
                     arguments: self.arguments(arguments, signature.as_deref(), span),
                 }))
             }
             ExprKind::Index(parts) => match &parts[1].kind {
-                ExprKind::Binary(BinaryOp::Range, ends) => {
-                    Kind::Slice(Box::new([&parts[0], &ends[0], &ends[1]].map(|part| self.expression(part))))
-                }
-                _ => Kind::Index(self.each(parts)),
+                ExprKind::Binary(BinaryOp::Range, ends) => NodeKind::Slice(Box::new(
+                    [&parts[0], &ends[0], &ends[1]].map(|part| self.expression(part)),
+                )),
+                _ => NodeKind::Index(self.each(parts)),
             },
         };
         Node { kind, span }
@@ -114,7 +114,7 @@ impl Resolver<'_> {
         }
         (
             Node {
-                kind: Kind::Index(Box::new([
+                kind: NodeKind::Index(Box::new([
                     self.expression(base),
                     constant(field.text.as_str().into(), field.span),
                 ])),
@@ -190,12 +190,12 @@ impl Resolver<'_> {
         Comprehension { yields, loops }
     }
 
-    fn table(&mut self, table: &ast::Table) -> Table {
+    fn table(&mut self, table: &ast::TableLiteral) -> TableCode {
         let headers: Vec<&Label> = table.rows.iter().map(|(header, _)| header).collect();
         self.check_distinct(&table.columns, "column");
         self.check_distinct(headers.iter().copied(), "row");
         self.check_headers(&headers, &table.columns);
-        Table {
+        TableCode {
             columns: table.columns.iter().map(label_value).collect(),
             rows: table
                 .rows
@@ -220,20 +220,20 @@ impl Resolver<'_> {
 }
 
 /// A list of constants is built once, not at each evaluation.
-fn folded_list(items: Vec<Node>) -> Kind {
+fn folded_list(items: Vec<Node>) -> NodeKind {
     let constants =
-        items.iter().map(|item| if let Kind::Constant(value) = &item.kind { Some(value) } else { None });
-    constants.collect::<Option<Vec<_>>>().map(Value::list).map_or(Kind::List(items), Kind::Constant)
+        items.iter().map(|item| if let NodeKind::Constant(value) = &item.kind { Some(value) } else { None });
+    constants.collect::<Option<Vec<_>>>().map(Value::list).map_or(NodeKind::List(items), NodeKind::Constant)
 }
 
 /// `1/3` is a constant too.
-fn folded_binary(op: BinaryOp, operands: Box<[Node; 2]>) -> Kind {
-    if let (BinaryOp::Divide, Kind::Constant(top), Kind::Constant(bottom)) =
+fn folded_binary(op: BinaryOp, operands: Box<[Node; 2]>) -> NodeKind {
+    if let (BinaryOp::Divide, NodeKind::Constant(top), NodeKind::Constant(bottom)) =
         (op, &operands[0].kind, &operands[1].kind)
         && let Some((top, bottom)) = top.as_i64().zip(bottom.as_i64())
         && bottom != 0
     {
-        return Kind::Constant(Rational::new(top, bottom).into());
+        return NodeKind::Constant(Rational::new(top, bottom).into());
     }
-    Kind::Binary(op, operands)
+    NodeKind::Binary(op, operands)
 }

@@ -6,7 +6,7 @@ use super::statements::declared_function;
 use super::{Binding, Meaning, Names, Origin, Resolver, constant};
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::eval::Reference;
-use crate::eval::code::{Block, Closure, Kind, Node, Pattern, Statement, Target};
+use crate::eval::code::{Block, Closure, Node, NodeKind, Pattern, Statement, Target};
 use crate::eval::machine::Global;
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
@@ -161,7 +161,7 @@ impl Resolver<'_> {
                 _ => Vec::from_iter(resolver.action(statement)),
             };
             let block = (Block { statements, stale: 0..0 }, constant(Value::Nothing, span));
-            (Vec::new(), Node { kind: Kind::Block(Box::new(block)), span })
+            (Vec::new(), Node { kind: NodeKind::Block(Box::new(block)), span })
         }))
     }
 

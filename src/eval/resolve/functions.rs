@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Meaning, Origin, Resolver};
 use crate::diagnostic::Span;
-use crate::eval::code::{Access, Function, Group, Kind, Node};
+use crate::eval::code::{Access, Function, Group, Node, NodeKind};
 use crate::eval::signature::Signature;
 use crate::syntax::ast::{Expr, Name, Parameter};
 
@@ -133,6 +133,6 @@ impl Resolver<'_> {
         let group = self.new_group();
         let place = self.new_member(group);
         self.define_member(place, name, parameters, |resolver| resolver.expression(body));
-        Node { kind: Kind::Reach(place), span }
+        Node { kind: NodeKind::Reach(place), span }
     }
 }

@@ -6,7 +6,7 @@ use super::expressions::label_value;
 use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
 use crate::diagnostic::{Span, error};
-use crate::eval::code::{Block, Kind, Node};
+use crate::eval::code::{Block, Node, NodeKind};
 use crate::eval::games::{GameCode, GameKind, Labels};
 use crate::eval::value::Value;
 use crate::syntax::ast::{
@@ -90,7 +90,7 @@ impl Resolver<'_> {
             let Some(rules) = rules else { return resolver.broken(name.span) };
             let game =
                 GameCode { name: name.clone(), block, players: players.map(|(roster, _)| roster), rules };
-            Node { kind: Kind::Game(Box::new(game)), span: name.span }
+            Node { kind: NodeKind::Game(Box::new(game)), span: name.span }
         })
     }
 

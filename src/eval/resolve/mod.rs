@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 pub use file::{Override, Program};
 
 use super::builtin::Builtin;
-use super::code::{Access, Kind, Node};
+use super::code::{Access, Node, NodeKind};
 use super::signature::Signature;
 use super::trace::Reference;
 use super::value::Value;
@@ -141,5 +141,5 @@ impl<'a> Resolver<'a> {
 }
 
 fn constant(value: Value, span: Span) -> Node {
-    Node { kind: Kind::Constant(value), span }
+    Node { kind: NodeKind::Constant(value), span }
 }

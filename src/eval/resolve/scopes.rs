@@ -6,7 +6,7 @@ use super::{Binding, Listed, Meaning, Origin, Resolver, Scope, constant};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Diagnostic, Span, error, warning};
 use crate::eval::Reference;
-use crate::eval::code::{Access, CallSite, Kind, Node};
+use crate::eval::code::{Access, CallSite, Node, NodeKind};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::syntax::ast::Name;
@@ -172,9 +172,9 @@ impl Resolver<'_> {
     pub(super) fn use_binding(&mut self, binding: Binding, name: &str, span: Span) -> Found {
         self.used.insert(binding.span);
         let kind = match binding.meaning {
-            Meaning::Global(global) => Kind::Global(global),
+            Meaning::Global(global) => NodeKind::Global(global),
             Meaning::Local { frame, access } => self.reach(frame, access),
-            Meaning::Unbuilt { frame, access } => Kind::Call(Box::new(CallSite {
+            Meaning::Unbuilt { frame, access } => NodeKind::Call(Box::new(CallSite {
                 callee: Node { kind: self.reach(frame, access), span },
                 arguments: Vec::new(),
             })),
@@ -192,10 +192,10 @@ impl Resolver<'_> {
         (Node { kind, span }, binding.signature)
     }
 
-    fn reach(&mut self, frame: usize, access: Access) -> Kind {
+    fn reach(&mut self, frame: usize, access: Access) -> NodeKind {
         match self.access_from(self.frames.len() - 1, frame, access) {
-            Access::Local(slot) => Kind::Local(slot),
-            other => Kind::Reach(other),
+            Access::Local(slot) => NodeKind::Local(slot),
+            other => NodeKind::Reach(other),
         }
     }
 

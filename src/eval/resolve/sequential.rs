@@ -8,7 +8,7 @@ use super::{Origin, Resolver, constant};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Span, error, warning};
 use crate::eval::Reference;
-use crate::eval::code::{Access, Kind, Node};
+use crate::eval::code::{Access, Node, NodeKind};
 use crate::eval::games::Rules;
 use crate::eval::games::sequential::script::{Instruction, NameId, Pick, Script, SequentialCode};
 use crate::eval::signature::Signature;
@@ -138,7 +138,7 @@ impl Resolver<'_> {
             return None;
         };
         Some(Rules::Sequential(SequentialCode {
-            play: Node { kind: Kind::Reach(place), span },
+            play: Node { kind: NodeKind::Reach(place), span },
             script: Rc::new(draft.script),
         }))
     }
@@ -261,7 +261,7 @@ impl Resolver<'_> {
                     (constant(label_value(label), label.span), self.expression(weight))
                 });
                 Node {
-                    kind: Kind::Map(entries.collect()),
+                    kind: NodeKind::Map(entries.collect()),
                     span: outcomes.iter().fold(first, |span, (_, weight)| span.to(weight.span)),
                 }
             }

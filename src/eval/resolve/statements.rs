@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Meaning, Origin, Resolver};
 use crate::diagnostic::{error, warning};
-use crate::eval::code::{Access, Block, Kind, Node, Pattern, Statement, Target};
+use crate::eval::code::{Access, Block, Node, NodeKind, Pattern, Statement, Target};
 use crate::eval::signature::Signature;
 use crate::syntax::ast::{self, Expr, ExprKind, Name, Remains, StatementKind};
 
@@ -109,7 +109,7 @@ impl Resolver<'_> {
                     if block.statements.is_empty() {
                         return result;
                     }
-                    Node { span: result.span, kind: Kind::Block(Box::new((block, result))) }
+                    Node { span: result.span, kind: NodeKind::Block(Box::new((block, result))) }
                 }
                 (Some(StatementKind::Broken(_)), _) => resolver.broken(name.span),
                 _ => {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Resolver;
 use super::expressions::label_value;
 use crate::diagnostic::{Span, error};
-use crate::eval::code::{Kind, Node};
+use crate::eval::code::{Node, NodeKind};
 use crate::eval::games::{Beat, Labels, PayoffCode, Placed, Rules, StrategicCode};
 use crate::syntax::ast::{Clause, Given, Label, Name, PayoffStyle};
 
@@ -125,7 +125,7 @@ impl Resolver<'_> {
         }
         let mentions = beats.iter().flat_map(Beat::mentions);
         match shared_moves.map(|moves| &moves.kind) {
-            Some(Kind::Constant(listed)) if is_shared => {
+            Some(NodeKind::Constant(listed)) if is_shared => {
                 let Ok(moves) = Labels::of(listed, "move") else { return };
                 for unknown in mentions.filter_map(|mention| {
                     moves.find(&mention.value, "move").err().map(|error| error.at(mention.span))

@@ -121,7 +121,8 @@ fn what_is_written_is_read_back() {
             lines.push((0..width).map(cell).collect());
         }
         for format in [Format::Csv, Format::Tsv] {
-            let (file, budget) = (write::delimited(&lines, format), Budget::default());
+            let file = write::delimited(&lines, format);
+            let budget = Budget::default();
             let sheet = Sheet::read(file.as_bytes(), format, None, &budget).unwrap();
             let read = table::read(&sheet, table::Shape::List, &budget).map_err(|fault| fault.message);
             assert_eq!(
@@ -174,7 +175,9 @@ fn a_workbooks_cells_are_what_they_show() {
 
 #[test]
 fn a_sheet_is_chosen_only_where_there_is_no_doubt() {
-    let (notes, old, new) = (rows("Read me\nDraft"), rows("a,1"), rows("b,2"));
+    let notes = rows("Read me\nDraft");
+    let old = rows("a,1");
+    let new = rows("b,2");
     let first_cell = |bytes: &[u8], choice: Option<Choice>| {
         let sheet = Sheet::read(bytes, Format::Workbook, choice.as_ref(), &Budget::default())?;
         Ok(sheet.first_cell()?.text.clone())
@@ -239,7 +242,8 @@ fn no_mutated_file_causes_a_panic() {
             .into_iter()
             .filter(|(name, _)| !name.contains("theme") && !name.contains("docProps"))
     });
-    let (parts, mut random) = (parts.map(Vec::from_iter), fastrand::Rng::with_seed(1));
+    let parts = parts.map(Vec::from_iter);
+    let mut random = fastrand::Rng::with_seed(1);
     for round in 0..12_000 {
         let mut bytes =
             if round % 10 == 0 { random.choice(&workbooks) } else { random.choice(&texts) }.unwrap().clone();

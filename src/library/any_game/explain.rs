@@ -40,13 +40,11 @@ fn explain(call: &mut Call) -> Result<Value> {
         }
     })?;
     let (title, steps, result) = call.forward(function, |call, result| {
-        let steps = match method.is_some() && !takes_a_method(call) {
-            true => Err(error!(
-                NotApplicable,
-                "`method` applies only to `optimal` and `value` of a strategic game"
-            )
-            .help("leave it out")),
-            false => explainer(call, &Question { result: &result, method: method.as_deref() }),
+        let steps = if method.is_some() && !takes_a_method(call) {
+            Err(error!(NotApplicable, "`method` applies only to `optimal` and `value` of a strategic game")
+                .help("leave it out"))
+        } else {
+            explainer(call, &Question { result: &result, method: method.as_deref() })
         };
         Ok((title(call), steps, result))
     })?;

@@ -18,7 +18,7 @@ pub struct Settings {
     pub misere: bool,
 }
 
-pub struct Sitting {
+pub struct Playthrough {
     state: Box<dyn Playable>,
     random: Random,
     menu: Menu,
@@ -26,7 +26,7 @@ pub struct Sitting {
     is_over: bool,
 }
 
-impl Sitting {
+impl Playthrough {
     /// Gives the opening words too.
     pub fn start(game: &Value, settings: &Settings, machine: &mut Machine) -> Result<(Self, Document)> {
         let side = settings.side.as_deref();
@@ -49,7 +49,7 @@ impl Sitting {
                 }
             },
         };
-        let mut sitting = Self {
+        let mut playthrough = Self {
             state,
             random: Random::new(settings.seed),
             menu: Menu::default(),
@@ -58,8 +58,8 @@ impl Sitting {
         };
         let opening =
             Document::default().paragraph(opening).caption("Type a move, or `hint`, `undo` or `quit`.");
-        let first = sitting.advance(machine)?;
-        Ok((sitting, opening.then(first)))
+        let first = playthrough.advance(machine)?;
+        Ok((playthrough, opening.then(first)))
     }
 
     pub fn is_over(&self) -> bool {

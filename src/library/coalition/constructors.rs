@@ -73,7 +73,8 @@ fn voting(call: &mut Call) -> Result<Value> {
     let (players, weights) = numbers(call, "weight")?;
     let quota = call.get("quota", Value::exact)?.clone();
     let total: Rational = weights.iter().sum();
-    let (given, votes) = (call.value("quota").brief(), Value::from(&total).brief());
+    let given = call.value("quota").brief();
+    let votes = Value::from(&total).brief();
     if !quota.is_positive() {
         return Err(call.blame("quota", error!(BadValue, "the quota must be above 0, but it is {given}")));
     }

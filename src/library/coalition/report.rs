@@ -183,7 +183,8 @@ impl Report<'_> {
         let table = Document::default()
             .paragraph(format!("What each player should {}:", game.terms().get))
             .then(layout::columns(game, columns));
-        let (claim, numbers) = (meanings.join(", and "), shapley.iter().flatten());
+        let claim = meanings.join(", and ");
+        let numbers = shapley.iter().flatten();
         Ok(match nucleolus.flatten() {
             Some(found) => exact(table, &found, &claim, numbers.chain(&found.allocation)),
             None => computed(table, &claim, numbers),
@@ -257,7 +258,8 @@ impl Report<'_> {
                 witnesses::names(game, &dummies)
             ));
         }
-        let (vetoes, voters) = (core::veto_players(voting), voting.weights.len());
+        let vetoes = core::veto_players(voting);
+        let voters = voting.weights.len();
         Ok(if vetoes.len() == voters {
             document.paragraph("Nothing passes without every vote, so the core holds every imputation.")
         } else if !vetoes.is_empty() {

@@ -113,7 +113,8 @@ pub fn in_words(found: &Move) -> String {
         }
         _ => {
             // Heaps that are still there were left alone, and the others pair off by size.
-            let (mut changed, mut left) = (Vec::new(), after);
+            let mut changed = Vec::new();
+            let mut left = after;
             for heap in before.iter().rev() {
                 match left.binary_search(heap) {
                     Ok(place) => drop(left.remove(place)),

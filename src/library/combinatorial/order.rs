@@ -37,7 +37,8 @@ pub fn extreme_game_value(keys: &[Value], wanted: Ordering, budget: &Budget) -> 
 pub fn sorted_by_game_value(items: &[Value], keys: &[Value], budget: &Budget) -> Result<Value> {
     let mut places: Vec<usize> = Vec::new();
     for (place, key) in keys.iter().enumerate() {
-        let (mut low, mut high) = (0, places.len());
+        let mut low = 0;
+        let mut high = places.len();
         while low < high {
             let middle = low.midpoint(high);
             (low, high) = if order(&keys[places[middle]], key, budget)?.is_gt() {

@@ -43,7 +43,8 @@ fn period(call: &mut Call) -> Result<Value> {
     let function = call.get("f", Value::function)?.clone();
     let up_to = call.get("up_to", Value::count)?;
     check_items(up_to.saturating_add(1)).map_err(|error| call.blame("up_to", error))?;
-    let (mut values, mut last) = (Vec::new(), Position::from_iter([]));
+    let mut values = Vec::new();
+    let mut last = Position::from_iter([]);
     let mut is_one_rule = true;
     for size in 0..=up_to {
         if size.is_multiple_of(HEAPS_PER_REPORT) {

@@ -1,7 +1,7 @@
 //! Functions of numbers.
 
 use crate::diagnostic::{Result, error};
-use crate::eval::arithmetic::{bounded, logarithm, power};
+use crate::eval::arithmetic::{logarithm, power, within_digits};
 use crate::eval::limits::too_many_digits;
 use crate::eval::value::{Comparer, in_doubt};
 use crate::eval::{Builtin, Call, Value};
@@ -83,7 +83,7 @@ fn round(call: &mut Call) -> Result<Value> {
         .ok()
         .filter(|digits| digits.unsigned_abs() <= MAX_DIGITS as u64);
     let scale = power_of_ten(digits.ok_or_else(too_many_digits)?);
-    bounded(rounded(call, &scale, Rounding::Nearest)? / scale)
+    within_digits(rounded(call, &scale, Rounding::Nearest)? / scale)
 }
 
 fn sign(call: &mut Call) -> Result<Value> {

@@ -92,7 +92,8 @@ impl Program {
     /// `objective` has a coefficient for each variable.
     pub fn maximise(&mut self, objective: &[Rational], budget: &Budget) -> Result<Outcome, Failure> {
         assert_eq!(objective.len(), self.constraints.variables());
-        let (objective, bounds) = (Fractions::new(objective), Fractions::new(self.constraints.bounds()));
+        let objective = Fractions::new(objective);
+        let bounds = Fractions::new(self.constraints.bounds());
         let task = Task {
             constraints: &self.constraints,
             costs: &objective.numerators,

@@ -95,7 +95,8 @@ impl Case {
         let program = self.program();
         let budget = &Budget::default();
         let constraints = &program.constraints;
-        let (objective, bounds) = (Fractions::new(&self.objective), Fractions::new(constraints.bounds()));
+        let objective = Fractions::new(&self.objective);
+        let bounds = Fractions::new(constraints.bounds());
         let task = Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
         let scaling = scaling::Scaling::new(constraints, Focus::Largest);
         let mut simplex = Simplex::new(task, &scaling, is_basic, None).unwrap();
@@ -113,7 +114,8 @@ impl Row {
 #[test]
 fn guided_and_exact_pivoting_agree_on_every_kind_of_number() {
     let mut random = Rng::with_seed(1);
-    let (mut outcomes, mut pivots) = ([0; 3], 0);
+    let mut outcomes = [0; 3];
+    let mut pivots = 0;
     let kinds = [
         (TIES, 4, 600),
         (TIES, 20, 40),

@@ -124,11 +124,13 @@ impl Basis {
         for &base in point {
             powers.extend(std::iter::successors(Some(one), |&power| Some(power * base)).take(stride));
         }
-        let (mut values, mut slopes) = (vec![zero; rows.len()], vec![zero; rows.len() * point.len()]);
+        let mut values = vec![zero; rows.len()];
+        let mut slopes = vec![zero; rows.len() * point.len()];
         let mut partials = Vec::new();
         for (term, factors) in self.terms.iter().enumerate() {
             partials.clear();
-            let (mut before, mut after) = (T::of(self.rough_weights[term]), one);
+            let mut before = T::of(self.rough_weights[term]);
+            let mut after = one;
             for &(variable, exponent) in factors {
                 let derivative =
                     T::of(Interval::point(exponent as f64)) * powers[variable * stride + exponent - 1];

@@ -46,7 +46,8 @@ fn combination(rows: &[&[Interval]], equations: usize, terms: usize) -> Option<V
     // last row adds the weights up to 1, all of which starts on the first term.
     let width = terms + rows.len() + 1;
     let last = terms + rows.len();
-    let (mut tableau, mut gains) = (vec![0.0; (rows.len() + 1) * width], vec![0.0; width]);
+    let mut tableau = vec![0.0; (rows.len() + 1) * width];
+    let mut gains = vec![0.0; width];
     for (place, line) in tableau.chunks_mut(width).enumerate() {
         let Some(row) = rows.get(place) else {
             line[..terms].fill(1.0);

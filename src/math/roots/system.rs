@@ -122,7 +122,8 @@ impl System {
     pub(super) fn sliced(&self, kept: &[usize], pins: &[(usize, Rational)]) -> Self {
         let row = |row: usize| self.exact.row(row).to_vec();
         let pin = |(variable, value): &(usize, Rational)| {
-            let (top, bottom) = (value.numerator() * self.basis.degree(), value.denominator());
+            let top = value.numerator() * self.basis.degree();
+            let bottom = value.denominator();
             (0..self.exact.columns())
                 .map(|term| &bottom * self.basis.exponent(term, *variable) - &top)
                 .collect()

@@ -56,9 +56,12 @@ impl Scale {
 
     fn ticks(&self) -> Vec<(f64, Text)> {
         let first = (&self.low / &self.step).ceil() * &self.step;
-        let label = |tick: &Rational| match self.is_percentage {
-            true => significant(&(tick * Rational::whole(100)), 12) + "%",
-            false => significant(tick, 12),
+        let label = |tick: &Rational| {
+            if self.is_percentage {
+                significant(&(tick * Rational::whole(100)), 12) + "%"
+            } else {
+                significant(tick, 12)
+            }
         };
         std::iter::successors(Some(first), |tick| Some(tick + &self.step))
             .take_while(|tick| *tick <= self.high)

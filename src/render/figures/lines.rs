@@ -46,9 +46,10 @@ pub fn lines(title: &str, Lines { mut series, parameter, range, are_shares, thre
     let axes = Axes {
         across: Scale::tight(along(0).chain(range.iter().flatten()))
             .whole(along(0).all(Rational::is_integer)),
-        up: match are_shares {
-            true => Scale::tight(along(1).chain([&Rational::ZERO])).in_percent(true).rounded(),
-            false => Scale::tight(along(1)).rounded(),
+        up: if are_shares {
+            Scale::tight(along(1).chain([&Rational::ZERO])).in_percent(true).rounded()
+        } else {
+            Scale::tight(along(1)).rounded()
         },
         size: [440.0, 280.0],
     };

@@ -6,10 +6,6 @@ use crate::math::{Budget, Failure, Fractions, Rational, Stop};
 use crate::model::coalition::{MAX_LISTED_PLAYERS, WorthTable, members};
 use crate::solve::Solved;
 
-pub fn require(holds: bool, what: &'static str) -> Solved<()> {
-    if holds { Ok(()) } else { Err(Failure::Unverified(what)) }
-}
-
 /// Visits each coalition whose excess is at least `floor`, with how far it is above that. Any other
 /// coalition costs one addition and two multiplications.
 pub fn excesses_from(

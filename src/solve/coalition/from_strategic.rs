@@ -65,7 +65,8 @@ fn gains_of_members(game: &StrategicGame, mask: usize, budget: &Budget) -> Resul
         budget.check()?;
         let payoff = |player: usize| {
             let (moves, stride) = (shape[player], strides[player]);
-            let (earlier, later) = (profile / stride, profile % stride);
+            let earlier = profile / stride;
+            let later = profile % stride;
             &game.view(player)[(earlier % moves, earlier / moves * stride + later)]
         };
         cells.push(members(mask).map(payoff).sum());
@@ -76,10 +77,12 @@ fn gains_of_members(game: &StrategicGame, mask: usize, budget: &Budget) -> Resul
 /// The total of `size` players, for each multiset of their moves and then each of the rest's.
 fn gains_of_size(game: &StrategicGame, size: usize, budget: &Budget) -> Result<Vec<Rational>, Stop> {
     let moves = game.shape()[0];
-    let (mut profile, mut cells) = (vec![0; game.players()], Vec::new());
+    let mut profile = vec![0; game.players()];
+    let mut cells = Vec::new();
     loop {
         budget.check()?;
-        let (mut total, mut first) = (Rational::ZERO, 0);
+        let mut total = Rational::ZERO;
+        let mut first = 0;
         for alike in profile[..size].chunk_by(|one, other| one == other) {
             total += game.payoff(first, &profile) * Rational::from(alike.len());
             first += alike.len();

@@ -128,7 +128,8 @@ fn coalitions(masks: Masks) -> Option<[Coalition; 2]> {
 /// A smallest coalition that is worth something, among those of at least `least` who all have
 /// claims.
 fn fewest_earners(bankruptcy: &Bankruptcy, least: usize, budget: &Budget) -> Result<Option<Coalition>, Stop> {
-    let (mut earners, mut claimed) = (Vec::new(), Rational::ZERO);
+    let mut earners = Vec::new();
+    let mut claimed = Rational::ZERO;
     let shortfall = bankruptcy.shortfall();
     for player in heaviest_first(&bankruptcy.claims, 0..bankruptcy.claims.len()) {
         budget.check()?;

@@ -68,7 +68,8 @@ fn by_totals(voting: &WholeVoting, most: &Integer, budget: &Budget) -> Solved<Op
     let mut bundles = Vec::new();
     for class in &classes {
         // Bundles of 1, 2, 4 and so on, and the rest, make up any number of members.
-        let (mut rest, mut size) = (&class.members[..], 1);
+        let mut rest = &class.members[..];
+        let mut size = 1;
         while !rest.is_empty() {
             let (members, later) = rest.split_at(size.min(rest.len()));
             bundles.push(Bundle { weight: &class.weight * members.len(), members });

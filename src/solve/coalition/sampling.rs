@@ -51,7 +51,8 @@ mod tests {
     fn estimates_lie_within_their_errors_at_any_scale() {
         let huge = Rational::whole(2).pow(900);
         for pair in [Rational::ONE, huge.recip(), -huge] {
-            let (found, scale) = (gloves(&pair, 7), pair.to_f64());
+            let found = gloves(&pair, 7);
+            let scale = pair.to_f64();
             for (estimate, exact) in found.iter().zip([2.0 / 3.0, 1.0 / 6.0, 1.0 / 6.0]) {
                 let error = estimate.standard_error().unwrap().value / scale.abs();
                 assert!((estimate.mean().value / scale - exact).abs() < 4.0 * error);

@@ -86,7 +86,8 @@ fn search(voting: &WholeVoting, found: &mut Found, budget: &Budget) -> Solved<()
     let mut to_come = vec![Integer::ZERO; order.len() + 1];
     (0..order.len()).rev().for_each(|place| to_come[place] = &to_come[place + 1] + weight(place));
 
-    let (mut chosen, mut next) = (Vec::new(), 0);
+    let mut chosen = Vec::new();
+    let mut next = 0;
     let mut missing = voting.quota.clone();
     loop {
         budget.check()?;

@@ -130,7 +130,8 @@ mod tests {
 
     #[test]
     fn tables_and_proofs_agree_with_search() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::default());
+        let mut random = fastrand::Rng::with_seed(2);
+        let budget = Budget::default();
         let mut proofs = 0;
         for _ in 0..150 {
             let unit = random.usize(1..3);
@@ -166,7 +167,8 @@ mod tests {
 
     #[test]
     fn takes_may_be_many_or_large() {
-        let (budget, huge) = (Budget::default(), power_of_ten(30));
+        let budget = Budget::default();
+        let huge = power_of_ten(30);
         let grundy = |takes: &[usize], heap: &Integer| Subtraction::new(takes.into()).grundy(heap, &budget);
         assert_eq!(grundy(&Vec::from_iter(1..=1000), &(&huge * 1001 + 777)), Ok(777));
         assert_eq!(grundy(&[1, 1_000_000], &(&huge * 1_000_001 + 1_000_000)), Ok(2));
@@ -178,7 +180,8 @@ mod tests {
 
     #[test]
     fn the_table_grows_only_on_demand_and_survives_a_stop() {
-        let (mut game, budget) = (Subtraction::new([1, 1_000_000].into()), Budget::default());
+        let mut game = Subtraction::new([1, 1_000_000].into());
+        let budget = Budget::default();
         assert_eq!(game.grundy(&101.into(), &budget), Ok(1));
         assert_eq!(game.normal.values.len(), 102);
         budget.stop(Stop::Interrupted);

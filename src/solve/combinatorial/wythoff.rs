@@ -81,7 +81,8 @@ impl GrundyTable {
             small < height && large < MAX_CELLS && cells_before(large + 1, height) <= MAX_CELLS as u64
         };
         let tier = HEIGHTS.into_iter().position(fits).ok_or(refusal)?;
-        let (strip, height) = (&mut self.strips[tier], HEIGHTS[tier]);
+        let strip = &mut self.strips[tier];
+        let height = HEIGHTS[tier];
         while strip.columns <= large {
             if strip.columns % 32 == 31 {
                 budget.report("heap sizes", strip.columns as u64, Some(large as u64))?;
@@ -168,8 +169,9 @@ mod tests {
 
     #[test]
     fn the_table_agrees_with_search() {
-        let (mut search, mut table, budget) =
-            (BruteForce::new(rule), GrundyTable::default(), Budget::default());
+        let mut search = BruteForce::new(rule);
+        let mut table = GrundyTable::default();
+        let budget = Budget::default();
         for large in 0..300 {
             for small in 0..=large.min(if large < 100 { 70 } else { 9 }) {
                 let heaps = [small, large];

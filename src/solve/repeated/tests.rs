@@ -57,7 +57,8 @@ fn over_histories(pair: &Pair, terms: &Terms, states: [State; 2], rounds: usize,
 
 #[test]
 fn every_method_agrees_with_the_sum_over_histories() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(7), Budget::default());
+    let mut random = fastrand::Rng::with_seed(7);
+    let budget = Budget::default();
     for (first, second) in STOCK.iter().flat_map(|first| STOCK.iter().map(move |second| (first, second))) {
         let moves = random.usize(2..=3);
         let game = StrategicGame::from_fn(vec![moves; 2], |_, _| Rational::new(random.i64(-5..=5), 2));

@@ -8,6 +8,7 @@ use super::zero_sum::{EpsilonEquilibrium, Optimum};
 use crate::math::parallel::prelude::*;
 use crate::math::{Approximate, Budget, Failure, Rational};
 use crate::model::sequential::{InformationSet, Profile, SequentialGame};
+use crate::solve::checked::require;
 use crate::solve::{Claim, Solved};
 
 /// In a larger game, exact best responses can cost more than an approximate answer did.
@@ -76,10 +77,6 @@ fn check_mixes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Sol
     };
     budget.check()?;
     require(are_mixes, "the probabilities at an information set")
-}
-
-fn require(holds: bool, what: &'static str) -> Solved<()> {
-    if holds { Ok(()) } else { Err(Failure::Unverified(what)) }
 }
 
 #[cfg(test)]

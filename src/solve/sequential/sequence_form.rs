@@ -214,7 +214,8 @@ mod tests {
 
     #[test]
     fn plans_pay_what_their_profile_pays_and_give_it_back() {
-        let (mut random, budget) = (fastrand::Rng::with_seed(6), Budget::default());
+        let mut random = fastrand::Rng::with_seed(6);
+        let budget = Budget::default();
         let mut form = SequenceForm::default();
         for game in samples::varied_games(6, 400) {
             let profile = random_profile(&mut random, &game);

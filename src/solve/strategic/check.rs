@@ -20,13 +20,10 @@ use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
+use crate::solve::checked::require;
 use crate::solve::{Claim, Solved};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-fn require(holds: bool, what: &'static str) -> Solved<()> {
-    if holds { Ok(()) } else { Err(Failure::Unverified(what)) }
-}
 
 fn are_mixes(mixes: &[Mix], shape: &[usize]) -> bool {
     mixes.iter().map(|mix| mix.len()).eq(shape.iter().copied())

@@ -29,7 +29,8 @@ struct Offer {
 }
 
 pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<Checked<Commitment>> {
-    let (leading, following) = (game.view(leader), game.view(1 - leader));
+    let leading = game.view(leader);
+    let following = game.view(1 - leader);
     let best = if game.is_matrix_game() {
         // Where interests are opposed, leading earns just the value.
         let Optimum { value, mixes: [mix, opposing] } = zero_sum::solve(leading, budget)?.into_inner();

@@ -80,7 +80,8 @@ impl<'a> Face<'a> {
 
     /// Whether `player` has one optimal mix.
     pub fn is_point(&self, player: usize) -> Solved<bool> {
-        let (own, opposing) = (&self.replies[player], &self.replies[1 - player]);
+        let own = &self.replies[player];
+        let opposing = &self.replies[1 - player];
         let used = |player: usize| self.mixes[player].support().collect_vec();
         if self.undetermined(player, own, &used(1 - player))?.is_empty() {
             return Ok(true);

@@ -10,7 +10,7 @@ use super::offers::pay;
 use super::script::Instruction;
 use crate::diagnostic::{At, Result};
 use crate::eval::code::{Node, Pattern};
-use crate::eval::machine::arithmetic::bounded;
+use crate::eval::machine::arithmetic::within_digits;
 use crate::eval::machine::{Frame, Named, Turns};
 use crate::eval::value::Value;
 use crate::model::sequential::{END, NodeId};
@@ -134,7 +134,7 @@ impl<'a> Builder<'a> {
         }
         pay(&mut self.draft.payoffs, &self.machine.stack[base..], self.players)?;
         self.machine.stack.truncate(base);
-        self.draft.payoffs.iter().try_for_each(|total| bounded(total.clone()).map(drop))
+        self.draft.payoffs.iter().try_for_each(|total| within_digits(total.clone()).map(drop))
     }
 
     /// Each of `named` is a player, or a list or a set of them.

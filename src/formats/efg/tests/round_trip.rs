@@ -75,7 +75,8 @@ fn random_tree(seed: u64) -> NamedTree {
         set_labels: Vec::new(),
         steps: Vec::new(),
     };
-    let (title, players) = (grower.label(0), grower.labels());
+    let title = grower.label(0);
+    let players = grower.labels();
     grower.players = players.len();
     let entry = grower.edge(String::new(), Rational::ONE, 6);
     let (step_labels, steps): (Vec<_>, Vec<_>) = grower.steps.into_iter().unzip();

@@ -39,7 +39,8 @@ impl Habits {
         // Plain numbers in half a chart need the diagonal to show their scale.
         let filler = random.choice([None, Some(""), Some("—"), Some("mirror")]).unwrap();
         let filler = filler.filter(|_| !self.is_half || self.form > 2);
-        let (is_upper, totals) = (random.bool(), random.choice(["", "Total", "Avg. win rate"]).unwrap());
+        let is_upper = random.bool();
+        let totals = random.choice(["", "Total", "Avg. win rate"]).unwrap();
         let corner = random.choice(["", "vs"]).unwrap().to_string();
         let titles = order.iter().map(|&column| respelt(names[column], random));
         let mut rows: Rows = vec![[corner].into_iter().chain(titles).chain([totals.into()]).collect()];
@@ -76,7 +77,8 @@ impl Habits {
         for (pick, name) in names.iter().enumerate() {
             let first = if self.is_half { pick + usize::from(self.form > 2) } else { 0 };
             for opponent in first..names.len() {
-                let (rate, games) = (self.written(rates[(pick, opponent)]), random.u32(..500).to_string());
+                let rate = self.written(rates[(pick, opponent)]);
+                let games = random.u32(..500).to_string();
                 let title = if opponent + 1 == names.len() {
                     names[opponent].into()
                 } else {
@@ -113,9 +115,12 @@ fn decorate(rows: &mut Rows, random: &mut Rng) {
 
 fn saved(rows: &Rows, random: &mut Rng) -> Vec<u8> {
     let separator = random.choice([",", ";", "\t"]).unwrap();
-    let field = |text: &String| match text.contains(separator) || text.contains('"') {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
-        false => text.clone(),
+    let field = |text: &String| {
+        if text.contains(separator) || text.contains('"') {
+            format!("\"{}\"", text.replace('"', "\"\""))
+        } else {
+            text.clone()
+        }
     };
     let lines: Vec<String> =
         rows.iter().map(|row| Vec::from_iter(row.iter().map(field)).join(separator)).collect();
@@ -156,7 +161,8 @@ fn every_layout_gives_the_same_game() {
 
 #[test]
 fn odd_charts_have_their_known_payoff() {
-    let (plain, averaged) = (Options::default(), Options { symmetrize: true, scale: None });
+    let plain = Options::default();
+    let averaged = Options { symmetrize: true, scale: None };
     for (text, options, expected) in [
         (",1,2,3\n1,5,7,2\n2,3,5,1\n3,8,9,5", &plain, (1, 5)),
         ("#,,a,b,Punkte,Notes\n1,a,5,7,12,good\n2,b,3,5,8,", &plain, (1, 5)),

@@ -62,7 +62,8 @@ fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
         }
         _ => (0, order.len().min(MOST_MOVES)),
     };
-    let (mut rows, mut before) = (Vec::new(), game.worth(call.machine, &order[..first])?);
+    let mut rows = Vec::new();
+    let mut before = game.worth(call.machine, &order[..first])?;
     for player in first..last {
         let after = game.worth(call.machine, &order[..=player])?;
         let working = format!("{} - {} =", game.worth_text(&after), operand(game.worth_text(&before)));

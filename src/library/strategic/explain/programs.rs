@@ -24,8 +24,10 @@ pub fn steps(game: &Strategic, kept: &Kept, mixes: &[Mix], value: &Rational) -> 
 
 fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document {
     let &Mixer { game, player, .. } = mixer;
-    let (own, replies) = (&kept[player], &kept[1 - player]);
-    let (name, opponent) = (who(game, player), who(game, 1 - player));
+    let own = &kept[player];
+    let replies = &kept[1 - player];
+    let name = who(game, player);
+    let opponent = who(game, 1 - player);
     let [bound, meaning, aim, relation_sign] = [
         ["v", "least that the mix earns", "Maximise", "≥"],
         ["w", "most that the mix concedes", "Minimise", "≤"],

@@ -97,7 +97,8 @@ fn table(game: &Strategic, kept: &Kept, margins: Margins) -> Document {
 
 fn saddle_point(game: &Strategic, safest: &[Best; 2], total: &Rational) -> Document {
     let [first, second] = both_players(game);
-    let (lower, upper) = (compact(&safest[0].value), compact(&(total - &safest[1].value)));
+    let lower = compact(&safest[0].value);
+    let upper = compact(&(total - &safest[1].value));
     let [rows, columns] = [0, 1].map(|player| move_names(game, player, &safest[player].moves, "or"));
     const SADDLE: &str = "is a saddle point: the least of its row and the greatest of its column. \
                           Nobody needs to mix.";

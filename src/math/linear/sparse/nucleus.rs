@@ -49,7 +49,8 @@ impl<N: Scalar> Nucleus<N> {
             entries.iter().for_each(|&(column, _)| columns[column as usize].push(row));
         }
         let queues = [Queue::new(rows.iter().map(Vec::len)), Queue::new(columns.iter().map(Vec::len))];
-        let (places, entry_count) = (vec![ABSENT; columns.len()], rows.iter().map(Vec::len).sum());
+        let places = vec![ABSENT; columns.len()];
+        let entry_count = rows.iter().map(Vec::len).sum();
         Self { origins, rows, columns, queues, places, entry_count }
     }
 

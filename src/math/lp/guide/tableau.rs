@@ -185,7 +185,8 @@ fn subtract_sparse(
 ) {
     let mut total_growth = 0.0;
     for &column in support {
-        let (old, new) = (cells[column], cells[column] - factor * other[column]);
+        let old = cells[column];
+        let new = cells[column] - factor * other[column];
         cells[column] = new;
         let growth = new * new - old * old;
         total_growth += growth;

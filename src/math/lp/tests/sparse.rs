@@ -8,7 +8,8 @@ fn solve_by_sparse_guide(case: &Case, is_basic: &mut Vec<bool>) -> (Result<Ratio
     let program = case.program();
     let budget = &Budget::default();
     let constraints = &program.constraints;
-    let (objective, bounds) = (Fractions::new(&case.objective), Fractions::new(constraints.bounds()));
+    let objective = Fractions::new(&case.objective);
+    let bounds = Fractions::new(constraints.bounds());
     let task = Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
     let mut guide = Guide::sparse(task, Scaling::new(constraints, Focus::Largest), is_basic);
     guide.optimise(task, is_basic).unwrap();
@@ -84,7 +85,8 @@ fn refinement_mends_violations_that_floats_cannot_see() {
         let terms: Vec<_> = (0..20).map(|column| (column, random.i64(1..100).into())).collect();
         program.constrain(terms, Relation::AtMost, random.i64(50..100).into());
     }
-    let (constraints, costs) = (&program.constraints, &vec![Integer::ONE; 21]);
+    let constraints = &program.constraints;
+    let costs = &vec![Integer::ONE; 21];
     let task = Task { constraints, costs, bounds: &Fractions::new(constraints.bounds()).numerators, budget };
     let mut guide = Guide::new(task, Focus::Largest, &program.is_basic).unwrap();
     guide.optimise(task, &mut program.is_basic).unwrap();

@@ -41,9 +41,10 @@ pub fn draw(panel: &Panel, canvas: &mut Canvas) {
         canvas.write(label, [-6.0, centre(row, 0)[1]], Anchor::End);
     }
     for (column, label) in names[1].iter().enumerate().step_by(stride(0)) {
-        match is_turned {
-            true => canvas.write(&label.clone().turned(), [centre(0, column)[0], top - 5.0], Anchor::Start),
-            false => canvas.write(label, [centre(0, column)[0], top - 10.0], Anchor::Middle),
+        if is_turned {
+            canvas.write(&label.clone().turned(), [centre(0, column)[0], top - 5.0], Anchor::Start)
+        } else {
+            canvas.write(label, [centre(0, column)[0], top - 10.0], Anchor::Middle)
         }
     }
     let far = [names[1].len() as f64 * cell[0], top + names[0].len() as f64 * cell[1]];

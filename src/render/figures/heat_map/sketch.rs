@@ -18,9 +18,10 @@ fn glyph(level: i64) -> &'static str {
 
 pub fn sketch(panel: &Panel) -> Document {
     let [rows, columns] = panel.names.each_ref().map(Vec::len);
-    let lead = match panel.caption.is_empty() {
-        true => Document::default(),
-        false => Document::default().paragraph(format!("{}:", panel.caption)),
+    let lead = if panel.caption.is_empty() {
+        Document::default()
+    } else {
+        Document::default().paragraph(format!("{}:", panel.caption))
     };
     let drawing =
         lead.then(if columns <= MOST_COLUMNS[0] { with_numbers(panel) } else { without_numbers(panel) });
@@ -72,10 +73,9 @@ fn without_numbers(panel: &Panel) -> Document {
             String::from_iter(glyphs.map(|glyph| glyph.repeat(width)))
         ));
     }
-    Document::default().verbatim(lines.join("\n")).paragraph(match panel.names[0] == panel.names[1] {
-        true => "The columns come in the order of the rows.".into(),
-        false => {
-            format!("The columns are {}.", listed(panel.names[1].iter().map(|label| name(label)), "and"))
-        }
+    Document::default().verbatim(lines.join("\n")).paragraph(if panel.names[0] == panel.names[1] {
+        "The columns come in the order of the rows.".into()
+    } else {
+        format!("The columns are {}.", listed(panel.names[1].iter().map(|label| name(label)), "and"))
     })
 }

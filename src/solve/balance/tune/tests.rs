@@ -7,7 +7,9 @@ type Rule = fn(&Rational, &Rational, &Rational) -> Rational;
 /// The share of the rounds in which the target is met exactly.
 fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f64 {
     const ROUNDS: usize = 6;
-    let (mut random, budget, mut met) = (fastrand::Rng::with_seed(6), Budget::default(), 0);
+    let mut random = fastrand::Rng::with_seed(6);
+    let budget = Budget::default();
+    let mut met = 0;
     for _ in 0..ROUNDS {
         let edges = Matrix::from_fn(size, size, |_, _| Rational::whole(random.i64(-40..=40)));
         let mut family = |prices: &[Rational]| {

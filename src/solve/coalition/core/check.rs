@@ -8,7 +8,8 @@ use super::{BalancedCollection, Vertices};
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
-use crate::solve::coalition::check::{Transfers, excesses_from, require};
+use crate::solve::checked::require;
+use crate::solve::coalition::check::{Transfers, excesses_from};
 use crate::solve::{Claim, Solved};
 
 /// The core is empty, by the theorem of Bondareva and Shapley.

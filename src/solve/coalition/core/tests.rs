@@ -22,7 +22,9 @@ fn is_in_core(table: &WorthTable, allocation: &[Rational]) -> bool {
 
 /// Makes every choice of as many coalitions as there are players tight.
 fn by_brute_force(table: &WorthTable) -> Vec<Allocation> {
-    let (players, everyone, budget) = (table.players(), table.everyone(), Budget::default());
+    let players = table.players();
+    let everyone = table.everyone();
+    let budget = Budget::default();
     let mut found = BTreeSet::new();
     for choice in (0..1usize << (everyone - 1)).filter(|choice| choice.count_ones() as usize == players - 1) {
         let masks = Vec::from_iter(members(choice).map(|index| index + 1).chain([everyone]));
@@ -68,10 +70,12 @@ fn vertices_and_ranges_agree_with_brute_force() {
 
 #[test]
 fn degenerate_cores_have_as_many_vertices_as_their_full_tableaus() {
-    let (mut random, budget) = (Rng::with_seed(2), Budget::default());
+    let mut random = Rng::with_seed(2);
+    let budget = Budget::default();
     for round in 0..60 {
         // The last player takes everything at one vertex, where the tableau starts.
-        let (others, total) = (4 + round % 2, random.i64(1..5));
+        let others = 4 + round % 2;
+        let total = random.i64(1..5);
         let mut worth = |mask: usize| match mask.count_ones() as usize {
             size if size > others => total,
             1 if mask >> others == 0 => 0,
@@ -108,11 +112,13 @@ fn structure_agrees_with_the_table() {
 
 #[test]
 fn the_blocking_coalition_gains_most_and_is_smallest() {
-    let (mut random, budget) = (Rng::with_seed(4), Budget::default());
+    let mut random = Rng::with_seed(4);
+    let budget = Budget::default();
     for round in 0..600 {
         let players = 1 + round % 5;
         let game = if random.bool() { random_table } else { random_structured }(&mut random, players);
-        let (table, lowest) = (table(&game), random.i64(-1..=0));
+        let table = table(&game);
+        let lowest = random.i64(-1..=0);
         let part = game.total_worth() / Rational::from(2 * players);
         let mut shares = Vec::from_iter((1..players).map(|_| &part * Rational::whole(random.i64(lowest..4))));
         shares.push(game.total_worth() - shares.iter().sum::<Rational>());
@@ -139,7 +145,9 @@ fn a_strictly_convex_game_has_a_vertex_for_each_order() {
 
 #[test]
 fn the_census_never_counts_too_many() {
-    let (mut random, budget, mut attained) = (Rng::with_seed(5), Budget::default(), 0);
+    let mut random = Rng::with_seed(5);
+    let budget = Budget::default();
+    let mut attained = 0;
     for round in 0..300 {
         // Dividends to random groups make a convex game with many ties.
         let players = 2 + round % 5;
@@ -158,7 +166,8 @@ fn the_census_never_counts_too_many() {
 
 #[test]
 fn structure_answers_at_any_size() {
-    let (ones, budget) = (vec![Rational::ONE; 1000], Budget::default());
+    let ones = vec![Rational::ONE; 1000];
+    let budget = Budget::default();
     let bankruptcy = CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 500i64.into() });
     assert_eq!(vertices(&bankruptcy, Some(5), &budget).unwrap().0.len(), 5);
     assert!(vertices(&bankruptcy, None, &budget).is_err_and(Failure::is_too_large));
@@ -172,7 +181,8 @@ fn structure_answers_at_any_size() {
 
 #[test]
 fn the_check_rejects_what_is_no_vertex() {
-    let (mut random, budget) = (Rng::with_seed(6), Budget::default());
+    let mut random = Rng::with_seed(6);
+    let budget = Budget::default();
     for round in 0..300 {
         let game = if random.bool() { random_table } else { random_structured }(&mut random, 2 + round % 3);
         let right = super::vertices(&game, None, &budget).unwrap().into_inner();

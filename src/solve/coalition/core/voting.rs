@@ -46,7 +46,8 @@ pub fn ranges(voting: &Voting) -> Option<Vec<(Rational, Rational)>> {
 pub fn rival_majorities(voting: &Voting, budget: &Budget) -> Solved<BalancedCollection> {
     let players = voting.weights.len();
     let spare = voting.spare_weight();
-    let (mut starts, mut weight) = (vec![0], Rational::ZERO);
+    let mut starts = vec![0];
+    let mut weight = Rational::ZERO;
     for (player, own) in voting.weights.iter().enumerate() {
         weight += own;
         if weight > spare {

@@ -29,7 +29,8 @@ pub fn random_table(random: &mut Rng, players: usize) -> CoalitionGame {
         3 => (Rational::new(1, 7), Rational::new(-10, 3)),
         _ => (Rational::ONE, Rational::ZERO),
     };
-    let (kind, reach) = (random.u8(..5), *random.choice(&[1, 2, 5, 100]).unwrap());
+    let kind = random.u8(..5);
+    let reach = *random.choice(&[1, 2, 5, 100]).unwrap();
     game_of(players, |mask| {
         let (size, is_everyone) = (i64::from(mask.count_ones()), mask + 1 == 1 << players);
         let worth = match kind {

@@ -111,7 +111,8 @@ impl Scan<'_> {
         if error.is_finite() {
             let mut worst = vec![(f64::NEG_INFINITY, 0); self.shares.high.len()];
             self.sweep(rough_level + error, budget, |mask, estimate, floor| {
-                let (rank, worst) = (estimate + error * scatter(mask), &mut worst[mask / block]);
+                let rank = estimate + error * scatter(mask);
+                let worst = &mut worst[mask / block];
                 if rank > worst.0 && !settled.contains(mask) {
                     *worst = (rank, mask);
                     *floor = floor.max(estimate - error);
@@ -126,7 +127,8 @@ impl Scan<'_> {
         let mut worst = vec![(level * &self.exact.scale, 0); self.shares.high.len()];
         self.sweep(rough_level - error, budget, |mask, _, _| {
             if !settled.contains(mask) {
-                let (excess, worst) = (self.exact.scaled(mask), &mut worst[mask / block]);
+                let excess = self.exact.scaled(mask);
+                let worst = &mut worst[mask / block];
                 if excess > worst.0 {
                     *worst = (excess, mask);
                 }

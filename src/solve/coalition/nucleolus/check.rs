@@ -14,7 +14,8 @@ use itertools::Itertools;
 use super::{Among, Nucleolus};
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{Bankruptcy, CoalitionGame, Voting, WorthTable, members};
-use crate::solve::coalition::check::{Transfers, excesses_from, gain, require};
+use crate::solve::checked::require;
+use crate::solve::coalition::check::{Transfers, excesses_from, gain};
 use crate::solve::{Claim, Solved};
 
 const WHAT: &str = "the nucleolus";

@@ -20,9 +20,11 @@ fn least_core(game: &CoalitionGame) -> (Rational, Allocation) {
 /// Lists every coalition in every program, and fixes one only when a program of its own cannot help
 /// it.
 fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
-    let (players, worths, budget) = (table.players(), table.worths(), Budget::default());
-    let (mut fixed, mut open) =
-        (vec![(table.everyone(), Rational::ZERO)], Vec::from_iter(1..table.everyone()));
+    let players = table.players();
+    let worths = table.worths();
+    let budget = Budget::default();
+    let mut fixed = vec![(table.everyone(), Rational::ZERO)];
+    let mut open = Vec::from_iter(1..table.everyone());
     let mut allocation = vec![worths[1].clone()];
     let indicator = |mask: usize| Vec::from_iter((0..=players).map(|at| Rational::from(mask >> at & 1)));
     while !open.is_empty() {
@@ -114,7 +116,8 @@ fn closed_forms_agree_with_the_table() {
 
 #[test]
 fn the_check_rejects_other_allocations_and_other_games() {
-    let (mut random, budget) = (Rng::with_seed(4), Budget::default());
+    let mut random = Rng::with_seed(4);
+    let budget = Budget::default();
     for _ in 0..100 {
         let table = table(&random_table(&mut random, 4));
         let right = by_stages(&table, Among::Preimputations, &budget).unwrap().into_inner();
@@ -132,7 +135,8 @@ fn the_check_rejects_other_allocations_and_other_games() {
             answer.allocation[random.usize(1..4)] -= Rational::ONE;
         }));
 
-        let (mut worths, mask) = (table.worths().to_vec(), random.usize(1..15));
+        let mut worths = table.worths().to_vec();
+        let mask = random.usize(1..15);
         worths[mask] += &right.epsilon - excess(&table, &right.allocation, mask) + Rational::ONE;
         assert!(is_rejected(&WorthTable::new(worths), &mut |_| {}));
     }
@@ -140,12 +144,15 @@ fn the_check_rejects_other_allocations_and_other_games() {
 
 #[test]
 fn the_checks_of_closed_forms_reject_every_transfer() {
-    let (mut random, budget) = (Rng::with_seed(5), Budget::default());
+    let mut random = Rng::with_seed(5);
+    let budget = Budget::default();
     for round in 0..400 {
         let game = random_structured(&mut random, 2 + round % 5);
         let Some(right) = closed_form(&game) else { continue };
-        let (mut moved, mut lower) = (right.clone(), right);
-        let (from, amount) = (random.usize(..game.players()), Rational::new(1, random.i64(1..9)));
+        let mut moved = right.clone();
+        let mut lower = right;
+        let from = random.usize(..game.players());
+        let amount = Rational::new(1, random.i64(1..9));
         moved.allocation[from] -= &amount;
         moved.allocation[(from + random.usize(1..game.players())) % game.players()] += &amount;
         lower.epsilon -= amount;

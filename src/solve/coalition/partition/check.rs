@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::Partition;
 use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::{CoalitionGame, mask_of};
-use crate::solve::coalition::check::require;
+use crate::solve::checked::require;
 use crate::solve::{Claim, Solved};
 
 /// The full proof takes 30,000 additions for this many players.

@@ -133,7 +133,8 @@ fn best_masks<T: Worth>(
         done += masks.len() as u64;
         masks.into_iter().zip(scores).for_each(|(mask, score)| best[mask] = score);
     }
-    let (mut whole, mut pending) = (Vec::new(), vec![everyone]);
+    let mut whole = Vec::new();
+    let mut pending = vec![everyone];
     while let Some(mask) = pending.pop() {
         // The last player's coalition was scored whole, and no split of it can do as well.
         match split_worth(&best, mask, &best[mask], budget)? {

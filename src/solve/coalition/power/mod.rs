@@ -104,7 +104,8 @@ fn of_table(table: &WorthTable, index: Index, budget: &Budget) -> Solved<Allocat
         }
         let mut shares = vec![Rational::ZERO; group.len()];
         for (size, pools) in pools.iter().enumerate() {
-            let (mut all, mut with) = (Rational::ZERO, vec![Rational::ZERO; group.len()]);
+            let mut all = Rational::ZERO;
+            let mut with = vec![Rational::ZERO; group.len()];
             for (pattern, pool) in pools.iter().enumerate().filter(|(_, pool)| !pool.is_zero()) {
                 budget.check()?;
                 all += pool;

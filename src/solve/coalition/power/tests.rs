@@ -38,7 +38,8 @@ fn both_values_follow_their_definitions() {
 
 #[test]
 fn both_ways_of_counting_agree() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(7), Budget::default());
+    let mut random = fastrand::Rng::with_seed(7);
+    let budget = Budget::default();
     for round in 0..200 {
         let (players, kinds) =
             if round % 4 == 0 { (random.usize(30..90), 3) } else { (random.usize(1..12), 12) };

@@ -9,7 +9,8 @@ fn contributions_average_to_the_shapley_value() {
     let budget = Budget::default();
     for game in varied_games(6, 80, 5) {
         let table = game.table(&budget).unwrap().unwrap();
-        let (orders, places) = (marginals::by_order(&table), marginals::by_place(&table, &budget).unwrap());
+        let orders = marginals::by_order(&table);
+        let places = marginals::by_place(&table, &budget).unwrap();
         for (player, share) in power::shapley(&game, &budget).unwrap().into_iter().enumerate() {
             assert_eq!(
                 marginals::mean(&Vec::from_iter(orders.iter().map(|(_, added)| added[player].clone()))),
@@ -52,8 +53,8 @@ fn the_comparisons_decide_each_property() {
             Property::Monotone { is_cost: false },
             Property::Monotone { is_cost: true },
         ] {
-            let (comparisons, witness) =
-                (property.comparisons(game.players()), property.counterexample(&game, &budget).unwrap());
+            let comparisons = property.comparisons(game.players());
+            let witness = property.counterexample(&game, &budget).unwrap();
             assert_eq!(
                 comparisons.iter().all(|comparison| property.holds(&game, comparison)),
                 witness.is_none()

@@ -45,7 +45,8 @@ pub(super) fn bounds_between(options: &Options) -> [Option<Bound<'_>>; 2] {
 
 impl From<Compact> for Form {
     fn from(value: Compact) -> Self {
-        let (hash, tilts) = (FxBuildHasher.hash_one(&value), value.tilts());
+        let hash = FxBuildHasher.hash_one(&value);
+        let tilts = value.tilts();
         Self(Arc::new(Node { hash, height: 0, tilts, shape: Shape::Compact(value) }))
     }
 }
@@ -203,7 +204,8 @@ impl Form {
     }
 
     fn has_same_options(&self, other: &Self) -> bool {
-        let (mut pending, mut seen) = (vec![(self, other)], FxHashSet::default());
+        let mut pending = vec![(self, other)];
+        let mut seen = FxHashSet::default();
         while let Some((first, second)) = pending.pop() {
             for (ours, theirs) in first.listed().into_iter().zip(second.listed()) {
                 if ours.len() != theirs.len() {

@@ -118,7 +118,8 @@ pub fn telling_options(form: &Form, side: Side, rival: &Form) -> Solved<Vec<Form
 }
 
 fn telling_nimbers(form: &Form) -> Vec<Integer> {
-    let (mut pending, mut seen) = (vec![form], FxHashSet::default());
+    let mut pending = vec![form];
+    let mut seen = FxHashSet::default();
     let mut nimbers = Vec::new();
     while let Some(position) = pending.pop() {
         if let Some(value) = position.compact() {

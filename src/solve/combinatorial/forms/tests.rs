@@ -124,7 +124,8 @@ fn compare(first: &Form, second: &Form) -> Option<Ordering> {
 fn comparison_and_equality_agree_with_playing_the_difference() {
     let mut random = Rng::with_seed(1);
     for _ in 0..150 {
-        let (mut table, mut other_store) = (Table::random(&mut random, 45), Forms::default());
+        let mut table = Table::random(&mut random, 45);
+        let mut other_store = Forms::default();
         for (first, second) in (0..45).flat_map(|first| (0..45).map(move |second| (first, second))) {
             let expected = match (table.is_at_most(first, second), table.is_at_most(second, first)) {
                 (true, true) => Some(Equal),
@@ -148,7 +149,8 @@ fn comparison_and_equality_agree_with_playing_the_difference() {
 fn a_form_equals_its_game_and_has_no_dominated_or_reversible_option() {
     let mut random = Rng::with_seed(2);
     for _ in 0..300 {
-        let (mut table, mut spelt) = (Table::random(&mut random, 50), FxHashMap::default());
+        let mut table = Table::random(&mut random, 50);
+        let mut spelt = FxHashMap::default();
         for given in 0..50 {
             let value = table.values[given].clone();
             let canonical = table.spell(&value, &mut spelt);
@@ -171,9 +173,11 @@ fn a_form_equals_its_game_and_has_no_dominated_or_reversible_option() {
 
 #[test]
 fn sums_are_the_forms_of_the_games_side_by_side() {
-    let (mut random, budget) = (Rng::with_seed(3), Budget::default());
+    let mut random = Rng::with_seed(3);
+    let budget = Budget::default();
     for _ in 0..100 {
-        let (mut table, mut other_store) = (Table::random(&mut random, 24), Forms::default());
+        let mut table = Table::random(&mut random, 24);
+        let mut other_store = Forms::default();
         for _ in 0..30 {
             let (first, second) = (random.usize(0..24), random.usize(0..24));
             let sum = table.sum(first, second);
@@ -222,7 +226,8 @@ fn values_have_their_usual_names() {
 #[test]
 fn huge_compact_values_are_never_spelt_out() {
     let size = Integer::from(10).pow(30);
-    let (zero, far_star) = (Form::zero(), Form::from_nimber(size.clone()));
+    let zero = Form::zero();
+    let far_star = Form::from_nimber(size.clone());
     let (large, small) = (number(&size.to_string()), number(&format!("1/{}", Integer::ONE << 100)));
     let switch = game(&[&number("1")], &[&number("-1")]);
     let tiny = game(&[&zero], &[&game(&[&zero], &[&number("-2")])]);

@@ -52,7 +52,8 @@ impl Blocks {
                 continue;
             }
             vertices[here as usize].unexplored = following[end];
-            let (edge, is_forwards) = (edges[end / 2], end % 2 == 0);
+            let edge = edges[end / 2];
+            let is_forwards = end % 2 == 0;
             let there = if is_forwards { edge.to } else { edge.from };
             let depth_there = vertices[there as usize].depth;
             if depth_there == NONE {

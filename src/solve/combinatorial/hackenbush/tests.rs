@@ -76,7 +76,8 @@ fn edges_fall_when_they_are_cut_off() {
 
 #[test]
 fn every_shortcut_agrees_with_plain_search() {
-    let (mut random, mut hackenbush) = (Rng::with_seed(2), Hackenbush::default());
+    let mut random = Rng::with_seed(2);
+    let mut hackenbush = Hackenbush::default();
     let palettes: [&[Colour]; 6] = [
         &[Green],
         &[Blue, Red],

@@ -25,7 +25,8 @@ fn sorted(mut lists: Vec<Vec<Integer>>) -> Vec<Vec<Integer>> {
 
 #[test]
 fn the_rule_agrees_with_search() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(3), Budget::default());
+    let mut random = fastrand::Rng::with_seed(3);
+    let budget = Budget::default();
     for k in [1, 2, 3, 4, usize::MAX] {
         let mut search = BruteForce::new(|heaps| rule(k, heaps));
         for _ in 0..300 {
@@ -53,7 +54,8 @@ fn with_no_heap_only_the_misere_mover_wins() {
 
 #[test]
 fn huge_heaps_give_their_moves_one_by_one() {
-    let (huge, budget) = (power_of_ten(30), Budget::default());
+    let huge = power_of_ten(30);
+    let budget = Budget::default();
     let three = [&huge * 7, huge.clone(), &huge * 3];
     assert_eq!(winning_moves(2, &three, false, 10, &budget), Ok(vec![vec![huge.clone(); 3]]));
 

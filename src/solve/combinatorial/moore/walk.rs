@@ -76,7 +76,8 @@ impl Ones {
 impl<'a> Walk<'a> {
     /// The heaps are sorted and positive, and there is at least one.
     pub fn new(k: usize, heaps: &'a [Integer], goal: Goal) -> Self {
-        let (count, k) = (heaps.len(), k.min(heaps.len()));
+        let count = heaps.len();
+        let k = k.min(heaps.len());
         let (modulus, misere) = match goal {
             Goal::Any => (1, false),
             Goal::Loss { misere } => (k + 1, misere),

@@ -128,7 +128,8 @@ impl GrundyTable {
     /// Marks the values of the options with at most one heap, or with a rare one. Returns the steps
     /// taken.
     fn mark_options(&mut self, heap: usize) -> usize {
-        let (values, seen) = (&self.values[..], &mut *self.seen);
+        let values = &self.values[..];
+        let seen = &mut *self.seen;
         seen[..self.bound].fill(false);
         seen[0] = self.emptying_takes.contains(&heap);
         for take in self.shrinking_takes.iter().filter(|&&take| take < heap) {

@@ -49,7 +49,8 @@ fn codes_are_read_and_written() {
 #[test]
 fn every_short_code_agrees_with_the_definition() {
     const HEAPS: usize = 250;
-    let (mut random, budget) = (fastrand::Rng::with_seed(4), Budget::default());
+    let mut random = fastrand::Rng::with_seed(4);
+    let budget = Budget::default();
     let mut proofs = 0;
     for text in (0..1024).map(|number| format!("{}.{:03o}", number / 512 * 4, number % 512)) {
         let mut game = game(&text);
@@ -107,7 +108,9 @@ fn the_known_periods_are_proved() {
 
 #[test]
 fn a_huge_heap_has_its_moves_at_once() {
-    let (mut kayles, huge, budget) = (game("0.77"), power_of_ten(30), Budget::default());
+    let mut kayles = game("0.77");
+    let huge = power_of_ten(30);
+    let budget = Budget::default();
     // 10^30 is 4 modulo 12.
     assert_eq!(kayles.grundy(&huge, &budget), Ok(plain_values(&[0, 7, 7], 77)[76]));
     let moves = kayles.moves_to(&huge, 0, 500, &budget).unwrap();
@@ -127,7 +130,8 @@ fn a_huge_heap_has_its_moves_at_once() {
 
 #[test]
 fn a_game_with_no_period_says_how_far_it_got() {
-    let (mut officers, budget) = (game("0.6"), Budget::default());
+    let mut officers = game("0.6");
+    let budget = Budget::default();
     officers.table.limit_steps(1_000_000);
     let Err(Failure::TooLarge { limit, .. }) = officers.grundy(&power_of_ten(30), &budget) else {
         panic!("no period of 0.6 is known")

@@ -251,7 +251,8 @@ impl<R: Rules> Search<'_, R> {
         is_known: fn(&mut Self, PartId) -> Searched<bool, R>,
         combine: fn(&mut Self, PartId) -> Searched<(), R>,
     ) -> Searched<(), R> {
-        let (mut stack, mut needed) = (Vec::new(), Some(start));
+        let mut stack = Vec::new();
+        let mut needed = Some(start);
         loop {
             if let Some(id) = needed
                 && !is_known(self, id)?

@@ -47,7 +47,8 @@ impl<R: Rules> Search<'_, R> {
     }
 
     fn built_in_grundy(&mut self, part: &Part<R::Call>) -> Searched<Option<Integer>, R> {
-        let (arena, budget) = (&mut *self.arena, self.budget);
+        let arena = &mut *self.arena;
+        let budget = self.budget;
         Ok(match part {
             Part::Nim(heap) => Some(heap.clone()),
             Part::Moore(1, heaps) => Some(nim::nim_sum(heaps)),

@@ -112,12 +112,14 @@ fn sure<T>(answer: Searched<T, Listed>) -> T {
 
 #[test]
 fn sums_of_every_rule_agree_with_plain_play() {
-    let (mut random, budget) = (fastrand::Rng::with_seed(4), Budget::default());
+    let mut random = fastrand::Rng::with_seed(4);
+    let budget = Budget::default();
     for round in 0..120 {
         let has_sides = round % 2 == 1;
         let mut rules = random_rules(&mut random, has_sides);
         let copy = Listed(rules.0.clone());
-        let (mut plain, mut arena) = (Plain { rules: &copy, known: HashMap::new() }, Arena::default());
+        let mut plain = Plain { rules: &copy, known: HashMap::new() };
+        let mut arena = Arena::default();
         for _ in 0..5 {
             let sum: Sum = (0..random.usize(1..=2)).map(|_| random_part(&mut random, 4, has_sides)).collect();
             let mut search = Search::new(&mut rules, &mut arena, &budget);
@@ -151,8 +153,9 @@ fn sums_of_every_rule_agree_with_plain_play() {
 #[test]
 fn a_loop_is_given_without_the_way_to_it() {
     let to = |call| [vec![Sum::from(Part::Custom(call, false))], Vec::new()];
-    let (mut rules, mut arena, budget) =
-        (Listed(vec![to(1), to(2), to(1)]), Arena::default(), Budget::default());
+    let mut rules = Listed(vec![to(1), to(2), to(1)]);
+    let mut arena = Arena::default();
+    let budget = Budget::default();
     let failure = Search::new(&mut rules, &mut arena, &budget).winner(&Part::Custom(0, false).into(), false);
     assert!(
         matches!(failure, Err(SearchError::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))

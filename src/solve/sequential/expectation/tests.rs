@@ -64,10 +64,12 @@ fn gains_by_trial(game: &SequentialGame, profile: &Profile, node: NodeId) -> Opt
 
 #[test]
 fn payoffs_outcomes_and_reach_follow_from_the_paths() {
-    let (mut random, budget) = (Rng::with_seed(8), Budget::default());
+    let mut random = Rng::with_seed(8);
+    let budget = Budget::default();
     for game in samples::varied_games(8, 300).chain(samples::forgetful_games(8, 100)) {
         let profile = random_profile(&mut random, &game);
-        let (mut expected, mut reached) = (Vec::new(), vec![false; game.graph.sets().len()]);
+        let mut expected = Vec::new();
+        let mut reached = vec![false; game.graph.sets().len()];
         for path in all_paths(&game) {
             let probability = probability_along(&game, &profile, &path);
             if probability.is_positive() {
@@ -86,7 +88,8 @@ fn payoffs_outcomes_and_reach_follow_from_the_paths() {
 
 #[test]
 fn the_best_deviation_earns_its_gain_and_no_strategy_earns_more() {
-    let (mut random, mut tried) = (Rng::with_seed(9), 0);
+    let mut random = Rng::with_seed(9);
+    let mut tried = 0;
     for game in samples::varied_games(9, 500) {
         let profile = random_profile(&mut random, &game);
         let Deviation { player, gain, moves } = best_deviation(&game, &profile, &Budget::default()).unwrap();
@@ -114,7 +117,8 @@ fn the_best_deviation_earns_its_gain_and_no_strategy_earns_more() {
 
 #[test]
 fn a_profile_is_subgame_perfect_when_no_subgame_offers_a_gain() {
-    let (mut random, budget) = (Rng::with_seed(10), Budget::default());
+    let mut random = Rng::with_seed(10);
+    let budget = Budget::default();
     let (mut perfect, mut only_nash) = (0, 0);
     for game in samples::varied_games(10, 300) {
         let roots: Vec<NodeId> =
@@ -170,7 +174,8 @@ fn too_many_outcomes_are_refused() {
 
 #[test]
 fn a_deep_game_needs_no_deep_stack_and_can_be_stopped() {
-    let (game, budget) = (samples::chain(200_000, false), Budget::default());
+    let game = samples::chain(200_000, false);
+    let budget = Budget::default();
     let onward: Profile = (0..400_000).map(|place| Rational::whole(1 - place % 2)).collect();
     assert_eq!((forgetful_set(&game), constant_sum(&game, &budget).unwrap().is_ok()), (None, false));
     assert_eq!(outcomes(&game, &onward, &budget).unwrap()[0].payoffs, [100_000; 2].map(Rational::whole));

@@ -93,7 +93,8 @@ impl<'a> Problem<'a> {
             budget.allowance(super::TABLEAU),
         );
         for (own, against_prior) in against_prior.into_iter().enumerate() {
-            let (side, other) = (&sides[own], &sides[1 - own]);
+            let side = &sides[own];
+            let other = &sides[1 - own];
             let mut earnings = vec![vec![Rational::ZERO; other.prior.len()]; side.prior.len()];
             for exit in form.exits() {
                 budget.check()?;

@@ -55,7 +55,8 @@ fn plans_are_the_pure_strategies_without_the_sets_that_they_avoid() {
             if shape.iter().map(|&moves| moves as f64).product::<f64>() > 500.0 {
                 continue;
             }
-            let (mut strategy, mut expected) = (vec![0; own.len()], BTreeSet::new());
+            let mut strategy = vec![0; own.len()];
+            let mut expected = BTreeSet::new();
             loop {
                 let mut moves: Vec<_> = own.iter().copied().zip(strategy.iter().copied()).collect();
                 let reached = reached_sets(&plans.tree, &profile_with(&plans.tree, &moves));
@@ -104,7 +105,8 @@ fn equilibria_of_the_table_become_behaviours_with_the_same_payoffs() {
 
 #[test]
 fn kuhn_poker_has_its_known_form() {
-    let (game, budget) = (Arc::new(samples::kuhn()), Budget::default());
+    let game = Arc::new(samples::kuhn());
+    let budget = Budget::default();
     let plans = Plans::new(&game, &budget).unwrap();
     assert!(Arc::ptr_eq(&plans.tree, &game));
     let table = plans.strategic(&budget).unwrap();

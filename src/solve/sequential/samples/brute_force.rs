@@ -7,7 +7,8 @@ use crate::model::sequential::{END, Edge, NodeId, Profile, SequentialGame};
 
 /// Lists the paths from the entry to `END`, in depth-first order.
 pub fn all_paths(game: &SequentialGame) -> Vec<Vec<Edge>> {
-    let (mut paths, mut open) = (Vec::new(), vec![vec![game.entry]]);
+    let mut paths = Vec::new();
+    let mut open = vec![vec![game.entry]];
     while let Some(path) = open.pop() {
         match path[path.len() - 1].to {
             END => paths.push(path),
@@ -41,7 +42,8 @@ pub fn payoffs_by_paths(game: &SequentialGame, profile: &Profile) -> Vec<Rationa
 /// A node starts a subgame if no information set has nodes both below it and elsewhere.
 pub fn starts_subgame(game: &SequentialGame, root: NodeId) -> bool {
     let graph = &game.graph;
-    let (mut inside, mut open) = (BTreeSet::new(), vec![root]);
+    let mut inside = BTreeSet::new();
+    let mut open = vec![root];
     while let Some(node) = open.pop() {
         if inside.insert(node) {
             open.extend(graph.edges(node).iter().map(|edge| edge.to));

@@ -21,7 +21,8 @@ fn deal(deck: usize, play: impl Fn(&mut Builder, [usize; 2]) -> Branch) -> Seque
 /// The first move checks or folds, and the second bets or calls. The value is -1/18.
 pub fn kuhn() -> SequentialGame {
     fn betting(builder: &mut Builder, cards: [usize; 2], bets: &[usize]) -> Branch {
-        let (mover, leader) = (bets.len() % 2, usize::from(cards[1] > cards[0]));
+        let mover = bets.len() % 2;
+        let leader = usize::from(cards[1] > cards[0]);
         match bets {
             [0, 0] => won_by(leader, 1),
             [.., 1, 0] => won_by(mover, 1),
@@ -94,7 +95,8 @@ pub fn liars_dice(sides: usize) -> SequentialGame {
             if lowest + index < 2 * sides {
                 return bidding(builder, sides, dice, &[bids, &[lowest + index]].concat());
             }
-            let (claimed, face) = ((lowest - 1) / sides + 1, (lowest - 1) % sides);
+            let claimed = (lowest - 1) / sides + 1;
+            let face = (lowest - 1) % sides;
             let shown = dice.iter().filter(|&&die| die == face || die == sides - 1).count();
             won_by(mover, if shown < claimed { 1 } else { -1 })
         })
@@ -124,7 +126,9 @@ pub fn goofspiel(cards: usize, for_points: bool) -> SequentialGame {
             builder.draw(&vec![1; prizes.len()], |builder, drawn| {
                 builder.choose(0, &[drawn], prizes.len(), |builder, row| {
                     builder.choose(1, &[drawn], prizes.len(), |builder, column| {
-                        let (prize, bid, answer) = (prizes[drawn], first_bids[row], second_bids[column]);
+                        let prize = prizes[drawn];
+                        let bid = first_bids[row];
+                        let answer = second_bids[column];
                         let gain = prize * (bid - answer).signum();
                         let (paid, lead) = if for_points { (gain, 0) } else { (0, lead + gain) };
                         let state = [deck ^ (1 << prize), first ^ (1 << bid), second ^ (1 << answer), lead];

@@ -40,7 +40,9 @@ fn unfolded(game: &SequentialGame) -> SequentialGame {
 fn by_brute_force(tree: &SequentialGame) -> Option<Vec<Vec<Rational>>> {
     let shape: Vec<usize> = tree.graph.sets().iter().map(|set| set.moves().len()).collect();
     shape.iter().try_fold(1, |count, moves| Some(count * moves).filter(|&count| count <= 2100))?;
-    let (mut moves, mut found, budget) = (vec![0; shape.len()], BTreeSet::new(), Budget::default());
+    let mut moves = vec![0; shape.len()];
+    let mut found = BTreeSet::new();
+    let budget = Budget::default();
     loop {
         let mix = |(&count, &taken)| (0..count).map(move |index| Rational::whole((index == taken).into()));
         let profile: Profile = shape.iter().zip(&moves).flat_map(mix).collect();
@@ -74,7 +76,8 @@ fn the_payoffs_are_those_of_all_pure_profiles_of_the_tree() {
 fn merging_changes_no_payoffs_and_a_copy_is_the_same_game() {
     let mut copies = 0;
     for game in random_games(2) {
-        let (tree, found) = (unfolded(&game), solve(&game, None));
+        let tree = unfolded(&game);
+        let found = solve(&game, None);
         assert!(found.iter().map(|found| &found.payoffs).eq(&vectors(&tree, None)));
         for found in found.iter().filter(|found| *found.game != game) {
             assert_eq!(unfolded(&found.game), tree);
@@ -165,7 +168,8 @@ fn an_auction_with_three_bidders_is_searched_completely() {
 
 #[test]
 fn a_mixed_equilibrium_has_no_regret_and_exists_for_two_players() {
-    let (budget, mut mixing) = (Budget::default(), 0);
+    let budget = Budget::default();
+    let mut mixing = 0;
     for game in random_games(5).map(Arc::new) {
         let Some(found) = mixed(&game, &budget).unwrap() else {
             assert!(game.players > 2);
@@ -184,7 +188,8 @@ fn a_mixed_equilibrium_has_no_regret_and_exists_for_two_players() {
 
 #[test]
 fn three_movers_get_a_pure_equilibrium_if_their_block_has_one() {
-    let (mut random, mut tally) = (Rng::with_seed(6), [0, 0]);
+    let mut random = Rng::with_seed(6);
+    let mut tally = [0, 0];
     for _ in 0..200 {
         let game = three_at_once(&mut random);
         let exists = !vectors(&game, None).is_empty();

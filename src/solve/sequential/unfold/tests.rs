@@ -109,7 +109,8 @@ fn a_pruned_copy_answers_as_the_whole_tree_does() {
 
 #[test]
 fn a_vast_tree_is_refused_unless_little_of_it_is_needed() {
-    let (game, budget) = (samples::chain(100, true), Budget::default());
+    let game = samples::chain(100, true);
+    let budget = Budget::default();
     assert_eq!(tree(&game, &budget), Err(TOO_LARGE));
     let first_move = |_, _: &[Edge]| -> Solved<_> { Ok(vec![Rational::ONE, Rational::ZERO]) };
     assert_eq!(unfold(&game, Reach::Played, &budget, first_move).unwrap().0.graph.edge_count(), 200);

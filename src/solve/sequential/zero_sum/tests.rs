@@ -150,9 +150,11 @@ fn a_lone_choice_takes_its_first_best_move() {
 
 #[test]
 fn sets_that_their_owner_avoids_get_a_best_reply() {
-    let (budget, mut avoided) = (Budget::default(), 0);
+    let budget = Budget::default();
+    let mut avoided = 0;
     for game in random_games(4, 400).chain([samples::liars_dice(2)]) {
-        let (graph, profile) = (&game.graph, optimum(&game).profile);
+        let graph = &game.graph;
+        let profile = optimum(&game).profile;
         for path in samples::all_paths(&game) {
             // The same play, but for one player who heads along the path.
             let mut detours = [profile.clone(), profile.clone()];
@@ -231,7 +233,8 @@ fn long_play_needs_no_deep_stack() {
 
 #[test]
 fn answers_do_not_depend_on_the_number_of_threads() {
-    let (game, budget) = (samples::goofspiel(4, false), Budget::default());
+    let game = samples::goofspiel(4, false);
+    let budget = Budget::default();
     let [alone, shared] = [1, 3].map(|threads| {
         crate::math::parallel::with_threads(threads, || {
             (solve(&game, &budget).unwrap(), approximate(&game, 1e-3, &budget).unwrap())

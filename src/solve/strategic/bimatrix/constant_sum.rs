@@ -47,7 +47,8 @@ fn optimal_set(
     budget: &Budget,
 ) -> Solved<Face> {
     let replies = Best::of(responses(game, player, optimal, budget)?.into_iter()).moves;
-    let (own, opposing) = (polytopes.moves(player), polytopes.moves(1 - player));
+    let own = polytopes.moves(player);
+    let opposing = polytopes.moves(1 - player);
     let unplayed = own.clone().filter(|label| replies.binary_search(&(label - own.start)).is_err());
     let opposed = optimal[1 - player].support().map(|other| opposing.start + other);
     let mut face = Face::new(polytopes.origin(player));

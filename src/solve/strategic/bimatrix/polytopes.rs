@@ -45,7 +45,8 @@ impl Polytopes {
 
     /// A player's polytope, standing at its origin.
     pub fn origin(&self, player: usize) -> Dictionary {
-        let (slacks, weights) = (self.moves(1 - player).collect(), self.moves(player).collect());
+        let slacks = self.moves(1 - player).collect();
+        let weights = self.moves(player).collect();
         Dictionary::new(&self.constraints[player], slacks, weights, self.labels())
     }
 
@@ -59,7 +60,8 @@ impl Polytopes {
 
     /// The mix at a vertex other than the origin, from the equations of its best responses alone.
     pub fn mix(&self, player: usize, vertex: &BitSet, budget: &Budget) -> Solved<Mix> {
-        let (own, other) = (self.moves(player), self.moves(1 - player));
+        let own = self.moves(player);
+        let other = self.moves(1 - player);
         let support: Vec<usize> = own.clone().filter(|&label| !vertex.contains(label)).collect();
         let replies: Vec<usize> = other.clone().filter(|&label| vertex.contains(label)).collect();
         let equations = Matrix::from_fn(replies.len(), support.len() + 1, |row, column| {

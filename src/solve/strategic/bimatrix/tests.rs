@@ -77,7 +77,8 @@ fn assert_limits_pick_from(all: &[Equilibrium], game: &StrategicGame) {
 }
 
 fn assert_solved(game: &StrategicGame) {
-    let (all, budget) = (by_brute_force(game), Budget::default());
+    let all = by_brute_force(game);
+    let budget = Budget::default();
     assert_eq!(*extreme_equilibria(game, &budget).unwrap(), all, "{game:?}");
     assert_limits_pick_from(&all, game);
     let mut ends = indexmap::IndexSet::new();
@@ -100,7 +101,9 @@ fn count(game: &StrategicGame) -> usize {
 fn games_with_many_ties_match_brute_force() {
     let mut random = Rng::with_seed(1);
     for round in 0..450 {
-        let (rows, columns, levels) = (random.usize(1..6), random.usize(1..7), random.i64(2..5));
+        let rows = random.usize(1..6);
+        let columns = random.usize(1..7);
+        let levels = random.i64(2..5);
         let game = random_game(&mut random, vec![rows, columns], levels);
         assert_solved(&match round % 3 {
             0 => game,
@@ -112,7 +115,8 @@ fn games_with_many_ties_match_brute_force() {
 
 #[test]
 fn larger_games_match_the_pairing_of_all_vertices() {
-    let (mut random, budget) = (Rng::with_seed(5), Budget::default());
+    let mut random = Rng::with_seed(5);
+    let budget = Budget::default();
     for round in 0..45 {
         let shape = vec![random.usize(6..10), random.usize(6..10)];
         let game = random_game(&mut random, shape, [2, 4, 1 << 20][round % 3]);
@@ -208,7 +212,8 @@ fn too_many_equilibria_need_a_limit() {
 
 #[test]
 fn a_stop_is_obeyed() {
-    let (game, budget) = (random_game(&mut Rng::with_seed(4), vec![60, 60], 1000), Budget::default());
+    let game = random_game(&mut Rng::with_seed(4), vec![60, 60], 1000);
+    let budget = Budget::default();
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while budget.progress().is_none() {

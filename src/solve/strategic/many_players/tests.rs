@@ -38,7 +38,8 @@ fn assert_no_regret(game: &StrategicGame, findings: &Findings) {
 
 #[test]
 fn a_game_without_ties_has_an_odd_number() {
-    let (mut random, mut approximate) = (Rng::with_seed(1), 0);
+    let mut random = Rng::with_seed(1);
+    let mut approximate = 0;
     let shapes = [&[2, 2, 2][..], &[3, 2, 2], &[3, 3, 3], &[2, 2, 2, 2], &[4, 3, 2], &[2; 5]];
     for shape in shapes.iter().cycle().take(90) {
         let game = random_game(&mut random, shape.to_vec(), FINE);
@@ -53,7 +54,8 @@ fn a_game_without_ties_has_an_odd_number() {
 
 #[test]
 fn a_third_player_without_a_real_choice_changes_nothing() {
-    let (mut random, budget) = (Rng::with_seed(2), Budget::default());
+    let mut random = Rng::with_seed(2);
+    let budget = Budget::default();
     for round in 0..200 {
         let shape = vec![random.usize(1..5), random.usize(1..5)];
         let pair = random_game(&mut random, shape.clone(), if round % 4 < 2 { FINE } else { 5 });
@@ -65,7 +67,8 @@ fn a_third_player_without_a_real_choice_changes_nothing() {
                     _ => random.i64(0..9).into(),
                 }
             });
-        let (findings, extreme) = (all(&game), extreme_equilibria(&pair, &budget).unwrap());
+        let findings = all(&game);
+        let extreme = extreme_equilibria(&pair, &budget).unwrap();
         let sets = super::super::bimatrix::convex_sets(&extreme, &budget).unwrap();
         let are_isolated = sets.iter().flat_map(|set| &set.mixes).all(|mixes| mixes.len() == 1);
         assert_eq!(findings.is_complete(), are_isolated, "{pair:?}");
@@ -79,7 +82,9 @@ fn a_third_player_without_a_real_choice_changes_nothing() {
 
 #[test]
 fn a_complete_list_misses_nothing_on_a_grid_despite_ties() {
-    let (mut random, budget, mut complete) = (Rng::with_seed(3), Budget::default(), 0);
+    let mut random = Rng::with_seed(3);
+    let budget = Budget::default();
+    let mut complete = 0;
     for _ in 0..150 {
         let game = random_game(&mut random, vec![2; 3], 4);
         let findings = all(&game);
@@ -136,7 +141,8 @@ fn counts_agree_with_the_full_table() {
     let mut random = Rng::with_seed(5);
     for (players, moves) in [(3, 2), (4, 2), (3, 3), (5, 2)].into_iter().cycle().take(40) {
         let game = by_counts(&mut random, players, moves, FINE);
-        let (table, findings) = (game.written_out(), symmetric(&game));
+        let table = game.written_out();
+        let findings = symmetric(&game);
         assert!(findings.is_complete() && findings.equilibria.len() % 2 == 1);
         assert_eq!(keys(&findings), keys(&symmetric(&table)));
         let whole = all(&table);
@@ -149,9 +155,11 @@ fn counts_agree_with_the_full_table() {
 
 #[test]
 fn symmetric_equilibria_of_two_are_the_extreme_ones_played_alike() {
-    let (mut random, budget) = (Rng::with_seed(6), Budget::default());
+    let mut random = Rng::with_seed(6);
+    let budget = Budget::default();
     for round in 0..300 {
-        let (moves, levels) = (random.usize(1..7), *random.choice(&[2, 3, 100]).unwrap());
+        let moves = random.usize(1..7);
+        let levels = *random.choice(&[2, 3, 100]).unwrap();
         let mut game = by_counts(&mut random, 2, moves, levels);
         if round % 3 == 0 {
             let view = game.view(0);
@@ -173,8 +181,8 @@ fn a_limit_gives_that_many_of_the_whole_list() {
     let mut random = Rng::with_seed(7);
     for limit in (1..6).cycle().take(40) {
         let game = random_game(&mut random, vec![3, 3, 2], FINE);
-        let (whole, some) =
-            (keys(&all(&game)), equilibria(&game, Goal::UpTo(limit), &Budget::default()).unwrap());
+        let whole = keys(&all(&game));
+        let some = equilibria(&game, Goal::UpTo(limit), &Budget::default()).unwrap();
         assert_eq!(some.equilibria.len(), whole.len().min(limit));
         assert!(keys(&some).iter().all(|mixes| whole.contains(mixes)));
         assert!(keys(&some).is_sorted_by(|earlier, later| earlier > later));
@@ -188,7 +196,8 @@ fn a_limit_gives_that_many_of_the_whole_list() {
 
 #[test]
 fn the_logit_path_ends_at_an_equilibrium_with_or_without_ties() {
-    let (mut random, budget) = (Rng::with_seed(8), Budget::default());
+    let mut random = Rng::with_seed(8);
+    let budget = Budget::default();
     for (size, levels) in [(5, FINE), (4, FINE), (4, 3), (3, 2), (3, 3), (3, FINE)] {
         // The first player gains what the second loses, which makes pure equilibria rare.
         let base = random_game(&mut random, vec![size; size], levels);

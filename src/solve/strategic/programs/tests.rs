@@ -104,7 +104,8 @@ fn usage_and_uniqueness_agree_with_a_program_for_each_share() {
         let found = assert_optimal(game.view(0));
         let is_unique = zero_sum::is_unique(game.view(0), &found, &go()).unwrap();
         for (player, value) in [found.value.clone(), -&found.value].into_iter().enumerate() {
-            let (view, tolerance) = (game.view(player), Rational::new(1, 7));
+            let view = game.view(player);
+            let tolerance = Rational::new(1, 7);
             let ranges = plain_usage(view, &value);
             assert_eq!(is_unique[player], ranges.iter().all(|(least, most)| least == most), "{view:?}");
             assert_eq!(usage::usage(view, &Rational::ZERO, &go()).map(Checked::into_inner), Ok(ranges));
@@ -141,7 +142,8 @@ fn is_plainly_dominated(view: &Matrix, row: usize, weakly: bool) -> bool {
 
 #[test]
 fn dominance_agrees_with_a_program_for_each_move() {
-    let (mut random, mut mixed) = (Rng::with_seed(3), 0);
+    let mut random = Rng::with_seed(3);
+    let mut mixed = 0;
     for weakly in [false, true].repeat(400) {
         let view = random_table(&mut random, 7);
         let rows = 0..view.rows();
@@ -234,7 +236,8 @@ fn commitment_agrees_with_a_program_for_each_reply() {
     let mut random = Rng::with_seed(6);
     for leader in [0, 1].repeat(100) {
         for game in [random_game(&mut random, 2, 5), StrategicGame::zero_sum(random_table(&mut random, 4))] {
-            let (leading, following) = (game.view(leader), game.view(1 - leader));
+            let leading = game.view(leader);
+            let following = game.view(1 - leader);
             let inviting = |reply: usize| {
                 let leads = Matrix::from_fn(leading.rows(), following.rows(), |led, other| {
                     &following[(reply, led)] - &following[(other, led)]
@@ -253,7 +256,8 @@ fn commitment_agrees_with_a_program_for_each_reply() {
 
 #[test]
 fn no_lottery_between_two_cells_beats_the_bargain() {
-    let (mut random, mut kinds) = (Rng::with_seed(7), [0; 3]);
+    let mut random = Rng::with_seed(7);
+    let mut kinds = [0; 3];
     for _ in 0..300 {
         let game = random_game(&mut random, 2, 3);
         let disagreement = [(); 2].map(|()| Rational::whole(random.i64(-3..=3)));

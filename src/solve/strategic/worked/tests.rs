@@ -23,7 +23,8 @@ fn the_envelope_peaks_at_the_value() {
         let lines = Vec::from_iter(
             (0..gains.columns()).map(|column| Line::between(&gains[(1, column)], &gains[(0, column)])),
         );
-        let (envelope, optimum) = (lower(&lines), zero_sum::solve(&gains, &Budget::default()).unwrap());
+        let envelope = lower(&lines);
+        let optimum = zero_sum::solve(&gains, &Budget::default()).unwrap();
         assert_eq!(envelope.height, optimum.value);
         assert!((&envelope.peak[0]..=&envelope.peak[1]).contains(&&optimum.mixes[0][0]));
         assert!(envelope.pieces.is_sorted_by(|one, other| one.from < other.from && one.to == other.from));
@@ -42,7 +43,8 @@ fn the_equations_alone_fix_each_extreme_equilibrium() {
         let game = random_game(&mut random, vec![2 + round % 3, 2 + round % 4], [3, 40][round % 2]);
         for equilibrium in bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap().into_inner() {
             for player in 0..2 {
-                let (view, own) = (game.view(1 - player), &equilibrium.mixes[player]);
+                let view = game.view(1 - player);
+                let own = &equilibrium.mixes[player];
                 let payoff = |reply, choice| view[(reply, choice)].clone();
                 let worked =
                     equalise(&payoff, own, &equilibrium.mixes[1 - player], &Vec::from_iter(0..view.rows()));
@@ -59,7 +61,8 @@ fn the_equations_alone_fix_each_extreme_equilibrium() {
 
 #[test]
 fn removals_keep_the_value_and_the_optimal_moves() {
-    let (mut random, budget) = (Rng::with_seed(3), Budget::default());
+    let mut random = Rng::with_seed(3);
+    let budget = Budget::default();
     for round in 0..200 {
         let game = StrategicGame::zero_sum(random_table(&mut random, 1 + round % 5, 1 + round % 6));
         let optimum = zero_sum::solve(game.view(0), &budget).unwrap();
@@ -77,7 +80,8 @@ fn removals_keep_the_value_and_the_optimal_moves() {
 
 #[test]
 fn rounds_of_removals_leave_the_reduced_game() {
-    let (mut random, budget) = (Rng::with_seed(4), Budget::default());
+    let mut random = Rng::with_seed(4);
+    let budget = Budget::default();
     for round in 0..150 {
         let game = match round % 3 {
             0 => StrategicGame::symmetric(2, random_table(&mut random, 4, 4)),

@@ -35,7 +35,8 @@ impl Worth {
     /// certain.
     #[inline]
     pub fn of_choice(player: usize, mut moves: impl Iterator<Item = Self>) -> (usize, Self) {
-        let (mut best, mut worth) = (0, moves.next().unwrap_or_default());
+        let mut best = 0;
+        let mut worth = moves.next().unwrap_or_default();
         for (index, other) in (1..).zip(moves) {
             let is_better =
                 if player == 0 { other.played > worth.played } else { other.played < worth.played };

@@ -102,7 +102,8 @@ impl Solver<'_> {
                 Ok(value)
             }
             Shape::Choice(set, edges) => {
-                let (mut best, mut value) = (0, self.worth(edges[0]));
+                let mut best = 0;
+                let mut value = self.worth(edges[0]);
                 for (index, &edge) in edges.iter().enumerate().skip(1) {
                     budget.check()?;
                     let worth = self.worth(edge);

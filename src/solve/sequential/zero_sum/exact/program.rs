@@ -136,7 +136,8 @@ fn with_best_replies(
     player: usize,
     budget: &Budget,
 ) -> Solved<(Vec<Rational>, Rational)> {
-    let (own, opposing) = (&plans[player], &plans[1 - player]);
+    let own = &plans[player];
+    let opposing = &plans[1 - player];
     let mut at_random = vec![1.0; opposing.len()];
     for decision in form.decisions(1 - player) {
         let share = at_random[decision.parent as usize] / decision.sequences().len() as f64;
@@ -145,7 +146,8 @@ fn with_best_replies(
     let mut gains = vec![(Rational::ZERO, 0.0); own.len()];
     for Entry { sequences, gain } in entries {
         budget.check()?;
-        let (sequence, other) = (sequences[player] as usize, sequences[1 - player] as usize);
+        let sequence = sequences[player] as usize;
+        let other = sequences[1 - player] as usize;
         if own[sequence].is_zero() {
             add_to(&mut gains[sequence].0, &product(gain, &opposing[other]));
             gains[sequence].1 += gain.to_f64() * at_random[other];
