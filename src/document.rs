@@ -16,7 +16,8 @@ pub enum Block {
     Verbatim(String),
     Bullets(Vec<String>),
     Table(Table),
-    /// A picture, and what is shown where pictures cannot be. `svg` is markup, with its text escaped.
+    /// A picture, and what is shown where pictures cannot be. `svg` is markup, with its text
+    /// escaped.
     Figure {
         svg: String,
         stand_in: Document,

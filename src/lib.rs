@@ -43,8 +43,8 @@ mod syntax;
 #[doc(hidden)]
 pub use cli::{Allocator, command_line};
 pub use facade::{
-    BigRational, CancelHandle, Data, Disk, Equilibrium, Error, Game, Host, Limits, Output, Problem, Program,
-    Session,
+    BigRational, CancelHandle, Data, Disk, Equilibrium, Error, Game, Host, Limits, Output, Problem,
+    Program, Session,
 };
 
 /// This is public only for `tests/fuzz`, and may change.

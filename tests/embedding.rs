@@ -101,7 +101,9 @@ fn a_small_stack_is_enough() {
         let mut session = Session::new(());
         let source = "fn forever(n) = 1 + forever(n + 1)\nforever(0)";
         assert_eq!(first_problem(session.run(source)).code, "E502");
-        session.run("fn nest(n) = if n == 0 then 0 else [nest(n - 1)]\nlet deep = nest(9000)").unwrap();
+        session
+            .run("fn nest(n) = if n == 0 then 0 else [nest(n - 1)]\nlet deep = nest(9000)")
+            .unwrap();
         let deep = session.eval("nest(9000)").unwrap();
         drop(session);
         assert_eq!(first_problem(deep.data()).code, "E502");
@@ -114,7 +116,8 @@ fn a_small_stack_is_enough() {
 fn a_session_goes_on_after_each_kind_of_stop() {
     let is_tired = Arc::new(AtomicBool::new(true));
     let asked = is_tired.clone();
-    let limits = Limits::default().time(Duration::from_secs(1)).stop_when(move || asked.load(Relaxed));
+    let limits =
+        Limits::default().time(Duration::from_secs(1)).stop_when(move || asked.load(Relaxed));
     let mut session = Session::with_limits((), limits);
     assert_eq!(first_problem(session.run(ENDLESS)).message, "interrupted");
     is_tired.store(false, Relaxed);

@@ -20,7 +20,11 @@ fn saddle(folder: &Path, arguments: &[&str], input: impl Into<Vec<u8>>) -> Ran {
     command.current_dir(folder).args(arguments).env("SADDLE_HISTORY", folder.join("history"));
     let output = command.write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+    Ran {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
 }
 
 fn folder_with(files: &[(&str, &str)]) -> TempDir {
@@ -38,11 +42,15 @@ mod piped {
 
     #[test]
     fn entries_span_lines_in_every_encoding() {
-        let text = "let t =\n| | (a |\n| б | 2 |\nt.б[\"(a\"]\nif _ > 1\n  then 10\n  else 20\n[_, # ]\n\n 1][1] +\n 1";
+        let text = "let t =\n| | (a |\n| б | 2 |\nt.б[\"(a\"]\nif _ > 1\n  then 10\n  else \
+                    20\n[_, # ]\n\n 1][1] +\n 1";
         let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-        let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+        let wide =
+            |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
         let folder = tempdir().unwrap();
-        for input in [text.into(), marked.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        for input in
+            [text.into(), marked.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)]
+        {
             let ran = saddle(folder.path(), &[], input);
             assert_eq!((ran.status, &*ran.out, &*ran.errors), (0, "2\n10\n11\n", ""));
         }
@@ -54,7 +62,8 @@ mod piped {
         let input = "let a = 1\n7\nlet a = 2; 8; 1/0\n:lood\n\na + _\n[1,\n";
         let ran = saddle(tempdir().unwrap().path(), &[], input);
         assert_eq!((ran.status, &*ran.out), (1, "7\n8\n8\n"));
-        for expected in ["<stdin>:3:", " 3 │ let a = 2", "<stdin>:4: ", "`:load`?", "<stdin>:7:"] {
+        for expected in ["<stdin>:3:", " 3 │ let a = 2", "<stdin>:4: ", "`:load`?", "<stdin>:7:"]
+        {
             assert!(ran.errors.contains(expected), "{expected} in {}", ran.errors);
         }
     }
@@ -70,7 +79,11 @@ mod piped {
     fn flags_apply_to_each_entry() {
         let folder = folder_with(&[("a.game", "let n = 1")]);
         let arguments = ["repl", "a.game", "--set", "n=1/3", "--json", "--timeout", "1"];
-        let ran = saddle(folder.path(), &arguments, format!("{ENDLESS}\nspin(99)\n:reload\n[n]\n:quit\n2"));
+        let ran = saddle(
+            folder.path(),
+            &arguments,
+            format!("{ENDLESS}\nspin(99)\n:reload\n[n]\n:quit\n2"),
+        );
         assert_eq!((ran.status, &*ran.out), (1, "[\"1/3\"]\n"));
         assert!(ran.errors.contains("the time ran out"));
         assert_eq!(saddle(folder.path(), &["repl", "a.game", "--set", "n=("], "1").status, 2);
@@ -91,8 +104,12 @@ mod piped {
 
         for input in ["1\n".into(), format!("{ENDLESS}\n1; spin(99)\n2\n")] {
             let mut command = Command::new(SADDLE);
-            let mut child =
-                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            let mut child = command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
             let mut open_input = child.stdin.take().unwrap();
             open_input.write_all(input.as_bytes()).unwrap();
             let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -112,7 +129,8 @@ mod saving {
         let folder = folder_with(files);
         fs::create_dir(folder.path().join("out")).unwrap();
         let session = saddle(folder.path(), arguments, format!("{entries}\n:save out/session"));
-        let text = fs::read_to_string(folder.path().join("out/session.game")).expect(&session.errors);
+        let text =
+            fs::read_to_string(folder.path().join("out/session.game")).expect(&session.errors);
         let file = saddle(folder.path(), &["out/session.game"], "");
         assert_eq!((file.status, &file.out), (0, &session.out), "{text}\n{}", file.errors);
         text
@@ -120,12 +138,12 @@ mod saving {
 
     #[test]
     fn replaced_names_and_last_values_get_names_of_their_own() {
-        let entries = "# Costs\nlet a = 0\nlet a = 1 # first\nfn f(x) = \"{a + x}\"\nlet a = a + 1\noops\nf(a)\n\
-                       [_, {a: a}.a, (a => a)(5)]";
+        let entries = "# Costs\nlet a = 0\nlet a = 1 # first\nfn f(x) = \"{a + x}\"\nlet a = a + \
+                       1\noops\nf(a)\n[_, {a: a}.a, (a => a)(5)]";
         assert_eq!(
             saved(&[], &[], entries),
-            "# Costs\nlet a_1 = 1 # first\nfn f(x) = \"{a_1 + x}\"\nlet a = a_1 + 1\nlet last_1 = f(a)\nlast_1\n\
-             [last_1, {a: a}.a, (a => a)(5)]\n"
+            "# Costs\nlet a_1 = 1 # first\nfn f(x) = \"{a_1 + x}\"\nlet a = a_1 + 1\nlet last_1 = \
+             f(a)\nlast_1\n[last_1, {a: a}.a, (a => a)(5)]\n"
         );
     }
 
@@ -134,8 +152,8 @@ mod saving {
         for entries in [
             "sum([1, 2])\nfn sum(xs) = 0\nsum([1, 2])",
             "for n in 1..3 { n }\n_ + 1\n_ + 1",
-            "let a = 1\n| | x |\n| y | a |\n\n| | x |\n| y | _.y.x |\n\
-             let a = 2; let a_1 = 3\n_.y.x + a + a_1",
+            "let a = 1\n| | x |\n| y | a |\n\n| | x |\n| y | _.y.x |\nlet a = 2; let a_1 = \
+             3\n_.y.x + a + a_1",
             "let (_, b, _) = (1, 2, 3)\nlet (b, c) = (_, b)\nb - c",
             "game g { a beats b }\nvalue(g)\ngame g { zero_sum payoffs = [[3]] }\nvalue(g)",
         ] {
@@ -149,20 +167,25 @@ mod saving {
             ("lib/base.game", "let unit = 10\nlet rock = 1"),
             (
                 "lib/a.game",
-                "import \"base.game\"\nlet n = 1\nlet (p, q) = (1, 2)\nlet bad = 1/0\nfn f() = n * unit + q",
+                "import \"base.game\"\nlet n = 1\nlet (p, q) = (1, 2)\nlet bad = 1/0\nfn f() = n \
+                 * unit + q",
             ),
         ];
         let arguments = ["repl", "lib/a.game", "--set", "n=unit + 1", "--set", "q=n"];
         saved(&files, &arguments, "f()\n:reload\nlet unit = 3\nf() + unit + p");
         saved(&files, &[], "import \"lib/base.game\" as b\nb.unit\nlet b = b.unit + 1\nb");
-        saved(&files, &[], "game g { rock beats paper }\nimport \"lib/base.game\"\nvalue(g) + rock");
+        saved(
+            &files,
+            &[],
+            "game g { rock beats paper }\nimport \"lib/base.game\"\nvalue(g) + rock",
+        );
         saved(&[], &[], "save([[4]], \"g.nfg\")\n:load g.nfg\nvalue(g)");
     }
 
     #[test]
     fn the_paths_of_spreadsheets_are_carried_over() {
-        let program =
-            "let g = matchups(\"chart.csv\", scale: 10)\nlet t = load(rows: true, path: \"chart.csv\")";
+        let program = "let g = matchups(\"chart.csv\", scale: 10)\nlet t = load(rows: true, path: \
+                       \"chart.csv\")";
         let files = [("lib/chart.csv", ",a,b\na,5,7\nb,3,5\n"), ("lib/a.game", program)];
         saved(&files, &["repl", "lib/a.game"], ":load lib/chart.csv\nchart == g\nt[1].b");
     }
@@ -176,7 +199,9 @@ mod saving {
             &[],
             "1\n:save old\n:save new\n2\n:save new\nimport \"old.game\"\n:save! old",
         );
-        assert!(ran.errors.contains("`:save! old.game`") && ran.errors.contains("imports old.game"));
+        assert!(
+            ran.errors.contains("`:save! old.game`") && ran.errors.contains("imports old.game")
+        );
         assert_eq!((read("old.game"), read("new.game")), ("let kept = 1".into(), "1\n2\n".into()));
         saddle(folder.path(), &[], "3\n:save! old");
         assert_eq!(read("old.game"), "3\n");
@@ -220,8 +245,11 @@ mod terminal {
                 .current_dir(folder)
                 .env("TERM", "xterm")
                 .env("NO_COLOR", "1");
-            let child =
-                command.env("SADDLE_HISTORY", "state/history").envs(variables.to_vec()).spawn(pts).unwrap();
+            let child = command
+                .env("SADDLE_HISTORY", "state/history")
+                .envs(variables.to_vec())
+                .spawn(pts)
+                .unwrap();
             let (pty, (sender, output)) = (Arc::new(pty), channel());
             let screen = pty.clone();
             std::thread::spawn(move || {
@@ -241,7 +269,8 @@ mod terminal {
 
         fn expect(&mut self, text: &str) {
             loop {
-                if let Some(place) = self.unread.windows(text.len()).position(|part| part == text.as_bytes())
+                if let Some(place) =
+                    self.unread.windows(text.len()).position(|part| part == text.as_bytes())
                 {
                     self.unread.drain(..place + text.len());
                     return;
@@ -321,8 +350,8 @@ mod terminal {
     fn pastes_lose_no_line() {
         let folder = tempdir().unwrap();
         let mut terminal = Terminal::start(folder.path(), &[]);
-        let text = "game g {\r\tzero_sum payoffs\r\t|\t| a\t| b |\r\t| a | 4 | 1 |\r\t| b | 1 | 2 |\r\
-                    \r}\rlet v = value(g)\rv\r";
+        let text = "game g {\r\tzero_sum payoffs\r\t|\t| a\t| b |\r\t| a | 4 | 1 |\r\t| b | 1 | 2 \
+                    |\r\r}\rlet v = value(g)\rv\r";
         terminal.ask(text, "\n7/4");
         terminal.ask("\x1b[200~oops\rtwice(v)\rfn twice(x) = 2 * x\r_ * 3\r\x1b[201~\r", "\n21/2");
         terminal.leave(":quit\r");
@@ -356,7 +385,8 @@ mod terminal {
 
     #[test]
     fn files_are_completed_loaded_and_reloaded() {
-        let folder = folder_with(&[("roster.game", "let stats = {knight: {hp: 120}}\nlet gone = 1")]);
+        let folder =
+            folder_with(&[("roster.game", "let stats = {knight: {hp: 120}}\nlet gone = 1")]);
         let mut terminal = Terminal::start(folder.path(), &[]);
         terminal.ask(":lo\t ros\t\r", "defines stats and gone");
         terminal.ask("stat\t.\t.\t\r", "\n120\r");

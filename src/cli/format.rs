@@ -23,17 +23,24 @@ use crate::syntax::formatted;
 const DIFF_TIME: Duration = Duration::from_secs(1);
 
 pub(super) fn format(arguments: &FormatArguments, context: &Context) -> Exit {
-    let inputs: Vec<_> = files_in(&arguments.paths)?.iter().map(|file| Input::read(file)).try_collect()?;
+    let inputs: Vec<_> =
+        files_in(&arguments.paths)?.iter().map(|file| Input::read(file)).try_collect()?;
     if let Some(data) = inputs.iter().find(|input| input.source.is_none()) {
-        return Err(format!("{} is a data file, and `fmt` is for .game files", data.path.display()));
+        return Err(format!(
+            "{} is a data file, and `fmt` is for .game files",
+            data.path.display()
+        ));
     }
     let results = inputs.iter().map(|input| format_file(input, arguments, context)).collect_vec();
     let changed = results.iter().filter(|&&differs| differs == Some(true)).count();
     let failed = results.iter().filter(|differs| differs.is_none()).count();
     if !inputs.iter().all(Input::is_piped) {
         let verb = if arguments.check { "would change" } else { "changed" };
-        let left =
-            if failed == 0 { String::new() } else { format!(", {failed} left alone because of errors") };
+        let left = if failed == 0 {
+            String::new()
+        } else {
+            format!(", {failed} left alone because of errors")
+        };
         tell(&format!("Read {}: {changed} {verb}{left}.", counted(inputs.len(), "file")));
     }
     Ok(if failed > 0 || arguments.check && changed > 0 { Status::Failure } else { Status::Success })
@@ -54,7 +61,10 @@ fn format_file(input: &Input, arguments: &FormatArguments, context: &Context) ->
     if arguments.check {
         let name = one_line(&name);
         let difference = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&source.text, &text);
-        emit(&harmless(&difference.unified_diff().header(&name, &name).to_string()), Status::Failure);
+        emit(
+            &harmless(&difference.unified_diff().header(&name, &name).to_string()),
+            Status::Failure,
+        );
     } else if input.is_piped() {
         emit(&text, Status::Success);
     } else if differs {

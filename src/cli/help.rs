@@ -82,9 +82,9 @@ game prices {
     ),
     (
         &["play", "chooses", "chance", "seen", "secretly", "together", "tell", "pay", "end"],
-        "`play` says what happens in a sequential game. Everyone sees each choice and chance move, \
-         unless `seen by`, `secretly` or `together` hides it. `tell` shows a value to players, \
-         `pay` adds to the payoffs, and `end` ends the game.",
+        "`play` says what happens in a sequential game. Everyone sees each choice and chance \
+         move, unless `seen by`, `secretly` or `together` hides it. `tell` shows a value to \
+         players, `pay` adds to the payoffs, and `end` ends the game.",
         r"game bluff {
   players a, b
   play {
@@ -111,8 +111,8 @@ game prices {
     ),
     (
         &["options"],
-        "`options` lists the positions that one move can reach. In a partisan game, `options left` \
-         and `options right` list them for each player. Whoever cannot move loses.",
+        "`options` lists the positions that one move can reach. In a partisan game, `options \
+         left` and `options right` list them for each player. Whoever cannot move loses.",
         "game pile(n) { options = [pile(n - take) for take in [1, 3, 4] if take <= n] }",
     ),
 ];
@@ -151,7 +151,8 @@ pub fn explain(topic: &str) -> Result<Document, String> {
     let keyword = KEYWORDS.iter().find(|(words, ..)| words.contains(&topic));
     let code = Code::ALL.iter().find(|code| code.id().eq_ignore_ascii_case(topic));
     let entries = [
-        builtin(topic).map(|builtin| entry(builtin.heading, &description(builtin), builtin.example)),
+        builtin(topic)
+            .map(|builtin| entry(builtin.heading, &description(builtin), builtin.example)),
         keyword.map(|(_, about, example)| entry(&format!("The keyword `{topic}`"), about, example)),
         code.map(|code| {
             let heading = format!("{}: {}", code.id(), code.title());
@@ -159,7 +160,8 @@ pub fn explain(topic: &str) -> Result<Document, String> {
         }),
     ];
     entries.into_iter().flatten().reduce(Document::then).ok_or_else(|| {
-        let known = builtin_names().chain(KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied()));
+        let known =
+            builtin_names().chain(KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied()));
         let hint = did_you_mean(topic, known).unwrap_or("plain `help` lists the functions".into());
         format!("there is no help on `{topic}`; {hint}")
     })
@@ -200,8 +202,8 @@ mod tests {
     fn functions_page() -> String {
         let mut page = String::from(
             "# Functions\n\nA `?` marks an optional parameter; a `player` left out is the first. \
-             A parameter with a colon is optional and given by\n\
-             name only. `saddle help NAME` prints the same entries.\n\n",
+             A parameter with a colon is optional and given by\nname only. `saddle help NAME` \
+             prints the same entries.\n\n",
         );
         for (title, builtins) in library::topics() {
             let names: Vec<_> =
@@ -232,12 +234,12 @@ mod tests {
 
     fn diagnostics_page() -> String {
         let mut page = String::from(
-            "# Diagnostics\n\nCodes that start with E are errors, and with W warnings. \
-             A code keeps its meaning in every release.\n\
-             `saddle help CODE` prints the same entries.\n",
+            "# Diagnostics\n\nCodes that start with E are errors, and with W warnings. A code \
+             keeps its meaning in every release.\n`saddle help CODE` prints the same entries.\n",
         );
         for code in Code::ALL {
-            write!(page, "\n## {}: {}\n\n{}\n", code.id(), code.title(), code.explanation()).unwrap();
+            write!(page, "\n## {}: {}\n\n{}\n", code.id(), code.title(), code.explanation())
+                .unwrap();
             if let Some(example) = code.example() {
                 write!(page, "\n```game {}\n{example}\n```\n", code.id()).unwrap();
             }
@@ -248,7 +250,9 @@ mod tests {
     /// `UPDATE_DOCS=1 cargo test` rewrites them.
     #[test]
     fn reference_pages_match_the_records() {
-        for (name, page) in [("functions.md", functions_page()), ("diagnostics.md", diagnostics_page())] {
+        for (name, page) in
+            [("functions.md", functions_page()), ("diagnostics.md", diagnostics_page())]
+        {
             let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
             if std::env::var_os("UPDATE_DOCS").is_some() {
                 std::fs::write(&path, &page).unwrap();

@@ -46,7 +46,8 @@ impl Input {
         match options.settings.iter().find(|(name, _)| !lets.contains(&normalized(name))) {
             None => Ok(inputs),
             Some((name, _)) => {
-                let hint = did_you_mean(name, &lets).map_or(String::new(), |hint| format!("; {hint}"));
+                let hint =
+                    did_you_mean(name, &lets).map_or(String::new(), |hint| format!("; {hint}"));
                 Err(format!("--set names `{name}`, but there is no top-level `let {name}`{hint}"))
             }
         }
@@ -62,7 +63,11 @@ impl Input {
                 interpreter.set(options.settings.clone());
                 interpreter.run_text(&self.path, source, mode)
             }
-            None => interpreter.run_text(Path::new("<command line>"), self.loader(mode).as_bytes(), mode),
+            None => interpreter.run_text(
+                Path::new("<command line>"),
+                self.loader(mode).as_bytes(),
+                mode,
+            ),
         })
     }
 
@@ -91,7 +96,8 @@ pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
         }
         for entry in walk(path) {
             let path = entry.map_err(|failure| failure.to_string())?.into_path();
-            let is_game = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
+            let is_game =
+                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
             if is_game && path.is_file() {
                 files.push(path.strip_prefix(".").unwrap_or(&path).into());
             }

@@ -1,5 +1,9 @@
 //! The `saddle` command.
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "the command is the outside")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "the command is the outside"
+)]
 
 mod arguments;
 mod check;
@@ -103,7 +107,8 @@ fn start(Arguments { file, command, options }: Arguments) -> Exit {
         (None, Some(file)) => Command::Run { file },
         (None, None) => Command::Repl { files: Vec::new() },
     };
-    let timeout = options.timeout.or(matches!(command, Command::Lsp { .. }).then_some(lsp::TIME_LIMIT));
+    let timeout =
+        options.timeout.or(matches!(command, Command::Lsp { .. }).then_some(lsp::TIME_LIMIT));
     let supervisor = Supervisor::new(timeout, options.max_memory.0);
     let context: &Context = Box::leak(Box::new(Context { options, supervisor }));
     context.supervisor.supervise(|| dispatch(command, context))
@@ -113,14 +118,18 @@ fn dispatch(command: Command, context: &'static Context) -> Exit {
     let supervisor = &context.supervisor;
     match command {
         Command::Run { file } => supervisor.timing(|| run::run(&file, context)),
-        Command::Eval { expression, files } => supervisor.timing(|| run::eval(&expression, &files, context)),
+        Command::Eval { expression, files } => {
+            supervisor.timing(|| run::eval(&expression, &files, context))
+        }
         Command::Check(arguments) => check::check(&arguments, context),
         Command::Fmt(arguments) => supervisor.timing(|| format::format(&arguments, context)),
         Command::New { name, kind } => starters::new(&name, kind),
         Command::Lsp { .. } => Ok(supervisor.waiting(|| lsp::serve(context))),
         Command::Completions { shell } => Ok(help::completions(shell)),
         Command::Play(arguments) => play::play(&arguments, context),
-        Command::Report { file, output } => supervisor.timing(|| report::report(&file, output, context)),
+        Command::Report { file, output } => {
+            supervisor.timing(|| report::report(&file, output, context))
+        }
         Command::Repl { files } => repl::repl(&files, context),
         Command::Help { topic } => help::help(topic.as_deref(), context),
     }

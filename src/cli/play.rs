@@ -29,16 +29,27 @@ pub struct OpenGame {
 pub(super) type Turn = Result<Option<OpenGame>, Status>;
 
 impl OpenGame {
-    pub(super) fn start(expression: &str, seat: &Seat, session: &mut Session, context: &Context) -> Turn {
+    pub(super) fn start(
+        expression: &str,
+        seat: &Seat,
+        session: &mut Session,
+        context: &Context,
+    ) -> Turn {
         let evaluate = || session.interpret(|interpreter| interpreter.evaluate(expression));
-        let Outcome { errors: 0, last: Some((span, game)), .. } = context.supervisor.timing_entry(evaluate)
+        let Outcome { errors: 0, last: Some((span, game)), .. } =
+            context.supervisor.timing_entry(evaluate)
         else {
             return Err(Status::Failure);
         };
         let clock = || UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as u64);
-        let settings =
-            Settings { side: seat.side.clone(), seed: seat.seed.unwrap_or_else(clock), misere: seat.misere };
-        Self::take_turn(span, session, context, |machine| Playthrough::start(&game, &settings, machine))
+        let settings = Settings {
+            side: seat.side.clone(),
+            seed: seat.seed.unwrap_or_else(clock),
+            misere: seat.misere,
+        };
+        Self::take_turn(span, session, context, |machine| {
+            Playthrough::start(&game, &settings, machine)
+        })
     }
 
     pub(super) fn answer(mut self, line: &str, session: &mut Session, context: &Context) -> Turn {
@@ -63,7 +74,8 @@ impl OpenGame {
 
 pub(super) fn play(arguments: &PlayArguments, context: &'static Context) -> Exit {
     let supervisor = &context.supervisor;
-    let (session, status) = supervisor.timing(|| run_files(&arguments.files, Mode::Definitions, context))?;
+    let (session, status) =
+        supervisor.timing(|| run_files(&arguments.files, Mode::Definitions, context))?;
     if status != Status::Success {
         return Ok(status);
     }

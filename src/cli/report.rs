@@ -53,8 +53,11 @@ pub(super) fn report(file: &Path, output: Option<PathBuf>, context: &'static Con
         pending: RefCell::default(),
         statements: RefCell::default(),
     });
-    let outcome =
-        input.run(&mut context.session(Rc::new(Disk), recorder.clone()), Mode::Run, &context.options);
+    let outcome = input.run(
+        &mut context.session(Rc::new(Disk), recorder.clone()),
+        Mode::Run,
+        &context.options,
+    );
     let status = Status::of(&outcome);
     let page = Page {
         title: input.path.file_name().unwrap_or_default().to_string_lossy().into(),

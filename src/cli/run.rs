@@ -21,8 +21,10 @@ pub(super) fn run_files(
 ) -> Result<(&'static mut Session, Status), String> {
     let inputs = Input::read_all(files, &context.options)?;
     // The session is never dropped: the process is about to end, and freeing a game takes time.
-    let session = Box::leak(Box::new(context.session(Rc::new(Disk), Rc::new(Console::new(context)))));
-    let mut statuses = inputs.iter().map(|input| Status::of(&input.run(session, mode, &context.options)));
+    let session =
+        Box::leak(Box::new(context.session(Rc::new(Disk), Rc::new(Console::new(context)))));
+    let mut statuses =
+        inputs.iter().map(|input| Status::of(&input.run(session, mode, &context.options)));
     let status = statuses.find(|&status| status != Status::Success).unwrap_or(Status::Success);
     Ok((session, status))
 }

@@ -57,7 +57,13 @@ impl Supervisor {
     pub fn new(timeout: Option<Duration>, max_memory: usize) -> Self {
         let budget = Budget::default();
         budget.limit_memory(address_space_cap().map_or(max_memory, |cap| cap.min(max_memory)));
-        Self { budget, timeout, max_memory, job: Mutex::default(), is_waiting: AtomicBool::default() }
+        Self {
+            budget,
+            timeout,
+            max_memory,
+            job: Mutex::default(),
+            is_waiting: AtomicBool::default(),
+        }
     }
 
     fn job(&self) -> MutexGuard<'_, Option<Job>> {
@@ -111,8 +117,14 @@ impl Supervisor {
     fn run_job<T>(&self, grace: Duration, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let memory = Gauge::default();
-        *self.job() =
-            Some(Job { started, last_output: Some(started), stopped: None, grace, memory, bar: None });
+        *self.job() = Some(Job {
+            started,
+            last_output: Some(started),
+            stopped: None,
+            grace,
+            memory,
+            bar: None,
+        });
         let result = work();
         self.job().take().iter_mut().for_each(Job::clear_bar);
         result
@@ -168,7 +180,8 @@ fn draw(bar: &ProgressBar, progress: Option<Progress>) {
         Some(Progress { unit, done, total: None }) => ("", format!("{} {unit}", grouped(done))),
         None => ("", "working".into()),
     };
-    let style = ProgressStyle::with_template(&["{spinner} {elapsed} ", gauge, "{wide_msg}"].concat());
+    let style =
+        ProgressStyle::with_template(&["{spinner} {elapsed} ", gauge, "{wide_msg}"].concat());
     bar.set_style(style.expect("the template is valid").progress_chars("=> "));
     bar.set_message(message + "; Ctrl-C stops");
     bar.tick();

@@ -21,7 +21,10 @@ pub fn grouped(number: impl Display) -> String {
 }
 
 /// The first `shown` items, and then "5 more" if there are others.
-fn first_few<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> (Vec<String>, Option<String>) {
+fn first_few<T: Display>(
+    items: impl IntoIterator<Item = T>,
+    shown: usize,
+) -> (Vec<String>, Option<String>) {
     let mut items = items.into_iter();
     let first = items.by_ref().take(shown).map(|item| item.to_string()).collect();
     let more = Some(items.count()).filter(|&more| more > 0);
@@ -66,12 +69,17 @@ pub fn nearest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T
     candidates
         .into_iter()
         .filter(comparable)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.as_ref().to_lowercase()), candidate))
+        .map(|candidate| {
+            (strsim::osa_distance(&word, &candidate.as_ref().to_lowercase()), candidate)
+        })
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }
 
-pub fn did_you_mean<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<String> {
+pub fn did_you_mean<T: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = T>,
+) -> Option<String> {
     nearest(word, candidates).map(|name| format!("did you mean `{}`?", name.as_ref()))
 }

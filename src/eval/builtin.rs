@@ -1,4 +1,5 @@
-//! The record that declares a built-in. Its checks, help, completion and reference entry all come from it.
+//! The record that declares a built-in. Its checks, help, completion and reference entry all come
+//! from it.
 
 use std::fmt;
 
@@ -43,7 +44,8 @@ enum Fallback {
 
 impl Builtin {
     /// `heading` is as in `usage(g, player?, ...rest, tolerance: 0, limit:)`: a `?` marks an
-    /// optional parameter, and a colon one that is given by name only, with its default if it has one.
+    /// optional parameter, and a colon one that is given by name only, with its default if it has
+    /// one.
     pub fn new(heading: &'static str, run: fn(&mut Call) -> Result<Value>) -> Self {
         let (name, list) = heading.trim_end_matches(')').split_once('(').unwrap_or((heading, ""));
         let mut parameters = Vec::new();
@@ -54,18 +56,19 @@ impl Builtin {
                 rest = Some(name.into());
                 continue;
             }
-            let (name, need, default) = match (parameter.split_once(':'), parameter.strip_suffix('?')) {
-                (Some((name, default)), _) => (name, Need::Named, default.trim()),
-                (None, Some(name)) => (name, Need::Optional, ""),
-                (None, None) => (parameter, Need::Required, ""),
-            };
+            let (name, need, default) =
+                match (parameter.split_once(':'), parameter.strip_suffix('?')) {
+                    (Some((name, default)), _) => (name, Need::Named, default.trim()),
+                    (None, Some(name)) => (name, Need::Optional, ""),
+                    (None, None) => (parameter, Need::Required, ""),
+                };
             parameters.push((name.into(), need));
             defaults.push(match default {
                 "" => Fallback::Absent,
                 "true" | "false" => Fallback::Truth(default == "true"),
-                number => {
-                    Fallback::Number(parse_number(number).expect("a default is a number or a truth value"))
-                }
+                number => Fallback::Number(
+                    parse_number(number).expect("a default is a number or a truth value"),
+                ),
             });
         }
         Self {
@@ -159,7 +162,12 @@ pub struct Role(&'static Builtin, usize);
 
 impl fmt::Display for Role {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "the argument `{}` of `{}`", self.0.signature.parameters[self.1].0, self.0.name())
+        write!(
+            out,
+            "the argument `{}` of `{}`",
+            self.0.signature.parameters[self.1].0,
+            self.0.name()
+        )
     }
 }
 
@@ -186,7 +194,8 @@ impl Call<'_> {
         &self.machine.stack[self.base + self.builtin.signature.parameters.len()..]
     }
 
-    /// Calls `builtin` with `...rest` and the forwarded arguments, and hands that call and its result to `then`.
+    /// Calls `builtin` with `...rest` and the forwarded arguments, and hands that call and its
+    /// result to `then`.
     pub fn forward<T>(
         &mut self,
         builtin: &'static Builtin,
@@ -195,16 +204,25 @@ impl Call<'_> {
         let base = self.machine.stack.len();
         let rest = self.rest().to_vec();
         let arguments = match self.arguments.split_at_checked(self.builtin.signature.positions) {
-            Some((own, others)) if own.iter().all(|own| matches!(own, Argument::Positional(_))) => others,
+            Some((own, others)) if own.iter().all(|own| matches!(own, Argument::Positional(_))) => {
+                others
+            }
             _ => &[],
         };
         self.machine.stack.extend(rest);
-        let outcome = self.machine.place_arguments(builtin, base, self.forwarded.to_vec()).and_then(|()| {
-            let mut call =
-                Call { machine: self.machine, builtin, base, arguments, forwarded: &[], span: self.span };
-            let result = (builtin.run)(&mut call)?.within_limits()?;
-            then(&mut call, result)
-        });
+        let outcome =
+            self.machine.place_arguments(builtin, base, self.forwarded.to_vec()).and_then(|()| {
+                let mut call = Call {
+                    machine: self.machine,
+                    builtin,
+                    base,
+                    arguments,
+                    forwarded: &[],
+                    span: self.span,
+                };
+                let result = (builtin.run)(&mut call)?.within_limits()?;
+                then(&mut call, result)
+            });
         self.machine.stack.truncate(base);
         outcome
     }
@@ -217,7 +235,8 @@ impl Call<'_> {
         convert: impl FnOnce(&'v Value, Role) -> Result<T>,
     ) -> Result<T> {
         let role = Role(self.builtin, parameter.place(self.builtin));
-        convert(&self.machine.stack[self.base + role.1], role).map_err(|error| self.blame(parameter, error))
+        convert(&self.machine.stack[self.base + role.1], role)
+            .map_err(|error| self.blame(parameter, error))
     }
 
     pub fn optional<'v, T>(
@@ -233,12 +252,15 @@ impl Call<'_> {
     pub fn blame(&self, parameter: impl Parameter, error: Diagnostic) -> Diagnostic {
         let signature = &self.builtin.signature;
         let parameter = parameter.place(self.builtin);
-        let unspread = self.arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
+        let unspread =
+            self.arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
         let span = unspread.enumerate().find_map(|(place, argument)| match argument {
             Argument::Positional(node) if place == parameter && place < signature.positions => {
                 Some(node.span)
             }
-            Argument::Named(name, node) if name.text == signature.parameters[parameter].0 => Some(node.span),
+            Argument::Named(name, node) if name.text == signature.parameters[parameter].0 => {
+                Some(node.span)
+            }
             _ => None,
         });
         error.at(span.unwrap_or(self.span))

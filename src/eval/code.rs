@@ -150,7 +150,11 @@ impl Closure {
 
     /// The closure of a function at the top of a file, which captures nothing.
     pub fn alone(function: Function) -> Rc<Self> {
-        Rc::new(Self::new(Rc::new(Group { members: vec![function], captures: Vec::new() }), 0, Rc::new([])))
+        Rc::new(Self::new(
+            Rc::new(Group { members: vec![function], captures: Vec::new() }),
+            0,
+            Rc::new([]),
+        ))
     }
 
     pub fn function(&self) -> &Function {
@@ -173,9 +177,9 @@ impl Ord for Closure {
     fn cmp(&self, other: &Self) -> Ordering {
         let place = |closure: &Self| closure.function().signature.span;
         let are_shared = Rc::ptr_eq(&self.captures, &other.captures);
-        place(self)
-            .cmp(&place(other))
-            .then_with(|| if are_shared { Ordering::Equal } else { self.captures.cmp(&other.captures) })
+        place(self).cmp(&place(other)).then_with(|| {
+            if are_shared { Ordering::Equal } else { self.captures.cmp(&other.captures) }
+        })
     }
 }
 

@@ -105,7 +105,10 @@ impl Interpreter {
         if let Some((span, last)) = outcome.last.clone() {
             let meaning = Meaning::Global(self.machine.globals.len());
             self.machine.globals.push(Global::Ready(last));
-            self.names.insert("_".into(), Binding { meaning, origin: Origin::Let, span, signature: None });
+            self.names.insert(
+                "_".into(),
+                Binding { meaning, origin: Origin::Let, span, signature: None },
+            );
         }
         outcome
     }
@@ -124,7 +127,11 @@ impl Interpreter {
     }
 
     /// Does work outside any statement. An error is reported, at `span` if it has no place.
-    pub fn with_machine<T>(&mut self, span: Span, work: impl FnOnce(&mut Machine) -> Result<T>) -> Option<T> {
+    pub fn with_machine<T>(
+        &mut self,
+        span: Span,
+        work: impl FnOnce(&mut Machine) -> Result<T>,
+    ) -> Option<T> {
         self.machine.start_run();
         work(&mut self.machine).map_err(|error| self.machine.report(&error.at(span))).ok()
     }
@@ -151,7 +158,10 @@ impl Interpreter {
             trace.definitions = places(&defined);
         }
         let Tally { errors, asserts, was_stopped, .. } = self.machine.tally;
-        (Outcome { errors, asserts, was_stopped, trace, ..std::mem::take(&mut self.outcome) }, defined)
+        (
+            Outcome { errors, asserts, was_stopped, trace, ..std::mem::take(&mut self.outcome) },
+            defined,
+        )
     }
 
     /// Drops the names that are still defined as `trace` left them.
@@ -181,15 +191,23 @@ impl Interpreter {
         let mut definitions = Vec::new();
         for (name, binding) in &self.names {
             match &binding.meaning {
-                Meaning::File(names) => definitions
-                    .extend(names.iter().map(|(inner, binding)| (format!("{name}.{inner}"), value(binding)))),
+                Meaning::File(names) => definitions.extend(
+                    names
+                        .iter()
+                        .map(|(inner, binding)| (format!("{name}.{inner}"), value(binding))),
+                ),
                 _ => definitions.push((name.clone(), value(binding))),
             }
         }
         definitions
     }
 
-    fn run_source(&mut self, source: &Rc<Source>, earlier: &Names, mode: Mode) -> (Names, Option<Trace>) {
+    fn run_source(
+        &mut self,
+        source: &Rc<Source>,
+        earlier: &Names,
+        mode: Mode,
+    ) -> (Names, Option<Trace>) {
         let (statements, mut diagnostics) = parse(source);
         let Some(overrides) = self.overrides() else { return (Names::default(), None) };
         let mut imports = Vec::new();
@@ -202,8 +220,12 @@ impl Interpreter {
             }
         }
         // Imported files have added their globals by now.
-        let mut resolver =
-            Resolver::new(self.machine.builtins, earlier, whole(source), self.machine.globals.len());
+        let mut resolver = Resolver::new(
+            self.machine.builtins,
+            earlier,
+            whole(source),
+            self.machine.globals.len(),
+        );
         for (names, alias, place) in imports {
             resolver.import(names, alias, place);
         }
@@ -222,14 +244,17 @@ impl Interpreter {
             .iter()
             .filter(|diagnostic| diagnostic.is_error() || mode != Mode::Definitions)
             .for_each(|diagnostic| self.machine.report(diagnostic));
-        let was_muted =
-            std::mem::replace(&mut self.machine.is_muted, matches!(mode, Mode::Definitions | Mode::Quiet));
+        let was_muted = std::mem::replace(
+            &mut self.machine.is_muted,
+            matches!(mode, Mode::Definitions | Mode::Quiet),
+        );
         self.execute(&mut program);
         self.machine.is_muted = was_muted;
         if mode != Mode::Definitions {
             self.finish_games(&program.games, mode, is_silent);
         }
-        let settings = overrides.into_iter().map(|setting| (setting.name, setting.value.span)).collect();
+        let settings =
+            overrides.into_iter().map(|setting| (setting.name, setting.value.span)).collect();
         let trace = Trace {
             source: source.clone(),
             definitions: Vec::new(),
@@ -272,7 +297,8 @@ impl Interpreter {
             }
             let finished = self.machine.global(*global, name.span).and_then(|game| match &game {
                 Value::Closure(closure)
-                    if !closure.function().signature.needs_arguments() && (solves || mode == Mode::Check) =>
+                    if !closure.function().signature.needs_arguments()
+                        && (solves || mode == Mode::Check) =>
                 {
                     self.machine.call(&game, [], name.span)
                 }
@@ -293,13 +319,16 @@ impl Interpreter {
             && (self.machine.tally.effects, self.machine.tally.errors) == (effects, 0)
         {
             let game = &name.text;
-            let idle = warning!(NothingToShow, "nothing is solved, because `{game}` needs arguments");
-            self.machine.report(&idle.at(name.span).help(format!("add a line: `solve({game}(…))`")));
+            let idle =
+                warning!(NothingToShow, "nothing is solved, because `{game}` needs arguments");
+            self.machine
+                .report(&idle.at(name.span).help(format!("add a line: `solve({game}(…))`")));
         }
     }
 
     fn solve(&mut self, game: Value, span: Span) -> Result<()> {
-        let Some(solve) = self.machine.builtins.iter().find(|builtin| builtin.name() == "solve") else {
+        let Some(solve) = self.machine.builtins.iter().find(|builtin| builtin.name() == "solve")
+        else {
             return Ok(());
         };
         let report = self.machine.call(&Value::Builtin(solve), [game], span)?;
@@ -315,21 +344,27 @@ impl Interpreter {
         }
         if let Some(start) = self.reading.iter().position(|open| *open == key) {
             let files = self.reading[start..].iter().chain([&key]);
-            let cycle = files.map(|file| file.file_name().unwrap_or_default().display()).join(" → ");
+            let cycle =
+                files.map(|file| file.file_name().unwrap_or_default().display()).join(" → ");
             return Err(error!(ImportCycle, "these imports form a cycle: {cycle}")
                 .at(span)
                 .help("move what they share into a third file"));
         }
         if self.reading.len() >= MAX_IMPORT_DEPTH {
-            return Err(error!(TooDeep, "imports are nested more than {MAX_IMPORT_DEPTH} deep").at(span));
+            return Err(
+                error!(TooDeep, "imports are nested more than {MAX_IMPORT_DEPTH} deep").at(span)
+            );
         }
         if crate::formats::is_data_file(&file) {
             return Err(error!(File, "`import` is for `.game` files")
                 .at(span)
                 .help("read this one with `let name = load(…)`"));
         }
-        let source =
-            self.machine.read(&file).and_then(|bytes| self.machine.add_file(&file, &bytes)).at(span)?;
+        let source = self
+            .machine
+            .read(&file)
+            .and_then(|bytes| self.machine.add_file(&file, &bytes))
+            .at(span)?;
         self.reading.push(key.clone());
         let (mut names, _) = self.run_source(&source, &Names::default(), Mode::Definitions);
         self.reading.pop();
@@ -342,7 +377,8 @@ impl Interpreter {
     /// Parses the settings. It gives `None` where one is wrong, which has then been reported.
     fn overrides(&mut self) -> Option<Vec<Override>> {
         let settings = std::mem::take(&mut self.settings);
-        let overrides = settings.into_iter().map(|(name, text)| self.override_of(normalized(&name), text));
+        let overrides =
+            settings.into_iter().map(|(name, text)| self.override_of(normalized(&name), text));
         let overrides: Result<Vec<Override>> = overrides.collect();
         self.outcome.has_wrong_setting |= overrides.is_err();
         overrides.inspect_err(|error| self.machine.report(error)).ok()
@@ -353,10 +389,15 @@ impl Interpreter {
         let (mut statements, diagnostics) = parse(&source);
         diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(()), Err)?;
         match statements.pop() {
-            Some(Statement { kind: StatementKind::Expression(value), .. }) if statements.is_empty() => {
+            Some(Statement { kind: StatementKind::Expression(value), .. })
+                if statements.is_empty() =>
+            {
                 Ok(Override { name, value })
             }
-            _ => Err(error!(Syntax, "`--set` takes one expression after `{name}=`").at(whole(&source))),
+            _ => {
+                Err(error!(Syntax, "`--set` takes one expression after `{name}=`")
+                    .at(whole(&source)))
+            }
         }
     }
 }

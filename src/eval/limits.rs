@@ -59,10 +59,14 @@ impl From<Failure> for Diagnostic {
             Failure::TooLarge { what, limit } => {
                 error!(TooLarge, "the answer needs more than {} {what}", grouped(limit))
             }
-            Failure::NeedsMemory { what, limit } => {
-                error!(TooLarge, "{what} would need more than {} MB of memory", grouped(limit >> 20))
-                    .help("one computation may use half of `--max-memory`; raise it, if the system has more")
-            }
+            Failure::NeedsMemory { what, limit } => error!(
+                TooLarge,
+                "{what} would need more than {} MB of memory",
+                grouped(limit >> 20)
+            )
+            .help(
+                "one computation may use half of `--max-memory`; raise it, if the system has more",
+            ),
             Failure::Unverified(what) => error!(Unverified, "an answer failed its check: {what}")
                 .help("this is a bug in Saddle; please report it with the game"),
         }

@@ -36,8 +36,10 @@ impl Signature {
         rest: Option<String>,
         span: Option<Span>,
     ) -> Self {
-        let least =
-            parameters.iter().rposition(|(_, need)| *need == Need::Required).map_or(0, |last| last + 1);
+        let least = parameters
+            .iter()
+            .rposition(|(_, need)| *need == Need::Required)
+            .map_or(0, |last| last + 1);
         let positions = parameters.iter().filter(|(_, need)| *need != Need::Named).count();
         Self { name: name.into(), parameters, rest, forwards: false, span, least, positions }
     }
@@ -81,7 +83,8 @@ impl Signature {
         self.forwards && self.position_of(&name.text).is_none()
     }
 
-    /// The parameter that each of `names` goes to. `positional` is `None` while a spread hides the count.
+    /// The parameter that each of `names` goes to. `positional` is `None` while a spread hides the
+    /// count.
     pub fn bind(&self, positional: Option<usize>, names: &[&Name]) -> Result<Vec<usize>> {
         let given = positional.unwrap_or(0);
         if given > self.positions && self.rest.is_none() {
@@ -89,7 +92,8 @@ impl Signature {
         }
         let mut targets = Vec::with_capacity(names.len());
         for name in names {
-            let target = self.position_of(&name.text).ok_or_else(|| self.no_such_parameter(name))?;
+            let target =
+                self.position_of(&name.text).ok_or_else(|| self.no_such_parameter(name))?;
             if target < given.min(self.positions) || targets.contains(&target) {
                 return Err(error!(
                     Arguments,
@@ -99,8 +103,9 @@ impl Signature {
             }
             targets.push(target);
         }
-        let is_missing =
-            |&place: &usize| self.parameters[place].1 == Need::Required && !targets.contains(&place);
+        let is_missing = |&place: &usize| {
+            self.parameters[place].1 == Need::Required && !targets.contains(&place)
+        };
         let missing: Vec<_> = (given..self.least)
             .filter(is_missing)
             .map(|place| format!("`{}`", self.parameters[place].0))
@@ -134,7 +139,8 @@ impl Signature {
     }
 
     fn no_such_parameter(&self, name: &Name) -> Diagnostic {
-        let error = error!(Arguments, "`{}` has no parameter `{}`", self.name, name.text).at(name.span);
+        let error =
+            error!(Arguments, "`{}` has no parameter `{}`", self.name, name.text).at(name.span);
         self.pointing_here(error)
             .maybe_help(did_you_mean(&name.text, self.parameters.iter().map(|(name, _)| name)))
     }

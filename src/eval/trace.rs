@@ -11,7 +11,8 @@ pub struct Trace {
     /// The definitions that have no error, imported ones included.
     pub definitions: Vec<Name>,
     pub references: Vec<Reference>,
-    /// The uses that `references` leaves out: of local names, stages and the members of imported files.
+    /// The uses that `references` leaves out: of local names, stages and the members of imported
+    /// files.
     pub local_references: Vec<Reference>,
     /// Each import that could be read has the place of its path and its file's definitions.
     pub imported: Vec<(Span, Vec<Name>)>,

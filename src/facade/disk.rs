@@ -1,5 +1,9 @@
 //! The host with the computer's own files.
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the way to the disk")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "this is the way to the disk"
+)]
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -45,7 +49,8 @@ impl Host for Disk {
         }
         // `create_new` gives the usual permissions, where `tempfile` would make a private file.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }

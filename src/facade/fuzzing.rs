@@ -36,7 +36,9 @@ pub fn format(bytes: &[u8]) {
 pub fn nfg(bytes: &[u8]) {
     let Ok(text) = text::decode(bytes) else { return };
     match nfg::read(&text) {
-        Ok(read) => assert!(nfg::read(&nfg::write(&read)).is_ok_and(|again| again.game == read.game)),
+        Ok(read) => {
+            assert!(nfg::read(&nfg::write(&read)).is_ok_and(|again| again.game == read.game))
+        }
         Err(fault) => assert!(text.get(fault.range).is_some()),
     }
 }
@@ -45,10 +47,11 @@ pub fn nfg(bytes: &[u8]) {
 pub fn efg(bytes: &[u8]) {
     let Ok(text) = text::decode(bytes) else { return };
     match efg::read(&text) {
-        Ok((read, _)) => assert!(
-            efg::read(&efg::write(&read))
-                .is_ok_and(|(again, _)| again.game.graph.node_count() == read.game.graph.node_count())
-        ),
+        Ok((read, _)) => {
+            assert!(efg::read(&efg::write(&read)).is_ok_and(|(again, _)| {
+                again.game.graph.node_count() == read.game.graph.node_count()
+            }))
+        }
         Err(fault) => assert!(text.get(fault.range).is_some()),
     }
 }

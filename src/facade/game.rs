@@ -38,7 +38,8 @@ pub struct Equilibrium {
 
 impl From<equilibrium::Equilibrium> for Equilibrium {
     fn from(found: equilibrium::Equilibrium) -> Self {
-        let mixes = found.mixes.iter().map(|mix| mix.iter().map(BigRational::from).collect()).collect();
+        let mixes =
+            found.mixes.iter().map(|mix| mix.iter().map(BigRational::from).collect()).collect();
         Self { mixes, payoffs: found.payoffs.iter().map(BigRational::from).collect() }
     }
 }
@@ -46,7 +47,10 @@ impl From<equilibrium::Equilibrium> for Equilibrium {
 fn matrix(rows: &[impl AsRef<[BigRational]>]) -> Result<Matrix, Error> {
     let columns = rows.first().map_or(0, |row| row.as_ref().len());
     if columns == 0 || rows.iter().any(|row| row.as_ref().len() != columns) {
-        return Err(Error::of(error!(TableShape, "a table needs at least one cell, and rows of one length")));
+        return Err(Error::of(error!(
+            TableShape,
+            "a table needs at least one cell, and rows of one length"
+        )));
     }
     Ok(Matrix::from_fn(rows.len(), columns, |row, column| (&rows[row].as_ref()[column]).into()))
 }
@@ -76,7 +80,9 @@ impl Game {
     pub fn optimal(&self) -> Result<Equilibrium, Error> {
         let budget = Budget::default();
         self.0.constant_sum().map_err(|_| {
-            Error::of(error!(NotApplicable, "the payoffs do not have a constant sum").help("use `nash`"))
+            Error::of(
+                error!(NotApplicable, "the payoffs do not have a constant sum").help("use `nash`"),
+            )
         })?;
         let optimum = zero_sum::solve(self.0.view(0), &budget).map_err(Error::of)?;
         Ok(equilibrium::Equilibrium::exact(&self.0, optimum.into_inner().mixes.into(), &budget)

@@ -1,7 +1,11 @@
 //! Stops a session's runs: at a deadline, when the memory has grown too much, or on request.
 //!
 //! No second thread is needed, because the budget polls the watcher from within the work.
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is the way to the clock")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "this is the way to the clock"
+)]
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};

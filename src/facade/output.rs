@@ -89,7 +89,10 @@ impl Data {
     /// Gives what a map holds under this text.
     pub fn get(&self, key: &str) -> Option<&Data> {
         let Self::Map(entries) = self else { return None };
-        entries.iter().find(|(own, _)| matches!(own, Self::Text(text) if text == key)).map(|(_, value)| value)
+        entries
+            .iter()
+            .find(|(own, _)| matches!(own, Self::Text(text) if text == key))
+            .map(|(_, value)| value)
     }
 
     /// Gives the number, if this is an exact one.
@@ -114,7 +117,9 @@ impl Data {
                     .collect::<diagnostic::Result<_>>()?,
             ),
             _ => match value.as_items() {
-                Some(items) => Self::List(items.iter().map(inner).collect::<diagnostic::Result<_>>()?),
+                Some(items) => {
+                    Self::List(items.iter().map(inner).collect::<diagnostic::Result<_>>()?)
+                }
                 None => Self::Other(value.to_text()?),
             },
         })

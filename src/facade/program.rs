@@ -86,7 +86,8 @@ impl Program {
     /// asserts and prints do not run.
     pub fn eval(&self, expression: &str) -> Result<Data, Error> {
         let mut shown = self.in_session(&mut |interpreter| {
-            let outcome = interpreter.run_text(&self.path, self.source.as_bytes(), Mode::Definitions);
+            let outcome =
+                interpreter.run_text(&self.path, self.source.as_bytes(), Mode::Definitions);
             if outcome.errors == 0 {
                 let path = self.path.with_file_name("<expression>");
                 interpreter.run_text(&path, expression.as_bytes(), Mode::Plain);

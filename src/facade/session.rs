@@ -88,7 +88,11 @@ impl Session {
 
     /// Starts a session for the command, which has a listener of its own and watches the budget
     /// from another thread. It runs things through `interpret`.
-    pub(crate) fn supervised(host: Rc<dyn Host>, listener: Rc<dyn Listener>, budget: Budget) -> Self {
+    pub(crate) fn supervised(
+        host: Rc<dyn Host>,
+        listener: Rc<dyn Listener>,
+        budget: Budget,
+    ) -> Self {
         Self::assemble(host, Some(listener), Arc::default(), budget)
     }
 
@@ -143,7 +147,10 @@ impl Session {
     }
 
     /// Does one run under the limits, and gives what it printed or else its errors.
-    pub(super) fn limited(&mut self, work: &mut dyn FnMut(&mut Interpreter)) -> Result<Vec<Output>, Error> {
+    pub(super) fn limited(
+        &mut self,
+        work: &mut dyn FnMut(&mut Interpreter),
+    ) -> Result<Vec<Output>, Error> {
         if !stack::is_available(STACK_BYTES) {
             let megabytes = STACK_BYTES >> 20;
             return Err(Error::of(error!(TooLarge, "cannot reserve {megabytes} MB for the stack")));

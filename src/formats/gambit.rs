@@ -125,15 +125,19 @@ impl<'a> Reader<'a> {
             (&["R", "D"], "`R` or `D`".into()),
         ] {
             if !allowed.iter().any(|word| self.accept_word(word)) {
-                return Err(self.expected(&what).with_help(format!("such a file starts like {example}")));
+                return Err(self
+                    .expected(&what)
+                    .with_help(format!("such a file starts like {example}")));
             }
         }
         let title = self.label("the game's title in quotes")?;
         let start = self.place;
         let players = self.labels("player")?;
         if players.len() > MAX_PLAYERS {
-            let message =
-                format!("the game has {} players, and at most {MAX_PLAYERS} can be read", players.len());
+            let message = format!(
+                "the game has {} players, and at most {MAX_PLAYERS} can be read",
+                players.len()
+            );
             return Err(self.error_since(start, message));
         }
         Ok(Header { title, players })
@@ -153,7 +157,9 @@ impl<'a> Reader<'a> {
         }
         let Some(end) = self.closing_quote() else {
             return Err(FormatError::new("this quote is never closed", self.next_range())
-                .with_help("a quote after a backslash is part of the text, and does not close it"));
+                .with_help(
+                    "a quote after a backslash is part of the text, and does not close it",
+                ));
         };
         let mut label = self.text[self.place + 1..end].replace("\\\"", "\"");
         if ends_in_backslash(&label) {
@@ -221,7 +227,9 @@ impl<'a> Reader<'a> {
                 self.expected(what).with_help("numbers look like 3, -0.5, 3/4 or 1.5E-3")
             }
             NumberFault::ZeroDenominator => here("this fraction divides by zero"),
-            NumberFault::TooLarge => here(&format!("this number has more than {MAX_DIGITS} digits")),
+            NumberFault::TooLarge => {
+                here(&format!("this number has more than {MAX_DIGITS} digits"))
+            }
         })?;
         let bits_left = self.bits_left.checked_sub(number.bits());
         self.bits_left =
@@ -237,7 +245,9 @@ impl<'a> Reader<'a> {
 
     fn closing_quote(&self) -> Option<usize> {
         let mut pairs = self.text.as_bytes()[self.place..].windows(2);
-        pairs.position(|pair| pair[1] == b'"' && pair[0] != b'\\').map(|offset| self.place + offset + 1)
+        pairs
+            .position(|pair| pair[1] == b'"' && pair[0] != b'\\')
+            .map(|offset| self.place + offset + 1)
     }
 
     #[inline]
@@ -262,7 +272,9 @@ fn short_decimal(bytes: &[u8]) -> Option<(Rational, usize)> {
     let mut point = None;
     while let Some(&byte) = bytes.get(length) {
         match byte {
-            b'0'..=b'9' if digits < 18 => (value, digits) = (value * 10 + i64::from(byte - b'0'), digits + 1),
+            b'0'..=b'9' if digits < 18 => {
+                (value, digits) = (value * 10 + i64::from(byte - b'0'), digits + 1)
+            }
             b'.' if point.is_none() => point = Some(digits),
             _ if ends_word(byte) => break,
             _ => return None,
@@ -270,8 +282,8 @@ fn short_decimal(bytes: &[u8]) -> Option<(Rational, usize)> {
         length += 1;
     }
     let value = if negative { -value } else { value };
-    let number =
-        point.map_or(Rational::whole(value), |point| Rational::new(value, 10i64.pow(digits - point)));
+    let number = point
+        .map_or(Rational::whole(value), |point| Rational::new(value, 10i64.pow(digits - point)));
     (digits > 0).then_some((number, length))
 }
 

@@ -42,8 +42,9 @@ pub fn read(text: &str) -> Parsed<NamedGame> {
             outcomes[numbers[cell_of(profile)] * width + player].clone()
         })
     } else {
-        let payoffs =
-            read_cells(&mut reader, &shape, cells * width, "payoff", |reader| reader.number("a payoff"))?;
+        let payoffs = read_cells(&mut reader, &shape, cells * width, "payoff", |reader| {
+            reader.number("a payoff")
+        })?;
         StrategicGame::from_fn(shape.clone(), |player, profile| {
             payoffs[cell_of(profile) * width + player].clone()
         })
@@ -77,14 +78,18 @@ fn read_moves(reader: &mut Reader, players: usize) -> Parsed<(Vec<usize>, Vec<Ve
         }
     }
     if shape.len() != players {
-        let message =
-            format!("the game has {}, but moves are given for {}", counted(players, "player"), shape.len());
+        let message = format!(
+            "the game has {}, but moves are given for {}",
+            counted(players, "player"),
+            shape.len()
+        );
         return Err(reader.error_since(start, message));
     }
     let payoffs = shape.iter().try_fold(players, |count, &moves| count.checked_mul(moves));
     if payoffs.is_none_or(|payoffs| payoffs > MAX_PAYOFFS) {
         let size = payoffs.map_or("too many".into(), |payoffs| payoffs.to_string());
-        let message = format!("this game has {size} payoffs, and at most {MAX_PAYOFFS} can be stored");
+        let message =
+            format!("this game has {size} payoffs, and at most {MAX_PAYOFFS} can be stored");
         return Err(reader.error_since(start, message));
     }
     Ok((shape, names))
@@ -108,7 +113,8 @@ fn read_outcome_number(reader: &mut Reader, outcomes: usize) -> Parsed<usize> {
     let start = reader.place();
     let number = reader.count("an outcome number")?;
     if number > outcomes {
-        let message = format!("there is no such outcome: the file lists {}", counted(outcomes, "outcome"));
+        let message =
+            format!("there is no such outcome: the file lists {}", counted(outcomes, "outcome"));
         return Err(reader
             .error_since(start, message)
             .with_help("outcomes are numbered from 1, and 0 pays nothing"));
@@ -148,9 +154,11 @@ pub fn write(game: &NamedGame) -> String {
     loop {
         for player in 0..game.players() {
             let separator = if player + 1 == game.players() { '\n' } else { ' ' };
-            write!(text, "{}{separator}", game.payoff(player, &profile)).expect("a string takes any text");
+            write!(text, "{}{separator}", game.payoff(player, &profile))
+                .expect("a string takes any text");
         }
-        let Some(player) = (0..game.players()).find(|&player| profile[player] + 1 < game.shape()[player])
+        let Some(player) =
+            (0..game.players()).find(|&player| profile[player] + 1 < game.shape()[player])
         else {
             return text;
         };
@@ -178,7 +186,8 @@ mod tests {
 
     #[test]
     fn labels_are_made_distinct() {
-        let named = read(r#"NFG 1 R "" { "" } { { "a" "a" "a_2" "" "4" "" "a" } } 1 2 3 4 5 6 7"#).unwrap();
+        let named =
+            read(r#"NFG 1 R "" { "" } { { "a" "a" "a_2" "" "4" "" "a" } } 1 2 3 4 5 6 7"#).unwrap();
         assert_eq!(named.players, ["1"]);
         assert_eq!(named.moves, [["a", "a_3", "a_2", "4_2", "4", "6", "a_4"]]);
     }
@@ -222,7 +231,8 @@ mod tests {
             };
             let title = labels(1).concat();
             let players = labels(shape.len());
-            let named = NamedGame { title, players, moves: shape.into_iter().map(labels).collect(), game };
+            let named =
+                NamedGame { title, players, moves: shape.into_iter().map(labels).collect(), game };
             assert_eq!(read(&write(&named)).unwrap(), named);
         }
     }
@@ -230,8 +240,23 @@ mod tests {
     #[test]
     fn damaged_files_give_an_error_within_the_text_or_a_game() {
         let mut random = fastrand::Rng::with_seed(2);
-        let stock =
-            ["", "", "{", "}", "\"", "\\", ",", " ", "0", "-", ".", "/", "e", "é", "99999999999999999999"];
+        let stock = [
+            "",
+            "",
+            "{",
+            "}",
+            "\"",
+            "\\",
+            ",",
+            " ",
+            "0",
+            "-",
+            ".",
+            "/",
+            "e",
+            "é",
+            "99999999999999999999",
+        ];
         for round in 0..10_000 {
             let mut pieces: Vec<String> =
                 [BY_PAYOFFS, BY_OUTCOMES][round % 2].chars().map(String::from).collect();

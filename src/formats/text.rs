@@ -62,7 +62,8 @@ mod tests {
 
     #[test]
     fn every_unicode_form_reads_alike() {
-        for clean in ["", "1", "let a = 1\n", "# Камень, ножницы\nlet 石 = \"🎲\"\n\tb\n"] {
+        for clean in ["", "1", "let a = 1\n", "# Камень, ножницы\nlet 石 = \"🎲\"\n\tb\n"]
+        {
             for (mark, line_break) in [("", "\n"), ("", "\r"), ("\u{FEFF}", "\r\n")] {
                 let text = mark.to_string() + &clean.replace('\n', line_break);
                 assert_eq!(decode(text.as_bytes()).unwrap(), clean);
@@ -93,7 +94,10 @@ mod tests {
         ];
         for (bytes, expected, line) in cases {
             let error = decode(bytes).unwrap_err();
-            assert!(error.message.contains(expected) && error.line == line, "{expected}: {error:?}");
+            assert!(
+                error.message.contains(expected) && error.line == line,
+                "{expected}: {error:?}"
+            );
         }
     }
 
@@ -102,7 +106,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let stock = [0, 0, b'a', b'\r', b'\n', 0xFF, 0xFE, 0xEF, 0xBB, 0xBF, 0xD8, 0xDC];
         for _ in 0..5000 {
-            let bytes: Vec<u8> = (0..random.usize(..10)).filter_map(|_| random.choice(stock)).collect();
+            let bytes: Vec<u8> =
+                (0..random.usize(..10)).filter_map(|_| random.choice(stock)).collect();
             assert!(!decode(&bytes).is_ok_and(|text| text.contains(['\r', '\0'])));
         }
     }

@@ -10,8 +10,8 @@ use super::decimal::power_of_ten;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Approximate {
     pub value: f64,
-    /// The true number is no farther than this from `value`. It is infinite where nothing is proved,
-    /// as for the mean of a sample.
+    /// The true number is no farther than this from `value`. It is infinite where nothing is
+    /// proved, as for the mean of a sample.
     pub bound: f64,
 }
 
@@ -36,7 +36,8 @@ impl Approximate {
         [(self.value - self.bound).next_down(), (self.value + self.bound).next_up()]
     }
 
-    /// Applies a function of the standard library that only rises or only falls, such as `f64::exp`.
+    /// Applies a function of the standard library that only rises or only falls, such as
+    /// `f64::exp`.
     pub fn map_monotone(self, function: impl Fn(f64) -> f64) -> Self {
         Self::among(function(self.value), self.ends().map(&function))
     }
@@ -45,7 +46,8 @@ impl Approximate {
         // A power is monotone in each argument on either side of a base of 0.
         let [low, high] = self.ends();
         let bases = [low, 0f64.max(low).min(high), high];
-        let corners = bases.into_iter().flat_map(|base| exponent.ends().map(|times| base.powf(times)));
+        let corners =
+            bases.into_iter().flat_map(|base| exponent.ends().map(|times| base.powf(times)));
         Self::among(self.value.powf(exponent.value), corners)
     }
 
@@ -70,7 +72,8 @@ impl Approximate {
         Self::rounded(value, error + 2.0 * f64::EPSILON * value.abs())
     }
 
-    /// The result of an operation that rounded to `value`, from operands that may be off by `error`.
+    /// The result of an operation that rounded to `value`, from operands that may be off by
+    /// `error`.
     fn rounded(value: f64, error: f64) -> Self {
         // The factor covers the few roundings in computing `error` itself.
         let error = error * (1.0 + 8.0 * f64::EPSILON);
@@ -137,7 +140,10 @@ mod tests {
     fn the_true_result_stays_within_the_bound() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut draw = || {
-            let exact = Rational::new(random.i64(1..1000) * [-1, 1][random.usize(..2)], random.i64(1..1000));
+            let exact = Rational::new(
+                random.i64(1..1000) * [-1, 1][random.usize(..2)],
+                random.i64(1..1000),
+            );
             let error = Approximate::within(0.0, [0.0, 1e-9, 1e-4][random.usize(..3)]);
             let off = Approximate::within(error.bound * random.f64(), error.bound);
             (Approximate::from(&exact) + off, exact)

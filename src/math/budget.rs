@@ -235,7 +235,8 @@ mod tests {
     #[test]
     fn a_watcher_stops_work_without_another_thread() {
         let polls = AtomicUsize::new(0);
-        let budget = Budget::polling(move || (polls.fetch_add(1, Relaxed) == 2).then_some(Stop::OutOfTime));
+        let budget =
+            Budget::polling(move || (polls.fetch_add(1, Relaxed) == 2).then_some(Stop::OutOfTime));
         let stop = (0..3 * CHECKS_PER_POLL).find_map(|_| budget.check().err());
         assert_eq!(stop, Some(Stop::OutOfTime));
         budget.resume();

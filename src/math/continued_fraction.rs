@@ -21,7 +21,8 @@ pub fn convergents<T: num_integer::Integer + Clone>(
     let mut older = Convergent { numerator: T::zero(), denominator: T::one(), error: top };
     let mut newer = Convergent { numerator: T::one(), denominator: T::zero(), error: bottom };
     std::iter::from_fn(move || {
-        let (term, error) = (!newer.error.is_zero()).then(|| older.error.div_mod_floor(&newer.error))?;
+        let (term, error) =
+            (!newer.error.is_zero()).then(|| older.error.div_mod_floor(&newer.error))?;
         let numerator = term.clone() * newer.numerator.clone() + older.numerator.clone();
         let denominator = term * newer.denominator.clone() + older.denominator.clone();
         older = std::mem::replace(&mut newer, Convergent { numerator, denominator, error });

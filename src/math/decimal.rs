@@ -88,7 +88,11 @@ pub fn significant(number: &Rational, digits: usize) -> String {
     // The margin keeps a power of ten from being rounded down to the one below.
     let magnitude = (log10(number) + 1e-11).floor() as i64;
     let trimmed = |text: String| {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_string() } else { text }
+        if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.').to_string()
+        } else {
+            text
+        }
     };
     if (-5..15).contains(&magnitude) {
         trimmed(fixed(number, (digits as i64 - 1 - magnitude).max(0) as usize))

@@ -43,9 +43,11 @@ impl SmallTableau {
 /// Returns the x with `matrix * x = targets`, unless the matrix is nearly singular.
 fn solve_all(matrix: &Matrix<f64>, targets: &Matrix<f64>) -> Option<Matrix<f64>> {
     let size = matrix.rows();
-    let mut rows: Vec<_> = (0..size).map(|row| [matrix.row(row), targets.row(row)].concat()).collect();
+    let mut rows: Vec<_> =
+        (0..size).map(|row| [matrix.row(row), targets.row(row)].concat()).collect();
     for column in 0..size {
-        let best = (column..size).max_by(|&a, &b| rows[a][column].abs().total_cmp(&rows[b][column].abs()))?;
+        let best = (column..size)
+            .max_by(|&a, &b| rows[a][column].abs().total_cmp(&rows[b][column].abs()))?;
         rows.swap(column, best);
         let mut pivot = std::mem::take(&mut rows[column]);
         let scale = pivot[column].recip();
@@ -77,7 +79,8 @@ pub fn independent_part(matrix: &Matrix<f64>, tolerance: f64) -> [Vec<usize>; 2]
     loop {
         // Of equal entries, the last is taken.
         let sizes = rest.cells.iter().map(|entry| entry.abs()).enumerate().rev();
-        let open = sizes.filter(|(at, _)| !rows.contains(&(at / width)) && !columns.contains(&(at % width)));
+        let open = sizes
+            .filter(|(at, _)| !rows.contains(&(at / width)) && !columns.contains(&(at % width)));
         let Some(place) = highest(open, tolerance) else { return [rows, columns] };
         rest.pivot(place / width, place % width);
         rows.push(place / width);
@@ -93,8 +96,9 @@ pub fn norm(vector: &[f64]) -> f64 {
 /// Returns the first index with the highest score, if that is above `floor`.
 #[inline]
 pub fn highest(scores: impl Iterator<Item = (usize, f64)>, floor: f64) -> Option<usize> {
-    let keep_higher =
-        |(found, top), (index, score)| if score > top { (Some(index), score) } else { (found, top) };
+    let keep_higher = |(found, top), (index, score)| {
+        if score > top { (Some(index), score) } else { (found, top) }
+    };
     scores.fold((None, floor), keep_higher).0
 }
 

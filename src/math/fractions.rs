@@ -42,7 +42,9 @@ impl Fractions {
         let mut whole = ProductSum::default();
         let mut weights = Vec::new();
         let mut others = Vec::new();
-        for (index, weight) in self.numerators.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
+        for (index, weight) in
+            self.numerators.iter().enumerate().filter(|(_, weight)| !weight.is_zero())
+        {
             let coefficient = coefficient(index);
             if let Some(small) = coefficient.as_i64() {
                 whole.add(weight, &small.into());
@@ -86,7 +88,8 @@ impl ProductSum {
         if long.is_zero() {
             return;
         }
-        let ((sign, words), (short_sign, short_words)) = (long.as_sign_words(), short.as_sign_words());
+        let ((sign, words), (short_sign, short_words)) =
+            (long.as_sign_words(), short.as_sign_words());
         match *short_words {
             [] => {}
             [factor] if words.len() > 1 && u32::try_from(factor).is_ok() => {

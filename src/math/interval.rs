@@ -92,8 +92,12 @@ impl Mul for Interval {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
-        let ends =
-            [self.low * other.low, self.low * other.high, self.high * other.low, self.high * other.high];
+        let ends = [
+            self.low * other.low,
+            self.low * other.high,
+            self.high * other.low,
+            self.high * other.high,
+        ];
         // Zero times infinity is NaN, which `min` and `max` ignore unless both operands are NaN.
         let low = ends[0].min(ends[1]).min(ends[2].min(ends[3]));
         let high = ends[0].max(ends[1]).max(ends[2].max(ends[3]));
@@ -130,7 +134,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let holds = |interval: Interval, exact: &Rational| {
             let end = |end| Rational::from_float(end).unwrap();
-            assert!(end(interval.low) <= *exact && *exact <= end(interval.high), "{interval:?} {exact}");
+            assert!(
+                end(interval.low) <= *exact && *exact <= end(interval.high),
+                "{interval:?} {exact}"
+            );
         };
         for _ in 0..2000 {
             let [(left, exact_left), (right, exact_right)] = [(); 2].map(|()| {

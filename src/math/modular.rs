@@ -17,7 +17,8 @@ pub fn inverse(residue: u64, modulus: u64) -> u64 {
 
 /// Yields the odd primes below `bound`, largest first, by trial division.
 pub fn primes_below(bound: u32) -> impl Iterator<Item = u32> {
-    let is_prime =
-        |&number: &u32| (3..=number.isqrt()).step_by(2).all(|divisor| !number.is_multiple_of(divisor));
+    let is_prime = |&number: &u32| {
+        (3..=number.isqrt()).step_by(2).all(|divisor| !number.is_multiple_of(divisor))
+    };
     (1..bound / 2).rev().map(|half| 2 * half + 1).filter(is_prime)
 }

@@ -49,9 +49,10 @@ impl Radical {
         let nodes = 1 + match &operation {
             Number(_) => 0,
             Difference(left, right) if left == right => return Self::new(Number(Rational::ZERO)),
-            Sum(left, right) | Difference(left, right) | Product(left, right) | Quotient(left, right) => {
-                left.nodes + right.nodes
-            }
+            Sum(left, right)
+            | Difference(left, right)
+            | Product(left, right)
+            | Quotient(left, right) => left.nodes + right.nodes,
             Power(operand, ..=MAX_EXPONENT) | Root(operand, ..=MAX_INDEX) => operand.nodes,
             Power(..) | Root(..) => return None,
         };
@@ -66,30 +67,37 @@ impl Radical {
         // The margin covers the rounding of the logarithms.
         let separation = ((degree - 1.0) * above + below) * 1.01 + 2.0;
         let doublings = std::iter::successors(Some(FIRST_PLACES), |places| Some(2 * places));
-        doublings.take_while(|places| *places <= MAX_PLACES.min(MAX_WORK / self.nodes)).find_map(|places| {
-            let [low, high] = self.enclose(places)?;
-            let size = bit_length(&low).max(bit_length(&high));
-            let error = bit_length(&(&high - &low));
-            if size as f64 + separation < places as f64 {
-                return Some(Rational::ZERO);
-            }
-            (error + 66 < size && error < places)
-                .then(|| Rational::from_integers(low, Integer::ONE << places))
-        })
+        doublings.take_while(|places| *places <= MAX_PLACES.min(MAX_WORK / self.nodes)).find_map(
+            |places| {
+                let [low, high] = self.enclose(places)?;
+                let size = bit_length(&low).max(bit_length(&high));
+                let error = bit_length(&(&high - &low));
+                if size as f64 + separation < places as f64 {
+                    return Some(Rational::ZERO);
+                }
+                (error + 66 < size && error < places)
+                    .then(|| Rational::from_integers(low, Integer::ONE << places))
+            },
+        )
     }
 
     /// The binary logarithms of u and l. It collects each distinct radicand with its index.
     fn log_bounds<'a>(&'a self, roots: &mut FxHashSet<(&'a Self, usize)>) -> [f64; 2] {
         use Operation::*;
         match &*self.operation {
-            Number(number) => [number.numerator(), number.denominator()].map(|part| bit_length(&part) as f64),
+            Number(number) => {
+                [number.numerator(), number.denominator()].map(|part| bit_length(&part) as f64)
+            }
             Power(base, times) => base.log_bounds(roots).map(|log| log * *times as f64),
             Root(radicand, index) => {
                 roots.insert((radicand, *index));
                 let [above, below] = radicand.log_bounds(roots);
                 [(above + (index - 1) as f64 * below) / *index as f64, below]
             }
-            Sum(left, right) | Difference(left, right) | Product(left, right) | Quotient(left, right) => {
+            Sum(left, right)
+            | Difference(left, right)
+            | Product(left, right)
+            | Quotient(left, right) => {
                 let ([u1, l1], [u2, l2]) = (left.log_bounds(roots), right.log_bounds(roots));
                 match *self.operation {
                     Product(..) => [u1 + u2, l1 + l2],
@@ -119,7 +127,9 @@ impl Radical {
                 let ([a, b], [c, d]) = (left.enclose(places)?, right.enclose(places)?);
                 [a - d, b - c]
             }
-            Operation::Product(left, right) => product(&left.enclose(places)?, &right.enclose(places)?),
+            Operation::Product(left, right) => {
+                product(&left.enclose(places)?, &right.enclose(places)?)
+            }
             Operation::Quotient(left, right) => {
                 let has_sign = |[low, high]: &Ends| *low > Integer::ZERO || *high < Integer::ZERO;
                 let divisor = right.enclose(places).filter(has_sign)?;
@@ -140,7 +150,9 @@ impl Radical {
                 power
             }
             Operation::Root(radicand, index) => {
-                let root = |end: Integer| (end.max(Integer::ZERO) << (places * (index - 1))).nth_root(*index);
+                let root = |end: Integer| {
+                    (end.max(Integer::ZERO) << (places * (index - 1))).nth_root(*index)
+                };
                 let [low, high] = radicand.enclose(places)?.map(root);
                 [low, high + 1]
             }
@@ -158,7 +170,8 @@ fn degree(roots: &FxHashSet<(&Radical, usize)>) -> f64 {
         match &*radicand.operation {
             Operation::Number(number)
                 if *index == 2
-                    && let Ok(mut rest @ 1..) = u64::try_from(number.numerator() * number.denominator()) =>
+                    && let Ok(mut rest @ 1..) =
+                        u64::try_from(number.numerator() * number.denominator()) =>
             {
                 for trial in 2..=LARGEST_TRIAL {
                     while rest.is_multiple_of(trial) {

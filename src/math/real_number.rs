@@ -48,7 +48,8 @@ impl RealNumber {
         Self::new(float, operands.map(|(left, right)| operation(left, right)))
     }
 
-    /// The power of a number that is not negative, unless the exponent is whole. `float` is its value.
+    /// The power of a number that is not negative, unless the exponent is whole. `float` is its
+    /// value.
     pub fn power(&self, exponent: &Rational, float: Approximate) -> Self {
         let exact = || {
             let root = match usize::try_from(exponent.denominator()).ok()? {
@@ -59,7 +60,10 @@ impl RealNumber {
             if !exponent.is_negative() {
                 return Some(power);
             }
-            Some(Operation::Quotient(Radical::new(Operation::Number(Rational::ONE))?, Radical::new(power)?))
+            Some(Operation::Quotient(
+                Radical::new(Operation::Number(Rational::ONE))?,
+                Radical::new(power)?,
+            ))
         };
         Self::new(float, exact())
     }
@@ -70,7 +74,8 @@ impl RealNumber {
 
     /// A number without a bound is an estimate, and is taken at its word.
     pub fn sign(&self) -> Verdict<Ordering> {
-        let is_clear = self.bound < self.value.abs() || self.bound == 0.0 || self.bound.is_infinite();
+        let is_clear =
+            self.bound < self.value.abs() || self.bound == 0.0 || self.bound.is_infinite();
         match self.exact.as_ref().filter(|_| !is_clear).and_then(Radical::close_fraction) {
             Some(close) => Verdict { answer: close.signum().cmp(&0), is_certain: true },
             None => Verdict { answer: (self.value + 0.0).total_cmp(&0.0), is_certain: is_clear },
@@ -199,8 +204,8 @@ mod tests {
         for _ in 0..300 {
             let square = Integer::from(2 + (random.u128(..) >> random.u32(1..100))).pow(2)
                 + Integer::from(random.i8(-1..=1));
-            let verdict =
-                root(&(&Rational::from(square.clone())).into()).floor_of(&Rational::ONE, &Rational::ZERO);
+            let verdict = root(&(&Rational::from(square.clone())).into())
+                .floor_of(&Rational::ONE, &Rational::ZERO);
             assert!(verdict.is_certain);
             assert_eq!(verdict.answer, Integer::from(square.unsigned_abs().sqrt()).into());
         }

@@ -12,7 +12,8 @@ pub fn simplest_fraction(low: &Rational, high: &Rational) -> Rational {
     }
     let low = low.clone().max(Rational::ZERO);
     let (top, bottom) = (high.numerator(), high.denominator());
-    let room = |numerator: &Integer, denominator: &Integer| &top * denominator - &bottom * numerator;
+    let room =
+        |numerator: &Integer, denominator: &Integer| &top * denominator - &bottom * numerator;
     let mut previous = (Integer::ONE, Integer::ZERO);
     for (index, near) in convergents(low.numerator(), low.denominator()).enumerate() {
         let is_below = index % 2 == 0 && !near.error.is_zero();
@@ -56,7 +57,8 @@ mod tests {
             let high = &low + Rational::new(random.i64(0..3), random.i64(1..400));
             let found = simplest_fraction(&low, &high);
             let fits = |denominator: &i64| {
-                (&low * Rational::whole(*denominator)).ceil() <= &high * Rational::whole(*denominator)
+                (&low * Rational::whole(*denominator)).ceil()
+                    <= &high * Rational::whole(*denominator)
             };
             assert!(low <= found && found <= high);
             assert_eq!(found.denominator(), (1..).find(fits).unwrap().into());
@@ -66,7 +68,11 @@ mod tests {
     #[test]
     fn decimals_are_as_short_as_they_can_be() {
         let shortest = |low, high, aim| {
-            shortest_decimal(&Rational::new(low, 1000), &Rational::new(high, 1000), &Rational::new(aim, 1000))
+            shortest_decimal(
+                &Rational::new(low, 1000),
+                &Rational::new(high, 1000),
+                &Rational::new(aim, 1000),
+            )
         };
         assert_eq!(shortest(61_234, 78_000, 77_000), Rational::whole(70));
         assert_eq!(shortest(-1_270, -1_210, -1_262), Rational::new(-126, 100));

@@ -15,7 +15,8 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub const EMPTY: Self = Self { count: 0.0, unit: f64::MIN_POSITIVE, mean: 0.0, squared_deviations: 0.0 };
+    pub const EMPTY: Self =
+        Self { count: 0.0, unit: f64::MIN_POSITIVE, mean: 0.0, squared_deviations: 0.0 };
 
     pub fn add(&mut self, value: f64) {
         // The bits of infinity are those of the exponent.
@@ -41,7 +42,8 @@ impl Sample {
     /// It takes two values to estimate an error.
     pub fn standard_error(&self) -> Option<Approximate> {
         let variance = self.squared_deviations / (self.count - 1.0);
-        (self.count > 1.0).then(|| Approximate::unbounded((variance / self.count).sqrt() * self.unit))
+        (self.count > 1.0)
+            .then(|| Approximate::unbounded((variance / self.count).sqrt() * self.unit))
     }
 }
 

@@ -60,8 +60,11 @@ impl Surd {
 
     /// Rewrites the number with another radicand, if that is possible.
     pub fn with_radicand(&self, radicand: &Integer) -> Option<Self> {
-        let root =
-            if self.factor.is_zero() { Integer::ZERO } else { exact_root(&(&self.radicand * radicand))? };
+        let root = if self.factor.is_zero() {
+            Integer::ZERO
+        } else {
+            exact_root(&(&self.radicand * radicand))?
+        };
         let factor = &self.factor * Rational::from_integers(root, radicand.clone());
         Some(Self { plain: self.plain.clone(), factor, radicand: radicand.clone() })
     }
@@ -149,8 +152,9 @@ fn shortest_vector(mut basis: [Vector; 3]) -> Vector {
     loop {
         basis.sort_by_cached_key(|vector| dot(vector, vector));
         let [first, second, third] = &mut basis;
-        let diagonal =
-            |sign: i8, second: &Vector| std::array::from_fn(|place| &first[place] + &second[place] * sign);
+        let diagonal = |sign: i8, second: &Vector| {
+            std::array::from_fn(|place| &first[place] + &second[place] * sign)
+        };
         let has_changed = shorten(second, first) | shorten(third, second) | shorten(third, first)
             || shorten(third, &diagonal(1, second))
             || shorten(third, &diagonal(-1, second));
@@ -183,12 +187,18 @@ mod tests {
             assert_eq!(nearby_fraction(&blurred, 50), fraction);
         }
         let fourth_root = Integer::from((Integer::from(2) << 800).unsigned_abs().sqrt().sqrt());
-        assert_eq!(Surd::guess(&Rational::from_integers(fourth_root, Integer::ONE << 200), 192), None);
+        assert_eq!(
+            Surd::guess(&Rational::from_integers(fourth_root, Integer::ONE << 200), 192),
+            None
+        );
     }
 
     #[test]
     fn closed_forms_read_as_in_print() {
         let written = [surd(-3, 1, 17, 4), surd(5, -1, 17, 2), surd(0, 1, 2, 2), surd(-3, 2, 3, 1)];
-        assert_eq!(written.map(|surd| surd.to_string()), ["(√17 − 3)/4", "(5 − √17)/2", "√2/2", "2√3 − 3"]);
+        assert_eq!(
+            written.map(|surd| surd.to_string()),
+            ["(√17 − 3)/4", "(5 − √17)/2", "√2/2", "2√3 − 3"]
+        );
     }
 }

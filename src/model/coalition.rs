@@ -93,9 +93,9 @@ impl CoalitionGame {
         match self {
             Self::Table(table) => table.worth(coalition).clone(),
             Self::Voting(voting) => voting.worth_of(&total_of(&voting.weights, coalition)),
-            Self::Bankruptcy(bankruptcy) => {
-                (total_of(&bankruptcy.claims, coalition) - bankruptcy.shortfall()).max(Rational::ZERO)
-            }
+            Self::Bankruptcy(bankruptcy) => (total_of(&bankruptcy.claims, coalition)
+                - bankruptcy.shortfall())
+            .max(Rational::ZERO),
         }
     }
 
@@ -113,10 +113,16 @@ impl CoalitionGame {
         let worths = match self {
             Self::Table(table) => return Ok(Some(Cow::Borrowed(table))),
             _ if self.players() > MAX_LISTED_PLAYERS => return Ok(None),
-            Self::Voting(voting) => by_totals(&voting.weights, |weight| voting.worth_of(weight), budget)?,
+            Self::Voting(voting) => {
+                by_totals(&voting.weights, |weight| voting.worth_of(weight), budget)?
+            }
             Self::Bankruptcy(bankruptcy) => {
                 let shortfall = bankruptcy.shortfall();
-                by_totals(&bankruptcy.claims, |claimed| (claimed - &shortfall).max(Rational::ZERO), budget)?
+                by_totals(
+                    &bankruptcy.claims,
+                    |claimed| (claimed - &shortfall).max(Rational::ZERO),
+                    budget,
+                )?
             }
         };
         Ok(Some(Cow::Owned(WorthTable::new(worths))))

@@ -109,7 +109,9 @@ impl<Call: Clone> Part<Call> {
     /// A drawing and a call of the user's rule have no heaps.
     pub fn heaps(&self) -> &[Integer] {
         match self {
-            Self::Nim(heap) | Self::Subtraction(_, heap) | Self::Octal(_, heap) => std::slice::from_ref(heap),
+            Self::Nim(heap) | Self::Subtraction(_, heap) | Self::Octal(_, heap) => {
+                std::slice::from_ref(heap)
+            }
             Self::Moore(_, heaps) => heaps,
             Self::Wythoff(heaps) => &heaps[..],
             Self::Hackenbush(_) | Self::Custom(..) => &[],

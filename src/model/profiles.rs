@@ -29,7 +29,9 @@ pub fn next_multiset(sorted: &mut [usize], moves: usize) -> bool {
 /// Steps a rising list of places below `limit` to the next in lexicographic order.
 pub fn next_combination(places: &mut [usize], limit: usize) -> bool {
     let size = places.len();
-    let Some(moved) = (0..size).rfind(|&place| places[place] + size - place < limit) else { return false };
+    let Some(moved) = (0..size).rfind(|&place| places[place] + size - place < limit) else {
+        return false;
+    };
     let first = places[moved] + 1;
     places[moved..].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
     true

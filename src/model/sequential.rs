@@ -88,7 +88,11 @@ impl InformationSet {
 
 impl Default for Graph {
     fn default() -> Self {
-        Self { nodes: vec![Node { set: CHANCE, edges_end: 0 }], edges: Vec::new(), sets: Vec::new() }
+        Self {
+            nodes: vec![Node { set: CHANCE, edges_end: 0 }],
+            edges: Vec::new(),
+            sets: Vec::new(),
+        }
     }
 }
 
@@ -171,7 +175,8 @@ impl Graph {
         let mut is_entered = vec![false; self.node_count()];
         let mut is_merged = is_entered.clone();
         for edge in &self.edges {
-            is_merged[edge.to as usize] = std::mem::replace(&mut is_entered[edge.to as usize], true);
+            is_merged[edge.to as usize] =
+                std::mem::replace(&mut is_entered[edge.to as usize], true);
         }
         is_merged
     }
@@ -202,12 +207,18 @@ impl SequentialGame {
     }
 
     pub fn paid_along(&self, path: &[Edge]) -> Vec<Rational> {
-        path.iter().fold(vec![Rational::ZERO; self.players], |paid, &edge| self.plus_payment(edge, paid))
+        path.iter()
+            .fold(vec![Rational::ZERO; self.players], |paid, &edge| self.plus_payment(edge, paid))
     }
 
     /// The probability that play takes the edge at `index` of `node`, once it is there.
     #[inline]
-    pub fn probability<'a>(&'a self, profile: &'a Profile, node: NodeId, index: usize) -> &'a Rational {
+    pub fn probability<'a>(
+        &'a self,
+        profile: &'a Profile,
+        node: NodeId,
+        index: usize,
+    ) -> &'a Rational {
         match self.graph.set_of(node) {
             Some(set) => &profile[self.graph.place(set, index)],
             None => &self.step(self.graph.edges(node)[index]).probability,

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use std::sync::Arc;
 
 use super::profiles::{
-    all_multisets, all_profiles, from_zeros, multiset_count, multiset_rank, next_multiset, next_profile,
+    all_multisets, all_profiles, from_zeros, multiset_count, multiset_rank, next_multiset,
+    next_profile,
 };
 use crate::math::{Matrix, Rational};
 
@@ -58,8 +59,8 @@ impl StrategicGame {
         for _ in 0..profiles {
             cell(&profile, &mut payoffs)?;
             for (player, payoff) in payoffs.iter_mut().enumerate() {
-                let place =
-                    profile[player] * (profiles / game.shape[player]) + game.column_of(player, &profile);
+                let place = profile[player] * (profiles / game.shape[player])
+                    + game.column_of(player, &profile);
                 cells[player][place] = std::mem::take(payoff);
             }
             next_profile(&mut profile, &game.shape);
@@ -71,7 +72,8 @@ impl StrategicGame {
 
     /// The second player loses what the first gains.
     pub fn zero_sum(gains: Matrix) -> Self {
-        let losses = Matrix::from_fn(gains.columns(), gains.rows(), |own, other| -&gains[(other, own)]);
+        let losses =
+            Matrix::from_fn(gains.columns(), gains.rows(), |own, other| -&gains[(other, own)]);
         Self {
             shape: vec![gains.rows(), gains.columns()],
             views: vec![Arc::new(gains), Arc::new(losses)],
@@ -126,7 +128,8 @@ impl StrategicGame {
 
     /// The widest gap between two payoffs of one player.
     pub fn payoff_range(&self) -> Rational {
-        let range = |view: &Arc<Matrix>| Some(view.cells().iter().max()? - view.cells().iter().min()?);
+        let range =
+            |view: &Arc<Matrix>| Some(view.cells().iter().max()? - view.cells().iter().min()?);
         let distinct = if self.by_counts { &self.views[..1] } else { &self.views };
         distinct.iter().filter_map(range).max().unwrap_or_default()
     }
@@ -175,8 +178,8 @@ impl StrategicGame {
                 continue;
             }
             let alike = profile[player..].iter().take_while(|&&choice| choice == profile[player]);
-            total +=
-                self.payoff(player, profile) * Rational::from(if self.by_counts { alike.count() } else { 1 });
+            total += self.payoff(player, profile)
+                * Rational::from(if self.by_counts { alike.count() } else { 1 });
         }
         total
     }
@@ -258,7 +261,8 @@ impl StrategicGame {
 impl PartialEq for StrategicGame {
     fn eq(&self, other: &Self) -> bool {
         let pays_alike = |profile: Vec<usize>| {
-            (0..self.players()).all(|player| self.payoff(player, &profile) == other.payoff(player, &profile))
+            (0..self.players())
+                .all(|player| self.payoff(player, &profile) == other.payoff(player, &profile))
         };
         self.shape == other.shape
             && if self.by_counts == other.by_counts {

@@ -9,7 +9,8 @@ use crate::document::{Block, Cell, Document, Table, Tone};
 const WIDEST_PADDING: usize = 40;
 
 pub fn markdown(document: &Document) -> String {
-    let blocks: Vec<String> = document.blocks.iter().map(block).filter(|text| !text.is_empty()).collect();
+    let blocks: Vec<String> =
+        document.blocks.iter().map(block).filter(|text| !text.is_empty()).collect();
     blocks.join("\n")
 }
 
@@ -20,11 +21,14 @@ fn block(block: &Block) -> String {
         Block::Caption(text) if text.trim().is_empty() => String::new(),
         Block::Caption(text) => format!("*{}*\n", escaped(text)),
         Block::Verbatim(text) => {
-            let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+            let longest_run =
+                text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat((longest_run + 1).max(3));
             format!("{fence}text\n{}\n{fence}\n", harmless(text))
         }
-        Block::Bullets(items) => items.iter().map(|item| format!("- {}\n", opening(item))).collect(),
+        Block::Bullets(items) => {
+            items.iter().map(|item| format!("- {}\n", opening(item))).collect()
+        }
         Block::Table(contents) => table(contents),
         Block::Figure { stand_in, .. } => markdown(stand_in),
     }
@@ -70,11 +74,13 @@ fn table(table: &Table) -> String {
         text if cell.tone == Tone::Strong && !text.is_empty() => format!("**{text}**"),
         text => text,
     };
-    let mut lines: Vec<Vec<String>> = vec![table.header.iter().map(|title| escaped(title)).collect()];
+    let mut lines: Vec<Vec<String>> =
+        vec![table.header.iter().map(|title| escaped(title)).collect()];
     lines.extend(table.rows.iter().map(|row| row.iter().map(cell).collect()));
     let columns: Vec<(usize, bool)> = (0..count)
         .map(|column| {
-            let width = lines.iter().filter_map(|line| line.get(column)).map(|text| text.width()).max();
+            let width =
+                lines.iter().filter_map(|line| line.get(column)).map(|text| text.width()).max();
             let mut cells = table.rows.iter().filter_map(|row| row.get(column));
             (
                 width.unwrap_or(0).clamp(3, WIDEST_PADDING),
@@ -82,8 +88,9 @@ fn table(table: &Table) -> String {
             )
         })
         .collect();
-    let rule =
-        |&(width, is_numeric): &(usize, bool)| "-".repeat(width - 1) + if is_numeric { ":" } else { "-" };
+    let rule = |&(width, is_numeric): &(usize, bool)| {
+        "-".repeat(width - 1) + if is_numeric { ":" } else { "-" }
+    };
     lines.insert(1, columns.iter().map(rule).collect());
 
     let mut set = String::new();
@@ -91,7 +98,11 @@ fn table(table: &Table) -> String {
         for (column, &(width, is_numeric)) in columns.iter().enumerate() {
             let text = line.get(column).map_or("", String::as_str);
             let padding = " ".repeat(width.saturating_sub(text.width()));
-            set += &if is_numeric { format!("| {padding}{text} ") } else { format!("| {text}{padding} ") };
+            set += &if is_numeric {
+                format!("| {padding}{text} ")
+            } else {
+                format!("| {text}{padding} ")
+            };
         }
         set += "|\n";
     }
@@ -109,7 +120,10 @@ mod tests {
             .paragraph("1. [a](http://b)\n# c")
             .bullets(["- *x*".to_string(), "1.5 & up".into()])
             .verbatim("```\nx")
-            .table(["a|b", "n"], [vec![Cell::text("`c`\\"), Cell::number("-1").toned(Tone::Strong, true)]])
+            .table(
+                ["a|b", "n"],
+                [vec![Cell::text("`c`\\"), Cell::number("-1").toned(Tone::Strong, true)]],
+            )
             .caption("_d_");
         let expected = r"## C\# \<b\>
 

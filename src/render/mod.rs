@@ -21,7 +21,8 @@ pub fn left_out(document: Document, total: usize, shown: usize, things: &str) ->
     if total <= shown {
         return document;
     }
-    document.caption(format!("… and {} more {things}; --json prints them all.", grouped(total - shown)))
+    document
+        .caption(format!("… and {} more {things}; --json prints them all.", grouped(total - shown)))
 }
 
 /// The text with each control character made visible, so that it cannot steer a terminal.

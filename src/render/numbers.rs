@@ -1,4 +1,5 @@
-//! Numbers for people. A decimal that ends in `…` is an exact number cut short; `≈` marks an approximate one.
+//! Numbers for people. A decimal that ends in `…` is an exact number cut short; `≈` marks an
+//! approximate one.
 
 use crate::diagnostic::wording::grouped;
 use crate::document::{Cell, Tone};
@@ -73,7 +74,8 @@ pub fn cell(number: &Rational) -> Cell {
 
 /// A fraction and its percentage.
 pub fn share_cells(share: &Rational) -> [Cell; 2] {
-    [cell(share), Cell::number(percentage(share))].map(|cell| cell.toned(Tone::Faint, share.is_zero()))
+    [cell(share), Cell::number(percentage(share))]
+        .map(|cell| cell.toned(Tone::Faint, share.is_zero()))
 }
 
 pub fn value_cell(value: &Value) -> Cell {

@@ -50,13 +50,19 @@ impl Style {
 
     fn lines(self, block: &Block, follows_table: bool) -> Vec<String> {
         let wrapped = |text: &str, [first, rest]: [&str; 2], tone: Tone| -> Vec<String> {
-            let options = wrapping(self.width.min(PROSE_WIDTH)).initial_indent(first).subsequent_indent(rest);
-            textwrap::wrap(&one_line(text), options).iter().map(|line| self.paint(tone, line)).collect()
+            let options =
+                wrapping(self.width.min(PROSE_WIDTH)).initial_indent(first).subsequent_indent(rest);
+            textwrap::wrap(&one_line(text), options)
+                .iter()
+                .map(|line| self.paint(tone, line))
+                .collect()
         };
         match block {
             Block::Heading(text) => wrapped(text, ["", ""], Tone::Strong),
             Block::Paragraph(text) => wrapped(text, ["", ""], Tone::Plain),
-            Block::Caption(text) => wrapped(text, [if follows_table { INDENT } else { "" }; 2], Tone::Faint),
+            Block::Caption(text) => {
+                wrapped(text, [if follows_table { INDENT } else { "" }; 2], Tone::Faint)
+            }
             Block::Verbatim(text) => vec![harmless(text)],
             Block::Bullets(items) => {
                 items.iter().flat_map(|item| wrapped(item, ["  - ", "    "], Tone::Plain)).collect()
@@ -69,7 +75,11 @@ impl Style {
     fn table(self, table: &Table) -> Vec<String> {
         let count = table.rows.iter().map(Vec::len).max().unwrap_or(0).max(table.header.len());
         let cells_of = |column: usize| {
-            table.rows.iter().filter_map(move |row| row.get(column)).filter(|cell| !cell.text.is_empty())
+            table
+                .rows
+                .iter()
+                .filter_map(move |row| row.get(column))
+                .filter(|cell| !cell.text.is_empty())
         };
         let is_numeric: Vec<bool> =
             (0..count).map(|column| cells_of(column).all(|cell| cell.is_numeric)).collect();
@@ -80,14 +90,19 @@ impl Style {
                 .map(|text| one_line(text).width())
                 .max()
         };
-        let widths = self.fit((0..count).map(|column| width_of(column).unwrap_or(0)).collect(), &is_numeric);
+        let widths =
+            self.fit((0..count).map(|column| width_of(column).unwrap_or(0)).collect(), &is_numeric);
 
         let mut lines = Vec::new();
         if !table.header.is_empty() {
-            let header: Vec<Cell> =
-                table.header.iter().map(|title| Cell::text(title).toned(Tone::Strong, true)).collect();
+            let header: Vec<Cell> = table
+                .header
+                .iter()
+                .map(|title| Cell::text(title).toned(Tone::Strong, true))
+                .collect();
             lines = self.row(&header, &widths, &is_numeric);
-            let rule = "─".repeat(widths.iter().sum::<usize>() + GAP * widths.len().saturating_sub(1));
+            let rule =
+                "─".repeat(widths.iter().sum::<usize>() + GAP * widths.len().saturating_sub(1));
             lines.push(format!("{INDENT}{}", self.paint(Tone::Faint, &rule)));
         }
         lines.extend(table.rows.iter().flat_map(|row| self.row(row, &widths, &is_numeric)));
@@ -103,10 +118,12 @@ impl Style {
         lines
     }
 
-    /// Narrows the widest columns of text, and then drops columns from the right, until the table fits.
+    /// Narrows the widest columns of text, and then drops columns from the right, until the table
+    /// fits.
     fn fit(self, mut widths: Vec<usize>, is_numeric: &[bool]) -> Vec<usize> {
-        let excess =
-            |widths: &[usize]| (widths.iter().sum::<usize>() + GAP * widths.len()).saturating_sub(self.width);
+        let excess = |widths: &[usize]| {
+            (widths.iter().sum::<usize>() + GAP * widths.len()).saturating_sub(self.width)
+        };
         while excess(&widths) > 0 {
             match (0..widths.len())
                 .filter(|&column| !is_numeric[column] && widths[column] > NARROWEST_TEXT)

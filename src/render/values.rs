@@ -22,7 +22,9 @@ pub fn layout(value: &Value) -> Document {
         Value::Position(_) | Value::Form(_) => document.verbatim(value.abridged(25 * LINE_WIDTH)),
         Value::Map(rows)
             if !rows.is_empty()
-                && rows.values().all(|row| matches!(row, Value::Map(cells) if !cells.is_empty())) =>
+                && rows
+                    .values()
+                    .all(|row| matches!(row, Value::Map(cells) if !cells.is_empty())) =>
         {
             table(rows.iter())
         }
@@ -55,7 +57,8 @@ fn is_mix(entries: &Entries) -> bool {
 }
 
 fn mix(entries: &Entries) -> Document {
-    let used = entries.iter().filter(|(_, share)| entries.len() <= MOST_ROWS || share.as_i64() != Some(0));
+    let used =
+        entries.iter().filter(|(_, share)| entries.len() <= MOST_ROWS || share.as_i64() != Some(0));
     let row = |(key, share): (&Value, &Value)| {
         [Cell::text(key.label())]
             .into_iter()
@@ -75,10 +78,13 @@ fn are_records(rows: &[Value]) -> bool {
 /// Each row is a map. A cell that a row lacks stays blank.
 fn table<'a>(rows: impl ExactSizeIterator<Item = (&'a Value, &'a Value)>) -> Document {
     let total = rows.len();
-    let rows: Vec<(&Value, &Entries)> =
-        rows.take(MOST_ROWS).filter_map(|(name, row)| Some((name, row.entries("a row").ok()?))).collect();
+    let rows: Vec<(&Value, &Entries)> = rows
+        .take(MOST_ROWS)
+        .filter_map(|(name, row)| Some((name, row.entries("a row").ok()?)))
+        .collect();
     let columns: Labels = rows.iter().flat_map(|(_, row)| row.keys().cloned()).collect();
-    let mut cells: Vec<Vec<Cell>> = rows.iter().map(|(name, _)| vec![Cell::text(name.label())]).collect();
+    let mut cells: Vec<Vec<Cell>> =
+        rows.iter().map(|(name, _)| vec![Cell::text(name.label())]).collect();
     let numbers = rows
         .iter()
         .flat_map(|(_, row)| row.values().take(MOST_COLUMNS))
@@ -111,7 +117,9 @@ fn sequence(value: &Value) -> Document {
     let mut lines: Vec<String> = Vec::new();
     for item in items.iter().take(shown).map(|item| item.abridged(4 * LINE_WIDTH)) {
         match lines.last_mut() {
-            Some(line) if !is_nested && line.chars().count() + item.chars().count() + 2 <= LINE_WIDTH => {
+            Some(line)
+                if !is_nested && line.chars().count() + item.chars().count() + 2 <= LINE_WIDTH =>
+            {
                 *line += &format!(" {item},")
             }
             _ => lines.push(format!("  {item},")),

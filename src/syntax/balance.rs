@@ -33,8 +33,14 @@ struct Scan {
 
 /// Fails only where brackets nest too deeply to go on.
 pub fn balance(text: &str, tokens: Tokens, base: u32) -> Result<Balanced> {
-    let mut scan =
-        Scan { bytes: text.into(), base, open: Vec::new(), faults: Vec::new(), line_start: 0, indent: None };
+    let mut scan = Scan {
+        bytes: text.into(),
+        base,
+        open: Vec::new(),
+        faults: Vec::new(),
+        line_start: 0,
+        indent: None,
+    };
     for token in tokens {
         scan.take(&token)?;
     }
@@ -54,9 +60,11 @@ impl Scan {
         }
         match token.kind {
             TokenKind::Open if self.open.len() == MAX_BRACKET_DEPTH => {
-                return Err(
-                    error!(TooDeep, "brackets are nested more than {MAX_BRACKET_DEPTH} deep").at(span)
-                );
+                return Err(error!(
+                    TooDeep,
+                    "brackets are nested more than {MAX_BRACKET_DEPTH} deep"
+                )
+                .at(span));
             }
             TokenKind::Open => self.open.push(Opened {
                 place: token.range.start,
@@ -100,13 +108,18 @@ impl Scan {
                 );
                 self.open.pop();
             }
-            (_, Some(innermost)) if innermost.bracket != b'{' || innermost.place >= self.line_start => {
+            (_, Some(innermost))
+                if innermost.bracket != b'{' || innermost.place >= self.line_start =>
+            {
                 let opener = innermost.bracket as char;
                 let expected = closer_of(innermost.bracket);
-                let fault = error!(Unclosed, "this `{}` does not match the `{opener}` before it", token.text)
-                    .at(span)
-                    .remark(format!("expected `{}`", expected as char))
-                    .related(Span::new(self.base, innermost.place..innermost.place + 1), "opened here");
+                let fault = error!(
+                    Unclosed,
+                    "this `{}` does not match the `{opener}` before it", token.text
+                )
+                .at(span)
+                .remark(format!("expected `{}`", expected as char))
+                .related(Span::new(self.base, innermost.place..innermost.place + 1), "opened here");
                 self.faults.push(fault);
                 self.bytes[token.range.start] = expected;
                 self.open.pop();
@@ -127,7 +140,8 @@ impl Scan {
         let mut inner_end = None;
         while self.open.len() > depth {
             let opened = self.open.pop().expect("above the depth");
-            let same_statement = inner_end.filter(|(indent, _)| *indent <= opened.indent).map(|(_, end)| end);
+            let same_statement =
+                inner_end.filter(|(indent, _)| *indent <= opened.indent).map(|(_, end)| end);
             let end = opened.likely_end.or(same_statement).unwrap_or(limit).max(opened.place + 1);
             if same_statement != Some(end) {
                 let opener = opened.bracket as char;

@@ -5,8 +5,8 @@ use super::tokens::{Token, TokenKind, closer_of, tokens};
 
 /// A line that ends in one of these goes on.
 const JOINERS: [&str; 29] = [
-    "+", "-", "−", "*", "×", "/", "^", "&", "..", "==", "!=", "<", "<=", ">", ">=", "≤", "≥", "≠", "=", "=>",
-    ",", "and", "or", "not", "mod", "in", "if", "then", "else",
+    "+", "-", "−", "*", "×", "/", "^", "&", "..", "==", "!=", "<", "<=", ">", ">=", "≤", "≥", "≠",
+    "=", "=>", ",", "and", "or", "not", "mod", "in", "if", "then", "else",
 ];
 
 pub struct Entry {
@@ -66,7 +66,8 @@ impl Splitter {
 
     /// Ends the entry in hand, finished or not.
     pub fn finish(&mut self) -> Option<Entry> {
-        let fresh = Self { lines_above: self.lines_read, lines_read: self.lines_read, ..Self::default() };
+        let fresh =
+            Self { lines_above: self.lines_read, lines_read: self.lines_read, ..Self::default() };
         let Self { text, lines_above, .. } = std::mem::replace(self, fresh);
         let text = text.trim_end();
         (!text.is_empty()).then(|| Entry { text: text.into(), lines_above })
@@ -105,7 +106,8 @@ impl Splitter {
             match token.kind {
                 TokenKind::Open => self.closers.push(closer_of(token.text.as_bytes()[0])),
                 TokenKind::Close => {
-                    if self.closers.len() > inherited || self.closers.last() == token.text.as_bytes().first()
+                    if self.closers.len() > inherited
+                        || self.closers.last() == token.text.as_bytes().first()
                     {
                         self.closers.pop();
                     } else if token.text == "}" {
@@ -134,7 +136,9 @@ impl Splitter {
         match (token.text, self.owed.last()) {
             ("fn" | "game" | "for", _) => self.owed = vec![Awaited::Body],
             ("if", _) => self.owed.extend([Awaited::Else, Awaited::Then]),
-            ("then", Some(Awaited::Then)) | ("else", Some(Awaited::Else)) | ("=", Some(Awaited::Body)) => {
+            ("then", Some(Awaited::Then))
+            | ("else", Some(Awaited::Else))
+            | ("=", Some(Awaited::Body)) => {
                 self.owed.pop();
             }
             // After an operand a brace opens a block, and no `then` can follow one.
@@ -196,7 +200,8 @@ mod tests {
 
     #[test]
     fn a_line_that_cannot_continue_starts_the_next_entry() {
-        let (entries, _) = read("\nlet t =\n| | a |\n| b | 1 |\nt.b\nif a then 1\n2\nf(1 +\nlet b = 2");
+        let (entries, _) =
+            read("\nlet t =\n| | a |\n| b | 1 |\nt.b\nif a then 1\n2\nf(1 +\nlet b = 2");
         let found: Vec<_> =
             entries.iter().map(|entry| (entry.lines_above, entry.text.lines().count())).collect();
         assert_eq!(found, [(1, 3), (4, 1), (5, 1), (6, 1), (7, 1), (8, 1)]);

@@ -87,9 +87,10 @@ impl Reader<'_> {
                 (operator, kind) => {
                     let left = Expr { kind, span: left.span };
                     match operator {
-                        Infix::Comparison => {
-                            ExprKind::Compare(Box::new(left), vec![(comparison(symbol.as_str()), right)])
-                        }
+                        Infix::Comparison => ExprKind::Compare(
+                            Box::new(left),
+                            vec![(comparison(symbol.as_str()), right)],
+                        ),
                         Infix::Binary(op) => ExprKind::Binary(op, Box::new([left, right])),
                         Infix::Logic(op) => ExprKind::Logic(op, Box::new([left, right])),
                     }
@@ -123,7 +124,9 @@ impl Reader<'_> {
             Rule::lambda => {
                 let head = self.parts(pair).take()?;
                 let parameters = match head.as_rule() {
-                    Rule::name => vec![Parameter { name: self.name(&head), default: None, is_rest: false }],
+                    Rule::name => {
+                        vec![Parameter { name: self.name(&head), default: None, is_rest: false }]
+                    }
                     _ => self.parameters(head)?,
                 };
                 let body = self.climb(parts, Level::Loosest)?;
@@ -151,7 +154,11 @@ impl Reader<'_> {
                 && base.span.end < place.start
                 && matches!(base.kind, ExprKind::List(_) | ExprKind::Number(_))
             {
-                return Err(error!(Syntax, "a comma or an operator is missing before this bracket").at(place));
+                return Err(error!(
+                    Syntax,
+                    "a comma or an operator is missing before this bracket"
+                )
+                .at(place));
             }
             let kind = match rule {
                 Rule::arguments => ExprKind::Call(Box::new(base), self.arguments(pair)?),

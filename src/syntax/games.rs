@@ -34,7 +34,10 @@ impl Reader<'_> {
             }
             Rule::coalition => Clause::Coalition {
                 is_cost: parts.take()?.as_str() == "cost",
-                members: parts.take_if(Rule::braces).map(|members| self.primary(members)).transpose()?,
+                members: parts
+                    .take_if(Rule::braces)
+                    .map(|members| self.primary(members))
+                    .transpose()?,
                 worth: self.given(parts)?,
             },
             Rule::play => Clause::Play(self.block(parts.take()?)),
@@ -85,7 +88,9 @@ impl Reader<'_> {
                 let is_negative = parts.take_if(Rule::minus).is_some();
                 parts.take_if(Rule::plus);
                 let mut number = self.number(&parts.take()?)?;
-                if let Some(divisor) = parts.next()?.map(|divisor| self.number(&divisor)).transpose()? {
+                if let Some(divisor) =
+                    parts.next()?.map(|divisor| self.number(&divisor)).transpose()?
+                {
                     if divisor.is_zero() {
                         return Err(error!(Arithmetic, "division by zero").at(span));
                     }

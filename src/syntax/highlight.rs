@@ -43,7 +43,9 @@ pub fn shades(text: &str) -> Vec<(Range<usize>, Shade)> {
                 "}" if !is_row => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            shades.extend(shade.map(|shade| (start + token.range.start..start + token.range.end, shade)));
+            shades.extend(
+                shade.map(|shade| (start + token.range.start..start + token.range.end, shade)),
+            );
             previous = Some(token);
         }
         start += line.len();
@@ -55,8 +57,10 @@ fn word_shade(word: &str, previous: Option<&Token>, rest: &str, is_in_body: bool
     let starts_clause =
         previous.is_none_or(|token| matches!(token.text, "{" | ";" | "zero_sum" | "symmetric"));
     let follows_operand = previous.is_some_and(|token| {
-        matches!(token.kind, TokenKind::Word | TokenKind::Number | TokenKind::Text | TokenKind::Close)
-            && !RESERVED.contains(&token.text)
+        matches!(
+            token.kind,
+            TokenKind::Word | TokenKind::Number | TokenKind::Text | TokenKind::Close
+        ) && !RESERVED.contains(&token.text)
     });
     let is_clause = is_in_body && starts_clause && !rest.starts_with(':');
     if previous.is_some_and(|token| token.text == ".") {

@@ -2,8 +2,8 @@
 
 /// These can never be names.
 pub const RESERVED: [&str; 17] = [
-    "let", "fn", "game", "import", "assert", "if", "then", "else", "for", "in", "and", "or", "not", "mod",
-    "true", "false", "none",
+    "let", "fn", "game", "import", "assert", "if", "then", "else", "for", "in", "and", "or", "not",
+    "mod", "true", "false", "none",
 ];
 /// These reserved words can only start a statement.
 pub(super) const STATEMENT_WORDS: &[&str] = RESERVED.split_at(5).0;
@@ -40,8 +40,9 @@ mod tests {
     #[test]
     fn the_grammar_has_the_same_keywords() {
         let grammar = include_str!("../../grammar/saddle.pest");
-        let is_word =
-            |text: &&str| text.len() > 1 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        let is_word = |text: &&str| {
+            text.len() > 1 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+        };
         let sides = ["left", "right"];
         assert_eq!(
             BTreeSet::from_iter(grammar.split('"').filter(is_word)),

@@ -43,7 +43,8 @@ impl Reader<'_> {
 
     pub(super) fn number(&self, pair: &Pair) -> Result<Rational> {
         written_number(pair.as_str()).map_err(|_| {
-            error!(TooLarge, "this number has more than {} digits", grouped(MAX_DIGITS)).at(self.span(pair))
+            error!(TooLarge, "this number has more than {} digits", grouped(MAX_DIGITS))
+                .at(self.span(pair))
         })
     }
 
@@ -56,15 +57,22 @@ impl Reader<'_> {
                 (Rule::characters, characters) => run.push_str(characters),
                 (Rule::escape, "\\n") => run.push('\n'),
                 (Rule::escape, "\\t") => run.push('\t'),
-                (Rule::escape, escape @ ("\\\"" | "\\\\" | "\\{" | "\\}")) => run.push_str(&escape[1..]),
+                (Rule::escape, escape @ ("\\\"" | "\\\\" | "\\{" | "\\}")) => {
+                    run.push_str(&escape[1..])
+                }
                 (Rule::escape, escape) => {
-                    let unknown = error!(Syntax, "`{escape}` is not an escape").at(self.span(&piece));
+                    let unknown =
+                        error!(Syntax, "`{escape}` is not an escape").at(self.span(&piece));
                     return Err(unknown.help(
-                        "write `\\\\` for a backslash; the other escapes are `\\n`, `\\t`, `\\\"`, `\\{` and `\\}`",
+                        "write `\\\\` for a backslash; the other escapes are `\\n`, `\\t`, \
+                         `\\\"`, `\\{` and `\\}`",
                     ));
                 }
                 _ => {
-                    pieces.push(Expr { kind: ExprKind::Text(normalized(&std::mem::take(&mut run))), span });
+                    pieces.push(Expr {
+                        kind: ExprKind::Text(normalized(&std::mem::take(&mut run))),
+                        span,
+                    });
                     let mut parts = self.parts(piece);
                     let inserted = self
                         .next_expression(&mut parts)
@@ -128,15 +136,16 @@ impl Reader<'_> {
             let mixed = error!(Syntax, "this key has no value")
                 .at(bare.span)
                 .related(key.span, "this entry makes it a map");
-            return Err(
-                mixed.help("every entry of a map is `key: value`; a decimal takes a point, not a comma")
-            );
+            return Err(mixed.help(
+                "every entry of a map is `key: value`; a decimal takes a point, not a comma",
+            ));
         }
         Ok(match loops {
             Some(loops) => {
-                let yielded = entries
-                    .pop()
-                    .map_or_else(|| Yield::Set(members.remove(0)), |(key, value)| Yield::Map(key, value));
+                let yielded = entries.pop().map_or_else(
+                    || Yield::Set(members.remove(0)),
+                    |(key, value)| Yield::Map(key, value),
+                );
                 ExprKind::Comprehension(Box::new(yielded), loops)
             }
             None if is_empty_map || !entries.is_empty() => ExprKind::Map(entries),
@@ -159,9 +168,10 @@ impl Reader<'_> {
                         .at(span)
                         .help("put a pair in brackets: `[(a, b) for …]`"));
                 }
-                Rule::generator => {
-                    loops.push(Loop::For(self.pattern(inner.take()?)?, self.next_expression(&mut inner)?))
-                }
+                Rule::generator => loops.push(Loop::For(
+                    self.pattern(inner.take()?)?,
+                    self.next_expression(&mut inner)?,
+                )),
                 Rule::filter => loops.push(Loop::If(self.next_expression(&mut inner)?)),
                 _ => {}
             }

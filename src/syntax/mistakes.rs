@@ -58,8 +58,15 @@ struct Place<'a> {
 }
 
 /// `read` runs from the start of the construct `within` to the place of `marker`.
-pub(super) fn explain(marker: Rule, within: Rule, text: &str, read: Range<usize>, base: u32) -> Diagnostic {
-    let boundary = |place: usize| (0..=place).rfind(|&place| text.is_char_boundary(place)).unwrap_or(0);
+pub(super) fn explain(
+    marker: Rule,
+    within: Rule,
+    text: &str,
+    read: Range<usize>,
+    base: u32,
+) -> Diagnostic {
+    let boundary =
+        |place: usize| (0..=place).rfind(|&place| text.is_char_boundary(place)).unwrap_or(0);
     let (start, end) = (boundary(read.start), boundary(read.end));
     let mut ahead = tokens_from(text, end);
     let place = Place {
@@ -67,7 +74,9 @@ pub(super) fn explain(marker: Rule, within: Rule, text: &str, read: Range<usize>
         within,
         first: tokens_from(text, start).next().map_or("", |token| token.text),
         before: text[..end].rsplit('\n').next().unwrap_or(""),
-        found: ahead.next().filter(|token| !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment)),
+        found: ahead
+            .next()
+            .filter(|token| !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment)),
         after: ahead.next().map_or("", |token| token.text),
     };
     let line_end = text[..end].trim_end().len();
@@ -108,8 +117,8 @@ impl Place<'_> {
         let found = self.found();
         let is_statement = matches!(self.within, Rule::statement | Rule::member | Rule::step);
         let is_lone_name = self.before.trim() == self.first && !RESERVED.contains(&self.first);
-        let expects_label =
-            self.marker == Rule::no_label || self.marker == Rule::no_clause && self.after == "beats";
+        let expects_label = self.marker == Rule::no_label
+            || self.marker == Rule::no_clause && self.after == "beats";
         let mistake = match found {
             _ if expects_label && RESERVED.contains(&found) => {
                 error!(Syntax, "`{found}` is a reserved word, so it cannot be a bare label")
@@ -124,39 +133,52 @@ impl Place<'_> {
                     .help("write `f(name: value)`, or `==` to compare")
             }
             "=" if self.marker == Rule::stray && self.within == Rule::braces => {
-                error!(Syntax, "a key takes `:`, not `=`").help("write `{key: value}`, or `==` to compare")
+                error!(Syntax, "a key takes `:`, not `=`")
+                    .help("write `{key: value}`, or `==` to compare")
             }
             "=" | "+=" | "-=" if self.marker == Rule::stray && is_statement && is_lone_name => {
                 error!(Syntax, "values never change, so `{found}` cannot assign")
                     .help(format!("define a new name: `let {} = …`", self.first))
             }
-            "=" if self.marker == Rule::stray && self.within == Rule::step && self.follows_move() => {
-                error!(Syntax, "a player's moves have no weights")
-                    .help("the analyses find how often each is played; for a weighted draw, write `chance`")
+            "=" if self.marker == Rule::stray
+                && self.within == Rule::step
+                && self.follows_move() =>
+            {
+                error!(Syntax, "a player's moves have no weights").help(
+                    "the analyses find how often each is played; for a weighted draw, write \
+                     `chance`",
+                )
             }
-            "=" if matches!(self.marker, Rule::stray | Rule::no_then | Rule::no_else | Rule::no_block)
-                && self.within != Rule::game =>
+            "=" if matches!(
+                self.marker,
+                Rule::stray | Rule::no_then | Rule::no_else | Rule::no_block
+            ) && self.within != Rule::game =>
             {
                 error!(Syntax, "a single `=` defines; it does not compare")
                     .remark("did you mean `==`?")
                     .help("write `==` to compare two values")
             }
             "," if self.marker == Rule::stray && self.follows_digit() && self.precedes_digit() => {
-                error!(Syntax, "a number cannot hold a comma")
-                    .help("write `1.5` for a decimal, `1_000` for a thousand, or `[1, 5]` for a list")
+                error!(Syntax, "a number cannot hold a comma").help(
+                    "write `1.5` for a decimal, `1_000` for a thousand, or `[1, 5]` for a list",
+                )
             }
             _ if self.marker == Rule::no_field && self.follows_digit_and_point()
                 || found == "." && self.precedes_digit() =>
             {
-                error!(Syntax, "a decimal point needs digits on both sides").help("write `0.5` or `5.0`")
+                error!(Syntax, "a decimal point needs digits on both sides")
+                    .help("write `0.5` or `5.0`")
             }
             "'" | "“" | "”" | "‘" | "’" | "«" | "„" | "`" => {
-                error!(Syntax, "a text is written in straight double quotes").help("write \"like this\"")
+                error!(Syntax, "a text is written in straight double quotes")
+                    .help("write \"like this\"")
             }
-            "|" => error!(Syntax, "`|` can only start a line of a table")
-                .help("put each row on a line of its own; `or` joins conditions, and `+` joins sets"),
+            "|" => error!(Syntax, "`|` can only start a line of a table").help(
+                "put each row on a line of its own; `or` joins conditions, and `+` joins sets",
+            ),
             _ if self.before.ends_with('%')
-                && (self.is(TokenKind::Number) || self.is(TokenKind::Word) && self.marker == Rule::stray) =>
+                && (self.is(TokenKind::Number)
+                    || self.is(TokenKind::Word) && self.marker == Rule::stray) =>
             {
                 error!(Syntax, "`%` after a number means per cent")
                     .help("write `7 mod 2` for a remainder, or `20% * cost` for a share")
@@ -219,31 +241,47 @@ impl Place<'_> {
             (Rule::no_clause | Rule::no_step, _) => return Some(self.keyword_hint()),
             (Rule::no_then, "{") => "outside `play`, a condition is written `if a then b else c`",
             (Rule::no_else, _) => "an `if` has a value either way: `if a then b else c`",
-            (Rule::no_block, "then") => "in `play`, the steps of an `if` go in braces: `if a { … }`",
-            (Rule::no_in | Rule::no_equals, ",") => "to unpack a list, put the names in brackets: `(a, b)`",
+            (Rule::no_block, "then") => {
+                "in `play`, the steps of an `if` go in braces: `if a { … }`"
+            }
+            (Rule::no_in | Rule::no_equals, ",") => {
+                "to unpack a list, put the names in brackets: `(a, b)`"
+            }
             (Rule::no_equals, "(") => "a function is defined with `fn`",
             (Rule::no_field, _) => "only a name follows `.`; use `[ ]` for any other key or index",
             (Rule::no_label, "[" | "{" | "(") => {
-                "list the labels without brackets, or compute them after `=` (after `in` for a choice)"
+                "list the labels without brackets, or compute them after `=` (after `in` for a \
+                 choice)"
             }
             (Rule::no_label, ":") => "leave out the `:`, which only follows a player's name",
             (Rule::no_table, "{") if self.before.trim_end().ends_with("costs") => {
                 "the bill of a coalition is written `cost {a, b} = 10`"
             }
             (Rule::no_name, "{")
-                if ["coalition(", "cost("].iter().any(|word| self.before.trim_end().ends_with(word)) =>
+                if ["coalition(", "cost("]
+                    .iter()
+                    .any(|word| self.before.trim_end().ends_with(word)) =>
             {
                 "leave out the `( )` around the set"
             }
-            (Rule::no_table, _) => "a table starts on the next line, and each of its lines starts with `|`",
-            (Rule::no_offer, _) => "list the alternatives, `x: left, right`, or compute them, `x in 1..3`",
-            (Rule::no_coalition, _) => "write `coalition {a, b} = 10`, or a rule `coalition(s) = …`",
+            (Rule::no_table, _) => {
+                "a table starts on the next line, and each of its lines starts with `|`"
+            }
+            (Rule::no_offer, _) => {
+                "list the alternatives, `x: left, right`, or compute them, `x in 1..3`"
+            }
+            (Rule::no_coalition, _) => {
+                "write `coalition {a, b} = 10`, or a rule `coalition(s) = …`"
+            }
             (Rule::no_payoffs, word) => return did_you_mean(word, ["payoffs", "costs"]),
             (Rule::no_value, "let") => {
-                "`let` is a statement; a function with statements is written `fn f(x) { … }`, without `=`"
+                "`let` is a statement; a function with statements is written `fn f(x) { … }`, \
+                 without `=`"
             }
             (Rule::no_value, "..." | "…") => "`...` spreads only in a call; join lists with `+`",
-            (Rule::no_value, "*" | "/" | "and" | "or" | "==" | ".") if self.before.trim().is_empty() => {
+            (Rule::no_value, "*" | "/" | "and" | "or" | "==" | ".")
+                if self.before.trim().is_empty() =>
+            {
                 "to continue a statement, end the line above with the operator"
             }
             _ => return None,
@@ -256,12 +294,14 @@ impl Place<'_> {
             Rule::no_clause => (
                 &CLAUSE_WORDS,
                 "beats",
-                "a game's body holds `let`, `fn` and clauses such as `players`, `moves`, `payoffs` and `a beats b`",
+                "a game's body holds `let`, `fn` and clauses such as `players`, `moves`, \
+                 `payoffs` and `a beats b`",
             ),
             _ => (
                 &STEP_WORDS,
                 "chooses",
-                "play holds `chooses`, `chance`, `together`, `tell`, `pay`, `end`, `go`, `let`, `for` and `if`",
+                "play holds `chooses`, `chance`, `together`, `tell`, `pay`, `end`, `go`, `let`, \
+                 `for` and `if`",
             ),
         };
         let is_step = self.marker == Rule::no_step;
@@ -278,10 +318,14 @@ impl Place<'_> {
             {
                 "this belongs inside `play { … }`".into()
             }
-            "while" if is_step => "a loop that carries state is a `stage` that goes to itself".into(),
+            "while" if is_step => {
+                "a loop that carries state is a `stage` that goes to itself".into()
+            }
             "return" | "stop" | "break" if is_step => "`end` stops play".into(),
             _ if is_step && matches!(self.after, "=" | "+=" | "-=") => {
-                "values never change: define a name with `let`, add to the payoffs with `pay`, or carry a running total in an argument of a `stage`".into()
+                "values never change: define a name with `let`, add to the payoffs with `pay`, or \
+                 carry a running total in an argument of a `stage`"
+                    .into()
             }
             word => did_you_mean(self.after, [verb])
                 .or_else(|| did_you_mean(word, keywords))
@@ -314,9 +358,12 @@ impl Place<'_> {
             ".." if lists_labels => {
                 return Some(format!("to compute the {first}, write `=`: `{first} = 1..5`"));
             }
-            ".." if self.within == Rule::step => "to compute the alternatives, write `in` in place of `:`",
+            ".." if self.within == Rule::step => {
+                "to compute the alternatives, write `in` in place of `:`"
+            }
             ":" if self.within == Rule::step && first == "pay" => {
-                "list the amounts in the order of `players`, `pay 1, 2`, or name them in braces, `pay {a: 1}`"
+                "list the amounts in the order of `players`, `pay 1, 2`, or name them in braces, \
+                 `pay {a: 1}`"
             }
             "seen" | "secretly" if self.within == Rule::step => {
                 "a choice or a draw ends in either `secretly` or `seen by p, q`"
@@ -329,11 +376,16 @@ impl Place<'_> {
             "else" => "a filter has no `else`; put `if a then b else c` before the `for`",
             ":" if self.within == Rule::index => "a slice is written `xs[2..4]`",
             "," if self.within != Rule::index => "a list goes in brackets: `(a, b)`",
-            _ if self.follows_digit() && self.is(TokenKind::Word) => "write `*` to multiply: `2 * x`",
+            _ if self.follows_digit() && self.is(TokenKind::Word) => {
+                "write `*` to multiply: `2 * x`"
+            }
             _ if self.within == Rule::cell => {
                 "a cell holds an expression: put text in quotes, and commas between several values"
             }
-            _ if !(self.is(TokenKind::Word) || self.is(TokenKind::Number) || self.is(TokenKind::Text)) => {
+            _ if !(self.is(TokenKind::Word)
+                || self.is(TokenKind::Number)
+                || self.is(TokenKind::Text)) =>
+            {
                 return None;
             }
             _ if matches!(self.within, Rule::statement | Rule::member | Rule::step) => {

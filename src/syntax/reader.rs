@@ -63,7 +63,8 @@ impl<'a> Reader<'a> {
         Grammar::parse(rule, balanced).map_err(|failure| {
             let (InputLocation::Pos(place) | InputLocation::Span((place, _))) = failure.location;
             let place = (0..=place).rfind(|&place| self.text.is_char_boundary(place)).unwrap_or(0);
-            error!(TooDeep, "this is nested too deeply to read").at(Span::new(self.base, place..place))
+            error!(TooDeep, "this is nested too deeply to read")
+                .at(Span::new(self.base, place..place))
         })
     }
 
@@ -91,8 +92,13 @@ impl<'a> Reader<'a> {
     pub fn deepen(&mut self, span: Span) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_EXPRESSION_DEPTH {
-            let error = error!(TooDeep, "this expression is more than {MAX_EXPRESSION_DEPTH} operators deep");
-            return Err(error.at(span).help("split it with `let`, or put the terms in a list and use `sum`"));
+            let error = error!(
+                TooDeep,
+                "this expression is more than {MAX_EXPRESSION_DEPTH} operators deep"
+            );
+            return Err(error
+                .at(span)
+                .help("split it with `let`, or put the terms in a list and use `sum`"));
         }
         Ok(())
     }

@@ -5,7 +5,10 @@ use super::reader::{Pair, Parts, Reader, Rule};
 use crate::diagnostic::{Result, Span, error, warning};
 
 impl Reader<'_> {
-    pub(super) fn statements<'b>(&mut self, pairs: impl Iterator<Item = Pair<'b>>) -> Vec<Statement> {
+    pub(super) fn statements<'b>(
+        &mut self,
+        pairs: impl Iterator<Item = Pair<'b>>,
+    ) -> Vec<Statement> {
         let mut statements: Vec<Statement> = Vec::new();
         for pair in pairs.filter(|pair| pair.as_rule() != Rule::EOI) {
             let span = self.span(&pair);
@@ -59,10 +62,13 @@ impl Reader<'_> {
 
     fn keyword_statement(&mut self, rule: Rule, parts: &mut Parts) -> Result<StatementKind> {
         Ok(match rule {
-            Rule::binding => StatementKind::Let(self.pattern(parts.take()?)?, self.next_expression(parts)?),
-            Rule::assertion => {
-                StatementKind::Assert(self.next_expression(parts)?, self.optional_expression(parts)?)
+            Rule::binding => {
+                StatementKind::Let(self.pattern(parts.take()?)?, self.next_expression(parts)?)
             }
+            Rule::assertion => StatementKind::Assert(
+                self.next_expression(parts)?,
+                self.optional_expression(parts)?,
+            ),
             Rule::repetition | Rule::step_loop => StatementKind::For(
                 self.pattern(parts.take()?)?,
                 self.next_expression(parts)?,
@@ -75,7 +81,10 @@ impl Reader<'_> {
                     Some(block) => self.block(block),
                     None => {
                         let result = self.next_expression(parts)?;
-                        vec![Statement { span: result.span, kind: StatementKind::Expression(result) }]
+                        vec![Statement {
+                            span: result.span,
+                            kind: StatementKind::Expression(result),
+                        }]
                     }
                 };
                 StatementKind::Function(name, parameters, body)
@@ -119,11 +128,13 @@ impl Reader<'_> {
             (Rule::assertion | Rule::repetition, _) => Remains::Variables(Vec::new()),
             // `cost = 5` and `def f(x)` were meant to define something.
             (Rule::expression, Some(first)) if first.as_rule() == Rule::name => {
-                let mut words = super::tokens::tokens_from(self.text, first.as_span().start()).take(2);
+                let mut words =
+                    super::tokens::tokens_from(self.text, first.as_span().start()).take(2);
                 let named = words.by_ref().filter(|token| super::is_name(token.text)).last();
-                Remains::Variables(Vec::from_iter(
-                    named.map(|token| Name { text: super::normalized(token.text), span: Span::default() }),
-                ))
+                Remains::Variables(Vec::from_iter(named.map(|token| Name {
+                    text: super::normalized(token.text),
+                    span: Span::default(),
+                })))
             }
             (Rule::expression, _) => Remains::Variables(Vec::new()),
             _ => Remains::Unknown,
@@ -131,7 +142,11 @@ impl Reader<'_> {
     }
 
     /// Catches a statement that was meant to be part of the one above.
-    fn check_against_previous(&mut self, previous: &Statement, statement: &Statement) -> Result<()> {
+    fn check_against_previous(
+        &mut self,
+        previous: &Statement,
+        statement: &Statement,
+    ) -> Result<()> {
         let StatementKind::Expression(expression) = &statement.kind else { return Ok(()) };
         let above = match &previous.kind {
             StatementKind::Let(_, above)
@@ -147,29 +162,39 @@ impl Reader<'_> {
             },
             _ => return Ok(()),
         };
-        if is_table(above) && is_table(expression) && matches!(previous.kind, StatementKind::Let(..)) {
-            return Err(error!(TableShape, "a blank line has cut these rows off from the table above")
-                .at(statement.span)
-                .help("remove the blank line"));
+        if is_table(above)
+            && is_table(expression)
+            && matches!(previous.kind, StatementKind::Let(..))
+        {
+            return Err(error!(
+                TableShape,
+                "a blank line has cut these rows off from the table above"
+            )
+            .at(statement.span)
+            .help("remove the blank line"));
         }
         let offset = |place: u32| (place - self.base) as usize;
         let start = offset(statement.span.start);
         let rest = &self.text[offset(statement.span.start)..];
         let Some(unsigned) = rest.strip_prefix(['-', '+', '−']) else { return Ok(()) };
-        let column = |place: usize| place - self.text[..place].rfind('\n').map_or(0, |newline| newline + 1);
+        let column =
+            |place: usize| place - self.text[..place].rfind('\n').map_or(0, |newline| newline + 1);
         let is_next_line = self.text[offset(previous.span.end)..start].matches('\n').count() == 1;
         let is_indented = column(start) > column(offset(previous.span.start));
         // A function's block may well end in `-loss`.
         let is_unusual = rest.starts_with('+')
-            || unsigned.starts_with(|next: char| next == ' ' || next.is_ascii_digit() && column(start) == 0);
+            || unsigned.starts_with(|next: char| {
+                next == ' ' || next.is_ascii_digit() && column(start) == 0
+            });
         if is_next_line && (is_indented || is_unusual) {
-            let lone =
-                warning!(LoneSign, "this line starts with a sign, so it does not continue the line above");
-            self.diagnostics.push(
-                lone.at(statement.span).help(
-                    "move the `+` or `-` to the end of the line above, or put brackets around the whole",
-                ),
+            let lone = warning!(
+                LoneSign,
+                "this line starts with a sign, so it does not continue the line above"
             );
+            self.diagnostics.push(lone.at(statement.span).help(
+                "move the `+` or `-` to the end of the line above, or put brackets around the \
+                 whole",
+            ));
         }
         Ok(())
     }
@@ -196,7 +221,10 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn optional_parameters(&mut self, parts: &mut Parts) -> Result<Option<Vec<Parameter>>> {
+    pub(super) fn optional_parameters(
+        &mut self,
+        parts: &mut Parts,
+    ) -> Result<Option<Vec<Parameter>>> {
         parts.take_if(Rule::parameters).map(|pair| self.parameters(pair)).transpose()
     }
 
@@ -211,12 +239,15 @@ impl Reader<'_> {
             if let Some(rest) = parameters.last().filter(|last| last.is_rest) {
                 return Err(error!(
                     Syntax,
-                    "`...{}` collects the remaining arguments, so it must come last", rest.name.text
+                    "`...{}` collects the remaining arguments, so it must come last",
+                    rest.name.text
                 )
                 .at(name.span));
             }
             if is_rest && default.is_some() {
-                return Err(error!(Syntax, "`...{}` cannot have a default", name.text).at(name.span));
+                return Err(
+                    error!(Syntax, "`...{}` cannot have a default", name.text).at(name.span)
+                );
             }
             parameters.push(Parameter { name, default, is_rest });
         }

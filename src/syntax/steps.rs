@@ -8,13 +8,20 @@ impl Reader<'_> {
     pub(super) fn step(&mut self, rule: Rule, parts: &mut Parts) -> Result<Step> {
         Ok(match rule {
             Rule::choice | Rule::chance => Step::Pick {
-                player: if rule == Rule::choice { Some(self.next_expression(parts)?) } else { None },
+                player: if rule == Rule::choice {
+                    Some(self.next_expression(parts)?)
+                } else {
+                    None
+                },
                 variable: self.name(&parts.take()?),
                 offer: match parts.peek() {
                     Some(Rule::outcome) => self.outcomes(parts)?,
                     _ => Offer::Plain(self.roster(parts.take()?)?),
                 },
-                audience: parts.next()?.map(|audience| self.series(&mut self.parts(audience))).transpose()?,
+                audience: parts
+                    .next()?
+                    .map(|audience| self.series(&mut self.parts(audience)))
+                    .transpose()?,
             },
             Rule::together => Step::Together(self.block(parts.take()?)),
             Rule::tell => {
@@ -33,7 +40,10 @@ impl Reader<'_> {
                 while let Some(condition) = self.optional_expression(parts)? {
                     branches.push((condition, self.block(parts.take()?)));
                 }
-                Step::If(branches, parts.next()?.map_or_else(Vec::new, |otherwise| self.block(otherwise)))
+                Step::If(
+                    branches,
+                    parts.next()?.map_or_else(Vec::new, |otherwise| self.block(otherwise)),
+                )
             }
         })
     }

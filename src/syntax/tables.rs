@@ -17,9 +17,13 @@ impl Reader<'_> {
         let span = self.span(&pair);
         let mut lines = pair.into_inner().filter(|row| !is_rule_line(row.as_str()));
         let header = lines.next().map_or_else(Vec::new, |row| self.split(&row, usize::MAX));
-        let columns =
-            header.iter().skip(1).map(|cell| self.header(cell, "column")).collect::<Result<Vec<_>>>()?;
-        let column_name = |column: usize| format!("`{}`", &self.text[self.trimmed(&header[column + 1])]);
+        let columns = header
+            .iter()
+            .skip(1)
+            .map(|cell| self.header(cell, "column"))
+            .collect::<Result<Vec<_>>>()?;
+        let column_name =
+            |column: usize| format!("`{}`", &self.text[self.trimmed(&header[column + 1])]);
         let column_names: Vec<String> = (0..columns.len()).map(column_name).collect();
         let mut rows = Vec::new();
         let mut with_commas = Vec::new();
@@ -30,10 +34,12 @@ impl Reader<'_> {
             };
             let label = self.header(first, "row")?;
             let name = &self.text[self.trimmed(first)];
-            let whole = Span::new(self.base, row.as_span().start()..cells.last().unwrap_or(first).end);
+            let whole =
+                Span::new(self.base, row.as_span().start()..cells.last().unwrap_or(first).end);
             if cells.len() < columns.len() {
                 let missing = listed(&column_names[cells.len()..], "and");
-                let short = error!(TableShape, "the row `{name}` has no cell under {missing}").at(whole);
+                let short =
+                    error!(TableShape, "the row `{name}` has no cell under {missing}").at(whole);
                 return Err(short.related(columns[cells.len()].span, "this column"));
             }
             if let Some(extra) = cells.get(columns.len()) {
@@ -44,7 +50,8 @@ impl Reader<'_> {
                     counted(columns.len(), "column")
                 );
                 return Err(long.at(Span::new(self.base, extra.clone())).help(
-                    "the first line starts with a corner cell, which may be empty: `| | left | right |`",
+                    "the first line starts with a corner cell, which may be empty: `| | left | \
+                     right |`",
                 ));
             }
             let mut values = Vec::with_capacity(cells.len());
@@ -54,16 +61,20 @@ impl Reader<'_> {
                         .at(Span::new(self.base, cell.clone()))
                         .help("write a value, or `none`"));
                 }
-                with_commas
-                    .extend(Some(self.trimmed(cell)).filter(|cell| self.text[cell.clone()].contains(',')));
+                with_commas.extend(
+                    Some(self.trimmed(cell)).filter(|cell| self.text[cell.clone()].contains(',')),
+                );
                 values.push(self.cell(self.trimmed(cell))?);
             }
             rows.push((label, values));
         }
         if rows.is_empty() || columns.is_empty() {
-            return Err(error!(TableShape, "a table needs a line of column headers and at least one row")
-                .at(span)
-                .help("its lines must follow each other without a blank one"));
+            return Err(error!(
+                TableShape,
+                "a table needs a line of column headers and at least one row"
+            )
+            .at(span)
+            .help("its lines must follow each other without a blank one"));
         }
         self.check_commas(&with_commas);
         Ok(TableLiteral { columns, rows })
@@ -76,8 +87,9 @@ impl Reader<'_> {
         let has_tight_pairs = cells.iter().map(text).any(is_tight_pair);
         let is_suspect = |cell: &&Range<usize>| {
             let cell = text(cell);
-            let splits =
-                |(comma, _)| thousands::splits_a_number(&cell[..=comma], cell[comma + 1..].trim_start());
+            let splits = |(comma, _)| {
+                thousands::splits_a_number(&cell[..=comma], cell[comma + 1..].trim_start())
+            };
             !has_tight_pairs && thousands::is_grouped(cell) || cell.match_indices(',').any(splits)
         };
         if let Some(cell) = cells.iter().find(is_suspect) {
@@ -104,9 +116,8 @@ impl Reader<'_> {
         let range = self.trimmed(cell);
         let text = normalized(&self.text[range.clone()]).replace(['\u{A0}', '\u{202F}'], " ");
         if text.is_empty() {
-            return Err(
-                error!(TableShape, "this {noun} has no header").at(Span::new(self.base, cell.clone()))
-            );
+            return Err(error!(TableShape, "this {noun} has no header")
+                .at(Span::new(self.base, cell.clone())));
         }
         let kind = match plain_number(&text) {
             Some(number) => LabelKind::Number(number),
@@ -133,7 +144,11 @@ impl Reader<'_> {
             }
             .cell_items()?,
         };
-        Ok(if items.len() == 1 { items.remove(0) } else { Expr { kind: ExprKind::List(items), span } })
+        Ok(if items.len() == 1 {
+            items.remove(0)
+        } else {
+            Expr { kind: ExprKind::List(items), span }
+        })
     }
 
     fn cell_items(&mut self) -> Result<Vec<Expr>> {
@@ -164,15 +179,17 @@ fn constant(expression: &Expr) -> Option<Rational> {
         ExprKind::Number(number) => Some(number.clone()),
         ExprKind::Unary(UnaryOp::Plus, operand) => constant(operand),
         ExprKind::Unary(UnaryOp::Minus, operand) => Some(-constant(operand)?),
-        ExprKind::Binary(BinaryOp::Divide, sides) if !matches!(sides[0].kind, ExprKind::Binary(..)) => {
+        ExprKind::Binary(BinaryOp::Divide, sides)
+            if !matches!(sides[0].kind, ExprKind::Binary(..)) =>
+        {
             Some(constant(&sides[0])? / constant(&sides[1]).filter(|divisor| !divisor.is_zero())?)
         }
         _ => None,
     }
 }
 
-/// The cells between the bars, and where the row's comment starts. The first `raw` cells are headers, in
-/// which `"` and `#` are plain.
+/// The cells between the bars, and where the row's comment starts. The first `raw` cells are
+/// headers, in which `"` and `#` are plain.
 pub(super) fn split_row(line: &str, raw: usize) -> (Vec<Range<usize>>, usize) {
     let mut cells = Vec::new();
     let mut start = 1;
@@ -183,8 +200,12 @@ pub(super) fn split_row(line: &str, raw: usize) -> (Vec<Range<usize>>, usize) {
                 cells.push(start..place);
                 start = place + 1;
             }
-            b'"' if cells.len() >= raw => place += text_length(&line[place..]).map_or(0, |length| length - 1),
-            b'#' if cells.len() >= raw || !cells.is_empty() && starts_comment(&line[start..]) => break,
+            b'"' if cells.len() >= raw => {
+                place += text_length(&line[place..]).map_or(0, |length| length - 1)
+            }
+            b'#' if cells.len() >= raw || !cells.is_empty() && starts_comment(&line[start..]) => {
+                break;
+            }
             _ => {}
         }
         place += 1;
@@ -198,12 +219,16 @@ pub(super) fn split_row(line: &str, raw: usize) -> (Vec<Range<usize>>, usize) {
 /// `|---|:--:|`
 pub(super) fn is_rule_line(line: &str) -> bool {
     line.contains('-')
-        && line.chars().all(|character| matches!(character, '|' | '-' | ':' | '+') || is_blank(character))
+        && line
+            .chars()
+            .all(|character| matches!(character, '|' | '-' | ':' | '+') || is_blank(character))
 }
 
 /// In the line of headers, `#1` before another bar is a header, and `# note` is a comment.
 fn starts_comment(cell_onward: &str) -> bool {
-    let Some(rest) = cell_onward.trim_start_matches(is_blank).strip_prefix('#') else { return false };
+    let Some(rest) = cell_onward.trim_start_matches(is_blank).strip_prefix('#') else {
+        return false;
+    };
     !rest.contains('|') || rest.starts_with(' ') && !rest.trim_end().ends_with('|')
 }
 
@@ -221,5 +246,6 @@ fn plain_number(text: &str) -> Option<Rational> {
         b'%' => !unsigned.contains(&b'/'),
         _ => true,
     };
-    (is_digit(0) && unsigned.iter().enumerate().all(is_in_place)).then(|| written_number(text).ok())?
+    (is_digit(0) && unsigned.iter().enumerate().all(is_in_place))
+        .then(|| written_number(text).ok())?
 }

@@ -13,7 +13,8 @@ pub(super) fn is_grouped(text: &str) -> bool {
         && groups.split(',').all(|group| group.len() == 3 && has_digits(group))
 }
 
-/// Whether `after` starts with three digits such as `000` or `050`, which nobody writes as a number.
+/// Whether `after` starts with three digits such as `000` or `050`, which nobody writes as a
+/// number.
 pub(super) fn splits_a_number(before: &str, after: &str) -> bool {
     let follows_digit = |text: &str| text.ends_with(|last: char| last.is_ascii_digit());
     after.starts_with('0')

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::MAX_BRACKET_DEPTH;
 
 const LONG_SYMBOLS: [&str; 22] = [
-    "...", "..=", "===", "!==", "..", "==", "!=", "<=", ">=", "=>", "->", "&&", "||", "**", "//", "<>", "=<",
-    ":=", "+=", "-=", "/*", "::",
+    "...", "..=", "===", "!==", "..", "==", "!=", "<=", ">=", "=>", "->", "&&", "||", "**", "//",
+    "<>", "=<", ":=", "+=", "-=", "/*", "::",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +77,10 @@ impl<'a> Iterator for Tokens<'a> {
             '\n' => (TokenKind::LineBreak, 1),
             '#' => (TokenKind::Comment, line()),
             '|' if self.at_line_start => (TokenKind::Row, line()),
-            '"' => text_length(rest)
-                .map_or_else(|| (TokenKind::BrokenText, line()), |length| (TokenKind::Text, length)),
+            '"' => text_length(rest).map_or_else(
+                || (TokenKind::BrokenText, line()),
+                |length| (TokenKind::Text, length),
+            ),
             '(' | '[' | '{' => (TokenKind::Open, 1),
             ')' | ']' | '}' => (TokenKind::Close, 1),
             '0'..='9' => (TokenKind::Number, number_length(rest.as_bytes())),
@@ -119,7 +121,8 @@ fn number_length(bytes: &[u8]) -> usize {
     length + usize::from(bytes.get(length) == Some(&b'%'))
 }
 
-/// The length of the text literal that `rest` starts with, if it and its inserts close on this line.
+/// The length of the text literal that `rest` starts with, if it and its inserts close on this
+/// line.
 pub fn text_length(rest: &str) -> Option<usize> {
     let mut awaited = vec![b'"'];
     let mut bytes = rest.bytes().enumerate().skip(1);

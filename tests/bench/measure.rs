@@ -1,4 +1,5 @@
-//! `cargo bench` prints the tables of `docs/performance.md`. A word after `--` picks the rows that hold it.
+//! `cargo bench` prints the tables of `docs/performance.md`. A word after `--` picks the rows that
+//! hold it.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "only the core is barred")]
 
 mod workloads;
@@ -25,10 +26,14 @@ fn measure(file: &str) {
     print!("{seconds:.places$} | {}", bytes >> 20, places = if seconds < 0.1 { 3 } else { 2 });
 }
 
-/// A child's peak memory counts that of its parent, so a fresh and small copy of this program starts it.
+/// A child's peak memory counts that of its parent, so a fresh and small copy of this program
+/// starts it.
 fn row(workload: &Workload) -> String {
     let folder = tempfile::tempdir().unwrap();
-    workload.files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    workload
+        .files
+        .iter()
+        .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let mut copy = Command::new(std::env::current_exe().unwrap());
     let output = copy
         .args([MEASURE, workload.files[0].0])
@@ -42,7 +47,8 @@ fn row(workload: &Workload) -> String {
 
 fn main() {
     let arguments = Vec::from_iter(std::env::args().skip(1));
-    let word = arguments.iter().find(|argument| !argument.starts_with('-')).map_or("", String::as_str);
+    let word =
+        arguments.iter().find(|argument| !argument.starts_with('-')).map_or("", String::as_str);
     if arguments.iter().any(|argument| argument == MEASURE) {
         return measure(word);
     }

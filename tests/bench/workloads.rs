@@ -17,18 +17,29 @@ fn example(text: &str, question: &str) -> String {
     format!("{}\n{question}", &text[..text.find("\n}\n").expect("an example declares a game") + 2])
 }
 
-fn random_game(title: &str, (players, moves): (usize, usize), is_zero_sum: bool, question: &str) -> Workload {
-    let (mut random, range) = (fastrand::Rng::with_seed(1), if players == 2 { -100..=100 } else { 0..=9999 });
+fn random_game(
+    title: &str,
+    (players, moves): (usize, usize),
+    is_zero_sum: bool,
+    question: &str,
+) -> Workload {
+    let (mut random, range) =
+        (fastrand::Rng::with_seed(1), if players == 2 { -100..=100 } else { 0..=9999 });
     let names = String::from_iter((0..players).map(|player| format!("\"p{player}\" ")));
-    let mut table = format!("NFG 1 R \"\" {{ {names}}} {{ {}}}\n", format!("{moves} ").repeat(players));
+    let mut table =
+        format!("NFG 1 R \"\" {{ {names}}} {{ {}}}\n", format!("{moves} ").repeat(players));
     for _ in 0..moves.pow(players as u32) {
         let first = random.i64(range.clone());
-        let others = (1..players).map(|_| if is_zero_sum { -first } else { random.i64(range.clone()) });
+        let others =
+            (1..players).map(|_| if is_zero_sum { -first } else { random.i64(range.clone()) });
         [first].into_iter().chain(others).for_each(|payoff| write!(table, "{payoff} ").unwrap());
     }
     Workload {
         title: title.into(),
-        files: vec![("main.game", format!("let g = load(\"g.nfg\")\n{question}")), ("g.nfg", table)],
+        files: vec![
+            ("main.game", format!("let g = load(\"g.nfg\")\n{question}")),
+            ("g.nfg", table),
+        ],
     }
 }
 
@@ -44,7 +55,10 @@ fn chart(picks: usize) -> Workload {
     let text = String::from_iter((0..picks).map(|pick| format!(",u{pick}")))
         + "\n"
         + &String::from_iter((0..picks).map(row));
-    Workload { title: format!("The report on a chart of {picks} picks"), files: vec![("chart.csv", text)] }
+    Workload {
+        title: format!("The report on a chart of {picks} picks"),
+        files: vec![("chart.csv", text)],
+    }
 }
 
 fn written_table(side: usize) -> Workload {
@@ -71,7 +85,10 @@ fn long_file(lines: usize) -> Workload {
     let source = String::from_iter(
         (1..lines).map(|line| format!("let x{line} = x{} + len([{line}, \"a\"])\n", line - 1)),
     );
-    program(format!("Running a file of {lines} lines"), format!("let x0 = 0\n{source}x{}", lines - 1))
+    program(
+        format!("Running a file of {lines} lines"),
+        format!("let x0 = 0\n{source}x{}", lines - 1),
+    )
 }
 
 const GOOFSPIEL: &str = "game goofspiel(hand) {
@@ -87,7 +104,8 @@ const GOOFSPIEL: &str = "game goofspiel(hand) {
 ";
 
 const LIARS_DICE: &str = "game liar {
-  play { chance x in 1..6 seen by row; chance y in 1..6 seen by column; go bidding([x, y], 0, row, column) }
+  play { chance x in 1..6 seen by row; chance y in 1..6 seen by column; go bidding([x, y], 0, row, \
+                          column) }
   stage bidding(dice, last, mover, other) {
     mover chooses bid in (last + 1..12) + (if last > 0 then [\"liar\"] else [])
     if bid != \"liar\" { go bidding(dice, bid, other, mover) }
@@ -101,10 +119,14 @@ pub fn jobs() -> Vec<Workload> {
     let leduc = |question| example(include_str!("../../examples/leduc.game"), question);
     let mut random = fastrand::Rng::with_seed(1);
     let weights = Vec::from_iter((0..20).map(|_| random.u32(1..1_000_000)));
-    let stock = "always_cooperate always_defect tit_for_tat suspicious_tit_for_tat tit_for_two_tats grim_trigger pavlov alternator coin_flip";
+    let stock = "always_cooperate always_defect tit_for_tat suspicious_tit_for_tat \
+                 tit_for_two_tats grim_trigger pavlov alternator coin_flip";
     let field = String::from_iter(stock.split(' ').map(|name| format!("{name}: {name}, ")));
     vec![
-        program("Starting, and solving a 3 × 3 game", "value([[0, -1, 2], [1, 0, -1], [-1, 1, 0]])"),
+        program(
+            "Starting, and solving a 3 × 3 game",
+            "value([[0, -1, 2], [1, 0, -1], [-1, 1, 0]])",
+        ),
         random_game("The value of a random 50 × 50 game", (2, 50), true, "value(g)"),
         random_game("The value of a random 500 × 500 game", (2, 500), true, "value(g)"),
         random_game("The value of a random 1,000 × 1,000 game", (2, 1000), true, "value(g)"),
@@ -115,7 +137,10 @@ pub fn jobs() -> Vec<Workload> {
         chart(200),
         program("Leduc poker, to 1e-3", leduc("value(leduc, within: 1e-3)")),
         program("Leduc poker, exact", leduc("value(leduc)")),
-        program("Liar's dice with six sides, to 1e-3", format!("{LIARS_DICE}value(liar, within: 1e-3)")),
+        program(
+            "Liar's dice with six sides, to 1e-3",
+            format!("{LIARS_DICE}value(liar, within: 1e-3)"),
+        ),
         program("Liar's dice with six sides, exact", format!("{LIARS_DICE}value(liar)")),
         program(
             "Goofspiel for points with 5 cards, exact",
@@ -128,7 +153,8 @@ pub fn jobs() -> Vec<Workload> {
         program(
             "The nucleolus of 20 players, from a rule",
             format!(
-                "game g {{ players = {weights:?}\ncoalition(s) = if len(s) == 20 then 180000 else (len(s) - 1) * (sum(s) mod 10007) }}\nnucleolus(g)"
+                "game g {{ players = {weights:?}\ncoalition(s) = if len(s) == 20 then 180000 else \
+                 (len(s) - 1) * (sum(s) mod 10007) }}\nnucleolus(g)"
             ),
         ),
         program(
@@ -139,7 +165,8 @@ pub fn jobs() -> Vec<Workload> {
         program(
             "Nine automata, 200 noisy rounds for each pair",
             format!(
-                "game g {{ symmetric payoffs = [[3, 0], [5, 1]] }}\ntournament(g, {{{field}}}, rounds: 200, noise: 5%)"
+                "game g {{ symmetric payoffs = [[3, 0], [5, 1]] }}\ntournament(g, {{{field}}}, \
+                 rounds: 200, noise: 5%)"
             ),
         ),
     ]
@@ -150,19 +177,22 @@ pub fn growth() -> Vec<Workload> {
     let rule = |moves: usize| {
         let demand = moves * 3 / 2;
         let source = format!(
-            "game g {{ moves = 1..{moves}\nsymmetric payoffs(q, r) = if q + r < {demand} then q * ({demand} - q - r) else -(q * r mod 7) }}\nlen(pure_nash(g))"
+            "game g {{ moves = 1..{moves}\nsymmetric payoffs(q, r) = if q + r < {demand} then q * \
+             ({demand} - q - r) else -(q * r mod 7) }}\nlen(pure_nash(g))"
         );
         program(format!("Pure equilibria of {moves} × {moves} payoffs from a rule"), source)
     };
     let tree = |turns: u32| {
         let source = format!(
-            "game g {{ play {{ for turn in 1..{turns} {{ (if turn mod 2 == 0 then row else column) chooses x in 1..10; pay x * turn mod 7 }} }} }}\nvalue(g)"
+            "game g {{ play {{ for turn in 1..{turns} {{ (if turn mod 2 == 0 then row else \
+             column) chooses x in 1..10; pay x * turn mod 7 }} }} }}\nvalue(g)"
         );
         program(format!("A tree with {} endings, unmerged", 10usize.pow(turns)), source)
     };
     let positions = |heap: usize| {
         let source = format!(
-            "game pile(n) {{ options = [pile(n - take) for take in [1, 3, 4] if take <= n] }}\nwinner(pile({heap}))"
+            "game pile(n) {{ options = [pile(n - take) for take in [1, 3, 4] if take <= n] \
+             }}\nwinner(pile({heap}))"
         );
         program(format!("A rule with {heap} positions"), source)
     };

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::support::{Run, Sandbox, run_program};
 
-const DUEL: &str = "game duel {\n  rock beats scissors\n  paper beats rock\n  scissors beats paper\n}\n";
+const DUEL: &str =
+    "game duel {\n  rock beats scissors\n  paper beats rock\n  scissors beats paper\n}\n";
 const WARNED: &str = "game duel(bonus = 2) { rock beats scissors }\n";
 const ESCAPE: char = '\u{1b}';
 
@@ -53,7 +54,10 @@ fn a_gambit_file_is_solved_or_named_after_its_file() {
     let sandbox = holding(&format!("{DUEL}save(duel, \"saved.nfg\")"));
     sandbox.saddle(&["main.game"]).printed();
     assert_eq!(sandbox.saddle(&["saved.nfg", "--json"]).json()["value"], "0");
-    assert_eq!(sandbox.saddle(&["eval", "optimal(saved).row.rock", "saved.nfg"]).printed(), "1/3\n");
+    assert_eq!(
+        sandbox.saddle(&["eval", "optimal(saved).row.rock", "saved.nfg"]).printed(),
+        "1/3\n"
+    );
 }
 
 #[test]
@@ -71,9 +75,10 @@ fn a_dash_is_standard_input() {
 
 #[test]
 fn json_has_a_line_for_each_value() {
-    let run =
-        holding("1/3\n[2, sqrt(2), none]\n{1: true, name: {\"b\", \"a\"}}").saddle(&["main.game", "--json"]);
-    let lines: Vec<serde_json::Value> = run.printed().lines().map(|line| line.parse().unwrap()).collect();
+    let run = holding("1/3\n[2, sqrt(2), none]\n{1: true, name: {\"b\", \"a\"}}")
+        .saddle(&["main.game", "--json"]);
+    let lines: Vec<serde_json::Value> =
+        run.printed().lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(
         lines,
         [json!("1/3"), json!(["2", 2f64.sqrt(), null]), json!({"1": true, "name": ["a", "b"]})]
@@ -97,12 +102,16 @@ fn json_lists_a_games_payoffs_by_profile() {
 #[test]
 fn set_replaces_a_let_and_all_that_follows_from_it() {
     let sandbox = holding("let cost = 1 / 0\nlet count = 1\nlet total = cost * count\ntotal");
-    assert_eq!(sandbox.saddle(&["main.game", "--set", "cost=1/2", "--set", "count=2 + 4"]).printed(), "3\n");
+    assert_eq!(
+        sandbox.saddle(&["main.game", "--set", "cost=1/2", "--set", "count=2 + 4"]).printed(),
+        "3\n"
+    );
 }
 
 #[test]
 fn timeout_stops_long_work() {
-    let endless = "fn slow(n) = if n == 0 then 0 else slow(n - 1) + slow(n - 1)\nslow(200)\n\"later\"";
+    let endless =
+        "fn slow(n) = if n == 0 then 0 else slow(n - 1) + slow(n - 1)\nslow(200)\n\"later\"";
     let run = holding(endless).saddle(&["main.game", "--timeout", "0.2"]);
     run.assert_ends(1, "time ran out");
     assert_eq!(run.stdout, "");
@@ -111,8 +120,8 @@ fn timeout_stops_long_work() {
 #[test]
 fn answers_do_not_depend_on_the_threads() {
     let sandbox = holding(
-        "game g {\n  moves = 1..7\n  \
-         payoffs(x, y) = ((x * x * y + y) mod 5, (x * y * y + x) mod 7)\n}\nnash(g)",
+        "game g {\n  moves = 1..7\n  payoffs(x, y) = ((x * x * y + y) mod 5, (x * y * y + x) mod \
+         7)\n}\nnash(g)",
     );
     let with = |threads| sandbox.saddle(&["main.game", "--json", "--threads", threads]);
     assert_eq!(with("1").printed(), with("4").printed());
@@ -129,7 +138,10 @@ fn check_counts_columns_in_characters_in_each_format() {
 
     let short = check("short");
     short.assert_ends(1, "1 error");
-    assert!(short.stdout.starts_with("main.game:2:19: ") && short.stdout.lines().count() == 1, "{short:?}");
+    assert!(
+        short.stdout.starts_with("main.game:2:19: ") && short.stdout.lines().count() == 1,
+        "{short:?}"
+    );
 
     let found = check("json").json();
     let expected = json!({
@@ -139,7 +151,11 @@ fn check_counts_columns_in_characters_in_each_format() {
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(&found[0][field], value, "{field}");
     }
-    assert!(found[0]["message"].is_string() && found[0]["help"].is_string() && found[0]["labels"].is_array());
+    assert!(
+        found[0]["message"].is_string()
+            && found[0]["help"].is_string()
+            && found[0]["labels"].is_array()
+    );
 }
 
 #[test]
@@ -173,7 +189,8 @@ fn check_searches_folders_and_skips_ignored_files() {
 
 #[test]
 fn check_prints_no_value_and_writes_no_file() {
-    let sandbox = holding("1 + 1\nprint(3)\nsave([[1]], \"out.nfg\")\nassert value(load(\"out.nfg\")) == 1");
+    let sandbox =
+        holding("1 + 1\nprint(3)\nsave([[1]], \"out.nfg\")\nassert value(load(\"out.nfg\")) == 1");
     let run = sandbox.saddle(&["check", "main.game"]);
     run.assert_ends(0, "1 assert");
     assert_eq!(run.stdout, "");
@@ -196,7 +213,9 @@ fn commands_that_take_an_expression_still_answer_the_help_flag() {
 
 #[test]
 fn help_explains_functions_keywords_commands_and_codes() {
-    for (topic, expected) in [("nash", "limit"), ("beats", "game"), ("check", "--format"), ("e302", "E302")] {
+    for (topic, expected) in
+        [("nash", "limit"), ("beats", "game"), ("check", "--format"), ("e302", "E302")]
+    {
         assert!(Sandbox::new().saddle(&["help", topic]).printed().contains(expected), "{topic}");
     }
 }
@@ -214,18 +233,29 @@ fn a_pipe_gets_colour_only_when_it_is_asked_for() {
         let mut command = sandbox.command(&["main.game", "--color", choice]);
         command.env("NO_COLOR", no_color);
         let run = Run::of(command, "");
-        assert_eq!([run.stdout.contains(ESCAPE), run.stderr.contains(ESCAPE)], [is_coloured; 2], "{choice}");
+        assert_eq!(
+            [run.stdout.contains(ESCAPE), run.stderr.contains(ESCAPE)],
+            [is_coloured; 2],
+            "{choice}"
+        );
     }
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let sandbox = holding("for n in 1..1_000_000 { print(n) }");
-    let mut child =
-        sandbox.command(&["main.game"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = sandbox
+        .command(&["main.game"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()), (Some(0), ""));
+    assert_eq!(
+        (output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()),
+        (Some(0), "")
+    );
 }
 
 #[test]
@@ -241,7 +271,8 @@ let debts = bankruptcy([1, 2.5], 2)
     for name in ["bills", "votes", "debts"] {
         let sandbox = holding(&format!("{definitions}save({name}, \"{name}.game\")"));
         sandbox.saddle(&["main.game"]).printed();
-        let facts = format!("[describe({name}), [worth({name}, s) for s in subsets(players({name}))]]");
+        let facts =
+            format!("[describe({name}), [worth({name}, s) for s in subsets(players({name}))]]");
         let read_from = |file: &str| sandbox.saddle(&["eval", &facts, file, "--json"]);
         assert_eq!(read_from(&format!("{name}.game")).printed(), read_from("main.game").printed());
     }

@@ -70,9 +70,14 @@ impl Program {
             // A mistake is not carried into the blocks that continue the page.
             let status = if code.starts_with('W') { 0 } else { 1 };
             let is_earned = run.status == Some(status) && run.stderr.contains(code);
-            return if is_earned { Ok(run.stderr) } else { Err(format!("expected {code}, but got {run:?}")) };
+            return if is_earned {
+                Ok(run.stderr)
+            } else {
+                Err(format!("expected {code}, but got {run:?}"))
+            };
         }
-        let own = run.stdout.strip_prefix(&before.printed).filter(|_| run.is_clean()).map(String::from);
+        let own =
+            run.stdout.strip_prefix(&before.printed).filter(|_| run.is_clean()).map(String::from);
         *self = Self { source, printed: run.stdout.clone() };
         own.ok_or_else(|| format!("{run:?}"))
     }
@@ -88,8 +93,12 @@ fn faults_of(page: &str) -> Vec<String> {
                 Ok(output) => shown = Some(format!("{}\n", output.trim_matches('\n'))),
                 Err(fault) => faults.push(format!("{page}:{line}: {fault}")),
             },
-            (["output"], Some(output)) if output != text[body.clone()] => stale.push((line, body, output)),
-            (["output"], None) => faults.push(format!("{page}:{line}: follows no working `game` block")),
+            (["output"], Some(output)) if output != text[body.clone()] => {
+                stale.push((line, body, output))
+            }
+            (["output"], None) => {
+                faults.push(format!("{page}:{line}: follows no working `game` block"))
+            }
             _ => {}
         }
     }

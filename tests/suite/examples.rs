@@ -4,7 +4,9 @@ use crate::support::{Sandbox, assert_no_faults, files_in};
 
 #[test]
 fn examples_pass_check() {
-    Sandbox::copy_of("examples").saddle(&["check", "--deny-warnings", "."]).assert_ends(0, "0 errors");
+    Sandbox::copy_of("examples")
+        .saddle(&["check", "--deny-warnings", "."])
+        .assert_ends(0, "0 errors");
 }
 
 #[test]
@@ -27,7 +29,8 @@ fn examples_print_and_assert() {
 #[test]
 fn the_army_shows_each_share_beside_its_unit() {
     let run = Sandbox::copy_of("examples").saddle(&["army.game"]);
-    let rows: Vec<Vec<_>> = run.printed().lines().map(|line| line.split_whitespace().collect()).collect();
+    let rows: Vec<Vec<_>> =
+        run.printed().lines().map(|line| line.split_whitespace().collect()).collect();
     for share in [["knights", "14/37"], ["archers", "10/37"], ["flyers", "13/37"]] {
         assert!(rows.iter().any(|row| row.starts_with(&share)), "{run:?}");
     }

@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use crate::support::run_program;
 
-/// Each case is a call's arguments, and an expression in its `result` for a phrase that the steps must hold.
+/// Each case is a call's arguments, and an expression in its `result` for a phrase that the steps
+/// must hold.
 fn check(definitions: &str, cases: &[(String, &str)]) {
     let line = |(call, phrase): &(String, &str)| {
         let (function, arguments) = call.split_once(", ").unwrap();
@@ -19,11 +20,18 @@ fn check(definitions: &str, cases: &[(String, &str)]) {
     assert_eq!(outputs.len(), cases.len());
     for (output, (call, _)) in outputs.iter().zip(cases) {
         let (phrase, steps) = output.trim_start().split_once('\n').unwrap();
-        assert!(Vec::from_iter(steps.split_whitespace()).join(" ").contains(phrase), "{call}:\n{output}");
+        assert!(
+            Vec::from_iter(steps.split_whitespace()).join(" ").contains(phrase),
+            "{call}:\n{output}"
+        );
     }
 }
 
-fn table(random: &mut Rng, [rows, columns]: [usize; 2], cell: impl Fn(&mut Rng) -> String) -> String {
+fn table(
+    random: &mut Rng,
+    [rows, columns]: [usize; 2],
+    cell: impl Fn(&mut Rng) -> String,
+) -> String {
     let mut row = || format!("[{}]", Vec::from_iter((0..columns).map(|_| cell(random))).join(", "));
     format!("[{}]", Vec::from_iter((0..rows).map(|_| row())).join(", "))
 }
@@ -51,15 +59,22 @@ fn strategic_games_end_with_their_answers() {
     let (mut random, mut definitions, mut cases) = (Rng::with_seed(2), String::new(), Vec::new());
     for round in 0..60 {
         let (shape, levels) = ([random.usize(1..5), random.usize(1..5)], [2, 9][round % 2]);
-        let payoffs =
-            table(&mut random, shape, |random| format!("({}, {})", random.u8(..levels), random.u8(..levels)));
+        let payoffs = table(&mut random, shape, |random| {
+            format!("({}, {})", random.u8(..levels), random.u8(..levels))
+        });
         definitions += &format!("game g{round} {{ payoffs = {payoffs} }}\n");
         cases.extend([
-            (format!("regret, g{round}, {{row: 1, column: 1}}"), "\"the regret is \" + text(result)"),
+            (
+                format!("regret, g{round}, {{row: 1, column: 1}}"),
+                "\"the regret is \" + text(result)",
+            ),
             (format!("nash, g{round}"), "\"equilibrium \" + text(min(len(result), 5))"),
             (format!("loops, g{round}"), "\"gives \" + text(len(result)) + \" loop\""),
             (format!("reduce, g{round}, weakly: true"), "\"is dominated\""),
-            (format!("decide, g{round}, optimism: 1/3"), "\"best and worst: \" + text(result.hurwicz.value)"),
+            (
+                format!("decide, g{round}, optimism: 1/3"),
+                "\"best and worst: \" + text(result.hurwicz.value)",
+            ),
         ]);
     }
     check(&definitions, &cases);
@@ -70,17 +85,23 @@ fn coalition_games_end_with_their_answers() {
     let (mut random, mut definitions, mut cases) = (Rng::with_seed(3), String::new(), Vec::new());
     for round in 0..40 {
         let (players, clause) = (1 + round % 5, ["coalition", "cost"][round % 2]);
-        let worths =
-            Vec::from_iter((0..1 << players).map(|mask: u32| mask.count_ones() * 2 + random.u32(..3)));
+        let worths = Vec::from_iter(
+            (0..1 << players).map(|mask: u32| mask.count_ones() * 2 + random.u32(..3)),
+        );
         definitions += &format!(
-            "game g{round} {{\n  players = 1..{players}\n  {clause}(s) = {worths:?}[1 + sum([2^(p - 1) for p in s])]\n}}\n"
+            "game g{round} {{\n  players = 1..{players}\n  {clause}(s) = {worths:?}[1 + sum([2^(p \
+             - 1) for p in s])]\n}}\n"
         );
         let share =
-            ["\"player 1 gets \" + text(result[1])", "\"player 1 pays \" + text(result[1])"][round % 2];
+            ["\"player 1 gets \" + text(result[1])", "\"player 1 pays \" + text(result[1])"]
+                [round % 2];
         cases.extend([
             (format!("shapley, g{round}"), share),
             (format!("prenucleolus, g{round}"), share),
-            (format!("core, g{round}"), "if result == [] then \"the core is empty\" else \"vertices\""),
+            (
+                format!("core, g{round}"),
+                "if result == [] then \"the core is empty\" else \"vertices\"",
+            ),
             (
                 format!("in_core, g{round}, shapley(g{round})"),
                 "if result then \"is in the core.\" else \"is not in the core.\"",
@@ -93,10 +114,12 @@ fn coalition_games_end_with_their_answers() {
 
 #[test]
 fn positions_end_with_their_winner() {
-    let definitions = "game pile(n) { options = [pile(n - take) for take in [1, 3, 4] if take <= n] }\n\
-        game race(n) {\n  options left = [race(n - take) for take in [1, 4] if take <= n]\n  \
-        options right = [race(n - take) for take in [2, 3] if take <= n]\n}\n";
-    let verdict = "{first: \"first player wins\", second: \"second player wins\", left: \"Left wins, whoever\", right: \"Right wins, whoever\"}[result]";
+    let definitions = "game pile(n) { options = [pile(n - take) for take in [1, 3, 4] if take <= \
+                       n] }\ngame race(n) {\n  options left = [race(n - take) for take in [1, 4] \
+                       if take <= n]\n  options right = [race(n - take) for take in [2, 3] if \
+                       take <= n]\n}\n";
+    let verdict = "{first: \"first player wins\", second: \"second player wins\", left: \"Left \
+                   wins, whoever\", right: \"Right wins, whoever\"}[result]";
     let (mut random, mut cases) = (Rng::with_seed(4), Vec::new());
     for round in 0..160 {
         let mut part = || {
@@ -112,7 +135,9 @@ fn positions_end_with_their_winner() {
             }
         };
         let position = if round % 4 == 0 { format!("{} + {}", part(), part()) } else { part() };
-        cases.extend([false, true].map(|misere| (format!("winner, {position}, misere: {misere}"), verdict)));
+        cases.extend(
+            [false, true].map(|misere| (format!("winner, {position}, misere: {misere}"), verdict)),
+        );
         cases.push((format!("value, {position}"), "\"the value is \" + text(result) + \".\""));
     }
     check(definitions, &cases);

@@ -17,10 +17,12 @@ static AWKWARD: LazyLock<Figures> = LazyLock::new(|| saved_by("tests/figures/awk
 fn saved_by(program: &str) -> Figures {
     let sandbox = Sandbox::new().with("main.game", fs::read(repository().join(program)).unwrap());
     sandbox.saddle(&["main.game"]).printed();
-    let files =
-        fs::read_dir(sandbox.path()).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
-    let mut figures: Figures =
-        files.filter_map(|file| Some((file.strip_suffix(".svg")?.into(), sandbox.read(&file)))).collect();
+    let files = fs::read_dir(sandbox.path())
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut figures: Figures = files
+        .filter_map(|file| Some((file.strip_suffix(".svg")?.into(), sandbox.read(&file))))
+        .collect();
     figures.sort();
     assert!(!figures.is_empty(), "{program} saves no figure");
     figures
@@ -52,11 +54,14 @@ fn figures_are_self_contained_and_modest() {
         assert!(root.first_element_child().unwrap().has_tag_name("title"), "{name}");
         assert!(figure.input_text().len() < 300_000, "{name}");
         for node in root.descendants() {
-            let is_plain =
-                ["svg", "title", "rect", "g", "path", "circle", "text"].contains(&node.tag_name().name());
+            let is_plain = ["svg", "title", "rect", "g", "path", "circle", "text"]
+                .contains(&node.tag_name().name());
             assert!(node.is_text() || is_plain, "{name}: {node:?}");
             for attribute in node.attributes() {
-                assert!(!["id", "class", "style", "href"].contains(&attribute.name()), "{name}: {node:?}");
+                assert!(
+                    !["id", "class", "style", "href"].contains(&attribute.name()),
+                    "{name}: {node:?}"
+                );
                 assert!(
                     !["NaN", "inf", "url("].iter().any(|word| attribute.value().contains(word)),
                     "{name}: {node:?}"
@@ -78,10 +83,13 @@ fn hostile_names_stay_text() {
 
 #[test]
 fn a_report_inlines_the_figure_and_markdown_its_stand_in() {
-    let program = "let figure = plot({\"<script>\": 1, b: 2}, title: \"</svg><script>\")\nfigure\nsave(figure, \"f.md\")\n";
+    let program = "let figure = plot({\"<script>\": 1, b: 2}, title: \
+                   \"</svg><script>\")\nfigure\nsave(figure, \"f.md\")\n";
     let sandbox = Sandbox::new().with("main.game", program);
     sandbox.saddle(&["main.game"]).printed();
-    assert!(sandbox.read("f.md").starts_with("## \\</svg\\>\\<script\\>\n\n```text\n  <script> │█"));
+    assert!(
+        sandbox.read("f.md").starts_with("## \\</svg\\>\\<script\\>\n\n```text\n  <script> │█")
+    );
     assert_eq!(sandbox.saddle(&["report", "main.game", "-o", "page.html"]).status, Some(0));
     let page = sandbox.read("page.html");
     assert!(page.contains("<figure>\n<svg ") && !page.contains("<script>"), "{page}");
@@ -100,8 +108,9 @@ fn labels<'a>(figure: &'a Document) -> impl Iterator<Item = Node<'a, 'a>> {
 
 /// Left, top, right and bottom, with letters about as wide as Helvetica's.
 fn area(label: Node) -> [f64; 4] {
-    let number =
-        |name| label.ancestors().find_map(|node| node.attribute(name)).unwrap().parse::<f64>().unwrap();
+    let number = |name| {
+        label.ancestors().find_map(|node| node.attribute(name)).unwrap().parse::<f64>().unwrap()
+    };
     let (x, y, size) = (number("x"), number("y"), number("font-size"));
     let ems = |character: char| match character {
         'W' => 0.94,
@@ -128,7 +137,9 @@ fn labels_keep_apart_and_inside_the_frame() {
         let frame = Vec::from_iter(frame.map(|number| number.parse::<f64>().unwrap()));
         let areas = Vec::from_iter(labels(&figure).map(|label| (label.text(), area(label))));
         for (place, (text, own)) in areas.iter().enumerate() {
-            if (0..2).any(|axis| own[axis] < frame[axis] || own[axis + 2] > frame[axis] + frame[axis + 2]) {
+            if (0..2).any(|axis| {
+                own[axis] < frame[axis] || own[axis + 2] > frame[axis] + frame[axis + 2]
+            }) {
                 faults.push(format!("{name}: {text:?} leaves the frame"));
             }
             for (other_text, other) in &areas[..place] {

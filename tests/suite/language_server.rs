@@ -18,7 +18,8 @@ impl Editor {
         let mut server =
             sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let uri = format!("file://{}/%D0%B8%D0%B3%D1%80%D0%B0.game", sandbox.path().display());
-        let mut editor = Self { answers: BufReader::new(server.stdout.take().unwrap()), server, uri };
+        let mut editor =
+            Self { answers: BufReader::new(server.stdout.take().unwrap()), server, uri };
         assert_eq!(
             editor.request("initialize", json!({"capabilities": {}}))["capabilities"]["hoverProvider"],
             true
@@ -42,9 +43,14 @@ impl Editor {
     fn receive(&mut self, is_wanted: impl Fn(&Json) -> bool) -> Json {
         loop {
             let header = Vec::from_iter(
-                self.answers.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()),
+                self.answers
+                    .by_ref()
+                    .lines()
+                    .map(Result::unwrap)
+                    .take_while(|line| !line.is_empty()),
             );
-            let mut body = vec![0; header[0].trim_start_matches("Content-Length: ").parse().unwrap()];
+            let mut body =
+                vec![0; header[0].trim_start_matches("Content-Length: ").parse().unwrap()];
             self.answers.read_exact(&mut body).unwrap();
             if let Some(message) = Some(serde_json::from_slice(&body).unwrap()).filter(&is_wanted) {
                 return message;
@@ -64,7 +70,8 @@ impl Editor {
     }
 
     fn diagnostics(&mut self, version: u32) -> Json {
-        self.receive(|message| message["params"]["version"] == version)["params"]["diagnostics"].take()
+        self.receive(|message| message["params"]["version"] == version)["params"]["diagnostics"]
+            .take()
     }
 
     fn change(&mut self, version: u32, text: &str) {
@@ -106,10 +113,14 @@ fn questions_about_a_place_are_answered() {
         &sandbox,
         "import \"lib.game\" as old\nfn f(шаг) = [\"🎲\", шаг,old.price]\nnash([[1]])\n",
     );
-    assert_eq!(editor.ask("definition", 1, 20), json!({"uri": editor.uri, "range": range(1, 5, 8)}));
+    assert_eq!(
+        editor.ask("definition", 1, 20),
+        json!({"uri": editor.uri, "range": range(1, 5, 8)})
+    );
     let imported = editor.ask("definition", 1, 29);
     assert!(
-        imported["uri"].as_str().unwrap().ends_with("/lib.game") && imported["range"] == range(2, 4, 9),
+        imported["uri"].as_str().unwrap().ends_with("/lib.game")
+            && imported["range"] == range(2, 4, 9),
         "{imported}"
     );
     assert!(editor.ask("hover", 1, 29).to_string().contains("What a unit costs."));

@@ -64,7 +64,8 @@ fn sources() -> Vec<SourceFile> {
             name,
         }
     };
-    let is_product = |name: &String| name != "lib.rs" && name != "main.rs" && !name.contains("/tests");
+    let is_product =
+        |name: &String| name != "lib.rs" && name != "main.rs" && !name.contains("/tests");
     files_in("src", "rs").into_iter().filter(is_product).map(read).collect()
 }
 
@@ -108,7 +109,9 @@ impl SourceFile {
 
 /// The imports between the modules directly under `parent` that `order` does not allow.
 fn faults(parent: &[&str], order: Order) -> Vec<String> {
-    let child = |path: &[String]| path.get(parent.len()).filter(|_| path[..parent.len()] == *parent).cloned();
+    let child = |path: &[String]| {
+        path.get(parent.len()).filter(|_| path[..parent.len()] == *parent).cloned()
+    };
     let mut faults = Vec::new();
     for file in sources() {
         let Some(user) = child(&file.module) else { continue };
@@ -119,7 +122,10 @@ fn faults(parent: &[&str], order: Order) -> Vec<String> {
         for used in BTreeSet::from_iter(file.paths().iter().filter_map(|path| child(path))) {
             // `solve` itself holds the types that all its folders return.
             let is_common = parent == ["solve"] && !order.iter().any(|(name, _)| *name == used);
-            if used != user && !used.is_empty() && !is_common && !allowed.split(' ').any(|name| name == used)
+            if used != user
+                && !used.is_empty()
+                && !is_common
+                && !allowed.split(' ').any(|name| name == used)
             {
                 faults.push(format!("src/{} uses `{used}`, which `{user}` may not", file.name));
             }
@@ -169,21 +175,26 @@ fn holding(folder: &str, banned: &[&str]) -> Vec<String> {
 
 #[test]
 fn math_and_render_know_no_kind_of_game() {
-    assert_no_faults(holding("math", &["player", "Player", "payoff", "Payoff", "coalition", "Nash"]));
+    assert_no_faults(holding(
+        "math",
+        &["player", "Player", "payoff", "Payoff", "coalition", "Nash"],
+    ));
     assert_no_faults(holding("render", &["Game::", "Strategic", "Sequential", "Coalitional"]));
 }
 
 #[test]
 fn no_control_flow_reads_a_message() {
-    assert_no_faults(holding("", &["message.contains(", "message.starts_with(", "message.ends_with("]));
+    assert_no_faults(holding(
+        "",
+        &["message.contains(", "message.starts_with(", "message.ends_with("],
+    ));
 }
 
 #[test]
 fn checkers_stand_apart_from_solvers() {
     let outside = |file: &SourceFile| !file.module.iter().any(|name| name == "check");
-    let misplaced = sources()
-        .into_iter()
-        .filter(outside)
-        .filter(|file| file.code.lines().any(|line| line.starts_with("impl") && line.contains(" Claim<")));
+    let misplaced = sources().into_iter().filter(outside).filter(|file| {
+        file.code.lines().any(|line| line.starts_with("impl") && line.contains(" Claim<"))
+    });
     assert_no_faults(misplaced.map(|file| format!("src/{} holds a checker", file.name)));
 }

@@ -3,14 +3,15 @@
 use crate::support::{Sandbox, files_in};
 
 const SCRAPS: &[&str] = &[
-    "(", ")", "[", "]", "{", "}", "\"", "|", "\n", ",", ":", "=", "-", "0", "..", " none ", " in ", "é", "#",
-    ";", " end ", "1/2", "[]", " go ",
+    "(", ")", "[", "]", "{", "}", "\"", "|", "\n", ",", ":", "=", "-", "0", "..", " none ", " in ",
+    "é", "#", ";", " end ", "1/2", "[]", " go ",
 ];
 
 fn mutated(text: &str, random: &mut fastrand::Rng) -> String {
     let is_code = |line: &&str| !line.starts_with('#');
     let code = Vec::from_iter(text.lines().filter(is_code)).join("\n");
-    let mut pieces = Vec::from_iter(code.split_inclusive(|character: char| !character.is_alphanumeric()));
+    let mut pieces =
+        Vec::from_iter(code.split_inclusive(|character: char| !character.is_alphanumeric()));
     for _ in 0..random.usize(1..3) {
         let (place, other) = (random.usize(..pieces.len()), pieces[random.usize(..pieces.len())]);
         match random.usize(0..4) {

@@ -24,7 +24,8 @@ fn declarations(code: &str) -> Vec<(&str, Vec<&str>)> {
 fn names_read(function: &str) -> Vec<String> {
     let dense: String = function.split_whitespace().collect();
     let after_call = dense.split("call").skip(1);
-    let argument = after_call.filter_map(|text| READERS.iter().find_map(|reader| text.strip_prefix(reader)));
+    let argument =
+        after_call.filter_map(|text| READERS.iter().find_map(|reader| text.strip_prefix(reader)));
     argument.filter_map(|text| Some(text.strip_prefix('"')?.split('"').next()?.into())).collect()
 }
 
@@ -32,19 +33,24 @@ fn names_read(function: &str) -> Vec<String> {
 fn arguments_are_read_by_the_names_in_their_signatures() {
     let folder = repository().join("src/library");
     let files = files_in("src/library", "rs");
-    let texts = Vec::from_iter(files.iter().map(|file| fs::read_to_string(folder.join(file)).unwrap()));
+    let texts =
+        Vec::from_iter(files.iter().map(|file| fs::read_to_string(folder.join(file)).unwrap()));
     let everywhere = Vec::from_iter(texts.iter().flat_map(|code| declarations(code)));
     let (mut faults, mut reads) = (Vec::new(), 0);
     for (file, code) in files.iter().zip(&texts) {
         let here = declarations(code);
         for function in code.split("fn ").skip(1) {
-            let own = Vec::from_iter(here.iter().filter(|(name, _)| words(function).next() == Some(name)));
+            let own = Vec::from_iter(
+                here.iter().filter(|(name, _)| words(function).next() == Some(name)),
+            );
             for name in names_read(function) {
                 reads += 1;
-                let declares = |(_, parameters): &(&str, Vec<&str>)| parameters.contains(&name.as_str());
+                let declares =
+                    |(_, parameters): &(&str, Vec<&str>)| parameters.contains(&name.as_str());
                 // A helper may serve any built-in.
                 if !own.iter().copied().all(declares) || !everywhere.iter().any(declares) {
-                    faults.push(format!("src/library/{file} reads `{name}`, which is not declared"));
+                    faults
+                        .push(format!("src/library/{file} reads `{name}`, which is not declared"));
                 }
             }
         }

@@ -12,17 +12,22 @@ fn an_annotation_is_one_line_whatever_the_text() {
     let lines = Vec::from_iter(run.stdout.lines());
     assert_eq!(lines.len(), 2, "{run:?}");
     assert!(
-        lines[0].starts_with("::error file=a%2Cb.game,line=2,endLine=2,col=8,endColumn=12,title=E306%3A "),
+        lines[0].starts_with(
+            "::error file=a%2Cb.game,line=2,endLine=2,col=8,endColumn=12,title=E306%3A "
+        ),
         "{run:?}"
     );
-    assert!(lines[0].contains("100%25%0A::add-mask::x") && lines[1].starts_with("::warning "), "{run:?}");
+    assert!(
+        lines[0].contains("100%25%0A::add-mask::x") && lines[1].starts_with("::warning "),
+        "{run:?}"
+    );
     run.assert_ends(1, "1 file: 1 assert, 1 error, 1 warning");
 }
 
 #[test]
 fn junit_has_a_case_for_each_assert() {
-    let source =
-        "assert 1 < 2\nfor n in 1..3 { assert n == 1, \"<{n}> & ]]>\" }\nassert 1 / 0 == 1\nunknown\n";
+    let source = "assert 1 < 2\nfor n in 1..3 { assert n == 1, \"<{n}> & ]]>\" }\nassert 1 / 0 == \
+                  1\nunknown\n";
     let run = Sandbox::new()
         .with("a.game", source)
         .with("b.game", "assert true")
@@ -37,17 +42,22 @@ fn the_order_of_files_does_not_depend_on_threads() {
     let sandbox = (0..9).fold(Sandbox::new(), |sandbox, file| {
         sandbox.with(format!("{file}.game"), slow(20_000 * (9 - file)))
     });
-    let check = |threads| sandbox.saddle(&["check", "--format", "short", "--threads", threads, "."]);
+    let check =
+        |threads| sandbox.saddle(&["check", "--format", "short", "--threads", threads, "."]);
     assert!(check("1") == check("4") && check("4").stdout.lines().is_sorted(), "{:?}", check("4"));
 }
 
 #[test]
 fn watch_runs_again_when_an_import_or_a_sheet_changes() {
     let sandbox = Sandbox::new()
-        .with("src/main.game", "import \"../lib.game\"\nassert load(\"../units.csv\").pike.hp == hp")
+        .with(
+            "src/main.game",
+            "import \"../lib.game\"\nassert load(\"../units.csv\").pike.hp == hp",
+        )
         .with("lib.game", "let hp = 5")
         .with("units.csv", "unit,hp\npike,5\n");
-    let mut child = sandbox.command(&["check", "--watch", "src"]).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        sandbox.command(&["check", "--watch", "src"]).stderr(Stdio::piped()).spawn().unwrap();
     let mut counts = BufReader::new(child.stderr.take().unwrap())
         .lines()
         .map(Result::unwrap)
@@ -62,7 +72,11 @@ fn watch_runs_again_when_an_import_or_a_sheet_changes() {
     let third = counts.find(|line| line.contains("0 errors"));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(first.unwrap().contains("0 errors") && second.unwrap().contains("1 error") && third.is_some());
+    assert!(
+        first.unwrap().contains("0 errors")
+            && second.unwrap().contains("1 error")
+            && third.is_some()
+    );
 }
 
 #[test]
@@ -74,11 +88,15 @@ fn fmt_rewrites_only_what_it_can_read() {
     let checked = sandbox.saddle(&["fmt", "--check", "."]);
     checked.assert_ends(1, "3 files: 1 would change, 1 left alone");
     assert!(
-        checked.stdout.contains("-let  x=1\n+let x = 1\n") && sandbox.read("a.game").contains("x=1"),
+        checked.stdout.contains("-let  x=1\n+let x = 1\n")
+            && sandbox.read("a.game").contains("x=1"),
         "{checked:?}"
     );
     sandbox.saddle(&["fmt", "."]).assert_ends(1, "E102");
-    assert_eq!([sandbox.read("a.game"), sandbox.read("b.game")], ["\u{FEFF}let x = 1\r\nx\r\n", "let  y=(1"]);
+    assert_eq!(
+        [sandbox.read("a.game"), sandbox.read("b.game")],
+        ["\u{FEFF}let x = 1\r\nx\r\n", "let  y=(1"]
+    );
     sandbox.saddle(&["fmt", "--check", "a.game", "c.game"]).assert_ends(0, "0 would change");
     assert_eq!(Run::of(sandbox.command(&["fmt", "-"]), "1+1").printed(), "1 + 1\n");
 }

@@ -8,7 +8,8 @@ const GAMES: &str = "
       play { go turn(a, b, n) }
       stage turn(mover, other, left) {
         mover chooses take in 1..min(left, 3)
-        if take == left { pay {(mover): 1, (other): -1} } else { go turn(other, mover, left - take) }
+        if take == left { pay {(mover): 1, (other): -1} } else { go turn(other, mover, left - \
+                     take) }
       }
     }
     game guess {
@@ -31,8 +32,7 @@ fn play(arguments: &[&str], lines: &str) -> Run {
 #[test]
 fn a_won_game_is_never_lost() {
     let mut random = fastrand::Rng::with_seed(8);
-    let stalks =
-        r#"hackenbush([[0, 1, "red"], [1, 2, "blue"], [0, 3, "red"], [3, 4, "blue"], [0, 5, "blue"]])"#;
+    let stalks = r#"hackenbush([[0, 1, "red"], [1, 2, "blue"], [0, 3, "red"], [3, 4, "blue"], [0, 5, "blue"]])"#;
     let won: [(&[&str], &str); 8] = [
         (&["nim(1, 3, 5, 7)"], "Saddle wins."),
         (&["nim(1, 3, 5, 7)", "--misere"], "Saddle wins."),
@@ -48,7 +48,10 @@ fn a_won_game_is_never_lost() {
             // A number that is too large is refused, and the next line is tried.
             let lines = String::from_iter((0..200).map(|_| format!("{}\n", random.usize(1..7))));
             let run = play(&[arguments, &["--seed", seed]].concat(), &lines);
-            assert!(run.printed().lines().last().unwrap().contains(ending), "{arguments:?}: {run:?}");
+            assert!(
+                run.printed().lines().last().unwrap().contains(ending),
+                "{arguments:?}: {run:?}"
+            );
         }
     }
 }
@@ -56,9 +59,12 @@ fn a_won_game_is_never_lost() {
 #[test]
 fn hints_win_and_slips_ask_again() {
     let run = play(&["nim(1, 2)"], "undo\ntake 5\n\n9\nhint\n2 from 2\nquit\n");
-    for said in
-        ["no move to take back", "not a legal move", "from 1 to 3", "You can win: take 1 from the heap of 2"]
-    {
+    for said in [
+        "no move to take back",
+        "not a legal move",
+        "from 1 to 3",
+        "You can win: take 1 from the heap of 2",
+    ] {
         assert!(run.printed().contains(said), "{said}: {run:?}");
     }
     let run = play(&["nim(2, 3)"], "3 from 2\n1 from 2\nundo\nTake 1 from 3\n");
@@ -68,8 +74,9 @@ fn hints_win_and_slips_ask_again() {
 
 #[test]
 fn nothing_hidden_shows_before_the_end() {
-    let before_moving =
-        |seed: &str| play(&["guess", "--as", "seeker", "--seed", seed], ":quit\n").printed().to_string();
+    let before_moving = |seed: &str| {
+        play(&["guess", "--as", "seeker", "--seed", seed], ":quit\n").printed().to_string()
+    };
     let ending = |seed: &str| {
         play(&["guess", "--as", "seeker", "--seed", seed], "quit\n").printed().contains("You get 1")
     };

@@ -25,11 +25,13 @@ fn saved_text_is_no_formula_and_a_fraction_no_date() {
 
 #[test]
 fn markdown_holds_a_report_or_a_whole_table() {
-    let program = "save(solve([[4, 1], [1, 2]]), \"report.md\")\n\
-        save([{\"a|b\": n} for n in 1..100], \"table.md\")";
+    let program = "save(solve([[4, 1], [1, 2]]), \"report.md\")\nsave([{\"a|b\": n} for n in \
+                   1..100], \"table.md\")";
     let sandbox = Sandbox::new().with("main.game", program);
     assert_eq!(sandbox.saddle(&["main.game"]).status, Some(0));
-    assert!(sandbox.read("report.md").starts_with("## ") && sandbox.read("report.md").contains("7/4"));
+    assert!(
+        sandbox.read("report.md").starts_with("## ") && sandbox.read("report.md").contains("7/4")
+    );
     let table = sandbox.read("table.md");
     assert!(table.starts_with("| a\\|b |\n| ---: |\n") && table.ends_with("|  100 |\n"), "{table}");
 }

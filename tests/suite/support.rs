@@ -58,9 +58,9 @@ impl Sandbox {
     /// Holds a copy of a folder of the repository.
     pub fn copy_of(folder: &str) -> Self {
         let source = repository().join(folder);
-        all_files(&source)
-            .iter()
-            .fold(Self::new(), |sandbox, file| sandbox.with(file, fs::read(source.join(file)).unwrap()))
+        all_files(&source).iter().fold(Self::new(), |sandbox, file| {
+            sandbox.with(file, fs::read(source.join(file)).unwrap())
+        })
     }
 
     pub fn with(self, file: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Self {
@@ -104,7 +104,8 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: std::process::Command, input: &str) -> Self {
-        let output = Command::from_std(command).timeout(PATIENCE).write_stdin(input).output().unwrap();
+        let output =
+            Command::from_std(command).timeout(PATIENCE).write_stdin(input).output().unwrap();
         Self {
             status: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),

@@ -63,7 +63,8 @@ fn an_empty_file_is_no_error() {
 
 #[test]
 fn an_import_cycle_is_an_error() {
-    let sandbox = Sandbox::new().with("a.game", "import \"b.game\"").with("b.game", "import \"a.game\"");
+    let sandbox =
+        Sandbox::new().with("a.game", "import \"b.game\"").with("b.game", "import \"a.game\"");
     sandbox.saddle(&["a.game"]).assert_ends(1, "E106");
     run_program("import \"main.game\"").assert_ends(1, "E106");
 }
@@ -71,7 +72,8 @@ fn an_import_cycle_is_an_error() {
 #[test]
 fn deep_nesting_is_refused_without_a_crash() {
     const DEPTH: usize = 50_000;
-    let nested = |open: &str, close: &str| format!("{}1{}", open.repeat(DEPTH), close.repeat(DEPTH));
+    let nested =
+        |open: &str, close: &str| format!("{}1{}", open.repeat(DEPTH), close.repeat(DEPTH));
     for source in [
         nested("(", ")"),
         nested("[", "]"),

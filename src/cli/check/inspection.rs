@@ -35,24 +35,34 @@ struct Inspector {
 
 impl Listener for Inspector {
     fn report(&self, diagnostic: &Diagnostic, sources: &Sources) {
-        let drawn = self.style.map_or_else(String::new, |style| human(diagnostic, sources, style) + "\n");
+        let drawn =
+            self.style.map_or_else(String::new, |style| human(diagnostic, sources, style) + "\n");
         self.found.borrow_mut().push((Located::new(diagnostic, sources, &self.file), drawn));
     }
 
     fn asserted(&self, condition: Span, failure: Option<&Diagnostic>, sources: &Sources) {
         let mut assertions = self.assertions.borrow_mut();
-        let assertion = assertions.entry(condition).or_insert_with(|| Assertion::new(condition, sources));
-        assertion.failures.extend(failure.map(|failure| Located::new(failure, sources, &self.file)));
+        let assertion =
+            assertions.entry(condition).or_insert_with(|| Assertion::new(condition, sources));
+        assertion
+            .failures
+            .extend(failure.map(|failure| Located::new(failure, sources, &self.file)));
     }
 }
 
 /// `style` is set where diagnostics are drawn for a person.
 pub fn inspect(input: &Input, style: Option<Style>, context: &Context) -> Inspection {
     let overlay = Rc::new(Overlay::default());
-    let inspector =
-        Rc::new(Inspector { file: input.path.display().to_string(), style, ..Inspector::default() });
-    let outcome =
-        input.run(&mut context.session(overlay.clone(), inspector.clone()), Mode::Check, &context.options);
+    let inspector = Rc::new(Inspector {
+        file: input.path.display().to_string(),
+        style,
+        ..Inspector::default()
+    });
+    let outcome = input.run(
+        &mut context.session(overlay.clone(), inspector.clone()),
+        Mode::Check,
+        &context.options,
+    );
     let mut found = inspector.found.take();
     found.sort_by_cached_key(|(located, _)| (located.place.file.clone(), located.place.start.line));
     Inspection {

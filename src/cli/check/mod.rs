@@ -76,9 +76,10 @@ fn check_once(check: &Check, context: &Context, stamps: &mut Stamps) -> Exit {
     let counts = counts.map(|(count, noun)| counted(count, noun)).join(", ");
     supervisor.printing(|| {
         match format {
-            Format::Json => {
-                emit(&format!("{}\n", serde_json::Value::from_iter(all().map(Located::json))), status)
-            }
+            Format::Json => emit(
+                &format!("{}\n", serde_json::Value::from_iter(all().map(Located::json))),
+                status,
+            ),
             Format::Junit => emit(&junit(&suites, &is_fault), status),
             _ => {}
         }
@@ -94,7 +95,8 @@ fn inspect_in_order(
     mut take: impl FnMut(&Input, Inspection),
 ) {
     // Each thread reserves a large stack, for which a capped address space has no room.
-    let is_parallel = inputs.len() > 1 && address_space_cap().is_none() && current_num_threads() > 1;
+    let is_parallel =
+        inputs.len() > 1 && address_space_cap().is_none() && current_num_threads() > 1;
     let workers = if is_parallel { current_num_threads().min(inputs.len()) } else { 0 };
     let next = AtomicUsize::new(0);
     let (sender, receiver) = channel();

@@ -27,13 +27,16 @@ pub fn watch(check: &Check, context: &Context) -> Status {
     let supervisor = &context.supervisor;
     loop {
         let files = files_in(&check.paths);
-        let mut stamps: Stamps = files.iter().flatten().map(|file| (file.clone(), stamp(file))).collect();
+        let mut stamps: Stamps =
+            files.iter().flatten().map(|file| (file.clone(), stamp(file))).collect();
         let exit = supervisor.timing_entry(|| check_once(check, context, &mut stamps));
         let status = exit.unwrap_or_else(wrong_call);
         let (sender, events) = channel();
         let _watcher = watch_folders(&check.paths, &stamps, sender);
         tell("Watching for changes; Ctrl-C stops.");
-        while files_in(&check.paths) == files && stamps.iter().all(|(file, known)| stamp(file) == *known) {
+        while files_in(&check.paths) == files
+            && stamps.iter().all(|(file, known)| stamp(file) == *known)
+        {
             let looked = Instant::now();
             let mut has_event = false;
             while !has_event && looked.elapsed() < LONGEST_WITHOUT_LOOKING {
@@ -49,7 +52,11 @@ pub fn watch(check: &Check, context: &Context) -> Status {
 }
 
 /// Watches the folders that are searched, and the folder of each file that was read.
-fn watch_folders(paths: &[PathBuf], stamps: &Stamps, sender: Sender<()>) -> Option<RecommendedWatcher> {
+fn watch_folders(
+    paths: &[PathBuf],
+    stamps: &Stamps,
+    sender: Sender<()>,
+) -> Option<RecommendedWatcher> {
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         // Looking at the files makes events too.
         if !event.is_ok_and(|event| event.kind.is_access()) {
@@ -57,7 +64,8 @@ fn watch_folders(paths: &[PathBuf], stamps: &Stamps, sender: Sender<()>) -> Opti
         }
     })
     .ok()?;
-    let searched = paths.iter().flat_map(|path| walk(path)).flatten().map(ignore::DirEntry::into_path);
+    let searched =
+        paths.iter().flat_map(|path| walk(path)).flatten().map(ignore::DirEntry::into_path);
     let holding = stamps.keys().filter_map(|file| Some(Path::new(".").join(file.parent()?)));
     for folder in searched.chain(holding).filter(|path| path.is_dir()).unique() {
         watcher.watch(&folder, RecursiveMode::NonRecursive).ok();

@@ -60,7 +60,11 @@ pub struct Analysis {
 }
 
 /// `open` holds the editor's text of each open file.
-pub fn analyse(buffer: &Buffer, open: Overlay, context: &Context) -> (Analysis, Vec<lsp_types::Diagnostic>) {
+pub fn analyse(
+    buffer: &Buffer,
+    open: Overlay,
+    context: &Context,
+) -> (Analysis, Vec<lsp_types::Diagnostic>) {
     let found = Rc::new(RefCell::new(Vec::<Diagnostic>::new()));
     context.session(Rc::new(open), found.clone()).interpret(|interpreter| {
         let check = || interpreter.run_text(&buffer.path, buffer.text.as_bytes(), Mode::Check);
@@ -69,11 +73,15 @@ pub fn analyse(buffer: &Buffer, open: Overlay, context: &Context) -> (Analysis, 
         let references =
             trace.iter().flat_map(|trace| trace.references.iter().chain(&trace.local_references));
         let uses = references.filter_map(|reference| {
-            Some((Place::of(reference.place, sources).range, Place::of(reference.definition?, sources)))
+            Some((
+                Place::of(reference.place, sources).range,
+                Place::of(reference.definition?, sources),
+            ))
         });
         let names = interpreter.definitions().into_iter().map(|(name, _)| name).collect();
         let found = found.take().into_iter().take(MOST_DIAGNOSTICS);
-        let diagnostics = found.map(|diagnostic| published(&diagnostic, buffer, trace.as_ref(), sources));
+        let diagnostics =
+            found.map(|diagnostic| published(&diagnostic, buffer, trace.as_ref(), sources));
         (Analysis { uses: uses.collect(), names }, diagnostics.collect())
     })
 }
@@ -90,14 +98,19 @@ fn published(
     // A fault in another file is shown where the buffer leads to it, or else at the import.
     let import = || {
         let mut paths = trace?.imported.iter().map(|(path, _)| *path);
-        paths.find(|&path| file.is_some_and(|file| file.ends_with(sources.text(path).trim_matches('"'))))
+        paths.find(|&path| {
+            file.is_some_and(|file| file.ends_with(sources.text(path).trim_matches('"')))
+        })
     };
     let labels = diagnostic.related.iter().map(|label| (label.span, &label.text));
     let mut spans = diagnostic.span.into_iter().chain(labels.clone().map(|(span, _)| span));
     let shown_at = spans.find(|&span| place(span).is_in_buffer()).or_else(import);
     let related = elsewhere.map(|span| (span, &diagnostic.message)).into_iter().chain(labels);
     let related = related.filter_map(|(span, text)| {
-        Some(DiagnosticRelatedInformation { location: place(span).location(buffer)?, message: text.clone() })
+        Some(DiagnosticRelatedInformation {
+            location: place(span).location(buffer)?,
+            message: text.clone(),
+        })
     });
     let (severity, message) = if diagnostic.code == Code::Stopped {
         let why = &diagnostic.message;
@@ -106,8 +119,11 @@ fn published(
     } else {
         let lead = file.map_or(String::new(), |file| format!("in {file}: "));
         let notes = [&diagnostic.message, &diagnostic.remark].into_iter().chain(&diagnostic.help);
-        let severity =
-            if diagnostic.is_error() { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING };
+        let severity = if diagnostic.is_error() {
+            DiagnosticSeverity::ERROR
+        } else {
+            DiagnosticSeverity::WARNING
+        };
         (severity, lead + &notes.filter(|note| !note.is_empty()).join("\n"))
     };
     lsp_types::Diagnostic {

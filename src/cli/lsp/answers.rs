@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use lsp_types::{
-    CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, Location, MarkupContent,
-    MarkupKind, TextEdit,
+    CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, Location,
+    MarkupContent, MarkupKind, TextEdit,
 };
 
 use super::Buffer;
@@ -25,7 +25,8 @@ const LONGEST_QUOTED_LINE: usize = 200;
 impl Buffer {
     fn definition_at(&self, offset: usize) -> Option<&Place> {
         let mut uses = self.analysis.uses.iter();
-        uses.find(|(name, _)| (name.start..=name.end).contains(&offset)).map(|(_, definition)| definition)
+        uses.find(|(name, _)| (name.start..=name.end).contains(&offset))
+            .map(|(_, definition)| definition)
     }
 
     pub fn definition(&self, offset: usize) -> Option<Location> {
@@ -36,7 +37,9 @@ impl Buffer {
         let explained = || {
             let mut words = tokens(&self.text).filter(|token| token.kind == TokenKind::Word);
             let word = words.find(|word| (word.range.start..=word.range.end).contains(&offset))?;
-            help::explain(word.text).ok().filter(|_| owner_of_field(&self.text[..word.range.start]).is_none())
+            help::explain(word.text)
+                .ok()
+                .filter(|_| owner_of_field(&self.text[..word.range.start]).is_none())
         };
         let document = self.definition_at(offset).map(introduction).or_else(explained)?;
         let content = MarkupContent { kind: MarkupKind::Markdown, value: markdown(&document) };
@@ -52,10 +55,13 @@ impl Buffer {
         }
         let before = text[..offset].trim_end_matches(is_word_character);
         let owner = owner_of_field(before);
-        let mut names = analysis.names.iter().filter_map(|name| name.strip_prefix(owner?)).collect_vec();
+        let mut names =
+            analysis.names.iter().filter_map(|name| name.strip_prefix(owner?)).collect_vec();
         if names.is_empty() {
             let words = tokens(text).filter(|token| token.kind == TokenKind::Word);
-            names.extend(words.filter(|word| word.range.start != before.len()).map(|word| word.text));
+            names.extend(
+                words.filter(|word| word.range.start != before.len()).map(|word| word.text),
+            );
             names.extend(analysis.names.iter().filter_map(|name| name.split('.').next()));
         }
         let item = |label: &str, kind| CompletionItem {
@@ -63,10 +69,14 @@ impl Buffer {
             kind: Some(kind),
             ..Default::default()
         };
-        let mut items: BTreeMap<_, _> =
-            names.into_iter().map(|name| (name, item(name, CompletionItemKind::VARIABLE))).collect();
+        let mut items: BTreeMap<_, _> = names
+            .into_iter()
+            .map(|name| (name, item(name, CompletionItemKind::VARIABLE)))
+            .collect();
         if owner.is_none() {
-            items.extend(keywords::all().map(|word| (word, item(word, CompletionItemKind::KEYWORD))));
+            items.extend(
+                keywords::all().map(|word| (word, item(word, CompletionItemKind::KEYWORD))),
+            );
             for builtin in library::builtins() {
                 if !analysis.names.iter().any(|name| name == builtin.name()) {
                     let described = CompletionItem {
@@ -84,7 +94,8 @@ impl Buffer {
     /// A buffer with a syntax error gets no edit.
     pub fn formatting(&self) -> Vec<TextEdit> {
         let source = Sources::default().add(String::new(), "".into(), self.text.clone(), 0);
-        let tidy = source.and_then(|source| formatted(&source).ok()).filter(|tidy| *tidy != self.text);
+        let tidy =
+            source.and_then(|source| formatted(&source).ok()).filter(|tidy| *tidy != self.text);
         Vec::from_iter(tidy.map(|tidy| TextEdit::new(range(&self.text, 0..self.text.len()), tidy)))
     }
 }
@@ -99,8 +110,13 @@ fn owner_of_field(text: &str) -> Option<&str> {
 fn introduction(definition: &Place) -> Document {
     let (before, after) = definition.source.text.split_at(definition.range.start);
     let mut above = before.rsplit('\n');
-    let line = format!("{}{}", above.next().unwrap_or("").trim_start(), after.lines().next().unwrap_or(""));
-    let comment = above.map_while(|line| line.trim_start().strip_prefix('#')).map(str::trim).collect_vec();
+    let line = format!(
+        "{}{}",
+        above.next().unwrap_or("").trim_start(),
+        after.lines().next().unwrap_or("")
+    );
+    let comment =
+        above.map_while(|line| line.trim_start().strip_prefix('#')).map(str::trim).collect_vec();
     let document = Document::default().verbatim(clipped(&line, LONGEST_QUOTED_LINE));
     if comment.is_empty() { document } else { document.paragraph(comment.iter().rev().join(" ")) }
 }

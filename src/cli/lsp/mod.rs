@@ -18,7 +18,9 @@ use lsp_types::notification::{
     DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
     Notification as _, PublishDiagnostics,
 };
-use lsp_types::request::{Completion, Formatting, GotoDefinition, HoverRequest, Request as _, Shutdown};
+use lsp_types::request::{
+    Completion, Formatting, GotoDefinition, HoverRequest, Request as _, Shutdown,
+};
 use lsp_types::{Diagnostic, TextDocumentSyncKind};
 use serde_json::{Value as Json, json};
 
@@ -62,8 +64,13 @@ pub(super) fn serve(context: &Context) -> Status {
         tell_error(&format!("the editor did not start the protocol: {failure}"));
         return Status::Failure;
     }
-    let status =
-        Server { connection: &connection, context, buffers: BTreeMap::new(), stale: VecDeque::new() }.run();
+    let status = Server {
+        connection: &connection,
+        context,
+        buffers: BTreeMap::new(),
+        stale: VecDeque::new(),
+    }
+    .run();
     drop(connection);
     // The last answers are written by another thread.
     threads.join().map_or(Status::Failure, |()| status)
@@ -85,7 +92,9 @@ impl Server<'_> {
             };
             match message {
                 None => return status,
-                Some(Message::Notification(notice)) if notice.method == Exit::METHOD => return status,
+                Some(Message::Notification(notice)) if notice.method == Exit::METHOD => {
+                    return status;
+                }
                 Some(Message::Notification(notice)) => self.note(&notice),
                 Some(Message::Request(request)) if request.method == Shutdown::METHOD => {
                     status = Status::Success;
@@ -131,8 +140,10 @@ impl Server<'_> {
             _ => return,
         };
         if let Some(text) = text {
-            let analysis = self.buffers.remove(uri).map(|buffer| buffer.analysis).unwrap_or_default();
-            let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+            let analysis =
+                self.buffers.remove(uri).map(|buffer| buffer.analysis).unwrap_or_default();
+            let text =
+                text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
             self.buffers.insert(
                 uri.into(),
                 Buffer {
@@ -148,8 +159,13 @@ impl Server<'_> {
             *other != uri && (buffer.text.contains("import") || self.stale.contains(other))
         };
         let importers = self.buffers.iter().filter(is_affected).map(|(other, _)| other.clone());
-        self.stale =
-            self.buffers.contains_key(uri).then(|| uri.into()).into_iter().chain(importers).collect();
+        self.stale = self
+            .buffers
+            .contains_key(uri)
+            .then(|| uri.into())
+            .into_iter()
+            .chain(importers)
+            .collect();
     }
 
     fn refresh(&mut self, uri: &str) {
@@ -181,8 +197,10 @@ impl Server<'_> {
             self.refresh(uri);
         }
         let position = serde_json::from_value(params["position"].clone()).unwrap_or_default();
-        let answer =
-            self.buffers.get(uri).map(|buffer| ask(buffer, positions::offset(&buffer.text, position)));
+        let answer = self
+            .buffers
+            .get(uri)
+            .map(|buffer| ask(buffer, positions::offset(&buffer.text, position)));
         Response::new_ok(id, answer)
     }
 }

@@ -40,7 +40,8 @@ pub enum Replaces {
 /// Splits a line into its first word and the rest.
 pub fn split(line: &str) -> (&str, &str) {
     let line = line.trim_start();
-    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+    line.split_once(char::is_whitespace)
+        .map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 pub fn is_spelt_out(line: &str) -> bool {
@@ -54,7 +55,9 @@ pub fn named(word: &str) -> Option<&'static str> {
 
 /// Expands `~/` to the home folder, because no shell has seen the path.
 pub fn expanded(path: &str) -> PathBuf {
-    path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+    path.strip_prefix("~/")
+        .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
+        .unwrap_or_else(|| path.into())
 }
 
 impl Command {
@@ -87,8 +90,8 @@ impl Command {
 
 fn play(argument: &str) -> Result<Command, String> {
     let mut dashes = argument.match_indices(" --");
-    let flag =
-        dashes.find(|(place, dashes)| argument[place + dashes.len()..].starts_with(char::is_alphabetic));
+    let flag = dashes
+        .find(|(place, dashes)| argument[place + dashes.len()..].starts_with(char::is_alphabetic));
     let (expression, flags) = argument.split_at(flag.map_or(argument.len(), |(place, _)| place));
     if expression.is_empty() {
         return Err("`:play` needs a game, as in `:play nim(3, 4, 5)`".into());
@@ -107,15 +110,17 @@ pub fn help(topic: Option<&str>) -> Result<Document, String> {
     let row = |(name, argument, about): &(&str, &str, &str)| {
         vec![Cell::text(format!("{name} {argument}")), Cell::text(*about)]
     };
-    let commands = || Document::default().table(["command", "what it does"], COMMANDS.iter().map(row));
+    let commands =
+        || Document::default().table(["command", "what it does"], COMMANDS.iter().map(row));
     match topic {
         Some(topic) if named(topic).is_some() => Ok(commands()),
         Some(topic) => help::explain(topic)
             .or_else(|message| is_spelt_out(&format!(":{topic}")).then(commands).ok_or(message)),
         None => Ok(Document::default()
             .paragraph(
-                "Type a definition or an expression. `_` is the last value printed. Tab completes, \
-                 a blank line ends a table, and Ctrl-C drops an entry or stops a computation.",
+                "Type a definition or an expression. `_` is the last value printed. Tab \
+                 completes, a blank line ends a table, and Ctrl-C drops an entry or stops a \
+                 computation.",
             )
             .then(commands())
             .then(help::index())),

@@ -34,7 +34,9 @@ pub fn complete(entry: &str, line: &str, definitions: &Definitions) -> Offer {
         Some(last) if last.kind == TokenKind::BrokenText => {
             let typed = &entry[last.range.start + 1..];
             match before.split_last_chunk().filter(|(_, [bracket, _])| bracket.text == "[") {
-                Some((base, _)) => offer(typed, keys(value_at_end(base, definitions)).map(inside_quotes)),
+                Some((base, _)) => {
+                    offer(typed, keys(value_at_end(base, definitions)).map(inside_quotes))
+                }
                 None => paths(typed),
             }
         }
@@ -44,17 +46,18 @@ pub fn complete(entry: &str, line: &str, definitions: &Definitions) -> Offer {
             let members = definitions
                 .iter()
                 .filter_map(|(name, _)| name.strip_prefix(&file).filter(|_| !file.is_empty()));
-            let fields =
-                keys(value_at_end(base, definitions)).filter(|key| key.starts_with(word) && is_field(key));
+            let fields = keys(value_at_end(base, definitions))
+                .filter(|key| key.starts_with(word) && is_field(key));
             offer(word, fields.chain(members))
         }
         _ if word.is_empty() => match offer(word, parameters(&before, definitions)) {
             (_, none) if none.is_empty() => spaces(),
             parameters => parameters,
         },
-        _ => {
-            offer(word, names(&before, definitions).map(String::from).chain(parameters(&before, definitions)))
-        }
+        _ => offer(
+            word,
+            names(&before, definitions).map(String::from).chain(parameters(&before, definitions)),
+        ),
     }
 }
 
@@ -63,7 +66,10 @@ fn offer<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) ->
     let fits = |text: &str| text.starts_with(typed) && !text.contains(char::is_control);
     let fitting = candidates.into_iter().filter(|candidate| fits(candidate.as_ref()));
     let sorted = fitting.map(|candidate| String::from(candidate.as_ref())).sorted().dedup();
-    (typed.len(), sorted.map(|replacement| Pair { display: one_line(&replacement), replacement }).collect())
+    (
+        typed.len(),
+        sorted.map(|replacement| Pair { display: one_line(&replacement), replacement }).collect(),
+    )
 }
 
 fn command(line: &str) -> Offer {
@@ -79,11 +85,14 @@ fn command(line: &str) -> Offer {
 }
 
 fn paths(typed: &str) -> Offer {
-    let (folder, start) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
-    let listing = std::fs::read_dir(commands::expanded(if folder.is_empty() { "." } else { folder }));
+    let (folder, start) =
+        typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+    let listing =
+        std::fs::read_dir(commands::expanded(if folder.is_empty() { "." } else { folder }));
     let names = listing.into_iter().flatten().flatten().filter_map(|file| {
         let name = file.file_name().into_string().ok()?;
-        let is_shown = name.starts_with(start) && (start.starts_with('.') || !name.starts_with('.'));
+        let is_shown =
+            name.starts_with(start) && (start.starts_with('.') || !name.starts_with('.'));
         is_shown.then(|| if file.path().is_dir() { name + "/" } else { name })
     });
     offer(start, names)
@@ -92,7 +101,8 @@ fn paths(typed: &str) -> Offer {
 /// Lists the session's names, the language's, and the entry's own words, which may be local names.
 fn names<'a>(before: &'a [Token], definitions: &'a Definitions) -> impl Iterator<Item = &'a str> {
     let is_in_game = before.iter().any(|token| token.text == "game");
-    let clauses = CLAUSE_WORDS.into_iter().chain(STEP_WORDS).chain(JOINING_WORDS).filter(move |_| is_in_game);
+    let clauses =
+        CLAUSE_WORDS.into_iter().chain(STEP_WORDS).chain(JOINING_WORDS).filter(move |_| is_in_game);
     let own = definitions.iter().filter_map(|(name, _)| name.split('.').next());
     let local = before.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
     own.chain(local).chain(builtin_names()).chain(RESERVED).chain(clauses)
@@ -179,14 +189,18 @@ mod tests {
     use super::*;
 
     fn offered(entry: &str) -> Vec<String> {
-        let stats = Value::map([("knight", Value::map([("hp", 1i64)])), ("war archer", Value::Nothing)]);
+        let stats =
+            Value::map([("knight", Value::map([("hp", 1i64)])), ("war archer", Value::Nothing)]);
         let definitions = vec![
             ("stats".into(), Some(stats.clone())),
             ("камень".into(), Some(Value::list([stats.clone()]))),
             ("old.roster".into(), Some(stats)),
         ];
         let (replaced, pairs) = complete(entry, entry.rsplit('\n').next().unwrap(), &definitions);
-        pairs.iter().map(|pair| format!("{}{}", &entry[..entry.len() - replaced], pair.replacement)).collect()
+        pairs
+            .iter()
+            .map(|pair| format!("{}{}", &entry[..entry.len() - replaced], pair.replacement))
+            .collect()
     }
 
     #[test]

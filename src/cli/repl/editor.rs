@@ -89,7 +89,12 @@ impl Highlighter for Assistant {
 impl Completer for Assistant {
     type Candidate = Pair;
 
-    fn complete(&self, text: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+    fn complete(
+        &self,
+        text: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let before = &text[..cursor];
         let (replaced, candidates) = complete(before, last_line(before), &self.definitions);
         Ok((cursor - replaced, candidates))

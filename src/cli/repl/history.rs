@@ -12,7 +12,9 @@ pub struct HistoryFile(Option<PathBuf>);
 
 impl HistoryFile {
     pub fn open(history: &mut FileHistory) -> Self {
-        let usual = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("saddle").join("history"));
+        let usual = || {
+            Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("saddle").join("history"))
+        };
         let path = std::env::var_os("SADDLE_HISTORY").map(PathBuf::from).or_else(usual);
         // An empty name or a device such as /dev/null asks for no file.
         let is_usable = |path: &PathBuf| path.is_file() || path.is_dir() || !path.exists();

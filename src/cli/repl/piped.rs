@@ -13,7 +13,8 @@ pub(super) fn consume(workspace: &mut Workspace) -> Status {
     let mut input = io::stdin().lock();
     // In UTF-16 a byte of any character can look like a line break, so it is read in one piece.
     let is_wide = |start: &[u8]| matches!(start, [0xFE | 0xFF, ..]) || start.contains(&0);
-    let is_wide = !workspace.is_over() && supervisor.waiting(|| input.fill_buf().is_ok_and(is_wide));
+    let is_wide =
+        !workspace.is_over() && supervisor.waiting(|| input.fill_buf().is_ok_and(is_wide));
     let delimiter = (!is_wide).then_some(b'\n');
     let mut reader = Reader::default();
     while !workspace.is_over() {
@@ -47,7 +48,10 @@ pub(super) fn consume(workspace: &mut Workspace) -> Status {
 }
 
 /// Reads up to the delimiter, or without one to the end. It gives `None` when nothing is left.
-fn read_lines(input: &mut dyn BufRead, delimiter: Option<u8>) -> Result<Option<String>, EncodingError> {
+fn read_lines(
+    input: &mut dyn BufRead,
+    delimiter: Option<u8>,
+) -> Result<Option<String>, EncodingError> {
     let unreadable = |message| Err(EncodingError { message, line: 1 });
     let mut bytes = Vec::new();
     let mut limited = input.take(MAX_FILE_BYTES + 1);

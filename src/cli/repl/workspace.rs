@@ -226,7 +226,8 @@ impl Workspace {
             ));
         }
         let folder = path.parent().unwrap_or(Path::new(""));
-        let script = self.session.interpret(|interpreter| script::write(&self.records, interpreter, folder));
+        let script =
+            self.session.interpret(|interpreter| script::write(&self.records, interpreter, folder));
         if script.text.is_empty() {
             return Err("there is nothing to save yet".into());
         }
@@ -234,14 +235,15 @@ impl Workspace {
         if script.reads.iter().any(|read| Disk.identity(read) == identity) {
             return Err(format!("the session imports {name}, so save it under another name"));
         }
-        let is_unchanged = |text: &String| Disk.read(&path).is_ok_and(|bytes| bytes == text.as_bytes());
+        let is_unchanged =
+            |text: &String| Disk.read(&path).is_ok_and(|bytes| bytes == text.as_bytes());
         if path.exists()
             && replaces == Replaces::OwnFile
             && !self.saved.get(&identity).is_some_and(is_unchanged)
         {
             return Err(format!(
-                "{name} exists, with text that this session did not write; \
-                 `:save! {name}` replaces it"
+                "{name} exists, with text that this session did not write; `:save! {name}` \
+                 replaces it"
             ));
         }
         Disk.write(&path, script.text.as_bytes())

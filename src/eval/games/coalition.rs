@@ -13,7 +13,9 @@ use crate::eval::code::{Node, NodeKind};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value};
 use crate::math::Rational;
-use crate::model::coalition::{Coalition, CoalitionGame, MAX_LISTED_PLAYERS, WorthTable, mask_of, members};
+use crate::model::coalition::{
+    Coalition, CoalitionGame, MAX_LISTED_PLAYERS, WorthTable, mask_of, members,
+};
 
 const CALLS_PER_REPORT: usize = 4096;
 
@@ -94,11 +96,16 @@ impl Coalitional {
                 machine.budget.report("coalitions", mask as u64, Some(total))?;
             }
             known.map_or_else(
-                || self.ask(rule, machine, mask.count_ones() as usize, |player| mask >> player & 1 == 1),
+                || {
+                    self.ask(rule, machine, mask.count_ones() as usize, |player| {
+                        mask >> player & 1 == 1
+                    })
+                },
                 Ok,
             )
         };
-        let table = WorthTable::new(worths.into_iter().enumerate().map(worth).collect::<Result<_>>()?);
+        let table =
+            WorthTable::new(worths.into_iter().enumerate().map(worth).collect::<Result<_>>()?);
         Ok(self.model.get_or_init(|| CoalitionGame::Table(table)))
     }
 
@@ -137,7 +144,8 @@ impl Coalitional {
         );
         let worth = machine.call(&rule.function, [Value::sorted_set(set)], rule.parameter_span)?;
         worth.exact(role(self.is_cost)).map(|worth| self.signed(worth)).map_err(|error| {
-            let coalition = Vec::from_iter((0..self.players.len()).filter(|&player| is_member(player)));
+            let coalition =
+                Vec::from_iter((0..self.players.len()).filter(|&player| is_member(player)));
             error.at(rule.body_span).related(
                 rule.parameter_span,
                 format!("for the coalition {}", self.coalition_name(&coalition)),
@@ -154,7 +162,9 @@ impl Coalitional {
             self.name,
             grouped(players)
         );
-        error.help("`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error at any size")
+        error.help(
+            "`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error at any size",
+        )
     }
 }
 
@@ -171,7 +181,8 @@ impl Labels {
     /// The players in a set or a list, in the game's order, or else a lone player.
     pub fn coalition(&self, value: &Value) -> Result<Coalition> {
         let items = if matches!(value, Value::Map(_)) { None } else { value.as_items() };
-        let are_players = items.as_ref().is_some_and(|items| items.iter().all(|item| self.contains(item)));
+        let are_players =
+            items.as_ref().is_some_and(|items| items.iter().all(|item| self.contains(item)));
         if !are_players && self.contains(value) {
             return Ok(vec![self.find(value, "player")?]);
         }
@@ -198,7 +209,8 @@ impl PartialEq for Coalitional {
         let are_listed = self.is_written_out() && other.is_written_out();
         std::ptr::eq(self, other)
             || are_listed
-                && (&self.players, self.is_cost, &self.model) == (&other.players, other.is_cost, &other.model)
+                && (&self.players, self.is_cost, &self.model)
+                    == (&other.players, other.is_cost, &other.model)
     }
 }
 
@@ -212,10 +224,18 @@ impl Lowering<'_> {
     pub(super) fn coalitional(&mut self, code: &CoalitionCode) -> Result<Coalitional> {
         let exceptions = self.coalition_lines(code)?;
         let (name, players) = (self.code.name.text.clone(), self.players.clone());
-        let mut game =
-            Coalitional { name, players, is_cost: code.is_cost, model: OnceCell::new(), rule: None };
+        let mut game = Coalitional {
+            name,
+            players,
+            is_cost: code.is_cost,
+            model: OnceCell::new(),
+            rule: None,
+        };
         match &code.rule {
-            None => game.model = CoalitionGame::Table(self.complete_table(&exceptions, code.is_cost)?).into(),
+            None => {
+                game.model =
+                    CoalitionGame::Table(self.complete_table(&exceptions, code.is_cost)?).into()
+            }
             Some(node) => {
                 let function = self.eval(node)?;
                 let Value::Closure(closure) = &function else {
@@ -246,7 +266,9 @@ impl Lowering<'_> {
             let coalition = self.players.coalition(&named).at(set.span)?;
             let worth = self.eval(number)?.exact(role(code.is_cost)).cloned().at(number.span)?;
             if coalition.is_empty() && !worth.is_zero() {
-                return Err(error!(BadValue, "the empty coalition is always worth 0").at(number.span));
+                return Err(
+                    error!(BadValue, "the empty coalition is always worth 0").at(number.span)
+                );
             }
             if let Some((_, first)) = lines.get(&coalition) {
                 let twice = error!(
@@ -265,12 +287,19 @@ impl Lowering<'_> {
             .collect())
     }
 
-    fn complete_table(&self, lines: &FxHashMap<Coalition, Rational>, is_cost: bool) -> Result<WorthTable> {
+    fn complete_table(
+        &self,
+        lines: &FxHashMap<Coalition, Rational>,
+        is_cost: bool,
+    ) -> Result<WorthTable> {
         const NAMED: usize = 8;
         let players = self.players.len();
-        let unlisted = (0..players).powerset().skip(1).filter(|coalition| !lines.contains_key(coalition));
-        let mut missing =
-            unlisted.take(NAMED + 1).map(|coalition| coalition_name(&self.players, &coalition)).collect_vec();
+        let unlisted =
+            (0..players).powerset().skip(1).filter(|coalition| !lines.contains_key(coalition));
+        let mut missing = unlisted
+            .take(NAMED + 1)
+            .map(|coalition| coalition_name(&self.players, &coalition))
+            .collect_vec();
         if let Some(last) = missing.get_mut(NAMED) {
             *last = "others".into();
         }
@@ -282,9 +311,12 @@ impl Lowering<'_> {
                 self.code.name.text,
                 listed(missing, "or")
             );
-            return Err(error.help(format!("add each, or a rule for all the rest: `{word}(s) = 0`")));
+            return Err(
+                error.help(format!("add each, or a rule for all the rest: `{word}(s) = 0`"))
+            );
         }
-        let worth = |mask: usize| lines.get(&Vec::from_iter(members(mask))).cloned().unwrap_or_default();
+        let worth =
+            |mask: usize| lines.get(&Vec::from_iter(members(mask))).cloned().unwrap_or_default();
         Ok(WorthTable::new((0..1 << players).map(worth).collect()))
     }
 }

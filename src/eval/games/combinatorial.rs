@@ -43,9 +43,10 @@ impl search::Rules for Machine {
             machine.run_block(&code.block, frame)?;
             Ok(match options {
                 OptionsCode::Shared(shared) => Options::Shared(machine.positions(shared, frame)?),
-                OptionsCode::Apart([left, right]) => {
-                    Options::Apart([machine.positions(left, frame)?, machine.positions(right, frame)?])
-                }
+                OptionsCode::Apart([left, right]) => Options::Apart([
+                    machine.positions(left, frame)?,
+                    machine.positions(right, frame)?,
+                ]),
             })
         })
         .map_err(|error| {
@@ -63,10 +64,12 @@ fn name(part: Part) -> String {
 impl Machine {
     fn positions(&mut self, node: &Node, frame: &Frame) -> Result<Vec<Position>> {
         let listed = self.eval(node, frame)?;
-        let items = listed.as_items().filter(|_| !matches!(listed, Value::Map(_))).ok_or_else(|| {
-            let hint = matches!(listed, Value::Position(_)).then(|| "put it in brackets: `[…]`".into());
-            listed.mismatch("the options", "a list of positions").maybe_help(hint).at(node.span)
-        })?;
+        let items =
+            listed.as_items().filter(|_| !matches!(listed, Value::Map(_))).ok_or_else(|| {
+                let hint = matches!(listed, Value::Position(_))
+                    .then(|| "put it in brackets: `[…]`".into());
+                listed.mismatch("the options", "a list of positions").maybe_help(hint).at(node.span)
+            })?;
         let position = |item: &Value| match item {
             Value::Position(sum) => Ok(sum.position.clone()),
             _ => Err(item.mismatch("an option", "a position").help(format!(
@@ -78,7 +81,10 @@ impl Machine {
     }
 
     /// Asks about positions. What the search learns is kept for the next question.
-    pub fn search<T>(&mut self, ask: impl FnOnce(&mut Search<Self>) -> Searched<T, Self>) -> Result<T> {
+    pub fn search<T>(
+        &mut self,
+        ask: impl FnOnce(&mut Search<Self>) -> Searched<T, Self>,
+    ) -> Result<T> {
         // A rule that asks a question itself finds no arena here, and starts its own.
         let mut arena = self.positions.take().unwrap_or_default();
         let budget = self.budget.clone();
@@ -97,7 +103,9 @@ impl Machine {
 fn unfinished(mut error: Diagnostic, frontier: Option<Frontier<Rc<GameCall>>>) -> Diagnostic {
     const DEEP: usize = 1_000;
     let Some(Frontier { positions, depth, deepest }) = frontier else { return error };
-    if !matches!(error.code, Code::TooLarge | Code::TooDeep | Code::Stopped) || !error.remark.is_empty() {
+    if !matches!(error.code, Code::TooLarge | Code::TooDeep | Code::Stopped)
+        || !error.remark.is_empty()
+    {
         return error;
     }
     error.message += &format!(
@@ -107,14 +115,16 @@ fn unfinished(mut error: Diagnostic, frontier: Option<Frontier<Rc<GameCall>>>) -
         name(deepest)
     );
     error.maybe_help(
-        (depth > DEEP).then(|| "if play can go on for ever, give the rule a case with no options".into()),
+        (depth > DEEP)
+            .then(|| "if play can go on for ever, give the rule a case with no options".into()),
     )
 }
 
 fn recurring(cycle: Vec<Part>) -> Diagnostic {
     let names = cycle.iter().chain(&cycle[..1]).map(|part| name(part.clone()));
-    error!(Endless, "a position can recur, so play might never end: {}", super::loop_text(names)).help(
-        "every move must bring the end nearer; a parameter that counts the moves left does \
+    error!(Endless, "a position can recur, so play might never end: {}", super::loop_text(names))
+        .help(
+            "every move must bring the end nearer; a parameter that counts the moves left does \
              that",
-    )
+        )
 }

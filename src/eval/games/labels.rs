@@ -24,7 +24,9 @@ impl Labels {
     /// Reads a user's list, set or map, which must have items and no repeats.
     pub fn of(collection: &Value, noun: &str) -> Result<Self> {
         let hint = collection.as_i64().map(|count| format!("to number them, write `1..{count}`"));
-        let items = collection.items(format_args!("the {noun}s")).map_err(|error| error.maybe_help(hint))?;
+        let items = collection
+            .items(format_args!("the {noun}s"))
+            .map_err(|error| error.maybe_help(hint))?;
         if !matches!(collection, Value::Map(_)) {
             collection.check_key(&format!("a {noun}"))?;
         }

@@ -126,7 +126,8 @@ impl GameCode {
 
     fn lowering<'a>(&'a self, machine: &'a mut Machine, frame: &'a Frame) -> Result<Lowering<'a>> {
         machine.run_block(&self.block, frame)?;
-        let mut lowering = Lowering { machine, frame, code: self, players: Labels::unnamed_players() };
+        let mut lowering =
+            Lowering { machine, frame, code: self, players: Labels::unnamed_players() };
         if let Some(players) = &self.players {
             lowering.players = lowering.labels(players, "player")?;
         }
@@ -137,7 +138,9 @@ impl GameCode {
 /// Runs what a game puts off until it is needed, so that its errors show.
 pub(super) fn build_fully(game: &Value, machine: &mut Machine) -> Result<()> {
     match game {
-        Value::Position(sum) => machine.search(|search| search.moves(&sum.position, Side::Left)).map(drop),
+        Value::Position(sum) => {
+            machine.search(|search| search.moves(&sum.position, Side::Left)).map(drop)
+        }
         Value::Game(game) if let Game::Sequential(game) = &**game => game.arena(machine).map(drop),
         _ => Ok(()),
     }

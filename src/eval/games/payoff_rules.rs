@@ -46,7 +46,11 @@ pub(super) fn single_payoff(cell: &Value, style: PayoffStyle) -> Result<Rational
 }
 
 /// Fills in a number for each player.
-pub(super) fn each_payoff(cell: &Value, style: PayoffStyle, payoffs: &mut [Rational]) -> Result<()> {
+pub(super) fn each_payoff(
+    cell: &Value,
+    style: PayoffStyle,
+    payoffs: &mut [Rational],
+) -> Result<()> {
     let players = payoffs.len();
     let items = match cell {
         Value::List(items) if items.len() == players => items,
@@ -66,15 +70,21 @@ pub(super) fn each_payoff(cell: &Value, style: PayoffStyle, payoffs: &mut [Ratio
                      the other's loss, or `symmetric` if the game looks the same to both"
                 }
                 _ => {
-                    "give a list with a number for each; or write `symmetric` before the clause \
-                     if the game looks the same to all (`zero_sum` is for two)"
+                    "give a list with a number for each; or write `symmetric` before the clause if \
+                     the game looks the same to all (`zero_sum` is for two)"
                 }
             };
+            return Err(error!(
+                PayoffShape,
+                "this gives one number, but there are {players} players"
+            )
+            .help(hint));
+        }
+        _ => {
             return Err(
-                error!(PayoffShape, "this gives one number, but there are {players} players").help(hint)
+                cell.mismatch("the payoffs of an outcome", "a list with a number for each player")
             );
         }
-        _ => return Err(cell.mismatch("the payoffs of an outcome", "a list with a number for each player")),
     };
     for (payoff, item) in payoffs.iter_mut().zip(items.iter()) {
         *payoff = signed(item, style)?;
@@ -103,7 +113,12 @@ struct Shortcut {
 }
 
 impl Shortcut {
-    fn new(rule: &Closure, moves: &[Labels], style: PayoffStyle, machine: &Machine) -> Option<Self> {
+    fn new(
+        rule: &Closure,
+        moves: &[Labels],
+        style: PayoffStyle,
+        machine: &Machine,
+    ) -> Option<Self> {
         Some(Self {
             rule: WordRule::compile(
                 rule,
@@ -121,7 +136,8 @@ impl Shortcut {
 
     #[inline]
     fn payoff(&mut self, place: usize, profile: &[usize]) -> Option<Rational> {
-        for ((argument, moves), &choice) in self.arguments.iter_mut().zip(&self.moves).zip(profile) {
+        for ((argument, moves), &choice) in self.arguments.iter_mut().zip(&self.moves).zip(profile)
+        {
             *argument = moves[choice];
         }
         self.rule.result(place, &self.arguments)?.checked_mul(self.sign).map(Rational::whole)
@@ -139,12 +155,14 @@ impl Rule<'_> {
     }
 
     fn ask<T>(&mut self, profile: &[usize], read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
-        let arguments = self.moves.iter().zip(profile).map(|(moves, &choice)| moves[choice].clone());
+        let arguments =
+            self.moves.iter().zip(profile).map(|(moves, &choice)| moves[choice].clone());
         let cell = self.machine.call(self.function, arguments, self.parameters)?;
         read(&cell).map_err(|error| {
-            error
-                .at(self.body)
-                .related(self.parameters, format!("for the moves {}", profile_name(self.moves, profile)))
+            error.at(self.body).related(
+                self.parameters,
+                format!("for the moves {}", profile_name(self.moves, profile)),
+            )
         })
     }
 
@@ -192,8 +210,8 @@ impl Rule<'_> {
     fn symmetric(&mut self, closure: &Closure) -> Result<StrategicGame> {
         let players = self.moves.len();
         let moves = self.moves[0].len();
-        let Some(columns) =
-            multiset_count(moves, players - 1).filter(|columns| columns.saturating_mul(moves) <= MAX_PAYOFFS)
+        let Some(columns) = multiset_count(moves, players - 1)
+            .filter(|columns| columns.saturating_mul(moves) <= MAX_PAYOFFS)
         else {
             let (short, long) = ((players - 1).min(moves - 1), (players - 1).max(moves - 1));
             return Err(too_large(
@@ -228,7 +246,8 @@ impl Rule<'_> {
             if !profile[1..].is_sorted() && self.single(&profile)? != *game.payoff(0, &profile) {
                 let mut sorted = profile.clone();
                 sorted[1..].sort_unstable();
-                let (one, other) = (profile_name(self.moves, &sorted), profile_name(self.moves, &profile));
+                let (one, other) =
+                    (profile_name(self.moves, &sorted), profile_name(self.moves, &profile));
                 let error = error!(
                     Contradiction,
                     "this rule is not symmetric: it gives different payoffs for {one} and {other}"
@@ -252,11 +271,14 @@ impl Lowering<'_> {
         declared: Vec<Option<Labels>>,
     ) -> Result<(Vec<Labels>, StrategicGame)> {
         let function = self.eval(node)?;
-        let Value::Closure(closure) = &function else { unreachable!("a rule is resolved to a closure") };
+        let Value::Closure(closure) = &function else {
+            unreachable!("a rule is resolved to a closure")
+        };
         self.check_parameters(closure, style).at(node.span)?;
         if let Some(player) = declared.iter().position(Option::is_none) {
             let error =
-                error!(Clauses, "the moves of `{}` are not given", self.players.name(player)).at(node.span);
+                error!(Clauses, "the moves of `{}` are not given", self.players.name(player))
+                    .at(node.span);
             return Err(error.help("a rule needs a `moves` clause: `moves a, b` or `moves = 1..5`"));
         }
         if style.form == PayoffForm::ZeroSum {
@@ -281,12 +303,14 @@ impl Lowering<'_> {
         }
         let model = match style.form {
             PayoffForm::Symmetric => rule.symmetric(closure)?,
-            PayoffForm::ZeroSum => {
-                StrategicGame::zero_sum(rule.first_view(shape[1], |other| next_profile(other, &shape[1..]))?)
-            }
+            PayoffForm::ZeroSum => StrategicGame::zero_sum(
+                rule.first_view(shape[1], |other| next_profile(other, &shape[1..]))?,
+            ),
             PayoffForm::EachPlayer => {
                 rule.total = shape.iter().product::<usize>() as u64;
-                StrategicGame::try_from_cells(shape, |profile, payoffs| rule.each(profile, payoffs))?
+                StrategicGame::try_from_cells(shape, |profile, payoffs| {
+                    rule.each(profile, payoffs)
+                })?
             }
         };
         Ok((moves, model))
@@ -295,7 +319,9 @@ impl Lowering<'_> {
     fn check_parameters(&self, rule: &Closure, style: PayoffStyle) -> Result<()> {
         let signature = &rule.function().signature;
         let players = self.players.len();
-        if signature.positions == players || signature.positions < players && signature.rest.is_some() {
+        if signature.positions == players
+            || signature.positions < players && signature.rest.is_some()
+        {
             return Ok(());
         }
         let error = error!(

@@ -44,7 +44,8 @@ impl<'a> Grid<'a> {
             }
         };
         check_size([names.len(), columns.len()].into_iter())?;
-        let grid = Self { has_headers: matches!(table, Value::Map(_)), headers: [names, columns], rows };
+        let grid =
+            Self { has_headers: matches!(table, Value::Map(_)), headers: [names, columns], rows };
         (0..grid.rows.len()).try_for_each(|row| grid.check_row(row))?;
         Ok(grid)
     }
@@ -61,18 +62,22 @@ impl<'a> Grid<'a> {
                 counted(cells.len(), "cell"),
                 columns.len()
             )),
-            (Value::Map(_), Value::Map(cells)) => match columns
-                .iter()
-                .find(|column| !cells.contains_key(*column))
-            {
-                Some(missing) => {
-                    Err(error!(TableShape, "the row `{}` has no cell under `{}`", name(), missing.label()))
+            (Value::Map(_), Value::Map(cells)) => {
+                match columns.iter().find(|column| !cells.contains_key(*column)) {
+                    Some(missing) => Err(error!(
+                        TableShape,
+                        "the row `{}` has no cell under `{}`",
+                        name(),
+                        missing.label()
+                    )),
+                    None if cells.len() > columns.len() => Err(error!(
+                        TableShape,
+                        "the row `{}` has a cell that the first row lacks",
+                        name()
+                    )),
+                    None => Ok(()),
                 }
-                None if cells.len() > columns.len() => {
-                    Err(error!(TableShape, "the row `{}` has a cell that the first row lacks", name()))
-                }
-                None => Ok(()),
-            },
+            }
             (first, other) => Err(other.mismatch(format_args!("row {}", name()), first.kind())),
         }
     }
@@ -88,8 +93,9 @@ impl<'a> Grid<'a> {
     /// Reads each cell, and names the cell in any error.
     pub fn matrix<T>(&self, mut read: impl FnMut(&Value) -> Result<T>) -> Result<Matrix<T>> {
         let [rows, columns] = self.headers.each_ref().map(|headers| headers.len());
-        let cell =
-            |(row, column)| read(self.cell(row, column)).map_err(|error| self.in_cell(error, [row, column]));
+        let cell = |(row, column)| {
+            read(self.cell(row, column)).map_err(|error| self.in_cell(error, [row, column]))
+        };
         Ok(Matrix::new(
             rows,
             columns,
@@ -98,7 +104,8 @@ impl<'a> Grid<'a> {
     }
 
     fn in_cell(&self, mut error: Diagnostic, place: [usize; 2]) -> Diagnostic {
-        error.message = format!("in the cell {}, {}", profile_name(&self.headers, &place), error.message);
+        error.message =
+            format!("in the cell {}, {}", profile_name(&self.headers, &place), error.message);
         error
     }
 
@@ -194,12 +201,17 @@ impl Lowering<'_> {
             return Ok((moves.into(), model));
         }
         let profiles = (0..shape[0]).cartesian_product(0..shape[1]).map(<[usize; 2]>::from);
-        let cells = profiles
-            .map(|profile| single_payoff(cell(&profile), style).map_err(|error| blame(error, &profile)));
+        let cells = profiles.map(|profile| {
+            single_payoff(cell(&profile), style).map_err(|error| blame(error, &profile))
+        });
         let view = Matrix::new(shape[0], shape[1], cells.collect::<Result<_>>()?);
         Ok((
             moves.into(),
-            if is_symmetric { StrategicGame::symmetric(2, view) } else { StrategicGame::zero_sum(view) },
+            if is_symmetric {
+                StrategicGame::symmetric(2, view)
+            } else {
+                StrategicGame::zero_sum(view)
+            },
         ))
     }
 }

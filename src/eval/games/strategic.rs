@@ -42,7 +42,9 @@ impl Strategic {
     pub fn find_move(&self, player: usize, label: &Value) -> Result<usize> {
         match self.moves[player].get_index_of(label) {
             Some(place) => Ok(place),
-            None => self.moves[player].find(label, &format!("move of `{}`", self.players.name(player))),
+            None => {
+                self.moves[player].find(label, &format!("move of `{}`", self.players.name(player)))
+            }
         }
     }
 
@@ -53,8 +55,12 @@ impl Strategic {
 }
 
 pub(super) fn profile_name(moves: &[Labels], profile: &[usize]) -> String {
-    let names =
-        moves.iter().zip(profile).take(MOST_NAMED).map(|(moves, &choice)| moves.name(choice)).join(", ");
+    let names = moves
+        .iter()
+        .zip(profile)
+        .take(MOST_NAMED)
+        .map(|(moves, &choice)| moves.name(choice))
+        .join(", ");
     format!("({names}{})", if profile.len() > MOST_NAMED { ", …" } else { "" })
 }
 
@@ -111,8 +117,11 @@ pub(super) fn too_large(log_size: f64) -> Diagnostic {
         let leading = Rational::from_float(10f64.powf(log_size.fract())).unwrap_or_default();
         format!("about {}e{}", significant(&leading, 2), log_size.trunc())
     };
-    let error =
-        error!(TooLarge, "this game has {size} payoffs, and at most {} can be stored", grouped(MAX_PAYOFFS));
+    let error = error!(
+        TooLarge,
+        "this game has {size} payoffs, and at most {} can be stored",
+        grouped(MAX_PAYOFFS)
+    );
     error.help("use fewer moves or players; a game declared `symmetric` stores far fewer payoffs")
 }
 
@@ -120,7 +129,9 @@ impl Lowering<'_> {
     pub(super) fn strategic(&mut self, code: &StrategicCode) -> Result<Strategic> {
         let mut declared = self.declared_moves(code)?;
         let is_symmetric = match &code.payoffs {
-            PayoffCode::Table(style, _) | PayoffCode::Rule(style, _) => style.form == PayoffForm::Symmetric,
+            PayoffCode::Table(style, _) | PayoffCode::Rule(style, _) => {
+                style.form == PayoffForm::Symmetric
+            }
             PayoffCode::Beats(_) => true,
         };
         if is_symmetric {
@@ -141,13 +152,13 @@ impl Lowering<'_> {
     }
 
     fn declared_moves(&mut self, code: &StrategicCode) -> Result<Vec<Option<Labels>>> {
-        let shared = code.shared_moves.as_ref().map(|moves| self.labels(moves, "move")).transpose()?;
+        let shared =
+            code.shared_moves.as_ref().map(|moves| self.labels(moves, "move")).transpose()?;
         let mut declared = vec![shared; self.players.len()];
         for (owner, moves) in &code.own_moves {
-            let hint =
-                self.code.players.is_none().then(|| {
-                    "name the players with `players`; two left unnamed are `row` and `column`".into()
-                });
+            let hint = self.code.players.is_none().then(|| {
+                "name the players with `players`; two left unnamed are `row` and `column`".into()
+            });
             let player = self
                 .players
                 .find(&owner.value, "player")
@@ -159,7 +170,9 @@ impl Lowering<'_> {
 
     fn share_moves(&self, declared: &mut [Option<Labels>], code: &StrategicCode) -> Result<()> {
         let Some(first) = declared.iter().position(Option::is_some) else { return Ok(()) };
-        if let Some(other) = declared.iter().position(|moves| moves.is_some() && *moves != declared[first]) {
+        if let Some(other) =
+            declared.iter().position(|moves| moves.is_some() && *moves != declared[first])
+        {
             let (first, other) = (self.players.name(first), self.players.name(other));
             let error = error!(
                 Contradiction,
@@ -183,9 +196,13 @@ impl Lowering<'_> {
             "{what} is for two players, but this game has {}",
             counted(self.players.len(), "player")
         );
-        let error =
-            self.code.players.iter().fold(error, |error, players| error.related(players.span, "the players"));
-        Err(error.help("write a rule that gives each player's payoff: `payoffs(x, y, z) = (…, …, …)`"))
+        let error = self
+            .code
+            .players
+            .iter()
+            .fold(error, |error, players| error.related(players.span, "the players"));
+        Err(error
+            .help("write a rule that gives each player's payoff: `payoffs(x, y, z) = (…, …, …)`"))
     }
 
     fn beats_game(
@@ -202,13 +219,16 @@ impl Lowering<'_> {
         let mut gains = vec![Rational::ZERO; count * count];
         for beat in beats {
             let margin = match &beat.margin {
-                Some(margin) => self.eval(margin)?.exact("what follows `by`").cloned().at(margin.span)?,
+                Some(margin) => {
+                    self.eval(margin)?.exact("what follows `by`").cloned().at(margin.span)?
+                }
                 None => Rational::ONE,
             };
             let winner = moves.find(&beat.winner.value, "move").at(beat.winner.span)?;
             for loser in &beat.losers {
                 let loser = moves.find(&loser.value, "move").at(loser.span)?;
-                (gains[winner * count + loser], gains[loser * count + winner]) = (margin.clone(), -&margin);
+                (gains[winner * count + loser], gains[loser * count + winner]) =
+                    (margin.clone(), -&margin);
             }
         }
         Ok((vec![moves; 2], StrategicGame::symmetric(2, Matrix::new(count, count, gains))))

@@ -22,7 +22,12 @@ pub(super) fn compare_words(op: Comparison, left: i64, right: i64) -> Option<boo
     })
 }
 
-pub(super) fn compare(op: Comparison, left: &Value, right: &Value, comparer: &mut Comparer) -> Result<bool> {
+pub(super) fn compare(
+    op: Comparison,
+    left: &Value,
+    right: &Value,
+    comparer: &mut Comparer,
+) -> Result<bool> {
     Ok(match op {
         Comparison::Equal => comparer.equals(left, right)?,
         Comparison::NotEqual => !comparer.equals(left, right)?,
@@ -49,7 +54,11 @@ fn contains(collection: &Value, item: &Value, comparer: &Comparer) -> Result<boo
     }
 }
 
-pub(super) fn is_in_range(item: &Value, [from, to]: &[Value; 2], comparer: &Comparer) -> Result<bool> {
+pub(super) fn is_in_range(
+    item: &Value,
+    [from, to]: &[Value; 2],
+    comparer: &Comparer,
+) -> Result<bool> {
     range_extent(from, to)?;
     match item {
         Value::Number(number) => Ok(number.is_integer() && from <= item && item <= to),
@@ -104,9 +113,12 @@ impl Value {
         match usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX) {
             0 => Err(error!(Missing, "there is no item 0: the first item is number 1")
                 .help("`xs[1]` is the first item and `xs[-1]` the last")),
-            steps if steps > length => {
-                Err(error!(Missing, "there is no item {} among {}", self.brief(), counted(length, "item")))
-            }
+            steps if steps > length => Err(error!(
+                Missing,
+                "there is no item {} among {}",
+                self.brief(),
+                counted(length, "item")
+            )),
             steps => Ok(if index > 0 { steps - 1 } else { length - steps }),
         }
     }
@@ -114,14 +126,17 @@ impl Value {
 
 #[cold]
 fn missing_key(map: &Entries, key: &Value) -> Diagnostic {
-    let hint = if map.is_empty() { "the map is empty".into() } else { key.hint_among(map.keys(), "keys") };
+    let hint =
+        if map.is_empty() { "the map is empty".into() } else { key.hint_among(map.keys(), "keys") };
     error!(Missing, "this map has no key {}", key.brief()).help(hint)
 }
 
 #[cold]
 fn no_parts(base: &Value, key: &Value) -> Diagnostic {
     let hint = match base {
-        Value::List(items) if items.first().is_some_and(|first| first.field(&key.label()).is_some()) => {
+        Value::List(items)
+            if items.first().is_some_and(|first| first.field(&key.label()).is_some()) =>
+        {
             format!("pick an item first: `[1].{}`", key.label())
         }
         _ if base.is_set() && key.is_number() => {

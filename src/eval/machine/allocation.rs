@@ -19,7 +19,9 @@ impl Machine {
         let bytes = match &value {
             Value::Number(number) if number.as_words().is_none() => number.bits() / 8,
             Value::Text(text) if Rc::strong_count(text) == 1 => text.len(),
-            Value::List(list) | Value::Set(list) if Rc::strong_count(list) == 1 => value.summary().bytes(),
+            Value::List(list) | Value::Set(list) if Rc::strong_count(list) == 1 => {
+                value.summary().bytes()
+            }
             Value::Map(map) if Rc::strong_count(map) == 1 => value.summary().bytes(),
             _ => return Ok(value),
         };

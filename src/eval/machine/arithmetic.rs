@@ -88,7 +88,11 @@ fn approximate(op: BinaryOp, left: &RealNumber, right: &RealNumber) -> Result<Va
             Value::try_from(quotient.clone())?;
             let times = quotient.floor_of(&Rational::ONE, &Rational::ZERO);
             let remainder = left - &(right * &(&times.answer).into());
-            if times.is_certain { remainder } else { Approximate::unbounded(remainder.value).into() }
+            if times.is_certain {
+                remainder
+            } else {
+                Approximate::unbounded(remainder.value).into()
+            }
         }
     })
 }
@@ -106,7 +110,11 @@ pub fn real_power(base: &RealNumber, exponent: &Rational) -> Result<Value> {
 }
 
 /// Warns where numbers with known bounds give a result without one, as a divisor near zero does.
-pub(super) fn lost_bound(op: BinaryOp, operands: [&Value; 2], result: &Value) -> Option<Diagnostic> {
+pub(super) fn lost_bound(
+    op: BinaryOp,
+    operands: [&Value; 2],
+    result: &Value,
+) -> Option<Diagnostic> {
     let is_unbounded =
         |value: &Value| matches!(value, Value::Approximate(number) if number.bound.is_infinite());
     (is_unbounded(result) && !operands.into_iter().any(is_unbounded)).then(|| {
@@ -170,7 +178,8 @@ fn exact_root(size: &Rational, degree: &Integer) -> Option<Rational> {
     if degree == 1 {
         return Some(size.clone());
     }
-    let root = |whole: Integer| Some(whole.nth_root(degree)).filter(|root| root.pow(degree) == whole);
+    let root =
+        |whole: Integer| Some(whole.nth_root(degree)).filter(|root| root.pow(degree) == whole);
     Some(Rational::from_integers(root(size.numerator())?, root(size.denominator())?))
 }
 
@@ -249,13 +258,17 @@ fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {
         _ if either(|side| matches!(side, Value::Truth(_))) => {
             Some("turn a condition into a number with `if c then 1 else 0`")
         }
-        BinaryOp::Multiply if either(|side| matches!(side, Value::Position(_) | Value::Form(_))) => {
+        BinaryOp::Multiply
+            if either(|side| matches!(side, Value::Position(_) | Value::Form(_))) =>
+        {
             Some("for three copies side by side, write `sum([p for _ in 1..3])`")
         }
         _ if either(|side| matches!(side, Value::Position(_))) && either(Value::is_number) => {
             Some("a position adds only to a position; `nim(0)` is the one with no moves")
         }
-        BinaryOp::Add if either(|side| matches!(side, Value::Text(_))) && either(Value::is_number) => {
+        BinaryOp::Add
+            if either(|side| matches!(side, Value::Text(_))) && either(Value::is_number) =>
+        {
             Some("insert a value into a text with braces: \"cost {c}\"")
         }
         BinaryOp::Add
@@ -278,6 +291,12 @@ fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {
         }
         _ => None,
     };
-    error!(WrongType, "`{}` does not apply to {} and {}", op.symbol(), left.described(), right.described())
-        .maybe_help(hint.map(Into::into))
+    error!(
+        WrongType,
+        "`{}` does not apply to {} and {}",
+        op.symbol(),
+        left.described(),
+        right.described()
+    )
+    .maybe_help(hint.map(Into::into))
 }

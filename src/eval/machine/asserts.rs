@@ -11,7 +11,12 @@ use crate::math::Budget;
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp, Yield};
 
 impl Machine {
-    pub(super) fn assert(&mut self, condition: &Node, message: Option<&Node>, frame: &Frame) -> Result<()> {
+    pub(super) fn assert(
+        &mut self,
+        condition: &Node,
+        message: Option<&Node>,
+        frame: &Frame,
+    ) -> Result<()> {
         self.tally.asserts += 1;
         let outcome = self.test(condition, message, frame);
         self.listener.asserted(condition.span, outcome.as_ref().err(), &self.sources);
@@ -53,9 +58,12 @@ impl Machine {
                 self.broken_link(first, links.iter().map(|(op, node)| (*op, node)), frame)?
             }
             NodeKind::List(items) if items.len() == 2 => {
-                return Err(error!(WrongType, "a condition must be true or false, but this is a list")
-                    .at(node.span)
-                    .help("leave out the brackets: `assert condition, \"message\"`"));
+                return Err(error!(
+                    WrongType,
+                    "a condition must be true or false, but this is a list"
+                )
+                .at(node.span)
+                .help("leave out the brackets: `assert condition, \"message\"`"));
             }
             _ if self.condition(node, frame)? => None,
             _ => return Err(self.explain_false(node, frame)),
@@ -71,7 +79,8 @@ impl Machine {
             _ => None,
         };
         let failure = failure.unwrap_or_else(|| {
-            let text = self.sources.text(node.span).split_whitespace().collect::<Vec<_>>().join(" ");
+            let text =
+                self.sources.text(node.span).split_whitespace().collect::<Vec<_>>().join(" ");
             let failure = error!(AssertFailed, "`{}` is false", clipped(&text, 100)).at(node.span);
             self.label_operands(failure, node, frame)
         });
@@ -87,21 +96,37 @@ impl Machine {
             return None;
         };
         let NodeKind::Comprehension(comprehension) = &argument.kind else { return None };
-        let ("all", Yield::List(condition)) = (callee.name(), &comprehension.yields) else { return None };
-        self.iterate(&comprehension.loops, frame, &mut |machine| machine.require(condition, frame)).err()
+        let ("all", Yield::List(condition)) = (callee.name(), &comprehension.yields) else {
+            return None;
+        };
+        self.iterate(&comprehension.loops, frame, &mut |machine| machine.require(condition, frame))
+            .err()
     }
 
-    fn label_operands(&mut self, mut failure: Diagnostic, node: &Node, frame: &Frame) -> Diagnostic {
+    fn label_operands(
+        &mut self,
+        mut failure: Diagnostic,
+        node: &Node,
+        frame: &Frame,
+    ) -> Diagnostic {
         let operands: Vec<&Node> = match &node.kind {
-            NodeKind::Unary(UnaryOp::Not, inner) => return self.label_operands(failure, inner, frame),
+            NodeKind::Unary(UnaryOp::Not, inner) => {
+                return self.label_operands(failure, inner, frame);
+            }
             NodeKind::Logic(_, parts) => {
-                return parts.iter().fold(failure, |failure, part| self.label_operands(failure, part, frame));
+                return parts
+                    .iter()
+                    .fold(failure, |failure, part| self.label_operands(failure, part, frame));
             }
             NodeKind::Compare(_, sides) => sides.iter().collect(),
             NodeKind::Call(site) => site
                 .arguments
                 .iter()
-                .map(|(Argument::Positional(node) | Argument::Spread(node) | Argument::Named(_, node))| node)
+                .map(
+                    |(Argument::Positional(node)
+                     | Argument::Spread(node)
+                     | Argument::Named(_, node))| node,
+                )
                 .collect(),
             _ => Vec::new(),
         };
@@ -110,7 +135,8 @@ impl Machine {
                 && let Ok(value) = self.eval(operand, frame)
                 && !value.summary().has_opaque
             {
-                failure = failure.related(operand.span, format!("this is {}", with_decimal(&value)));
+                failure =
+                    failure.related(operand.span, format!("this is {}", with_decimal(&value)));
             }
         }
         failure
@@ -122,7 +148,9 @@ fn is_literal(node: &Node) -> bool {
     match &node.kind {
         NodeKind::Constant(_) => true,
         NodeKind::List(items) | NodeKind::Set(items) => items.iter().all(is_literal),
-        NodeKind::Map(entries) => entries.iter().all(|(key, value)| is_literal(key) && is_literal(value)),
+        NodeKind::Map(entries) => {
+            entries.iter().all(|(key, value)| is_literal(key) && is_literal(value))
+        }
         _ => false,
     }
 }
@@ -131,9 +159,14 @@ fn comparison_failure(
     BrokenLink { op, sides: [(first, left), (second, right)] }: &BrokenLink,
     budget: &Budget,
 ) -> Diagnostic {
-    let mut failure =
-        error!(AssertFailed, "{} {} {} is false", left.abridged(60), op.symbol(), right.abridged(60))
-            .at(first.span.to(second.span));
+    let mut failure = error!(
+        AssertFailed,
+        "{} {} {} is false",
+        left.abridged(60),
+        op.symbol(),
+        right.abridged(60)
+    )
+    .at(first.span.to(second.span));
     for (node, value) in [(first, left), (second, right)] {
         if !is_literal(node) {
             failure = failure.related(node.span, format!("this is {}", with_decimal(value)));

@@ -16,7 +16,8 @@ use crate::syntax::ast::Name;
 pub(in crate::eval) type Named<'a> = Vec<(&'a Name, Value)>;
 
 impl Machine {
-    /// Calls a function for a built-in or a game. `span` is where to point if the call itself is wrong.
+    /// Calls a function for a built-in or a game. `span` is where to point if the call itself is
+    /// wrong.
     #[inline]
     pub fn call(
         &mut self,
@@ -50,7 +51,9 @@ impl Machine {
     pub fn written_defaults(function: &Value, names: &[String]) -> Vec<Option<Rational>> {
         let default = |name: &String| {
             let Value::Closure(closure) = function else { return None };
-            match &closure.function().defaults[closure.function().signature.position_of(name)?].as_ref()?.kind
+            match &closure.function().defaults[closure.function().signature.position_of(name)?]
+                .as_ref()?
+                .kind
             {
                 NodeKind::Constant(Value::Number(number)) => Some(number.clone()),
                 _ => None,
@@ -62,13 +65,16 @@ impl Machine {
     #[inline(never)]
     pub(super) fn call_at(&mut self, site: &CallSite, span: Span, frame: &Frame) -> Result<Value> {
         let base = self.stack.len();
-        let result = self.push_arguments(&site.arguments, frame).and_then(|named| match &site.callee.kind {
-            NodeKind::Reach(Access::Sibling(member)) => self.enter(frame.closure, *member, base, named, span),
-            NodeKind::Constant(function) => self.apply(function, base, named, Some(site), span),
-            _ => self
-                .eval(&site.callee, frame)
-                .and_then(|function| self.apply(&function, base, named, Some(site), span)),
-        });
+        let result =
+            self.push_arguments(&site.arguments, frame).and_then(|named| match &site.callee.kind {
+                NodeKind::Reach(Access::Sibling(member)) => {
+                    self.enter(frame.closure, *member, base, named, span)
+                }
+                NodeKind::Constant(function) => self.apply(function, base, named, Some(site), span),
+                _ => self
+                    .eval(&site.callee, frame)
+                    .and_then(|function| self.apply(&function, base, named, Some(site), span)),
+            });
         self.stack.truncate(base);
         result
     }
@@ -92,7 +98,8 @@ impl Machine {
                 Argument::Named(name, node) => named.push((name, self.eval(node, frame)?)),
                 Argument::Spread(node) => {
                     let spread = self.eval(node, frame)?;
-                    self.stack.extend_from_slice(&spread.items("what `...` spreads").at(node.span)?);
+                    self.stack
+                        .extend_from_slice(&spread.items("what `...` spreads").at(node.span)?);
                     check_items(self.stack.len() / 2).at(node.span)?;
                 }
             }
@@ -112,7 +119,9 @@ impl Machine {
         match function {
             Value::Closure(closure) => self.enter(closure, closure.member, base, named, span),
             Value::Builtin(builtin) => self.run_builtin(builtin, base, named, site, span).at(span),
-            _ => self.apply_other(function, base, named, site.map(|site| site.callee.span)).at(span),
+            _ => {
+                self.apply_other(function, base, named, site.map(|site| site.callee.span)).at(span)
+            }
         }
     }
 
@@ -129,7 +138,9 @@ impl Machine {
                 self.arrange(Behaviour::signature(), base, named)?;
                 return behaviour.call(&self.stack[base], &self.budget);
             }
-            Value::Automaton(_) => "an automaton plays only in `match`, `tournament` and `repeated`",
+            Value::Automaton(_) => {
+                "an automaton plays only in `match`, `tournament` and `repeated`"
+            }
             Value::Game(_) => "this game has no parameters, so use it without `( )`",
             Value::List(_) | Value::Map(_) => {
                 "an index goes in square brackets; if this name hides a built-in, rename it"
@@ -137,8 +148,9 @@ impl Machine {
             Value::Number(_) => "write `*` to multiply; if this name hides a built-in, rename it",
             _ => "only a function, or a game with parameters, can be called",
         };
-        let name =
-            callee.map_or("this".into(), |callee| format!("`{}`", clipped(self.sources.text(callee), 40)));
+        let name = callee.map_or("this".into(), |callee| {
+            format!("`{}`", clipped(self.sources.text(callee), 40))
+        });
         Err(error!(WrongType, "{name} is {}, not a function", function.described()).help(hint))
     }
 
@@ -157,7 +169,8 @@ impl Machine {
         };
         self.place_arguments(builtin, base, named)?;
         let arguments = site.map_or(&[][..], |site| &site.arguments);
-        let mut call = Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span };
+        let mut call =
+            Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span };
         let result = (builtin.run)(&mut call)?.within_limits()?;
         self.built(result)
     }
@@ -245,13 +258,15 @@ impl Machine {
     ) -> Result<Value> {
         self.descend().at(span)?;
         let result = self.open_frame(closure, member, base, named).at(span).and_then(|frame| {
-            self.eval(&frame.function.body, &frame).map_err(|error| self.in_call(error, &frame, span))
+            self.eval(&frame.function.body, &frame)
+                .map_err(|error| self.in_call(error, &frame, span))
         });
         self.ascend();
         result
     }
 
-    /// Opens a frame again whose first slots were put aside, for a game whose body runs later than its call.
+    /// Opens a frame again whose first slots were put aside, for a game whose body runs later than
+    /// its call.
     pub(in crate::eval) fn resume<T>(
         &mut self,
         closure: &Closure,
@@ -272,7 +287,9 @@ impl Machine {
     #[inline]
     pub(in crate::eval) fn descend(&mut self) -> Result<()> {
         self.budget.check()?;
-        if self.depth >= MAX_CALL_DEPTH || self.stack_origin.abs_diff(stack_address()) > STACK_BYTES / 4 * 3 {
+        if self.depth >= MAX_CALL_DEPTH
+            || self.stack_origin.abs_diff(stack_address()) > STACK_BYTES / 4 * 3
+        {
             return Err(too_deep(self.depth));
         }
         self.depth += 1;
@@ -286,7 +303,12 @@ impl Machine {
 
     /// Says which arguments the function had, for the innermost calls and the outermost.
     #[cold]
-    pub(in crate::eval) fn in_call(&self, mut error: Diagnostic, frame: &Frame, span: Span) -> Diagnostic {
+    pub(in crate::eval) fn in_call(
+        &self,
+        mut error: Diagnostic,
+        frame: &Frame,
+        span: Span,
+    ) -> Diagnostic {
         const INNERMOST: usize = 3;
         error.calls += 1;
         let signature = &frame.function.signature;

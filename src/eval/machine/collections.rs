@@ -69,11 +69,14 @@ impl Machine {
             NodeKind::Map(pairs) => {
                 let mut entries = Entries::default();
                 for (key, value) in pairs {
-                    let (place, earlier) =
-                        entries.insert_full(self.key(key, "a key", frame)?, self.eval(value, frame)?);
+                    let (place, earlier) = entries
+                        .insert_full(self.key(key, "a key", frame)?, self.eval(value, frame)?);
                     if earlier.is_some() {
-                        let twice =
-                            error!(DefinedTwice, "the key {} is given twice", entries.keys()[place].brief());
+                        let twice = error!(
+                            DefinedTwice,
+                            "the key {} is given twice",
+                            entries.keys()[place].brief()
+                        );
                         return Err(twice.at(key.span).related(pairs[place].0.span, "first here"));
                     }
                 }
@@ -104,7 +107,11 @@ impl Machine {
         }
     }
 
-    pub(in crate::eval) fn eval_all(&mut self, nodes: &[Node], frame: &Frame) -> Result<Vec<Value>> {
+    pub(in crate::eval) fn eval_all(
+        &mut self,
+        nodes: &[Node],
+        frame: &Frame,
+    ) -> Result<Vec<Value>> {
         let mut values = Vec::with_capacity(nodes.len());
         for node in nodes {
             values.push(self.eval(node, frame)?);
@@ -128,12 +135,13 @@ impl Machine {
         self.iterate(loops, frame, &mut |machine| {
             match yields {
                 Yield::List(item) => items.push(machine.eval(item, frame)?),
-                Yield::Set(member) => {
-                    drop(entries.insert(machine.key(member, "a member of a set", frame)?, Value::Nothing))
-                }
-                Yield::Map(key, value) => {
-                    drop(entries.insert(machine.key(key, "a key", frame)?, machine.eval(value, frame)?))
-                }
+                Yield::Set(member) => drop(
+                    entries
+                        .insert(machine.key(member, "a member of a set", frame)?, Value::Nothing),
+                ),
+                Yield::Map(key, value) => drop(
+                    entries.insert(machine.key(key, "a key", frame)?, machine.eval(value, frame)?),
+                ),
             }
             check_items(items.len() + entries.len())
         })?;
@@ -158,23 +166,26 @@ impl Machine {
             }
             Some((Loop::If(_), _)) => Ok(()),
             Some((Loop::For(pattern, collection), inner)) => {
-                self.for_each(pattern, collection, frame, |machine, _| machine.iterate(inner, frame, turn))
+                self.for_each(pattern, collection, frame, |machine, _| {
+                    machine.iterate(inner, frame, turn)
+                })
             }
         }
     }
 
     pub(in crate::eval) fn turns(&mut self, collection: &Node, frame: &Frame) -> Result<Turns> {
         if let NodeKind::Binary(BinaryOp::Range, ends) = &collection.kind {
-            let (first, count) = range_extent(&self.eval(&ends[0], frame)?, &self.eval(&ends[1], frame)?)
-                .at(collection.span)?;
+            let (first, count) =
+                range_extent(&self.eval(&ends[0], frame)?, &self.eval(&ends[1], frame)?)
+                    .at(collection.span)?;
             return Ok(Turns::Range(first, count));
         }
         match self.eval(collection, frame)? {
             listed @ (Value::List(_) | Value::Set(_)) => Ok(Turns::Items(listed)),
             other => {
-                let hint = other
-                    .is_number()
-                    .then(|| format!("to count, write a range: `1..{}`", self.sources.text(collection.span)));
+                let hint = other.is_number().then(|| {
+                    format!("to count, write a range: `1..{}`", self.sources.text(collection.span))
+                });
                 let items = other
                     .items("what `for` goes through")
                     .map_err(|error| error.at(collection.span).maybe_help(hint))?;
@@ -203,9 +214,16 @@ impl Machine {
     }
 
     #[cold]
-    pub(in crate::eval) fn in_turn(&self, error: Diagnostic, pattern: Span, item: &Value) -> Diagnostic {
+    pub(in crate::eval) fn in_turn(
+        &self,
+        error: Diagnostic,
+        pattern: Span,
+        item: &Value,
+    ) -> Diagnostic {
         const MOST_LABELS: usize = 8;
-        if error.related.len() >= MOST_LABELS || error.related.iter().any(|label| label.span == pattern) {
+        if error.related.len() >= MOST_LABELS
+            || error.related.iter().any(|label| label.span == pattern)
+        {
             return error;
         }
         error.related(pattern, format!("with {} = {}", self.sources.text(pattern), item.brief()))

@@ -23,19 +23,27 @@ pub(super) fn first_difference(
     comparer: &Comparer,
 ) -> Option<String> {
     let differ = |left: &Value, right: &Value| comparer.equals(left, right) == Ok(false);
-    let place = if path.is_empty() { String::new() } else { format!(" at `{}`", clipped(&path, 100)) };
+    let place =
+        if path.is_empty() { String::new() } else { format!(" at `{}`", clipped(&path, 100)) };
     let only = |side: &str, what: &str, item: &Value| {
         format!("the first difference{place}: only the {side} side has the {what} {}", item.brief())
     };
     if let Some(names) = missing_and_extra(left, right) {
-        return Some(if place.is_empty() { names } else { format!("{}: {names}", place.trim_start()) });
+        return Some(if place.is_empty() {
+            names
+        } else {
+            format!("{}: {names}", place.trim_start())
+        });
     }
     match (left, right) {
         (Value::List(left), Value::List(right)) => {
             match left.iter().zip(right.iter()).position(|(left, right)| differ(left, right)) {
-                Some(index) => {
-                    first_difference(&left[index], &right[index], format!("{path}[{}]", index + 1), comparer)
-                }
+                Some(index) => first_difference(
+                    &left[index],
+                    &right[index],
+                    format!("{path}[{}]", index + 1),
+                    comparer,
+                ),
                 None => Some(format!(
                     "the first difference{place}: the left side has {} and the right side {}",
                     counted(left.len(), "item"),
@@ -57,21 +65,29 @@ pub(super) fn first_difference(
                 Some(_) => None,
             });
             from_left.or_else(|| {
-                right.keys().find(|key| !left.contains_key(*key)).map(|key| only("right", "key", key))
+                right
+                    .keys()
+                    .find(|key| !left.contains_key(*key))
+                    .map(|key| only("right", "key", key))
             })
         }
-        _ if left.is_set() && right.is_set() => {
-            [("left", left, right), ("right", right, left)].into_iter().find_map(|(side, this, other)| {
-                Some(only(side, "member", this.combine_sets(SetOp::Difference, other)?.as_items()?.first()?))
-            })
-        }
+        _ if left.is_set() && right.is_set() => [("left", left, right), ("right", right, left)]
+            .into_iter()
+            .find_map(|(side, this, other)| {
+                Some(only(
+                    side,
+                    "member",
+                    this.combine_sets(SetOp::Difference, other)?.as_items()?.first()?,
+                ))
+            }),
         _ if !path.is_empty() => Some(format!(
             "the first difference is{place}: {} on the left, {} on the right",
             with_decimal(left),
             with_decimal(right)
         )),
-        _ => (left.kind() != right.kind())
-            .then(|| format!("the left side is {} and the right side {}", left.kind(), right.kind())),
+        _ => (left.kind() != right.kind()).then(|| {
+            format!("the left side is {} and the right side {}", left.kind(), right.kind())
+        }),
     }
 }
 
@@ -87,7 +103,8 @@ fn missing_and_extra(left: &Value, right: &Value) -> Option<String> {
         let names = Vec::from_iter(names.iter().filter(|name| seen.insert(name)).map(Value::brief));
         (!names.is_empty()).then(|| format!("{what}: {}", listed(names, "and")))
     };
-    let parts = [beyond(&right, &left, "missing on the left"), beyond(&left, &right, "extra on the left")];
+    let parts =
+        [beyond(&right, &left, "missing on the left"), beyond(&left, &right, "extra on the left")];
     let parts = Vec::from_iter(parts.into_iter().flatten());
     (!parts.is_empty()).then(|| parts.join("; "))
 }

@@ -51,7 +51,9 @@ impl Machine {
             NodeKind::Compare(..) | NodeKind::Logic(..) | NodeKind::Unary(UnaryOp::Not, _) => {
                 self.condition(node, frame).map(Value::Truth)
             }
-            NodeKind::Unary(op, operand) => arithmetic::sign(*op, &self.eval(operand, frame)?).at(node.span),
+            NodeKind::Unary(op, operand) => {
+                arithmetic::sign(*op, &self.eval(operand, frame)?).at(node.span)
+            }
             NodeKind::Reach(access) => match self.reach(*access, frame).at(node.span)? {
                 Value::Unset => Err(self.too_early(node.span)),
                 value => Ok(value),
@@ -92,7 +94,13 @@ impl Machine {
         }
     }
 
-    fn binary(&mut self, op: BinaryOp, operands: &[Node; 2], node: &Node, frame: &Frame) -> Result<Value> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        operands: &[Node; 2],
+        node: &Node,
+        frame: &Frame,
+    ) -> Result<Value> {
         // Trying words again at each link of a long chain would take quadratic time.
         let left = match &operands[0].kind {
             NodeKind::Binary(inner, its_operands) => {
@@ -101,8 +109,10 @@ impl Machine {
             _ => self.eval(&operands[0], frame)?,
         };
         let right = self.eval(&operands[1], frame)?;
-        if let Some(result) =
-            left.as_i64().zip(right.as_i64()).and_then(|(left, right)| arithmetic::on_words(op, left, right))
+        if let Some(result) = left
+            .as_i64()
+            .zip(right.as_i64())
+            .and_then(|(left, right)| arithmetic::on_words(op, left, right))
         {
             // Words own nothing, and this spares two calls of the destructor.
             std::mem::forget((left, right));
@@ -136,14 +146,19 @@ impl Machine {
                 match right {
                     RightSide::Value(right) => self.compare(*op, &left, &right, node.span),
                     RightSide::Range(ends) => {
-                        let is_inside = access::is_in_range(&left, &ends, &Comparer::new(&self.budget));
+                        let is_inside =
+                            access::is_in_range(&left, &ends, &Comparer::new(&self.budget));
                         Ok(is_inside.at(node.span)? == (*op == Comparison::In))
                     }
                 }
             }
             NodeKind::Logic(op, operands) => {
                 let first = self.condition(&operands[0], frame)?;
-                if first == (*op == Logic::Or) { Ok(first) } else { self.condition(&operands[1], frame) }
+                if first == (*op == Logic::Or) {
+                    Ok(first)
+                } else {
+                    self.condition(&operands[1], frame)
+                }
             }
             NodeKind::Unary(UnaryOp::Not, operand) => Ok(!self.condition(operand, frame)?),
             _ => self.eval(node, frame)?.truth("a condition").at(node.span),
@@ -153,8 +168,13 @@ impl Machine {
     #[inline(always)]
     fn right_side(&mut self, op: Comparison, node: &Node, frame: &Frame) -> Result<RightSide> {
         match &node.kind {
-            NodeKind::Binary(BinaryOp::Range, ends) if matches!(op, Comparison::In | Comparison::NotIn) => {
-                Ok(RightSide::Range(Box::new([self.eval(&ends[0], frame)?, self.eval(&ends[1], frame)?])))
+            NodeKind::Binary(BinaryOp::Range, ends)
+                if matches!(op, Comparison::In | Comparison::NotIn) =>
+            {
+                Ok(RightSide::Range(Box::new([
+                    self.eval(&ends[0], frame)?,
+                    self.eval(&ends[1], frame)?,
+                ])))
             }
             _ => self.eval(node, frame).map(RightSide::Value),
         }
@@ -201,7 +221,8 @@ impl Machine {
                     .iter()
                     .map(|&capture| self.reach(capture, frame))
                     .collect::<Result<_>>()?;
-                Value::Closure(Rc::new(Closure::new(group.clone(), member, captures))).within_limits()
+                Value::Closure(Rc::new(Closure::new(group.clone(), member, captures)))
+                    .within_limits()
             }
         }
     }

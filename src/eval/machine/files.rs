@@ -51,12 +51,17 @@ impl Machine {
         match decode(bytes) {
             Ok(text) => self.add_source(&name, folder, text),
             Err(failure) => {
-                let readable: String =
-                    String::from_utf8_lossy(bytes).split_inclusive('\n').take(failure.line).collect();
-                let start = readable.trim_end_matches('\n').rfind('\n').map_or(0, |newline| newline + 1);
-                let place = readable[start..].find('\u{FFFD}').map_or(start, |offset| start + offset);
+                let readable: String = String::from_utf8_lossy(bytes)
+                    .split_inclusive('\n')
+                    .take(failure.line)
+                    .collect();
+                let start =
+                    readable.trim_end_matches('\n').rfind('\n').map_or(0, |newline| newline + 1);
+                let place =
+                    readable[start..].find('\u{FFFD}').map_or(start, |offset| start + offset);
                 let source = self.add_source(&name, folder, readable)?;
-                Err(error!(Encoding, "{}", failure.message).at(Span::new(source.base, place..place)))
+                Err(error!(Encoding, "{}", failure.message)
+                    .at(Span::new(source.base, place..place)))
             }
         }
     }

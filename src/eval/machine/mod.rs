@@ -83,7 +83,12 @@ pub(super) struct Frame<'a> {
 impl Frame<'_> {
     /// The closure of the running function itself.
     pub fn own_closure(&self) -> Closure {
-        let member = self.closure.group.members.iter().position(|member| std::ptr::eq(member, self.function));
+        let member = self
+            .closure
+            .group
+            .members
+            .iter()
+            .position(|member| std::ptr::eq(member, self.function));
         Closure {
             member: member.expect("a frame's function is in its closure's group"),
             ..self.closure.clone()
@@ -128,7 +133,8 @@ impl Machine {
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) {
-        // An echo is shown only where its cause was not, as when the cause lay in an earlier entry of the REPL.
+        // An echo is shown only where its cause was not, as when the cause lay in an earlier entry
+        // of the REPL.
         if diagnostic.is_echo && self.tally.errors > 0 || self.tally.was_stopped {
             return;
         }
@@ -182,12 +188,15 @@ impl Machine {
             Global::Failed => return Err(Diagnostic::echo().at(span)),
             Global::Unset => return Err(self.too_early(span)),
             Global::Building => {
-                let error =
-                    error!(UsedTooEarly, "the game `{}` is built from itself", self.sources.text(span))
-                        .at(span);
-                return Err(
-                    error.help("a game that uses itself needs a parameter, and a case in which it stops")
-                );
+                let error = error!(
+                    UsedTooEarly,
+                    "the game `{}` is built from itself",
+                    self.sources.text(span)
+                )
+                .at(span);
+                return Err(error.help(
+                    "a game that uses itself needs a parameter, and a case in which it stops",
+                ));
             }
         };
         self.globals[global] = Global::Building;
@@ -195,7 +204,9 @@ impl Machine {
         self.globals[global] = match &built {
             Ok(value) => Global::Ready(value.clone()),
             // These two depend on when the game is asked for, and a later use may succeed.
-            Err(error) if matches!(error.code, Code::Stopped | Code::UsedTooEarly) && !error.is_echo => {
+            Err(error)
+                if matches!(error.code, Code::Stopped | Code::UsedTooEarly) && !error.is_echo =>
+            {
                 Global::Lazy(game)
             }
             Err(_) => Global::Failed,

@@ -21,7 +21,12 @@ struct TopStatement {
 
 impl Machine {
     #[inline]
-    pub(in crate::eval) fn bind(&mut self, pattern: &Pattern, value: Value, frame: &Frame) -> Result<()> {
+    pub(in crate::eval) fn bind(
+        &mut self,
+        pattern: &Pattern,
+        value: Value,
+        frame: &Frame,
+    ) -> Result<()> {
         match &pattern.target {
             Target::Local(slot) => self.stack[frame.base + slot] = value,
             Target::Global(global) => self.globals[*global] = Global::Ready(value),
@@ -30,7 +35,13 @@ impl Machine {
         Ok(())
     }
 
-    fn unpack(&mut self, parts: &[Pattern], value: &Value, span: Span, frame: &Frame) -> Result<()> {
+    fn unpack(
+        &mut self,
+        parts: &[Pattern],
+        value: &Value,
+        span: Span,
+        frame: &Frame,
+    ) -> Result<()> {
         match value {
             Value::List(items) if items.len() == parts.len() => parts
                 .iter()
@@ -38,10 +49,14 @@ impl Machine {
                 .try_for_each(|(part, item)| self.bind(part, item.clone(), frame)),
             _ => {
                 let hint = matches!(value, Value::Text(_)).then(|| {
-                    "going through a map gives its keys; for pairs, use `zip(keys(m), values(m))`".into()
+                    "going through a map gives its keys; for pairs, use `zip(keys(m), values(m))`"
+                        .into()
                 });
                 Err(value
-                    .mismatch("what is unpacked here", &format!("a list of {}", counted(parts.len(), "item")))
+                    .mismatch(
+                        "what is unpacked here",
+                        &format!("a list of {}", counted(parts.len(), "item")),
+                    )
                     .at(span)
                     .maybe_help(hint))
             }
@@ -57,20 +72,29 @@ impl Machine {
         block.statements.iter().try_for_each(|statement| self.run_statement(statement, frame))
     }
 
-    pub(in crate::eval) fn run_statement(&mut self, statement: &Statement, frame: &Frame) -> Result<()> {
+    pub(in crate::eval) fn run_statement(
+        &mut self,
+        statement: &Statement,
+        frame: &Frame,
+    ) -> Result<()> {
         match statement {
             Statement::Let(pattern, value) => {
                 self.eval(value, frame).and_then(|value| self.bind(pattern, value, frame))
             }
-            Statement::Assert(condition, message) => self.assert(condition, message.as_ref(), frame),
+            Statement::Assert(condition, message) => {
+                self.assert(condition, message.as_ref(), frame)
+            }
             Statement::For(pattern, collection, body) => {
-                self.for_each(pattern, collection, frame, |machine, _| machine.run_block(body, frame))
+                self.for_each(pattern, collection, frame, |machine, _| {
+                    machine.run_block(body, frame)
+                })
             }
             Statement::Expression(node) => self.eval(node, frame).map(drop),
         }
     }
 
-    /// Runs the function that holds one statement of a file, and reports its errors. Gives the last value printed.
+    /// Runs the function that holds one statement of a file, and reports its errors. Gives the last
+    /// value printed.
     pub(in crate::eval) fn run_top(&mut self, unit: &Closure) -> Option<Value> {
         let function = unit.function();
         let mut top = TopStatement::default();
@@ -87,7 +111,12 @@ impl Machine {
     }
 
     /// Fails only where the whole statement must end.
-    fn run_top_block(&mut self, block: &Block, frame: &Frame, top: &mut TopStatement) -> Result<()> {
+    fn run_top_block(
+        &mut self,
+        block: &Block,
+        frame: &Frame,
+        top: &mut TopStatement,
+    ) -> Result<()> {
         self.clear_stale(block, frame);
         for statement in &block.statements {
             let Err(error) = self.run_top_statement(statement, frame, top) else { continue };

@@ -1,7 +1,8 @@
 //! Compiles a rule of plain whole-number arithmetic to closures over machine words.
 //!
-//! A payoff rule is called for every cell, and most are of this kind. A compiled call opens no frame and
-//! makes no value. It gives `None` on an overflow or an error, and the interpreter then takes that call.
+//! A payoff rule is called for every cell, and most are of this kind. A compiled call opens no
+//! frame and makes no value. It gives `None` on an overflow or an error, and the interpreter then
+//! takes that call.
 
 use super::{Global, Machine, access, arithmetic};
 use crate::eval::code::{Access, Argument, CallSite, Closure, Node, NodeKind};
@@ -65,11 +66,17 @@ impl Compiler<'_> {
         Some(match &node.kind {
             NodeKind::Constant(value) => Word::Constant(value.as_i64()?),
             NodeKind::Local(slot) => Word::Parameter(*slot),
-            NodeKind::Reach(Access::Captured(place)) => Word::Constant(self.rule.captures[*place].as_i64()?),
-            NodeKind::Global(global) if let Global::Ready(value) = &self.machine.globals[*global] => {
+            NodeKind::Reach(Access::Captured(place)) => {
+                Word::Constant(self.rule.captures[*place].as_i64()?)
+            }
+            NodeKind::Global(global)
+                if let Global::Ready(value) = &self.machine.globals[*global] =>
+            {
                 Word::Constant(value.as_i64()?)
             }
-            NodeKind::Unary(UnaryOp::Minus, operand) => unary(self.word(operand)?, i64::checked_neg),
+            NodeKind::Unary(UnaryOp::Minus, operand) => {
+                unary(self.word(operand)?, i64::checked_neg)
+            }
             NodeKind::Binary(op, operands) => {
                 operation(*op, [self.word(&operands[0])?, self.word(&operands[1])?])?
             }
@@ -77,9 +84,9 @@ impl Compiler<'_> {
                 let test = self.truth(&parts[0])?;
                 let yes = self.word(&parts[1])?;
                 let no = self.word(&parts[2])?;
-                Word::computed(
-                    move |arguments| if test(arguments)? { yes.get(arguments) } else { no.get(arguments) },
-                )
+                Word::computed(move |arguments| {
+                    if test(arguments)? { yes.get(arguments) } else { no.get(arguments) }
+                })
             }
             NodeKind::Call(site) => self.call(site)?,
             _ => return None,
@@ -119,11 +126,9 @@ impl Compiler<'_> {
                 let decisive = *op == Logic::Or;
                 let left = self.truth(&sides[0])?;
                 let right = self.truth(&sides[1])?;
-                Box::new(
-                    move |arguments| {
-                        if left(arguments)? == decisive { Some(decisive) } else { right(arguments) }
-                    },
-                )
+                Box::new(move |arguments| {
+                    if left(arguments)? == decisive { Some(decisive) } else { right(arguments) }
+                })
             }
             NodeKind::Unary(UnaryOp::Not, operand) => {
                 let inner = self.truth(operand)?;

@@ -36,7 +36,9 @@ impl Resolver<'_> {
             (Some(members), Given::Value(number)) => {
                 draft.lines.push((self.expression(members), self.expression(number)))
             }
-            (None, Given::Rule(parameters, body)) if parameters.len() == 1 && !parameters[0].is_rest => {
+            (None, Given::Rule(parameters, body))
+                if parameters.len() == 1 && !parameters[0].is_rest =>
+            {
                 let name = Name { text: word.into(), span: parameters[0].name.span };
                 let rule = self.closure(&name, parameters, body, name.span);
                 let set = &parameters[0].name;
@@ -44,20 +46,25 @@ impl Resolver<'_> {
                     let player = &set.text;
                     let error = error!(
                         LabelCollision,
-                        "`{player}` is a player, but `{word}({player})` is the rule for every coalition"
+                        "`{player}` is a player, but `{word}({player})` is the rule for every \
+                         coalition"
                     );
                     self.report(error.at(set.span).help(format!(
-                        "write `{word} {{{player}}} = …` for that player alone, or `{word}(_) = …` for the rule"
+                        "write `{word} {{{player}}} = …` for that player alone, or `{word}(_) = \
+                         …` for the rule"
                     )));
                 }
                 self.set_once(&mut draft.rule, rule, "a rule", span);
             }
             _ => {
-                let error =
-                    error!(Arguments, "a rule for coalitions takes one parameter, the set of players")
-                        .at(span);
+                let error = error!(
+                    Arguments,
+                    "a rule for coalitions takes one parameter, the set of players"
+                )
+                .at(span);
                 self.report(error.help(format!(
-                    "write `{word}(s) = …` for the rule, or `{word} {{a, b}} = …` for one coalition"
+                    "write `{word}(s) = …` for the rule, or `{word} {{a, b}} = …` for one \
+                     coalition"
                 )));
             }
         }

@@ -30,15 +30,19 @@ impl Resolver<'_> {
         self.set_once(place, options, what, span);
     }
 
-    pub(super) fn options_rules(&mut self, draft: OptionsDraft, players: Option<Span>) -> Option<Rules> {
+    pub(super) fn options_rules(
+        &mut self,
+        draft: OptionsDraft,
+        players: Option<Span>,
+    ) -> Option<Rules> {
         if let Some(span) = players {
             let error = error!(Clauses, "a game with `options` does not name its players").at(span);
             self.report(error.help("its two sides are always `left` and `right`"));
         }
         let lacks = |side: &str, span| {
-            error!(Clauses, "this game gives the options of one side only")
-                .at(span)
-                .help(format!("add `options {side} = …`, or `options {side} = []` if that side never moves"))
+            error!(Clauses, "this game gives the options of one side only").at(span).help(format!(
+                "add `options {side} = …`, or `options {side} = []` if that side never moves"
+            ))
         };
         self.report(match (draft.shared, draft.left, draft.right) {
             (Some((shared, _)), None, None) => {
@@ -48,9 +52,12 @@ impl Resolver<'_> {
                 return Some(Rules::Combinatorial(OptionsCode::Apart([left, right])));
             }
             (Some((_, shared)), Some((_, span)), _) | (Some((_, shared)), _, Some((_, span))) => {
-                error!(Clauses, "a game has either `options` for both sides or options for each, not both")
-                    .at(span)
-                    .related(shared, "these are for both sides")
+                error!(
+                    Clauses,
+                    "a game has either `options` for both sides or options for each, not both"
+                )
+                .at(span)
+                .related(shared, "these are for both sides")
             }
             (None, Some((_, span)), None) => lacks("right", span),
             (None, None, Some((_, span))) => lacks("left", span),

@@ -53,9 +53,10 @@ impl Resolver<'_> {
             ExprKind::Binary(op, operands) => folded_binary(*op, self.each(operands)),
             ExprKind::Logic(op, operands) => NodeKind::Logic(*op, self.each(operands)),
             ExprKind::Compare(first, links) => match &links[..] {
-                [(op, second)] => {
-                    NodeKind::Compare(*op, Box::new([self.expression(first), self.expression(second)]))
-                }
+                [(op, second)] => NodeKind::Compare(
+                    *op,
+                    Box::new([self.expression(first), self.expression(second)]),
+                ),
                 _ => NodeKind::Chain(
                     Box::new(self.expression(first)),
                     links.iter().map(|(op, next)| (*op, self.expression(next))).collect(),
@@ -104,11 +105,14 @@ impl Resolver<'_> {
         {
             self.references.push(Reference { place: base.span, definition: Some(definition) });
             if let Some(binding) = names.get(&field.text) {
-                self.local_references.push(Reference { place: field.span, definition: Some(binding.span) });
+                self.local_references
+                    .push(Reference { place: field.span, definition: Some(binding.span) });
                 return self.use_binding(binding.clone(), &field.text, span);
             }
-            let unknown =
-                error!(UnknownName, "the file imported as `{alias}` does not define `{}`", field.text);
+            let unknown = error!(
+                UnknownName,
+                "the file imported as `{alias}` does not define `{}`", field.text
+            );
             self.report(unknown.at(field.span).maybe_help(did_you_mean(&field.text, names.keys())));
             return (self.broken(span), None);
         }
@@ -146,7 +150,9 @@ impl Resolver<'_> {
         let resolve = |argument: &ast::Argument| match argument {
             ast::Argument::Positional(value) => Argument::Positional(self.expression(value)),
             ast::Argument::Spread(value) => Argument::Spread(self.expression(value)),
-            ast::Argument::Named(name, value) => Argument::Named(name.clone(), self.expression(value)),
+            ast::Argument::Named(name, value) => {
+                Argument::Named(name.clone(), self.expression(value))
+            }
         };
         arguments.iter().map(resolve).collect()
     }
@@ -163,8 +169,9 @@ impl Resolver<'_> {
                 "this key is the text \"{name}\", not the value of the loop's `{name}`"
             )
             .at(key.span);
-            let hint =
-                format!("write `({name}): …` for the variable's value, or `\"{name}\": …` for the text");
+            let hint = format!(
+                "write `({name}): …` for the variable's value, or `\"{name}\": …` for the text"
+            );
             self.report(warning.related(variable.span, "the loop's variable").help(hint));
         }
         constant(name.as_str().into(), key.span)
@@ -205,14 +212,22 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn check_distinct<'l>(&mut self, labels: impl IntoIterator<Item = &'l Label>, noun: &str) {
+    pub(super) fn check_distinct<'l>(
+        &mut self,
+        labels: impl IntoIterator<Item = &'l Label>,
+        noun: &str,
+    ) {
         let mut seen = FxHashMap::default();
         for label in labels {
             if let Some(first) = seen.insert(label_value(label), label.span) {
                 self.report(
-                    error!(DefinedTwice, "the {noun} `{}` is listed twice", label_value(label).label())
-                        .at(label.span)
-                        .related(first, "first here"),
+                    error!(
+                        DefinedTwice,
+                        "the {noun} `{}` is listed twice",
+                        label_value(label).label()
+                    )
+                    .at(label.span)
+                    .related(first, "first here"),
                 );
             }
         }
@@ -221,9 +236,13 @@ impl Resolver<'_> {
 
 /// A list of constants is built once, not at each evaluation.
 fn folded_list(items: Vec<Node>) -> NodeKind {
-    let constants =
-        items.iter().map(|item| if let NodeKind::Constant(value) = &item.kind { Some(value) } else { None });
-    constants.collect::<Option<Vec<_>>>().map(Value::list).map_or(NodeKind::List(items), NodeKind::Constant)
+    let constants = items
+        .iter()
+        .map(|item| if let NodeKind::Constant(value) = &item.kind { Some(value) } else { None });
+    constants
+        .collect::<Option<Vec<_>>>()
+        .map(Value::list)
+        .map_or(NodeKind::List(items), NodeKind::Constant)
 }
 
 /// `1/3` is a constant too.

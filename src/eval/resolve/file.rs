@@ -47,7 +47,9 @@ impl Resolver<'_> {
     /// Brings in another file's definitions. `names` is `None` where it could not be read.
     pub fn import(&mut self, names: Option<Rc<Names>>, alias: Option<&Name>, place: Span) {
         match (names, alias) {
-            (Some(names), Some(alias)) => self.declare(alias, Meaning::File(names), Origin::Let, None),
+            (Some(names), Some(alias)) => {
+                self.declare(alias, Meaning::File(names), Origin::Let, None)
+            }
             (None, Some(alias)) => self.declare_broken(alias, Origin::Let),
             (None, None) => self.is_lenient = true,
             (Some(names), None) => {
@@ -59,7 +61,8 @@ impl Resolver<'_> {
                         .filter(|other| other.span != binding.span)
                     {
                         let clash =
-                            error!(DefinedTwice, "`{name}` is defined in two imported files").at(place);
+                            error!(DefinedTwice, "`{name}` is defined in two imported files")
+                                .at(place);
                         self.report(
                             clash
                                 .related(other.span, "here")
@@ -165,7 +168,12 @@ impl Resolver<'_> {
         }))
     }
 
-    fn top_let(&mut self, pattern: &ast::Pattern, value: &Expr, overrides: &[Override]) -> Vec<Statement> {
+    fn top_let(
+        &mut self,
+        pattern: &ast::Pattern,
+        value: &Expr,
+        overrides: &[Override],
+    ) -> Vec<Statement> {
         let replacement = |name: &Name| {
             overrides
                 .iter()
@@ -182,7 +190,9 @@ impl Resolver<'_> {
             .collect::<Vec<_>>();
         let mut statements = vec![self.binding_statement(pattern, value)];
         for (name, value) in replaced {
-            if let Some(Meaning::Global(global)) = self.binding(&name.text).map(|binding| &binding.meaning) {
+            if let Some(Meaning::Global(global)) =
+                self.binding(&name.text).map(|binding| &binding.meaning)
+            {
                 statements.push(Statement::Let(
                     Pattern { target: Target::Global(*global), span: name.span },
                     value,

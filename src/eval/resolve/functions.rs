@@ -56,7 +56,9 @@ impl Resolver<'_> {
         parameters: &[Parameter],
         body: impl FnOnce(&mut Self) -> Node,
     ) {
-        let Access::Close { group, member } = place else { unreachable!("it comes from `new_member`") };
+        let Access::Close { group, member } = place else {
+            unreachable!("it comes from `new_member`")
+        };
         let function = self.function(group, name, parameters, body);
         self.frame().groups[group].members[member] = Some(function);
     }
@@ -68,14 +70,18 @@ impl Resolver<'_> {
         }
         let own_group = self.frames[level].group;
         let outer = match self.access_from(level - 1, home, access) {
-            Access::Close { group, member } if group == own_group => return Access::Sibling(member),
+            Access::Close { group, member } if group == own_group => {
+                return Access::Sibling(member);
+            }
             outer => outer,
         };
         let captures = &mut self.frames[level - 1].groups[own_group].captures;
-        Access::Captured(captures.iter().position(|&capture| capture == outer).unwrap_or_else(|| {
-            captures.push(outer);
-            captures.len() - 1
-        }))
+        Access::Captured(captures.iter().position(|&capture| capture == outer).unwrap_or_else(
+            || {
+                captures.push(outer);
+                captures.len() - 1
+            },
+        ))
     }
 
     pub(super) fn function(
@@ -90,7 +96,9 @@ impl Resolver<'_> {
                 resolver.frame().slots = parameters.len();
                 let mut defaults = Vec::new();
                 for (slot, parameter) in parameters.iter().enumerate() {
-                    defaults.push(parameter.default.as_ref().map(|default| resolver.expression(default)));
+                    defaults.push(
+                        parameter.default.as_ref().map(|default| resolver.expression(default)),
+                    );
                     resolver.declare(
                         &parameter.name,
                         resolver.local(Access::Local(slot)),
@@ -129,7 +137,13 @@ impl Resolver<'_> {
     }
 
     /// A lambda, or the rule of a clause.
-    pub(super) fn closure(&mut self, name: &Name, parameters: &[Parameter], body: &Expr, span: Span) -> Node {
+    pub(super) fn closure(
+        &mut self,
+        name: &Name,
+        parameters: &[Parameter],
+        body: &Expr,
+        span: Span,
+    ) -> Node {
         let group = self.new_group();
         let place = self.new_member(group);
         self.define_member(place, name, parameters, |resolver| resolver.expression(body));

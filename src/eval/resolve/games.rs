@@ -10,7 +10,8 @@ use crate::eval::code::{Block, Node, NodeKind};
 use crate::eval::games::{GameCode, GameKind, Labels};
 use crate::eval::value::Value;
 use crate::syntax::ast::{
-    Clause, ExprKind, Given, Label, LabelKind, Name, Offer, Parameter, Roster, Statement, StatementKind, Step,
+    Clause, ExprKind, Given, Label, LabelKind, Name, Offer, Parameter, Roster, Statement,
+    StatementKind, Step,
 };
 
 /// The kind of game that the clause belongs to, unless it suits them all.
@@ -35,11 +36,17 @@ fn clauses(body: &[Statement]) -> impl Iterator<Item = (&Clause, Span)> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn game(&mut self, name: &Name, parameters: &[Parameter], body: &[Statement]) -> Node {
+    pub(super) fn game(
+        &mut self,
+        name: &Name,
+        parameters: &[Parameter],
+        body: &[Statement],
+    ) -> Node {
         self.scope()
             .watched
             .extend(parameters.iter().map(|parameter| ("parameter", vec![parameter.name.clone()])));
-        let is_whole = !body.iter().any(|statement| matches!(statement.kind, StatementKind::Broken(_)));
+        let is_whole =
+            !body.iter().any(|statement| matches!(statement.kind, StatementKind::Broken(_)));
         let kind = self.kind_of(name, body, is_whole);
         self.within(body, |resolver, hoisted| {
             resolver.declare_labels(body);
@@ -50,7 +57,8 @@ impl Resolver<'_> {
                     resolver.declare_label(&player, Listed { span: name.span, clause: "players" });
                 }
             }
-            let mut sequential = resolver.announce_stages(clauses(body).map(|(clause, _)| clause), is_whole);
+            let mut sequential =
+                resolver.announce_stages(clauses(body).map(|(clause, _)| clause), is_whole);
             let mut block = Block::default();
             let mut players = None;
             let mut strategic = StrategicDraft::default();
@@ -61,14 +69,26 @@ impl Resolver<'_> {
                         let roster = resolver.roster(roster, "player");
                         resolver.set_once(&mut players, roster, "`players`", statement.span);
                     }
-                    StatementKind::Clause(Clause::Coalition { is_cost, members, worth }) => resolver
-                        .coalition_clause(&mut coalition, *is_cost, members.as_ref(), worth, statement.span),
+                    StatementKind::Clause(Clause::Coalition { is_cost, members, worth }) => {
+                        resolver.coalition_clause(
+                            &mut coalition,
+                            *is_cost,
+                            members.as_ref(),
+                            worth,
+                            statement.span,
+                        )
+                    }
                     StatementKind::Clause(Clause::Play(steps)) => {
                         resolver.stage_clause(&mut sequential, None, &[], steps, statement.span)
                     }
-                    StatementKind::Clause(Clause::Stage(stage, parameters, steps)) => {
-                        resolver.stage_clause(&mut sequential, Some(stage), parameters, steps, statement.span)
-                    }
+                    StatementKind::Clause(Clause::Stage(stage, parameters, steps)) => resolver
+                        .stage_clause(
+                            &mut sequential,
+                            Some(stage),
+                            parameters,
+                            steps,
+                            statement.span,
+                        ),
                     StatementKind::Clause(Clause::Options(side, listed)) => {
                         resolver.options_clause(&mut options, *side, listed, statement.span)
                     }
@@ -80,7 +100,9 @@ impl Resolver<'_> {
             }
             let rules = match kind.filter(|_| is_whole) {
                 Some(GameKind::Strategic) => resolver.strategic_rules(strategic, name),
-                Some(GameKind::Coalition) => resolver.coalition_rules(coalition, name, players.is_some()),
+                Some(GameKind::Coalition) => {
+                    resolver.coalition_rules(coalition, name, players.is_some())
+                }
                 Some(GameKind::Combinatorial) => {
                     resolver.options_rules(options, players.as_ref().map(|(_, span)| *span))
                 }
@@ -88,37 +110,57 @@ impl Resolver<'_> {
                 None => None,
             };
             let Some(rules) = rules else { return resolver.broken(name.span) };
-            let game =
-                GameCode { name: name.clone(), block, players: players.map(|(roster, _)| roster), rules };
+            let game = GameCode {
+                name: name.clone(),
+                block,
+                players: players.map(|(roster, _)| roster),
+                rules,
+            };
             Node { kind: NodeKind::Game(Box::new(game)), span: name.span }
         })
     }
 
     fn kind_of(&mut self, name: &Name, body: &[Statement], is_whole: bool) -> Option<GameKind> {
-        let mut kinds = clauses(body).filter_map(|(clause, span)| Some((clause_kind(clause)?, span)));
+        let mut kinds =
+            clauses(body).filter_map(|(clause, span)| Some((clause_kind(clause)?, span)));
         let Some((kind, first)) = kinds.next() else {
             if is_whole {
                 let empty =
-                    error!(Clauses, "the game `{}` does not say how it is played", name.text).at(name.span);
+                    error!(Clauses, "the game `{}` does not say how it is played", name.text)
+                        .at(name.span);
                 self.report(
-                    empty.help("add `payoffs` or `beats`, `coalition` or `cost`, `play`, or `options`"),
+                    empty.help(
+                        "add `payoffs` or `beats`, `coalition` or `cost`, `play`, or `options`",
+                    ),
                 );
             }
             return None;
         };
-        let Some((other, span)) = kinds.find(|(other, _)| *other != kind) else { return Some(kind) };
-        let mixed =
-            error!(Clauses, "this clause is for a {other} game, but `{}` is a {kind} game", name.text)
-                .at(span);
+        let Some((other, span)) = kinds.find(|(other, _)| *other != kind) else {
+            return Some(kind);
+        };
+        let mixed = error!(
+            Clauses,
+            "this clause is for a {other} game, but `{}` is a {kind} game", name.text
+        )
+        .at(span);
         self.report(mixed.related(first, format!("this makes it a {kind} game")));
         None
     }
 
     /// Keeps a clause that a game may have only once, and reports a second one.
-    pub(super) fn set_once<T>(&mut self, place: &mut Option<(T, Span)>, clause: T, what: &str, span: Span) {
+    pub(super) fn set_once<T>(
+        &mut self,
+        place: &mut Option<(T, Span)>,
+        clause: T,
+        what: &str,
+        span: Span,
+    ) {
         match place {
             Some((_, first)) => self.report(
-                error!(DefinedTwice, "this game has {what} twice").at(span).related(*first, "first here"),
+                error!(DefinedTwice, "this game has {what} twice")
+                    .at(span)
+                    .related(*first, "first here"),
             ),
             None => *place = Some((clause, span)),
         }
@@ -167,9 +209,10 @@ impl Resolver<'_> {
                         .chain([otherwise])
                         .for_each(|steps| self.declare_labels(steps));
                 }
-                StatementKind::Step(Step::Pick { offer: Offer::Plain(Roster::Listed(labels)), .. }) => {
-                    self.declare_each(labels, "chooses")
-                }
+                StatementKind::Step(Step::Pick {
+                    offer: Offer::Plain(Roster::Listed(labels)),
+                    ..
+                }) => self.declare_each(labels, "chooses"),
                 StatementKind::Step(Step::Pick { offer: Offer::Weighted(outcomes), .. }) => {
                     self.declare_each(outcomes.iter().map(|(label, _)| label), "chance")
                 }
@@ -178,7 +221,11 @@ impl Resolver<'_> {
         }
     }
 
-    fn declare_each<'l>(&mut self, labels: impl IntoIterator<Item = &'l Label>, clause: &'static str) {
+    fn declare_each<'l>(
+        &mut self,
+        labels: impl IntoIterator<Item = &'l Label>,
+        clause: &'static str,
+    ) {
         for label in labels {
             if let LabelKind::Name(name) = &label.kind {
                 self.declare_label(name, Listed { span: label.span, clause });

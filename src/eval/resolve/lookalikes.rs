@@ -12,7 +12,8 @@ use crate::syntax::ast::Label;
 /// Every pair is compared, so longer lists, which no one types, are passed over.
 const MOST_MOVES: usize = 400;
 
-/// Whether one is a slip for the other, and not its sibling, as `tank_a` is of `tank_b` and `lizard` of `wizard`.
+/// Whether one is a slip for the other, and not its sibling, as `tank_a` is of `tank_b` and
+/// `lizard` of `wizard`.
 fn look_alike(first: &Value, second: &Value) -> bool {
     let (Value::Text(first), Value::Text(second)) = (first, second) else { return false };
     let (first, second) = (first.to_lowercase(), second.to_lowercase());
@@ -71,21 +72,24 @@ impl Resolver<'_> {
         }
     }
 
-    /// Where the rows and columns of a table share some headers, the rest may be meant to agree too.
+    /// Where the rows and columns of a table share some headers, the rest may be meant to agree
+    /// too.
     pub(super) fn check_headers(&mut self, rows: &[&Label], columns: &[Label]) {
         let placed = |label: &Label| (label_value(label), label.span);
         let (rows, columns): (Vec<_>, Vec<_>) = (
             rows.iter().copied().take(MOST_MOVES).map(placed).collect(),
             columns.iter().take(MOST_MOVES).map(placed).collect(),
         );
-        let is_among =
-            |name: &Value, headers: &[(Value, Span)]| headers.iter().any(|(header, _)| header == name);
+        let is_among = |name: &Value, headers: &[(Value, Span)]| {
+            headers.iter().any(|(header, _)| header == name)
+        };
         if !rows.iter().any(|(row, _)| is_among(row, &columns)) {
             return;
         }
         for (row, span) in rows.iter().filter(|(row, _)| !is_among(row, &columns)) {
-            if let Some((column, column_span)) =
-                columns.iter().find(|(column, _)| look_alike(row, column) && !is_among(column, &rows))
+            if let Some((column, column_span)) = columns
+                .iter()
+                .find(|(column, _)| look_alike(row, column) && !is_among(column, &rows))
             {
                 self.warn_lookalike(
                     (row, *span),

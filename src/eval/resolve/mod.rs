@@ -93,7 +93,8 @@ pub struct Resolver<'a> {
     scopes: Vec<Scope>,
     /// Every label seen so far, for the hint where one is used outside its game.
     labels_elsewhere: FxHashSet<String>,
-    /// The choices and draws so far in this game, for the hint where one is used outside its block.
+    /// The choices and draws so far in this game, for the hint where one is used outside its
+    /// block.
     picked: FxHashSet<String>,
     frames: Vec<functions::FunctionDraft>,
     /// The definitions that have been used, by their place.
@@ -109,7 +110,12 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(library: &'static [Builtin], earlier: &'a Names, file: Span, next_global: usize) -> Self {
+    pub fn new(
+        library: &'static [Builtin],
+        earlier: &'a Names,
+        file: Span,
+        next_global: usize,
+    ) -> Self {
         Self {
             library,
             earlier,

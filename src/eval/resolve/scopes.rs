@@ -41,10 +41,16 @@ impl Resolver<'_> {
         let resolved = resolve(self);
         let watched = self.scopes.pop().map(|scope| scope.watched).unwrap_or_default();
         // A statement with an error may have been the one use.
-        for (noun, names) in watched.into_iter().filter(|_| self.faults == faults).collect::<Vec<_>>() {
-            if !names.iter().any(|name| name.text.starts_with('_') || self.used.contains(&name.span)) {
+        for (noun, names) in
+            watched.into_iter().filter(|_| self.faults == faults).collect::<Vec<_>>()
+        {
+            if !names
+                .iter()
+                .any(|name| name.text.starts_with('_') || self.used.contains(&name.span))
+            {
                 let name = &names[0].text;
-                let unused = warning!(Unused, "the {noun} `{name}` is never used").at(names[0].span);
+                let unused =
+                    warning!(Unused, "the {noun} `{name}` is never used").at(names[0].span);
                 self.report(unused.help(format!("use it, remove it, or call it `_{name}`")));
             }
         }
@@ -66,9 +72,9 @@ impl Resolver<'_> {
             .names
             .insert(name.text.clone(), Binding { meaning, origin, span: name.span, signature });
         let is_real = |span: Span| span != Span::default();
-        if let Some(earlier) =
-            earlier.filter(|earlier| name.text != "_" && is_real(earlier.span) && earlier.span != name.span)
-        {
+        if let Some(earlier) = earlier.filter(|earlier| {
+            name.text != "_" && is_real(earlier.span) && earlier.span != name.span
+        }) {
             let is_same_file = self.file.contains(earlier.span);
             let (first, second) = if is_same_file && earlier.span > name.span {
                 (name.span, earlier.span)
@@ -101,7 +107,8 @@ impl Resolver<'_> {
 
     /// A parameter or a loop's variable may be called after a player: `payoffs(alice, bob)`.
     fn check_against_labels(&mut self, name: &Name, origin: Origin) {
-        let Some(listed) = self.scopes.iter().rev().find_map(|scope| scope.labels.get(&name.text)).copied()
+        let Some(listed) =
+            self.scopes.iter().rev().find_map(|scope| scope.labels.get(&name.text)).copied()
         else {
             return;
         };
@@ -113,7 +120,11 @@ impl Resolver<'_> {
                 "`{}` is a label in this game, so it cannot also be a variable", name.text
             )
             .at(name.span);
-            self.report(collision.related(listed.span, "listed here").help("give the variable another name"));
+            self.report(
+                collision
+                    .related(listed.span, "listed here")
+                    .help("give the variable another name"),
+            );
         }
     }
 
@@ -132,7 +143,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn binding(&self, name: &str) -> Option<&Binding> {
-        self.scopes.iter().rev().find_map(|scope| scope.names.get(name)).or_else(|| self.earlier.get(name))
+        self.scopes
+            .iter()
+            .rev()
+            .find_map(|scope| scope.names.get(name))
+            .or_else(|| self.earlier.get(name))
     }
 
     /// Whether a label is nearer than any variable of this name.
@@ -152,7 +167,8 @@ impl Resolver<'_> {
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Found {
         if let Some(binding) = self.binding(name).cloned() {
             let is_global = matches!(binding.meaning, Meaning::Global(_));
-            let references = if is_global { &mut self.references } else { &mut self.local_references };
+            let references =
+                if is_global { &mut self.references } else { &mut self.local_references };
             references.push(Reference { place: span, definition: Some(binding.span) });
             return self.use_binding(binding, name, span);
         }
@@ -160,7 +176,10 @@ impl Resolver<'_> {
             self.references.push(Reference { place: span, definition: None });
             return match builtin.constant {
                 Some(value) => (constant(value(name), span), None),
-                None => (constant(Value::Builtin(builtin), span), Some(Rc::new(builtin.signature.clone()))),
+                None => (
+                    constant(Value::Builtin(builtin), span),
+                    Some(Rc::new(builtin.signature.clone())),
+                ),
             };
         }
         if !self.is_lenient {
@@ -218,7 +237,8 @@ impl Resolver<'_> {
         let unknown = error!(UnknownName, "unknown name `{name}`").at(span);
         if self.picked.contains(name) {
             return unknown.help(format!(
-                "a choice or a draw keeps its name only to the end of its block; carry it on with `go next({name})` and a `stage`"
+                "a choice or a draw keeps its name only to the end of its block; carry it on with \
+                 `go next({name})` and a `stage`"
             ));
         }
         if self.labels_elsewhere.contains(name) {
@@ -226,7 +246,11 @@ impl Resolver<'_> {
                 "a player's or a move's bare name works only inside its game; write \"{name}\""
             ));
         }
-        let local = self.scopes.iter().rev().flat_map(|scope| scope.names.keys().chain(scope.labels.keys()));
+        let local = self
+            .scopes
+            .iter()
+            .rev()
+            .flat_map(|scope| scope.names.keys().chain(scope.labels.keys()));
         let known = local
             .chain(self.earlier.keys())
             .map(String::as_str)
@@ -235,11 +259,9 @@ impl Resolver<'_> {
             .iter()
             .find(|(theirs, _)| *theirs == name)
             .map(|(_, ours)| format!("did you mean `{ours}`?"));
-        unknown.help(
-            synonym
-                .or_else(|| did_you_mean(name, known))
-                .unwrap_or_else(|| format!("define it with `let`, or write \"{name}\" if it is a text")),
-        )
+        unknown.help(synonym.or_else(|| did_you_mean(name, known)).unwrap_or_else(|| {
+            format!("define it with `let`, or write \"{name}\" if it is a text")
+        }))
     }
 }
 
@@ -254,6 +276,7 @@ fn label_collision(name: &str, listed: Listed, variable: Span) -> Diagnostic {
         _ => "rename the variable".into(),
     };
     let collision =
-        error!(LabelCollision, "`{name}` is listed as a label, but it is also a variable").at(listed.span);
+        error!(LabelCollision, "`{name}` is listed as a label, but it is also a variable")
+            .at(listed.span);
     collision.related(variable, "the variable").help(hint)
 }

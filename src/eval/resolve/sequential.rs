@@ -14,7 +14,8 @@ use crate::eval::games::sequential::script::{Instruction, NameId, Pick, Script, 
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::syntax::ast::{
-    Argument, Clause, Expr, ExprKind, Name, Offer, Parameter, Pattern, Roster, Statement, StatementKind, Step,
+    Argument, Clause, Expr, ExprKind, Name, Offer, Parameter, Pattern, Roster, Statement,
+    StatementKind, Step,
 };
 
 #[derive(Default)]
@@ -95,7 +96,8 @@ impl Resolver<'_> {
                         .find(|(_, other)| other.name == name.text)
                         .and_then(|(_, other)| other.span)
                     {
-                        let twice = error!(DefinedTwice, "this game has the stage `{}` twice", name.text);
+                        let twice =
+                            error!(DefinedTwice, "this game has the stage `{}` twice", name.text);
                         self.report(twice.at(name.span).related(first, "first here"));
                     }
                     Some(Signature::declared(name, parameters))
@@ -117,8 +119,10 @@ impl Resolver<'_> {
         span: Span,
     ) {
         let place = draft.places[draft.script.stages.len()].0;
-        let keyword =
-            Name { text: "play".into(), span: Span { end: span.start + "play".len() as u32, ..span } };
+        let keyword = Name {
+            text: "play".into(),
+            span: Span { end: span.start + "play".len() as u32, ..span },
+        };
         if name.is_none() {
             self.set_once(&mut draft.play, place, "`play`", keyword.span);
         }
@@ -130,10 +134,15 @@ impl Resolver<'_> {
         draft.script.stages.push(std::mem::take(&mut draft.code));
     }
 
-    pub(super) fn sequential_rules(&mut self, draft: SequentialDraft, name: &Name) -> Option<Rules> {
+    pub(super) fn sequential_rules(
+        &mut self,
+        draft: SequentialDraft,
+        name: &Name,
+    ) -> Option<Rules> {
         self.picked.clear();
         let Some((place, span)) = draft.play else {
-            let error = error!(Clauses, "the game `{}` has stages, but no `play` to start from", name.text);
+            let error =
+                error!(Clauses, "the game `{}` has stages, but no `play` to start from", name.text);
             self.report(error.at(name.span).help("add `play { go stage(…) }`"));
             return None;
         };
@@ -157,7 +166,9 @@ impl Resolver<'_> {
                     StatementKind::For(pattern, collection, body) => {
                         resolver.step_loop(draft, pattern, collection, body)
                     }
-                    _ => draft.code.extend(resolver.statement(statement, hoisted).map(Instruction::Run)),
+                    _ => draft
+                        .code
+                        .extend(resolver.statement(statement, hoisted).map(Instruction::Run)),
                 }
             }
         });
@@ -172,10 +183,11 @@ impl Resolver<'_> {
             && let Some(unreached) = rest.next()
         {
             let warning = warning!(Unused, "play never reaches this step").at(unreached.span);
-            self.report(warning.related(last.span, "it leaves the block here").help(
-                "play does not come back from `end` or `go`, \
-                 so put the step before them",
-            ));
+            self.report(
+                warning.related(last.span, "it leaves the block here").help(
+                    "play does not come back from `end` or `go`, so put the step before them",
+                ),
+            );
         }
     }
 
@@ -210,7 +222,11 @@ impl Resolver<'_> {
             }
             Step::Tell(audience, value) => Instruction::Tell {
                 audience: self.expressions(audience),
-                name: draft.name(if let ExprKind::Name(name) = &value.kind { name } else { "told" }),
+                name: draft.name(if let ExprKind::Name(name) = &value.kind {
+                    name
+                } else {
+                    "told"
+                }),
                 value: self.expression(value),
             },
             Step::Pay(amounts) => Instruction::Pay(self.expressions(amounts), span),
@@ -237,7 +253,9 @@ impl Resolver<'_> {
                 return self.pick(draft, choice, true, statement.span);
             }
             StatementKind::Broken(remains) => return self.skip_broken(remains),
-            StatementKind::Step(Step::Pick { variable, .. }) => self.declare_broken(variable, Origin::Let),
+            StatementKind::Step(Step::Pick { variable, .. }) => {
+                self.declare_broken(variable, Origin::Let)
+            }
             StatementKind::Let(pattern, _) => {
                 pattern.names().into_iter().for_each(|name| self.declare_broken(name, Origin::Let))
             }
@@ -245,15 +263,16 @@ impl Resolver<'_> {
         }
         let error = error!(Misplaced, "`together` holds only choices").at(statement.span);
         self.report(error.help(
-            "move this before or after the block; \
-                 a choice elsewhere can be hidden with `secretly`",
+            "move this before or after the block; a choice elsewhere can be hidden with `secretly`",
         ));
     }
 
     fn pick(&mut self, draft: &mut SequentialDraft, step: &Step, is_together: bool, span: Span) {
         let Step::Pick { player, variable, offer, audience } = step else { return };
         let offer = match offer {
-            Offer::Plain(roster) => self.roster(roster, if player.is_some() { "move" } else { "outcome" }),
+            Offer::Plain(roster) => {
+                self.roster(roster, if player.is_some() { "move" } else { "outcome" })
+            }
             Offer::Weighted(outcomes) => {
                 let labels = Vec::from_iter(outcomes.iter().map(|(label, _)| label.clone()));
                 let first = self.roster(&Roster::Listed(labels), "outcome").span;
@@ -288,11 +307,15 @@ impl Resolver<'_> {
     ) -> Instruction {
         let found = draft.signatures().find(|(_, signature)| signature.name == name.text);
         if found.is_none() && draft.is_whole {
-            let hint = did_you_mean(&name.text, draft.signatures().map(|(_, signature)| &signature.name));
             let hint =
-                hint.unwrap_or_else(|| format!("define it beside `play`: `stage {}(…) {{ … }}`", name.text));
+                did_you_mean(&name.text, draft.signatures().map(|(_, signature)| &signature.name));
+            let hint = hint.unwrap_or_else(|| {
+                format!("define it beside `play`: `stage {}(…) {{ … }}`", name.text)
+            });
             self.report(
-                error!(UnknownName, "this game has no stage `{}`", name.text).at(name.span).help(hint),
+                error!(UnknownName, "this game has no stage `{}`", name.text)
+                    .at(name.span)
+                    .help(hint),
             );
         }
         self.local_references

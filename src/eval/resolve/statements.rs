@@ -20,9 +20,12 @@ impl Hoisted {
 }
 
 /// The name of a `fn` or a `game`, and its signature if it has parameters.
-pub(super) fn declared_function(statement: &ast::Statement) -> Option<(&Name, Option<Rc<Signature>>)> {
+pub(super) fn declared_function(
+    statement: &ast::Statement,
+) -> Option<(&Name, Option<Rc<Signature>>)> {
     match &statement.kind {
-        StatementKind::Function(name, parameters, _) | StatementKind::Game(name, Some(parameters), _) => {
+        StatementKind::Function(name, parameters, _)
+        | StatementKind::Game(name, Some(parameters), _) => {
             Some((name, Some(Rc::new(Signature::declared(name, parameters)))))
         }
         StatementKind::Game(name, None, _) => Some((name, None)),
@@ -38,7 +41,9 @@ impl Resolver<'_> {
                 StatementKind::Let(pattern, _) => {
                     self.scope().lets.extend(pattern.names().into_iter().cloned())
                 }
-                StatementKind::Broken(Remains::Function(name)) => self.declare_broken(name, Origin::Function),
+                StatementKind::Broken(Remains::Function(name)) => {
+                    self.declare_broken(name, Origin::Function)
+                }
                 StatementKind::Broken(Remains::Unknown) => self.is_lenient = true,
                 _ => {}
             }
@@ -81,9 +86,13 @@ impl Resolver<'_> {
     fn loop_body(&mut self, statements: &[ast::Statement]) -> Block {
         let first_slot = self.frame().slots;
         let resolved = self.within(statements, |resolver, hoisted| {
-            statements.iter().filter_map(|statement| resolver.statement(statement, hoisted)).collect()
+            statements
+                .iter()
+                .filter_map(|statement| resolver.statement(statement, hoisted))
+                .collect()
         });
-        let has_functions = statements.iter().any(|statement| declared_function(statement).is_some());
+        let has_functions =
+            statements.iter().any(|statement| declared_function(statement).is_some());
         Block {
             statements: resolved,
             stale: if has_functions { first_slot..self.frame().slots } else { 0..0 },
@@ -98,9 +107,11 @@ impl Resolver<'_> {
                     && place + 1 < statements.len()
                     && !matches!(value.kind, ExprKind::Call(..))
                 {
-                    let unused =
-                        warning!(Unused, "this value is computed and then dropped").at(statement.span);
-                    resolver.report(unused.help("only the last expression of a function is its result"));
+                    let unused = warning!(Unused, "this value is computed and then dropped")
+                        .at(statement.span);
+                    resolver.report(
+                        unused.help("only the last expression of a function is its result"),
+                    );
                 }
                 block.statements.extend(resolver.statement(statement, hoisted));
             }
@@ -133,7 +144,9 @@ impl Resolver<'_> {
         match &statement.kind {
             StatementKind::Let(pattern, value) => {
                 let resolved = self.binding_statement(pattern, value);
-                self.scope().watched.push(("variable", pattern.names().into_iter().cloned().collect()));
+                self.scope()
+                    .watched
+                    .push(("variable", pattern.names().into_iter().cloned().collect()));
                 return Some(resolved);
             }
             StatementKind::Function(name, parameters, body) => {
@@ -148,8 +161,9 @@ impl Resolver<'_> {
                 });
                 return parameters.is_none().then(|| self.built_once(name));
             }
-            StatementKind::Import(..) => self
-                .report(error!(Misplaced, "`import` belongs at the top level of a file").at(statement.span)),
+            StatementKind::Import(..) => self.report(
+                error!(Misplaced, "`import` belongs at the top level of a file").at(statement.span),
+            ),
             StatementKind::Broken(remains) => self.skip_broken(remains),
             _ => return self.action(statement),
         }
@@ -194,7 +208,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn binding_statement(&mut self, pattern: &ast::Pattern, value: &Expr) -> Statement {
-        let (ast::Pattern::Name(name), ExprKind::Lambda(parameters, body)) = (pattern, &value.kind) else {
+        let (ast::Pattern::Name(name), ExprKind::Lambda(parameters, body)) = (pattern, &value.kind)
+        else {
             let value = self.expression(value);
             return Statement::Let(self.pattern(pattern, Origin::Let), value);
         };
@@ -209,7 +224,9 @@ impl Resolver<'_> {
         match pattern {
             ast::Pattern::Name(name) => self.variable(name, origin, None),
             ast::Pattern::Unpack(parts, span) => Pattern {
-                target: Target::Unpack(parts.iter().map(|part| self.pattern(part, origin)).collect()),
+                target: Target::Unpack(
+                    parts.iter().map(|part| self.pattern(part, origin)).collect(),
+                ),
                 span: *span,
             },
         }

@@ -22,7 +22,12 @@ fn placed(label: &Label) -> Placed {
 }
 
 impl Resolver<'_> {
-    pub(super) fn strategic_clause(&mut self, draft: &mut StrategicDraft, clause: &Clause, span: Span) {
+    pub(super) fn strategic_clause(
+        &mut self,
+        draft: &mut StrategicDraft,
+        clause: &Clause,
+        span: Span,
+    ) {
         match clause {
             Clause::Moves(None, roster) => {
                 let moves = self.roster(roster, "move");
@@ -30,12 +35,17 @@ impl Resolver<'_> {
             }
             Clause::Moves(Some(owner), roster) => {
                 let owner = placed(owner);
-                if let Some((first, _)) = draft.own_moves.iter().find(|(other, _)| other.value == owner.value)
+                if let Some((first, _)) =
+                    draft.own_moves.iter().find(|(other, _)| other.value == owner.value)
                 {
                     self.report(
-                        error!(DefinedTwice, "the moves of `{}` are given twice", owner.value.label())
-                            .at(owner.span)
-                            .related(first.span, "first here"),
+                        error!(
+                            DefinedTwice,
+                            "the moves of `{}` are given twice",
+                            owner.value.label()
+                        )
+                        .at(owner.span)
+                        .related(first.span, "first here"),
                     );
                 }
                 draft.own_moves.push((owner, self.roster(roster, "move")));
@@ -64,7 +74,10 @@ impl Resolver<'_> {
                     .first()
                     .zip(parameters.last())
                     .map_or(span, |(first, last)| first.name.span.to(last.name.span));
-                let name = Name { text: if style.is_cost { "costs" } else { "payoffs" }.into(), span: head };
+                let name = Name {
+                    text: if style.is_cost { "costs" } else { "payoffs" }.into(),
+                    span: head,
+                };
                 PayoffCode::Rule(style, self.closure(&name, parameters, body, head))
             }
         }
@@ -108,7 +121,8 @@ impl Resolver<'_> {
             let pair = ((&winner.value).min(&loser.value), (&winner.value).max(&loser.value));
             let fault = match pairs.insert(pair, (&winner.value, span)) {
                 _ if winner.value == loser.value => {
-                    error!(Contradiction, "`{first}` cannot beat itself").help("a move ties with itself")
+                    error!(Contradiction, "`{first}` cannot beat itself")
+                        .help("a move ties with itself")
                 }
                 Some((same, earlier)) if *same == winner.value => {
                     error!(DefinedTwice, "`{first} beats {second}` is stated twice")

@@ -11,7 +11,12 @@ pub enum Automaton {
 
 impl Automaton {
     pub fn custom(start: Value, play: Value, next: Value) -> Self {
-        Self::Custom { summary: Summary::opaque([&start, &play, &next].into_iter()), start, play, next }
+        Self::Custom {
+            summary: Summary::opaque([&start, &play, &next].into_iter()),
+            start,
+            play,
+            next,
+        }
     }
 
     pub(super) fn summary(&self) -> Summary {

@@ -101,7 +101,9 @@ impl Value {
 
     /// The keys must have passed `check_key`.
     pub fn map<K: Into<Value>, V: Into<Value>>(entries: impl IntoIterator<Item = (K, V)>) -> Self {
-        Self::from_entries(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+        Self::from_entries(
+            entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
+        )
     }
 
     pub fn from_entries(entries: Entries) -> Self {
@@ -118,7 +120,9 @@ impl Value {
             Self::Automaton(automaton) => automaton.summary(),
             Self::Game(game) => game.summary(),
             Self::Position(sum) => sum.summary,
-            Self::Builtin(_) | Self::Behaviour(_) => Summary { has_opaque: true, ..Summary::default() },
+            Self::Builtin(_) | Self::Behaviour(_) => {
+                Summary { has_opaque: true, ..Summary::default() }
+            }
             Self::Approximate(_) => Summary { has_approximate: true, ..Summary::default() },
             _ => Summary::default(),
         }
@@ -144,7 +148,10 @@ impl Value {
                 .help("make it exact with `round(x, digits: 6)`"));
         }
         if summary.has_opaque {
-            return Err(error!(WrongType, "a function or a game cannot be {role}, nor part of one"));
+            return Err(error!(
+                WrongType,
+                "a function or a game cannot be {role}, nor part of one"
+            ));
         }
         Ok(())
     }

@@ -23,7 +23,9 @@ impl<'a> Comparer<'a> {
 
     /// The language's `==`.
     pub fn equals(&self, left: &Value, right: &Value) -> Result<bool> {
-        if left.summary().is_plain() && right.summary().is_plain() || are_one_exact_value(left, right) {
+        if left.summary().is_plain() && right.summary().is_plain()
+            || are_one_exact_value(left, right)
+        {
             return Ok(left == right);
         }
         match (left, right) {
@@ -35,8 +37,10 @@ impl<'a> Comparer<'a> {
                 && self.all_equal(left.iter().map(|(key, value)| (value, &right[key])))?),
             _ if left.is_number() && right.is_number() => {
                 let approximate = if left.summary().has_approximate { left } else { right }.brief();
-                let error =
-                    error!(Approximate, "{approximate} is approximate, so it cannot be tested for equality");
+                let error = error!(
+                    Approximate,
+                    "{approximate} is approximate, so it cannot be tested for equality"
+                );
                 Err(error.help("use `near(a, b, within: 1e-9)`"))
             }
             _ => Ok(left == right),
@@ -62,19 +66,29 @@ impl<'a> Comparer<'a> {
         let hint = match (left, right) {
             (Value::Form(left), _) => return left.compare(right),
             (_, Value::Form(right)) => return Ok(right.compare(left)?.map(Ordering::reverse)),
-            (Value::Number(_) | Value::Approximate(_), Value::Number(_) | Value::Approximate(_))
+            (
+                Value::Number(_) | Value::Approximate(_),
+                Value::Number(_) | Value::Approximate(_),
+            )
             | (Value::Text(_), Value::Text(_))
             | (Value::List(_), Value::List(_))
                 if !left.summary().has_opaque && !right.summary().has_opaque =>
             {
                 return self.order(left, right).map(Some);
             }
-            (Value::Position(_), _) | (_, Value::Position(_)) => Some("compare the `value` of each"),
+            (Value::Position(_), _) | (_, Value::Position(_)) => {
+                Some("compare the `value` of each")
+            }
             _ => (left.is_set() && right.is_set())
                 .then_some("`a - b == {}` says that every member of `a` is in `b`"),
         };
-        Err(error!(WrongType, "cannot tell which is larger: {} or {}", left.described(), right.described())
-            .maybe_help(hint.map(Into::into)))
+        Err(error!(
+            WrongType,
+            "cannot tell which is larger: {} or {}",
+            left.described(),
+            right.described()
+        )
+        .maybe_help(hint.map(Into::into)))
     }
 
     /// The order of `sort`, which has a place for every kind of value.
@@ -85,15 +99,16 @@ impl<'a> Comparer<'a> {
         self.budget.check()?;
         if let Some((one, other)) = left.as_real().zip(right.as_real()) {
             let verdict = one.compare(&other);
-            let is_one_number =
-                matches!((left, right), (Value::Approximate(a), Value::Approximate(b)) if Rc::ptr_eq(a, b));
+            let is_one_number = matches!((left, right), (Value::Approximate(a), Value::Approximate(b)) if Rc::ptr_eq(a, b));
             if !verdict.is_certain && !is_one_number {
-                let question = format!("whether {} or {} is larger", left.with_bound(), right.with_bound());
+                let question =
+                    format!("whether {} or {} is larger", left.with_bound(), right.with_bound());
                 self.doubt.get_or_insert_with(|| in_doubt(&question));
             }
             return Ok(verdict.answer);
         }
-        let Some((ones, others)) = parts(left).zip(parts(right)).filter(|_| left.kind() == right.kind())
+        let Some((ones, others)) =
+            parts(left).zip(parts(right)).filter(|_| left.kind() == right.kind())
         else {
             return Ok(left.cmp(right));
         };
@@ -128,8 +143,10 @@ impl<'a> Comparer<'a> {
 
 /// The warning for an answer that rests on digits which are not known.
 pub fn in_doubt(question: &str) -> Diagnostic {
-    warning!(InDoubt, "the known digits do not tell {question}, so the result may be wrong")
-        .help("allow for the error with `near`, or compute in fractions and square roots, which are decided exactly")
+    warning!(InDoubt, "the known digits do not tell {question}, so the result may be wrong").help(
+        "allow for the error with `near`, or compute in fractions and square roots, which are \
+         decided exactly",
+    )
 }
 
 fn are_one_exact_value(left: &Value, right: &Value) -> bool {
@@ -146,7 +163,9 @@ fn are_one_exact_value(left: &Value, right: &Value) -> bool {
 /// What a collection is ordered by.
 fn parts(value: &Value) -> Option<Cow<'_, [Value]>> {
     match value {
-        Value::Map(map) => Some(sorted_entries(map).into_iter().flat_map(<[_; 2]>::from).cloned().collect()),
+        Value::Map(map) => {
+            Some(sorted_entries(map).into_iter().flat_map(<[_; 2]>::from).cloned().collect())
+        }
         _ => value.as_items(),
     }
 }

@@ -22,27 +22,36 @@ impl Value {
             }
             _ => None,
         };
-        error!(WrongType, "{what} must be {needed}, but it is {}", self.described()).maybe_help(hint)
+        error!(WrongType, "{what} must be {needed}, but it is {}", self.described())
+            .maybe_help(hint)
     }
 
     /// Says which of the `known` keys or labels this unknown one may be meant for.
     #[cold]
-    pub fn hint_among<'a>(&self, known: impl Iterator<Item = &'a Self> + Clone, plural: &str) -> String {
+    pub fn hint_among<'a>(
+        &self,
+        known: impl Iterator<Item = &'a Self> + Clone,
+        plural: &str,
+    ) -> String {
         const MOST_COMPARED: usize = 10_000;
         let label = self.label();
         if let Some(other) = known.clone().find(|other| other.label() == label) {
             return format!("there is {}, which is {}", other.brief(), other.kind());
         }
-        let names = known.clone().filter(|other| !other.is_number()).take(MOST_COMPARED).map(Self::label);
-        did_you_mean(&label, names)
-            .unwrap_or_else(|| format!("the {plural} are {}", listed(known.map(Self::label), "and")))
+        let names =
+            known.clone().filter(|other| !other.is_number()).take(MOST_COMPARED).map(Self::label);
+        did_you_mean(&label, names).unwrap_or_else(|| {
+            format!("the {plural} are {}", listed(known.map(Self::label), "and"))
+        })
     }
 
     #[inline]
     pub fn truth(&self, what: impl Display) -> Result<bool> {
         match self {
             Self::Truth(truth) => Ok(*truth),
-            Self::Number(_) => Err(self.mismatch(what, "true or false").help("compare it: `x != 0`")),
+            Self::Number(_) => {
+                Err(self.mismatch(what, "true or false").help("compare it: `x != 0`"))
+            }
             _ => Err(self.mismatch(what, "true or false")),
         }
     }
@@ -76,7 +85,8 @@ impl Value {
         }
     }
 
-    /// A whole number from 0 up. One too large for a word saturates, since it exceeds every limit anyway.
+    /// A whole number from 0 up. One too large for a word saturates, since it exceeds every limit
+    /// anyway.
     pub fn count(&self, what: impl Display) -> Result<usize> {
         Ok(usize::try_from(self.natural(what)?).unwrap_or(usize::MAX))
     }
@@ -95,7 +105,9 @@ impl Value {
     pub fn entries(&self, what: impl Display) -> Result<&Entries> {
         match self {
             Self::Map(map) => Ok(map),
-            Self::SmallSet(0) => Err(self.mismatch(what, "a map").help("the empty map is written `{:}`")),
+            Self::SmallSet(0) => {
+                Err(self.mismatch(what, "a map").help("the empty map is written `{:}`"))
+            }
             _ => Err(self.mismatch(what, "a map")),
         }
     }

@@ -51,7 +51,8 @@ pub enum Value {
     Form(Rc<positions::GameValue>),
 }
 
-const _: () = assert!(size_of::<Result<Value>>() == 16, "a result must stay two words for calls to be cheap");
+const _: () =
+    assert!(size_of::<Result<Value>>() == 16, "a result must stay two words for calls to be cheap");
 
 impl Value {
     /// An approximate number of which no bound is known.

@@ -77,7 +77,9 @@ impl Ord for Value {
             (Self::Builtin(left), Self::Builtin(right)) => left.name().cmp(right.name()),
             (Self::Game(left), Self::Game(right)) => left.name().cmp(right.name()),
             _ if self.rank() != other.rank() => self.rank().cmp(&other.rank()),
-            _ if let Some((left, right)) = self.as_real().zip(other.as_real()) => left.compare(&right).answer,
+            _ if let Some((left, right)) = self.as_real().zip(other.as_real()) => {
+                left.compare(&right).answer
+            }
             (Self::List(left), Self::List(right)) if Rc::ptr_eq(left, right) => Ordering::Equal,
             _ => self.as_items().cmp(&other.as_items()),
         }

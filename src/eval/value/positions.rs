@@ -50,7 +50,9 @@ impl From<Position> for Value {
             _ => None,
         });
         let summary = calls.fold(Summary::default(), |summary, call| {
-            summary.beside(Summary::around(call.arguments.iter())).beside(call.game.summary.depth_only())
+            summary
+                .beside(Summary::around(call.arguments.iter()))
+                .beside(call.game.summary.depth_only())
         });
         Self::Position(Rc::new(Sum { position, summary }))
     }
@@ -60,23 +62,38 @@ impl From<Position> for Value {
 pub fn call_of(part: &Part) -> (&str, Vec<(&str, Value)>) {
     let number = |heap: &Integer| Value::Number(heap.clone().into());
     let edge = |edge: &Edge| {
-        Value::list([Value::from(i64::from(edge.from)), i64::from(edge.to).into(), edge.colour.name().into()])
+        Value::list([
+            Value::from(i64::from(edge.from)),
+            i64::from(edge.to).into(),
+            edge.colour.name().into(),
+        ])
     };
     match part {
         Part::Nim(heap) => ("nim", vec![("heaps", Value::list([number(heap)]))]),
-        Part::Moore(most_heaps, heaps) => {
-            ("moore", vec![("k", (*most_heaps).into()), ("heaps", Value::list(heaps.iter().map(number)))])
+        Part::Moore(most_heaps, heaps) => (
+            "moore",
+            vec![("k", (*most_heaps).into()), ("heaps", Value::list(heaps.iter().map(number)))],
+        ),
+        Part::Subtraction(takes, heap) => (
+            "subtraction",
+            vec![("takes", Value::list(takes.iter().copied())), ("n", number(heap))],
+        ),
+        Part::Octal(code, heap) => {
+            ("octal", vec![("code", code_text(code).into()), ("n", number(heap))])
         }
-        Part::Subtraction(takes, heap) => {
-            ("subtraction", vec![("takes", Value::list(takes.iter().copied())), ("n", number(heap))])
+        Part::Wythoff(heaps) => {
+            ("wythoff", vec![("a", number(&heaps[0])), ("b", number(&heaps[1]))])
         }
-        Part::Octal(code, heap) => ("octal", vec![("code", code_text(code).into()), ("n", number(heap))]),
-        Part::Wythoff(heaps) => ("wythoff", vec![("a", number(&heaps[0])), ("b", number(&heaps[1]))]),
-        Part::Hackenbush(edges) => ("hackenbush", vec![("edges", Value::list(edges.iter().map(edge)))]),
+        Part::Hackenbush(edges) => {
+            ("hackenbush", vec![("edges", Value::list(edges.iter().map(edge)))])
+        }
         Part::Custom(call, _) => {
             let signature = &call.game.function().signature;
             let names = signature.parameters.iter().map(|(name, _)| name).chain(&signature.rest);
-            (&signature.name, names.map(String::as_str).zip(call.arguments.iter().cloned()).collect())
+            (
+                &signature.name,
+                names.map(String::as_str).zip(call.arguments.iter().cloned()).collect(),
+            )
         }
     }
 }
@@ -84,8 +101,9 @@ pub fn call_of(part: &Part) -> (&str, Vec<(&str, Value)>) {
 impl Writer {
     /// Writes a position as source, with the heaps of Nim in one call.
     pub(super) fn position(&mut self, position: &Position) -> fmt::Result {
-        let (nim, others) =
-            position.parts().split_at(position.parts().partition_point(|part| matches!(part, Part::Nim(_))));
+        let (nim, others) = position
+            .parts()
+            .split_at(position.parts().partition_point(|part| matches!(part, Part::Nim(_))));
         if position.parts().is_empty() {
             return self.write_str("nim(0)");
         }
@@ -124,18 +142,22 @@ impl Writer {
 
 impl Value {
     pub fn from_form(form: Form, budget: &Budget) -> Self {
-        form.as_number()
-            .map_or_else(|| Self::Form(Rc::new(GameValue { form, budget: budget.clone() })), Self::Number)
+        form.as_number().map_or_else(
+            || Self::Form(Rc::new(GameValue { form, budget: budget.clone() })),
+            Self::Number,
+        )
     }
 
     fn as_form(&self) -> Result<Form> {
         match self {
             Self::Form(value) => Ok(value.form.clone()),
             Self::Number(number) => Form::from_number(number).ok_or_else(|| not_dyadic(number)),
-            Self::Position(_) => {
-                Err(self.mismatch("what a game's value meets", "a value too").help("take its `value` first"))
+            Self::Position(_) => Err(self
+                .mismatch("what a game's value meets", "a value too")
+                .help("take its `value` first")),
+            _ => {
+                Err(self.mismatch("what a game's value meets", "another value or an exact number"))
             }
-            _ => Err(self.mismatch("what a game's value meets", "another value or an exact number")),
         }
     }
 }

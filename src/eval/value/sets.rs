@@ -52,7 +52,8 @@ impl Value {
         }
         let left = self.is_set().then(|| self.as_items())??;
         let right = other.is_set().then(|| other.as_items())??;
-        let (mut left, mut right, mut kept) = (&left[..], &right[..], Vec::with_capacity(left.len()));
+        let (mut left, mut right, mut kept) =
+            (&left[..], &right[..], Vec::with_capacity(left.len()));
         while let (Some(first), Some(second)) = (left.first(), right.first()) {
             let order = first.cmp(second);
             match (order, op) {
@@ -61,7 +62,8 @@ impl Value {
                 (Ordering::Greater, SetOp::Union) => kept.push(second.clone()),
                 _ => {}
             }
-            (left, right) = (&left[usize::from(order.is_le())..], &right[usize::from(order.is_ge())..]);
+            (left, right) =
+                (&left[usize::from(order.is_le())..], &right[usize::from(order.is_ge())..]);
         }
         if op != SetOp::Intersection {
             kept.extend_from_slice(left);

@@ -37,7 +37,8 @@ impl Value {
     }
 
     pub fn to_source(&self) -> Result<String> {
-        let mut writer = Writer { text: String::new(), room: MAX_TEXT_BYTES, shortens_numbers: false };
+        let mut writer =
+            Writer { text: String::new(), room: MAX_TEXT_BYTES, shortens_numbers: false };
         writer.value(self).map_err(|_| text_too_long())?;
         Ok(writer.text)
     }
@@ -91,7 +92,8 @@ impl Value {
     pub fn own_name(&self) -> Option<String> {
         match self {
             Self::Automaton(automaton) => automaton.name().map(Into::into),
-            _ => Some(self.function_name().to_string()).filter(|name| !name.is_empty() && name != "lambda"),
+            _ => Some(self.function_name().to_string())
+                .filter(|name| !name.is_empty() && name != "lambda"),
         }
     }
 
@@ -112,7 +114,9 @@ impl Writer {
             Value::Truth(truth) => write!(self, "{truth}"),
             Value::Number(number) if self.shortens_numbers => self.write_str(&short_number(number)),
             Value::Number(number) => write!(self, "{number}"),
-            Value::Approximate(number) => write!(self, "≈{}", significant(&number.supported_digits(), 12)),
+            Value::Approximate(number) => {
+                write!(self, "≈{}", significant(&number.supported_digits(), 12))
+            }
             Value::Text(text) => self.write_str(&quoted(text)),
             Value::List(items) => self.series(["[", "]"], items.iter(), Self::value),
             Value::SmallSet(_) | Value::Set(_) => {
@@ -131,7 +135,9 @@ impl Writer {
                 write!(self, "<fn {}>", value.function_name())
             }
             Value::Game(game) => write!(self, "<game {}>", game.name()),
-            Value::Automaton(automaton) => self.write_str(automaton.name().unwrap_or("<automaton>")),
+            Value::Automaton(automaton) => {
+                self.write_str(automaton.name().unwrap_or("<automaton>"))
+            }
             Value::Position(sum) => self.position(&sum.position),
             Value::Form(value) => {
                 let mut text = String::new();
@@ -181,7 +187,9 @@ pub fn short_number(number: &Rational) -> String {
     match text.trim_start_matches('-').split('/').map(str::len).max().unwrap_or(0) {
         ..=LONGEST_RUN => text,
         _ if !number.is_integer() => decimal(number),
-        length => format!("{}…{} ({} digits)", &text[..10], &text[text.len() - 5..], grouped(length)),
+        length => {
+            format!("{}…{} ({} digits)", &text[..10], &text[text.len() - 5..], grouped(length))
+        }
     }
 }
 
@@ -195,8 +203,10 @@ pub fn decimal(number: &Rational) -> String {
     let text = if text.contains('.') || text.len() > 5 && !text.contains('e') {
         text
     } else {
-        text.split_once('e')
-            .map_or_else(|| format!("{text}.000"), |(digits, exponent)| format!("{digits}.000e{exponent}"))
+        text.split_once('e').map_or_else(
+            || format!("{text}.000"),
+            |(digits, exponent)| format!("{digits}.000e{exponent}"),
+        )
     };
     text.split_once('e')
         .map_or_else(|| format!("{text}…"), |(digits, exponent)| format!("{digits}…e{exponent}"))

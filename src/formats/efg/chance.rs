@@ -38,7 +38,8 @@ pub fn read_probability(reader: &mut Reader) -> Parsed<Written> {
 
 /// The fractions that the probabilities were rounded from, or `None` if they sum to 1 as they are.
 pub fn recovered(written: &[Written], range: Range<usize>) -> Parsed<Option<Vec<Rational>>> {
-    let Some(total) = sum(written.iter().map(|probability| probability.value.clone()).collect()) else {
+    let Some(total) = sum(written.iter().map(|probability| probability.value.clone()).collect())
+    else {
         return Err(FormatError::new("the sum of these probabilities has too many digits", range));
     };
     if total.is_one() {
@@ -46,7 +47,9 @@ pub fn recovered(written: &[Written], range: Range<usize>) -> Parsed<Option<Vec<
     }
     let fractions: Vec<Rational> = written
         .iter()
-        .map(|probability| simple_fraction(probability).unwrap_or_else(|| probability.value.clone()))
+        .map(|probability| {
+            simple_fraction(probability).unwrap_or_else(|| probability.value.clone())
+        })
         .collect();
     if sum(fractions.clone()).is_some_and(|total| total.is_one()) {
         return Ok(Some(fractions));
@@ -60,14 +63,17 @@ pub fn recovered(written: &[Written], range: Range<usize>) -> Parsed<Option<Vec<
             if excess.is_positive() { "more" } else { "less" }
         ),
     };
-    Err(FormatError::new(message, range).with_help("a probability can be an exact fraction, such as 1/3"))
+    Err(FormatError::new(message, range)
+        .with_help("a probability can be an exact fraction, such as 1/3"))
 }
 
 /// Adds in pairs, since a running total of unlike fractions would take quadratic time.
 fn sum(mut terms: Vec<Rational>) -> Option<Rational> {
     while terms.len() > 1 {
         let pairs = terms.chunks(2).map(|pair| pair.iter().sum::<Rational>());
-        terms = pairs.map(|total| (total.bits() <= 2 * MAX_BITS).then_some(total)).collect::<Option<_>>()?;
+        terms = pairs
+            .map(|total| (total.bits() <= 2 * MAX_BITS).then_some(total))
+            .collect::<Option<_>>()?;
     }
     terms.pop()
 }
@@ -78,7 +84,8 @@ fn simple_fraction(probability: &Written) -> Option<Rational> {
         return None;
     }
     let precision = 10i128.pow(probability.places.min(TRUSTED_PLACES) as u32);
-    let scaled = i128::from((&probability.value * &Rational::whole(SCALE as i64)).round().as_i64()?);
+    let scaled =
+        i128::from((&probability.value * &Rational::whole(SCALE as i64)).round().as_i64()?);
     // Any number has a fraction this close with a larger denominator, so that would prove nothing.
     convergents(scaled, SCALE)
         .take_while(|near| near.denominator.pow(2) <= precision)

@@ -76,8 +76,10 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn read(&mut self) -> Parsed<Node> {
-        let Some(kind) = ["t", "p", "c"].into_iter().find(|kind| self.reader.accept_word(kind)) else {
-            let help = "a node starts with `p` for a player's choice, `c` for chance or `t` for an ending";
+        let Some(kind) = ["t", "p", "c"].into_iter().find(|kind| self.reader.accept_word(kind))
+        else {
+            let help =
+                "a node starts with `p` for a player's choice, `c` for chance or `t` for an ending";
             return Err(self.reader.expected("a node").with_help(help));
         };
         self.reader.label("the node's name in quotes")?;
@@ -94,7 +96,10 @@ impl<'a> Nodes<'a> {
         if !others.is_empty() {
             message += &format!(", as are those of {}", counted(others.len(), "more draw"));
         }
-        Some(FormatError::new(message, first.clone()).with_help("write exact fractions, such as 1/6"))
+        Some(
+            FormatError::new(message, first.clone())
+                .with_help("write exact fractions, such as 1/6"),
+        )
     }
 
     /// The line, from 1, that holds a byte.
@@ -106,8 +111,10 @@ impl<'a> Nodes<'a> {
         let start = self.reader.place();
         let number = self.reader.count("the player's number")?;
         if !(1..=self.players).contains(&number) {
-            let message =
-                format!("there is no such player: the game has {}", counted(self.players, "player"));
+            let message = format!(
+                "there is no such player: the game has {}",
+                counted(self.players, "player")
+            );
             return Err(self
                 .reader
                 .error_since(start, message)
@@ -133,7 +140,8 @@ impl<'a> Nodes<'a> {
         };
         let known = self.set_places.get(&(player, number)).copied();
         if !self.reader.is_at(b'"') {
-            let example = if player.is_some() { r#""left" "right""# } else { r#""heads" 1/2 "tails" 1/2"# };
+            let example =
+                if player.is_some() { r#""left" "right""# } else { r#""heads" 1/2 "tails" 1/2"# };
             return known.ok_or_else(|| undescribed(&subject(), example, range));
         }
         let description = self.read_description(player.is_none())?;
@@ -168,7 +176,12 @@ impl<'a> Nodes<'a> {
         Ok(Description { name, labels, probabilities, range: reader.since(start) })
     }
 
-    fn add_set(&mut self, player: Option<usize>, number: usize, description: Description) -> Parsed<usize> {
+    fn add_set(
+        &mut self,
+        player: Option<usize>,
+        number: usize,
+        description: Description,
+    ) -> Parsed<usize> {
         let Description { labels, probabilities, range, .. } = &description;
         let probabilities = if player.is_some() {
             vec![Rational::ONE; labels.len()]
@@ -216,9 +229,20 @@ impl<'a> Nodes<'a> {
         Err(self.conflict(&subject(), difference, first.start, self.reader.since(start)))
     }
 
-    fn conflict(&self, subject: &str, difference: &str, first: usize, range: Range<usize>) -> FormatError {
-        FormatError::new(format!("{subject} has {difference} on line {}", self.line_of(first)), range)
-            .with_help("describe it in the same way or not at all, or give this one a number of its own")
+    fn conflict(
+        &self,
+        subject: &str,
+        difference: &str,
+        first: usize,
+        range: Range<usize>,
+    ) -> FormatError {
+        FormatError::new(
+            format!("{subject} has {difference} on line {}", self.line_of(first)),
+            range,
+        )
+        .with_help(
+            "describe it in the same way or not at all, or give this one a number of its own",
+        )
     }
 }
 
@@ -236,6 +260,7 @@ impl Description {
 }
 
 fn undescribed(subject: &str, example: &str, range: Range<usize>) -> FormatError {
-    FormatError::new(format!("{subject} is used before it is described"), range)
-        .with_help(format!("follow its number with a description, such as `\"name\" {{ {example} }}`"))
+    FormatError::new(format!("{subject} is used before it is described"), range).with_help(format!(
+        "follow its number with a description, such as `\"name\" {{ {example} }}`"
+    ))
 }

@@ -46,7 +46,10 @@ pub fn read(text: &str) -> Result<(NamedTree, Vec<FormatError>), FormatError> {
             .with_help("each node is followed by one subtree for each of its moves, and no more"));
     }
     let game = SequentialGame { players: players.len(), graph, entry, steps: steps.into() };
-    Ok((NamedTree { title, players, game, set_names, step_labels }, Vec::from_iter(nodes.warning())))
+    Ok((
+        NamedTree { title, players, game, set_names, step_labels },
+        Vec::from_iter(nodes.warning()),
+    ))
 }
 
 struct Builder<'a> {
@@ -84,21 +87,30 @@ impl Builder<'_> {
             }
             let start = self.nodes.reader.place();
             let Node { set, payoffs } = self.nodes.read()?;
-            let incoming = parents.last_mut().map_or(Some(entry_move), |parent| self.next_move(parent));
+            let incoming =
+                parents.last_mut().map_or(Some(entry_move), |parent| self.next_move(parent));
             let step = incoming.map(|incoming| self.step(incoming, payoffs, start)).transpose()?;
             if let Some(set) = set {
                 self.meet_set(set, step.is_some());
-                parents.push(Parent { start, set, step, children_read: 0, first_edge: edges.len() });
+                parents.push(Parent {
+                    start,
+                    set,
+                    step,
+                    children_read: 0,
+                    first_edge: edges.len(),
+                });
             } else {
                 edges.extend(step.map(|step| Edge { to: END, step }));
             }
             if self.graph.edge_count() + edges.len() + parents.len() > MAX_EDGES {
-                let message = format!("the tree has more than the {MAX_EDGES} nodes that can be stored");
+                let message =
+                    format!("the tree has more than the {MAX_EDGES} nodes that can be stored");
                 return Err(self.nodes.reader.error_since(start, message));
             }
             while let Some(parent) = parents.pop_if(|parent| self.children_missing(parent) == 0) {
                 if let Some(step) = parent.step {
-                    let to = self.graph.add_node(self.set_ids[parent.set], &edges[parent.first_edge..]);
+                    let to =
+                        self.graph.add_node(self.set_ids[parent.set], &edges[parent.first_edge..]);
                     edges.truncate(parent.first_edge);
                     edges.push(Edge { to, step });
                 }
@@ -125,7 +137,8 @@ impl Builder<'_> {
         self.set_ids.resize(self.nodes.sets.len(), None);
         let set = &self.nodes.sets[place];
         if let Some(player) = set.player.filter(|_| is_kept) {
-            self.set_ids[place].get_or_insert_with(|| self.graph.add_set(player, set.moves.len(), None));
+            self.set_ids[place]
+                .get_or_insert_with(|| self.graph.add_set(player, set.moves.len(), None));
         }
     }
 
@@ -136,11 +149,13 @@ impl Builder<'_> {
             let (label, probability) = &self.nodes.moves[incoming];
             let payoffs = &self.nodes.payoffs[payoffs];
             let numbers = payoffs.iter().chain([probability]);
-            let bytes: usize = numbers.map(|number| size_of::<Rational>() + number.bits() / 8).sum();
-            self.bytes_left = self.bytes_left.checked_sub(bytes + label.len()).ok_or_else(|| {
-                let message = "the moves and payoffs up to here take too much memory";
-                self.nodes.reader.error_since(start, message)
-            })?;
+            let bytes: usize =
+                numbers.map(|number| size_of::<Rational>() + number.bits() / 8).sum();
+            self.bytes_left =
+                self.bytes_left.checked_sub(bytes + label.len()).ok_or_else(|| {
+                    let message = "the moves and payoffs up to here take too much memory";
+                    self.nodes.reader.error_since(start, message)
+                })?;
             self.steps.push(Step { probability: probability.clone(), payoffs: payoffs.clone() });
             self.step_labels.push(label.clone());
         }

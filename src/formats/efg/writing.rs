@@ -14,7 +14,8 @@ use crate::model::sequential::{END, Edge};
 /// No node but `END` may be reached by two edges. The moves of a set take their labels from its
 /// first node.
 pub fn write(tree: &NamedTree) -> String {
-    let mut text = format!("EFG 2 R {} {}\n\"\"\n\n", quoted(&tree.title), quoted_list(&tree.players));
+    let mut text =
+        format!("EFG 2 R {} {}\n\"\"\n\n", quoted(&tree.title), quoted_list(&tree.players));
     write_nodes(&mut text, tree).expect("a string takes any text");
     text
 }
@@ -23,7 +24,9 @@ fn write_nodes(text: &mut String, tree: &NamedTree) -> fmt::Result {
     let game = &tree.game;
     let graph = &tree.game.graph;
     let labels = |edges: &[Edge]| {
-        made_distinct(edges.iter().map(|edge| tree.step_labels[edge.step as usize].clone()).collect())
+        made_distinct(
+            edges.iter().map(|edge| tree.step_labels[edge.step as usize].clone()).collect(),
+        )
     };
     let headings = set_headings(tree);
     let mut move_lists: Vec<Option<String>> = vec![None; headings.len()];
@@ -36,7 +39,12 @@ fn write_nodes(text: &mut String, tree: &NamedTree) -> fmt::Result {
             write!(text, "t \"\"")?;
         } else if let Some(set) = graph.set_of(edge.to) {
             let moves = move_lists[set as usize].get_or_insert_with(|| quoted_list(&labels(edges)));
-            write!(text, "p \"\" {} {} {moves}", graph.set(set).player + 1, headings[set as usize])?;
+            write!(
+                text,
+                "p \"\" {} {} {moves}",
+                graph.set(set).player + 1,
+                headings[set as usize]
+            )?;
         } else {
             draws += 1;
             write!(text, "c \"\" {draws} \"\" {{")?;
@@ -70,7 +78,8 @@ fn set_headings(tree: &NamedTree) -> Vec<String> {
             SetName::Number(number) => _ = reserved.insert((player, *number)),
         }
     }
-    let mut names: Vec<_> = names.into_iter().map(|names| made_distinct(names).into_iter()).collect();
+    let mut names: Vec<_> =
+        names.into_iter().map(|names| made_distinct(names).into_iter()).collect();
     let mut unclaimed = reserved.clone();
     let mut last_numbers = vec![0; tree.game.players];
     let mut free_number = |player: usize| loop {

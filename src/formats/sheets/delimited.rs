@@ -48,7 +48,10 @@ fn likeliest_separator(text: &[u8]) -> u8 {
             _ if is_quoted => {}
             (b'\n', _) => {
                 is_seen[0] |= has_comma && is_seen == [false; 3];
-                lines_divided.iter_mut().zip(is_seen).for_each(|(count, seen)| *count += usize::from(seen));
+                lines_divided
+                    .iter_mut()
+                    .zip(is_seen)
+                    .for_each(|(count, seen)| *count += usize::from(seen));
                 is_seen = [false; 3];
                 has_comma = false;
                 may_open_quote = true;
@@ -59,7 +62,8 @@ fn likeliest_separator(text: &[u8]) -> u8 {
             }
             (_, Some(separator)) => {
                 let is_digit = |place: usize| text.get(place).is_some_and(u8::is_ascii_digit);
-                let may_be_decimal = byte == b',' && is_digit(place.wrapping_sub(1)) && is_digit(place + 1);
+                let may_be_decimal =
+                    byte == b',' && is_digit(place.wrapping_sub(1)) && is_digit(place + 1);
                 has_comma |= may_be_decimal;
                 is_seen[separator] |= !may_be_decimal;
                 may_open_quote = true;
@@ -84,13 +88,15 @@ fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result
         budget.check()?;
         // The reader would pass over blank lines unseen, and would take a quote after a space as
         // text.
-        while let Some(&byte) = bytes.get(place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
+        while let Some(&byte) =
+            bytes.get(place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
         {
             place += 1;
             row += usize::from(byte == b'\n');
         }
         let (mut outcome, read, length) = reader.read_field(&bytes[place..], &mut field);
-        let end = place + read - usize::from(matches!(outcome, ReadFieldResult::Field { .. }) && read > 0);
+        let end = place + read
+            - usize::from(matches!(outcome, ReadFieldResult::Field { .. }) && read > 0);
         if outcome == ReadFieldResult::InputEmpty {
             outcome = reader.read_field(&[], &mut field[length..]).0;
         }
@@ -107,7 +113,13 @@ fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result
         let contents = String::from_utf8_lossy(&field[..length]);
         let contents = if is_quoted { &contents } else { contents.trim_end() };
         if let Some((text, kind)) = classified(contents) {
-            cells.push(Cell { row, column, text: text.into(), kind, range: place..place + written.len() });
+            cells.push(Cell {
+                row,
+                column,
+                text: text.into(),
+                kind,
+                range: place..place + written.len(),
+            });
             count += 1;
             if count > MAX_CELLS {
                 return Err(Fault::too_many_cells(MAX_CELLS));

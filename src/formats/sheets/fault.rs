@@ -96,7 +96,10 @@ impl Sheet {
             Origin::Program => fault,
             Origin::Text { text, .. } => Fault {
                 text: text.clone(),
-                marks: cells.iter().map(|(cell, remark)| (cell.range.clone(), remark.to_string())).collect(),
+                marks: cells
+                    .iter()
+                    .map(|(cell, remark)| (cell.range.clone(), remark.to_string()))
+                    .collect(),
                 ..fault
             },
             Origin::Workbook { name } => {
@@ -129,7 +132,8 @@ impl Sheet {
                 column = cell.column;
                 let start = text.len();
                 text += &clipped(&cell.text);
-                for (range, _) in ranges.iter_mut().zip(marked).filter(|(_, mark)| std::ptr::eq(mark.0, cell))
+                for (range, _) in
+                    ranges.iter_mut().zip(marked).filter(|(_, mark)| std::ptr::eq(mark.0, cell))
                 {
                     *range = start..text.len();
                 }

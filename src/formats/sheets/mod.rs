@@ -127,7 +127,10 @@ impl Row {
     }
 
     fn at(&self, column: usize) -> Option<&Cell> {
-        self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|place| &self.cells[place])
+        self.cells
+            .binary_search_by_key(&column, |cell| cell.column)
+            .ok()
+            .map(|place| &self.cells[place])
     }
 
     fn right_of(&self, column: usize) -> &[Cell] {
@@ -137,7 +140,12 @@ impl Row {
 
 impl Sheet {
     /// The contents decide between text and workbook, since files are often renamed.
-    pub fn read(bytes: &[u8], format: Format, choice: Option<&Choice>, budget: &Budget) -> Result<Self> {
+    pub fn read(
+        bytes: &[u8],
+        format: Format,
+        choice: Option<&Choice>,
+        budget: &Budget,
+    ) -> Result<Self> {
         match bytes {
             [b'P', b'K', 3, 4, ..] => workbook::read(bytes, choice, budget),
             [0xD0, 0xCF, 0x11, 0xE0, ..] => {
@@ -161,7 +169,9 @@ impl Sheet {
             let (text, kind) = match datum {
                 Datum::Blank => return None,
                 Datum::Number(number) => (numbers::shown(&number), CellKind::Number(number)),
-                Datum::Text(text) if words::is_changed_by_spreadsheets(&text) => (text, CellKind::Literal),
+                Datum::Text(text) if words::is_changed_by_spreadsheets(&text) => {
+                    (text, CellKind::Literal)
+                }
                 Datum::Text(text) => (text, CellKind::Typed),
             };
             Some(Cell { row, column, text, kind, range: 0..0 })
@@ -180,13 +190,14 @@ impl Sheet {
     /// A line that is longer than the header has a separator too many, which moves its cells.
     fn check_length(&self, row: &Row, header: &Row) -> Result<()> {
         let Some(fields) = header.fields else { return Ok(()) };
-        let is_side_note = |cell: &&Cell| cell.column > fields && cell.text.starts_with(char::is_alphabetic);
+        let is_side_note =
+            |cell: &&Cell| cell.column > fields && cell.text.starts_with(char::is_alphabetic);
         let Some(extra) = row.right_of(fields - 1).iter().find(|cell| !is_side_note(cell)) else {
             return Ok(());
         };
         Err(self.fault("this row has more cells than the header", extra).help(
-            "put quotes around a name or a number that holds the separator; and give the header \
-             a cell, even an empty one, above the rows' names",
+            "put quotes around a name or a number that holds the separator; and give the header a \
+             cell, even an empty one, above the rows' names",
         ))
     }
 

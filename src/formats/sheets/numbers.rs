@@ -27,7 +27,9 @@ impl Notation {
     /// Infers the notation from those of `cells` that have only one reading.
     pub fn of<'a>(sheet: &Sheet, cells: impl Iterator<Item = &'a Cell>) -> Self {
         let (mut has_point, mut has_comma) = (false, false);
-        for cell in cells.filter(|cell| cell.kind == CellKind::Typed && cell.text.contains(['.', ','])) {
+        for cell in
+            cells.filter(|cell| cell.kind == CellKind::Typed && cell.text.contains(['.', ',']))
+        {
             let text = in_ascii(&cell.text);
             let [point, comma] =
                 ['.', ','].map(|mark| plain(text.trim_end_matches(['%', ' ']), mark).is_some());
@@ -49,7 +51,9 @@ impl Notation {
         }
         let text = in_ascii(text);
         if let Some(percent) = text.strip_suffix('%') {
-            return Ok(self.decimal(percent.trim_end())?.map(|percent| percent / Rational::whole(100)));
+            return Ok(self
+                .decimal(percent.trim_end())?
+                .map(|percent| percent / Rational::whole(100)));
         }
         if text.contains('/') { Ok(fraction(&text)) } else { self.decimal(&text) }
     }
@@ -109,7 +113,8 @@ fn unsigned(text: &str) -> &str {
 
 /// The decimal as `parse_number` takes it, if it is well formed with this decimal mark.
 fn plain(text: &str, mark: char) -> Option<Cow<'_, str>> {
-    let (mantissa, exponent) = unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
+    let (mantissa, exponent) =
+        unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
     let (whole, decimals) = mantissa.split_once(mark).unwrap_or((mantissa, "0"));
     // A longer exponent would let a few bytes cost a lot of memory.
     if !is_digits(decimals) || !is_digits(unsigned(exponent)) || unsigned(exponent).len() > 3 {
@@ -134,8 +139,8 @@ fn plain(text: &str, mark: char) -> Option<Cow<'_, str>> {
 fn fraction(text: &str) -> Option<Rational> {
     let (before, bottom) = unsigned(text).split_once('/')?;
     let (whole, top) = before.trim_end().split_once(' ').unwrap_or(("0", before.trim_end()));
-    let [whole, top, bottom] =
-        [whole, top, bottom.trim_start()].map(|part| is_digits(part).then(|| parse_number(part).ok())?);
+    let [whole, top, bottom] = [whole, top, bottom.trim_start()]
+        .map(|part| is_digits(part).then(|| parse_number(part).ok())?);
     let size = whole? + top? / bottom.filter(|bottom| !bottom.is_zero())?;
     Some(if text.starts_with('-') { -size } else { size })
 }
@@ -155,7 +160,8 @@ pub fn of_float(float: f64) -> Option<Rational> {
         let found = convergents((float * UNITS as f64) as i128, UNITS)
             .take_while(|near| near.denominator <= LARGEST_DENOMINATOR)
             .find(|near| {
-                (near.numerator as f64 / near.denominator as f64 - float).abs() <= 5e-15 * float.abs()
+                (near.numerator as f64 / near.denominator as f64 - float).abs()
+                    <= 5e-15 * float.abs()
             });
         if let Some(near) = found {
             return Some(Rational::from_wide(near.numerator, near.denominator));
@@ -175,8 +181,9 @@ mod tests {
 
     #[test]
     fn numbers_are_read_in_every_convention() {
-        let read =
-            |text| Notation::Unknown.number(text).map(|number| number.map(|number| number.to_string()));
+        let read = |text| {
+            Notation::Unknown.number(text).map(|number| number.map(|number| number.to_string()))
+        };
         for (text, expected) in [
             ("6,5", "13/2"),
             ("0,125", "1/8"),
@@ -193,8 +200,9 @@ mod tests {
         ] {
             assert_eq!(read(text), Ok(Some(expected.into())), "{text}");
         }
-        for text in ["", "-", "%", "e5", "1,2,3", "12 34", "1.2.2025", "1/0", "1/2/3", "1e9999", "2²", "NaN"]
-        {
+        for text in [
+            "", "-", "%", "e5", "1,2,3", "12 34", "1.2.2025", "1/0", "1/2/3", "1e9999", "2²", "NaN",
+        ] {
             assert_eq!(read(text), Ok(None), "{text}");
         }
         assert_eq!([read("1,234"), read("12.345")], [Err(Ambiguous), Err(Ambiguous)]);

@@ -19,7 +19,9 @@ pub fn read(xml: &str, collector: &mut Collector) -> Result<()> {
         collector.budget.check()?;
         match reader.read_event().map_err(damaged)? {
             Event::Start(tag) => match tag.name().as_ref() {
-                "table:table" if collector.begin(&attribute(&tag, "table:name")?.unwrap_or_default()) => {
+                "table:table"
+                    if collector.begin(&attribute(&tag, "table:name")?.unwrap_or_default()) =>
+                {
                     row = 0
                 }
                 "table:table"
@@ -29,7 +31,9 @@ pub fn read(xml: &str, collector: &mut Collector) -> Result<()> {
                 | "office:text" => {
                     reader.read_to_end(tag.name()).map_err(damaged)?;
                 }
-                "table:table-row" => (column, height) = (0, count(&tag, "table:number-rows-repeated")?),
+                "table:table-row" => {
+                    (column, height) = (0, count(&tag, "table:number-rows-repeated")?)
+                }
                 // A merged cell hides what the cells under it hold.
                 "table:covered-table-cell" => {
                     column = column.saturating_add(count(&tag, "table:number-columns-repeated")?);
@@ -45,7 +49,9 @@ pub fn read(xml: &str, collector: &mut Collector) -> Result<()> {
                 }
                 _ => {}
             },
-            Event::End(tag) if tag.name().as_ref() == "table:table-row" => row = row.saturating_add(height),
+            Event::End(tag) if tag.name().as_ref() == "table:table-row" => {
+                row = row.saturating_add(height)
+            }
             Event::End(tag) if tag.name().as_ref() == "office:document-content" => return Ok(()),
             Event::Eof => return Err(damaged("it is cut off")),
             _ => {}
@@ -90,9 +96,10 @@ fn contents(cell: &BytesStart, shown: &str) -> Result<(String, CellKind)> {
             number(value("office:value")?.parse().map_err(damaged)?, kind == "percentage")
         }
         Some("date") => (value("office:date-value")?, CellKind::Date),
-        Some("time") => {
-            (if shown.is_empty() { value("office:time-value")? } else { shown.into() }, CellKind::Date)
-        }
+        Some("time") => (
+            if shown.is_empty() { value("office:time-value")? } else { shown.into() },
+            CellKind::Date,
+        ),
         Some("boolean") => text(&value("office:boolean-value")?.to_uppercase()),
         _ if shown.is_empty() => text(&attribute(cell, "office:string-value")?.unwrap_or_default()),
         _ => text(shown),

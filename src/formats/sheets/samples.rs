@@ -35,9 +35,12 @@ pub fn xlsx(sheets: &[(&str, &Rows)]) -> Vec<u8> {
         for (row, cells) in (0..).zip(*rows) {
             for (column, text) in (0..).zip(cells) {
                 match stored(text) {
-                    Some((share, true)) => {
-                        sheet.write_with_format(row, column, share, &CellFormat::new().set_num_format("0.0%"))
-                    }
+                    Some((share, true)) => sheet.write_with_format(
+                        row,
+                        column,
+                        share,
+                        &CellFormat::new().set_num_format("0.0%"),
+                    ),
                     Some((number, false)) => sheet.write(row, column, number),
                     None => sheet.write(row, column, text),
                 }
@@ -67,8 +70,8 @@ pub fn ods(rows: &Rows) -> Vec<u8> {
 
 pub fn ods_holding(rows: &str) -> Vec<u8> {
     let xml = format!(
-        "<office:document-content><table:table table:name=\"Sheet1\">{rows}</table:table>\
-         </office:document-content>"
+        "<office:document-content><table:table \
+         table:name=\"Sheet1\">{rows}</table:table></office:document-content>"
     );
     zipped(&[("content.xml".into(), xml.into())])
 }

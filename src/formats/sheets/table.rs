@@ -31,9 +31,11 @@ pub enum Shape {
 pub fn read(sheet: &Sheet, shape: Shape, budget: &Budget) -> Result<DataTable> {
     let is_keyed = shape == Shape::Keyed;
     sheet.first_cell()?;
-    let (header, below) = sheet.rows[header_place(&sheet.rows)..].split_first().expect("a row is found");
+    let (header, below) =
+        sheet.rows[header_place(&sheet.rows)..].split_first().expect("a row is found");
     let corner = column_left_of(header, below);
-    let columns: Vec<usize> = corner.into_iter().chain(header.cells.iter().map(|cell| cell.column)).collect();
+    let columns: Vec<usize> =
+        corner.into_iter().chain(header.cells.iter().map(|cell| cell.column)).collect();
     if is_keyed && columns.len() == 1 {
         return Err(sheet
             .fault("the table has only one column", &header.cells[0])
@@ -50,8 +52,11 @@ pub fn read(sheet: &Sheet, shape: Shape, budget: &Budget) -> Result<DataTable> {
     let named = titles.iter().zip(&header.cells).skip(usize::from(is_keyed && corner.is_none()));
     reader.check_distinct(named, "column", "give each column a name of its own")?;
     let corner = corner.map(|_| Datum::Text(CORNER.into()));
-    if !is_keyed && let Some(place) = titles.iter().position(|title| Some(title) == corner.as_ref()) {
-        return Err(sheet.fault("the first column has no name", &header.cells[place]).help("name it"));
+    if !is_keyed && let Some(place) = titles.iter().position(|title| Some(title) == corner.as_ref())
+    {
+        return Err(sheet
+            .fault("the first column has no name", &header.cells[place])
+            .help("name it"));
     }
     let mut rows = Vec::with_capacity(body.len());
     for row in body {
@@ -65,8 +70,13 @@ pub fn read(sheet: &Sheet, shape: Shape, budget: &Budget) -> Result<DataTable> {
         rows.push(reader.row(row, &columns)?);
     }
     if is_keyed {
-        let keys = rows.iter().zip(body).filter_map(|(data, row)| Some((&data[0], row.at(columns[0])?)));
-        reader.check_distinct(keys, "row", "rename one, or read a list of rows with `rows: true`")?;
+        let keys =
+            rows.iter().zip(body).filter_map(|(data, row)| Some((&data[0], row.at(columns[0])?)));
+        reader.check_distinct(
+            keys,
+            "row",
+            "rename one, or read a list of rows with `rows: true`",
+        )?;
     }
     Ok(DataTable { header: corner.into_iter().chain(titles).collect(), rows })
 }
@@ -98,9 +108,12 @@ fn usual_columns<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<usize> {
 /// do.
 fn header_place(rows: &[Row]) -> usize {
     let usual = usual_columns(rows.iter().filter(|row| row.cells.len() > 1));
-    let Some((_, needed)) = usual.split_first().filter(|(_, needed)| !needed.is_empty()) else { return 0 };
-    let reach =
-        |row: &Row| row.cells.iter().filter(|cell| needed.binary_search(&cell.column).is_ok()).count();
+    let Some((_, needed)) = usual.split_first().filter(|(_, needed)| !needed.is_empty()) else {
+        return 0;
+    };
+    let reach = |row: &Row| {
+        row.cells.iter().filter(|cell| needed.binary_search(&cell.column).is_ok()).count()
+    };
     let is_full = |row: &Row| reach(row) == needed.len();
     let mut header = rows.iter().position(|row| 2 * reach(row) > needed.len()).unwrap_or(0);
     for place in header + 1..rows.len() - 1 {
@@ -136,13 +149,19 @@ fn body<'a>(below: &'a [Row], columns: &[usize], shape: Shape) -> &'a [Row] {
         1 => true,
         _ => has_numbers && !has_number(row),
     };
-    let notes =
-        blocks(below).rev().take_while(|block| block.iter().all(is_note)).map(<[Row]>::len).sum::<usize>();
-    let mut body = &below[..(below.len() - notes).max(blocks(below).next().map_or(0, <[Row]>::len))];
+    let notes = blocks(below)
+        .rev()
+        .take_while(|block| block.iter().all(is_note))
+        .map(<[Row]>::len)
+        .sum::<usize>();
+    let mut body =
+        &below[..(below.len() - notes).max(blocks(below).next().map_or(0, <[Row]>::len))];
     while let [rest @ .., last] = body
         && !rest.is_empty()
         && has_number(last)
-        && last.at(columns[0]).is_some_and(|name| name.kind == CellKind::Typed && words::is_total(&name.text))
+        && last
+            .at(columns[0])
+            .is_some_and(|name| name.kind == CellKind::Typed && words::is_total(&name.text))
     {
         body = rest;
     }
@@ -189,8 +208,8 @@ impl Reader<'_> {
             let [thousands, decimal] = ["", "."].map(|mark| cell.text.replace(['.', ','], mark));
             let message = format!("{} could be {thousands} or {decimal}", cell.quoted());
             self.sheet.fault(message, cell).help(
-                "write thousands without a separator, or a decimal with a fourth place; \
-                 an `.xlsx` or `.ods` file with number cells leaves no doubt",
+                "write thousands without a separator, or a decimal with a fourth place; an \
+                 `.xlsx` or `.ods` file with number cells leaves no doubt",
             )
         })
     }

@@ -3,7 +3,8 @@ use rust_xlsxwriter::{ExcelDateTime, Format as CellFormat, Formula, Workbook, Wo
 use super::samples::{ods, ods_holding, refusal, rows, sheet, unzipped, xlsx, zipped};
 use super::*;
 
-const STATS: &str = "unit,hp,speed,role\nKnight,1200,1.5,melee\nArcher,600,2.25,\nFlyer,13500,3,air\n";
+const STATS: &str =
+    "unit,hp,speed,role\nKnight,1200,1.5,melee\nArcher,600,2.25,\nFlyer,13500,3,air\n";
 
 fn load(bytes: impl AsRef<[u8]>, is_keyed: bool) -> Result<table::DataTable> {
     table::read(
@@ -97,17 +98,20 @@ fn a_doubtful_table_is_refused_at_the_cell() {
 #[test]
 fn what_is_written_is_read_back() {
     let pieces = [
-        "=", "+", "-", "@", "'", "\"", ",", ";", "\t", "\n", " ", "1", "234", ".", "/", "%", "e", "a", "Я",
-        "Apr", "Total", "#N/A", "sep=", "```", "true", "\u{FEFF}",
+        "=", "+", "-", "@", "'", "\"", ",", ";", "\t", "\n", " ", "1", "234", ".", "/", "%", "e",
+        "a", "Я", "Apr", "Total", "#N/A", "sep=", "```", "true", "\u{FEFF}",
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {
         let (width, height) = (random.usize(1..5), random.usize(1..5));
         let datum = |random: &mut fastrand::Rng| match random.u8(..3) {
-            0 => {
-                Datum::Number(Rational::new(random.i64(-2000..2000), random.choice([1, 3, 8, 1000]).unwrap()))
-            }
-            _ => Datum::Text((0..random.usize(..4)).map(|_| pieces[random.usize(..pieces.len())]).collect()),
+            0 => Datum::Number(Rational::new(
+                random.i64(-2000..2000),
+                random.choice([1, 3, 8, 1000]).unwrap(),
+            )),
+            _ => Datum::Text(
+                (0..random.usize(..4)).map(|_| pieces[random.usize(..pieces.len())]).collect(),
+            ),
         };
         let mut header: Vec<Datum> = Vec::new();
         while header.len() < width {
@@ -116,15 +120,17 @@ fn what_is_written_is_read_back() {
         let mut lines = vec![header.clone()];
         for _ in 0..height {
             let kept = random.usize(..width);
-            let cell =
-                |column| if column == kept || random.bool() { datum(&mut random) } else { Datum::Blank };
+            let cell = |column| {
+                if column == kept || random.bool() { datum(&mut random) } else { Datum::Blank }
+            };
             lines.push((0..width).map(cell).collect());
         }
         for format in [Format::Csv, Format::Tsv] {
             let file = write::delimited(&lines, format);
             let budget = Budget::default();
             let sheet = Sheet::read(file.as_bytes(), format, None, &budget).unwrap();
-            let read = table::read(&sheet, table::Shape::List, &budget).map_err(|fault| fault.message);
+            let read =
+                table::read(&sheet, table::Shape::List, &budget).map_err(|fault| fault.message);
             assert_eq!(
                 read,
                 Ok(table::DataTable { header: header.clone(), rows: lines[1..].to_vec() }),
@@ -139,14 +145,19 @@ fn workbook_with(fill: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet().set_name("Patch 2").unwrap();
     sheet.merge_range(0, 0, 0, 2, "Matchups", &CellFormat::new()).unwrap();
-    sheet.write_row(1, 1, ["monk", "rogue"]).unwrap().write_column(2, 0, ["monk", "rogue"]).unwrap();
+    sheet
+        .write_row(1, 1, ["monk", "rogue"])
+        .unwrap()
+        .write_column(2, 0, ["monk", "rogue"])
+        .unwrap();
     fill(sheet.write(3, 1, 0.7).unwrap());
     workbook.save_to_buffer().unwrap()
 }
 
 fn edited(workbook: &[u8], from: &str, to: &str) -> Vec<u8> {
-    let edit =
-        |(name, bytes): (String, Vec<u8>)| (name, String::from_utf8(bytes).unwrap().replace(from, to).into());
+    let edit = |(name, bytes): (String, Vec<u8>)| {
+        (name, String::from_utf8(bytes).unwrap().replace(from, to).into())
+    };
     zipped(&unzipped(workbook).into_iter().map(edit).collect::<Vec<_>>())
 }
 
@@ -158,13 +169,19 @@ fn a_workbooks_cells_are_what_they_show() {
     assert_eq!(read_chart(&computed).unwrap().payoffs[(0, 1)], Rational::new(-1, 5));
     let dated = |moment: ExcelDateTime, format: &str| {
         workbook_with(|sheet| {
-            sheet.write_with_format(2, 2, &moment, &CellFormat::new().set_num_format(format)).unwrap();
+            sheet
+                .write_with_format(2, 2, &moment, &CellFormat::new().set_num_format(format))
+                .unwrap();
         })
     };
     for (workbook, complaint, place) in [
         (dated(ExcelDateTime::from_ymd(2025, 3, 7).unwrap(), "d-mmm"), "a date", "2025-03-07"),
         (dated(ExcelDateTime::from_hms(3, 7, 0).unwrap(), "h:mm"), "a time", "03:07:00"),
-        (edited(&computed, "><f>0.1+0.2</f><v>0.30000000000000004", " t=\"e\"><v>#REF!"), "error", "#REF!"),
+        (
+            edited(&computed, "><f>0.1+0.2</f><v>0.30000000000000004", " t=\"e\"><v>#REF!"),
+            "error",
+            "#REF!",
+        ),
         (edited(&computed, "0.30000000000000004", ""), "without its result", "=…"),
     ] {
         let (message, found) = refusal(read_chart(&workbook));
@@ -199,12 +216,12 @@ fn distance_is_free_and_bulk_is_refused() {
     assert_eq!(read_chart(&distant).unwrap().names.len(), 2);
     let repeated = |rows: u32, cell: &str| {
         format!(
-            "<table:table-row table:number-rows-repeated=\"{rows}\">\
-             <table:table-cell table:number-columns-repeated=\"16384\">{cell}</table:table-cell>\
-             </table:table-row>"
+            "<table:table-row table:number-rows-repeated=\"{rows}\"><table:table-cell \
+             table:number-columns-repeated=\"16384\">{cell}</table:table-cell></table:table-row>"
         )
     };
-    let far = sheet(ods_holding(&(repeated(1_048_575, "") + &repeated(1, "<text:p>x</text:p>")))).unwrap();
+    let far = sheet(ods_holding(&(repeated(1_048_575, "") + &repeated(1, "<text:p>x</text:p>"))))
+        .unwrap();
     assert!(far.fault("", &far.rows[0].cells[16_383]).message.contains("Sheet1!XFD1048576"));
     for bulky in [
         ods_holding(&repeated(1_048_576, "<text:p>x</text:p>")),
@@ -235,7 +252,8 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
 #[test]
 fn no_mutated_file_causes_a_panic() {
     let square = "Title\n,a,b,c,Total\na,5,6-4,30%,14\nb,4,-,1/2,14\nc,7,5,5,17\n";
-    let texts = [square, STATS, "deck,vs,rate\na,b,60%\nb,c,\"0,5\"\nc,a,4:6\nc,b,0.5"].map(Vec::from);
+    let texts =
+        [square, STATS, "deck,vs,rate\na,b,60%\nb,c,\"0,5\"\nc,a,4:6\nc,b,0.5"].map(Vec::from);
     let workbooks = [xlsx(&[("Chart", &rows(square))]), ods(&rows(square))];
     let parts = workbooks.each_ref().map(|workbook| {
         unzipped(workbook)
@@ -246,7 +264,9 @@ fn no_mutated_file_causes_a_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..12_000 {
         let mut bytes =
-            if round % 10 == 0 { random.choice(&workbooks) } else { random.choice(&texts) }.unwrap().clone();
+            if round % 10 == 0 { random.choice(&workbooks) } else { random.choice(&texts) }
+                .unwrap()
+                .clone();
         mutate(&mut bytes, &mut random);
         if round % 10 == 1 {
             let mut parts = random.choice(&parts).unwrap().clone();
@@ -254,7 +274,8 @@ fn no_mutated_file_causes_a_panic() {
             mutate(&mut parts[place].1, &mut random);
             bytes = zipped(&parts);
         }
-        let faults = [read_chart(&bytes).err(), load(&bytes, true).err(), load(&bytes, false).err()];
+        let faults =
+            [read_chart(&bytes).err(), load(&bytes, true).err(), load(&bytes, false).err()];
         for fault in faults.into_iter().flatten() {
             assert!(
                 fault.marks.iter().all(|(range, _)| fault.text.get(range.clone()).is_some()),

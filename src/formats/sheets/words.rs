@@ -6,23 +6,25 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 const TOTALS: &str = "total totals sum average avg mean overall σ ∑ итого итог всего сумма \
-    среднее средний разом summe gesamt durchschnitt mittelwert schnitt somme moyenne suma \
-    promedio soma média totale razem średnia 合計 合计 总计 平均 합계 평균";
+                      среднее средний разом summe gesamt durchschnitt mittelwert schnitt somme \
+                      moyenne suma promedio soma média totale razem średnia 合計 合计 总计 平均 \
+                      합계 평균";
 /// These words head the other columns that stand beside a chart.
 const REMARKS: &str = "grand rank ranking tier score points pts win wins winrate wr rate games \
-    matches played popularity share pick usage note notes comment comments place ранг тир место \
-    очки винрейт побед игр примечание заметки";
+                       matches played popularity share pick usage note notes comment comments \
+                       place ранг тир место очки винрейт побед игр примечание заметки";
 const MONTHS: &str = "january february march april may june july august september october \
-    november december januar februar märz mrz mai juni juli oktober dezember janv févr avr juin \
-    juil août déc ene abr ago dic января февраля марта апреля мая май июня июля августа \
-    сентября октября ноября декабря";
+                      november december januar februar märz mrz mai juni juli oktober dezember \
+                      janv févr avr juin juil août déc ene abr ago dic января февраля марта \
+                      апреля мая май июня июля августа сентября октября ноября декабря";
 
 static TOTAL_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOTALS.split(' ').collect());
 static REMARK_WORDS: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| TOTALS.split(' ').chain(REMARKS.split(' ')).collect());
 /// What a date may hold besides digits: a month, whole or cut short, or a unit.
 static DATE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let shortened = |month: &'static str| month.char_indices().skip(3).take(2).map(|(end, _)| &month[..end]);
+    let shortened =
+        |month: &'static str| month.char_indices().skip(3).take(2).map(|(end, _)| &month[..end]);
     let units = ["am", "pm", "年", "月", "日", "년", "월", "일"];
     MONTHS.split(' ').flat_map(|month| shortened(month).chain([month])).chain(units).collect()
 });
@@ -48,7 +50,9 @@ pub fn folded(name: &str) -> String {
 
 fn words(text: &str) -> impl Iterator<Item = String> {
     let is_in_word = |character: char| character.is_alphabetic() || character == '∑';
-    text.split(move |character| !is_in_word(character)).filter(|word| !word.is_empty()).map(str::to_lowercase)
+    text.split(move |character| !is_in_word(character))
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
 }
 
 fn is_among(word: &str, list: &str) -> bool {
@@ -75,17 +79,20 @@ pub fn is_remark(name: &str) -> bool {
 
 pub fn is_error(text: &str) -> bool {
     const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! #ERROR! \
-        #ДЕЛ/0! #Н/Д #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #NV #WERT! #BEZUG!";
+                          #ДЕЛ/0! #Н/Д #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #NV #WERT! #BEZUG!";
     text.starts_with('#') && is_among(text, ERRORS)
 }
 
 /// Dates look like `6-Apr`, `04.06.2025`, `6:04:00 AM` or `6月4日`.
 pub fn is_date(text: &str) -> bool {
-    let numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let numbers =
+        text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).count();
     match (numbers, words(text).next()) {
         (0, _) => false,
         (_, Some(_)) => words(text).all(|word| DATE_WORDS.contains(&*word)),
-        (_, None) => numbers >= 3 && ['-', '/', '.', ':'].iter().any(|&mark| text.matches(mark).count() == 2),
+        (_, None) => {
+            numbers >= 3 && ['-', '/', '.', ':'].iter().any(|&mark| text.matches(mark).count() == 2)
+        }
     }
 }
 
@@ -108,5 +115,6 @@ pub fn is_changed_by_spreadsheets(text: &str) -> bool {
 pub fn unguarded(contents: &str) -> Option<&str> {
     let text = contents.strip_prefix('\'')?;
     let core = text.trim_start_matches('\'');
-    (is_changed_by_spreadsheets(core) || is_changed_by_spreadsheets(text) || is_total(core)).then_some(text)
+    (is_changed_by_spreadsheets(core) || is_changed_by_spreadsheets(text) || is_total(core))
+        .then_some(text)
 }

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use zip::ZipArchive;
 
 use super::fault::quoted;
-use super::{Cause, Cell, CellKind, Fault, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx};
+use super::{
+    Cause, Cell, CellKind, Fault, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx,
+};
 use crate::diagnostic::wording::{abridged, clipped};
 use crate::math::{Budget, Rational};
 
@@ -88,9 +90,10 @@ fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>, budget: &Budget)
 
 pub fn number(float: f64, is_percentage: bool) -> (String, CellKind) {
     match numbers::of_float(float) {
-        Some(share) if is_percentage => {
-            (format!("{}%", numbers::shown(&(&share * Rational::whole(100)))), CellKind::Share(share))
-        }
+        Some(share) if is_percentage => (
+            format!("{}%", numbers::shown(&(&share * Rational::whole(100)))),
+            CellKind::Share(share),
+        ),
         Some(number) => (numbers::shown(&number), CellKind::Number(number)),
         None => ("#NUM!".into(), CellKind::Error),
     }
@@ -120,7 +123,12 @@ impl Collector<'_> {
         self.choice.is_none_or(|choice| choice.fits(self.sheets.len() - 1, name))
     }
 
-    pub fn add(&mut self, row: usize, column: usize, (text, kind): (String, CellKind)) -> Result<()> {
+    pub fn add(
+        &mut self,
+        row: usize,
+        column: usize,
+        (text, kind): (String, CellKind),
+    ) -> Result<()> {
         self.budget.check()?;
         if text.is_empty() && kind == CellKind::Typed {
             return Ok(());
@@ -175,7 +183,10 @@ impl Collector<'_> {
                 Choice::Name(name) => format!("the workbook has no sheet {}", quoted(name)),
                 Choice::Number(number) => format!("the workbook has no sheet {number}"),
             })
-            .help(format!("its sheets, counted from 1, are {}", self.names(&Vec::from_iter(places)))),
+            .help(format!(
+                "its sheets, counted from 1, are {}",
+                self.names(&Vec::from_iter(places))
+            )),
             ([first, ..], _) => {
                 Fault::new(format!("the workbook has several sheets: {}", self.names(&fitting)))
                     .help(format!("say which to read, as in `sheet: {:?}`", self.sheets[*first].0))
@@ -198,9 +209,11 @@ fn is_prose(cells: &[Cell]) -> bool {
 fn assembled(name: String, mut cells: Vec<Cell>) -> Sheet {
     cells.sort_unstable_by_key(|cell| (cell.row, cell.column));
     cells.dedup_by_key(|cell| (cell.row, cell.column));
-    let lengths = cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect_vec();
+    let lengths =
+        cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect_vec();
     let mut cells = cells.into_iter();
-    let rows =
-        lengths.into_iter().map(|length| Row { cells: cells.by_ref().take(length).collect(), fields: None });
+    let rows = lengths
+        .into_iter()
+        .map(|length| Row { cells: cells.by_ref().take(length).collect(), fields: None });
     Sheet { origin: Origin::Workbook { name }, rows: rows.collect() }
 }

@@ -20,7 +20,8 @@ pub fn delimited(rows: &[Vec<Datum>], format: Format) -> String {
             Datum::Number(number) => number_field(number, format),
             Datum::Text(text) => text_field(text, place > 0 && column == 0),
         };
-        file += &row.iter().enumerate().map(field).join(if format == Format::Tsv { "\t" } else { "," });
+        file +=
+            &row.iter().enumerate().map(field).join(if format == Format::Tsv { "\t" } else { "," });
         file.push('\n');
     }
     // Without a byte-order mark Excel assumes a Windows code page.
@@ -37,7 +38,8 @@ fn number_field(number: &Rational, format: Format) -> String {
         shifted *= Rational::whole(10);
         if shifted.is_integer() {
             let decimal = fixed(number, places);
-            let may_be_thousands = format == Format::Tsv && Notation::Unknown.number(&decimal).is_err();
+            let may_be_thousands =
+                format == Format::Tsv && Notation::Unknown.number(&decimal).is_err();
             return if may_be_thousands { decimal + "0" } else { decimal };
         }
     }
@@ -50,7 +52,8 @@ fn text_field(text: &str, names_row: bool) -> String {
         || words::unguarded(text).is_some()
         || names_row && words::is_total(text);
     let field = if needs_guard { format!("'{text}") } else { text.into() };
-    let needs_quotes = field.bytes().any(|byte| SEPARATORS.contains(&byte) || b"\"\n\r".contains(&byte))
-        || field.ends_with(char::is_whitespace);
+    let needs_quotes =
+        field.bytes().any(|byte| SEPARATORS.contains(&byte) || b"\"\n\r".contains(&byte))
+            || field.ends_with(char::is_whitespace);
     if needs_quotes { format!("\"{}\"", field.replace('"', "\"\"")) } else { field }
 }

@@ -37,7 +37,9 @@ fn read_values(workbook: &mut Workbook, sheet: &str, collector: &mut Collector) 
             DataRef::SharedString(contents) => text(contents),
             DataRef::Bool(truth) => text(if *truth { "TRUE" } else { "FALSE" }),
             DataRef::DateTime(moment) => (date(moment), CellKind::Date),
-            DataRef::DateTimeIso(moment) | DataRef::DurationIso(moment) => (moment.clone(), CellKind::Date),
+            DataRef::DateTimeIso(moment) | DataRef::DurationIso(moment) => {
+                (moment.clone(), CellKind::Date)
+            }
             DataRef::Error(error) => (error.to_string(), CellKind::Error),
             DataRef::Empty => text(""),
         };
@@ -53,7 +55,11 @@ fn read_uncomputed(workbook: &mut Workbook, sheet: &str, collector: &mut Collect
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
         collector.budget.check()?;
         if cell.formula.is_some() && cell.value == DataRef::Empty {
-            collector.add(cell.pos.0 as usize, cell.pos.1 as usize, ("=…".into(), CellKind::Uncomputed))?;
+            collector.add(
+                cell.pos.0 as usize,
+                cell.pos.1 as usize,
+                ("=…".into(), CellKind::Uncomputed),
+            )?;
         }
     }
     Ok(())
@@ -63,7 +69,9 @@ fn read_uncomputed(workbook: &mut Workbook, sheet: &str, collector: &mut Collect
 fn is_percentage(style: &Style) -> bool {
     style.number_format.as_ref().is_some_and(|format| {
         let mut unquoted = format.format_code.split('"').step_by(2);
-        unquoted.any(|part| part.match_indices('%').any(|(place, _)| !part[..place].ends_with(['\\', '_'])))
+        unquoted.any(|part| {
+            part.match_indices('%').any(|(place, _)| !part[..place].ends_with(['\\', '_']))
+        })
     })
 }
 

@@ -18,15 +18,25 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("explain(f, ...arguments, method:)", explain)
             .forwarding()
-            .about("The worked steps for `f(…)`, with the game's own numbers. Named arguments go to `f`. For `optimal` and `value` of a strategic game, `method` is `\"equations\"`, `\"graph\"` or `\"lp\"`, and by default the simplest that fits. As data it is `{result, steps}`: what `f` gives, and the text.")
-            .example("explain(optimal, [[4, 1], [1, 2]], method: \"graph\")\nassert explain(winner, nim(1, 1), misere: true).result == \"first\""),
+            .about(
+                "The worked steps for `f(…)`, with the game's own numbers. Named arguments go to \
+                 `f`. For `optimal` and `value` of a strategic game, `method` is `\"equations\"`, \
+                 `\"graph\"` or `\"lp\"`, and by default the simplest that fits. As data it is \
+                 `{result, steps}`: what `f` gives, and the text.",
+            )
+            .example(
+                "explain(optimal, [[4, 1], [1, 2]], method: \"graph\")\nassert explain(winner, \
+                 nim(1, 1), misere: true).result == \"first\"",
+            ),
     ]
 }
 
 fn explain(call: &mut Call) -> Result<Value> {
     let builtins = call.machine.builtins;
     let (function, explainer) = call.get("f", |value, role| match value {
-        Value::Builtin(builtin) if let Some(explainer) = builtin.explain => Ok((*builtin, explainer)),
+        Value::Builtin(builtin) if let Some(explainer) = builtin.explain => {
+            Ok((*builtin, explainer))
+        }
         _ if value.is_function() => Err(without_steps(value, builtins)),
         _ => Err(value
             .mismatch(role, "a function")
@@ -41,8 +51,11 @@ fn explain(call: &mut Call) -> Result<Value> {
     })?;
     let (title, steps, result) = call.forward(function, |call, result| {
         let steps = if method.is_some() && !takes_a_method(call) {
-            Err(error!(NotApplicable, "`method` applies only to `optimal` and `value` of a strategic game")
-                .help("leave it out"))
+            Err(error!(
+                NotApplicable,
+                "`method` applies only to `optimal` and `value` of a strategic game"
+            )
+            .help("leave it out"))
         } else {
             explainer(call, &Question { result: &result, method: method.as_deref() })
         };
@@ -94,7 +107,10 @@ fn numbered(mut steps: Document) -> Document {
         _ => None,
     }));
     if titles.len() > 1 {
-        titles.into_iter().zip(1..).for_each(|(title, number)| *title = format!("{number}. {title}"));
+        titles
+            .into_iter()
+            .zip(1..)
+            .for_each(|(title, number)| *title = format!("{number}. {title}"));
     }
     steps
 }

@@ -15,7 +15,9 @@ pub fn layout(value: &Value) -> Document {
                 sequential::layout::game(game).unwrap_or_else(|| answers::layout(value))
             }
         },
-        Value::Behaviour(behaviour) => sequential::layout::behaviour(&behaviour.play, behaviour.player),
+        Value::Behaviour(behaviour) => {
+            sequential::layout::behaviour(&behaviour.play, behaviour.player)
+        }
         _ => answers::layout(value),
     }
 }

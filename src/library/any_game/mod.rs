@@ -18,10 +18,17 @@ use crate::eval::{Builtin, Call, Value};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("solve(g, misere: false)", solve)
-            .about("A report that suits the kind and size of the game, and says what it left out. As data it is a map of the main answers. `misere` is for positions.")
+            .about(
+                "A report that suits the kind and size of the game, and says what it left out. As \
+                 data it is a map of the main answers. `misere` is for positions.",
+            )
             .example("solve([[4, 1], [1, 2]])"),
         Builtin::new("describe(g)", describe)
-            .about("What the game is: its `name`, `kind`, `players` and `size`, and as they apply to its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, `perfect_information`, `perfect_recall` and `costs`.")
+            .about(
+                "What the game is: its `name`, `kind`, `players` and `size`, and as they apply to \
+                 its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, \
+                 `perfect_information`, `perfect_recall` and `costs`.",
+            )
             .example("assert describe([[0, 1], [-1, 0]]).symmetric"),
         Builtin::new("players(g)", players)
             .about("The list of players.")
@@ -48,7 +55,9 @@ fn solve(call: &mut Call) -> Result<Value> {
             Err(call.blame("misere", error!(NotApplicable, "`misere` applies only to a position")))
         }
         GameKind::Strategic => match strategic::game(call)? {
-            chart if chart.is_chart && chart.is_symmetric() => balance::report(&chart, call.budget()),
+            chart if chart.is_chart && chart.is_symmetric() => {
+                balance::report(&chart, call.budget())
+            }
             game => strategic::report(&game, call.budget()),
         },
         GameKind::Coalition => coalition::report(&*coalition::game(call)?, call),

@@ -28,7 +28,11 @@ pub struct Playthrough {
 
 impl Playthrough {
     /// Gives the opening words too.
-    pub fn start(game: &Value, settings: &Settings, machine: &mut Machine) -> Result<(Self, Document)> {
+    pub fn start(
+        game: &Value,
+        settings: &Settings,
+        machine: &mut Machine,
+    ) -> Result<(Self, Document)> {
         let side = settings.side.as_deref();
         let (state, opening): (Box<dyn Playable>, _) = match game {
             Value::Position(sum) => {
@@ -38,8 +42,12 @@ impl Playthrough {
                 return Err(error!(NotApplicable, "misère play applies only to a position"));
             }
             _ => match &*any_game(game, "what is played")? {
-                Game::Strategic(game) => strategic::play::start(game, seat(&game.players, side)?, machine)?,
-                Game::Sequential(game) => sequential::play::start(game, seat(&game.players, side)?, machine)?,
+                Game::Strategic(game) => {
+                    strategic::play::start(game, seat(&game.players, side)?, machine)?
+                }
+                Game::Sequential(game) => {
+                    sequential::play::start(game, seat(&game.players, side)?, machine)?
+                }
                 Game::Coalition(game) => {
                     let error = error!(
                         NotApplicable,
@@ -56,8 +64,9 @@ impl Playthrough {
             moves_made: 0,
             is_over: false,
         };
-        let opening =
-            Document::default().paragraph(opening).caption("Type a move, or `hint`, `undo` or `quit`.");
+        let opening = Document::default()
+            .paragraph(opening)
+            .caption("Type a move, or `hint`, `undo` or `quit`.");
         let first = playthrough.advance(machine)?;
         Ok((playthrough, opening.then(first)))
     }
@@ -76,8 +85,11 @@ impl Playthrough {
     pub fn answer(&mut self, line: &str, machine: &mut Machine) -> Result<Document> {
         let line = line.trim();
         let say = |text: &str| Document::default().paragraph(text);
-        let command =
-            if self.menu.names(line) { String::new() } else { line.trim_start_matches(':').to_lowercase() };
+        let command = if self.menu.names(line) {
+            String::new()
+        } else {
+            line.trim_start_matches(':').to_lowercase()
+        };
         Ok(match command.as_str() {
             "quit" | "exit" => {
                 self.is_over = true;
@@ -106,8 +118,12 @@ impl Playthrough {
 
 fn seat(players: &Labels, side: Option<&str>) -> Result<usize> {
     let Some(side) = side else { return Ok(0) };
-    let by_order =
-        || ["first", "second"].iter().position(|name| *name == side).filter(|&place| place < players.len());
+    let by_order = || {
+        ["first", "second"]
+            .iter()
+            .position(|name| *name == side)
+            .filter(|&place| place < players.len())
+    };
     players
         .names()
         .position(|name| name == side)

@@ -11,22 +11,45 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("value(g, within:)", value)
             .explained(explain_value)
-            .about("What the first player can guarantee in a two-player game of constant sum. `within` lets a sequential game be solved approximately, to that `regret`. For a position, its canonical form: a number where it is one, and otherwise a value such as `*2`, `↑` or `{1 | -1}`.")
+            .about(
+                "What the first player can guarantee in a two-player game of constant sum. \
+                 `within` lets a sequential game be solved approximately, to that `regret`. For a \
+                 position, its canonical form: a number where it is one, and otherwise a value \
+                 such as `*2`, `↑` or `{1 | -1}`.",
+            )
             .example("assert value([[4, 1], [1, 2]]) == 7/4\nassert text(value(nim(2))) == \"*2\""),
         Builtin::new("optimal(g, within:)", optimal)
             .explained(explain_value)
-            .about("A profile in which each player guarantees the value. In a symmetric strategic game both get the same mix. In a sequential game it is optimal in every subgame, or with `within` has at most that `regret`.")
+            .about(
+                "A profile in which each player guarantees the value. In a symmetric strategic \
+                 game both get the same mix. In a sequential game it is optimal in every subgame, \
+                 or with `within` has at most that `regret`.",
+            )
             .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
         Builtin::new("nash(g, limit:)", nash)
             .explained(explain_nash)
-            .about("Every equilibrium, each `{mix, payoffs}`; or up to `limit` of them, which is quick in games too large to go through. With two players they are the extreme ones. With more, irrational ones are approximate, and a continuum needs `limit`. A sequential game's are those of its reduced strategic form, but `limit: 1` works on the tree.")
-            .example("game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\nassert [e.payoffs.row for e in nash(meeting)] == [2, 2/3, 1]"),
+            .about(
+                "Every equilibrium, each `{mix, payoffs}`; or up to `limit` of them, which is \
+                 quick in games too large to go through. With two players they are the extreme \
+                 ones. With more, irrational ones are approximate, and a continuum needs `limit`. \
+                 A sequential game's are those of its reduced strategic form, but `limit: 1` \
+                 works on the tree.",
+            )
+            .example(
+                "game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\nassert \
+                 [e.payoffs.row for e in nash(meeting)] == [2, 2/3, 1]",
+            ),
         Builtin::new("payoffs(g, profile)", payoffs)
             .about("`{player: expected payoff}` when each plays their part of the profile.")
-            .example("assert payoffs([[4, 1], [1, 2]], {row: 1, column: {1: 1/2, 2: 1/2}}).row == 5/2"),
+            .example(
+                "assert payoffs([[4, 1], [1, 2]], {row: 1, column: {1: 1/2, 2: 1/2}}).row == 5/2",
+            ),
         Builtin::new("regret(g, profile)", regret)
             .explained(explain_regret)
-            .about("The most that any one player gains by deviating from the profile; 0 at an equilibrium.")
+            .about(
+                "The most that any one player gains by deviating from the profile; 0 at an \
+                 equilibrium.",
+            )
             .example("assert regret([[4, 1], [1, 2]], {row: 1, column: 1}) == 3"),
     ]
 }

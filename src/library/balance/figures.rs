@@ -65,7 +65,9 @@ pub fn ranges(ranges: &[Range], request: &Request) -> Result<Plot> {
     for (row, choice) in moves.iter().enumerate().take(MOST_MOVES) {
         let y = 2.0 + (row as f64 + 0.5) * ROW;
         canvas.write(&Text::new(name(&choice.label())), [-8.0, y], Anchor::End);
-        for run in ranges.split(|range| !range.viable.contains(choice)).filter(|run| !run.is_empty()) {
+        for run in
+            ranges.split(|range| !range.viable.contains(choice)).filter(|run| !run.is_empty())
+        {
             let ends = [&run[0].places[0], &run[run.len() - 1].places[1]];
             let [from, to] = ends.map(|end| scale.fraction(end) * WIDTH);
             canvas.rectangle([from, y - HALF_BAR], [to.max(from + 1.0), y + HALF_BAR], BLUE, None);
@@ -109,14 +111,18 @@ pub fn best_play(
     // A sample without shares breaks the lines.
     samples.extend(ranges.iter().skip(1).map(|range| (range.places[0].clone(), Value::Nothing)));
     samples.sort_by(|one, other| one.0.cmp(&other.0));
-    let (series, unused): (Vec<_>, Vec<_>) = series(&[samples])?
-        .into_iter()
-        .partition(|(_, lines)| lines.iter().flatten().flatten().any(|[_, share]| share.is_positive()));
+    let (series, unused): (Vec<_>, Vec<_>) =
+        series(&[samples])?.into_iter().partition(|(_, lines)| {
+            lines.iter().flatten().flatten().any(|[_, share]| share.is_positive())
+        });
     let title = format!("Best play against {}", axis.parameter);
     let mut figure =
         lines(&title, Lines { series, are_shares: true, thresholds: inner_ends(ranges), ..axis });
     if !unused.is_empty() {
-        figure.finding(format!("Never played: {}.", listed(unused.iter().map(|(name, _)| name), "and")));
+        figure.finding(format!(
+            "Never played: {}.",
+            listed(unused.iter().map(|(name, _)| name), "and")
+        ));
     }
     if !is_unique {
         figure.finding("Where several mixes are optimal, one of them is drawn.");

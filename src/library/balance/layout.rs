@@ -60,12 +60,22 @@ pub fn tiers(game: &Strategic, player: usize, tiers: &Checked<Tiers>) -> Documen
         "tier".into(),
         if game.is_chart { "wins" } else { "behind by" }.into(),
     ];
-    let table = Document::default().table(header, best_first(tiers).into_iter().take(MOST_ROWS).map(line));
+    let table =
+        Document::default().table(header, best_first(tiers).into_iter().take(MOST_ROWS).map(line));
     let claim = "a move's tier is its worst payoff against any optimal mix of the opponent";
-    exact(left_out(table, tiers.by_move.len(), MOST_ROWS, "moves"), tiers, claim, tiers.by_move.iter())
+    exact(
+        left_out(table, tiers.by_move.len(), MOST_ROWS, "moves"),
+        tiers,
+        claim,
+        tiers.by_move.iter(),
+    )
 }
 
-pub fn best_play(picks: &Labels, optimum: &Checked<Optimum>, ranges: &Checked<Vec<Range>>) -> Document {
+pub fn best_play(
+    picks: &Labels,
+    optimum: &Checked<Optimum>,
+    ranges: &Checked<Vec<Range>>,
+) -> Document {
     let mix = &optimum.mixes[0];
     let is_unique = ranges.iter().all(|(least, most)| least == most);
     let mut used = Vec::from_iter((0..picks.len()).filter(|&pick| ranges[pick].1.is_positive()));
@@ -74,10 +84,14 @@ pub fn best_play(picks: &Labels, optimum: &Checked<Optimum>, ranges: &Checked<Ve
     let line = |&pick: &usize| {
         let (least, most) = &ranges[pick];
         let range = [least, most].map(|end| Cell::number(percentage(end)));
-        chain!([Cell::text(picks.name(pick))], share_cells(&mix[pick]), range).take(header.len()).collect()
+        chain!([Cell::text(picks.name(pick))], share_cells(&mix[pick]), range)
+            .take(header.len())
+            .collect()
     };
     let lead = match &used[..] {
-        [only] => format!("{} loses to nobody, so best play picks nothing else:", picks.name(*only)),
+        [only] => {
+            format!("{} loses to nobody, so best play picks nothing else:", picks.name(*only))
+        }
         _ => format!(
             "Best play {} {} of them. No pick beats this mix:",
             if is_unique { "uses" } else { "can use" },
@@ -110,7 +124,11 @@ pub fn chart_tiers(picks: &Labels, tiers: &Checked<Tiers>) -> Document {
         Cell::number(win_rate(&Rational::ZERO)),
     ]];
     lines.extend(others.iter().enumerate().take(MOST_ROWS).map(|(place, &pick)| {
-        let title = if place == 0 || band(others[place - 1]) != band(pick) { BANDS[band(pick)] } else { "" };
+        let title = if place == 0 || band(others[place - 1]) != band(pick) {
+            BANDS[band(pick)]
+        } else {
+            ""
+        };
         // A near miss gets a second decimal, if that tells it from 50%.
         let rate = match band(pick) {
             1 if -&tiers[pick] >= Rational::new(1, 10_000) => {
@@ -120,7 +138,8 @@ pub fn chart_tiers(picks: &Labels, tiers: &Checked<Tiers>) -> Document {
         };
         vec![Cell::text(title), Cell::text(picks.name(pick)), Cell::number(rate)]
     }));
-    let within = |points: usize| grouped(order.iter().filter(|&&pick| band(pick) <= points).count());
+    let within =
+        |points: usize| grouped(order.iter().filter(|&&pick| band(pick) <= points).count());
     let table = Document::default()
         .heading("Tiers, by win rate against best play:")
         .table(["tier", "pick", "wins"], lines);
@@ -142,13 +161,16 @@ pub fn dominated(picks: &Labels, dominated: &[Dominated], if_none: &str) -> Docu
         format!("{}, by {kind}{}", picks.name(*row), mix_in_words(picks, by))
     };
     let list = Document::default()
-        .heading("Dominated picks (another choice does as well in every matchup, and better in some):")
+        .heading(
+            "Dominated picks (another choice does as well in every matchup, and better in some):",
+        )
         .bullets(dominated.iter().take(MOST_DOMINATED).map(line));
     match dominated.len().saturating_sub(MOST_DOMINATED) {
         0 => list,
-        more => {
-            list.caption(format!("… and {} more; `dominated(g, weakly: true)` lists all.", grouped(more)))
-        }
+        more => list.caption(format!(
+            "… and {} more; `dominated(g, weakly: true)` lists all.",
+            grouped(more)
+        )),
     }
 }
 

@@ -38,7 +38,9 @@ fn matchups(call: &mut Call) -> Result<Value> {
         let (path, _) = path_argument(call, "chart")?;
         let Some(format) = Format::of(&path) else {
             let error = error!(File, "`matchups` cannot read this kind of file");
-            return Err(call.blame("chart", error.help("it reads `.csv`, `.tsv`, `.xlsx` and `.ods`")));
+            return Err(
+                call.blame("chart", error.help("it reads `.csv`, `.tsv`, `.xlsx` and `.ods`"))
+            );
         };
         (read_sheet(call, &path, format)?, Some(path))
     } else {
@@ -59,10 +61,13 @@ fn matchups(call: &mut Call) -> Result<Value> {
 
 fn table_sheet(call: &Call) -> Result<Sheet> {
     if !call.is_absent("sheet") {
-        return Err(call.blame("sheet", error!(NotApplicable, "`sheet` applies only to a workbook")));
+        return Err(
+            call.blame("sheet", error!(NotApplicable, "`sheet` applies only to a workbook"))
+        );
     }
     call.get("chart", |table, role| {
-        let rows = Rows::of_table(table)?.ok_or_else(|| table.mismatch(role, "a table or a file's path"))?;
+        let rows = Rows::of_table(table)?
+            .ok_or_else(|| table.mismatch(role, "a table or a file's path"))?;
         if table.summary().has_approximate {
             return Err(error!(
                 Approximate,

@@ -31,14 +31,15 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
     } else {
         let found = dominance::dominated_by_moves(chart, budget)?;
         layouts::dominated(picks, &found, "No pick is dominated by another.").caption(
-            "The chart is large, so dominance by a mix was not tested; \
-             `dominated(g, weakly: true)` tests it.",
+            "The chart is large, so dominance by a mix was not tested; `dominated(g, weakly: \
+             true)` tests it.",
         )
     };
     let cycles = if picks.len() <= MOST_CYCLED_PICKS {
         layouts::cycles(picks, chart, &cycles::counter_cycles(chart, &viable, MOST_CYCLES, budget)?)
     } else {
-        Document::default().paragraph("The chart is large, so counter cycles were not searched for.")
+        Document::default()
+            .paragraph("The chart is large, so counter cycles were not searched for.")
     };
     let document = Document::default()
         .heading(format!("{}: a chart of {}", game.name, counted(picks.len(), "pick")))
@@ -53,7 +54,9 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
         ("optimal", game.players.paired([&mix, &mix])),
         (
             "usage",
-            picks.paired(ranges.iter().map(|(least, most)| Value::map([("min", least), ("max", most)]))),
+            picks.paired(
+                ranges.iter().map(|(least, most)| Value::map([("min", least), ("max", most)])),
+            ),
         ),
         ("tiers", tiers_value(picks, &tiers)),
         ("viable", picks.picked(&viable)),

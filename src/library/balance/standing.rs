@@ -27,19 +27,25 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 pub fn tiers_value(moves: &Labels, tiers: &Tiers) -> Value {
-    Value::map(layouts::best_first(tiers).into_iter().map(|choice| (&moves[choice], &tiers.by_move[choice])))
+    Value::map(
+        layouts::best_first(tiers)
+            .into_iter()
+            .map(|choice| (&moves[choice], &tiers.by_move[choice])),
+    )
 }
 
 fn tiers(call: &mut Call) -> Result<Value> {
     let game = constant_sum_game(call)?;
     let player = player(call, "player", &game.players)?;
     let tiers = tiers::tiers(game.model.view(player), call.budget())?;
-    Ok(tiers_value(&game.moves[player], &tiers).shown_as(move |_| layouts::tiers(&game, player, &tiers)))
+    Ok(tiers_value(&game.moves[player], &tiers)
+        .shown_as(move |_| layouts::tiers(&game, player, &tiers)))
 }
 
 fn viable(call: &mut Call) -> Result<Value> {
     let game = constant_sum_game(call)?;
     let player = player(call, "player", &game.players)?;
     let within = non_negative(call, "within")?;
-    Ok(game.moves[player].picked(&tiers::tiers(game.model.view(player), call.budget())?.viable(&within)))
+    Ok(game.moves[player]
+        .picked(&tiers::tiers(game.model.view(player), call.budget())?.viable(&within)))
 }

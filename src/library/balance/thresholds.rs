@@ -32,12 +32,14 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("thresholds(f, from, to, within: 0, step:)", thresholds)
             .about(
                 "Finds where `viable(f(x), within:)` changes as `x` runs from `from` to `to`. \
-                 Gives a list of `{from, to, viable}`, each true strictly between its ends. An end \
-                 is exact if it is a fraction of up to about 45 digits, and otherwise approximate. \
-                 A range narrower than `step`, by default a thousandth of the whole, may be \
-                 missed.",
+                 Gives a list of `{from, to, viable}`, each true strictly between its ends. An \
+                 end is exact if it is a fraction of up to about 45 digits, and otherwise \
+                 approximate. A range narrower than `step`, by default a thousandth of the whole, \
+                 may be missed.",
             )
-            .example("assert thresholds(x => [[2, 0], [0, 1], [x, x]], from: 0, to: 2)[1].to == 2/3"),
+            .example(
+                "assert thresholds(x => [[2, 0], [0, 1], [x, x]], from: 0, to: 2)[1].to == 2/3",
+            ),
     ]
 }
 
@@ -69,7 +71,11 @@ impl Thresholds {
         let stretches = stretches([from, to, &step], &mut viable_at, budget)?;
         let range = |Stretch { from, to, answer, .. }: &Stretch<Labels>| {
             let ends = [end_value(from)?, end_value(to)?];
-            Ok(Range { ends, places: [from, to].map(|end| end.place.clone()), viable: answer.clone() })
+            Ok(Range {
+                ends,
+                places: [from, to].map(|end| end.place.clone()),
+                viable: answer.clone(),
+            })
         };
         Ok(Self { ranges: stretches.iter().map(range).collect::<Result<_>>()?, stretches, step })
     }
@@ -94,9 +100,15 @@ impl Answer for Thresholds {
         let lines = self.ranges.iter().enumerate().take(MOST_ROWS).map(line);
         let table = Document::default().table(["from", "to", "viable", "change"], lines);
         let table = left_out(table, self.ranges.len(), MOST_ROWS, "ranges");
-        let caveat = format!("a range narrower than {} may have been missed", significant(&self.step, 3));
+        let caveat =
+            format!("a range narrower than {} may have been missed", significant(&self.step, 3));
         if self.stretches.iter().all(|stretch| stretch.to.is_exact) {
-            exact(table, &self.stretches, &caveat, self.stretches.iter().map(|stretch| &stretch.to.place))
+            exact(
+                table,
+                &self.stretches,
+                &caveat,
+                self.stretches.iter().map(|stretch| &stretch.to.place),
+            )
         } else {
             table.caption(format!("Ends marked ≈ are approximate; {caveat}."))
         }
@@ -136,7 +148,8 @@ fn thresholds(call: &mut Call) -> Result<Value> {
     let interval = [call.get("from", Value::exact)?.clone(), call.get("to", Value::exact)?.clone()];
     if interval[0] >= interval[1] {
         let [from, to] = interval.map(|end| Value::from(end).brief());
-        let error = error!(BadValue, "`to` must be above `from`, but the range is from {from} to {to}");
+        let error =
+            error!(BadValue, "`to` must be above `from`, but the range is from {from} to {to}");
         return Err(call.blame("to", error));
     }
     let step = call.optional("step", positive)?;

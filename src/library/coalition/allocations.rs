@@ -32,14 +32,18 @@ pub fn builtins() -> Vec<Builtin> {
                  orders in which the players can join. With `samples`, an estimate from that many \
                  random orders, which prints with its standard error.",
             )
-            .example("assert shapley(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 2/3, b: 1/6, c: 1/6}"),
+            .example(
+                "assert shapley(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 2/3, b: 1/6, c: 1/6}",
+            ),
         Builtin::new("banzhaf(g, normalize: true)", banzhaf)
             .about(
                 "The Banzhaf value: each player's marginal contribution, averaged over all \
                  coalitions of the others. With `normalize`, the values are scaled to add up to \
                  the worth of the grand coalition.",
             )
-            .example("assert banzhaf(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 3/5, b: 1/5, c: 1/5}"),
+            .example(
+                "assert banzhaf(voting({a: 2, b: 1, c: 1}, quota: 3)) == {a: 3/5, b: 1/5, c: 1/5}",
+            ),
         Builtin::new("nucleolus(g)", nucleolus)
             .explained(explain::nucleolus)
             .about(
@@ -47,7 +51,9 @@ pub fn builtins() -> Vec<Builtin> {
                  possible, then the next largest, and so on. An excess is what a coalition would \
                  gain by leaving, and an imputation leaves no player worse off than alone.",
             )
-            .example("assert values(nucleolus(bankruptcy([100, 200, 300], 300))) == [50, 100, 150]"),
+            .example(
+                "assert values(nucleolus(bankruptcy([100, 200, 300], 300))) == [50, 100, 150]",
+            ),
         Builtin::new("prenucleolus(g)", prenucleolus)
             .explained(explain::prenucleolus)
             .about("Like `nucleolus`, but among all allocations of the total, so it always exists.")
@@ -69,7 +75,9 @@ fn allocation_value(
     caption: impl Fn(Document, &[Rational]) -> Document + 'static,
 ) -> Value {
     let shares = signed(&game, allocation);
-    game.players.paired(&shares).shown_as(move |_| caption(layout::allocation(&game, &shares), &shares))
+    game.players
+        .paired(&shares)
+        .shown_as(move |_| caption(layout::allocation(&game, &shares), &shares))
 }
 
 fn power_value(game: Rc<Coalitional>, allocation: &[Rational], claim: &'static str) -> Value {
@@ -122,18 +130,27 @@ fn shapley(call: &mut Call) -> Result<Value> {
 
 fn estimate(call: &mut Call, game: Rc<Coalitional>) -> Result<Value> {
     let samples = call.get("samples", |value, role| match value.count(role)? {
-        0 | 1 => Err(error!(BadValue, "{role} must be at least 2, so that the error can be estimated")),
+        0 | 1 => {
+            Err(error!(BadValue, "{role} must be at least 2, so that the error can be estimated"))
+        }
         samples => Ok(samples),
     })?;
     let seed = call
         .optional("seed", |value, role| {
-            u64::try_from(value.natural(role)?).map_err(|_| error!(BadValue, "{role} must be below 2^64"))
+            u64::try_from(value.natural(role)?)
+                .map_err(|_| error!(BadValue, "{role} must be below 2^64"))
         })?
         .unwrap_or(0);
     let budget = call.budget().clone();
-    let worth = |coalition: &[usize]| game.worth(call.machine, coalition).map(|worth| game.signed(&worth));
-    let contributions =
-        sampling::estimate_shapley::<Diagnostic>(game.players.len(), samples, seed, worth, &budget)?;
+    let worth =
+        |coalition: &[usize]| game.worth(call.machine, coalition).map(|worth| game.signed(&worth));
+    let contributions = sampling::estimate_shapley::<Diagnostic>(
+        game.players.len(),
+        samples,
+        seed,
+        worth,
+        &budget,
+    )?;
     let means: Vec<Value> =
         contributions.iter().map(|sample| sample.mean().try_into()).collect::<Result<_>>()?;
     Ok(game.players.paired(&means).shown_as(move |_| {
@@ -158,16 +175,25 @@ fn banzhaf(call: &mut Call) -> Result<Value> {
     if !call.get("normalize", Value::truth)? {
         let values = signed(&game, &values);
         return Ok(game.players.paired(&values).shown_as(move |_| {
-            let column = Column::new(if game.is_cost { "adds to the cost" } else { "adds" }, &values);
-            computed(layout::columns(&game, vec![column]), "the mean marginal contributions", values.iter())
+            let column =
+                Column::new(if game.is_cost { "adds to the cost" } else { "adds" }, &values);
+            computed(
+                layout::columns(&game, vec![column]),
+                "the mean marginal contributions",
+                values.iter(),
+            )
         }));
     }
     let total = game.total_worth(call.machine)?;
     let is_null = total.is_zero() && values.iter().all(Rational::is_zero);
-    let shares = power::normalized(&values, &total).or(is_null.then_some(values)).ok_or_else(|| {
-        error!(Arithmetic, "the Banzhaf values of `{}` add up to 0, so they cannot be normalized", game.name)
+    let shares =
+        power::normalized(&values, &total).or(is_null.then_some(values)).ok_or_else(|| {
+            error!(
+                Arithmetic,
+                "the Banzhaf values of `{}` add up to 0, so they cannot be normalized", game.name
+            )
             .help("pass `normalize: false`")
-    })?;
+        })?;
     Ok(power_value(game, &shares, "the normalized Banzhaf value"))
 }
 
@@ -175,8 +201,11 @@ fn nucleolus(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let Some(found) = solved(call, &game, nucleolus::nucleolus)? else {
         let reason = super::witnesses::no_imputation(&game, game.model(call.machine)?);
-        return Err(error!(NotApplicable, "`{}` has no imputation, so no nucleolus: {reason}", game.name)
-            .help("`prenucleolus` does not need one; `best_partition` says who should work together"));
+        return Err(error!(
+            NotApplicable,
+            "`{}` has no imputation, so no nucleolus: {reason}", game.name
+        )
+        .help("`prenucleolus` does not need one; `best_partition` says who should work together"));
     };
     Ok(nucleolus_value(game, found, "the nucleolus"))
 }
@@ -191,17 +220,23 @@ fn least_core(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let found = solved(call, &game, nucleolus::prenucleolus)?;
     let epsilon = found.epsilon.clone();
-    let shares = nucleolus_value(game.clone(), found, "the prenucleolus, which lies in the least core");
-    Ok(Value::map([("epsilon", (&epsilon).into()), ("allocation", shares.clone())]).shown_as(move |_| {
-        let meaning = if epsilon.is_positive() {
-            "the core is empty, and under any allocation some coalition gains at least that \
+    let shares =
+        nucleolus_value(game.clone(), found, "the prenucleolus, which lies in the least core");
+    Ok(Value::map([("epsilon", (&epsilon).into()), ("allocation", shares.clone())]).shown_as(
+        move |_| {
+            let meaning = if epsilon.is_positive() {
+                "the core is empty, and under any allocation some coalition gains at least that \
                  much by leaving"
-        } else {
-            "the core is not empty"
-        };
-        let amount = Some(game.amount(&epsilon)).filter(|amount| !amount.contains('/'));
-        Document::default()
-            .paragraph(format!("epsilon = {}: {meaning}.", amount.unwrap_or_else(|| with_decimal(&epsilon))))
-            .then(answers::layout(&shares))
-    }))
+            } else {
+                "the core is not empty"
+            };
+            let amount = Some(game.amount(&epsilon)).filter(|amount| !amount.contains('/'));
+            Document::default()
+                .paragraph(format!(
+                    "epsilon = {}: {meaning}.",
+                    amount.unwrap_or_else(|| with_decimal(&epsilon))
+                ))
+                .then(answers::layout(&shares))
+        },
+    ))
 }

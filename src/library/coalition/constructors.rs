@@ -53,17 +53,20 @@ fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
             Value::List(list) if list.is_empty() => (Labels::of(value, "player")?, Vec::new()),
             Value::List(list) => (Labels::numbered(list.len()), list.iter().collect()),
             _ => {
-                return Err(value
-                    .mismatch(role, &format!("a map from each player to a {noun}, or a list of {noun}s")));
+                return Err(value.mismatch(
+                    role,
+                    &format!("a map from each player to a {noun}, or a list of {noun}s"),
+                ));
             }
         };
-        let number =
-            |(name, number): (String, &Value)| match number.exact(format_args!("the {noun} of `{name}`"))? {
-                negative if negative.is_negative() => {
-                    Err(error!(BadValue, "the {noun} of `{name}` is negative: {}", number.brief()))
-                }
-                number => Ok(number.clone()),
-            };
+        let number = |(name, number): (String, &Value)| match number
+            .exact(format_args!("the {noun} of `{name}`"))?
+        {
+            negative if negative.is_negative() => {
+                Err(error!(BadValue, "the {noun} of `{name}` is negative: {}", number.brief()))
+            }
+            number => Ok(number.clone()),
+        };
         let numbers = players.names().zip(numbers).map(number).collect::<Result<_>>()?;
         Ok((players, numbers))
     })
@@ -76,7 +79,9 @@ fn voting(call: &mut Call) -> Result<Value> {
     let given = call.value("quota").brief();
     let votes = Value::from(&total).brief();
     if !quota.is_positive() {
-        return Err(call.blame("quota", error!(BadValue, "the quota must be above 0, but it is {given}")));
+        return Err(
+            call.blame("quota", error!(BadValue, "the quota must be above 0, but it is {given}"))
+        );
     }
     if quota > total {
         let error = error!(
@@ -86,9 +91,13 @@ fn voting(call: &mut Call) -> Result<Value> {
         return Err(call.blame("quota", error));
     }
     if quota < Rational::ONE && total > Rational::ONE && weights.iter().all(Rational::is_integer) {
-        let warning = warning!(Suspicious, "the quota counts votes, so {given} lets any one vote win").help(
-            format!("for that share of the votes, write `{given} * {votes}`; if any vote wins, write 1"),
-        );
+        let warning = warning!(
+            Suspicious,
+            "the quota counts votes, so {given} lets any one vote win"
+        )
+        .help(format!(
+            "for that share of the votes, write `{given} * {votes}`; if any vote wins, write 1"
+        ));
         call.machine.report(&call.blame("quota", warning));
     }
     Ok(Coalitional::new("voting", players, CoalitionGame::Voting(Voting { weights, quota })).into())
@@ -100,7 +109,8 @@ fn bankruptcy(call: &mut Call) -> Result<Value> {
     let total: Rational = claims.iter().sum();
     if estate > total {
         let [estate, total] = [estate, total].map(|number| Value::from(number).brief());
-        let error = error!(BadValue, "the estate of {estate} exceeds the claims, which add up to {total}");
+        let error =
+            error!(BadValue, "the estate of {estate} exceeds the claims, which add up to {total}");
         return Err(call.blame("estate", error.help("there is enough to pay every claim in full")));
     }
     let model = CoalitionGame::Bankruptcy(Bankruptcy { claims, estate });

@@ -37,7 +37,11 @@ pub fn heading(game: &Coalitional) -> Document {
         _ if game.is_cost => "sharing a cost".into(),
         _ => "sharing what coalitions earn".into(),
     };
-    Document::default().heading(format!("{}: {} {kind}", game.name, counted(game.players.len(), "player")))
+    Document::default().heading(format!(
+        "{}: {} {kind}",
+        game.name,
+        counted(game.players.len(), "player")
+    ))
 }
 
 pub fn game(game: &Coalitional) -> Document {
@@ -52,11 +56,15 @@ pub fn game(game: &Coalitional) -> Document {
             let line = |coalition: Vec<usize>| {
                 vec![game.coalition_cell(&coalition), game.worth_cell(table.worth(&coalition))]
             };
-            Document::default()
-                .table(["coalition", game.terms().worth], (0..table.players()).powerset().skip(1).map(line))
+            Document::default().table(
+                ["coalition", game.terms().worth],
+                (0..table.players()).powerset().skip(1).map(line),
+            )
         }
-        _ => Document::default()
-            .caption(format!("`worth(g, coalition)` gives each coalition's {}.", game.terms().worth)),
+        _ => Document::default().caption(format!(
+            "`worth(g, coalition)` gives each coalition's {}.",
+            game.terms().worth
+        )),
     })
 }
 
@@ -79,7 +87,8 @@ impl Column {
     pub fn shares(title: &'static str, numbers: &[Rational]) -> Self {
         let whole: Rational = numbers.iter().sum();
         Self {
-            whole: (whole.is_positive() && !numbers.iter().any(Rational::is_negative)).then_some(whole),
+            whole: (whole.is_positive() && !numbers.iter().any(Rational::is_negative))
+                .then_some(whole),
             ..Self::new(title, numbers)
         }
     }
@@ -126,8 +135,9 @@ pub fn signed_vertices<'a>(
     vertices: &'a Vertices,
 ) -> impl Iterator<Item = Allocation> {
     let count = vertices.list.len();
-    (0..count)
-        .map(move |place| signed(game, &vertices.list[if game.is_cost { count - 1 - place } else { place }]))
+    (0..count).map(move |place| {
+        signed(game, &vertices.list[if game.is_cost { count - 1 - place } else { place }])
+    })
 }
 
 pub fn vertices(game: &Coalitional, vertices: &Checked<Vertices>) -> Document {
@@ -138,13 +148,17 @@ pub fn vertices(game: &Coalitional, vertices: &Checked<Vertices>) -> Document {
                 "The core is empty; `solve` shows the coalitions whose demands cannot all be met.",
             );
         }
-        _ if vertices.is_complete => all_of(count, "allocation in the core", "vertices of the core"),
+        _ if vertices.is_complete => {
+            all_of(count, "allocation in the core", "vertices of the core")
+        }
         _ => "the core has other vertices too".into(),
     };
     let shown = signed_vertices(game, vertices).take(MOST_ROWS).collect_vec();
     let write = game.writer();
     let line = |(number, vertex): (usize, &Allocation)| {
-        chain([number.to_string()], vertex.iter().take(MOST_ROWS).map(write)).map(Cell::number).collect()
+        chain([number.to_string()], vertex.iter().take(MOST_ROWS).map(write))
+            .map(Cell::number)
+            .collect()
     };
     let header = chain([String::new()], game.players.iter().take(MOST_ROWS).map(player_title));
     let table = Document::default().table(header, (1..).zip(&shown).map(line));

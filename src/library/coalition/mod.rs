@@ -30,10 +30,15 @@ use crate::model::coalition::{Allocation, CoalitionGame};
 use crate::solve::coalition::CoalitionError;
 
 pub fn builtins() -> Vec<Builtin> {
-    [constructors::builtins(), allocations::builtins(), stability::builtins(), properties::builtins()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        constructors::builtins(),
+        allocations::builtins(),
+        stability::builtins(),
+        properties::builtins(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// Reads the first argument, which must be a coalition game.
@@ -51,9 +56,9 @@ fn solved<T, E: Into<CoalitionError>>(
     solver: impl FnOnce(&CoalitionGame, &Budget) -> std::result::Result<T, E>,
 ) -> Result<T> {
     solver(game.model(call.machine)?, call.budget()).map_err(|failure| match failure.into() {
-        CoalitionError::TooManyPlayers => {
-            game.too_many_players().help("`solve` gives the answers that need no list of the coalitions")
-        }
+        CoalitionError::TooManyPlayers => game
+            .too_many_players()
+            .help("`solve` gives the answers that need no list of the coalitions"),
         CoalitionError::Failed(failure) => failure.into(),
     })
 }
@@ -61,7 +66,8 @@ fn solved<T, E: Into<CoalitionError>>(
 /// Reads a map from each player to a share as an allocation of the model.
 fn allocation(game: &Coalitional, value: &Value, role: impl Display) -> Result<Allocation> {
     let share = |(name, given): (String, Option<&Value>)| {
-        let given = given.ok_or_else(|| error!(Missing, "this allocation has no share for `{name}`"))?;
+        let given =
+            given.ok_or_else(|| error!(Missing, "this allocation has no share for `{name}`"))?;
         Ok(game.signed(given.exact(format_args!("the share of `{name}`"))?))
     };
     game.players.names().zip(per_player(value, role, &game.players)?).map(share).collect()

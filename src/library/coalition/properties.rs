@@ -31,7 +31,9 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn holds(call: &mut Call, property: Property) -> Result<Value> {
     let game = game(call)?;
-    Ok(solved(call, &game, |model, budget| property.counterexample(model, budget))?.is_none().into())
+    Ok(solved(call, &game, |model, budget| property.counterexample(model, budget))?
+        .is_none()
+        .into())
 }
 
 fn monotone(call: &Call) -> Result<Property> {

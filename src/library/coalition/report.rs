@@ -45,7 +45,11 @@ pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
             "`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error."
         };
         let document = layout::heading(game)
-            .paragraph(format!("Together the players {} {}.", game.terms().earn, game.worth_text(&total)))
+            .paragraph(format!(
+                "Together the players {} {}.",
+                game.terms().earn,
+                game.worth_text(&total)
+            ))
             .paragraph(format!(
                 "The allocations are left out, since they need the rule's answer for all \
                  2^{players} coalitions. {advice}"
@@ -54,7 +58,8 @@ pub fn report(game: &Coalitional, call: &mut Call) -> Result<Value> {
     } else {
         let model = game.model(call.machine)?;
         let answers = vec![("worth", game.signed(&model.total_worth()).into())];
-        let mut report = Report { game, model, budget: call.budget(), answers, left_out: Vec::new() };
+        let mut report =
+            Report { game, model, budget: call.budget(), answers, left_out: Vec::new() };
         let body = match model {
             CoalitionGame::Voting(voting) => report.power(voting)?,
             CoalitionGame::Bankruptcy(bankruptcy) => {
@@ -116,18 +121,24 @@ impl Report<'_> {
             -1 => format!("loses {surplus}"),
             _ => format!("{} {surplus}", if game.is_cost { "saves" } else { "gains" }),
         };
-        let partition =
-            match self.attempt("`best_partition`", MOST_PAIRED_PLAYERS, partition::best_partition)? {
-                Some(best) if best.worth == total => {
-                    " No partition into smaller coalitions does better.".into()
-                }
-                Some(best) => format!(
-                    " They do best in the coalitions {}, which {earn} {}.",
-                    listed(best.coalitions.iter().map(|coalition| game.coalition_name(coalition)), "and"),
-                    game.worth_text(&best.worth)
+        let partition = match self.attempt(
+            "`best_partition`",
+            MOST_PAIRED_PLAYERS,
+            partition::best_partition,
+        )? {
+            Some(best) if best.worth == total => {
+                " No partition into smaller coalitions does better.".into()
+            }
+            Some(best) => format!(
+                " They do best in the coalitions {}, which {earn} {}.",
+                listed(
+                    best.coalitions.iter().map(|coalition| game.coalition_name(coalition)),
+                    "and"
                 ),
-                None => String::new(),
-            };
+                game.worth_text(&best.worth)
+            ),
+            None => String::new(),
+        };
         Ok(Document::default().paragraph(format!(
             "Together the players {earn} {}, and separately {} in all, so cooperating \
              {verdict}.{partition}",
@@ -150,12 +161,16 @@ impl Report<'_> {
         }
         match &nucleolus {
             Some(Some(found)) => {
-                columns.push(Column::new("nucleolus", &self.record("nucleolus", &found.allocation)));
-                meanings.push("the nucleolus minimizes the most that any coalition gains by leaving");
+                columns
+                    .push(Column::new("nucleolus", &self.record("nucleolus", &found.allocation)));
+                meanings
+                    .push("the nucleolus minimizes the most that any coalition gains by leaving");
             }
             Some(None) => {
-                notes = notes
-                    .paragraph(format!("There is no nucleolus: {}.", witnesses::no_imputation(game, model)))
+                notes = notes.paragraph(format!(
+                    "There is no nucleolus: {}.",
+                    witnesses::no_imputation(game, model)
+                ))
             }
             None => {}
         }
@@ -166,8 +181,10 @@ impl Report<'_> {
                 };
                 let (least, most): (Vec<_>, Vec<_>) = ranges.into_iter().map(in_user_terms).unzip();
                 columns.extend([Column::new("at least", &least), Column::new("at most", &most)]);
-                let ranges =
-                    least.iter().zip(&most).map(|(least, most)| Value::map([("min", least), ("max", most)]));
+                let ranges = least
+                    .iter()
+                    .zip(&most)
+                    .map(|(least, most)| Value::map([("min", least), ("max", most)]));
                 self.answers.push(("ranges", game.players.paired(ranges)));
                 notes = notes.paragraph(format!(
                     "The last two columns give each player's range in the core, the allocations \
@@ -227,14 +244,22 @@ impl Report<'_> {
             } else {
                 witnesses::better_apart
             };
-            match self.attempt(part, most_players, |model, budget| property.counterexample(model, budget))? {
-                Some(Some(pair)) => lines.push(format!("not {name}: {}", witness(game, model, &pair))),
+            match self.attempt(part, most_players, |model, budget| {
+                property.counterexample(model, budget)
+            })? {
+                Some(Some(pair)) => {
+                    lines.push(format!("not {name}: {}", witness(game, model, &pair)))
+                }
                 Some(None) => lines.extend(meaning.map(|meaning| format!("{name}: {meaning}"))),
                 None => {}
             }
         }
         let document = Document::default();
-        Ok(if lines.is_empty() { document } else { document.paragraph("The game is:").bullets(lines) })
+        Ok(if lines.is_empty() {
+            document
+        } else {
+            document.paragraph("The game is:").bullets(lines)
+        })
     }
 
     fn power(&mut self, voting: &Voting) -> Result<Document> {
@@ -246,11 +271,14 @@ impl Report<'_> {
         for (field, title, index) in
             [("shapley", "Shapley-Shubik", &shapley), ("banzhaf", "Banzhaf", &banzhaf)]
         {
-            columns.extend(index.as_ref().map(|index| Column::shares(title, &self.record(field, index))));
+            columns.extend(
+                index.as_ref().map(|index| Column::shares(title, &self.record(field, index))),
+            );
         }
         let mut indices = shapley.iter().chain(&banzhaf);
         let claim = "each index is a player's share of the occasions on which one vote decides";
-        let mut document = computed(layout::columns(game, columns), claim, indices.clone().flatten());
+        let mut document =
+            computed(layout::columns(game, columns), claim, indices.clone().flatten());
         let dummies = indices.next().map(|index| power::null_players(index)).unwrap_or_default();
         if !dummies.is_empty() {
             document = document.paragraph(format!(
@@ -261,7 +289,8 @@ impl Report<'_> {
         let vetoes = core::veto_players(voting);
         let voters = voting.weights.len();
         Ok(if vetoes.len() == voters {
-            document.paragraph("Nothing passes without every vote, so the core holds every imputation.")
+            document
+                .paragraph("Nothing passes without every vote, so the core holds every imputation.")
         } else if !vetoes.is_empty() {
             document.paragraph(format!(
                 "Nothing passes without {}, so an allocation is in the core only if it gives the \

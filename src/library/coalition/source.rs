@@ -11,7 +11,10 @@ use crate::model::coalition::{CoalitionGame, members};
 /// A game with a rule must have had its worths listed.
 pub fn source(name: &str, game: &Coalitional) -> Result<String> {
     let call = |function: &str, numbers: &[Rational], last: &Rational| {
-        Ok(format!("let {name} = {function}({}, {last})\n", game.players.paired(numbers).to_source()?))
+        Ok(format!(
+            "let {name} = {function}({}, {last})\n",
+            game.players.paired(numbers).to_source()?
+        ))
     };
     let table = match game.known_model().ok_or_else(|| game.too_many_players())? {
         CoalitionGame::Voting(voting) => return call("voting", &voting.weights, &voting.quota),

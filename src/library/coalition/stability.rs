@@ -63,7 +63,9 @@ fn vertices(call: &mut Call) -> Result<Value> {
         ),
         _ => error,
     })?;
-    let list = Value::list(layout::signed_vertices(&game, &found).map(|vertex| game.players.paired(vertex)));
+    let list = Value::list(
+        layout::signed_vertices(&game, &found).map(|vertex| game.players.paired(vertex)),
+    );
     Ok(list.shown_as(move |_| layout::vertices(&game, &found)))
 }
 
@@ -91,16 +93,19 @@ fn minimal_winning(call: &mut Call) -> Result<Value> {
             "`minimal_winning` needs a simple game, in which every coalition is worth 0 or 1, but \
              {fault}"
         );
-        return Err(call.blame("g", error.help("`voting` makes such games; `best_partition` applies to any")));
+        return Err(call
+            .blame("g", error.help("`voting` makes such games; `best_partition` applies to any")));
     }
     let coalitions = solved(call, &game, winning::minimal_winning)?;
     Ok(coalitions_value(&game, &coalitions).shown_as(move |_| {
         if coalitions.is_empty() {
             return Document::default().paragraph("No coalition wins.");
         }
-        let list = Document::default()
-            .bullets(coalitions.iter().take(MOST_ROWS).map(|coalition| game.coalition_name(coalition)));
-        let claim = all_of(coalitions.len(), "minimal winning coalition", "minimal winning coalitions");
+        let list = Document::default().bullets(
+            coalitions.iter().take(MOST_ROWS).map(|coalition| game.coalition_name(coalition)),
+        );
+        let claim =
+            all_of(coalitions.len(), "minimal winning coalition", "minimal winning coalitions");
         computed(left_out(list, coalitions.len(), MOST_ROWS, "coalitions"), &claim, [].iter())
     }))
 }
@@ -115,11 +120,10 @@ fn best_partition(call: &mut Call) -> Result<Value> {
         ("worth", game.signed(&best.worth).into()),
     ];
     Ok(Value::map(fields).shown_as(move |_| {
-        let rows = best
-            .coalitions
-            .iter()
-            .zip(&worths)
-            .map(|(coalition, worth)| vec![game.coalition_cell(coalition), game.worth_cell(worth)]);
+        let rows =
+            best.coalitions.iter().zip(&worths).map(|(coalition, worth)| {
+                vec![game.coalition_cell(coalition), game.worth_cell(worth)]
+            });
         let table = Document::default().table(["coalition", game.terms().worth], rows);
         let better = if game.is_cost { "costs less" } else { "earns more" };
         let claim = format!(

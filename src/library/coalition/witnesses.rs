@@ -29,13 +29,19 @@ pub fn no_imputation(game: &Coalitional, model: &CoalitionGame) -> String {
 }
 
 /// Says how two coalitions do better apart than as their union and their intersection.
-pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: &[Coalition; 2]) -> String {
+pub fn better_apart(
+    game: &Coalitional,
+    model: &CoalitionGame,
+    [first, second]: &[Coalition; 2],
+) -> String {
     let is_in = |coalition: &Coalition, player: &usize| coalition.binary_search(player).is_ok();
-    let union =
-        Vec::from_iter((0..model.players()).filter(|player| is_in(first, player) || is_in(second, player)));
+    let union = Vec::from_iter(
+        (0..model.players()).filter(|player| is_in(first, player) || is_in(second, player)),
+    );
     let overlap = Vec::from_iter(first.iter().copied().filter(|player| is_in(second, player)));
     if matches!(model, CoalitionGame::Voting(_)) {
-        let both = format!("{} and {} both win", game.coalition_name(first), game.coalition_name(second));
+        let both =
+            format!("{} and {} both win", game.coalition_name(first), game.coalition_name(second));
         return if overlap.is_empty() {
             format!("{both}, with no member in common")
         } else {
@@ -56,7 +62,11 @@ pub fn better_apart(game: &Coalitional, model: &CoalitionGame, [first, second]: 
     )
 }
 
-pub fn falls(game: &Coalitional, model: &CoalitionGame, [smaller, larger]: &[Coalition; 2]) -> String {
+pub fn falls(
+    game: &Coalitional,
+    model: &CoalitionGame,
+    [smaller, larger]: &[Coalition; 2],
+) -> String {
     if smaller.is_empty() {
         return format!("{}, which is less than nothing", earns(game, model, larger));
     }
@@ -74,9 +84,14 @@ pub fn blocks(
 }
 
 /// Shows a balanced collection whose demands exceed what there is.
-pub fn empty_core(game: &Coalitional, model: &CoalitionGame, collection: &BalancedCollection) -> Document {
-    let demand =
-        game.worth_text(&collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum());
+pub fn empty_core(
+    game: &Coalitional,
+    model: &CoalitionGame,
+    collection: &BalancedCollection,
+) -> Document {
+    let demand = game.worth_text(
+        &collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum(),
+    );
     let total = game.worth_text(&model.total_worth());
     let rows = collection.iter().map(|(coalition, weight)| {
         vec![game.coalition_cell(coalition), game.worth_cell(&model.worth(coalition)), cell(weight)]

@@ -35,8 +35,12 @@ impl Coalitional {
     /// exact.
     pub(super) fn writer(&self) -> Writer {
         let (numbers, total) = match self.known_model() {
-            Some(CoalitionGame::Table(table)) => (table.worths(), &table.worths()[table.everyone()]),
-            Some(CoalitionGame::Bankruptcy(bankruptcy)) => (&bankruptcy.claims[..], &bankruptcy.estate),
+            Some(CoalitionGame::Table(table)) => {
+                (table.worths(), &table.worths()[table.everyone()])
+            }
+            Some(CoalitionGame::Bankruptcy(bankruptcy)) => {
+                (&bankruptcy.claims[..], &bankruptcy.estate)
+            }
             Some(CoalitionGame::Voting(_)) | None => return compact,
         };
         let given = || numbers.iter().take(SAMPLED_WORTHS).chain([total]);

@@ -41,7 +41,9 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("wythoff(a, b)", |call| {
             Ok(single(Part::wythoff([call.get("a", heap)?, call.get("b", heap)?])))
         })
-        .about("Wythoff's game: a move takes any number from one heap, or the same number from both.")
+        .about(
+            "Wythoff's game: a move takes any number from one heap, or the same number from both.",
+        )
         .example("assert winner(wythoff(8, 13)) == \"second\""),
         Builtin::new("hackenbush(edges)", hackenbush)
             .about(
@@ -87,7 +89,10 @@ fn moore(call: &mut Call) -> Result<Value> {
         0 => Err(error!(BadValue, "{role} must be at least 1, since a move takes from some heap")),
         most_heaps => Ok(most_heaps),
     })?;
-    Ok(single(Part::moore(most_heaps, call.get("heaps", |value, role| heaps(&series(value, role)?))?)))
+    Ok(single(Part::moore(
+        most_heaps,
+        call.get("heaps", |value, role| heaps(&series(value, role)?))?,
+    )))
 }
 
 fn takes(value: &Value, role: impl Display) -> Result<Takes> {
@@ -128,8 +133,9 @@ fn code(value: &Value, role: impl Display) -> Result<OctalCode> {
 }
 
 fn hackenbush(call: &mut Call) -> Result<Value> {
-    let edges =
-        call.get("edges", |value, role| series(value, role)?.iter().map(edge).collect::<Result<Vec<_>>>())?;
+    let edges = call.get("edges", |value, role| {
+        series(value, role)?.iter().map(edge).collect::<Result<Vec<_>>>()
+    })?;
     Ok(single(Part::Hackenbush(hackenbush::grounded(&edges).into())))
 }
 
@@ -142,11 +148,16 @@ fn edge(value: &Value) -> Result<Edge> {
         let number = vertex
             .count("a vertex")
             .map_err(|error| error.help("number the vertices, with 0 for the ground"))?;
-        u32::try_from(number).map_err(|_| error!(TooLarge, "the number of a vertex must be below 2^32"))
+        u32::try_from(number)
+            .map_err(|_| error!(TooLarge, "the number of a vertex must be below 2^32"))
     };
     let is_named = |candidate: &Colour| *colour == candidate.name().into();
     let Some(colour) = [Colour::Blue, Colour::Red, Colour::Green].into_iter().find(is_named) else {
-        return Err(error!(BadValue, "the edge {} must be \"blue\", \"red\" or \"green\"", value.brief()));
+        return Err(error!(
+            BadValue,
+            "the edge {} must be \"blue\", \"red\" or \"green\"",
+            value.brief()
+        ));
     };
     let (from, to) = (vertex(from)?, vertex(to)?);
     Ok(Edge { from: from.min(to), to: from.max(to), colour })
@@ -155,13 +166,18 @@ fn edge(value: &Value) -> Result<Edge> {
 fn arguments(call: &mut Call) -> Result<Value> {
     let position = call.get("p", position)?;
     match (position.parts(), nim_heaps(position.parts())) {
-        (_, Some(heaps)) => {
-            Ok(Value::map([("heaps", Value::list(heaps.into_iter().map(|heap| Value::Number(heap.into()))))]))
-        }
+        (_, Some(heaps)) => Ok(Value::map([(
+            "heaps",
+            Value::list(heaps.into_iter().map(|heap| Value::Number(heap.into()))),
+        )])),
         ([part], _) => Ok(Value::map(call_of(part).1)),
         _ => Err(call.blame(
             "p",
-            error!(BadValue, "{} is a sum of several calls, not a single one", call.value("p").brief()),
+            error!(
+                BadValue,
+                "{} is a sum of several calls, not a single one",
+                call.value("p").brief()
+            ),
         )),
     }
 }

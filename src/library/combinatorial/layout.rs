@@ -60,17 +60,20 @@ pub fn moves(moves: &[Move], noun: &str, is_complete: bool) -> Document {
     }
     let shown = &moves[..moves.len().min(MOST_ROWS)];
     let document = if shown.iter().all(is_plain) {
-        Document::default().bullets(shown.iter().map(|found| format!("move to {}", name(&found.after))))
+        Document::default()
+            .bullets(shown.iter().map(|found| format!("move to {}", name(&found.after))))
     } else {
         let row = |found: &Move| vec![Cell::text(in_words(found)), Cell::text(name(&found.after))];
         Document::default().table(["move", "leaves"], shown.iter().map(row))
     };
-    left_out(document, moves.len(), shown.len(), "moves").caption(match (is_complete, moves.len()) {
-        (false, count) => format!("{} of the {noun}s; there may be more.", grouped(count)),
-        (true, 1) => format!("The only {noun}."),
-        (true, 2) => format!("Both {noun}s."),
-        (true, count) => format!("All {} {noun}s.", grouped(count)),
-    })
+    left_out(document, moves.len(), shown.len(), "moves").caption(
+        match (is_complete, moves.len()) {
+            (false, count) => format!("{} of the {noun}s; there may be more.", grouped(count)),
+            (true, 1) => format!("The only {noun}."),
+            (true, 2) => format!("Both {noun}s."),
+            (true, count) => format!("All {} {noun}s.", grouped(count)),
+        },
+    )
 }
 
 pub fn number(count: &Integer) -> String {
@@ -124,7 +127,10 @@ pub fn in_words(found: &Move) -> String {
             }
             format!(
                 "take {}",
-                listed(changed.into_iter().map(|heap| taking(heap, &left.pop().unwrap_or_default())), "and")
+                listed(
+                    changed.into_iter().map(|heap| taking(heap, &left.pop().unwrap_or_default())),
+                    "and"
+                )
             )
         }
     }

@@ -21,7 +21,10 @@ use crate::eval::value::Position;
 use crate::eval::{Builtin, Value};
 
 pub fn builtins() -> Vec<Builtin> {
-    [constructors::builtins(), questions::builtins(), period::builtins()].into_iter().flatten().collect()
+    [constructors::builtins(), questions::builtins(), period::builtins()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub fn position(value: &Value, role: impl Display) -> Result<Position> {

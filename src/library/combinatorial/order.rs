@@ -14,8 +14,13 @@ pub fn has_game_value(keys: &[Value]) -> bool {
 
 fn order(left: &Value, right: &Value, budget: &Budget) -> Result<Ordering> {
     Comparer::new(budget).less_or_greater(left, right)?.ok_or_else(|| {
-        error!(BadValue, "neither {} nor {} is the larger: they are confused", left.brief(), right.brief())
-            .help("the values of games are only partly ordered; `<` and `>` compare two of them")
+        error!(
+            BadValue,
+            "neither {} nor {} is the larger: they are confused",
+            left.brief(),
+            right.brief()
+        )
+        .help("the values of games are only partly ordered; `<` and `>` compare two of them")
     })
 }
 

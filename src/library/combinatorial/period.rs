@@ -66,7 +66,9 @@ fn period(call: &mut Call) -> Result<Value> {
     };
     let is_proved = is_one_rule
         && match last.parts() {
-            [Part::Subtraction(takes, _)] => subtraction::proves_period(takes, period, values.len()),
+            [Part::Subtraction(takes, _)] => {
+                subtraction::proves_period(takes, period, values.len())
+            }
             [Part::Octal(code, _)] => octal::proves_period(code, period, values.len()),
             _ => false,
         };
@@ -86,6 +88,7 @@ fn period(call: &mut Call) -> Result<Value> {
                 format!("Seen up to heap {}, and not proved beyond it.", grouped(up_to))
             }
         });
-    let fields = [("start", Value::from(start)), ("length", length.into()), ("proved", is_proved.into())];
+    let fields =
+        [("start", Value::from(start)), ("length", length.into()), ("proved", is_proved.into())];
     Ok(Value::map(fields).shown_as(move |_| document.clone()))
 }

@@ -48,7 +48,10 @@ pub fn start(
         offered: Vec::new(),
         earlier: Vec::new(),
     };
-    Ok((Box::new(board), format!("{role} Whoever cannot move {}.", if misere { "wins" } else { "loses" })))
+    Ok((
+        Box::new(board),
+        format!("{role} Whoever cannot move {}.", if misere { "wins" } else { "loses" }),
+    ))
 }
 
 fn name(position: &Position) -> String {
@@ -61,13 +64,19 @@ fn words(found: &Move) -> String {
 
 fn choice(found: &Move) -> Choice {
     let mut aliases = vec![name(&found.after)];
-    if let (Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap), left @ ([] | [_])) =
-        (&found.part, found.result.parts())
+    if let (
+        Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap),
+        left @ ([] | [_]),
+    ) = (&found.part, found.result.parts())
     {
         let taken = heap - left.iter().flat_map(Part::heaps).sum::<Integer>();
         aliases.splice(
             ..0,
-            [format!("{taken} from {heap}"), format!("take {taken} from {heap}"), format!("take {taken}")],
+            [
+                format!("{taken} from {heap}"),
+                format!("take {taken} from {heap}"),
+                format!("take {taken}"),
+            ],
         );
     }
     Choice { text: words(found), aliases }
@@ -76,38 +85,56 @@ fn choice(found: &Move) -> Choice {
 impl Board {
     fn winning_move(&self, machine: &mut Machine) -> Result<Option<Move>> {
         Ok(machine
-            .search(|search| search.winning_moves(&self.position, self.mover, self.misere, Some(1)))?
+            .search(|search| {
+                search.winning_moves(&self.position, self.mover, self.misere, Some(1))
+            })?
             .pop())
     }
 }
 
 impl Playable for Board {
-    fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
+    fn advance(
+        &mut self,
+        machine: &mut Machine,
+        random: &mut Random,
+    ) -> Result<(Document, Vec<Choice>)> {
         let mut told = Document::default();
         loop {
-            let winning = if self.mover == self.person { None } else { self.winning_move(machine)? };
+            let winning =
+                if self.mover == self.person { None } else { self.winning_move(machine)? };
             let mut moves = match winning {
                 Some(winning) => vec![winning],
                 None => machine.search(|search| search.moves(&self.position, self.mover))?,
             };
             if moves.is_empty() {
                 let stuck = if self.mover == self.person { "You have" } else { "Saddle has" };
-                let verdict =
-                    if (self.mover == self.person) == self.misere { "You win." } else { "Saddle wins." };
+                let verdict = if (self.mover == self.person) == self.misere {
+                    "You win."
+                } else {
+                    "Saddle wins."
+                };
                 return Ok((told.heading(format!("{stuck} no move. {verdict}")), Vec::new()));
             }
             if self.mover == self.person {
                 self.offered = moves;
-                return Ok((told.heading(name(&self.position)), self.offered.iter().map(choice).collect()));
+                return Ok((
+                    told.heading(name(&self.position)),
+                    self.offered.iter().map(choice).collect(),
+                ));
             }
             let reply = moves.swap_remove(random.below(moves.len()));
-            told = told.paragraph(format!("Saddle, facing {}: {}.", name(&self.position), words(&reply)));
+            told = told.paragraph(format!(
+                "Saddle, facing {}: {}.",
+                name(&self.position),
+                words(&reply)
+            ));
             (self.position, self.mover) = (reply.after, self.person);
         }
     }
 
     fn choose(&mut self, choice: usize, _: &mut Random) -> Document {
-        self.earlier.push(std::mem::replace(&mut self.position, self.offered[choice].after.clone()));
+        self.earlier
+            .push(std::mem::replace(&mut self.position, self.offered[choice].after.clone()));
         self.mover = self.person.other();
         Document::default()
     }

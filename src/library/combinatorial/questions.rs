@@ -105,11 +105,11 @@ fn winning_moves(call: &mut Call) -> Result<Value> {
         call.machine.search(|search| search.winning_moves(&position, side, misere, limit))
     };
     let moves = for_side(call, ask, |left, right| same_ends(left, right)).map_err(|error| {
-        let could_ask_less = error.code == Code::TooLarge && error.help.is_none() && limit.is_none();
-        error.maybe_help(
-            could_ask_less
-                .then(|| "where it is the list that is too long, `limit: 10` asks for up to ten".into()),
-        )
+        let could_ask_less =
+            error.code == Code::TooLarge && error.help.is_none() && limit.is_none();
+        error.maybe_help(could_ask_less.then(|| {
+            "where it is the list that is too long, `limit: 10` asks for up to ten".into()
+        }))
     })?;
     let is_complete = limit.is_none_or(|limit| moves.len() < limit);
     Ok(ends_value(&moves).shown_as(move |_| layout::moves(&moves, "winning move", is_complete)))
@@ -118,8 +118,9 @@ fn winning_moves(call: &mut Call) -> Result<Value> {
 fn remoteness(call: &mut Call) -> Result<Value> {
     let position = call.get("p", position)?;
     let misere = call.get("misere", Value::truth)?;
-    let ask =
-        |call: &mut Call, side| call.machine.search(|search| search.remoteness(&position, side, misere));
+    let ask = |call: &mut Call, side| {
+        call.machine.search(|search| search.remoteness(&position, side, misere))
+    };
     Ok(for_side(call, ask, usize::eq)?.into())
 }
 

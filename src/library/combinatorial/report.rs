@@ -33,7 +33,8 @@ fn is_slow_to_value(position: &Position) -> bool {
     match position.parts() {
         [Part::Wythoff(heaps)] => heaps[1] > MOST_WYTHOFF_COUNTERS.into(),
         [Part::Moore(most_heaps, heaps)] if (2..heaps.len()).contains(most_heaps) => {
-            heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>() > MOST_MOORE_POSITIONS.into()
+            heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>()
+                > MOST_MOORE_POSITIONS.into()
         }
         _ => false,
     }
@@ -61,12 +62,13 @@ pub fn report(position: &Position, misere: bool, call: &mut Call) -> Result<Valu
         }
     }
     for side in layout::starters(has_sides).filter(|&side| winner.wins_by_starting(side)) {
-        let found =
-            call.machine.search(|search| search.winning_moves(position, side, misere, Some(MOST_MOVES + 1)));
+        let found = call
+            .machine
+            .search(|search| search.winning_moves(position, side, misere, Some(MOST_MOVES + 1)));
         let mut moves = match found {
             Err(error) if error.code == Code::TooLarge => {
-                document =
-                    document.paragraph("The winning moves are left out, because the position is large.");
+                document = document
+                    .paragraph("The winning moves are left out, because the position is large.");
                 break;
             }
             found => found?,
@@ -75,15 +77,14 @@ pub fn report(position: &Position, misere: bool, call: &mut Call) -> Result<Valu
         moves.truncate(MOST_MOVES);
         answers.push((if has_sides { side.name() } else { "winning_moves" }, ends_value(&moves)));
         let starter = if has_sides { layout::side_title(side) } else { "The first player" };
-        document = if moves.is_empty() {
-            document.paragraph(format!("{starter} has no move, and so has won."))
-        } else {
-            document.heading(format!("{starter} starts with one of these:")).then(layout::moves(
-                &moves,
-                "winning move",
-                is_complete,
-            ))
-        };
+        document =
+            if moves.is_empty() {
+                document.paragraph(format!("{starter} has no move, and so has won."))
+            } else {
+                document
+                    .heading(format!("{starter} starts with one of these:"))
+                    .then(layout::moves(&moves, "winning move", is_complete))
+            };
     }
     Ok(Value::map(answers).shown_as(move |_| document.clone()))
 }

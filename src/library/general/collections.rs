@@ -15,10 +15,16 @@ use crate::syntax::ast::BinaryOp;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("min(...items, by:)", |call| extreme(call, Ordering::Less))
-            .about("The least of one collection or of several arguments, or the first whose `by` is least.")
+            .about(
+                "The least of one collection or of several arguments, or the first whose `by` is \
+                 least.",
+            )
             .example("assert min(3, 1, 2) == 1 and min([-3, 2], by: abs) == 2"),
         Builtin::new("max(...items, by:)", |call| extreme(call, Ordering::Greater))
-            .about("The greatest of one collection or of several arguments, or the first whose `by` is greatest.")
+            .about(
+                "The greatest of one collection or of several arguments, or the first whose `by` \
+                 is greatest.",
+            )
             .example("assert max([\"imp\", \"ogre\"], by: len) == \"ogre\""),
         Builtin::new("sum(xs)", |call| fold(call, BinaryOp::Add, 0))
             .about("The items joined by `+`, or 0 if there are none.")
@@ -26,34 +32,55 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("product(xs)", |call| fold(call, BinaryOp::Multiply, 1))
             .about("The items multiplied, or 1 if there are none.")
             .example("assert product(1..5) == 120"),
-        Builtin::new("len(xs)", len).about("The number of items in a collection, or of characters in a text.").example("assert len({1, 2, 2}) == 2"),
+        Builtin::new("len(xs)", len)
+            .about("The number of items in a collection, or of characters in a text.")
+            .example("assert len({1, 2, 2}) == 2"),
         Builtin::new("sort(xs, by:)", sort)
             .about("The items as a rising list. Ties under `by` keep their order.")
             .example("assert sort([1, 3, 2], by: x => -x) == [3, 2, 1]"),
-        Builtin::new("reverse(xs)", reverse).about("The items as a list, last first; or a text backwards.").example("assert reverse(1..3) == [3, 2, 1]"),
+        Builtin::new("reverse(xs)", reverse)
+            .about("The items as a list, last first; or a text backwards.")
+            .example("assert reverse(1..3) == [3, 2, 1]"),
         Builtin::new("zip(...lists)", zip)
-            .about("The first items together, then the second, and so on to the end of the shortest list.")
+            .about(
+                "The first items together, then the second, and so on to the end of the shortest \
+                 list.",
+            )
             .example("assert zip([1, 2], [\"a\", \"b\"]) == [(1, \"a\"), (2, \"b\")]"),
         Builtin::new("all(xs)", |call| Ok((!holds_truth(call, false)?).into()))
             .about("Whether every item is true.")
             .example("assert all([x > 0 for x in 1..3])"),
-        Builtin::new("any(xs)", |call| Ok(holds_truth(call, true)?.into())).about("Whether some item is true.").example("assert any([x > 2 for x in 1..3])"),
-        Builtin::new("count(xs, item)", count).about("How many of the items equal `item`.").example("assert count([1, 2, 1], 1) == 2"),
+        Builtin::new("any(xs)", |call| Ok(holds_truth(call, true)?.into()))
+            .about("Whether some item is true.")
+            .example("assert any([x > 2 for x in 1..3])"),
+        Builtin::new("count(xs, item)", count)
+            .about("How many of the items equal `item`.")
+            .example("assert count([1, 2, 1], 1) == 2"),
         Builtin::new("keys(map)", |call| Ok(Value::list(call.get("map", Value::entries)?.keys())))
             .about("A map's keys, in its order.")
             .example("assert keys({rock: 1, paper: 2}) == [\"rock\", \"paper\"]"),
-        Builtin::new("values(map)", |call| Ok(Value::list(call.get("map", Value::entries)?.values())))
-            .about("A map's values, in its order.")
-            .example("assert values({rock: 1, paper: 2}) == [1, 2]"),
+        Builtin::new("values(map)", |call| {
+            Ok(Value::list(call.get("map", Value::entries)?.values()))
+        })
+        .about("A map's values, in its order.")
+        .example("assert values({rock: 1, paper: 2}) == [1, 2]"),
         Builtin::new("list(xs)", |call| Ok(Value::list(items_or_characters(call)?.into_owned())))
             .about("A set's members in order, a map's keys, or a text's characters.")
             .example("assert list({3, 1}) == [1, 3]"),
-        Builtin::new("set(xs)", set).about("The set of the items.").example("assert set([2, 1, 2]) == {1, 2}"),
+        Builtin::new("set(xs)", set)
+            .about("The set of the items.")
+            .example("assert set([2, 1, 2]) == {1, 2}"),
         Builtin::new("range(from, to, step?)", range)
-            .about("The numbers from `from` up to and including `to`, `step` apart (1 if left out). A negative step counts down.")
+            .about(
+                "The numbers from `from` up to and including `to`, `step` apart (1 if left out). \
+                 A negative step counts down.",
+            )
             .example("assert range(0, 1, 1/2) == [0, 1/2, 1]"),
         Builtin::new("replace(xs, index, item)", replace)
-            .about("A copy of a list with the item at `index` changed, or of a map with the value at that key.")
+            .about(
+                "A copy of a list with the item at `index` changed, or of a map with the value at \
+                 that key.",
+            )
             .example("assert replace([5, 6, 7], 2, 0) == [5, 0, 7]"),
     ]
 }
@@ -75,9 +102,9 @@ fn items_or_characters<'a>(call: &'a Call) -> Result<Cow<'a, [Value]>> {
 }
 
 fn check_sortable(keys: &[Value]) -> Result<()> {
-    keys.iter()
-        .find(|key| key.summary().has_opaque)
-        .map_or(Ok(()), |key| Err(error!(WrongType, "{} has no place in an order", key.described())))
+    keys.iter().find(|key| key.summary().has_opaque).map_or(Ok(()), |key| {
+        Err(error!(WrongType, "{} has no place in an order", key.described()))
+    })
 }
 
 /// Applies the argument `by` to each item.
@@ -91,7 +118,11 @@ fn sort_keys(call: &mut Call, items: &[Value]) -> Result<Vec<Value>> {
 }
 
 /// The place of the first key that is farthest in the `wanted` direction, and any doubt about it.
-fn farthest(keys: &[Value], wanted: Ordering, budget: &Budget) -> Result<(usize, Option<Diagnostic>)> {
+fn farthest(
+    keys: &[Value],
+    wanted: Ordering,
+    budget: &Budget,
+) -> Result<(usize, Option<Diagnostic>)> {
     if has_game_value(keys) {
         return Ok((extreme_game_value(keys, wanted, budget)?, None));
     }
@@ -111,7 +142,11 @@ fn farthest(keys: &[Value], wanted: Ordering, budget: &Budget) -> Result<(usize,
 
 fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
     if operands(call).is_empty() {
-        return Err(error!(BadValue, "`{}` needs at least one item, but there are none", call.name()));
+        return Err(error!(
+            BadValue,
+            "`{}` needs at least one item, but there are none",
+            call.name()
+        ));
     }
     let (best, doubt) = if call.is_absent("by") {
         let items = operands(call);
@@ -154,9 +189,9 @@ fn sort(call: &mut Call) -> Result<Value> {
 
 fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
     let items = call.get("xs", |value, role| match value {
-        Value::Map(_) => {
-            Err(value.mismatch(role, "a list or a set").help("say which is meant: `values(m)` or `keys(m)`"))
-        }
+        Value::Map(_) => Err(value
+            .mismatch(role, "a list or a set")
+            .help("say which is meant: `values(m)` or `keys(m)`")),
         _ => value.items(role),
     })?;
     let on_words = |total: i64, item: &Value| {
@@ -169,7 +204,8 @@ fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
     if let Some(total) = items.iter().try_fold(empty, on_words) {
         return Ok(total.into());
     }
-    // A lone item meets the empty value, so that a truth value is refused as it would be among others.
+    // A lone item meets the empty value, so that a truth value is refused as it would be among
+    // others.
     let (start, rest) = if matches!(items[0], Value::Truth(_) | Value::Nothing) {
         (empty.into(), &items[..])
     } else {
@@ -199,8 +235,11 @@ fn reverse(call: &mut Call) -> Result<Value> {
 }
 
 fn zip(call: &mut Call) -> Result<Value> {
-    let lists =
-        call.rest().iter().map(|list| list.items("each argument of `zip`")).collect::<Result<Vec<_>>>()?;
+    let lists = call
+        .rest()
+        .iter()
+        .map(|list| list.items("each argument of `zip`"))
+        .collect::<Result<Vec<_>>>()?;
     let length = lists.iter().map(|list| list.len()).min().unwrap_or(0);
     check_items(length.saturating_mul(lists.len()))?;
     Ok(Value::list((0..length).map(|place| Value::list(lists.iter().map(|list| &list[place])))))
@@ -239,10 +278,14 @@ fn range(call: &mut Call) -> Result<Value> {
     let (from, to) = (call.get("from", Value::exact)?, call.get("to", Value::exact)?);
     let step = call.optional("step", Value::exact)?.cloned().unwrap_or(Rational::ONE);
     if step.is_zero() {
-        return Err(call.blame("step", error!(BadValue, "a step of 0 never reaches the end of the range")));
+        return Err(
+            call.blame("step", error!(BadValue, "a step of 0 never reaches the end of the range"))
+        );
     }
-    let count =
-        (((to - from) / &step).floor() + Rational::ONE).max(Rational::ZERO).as_usize().unwrap_or(usize::MAX);
+    let count = (((to - from) / &step).floor() + Rational::ONE)
+        .max(Rational::ZERO)
+        .as_usize()
+        .unwrap_or(usize::MAX);
     check_items(count.saturating_mul(1 + from.bits().max(step.bits()) / 64))?;
     Ok(Value::list((0..count).map(|steps| from + &step * Rational::from(steps))))
 }

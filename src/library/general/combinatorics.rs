@@ -28,12 +28,19 @@ pub fn builtins() -> Vec<Builtin> {
 fn check_count(count: Option<usize>, length: usize, what: &str) -> Result<()> {
     match count {
         Some(count) if count <= MAX_ITEMS && count.saturating_mul(length) <= MAX_MEMBERS => Ok(()),
-        Some(count) => Err(error!(TooLarge, "there are {} {what}, too many to list", grouped(count))),
+        Some(count) => {
+            Err(error!(TooLarge, "there are {} {what}, too many to list", grouped(count)))
+        }
         None => Err(error!(TooLarge, "there are more than 1e19 {what}, too many to list")),
     }
 }
 
-fn combinations(call: &Call, limit: usize, size: usize, mut each: impl FnMut(&[usize])) -> Result<()> {
+fn combinations(
+    call: &Call,
+    limit: usize,
+    size: usize,
+    mut each: impl FnMut(&[usize]),
+) -> Result<()> {
     let mut places: Vec<usize> = (0..size).collect();
     loop {
         call.budget().check()?;
@@ -51,15 +58,18 @@ fn subsets(call: &mut Call) -> Result<Value> {
     let (count, sizes) = match call.optional("size", Value::count)? {
         Some(size) if size > members.len() => return Ok(Value::list::<Value>([])),
         Some(size) => (multiset_count(members.len() - size + 1, size), size..=size),
-        None => {
-            (u32::try_from(members.len()).ok().and_then(|bits| 1usize.checked_shl(bits)), 0..=members.len())
-        }
+        None => (
+            u32::try_from(members.len()).ok().and_then(|bits| 1usize.checked_shl(bits)),
+            0..=members.len(),
+        ),
     };
     check_count(count, (sizes.start() + sizes.end()) / 2, "subsets")?;
     let mut subsets = Vec::new();
     for size in sizes {
         combinations(call, members.len(), size, |places| {
-            subsets.push(Value::sorted_set(places.iter().map(|&place| members[place].clone()).collect()))
+            subsets.push(Value::sorted_set(
+                places.iter().map(|&place| members[place].clone()).collect(),
+            ))
         })?;
     }
     Ok(Value::list(subsets))
@@ -82,12 +92,18 @@ fn compositions(call: &mut Call) -> Result<Value> {
     if parts == 0 {
         return Ok(Value::list((total == 0).then(|| Value::list::<Value>([]))));
     }
-    check_count(total.checked_add(parts).and_then(|_| multiset_count(parts, total)), parts, "compositions")?;
+    check_count(
+        total.checked_add(parts).and_then(|_| multiset_count(parts, total)),
+        parts,
+        "compositions",
+    )?;
     let end = total + parts - 1;
     let mut splits = Vec::new();
     combinations(call, end, parts - 1, |bars| {
         let starts = [0].into_iter().chain(bars.iter().map(|bar| bar + 1));
-        splits.push(Value::list(bars.iter().chain([&end]).zip(starts).map(|(bar, start)| bar - start)));
+        splits.push(Value::list(
+            bars.iter().chain([&end]).zip(starts).map(|(bar, start)| bar - start),
+        ));
     })?;
     Ok(Value::list(splits))
 }

@@ -22,13 +22,12 @@ pub fn builtins() -> Vec<Builtin> {
             .about(
                 "Reads the game in a Gambit `.nfg` or `.efg` file, or the table in a `.csv`, \
                  `.tsv`, `.xlsx` or `.ods` file. A table is keyed by its first column, or with \
-                 `rows: true` is a list of maps. Its cells are exact numbers, text, or `none` when \
-                 blank. `sheet` is a name, or a number from 1. The path is relative to the file \
-                 that names it.",
+                 `rows: true` is a list of maps. Its cells are exact numbers, text, or `none` \
+                 when blank. `sheet` is a name, or a number from 1. The path is relative to the \
+                 file that names it.",
             )
             .example(
-                "save([[4, 1], [1, 2]], \"duel.nfg\")\n\
-                 assert value(load(\"duel.nfg\")) == 7/4",
+                "save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4",
             ),
         Builtin::new("save(x, path)", save)
             .about(
@@ -60,7 +59,9 @@ fn load(call: &mut Call) -> Result<Value> {
         } else {
             "it reads `.nfg`, `.efg`, `.csv`, `.tsv`, `.xlsx` and `.ods`"
         };
-        return Err(call.blame("path", error!(File, "`load` cannot read this kind of file").help(hint)));
+        return Err(
+            call.blame("path", error!(File, "`load` cannot read this kind of file").help(hint))
+        );
     }
     let bytes = call.machine.read(&path).map_err(|error| call.blame("path", error))?;
     let source = call.machine.add_file(&path, &bytes)?;
@@ -102,8 +103,10 @@ fn save(call: &mut Call) -> Result<Value> {
         "efg" => efg::write(&sequential::to_tree(call)?),
         "nfg" => nfg::write(&named(&*strategic::game(call)?)?),
         _ => {
-            let help = "it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`";
-            return Err(call.blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
+            let help =
+                "it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`";
+            return Err(call
+                .blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
         }
     };
     call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame("path", error))?;
@@ -147,8 +150,10 @@ fn definition(name: &str, value: &Value) -> Result<String> {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::source(name, game),
             Game::Coalition(game) => coalition::source(name, game),
-            Game::Sequential(_) => Err(error!(NotApplicable, "a sequential game cannot be saved as source")
-                .help("save it as `.efg`, which `load` reads back")),
+            Game::Sequential(_) => {
+                Err(error!(NotApplicable, "a sequential game cannot be saved as source")
+                    .help("save it as `.efg`, which `load` reads back"))
+            }
         },
         _ if value.summary().has_opaque || value.summary().has_approximate => Err(error!(
             WrongType,

@@ -12,7 +12,9 @@ use crate::math::{Approximate, Budget, Integer, Rational};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("abs(x)", abs).about("The absolute value.").example("assert abs(-3/2) == 3/2"),
-        Builtin::new("sign(x)", sign).about("-1 for a negative number, 1 for a positive one, and 0 for 0.").example("assert sign(2 - 5) == -1"),
+        Builtin::new("sign(x)", sign)
+            .about("-1 for a negative number, 1 for a positive one, and 0 for 0.")
+            .example("assert sign(2 - 5) == -1"),
         Builtin::new("floor(x)", |call| whole_part(call, Rounding::Down))
             .about("The largest whole number that is not above `x`.")
             .example("assert floor(-7/2) == -4"),
@@ -20,16 +22,31 @@ pub fn builtins() -> Vec<Builtin> {
             .about("The smallest whole number that is not below `x`.")
             .example("assert ceil(7/2) == 4"),
         Builtin::new("round(x, digits: 0)", round)
-            .about("The nearest number with that many decimal places, halves going away from zero. The result is always exact.")
+            .about(
+                "The nearest number with that many decimal places, halves going away from zero. \
+                 The result is always exact.",
+            )
             .example("assert round(sqrt(2), digits: 2) == 1.41"),
-        Builtin::new("sqrt(x)", sqrt).about("The square root: exact where it is rational, and otherwise approximate.").example("assert sqrt(9/4) == 3/2"),
-        Builtin::new("exp(x)", exp).about("e to the power `x`; approximate except at 0.").example("assert near(exp(1), 2.718281828)"),
-        Builtin::new("ln(x)", ln).about("The natural logarithm; approximate except at 1.").example("assert near(ln(8) / ln(2), 3)"),
+        Builtin::new("sqrt(x)", sqrt)
+            .about("The square root: exact where it is rational, and otherwise approximate.")
+            .example("assert sqrt(9/4) == 3/2"),
+        Builtin::new("exp(x)", exp)
+            .about("e to the power `x`; approximate except at 0.")
+            .example("assert near(exp(1), 2.718281828)"),
+        Builtin::new("ln(x)", ln)
+            .about("The natural logarithm; approximate except at 1.")
+            .example("assert near(ln(8) / ln(2), 3)"),
         Builtin::new("xor(...numbers)", xor)
-            .about("The nim-sum of whole numbers from 0 up, given as one collection or as several arguments.")
+            .about(
+                "The nim-sum of whole numbers from 0 up, given as one collection or as several \
+                 arguments.",
+            )
             .example("assert xor(2, 8, 13) == 7"),
         Builtin::new("near(a, b, within: 1e-9)", near)
-            .about("Whether two numbers differ by no more than `within`. Lists and maps are compared item by item.")
+            .about(
+                "Whether two numbers differ by no more than `within`. Lists and maps are compared \
+                 item by item.",
+            )
             .example("assert near([1/3, sqrt(2)], [0.333, 1.414], within: 0.001)"),
     ]
 }
@@ -57,7 +74,8 @@ fn rounded(call: &mut Call, scale: &Rational, rounding: Rounding) -> Result<Rati
         Rounding::Up => (true, Rational::ZERO),
         Rounding::Nearest => (real.value < 0.0, Rational::new(1, 2)),
     };
-    let verdict = if is_mirrored { (-&*real).floor_of(scale, &shift) } else { real.floor_of(scale, &shift) };
+    let verdict =
+        if is_mirrored { (-&*real).floor_of(scale, &shift) } else { real.floor_of(scale, &shift) };
     let shown = call.value("x").with_bound();
     let is_known = verdict.is_certain && real.bound.is_finite();
     if !is_known && real.value.abs() >= 1e15 && !matches!(rounding, Rounding::Nearest) {
@@ -109,9 +127,9 @@ fn sqrt(call: &mut Call) -> Result<Value> {
         value if square.is_negative() => {
             Err(error!(Arithmetic, "{} is negative, so it has no square root", value.brief()))
         }
-        Value::Approximate(square) => {
-            square.power(&Rational::new(1, 2), square.map_monotone(|end| end.max(0.0).sqrt())).try_into()
-        }
+        Value::Approximate(square) => square
+            .power(&Rational::new(1, 2), square.map_monotone(|end| end.max(0.0).sqrt()))
+            .try_into(),
         _ => power(&square, &Rational::new(1, 2)),
     }
 }
@@ -156,18 +174,17 @@ fn near(call: &mut Call) -> Result<Value> {
 fn are_near(left: &Value, right: &Value, within: &Rational, budget: &Budget) -> Result<bool> {
     budget.check()?;
     let all = |pairs: &mut dyn Iterator<Item = (&Value, Option<&Value>)>| {
-        let mut verdicts =
-            pairs.map(|(left, right)| right.map_or(Ok(false), |right| are_near(left, right, within, budget)));
+        let mut verdicts = pairs.map(|(left, right)| {
+            right.map_or(Ok(false), |right| are_near(left, right, within, budget))
+        });
         verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
     };
     match (left, right) {
         (Value::List(left), Value::List(right)) => {
             Ok(left.len() == right.len() && all(&mut left.iter().zip(right.iter().map(Some)))?)
         }
-        (Value::Map(left), Value::Map(right)) => {
-            Ok(left.len() == right.len()
-                && all(&mut left.iter().map(|(key, value)| (value, right.get(key))))?)
-        }
+        (Value::Map(left), Value::Map(right)) => Ok(left.len() == right.len()
+            && all(&mut left.iter().map(|(key, value)| (value, right.get(key))))?),
         _ => match left.as_rational().zip(right.as_rational()) {
             Some((left, right)) => Ok((left - right).abs() <= *within),
             None => Comparer::new(budget).equals(left, right),

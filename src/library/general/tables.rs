@@ -27,8 +27,8 @@ impl From<Datum> for Value {
 pub fn load(call: &mut Call, path: &Path, format: Format) -> Result<Value> {
     let shape = if call.get("rows", Value::truth)? { Shape::List } else { Shape::Keyed };
     let sheet = read_sheet(call, path, format)?;
-    let table =
-        table::read(&sheet, shape, call.budget()).map_err(|fault| fault_error(call, Some(path), fault))?;
+    let table = table::read(&sheet, shape, call.budget())
+        .map_err(|fault| fault_error(call, Some(path), fault))?;
     drop(sheet);
     let header: Vec<Value> = table.header.into_iter().map(Value::from).collect();
     let rows = table.rows.into_iter().map(|row| header.iter().zip(row));
@@ -46,13 +46,16 @@ pub fn refuse_sheet_options(call: &Call) -> Result<()> {
         return Ok(());
     }
     let parameter = if call.is_absent("sheet") { "rows" } else { "sheet" };
-    Err(call.blame(parameter, error!(NotApplicable, "`sheet` and `rows` apply only to a spreadsheet")))
+    Err(call
+        .blame(parameter, error!(NotApplicable, "`sheet` and `rows` apply only to a spreadsheet")))
 }
 
 /// The text that `save` writes to a `.csv` or `.tsv` file.
 pub fn delimited(call: &Call, format: Format) -> Result<String> {
     let rows = match call.value("x") {
-        Value::Game(_) => Rows::of_game(&*strategic::game(call)?).map_err(|error| call.blame("x", error))?,
+        Value::Game(_) => {
+            Rows::of_game(&*strategic::game(call)?).map_err(|error| call.blame("x", error))?
+        }
         _ => call.get("x", |value, role| match (Rows::of_table(value)?, value) {
             (Some(rows), _) => Ok(rows),
             (None, Value::Map(entries)) => Ok(Rows::headed(
@@ -70,7 +73,8 @@ pub fn delimited(call: &Call, format: Format) -> Result<String> {
 
 /// Lays the value out as it prints, except that a plain table keeps all its rows and columns.
 pub fn as_markdown(value: &Value) -> Result<String> {
-    let has_maps = matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Map(_))));
+    let has_maps =
+        matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Map(_))));
     let is_plain = value.any_answer().is_none() && (has_maps || matches!(value, Value::Map(_)));
     let rows = if is_plain { Rows::of_table(value)? } else { None };
     Ok(markdown(&rows.map_or_else(|| layout(value), |rows| rows.document())))

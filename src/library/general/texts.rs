@@ -18,10 +18,16 @@ pub fn builtins() -> Vec<Builtin> {
             .about("A number as a percentage, rounded to that many decimal places.")
             .example("assert percent(1/3, digits: 1) == \"33.3%\""),
         Builtin::new("ratio(mix)", ratio)
-            .about("The numbers of a map or a list as the smallest whole numbers in the same proportion.")
+            .about(
+                "The numbers of a map or a list as the smallest whole numbers in the same \
+                 proportion.",
+            )
             .example("assert ratio({a: 0.3, b: 0.5, c: 0.2}) == \"3 : 5 : 2\""),
         Builtin::new("print(...values)", print)
-            .about("Prints one value as a bare expression would, or several on one line. It works inside functions too.")
+            .about(
+                "Prints one value as a bare expression would, or several on one line. It works \
+                 inside functions too.",
+            )
             .example("print(\"the value is\", value([[4, 1], [1, 2]]))"),
     ]
 }
@@ -50,7 +56,12 @@ fn ratio(call: &mut Call) -> Result<Value> {
     if common.is_zero() {
         return Err(error!(BadValue, "a ratio needs a number that is not 0"));
     }
-    Ok(wholes.iter().map(|whole| (whole / &common).to_string()).collect::<Vec<_>>().join(" : ").into())
+    Ok(wholes
+        .iter()
+        .map(|whole| (whole / &common).to_string())
+        .collect::<Vec<_>>()
+        .join(" : ")
+        .into())
 }
 
 fn print(call: &mut Call) -> Result<Value> {

@@ -23,18 +23,18 @@ pub fn builtins() -> Vec<Builtin> {
                  that no rare mutant can invade. They are found exactly.",
             )
             .example(
-                "game hawks {\n  moves hawk, dove\n  symmetric payoffs = [[-2, 2], [0, 1]]\n}\n\
-                 assert ess(hawks) == [{hawk: 1/3, dove: 2/3}]",
+                "game hawks {\n  moves hawk, dove\n  symmetric payoffs = [[-2, 2], [0, \
+                 1]]\n}\nassert ess(hawks) == [{hawk: 1/3, dove: 2/3}]",
             ),
         Builtin::new("replicator(g, start, time)", replicator)
             .about(
                 "Follows the replicator dynamics of a symmetric game from the mix `start`: each \
-                 move's share grows by how far its payoff beats the average. Gives \
-                 `{time: approximate mix}` at a hundred evenly spaced times after 0.",
+                 move's share grows by how far its payoff beats the average. Gives `{time: \
+                 approximate mix}` at a hundred evenly spaced times after 0.",
             )
             .example(
-                "game hawks {\n  moves hawk, dove\n  symmetric payoffs = [[-2, 2], [0, 1]]\n}\n\
-                 assert near(replicator(hawks, {hawk: 0.9, dove: 0.1}, 50)[50].hawk, 1/3)",
+                "game hawks {\n  moves hawk, dove\n  symmetric payoffs = [[-2, 2], [0, \
+                 1]]\n}\nassert near(replicator(hawks, {hawk: 0.9, dove: 0.1}, 50)[50].hawk, 1/3)",
             ),
     ]
 }
@@ -52,22 +52,30 @@ fn ess(call: &mut Call) -> Result<Value> {
         }
         let list = Document::default()
             .bullets(stable.iter().take(MOST_ROWS).map(|mix| mix_in_words(&game.moves[0], mix)));
-        let claim = all_of(stable.len(), "evolutionarily stable mix", "evolutionarily stable mixes");
-        exact(left_out(list, stable.len(), MOST_ROWS, "mixes"), &checked, &claim, stable.iter().flatten())
+        let claim =
+            all_of(stable.len(), "evolutionarily stable mix", "evolutionarily stable mixes");
+        exact(
+            left_out(list, stable.len(), MOST_ROWS, "mixes"),
+            &checked,
+            &claim,
+            stable.iter().flatten(),
+        )
     }))
 }
 
 fn replicator(call: &mut Call) -> Result<Value> {
     let game = symmetric_game(call, "nash")?;
     let moves = game.moves[0].clone();
-    let start = call
-        .get("start", |mix, _| distribution(mix, &moves, "the start", |label| moves.find(label, "move")))?;
+    let start = call.get("start", |mix, _| {
+        distribution(mix, &moves, "the start", |label| moves.find(label, "move"))
+    })?;
     let time = call.get("time", positive)?;
     let path = replicator::path(&game.model, &start, &time, SAMPLES, call.budget())?;
     let mut samples = Vec::new();
     for (sample, shares) in (1..=SAMPLES).zip(path) {
         let shares = shares.into_iter().map(Value::approximate).collect::<Result<Vec<_>>>()?;
-        samples.push((&time * Rational::from(sample) / Rational::from(SAMPLES), moves.paired(shares)));
+        samples
+            .push((&time * Rational::from(sample) / Rational::from(SAMPLES), moves.paired(shares)));
     }
     Ok(Value::map(samples.clone()).with_answer(Population { moves, start, samples }))
 }

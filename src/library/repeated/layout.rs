@@ -36,7 +36,8 @@ pub struct Outcome {
 
 impl Conditions {
     fn caption(&self, is_rounded: bool) -> String {
-        let mut terms = self.rounds.map_or("endless play".into(), |rounds| counted(rounds, "round"));
+        let mut terms =
+            self.rounds.map_or("endless play".into(), |rounds| counted(rounds, "round"));
         if !self.discount.is_one() {
             terms += &format!(", discount {}", compact(&self.discount));
         }
@@ -45,9 +46,13 @@ impl Conditions {
         }
         if let Some(samples) = self.samples {
             let samples = counted(samples, "sample");
-            return format!("Approximate: the mean of {samples} with seed {}, over {terms}.", self.seed);
+            return format!(
+                "Approximate: the mean of {samples} with seed {}, over {terms}.",
+                self.seed
+            );
         }
-        let cut = if is_rounded { " They are rounded here; --json prints them in full." } else { "" };
+        let cut =
+            if is_rounded { " They are rounded here; --json prints them in full." } else { "" };
         format!("Exact expected totals over {terms}.{cut}")
     }
 }
@@ -71,7 +76,8 @@ pub fn one_match(
             let last = played + stretch.len();
             played = last;
             let rounds = [first, last].into_iter().dedup().map(grouped).join("–");
-            let moves = [0, 1].map(|player| Cell::text(game.moves[player].name(stretch[0][player])));
+            let moves =
+                [0, 1].map(|player| Cell::text(game.moves[player].name(stretch[0][player])));
             chain([Cell::number(rounds)], moves).collect()
         };
         document = document.table(
@@ -101,12 +107,16 @@ pub fn tournament(
     table: &[Vec<[Value; 2]>],
     conditions: &Conditions,
 ) -> Document {
-    let order = (0..names.len()).sorted_by_key(|&strategy| Reverse(&totals[strategy])).collect_vec();
+    let order =
+        (0..names.len()).sorted_by_key(|&strategy| Reverse(&totals[strategy])).collect_vec();
     let scores = || table.iter().flatten().map(|[own, _]| own);
     let is_rounded = !scores().all(is_short);
-    let are_whole = scores().all(|score| score.as_rational().is_none_or(|score| score.is_integer()));
+    let are_whole =
+        scores().all(|score| score.as_rational().is_none_or(|score| score.is_integer()));
     let score = |score: &Value| match score.as_rational() {
-        Some(score) if score.abs() > Rational::whole(LARGEST_FIXED) => Cell::number(decimal(&score)),
+        Some(score) if score.abs() > Rational::whole(LARGEST_FIXED) => {
+            Cell::number(decimal(&score))
+        }
         Some(score) => Cell::number(fixed(&score, if are_whole { 0 } else { 2 })),
         None => Cell::number("·"),
     };
@@ -116,11 +126,18 @@ pub fn tournament(
             Cell::text(names.name(strategy)),
             score(&totals[strategy]).toned(Tone::Strong, true),
         ];
-        chain(lead, order.iter().take(MOST_COLUMNS).map(|&other| score(&table[strategy][other][0]))).collect()
+        chain(lead, order.iter().take(MOST_COLUMNS).map(|&other| score(&table[strategy][other][0])))
+            .collect()
     };
     let opponents = (1..=names.len().min(MOST_COLUMNS)).map(|place| format!("vs {place}"));
     let header = chain(["", "strategy", "total"].map(String::from), opponents);
-    let ranking = Document::default().table(header, order.iter().enumerate().take(MOST_ROWS).map(line));
-    left_out(left_out(ranking, names.len(), MOST_ROWS, "strategies"), names.len(), MOST_COLUMNS, "columns")
-        .caption(conditions.caption(is_rounded))
+    let ranking =
+        Document::default().table(header, order.iter().enumerate().take(MOST_ROWS).map(line));
+    left_out(
+        left_out(ranking, names.len(), MOST_ROWS, "strategies"),
+        names.len(),
+        MOST_COLUMNS,
+        "columns",
+    )
+    .caption(conditions.caption(is_rounded))
 }

@@ -28,34 +28,34 @@ const SAMPLED_DIGITS: usize = 9;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("match(g, s1, s2, rounds:, discount: 1, noise: 0, samples:, seed:)", one_match)
-            .about(
-                "Plays two strategies against each other, and gives `{scores, moves}`. The scores \
-                 are exact expected totals, with round t weighted by `discount^(t - 1)`. `moves` \
-                 lists each round's two moves, or is `none` if play is random or endless. Without \
-                 `rounds`, automata play for ever, which needs a discount below 1. With \
-                 probability `noise` a move comes out as one of the others, and both players see \
-                 that one. `samples` estimates the scores from that many random matches instead.",
-            )
-            .example(
-                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 assert match(dilemma, tit_for_tat, (mine, theirs) => 2, rounds: 6).scores \
-                 == [5, 10]",
-            ),
+        Builtin::new(
+            "match(g, s1, s2, rounds:, discount: 1, noise: 0, samples:, seed:)",
+            one_match,
+        )
+        .about(
+            "Plays two strategies against each other, and gives `{scores, moves}`. The scores are \
+             exact expected totals, with round t weighted by `discount^(t - 1)`. `moves` lists \
+             each round's two moves, or is `none` if play is random or endless. Without `rounds`, \
+             automata play for ever, which needs a discount below 1. With probability `noise` a \
+             move comes out as one of the others, and both players see that one. `samples` \
+             estimates the scores from that many random matches instead.",
+        )
+        .example(
+            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert match(dilemma, \
+             tit_for_tat, (mine, theirs) => 2, rounds: 6).scores == [5, 10]",
+        ),
         Builtin::new(
             "tournament(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
             tournament,
         )
         .about(
-            "Plays a round robin among `{name: strategy}` in a symmetric game. No strategy \
-                 meets itself. The result is \
-                 `{scores: {name: total}, matches: {name: {opponent: score}}}`.",
+            "Plays a round robin among `{name: strategy}` in a symmetric game. No strategy meets \
+             itself. The result is `{scores: {name: total}, matches: {name: {opponent: score}}}`.",
         )
         .example(
-            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 let field = {kind: always_cooperate, fair: tit_for_tat, mean: always_defect}\n\
-                 assert tournament(dilemma, field, rounds: 10).scores \
-                 == {kind: 30, fair: 39, mean: 64}",
+            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nlet field = {kind: \
+             always_cooperate, fair: tit_for_tat, mean: always_defect}\nassert \
+             tournament(dilemma, field, rounds: 10).scores == {kind: 30, fair: 39, mean: 64}",
         ),
         Builtin::new(
             "repeated(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
@@ -63,14 +63,12 @@ pub fn builtins() -> Vec<Builtin> {
         )
         .about(
             "The strategic game whose moves are the names in `{name: strategy}`, and whose \
-                 payoffs are the scores of their matches. With `samples` they are the sample \
-                 means.",
+             payoffs are the scores of their matches. With `samples` they are the sample means.",
         )
         .example(
-            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 let g = repeated(dilemma, {grim: grim_trigger, mean: always_defect}, \
-                 discount: 1/2)\n\
-                 assert regret(g, {row: \"grim\", column: \"grim\"}) == 0",
+            "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nlet g = repeated(dilemma, \
+             {grim: grim_trigger, mean: always_defect}, discount: 1/2)\nassert regret(g, {row: \
+             \"grim\", column: \"grim\"}) == 0",
         ),
     ]
 }
@@ -128,7 +126,8 @@ impl Referee {
     fn play(&mut self, call: &mut Call, strategies: [&Strategy; 2]) -> Result<Outcome> {
         let Conditions { rounds, discount, noise, samples, .. } = &self.conditions;
         let budget = call.budget().clone();
-        let terms = Terms { game: &self.game.model, discount: discount.clone(), noise: noise.clone() };
+        let terms =
+            Terms { game: &self.game.model, discount: discount.clone(), noise: noise.clone() };
         if rounds.is_none()
             && samples.is_none()
             && let Some(function) =
@@ -138,16 +137,25 @@ impl Referee {
                 NotApplicable,
                 "{} is a function of the whole history, so it cannot play for ever", function.title
             );
-            return Err(
-                call.blame(function.parameter, error.help("give `rounds`, or write it as an `automaton`"))
-            );
+            return Err(call.blame(
+                function.parameter,
+                error.help("give `rounds`, or write it as an `automaton`"),
+            ));
         }
         let mut pair = Pair::new(call, &self.game, strategies);
         let (scores, moves) = match (*samples, *rounds) {
             (Some(samples), _) => {
-                let horizon = (NEGLIGIBLE_WEIGHT.ln() / discount.to_f64().ln()).abs().ceil().max(1.0);
+                let horizon =
+                    (NEGLIGIBLE_WEIGHT.ln() / discount.to_f64().ln()).abs().ceil().max(1.0);
                 let rounds = rounds.unwrap_or(horizon as usize);
-                let totals = repeated::sample(&mut pair, &terms, rounds, samples, &mut self.random, &budget)?;
+                let totals = repeated::sample(
+                    &mut pair,
+                    &terms,
+                    rounds,
+                    samples,
+                    &mut self.random,
+                    &budget,
+                )?;
                 return Ok(Outcome {
                     scores: [totals[0].mean().try_into()?, totals[1].mean().try_into()?],
                     standard_errors: totals.map(|total| total.standard_error()),
@@ -182,8 +190,12 @@ impl Referee {
         let mut table = Vec::<Vec<[Value; 2]>>::new();
         for (row, first) in strategies.iter().enumerate() {
             let cell = |(column, second): (usize, &Strategy)| match column {
-                _ if column == row && self_play == SelfPlay::Skipped => Ok([Value::Nothing, Value::Nothing]),
-                _ if column < row && is_symmetric => Ok([1, 0].map(|side| table[column][row][side].clone())),
+                _ if column == row && self_play == SelfPlay::Skipped => {
+                    Ok([Value::Nothing, Value::Nothing])
+                }
+                _ if column < row && is_symmetric => {
+                    Ok([1, 0].map(|side| table[column][row][side].clone()))
+                }
                 // Sampling must not make a symmetric game lopsided.
                 _ if column == row && is_symmetric => self
                     .play(call, [first, second])
@@ -205,11 +217,14 @@ fn one_match(call: &mut Call) -> Result<Value> {
     });
     let outcome = referee.play(call, [&first?, &second?])?;
     let Referee { game, conditions, .. } = referee;
-    let names = [0, 1]
-        .map(|player| call.value(PARAMETERS[player]).own_name().unwrap_or_else(|| game.players.name(player)));
+    let names = [0, 1].map(|player| {
+        call.value(PARAMETERS[player]).own_name().unwrap_or_else(|| game.players.name(player))
+    });
     let pairs = outcome.moves.as_ref().map_or(Value::Nothing, |moves| {
         Value::list(
-            moves.iter().map(|&[row, column]| Value::list([&game.moves[0][row], &game.moves[1][column]])),
+            moves
+                .iter()
+                .map(|&[row, column]| Value::list([&game.moves[0][row], &game.moves[1][column]])),
         )
     });
     let value = Value::map([("scores", Value::list(&outcome.scores)), ("moves", pairs)]);
@@ -221,10 +236,14 @@ fn tournament(call: &mut Call) -> Result<Value> {
     symmetric_game(call, "repeated")?;
     let (names, table) = referee.cross_table(call, SelfPlay::Skipped)?;
     let played = |row: usize| {
-        names.iter().zip(table[row].iter().map(|[own, _]| own)).filter(|(_, score)| score.is_number())
+        names
+            .iter()
+            .zip(table[row].iter().map(|[own, _]| own))
+            .filter(|(_, score)| score.is_number())
     };
     let total = |row: usize| {
-        played(row).try_fold(Value::from(0usize), |total, (_, score)| binary(BinaryOp::Add, &total, score))
+        played(row)
+            .try_fold(Value::from(0usize), |total, (_, score)| binary(BinaryOp::Add, &total, score))
     };
     let totals: Vec<Value> = (0..names.len()).map(total).collect::<Result<_>>()?;
     let matches = names.paired((0..names.len()).map(|row| Value::map(played(row))));
@@ -239,7 +258,8 @@ fn repeated_game(call: &mut Call) -> Result<Value> {
         match &table[profile[0]][profile[1]][player] {
             Value::Number(score) => score.clone(),
             estimate => {
-                let digits = significant(&estimate.as_rational().unwrap_or_default(), SAMPLED_DIGITS);
+                let digits =
+                    significant(&estimate.as_rational().unwrap_or_default(), SAMPLED_DIGITS);
                 parse_number(&digits).unwrap_or_default()
             }
         }

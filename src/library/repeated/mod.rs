@@ -36,10 +36,9 @@ pub fn builtins() -> Vec<Builtin> {
                  two moves of the last round.",
             )
             .example(
-                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 let mirror = automaton(1, play: last => last, \
-                 next: (last, mine, theirs) => theirs)\n\
-                 assert match(dilemma, mirror, always_defect, discount: 9/10).scores == [9, 14]",
+                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nlet mirror = automaton(1, \
+                 play: last => last, next: (last, mine, theirs) => theirs)\nassert match(dilemma, \
+                 mirror, always_defect, discount: 9/10).scores == [9, 14]",
             ),
         stock!("always_cooperate", "always plays the game's first move"),
         stock!("always_defect", "always plays the game's second move"),
@@ -55,7 +54,10 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 fn stock_automaton(name: &str) -> Value {
-    let stock = STOCK.iter().find(|stock| stock.name == name).expect("each constant names a stock automaton");
+    let stock = STOCK
+        .iter()
+        .find(|stock| stock.name == name)
+        .expect("each constant names a stock automaton");
     Value::Automaton(Rc::new(Automaton::Stock(stock)))
 }
 

@@ -31,7 +31,9 @@ impl Answer for Population {
     fn layout(&self, _: &Value) -> Document {
         let line = |(time, mix): &(Rational, Value)| {
             let shares = rows(mix).take(MOST_COLUMNS).filter_map(|(_, share)| share.as_rational());
-            chain([decimal(time)], shares.map(|share| percentage(&share))).map(Cell::number).collect()
+            chain([decimal(time)], shares.map(|share| percentage(&share)))
+                .map(Cell::number)
+                .collect()
         };
         let start = (Rational::ZERO, self.moves.paired(&self.start));
         let printed = chain([&start], &self.samples).step_by(PRINTED_EVERY);
@@ -44,7 +46,10 @@ impl Answer for Population {
     }
 
     fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
-        Some(Trajectories::new(std::slice::from_ref(&self.samples)).and_then(|drawn| drawn.plot(request)))
+        Some(
+            Trajectories::new(std::slice::from_ref(&self.samples))
+                .and_then(|drawn| drawn.plot(request)),
+        )
     }
 }
 
@@ -58,20 +63,31 @@ impl Trajectories {
 
     pub fn kinds(&self) -> Vec<FigureKind> {
         let is_complete = self.0.iter().flat_map(|(_, lines)| lines).flatten().all(Option::is_some);
-        fitting([(FigureKind::Triangle, self.0.len() == 3 && is_complete), (FigureKind::Shares, true)])
+        fitting([
+            (FigureKind::Triangle, self.0.len() == 3 && is_complete),
+            (FigureKind::Shares, true),
+        ])
     }
 
     pub fn plot(self, request: &Request) -> Result<Plot> {
         let kind = request.choose(&self.kinds())?;
         if kind == FigureKind::Shares {
-            let shares =
-                Lines { series: self.0, parameter: "time".into(), are_shares: true, ..Lines::default() };
+            let shares = Lines {
+                series: self.0,
+                parameter: "time".into(),
+                are_shares: true,
+                ..Lines::default()
+            };
             return Ok((kind, lines("How the population drifts", shares)));
         }
         let (moves, by_move): (Vec<_>, Vec<_>) = self.0.into_iter().unzip();
         let path = |run: usize| {
             let shares = |time: usize| {
-                by_move.iter().flat_map(|lines| &lines[run][time]).map(|[_, share]| share.to_f64()).collect()
+                by_move
+                    .iter()
+                    .flat_map(|lines| &lines[run][time])
+                    .map(|[_, share]| share.to_f64())
+                    .collect()
             };
             (0..by_move[0][run].len()).map(shares).collect()
         };

@@ -17,7 +17,8 @@ use crate::solve::repeated::{State, Strategies};
 const MOST_KEPT_STATES: usize = 10_000;
 
 // These hints show the form of each function that a user supplies.
-const FUNCTION_FORM: &str = "a strategy is `(mine, theirs) => move`, on the two lists of past moves";
+const FUNCTION_FORM: &str =
+    "a strategy is `(mine, theirs) => move`, on the two lists of past moves";
 const PLAY_FORM: &str = "an automaton's `play` is `state => move`";
 const NEXT_FORM: &str = "an automaton's `next` is `(state, mine, theirs) => state`";
 
@@ -30,14 +31,20 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    pub fn new(call: &Call, parameter: &'static str, value: &Value, name: Option<String>) -> Result<Self> {
+    pub fn new(
+        call: &Call,
+        parameter: &'static str,
+        value: &Value,
+        name: Option<String>,
+    ) -> Result<Self> {
         let title = match name {
             Some(name) => format!("the strategy `{name}`"),
             None => format!("the {} strategy", if parameter == "s1" { "first" } else { "second" }),
         };
         if !value.is_function() && !matches!(value, Value::Automaton(_)) {
             let error = value.mismatch(&title, "a function or an automaton");
-            let hint = format!("to play that in every round, write `(mine, theirs) => {}`", value.brief());
+            let hint =
+                format!("to play that in every round, write `(mine, theirs) => {}`", value.brief());
             return Err(call.blame(parameter, error.help(hint)));
         }
         Ok(Self { title, value: value.clone(), parameter })
@@ -86,7 +93,8 @@ impl<'a, 'c> Pair<'a, 'c> {
     }
 
     fn history(&self, player: usize, state: State) -> Vec<[&Value; 2]> {
-        let round = |state: State| self.states[player].histories.get((state as usize).checked_sub(1)?);
+        let round =
+            |state: State| self.states[player].histories.get((state as usize).checked_sub(1)?);
         let rounds = std::iter::successors(round(state), |(before, _)| round(*before));
         let mut history = Vec::from_iter(rounds.map(|(_, [mine, theirs])| {
             [&self.game.moves[player][*mine], &self.game.moves[1 - player][*theirs]]
@@ -95,13 +103,21 @@ impl<'a, 'c> Pair<'a, 'c> {
         history
     }
 
-    fn read(&self, player: usize, answer: &Value, situation: impl FnOnce() -> String) -> Result<Mix> {
+    fn read(
+        &self,
+        player: usize,
+        answer: &Value,
+        situation: impl FnOnce() -> String,
+    ) -> Result<Mix> {
         let moves = &self.game.moves[player];
         let strategy = self.strategies[player];
-        distribution(answer, moves, "its mix", |label| moves.find(label, "move")).map_err(|mut error| {
-            error.message = format!("{} fails {}: {}", strategy.title, situation(), error.message);
-            self.call.blame(strategy.parameter, error)
-        })
+        distribution(answer, moves, "its mix", |label| moves.find(label, "move")).map_err(
+            |mut error| {
+                error.message =
+                    format!("{} fails {}: {}", strategy.title, situation(), error.message);
+                self.call.blame(strategy.parameter, error)
+            },
+        )
     }
 }
 
@@ -125,7 +141,9 @@ impl Strategies for Pair<'_, '_> {
                     format!("({}, {})", mine.label(), theirs.label())
                 });
                 match past {
-                    Some(past) => format!("in round {round}, after its own and the other's moves {past}"),
+                    Some(past) => {
+                        format!("in round {round}, after its own and the other's moves {past}")
+                    }
                     None => format!("in round {round}"),
                 }
             });
@@ -133,9 +151,10 @@ impl Strategies for Pair<'_, '_> {
         match (&**automaton, self.states[player].mixes.get(&state)) {
             (_, Some(known)) => Ok(known.clone()),
             (Automaton::Stock(stock), _) if moves.len() > 1 => Ok(stock.mix(state, moves.len())),
-            (Automaton::Stock(stock), _) => {
-                Err(error!(NotApplicable, "`{}` needs two moves, to cooperate and to defect", stock.name))
-            }
+            (Automaton::Stock(stock), _) => Err(error!(
+                NotApplicable,
+                "`{}` needs two moves, to cooperate and to defect", stock.name
+            )),
             (Automaton::Custom { play, .. }, _) => {
                 let value = self.states[player].values[state as usize].clone();
                 let answer = self
@@ -143,8 +162,9 @@ impl Strategies for Pair<'_, '_> {
                     .machine
                     .call(play, [value.clone()], span)
                     .map_err(|error| strategy.fault(error, Some(round), PLAY_FORM))?;
-                let mix = self
-                    .read(player, &answer, || format!("in round {round}, in the state {}", value.brief()))?;
+                let mix = self.read(player, &answer, || {
+                    format!("in round {round}, in the state {}", value.brief())
+                })?;
                 Ok(self.states[player].mixes.entry(state).or_insert(mix).clone())
             }
         }
@@ -166,9 +186,12 @@ impl Strategies for Pair<'_, '_> {
                     &self.game.moves[player][mine],
                     &self.game.moves[1 - player][theirs],
                 ];
-                let after = self.call.machine.call(next, arguments.map(Value::clone), self.call.span);
+                let after =
+                    self.call.machine.call(next, arguments.map(Value::clone), self.call.span);
                 let after = after.map_err(|error| strategy.fault(error, None, NEXT_FORM))?;
-                after.check_key("a state").map_err(|error| self.call.blame(strategy.parameter, error))?;
+                after
+                    .check_key("a state")
+                    .map_err(|error| self.call.blame(strategy.parameter, error))?;
                 let after = states.values.insert_full(after).0 as State;
                 states.next.insert((state, mine, theirs), after);
                 Ok(after)
@@ -178,29 +201,38 @@ impl Strategies for Pair<'_, '_> {
 
     /// Blames the strategy that has been in more states.
     fn too_many_states(&self, limit: usize) -> Diagnostic {
-        let count = |player: usize| self.states[player].values.len() + self.states[player].histories.len();
+        let count =
+            |player: usize| self.states[player].values.len() + self.states[player].histories.len();
         let player = usize::from(count(1) > count(0));
         let Strategy { title, parameter, .. } = self.strategies[player];
         let (fact, hint) = match self.states[player].values.last() {
             Some(last) => (
-                format!("has been in {} states, the latest {}", grouped(count(player)), last.brief()),
+                format!(
+                    "has been in {} states, the latest {}",
+                    grouped(count(player)),
+                    last.brief()
+                ),
                 "keep its states few, for example by capping a count with `min`",
             ),
-            None => ("is a function, so each history is a state".into(), "write it as an `automaton`"),
+            None => {
+                ("is a function, so each history is a state".into(), "write it as an `automaton`")
+            }
         };
         let error = error!(
             TooLarge,
             "the answer needs more than {} states of the two strategies together: {title} {fact}",
             grouped(limit)
         );
-        self.call.blame(*parameter, error.help(format!("{hint}; or estimate, with `samples: 1000`")))
+        self.call
+            .blame(*parameter, error.help(format!("{hint}; or estimate, with `samples: 1000`")))
     }
 
     fn restart(&mut self) {
         for states in &mut self.states {
             states.histories.clear();
             if states.values.len() > MOST_KEPT_STATES {
-                *states = States { values: states.values.drain(..1).collect(), ..States::default() };
+                *states =
+                    States { values: states.values.drain(..1).collect(), ..States::default() };
             }
         }
     }

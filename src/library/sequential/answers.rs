@@ -42,7 +42,8 @@ pub struct NamedEquilibrium {
 impl NamedEquilibrium {
     fn value(&self) -> Result<Value> {
         let mix = Strategies { play: self.play.clone(), caption: Document::default() };
-        let fields = [("mix", mix.into_value()), ("payoffs", self.play.payoffs_value(&self.payoffs)?)];
+        let fields =
+            [("mix", mix.into_value()), ("payoffs", self.play.payoffs_value(&self.payoffs)?)];
         Ok(Value::map(fields).with_answer(self.clone()))
     }
 }
@@ -77,7 +78,8 @@ impl Equilibria {
                 .caption(format!("Approximate where the probabilities are irrational; {claim}.")),
             Some([]) => Document::default(),
             Some(all) => {
-                let shown = all.iter().take(layout::MOST_EQUILIBRIA).flat_map(|found| &found.payoffs);
+                let shown =
+                    all.iter().take(layout::MOST_EQUILIBRIA).flat_map(|found| &found.payoffs);
                 exact(Document::default(), all[0], claim, shown)
             }
         };
@@ -93,7 +95,8 @@ impl Equilibria {
     }
 
     pub fn into_value(self) -> Result<Value> {
-        let items: Vec<Value> = self.list.iter().map(NamedEquilibrium::value).collect::<Result<_>>()?;
+        let items: Vec<Value> =
+            self.list.iter().map(NamedEquilibrium::value).collect::<Result<_>>()?;
         Ok(Value::list(items).with_answer(self))
     }
 }
@@ -102,8 +105,7 @@ impl Answer for Equilibria {
     fn layout(&self, _: &Value) -> Document {
         let body = match &self.list[..] {
             [] => Document::default().paragraph(
-                "No pure equilibrium is subgame-perfect; \
-                 `mixed: true` finds one that mixes.",
+                "No pure equilibrium is subgame-perfect; `mixed: true` finds one that mixes.",
             ),
             [only] => layout::equilibrium(only),
             several => layout::equilibrium_table(several),

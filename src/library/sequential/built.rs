@@ -31,14 +31,19 @@ pub fn built(call: &mut Call) -> Result<Built> {
 
 pub fn with_perfect_recall(call: &mut Call) -> Result<Built> {
     let game = built(call)?;
-    game.need_perfect_recall(&format!("`{}`", call.name()))
-        .map_err(|error| call.blame(Subject, error.help("`size`, `payoffs` and `outcomes` apply to it")))?;
+    game.need_perfect_recall(&format!("`{}`", call.name())).map_err(|error| {
+        call.blame(Subject, error.help("`size`, `payoffs` and `outcomes` apply to it"))
+    })?;
     Ok(game)
 }
 
 impl Built {
     pub fn new(game: &Sequential, machine: &mut Machine) -> Result<Self> {
-        Ok(Self { name: game.name.clone(), players: game.players.clone(), arena: game.arena(machine)? })
+        Ok(Self {
+            name: game.name.clone(),
+            players: game.players.clone(),
+            arena: game.arena(machine)?,
+        })
     }
 
     pub fn model(&self) -> &Arc<SequentialGame> {

@@ -22,19 +22,13 @@ pub fn builtins() -> Vec<Builtin> {
             .explained(explain::subgame_perfect)
             .about(
                 "The subgame-perfect equilibria in pure strategies, each `{mix, payoffs}`. Of \
-                 those with the same payoffs only one is listed, and at most `limit` in all. \
-                 With `mixed: true`, a list of one equilibrium in which players may mix.",
+                 those with the same payoffs only one is listed, and at most `limit` in all. With \
+                 `mixed: true`, a list of one equilibrium in which players may mix.",
             )
             .example(
-                "game split {\n  \
-                   players a, b\n  \
-                   play {\n    \
-                     a chooses offer in 0..3\n    \
-                     b chooses reply: yes, no\n    \
-                     if reply == yes { pay 3 - offer, offer }\n  \
-                   }\n\
-                 }\n\
-                 assert [e.payoffs.a for e in subgame_perfect(split)] == [3, 2]",
+                "game split {\n  players a, b\n  play {\n    a chooses offer in 0..3\n    b \
+                 chooses reply: yes, no\n    if reply == yes { pay 3 - offer, offer }\n  \
+                 }\n}\nassert [e.payoffs.a for e in subgame_perfect(split)] == [3, 2]",
             ),
     ]
 }
@@ -62,8 +56,8 @@ pub fn pure(game: &Built, limit: Option<usize>, budget: &Budget) -> Solved<Equil
         }
         1 => "subgame-perfect. All pure subgame-perfect equilibria give these payoffs",
         _ => {
-            "subgame-perfect. Any other pure subgame-perfect equilibrium gives the same payoffs \
-              as one of these"
+            "subgame-perfect. Any other pure subgame-perfect equilibrium gives the same payoffs as \
+             one of these"
         }
     };
     Ok(Equilibria::new(game, found.into_iter().map(Found::Exact).collect(), claim))
@@ -100,7 +94,11 @@ pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Equilibria> {
 }
 
 /// Finds the equilibria of the reduced strategic form, and says whether the list is complete.
-fn by_strategic_form(game: &Built, limit: Option<usize>, budget: &Budget) -> Result<(Vec<Found>, bool)> {
+fn by_strategic_form(
+    game: &Built,
+    limit: Option<usize>,
+    budget: &Budget,
+) -> Result<(Vec<Found>, bool)> {
     let (plans, strategic) = reduced_form(game, budget)?;
     let findings = equilibria(&strategic, limit, budget)?;
     let is_complete = findings.is_complete();

@@ -22,8 +22,11 @@ pub fn from_tree(name: String, tree: NamedTree) -> Sequential {
     let plain = |label: &String| Value::from(label.as_str());
     let stay_distinct = distinct(&mut tree.step_labels.iter().map(|name| label(name)))
         == distinct(&mut tree.step_labels.iter().map(plain));
-    let steps =
-        tree.step_labels.iter().map(|name| if stay_distinct { label(name) } else { plain(name) }).collect();
+    let steps = tree
+        .step_labels
+        .iter()
+        .map(|name| if stay_distinct { label(name) } else { plain(name) })
+        .collect();
     Sequential::from_arena(
         name,
         labels(&tree.players),

@@ -23,5 +23,8 @@ pub use zero_sum::{optimal, value};
 use crate::eval::Builtin;
 
 pub fn builtins() -> Vec<Builtin> {
-    [equilibria::builtins(), profiles::builtins(), structure::builtins()].into_iter().flatten().collect()
+    [equilibria::builtins(), profiles::builtins(), structure::builtins()]
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -23,8 +23,8 @@ pub struct Node {
     /// There are no children at an ending, or where the tree is cut.
     pub children: Range<usize>,
     pub paid: Vec<Rational>,
-    /// This is the nearest node, this one included, that starts a merged subgame. Each copy of such
-    /// a subgame has information sets of its own.
+    /// This is the nearest node, this one included, that starts a merged subgame. Each copy of
+    /// such a subgame has information sets of its own.
     subgame: usize,
 }
 
@@ -46,8 +46,11 @@ impl Outline {
                 let first_child = nodes.len();
                 for &edge in graph.edges(nodes[parent].edge.to) {
                     let paid = game.plus_payment(edge, nodes[parent].paid.clone());
-                    let subgame =
-                        if is_merged[edge.to as usize] { nodes.len() } else { nodes[parent].subgame };
+                    let subgame = if is_merged[edge.to as usize] {
+                        nodes.len()
+                    } else {
+                        nodes[parent].subgame
+                    };
                     nodes.push(Node { edge, level, children: 0..0, paid, subgame });
                 }
                 nodes[parent].children = first_child..nodes.len();

@@ -26,10 +26,18 @@ struct Match {
     turns: Vec<usize>,
 }
 
-pub fn start(game: &Sequential, person: usize, machine: &mut Machine) -> Result<(Box<dyn Playable>, String)> {
+pub fn start(
+    game: &Sequential,
+    person: usize,
+    machine: &mut Machine,
+) -> Result<(Box<dyn Playable>, String)> {
     let (play, how) = best_play(&Built::new(game, machine)?, &machine.budget)?;
-    let opening = format!("You are {} in {}. Saddle plays {how}.", game.players.name(person), game.name);
-    Ok((Box::new(Match { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }), opening))
+    let opening =
+        format!("You are {} in {}. Saddle plays {how}.", game.players.name(person), game.name);
+    Ok((
+        Box::new(Match { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }),
+        opening,
+    ))
 }
 
 impl Match {
@@ -53,8 +61,8 @@ impl Match {
         let path = self.path.clone();
         let paid = play.game.paid_along(&path);
         let others = (0..play.players.len()).filter(|&player| player != self.person);
-        let gains =
-            others.map(|player| format!("{} gets {}", play.players.name(player), compact(&paid[player])));
+        let gains = others
+            .map(|player| format!("{} gets {}", play.players.name(player), compact(&paid[player])));
         let gains = [format!("You get {}", compact(&paid[self.person]))].into_iter().chain(gains);
         let verdict = format!("The game is over. {}.", listed(gains, "and"));
         self.news(&path).heading(verdict)
@@ -62,7 +70,11 @@ impl Match {
 }
 
 impl Playable for Match {
-    fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)> {
+    fn advance(
+        &mut self,
+        machine: &mut Machine,
+        random: &mut Random,
+    ) -> Result<(Document, Vec<Choice>)> {
         let play = self.play.clone();
         let game = &play.game;
         let graph = &play.game.graph;
@@ -70,8 +82,10 @@ impl Playable for Match {
         while self.node() != END {
             let node = self.node();
             let edges = graph.edges(self.node());
-            let Some(set) = graph.set_at(node).filter(|set| set.player as usize == self.person) else {
-                let mix = (0..edges.len()).map(|place| game.probability(&play.profile, node, place));
+            let Some(set) = graph.set_at(node).filter(|set| set.player as usize == self.person)
+            else {
+                let mix =
+                    (0..edges.len()).map(|place| game.probability(&play.profile, node, place));
                 self.path.push(edges[draw(mix, random)]);
                 continue;
             };

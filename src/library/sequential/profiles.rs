@@ -24,15 +24,9 @@ pub fn builtins() -> Vec<Builtin> {
                  where `choices` lists the values chosen and drawn.",
             )
             .example(
-                "game guess {\n  \
-                   players a\n  \
-                   play {\n    \
-                     chance coin in 1..2 secretly\n    \
-                     a chooses call in 1..2\n    \
-                     if call == coin { pay 1 }\n  \
-                   }\n\
-                 }\n\
-                 assert [o.choices for o in outcomes(guess, {a: seen => 2})] == [[1, 2], [2, 2]]",
+                "game guess {\n  players a\n  play {\n    chance coin in 1..2 secretly\n    a \
+                 chooses call in 1..2\n    if call == coin { pay 1 }\n  }\n}\nassert [o.choices \
+                 for o in outcomes(guess, {a: seen => 2})] == [[1, 2], [2, 2]]",
             ),
     ]
 }
@@ -45,12 +39,18 @@ pub fn profile(call: &mut Call, game: &Built, reach: Reach) -> Result<Rc<Play>> 
 }
 
 /// Follows each player's part on a graph that tells apart all the histories that the parts do.
-pub fn play_of(call: &mut Call, game: &Built, parts: &[Option<&Value>], reach: Reach) -> Result<Rc<Play>> {
+pub fn play_of(
+    call: &mut Call,
+    game: &Built,
+    parts: &[Option<&Value>],
+    reach: Reach,
+) -> Result<Rc<Play>> {
     if let Some(play) = already_solved(game, parts) {
         return Ok(play);
     }
     let budget = call.budget().clone();
-    let unfolded = unfold(game.model(), reach, &budget, |set, path| ask(call, game, parts, set, path));
+    let unfolded =
+        unfold(game.model(), reach, &budget, |set, path| ask(call, game, parts, set, path));
     let (tree, profile) = unfolded.map_err(|error| call.blame("profile", error))?;
     Ok(game.play(Arc::new(tree), profile).into())
 }
@@ -58,13 +58,16 @@ pub fn play_of(call: &mut Call, game: &Built, parts: &[Option<&Value>], reach: R
 /// Behaviours that were all computed on one graph of this game need no unfolding.
 fn already_solved(game: &Built, parts: &[Option<&Value>]) -> Option<Rc<Play>> {
     let own_play = |(player, part): (usize, &Option<&Value>)| match part {
-        Some(Value::Behaviour(behaviour)) if behaviour.player == player => Some(behaviour.play.clone()),
+        Some(Value::Behaviour(behaviour)) if behaviour.player == player => {
+            Some(behaviour.play.clone())
+        }
         _ => None,
     };
     let plays: Vec<Rc<Play>> = parts.iter().enumerate().map(own_play).collect::<Option<_>>()?;
     let first = &plays[0];
     let fits = |play: &Rc<Play>| {
-        (Rc::ptr_eq(&play.arena, &game.arena) || play.arena == game.arena) && play.game == first.game
+        (Rc::ptr_eq(&play.arena, &game.arena) || play.arena == game.arena)
+            && play.game == first.game
     };
     plays.iter().all(fits).then(|| {
         if plays.iter().all(|play| Rc::ptr_eq(play, first)) {
@@ -128,5 +131,6 @@ fn outcomes(call: &mut Call) -> Result<Value> {
             game.players.paired(&outcome.payoffs),
         ])))
     });
-    Ok(Value::list(listed.collect::<Result<Vec<_>>>()?).shown_as(move |_| layout::outcomes(&play, &outcomes)))
+    Ok(Value::list(listed.collect::<Result<Vec<_>>>()?)
+        .shown_as(move |_| layout::outcomes(&play, &outcomes)))
 }

@@ -45,10 +45,15 @@ pub fn report(call: &mut Call) -> Result<Value> {
     let budget = call.budget();
     let mut fields = Fields::new();
     let body = match game.forgetting() {
-        Some(fault) => Document::default()
-            .paragraph(format!("The equilibria are left out. They need perfect recall, but {fault}.")),
-        None if game.players.len() == 2 && has_constant_sum => optimal_play(&game, &mut fields, budget)?,
-        None => subgame_perfect(&game, &mut fields, budget)?.then(nash(&game, &mut fields, budget)?),
+        Some(fault) => Document::default().paragraph(format!(
+            "The equilibria are left out. They need perfect recall, but {fault}."
+        )),
+        None if game.players.len() == 2 && has_constant_sum => {
+            optimal_play(&game, &mut fields, budget)?
+        }
+        None => {
+            subgame_perfect(&game, &mut fields, budget)?.then(nash(&game, &mut fields, budget)?)
+        }
     };
     let document = layout::game(&given).unwrap_or_default().then(body);
     Ok(Value::map(fields).shown_as(move |_| document.clone()))
@@ -58,10 +63,14 @@ pub fn report(call: &mut Call) -> Result<Value> {
 pub fn best_play(game: &Built, budget: &Budget) -> Result<(Rc<Play>, &'static str)> {
     game.need_perfect_recall("best play")?;
     if game.players.len() != 2 || constant_sum(game.model(), budget)?.is_err() {
-        return Ok((one_mixed(game, budget)?.list.swap_remove(0).play, "a subgame-perfect equilibrium"));
+        return Ok((
+            one_mixed(game, budget)?.list.swap_remove(0).play,
+            "a subgame-perfect equilibrium",
+        ));
     }
     let found = Minimax::quick(game, budget)?;
-    let manner = if matches!(found, Minimax::Exact(_)) { "optimally" } else { "very nearly optimally" };
+    let manner =
+        if matches!(found, Minimax::Exact(_)) { "optimally" } else { "very nearly optimally" };
     Ok((found.into_play(game).into(), manner))
 }
 
@@ -103,7 +112,8 @@ fn subgame_perfect(game: &Built, fields: &mut Fields, budget: &Budget) -> Result
         Some(1) | None => "Subgame-perfect equilibrium:",
         Some(_) => "Subgame-perfect equilibria:",
     };
-    let found = pure.filter(|pure| !pure.list.is_empty()).map_or_else(|| one_mixed(game, budget), Ok);
+    let found =
+        pure.filter(|pure| !pure.list.is_empty()).map_or_else(|| one_mixed(game, budget), Ok);
     let value = match found {
         Err(error) if is_out_of_reach(&error) => {
             let note = format!("The equilibria are left out, because {}.", error.message);
@@ -122,9 +132,8 @@ fn nash(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> 
     }
     let is_small = |counts: Vec<Integer>| counts.iter().sum::<Integer>() <= MOST_PLANS.into();
     if game.players.len() > 2 || !Plans::count(game.model(), budget).is_ok_and(is_small) {
-        return Ok(
-            Document::default().paragraph("Any other Nash equilibria are left out; `nash` lists them.")
-        );
+        return Ok(Document::default()
+            .paragraph("Any other Nash equilibria are left out; `nash` lists them."));
     }
     let found = nash_equilibria(game, Some(layout::MOST_EQUILIBRIA), budget)?;
     let table = layout::equilibrium_table(&found.list).then(found.caption.clone());

@@ -19,26 +19,19 @@ pub fn builtins() -> Vec<Builtin> {
                  {player: count}}`. `histories` counts every node, endings included.",
             )
             .example(
-                "game toss {\n  \
-                   players a\n  \
-                   play { chance coin: heads, tails; a chooses bet: yes, no }\n\
-                 }\n\
-                 assert size(toss) == {histories: 7, endings: 4, information_sets: {a: 2}}",
+                "game toss {\n  players a\n  play { chance coin: heads, tails; a chooses bet: \
+                 yes, no }\n}\nassert size(toss) == {histories: 7, endings: 4, information_sets: \
+                 {a: 2}}",
             ),
         Builtin::new("at(g, stage, ...arguments)", at)
             .about(
-                "The game that starts in that stage, where nothing has been seen or paid yet. \
-                 The rest of `g` is not built.",
+                "The game that starts in that stage, where nothing has been seen or paid yet. The \
+                 rest of `g` is not built.",
             )
             .example(
-                "game race {\n  \
-                   players a\n  \
-                   play { go lap(10^9) }\n  \
-                   stage lap(left) {\n    \
-                     if left > 0 { a chooses pace in 1..2; pay pace; go lap(left - 1) }\n  \
-                   }\n\
-                 }\n\
-                 assert subgame_perfect(at(race, \"lap\", 3))[1].payoffs.a == 6",
+                "game race {\n  players a\n  play { go lap(10^9) }\n  stage lap(left) {\n    if \
+                 left > 0 { a chooses pace in 1..2; pay pace; go lap(left - 1) }\n  }\n}\nassert \
+                 subgame_perfect(at(race, \"lap\", 3))[1].payoffs.a == 6",
             ),
         Builtin::new("strategic(g)", strategic)
             .about(
@@ -47,14 +40,9 @@ pub fn builtins() -> Vec<Builtin> {
                  plans have one choice, that choice names the move.",
             )
             .example(
-                "game entry {\n  \
-                   players a, b\n  \
-                   play {\n    \
-                     a chooses x: out, enter\n    \
-                     if x == enter { b chooses y: fight, share; if y == share { pay 1, 1 } }\n  \
-                   }\n\
-                 }\n\
-                 assert moves(strategic(entry), \"b\") == [\"fight\", \"share\"]",
+                "game entry {\n  players a, b\n  play {\n    a chooses x: out, enter\n    if x == \
+                 enter { b chooses y: fight, share; if y == share { pay 1, 1 } }\n  }\n}\nassert \
+                 moves(strategic(entry), \"b\") == [\"fight\", \"share\"]",
             ),
     ]
 }
@@ -86,11 +74,13 @@ pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)>
     let refusal = |failure| refusal(game, failure, budget);
     let plans = Plans::new(game.model(), budget).map_err(refusal)?;
     let moves = |player| -> Labels {
-        let choice =
-            |&(set, choice): &(_, usize)| game.arena.moves(plans.tree.graph.set(set).origin)[choice].clone();
+        let choice = |&(set, choice): &(_, usize)| {
+            game.arena.moves(plans.tree.graph.set(set).origin)[choice].clone()
+        };
         let are_bare = plans.of(player).all(|plan| plan.len() == 1);
-        let label =
-            |plan: &[_]| if are_bare { choice(&plan[0]) } else { Value::list(plan.iter().map(choice)) };
+        let label = |plan: &[_]| {
+            if are_bare { choice(&plan[0]) } else { Value::list(plan.iter().map(choice)) }
+        };
         plans.of(player).map(label).collect()
     };
     let strategic = Strategic {
@@ -105,7 +95,8 @@ pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)>
 
 /// Says how many plans there are, where the strategic form is too large.
 fn refusal(game: &Built, failure: Failure, budget: &Budget) -> Diagnostic {
-    let Some(Ok(counts)) = failure.is_too_large().then(|| Plans::count(game.model(), budget)) else {
+    let Some(Ok(counts)) = failure.is_too_large().then(|| Plans::count(game.model(), budget))
+    else {
         return failure.into();
     };
     let ceiling = Integer::from(10).pow(Plans::MAX_COUNT_EXPONENT);

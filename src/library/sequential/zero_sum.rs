@@ -30,7 +30,11 @@ pub enum Minimax {
 impl Minimax {
     fn new(game: &Built, within: Option<f64>, call: &Call) -> Result<Self> {
         if let Some(within) = within {
-            return Ok(Self::Approximate(zero_sum::approximate(game.model(), within, call.budget())?));
+            return Ok(Self::Approximate(zero_sum::approximate(
+                game.model(),
+                within,
+                call.budget(),
+            )?));
         }
         zero_sum::solve(game.model(), call.budget()).map(Self::Exact).map_err(|failure| {
             let hint = format!("ask for an approximate answer: `{}(g, within: 1e-3)`", call.name());
@@ -93,7 +97,9 @@ fn constant_sum_game(call: &mut Call) -> Result<Built> {
             let total: Rational = game.model().paid_along(&path).iter().sum();
             format!("{} after {}", Value::from(total).brief(), game.arena.history_text(&path))
         });
-        format!("needs a zero-sum game, but the payoffs of `{name}` add up to {first}, and to {second}")
+        format!(
+            "needs a zero-sum game, but the payoffs of `{name}` add up to {first}, and to {second}"
+        )
     } else {
         format!("is for two players, but `{name}` has {}", counted(game.players.len(), "player"))
     };

@@ -41,7 +41,8 @@ pub fn not_applicable(call: &Call, game: &Game, needed: GameKind) -> Diagnostic 
             "`coalitional(g)` makes a coalition game of it; `nash` and `solve` apply to it as it is"
         }
         Game::Sequential(_) if needed == GameKind::Strategic => {
-            "`strategic(g)` gives its strategic form; `nash`, `subgame_perfect` and `solve` apply to it as it is"
+            "`strategic(g)` gives its strategic form; `nash`, `subgame_perfect` and `solve` apply \
+             to it as it is"
         }
         _ => what_applies(game),
     };
@@ -65,7 +66,9 @@ pub fn what_applies(game: &Game) -> &'static str {
 
 /// An argument that may be approximate, as the rational number that stands for it.
 pub fn number(call: &Call, parameter: impl Parameter) -> Result<Rational> {
-    call.get(parameter, |value, role| value.as_rational().ok_or_else(|| value.mismatch(role, "a number")))
+    call.get(parameter, |value, role| {
+        value.as_rational().ok_or_else(|| value.mismatch(role, "a number"))
+    })
 }
 
 pub fn positive(value: &Value, role: impl Display) -> Result<Rational> {
@@ -110,7 +113,8 @@ pub fn positive_count(call: &Call, parameter: impl Parameter) -> Result<Option<u
 pub fn player(call: &Call, parameter: impl Parameter, players: &Labels) -> Result<usize> {
     let find = |name: &Value, _| {
         let is_margin = name.is_number() && name.as_i64().is_none();
-        let hint = is_margin.then(|| format!("a margin is given by name; see `saddle help {}`", call.name()));
+        let hint = is_margin
+            .then(|| format!("a margin is given by name; see `saddle help {}`", call.name()));
         players.find(name, "player").map_err(|error| error.maybe_help(hint))
     };
     Ok(call.optional(parameter, find)?.unwrap_or(0))
@@ -140,9 +144,9 @@ pub fn distribution(
             }
         }
         Value::List(_) if !labels.contains(value) => {
-            return find(value)
-                .map(|_| mix)
-                .map_err(|error| error.help(format!("a mix is a map: `{{{}: 1/2, …}}`", labels[0].brief())));
+            return find(value).map(|_| mix).map_err(|error| {
+                error.help(format!("a mix is a map: `{{{}: 1/2, …}}`", labels[0].brief()))
+            });
         }
         _ => mix[find(value)?] = Rational::ONE,
     }
@@ -166,9 +170,9 @@ pub fn per_player<'a>(
     role: impl Display,
     players: &Labels,
 ) -> Result<Vec<Option<&'a Value>>> {
-    let entries = value
-        .entries(role)
-        .map_err(|error| error.help(format!("give each player's part: `{{{}: …}}`", players[0].brief())))?;
+    let entries = value.entries(role).map_err(|error| {
+        error.help(format!("give each player's part: `{{{}: …}}`", players[0].brief()))
+    })?;
     let hint = value.field("mix").map(|_| "to use an equilibrium, pass its `.mix`".into());
     entries
         .keys()

@@ -26,5 +26,9 @@ pub fn computed<'a>(
     } else {
         ""
     };
-    document.caption(if claim.is_empty() { format!("Exact.{cut}") } else { format!("Exact; {claim}.{cut}") })
+    document.caption(if claim.is_empty() {
+        format!("Exact.{cut}")
+    } else {
+        format!("Exact; {claim}.{cut}")
+    })
 }

@@ -29,7 +29,11 @@ pub fn label(name: &str) -> Value {
 pub fn labels(names: &[String]) -> Labels {
     let labels: Labels = names.iter().map(|name| label(name)).collect();
     // Normalising can make two names one.
-    if labels.len() == names.len() { labels } else { names.iter().map(|name| name.as_str().into()).collect() }
+    if labels.len() == names.len() {
+        labels
+    } else {
+        names.iter().map(|name| name.as_str().into()).collect()
+    }
 }
 
 /// The built-in must take the path as its first argument, and have a parameter `sheet:`.
@@ -60,12 +64,15 @@ pub fn fault_error(call: &mut Call, path: Option<&Path>, fault: Fault) -> Diagno
     }
     .maybe_help(fault.help);
     let mut marks = fault.marks.into_iter();
-    let (Some(path), Some((place, remark))) = (path, marks.next()) else { return call.blame(Subject, error) };
+    let (Some(path), Some((place, remark))) = (path, marks.next()) else {
+        return call.blame(Subject, error);
+    };
     match call.machine.add_source(&path.display().to_string(), Path::new(""), fault.text) {
         Ok(source) => marks
-            .fold(error.at(Span::new(source.base, place)).remark(remark), |error, (place, remark)| {
-                error.related(Span::new(source.base, place), remark)
-            })
+            .fold(
+                error.at(Span::new(source.base, place)).remark(remark),
+                |error, (place, remark)| error.related(Span::new(source.base, place), remark),
+            )
             .related(call.span, "loaded here"),
         Err(error) => error,
     }

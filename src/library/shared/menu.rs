@@ -29,12 +29,16 @@ pub struct Menu {
 /// Drops the case, spacing and punctuation, which do not matter in an answer.
 fn plain(text: &str) -> String {
     let is_gap = |character: char| character.is_whitespace() || "\"'()[]{},".contains(character);
-    Vec::from_iter(normalized(text).to_lowercase().split(is_gap).filter(|word| !word.is_empty())).join(" ")
+    Vec::from_iter(normalized(text).to_lowercase().split(is_gap).filter(|word| !word.is_empty()))
+        .join(" ")
 }
 
 impl Menu {
     pub fn new(choices: Vec<Choice>) -> Self {
-        Self { is_numbered: choices.iter().all(|choice| choice.text.parse::<i64>().is_err()), choices }
+        Self {
+            is_numbered: choices.iter().all(|choice| choice.text.parse::<i64>().is_err()),
+            choices,
+        }
     }
 
     pub fn names(&self, line: &str) -> bool {
@@ -45,10 +49,17 @@ impl Menu {
         let shown = if is_whole { self.choices.len() } else { self.choices.len().min(MOST_LISTED) };
         let numbered = self.choices[..shown].iter().zip(1..);
         let item = |(choice, number): (&Choice, usize)| {
-            if self.is_numbered { format!("{number}) {}", choice.text) } else { choice.text.clone() }
+            if self.is_numbered {
+                format!("{number}) {}", choice.text)
+            } else {
+                choice.text.clone()
+            }
         };
-        let line =
-            Vec::from_iter(numbered.clone().map(item)).join(if self.is_numbered { "  " } else { ", " });
+        let line = Vec::from_iter(numbered.clone().map(item)).join(if self.is_numbered {
+            "  "
+        } else {
+            ", "
+        });
         let document = match line.chars().count() {
             0 if self.choices.is_empty() => return Document::default(),
             length if length <= LINE_WIDTH || !self.is_numbered => {
@@ -74,7 +85,8 @@ impl Menu {
         if let Some(place) = self.choices.iter().position(|choice| choice.text == line) {
             return Ok(place);
         }
-        if let (true, Ok(number)) = (self.is_numbered, line.trim_end_matches(')').parse::<usize>()) {
+        if let (true, Ok(number)) = (self.is_numbered, line.trim_end_matches(')').parse::<usize>())
+        {
             let last = self.choices.len();
             return (1..=last)
                 .contains(&number)
@@ -99,7 +111,8 @@ impl Menu {
         match meant[..] {
             [place] => Ok(place),
             [] => {
-                let hint = did_you_mean(line, self.choices.iter().take(10_000).map(|choice| &choice.text));
+                let hint =
+                    did_you_mean(line, self.choices.iter().take(10_000).map(|choice| &choice.text));
                 Err(format!(
                     "`{}` is not a legal move; {}",
                     clipped(line, 60),

@@ -9,8 +9,13 @@ use crate::math::random::Random;
 
 /// The game between the person's turns.
 pub trait Playable {
-    /// Lets the others move until the person must. Gives what they see, and their moves unless play is over.
-    fn advance(&mut self, machine: &mut Machine, random: &mut Random) -> Result<(Document, Vec<Choice>)>;
+    /// Lets the others move until the person must. Gives what they see, and their moves unless play
+    /// is over.
+    fn advance(
+        &mut self,
+        machine: &mut Machine,
+        random: &mut Random,
+    ) -> Result<(Document, Vec<Choice>)>;
     /// Makes the move at this place of the last list.
     fn choose(&mut self, choice: usize, random: &mut Random) -> Document;
     fn hint(&mut self, machine: &mut Machine) -> Result<String>;

@@ -70,15 +70,20 @@ impl Request {
             2 if is_function => &["from", "to"],
             _ => {
                 return Err(error!(Arguments, "`plot` has too many arguments here").help(
-                    "a function takes `from` and `to`, or `up_to`, and a sequential game a profile; \
-                     give `kind:` and `title:` by name",
+                    "a function takes `from` and `to`, or `up_to`, and a sequential game a \
+                     profile; give `kind:` and `title:` by name",
                 ));
             }
         };
         let given = |name: &str, applies: bool, owner: &str| {
-            let placed = by_position.iter().position(|&other| other == name).map(|place| &call.rest()[place]);
+            let placed = by_position
+                .iter()
+                .position(|&other| other == name)
+                .map(|place| &call.rest()[place]);
             let fault = match (placed, call.is_absent(name)) {
-                (Some(_), false) => error!(Arguments, "`{name}` is given twice in this call of `plot`"),
+                (Some(_), false) => {
+                    error!(Arguments, "`{name}` is given twice in this call of `plot`")
+                }
                 (None, false) if !applies => {
                     error!(Arguments, "`{name}` applies only to the plot of {owner}")
                 }
@@ -116,10 +121,17 @@ impl Request {
             for name in fitting.iter().map(|kind| format!("\"{}\"", kind.name())) {
                 names.extend((!names.contains(&name)).then_some(name));
             }
-            let lead = if names.len() == 1 { "the only kind that fits is" } else { "the kinds that fit are" };
-            let mut error =
-                error!(BadValue, "this cannot be plotted as {}", Value::from(asked.as_str()).brief())
-                    .help(format!("{lead} {}", listed(names, "and")));
+            let lead = if names.len() == 1 {
+                "the only kind that fits is"
+            } else {
+                "the kinds that fit are"
+            };
+            let mut error = error!(
+                BadValue,
+                "this cannot be plotted as {}",
+                Value::from(asked.as_str()).brief()
+            )
+            .help(format!("{lead} {}", listed(names, "and")));
             error.span = *span;
             error
         })

@@ -14,7 +14,10 @@ use crate::render::numbers::{value_cell, writer_for};
 pub struct Rows(Vec<Vec<Value>>);
 
 impl Rows {
-    pub fn headed(header: impl IntoIterator<Item = Value>, rows: impl Iterator<Item = Vec<Value>>) -> Self {
+    pub fn headed(
+        header: impl IntoIterator<Item = Value>,
+        rows: impl Iterator<Item = Vec<Value>>,
+    ) -> Self {
         Self([header.into_iter().collect()].into_iter().chain(rows).collect())
     }
 
@@ -24,7 +27,8 @@ impl Rows {
             Value::Map(rows) => rows.iter().unzip(),
             Value::List(rows) if matches!(rows.first(), Some(Value::List(_))) => {
                 let grid = Grid::new(table)?;
-                return Self::of_grid(&grid.headers, |row, column| grid.cell(row, column).clone()).map(Some);
+                return Self::of_grid(&grid.headers, |row, column| grid.cell(row, column).clone())
+                    .map(Some);
             }
             Value::List(rows) => (Vec::new(), rows.iter().collect()),
             _ => return Ok(None),
@@ -37,11 +41,15 @@ impl Rows {
         let columns: Labels = rows.iter().flat_map(|cells| cells.keys().cloned()).collect();
         check_items(rows.len().saturating_mul(columns.len()))?;
         let line = |row: usize| {
-            let cells = columns.iter().map(|column| rows[row].get(column).unwrap_or(&Value::Nothing));
+            let cells =
+                columns.iter().map(|column| rows[row].get(column).unwrap_or(&Value::Nothing));
             names.get(row).copied().into_iter().chain(cells).cloned().collect()
         };
         let corner = names.first().map(|_| Value::Nothing);
-        Ok(Some(Self::headed(corner.into_iter().chain(columns.iter().cloned()), (0..rows.len()).map(line))))
+        Ok(Some(Self::headed(
+            corner.into_iter().chain(columns.iter().cloned()),
+            (0..rows.len()).map(line),
+        )))
     }
 
     fn of_grid(headers: &[Labels], cell: impl Fn(usize, usize) -> Value) -> Result<Self> {

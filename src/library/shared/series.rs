@@ -23,12 +23,18 @@ pub fn check_room(count: usize, most: usize, things: &str) -> Result<()> {
     if count <= most {
         return Ok(());
     }
-    Err(error!(TooLarge, "a figure has room for {} {things}, but here are {}", grouped(most), grouped(count)))
+    Err(error!(
+        TooLarge,
+        "a figure has room for {} {things}, but here are {}",
+        grouped(most),
+        grouped(count)
+    ))
 }
 
 /// The entries of a map. Any other value has none.
 pub fn rows(value: &Value) -> impl Iterator<Item = (&Value, &Value)> {
-    let entries: Option<&Entries> = if let Value::Map(entries) = value { Some(entries) } else { None };
+    let entries: Option<&Entries> =
+        if let Value::Map(entries) = value { Some(entries) } else { None };
     entries.into_iter().flatten()
 }
 
@@ -41,14 +47,25 @@ pub fn samples<'a>(rows: impl Iterator<Item = (&'a Value, &'a Value)>) -> Option
 }
 
 pub fn series(runs: &[Samples]) -> Result<Series> {
-    let names: Labels =
-        runs.iter().flatten().flat_map(|(_, row)| rows(row)).map(|(name, _)| name.clone()).collect();
-    check_room(names.len().saturating_mul(runs.iter().map(Vec::len).sum()), MOST_NUMBERS, "points")?;
+    let names: Labels = runs
+        .iter()
+        .flatten()
+        .flat_map(|(_, row)| rows(row))
+        .map(|(name, _)| name.clone())
+        .collect();
+    check_room(
+        names.len().saturating_mul(runs.iter().map(Vec::len).sum()),
+        MOST_NUMBERS,
+        "points",
+    )?;
     let line = |name: &Value, run: &Samples| {
         let point = |(place, row): &(Rational, Value)| {
             Some([place.clone(), row.entries("").ok()?.get(name)?.as_rational()?])
         };
         run.iter().map(point).collect()
     };
-    Ok(names.iter().map(|name| (name.label(), runs.iter().map(|run| line(name, run)).collect())).collect())
+    Ok(names
+        .iter()
+        .map(|name| (name.label(), runs.iter().map(|run| line(name, run)).collect()))
+        .collect())
 }

@@ -21,8 +21,9 @@ pub fn step(title: impl Into<String>) -> Document {
 }
 
 pub fn too_large() -> Document {
-    Document::default()
-        .paragraph("The steps are left out, because the game is too large to work through. The answer is:")
+    Document::default().paragraph(
+        "The steps are left out, because the game is too large to work through. The answer is:",
+    )
 }
 
 /// A value as it prints, but with no heading that would pass for a step.
@@ -53,13 +54,19 @@ pub fn who(players: &Labels, player: usize) -> String {
 
 /// In prose, a bare number would read as a payoff.
 pub fn label_name(labels: &Labels, place: usize, noun: &str) -> String {
-    if labels[place].is_number() { format!("{noun} {}", labels.name(place)) } else { labels.name(place) }
+    if labels[place].is_number() {
+        format!("{noun} {}", labels.name(place))
+    } else {
+        labels.name(place)
+    }
 }
 
 /// "rock", or "a mix of rock (1/3) and paper (2/3)".
 pub fn playing(labels: &Labels, mix: &[Rational], write: fn(&Rational) -> String) -> String {
     let used = Vec::from_iter((0..mix.len()).filter(|&choice| !mix[choice].is_zero()));
-    let part = |&choice: &usize| format!("{} ({})", label_name(labels, choice, "move"), write(&mix[choice]));
+    let part = |&choice: &usize| {
+        format!("{} ({})", label_name(labels, choice, "move"), write(&mix[choice]))
+    };
     match used[..] {
         [only] => label_name(labels, only, "move"),
         _ => format!("a mix of {}", listed(used.iter().map(part), "and")),
@@ -98,7 +105,8 @@ pub fn terms<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) -> Ve
     let mut texts: Vec<String> = Vec::new();
     for (coefficient, name) in parts {
         let is_first = texts.iter().all(String::is_empty);
-        let sign = [["+ ", "- "], ["", "-"]][usize::from(is_first)][usize::from(coefficient.is_negative())];
+        let sign = [["+ ", "- "], ["", "-"]][usize::from(is_first)]
+            [usize::from(coefficient.is_negative())];
         texts.push(match coefficient.abs() {
             size if size.is_zero() => String::new(),
             size if name.is_empty() => format!("{sign}{}", compact(&size)),
@@ -116,7 +124,12 @@ pub fn expression<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) 
 }
 
 /// A line of a system, with a cell for each unknown so that like terms stand one above the other.
-pub fn relation(label: String, coefficients: &[Rational], names: &[String], right: String) -> Vec<Cell> {
+pub fn relation(
+    label: String,
+    coefficients: &[Rational],
+    names: &[String],
+    right: String,
+) -> Vec<Cell> {
     let mut left = terms(coefficients.iter().zip(names.iter().map(String::as_str)));
     if left.iter().all(String::is_empty) {
         left[names.len() - 1] = "0".into();
@@ -130,5 +143,8 @@ pub fn relation(label: String, coefficients: &[Rational], names: &[String], righ
 
 /// "p1 = 1/4 and p2 = 3/4"
 pub fn solution<'a>(names: &[String], values: impl IntoIterator<Item = &'a Rational>) -> String {
-    listed(names.iter().zip(values).map(|(name, value)| format!("{name} = {}", compact(value))), "and")
+    listed(
+        names.iter().zip(values).map(|(name, value)| format!("{name} = {}", compact(value))),
+        "and",
+    )
 }

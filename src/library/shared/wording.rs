@@ -28,7 +28,9 @@ pub fn mix_in_words(moves: &Labels, mix: &[Rational]) -> String {
     let used: Vec<usize> = (0..mix.len()).filter(|&choice| !mix[choice].is_zero()).collect();
     let part = |&choice: &usize| match compact(&mix[choice]) {
         _ if used.len() == 1 => moves.name(choice),
-        cut if cut.contains('…') => format!("{}: {}", moves.name(choice), percentage(&mix[choice])),
+        cut if cut.contains('…') => {
+            format!("{}: {}", moves.name(choice), percentage(&mix[choice]))
+        }
         share => format!("{}: {share} ({})", moves.name(choice), percentage(&mix[choice])),
     };
     abridged(used.iter().map(part), MOST_MOVES)

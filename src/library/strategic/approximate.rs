@@ -15,7 +15,9 @@ const SLACK: i64 = -9;
 /// Makes approximate probabilities exact, and scales them to add up to 1. Any other value is kept.
 pub fn made_exact(mix: &Value, whose: &str) -> Result<Value> {
     let shares = match mix {
-        Value::Map(shares) if mix.summary().has_approximate && shares.values().all(Value::is_number) => {
+        Value::Map(shares)
+            if mix.summary().has_approximate && shares.values().all(Value::is_number) =>
+        {
             shares
         }
         _ => return Ok(mix.clone()),
@@ -39,10 +41,16 @@ pub fn made_exact(mix: &Value, whose: &str) -> Result<Value> {
 
 /// What must be added to a payoff of the exact profile that stands in for this one: zero, with a
 /// bound. An exact profile has no error, and the mix of `ignored` does not count.
-pub fn payoff_error(profile: &Value, game: &Strategic, ignored: Option<usize>) -> Option<Approximate> {
+pub fn payoff_error(
+    profile: &Value,
+    game: &Strategic,
+    ignored: Option<usize>,
+) -> Option<Approximate> {
     let mixes = profile.entries("a profile").ok()?.iter();
-    let counted = mixes.filter(|(player, _)| ignored.is_none_or(|own| game.players[own] != **player));
-    let shares = counted.filter_map(|(_, mix)| mix.entries("a mix").ok()).flat_map(|mix| mix.values());
+    let counted =
+        mixes.filter(|(player, _)| ignored.is_none_or(|own| game.players[own] != **player));
+    let shares =
+        counted.filter_map(|(_, mix)| mix.entries("a mix").ok()).flat_map(|mix| mix.values());
     let errors = shares.filter_map(|share| match share {
         Value::Approximate(share) => Some(Approximate::within(0.0, share.bound)),
         _ => None,
@@ -66,7 +74,9 @@ pub fn check_best_is_clear(
     let margin = margin.unwrap_or_else(|| game.model.payoff_range() * power_of_ten(SLACK));
     let threshold = payoffs.iter().max().cloned().unwrap_or_default() - margin;
     let contenders = payoffs.iter().positions(|payoff| *payoff >= threshold);
-    let Some((first, second)) = contenders.map(|choice| game.moves[player].name(choice)).next_tuple() else {
+    let Some((first, second)) =
+        contenders.map(|choice| game.moves[player].name(choice)).next_tuple()
+    else {
         return Ok(());
     };
     let error = error!(

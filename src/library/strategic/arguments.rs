@@ -43,7 +43,8 @@ pub fn two_player_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
 }
 
 pub fn constant_sum_game(call: &Call) -> Result<Rc<Strategic>> {
-    constant_sum(two_player_game(call, "pure_nash")?, call.name()).map_err(|error| call.blame(Subject, error))
+    constant_sum(two_player_game(call, "pure_nash")?, call.name())
+        .map_err(|error| call.blame(Subject, error))
 }
 
 /// Reads a value that the function `needer` needs to be a two-player game of constant sum.
@@ -73,7 +74,8 @@ fn constant_sum(game: Rc<Strategic>, needer: &str) -> Result<Rc<Strategic>> {
          {second}",
         game.name
     );
-    Err(error.help("`nash` finds the equilibria of any game, and `maximin` what a player can guarantee"))
+    Err(error
+        .help("`nash` finds the equilibria of any game, and `maximin` what a player can guarantee"))
 }
 
 /// `instead` is a function that needs no symmetry.
@@ -91,12 +93,16 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
             None => return Ok(game),
         },
     };
-    let error =
-        error!(NotApplicable, "`{}` needs a symmetric game, but in `{}`, {reason}", call.name(), game.name);
+    let error = error!(
+        NotApplicable,
+        "`{}` needs a symmetric game, but in `{}`, {reason}",
+        call.name(),
+        game.name
+    );
     let hint = match call.value(Subject) {
-        Value::List(_) | Value::Map(_) => {
-            "a bare table stands for a zero-sum game; declare `game g { symmetric payoffs = … }`".into()
-        }
+        Value::List(_) | Value::Map(_) => "a bare table stands for a zero-sum game; declare `game \
+                                           g { symmetric payoffs = … }`"
+            .into(),
         _ => format!("`{instead}` needs no symmetry"),
     };
     Err(call.blame(Subject, error.help(hint)))
@@ -104,7 +110,12 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
 
 /// Reads a profile, in which the mix of `ignored` may be left out. Approximate mixes are read as
 /// exact ones nearby, so an answer must allow for their `payoff_error`.
-pub fn profile(call: &Call, parameter: &str, game: &Strategic, ignored: Option<usize>) -> Result<Vec<Mix>> {
+pub fn profile(
+    call: &Call,
+    parameter: &str,
+    game: &Strategic,
+    ignored: Option<usize>,
+) -> Result<Vec<Mix>> {
     let mix = |(player, given): (usize, Option<&Value>)| {
         let name = game.players.name(player);
         match given {

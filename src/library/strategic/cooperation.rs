@@ -23,8 +23,8 @@ pub fn builtins() -> Vec<Builtin> {
                  probability}], payoffs}`.",
             )
             .example(
-                "game chicken { symmetric payoffs = [[6, 2], [7, 0]] }\n\
-                 assert correlated(chicken).payoffs.row == 21/4",
+                "game chicken { symmetric payoffs = [[6, 2], [7, 0]] }\nassert \
+                 correlated(chicken).payoffs.row == 21/4",
             ),
         Builtin::new("commit(g, leader?)", commit)
             .about(
@@ -33,8 +33,8 @@ pub fn builtins() -> Vec<Builtin> {
                  is `{mix, payoffs}`.",
             )
             .example(
-                "game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\n\
-                 assert commit(meeting, \"column\").payoffs.column == 2",
+                "game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\nassert \
+                 commit(meeting, \"column\").payoffs.column == 2",
             ),
         Builtin::new("bargain(g, disagreement:)", bargain)
             .about(
@@ -43,8 +43,8 @@ pub fn builtins() -> Vec<Builtin> {
                  guarantee alone.",
             )
             .example(
-                "game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\n\
-                 assert bargain(meeting).payoffs == {row: 3/2, column: 3/2}",
+                "game meeting { payoffs = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]] }\nassert \
+                 bargain(meeting).payoffs == {row: 3/2, column: 3/2}",
             ),
     ]
 }
@@ -57,10 +57,12 @@ fn lottery_value(game: &Strategic, lottery: &Lottery) -> Value {
 }
 
 fn correlated(call: &mut Call) -> Result<Value> {
-    const CLAIM: &str = "no correlated equilibrium pays more in total, though others may pay as much";
+    const CLAIM: &str =
+        "no correlated equilibrium pays more in total, though others may pay as much";
     let game = game(call)?;
     let lottery = correlated::correlated(&game.model, call.budget())?;
-    Ok(lottery_value(&game, &lottery).shown_as(move |_| layout::lottery(&game, &lottery, &lottery, CLAIM)))
+    Ok(lottery_value(&game, &lottery)
+        .shown_as(move |_| layout::lottery(&game, &lottery, &lottery, CLAIM)))
 }
 
 fn commit(call: &mut Call) -> Result<Value> {
@@ -69,24 +71,30 @@ fn commit(call: &mut Call) -> Result<Value> {
     let found = commitment::commit(&game.model, leader, call.budget())?;
     let name = game.players.name(leader);
     let claim = format!("no commitment pays {name} more, though others may pay as much");
-    Ok(equilibrium_value(&game, &found.outcome)?
-        .shown_as(move |_| layout::equilibria(&game, std::slice::from_ref(&found.outcome), &found, &claim)))
+    Ok(equilibrium_value(&game, &found.outcome)?.shown_as(move |_| {
+        layout::equilibria(&game, std::slice::from_ref(&found.outcome), &found, &claim)
+    }))
 }
 
 fn bargain(call: &mut Call) -> Result<Value> {
     let game = two_player_game(call, "correlated")?;
-    let given = call.optional("disagreement", |value, role| per_player(value, role, &game.players))?;
+    let given =
+        call.optional("disagreement", |value, role| per_player(value, role, &game.players))?;
     let fallback = |player: usize| match given.as_ref().and_then(|given| given[player]) {
-        Some(payoff) => call.get("disagreement", |_, _| payoff.exact("a disagreement payoff").cloned()),
+        Some(payoff) => {
+            call.get("disagreement", |_, _| payoff.exact("a disagreement payoff").cloned())
+        }
         None => Ok(zero_sum::solve(game.model.view(player), call.budget())?.into_inner().value),
     };
     let disagreement = [fallback(0)?, fallback(1)?];
     let point = listed(disagreement.iter().map(compact), "and");
     let proof = bargaining::bargain(&game.model, &disagreement, call.budget())?;
     let Some(lottery) = (*proof).clone() else {
-        let error = error!(BadValue, "no contract gives the players their disagreement payoffs of {point}");
+        let error =
+            error!(BadValue, "no contract gives the players their disagreement payoffs of {point}");
         return Err(call.blame("disagreement", error));
     };
     let claim = format!("the only bargaining payoffs, where disagreement pays {point}");
-    Ok(lottery_value(&game, &lottery).shown_as(move |_| layout::lottery(&game, &lottery, &proof, &claim)))
+    Ok(lottery_value(&game, &lottery)
+        .shown_as(move |_| layout::lottery(&game, &lottery, &proof, &claim)))
 }

@@ -56,8 +56,9 @@ fn dominated(call: &mut Call) -> Result<Value> {
 }
 
 fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
-    let labels =
-        |(moves, kept): (&Labels, &Vec<usize>)| kept.iter().map(|&choice| moves[choice].clone()).collect();
+    let labels = |(moves, kept): (&Labels, &Vec<usize>)| {
+        kept.iter().map(|&choice| moves[choice].clone()).collect()
+    };
     Ok(Value::from(Strategic {
         name: game.name.clone(),
         players: game.players.clone(),
@@ -82,7 +83,9 @@ fn restrict(call: &mut Call) -> Result<Value> {
             .as_items()
             .map(|labels| labels.iter().map(find).collect::<Result<Vec<_>>>())
         {
-            Some(listed) => listed.or_else(|error| find(given).map(|one| vec![one]).map_err(|_| error))?,
+            Some(listed) => {
+                listed.or_else(|error| find(given).map(|one| vec![one]).map_err(|_| error))?
+            }
             None => vec![find(given)?],
         };
         kept.sort_unstable();

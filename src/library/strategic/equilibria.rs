@@ -42,8 +42,8 @@ pub fn builtins() -> Vec<Builtin> {
                  when every player uses them. Like `nash`, it lists them all, or up to `limit`.",
             )
             .example(
-                "game chicken { symmetric payoffs = [[6, 2], [7, 0]] }\n\
-                 assert symmetric_nash(chicken) == [{1: 2/3, 2: 1/3}]",
+                "game chicken { symmetric payoffs = [[6, 2], [7, 0]] }\nassert \
+                 symmetric_nash(chicken) == [{1: 2/3, 2: 1/3}]",
             ),
     ]
 }
@@ -53,16 +53,27 @@ pub fn equilibria(game: &Strategic, limit: Option<usize>, budget: &Budget) -> Re
     list(game, Scope::Any, limit, budget)
 }
 
-pub fn symmetric_equilibria(game: &Strategic, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
+pub fn symmetric_equilibria(
+    game: &Strategic,
+    limit: Option<usize>,
+    budget: &Budget,
+) -> Result<Findings> {
     list(game, Scope::Symmetric, limit, budget)
 }
 
-fn search(game: &Strategic, scope: Scope, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
-    nash::search(&game.model, scope, limit.map_or(Goal::All, Goal::UpTo), budget).map_err(|failure| {
-        let can_help = limit.is_none() && failure.is_too_large();
-        Diagnostic::from(failure)
-            .maybe_help(can_help.then(|| smaller_questions(game, scope, SUGGESTED_LIMIT)))
-    })
+fn search(
+    game: &Strategic,
+    scope: Scope,
+    limit: Option<usize>,
+    budget: &Budget,
+) -> Result<Findings> {
+    nash::search(&game.model, scope, limit.map_or(Goal::All, Goal::UpTo), budget).map_err(
+        |failure| {
+            let can_help = limit.is_none() && failure.is_too_large();
+            Diagnostic::from(failure)
+                .maybe_help(can_help.then(|| smaller_questions(game, scope, SUGGESTED_LIMIT)))
+        },
+    )
 }
 
 fn list(game: &Strategic, scope: Scope, limit: Option<usize>, budget: &Budget) -> Result<Findings> {
@@ -93,24 +104,27 @@ fn undecided(game: &Strategic, scope: Scope, findings: &Findings) -> Diagnostic 
     let Findings { equilibria: found, doubts, .. } = findings;
     let name = &game.name;
     let things = plural(scope);
-    let error =
-        match doubts.first().map(|doubt| (doubt, many_players::support_in_words(game, &doubt.support))) {
-            Some((doubt, support)) if doubt.is_continuum => error!(
-                Undecided,
-                "`{name}` has a continuum of {things} in which {support}, so no list is complete"
-            ),
-            Some((_, support)) => error!(
-                Undecided,
-                "cannot decide which {things} `{name}` has in which {support}: a singular point \
-                 or a continuum is not ruled out"
-            ),
-            None => error!(Undecided, "none of the {things} of `{name}` could be proved"),
-        };
+    let error = match doubts
+        .first()
+        .map(|doubt| (doubt, many_players::support_in_words(game, &doubt.support)))
+    {
+        Some((doubt, support)) if doubt.is_continuum => error!(
+            Undecided,
+            "`{name}` has a continuum of {things} in which {support}, so no list is complete"
+        ),
+        Some((_, support)) => error!(
+            Undecided,
+            "cannot decide which {things} `{name}` has in which {support}: a singular point or a \
+             continuum is not ruled out"
+        ),
+        None => error!(Undecided, "none of the {things} of `{name}` could be proved"),
+    };
     if found.is_empty() {
         return error.help("a slight change to the payoffs removes the ties that cause this");
     }
     let players = if scope == Scope::Any { game.players.len() } else { 1 };
-    let brief = |found| clipped(&many_players::profile_in_brief(game, found, players), WIDEST_SHOWN);
+    let brief =
+        |found| clipped(&many_players::profile_in_brief(game, found, players), WIDEST_SHOWN);
     let shown = abridged(found.iter().map(brief), MOST_SHOWN);
     error.help(format!("{}. Proved so far: {shown}", smaller_questions(game, scope, found.len())))
 }
@@ -134,7 +148,8 @@ fn mix_value(game: &Strategic, found: &Equilibrium, player: usize) -> Result<Val
 
 /// Makes `{mix, payoffs}`, with approximate numbers where the equilibrium has them.
 pub fn equilibrium_value(game: &Strategic, found: &Equilibrium) -> Result<Value> {
-    let mixes: Vec<_> = (0..game.players.len()).map(|player| mix_value(game, found, player)).try_collect()?;
+    let mixes: Vec<_> =
+        (0..game.players.len()).map(|player| mix_value(game, found, player)).try_collect()?;
     let payoffs: Vec<Value> = match &found.approximation {
         Some(known) => known.payoffs.iter().copied().map(Value::try_from).try_collect()?,
         None => found.payoffs.iter().map(Value::from).collect(),
@@ -146,7 +161,9 @@ pub fn equilibria_value<'a>(
     game: &Strategic,
     equilibria: impl Iterator<Item = &'a Equilibrium>,
 ) -> Result<Value> {
-    Ok(Value::list(equilibria.map(|found| equilibrium_value(game, found)).collect::<Result<Vec<_>>>()?))
+    Ok(Value::list(
+        equilibria.map(|found| equilibrium_value(game, found)).collect::<Result<Vec<_>>>()?,
+    ))
 }
 
 /// Says how much of the whole a list is: "all 3 equilibria".
@@ -155,7 +172,9 @@ pub fn claim(game: &Strategic, scope: Scope, findings: &Findings) -> String {
     match scope {
         _ if !findings.is_complete() => format!("there may be other {}", plural(scope)),
         Scope::Any => all_of(count, "equilibrium", "equilibria"),
-        Scope::Symmetric if game.players.len() > 2 => all_of(count, "symmetric equilibrium", plural(scope)),
+        Scope::Symmetric if game.players.len() > 2 => {
+            all_of(count, "symmetric equilibrium", plural(scope))
+        }
         Scope::Symmetric => all_of(count, "symmetric equilibrium", "extreme symmetric equilibria"),
     }
 }
@@ -163,9 +182,11 @@ pub fn claim(game: &Strategic, scope: Scope, findings: &Findings) -> String {
 /// The layout for one or two players. Convex sets matter only in print, so they are found here.
 pub fn extreme_layout(game: &Strategic, findings: &Findings, budget: &Budget) -> Document {
     let found = &findings.equilibria;
-    let is_grouped = findings.is_complete() && game.players.len() == 2 && found.len() <= MOST_GROUPED;
+    let is_grouped =
+        findings.is_complete() && game.players.len() == 2 && found.len() <= MOST_GROUPED;
     let sets = is_grouped.then(|| bimatrix::convex_sets(found, budget).ok()).flatten();
-    let continua = sets.iter().flat_map(|sets| sets.iter()).filter(|set| set.is_continuum()).collect_vec();
+    let continua =
+        sets.iter().flat_map(|sets| sets.iter()).filter(|set| set.is_continuum()).collect_vec();
     let claim = if findings.is_complete() && (sets.is_none() || !continua.is_empty()) {
         all_of(found.len(), "equilibrium", "extreme equilibria")
     } else {
@@ -205,7 +226,8 @@ pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
 fn symmetric_nash(call: &mut Call) -> Result<Value> {
     let game = symmetric_game(call, "nash")?;
     let findings = symmetric_equilibria(&game, limit(call)?, call.budget())?;
-    let mixes: Vec<_> = findings.equilibria.iter().map(|found| mix_value(&game, found, 0)).try_collect()?;
+    let mixes: Vec<_> =
+        findings.equilibria.iter().map(|found| mix_value(&game, found, 0)).try_collect()?;
     Ok(Value::list(mixes).shown_as(move |_| {
         many_players::symmetric_equilibria(
             &game,
@@ -217,11 +239,14 @@ fn symmetric_nash(call: &mut Call) -> Result<Value> {
 
 fn nash_sets(call: &mut Call) -> Result<Value> {
     let game = two_player_game(call, "pure_nash")?;
-    let sets =
-        bimatrix::convex_sets(&search(&game, Scope::Any, None, call.budget())?.equilibria, call.budget())?;
+    let sets = bimatrix::convex_sets(
+        &search(&game, Scope::Any, None, call.budget())?.equilibria,
+        call.budget(),
+    )?;
     let corners = |set: &ConvexSet| {
-        let mixes =
-            |player: usize| set.mixes[player].iter().map(|mix| game.moves[player].paired(mix)).collect_vec();
+        let mixes = |player: usize| {
+            set.mixes[player].iter().map(|mix| game.moves[player].paired(mix)).collect_vec()
+        };
         game.players.paired([0, 1].map(mixes).map(Value::list))
     };
     Ok(Value::list(sets.iter().map(corners)).shown_as(move |_| layout::convex_sets(&game, &sets)))

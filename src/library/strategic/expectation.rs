@@ -38,13 +38,15 @@ fn labelled(labels: &Labels, payoffs: &[Rational], error: Option<Approximate>) -
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let payoffs = expectation::payoffs(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
+    let payoffs =
+        expectation::payoffs(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
     labelled(&game.players, &payoffs, payoff_error(call.value("profile"), &game, None))
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let regret = expectation::regret(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
+    let regret =
+        expectation::regret(&game.model, &profile(call, "profile", &game, None)?, call.budget())?;
     // A regret is the difference of two payoffs.
     with_error(&regret, payoff_error(call.value("profile"), &game, None).map(|error| error + error))
 }
@@ -56,7 +58,8 @@ fn earnings(call: &Call, game: &Strategic) -> Result<(usize, Vec<Rational>, Opti
     } else if let Value::Map(_) = call.value("player") {
         (0, "player")
     } else {
-        let error = error!(Arguments, "this call of `{}` lacks the argument `profile`", call.name());
+        let error =
+            error!(Arguments, "this call of `{}` lacks the argument `profile`", call.name());
         return Err(error.help("say what the others play: `{player: mix}`"));
     };
     let mixes = profile(call, given, game, Some(player))?;

@@ -55,7 +55,8 @@ impl Answer for Decided {
     fn layout(&self, _: &Value) -> Document {
         let row = |Advice { criterion, best, .. }: &Advice| {
             let [name, aim] = described(*criterion).map(Cell::text);
-            let moves = listed(best.moves.iter().map(|&choice| self.game.moves[0].name(choice)), "or");
+            let moves =
+                listed(best.moves.iter().map(|&choice| self.game.moves[0].name(choice)), "or");
             vec![name, aim, Cell::text(moves), cell(&best.value)]
         };
         let table = Document::default()
@@ -76,8 +77,11 @@ fn decide(call: &mut Call) -> Result<Value> {
     let prior = call.optional("prior", |value, _| {
         distribution(value, states, "the prior", |state| states.find(state, "column of the table"))
     })?;
-    let decision = Decision { table: game.model.view(0), optimism: &optimism, prior: prior.as_deref() };
+    let decision =
+        Decision { table: game.model.view(0), optimism: &optimism, prior: prior.as_deref() };
     let advice = nature::decide(&decision, call.budget())?;
-    let field = |advice: &Advice| (described(advice.criterion)[0], best_value(&game.moves[0], &advice.best));
+    let field = |advice: &Advice| {
+        (described(advice.criterion)[0], best_value(&game.moves[0], &advice.best))
+    };
     Ok(Value::map(advice.iter().map(field)).with_answer(Decided { game, optimism, prior, advice }))
 }

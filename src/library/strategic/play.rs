@@ -58,9 +58,14 @@ impl Playable for Rounds {
         let total = self.totals.last().cloned().unwrap_or_default() + gain;
         let others = (0..profile.len()).filter(|&player| player != self.person);
         let plays = others.map(|player| {
-            format!("{} plays {}", game.players.name(player), game.moves[player].name(profile[player]))
+            format!(
+                "{} plays {}",
+                game.players.name(player),
+                game.moves[player].name(profile[player])
+            )
         });
-        let plays = [format!("You play {}", game.moves[self.person].name(choice))].into_iter().chain(plays);
+        let plays =
+            [format!("You play {}", game.moves[self.person].name(choice))].into_iter().chain(plays);
         let told = format!(
             "{}. You get {}, which makes {} in {}.",
             listed(plays, "and"),
@@ -75,7 +80,10 @@ impl Playable for Rounds {
     fn hint(&mut self, _: &mut Machine) -> Result<String> {
         let Equilibrium { mixes, payoffs, .. } = &self.equilibrium;
         let mix = mix_in_words(&self.game.moves[self.person], &mixes[self.person]);
-        Ok(format!("Best play is {mix}. It earns {} a round on average.", decimal(&payoffs[self.person])))
+        Ok(format!(
+            "Best play is {mix}. It earns {} a round on average.",
+            decimal(&payoffs[self.person])
+        ))
     }
 
     fn undo(&mut self) {

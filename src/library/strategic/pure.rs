@@ -30,8 +30,8 @@ pub fn builtins() -> Vec<Builtin> {
                  without harming another.",
             )
             .example(
-                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\n\
-                 assert {row: 2, column: 2} not in pareto(dilemma)",
+                "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert {row: 2, column: \
+                 2} not in pareto(dilemma)",
             ),
         Builtin::new("loops(g)", loops)
             .explained(explain::loops)
@@ -81,7 +81,8 @@ impl Answer for Loops {
         let step = |&(player, choice): &Step| {
             format!("{}: {}", game.players.name(player), game.moves[player].name(choice))
         };
-        let lines = cycles.iter().take(MOST_ROWS).map(|cycle| cycle.iter().map(step).join(" → ") + " ↺");
+        let lines =
+            cycles.iter().take(MOST_ROWS).map(|cycle| cycle.iter().map(step).join(" → ") + " ↺");
         let claim = all_of(cycles.len(), "loop", "loops");
         left_out(Document::default().bullets(lines), cycles.len(), MOST_ROWS, "loops")
             .caption(format!("Each move is a best response to the one before; {claim}."))
@@ -93,8 +94,13 @@ fn loops(call: &mut Call) -> Result<Value> {
     let cycles = loops::loops(&game.model, call.budget())?;
     check_result_size(cycles.len(), cycles.iter().map(Vec::len).max().unwrap_or(0), "loops")?;
     let steps = [0, 1].map(|player| {
-        game.moves[player].iter().map(|choice| Value::list([&game.players[player], choice])).collect_vec()
+        game.moves[player]
+            .iter()
+            .map(|choice| Value::list([&game.players[player], choice]))
+            .collect_vec()
     });
-    let cycle = |cycle: &Vec<Step>| Value::list(cycle.iter().map(|&(player, choice)| &steps[player][choice]));
+    let cycle = |cycle: &Vec<Step>| {
+        Value::list(cycle.iter().map(|&(player, choice)| &steps[player][choice]))
+    };
     Ok(Value::list(cycles.iter().map(cycle)).with_answer(Loops { game, cycles }))
 }

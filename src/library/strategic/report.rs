@@ -53,7 +53,8 @@ fn paragraph(text: impl Into<String>) -> Document {
 
 pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
     let view = game.model.view(0);
-    let has_table = view.cells().len() <= MOST_TABLE_PAYOFFS && view.columns() <= layout::MOST_MOVES;
+    let has_table =
+        view.cells().len() <= MOST_TABLE_PAYOFFS && view.columns() <= layout::MOST_MOVES;
     let head = if has_table { layout::game(game) } else { layout::title(game) };
     let (answers, body) = match game.players.len() {
         2 if game.model.is_matrix_game() => optima(game, budget)?,
@@ -77,12 +78,16 @@ fn optima(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
     } else {
         "Each player guarantees it by mixing:"
     };
-    let mut document =
-        paragraph(format!("{worth} {means}")).then(layout::optimum(game, &optimum, Some(is_unique)));
+    let mut document = paragraph(format!("{worth} {means}")).then(layout::optimum(
+        game,
+        &optimum,
+        Some(is_unique),
+    ));
     for (player, ranges) in ranges {
         document = document.then(layout::ranges(game, player, &ranges, &Rational::ZERO));
     }
-    let answers = [("value", (&optimum.value).into()), ("optimal", profile_value(game, &optimum.mixes))];
+    let answers =
+        [("value", (&optimum.value).into()), ("optimal", profile_value(game, &optimum.mixes))];
     Ok((Value::map(answers), document))
 }
 
@@ -111,12 +116,14 @@ fn extreme_equilibria(game: &Strategic, budget: &Budget) -> Result<(Value, Docum
 
 fn equilibria_of_many(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
     let found = ManyPlayers::of(&game.model, game.sides(), budget)?;
-    let document = pure_part(game, &found).then(symmetric_part(game, &found)).then(mixed_part(game, &found));
+    let document =
+        pure_part(game, &found).then(symmetric_part(game, &found)).then(mixed_part(game, &found));
     Ok((answers(equilibria_value(game, found.all())?, &found.any), document))
 }
 
 fn pure_part(game: &Strategic, found: &ManyPlayers) -> Document {
-    let pure = found.any.equilibria.iter().filter_map(|found| pure_profile(&found.mixes)).collect_vec();
+    let pure =
+        found.any.equilibria.iter().filter_map(|found| pure_profile(&found.mixes)).collect_vec();
     if pure.is_empty() {
         return paragraph("There is no pure equilibrium.");
     }
@@ -150,8 +157,12 @@ fn mixed_part(game: &Strategic, found: &ManyPlayers) -> Document {
     let findings = &found.any;
     let others = found.other_mixed();
     let (lead, mixed) = if game.is_symmetric() {
-        let distinct = others.iter().unique_by(|found| found.key().into_iter().sorted().collect_vec());
-        ("Other mixed equilibria, in each of which the players can swap roles:", distinct.copied().collect())
+        let distinct =
+            others.iter().unique_by(|found| found.key().into_iter().sorted().collect_vec());
+        (
+            "Other mixed equilibria, in each of which the players can swap roles:",
+            distinct.copied().collect(),
+        )
     } else {
         ("Mixed equilibria:", others.clone())
     };
@@ -163,12 +174,19 @@ fn mixed_part(game: &Strategic, found: &ManyPlayers) -> Document {
     let mut document = Document::default();
     if !mixed.is_empty() {
         let claim = match findings.equilibria.len() {
-            _ if is_cut => format!("{MOST_MIXED_SHOWN} of the {} found, which --json prints", others.len()),
+            _ if is_cut => {
+                format!("{MOST_MIXED_SHOWN} of the {} found, which --json prints", others.len())
+            }
             2.. if findings.is_complete() => format!("with these, the game has {total}"),
             _ => claim(game, Scope::Any, findings),
         };
         let shown = mixed.iter().copied().take(MOST_MIXED_SHOWN).cloned().collect_vec();
-        document = paragraph(lead).then(many_players::equilibria(game, &shown, &findings.equilibria, &claim));
+        document = paragraph(lead).then(many_players::equilibria(
+            game,
+            &shown,
+            &findings.equilibria,
+            &claim,
+        ));
     }
     if findings.is_complete() && (mixed.is_empty() || is_cut) {
         document = document.paragraph(format!("The game has {total}."));
@@ -180,12 +198,17 @@ fn mixed_part(game: &Strategic, found: &ManyPlayers) -> Document {
 /// Describes the first doubt, and counts the others.
 fn doubts(game: &Strategic, doubts: &[Doubt]) -> Document {
     let Some((first, others)) = doubts.split_first() else { return Document::default() };
-    let lead =
-        if first.is_continuum { "There is a continuum of" } else { "Undecided: whether there are other" };
+    let lead = if first.is_continuum {
+        "There is a continuum of"
+    } else {
+        "Undecided: whether there are other"
+    };
     let support = many_players::support_in_words(game, &first.support);
     let mut text = format!("{lead} equilibria in which {support}.");
     let continua = others.iter().filter(|doubt| doubt.is_continuum).count();
-    for (count, lead) in [(continua, "The same holds for"), (others.len() - continua, "Also undecided:")] {
+    for (count, lead) in
+        [(continua, "The same holds for"), (others.len() - continua, "Also undecided:")]
+    {
         if count > 0 {
             text += &format!(" {lead} {} of moves.", counted(count, "other choice"));
         }
@@ -202,17 +225,22 @@ fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {
     };
     let mut lines = Vec::new();
     for (player, (found, moves)) in sides.iter().zip(&game.moves).enumerate() {
-        let whose =
-            if game.is_symmetric() { String::new() } else { format!("for {}, ", game.players.name(player)) };
+        let whose = if game.is_symmetric() {
+            String::new()
+        } else {
+            format!("for {}, ", game.players.name(player))
+        };
         match found {
             DominatedMoves::AllBut(best) => {
                 lines.push(format!("{whose}{} is strictly dominant", moves.name(*best)))
             }
-            DominatedMoves::Few(dominated) => lines.extend(dominated.iter().map(|Dominated { row, by }| {
-                let noun = if by.is_pure() { "" } else { "the mix " };
-                let better = mix_in_words(moves, by);
-                format!("{whose}{} is strictly dominated by {noun}{better}", moves.name(*row))
-            })),
+            DominatedMoves::Few(dominated) => {
+                lines.extend(dominated.iter().map(|Dominated { row, by }| {
+                    let noun = if by.is_pure() { "" } else { "the mix " };
+                    let better = mix_in_words(moves, by);
+                    format!("{whose}{} is strictly dominated by {noun}{better}", moves.name(*row))
+                }))
+            }
             DominatedMoves::Many(dropped) => {
                 let names = listed(dropped.iter().map(|&choice| moves.name(choice)), "and");
                 lines.push(format!("{whose}{names} are strictly dominated"));

@@ -66,9 +66,13 @@ fn payoff_table(game: &Strategic, rows: &[String], columns: &[String]) -> String
         "" => format!("{}, {}", game.model.payoff(0, &profile), game.model.payoff(1, &profile)),
         _ => game.model.payoff(0, &profile).to_string(),
     };
-    let mut lines = vec![[String::new()].into_iter().chain(columns.iter().cloned()).collect::<Vec<_>>()];
+    let mut lines =
+        vec![[String::new()].into_iter().chain(columns.iter().cloned()).collect::<Vec<_>>()];
     lines.extend(rows.iter().enumerate().map(|(row, name)| {
-        [name.clone()].into_iter().chain((0..columns.len()).map(|column| cell([row, column]))).collect()
+        [name.clone()]
+            .into_iter()
+            .chain((0..columns.len()).map(|column| cell([row, column])))
+            .collect()
     }));
     let widths: Vec<usize> = (0..=columns.len())
         .map(|column| lines.iter().map(|line| line[column].width()).max().unwrap_or(0))
@@ -94,7 +98,8 @@ fn payoff_lookup(game: &Strategic) -> Result<String> {
     let model = &game.model;
     let mut text = format!("  let {table} = {{\n");
     let mut entry = |profile: Vec<usize>| {
-        let moves = Value::list(game.moves.iter().zip(&profile).map(|(moves, &choice)| &moves[choice]));
+        let moves =
+            Value::list(game.moves.iter().zip(&profile).map(|(moves, &choice)| &moves[choice]));
         let payoff = |player| model.payoff(player, &profile);
         let payoffs = if model.is_stored_by_counts() {
             payoff(0).into()

@@ -52,7 +52,11 @@ impl Answer for OptimalPlay {
     /// Whether the optimum is the only one matters only in print, so it is worked out here.
     fn layout(&self, _: &Value) -> Document {
         let Self { game, optimum, budget } = self;
-        layout::optimum(game, optimum, zero_sum::is_unique(game.model.view(0), optimum, budget).ok())
+        layout::optimum(
+            game,
+            optimum,
+            zero_sum::is_unique(game.model.view(0), optimum, budget).ok(),
+        )
     }
 
     fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {

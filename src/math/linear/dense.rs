@@ -109,7 +109,9 @@ impl Factors {
             prime: self.prime,
             rows: self.columns.clone(),
             columns: self.rows.clone(),
-            cells: (0..size).flat_map(|column| self.cells[column..].iter().step_by(size).copied()).collect(),
+            cells: (0..size)
+                .flat_map(|column| self.cells[column..].iter().step_by(size).copied())
+                .collect(),
             inverse_pivots: self.inverse_pivots.clone(),
             is_transposed: !self.is_transposed,
         }
@@ -121,14 +123,20 @@ impl Factors {
         let prime = u64::from(self.prime);
         let size = self.rows.len();
         let mut work: Vec<u32> = self.rows.iter().map(|&row| target[row]).collect();
-        let divided = |value: u64, step: usize| value * u64::from(self.inverse_pivots[step]) % prime;
+        let divided =
+            |value: u64, step: usize| value * u64::from(self.inverse_pivots[step]) % prime;
         for step in 0..size {
-            let rest = less_dot(work[step], &self.cells[step * size..][..step], &work[..step], prime);
+            let rest =
+                less_dot(work[step], &self.cells[step * size..][..step], &work[..step], prime);
             work[step] = if self.is_transposed { divided(rest, step) } else { rest } as u32;
         }
         for step in (0..size).rev() {
-            let rest =
-                less_dot(work[step], &self.cells[step * size..][step + 1..size], &work[step + 1..], prime);
+            let rest = less_dot(
+                work[step],
+                &self.cells[step * size..][step + 1..size],
+                &work[step + 1..],
+                prime,
+            );
             work[step] = if self.is_transposed { rest } else { divided(rest, step) } as u32;
         }
         let mut solution = vec![0; size];

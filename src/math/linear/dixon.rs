@@ -86,7 +86,9 @@ pub fn solve<'a, Row: ExactSizeIterator<Item = (u32, &'a Integer)>>(
 #[inline]
 fn for_each_digit(number: &Integer, prime: u32, mut visit: impl FnMut(usize, i32)) {
     let prime = prime as i32;
-    if let Some(digit) = i32::try_from(number).ok().filter(|digit| (1 - prime..prime).contains(digit)) {
+    if let Some(digit) =
+        i32::try_from(number).ok().filter(|digit| (1 - prime..prime).contains(digit))
+    {
         return visit(0, digit);
     }
     let mut rest = number.clone();
@@ -155,7 +157,8 @@ fn recover(
     for unknown in 0..digits[0].len() {
         budget.check()?;
         let scaled = assemble(digits, unknown, prime, &squares) * &found.denominator;
-        let (numerator, factor) = reconstruct(scaled.rem_euclid(modulus).into(), modulus, bits, budget)?;
+        let (numerator, factor) =
+            reconstruct(scaled.rem_euclid(modulus).into(), modulus, bits, budget)?;
         if !factor.is_one() {
             found.denominator *= &factor;
             if bit_length(&found.denominator) > bits {
@@ -171,10 +174,12 @@ fn recover(
 /// Joins one unknown's digits, by halves. `squares[k]` is the prime to the power 2^k.
 fn assemble(digits: &[Vec<u32>], unknown: usize, prime: u32, squares: &[Integer]) -> Integer {
     if digits.len() <= 4 {
-        let append = |high: u128, step: &Vec<u32>| high * u128::from(prime) + u128::from(step[unknown]);
+        let append =
+            |high: u128, step: &Vec<u32>| high * u128::from(prime) + u128::from(step[unknown]);
         return digits.iter().rev().fold(0, append).into();
     }
     let level = (digits.len() - 1).ilog2() as usize;
     let (low, high) = digits.split_at(1 << level);
-    assemble(high, unknown, prime, squares) * &squares[level] + assemble(low, unknown, prime, squares)
+    assemble(high, unknown, prime, squares) * &squares[level]
+        + assemble(low, unknown, prime, squares)
 }

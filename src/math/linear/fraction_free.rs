@@ -39,8 +39,10 @@ enum Numbers {
 
 impl IntegerTableau {
     pub fn new(matrix: &Matrix<Integer>) -> Self {
-        let numbers = narrowed(matrix.cells(), &Integer::ONE)
-            .unwrap_or_else(|| Numbers::Long { cells: matrix.cells().to_vec(), determinant: Integer::ONE });
+        let numbers = narrowed(matrix.cells(), &Integer::ONE).unwrap_or_else(|| Numbers::Long {
+            cells: matrix.cells().to_vec(),
+            determinant: Integer::ONE,
+        });
         Self { columns: matrix.columns(), stride: matrix.columns(), numbers }
     }
 
@@ -79,7 +81,13 @@ impl IntegerTableau {
 
     /// Compares two rows by their cell in column `top` over their positive cell in column `bottom`.
     #[inline]
-    pub fn compare_ratios(&self, first: usize, second: usize, top: usize, bottom: usize) -> Ordering {
+    pub fn compare_ratios(
+        &self,
+        first: usize,
+        second: usize,
+        top: usize,
+        bottom: usize,
+    ) -> Ordering {
         let (first, second) = (first * self.stride, second * self.stride);
         let a = first + top;
         let b = second + bottom;
@@ -102,7 +110,8 @@ impl IntegerTableau {
         match &self.numbers {
             Numbers::Words { cells, .. } => size_of_val(&cells[..]),
             Numbers::Long { cells, determinant } => {
-                let longest = cells.iter().step_by(self.stride).map(BitTest::bit_len).max().unwrap_or(0);
+                let longest =
+                    cells.iter().step_by(self.stride).map(BitTest::bit_len).max().unwrap_or(0);
                 cells.len() * (size_of::<Integer>() + longest.max(determinant.bit_len()) / 8)
             }
         }
@@ -111,7 +120,9 @@ impl IntegerTableau {
     /// The last row takes the removed one's place.
     pub fn remove_row(&mut self, row: usize) {
         fn remove<T>(cells: &mut Vec<T>, row: usize, stride: usize) {
-            (row * stride..(row + 1) * stride).rev().for_each(|place| drop(cells.swap_remove(place)));
+            (row * stride..(row + 1) * stride)
+                .rev()
+                .for_each(|place| drop(cells.swap_remove(place)));
         }
 
         match &mut self.numbers {
@@ -162,7 +173,8 @@ pub fn solve(augmented: &Matrix<Integer>, budget: &Budget) -> Result<Fractions, 
     let mut tableau = IntegerTableau::new(augmented);
     let mut triangle = Vec::with_capacity(augmented.rows());
     for column in (1..=augmented.rows()).rev() {
-        let row = (0..column).find(|&row| tableau.sign(row, column).is_ne()).expect("A is invertible");
+        let row =
+            (0..column).find(|&row| tableau.sign(row, column).is_ne()).expect("A is invertible");
         tableau.pivot(row, column, budget)?;
         let cells: Vec<Integer> = (0..column).map(|at| tableau.get(row, at)).collect();
         triangle.push((cells, tableau.determinant()));
@@ -179,8 +191,9 @@ pub fn solve(augmented: &Matrix<Integer>, budget: &Budget) -> Result<Fractions, 
 }
 
 fn narrowed(cells: &[Integer], determinant: &Integer) -> Option<Numbers> {
-    let narrow =
-        |number: &Integer| i128::try_from(number).ok().filter(|_| number.bit_len() <= NARROWING_BITS);
+    let narrow = |number: &Integer| {
+        i128::try_from(number).ok().filter(|_| number.bit_len() <= NARROWING_BITS)
+    };
     let determinant = narrow(determinant)?;
     let cells: Vec<i128> = cells.iter().map(narrow).collect::<Option<_>>()?;
     Some(Numbers::Words { bits: bits_of(cells.iter()), cells, determinant })
@@ -311,13 +324,21 @@ mod tests {
             let mut cells = matrix.cells().to_vec();
             let mut determinant = Integer::ONE;
             for _ in 0..8 {
-                let at = Pivot { row: random.usize(..4), column: random.usize(..4), columns: 4, stride: 4 };
+                let at = Pivot {
+                    row: random.usize(..4),
+                    column: random.usize(..4),
+                    columns: 4,
+                    stride: 4,
+                };
                 if entries.sign(at.row, at.column).is_eq() {
                     continue;
                 }
                 entries.pivot(at.row, at.column, &budget).unwrap();
                 at.in_long_integers(&mut cells, &mut determinant, &budget).unwrap();
-                assert_eq!(Matrix::from_fn(4, 4, |row, column| entries.get(row, column)).cells(), cells);
+                assert_eq!(
+                    Matrix::from_fn(4, 4, |row, column| entries.get(row, column)).cells(),
+                    cells
+                );
                 let expected = (&cells[0] * &cells[5]).cmp(&(&cells[4] * &cells[1]));
                 assert_eq!(entries.compare_ratios(0, 1, 0, 1), expected);
             }

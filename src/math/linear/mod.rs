@@ -72,8 +72,9 @@ impl System {
         let cell = move |i: usize, j: usize| if side == Side::Left { (j, i) } else { (i, j) };
         match &self.0 {
             Form::Small(matrix) => {
-                let entry =
-                    |i, j: usize| j.checked_sub(1).map_or(&target[i], |j| &matrix[cell(i, j)]).clone();
+                let entry = |i, j: usize| {
+                    j.checked_sub(1).map_or(&target[i], |j| &matrix[cell(i, j)]).clone()
+                };
                 fraction_free::solve(&Matrix::from_fn(size, size + 1, entry), budget)
             }
             Form::Dense(matrix, factors) => {
@@ -109,7 +110,10 @@ impl System {
 
 /// Returns the rows and the columns of a square part that is certainly invertible. It is found
 /// modulo a prime, so very rarely it is smaller than the rank.
-pub fn independent_part(matrix: &Matrix<Integer>, budget: &Budget) -> Result<[Vec<usize>; 2], Stop> {
+pub fn independent_part(
+    matrix: &Matrix<Integer>,
+    budget: &Budget,
+) -> Result<[Vec<usize>; 2], Stop> {
     Ok(Factors::new(matrix, FIRST_PRIME, budget)?.into_pivots())
 }
 
@@ -128,7 +132,9 @@ pub fn independent_lines(
 fn filled_in(rows: &Lines<Integer>, width: usize) -> Matrix<Integer> {
     let mut cells = vec![Integer::ZERO; rows.count() * width];
     for (row, entries) in rows.iter().enumerate() {
-        entries.iter().for_each(|(column, entry)| cells[row * width + *column as usize].clone_from(entry));
+        entries
+            .iter()
+            .for_each(|(column, entry)| cells[row * width + *column as usize].clone_from(entry));
     }
     Matrix::new(rows.count(), width, cells)
 }
@@ -147,8 +153,10 @@ mod tests {
         let left = system.solve_transposed(target, &budget).unwrap();
         assert!(right.denominator > Integer::ZERO && left.denominator > Integer::ZERO);
         for (index, wanted) in target.iter().enumerate() {
-            let row: Integer = matrix.row(index).iter().zip(&right.numerators).map(|(a, x)| a * x).sum();
-            let column: Integer = matrix.column(index).zip(&left.numerators).map(|(a, y)| a * y).sum();
+            let row: Integer =
+                matrix.row(index).iter().zip(&right.numerators).map(|(a, x)| a * x).sum();
+            let column: Integer =
+                matrix.column(index).zip(&left.numerators).map(|(a, y)| a * y).sum();
             assert_eq!((row, column), (wanted * &right.denominator, wanted * &left.denominator));
         }
     }
@@ -163,7 +171,9 @@ mod tests {
             let mut draw = || Integer::from(random.i64(-reach..=reach)) << random.usize(0..=shift);
             let whole = Matrix::from_fn(size, size + 1, |_, _| draw());
             let [rows, columns] = independent_part(&whole, &Budget::default()).unwrap();
-            let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| whole[(rows[i], columns[j])].clone());
+            let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| {
+                whole[(rows[i], columns[j])].clone()
+            });
             assert_solves(&part, &rows.iter().map(|_| draw()).collect::<Vec<_>>());
         }
     }
@@ -173,8 +183,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         let budget = &Budget::default();
         let lines = |matrix: &Matrix<Integer>| -> Lines<Integer> {
-            let entries =
-                |row| (0..).zip(matrix.row(row).iter().cloned()).filter(|(_, entry)| !entry.is_zero());
+            let entries = |row| {
+                (0..).zip(matrix.row(row).iter().cloned()).filter(|(_, entry)| !entry.is_zero())
+            };
             (0..matrix.rows()).map(entries).collect()
         };
         let mut kept_sparse = 0;
@@ -184,14 +195,21 @@ mod tests {
             let height = random.usize(40..120);
             let width = random.usize(40..120);
             let whole = Matrix::from_fn(height, width, |_, _| {
-                Integer::from(if random.usize(..width) < per_row { random.i64(-reach..=reach) } else { 0 })
+                Integer::from(if random.usize(..width) < per_row {
+                    random.i64(-reach..=reach)
+                } else {
+                    0
+                })
             });
             let [rows, columns] = independent_lines(&lines(&whole), width, budget).unwrap();
             assert_eq!(rows.len(), independent_part(&whole, budget).unwrap()[0].len());
-            let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| whole[(rows[i], columns[j])].clone());
+            let part = Matrix::from_fn(rows.len(), rows.len(), |i, j| {
+                whole[(rows[i], columns[j])].clone()
+            });
             let system = System::from_rows(lines(&part), budget).unwrap();
             kept_sparse += usize::from(matches!(system.0, Form::Sparse(..)));
-            let target: Vec<Integer> = rows.iter().map(|_| random.i64(-reach..=reach).into()).collect();
+            let target: Vec<Integer> =
+                rows.iter().map(|_| random.i64(-reach..=reach).into()).collect();
             assert_solved_by(&system, &part, &target);
         }
         assert!(kept_sparse > 30, "{kept_sparse}");
@@ -200,9 +218,11 @@ mod tests {
     #[test]
     fn long_rows_do_not_overflow_the_delayed_reductions() {
         let mut random = fastrand::Rng::with_seed(2);
-        let matrix =
-            Matrix::from_fn(300, 300, |_, _| Integer::from(1 - i64::from(FIRST_PRIME) + random.i64(0..9)));
-        let target: Vec<Integer> = (0..300).map(|row| &matrix[(row, 0)] - &matrix[(row, 299)]).collect();
+        let matrix = Matrix::from_fn(300, 300, |_, _| {
+            Integer::from(1 - i64::from(FIRST_PRIME) + random.i64(0..9))
+        });
+        let target: Vec<Integer> =
+            (0..300).map(|row| &matrix[(row, 0)] - &matrix[(row, 299)]).collect();
         let budget = Budget::default();
         let solution = System::new(matrix, &budget).unwrap().solve(&target, &budget).unwrap();
         assert_eq!([0, 1, 299].map(|index| solution.get(index)), [1i64, 0, -1].map(Into::into));
@@ -210,8 +230,9 @@ mod tests {
 
     #[test]
     fn a_determinant_that_the_prime_divides_takes_another_prime() {
-        let matrix =
-            Matrix::from_fn(9, 9, |i, j| Integer::from(if i == j { FIRST_PRIME } else { u32::from(i < j) }));
+        let matrix = Matrix::from_fn(9, 9, |i, j| {
+            Integer::from(if i == j { FIRST_PRIME } else { u32::from(i < j) })
+        });
         assert_solves(&matrix, &vec![Integer::ONE; 9]);
     }
 }

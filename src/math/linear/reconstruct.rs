@@ -35,7 +35,11 @@ pub fn reconstruct(
         }
     }
     let ([_, numerator], [_, denominator]) = (remainders, factors);
-    Ok(if denominator < Integer::ZERO { (-numerator, -denominator) } else { (numerator, denominator) })
+    Ok(if denominator < Integer::ZERO {
+        (-numerator, -denominator)
+    } else {
+        (numerator, denominator)
+    })
 }
 
 /// Returns the product of the steps that the leading words determine, if they determine any.

@@ -23,7 +23,8 @@ impl Scalar for Residue {
 
     #[inline]
     fn subtract_product(&mut self, left: &Self, right: &Self) {
-        self.0 = ((u64::from(self.0) + (PRIME - u64::from(left.0)) * u64::from(right.0)) % PRIME) as u32;
+        self.0 =
+            ((u64::from(self.0) + (PRIME - u64::from(left.0)) * u64::from(right.0)) % PRIME) as u32;
     }
 
     fn reciprocal(&self) -> Self {
@@ -41,8 +42,11 @@ pub fn factors(
     if (rows.entry_count() + rows.count()) * SPARSENESS >= cells {
         return Ok(None);
     }
-    let reduce = |(column, entry): &(u32, Integer)| (*column, Residue(modular::residue(entry, PRIME) as u32));
-    let reduced = rows.iter().map(|row| row.iter().map(reduce).filter(|&(_, entry)| entry.0 != 0)).collect();
+    let reduce = |(column, entry): &(u32, Integer)| {
+        (*column, Residue(modular::residue(entry, PRIME) as u32))
+    };
+    let reduced =
+        rows.iter().map(|row| row.iter().map(reduce).filter(|&(_, entry)| entry.0 != 0)).collect();
     let work = if cells > MOST_DENSE_CELLS { usize::MAX } else { cells * width / 3 / SLOWDOWN };
     SparseFactors::new(&reduced, width, Limits { work, entries: usize::MAX }, budget)
 }

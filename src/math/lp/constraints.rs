@@ -50,12 +50,17 @@ impl Constraints {
             row.push(coefficient);
         }
         let Fractions { numerators, denominator } = Fractions::new(&row);
-        let oriented = |number: Integer| if relation == Relation::AtLeast { -number } else { number };
+        let oriented =
+            |number: Integer| if relation == Relation::AtLeast { -number } else { number };
         let multiplier = oriented(denominator);
         self.coefficients.push(columns.into_iter().zip(numerators.into_iter().map(oriented)));
         self.bounds.push(bound * Rational::from(multiplier.clone()));
         self.multipliers.push(multiplier);
-        self.ranges.push(if relation == Relation::Equal { Range::Zero } else { Range::NonNegative });
+        self.ranges.push(if relation == Relation::Equal {
+            Range::Zero
+        } else {
+            Range::NonNegative
+        });
     }
 
     /// Counts the variables, without the slacks.
@@ -108,7 +113,9 @@ impl Constraints {
     /// Evaluates every row at `point`, which has a value for each slack too.
     pub fn evaluate_all(&self, point: &[Integer], budget: &Budget) -> Result<Vec<Integer>, Stop> {
         let slacks = point[self.variables()..].iter().enumerate();
-        slacks.map(|(row, slack)| budget.check().map(|()| self.evaluate(row, point) + slack)).collect()
+        slacks
+            .map(|(row, slack)| budget.check().map(|()| self.evaluate(row, point) + slack))
+            .collect()
     }
 
     /// Returns the weighted sum of the rows, without their slacks.
@@ -116,7 +123,8 @@ impl Constraints {
         let mut sums = vec![ProductSum::default(); self.variables()];
         for (row, weight) in weights.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
             budget.check()?;
-            self.row(row).for_each(|(variable, coefficient)| sums[variable].add(weight, coefficient));
+            self.row(row)
+                .for_each(|(variable, coefficient)| sums[variable].add(weight, coefficient));
         }
         Ok(sums.into_iter().map(ProductSum::total).collect())
     }

@@ -124,7 +124,11 @@ impl<'a> Simplex<'a> {
     fn gains(&self, costs: &[Integer], prices: &Fractions) -> Result<Vec<Integer>, Stop> {
         let charges = self.task.constraints.combine(&prices.numerators, self.task.budget)?;
         let charges = charges.iter().chain(&prices.numerators);
-        Ok(costs.iter().zip(charges).map(|(cost, charge)| cost * &prices.denominator - charge).collect())
+        Ok(costs
+            .iter()
+            .zip(charges)
+            .map(|(cost, charge)| cost * &prices.denominator - charge)
+            .collect())
     }
 
     fn entering(&self, gains: &[Integer], culprit: Option<usize>) -> Option<usize> {
@@ -160,7 +164,9 @@ impl<'a> Simplex<'a> {
                     return Ok(Some(variable));
                 }
                 (Range::NonNegative, 0, 1) => stuck.push(variable),
-                (Range::NonNegative | Range::Zero, 1, 1) | (Range::Zero, -1, -1) => blocking.push(variable),
+                (Range::NonNegative | Range::Zero, 1, 1) | (Range::Zero, -1, -1) => {
+                    blocking.push(variable)
+                }
                 (Range::NonNegative, -1, -1) => recovering.push(variable),
                 _ => {}
             }
@@ -207,7 +213,10 @@ impl<'a> Simplex<'a> {
 }
 
 /// Orders variables by `values / falls`.
-fn by_ratio<'a>(values: &'a [Integer], falls: &'a [Integer]) -> impl Fn(&usize, &usize) -> Ordering + 'a {
+fn by_ratio<'a>(
+    values: &'a [Integer],
+    falls: &'a [Integer],
+) -> impl Fn(&usize, &usize) -> Ordering + 'a {
     |&a, &b| {
         let order = (&values[a] * &falls[b]).cmp(&(&values[b] * &falls[a]));
         if sign_of(&falls[a]) == sign_of(&falls[b]) { order } else { order.reverse() }

@@ -26,7 +26,8 @@ impl<'a> Kernel<'a> {
     pub fn express(&self, target: &[Integer]) -> Result<Fractions, Stop> {
         let Task { constraints, budget, .. } = self.task;
         let in_kernel: Vec<Integer> = self.rows.iter().map(|&row| target[row].clone()).collect();
-        let Fractions { numerators: solved, denominator } = self.system.solve(&in_kernel, budget)?;
+        let Fractions { numerators: solved, denominator } =
+            self.system.solve(&in_kernel, budget)?;
         let mut numerators = vec![Integer::ZERO; constraints.variables()];
         self.columns.iter().zip(solved).for_each(|(&column, amount)| numerators[column] = amount);
         for (row, wanted) in target.iter().enumerate() {
@@ -47,8 +48,10 @@ impl<'a> Kernel<'a> {
         let charged = constraints.combine(of_slacks, budget)?;
         let rest: Vec<Integer> =
             self.columns.iter().map(|&column| &costs[column] - &charged[column]).collect();
-        let Fractions { numerators: solved, denominator } = self.system.solve_transposed(&rest, budget)?;
-        let mut numerators: Vec<Integer> = of_slacks.iter().map(|cost| cost * &denominator).collect();
+        let Fractions { numerators: solved, denominator } =
+            self.system.solve_transposed(&rest, budget)?;
+        let mut numerators: Vec<Integer> =
+            of_slacks.iter().map(|cost| cost * &denominator).collect();
         self.rows.iter().zip(solved).for_each(|(&row, price)| numerators[row] = price);
         Ok(Fractions { numerators, denominator })
     }

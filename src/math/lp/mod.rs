@@ -90,7 +90,11 @@ impl Program {
     }
 
     /// `objective` has a coefficient for each variable.
-    pub fn maximise(&mut self, objective: &[Rational], budget: &Budget) -> Result<Outcome, Failure> {
+    pub fn maximise(
+        &mut self,
+        objective: &[Rational],
+        budget: &Budget,
+    ) -> Result<Outcome, Failure> {
         assert_eq!(objective.len(), self.constraints.variables());
         let objective = Fractions::new(objective);
         let bounds = Fractions::new(self.constraints.bounds());
@@ -106,7 +110,12 @@ impl Program {
 }
 
 /// Checks the proof, and undoes the scaling to integers.
-fn conclude(task: Task, proof: Proof, objective: &Fractions, bounds: &Fractions) -> Result<Outcome, Failure> {
+fn conclude(
+    task: Task,
+    proof: Proof,
+    objective: &Fractions,
+    bounds: &Fractions,
+) -> Result<Outcome, Failure> {
     if !proof.holds(task)? {
         return Err(UNVERIFIED);
     }
@@ -116,11 +125,14 @@ fn conclude(task: Task, proof: Proof, objective: &Fractions, bounds: &Fractions)
         Proof::Optimal { point: mut primal, prices: mut duals } => {
             primal.denominator *= &bounds.denominator;
             duals.denominator *= &objective.denominator;
-            for (dual, multiplier) in duals.numerators.iter_mut().zip(task.constraints.multipliers()) {
+            for (dual, multiplier) in
+                duals.numerators.iter_mut().zip(task.constraints.multipliers())
+            {
                 *dual *= multiplier;
             }
             let total = ProductSum::of(primal.numerators.iter().zip(&objective.numerators));
-            let value = Rational::from_integers(total, &primal.denominator * &objective.denominator);
+            let value =
+                Rational::from_integers(total, &primal.denominator * &objective.denominator);
             Outcome::Optimal(Solution { value, primal, duals })
         }
     })
@@ -135,7 +147,11 @@ struct Task<'a> {
     budget: &'a Budget,
 }
 
-fn search(task: Task, is_basic: &mut Vec<bool>, kept: &mut Option<Guide>) -> Result<Proof, Failure> {
+fn search(
+    task: Task,
+    is_basic: &mut Vec<bool>,
+    kept: &mut Option<Guide>,
+) -> Result<Proof, Failure> {
     for focus in [Focus::Largest, Focus::Typical] {
         let mut guide = match kept.take() {
             Some(guide) => guide,

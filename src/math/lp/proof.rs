@@ -17,7 +17,8 @@ impl Proof {
     pub(super) fn holds(&self, task: Task) -> Result<bool, Stop> {
         let dot = |long: &[Integer], short: &[Integer]| ProductSum::of(long.iter().zip(short));
         let is_feasible = |point: &Fractions| {
-            Ok(sign_of(&point.denominator) > 0 && satisfies(task, &point.numerators, &point.denominator)?)
+            Ok(sign_of(&point.denominator) > 0
+                && satisfies(task, &point.numerators, &point.denominator)?)
         };
         Ok(match self {
             Self::Optimal { point, prices } => {

@@ -38,13 +38,18 @@ pub(super) fn refine(task: Task, start: &[bool]) -> Result<Option<Proof>, Failur
 }
 
 /// Returns `None` if no variable is below zero that may not be.
-fn magnified_bounds(task: Task, scaling: &Scaling, is_basic: &[bool]) -> Result<Option<Vec<Integer>>, Stop> {
+fn magnified_bounds(
+    task: Task,
+    scaling: &Scaling,
+    is_basic: &[bool],
+) -> Result<Option<Vec<Integer>>, Stop> {
     let constraints = task.constraints;
     let ranges = task.constraints.ranges();
     let mut values = Kernel::new(task, is_basic)?.express(task.bounds)?.numerators;
-    let violated =
-        (0..values.len()).filter(|&at| ranges[at] == Range::NonNegative && sign_of(&values[at]) < 0);
-    let Some(worst) = violated.map(|at| bit_length(&values[at]) as i64 - scaling.unit(at)).max() else {
+    let violated = (0..values.len())
+        .filter(|&at| ranges[at] == Range::NonNegative && sign_of(&values[at]) < 0);
+    let Some(worst) = violated.map(|at| bit_length(&values[at]) as i64 - scaling.unit(at)).max()
+    else {
         return Ok(None);
     };
     for (variable, value) in values.iter_mut().enumerate() {

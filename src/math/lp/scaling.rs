@@ -52,13 +52,16 @@ impl Scaling {
         let lengths = |row| constraints.row(row).map(|(column, entry)| (column, length(entry)));
         let mut by_column = vec![Vec::new(); variables];
         for row in 0..rows {
-            let bounded = lengths(row).filter(|&(column, _)| constraints.ranges()[column] != Range::Free);
+            let bounded =
+                lengths(row).filter(|&(column, _)| constraints.ranges()[column] != Range::Free);
             if let Some(unit) = focus.pick(bounded.map(|(_, length)| length)) {
                 lengths(row).for_each(|(column, length)| by_column[column].push(length - unit));
             }
         }
-        let mut units: Vec<i64> =
-            by_column.into_iter().map(|lengths| -focus.pick(lengths.into_iter()).unwrap_or(0)).collect();
+        let mut units: Vec<i64> = by_column
+            .into_iter()
+            .map(|lengths| -focus.pick(lengths.into_iter()).unwrap_or(0))
+            .collect();
         let mut heights = BTreeSet::new();
         for row in 0..rows {
             let scaled = || lengths(row).map(|(column, length)| length + units[column]);
@@ -94,8 +97,9 @@ impl Scaling {
         let present = numbers.iter().enumerate().filter(|(_, number)| !number.is_zero());
         let lengths = present.map(|(index, number)| length(number) + exponent(index));
         let unit = self.focus.pick(lengths.clone()).unwrap_or(0);
-        let outliers =
-            Outliers::new(&lengths.map(|length| length - unit).filter(|&height| height > 0).collect());
+        let outliers = Outliers::new(
+            &lengths.map(|length| length - unit).filter(|&height| height > 0).collect(),
+        );
         numbers
             .iter()
             .enumerate()
@@ -147,7 +151,9 @@ fn to_float(number: &Integer, exponent: i64) -> f64 {
         return 0.0;
     }
     let append = |high: f64, &word: &Word| high * power_of_two(Word::BITS.into()) + word as f64;
-    f64::from(sign_of(number)) * words[dropped..].iter().rev().fold(0.0, append) * power_of_two(exponent)
+    f64::from(sign_of(number))
+        * words[dropped..].iter().rev().fold(0.0, append)
+        * power_of_two(exponent)
 }
 
 /// Returns a number in `1..2` that looks random and depends only on `seed`.

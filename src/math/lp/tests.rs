@@ -24,7 +24,8 @@ const TIES: Draw = |random| Rational::whole(random.i64(-1..=1));
 const WHOLE: Draw = |random| Rational::whole(random.i64(-100..=100));
 const FRACTIONS: Draw = |random| Rational::new(random.i64(-50..=50), random.i64(1..1000));
 const NEAR_TIES: Draw = |random| TIES(random) + WHOLE(random) * power_of_ten(-25);
-const ANY_SCALE: Draw = |random| WHOLE(random) * power_of_ten([-25, 0, 0, 0, 25, 25, 400][random.usize(..7)]);
+const ANY_SCALE: Draw =
+    |random| WHOLE(random) * power_of_ten([-25, 0, 0, 0, 25, 25, 400][random.usize(..7)]);
 
 fn dot<'a>(left: impl IntoIterator<Item = &'a Rational>, right: &[Rational]) -> Rational {
     left.into_iter().zip(right).map(|(a, b)| a * b).sum()
@@ -43,10 +44,13 @@ impl Case {
         let mut rows = Vec::new();
         for _ in 0..random.usize(0..=2 * size) {
             let coefficients = numbers(random);
-            let (relation, side) = [(Relation::Equal, 0), (Relation::AtMost, 1), (Relation::AtLeast, -1)]
-                [random.usize(..9).div_ceil(4)];
+            let (relation, side) =
+                [(Relation::Equal, 0), (Relation::AtMost, 1), (Relation::AtLeast, -1)]
+                    [random.usize(..9).div_ceil(4)];
             let bound = match &inside {
-                Some(point) => dot(&coefficients, point) + draw(random).abs() * Rational::whole(side),
+                Some(point) => {
+                    dot(&coefficients, point) + draw(random).abs() * Rational::whole(side)
+                }
                 None => draw(random),
             };
             rows.push(Row { coefficients, relation, bound });
@@ -63,7 +67,9 @@ impl Case {
     /// The value, or whether the case is feasible, after checking duality in the case's own
     /// numbers.
     fn summarise(&self, outcome: Outcome) -> Result<Rational, bool> {
-        let Outcome::Optimal(solution) = outcome else { return Err(matches!(outcome, Outcome::Unbounded)) };
+        let Outcome::Optimal(solution) = outcome else {
+            return Err(matches!(outcome, Outcome::Unbounded));
+        };
         let (point, duals) = (solution.primal.to_rationals(), solution.duals.to_rationals());
         for (row, dual) in self.rows.iter().zip(&duals) {
             let slack = &row.bound - dot(&row.coefficients, &point);
@@ -97,7 +103,8 @@ impl Case {
         let constraints = &program.constraints;
         let objective = Fractions::new(&self.objective);
         let bounds = Fractions::new(constraints.bounds());
-        let task = Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
+        let task =
+            Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
         let scaling = scaling::Scaling::new(constraints, Focus::Largest);
         let mut simplex = Simplex::new(task, &scaling, is_basic, None).unwrap();
         let proof = simplex.run(10_000).unwrap().expect("no cycling");
@@ -107,7 +114,11 @@ impl Case {
 
 impl Row {
     fn add_to(&self, program: &mut Program) {
-        program.constrain(self.coefficients.iter().cloned().enumerate(), self.relation, self.bound.clone());
+        program.constrain(
+            self.coefficients.iter().cloned().enumerate(),
+            self.relation,
+            self.bound.clone(),
+        );
     }
 }
 
@@ -160,8 +171,13 @@ fn a_guide_that_focuses_on_typical_entries_sees_past_prohibitive_ones() {
     let budget = &Budget::default();
     let mut program = Program::new([Domain::NonNegative; 30]);
     for row in 0..30 {
-        let mut entry = |column| if column == row % 5 { power_of_ten(25) } else { random.i64(1..100).into() };
-        program.constrain((0..30).map(|column| (column, entry(column))), Relation::AtMost, Rational::ONE);
+        let mut entry =
+            |column| if column == row % 5 { power_of_ten(25) } else { random.i64(1..100).into() };
+        program.constrain(
+            (0..30).map(|column| (column, entry(column))),
+            Relation::AtMost,
+            Rational::ONE,
+        );
     }
     let ones = &vec![Integer::ONE; 30];
     let task = Task { constraints: &program.constraints, costs: ones, bounds: ones, budget };
@@ -192,7 +208,8 @@ fn warm_starts_agree_with_cold_ones() {
 #[test]
 fn beales_example_does_not_cycle() {
     let quarters = |numbers: [i64; 4]| numbers.map(|number| Rational::new(number, 4)).to_vec();
-    let row = |numbers, bound| Row { coefficients: quarters(numbers), relation: Relation::AtMost, bound };
+    let row =
+        |numbers, bound| Row { coefficients: quarters(numbers), relation: Relation::AtMost, bound };
     let case = Case {
         domains: vec![Domain::NonNegative; 4],
         rows: vec![
@@ -222,9 +239,13 @@ fn false_proofs_are_rejected() {
     let is_accepted = |proof| conclude(task, proof, &objective, &bounds).is_ok();
     assert!(is_accepted(optimal(2, 1)));
     let unbounded = Proof::Unbounded { point: number(0), ray: vec![Integer::ONE] };
-    for proof in
-        [optimal(1, 1), optimal(4, 2), optimal(0, 0), Proof::Infeasible { prices: number(-1) }, unbounded]
-    {
+    for proof in [
+        optimal(1, 1),
+        optimal(4, 2),
+        optimal(0, 0),
+        Proof::Infeasible { prices: number(-1) },
+        unbounded,
+    ] {
         assert!(!is_accepted(proof));
     }
 }
@@ -234,7 +255,10 @@ fn a_program_beyond_the_memory_limit_is_refused() {
     let case = Case::random(&mut Rng::with_seed(4), 12, WHOLE);
     let budget = Budget::default();
     budget.limit_memory(8);
-    assert!(matches!(case.program().maximise(&case.objective, &budget), Err(Failure::NeedsMemory { .. })));
+    assert!(matches!(
+        case.program().maximise(&case.objective, &budget),
+        Err(Failure::NeedsMemory { .. })
+    ));
 }
 
 #[test]
@@ -243,6 +267,9 @@ fn a_stop_is_reported_and_leaves_the_program_usable() {
     let mut program = case.program();
     let budget = Budget::default();
     budget.stop(Stop::Interrupted);
-    assert_eq!(program.maximise(&case.objective, &budget).err(), Some(Failure::Stopped(Stop::Interrupted)));
+    assert_eq!(
+        program.maximise(&case.objective, &budget).err(),
+        Some(Failure::Stopped(Stop::Interrupted))
+    );
     assert_eq!(case.solve(&mut program), case.solve(&mut case.program()));
 }

@@ -58,7 +58,8 @@ impl BitSet {
 
     #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {
-        self.first & !other.first == 0 && self.rest.iter().zip(&other.rest).all(|(a, b)| a & !b == 0)
+        self.first & !other.first == 0
+            && self.rest.iter().zip(&other.rest).all(|(a, b)| a & !b == 0)
     }
 
     pub fn subtract(&mut self, other: &Self) {

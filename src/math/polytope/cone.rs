@@ -51,7 +51,10 @@ impl<Direction> Cone<Direction> {
                 zeros.intersect(&outside.zeros);
                 // Two rays are adjacent when no third lies on the smallest face that holds both.
                 if near.iter().filter(|(ray, _)| zeros.is_subset(&ray.zeros)).nth(2).is_none() {
-                    joined.push(Ray { direction: join(&outside.direction, &inside.direction), zeros });
+                    joined.push(Ray {
+                        direction: join(&outside.direction, &inside.direction),
+                        zeros,
+                    });
                 }
                 if self.rays.len() + joined.len() > max_rays {
                     return Ok(false);
@@ -109,8 +112,9 @@ fn cut_by_all(
     budget: &Budget,
 ) -> Result<Vec<Ray>, Failure> {
     let limit = budget.memory_allowance();
-    let ray_bytes =
-        size_of::<Ray>() + dictionary.basic().len() * size_of::<Integer>() + dictionary.variables() / 8;
+    let ray_bytes = size_of::<Ray>()
+        + dictionary.basic().len() * size_of::<Integer>()
+        + dictionary.variables() / 8;
     let mut cone = Cone::new(rays);
     while !rows.is_empty() {
         let mut sides = vec![[0usize; 3]; rows.len()];
@@ -125,7 +129,8 @@ fn cut_by_all(
         let row = rows.remove(cheapest.unwrap_or(0));
         let slack = |rates: &Vec<Integer>| -i64::from(sign_of(&rates[row]));
         let join = |outside: &Vec<Integer>, inside: &Vec<Integer>| {
-            let rates = inside.iter().zip(outside).map(|(a, b)| a * &outside[row] - b * &inside[row]);
+            let rates =
+                inside.iter().zip(outside).map(|(a, b)| a * &outside[row] - b * &inside[row]);
             without_common_factor(rates.collect())
         };
         if !cone.cut(dictionary.basic()[row], slack, join, limit / ray_bytes, budget)? {

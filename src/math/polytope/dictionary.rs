@@ -35,8 +35,16 @@ impl Dictionary {
     ) -> Self {
         let mut places = vec![Place::Absent; variables];
         slacks.iter().enumerate().for_each(|(row, &slack)| places[slack] = Place::Row(row));
-        coordinates.iter().enumerate().for_each(|(column, &own)| places[own] = Place::Column(column));
-        Self { entries: IntegerTableau::new(constraints), basic: slacks, nonbasic: coordinates, places }
+        coordinates
+            .iter()
+            .enumerate()
+            .for_each(|(column, &own)| places[own] = Place::Column(column));
+        Self {
+            entries: IntegerTableau::new(constraints),
+            basic: slacks,
+            nonbasic: coordinates,
+            places,
+        }
     }
 
     pub fn variables(&self) -> usize {
@@ -107,13 +115,15 @@ impl Dictionary {
 
     /// Finds the column that lowers the row's variable fastest, if any lowers it.
     pub fn steepest_column(&self, row: usize) -> Option<usize> {
-        let steepest = (0..self.nonbasic.len()).max_by(|a, b| self.entries.compare_in_row(row, a + 1, b + 1));
+        let steepest =
+            (0..self.nonbasic.len()).max_by(|a, b| self.entries.compare_in_row(row, a + 1, b + 1));
         steepest.filter(|&column| self.rate_sign(row, column).is_gt())
     }
 
     /// Finds the column of the lowest variable whose rate in this row has `sign`.
     pub fn lowest_column(&self, row: usize, sign: Ordering) -> Option<usize> {
-        let columns = (0..self.nonbasic.len()).filter(|&column| self.rate_sign(row, column) == sign);
+        let columns =
+            (0..self.nonbasic.len()).filter(|&column| self.rate_sign(row, column) == sign);
         columns.min_by_key(|&column| self.nonbasic[column])
     }
 
@@ -125,14 +135,20 @@ impl Dictionary {
 
     /// Finds the one row that would block the column if the bounds of `slacks` were relaxed by ever
     /// smaller amounts. The slacks must have been the first basis.
-    pub fn lexicographic_row(&self, column: usize, slacks: impl Iterator<Item = usize>) -> Option<usize> {
+    pub fn lexicographic_row(
+        &self,
+        column: usize,
+        slacks: impl Iterator<Item = usize>,
+    ) -> Option<usize> {
         let mut rows = self.blocking_rows(column);
         for slack in slacks {
             if rows.len() <= 1 {
                 break;
             }
             match self.places[slack] {
-                Place::Column(top) => rows = self.rows_of_least_ratio(rows.into_iter(), top + 1, column + 1),
+                Place::Column(top) => {
+                    rows = self.rows_of_least_ratio(rows.into_iter(), top + 1, column + 1)
+                }
                 own => rows.retain(|&row| Place::Row(row) != own),
             }
         }
@@ -172,7 +188,11 @@ impl Dictionary {
     }
 
     /// Changes basis at this vertex, by Bland's rule, until an edge along a column lifts the row.
-    pub fn column_that_raises(&mut self, row: usize, budget: &Budget) -> Result<Option<usize>, Stop> {
+    pub fn column_that_raises(
+        &mut self,
+        row: usize,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
         while let Some(column) = self.lowest_column(row, Ordering::Less) {
             match self.stalling_rows(column).min_by_key(|&other| self.basic[other]) {
                 Some(other) => self.pivot(other, column, budget)?,
@@ -185,8 +205,9 @@ impl Dictionary {
     /// Goes straight to the vertex that `zeros` determine, by Gaussian elimination.
     pub fn move_to(&mut self, zeros: &BitSet, budget: &Budget) -> Result<(), Stop> {
         for column in 0..self.nonbasic.len() {
-            let can_leave =
-                |&row: &usize| zeros.contains(self.basic[row]) && self.rate_sign(row, column).is_ne();
+            let can_leave = |&row: &usize| {
+                zeros.contains(self.basic[row]) && self.rate_sign(row, column).is_ne()
+            };
             if !zeros.contains(self.nonbasic[column])
                 && let Some(row) = (0..self.basic.len()).find(can_leave)
             {

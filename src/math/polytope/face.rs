@@ -63,9 +63,8 @@ impl Face {
             let column = match approach {
                 Approach::OneStep { column, .. } => Some(column),
                 // The row is at zero, so a pivot of either sign stays at this vertex.
-                _ => {
-                    (0..self.dictionary.nonbasic().len()).find(|&c| self.dictionary.rate_sign(row, c).is_ne())
-                }
+                _ => (0..self.dictionary.nonbasic().len())
+                    .find(|&c| self.dictionary.rate_sign(row, c).is_ne()),
             };
             if let Some(column) = column {
                 self.dictionary.pivot(row, column, budget)?;

@@ -54,7 +54,9 @@ pub fn vertices(
         all_seen = last_degree.saturating_pow(2).saturating_mul(unfinished.len())
             > walk.seen.len().saturating_pow(2);
         if all_seen {
-            cone::all_vertices(&dictionary, budget)?.into_iter().try_for_each(|vertex| walk.reach(vertex))?;
+            cone::all_vertices(&dictionary, budget)?
+                .into_iter()
+                .try_for_each(|vertex| walk.reach(vertex))?;
             continue;
         }
         let edges = cone::edges(&dictionary, budget)?;
@@ -86,7 +88,11 @@ impl Walk {
 
     /// Follows the columns that are edges, and an edge that lifts each row at zero. Returns whether
     /// those are all the edges.
-    fn follow_easy_edges(&mut self, dictionary: &mut Dictionary, budget: &Budget) -> Result<bool, Failure> {
+    fn follow_easy_edges(
+        &mut self,
+        dictionary: &mut Dictionary,
+        budget: &Budget,
+    ) -> Result<bool, Failure> {
         let end = |at: &Dictionary, column| at.zeros_after_step(column, &at.blocking_rows(column));
         let mut is_simple = true;
         for column in 0..dictionary.nonbasic().len() {
@@ -112,7 +118,9 @@ fn far_end(dictionary: &Dictionary, mut ray: Ray) -> BitSet {
     let mut distance = Integer::ONE;
     let mut speed = Integer::ZERO;
     let mut blocking = Vec::new();
-    for (row, rate) in ray.direction.into_iter().enumerate().filter(|(_, rate)| *rate > Integer::ZERO) {
+    for (row, rate) in
+        ray.direction.into_iter().enumerate().filter(|(_, rate)| *rate > Integer::ZERO)
+    {
         let value = dictionary.value(row);
         let order = (&value * &speed).cmp(&(&distance * &rate));
         if order.is_lt() {
@@ -135,8 +143,8 @@ mod tests {
     /// Tries every set of as many variables as there are dimensions.
     fn by_brute_force(origin: &Dictionary, budget: &Budget) -> FxHashSet<BitSet> {
         let variables = origin.variables();
-        let choices =
-            (0..1usize << variables).filter(|bits| bits.count_ones() as usize == origin.nonbasic().len());
+        let choices = (0..1usize << variables)
+            .filter(|bits| bits.count_ones() as usize == origin.nonbasic().len());
         let vertex = |bits: usize| {
             let mut dictionary = origin.clone();
             let chosen = BitSet::of(variables, (0..variables).filter(|at| bits >> at & 1 == 1));
@@ -156,11 +164,12 @@ mod tests {
             let dimension = random.usize(1..7);
             let rows = random.usize(1..7);
             // The first row bounds the polytope, and the others often pass through its corners.
-            let constraints = Matrix::from_fn(rows, dimension + 1, |row, column| match (row, column) {
-                (0, _) => Integer::ONE,
-                (_, 0) => random.i8(0..2).into(),
-                _ => random.i8(-2..3).into(),
-            });
+            let constraints =
+                Matrix::from_fn(rows, dimension + 1, |row, column| match (row, column) {
+                    (0, _) => Integer::ONE,
+                    (_, 0) => random.i8(0..2).into(),
+                    _ => random.i8(-2..3).into(),
+                });
             let variables = dimension + rows;
             let origin = Dictionary::new(
                 &constraints,

@@ -94,7 +94,11 @@ impl Rational {
     }
 
     fn from_small(numerator: i64, denominator: u32) -> Self {
-        Self(if denominator == 1 { Repr::Whole(numerator) } else { Repr::Small(numerator, denominator) })
+        Self(if denominator == 1 {
+            Repr::Whole(numerator)
+        } else {
+            Repr::Small(numerator, denominator)
+        })
     }
 
     fn from_reduced(numerator: Integer, denominator: Integer) -> Self {
@@ -215,7 +219,9 @@ impl Rational {
     /// Rounds to the nearest integer, with halves away from zero.
     pub fn round(&self) -> Self {
         match self.as_words().map(|(top, bottom)| (i128::from(top), i128::from(bottom))) {
-            Some((top, bottom)) => Self::whole(((2 * top + top.signum() * bottom) / (2 * bottom)) as i64),
+            Some((top, bottom)) => {
+                Self::whole(((2 * top + top.signum() * bottom) / (2 * bottom)) as i64)
+            }
             None => Self::from_ratio(self.ratio().round()),
         }
     }
@@ -290,7 +296,8 @@ mod tests {
         for _ in 0..5000 {
             let (a, b) = (pick(), pick());
             let (x, y) = (reference(&a), reference(&b));
-            let mut results = vec![(&a + &b, &x + &y), (&a - &b, &x - &y), (&a * &b, &x * &y), (-&a, -&x)];
+            let mut results =
+                vec![(&a + &b, &x + &y), (&a - &b, &x - &y), (&a * &b, &x * &y), (-&a, -&x)];
             results.extend([(a.floor(), x.floor()), (a.ceil(), x.ceil()), (a.round(), x.round())]);
             if !b.is_zero() {
                 results.push((&a / &b, &x / &y));

@@ -36,7 +36,9 @@ impl Basis {
         for size in &sizes {
             let draws = draws(variables..variables + size, degree, budget)?;
             let pairs = terms.iter().flat_map(|term| draws.iter().map(move |draw| (term, draw)));
-            terms = pairs.map(|(term, draw)| ([&term.0[..], &draw.0].concat(), &term.1 * &draw.1)).collect();
+            terms = pairs
+                .map(|(term, draw)| ([&term.0[..], &draw.0].concat(), &term.1 * &draw.1))
+                .collect();
             blocks.push(variables..variables + size);
             variables += size;
         }
@@ -98,7 +100,9 @@ impl Basis {
     }
 
     pub fn completed<T: Real>(&self, free: &[T]) -> Vec<T> {
-        self.completed_by(free, |own| own.iter().fold(T::of(Interval::ONE), |rest, &share| rest - share))
+        self.completed_by(free, |own| {
+            own.iter().fold(T::of(Interval::ONE), |rest, &share| rest - share)
+        })
     }
 
     /// Returns the point whose variables are in proportion to `weights` in each block.
@@ -122,7 +126,8 @@ impl Basis {
         let stride = self.degree + 1;
         let mut powers = Vec::with_capacity(point.len() * stride);
         for &base in point {
-            powers.extend(std::iter::successors(Some(one), |&power| Some(power * base)).take(stride));
+            powers
+                .extend(std::iter::successors(Some(one), |&power| Some(power * base)).take(stride));
         }
         let mut values = vec![zero; rows.len()];
         let mut slopes = vec![zero; rows.len() * point.len()];
@@ -132,8 +137,8 @@ impl Basis {
             let mut before = T::of(self.rough_weights[term]);
             let mut after = one;
             for &(variable, exponent) in factors {
-                let derivative =
-                    T::of(Interval::point(exponent as f64)) * powers[variable * stride + exponent - 1];
+                let derivative = T::of(Interval::point(exponent as f64))
+                    * powers[variable * stride + exponent - 1];
                 partials.push(if exponent == 1 { before } else { before * derivative });
                 before = before * powers[variable * stride + exponent];
             }
@@ -161,7 +166,9 @@ impl Basis {
         radicand: &Integer,
         budget: &Budget,
     ) -> Result<Vec<[Integer; 2]>, Stop> {
-        let times = |[a, b]: &[Integer; 2], [c, d]: &[Integer; 2]| [a * c + b * d * radicand, a * d + b * c];
+        let times = |[a, b]: &[Integer; 2], [c, d]: &[Integer; 2]| {
+            [a * c + b * d * radicand, a * d + b * c]
+        };
         let mut powers = Vec::new();
         for base in point {
             budget.check()?;
@@ -178,7 +185,10 @@ impl Basis {
                 },
             );
             for (value, coefficient) in values.iter_mut().zip(polynomials.column(term)) {
-                value.iter_mut().zip(&product).for_each(|(part, product)| *part += coefficient * product);
+                value
+                    .iter_mut()
+                    .zip(&product)
+                    .for_each(|(part, product)| *part += coefficient * product);
             }
         }
         Ok(values)
@@ -187,7 +197,8 @@ impl Basis {
     /// Rewrites rows of coefficients for the simplex in which the corner `moved` has gone halfway
     /// to `kept`, by de Casteljau's method.
     pub fn halve<T>(&self, rows: &mut [T], [kept, moved]: [usize; 2], mean: impl Fn(&T, &T) -> T) {
-        let lines = self.lines[kept * self.variables() + moved].get_or_init(|| self.lines_along(kept, moved));
+        let lines = self.lines[kept * self.variables() + moved]
+            .get_or_init(|| self.lines_along(kept, moved));
         for row in rows.chunks_mut(self.terms.len()) {
             for line in lines {
                 for level in 1..line.len() {
@@ -211,7 +222,11 @@ impl Basis {
 }
 
 /// Lists each way to draw `count` of the variables, with the number of orders it can come in.
-fn draws(variables: Range<usize>, count: usize, budget: &Budget) -> Result<Vec<(Factors, Integer)>, Stop> {
+fn draws(
+    variables: Range<usize>,
+    count: usize,
+    budget: &Budget,
+) -> Result<Vec<(Factors, Integer)>, Stop> {
     let mut draws = Vec::new();
     let mut pending = vec![(variables.start, count, Factors::new(), Integer::ONE)];
     while let Some((variable, left, mut factors, mut orders)) = pending.pop() {

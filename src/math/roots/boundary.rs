@@ -31,8 +31,10 @@ pub fn holds_all_solutions(
         return Ok(false);
     }
     allowance.spend(5_000 + system.size() * (100 + 2 * halvings.len()))?;
-    let mut rows: Vec<Rational> = system.exact().cells().iter().cloned().map(Rational::from).collect();
-    let mut parts: Vec<bool> = (0..terms * terms).map(|place| place / terms == place % terms).collect();
+    let mut rows: Vec<Rational> =
+        system.exact().cells().iter().cloned().map(Rational::from).collect();
+    let mut parts: Vec<bool> =
+        (0..terms * terms).map(|place| place / terms == place % terms).collect();
     let half = Rational::new(1, 2);
     for &halving in halvings {
         allowance.budget().check()?;
@@ -41,7 +43,8 @@ pub fn holds_all_solutions(
     }
     let mut program = Program::new((0..terms).map(|_| Domain::NonNegative));
     for (place, row) in rows.chunks(terms).enumerate() {
-        let relation = if system.equations().contains(&place) { Relation::Equal } else { Relation::AtLeast };
+        let relation =
+            if system.equations().contains(&place) { Relation::Equal } else { Relation::AtLeast };
         program.constrain(row.iter().cloned().enumerate(), relation, Rational::ZERO);
     }
     let mut sums: Vec<Vec<usize>> =
@@ -49,7 +52,8 @@ pub fn holds_all_solutions(
     sums.sort_by_key(Vec::len);
     let mut needed: Vec<Vec<usize>> = Vec::new();
     for sum in sums {
-        if !needed.iter().any(|smaller| smaller.iter().all(|term| sum.binary_search(term).is_ok())) {
+        if !needed.iter().any(|smaller| smaller.iter().all(|term| sum.binary_search(term).is_ok()))
+        {
             program.constrain(
                 sum.iter().map(|&term| (term, Rational::ONE)),
                 Relation::AtLeast,
@@ -58,5 +62,8 @@ pub fn holds_all_solutions(
             needed.push(sum);
         }
     }
-    Ok(matches!(program.maximise(&vec![-Rational::ONE; terms], allowance.budget())?, Outcome::Infeasible))
+    Ok(matches!(
+        program.maximise(&vec![-Rational::ONE; terms], allowance.budget())?,
+        Outcome::Infeasible
+    ))
 }

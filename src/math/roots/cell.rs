@@ -18,9 +18,16 @@ impl Cell {
         let stride = system.basis().sizes().iter().copied().max().unwrap_or(0);
         let mut corners = vec![Interval::ZERO; system.basis().variables() * stride];
         for block in system.basis().blocks() {
-            block.clone().for_each(|corner| corners[corner * stride + corner - block.start] = Interval::ONE);
+            block
+                .clone()
+                .for_each(|corner| corners[corner * stride + corner - block.start] = Interval::ONE);
         }
-        Self { coefficients: system.rough().cells().to_vec(), halvings: Vec::new(), corners, stride }
+        Self {
+            coefficients: system.rough().cells().to_vec(),
+            halvings: Vec::new(),
+            corners,
+            stride,
+        }
     }
 
     fn corner(&self, variable: usize) -> &[Interval] {
@@ -33,7 +40,11 @@ impl Cell {
         for block in basis.blocks() {
             for first in block.clone() {
                 for second in first + 1..block.end {
-                    let gaps = self.corner(first).iter().zip(self.corner(second)).map(|(a, b)| a.low - b.low);
+                    let gaps = self
+                        .corner(first)
+                        .iter()
+                        .zip(self.corner(second))
+                        .map(|(a, b)| a.low - b.low);
                     let square: f64 = gaps.map(|gap| gap * gap).sum();
                     if square > longest.1 {
                         longest = ([first, second], square);
@@ -48,16 +59,21 @@ impl Cell {
         basis.halve(&mut self.coefficients, [kept, moved], |left, right| left.mean(*right));
         for place in 0..self.stride {
             let (left, right) = (self.corner(kept)[place], self.corner(moved)[place]);
-            self.corners[moved * self.stride + place] = if left == right { left } else { left.mean(right) };
+            self.corners[moved * self.stride + place] =
+                if left == right { left } else { left.mean(right) };
         }
         self.halvings.push([kept, moved]);
         self
     }
 
     /// Yields each free variable's values at the corners of its block.
-    fn extents(&self, basis: &Basis) -> impl Iterator<Item = impl ExactSizeIterator<Item = Interval>> {
+    fn extents(
+        &self,
+        basis: &Basis,
+    ) -> impl Iterator<Item = impl ExactSizeIterator<Item = Interval>> {
         basis.blocks().iter().flat_map(move |block| {
-            (0..block.len() - 1).map(move |place| block.clone().map(move |corner| self.corner(corner)[place]))
+            (0..block.len() - 1)
+                .map(move |place| block.clone().map(move |corner| self.corner(corner)[place]))
         })
     }
 
@@ -70,14 +86,16 @@ impl Cell {
     }
 
     pub fn lies_within(&self, basis: &Basis, bounds: &[Interval]) -> bool {
-        self.extents(basis).zip(bounds).all(|(mut values, bound)| values.all(|value| bound.contains(value)))
+        self.extents(basis)
+            .zip(bounds)
+            .all(|(mut values, bound)| values.all(|value| bound.contains(value)))
     }
 
     pub fn touches_boundary(&self, basis: &Basis) -> bool {
         basis.blocks().iter().any(|block| {
-            block
-                .clone()
-                .any(|corner| self.corner(corner)[..block.len()].iter().any(|share| share.low <= 0.0))
+            block.clone().any(|corner| {
+                self.corner(corner)[..block.len()].iter().any(|share| share.low <= 0.0)
+            })
         })
     }
 }

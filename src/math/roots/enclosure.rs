@@ -51,10 +51,13 @@ impl Enclosure {
         centre: &[f64],
         allowance: &mut Allowance,
     ) -> Result<Option<Self>, Failure> {
-        let spread =
-            |radius: f64| centre.iter().map(|&share| Interval::around(share, radius)).collect::<Vec<_>>();
+        let spread = |radius: f64| {
+            centre.iter().map(|&share| Interval::around(share, radius)).collect::<Vec<_>>()
+        };
         let (values, slopes) = system.linearised(&spread(0.0));
-        let Some(inverse) = floats::inverse(&slopes.map(|slope| slope.middle())) else { return Ok(None) };
+        let Some(inverse) = floats::inverse(&slopes.map(|slope| slope.middle())) else {
+            return Ok(None);
+        };
         let mut enclosure = Self { wide: Vec::new(), tight: Vec::new(), inverse };
         let distance = STEPS_TO_ROOT * largest(enclosure.step(&values).into_iter());
         let mut radius = 1.0 / 16.0;

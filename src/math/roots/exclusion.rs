@@ -31,7 +31,10 @@ pub fn is_empty(system: &System, coefficients: &[Interval]) -> bool {
     }
     let Some(multiples) = combination(&rows, equations, terms) else { return false };
     (0..terms).all(|term| {
-        let parts = rows.iter().zip(&multiples).map(|(row, &multiple)| row[term] * Interval::point(multiple));
+        let parts = rows
+            .iter()
+            .zip(&multiples)
+            .map(|(row, &multiple)| row[term] * Interval::point(multiple));
         parts.fold(Interval::ZERO, |sum, part| sum + part).high < 0.0
     })
 }
@@ -39,8 +42,9 @@ pub fn is_empty(system: &System, coefficients: &[Interval]) -> bool {
 /// Proposes a finite multiple of each row, such that their sum seems negative in every column.
 /// The multiple of an inequality is not negative.
 fn combination(rows: &[&[Interval]], equations: usize, terms: usize) -> Option<Vec<f64>> {
-    let scale =
-        |row: &&[Interval]| row.iter().fold(1e-200, |largest, entry| entry.magnitude().max(largest)).recip();
+    let scale = |row: &&[Interval]| {
+        row.iter().fold(1e-200, |largest, entry| entry.magnitude().max(largest)).recip()
+    };
     let scales: Vec<f64> = rows.iter().map(scale).collect();
     // The columns are a weight for each term, a surplus for each row, and the right-hand side. The
     // last row adds the weights up to 1, all of which starts on the first term.
@@ -70,7 +74,8 @@ fn combination(rows: &[&[Interval]], equations: usize, terms: usize) -> Option<V
         if gains[last] < TOLERANCE {
             return None;
         }
-        let best = |best: usize, column: usize| if gains[column] > gains[best] { column } else { best };
+        let best =
+            |best: usize, column: usize| if gains[column] > gains[best] { column } else { best };
         let surpluses = terms + equations..last;
         let column = (0..terms).chain(surpluses.clone()).fold(0, best);
         if gains[column] < DECISIVE_SHARE * gains[last]
@@ -78,7 +83,9 @@ fn combination(rows: &[&[Interval]], equations: usize, terms: usize) -> Option<V
         {
             let multiple = |(place, scale): (usize, &f64)| {
                 let multiple = -gains[terms + place] * scale;
-                multiple.is_finite().then(|| if place < equations { multiple } else { multiple.max(0.0) })
+                multiple
+                    .is_finite()
+                    .then(|| if place < equations { multiple } else { multiple.max(0.0) })
             };
             return scales.iter().enumerate().map(multiple).collect();
         }

@@ -24,7 +24,8 @@ pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Option<Soluti
     }
     let solutions = |section: Option<Section>| {
         let is_continuum = section.as_ref().is_some_and(|section| section.is_continuum);
-        let root = section.map(|section| section.point.into_iter().map(Coordinate::exact).collect());
+        let root =
+            section.map(|section| section.point.into_iter().map(Coordinate::exact).collect());
         let status = if is_continuum { Status::Continuum } else { Status::Complete };
         Some(Solutions::new(root.into_iter().collect(), status))
     };
@@ -35,10 +36,13 @@ pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Option<Soluti
     for block in 0..2 {
         let is_alone = |&row: &usize| {
             let row = system.exact().row(row);
-            let twin = |term: usize| if block == 0 { term - term % second_size } else { term % second_size };
+            let twin = |term: usize| {
+                if block == 0 { term - term % second_size } else { term % second_size }
+            };
             (0..row.len()).all(|term| row[term] == row[twin(term)])
         };
-        let Some(own) = section(system, all_rows().filter(is_alone), point, block, allowance)? else {
+        let Some(own) = section(system, all_rows().filter(is_alone), point, block, allowance)?
+        else {
             return Ok(solutions(None));
         };
         let other = section(system, all_rows(), own.point.clone(), 1 - block, allowance)?;
@@ -61,10 +65,17 @@ pub fn section(
     let own = system.basis().blocks()[block].clone();
     allowance.spend(2_000 * own.len() + 20 * system.size())?;
     let mut program = Program::new(own.clone().map(|_| Domain::NonNegative));
-    program.constrain((0..own.len()).map(|share| (share, Rational::ONE)), Relation::Equal, Rational::ONE);
+    program.constrain(
+        (0..own.len()).map(|share| (share, Rational::ONE)),
+        Relation::Equal,
+        Rational::ONE,
+    );
     let weigh = |factors: &Vec<(usize, usize)>| {
         let others = factors.iter().filter(|factor| !own.contains(&factor.0));
-        (factors[block].0 - own.start, others.fold(Rational::ONE, |weight, factor| weight * &point[factor.0]))
+        (
+            factors[block].0 - own.start,
+            others.fold(Rational::ONE, |weight, factor| weight * &point[factor.0]),
+        )
     };
     let terms: Vec<(usize, Rational)> = system.basis().terms().iter().map(weigh).collect();
     for row in rows {
@@ -73,7 +84,8 @@ pub fn section(
             allowance.budget().check()?;
             slopes[*share] += weight * Rational::from(coefficient.clone());
         }
-        let relation = if system.equations().contains(&row) { Relation::Equal } else { Relation::AtLeast };
+        let relation =
+            if system.equations().contains(&row) { Relation::Equal } else { Relation::AtLeast };
         program.constrain(slopes.into_iter().enumerate(), relation, Rational::ZERO);
     }
     // The weights add up to 1, so a point at which each is greatest is the only one.
@@ -82,14 +94,17 @@ pub fn section(
         let objective: Vec<Rational> =
             (0..own.len()).map(|other| usize::from(other == share).into()).collect();
         match program.maximise(&objective, allowance.budget())? {
-            Outcome::Optimal(best) if best.value.is_positive() => corners.push(best.primal.to_rationals()),
+            Outcome::Optimal(best) if best.value.is_positive() => {
+                corners.push(best.primal.to_rationals())
+            }
             _ => return Ok(None),
         }
     }
     corners.sort();
     corners.dedup();
     for (share, mean) in point[own].iter_mut().enumerate() {
-        *mean = corners.iter().map(|corner| &corner[share]).sum::<Rational>() / Rational::from(corners.len());
+        *mean = corners.iter().map(|corner| &corner[share]).sum::<Rational>()
+            / Rational::from(corners.len());
     }
     Ok(Some(Section { point, is_continuum: corners.len() > 1 }))
 }

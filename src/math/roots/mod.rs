@@ -104,9 +104,16 @@ pub fn solve(system: &System, max_steps: u64, budget: &Budget) -> Result<Solutio
     Ok(Solutions { steps: allowance.steps(), ..solutions })
 }
 
-fn solve_by_kind(system: &System, max_steps: u64, allowance: &mut Allowance) -> Result<Solutions, Failure> {
+fn solve_by_kind(
+    system: &System,
+    max_steps: u64,
+    allowance: &mut Allowance,
+) -> Result<Solutions, Failure> {
     allowance.spend(100 + 5 * system.size())?;
-    if system.basis().sizes() == [2] && system.basis().degree() > 1 && system.inequalities().is_empty() {
+    if system.basis().sizes() == [2]
+        && system.basis().degree() > 1
+        && system.inequalities().is_empty()
+    {
         return univariate::solve(system, allowance);
     }
     if exclusion::is_empty(system, system.rough().cells()) {
@@ -123,7 +130,11 @@ fn solve_by_kind(system: &System, max_steps: u64, allowance: &mut Allowance) -> 
     solve_with_ties(&system.without_dependent_rows(allowance)?, max_steps, allowance)
 }
 
-fn solve_with_ties(system: &System, max_steps: u64, allowance: &mut Allowance) -> Result<Solutions, Failure> {
+fn solve_with_ties(
+    system: &System,
+    max_steps: u64,
+    allowance: &mut Allowance,
+) -> Result<Solutions, Failure> {
     if boundary::holds_all_solutions(system, &[], allowance)? {
         return Ok(Solutions::new(Vec::new(), Status::Complete));
     }
@@ -145,7 +156,10 @@ fn solve_with_ties(system: &System, max_steps: u64, allowance: &mut Allowance) -
     let mut status = Status::Undecided;
     if let Some(witness) = witness::best(system, starts.into_iter(), allowance)?.or(early) {
         status = if witness.is_in_continuum { Status::Continuum } else { status };
-        if !roots.iter().any(|root| root.iter().zip(&witness.root).all(|(one, other)| one.is_like(other))) {
+        if !roots
+            .iter()
+            .any(|root| root.iter().zip(&witness.root).all(|(one, other)| one.is_like(other)))
+        {
             roots.push(witness.root);
         }
     }
@@ -164,7 +178,8 @@ pub fn polish(system: &System, guess: &[f64], budget: &Budget) -> Result<Option<
 
 /// The surds share a radicand. Its root is cut off at one place for all, so sums stay exact.
 fn root_at(point: &[Surd]) -> Root {
-    let longest = point.iter().map(|surd| surd.plain.bits() + surd.factor.bits()).max().unwrap_or(0);
+    let longest =
+        point.iter().map(|surd| surd.plain.bits() + surd.factor.bits()).max().unwrap_or(0);
     let coordinate = |surd: &Surd| {
         if surd.factor.is_zero() {
             return Coordinate::exact(surd.plain.clone());

@@ -3,7 +3,8 @@
 use dashu_base::{DivRem, Gcd};
 
 use crate::math::{
-    Budget, Integer, Rational, Stop, bit_length, over_common_denominator, sign_of, without_common_factor,
+    Budget, Integer, Rational, Stop, bit_length, over_common_denominator, sign_of,
+    without_common_factor,
 };
 
 /// No common divisor is taken of longer numbers, since that cannot be interrupted.
@@ -51,7 +52,13 @@ impl Polynomial {
 
     /// Substitutes `x / 2` for x, and clears the denominators.
     pub fn stretched(&self) -> Self {
-        Self(self.0.iter().zip((0..self.0.len()).rev()).map(|(entry, shift)| entry << shift).collect())
+        Self(
+            self.0
+                .iter()
+                .zip((0..self.0.len()).rev())
+                .map(|(entry, shift)| entry << shift)
+                .collect(),
+        )
     }
 
     /// By Descartes's rule, the roots strictly between 0 and 1 number this, less an even count.
@@ -85,7 +92,10 @@ impl Polynomial {
             if !remainder.is_zero() {
                 return Ok(None);
             }
-            rest.iter_mut().rev().zip(lower.iter().rev()).for_each(|(entry, by)| *entry -= &multiple * by);
+            rest.iter_mut()
+                .rev()
+                .zip(lower.iter().rev())
+                .for_each(|(entry, by)| *entry -= &multiple * by);
             quotient.push(multiple);
         }
         quotient.reverse();
@@ -104,12 +114,14 @@ impl Polynomial {
     /// Its common divisor with its derivative is read off the digits of that of their values at a
     /// large power of 2, and is right if it divides both (Char, Geddes and Gonnet, 1989).
     pub fn square_free(&self, budget: &Budget) -> Result<Option<Self>, Stop> {
-        let derivative =
-            Self::new(self.0.iter().enumerate().skip(1).map(|(power, entry)| entry * power).collect());
+        let derivative = Self::new(
+            self.0.iter().enumerate().skip(1).map(|(power, entry)| entry * power).collect(),
+        );
         let mut places = self.0.iter().map(bit_length).max().unwrap_or(0) + 16;
         while places * self.0.len() <= MOST_GCD_BITS {
-            let value =
-                |of: &Self| of.0.iter().rev().fold(Integer::ZERO, |value, entry| (value << places) + entry);
+            let value = |of: &Self| {
+                of.0.iter().rev().fold(Integer::ZERO, |value, entry| (value << places) + entry)
+            };
             let mut common = Integer::from(Gcd::gcd(&value(self), &value(&derivative)));
             let half = Integer::ONE << (places - 1);
             let mut digits = Vec::new();

@@ -54,7 +54,9 @@ pub fn run(
     while let Some(cell) = pending.pop() {
         allowance.spend(50 + system.size() * basis.degree().div_ceil(4))?;
         let bytes = pending.len() * size_of_val(&cell.coefficients[..]);
-        if allowance.steps() > max_steps || bytes > allowance.budget().memory_allowance() / MEMORY_PARTS {
+        if allowance.steps() > max_steps
+            || bytes > allowance.budget().memory_allowance() / MEMORY_PARTS
+        {
             return Ok(Ending::Done(Solutions::new(known.roots, Status::Unfinished)));
         }
         if known.covers(system, &cell) || exclusion::is_empty(system, &cell.coefficients) {
@@ -67,7 +69,10 @@ pub fn run(
                 continue;
             }
         }
-        if system.is_square() && width < NEWTON_WIDTH && cell.halvings.len().is_multiple_of(unknowns) {
+        if system.is_square()
+            && width < NEWTON_WIDTH
+            && cell.halvings.len().is_multiple_of(unknowns)
+        {
             known.look_from(system, cell.centre(basis), width, allowance)?;
         }
         narrow_cells -= usize::from(width < NARROW_WIDTH);
@@ -95,7 +100,11 @@ impl KnownRoots {
 
     fn has_root_within(&self, point: &[f64], distance: f64) -> bool {
         self.enclosures.iter().any(|enclosure| {
-            enclosure.tight.iter().zip(point).all(|(known, share)| (known.middle() - share).abs() <= distance)
+            enclosure
+                .tight
+                .iter()
+                .zip(point)
+                .all(|(known, share)| (known.middle() - share).abs() <= distance)
         })
     }
 
@@ -109,14 +118,15 @@ impl KnownRoots {
         if self.has_root_within(&start, width) {
             return Ok(());
         }
-        let Some(point) =
-            newton(system, start, allowance)?.filter(|point| !self.has_root_within(point, SAME_ROOT))
+        let Some(point) = newton(system, start, allowance)?
+            .filter(|point| !self.has_root_within(point, SAME_ROOT))
         else {
             return Ok(());
         };
         let Some(found) = Enclosure::around(system, &point, allowance)? else { return Ok(()) };
         let are_apart = |(one, other): (&Interval, &Interval)| one.is_apart_from(*other);
-        if !self.enclosures.iter().all(|known| known.tight.iter().zip(&found.tight).any(are_apart)) {
+        if !self.enclosures.iter().all(|known| known.tight.iter().zip(&found.tight).any(are_apart))
+        {
             return Ok(());
         }
         match verdict::of_enclosed(system, &found, allowance)? {

@@ -22,17 +22,31 @@ pub struct System {
 impl System {
     /// Each polynomial has a coefficient for each term. There are at most as many equations as free
     /// variables.
-    pub fn new(basis: Arc<Basis>, equations: &[Vec<Rational>], inequalities: &[Vec<Rational>]) -> Self {
-        let whole = |rows: &[Vec<Rational>]| rows.iter().map(|row| Fractions::new(row).numerators).collect();
+    pub fn new(
+        basis: Arc<Basis>,
+        equations: &[Vec<Rational>],
+        inequalities: &[Vec<Rational>],
+    ) -> Self {
+        let whole = |rows: &[Vec<Rational>]| {
+            rows.iter().map(|row| Fractions::new(row).numerators).collect()
+        };
         Self::of_integers(basis, whole(equations), whole(inequalities))
     }
 
-    fn of_integers(basis: Arc<Basis>, mut rows: Vec<Vec<Integer>>, inequalities: Vec<Vec<Integer>>) -> Self {
+    fn of_integers(
+        basis: Arc<Basis>,
+        mut rows: Vec<Vec<Integer>>,
+        inequalities: Vec<Vec<Integer>>,
+    ) -> Self {
         rows.retain(|row| !row.iter().all(Integer::is_zero));
         let equations = rows.len();
-        rows.extend(inequalities.into_iter().filter(|row| row.iter().any(|entry| sign_of(entry) < 0)));
-        let bits: Vec<usize> = rows.iter().map(|row| row.iter().map(bit_length).max().unwrap_or(0)).collect();
-        let exact = Matrix::new(rows.len(), basis.terms().len(), rows.into_iter().flatten().collect());
+        rows.extend(
+            inequalities.into_iter().filter(|row| row.iter().any(|entry| sign_of(entry) < 0)),
+        );
+        let bits: Vec<usize> =
+            rows.iter().map(|row| row.iter().map(bit_length).max().unwrap_or(0)).collect();
+        let exact =
+            Matrix::new(rows.len(), basis.terms().len(), rows.into_iter().flatten().collect());
         let rough = Matrix::from_fn(exact.rows(), exact.columns(), |row, term| {
             Interval::scaled(&exact[(row, term)], bits[row] as i64)
         });
@@ -79,7 +93,9 @@ impl System {
         let mut cells = Vec::with_capacity(self.equations * free.len());
         for row in self.equations().map(|row| slopes.row(row)) {
             for block in self.basis.blocks() {
-                cells.extend(row[block.start..block.end - 1].iter().map(|&slope| slope - row[block.end - 1]));
+                cells.extend(
+                    row[block.start..block.end - 1].iter().map(|&slope| slope - row[block.end - 1]),
+                );
             }
         }
         (values, Matrix::new(self.equations, free.len(), cells))
@@ -93,7 +109,10 @@ impl System {
     }
 
     /// Leaves out each row that is a combination of the equations before it.
-    pub(super) fn without_dependent_rows(&self, allowance: &mut Allowance) -> Result<Self, Failure> {
+    pub(super) fn without_dependent_rows(
+        &self,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Failure> {
         allowance.spend(4 * self.size() * self.equations)?;
         let mut echelon: Vec<(usize, Vec<Integer>)> = Vec::new();
         let (mut equations, mut inequalities) = (Vec::new(), Vec::new());
@@ -102,8 +121,10 @@ impl System {
             for (term, pivot) in &echelon {
                 allowance.budget().check()?;
                 if !rest[*term].is_zero() {
-                    let cleared =
-                        rest.iter().zip(pivot).map(|(own, other)| own * &pivot[*term] - other * &rest[*term]);
+                    let cleared = rest
+                        .iter()
+                        .zip(pivot)
+                        .map(|(own, other)| own * &pivot[*term] - other * &rest[*term]);
                     rest = without_common_factor(cleared.collect());
                 }
             }
@@ -129,8 +150,9 @@ impl System {
                 .collect()
         };
         let demoted = self.equations().filter(|equation| !kept.contains(equation));
-        let both_ways =
-            demoted.flat_map(|equation| [row(equation), row(equation).iter().map(|entry| -entry).collect()]);
+        let both_ways = demoted.flat_map(|equation| {
+            [row(equation), row(equation).iter().map(|entry| -entry).collect()]
+        });
         Self::of_integers(
             self.basis.clone(),
             kept.iter().copied().map(row).chain(pins.iter().map(pin)).collect(),

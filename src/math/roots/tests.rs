@@ -26,12 +26,14 @@ fn planted_roots_come_back_once_each_however_often_they_repeat() {
         let mut polynomial = vec![Rational::ONE, Rational::whole(3)];
         let mut expected = Vec::new();
         for _ in 0..random.usize(1..5) {
-            let root = Rational::new(random.i64(-2..14), *random.choice(&[7, 8, 12, 100_003]).unwrap());
+            let root =
+                Rational::new(random.i64(-2..14), *random.choice(&[7, 8, 12, 100_003]).unwrap());
             (0..random.usize(1..4)).for_each(|_| polynomial = with_root(&polynomial, &root));
             expected.extend(Some(root).filter(|root| root.is_positive() && *root < Rational::ONE));
         }
         let solutions = solved(&[2], polynomial.len() - 1, &[polynomial]);
-        let mut found: Vec<Coordinate> = solutions.roots.iter().map(|root| root[1].clone()).collect();
+        let mut found: Vec<Coordinate> =
+            solutions.roots.iter().map(|root| root[1].clone()).collect();
         found.sort_by(|a, b| a.value.cmp(&b.value));
         expected.sort();
         expected.dedup();
@@ -52,7 +54,9 @@ fn on_a_cube(equations: impl Fn(i64, i64, i64) -> [i64; 3]) -> Solutions {
 fn a_quadratic_root_has_its_closed_form() {
     let solutions = on_a_cube(|x, y, z| [2 * y * z - 1, 2 * x * z - 1, 2 * x * y - 1]);
     assert_eq!((solutions.status, solutions.roots.len()), (Status::Complete, 1));
-    let Accuracy::Quadratic(surd) = &solutions.roots[0][1].accuracy else { panic!("{solutions:?}") };
+    let Accuracy::Quadratic(surd) = &solutions.roots[0][1].accuracy else {
+        panic!("{solutions:?}")
+    };
     assert_eq!(surd.to_string(), "√2/2");
 }
 

@@ -42,13 +42,19 @@ pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Solutions, Fa
         polynomial = simple.unwrap_or(polynomial);
         (places, are_all) = isolate(&polynomial, depth, budget)?;
     }
-    let roots =
-        places.into_iter().map(|place| narrow(&polynomial, place, budget)).collect::<Result<_, _>>()?;
+    let roots = places
+        .into_iter()
+        .map(|place| narrow(&polynomial, place, budget))
+        .collect::<Result<_, _>>()?;
     Ok(Solutions::new(roots, if are_all { Status::Complete } else { Status::Undecided }))
 }
 
 /// Returns the roots in (0, 1) that `deepest` halvings separate, and whether that is all of them.
-fn isolate(polynomial: &Polynomial, deepest: usize, budget: &Budget) -> Result<(Vec<Location>, bool), Stop> {
+fn isolate(
+    polynomial: &Polynomial,
+    deepest: usize,
+    budget: &Budget,
+) -> Result<(Vec<Location>, bool), Stop> {
     let mut places = Vec::new();
     let mut are_all = true;
     let mut pending = vec![(polynomial.clone(), Integer::ZERO, 0)];
@@ -96,7 +102,10 @@ fn narrow(polynomial: &Polynomial, place: Location, budget: &Budget) -> Result<R
     let middle = dyadic(&(start * 2u8 + 1u8), depth + 1);
     let high = &low + Rational::power_of_two(-(depth as i64));
     let fraction = nearby_fraction(&middle, depth + 1);
-    if low < fraction && fraction < high && polynomial.has_factor(&[-&fraction, Rational::ONE], budget)? {
+    if low < fraction
+        && fraction < high
+        && polynomial.has_factor(&[-&fraction, Rational::ONE], budget)?
+    {
         return Ok(exactly(Surd::rational(fraction)));
     }
     if let Some(surd) = Surd::guess(&middle, depth)
@@ -104,7 +113,9 @@ fn narrow(polynomial: &Polynomial, place: Location, budget: &Budget) -> Result<R
         && surd.sign_beside(&high) < 0
     {
         let norm = surd.plain.pow(2) - surd.factor.pow(2) * Rational::from(surd.radicand.clone());
-        if polynomial.has_factor(&[norm, &surd.plain * Rational::whole(-2), Rational::ONE], budget)? {
+        if polynomial
+            .has_factor(&[norm, &surd.plain * Rational::whole(-2), Rational::ONE], budget)?
+        {
             return Ok(exactly(surd));
         }
     }

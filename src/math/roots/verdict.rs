@@ -7,7 +7,9 @@
 use super::enclosure::{Enclosure, STEPS_TO_ROOT, largest};
 use super::{ACCURATE_BITS, Accuracy, Coordinate, Root, System, root_at};
 use crate::math::continued_fraction::nearby_fraction;
-use crate::math::{Allowance, Failure, Fractions, Integer, Interval, Rational, Surd, bit_length, sign_of};
+use crate::math::{
+    Allowance, Failure, Fractions, Integer, Interval, Rational, Surd, bit_length, sign_of,
+};
 
 const FEWEST_PLACES: usize = 224;
 /// A term has at most this many binary places, which bounds those in each of its factors.
@@ -70,8 +72,12 @@ pub fn of_exact(
     let parts: Vec<Rational> =
         point.iter().flat_map(|surd| [surd.plain.clone(), surd.factor.clone()]).collect();
     let whole = Fractions::new(&parts).numerators;
-    let values =
-        system.basis().evaluate_exactly(system.exact(), whole.as_chunks().0, radicand, allowance.budget())?;
+    let values = system.basis().evaluate_exactly(
+        system.exact(),
+        whole.as_chunks().0,
+        radicand,
+        allowance.budget(),
+    )?;
     let sign = |[plain, factor]: [Integer; 2]| {
         Surd { plain: plain.into(), factor: factor.into(), radicand: radicand.clone() }
             .sign_beside(&Rational::ZERO)
@@ -114,21 +120,32 @@ impl Refined {
             enclosure.tight.iter().map(|share| shifted(share.middle(), places as i64)).collect();
         for _ in 0..places / 4 {
             allowance.spend(system.size() * (4 + basis.total_degree() * places / 256))?;
-            let point =
-                basis.completed_by(&free, |own| (Integer::ONE << places) - own.iter().sum::<Integer>());
+            let point = basis
+                .completed_by(&free, |own| (Integer::ONE << places) - own.iter().sum::<Integer>());
             let pairs: Vec<_> = point.iter().map(|share| [share.clone(), Integer::ZERO]).collect();
-            let values = basis.evaluate_exactly(system.exact(), &pairs, &Integer::ONE, allowance.budget())?;
+            let values = basis.evaluate_exactly(
+                system.exact(),
+                &pairs,
+                &Integer::ONE,
+                allowance.budget(),
+            )?;
             let values: Vec<Integer> = values.into_iter().map(|[plain, _]| plain).collect();
             // The residuals are too small for floats, so they are counted in units of 2^size.
             let unit = |row: usize| (places * basis.total_degree() + system.bits()[row]) as i64;
-            let size =
-                system.equations().map(|row| bit_length(&values[row]) as i64 - unit(row)).max().unwrap_or(0);
-            let residuals: Vec<_> =
-                system.equations().map(|row| Interval::scaled(&values[row], unit(row) + size)).collect();
+            let size = system
+                .equations()
+                .map(|row| bit_length(&values[row]) as i64 - unit(row))
+                .max()
+                .unwrap_or(0);
+            let residuals: Vec<_> = system
+                .equations()
+                .map(|row| Interval::scaled(&values[row], unit(row) + size))
+                .collect();
             let step = enclosure.step(&residuals);
             let error = (STEPS_TO_ROOT * largest(step.iter().copied())).log2() + size as f64;
             let mut bounds = free.iter().zip(&enclosure.wide);
-            if !bounds.all(|(share, bound)| bound.contains(Interval::scaled(share, places as i64))) {
+            if !bounds.all(|(share, bound)| bound.contains(Interval::scaled(share, places as i64)))
+            {
                 break;
             }
             if error < (GUARD_PLACES / 2) as f64 - places as f64 {
@@ -144,7 +161,8 @@ impl Refined {
     fn guess(&self, system: &System) -> Option<Vec<Surd>> {
         let bits = self.places - GUARD_PLACES;
         let guess = |&variable: &usize| {
-            let share = Rational::from_integers(self.point[variable].clone(), Integer::ONE << self.places);
+            let share =
+                Rational::from_integers(self.point[variable].clone(), Integer::ONE << self.places);
             let fraction = nearby_fraction(&share, bits);
             if 2 * fraction.bits() + 8 < bits {
                 Some(Surd::rational(fraction))
@@ -160,15 +178,19 @@ impl Refined {
 
     fn verdict(&self, system: &System) -> Verdict {
         let basis = system.basis();
-        let sign =
-            |number: &Integer, noise: usize| if bit_length(number) > noise { sign_of(number) } else { 0 };
+        let sign = |number: &Integer, noise: usize| {
+            if bit_length(number) > noise { sign_of(number) } else { 0 }
+        };
         let mut signs: Vec<i8> = self.point.iter().map(|share| sign(share, GUARD_PLACES)).collect();
         if signs.iter().all(|&sign| sign > 0) {
             // Inside the simplices, no slope exceeds the degree times the largest coefficient.
             let slopes = bit_length(&(basis.degree() * basis.variables()).into());
             let noise = self.places * (basis.total_degree() - 1) + GUARD_PLACES + slopes;
-            signs
-                .extend(system.inequalities().map(|row| sign(&self.values[row], noise + system.bits()[row])));
+            signs.extend(
+                system
+                    .inequalities()
+                    .map(|row| sign(&self.values[row], noise + system.bits()[row])),
+            );
         }
         match signs.iter().min() {
             Some(-1) => Verdict::Outside,
@@ -182,8 +204,12 @@ impl Refined {
         let shortest = self.point.iter().map(bit_length).min().unwrap_or(0);
         let dropped = shortest.saturating_sub(ACCURATE_BITS + GUARD_PLACES);
         let one = Integer::ONE << (self.places - dropped);
-        let free: Vec<Integer> =
-            system.basis().free().iter().map(|&variable| &self.point[variable] >> dropped).collect();
+        let free: Vec<Integer> = system
+            .basis()
+            .free()
+            .iter()
+            .map(|&variable| &self.point[variable] >> dropped)
+            .collect();
         let point = system.basis().completed_by(&free, |own| &one - own.iter().sum::<Integer>());
         let coordinate = |share| Coordinate {
             value: Rational::from_integers(share, one.clone()),

@@ -44,7 +44,10 @@ pub fn best(
     let mut tried = Vec::<Vec<f64>>::new();
     for start in starts {
         let Some(point) = descend(system, start, allowance)? else { continue };
-        if tried.iter().any(|old| old.iter().zip(&point).all(|(old, new)| (old - new).abs() < SAME_POINT)) {
+        if tried
+            .iter()
+            .any(|old| old.iter().zip(&point).all(|(old, new)| (old - new).abs() < SAME_POINT))
+        {
             continue;
         }
         match prove(&system.without_dependent_rows(allowance)?, &point, allowance)? {
@@ -77,8 +80,9 @@ fn descend(
             let dot: f64 = slopes.column(row).zip(slopes.column(column)).map(|(a, b)| a * b).sum();
             dot + if row == column { residual * residual + LEAST_DAMPING } else { 0.0 }
         });
-        let gradient: Vec<f64> =
-            (0..point.len()).map(|row| slopes.column(row).zip(&values).map(|(a, b)| a * b).sum()).collect();
+        let gradient: Vec<f64> = (0..point.len())
+            .map(|row| slopes.column(row).zip(&values).map(|(a, b)| a * b).sum())
+            .collect();
         let Some(step) = floats::solve(&normal, &gradient) else { return Ok(None) };
         point.iter_mut().zip(&step).for_each(|(share, step)| *share -= step);
         if !point.iter().all(|share| (-0.5..1.5).contains(share)) {
@@ -95,14 +99,21 @@ fn descend(
     Ok((residual < LARGEST_RESIDUAL && is_inside).then_some(point))
 }
 
-fn prove(system: &System, point: &[f64], allowance: &mut Allowance) -> Result<Option<Witness>, Failure> {
-    let rounded =
-        |place: usize, bits| nearby_fraction(&Rational::from_float(point[place]).unwrap_or_default(), bits);
+fn prove(
+    system: &System,
+    point: &[f64],
+    allowance: &mut Allowance,
+) -> Result<Option<Witness>, Failure> {
+    let rounded = |place: usize, bits| {
+        nearby_fraction(&Rational::from_float(point[place]).unwrap_or_default(), bits)
+    };
     let [rows, columns] = floats::independent_part(&system.linearised(point).1, LEAST_PIVOT);
     let loose: Vec<usize> = (0..point.len()).filter(|place| !columns.contains(place)).collect();
     for &bits in &MATCHING_BITS[..if loose.is_empty() { 1 } else { MATCHING_BITS.len() }] {
-        let pins: Vec<_> =
-            loose.iter().map(|&place| (system.basis().free()[place], rounded(place, bits))).collect();
+        let pins: Vec<_> = loose
+            .iter()
+            .map(|&place| (system.basis().free()[place], rounded(place, bits)))
+            .collect();
         let slice = system.sliced(&rows, &pins);
         if let Some(centre) = newton(&slice, point.to_vec(), allowance)?
             && let Some(enclosure) = Enclosure::around(&slice, &centre, allowance)?
@@ -116,15 +127,24 @@ fn prove(system: &System, point: &[f64], allowance: &mut Allowance) -> Result<Op
         }
     }
     for bits in MATCHING_BITS {
-        let simple: Vec<Surd> = (0..point.len()).map(|place| Surd::rational(rounded(place, bits))).collect();
-        if let Some(Verdict::Solution { root, .. }) = verdict::of_exact(system, &simple, allowance)? {
-            return Ok(Some(Witness { is_in_continuum: lies_on_a_line(system, &root, allowance)?, root }));
+        let simple: Vec<Surd> =
+            (0..point.len()).map(|place| Surd::rational(rounded(place, bits))).collect();
+        if let Some(Verdict::Solution { root, .. }) = verdict::of_exact(system, &simple, allowance)?
+        {
+            return Ok(Some(Witness {
+                is_in_continuum: lies_on_a_line(system, &root, allowance)?,
+                root,
+            }));
         }
     }
     Ok(None)
 }
 
-fn lies_on_a_line(system: &System, root: &Root, allowance: &mut Allowance) -> Result<bool, Failure> {
+fn lies_on_a_line(
+    system: &System,
+    root: &Root,
+    allowance: &mut Allowance,
+) -> Result<bool, Failure> {
     if system.basis().degree() > 1 || root.iter().any(|share| share.accuracy != Accuracy::Exact) {
         return Ok(false);
     }

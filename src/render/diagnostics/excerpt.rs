@@ -37,17 +37,21 @@ impl Excerpt {
         let mut follows_label = false;
         while let Some(line) = lines.next().filter(|_| start <= last || follows_label) {
             let end = start + line.len();
-            let here: Vec<usize> =
-                (0..original.len()).filter(|&label| (start..=end).contains(&original[label].start)).collect();
+            let here: Vec<usize> = (0..original.len())
+                .filter(|&label| (start..=end).contains(&original[label].start))
+                .collect();
             let next_end = lines.peek().map_or(end, |next| end + 1 + next.len());
             if here.is_empty()
-                && (follows_label || original.iter().any(|label| (end + 1..=next_end).contains(&label.start)))
+                && (follows_label
+                    || original.iter().any(|label| (end + 1..=next_end).contains(&label.start)))
             {
                 excerpt += &harmless(&clipped(line, LONGEST_LINE));
             } else if !here.is_empty() {
                 let within: Vec<Range<usize>> = here
                     .iter()
-                    .map(|&label| original[label].start - start..original[label].end.min(end) - start)
+                    .map(|&label| {
+                        original[label].start - start..original[label].end.min(end) - start
+                    })
                     .collect();
                 for (label, moved) in here.iter().zip(copy_line(line, within, &mut excerpt)) {
                     labels[*label] = moved;
@@ -57,7 +61,12 @@ impl Excerpt {
             start = end + 1;
             follows_label = !here.is_empty() && next_end > start;
         }
-        Self { name: one_line(&source.name), text: excerpt, lines_above: source.lines_above, column }
+        Self {
+            name: one_line(&source.name),
+            text: excerpt,
+            lines_above: source.lines_above,
+            column,
+        }
     }
 }
 
@@ -70,8 +79,12 @@ fn copy_line(line: &str, mut labels: Vec<Range<usize>>, excerpt: &mut String) ->
             continue;
         }
         label.end = label.start + forward(&line[label.clone()], LONGEST_LABEL);
-        let before =
-            line[..label.start].char_indices().rev().take(SURROUNDINGS).last().map_or(0, |(place, _)| place);
+        let before = line[..label.start]
+            .char_indices()
+            .rev()
+            .take(SURROUNDINGS)
+            .last()
+            .map_or(0, |(place, _)| place);
         windows.push(before..label.end + forward(&line[label.end..], SURROUNDINGS));
     }
     windows.sort_by_key(|window| window.start);

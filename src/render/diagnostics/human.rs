@@ -40,7 +40,11 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
         let mut texts = vec![diagnostic.remark.clone()];
         for label in &diagnostic.related {
             if sources.holding(label.span).base != source.base {
-                drawn.help.push(one_line(&format!("{}: {}", Place::of(label.span, sources), label.text)));
+                drawn.help.push(one_line(&format!(
+                    "{}: {}",
+                    Place::of(label.span, sources),
+                    label.text
+                )));
             } else if label.span == span && texts[0].is_empty() {
                 texts[0].clone_from(&label.text);
             } else {
@@ -50,9 +54,13 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
         }
         // A bare underline beneath labelled parts of itself only hides them.
         let is_covered = texts[0].is_empty()
-            && ranges[1..].iter().any(|range| ranges[0].start <= range.start && range.end <= ranges[0].end);
-        drawn.excerpt = Some(Excerpt::new(source, source.locate(span.start).column - 1, &mut ranges));
-        for (place, (range, text)) in ranges.into_iter().zip(texts).enumerate().skip(usize::from(is_covered))
+            && ranges[1..]
+                .iter()
+                .any(|range| ranges[0].start <= range.start && range.end <= ranges[0].end);
+        drawn.excerpt =
+            Some(Excerpt::new(source, source.locate(span.start).column - 1, &mut ranges));
+        for (place, (range, text)) in
+            ranges.into_iter().zip(texts).enumerate().skip(usize::from(is_covered))
         {
             let text = (!text.is_empty()).then(|| one_line(&text));
             let is_primary = place == usize::from(is_covered);
@@ -63,7 +71,11 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
             });
         }
     }
-    let theme = if style.has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let theme = if style.has_colour {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_width(style.width)
         .with_links(false)
@@ -72,7 +84,10 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
     let mut text = String::new();
     handler.render_report(&mut text, &drawn).ok();
-    text.lines().map(|line| line.trim_end().to_string() + "\n").collect::<String>().replacen("\n\n", "\n", 1)
+    text.lines()
+        .map(|line| line.trim_end().to_string() + "\n")
+        .collect::<String>()
+        .replacen("\n\n", "\n", 1)
 }
 
 impl fmt::Display for Drawn {

@@ -49,18 +49,24 @@ struct Case<'a> {
 impl Case<'_> {
     /// Gives the name of the element that says what went wrong.
     fn verdict(&self) -> Option<&'static str> {
-        self.faults.first().map(|fault| if fault.code == Code::AssertFailed { "failure" } else { "error" })
+        self.faults
+            .first()
+            .map(|fault| if fault.code == Code::AssertFailed { "failure" } else { "error" })
     }
 
     fn write(&self, suite: &str, xml: &mut Xml) -> io::Result<()> {
         let line = self.place.start.line.to_string();
         let name = format!("line {line}: {}", self.name);
-        let attributes = [("classname", suite), ("name", &name), ("file", &self.place.file), ("line", &line)];
+        let attributes =
+            [("classname", suite), ("name", &name), ("file", &self.place.file), ("line", &line)];
         let case = element(xml, "testcase", &attributes);
         let Some(verdict) = self.verdict() else { return case.write_empty().map(drop) };
         let first = self.faults[0];
-        let details =
-            self.faults.iter().map(|fault| format!("{}: {}", fault.place, fault.details())).join("\n\n");
+        let details = self
+            .faults
+            .iter()
+            .map(|fault| format!("{}: {}", fault.place, fault.details()))
+            .join("\n\n");
         case.write_inner_content(|xml| {
             element(xml, verdict, &[("type", first.code.id()), ("message", &first.message)])
                 .write_text_content(BytesText::new(&valid_xml(&details)))
@@ -70,19 +76,32 @@ impl Case<'_> {
     }
 }
 
-fn element<'a>(xml: &'a mut Xml, tag: &'a str, attributes: &[(&str, &str)]) -> ElementWriter<'a, Vec<u8>> {
+fn element<'a>(
+    xml: &'a mut Xml,
+    tag: &'a str,
+    attributes: &[(&str, &str)],
+) -> ElementWriter<'a, Vec<u8>> {
     attributes.iter().fold(xml.create_element(tag), |element, &(name, value)| {
         element.with_attribute((name, valid_xml(&one_line(value)).as_str()))
     })
 }
 
 /// Starts an element that counts its cases.
-fn group<'a>(xml: &'a mut Xml, tag: &'a str, name: &str, cases: &[Vec<Case>]) -> ElementWriter<'a, Vec<u8>> {
+fn group<'a>(
+    xml: &'a mut Xml,
+    tag: &'a str,
+    name: &str,
+    cases: &[Vec<Case>],
+) -> ElementWriter<'a, Vec<u8>> {
     let verdicts = cases.iter().flatten().map(Case::verdict).collect_vec();
     let count = |verdict| verdicts.iter().filter(|&&own| own == Some(verdict)).count();
     let [tests, failures, errors] =
         [verdicts.len(), count("failure"), count("error")].map(|count| count.to_string());
-    element(xml, tag, &[("name", name), ("tests", &tests), ("failures", &failures), ("errors", &errors)])
+    element(
+        xml,
+        tag,
+        &[("name", name), ("tests", &tests), ("failures", &failures), ("errors", &errors)],
+    )
 }
 
 fn cases<'a>(suite: &'a Suite, is_fault: &dyn Fn(&Located) -> bool) -> Vec<Case<'a>> {
@@ -91,7 +110,8 @@ fn cases<'a>(suite: &'a Suite, is_fault: &dyn Fn(&Located) -> bool) -> Vec<Case<
     for Assertion { text, place, failures } in &suite.assertions {
         // What was reported has gathered more labels since it left the assert.
         let reported = |raised: &'a Located| {
-            let is_same = |other: &&Located| other.place == raised.place && other.message == raised.message;
+            let is_same =
+                |other: &&Located| other.place == raised.place && other.message == raised.message;
             others.iter().position(is_same).map_or(raised, |place| others.remove(place))
         };
         cases.push(Case { name: text, place, faults: failures.iter().map(reported).collect() });
@@ -108,14 +128,17 @@ pub fn junit(suites: &[Suite], is_fault: &dyn Fn(&Located) -> bool) -> String {
     let all = suites.iter().map(|suite| cases(suite, is_fault)).collect_vec();
     let write_suites = |xml: &mut Xml| {
         for (suite, cases) in suites.iter().zip(&all) {
-            group(xml, "testsuite", &suite.file, std::slice::from_ref(cases))
-                .write_inner_content(|xml| cases.iter().try_for_each(|case| case.write(&suite.file, xml)))?;
+            group(xml, "testsuite", &suite.file, std::slice::from_ref(cases)).write_inner_content(
+                |xml| cases.iter().try_for_each(|case| case.write(&suite.file, xml)),
+            )?;
         }
         Ok(())
     };
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))
-        .and_then(|()| group(&mut xml, "testsuites", "saddle", &all).write_inner_content(write_suites))
+        .and_then(|()| {
+            group(&mut xml, "testsuites", "saddle", &all).write_inner_content(write_suites)
+        })
         .expect("a vector takes every write");
     String::from_utf8_lossy(xml.get_ref()).into_owned() + "\n"
 }

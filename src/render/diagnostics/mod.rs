@@ -36,7 +36,11 @@ pub struct Place {
 impl Place {
     fn of(span: Span, sources: &Sources) -> Self {
         let source = sources.holding(span);
-        Self { file: source.name.clone(), start: source.locate(span.start), end: source.locate(span.end) }
+        Self {
+            file: source.name.clone(),
+            start: source.locate(span.start),
+            end: source.locate(span.end),
+        }
     }
 
     fn json(&self) -> Json {
@@ -64,12 +68,16 @@ impl Located {
     /// A diagnostic without a place is put at the start of `file`.
     pub fn new(diagnostic: &Diagnostic, sources: &Sources, file: &str) -> Self {
         let start = Location { line: 1, column: 1 };
-        let place = diagnostic
-            .span
-            .map_or_else(|| Place { file: file.into(), start, end: start }, |span| Place::of(span, sources));
-        let own = (!diagnostic.remark.is_empty()).then(|| (place.clone(), diagnostic.remark.clone()));
-        let related =
-            diagnostic.related.iter().map(|label| (Place::of(label.span, sources), label.text.clone()));
+        let place = diagnostic.span.map_or_else(
+            || Place { file: file.into(), start, end: start },
+            |span| Place::of(span, sources),
+        );
+        let own =
+            (!diagnostic.remark.is_empty()).then(|| (place.clone(), diagnostic.remark.clone()));
+        let related = diagnostic
+            .related
+            .iter()
+            .map(|label| (Place::of(label.span, sources), label.text.clone()));
         Self {
             code: diagnostic.code,
             message: diagnostic.message.clone(),
@@ -87,7 +95,13 @@ impl Located {
     }
 
     pub fn short(&self) -> String {
-        one_line(&format!("{}: {}[{}]: {}", self.place, severity(self.code), self.code.id(), self.message))
+        one_line(&format!(
+            "{}: {}[{}]: {}",
+            self.place,
+            severity(self.code),
+            self.code.id(),
+            self.message
+        ))
     }
 
     pub fn json(&self) -> Json {

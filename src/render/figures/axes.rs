@@ -1,4 +1,5 @@
-//! Scales and axes. A number stays exact until it is a fraction of its axis, so its size does not matter.
+//! Scales and axes. A number stays exact until it is a fraction of its axis, so its size does not
+//! matter.
 
 use super::canvas::{Canvas, Point};
 use super::pens::{FAINT, Pen, RULE};
@@ -21,18 +22,26 @@ pub struct Scale {
 impl Scale {
     /// A scale from the least of the numbers to the greatest.
     pub fn tight<'a>(numbers: impl Iterator<Item = &'a Rational> + Clone) -> Self {
-        let [low, high] = [numbers.clone().min(), numbers.max()].map(|end| end.cloned().unwrap_or_default());
+        let [low, high] =
+            [numbers.clone().min(), numbers.max()].map(|end| end.cloned().unwrap_or_default());
         let high = if low == high { &low + low.abs().max(Rational::ONE) } else { high };
         let least_step = (&high - &low) / Rational::whole(MOST_STEPS);
         let (mantissa, twos) = least_step.to_scaled_f64();
-        let unit = power_of_ten((mantissa.log10() + twos as f64 * std::f64::consts::LOG10_2).floor() as i64);
+        let unit = power_of_ten(
+            (mantissa.log10() + twos as f64 * std::f64::consts::LOG10_2).floor() as i64,
+        );
         let mut steps = [1, 2, 5, 10, 20].into_iter().map(|factor| &unit * Rational::whole(factor));
         let step = steps.find(|step| *step >= least_step).unwrap_or(least_step);
         Self { low, high, step, is_percentage: false }
     }
 
     pub fn shares() -> Self {
-        Self { low: Rational::ZERO, high: Rational::ONE, step: Rational::new(1, 4), is_percentage: true }
+        Self {
+            low: Rational::ZERO,
+            high: Rational::ONE,
+            step: Rational::new(1, 4),
+            is_percentage: true,
+        }
     }
 
     pub fn in_percent(self, is_percentage: bool) -> Self {
@@ -72,7 +81,10 @@ impl Scale {
     /// Draws the axis along the bottom of a box of this size at the origin.
     pub fn draw_across(&self, canvas: &mut Canvas, [width, height]: Point, title: &str) {
         for (fraction, label) in self.ticks() {
-            canvas.line(&[[fraction * width, 0.0], [fraction * width, height + 4.0]], Pen::new(RULE, 1.0));
+            canvas.line(
+                &[[fraction * width, 0.0], [fraction * width, height + 4.0]],
+                Pen::new(RULE, 1.0),
+            );
             canvas.place(&label, [([fraction * width, height + 14.0], Anchor::Middle)]);
         }
         canvas.line(&[[0.0, height], [width, height]], Pen::new(FAINT, 1.0));
@@ -82,7 +94,12 @@ impl Scale {
     }
 
     /// Draws a dashed line across the box at each number, with a label where there is room.
-    pub fn draw_thresholds(&self, canvas: &mut Canvas, [width, height]: Point, thresholds: &[Value]) {
+    pub fn draw_thresholds(
+        &self,
+        canvas: &mut Canvas,
+        [width, height]: Point,
+        thresholds: &[Value],
+    ) {
         for threshold in thresholds {
             let x = self.fraction(&threshold.as_rational().unwrap_or_default()) * width;
             let places = [-14.0, -28.0, -42.0].map(|y| ([x, y], Anchor::Middle));
@@ -122,7 +139,8 @@ impl Axes {
         canvas.line(&[[0.0, 0.0], [0.0, height]], Pen::new(FAINT, 1.0));
     }
 
-    /// Names lines to the right of the box, each as near the height where it ends as the others allow.
+    /// Names lines to the right of the box, each as near the height where it ends as the others
+    /// allow.
     pub fn name_lines(&self, canvas: &mut Canvas, mut ends: Vec<(f64, Pen, String)>) {
         const SPACING: f64 = 16.0;
         ends.sort_by(|one, other| one.0.total_cmp(&other.0));

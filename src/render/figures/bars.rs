@@ -57,15 +57,18 @@ impl Bar {
 pub fn bars(title: &str, mut groups: Vec<Group>, are_shares: bool) -> Figure {
     let mut figure = Figure::new(title);
     shorten(&mut groups, &mut figure);
-    let mut numbers = Vec::from_iter(groups.iter().flat_map(|group| &group.bars).flat_map(Bar::numbers));
+    let mut numbers =
+        Vec::from_iter(groups.iter().flat_map(|group| &group.bars).flat_map(Bar::numbers));
     numbers.push(Rational::ZERO);
     let scale = Scale::tight(numbers.iter()).in_percent(are_shares).rounded();
     figure.sketch = Some(sketch(&groups, &Scale::tight(numbers.iter()), are_shares));
 
-    let rows: usize = groups.iter().map(|group| group.bars.len() + usize::from(!group.name.is_empty())).sum();
+    let rows: usize =
+        groups.iter().map(|group| group.bars.len() + usize::from(!group.name.is_empty())).sum();
     let height = rows as f64 * ROW + 4.0;
     let zero = scale.fraction(&Rational::ZERO) * WIDTH;
-    let widths = groups.iter().flat_map(|group| &group.bars).map(|bar| Text::new(name(&bar.name)).width());
+    let widths =
+        groups.iter().flat_map(|group| &group.bars).map(|bar| Text::new(name(&bar.name)).width());
     let headings = groups.iter().map(|group| Text::new(&group.name).bold().width() - 12.0);
     let margin = widths.chain(headings).fold(0.0, f64::max) + 20.0;
     let canvas = &mut figure.canvas;
@@ -86,7 +89,12 @@ pub fn bars(title: &str, mut groups: Vec<Group>, are_shares: bool) -> Figure {
                 canvas.rectangle([zero, y - 7.0], [least, y + 7.0], colour(place), None);
             }
             if is_range {
-                canvas.rectangle([least, y - 4.0], [most, y + 4.0], PALE_BLUE, Some(Pen::new(BLUE, 1.0)));
+                canvas.rectangle(
+                    [least, y - 4.0],
+                    [most, y + 4.0],
+                    PALE_BLUE,
+                    Some(Pen::new(BLUE, 1.0)),
+                );
             }
             has_ranges |= is_range;
             canvas.write(&Text::new(name(&bar.name)), [-8.0, y], Anchor::End);
@@ -107,7 +115,9 @@ fn shorten(groups: &mut Vec<Group>, figure: &mut Figure) {
     if whole <= MOST_BARS {
         return;
     }
-    groups.iter_mut().for_each(|group| group.bars.retain(|bar| !bar.numbers().iter().all(Rational::is_zero)));
+    groups
+        .iter_mut()
+        .for_each(|group| group.bars.retain(|bar| !bar.numbers().iter().all(Rational::is_zero)));
     let used = count(groups);
     if used < whole {
         figure.finding(format!("Left out: {} at 0.", counted(whole - used, "bar")));
@@ -118,7 +128,10 @@ fn shorten(groups: &mut Vec<Group>, figure: &mut Figure) {
         groups.iter_mut().for_each(|group| group.bars.truncate(each));
     }
     if count(groups) < used {
-        figure.finding(format!("Left out for lack of room: {}.", counted(used - count(groups), "later bar")));
+        figure.finding(format!(
+            "Left out for lack of room: {}.",
+            counted(used - count(groups), "later bar")
+        ));
     }
 }
 

@@ -75,7 +75,10 @@ impl Canvas {
 
     pub fn polygon(&mut self, corners: &[Point], fill: &str, outline: Option<Pen>) {
         let outline = outline.map_or(String::new(), |pen| format!(" {}", pen.attributes()));
-        self.element(&format!("<path d=\"{}Z\" fill=\"{fill}\"{outline}/>", path(corners)), corners);
+        self.element(
+            &format!("<path d=\"{}Z\" fill=\"{fill}\"{outline}/>", path(corners)),
+            corners,
+        );
     }
 
     pub fn rectangle(&mut self, from: Point, to: Point, fill: &str, outline: Option<Pen>) {
@@ -83,7 +86,8 @@ impl Canvas {
     }
 
     pub fn dots(&mut self, centres: &[Point], colour: &'static str, diameter: f64) {
-        let path = String::from_iter(centres.iter().map(|&centre| format!("M{}h0", coordinates(centre))));
+        let path =
+            String::from_iter(centres.iter().map(|&centre| format!("M{}h0", coordinates(centre))));
         let pen = Pen::new(colour, diameter).attributes();
         self.element(&format!("<path d=\"{path}\" {pen} stroke-linecap=\"round\"/>"), centres);
     }
@@ -112,7 +116,12 @@ impl Canvas {
                 self.polygon(&corners, WHITE, Some(Pen::new(colour, 2.0)));
             }
             Mark::Square(fill, outline) => {
-                self.rectangle([x - 5.0, y - 5.0], [x + 5.0, y + 5.0], fill, Some(Pen::new(outline, 1.0)));
+                self.rectangle(
+                    [x - 5.0, y - 5.0],
+                    [x + 5.0, y + 5.0],
+                    fill,
+                    Some(Pen::new(outline, 1.0)),
+                );
             }
             Mark::Line(pen) => self.line(&[[x - 12.0, y], [x + 12.0, y]], pen),
         }
@@ -130,8 +139,13 @@ impl Canvas {
         self.labels += &text.element(point, anchor);
     }
 
-    /// Writes at the first place that is free, and gives that place. Without one, the text is left out.
-    pub fn place(&mut self, text: &Text, places: impl IntoIterator<Item = (Point, Anchor)>) -> Option<Point> {
+    /// Writes at the first place that is free, and gives that place. Without one, the text is left
+    /// out.
+    pub fn place(
+        &mut self,
+        text: &Text,
+        places: impl IntoIterator<Item = (Point, Anchor)>,
+    ) -> Option<Point> {
         let is_free = |area: Area| !self.taken.iter().any(|&other| area.touches(other));
         let (point, anchor) =
             places.into_iter().find(|&(point, anchor)| is_free(text.area(point, anchor)))?;
@@ -145,14 +159,19 @@ impl Canvas {
         let (across, down) = ((towards[0] - x).signum(), (towards[1] - y).signum());
         let sides = [[across, down], [across, -down], [-across, down], [-across, -down]];
         let place = |[across, down]: Point| {
-            ([x + 8.0 * across, y + 13.0 * down], if across > 0.0 { Anchor::Start } else { Anchor::End })
+            (
+                [x + 8.0 * across, y + 13.0 * down],
+                if across > 0.0 { Anchor::Start } else { Anchor::End },
+            )
         };
         self.place(text, sides.map(place));
     }
 
     pub fn contents(&self) -> String {
-        let fixed =
-            format!("<g fill=\"none\" stroke-linejoin=\"round\">\n{}</g>\n{}", self.shapes, self.labels);
+        let fixed = format!(
+            "<g fill=\"none\" stroke-linejoin=\"round\">\n{}</g>\n{}",
+            self.shapes, self.labels
+        );
         if self.loose_labels.is_empty() {
             return fixed;
         }
@@ -174,10 +193,12 @@ fn simplified(points: &[Point]) -> Vec<Point> {
     let mut is_kept = vec![true; points.len()];
     let mut spans = vec![(0, points.len().saturating_sub(1))];
     while let Some((first, last)) = spans.pop() {
-        let strays =
-            (first + 1..last).map(|place| (stray(points[place], points[first], points[last]), place));
+        let strays = (first + 1..last)
+            .map(|place| (stray(points[place], points[first], points[last]), place));
         match strays.max_by(|one, other| one.0.total_cmp(&other.0)) {
-            Some((stray, place)) if stray > TOLERANCE => spans.extend([(first, place), (place, last)]),
+            Some((stray, place)) if stray > TOLERANCE => {
+                spans.extend([(first, place), (place, last)])
+            }
             Some(_) => is_kept[first + 1..last].fill(false),
             None => {}
         }

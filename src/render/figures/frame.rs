@@ -1,4 +1,5 @@
-//! What surrounds a drawing: its title above, its key and notes below, and a frame that holds them all.
+//! What surrounds a drawing: its title above, its key and notes below, and a frame that holds them
+//! all.
 
 use super::canvas::Canvas;
 use super::pens::{INK, Mark, WHITE};
@@ -41,7 +42,8 @@ impl Figure {
     }
 
     pub fn stand_in(&self) -> Document {
-        let drawing = Document::default().heading(&self.title).then(self.sketch.clone().unwrap_or_default());
+        let drawing =
+            Document::default().heading(&self.title).then(self.sketch.clone().unwrap_or_default());
         if self.sketch.is_some() {
             return self.findings.iter().fold(drawing, Document::caption);
         }
@@ -69,7 +71,10 @@ impl Figure {
             }
         }
         y += 4.0;
-        let notes = findings.iter().map(Text::new).chain(guides.iter().map(|guide| Text::new(guide).faint()));
+        let notes = findings
+            .iter()
+            .map(Text::new)
+            .chain(guides.iter().map(|guide| Text::new(guide).faint()));
         for line in notes.flat_map(|note| note.wrapped(width)) {
             y += LINE;
             canvas.write(&line, [drawn.left, y], Anchor::Start);
@@ -77,12 +82,14 @@ impl Figure {
 
         let whole = canvas.extent;
         let [left, top] = [whole.left, whole.top].map(|edge| (edge - MARGIN).floor());
-        let [width, height] = [whole.right - left, whole.bottom - top].map(|length| (length + MARGIN).ceil());
+        let [width, height] =
+            [whole.right - left, whole.bottom - top].map(|length| (length + MARGIN).ceil());
         let size = format!("width=\"{width}\" height=\"{height}\"");
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{left} {top} {width} {height}\" {size} role=\"img\" \
-             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{SIZE}\" fill=\"{INK}\">\n\
-             <title>{}</title>\n<rect x=\"{left}\" y=\"{top}\" {size} fill=\"{WHITE}\"/>\n{}</svg>\n",
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{left} {top} {width} {height}\" \
+             {size} role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" \
+             font-size=\"{SIZE}\" fill=\"{INK}\">\n<title>{}</title>\n<rect x=\"{left}\" \
+             y=\"{top}\" {size} fill=\"{WHITE}\"/>\n{}</svg>\n",
             escaped(&one_line(&title)),
             canvas.contents()
         )

@@ -33,16 +33,23 @@ fn points(lines: &[Line]) -> impl Iterator<Item = &[Rational; 2]> + Clone {
     lines.iter().flatten().flatten()
 }
 
-pub fn lines(title: &str, Lines { mut series, parameter, range, are_shares, thresholds }: Lines) -> Figure {
+pub fn lines(
+    title: &str,
+    Lines { mut series, parameter, range, are_shares, thresholds }: Lines,
+) -> Figure {
     let mut figure = Figure::new(title);
     let count = series.len();
     if count > MOST_SERIES {
         series.sort_by_cached_key(|(_, lines)| Reverse(points(lines).map(|[_, y]| y.abs()).max()));
         series.truncate(MOST_SERIES);
-        figure.finding(format!("Left out: {} with lower peaks.", counted(count - MOST_SERIES, "line")));
+        figure.finding(format!(
+            "Left out: {} with lower peaks.",
+            counted(count - MOST_SERIES, "line")
+        ));
     }
-    let along =
-        |axis: usize| series.iter().flat_map(|(_, lines)| points(lines)).map(move |point| &point[axis]);
+    let along = |axis: usize| {
+        series.iter().flat_map(|(_, lines)| points(lines)).map(move |point| &point[axis])
+    };
     let axes = Axes {
         across: Scale::tight(along(0).chain(range.iter().flatten()))
             .whole(along(0).all(Rational::is_integer)),

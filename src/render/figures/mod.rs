@@ -1,7 +1,7 @@
 //! Figures as SVG, a file for each, and the text that stands in for them in a terminal.
 //!
-//! A figure holds no `id`, style rule, script or reference, so any number can share a page. Whatever a
-//! colour says, a label, a dash or a shape says too.
+//! A figure holds no `id`, style rule, script or reference, so any number can share a page.
+//! Whatever a colour says, a label, a dash or a shape says too.
 
 pub mod axes;
 pub mod bars;

@@ -1,4 +1,5 @@
-//! Colours, lines and marks. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
+//! Colours, lines and marks. The colours are Okabe and Ito's, which colour-blind readers can tell
+//! apart.
 
 pub const INK: &str = "#222";
 pub const FAINT: &str = "#666";
@@ -42,7 +43,11 @@ impl Pen {
 
     pub fn attributes(self) -> String {
         let solid = format!("stroke=\"{}\" stroke-width=\"{}\"", self.colour, short(self.width));
-        if self.dashes.is_empty() { solid } else { format!("{solid} stroke-dasharray=\"{}\"", self.dashes) }
+        if self.dashes.is_empty() {
+            solid
+        } else {
+            format!("{solid} stroke-dasharray=\"{}\"", self.dashes)
+        }
     }
 }
 

@@ -29,7 +29,8 @@ pub fn sequence(
     let along = |axis: usize| points.iter().map(move |point| &point[axis]);
     let zero = Rational::ZERO;
     let up = Scale::tight(along(1).chain([&zero])).whole(along(1).all(Rational::is_integer));
-    let axes = Axes { across: Scale::tight(along(0)).whole(true), up: up.rounded(), size: [560.0, 220.0] };
+    let axes =
+        Axes { across: Scale::tight(along(0)).whole(true), up: up.rounded(), size: [560.0, 220.0] };
     let dots: Vec<Point> = points.iter().map(|[x, y]| axes.point(x, y)).collect();
     let canvas = &mut figure.canvas;
     let height = axes.size[1];
@@ -39,7 +40,9 @@ pub fn sequence(
         canvas.line(&[[from, -6.0], [from, -11.0], [to, -11.0], [to, -6.0]], Pen::new(INK, 1.0));
         let label = Text::new(format!("period {}", grouped(length)));
         canvas.write(&label, [(from + to) / 2.0, -21.0], Anchor::Middle);
-        for &[x, _] in dots[start..].iter().step_by(length).filter(|_| to - from >= NARROWEST_REPEAT) {
+        for &[x, _] in
+            dots[start..].iter().step_by(length).filter(|_| to - from >= NARROWEST_REPEAT)
+        {
             canvas.line(&[[x, 0.0], [x, height]], Pen::new(FAINT, 1.0).dashed());
         }
     }
@@ -52,7 +55,8 @@ pub fn sequence(
     if let Some((start, length)) = period {
         figure.key(Mark::Square(SHADE, GREY), "the first period");
         let [from, to] = [start, points.len() - 1].map(|place| compact(&points[place][0]));
-        figure.finding(format!("From {from} to {to}, the values repeat every {}.", grouped(length)));
+        figure
+            .finding(format!("From {from} to {to}, the values repeat every {}.", grouped(length)));
     }
     figure
 }

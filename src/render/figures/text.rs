@@ -103,7 +103,8 @@ impl Text {
 
     pub fn element(&self, [x, y]: Point, anchor: Anchor) -> String {
         let to_baseline = self.size * 0.35;
-        let [x, y] = if self.is_turned { [x + to_baseline, y] } else { [x, y + to_baseline] }.map(short);
+        let [x, y] =
+            if self.is_turned { [x + to_baseline, y] } else { [x, y + to_baseline] }.map(short);
         let attributes = [
             (anchor == Anchor::Middle).then(|| " text-anchor=\"middle\"".into()),
             (anchor == Anchor::End).then(|| " text-anchor=\"end\"".into()),

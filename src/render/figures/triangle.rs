@@ -30,19 +30,26 @@ impl Triangle {
     }
 
     pub fn draw_grid(&self, canvas: &mut Canvas) {
-        for (corner, share) in (0..3).flat_map(|corner| [0.25, 0.5, 0.75].map(|share| (corner, share))) {
+        for (corner, share) in
+            (0..3).flat_map(|corner| [0.25, 0.5, 0.75].map(|share| (corner, share)))
+        {
             canvas.line(&self.level(corner, share), Pen::new(RULE, 1.0));
         }
     }
 
     /// Each corner has a name, and may have a detail.
     pub fn draw(&self, canvas: &mut Canvas, names: &[String], details: &[String]) {
-        canvas.polygon(&[0, 1, 2].map(|corner| self.corner(corner)), "none", Some(Pen::new(FAINT, 1.2)));
+        canvas.polygon(
+            &[0, 1, 2].map(|corner| self.corner(corner)),
+            "none",
+            Some(Pen::new(FAINT, 1.2)),
+        );
         for (corner, label) in names.iter().enumerate() {
             let [x, y] = self.corner(corner);
             let lines = [Text::new(name(label)).bold()].into_iter();
-            let lines =
-                Vec::from_iter(lines.chain(details.get(corner).map(|detail| Text::new(detail).faint())));
+            let lines = Vec::from_iter(
+                lines.chain(details.get(corner).map(|detail| Text::new(detail).faint())),
+            );
             let top = if corner == 0 { y - 7.0 - 15.0 * lines.len() as f64 } else { y + 22.0 };
             // A wide label moves outwards, to keep to its own half.
             let widest = lines.iter().map(Text::width).fold(0.0, f64::max);

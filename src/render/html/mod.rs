@@ -27,7 +27,10 @@ pub fn section(document: &Document) -> String {
         Block::Table(cells) => table(cells),
         Block::Figure { svg, .. } => format!("<figure>\n{svg}</figure>\n"),
     };
-    format!("<section class=\"result\">\n{}</section>\n", document.blocks.iter().map(block).join(""))
+    format!(
+        "<section class=\"result\">\n{}</section>\n",
+        document.blocks.iter().map(block).join("")
+    )
 }
 
 /// Escapes text in which a pair of backticks marks code.
@@ -50,9 +53,13 @@ fn table(table: &Table) -> String {
             .all(|cell| cell.is_numeric || cell.text.is_empty())
     };
     let element = |tag: &str, text: &str, is_numeric: bool, tone: Tone| {
-        let classes =
-            [(is_numeric, "number"), (tone == Tone::Strong, "strong"), (tone == Tone::Faint, "faint")];
-        let class = classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).join(" ");
+        let classes = [
+            (is_numeric, "number"),
+            (tone == Tone::Strong, "strong"),
+            (tone == Tone::Faint, "faint"),
+        ];
+        let class =
+            classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).join(" ");
         let attribute = if class.is_empty() { class } else { format!(" class=\"{class}\"") };
         format!("<{tag}{attribute}>{}</{tag}>", escaped(text))
     };
@@ -69,7 +76,12 @@ fn table(table: &Table) -> String {
     let row = |row: &Vec<Cell>| {
         format!(
             "<tr>{}</tr>\n",
-            String::from_iter(row.iter().map(|cell| element("td", &cell.text, cell.is_numeric, cell.tone)))
+            String::from_iter(row.iter().map(|cell| element(
+                "td",
+                &cell.text,
+                cell.is_numeric,
+                cell.tone
+            )))
         )
     };
     format!(

@@ -108,7 +108,8 @@ impl Page<'_> {
         let lines = Vec::from_iter(passages.iter().map(|passage| passage.lines.clone()));
         let place = |span: Span| {
             let offset = span.start.checked_sub(self.source.as_ref()?.base)? as usize;
-            Some(lines.partition_point(|lines| lines.end < offset)).filter(|&place| place < lines.len())
+            Some(lines.partition_point(|lines| lines.end < offset))
+                .filter(|&place| place < lines.len())
         };
         passages.push(Passage::default());
         let last = Statement {
@@ -121,10 +122,13 @@ impl Page<'_> {
             passages[own].asserts += statement.asserts;
             for shown in statement.shown {
                 // What is found before anything runs belongs where it points.
-                let is_own =
-                    |code| code == Code::AssertFailed || statement.asserts > 0 && !Code::is_warning(code);
+                let is_own = |code| {
+                    code == Code::AssertFailed || statement.asserts > 0 && !Code::is_warning(code)
+                };
                 let pointed = match &shown {
-                    Shown::Diagnostic { span: Some(span), code, .. } if !is_own(*code) => place(*span),
+                    Shown::Diagnostic { span: Some(span), code, .. } if !is_own(*code) => {
+                        place(*span)
+                    }
                     _ => None,
                 };
                 passages[pointed.unwrap_or(own)].shown.push(shown);
@@ -137,12 +141,11 @@ impl Page<'_> {
         let passages = self.take_passages();
         let title = escaped(&self.title);
         let mut page = format!(
-            "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" \
-             content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-             <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n\
-             <body>\n<header>\n<h1>{title}</h1>\n{}</header>\n",
+            "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" \
+             content=\"width=device-width, initial-scale=1\">\n<meta \
+             http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src \
+             'unsafe-inline'\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\\
+             n<body>\n<header>\n<h1>{title}</h1>\n{}</header>\n",
             self.summary(&passages)
         );
         let text = self.source.as_ref().map_or("", |source| &source.text);
@@ -177,7 +180,9 @@ impl Page<'_> {
         let verdict = match total(Passage::errors) {
             0 if asserts == 0 => String::new(),
             0 => held(&format!("{all} checked, and none fails")),
-            errors if errors == total(Passage::failures) => failed(&format!("{errors} of {all} failed")),
+            errors if errors == total(Passage::failures) => {
+                failed(&format!("{errors} of {all} failed"))
+            }
             errors => failed(&counted(errors, "error")),
         };
         let settings = self.settings.iter().map(|(name, value)| {

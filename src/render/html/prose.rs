@@ -14,14 +14,16 @@ pub fn prose(lines: &str) -> String {
     let markdown: String = lines.lines().map(uncommented).collect();
     // The page's own title is its one heading of the first level.
     let lower = |level: HeadingLevel| HeadingLevel::try_from(level as usize + 1).unwrap_or(level);
-    let is_safe =
-        |address: &str| ["https://", "http://", "mailto:"].iter().any(|scheme| address.starts_with(scheme));
+    let is_safe = |address: &str| {
+        ["https://", "http://", "mailto:"].iter().any(|scheme| address.starts_with(scheme))
+    };
     let events = Parser::new_ext(&markdown, Options::ENABLE_TABLES).map(|event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
         Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
         Event::Start(
-            Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id },
+            Tag::Link { link_type, dest_url, title, id }
+            | Tag::Image { link_type, dest_url, title, id },
         ) => Event::Start(Tag::Link {
             link_type,
             dest_url: if is_safe(&dest_url) { dest_url } else { "#".into() },

@@ -30,7 +30,10 @@ pub fn code(text: &str) -> String {
     match text.lines().count() {
         ..=MOST_OPEN_LINES => block,
         lines => {
-            format!("<details><summary>{} of source</summary>\n{block}</details>\n", counted(lines, "line"))
+            format!(
+                "<details><summary>{} of source</summary>\n{block}</details>\n",
+                counted(lines, "line")
+            )
         }
     }
 }

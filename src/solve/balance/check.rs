@@ -18,7 +18,12 @@ fn confirm(holds: bool, what: &'static str) -> Solved<()> {
 
 /// An optimal mix uses only best replies, and holds the opponent's used moves to the value. It is
 /// the only one if those equations have full rank.
-fn is_surely_unique(gains: &Matrix, optimum: &Optimum, player: usize, budget: &Budget) -> Solved<bool> {
+fn is_surely_unique(
+    gains: &Matrix,
+    optimum: &Optimum,
+    player: usize,
+    budget: &Budget,
+) -> Solved<bool> {
     let gain = |own, other| &gains[if player == 0 { (own, other) } else { (other, own) }];
     let opposing = &optimum.mixes[1 - player];
     let shares = Fractions::new(opposing);
@@ -28,7 +33,8 @@ fn is_surely_unique(gains: &Matrix, optimum: &Optimum, player: usize, budget: &B
         budget.check()?;
         if shares.scaled_dot(|other| gain(own, other)) == value {
             let payoffs = opposing.support().map(|other| gain(own, other).clone());
-            cells.extend(Fractions::new(&Vec::from_iter(payoffs.chain([Rational::ONE]))).numerators);
+            cells
+                .extend(Fractions::new(&Vec::from_iter(payoffs.chain([Rational::ONE]))).numerators);
         }
     }
     let equations = opposing.support().count() + 1;
@@ -85,8 +91,8 @@ impl<T: PartialEq> Claim<Evidence<'_, T>> for Vec<Stretch<T>> {
         {
             // Rounding in the rule may make the answer flicker just after a change.
             let flicker = (first.abs() + Rational::ONE) * tiny(FLOAT_BITS - 1);
-            let are_near =
-                (first - &from.place).abs() <= flicker && (last - &to.place).abs() <= tiny(BRACKET_BITS);
+            let are_near = (first - &from.place).abs() <= flicker
+                && (last - &to.place).abs() <= tiny(BRACKET_BITS);
             let holds = found.iter().all(|found| found == answer);
             confirm(from.place == *reached && from.place < to.place && are_near && holds, WHAT)?;
             reached = &to.place;
@@ -123,7 +129,9 @@ mod tests {
             bounds: vec![[0, 1].map(Rational::whole)],
             start: vec![Rational::ZERO],
         };
-        for (parameter, quarters, is_right) in [(1, 1, true), (1, 0, false), (1, 2, false), (2, 1, false)] {
+        for (parameter, quarters, is_right) in
+            [(1, 1, true), (1, 0, false), (1, 2, false), (2, 1, false)]
+        {
             let tuned = Tuned {
                 parameters: vec![Rational::whole(parameter)],
                 optimum: tiers(&gains(), &budget).unwrap().into_inner().optimum.into_inner(),
@@ -150,6 +158,8 @@ mod tests {
         misjudged[1].answer = true;
         let mut short = found();
         short.pop();
-        assert!([moved, misjudged, short].iter().all(|wrong| wrong.check(&evidence, &budget).is_err()));
+        assert!(
+            [moved, misjudged, short].iter().all(|wrong| wrong.check(&evidence, &budget).is_err())
+        );
     }
 }

@@ -28,10 +28,12 @@ pub fn counter_cycles(
         budget.check()?;
         for second in (first + 1..picks).filter(|&second| margins[(first, second)] > 0) {
             for third in first + 1..picks {
-                let narrowest =
-                    margins[(first, second)].min(margins[(second, third)]).min(margins[(third, first)]);
+                let narrowest = margins[(first, second)]
+                    .min(margins[(second, third)])
+                    .min(margins[(third, first)]);
                 let cycle = [first, second, third];
-                let rank = Reverse((cycle.iter().filter(|&&pick| is_favoured[pick]).count(), narrowest));
+                let rank =
+                    Reverse((cycle.iter().filter(|&&pick| is_favoured[pick]).count(), narrowest));
                 if narrowest > 0 && best.get(most - 1).is_none_or(|(last, _)| rank < *last) {
                     best.insert(best.partition_point(|(other, _)| *other <= rank), (rank, cycle));
                     best.truncate(most);
@@ -74,8 +76,9 @@ mod tests {
     use crate::math::Rational;
 
     fn cycles(picks: usize, wins: &[(usize, usize, i64)], favoured: &[usize]) -> Vec<Vec<usize>> {
-        let margin =
-            |row, column| wins.iter().find(|win| (win.0, win.1) == (row, column)).map_or(0, |win| win.2);
+        let margin = |row, column| {
+            wins.iter().find(|win| (win.0, win.1) == (row, column)).map_or(0, |win| win.2)
+        };
         let chart = Matrix::from_fn(picks, picks, |row, column| {
             Rational::whole(margin(row, column) - margin(column, row))
         });
@@ -87,7 +90,10 @@ mod tests {
         let two = [(0, 1, 5), (1, 2, 1), (2, 0, 5), (1, 3, 4), (3, 0, 4)];
         assert_eq!(cycles(4, &two, &[]), [[0, 1, 3], [0, 1, 2]]);
         assert_eq!(cycles(4, &two, &[0, 1, 2]), [[0, 1, 2], [0, 1, 3]]);
-        assert_eq!(cycles(5, &[(0, 1, 1), (1, 3, 1), (3, 2, 1), (2, 4, 1), (4, 1, 1)], &[]), [[1, 3, 2, 4]]);
+        assert_eq!(
+            cycles(5, &[(0, 1, 1), (1, 3, 1), (3, 2, 1), (2, 4, 1), (4, 1, 1)], &[]),
+            [[1, 3, 2, 4]]
+        );
         assert!(cycles(3, &[(0, 1, 1), (1, 2, 1), (0, 2, 1)], &[]).is_empty());
     }
 }

@@ -57,7 +57,8 @@ pub fn stretches<T: PartialEq, E: From<Failure>>(
     let samples = ((to - from) / step).ceil().as_usize().filter(|&samples| samples <= MAX_SAMPLES);
     let samples = samples.ok_or(Failure::TooLarge { what: "steps", limit: MAX_SAMPLES })?;
     let tiny = |bits| (to - from).min(Rational::ONE) * Rational::new(1, 2).pow(bits);
-    let mut scan = Scan { ask, from, to, narrowest_bracket: tiny(BRACKET_BITS), epsilon: tiny(EPSILON_BITS) };
+    let mut scan =
+        Scan { ask, from, to, narrowest_bracket: tiny(BRACKET_BITS), epsilon: tiny(EPSILON_BITS) };
     let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
     let mut found = Vec::new();
     // The stretch that is still open begins at `start`, and its answer holds from `first` to
@@ -69,7 +70,11 @@ pub fn stretches<T: PartialEq, E: From<Failure>>(
     let mut changes = 0;
     for sample in 1..=samples {
         budget.report("steps", sample as u64, Some(samples as u64)).map_err(Failure::from)?;
-        let place = if sample == samples { to - &scan.epsilon } else { from + step * Rational::from(sample) };
+        let place = if sample == samples {
+            to - &scan.epsilon
+        } else {
+            from + step * Rational::from(sample)
+        };
         let there = (scan.ask)(&place)?;
         while last < place && there != answer {
             changes += 1;
@@ -80,7 +85,12 @@ pub fn stretches<T: PartialEq, E: From<Failure>>(
             let answer = replace(&mut answer, (scan.ask)(&after)?);
             let witnesses = [replace(&mut first, after.clone()), before];
             if found.is_empty() || !is_rounding_noise(&start, &end) {
-                found.push(Stretch { from: replace(&mut start, end.clone()), to: end, answer, witnesses });
+                found.push(Stretch {
+                    from: replace(&mut start, end.clone()),
+                    to: end,
+                    answer,
+                    witnesses,
+                });
             }
             last = after;
         }
@@ -123,7 +133,8 @@ impl<T: PartialEq, E> Scan<'_, T, E> {
             let guess = simplest_fraction(&low, &high);
             // Any bracket holds a fraction whose denominator squared is about one over its width,
             // so only a much simpler one is worth a test.
-            let is_simple = Rational::from(guess.denominator().pow(2)) * &width < Rational::new(1, 64);
+            let is_simple =
+                Rational::from(guess.denominator().pow(2)) * &width < Rational::new(1, 64);
             if is_simple && rejected.as_ref() != Some(&guess) {
                 if let Some(before) = self.just_before_change(&guess, answer)? {
                     let witnesses = [before, &guess + &self.epsilon];
@@ -158,8 +169,11 @@ mod tests {
 
     fn ends<T: PartialEq>(answer: impl Fn(&Rational) -> T) -> Vec<End> {
         let range = [Rational::ZERO, Rational::whole(10), Rational::new(1, 10)];
-        let found =
-            stretches::<T, Failure>(range.each_ref(), &mut |place| Ok(answer(place)), &Budget::default());
+        let found = stretches::<T, Failure>(
+            range.each_ref(),
+            &mut |place| Ok(answer(place)),
+            &Budget::default(),
+        );
         found.unwrap().into_inner().into_iter().skip(1).map(|stretch| stretch.from).collect()
     }
 
@@ -172,7 +186,10 @@ mod tests {
             let mut cuts = vec![&cut + Rational::new(1, 977), cut, Rational::whole(5)];
             cuts.sort();
             let found = ends(|place| Vec::from_iter(cuts.iter().map(|cut| place.cmp(cut))));
-            assert_eq!(found, Vec::from_iter(cuts.into_iter().map(|place| End { place, is_exact: true })));
+            assert_eq!(
+                found,
+                Vec::from_iter(cuts.into_iter().map(|place| End { place, is_exact: true }))
+            );
         }
     }
 
@@ -180,8 +197,13 @@ mod tests {
     fn an_irrational_change_is_not_called_exact_however_near_a_fraction() {
         for offset in [Rational::ONE, Rational::new(1, 10).pow(40)] {
             let square = Rational::whole(4) + offset;
-            let [end] = &ends(|place| place * place < square)[..] else { panic!("there is one change") };
-            assert!(!end.is_exact && (&end.place * &end.place - square).abs() < Rational::new(1, 10).pow(90));
+            let [end] = &ends(|place| place * place < square)[..] else {
+                panic!("there is one change")
+            };
+            assert!(
+                !end.is_exact
+                    && (&end.place * &end.place - square).abs() < Rational::new(1, 10).pow(90)
+            );
         }
     }
 }

@@ -20,7 +20,8 @@ pub fn tiers(gains: &Matrix, budget: &Budget) -> Solved<Checked<Tiers>> {
     let [own, opposing] = &optimum.mixes;
     let mut by_move = vec![optimum.value.clone(); gains.rows()];
     if own.support().count() < gains.rows() {
-        let losses = Matrix::from_fn(gains.columns(), gains.rows(), |column, row| -&gains[(row, column)]);
+        let losses =
+            Matrix::from_fn(gains.columns(), gains.rows(), |column, row| -&gains[(row, column)]);
         let swapped = Optimum { value: -&optimum.value, mixes: [opposing.clone(), own.clone()] };
         let mut opposing = OptimalSet::new(&losses, &swapped, budget)?;
         for row in (0..gains.rows()).filter(|&row| !own.uses(row)) {
@@ -54,7 +55,9 @@ mod tests {
             let rows = random.usize(1..7);
             let columns = random.usize(1..7);
             let spread = random.i64(1..4);
-            let view = Matrix::from_fn(rows, columns, |_, _| Rational::new(random.i64(-spread..=spread), 2));
+            let view = Matrix::from_fn(rows, columns, |_, _| {
+                Rational::new(random.i64(-spread..=spread), 2)
+            });
             let known = zero_sum::solve(&view, &budget).unwrap();
             let mut opposing = Program::new((0..columns).map(|_| Domain::NonNegative));
             add_up_to_one(&mut opposing, columns);
@@ -66,9 +69,13 @@ mod tests {
                 );
             }
             let mut worst = |row| {
-                -optimum(&mut opposing, &Vec::from_iter(view.row(row).iter().map(|gain| -gain)), &budget)
-                    .unwrap()
-                    .value
+                -optimum(
+                    &mut opposing,
+                    &Vec::from_iter(view.row(row).iter().map(|gain| -gain)),
+                    &budget,
+                )
+                .unwrap()
+                .value
             };
             let found = tiers(&view, &budget).unwrap();
             assert_eq!(found.by_move, Vec::from_iter((0..rows).map(&mut worst)));

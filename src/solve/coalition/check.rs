@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::math::{Budget, Failure, Fractions, Rational, Stop};
+use crate::math::{Budget, Fractions, Rational, Stop};
 use crate::model::coalition::{MAX_LISTED_PLAYERS, WorthTable, members};
 use crate::solve::Solved;
 
@@ -32,7 +32,10 @@ pub fn excesses_from(
             _ => (worth * &scale).cmp(&total),
         };
         if sign.is_ge() {
-            visit(mask, if sign.is_eq() { Rational::ZERO } else { (worth * &scale - &total) / &scale });
+            visit(
+                mask,
+                if sign.is_eq() { Rational::ZERO } else { (worth * &scale - &total) / &scale },
+            );
         }
     }
     Ok(())
@@ -58,7 +61,8 @@ impl Transfers {
     pub fn new(table: &WorthTable) -> Self {
         let unit = |player| std::array::from_fn(|other| i64::from(other == player));
         let players = table.players();
-        let mut transfers = Self { basis: (0..players).map(unit).collect(), players, last_pivot: 1 };
+        let mut transfers =
+            Self { basis: (0..players).map(unit).collect(), players, last_pivot: 1 };
         transfers.fix(table.everyone());
         transfers
     }
@@ -76,7 +80,8 @@ impl Transfers {
         for transfer in &mut self.basis {
             let own = i128::from(gain(transfer, mask));
             for (entry, &other) in transfer.iter_mut().zip(&lost[..self.players]) {
-                *entry = ((i128::from(*entry) * pivot - i128::from(other) * own) / self.last_pivot) as i64;
+                *entry = ((i128::from(*entry) * pivot - i128::from(other) * own) / self.last_pivot)
+                    as i64;
             }
         }
         self.last_pivot = pivot;

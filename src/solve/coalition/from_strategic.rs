@@ -31,7 +31,8 @@ pub fn coalitional(game: &StrategicGame, budget: &Budget) -> Solved<WorthTable> 
     for size in 1..=players {
         budget.report("sizes of coalition", size as u64 - 1, Some(players as u64))?;
         let cells = gains_of_size(game, size, budget)?;
-        worths.push(value(&Matrix::new(multisets(size), multisets(players - size), cells), budget)?);
+        worths
+            .push(value(&Matrix::new(multisets(size), multisets(players - size), cells), budget)?);
     }
     let by_size = |mask: usize| worths[mask.count_ones() as usize].clone();
     Ok(WorthTable::new((0..1 << players).map(by_size).collect()))
@@ -51,7 +52,8 @@ fn value(gains: &Matrix, budget: &Budget) -> Solved<Rational> {
 /// rest's.
 fn gains_of_members(game: &StrategicGame, mask: usize, budget: &Budget) -> Result<Matrix, Stop> {
     let shape = game.shape();
-    let strides = Vec::from_iter((1..=shape.len()).map(|later| shape[later..].iter().product::<usize>()));
+    let strides =
+        Vec::from_iter((1..=shape.len()).map(|later| shape[later..].iter().product::<usize>()));
     // What each joint move of a side adds to the number of a profile.
     let offsets = |side: usize| {
         members(side).fold(vec![0], |offsets, player| {
@@ -75,7 +77,11 @@ fn gains_of_members(game: &StrategicGame, mask: usize, budget: &Budget) -> Resul
 }
 
 /// The total of `size` players, for each multiset of their moves and then each of the rest's.
-fn gains_of_size(game: &StrategicGame, size: usize, budget: &Budget) -> Result<Vec<Rational>, Stop> {
+fn gains_of_size(
+    game: &StrategicGame,
+    size: usize,
+    budget: &Budget,
+) -> Result<Vec<Rational>, Stop> {
     let moves = game.shape()[0];
     let mut profile = vec![0; game.players()];
     let mut cells = Vec::new();
@@ -106,14 +112,16 @@ mod tests {
         let everyone = (1 << game.players()) - 1;
         let joint_moves = |side: usize| members(side).map(|player| game.shape()[player]).product();
         let worth = |mask: usize| {
-            let gains = Matrix::from_fn(joint_moves(mask), joint_moves(everyone ^ mask), |row, column| {
-                let mut codes = [column, row];
-                let profile = Vec::from_iter(game.shape().iter().enumerate().map(|(player, moves)| {
-                    let code = &mut codes[mask >> player & 1];
-                    std::mem::replace(code, *code / moves) % moves
-                }));
-                members(mask).map(|player| game.payoff(player, &profile)).sum()
-            });
+            let gains =
+                Matrix::from_fn(joint_moves(mask), joint_moves(everyone ^ mask), |row, column| {
+                    let mut codes = [column, row];
+                    let profile =
+                        Vec::from_iter(game.shape().iter().enumerate().map(|(player, moves)| {
+                            let code = &mut codes[mask >> player & 1];
+                            std::mem::replace(code, *code / moves) % moves
+                        }));
+                    members(mask).map(|player| game.payoff(player, &profile)).sum()
+                });
             zero_sum::solve(&gains, &Budget::default()).unwrap().into_inner().value
         };
         WorthTable::new((0..=everyone).map(worth).collect())
@@ -126,10 +134,14 @@ mod tests {
             let (players, moves) = (random.usize(1..5), random.usize(1..4));
             let shape = (0..players).map(|_| random.usize(1..4)).collect();
             let mut payoff = || Rational::new(random.i64(-5..6), random.i64(1..3));
-            let view = Matrix::from_fn(moves, multiset_count(moves, players - 1).unwrap(), |_, _| payoff());
-            for game in
-                [StrategicGame::symmetric(players, view), StrategicGame::from_fn(shape, |_, _| payoff())]
-            {
+            let view =
+                Matrix::from_fn(moves, multiset_count(moves, players - 1).unwrap(), |_, _| {
+                    payoff()
+                });
+            for game in [
+                StrategicGame::symmetric(players, view),
+                StrategicGame::from_fn(shape, |_, _| payoff()),
+            ] {
                 assert_eq!(coalitional(&game, &Budget::default()), Ok(by_definition(&game)));
             }
         }

@@ -26,7 +26,11 @@ pub enum Property {
 
 impl Property {
     /// Finds two coalitions that break the property, unless it holds.
-    pub fn counterexample(self, game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+    pub fn counterexample(
+        self,
+        game: &CoalitionGame,
+        budget: &Budget,
+    ) -> Solved<Option<[Coalition; 2]>> {
         match self {
             Self::Additive => not_additive(game, budget),
             Self::Superadditive => not_superadditive(game, budget),
@@ -44,7 +48,8 @@ fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coaliti
             let worths = table.worths();
             let find = |mask: usize| {
                 let first = mask & mask.wrapping_neg();
-                Ok((worths[mask] != &worths[first] + &worths[mask ^ first]).then_some([first, mask ^ first]))
+                Ok((worths[mask] != &worths[first] + &worths[mask ^ first])
+                    .then_some([first, mask ^ first]))
             };
             Ok(coalitions(find_smallest(table.players(), find, budget)?))
         }
@@ -71,7 +76,9 @@ fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Co
             Scaled::Wide(worths) => gainful_split(&worths, budget)?,
             Scaled::Exact(worths) => gainful_split(worths, budget)?,
         })),
-        CoalitionGame::Voting(voting) => disjoint_winners(&WholeVoting::new(voting, budget)?, budget),
+        CoalitionGame::Voting(voting) => {
+            disjoint_winners(&WholeVoting::new(voting, budget)?, budget)
+        }
         CoalitionGame::Bankruptcy(_) => Ok(None),
     }
 }
@@ -89,9 +96,13 @@ fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition
             let voting = WholeVoting::new(voting, budget)?;
             let winners = voting.fewest_winners(0..game.players());
             let spare = voting.total() - &voting.quota;
-            let replaceable = winners.iter().rev().copied().find(|&player| voting.weights[player] <= spare);
+            let replaceable =
+                winners.iter().rev().copied().find(|&player| voting.weights[player] <= spare);
             Ok(replaceable.map(|left_out| {
-                [winners, voting.fewest_winners((0..game.players()).filter(|&player| player != left_out))]
+                [
+                    winners,
+                    voting.fewest_winners((0..game.players()).filter(|&player| player != left_out)),
+                ]
             }))
         }
         CoalitionGame::Bankruptcy(_) => Ok(None),
@@ -99,14 +110,22 @@ fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition
 }
 
 /// A coalition, and one with one more member that is worth less.
-fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_monotone(
+    game: &CoalitionGame,
+    is_cost: bool,
+    budget: &Budget,
+) -> Solved<Option<[Coalition; 2]>> {
     let last_step = |coalition: Coalition| [coalition[..coalition.len() - 1].to_vec(), coalition];
     match game {
         CoalitionGame::Table(table) => {
             let worths = table.worths();
             let find = |mask: usize| {
                 let falls = |&larger: &usize| {
-                    if is_cost { worths[larger] > worths[mask] } else { worths[larger] < worths[mask] }
+                    if is_cost {
+                        worths[larger] > worths[mask]
+                    } else {
+                        worths[larger] < worths[mask]
+                    }
                 };
                 let mut larger = members(table.everyone() ^ mask).map(|player| mask | 1 << player);
                 Ok(larger.find(falls).map(|larger| [mask, larger]))
@@ -117,7 +136,9 @@ fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Solved<
         CoalitionGame::Voting(voting) => {
             Ok(Some(last_step(WholeVoting::new(voting, budget)?.fewest_winners(0..game.players()))))
         }
-        CoalitionGame::Bankruptcy(bankruptcy) => Ok(fewest_earners(bankruptcy, 1, budget)?.map(last_step)),
+        CoalitionGame::Bankruptcy(bankruptcy) => {
+            Ok(fewest_earners(bankruptcy, 1, budget)?.map(last_step))
+        }
     }
 }
 
@@ -127,7 +148,11 @@ fn coalitions(masks: Masks) -> Option<[Coalition; 2]> {
 
 /// A smallest coalition that is worth something, among those of at least `least` who all have
 /// claims.
-fn fewest_earners(bankruptcy: &Bankruptcy, least: usize, budget: &Budget) -> Result<Option<Coalition>, Stop> {
+fn fewest_earners(
+    bankruptcy: &Bankruptcy,
+    least: usize,
+    budget: &Budget,
+) -> Result<Option<Coalition>, Stop> {
     let mut earners = Vec::new();
     let mut claimed = Rational::ZERO;
     let shortfall = bankruptcy.shortfall();
@@ -149,8 +174,12 @@ pub(super) fn falling_returns<T: Worth>(worths: &[T], budget: &Budget) -> Result
         let outsiders = (worths.len() - 1) ^ shared;
         for player in members(outsiders) {
             let first = shared | 1 << player;
-            for second in members(outsiders & (usize::MAX << player << 1)).map(|other| shared | 1 << other) {
-                if worths[first | second].plus(&worths[shared]) < worths[first].plus(&worths[second]) {
+            for second in
+                members(outsiders & (usize::MAX << player << 1)).map(|other| shared | 1 << other)
+            {
+                if worths[first | second].plus(&worths[shared])
+                    < worths[first].plus(&worths[second])
+                {
                     return Ok(Some([first, second]));
                 }
             }
@@ -185,21 +214,23 @@ mod tests {
         let budget = Budget::default();
         for game in varied_games(1, 1500, 7) {
             let v = worths_of(&game);
-            let check =
-                |found: Solved<Option<[Coalition; 2]>>, breaks: &dyn Fn(usize, usize) -> bool| match found
-                    .unwrap()
-                {
-                    Some([s, t]) => assert!(
-                        s.is_sorted() && t.is_sorted() && breaks(mask_of(&s), mask_of(&t)),
-                        "{game:?}"
-                    ),
-                    None => {
-                        assert!(!(0..v.len()).any(|s| (0..v.len()).any(|t| breaks(s, t))), "{game:?}")
-                    }
-                };
+            let check = |found: Solved<Option<[Coalition; 2]>>,
+                         breaks: &dyn Fn(usize, usize) -> bool| match found
+                .unwrap()
+            {
+                Some([s, t]) => assert!(
+                    s.is_sorted() && t.is_sorted() && breaks(mask_of(&s), mask_of(&t)),
+                    "{game:?}"
+                ),
+                None => {
+                    assert!(!(0..v.len()).any(|s| (0..v.len()).any(|t| breaks(s, t))), "{game:?}")
+                }
+            };
             let grows = |s: usize, t: usize| s & t == s && (s ^ t).is_power_of_two();
             check(not_additive(&game, &budget), &|s, t| s & t == 0 && v[s | t] != &v[s] + &v[t]);
-            check(not_superadditive(&game, &budget), &|s, t| s & t == 0 && v[s | t] < &v[s] + &v[t]);
+            check(not_superadditive(&game, &budget), &|s, t| {
+                s & t == 0 && v[s | t] < &v[s] + &v[t]
+            });
             check(not_convex(&game, &budget), &|s, t| &v[s | t] + &v[s & t] < &v[s] + &v[t]);
             check(not_monotone(&game, false, &budget), &|s, t| grows(s, t) && v[t] < v[s]);
             check(not_monotone(&game, true, &budget), &|s, t| grows(s, t) && v[t] > v[s]);
@@ -219,7 +250,9 @@ mod tests {
                     let [s, t] = pair.map(|coalition| mask_of(&coalition));
                     assert!(s & t == 0 && v[s].is_one() && v[t].is_one());
                 }
-                None => assert!(v.iter().zip(v.iter().rev()).all(|(s, rest)| s.is_zero() || rest.is_zero())),
+                None => assert!(
+                    v.iter().zip(v.iter().rev()).all(|(s, rest)| s.is_zero() || rest.is_zero())
+                ),
             }
         }
     }
@@ -228,6 +261,8 @@ mod tests {
     fn large_votes_answer_by_their_structure() {
         let weights = [vec![5; 20_001], vec![1]].concat();
         assert_eq!(not_superadditive(&voting(&weights, 50_002), &Budget::default()), Ok(None));
-        assert!(not_superadditive(&voting(&weights, 50_001), &Budget::default()).unwrap().is_some());
+        assert!(
+            not_superadditive(&voting(&weights, 50_001), &Budget::default()).unwrap().is_some()
+        );
     }
 }

@@ -26,7 +26,8 @@ pub fn disjoint_winners(voting: &WholeVoting, budget: &Budget) -> Solved<Option<
         found => found,
     };
     Ok(sides.map(|sides| {
-        let on = |side| voting.fewest_winners((0..sides.len()).filter(|&player| sides[player] == side));
+        let on =
+            |side| voting.fewest_winners((0..sides.len()).filter(|&player| sides[player] == side));
         let mut pair = [on(false), on(true)];
         pair.sort_unstable();
         pair
@@ -34,7 +35,11 @@ pub fn disjoint_winners(voting: &WholeVoting, budget: &Budget) -> Solved<Option<
 }
 
 /// Gives each player a side, so that the sides' weights differ by at most `slack`.
-fn by_differencing(weights: &[Integer], slack: &Integer, budget: &Budget) -> Result<Option<Vec<bool>>, Stop> {
+fn by_differencing(
+    weights: &[Integer],
+    slack: &Integer,
+    budget: &Budget,
+) -> Result<Option<Vec<bool>>, Stop> {
     let mut leads = BinaryHeap::from_iter(weights.iter().cloned().zip(0..));
     let mut opposed = Vec::new();
     while let Some((lead, leader)) = leads.pop() {
@@ -49,7 +54,10 @@ fn by_differencing(weights: &[Integer], slack: &Integer, budget: &Budget) -> Res
         }
     }
     let mut sides = vec![false; weights.len()];
-    opposed.into_iter().rev().for_each(|(leader, rival): (usize, usize)| sides[rival] = !sides[leader]);
+    opposed
+        .into_iter()
+        .rev()
+        .for_each(|(leader, rival): (usize, usize)| sides[rival] = !sides[leader]);
     Ok(Some(sides))
 }
 
@@ -90,7 +98,8 @@ fn by_totals(voting: &WholeVoting, most: &Integer, budget: &Budget) -> Solved<Op
             [(light, &firsts, first.clone()), (heavy, &seconds, second.clone())]
         {
             while !total.is_zero() {
-                let bundle = &bundles[reached[reached.partition_point(|(other, _)| *other < total)].1];
+                let bundle =
+                    &bundles[reached[reached.partition_point(|(other, _)| *other < total)].1];
                 bundle.members.iter().for_each(|&player| sides[player] = true);
                 total -= &bundle.weight;
             }
@@ -106,12 +115,18 @@ fn reachable(bundles: &[Bundle], most: &Integer, budget: &Budget) -> Solved<Vec<
     let mut reached = vec![(Integer::ZERO, 0)];
     for (index, bundle) in bundles.iter().enumerate() {
         budget.report("weights", index as u64, Some(bundles.len() as u64))?;
-        let mut merged = Vec::with_capacity((budget.memory_allowance() / bytes).min(2 * reached.len()));
+        let mut merged =
+            Vec::with_capacity((budget.memory_allowance() / bytes).min(2 * reached.len()));
         let mut older = reached.iter().peekable();
-        for total in reached.iter().map(|(total, _)| total + &bundle.weight).take_while(|total| total <= most)
+        for total in reached
+            .iter()
+            .map(|(total, _)| total + &bundle.weight)
+            .take_while(|total| total <= most)
         {
             budget.check()?;
-            merged.extend(std::iter::from_fn(|| older.next_if(|(other, _)| *other <= total)).cloned());
+            merged.extend(
+                std::iter::from_fn(|| older.next_if(|(other, _)| *other <= total)).cloned(),
+            );
             if merged.last().is_none_or(|(last, _)| *last != total) {
                 merged.push((total, index));
             }

@@ -58,7 +58,10 @@ mod tests {
                 assert!((estimate.mean().value / scale - exact).abs() < 4.0 * error);
                 assert!((error / (exact * (1.0 - exact) / 2000.0).sqrt() - 1.0).abs() < 0.1);
             }
-            assert_eq!((found[3].mean().value, found[3].standard_error().unwrap().value), (5.0 * scale, 0.0));
+            assert_eq!(
+                (found[3].mean().value, found[3].standard_error().unwrap().value),
+                (5.0 * scale, 0.0)
+            );
             assert_eq!(found, gloves(&pair, 7));
             assert_ne!(found, gloves(&pair, 8));
         }

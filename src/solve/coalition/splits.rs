@@ -77,7 +77,9 @@ pub fn masks_of_size(players: usize, size: usize) -> Vec<usize> {
         let carried = mask + (mask & mask.wrapping_neg());
         (mask != 0).then(|| carried | (mask ^ carried) >> (mask.trailing_zeros() + 2))
     };
-    std::iter::successors(Some((1 << size) - 1), next).take_while(|&mask| mask < 1 << players).collect()
+    std::iter::successors(Some((1 << size) - 1), next)
+        .take_while(|&mask| mask < 1 << players)
+        .collect()
 }
 
 /// What `find` gives for the first coalition, by size and then by mask, for which it gives
@@ -114,7 +116,9 @@ pub fn best_split<T: Worth>(worths: &[T], mask: usize, budget: &Budget) -> Resul
     // The last member stays on one side, so that no split is seen twice.
     let mut free = mask.checked_ilog2().map_or(0, |last| mask ^ 1 << last);
     if free.count_ones() < 3 {
-        return Ok(submasks(free).map(|part| worths[part].plus(&worths[mask ^ part])).fold(best, T::max));
+        return Ok(submasks(free)
+            .map(|part| worths[part].plus(&worths[mask ^ part]))
+            .fold(best, T::max));
     }
     // The first three members are dealt out in an unrolled loop over neighbouring worths.
     let [a, b, c] = [(); 3].map(|()| {

@@ -16,7 +16,11 @@ pub fn worths_of(game: &CoalitionGame) -> Vec<Rational> {
     (0..1 << game.players()).map(|mask| game.worth(&Vec::from_iter(members(mask)))).collect()
 }
 
-pub fn varied_games(seed: u64, count: usize, most_players: usize) -> impl Iterator<Item = CoalitionGame> {
+pub fn varied_games(
+    seed: u64,
+    count: usize,
+    most_players: usize,
+) -> impl Iterator<Item = CoalitionGame> {
     let mut random = Rng::with_seed(seed);
     (0..count).map(move |_| {
         let players = random.usize(1..=most_players);
@@ -24,9 +28,9 @@ pub fn varied_games(seed: u64, count: usize, most_players: usize) -> impl Iterat
         let game = with_structure(&mut random, players, &scale);
         let mut worths = match random.u8(..6) {
             0..3 => return game,
-            3 => {
-                Vec::from_iter((0..1 << players).map(|_| Rational::new(random.i64(-2..4), random.i64(1..3))))
-            }
+            3 => Vec::from_iter(
+                (0..1 << players).map(|_| Rational::new(random.i64(-2..4), random.i64(1..3))),
+            ),
             _ => worths_of(&game),
         };
         // One changed worth hides a witness deep in a game that otherwise has the property.

@@ -41,9 +41,11 @@ impl WholeVoting {
         // Those who win alone have no say in the unit.
         let wins = |weight: &Rational| *weight >= voting.quota;
         let lesser = |weight: &Rational| if wins(weight) { Rational::ZERO } else { weight.clone() };
-        let (mut weights, unit) = in_whole_units(&Vec::from_iter(voting.weights.iter().map(lesser)), budget)?;
+        let (mut weights, unit) =
+            in_whole_units(&Vec::from_iter(voting.weights.iter().map(lesser)), budget)?;
         let quota = (&voting.quota / unit).ceil().numerator();
-        for (whole, _) in weights.iter_mut().zip(&voting.weights).filter(|(_, weight)| wins(weight)) {
+        for (whole, _) in weights.iter_mut().zip(&voting.weights).filter(|(_, weight)| wins(weight))
+        {
             whole.clone_from(&quota);
         }
         Ok(Self { weights, quota })
@@ -72,7 +74,8 @@ pub fn heaviest_first<T: Ord + Default>(
     weights: &[T],
     players: impl IntoIterator<Item = usize>,
 ) -> Vec<usize> {
-    let mut order = Vec::from_iter(players.into_iter().filter(|&player| weights[player] > T::default()));
+    let mut order =
+        Vec::from_iter(players.into_iter().filter(|&player| weights[player] > T::default()));
     order.sort_by(|&first, &second| weights[second].cmp(&weights[first]));
     order
 }
@@ -89,5 +92,8 @@ pub fn classes(weights: &[Integer]) -> Vec<Class> {
     for (player, weight) in weights.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
         by_weight.entry(weight).or_default().push(player);
     }
-    by_weight.into_iter().map(|(weight, members)| Class { weight: weight.clone(), members }).collect()
+    by_weight
+        .into_iter()
+        .map(|(weight, members)| Class { weight: weight.clone(), members })
+        .collect()
 }

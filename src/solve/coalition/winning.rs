@@ -17,14 +17,19 @@ pub fn not_simple(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Coalit
     let everyone = 0..game.players();
     Ok(match game {
         CoalitionGame::Table(table) => {
-            let find = |mask: usize| Ok(is_odd(&table.worths()[mask]).then(|| members(mask).collect()));
+            let find =
+                |mask: usize| Ok(is_odd(&table.worths()[mask]).then(|| members(mask).collect()));
             find_smallest(table.players(), find, budget)?
         }
         CoalitionGame::Voting(_) => None,
-        CoalitionGame::Bankruptcy(bankruptcy) if is_odd(&bankruptcy.estate) => Some(everyone.collect()),
+        CoalitionGame::Bankruptcy(bankruptcy) if is_odd(&bankruptcy.estate) => {
+            Some(everyone.collect())
+        }
         CoalitionGame::Bankruptcy(bankruptcy) => {
-            let small =
-                bankruptcy.claims.iter().position(|claim| claim.is_positive() && *claim < bankruptcy.estate);
+            let small = bankruptcy
+                .claims
+                .iter()
+                .position(|claim| claim.is_positive() && *claim < bankruptcy.estate);
             small.map(|left_out| everyone.filter(|&player| player != left_out).collect())
         }
     })
@@ -32,14 +37,20 @@ pub fn not_simple(game: &CoalitionGame, budget: &Budget) -> Solved<Option<Coalit
 
 /// The coalitions worth 1 that have no proper subset worth 1: smallest first, then lexicographic.
 pub fn minimal_winning(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Vec<Coalition>> {
-    let mut found =
-        Found { coalitions: Vec::new(), allowance: budget.allowance("the minimal winning coalitions") };
+    let mut found = Found {
+        coalitions: Vec::new(),
+        allowance: budget.allowance("the minimal winning coalitions"),
+    };
     match game {
-        CoalitionGame::Voting(voting) => search(&WholeVoting::new(voting, budget)?, &mut found, budget)?,
+        CoalitionGame::Voting(voting) => {
+            search(&WholeVoting::new(voting, budget)?, &mut found, budget)?
+        }
         CoalitionGame::Bankruptcy(bankruptcy) if bankruptcy.estate < Rational::ONE => {}
         CoalitionGame::Bankruptcy(bankruptcy) if bankruptcy.estate.is_one() => {
             found.add(
-                (0..game.players()).filter(|&player| bankruptcy.claims[player].is_positive()).collect(),
+                (0..game.players())
+                    .filter(|&player| bankruptcy.claims[player].is_positive())
+                    .collect(),
             )?;
         }
         _ => scan(&*table_of(game, budget)?, &mut found, budget)?,
@@ -47,7 +58,8 @@ pub fn minimal_winning(game: &CoalitionGame, budget: &Budget) -> CoalitionResult
     let mut coalitions = found.coalitions;
     coalitions.par_iter_mut().for_each(|coalition| coalition.sort_unstable());
     budget.check()?;
-    coalitions.par_sort_unstable_by(|first, second| (first.len(), first).cmp(&(second.len(), second)));
+    coalitions
+        .par_sort_unstable_by(|first, second| (first.len(), first).cmp(&(second.len(), second)));
     Ok(coalitions)
 }
 
@@ -60,7 +72,10 @@ impl Found {
     fn add(&mut self, coalition: Coalition) -> Solved<()> {
         self.allowance.hold(coalition.len() * BYTES_PER_MEMBER)?;
         if self.coalitions.len() == MAX_RESULTS {
-            return Err(Failure::TooLarge { what: "minimal winning coalitions", limit: MAX_RESULTS });
+            return Err(Failure::TooLarge {
+                what: "minimal winning coalitions",
+                limit: MAX_RESULTS,
+            });
         }
         self.coalitions.push(coalition);
         Ok(())
@@ -120,7 +135,8 @@ mod tests {
                 Some(coalition) => assert!(is_odd(&game.worth(&coalition))),
                 None => assert!(!v.iter().any(is_odd), "{game:?}"),
             }
-            let is_minimal = |&s: &usize| v[s].is_one() && !(0..s).any(|t| s & t == t && v[t].is_one());
+            let is_minimal =
+                |&s: &usize| v[s].is_one() && !(0..s).any(|t| s & t == t && v[t].is_one());
             let mut expected: Vec<Coalition> =
                 (0..v.len()).filter(is_minimal).map(|s| members(s).collect()).collect();
             expected.sort_by_key(|coalition| (coalition.len(), coalition.clone()));
@@ -132,7 +148,8 @@ mod tests {
     fn large_votes_are_listed_or_refused() {
         let budget = Budget::default();
         budget.limit_memory(10 << 20);
-        let count = |quota| minimal_winning(&voting(&[1; 200], quota), &budget).map(|all| all.len());
+        let count =
+            |quota| minimal_winning(&voting(&[1; 200], quota), &budget).map(|all| all.len());
         assert_eq!(count(199), Ok(200));
         assert!(matches!(count(101), Err(CoalitionError::Failed(Failure::NeedsMemory { .. }))));
     }

@@ -17,7 +17,9 @@ impl Columns {
     pub fn new(heaps: &[Integer], most_heaps: usize) -> Self {
         let mut ones = vec![0; heaps.iter().map(bit_length).max().unwrap_or(0).max(1)];
         for heap in heaps {
-            (0..bit_length(heap)).filter(|&place| heap.bit(place)).for_each(|place| ones[place] += 1);
+            (0..bit_length(heap))
+                .filter(|&place| heap.bit(place))
+                .for_each(|place| ones[place] += 1);
         }
         Self { ones, modulus: most_heaps.saturating_add(1) }
     }
@@ -60,8 +62,9 @@ mod tests {
     fn the_columns_name_the_winner() {
         let mut random = Rng::with_seed(10);
         for round in 0..500 {
-            let heaps =
-                Vec::from_iter((0..round % 6).map(|_| Integer::from(random.u8(..[2, 4, 20][round % 5 % 3]))));
+            let heaps = Vec::from_iter(
+                (0..round % 6).map(|_| Integer::from(random.u8(..[2, 4, 20][round % 5 % 3]))),
+            );
             let misere = random.bool();
             assert_eq!(Columns::new(&heaps, 1).mover_wins(misere), nim::mover_wins(&heaps, misere));
             assert_eq!(

@@ -16,7 +16,8 @@ pub fn list<Move>(
     largest: &Integer,
     budget: &Budget,
 ) -> Solved<Vec<Move>> {
-    let bytes = COPIES_OF_HEAP * heap_count.max(1) * (size_of::<Integer>() + bit_length(largest) / 8);
+    let bytes =
+        COPIES_OF_HEAP * heap_count.max(1) * (size_of::<Integer>() + bit_length(largest) / 8);
     let admit = |(earlier, next): (usize, _)| {
         if earlier == MAX_RESULTS {
             return Err(TOO_MANY_MOVES);

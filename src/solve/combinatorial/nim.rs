@@ -44,16 +44,26 @@ mod tests {
 
     #[test]
     fn the_rule_agrees_with_search() {
-        let mut search = BruteForce::new(|heaps| moves(heaps).map(|play| after(heaps, play)).collect());
+        let mut search =
+            BruteForce::new(|heaps| moves(heaps).map(|play| after(heaps, play)).collect());
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {
             let largest = random.usize(1..10);
             let heaps = Vec::from_iter((0..random.usize(0..6)).map(|_| random.usize(0..=largest)));
             for misere in [false, true] {
-                assert_eq!(mover_wins(&integers(&heaps), misere), search.mover_wins(&heaps, misere));
-                let wins = moves(&heaps).filter(|&play| !search.mover_wins(&after(&heaps, play), misere));
-                let expected = Vec::from_iter(wins.map(|(index, left)| (index, Integer::from(left))));
-                assert_eq!(winning_moves(&integers(&heaps), misere), expected, "{heaps:?} {misere}");
+                assert_eq!(
+                    mover_wins(&integers(&heaps), misere),
+                    search.mover_wins(&heaps, misere)
+                );
+                let wins =
+                    moves(&heaps).filter(|&play| !search.mover_wins(&after(&heaps, play), misere));
+                let expected =
+                    Vec::from_iter(wins.map(|(index, left)| (index, Integer::from(left))));
+                assert_eq!(
+                    winning_moves(&integers(&heaps), misere),
+                    expected,
+                    "{heaps:?} {misere}"
+                );
             }
         }
     }

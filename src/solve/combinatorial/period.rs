@@ -30,7 +30,11 @@ impl Period {
     }
 
     pub(super) fn reduce_small(self, index: usize) -> usize {
-        if index < self.start + self.length { index } else { self.start + (index - self.start) % self.length }
+        if index < self.start + self.length {
+            index
+        } else {
+            self.start + (index - self.start) % self.length
+        }
     }
 }
 
@@ -62,8 +66,11 @@ fn periods<T: Eq>(values: &[T]) -> impl Iterator<Item = Period> {
     // The shift whose match reaches furthest from the end, and how far.
     let (mut best_shift, mut reach) = (0, 0);
     (1..=count).map(move |length| {
-        let mut matched =
-            if length < reach { (matches[length - best_shift] as usize).min(reach - length) } else { 0 };
+        let mut matched = if length < reach {
+            (matches[length - best_shift] as usize).min(reach - length)
+        } else {
+            0
+        };
         while length + matched < count && from_end(matched) == from_end(length + matched) {
             matched += 1;
         }
@@ -81,10 +88,12 @@ mod tests {
 
     fn by_definition(values: &[u8]) -> Option<Period> {
         let count = values.len();
-        let mut by_total = (1..=count)
-            .flat_map(|total| (1..=total).map(move |length| Period { start: total - length, length }));
+        let mut by_total = (1..=count).flat_map(|total| {
+            (1..=total).map(move |length| Period { start: total - length, length })
+        });
         by_total.find(|&Period { start, length }| {
-            let repeats = (start..count - length).all(|index| values[index] == values[index + length]);
+            let repeats =
+                (start..count - length).all(|index| values[index] == values[index + length]);
             repeats && count - start >= 2 * length && 2 * (count - start) >= count
         })
     }

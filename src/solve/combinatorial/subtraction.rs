@@ -15,7 +15,8 @@ const MAX_HEAPS: usize = 1 << 25;
 const MAX_STEPS: u64 = 1 << 32;
 
 pub struct Subtraction {
-    /// The greatest common divisor of the takes. The tables count counters in bundles of this size.
+    /// The greatest common divisor of the takes. The tables count counters in bundles of this
+    /// size.
     unit: usize,
     /// The takes that a table can reach, in bundles.
     takes: Vec<usize>,
@@ -46,7 +47,13 @@ impl Subtraction {
         let (near, far): (Vec<_>, Vec<_>) =
             takes.iter().map(|take| take / unit).partition(|&take| take < MAX_HEAPS);
         let horizon = far.first().map(|&take| take.into());
-        Self { unit, takes: near, horizon, normal: ValueTable::default(), misere: ValueTable::default() }
+        Self {
+            unit,
+            takes: near,
+            horizon,
+            normal: ValueTable::default(),
+            misere: ValueTable::default(),
+        }
     }
 
     pub fn grundy(&mut self, heap: &Integer, budget: &Budget) -> Solved<usize> {
@@ -135,7 +142,8 @@ mod tests {
         let mut proofs = 0;
         for _ in 0..150 {
             let unit = random.usize(1..3);
-            let takes = BTreeSet::from_iter((0..random.usize(1..5)).map(|_| unit * random.usize(1..14)));
+            let takes =
+                BTreeSet::from_iter((0..random.usize(1..5)).map(|_| unit * random.usize(1..14)));
             let takes = Takes::from_iter(takes);
             let mut search = BruteForce::new(|heaps| {
                 takes.iter().filter_map(|&take| Some(vec![heaps[0].checked_sub(take)?])).collect()
@@ -143,13 +151,23 @@ mod tests {
             let values = Vec::from_iter((0..600).map(|heap| search.grundy(&[heap])));
             let mut game = Subtraction::new(takes.clone());
             for heap in (0..50).chain((50..600).rev()) {
-                assert_eq!(game.grundy(&heap.into(), &budget), Ok(values[heap]), "{takes:?} {heap}");
+                assert_eq!(
+                    game.grundy(&heap.into(), &budget),
+                    Ok(values[heap]),
+                    "{takes:?} {heap}"
+                );
                 let wins = search.mover_wins(&[heap], true);
-                assert_eq!(game.misere_mover_wins(&heap.into(), &budget), Ok(wins), "{takes:?} {heap}");
+                assert_eq!(
+                    game.misere_mover_wins(&heap.into(), &budget),
+                    Ok(wins),
+                    "{takes:?} {heap}"
+                );
             }
             for samples in 0..100 {
                 let period = least_period(&values[..samples]);
-                if let Some(period) = period.filter(|&period| proves_period(&takes, period, samples)) {
+                if let Some(period) =
+                    period.filter(|&period| proves_period(&takes, period, samples))
+                {
                     assert!((0..600).all(|heap| values[heap] == values[period.reduce_small(heap)]));
                     proofs += 1;
                 }
@@ -169,7 +187,8 @@ mod tests {
     fn takes_may_be_many_or_large() {
         let budget = Budget::default();
         let huge = power_of_ten(30);
-        let grundy = |takes: &[usize], heap: &Integer| Subtraction::new(takes.into()).grundy(heap, &budget);
+        let grundy =
+            |takes: &[usize], heap: &Integer| Subtraction::new(takes.into()).grundy(heap, &budget);
         assert_eq!(grundy(&Vec::from_iter(1..=1000), &(&huge * 1001 + 777)), Ok(777));
         assert_eq!(grundy(&[1, 1_000_000], &(&huge * 1_000_001 + 1_000_000)), Ok(2));
         assert_eq!(grundy(&[1 << 30], &((&huge + 1_u8) << 30_usize)), Ok(1));

@@ -37,7 +37,8 @@ pub fn winning_moves(heaps: &[Integer; 2], misere: bool) -> Vec<[Integer; 2]> {
     }
     moves.extend(MISERE_LOSSES.map(|loss| loss.map(Integer::from)));
     moves.retain(|after| {
-        let is_in_line = &after[1] - &after[0] == gap || after.iter().any(|heap| heaps.contains(heap));
+        let is_in_line =
+            &after[1] - &after[0] == gap || after.iter().any(|heap| heaps.contains(heap));
         let is_lower = after != heaps && after[0] <= heaps[0] && after[1] <= heaps[1];
         is_in_line && is_lower && !mover_wins(after, misere)
     });
@@ -76,9 +77,12 @@ impl GrundyTable {
             return Ok(0);
         }
         let refusal = Failure::TooLarge { what: "positions of Wythoff's game", limit: MAX_CELLS };
-        let [small, large] = heaps.each_ref().map(|heap| usize::try_from(heap).unwrap_or(usize::MAX));
+        let [small, large] =
+            heaps.each_ref().map(|heap| usize::try_from(heap).unwrap_or(usize::MAX));
         let fits = |height: usize| {
-            small < height && large < MAX_CELLS && cells_before(large + 1, height) <= MAX_CELLS as u64
+            small < height
+                && large < MAX_CELLS
+                && cells_before(large + 1, height) <= MAX_CELLS as u64
         };
         let tier = HEIGHTS.into_iter().position(fits).ok_or(refusal)?;
         let strip = &mut self.strips[tier];
@@ -118,7 +122,8 @@ impl Strip {
             let diagonal = &mut self.diagonals[(large - small) % height];
             row.resize(words, 0);
             diagonal.resize(words, 0);
-            let value = 64 * *full_words + mex([row, diagonal, &self.column].map(|set| &set[*full_words..]));
+            let value = 64 * *full_words
+                + mex([row, diagonal, &self.column].map(|set| &set[*full_words..]));
             for set in [&mut *row, diagonal, &mut self.column] {
                 set[value / 64] |= 1 << (value % 64);
             }
@@ -135,7 +140,11 @@ impl Strip {
 
 /// The first bit that is in none of the sets.
 fn mex([row, diagonal, column]: [&[u64]; 3]) -> usize {
-    let union = row.iter().zip(diagonal).zip(column).map(|((row, diagonal), column)| row | diagonal | column);
+    let union = row
+        .iter()
+        .zip(diagonal)
+        .zip(column)
+        .map(|((row, diagonal), column)| row | diagonal | column);
     let gap = union.enumerate().find(|&(_, word)| word != u64::MAX);
     gap.map_or(64 * row.len(), |(index, word)| 64 * index + word.trailing_ones() as usize)
 }
@@ -147,7 +156,8 @@ mod tests {
 
     fn rule(heaps: &[usize]) -> Vec<Heaps> {
         let (small, large) = (heaps[0], heaps[1]);
-        let with_small = (1..=small).flat_map(|take| [[small - take, large], [small - take, large - take]]);
+        let with_small =
+            (1..=small).flat_map(|take| [[small - take, large], [small - take, large - take]]);
         with_small.chain((0..large).map(|left| [small, left])).map(Vec::from).collect()
     }
 
@@ -161,7 +171,8 @@ mod tests {
         for heaps in (0..45).flat_map(|large| (0..=large).map(move |small| [small, large])) {
             for misere in [false, true] {
                 assert_eq!(mover_wins(&pair(&heaps), misere), search.mover_wins(&heaps, misere));
-                let expected = Vec::from_iter(search.winning_moves(&heaps, misere).iter().map(|to| pair(to)));
+                let expected =
+                    Vec::from_iter(search.winning_moves(&heaps, misere).iter().map(|to| pair(to)));
                 assert_eq!(winning_moves(&pair(&heaps), misere), expected, "{heaps:?} {misere}");
             }
         }
@@ -175,7 +186,11 @@ mod tests {
         for large in 0..300 {
             for small in 0..=large.min(if large < 100 { 70 } else { 9 }) {
                 let heaps = [small, large];
-                assert_eq!(table.of(&pair(&heaps), &budget), Ok(search.grundy(&heaps)), "{heaps:?}");
+                assert_eq!(
+                    table.of(&pair(&heaps), &budget),
+                    Ok(search.grundy(&heaps)),
+                    "{heaps:?}"
+                );
             }
         }
     }

@@ -12,11 +12,13 @@ impl Claim<Matrix> for StableMixes {
         for mix in &self.mixes {
             budget.check()?;
             let shares = Fractions::new(mix);
-            let earned =
-                Vec::from_iter((0..mix.len()).map(|row| shares.dot(|column| &payoffs[(row, column)])));
+            let earned = Vec::from_iter(
+                (0..mix.len()).map(|row| shares.dot(|column| &payoffs[(row, column)])),
+            );
             let average = shares.dot(|row| &earned[row]);
             let is_repelled = |mutant: usize| {
-                let loses_to_mix = || shares.dot(|row| &payoffs[(row, mutant)]) > payoffs[(mutant, mutant)];
+                let loses_to_mix =
+                    || shares.dot(|row| &payoffs[(row, mutant)]) > payoffs[(mutant, mutant)];
                 earned[mutant] < average
                     || earned[mutant] == average && (mix[mutant].is_one() || loses_to_mix())
             };

@@ -28,8 +28,15 @@ const STAGES: [&[f64]; 6] = [
     &[35.0 / 384.0, 0.0, 500.0 / 1113.0, 125.0 / 192.0, -2187.0 / 6784.0, 11.0 / 84.0],
 ];
 /// The weights of the slopes in the difference between the two orders.
-const ERROR: [f64; 7] =
-    [71.0 / 57600.0, 0.0, -71.0 / 16695.0, 71.0 / 1920.0, -17253.0 / 339200.0, 22.0 / 525.0, -1.0 / 40.0];
+const ERROR: [f64; 7] = [
+    71.0 / 57600.0,
+    0.0,
+    -71.0 / 16695.0,
+    71.0 / 1920.0,
+    -17253.0 / 339200.0,
+    22.0 / 525.0,
+    -1.0 / 40.0,
+];
 
 struct VectorField {
     /// The first row is subtracted and the rest scaled to at most 1. Neither changes the path.
@@ -48,7 +55,8 @@ impl VectorField {
     fn columns(game: &StrategicGame) -> Vec<(Vec<usize>, f64)> {
         let mut others = vec![0; game.players() - 1];
         let mut columns = Vec::new();
-        let log_factorial = |count: usize| (2..=count).map(|factor| (factor as f64).ln()).sum::<f64>();
+        let log_factorial =
+            |count: usize| (2..=count).map(|factor| (factor as f64).ln()).sum::<f64>();
         loop {
             let repeats: f64 = others.chunk_by(usize::eq).map(|run| log_factorial(run.len())).sum();
             let is_counted = game.is_stored_by_counts();
@@ -60,7 +68,9 @@ impl VectorField {
                 next_profile(&mut others, &game.shape()[1..])
             };
             if !has_more {
-                columns.sort_by_cached_key(|(others, _)| game.column_of(0, &[&[0], &others[..]].concat()));
+                columns.sort_by_cached_key(|(others, _)| {
+                    game.column_of(0, &[&[0], &others[..]].concat())
+                });
                 return columns;
             }
         }
@@ -74,7 +84,8 @@ impl VectorField {
         };
         let dot = |left: &[f64], right: &[f64]| zip(left, right).map(|(x, y)| x * y).sum::<f64>();
         let chances = Vec::from_iter(self.columns.iter().map(chance));
-        let earned = Vec::from_iter((0..shares.len()).map(|row| dot(self.payoffs.row(row), &chances)));
+        let earned =
+            Vec::from_iter((0..shares.len()).map(|row| dot(self.payoffs.row(row), &chances)));
         let average = dot(&earned, &shares);
         earned.into_iter().map(|earned| earned - average).collect()
     }
@@ -84,7 +95,12 @@ impl VectorField {
         let mut slopes = vec![self.slope(from)];
         let mut point = Vec::new();
         let blend = |weights: &[f64], slopes: &[Vec<f64>], place: usize| {
-            length * weights.iter().zip(slopes).map(|(weight, slope)| weight * slope[place]).sum::<f64>()
+            length
+                * weights
+                    .iter()
+                    .zip(slopes)
+                    .map(|(weight, slope)| weight * slope[place])
+                    .sum::<f64>()
         };
         for weights in STAGES {
             point = from
@@ -108,10 +124,16 @@ pub fn path(
     budget: &Budget,
 ) -> Solved<Vec<Vec<f64>>> {
     let view = game.view(0);
-    let leads =
-        Matrix::from_fn(view.rows(), view.columns(), |row, column| &view[(row, column)] - &view[(0, column)]);
-    let scale =
-        leads.cells().iter().map(Rational::abs).max().filter(Rational::is_positive).unwrap_or(Rational::ONE);
+    let leads = Matrix::from_fn(view.rows(), view.columns(), |row, column| {
+        &view[(row, column)] - &view[(0, column)]
+    });
+    let scale = leads
+        .cells()
+        .iter()
+        .map(Rational::abs)
+        .max()
+        .filter(Rational::is_positive)
+        .unwrap_or(Rational::ONE);
     let field = VectorField {
         payoffs: leads.map(|lead| (lead / &scale).to_f64()),
         columns: VectorField::columns(game),
@@ -132,7 +154,10 @@ pub fn path(
             budget.check()?;
             steps += 1;
             if steps > MAX_STEPS {
-                return Err(Failure::TooLarge { what: "steps of the integrator", limit: MAX_STEPS });
+                return Err(Failure::TooLarge {
+                    what: "steps of the integrator",
+                    limit: MAX_STEPS,
+                });
             }
             let tried = length.min(left);
             let (next, error) = field.step(&point, tried);
@@ -154,13 +179,16 @@ mod tests {
     use super::*;
 
     fn run(game: &StrategicGame, start: &[i64], time: i64) -> Vec<Vec<f64>> {
-        let start = Vec::from_iter(start.iter().map(|&share| Rational::new(share, start.iter().sum())));
+        let start =
+            Vec::from_iter(start.iter().map(|&share| Rational::new(share, start.iter().sum())));
         path(game, &start, &Rational::whole(time), 100, &Budget::default()).unwrap()
     }
 
     #[test]
     fn a_constant_lead_gives_the_logistic_curve_and_an_absent_move_stays_absent() {
-        let game = StrategicGame::from_fn(vec![3; 3], |player, profile| Rational::from(2 * profile[player]));
+        let game = StrategicGame::from_fn(vec![3; 3], |player, profile| {
+            Rational::from(2 * profile[player])
+        });
         for (sample, shares) in run(&game, &[9, 1, 0], 3).into_iter().enumerate() {
             let odds = (2.0 * 0.03 * (sample + 1) as f64).exp() / 9.0;
             assert!((shares[1] - odds / (1.0 + odds)).abs() < 1e-10 && shares[2] == 0.0);
@@ -182,10 +210,13 @@ mod tests {
     #[test]
     fn a_game_stored_by_counts_moves_like_its_table() {
         let mut random = fastrand::Rng::with_seed(7);
-        let counted =
-            StrategicGame::symmetric(4, Matrix::from_fn(3, 10, |_, _| Rational::whole(random.i64(-5..=5))));
-        let table =
-            StrategicGame::from_fn(vec![3; 4], |player, profile| counted.payoff(player, profile).clone());
+        let counted = StrategicGame::symmetric(
+            4,
+            Matrix::from_fn(3, 10, |_, _| Rational::whole(random.i64(-5..=5))),
+        );
+        let table = StrategicGame::from_fn(vec![3; 4], |player, profile| {
+            counted.payoff(player, profile).clone()
+        });
         let first = run(&counted, &[1, 2, 3], 5).concat();
         let second = run(&table, &[1, 2, 3], 5).concat();
         assert!(first.iter().zip(second).all(|(first, second)| (first - second).abs() < 1e-9));

@@ -15,7 +15,11 @@ pub struct StableMixes {
 }
 
 /// A stable mix is an isolated equilibrium, so the extreme symmetric equilibria include them all.
-pub fn stable_mixes(view: &Matrix, equilibria: Vec<Mix>, budget: &Budget) -> Solved<Checked<StableMixes>> {
+pub fn stable_mixes(
+    view: &Matrix,
+    equilibria: Vec<Mix>,
+    budget: &Budget,
+) -> Solved<Checked<StableMixes>> {
     let mut stable = Vec::new();
     for mix in equilibria {
         if is_stable(view, &mix, budget)? {
@@ -28,16 +32,20 @@ pub fn stable_mixes(view: &Matrix, equilibria: Vec<Mix>, budget: &Budget) -> Sol
 /// `mix` must be a best reply to itself.
 pub fn is_stable(view: &Matrix, mix: &[Rational], budget: &Budget) -> Solved<bool> {
     let shares = Fractions::new(mix);
-    let earned = Vec::from_iter((0..mix.len()).map(|row| shares.scaled_dot(|column| &view[(row, column)])));
+    let earned =
+        Vec::from_iter((0..mix.len()).map(|row| shares.scaled_dot(|column| &view[(row, column)])));
     let best = earned.iter().max();
-    let (mut replies, unused): (Vec<usize>, Vec<usize>) =
-        (0..mix.len()).filter(|&row| Some(&earned[row]) == best).partition(|&row| !mix[row].is_zero());
+    let (mut replies, unused): (Vec<usize>, Vec<usize>) = (0..mix.len())
+        .filter(|&row| Some(&earned[row]) == best)
+        .partition(|&row| !mix[row].is_zero());
     // Shares add up to 1, so every shift comes out of one used move.
     let source = replies.remove(0);
     let free = replies.len();
     replies.extend(unused);
     let effect = |row, column| {
-        &view[(row, source)] + &view[(source, column)] - &view[(row, column)] - &view[(source, source)]
+        &view[(row, source)] + &view[(source, column)]
+            - &view[(row, column)]
+            - &view[(source, source)]
     };
     let mut form = Matrix::from_fn(replies.len(), replies.len(), |row, column| {
         effect(replies[row], replies[column]) + effect(replies[column], replies[row])
@@ -72,8 +80,9 @@ fn pivoted(form: &Matrix, place: usize, budget: &Budget) -> Solved<Matrix> {
 /// In a least set of variables on which the form fails, it is definite without any one of them, and
 /// the direction that minimises it is not negative. So it is enough to grow the definite sets.
 fn is_strictly_copositive(form: &Matrix, budget: &Budget) -> Solved<bool> {
-    let can_harm =
-        |&row: &usize| !form[(row, row)].is_positive() || form.row(row).iter().any(Rational::is_negative);
+    let can_harm = |&row: &usize| {
+        !form[(row, row)].is_positive() || form.row(row).iter().any(Rational::is_negative)
+    };
     let form = part(form, &Vec::from_iter((0..form.rows()).filter(can_harm)));
     // Each set that is being grown is kept as the form with it eliminated, and the next variable to
     // try.

@@ -40,7 +40,12 @@ impl<'a, S: Strategies> Chain<'a, S> {
     }
 
     /// Works out the round that is played from a state. The last round leads to no new states.
-    pub fn explore(&mut self, state: usize, round: usize, last_round: Option<usize>) -> Result<(), S::Error> {
+    pub fn explore(
+        &mut self,
+        state: usize,
+        round: usize,
+        last_round: Option<usize>,
+    ) -> Result<(), S::Error> {
         let (&own, known) = self.states.get_index_mut(state).expect("states come from this chain");
         let mut found = match known.take() {
             Some(found) => found,
@@ -82,6 +87,8 @@ impl<'a, S: Strategies> Chain<'a, S> {
     }
 }
 
-fn cells([rows, columns]: &[Vec<(usize, Rational)>; 2]) -> impl Iterator<Item = (usize, usize, Rational)> {
+fn cells(
+    [rows, columns]: &[Vec<(usize, Rational)>; 2],
+) -> impl Iterator<Item = (usize, usize, Rational)> {
     iproduct!(rows, columns).map(|((row, first), (column, second))| (*row, *column, first * second))
 }

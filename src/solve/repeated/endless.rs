@@ -59,23 +59,33 @@ fn along_a_cycle<S: Strategies>(
     Ok([score(0)?, score(1)?])
 }
 
-fn by_visits<S: Strategies>(chain: &Chain<S>, discount: &Rational, budget: &Budget) -> Solved<[Rational; 2]> {
+fn by_visits<S: Strategies>(
+    chain: &Chain<S>,
+    discount: &Rational,
+    budget: &Budget,
+) -> Solved<[Rational; 2]> {
     let states = chain.state_count();
     let mut cells = Vec::with_capacity(states * states);
     let mut scales = Vec::new();
     for state in 0..states {
         let mut row = vec![Rational::ZERO; states];
         row[state] = Rational::ONE;
-        chain.round(state).next.iter().for_each(|(next, probability)| row[*next] -= discount * probability);
+        chain
+            .round(state)
+            .next
+            .iter()
+            .for_each(|(next, probability)| row[*next] -= discount * probability);
         let row = Fractions::new(&row);
         cells.extend(row.numerators);
         scales.push(Rational::from(row.denominator));
     }
     let start = Vec::from_iter((0..states).map(|state| Integer::from(u8::from(state == 0))));
-    let visits = System::new(Matrix::new(states, states, cells), budget)?.solve_transposed(&start, budget)?;
+    let visits = System::new(Matrix::new(states, states, cells), budget)?
+        .solve_transposed(&start, budget)?;
     Ok([0, 1].map(|player| {
-        let payoffs =
-            Vec::from_iter((0..states).map(|state| &chain.round(state).payoffs[player] * &scales[state]));
+        let payoffs = Vec::from_iter(
+            (0..states).map(|state| &chain.round(state).payoffs[player] * &scales[state]),
+        );
         visits.dot(|state| &payoffs[state])
     }))
 }

@@ -28,7 +28,8 @@ pub fn for_rounds<S: Strategies>(
     let mut moves = Some(Vec::new());
     // A state's weight is its probability times the discount so far. The weights and the scores
     // are kept multiplied by `denominator`.
-    let mut weights: IndexMap<usize, Integer, FxBuildHasher> = IndexMap::from_iter([(0, Integer::ONE)]);
+    let mut weights: IndexMap<usize, Integer, FxBuildHasher> =
+        IndexMap::from_iter([(0, Integer::ONE)]);
     let mut scores = [Rational::ZERO, Rational::ZERO];
     let mut denominator = Integer::ONE;
     for round in 1..=rounds {

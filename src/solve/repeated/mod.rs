@@ -27,8 +27,13 @@ pub trait Strategies {
 
     /// `round` counts from 1, and is only for messages.
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix, Self::Error>;
-    fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize)
-    -> Result<State, Self::Error>;
+    fn next(
+        &mut self,
+        player: usize,
+        state: State,
+        mine: usize,
+        theirs: usize,
+    ) -> Result<State, Self::Error>;
     /// Says that no state but 0 will be named again.
     fn restart(&mut self);
     /// The error for a chain that has more than `limit` joint states.

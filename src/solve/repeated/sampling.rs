@@ -24,14 +24,20 @@ pub fn sample<S: Strategies>(
         for round in 1..=rounds {
             budget.check().map_err(Failure::from)?;
             let mut play = |player: usize| {
-                strategies.mix(player, states[player], round).map(|mix| draw(&terms.outcomes(mix), random))
+                strategies
+                    .mix(player, states[player], round)
+                    .map(|mix| draw(&terms.outcomes(mix), random))
             };
             let moves = [play(0)?, play(1)?];
             for player in 0..2 {
                 scores[player] += weight * terms.game.payoff(player, &moves).to_f64();
                 if round < rounds {
-                    states[player] =
-                        strategies.next(player, states[player], moves[player], moves[1 - player])?;
+                    states[player] = strategies.next(
+                        player,
+                        states[player],
+                        moves[player],
+                        moves[1 - player],
+                    )?;
                 }
             }
             weight *= discount;

@@ -18,7 +18,10 @@ pub const STOCK: &[Stock] = &[
     Stock { name: "always_defect", states: &[(2, [0; 4])] },
     Stock { name: "tit_for_tat", states: &[(0, [0, 1, 0, 1]), (2, [0, 1, 0, 1])] },
     Stock { name: "suspicious_tit_for_tat", states: &[(2, [1, 0, 1, 0]), (0, [1, 0, 1, 0])] },
-    Stock { name: "tit_for_two_tats", states: &[(0, [0, 1, 0, 1]), (0, [0, 2, 0, 2]), (2, [0, 2, 0, 2])] },
+    Stock {
+        name: "tit_for_two_tats",
+        states: &[(0, [0, 1, 0, 1]), (0, [0, 2, 0, 2]), (2, [0, 2, 0, 2])],
+    },
     Stock { name: "grim_trigger", states: &[(0, [0, 1, 0, 1]), (2, [1; 4])] },
     Stock { name: "pavlov", states: &[(0, [0, 1, 1, 0]), (2, [0, 1, 1, 0])] },
     Stock { name: "alternator", states: &[(0, [1; 4]), (2, [0; 4])] },

@@ -14,7 +14,13 @@ impl Strategies for Pair {
         Ok(self.0[player].mix(state, self.1))
     }
 
-    fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize) -> Result<State, Failure> {
+    fn next(
+        &mut self,
+        player: usize,
+        state: State,
+        mine: usize,
+        theirs: usize,
+    ) -> Result<State, Failure> {
         Ok(self.0[player].next(state, mine, theirs))
     }
 
@@ -25,7 +31,13 @@ impl Strategies for Pair {
     }
 }
 
-fn over_histories(pair: &Pair, terms: &Terms, states: [State; 2], rounds: usize, player: usize) -> Rational {
+fn over_histories(
+    pair: &Pair,
+    terms: &Terms,
+    states: [State; 2],
+    rounds: usize,
+    player: usize,
+) -> Rational {
     let chance = |side: usize, played: usize| -> Rational {
         let slip = |meant| {
             if meant == played {
@@ -59,9 +71,12 @@ fn over_histories(pair: &Pair, terms: &Terms, states: [State; 2], rounds: usize,
 fn every_method_agrees_with_the_sum_over_histories() {
     let mut random = fastrand::Rng::with_seed(7);
     let budget = Budget::default();
-    for (first, second) in STOCK.iter().flat_map(|first| STOCK.iter().map(move |second| (first, second))) {
+    for (first, second) in
+        STOCK.iter().flat_map(|first| STOCK.iter().map(move |second| (first, second)))
+    {
         let moves = random.usize(2..=3);
-        let game = StrategicGame::from_fn(vec![moves; 2], |_, _| Rational::new(random.i64(-5..=5), 2));
+        let game =
+            StrategicGame::from_fn(vec![moves; 2], |_, _| Rational::new(random.i64(-5..=5), 2));
         let terms = Terms {
             game: &game,
             discount: Rational::new(random.i64(0..=2), 3),

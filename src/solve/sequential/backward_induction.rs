@@ -56,21 +56,29 @@ struct Arrival {
 
 impl Induction {
     /// A profile that is only a Nash equilibrium is followed as it is, and only where play goes.
-    pub fn new(game: &SequentialGame, profile: &Profile, concept: Concept, budget: &Budget) -> Solved<Self> {
+    pub fn new(
+        game: &SequentialGame,
+        profile: &Profile,
+        concept: Concept,
+        budget: &Budget,
+    ) -> Solved<Self> {
         let graph = &game.graph;
         let blocks = Blocks::new(game, budget)?;
         let nothing = vec![Rational::ZERO; game.players];
-        let is_alone = |node| blocks.rooted_at(node).is_some_and(|block| blocks.nodes(block).len() == 1);
-        let worth =
-            |edge: Edge, values: &[Payoffs]| game.plus_payment(edge, values[edge.to as usize].clone());
+        let is_alone =
+            |node| blocks.rooted_at(node).is_some_and(|block| blocks.nodes(block).len() == 1);
+        let worth = |edge: Edge, values: &[Payoffs]| {
+            game.plus_payment(edge, values[edge.to as usize].clone())
+        };
 
         let mut values = vec![nothing.clone()];
         let mut mixes = vec![Mix::default()];
         for node in graph.inner_nodes() {
             budget.check()?;
             let options = graph.edges(node).iter().map(|&edge| worth(edge, &values)).collect_vec();
-            let mut mix =
-                (0..options.len()).map(|index| game.probability(profile, node, index).clone()).collect();
+            let mut mix = (0..options.len())
+                .map(|index| game.probability(profile, node, index).clone())
+                .collect();
             if let Some(player) = graph.player_at(node)
                 && concept == Concept::SubgamePerfect
                 && is_alone(node)
@@ -78,25 +86,33 @@ impl Induction {
                 mix = best_mix(&options, player, mix);
             }
             let mut value = nothing.clone();
-            mix.iter().zip(&options).for_each(|(share, option)| add_scaled(&mut value, share, option));
+            mix.iter()
+                .zip(&options)
+                .for_each(|(share, option)| add_scaled(&mut value, share, option));
             values.push(value);
             mixes.push(mix);
         }
 
         let arrivals = arrivals(game, &blocks, &mixes, concept, budget)?;
-        let arrival =
-            |node: NodeId| arrivals[node as usize].as_ref().expect("every node lies below the root");
+        let arrival = |node: NodeId| {
+            arrivals[node as usize].as_ref().expect("every node lies below the root")
+        };
         let is_merged = graph.merged_nodes()[1..].contains(&true);
         let decision = |nodes: &[NodeId]| {
             budget.check()?;
             let total: Rational = nodes.iter().map(|&node| &arrival(node).probability).sum();
             let reached = nodes.iter().filter(|&&node| arrival(node).probability.is_positive());
-            let beliefs = reached.map(|&node| (node, &arrival(node).probability / &total)).collect_vec();
+            let beliefs =
+                reached.map(|&node| (node, &arrival(node).probability / &total)).collect_vec();
             let option = |index: usize| {
                 let mut expected = nothing.clone();
                 for &(node, ref belief) in &beliefs {
                     add_scaled(&mut expected, belief, &worth(graph.edges(node)[index], &values));
-                    add_scaled(&mut expected, belief, if is_merged { &nothing } else { &arrival(node).paid });
+                    add_scaled(
+                        &mut expected,
+                        belief,
+                        if is_merged { &nothing } else { &arrival(node).paid },
+                    );
                 }
                 expected
             };
@@ -111,8 +127,8 @@ impl Induction {
             let mut nodes = level.flat_map(|block| blocks.nodes(block)).copied().collect_vec();
             nodes.retain(|&node| graph.set_of(node).is_some() || is_alone(node));
             nodes.sort_by_key(|&node| (graph.set_of(node), node));
-            let sets =
-                nodes.chunk_by(|&a, &b| graph.set_of(a).is_some() && graph.set_of(a) == graph.set_of(b));
+            let sets = nodes
+                .chunk_by(|&a, &b| graph.set_of(a).is_some() && graph.set_of(a) == graph.set_of(b));
             for nodes in sets.sorted_by_key(|nodes| Reverse(arrival(nodes[0]).depth)) {
                 decisions.push(decision(nodes)?);
             }
@@ -153,8 +169,13 @@ fn arrivals(
         }
         for (&edge, share) in game.graph.edges(from).iter().zip(&mixes[from as usize]) {
             let paid = game.plus_payment(edge, here.paid.clone());
-            let new =
-                Arrival { from, edge, probability: &here.probability * share, paid, depth: here.depth + 1 };
+            let new = Arrival {
+                from,
+                edge,
+                probability: &here.probability * share,
+                paid,
+                depth: here.depth + 1,
+            };
             let rank = |way: &Arrival| (way.probability.is_positive(), Reverse(way.depth));
             let known = &mut later[edge.to as usize];
             if edge.to != END && Some(rank(&new)) > known.as_ref().map(rank) {

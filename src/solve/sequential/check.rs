@@ -50,14 +50,18 @@ impl Claim<(&SequentialGame, f64)> for EpsilonEquilibrium {
         if game.graph.edge_count() > MOST_EDGES_CHECKED_EXACTLY {
             return Ok(());
         }
-        let is_within = |gap: &Rational, bound| Rational::from_float(bound).is_none_or(|bound| *gap <= bound);
+        let is_within =
+            |gap: &Rational, bound| Rational::from_float(bound).is_none_or(|bound| *gap <= bound);
         let best = best_deviations(game, &self.profile, budget)?;
-        require(best.iter().all(|best| is_within(&best.gain, self.regret_bound)), "the bound on the regret")?;
+        require(
+            best.iter().all(|best| is_within(&best.gain, self.regret_bound)),
+            "the bound on the regret",
+        )?;
 
         // The value lies between what the first player gets under each player's best response.
         let Approximate { value, bound } = self.value;
-        let offset =
-            &payoffs(game, &self.profile, budget)?[0] - Rational::from_float(value).unwrap_or_default();
+        let offset = &payoffs(game, &self.profile, budget)?[0]
+            - Rational::from_float(value).unwrap_or_default();
         let ends = [&offset + &best[0].gain, &offset - &best[1].gain];
         require(ends.iter().all(|end| is_within(&end.abs(), bound)), "the bound on the value")
     }
@@ -67,7 +71,9 @@ fn check_mixes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Sol
     let is_mix = |set: &InformationSet| {
         let mix = profile.get(set.moves()).unwrap_or_default();
         let used = || mix.iter().filter(|share| !share.is_zero());
-        budget.check().is_ok() && used().all(Rational::is_positive) && used().sum::<Rational>().is_one()
+        budget.check().is_ok()
+            && used().all(Rational::is_positive)
+            && used().sum::<Rational>().is_one()
     };
     let sets = game.graph.sets();
     let are_mixes = if sets.len() < FEWEST_SETS_IN_PARALLEL {
@@ -100,13 +106,17 @@ mod tests {
         let game = Arc::new(Builder::build(2, |builder| {
             builder.choose(0, &[], 2, |builder, enters| match enters {
                 0 => Branch::END.paying(&[0, 2]),
-                _ => builder.choose(1, &[], 2, |_, shares| Branch::END.paying(&[[-1, -1], [1, 1]][shares])),
+                _ => builder
+                    .choose(1, &[], 2, |_, shares| Branch::END.paying(&[[-1, -1], [1, 1]][shares])),
             })
         }));
         let verdicts = |profile: [i64; 4], payoffs: [i64; 2]| {
             let profile = profile.map(Rational::whole).into();
-            let found =
-                Equilibrium { game: game.clone(), profile, payoffs: payoffs.map(Rational::whole).into() };
+            let found = Equilibrium {
+                game: game.clone(),
+                profile,
+                payoffs: payoffs.map(Rational::whole).into(),
+            };
             [Concept::Nash, Concept::SubgamePerfect].map(|concept| accepts(&found, &concept))
         };
         assert_eq!(verdicts([0, 1, 0, 1], [1, 1]), [true, true]);
@@ -135,7 +145,10 @@ mod tests {
         let right = approximate(&game, 1e-3, &Budget::default()).unwrap().into_inner();
         let off = Approximate { value: right.value.value + 0.01, ..right.value };
         assert!(!accepts(&right, &(&game, 1e-9)));
-        assert!(!accepts(&EpsilonEquilibrium { regret_bound: 1e-9, ..right.clone() }, &(&game, 1e-3)));
+        assert!(!accepts(
+            &EpsilonEquilibrium { regret_bound: 1e-9, ..right.clone() },
+            &(&game, 1e-3)
+        ));
         assert!(!accepts(&EpsilonEquilibrium { value: off, ..right }, &(&game, 1e-3)));
     }
 }

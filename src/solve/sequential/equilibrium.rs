@@ -14,8 +14,8 @@ pub enum Concept {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Equilibrium {
-    /// Where play depends on history, this is a copy of the game in which merged subgames are split
-    /// again. A copy has the same steps, and each of its sets keeps its origin.
+    /// Where play depends on history, this is a copy of the game in which merged subgames are
+    /// split again. A copy has the same steps, and each of its sets keeps its origin.
     pub game: Arc<SequentialGame>,
     pub profile: Profile,
     pub payoffs: Vec<Rational>,

@@ -57,7 +57,8 @@ fn reached_nodes(game: &SequentialGame, is_taken: impl Fn(SetId, usize) -> bool)
         if reached[node as usize] {
             let set = graph.set_of(node);
             for (index, edge) in graph.edges(node).iter().enumerate() {
-                reached[edge.to as usize] |= set.is_none_or(|set| is_taken(set, graph.place(set, index)));
+                reached[edge.to as usize] |=
+                    set.is_none_or(|set| is_taken(set, graph.place(set, index)));
             }
         }
     }
@@ -67,7 +68,10 @@ fn reached_nodes(game: &SequentialGame, is_taken: impl Fn(SetId, usize) -> bool)
 fn sets_among(game: &SequentialGame, nodes: &[bool]) -> Vec<bool> {
     let graph = &game.graph;
     let mut sets = vec![false; graph.sets().len()];
-    for set in graph.inner_nodes().filter(|&node| nodes[node as usize]).filter_map(|node| graph.set_of(node))
+    for set in graph
+        .inner_nodes()
+        .filter(|&node| nodes[node as usize])
+        .filter_map(|node| graph.set_of(node))
     {
         sets[set as usize] = true;
     }

@@ -29,7 +29,12 @@ pub fn add_to(total: &mut Rational, term: &Rational) {
 
 /// Adds what `edge` pays `player` to what they get `afterwards`.
 #[inline]
-pub fn worth(game: &SequentialGame, edge: Edge, player: usize, mut afterwards: Rational) -> Rational {
+pub fn worth(
+    game: &SequentialGame,
+    edge: Edge,
+    player: usize,
+    mut afterwards: Rational,
+) -> Rational {
     if let Some(paid) = game.step(edge).payoffs.get(player) {
         add_to(&mut afterwards, paid);
     }

@@ -36,10 +36,14 @@ pub fn has_perfect_information(game: &SequentialGame) -> bool {
 }
 
 /// Finds what the payoffs add up to at every ending, or two whole paths on which their sum differs.
-pub fn constant_sum(game: &SequentialGame, budget: &Budget) -> Solved<Result<Rational, [Vec<Edge>; 2]>> {
+pub fn constant_sum(
+    game: &SequentialGame,
+    budget: &Budget,
+) -> Solved<Result<Rational, [Vec<Edge>; 2]>> {
     let graph = &game.graph;
     let paid: Vec<Rational> = game.steps.iter().map(|step| step.payoffs.iter().sum()).collect();
-    let total_by = |edge: Edge, totals: &[Rational]| &paid[edge.step as usize] + &totals[edge.to as usize];
+    let total_by =
+        |edge: Edge, totals: &[Rational]| &paid[edge.step as usize] + &totals[edge.to as usize];
     let mut totals = vec![Rational::ZERO; graph.node_count()];
     for node in graph.inner_nodes() {
         budget.check()?;
@@ -91,13 +95,15 @@ pub fn preceding_moves(game: &SequentialGame) -> Result<Vec<Option<usize>>, SetI
             Visit::Edge { node, index, edge, .. } => {
                 let mover = graph.set_of(node).map(|set| (set, graph.player(set)));
                 if let Some((set, player)) = mover
-                    && *recalled[set as usize].get_or_insert(last_moves[player]) != last_moves[player]
+                    && *recalled[set as usize].get_or_insert(last_moves[player])
+                        != last_moves[player]
                 {
                     return Err(set);
                 }
                 if !replace(&mut entered[edge.to as usize], true) {
-                    let undo = mover
-                        .map(|(set, player)| (player, last_moves[player].replace(graph.place(set, index))));
+                    let undo = mover.map(|(set, player)| {
+                        (player, last_moves[player].replace(graph.place(set, index)))
+                    });
                     walk.enter(edge.to, undo);
                 }
             }
@@ -183,7 +189,9 @@ mod tests {
         let mut failures = 0;
         for game in samples::forgetful_games(3, 300) {
             let expected = forgetful_by_definition(&tree(&game, &Budget::default()).unwrap());
-            assert!(forgetful_set(&game).map_or(expected.is_empty(), |set| expected.contains(&set)));
+            assert!(
+                forgetful_set(&game).map_or(expected.is_empty(), |set| expected.contains(&set))
+            );
             failures += usize::from(!expected.is_empty());
         }
         assert!((50..290).contains(&failures), "{failures}");

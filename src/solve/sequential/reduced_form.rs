@@ -75,7 +75,8 @@ impl Plans {
         for (player, mix) in mixes.iter().enumerate() {
             for (plan, share) in self.of(player).zip(mix).filter(|(_, share)| !share.is_zero()) {
                 budget.check()?;
-                plan.iter().for_each(|&(set, index)| add_to(&mut weights[graph.place(set, index)], share));
+                plan.iter()
+                    .for_each(|&(set, index)| add_to(&mut weights[graph.place(set, index)], share));
             }
         }
         Ok(graph.sets().iter().flat_map(|set| normalised(&weights[set.moves()])).collect())
@@ -118,7 +119,8 @@ impl<'a> Successors<'a> {
             if list.bounds.len().is_multiple_of(PLANS_PER_REPORT) {
                 memory.budget().report("plans", list.bounds.len() as u64, None)?;
             }
-            let can_advance = |&(set, index): &(SetId, usize)| index + 1 < self.graph.moves(set).len();
+            let can_advance =
+                |&(set, index): &(SetId, usize)| index + 1 < self.graph.moves(set).len();
             let Some(last) = plan.iter().rposition(can_advance) else { return Ok(list) };
             plan.truncate(last + 1);
             plan[last].1 += 1;
@@ -132,7 +134,9 @@ impl<'a> Successors<'a> {
         let mut place = Some(start_of(self.graph, player));
         let mut read = 0;
         while let Some(before) = place {
-            plan.extend(self.sets[before].iter().filter(|&&set| Some(set) > last_set).map(|&set| (set, 0)));
+            plan.extend(
+                self.sets[before].iter().filter(|&&set| Some(set) > last_set).map(|&set| (set, 0)),
+            );
             place = plan.get(read).map(|&(set, index)| self.graph.place(set, index));
             read += 1;
         }

@@ -85,8 +85,8 @@ impl SequenceForm {
         budget: &Budget,
     ) -> Solved<()> {
         self.clear(game.players);
-        let exit_bytes =
-            size_of::<(Edge, Rational)>() + game.players * (size_of::<Rational>() + size_of::<Sequence>());
+        let exit_bytes = size_of::<(Edge, Rational)>()
+            + game.players * (size_of::<Rational>() + size_of::<Sequence>());
         let mut memory = budget.allowance("the sequence form");
         self.enter(game, blocks.root(block), None, Rational::ONE);
         while let Some(visit) = self.walk.advance(&game.graph) {
@@ -174,7 +174,13 @@ impl SequenceForm {
         self.walk.clear();
     }
 
-    fn enter(&mut self, game: &SequentialGame, node: NodeId, by: Option<Edge>, probability: Rational) {
+    fn enter(
+        &mut self,
+        game: &SequentialGame,
+        node: NodeId,
+        by: Option<Edge>,
+        probability: Rational,
+    ) {
         let choice = game.graph.set_of(node).map(|set| {
             let player = game.graph.player(set);
             let parent = self.latest[player];
@@ -224,11 +230,14 @@ mod tests {
             let mut recovered = vec![None; profile.len()];
             for block in 0..blocks.count() {
                 form.read(&game, &blocks, block, &budget).unwrap();
-                let plans: Vec<_> =
-                    (0..game.players).map(|player| plan_of(&form, &game, player, &profile)).collect();
+                let plans: Vec<_> = (0..game.players)
+                    .map(|player| plan_of(&form, &game, player, &profile))
+                    .collect();
                 for exit in form.exits() {
-                    let shares =
-                        plans.iter().zip(exit.sequences).map(|(plan, &sequence)| &plan[sequence as usize]);
+                    let shares = plans
+                        .iter()
+                        .zip(exit.sequences)
+                        .map(|(plan, &sequence)| &plan[sequence as usize]);
                     let reach = shares.fold(exit.probability.clone(), |reach, share| reach * share);
                     for (player, paid) in exit.payoffs.iter().enumerate() {
                         let worth = &reach * (paid + &values[exit.edge.to as usize][player]);
@@ -247,7 +256,10 @@ mod tests {
             assert_eq!(total, expected);
             let recovered: Profile = recovered.into_iter().map(Option::unwrap).collect();
             assert!(
-                game.graph.sets().iter().all(|set| recovered[set.moves()].iter().sum::<Rational>().is_one())
+                game.graph
+                    .sets()
+                    .iter()
+                    .all(|set| recovered[set.moves()].iter().sum::<Rational>().is_one())
             );
             assert_eq!(payoffs_by_paths(&game, &recovered), expected);
         }
@@ -256,9 +268,14 @@ mod tests {
     #[test]
     fn poker_has_its_known_numbers_of_sequences() {
         let (mut form, budget) = (SequenceForm::default(), Budget::default());
-        for (game, expected) in [(samples::leduc(), [1093, 1093, 5520]), (samples::kuhn(), [13, 13, 30])] {
+        for (game, expected) in
+            [(samples::leduc(), [1093, 1093, 5520]), (samples::kuhn(), [13, 13, 30])]
+        {
             form.read(&game, &Blocks::new(&game, &budget).unwrap(), 0, &budget).unwrap();
-            assert_eq!([form.sequence_count(0), form.sequence_count(1), form.exits().len()], expected);
+            assert_eq!(
+                [form.sequence_count(0), form.sequence_count(1), form.exits().len()],
+                expected
+            );
         }
     }
 }

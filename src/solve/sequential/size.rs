@@ -54,7 +54,11 @@ mod tests {
 
     fn counts(game: &SequentialGame) -> Vec<usize> {
         let Size { histories, endings, information_sets } = size(game, &Budget::default()).unwrap();
-        [histories, endings].iter().chain(&information_sets).map(|count| count.try_into().unwrap()).collect()
+        [histories, endings]
+            .iter()
+            .chain(&information_sets)
+            .map(|count| count.try_into().unwrap())
+            .collect()
     }
 
     #[test]
@@ -77,7 +81,8 @@ mod tests {
         for game in samples::varied_games(1, 300).chain(samples::forgetful_games(1, 100)) {
             let graph = tree(&game, &Budget::default()).unwrap().graph;
             let mut expected = vec![graph.edge_count() + 1, all_paths(&game).len()];
-            let sets_of = |player| graph.sets().iter().filter(|set| set.player as usize == player).count();
+            let sets_of =
+                |player| graph.sets().iter().filter(|set| set.player as usize == player).count();
             expected.extend((0..game.players).map(sets_of));
             assert_eq!(counts(&game), expected);
         }

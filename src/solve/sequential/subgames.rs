@@ -39,11 +39,13 @@ impl Blocks {
         for node in graph.inner_nodes() {
             budget.check()?;
             let below = graph.edges(node).iter().filter(|edge| edge.to != END);
-            let height = below.map(|edge| heights[edge.to as usize] + u32::from(is_root(edge.to))).max();
+            let height =
+                below.map(|edge| heights[edge.to as usize] + u32::from(is_root(edge.to))).max();
             heights[node as usize] = height.unwrap_or(0);
         }
         let by_height = graph.inner_nodes().filter(|&node| is_root(node));
-        let (ordered_roots, level_bounds) = grouped(by_height, |root| heights[root as usize], budget)?;
+        let (ordered_roots, level_bounds) =
+            grouped(by_height, |root| heights[root as usize], budget)?;
 
         let mut rooted = heights;
         rooted.fill(NO_BLOCK);
@@ -201,7 +203,12 @@ mod tests {
                 for &node in blocks.nodes(block) {
                     assert!(expected.contains(&node));
                     let targets = game.graph.edges(node).iter().map(|edge| edge.to);
-                    assert!(targets.clone().filter_map(|to| blocks.rooted_at(to)).all(|next| next < first));
+                    assert!(
+                        targets
+                            .clone()
+                            .filter_map(|to| blocks.rooted_at(to))
+                            .all(|next| next < first)
+                    );
                     expected.extend(targets.filter(|&to| !blocks.is_exit(to)));
                 }
                 assert_eq!(expected.len(), blocks.nodes(block).len());

@@ -91,7 +91,9 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
             Reach::OneDeviation => 1,
             Reach::All => game.players,
         };
-        if most_deviators >= game.players && size(game, budget)?.histories > (MAX_TREE_EDGES + 1).into() {
+        if most_deviators >= game.players
+            && size(game, budget)?.histories > (MAX_TREE_EDGES + 1).into()
+        {
             return Err(TOO_LARGE);
         }
         Ok(Self {
@@ -119,9 +121,16 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         while let Some(visit) = self.walk.advance(&game.graph) {
             budget.check().map_err(Failure::from)?;
             match visit {
-                Visit::Edge { index, edge, state: &Arrival { set, first_set, first_edge, .. }, .. } => {
+                Visit::Edge {
+                    index,
+                    edge,
+                    state: &Arrival { set, first_set, first_edge, .. },
+                    ..
+                } => {
                     let deviator = set.and_then(|set| self.new_deviator(set, index));
-                    if edge.to != END && (deviator.is_none() || self.deviators < self.most_deviators) {
+                    if edge.to != END
+                        && (deviator.is_none() || self.deviators < self.most_deviators)
+                    {
                         self.enter(edge, first_edge + index as u32, first_set, deviator)?;
                     }
                 }
@@ -130,13 +139,17 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         }
         let players = game.players;
         let steps = game.steps.clone();
-        Ok((SequentialGame { players, graph: self.copy, entry: self.open_edges[0], steps }, self.profile))
+        Ok((
+            SequentialGame { players, graph: self.copy, entry: self.open_edges[0], steps },
+            self.profile,
+        ))
     }
 
     /// Gives the set's player if this move is their first deviation.
     fn new_deviator(&self, set: SetId, index: usize) -> Option<u32> {
         let set = self.copy.set(set);
-        let is_unplayed = self.profile.get(set.moves().start + index).is_some_and(Rational::is_zero);
+        let is_unplayed =
+            self.profile.get(set.moves().start + index).is_some_and(Rational::is_zero);
         (is_unplayed && !self.has_deviated[set.player as usize]).then_some(set.player)
     }
 
@@ -150,7 +163,9 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         let graph = &self.game.graph;
         let node = edge.to;
         // The entry is among the open edges.
-        if self.copy.edge_count() + self.open_edges.len() - 1 + graph.edges(node).len() > MAX_TREE_EDGES {
+        if self.copy.edge_count() + self.open_edges.len() - 1 + graph.edges(node).len()
+            > MAX_TREE_EDGES
+        {
             return Err(TOO_LARGE.into());
         }
         self.path.push(edge);
@@ -173,7 +188,8 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         let player = original.player as usize;
         let moves = original.moves().len();
         let current = self.latest_copies[set as usize].filter(|&copy| copy >= first_set);
-        let copy = current.unwrap_or_else(|| self.copy.add_set(player, moves, Some(original.origin)));
+        let copy =
+            current.unwrap_or_else(|| self.copy.add_set(player, moves, Some(original.origin)));
         self.latest_copies[set as usize] = Some(copy);
         let Some(mix_at) = &mut self.mix_at else { return Ok(copy) };
         if current.is_none() {

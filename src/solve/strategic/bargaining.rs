@@ -32,13 +32,20 @@ pub fn bargain(
         budget.check()?;
         let to = *hull.get(place + 1).unwrap_or(&from);
         for share in turning_points(from, to) {
-            let [a, b] =
-                [0, 1].map(|player| &from.gains[player] + (&to.gains[player] - &from.gains[player]) * &share);
+            let [a, b] = [0, 1].map(|player| {
+                &from.gains[player] + (&to.gains[player] - &from.gains[player]) * &share
+            });
             let merit = (&a * &b, &a + &b);
-            if !a.is_negative() && !b.is_negative() && best.as_ref().is_none_or(|(top, _)| merit > *top) {
+            if !a.is_negative()
+                && !b.is_negative()
+                && best.as_ref().is_none_or(|(top, _)| merit > *top)
+            {
                 best = Some((
                     merit,
-                    vec![(from.profile.to_vec(), Rational::ONE - &share), (to.profile.to_vec(), share)],
+                    vec![
+                        (from.profile.to_vec(), Rational::ONE - &share),
+                        (to.profile.to_vec(), share),
+                    ],
                 ));
             }
         }
@@ -48,7 +55,11 @@ pub fn bargain(
 }
 
 /// The cells that no other cell betters, from the first player's best to the second's.
-fn efficient_cells(game: &StrategicGame, disagreement: &[Rational; 2], budget: &Budget) -> Solved<Vec<Cell>> {
+fn efficient_cells(
+    game: &StrategicGame,
+    disagreement: &[Rational; 2],
+    budget: &Budget,
+) -> Solved<Vec<Cell>> {
     let payoffs = |profile: &[usize; 2]| [0, 1].map(|player| game.payoff(player, profile));
     let keep_efficient = |profiles: &mut Vec<[usize; 2]>| {
         profiles.sort_by(|a, b| payoffs(b).cmp(&payoffs(a)));
@@ -68,8 +79,9 @@ fn efficient_cells(game: &StrategicGame, disagreement: &[Rational; 2], budget: &
         }
     }
     keep_efficient(&mut profiles);
-    let gains =
-        |profile: &[usize; 2]| [0, 1].map(|player| game.payoff(player, profile) - &disagreement[player]);
+    let gains = |profile: &[usize; 2]| {
+        [0, 1].map(|player| game.payoff(player, profile) - &disagreement[player])
+    };
     Ok(profiles.into_iter().map(|profile| Cell { gains: gains(&profile), profile }).collect())
 }
 
@@ -94,9 +106,12 @@ fn upper_hull(cells: &[Cell]) -> Vec<&Cell> {
 fn turning_points(from: &Cell, to: &Cell) -> Vec<Rational> {
     let mut shares = vec![Rational::ZERO];
     if from.profile != to.profile {
-        let [a, b] = [0, 1].map(|player| &from.gains[player] / (&from.gains[player] - &to.gains[player]));
+        let [a, b] =
+            [0, 1].map(|player| &from.gains[player] / (&from.gains[player] - &to.gains[player]));
         let peak = (&a + &b) / Rational::whole(2);
-        shares.extend([a, b, peak].into_iter().filter(|share| share.is_positive() && *share < Rational::ONE));
+        shares.extend(
+            [a, b, peak].into_iter().filter(|share| share.is_positive() && *share < Rational::ONE),
+        );
     }
     shares
 }

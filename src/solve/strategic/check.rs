@@ -17,7 +17,7 @@ use super::pure::PureProfiles;
 use super::usage::Range;
 use super::zero_sum::Optimum;
 use crate::math::parallel::prelude::*;
-use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
+use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
 use crate::solve::checked::require;
@@ -37,7 +37,11 @@ impl Claim<Matrix> for Optimum {
 }
 
 /// Each player's moves that earn exactly the value against the other's mix. None may earn more.
-pub(super) fn best_responses(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[Vec<usize>; 2]> {
+pub(super) fn best_responses(
+    gains: &Matrix,
+    optimum: &Optimum,
+    budget: &Budget,
+) -> Solved<[Vec<usize>; 2]> {
     let mut replies = [Vec::new(), Vec::new()];
     for (player, moves) in [gains.rows(), gains.columns()].into_iter().enumerate() {
         let opposing = Fractions::new(&optimum.mixes[1 - player]);
@@ -45,8 +49,8 @@ pub(super) fn best_responses(gains: &Matrix, optimum: &Optimum, budget: &Budget)
         let value = opposing.scale(&optimum.value);
         for own in 0..moves {
             budget.check()?;
-            let earned =
-                opposing.scaled_dot(|other| &gains[if player == 0 { (own, other) } else { (other, own) }]);
+            let earned = opposing
+                .scaled_dot(|other| &gains[if player == 0 { (own, other) } else { (other, own) }]);
             if earned == value {
                 replies[player].push(own);
             } else {
@@ -71,7 +75,11 @@ impl Claim<Optimum> for Vec<Range> {
 /// An exact equilibrium has no regret, and any other no more than its accuracy explains.
 impl Claim<StrategicGame> for Vec<Equilibrium> {
     fn check(&self, game: &StrategicGame, budget: &Budget) -> Solved<()> {
-        let drift = if self.iter().all(Equilibrium::is_exact) { Rational::ZERO } else { payoff_drift(game) };
+        let drift = if self.iter().all(Equilibrium::is_exact) {
+            Rational::ZERO
+        } else {
+            payoff_drift(game)
+        };
         let check = |found: &Equilibrium| {
             require(are_mixes(&found.mixes, game.shape()), "the probabilities of an equilibrium")?;
             let holds = if found.is_exact() {
@@ -87,7 +95,8 @@ impl Claim<StrategicGame> for Vec<Equilibrium> {
 
 fn has_no_regret(game: &StrategicGame, found: &Equilibrium, budget: &Budget) -> Solved<bool> {
     let earned = for_each_player(game, &found.mixes, |player| {
-        let (earned, denominator) = earnings(game, player, 0..game.shape()[player], &found.mixes, budget)?;
+        let (earned, denominator) =
+            earnings(game, player, 0..game.shape()[player], &found.mixes, budget)?;
         let payoff = &found.payoffs[player];
         let scaled = payoff * denominator;
         let is_best = earned.iter().all(|other| *other <= scaled)
@@ -104,7 +113,8 @@ fn has_little_regret(
     budget: &Budget,
 ) -> Solved<bool> {
     let is_close = |(Standing { payoff, best }, claimed): (Standing, &Rational)| {
-        best - &payoff <= drift + drift && (payoff - claimed).abs() <= Rational::power_of_two(-CLEAN_BITS)
+        best - &payoff <= drift + drift
+            && (payoff - claimed).abs() <= Rational::power_of_two(-CLEAN_BITS)
     };
     Ok(standings(game, &found.mixes, budget)?.into_iter().zip(&found.payoffs).dedup().all(is_close))
 }
@@ -130,7 +140,8 @@ impl Claim<StrategicGame> for PureProfiles {
             let holds = if game.is_crowd() {
                 let sorted = profile.iter().copied().sorted_unstable().collect_vec();
                 let mut one_of_each = (0..sorted.len()).dedup_by(|&a, &b| sorted[a] == sorted[b]);
-                !splits.insert(sorted.clone()) || one_of_each.all(|player| is_content(player, &sorted))
+                !splits.insert(sorted.clone())
+                    || one_of_each.all(|player| is_content(player, &sorted))
             } else {
                 (0..profile.len()).all(|player| is_content(player, profile))
             };
@@ -149,8 +160,10 @@ impl Claim<[Equilibrium]> for Vec<ConvexSet> {
             let next = numbers.len();
             *numbers.entry(mix).or_insert(next)
         };
-        let expected: FxHashSet<_> =
-            extreme.iter().map(|found| (number(&found.mixes[0]), number(&found.mixes[1]))).collect();
+        let expected: FxHashSet<_> = extreme
+            .iter()
+            .map(|found| (number(&found.mixes[0]), number(&found.mixes[1])))
+            .collect();
         let mut pairs = FxHashSet::default();
         for set in self {
             budget.check()?;
@@ -181,7 +194,8 @@ fn chances<'a>(draws: impl Iterator<Item = &'a (Vec<usize>, Rational)>) -> Fract
 fn check_lottery(game: &StrategicGame, lottery: &Lottery) -> Solved<()> {
     let chances = chances(lottery.draws.iter());
     let pays = |(player, payoff)| {
-        chances.scaled_dot(|draw| game.payoff(player, &lottery.draws[draw].0)) == chances.scale(payoff)
+        chances.scaled_dot(|draw| game.payoff(player, &lottery.draws[draw].0))
+            == chances.scale(payoff)
     };
     require(chances.is_distribution() && lottery.payoffs.iter().enumerate().all(pays), "a lottery")
 }
@@ -200,10 +214,15 @@ impl Claim<Correlation<'_>> for Lottery {
             for told in 0..moves {
                 budget.check()?;
                 let draws = || self.draws.iter().filter(|(profile, _)| profile[player] == told);
-                let columns = draws().map(|(profile, _)| game.column_of(player, profile)).collect_vec();
+                let columns =
+                    draws().map(|(profile, _)| game.column_of(player, profile)).collect_vec();
                 let belief = chances(draws());
-                let earned = |own: usize| belief.scaled_dot(|draw| &game.view(player)[(own, columns[draw])]);
-                require(Some(earned(told)) == (0..moves).map(earned).max(), "a correlated equilibrium")?;
+                let earned =
+                    |own: usize| belief.scaled_dot(|draw| &game.view(player)[(own, columns[draw])]);
+                require(
+                    Some(earned(told)) == (0..moves).map(earned).max(),
+                    "a correlated equilibrium",
+                )?;
             }
         }
         require(self.payoffs.iter().sum::<Rational>() == *total, "a correlated equilibrium")
@@ -217,7 +236,11 @@ pub(super) struct Bargaining<'a> {
 
 /// Every cell must lie on the near side of a line through the players' gains over disagreement.
 impl Claim<Bargaining<'_>> for Option<Lottery> {
-    fn check(&self, &Bargaining { game, disagreement }: &Bargaining, budget: &Budget) -> Solved<()> {
+    fn check(
+        &self,
+        &Bargaining { game, disagreement }: &Bargaining,
+        budget: &Budget,
+    ) -> Solved<()> {
         self.iter().try_for_each(|lottery| check_lottery(game, lottery))?;
         let agreed = self
             .as_ref()
@@ -231,7 +254,8 @@ impl Claim<Bargaining<'_>> for Option<Lottery> {
         });
         for (row, column) in (0..game.shape()[0]).cartesian_product(0..game.shape()[1]) {
             budget.check()?;
-            let gains = [0, 1].map(|player| game.payoff(player, &[row, column]) - &disagreement[player]);
+            let gains =
+                [0, 1].map(|player| game.payoff(player, &[row, column]) - &disagreement[player]);
             let [x, y] = &gains;
             let holds = match agreed.as_ref().zip(tangent.as_ref()) {
                 // The line is the tangent to the curve of equal products.
@@ -241,7 +265,9 @@ impl Claim<Bargaining<'_>> for Option<Lottery> {
                 // If one gains and the other could too, a blend would let both gain.
                 Some(([a, b], _)) if a.is_positive() => (y, x) <= (b, a),
                 Some(([a, b], _)) if b.is_positive() => (x, y) <= (a, b),
-                _ if !x.is_negative() && !y.is_negative() => self.is_some() && x.is_zero() && y.is_zero(),
+                _ if !x.is_negative() && !y.is_negative() => {
+                    self.is_some() && x.is_zero() && y.is_zero()
+                }
                 _ => {
                     if let Some(player) = gains.iter().position(Rational::is_positive) {
                         let rate = &gains[player] / -&gains[1 - player];
@@ -260,31 +286,39 @@ impl Claim<Bargaining<'_>> for Option<Lottery> {
 
 /// The advised moves must be just those that reach the value, and no move may pass it.
 impl Claim<Decision<'_>> for Vec<Advice> {
-    fn check(&self, &Decision { table, optimism, prior }: &Decision, budget: &Budget) -> Solved<()> {
-        let hindsight = (0..table.columns()).filter_map(|state| table.column(state).max()).collect_vec();
+    fn check(
+        &self,
+        &Decision { table, optimism, prior }: &Decision,
+        budget: &Budget,
+    ) -> Solved<()> {
+        let hindsight =
+            (0..table.columns()).filter_map(|state| table.column(state).max()).collect_vec();
         for Advice { criterion, best, .. } in self {
             let mut reaching = Vec::new();
             for own in 0..table.rows() {
                 budget.check()?;
                 let row = || table.row(own).iter();
-                let score = match criterion {
-                    Criterion::Wald => row().min().cloned(),
-                    Criterion::Maximax => row().max().cloned(),
-                    Criterion::Savage => {
-                        hindsight.iter().zip(row()).map(|(&most, payoff)| most - payoff).max()
-                    }
-                    Criterion::Hurwicz => row()
-                        .minmax()
-                        .into_option()
-                        .map(|(least, most)| optimism * most + (Rational::ONE - optimism) * least),
-                    Criterion::Laplace => Some(row().sum::<Rational>() / Rational::from(table.columns())),
-                    Criterion::Bayes => {
-                        prior.map(|prior| Fractions::new(prior).dot(|state| &table[(own, state)]))
-                    }
-                };
+                let score =
+                    match criterion {
+                        Criterion::Wald => row().min().cloned(),
+                        Criterion::Maximax => row().max().cloned(),
+                        Criterion::Savage => {
+                            hindsight.iter().zip(row()).map(|(&most, payoff)| most - payoff).max()
+                        }
+                        Criterion::Hurwicz => row().minmax().into_option().map(|(least, most)| {
+                            optimism * most + (Rational::ONE - optimism) * least
+                        }),
+                        Criterion::Laplace => {
+                            Some(row().sum::<Rational>() / Rational::from(table.columns()))
+                        }
+                        Criterion::Bayes => prior
+                            .map(|prior| Fractions::new(prior).dot(|state| &table[(own, state)])),
+                    };
                 match score.as_ref().cmp(&Some(&best.value)) {
                     order if order.is_eq() => reaching.push(own),
-                    order => require(order.is_gt() == (*criterion == Criterion::Savage), "a decision")?,
+                    order => {
+                        require(order.is_gt() == (*criterion == Criterion::Savage), "a decision")?
+                    }
                 }
             }
             require(!reaching.is_empty() && reaching == best.moves, "a decision")?;

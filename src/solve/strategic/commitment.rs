@@ -33,8 +33,13 @@ pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<Ch
     let following = game.view(1 - leader);
     let best = if game.is_matrix_game() {
         // Where interests are opposed, leading earns just the value.
-        let Optimum { value, mixes: [mix, opposing] } = zero_sum::solve(leading, budget)?.into_inner();
-        opposing.iter().position(Rational::is_positive).map(|reply| Offer { mix, reply, payoff: value })
+        let Optimum { value, mixes: [mix, opposing] } =
+            zero_sum::solve(leading, budget)?.into_inner();
+        opposing.iter().position(Rational::is_positive).map(|reply| Offer {
+            mix,
+            reply,
+            payoff: value,
+        })
     } else {
         over_every_reply(leading, following, budget)?
     };
@@ -47,12 +52,18 @@ pub fn commit(game: &StrategicGame, leader: usize, budget: &Budget) -> Solved<Ch
     Checked::new(Commitment { leader, outcome }, game, budget)
 }
 
-fn over_every_reply(leading: &Matrix, following: &Matrix, budget: &Budget) -> Solved<Option<Offer>> {
+fn over_every_reply(
+    leading: &Matrix,
+    following: &Matrix,
+    budget: &Budget,
+) -> Solved<Option<Offer>> {
     // Exactly the moves that are not strictly dominated are the best response to some mix.
     let replies = dominance::undominated(following, Dominance::Strict, budget)?;
     let prospects = replies.iter().map(|&reply| (leading.column(reply).max(), reply));
     let mut best: Option<Offer> = None;
-    for (done, (ceiling, reply)) in prospects.sorted_by_key(|&(ceiling, _)| Reverse(ceiling)).enumerate() {
+    for (done, (ceiling, reply)) in
+        prospects.sorted_by_key(|&(ceiling, _)| Reverse(ceiling)).enumerate()
+    {
         let to_beat = best.as_ref().map(|best| &best.payoff);
         if ceiling <= to_beat {
             break;

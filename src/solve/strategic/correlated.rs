@@ -52,7 +52,9 @@ pub fn correlated(game: &StrategicGame, budget: &Budget) -> Solved<Checked<Lotte
     add_up_to_one(&mut program, profiles.len());
     for player in 0..sides {
         let view = game.view(player);
-        for (told, occasions) in occasions(game, player, &profiles, sides, budget)?.iter().enumerate() {
+        for (told, occasions) in
+            occasions(game, player, &profiles, sides, budget)?.iter().enumerate()
+        {
             for instead in (0..view.rows()).filter(|&instead| instead != told) {
                 budget.check()?;
                 let loss = |at: &Occasion| {
@@ -81,7 +83,8 @@ pub fn correlated(game: &StrategicGame, budget: &Budget) -> Solved<Checked<Lotte
 /// where there is only one side, they are the sorted profiles.
 fn profiles(game: &StrategicGame, sides: usize, budget: &Budget) -> Solved<Vec<Vec<usize>>> {
     let shape = game.shape();
-    let count = if sides == 1 { multiset_count(shape[0], shape.len()) } else { game.profile_count() };
+    let count =
+        if sides == 1 { multiset_count(shape[0], shape.len()) } else { game.profile_count() };
     let count = count.unwrap_or(usize::MAX);
     let rows: usize = shape[..sides].iter().map(|moves| moves.saturating_mul(moves - 1)).sum();
     if count.saturating_mul(rows) > MAX_CELLS {
@@ -133,7 +136,9 @@ fn occasions(
 /// Shares each sorted profile's probability evenly among its orderings.
 fn in_every_order(sorted: Vec<(Vec<usize>, Rational)>) -> Solved<Vec<(Vec<usize>, Rational)>> {
     let mut draws = Vec::new();
-    for (mut profile, probability) in sorted.into_iter().filter(|(_, probability)| !probability.is_zero()) {
+    for (mut profile, probability) in
+        sorted.into_iter().filter(|(_, probability)| !probability.is_zero())
+    {
         let first = draws.len();
         let limit = MAX_RESULTS.min(MAX_PAYOFFS / profile.len());
         loop {

@@ -51,7 +51,9 @@ type SparseMix = Vec<(usize, Rational)>;
 /// The move that dominates every other, if there is one.
 pub fn dominant(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<usize>> {
     // A dominator comes later in lexicographic order than what it dominates.
-    let Some(last) = (0..view.rows()).max_by_key(|&row| view.row(row)) else { return Ok(Vec::new()) };
+    let Some(last) = (0..view.rows()).max_by_key(|&row| view.row(row)) else {
+        return Ok(Vec::new());
+    };
     for other in (0..view.rows()).filter(|&other| other != last) {
         budget.check()?;
         if !kind.holds(view.row(last), view.row(other)) {
@@ -79,7 +81,8 @@ pub fn dominated_by_moves(view: &Matrix, budget: &Budget) -> Solved<Vec<Dominate
     let mut found = Vec::new();
     for row in 0..view.rows() {
         budget.check()?;
-        let better = order.iter().find(|&&other| Dominance::Weak.holds(view.row(other), view.row(row)));
+        let better =
+            order.iter().find(|&&other| Dominance::Weak.holds(view.row(other), view.row(row)));
         found.extend(better.map(|&better| Dominated { row, by: Mix::pure(better, view.rows()) }));
     }
     Ok(found)
@@ -139,8 +142,11 @@ fn dominators(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<Opt
         let rough = view.map(Rational::to_f64);
         for (done, &row) in doubtful.iter().enumerate() {
             budget.report("moves", done as u64, Some(doubtful.len() as u64))?;
-            let rivals: Vec<usize> =
-                standing.iter().copied().filter(|&other| other != row && found[other].is_none()).collect();
+            let rivals: Vec<usize> = standing
+                .iter()
+                .copied()
+                .filter(|&other| other != row && found[other].is_none())
+                .collect();
             let is_cleared = promising_belief(&rough, row, &rivals)
                 .is_some_and(|columns| is_best_response(view, row, &rivals, &columns, kind));
             if !is_cleared {
@@ -170,7 +176,8 @@ fn never_best_in_a_column(view: &Matrix, rows: &[usize], kind: Dominance) -> Vec
 /// Columns, with repeats, over which `row` seems to total more than every rival. One side of the
 /// fictitious play picks the columns that favour `row`, and the other the rivals that beat it.
 fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option<Vec<usize>> {
-    let highest = |totals: &[f64]| (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]));
+    let highest =
+        |totals: &[f64]| (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]));
     let mut leads = vec![0.0; rough.columns()];
     let mut deficits = vec![0.0; rivals.len()];
     let mut columns = Vec::new();
@@ -193,11 +200,19 @@ fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option
     None
 }
 
-fn is_best_response(view: &Matrix, row: usize, rivals: &[usize], columns: &[usize], kind: Dominance) -> bool {
+fn is_best_response(
+    view: &Matrix,
+    row: usize,
+    rivals: &[usize],
+    columns: &[usize],
+    kind: Dominance,
+) -> bool {
     let evenly = Fractions::new(&vec![Rational::ONE; columns.len()]);
     let total = |row: usize| evenly.scaled_dot(|place| &view[(row, columns[place])]);
     let own = total(row);
-    rivals.iter().all(|&rival| if kind == Dominance::Weak { total(rival) < own } else { total(rival) <= own })
+    rivals.iter().all(|&rival| {
+        if kind == Dominance::Weak { total(rival) < own } else { total(rival) <= own }
+    })
 }
 
 fn dominating_mix(
@@ -213,7 +228,8 @@ fn dominating_mix(
     let shares = if kind == Dominance::Weak {
         let columns = (0..view.columns()).map(|column| leads.column(column).cloned());
         let mut never_worse = mixes_earning(rivals.len(), &Rational::ZERO, columns, budget)?;
-        let totals: Vec<Rational> = (0..rivals.len()).map(|place| leads.row(place).iter().sum()).collect();
+        let totals: Vec<Rational> =
+            (0..rivals.len()).map(|place| leads.row(place).iter().sum()).collect();
         let best = optimum_if_any(&mut never_worse, &totals, budget)?;
         best.filter(|best| best.value.is_positive()).map(|best| best.primal.to_rationals())
     } else {

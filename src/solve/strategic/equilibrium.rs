@@ -54,8 +54,10 @@ impl Equilibrium {
         budget: &Budget,
     ) -> Solved<Self> {
         let payoffs = expectation::payoffs(game, &mixes, budget)?;
-        let payoffs =
-            payoffs.chunk_by(|a, b| a == b).flat_map(|run| vec![cleaned(&run[0]); run.len()]).collect_vec();
+        let payoffs = payoffs
+            .chunk_by(|a, b| a == b)
+            .flat_map(|run| vec![cleaned(&run[0]); run.len()])
+            .collect_vec();
         let error = (drift + Rational::power_of_two(-CLEAN_BITS)).to_f64();
         let bounded = payoffs.iter().map(|payoff| within(payoff, error)).collect();
         let approximation = Approximation { accuracies, payoffs: bounded };
@@ -67,12 +69,15 @@ impl Equilibrium {
     }
 
     pub fn accuracy(&self, player: usize, choice: usize) -> &Accuracy {
-        self.approximation.as_ref().map_or(&Accuracy::Exact, |known| &known.accuracies[player][choice])
+        self.approximation
+            .as_ref()
+            .map_or(&Accuracy::Exact, |known| &known.accuracies[player][choice])
     }
 
     /// The share with its bound, unless it is exact.
     pub fn approximate_share(&self, player: usize, choice: usize) -> Option<Approximate> {
-        (*self.accuracy(player, choice) != Accuracy::Exact).then(|| within(&self.mixes[player][choice], 0.0))
+        (*self.accuracy(player, choice) != Accuracy::Exact)
+            .then(|| within(&self.mixes[player][choice], 0.0))
     }
 
     /// The mixes without the noise in their last places, so that equal probabilities compare equal.

@@ -55,9 +55,14 @@ pub(super) struct Standing {
     pub best: Rational,
 }
 
-pub(super) fn standings(game: &StrategicGame, profile: &[Mix], budget: &Budget) -> Solved<Vec<Standing>> {
+pub(super) fn standings(
+    game: &StrategicGame,
+    profile: &[Mix],
+    budget: &Budget,
+) -> Solved<Vec<Standing>> {
     for_each_player(game, profile, |player| {
-        let (earnings, denominator) = earnings(game, player, 0..game.shape()[player], profile, budget)?;
+        let (earnings, denominator) =
+            earnings(game, player, 0..game.shape()[player], profile, budget)?;
         let own = Weights::of(&profile[player]);
         let mut total = WeightedSum::new();
         for (choice, weight) in &own.support {
@@ -80,8 +85,11 @@ pub(super) fn for_each_player<T: Clone>(
     let mut found: Vec<T> = Vec::with_capacity(profile.len());
     let mut first_to_play = FxHashMap::default();
     for (player, mix) in profile.iter().enumerate() {
-        let twin =
-            if game.is_stored_by_counts() { *first_to_play.entry(mix).or_insert(player) } else { player };
+        let twin = if game.is_stored_by_counts() {
+            *first_to_play.entry(mix).or_insert(player)
+        } else {
+            player
+        };
         found.push(if twin < player { found[twin].clone() } else { find(player)? });
     }
     Ok(found)
@@ -104,7 +112,8 @@ pub(super) fn earnings(
         }
         Ok(())
     };
-    let others = profile.iter().enumerate().filter(|(other, _)| *other != player).map(|(_, mix)| mix);
+    let others =
+        profile.iter().enumerate().filter(|(other, _)| *other != player).map(|(_, mix)| mix);
     let denominator = if game.is_crowd() {
         let (tallies, denominator) = weigh_tallies(others, view.columns(), budget)?;
         tallies.iter().try_for_each(|(tally, weight)| add_column(tally.column(), weight))?;
@@ -128,13 +137,17 @@ struct Weights {
 impl Weights {
     fn of(mix: &[Rational]) -> Self {
         let (weights, denominator) = over_common_denominator(mix);
-        let support = weights.into_iter().enumerate().filter(|(_, weight)| !weight.is_zero()).collect();
+        let support =
+            weights.into_iter().enumerate().filter(|(_, weight)| !weight.is_zero()).collect();
         Self { moves: mix.len(), support, denominator }
     }
 }
 
 /// Visits the column and the weight of each profile that the others may play.
-fn weigh_profiles(others: &[Weights], mut visit: impl FnMut(usize, &Integer) -> Solved<()>) -> Solved<()> {
+fn weigh_profiles(
+    others: &[Weights],
+    mut visit: impl FnMut(usize, &Integer) -> Solved<()>,
+) -> Solved<()> {
     let mut pending = vec![(0, 0, Integer::ONE)];
     while let Some((chosen, column, weight)) = pending.pop() {
         let Some(next) = others.get(chosen) else {
@@ -142,9 +155,10 @@ fn weigh_profiles(others: &[Weights], mut visit: impl FnMut(usize, &Integer) -> 
             continue;
         };
         let extended = next.support.iter().rev();
-        pending.extend(
-            extended.map(|(choice, share)| (chosen + 1, column * next.moves + choice, &weight * share)),
-        );
+        pending
+            .extend(extended.map(|(choice, share)| {
+                (chosen + 1, column * next.moves + choice, &weight * share)
+            }));
     }
     Ok(())
 }
@@ -157,7 +171,8 @@ fn weigh_tallies<'a>(
 ) -> Solved<(FxHashMap<Tally, Integer>, Integer)> {
     let mut players_of: FxHashMap<&Mix, usize> = FxHashMap::default();
     others.for_each(|mix| *players_of.entry(mix).or_default() += 1);
-    let mut groups: Vec<_> = players_of.into_iter().map(|(mix, size)| (Weights::of(mix), size)).collect();
+    let mut groups: Vec<_> =
+        players_of.into_iter().map(|(mix, size)| (Weights::of(mix), size)).collect();
     groups.sort_by_key(|(mix, size)| (mix.support.len() > 1, std::cmp::Reverse(*size)));
     afford_tallies(&groups, columns, budget)?;
 
@@ -183,7 +198,8 @@ fn weigh_tallies<'a>(
 }
 
 fn afford_tallies(groups: &[(Weights, usize)], columns: usize, budget: &Budget) -> Solved<()> {
-    let bits: usize = groups.iter().map(|(mix, size)| (&mix.denominator - 1u8).bit_len() * size).sum();
+    let bits: usize =
+        groups.iter().map(|(mix, size)| (&mix.denominator - 1u8).bit_len() * size).sum();
     let tallies = groups.iter().fold(1usize, |tallies, (mix, size)| {
         tallies.saturating_mul(multiset_count(mix.support.len(), *size).unwrap_or(usize::MAX))
     });
@@ -274,7 +290,8 @@ mod tests {
             let game = StrategicGame::from_fn(shape.clone(), |_, _| {
                 Rational::new(random.i64(-9..9), random.i64(1..7))
             });
-            let mixes: Vec<Mix> = shape.iter().map(|&moves| random_mix(&mut random, moves)).collect();
+            let mixes: Vec<Mix> =
+                shape.iter().map(|&moves| random_mix(&mut random, moves)).collect();
             let expected: Vec<_> =
                 (0..shape.len()).map(|player| by_definition(&game, player, &mixes)).collect();
             assert_eq!(payoffs(&game, &mixes, &budget).unwrap(), expected);
@@ -292,7 +309,10 @@ mod tests {
             let mixes: Vec<Mix> = (0..players).map(|_| stock[random.usize(..3)].clone()).collect();
             let table = game.written_out();
             let player = random.usize(..players);
-            assert_eq!(responses(&game, player, &mixes, &budget), responses(&table, player, &mixes, &budget));
+            assert_eq!(
+                responses(&game, player, &mixes, &budget),
+                responses(&table, player, &mixes, &budget)
+            );
             assert_eq!(payoffs(&game, &mixes, &budget), payoffs(&table, &mixes, &budget));
             assert_eq!(regret(&game, &mixes, &budget), regret(&table, &mixes, &budget));
         }

@@ -133,7 +133,9 @@ mod tests {
     fn extend(game: &StrategicGame, path: &mut Vec<Step>, cycles: &mut Vec<Vec<Step>>) {
         let (player, choice) = path[path.len() - 1];
         let view = game.view(1 - player);
-        for reply in (0..view.rows()).filter(|&own| Some(&view[(own, choice)]) == view.column(choice).max()) {
+        for reply in
+            (0..view.rows()).filter(|&own| Some(&view[(own, choice)]) == view.column(choice).max())
+        {
             let step = (1 - player, reply);
             if step == path[0] {
                 cycles.push(path.clone());
@@ -153,7 +155,8 @@ mod tests {
             let levels = random.i64(1..5);
             let game = random_game(&mut random, shape, levels);
             let mut expected = Vec::new();
-            (0..game.shape()[0]).for_each(|start| extend(&game, &mut vec![(0, start)], &mut expected));
+            (0..game.shape()[0])
+                .for_each(|start| extend(&game, &mut vec![(0, start)], &mut expected));
             expected.sort();
             assert_eq!(loops(&game, &Budget::default()).unwrap(), expected);
         }

@@ -45,7 +45,8 @@ fn first_pure(
     let profiles = pure_nash(game, limit.checked_add(1), budget)?;
     admit_equilibria(profiles.len().min(limit), game.shape().iter().sum(), budget)?;
     let equilibrium = |profile: &Vec<usize>| {
-        let mixes = profile.iter().zip(game.shape()).map(|(&choice, &moves)| Mix::pure(choice, moves));
+        let mixes =
+            profile.iter().zip(game.shape()).map(|(&choice, &moves)| Mix::pure(choice, moves));
         Equilibrium::exact(game, mixes.collect(), budget)
     };
     let found: Vec<_> = profiles.iter().take(limit).map(equilibrium).try_collect()?;

@@ -40,7 +40,8 @@ pub fn decide(decision: &Decision, budget: &Budget) -> Solved<Checked<Vec<Advice
     let &Decision { table, optimism, prior } = decision;
     let advice = |criterion, score: &dyn Fn(&[Rational]) -> Rational| {
         let scores = (0..table.rows()).map(|own| score(table.row(own))).collect_vec();
-        let value = if criterion == Criterion::Savage { scores.iter().min() } else { scores.iter().max() };
+        let value =
+            if criterion == Criterion::Savage { scores.iter().min() } else { scores.iter().max() };
         Advice { criterion, best: Best::reaching(value, &scores), scores }
     };
     let worst = |row: &[Rational]| row.iter().min().cloned().unwrap_or_default();
@@ -70,10 +71,13 @@ mod tests {
 
     #[test]
     fn each_rule_has_its_own_favourite() {
-        let table = &Matrix::new(4, 3, [2, 2, 2, 0, 0, 9, 1, 6, 4, 8, 0, 1].map(Rational::whole).to_vec());
+        let table =
+            &Matrix::new(4, 3, [2, 2, 2, 0, 0, 9, 1, 6, 4, 8, 0, 1].map(Rational::whole).to_vec());
         let prior = [Rational::new(1, 2), Rational::new(1, 4), Rational::new(1, 4)];
-        let best =
-            |top, bottom, moves: &[usize]| Best { value: Rational::new(top, bottom), moves: moves.to_vec() };
+        let best = |top, bottom, moves: &[usize]| Best {
+            value: Rational::new(top, bottom),
+            moves: moves.to_vec(),
+        };
         let expected = [
             best(2, 1, &[0]),
             best(9, 1, &[1]),

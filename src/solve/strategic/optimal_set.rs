@@ -32,7 +32,9 @@ impl<'a> OptimalSet<'a> {
         let used = known.mixes[1].support().collect_vec();
         let directions = directions(view, &rows, &used, budget)?;
         let mut set = Self {
-            known: Fractions::new(&Vec::from_iter(rows.iter().map(|&row| known.mixes[0][row].clone()))),
+            known: Fractions::new(&Vec::from_iter(
+                rows.iter().map(|&row| known.mixes[0][row].clone()),
+            )),
             region: Program::new(directions.iter().map(|_| Domain::Free)),
             rows,
             directions,
@@ -44,11 +46,16 @@ impl<'a> OptimalSet<'a> {
         // The equations are stated again, in case the independent part fell short of the rank.
         set.constrain(|_| &ONE, Relation::Equal, &ONE);
         for row in set.rows.clone() {
-            set.constrain(|other| if other == row { &ONE } else { &ZERO }, Relation::AtLeast, &ZERO);
+            set.constrain(
+                |other| if other == row { &ONE } else { &ZERO },
+                Relation::AtLeast,
+                &ZERO,
+            );
         }
         for column in 0..view.columns() {
             budget.check()?;
-            let relation = if known.mixes[1][column].is_zero() { Relation::AtLeast } else { Relation::Equal };
+            let relation =
+                if known.mixes[1][column].is_zero() { Relation::AtLeast } else { Relation::Equal };
             set.constrain(|row| &view[(row, column)], relation, &known.value);
         }
         Ok(set)
@@ -70,7 +77,8 @@ impl<'a> OptimalSet<'a> {
     ) {
         let slopes = self.slopes(&weight);
         if !slopes.iter().all(Rational::is_zero) {
-            let room = self.known.scale(bound) - self.known.scaled_dot(|place| weight(self.rows[place]));
+            let room =
+                self.known.scale(bound) - self.known.scaled_dot(|place| weight(self.rows[place]));
             self.region.constrain(slopes.into_iter().enumerate(), relation, room);
         }
     }
@@ -90,19 +98,26 @@ impl<'a> OptimalSet<'a> {
 
     /// The least and the greatest share of a row.
     pub fn range(&mut self, row: usize) -> Solved<(Rational, Rational)> {
-        let mut extreme = |sign: &Rational| self.greatest(|other| if other == row { sign } else { &ZERO });
+        let mut extreme =
+            |sign: &Rational| self.greatest(|other| if other == row { sign } else { &ZERO });
         Ok((-extreme(&-Rational::ONE)?, extreme(&ONE)?))
     }
 }
 
 /// Whole-number changes to the shares of `rows` that span all those which keep their total, and
 /// their payoff against each of `columns`.
-fn directions(view: &Matrix, rows: &[usize], columns: &[usize], budget: &Budget) -> Solved<Vec<Fractions>> {
+fn directions(
+    view: &Matrix,
+    rows: &[usize],
+    columns: &[usize],
+    budget: &Budget,
+) -> Solved<Vec<Fractions>> {
     let mut cells = vec![Integer::ONE; rows.len()];
     for &column in columns {
         budget.check()?;
         cells.extend(
-            Fractions::new(&Vec::from_iter(rows.iter().map(|&row| view[(row, column)].clone()))).numerators,
+            Fractions::new(&Vec::from_iter(rows.iter().map(|&row| view[(row, column)].clone())))
+                .numerators,
         );
     }
     let equations = Matrix::new(columns.len() + 1, rows.len(), cells);

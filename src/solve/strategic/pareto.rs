@@ -87,7 +87,9 @@ type Outcome = Vec<(Rational, usize)>;
 
 /// Players can swap places, so one multiset beats another just when it does with both sorted.
 fn sorted_outcome(game: &StrategicGame, tally: &Tally) -> Outcome {
-    let run = |&(own, count): &(usize, usize)| (game.view(0)[(own, tally.column_facing(own))].clone(), count);
+    let run = |&(own, count): &(usize, usize)| {
+        (game.view(0)[(own, tally.column_facing(own))].clone(), count)
+    };
     let mut outcome: Outcome = tally.runs().iter().map(run).collect();
     outcome.sort_unstable();
     outcome
@@ -124,7 +126,8 @@ struct Front {
 
 impl Front {
     fn offer(&mut self, outcome: Outcome) {
-        let total: Rational = outcome.iter().map(|(payoff, count)| payoff * Rational::from(*count)).sum();
+        let total: Rational =
+            outcome.iter().map(|(payoff, count)| payoff * Rational::from(*count)).sum();
         let mut richer =
             self.by_total.range((Excluded(&total), Unbounded)).rev().flat_map(|(_, level)| level);
         if self.by_total.get(&total).is_some_and(|level| level.contains(&outcome))

@@ -12,7 +12,11 @@ use crate::solve::Solved;
 
 /// Makes the first `count` variables add up to 1.
 pub fn add_up_to_one(program: &mut Program, count: usize) {
-    program.constrain((0..count).map(|share| (share, Rational::ONE)), Relation::Equal, Rational::ONE);
+    program.constrain(
+        (0..count).map(|share| (share, Rational::ONE)),
+        Relation::Equal,
+        Rational::ONE,
+    );
 }
 
 /// The mixes of `moves` moves that earn at least `floor` by each list of payoffs.

@@ -72,10 +72,17 @@ pub fn pure_nash(
 }
 
 /// A crowd's first `limit` pure equilibria, but for who plays what. Each profile is sorted.
-pub fn splits(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved<Checked<PureProfiles>> {
+pub fn splits(
+    game: &StrategicGame,
+    limit: usize,
+    budget: &Budget,
+) -> Solved<Checked<PureProfiles>> {
     let is_equilibrium = equilibrium_test(game.view(0));
     let profiles = game.distinct_profiles().take_while(|_| budget.check().is_ok());
-    let found = profiles.filter(|sorted| is_equilibrium(&Tally::of_sorted(sorted))).take(limit).collect_vec();
+    let found = profiles
+        .filter(|sorted| is_equilibrium(&Tally::of_sorted(sorted)))
+        .take(limit)
+        .collect_vec();
     budget.check()?;
     Checked::new(found, game, budget)
 }
@@ -91,8 +98,13 @@ fn equilibrium_test(view: &Matrix) -> impl Fn(&Tally) -> bool {
     }
 }
 
-fn equilibria_in_table(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved<PureProfiles> {
-    let maxima = (0..game.players()).map(|player| budget.check().map(|()| column_maxima(game.view(player))));
+fn equilibria_in_table(
+    game: &StrategicGame,
+    limit: usize,
+    budget: &Budget,
+) -> Solved<PureProfiles> {
+    let maxima =
+        (0..game.players()).map(|player| budget.check().map(|()| column_maxima(game.view(player))));
     let maxima: Vec<_> = maxima.try_collect()?;
     let mut found = Vec::new();
     let mut profile = vec![0; game.players()];
@@ -106,8 +118,9 @@ fn equilibria_in_table(game: &StrategicGame, limit: usize, budget: &Budget) -> S
         for (choice, moves) in profile.iter_mut().zip(game.shape()).rev() {
             (*choice, place) = (place % moves, place / moves);
         }
-        let is_content =
-            |player| *game.payoff(player, &profile) == maxima[player][game.column_of(player, &profile)];
+        let is_content = |player| {
+            *game.payoff(player, &profile) == maxima[player][game.column_of(player, &profile)]
+        };
         if (1..game.players()).all(is_content) {
             found.push(profile.clone());
             admit_profiles(game, "pure equilibria", found.len(), budget)?;

@@ -14,7 +14,10 @@ pub fn random_game(random: &mut Rng, shape: Vec<usize>, levels: i64) -> Strategi
 
 pub fn by_counts(random: &mut Rng, players: usize, moves: usize, levels: i64) -> StrategicGame {
     let columns = multiset_count(moves, players - 1).unwrap();
-    StrategicGame::symmetric(players, Matrix::from_fn(moves, columns, |_, _| random.i64(0..levels).into()))
+    StrategicGame::symmetric(
+        players,
+        Matrix::from_fn(moves, columns, |_, _| random.i64(0..levels).into()),
+    )
 }
 
 pub fn random_mix(random: &mut Rng, moves: usize) -> Mix {

@@ -69,8 +69,12 @@ impl ManyPlayers {
         let is_large_crowd = game.is_crowd() && game.players() > MOST_NAMED_PLAYERS;
         Ok(Self {
             any: equilibria(game, Scope::Any, budget)?,
-            symmetric: seeks_symmetric.then(|| equilibria(game, Scope::Symmetric, budget)).transpose()?,
-            splits: is_large_crowd.then(|| pure::splits(game, MOST_EQUILIBRIA + 1, budget)).transpose()?,
+            symmetric: seeks_symmetric
+                .then(|| equilibria(game, Scope::Symmetric, budget))
+                .transpose()?,
+            splits: is_large_crowd
+                .then(|| pure::splits(game, MOST_EQUILIBRIA + 1, budget))
+                .transpose()?,
         })
     }
 
@@ -87,8 +91,9 @@ impl ManyPlayers {
     /// The mixed equilibria that the search for symmetric ones did not find.
     pub fn other_mixed(&self) -> Vec<&Equilibrium> {
         let alike: FxHashSet<_> = self.played_alike().map(Equilibrium::key).collect();
-        let is_other =
-            |found: &&Equilibrium| pure_profile(&found.mixes).is_none() && !alike.contains(&found.key());
+        let is_other = |found: &&Equilibrium| {
+            pure_profile(&found.mixes).is_none() && !alike.contains(&found.key())
+        };
         self.any.equilibria.iter().filter(is_other).collect()
     }
 }
@@ -98,7 +103,9 @@ pub fn better_for_all(game: &StrategicGame, payoffs: &[Rational]) -> Option<Vec<
     let is_better = |profile: &Vec<usize>| {
         payoffs.iter().enumerate().all(|(player, payoff)| game.payoff(player, profile) > payoff)
     };
-    all_profiles(game.shape()).filter(is_better).min_by_key(|profile| Reverse(game.total_payoff(profile)))
+    all_profiles(game.shape())
+        .filter(is_better)
+        .min_by_key(|profile| Reverse(game.total_payoff(profile)))
 }
 
 /// What strict dominance says of one player's moves.
@@ -121,7 +128,9 @@ pub fn dominated_moves(
         Ok(match (&kept[..], dropped.len()) {
             (_, 0) => DominatedMoves::Few(Vec::new()),
             (&[best], _) => DominatedMoves::AllBut(best),
-            (_, ..=MOST_DOMINATED) => DominatedMoves::Few(dominated(view, Dominance::Strict, budget)?),
+            (_, ..=MOST_DOMINATED) => {
+                DominatedMoves::Few(dominated(view, Dominance::Strict, budget)?)
+            }
             _ => DominatedMoves::Many(dropped),
         })
     };

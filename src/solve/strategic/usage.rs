@@ -24,7 +24,11 @@ pub fn usage(view: &Matrix, tolerance: &Rational, budget: &Budget) -> Solved<Che
     }
 }
 
-pub fn optimal_ranges(view: &Matrix, known: &Optimum, budget: &Budget) -> Solved<Checked<Vec<Range>>> {
+pub fn optimal_ranges(
+    view: &Matrix,
+    known: &Optimum,
+    budget: &Budget,
+) -> Solved<Checked<Vec<Range>>> {
     let mut set = OptimalSet::new(view, known, budget)?;
     let range = |row: usize| {
         budget.report("moves", row as u64, Some(view.rows() as u64))?;
@@ -33,8 +37,14 @@ pub fn optimal_ranges(view: &Matrix, known: &Optimum, budget: &Budget) -> Solved
     Checked::new((0..view.rows()).map(range).collect::<Solved<Vec<_>>>()?, known, budget)
 }
 
-fn near_ranges(view: &Matrix, known: &Optimum, tolerance: &Rational, budget: &Budget) -> Solved<Vec<Range>> {
-    let mut ranges: Vec<Range> = known.mixes[0].iter().map(|share| (share.clone(), share.clone())).collect();
+fn near_ranges(
+    view: &Matrix,
+    known: &Optimum,
+    tolerance: &Rational,
+    budget: &Budget,
+) -> Solved<Vec<Range>> {
+    let mut ranges: Vec<Range> =
+        known.mixes[0].iter().map(|share| (share.clone(), share.clone())).collect();
     let rows = view.rows();
     let columns = (0..view.columns()).map(|column| view.column(column).cloned());
     let mut region = mixes_earning(rows, &(&known.value - tolerance), columns, budget)?;

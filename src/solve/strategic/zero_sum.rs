@@ -23,11 +23,16 @@ pub struct Optimum {
 pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Checked<Optimum>> {
     let (rows, columns) = (gains.rows(), gains.columns());
     let (shifted, offset) = centred(gains);
-    let mut program = Program::new(std::iter::repeat_n(Domain::NonNegative, rows).chain([Domain::Free]));
+    let mut program =
+        Program::new(std::iter::repeat_n(Domain::NonNegative, rows).chain([Domain::Free]));
     for column in 0..columns {
         budget.check()?;
         let losses = shifted.column(column).map(|gain| -gain);
-        program.constrain(losses.chain([Rational::ONE]).enumerate(), Relation::AtMost, Rational::ZERO);
+        program.constrain(
+            losses.chain([Rational::ONE]).enumerate(),
+            Relation::AtMost,
+            Rational::ZERO,
+        );
     }
     add_up_to_one(&mut program, rows);
     let solution = optimum(&mut program, &only(rows, Rational::ONE, rows + 1), budget)?;
@@ -37,7 +42,8 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Checked<Optimum>> {
         (0..count).map(|index| Ok(budget.check().map(|()| shares.get(index))?)).collect()
     };
     let first = reduced(&solution.primal, rows)?;
-    let second = if is_symmetric(gains) { first.clone() } else { reduced(&solution.duals, columns)? };
+    let second =
+        if is_symmetric(gains) { first.clone() } else { reduced(&solution.duals, columns)? };
     let found = Optimum { value: solution.value + offset, mixes: [first, second] };
     Checked::new(found, gains, budget)
 }
@@ -71,7 +77,12 @@ pub(super) struct Face<'a> {
 
 impl<'a> Face<'a> {
     pub fn new(gains: &'a Matrix, optimum: &'a Optimum, budget: &'a Budget) -> Solved<Self> {
-        Ok(Self { gains, mixes: &optimum.mixes, replies: best_responses(gains, optimum, budget)?, budget })
+        Ok(Self {
+            gains,
+            mixes: &optimum.mixes,
+            replies: best_responses(gains, optimum, budget)?,
+            budget,
+        })
     }
 
     fn is_used(&self, player: usize, choice: usize) -> bool {
@@ -88,16 +99,19 @@ impl<'a> Face<'a> {
         }
 
         // The variables are the changes in the shares of the best responses.
-        let domain =
-            |&choice: &usize| if self.is_used(player, choice) { Domain::Free } else { Domain::NonNegative };
+        let domain = |&choice: &usize| {
+            if self.is_used(player, choice) { Domain::Free } else { Domain::NonNegative }
+        };
         let mut directions = Program::new(own.iter().map(domain));
         directions.constrain(
             (0..own.len()).map(|place| (place, Rational::ONE)),
             Relation::Equal,
             Rational::ZERO,
         );
-        let mut loosening: Vec<Rational> =
-            own.iter().map(|&choice| Rational::whole((!self.is_used(player, choice)).into())).collect();
+        let mut loosening: Vec<Rational> = own
+            .iter()
+            .map(|&choice| Rational::whole((!self.is_used(player, choice)).into()))
+            .collect();
         for &other in opposing {
             self.budget.check()?;
             // The changes add up to zero, so a payoff common to the whole row can be left out.
@@ -137,8 +151,11 @@ impl<'a> Face<'a> {
         let mut cells = Vec::with_capacity(own.len() * (opposing.len() + 1));
         for &choice in own {
             self.budget.check()?;
-            let payoffs = opposing.iter().map(|&other| gain(self.gains, player, choice, other).clone());
-            cells.extend(Fractions::new(&payoffs.chain([Rational::ONE]).collect::<Vec<_>>()).numerators);
+            let payoffs =
+                opposing.iter().map(|&other| gain(self.gains, player, choice, other).clone());
+            cells.extend(
+                Fractions::new(&payoffs.chain([Rational::ONE]).collect::<Vec<_>>()).numerators,
+            );
         }
         let [independent, _] =
             independent_part(&Matrix::new(own.len(), opposing.len() + 1, cells), self.budget)?;

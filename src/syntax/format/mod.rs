@@ -21,7 +21,8 @@ pub fn formatted(source: &Source) -> Result<String, Vec<Diagnostic>> {
     if text == source.text || tree(&text, 0).is_ok_and(|after| after == before) {
         return Ok(text);
     }
-    let error = error!(Unverified, "formatting would change what this file means, so it is left alone");
+    let error =
+        error!(Unverified, "formatting would change what this file means, so it is left alone");
     Err(vec![
         error
             .at(Span::new(source.base, 0..0))
@@ -65,7 +66,10 @@ fn lay_out(text: &str) -> String {
         let inner = open.last().map_or(0, |opened| opened.level + 1);
         let level = match code {
             _ if first.kind == TokenKind::Close => inner.saturating_sub(1),
-            Some(code) if open.last().is_none_or(|opened| opened.is_block) || code.kind == TokenKind::Row => {
+            Some(code)
+                if open.last().is_none_or(|opened| opened.is_block)
+                    || code.kind == TokenKind::Row =>
+            {
                 let is_joined = code.kind == TokenKind::Close
                     || roles.is_block_brace(code)
                     || follows_block && code.text == "else";
@@ -78,10 +82,12 @@ fn lay_out(text: &str) -> String {
             }
             _ => inner,
         };
-        out += if is_after_gap && may_have_gap && first.kind != TokenKind::Close { "\n" } else { "" };
+        out +=
+            if is_after_gap && may_have_gap && first.kind != TokenKind::Close { "\n" } else { "" };
         let is_kind = |line: &[Token], kind| line.first().is_some_and(|token| token.kind == kind);
         let is_in_run = |line: &&&[Token]| {
-            is_kind(line, TokenKind::Comment) || first.kind == TokenKind::Row && is_kind(line, TokenKind::Row)
+            is_kind(line, TokenKind::Comment)
+                || first.kind == TokenKind::Row && is_kind(line, TokenKind::Row)
         };
         let run = match first.kind {
             TokenKind::Row => lines[place..][..lines[place..].iter().take_while(is_in_run).count()]
@@ -98,21 +104,30 @@ fn lay_out(text: &str) -> String {
             _ => vec![spaced(text, line, &roles)],
         };
         out.extend(
-            texts.iter().map(|text| format!("{}{}\n", INDENT.repeat(level), text.trim_end_matches(is_blank))),
+            texts.iter().map(|text| {
+                format!("{}{}\n", INDENT.repeat(level), text.trim_end_matches(is_blank))
+            }),
         );
         let mut level = level;
         for token in line.iter().take_while(|token| token.text != "|") {
             match token.kind {
-                TokenKind::Open => open.push(Opened { level, is_block: roles.is_block_brace(token) }),
-                // What opens after a long bracket has closed hangs from the line on which that one opened.
-                TokenKind::Close => level = open.pop().map_or(level, |opened| opened.level.min(level)),
+                TokenKind::Open => {
+                    open.push(Opened { level, is_block: roles.is_block_brace(token) })
+                }
+                // What opens after a long bracket has closed hangs from the line on which that one
+                // opened.
+                TokenKind::Close => {
+                    level = open.pop().map_or(level, |opened| opened.level.min(level))
+                }
                 _ => {}
             }
         }
         let last = line.iter().rfind(|token| token.kind != TokenKind::Comment);
-        follows_block =
-            last.map_or(follows_block, |last| last.kind == TokenKind::Close && roles.is_block_brace(last));
-        (is_after_gap, may_have_gap) = (false, last.is_none_or(|last| last.kind != TokenKind::Open));
+        follows_block = last.map_or(follows_block, |last| {
+            last.kind == TokenKind::Close && roles.is_block_brace(last)
+        });
+        (is_after_gap, may_have_gap) =
+            (false, last.is_none_or(|last| last.kind != TokenKind::Open));
         place += run;
     }
     out
@@ -145,7 +160,9 @@ fn spaced(text: &str, line: &[Token], roles: &Roles) -> String {
 
 /// A bar between two numbers, written without spaces, is a fraction such as `1/3`.
 fn is_in_fraction(line: &[Token], place: usize) -> bool {
-    let Some([above, bar, below]) = place.checked_sub(1).and_then(|first| line.get(first..first + 3)) else {
+    let Some([above, bar, below]) =
+        place.checked_sub(1).and_then(|first| line.get(first..first + 3))
+    else {
         return false;
     };
     bar.text == "/"

@@ -22,7 +22,9 @@ impl Roles {
         for pair in pairs_of(rule, text) {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             match rule {
-                Rule::statement | Rule::member | Rule::step => drop(roles.statements.insert(span.start())),
+                Rule::statement | Rule::member | Rule::step => {
+                    drop(roles.statements.insert(span.start()))
+                }
                 Rule::block | Rule::game_body | Rule::steps => {
                     roles.block_braces.extend([span.start(), span.end() - 1])
                 }
@@ -64,6 +66,16 @@ fn is_operand(rule: Rule) -> bool {
     use Rule::*;
     matches!(
         rule,
-        number | name | text | parentheses | brackets | braces | constant | table | arguments | index | field
+        number
+            | name
+            | text
+            | parentheses
+            | brackets
+            | braces
+            | constant
+            | table
+            | arguments
+            | index
+            | field
     )
 }

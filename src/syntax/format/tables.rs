@@ -34,12 +34,16 @@ pub(super) fn aligned<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
             _ => {
                 let raw = if widths.is_empty() { usize::MAX } else { 1 };
                 let (ranges, end) = split_row(text, raw);
-                let cells = ranges.into_iter().map(|range| text[range].trim_matches(is_blank)).enumerate();
-                let cells = Vec::from_iter(
-                    cells.map(|(column, cell)| if column < raw { cell.into() } else { value_text(cell) }),
-                );
+                let cells =
+                    ranges.into_iter().map(|range| text[range].trim_matches(is_blank)).enumerate();
+                let cells = Vec::from_iter(cells.map(|(column, cell)| {
+                    if column < raw { cell.into() } else { value_text(cell) }
+                }));
                 widths.resize(widths.len().max(cells.len()), 0);
-                widths.iter_mut().zip(&cells).for_each(|(width, cell)| *width = cell.width().max(*width));
+                widths
+                    .iter_mut()
+                    .zip(&cells)
+                    .for_each(|(width, cell)| *width = cell.width().max(*width));
                 Line::Cells(cells, &text[end..])
             }
         });
@@ -47,7 +51,8 @@ pub(super) fn aligned<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let write = |line: Line| match line {
         Line::Comment(text) => text.into(),
         Line::Rule => {
-            String::from_iter(widths.iter().map(|width| format!("|{}", "-".repeat(width + 2)))) + "|"
+            String::from_iter(widths.iter().map(|width| format!("|{}", "-".repeat(width + 2))))
+                + "|"
         }
         Line::Cells(cells, comment) => {
             let padded = cells

@@ -36,24 +36,29 @@ pub struct Script {
 pub fn write(records: &[Record], interpreter: &Interpreter, folder: &Path) -> Script {
     let pieces: Vec<Piece> = records.iter().flat_map(pieces::of).collect();
     let current: FxHashSet<Span> = interpreter.names().iter().map(|name| name.span).collect();
-    let is_wanted =
-        |piece: &Piece| piece.names.is_empty() || piece.names.iter().any(|name| current.contains(&name.span));
+    let is_wanted = |piece: &Piece| {
+        piece.names.is_empty() || piece.names.iter().any(|name| current.contains(&name.span))
+    };
     let owners: FxHashMap<Span, usize> = pieces
         .iter()
         .enumerate()
         .flat_map(|(place, piece)| piece.provides().map(move |span| (span, place)))
         .collect();
     let is_sound = soundness(&pieces, &owners);
-    let (mut needed, unsound): (Vec<usize>, Vec<usize>) =
-        (0..pieces.len()).filter(|&place| is_wanted(&pieces[place])).partition(|&place| is_sound[place]);
+    let (mut needed, unsound): (Vec<usize>, Vec<usize>) = (0..pieces.len())
+        .filter(|&place| is_wanted(&pieces[place]))
+        .partition(|&place| is_sound[place]);
     let mut is_kept = vec![false; pieces.len()];
     while let Some(place) = needed.pop() {
         if !std::mem::replace(&mut is_kept[place], true) {
             needed.extend(pieces[place].needs().filter_map(|span| owners.get(&span)));
         }
     }
-    let kept: Vec<&Piece> =
-        pieces.iter().zip(is_kept).filter_map(|(piece, is_kept)| is_kept.then_some(piece)).collect();
+    let kept: Vec<&Piece> = pieces
+        .iter()
+        .zip(is_kept)
+        .filter_map(|(piece, is_kept)| is_kept.then_some(piece))
+        .collect();
     let (text, reads) = rewriting::as_one_file(&kept, &current, interpreter.sources(), folder);
     Script { text, reads, left_out: unsound.len() }
 }

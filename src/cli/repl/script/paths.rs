@@ -18,13 +18,15 @@ pub struct Literal {
 /// Finds the plain texts that are the path of an `import`, a `load`, a `matchups` or a `save`.
 pub fn literals(statement: Span, sources: &Sources) -> Vec<Literal> {
     let is_spacing = |kind| matches!(kind, TokenKind::Comment | TokenKind::LineBreak);
-    let tokens: Vec<_> = tokens(sources.text(statement)).filter(|token| !is_spacing(token.kind)).collect();
+    let tokens: Vec<_> =
+        tokens(sources.text(statement)).filter(|token| !is_spacing(token.kind)).collect();
     let mut callees = Vec::new();
     let mut literals = Vec::new();
     for (place, token) in tokens.iter().enumerate() {
         let previous = place.checked_sub(1).map_or("", |previous| tokens[previous].text);
         let next = tokens.get(place + 1).map_or("", |next| next.text);
-        let parameter = place.checked_sub(2).filter(|_| previous == ":").map(|name| tokens[name].text);
+        let parameter =
+            place.checked_sub(2).filter(|_| previous == ":").map(|name| tokens[name].text);
         let callee = callees.last().copied().filter(|_| matches!(next, ")" | ","));
         let is_path = match (callee, parameter) {
             (Some("load" | "save"), Some("path")) | (Some("matchups"), Some("chart")) => true,
@@ -64,8 +66,14 @@ impl Literal {
             return None;
         }
         let target = to.join(&self.written);
-        let common = from.components().zip(target.components()).take_while(|(from, to)| from == to).count();
+        let common =
+            from.components().zip(target.components()).take_while(|(from, to)| from == to).count();
         let up = from.components().skip(common).map(|_| Component::ParentDir);
-        Some(up.chain(target.components().skip(common)).collect::<PathBuf>().to_string_lossy().into_owned())
+        Some(
+            up.chain(target.components().skip(common))
+                .collect::<PathBuf>()
+                .to_string_lossy()
+                .into_owned(),
+        )
     }
 }

@@ -46,7 +46,10 @@ impl Piece<'_> {
 
     /// Lists the places of the definitions that other pieces can refer to.
     pub fn provides(&self) -> impl Iterator<Item = Span> {
-        self.names.iter().map(|name| name.span).chain(self.gives_last_value().then_some(self.statement))
+        self.names
+            .iter()
+            .map(|name| name.span)
+            .chain(self.gives_last_value().then_some(self.statement))
     }
 
     pub fn needs(&self) -> impl Iterator<Item = Span> {
@@ -68,11 +71,13 @@ pub fn of(record: &Record) -> Vec<Piece<'_>> {
             references: Vec::new(),
         }];
     }
-    let working: rustc_hash::FxHashSet<Span> = trace.definitions.iter().map(|name| name.span).collect();
+    let working: rustc_hash::FxHashSet<Span> =
+        trace.definitions.iter().map(|name| name.span).collect();
     let mut references = trace.references.clone();
     references.sort_by_key(|reference| reference.place);
     let within = |span: Span| {
-        let from = |offset: u32| references.partition_point(|reference| reference.place.start < offset);
+        let from =
+            |offset: u32| references.partition_point(|reference| reference.place.start < offset);
         &references[from(span.start)..from(span.end)]
     };
     let piece = |statement: &Statement| {
@@ -93,12 +98,14 @@ pub fn of(record: &Record) -> Vec<Piece<'_>> {
 }
 
 fn role(statement: &Statement, record: &Record) -> Option<(Role, Vec<Name>)> {
-    let last = record.last.as_ref().filter(|(span, _)| *span == statement.span).map(|(_, value)| value);
+    let last =
+        record.last.as_ref().filter(|(span, _)| *span == statement.span).map(|(_, value)| value);
     Some(match &statement.kind {
         StatementKind::Let(pattern, value) => {
             let names: Vec<Name> = pattern.names().into_iter().cloned().collect();
             let setting = |name: &Name| {
-                let (_, expression) = record.trace.settings.iter().rfind(|(set, _)| *set == name.text)?;
+                let (_, expression) =
+                    record.trace.settings.iter().rfind(|(set, _)| *set == name.text)?;
                 let replaced = matches!(pattern, Pattern::Name(_)).then_some(value.span);
                 Some(Setting { name: name.clone(), replaced, expression: *expression })
             };
@@ -115,8 +122,14 @@ fn role(statement: &Statement, record: &Record) -> Option<(Role, Vec<Name>)> {
         StatementKind::Broken(_) => return None,
         StatementKind::Expression(_) if last.is_some() => (Role::Answer, Vec::new()),
         _ => {
-            let exact = last.filter(|value| !value.summary().has_opaque && !value.summary().has_approximate);
-            (exact.and_then(|value| value.to_source().ok()).map_or(Role::Other, Role::LoopAnswer), Vec::new())
+            let exact = last
+                .filter(|value| !value.summary().has_opaque && !value.summary().has_approximate);
+            (
+                exact
+                    .and_then(|value| value.to_source().ok())
+                    .map_or(Role::Other, Role::LoopAnswer),
+                Vec::new(),
+            )
         }
     })
 }
@@ -127,7 +140,9 @@ fn with_comments(statement: Span, source: &Source) -> Span {
     while let Some(above) = text[..range.start].trim_end_matches([' ', '\t']).strip_suffix('\n') {
         let start = above.rfind('\n').map_or(0, |newline| newline + 1);
         match tokens(&above[start..]).next() {
-            Some(comment) if comment.kind == TokenKind::Comment => range.start = start + comment.range.start,
+            Some(comment) if comment.kind == TokenKind::Comment => {
+                range.start = start + comment.range.start
+            }
             _ => break,
         }
     }

@@ -85,18 +85,16 @@ impl Rewriter<'_> {
         for record in pieces.chunk_by(|first, second| std::ptr::eq(first.record, second.record)) {
             for piece in record {
                 if let Role::Import(path) = piece.role {
-                    if piece
-                        .names
-                        .iter()
-                        .any(|name| !current.contains(&name.span) || words_above.contains(&name.text))
-                    {
+                    if piece.names.iter().any(|name| {
+                        !current.contains(&name.span) || words_above.contains(&name.text)
+                    }) {
                         self.import_under_a_name(piece, path);
                     }
                     continue;
                 }
                 for name in &piece.names {
-                    let captures =
-                        matches!(piece.role, Role::Hoisted) && builtins_above.contains(name.text.as_str());
+                    let captures = matches!(piece.role, Role::Hoisted)
+                        && builtins_above.contains(name.text.as_str());
                     if captures || !current.contains(&name.span) {
                         let fresh = self.fresh(&name.text);
                         self.replace(name.span, fresh.clone());
@@ -110,12 +108,15 @@ impl Rewriter<'_> {
             }
             for piece in record {
                 words_above.extend(words(sources.text(piece.statement)));
-                let builtins = piece.references.iter().filter(|reference| reference.definition.is_none());
+                let builtins =
+                    piece.references.iter().filter(|reference| reference.definition.is_none());
                 builtins_above.extend(builtins.map(|reference| sources.text(reference.place)));
             }
         }
         for reference in pieces.iter().flat_map(|piece| &piece.references) {
-            if let Some(name) = reference.definition.and_then(|definition| self.renamed.get(&definition)) {
+            if let Some(name) =
+                reference.definition.and_then(|definition| self.renamed.get(&definition))
+            {
                 self.replace(reference.place, name.clone());
             }
         }
@@ -123,7 +124,8 @@ impl Rewriter<'_> {
 
     fn import_under_a_name(&mut self, piece: &Piece, path: Span) {
         let alias = self.fresh("imported");
-        self.renamed.extend(piece.names.iter().map(|name| (name.span, format!("{alias}.{}", name.text))));
+        self.renamed
+            .extend(piece.names.iter().map(|name| (name.span, format!("{alias}.{}", name.text))));
         self.replace(Span { start: path.end, end: path.end }, format!(" as {alias}"));
     }
 
@@ -165,8 +167,13 @@ impl Rewriter<'_> {
             _ => {}
         }
         let comments = self.sources.text(Span { end: piece.statement.start, ..piece.extent });
-        [comments, &opening, &self.edited(Span { start: piece.statement.start, ..piece.extent }), &sequel]
-            .concat()
+        [
+            comments,
+            &opening,
+            &self.edited(Span { start: piece.statement.start, ..piece.extent }),
+            &sequel,
+        ]
+        .concat()
     }
 
     fn join(&mut self, pieces: &[&Piece]) -> String {

@@ -65,7 +65,11 @@ impl Arena {
         for node in graph.inner_nodes() {
             if let Some(set) = graph.set_of(node) {
                 moves[set as usize].get_or_insert_with(|| {
-                    graph.edges(node).iter().map(|edge| labels[edge.step as usize].clone()).collect()
+                    graph
+                        .edges(node)
+                        .iter()
+                        .map(|edge| labels[edge.step as usize].clone())
+                        .collect()
                 });
             }
         }
@@ -106,12 +110,14 @@ impl Arena {
     /// "opening = bet"
     pub fn step_text(&self, step: StepId) -> String {
         let label = self.label(step).label();
-        self.variable(step).map_or_else(|| label.clone(), |variable| format!("{variable} = {label}"))
+        self.variable(step)
+            .map_or_else(|| label.clone(), |variable| format!("{variable} = {label}"))
     }
 
     /// Lists all that is picked along a path from the entry: "x = 3, y = 1, opening = bet".
     pub fn history_text(&self, path: &[Edge]) -> String {
-        assignments(&path[1..], |edge| self.step_text(edge.step)).unwrap_or_else(|| "nothing".into())
+        assignments(&path[1..], |edge| self.step_text(edge.step))
+            .unwrap_or_else(|| "nothing".into())
     }
 
     fn sights<'a>(&'a self, player: usize, path: &'a [Edge]) -> impl Iterator<Item = &'a Sight> {
@@ -155,14 +161,15 @@ impl Arena {
             if let Ok(stage) = self.stages.binary_search_by_key(&node, |(first, ..)| *first) {
                 last_stage = Some((place, &self.stages[stage]));
             }
-            let next = path
-                .get(place + 1)
-                .and_then(|next| self.model.graph.edges(node).iter().find(|edge| edge.step == next.step));
+            let next = path.get(place + 1).and_then(|next| {
+                self.model.graph.edges(node).iter().find(|edge| edge.step == next.step)
+            });
             node = next.map_or(END, |edge| edge.to);
         }
         match last_stage.filter(|_| self.sights(player, path).nth(most_sights).is_some()) {
             Some((place, (_, name, arguments))) => {
-                let since = assignments(&self.seen_items(player, &path[place + 1..]), String::clone);
+                let since =
+                    assignments(&self.seen_items(player, &path[place + 1..]), String::clone);
                 format!(
                     "stage {}{}",
                     stage_text(name, arguments),
@@ -181,7 +188,8 @@ impl Arena {
             Some(name) => name.label(),
             None => {
                 let sights = Vec::from_iter(self.sights(player, path));
-                assignments(&sights, |sight| self.sight_text(sight)).unwrap_or_else(|| "nothing".into())
+                assignments(&sights, |sight| self.sight_text(sight))
+                    .unwrap_or_else(|| "nothing".into())
             }
         }
     }
@@ -198,11 +206,14 @@ impl Arena {
         let graph = &game.graph;
         if let Some(names) = &self.set_names {
             let is_it = |set: &InformationSet| {
-                set.player as usize == player && std::slice::from_ref(&names[set.origin as usize]) == seen
+                set.player as usize == player
+                    && std::slice::from_ref(&names[set.origin as usize]) == seen
             };
             return Ok(graph.sets().iter().position(is_it).map(|set| set as SetId));
         }
-        Ok(self.find_path(game, player, seen, budget)?.and_then(|path| graph.set_of(path.last()?.to)))
+        Ok(self
+            .find_path(game, player, seen, budget)?
+            .and_then(|path| graph.set_of(path.last()?.to)))
     }
 
     /// Finds the first path to the set that `find_set` gives, in a game from source.
@@ -219,7 +230,10 @@ impl Arena {
         while let Some((depth, edge, unmatched)) = open.pop() {
             budget.check()?;
             let unmatched = self.sights(player, &[edge]).try_fold(unmatched, |unmatched, sight| {
-                unmatched.split_first().filter(|(next, _)| **next == sight.value).map(|(_, rest)| rest)
+                unmatched
+                    .split_first()
+                    .filter(|(next, _)| **next == sight.value)
+                    .map(|(_, rest)| rest)
             });
             let Some(unmatched) = unmatched else { continue };
             path.truncate(depth);
@@ -227,7 +241,9 @@ impl Arena {
             if unmatched.is_empty() && graph.player_at(edge.to) == Some(player) {
                 return Ok(Some(path));
             }
-            open.extend(graph.edges(edge.to).iter().rev().map(|&next| (depth + 1, next, unmatched)));
+            open.extend(
+                graph.edges(edge.to).iter().rev().map(|&next| (depth + 1, next, unmatched)),
+            );
         }
         Ok(None)
     }
@@ -260,7 +276,9 @@ pub fn first_paths(
             return;
         }
         let edges = graph.edges(edge.to).iter().enumerate().rev();
-        open.extend(edges.filter(|(place, _)| is_open(edge.to, *place)).map(|(_, &next)| (depth + 1, next)));
+        open.extend(
+            edges.filter(|(place, _)| is_open(edge.to, *place)).map(|(_, &next)| (depth + 1, next)),
+        );
     }
 }
 

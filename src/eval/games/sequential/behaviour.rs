@@ -30,7 +30,8 @@ pub struct Behaviour {
 impl Play {
     /// Makes the map `{player: behaviour}`.
     pub fn value(self: &Rc<Self>) -> Value {
-        let behaviour = |player| Value::Behaviour(Rc::new(Behaviour { play: self.clone(), player }));
+        let behaviour =
+            |player| Value::Behaviour(Rc::new(Behaviour { play: self.clone(), player }));
         self.players.paired((0..self.players.len()).map(behaviour))
     }
 
@@ -40,12 +41,16 @@ impl Play {
     }
 
     pub fn payoffs_value(&self, payoffs: &[Rational]) -> Result<Value> {
-        Ok(self.players.paired(payoffs.iter().map(|payoff| self.number(payoff)).collect::<Result<Vec<_>>>()?))
+        Ok(self
+            .players
+            .paired(payoffs.iter().map(|payoff| self.number(payoff)).collect::<Result<Vec<_>>>()?))
     }
 
     pub fn mix_value(&self, set: SetId) -> Result<Value> {
         let (moves, mix) = self.mix(set);
-        let share = |share: &Rational| if share.is_integer() { Ok(share.into()) } else { self.number(share) };
+        let share = |share: &Rational| {
+            if share.is_integer() { Ok(share.into()) } else { self.number(share) }
+        };
         Ok(moves.paired(mix.iter().map(share).collect::<Result<Vec<Value>>>()?))
     }
 
@@ -57,14 +62,17 @@ impl Play {
 
 impl Behaviour {
     pub fn signature() -> &'static Signature {
-        static SIGNATURE: LazyLock<Signature> =
-            LazyLock::new(|| Signature::new("behaviour", vec![("seen".into(), Need::Required)], None, None));
+        static SIGNATURE: LazyLock<Signature> = LazyLock::new(|| {
+            Signature::new("behaviour", vec![("seen".into(), Need::Required)], None, None)
+        });
         &SIGNATURE
     }
 
     pub(in crate::eval) fn call(&self, seen: &Value, budget: &Budget) -> Result<Value> {
         let Value::List(items) = seen else {
-            return Err(seen.mismatch("what the player has seen", "a list").maybe_help(self.example()));
+            return Err(seen
+                .mismatch("what the player has seen", "a list")
+                .maybe_help(self.example()));
         };
         match self.play.arena.find_set(&self.play.game, self.player, items, budget)? {
             Some(set) => self.play.mix_value(set),

@@ -13,7 +13,8 @@ use crate::eval::value::Value;
 const HOW_TO_END: &str = "count the turns in an argument of the stage, and `end` play at a limit";
 
 pub(super) fn too_long() -> Diagnostic {
-    error!(Endless, "play has gone on for {} turns, so it may never end", grouped(MAX_DEPTH)).help(HOW_TO_END)
+    error!(Endless, "play has gone on for {} turns, so it may never end", grouped(MAX_DEPTH))
+        .help(HOW_TO_END)
 }
 
 impl Builder<'_> {
@@ -68,9 +69,15 @@ impl Builder<'_> {
 
     /// Reports two situations in which a player has seen the same, but which cannot be one
     /// information set.
-    pub(super) fn confusion(&self, pick: &Pick, player: usize, [first, this]: [Situation; 2]) -> Diagnostic {
+    pub(super) fn confusion(
+        &self,
+        pick: &Pick,
+        player: usize,
+        [first, this]: [Situation; 2],
+    ) -> Diagnostic {
         let name = self.players.name(player);
-        let [first_moves, moves] = [first, this].map(|situation| &self.offers.menus[situation.menu as usize]);
+        let [first_moves, moves] =
+            [first, this].map(|situation| &self.offers.menus[situation.menu as usize]);
         let is_forgetting = first.last_move != this.last_move;
         let describe = |situation: Situation, moves: &Labels| {
             let after = self.after(&self.observer.picks(situation.history));
@@ -80,16 +87,19 @@ impl Builder<'_> {
                 format!("{after}, the moves are {}", listed(moves.names(), "and"))
             }
         };
-        let fault =
-            if is_forgetting { "their own earlier choices differ" } else { "has different moves in them" };
+        let fault = if is_forgetting {
+            "their own earlier choices differ"
+        } else {
+            "has different moves in them"
+        };
         let hint = if is_forgetting && pick.is_together && first.span != this.span {
             "a player chooses once in a `together`, so offer pairs, or choose again after it; \
              elsewhere, `tell` them what differs"
                 .into()
         } else {
             format!(
-                "a player knows only the values that they have seen; \
-                 `tell {name}: …` one that differs"
+                "a player knows only the values that they have seen; `tell {name}: …` one that \
+                 differs"
             )
         };
         let error = error!(
@@ -100,6 +110,10 @@ impl Builder<'_> {
         )
         .at(this.span)
         .help(hint);
-        if first.span == this.span { error } else { error.related(first.span, "the first situation") }
+        if first.span == this.span {
+            error
+        } else {
+            error.related(first.span, "the first situation")
+        }
     }
 }

@@ -12,7 +12,11 @@ pub fn identity(values: &[Value]) -> Cow<'_, [Value]> {
     let mut orders = Vec::new();
     values.iter().for_each(|value| add_orders(value, &mut orders));
     // No program can write `Unset`, so the result never equals other values that hold no map.
-    if orders.is_empty() { values.into() } else { [values, &[Value::Unset], &orders].concat().into() }
+    if orders.is_empty() {
+        values.into()
+    } else {
+        [values, &[Value::Unset], &orders].concat().into()
+    }
 }
 
 pub fn identity_of(value: &Value) -> Value {
@@ -25,7 +29,9 @@ pub fn identity_of(value: &Value) -> Value {
 /// Recurses no deeper than hashing the value does.
 fn add_orders(value: &Value, orders: &mut Vec<Value>) {
     match value {
-        Value::List(items) | Value::Set(items) => items.iter().for_each(|item| add_orders(item, orders)),
+        Value::List(items) | Value::Set(items) => {
+            items.iter().for_each(|item| add_orders(item, orders))
+        }
         Value::Map(map) => {
             orders.push(Value::list(map.keys()));
             map.keys().chain(map.values()).for_each(|part| add_orders(part, orders));

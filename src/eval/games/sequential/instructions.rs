@@ -36,7 +36,8 @@ impl<'a> Builder<'a> {
             let instruction = &self.start.script.stages[cursor.stage][cursor.instruction];
             let frame = self.frame(cursor);
             cursor.instruction += 1;
-            if let (Instruction::Pay(..) | Instruction::Tell { .. }, Some(entry)) = (instruction, &mut entry)
+            if let (Instruction::Pay(..) | Instruction::Tell { .. }, Some(entry)) =
+                (instruction, &mut entry)
             {
                 entry.is_plain = false;
             }
@@ -62,10 +63,13 @@ impl<'a> Builder<'a> {
                     }
                 }
                 Instruction::Pick(pick) => {
-                    let built = entry.as_ref().and_then(|Entry { state: (stage, arguments), .. }| {
-                        self.merged[*stage].get(arguments)
-                    });
-                    return Ok(built.map_or(Halt::Pick(pick, entry), |(node, _)| Halt::Built(*node)));
+                    let built =
+                        entry.as_ref().and_then(|Entry { state: (stage, arguments), .. }| {
+                            self.merged[*stage].get(arguments)
+                        });
+                    return Ok(
+                        built.map_or(Halt::Pick(pick, entry), |(node, _)| Halt::Built(*node))
+                    );
                 }
                 Instruction::Reveal(choices) => {
                     for open in self.path.len() - choices..self.path.len() {
@@ -95,8 +99,15 @@ impl<'a> Builder<'a> {
     }
 
     /// Moves into a stage whose arguments lie on the stack from `base`.
-    fn enter(&mut self, cursor: &mut Cursor, stage: usize, base: usize, named: Named) -> Result<Arrival> {
-        let signature = &self.machine.open_frame(&self.start.stage, stage, base, named)?.function.signature;
+    fn enter(
+        &mut self,
+        cursor: &mut Cursor,
+        stage: usize,
+        base: usize,
+        named: Named,
+    ) -> Result<Arrival> {
+        let signature =
+            &self.machine.open_frame(&self.start.stage, stage, base, named)?.function.signature;
         let arguments = &*identity(&self.machine.stack[base..][..signature.slots()]);
         if cursor.is_public
             && let Some(&(node, true)) = self.merged[stage].get(arguments)
@@ -146,7 +157,8 @@ impl<'a> Builder<'a> {
     ) -> Result<Audience> {
         let mut audience = Vec::from_iter(chooser);
         for node in named {
-            audience.extend(self.players.coalition(&self.machine.eval(node, frame)?).at(node.span)?);
+            audience
+                .extend(self.players.coalition(&self.machine.eval(node, frame)?).at(node.span)?);
         }
         audience.sort_unstable();
         audience.dedup();

@@ -59,7 +59,8 @@ pub struct Segment {
 pub struct Observer {
     /// This maps a list and one more value to the longer list.
     lists: FxHashMap<(u32, Value), u32>,
-    /// The situations of the open segments are found by depth, player and what the player has seen.
+    /// The situations of the open segments are found by depth, player and what the player has
+    /// seen.
     situations: IndexMap<[u32; 3], Situation, FxBuildHasher>,
     picks: Vec<(History, NameId, Value)>,
     depth: u32,
@@ -75,7 +76,9 @@ impl Observer {
     pub fn show(&mut self, sight: &Sight, players: &mut [Knowledge]) {
         // Players who have seen the same so far need one look-up between them.
         let mut latest = None;
-        for (_, knowledge) in players.iter_mut().enumerate().filter(|(player, _)| sight.reaches(*player)) {
+        for (_, knowledge) in
+            players.iter_mut().enumerate().filter(|(player, _)| sight.reaches(*player))
+        {
             let before = knowledge.seen;
             let next = self.lists.len() as u32;
             knowledge.seen = match latest {

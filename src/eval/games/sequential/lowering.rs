@@ -21,7 +21,9 @@ use crate::eval::games::Labels;
 use crate::eval::machine::{Frame, Machine};
 use crate::eval::value::Value;
 use crate::math::Rational;
-use crate::model::sequential::{Edge, Graph, MAX_EDGES, NodeId, SequentialGame, SetId, Step, StepId};
+use crate::model::sequential::{
+    Edge, Graph, MAX_EDGES, NodeId, SequentialGame, SetId, Step, StepId,
+};
 
 /// This bounds the picks on one path, and also its stages.
 pub(super) const MAX_DEPTH: usize = 1_000_000;
@@ -81,8 +83,8 @@ pub(super) struct OpenNode<'a> {
     pub taken: usize,
     way_in: StepId,
     history: History,
-    /// This and `stack_size` are the lengths of `Builder::stages` and of the machine's stack at the
-    /// node.
+    /// This and `stack_size` are the lengths of `Builder::stages` and of the machine's stack at
+    /// the node.
     stage_count: usize,
     stack_size: usize,
     segment: Option<(Entry, Segment)>,
@@ -99,8 +101,8 @@ pub(super) struct Builder<'a> {
     pub observer: Observer,
     /// There is one map for each stage.
     pub merged: Vec<Merged>,
-    /// This and the next three fields hold the current path: its nodes, their finished edges, every
-    /// player's knowledge at each, and its stages.
+    /// This and the next three fields hold the current path: its nodes, their finished edges,
+    /// every player's knowledge at each, and its stages.
     pub path: Vec<OpenNode<'a>>,
     edges: Vec<Edge>,
     knowledge: Vec<Knowledge>,
@@ -110,7 +112,12 @@ pub(super) struct Builder<'a> {
     pub is_all_public: bool,
 }
 
-pub(super) fn build(machine: &mut Machine, name: &str, players: &Labels, start: &Start) -> Result<Arena> {
+pub(super) fn build(
+    machine: &mut Machine,
+    name: &str,
+    players: &Labels,
+    start: &Start,
+) -> Result<Arena> {
     machine.descend()?;
     let base = machine.stack.len();
     let mut builder = Builder {
@@ -168,8 +175,9 @@ impl<'a> Builder<'a> {
     }
 
     fn intern_step(&mut self) -> StepId {
-        self.steps.get_index_of(&self.draft).unwrap_or_else(|| self.steps.insert_full(self.draft.clone()).0)
-            as StepId
+        self.steps
+            .get_index_of(&self.draft)
+            .unwrap_or_else(|| self.steps.insert_full(self.draft.clone()).0) as StepId
     }
 
     fn branch_count(&self, open: &OpenNode) -> usize {
@@ -209,7 +217,8 @@ impl<'a> Builder<'a> {
         self.machine.bind(&pick.variable, sight.value.clone(), &self.frame(&cursor))?;
         self.draft.payoffs.fill(Rational::ZERO);
         self.draft.event.sights.clear();
-        (self.draft.event.label, self.draft.event.variable) = (sight.value.clone(), Some(pick.name));
+        (self.draft.event.label, self.draft.event.variable) =
+            (sight.value.clone(), Some(pick.name));
         if !pick.is_together {
             self.reveal(sight, &mut cursor);
         }
@@ -235,7 +244,8 @@ impl<'a> Builder<'a> {
         } else {
             self.knowledge.extend_from_within(first - players..);
             if let Branches::Choice { player, set, .. } = parent.branches {
-                self.knowledge[first + player].last_move = self.graph.place(set, parent.taken - 1) as u32;
+                self.knowledge[first + player].last_move =
+                    self.graph.place(set, parent.taken - 1) as u32;
             }
             for sight in &self.draft.event.sights {
                 self.observer.show(sight, &mut self.knowledge[first..]);
@@ -252,7 +262,9 @@ impl<'a> Builder<'a> {
         let player = pick
             .player
             .as_ref()
-            .map(|node| self.players.find(&self.machine.eval(node, &frame)?, "player").at(node.span))
+            .map(|node| {
+                self.players.find(&self.machine.eval(node, &frame)?, "player").at(node.span)
+            })
             .transpose()?;
         let offer = self.machine.eval(&pick.offer, &frame)?;
         let branches = match player {
@@ -284,10 +296,17 @@ impl<'a> Builder<'a> {
         if self.path.len() > MAX_DEPTH { Err(too_long()) } else { Ok(()) }
     }
 
-    fn join_set(&mut self, pick: &Pick, player: usize, menu: u32, history: History) -> Result<Situation> {
+    fn join_set(
+        &mut self,
+        pick: &Pick,
+        player: usize,
+        menu: u32,
+        history: History,
+    ) -> Result<Situation> {
         let knowledge = self.knowledge[self.knowledge.len() - self.players.len() + player];
         let moves = &self.offers.menus[menu as usize];
-        let this = Situation { set: 0, menu, last_move: knowledge.last_move, history, span: pick.span };
+        let this =
+            Situation { set: 0, menu, last_move: knowledge.last_move, history, span: pick.span };
         let first = self.observer.situation(player, knowledge, || {
             self.menu_of.push(menu);
             Situation { set: self.graph.add_set(player, moves.len(), None), ..this }
@@ -308,8 +327,11 @@ impl<'a> Builder<'a> {
         let node = self.graph.add_node(set, &self.edges[first_edge..]);
         self.edges.truncate(first_edge);
         self.knowledge.truncate(self.knowledge.len() - self.players.len());
-        let unmerged =
-            self.observer.count_edges(open.taken).max(self.steps.len()).max(self.observer.list_count());
+        let unmerged = self
+            .observer
+            .count_edges(open.taken)
+            .max(self.steps.len())
+            .max(self.observer.list_count());
         if let Some((Entry { state: (stage, arguments), is_plain }, segment)) = open.segment {
             self.observer.close_segment(segment);
             self.merged[stage].insert(arguments, (node, is_plain));
@@ -325,8 +347,11 @@ impl<'a> Builder<'a> {
 
     fn finish(self, entry: Edge) -> Arena {
         let step = |draft: StepDraft| {
-            let payoffs =
-                if draft.payoffs.iter().all(Rational::is_zero) { Vec::new() } else { draft.payoffs };
+            let payoffs = if draft.payoffs.iter().all(Rational::is_zero) {
+                Vec::new()
+            } else {
+                draft.payoffs
+            };
             (draft.event, Step { probability: draft.probability, payoffs: payoffs.into() })
         };
         let (events, steps): (_, Vec<Step>) = self.steps.into_iter().map(step).unzip();
@@ -334,8 +359,11 @@ impl<'a> Builder<'a> {
         for (stage, merged) in self.start.stage.group.members.iter().zip(self.merged) {
             let name = Rc::<str>::from(stage.signature.name.as_str());
             let count = stage.signature.slots();
-            let arguments = |all: Rc<[Value]>| if all.len() == count { all } else { all[..count].into() };
-            stages.extend(merged.into_iter().map(|(all, (node, _))| (node, name.clone(), arguments(all))));
+            let arguments =
+                |all: Rc<[Value]>| if all.len() == count { all } else { all[..count].into() };
+            stages.extend(
+                merged.into_iter().map(|(all, (node, _))| (node, name.clone(), arguments(all))),
+            );
         }
         stages.sort_unstable_by_key(|(node, ..)| *node);
         Arena {

@@ -74,7 +74,8 @@ impl Sequential {
     }
 
     pub(super) fn summary(&self) -> Summary {
-        let held = self.start.iter().flat_map(|start| start.stage.captures.iter().chain(&start.arguments));
+        let held =
+            self.start.iter().flat_map(|start| start.stage.captures.iter().chain(&start.arguments));
         Summary::opaque(held)
     }
 
@@ -104,8 +105,9 @@ impl Sequential {
         }
         let built = lowering::build(machine, &self.name, &self.players, start).at(start.span);
         // These two depend on when the game is asked for, and a later use may succeed.
-        let is_final =
-            built.as_ref().is_err_and(|error| !matches!(error.code, Code::Stopped | Code::UsedTooEarly));
+        let is_final = built
+            .as_ref()
+            .is_err_and(|error| !matches!(error.code, Code::Stopped | Code::UsedTooEarly));
         self.progress.set(if is_final { Progress::Failed } else { Progress::Idle });
         let arena = Rc::new(built?);
         Ok(self.arena.get_or_init(|| arena).clone())
@@ -113,7 +115,8 @@ impl Sequential {
 
     /// Makes the game that starts in the stage of this name.
     pub fn at(&self, name: &str, arguments: &[Value]) -> Result<Self> {
-        let members = self.start.iter().flat_map(|start| start.stage.group.members.iter().enumerate());
+        let members =
+            self.start.iter().flat_map(|start| start.stage.group.members.iter().enumerate());
         let stages = Vec::from_iter(
             members
                 .map(|(member, stage)| (member, &stage.signature))
@@ -126,7 +129,9 @@ impl Sequential {
             let hint = did_you_mean(name, names()).or_else(|| {
                 (!stages.is_empty()).then(|| format!("its stages are {}", listed(names(), "and")))
             });
-            return Err(error!(UnknownName, "`{}` has no stage `{name}`", self.name).maybe_help(hint));
+            return Err(
+                error!(UnknownName, "`{}` has no stage `{name}`", self.name).maybe_help(hint)
+            );
         };
         signature.bind(Some(arguments.len()), &[])?;
         let start = Start {
@@ -156,7 +161,9 @@ impl PartialEq for Sequential {
     fn eq(&self, other: &Self) -> bool {
         self.players == other.players
             && match (&self.start, &other.start) {
-                (Some(own), Some(other)) => own.stage == other.stage && own.arguments == other.arguments,
+                (Some(own), Some(other)) => {
+                    own.stage == other.stage && own.arguments == other.arguments
+                }
                 (None, None) => self.arena == other.arena,
                 _ => false,
             }

@@ -32,8 +32,7 @@ impl Offers {
         }
         if offer.as_items().is_some_and(|moves| moves.is_empty()) {
             return Err(error!(BadValue, "there is nothing to choose from here").help(
-                "`end` play before this line where no move is left, \
-                 or offer one such as \"pass\"",
+                "`end` play before this line where no move is left, or offer one such as \"pass\"",
             ));
         }
         let moves = Labels::of(&offer, "move")?;

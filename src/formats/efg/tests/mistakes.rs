@@ -41,7 +41,10 @@ fn errors_name_the_cause_and_the_place() {
         assert_eq!(&text[error.range], place);
     }
     assert_eq!(read(HEADER).unwrap_err().message, "expected a node, but the file ends");
-    assert_eq!(read("NFG 1 R").unwrap_err().message, "this file holds a strategic game, not a tree");
+    assert_eq!(
+        read("NFG 1 R").unwrap_err().message,
+        "this file holds a strategic game, not a tree"
+    );
 }
 
 #[test]
@@ -64,15 +67,18 @@ fn probabilities_that_rounding_does_not_explain_are_refused() {
 fn a_short_file_cannot_fill_the_memory() {
     let nodes: String =
         (1..400).map(|number| format!("p \"\" 1 1 {number} \"\" {{ {number} 0 }}\n")).collect();
-    let text = format!("{HEADER}p \"\" 1 1 \"\" {{ \"{}\" }} 0\n{nodes}t \"\" 0", "x".repeat(1 << 20));
+    let text =
+        format!("{HEADER}p \"\" 1 1 \"\" {{ \"{}\" }} 0\n{nodes}t \"\" 0", "x".repeat(1 << 20));
     assert!(read(&text).unwrap_err().message.contains("too much memory"));
 }
 
 #[test]
 fn damaged_files_give_an_error_within_the_text_or_a_sound_tree() {
     let mut random = fastrand::Rng::with_seed(2);
-    let stock: Vec<&str> =
-        "|{|}|\"|\\|,| |0|1|2|7|-|.|/|e|é|c|p|t|.3333|99999999999999999999| t \"\" 0 ".split('|').collect();
+    let stock: Vec<&str> = "|{|}|\"|\\|,| |0|1|2|7|-|.|/|e|é|c|p|t|.3333|99999999999999999999| t \
+                            \"\" 0 "
+        .split('|')
+        .collect();
     let sources = [ENTRY.to_string(), ENTRY.replace(".25", "0").replace("3/4", "1")];
     let mut trees = 0;
     for round in 0..20_000 {

@@ -31,7 +31,8 @@ fn tree(nodes: &str) -> NamedTree {
 /// Each path's labels, probability and total payoffs, from left to right.
 fn endings(tree: &NamedTree) -> Vec<String> {
     let game = &tree.game;
-    let mut pending = vec![(game.entry, String::new(), Rational::ONE, vec![Rational::ZERO; game.players])];
+    let mut pending =
+        vec![(game.entry, String::new(), Rational::ONE, vec![Rational::ZERO; game.players])];
     let mut endings = Vec::new();
     while let Some((edge, path, probability, mut totals)) = pending.pop() {
         let path = format!("{path}{}/", tree.step_labels[edge.step as usize]);
@@ -82,7 +83,10 @@ fn white_space_does_not_matter() {
     for line_break in ["\r\n", "\r", "\t", " ", " \n\n"] {
         assert_eq!(read(&ENTRY.replace('\n', line_break)), read(ENTRY));
     }
-    assert_eq!(read(&ENTRY.replace(" \"", "\"").replace(" {", "{").replace("} ", "}")), read(ENTRY));
+    assert_eq!(
+        read(&ENTRY.replace(" \"", "\"").replace(" {", "{").replace("} ", "}")),
+        read(ENTRY)
+    );
 }
 
 #[test]
@@ -127,7 +131,8 @@ fn rounded_probabilities_become_fractions_with_one_warning() {
         ("0.0192308 0.980769", "1/52 51/52"),
         ("0.1 0.30000000000000004 0.6", "1/10 3/10 3/5"),
     ] {
-        let nodes = |both| format!("p \"\" 1 1 \"\" {{ \"\" \"\" }} 0 {}{}", draw(1, both), draw(2, both));
+        let nodes =
+            |both| format!("p \"\" 1 1 \"\" {{ \"\" \"\" }} 0 {}{}", draw(1, both), draw(2, both));
         let (recovered, warnings) = read(&format!("{HEADER}{}", nodes(rounded))).unwrap();
         assert_eq!(recovered, tree(&nodes(exact)));
         assert_eq!(warnings.len(), 1);
@@ -141,13 +146,20 @@ fn an_even_draw_is_recovered_from_floating_point() {
     for sides in 2..120 {
         let probabilities = vec![format!("{:.16}", 1.0 / sides as f64); sides].join(" ");
         let (tree, _) = read(&format!("{HEADER}{}", draw(1, &probabilities))).unwrap();
-        assert!(tree.game.steps[1..].iter().all(|step| step.probability == Rational::new(1, sides as i64)));
+        assert!(
+            tree.game.steps[1..]
+                .iter()
+                .all(|step| step.probability == Rational::new(1, sides as i64))
+        );
     }
 }
 
 #[test]
 fn a_tree_may_be_a_million_nodes_deep() {
-    let deep = tree(&format!("p \"\" 1 1 \"\" {{ \"on\" }} 0 {} t \"\" 0", "p \"\" 1 1 0\n".repeat(999_999)));
+    let deep = tree(&format!(
+        "p \"\" 1 1 \"\" {{ \"on\" }} 0 {} t \"\" 0",
+        "p \"\" 1 1 0\n".repeat(999_999)
+    ));
     assert_eq!(deep.game.graph.node_count(), 1_000_001);
     assert!(read(&write(&deep)).unwrap().0 == deep);
 }

@@ -13,7 +13,8 @@ struct Grower {
 
 impl Grower {
     fn label(&mut self, core: usize) -> String {
-        let mut noise = || self.random.choice(["\\", "\"", " ", "\n", "\r\n", "}", "я", ""]).unwrap();
+        let mut noise =
+            || self.random.choice(["\\", "\"", " ", "\n", "\r\n", "}", "я", ""]).unwrap();
         format!("{}{core}{}{}{}", noise(), noise(), noise(), noise())
     }
 
@@ -26,7 +27,8 @@ impl Grower {
         if count > 0 && self.random.bool() {
             return self.random.usize(..count) as SetId;
         }
-        let name = if self.random.bool() { name(&self.label(count)) } else { SetName::Number(count ^ 3) };
+        let name =
+            if self.random.bool() { name(&self.label(count)) } else { SetName::Number(count ^ 3) };
         let labels = self.labels();
         let set = self.graph.add_set(self.random.usize(..self.players), labels.len(), None);
         self.set_names.push(name);
@@ -55,7 +57,8 @@ impl Grower {
             return END;
         }
         let set = (self.random.u8(..3) > 0).then(|| self.set());
-        let labels = if let Some(set) = set { self.set_labels[set as usize].clone() } else { self.labels() };
+        let labels =
+            if let Some(set) = set { self.set_labels[set as usize].clone() } else { self.labels() };
         let weights: Vec<i64> = labels.iter().map(|_| self.random.i64(1..9)).collect();
         let mut edges = Vec::new();
         for (label, &weight) in labels.into_iter().zip(&weights) {
@@ -80,7 +83,8 @@ fn random_tree(seed: u64) -> NamedTree {
     grower.players = players.len();
     let entry = grower.edge(String::new(), Rational::ONE, 6);
     let (step_labels, steps): (Vec<_>, Vec<_>) = grower.steps.into_iter().unzip();
-    let game = SequentialGame { players: players.len(), graph: grower.graph, entry, steps: steps.into() };
+    let game =
+        SequentialGame { players: players.len(), graph: grower.graph, entry, steps: steps.into() };
     NamedTree { title, players, game, set_names: grower.set_names, step_labels }
 }
 
@@ -99,7 +103,9 @@ fn sets_that_are_called_alike_stay_apart() {
         tree.set_names.fill(if seed % 2 == 0 { name("x") } else { SetName::Number(2) });
         let (copy, _) = read(&write(&tree)).unwrap();
         assert_eq!(copy.game, tree.game);
-        assert!(copy.set_names.iter().all(|name| matches!(name, SetName::Name(_)) == (seed % 2 == 0)));
+        assert!(
+            copy.set_names.iter().all(|name| matches!(name, SetName::Name(_)) == (seed % 2 == 0))
+        );
     }
 }
 

@@ -78,7 +78,8 @@ impl Corner {
     /// Rates recur by chance, so numbers are names only in the top row, and if all of them recur.
     fn has_numbers_for_names(&self, sheet: &Sheet) -> bool {
         let count = self.shared.all;
-        let numbers = self.names.beside(&sheet.rows[self.header]).iter().filter(|cell| is_rate(cell));
+        let numbers =
+            self.names.beside(&sheet.rows[self.header]).iter().filter(|cell| is_rate(cell));
         count > 1
             && sheet.rows[..self.header].iter().all(|above| self.names.beside(above).len() < count)
             && numbers.take(count + 1).count() == count
@@ -96,7 +97,9 @@ fn shared_names(
     let mut counts = BTreeMap::<NameColumn, Shared>::new();
     for cell in &row.cells {
         budget.check()?;
-        let Some((name, columns)) = occurrences.get_key_value(&folded(&cell.text)) else { continue };
+        let Some((name, columns)) = occurrences.get_key_value(&folded(&cell.text)) else {
+            continue;
+        };
         let reading = Reading::of(cell);
         for (&column, &last) in columns {
             let names = NameColumn { column, is_on_right: column > cell.column };

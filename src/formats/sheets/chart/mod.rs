@@ -58,7 +58,8 @@ struct Entries<'a> {
 pub fn read(sheet: &Sheet, options: &Options, budget: &Budget) -> Result<Chart> {
     let entries = Entries::read(sheet, layout(sheet, budget)?, budget)?;
     let count = entries.picks.len();
-    let pairs = || (0..count).flat_map(|pick| (pick + 1..count).map(move |opponent| [pick, opponent]));
+    let pairs =
+        || (0..count).flat_map(|pick| (pick + 1..count).map(move |opponent| [pick, opponent]));
     // With every pair present, the matrix is at most about twice as large as the sheet.
     if let Some(pair) = pairs().find(|&pair| entries.both(pair).iter().all(Option::is_none)) {
         return Err(entries.missing(pair));
@@ -108,15 +109,18 @@ fn is_within_rounding(left: &Rational, right: &Rational) -> bool {
 
 impl<'a> Entries<'a> {
     fn read(sheet: &'a Sheet, layout: Layout<'a>, budget: &Budget) -> Result<Self> {
-        let mut entries = Self { sheet, picks: layout.picks, all: Vec::new(), places: FxHashMap::default() };
+        let mut entries =
+            Self { sheet, picks: layout.picks, all: Vec::new(), places: FxHashMap::default() };
         entries.places.reserve(layout.cells.len());
         for (pair, cell) in layout.cells {
             budget.check()?;
-            let Some(rate) = rates::read(sheet, cell, pair[0] == pair[1], || entries.title(pair))? else {
+            let Some(rate) = rates::read(sheet, cell, pair[0] == pair[1], || entries.title(pair))?
+            else {
                 continue;
             };
             if let Some(first) = entries.places.insert(pair, entries.all.len()) {
-                let cells = [(cell, "the second time"), (entries.all[first].cell, "the first time")];
+                let cells =
+                    [(cell, "the second time"), (entries.all[first].cell, "the first time")];
                 return Err(sheet
                     .fault_among(format!("{} is given twice", entries.title(pair)), &cells)
                     .help("keep one row for each pair"));
@@ -145,7 +149,8 @@ impl<'a> Entries<'a> {
     }
 
     fn missing(&self, pair: [usize; 2]) -> Fault {
-        let message = format!("the chart has no win rate for {}, either way round", self.title(pair));
+        let message =
+            format!("the chart has no win rate for {}, either way round", self.title(pair));
         self.sheet
             .fault_among(message, &pair.map(|pick| (self.picks[pick], "")))
             .help("fill in either cell (50% if it is unknown), or correct a misspelt name")
@@ -198,10 +203,15 @@ impl<'a> Entries<'a> {
 
     fn check_mirror(&self, pick: usize, scale: &Rational) -> Result<()> {
         match self.get([pick, pick]) {
-            Some(entry) if !is_within_rounding(&entry.rate.share(scale), &Rational::new(1, 2)) => Err(self
-                .sheet
-                .fault(format!("{}, but a mirror match is even", self.statement(entry)), entry.cell)
-                .help("leave it blank, or ignore it with `matchups(…, symmetrize: true)`")),
+            Some(entry) if !is_within_rounding(&entry.rate.share(scale), &Rational::new(1, 2)) => {
+                Err(self
+                    .sheet
+                    .fault(
+                        format!("{}, but a mirror match is even", self.statement(entry)),
+                        entry.cell,
+                    )
+                    .help("leave it blank, or ignore it with `matchups(…, symmetrize: true)`"))
+            }
             _ => Ok(()),
         }
     }
@@ -211,11 +221,15 @@ impl<'a> Entries<'a> {
         let name = |&cell: &&'a Cell| {
             self.sheet.check_computed(cell)?;
             let name = match cell.datum(Notation::NoThousands) {
-                Some(Datum::Text(text)) => Datum::Text(Vec::from_iter(text.split_whitespace()).join(" ")),
+                Some(Datum::Text(text)) => {
+                    Datum::Text(Vec::from_iter(text.split_whitespace()).join(" "))
+                }
                 number => number.unwrap_or(Datum::Blank),
             };
             match seen.insert(name.clone(), cell) {
-                Some(first) => Err(self.sheet.repeated("row", cell, first).help("rename one of them")),
+                Some(first) => {
+                    Err(self.sheet.repeated("row", cell, first).help("rename one of them"))
+                }
                 None => Ok(name),
             }
         };

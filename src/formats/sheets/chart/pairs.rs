@@ -14,10 +14,9 @@ use crate::math::Budget;
 /// The two columns of names are sought among this many columns of text.
 const MOST_TEXT_COLUMNS: usize = 12;
 const OPPONENT: &str = "opponent opponents opp vs versus against enemy defender соперник \
-    противник против оппонент gegner adversaire rival oponente";
+                        противник против оппонент gegner adversaire rival oponente";
 const WIN_RATE: &str = "winrate wr rate win winning ratio matchup винрейт процент siegquote";
-const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage \
-    поражений";
+const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
 
 /// Gives `None` if the sheet is not a list of pairs.
 pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>>> {
@@ -32,7 +31,9 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
         let kinds: Vec<(usize, usize)> = kinds.collect();
         let rates: usize = kinds.iter().map(|(_, kind)| kind).sum();
         if rates > 0 && kinds.len() >= rates + 2 {
-            kinds.into_iter().for_each(|(column, kind)| counts.entry(column).or_default()[kind] += 1);
+            kinds
+                .into_iter()
+                .for_each(|(column, kind)| counts.entry(column).or_default()[kind] += 1);
             records.push(row);
         }
     }
@@ -53,7 +54,8 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
             && rates.iter().any(|&rate| row.at(rate).is_some_and(is_rate))
     };
     let Some(&(first, _)) = rows.iter().find(is_rated) else { return Ok(None) };
-    let known: FxHashSet<&String> = rows.iter().filter(is_rated).flat_map(|(_, keys)| keys).collect();
+    let known: FxHashSet<&String> =
+        rows.iter().filter(is_rated).flat_map(|(_, keys)| keys).collect();
     // Any other row is a title or a note, which may well mention one pick.
     let is_pair = |(row, keys): &&(&Row, [String; 2])| {
         let needed = if rates.iter().any(|&rate| row.at(rate).is_some()) { 1 } else { 2 };
@@ -65,24 +67,31 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
         rows.iter().try_for_each(|(row, ..)| sheet.check_length(row, header))?;
     }
     let rate = rate_column(sheet, &rates, header, first)?;
-    let [own, other] = if header.is_some_and(|header| are_swapped(header, sides)) { [1, 0] } else { [0, 1] };
+    let [own, other] =
+        if header.is_some_and(|header| are_swapped(header, sides)) { [1, 0] } else { [0, 1] };
 
     // The picks come in the order of their own rows, and those that are only opponents come last.
     let mut picks = IndexMap::<_, _, FxBuildHasher>::default();
     for side in [own, other] {
-        for (key, name) in rows.iter().filter_map(|(row, keys)| Some((&keys[side], row.at(sides[side])?))) {
+        for (key, name) in
+            rows.iter().filter_map(|(row, keys)| Some((&keys[side], row.at(sides[side])?)))
+        {
             picks.entry(key).or_insert(name);
         }
     }
     let cells = rows.iter().filter_map(|(row, keys)| {
-        Some(([picks.get_index_of(&&keys[own])?, picks.get_index_of(&&keys[other])?], row.at(rate)?))
+        Some((
+            [picks.get_index_of(&&keys[own])?, picks.get_index_of(&&keys[other])?],
+            row.at(rate)?,
+        ))
     });
     Ok(Some(Layout { cells: cells.collect(), picks: picks.into_values().collect() }))
 }
 
 /// Gives `None` for a row that lacks a name, or is a total.
 fn names(row: &Row, sides: [usize; 2]) -> Option<[&Cell; 2]> {
-    let name = |side| row.at(side).filter(|name| name.kind != CellKind::Typed || !is_total(&name.text));
+    let name =
+        |side| row.at(side).filter(|name| name.kind != CellKind::Typed || !is_total(&name.text));
     Some([name(sides[0])?, name(sides[1])?])
 }
 
@@ -112,7 +121,9 @@ fn name_columns(records: &[&Row], texts: &[usize]) -> Option<[usize; 2]> {
 fn are_swapped(header: &Row, sides: [usize; 2]) -> bool {
     let [left, right] = sides.map(|side| header.at(side).map_or("", |title| title.text.as_str()));
     let is_numbered_back = |(first, second): (char, char)| {
-        folded(left).strip_suffix(second).is_some_and(|stem| folded(right).strip_suffix(first) == Some(stem))
+        folded(left)
+            .strip_suffix(second)
+            .is_some_and(|stem| folded(right).strip_suffix(first) == Some(stem))
     };
     mentions(left, OPPONENT) && !mentions(right, OPPONENT)
         || [('1', '2'), ('a', 'b')].into_iter().any(is_numbered_back)
@@ -120,8 +131,9 @@ fn are_swapped(header: &Row, sides: [usize; 2]) -> bool {
 
 fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row) -> Result<usize> {
     let title = |column: usize| header.and_then(|header| header.at(column));
-    let is_titled =
-        |column: usize, words: &str| title(column).is_some_and(|title| mentions(&title.text, words));
+    let is_titled = |column: usize, words: &str| {
+        title(column).is_some_and(|title| mentions(&title.text, words))
+    };
     let mut likely: Vec<usize> =
         rates.iter().copied().filter(|&column| !is_titled(column, LOSS_RATE)).collect();
     if rates.len() > 1 {
@@ -132,7 +144,10 @@ fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row
         _ => {
             let cell = title(rates[0]).or(first.at(rates[0])).unwrap_or(&first.cells[0]);
             Err(sheet
-                .fault("the rows are pairs, but it is unclear which column holds the win rate", cell)
+                .fault(
+                    "the rows are pairs, but it is unclear which column holds the win rate",
+                    cell,
+                )
                 .help("call that column, and no other, `win rate`"))
         }
     }

@@ -4,8 +4,8 @@ use crate::formats::sheets::numbers::{Notation, in_ascii};
 use crate::formats::sheets::{Cell, CellKind, Result, Sheet, words};
 use crate::math::Rational;
 
-pub const DATE_HELP: &str = "a spreadsheet turns `6-4` into a date and `6:4` into a time; \
-    type `6` or `60%` instead, or format the cells as text and type them again";
+pub const DATE_HELP: &str = "a spreadsheet turns `6-4` into a date and `6:4` into a time; type \
+                             `6` or `60%` instead, or format the cells as text and type them again";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rate {
@@ -56,7 +56,8 @@ impl Reading {
     fn of_text(text: &str) -> Self {
         let number = |text: &str| Notation::NoThousands.number(text.trim()).ok().flatten();
         if let Some(number) = number(text) {
-            let is_fraction = text.split_once('/').is_some_and(|(top, _)| !top.trim().contains(' '));
+            let is_fraction =
+                text.split_once('/').is_some_and(|(top, _)| !top.trim().contains(' '));
             return match is_fraction {
                 true if number > Rational::ONE => Self::SlashedScore,
                 _ if is_fraction || text.ends_with('%') => Self::Rate(Rate::Share(number)),
@@ -70,12 +71,15 @@ impl Reading {
             let is_padded = |part: &str| matches!(part.as_bytes(), [b'0', b'0'..=b'9', ..]);
             return match &won + lost {
                 total if total.is_zero() => Self::Filler,
-                total if (is_padded(left) || is_padded(right)) && total != Rational::whole(100) => Self::Date,
+                total if (is_padded(left) || is_padded(right)) && total != Rational::whole(100) => {
+                    Self::Date
+                }
                 total => Self::Rate(Rate::Share(won / total)),
             };
         }
-        let is_filler = text.chars().all(|sign| sign.is_ascii_punctuation() || " ×·•…■".contains(sign))
-            || ["x", "х", "n/a", "na", "nan"].contains(&text.to_lowercase().as_str());
+        let is_filler =
+            text.chars().all(|sign| sign.is_ascii_punctuation() || " ×·•…■".contains(sign))
+                || ["x", "х", "n/a", "na", "nan"].contains(&text.to_lowercase().as_str());
         if is_filler {
             Self::Filler
         } else if words::is_date(text) {
@@ -92,7 +96,12 @@ pub fn is_rate(cell: &Cell) -> bool {
 }
 
 /// Gives `None` if the cell stands for a blank. `title` names its pair.
-pub fn read(sheet: &Sheet, cell: &Cell, is_mirror: bool, title: impl Fn() -> String) -> Result<Option<Rate>> {
+pub fn read(
+    sheet: &Sheet,
+    cell: &Cell,
+    is_mirror: bool,
+    title: impl Fn() -> String,
+) -> Result<Option<Rate>> {
     let (verdict, help) = match Reading::of(cell) {
         Reading::Filler => return Ok(None),
         // People fill the diagonal with anything: "mirror", 0, or the error of dividing by no
@@ -103,12 +112,16 @@ pub fn read(sheet: &Sheet, cell: &Cell, is_mirror: bool, title: impl Fn() -> Str
         Reading::Error => return sheet.check_computed(cell).map(|()| None),
         Reading::Rate(_) => (
             "but a win rate cannot be negative",
-            "a table of gains and losses is a game as it is, and `load` reads it; \
-             within a program, write a score in quotes: `\"4-6\"`",
+            "a table of gains and losses is a game as it is, and `load` reads it; within a \
+             program, write a score in quotes: `\"4-6\"`",
         ),
         Reading::Date => ("which is a date or a time, not a win rate", DATE_HELP),
-        Reading::SlashedScore => ("which as a fraction is more than 1", "write a score as `6-4` or `6:4`"),
-        Reading::Text => ("which is not a win rate", "write it as `0.6`, `6`, `60%`, `6-4`, `6:4` or `3/5`"),
+        Reading::SlashedScore => {
+            ("which as a fraction is more than 1", "write a score as `6-4` or `6:4`")
+        }
+        Reading::Text => {
+            ("which is not a win rate", "write it as `0.6`, `6`, `60%`, `6-4`, `6:4` or `3/5`")
+        }
     };
     Err(sheet.fault(format!("{} is {}, {verdict}", title(), cell.quoted()), cell).help(help))
 }

@@ -24,7 +24,9 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
         match opposite.map(|opposite| &opposite.rate) {
             _ if is_mirror(&entry) => doubled_mirrors.push(points + points),
             Some(Rate::Points(rest)) if entry.pair[0] < entry.pair[1] => sums.push(points + rest),
-            Some(Rate::Share(rest)) if *rest < Rational::ONE => sums.push(points / (Rational::ONE - rest)),
+            Some(Rate::Share(rest)) if *rest < Rational::ONE => {
+                sums.push(points / (Rational::ONE - rest))
+            }
             _ => {}
         }
     }
@@ -37,26 +39,37 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
     let Some(first) = in_points().find(|entry| !is_mirror(entry)) else {
         return Ok(scale.unwrap_or(Rational::ONE));
     };
-    let is_day = |entry: &Entry| entry.rate.number().as_i64().is_some_and(|day| RECENT_DAYS.contains(&day));
+    let is_day =
+        |entry: &Entry| entry.rate.number().as_i64().is_some_and(|day| RECENT_DAYS.contains(&day));
     // The times 6:04 and 4:06 add up to 10:10.
-    let is_time = scale.as_ref().is_some_and(|scale| is_near(scale, &Rational::new(610, 24 * 60), 100_000));
+    let is_time =
+        scale.as_ref().is_some_and(|scale| is_near(scale, &Rational::new(610, 24 * 60), 100_000));
     let is_usual = scale == Some(Rational::whole(100_000));
     if is_time || !is_usual && in_points().all(is_day) {
-        let message =
-            format!("{}, which is how a spreadsheet stores a date or a time", entries.statement(first));
+        let message = format!(
+            "{}, which is how a spreadsheet stores a date or a time",
+            entries.statement(first)
+        );
         return Err(entries.sheet.fault(message, first.cell).help(DATE_HELP));
     }
     scale.ok_or_else(|| {
         let reason = match &sums[..] {
             [least, .., most] => {
-                format!("opposite cells add up to anything from {} to {}", shown(least), shown(most))
+                format!(
+                    "opposite cells add up to anything from {} to {}",
+                    shown(least),
+                    shown(most)
+                )
             }
             _ => "no two opposite cells show it".into(),
         };
         let largest = in_points().map(|entry| entry.rate.number()).max();
-        let likely = USUAL_SCALES.into_iter().find(|&scale| largest <= Some(&Rational::whole(scale)));
-        let message =
-            format!("{}, but out of what? The chart's scale is unknown: {reason}", entries.statement(first));
+        let likely =
+            USUAL_SCALES.into_iter().find(|&scale| largest <= Some(&Rational::whole(scale)));
+        let message = format!(
+            "{}, but out of what? The chart's scale is unknown: {reason}",
+            entries.statement(first)
+        );
         entries.sheet.fault(message, first.cell).help(format!(
             "give it, as in `matchups(…, scale: {})`, or write the cells as `60%` or `6-4`",
             likely.unwrap_or(100)
@@ -78,11 +91,13 @@ fn settled(sums: &[Rational], by_mirrors: Option<&Rational>) -> Option<Rational>
     }
     let agreeing = sums.iter().filter(|sum| is_within_rounding(sum, median)).count();
     let rounded = parse_number(&shown(median)).ok();
-    let common = rounded.filter(|short| short.bits() + 20 < median.bits()).unwrap_or_else(|| median.clone());
+    let common =
+        rounded.filter(|short| short.bits() + 20 < median.bits()).unwrap_or_else(|| median.clone());
     if agreeing == sums.len() || agreeing >= 3 && 3 * agreeing >= 2 * sums.len() {
         return Some(common);
     }
     let middle = (median + &sums[(sums.len() - 1) / 2]) / Rational::whole(2);
-    let usual = USUAL_SCALES.map(Rational::whole).into_iter().find(|scale| is_near(&middle, scale, 10));
+    let usual =
+        USUAL_SCALES.map(Rational::whole).into_iter().find(|scale| is_near(&middle, scale, 10));
     usual.or((2 * agreeing > sums.len()).then_some(common))
 }

@@ -23,7 +23,8 @@ pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<
     let row_keys = keys(&rows);
     let column_keys = keys(&columns);
     let lone_rows: Vec<Line> = rows.extract_if(.., |row| !column_keys.contains(&row.key)).collect();
-    let lone_columns: Vec<Line> = columns.extract_if(.., |column| !row_keys.contains(&column.key)).collect();
+    let lone_columns: Vec<Line> =
+        columns.extract_if(.., |column| !row_keys.contains(&column.key)).collect();
     rows.iter().filter_map(|line| line.row).try_for_each(|row| sheet.check_length(row, header))?;
     let rows = distinct(sheet, rows, &columns, budget)?;
     let columns = distinct(sheet, columns, &rows, budget)?;
@@ -32,7 +33,9 @@ pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<
     let lone_row = first_pick(&lone_rows, &columns, &rows, budget)?;
     let lone_column = first_pick(&lone_columns, &rows, &columns, budget)?;
     match (lone_row, lone_column) {
-        (Some(line), other) | (other @ None, Some(line)) => return Err(unmatched(sheet, line, other)),
+        (Some(line), other) | (other @ None, Some(line)) => {
+            return Err(unmatched(sheet, line, other));
+        }
         (None, None) if rows.is_empty() => {
             return Err(sheet.fault("the chart has only totals", &header.cells[0]));
         }
@@ -43,7 +46,9 @@ pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<
         columns.iter().map(|column| (column.name.column, picks[column.key.as_str()])).collect();
     let mut cells = Vec::new();
     for (pick, row) in rows.iter().filter_map(|line| line.row).enumerate() {
-        cells.extend(row.cells.iter().filter_map(|cell| Some(([pick, *opponents.get(&cell.column)?], cell))));
+        cells.extend(
+            row.cells.iter().filter_map(|cell| Some(([pick, *opponents.get(&cell.column)?], cell))),
+        );
     }
     Ok(Layout { picks: rows.iter().map(|row| row.name).collect(), cells })
 }
@@ -66,8 +71,8 @@ fn distinct<'a>(
             }
             Some(first) if line.cells(across).any(is_rate) => {
                 return Err(sheet.repeated(line.noun(), line.name, first).help(
-                    "rename one of them; case and spaces do not tell names apart, \
-                         and a sheet holds one chart",
+                    "rename one of them; case and spaces do not tell names apart, and a sheet \
+                     holds one chart",
                 ));
             }
             Some(_) => {}
@@ -114,8 +119,8 @@ fn edge_totals<'a>(columns: &mut Vec<Line<'a>>, rows: &[Line]) -> Vec<Line<'a>> 
     let marked: FxHashSet<&String> =
         rows.iter().filter(|row| row.name.kind == CellKind::Literal).map(|row| &row.key).collect();
     let is_total = |column: &Line| column.is_total() && !marked.contains(&column.key);
-    let mut totals =
-        columns.split_off(columns.iter().rposition(|column| !is_total(column)).map_or(0, |last| last + 1));
+    let mut totals = columns
+        .split_off(columns.iter().rposition(|column| !is_total(column)).map_or(0, |last| last + 1));
     totals.extend(columns.drain(..columns.iter().take_while(|column| is_total(column)).count()));
     totals
 }
@@ -137,8 +142,10 @@ fn check_totals<'a>(
     for column in doubtful {
         budget.check()?;
         if expected.could_be_rates(column) && !expected.are_in(column) {
-            let message =
-                format!("{} could be a pick, for it holds neither sums nor means", column.name.quoted());
+            let message = format!(
+                "{} could be a pick, for it holds neither sums nor means",
+                column.name.quoted()
+            );
             return Err(sheet
                 .fault(message, column.name)
                 .help("if it is a pick, rename it; if not, delete its row"));
@@ -157,12 +164,12 @@ fn unmatched(sheet: &Sheet, line: &Line, other: Option<&Line>) -> Fault {
                 &[(line.name, "only a row"), (other.name, "only a column")],
             )
             .help(
-                "if they are one pick, spell them alike; otherwise \
-                 give each a row and a column, even a blank one",
+                "if they are one pick, spell them alike; otherwise give each a row and a column, \
+                 even a blank one",
             ),
         None => sheet.fault(message, line.name).help(format!(
-            "add its {lacking}, even a blank one; if it is not a pick, delete it or \
-             call it `Total` or `Notes`"
+            "add its {lacking}, even a blank one; if it is not a pick, delete it or call it \
+             `Total` or `Notes`"
         )),
     }
 }

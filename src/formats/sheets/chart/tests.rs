@@ -28,7 +28,10 @@ impl Habits {
             3 => format!("{percent}%"),
             4 => format!("{}-{}", won / 10.0, lost / 10.0),
             5 => format!("{won} : {lost}"),
-            _ => Rational::new(percent * 3, 300).to_string() + if percent % 100 == 0 { "/1" } else { "" },
+            _ => {
+                Rational::new(percent * 3, 300).to_string()
+                    + if percent % 100 == 0 { "/1" } else { "" }
+            }
         };
         if self.has_decimal_commas { text.replace('.', ",") } else { text }
     }
@@ -43,15 +46,20 @@ impl Habits {
         let totals = random.choice(["", "Total", "Avg. win rate"]).unwrap();
         let corner = random.choice(["", "vs"]).unwrap().to_string();
         let titles = order.iter().map(|&column| respelt(names[column], random));
-        let mut rows: Rows = vec![[corner].into_iter().chain(titles).chain([totals.into()]).collect()];
+        let mut rows: Rows =
+            vec![[corner].into_iter().chain(titles).chain([totals.into()]).collect()];
         let has_totals_row = !self.is_half && filler.is_none() && random.bool();
-        let mean =
-            |pick: usize| (rates.row(pick).iter().sum::<i64>() as f64 / names.len() as f64).round() as i64;
-        let total = |percent: i64| if totals.is_empty() { String::new() } else { self.written(percent) };
+        let mean = |pick: usize| {
+            (rates.row(pick).iter().sum::<i64>() as f64 / names.len() as f64).round() as i64
+        };
+        let total =
+            |percent: i64| if totals.is_empty() { String::new() } else { self.written(percent) };
         for (pick, name) in names.iter().enumerate() {
             let cell = |&opponent: &usize| match filler {
                 Some(filler) if opponent == pick => filler.into(),
-                _ if self.is_half && opponent != pick && (opponent < pick) == is_upper => String::new(),
+                _ if self.is_half && opponent != pick && (opponent < pick) == is_upper => {
+                    String::new()
+                }
                 _ => self.written(rates[(pick, opponent)]),
             };
             rows.push(
@@ -73,7 +81,8 @@ impl Habits {
     }
 
     fn pairs(&self, names: &[&str], rates: &Matrix<i64>, random: &mut Rng) -> Rows {
-        let mut rows: Rows = vec![["deck", "opponent", "win rate", "games"].map(String::from).into()];
+        let mut rows: Rows =
+            vec![["deck", "opponent", "win rate", "games"].map(String::from).into()];
         for (pick, name) in names.iter().enumerate() {
             let first = if self.is_half { pick + usize::from(self.form > 2) } else { 0 };
             for opponent in first..names.len() {
@@ -95,7 +104,9 @@ impl Habits {
 }
 
 fn respelt(name: &str, random: &mut Rng) -> String {
-    random.choice([name.into(), name.to_uppercase(), format!(" {} ", name.replace(' ', ""))]).unwrap()
+    random
+        .choice([name.into(), name.to_uppercase(), format!(" {} ", name.replace(' ', ""))])
+        .unwrap()
 }
 
 fn decorate(rows: &mut Rows, random: &mut Rng) {
@@ -142,11 +153,15 @@ fn every_layout_gives_the_same_game() {
         let names = &NAMES[..random.usize(2..=NAMES.len())];
         let drawn = Matrix::from_fn(names.len(), names.len(), |_, _| random.i64(-50..=50));
         let edges = Matrix::from_fn(names.len(), names.len(), |pick, opponent| {
-            drawn[(pick.min(opponent), pick.max(opponent))] * (opponent as i64 - pick as i64).signum()
+            drawn[(pick.min(opponent), pick.max(opponent))]
+                * (opponent as i64 - pick as i64).signum()
         });
         let rates = edges.map(|edge| 50 + edge);
-        let habits =
-            Habits { form: random.u8(..7), is_half: random.bool(), has_decimal_commas: random.bool() };
+        let habits = Habits {
+            form: random.u8(..7),
+            is_half: random.bool(),
+            has_decimal_commas: random.bool(),
+        };
         let lay_out = if random.u8(..4) == 0 { Habits::pairs } else { Habits::square };
         let mut rows = lay_out(&habits, names, &rates, random);
         decorate(&mut rows, random);
@@ -178,12 +193,20 @@ fn odd_charts_have_their_known_payoff() {
             (466_666_666_666_667, 1_000_000_000_000_000),
         ),
         ("a,b,0.75\nb,a,0.25", &plain, (1, 4)),
-        (",a,b\na,,6\nb,,", &Options { scale: Some(Rational::whole(8)), symmetrize: false }, (1, 4)),
+        (
+            ",a,b\na,,6\nb,,",
+            &Options { scale: Some(Rational::whole(8)), symmetrize: false },
+            (1, 4),
+        ),
         (",a,b\na,50,75\nb,35,50", &averaged, (1, 5)),
         (",a,b,c\na,49,61,50\nb,40,52,50\nc,51,48,50", &averaged, (21, 200)),
     ] {
         let found = chart(text, options).map(|chart| chart.payoffs[(0, 1)].clone());
-        assert_eq!(found.map_err(|fault| fault.message), Ok(Rational::new(expected.0, expected.1)), "{text}");
+        assert_eq!(
+            found.map_err(|fault| fault.message),
+            Ok(Rational::new(expected.0, expected.1)),
+            "{text}"
+        );
     }
 }
 

@@ -34,7 +34,8 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         return list_of_numbers(items, request);
     }
     if let Some(bars) = usage(value) {
-        let are_shares = rows(value).flat_map(|(_, range)| rows(range)).all(|(_, end)| is_share(end));
+        let are_shares =
+            rows(value).flat_map(|(_, range)| rows(range)).all(|(_, end)| is_share(end));
         return only(
             FigureKind::Bars,
             bars::bars("Ranges", vec![Group { name: String::new(), bars }], are_shares),
@@ -56,12 +57,17 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
             return trajectories.plot(request);
         }
     }
-    if let Some(profiles) =
-        items.iter().map(|item| item.field("mix").filter(|mix| is_profile(mix))).collect::<Option<Vec<_>>>()
+    if let Some(profiles) = items
+        .iter()
+        .map(|item| item.field("mix").filter(|mix| is_profile(mix)))
+        .collect::<Option<Vec<_>>>()
     {
         return only(
             FigureKind::Bars,
-            profile_bars(if profiles.len() == 1 { "An equilibrium" } else { "Equilibria" }, &profiles),
+            profile_bars(
+                if profiles.len() == 1 { "An equilibrium" } else { "Equilibria" },
+                &profiles,
+            ),
         );
     }
     table(value, request, budget)
@@ -69,7 +75,9 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
 
 fn numbers(value: &Value) -> Option<&Entries> {
     match value {
-        Value::Map(entries) if !entries.is_empty() && entries.values().all(Value::is_number) => Some(entries),
+        Value::Map(entries) if !entries.is_empty() && entries.values().all(Value::is_number) => {
+            Some(entries)
+        }
         _ => None,
     }
 }
@@ -97,9 +105,11 @@ fn line_figure(samples: Samples) -> Result<Figure> {
 
 fn map_of_numbers(entries: &Entries, request: &Request) -> Result<Plot> {
     let samples = samples(entries.iter());
-    let kind = request.choose(&fitting([(FigureKind::Bars, true), (FigureKind::Line, samples.is_some())]))?;
+    let kind = request
+        .choose(&fitting([(FigureKind::Bars, true), (FigureKind::Line, samples.is_some())]))?;
     if let (FigureKind::Line, Some(samples)) = (kind, samples) {
-        let unnamed = samples.into_iter().map(|(place, number)| (place, Value::map([("", number)])));
+        let unnamed =
+            samples.into_iter().map(|(place, number)| (place, Value::map([("", number)])));
         return Ok((kind, line_figure(unnamed.collect())?));
     }
     let group = Group { name: String::new(), bars: bars_of(entries.iter()) };
@@ -111,10 +121,14 @@ fn list_of_numbers(items: &[Value], request: &Request) -> Result<Plot> {
     let kind = request.choose(&[FigureKind::Sequence, FigureKind::Line, FigureKind::Bars])?;
     check_room(items.len(), MOST_POINTS, "numbers")?;
     if kind != FigureKind::Sequence {
-        return map_of_numbers(&(1usize..).map(Value::from).zip(items.iter().cloned()).collect(), request);
+        return map_of_numbers(
+            &(1usize..).map(Value::from).zip(items.iter().cloned()).collect(),
+            request,
+        );
     }
-    let points =
-        (1usize..).zip(items).map(|(place, item)| [place.into(), item.as_rational().unwrap_or_default()]);
+    let points = (1usize..)
+        .zip(items)
+        .map(|(place, item)| [place.into(), item.as_rational().unwrap_or_default()]);
     Ok((kind, sequence::sequence("Values", &Vec::from_iter(points), "place in the list", None)))
 }
 
@@ -162,21 +176,25 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         return Err(cannot_plot(value));
     }
     let game = grid.zero_sum_game().ok();
-    let samples =
-        samples(rows(value)).filter(|samples| samples.iter().all(|(_, row)| matches!(row, Value::Map(_))));
+    let samples = samples(rows(value))
+        .filter(|samples| samples.iter().all(|(_, row)| matches!(row, Value::Map(_))));
     // Rows that are all mixes are a profile, unless they are also the table's columns.
     let mut kinds = fitting([(
         FigureKind::Bars,
         is_profile && (value.any_answer().is_some() || grid.headers[0] != grid.headers[1]),
     )]);
-    kinds
-        .extend(game.as_ref().map_or_else(|| vec![FigureKind::HeatMap], |game| strategic::kinds(game, true)));
+    kinds.extend(
+        game.as_ref()
+            .map_or_else(|| vec![FigureKind::HeatMap], |game| strategic::kinds(game, true)),
+    );
     kinds.extend(samples.is_some().then_some(FigureKind::Line));
     let kind = request.choose(&kinds)?;
     let figure = match (kind, game, samples) {
         (FigureKind::Bars, ..) if is_profile => profile_bars("Shares", &[value]),
         (FigureKind::Line, _, Some(samples)) => line_figure(samples)?,
-        (FigureKind::HeatMap, ..) | (_, None, _) => heat_map::of_table(&grid.headers, &cells, budget)?,
+        (FigureKind::HeatMap, ..) | (_, None, _) => {
+            heat_map::of_table(&grid.headers, &cells, budget)?
+        }
         (_, Some(game), _) => strategic::figure(&game, kind, budget)?,
     };
     Ok((kind, figure))
@@ -186,7 +204,8 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
 /// saying.
 fn holds_only_rows(value: &Value) -> bool {
     let is_row = |row: &Value| {
-        numbers(row).is_some() || matches!(row, Value::List(cells) if cells.iter().all(Value::is_number))
+        numbers(row).is_some()
+            || matches!(row, Value::List(cells) if cells.iter().all(Value::is_number))
     };
     match value {
         Value::List(items) => items.iter().all(is_row),

@@ -58,24 +58,32 @@ pub fn draw(function: &Value, request: &Request, call: &mut Call) -> Result<Plot
 
 impl<'a, 'c> Sampler<'a, 'c> {
     fn new(function: &'a Value, request: &Request, call: &'a mut Call<'c>) -> Result<Self> {
-        let declared = if let Value::Closure(closure) = function { Some(closure.function()) } else { None };
+        let declared =
+            if let Value::Closure(closure) = function { Some(closure.function()) } else { None };
         let (from, to) = match (&request.from, &request.to, &request.up_to) {
             (Some(from), Some(to), None) => (from.clone(), to.clone()),
             (from, None, Some(up_to)) => (from.clone().unwrap_or_default().ceil(), up_to.clone()),
             _ => {
-                let mut help =
-                    "write `plot(f, from: 0, to: 1)`, or for whole numbers `plot(f, up_to: 20)`".to_string();
+                let mut help = "write `plot(f, from: 0, to: 1)`, or for whole numbers `plot(f, \
+                                up_to: 20)`"
+                    .to_string();
                 if let Some(game) = declared.filter(|function| function.is_game()) {
-                    help += &format!("; for one version of this game, call it: `{}(…)`", game.signature.name);
+                    help += &format!(
+                        "; for one version of this game, call it: `{}(…)`",
+                        game.signature.name
+                    );
                 }
-                let error =
-                    error!(Arguments, "the plot of a function needs either `from` and `to`, or `up_to`");
+                let error = error!(
+                    Arguments,
+                    "the plot of a function needs either `from` and `to`, or `up_to`"
+                );
                 return Err(error.help(help));
             }
         };
         if from >= to {
             let [from, to] = [from, to].map(|end| Value::from(end).brief());
-            return Err(error!(BadValue, "the range must rise, but it is from {from} to {to}").at(call.span));
+            return Err(error!(BadValue, "the range must rise, but it is from {from} to {to}")
+                .at(call.span));
         }
         let parameter = declared
             .and_then(|function| function.signature.parameters.first())
@@ -115,7 +123,10 @@ impl<'a, 'c> Sampler<'a, 'c> {
     }
 
     /// The points of a sequence, whose numbers `read` takes from the function's results.
-    fn points(&mut self, read: fn(&mut Call, Value) -> Result<Value>) -> Result<Vec<[Rational; 2]>> {
+    fn points(
+        &mut self,
+        read: fn(&mut Call, Value) -> Result<Value>,
+    ) -> Result<Vec<[Rational; 2]>> {
         let places = self.places()?;
         let point = |place: Rational| {
             let result = self.at(&place)?;
@@ -172,38 +183,48 @@ impl<'a, 'c> Sampler<'a, 'c> {
             samples.push((place, named));
         }
         let series = series(&[samples])?;
-        Ok(lines::lines(&title, Lines { series, parameter: self.parameter.clone(), ..Lines::default() }))
+        Ok(lines::lines(
+            &title,
+            Lines { series, parameter: self.parameter.clone(), ..Lines::default() },
+        ))
     }
 
     fn game_at(&mut self, place: &Rational) -> Result<Rc<Strategic>> {
         as_constant_sum(&self.at(place)?, ROLE, "plot").map_err(|error| match error.code {
-            Code::NotApplicable => {
-                error.help("for other games, plot a function that gives a number or a map of numbers")
-            }
+            Code::NotApplicable => error
+                .help("for other games, plot a function that gives a number or a map of numbers"),
             _ => error,
         })
     }
 
     fn games(&mut self, request: &Request) -> Result<Plot> {
-        let kind =
-            request.choose(&fitting([(FigureKind::Shares, true), (FigureKind::Ranges, !self.is_whole)]))?;
+        let kind = request
+            .choose(&fitting([(FigureKind::Shares, true), (FigureKind::Ranges, !self.is_whole)]))?;
         let interval = [self.from.clone(), self.to.clone()];
         let budget = self.call.budget().clone();
         let mut ranges = Vec::new();
         if !self.is_whole {
             let mut game_at = |place: &Rational| self.game_at(place);
-            ranges = Thresholds::find(&interval, None, &Rational::ZERO, &mut game_at, &budget)?.ranges;
+            ranges =
+                Thresholds::find(&interval, None, &Rational::ZERO, &mut game_at, &budget)?.ranges;
         }
         if ranges.len() > figures::MOST_RANGES {
             let changes = grouped(ranges.len() - 1);
-            return Err(error!(TooLarge, "the viable moves change {changes} times, too often to draw")
-                .help("plot a narrower range"));
+            return Err(error!(
+                TooLarge,
+                "the viable moves change {changes} times, too often to draw"
+            )
+            .help("plot a narrower range"));
         }
         if kind == FigureKind::Ranges {
             return figures::ranges(&ranges, request);
         }
-        let axis = Lines { parameter: self.parameter.clone(), range: Some(interval), ..Lines::default() };
+        let axis =
+            Lines { parameter: self.parameter.clone(), range: Some(interval), ..Lines::default() };
         let places = self.places()?;
-        Ok((kind, figures::best_play(axis, places, &ranges, &mut |place| self.game_at(place), &budget)?))
+        Ok((
+            kind,
+            figures::best_play(axis, places, &ranges, &mut |place| self.game_at(place), &budget)?,
+        ))
     }
 }

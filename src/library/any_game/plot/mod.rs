@@ -16,8 +16,17 @@ use crate::render::figures::Figure;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("plot(x, ...more, profile:, from:, to:, up_to:, kind:, title:)", plot)
-            .about("The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a mix, a list or map of numbers, or the result of `usage`, `thresholds` or `replicator`. A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential game takes a `profile`; these may also come by position. `kind` chooses where several figures fit. `save` writes a figure to an `.svg` file.")
-            .example("assert plot([[4, 1], [1, 2]]).kind == \"envelope\"\nsave(plot(x => [[2, 0], [0, 1], [x, x]], from: 0, to: 2), \"shares.svg\")"),
+            .about(
+                "The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a mix, a \
+                 list or map of numbers, or the result of `usage`, `thresholds` or `replicator`. \
+                 A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential \
+                 game takes a `profile`; these may also come by position. `kind` chooses where \
+                 several figures fit. `save` writes a figure to an `.svg` file.",
+            )
+            .example(
+                "assert plot([[4, 1], [1, 2]]).kind == \"envelope\"\nsave(plot(x => [[2, 0], [0, \
+                 1], [x, x]], from: 0, to: 2), \"shares.svg\")",
+            ),
     ]
 }
 
@@ -28,7 +37,8 @@ fn plot(call: &mut Call) -> Result<Value> {
     let title = figure.title.clone();
     let stand_in = figure.stand_in();
     let svg = figure.into_svg();
-    let value = Value::map([("kind", kind.name()), ("title", title.as_str()), ("svg", svg.as_str())]);
+    let value =
+        Value::map([("kind", kind.name()), ("title", title.as_str()), ("svg", svg.as_str())]);
     let document = Document::default().with(Block::Figure { svg, stand_in });
     Ok(value.shown_as(move |_| document.clone()))
 }
@@ -43,7 +53,9 @@ pub fn svg(call: &mut Call) -> Result<String> {
 
 fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
     let subject = call.value("x").clone();
-    if let Some(drawn) = subject.any_answer().and_then(|answer| answer.figure(request, call.budget())) {
+    if let Some(drawn) =
+        subject.any_answer().and_then(|answer| answer.figure(request, call.budget()))
+    {
         return drawn.map_err(|error| call.blame("x", error));
     }
     let drawn = match &subject {
@@ -61,10 +73,12 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
 fn cannot_plot(value: &Value) -> Diagnostic {
     let hint = match value {
         Value::Position(_) => "for Grundy values, give a function: `plot(n => nim(n), up_to: 20)`",
-        _ if is_profile_of_behaviours(value) => "to see a profile on its tree, write `plot(g, profile)`",
+        _ if is_profile_of_behaviours(value) => {
+            "to see a profile on its tree, write `plot(g, profile)`"
+        }
         _ => {
-            "`plot` takes a game, a table, a mix or profile, a list or map of numbers, a function with a range, \
-             or the result of `usage`, `thresholds` or `replicator`"
+            "`plot` takes a game, a table, a mix or profile, a list or map of numbers, a function \
+             with a range, or the result of `usage`, `thresholds` or `replicator`"
         }
     };
     error!(WrongType, "there is no figure for {}", value.described()).help(hint)

@@ -25,7 +25,9 @@ pub fn in_core(call: &mut Call, _: &Question) -> Result<Document> {
     let sum: Rational = shares.iter().sum();
     let total = game.total_worth(call.machine)?;
     let working = match shares.len() {
-        2..=MOST_TERMS => shares.iter().map(|share| operand(game.worth_text(share))).join(" + ") + " = ",
+        2..=MOST_TERMS => {
+            shares.iter().map(|share| operand(game.worth_text(share))).join(" + ") + " = "
+        }
         _ => String::new(),
     };
     let document = step("Add up the shares").paragraph(format!(
@@ -39,18 +41,19 @@ pub fn in_core(call: &mut Call, _: &Question) -> Result<Document> {
             "An allocation in the core shares out exactly that, so this one is not in the core.",
         ));
     }
-    let found = match small_table(call, game, MOST_WORKED_PLAYERS)? {
-        Some(table) => excesses(&table, &shares),
-        None => {
-            let model = game.model(call.machine)?;
-            Vec::from_iter(
-                blocking(model, &shares, call.budget())?
-                    .map(|coalition| Excess::new(coalition.clone(), model.worth(&coalition), &shares)),
-            )
-        }
-    };
-    let mut document =
-        document.heading("See whether any coalition would leave").paragraph(excess_definition(game));
+    let found =
+        match small_table(call, game, MOST_WORKED_PLAYERS)? {
+            Some(table) => excesses(&table, &shares),
+            None => {
+                let model = game.model(call.machine)?;
+                Vec::from_iter(blocking(model, &shares, call.budget())?.map(|coalition| {
+                    Excess::new(coalition.clone(), model.worth(&coalition), &shares)
+                }))
+            }
+        };
+    let mut document = document
+        .heading("See whether any coalition would leave")
+        .paragraph(excess_definition(game));
     if !found.is_empty() {
         document = document.then(excess_table(game, &found));
     }
@@ -90,7 +93,9 @@ pub fn core(call: &mut Call, question: &Question) -> Result<Document> {
     }
     let Some(table) = table else {
         return Ok(document
-            .paragraph("The demands are left out, since there are too many. They leave these vertices:")
+            .paragraph(
+                "The demands are left out, since there are too many. They leave these vertices:",
+            )
             .then(shown(question.result)));
     };
     let rows = vertices
@@ -132,7 +137,8 @@ fn demands(game: &Coalitional, table: &WorthTable) -> Document {
         .take(MOST_LINES)
         .map(|coalition| line(coalition, game.terms().at_least));
     let rows = rows.chain([line((0..table.players()).collect(), "=")]);
-    let document = step("Write down the demands").paragraph(notation(game)).table::<String>([], rows);
+    let document =
+        step("Write down the demands").paragraph(notation(game)).table::<String>([], rows);
     omitting(document, table.everyone() - 1, MOST_LINES, "demand")
 }
 
@@ -151,7 +157,8 @@ fn rival_demands(
     model: &CoalitionGame,
     collection: &[(Coalition, Rational)],
 ) -> Document {
-    let times = collection.iter().map(|(_, weight)| weight).min().map_or(Rational::ONE, Rational::recip);
+    let times =
+        collection.iter().map(|(_, weight)| weight).min().map_or(Rational::ONE, Rational::recip);
     let are_even = collection.iter().all(|(_, weight)| (weight * &times).is_one());
     let total = model.total_worth();
     let demanded: Rational =
@@ -180,9 +187,11 @@ fn rival_demands(
         )
     };
     let weighted = if are_even { "Each player" } else { "With those weights, each player" };
-    omitting(table, collection.len(), MOST_LINES, "demand").heading("Add them up").paragraph(format!(
-        "{weighted} is counted {sum}. But they come to {}. These demands cannot all be met, \
+    omitting(table, collection.len(), MOST_LINES, "demand").heading("Add them up").paragraph(
+        format!(
+            "{weighted} is counted {sum}. But they come to {}. These demands cannot all be met, \
              so the core is empty.",
-        game.worth_text(&total)
-    ))
+            game.worth_text(&total)
+        ),
+    )
 }

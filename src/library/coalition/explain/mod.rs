@@ -30,7 +30,11 @@ fn small_table<'a>(
     game: &'a Coalitional,
     most: usize,
 ) -> Result<Option<Cow<'a, WorthTable>>> {
-    Ok(if game.players.len() > most { None } else { game.model(call.machine)?.table(call.budget())? })
+    Ok(if game.players.len() > most {
+        None
+    } else {
+        game.model(call.machine)?.table(call.budget())?
+    })
 }
 
 /// Writes "So a gets 2 and b gets 1. Together that is 3, the worth of the grand coalition."

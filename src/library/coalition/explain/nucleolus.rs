@@ -56,8 +56,9 @@ fn steps(call: &mut Call, question: &Question, among: Among) -> Result<Document>
             for (place, stage) in found.stages.iter().enumerate().take(MOST_ROUNDS) {
                 document = document.then(round(game, table, stage, place));
             }
-            document = omitting(document, found.stages.len(), MOST_ROUNDS, "round")
-                .paragraph("With the total, the amounts that are now fixed leave just one allocation.");
+            document = omitting(document, found.stages.len(), MOST_ROUNDS, "round").paragraph(
+                "With the total, the amounts that are now fixed leave just one allocation.",
+            );
             found.allocation
         }
     };
@@ -90,8 +91,11 @@ fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, place: usize) ->
         chain![[Cell::text(name(*mask))], (!are_even).then(|| cell(weight)), numbers].collect()
     };
     let outcome = format!("so it {}", game.terms().gets);
-    let header =
-        chain![["coalition"], (!are_even).then_some("weight"), [game.terms().worth, "excess", &outcome]];
+    let header = chain![
+        ["coalition"],
+        (!are_even).then_some("weight"),
+        [game.terms().worth, "excess", &outcome]
+    ];
 
     let names = listed(weights.iter().map(|&(mask, _)| name(mask)), "and");
     let weighted = if are_even { "" } else { ", with the weights below," };
@@ -115,7 +119,8 @@ fn round(game: &Coalitional, table: &WorthTable, stage: &Stage, place: usize) ->
     } else if is_first {
         let times: Rational =
             weights.iter().filter(|(mask, _)| mask & 1 == 1).map(|(_, weight)| weight).sum();
-        let claimed = game.worth_text(&weights.iter().map(|(mask, weight)| weight * &worths[*mask]).sum());
+        let claimed =
+            game.worth_text(&weights.iter().map(|(mask, weight)| weight * &worths[*mask]).sum());
         let total = operand(game.worth_text(&worths[table.everyone()]));
         let often = how_often(&times);
         let shared = if times.is_one() { total } else { format!("{} × {total}", compact(&times)) };
@@ -178,10 +183,16 @@ fn talmud(game: &Coalitional, bankruptcy: &Bankruptcy, shares: &[Rational]) -> D
     };
     let line = |player: usize| {
         let half = &claims[player] / Rational::whole(2);
-        let numbers =
-            chain![[&claims[player], &half], shares_losses.then_some(&parts[player]), [&shares[player]]];
-        chain([Cell::text(game.players.name(player))], numbers.map(|number| game.worth_cell(number)))
-            .collect()
+        let numbers = chain![
+            [&claims[player], &half],
+            shares_losses.then_some(&parts[player]),
+            [&shares[player]]
+        ];
+        chain(
+            [Cell::text(game.players.name(player))],
+            numbers.map(|number| game.worth_cell(number)),
+        )
+        .collect()
     };
     let header = chain![["player", "claim", "half"], shares_losses.then_some("loses"), ["gets"]];
     let table = step("Apply the Talmud rule")

@@ -40,9 +40,10 @@ fn definition(game: &Coalitional, property: Property) -> (String, [&'static str;
             ),
             ["two coalitions", "union and intersection"],
         ),
-        Property::Monotone { .. } => {
-            (format!("a coalition's {measure} never falls when it gains a member"), ["before", "after"])
-        }
+        Property::Monotone { .. } => (
+            format!("a coalition's {measure} never falls when it gains a member"),
+            ["before", "after"],
+        ),
     }
 }
 
@@ -68,14 +69,17 @@ pub fn property(call: &mut Call, question: &Question, property: Property) -> Res
         } else {
             "That fails here:"
         };
-        let table =
-            document.paragraph(lead).table(header, faults.iter().copied().take(MOST_FAULTS).map(line));
+        let table = document
+            .paragraph(lead)
+            .table(header, faults.iter().copied().take(MOST_FAULTS).map(line));
         return Ok(omitting(table, faults.len(), MOST_FAULTS, "failure")
             .paragraph(format!("One failure is enough, so {} is not {name}.", game.name)));
     }
     Ok(match model.players() {
-        1 if all.is_empty() => document
-            .paragraph(format!("With one player there is nothing to compare, so {} is {name}.", game.name)),
+        1 if all.is_empty() => document.paragraph(format!(
+            "With one player there is nothing to compare, so {} is {name}.",
+            game.name
+        )),
         ..=MOST_COMPARED => document
             .table(header, all.iter().map(line))
             .paragraph(format!("Every comparison holds, so {} is {name}.", game.name)),

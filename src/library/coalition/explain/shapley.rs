@@ -42,7 +42,10 @@ pub fn shapley(call: &mut Call, question: &Question) -> Result<Document> {
                 grouped(game.players.len())
             )
         };
-        return Ok(document.heading("Average over the orders").paragraph(rest).then(shown(question.result)));
+        return Ok(document
+            .heading("Average over the orders")
+            .paragraph(rest)
+            .then(shown(question.result)));
     };
     let (steps, shares) = if table.players() <= MOST_ORDERED {
         all_orders(game, &table)
@@ -66,7 +69,8 @@ fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
     let mut before = game.worth(call.machine, &order[..first])?;
     for player in first..last {
         let after = game.worth(call.machine, &order[..=player])?;
-        let working = format!("{} - {} =", game.worth_text(&after), operand(game.worth_text(&before)));
+        let working =
+            format!("{} - {} =", game.worth_text(&after), operand(game.worth_text(&before)));
         rows.push(vec![
             Cell::text(game.players.name(player)),
             game.coalition_cell(&order[..=player]),
@@ -76,7 +80,8 @@ fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
         ]);
         before = after;
     }
-    let table = step("Take one order").table(["joins", "to make", game.terms().worth, "", "adds"], rows);
+    let table =
+        step("Take one order").table(["joins", "to make", game.terms().worth, "", "adds"], rows);
     Ok(omitting(table, order.len(), last - first, "player"))
 }
 
@@ -85,15 +90,20 @@ fn line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
 }
 
 fn result_line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
-    chain([Cell::text(title)], numbers.iter().map(|number| game.worth_cell(number).toned(Tone::Strong, true)))
-        .collect()
+    chain(
+        [Cell::text(title)],
+        numbers.iter().map(|number| game.worth_cell(number).toned(Tone::Strong, true)),
+    )
+    .collect()
 }
 
 fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) {
     let orders = by_order(table);
     let players = 0..table.players();
     let totals = Vec::from_iter(
-        players.clone().map(|player| orders.iter().map(|(_, added)| &added[player]).sum::<Rational>()),
+        players
+            .clone()
+            .map(|player| orders.iter().map(|(_, added)| &added[player]).sum::<Rational>()),
     );
     let shares = Vec::from_iter(totals.iter().map(|total| total / Rational::from(orders.len())));
     let name = |order: &[usize]| order.iter().map(|&player| game.players.name(player)).join(", ");
@@ -102,22 +112,31 @@ fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) 
         line(game, "total".into(), &totals),
         result_line(game, format!("total / {}", orders.len()), &shares),
     ];
-    let header =
-        chain(["order".into()], players.map(|player| format!("{} adds", who(&game.players, player))));
+    let header = chain(
+        ["order".into()],
+        players.map(|player| format!("{} adds", who(&game.players, player))),
+    );
     (step("Do the same for every order, and average").table(header, rows.chain(summary)), shares)
 }
 
-fn all_places(game: &Coalitional, table: &WorthTable, budget: &Budget) -> Result<(Document, Allocation)> {
+fn all_places(
+    game: &Coalitional,
+    table: &WorthTable,
+    budget: &Budget,
+) -> Result<(Document, Allocation)> {
     let means = by_place(table, budget)?;
     let players = table.players();
-    let alike = |player: usize| Vec::from_iter((0..players).filter(|&other| means[other] == means[player]));
+    let alike =
+        |player: usize| Vec::from_iter((0..players).filter(|&other| means[other] == means[player]));
     let groups = (0..players).map(alike).unique().collect_vec();
     let columns = &groups[..groups.len().min(MOST_COLUMNS)];
     let shares = Vec::from_iter(means.iter().map(|means| mean(means)));
-    let across =
-        |number: &dyn Fn(usize) -> Rational| Vec::from_iter(columns.iter().map(|group| number(group[0])));
-    let rows = (0..players)
-        .map(|place| line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone())));
+    let across = |number: &dyn Fn(usize) -> Rational| {
+        Vec::from_iter(columns.iter().map(|group| number(group[0])))
+    };
+    let rows = (0..players).map(|place| {
+        line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone()))
+    });
     let average = result_line(game, "average".into(), &across(&|player| shares[player].clone()));
     let header = chain(["place".into()], columns.iter().map(|group| who(&game.players, group[0])));
     let mut document = step("Group the orders by the player's place, and average")
@@ -130,8 +149,10 @@ fn all_places(game: &Coalitional, table: &WorthTable, budget: &Budget) -> Result
         .table(header, rows.chain([average]));
     for group in columns.iter().filter(|group| group.len() > 1) {
         let others = listed(group[1..].iter().map(|&player| who(&game.players, player)), "and");
-        document = document
-            .caption(format!("The column of {} holds for {others} too.", who(&game.players, group[0])));
+        document = document.caption(format!(
+            "The column of {} holds for {others} too.",
+            who(&game.players, group[0])
+        ));
     }
     Ok((omitting(document, groups.len(), MOST_COLUMNS, "column"), shares))
 }

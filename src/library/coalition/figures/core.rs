@@ -26,10 +26,12 @@ pub struct Imputations {
 impl Imputations {
     /// Fails where they make no triangle that can be seen together with the Shapley value.
     pub fn of(model: &CoalitionGame, shapley: &[Rational]) -> Option<Self> {
-        let alone = (model.players() == 3).then(|| [0, 1, 2].map(|player| model.worth(&[player])))?;
+        let alone =
+            (model.players() == 3).then(|| [0, 1, 2].map(|player| model.worth(&[player])))?;
         let surplus = model.total_worth() - alone.iter().sum::<Rational>();
-        let is_near =
-            |player: usize| (&shapley[player] - &alone[player]).abs() <= &surplus * Rational::whole(FURTHEST);
+        let is_near = |player: usize| {
+            (&shapley[player] - &alone[player]).abs() <= &surplus * Rational::whole(FURTHEST)
+        };
         (surplus.is_positive() && (0..3).all(is_near)).then_some(Self { alone, surplus })
     }
 
@@ -56,12 +58,16 @@ pub fn core(
     solutions: &Solutions,
 ) -> Figure {
     let mut figure = Figure::new(format!("{}: the core", game.name));
-    let reach =
-        imputations.shares(&solutions.shapley).into_iter().map(|share| (-share).max(0.0)).sum::<f64>();
+    let reach = imputations
+        .shares(&solutions.shapley)
+        .into_iter()
+        .map(|share| (-share).max(0.0))
+        .sum::<f64>();
     let triangle = Triangle { side: SIDE / (1.0 + reach) };
     let point = |split: &Allocation| triangle.point(&imputations.shares(split));
-    let written =
-        |split: &Allocation| format!("({})", split.iter().map(|share| game.worth_text(share)).join(", "));
+    let written = |split: &Allocation| {
+        format!("({})", split.iter().map(|share| game.worth_text(share)).join(", "))
+    };
     let players = Vec::from_iter(game.players.iter().map(player_title));
     let corners = [0, 1, 2].map(|corner| {
         let mut split = imputations.alone.to_vec();
@@ -70,8 +76,8 @@ pub fn core(
     });
 
     let mut outline: Vec<Point> = solutions.vertices.iter().map(point).collect();
-    let centre =
-        [0, 1].map(|axis| outline.iter().map(|corner| corner[axis] / outline.len() as f64).sum::<f64>());
+    let centre = [0, 1]
+        .map(|axis| outline.iter().map(|corner| corner[axis] / outline.len() as f64).sum::<f64>());
     let angle = |[x, y]: &Point| (y - centre[1]).atan2(x - centre[0]);
     outline.sort_by(|one, other| angle(one).total_cmp(&angle(other)));
     let bounds = pair_bounds(game, model, imputations, &triangle);
@@ -83,7 +89,8 @@ pub fn core(
             figure.canvas.dots(&[only], BLUE, 26.0);
             figure.canvas.dots(&[only], PALE_BLUE, 23.0);
             figure.key(Mark::Square(PALE_BLUE, BLUE), "the core, at the centre of the disc");
-            figure.finding(format!("The core is the one point {}.", written(&solutions.vertices[0])));
+            figure
+                .finding(format!("The core is the one point {}.", written(&solutions.vertices[0])));
         }
         [_, _] => {
             figure.canvas.line(&outline, Pen::new(BLUE, 5.0));
@@ -104,7 +111,8 @@ pub fn core(
         (Some(&solutions.shapley), Mark::Diamond(VERMILION), "Shapley value"),
         (solutions.nucleolus.as_ref(), Mark::Dot(INK), "nucleolus"),
     ];
-    for (split, mark, what) in marked.into_iter().filter_map(|(split, mark, what)| Some((split?, mark, what)))
+    for (split, mark, what) in
+        marked.into_iter().filter_map(|(split, mark, what)| Some((split?, mark, what)))
     {
         figure.canvas.mark(point(split), mark);
         figure.key(mark, format!("the {what}"));
@@ -118,8 +126,9 @@ pub fn core(
             ([x + outwards * (12.0 + shift), y - 4.0 + shift], anchor)
         };
         let ends = ends.iter().filter(|[_, y]| *y < triangle.corner(1)[1] - 0.01);
-        let places =
-            [0.0, 14.0, 28.0].into_iter().flat_map(|shift| ends.clone().map(move |&end| (end, shift)));
+        let places = [0.0, 14.0, 28.0]
+            .into_iter()
+            .flat_map(|shift| ends.clone().map(move |&end| (end, shift)));
         figure.canvas.place(&Text::new(label).faint(), places.map(beside));
     }
     if !bounds.is_empty() {

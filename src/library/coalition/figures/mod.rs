@@ -17,13 +17,17 @@ use crate::solve::coalition::{nucleolus, power};
 /// A figure should come at once, so it has the nucleolus of this many players at most.
 const MOST_PLAYERS: usize = 16;
 
-pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(FigureKind, Figure)> {
+pub fn draw(
+    game: &Coalitional,
+    request: &Request,
+    call: &mut Call,
+) -> Result<(FigureKind, Figure)> {
     let model = game.model(call.machine)?;
 
     let shapley = solved(call, game, power::shapley)?;
     let imputations = Imputations::of(model, &shapley);
-    let kind =
-        request.choose(&fitting([(FigureKind::Core, imputations.is_some()), (FigureKind::Bars, true)]))?;
+    let kind = request
+        .choose(&fitting([(FigureKind::Core, imputations.is_some()), (FigureKind::Bars, true)]))?;
     let is_small = model.players() <= MOST_PLAYERS;
     let nucleolus = if is_small { solved(call, game, nucleolus::nucleolus)? } else { None };
     let nucleolus = nucleolus.map(|found| found.into_inner().allocation);
@@ -44,8 +48,10 @@ pub fn draw(game: &Coalitional, request: &Request, call: &mut Call) -> Result<(F
             .map(|(name, share)| Bar::new(name, game.signed(share).into()))
             .collect(),
     };
-    let groups =
-        [Some(group("Shapley value", &shapley)), nucleolus.as_ref().map(|split| group("nucleolus", split))];
+    let groups = [
+        Some(group("Shapley value", &shapley)),
+        nucleolus.as_ref().map(|split| group("nucleolus", split)),
+    ];
     let title = format!("{}: what each player {}", game.name, game.terms().gets);
     let mut figure = bars::bars(&title, groups.into_iter().flatten().collect(), false);
     match (is_small, &nucleolus) {

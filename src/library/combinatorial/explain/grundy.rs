@@ -30,18 +30,23 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)
     if !parts.iter().all(|part| matches!(part, Part::Nim(_))) {
         document = table(call, parts)?;
     }
-    let values =
-        parts.iter().map(|part| grundy_of(call, &part.clone().into())).collect::<Result<Vec<_>>>()?;
+    let values = parts
+        .iter()
+        .map(|part| grundy_of(call, &part.clone().into()))
+        .collect::<Result<Vec<_>>>()?;
     match &values[..] {
         [] => {
             return Ok((
-                document.paragraph("There is no move at all, and such a position has the Grundy value 0."),
+                document.paragraph(
+                    "There is no move at all, and such a position has the Grundy value 0.",
+                ),
                 Integer::ZERO,
             ));
         }
         [only] => {
             let reason = if let [Part::Nim(_)] = parts {
-                "A heap of Nim can move to each smaller size, so its Grundy value is its size:".into()
+                "A heap of Nim can move to each smaller size, so its Grundy value is its size:"
+                    .into()
             } else {
                 format!("The Grundy value of {} is", name(position))
             };
@@ -50,8 +55,9 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)
         _ => {}
     }
     let columns = Columns::new(&values, 1);
-    let row =
-        |(part, value): (&Part, &Integer)| vec![Cell::text(part_name(part)), Cell::number(number(value))];
+    let row = |(part, value): (&Part, &Integer)| {
+        vec![Cell::text(part_name(part)), Cell::number(number(value))]
+    };
     let list = step("Add the parts without carrying")
         .paragraph("Each part plays like a heap of Nim whose size is its Grundy value.")
         .table(["part", "Grundy value"], parts.iter().zip(&values).take(MOST_LINES).map(row));
@@ -70,11 +76,18 @@ fn table(call: &mut Call, parts: &[Part]) -> Result<Document> {
     let (listed, is_complete) = nearest_parts(call, parts)?;
     let mut rows = Vec::new();
     for (part, options) in &listed {
-        let values = options.iter().map(|option| grundy_of(call, option)).collect::<Result<BTreeSet<_>>>()?;
+        let values = options
+            .iter()
+            .map(|option| grundy_of(call, option))
+            .collect::<Result<BTreeSet<_>>>()?;
         let values = Vec::from_iter(values);
-        let reached =
-            if values.is_empty() { "none".into() } else { abridged(values.iter().map(number), MOST_VALUES) };
-        let own = Cell::number(least_missing(&values).to_string()).toned(Tone::Strong, parts.contains(part));
+        let reached = if values.is_empty() {
+            "none".into()
+        } else {
+            abridged(values.iter().map(number), MOST_VALUES)
+        };
+        let own = Cell::number(least_missing(&values).to_string())
+            .toned(Tone::Strong, parts.contains(part));
         rows.push(vec![Cell::text(part_name(part)), Cell::text(reached), own]);
     }
     let mut document = step("Work out the Grundy values, from the end of the game up").paragraph(
@@ -110,7 +123,8 @@ fn nearest_parts(call: &mut Call, parts: &[Part]) -> Result<(Vec<Entry>, bool)> 
     let mut wanted = Vec::new();
     let mut is_complete = true;
     let is_one_rule = |a: &Part, b: &Part| a.resized(1).is_some() && a.resized(1) == b.resized(1);
-    let rules = parts.chunk_by(is_one_rule).filter(|group| !matches!(group[0], Part::Nim(_))).count();
+    let rules =
+        parts.chunk_by(is_one_rule).filter(|group| !matches!(group[0], Part::Nim(_))).count();
     let longest = MOST_POSITIONS / rules.max(1);
     for part in parts.iter().filter(|part| !matches!(part, Part::Nim(_))).take(MOST_POSITIONS) {
         if let [heap] = part.heaps() {
@@ -140,9 +154,9 @@ fn nearest_parts(call: &mut Call, parts: &[Part]) -> Result<(Vec<Entry>, bool)> 
     while !found.is_empty() {
         call.budget().check()?;
         let is_waiting = |part: &Part| found.iter().any(|(other, _)| other == part);
-        let ready = found
-            .iter()
-            .position(|(_, options)| !options.iter().flat_map(|option| option.parts()).any(is_waiting));
+        let ready = found.iter().position(|(_, options)| {
+            !options.iter().flat_map(|option| option.parts()).any(is_waiting)
+        });
         ordered.push(found.remove(ready.unwrap_or(0)));
     }
     Ok((ordered, is_complete))

@@ -34,15 +34,22 @@ fn place_value(place: usize) -> String {
 /// The columns of long numbers are shown from the highest unbalanced one down.
 pub fn columns_table(title: &str, heaps: &[Integer], columns: &Columns) -> Document {
     let digits = columns.ones.len();
-    let top = columns.unbalanced().next().map_or(digits, |place| (place + 1).max(MOST_MOVES).min(digits));
-    let places =
-        Vec::from_iter((0..top).rev().take(if top > MOST_DIGITS { MOST_MOVES / 2 } else { MOST_DIGITS }));
+    let top =
+        columns.unbalanced().next().map_or(digits, |place| (place + 1).max(MOST_MOVES).min(digits));
+    let places = Vec::from_iter((0..top).rev().take(if top > MOST_DIGITS {
+        MOST_MOVES / 2
+    } else {
+        MOST_DIGITS
+    }));
     let line = |title: String, count: &dyn Fn(usize) -> usize, is_count: bool| {
-        let digit = |&place: &usize| Cell::number(count(place).to_string()).toned(Tone::Strong, is_count);
+        let digit =
+            |&place: &usize| Cell::number(count(place).to_string()).toned(Tone::Strong, is_count);
         chain([Cell::number(title)], places.iter().map(digit)).collect()
     };
-    let rows =
-        heaps.iter().take(MOST_LINES).map(|heap| line(number(heap), &|place| heap.bit(place).into(), false));
+    let rows = heaps
+        .iter()
+        .take(MOST_LINES)
+        .map(|heap| line(number(heap), &|place| heap.bit(place).into(), false));
     let header = chain([title.into()], places.iter().map(|&place| place_value(place)));
     let table = Document::default()
         .table(header, rows.chain([line("ones".into(), &|place| columns.ones[place], true)]));
@@ -148,10 +155,14 @@ fn losing_pair(gap: &Integer, misere: bool) -> [Integer; 2] {
 pub fn by_pairs(heaps: &[Integer; 2], misere: bool) -> (Document, bool) {
     let pairs = Vec::from_iter((0..LISTED_PAIRS).map(|gap| losing_pair(&gap.into(), misere)));
     let line = |(side, title): (usize, &str)| {
-        chain([Cell::text(title)], pairs.iter().map(|pair| Cell::number(number(&pair[side])))).collect()
+        chain([Cell::text(title)], pairs.iter().map(|pair| Cell::number(number(&pair[side]))))
+            .collect()
     };
-    let change =
-        if misere { " In misère play, (2, 2) and (0, 1) take the place of (0, 0) and (1, 2)." } else { "" };
+    let change = if misere {
+        " In misère play, (2, 2) and (0, 1) take the place of (0, 0) and (1, 2)."
+    } else {
+        ""
+    };
     let list = step("List the losing pairs")
         .paragraph(format!(
             "For each difference between the heaps, there is just one pair on which the mover \

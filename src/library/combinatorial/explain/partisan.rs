@@ -43,7 +43,11 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
     let mut worked = 0;
     for (place, part) in parts.iter().enumerate() {
         let is_new = place == 0 || parts[place - 1] != *part;
-        let steps = if is_new && worked < MOST_PARTS { from_options(call, part, &mut forms)? } else { None };
+        let steps = if is_new && worked < MOST_PARTS {
+            from_options(call, part, &mut forms)?
+        } else {
+            None
+        };
         let form = match steps {
             Some((steps, form)) => {
                 (document, worked) = (document.then(steps), worked + 1);
@@ -61,8 +65,12 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
         document = document.paragraph(format!("{which} are left out, since there are too many."));
     }
     if parts.len() > 1 {
-        let table =
-            omitting(step("Add the parts").table(["part", "value"], rows), parts.len(), MOST_LINES, "part");
+        let table = omitting(
+            step("Add the parts").table(["part", "value"], rows),
+            parts.len(),
+            MOST_LINES,
+            "part",
+        );
         document = document
             .then(table)
             .paragraph(format!("Values add, and these come to {}.", text(&total, &budget)));
@@ -71,7 +79,11 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
 }
 
 /// Works out the value of a part from its options, unless they are too many.
-fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Option<(Document, Form)>> {
+fn from_options(
+    call: &mut Call,
+    part: &Part,
+    forms: &mut Forms,
+) -> Result<Option<(Document, Form)>> {
     if !has_few_options(part) {
         return Ok(None);
     }
@@ -85,7 +97,10 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
         if options.len() > MOST_OPTIONS {
             return Ok(None);
         }
-        let values = options.iter().map(|option| form_of(call, &option.after)).collect::<Result<Vec<_>>>()?;
+        let values = options
+            .iter()
+            .map(|option| form_of(call, &option.after))
+            .collect::<Result<Vec<_>>>()?;
 
         for (place, (option, value)) in options.iter().zip(&values).enumerate() {
             let mut better = None;
@@ -105,9 +120,14 @@ fn from_options(call: &mut Call, part: &Part, forms: &mut Forms) -> Result<Optio
                     in_words(option)
                 };
                 rows.push(
-                    [side_title(side).into(), action, text(value, &budget), better.unwrap_or_default()]
-                        .map(Cell::text)
-                        .into(),
+                    [
+                        side_title(side).into(),
+                        action,
+                        text(value, &budget),
+                        better.unwrap_or_default(),
+                    ]
+                    .map(Cell::text)
+                    .into(),
                 );
             }
         }

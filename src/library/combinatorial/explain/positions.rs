@@ -7,7 +7,9 @@ use crate::diagnostic::{Code, Result};
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Question, Subject, Value};
-use crate::library::combinatorial::layout::{Move, in_words, name, number, side_title, starters, verdict};
+use crate::library::combinatorial::layout::{
+    Move, in_words, name, number, side_title, starters, verdict,
+};
 use crate::library::combinatorial::position;
 use crate::library::shared::steps::{MOST_MOVES, omitting, shown, step};
 use crate::math::Integer;
@@ -22,7 +24,12 @@ pub fn moves(call: &mut Call, position: &Position, side: Side) -> Result<Vec<Mov
     call.machine.search(|search| search.moves(position, side))
 }
 
-fn winning_move(call: &mut Call, position: &Position, side: Side, misere: bool) -> Result<Option<Move>> {
+fn winning_move(
+    call: &mut Call,
+    position: &Position,
+    side: Side,
+    misere: bool,
+) -> Result<Option<Move>> {
     Ok(call.machine.search(|search| search.winning_moves(position, side, misere, Some(1)))?.pop())
 }
 
@@ -41,7 +48,8 @@ pub fn has_few_options(part: &Part) -> bool {
         Part::Wythoff(heaps) => heaps[1] <= MOST_COUNTERS.into(),
         Part::Moore(_, heaps) => {
             heaps.len() < 10
-                && heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>() <= MOST_RESULTS.into()
+                && heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>()
+                    <= MOST_RESULTS.into()
         }
         Part::Hackenbush(edges) => edges.len() <= MOST_EDGES,
         Part::Subtraction(takes, _) => takes.len() <= MOST_COUNTERS.into(),
@@ -59,7 +67,8 @@ pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
     let position = call.get(Subject, position)?;
     if has_sides(call, &position)? {
         let (document, form) = partisan::steps(call, &position)?;
-        return Ok(document.paragraph(format!("So the value is {}.", partisan::text(&form, call.budget()))));
+        return Ok(document
+            .paragraph(format!("So the value is {}.", partisan::text(&form, call.budget()))));
     }
     let (document, size) = impartial::steps(call, &position)?;
     Ok(document.paragraph(format!(
@@ -101,16 +110,20 @@ fn outcome(call: &mut Call) -> Result<Document> {
         }
     };
     let opening = match openings(call, &position, winner, misere) {
-        Err(error) if error.code == Code::TooLarge => {
-            Document::default().paragraph("The winning move is left out, because the position is large.")
-        }
+        Err(error) if error.code == Code::TooLarge => Document::default()
+            .paragraph("The winning move is left out, because the position is large."),
         opening => opening?,
     };
     Ok(document.then(opening).paragraph(verdict(winner, misere)))
 }
 
 /// A winning move for each side that has one, with the reason that it wins.
-fn openings(call: &mut Call, position: &Position, winner: Winner, misere: bool) -> Result<Document> {
+fn openings(
+    call: &mut Call,
+    position: &Position,
+    winner: Winner,
+    misere: bool,
+) -> Result<Document> {
     let has_sides = has_sides(call, position)?;
     let mut document = Document::default();
     for side in starters(has_sides).filter(|&side| winner.wins_by_starting(side)) {
@@ -121,7 +134,11 @@ fn openings(call: &mut Call, position: &Position, winner: Winner, misere: bool) 
         if document.blocks.is_empty() {
             document = step("Find a winning move");
         }
-        document = match (binary_heaps(position).and(binary_heaps(after)), position.parts(), after.parts()) {
+        document = match (
+            binary_heaps(position).and(binary_heaps(after)),
+            position.parts(),
+            after.parts(),
+        ) {
             (_, _, []) => document.paragraph(format!("{action} Then the opponent cannot move.")),
             (Some((heaps, most_heaps)), ..) => {
                 document.paragraph(action).then(lost_columns(&heaps, most_heaps, misere))
@@ -181,13 +198,17 @@ fn by_replies(call: &mut Call, position: &Position) -> Result<Document> {
         document = document.heading(format!("Let {mover} start"));
         let (steps, mover_wins) = match winning_move(call, position, side, true)? {
             Some(found) => {
-                let lead = Document::default().paragraph(format!("Then {mover} can {}.", action(&found)));
+                let lead =
+                    Document::default().paragraph(format!("Then {mover} can {}.", action(&found)));
                 (lead.then(refutations(call, &found.after, side.other(), [other, mover])?), true)
             }
             None if position.parts().iter().all(has_few_options)
                 && moves(call, position, side)?.is_empty() =>
             {
-                (Document::default().paragraph(format!("There is no move, so {mover} has won.")), true)
+                (
+                    Document::default().paragraph(format!("There is no move, so {mover} has won.")),
+                    true,
+                )
             }
             None => (refutations(call, position, side, [mover, other])?, false),
         };

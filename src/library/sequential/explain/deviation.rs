@@ -30,8 +30,7 @@ pub fn regret(call: &mut Call) -> Result<Document> {
         .paragraph("Fix the others' strategies, and use backward induction on the player's own.");
     if best.gain.is_zero() {
         return Ok(document.paragraph(
-            "Nobody gains by deviating, so the regret is 0 and \
-                 this is a Nash equilibrium.",
+            "Nobody gains by deviating, so the regret is 0 and this is a Nash equilibrium.",
         ));
     }
 

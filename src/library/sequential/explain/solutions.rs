@@ -49,7 +49,8 @@ pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
         Some(play) => play,
         None => play_in(&optimal(call, None)?).expect("`optimal` gives strategies"),
     };
-    let induction = Induction::new(&play.game, &play.profile, Concept::SubgamePerfect, call.budget())?;
+    let induction =
+        Induction::new(&play.game, &play.profile, Concept::SubgamePerfect, call.budget())?;
     let steps = opening(call)?
         .then(method(&induction, "a linear program"))
         .then(table(play, &induction))
@@ -96,20 +97,23 @@ fn equilibria(call: &mut Call, question: &Question, concept: Concept) -> Result<
         document = match (concept, number) {
             (Concept::Nash, _) => document.heading(format!("Check equilibrium {number}")),
             (Concept::SubgamePerfect, 1) => document.then(method(&induction, "its strategic form")),
-            (Concept::SubgamePerfect, _) => {
-                document.heading(format!("Work backwards again, for equilibrium {number}")).paragraph(
-                    "A subgame can have several equilibria, as after a tie. Taking another one can \
-                 change the choices before it.",
-                )
-            }
+            (Concept::SubgamePerfect, _) => document
+                .heading(format!("Work backwards again, for equilibrium {number}"))
+                .paragraph(
+                    "A subgame can have several equilibria, as after a tie. Taking another one \
+                     can change the choices before it.",
+                ),
         };
         let payoffs = gains(play, &induction.payoffs);
-        document = document.then(table(play, &induction)).paragraph(format!("So from the start {payoffs}."));
+        document = document
+            .then(table(play, &induction))
+            .paragraph(format!("So from the start {payoffs}."));
     }
     document = document.heading("Read off the answer");
     if found.len() > MOST_EQUILIBRIA {
-        document = document
-            .paragraph(format!("The steps for all but the first {MOST_EQUILIBRIA} equilibria are left out."));
+        document = document.paragraph(format!(
+            "The steps for all but the first {MOST_EQUILIBRIA} equilibria are left out."
+        ));
     }
     Ok(document.then(shown(question.result)))
 }

@@ -34,7 +34,8 @@ pub fn table(play: &Play, induction: &Induction) -> Document {
         .map(String::from)
         .into_iter()
         .chain((0..players).map(|player| who(&play.players, player)));
-    let table = Document::default().table(header.chain(["taken".into()]), groups.into_iter().rev().flatten());
+    let table = Document::default()
+        .table(header.chain(["taken".into()]), groups.into_iter().rev().flatten());
     let span = if induction.is_merged { " from there on" } else { "" };
     let guide = format!("Under a player's name is what the option pays them{span}.");
     let mut table = table.caption(guide);
@@ -62,7 +63,8 @@ fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell
         Some(set) if !decision.is_alone => play.arena.seen_text(set.origin, &path),
         _ => play.arena.history_text(&path),
     };
-    let mut lead = [set.map_or("chance".into(), |set| play.players.name(set.player as usize)), situation];
+    let mut lead =
+        [set.map_or("chance".into(), |set| play.players.name(set.player as usize)), situation];
     let mut line = |option: String, payoffs: Vec<Cell>, taken: String| {
         let padding = vec![Cell::default(); players - payoffs.len()];
         let texts = std::mem::take(&mut lead).into_iter().chain([option]).map(Cell::text);
@@ -86,9 +88,14 @@ fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell
     for &place in &places {
         let share = &decision.shares[place];
         let payoffs = (0..players).map(|player| {
-            cell(&options[place][player]).toned(Tone::Strong, chooser == Some(player) && share.is_positive())
+            cell(&options[place][player])
+                .toned(Tone::Strong, chooser == Some(player) && share.is_positive())
         });
-        rows.push(line(play.arena.label(edges[place].step).label(), payoffs.collect(), taken(share)));
+        rows.push(line(
+            play.arena.label(edges[place].step).label(),
+            payoffs.collect(),
+            taken(share),
+        ));
     }
     if options.len() > places.len() {
         rows.push(line(
@@ -99,7 +106,13 @@ fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell
     }
     if set.is_none() {
         let mean = |player: usize| {
-            cell(&options.iter().zip(&decision.shares).map(|(option, share)| share * &option[player]).sum())
+            cell(
+                &options
+                    .iter()
+                    .zip(&decision.shares)
+                    .map(|(option, share)| share * &option[player])
+                    .sum(),
+            )
         };
         rows.push(line("(expected)".into(), (0..players).map(mean).collect(), String::new()));
     }
@@ -120,7 +133,11 @@ fn beliefs(play: &Play, induction: &Induction, decisions: &[Decision]) -> Docume
     let sentence = |decision: &Decision| {
         let set = graph.set_at(decision.node)?;
         let odds = decision.beliefs.iter().map(|(node, belief)| {
-            format!("{} on ({})", compact(belief), play.arena.history_text(&induction.path_to(*node)))
+            format!(
+                "{} on ({})",
+                compact(belief),
+                play.arena.history_text(&induction.path_to(*node))
+            )
         });
         let seen = play.arena.seen_text(set.origin, &induction.path_to(decision.node));
         Some(format!(

@@ -53,9 +53,10 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
             (TreePlay::None, "Best play is left out, because the game is large.".into())
         }
         None => match best_play(game, call.budget()) {
-            Ok((play, manner)) => {
-                (TreePlay::Solved(play), format!("Everyone plays {manner}; other play may be as good."))
-            }
+            Ok((play, manner)) => (
+                TreePlay::Solved(play),
+                format!("Everyone plays {manner}; other play may be as good."),
+            ),
             Err(error) if is_out_of_reach(&error) => {
                 (TreePlay::None, format!("Best play is left out, because {}.", error.message))
             }

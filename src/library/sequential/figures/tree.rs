@@ -82,7 +82,12 @@ impl<'a> Tree<'a> {
                     probability,
                     is_chosen: mover.is_some() && is_taken,
                     is_reached: above.is_reached && is_taken,
-                    deviators: above.deviators.iter().copied().chain(mover.filter(|_| !is_taken)).collect(),
+                    deviators: above
+                        .deviators
+                        .iter()
+                        .copied()
+                        .chain(mover.filter(|_| !is_taken))
+                        .collect(),
                 });
             }
         }
@@ -123,8 +128,15 @@ impl<'a> Tree<'a> {
                 canvas.write(&Text::new("…"), [x + 5.0, y - 3.0], Anchor::Start);
             } else {
                 let is_chance = self.model.graph.set_of(node.edge.to).is_none();
-                canvas.mark([x, y], if is_chance { Mark::Square(WHITE, INK) } else { Mark::Dot(INK) });
-                canvas.write(mover, [x - 8.0, y + if node.level == 0 { 0.0 } else { 9.0 }], Anchor::End);
+                canvas.mark(
+                    [x, y],
+                    if is_chance { Mark::Square(WHITE, INK) } else { Mark::Dot(INK) },
+                );
+                canvas.write(
+                    mover,
+                    [x - 8.0, y + if node.level == 0 { 0.0 } else { 9.0 }],
+                    Anchor::End,
+                );
             }
         }
 
@@ -152,7 +164,10 @@ impl<'a> Tree<'a> {
     /// Names the move that leads to a node, and who moves there.
     fn labels(&self, place: usize) -> [Text; 2] {
         let node = &self.outline.nodes[place];
-        let odds = match self.branches[place].probability.filter(|probability| !probability.is_integer()) {
+        let odds = match self.branches[place]
+            .probability
+            .filter(|probability| !probability.is_integer())
+        {
             Some(odds) if self.play.is_some_and(|play| play.is_approximate) => {
                 format!(" (≈{})", percentage(odds))
             }
@@ -179,8 +194,11 @@ impl<'a> Tree<'a> {
 fn layout(nodes: &[Node], labels: &[[Text; 2]]) -> Vec<Point> {
     let mut columns = vec![0.0];
     for level in 1..=nodes[nodes.len() - 1].level {
-        let texts =
-            nodes.iter().zip(labels).filter(|(node, _)| node.level == level).flat_map(|(_, texts)| texts);
+        let texts = nodes
+            .iter()
+            .zip(labels)
+            .filter(|(node, _)| node.level == level)
+            .flat_map(|(_, texts)| texts);
         columns.push(columns[level - 1] + FAN + texts.map(Text::width).fold(12.0, f64::max) + 12.0);
     }
     let mut points: Vec<Point> = nodes.iter().map(|node| [columns[node.level], 0.0]).collect();
@@ -195,7 +213,8 @@ fn layout(nodes: &[Node], labels: &[[Text; 2]]) -> Vec<Point> {
     }
     for (place, node) in nodes.iter().enumerate().rev() {
         if !node.children.is_empty() {
-            points[place][1] = (points[node.children.start][1] + points[node.children.end - 1][1]) / 2.0;
+            points[place][1] =
+                (points[node.children.start][1] + points[node.children.end - 1][1]) / 2.0;
         }
     }
     points
@@ -206,7 +225,8 @@ fn layout(nodes: &[Node], labels: &[[Text; 2]]) -> Vec<Point> {
 fn has_clear_way(nodes: &[Node], points: &[Point], pair: &[usize]) -> bool {
     let [left, one] = points[pair[0]];
     let [right, other] = points[pair[1]];
-    let is_passed = |[x, y]: Point| (left..=right).contains(&x) && one.min(other) < y && y < one.max(other);
+    let is_passed =
+        |[x, y]: Point| (left..=right).contains(&x) && one.min(other) < y && y < one.max(other);
     let passed = Vec::from_iter(nodes.iter().zip(points).filter(|(_, point)| is_passed(**point)));
     passed.len() <= 1 && passed.iter().all(|(node, _)| !node.children.is_empty())
 }
@@ -218,6 +238,8 @@ fn link(canvas: &mut Canvas, from: Point, to: Point, number: usize) {
     let down = (to[1] - from[1]) / 8.0;
     let [start, first, second, end] =
         [from, [from[0] + bow, from[1] + down], [to[0] + bow, to[1] - down], to].map(coordinates);
-    canvas
-        .element(&format!("<path d=\"M{start}C{first} {second} {end}\" {}/>", SET.attributes()), &[from, to]);
+    canvas.element(
+        &format!("<path d=\"M{start}C{first} {second} {end}\" {}/>", SET.attributes()),
+        &[from, to],
+    );
 }

@@ -4,6 +4,7 @@ mod strategies;
 mod tree;
 
 pub use strategies::{
-    MOST_EQUILIBRIA, behaviour, behaviours, equilibrium, equilibrium_table, gains, not_reached, outcomes,
+    MOST_EQUILIBRIA, behaviour, behaviours, equilibrium, equilibrium_table, gains, not_reached,
+    outcomes,
 };
 pub use tree::game;

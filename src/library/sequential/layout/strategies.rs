@@ -58,12 +58,15 @@ fn rows(play: &Play, player: usize, most: usize) -> (Vec<Row>, usize) {
     let total = graph.sets().iter().filter(|set| set.player as usize == player).count();
     let mut rows: Vec<Row> = Vec::new();
     for is_reached in [true, false] {
-        let is_open =
-            |node, place| !is_reached || play.game.probability(&play.profile, node, place).is_positive();
+        let is_open = |node, place| {
+            !is_reached || play.game.probability(&play.profile, node, place).is_positive()
+        };
         first_paths(&play.game, is_open, |set, path| {
             let depth = path.len();
-            let place = rows.partition_point(|row| (!row.is_reached, row.depth) <= (!is_reached, depth));
-            if graph.player(set) == player && place < most && rows.iter().all(|row| row.set != set) {
+            let place =
+                rows.partition_point(|row| (!row.is_reached, row.depth) <= (!is_reached, depth));
+            if graph.player(set) == player && place < most && rows.iter().all(|row| row.set != set)
+            {
                 let seen = play.arena.situation_text(graph.set(set).origin, path);
                 rows.insert(place, Row { depth, seen, set, is_reached });
                 rows.truncate(most);
@@ -82,8 +85,8 @@ fn behaviour_table(play: &Play, player: usize, most: usize) -> Document {
         return Document::default().paragraph(format!("{title} never chooses."));
     }
     let situation = title + if play.arena.is_from_file() { " is at" } else { " has seen" };
-    let table =
-        Document::default().table([situation.as_str(), "plays"], rows.into_iter().map(|row| row.cells(play)));
+    let table = Document::default()
+        .table([situation.as_str(), "plays"], rows.into_iter().map(|row| row.cells(play)));
     left_out(table, total, most, "information sets")
 }
 
@@ -93,7 +96,8 @@ pub fn behaviour(play: &Play, player: usize) -> Document {
 
 pub fn behaviours(play: &Play) -> Document {
     let most = if play.game.graph.sets().len() <= MOST_ROWS { MOST_ROWS } else { MOST_SHARED_ROWS };
-    let tables = (0..play.players.len()).take(MOST_ROWS).map(|player| behaviour_table(play, player, most));
+    let tables =
+        (0..play.players.len()).take(MOST_ROWS).map(|player| behaviour_table(play, player, most));
     with_merging_note(tables.fold(Document::default(), Document::then), play)
 }
 
@@ -116,7 +120,9 @@ fn with_merging_note(tables: Document, play: &Play) -> Document {
 pub fn equilibrium(NamedEquilibrium { play, payoffs }: &NamedEquilibrium) -> Document {
     let lead = sole_path(play)
         .map_or("In expectation,".into(), |path| format!("The equilibrium path is {path}. So"));
-    Document::default().paragraph(format!("{lead} {}.", gains(play, payoffs))).then(behaviours(play))
+    Document::default()
+        .paragraph(format!("{lead} {}.", gains(play, payoffs)))
+        .then(behaviours(play))
 }
 
 /// Says what happens, where only one thing can.
@@ -125,7 +131,8 @@ fn sole_path(play: &Play) -> Option<String> {
     let mut node = play.game.entry.to;
     while node != END {
         let edges = play.game.graph.edges(node);
-        let is_certain = |&place: &usize| play.game.probability(&play.profile, node, place).is_one();
+        let is_certain =
+            |&place: &usize| play.game.probability(&play.profile, node, place).is_one();
         let edge = edges[(0..edges.len()).find(is_certain)?];
         steps.push(edge.step);
         node = edge.to;
@@ -156,12 +163,15 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
 
 pub fn outcomes(play: &Play, outcomes: &[Outcome]) -> Document {
     let line = |outcome: &Outcome| {
-        let choices = assignments(&outcome.steps, |&step| play.arena.step_text(step)).unwrap_or_default();
+        let choices =
+            assignments(&outcome.steps, |&step| play.arena.step_text(step)).unwrap_or_default();
         let payoffs = outcome.payoffs.iter().map(cell);
         chain!([Cell::text(choices)], share_cells(&outcome.probability), payoffs).collect()
     };
-    let header =
-        chain(["what happens", "probability", ""].map(String::from), play.players.iter().map(player_title));
+    let header = chain(
+        ["what happens", "probability", ""].map(String::from),
+        play.players.iter().map(player_title),
+    );
     let shown = outcomes.iter().take(MOST_ROWS);
     let table = Document::default().table(header, shown.clone().map(line));
     let table = left_out(table, outcomes.len(), MOST_ROWS, "outcomes");

@@ -34,7 +34,8 @@ pub fn game(game: &Sequential) -> Option<Document> {
     }
 
     let outline = &Outline::new(&arena.model, MOST_HISTORIES);
-    let mut drawing = Drawing { outline, arena, players, sets_met: IndexSet::new(), lines: Vec::new() };
+    let mut drawing =
+        Drawing { outline, arena, players, sets_met: IndexSet::new(), lines: Vec::new() };
     drawing.node(0, String::new(), "  ");
     let mut caption = format!("After → come the payoffs of {}.", listed(players.names(), "and"));
     if !outline.shared_sets.is_empty() {
@@ -59,17 +60,24 @@ impl Drawing<'_> {
         let game = &arena.model;
         let node = &outline.nodes[place];
         if node.edge.to == END {
-            return self.lines.push(format!("{lead}  → {}", node.paid.iter().map(compact).join(", ")));
+            return self
+                .lines
+                .push(format!("{lead}  → {}", node.paid.iter().map(compact).join(", ")));
         }
         let player = game.graph.player_at(node.edge.to);
-        let mut action = player.map_or("chance draws".into(), |player| players.name(player) + " chooses");
+        let mut action =
+            player.map_or("chance draws".into(), |player| players.name(player) + " chooses");
         if let Some(variable) = arena.variable(game.graph.edges(node.edge.to)[0].step) {
             action += &format!(" {variable}");
         }
         if let Some(set) = outline.shared_set_of(place) {
             action += &format!(" [{}]", self.sets_met.insert_full(set).0 + 1);
         }
-        self.lines.push(if place == 0 { format!("{margin}{action}") } else { format!("{lead}: {action}") });
+        self.lines.push(if place == 0 {
+            format!("{margin}{action}")
+        } else {
+            format!("{lead}: {action}")
+        });
         for child in node.children.clone() {
             let (joint, rail) =
                 if child + 1 == node.children.end { ("└─", "  ") } else { ("├─", "│ ") };

@@ -23,7 +23,11 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     let is_short = table.columns() <= MOST_TERMS + 1;
     let takes = |who: &str, Advice { criterion, best, .. }: &Advice| {
         let moves = move_names(game, 0, &best.moves, "or");
-        format!("{who} takes {moves}, for the {}: {}.", described(*criterion)[1], compact(&best.value))
+        format!(
+            "{who} takes {moves}, for the {}: {}.",
+            described(*criterion)[1],
+            compact(&best.value)
+        )
     };
     let payoff = |own: usize, state: usize| table[(own, state)].clone();
     let hindsight = column_maxima(table);
@@ -65,8 +69,9 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
         .then(by_sum(game, "average", laplace, &average))
         .paragraph(takes("Laplace", laplace));
     if let Some((prior, bayes)) = prior.as_ref().zip(advice.last()) {
-        let working =
-            |own: usize| is_short.then(|| weighted_sum(prior.iter().zip(table.row(own).iter().cloned())));
+        let working = |own: usize| {
+            is_short.then(|| weighted_sum(prior.iter().zip(table.row(own).iter().cloned())))
+        };
         document = document
             .heading("Bayes: weigh the states by the prior")
             .then(by_sum(game, "expected", bayes, &working))
@@ -84,8 +89,12 @@ fn by_state(
     let (rows, states) = (game.moves[0].len(), game.moves[1].len());
     let shown = states.min(MOST_MOVES - margins.len());
     let line = |own: usize| {
-        let scores = margins.iter().map(|(_, advice)| cell(&advice.scores[own]).toned(Tone::Strong, true));
-        row(game.moves[0].name(own), (0..shown).map(|state| cell(&number(own, state))).chain(scores))
+        let scores =
+            margins.iter().map(|(_, advice)| cell(&advice.scores[own]).toned(Tone::Strong, true));
+        row(
+            game.moves[0].name(own),
+            (0..shown).map(|state| cell(&number(own, state))).chain(scores),
+        )
     };
     let titles = margins.iter().map(|(title, _)| title.to_string());
     let header = [String::new()].into_iter().chain(game.moves[1].names().take(shown)).chain(titles);
@@ -104,5 +113,10 @@ fn by_sum(
         row(game.moves[0].name(own), [Cell::number(working), cell(score)])
     };
     let rows = advice.scores.iter().enumerate().take(MOST_LINES).map(line);
-    omitting(Document::default().table(["", "", title], rows), advice.scores.len(), MOST_LINES, "row")
+    omitting(
+        Document::default().table(["", "", title], rows),
+        advice.scores.len(),
+        MOST_LINES,
+        "row",
+    )
 }

@@ -27,7 +27,8 @@ pub fn reason(game: &Strategic, removal: &Removal, name: &str, terms: Terms) -> 
     let verb = terms.verb();
     let dropped = move_name(game, removal.player, removal.choice);
     let better = playing(&game.moves[removal.player], &removal.by, compact);
-    let [gain, loss] = if let Terms::Conceded(_) = terms { ["less", "more"] } else { ["more", "less"] };
+    let [gain, loss] =
+        if let Terms::Conceded(_) = terms { ["less", "more"] } else { ["more", "less"] };
     let verdict = if removal.is_strict() {
         format!("always {gain}")
     } else if removal.own == removal.better {
@@ -41,8 +42,12 @@ pub fn reason(game: &Strategic, removal: &Removal, name: &str, terms: Terms) -> 
     let lead = format!("{name} drops {dropped}");
     match removal.own.len() {
         1 => format!("{lead}, which {verb} {own}: {better} {verb} {other}."),
-        ..=MOST_PAYOFFS => format!("{lead}, which {verb} ({own}): {better} {verb} ({other}), {verdict}."),
-        cases => format!("{lead}: over all {} cases, what {better} {verb} is {verdict}.", grouped(cases)),
+        ..=MOST_PAYOFFS => {
+            format!("{lead}, which {verb} ({own}): {better} {verb} ({other}), {verdict}.")
+        }
+        cases => {
+            format!("{lead}: over all {} cases, what {better} {verb} is {verdict}.", grouped(cases))
+        }
     }
 }
 
@@ -55,7 +60,8 @@ pub fn reduce(call: &mut Call, question: &Question) -> Result<Document> {
         return Ok(too_large().then(reduced));
     }
     let are_alike = game.players.len() > 1 && game.is_symmetric();
-    let (rounds, kept) = in_rounds(&game.model, kind, game.sides(), MOST_ROUNDS + 1, call.budget())?;
+    let (rounds, kept) =
+        in_rounds(&game.model, kind, game.sides(), MOST_ROUNDS + 1, call.budget())?;
     let test = if kind == Dominance::Weak {
         "never earns less and sometimes earns more"
     } else {
@@ -73,9 +79,14 @@ pub fn reduce(call: &mut Call, question: &Question) -> Result<Document> {
             .iter()
             .take(MOST_REASONS)
             .map(|removal| reason(game, removal, &name(removal.player), Terms::Earned));
-        let title = if number == 1 { "Remove the dominated moves" } else { "Compare again, without those" };
-        document =
-            document.then(omitting(step(title).bullets(reasons), round.len(), MOST_REASONS, "removal"));
+        let title =
+            if number == 1 { "Remove the dominated moves" } else { "Compare again, without those" };
+        document = document.then(omitting(
+            step(title).bullets(reasons),
+            round.len(),
+            MOST_REASONS,
+            "removal",
+        ));
     }
     let left = |player: usize| {
         format!("{} keeps {}", who(game, player), move_names(game, player, &kept[player], "and"))

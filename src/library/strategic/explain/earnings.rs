@@ -72,7 +72,12 @@ pub struct Earnings<'a> {
 }
 
 impl<'a> Earnings<'a> {
-    pub fn new(game: &'a Strategic, mixes: &'a [Mix], player: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        game: &'a Strategic,
+        mixes: &'a [Mix],
+        player: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         Ok(Self { game, mixes, player, by_move: responses(&game.model, player, mixes, budget)? })
     }
 
@@ -81,7 +86,11 @@ impl<'a> Earnings<'a> {
     }
 
     pub fn expected(&self) -> Rational {
-        self.by_move.iter().zip(&self.mixes[self.player]).map(|(earned, share)| earned * share).sum()
+        self.by_move
+            .iter()
+            .zip(&self.mixes[self.player])
+            .map(|(earned, share)| earned * share)
+            .sum()
     }
 
     /// The table shows only the best of a long list of moves.
@@ -89,17 +98,22 @@ impl<'a> Earnings<'a> {
         let &Self { game, player, .. } = self;
         let write = terms.writer();
         let mut choices = Vec::from_iter(0..self.by_move.len());
-        choices
-            .sort_by_key(|&choice| std::cmp::Reverse((&self.by_move[choice], &self.mixes[player][choice])));
+        choices.sort_by_key(|&choice| {
+            std::cmp::Reverse((&self.by_move[choice], &self.mixes[player][choice]))
+        });
         let hidden = choices.split_off(choices.len().min(MOST_MOVES));
         choices.sort_unstable();
-        let opposing = (self.mixes.len() == 2).then(|| self.mixes[1 - player].support().collect_vec());
+        let opposing =
+            (self.mixes.len() == 2).then(|| self.mixes[1 - player].support().collect_vec());
         let opposing = opposing.filter(|used| (2..MOST_TERMS).contains(&used.len()));
         let best = write(&terms.told(&self.best()));
         let line = |&choice: &usize| {
             let working = opposing.as_ref().map(|used| {
                 let term = |&other: &usize| {
-                    (&self.mixes[1 - player][other], terms.told(&game.model.view(player)[(choice, other)]))
+                    (
+                        &self.mixes[1 - player][other],
+                        terms.told(&game.model.view(player)[(choice, other)]),
+                    )
                 };
                 Cell::number(weighted_sum(used.iter().map(term)) + " =")
             });
@@ -109,8 +123,10 @@ impl<'a> Earnings<'a> {
             row(game.moves[player].name(choice), [share].into_iter().chain(working).chain([total]))
         };
         let header = [format!("{}'s move", who(game, player)), "share".into()];
-        let header =
-            header.into_iter().chain(opposing.as_ref().map(|_| String::new())).chain([terms.verb().into()]);
+        let header = header
+            .into_iter()
+            .chain(opposing.as_ref().map(|_| String::new()))
+            .chain([terms.verb().into()]);
         let table = Document::default().table(header, choices.iter().map(line));
         let Some(&next) = hidden.first() else { return table };
         let earned = write(&terms.told(&self.by_move[next]));

@@ -56,7 +56,11 @@ impl Mixer<'_> {
             let [first, second] = pair.map(|own| compact(&self.payoff(reply, own)));
             let working = format!("{first} × {letter} + {} × (1 - {letter})", operand(second));
             let line = format!("= {}", self.line_text(&self.line(reply, pair)));
-            vec![Cell::text(self.game.moves[other].name(reply)), Cell::number(working), Cell::text(line)]
+            vec![
+                Cell::text(self.game.moves[other].name(reply)),
+                Cell::number(working),
+                Cell::text(line),
+            ]
         };
         let [opponent, payee] = [other, self.payee].map(|player| who(self.game, player));
         Document::default().table(
@@ -79,15 +83,20 @@ impl Mixer<'_> {
         }
         if used.len() > MOST_UNKNOWNS {
             let size = counted(used.len(), "unknown share");
-            return Document::default()
-                .paragraph(format!("The equations for {name}'s mix are left out, since they have {size}."));
+            return Document::default().paragraph(format!(
+                "The equations for {name}'s mix are left out, since they have {size}."
+            ));
         }
-        let worked = equalise(&|reply, own| self.payoff(reply, own), &mixes[player], &mixes[other], replies);
+        let worked =
+            equalise(&|reply, own| self.payoff(reply, own), &mixes[player], &mixes[other], replies);
         let tied = move_names(game, other, &worked.replies, "and");
-        let unused =
-            Vec::from_iter(worked.replies.iter().copied().filter(|&reply| mixes[other][reply].is_zero()));
+        let unused = Vec::from_iter(
+            worked.replies.iter().copied().filter(|&reply| mixes[other][reply].is_zero()),
+        );
         let aim = match (&unused[..], worked.replies.len()) {
-            (_, 1) => format!("Against {name}'s mix, {tied} must be a best response for {opponent}."),
+            (_, 1) => {
+                format!("Against {name}'s mix, {tied} must be a best response for {opponent}.")
+            }
             ([], _) => {
                 format!(
                     "For {opponent} to be willing to mix, {name}'s mix must make {opponent} \
@@ -133,7 +142,8 @@ impl Mixer<'_> {
         let game = self.game;
         let names = unknowns(self.player, &worked.used);
         let size = names.len();
-        let payoffs = |reply: usize| Vec::from_iter(worked.used.iter().map(|&own| self.payoff(reply, own)));
+        let payoffs =
+            |reply: usize| Vec::from_iter(worked.used.iter().map(|&own| self.payoff(reply, own)));
         let reply_name = |reply: usize| move_name(game, 1 - self.player, reply);
         let line = |label: String, equation: &Equation| {
             relation(label, equation, &names, format!("= {}", compact(&equation[size])))
@@ -154,7 +164,10 @@ impl Mixer<'_> {
         if !worked.differences.is_empty() {
             let differences =
                 worked.replies[1..].iter().zip(&worked.differences).map(|(&reply, difference)| {
-                    line(format!("{} less {}", reply_name(reply), reply_name(worked.replies[0])), difference)
+                    line(
+                        format!("{} less {}", reply_name(reply), reply_name(worked.replies[0])),
+                        difference,
+                    )
                 });
             document = document
                 .paragraph("Subtract the first equation from each other one that has v:")
@@ -165,7 +178,11 @@ impl Mixer<'_> {
                 )
                 .table::<String>(
                     [],
-                    worked.triangle.iter().zip(1..).map(|(row, number)| line(format!("({number})"), row)),
+                    worked
+                        .triangle
+                        .iter()
+                        .zip(1..)
+                        .map(|(row, number)| line(format!("({number})"), row)),
                 );
         }
         let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])));
@@ -185,8 +202,11 @@ fn substitution(worked: &Indifference, names: &[String], place: usize) -> String
     };
     let row = &worked.triangle[number];
     let known = Vec::from_iter((place + 1..size).map(|later| &row[later] * &worked.shares[later]));
-    let parts =
-        || [(&row[place], names[place].as_str())].into_iter().chain(known.iter().map(|term| (term, "")));
+    let parts = || {
+        [(&row[place], names[place].as_str())]
+            .into_iter()
+            .chain(known.iter().map(|term| (term, "")))
+    };
     if row[place].is_one() && known.iter().all(Rational::is_zero) {
         return format!("from ({}): {found}", number + 1);
     }

@@ -43,8 +43,8 @@ pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
     }
     document = document.heading("Collect the equilibria");
     if equilibria.len() > MOST_EQUILIBRIA {
-        document =
-            document.paragraph(format!("The steps for all but the first {MOST_EQUILIBRIA} are left out."));
+        document = document
+            .paragraph(format!("The steps for all but the first {MOST_EQUILIBRIA} are left out."));
     }
     Ok(document.then(shown(question.result)))
 }
@@ -62,9 +62,11 @@ fn equilibrium(
     let earnings: Vec<_> = earnings.try_collect()?;
     let note = |document| noting_others(document, game, &players);
     if let Some(profile) = pure_profile(mixes) {
-        let lines = earnings.iter().map(|earnings| staying(game, earnings, profile[earnings.player]));
+        let lines =
+            earnings.iter().map(|earnings| staying(game, earnings, profile[earnings.player]));
         return Ok(note(
-            step(format!("Check equilibrium {number}: {}", game.profile_name(&profile))).bullets(lines),
+            step(format!("Check equilibrium {number}: {}", game.profile_name(&profile)))
+                .bullets(lines),
         ));
     }
     let mut document = step(format!(
@@ -79,11 +81,13 @@ fn equilibrium(
         document = document.paragraph(format!("Try {first}, and {second}."));
         for &player in &players {
             let replies = Vec::from_iter(0..game.moves[1 - player].len());
-            document = document.then(Mixer { game, player, payee: 1 - player }.equations(mixes, &replies));
+            document =
+                document.then(Mixer { game, player, payee: 1 - player }.equations(mixes, &replies));
         }
     }
     document = document.paragraph("Against what the others play, each move earns:");
-    let tables = earnings.iter().fold(document, |document, earnings| document.then(earnings.table(terms)));
+    let tables =
+        earnings.iter().fold(document, |document, earnings| document.then(earnings.table(terms)));
     let precision = if let Terms::Approximate = terms { ", to the digits shown," } else { "" };
     Ok(note(tables).paragraph(format!(
         "Every move that has a share earns{precision} the most in its table, so nobody gains by \
@@ -94,10 +98,13 @@ fn equilibrium(
 /// Says why a player keeps to a move.
 fn staying(game: &Strategic, earnings: &Earnings, choice: usize) -> String {
     let &Earnings { player, ref by_move, .. } = earnings;
-    let earned =
-        |choice: usize| format!("{} with {}", compact(&by_move[choice]), move_name(game, player, choice));
-    let rival =
-        (0..by_move.len()).rev().filter(|&other| other != choice).max_by_key(|&other| &by_move[other]);
+    let earned = |choice: usize| {
+        format!("{} with {}", compact(&by_move[choice]), move_name(game, player, choice))
+    };
+    let rival = (0..by_move.len())
+        .rev()
+        .filter(|&other| other != choice)
+        .max_by_key(|&other| &by_move[other]);
     let alternative = match rival {
         None => "has no other move".into(),
         Some(rival) if by_move[rival] == by_move[choice] => {
@@ -140,7 +147,9 @@ pub fn regret(call: &mut Call) -> Result<Document> {
     for earnings in &all {
         document = document.then(temptation(game, &mixes[earnings.player], earnings));
     }
-    Ok(noting_others(document, game, &players).heading("Take the largest gain").paragraph(conclusion))
+    Ok(noting_others(document, game, &players)
+        .heading("Take the largest gain")
+        .paragraph(conclusion))
 }
 
 /// Accounts for the players who are not shown. `distinct` are those with different views.
@@ -162,7 +171,9 @@ fn temptation(game: &Strategic, mix: &Mix, earnings: &Earnings) -> Document {
     let (now, best) = (earnings.expected(), earnings.best());
     let working = match used.len() {
         2..=MOST_TERMS => {
-            weighted_sum(used.iter().map(|&choice| (&mix[choice], earnings.by_move[choice].clone()))) + " = "
+            weighted_sum(
+                used.iter().map(|&choice| (&mix[choice], earnings.by_move[choice].clone())),
+            ) + " = "
         }
         _ => String::new(),
     };
@@ -177,9 +188,11 @@ fn temptation(game: &Strategic, mix: &Mix, earnings: &Earnings) -> Document {
             compact(&(&best - &now))
         )
     };
-    step(format!("See what {name} could gain")).then(earnings.table(Terms::Earned)).paragraph(format!(
-        "With {}, {name} earns {working}{}. {change}",
-        playing(&game.moves[earnings.player], mix, compact),
-        compact(&now)
-    ))
+    step(format!("See what {name} could gain")).then(earnings.table(Terms::Earned)).paragraph(
+        format!(
+            "With {}, {name} earns {working}{}. {change}",
+            playing(&game.moves[earnings.player], mix, compact),
+            compact(&now)
+        ),
+    )
 }

@@ -21,7 +21,8 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
     let lines = Vec::from_iter(replies.iter().map(|&reply| mixer.line(reply, pair)));
     let envelope = outline(&lines, player);
     let [name, opponent] = [player, other].map(|player| who(game, player));
-    let [picked, side, sought] = [["lowest", "lower", "highest"], ["highest", "upper", "lowest"]][player];
+    let [picked, side, sought] =
+        [["lowest", "lower", "highest"], ["highest", "upper", "lowest"]][player];
 
     let drawing = step("Draw a line for each of the opponent's moves")
         .paragraph(format!(
@@ -31,11 +32,12 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
         .then(mixer.lines_table(&replies[..replies.len().min(MOST_LINES)], pair));
 
     let top = envelope.pieces.partition_point(|piece| piece.to < envelope.peak[0]);
-    let nearby =
-        &envelope.pieces[top.saturating_sub(MOST_LINES / 2)..envelope.pieces.len().min(top + MOST_LINES / 2)];
+    let nearby = &envelope.pieces
+        [top.saturating_sub(MOST_LINES / 2)..envelope.pieces.len().min(top + MOST_LINES / 2)];
     let row = |piece: &Piece| {
         let line = &lines[piece.line];
-        let names = [game.moves[other].name(replies[piece.line]), mixer.line_text(line)].map(Cell::text);
+        let names =
+            [game.moves[other].name(replies[piece.line]), mixer.line_text(line)].map(Cell::text);
         let ends = [&piece.from, &piece.to];
         ends.map(cell).into_iter().chain(names).chain(ends.map(|end| cell(&line.at(end)))).collect()
     };

@@ -15,8 +15,8 @@ const MOST_VARIABLES: usize = 8;
 
 /// `mixes` are optimal, and guarantee the first player the `value`.
 pub fn steps(game: &Strategic, kept: &Kept, mixes: &[Mix], value: &Rational) -> Document {
-    let [first, second] =
-        [0, 1].map(|player| program(&Mixer { game, player, payee: 0 }, kept, &mixes[player], value));
+    let [first, second] = [0, 1]
+        .map(|player| program(&Mixer { game, player, payee: 0 }, kept, &mixes[player], value));
     first
         .then(second)
         .paragraph("Each program is the dual of the other, which is why v and w come out equal.")
@@ -57,7 +57,8 @@ fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document 
             format!("{relation_sign} {bound}"),
         )
     };
-    let total = relation("the shares".into(), &vec![Rational::ONE; own.len()], &names, "= 1".into());
+    let total =
+        relation("the shares".into(), &vec![Rational::ONE; own.len()], &names, "= 1".into());
     let document = document
         .paragraph(format!(
             "Let {} be the {} of {} in {name}'s mix, and {bound} the {meaning} against any move \

@@ -29,7 +29,10 @@ pub fn move_names(game: &Strategic, player: usize, choices: &[usize], conjunctio
     let labels = &game.moves[player];
     if choices.len() > 1 && choices.iter().all(|&choice| labels[choice].is_number()) {
         let noun = if conjunction == "or" { "move" } else { "moves" };
-        return format!("{noun} {}", listed(choices.iter().map(|&choice| labels.name(choice)), conjunction));
+        return format!(
+            "{noun} {}",
+            listed(choices.iter().map(|&choice| labels.name(choice)), conjunction)
+        );
     }
     listed(choices.iter().map(|&choice| move_name(game, player, choice)), conjunction)
 }

@@ -38,15 +38,19 @@ pub fn steps(call: &mut Call, question: &Question) -> Result<Document> {
     let is_done = has_saddle && question.method.is_none_or(|method| method == "equations");
     let mixes = match question.result.answer::<OptimalPlay>() {
         Some(found) => found.optimum.mixes.clone(),
-        None if is_done => [0, 1].map(|player| Mix::pure(safest[player].moves[0], game.moves[player].len())),
+        None if is_done => {
+            [0, 1].map(|player| Mix::pure(safest[player].moves[0], game.moves[player].len()))
+        }
         None => zero_sum::solve(game.model.view(0), budget)?.into_inner().mixes,
     };
-    let earnings = [Earnings::new(game, &mixes, 0, budget)?, Earnings::new(game, &mixes, 1, budget)?];
+    let earnings =
+        [Earnings::new(game, &mixes, 0, budget)?, Earnings::new(game, &mixes, 1, budget)?];
 
     let mut document = saddle_point(game, &safest, &total);
     if !is_done {
         // A method that was asked for needs something left to work on.
-        let (removals, kept) = dominance(game, &mixes, if has_saddle { 2 } else { 1 }, terms, budget)?;
+        let (removals, kept) =
+            dominance(game, &mixes, if has_saddle { 2 } else { 1 }, terms, budget)?;
         document = document.then(removals).then(by_method(
             game,
             question.method,
@@ -76,7 +80,11 @@ enum Margins {
 fn table(game: &Strategic, kept: &Kept, margins: Margins) -> Document {
     let (rows, columns) = (&kept[0], &kept[1]);
     if rows.len().max(columns.len()) > MOST_MOVES {
-        let note = format!("The table is left out, since it has {} × {} moves.", rows.len(), columns.len());
+        let note = format!(
+            "The table is left out, since it has {} × {} moves.",
+            rows.len(),
+            columns.len()
+        );
         return Document::default().paragraph(note);
     }
     let gains = game.model.view(0);
@@ -99,7 +107,8 @@ fn saddle_point(game: &Strategic, safest: &[Best; 2], total: &Rational) -> Docum
     let [first, second] = both_players(game);
     let lower = compact(&safest[0].value);
     let upper = compact(&(total - &safest[1].value));
-    let [rows, columns] = [0, 1].map(|player| move_names(game, player, &safest[player].moves, "or"));
+    let [rows, columns] =
+        [0, 1].map(|player| move_names(game, player, &safest[player].moves, "or"));
     const SADDLE: &str = "is a saddle point: the least of its row and the greatest of its column. \
                           Nobody needs to mix.";
     let verdict = if &safest[0].value + &safest[1].value != *total {
@@ -145,16 +154,19 @@ fn dominance(
     budget: &Budget,
 ) -> Result<(Document, Kept)> {
     if game.model.shape().iter().any(|&moves| moves > MOST_COMPARED) {
-        let note = Document::default().paragraph("The game is too large to look for dominated moves.");
+        let note =
+            Document::default().paragraph("The game is too large to look for dominated moves.");
         return Ok((note, game.model.all_moves()));
     }
     let (removals, kept) = one_at_a_time(&game.model, mixes, fewest, budget)?;
     if removals.is_empty() {
         // A dominated move may have been spared, and in the smallest games there is nothing to
         // remark on.
-        let is_dominated =
-            |player| dominated_by_moves(game.model.view(player), budget).map(|found| !found.is_empty());
-        let is_moot = kept.iter().all(|moves| moves.len() <= 2) || is_dominated(0)? || is_dominated(1)?;
+        let is_dominated = |player| {
+            dominated_by_moves(game.model.view(player), budget).map(|found| !found.is_empty())
+        };
+        let is_moot =
+            kept.iter().all(|moves| moves.len() <= 2) || is_dominated(0)? || is_dominated(1)?;
         let note = step("Remove dominated moves")
             .paragraph("Comparing row with row, and column with column, rules out no move.");
         return Ok((if is_moot { Document::default() } else { note }, kept));
@@ -186,7 +198,8 @@ fn by_method(
     mixes: &[Mix],
     value: &Rational,
 ) -> Result<Document> {
-    let is_simple = uses_all(kept, mixes) && kept[0].len() == kept[1].len() && kept[0].len() <= MOST_UNKNOWNS;
+    let is_simple =
+        uses_all(kept, mixes) && kept[0].len() == kept[1].len() && kept[0].len() <= MOST_UNKNOWNS;
     match (method, kept.iter().position(|moves| moves.len() == 2)) {
         (Some("equations"), _) => Ok(by_equations(game, kept, mixes)),
         (None, _) if is_simple => Ok(by_equations(game, kept, mixes)),
@@ -211,8 +224,8 @@ fn by_equations(game: &Strategic, kept: &Kept, mixes: &[Mix]) -> Document {
     let guess = if uses_all(kept, mixes) {
         "Suppose that every move that is left is used.".into()
     } else {
-        let [rows, columns] =
-            [0, 1].map(|player| move_names(game, player, &mixes[player].support().collect_vec(), "and"));
+        let [rows, columns] = [0, 1]
+            .map(|player| move_names(game, player, &mixes[player].support().collect_vec(), "and"));
         format!(
             "Which moves are used has to be found by trial, and the check at the end shows \
              whether a guess was right. Try {rows} for {first}, and {columns} for {second}."
@@ -242,6 +255,10 @@ fn check(game: &Strategic, mixes: &[Mix], earnings: &[Earnings; 2], terms: [Term
              than {least}. So the value is {most}, and with optimal play:"
         ))
         .bullets([0, 1].map(|player| {
-            format!("{} plays {}", who(game, player), playing(&game.moves[player], &mixes[player], compact))
+            format!(
+                "{} plays {}",
+                who(game, player),
+                playing(&game.moves[player], &mixes[player], compact)
+            )
         }))
 }

@@ -22,7 +22,8 @@ pub fn if_asked(request: &Request, draw: impl FnOnce() -> Result<Figure>) -> Opt
 }
 
 fn group(game: &Strategic, player: usize, shares: impl IntoIterator<Item: Into<Value>>) -> Group {
-    let bars = game.moves[player].names().zip(shares).map(|(name, share)| Bar::new(name, share.into()));
+    let bars =
+        game.moves[player].names().zip(shares).map(|(name, share)| Bar::new(name, share.into()));
     Group { name: player_title(&game.players[player]), bars: bars.collect() }
 }
 
@@ -47,8 +48,10 @@ pub fn equilibria(game: &Strategic, equilibria: &[Equilibrium]) -> Result<Figure
 }
 
 pub fn ranges(moves: &Labels, ranges: &[Range]) -> Figure {
-    let ranges =
-        moves.names().zip(ranges).map(|(name, (least, most))| Bar::range(name, least.into(), most.into()));
+    let ranges = moves
+        .names()
+        .zip(ranges)
+        .map(|(name, (least, most))| Bar::range(name, least.into(), most.into()));
     bars("Ranges", vec![Group { name: String::new(), bars: ranges.collect() }], true)
 }
 

@@ -22,7 +22,8 @@ const ROW: f64 = 22.0;
 struct Win {
     winner: usize,
     loser: usize,
-    /// This is half the gap between their payoffs, which in a zero-sum game is the winner's payoff.
+    /// This is half the gap between their payoffs, which in a zero-sum game is the winner's
+    /// payoff.
     margin: Rational,
 }
 
@@ -52,7 +53,8 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
     let view = game.model.view(0);
     let picks = view.rows();
     let losses_of = |loser: usize| {
-        let margin = |winner| (&view[(winner, loser)] - &view[(loser, winner)]) / Rational::whole(2);
+        let margin =
+            |winner| (&view[(winner, loser)] - &view[(loser, winner)]) / Rational::whole(2);
         let losses = (0..picks).map(|winner| Win { winner, loser, margin: margin(winner) });
         let mut losses = Vec::from_iter(losses.filter(|loss| loss.margin.is_positive()));
         losses.sort_by_cached_key(|loss| Reverse(loss.margin.clone()));
@@ -65,7 +67,8 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
     let canvas = &mut figure.canvas;
     for win in &wins {
         let [from, to] = ends(win);
-        let width = 0.6 + (&win.margin / &widest).to_f64() * if picks <= MOST_ON_CIRCLE { 2.6 } else { 1.0 };
+        let width = 0.6
+            + (&win.margin / &widest).to_f64() * if picks <= MOST_ON_CIRCLE { 2.6 } else { 1.0 };
         let head = 6.0 + 2.0 * width;
         let short_of = |gap: f64| between(to, from, gap / distance(from, to));
         canvas.line(&[from, short_of(6.0 + head)], Pen::new(BLUE, width));
@@ -76,11 +79,17 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
         let label = Text::new(name(&game.moves[0].name(pick)));
         let is_viable = viable.map(|all| all.contains(&pick));
         canvas.mark(point, if is_viable == Some(false) { Mark::Ring(INK) } else { Mark::Dot(INK) });
-        canvas.write(&if is_viable == Some(true) { label.bold() } else { label }, label_point, anchor);
+        canvas.write(
+            &if is_viable == Some(true) { label.bold() } else { label },
+            label_point,
+            anchor,
+        );
     }
     for win in wins.iter().filter(|_| wins.len() <= MOST_MARGINS) {
         let label = match viable {
-            _ if game.is_chart => percentage(&(&win.margin + Rational::new(1, 2))).replace(".0%", "%"),
+            _ if game.is_chart => {
+                percentage(&(&win.margin + Rational::new(1, 2))).replace(".0%", "%")
+            }
             Some(_) => compact(&win.margin),
             None => format!(
                 "{} to {}",
@@ -89,8 +98,8 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
             ),
         };
         let [from, to] = ends(win);
-        let places =
-            [0.38, 0.26, 0.62, 0.18, 0.72].map(|fraction| (between(from, to, fraction), Anchor::Middle));
+        let places = [0.38, 0.26, 0.62, 0.18, 0.72]
+            .map(|fraction| (between(from, to, fraction), Anchor::Middle));
         let label = Text::new(label);
         if let Some(point) = canvas.place(&label, places) {
             let Area { left, top, right, bottom } = label.area(point, Anchor::Middle);
@@ -106,7 +115,9 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
     if wins.is_empty() {
         figure.finding("No move beats another.");
     } else {
-        figure.guide("An arrow runs from the winner to the loser, and is thicker for a wider margin.");
+        figure.guide(
+            "An arrow runs from the winner to the loser, and is thicker for a wider margin.",
+        );
     }
     if picks > MOST_ON_CIRCLE {
         figure.guide("Only the worst loss of each move is drawn; the heat map has them all.");

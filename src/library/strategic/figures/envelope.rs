@@ -20,26 +20,35 @@ const ENVELOPE: Pen = Pen::new("#f0e442", 9.0);
 /// `value` is the first player's.
 pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
     let mixer = usize::from(game.moves[0].len() != 2);
-    let gain = |own, other| game.model.payoff(0, &if mixer == 0 { [own, other] } else { [other, own] });
+    let gain =
+        |own, other| game.model.payoff(0, &if mixer == 0 { [own, other] } else { [other, own] });
     let lines = (0..game.moves[1 - mixer].len())
         .map(|other| Line::between(gain(1, other), gain(0, other)))
         .collect_vec();
     let pieces = outline(&lines, mixer).pieces;
     let starts = pieces.iter().map(|piece| (&piece.from, piece));
     let corners = starts.chain(pieces.last().map(|piece| (&piece.to, piece)));
-    let corners = corners.map(|(share, piece)| [share.clone(), lines[piece.line].at(share)]).collect_vec();
+    let corners =
+        corners.map(|(share, piece)| [share.clone(), lines[piece.line].at(share)]).collect_vec();
     let best = Vec::from_iter(corners.iter().filter(|[_, height]| height == value));
 
-    let ends = Vec::from_iter(lines.iter().flat_map(|line| [line.start.clone(), line.at(&Rational::ONE)]));
-    let axes =
-        Axes { across: Scale::shares(), up: Scale::tight(ends.iter()).rounded(), size: [400.0, 280.0] };
+    let ends =
+        Vec::from_iter(lines.iter().flat_map(|line| [line.start.clone(), line.at(&Rational::ONE)]));
+    let axes = Axes {
+        across: Scale::shares(),
+        up: Scale::tight(ends.iter()).rounded(),
+        size: [400.0, 280.0],
+    };
     let point = |[share, height]: &[Rational; 2]| axes.point(share, height);
     let [first, second] = [0, 1].map(|player| name(&player_title(&game.players[player])));
     let who = [&first, &second][mixer];
     let what = move_name(&game.moves[mixer][0]);
     let mut figure = Figure::new(format!("{}: the graphical method", game.name));
     let canvas = &mut figure.canvas;
-    axes.draw(canvas, [&format!("probability that {who} plays {what}"), &format!("payoff to {first}")]);
+    axes.draw(
+        canvas,
+        [&format!("probability that {who} plays {what}"), &format!("payoff to {first}")],
+    );
     canvas.line(&Vec::from_iter(corners.iter().map(point)), ENVELOPE);
 
     let mut named = if lines.len() <= MOST_SERIES {
@@ -47,7 +56,9 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
     } else {
         pieces.iter().map(|piece| piece.line).collect_vec()
     };
-    named.sort_by_cached_key(|&line| best.first().map(|[share, _]| (lines[line].at(share) - value).abs()));
+    named.sort_by_cached_key(|&line| {
+        best.first().map(|[share, _]| (lines[line].at(share) - value).abs())
+    });
     named.truncate(MOST_SERIES);
     named.sort_unstable();
     let span = |line: usize| {

@@ -60,7 +60,9 @@ pub fn kinds(game: &Strategic, is_table: bool) -> Vec<FigureKind> {
 /// `kind` is one of the game's.
 pub fn figure(game: &Strategic, kind: FigureKind, budget: &Budget) -> Result<Figure> {
     Ok(match kind {
-        FigureKind::Envelope => envelope::envelope(game, &zero_sum::solve(game.model.view(0), budget)?.value),
+        FigureKind::Envelope => {
+            envelope::envelope(game, &zero_sum::solve(game.model.view(0), budget)?.value)
+        }
         FigureKind::Responses => {
             let extreme = equilibria(game, None, budget)?.equilibria;
             responses::responses(game, &extreme, &bimatrix::convex_sets(&extreme, budget)?)
@@ -68,7 +70,8 @@ pub fn figure(game: &Strategic, kind: FigureKind, budget: &Budget) -> Result<Fig
         FigureKind::HeatMap => heat_map::of_game(game, budget)?,
         FigureKind::Counters => {
             let is_constant_sum = game.model.constant_sum().is_ok();
-            let tiers = is_constant_sum.then(|| tiers::tiers(game.model.view(0), budget)).transpose()?;
+            let tiers =
+                is_constant_sum.then(|| tiers::tiers(game.model.view(0), budget)).transpose()?;
             let viable = tiers.map(|tiers| tiers.viable(&Rational::ZERO));
             counters::counters(game, viable.as_deref())
         }
@@ -80,8 +83,11 @@ pub fn figure(game: &Strategic, kind: FigureKind, budget: &Budget) -> Result<Fig
 fn field(game: &Strategic, budget: &Budget) -> Result<Figure> {
     let view = game.model.view(0);
     let gap = |column: usize| Some(view.column(column).max()? - view.column(column).min()?);
-    let widest =
-        (0..view.columns()).filter_map(gap).max().filter(Rational::is_positive).unwrap_or(Rational::ONE);
+    let widest = (0..view.columns())
+        .filter_map(gap)
+        .max()
+        .filter(Rational::is_positive)
+        .unwrap_or(Rational::ONE);
     let time = Rational::whole(DURATION) / widest;
     let mut paths = Vec::new();
     for (start, turn) in STARTS.iter().cartesian_product(0..3) {
@@ -100,9 +106,12 @@ fn field(game: &Strategic, budget: &Budget) -> Result<Figure> {
         let is_stable = game.players.len() == 2 && stability::is_stable(view, mix, budget)?;
         points.push(RestPoint { shares: mix.iter().map(Rational::to_f64).collect(), is_stable });
     }
-    let mut figure = paths::field(&game.name, &Vec::from_iter(game.moves[0].names()), &paths, &points);
+    let mut figure =
+        paths::field(&game.name, &Vec::from_iter(game.moves[0].names()), &paths, &points);
     match &found[..] {
-        [] => figure.finding("The symmetric equilibria are not marked, since they could not all be listed."),
+        [] => figure.finding(
+            "The symmetric equilibria are not marked, since they could not all be listed.",
+        ),
         [only] if only.is_exact() => {
             figure.finding(format!(
                 "The only symmetric equilibrium is {}.",

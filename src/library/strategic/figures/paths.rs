@@ -53,7 +53,8 @@ pub fn paths(moves: &[String], paths: &[Path]) -> Figure {
 
 /// Draws paths from all over the triangle, and the symmetric equilibria.
 pub fn field(game: &str, moves: &[String], paths: &[Path], equilibria: &[RestPoint]) -> Figure {
-    let (mut figure, triangle) = drawn(&format!("{game}: how a population drifts"), moves, paths, 1.0);
+    let (mut figure, triangle) =
+        drawn(&format!("{game}: how a population drifts"), moves, paths, 1.0);
     let kinds = [
         (true, Mark::Dot(INK), "an evolutionarily stable mix"),
         (false, Mark::Ring(INK), "a symmetric equilibrium"),

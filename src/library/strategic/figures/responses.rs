@@ -31,7 +31,8 @@ fn curve(view: &Matrix) -> Option<Vec<[Rational; 2]>> {
         (before, after) => (before > 0, after > 0),
     };
     let turn = if start == end { Rational::ZERO } else { &never / (&never - &always) };
-    let corners = [(start, Rational::ZERO), (start, turn.clone()), (end, turn), (end, Rational::ONE)];
+    let corners =
+        [(start, Rational::ZERO), (start, turn.clone()), (end, turn), (end, Rational::ONE)];
     Some(corners.into_iter().map(|(own, other)| [reply(own), other]).collect())
 }
 
@@ -57,8 +58,9 @@ pub fn responses(game: &Strategic, extreme: &[Equilibrium], sets: &[ConvexSet]) 
     }
     for (player, who) in players.iter().enumerate() {
         let Some(corners) = curve(game.model.view(player)) else {
-            figure
-                .finding(format!("Every mix is a best response for {who}, whose curve is the whole square."));
+            figure.finding(format!(
+                "Every mix is a best response for {who}, whose curve is the whole square."
+            ));
             continue;
         };
         let points: Vec<Point> =
@@ -99,17 +101,25 @@ mod tests {
     #[test]
     fn a_curve_holds_the_best_responses_and_nothing_else() {
         let grid = Vec::from_iter((0..=12).map(|step| Rational::new(step, 12)));
-        for (never, always) in (-2..=2).flat_map(|never| (-2..=2).map(move |always| (never, always))) {
-            let corners = curve(&Matrix::new(2, 2, [always, never, 0, 0].map(Rational::whole).into()));
+        for (never, always) in
+            (-2..=2).flat_map(|never| (-2..=2).map(move |always| (never, always)))
+        {
+            let corners =
+                curve(&Matrix::new(2, 2, [always, never, 0, 0].map(Rational::whole).into()));
             for point in grid.iter().flat_map(|own| grid.iter().map(move |other| [own, other])) {
                 let gain = Rational::whole(never) + Rational::whole(always - never) * point[1];
-                let is_best = gain.is_zero() || *point[0] == Rational::whole(gain.is_positive().into());
+                let is_best =
+                    gain.is_zero() || *point[0] == Rational::whole(gain.is_positive().into());
                 let holds = |ends: &[[Rational; 2]]| {
                     (0..2).all(|axis| {
-                        ((point[axis] - &ends[0][axis]) * (point[axis] - &ends[1][axis])).signum() <= 0
+                        ((point[axis] - &ends[0][axis]) * (point[axis] - &ends[1][axis])).signum()
+                            <= 0
                     })
                 };
-                assert_eq!(corners.as_ref().is_none_or(|corners| corners.windows(2).any(holds)), is_best);
+                assert_eq!(
+                    corners.as_ref().is_none_or(|corners| corners.windows(2).any(holds)),
+                    is_best
+                );
             }
         }
     }

@@ -16,7 +16,9 @@ pub fn title(game: &Strategic) -> Document {
     let shape = game.model.shape();
     let size = match shape {
         [only] => counted(*only, "move"),
-        [first, _, _, ..] if shape.iter().all_equal() => format!("{} each", counted(*first, "move")),
+        [first, _, _, ..] if shape.iter().all_equal() => {
+            format!("{} each", counted(*first, "move"))
+        }
         _ => format!("{} moves", shape.iter().map(grouped).join(" × ")),
     };
     let sum = match game.model.constant_sum() {
@@ -46,25 +48,30 @@ fn matrix(game: &Strategic) -> Document {
     let [rows, columns] = [0, 1].map(|player| model.shape()[player].min(MOST_MOVES));
     let shown = || (0..rows).cartesian_product(0..columns).map(<[usize; 2]>::from);
     let best = [0, 1].map(|player| column_maxima(model.view(player)));
-    let write = writer_for(shown().flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
+    let write =
+        writer_for(shown().flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
     let is_best = |player: usize, profile: [usize; 2]| {
         *model.payoff(player, &profile) == best[player][profile[1 - player]]
     };
-    let text =
-        |player, profile: [usize; 2]| marked(write(model.payoff(player, &profile)), is_best(player, profile));
+    let text = |player, profile: [usize; 2]| {
+        marked(write(model.payoff(player, &profile)), is_best(player, profile))
+    };
     let is_zero_sum = model.is_zero_sum();
     let cell = |profile: [usize; 2]| {
         let both = if is_zero_sum {
             text(0, profile) + if is_best(1, profile) { "'" } else { " " }
         } else {
-            let width = (0..rows).map(|row| text(1, [row, profile[1]]).chars().count()).max().unwrap_or(0);
+            let width =
+                (0..rows).map(|row| text(1, [row, profile[1]]).chars().count()).max().unwrap_or(0);
             format!("{}, {:>width$}", text(0, profile), text(1, profile))
         };
         Cell::number(both).toned(Tone::Strong, is_best(0, profile) && is_best(1, profile))
     };
-    let line = |own: usize| row(game.moves[0].name(own), (0..columns).map(|column| cell([own, column])));
+    let line =
+        |own: usize| row(game.moves[0].name(own), (0..columns).map(|column| cell([own, column])));
     let [first, second] = [0, 1].map(|player| game.players.name(player));
-    let header = [format!("{first} \\ {second}")].into_iter().chain(game.moves[1].names().take(columns));
+    let header =
+        [format!("{first} \\ {second}")].into_iter().chain(game.moves[1].names().take(columns));
     let marks = match [0, 1].map(|player| shown().any(|profile| is_best(player, profile))) {
         [false, false] => String::new(),
         _ if !is_zero_sum => format!("; {MARK_KEY}"),
@@ -99,7 +106,8 @@ fn list_of_cells(game: &Strategic) -> Document {
         row(game.profile_name(&profile), (0..players).map(payoff))
     };
     let header = ["moves".into()].into_iter().chain(game.players.names().take(players));
-    let table = Document::default().table(header, model.distinct_profiles().take(MOST_ROWS).map(line));
+    let table =
+        Document::default().table(header, model.distinct_profiles().take(MOST_ROWS).map(line));
     let table = if has_mark { table.caption(format!("{MARK_KEY}.")) } else { table };
     left_out(table, model.profile_count().unwrap_or(usize::MAX), MOST_ROWS, "profiles")
 }
@@ -121,5 +129,10 @@ fn by_counts(game: &Strategic) -> Document {
     let splits = all_multisets(view.rows(), game.players.len() - 1).take(MOST_ROWS);
     let table = Document::default().table(header, splits.enumerate().map(line));
     let key = if has_mark { format!("; {MARK_KEY}") } else { String::new() };
-    left_out(table.caption(format!("What each move earns{key}.")), view.columns(), MOST_ROWS, "rows")
+    left_out(
+        table.caption(format!("What each move earns{key}.")),
+        view.columns(),
+        MOST_ROWS,
+        "rows",
+    )
 }

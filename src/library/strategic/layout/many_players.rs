@@ -45,8 +45,11 @@ fn move_cells(game: &Strategic, found: &Equilibrium, player: usize, choice: usiz
 /// payoff.
 fn mix_rows(game: &Strategic, found: &Equilibrium, player: usize, lead: &[Cell]) -> Vec<Vec<Cell>> {
     let used = found.mixes[player].support();
-    let mut rows =
-        used.clone().take(MOST_MOVES).map(|choice| move_cells(game, found, player, choice)).collect_vec();
+    let mut rows = used
+        .clone()
+        .take(MOST_MOVES)
+        .map(|choice| move_cells(game, found, player, choice))
+        .collect_vec();
     if let more @ 1.. = used.count() - rows.len() {
         rows.push(row(format!("… and {} more", grouped(more)), vec![Cell::default(); 2]));
     }
@@ -61,7 +64,12 @@ fn mix_rows(game: &Strategic, found: &Equilibrium, player: usize, lead: &[Cell])
 }
 
 /// Says how accurate the equilibria are, and what else they are. `proof` holds them.
-fn closed<T>(table: Document, equilibria: &[Equilibrium], proof: &Checked<T>, claim: &str) -> Document {
+fn closed<T>(
+    table: Document,
+    equilibria: &[Equilibrium],
+    proof: &Checked<T>,
+    claim: &str,
+) -> Document {
     let table = left_out(table, equilibria.len(), MOST_EQUILIBRIA, "equilibria");
     let shown = equilibria.iter().take(MOST_EQUILIBRIA);
     if shown.clone().all(Equilibrium::is_exact) {
@@ -81,7 +89,8 @@ pub fn equilibria<T>(
     let mut has_cut_players = false;
     for (place, found) in equilibria.iter().take(MOST_EQUILIBRIA).enumerate() {
         // Neighbours who play and earn alike share their lines.
-        let part = |player: usize| (&found.mixes[player], &found.payoffs[player], &game.moves[player]);
+        let part =
+            |player: usize| (&found.mixes[player], &found.payoffs[player], &game.moves[player]);
         let runs = || players.chunk_by(|&one, &other| part(one) == part(other));
         has_cut_players |= runs().count() > MOST_PLAYERS;
         for run in runs().take(MOST_PLAYERS) {
@@ -130,7 +139,8 @@ pub fn mix(game: &Strategic, found: &Equilibrium, player: usize) -> Document {
 pub fn splits(game: &Strategic, splits: &[Vec<usize>]) -> Document {
     let line = |sorted: &Vec<usize>| {
         let one_of_each = (0..sorted.len()).dedup_by(|&a, &b| sorted[a] == sorted[b]);
-        let payoffs = one_of_each.map(|player| compact(game.model.payoff(player, sorted))).join(", ");
+        let payoffs =
+            one_of_each.map(|player| compact(game.model.payoff(player, sorted))).join(", ");
         row(split_in_words(game, sorted), [Cell::number(payoffs)])
     };
     Document::default().table(["the players split", "payoffs"], splits.iter().map(line))
@@ -139,15 +149,21 @@ pub fn splits(game: &Strategic, splits: &[Vec<usize>]) -> Document {
 /// A support reads "a plays left and b mixes {up, down}", or "everyone mixes {up, down}".
 pub fn support_in_words(game: &Strategic, support: &Support) -> String {
     let part = |player: usize| {
-        let names = support[player].iter().map(|&choice| game.moves[player].name(choice)).join(", ");
-        if support[player].len() == 1 { format!("plays {names}") } else { format!("mixes {{{names}}}") }
+        let names =
+            support[player].iter().map(|&choice| game.moves[player].name(choice)).join(", ");
+        if support[player].len() == 1 {
+            format!("plays {names}")
+        } else {
+            format!("mixes {{{names}}}")
+        }
     };
     if support.len() == 1 {
         return format!("everyone {}", part(0));
     }
     let unnamed = support.len().saturating_sub(MOST_NAMED);
     // Where some players go unnamed, those who mix come first.
-    let players = (0..support.len()).sorted_by_key(|&player| unnamed > 0 && support[player].len() == 1);
+    let players =
+        (0..support.len()).sorted_by_key(|&player| unnamed > 0 && support[player].len() == 1);
     let named = players
         .take(MOST_NAMED)
         .map(|player| format!("{} {}", player_title(&game.players[player]), part(player)));

@@ -72,7 +72,9 @@ fn by_move(
     let table = long_table(header.iter().copied(), shown.iter().copied().map(line), "moves");
     match count - shown.len() {
         0 => table,
-        unused => table.caption(format!("Not shown: {} with a share of 0.", counted(unused, "move"))),
+        unused => {
+            table.caption(format!("Not shown: {} with a share of 0.", counted(unused, "move")))
+        }
     }
 }
 
@@ -85,12 +87,17 @@ fn mix(title: &str, moves: &Labels, mix: &Mix) -> Document {
 }
 
 /// `is_unique` says of each player whether no other mix is optimal, if that is known.
-pub fn optimum(game: &Strategic, optimum: &Checked<Optimum>, is_unique: Option<[bool; 2]>) -> Document {
+pub fn optimum(
+    game: &Strategic,
+    optimum: &Checked<Optimum>,
+    is_unique: Option<[bool; 2]>,
+) -> Document {
     let tables = if optimum.mixes.iter().all_equal() && game.moves.iter().all_equal() {
         mix("each player", &game.moves[0], &optimum.mixes[0])
     } else {
-        let table =
-            |player: usize| mix(&game.players.name(player), &game.moves[player], &optimum.mixes[player]);
+        let table = |player: usize| {
+            mix(&game.players.name(player), &game.moves[player], &optimum.mixes[player])
+        };
         table(0).then(table(1))
     };
     let claim = match is_unique {
@@ -152,8 +159,9 @@ pub fn continua(equilibria: &[Equilibrium], sets: &[&ConvexSet]) -> Document {
         return Document::default();
     }
     let corners = |set: &&ConvexSet| {
-        let is_corner =
-            |found: &Equilibrium| (0..2).all(|player| set.mixes[player].contains(&found.mixes[player]));
+        let is_corner = |found: &Equilibrium| {
+            (0..2).all(|player| set.mixes[player].contains(&found.mixes[player]))
+        };
         listed(equilibria.iter().positions(is_corner).map(|place| place + 1), "and")
     };
     let list = Document::default()
@@ -170,7 +178,8 @@ pub fn convex_sets(game: &Strategic, sets: &Checked<Vec<ConvexSet>>) -> Document
     for (place, set) in sets.iter().enumerate() {
         for (player, mixes) in set.mixes.iter().enumerate() {
             for (corner, mix) in mixes.iter().enumerate().take(MOST_CORNERS - rows.len()) {
-                let name = Cell::text(if corner == 0 { game.players.name(player) } else { String::new() });
+                let name =
+                    Cell::text(if corner == 0 { game.players.name(player) } else { String::new() });
                 rows.push(vec![
                     numbered(place, player + corner),
                     name,
@@ -183,7 +192,12 @@ pub fn convex_sets(game: &Strategic, sets: &Checked<Vec<ConvexSet>>) -> Document
     let table = Document::default().table(["set", "player", "plays any mixture of"], rows);
     let table = left_out(table, corners.clone().count(), MOST_CORNERS, "mixes");
     let home = if sets.len() == 1 { "this set" } else { "one of these sets" };
-    exact(table, sets, &format!("every equilibrium lies in {home}"), corners.take(MOST_CORNERS).flatten())
+    exact(
+        table,
+        sets,
+        &format!("every equilibrium lies in {home}"),
+        corners.take(MOST_CORNERS).flatten(),
+    )
 }
 
 /// A table of pure profiles, with their payoffs if the players are few.
@@ -193,8 +207,10 @@ pub fn profiles(game: &Strategic, profiles: &[Vec<usize>]) -> Document {
         return long_table(["moves"], rows, "profiles");
     }
     let line = |profile: &Vec<usize>| {
-        let payoffs = (0..profile.len()).map(|player| compact(game.model.payoff(player, profile))).join(", ");
-        let moves = profile.iter().zip(&game.moves).map(|(&choice, moves)| Cell::text(moves.name(choice)));
+        let payoffs =
+            (0..profile.len()).map(|player| compact(game.model.payoff(player, profile))).join(", ");
+        let moves =
+            profile.iter().zip(&game.moves).map(|(&choice, moves)| Cell::text(moves.name(choice)));
         moves.chain([Cell::number(payoffs)]).collect()
     };
     let header = game.players.iter().map(player_title).chain(["payoffs".into()]);
@@ -202,11 +218,20 @@ pub fn profiles(game: &Strategic, profiles: &[Vec<usize>]) -> Document {
 }
 
 /// `proof` holds the lottery.
-pub fn lottery<T>(game: &Strategic, lottery: &Lottery, proof: &Checked<T>, claim: &str) -> Document {
+pub fn lottery<T>(
+    game: &Strategic,
+    lottery: &Lottery,
+    proof: &Checked<T>,
+    claim: &str,
+) -> Document {
     let Lottery { draws, payoffs } = lottery;
-    let rows = draws.iter().map(|(profile, chance)| row(game.profile_name(profile), share_cells(chance)));
-    let paid =
-        game.players.names().zip(payoffs).map(|(player, payoff)| format!("{} to {player}", compact(payoff)));
+    let rows =
+        draws.iter().map(|(profile, chance)| row(game.profile_name(profile), share_cells(chance)));
+    let paid = game
+        .players
+        .names()
+        .zip(payoffs)
+        .map(|(player, payoff)| format!("{} to {player}", compact(payoff)));
     let document = long_table(["moves", "probability", ""], rows, "draws")
         .paragraph(format!("It pays {}.", listed(paid, "and")));
     exact(document, proof, claim, draws.iter().map(|(_, chance)| chance).chain(payoffs))
@@ -216,10 +241,16 @@ pub fn responses(game: &Strategic, player: usize, payoffs: &[Rational]) -> Docum
     let best = payoffs.iter().max();
     let write = writer_for(payoffs.iter());
     let line = |(choice, payoff): (usize, &Rational)| {
-        row(game.moves[player].name(choice), [Cell::number(marked(write(payoff), Some(payoff) == best))])
+        row(
+            game.moves[player].name(choice),
+            [Cell::number(marked(write(payoff), Some(payoff) == best))],
+        )
     };
-    let table =
-        long_table([&game.players.name(player), "payoff"], payoffs.iter().enumerate().map(line), "moves");
+    let table = long_table(
+        [&game.players.name(player), "payoff"],
+        payoffs.iter().enumerate().map(line),
+        "moves",
+    );
     let key = if payoffs.iter().take(MOST_ROWS).max() == best { MARK_KEY } else { "" };
     computed(table, key, payoffs.iter())
 }

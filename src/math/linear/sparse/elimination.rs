@@ -28,14 +28,19 @@ pub struct Elimination<N> {
 
 impl<N: Scalar> Elimination<N> {
     /// Returns `None` beyond the limits.
-    pub fn new(rows: &Lines<N>, width: usize, limits: Limits, budget: &Budget) -> Result<Option<Self>, Stop> {
+    pub fn new(
+        rows: &Lines<N>,
+        width: usize,
+        limits: Limits,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Stop> {
         let (places, inverse_pivots, triangles) = Default::default();
         let mut done = Self { places, inverse_pivots, triangles, work: rows.entry_count() };
         let is_open = done.peel([rows, &rows.transposed(width)], budget)?;
         let mut nucleus = Nucleus::new(rows, &is_open);
         while nucleus.pivot(&mut done, budget)? {
-            let entries =
-                nucleus.entry_count() + done.triangles.iter().map(Lines::entry_count).sum::<usize>();
+            let entries = nucleus.entry_count()
+                + done.triangles.iter().map(Lines::entry_count).sum::<usize>();
             if done.work > limits.work || entries > limits.entries {
                 return Ok(None);
             }
@@ -63,7 +68,8 @@ impl<N: Scalar> Elimination<N> {
     /// one.
     fn peel(&mut self, sides: [&Lines<N>; 2], budget: &Budget) -> Result<[Vec<bool>; 2], Stop> {
         let mut is_open = sides.map(|lines| vec![true; lines.count()]);
-        let mut counts = sides.map(|lines| lines.iter().map(|line| line.len() as u32).collect::<Vec<_>>());
+        let mut counts =
+            sides.map(|lines| lines.iter().map(|line| line.len() as u32).collect::<Vec<_>>());
         // Taking a lone entry of a line shortens only lines of the same side.
         for (side, other) in [(1, 0), (0, 1)] {
             let mut lone: Vec<u32> = (0..counts[side].len() as u32).collect();
@@ -81,12 +87,14 @@ impl<N: Scalar> Elimination<N> {
                 }
                 (is_open[side][line as usize], is_open[other][crossing as usize]) = (false, false);
                 let rest = sides[other].line(crossing as usize).iter().cloned();
-                let rest = rest.filter(|&(index, _)| is_open[side][index as usize]).inspect(|&(index, _)| {
-                    counts[side][index as usize] -= 1;
-                    if counts[side][index as usize] == 1 {
-                        lone.push(index);
-                    }
-                });
+                let rest = rest.filter(|&(index, _)| is_open[side][index as usize]).inspect(
+                    |&(index, _)| {
+                        counts[side][index as usize] -= 1;
+                        if counts[side][index as usize] == 1 {
+                            lone.push(index);
+                        }
+                    },
+                );
                 let inverse = pivot.reciprocal();
                 if side == 0 {
                     self.record([line, crossing], inverse, rest, std::iter::empty());

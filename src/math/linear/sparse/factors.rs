@@ -25,7 +25,12 @@ pub struct SparseFactors<N> {
 
 impl<N: Scalar> SparseFactors<N> {
     /// Returns `None` beyond the limits.
-    pub fn new(rows: &Lines<N>, width: usize, limits: Limits, budget: &Budget) -> Result<Option<Self>, Stop> {
+    pub fn new(
+        rows: &Lines<N>,
+        width: usize,
+        limits: Limits,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Stop> {
         let Some(done) = Elimination::new(rows, width, limits, budget)? else { return Ok(None) };
         let Elimination { places, inverse_pivots, triangles: mut forward, work, .. } = done;
         let mut steps = [vec![NO_PIVOT; rows.count()], vec![NO_PIVOT; width]];
@@ -58,7 +63,9 @@ impl<N: Scalar> SparseFactors<N> {
 
     /// Returns the rows and the columns that hold the pivots, in rising order.
     pub fn pivots(&self) -> [Vec<usize>; 2] {
-        self.steps.each_ref().map(|steps| (0..steps.len()).filter(|&at| steps[at] != NO_PIVOT).collect())
+        self.steps
+            .each_ref()
+            .map(|steps| (0..steps.len()).filter(|&at| steps[at] != NO_PIVOT).collect())
     }
 
     /// Replaces `vector` with the solution for it. The matrix must be invertible. `spare` is zero

@@ -8,8 +8,8 @@ use crate::math::linear::Side;
 pub struct Inverse<N> {
     /// The rows of the factored matrix are the basis's columns. `None` stands for the identity.
     factors: Option<SparseFactors<N>>,
-    /// Each pivot has its place and the reciprocal of its entry here, and the rest of its column in
-    /// `updates`.
+    /// Each pivot has its place and the reciprocal of its entry here, and the rest of its column
+    /// in `updates`.
     pivots: Vec<(usize, N)>,
     updates: Lines<N>,
     /// Both are zero between calls.
@@ -83,7 +83,8 @@ impl Inverse<f64> {
             }
         }
         if let Some(factors) = &self.factors {
-            let Ok(()) = factors.solve(Side::Right, &mut self.vector, &mut self.spare, &mut unmetered);
+            let Ok(()) =
+                factors.solve(Side::Right, &mut self.vector, &mut self.spare, &mut unmetered);
         }
         self.vector.take_entries()
     }

@@ -31,8 +31,9 @@ pub struct Nucleus<N> {
 impl<N: Scalar> Nucleus<N> {
     /// Takes the rows and the columns that are still without a pivot.
     pub fn new(matrix: &Lines<N>, is_open: &[Vec<bool>; 2]) -> Self {
-        let open =
-            |side: usize| (0..is_open[side].len() as u32).filter(move |&at| is_open[side][at as usize]);
+        let open = |side: usize| {
+            (0..is_open[side].len() as u32).filter(move |&at| is_open[side][at as usize])
+        };
         let origins = [0, 1].map(|side| open(side).collect::<Vec<u32>>());
         let mut renumbered = vec![ABSENT; is_open[1].len()];
         (0..).zip(&origins[1]).for_each(|(column, &origin)| renumbered[origin as usize] = column);
@@ -48,7 +49,8 @@ impl<N: Scalar> Nucleus<N> {
         for (row, entries) in (0..).zip(&rows) {
             entries.iter().for_each(|&(column, _)| columns[column as usize].push(row));
         }
-        let queues = [Queue::new(rows.iter().map(Vec::len)), Queue::new(columns.iter().map(Vec::len))];
+        let queues =
+            [Queue::new(rows.iter().map(Vec::len)), Queue::new(columns.iter().map(Vec::len))];
         let places = vec![ABSENT; columns.len()];
         let entry_count = rows.iter().map(Vec::len).sum();
         Self { origins, rows, columns, queues, places, entry_count }
@@ -79,7 +81,8 @@ impl<N: Scalar> Nucleus<N> {
         self.refile_column(column);
         pivot_row.iter().for_each(|&(column, _)| self.refile_column(column));
         let place = [self.origins[0][row as usize], self.origins[1][column as usize]];
-        let pivot_row = pivot_row.into_iter().map(|(at, number)| (self.origins[1][at as usize], number));
+        let pivot_row =
+            pivot_row.into_iter().map(|(at, number)| (self.origins[1][at as usize], number));
         done.record(place, inverse, pivot_column.into_iter(), pivot_row);
         Ok(true)
     }
@@ -169,7 +172,8 @@ struct Queue {
 
 impl Queue {
     fn new(lengths: impl ExactSizeIterator<Item = usize>) -> Self {
-        let mut queue = Self { by_length: Vec::new(), places: vec![(0, 0); lengths.len()], least: 0 };
+        let mut queue =
+            Self { by_length: Vec::new(), places: vec![(0, 0); lengths.len()], least: 0 };
         (0..).zip(lengths).for_each(|(line, length)| queue.refile(line, length));
         queue
     }

@@ -50,7 +50,8 @@ impl Basis {
         let height = task.constraints.rows();
         let variables = task.constraints.variables();
         let scaled_row = |row: usize| {
-            let scale = move |(column, entry)| (column as u32, scaling.coefficient(row, column, entry));
+            let scale =
+                move |(column, entry)| (column as u32, scaling.coefficient(row, column, entry));
             task.constraints.row(row).map(scale).chain([((variables + row) as u32, 1.0)])
         };
         let rows: Lines<f64> = (0..height).map(scaled_row).collect();
@@ -88,8 +89,11 @@ impl Basis {
         // Two inverses at once might not fit in memory.
         self.inverse = Inverse::identity(0);
         for attempt in 0.. {
-            let columns =
-                self.basic.iter().map(|&variable| self.columns.line(variable).iter().copied()).collect();
+            let columns = self
+                .basic
+                .iter()
+                .map(|&variable| self.columns.line(variable).iter().copied())
+                .collect();
             let factors = SparseFactors::new(&columns, height, limits, task.budget)?
                 .ok_or(Failure::NeedsMemory { what: "a linear program", limit })?;
             if factors.rank() == height && self.basic.len() == height {
@@ -98,7 +102,8 @@ impl Basis {
                 return Ok(attempt > 0);
             }
 
-            let [places, rows] = if attempt < REPAIRS { factors.pivots() } else { Default::default() };
+            let [places, rows] =
+                if attempt < REPAIRS { factors.pivots() } else { Default::default() };
             let bare_rows = (0..height).filter(|row| rows.binary_search(row).is_err());
             let slacks = bare_rows.map(|row| task.constraints.variables() + row);
             self.basic = places.iter().map(|&place| self.basic[place]).chain(slacks).collect();
@@ -125,7 +130,9 @@ impl Basis {
 
     /// Returns what the nonbasic variables are charged at `prices`.
     pub fn charges(&mut self, prices: &[Entry<f64>]) -> Vector {
-        prices.iter().for_each(|&(row, price)| self.across.subtract(&-price, self.rows.line(row as usize)));
+        prices
+            .iter()
+            .for_each(|&(row, price)| self.across.subtract(&-price, self.rows.line(row as usize)));
         let mut charges = self.across.take_entries();
         charges.retain(|&(variable, _)| !self.is_basic[variable as usize]);
         charges

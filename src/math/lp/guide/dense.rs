@@ -63,7 +63,8 @@ impl Dense {
 
     fn violations(&self, phase: Phase, task: Task) -> impl Iterator<Item = (usize, f64)> {
         let Tableau { basic, nonbasic, values, gains, .. } = &self.tableau;
-        let (variables, amounts) = if phase == Phase::Primal { (nonbasic, gains) } else { (basic, values) };
+        let (variables, amounts) =
+            if phase == Phase::Primal { (nonbasic, gains) } else { (basic, values) };
         phase.violations(task, amounts, |at| variables[at])
     }
 
@@ -108,14 +109,17 @@ impl Method for Dense {
             Phase::Primal => {
                 Margins::new(task, perturbation, basic.iter().copied().zip(values.iter().copied()))
             }
-            Phase::Dual => {
-                Margins::new(task, perturbation, nonbasic.iter().copied().zip(gains.iter().map(|gain| -gain)))
-            }
+            Phase::Dual => Margins::new(
+                task,
+                perturbation,
+                nonbasic.iter().copied().zip(gains.iter().map(|gain| -gain)),
+            ),
         };
         let mut norms = self.tableau.norms(phase);
         while self.pivots < max_pivots(task) {
-            let slopes =
-                self.violations(phase, task).map(|(at, amount)| (at, amount * amount / norms[at].max(1.0)));
+            let slopes = self
+                .violations(phase, task)
+                .map(|(at, amount)| (at, amount * amount / norms[at].max(1.0)));
             let Some(chosen) = highest(slopes, 0.0) else { return Ok(End::Reached) };
             let tableau = &mut self.tableau;
             let (line, others, variable, amount) = match phase {
@@ -135,10 +139,15 @@ impl Method for Dense {
                 Some(other) => {
                     margins.exhaust(&rates, other, variable);
                     match phase {
-                        Phase::Primal => tableau.pivot(other, chosen, &line, Norms::Columns(&mut norms)),
-                        Phase::Dual => {
-                            tableau.pivot(chosen, other, &tableau.column(other), Norms::Rows(&mut norms))
+                        Phase::Primal => {
+                            tableau.pivot(other, chosen, &line, Norms::Columns(&mut norms))
                         }
+                        Phase::Dual => tableau.pivot(
+                            chosen,
+                            other,
+                            &tableau.column(other),
+                            Norms::Rows(&mut norms),
+                        ),
                     }
                 }
                 None if amount.abs() < DOUBTFUL => *amount = 0.0,

@@ -54,8 +54,13 @@ trait Method: Send + Sync {
     fn start(&mut self, task: Task, scaling: &Scaling) -> Result<(), Failure>;
     /// Tells whether the phase has nothing left to do.
     fn is_done(&self, phase: Phase, task: Task) -> bool;
-    fn run(&mut self, phase: Phase, task: Task, scaling: &Scaling, perturbation: f64)
-    -> Result<End, Failure>;
+    fn run(
+        &mut self,
+        phase: Phase,
+        task: Task,
+        scaling: &Scaling,
+        perturbation: f64,
+    ) -> Result<End, Failure>;
 }
 
 /// The two phases mirror each other, with rows for columns and negative values for positive gains.
@@ -123,7 +128,8 @@ impl Guide {
         let mut culprit = self.run_rounds(task);
         // Only sparse factors that have filled in are too large.
         if culprit.is_err_and(Failure::is_too_large) && may_use_tableau(task) {
-            self.method = Box::new(Dense::new(task, &self.scaling, &marked(task, self.method.basic()))?);
+            self.method =
+                Box::new(Dense::new(task, &self.scaling, &marked(task, self.method.basic()))?);
             culprit = self.run_rounds(task);
         }
         culprit.inspect(|_| *is_basic = marked(task, self.method.basic()))

@@ -44,9 +44,12 @@ pub fn place_for_free(column: impl Iterator<Item = Candidate> + Clone, gain: f64
     .or_else(|| highest(stable.map(|candidate| (candidate.index, candidate.entry.abs())), 0.0))
 }
 
-fn stable(candidates: impl Iterator<Item = Candidate> + Clone) -> impl Iterator<Item = Candidate> + Clone {
+fn stable(
+    candidates: impl Iterator<Item = Candidate> + Clone,
+) -> impl Iterator<Item = Candidate> + Clone {
     let largest = candidates.clone().map(|candidate| candidate.entry.abs()).fold(0.0, f64::max);
-    candidates.filter(move |candidate| candidate.entry.abs() > LEAST_PIVOT.max(STABLE_SHARE * largest))
+    candidates
+        .filter(move |candidate| candidate.entry.abs() > LEAST_PIVOT.max(STABLE_SHARE * largest))
 }
 
 /// The perturbed numbers that a ratio test keeps from falling below zero: the values in the primal
@@ -61,7 +64,11 @@ pub struct Margins<'a> {
 type Rate = (usize, f64);
 
 impl<'a> Margins<'a> {
-    pub(super) fn new(task: Task<'a>, perturbation: f64, actual: impl Iterator<Item = (usize, f64)>) -> Self {
+    pub(super) fn new(
+        task: Task<'a>,
+        perturbation: f64,
+        actual: impl Iterator<Item = (usize, f64)>,
+    ) -> Self {
         let ranges = task.constraints.ranges();
         let mut margins = vec![perturbation; ranges.len()];
         for (variable, actual) in actual {
@@ -83,7 +90,9 @@ impl<'a> Margins<'a> {
             .map(|(_, margin, rate)| (margin + self.leeway) / rate)
             .fold(f64::INFINITY, f64::min);
         highest(
-            falling.filter(|(_, margin, rate)| margin / rate <= longest).map(|(at, _, rate)| (at, rate)),
+            falling
+                .filter(|(_, margin, rate)| margin / rate <= longest)
+                .map(|(at, _, rate)| (at, rate)),
             0.0,
         )
     }

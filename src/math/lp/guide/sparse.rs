@@ -54,7 +54,10 @@ impl Sparse {
         for (variable, gain) in self.gains.iter_mut().enumerate() {
             *gain = if self.basis.is_basic(variable) { 0.0 } else { cost(variable) };
         }
-        self.basis.charges(&prices).iter().for_each(|&(at, charge)| self.gains[at as usize] -= charge);
+        self.basis
+            .charges(&prices)
+            .iter()
+            .for_each(|&(at, charge)| self.gains[at as usize] -= charge);
         Ok(())
     }
 
@@ -119,7 +122,9 @@ impl Sparse {
                         amount: self.values[index],
                     }
                 };
-                if let Some(place) = place_for_free(column.iter().map(candidate), self.gains[entering]) {
+                if let Some(place) =
+                    place_for_free(column.iter().map(candidate), self.gains[entering])
+                {
                     let row = self.row(place);
                     self.exchange_if_sound(&Pivot { place, entering, row, column }, task)?;
                 }
@@ -144,28 +149,38 @@ impl Sparse {
     }
 
     /// Returns `None` if the basis had to be repaired on the way.
-    fn try_run(&mut self, phase: Phase, task: Task, perturbation: f64) -> Result<Option<End>, Failure> {
+    fn try_run(
+        &mut self,
+        phase: Phase,
+        task: Task,
+        perturbation: f64,
+    ) -> Result<Option<End>, Failure> {
         let values = self.basis.basic.iter().copied().zip(self.values.iter().copied());
         let mut margins = match phase {
             Phase::Primal => Margins::new(task, perturbation, values),
-            Phase::Dual => Margins::new(task, perturbation, self.gains.iter().map(|gain| -gain).enumerate()),
+            Phase::Dual => {
+                Margins::new(task, perturbation, self.gains.iter().map(|gain| -gain).enumerate())
+            }
         };
         let mut norms = EdgeNorms::new(phase, &mut self.basis, task)?;
         while self.pivots < max_pivots(task) && !self.was_repaired {
-            let slopes =
-                self.violations(phase, task).map(|(at, amount)| (at, amount * amount / norms.squares[at]));
+            let slopes = self
+                .violations(phase, task)
+                .map(|(at, amount)| (at, amount * amount / norms.squares[at]));
             let Some(chosen) = highest(slopes, 0.0) else { return Ok(Some(End::Reached)) };
             count_pivot(&mut self.pivots, task)?;
             let variable = self.variable(phase, chosen);
             let edge = norms.edge(&mut self.basis, chosen);
-            let line = if phase == Phase::Primal { edge.clone() } else { self.basis.charges(&edge) };
+            let line =
+                if phase == Phase::Primal { edge.clone() } else { self.basis.charges(&edge) };
             let rate = |&(at, entry): &Entry<f64>| match phase {
                 Phase::Primal => (self.basis.basic[at as usize], entry),
                 Phase::Dual => (at as usize, -entry),
             };
             let rates: Vec<_> = line.iter().map(rate).collect();
             let Some(found) = margins.first_to_run_out(&rates) else {
-                let amounts = if phase == Phase::Primal { &mut self.gains } else { &mut self.values };
+                let amounts =
+                    if phase == Phase::Primal { &mut self.gains } else { &mut self.values };
                 if amounts[chosen].abs() >= DOUBTFUL {
                     return Ok(Some(End::Blocked(variable)));
                 }
@@ -174,10 +189,15 @@ impl Sparse {
             };
             let other = line[found].0 as usize;
             let pivot = match phase {
-                Phase::Primal => Pivot { place: other, entering: chosen, row: self.row(other), column: line },
-                Phase::Dual => {
-                    Pivot { place: chosen, entering: other, row: line, column: self.basis.column(other) }
+                Phase::Primal => {
+                    Pivot { place: other, entering: chosen, row: self.row(other), column: line }
                 }
+                Phase::Dual => Pivot {
+                    place: chosen,
+                    entering: other,
+                    row: line,
+                    column: self.basis.column(other),
+                },
             };
             if self.admits(&pivot, task)? {
                 margins.exhaust(&rates, found, variable);
@@ -204,7 +224,13 @@ impl Method for Sparse {
         self.violations(phase, task).next().is_none()
     }
 
-    fn run(&mut self, phase: Phase, task: Task, _: &Scaling, perturbation: f64) -> Result<End, Failure> {
+    fn run(
+        &mut self,
+        phase: Phase,
+        task: Task,
+        _: &Scaling,
+        perturbation: f64,
+    ) -> Result<End, Failure> {
         while !self.is_done(phase, task) {
             match self.try_run(phase, task, perturbation)? {
                 Some(end) => return Ok(end),

@@ -22,13 +22,18 @@ pub struct EdgeNorms {
 impl EdgeNorms {
     pub(super) fn new(phase: Phase, basis: &mut Basis, task: Task) -> Result<Self, Stop> {
         let ranges = task.constraints.ranges();
-        let mut norms =
-            Self { phase, squares: vec![1.0; ranges.len()], overlaps: vec![0.0; basis.basic.len()] };
+        let mut norms = Self {
+            phase,
+            squares: vec![1.0; ranges.len()],
+            overlaps: vec![0.0; basis.basic.len()],
+        };
         let variables =
             if phase == Phase::Primal { (0..ranges.len()).collect() } else { basis.basic.clone() };
         for (at, variable) in variables.into_iter().enumerate() {
             task.budget.check()?;
-            if ranges[variable] == Range::NonNegative && basis.is_basic(variable) == (phase == Phase::Dual) {
+            if ranges[variable] == Range::NonNegative
+                && basis.is_basic(variable) == (phase == Phase::Dual)
+            {
                 norms.squares[at] = norms.square(&norms.edge(basis, at));
             }
         }
@@ -43,7 +48,8 @@ impl EdgeNorms {
 
     /// A column leaves out the entering variable's own step of 1.
     fn square(&self, edge: &[Entry<f64>]) -> f64 {
-        f64::from(self.phase == Phase::Primal) + edge.iter().map(|(_, entry)| entry * entry).sum::<f64>()
+        f64::from(self.phase == Phase::Primal)
+            + edge.iter().map(|(_, entry)| entry * entry).sum::<f64>()
     }
 
     /// Call this before the basis makes the pivot along `edge`.
@@ -60,7 +66,10 @@ impl EdgeNorms {
             let (overlap, least) = match self.phase {
                 Phase::Primal => {
                     let cells = basis.columns.line(at as usize).iter();
-                    (cells.map(|&(row, cell)| cell * self.overlaps[row as usize]).sum(), 1.0 + ratio * ratio)
+                    (
+                        cells.map(|&(row, cell)| cell * self.overlaps[row as usize]).sum(),
+                        1.0 + ratio * ratio,
+                    )
                 }
                 Phase::Dual => (self.overlaps[at as usize], LEAST_ROW_NORM),
             };

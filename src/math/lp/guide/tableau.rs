@@ -94,7 +94,9 @@ impl Tableau {
         let mut norms = Aligned::filled(1.0, self.width.max(self.basic.len()));
         for (row, cells) in self.cells.chunks_exact(self.width).enumerate() {
             match phase {
-                Phase::Primal => norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell),
+                Phase::Primal => {
+                    norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell)
+                }
                 Phase::Dual => norms[row] = row_norm(cells),
             }
         }
@@ -130,7 +132,8 @@ impl Tableau {
                 for turn in 0..entries.len() {
                     // Sweeping back and forth starts each pass on the rows that are still in the
                     // cache.
-                    let other = if self.age.is_multiple_of(2) { turn } else { entries.len() - 1 - turn };
+                    let other =
+                        if self.age.is_multiple_of(2) { turn } else { entries.len() - 1 - turn };
                     let cells = &mut self.cells[other * width..][..width];
                     let factor = entries[other];
                     if other == row {
@@ -149,7 +152,9 @@ impl Tableau {
                     }
                     match &mut norms {
                         Norms::None => subtract_multiple(cells, factor, &new),
-                        Norms::Rows(norms) => norms[other] = subtract_and_measure(cells, factor, &new),
+                        Norms::Rows(norms) => {
+                            norms[other] = subtract_and_measure(cells, factor, &new)
+                        }
                         Norms::Columns(norms) => subtract_and_track(cells, factor, &new, norms),
                     }
                 }
@@ -203,7 +208,9 @@ fn subtract_sparse(
 #[inline(always)]
 fn subtract_and_measure(cells: &mut [f64], factor: f64, other: &[f64]) -> f64 {
     let mut sums = [0.0; LANES];
-    for (cells, other) in cells.as_chunks_mut::<LANES>().0.iter_mut().zip(other.as_chunks::<LANES>().0) {
+    for (cells, other) in
+        cells.as_chunks_mut::<LANES>().0.iter_mut().zip(other.as_chunks::<LANES>().0)
+    {
         for lane in 0..LANES {
             cells[lane] -= factor * other[lane];
             sums[lane] += cells[lane] * cells[lane];

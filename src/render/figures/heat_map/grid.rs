@@ -1,4 +1,5 @@
-//! A panel of a heat map in SVG. The cells of one shade are one path, which keeps a large chart small.
+//! A panel of a heat map in SVG. The cells of one shade are one path, which keeps a large chart
+//! small.
 
 use super::{LEVELS, Panel};
 use crate::render::figures::canvas::{Canvas, Point, coordinates};
@@ -6,8 +7,8 @@ use crate::render::figures::pens::{GREY, INK, Pen, WHITE};
 use crate::render::figures::text::{Anchor, Text, name};
 
 const SHADES: [&str; 2 * LEVELS as usize + 1] = [
-    "#b84f00", "#e07f2c", "#f0a562", "#f8c899", "#fde6cf", "#f4f4f4", "#d9e9f4", "#aed1e8", "#7ab4d9",
-    "#4695c7", "#0065a0",
+    "#b84f00", "#e07f2c", "#f0a562", "#f8c899", "#fde6cf", "#f4f4f4", "#d9e9f4", "#aed1e8",
+    "#7ab4d9", "#4695c7", "#0065a0",
 ];
 /// The most rows, and columns, of a table that shows its numbers.
 const MOST_NUMBERED: [usize; 2] = [40, 14];
@@ -34,8 +35,9 @@ pub fn draw(panel: &Panel, canvas: &mut Canvas) {
     }
     top += 18.0 + if is_turned { widest_name } else { NAME_HEIGHT };
 
-    let centre =
-        |row: usize, column: usize| [(column as f64 + 0.5) * cell[0], top + (row as f64 + 0.5) * cell[1]];
+    let centre = |row: usize, column: usize| {
+        [(column as f64 + 0.5) * cell[0], top + (row as f64 + 0.5) * cell[1]]
+    };
     let stride = |axis: usize| (NAME_HEIGHT / cell[axis]).ceil() as usize;
     for (row, label) in names[0].iter().enumerate().step_by(stride(1)) {
         canvas.write(label, [-6.0, centre(row, 0)[1]], Anchor::End);
@@ -48,16 +50,26 @@ pub fn draw(panel: &Panel, canvas: &mut Canvas) {
         }
     }
     let far = [names[1].len() as f64 * cell[0], top + names[0].len() as f64 * cell[1]];
-    let paths = String::from_iter((-LEVELS..=LEVELS).filter_map(|level| cells_of_shade(panel, level)));
-    let transform =
-        format!("translate({}) scale({})", coordinates([0.0, top + cell[1] / 2.0]), coordinates(cell));
-    canvas
-        .element(&format!("<g transform=\"{transform}\" shape-rendering=\"crispEdges\">\n{paths}</g>"), &[]);
+    let paths =
+        String::from_iter((-LEVELS..=LEVELS).filter_map(|level| cells_of_shade(panel, level)));
+    let transform = format!(
+        "translate({}) scale({})",
+        coordinates([0.0, top + cell[1] / 2.0]),
+        coordinates(cell)
+    );
+    canvas.element(
+        &format!("<g transform=\"{transform}\" shape-rendering=\"crispEdges\">\n{paths}</g>"),
+        &[],
+    );
     canvas.rectangle([0.0, top], far, "none", Some(Pen::new(GREY, 1.0)));
     for (place, entry) in panel.cells.cells().iter().enumerate().filter(|_| shows_numbers(panel)) {
         if let Some((text, level)) = entry {
             let text = Text::new(text).coloured(if level.abs() == LEVELS { WHITE } else { INK });
-            canvas.write(&text, centre(place / names[1].len(), place % names[1].len()), Anchor::Middle);
+            canvas.write(
+                &text,
+                centre(place / names[1].len(), place % names[1].len()),
+                Anchor::Middle,
+            );
         }
     }
     draw_scale(panel, canvas, far[1] + 20.0);
@@ -66,11 +78,17 @@ pub fn draw(panel: &Panel, canvas: &mut Canvas) {
 /// The width and the height of a cell, in whole pixels.
 fn cell_size(panel: &Panel, widest_name: f64) -> Point {
     if !shows_numbers(panel) {
-        return [1, 0]
-            .map(|axis| (LONGEST_SIDE / panel.names[axis].len() as f64).floor().min(NAME_HEIGHT + 3.0));
+        return [1, 0].map(|axis| {
+            (LONGEST_SIDE / panel.names[axis].len() as f64).floor().min(NAME_HEIGHT + 3.0)
+        });
     }
-    let widest =
-        panel.cells.cells().iter().flatten().map(|(text, _)| Text::new(text).width()).fold(26.0, f64::max);
+    let widest = panel
+        .cells
+        .cells()
+        .iter()
+        .flatten()
+        .map(|(text, _)| Text::new(text).width())
+        .fold(26.0, f64::max);
     let names_fit = (widest_name + 12.0) * panel.names[1].len() as f64 <= LONGEST_SIDE * 0.7;
     [(if names_fit { widest.max(widest_name) } else { widest } + 12.0).ceil(), 28.0]
 }
@@ -85,7 +103,10 @@ fn cells_of_shade(panel: &Panel, level: i64) -> Option<String> {
         let (mut column, mut pen) = (0, None);
         for run in has_shade.chunk_by(bool::eq) {
             if run[0] {
-                path += &pen.map_or_else(|| format!("M{column} {row}"), |pen| format!("m{} 0", column - pen));
+                path += &pen.map_or_else(
+                    || format!("M{column} {row}"),
+                    |pen| format!("m{} 0", column - pen),
+                );
                 path += &format!("h{}", run.len());
                 pen = Some(column + run.len());
             }

@@ -27,7 +27,11 @@ pub struct Panel {
 }
 
 /// The cells are numbers, or `none` for a blank.
-pub fn of_table(headers: &[Labels; 2], cells: &Matrix<Value>, budget: &Budget) -> Result<Figure, Stop> {
+pub fn of_table(
+    headers: &[Labels; 2],
+    cells: &Matrix<Value>,
+    budget: &Budget,
+) -> Result<Figure, Stop> {
     let cell = |row, column| cells[(row, column)].clone();
     let panel = Panel::new(String::new(), &headers[..], cell, false, budget)?;
     Ok(heat_map("Heat map".into(), &[panel], &headers[..]))
@@ -40,7 +44,8 @@ fn block(headers: &Labels) -> usize {
 pub fn heat_map(title: String, panels: &[Panel], headers: &[Labels]) -> Figure {
     let mut figure = Figure::new(title);
     panels.iter().for_each(|panel| grid::draw(panel, &mut figure.canvas));
-    figure.sketch = Some(panels.iter().map(sketch::sketch).fold(Document::default(), Document::then));
+    figure.sketch =
+        Some(panels.iter().map(sketch::sketch).fold(Document::default(), Document::then));
     if !panels.iter().all(grid::shows_numbers) {
         figure.guide("Cells below the middle of the scale are thinner.");
     }
@@ -65,22 +70,24 @@ impl Panel {
     ) -> Result<Self, Stop> {
         let blocks = [0, 1].map(|axis| block(&headers[axis]));
         let names = [0, 1].map(|axis| Vec::from_iter(headers[axis].names().step_by(blocks[axis])));
-        let within =
-            |axis: usize, place: usize| (place * blocks[axis]..headers[axis].len()).take(blocks[axis]);
+        let within = |axis: usize, place: usize| {
+            (place * blocks[axis]..headers[axis].len()).take(blocks[axis])
+        };
         let mut values = Vec::new();
         for (row, column) in
             (0..names[0].len()).flat_map(|row| (0..names[1].len()).map(move |column| (row, column)))
         {
             budget.check()?;
-            let places = within(0, row).flat_map(|row| within(1, column).map(move |column| (row, column)));
+            let places =
+                within(0, row).flat_map(|row| within(1, column).map(move |column| (row, column)));
             values.push(match blocks {
                 [1, 1] => cell(row, column),
                 _ => mean(places.filter_map(|(row, column)| cell(row, column).as_f64())),
             });
         }
         let numbers = Vec::from_iter(values.iter().filter_map(Value::as_rational));
-        let [least, most] =
-            [numbers.iter().min(), numbers.iter().max()].map(|end| end.cloned().unwrap_or_default());
+        let [least, most] = [numbers.iter().min(), numbers.iter().max()]
+            .map(|end| end.cloned().unwrap_or_default());
         let has_zero = least.signum() * most.signum() < 0 || is_chart;
         let middle = if has_zero { Rational::ZERO } else { (&least + &most) / Rational::whole(2) };
         let reach = (&most - &middle).max(&middle - &least);
@@ -98,7 +105,10 @@ impl Panel {
             gap if gap.is_zero() => 0,
             gap => {
                 gap.signum()
-                    * (gap.abs() * Rational::whole(LEVELS) / &reach).ceil().as_i64().unwrap_or(LEVELS)
+                    * (gap.abs() * Rational::whole(LEVELS) / &reach)
+                        .ceil()
+                        .as_i64()
+                        .unwrap_or(LEVELS)
             }
         };
         let cells = values.iter().map(|value| {
@@ -110,7 +120,8 @@ impl Panel {
             caption,
             cells: Matrix::new(names[0].len(), names[1].len(), cells.collect()),
             names,
-            scale: [&middle - &reach, middle.clone(), &middle + &reach].map(|end| write(&end, is_rough)),
+            scale: [&middle - &reach, middle.clone(), &middle + &reach]
+                .map(|end| write(&end, is_rough)),
         })
     }
 }

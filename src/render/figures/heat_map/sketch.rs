@@ -23,8 +23,11 @@ pub fn sketch(panel: &Panel) -> Document {
     } else {
         Document::default().paragraph(format!("{}:", panel.caption))
     };
-    let drawing =
-        lead.then(if columns <= MOST_COLUMNS[0] { with_numbers(panel) } else { without_numbers(panel) });
+    let drawing = lead.then(if columns <= MOST_COLUMNS[0] {
+        with_numbers(panel)
+    } else {
+        without_numbers(panel)
+    });
     let [least, middle, most] = &panel.scale;
     let drawing = drawing.caption(format!(
         "{} run from {least} to {most}, and {} is {middle}.",
@@ -42,12 +45,12 @@ pub fn sketch(panel: &Panel) -> Document {
 }
 
 fn with_numbers(panel: &Panel) -> Document {
-    let cell = |cell: &Option<(String, i64)>| {
-        Cell::number(
-            cell.as_ref()
-                .map_or(String::new(), |(text, level)| format!("{text} {}", glyph(*level).repeat(2))),
-        )
-    };
+    let cell =
+        |cell: &Option<(String, i64)>| {
+            Cell::number(cell.as_ref().map_or(String::new(), |(text, level)| {
+                format!("{text} {}", glyph(*level).repeat(2))
+            }))
+        };
     let line = |(row, label): (usize, &String)| {
         [Cell::text(name(label))].into_iter().chain(panel.cells.row(row).iter().map(cell)).collect()
     };
@@ -60,8 +63,9 @@ fn without_numbers(panel: &Panel) -> Document {
     let width = if columns <= MOST_COLUMNS[1] { 2 } else { 1 };
     let labels = Vec::from_iter(panel.names[0].iter().take(MOST_ROWS).map(|label| name(label)));
     let margin = labels.iter().map(|label| label.width()).max().unwrap_or(0);
-    let ruler =
-        String::from_iter((1..=columns).step_by(5).map(|column| padded(&column.to_string(), 5 * width)));
+    let ruler = String::from_iter(
+        (1..=columns).step_by(5).map(|column| padded(&column.to_string(), 5 * width)),
+    );
     let mut lines = vec![format!("  {} {}", padded("", margin), ruler.trim_end())];
     for (row, label) in labels.iter().enumerate() {
         let glyphs = panel.cells.row(row)[..columns]
@@ -76,6 +80,9 @@ fn without_numbers(panel: &Panel) -> Document {
     Document::default().verbatim(lines.join("\n")).paragraph(if panel.names[0] == panel.names[1] {
         "The columns come in the order of the rows.".into()
     } else {
-        format!("The columns are {}.", listed(panel.names[1].iter().map(|label| name(label)), "and"))
+        format!(
+            "The columns are {}.",
+            listed(panel.names[1].iter().map(|label| name(label)), "and")
+        )
     })
 }

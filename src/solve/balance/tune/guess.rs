@@ -73,7 +73,11 @@ impl<E: From<Failure>> Search<'_, E> {
             Opponent::BestReplies if !self.is_symmetric => {
                 let gains = (self.family)(&from.parameters)?;
                 columns.sort_by_cached_key(|&column| {
-                    gains.column(column).zip(&own).map(|(gain, share)| gain * share).sum::<Rational>()
+                    gains
+                        .column(column)
+                        .zip(&own)
+                        .map(|(gain, share)| gain * share)
+                        .sum::<Rational>()
                 });
             }
             Opponent::BestReplies | Opponent::Random => {}
@@ -92,10 +96,15 @@ impl<E: From<Failure>> Search<'_, E> {
         if !attempt.is_plain() {
             self.random.shuffle(&mut rows);
         }
-        rows.sort_by_key(|&row| Reverse((wanted_share(row), targets[row].is_none(), own.uses(row))));
+        rows.sort_by_key(|&row| {
+            Reverse((wanted_share(row), targets[row].is_none(), own.uses(row)))
+        });
         let wanted = (0..rows.len()).filter_map(wanted_share).count();
-        let free =
-            if unclaimed.is_zero() { 0 } else { targets.iter().filter(|target| target.is_none()).count() };
+        let free = if unclaimed.is_zero() {
+            0
+        } else {
+            targets.iter().filter(|target| target.is_none()).count()
+        };
         let free_in_use = match attempt {
             _ if free == 0 => 0,
             Attempt(0) => own.support().filter(|&row| targets[row].is_none()).count().max(1),
@@ -115,7 +124,8 @@ impl<E: From<Failure>> Search<'_, E> {
             }
         }
         let spare = unclaimed / Rational::from(size.saturating_sub(wanted).max(1));
-        let share = |&row: &usize| (row, targets[row].as_ref().unwrap_or(&spare).clone().max(negligible()));
+        let share =
+            |&row: &usize| (row, targets[row].as_ref().unwrap_or(&spare).clone().max(negligible()));
         Mix::sparse(rows.len(), rows[..size].iter().map(share))
     }
 }

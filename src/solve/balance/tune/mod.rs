@@ -134,7 +134,11 @@ impl Goal {
     fn rounded(&self, point: &[Rational], share: &Rational) -> Vec<Rational> {
         let round = |(parameter, value)| {
             let [low, high] = self.around(parameter, value, share);
-            if *value == self.start[parameter] { value.clone() } else { shortest_decimal(&low, &high, value) }
+            if *value == self.start[parameter] {
+                value.clone()
+            } else {
+                shortest_decimal(&low, &high, value)
+            }
         };
         point.iter().enumerate().map(round).collect()
     }
@@ -181,7 +185,8 @@ impl<E: From<Failure>> Search<'_, E> {
                 distance = distance.max(share - least).max(most - share);
             }
         }
-        let judged = Tuned { parameters: parameters.into(), optimum: optimum.into_inner(), distance };
+        let judged =
+            Tuned { parameters: parameters.into(), optimum: optimum.into_inner(), distance };
         if self.best.as_ref().is_none_or(|best| judged.distance < best.distance) {
             self.best = Some(judged.clone());
         }
@@ -191,7 +196,8 @@ impl<E: From<Failure>> Search<'_, E> {
     fn random_point(&mut self) -> Vec<Rational> {
         let draw = |parameter: usize| {
             let step = 1 + self.random.below(GRID_STEPS as usize - 1) as i64;
-            &self.goal.bounds[parameter][0] + self.goal.width(parameter) * Rational::new(step, GRID_STEPS)
+            &self.goal.bounds[parameter][0]
+                + self.goal.width(parameter) * Rational::new(step, GRID_STEPS)
         };
         let point = Vec::from_iter((0..self.goal.bounds.len()).map(draw));
         self.goal.rounded(&point, &Rational::new(1, 2 * GRID_STEPS))
@@ -224,7 +230,8 @@ impl<E: From<Failure>> Search<'_, E> {
             let before = self.best().distance.clone();
             for (parameter, side) in iproduct!(0..self.goal.bounds.len(), 0..2) {
                 let mut point = self.best().parameters.clone();
-                point[parameter] = self.goal.around(parameter, &point[parameter], &step)[side].clone();
+                point[parameter] =
+                    self.goal.around(parameter, &point[parameter], &step)[side].clone();
                 self.judge(&point)?;
                 probes += 1;
             }

@@ -78,7 +78,9 @@ impl<E: From<Failure>> Search<'_, E> {
                 }
             }
             self.judge_step(&guess, &step)?;
-            if self.is_met() || step.size < tenth(if step.would_meet { depth } else { STALLED_PLACES }) {
+            if self.is_met()
+                || step.size < tenth(if step.would_meet { depth } else { STALLED_PLACES })
+            {
                 break;
             }
             // Steps that fail to shrink overshoot, so the trust region narrows.

@@ -57,7 +57,9 @@ struct Tangent {
 impl Tangent {
     /// Shortens a number that will be multiplied by up to `unit`.
     fn trimmed(&self, number: Rational, unit: &Rational) -> Rational {
-        let Some(precision) = self.precision.as_ref().filter(|_| !unit.is_zero()) else { return number };
+        let Some(precision) = self.precision.as_ref().filter(|_| !unit.is_zero()) else {
+            return number;
+        };
         let grain = power_of_ten(magnitude(&(&self.scale * precision / unit)));
         (number / &grain).round() * grain
     }
@@ -75,12 +77,19 @@ fn change(unknown: usize, slope: Rational) -> [(usize, Rational); 2] {
 
 impl<E: From<Failure>> Search<'_, E> {
     /// The game's change for a unit of each parameter, measured over about `share` of its width.
-    fn slopes(&mut self, point: &[Rational], gains: &Matrix, share: &Rational) -> Result<Vec<Matrix>, E> {
-        let share = shortest_decimal(&(share / Rational::whole(16)), &(share / Rational::whole(4)), share);
+    fn slopes(
+        &mut self,
+        point: &[Rational],
+        gains: &Matrix,
+        share: &Rational,
+    ) -> Result<Vec<Matrix>, E> {
+        let share =
+            shortest_decimal(&(share / Rational::whole(16)), &(share / Rational::whole(4)), share);
         let slope = |parameter: usize| {
             let [low, high] = self.goal.around(parameter, &point[parameter], &share);
             let mut probe = point.to_vec();
-            probe[parameter] = if &high - &point[parameter] >= &point[parameter] - &low { high } else { low };
+            probe[parameter] =
+                if &high - &point[parameter] >= &point[parameter] - &low { high } else { low };
             let run = &probe[parameter] - &point[parameter];
             let there = (self.family)(&probe)?;
             let rise = |row, column| &there[(row, column)] - &gains[(row, column)];
@@ -107,15 +116,17 @@ impl<E: From<Failure>> Search<'_, E> {
         let precision = (is_long && !self.is_affine).then(|| last_size * tenth(PROGRAM_PLACES));
         let tangent = Tangent { gains, slopes, scale, precision };
         let variables = FIRST_CHANGE + 2 * guess.unknowns.len();
-        let mut program = Program::new(
-            (0..variables).map(|variable| if variable == VALUE { Domain::Free } else { Domain::NonNegative }),
-        );
+        let mut program =
+            Program::new((0..variables).map(|variable| {
+                if variable == VALUE { Domain::Free } else { Domain::NonNegative }
+            }));
         for player in 0..if self.is_symmetric { 1 } else { 2 } {
             self.add_replies(&mut program, guess, player, &tangent);
             self.add_shares(&mut program, guess, player);
         }
-        let mut limit =
-            |variable, relation, bound| program.constrain([(variable, Rational::ONE)], relation, bound);
+        let mut limit = |variable, relation, bound| {
+            program.constrain([(variable, Rational::ONE)], relation, bound)
+        };
         let [least, most] = MARGIN_PLACES.map(tenth);
         limit(MARGIN, Relation::AtLeast, least.clone());
         limit(MARGIN, Relation::AtMost, if guess.moved.is_some() { least } else { most });
@@ -139,12 +150,20 @@ impl<E: From<Failure>> Search<'_, E> {
             }
             objective.extend(std::iter::repeat_n(Rational::whole(-cost) / unit(unknown), 2));
         }
-        let Some(solution) = optimum_if_any(&mut program, &objective, self.budget)? else { return Ok(None) };
+        let Some(solution) = optimum_if_any(&mut program, &objective, self.budget)? else {
+            return Ok(None);
+        };
         let found = solution.primal.to_rationals();
-        let changes = Vec::from_iter(found[FIRST_CHANGE..].chunks(2).map(|pair| &pair[0] - &pair[1]));
-        let sizes = changes.iter().enumerate().map(|(unknown, change)| change.abs() / unit(unknown));
+        let changes =
+            Vec::from_iter(found[FIRST_CHANGE..].chunks(2).map(|pair| &pair[0] - &pair[1]));
+        let sizes =
+            changes.iter().enumerate().map(|(unknown, change)| change.abs() / unit(unknown));
         let size = sizes.max().unwrap_or_default();
-        Ok(Some(Step { changes, size, would_meet: found[VIOLATION].is_zero() && found[GAP].is_zero() }))
+        Ok(Some(Step {
+            changes,
+            size,
+            would_meet: found[VIOLATION].is_zero() && found[GAP].is_zero(),
+        }))
     }
 
     /// Against the other's mix, the player's used moves earn the value and the rest do worse.
@@ -178,14 +197,19 @@ impl<E: From<Failure>> Search<'_, E> {
                 program.constrain(with(-scale), Relation::AtMost, bound.clone());
                 program.constrain(with(scale.clone()), Relation::AtLeast, bound);
             } else {
-                program.constrain(with(-scale).chain([(MARGIN, scale.clone())]), Relation::AtMost, bound);
+                program.constrain(
+                    with(-scale).chain([(MARGIN, scale.clone())]),
+                    Relation::AtMost,
+                    bound,
+                );
             }
         }
     }
 
     /// The player's shares are a mix, and the first player's are within the gap of the goal.
     fn add_shares(&self, program: &mut Program, guess: &Guess, player: usize) {
-        let total: Rational = guess.shares(player).map(|(_, unknown)| &guess.unknowns[unknown]).sum();
+        let total: Rational =
+            guess.shares(player).map(|(_, unknown)| &guess.unknowns[unknown]).sum();
         let changes = guess.shares(player).flat_map(|(_, unknown)| change(unknown, Rational::ONE));
         program.constrain(changes, Relation::Equal, Rational::ONE - total);
         let with = |unknown, variable, sign| {

@@ -19,7 +19,11 @@ fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f6
                 } else {
                     edges[(row, column)].clone()
                 };
-                rule(&edge, &prices[row], &prices[if is_symmetric { column } else { size + column }])
+                rule(
+                    &edge,
+                    &prices[row],
+                    &prices[if is_symmetric { column } else { size + column }],
+                )
             }))
         };
         let count = if is_symmetric { size } else { 2 * size };
@@ -35,8 +39,14 @@ fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f6
             start: (0..count).map(|_| Rational::whole(random.i64(20..=120))).collect(),
         };
         let tuned = tune(&goal, &mut family, &budget).unwrap();
-        assert!(tuned.parameters.iter().all(|price| (10..=150).contains(&price.floor().as_i64().unwrap())));
-        let found = zero_sum::solve(&family(&tuned.parameters).unwrap(), &budget).unwrap().mixes[0].clone();
+        assert!(
+            tuned
+                .parameters
+                .iter()
+                .all(|price| (10..=150).contains(&price.floor().as_i64().unwrap()))
+        );
+        let found =
+            zero_sum::solve(&family(&tuned.parameters).unwrap(), &budget).unwrap().mixes[0].clone();
         assert!(goal.shares.iter().zip(found).all(|(target, share)| {
             target.as_ref().is_none_or(|target| (target - share).abs() <= tuned.distance)
         }));
@@ -46,7 +56,8 @@ fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f6
 }
 
 const AFFINE: Rule = |edge, own, other| edge + other - own;
-const CURVED: Rule = |edge, own, other| edge + Rational::whole(2500) * (own.recip() - other.recip());
+const CURVED: Rule =
+    |edge, own, other| edge + Rational::whole(2500) * (own.recip() - other.recip());
 
 #[test]
 fn affine_families_are_met_exactly() {

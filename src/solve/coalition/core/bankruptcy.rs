@@ -18,20 +18,24 @@ use crate::solve::Solved;
 /// A worth is the larger of two sums over the members, so each sum has one best coalition.
 pub fn blocking(bankruptcy: &Bankruptcy, allocation: &[Rational]) -> Option<Coalition> {
     let best = |gains: Vec<Rational>, cost: Rational| {
-        let coalition = Vec::from_iter((0..gains.len()).filter(|&player| gains[player].is_positive()));
+        let coalition =
+            Vec::from_iter((0..gains.len()).filter(|&player| gains[player].is_positive()));
         (total_of(&gains, &coalition) - cost, coalition)
     };
     let payers = best(allocation.iter().map(|share| -share).collect(), Rational::ZERO);
     let losses = bankruptcy.claims.iter().zip(allocation).map(|(claim, share)| claim - share);
     let candidates = [payers, best(losses.collect(), bankruptcy.shortfall())].into_iter();
     let gaining = candidates.filter(|(excess, _)| excess.is_positive());
-    gaining.min_by_key(|(excess, coalition)| (Reverse(excess.clone()), coalition.len())).map(|best| best.1)
+    gaining
+        .min_by_key(|(excess, coalition)| (Reverse(excess.clone()), coalition.len()))
+        .map(|best| best.1)
 }
 
 pub fn ranges(bankruptcy: &Bankruptcy) -> Vec<(Rational, Rational)> {
     let shortfall = bankruptcy.shortfall();
-    let range =
-        |claim: &Rational| ((claim - &shortfall).max(Rational::ZERO), claim.min(&bankruptcy.estate).clone());
+    let range = |claim: &Rational| {
+        ((claim - &shortfall).max(Rational::ZERO), claim.min(&bankruptcy.estate).clone())
+    };
     bankruptcy.claims.iter().map(range).collect()
 }
 
@@ -75,7 +79,11 @@ impl Vertex {
     }
 }
 
-pub fn vertices(bankruptcy: &Bankruptcy, is_enough: IsEnough, budget: &Budget) -> Solved<Vec<Allocation>> {
+pub fn vertices(
+    bankruptcy: &Bankruptcy,
+    is_enough: IsEnough,
+    budget: &Budget,
+) -> Solved<Vec<Allocation>> {
     let claims = &bankruptcy.claims[..];
     let mut left = bankruptcy.estate.clone();
     let mut first = Vertex { paid_in_full: BitSet::new(claims.len()), paid_in_part: None };
@@ -92,7 +100,8 @@ pub fn vertices(bankruptcy: &Bankruptcy, is_enough: IsEnough, budget: &Budget) -
         budget.report("vertices", found.len() as u64, None)?;
         visited += 1;
         let partial = vertex.paid_in_part.as_ref().map(|&(player, _)| player);
-        let is_owed = |&player: &usize| claims[player].is_positive() && !vertex.paid_in_full.contains(player);
+        let is_owed =
+            |&player: &usize| claims[player].is_positive() && !vertex.paid_in_full.contains(player);
         let owed = Vec::from_iter((0..claims.len()).filter(is_owed));
         let transfers = vertex.paid_in_full.iter().chain(partial).flat_map(|from| {
             let receivers =
@@ -106,6 +115,7 @@ pub fn vertices(bankruptcy: &Bankruptcy, is_enough: IsEnough, budget: &Budget) -
             }
         }
     }
-    let shares = |vertex: Vertex| (0..claims.len()).map(|player| vertex.share(player, claims)).collect();
+    let shares =
+        |vertex: Vertex| (0..claims.len()).map(|player| vertex.share(player, claims)).collect();
     Ok(found.into_iter().map(shares).collect())
 }

@@ -42,7 +42,9 @@ fn exceeds<T: Worth>(worths: &[T], vertices: usize, budget: &Budget) -> Result<b
             }
         }
         let count_without = |player: usize| counts[without(player)];
-        let count = members(mask).map(count_without).fold(members(last).map(count_without).sum(), usize::max);
+        let count = members(mask)
+            .map(count_without)
+            .fold(members(last).map(count_without).sum(), usize::max);
         if count > vertices {
             return Ok(true);
         }

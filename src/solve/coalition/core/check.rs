@@ -22,8 +22,8 @@ impl Claim<CoalitionGame> for BalancedCollection {
             coalition.iter().for_each(|&player| cover[player] += weight);
             demand += weight * game.worth(coalition);
         }
-        let is_balanced =
-            self.iter().all(|(_, weight)| weight.is_positive()) && cover.iter().all(Rational::is_one);
+        let is_balanced = self.iter().all(|(_, weight)| weight.is_positive())
+            && cover.iter().all(Rational::is_one);
         require(is_balanced && demand > game.total_worth(), "the coalitions that empty the core")
     }
 }
@@ -43,7 +43,10 @@ impl Claim<CoalitionGame> for Vertices {
         }
         let check_point = |point: &Allocation| {
             budget.check()?;
-            require(point.len() == game.players() && point.iter().sum::<Rational>() == total, WHAT)?;
+            require(
+                point.len() == game.players() && point.iter().sum::<Rational>() == total,
+                WHAT,
+            )?;
             let is_vertex = match game {
                 CoalitionGame::Table(table) => is_vertex(table, point, budget)?,
                 CoalitionGame::Voting(_) => {
@@ -52,7 +55,8 @@ impl Claim<CoalitionGame> for Vertices {
                 }
                 CoalitionGame::Bankruptcy(bankruptcy) => {
                     let awards = point.iter().zip(&bankruptcy.claims);
-                    let mut in_part = awards.filter(|(award, claim)| !award.is_zero() && award != claim);
+                    let mut in_part =
+                        awards.filter(|(award, claim)| !award.is_zero() && award != claim);
                     in_part.next().is_none_or(|(award, claim)| award.is_positive() && award < claim)
                         && in_part.next().is_none()
                 }

@@ -32,7 +32,12 @@ pub struct Edges {
 
 impl Edges {
     /// `hull` is what the whole core fixes, and with `tight` it must span everything.
-    pub fn new(hull: &Span, players: usize, mut tight: Vec<usize>, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(
+        hull: &Span,
+        players: usize,
+        mut tight: Vec<usize>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         tight.sort_by_key(|mask| mask.count_ones());
         let mut span = hull.clone();
         let mut directions = Vec::new();
@@ -41,7 +46,9 @@ impl Edges {
             budget.check()?;
             match span.add(mask) {
                 Some(rising) => {
-                    directions.iter_mut().for_each(|direction| *direction = cancel(direction, &rising, mask));
+                    directions
+                        .iter_mut()
+                        .for_each(|direction| *direction = cancel(direction, &rising, mask));
                     directions.push(rising);
                 }
                 None => spare.push(mask),

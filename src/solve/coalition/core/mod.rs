@@ -49,7 +49,11 @@ type IsEnough<'a> = &'a dyn Fn(usize) -> Solved<bool>;
 
 /// The coalition that gains most by leaving, and the smallest of several; in a large voting game,
 /// just one that gains. The allocation must be efficient.
-pub fn blocking(game: &CoalitionGame, allocation: &[Rational], budget: &Budget) -> Solved<Option<Coalition>> {
+pub fn blocking(
+    game: &CoalitionGame,
+    allocation: &[Rational],
+    budget: &Budget,
+) -> Solved<Option<Coalition>> {
     match game {
         CoalitionGame::Bankruptcy(bankruptcy) => Ok(bankruptcy::blocking(bankruptcy, allocation)),
         CoalitionGame::Voting(voting) if game.players() > MAX_SCANNED_VOTERS => {
@@ -82,7 +86,11 @@ pub fn stability(game: &CoalitionGame, budget: &Budget) -> Solved<Stability> {
 }
 
 /// The vertices within a `limit` are the first to be found, which need not be the first in order.
-pub fn vertices(game: &CoalitionGame, limit: Option<usize>, budget: &Budget) -> Solved<Checked<Vertices>> {
+pub fn vertices(
+    game: &CoalitionGame,
+    limit: Option<usize>,
+    budget: &Budget,
+) -> Solved<Checked<Vertices>> {
     let limit = limit.unwrap_or(usize::MAX);
     let vertex_bytes = |typical: &[Rational]| {
         // The copies of a long share take about a byte for each bit beyond a machine word's.

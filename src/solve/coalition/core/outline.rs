@@ -25,7 +25,8 @@ pub fn of<'a>(scanner: &'a Scanner, budget: &Budget) -> Solved<Outline<'a>> {
             // Only the first level can be positive, and its weights cover all the players alike.
             let first_players = stage.weights.iter().filter(|(mask, _)| mask & 1 == 1);
             let cover: Rational = first_players.map(|(_, weight)| weight).sum();
-            let scaled = |(mask, weight): &(usize, Rational)| (members(*mask).collect(), weight / &cover);
+            let scaled =
+                |(mask, weight): &(usize, Rational)| (members(*mask).collect(), weight / &cover);
             let mut collection: BalancedCollection = stage.weights.iter().map(scaled).collect();
             collection.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
             return Ok(Outline::Empty(collection));
@@ -35,14 +36,20 @@ pub fn of<'a>(scanner: &'a Scanner, budget: &Budget) -> Solved<Outline<'a>> {
     Ok(Outline::Hull(Box::new(stages)))
 }
 
-pub fn ranges(scanner: &Scanner, hull: &Stages, budget: &Budget) -> Solved<Vec<(Rational, Rational)>> {
+pub fn ranges(
+    scanner: &Scanner,
+    hull: &Stages,
+    budget: &Budget,
+) -> Solved<Vec<(Rational, Rational)>> {
     let table = scanner.table;
     let settled = hull.span.membership();
     let players = table.players();
-    let mut ranges = Vec::from_iter(hull.allocation.iter().map(|share| (share.clone(), share.clone())));
+    let mut ranges =
+        Vec::from_iter(hull.allocation.iter().map(|share| (share.clone(), share.clone())));
     let mut program = hull.program(players);
-    let mut fresh =
-        Vec::from_iter((0..players).flat_map(|player| [1 << player, table.everyone() ^ 1 << player]));
+    let mut fresh = Vec::from_iter(
+        (0..players).flat_map(|player| [1 << player, table.everyone() ^ 1 << player]),
+    );
     for (player, sign) in (0..players).flat_map(|player| [(player, -1), (player, 1)]) {
         let mut objective = vec![Rational::ZERO; players];
         objective[player] = Rational::whole(sign);

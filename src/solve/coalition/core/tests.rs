@@ -9,9 +9,15 @@ use crate::math::linear::{System, independent_part};
 use crate::math::polytope::{self, Dictionary, Face};
 use crate::math::{Fractions, Integer, Matrix};
 use crate::model::coalition::{Bankruptcy, Voting, WorthTable, mask_of};
-use crate::solve::coalition::excess::samples::{excess, game_of, random_structured, random_table, table};
+use crate::solve::coalition::excess::samples::{
+    excess, game_of, random_structured, random_table, table,
+};
 
-fn vertices(game: &CoalitionGame, limit: Option<usize>, budget: &Budget) -> Solved<(Vec<Allocation>, bool)> {
+fn vertices(
+    game: &CoalitionGame,
+    limit: Option<usize>,
+    budget: &Budget,
+) -> Solved<(Vec<Allocation>, bool)> {
     super::vertices(game, limit, budget).map(|found| (found.list.clone(), found.is_complete))
 }
 
@@ -26,12 +32,17 @@ fn by_brute_force(table: &WorthTable) -> Vec<Allocation> {
     let everyone = table.everyone();
     let budget = Budget::default();
     let mut found = BTreeSet::new();
-    for choice in (0..1usize << (everyone - 1)).filter(|choice| choice.count_ones() as usize == players - 1) {
+    for choice in
+        (0..1usize << (everyone - 1)).filter(|choice| choice.count_ones() as usize == players - 1)
+    {
         let masks = Vec::from_iter(members(choice).map(|index| index + 1).chain([everyone]));
-        let matrix = Matrix::from_fn(players, players, |row, player| Integer::from(masks[row] >> player & 1));
+        let matrix = Matrix::from_fn(players, players, |row, player| {
+            Integer::from(masks[row] >> player & 1)
+        });
         if independent_part(&matrix, &budget).unwrap()[0].len() == players {
-            let worths =
-                Fractions::new(&Vec::from_iter(masks.iter().map(|&mask| table.worths()[mask].clone())));
+            let worths = Fractions::new(&Vec::from_iter(
+                masks.iter().map(|&mask| table.worths()[mask].clone()),
+            ));
             let mut shares =
                 System::new(matrix, &budget).unwrap().solve(&worths.numerators, &budget).unwrap();
             shares.denominator *= worths.denominator;
@@ -53,7 +64,11 @@ fn assert_has_vertices(game: &CoalitionGame, expected: &[Allocation], random: &m
         Stability::Stable(ranges) => {
             for (player, (least, greatest)) in ranges.iter().enumerate() {
                 let shares = || expected.iter().map(|vertex| &vertex[player]);
-                assert_eq!((shares().min(), shares().max()), (Some(least), Some(greatest)), "{game:?}");
+                assert_eq!(
+                    (shares().min(), shares().max()),
+                    (Some(least), Some(greatest)),
+                    "{game:?}"
+                );
             }
         }
     }
@@ -92,9 +107,13 @@ fn degenerate_cores_have_as_many_vertices_as_their_full_tableaus() {
             }
         });
         let slacks = (others..others + rows).collect();
-        let face = Face::new(Dictionary::new(&constraints, slacks, (0..others).collect(), others + rows));
+        let face =
+            Face::new(Dictionary::new(&constraints, slacks, (0..others).collect(), others + rows));
         let (found, _) = vertices(&game, None, &budget).unwrap();
-        assert_eq!(found.len(), polytope::vertices(&face, usize::MAX, |_| true, &budget).unwrap().len());
+        assert_eq!(
+            found.len(),
+            polytope::vertices(&face, usize::MAX, |_| true, &budget).unwrap().len()
+        );
         assert!(found.iter().all(|vertex| is_in_core(&table, vertex)));
         assert_has_vertices(&game, &found, &mut random);
     }
@@ -105,7 +124,8 @@ fn structure_agrees_with_the_table() {
     let mut random = Rng::with_seed(3);
     for round in 0..300 {
         let game = random_structured(&mut random, 1 + round % 7);
-        let (listed, _) = vertices(&CoalitionGame::Table(table(&game)), None, &Budget::default()).unwrap();
+        let (listed, _) =
+            vertices(&CoalitionGame::Table(table(&game)), None, &Budget::default()).unwrap();
         assert_has_vertices(&game, &listed, &mut random);
     }
 }
@@ -116,17 +136,23 @@ fn the_blocking_coalition_gains_most_and_is_smallest() {
     let budget = Budget::default();
     for round in 0..600 {
         let players = 1 + round % 5;
-        let game = if random.bool() { random_table } else { random_structured }(&mut random, players);
+        let game =
+            if random.bool() { random_table } else { random_structured }(&mut random, players);
         let table = table(&game);
         let lowest = random.i64(-1..=0);
         let part = game.total_worth() / Rational::from(2 * players);
-        let mut shares = Vec::from_iter((1..players).map(|_| &part * Rational::whole(random.i64(lowest..4))));
+        let mut shares =
+            Vec::from_iter((1..players).map(|_| &part * Rational::whole(random.i64(lowest..4))));
         shares.push(game.total_worth() - shares.iter().sum::<Rational>());
         let rank = |mask: usize| (excess(&table, &shares, mask), Reverse(mask.count_ones()));
         let worst = (1..table.everyone()).map(rank).max().filter(|worst| worst.0.is_positive());
-        assert_eq!(blocking(&game, &shares, &budget).unwrap().map(|found| rank(mask_of(&found))), worst);
+        assert_eq!(
+            blocking(&game, &shares, &budget).unwrap().map(|found| rank(mask_of(&found))),
+            worst
+        );
         if let CoalitionGame::Voting(voting) = &game {
-            let gains = voting::blocking(voting, &shares).map(|found| rank(mask_of(&found)).0.is_positive());
+            let gains = voting::blocking(voting, &shares)
+                .map(|found| rank(mask_of(&found)).0.is_positive());
             assert_eq!(gains, worst.map(|_| true));
         }
     }
@@ -136,7 +162,8 @@ fn the_blocking_coalition_gains_most_and_is_smallest() {
 fn a_strictly_convex_game_has_a_vertex_for_each_order() {
     let squares = |players| game_of(players, |mask| i64::from(mask.count_ones().pow(2)).into());
     let count = |players, limit| {
-        vertices(&squares(players), limit, &Budget::default()).map(|(found, is_all)| (found.len(), is_all))
+        vertices(&squares(players), limit, &Budget::default())
+            .map(|(found, is_all)| (found.len(), is_all))
     };
     assert_eq!(count(6, None), Ok((720, true)));
     assert_eq!(count(14, Some(30)), Ok((30, false)));
@@ -154,12 +181,15 @@ fn the_census_never_counts_too_many() {
         let groups = Vec::from_iter((0..random.usize(1..7)).map(|_| random.usize(1..1 << players)));
         let game = match round % 4 {
             0 => random_table(&mut random, players.min(4)),
-            _ => game_of(players, |mask| groups.iter().filter(|&&group| group & !mask == 0).count().into()),
+            _ => game_of(players, |mask| {
+                groups.iter().filter(|&&group| group & !mask == 0).count().into()
+            }),
         };
         let count = vertices(&game, None, &budget).unwrap().0.len();
         assert_eq!(census::surely_exceeds(&table(&game), count, &budget), Ok(false), "{game:?}");
-        attained +=
-            usize::from(count > 2 && census::surely_exceeds(&table(&game), count - 1, &budget).unwrap());
+        attained += usize::from(
+            count > 2 && census::surely_exceeds(&table(&game), count - 1, &budget).unwrap(),
+        );
     }
     assert!(attained > 50, "{attained}");
 }
@@ -168,11 +198,14 @@ fn the_census_never_counts_too_many() {
 fn structure_answers_at_any_size() {
     let ones = vec![Rational::ONE; 1000];
     let budget = Budget::default();
-    let bankruptcy = CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 500i64.into() });
+    let bankruptcy =
+        CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 500i64.into() });
     assert_eq!(vertices(&bankruptcy, Some(5), &budget).unwrap().0.len(), 5);
     assert!(vertices(&bankruptcy, None, &budget).is_err_and(Failure::is_too_large));
     let majority = CoalitionGame::Voting(Voting { weights: ones, quota: 501i64.into() });
-    assert!(matches!(stability(&majority, &budget), Ok(Stability::Empty(family)) if family.len() == 3));
+    assert!(
+        matches!(stability(&majority, &budget), Ok(Stability::Empty(family)) if family.len() == 3)
+    );
     assert_eq!(
         blocking(&majority, &vec![Rational::new(1, 1000); 1000], &budget).unwrap().unwrap().len(),
         501
@@ -184,7 +217,10 @@ fn the_check_rejects_what_is_no_vertex() {
     let mut random = Rng::with_seed(6);
     let budget = Budget::default();
     for round in 0..300 {
-        let game = if random.bool() { random_table } else { random_structured }(&mut random, 2 + round % 3);
+        let game = if random.bool() { random_table } else { random_structured }(
+            &mut random,
+            2 + round % 3,
+        );
         let right = super::vertices(&game, None, &budget).unwrap().into_inner();
         let is_rejected = |list: Vec<Allocation>, is_complete| {
             Vertices { list, is_complete, obstacle: Vec::new() }.check(&game, &budget).is_err()
@@ -192,7 +228,8 @@ fn the_check_rejects_what_is_no_vertex() {
         if let [first, second, ..] = &right.list[..] {
             // One point lies between the two vertices, and the other outside the core.
             for step in [Rational::new(1, 2), Rational::whole(2)] {
-                let point = first.iter().zip(second).map(|(from, to)| from + (to - from) * &step).collect();
+                let point =
+                    first.iter().zip(second).map(|(from, to)| from + (to - from) * &step).collect();
                 assert!(is_rejected(vec![point], false), "{game:?}");
             }
             assert!(is_rejected(vec![first.clone(); 2], false) && is_rejected(Vec::new(), true));

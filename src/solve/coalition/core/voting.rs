@@ -56,15 +56,22 @@ pub fn rival_majorities(voting: &Voting, budget: &Budget) -> Solved<BalancedColl
         }
     }
     let repeats = starts.len() - 1;
-    budget
-        .afford("the coalitions that empty the core", repeats.saturating_mul(players * BYTES_PER_MEMBER))?;
+    budget.afford(
+        "the coalitions that empty the core",
+        repeats.saturating_mul(players * BYTES_PER_MEMBER),
+    )?;
     starts.push(players);
     let without = |group: &[usize]| (0..group[0]).chain(group[1]..players).collect();
-    Ok(starts.windows(2).rev().map(|group| (without(group), Rational::from(repeats).recip())).collect())
+    Ok(starts
+        .windows(2)
+        .rev()
+        .map(|group| (without(group), Rational::from(repeats).recip()))
+        .collect())
 }
 
 pub fn vertices(voting: &Voting) -> impl ExactSizeIterator<Item = Allocation> {
-    let all_to =
-        |winner| (0..voting.weights.len()).map(|player| usize::from(player == winner).into()).collect();
+    let all_to = |winner| {
+        (0..voting.weights.len()).map(|player| usize::from(player == winner).into()).collect()
+    };
     veto_players(voting).into_iter().map(all_to)
 }

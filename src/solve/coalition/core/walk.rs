@@ -35,7 +35,8 @@ pub fn vertices(
         budget.report("vertices", found.len() as u64, None)?;
         let vertex = found[index].clone();
         let position = scanner.at(&vertex);
-        let mut edges = Edges::new(&hull.span, vertex.len(), position.tight(&settled, budget)?, budget)?;
+        let mut edges =
+            Edges::new(&hull.span, vertex.len(), position.tight(&settled, budget)?, budget)?;
         while !is_enough(found.len())? {
             match edges.next(max_rays, budget)? {
                 Next::Edge(direction) => {

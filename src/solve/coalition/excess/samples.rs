@@ -39,7 +39,10 @@ pub fn random_table(random: &mut Rng, players: usize) -> CoalitionGame {
             2 if is_everyone => random.i64(0..=reach).into(),
             2 => random.i64(-reach..=0).into(),
             3 if !is_everyone && random.u8(..8) == 0 => -power(320),
-            _ => Rational::whole(size * size) + Rational::new(random.i64(0..=2), random.i64(1..=reach)),
+            _ => {
+                Rational::whole(size * size)
+                    + Rational::new(random.i64(0..=2), random.i64(1..=reach))
+            }
         };
         worth * &unit + &offset * Rational::whole(size)
     })
@@ -52,7 +55,10 @@ pub fn random_structured(random: &mut Rng, players: usize) -> CoalitionGame {
     let total: i64 = halves.iter().sum();
     let numbers = halves.iter().map(|&half| Rational::new(half, 2)).collect();
     if random.bool() {
-        CoalitionGame::Voting(Voting { weights: numbers, quota: Rational::new(random.i64(1..=total), 2) })
+        CoalitionGame::Voting(Voting {
+            weights: numbers,
+            quota: Rational::new(random.i64(1..=total), 2),
+        })
     } else {
         let estate = Rational::new(random.i64(0..=total), 2);
         CoalitionGame::Bankruptcy(Bankruptcy { claims: numbers, estate })

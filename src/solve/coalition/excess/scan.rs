@@ -36,7 +36,8 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(table: &'a WorthTable, budget: &Budget) -> Result<Self, Stop> {
         let exponent = table.worths()[table.everyone()].to_scaled_f64().1;
-        let mut scanner = Self { table, estimates: Vec::with_capacity(table.worths().len()), exponent };
+        let mut scanner =
+            Self { table, estimates: Vec::with_capacity(table.worths().len()), exponent };
         for worth in table.worths() {
             budget.check()?;
             scanner.estimates.push(scanner.estimate(worth));
@@ -85,7 +86,9 @@ impl Scan<'_> {
         mut visit: impl FnMut(usize, f64, &mut f64),
     ) -> Result<(), Stop> {
         let SubsetSums { low, high } = &self.shares;
-        for (block, (worths, high)) in self.scanner.estimates.chunks(low.len()).zip(high).enumerate() {
+        for (block, (worths, high)) in
+            self.scanner.estimates.chunks(low.len()).zip(high).enumerate()
+        {
             budget.check()?;
             let mut floor = floor;
             for (place, (worth, share)) in worths.iter().zip(low).enumerate() {
@@ -103,7 +106,12 @@ impl Scan<'_> {
     /// Some coalitions outside `settled` whose excess is above `level`, and none only if there are
     /// none. They are the worst of their blocks, since the very worst are too alike to make good
     /// constraints.
-    pub fn above(&self, level: &Rational, settled: &Membership, budget: &Budget) -> Result<Vec<usize>, Stop> {
+    pub fn above(
+        &self,
+        level: &Rational,
+        settled: &Membership,
+        budget: &Budget,
+    ) -> Result<Vec<usize>, Stop> {
         let block = self.shares.low.len();
         let most = CUTS_PER_PLAYER * self.allocation.len();
         let rough_level = self.scanner.estimate(level);
@@ -164,21 +172,29 @@ impl Scan<'_> {
 
     /// Moves from within the core along `direction` to its boundary, and gives a coalition that
     /// bars the way there. The direction must add up to zero, and not be zero.
-    pub fn advance(&self, direction: &Direction, budget: &Budget) -> Result<(Allocation, usize), Stop> {
+    pub fn advance(
+        &self,
+        direction: &Direction,
+        budget: &Budget,
+    ) -> Result<(Allocation, usize), Stop> {
         let direction = &direction[..self.allocation.len()];
         let rates = SubsetSums::new(direction);
         let scaled_step = |mask: usize| self.exact.scaled(mask) / Rational::whole(rates.of(mask));
-        let losers = (0..direction.len()).map(|player| 1 << player).filter(|&mask| rates.of(mask) < 0);
+        let losers =
+            (0..direction.len()).map(|player| 1 << player).filter(|&mask| rates.of(mask) < 0);
         let (mut shortest, mut barrier) =
             losers.map(|mask| (scaled_step(mask), mask)).min().unwrap_or_default();
         let mut step = self.scanner.estimate(&(&shortest / &self.exact.scale));
-        let floor =
-            -error_bound(self.size + step * direction.iter().map(|rate| rate.abs()).sum::<i64>() as f64);
+        let floor = -error_bound(
+            self.size + step * direction.iter().map(|rate| rate.abs()).sum::<i64>() as f64,
+        );
         let low = &self.shares.low;
         for (block, worths) in self.scanner.estimates.chunks(low.len()).enumerate() {
             budget.check()?;
             let (high_share, high_rate) = (self.shares.high[block], rates.high[block]);
-            for (place, ((worth, share), rate)) in worths.iter().zip(low).zip(&rates.low).enumerate() {
+            for (place, ((worth, share), rate)) in
+                worths.iter().zip(low).zip(&rates.low).enumerate()
+            {
                 let rate = rate + high_rate;
                 if worth - share - high_share - step * (rate as f64) < floor || rate >= 0 {
                     continue;

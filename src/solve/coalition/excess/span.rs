@@ -25,7 +25,8 @@ pub fn cancel(direction: &Direction, rising: &Direction, mask: usize) -> Directi
     }
     let wide: [i128; MAX_LISTED_PLAYERS] =
         std::array::from_fn(|at| i128::from(direction[at]) * other - i128::from(rising[at]) * own);
-    let common = wide.iter().fold(0, |common, entry| if common == 1 { 1 } else { entry.gcd(&common) });
+    let common =
+        wide.iter().fold(0, |common, entry| if common == 1 { 1 } else { entry.gcd(&common) });
     wide.map(|entry| if common > 1 { entry / common } else { entry } as i64)
 }
 
@@ -38,8 +39,9 @@ pub struct Span {
 impl Span {
     /// Starts as the span of the grand coalition.
     pub fn new(players: usize) -> Self {
-        let transfer =
-            |to: usize| std::array::from_fn(|at| i64::from(at == to) - i64::from(at == players - 1));
+        let transfer = |to: usize| {
+            std::array::from_fn(|at| i64::from(at == to) - i64::from(at == players - 1))
+        };
         Self { players, free: (0..players - 1).map(transfer).collect() }
     }
 
@@ -50,7 +52,8 @@ impl Span {
 
     /// If the coalition is new to the span, gives a direction that was free and raises its total.
     pub fn add(&mut self, mask: usize) -> Option<Direction> {
-        let lost = self.free.remove(self.free.iter().position(|direction| rate(direction, mask) != 0)?);
+        let lost =
+            self.free.remove(self.free.iter().position(|direction| rate(direction, mask) != 0)?);
         let sign = rate(&lost, mask).signum();
         let rising = lost.map(|entry| entry * sign);
         self.free.iter_mut().for_each(|direction| *direction = cancel(direction, &rising, mask));
@@ -58,7 +61,9 @@ impl Span {
     }
 
     pub fn membership(&self) -> Membership {
-        Membership(self.free.iter().map(|direction| SubsetSums::new(&direction[..self.players])).collect())
+        Membership(
+            self.free.iter().map(|direction| SubsetSums::new(&direction[..self.players])).collect(),
+        )
     }
 }
 

@@ -89,14 +89,19 @@ impl<'a> Stages<'a> {
             budget.report("shares", self.fixed.len() as u64, Some(players as u64))?;
             for mask in fresh {
                 // The level is the variable after the last player's.
-                program.constrain(terms(mask | 1 << players), Relation::AtLeast, worths[mask].clone());
+                program.constrain(
+                    terms(mask | 1 << players),
+                    Relation::AtLeast,
+                    worths[mask].clone(),
+                );
                 self.pool.push(mask);
             }
             let solution = optimum(&mut program, &objective, budget)?;
             let level = -&solution.value;
             // Where the level cannot fall, the last allocation is already an optimum.
             if self.level.as_ref() != Some(&level) {
-                let allocation = Vec::from_iter((0..players).map(|player| solution.primal.get(player)));
+                let allocation =
+                    Vec::from_iter((0..players).map(|player| solution.primal.get(player)));
                 fresh = self.scanner.at(&allocation).above(&level, &settled, budget)?;
                 if !fresh.is_empty() {
                     continue;
@@ -104,8 +109,10 @@ impl<'a> Stages<'a> {
                 (self.allocation, self.level) = (allocation, Some(level.clone()));
             }
             let priced = |masks: &[usize], first_row: usize| {
-                let prices =
-                    masks.iter().zip(first_row..).map(|(&mask, row)| (mask, -solution.duals.get(row)));
+                let prices = masks
+                    .iter()
+                    .zip(first_row..)
+                    .map(|(&mask, row)| (mask, -solution.duals.get(row)));
                 prices.filter(|(_, price)| price.is_positive()).collect()
             };
             let weights = priced(&self.pool, self.fixed.len() + floors.len());

@@ -17,7 +17,8 @@ impl<T: Clone + Default + for<'a> Add<&'a T, Output = T>> SubsetSums<T> {
         let sums = |numbers: &[T]| {
             let mut sums = vec![T::default(); 1 << numbers.len()];
             for mask in 1..sums.len() {
-                sums[mask] = sums[mask & (mask - 1)].clone() + &numbers[mask.trailing_zeros() as usize];
+                sums[mask] =
+                    sums[mask & (mask - 1)].clone() + &numbers[mask.trailing_zeros() as usize];
             }
             sums
         };

@@ -25,7 +25,8 @@ impl Claim<(&WorthTable, Among)> for Nucleolus {
         let Self { allocation, epsilon, stages } = self;
         require(allocation.len() == table.players(), WHAT)?;
         let excess = |mask: usize| {
-            &table.worths()[mask] - members(mask).map(|player| &allocation[player]).sum::<Rational>()
+            &table.worths()[mask]
+                - members(mask).map(|player| &allocation[player]).sum::<Rational>()
         };
         let has_floors = among == Among::Imputations;
         let is_short = |player: usize| has_floors && excess(1 << player).is_positive();
@@ -37,10 +38,12 @@ impl Claim<(&WorthTable, Among)> for Nucleolus {
         for stage in stages {
             let weighted = || stage.weights.iter().chain(&stage.floors);
             let is_neutral = |transfer: &[i64]| {
-                let gains = weighted().map(|(mask, weight)| weight * Rational::whole(gain(transfer, *mask)));
+                let gains = weighted()
+                    .map(|(mask, weight)| weight * Rational::whole(gain(transfer, *mask)));
                 gains.sum::<Rational>().is_zero()
             };
-            let is_floor = |mask: usize| has_floors && mask.is_power_of_two() && excess(mask).is_zero();
+            let is_floor =
+                |mask: usize| has_floors && mask.is_power_of_two() && excess(mask).is_zero();
             let is_balanced = stage.weights.iter().any(|&(mask, _)| free.can_change(mask))
                 && stage.weights.iter().all(|&(mask, _)| excess(mask) == stage.level)
                 && stage.floors.iter().all(|&(mask, _)| is_floor(mask))
@@ -57,7 +60,8 @@ impl Claim<(&WorthTable, Among)> for Nucleolus {
         let mut is_settled = true;
         excesses_from(&lowest, table, allocation, budget, |mask, height| {
             // Spans only grow, so the first level below the excess is the one to ask.
-            let first_below = ceilings.get(ceilings.partition_point(|(ceiling, _)| *ceiling >= height));
+            let first_below =
+                ceilings.get(ceilings.partition_point(|(ceiling, _)| *ceiling >= height));
             is_settled &= first_below.is_none_or(|(_, free)| !free.can_change(mask));
         })?;
         require(is_settled, WHAT)

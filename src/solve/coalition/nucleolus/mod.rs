@@ -21,15 +21,18 @@ use crate::solve::{Checked, Solved};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Nucleolus {
     pub allocation: Allocation,
-    /// A prenucleolus gives the epsilon of the least core: its largest excess, among the coalitions
-    /// of some players but not all.
+    /// A prenucleolus gives the epsilon of the least core: its largest excess, among the
+    /// coalitions of some players but not all.
     pub epsilon: Rational,
     /// These prove the answer, unless it has a closed form.
     pub stages: Vec<Stage>,
 }
 
 /// There is no nucleolus where the game has no imputation.
-pub fn nucleolus(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Option<Checked<Nucleolus>>> {
+pub fn nucleolus(
+    game: &CoalitionGame,
+    budget: &Budget,
+) -> CoalitionResult<Option<Checked<Nucleolus>>> {
     if let Some(answer) = closed_form(game) {
         return Ok(Some(Checked::new(answer, game, budget)?));
     }
@@ -79,5 +82,9 @@ pub fn by_stages(table: &WorthTable, among: Among, budget: &Budget) -> Solved<Ch
         stages.push(stage);
     }
     let epsilon = stages.first().map(|stage| stage.level.clone()).unwrap_or_default();
-    Checked::new(Nucleolus { allocation: search.allocation, epsilon, stages }, &(table, among), budget)
+    Checked::new(
+        Nucleolus { allocation: search.allocation, epsilon, stages },
+        &(table, among),
+        budget,
+    )
 }

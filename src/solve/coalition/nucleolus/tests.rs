@@ -5,7 +5,9 @@ use fastrand::Rng;
 use super::*;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
 use crate::model::coalition::{Bankruptcy, Voting, WorthTable, members};
-use crate::solve::coalition::excess::samples::{excess, game_of, random_structured, random_table, table};
+use crate::solve::coalition::excess::samples::{
+    excess, game_of, random_structured, random_table, table,
+};
 use crate::solve::coalition::excess::{optimum, terms};
 
 fn shares(game: &CoalitionGame) -> CoalitionResult<Option<Allocation>> {
@@ -13,7 +15,8 @@ fn shares(game: &CoalitionGame) -> CoalitionResult<Option<Allocation>> {
 }
 
 fn least_core(game: &CoalitionGame) -> (Rational, Allocation) {
-    let Nucleolus { epsilon, allocation, .. } = prenucleolus(game, &Budget::default()).unwrap().into_inner();
+    let Nucleolus { epsilon, allocation, .. } =
+        prenucleolus(game, &Budget::default()).unwrap().into_inner();
     (epsilon, allocation)
 }
 
@@ -26,7 +29,8 @@ fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
     let mut fixed = vec![(table.everyone(), Rational::ZERO)];
     let mut open = Vec::from_iter(1..table.everyone());
     let mut allocation = vec![worths[1].clone()];
-    let indicator = |mask: usize| Vec::from_iter((0..=players).map(|at| Rational::from(mask >> at & 1)));
+    let indicator =
+        |mask: usize| Vec::from_iter((0..=players).map(|at| Rational::from(mask >> at & 1)));
     while !open.is_empty() {
         let mut program = Program::new(vec![Domain::Free; players + 1]);
         for (mask, level) in &fixed {
@@ -47,7 +51,8 @@ fn naive(table: &WorthTable, has_floors: bool) -> Option<Allocation> {
         program.constrain(terms(1 << players), Relation::Equal, level.clone());
         open.retain(|&mask| {
             let is_stuck = excess(table, &allocation, mask) == level
-                && optimum(&mut program, &indicator(mask), &budget).unwrap().value == &worths[mask] - &level;
+                && optimum(&mut program, &indicator(mask), &budget).unwrap().value
+                    == &worths[mask] - &level;
             fixed.extend(is_stuck.then(|| (mask, level.clone())));
             !is_stuck
         });
@@ -61,7 +66,8 @@ fn is_balanced_throughout(table: &WorthTable, allocation: &[Rational], has_floor
     let players = table.players();
     let mut transfers = Program::new(vec![Domain::Free; players]);
     transfers.constrain(terms(table.everyone()), Relation::Equal, Rational::ZERO);
-    for player in (0..players).filter(|player| has_floors && excess(table, allocation, 1 << player).is_zero())
+    for player in
+        (0..players).filter(|player| has_floors && excess(table, allocation, 1 << player).is_zero())
     {
         transfers.constrain(terms(1 << player), Relation::AtLeast, Rational::ZERO);
     }
@@ -87,7 +93,10 @@ fn small_games_agree_with_the_naive_method() {
         assert_eq!(shares(&game).unwrap(), naive(&table, true), "{game:?}");
         let (epsilon, allocation) = least_core(&game);
         let largest = (1..table.everyone()).map(|mask| excess(&table, &allocation, mask)).max();
-        assert_eq!((epsilon, Some(allocation)), (largest.unwrap_or_default(), naive(&table, false)));
+        assert_eq!(
+            (epsilon, Some(allocation)),
+            (largest.unwrap_or_default(), naive(&table, false))
+        );
     }
 }
 
@@ -156,7 +165,10 @@ fn the_checks_of_closed_forms_reject_every_transfer() {
         moved.allocation[from] -= &amount;
         moved.allocation[(from + random.usize(1..game.players())) % game.players()] += &amount;
         lower.epsilon -= amount;
-        assert!(moved.check(&game, &budget).is_err() && lower.check(&game, &budget).is_err(), "{game:?}");
+        assert!(
+            moved.check(&game, &budget).is_err() && lower.check(&game, &budget).is_err(),
+            "{game:?}"
+        );
     }
     let additive = game_of(2, |mask| mask.into());
     let swapped = Nucleolus { allocation: vec![2i64.into(), 1i64.into()], ..Nucleolus::default() };
@@ -173,9 +185,11 @@ fn thousands_of_ties_are_no_obstacle() {
 #[test]
 fn structure_answers_at_any_size() {
     let ones = vec![Rational::ONE; 1000];
-    let bankruptcy = CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 750i64.into() });
+    let bankruptcy =
+        CoalitionGame::Bankruptcy(Bankruptcy { claims: ones.clone(), estate: 750i64.into() });
     assert_eq!(least_core(&bankruptcy).1, vec![Rational::new(3, 4); 1000]);
-    let voting = |quota: i64| CoalitionGame::Voting(Voting { weights: ones.clone(), quota: quota.into() });
+    let voting =
+        |quota: i64| CoalitionGame::Voting(Voting { weights: ones.clone(), quota: quota.into() });
     assert_eq!(shares(&voting(1000)), Ok(Some(vec![Rational::new(1, 1000); 1000])));
     assert_eq!(shares(&voting(1)), Ok(None));
     assert_eq!(shares(&voting(501)), Err(CoalitionError::TooManyPlayers));
@@ -189,5 +203,8 @@ fn shared_costs_have_their_known_answers() {
         Vec::from_iter(shares.iter().map(|share| (-share).to_string())).join(" ")
     };
     assert_eq!(bills(&[6, 12, 12, 30, 30, 30, 30], 3), "3 9/2 45/2");
-    assert_eq!(bills(&[8, 1, 8, 10, 10, 10, 10, 11, 19, 12, 19, 12, 20, 13, 20], 4), "15/2 1/2 3/2 21/2");
+    assert_eq!(
+        bills(&[8, 1, 8, 10, 10, 10, 10, 11, 19, 12, 19, 12, 20, 13, 20], 4),
+        "15/2 1/2 3/2 21/2"
+    );
 }

@@ -43,7 +43,8 @@ impl Claim<CoalitionGame> for Partition {
 /// The subsets of `mask` that hold its first member.
 fn leading_parts(mask: usize) -> impl Iterator<Item = usize> {
     let others = mask & mask.wrapping_sub(1);
-    successors(Some(others), move |part| Some(part.checked_sub(1)? & others)).map(move |part| mask ^ part)
+    successors(Some(others), move |part| Some(part.checked_sub(1)? & others))
+        .map(move |part| mask ^ part)
 }
 
 /// The largest worth of a partition, and the fewest coalitions that reach it.

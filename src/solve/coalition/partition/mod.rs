@@ -30,7 +30,10 @@ pub struct Partition {
 }
 
 /// Ties go to the partition with the fewest coalitions.
-pub fn best_partition(game: &CoalitionGame, budget: &Budget) -> CoalitionResult<Checked<Partition>> {
+pub fn best_partition(
+    game: &CoalitionGame,
+    budget: &Budget,
+) -> CoalitionResult<Checked<Partition>> {
     let by_structure = match game {
         CoalitionGame::Table(_) => None,
         CoalitionGame::Voting(voting) => most_winners(&WholeVoting::new(voting, budget)?, budget)?,
@@ -154,8 +157,8 @@ mod tests {
     use crate::solve::coalition::varied_games::{varied_games, voting, worths_of};
 
     fn by_trying_all(worths: &[Rational], mask: usize) -> (Rational, Reverse<usize>) {
-        let with_first =
-            (1..=mask).filter(|part| part & mask == *part && part.trailing_zeros() == mask.trailing_zeros());
+        let with_first = (1..=mask)
+            .filter(|part| part & mask == *part && part.trailing_zeros() == mask.trailing_zeros());
         let score = |part: usize| {
             let (worth, Reverse(count)) = by_trying_all(worths, mask ^ part);
             (worth + &worths[part], Reverse(count + 1))
@@ -168,7 +171,9 @@ mod tests {
         for game in varied_games(4, 1500, 7) {
             let Partition { coalitions, worth } =
                 best_partition(&game, &Budget::default()).unwrap().into_inner();
-            assert!(coalitions.is_sorted() && coalitions.iter().all(|coalition| coalition.is_sorted()));
+            assert!(
+                coalitions.is_sorted() && coalitions.iter().all(|coalition| coalition.is_sorted())
+            );
             let mut placed = coalitions.concat();
             placed.sort_unstable();
             assert_eq!(placed, Vec::from_iter(0..game.players()));
@@ -200,7 +205,9 @@ mod tests {
     fn large_votes_need_no_table() {
         for (quota, winners) in [(501, 1), (500, 2), (7, 142)] {
             let Partition { coalitions, worth } =
-                best_partition(&voting(&[1; 1000], quota), &Budget::default()).unwrap().into_inner();
+                best_partition(&voting(&[1; 1000], quota), &Budget::default())
+                    .unwrap()
+                    .into_inner();
             assert_eq!((coalitions.len(), worth), (winners, winners.into()));
         }
     }

@@ -47,8 +47,10 @@ pub fn cost(game: &Threshold, index: Index) -> Cost {
         own.selections * (2 * index.rank(other.players) + own.classes.len() + 8) as f64
     };
     Cost {
-        nanoseconds: (products(&first, &second) + products(&second, &first)) * (30.0 + words * words / 2.0),
-        bytes: (first.selections + second.selections) * (size_of::<Selection>() as f64 * 1.5 + 8.0 * words),
+        nanoseconds: (products(&first, &second) + products(&second, &first))
+            * (30.0 + words * words / 2.0),
+        bytes: (first.selections + second.selections)
+            * (size_of::<Selection>() as f64 * 1.5 + 8.0 * words),
     }
 }
 
@@ -63,7 +65,8 @@ pub fn count(
     let lists = [list(game, &halves[0], index, budget)?, list(game, &halves[1], index, budget)?];
     let mut numerators = vec![Integer::ZERO; game.classes.len()];
     for (own, other) in [(0, 1), (1, 0)] {
-        let mut partners = Partners::new(game, &lists[other], index.rank(halves[other].players) + 1);
+        let mut partners =
+            Partners::new(game, &lists[other], index.rank(halves[other].players) + 1);
         // A coalition's deficit counts for those outside it, and against those inside.
         let mut for_everyone = Integer::ZERO;
         let mut against = vec![Integer::ZERO; halves[own].classes.len()];
@@ -101,8 +104,14 @@ pub fn count(
 }
 
 /// The selections below the limit, lightest first.
-fn list(game: &Threshold, half: &Half, index: Index, budget: &Budget) -> Result<Vec<Selection>, Stop> {
-    let mut selections = vec![Selection { total: Integer::ZERO, ways: Integer::ONE, rank: 0, code: 0 }];
+fn list(
+    game: &Threshold,
+    half: &Half,
+    index: Index,
+    budget: &Budget,
+) -> Result<Vec<Selection>, Stop> {
+    let mut selections =
+        vec![Selection { total: Integer::ZERO, ways: Integer::ONE, rank: 0, code: 0 }];
     for class in half.classes.iter().map(|&class| &game.classes[class]) {
         let size = class.members.len();
         let mut longer = Vec::new();
@@ -144,7 +153,9 @@ impl<'a> Partners<'a> {
     }
 
     fn admit_below(&mut self, room: &Integer, budget: &Budget) -> Result<(), Stop> {
-        while let Some((next, rest)) = self.waiting.split_first().filter(|(next, _)| next.total < *room) {
+        while let Some((next, rest)) =
+            self.waiting.split_first().filter(|(next, _)| next.total < *room)
+        {
             budget.check()?;
             self.ways[next.rank] += &next.ways;
             if self.prize == Prize::Claim {

@@ -65,8 +65,14 @@ impl Index {
     }
 
     /// Gives, by rank, the chance that a player joins a given coalition of it, times `denominator`.
-    fn chances(self, players: usize, denominator: &Integer, budget: &Budget) -> Result<Vec<Integer>, Stop> {
-        let mut chances = vec![if self == Self::Shapley { denominator / players } else { Integer::ONE }];
+    fn chances(
+        self,
+        players: usize,
+        denominator: &Integer,
+        budget: &Budget,
+    ) -> Result<Vec<Integer>, Stop> {
+        let mut chances =
+            vec![if self == Self::Shapley { denominator / players } else { Integer::ONE }];
         for size in 1..=self.rank(players - 1) {
             budget.check()?;
             chances.push(&chances[size - 1] * size / (players - size));
@@ -79,7 +85,9 @@ fn power(game: &CoalitionGame, index: Index, budget: &Budget) -> CoalitionResult
     let counted = match game {
         CoalitionGame::Table(_) => None,
         CoalitionGame::Voting(voting) => threshold::of_voting(voting, index, budget)?,
-        CoalitionGame::Bankruptcy(bankruptcy) => threshold::of_bankruptcy(bankruptcy, index, budget)?,
+        CoalitionGame::Bankruptcy(bankruptcy) => {
+            threshold::of_bankruptcy(bankruptcy, index, budget)?
+        }
     };
     match counted {
         Some(allocation) => Ok(allocation),

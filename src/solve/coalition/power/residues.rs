@@ -50,7 +50,8 @@ impl Prime {
     /// Montgomery's reduction divides a number below 2^62 by 2^32, modulo the prime.
     #[inline(always)]
     fn shift_down(self, number: u64) -> u32 {
-        let multiple = u64::from((number as u32).wrapping_mul(self.negated_inverse)) * u64::from(self.value);
+        let multiple =
+            u64::from((number as u32).wrapping_mul(self.negated_inverse)) * u64::from(self.value);
         self.add((number.wrapping_add(multiple) >> 32) as u32, 0)
     }
 

@@ -10,7 +10,8 @@ fn over_orders(worths: &[Rational], arrived: usize, sums: &mut [Rational]) -> us
     let mut orders = 0;
     for player in members((worths.len() - 1) ^ arrived) {
         let following = over_orders(worths, arrived | 1 << player, sums);
-        sums[player] += (&worths[arrived | 1 << player] - &worths[arrived]) * Rational::from(following);
+        sums[player] +=
+            (&worths[arrived | 1 << player] - &worths[arrived]) * Rational::from(following);
         orders += following;
     }
     orders.max(1)
@@ -47,12 +48,14 @@ fn both_ways_of_counting_agree() {
         let choices = Vec::from_iter((0..kinds).map(|_| random.usize(1..=heaviest)));
         let weights = Vec::from_iter((0..players).map(|_| choices[random.usize(..kinds)]));
         let limit = random.usize(1..=weights.iter().sum());
-        let weights = Vec::from_iter(weights.iter().map(|&weight| Integer::from(weight.min(limit))));
+        let weights =
+            Vec::from_iter(weights.iter().map(|&weight| Integer::from(weight.min(limit))));
         let prize = if random.bool() { Prize::Vote } else { Prize::Claim };
         let game = Threshold { prize, classes: classes(&weights), limit: limit.into() };
         for index in [Index::Shapley, Index::Banzhaf] {
-            let chances =
-                index.chances(players, &index.denominator(players, &budget).unwrap(), &budget).unwrap();
+            let chances = index
+                .chances(players, &index.denominator(players, &budget).unwrap(), &budget)
+                .unwrap();
             assert_eq!(
                 totals::count(&game, index, &chances, &budget),
                 halves::count(&game, index, &chances, &budget)

@@ -44,18 +44,24 @@ pub fn of_voting(voting: &Voting, index: Index, budget: &Budget) -> Solved<Optio
         let weights = whole.weights.into_iter().map(Rational::from).collect();
         whole = WholeVoting::new(&Voting { weights, quota: blocking.into() }, budget)?;
     }
-    let game = Threshold { prize: Prize::Vote, classes: classes(&whole.weights), limit: whole.quota };
+    let game =
+        Threshold { prize: Prize::Vote, classes: classes(&whole.weights), limit: whole.quota };
     game.allocation(voting.weights.len(), index, budget)
 }
 
 /// Gives `None` where counting would take too much time or memory.
-pub fn of_bankruptcy(bankruptcy: &Bankruptcy, index: Index, budget: &Budget) -> Solved<Option<Allocation>> {
+pub fn of_bankruptcy(
+    bankruptcy: &Bankruptcy,
+    index: Index,
+    budget: &Budget,
+) -> Solved<Option<Allocation>> {
     let claims = &bankruptcy.claims;
     let shortfall = bankruptcy.shortfall();
     // Losses are shared by the same rule as awards.
     let shares_losses = shortfall < bankruptcy.estate;
     let amount = if shares_losses { &shortfall } else { &bankruptcy.estate };
-    let capped = Vec::from_iter(claims.iter().chain([amount]).map(|claim| claim.min(amount).clone()));
+    let capped =
+        Vec::from_iter(claims.iter().chain([amount]).map(|claim| claim.min(amount).clone()));
     let (mut weights, unit) = in_whole_units(&capped, budget)?;
     let limit = weights.pop().expect("the amount comes last");
     let game = Threshold { prize: Prize::Claim, classes: classes(&weights), limit };
@@ -71,7 +77,12 @@ impl Threshold {
         self.classes.iter().map(|class| class.members.len()).sum()
     }
 
-    fn allocation(&self, players: usize, index: Index, budget: &Budget) -> Solved<Option<Allocation>> {
+    fn allocation(
+        &self,
+        players: usize,
+        index: Index,
+        budget: &Budget,
+    ) -> Solved<Option<Allocation>> {
         let Some(shares) = self.shares(index, budget)? else { return Ok(None) };
         let mut allocation = vec![Rational::ZERO; players];
         for (class, share) in self.classes.iter().zip(shares) {
@@ -98,19 +109,25 @@ impl Threshold {
                 && cost.nanoseconds <= MAX_NANOSECONDS;
             fits.then_some(cost.nanoseconds)
         };
-        let count = match (totals::cost(self, index).and_then(time), time(halves::cost(self, index))) {
-            (None, None) => return Ok(None),
-            (Some(by_totals), by_halves) if by_halves.is_none_or(|other| by_totals < other) => totals::count,
-            _ => halves::count,
-        };
+        let count =
+            match (totals::cost(self, index).and_then(time), time(halves::cost(self, index))) {
+                (None, None) => return Ok(None),
+                (Some(by_totals), by_halves) if by_halves.is_none_or(|other| by_totals < other) => {
+                    totals::count
+                }
+                _ => halves::count,
+            };
         let denominator = index.denominator(players, budget)?;
-        let numerators = count(self, index, &index.chances(players, &denominator, budget)?, budget)?;
+        let numerators =
+            count(self, index, &index.chances(players, &denominator, budget)?, budget)?;
 
-        let paid = numerators.iter().zip(&self.classes).map(|(share, class)| share * class.members.len());
+        let paid =
+            numerators.iter().zip(&self.classes).map(|(share, class)| share * class.members.len());
         if index == Index::Shapley && paid.sum::<Integer>() != whole * &denominator {
             return Err(Failure::Unverified("a Shapley value"));
         }
-        let share = |top| Ok(budget.check().map(|()| Rational::from_integers(top, denominator.clone()))?);
+        let share =
+            |top| Ok(budget.check().map(|()| Rational::from_integers(top, denominator.clone()))?);
         numerators.into_iter().map(share).collect::<Solved<_>>().map(Some)
     }
 }

@@ -97,7 +97,9 @@ impl Counting {
         let weights = classes.iter().flat_map(|&(weight, members)| repeat_n(weight, members));
         let mut bands = Vec::new();
         let mut band = if index == Index::Shapley { 0..1 } else { 0..limit };
-        for (light, heavy) in weights.clone().zip(weights.rev()).take(index.rank(game.players() - 1) + 1) {
+        for (light, heavy) in
+            weights.clone().zip(weights.rev()).take(index.rank(game.players() - 1) + 1)
+        {
             bands.push(band.clone());
             band = band.start + light..limit.min(band.end + heavy);
             if band.is_empty() {
@@ -124,7 +126,9 @@ impl Counting {
             budget.check()?;
             end = self.limit.min(end + weight);
             next[..weight].copy_from_slice(&counts[..weight]);
-            for ((sum, &without), &with) in next[weight..end].iter_mut().zip(&counts[weight..]).zip(&counts) {
+            for ((sum, &without), &with) in
+                next[weight..end].iter_mut().zip(&counts[weight..]).zip(&counts)
+            {
                 *sum = prime.add(without, with);
             }
             std::mem::swap(&mut counts, &mut next);
@@ -132,7 +136,8 @@ impl Counting {
         // Summing once counts the coalitions below each limit, and twice what they leave of it.
         for _ in 0..if self.prize == Prize::Vote { 1 } else { 2 } {
             budget.check()?;
-            (1..self.limit).for_each(|total| counts[total] = prime.add(counts[total], counts[total - 1]));
+            (1..self.limit)
+                .for_each(|total| counts[total] = prime.add(counts[total], counts[total - 1]));
         }
         let contributions = |&(weight, _): &(usize, usize)| {
             let (mut deficit, mut after_joining) = (0, 0);
@@ -178,7 +183,8 @@ impl Counting {
                     }
                 }
             }
-            for ((row, held), &(weight, _)) in holding.iter_mut().zip(&mut held).zip(&self.classes) {
+            for ((row, held), &(weight, _)) in holding.iter_mut().zip(&mut held).zip(&self.classes)
+            {
                 budget.check()?;
                 let (swings, left) = row.move_up(weight, band, prime);
                 *held = prime.subtract(prime.reduce(coalitions), prime.add(*held, swings));

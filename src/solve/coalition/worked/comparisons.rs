@@ -16,14 +16,19 @@ impl Property {
             let are_apart = first & second == 0 && first != 0 && second != 0;
             match self {
                 Self::Additive => {
-                    are_apart && first.is_power_of_two() && first.trailing_zeros() < second.trailing_zeros()
+                    are_apart
+                        && first.is_power_of_two()
+                        && first.trailing_zeros() < second.trailing_zeros()
                 }
-                Self::Superadditive => are_apart && first.trailing_zeros() < second.trailing_zeros(),
+                Self::Superadditive => {
+                    are_apart && first.trailing_zeros() < second.trailing_zeros()
+                }
                 Self::Convex => lost.is_power_of_two() && gained.is_power_of_two() && lost < gained,
                 Self::Monotone { .. } => lost == 0 && gained.is_power_of_two(),
             }
         };
-        let pairs = masks.iter().flat_map(|&first| masks.iter().map(move |&second| [first, second]));
+        let pairs =
+            masks.iter().flat_map(|&first| masks.iter().map(move |&second| [first, second]));
         pairs
             .filter(is_needed)
             .map(|pair| self.comparison(pair.map(|mask| members(mask).collect())))

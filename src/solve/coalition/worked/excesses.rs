@@ -27,7 +27,11 @@ pub fn proper_coalitions(players: usize) -> impl Iterator<Item = Coalition> {
 
 /// The largest excess comes first.
 pub fn excesses(table: &WorthTable, allocation: &[Rational]) -> Vec<Excess> {
-    let excess =
-        |coalition: Coalition| Excess::new(coalition.clone(), table.worth(&coalition).clone(), allocation);
-    proper_coalitions(table.players()).map(excess).sorted_by(|a, b| b.amount.cmp(&a.amount)).collect()
+    let excess = |coalition: Coalition| {
+        Excess::new(coalition.clone(), table.worth(&coalition).clone(), allocation)
+    };
+    proper_coalitions(table.players())
+        .map(excess)
+        .sorted_by(|a, b| b.amount.cmp(&a.amount))
+        .collect()
 }

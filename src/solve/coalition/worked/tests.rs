@@ -13,7 +13,9 @@ fn contributions_average_to_the_shapley_value() {
         let places = marginals::by_place(&table, &budget).unwrap();
         for (player, share) in power::shapley(&game, &budget).unwrap().into_iter().enumerate() {
             assert_eq!(
-                marginals::mean(&Vec::from_iter(orders.iter().map(|(_, added)| added[player].clone()))),
+                marginals::mean(&Vec::from_iter(
+                    orders.iter().map(|(_, added)| added[player].clone())
+                )),
                 share
             );
             assert_eq!(marginals::mean(&places[player]), share);
@@ -27,16 +29,20 @@ fn stages_of_excesses_leave_the_nucleolus() {
     for game in varied_games(7, 80, 5) {
         let table = game.table(&budget).unwrap().unwrap();
         let nucleolus::Nucleolus { stages: rounds, allocation: split, .. } =
-            nucleolus::by_stages(&table, nucleolus::Among::Preimputations, &budget).unwrap().into_inner();
+            nucleolus::by_stages(&table, nucleolus::Among::Preimputations, &budget)
+                .unwrap()
+                .into_inner();
         assert_eq!(split, nucleolus::prenucleolus(&game, &budget).unwrap().allocation);
-        let largest = excesses::excesses(&table, &split).into_iter().next().map(|found| found.amount);
+        let largest =
+            excesses::excesses(&table, &split).into_iter().next().map(|found| found.amount);
         assert_eq!(largest, rounds.first().map(|round| round.level.clone()));
         assert_eq!(
             largest.is_some_and(|excess| excess.is_positive()),
             core::blocking(&game, &split, &budget).unwrap().is_some()
         );
         if let Some(expected) = nucleolus::nucleolus(&game, &budget).unwrap() {
-            let found = nucleolus::by_stages(&table, nucleolus::Among::Imputations, &budget).unwrap();
+            let found =
+                nucleolus::by_stages(&table, nucleolus::Among::Imputations, &budget).unwrap();
             assert_eq!(found.allocation, expected.allocation);
         }
     }

@@ -70,7 +70,8 @@ impl Compact {
 
     /// The tilts of the Left and the Right bound.
     pub fn tilts(&self) -> [i8; 2] {
-        let falls_short = |ups| i8::from(!is_at_least_zero(ups, self.nimber.is_zero(), self.nimber.is_one()));
+        let falls_short =
+            |ups| i8::from(!is_at_least_zero(ups, self.nimber.is_zero(), self.nimber.is_one()));
         [falls_short(&-&self.ups), -falls_short(&self.ups)]
     }
 
@@ -79,12 +80,17 @@ impl Compact {
         let starred = |nimber: usize| Self::starred(self.number.clone(), nimber.into());
         if self.is_number() {
             let option = self.number.options()[side].take();
-            return Ok(option.into_iter().map(|number| Self::starred(number, Integer::ZERO)).collect());
+            return Ok(option
+                .into_iter()
+                .map(|number| Self::starred(number, Integer::ZERO))
+                .collect());
         }
         if self.ups.is_zero() {
             return match usize::try_from(&self.nimber) {
                 Ok(count) if count <= MAX_LISTED_NIMBER => Ok((0..count).map(starred).collect()),
-                _ => Err(Failure::TooLarge { what: "options of a nimber", limit: MAX_LISTED_NIMBER }),
+                _ => {
+                    Err(Failure::TooLarge { what: "options of a nimber", limit: MAX_LISTED_NIMBER })
+                }
             };
         }
         Ok(if self.ups.signum() != direction(side) {

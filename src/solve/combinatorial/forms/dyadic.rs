@@ -29,7 +29,8 @@ impl Dyadic {
     pub fn from_rational(number: &Rational) -> Option<Self> {
         let denominator = number.denominator();
         let exponent = denominator.trailing_zeros()?;
-        (denominator.bit_len() == exponent + 1).then(|| Self { numerator: number.numerator(), exponent })
+        (denominator.bit_len() == exponent + 1)
+            .then(|| Self { numerator: number.numerator(), exponent })
     }
 
     pub fn to_rational(&self) -> Rational {

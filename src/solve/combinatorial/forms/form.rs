@@ -69,7 +69,8 @@ impl Form {
 
     /// A form with just these options. They are sorted, and their game is not equal to a number.
     pub(super) fn from_listed(options: Options) -> Self {
-        let bounds = bounds_between(&options).map(|bound| bound.expect("only a number lacks options"));
+        let bounds =
+            bounds_between(&options).map(|bound| bound.expect("only a number lacks options"));
         let (stops, tilts) = (bounds.map(|(stop, _)| stop.clone()), bounds.map(|(_, tilt)| tilt));
         let height = options.iter().flatten().map(|option| option.0.height + 1).max().unwrap_or(1);
         let hash = FxBuildHasher.hash_one(&options);
@@ -246,8 +247,8 @@ impl Ord for Form {
     fn cmp(&self, other: &Self) -> Ordering {
         let (mut first, mut second) = (self, other);
         loop {
-            let [ours, theirs] =
-                [first, second].map(|form| (form.0.height, form.compact(), form.listed().map(<[_]>::len)));
+            let [ours, theirs] = [first, second]
+                .map(|form| (form.0.height, form.compact(), form.listed().map(<[_]>::len)));
             if ours != theirs {
                 return ours.cmp(&theirs);
             }
@@ -280,7 +281,9 @@ impl Drop for Node {
         let Shape::Listed { options: [left, right], .. } = &mut self.shape else { return };
         left.append(right);
         while let Some(option) = left.pop() {
-            if let Some(Node { shape: Shape::Listed { options, .. }, .. }) = &mut Arc::into_inner(option.0) {
+            if let Some(Node { shape: Shape::Listed { options, .. }, .. }) =
+                &mut Arc::into_inner(option.0)
+            {
                 options.iter_mut().for_each(|orphans| left.append(orphans));
             }
         }

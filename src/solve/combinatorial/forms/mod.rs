@@ -56,7 +56,12 @@ impl Forms {
     }
 
     /// Two confused values have no order.
-    pub fn compare(&mut self, first: &Form, second: &Form, budget: &Budget) -> Solved<Option<Ordering>> {
+    pub fn compare(
+        &mut self,
+        first: &Form,
+        second: &Form,
+        budget: &Budget,
+    ) -> Solved<Option<Ordering>> {
         let (first, second) = (self.adopt(first, budget)?, self.adopt(second, budget)?);
         Ok(if first == second {
             Some(Ordering::Equal)
@@ -101,7 +106,9 @@ impl Forms {
 
     fn image(&self, form: &Form, sign: Sign, images: &FxHashMap<usize, Form>) -> Option<Form> {
         match form.compact() {
-            Some(value) => Some(if sign == Sign::Minus { value.negative().into() } else { form.clone() }),
+            Some(value) => {
+                Some(if sign == Sign::Minus { value.negative().into() } else { form.clone() })
+            }
             None if sign == Sign::Minus => images.get(&form.address()).cloned(),
             None => images.get(&form.address()).or_else(|| self.interned.get(form)).cloned(),
         }
@@ -129,6 +136,8 @@ impl Forms {
 
     fn hold(&mut self, bytes: usize, budget: &Budget) -> Solved<()> {
         self.bytes += bytes;
-        budget.afford("the values of these games", self.bytes).inspect_err(|_| *self = Self::default())
+        budget
+            .afford("the values of these games", self.bytes)
+            .inspect_err(|_| *self = Self::default())
     }
 }

@@ -38,7 +38,13 @@ impl Order {
     }
 
     /// Whether `side` likes `first` at least as much as `second`.
-    pub fn prefers(&mut self, side: Side, first: &Form, second: &Form, budget: &Budget) -> Solved<bool> {
+    pub fn prefers(
+        &mut self,
+        side: Side,
+        first: &Form,
+        second: &Form,
+        budget: &Budget,
+    ) -> Solved<bool> {
         let (low, high) = if side == Left { (second, first) } else { (first, second) };
         budget.check()?;
         match self.known(low, high) {
@@ -49,7 +55,9 @@ impl Order {
 
     fn table(&mut self, low: &Form, high: &Form) -> &mut FxHashMap<Pair, bool> {
         match self.draft.as_ref().map(Form::address) {
-            Some(draft) if draft == low.address() || draft == high.address() => &mut self.draft_answers,
+            Some(draft) if draft == low.address() || draft == high.address() => {
+                &mut self.draft_answers
+            }
             _ => &mut self.answers,
         }
     }
@@ -67,7 +75,9 @@ impl Order {
     }
 
     fn search(&mut self, question: Pair, budget: &Budget) -> Solved<bool> {
-        if self.answers.len() > MOST_REMEMBERED.min(budget.memory_allowance() / BYTES_PER_ANSWER / 2) {
+        if self.answers.len()
+            > MOST_REMEMBERED.min(budget.memory_allowance() / BYTES_PER_ANSWER / 2)
+        {
             self.answers.clear();
         }
         // Each open question goes with the objections that are yet to be tried.
@@ -95,8 +105,10 @@ impl Order {
 /// The questions of which any one, if true, refutes this one. The simplest are last, to be tried
 /// first.
 fn objections((low, high): &Pair) -> Solved<Vec<Pair>> {
-    let by_left = telling_options(low, Left, high)?.into_iter().map(|option| (high.clone(), option));
-    let by_right = telling_options(high, Right, low)?.into_iter().map(|option| (option, low.clone()));
+    let by_left =
+        telling_options(low, Left, high)?.into_iter().map(|option| (high.clone(), option));
+    let by_right =
+        telling_options(high, Right, low)?.into_iter().map(|option| (option, low.clone()));
     Ok(by_left.chain(by_right).rev().collect())
 }
 
@@ -110,8 +122,11 @@ pub fn telling_options(form: &Form, side: Side, rival: &Form) -> Solved<Vec<Form
     match form.compact() {
         Some(value) if value.is_number() => Ok(Vec::new()),
         Some(value) if value.ups.is_zero() && value.nimber > SMALL_NIMBER.into() => {
-            let smaller = telling_nimbers(rival).into_iter().take_while(|nimber| *nimber < value.nimber);
-            Ok(smaller.map(|nimber| Compact::starred(value.number.clone(), nimber).into()).collect())
+            let smaller =
+                telling_nimbers(rival).into_iter().take_while(|nimber| *nimber < value.nimber);
+            Ok(smaller
+                .map(|nimber| Compact::starred(value.number.clone(), nimber).into())
+                .collect())
         }
         _ => form.options_of(side),
     }
@@ -125,8 +140,9 @@ fn telling_nimbers(form: &Form) -> Vec<Integer> {
         if let Some(value) = position.compact() {
             nimbers.extend([value.nimber.clone(), &value.nimber ^ Integer::ONE]);
         }
-        pending
-            .extend(position.listed().into_iter().flatten().filter(|option| seen.insert(option.address())));
+        pending.extend(
+            position.listed().into_iter().flatten().filter(|option| seen.insert(option.address())),
+        );
     }
     nimbers.sort_unstable();
     nimbers.dedup();

@@ -106,7 +106,11 @@ impl Forms {
             }
         }
         kept.sort_unstable();
-        Ok(Bypassed::Options(if bypassed.is_empty() { kept } else { self.undominated(&kept, side, budget)? }))
+        Ok(Bypassed::Options(if bypassed.is_empty() {
+            kept
+        } else {
+            self.undominated(&kept, side, budget)?
+        }))
     }
 
     /// The opponent's first move from `option` that leaves `side` no better off than in `draft`.
@@ -133,14 +137,19 @@ fn recognise([left, right]: &Options) -> Option<Compact> {
     let right: Vec<&Compact> = right.iter().map(Form::compact).collect::<Option<_>>()?;
     let number = &left.first()?.number;
     let least_missing = |options: &[&Compact]| {
-        let are_starred = options.iter().all(|option| option.number == *number && option.ups.is_zero());
-        let run = options.iter().enumerate().take_while(|(place, option)| option.nimber == (*place).into());
+        let are_starred =
+            options.iter().all(|option| option.number == *number && option.ups.is_zero());
+        let run = options
+            .iter()
+            .enumerate()
+            .take_while(|(place, option)| option.nimber == (*place).into());
         are_starred.then(|| run.count())
     };
     match least_missing(&left) {
         Some(nimber) if least_missing(&right) == Some(nimber) => {
             Some(Compact::starred(number.clone(), nimber.into()))
         }
-        _ => Compact::with_ups(Left, &left, &right).or_else(|| Compact::with_ups(Right, &right, &left)),
+        _ => Compact::with_ups(Left, &left, &right)
+            .or_else(|| Compact::with_ups(Right, &right, &left)),
     }
 }

@@ -29,7 +29,12 @@ pub fn plain_sum(first: &Form, second: &Form) -> Option<Form> {
 }
 
 impl Forms {
-    pub(super) fn search_sum(&mut self, first: &Form, second: &Form, budget: &Budget) -> Solved<Form> {
+    pub(super) fn search_sum(
+        &mut self,
+        first: &Form,
+        second: &Form,
+        budget: &Budget,
+    ) -> Solved<Form> {
         let goal = ordered(self.adopt(first, budget)?, self.adopt(second, budget)?);
         let mut open = vec![goal.clone()];
         while let Some(summands) = open.last().cloned() {
@@ -68,10 +73,13 @@ impl Forms {
 
 /// Lists a side's moves, without those in a compact summand that are known to be dominated.
 fn moves((first, second): &Summands, side: Side) -> Solved<Vec<Summands>> {
-    let in_second = second.listed()[side].iter().map(|option| ordered(first.clone(), option.clone()));
+    let in_second =
+        second.listed()[side].iter().map(|option| ordered(first.clone(), option.clone()));
     let mut moves: Vec<Summands> = in_second.collect();
     if !(first.is_number() || first.compact().is_some() && has_urgent_move(second, side)) {
-        moves.extend(first.options_of(side)?.into_iter().map(|option| ordered(option, second.clone())));
+        moves.extend(
+            first.options_of(side)?.into_iter().map(|option| ordered(option, second.clone())),
+        );
     }
     Ok(moves)
 }
@@ -84,9 +92,11 @@ fn moves((first, second): &Summands, side: Side) -> Solved<Vec<Summands>> {
 fn has_urgent_move(game: &Form, side: Side) -> bool {
     let other = side.other();
     let is_better = |first: &Dyadic, second: &Dyadic| first.cmp(second) == side.preference();
-    let is_no_threat =
-        |reply: &Form| [side, other].into_iter().any(|mover| is_better(reply.stop(mover), game.stop(mover)));
-    let mut best = game.listed()[side].iter().filter(|option| option.stop(other) == game.stop(side));
+    let is_no_threat = |reply: &Form| {
+        [side, other].into_iter().any(|mover| is_better(reply.stop(mover), game.stop(mover)))
+    };
+    let mut best =
+        game.listed()[side].iter().filter(|option| option.stop(other) == game.stop(side));
     match (best.next(), best.next()) {
         (Some(only), None) => {
             game.stop(Left) > game.stop(Right) && only.listed()[other].iter().all(is_no_threat)

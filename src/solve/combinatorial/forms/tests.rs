@@ -18,8 +18,9 @@ struct Table {
 
 impl Table {
     fn add(&mut self, options: [Vec<usize>; 2]) -> usize {
-        let [left, right] =
-            options.each_ref().map(|own| own.iter().map(|&game| self.values[game].clone()).collect());
+        let [left, right] = options
+            .each_ref()
+            .map(|own| own.iter().map(|&game| self.values[game].clone()).collect());
         self.values.push(self.forms.canonical([left, right], &Budget::default()).unwrap());
         self.games.push(options);
         self.games.len() - 1
@@ -34,7 +35,10 @@ impl Table {
             .clone()
             .into_iter()
             .any(|option| self.is_at_most(high, option))
-            && !self.games[high][Side::Right].clone().into_iter().any(|option| self.is_at_most(option, low));
+            && !self.games[high][Side::Right]
+                .clone()
+                .into_iter()
+                .any(|option| self.is_at_most(option, low));
         self.answers.insert((low, high), answer);
         answer
     }
@@ -45,7 +49,8 @@ impl Table {
         }
         let options = Side::BOTH.map(|side| {
             let [ours, theirs] = [first, second].map(|game| self.games[game][side].clone());
-            let mut options: Vec<usize> = ours.into_iter().map(|option| self.sum(option, second)).collect();
+            let mut options: Vec<usize> =
+                ours.into_iter().map(|option| self.sum(option, second)).collect();
             options.extend(theirs.into_iter().map(|option| self.sum(first, option)));
             options
         });
@@ -76,15 +81,15 @@ impl Table {
             table.add([(0..heap).collect(), (0..heap).collect()]);
         }
         if least_options == 0 {
-            let [one, minus_one] = [[vec![0], vec![]], [vec![], vec![0]]].map(|options| table.add(options));
+            let [one, minus_one] =
+                [[vec![0], vec![]], [vec![], vec![0]]].map(|options| table.add(options));
             table.add([vec![one], vec![minus_one]]);
         }
         while table.games.len() < count {
             let known = table.games.len();
-            table.add(
-                [(); 2]
-                    .map(|()| (0..random.usize(least_options..4)).map(|_| random.usize(0..known)).collect()),
-            );
+            table.add([(); 2].map(|()| {
+                (0..random.usize(least_options..4)).map(|_| random.usize(0..known)).collect()
+            }));
         }
         table
     }
@@ -109,7 +114,9 @@ fn game(left: &[&Form], right: &[&Form]) -> Form {
 }
 
 fn total(terms: &[&Form]) -> Form {
-    terms.iter().fold(Form::zero(), |sum, term| Forms::default().sum(&sum, term, &Budget::default()).unwrap())
+    terms.iter().fold(Form::zero(), |sum, term| {
+        Forms::default().sum(&sum, term, &Budget::default()).unwrap()
+    })
 }
 
 fn negative(form: &Form) -> Form {
@@ -126,8 +133,10 @@ fn comparison_and_equality_agree_with_playing_the_difference() {
     for _ in 0..150 {
         let mut table = Table::random(&mut random, 45);
         let mut other_store = Forms::default();
-        for (first, second) in (0..45).flat_map(|first| (0..45).map(move |second| (first, second))) {
-            let expected = match (table.is_at_most(first, second), table.is_at_most(second, first)) {
+        for (first, second) in (0..45).flat_map(|first| (0..45).map(move |second| (first, second)))
+        {
+            let expected = match (table.is_at_most(first, second), table.is_at_most(second, first))
+            {
                 (true, true) => Some(Equal),
                 (true, false) => Some(Less),
                 (false, true) => Some(Greater),
@@ -154,15 +163,25 @@ fn a_form_equals_its_game_and_has_no_dominated_or_reversible_option() {
         for given in 0..50 {
             let value = table.values[given].clone();
             let canonical = table.spell(&value, &mut spelt);
-            assert!(table.is_at_most(given, canonical) && table.is_at_most(canonical, given), "{value:?}");
+            assert!(
+                table.is_at_most(given, canonical) && table.is_at_most(canonical, given),
+                "{value:?}"
+            );
             assert_eq!(table.values[canonical], value);
             for side in Side::BOTH {
                 let options = table.games[canonical][side].clone();
                 for &option in &options {
-                    assert!(options.iter().all(|&rival| rival == option || !table.is_at_most(option, rival)));
+                    assert!(
+                        options
+                            .iter()
+                            .all(|&rival| rival == option || !table.is_at_most(option, rival))
+                    );
                     for reply in table.games[option][side.other()].clone() {
-                        let (low, high) =
-                            if side == Side::Left { (reply, canonical) } else { (canonical, reply) };
+                        let (low, high) = if side == Side::Left {
+                            (reply, canonical)
+                        } else {
+                            (canonical, reply)
+                        };
                         assert!(!table.is_at_most(low, high), "{value:?}");
                     }
                 }
@@ -182,7 +201,11 @@ fn sums_are_the_forms_of_the_games_side_by_side() {
             let (first, second) = (random.usize(0..24), random.usize(0..24));
             let sum = table.sum(first, second);
             let [first, second, sum] = [first, second, sum].map(|game| &table.values[game]);
-            assert_eq!(other_store.sum(first, second, &budget).as_ref(), Ok(sum), "{first:?} + {second:?}");
+            assert_eq!(
+                other_store.sum(first, second, &budget).as_ref(),
+                Ok(sum),
+                "{first:?} + {second:?}"
+            );
             assert_eq!(other_store.sum(first, &negative(first), &budget), Ok(Form::zero()));
         }
     }
@@ -215,7 +238,8 @@ fn values_have_their_usual_names() {
     assert_eq!((zero.as_number(), zero.as_nimber()), (Some(Rational::ZERO), Some(Integer::ZERO)));
     assert_eq!((star.as_number(), up.as_nimber(), hot.as_number()), (None, None, None));
     assert_eq!(Form::from_number(&fraction("1/6")), None);
-    for (form, max_bytes, expected) in [(&hot, 13, "= {{2 | 0} | 0}"), (&hot, 5, "= {{2 |…"), (&up, 2, "= …")]
+    for (form, max_bytes, expected) in
+        [(&hot, 13, "= {{2 | 0} | 0}"), (&hot, 5, "= {{2 |…"), (&up, 2, "= …")]
     {
         let mut text = String::from("= ");
         form.write(&mut text, max_bytes);
@@ -238,9 +262,12 @@ fn huge_compact_values_are_never_spelt_out() {
     let threat = game(&[&large], &[&far_star]);
     assert_eq!(name(&game(&[&threat], &[&Form::from_nimber(5.into())])), "↑*4");
     assert_eq!(game(&[&large], &[]).as_number(), Some((&size + Integer::ONE).into()));
-    for (value, against_tiny) in
-        [(&far_star, None), (&large, Some(Greater)), (&small, Some(Greater)), (&many_ups, Some(Greater))]
-    {
+    for (value, against_tiny) in [
+        (&far_star, None),
+        (&large, Some(Greater)),
+        (&small, Some(Greater)),
+        (&many_ups, Some(Greater)),
+    ] {
         assert_eq!(compare(value, &tiny), against_tiny);
         assert_eq!(total(&[&switch, value, &switch]), *value);
         assert_eq!(total(&[&switch, value, &negative(value)]), switch);
@@ -271,14 +298,18 @@ fn deep_forms_need_no_deep_stack() {
     deep.write(&mut text, usize::MAX);
     assert_eq!(text.matches('{').count(), 30_000);
     budget.stop(Stop::Interrupted);
-    assert_eq!(Forms::default().sum(&deep, &lower, &budget), Err(Failure::Stopped(Stop::Interrupted)));
+    assert_eq!(
+        Forms::default().sum(&deep, &lower, &budget),
+        Err(Failure::Stopped(Stop::Interrupted))
+    );
 }
 
 /// Rows are 8 bits apart, so that no domino wraps round.
 fn domineering(free: u64, forms: &mut Forms, values: &mut FxHashMap<u64, Form>) -> Form {
     if !values.contains_key(&free) {
         let [left, right] = [0x101_u64, 0b11].map(|domino| {
-            let placed = (0..48).map(|place| domino << place).filter(|domino| free & domino == *domino);
+            let placed =
+                (0..48).map(|place| domino << place).filter(|domino| free & domino == *domino);
             placed.map(|domino| domineering(free ^ domino, forms, values)).collect()
         });
         values.insert(free, forms.canonical([left, right], &Budget::default()).unwrap());
@@ -299,6 +330,9 @@ fn domineering_boards_have_their_known_values() {
         (4, 5, "1"),
     ] {
         let board = (0..rows).map(|row| ((1 << columns) - 1) << (8 * row)).sum();
-        assert_eq!(name(&domineering(board, &mut Forms::default(), &mut FxHashMap::default())), expected);
+        assert_eq!(
+            name(&domineering(board, &mut Forms::default(), &mut FxHashMap::default())),
+            expected
+        );
     }
 }

@@ -92,7 +92,9 @@ impl Blocks {
 pub fn renumbered(edges: &[Edge], root: u32) -> (Vec<Edge>, Vec<u32>) {
     let mut names = Vec::with_capacity(2 * edges.len() + 1);
     names.push(root);
-    names.extend(edges.iter().flat_map(|edge| [edge.from, edge.to]).filter(|&vertex| vertex != root));
+    names.extend(
+        edges.iter().flat_map(|edge| [edge.from, edge.to]).filter(|&vertex| vertex != root),
+    );
     names[1..].sort_unstable();
     names.dedup();
     let number = |vertex| names[1..].binary_search(&vertex).map_or(0, |place| place as u32 + 1);

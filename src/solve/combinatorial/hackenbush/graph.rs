@@ -56,7 +56,8 @@ impl Graph {
                 // Where only one side can move, it takes the edges one by one from the top.
                 let sign = Rational::whole(if colour == Colour::Blue { 1 } else { -1 });
                 let spare_moves = |load: &Form| {
-                    Some(load.as_number()? * &sign).filter(|moves| moves.is_integer() && !moves.is_negative())
+                    Some(load.as_number()? * &sign)
+                        .filter(|moves| moves.is_integer() && !moves.is_negative())
                 };
                 let moves = self.loads.iter().map(spare_moves).sum::<Option<Rational>>()?;
                 Form::from_number(&((moves + Rational::from(edges.len())) * &sign))
@@ -76,7 +77,12 @@ pub struct Folding {
 
 impl Folding {
     pub fn new(graph: Graph) -> Self {
-        Self { blocks: Blocks::new(&graph.edges, graph.loads.len()), loads: graph.loads, taken: 0, root: 0 }
+        Self {
+            blocks: Blocks::new(&graph.edges, graph.loads.len()),
+            loads: graph.loads,
+            taken: 0,
+            root: 0,
+        }
     }
 
     /// The next block, as a graph that stands on the ground. The caller passes its value to `hang`.

@@ -61,7 +61,9 @@ impl Hackenbush {
         loop {
             budget.check()?;
             let (mut search, mut waiting) = if let Some(block) = folding.take_block() {
-                if let Some(value) = block.value_by_rule().or_else(|| self.values.get(&block).cloned()) {
+                if let Some(value) =
+                    block.value_by_rule().or_else(|| self.values.get(&block).cloned())
+                {
                     folding.hang(&value, forms, budget)?;
                     continue;
                 }

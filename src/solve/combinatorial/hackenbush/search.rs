@@ -27,13 +27,17 @@ pub struct Search {
 
 impl Search {
     pub fn new(block: Graph) -> Solved<Self> {
-        let is_first_copy = |&place: &usize| place == 0 || block.edges[place - 1] != block.edges[place];
-        let mut untried: Vec<Move> = (0..block.edges.len()).filter(is_first_copy).map(Move::Cut).collect();
+        let is_first_copy =
+            |&place: &usize| place == 0 || block.edges[place - 1] != block.edges[place];
+        let mut untried: Vec<Move> =
+            (0..block.edges.len()).filter(is_first_copy).map(Move::Cut).collect();
         let mut bytes = COPIES_OF_BLOCK * block.bytes();
         for (vertex, load) in block.loads.iter().enumerate() {
             for (side, options) in Side::BOTH.into_iter().zip(load.options()?) {
                 bytes += options.iter().map(Form::own_bytes).sum::<usize>();
-                untried.extend(options.into_iter().rev().map(|option| Move::InLoad(side, vertex, option)));
+                untried.extend(
+                    options.into_iter().rev().map(|option| Move::InLoad(side, vertex, option)),
+                );
             }
         }
         Ok(Self { block, untried, options: Default::default(), bytes })

@@ -18,7 +18,12 @@ fn value(edges: &[Edge]) -> Form {
 }
 
 /// A tree with further edges, which may be loops, repeats or in the air. Vertex numbers have gaps.
-fn random_graph(random: &mut Rng, tree_edges: u32, further_edges: u32, colours: &[Colour]) -> Vec<Edge> {
+fn random_graph(
+    random: &mut Rng,
+    tree_edges: u32,
+    further_edges: u32,
+    colours: &[Colour],
+) -> Vec<Edge> {
     let mut names: Vec<u32> = (0..tree_edges + 2).map(|vertex| 7 * vertex).collect();
     random.shuffle(&mut names[1..]);
     let draw = |place: usize| {
@@ -39,15 +44,23 @@ fn plainly_grounded(edges: &[Edge]) -> Vec<Edge> {
     {
         reached.extend([edge.from, edge.to]);
     }
-    let mut standing: Vec<Edge> = edges.iter().copied().filter(|edge| reached.contains(&edge.from)).collect();
+    let mut standing: Vec<Edge> =
+        edges.iter().copied().filter(|edge| reached.contains(&edge.from)).collect();
     standing.sort();
     standing
 }
 
-fn plain_value(edges: Vec<Edge>, forms: &mut Forms, values: &mut FxHashMap<Vec<Edge>, Form>) -> Form {
+fn plain_value(
+    edges: Vec<Edge>,
+    forms: &mut Forms,
+    values: &mut FxHashMap<Vec<Edge>, Form>,
+) -> Form {
     if !values.contains_key(&edges) {
         let [left, right] = Side::BOTH.map(|side| {
-            options(&edges, side).into_iter().map(|(_, rest)| plain_value(rest, forms, values)).collect()
+            options(&edges, side)
+                .into_iter()
+                .map(|(_, rest)| plain_value(rest, forms, values))
+                .collect()
         });
         values.insert(edges.clone(), forms.canonical([left, right], &Budget::default()).unwrap());
     }
@@ -64,7 +77,10 @@ fn edges_fall_when_they_are_cut_off() {
         assert_eq!(grounded(&edges), standing);
         for (side, forbidden) in [(Side::Left, Red), (Side::Right, Blue)] {
             let cut = |place| {
-                (standing[place], plainly_grounded(&[&standing[..place], &standing[place + 1..]].concat()))
+                (
+                    standing[place],
+                    plainly_grounded(&[&standing[..place], &standing[place + 1..]].concat()),
+                )
             };
             let mut expected: Vec<_> =
                 (0..standing.len()).map(cut).filter(|(edge, _)| edge.colour != forbidden).collect();
@@ -90,7 +106,8 @@ fn every_shortcut_agrees_with_plain_search() {
         for _ in 0..150 {
             let (tree_edges, further_edges) = (random.u32(0..7), random.u32(0..4));
             let edges = random_graph(&mut random, tree_edges, further_edges, colours);
-            let expected = plain_value(edges.clone(), &mut Forms::default(), &mut FxHashMap::default());
+            let expected =
+                plain_value(edges.clone(), &mut Forms::default(), &mut FxHashMap::default());
             assert_eq!(
                 hackenbush.value(&edges, &mut Forms::default(), &Budget::default()),
                 Ok(expected),
@@ -122,7 +139,8 @@ fn large_graphs_are_valued_by_their_structure() {
     assert_eq!(value(&stalk(long(Green))).as_nimber(), Some(SIZE.into()));
     // A ring of odd length, on one edge.
     let ring = |colour| {
-        [stalk(long(colour)), vec![edge(2, SIZE, colour), edge(5, 5, colour), edge(5, 5, colour)]].concat()
+        [stalk(long(colour)), vec![edge(2, SIZE, colour), edge(5, 5, colour), edge(5, 5, colour)]]
+            .concat()
     };
     assert_eq!(value(&ring(Green)).as_nimber(), Some(3.into()));
     assert_eq!(value(&ring(Red)).as_number(), Some(-Rational::whole(i64::from(SIZE) + 3)));

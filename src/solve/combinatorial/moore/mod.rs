@@ -50,5 +50,10 @@ fn moves(
     let Some(largest) = heaps.last() else { return Ok(Vec::new()) };
     let mut walk = Walk::new(k, &heaps, goal);
     let results = std::iter::from_fn(|| walk.next(budget).transpose());
-    list(results.filter(|result| result.as_ref() != Ok(&heaps)).take(limit), heaps.len(), largest, budget)
+    list(
+        results.filter(|result| result.as_ref() != Ok(&heaps)).take(limit),
+        heaps.len(),
+        largest,
+        budget,
+    )
 }

@@ -9,8 +9,9 @@ fn rule(k: usize, heaps: &[usize]) -> Vec<Heaps> {
     for &heap in heaps {
         let extend = |(left, changed): (Heaps, usize)| {
             let least = if changed < k { 0 } else { heap };
-            (least..=heap)
-                .map(move |kept| ([&left[..], &[kept]].concat(), changed + usize::from(kept < heap)))
+            (least..=heap).map(move |kept| {
+                ([&left[..], &[kept]].concat(), changed + usize::from(kept < heap))
+            })
         };
         partial = partial.into_iter().flat_map(extend).collect();
     }
@@ -30,15 +31,19 @@ fn the_rule_agrees_with_search() {
     for k in [1, 2, 3, 4, usize::MAX] {
         let mut search = BruteForce::new(|heaps| rule(k, heaps));
         for _ in 0..300 {
-            let (count, largest) = [(2, 17), (3, 11), (4, 8), (6, 4), (7, 3), (9, 1)][random.usize(0..6)];
+            let (count, largest) =
+                [(2, 17), (3, 11), (4, 8), (6, 4), (7, 3), (9, 1)][random.usize(0..6)];
             let heaps = Vec::from_iter((0..count).map(|_| random.usize(0..=largest)));
             let position = integers(&heaps);
             let expected = Vec::from_iter(search.options(&heaps).iter().map(|left| integers(left)));
             assert_eq!(options(k, &position, &budget).map(sorted), Ok(expected), "{k} {heaps:?}");
             for misere in [false, true] {
                 assert_eq!(mover_wins(k, &position, misere), search.mover_wins(&heaps, misere));
-                let expected =
-                    search.winning_moves(&heaps, misere).iter().map(|left| integers(left)).collect();
+                let expected = search
+                    .winning_moves(&heaps, misere)
+                    .iter()
+                    .map(|left| integers(left))
+                    .collect();
                 let found = winning_moves(k, &position, misere, usize::MAX, &budget);
                 assert_eq!(found.map(sorted), Ok(expected), "{k} {heaps:?} {misere}");
             }

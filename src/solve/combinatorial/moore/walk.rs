@@ -110,7 +110,8 @@ impl<'a> Walk<'a> {
                 let left = &self.results[..self.results.partition_point(|heap| !heap.is_zero())];
                 return Ok(Some(left.iter().rev().map(|heap| heap.clone().into()).collect()));
             }
-            let bytes = self.group_count * size_of::<Group>() + self.columns.len() * size_of::<Column>();
+            let bytes =
+                self.group_count * size_of::<Group>() + self.columns.len() * size_of::<Column>();
             budget.afford("the binary digits of these heaps", bytes)?;
             self.descend();
         }
@@ -128,14 +129,15 @@ impl<'a> Walk<'a> {
             ]
         });
         let place = column.place - 1;
-        let groups = halves.filter(|half| !half.0.is_empty()).map(|half| self.group(place, half.0, half.1));
+        let groups =
+            halves.filter(|half| !half.0.is_empty()).map(|half| self.group(place, half.0, half.1));
         self.open(place, groups.collect(), column.spare, column.is_leading && column.ones == 0);
     }
 
     fn group(&self, place: usize, results: Range<usize>, heaps: Range<usize>) -> Group {
         let count = self.heaps.len();
-        let zeros =
-            self.heaps[count - heaps.end..count - heaps.start].partition_point(|heap| !heap.bit(place));
+        let zeros = self.heaps[count - heaps.end..count - heaps.start]
+            .partition_point(|heap| !heap.bit(place));
         let first_zero = heaps.end - zeros;
         let most = results.len().min(first_zero - results.start);
         let keeping_ones = results.len().min(first_zero - heaps.start);
@@ -171,7 +173,8 @@ impl Column {
             let can_finish = |&ones: &usize| {
                 self.spare.checked_sub(group.own.cost(ones)).is_some_and(|spare| {
                     let low = self.ones + ones + group.later.least_free.saturating_sub(spare);
-                    let high = self.ones + ones + group.later.most.min(group.later.most_free + spare);
+                    let high =
+                        self.ones + ones + group.later.most.min(group.later.most_free + spare);
                     low + (residue + modulus - low % modulus) % modulus <= high
                 })
             };

@@ -28,7 +28,8 @@ pub enum CodeError {
 
 pub fn parse(text: &str) -> Result<OctalCode, CodeError> {
     let point = text.find('.');
-    let is_bad = |&(index, character): &(usize, char)| !character.is_digit(8) && Some(index) != point;
+    let is_bad =
+        |&(index, character): &(usize, char)| !character.is_digit(8) && Some(index) != point;
     // All that precedes the first bad character is ASCII, so its byte offset is its place.
     if let Some((index, character)) = text.char_indices().find(is_bad) {
         return Err(CodeError::BadCharacter { character, place: index + 1 });

@@ -40,9 +40,15 @@ pub fn options(code: &[u8], heap: &Integer, budget: &Budget) -> Solved<Vec<[Inte
     if count > Integer::from(MAX_RESULTS) {
         return Err(TOO_MANY_MOVES);
     }
-    let splits = split_totals(code, heap)
-        .flat_map(|total| (1..=saturated(&total) / 2).map(move |smaller| [smaller.into(), &total - smaller]));
-    list(unsplit(code, heap).map(|left| [Integer::ZERO, left]).chain(splits).map(Ok), 2, heap, budget)
+    let splits = split_totals(code, heap).flat_map(|total| {
+        (1..=saturated(&total) / 2).map(move |smaller| [smaller.into(), &total - smaller])
+    });
+    list(
+        unsplit(code, heap).map(|left| [Integer::ZERO, left]).chain(splits).map(Ok),
+        2,
+        heap,
+        budget,
+    )
 }
 
 pub fn has_move(code: &[u8], heap: &Integer) -> bool {
@@ -56,7 +62,10 @@ pub fn has_move(code: &[u8], heap: &Integer) -> bool {
 fn unsplit(code: &[u8], heap: &Integer) -> impl Iterator<Item = Integer> {
     let size = saturated(heap);
     let whole = takes(code, LEAVES_NOTHING).filter(move |&take| take == size);
-    takes(code, LEAVES_ONE_HEAP).filter(move |&take| take < size).chain(whole).map(move |take| heap - take)
+    takes(code, LEAVES_ONE_HEAP)
+        .filter(move |&take| take < size)
+        .chain(whole)
+        .map(move |take| heap - take)
 }
 
 /// How many counters the moves that split the heap leave.
@@ -89,7 +98,8 @@ impl Octal {
     ) -> Solved<Vec<[Integer; 2]>> {
         self.reach(saturated(heap), budget)?;
         let unsplit = unsplit(&self.code, heap).filter(|left| self.known(left) == target);
-        let splits = split_totals(&self.code, heap).flat_map(|total| self.splits_to(total, target, budget));
+        let splits =
+            split_totals(&self.code, heap).flat_map(|total| self.splits_to(total, target, budget));
         let moves = unsplit.map(|left| [Integer::ZERO, left]).chain(splits).take(limit);
         let moves = list(moves.map(Ok), 2, heap, budget)?;
         // A stop cuts the splits short, and such a list must not pass for complete.
@@ -102,7 +112,10 @@ impl Octal {
         while self.period.is_none() && self.table.values().len() <= heap {
             let count = self.table.values().len();
             if self.table.is_full() {
-                return Err(Failure::TooLarge { what: "heap sizes without a period", limit: count });
+                return Err(Failure::TooLarge {
+                    what: "heap sizes without a period",
+                    limit: count,
+                });
             }
             budget.check()?;
             if (count + 1).is_multiple_of(HEAPS_PER_REPORT) {
@@ -127,7 +140,9 @@ impl Octal {
 
     /// The value of a heap that has been reached.
     fn known(&self, heap: &Integer) -> usize {
-        self.table.values()[self.period.map_or_else(|| saturated(heap), |period| period.reduce(heap))].into()
+        self.table.values()
+            [self.period.map_or_else(|| saturated(heap), |period| period.reduce(heap))]
+        .into()
     }
 
     /// Only one period of smaller heaps is searched, and the splits found there recur.
@@ -144,10 +159,12 @@ impl Octal {
         // A total whose larger heaps have the same values as those of the real one.
         let stand_in = Period { start: 2 * cycle_end, ..period }.reduce(&total);
         let half = saturated(&total) / 2;
-        let firsts =
-            (1..cycle_end.min(half + 1)).take_while(|_| budget.check().is_ok()).filter(move |&smaller| {
-                usize::from(values[smaller] ^ values[period.reduce_small(stand_in - smaller)]) == target
-            });
+        let firsts = (1..cycle_end.min(half + 1)).take_while(|_| budget.check().is_ok()).filter(
+            move |&smaller| {
+                usize::from(values[smaller] ^ values[period.reduce_small(stand_in - smaller)])
+                    == target
+            },
+        );
         let recurring = move |first: usize| {
             successors(Some(first), move |smaller| {
                 Some(smaller + period.length).filter(|&next| first >= period.start && next <= half)

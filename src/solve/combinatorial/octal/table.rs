@@ -109,8 +109,9 @@ impl GrundyTable {
         if mask != self.mask {
             self.mask = mask;
             let heaps = (0_u32..).zip(self.values.iter().copied()).skip(1);
-            self.rare =
-                heaps.filter(|&(heap, value)| mask != 0 && !self.is_common(heap as usize, value)).collect();
+            self.rare = heaps
+                .filter(|&(heap, value)| mask != 0 && !self.is_common(heap as usize, value))
+                .collect();
         }
     }
 
@@ -200,7 +201,10 @@ fn has_split((smaller, larger): (&[u16], &[u16]), value: u16, steps: &mut usize)
             return true;
         }
     }
-    smaller_rest.iter().zip(larger_rest.iter().rev()).any(|(smaller, larger)| smaller ^ larger == value)
+    smaller_rest
+        .iter()
+        .zip(larger_rest.iter().rev())
+        .any(|(smaller, larger)| smaller ^ larger == value)
 }
 
 #[cfg(test)]
@@ -212,9 +216,10 @@ mod tests {
     #[test]
     fn sparse_spaces_are_found_and_change_no_value() {
         let mut kinds = [0; 3];
-        for text in
-            ["0.16", "0.56", "0.127", "0.104", "0.106", "0.354", "0.6", "0.007", "4.045", "0.77", "4.0"]
-        {
+        for text in [
+            "0.16", "0.56", "0.127", "0.104", "0.106", "0.354", "0.6", "0.007", "4.045", "0.77",
+            "4.0",
+        ] {
             let code = parse(text).unwrap();
             let mut table = GrundyTable::new(&code);
             for heap in 1..4000 {
@@ -229,6 +234,9 @@ mod tests {
             );
             kinds[if table.mask == 0 { 2 } else { table.mask % 2 }] += 1;
         }
-        assert!(kinds.iter().all(|&games| games > 0), "by value, by parity too, and plain: {kinds:?}");
+        assert!(
+            kinds.iter().all(|&games| games > 0),
+            "by value, by parity too, and plain: {kinds:?}"
+        );
     }
 }

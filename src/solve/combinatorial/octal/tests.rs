@@ -13,7 +13,9 @@ fn plain_options(code: &[u8], heap: usize) -> impl Iterator<Item = [usize; 2]> {
 pub fn plain_values(code: &[u8], count: usize) -> Vec<usize> {
     let mut values: Vec<usize> = Vec::new();
     for heap in 0..count {
-        values.push(mex(plain_options(code, heap).map(|[smaller, larger]| values[smaller] ^ values[larger])));
+        values.push(mex(
+            plain_options(code, heap).map(|[smaller, larger]| values[smaller] ^ values[larger])
+        ));
     }
     values
 }
@@ -36,7 +38,8 @@ fn codes_are_read_and_written() {
         assert_eq!(code_text(&parse(text).unwrap()), written);
     }
     assert_eq!(*parse("4.0700").unwrap(), [4, 0, 7]);
-    for (text, character, place) in [("0.78", '8', 4), ("0.7.7", '.', 4), ("é.7", 'é', 1), ("-0.7", '-', 1)]
+    for (text, character, place) in
+        [("0.78", '8', 4), ("0.7.7", '.', 4), ("é.7", 'é', 1), ("-0.7", '-', 1)]
     {
         assert_eq!(parse(text), Err(CodeError::BadCharacter { character, place }));
     }
@@ -65,8 +68,8 @@ fn every_short_code_agrees_with_the_definition() {
                 Ok(sorted(plain_options(&code, heap)))
             );
             for target in 0..4 {
-                let expected =
-                    plain_options(&code, heap).filter(|pair| values[pair[0]] ^ values[pair[1]] == target);
+                let expected = plain_options(&code, heap)
+                    .filter(|pair| values[pair[0]] ^ values[pair[1]] == target);
                 let found = game.moves_to(&heap.into(), target, usize::MAX, &budget);
                 assert_eq!(found.map(sorted), Ok(sorted(expected)), "{text} {heap} {target}");
             }
@@ -74,7 +77,10 @@ fn every_short_code_agrees_with_the_definition() {
         for samples in 0..60 {
             let period = least_period(&values[..samples]);
             if let Some(period) = period.filter(|&period| proves_period(&code, period, samples)) {
-                assert!((0..HEAPS).all(|heap| values[heap] == values[period.reduce_small(heap)]), "{text}");
+                assert!(
+                    (0..HEAPS).all(|heap| values[heap] == values[period.reduce_small(heap)]),
+                    "{text}"
+                );
                 proofs += 1;
             }
         }
@@ -136,5 +142,8 @@ fn a_game_with_no_period_says_how_far_it_got() {
     let Err(Failure::TooLarge { limit, .. }) = officers.grundy(&power_of_ten(30), &budget) else {
         panic!("no period of 0.6 is known")
     };
-    assert_eq!(officers.grundy(&(limit - 1).into(), &budget), Ok(plain_values(&[0, 6], limit)[limit - 1]));
+    assert_eq!(
+        officers.grundy(&(limit - 1).into(), &budget),
+        Ok(plain_values(&[0, 6], limit)[limit - 1])
+    );
 }

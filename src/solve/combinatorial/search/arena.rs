@@ -83,7 +83,8 @@ impl<Call: Clone + Ord + Hash> Arena<Call> {
 
     /// Whether it leaves the next question too little room to be worth keeping.
     pub fn is_crowded(&self) -> bool {
-        self.parts.len() + self.verdicts.count() > MAX_POSITIONS / 2 || self.pool.len() > MAX_ENTRIES / 2
+        self.parts.len() + self.verdicts.count() > MAX_POSITIONS / 2
+            || self.pool.len() > MAX_ENTRIES / 2
     }
 
     pub(super) fn subtraction(&mut self, takes: &Takes) -> &mut Subtraction {
@@ -225,11 +226,14 @@ impl<R: Rules> Search<'_, R> {
     }
 
     fn survey(&mut self, id: PartId) -> Searched<(), R> {
-        let partisanship = match (self.arena.records[id as usize].partisanship, self.arena.part(id)) {
+        let partisanship = match (self.arena.records[id as usize].partisanship, self.arena.part(id))
+        {
             (Partisanship::Impartial | Partisanship::Partisan, _) => return Ok(()),
             (Partisanship::OnTrail, _) => {
                 let cycle = self.trail.iter().skip_while(|(earlier, _)| *earlier != id);
-                return Err(SearchError::Loop(cycle.map(|(id, _)| self.arena.part(*id).clone()).collect()));
+                return Err(SearchError::Loop(
+                    cycle.map(|(id, _)| self.arena.part(*id).clone()).collect(),
+                ));
             }
             (_, Part::Custom(..)) => {
                 let place = self.expand(id)?;
@@ -285,7 +289,8 @@ impl<R: Rules> Search<'_, R> {
             Part::Subtraction(takes, heap) => *heap < Integer::from(takes[0]),
             Part::Octal(code, heap) => !octal::has_move(code, heap),
             Part::Custom(..) => {
-                self.arena.span(id, Side::Left).is_empty() && self.arena.span(id, Side::Right).is_empty()
+                self.arena.span(id, Side::Left).is_empty()
+                    && self.arena.span(id, Side::Right).is_empty()
             }
             _ => false,
         }
@@ -294,7 +299,8 @@ impl<R: Rules> Search<'_, R> {
 
 impl<Call: Clone + Ord> Options<Call> {
     fn negated(self) -> Self {
-        let negated = |options: Vec<Position<Call>>| options.iter().map(Position::negated).collect();
+        let negated =
+            |options: Vec<Position<Call>>| options.iter().map(Position::negated).collect();
         match self {
             Self::Shared(options) => Self::Shared(negated(options)),
             Self::Apart([left, right]) => Self::Apart([negated(right), negated(left)]),

@@ -53,11 +53,15 @@ impl<R: Rules> Search<'_, R> {
             Part::Nim(heap) => Some(heap.clone()),
             Part::Moore(1, heaps) => Some(nim::nim_sum(heaps)),
             // Every smaller total is one move away.
-            Part::Moore(most_heaps, heaps) if heaps.len() <= *most_heaps => Some(heaps.iter().sum()),
+            Part::Moore(most_heaps, heaps) if heaps.len() <= *most_heaps => {
+                Some(heaps.iter().sum())
+            }
             Part::Moore(most_heaps, heaps) => {
                 (!moore::mover_wins(*most_heaps, heaps, false)).then_some(Integer::ZERO)
             }
-            Part::Subtraction(takes, heap) => Some(arena.subtraction(takes).grundy(heap, budget)?.into()),
+            Part::Subtraction(takes, heap) => {
+                Some(arena.subtraction(takes).grundy(heap, budget)?.into())
+            }
             Part::Octal(code, heap) => Some(arena.octal(code).grundy(heap, budget)?.into()),
             Part::Wythoff(heaps) => Some(arena.wythoff.of(heaps, budget)?.into()),
             Part::Hackenbush(edges) if !part.has_one_sided_edge() => {
@@ -71,7 +75,9 @@ impl<R: Rules> Search<'_, R> {
         let mut span = self.arena.span(id, Side::Left);
         let mut is_reached = vec![false; span.len() + 1];
         while let Some(option) = self.arena.next_option(&mut span) {
-            let small = |total: u32, &part: &PartId| Some(total ^ self.arena.records[part as usize].grundy?);
+            let small = |total: u32, &part: &PartId| {
+                Some(total ^ self.arena.records[part as usize].grundy?)
+            };
             let value = match option.iter().try_fold(0, small) {
                 Some(value) => value as usize,
                 None => {

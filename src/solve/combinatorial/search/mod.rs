@@ -133,7 +133,12 @@ impl<'a, R: Rules> Search<'a, R> {
         Ok(has_sides)
     }
 
-    fn mover_wins(&mut self, position: &Position<R::Call>, mover: Side, misere: bool) -> Searched<bool, R> {
+    fn mover_wins(
+        &mut self,
+        position: &Position<R::Call>,
+        mover: Side,
+        misere: bool,
+    ) -> Searched<bool, R> {
         if let Some(wins) = self.closed_form(position.parts(), misere)? {
             return Ok(wins);
         }
@@ -161,5 +166,8 @@ impl<'a, R: Rules> Search<'a, R> {
 
 /// Gives the heaps, if every part is a heap of Nim.
 pub fn nim_heaps<Call>(parts: &[Part<Call>]) -> Option<Vec<Integer>> {
-    parts.iter().map(|part| if let Part::Nim(heap) = part { Some(heap.clone()) } else { None }).collect()
+    parts
+        .iter()
+        .map(|part| if let Part::Nim(heap) = part { Some(heap.clone()) } else { None })
+        .collect()
 }

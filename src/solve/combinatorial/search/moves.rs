@@ -31,7 +31,11 @@ struct MoveList<'a, Call> {
 
 impl<'a, Call: Clone + Ord + std::hash::Hash> MoveList<'a, Call> {
     fn new(from: &'a Position<Call>, limit: Option<usize>) -> Self {
-        Self { from, moves: IndexMap::default(), limit: limit.unwrap_or(usize::MAX).min(MAX_RESULTS + 1) }
+        Self {
+            from,
+            moves: IndexMap::default(),
+            limit: limit.unwrap_or(usize::MAX).min(MAX_RESULTS + 1),
+        }
     }
 
     fn room(&self) -> usize {
@@ -43,7 +47,11 @@ impl<'a, Call: Clone + Ord + std::hash::Hash> MoveList<'a, Call> {
             self.moves.entry(self.from.replacing(place, &result)).or_insert((place, result));
         }
         let most = MAX_RESULTS.min(MAX_LISTED_PARTS / self.from.parts().len());
-        if self.moves.len() > most { Err(Failure::TooLarge { what: "moves", limit: most }) } else { Ok(()) }
+        if self.moves.len() > most {
+            Err(Failure::TooLarge { what: "moves", limit: most })
+        } else {
+            Ok(())
+        }
     }
 
     fn finish(self) -> Vec<Move<Call>> {
@@ -56,21 +64,33 @@ impl<'a, Call: Clone + Ord + std::hash::Hash> MoveList<'a, Call> {
 }
 
 /// Equal parts have the same moves, so only the first of each counts.
-fn distinct<Call: Clone + Ord>(position: &Position<Call>) -> impl Iterator<Item = (usize, &Part<Call>)> {
+fn distinct<Call: Clone + Ord>(
+    position: &Position<Call>,
+) -> impl Iterator<Item = (usize, &Part<Call>)> {
     let parts = position.parts();
     parts.iter().enumerate().filter(|&(place, part)| place == 0 || parts[place - 1] != *part)
 }
 
 impl<R: Rules> Search<'_, R> {
-    pub fn moves(&mut self, position: &Position<R::Call>, side: Side) -> Searched<Vec<Move<R::Call>>, R> {
+    pub fn moves(
+        &mut self,
+        position: &Position<R::Call>,
+        side: Side,
+    ) -> Searched<Vec<Move<R::Call>>, R> {
         let mut found = MoveList::new(position, None);
         for (place, part) in distinct(position) {
-            self.part_options(part, side)?.into_iter().try_for_each(|result| found.add(place, result))?;
+            self.part_options(part, side)?
+                .into_iter()
+                .try_for_each(|result| found.add(place, result))?;
         }
         Ok(found.finish())
     }
 
-    fn part_options(&mut self, part: &Part<R::Call>, side: Side) -> Searched<Vec<Position<R::Call>>, R> {
+    fn part_options(
+        &mut self,
+        part: &Part<R::Call>,
+        side: Side,
+    ) -> Searched<Vec<Position<R::Call>>, R> {
         let id = self.intern(part.clone())?;
         self.expand(id)?;
         Ok(self.arena.options(id, side).map(|option| self.arena.position(option)).collect())
@@ -105,7 +125,11 @@ impl<R: Rules> Search<'_, R> {
             for (place, part) in distinct(position) {
                 for result in self.part_options(part, side)? {
                     if found.room() > 0
-                        && !self.mover_wins(&position.replacing(place, &result), side.other(), misere)?
+                        && !self.mover_wins(
+                            &position.replacing(place, &result),
+                            side.other(),
+                            misere,
+                        )?
                     {
                         found.add(place, result)?;
                     }
@@ -125,7 +149,12 @@ impl<R: Rules> Search<'_, R> {
         Ok(match part {
             Part::Moore(most_heaps, heaps) => {
                 let results = moore::winning_moves(*most_heaps, heaps, misere, limit, self.budget)?;
-                Some(results.into_iter().map(|heaps| Part::moore(*most_heaps, heaps).into()).collect())
+                Some(
+                    results
+                        .into_iter()
+                        .map(|heaps| Part::moore(*most_heaps, heaps).into())
+                        .collect(),
+                )
             }
             Part::Wythoff(heaps) => Some(
                 wythoff::winning_moves(heaps, misere)
@@ -152,7 +181,9 @@ impl<R: Rules> Search<'_, R> {
         }
         Ok(match (part, usize::try_from(target)) {
             _ if limit == 0 => Vec::new(),
-            (Part::Nim(heap), _) => Vec::from_iter((target < heap).then(|| Part::Nim(target.clone()).into())),
+            (Part::Nim(heap), _) => {
+                Vec::from_iter((target < heap).then(|| Part::Nim(target.clone()).into()))
+            }
             (Part::Octal(..), Err(_)) => Vec::new(),
             (Part::Octal(code, heap), Ok(target)) => {
                 let results = self.arena.octal(code).moves_to(heap, target, limit, self.budget)?;

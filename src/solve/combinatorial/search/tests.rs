@@ -30,7 +30,10 @@ fn random_part(random: &mut fastrand::Rng, calls: usize, has_sides: bool) -> Par
         0 => Part::Nim(first),
         1 => Part::moore(random.usize(1..=3), vec![first, second, third]),
         2 => Part::Subtraction(Arc::from([2, 3]), large),
-        3 => Part::Octal(octal::parse(["0.77", "0.07", "4.3", "0.16"][random.usize(0..4)]).unwrap(), large),
+        3 => Part::Octal(
+            octal::parse(["0.77", "0.07", "4.3", "0.16"][random.usize(0..4)]).unwrap(),
+            large,
+        ),
         4 => Part::wythoff([first, second]),
         5 => {
             let edge = |_| {
@@ -96,9 +99,11 @@ impl Plain<'_> {
         if let Some(&known) = self.known.get(&(sum.clone(), side, misere)) {
             return known;
         }
-        let next =
-            Vec::from_iter(self.options(sum, side).iter().map(|next| self.play(next, side.other(), misere)));
-        let quickest = next.iter().filter(|(wins, _)| !wins).map(|(_, length)| (true, length + 1)).min();
+        let next = Vec::from_iter(
+            self.options(sum, side).iter().map(|next| self.play(next, side.other(), misere)),
+        );
+        let quickest =
+            next.iter().filter(|(wins, _)| !wins).map(|(_, length)| (true, length + 1)).min();
         let slowest = next.iter().map(|(_, length)| (false, length + 1)).max();
         let verdict = quickest.or(slowest).unwrap_or((misere, 0));
         self.known.insert((sum.clone(), side, misere), verdict);
@@ -121,10 +126,15 @@ fn sums_of_every_rule_agree_with_plain_play() {
         let mut plain = Plain { rules: &copy, known: HashMap::new() };
         let mut arena = Arena::default();
         for _ in 0..5 {
-            let sum: Sum = (0..random.usize(1..=2)).map(|_| random_part(&mut random, 4, has_sides)).collect();
+            let sum: Sum =
+                (0..random.usize(1..=2)).map(|_| random_part(&mut random, 4, has_sides)).collect();
             let mut search = Search::new(&mut rules, &mut arena, &budget);
-            let ends = |moves: Vec<Move<usize>>| Vec::from_iter(moves.into_iter().map(|found| found.after));
-            for (side, misere) in Side::BOTH.into_iter().flat_map(|side| [(side, false), (side, true)]) {
+            let ends = |moves: Vec<Move<usize>>| {
+                Vec::from_iter(moves.into_iter().map(|found| found.after))
+            };
+            for (side, misere) in
+                Side::BOTH.into_iter().flat_map(|side| [(side, false), (side, true)])
+            {
                 let (wins, length) = plain.play(&sum, side, misere);
                 assert_eq!(sure(search.mover_wins(&sum, side, misere)), wins, "{sum:?}");
                 assert_eq!(sure(search.remoteness(&sum, side, misere)), length, "{sum:?}");
@@ -145,7 +155,10 @@ fn sums_of_every_rule_agree_with_plain_play() {
                 }
                 None => assert!(has_sides),
             }
-            assert_eq!(sure(search.value(&sum.plus(&sum.negated()))).as_nimber(), Some(Integer::ZERO));
+            assert_eq!(
+                sure(search.value(&sum.plus(&sum.negated()))).as_nimber(),
+                Some(Integer::ZERO)
+            );
         }
     }
 }
@@ -156,7 +169,8 @@ fn a_loop_is_given_without_the_way_to_it() {
     let mut rules = Listed(vec![to(1), to(2), to(1)]);
     let mut arena = Arena::default();
     let budget = Budget::default();
-    let failure = Search::new(&mut rules, &mut arena, &budget).winner(&Part::Custom(0, false).into(), false);
+    let failure =
+        Search::new(&mut rules, &mut arena, &budget).winner(&Part::Custom(0, false).into(), false);
     assert!(
         matches!(failure, Err(SearchError::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))
     );

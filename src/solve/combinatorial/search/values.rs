@@ -56,6 +56,8 @@ impl<R: Rules> Search<'_, R> {
 
     fn total(&mut self, sum: &[PartId]) -> Solved<Form> {
         let arena = &mut *self.arena;
-        sum.iter().try_fold(Form::zero(), |total, id| arena.forms.sum(&total, &arena.values[id], self.budget))
+        sum.iter().try_fold(Form::zero(), |total, id| {
+            arena.forms.sum(&total, &arena.values[id], self.budget)
+        })
     }
 }

@@ -59,7 +59,10 @@ impl Visit {
     fn consider(&mut self, next: Verdict) {
         let offer = Verdict { mover_wins: !next.mover_wins, length: next.length + 1 };
         let merit = |verdict: &Verdict| {
-            (verdict.mover_wins, if verdict.mover_wins { u32::MAX - verdict.length } else { verdict.length })
+            (
+                verdict.mover_wins,
+                if verdict.mover_wins { u32::MAX - verdict.length } else { verdict.length },
+            )
         };
         self.best = self.best.into_iter().chain([offer]).max_by_key(merit);
     }
@@ -75,7 +78,9 @@ impl<R: Rules> Search<'_, R> {
         position: &Position<R::Call>,
         mover: Side,
     ) -> Searched<bool, R> {
-        Ok(self.verdict(position, mover, Question { misere: true, wants_length: false })?.mover_wins)
+        Ok(self
+            .verdict(position, mover, Question { misere: true, wants_length: false })?
+            .mover_wins)
     }
 
     /// How many moves the game lasts.
@@ -95,8 +100,11 @@ impl<R: Rules> Search<'_, R> {
         question: Question,
     ) -> Searched<Verdict, R> {
         let has_sides = self.has_sides(position)?;
-        let sum =
-            position.parts().iter().map(|part| self.intern(part.clone())).collect::<Searched<_, R>>()?;
+        let sum = position
+            .parts()
+            .iter()
+            .map(|part| self.intern(part.clone()))
+            .collect::<Searched<_, R>>()?;
         let (mut states, mut stored_parts) = (0, 0);
         let mut stack = Vec::<Visit>::new();
         let mut next = Some(self.state(sum, if has_sides { mover } else { Side::Left }, question));
@@ -112,7 +120,8 @@ impl<R: Rules> Search<'_, R> {
                     }
                 },
                 None => stack.pop().map(|visit| {
-                    let verdict = visit.best.unwrap_or(Verdict { mover_wins: question.misere, length: 0 });
+                    let verdict =
+                        visit.best.unwrap_or(Verdict { mover_wins: question.misere, length: 0 });
                     self.arena.verdicts.0.insert(visit.state, verdict);
                     verdict
                 }),

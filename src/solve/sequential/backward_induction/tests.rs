@@ -12,7 +12,8 @@ fn induction_gives_the_payoffs_and_uses_only_best_options() {
         let pure = subgame_perfect::pure(&game, Some(3), &budget).unwrap();
         for found in pure.into_iter().chain(subgame_perfect::mixed(&game, &budget).unwrap()) {
             for concept in [Concept::SubgamePerfect, Concept::Nash] {
-                let induction = Induction::new(&found.game, &found.profile, concept, &budget).unwrap();
+                let induction =
+                    Induction::new(&found.game, &found.profile, concept, &budget).unwrap();
                 assert_eq!(induction.payoffs, found.payoffs);
                 for decision in &induction.decisions {
                     assert_eq!(induction.path_to(decision.node).last().unwrap().to, decision.node);
@@ -24,7 +25,11 @@ fn induction_gives_the_payoffs_and_uses_only_best_options() {
                     let player = found.game.graph.player(set);
                     let best = Best::of(options.iter().map(|option| option[player].clone()));
                     assert!(
-                        best.moves.iter().map(|&index| &decision.shares[index]).sum::<Rational>().is_one()
+                        best.moves
+                            .iter()
+                            .map(|&index| &decision.shares[index])
+                            .sum::<Rational>()
+                            .is_one()
                     );
                 }
             }

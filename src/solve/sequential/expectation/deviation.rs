@@ -26,17 +26,29 @@ pub struct Deviation {
 }
 
 /// Finds the player who gains most by deviating before play starts. The first player wins a tie.
-pub fn best_deviation(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Deviation> {
-    let best = best_deviations(game, profile, budget)?.into_iter().rev().max_by(|a, b| a.gain.cmp(&b.gain));
+pub fn best_deviation(
+    game: &SequentialGame,
+    profile: &Profile,
+    budget: &Budget,
+) -> Solved<Deviation> {
+    let best = best_deviations(game, profile, budget)?
+        .into_iter()
+        .rev()
+        .max_by(|a, b| a.gain.cmp(&b.gain));
     Ok(best.expect("a game has a player"))
 }
 
 /// Finds each player's best deviation before play starts.
-pub fn best_deviations(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Deviation>> {
+pub fn best_deviations(
+    game: &SequentialGame,
+    profile: &Profile,
+    budget: &Budget,
+) -> Solved<Vec<Deviation>> {
     let blocks = Blocks::new(game, budget)?;
     let deviation = |(player, expected): (usize, Rational)| {
         let mut response = Response::new(game, profile, &blocks, player, budget);
-        let possible = reached_nodes(game, |set, place| response.owns(set) || !profile[place].is_zero());
+        let possible =
+            reached_nodes(game, |set, place| response.owns(set) || !profile[place].is_zero());
         for block in (0..blocks.count()).filter(|&block| possible[blocks.root(block) as usize]) {
             response.solve(block, budget)?;
         }
@@ -98,7 +110,8 @@ struct Credit {
 struct Arrival {
     /// Chance and the other players lead here from the block's root with this probability.
     probability: Rational,
-    /// This is the credit of the player's last move, or at a node of theirs that of its first move.
+    /// This is the credit of the player's last move, or at a node of theirs that of its first
+    /// move.
     credit: u32,
     is_own: bool,
 }
@@ -132,7 +145,12 @@ impl<'a> Response<'a> {
     /// Adds what the edge pays to the value of the block that it leads into, if any.
     fn worth(&self, edge: Edge) -> Rational {
         let next = self.blocks.rooted_at(edge.to);
-        worth(self.game, edge, self.player, next.map_or(Rational::ZERO, |block| self.values[block].clone()))
+        worth(
+            self.game,
+            edge,
+            self.player,
+            next.map_or(Rational::ZERO, |block| self.values[block].clone()),
+        )
     }
 
     /// Finds the block's value, and says whether the player's own mixes in it fall short of that.
@@ -149,8 +167,10 @@ impl<'a> Response<'a> {
             let Some(best) = (0..mix.len()).max_by_key(rank) else { continue };
             let amount = credits[best].amount.clone();
             let falls_short = |credit: &Credit| credit.missed || credit.amount != amount;
-            let missed =
-                credits.iter().zip(mix).any(|(credit, share)| !share.is_zero() && falls_short(credit));
+            let missed = credits
+                .iter()
+                .zip(mix)
+                .any(|(credit, share)| !share.is_zero() && falls_short(credit));
             self.marks[set as usize] = best as u32;
             add_to(&mut self.credits[before as usize].amount, &amount);
             self.credits[before as usize].missed |= missed;
@@ -171,7 +191,10 @@ impl<'a> Response<'a> {
             let (probability, credit) = if state.is_own {
                 (state.probability.clone(), state.credit + index as u32)
             } else {
-                (product(&state.probability, self.game.probability(self.profile, node, index)), state.credit)
+                (
+                    product(&state.probability, self.game.probability(self.profile, node, index)),
+                    state.credit,
+                )
             };
             if probability.is_zero() {
                 continue;
@@ -190,8 +213,10 @@ impl<'a> Response<'a> {
         if let Some(set) = own_set {
             if self.marks[set as usize] == UNMET {
                 self.marks[set as usize] = self.credits.len() as u32;
-                self.credits
-                    .resize(self.credits.len() + self.game.graph.edges(node).len(), Credit::default());
+                self.credits.resize(
+                    self.credits.len() + self.game.graph.edges(node).len(),
+                    Credit::default(),
+                );
                 self.met.push((set, credit));
             }
             credit = self.marks[set as usize];
@@ -208,7 +233,9 @@ impl<'a> Response<'a> {
         };
         let reached = sets_among(self.game, &reached_nodes(self.game, is_taken));
         (0..graph.sets().len() as SetId)
-            .filter(|&set| reached[set as usize] && self.owns(set) && !self.profile[best_place(set)].is_one())
+            .filter(|&set| {
+                reached[set as usize] && self.owns(set) && !self.profile[best_place(set)].is_one()
+            })
             .map(|set| (set, best_move(set)))
             .collect()
     }

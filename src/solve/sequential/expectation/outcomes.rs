@@ -44,8 +44,14 @@ pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> So
             Visit::Done((edge, probability)) => {
                 if edge.to == END {
                     budget.report("outcomes", found.len() as u64, Some(count as u64))?;
-                    paid.iter().chain([&probability]).try_for_each(|number| memory.hold_digits(number))?;
-                    found.push(Outcome { steps: steps.clone(), probability, payoffs: paid.clone() });
+                    paid.iter()
+                        .chain([&probability])
+                        .try_for_each(|number| memory.hold_digits(number))?;
+                    found.push(Outcome {
+                        steps: steps.clone(),
+                        probability,
+                        payoffs: paid.clone(),
+                    });
                 }
                 steps.pop();
                 refund(&mut paid, &game.step(edge).payoffs);
@@ -56,7 +62,11 @@ pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> So
 }
 
 /// Counts the paths that are played, and their total length. Both counts stop at `u32::MAX`.
-fn count_paths(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<(usize, usize)> {
+fn count_paths(
+    game: &SequentialGame,
+    profile: &Profile,
+    budget: &Budget,
+) -> Solved<(usize, usize)> {
     let mut counts = vec![(1u32, 0u32); game.graph.node_count()];
     for node in game.graph.inner_nodes() {
         budget.check()?;

@@ -48,15 +48,19 @@ fn gains_by_trial(game: &SequentialGame, profile: &Profile, node: NodeId) -> Opt
     let expected = payoffs_by_paths(&tree, &profile);
     let gain_of = |player: usize| {
         let mut strategies = vec![Vec::new()];
-        for (id, set) in (0..).zip(tree.graph.sets()).filter(|(_, set)| set.player as usize == player) {
-            let longer = |index| strategies.iter().map(move |moves| [&moves[..], &[(id, index)]].concat());
+        for (id, set) in
+            (0..).zip(tree.graph.sets()).filter(|(_, set)| set.player as usize == player)
+        {
+            let longer =
+                |index| strategies.iter().map(move |moves| [&moves[..], &[(id, index)]].concat());
             strategies = (0..set.moves().len()).flat_map(longer).collect();
             if strategies.len() > 256 {
                 return None;
             }
         }
-        let payoff =
-            |moves: &Vec<_>| payoffs_by_paths(&tree, &with_moves(&tree, &profile, moves)).swap_remove(player);
+        let payoff = |moves: &Vec<_>| {
+            payoffs_by_paths(&tree, &with_moves(&tree, &profile, moves)).swap_remove(player)
+        };
         Some(strategies.iter().map(payoff).max()? - &expected[player])
     };
     (0..game.players).map(gain_of).collect()
@@ -92,7 +96,8 @@ fn the_best_deviation_earns_its_gain_and_no_strategy_earns_more() {
     let mut tried = 0;
     for game in samples::varied_games(9, 500) {
         let profile = random_profile(&mut random, &game);
-        let Deviation { player, gain, moves } = best_deviation(&game, &profile, &Budget::default()).unwrap();
+        let Deviation { player, gain, moves } =
+            best_deviation(&game, &profile, &Budget::default()).unwrap();
         let changed = with_moves(&game, &profile, &moves);
         assert_eq!(
             &payoffs_by_paths(&game, &changed)[player] - &payoffs_by_paths(&game, &profile)[player],
@@ -129,7 +134,8 @@ fn a_profile_is_subgame_perfect_when_no_subgame_offers_a_gain() {
             let gain_in = |&root: &NodeId| {
                 let (tree, profile) = subtree(&game, &profile, root);
                 let best = best_deviation(&tree, &profile, &budget).unwrap();
-                let moves = best.moves.iter().map(|&(set, index)| (tree.graph.set(set).origin, index));
+                let moves =
+                    best.moves.iter().map(|&(set, index)| (tree.graph.set(set).origin, index));
                 best.gain.is_positive().then(|| (root, moves.collect::<Vec<_>>()))
             };
             let flaw = roots.iter().rev().find_map(gain_in);
@@ -148,11 +154,16 @@ fn a_profile_is_subgame_perfect_when_no_subgame_offers_a_gain() {
 #[test]
 fn random_play_has_its_known_payoffs_and_regrets() {
     let budget = Budget::default();
-    let first_payoff = |game: &SequentialGame| payoffs(game, &uniform(game), &budget).unwrap().swap_remove(0);
-    let regret = |game: &SequentialGame| best_deviation(game, &uniform(game), &budget).unwrap().gain;
+    let first_payoff =
+        |game: &SequentialGame| payoffs(game, &uniform(game), &budget).unwrap().swap_remove(0);
+    let regret =
+        |game: &SequentialGame| best_deviation(game, &uniform(game), &budget).unwrap().gain;
     let (kuhn, leduc) = (samples::kuhn(), samples::leduc());
     assert_eq!([first_payoff(&kuhn), regret(&kuhn)], [Rational::new(1, 8), Rational::new(13, 24)]);
-    assert_eq!([first_payoff(&leduc), regret(&leduc)], [Rational::new(-5, 64), Rational::new(1487, 576)]);
+    assert_eq!(
+        [first_payoff(&leduc), regret(&leduc)],
+        [Rational::new(-5, 64), Rational::new(1487, 576)]
+    );
     assert_eq!(first_payoff(&samples::liars_dice(6)), Rational::new(-7, 216));
     assert_eq!(regret(&samples::goofspiel(5, true)), Rational::whole(4));
     let onward_two_in_three = vec![Rational::new(1, 3), Rational::new(2, 3)];
@@ -177,8 +188,14 @@ fn a_deep_game_needs_no_deep_stack_and_can_be_stopped() {
     let game = samples::chain(200_000, false);
     let budget = Budget::default();
     let onward: Profile = (0..400_000).map(|place| Rational::whole(1 - place % 2)).collect();
-    assert_eq!((forgetful_set(&game), constant_sum(&game, &budget).unwrap().is_ok()), (None, false));
-    assert_eq!(outcomes(&game, &onward, &budget).unwrap()[0].payoffs, [100_000; 2].map(Rational::whole));
+    assert_eq!(
+        (forgetful_set(&game), constant_sum(&game, &budget).unwrap().is_ok()),
+        (None, false)
+    );
+    assert_eq!(
+        outcomes(&game, &onward, &budget).unwrap()[0].payoffs,
+        [100_000; 2].map(Rational::whole)
+    );
     assert_eq!(is_subgame_perfect(&game, &onward, &budget), Ok(true));
     assert_eq!(tree(&game, &budget).unwrap().graph.edge_count(), 400_000);
     budget.stop(Stop::Interrupted);

@@ -56,6 +56,7 @@ fn guided(problem: &Problem, allowance: &mut Allowance) -> Solved<Option<Vec<Rat
 }
 
 fn exact(problem: &Problem, allowance: &mut Allowance) -> Solved<Vec<Rational>> {
-    let end = follow::<Rational>(problem, allowance)?.ok_or(Failure::Unverified("Lemke's path broke off"))?;
+    let end = follow::<Rational>(problem, allowance)?
+        .ok_or(Failure::Unverified("Lemke's path broke off"))?;
     Ok(end.unknowns)
 }

@@ -10,7 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::TABLEAU;
 use super::problem::Problem;
 use super::shadow::Number;
-use crate::math::linear::sparse::{Entry, Inverse, Limits, Lines, SparseFactors, Vector, entry_at, to_dense};
+use crate::math::linear::sparse::{
+    Entry, Inverse, Limits, Lines, SparseFactors, Vector, entry_at, to_dense,
+};
 use crate::math::{Allowance, Failure};
 use crate::solve::Solved;
 
@@ -78,13 +80,20 @@ impl<'a, N: Number> Basis<'a, N> {
         for (row, slack) in (0..).zip(&problem.slacks) {
             allowance.budget().check()?;
             let terms = slack.terms.iter().map(|(unknown, coefficient)| (*unknown, coefficient));
-            let terms = terms.chain([(progress, &slack.drift)]).filter(|(_, entry)| !entry.is_zero());
-            rows.push(terms.map(|(unknown, entry)| (column(unknown), N::of(&-entry))).chain([(row, N::ONE)]));
+            let terms =
+                terms.chain([(progress, &slack.drift)]).filter(|(_, entry)| !entry.is_zero());
+            rows.push(
+                terms
+                    .map(|(unknown, entry)| (column(unknown), N::of(&-entry)))
+                    .chain([(row, N::ONE)]),
+            );
         }
         rows.push([(progress as u32, N::ONE), (column(progress), N::ONE)]);
-        let constants = problem.slacks.iter().map(|slack| N::of(&slack.constant)).chain([N::ONE]).collect();
-        let [first, second] =
-            problem.perturbations().map(|raised| raised.iter().map(N::of).chain([N::default()]).collect());
+        let constants =
+            problem.slacks.iter().map(|slack| N::of(&slack.constant)).chain([N::ONE]).collect();
+        let [first, second] = problem
+            .perturbations()
+            .map(|raised| raised.iter().map(N::of).chain([N::default()]).collect());
         let values: [Vec<N>; 3] = [constants, first, second];
         Ok(Self {
             columns: rows.transposed(2 * size),
@@ -155,7 +164,8 @@ impl<'a, N: Number> Basis<'a, N> {
         let column = |&variable| self.columns.line(self.column_of(variable)).iter().cloned();
         let columns = self.variables.iter().map(column).collect();
         let limit = budget.memory_allowance();
-        let limits = Limits { work: usize::MAX, entries: limit / COPIES_PER_ENTRY / size_of::<Entry<N>>() };
+        let limits =
+            Limits { work: usize::MAX, entries: limit / COPIES_PER_ENTRY / size_of::<Entry<N>>() };
         let factors = SparseFactors::new(&columns, size, limits, budget)?
             .ok_or(Failure::NeedsMemory { what: TABLEAU, limit })?;
         if factors.rank() < size {

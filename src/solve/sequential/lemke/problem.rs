@@ -32,7 +32,10 @@ pub struct Slack {
 impl Slack {
     /// Evaluates the slack at the end of the path.
     pub fn value(&self, unknowns: &[Rational]) -> Rational {
-        let terms = self.terms.iter().map(|(unknown, coefficient)| product(coefficient, &unknowns[*unknown]));
+        let terms = self
+            .terms
+            .iter()
+            .map(|(unknown, coefficient)| product(coefficient, &unknowns[*unknown]));
         terms.filter(|term| !term.is_zero()).sum::<Rational>() + &self.constant + &self.drift
     }
 }
@@ -64,7 +67,8 @@ impl<'a> Problem<'a> {
         let mut random = (attempt > 0).then(|| Random::new(attempt));
         let mut sides = movers.map(|player| {
             let decisions = form.decisions(player);
-            let first_pair = if player == movers[0] { 0 } else { form.sequence_count(movers[0]) - 1 };
+            let first_pair =
+                if player == movers[0] { 0 } else { form.sequence_count(movers[0]) - 1 };
             Side {
                 player,
                 decisions,
@@ -120,8 +124,8 @@ impl<'a> Problem<'a> {
         for side in &self.sides {
             side.alternatives().for_each(|sequence| regrets[side.pair(sequence)] = scattered());
             for (decision, &default) in side.decisions.iter().zip(&side.defaults) {
-                let inherited =
-                    (decision.parent != EMPTY).then(|| &weights[side.pair(decision.parent as usize)]);
+                let inherited = (decision.parent != EMPTY)
+                    .then(|| &weights[side.pair(decision.parent as usize)]);
                 weights[side.pair(default)] = scattered() + inherited.unwrap_or(&Rational::ZERO);
             }
         }
@@ -131,10 +135,11 @@ impl<'a> Problem<'a> {
     /// Returns the weights of each mover's sequences, from the unknowns at the end of the path.
     pub fn plans(&self, unknowns: &[Rational]) -> [Vec<Rational>; 2] {
         self.sides.each_ref().map(|side| {
-            let mut plan = [&[Rational::ONE], &unknowns[side.first_pair..][..side.prior.len() - 1]].concat();
-            side.defaults
-                .iter()
-                .for_each(|&default| plan[default] = self.slacks[side.pair(default)].value(unknowns));
+            let mut plan =
+                [&[Rational::ONE], &unknowns[side.first_pair..][..side.prior.len() - 1]].concat();
+            side.defaults.iter().for_each(|&default| {
+                plan[default] = self.slacks[side.pair(default)].value(unknowns)
+            });
             plan
         })
     }
@@ -161,7 +166,9 @@ impl Side<'_> {
     /// Yields the sequences whose last move is no default.
     fn alternatives(&self) -> impl Iterator<Item = usize> {
         let decisions = self.decisions.iter().zip(&self.defaults);
-        decisions.flat_map(|(decision, default)| decision.sequences().filter(move |other| other != default))
+        decisions.flat_map(|(decision, default)| {
+            decision.sequences().filter(move |other| other != default)
+        })
     }
 
     /// Turns what each sequence earns at once into what it earns beyond its default, with defaults
@@ -190,7 +197,8 @@ impl Side<'_> {
             other.measure_from_defaults(row);
         }
         let mut column_of = |sequence: usize| {
-            let mut column: Vec<Rational> = earnings.iter_mut().map(|row| take(&mut row[sequence])).collect();
+            let mut column: Vec<Rational> =
+                earnings.iter_mut().map(|row| take(&mut row[sequence])).collect();
             self.measure_from_defaults(&mut column);
             column
         };

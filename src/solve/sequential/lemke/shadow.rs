@@ -65,7 +65,11 @@ impl Number for Shadow {
 
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
-        if self.residue == other.residue { Ordering::Equal } else { self.float.total_cmp(&other.float) }
+        if self.residue == other.residue {
+            Ordering::Equal
+        } else {
+            self.float.total_cmp(&other.float)
+        }
     }
 }
 

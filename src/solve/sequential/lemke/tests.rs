@@ -11,8 +11,9 @@ use crate::solve::sequential::subgames::Blocks;
 
 /// The winner of each pot gets only nine tenths of it.
 fn raked(game: SequentialGame) -> SequentialGame {
-    let rake =
-        |payoff: &Rational| if payoff.is_positive() { payoff * Rational::new(9, 10) } else { payoff.clone() };
+    let rake = |payoff: &Rational| {
+        if payoff.is_positive() { payoff * Rational::new(9, 10) } else { payoff.clone() }
+    };
     let steps = game
         .steps
         .iter()
@@ -24,11 +25,13 @@ fn raked(game: SequentialGame) -> SequentialGame {
 fn both_kinds_of_number_reach_an_equilibrium_from_any_prior() {
     let mut random = Rng::with_seed(1);
     let budget = Budget::default();
-    let games =
-        (0..6000).map(|number| samples::random_game(&mut random, Information::Hidden, 2, number % 4 == 0));
+    let games = (0..6000)
+        .map(|number| samples::random_game(&mut random, Information::Hidden, 2, number % 4 == 0));
     let mut form = SequenceForm::default();
     let mut solved = 0;
-    for game in games.chain([samples::kuhn(), raked(samples::kuhn()), raked(samples::liars_dice(3))]) {
+    for game in
+        games.chain([samples::kuhn(), raked(samples::kuhn()), raked(samples::liars_dice(3))])
+    {
         let blocks = Blocks::new(&game, &budget).unwrap();
         if blocks.count() != 1 {
             continue;
@@ -38,10 +41,14 @@ fn both_kinds_of_number_reach_an_equilibrium_from_any_prior() {
             let payoff = |exit: &Exit, player: usize| exit.probability * &exit.payoffs[player];
             let problem = Problem::new(&form, [0, 1], payoff, attempt, &budget).unwrap();
             let unknowns = exact(&problem, &mut budget.allowance(TABLEAU)).unwrap();
-            assert_eq!(guided(&problem, &mut budget.allowance(TABLEAU)).unwrap().as_ref(), Some(&unknowns));
+            assert_eq!(
+                guided(&problem, &mut budget.allowance(TABLEAU)).unwrap().as_ref(),
+                Some(&unknowns)
+            );
             let mut profile = vec![Rational::ZERO; game.graph.move_count()];
             for (player, plan) in problem.plans(&unknowns).iter().enumerate() {
-                form.behaviour(&game, player, plan).for_each(|(place, share)| profile[place] = share);
+                form.behaviour(&game, player, plan)
+                    .for_each(|(place, share)| profile[place] = share);
             }
             assert_eq!(best_deviation(&game, &profile, &budget).unwrap().gain, Rational::ZERO);
         }
@@ -74,5 +81,8 @@ fn leduc_poker_with_a_rake_is_solved() {
 #[test]
 fn a_block_with_too_many_sequences_is_refused() {
     let refusal = mixed(&Arc::new(raked(samples::liars_dice(5))), &Budget::default());
-    assert_eq!(refusal, Err(Failure::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES }));
+    assert_eq!(
+        refusal,
+        Err(Failure::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES })
+    );
 }

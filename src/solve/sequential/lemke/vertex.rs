@@ -10,21 +10,30 @@ use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator};
 use crate::solve::Solved;
 
 /// Returns the unknowns, or `None` if the floats misled.
-pub fn solve(problem: &Problem, end: &End<Shadow>, budget: &Budget) -> Solved<Option<Vec<Rational>>> {
+pub fn solve(
+    problem: &Problem,
+    end: &End<Shadow>,
+    budget: &Budget,
+) -> Solved<Option<Vec<Rational>>> {
     let pairs = 0..problem.slacks.len();
-    let used: Vec<usize> = pairs.clone().filter(|&pair| !end.unknowns[pair].is_negligible()).collect();
+    let used: Vec<usize> =
+        pairs.clone().filter(|&pair| !end.unknowns[pair].is_negligible()).collect();
     let mut columns = vec![None; pairs.len()];
     used.iter().enumerate().for_each(|(column, &pair)| columns[pair] = Some(column));
 
     let mut cells = Vec::new();
     let mut targets = Vec::new();
     let mut memory = budget.allowance(super::TABLEAU);
-    for slack in
-        pairs.clone().filter(|&pair| end.slacks[pair].is_negligible()).map(|pair| &problem.slacks[pair])
+    for slack in pairs
+        .clone()
+        .filter(|&pair| end.slacks[pair].is_negligible())
+        .map(|pair| &problem.slacks[pair])
     {
         budget.check()?;
-        let terms =
-            slack.terms.iter().filter_map(|(pair, coefficient)| Some((columns[*pair]?, coefficient.clone())));
+        let terms = slack
+            .terms
+            .iter()
+            .filter_map(|(pair, coefficient)| Some((columns[*pair]?, coefficient.clone())));
         let (places, mut numbers): (Vec<usize>, Vec<Rational>) = terms.unzip();
         if places.is_empty() {
             continue;

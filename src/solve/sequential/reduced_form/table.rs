@@ -26,8 +26,9 @@ const COMBINATION_BYTES: usize = 48;
 pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
     let players = plans.tree.players;
     let mut layers = Layers::new(&plans.tree, budget)?;
-    let changes =
-        (0..players).map(|player| Changes::new(plans, player, budget)).collect::<Solved<Vec<_>>>()?;
+    let changes = (0..players)
+        .map(|player| Changes::new(plans, player, budget))
+        .collect::<Solved<Vec<_>>>()?;
     let shape: Vec<usize> = (0..players).map(|player| plans.of(player).len()).collect();
     let mut done = 0u64;
     let cells = shape.iter().product::<usize>() as u64;
@@ -81,10 +82,12 @@ impl Changes {
             budget.check()?;
             let shared = plan.iter().zip(previous).take_while(|(new, old)| new == old).count();
             for (moves, is_added) in [(previous, false), (plan, true)] {
-                let choices = moves[shared..].iter().filter(|&&(set, _)| is_choice(&plans.tree, set));
-                all.extend(
-                    choices.map(|&(set, index)| Change { place: graph.place(set, index) as u32, is_added }),
-                );
+                let choices =
+                    moves[shared..].iter().filter(|&&(set, _)| is_choice(&plans.tree, set));
+                all.extend(choices.map(|&(set, index)| Change {
+                    place: graph.place(set, index) as u32,
+                    is_added,
+                }));
             }
             bounds.push(all.len() as u32);
             previous = plan;
@@ -113,7 +116,8 @@ impl Layers {
         let players = tree.players;
         let mut sums = vec![Vec::new(); players];
         sums.push(vec![Rational::ZERO; players]);
-        let mut layers = Self { players, sums, terms: vec![Vec::new(); graph.move_count() + players] };
+        let mut layers =
+            Self { players, sums, terms: vec![Vec::new(); graph.move_count() + players] };
         let mut rows = FxHashMap::default();
         let mut memory = budget.allowance("the strategic form");
         let mut latest: Vec<usize> = (0..players).map(|player| start_of(graph, player)).collect();
@@ -123,7 +127,8 @@ impl Layers {
             if payoffs.iter().any(|payoff| !payoff.is_zero()) {
                 let row = layers.row_of(latest, &mut rows, &mut memory)?;
                 let sums = layers.sums[0][row * players..].iter_mut();
-                sums.zip(payoffs).for_each(|(sum, payoff)| add_to(sum, &product(probability, payoff)));
+                sums.zip(payoffs)
+                    .for_each(|(sum, payoff)| add_to(sum, &product(probability, payoff)));
             }
             Ok(())
         };

@@ -13,8 +13,11 @@ use crate::solve::strategic::expectation::payoffs as mixed_payoffs;
 fn checked_payoffs(plans: &Plans, mixes: &[Mix]) -> Solved<Vec<Rational>> {
     let budget = &Budget::default();
     let profile = plans.behaviours(mixes, budget)?;
-    let found =
-        Equilibrium { game: plans.tree.clone(), payoffs: payoffs(&plans.tree, &profile, budget)?, profile };
+    let found = Equilibrium {
+        game: plans.tree.clone(),
+        payoffs: payoffs(&plans.tree, &profile, budget)?,
+        profile,
+    };
     Ok(Checked::new(found, &Concept::Nash, budget)?.into_inner().payoffs)
 }
 
@@ -24,7 +27,8 @@ fn counts(game: &SequentialGame) -> Vec<Integer> {
 
 /// Those whose strategic form has at most `most` cells.
 fn small_games(seed: u64, most: usize) -> impl Iterator<Item = (Arc<SequentialGame>, Plans)> {
-    let is_small = move |game: &SequentialGame| counts(game).iter().product::<Integer>() <= most.into();
+    let is_small =
+        move |game: &SequentialGame| counts(game).iter().product::<Integer>() <= most.into();
     samples::varied_games(seed, 400).filter(is_small).map(Arc::new).map(|game| {
         let plans = Plans::new(&game, &Budget::default()).unwrap();
         (game, plans)
@@ -34,7 +38,8 @@ fn small_games(seed: u64, most: usize) -> impl Iterator<Item = (Arc<SequentialGa
 /// Every move has a weight, except at the sets of `moves`.
 fn profile_with(tree: &SequentialGame, moves: &[(SetId, usize)]) -> Profile {
     let even = |moves: usize| vec![Rational::new(1, moves as i64); moves];
-    let mut profile: Profile = tree.graph.sets().iter().flat_map(|set| even(set.moves().len())).collect();
+    let mut profile: Profile =
+        tree.graph.sets().iter().flat_map(|set| even(set.moves().len())).collect();
     for &(set, index) in moves {
         profile[tree.graph.moves(set)].fill(Rational::ZERO);
         profile[tree.graph.place(set, index)] = Rational::ONE;
@@ -80,8 +85,10 @@ fn each_cell_holds_the_payoffs_of_its_plans() {
         let table = plans.strategic(&budget).unwrap();
         let mut cell = vec![0; game.players];
         loop {
-            let chosen =
-                cell.iter().enumerate().flat_map(|(player, &plan)| plans.of(player).nth(plan).unwrap());
+            let chosen = cell
+                .iter()
+                .enumerate()
+                .flat_map(|(player, &plan)| plans.of(player).nth(plan).unwrap());
             let profile = profile_with(&plans.tree, &chosen.copied().collect::<Vec<_>>());
             let expected = payoffs(&plans.tree, &profile, &budget).unwrap();
             assert!((0..game.players).map(|player| table.payoff(player, &cell)).eq(&expected));

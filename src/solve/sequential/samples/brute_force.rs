@@ -12,9 +12,9 @@ pub fn all_paths(game: &SequentialGame) -> Vec<Vec<Edge>> {
     while let Some(path) = open.pop() {
         match path[path.len() - 1].to {
             END => paths.push(path),
-            node => {
-                open.extend(game.graph.edges(node).iter().rev().map(|&edge| [&path[..], &[edge]].concat()))
-            }
+            node => open.extend(
+                game.graph.edges(node).iter().rev().map(|&edge| [&path[..], &[edge]].concat()),
+            ),
         }
     }
     paths
@@ -26,7 +26,8 @@ pub fn index_of(game: &SequentialGame, pair: &[Edge]) -> usize {
 }
 
 pub fn probability_along(game: &SequentialGame, profile: &Profile, path: &[Edge]) -> Rational {
-    let shares = path.windows(2).map(|pair| game.probability(profile, pair[0].to, index_of(game, pair)));
+    let shares =
+        path.windows(2).map(|pair| game.probability(profile, pair[0].to, index_of(game, pair)));
     shares.fold(Rational::ONE, |probability, share| probability * share)
 }
 
@@ -34,7 +35,10 @@ pub fn payoffs_by_paths(game: &SequentialGame, profile: &Profile) -> Vec<Rationa
     let mut totals = vec![Rational::ZERO; game.players];
     for path in all_paths(game) {
         let probability = probability_along(game, profile, &path);
-        totals.iter_mut().zip(game.paid_along(&path)).for_each(|(total, paid)| *total += paid * &probability);
+        totals
+            .iter_mut()
+            .zip(game.paid_along(&path))
+            .for_each(|(total, paid)| *total += paid * &probability);
     }
     totals
 }
@@ -50,7 +54,7 @@ pub fn starts_subgame(game: &SequentialGame, root: NodeId) -> bool {
         }
     }
     let sets: BTreeSet<_> = inside.iter().filter_map(|&node| graph.set_of(node)).collect();
-    graph
-        .inner_nodes()
-        .all(|node| inside.contains(&node) || graph.set_of(node).is_none_or(|set| !sets.contains(&set)))
+    graph.inner_nodes().all(|node| {
+        inside.contains(&node) || graph.set_of(node).is_none_or(|set| !sets.contains(&set))
+    })
 }

@@ -56,7 +56,11 @@ impl Builder {
         self.node(Some(set), vec![Rational::ONE; moves], next)
     }
 
-    pub fn draw(&mut self, weights: &[i64], next: impl FnMut(&mut Self, usize) -> Branch) -> Branch {
+    pub fn draw(
+        &mut self,
+        weights: &[i64],
+        next: impl FnMut(&mut Self, usize) -> Branch,
+    ) -> Branch {
         let total = weights.iter().sum();
         self.node(None, weights.iter().map(|&weight| Rational::new(weight, total)).collect(), next)
     }
@@ -87,7 +91,12 @@ impl Builder {
         Branch { to: self.graph.add_node(set, &edges), payoffs: Vec::new() }
     }
 
-    fn edge(&mut self, index: usize, probability: Rational, Branch { to, payoffs }: Branch) -> Edge {
+    fn edge(
+        &mut self,
+        index: usize,
+        probability: Rational,
+        Branch { to, payoffs }: Branch,
+    ) -> Edge {
         let known = self.step_ids.entry((index, probability, payoffs));
         let step = *known.or_insert_with_key(|(_, probability, payoffs)| {
             let payoffs = payoffs.iter().map(|&payoff| Rational::whole(payoff)).collect();

@@ -58,24 +58,31 @@ impl Leduc {
 
     fn bet(self, builder: &mut Builder, public: &[usize]) -> Branch {
         let mover = self.turn % 2;
-        let actions = &[Self::FOLD, Self::CALL, Self::RAISE][[1..3, 0..3, 0..2][self.raises].clone()];
+        let actions =
+            &[Self::FOLD, Self::CALL, Self::RAISE][[1..3, 0..3, 0..2][self.raises].clone()];
         let stake = if self.board.is_some() { 4 } else { 2 };
         let pot = if self.raises > 0 { self.pot + stake } else { self.pot };
         let next = Self { pot, turn: self.turn + 1, ..self };
-        builder.choose(mover, &[&[self.cards[mover]], public].concat(), actions.len(), |builder, index| {
-            let public = [public, &[actions[index]]].concat();
-            match actions[index] {
-                Self::FOLD => won_by(1 - mover, self.pot),
-                Self::RAISE => Self { raises: self.raises + 1, ..next }.bet(builder, &public),
-                _ if self.turn == 0 => next.bet(builder, &public),
-                _ => next.end_round(builder, &public),
-            }
-        })
+        builder.choose(
+            mover,
+            &[&[self.cards[mover]], public].concat(),
+            actions.len(),
+            |builder, index| {
+                let public = [public, &[actions[index]]].concat();
+                match actions[index] {
+                    Self::FOLD => won_by(1 - mover, self.pot),
+                    Self::RAISE => Self { raises: self.raises + 1, ..next }.bet(builder, &public),
+                    _ if self.turn == 0 => next.bet(builder, &public),
+                    _ => next.end_round(builder, &public),
+                }
+            },
+        )
     }
 
     fn end_round(self, builder: &mut Builder, public: &[usize]) -> Branch {
         if let Some(board) = self.board {
-            let [first, second] = self.cards.map(|card| if card / 2 == board / 2 { 3 } else { card / 2 });
+            let [first, second] =
+                self.cards.map(|card| if card / 2 == board / 2 { 3 } else { card / 2 });
             return won_by(0, self.pot * first.cmp(&second) as i64);
         }
         let deck: Vec<usize> = (0..6).filter(|card| !self.cards.contains(card)).collect();
@@ -121,7 +128,8 @@ pub fn goofspiel(cards: usize, for_points: bool) -> SequentialGame {
             return won_by(0, lead.signum());
         }
         builder.stage(&state, |builder| {
-            let cards_in = |set: i64| (1..32).filter(|card| set >> card & 1 == 1).collect::<Vec<i64>>();
+            let cards_in =
+                |set: i64| (1..32).filter(|card| set >> card & 1 == 1).collect::<Vec<i64>>();
             let [prizes, first_bids, second_bids] = [deck, first, second].map(cards_in);
             builder.draw(&vec![1; prizes.len()], |builder, drawn| {
                 builder.choose(0, &[drawn], prizes.len(), |builder, row| {
@@ -131,7 +139,8 @@ pub fn goofspiel(cards: usize, for_points: bool) -> SequentialGame {
                         let answer = second_bids[column];
                         let gain = prize * (bid - answer).signum();
                         let (paid, lead) = if for_points { (gain, 0) } else { (0, lead + gain) };
-                        let state = [deck ^ (1 << prize), first ^ (1 << bid), second ^ (1 << answer), lead];
+                        let state =
+                            [deck ^ (1 << prize), first ^ (1 << bid), second ^ (1 << answer), lead];
                         round(builder, for_points, state).paying(&[paid, -paid])
                     })
                 })

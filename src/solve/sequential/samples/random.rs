@@ -28,7 +28,9 @@ pub fn random_game(
     let (stages, depth) = match information {
         Information::Perfect => (random.i64(1..=3), random.usize(1..=2)),
         Information::Simultaneous => (random.i64(1..=if players > 2 { 2 } else { 3 }), 0),
-        Information::Hidden | Information::Forgetful => [(1, 3), (1, 4), (1, 5), (2, 3)][random.usize(..4)],
+        Information::Hidden | Information::Forgetful => {
+            [(1, 3), (1, 4), (1, 5), (2, 3)][random.usize(..4)]
+        }
     };
     let levels = [2, 3, 10][random.usize(..3)];
     let mut author = Author { random, information, players, zero_sum, levels, depth };
@@ -41,7 +43,8 @@ pub fn varied_games(seed: u64, count: usize) -> impl Iterator<Item = SequentialG
     let mut random = Rng::with_seed(seed);
     let empty = Builder::build(2, |_| Branch::END.paying(&[1, 2]));
     std::iter::once(empty).chain((1..count).map(move |number| {
-        let information = [Information::Perfect, Information::Hidden, Information::Simultaneous][number % 3];
+        let information =
+            [Information::Perfect, Information::Hidden, Information::Simultaneous][number % 3];
         let players = [1, 2, 2, 3][random.usize(..4)];
         let zero_sum = players > 1 && random.bool();
         random_game(&mut random, information, players, zero_sum)
@@ -51,7 +54,8 @@ pub fn varied_games(seed: u64, count: usize) -> impl Iterator<Item = SequentialG
 /// Most of them lack perfect recall.
 pub fn forgetful_games(seed: u64, count: usize) -> impl Iterator<Item = SequentialGame> {
     let mut random = Rng::with_seed(seed);
-    (0..count).map(move |number| random_game(&mut random, Information::Forgetful, 1 + number % 3, false))
+    (0..count)
+        .map(move |number| random_game(&mut random, Information::Forgetful, 1 + number % 3, false))
 }
 
 /// Many of its probabilities are 0.
@@ -78,7 +82,8 @@ struct Author<'a> {
 
 impl Author<'_> {
     fn payment(&mut self) -> Vec<i64> {
-        let mut payoffs: Vec<i64> = (0..self.players).map(|_| self.random.i64(0..self.levels) - 1).collect();
+        let mut payoffs: Vec<i64> =
+            (0..self.players).map(|_| self.random.i64(0..self.levels) - 1).collect();
         if self.zero_sum {
             payoffs[0] = -payoffs[1..].iter().sum::<i64>();
         }
@@ -122,15 +127,29 @@ impl Author<'_> {
     }
 
     /// The last players choose unseen, among as many moves as `widths` says.
-    fn together(&mut self, builder: &mut Builder, left: i64, drawn: usize, widths: &[usize]) -> Branch {
-        let Some((&moves, later)) = widths.split_first() else { return self.next_stage(builder, left) };
+    fn together(
+        &mut self,
+        builder: &mut Builder,
+        left: i64,
+        drawn: usize,
+        widths: &[usize],
+    ) -> Branch {
+        let Some((&moves, later)) = widths.split_first() else {
+            return self.next_stage(builder, left);
+        };
         builder.choose(self.players - widths.len(), &[drawn], moves, |builder, _| {
             self.together(builder, left, drawn, later)
         })
     }
 
     /// One choice or draw. `seen` has a list for each player.
-    fn turn(&mut self, builder: &mut Builder, left: i64, depth: usize, seen: &[Vec<usize>]) -> Branch {
+    fn turn(
+        &mut self,
+        builder: &mut Builder,
+        left: i64,
+        depth: usize,
+        seen: &[Vec<usize>],
+    ) -> Branch {
         if depth == 0 || (depth < self.depth && self.random.usize(..6) == 0) {
             return self.next_stage(builder, left);
         }

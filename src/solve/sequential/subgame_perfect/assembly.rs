@@ -50,7 +50,9 @@ pub fn assemble(subgames: &Subgames, root_point: usize, budget: &Budget) -> Solv
         for (place, demand) in &asked {
             versions.targets[*place] = (versions.first_exits.len() + played.answer(demand)) as u32;
         }
-        memory.release(asked.iter().filter(|(place, _)| *place > 0).count() * size_of::<(usize, Demand)>());
+        memory.release(
+            asked.iter().filter(|(place, _)| *place > 0).count() * size_of::<(usize, Demand)>(),
+        );
 
         let stage = subgames.stage(block, &mut form, budget)?;
         for &point in &played.points {
@@ -102,7 +104,8 @@ impl PlayedPoints {
             match demand {
                 Demand::Point(point) => points.push(*point),
                 Demand::AtMost { player, payoff } => {
-                    ceilings[*player] = Some(ceilings[*player].map_or(payoff, |lowest| lowest.min(payoff)));
+                    ceilings[*player] =
+                        Some(ceilings[*player].map_or(payoff, |lowest| lowest.min(payoff)));
                 }
                 Demand::Anything => {}
             }
@@ -113,7 +116,9 @@ impl PlayedPoints {
         let is_tempted = |&player: &usize| !points.iter().any(|&point| deters(point, player));
         let tempted: Vec<usize> = (0..players).filter(is_tempted).collect();
         if !tempted.is_empty() {
-            match (0..set.points.len()).find(|&point| tempted.iter().all(|&player| deters(point, player))) {
+            match (0..set.points.len())
+                .find(|&point| tempted.iter().all(|&player| deters(point, player)))
+            {
                 Some(point) => points.push(point),
                 None => {
                     let bounded = tempted.iter().filter(|&&player| ceilings[player].is_some());
@@ -123,8 +128,9 @@ impl PlayedPoints {
         }
         points.sort_unstable();
         points.dedup();
-        let harshest =
-            |player: usize| (0..points.len()).min_by_key(|&place| &set.payoffs(points[place])[player]);
+        let harshest = |player: usize| {
+            (0..points.len()).min_by_key(|&place| &set.payoffs(points[place])[player])
+        };
         Self { harshest: (0..players).filter_map(harshest).collect(), points }
     }
 

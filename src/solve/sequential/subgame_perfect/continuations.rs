@@ -53,7 +53,9 @@ pub fn gather(
     let mut sums = Sums { players, debts, states: vec![start], all_are_stable: true };
     let mut trail = Vec::new();
     let mut memory = allowance.budget().allowance(PAYOFF_SETS);
-    for (place, (exit, after)) in path.iter().enumerate().filter(|(_, (_, after))| after.points.len() > 1) {
+    for (place, (exit, after)) in
+        path.iter().enumerate().filter(|(_, (_, after))| after.points.len() > 1)
+    {
         let (states, is_complete) = sums.extended(exit, after, found.width, allowance)?.finish();
         found.is_complete &= is_complete;
         memory.hold(states.len() * size_of::<Link>())?;
@@ -156,7 +158,8 @@ struct Debts {
 impl Debts {
     fn new(stage: &StageGame, incentives: &Incentives) -> Self {
         let blank = |player| vec![None; stage.form.sequence_count(player)];
-        let mut debts = Self { all: Vec::new(), innermost: (0..stage.game.players).map(blank).collect() };
+        let mut debts =
+            Self { all: Vec::new(), innermost: (0..stage.game.players).map(blank).collect() };
         for (player, decision) in stage.decisions() {
             let mut last = debts.innermost[player][decision.parent as usize];
             if let Some(amount) = incentives.shortfall(player, decision) {
@@ -169,7 +172,11 @@ impl Debts {
     }
 
     fn served_by(&self, exit: &Exit) -> Vec<usize> {
-        let lasts = self.innermost.iter().zip(exit.sequences).map(|(own, &sequence)| own[sequence as usize]);
+        let lasts = self
+            .innermost
+            .iter()
+            .zip(exit.sequences)
+            .map(|(own, &sequence)| own[sequence as usize]);
         lasts.flat_map(|last| std::iter::successors(last, |&debt| self.all[debt].outer)).collect()
     }
 }

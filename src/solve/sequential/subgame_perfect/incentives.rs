@@ -36,7 +36,12 @@ struct Prospect {
 
 impl Incentives {
     /// Without `picks`, each player expects their worst continuation on the path too.
-    pub fn new(stage: &StageGame, moves: &[u32], picks: Option<&[u32]>, budget: &Budget) -> Solved<Self> {
+    pub fn new(
+        stage: &StageGame,
+        moves: &[u32],
+        picks: Option<&[u32]>,
+        budget: &Budget,
+    ) -> Solved<Self> {
         let blank = |player| vec![Prospect::default(); stage.form.sequence_count(player)];
         let mut incentives = Self((0..stage.game.players).map(blank).collect());
         let plans: Vec<(usize, &Decision, usize)> = stage
@@ -48,8 +53,11 @@ impl Incentives {
             let own = &mut incentives.0[player];
             let earlier = own[decision.parent as usize].departure;
             for (index, sequence) in decision.sequences().enumerate() {
-                own[sequence].departure =
-                    if earlier == EMPTY && index != chosen { sequence as Sequence } else { earlier };
+                own[sequence].departure = if earlier == EMPTY && index != chosen {
+                    sequence as Sequence
+                } else {
+                    earlier
+                };
             }
         }
         incentives.credit_exits(stage, picks, budget)?;
@@ -86,14 +94,21 @@ impl Incentives {
         &departure.loss / &departure.reach
     }
 
-    fn credit_exits(&mut self, stage: &StageGame, picks: Option<&[u32]>, budget: &Budget) -> Solved<()> {
+    fn credit_exits(
+        &mut self,
+        stage: &StageGame,
+        picks: Option<&[u32]>,
+        budget: &Budget,
+    ) -> Solved<()> {
         let mut picks = picks.into_iter().flatten();
         for (exit, after) in stage.exits() {
             budget.check()?;
             match self.deviators(&exit) {
                 Deviators::Nobody => {
                     let pick = picks.next();
-                    for (player, own) in self.0.iter_mut().enumerate().filter(|(_, own)| own.len() > 1) {
+                    for (player, own) in
+                        self.0.iter_mut().enumerate().filter(|(_, own)| own.len() > 1)
+                    {
                         let point = pick.map_or(after.worst_point(player), |&pick| pick as usize);
                         let prospect = &mut own[exit.sequences[player] as usize];
                         add_to(

@@ -27,7 +27,9 @@ type Weights = Vec<(usize, Vec<Rational>)>;
 pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Checked<Equilibrium>>> {
     let blocks = Blocks::new(game, budget)?;
     let mut memory = budget.allowance("the equilibrium");
-    memory.hold(((blocks.count() + 1) * game.players + game.graph.move_count()) * size_of::<Rational>())?;
+    memory.hold(
+        ((blocks.count() + 1) * game.players + game.graph.move_count()) * size_of::<Rational>(),
+    )?;
     // A set with only one move keeps its 1.
     let mut profile = vec![Rational::ONE; game.graph.move_count()];
     let mut values = vec![Rational::ZERO; game.players];
@@ -47,8 +49,13 @@ pub fn mixed(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Check
         value.iter().try_for_each(|payoff| memory.hold_digits(payoff))?;
         values.extend(value);
     }
-    Equilibrium::subgame_perfect(game.clone(), profile, &values[blocks.count() * game.players..], budget)
-        .map(Some)
+    Equilibrium::subgame_perfect(
+        game.clone(),
+        profile,
+        &values[blocks.count() * game.players..],
+        budget,
+    )
+    .map(Some)
 }
 
 struct Block<'a> {
@@ -64,12 +71,15 @@ struct Block<'a> {
 impl Block<'_> {
     fn solve(&self) -> Solved<Option<Weights>> {
         let form = self.form;
-        let has_choice = |&player: &usize| form.sequence_count(player) > 1 + form.decisions(player).len();
+        let has_choice =
+            |&player: &usize| form.sequence_count(player) > 1 + form.decisions(player).len();
         let movers: Vec<usize> = (0..self.game.players).filter(has_choice).collect();
         Ok(Some(match movers[..] {
             [] => Weights::new(),
             [player] => vec![(player, self.decide(player)?)],
-            [first, second] => movers.iter().copied().zip(self.two_movers([first, second])?).collect(),
+            [first, second] => {
+                movers.iter().copied().zip(self.two_movers([first, second])?).collect()
+            }
             _ => return self.many_movers(),
         }))
     }
@@ -132,7 +142,9 @@ impl Block<'_> {
             for decision in self.form.decisions(player) {
                 let reach = plan[decision.parent as usize].clone();
                 plan.extend(
-                    profile[self.game.graph.moves(decision.set)].iter().map(|share| product(share, &reach)),
+                    profile[self.game.graph.moves(decision.set)]
+                        .iter()
+                        .map(|share| product(share, &reach)),
                 );
             }
             plan
@@ -141,7 +153,8 @@ impl Block<'_> {
         let mut value = vec![Rational::ZERO; self.game.players];
         for exit in self.form.exits() {
             self.budget.check()?;
-            let shares = plans.iter().zip(exit.sequences).map(|(plan, &sequence)| &plan[sequence as usize]);
+            let shares =
+                plans.iter().zip(exit.sequences).map(|(plan, &sequence)| &plan[sequence as usize]);
             let reach = shares.fold(Rational::ONE, |reach, share| product(&reach, share));
             for (player, total) in value.iter_mut().enumerate().filter(|_| !reach.is_zero()) {
                 add_to(total, &product(&reach, &self.payoff(&exit, player)));

@@ -34,7 +34,8 @@ pub struct PayoffSet {
 impl PayoffSet {
     pub fn new(points: Vec<Point>, is_complete: bool) -> Self {
         let players = points.get(1).map_or(0, |(payoffs, _)| payoffs.len());
-        let extremes = (0..players).map(|player| extremes(points.len(), |point| &points[point].0, player));
+        let extremes =
+            (0..players).map(|player| extremes(points.len(), |point| &points[point].0, player));
         Self { extremes: extremes.collect(), points: points.into(), is_complete }
     }
 
@@ -144,8 +145,9 @@ impl<Witness> PayoffCollector<Witness> {
         let ends_of = |coordinate| extremes(vectors.len(), |index| vectors[index], coordinate);
         let ends: FxHashSet<usize> = (0..self.coordinates()).flat_map(ends_of).collect();
         let mut indices = 0..;
-        self.found
-            .retain(|_, _| indices.next().is_some_and(|index| index < self.width || ends.contains(&index)));
+        self.found.retain(|_, _| {
+            indices.next().is_some_and(|index| index < self.width || ends.contains(&index))
+        });
         self.is_complete = false;
         self.memory.release(usize::MAX);
     }
@@ -153,7 +155,11 @@ impl<Witness> PayoffCollector<Witness> {
 
 /// Finds the lowest and the highest of `count` vectors in one coordinate. Ties go by lexicographic
 /// order.
-fn extremes<'a>(count: usize, vector: impl Fn(usize) -> &'a Vec<Rational>, coordinate: usize) -> [usize; 2] {
+fn extremes<'a>(
+    count: usize,
+    vector: impl Fn(usize) -> &'a Vec<Rational>,
+    coordinate: usize,
+) -> [usize; 2] {
     let rank = |&index: &usize| (&vector(index)[coordinate], vector(index));
     [(0..count).min_by_key(rank), (0..count).max_by_key(rank)].map(Option::unwrap_or_default)
 }

@@ -36,13 +36,20 @@ pub fn pure(
     }
     let Some(root) = blocks.count().checked_sub(1) else {
         let nothing = vec![Rational::ZERO; game.players];
-        return Ok(vec![Equilibrium::subgame_perfect(game.clone(), Profile::new(), &nothing, budget)?]);
+        return Ok(vec![Equilibrium::subgame_perfect(
+            game.clone(),
+            Profile::new(),
+            &nothing,
+            budget,
+        )?]);
     };
     let mut width = limit;
     let subgames = loop {
         match Subgames::solve(game, &blocks, width, budget)? {
             None => return Ok(Vec::new()),
-            Some(found) if found.sets[root].is_complete || found.sets[root].points.len() >= limit => {
+            Some(found)
+                if found.sets[root].is_complete || found.sets[root].points.len() >= limit =>
+            {
                 break found;
             }
             Some(_) => width = width.saturating_mul(WIDENING),

@@ -41,7 +41,8 @@ impl<'a> Copies<'a> {
         splitter.run(self.blocks, budget)?;
         let Splitter { copy, sets, open_edges, .. } = splitter;
         self.memory.hold((copy.move_count() - graph.move_count()) * size_of::<Rational>())?;
-        let moves = versions.moves.iter().map(|&(version, set, index)| (sets[&(version, set)], index));
+        let moves =
+            versions.moves.iter().map(|&(version, set, index)| (sets[&(version, set)], index));
         let profile = pure_profile(&copy, moves);
 
         let mut hasher = FxHasher::default();
@@ -50,8 +51,9 @@ impl<'a> Copies<'a> {
         if let Some(known) = alike.iter().find(|known| known.graph == copy) {
             return Ok((known.clone(), profile));
         }
-        self.memory
-            .hold((copy.edge_count() + copy.node_count()) * size_of::<Edge>() + size_of_val(copy.sets()))?;
+        self.memory.hold(
+            (copy.edge_count() + copy.node_count()) * size_of::<Edge>() + size_of_val(copy.sets()),
+        )?;
         let players = self.game.players;
         let steps = self.game.steps.clone();
         let game = Arc::new(SequentialGame { players, graph: copy, entry: open_edges[0], steps });
@@ -113,7 +115,9 @@ impl<'a> Splitter<'a> {
             memory.hold(size_of::<Edge>() + size_of::<Rational>())?;
             match visit {
                 Visit::Edge { edge: Edge { to: END, .. }, .. } => {}
-                Visit::Edge { index, edge, state: &Arrival { version, first_edge, .. }, .. } => {
+                Visit::Edge {
+                    index, edge, state: &Arrival { version, first_edge, .. }, ..
+                } => {
                     if blocks.is_exit(edge.to) {
                         self.leave(version, first_edge + index);
                     } else {
@@ -149,11 +153,19 @@ impl<'a> Splitter<'a> {
         let node = self.open_edges[edge_in].to;
         let set = graph.set_of(node).map(|set| {
             let original = graph.set(set);
-            let add =
-                || self.copy.add_set(original.player as usize, original.moves().len(), Some(original.origin));
+            let add = || {
+                self.copy.add_set(
+                    original.player as usize,
+                    original.moves().len(),
+                    Some(original.origin),
+                )
+            };
             *self.sets.entry((version, set)).or_insert_with(add)
         });
-        self.walk.enter(node, Arrival { version, is_root, set, edge_in, first_edge: self.open_edges.len() });
+        self.walk.enter(
+            node,
+            Arrival { version, is_root, set, edge_in, first_edge: self.open_edges.len() },
+        );
         self.open_edges.extend_from_slice(graph.edges(node));
     }
 }

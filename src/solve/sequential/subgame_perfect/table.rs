@@ -13,13 +13,18 @@ use crate::solve::sequential::sequence_form::{EMPTY, Exit, SequenceForm};
 /// A block is a table if chance has no say, and each mover has one set, which is on every path.
 pub fn is_table(form: &SequenceForm, players: usize) -> bool {
     let is_cell = |exit: Exit| {
-        let is_made = |player| (exit.sequences[player] == EMPTY) == form.decisions(player).is_empty();
+        let is_made =
+            |player| (exit.sequences[player] == EMPTY) == form.decisions(player).is_empty();
         exit.probability.is_one() && (0..players).all(is_made)
     };
     (0..players).all(|player| form.decisions(player).len() <= 1) && form.exits().all(is_cell)
 }
 
-pub fn gather(stage: &StageGame, found: &mut PayoffCollector<PurePlay>, budget: &Budget) -> Solved<()> {
+pub fn gather(
+    stage: &StageGame,
+    found: &mut PayoffCollector<PurePlay>,
+    budget: &Budget,
+) -> Solved<()> {
     let movers: Vec<(usize, usize)> =
         stage.decisions().map(|(player, own)| (player, own.sequences().len())).collect();
     let move_of = |exit: &Exit, player: usize| exit.sequences[player] - 1;
@@ -43,9 +48,9 @@ pub fn gather(stage: &StageGame, found: &mut PayoffCollector<PurePlay>, budget: 
             budget.check()?;
             let payoff = |player: usize| &exit.payoffs[player] + &afterwards[player];
             let mut columns = movers.iter().zip(&secured);
-            if columns
-                .all(|(&(player, _), secured)| Some(payoff(player)) >= secured[column_of(&exit, player)])
-            {
+            if columns.all(|(&(player, _), secured)| {
+                Some(payoff(player)) >= secured[column_of(&exit, player)]
+            }) {
                 found.add((0..stage.game.players).map(payoff).collect(), || PurePlay {
                     moves: movers.iter().map(|&(player, _)| move_of(&exit, player)).collect(),
                     picks: Box::new([pick as u32]),

@@ -44,7 +44,9 @@ fn by_brute_force(tree: &SequentialGame) -> Option<Vec<Vec<Rational>>> {
     let mut found = BTreeSet::new();
     let budget = Budget::default();
     loop {
-        let mix = |(&count, &taken)| (0..count).map(move |index| Rational::whole((index == taken).into()));
+        let mix = |(&count, &taken)| {
+            (0..count).map(move |index| Rational::whole((index == taken).into()))
+        };
         let profile: Profile = shape.iter().zip(&moves).flat_map(mix).collect();
         if subgame_perfect_payoffs(tree, &profile, &budget).unwrap().is_some() {
             found.insert(payoffs(tree, &profile, &budget).unwrap());
@@ -117,8 +119,9 @@ fn equilibria_that_split_alike_share_a_copy() {
         for (index, first) in found.iter().enumerate() {
             for second in found[..index].iter().filter(|second| second.game == first.game) {
                 assert!(Arc::ptr_eq(&first.game, &second.game));
-                shared +=
-                    usize::from(first.game.graph.sets().iter().zip(0..).any(|(set, id)| set.origin != id));
+                shared += usize::from(
+                    first.game.graph.sets().iter().zip(0..).any(|(set, id)| set.origin != id),
+                );
             }
         }
     }
@@ -143,11 +146,16 @@ fn a_limit_spares_a_vast_set() {
 
     let pennies = |builder: &mut Builder| {
         builder.choose(0, &[100], 2, |builder, row| {
-            builder.choose(1, &[100], 2, |_, column| Branch::END.paying(&[[1, 0], [0, 1]][row ^ column]))
+            builder.choose(1, &[100], 2, |_, column| {
+                Branch::END.paying(&[[1, 0], [0, 1]][row ^ column])
+            })
         })
     };
     let spoilt = Builder::build(2, |builder| {
-        builder.draw(&[1, 1], |builder, index| if index == 0 { gifts(builder, 60) } else { pennies(builder) })
+        builder.draw(
+            &[1, 1],
+            |builder, index| if index == 0 { gifts(builder, 60) } else { pennies(builder) },
+        )
     });
     assert_eq!(solve(&spoilt, Some(1)), []);
 }
@@ -161,7 +169,9 @@ fn an_auction_with_three_bidders_is_searched_completely() {
     assert!(!found.is_empty());
     for order in [[1, 0, 2], [1, 2, 0]] {
         assert!(
-            found.iter().all(|vector| found.contains(&order.map(|player| vector[player].clone()).into()))
+            found
+                .iter()
+                .all(|vector| found.contains(&order.map(|player| vector[player].clone()).into()))
         );
     }
 }
@@ -201,7 +211,8 @@ fn three_movers_get_a_pure_equilibrium_if_their_block_has_one() {
 
 #[test]
 fn a_stopped_budget_stops_both_solvers() {
-    let game = Arc::new(samples::random_game(&mut Rng::with_seed(7), Information::Hidden, 2, false));
+    let game =
+        Arc::new(samples::random_game(&mut Rng::with_seed(7), Information::Hidden, 2, false));
     let budget = Budget::default();
     budget.stop(Stop::OutOfTime);
     assert_eq!(pure(&game, None, &budget), Err(Failure::Stopped(Stop::OutOfTime)));

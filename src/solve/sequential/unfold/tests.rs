@@ -16,13 +16,17 @@ fn steps_of(path: &[Edge]) -> Vec<StepId> {
 /// Names a set of the tree from the graph alone: the set, and the steps up to the last merged node.
 fn situation(game: &SequentialGame, set: SetId, path: &[Edge]) -> (SetId, Vec<StepId>) {
     let edges = || game.graph.inner_nodes().flat_map(|node| game.graph.edges(node));
-    let merged = path.iter().rposition(|edge| edges().filter(|other| other.to == edge.to).count() > 1);
+    let merged =
+        path.iter().rposition(|edge| edges().filter(|other| other.to == edge.to).count() > 1);
     (set, steps_of(&path[..=merged.unwrap_or(0)]))
 }
 
 /// A behaviour that depends on history.
 fn mix_in(game: &SequentialGame, situation: &(SetId, Vec<StepId>)) -> Vec<Rational> {
-    random_mix(&mut Rng::with_seed(FxBuildHasher.hash_one(situation)), game.graph.moves(situation.0).len())
+    random_mix(
+        &mut Rng::with_seed(FxBuildHasher.hash_one(situation)),
+        game.graph.moves(situation.0).len(),
+    )
 }
 
 fn games() -> impl Iterator<Item = SequentialGame> {
@@ -34,7 +38,12 @@ fn a_tree_has_the_same_paths_and_a_set_for_each_situation() {
     for game in games() {
         let tree = tree(&game, &Budget::default()).unwrap();
         let (paths, copied_paths) = (all_paths(&game), all_paths(&tree));
-        assert!(paths.iter().map(|path| steps_of(path)).eq(copied_paths.iter().map(|path| steps_of(path))));
+        assert!(
+            paths
+                .iter()
+                .map(|path| steps_of(path))
+                .eq(copied_paths.iter().map(|path| steps_of(path)))
+        );
         let inner_edges = tree.graph.inner_nodes().flat_map(|node| tree.graph.edges(node));
         assert_eq!(
             inner_edges.filter(|edge| edge.to != END).count(),
@@ -44,7 +53,10 @@ fn a_tree_has_the_same_paths_and_a_set_for_each_situation() {
         for (path, copied) in paths.iter().zip(&copied_paths) {
             for (depth, (edge, copied)) in path.iter().zip(copied).enumerate() {
                 let copy = tree.graph.set_of(copied.to);
-                assert_eq!(copy.map(|copy| tree.graph.set(copy).origin), game.graph.set_of(edge.to));
+                assert_eq!(
+                    copy.map(|copy| tree.graph.set(copy).origin),
+                    game.graph.set_of(edge.to)
+                );
                 let Some(copy) = copy else { continue };
                 assert_eq!(starts_subgame(&tree, copied.to), starts_subgame(&game, edge.to));
                 let situation = situation(&game, tree.graph.set(copy).origin, &path[..=depth]);
@@ -74,7 +86,10 @@ fn a_player_is_asked_once_wherever_their_own_mixes_lead() {
             }
         }
         let mix_at = |set, path: &[Edge]| -> Solved<_> {
-            assert_eq!((path[0], game.graph.set_of(path[path.len() - 1].to)), (game.entry, Some(set)));
+            assert_eq!(
+                (path[0], game.graph.set_of(path[path.len() - 1].to)),
+                (game.entry, Some(set))
+            );
             let situation = situation(&game, set, path);
             assert!(expected.remove(&situation));
             Ok(mix_in(&game, &situation))
@@ -90,7 +105,8 @@ fn a_pruned_copy_answers_as_the_whole_tree_does() {
     let budget = Budget::default();
     let mut edges = [0; 3];
     for (number, game) in games().enumerate() {
-        let mix_at = |set, path: &[Edge]| -> Solved<_> { Ok(mix_in(&game, &situation(&game, set, path))) };
+        let mix_at =
+            |set, path: &[Edge]| -> Solved<_> { Ok(mix_in(&game, &situation(&game, set, path))) };
         let copies = [Reach::Played, Reach::OneDeviation, Reach::All];
         let copies = copies.map(|reach| unfold(&game, reach, &budget, mix_at).unwrap());
         let (whole, whole_profile) = &copies[2];
@@ -100,7 +116,8 @@ fn a_pruned_copy_answers_as_the_whole_tree_does() {
             *edges += copy.graph.edge_count();
         }
         if number < 200 {
-            let regret = |(copy, profile): &(_, _)| best_deviation(copy, profile, &budget).unwrap().gain;
+            let regret =
+                |(copy, profile): &(_, _)| best_deviation(copy, profile, &budget).unwrap().gain;
             assert_eq!(regret(&copies[1]), regret(&copies[2]));
         }
     }
@@ -113,5 +130,8 @@ fn a_vast_tree_is_refused_unless_little_of_it_is_needed() {
     let budget = Budget::default();
     assert_eq!(tree(&game, &budget), Err(TOO_LARGE));
     let first_move = |_, _: &[Edge]| -> Solved<_> { Ok(vec![Rational::ONE, Rational::ZERO]) };
-    assert_eq!(unfold(&game, Reach::Played, &budget, first_move).unwrap().0.graph.edge_count(), 200);
+    assert_eq!(
+        unfold(&game, Reach::Played, &budget, first_move).unwrap().0.graph.edge_count(),
+        200
+    );
 }

@@ -77,7 +77,8 @@ impl<'a, Value: Send + Sync> Pass<'a, Value> {
     fn next_batch(&self, rest: &mut Range<usize>) -> Vec<Range<usize>> {
         let mut chunks = Vec::new();
         let mut in_batch = 0;
-        while rest.start < rest.end && chunks.len() < CHUNKS_PER_BATCH && in_batch < NODES_PER_BATCH {
+        while rest.start < rest.end && chunks.len() < CHUNKS_PER_BATCH && in_batch < NODES_PER_BATCH
+        {
             let start = rest.start;
             let mut in_chunk = 0;
             while in_chunk < NODES_PER_CHUNK

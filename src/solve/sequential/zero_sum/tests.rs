@@ -7,7 +7,9 @@ use crate::math::decimal::{parse_number, power_of_ten};
 use crate::math::{Budget, Failure, Matrix, Rational, Stop};
 use crate::model::sequential::{Profile, SequentialGame, Step};
 use crate::solve::sequential::expectation::{best_deviation, payoffs};
-use crate::solve::sequential::samples::{self, Branch, Builder, Information, payoffs_by_paths, random_game};
+use crate::solve::sequential::samples::{
+    self, Branch, Builder, Information, payoffs_by_paths, random_game,
+};
 use crate::solve::sequential::unfold::tree;
 use crate::solve::strategic;
 
@@ -15,7 +17,8 @@ const LEDUC: &str = "-1454920850547486749701863871533/16995463438839962469905132
 
 fn random_games(seed: u64, count: usize) -> impl Iterator<Item = SequentialGame> {
     let mut random = Rng::with_seed(seed);
-    let kinds = [Information::Perfect, Information::Hidden, Information::Simultaneous, Information::Hidden];
+    let kinds =
+        [Information::Perfect, Information::Hidden, Information::Simultaneous, Information::Hidden];
     (0..count).map(move |number| random_game(&mut random, kinds[number % 4], 2, true))
 }
 
@@ -51,9 +54,10 @@ fn scaled(game: &SequentialGame, factor: &Rational) -> SequentialGame {
 fn pure_strategies(game: &SequentialGame, player: u32) -> Option<Vec<Vec<usize>>> {
     let mut strategies = vec![Vec::new()];
     for set in game.graph.sets().iter().filter(|set| set.player == player) {
-        let extended = |place| strategies.iter().map(move |places| [&places[..], &[place]].concat());
-        strategies =
-            Some(set.moves().flat_map(extended).collect::<Vec<_>>()).filter(|all| all.len() <= 24)?;
+        let extended =
+            |place| strategies.iter().map(move |places| [&places[..], &[place]].concat());
+        strategies = Some(set.moves().flat_map(extended).collect::<Vec<_>>())
+            .filter(|all| all.len() <= 24)?;
     }
     Some(strategies)
 }
@@ -76,7 +80,9 @@ fn checked_estimate(game: &SequentialGame, within: f64, value: &Rational) -> Eps
         assert!(mix.iter().sum::<Rational>().is_one() && !mix.iter().any(Rational::is_negative));
     }
     assert!(found.regret_bound <= within);
-    assert!(best_deviation(game, &found.profile, &budget).unwrap().gain <= exact(found.regret_bound));
+    assert!(
+        best_deviation(game, &found.profile, &budget).unwrap().gain <= exact(found.regret_bound)
+    );
     assert!(
         found.value.bound == f64::INFINITY
             || (exact(found.value.value) - value).abs() <= exact(found.value.bound)
@@ -109,7 +115,8 @@ fn matrices_of_any_size_are_solved_whoever_is_written_first() {
         let reach = [1, 5, 1000][round % 3];
         let size = if round == 0 { [101, 101] } else { [0; 2].map(|_| random.usize(1..10)) };
         let gains = Matrix::from_fn(size[0], size[1], |_, _| random.i64(-reach..=reach));
-        let expected = strategic::zero_sum::solve(&gains.map(|&gain| gain.into()), &Budget::default());
+        let expected =
+            strategic::zero_sum::solve(&gains.map(|&gain| gain.into()), &Budget::default());
         let game = matrix_game(&gains, round % 2);
         assert_eq!(optimum(&game).value, expected.as_ref().unwrap().value);
         checked_estimate(&game, 1e-4, &expected.unwrap().value);
@@ -122,7 +129,9 @@ fn a_symmetric_matrix_gives_both_the_same_mix() {
     for _ in 0..200 {
         let size = random.usize(2..10);
         let half = Matrix::from_fn(size, size, |_, _| random.i64(0..2));
-        let gains = Matrix::from_fn(size, size, |row, column| 7 + half[(row, column)] - half[(column, row)]);
+        let gains = Matrix::from_fn(size, size, |row, column| {
+            7 + half[(row, column)] - half[(column, row)]
+        });
         let Optimum { value, profile } = optimum(&matrix_game(&gains, 0));
         assert_eq!((value, &profile[..size]), (Rational::whole(7), &profile[size..]));
     }
@@ -142,8 +151,9 @@ fn known_games_have_their_known_values() {
 #[test]
 fn a_lone_choice_takes_its_first_best_move() {
     for (player, expected) in [(0, [0, 1, 0, 0, 0]), (1, [0, 0, 1, 0, 0])] {
-        let game =
-            Builder::build(2, |builder| builder.choose(player, &[], 5, |_, at| won([1, 2, 0, 2, 0][at])));
+        let game = Builder::build(2, |builder| {
+            builder.choose(player, &[], 5, |_, at| won([1, 2, 0, 2, 0][at]))
+        });
         assert_eq!(optimum(&game).profile, expected.map(Rational::whole));
     }
 }
@@ -159,14 +169,17 @@ fn sets_that_their_owner_avoids_get_a_best_reply() {
             // The same play, but for one player who heads along the path.
             let mut detours = [profile.clone(), profile.clone()];
             for pair in path.windows(2) {
-                let Some(set) = graph.set_of(pair[0].to).map(|set| graph.set(set)) else { continue };
+                let Some(set) = graph.set_of(pair[0].to).map(|set| graph.set(set)) else {
+                    continue;
+                };
                 let player = set.player as usize;
                 let force = |profile: &mut Profile, index: usize| {
                     profile[set.moves()].fill(Rational::ZERO);
                     profile[set.moves().start + index] = Rational::ONE;
                 };
-                let earned =
-                    |profile: &Profile| payoffs(&game, profile, &budget).unwrap().swap_remove(player);
+                let earned = |profile: &Profile| {
+                    payoffs(&game, profile, &budget).unwrap().swap_remove(player)
+                };
                 let index = samples::index_of(&game, pair);
                 let before = earned(&detours[player]);
                 avoided += usize::from(profile[set.moves().start + index].is_zero());
@@ -224,7 +237,9 @@ fn long_play_needs_no_deep_stack() {
     let turns = 50_000;
     let game = Builder::build(2, |builder| {
         (0..turns).fold(won(0), |rest, turn| {
-            builder.choose(turn % 2, &[turn], 2, |_, at| rest.clone().paying(&[at as i64, -(at as i64)]))
+            builder.choose(turn % 2, &[turn], 2, |_, at| {
+                rest.clone().paying(&[at as i64, -(at as i64)])
+            })
         })
     });
     assert_eq!(optimum(&game).value, Rational::whole(25_000));
@@ -249,13 +264,14 @@ fn what_is_out_of_reach_exactly_is_refused() {
     let wide = Builder::build(2, |builder| {
         builder.draw(&[1; 20_000], |builder, drawn| {
             builder.choose(0, &[drawn / 2], 4, |builder, first| {
-                builder.choose(1, &[drawn.div_ceil(2)], 3, |_, second| won(i64::from(first == second)))
+                builder
+                    .choose(1, &[drawn.div_ceil(2)], 3, |_, second| won(i64::from(first == second)))
             })
         })
     });
     let pennies = Builder::build(2, |builder| {
-        let last =
-            [0, 1].map(|stage| builder.stage(&[stage], |builder| builder.draw(&[1], |_, _| won(stage))));
+        let last = [0, 1]
+            .map(|stage| builder.stage(&[stage], |builder| builder.draw(&[1], |_, _| won(stage))));
         builder.choose(0, &[], 2, |builder, first| {
             builder.choose(1, &[], 2, |_, second| last[first ^ second].clone())
         })

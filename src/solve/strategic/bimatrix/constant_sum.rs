@@ -16,7 +16,11 @@ use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
 /// Up to `limit` extreme equilibria, and whether there are no others.
-pub fn equilibria(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved<(Vec<Pair>, bool)> {
+pub fn equilibria(
+    game: &StrategicGame,
+    limit: usize,
+    budget: &Budget,
+) -> Solved<(Vec<Pair>, bool)> {
     let optimum = zero_sum::solve(game.view(0), budget)?.into_inner();
     let unique = zero_sum::is_unique(game.view(0), &optimum, budget)?;
     if unique == [true; 2] {
@@ -24,8 +28,11 @@ pub fn equilibria(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved
     }
     let polytopes = Polytopes::of(game, budget)?;
     // One more than the limit tells whether the list is complete, as `unique` has for a limit of 1.
-    let most =
-        equilibria_sought(if limit == 1 { 1 } else { limit.saturating_add(1) }, polytopes.labels(), budget);
+    let most = equilibria_sought(
+        if limit == 1 { 1 } else { limit.saturating_add(1) },
+        polytopes.labels(),
+        budget,
+    );
     let face = |player: usize| {
         (!unique[player]).then(|| optimal_set(game, &polytopes, player, &optimum.mixes, budget))
     };

@@ -44,17 +44,25 @@ pub fn convex_sets(
     let (firsts, first_ranks) = ranked(equilibria, 0, budget)?;
     let (seconds, second_ranks) = ranked(equilibria, 1, budget)?;
     let mut partners = vec![Vec::new(); firsts.len()];
-    first_ranks.into_iter().zip(second_ranks).for_each(|(first, second)| partners[first].push(second));
+    first_ranks
+        .into_iter()
+        .zip(second_ranks)
+        .for_each(|(first, second)| partners[first].push(second));
 
     let longest = firsts.iter().chain(&seconds).map(|mix| size_of_val(&mix[..])).max().unwrap_or(0);
-    let copy =
-        |ranks: Vec<usize>, mixes: &[&Mix]| ranks.into_iter().map(|rank| mixes[rank].clone()).collect();
+    let copy = |ranks: Vec<usize>, mixes: &[&Mix]| {
+        ranks.into_iter().map(|rank| mixes[rank].clone()).collect()
+    };
     let set = |[own, other]: [Vec<usize>; 2]| {
         budget.check()?;
         Ok(ConvexSet { mixes: [copy(own, &firsts), copy(other, &seconds)] })
     };
     let bicliques = maximal_bicliques(&partners, size_of::<Mix>() + longest, budget)?;
-    Checked::new(bicliques.into_iter().map(set).collect::<Solved<Vec<_>>>()?, &equilibria[..], budget)
+    Checked::new(
+        bicliques.into_iter().map(set).collect::<Solved<Vec<_>>>()?,
+        &equilibria[..],
+        budget,
+    )
 }
 
 /// A player's distinct mixes in falling order, and the place among them of each equilibrium's.
@@ -84,12 +92,15 @@ fn maximal_bicliques(
 ) -> Solved<BTreeSet<[Vec<usize>; 2]>> {
     let mut found = BTreeSet::new();
     let mut mixes = 0;
-    let mut pending = vec![Extension { firsts: (0..partners.len()).collect(), added: None, prefix: 0 }];
+    let mut pending =
+        vec![Extension { firsts: (0..partners.len()).collect(), added: None, prefix: 0 }];
     while let Some(Extension { firsts, added, prefix }) = pending.pop() {
         let mut firsts_with: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for &first in &firsts {
             budget.check()?;
-            partners[first].iter().for_each(|&second| firsts_with.entry(second).or_default().push(first));
+            partners[first]
+                .iter()
+                .for_each(|&second| firsts_with.entry(second).or_default().push(first));
         }
         let (shared, partial): (Vec<_>, Vec<_>) =
             firsts_with.into_iter().partition(|(_, fitting)| fitting.len() == firsts.len());
@@ -127,8 +138,9 @@ mod tests {
     fn finds_the_bicliques_that_trying_every_subset_finds() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
-            let partners: Vec<Vec<usize>> =
-                (0..random.usize(1..7)).map(|_| (0..6).filter(|_| random.u8(..5) < 3).collect()).collect();
+            let partners: Vec<Vec<usize>> = (0..random.usize(1..7))
+                .map(|_| (0..6).filter(|_| random.u8(..5) < 3).collect())
+                .collect();
             let closure = |subset: usize| {
                 let all = 0..partners.len();
                 let fits = |second: &usize| {
@@ -136,11 +148,13 @@ mod tests {
                 };
                 let seconds: Vec<usize> = (0..6).filter(fits).collect();
                 [
-                    all.filter(|&a| seconds.iter().all(|second| partners[a].contains(second))).collect(),
+                    all.filter(|&a| seconds.iter().all(|second| partners[a].contains(second)))
+                        .collect(),
                     seconds,
                 ]
             };
-            let expected = (1..1 << partners.len()).map(closure).filter(|[_, seconds]| !seconds.is_empty());
+            let expected =
+                (1..1 << partners.len()).map(closure).filter(|[_, seconds]| !seconds.is_empty());
             assert_eq!(maximal_bicliques(&partners, 1, &Budget::default()), Ok(expected.collect()));
         }
     }

@@ -37,7 +37,8 @@ struct End {
 
 impl End {
     fn at(dictionaries: &[Dictionary; 2]) -> Self {
-        let nonbasic = |own: &Dictionary| BitSet::of(own.variables(), own.nonbasic().iter().copied());
+        let nonbasic =
+            |own: &Dictionary| BitSet::of(own.variables(), own.nonbasic().iter().copied());
         let both = dictionaries.each_ref();
         Self { nonbasic: both.map(nonbasic), vertices: both.map(Dictionary::zeros) }
     }
@@ -45,7 +46,12 @@ impl End {
 
 /// Adds to `found` until it holds `most` equilibria, or the paths lead to no more. They lead to
 /// one at least.
-pub fn extend(found: &mut IndexSet<Pair>, polytopes: &Polytopes, most: usize, budget: &Budget) -> Solved<()> {
+pub fn extend(
+    found: &mut IndexSet<Pair>,
+    polytopes: &Polytopes,
+    most: usize,
+    budget: &Budget,
+) -> Solved<()> {
     let origins = [0, 1].map(|player| polytopes.origin(player));
     let attempts_from =
         |start| (0..polytopes.labels()).map(move |label| Attempt { cap: FIRST_CAP, start, label });
@@ -113,7 +119,12 @@ impl Path {
     }
 
     /// The end of the path, if it comes within `pivots` more steps.
-    fn follow(&mut self, polytopes: &Polytopes, pivots: usize, budget: &Budget) -> Solved<Option<End>> {
+    fn follow(
+        &mut self,
+        polytopes: &Polytopes,
+        pivots: usize,
+        budget: &Budget,
+    ) -> Solved<Option<End>> {
         let broken = || Failure::Unverified("a Lemke-Howson path broke off");
         for _ in 0..pivots {
             let dictionary = &mut self.dictionaries[self.player];
@@ -121,7 +132,9 @@ impl Path {
             let Place::Column(column) = dictionary.place(self.entering) else {
                 return Err(broken());
             };
-            let row = dictionary.lexicographic_row(column, polytopes.moves(opponent)).ok_or_else(broken)?;
+            let row = dictionary
+                .lexicographic_row(column, polytopes.moves(opponent))
+                .ok_or_else(broken)?;
             (self.entering, self.player) = (dictionary.basic()[row], opponent);
             dictionary.pivot(row, column, budget)?;
             if self.entering == self.missing {

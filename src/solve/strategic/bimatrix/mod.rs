@@ -30,7 +30,10 @@ use crate::solve::{Checked, Solved};
 const FEW_MOVES: usize = 16;
 
 /// Every extreme equilibrium, in falling lexicographic order.
-pub fn extreme_equilibria(game: &StrategicGame, budget: &Budget) -> Solved<Checked<Vec<Equilibrium>>> {
+pub fn extreme_equilibria(
+    game: &StrategicGame,
+    budget: &Budget,
+) -> Solved<Checked<Vec<Equilibrium>>> {
     let reduction = Reduction::of(game, budget)?;
     let pairs = if reduction.game.constant_sum().is_ok() {
         constant_sum::equilibria(&reduction.game, usize::MAX, budget)?.0
@@ -59,7 +62,11 @@ pub fn some_equilibria(
 }
 
 /// Tries the pure equilibria, then Lemke-Howson paths, and only then the complete search.
-fn easiest_equilibria(game: &StrategicGame, limit: usize, budget: &Budget) -> Solved<(Vec<Pair>, bool)> {
+fn easiest_equilibria(
+    game: &StrategicGame,
+    limit: usize,
+    budget: &Budget,
+) -> Solved<(Vec<Pair>, bool)> {
     let is_large = game.shape().iter().all(|&moves| moves > FEW_MOVES);
     let mut found = indexmap::IndexSet::new();
     let polytopes = Polytopes::of(game, budget)?;
@@ -68,7 +75,9 @@ fn easiest_equilibria(game: &StrategicGame, limit: usize, budget: &Budget) -> So
         let pure = pure_nash(game, Some(sought), budget)?;
         admit_equilibria(pure.len(), polytopes.labels(), budget)?;
         found.extend(
-            pure.iter().map(|profile| [0, 1].map(|player| Mix::pure(profile[player], game.shape()[player]))),
+            pure.iter().map(|profile| {
+                [0, 1].map(|player| Mix::pure(profile[player], game.shape()[player]))
+            }),
         );
         lemke_howson::extend(&mut found, &polytopes, sought, budget)?;
     }
@@ -94,7 +103,8 @@ fn checked(
     }
     admit_equilibria(pairs.len(), game.shape().iter().sum(), budget)?;
     pairs.par_sort_by(|first, second| second.cmp(first));
-    let found =
-        pairs.into_par_iter().map(|pair| Equilibrium::exact(game, reduction.in_whole_game(pair), budget));
+    let found = pairs
+        .into_par_iter()
+        .map(|pair| Equilibrium::exact(game, reduction.in_whole_game(pair), budget));
     Checked::new(found.collect::<Solved<Vec<_>>>()?, game, budget)
 }

@@ -12,7 +12,9 @@ use std::ops::Range;
 
 use crate::math::parallel::prelude::*;
 use crate::math::polytope::{BitSet, Dictionary};
-use crate::math::{Budget, Integer, Matrix, Rational, over_common_denominator, without_common_factor};
+use crate::math::{
+    Budget, Integer, Matrix, Rational, over_common_denominator, without_common_factor,
+};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
@@ -26,7 +28,9 @@ pub struct Polytopes {
 
 impl Polytopes {
     pub fn of(game: &StrategicGame, budget: &Budget) -> Solved<Self> {
-        Ok(Self { constraints: [constraints(game.view(1), budget)?, constraints(game.view(0), budget)?] })
+        Ok(Self {
+            constraints: [constraints(game.view(1), budget)?, constraints(game.view(0), budget)?],
+        })
     }
 
     pub fn labels(&self) -> usize {
@@ -94,7 +98,8 @@ pub fn enough_corners<T>(
 ) -> Solved<[Vec<T>; 2]> {
     let sample = most.isqrt();
     let seconds = corners(1, sample)?;
-    let firsts = if seconds.is_empty() { Vec::new() } else { corners(0, most.div_ceil(seconds.len()))? };
+    let firsts =
+        if seconds.is_empty() { Vec::new() } else { corners(0, most.div_ceil(seconds.len()))? };
     if seconds.len() < sample || firsts.is_empty() || firsts.len() * sample >= most {
         return Ok([firsts, seconds]);
     }
@@ -103,7 +108,12 @@ pub fn enough_corners<T>(
 }
 
 /// Pairs each of `firsts` with each of `seconds`, up to `most` pairs.
-pub fn all_pairs(firsts: &[Mix], seconds: &[Mix], most: usize, budget: &Budget) -> Solved<Vec<Pair>> {
+pub fn all_pairs(
+    firsts: &[Mix],
+    seconds: &[Mix],
+    most: usize,
+    budget: &Budget,
+) -> Solved<Vec<Pair>> {
     let pairs = firsts.iter().cartesian_product(seconds).map(<[&Mix; 2]>::from);
     pairs.take(most).map(|pair| Ok(budget.check().map(|()| pair.map(Mix::clone))?)).collect()
 }
@@ -111,7 +121,8 @@ pub fn all_pairs(firsts: &[Mix], seconds: &[Mix], most: usize, budget: &Budget) 
 /// Shifting by the payoffs' own range makes the integers the same in whatever unit they were given.
 pub fn constraints(view: &Matrix, budget: &Budget) -> Solved<Matrix<Integer>> {
     let lowest = view.cells().iter().min().cloned().unwrap_or_default();
-    let range = view.cells().iter().max().map(|highest| highest - &lowest).filter(Rational::is_positive);
+    let range =
+        view.cells().iter().max().map(|highest| highest - &lowest).filter(Rational::is_positive);
     let unit = range.unwrap_or(Rational::ONE);
     let shift = &unit - lowest;
     let mut cells = Vec::with_capacity(view.rows() * (view.columns() + 1));

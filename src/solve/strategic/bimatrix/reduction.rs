@@ -26,8 +26,11 @@ impl Reduction {
             }
             kept[player] = left;
         }
-        let game =
-            if kept.iter().map(Vec::len).eq(whole_shape) { game.clone() } else { game.restricted(&kept)? };
+        let game = if kept.iter().map(Vec::len).eq(whole_shape) {
+            game.clone()
+        } else {
+            game.restricted(&kept)?
+        };
         Ok(Self { game, kept, whole_shape })
     }
 
@@ -39,15 +42,26 @@ impl Reduction {
     }
 }
 
-fn undominated(view: &Matrix, moves: &[usize], columns: &[usize], budget: &Budget) -> Solved<Vec<usize>> {
-    let mut maxima: Vec<&Rational> = columns.iter().map(|&column| &view[(moves[0], column)]).collect();
+fn undominated(
+    view: &Matrix,
+    moves: &[usize],
+    columns: &[usize],
+    budget: &Budget,
+) -> Solved<Vec<usize>> {
+    let mut maxima: Vec<&Rational> =
+        columns.iter().map(|&column| &view[(moves[0], column)]).collect();
     for &own in moves {
         budget.check()?;
-        maxima.iter_mut().zip(columns).for_each(|(best, &column)| *best = (*best).max(&view[(own, column)]));
+        maxima
+            .iter_mut()
+            .zip(columns)
+            .for_each(|(best, &column)| *best = (*best).max(&view[(own, column)]));
     }
-    let is_best =
-        |own: &usize| columns.iter().zip(&maxima).any(|(&column, &best)| view[(*own, column)] == *best);
-    let (mut kept, mut doubtful): (Vec<usize>, Vec<usize>) = moves.iter().copied().partition(is_best);
+    let is_best = |own: &usize| {
+        columns.iter().zip(&maxima).any(|(&column, &best)| view[(*own, column)] == *best)
+    };
+    let (mut kept, mut doubtful): (Vec<usize>, Vec<usize>) =
+        moves.iter().copied().partition(is_best);
     // A move then comes after all that dominate it, and an undominated one is among those.
     doubtful.sort_by_key(|&own| std::cmp::Reverse(&view[(own, columns[0])]));
     for own in doubtful {

@@ -113,8 +113,11 @@ impl<'a> Search<'a> {
         if let Some(label) = node.label_to_split() {
             return Ok(Some(node.split(label, self.polytopes.owner(label))));
         }
-        let missing =
-            equilibria_sought(self.most - self.found.load(Relaxed), self.polytopes.labels(), self.budget);
+        let missing = equilibria_sought(
+            self.most - self.found.load(Relaxed),
+            self.polytopes.labels(),
+            self.budget,
+        );
         let block = node.block(self.polytopes, missing, self.budget)?;
         let found = self.found.fetch_add(block.size(), Relaxed) + block.size();
         admit_equilibria(found.min(self.most), self.polytopes.labels(), self.budget)?;
@@ -177,9 +180,11 @@ impl Node {
     /// narrow.
     fn label_to_split(&self) -> Option<usize> {
         let [first, second] = self.faces.each_ref().map(Face::landmarks);
-        let carrying = |known: &[BitSet], label| known.iter().filter(|vertex| vertex.contains(label)).count();
+        let carrying =
+            |known: &[BitSet], label| known.iter().filter(|vertex| vertex.contains(label)).count();
         let shares = |&label: &usize| {
-            carrying(first, label) * (second.len() + 2) + carrying(second, label) * (first.len() + 2)
+            carrying(first, label) * (second.len() + 2)
+                + carrying(second, label) * (first.len() + 2)
         };
         self.open.iter().min_by_key(shares)
     }

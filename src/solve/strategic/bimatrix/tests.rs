@@ -16,7 +16,8 @@ fn solve_linear(mut rows: Vec<Vec<Rational>>) -> Option<Vec<Rational>> {
     for column in 0..rows.len() {
         let pivot = (column..rows.len()).find(|&row| !rows[row][column].is_zero())?;
         rows.swap(column, pivot);
-        let unit: Vec<Rational> = rows[column].iter().map(|cell| cell / &rows[column][column]).collect();
+        let unit: Vec<Rational> =
+            rows[column].iter().map(|cell| cell / &rows[column][column]).collect();
         for row in &mut rows {
             *row = row.iter().zip(&unit).map(|(cell, above)| cell - above * &row[column]).collect();
         }
@@ -27,21 +28,27 @@ fn solve_linear(mut rows: Vec<Vec<Rational>>) -> Option<Vec<Rational>> {
 
 /// Every mix that is pinned down by its support and as many best responses of the opponent.
 fn corner_mixes(opponent: &Matrix) -> BTreeSet<Mix> {
-    let subsets =
-        |size: usize| (1..1usize << size).map(move |bits| (0..size).filter(move |at| bits >> at & 1 == 1));
+    let subsets = |size: usize| {
+        (1..1usize << size).map(move |bits| (0..size).filter(move |at| bits >> at & 1 == 1))
+    };
     let mut corners = BTreeSet::new();
     for support in subsets(opponent.columns()).map(Vec::from_iter) {
-        for replies in subsets(opponent.rows()).filter(|replies| replies.clone().count() == support.len()) {
+        for replies in
+            subsets(opponent.rows()).filter(|replies| replies.clone().count() == support.len())
+        {
             let indifferent = |reply| {
                 let payoffs = support.iter().map(|&own| opponent[(reply, own)].clone());
                 payoffs.chain([-Rational::ONE, Rational::ZERO]).collect()
             };
             let mut rows: Vec<Vec<Rational>> = replies.map(indifferent).collect();
-            rows.push([vec![Rational::ONE; support.len()], vec![Rational::ZERO, Rational::ONE]].concat());
+            rows.push(
+                [vec![Rational::ONE; support.len()], vec![Rational::ZERO, Rational::ONE]].concat(),
+            );
             let Some(solution) = solve_linear(rows) else { continue };
             let mut mix = Mix::zeros(opponent.columns());
             support.iter().zip(&solution).for_each(|(&own, chance)| mix[own] = chance.clone());
-            let earns = |reply| opponent.row(reply).iter().zip(&mix).map(|(a, b)| a * b).sum::<Rational>();
+            let earns =
+                |reply| opponent.row(reply).iter().zip(&mix).map(|(a, b)| a * b).sum::<Rational>();
             if !mix.iter().any(Rational::is_negative)
                 && (0..opponent.rows()).all(|reply| earns(reply) <= solution[support.len()])
             {
@@ -54,8 +61,10 @@ fn corner_mixes(opponent: &Matrix) -> BTreeSet<Mix> {
 
 fn by_brute_force(game: &StrategicGame) -> Vec<Equilibrium> {
     let (firsts, seconds) = (corner_mixes(game.view(1)), corner_mixes(game.view(0)));
-    let pairs =
-        firsts.iter().rev().flat_map(|a| seconds.iter().rev().map(move |b| vec![a.clone(), b.clone()]));
+    let pairs = firsts
+        .iter()
+        .rev()
+        .flat_map(|a| seconds.iter().rev().map(move |b| vec![a.clone(), b.clone()]));
     let budget = Budget::default();
     let candidates = pairs.filter(|mixes| regret(game, mixes, &budget).unwrap().is_zero());
     candidates
@@ -71,7 +80,9 @@ fn assert_limits_pick_from(all: &[Equilibrium], game: &StrategicGame) {
     for limit in [0, 1, 2, 5, all.len(), usize::MAX] {
         let (some, complete) = some_equilibria(game, limit, &Budget::default()).unwrap();
         assert_eq!(some.len(), limit.min(all.len()), "{game:?}");
-        assert!(some.is_sorted_by(|a, b| a.mixes > b.mixes) && some.iter().all(|one| all.contains(one)));
+        assert!(
+            some.is_sorted_by(|a, b| a.mixes > b.mixes) && some.iter().all(|one| all.contains(one))
+        );
         assert!(if complete { some.len() == all.len() } else { limit <= all.len() }, "{game:?}");
     }
 }
@@ -82,8 +93,12 @@ fn assert_solved(game: &StrategicGame) {
     assert_eq!(*extreme_equilibria(game, &budget).unwrap(), all, "{game:?}");
     assert_limits_pick_from(&all, game);
     let mut ends = indexmap::IndexSet::new();
-    lemke_howson::extend(&mut ends, &Polytopes::of(game, &budget).unwrap(), usize::MAX, &budget).unwrap();
-    assert!(!ends.is_empty() && ends.iter().all(|end| all.iter().any(|one| one.mixes == end)), "{game:?}");
+    lemke_howson::extend(&mut ends, &Polytopes::of(game, &budget).unwrap(), usize::MAX, &budget)
+        .unwrap();
+    assert!(
+        !ends.is_empty() && ends.iter().all(|end| all.iter().any(|one| one.mixes == end)),
+        "{game:?}"
+    );
 }
 
 fn symmetric(moves: usize, payoff: impl Fn(i64, i64) -> i64) -> StrategicGame {
@@ -120,16 +135,22 @@ fn larger_games_match_the_pairing_of_all_vertices() {
     for round in 0..45 {
         let shape = vec![random.usize(6..10), random.usize(6..10)];
         let game = random_game(&mut random, shape, [2, 4, 1 << 20][round % 3]);
-        let game = if round % 5 == 0 { StrategicGame::zero_sum(game.view(0).clone()) } else { game };
+        let game =
+            if round % 5 == 0 { StrategicGame::zero_sum(game.view(0).clone()) } else { game };
         let polytopes = Polytopes::of(&game, &budget).unwrap();
         let [firsts, seconds] = [0, 1].map(|player| {
             let is_mix = |vertex: &_| !polytopes.is_origin(player, vertex);
             vertices(&Face::new(polytopes.origin(player)), usize::MAX, is_mix, &budget).unwrap()
         });
         let mut expected = BTreeSet::new();
-        for pair in firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second])) {
-            if (0..polytopes.labels()).all(|label| pair.iter().any(|vertex| vertex.contains(label))) {
-                expected.insert([0, 1].map(|player| polytopes.mix(player, pair[player], &budget).unwrap()));
+        for pair in
+            firsts.iter().flat_map(|first| seconds.iter().map(move |second| [first, second]))
+        {
+            if (0..polytopes.labels()).all(|label| pair.iter().any(|vertex| vertex.contains(label)))
+            {
+                expected.insert(
+                    [0, 1].map(|player| polytopes.mix(player, pair[player], &budget).unwrap()),
+                );
             }
         }
         let found = extreme_equilibria(&game, &budget).unwrap();
@@ -182,7 +203,10 @@ fn random_games_have_an_odd_number_whatever_the_threads() {
 
 #[test]
 fn limits_hold_in_a_game_too_large_for_brute_force() {
-    let game = symmetric(18, |own, other| if own == other && own < 4 { 9 } else { -(own - other / 2).abs() });
+    let game = symmetric(
+        18,
+        |own, other| if own == other && own < 4 { 9 } else { -(own - other / 2).abs() },
+    );
     assert_limits_pick_from(&extreme_equilibria(&game, &Budget::default()).unwrap(), &game);
 }
 

@@ -34,7 +34,8 @@ fn lottery(game: &StrategicGame, profiles: &[[usize; 2]]) -> Lottery {
 #[test]
 fn an_optimum_needs_the_right_mixes_and_value() {
     let gains = table([1, 0, 0, 1]);
-    let optimum = |value, mix| Optimum { value: Rational::new(value, 2), mixes: [mix, halves(1, 1)] };
+    let optimum =
+        |value, mix| Optimum { value: Rational::new(value, 2), mixes: [mix, halves(1, 1)] };
     assert!(passes(&optimum(1, halves(1, 1)), &gains));
     assert!(!passes(&optimum(2, halves(1, 1)), &gains));
     assert!(!passes(&optimum(1, halves(2, 0)), &gains));
@@ -59,8 +60,12 @@ fn only_equilibria_pass() {
     assert!(!passes(&found(vec![halves(2, 0), halves(1, 1)]), &game));
 
     let flat = StrategicGame::zero_sum(table([0; 4]));
-    for mixes in [vec![halves(3, -1); 2], vec![halves(1, 2); 2], vec![halves(1, 1)], vec![Mix::pure(0, 1); 2]]
-    {
+    for mixes in [
+        vec![halves(3, -1); 2],
+        vec![halves(1, 2); 2],
+        vec![halves(1, 1)],
+        vec![Mix::pure(0, 1); 2],
+    ] {
         let wrong = Equilibrium { mixes, payoffs: vec![Rational::ZERO; 2], approximation: None };
         assert!(!passes(&vec![wrong], &flat));
     }
@@ -74,7 +79,8 @@ fn volunteers() -> StrategicGame {
 #[test]
 fn an_approximate_equilibrium_must_be_close() {
     let game = volunteers();
-    let findings = many_players::symmetric_equilibria(&game, Goal::All, &Budget::default()).unwrap();
+    let findings =
+        many_players::symmetric_equilibria(&game, Goal::All, &Budget::default()).unwrap();
     let mut found = findings.equilibria.into_inner();
     assert!(!found[0].is_exact() && passes(&found, &game));
     found[0].mixes[0][0] += Rational::new(1, 1_000_000_000_000);
@@ -129,7 +135,8 @@ fn only_the_bargaining_payoffs_pass() {
             let right = bargaining::bargain(game, disagreement, &budget).unwrap().into_inner();
             let pairs = profiles.iter().cartesian_product(&profiles);
             for other in pairs.map(|(&a, &b)| Some(lottery(game, &[a, b]))).chain([None]) {
-                let pays_alike = other.iter().map(|it| &it.payoffs).eq(right.iter().map(|it| &it.payoffs));
+                let pays_alike =
+                    other.iter().map(|it| &it.payoffs).eq(right.iter().map(|it| &it.payoffs));
                 assert_eq!(passes(&other, &Bargaining { game, disagreement }), pays_alike);
             }
         }

@@ -33,9 +33,16 @@ pub struct Arena {
 
 impl Arena {
     pub fn full(game: &StrategicGame, goal: Goal) -> Solved<Self> {
-        let limit = if matches!(goal, Goal::Survey(_)) { MOST_SURVEYED_PAYOFFS } else { MOST_PAYOFFS };
-        if game.profile_count().is_none_or(|profiles| profiles.saturating_mul(game.players()) > limit) {
-            return Err(Failure::TooLarge { what: "payoffs in a search for mixed equilibria", limit });
+        let limit =
+            if matches!(goal, Goal::Survey(_)) { MOST_SURVEYED_PAYOFFS } else { MOST_PAYOFFS };
+        if game
+            .profile_count()
+            .is_none_or(|profiles| profiles.saturating_mul(game.players()) > limit)
+        {
+            return Err(Failure::TooLarge {
+                what: "payoffs in a search for mixed equilibria",
+                limit,
+            });
         }
         let game = if game.is_stored_by_counts() { game.written_out() } else { game.clone() };
         Ok(Self { game, is_symmetric: false, bases: Mutex::default() })
@@ -43,8 +50,11 @@ impl Arena {
 
     /// The game must be symmetric, and have at least two players.
     pub fn symmetric(game: &StrategicGame) -> Self {
-        let game =
-            if game.is_stored_by_counts() { game.clone() } else { game.by_counts(&game.all_moves()[0]) };
+        let game = if game.is_stored_by_counts() {
+            game.clone()
+        } else {
+            game.by_counts(&game.all_moves()[0])
+        };
         Self { game, is_symmetric: true, bases: Mutex::default() }
     }
 
@@ -73,12 +83,15 @@ impl Arena {
             return self.rivals(side).fold(vec![0], |columns, other| {
                 let mut longer = Vec::with_capacity(columns.len() * moves[other].len());
                 for column in columns {
-                    longer.extend(moves[other].iter().map(|choice| column * self.shape()[other] + choice));
+                    longer.extend(
+                        moves[other].iter().map(|choice| column * self.shape()[other] + choice),
+                    );
                 }
                 longer
             });
         }
-        let column = |places: Vec<usize>| column_of_runs(Tally::of_sorted(&places).runs(), &moves[0]);
+        let column =
+            |places: Vec<usize>| column_of_runs(Tally::of_sorted(&places).runs(), &moves[0]);
         if moves[0].is_empty() {
             Vec::new()
         } else {
@@ -101,7 +114,10 @@ impl Arena {
         });
         let limit = MOST_COEFFICIENTS / if self.is_symmetric { 1 } else { LINEAR_COST };
         if size.is_none_or(|size| size > limit) {
-            return Err(Failure::TooLarge { what: "coefficients in the equations of one support", limit });
+            return Err(Failure::TooLarge {
+                what: "coefficients in the equations of one support",
+                limit,
+            });
         }
         let cache = || self.bases.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(basis) = cache().get(&sizes) {
@@ -140,7 +156,8 @@ impl Arena {
     /// Each side's first move in the support earns as much as its others there, and no less than
     /// the rest. The variables are the moves of the sides that mix, of which there must be one.
     pub fn system(&self, support: &Support, budget: &Budget) -> Solved<System> {
-        let mixers: Vec<usize> = (0..support.len()).filter(|&side| support[side].len() > 1).collect();
+        let mixers: Vec<usize> =
+            (0..support.len()).filter(|&side| support[side].len() > 1).collect();
         let basis = self.basis(&mixers, support, budget)?;
         let (mut equations, mut inequalities) = (Vec::new(), Vec::new());
         for (side, used) in support.iter().enumerate() {
@@ -148,8 +165,10 @@ impl Arena {
             let columns = self.columns_of_terms(side, &basis, &mixers, support);
             for other in (0..view.rows()).filter(|&other| other != used[0]) {
                 budget.check()?;
-                let leads: Vec<Rational> =
-                    columns.iter().map(|&column| &view[(used[0], column)] - &view[(other, column)]).collect();
+                let leads: Vec<Rational> = columns
+                    .iter()
+                    .map(|&column| &view[(used[0], column)] - &view[(other, column)])
+                    .collect();
                 if used.contains(&other) { equations.push(leads) } else { inequalities.push(leads) }
             }
         }

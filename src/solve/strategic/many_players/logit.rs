@@ -49,8 +49,9 @@ pub fn equilibrium(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<P
             };
             mixes.iter().map(used).collect()
         };
-        let mut supports =
-            Vec::from([sharpness.powi(-2), sharpness.recip(), sharpness.cbrt().recip()].map(likely));
+        let mut supports = Vec::from(
+            [sharpness.powi(-2), sharpness.recip(), sharpness.cbrt().recip()].map(likely),
+        );
         supports.dedup();
         for support in supports {
             let mixers = support.iter().zip(&mixes).filter(|(used, _)| used.len() > 1);
@@ -120,9 +121,11 @@ impl Path {
             let gains = Matrix::from_fn(moves, columns.len(), |own, term| {
                 &view[(own, columns[term])] - &view[(0, columns[term])]
             });
-            let unit = gains.cells().iter().map(|gain| gain.abs()).max().filter(|unit| unit.is_positive());
-            let payoffs =
-                gains.map(|gain| Interval::point(unit.as_ref().map_or(0.0, |unit| (gain / unit).to_f64())));
+            let unit =
+                gains.cells().iter().map(|gain| gain.abs()).max().filter(|unit| unit.is_positive());
+            let payoffs = gains.map(|gain| {
+                Interval::point(unit.as_ref().map_or(0.0, |unit| (gain / unit).to_f64()))
+            });
             sides.push(Side {
                 own: places(side),
                 rivals: rivals.into_iter().flat_map(places).collect(),
@@ -130,7 +133,8 @@ impl Path {
                 payoffs,
             });
             let spread = if seed == 0 { 1 } else { 1000 };
-            let weights: Vec<f64> = (0..moves).map(|_| (random.below(spread) as f64 / 250.0).exp()).collect();
+            let weights: Vec<f64> =
+                (0..moves).map(|_| (random.below(spread) as f64 / 250.0).exp()).collect();
             point.extend(weights.iter().map(|weight| (weight / weights.iter().sum::<f64>()).ln()));
         }
         let mut tangent = vec![0.0; point.len()];
@@ -174,8 +178,12 @@ impl Path {
     /// The next point and its tangent, unless the stride is so long that it might land on another
     /// branch.
     fn step(&self, budget: &Budget) -> Solved<Option<(Vec<f64>, Vec<f64>)>> {
-        let mut point: Vec<f64> =
-            self.point.iter().zip(&self.tangent).map(|(at, along)| at + self.stride * along).collect();
+        let mut point: Vec<f64> = self
+            .point
+            .iter()
+            .zip(&self.tangent)
+            .map(|(at, along)| at + self.stride * along)
+            .collect();
         let mut longest = (0.2 * self.stride).min(0.3 + 0.01 * self.stride);
         for _ in 0..CORRECTIONS {
             budget.check()?;
@@ -192,7 +200,8 @@ impl Path {
                     .map(|(new, old)| (new.exp() - old.exp()).abs())
                     .all(|change| change < LARGEST_CHANGE);
                 let is_aligned = |tangent: &Vec<f64>| {
-                    tangent.iter().zip(&self.tangent).map(|(a, b)| a * b).sum::<f64>() > LEAST_COSINE
+                    tangent.iter().zip(&self.tangent).map(|(a, b)| a * b).sum::<f64>()
+                        > LEAST_COSINE
                 };
                 return Ok(unit_tangent(&slopes)
                     .filter(|tangent| is_close && is_aligned(tangent))
@@ -214,8 +223,11 @@ impl Path {
             let shares: Vec<f64> = side.rivals.iter().map(|&place| point[place].exp()).collect();
             let (earnings, rates) = side.basis.evaluate(&side.payoffs, 0..side.own.len(), &shares);
             // Each move is compared with the likeliest, whose own equation adds the mix up to 1.
-            let anchor =
-                side.own.clone().max_by(|&a, &b| point[a].total_cmp(&point[b])).unwrap_or(side.own.start);
+            let anchor = side
+                .own
+                .clone()
+                .max_by(|&a, &b| point[a].total_cmp(&point[b]))
+                .unwrap_or(side.own.start);
             let best = anchor - side.own.start;
             residuals[anchor] = -1.0;
             for (choice, place) in side.own.clone().enumerate() {
@@ -226,12 +238,14 @@ impl Path {
                 }
                 let row = &mut slopes[place * size..][..size];
                 let lead = earnings[choice] - earnings[best];
-                residuals[place] =
-                    point[place] - self.start[place] - point[anchor] + self.start[anchor] - sharpness * lead;
+                residuals[place] = point[place] - self.start[place] - point[anchor]
+                    + self.start[anchor]
+                    - sharpness * lead;
                 (row[place], row[anchor], row[size - 1]) = (1.0, -1.0, -lead);
                 for (variable, &rival) in side.rivals.iter().enumerate() {
-                    row[rival] -=
-                        sharpness * shares[variable] * (rates[(choice, variable)] - rates[(best, variable)]);
+                    row[rival] -= sharpness
+                        * shares[variable]
+                        * (rates[(choice, variable)] - rates[(best, variable)]);
                 }
             }
         }
@@ -242,7 +256,8 @@ impl Path {
 
 /// The direction that changes no equation but the last, and raises that.
 fn unit_tangent(slopes: &Matrix<f64>) -> Option<Vec<f64>> {
-    let last: Vec<f64> = (1..=slopes.rows()).map(|row| f64::from(u8::from(row == slopes.rows()))).collect();
+    let last: Vec<f64> =
+        (1..=slopes.rows()).map(|row| f64::from(u8::from(row == slopes.rows()))).collect();
     let direction = floats::solve(slopes, &last)?;
     let length = direction.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
     Some(direction.iter().map(|entry| entry / length).collect())

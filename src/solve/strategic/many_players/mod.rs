@@ -40,8 +40,13 @@ pub fn equilibria(game: &StrategicGame, goal: Goal, budget: &Budget) -> Solved<F
         Goal::Survey(limit) => Some(limit + 1),
     };
     for profile in pure_nash(game, most_pure, budget)?.iter() {
-        search
-            .add(profile.iter().zip(game.shape()).map(|(&choice, &moves)| always(choice, moves)).collect())?;
+        search.add(
+            profile
+                .iter()
+                .zip(game.shape())
+                .map(|(&choice, &moves)| always(choice, moves))
+                .collect(),
+        )?;
     }
     if matches!(goal, Goal::UpTo(_)) && game.is_stored_by_counts() {
         search.attempt(|search| search.symmetric_mixes(&Arena::symmetric(game)))?;

@@ -39,7 +39,15 @@ impl<'a> Search<'a> {
     pub fn new(game: &'a StrategicGame, goal: Goal, budget: &'a Budget) -> Self {
         let shares = game.shape().iter().sum::<usize>() + game.players();
         let bytes = 3 * (size_of::<Equilibrium>() + shares * size_of::<Coordinate>());
-        Self { game, goal, budget, is_exhaustive: false, found: Vec::new(), doubts: Vec::new(), bytes }
+        Self {
+            game,
+            goal,
+            budget,
+            is_exhaustive: false,
+            found: Vec::new(),
+            doubts: Vec::new(),
+            bytes,
+        }
     }
 
     /// How many more equilibria to look for, at most.
@@ -141,15 +149,19 @@ impl<'a> Search<'a> {
                 return Ok(());
             }
             budget.report("supports", done, None)?;
-            let (count, each) =
-                if allowance == u64::MAX { (BATCH, u64::MAX) } else { (SURVEY_BATCH, SURVEY_WORK / 6) };
+            let (count, each) = if allowance == u64::MAX {
+                (BATCH, u64::MAX)
+            } else {
+                (SURVEY_BATCH, SURVEY_WORK / 6)
+            };
             let batch = supports.batch(count, &mut work, allowance, budget)?;
             done += batch.len() as u64;
             let solve = |support| {
                 let solutions = roots::solve(&arena.system(&support, budget)?, each, budget)?;
                 Ok((support, solutions))
             };
-            let outcomes: Vec<Solved<_>> = batch.into_par_iter().with_max_len(1).map(solve).collect();
+            let outcomes: Vec<Solved<_>> =
+                batch.into_par_iter().with_max_len(1).map(solve).collect();
             for outcome in outcomes {
                 let (support, solutions) = outcome?;
                 work = work.saturating_add(solutions.steps);
@@ -159,7 +171,9 @@ impl<'a> Search<'a> {
                 match solutions.status {
                     Status::Complete => {}
                     Status::Unfinished if each < u64::MAX => has_skipped = true,
-                    status => self.doubts.push(Doubt { support, is_continuum: status == Status::Continuum }),
+                    status => self
+                        .doubts
+                        .push(Doubt { support, is_continuum: status == Status::Continuum }),
                 }
             }
             self.admit(self.doubts.len())?;
@@ -194,11 +208,13 @@ pub fn checked(
     let drift = payoff_drift(game);
     let equilibrium = |profile: Profile| {
         let players = || profile.iter().cycle().take(game.players());
-        let mixes = players().map(|mix| mix.iter().map(|share| share.value.clone()).collect()).collect();
+        let mixes =
+            players().map(|mix| mix.iter().map(|share| share.value.clone()).collect()).collect();
         if profile.iter().flatten().all(|share| share.accuracy == Accuracy::Exact) {
             return Equilibrium::exact(game, mixes, budget);
         }
-        let accuracies = players().map(|mix| mix.iter().map(|share| share.accuracy.clone()).collect());
+        let accuracies =
+            players().map(|mix| mix.iter().map(|share| share.accuracy.clone()).collect());
         Equilibrium::approximate(game, mixes, accuracies.collect(), &drift, budget)
     };
     let mut equilibria = profiles.into_par_iter().map(equilibrium).collect::<Solved<Vec<_>>>()?;

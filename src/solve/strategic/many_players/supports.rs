@@ -84,8 +84,9 @@ impl<'a> Supports<'a> {
                 continue;
             }
             let open = |side: usize| node.allowed[side].len() - node.required[side].len();
-            let Some(side) =
-                (0..node.allowed.len()).filter(|&side| open(side) > 0).max_by_key(|&side| open(side))
+            let Some(side) = (0..node.allowed.len())
+                .filter(|&side| open(side) > 0)
+                .max_by_key(|&side| open(side))
             else {
                 batch.push(node.allowed);
                 continue;
@@ -93,7 +94,8 @@ impl<'a> Supports<'a> {
             // Where moves are amounts, the least and the greatest decide most of what is dominated.
             let mut choices =
                 node.allowed[side].iter().filter(|choice| !node.required[side].contains(choice));
-            let choice = if open(side).is_multiple_of(2) { choices.next() } else { choices.next_back() };
+            let choice =
+                if open(side).is_multiple_of(2) { choices.next() } else { choices.next_back() };
             let choice = *choice.expect("the side has an open move");
             let mut without = node.clone();
             without.allowed[side].retain(|&other| other != choice);
@@ -113,7 +115,9 @@ impl<'a> Supports<'a> {
         work: &mut u64,
         budget: &Budget,
     ) -> Solved<bool> {
-        let extra = |moves: &Support| moves.iter().map(|moves| moves.len().saturating_sub(1)).sum::<usize>();
+        let extra = |moves: &Support| {
+            moves.iter().map(|moves| moves.len().saturating_sub(1)).sum::<usize>()
+        };
         if extra(&node.required) == *band.end() {
             for (allowed, required) in node.allowed.iter_mut().zip(&node.required) {
                 allowed.retain(|choice| required.is_empty() || required.contains(choice));
@@ -136,13 +140,20 @@ impl<'a> Supports<'a> {
             if kept.len() == 1 {
                 node.required[side].clone_from(&kept);
             }
-            unchanged = if before == (kept.len(), node.required[side].len()) { unchanged + 1 } else { 0 };
+            unchanged =
+                if before == (kept.len(), node.required[side].len()) { unchanged + 1 } else { 0 };
             node.allowed[side] = kept;
         }
         Ok(true)
     }
 
-    fn undominated(&self, node: &Node, side: usize, work: &mut u64, budget: &Budget) -> Solved<Vec<usize>> {
+    fn undominated(
+        &self,
+        node: &Node,
+        side: usize,
+        work: &mut u64,
+        budget: &Budget,
+    ) -> Solved<Vec<usize>> {
         let ranks = &self.ranks[side];
         let [possible, certain] =
             [&node.allowed, &node.required].map(|moves| self.arena.columns(side, moves));

@@ -38,11 +38,19 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
     let moves = game.shape()[0];
     let budget = search.budget;
     let constraints = best_response_constraints(game.view(0), budget)?;
-    let origin = Dictionary::new(&constraints, (moves..2 * moves).collect(), (0..moves).collect(), 2 * moves);
-    let due = if game.constant_sum().is_ok() { zero_in_every_optimum(game, budget)? } else { Vec::new() };
+    let origin = Dictionary::new(
+        &constraints,
+        (moves..2 * moves).collect(),
+        (0..moves).collect(),
+        2 * moves,
+    );
+    let due =
+        if game.constant_sum().is_ok() { zero_in_every_optimum(game, budget)? } else { Vec::new() };
     let is_guided = moves > FEW_MOVES && search.goal != Goal::All && due.is_empty();
-    let guide = if is_guided { logit::rough_equilibrium(&Arena::symmetric(game), budget)? } else { None };
-    let mut pending = vec![Node { face: Face::new(origin.clone()), avoided: BitSet::new(2 * moves), due }];
+    let guide =
+        if is_guided { logit::rough_equilibrium(&Arena::symmetric(game), budget)? } else { None };
+    let mut pending =
+        vec![Node { face: Face::new(origin.clone()), avoided: BitSet::new(2 * moves), due }];
     for done in 0.. {
         let Some(mut node) = pending.pop() else { break };
         budget.report("cases", done, None)?;
@@ -62,8 +70,9 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
             pending.extend(if is_unlikely { [node, unplayed] } else { [unplayed, node] });
             continue;
         }
-        let is_wanted =
-            |zeros: &BitSet| !zeros.intersects(&node.avoided) && !(0..moves).all(|own| zeros.contains(own));
+        let is_wanted = |zeros: &BitSet| {
+            !zeros.intersects(&node.avoided) && !(0..moves).all(|own| zeros.contains(own))
+        };
         // One more than is missing tells whether the list is complete.
         for zeros in vertices(&node.face, search.missing() + 1, is_wanted, budget)? {
             // A face forgets the weights that are positive throughout, so this starts afresh.
@@ -80,7 +89,9 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
 impl Node {
     fn open_moves(&self, moves: usize) -> Vec<usize> {
         let tight = self.face.tight();
-        (0..moves).filter(|&choice| !tight.contains(choice) && !tight.contains(moves + choice)).collect()
+        (0..moves)
+            .filter(|&choice| !tight.contains(choice) && !tight.contains(moves + choice))
+            .collect()
     }
 
     /// Narrows the face until each open move could go either way. False if nothing is left.
@@ -95,12 +106,14 @@ impl Node {
             if self.face.tight().intersects(&self.avoided) {
                 return Ok(false);
             }
-            let open = self.open_moves(moves).into_iter().flat_map(|choice| [choice, moves + choice]);
+            let open =
+                self.open_moves(moves).into_iter().flat_map(|choice| [choice, moves + choice]);
             let positive = self.face.never_zero(&BitSet::of(2 * moves, open), budget)?;
             if positive.is_empty() {
                 return Ok(true);
             }
-            self.due = positive.into_iter().map(|variable| (variable + moves) % (2 * moves)).collect();
+            self.due =
+                positive.into_iter().map(|variable| (variable + moves) % (2 * moves)).collect();
         }
     }
 }

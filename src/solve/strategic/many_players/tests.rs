@@ -26,7 +26,8 @@ fn keys(findings: &Findings) -> Vec<Vec<Mix>> {
 /// Rounds each probability to a float, as a user gets it.
 fn assert_no_regret(game: &StrategicGame, findings: &Findings) {
     let rounded = |mix: &Mix| {
-        let shares: Mix = mix.iter().map(|share| Rational::from_float(share.to_f64()).unwrap()).collect();
+        let shares: Mix =
+            mix.iter().map(|share| Rational::from_float(share.to_f64()).unwrap()).collect();
         shares.iter().map(|share| share / shares.iter().sum::<Rational>()).collect()
     };
     for found in findings.equilibria.iter() {
@@ -47,7 +48,8 @@ fn a_game_without_ties_has_an_odd_number() {
         assert!(findings.is_complete() && findings.equilibria.len() % 2 == 1, "{game:?}");
         assert!(keys(&findings).is_sorted_by(|earlier, later| earlier > later));
         assert_no_regret(&game, &findings);
-        approximate += findings.equilibria.iter().filter(|found| found.approximation.is_some()).count();
+        approximate +=
+            findings.equilibria.iter().filter(|found| found.approximation.is_some()).count();
     }
     assert!(approximate > 50);
 }
@@ -59,14 +61,14 @@ fn a_third_player_without_a_real_choice_changes_nothing() {
     for round in 0..200 {
         let shape = vec![random.usize(1..5), random.usize(1..5)];
         let pair = random_game(&mut random, shape.clone(), if round % 4 < 2 { FINE } else { 5 });
-        let game =
-            StrategicGame::from_fn([&shape[..], &[1 + round % 2]].concat(), |player, profile| {
-                match (player, profile[2]) {
-                    (2, choice) => (random.i64(0..9) - 10 * choice as i64).into(),
-                    (_, 0) => pair.payoff(player, &profile[..2]).clone(),
-                    _ => random.i64(0..9).into(),
-                }
-            });
+        let game = StrategicGame::from_fn(
+            [&shape[..], &[1 + round % 2]].concat(),
+            |player, profile| match (player, profile[2]) {
+                (2, choice) => (random.i64(0..9) - 10 * choice as i64).into(),
+                (_, 0) => pair.payoff(player, &profile[..2]).clone(),
+                _ => random.i64(0..9).into(),
+            },
+        );
         let findings = all(&game);
         let extreme = extreme_equilibria(&pair, &budget).unwrap();
         let sets = super::super::bimatrix::convex_sets(&extreme, &budget).unwrap();
@@ -112,13 +114,15 @@ fn sums_of_two_player_games_have_exact_equilibria() {
     for _ in 0..20 {
         let tables: Vec<i64> = (0..81).map(|_| random.i64(0..FINE)).collect();
         let game = StrategicGame::from_fn(vec![3; 3], |player, profile| {
-            let against =
-                |other: usize| tables[27 * player + 9 * other + 3 * profile[player] + profile[other]];
+            let against = |other: usize| {
+                tables[27 * player + 9 * other + 3 * profile[player] + profile[other]]
+            };
             (against((player + 1) % 3) + against((player + 2) % 3)).into()
         });
         let findings = all(&game);
         assert!(
-            findings.is_complete() && findings.equilibria.iter().all(|found| found.approximation.is_none())
+            findings.is_complete()
+                && findings.equilibria.iter().all(|found| found.approximation.is_none())
         );
     }
 }
@@ -163,11 +167,15 @@ fn symmetric_equilibria_of_two_are_the_extreme_ones_played_alike() {
         let mut game = by_counts(&mut random, 2, moves, levels);
         if round % 3 == 0 {
             let view = game.view(0);
-            game =
-                StrategicGame::zero_sum(Matrix::from_fn(moves, moves, |a, b| &view[(a, b)] - &view[(b, a)]));
+            game = StrategicGame::zero_sum(Matrix::from_fn(moves, moves, |a, b| {
+                &view[(a, b)] - &view[(b, a)]
+            }));
         }
-        let extreme =
-            extreme_equilibria(&game, &budget).unwrap().into_inner().into_iter().map(|found| found.mixes);
+        let extreme = extreme_equilibria(&game, &budget)
+            .unwrap()
+            .into_inner()
+            .into_iter()
+            .map(|found| found.mixes);
         let expected: Vec<_> = extreme.filter(|mixes| mixes[0] == mixes[1]).collect();
         assert_eq!(keys(&symmetric(&game)), expected, "{game:?}");
         let some = symmetric_equilibria(&game, Goal::UpTo(2), &budget).unwrap();
@@ -214,8 +222,12 @@ fn the_logit_path_ends_at_an_equilibrium_with_or_without_ties() {
 #[test]
 fn a_crowd_of_volunteers_has_its_known_equilibrium() {
     let volunteers = |players: usize| {
-        let payoff = |own, others_idle| if own == 0 { 1 } else { 2 * i64::from(others_idle < players - 1) };
-        StrategicGame::symmetric(players, Matrix::from_fn(2, players, |own, idle| payoff(own, idle).into()))
+        let payoff =
+            |own, others_idle| if own == 0 { 1 } else { 2 * i64::from(others_idle < players - 1) };
+        StrategicGame::symmetric(
+            players,
+            Matrix::from_fn(2, players, |own, idle| payoff(own, idle).into()),
+        )
     };
     let [crowd] = &symmetric(&volunteers(500)).equilibria[..] else { panic!("there is just one") };
     assert!((crowd.mixes[0][1].to_f64() - 0.5f64.powf(1.0 / 499.0)).abs() < BOUND);

@@ -34,7 +34,10 @@ fn random_game(random: &mut Rng, players: usize, most_moves: usize) -> Strategic
 fn random_game_by_counts(random: &mut Rng) -> StrategicGame {
     let (players, moves) = (random.usize(2..=4), random.usize(1..=3));
     let columns = multiset_count(moves, players - 1).unwrap();
-    StrategicGame::symmetric(players, Matrix::from_fn(moves, columns, |_, _| random.i64(-4..=4).into()))
+    StrategicGame::symmetric(
+        players,
+        Matrix::from_fn(moves, columns, |_, _| random.i64(-4..=4).into()),
+    )
 }
 
 fn dot<'a>(left: impl IntoIterator<Item = &'a Rational>, right: &[Rational]) -> Rational {
@@ -42,18 +45,27 @@ fn dot<'a>(left: impl IntoIterator<Item = &'a Rational>, right: &[Rational]) -> 
 }
 
 /// The most that `objective` can be over the mixes that earn `floor(column)` against every column.
-fn best_mix(view: &Matrix, floor: impl Fn(usize) -> Rational, objective: &[Rational]) -> Option<Rational> {
+fn best_mix(
+    view: &Matrix,
+    floor: impl Fn(usize) -> Rational,
+    objective: &[Rational],
+) -> Option<Rational> {
     let mut program = Program::new(vec![Domain::NonNegative; view.rows()]);
     add_up_to_one(&mut program, view.rows());
     for column in 0..view.columns() {
-        program.constrain(view.column(column).cloned().enumerate(), Relation::AtLeast, floor(column));
+        program.constrain(
+            view.column(column).cloned().enumerate(),
+            Relation::AtLeast,
+            floor(column),
+        );
     }
     optimum_if_any(&mut program, objective, &go()).unwrap().map(|solution| solution.value)
 }
 
 fn plain_usage(view: &Matrix, guarantee: &Rational) -> Vec<(Rational, Rational)> {
-    let extreme =
-        |row, sign: i64| best_mix(view, |_| guarantee.clone(), &only(row, sign.into(), view.rows())).unwrap();
+    let extreme = |row, sign: i64| {
+        best_mix(view, |_| guarantee.clone(), &only(row, sign.into(), view.rows())).unwrap()
+    };
     (0..view.rows()).map(|row| (-extreme(row, -1), extreme(row, 1))).collect()
 }
 
@@ -107,8 +119,15 @@ fn usage_and_uniqueness_agree_with_a_program_for_each_share() {
             let view = game.view(player);
             let tolerance = Rational::new(1, 7);
             let ranges = plain_usage(view, &value);
-            assert_eq!(is_unique[player], ranges.iter().all(|(least, most)| least == most), "{view:?}");
-            assert_eq!(usage::usage(view, &Rational::ZERO, &go()).map(Checked::into_inner), Ok(ranges));
+            assert_eq!(
+                is_unique[player],
+                ranges.iter().all(|(least, most)| least == most),
+                "{view:?}"
+            );
+            assert_eq!(
+                usage::usage(view, &Rational::ZERO, &go()).map(Checked::into_inner),
+                Ok(ranges)
+            );
             assert_eq!(
                 usage::usage(view, &tolerance, &go()).map(Checked::into_inner),
                 Ok(plain_usage(view, &(value - &tolerance)))
@@ -120,8 +139,10 @@ fn usage_and_uniqueness_agree_with_a_program_for_each_share() {
 #[test]
 fn an_optimum_between_two_others_is_not_unique() {
     let half = vec![Rational::new(1, 2); 2];
-    let between =
-        zero_sum::Optimum { value: Rational::ONE, mixes: [half.into(), vec![Rational::ONE].into()] };
+    let between = zero_sum::Optimum {
+        value: Rational::ONE,
+        mixes: [half.into(), vec![Rational::ONE].into()],
+    };
     assert_eq!(zero_sum::is_unique(&table(&[[1], [1]]), &between, &go()), Ok([false, true]));
 }
 
@@ -136,7 +157,8 @@ fn is_plainly_dominated(view: &Matrix, row: usize, weakly: bool) -> bool {
     if !weakly {
         return assert_optimal(&leads).value.is_positive();
     }
-    let totals: Vec<Rational> = (0..view.rows()).map(|other| leads.row(other).iter().sum()).collect();
+    let totals: Vec<Rational> =
+        (0..view.rows()).map(|other| leads.row(other).iter().sum()).collect();
     best_mix(&leads, |_| Rational::ZERO, &totals).unwrap().is_positive()
 }
 
@@ -148,7 +170,8 @@ fn dominance_agrees_with_a_program_for_each_move() {
         let view = random_table(&mut random, 7);
         let rows = 0..view.rows();
         let beats = |better: &[Rational], row: usize| {
-            let signs: Vec<i64> = better.iter().zip(view.row(row)).map(|(a, b)| (a - b).signum()).collect();
+            let signs: Vec<i64> =
+                better.iter().zip(view.row(row)).map(|(a, b)| (a - b).signum()).collect();
             signs.contains(&1) && signs.iter().all(|&sign| sign >= i64::from(!weakly))
         };
         let found = dominance::dominated(&view, kind(weakly), &go()).unwrap();
@@ -182,12 +205,15 @@ fn reduction_agrees_with_removal_round_by_round() {
             random_game_by_counts(&mut random),
         ] {
             let written_out = game.written_out();
-            let mut kept: Vec<Vec<usize>> = game.shape().iter().map(|&moves| (0..moves).collect()).collect();
+            let mut kept: Vec<Vec<usize>> =
+                game.shape().iter().map(|&moves| (0..moves).collect()).collect();
             for _ in 0..8 {
                 let rest = written_out.restricted(&kept).unwrap();
                 for (player, kept) in kept.iter_mut().enumerate() {
                     let mut places = 0..;
-                    kept.retain(|_| !is_plainly_dominated(rest.view(player), places.next().unwrap(), weakly));
+                    kept.retain(|_| {
+                        !is_plainly_dominated(rest.view(player), places.next().unwrap(), weakly)
+                    });
                 }
             }
             assert_eq!(dominance::reduce(&game, kind(weakly), &go()), Ok(kept));
@@ -208,16 +234,26 @@ fn correlated_equilibria_agree_with_a_program_over_every_profile() {
             let losses = Matrix::from_fn(profiles.len(), swaps.len(), |profile, swap| {
                 let ([player, told, instead], profile) = (swaps[swap], &profiles[profile]);
                 let swapped = &game.view(player)[(instead, game.column_of(player, profile))];
-                if profile[player] == told { game.payoff(player, profile) - swapped } else { Rational::ZERO }
+                if profile[player] == told {
+                    game.payoff(player, profile) - swapped
+                } else {
+                    Rational::ZERO
+                }
             });
-            let total =
-                |profile: &Vec<usize>| (0..game.players()).map(|player| game.payoff(player, profile)).sum();
-            let best = best_mix(&losses, |_| Rational::ZERO, &profiles.iter().map(total).collect::<Vec<_>>());
+            let total = |profile: &Vec<usize>| {
+                (0..game.players()).map(|player| game.payoff(player, profile)).sum()
+            };
+            let best = best_mix(
+                &losses,
+                |_| Rational::ZERO,
+                &profiles.iter().map(total).collect::<Vec<_>>(),
+            );
             let lottery = correlated::correlated(&game, &go()).unwrap();
             assert_eq!(Some(lottery.payoffs.iter().sum()), best);
             assert!(lottery.draws.is_sorted_by(|a, b| a.0 < b.0));
             assert!(
-                !game.is_symmetric() || lottery.payoffs.iter().all(|payoff| *payoff == lottery.payoffs[0])
+                !game.is_symmetric()
+                    || lottery.payoffs.iter().all(|payoff| *payoff == lottery.payoffs[0])
             );
         }
     }
@@ -226,7 +262,10 @@ fn correlated_equilibria_agree_with_a_program_over_every_profile() {
 #[test]
 fn chicken_is_correlated_and_a_vast_game_refused() {
     let chicken = StrategicGame::symmetric(2, table(&[[6, 2], [7, 0]]));
-    assert_eq!(correlated::correlated(&chicken, &go()).unwrap().payoffs, vec![Rational::new(21, 4); 2]);
+    assert_eq!(
+        correlated::correlated(&chicken, &go()).unwrap().payoffs,
+        vec![Rational::new(21, 4); 2]
+    );
     let vast = StrategicGame::zero_sum(Matrix::from_fn(100, 101, |_, _| Rational::ZERO));
     assert!(matches!(correlated::correlated(&vast, &go()), Err(Failure::TooLarge { .. })));
 }
@@ -235,16 +274,23 @@ fn chicken_is_correlated_and_a_vast_game_refused() {
 fn commitment_agrees_with_a_program_for_each_reply() {
     let mut random = Rng::with_seed(6);
     for leader in [0, 1].repeat(100) {
-        for game in [random_game(&mut random, 2, 5), StrategicGame::zero_sum(random_table(&mut random, 4))] {
+        for game in
+            [random_game(&mut random, 2, 5), StrategicGame::zero_sum(random_table(&mut random, 4))]
+        {
             let leading = game.view(leader);
             let following = game.view(1 - leader);
             let inviting = |reply: usize| {
                 let leads = Matrix::from_fn(leading.rows(), following.rows(), |led, other| {
                     &following[(reply, led)] - &following[(other, led)]
                 });
-                best_mix(&leads, |_| Rational::ZERO, &leading.column(reply).cloned().collect::<Vec<_>>())
+                best_mix(
+                    &leads,
+                    |_| Rational::ZERO,
+                    &leading.column(reply).cloned().collect::<Vec<_>>(),
+                )
             };
-            let mixes = commitment::commit(&game, leader, &go()).unwrap().into_inner().outcome.mixes;
+            let mixes =
+                commitment::commit(&game, leader, &go()).unwrap().into_inner().outcome.mixes;
             let reply = mixes[1 - leader].iter().position(Rational::is_one).unwrap();
             assert_eq!(
                 Some(dot(leading.column(reply), &mixes[leader])),
@@ -270,10 +316,12 @@ fn no_lottery_between_two_cells_beats_the_bargain() {
             .into_inner()
             .map(|lottery| merit(&lottery.payoffs).unwrap());
         let profiles = Vec::from_iter(all_profiles(game.shape()));
-        for (from, to) in profiles.iter().flat_map(|from| profiles.iter().map(move |to| (from, to))) {
+        for (from, to) in profiles.iter().flat_map(|from| profiles.iter().map(move |to| (from, to)))
+        {
             for share in (0..=6).map(|twelfths| Rational::new(twelfths, 12)) {
                 let between = |player| {
-                    game.payoff(player, from) * (Rational::ONE - &share) + game.payoff(player, to) * &share
+                    game.payoff(player, from) * (Rational::ONE - &share)
+                        + game.payoff(player, to) * &share
                 };
                 assert!(merit(&[0, 1].map(between)) <= found);
             }

@@ -36,8 +36,9 @@ pub fn equalise(
 ) -> Indifference {
     let used = own.support().collect_vec();
     let answers = other.support().collect_vec();
-    let earned =
-        |reply: usize| used.iter().map(|&choice| payoff(reply, choice) * &own[choice]).sum::<Rational>();
+    let earned = |reply: usize| {
+        used.iter().map(|&choice| payoff(reply, choice) * &own[choice]).sum::<Rational>()
+    };
     let first = answers[0];
     let level = earned(first);
     let mut replies = vec![first];
@@ -50,7 +51,8 @@ pub fn equalise(
         let gaps = used.iter().map(|&choice| payoff(reply, choice) - payoff(first, choice));
         let difference: Equation = gaps.chain([Rational::ZERO]).collect();
         if let Some(reduced) = reduced(difference.clone(), &triangle) {
-            triangle.insert(triangle.partition_point(|row| leading(row) < leading(&reduced)), reduced);
+            triangle
+                .insert(triangle.partition_point(|row| leading(row) < leading(&reduced)), reduced);
             replies.push(reply);
             differences.push(difference);
         }
@@ -60,13 +62,15 @@ pub fn equalise(
     for place in (0..used.len()).rev() {
         shares[place] = match triangle.iter().find(|row| leading(row) == Some(place)) {
             Some(row) => {
-                let known: Rational = (place + 1..used.len()).map(|later| &row[later] * &shares[later]).sum();
+                let known: Rational =
+                    (place + 1..used.len()).map(|later| &row[later] * &shares[later]).sum();
                 (&row[used.len()] - known) / &row[place]
             }
             None => own[used[place]].clone(),
         };
     }
-    let payoff = used.iter().zip(&shares).map(|(&choice, share)| payoff(first, choice) * share).sum();
+    let payoff =
+        used.iter().zip(&shares).map(|(&choice, share)| payoff(first, choice) * share).sum();
     Indifference { used, replies, differences, triangle, shares, payoff }
 }
 

@@ -24,12 +24,21 @@ pub struct Removal {
 
 impl Removal {
     /// The rows of `view` are the moves in `kept`.
-    fn new(game: &StrategicGame, player: usize, view: &Matrix, kept: &[usize], found: &Dominated) -> Self {
+    fn new(
+        game: &StrategicGame,
+        player: usize,
+        view: &Matrix,
+        kept: &[usize],
+        found: &Dominated,
+    ) -> Self {
         let used = || found.by.support().map(|row| (row, &found.by[row]));
         Self {
             player,
             choice: kept[found.row],
-            by: Mix::sparse(game.shape()[player], used().map(|(row, share)| (kept[row], share.clone()))),
+            by: Mix::sparse(
+                game.shape()[player],
+                used().map(|(row, share)| (kept[row], share.clone())),
+            ),
             own: view.row(found.row).into(),
             better: (0..view.columns())
                 .map(|column| used().map(|(row, share)| share * &view[(row, column)]).sum())
@@ -58,7 +67,10 @@ pub fn one_at_a_time(
         let current = game.restricted(&kept)?;
         let views = [current.view(0), current.view(1)];
         let mut next = (0..2).filter(|&player| kept[player].len() > fewest).find_map(|player| {
-            Some((player, by_a_move(views[player], |row| spared[player][kept[player][row]].is_zero())?))
+            Some((
+                player,
+                by_a_move(views[player], |row| spared[player][kept[player][row]].is_zero())?,
+            ))
         });
         for (player, view) in views.iter().enumerate() {
             if next.is_none() && kept.iter().all(|moves| (3..=MOST_MIXED).contains(&moves.len())) {
@@ -77,9 +89,11 @@ pub fn one_at_a_time(
 fn by_a_move(view: &Matrix, may_go: impl Fn(usize) -> bool) -> Option<Dominated> {
     (0..view.rows()).filter(|&row| may_go(row)).find_map(|row| {
         let is_never_worse = |&other: &usize| {
-            other != row && view.row(other).iter().zip(view.row(row)).all(|(better, own)| better >= own)
+            other != row
+                && view.row(other).iter().zip(view.row(row)).all(|(better, own)| better >= own)
         };
-        let better = (0..view.rows()).filter(is_never_worse).max_by_key(|&other| view.row(other))?;
+        let better =
+            (0..view.rows()).filter(is_never_worse).max_by_key(|&other| view.row(other))?;
         Some(Dominated { row, by: Mix::pure(better, view.rows()) })
     })
 }
@@ -111,7 +125,9 @@ pub fn in_rounds(
         }
         for (player, moves) in kept.iter_mut().enumerate() {
             moves.retain(|&choice| {
-                !round.iter().any(|gone| gone.choice == choice && (sides == 1 || gone.player == player))
+                !round
+                    .iter()
+                    .any(|gone| gone.choice == choice && (sides == 1 || gone.player == player))
             });
         }
         rounds.push(round);

@@ -21,16 +21,24 @@ fn the_envelope_peaks_at_the_value() {
     for round in 0..300 {
         let gains = random_table(&mut random, 2, 1 + round % 7);
         let lines = Vec::from_iter(
-            (0..gains.columns()).map(|column| Line::between(&gains[(1, column)], &gains[(0, column)])),
+            (0..gains.columns())
+                .map(|column| Line::between(&gains[(1, column)], &gains[(0, column)])),
         );
         let envelope = lower(&lines);
         let optimum = zero_sum::solve(&gains, &Budget::default()).unwrap();
         assert_eq!(envelope.height, optimum.value);
         assert!((&envelope.peak[0]..=&envelope.peak[1]).contains(&&optimum.mixes[0][0]));
-        assert!(envelope.pieces.is_sorted_by(|one, other| one.from < other.from && one.to == other.from));
+        assert!(
+            envelope
+                .pieces
+                .is_sorted_by(|one, other| one.from < other.from && one.to == other.from)
+        );
         for piece in &envelope.pieces {
             for end in [&piece.from, &piece.to] {
-                assert_eq!(Some(lines[piece.line].at(end)), lines.iter().map(|line| line.at(end)).min());
+                assert_eq!(
+                    Some(lines[piece.line].at(end)),
+                    lines.iter().map(|line| line.at(end)).min()
+                );
             }
         }
     }
@@ -41,16 +49,26 @@ fn the_equations_alone_fix_each_extreme_equilibrium() {
     let mut random = Rng::with_seed(2);
     for round in 0..150 {
         let game = random_game(&mut random, vec![2 + round % 3, 2 + round % 4], [3, 40][round % 2]);
-        for equilibrium in bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap().into_inner() {
+        for equilibrium in
+            bimatrix::extreme_equilibria(&game, &Budget::default()).unwrap().into_inner()
+        {
             for player in 0..2 {
                 let view = game.view(1 - player);
                 let own = &equilibrium.mixes[player];
                 let payoff = |reply, choice| view[(reply, choice)].clone();
-                let worked =
-                    equalise(&payoff, own, &equilibrium.mixes[1 - player], &Vec::from_iter(0..view.rows()));
+                let worked = equalise(
+                    &payoff,
+                    own,
+                    &equilibrium.mixes[1 - player],
+                    &Vec::from_iter(0..view.rows()),
+                );
                 assert!(
                     worked.triangle.len() == worked.used.len()
-                        && worked.triangle.iter().enumerate().all(|(place, row)| leading(row) == Some(place))
+                        && worked
+                            .triangle
+                            .iter()
+                            .enumerate()
+                            .all(|(place, row)| leading(row) == Some(place))
                 );
                 assert!(worked.shares.iter().eq(own.iter().filter(|share| !share.is_zero())));
                 assert_eq!(worked.payoff, equilibrium.payoffs[1 - player]);

@@ -31,7 +31,11 @@ impl<'a> Candidates<'a> {
     #[inline]
     pub fn children(&self, node: usize, choice: usize) -> impl Iterator<Item = usize> {
         let allowed = &self.allowed[self.tree.choices[choice].moves.clone()];
-        self.tree.nodes[node].children().zip(allowed).filter(|(_, allowed)| **allowed).map(|(child, _)| child)
+        self.tree.nodes[node]
+            .children()
+            .zip(allowed)
+            .filter(|(_, allowed)| **allowed)
+            .map(|(child, _)| child)
     }
 
     /// The mark grows with each move that is removed.
@@ -48,7 +52,10 @@ impl<'a> Candidates<'a> {
 
     /// Removes the other moves of its choice.
     pub fn fix(&mut self, kept: usize) {
-        for other in self.tree.choices[self.tree.choice_of[kept]].moves.clone().filter(|&other| other != kept)
+        for other in self.tree.choices[self.tree.choice_of[kept]]
+            .moves
+            .clone()
+            .filter(|&other| other != kept)
         {
             self.forbid(other);
         }
@@ -74,8 +81,13 @@ impl<'a> Candidates<'a> {
 
     /// Gives the index of the first candidate at each choice.
     pub fn first_moves(&self) -> Vec<u32> {
-        let unwanted = |moves: &[bool]| moves.iter().take_while(|&&allowed| !allowed).count() as u32;
-        self.tree.choices.iter().map(|choice| unwanted(&self.allowed[choice.moves.clone()])).collect()
+        let unwanted =
+            |moves: &[bool]| moves.iter().take_while(|&&allowed| !allowed).count() as u32;
+        self.tree
+            .choices
+            .iter()
+            .map(|choice| unwanted(&self.allowed[choice.moves.clone()]))
+            .collect()
     }
 
     /// Follows play as far as it is settled, to the open choices and the exits that it reaches.
@@ -87,7 +99,9 @@ impl<'a> Candidates<'a> {
             match self.tree.nodes[node].kind {
                 NodeKind::Exit(exit) => exits.push(exit as usize),
                 NodeKind::Draw => waiting.extend(self.tree.nodes[node].children()),
-                NodeKind::Choice(choice) if self.count(choice as usize) > 1 => open.push(choice as usize),
+                NodeKind::Choice(choice) if self.count(choice as usize) > 1 => {
+                    open.push(choice as usize)
+                }
                 NodeKind::Choice(choice) => waiting.extend(self.children(node, choice as usize)),
             }
         }

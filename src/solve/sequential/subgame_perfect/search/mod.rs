@@ -51,8 +51,9 @@ pub fn gather(
 
 /// All equilibria pay the same to a lone player, and to two players with a constant sum.
 fn has_one_value(stage: &StageGame) -> bool {
-    let mut totals =
-        stage.exits().map(|(exit, after)| exit.payoffs.iter().chain(after.payoffs(0)).sum::<Rational>());
+    let mut totals = stage
+        .exits()
+        .map(|(exit, after)| exit.payoffs.iter().chain(after.payoffs(0)).sum::<Rational>());
     stage.after.iter().all(|set| set.points.len() == 1)
         && match stage.game.players {
             1 => true,
@@ -83,7 +84,11 @@ struct Branch {
 impl Search<'_> {
     /// Opens a branch at the current candidates, unless they fail or leave nothing open that
     /// matters.
-    fn examine(&mut self, found: &mut PayoffCollector<PurePlay>, allowance: &mut Allowance) -> Solved<()> {
+    fn examine(
+        &mut self,
+        found: &mut PayoffCollector<PurePlay>,
+        allowance: &mut Allowance,
+    ) -> Solved<()> {
         let latest = self.branches.last().map(|branch| branch.choice);
         if !self.pruner.prune(&mut self.candidates, latest, allowance)? {
             latest.into_iter().for_each(|choice| self.failures[choice] += 1);
@@ -102,7 +107,12 @@ impl Search<'_> {
         }
         if let Some(choice) = self.most_pressing(self.pruner.open_threats()) {
             self.open(choice, true);
-        } else if continuations::gather(self.stage, &self.candidates.first_moves(), found, allowance)? {
+        } else if continuations::gather(
+            self.stage,
+            &self.candidates.first_moves(),
+            found,
+            allowance,
+        )? {
             while self.branches.pop_if(|branch| branch.is_threat).is_some() {}
         }
         Ok(())
@@ -111,9 +121,12 @@ impl Search<'_> {
     /// Picks the choice with the fewest candidates for each failure, so that a hopeless one comes
     /// early.
     fn most_pressing(&self, choices: impl Iterator<Item = usize>) -> Option<usize> {
-        let weight =
-            |choice: usize, other: usize| self.candidates.count(choice) as u64 * self.failures[other];
-        choices.min_by(|&first, &second| (weight(first, second), first).cmp(&(weight(second, first), second)))
+        let weight = |choice: usize, other: usize| {
+            self.candidates.count(choice) as u64 * self.failures[other]
+        };
+        choices.min_by(|&first, &second| {
+            (weight(first, second), first).cmp(&(weight(second, first), second))
+        })
     }
 
     /// Adds up what the exits pay, unless one of them has a choice of continuations.

@@ -56,7 +56,12 @@ impl<'a> Pruner<'a> {
             let player = own[0].player;
             let first = movers.last().map_or(0, |mover| mover.choices.end);
             let bounds = exit_bounds(stage, tree, player, budget)?;
-            movers.push(Mover { player, choices: first..first + own.len(), bounds, threats: Vec::new() });
+            movers.push(Mover {
+                player,
+                choices: first..first + own.len(),
+                bounds,
+                threats: Vec::new(),
+            });
         }
         let arrivals = vec![Vec::new(); tree.choices.len()];
         let starts = vec![0; tree.choices.len()];
@@ -71,8 +76,8 @@ impl<'a> Pruner<'a> {
         allowance: &mut Allowance,
     ) -> Solved<bool> {
         // The others learn most from a fixed move, so they go first.
-        let mut turn =
-            just_fixed.map_or(0, |fixed| self.movers.partition_point(|mover| mover.choices.start <= fixed));
+        let mut turn = just_fixed
+            .map_or(0, |fixed| self.movers.partition_point(|mover| mover.choices.start <= fixed));
         let count = self.movers.len();
         let mut up_to_date = 0;
         while up_to_date < count {
@@ -95,14 +100,21 @@ impl<'a> Pruner<'a> {
     }
 }
 
-fn exit_bounds(stage: &StageGame, tree: &BlockTree, player: usize, budget: &Budget) -> Solved<Vec<Bounds>> {
+fn exit_bounds(
+    stage: &StageGame,
+    tree: &BlockTree,
+    player: usize,
+    budget: &Budget,
+) -> Solved<Vec<Bounds>> {
     let ranges = stage.exits().map(|(exit, after)| {
         budget.check()?;
-        Ok([after.worst(player), after.best(player)].map(|afterwards| weighted(&exit, player, afterwards)))
+        Ok([after.worst(player), after.best(player)]
+            .map(|afterwards| weighted(&exit, player, afterwards)))
     });
     let ranges = ranges.collect::<Solved<Vec<_>>>()?;
     let mut bounds = vec![Bounds::default(); tree.nodes.len()];
-    let largest = ranges.as_flattened().iter().map(Rational::abs).max().filter(Rational::is_positive);
+    let largest =
+        ranges.as_flattened().iter().map(Rational::abs).max().filter(Rational::is_positive);
     let Some(largest) = largest else { return Ok(bounds) };
     let scale = Rational::whole(FULL_SCALE / ranges.len() as i64) / largest;
     let word = |number: Rational| number.as_i64().expect("it is within the full scale");
@@ -152,7 +164,9 @@ impl Pass<'_> {
         self.steps += 2;
         match self.tree.nodes[arrival.node].kind {
             NodeKind::Exit(_) => {}
-            NodeKind::Choice(choice) if self.tree.choices[choice as usize].player == mover.player => {
+            NodeKind::Choice(choice)
+                if self.tree.choices[choice as usize].player == mover.player =>
+            {
                 self.arrivals[choice as usize].push(arrival);
             }
             _ => self.between.push(arrival),
@@ -193,10 +207,12 @@ impl Pass<'_> {
                             secured: all.secured.min(one.secured),
                             hoped: all.hoped.max(one.hoped),
                         }),
-                    _ => bounds[self.tree.nodes[node].children()].iter().copied().reduce(|all, one| Bounds {
-                        secured: all.secured + one.secured,
-                        hoped: all.hoped + one.hoped,
-                    }),
+                    _ => bounds[self.tree.nodes[node].children()].iter().copied().reduce(
+                        |all, one| Bounds {
+                            secured: all.secured + one.secured,
+                            hoped: all.hoped + one.hoped,
+                        },
+                    ),
                 };
                 bounds[node] = combined.unwrap_or_default();
             }
@@ -227,7 +243,8 @@ impl Pass<'_> {
             // The others may or may not lead to a node that is not sure, so it counts only in the
             // move's favour.
             let lead = |arrival: &Arrival| {
-                let lead = bounds[child(arrival, taken)].hoped - bounds[child(arrival, safest)].secured;
+                let lead =
+                    bounds[child(arrival, taken)].hoped - bounds[child(arrival, safest)].secured;
                 if arrival.is_sure { lead } else { lead.max(0) }
             };
             if candidates.allows(taken)
@@ -238,10 +255,14 @@ impl Pass<'_> {
             }
         }
         let sure = arrivals.iter().filter(|arrival| arrival.is_sure);
-        let hope =
-            |&taken: &usize| sure.clone().map(|arrival| bounds[child(arrival, taken)].hoped).sum::<i64>();
-        let boldest =
-            moves.clone().filter(|&taken| candidates.allows(taken)).max_by_key(hope).unwrap_or(safest);
+        let hope = |&taken: &usize| {
+            sure.clone().map(|arrival| bounds[child(arrival, taken)].hoped).sum::<i64>()
+        };
+        let boldest = moves
+            .clone()
+            .filter(|&taken| candidates.allows(taken))
+            .max_by_key(hope)
+            .unwrap_or(safest);
         for arrival in arrivals {
             let mut hoped = bounds[child(arrival, boldest)].hoped;
             if !arrival.is_sure {
@@ -249,7 +270,8 @@ impl Pass<'_> {
                     .children(arrival.node, choice)
                     .fold(hoped, |most, next| most.max(bounds[next].hoped));
             }
-            bounds[arrival.node] = Bounds { secured: bounds[child(arrival, safest)].secured, hoped };
+            bounds[arrival.node] =
+                Bounds { secured: bounds[child(arrival, safest)].secured, hoped };
         }
         true
     }

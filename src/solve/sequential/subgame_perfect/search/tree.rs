@@ -54,15 +54,23 @@ impl Node {
 
 impl BlockTree {
     pub fn new(stage: &StageGame, budget: &Budget) -> Solved<Self> {
-        let leaf = |exit: usize| Node { kind: NodeKind::Exit(exit as u32), first_child: 0, child_count: 0 };
-        let mut tree =
-            Self { nodes: vec![leaf(0)], choices: Vec::new(), choice_of: Vec::new(), leaves: Vec::new() };
+        let leaf = |exit: usize| Node {
+            kind: NodeKind::Exit(exit as u32),
+            first_child: 0,
+            child_count: 0,
+        };
+        let mut tree = Self {
+            nodes: vec![leaf(0)],
+            choices: Vec::new(),
+            choice_of: Vec::new(),
+            leaves: Vec::new(),
+        };
         let mut choice_at = FxHashMap::default();
         for (player, decision) in stage.decisions() {
             let first = tree.choice_of.len();
             let sequences = decision.sequences();
-            let parent =
-                (decision.parent != EMPTY).then(|| first + decision.parent as usize - sequences.start);
+            let parent = (decision.parent != EMPTY)
+                .then(|| first + decision.parent as usize - sequences.start);
             choice_at.insert(decision.set, tree.choices.len() as u32);
             tree.choice_of.resize(first + sequences.len(), tree.choices.len());
             tree.choices.push(Choice { player, moves: first..first + sequences.len(), parent });
@@ -72,7 +80,8 @@ impl BlockTree {
         // An open node's state is the place of its first child.
         let mut walk: Walk<usize> = Walk::default();
         let enter = |nodes: &mut Vec<Node>, walk: &mut Walk<usize>, place: usize, node| {
-            let kind = graph.set_of(node).map_or(NodeKind::Draw, |set| NodeKind::Choice(choice_at[&set]));
+            let kind =
+                graph.set_of(node).map_or(NodeKind::Draw, |set| NodeKind::Choice(choice_at[&set]));
             let first = nodes.len();
             let count = graph.edges(node).len();
             nodes[place] = Node { kind, first_child: first as u32, child_count: count as u32 };

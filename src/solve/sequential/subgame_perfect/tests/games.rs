@@ -32,7 +32,8 @@ pub fn ultimatum(pie: i64) -> SequentialGame {
 /// equilibrium.
 pub fn gifts(builder: &mut Builder, powers: usize) -> Branch {
     (0..powers).fold(Branch::END, |rest, power| {
-        builder.choose(0, &[power], 2, |_, gives| rest.clone().paying(&[0, (gives as i64) << power]))
+        builder
+            .choose(0, &[power], 2, |_, gives| rest.clone().paying(&[0, (gives as i64) << power]))
     })
 }
 
@@ -60,7 +61,8 @@ pub fn monty_hall(doors: usize) -> SequentialGame {
     Builder::build(1, |builder| {
         builder.draw(&vec![1; doors], |builder, car| {
             builder.choose(0, &[], doors, |builder, first| {
-                let goats: Vec<usize> = (0..doors).filter(|&door| door != car && door != first).collect();
+                let goats: Vec<usize> =
+                    (0..doors).filter(|&door| door != car && door != first).collect();
                 builder.draw(&vec![1; goats.len()], |builder, opened| {
                     builder.choose(0, &[first, goats[opened]], doors, |_, second| {
                         Branch::END.paying(&[(second == car).into()])
@@ -73,7 +75,11 @@ pub fn monty_hall(doors: usize) -> SequentialGame {
 
 /// First price, with private values of 2, 4, 6 and so on, and bids from 0. Winners share the gain.
 pub fn auction(bidders: usize, types: usize, bids: usize) -> SequentialGame {
-    fn play(builder: &mut Builder, sizes @ [bidders, types, bids]: [usize; 3], past: &[usize]) -> Branch {
+    fn play(
+        builder: &mut Builder,
+        sizes @ [bidders, types, bids]: [usize; 3],
+        past: &[usize],
+    ) -> Branch {
         let next = |builder: &mut Builder, index| play(builder, sizes, &[past, &[index]].concat());
         let Some(bidder) = past.len().checked_sub(bidders) else {
             return builder.draw(&vec![1; types], next);
@@ -84,8 +90,9 @@ pub fn auction(bidders: usize, types: usize, bids: usize) -> SequentialGame {
         let (values, offers) = past.split_at(bidders);
         let price = *offers.iter().max().unwrap();
         let share = 12 / offers.iter().filter(|&&offer| offer == price).count() as i64;
-        let gain =
-            |(&value, &offer)| if offer == price { (2 * value as i64 + 2 - price as i64) * share } else { 0 };
+        let gain = |(&value, &offer)| {
+            if offer == price { (2 * value as i64 + 2 - price as i64) * share } else { 0 }
+        };
         Branch::END.paying(&values.iter().zip(offers).map(gain).collect::<Vec<_>>())
     }
     Builder::build(bidders, |builder| play(builder, [bidders, types, bids], &[]))
@@ -124,7 +131,9 @@ pub fn three_at_once(random: &mut Rng) -> SequentialGame {
         builder.draw(&vec![1; random.usize(1..3)], |builder, kind| {
             builder.choose(0, &[kind], 2, |builder, _| {
                 builder.choose(1, &[], 2, |builder, _| {
-                    builder.choose(2, &[], 2, |_, _| Branch::END.paying(&random_payoffs(random, 3, 20)))
+                    builder.choose(2, &[], 2, |_, _| {
+                        Branch::END.paying(&random_payoffs(random, 3, 20))
+                    })
                 })
             })
         })

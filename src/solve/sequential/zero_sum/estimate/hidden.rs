@@ -35,8 +35,9 @@ pub(super) fn solve(
     let block = Block::new(solver, form)?;
     let mut learners = [0, 1].map(|player| {
         let sign = if player == 0 { 1.0 } else { -1.0 };
-        let gains = (block.exits.iter())
-            .map(move |(sequences, worth)| (sequences[player], sequences[1 - player], sign * worth.played));
+        let gains = (block.exits.iter()).map(move |(sequences, worth)| {
+            (sequences[player], sequences[1 - player], sign * worth.played)
+        });
         Learner::new(form.decisions(player), form.sequence_count(player), gains)
     });
     let patience = PATIENCE + form.sequence_count(0) + form.sequence_count(1);
@@ -51,7 +52,8 @@ pub(super) fn solve(
             if solver.blocks.count() == 1 || iteration > PATIENCE {
                 solver.budget.report("iterations", iteration as u64, None)?;
             }
-            let behaviours = [0, 1].map(|player| block.behaviour(player, learners[player].average()));
+            let behaviours =
+                [0, 1].map(|player| block.behaviour(player, learners[player].average()));
             if block.worth(&behaviours).regret() <= solver.allowed - FOR_ROUNDING * solver.part {
                 return block.settle(&behaviours, shares);
             }
@@ -86,7 +88,8 @@ impl<'a> Block<'a> {
         let mut scale = 0.0;
         for exit in form.exits() {
             solver.budget.check()?;
-            let worth = solver.worth_at(exit.edge.to).after_paying(exit.payoffs[0].to_f64(), &mut scale);
+            let worth =
+                solver.worth_at(exit.edge.to).after_paying(exit.payoffs[0].to_f64(), &mut scale);
             if [worth.lower, worth.played, worth.upper] != [0.0; 3] {
                 let mut weighted = Worth::default();
                 weighted.add(exit.probability.to_f64(), worth);
@@ -104,7 +107,8 @@ impl<'a> Block<'a> {
             let mix = &mut behaviour[decision.sequences()];
             let total = mix.iter().sum::<f64>();
             let even = 1.0 / mix.len() as f64;
-            mix.iter_mut().for_each(|share| *share = if total > 0.0 { *share / total } else { even });
+            mix.iter_mut()
+                .for_each(|share| *share = if total > 0.0 { *share / total } else { even });
         }
         behaviour
     }
@@ -122,8 +126,10 @@ impl<'a> Block<'a> {
         for decision in self.form.decisions(0).iter().rev() {
             let parent = decision.parent as usize;
             let moves = decision.sequences();
-            uppers[parent] += uppers[moves.clone()].iter().copied().fold(f64::NEG_INFINITY, f64::max);
-            played[parent] += moves.map(|sequence| behaviours[0][sequence] * played[sequence]).sum::<f64>();
+            uppers[parent] +=
+                uppers[moves.clone()].iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            played[parent] +=
+                moves.map(|sequence| behaviours[0][sequence] * played[sequence]).sum::<f64>();
         }
         for decision in self.form.decisions(1).iter().rev() {
             let least = lowers[decision.sequences()].iter().copied().fold(f64::INFINITY, f64::min);
@@ -135,8 +141,9 @@ impl<'a> Block<'a> {
 
     /// Files the shortest decimals that are good enough.
     fn settle(&self, behaviours: &Behaviours, shares: &mut Shares) -> Result<Worth, FloatFailure> {
-        let decisions =
-            || (0..2).flat_map(|player| self.form.decisions(player).iter().map(move |at| (player, at)));
+        let decisions = || {
+            (0..2).flat_map(|player| self.form.decisions(player).iter().map(move |at| (player, at)))
+        };
         let mut rounded = behaviours.clone();
         for decimals in Decimals::from_the_shortest() {
             self.solver.budget.check()?;
@@ -161,8 +168,9 @@ impl<'a> Block<'a> {
         // short.
         let exact = |number: f64| Rational::from_float(number).unwrap_or_default();
         // Clearing the 52 bits of its mantissa rounds a float down to a power of 2.
-        let grain =
-            exact(f64::from_bits((self.solver.part / 8.0).to_bits() >> 52 << 52).max(f64::MIN_POSITIVE));
+        let grain = exact(
+            f64::from_bits((self.solver.part / 8.0).to_bits() >> 52 << 52).max(f64::MIN_POSITIVE),
+        );
         let value_at = |node| (exact(self.solver.worth_at(node).played) / &grain).round() * &grain;
         let plans = program::solve(self.form, value_at, self.solver.budget)?;
         Ok([0, 1].map(|player| {

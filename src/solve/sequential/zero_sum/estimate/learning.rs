@@ -41,7 +41,9 @@ impl<'a> Learner<'a> {
             (others[place], payoffs[place]) = (other, payoff);
         }
         let mut behaviour = vec![1.0; sequences];
-        decisions.iter().for_each(|at| behaviour[at.sequences()].fill(1.0 / at.sequences().len() as f64));
+        decisions
+            .iter()
+            .for_each(|at| behaviour[at.sequences()].fill(1.0 / at.sequences().len() as f64));
         let plan = plan_of(decisions, &behaviour);
         let zeros = vec![0.0; sequences];
         let gains = zeros.clone();

@@ -101,7 +101,8 @@ fn in_floats(
     let steps: Vec<FloatStep> = (game.steps.iter())
         .map(|step| FloatStep { probability: step.probability.to_f64(), paid: paid(&step.payoffs) })
         .collect();
-    if within.is_nan() || within <= 0.0 || steps.iter().any(|step| step.paid.abs() > LARGEST_PAYOFF) {
+    if within.is_nan() || within <= 0.0 || steps.iter().any(|step| step.paid.abs() > LARGEST_PAYOFF)
+    {
         return Err(FloatFailure::Imprecise);
     }
     let within = within.min(f64::MAX);
@@ -110,8 +111,11 @@ fn in_floats(
     let part = within * (1.0 - RESERVE) / blocks.levels().filter(mixes).count().max(1) as f64;
     // A regret is a difference, in which the error counts twice. As much again is left for the last
     // sums.
-    let errors =
-        &mut RoundingErrors { below: 0.0, in_level: AtomicU64::new(0), most: within * RESERVE / 4.0 };
+    let errors = &mut RoundingErrors {
+        below: 0.0,
+        in_level: AtomicU64::new(0),
+        most: within * RESERVE / 4.0,
+    };
 
     let mut pass = Pass::new(game, blocks, budget);
     let mut allowed = 0.0;
@@ -119,14 +123,16 @@ fn in_floats(
         allowed += if mixes(&rest) { part } else { 0.0 };
         while !rest.is_empty() {
             pass.advance(&mut rest, |block, worths, buffers, shares| {
-                let solver = Solver { game, blocks, steps: &steps, worths, errors, part, allowed, budget };
+                let solver =
+                    Solver { game, blocks, steps: &steps, worths, errors, part, allowed, budget };
                 solver.solve(block, buffers, shares)
             })?;
         }
         errors.close_level();
     }
 
-    let solver = Solver { game, blocks, steps: &steps, worths: &pass.values, errors, part, allowed, budget };
+    let solver =
+        Solver { game, blocks, steps: &steps, worths: &pass.values, errors, part, allowed, budget };
     let mut scale = 0.0;
     let worth = solver.worth(game.entry, &mut scale);
     errors.allow_for(1, scale)?;
@@ -150,8 +156,8 @@ struct FloatStep {
 struct RoundingErrors {
     /// This bounds the error of the levels that are done.
     below: f64,
-    /// These are the bits of the largest error that a block of this level adds. They are ordered as
-    /// the floats are.
+    /// These are the bits of the largest error that a block of this level adds. They are ordered
+    /// as the floats are.
     in_level: AtomicU64,
     most: f64,
 }
@@ -206,13 +212,21 @@ impl Solver<'_> {
         self.worth_at(edge.to).after_paying(self.steps[edge.step as usize].paid, scale)
     }
 
-    fn solve(&self, block: usize, buffers: &mut Buffers, shares: &mut Shares) -> Result<Worth, FloatFailure> {
+    fn solve(
+        &self,
+        block: usize,
+        buffers: &mut Buffers,
+        shares: &mut Shares,
+    ) -> Result<Worth, FloatFailure> {
         let mut scale = 0.0;
         match Shape::of(&self.game.graph, self.blocks, block) {
             Shape::Draw(edges) => {
                 let mut mean = Worth::default();
                 for &edge in edges {
-                    mean.add(self.steps[edge.step as usize].probability, self.worth(edge, &mut scale));
+                    mean.add(
+                        self.steps[edge.step as usize].probability,
+                        self.worth(edge, &mut scale),
+                    );
                 }
                 self.errors.allow_for(edges.len(), scale)?;
                 return Ok(mean);

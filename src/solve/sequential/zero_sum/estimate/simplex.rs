@@ -25,7 +25,12 @@ pub struct Simplex {
 
 impl Simplex {
     /// `gains` come row by row. Returns whether it found the `mixes`.
-    pub fn solve(&mut self, rows: usize, columns: usize, gains: impl Iterator<Item = f64> + Clone) -> bool {
+    pub fn solve(
+        &mut self,
+        rows: usize,
+        columns: usize,
+        gains: impl Iterator<Item = f64> + Clone,
+    ) -> bool {
         let widen = |(least, most): (f64, f64), gain: f64| (least.min(gain), most.max(gain));
         let (least, most) = gains.clone().fold((f64::INFINITY, f64::NEG_INFINITY), widen);
         let shrink = 1.0 / (most - least).max(f64::MIN_POSITIVE);
@@ -48,8 +53,10 @@ impl Simplex {
             };
             let cells = self.tableau.cells.chunks_exact(columns + 1).take(rows).enumerate();
             // The epsilon settles a tie in favour of the larger pivot.
-            let ratios = (cells.filter(|(_, cells)| cells[column] > LEAST_PIVOT))
-                .map(|(row, cells)| (row, -(cells[columns].max(0.0) + f64::EPSILON) / cells[column]));
+            let ratios =
+                (cells.filter(|(_, cells)| cells[column] > LEAST_PIVOT)).map(|(row, cells)| {
+                    (row, -(cells[columns].max(0.0) + f64::EPSILON) / cells[column])
+                });
             let Some(row) = highest(ratios, f64::NEG_INFINITY) else { return false };
             self.tableau.pivot(row, column);
             self.moves.swap(row, rows + column);

@@ -51,7 +51,9 @@ impl MatrixGame {
 
         let (chosen, worth) = self.safest_moves();
         if worth.regret() <= solver.allowed {
-            shares.extend([0, 1].map(|at| (together.sets[at].moves().start + chosen[at], Rational::ONE)));
+            shares.extend(
+                [0, 1].map(|at| (together.sets[at].moves().start + chosen[at], Rational::ONE)),
+            );
             return Ok(Some(worth));
         }
         if !self.simplex.solve(rows, columns, self.cells.iter().map(|cell| cell.played)) {
@@ -104,7 +106,8 @@ impl MatrixGame {
         let mut upper = f64::NEG_INFINITY;
         for (cells, &row_share) in self.cells.chunks_exact(self.columns).zip(row_mix) {
             let mut earned = Worth::default();
-            for ((&cell, &share), conceded) in cells.iter().zip(column_mix).zip(&mut self.conceded) {
+            for ((&cell, &share), conceded) in cells.iter().zip(column_mix).zip(&mut self.conceded)
+            {
                 earned.add(share, cell);
                 *conceded += row_share * cell.lower;
             }

@@ -22,7 +22,8 @@ pub fn solve(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     if let Some(found) = saddle_point(gains, budget)? {
         return Ok(found);
     }
-    if gains.cells().len() > TINY_CELLS || gains.cells().iter().map(Rational::bits).sum::<usize>() > TINY_BITS
+    if gains.cells().len() > TINY_CELLS
+        || gains.cells().iter().map(Rational::bits).sum::<usize>() > TINY_BITS
     {
         return Ok(zero_sum::solve(gains, budget)?.into_inner());
     }
@@ -47,7 +48,8 @@ fn saddle_point(gains: &Matrix, budget: &Budget) -> Solved<Option<Optimum>> {
         budget.check()?;
         let value = &gains[(row, column)];
         if gains.column(column).all(|gain| gain <= value) {
-            let pure = |chosen, count| (0..count).map(|index| i64::from(index == chosen).into()).collect();
+            let pure =
+                |chosen, count| (0..count).map(|index| i64::from(index == chosen).into()).collect();
             let mixes = [pure(row, gains.rows()), pure(column, gains.columns())];
             return Ok(Some(Optimum { value: value.clone(), mixes }));
         }
@@ -62,23 +64,34 @@ fn by_pivoting(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
     let Fractions { numerators, denominator: unit } = Fractions::new(gains.cells());
     let offset = numerators.iter().min().map_or(Integer::ZERO, |least| least - Integer::ONE);
     // The last row is the objective. The variables are the columns' weights and then the slacks.
-    let constraints = Matrix::from_fn(rows + 1, columns + 1, |row, column| match column.checked_sub(1) {
-        None => u8::from(row < rows).into(),
-        Some(_) if row == rows => Integer::NEG_ONE,
-        Some(column) => &numerators[row * columns + column] - &offset,
-    });
+    let constraints =
+        Matrix::from_fn(rows + 1, columns + 1, |row, column| match column.checked_sub(1) {
+            None => u8::from(row < rows).into(),
+            Some(_) if row == rows => Integer::NEG_ONE,
+            Some(column) => &numerators[row * columns + column] - &offset,
+        });
     let variables = columns + rows + 1;
-    let mut tableau =
-        Dictionary::new(&constraints, (columns..variables).collect(), (0..columns).collect(), variables);
+    let mut tableau = Dictionary::new(
+        &constraints,
+        (columns..variables).collect(),
+        (0..columns).collect(),
+        variables,
+    );
     while let Some(column) = tableau.lowest_column(rows, Ordering::Less) {
         let row = tableau.blocking_rows(column).into_iter().min_by_key(|&row| tableau.basic()[row]);
-        tableau.pivot(row.ok_or(Failure::Unverified("the bounds of a matrix game"))?, column, budget)?;
+        tableau.pivot(
+            row.ok_or(Failure::Unverified("the bounds of a matrix game"))?,
+            column,
+            budget,
+        )?;
     }
 
     let total = tableau.value(rows);
     let mut mixes = [Mix::zeros(rows), Mix::zeros(columns)];
     let share = |weight| Rational::from_integers(weight, total.clone());
-    for (column, &variable) in tableau.nonbasic().iter().enumerate().filter(|&(_, &at)| at >= columns) {
+    for (column, &variable) in
+        tableau.nonbasic().iter().enumerate().filter(|&(_, &at)| at >= columns)
+    {
         mixes[0][variable - columns] = share(tableau.rate(rows, column));
     }
     for (row, &variable) in tableau.basic().iter().enumerate().filter(|&(_, &at)| at < columns) {

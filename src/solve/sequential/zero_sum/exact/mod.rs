@@ -75,22 +75,32 @@ impl Solver<'_> {
         let mut work = 0usize;
         for block in level {
             self.budget.check()?;
-            let Shape::Together(together) = Shape::of(&self.game.graph, self.blocks, block) else { continue };
+            let Shape::Together(together) = Shape::of(&self.game.graph, self.blocks, block) else {
+                continue;
+            };
             let [rows, columns] = together.size();
             if rows.min(columns) > 1 && rows * columns <= MOST_COUNTED_CELLS {
-                let targets =
-                    (0..rows * columns).map(|cell| together.path(cell / columns, cell % columns)[1].to);
+                let targets = (0..rows * columns)
+                    .map(|cell| together.path(cell / columns, cell % columns)[1].to);
                 let words = targets.map(|node| self.value_at(node).bits()).sum::<usize>() / 64;
                 work = work.saturating_add(words.saturating_mul(words));
             }
         }
         if work > MAX_LONG_WORK {
-            return Err(Failure::TooLarge { what: "operations on long fractions", limit: MAX_LONG_WORK });
+            return Err(Failure::TooLarge {
+                what: "operations on long fractions",
+                limit: MAX_LONG_WORK,
+            });
         }
         Ok(())
     }
 
-    fn solve(&self, block: usize, form: &mut SequenceForm, shares: &mut Shares) -> Solved<Rational> {
+    fn solve(
+        &self,
+        block: usize,
+        form: &mut SequenceForm,
+        shares: &mut Shares,
+    ) -> Solved<Rational> {
         let &Self { game, blocks, budget, .. } = self;
         match Shape::of(&game.graph, blocks, block) {
             Shape::Draw(edges) => {
@@ -117,12 +127,17 @@ impl Solver<'_> {
             }
             Shape::Together(together) => {
                 let [rows, columns] = together.size();
-                budget.afford("the matrix game of a subgame", rows * columns * size_of::<Rational>())?;
+                budget.afford(
+                    "the matrix game of a subgame",
+                    rows * columns * size_of::<Rational>(),
+                )?;
                 let mut cells = Vec::with_capacity(rows * columns);
                 for row in 0..rows {
                     budget.check()?;
                     let paths = (0..columns).map(|column| together.path(row, column));
-                    cells.extend(paths.map(|[first, second]| worth(game, first, 0, self.worth(second))));
+                    cells.extend(
+                        paths.map(|[first, second]| worth(game, first, 0, self.worth(second))),
+                    );
                 }
                 let found = matrix::solve(&Matrix::new(rows, columns, cells), budget)?;
                 for (set, mix) in together.sets.into_iter().zip(found.mixes) {

@@ -32,11 +32,19 @@ struct Entry {
 }
 
 /// `value_at` gives the value of the subgame that an exit leads to, and 0 for `END`.
-pub fn solve(form: &SequenceForm, value_at: impl Fn(NodeId) -> Rational, budget: &Budget) -> Solved<Plans> {
+pub fn solve(
+    form: &SequenceForm,
+    value_at: impl Fn(NodeId) -> Rational,
+    budget: &Budget,
+) -> Solved<Plans> {
     let counts = [0, 1].map(|player| form.sequence_count(player));
-    let alone = (0..2).find(|&player| form.decisions(1 - player).iter().all(|at| at.sequences().len() == 1));
+    let alone = (0..2)
+        .find(|&player| form.decisions(1 - player).iter().all(|at| at.sequences().len() == 1));
     if alone.is_none() && counts[0] + counts[1] > MAX_SEQUENCES {
-        return Err(Failure::TooLarge { what: "sequences of moves in one subgame", limit: MAX_SEQUENCES });
+        return Err(Failure::TooLarge {
+            what: "sequences of moves in one subgame",
+            limit: MAX_SEQUENCES,
+        });
     }
     let entries = entries(form, value_at, budget)?;
     if let Some(player) = alone {
@@ -56,8 +64,10 @@ pub fn solve(form: &SequenceForm, value_at: impl Fn(NodeId) -> Rational, budget:
     let variables = counts[0] + 1 + form.decisions(1).len();
     let solution = optimum(&mut program, &only(counts[0], Rational::ONE, variables), budget)?;
     let whole = |numerators: &[Integer]| numerators.iter().cloned().map(Rational::from).collect();
-    let plans =
-        [whole(&solution.primal.numerators[..counts[0]]), whole(&solution.duals.numerators[..counts[1]])];
+    let plans = [
+        whole(&solution.primal.numerators[..counts[0]]),
+        whole(&solution.duals.numerators[..counts[1]]),
+    ];
     let filled = |player| with_best_replies(form, &entries, &plans, player, budget);
     Ok(Plans { value: solution.value, weights: [filled(0)?.0, filled(1)?.0] })
 }
@@ -154,7 +164,9 @@ fn with_best_replies(
         }
     }
     let mut weights = own.clone();
-    for decision in form.decisions(player).iter().rev().filter(|at| own[at.parent as usize].is_zero()) {
+    for decision in
+        form.decisions(player).iter().rev().filter(|at| own[at.parent as usize].is_zero())
+    {
         budget.check()?;
         let mut best = decision.sequences().start;
         for sequence in decision.sequences() {
