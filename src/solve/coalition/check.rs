@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::math::{Budget, Fractions, Rational, Stop};
 use crate::model::coalition::{MAX_LISTED_PLAYERS, WorthTable, members};
-use crate::solve::Solved;
 
 /// Visits each coalition whose excess is at least `floor`, with how far it is above that. Any other
 /// coalition costs one addition and two multiplications.

@@ -6,7 +6,7 @@ use super::equilibrium::{Concept, Equilibrium};
 use super::expectation::{best_deviations, payoffs, subgame_perfect_payoffs};
 use super::zero_sum::{EpsilonEquilibrium, Optimum};
 use crate::math::parallel::prelude::*;
-use crate::math::{Approximate, Budget, Failure, Rational};
+use crate::math::{Approximate, Budget, Rational};
 use crate::model::sequential::{InformationSet, Profile, SequentialGame};
 use crate::solve::checked::require;
 use crate::solve::{Claim, Solved};

@@ -23,7 +23,7 @@ impl Roles {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             match rule {
                 Rule::statement | Rule::member | Rule::step => {
-                    drop(roles.statements.insert(span.start()))
+                    roles.statements.insert(span.start());
                 }
                 Rule::block | Rule::game_body | Rule::steps => {
                     roles.block_braces.extend([span.start(), span.end() - 1])

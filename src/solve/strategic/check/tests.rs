@@ -1,6 +1,7 @@
 //! Each check passes the right answer and rejects wrong ones.
 
 use super::*;
+use crate::solve::Failure;
 use crate::solve::strategic::equilibrium::Goal;
 use crate::solve::strategic::expectation::regret;
 use crate::solve::strategic::{bargaining, bimatrix, commitment, many_players, nature};
