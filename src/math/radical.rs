@@ -86,7 +86,8 @@ impl Radical {
         use Operation::*;
         match &*self.operation {
             Number(number) => {
-                [number.numerator(), number.denominator()].map(|part| bit_length(&part) as f64)
+                let [above, below] = [number.numerator(), number.denominator() - 1];
+                [bit_length(&above) as f64, bit_length(&below) as f64]
             }
             Power(base, times) => base.log_bounds(roots).map(|log| log * *times as f64),
             Root(radicand, index) => {

@@ -96,7 +96,7 @@ impl Case {
         self.summarise(program.maximise(&self.objective, &Budget::default()).unwrap())
     }
 
-    /// By exact pivots alone, from the basis that `is_basic` proposes. Also returns their number.
+    /// Solves by exact pivots alone, from the basis that `is_basic` proposes, and counts them.
     fn solve_unguided(&self, is_basic: &mut [bool]) -> (Result<Rational, bool>, usize) {
         let program = self.program();
         let budget = &Budget::default();

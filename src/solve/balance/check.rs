@@ -80,7 +80,7 @@ impl Claim<(&Goal, Matrix)> for Tuned {
 }
 
 /// The ranges must tile the interval, and each answer must hold right next to both of its ends.
-/// That nothing changes between two samples cannot be checked.
+/// No check can show that nothing changes between two samples.
 impl<T: PartialEq> Claim<Evidence<'_, T>> for Vec<Stretch<T>> {
     fn check(&self, evidence: &Evidence<T>, _: &Budget) -> Solved<()> {
         const WHAT: &str = "the thresholds";

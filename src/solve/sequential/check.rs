@@ -90,6 +90,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::solve::Failure;
     use crate::solve::sequential::samples::{self, Branch, Builder};
     use crate::solve::sequential::zero_sum::{approximate, solve};
 

@@ -18,7 +18,7 @@ use super::threshold::{Cost, Prize, Threshold};
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Integer, Stop, parallel, vectorised};
 
-/// So many totals are worked on together, to stay in the cache.
+/// This many totals are worked on together, to stay in the cache.
 const BLOCK: usize = 1024;
 
 /// Counts and totals are multiplied as 32-bit words.

@@ -17,7 +17,7 @@ const MAX_HEAPS: usize = 1 << 25;
 /// `SCANNED_PER_STEP` splits.
 const MAX_STEPS: u64 = 1 << 33;
 const SCANNED_PER_STEP: usize = 8;
-/// So many splits are compared at once.
+/// This many splits are compared at once.
 const BLOCK: usize = 32;
 const VALUE_COUNT: usize = 1 << u16::BITS;
 

@@ -25,7 +25,7 @@ fn counts(game: &SequentialGame) -> Vec<Integer> {
     Plans::count(game, &Budget::default()).unwrap()
 }
 
-/// Those whose strategic form has at most `most` cells.
+/// Random games whose strategic form has at most `most` cells.
 fn small_games(seed: u64, most: usize) -> impl Iterator<Item = (Arc<SequentialGame>, Plans)> {
     let is_small =
         move |game: &SequentialGame| counts(game).iter().product::<Integer>() <= most.into();

@@ -28,9 +28,9 @@ impl Branch {
 pub struct Builder {
     graph: Graph,
     steps: Vec<Step>,
-    /// By index too, so that the edges of a node all have different steps.
+    /// The key holds the index too, so that the edges of a node all have different steps.
     step_ids: FxHashMap<(usize, Rational, Vec<i64>), StepId>,
-    /// Those of the stage being built, by their player, their number of moves and what was seen.
+    /// The sets of the current stage, by their player, their number of moves and what was seen.
     sets: FxHashMap<(usize, usize, Vec<usize>), SetId>,
     stages: FxHashMap<Vec<i64>, Branch>,
 }

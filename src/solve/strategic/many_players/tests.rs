@@ -8,7 +8,7 @@ use super::*;
 use crate::math::roots::Accuracy;
 use crate::math::{Matrix, Rational};
 
-/// So many payoff levels that no two tie.
+/// With this many payoff levels, no two payoffs tie.
 const FINE: i64 = 1 << 30;
 
 fn all(game: &StrategicGame) -> Findings {
