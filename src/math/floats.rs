@@ -24,7 +24,7 @@ impl SmallTableau {
     }
 
     /// Exchanges the variables of a row and a column, by one step of Gauss-Jordan elimination.
-    #[inline]
+    #[inline(always)]
     pub fn pivot(&mut self, row: usize, column: usize) {
         let span = row * self.width..(row + 1) * self.width;
         let inverse = self.row(row)[column].recip();

@@ -134,6 +134,17 @@ pub fn jobs() -> Vec<Workload> {
         random_game("All equilibria of a random 4 × 4 × 4 game", (3, 4), false, "len(nash(g))"),
         random_game("All equilibria of a random 28 × 28 game", (2, 28), false, "len(nash(g))"),
         random_game("All equilibria of a random 5 × 5 × 5 game", (3, 5), false, "len(nash(g))"),
+        program(
+            "One equilibrium of a nearly zero-sum 300 × 300 game",
+            "fn noise(x) = x^3 mod 1000003 mod 2001\nfn gain(a, b) = noise(301 * a + b)\ngame g { \
+             moves = 1..300\npayoffs(a, b) = (gain(a, b), gain(b + 300, a) / 3 - gain(a, b)) \
+             }\nlen(nash(g, limit: 1))",
+        ),
+        program(
+            "One equilibrium of a price war with 100 prices",
+            "game g { moves = 1..100\nsymmetric payoffs(a, b) = a * (5 + 3 * sign(b - a)) \
+             }\nlen(nash(g, limit: 1))",
+        ),
         chart(200),
         program("Leduc poker, to 1e-3", leduc("value(leduc, within: 1e-3)")),
         program("Leduc poker, exact", leduc("value(leduc)")),

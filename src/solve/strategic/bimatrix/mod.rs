@@ -11,13 +11,17 @@ mod reduction;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tracing;
 
 pub use convex_sets::{ConvexSet, convex_sets};
 pub(super) use polytopes::{constraints as best_response_constraints, mix_of_weights};
 
+use indexmap::IndexSet;
+
 use self::polytopes::{Pair, Polytopes};
 use self::reduction::Reduction;
 use super::equilibrium::{admit_equilibria, equilibria_sought};
+use super::nash::Scope;
 use super::pure::pure_nash;
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure};
@@ -61,24 +65,44 @@ pub fn some_equilibria(
     Ok((checked(game, &reduction, pairs, budget)?, complete))
 }
 
-/// Tries the pure equilibria, then Lemke-Howson paths, and only then the complete search.
+/// The mix of a symmetric equilibrium, if floats find one. The game must be symmetric.
+pub(super) fn traced_symmetric_mix(game: &StrategicGame, budget: &Budget) -> Solved<Option<Mix>> {
+    let mut found = IndexSet::new();
+    tracing::extend(&mut found, game, Scope::Symmetric, 1, budget)?;
+    Ok(found.pop().map(|[mix, _]| mix))
+}
+
+/// Tries the pure equilibria, paths in floats, exact paths, and only then the complete search.
 fn easiest_equilibria(
     game: &StrategicGame,
     limit: usize,
     budget: &Budget,
 ) -> Solved<(Vec<Pair>, bool)> {
     let is_large = game.shape().iter().all(|&moves| moves > FEW_MOVES);
-    let mut found = indexmap::IndexSet::new();
-    let polytopes = Polytopes::of(game, budget)?;
-    let sought = equilibria_sought(limit, polytopes.labels(), budget);
-    if limit == 1 || is_large {
+    let tries_paths = limit == 1 || is_large;
+    let moves = game.shape().iter().sum();
+    let sought = equilibria_sought(limit, moves, budget);
+    let mut found = IndexSet::new();
+    if tries_paths {
         let pure = pure_nash(game, Some(sought), budget)?;
-        admit_equilibria(pure.len(), polytopes.labels(), budget)?;
+        admit_equilibria(pure.len(), moves, budget)?;
         found.extend(
             pure.iter().map(|profile| {
                 [0, 1].map(|player| Mix::pure(profile[player], game.shape()[player]))
             }),
         );
+    }
+    if is_large {
+        if game.is_symmetric() {
+            tracing::extend(&mut found, game, Scope::Symmetric, sought.min(1), budget)?;
+        }
+        tracing::extend(&mut found, game, Scope::Any, sought, budget)?;
+    }
+    if found.len() >= sought {
+        return Ok((found.into_iter().collect(), false));
+    }
+    let polytopes = Polytopes::of(game, budget)?;
+    if tries_paths {
         lemke_howson::extend(&mut found, &polytopes, sought, budget)?;
     }
     let mut complete = false;

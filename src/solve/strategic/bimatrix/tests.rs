@@ -248,3 +248,26 @@ fn a_stop_is_obeyed() {
         assert_eq!(extreme_equilibria(&game, &budget), Err(Failure::Stopped(Stop::Interrupted)));
     });
 }
+
+#[test]
+fn tracing_alone_finds_extreme_equilibria_with_and_without_ties() {
+    let mut rng = Rng::with_seed(11);
+    let budget = Budget::default();
+    for round in 0..200 {
+        let shape = vec![rng.usize(1..7), rng.usize(1..7)];
+        let game = random_game(&mut rng, shape, [2, 3, 1000][round % 3]);
+        let all = extreme_equilibria(&game, &budget).unwrap();
+        let mut found = IndexSet::new();
+        tracing::extend(&mut found, &game, Scope::Any, 2, &budget).unwrap();
+        assert!(!found.is_empty(), "{game:?}");
+        assert!(found.iter().all(|pair| all.iter().any(|known| known.mixes == pair)), "{game:?}");
+    }
+}
+
+#[test]
+fn tracing_finds_the_symmetric_equilibrium_of_a_price_war() {
+    let sales = |own: i64, other: i64| 5 + 3 * (other - own).signum();
+    let game = symmetric(70, |own, other| (own + 1) * sales(own, other));
+    let mix = traced_symmetric_mix(&game, &Budget::default()).unwrap().unwrap();
+    assert!(regret(&game, &[mix.clone(), mix], &Budget::default()).unwrap().is_zero());
+}

@@ -72,13 +72,6 @@ pub fn equilibrium(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<P
     Ok(None)
 }
 
-/// The mixes as far along the path as it could be followed.
-pub fn rough_equilibrium(arena: &Arena, budget: &Budget) -> Solved<Option<Vec<Vec<f64>>>> {
-    let Some(mut path) = Path::new(arena, 0, budget)? else { return Ok(None) };
-    path.advance_to(2f64.powi(SHARPNESSES.end), budget)?;
-    Ok(Some(path.mixes()))
-}
-
 struct Side {
     /// The side's moves, and those of its rivals, are given as places in a point.
     own: Range<usize>,

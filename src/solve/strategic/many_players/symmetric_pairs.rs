@@ -2,14 +2,12 @@
 //!
 //! They are the vertices of one best-response polytope at which each move is unplayed or a best
 //! response. The search splits on each move in turn, as that for all equilibria does with two
-//! polytopes. One optimum settles most moves of a constant-sum game. In another large game, the end
-//! of the logit path says which case to try first.
+//! polytopes. One optimum settles most moves of a constant-sum game. In another large game, an
+//! equilibrium from the tracing procedure says which case to try first.
 
-use super::super::bimatrix::{best_response_constraints, mix_of_weights};
+use super::super::bimatrix::{best_response_constraints, mix_of_weights, traced_symmetric_mix};
 use super::super::expectation::responses;
 use super::super::zero_sum;
-use super::arena::Arena;
-use super::logit;
 use super::search::Search;
 use crate::math::Budget;
 use crate::math::polytope::{BitSet, Dictionary, Face, vertices};
@@ -20,8 +18,6 @@ use crate::solve::strategic::equilibrium::Goal;
 
 /// Up to this many moves, the search is quick in any order.
 const FEW_MOVES: usize = 12;
-/// A move with a smaller share at the end of the logit path is first supposed to be unplayed.
-const UNLIKELY: f64 = 1e-6;
 
 /// A move's weight is the variable of its own number, and its shortfall that number plus the count
 /// of moves.
@@ -37,6 +33,16 @@ struct Node {
 pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
     let moves = game.shape()[0];
     let budget = search.budget;
+    let is_large = moves > FEW_MOVES && game.constant_sum().is_err();
+    let traced = match search.goal {
+        Goal::UpTo(_) if is_large => traced_symmetric_mix(game, budget)?,
+        _ => None,
+    };
+    if search.missing() == 1
+        && let Some(mix) = traced
+    {
+        return search.add(vec![mix.into_iter().map(Coordinate::exact).collect()]);
+    }
     let constraints = best_response_constraints(game.view(0), budget)?;
     let origin = Dictionary::new(
         &constraints,
@@ -46,9 +52,6 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
     );
     let due =
         if game.constant_sum().is_ok() { zero_in_every_optimum(game, budget)? } else { Vec::new() };
-    let is_guided = moves > FEW_MOVES && search.goal != Goal::All && due.is_empty();
-    let guide =
-        if is_guided { logit::rough_equilibrium(&Arena::symmetric(game), budget)? } else { None };
     let mut pending =
         vec![Node { face: Face::new(origin.clone()), avoided: BitSet::new(2 * moves), due }];
     for done in 0.. {
@@ -66,7 +69,7 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
             unplayed.due.push(choice);
             unplayed.avoided.insert(moves + choice);
             node.due.push(moves + choice);
-            let is_unlikely = guide.as_ref().is_some_and(|mixes| mixes[0][choice] < UNLIKELY);
+            let is_unlikely = traced.as_ref().is_some_and(|mix| !mix.uses(choice));
             pending.extend(if is_unlikely { [node, unplayed] } else { [unplayed, node] });
             continue;
         }
