@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::atomic::{AtomicI64, AtomicU8, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Rational;
@@ -11,6 +11,8 @@ use super::Rational;
 pub const DEFAULT_MEMORY: usize = 4 << 30;
 /// A step is a few machine operations, so this is in the order of half a minute.
 const MAX_STEPS: u64 = 4_000_000_000;
+/// The work between two checks counts as at least this many steps.
+const STEPS_PER_CHECK: usize = 8;
 const STEPS_PER_REPORT: u64 = 1 << 22;
 /// A watcher may read a clock, which costs about as much as this many checks.
 const CHECKS_PER_POLL: u32 = 64;
@@ -75,6 +77,8 @@ struct Shared {
     memory: AtomicUsize,
     progress: Mutex<Option<Progress>>,
     watcher: Option<Watcher>,
+    /// Only the budget of an `attempt` counts steps.
+    steps_left: Option<AtomicI64>,
 }
 
 const RUNNING: u8 = 0;
@@ -87,6 +91,7 @@ impl Default for Shared {
             memory: DEFAULT_MEMORY.into(),
             progress: Mutex::default(),
             watcher: None,
+            steps_left: None,
         }
     }
 }
@@ -98,14 +103,48 @@ impl Budget {
         Self(Arc::new(Shared { state: POLLING.into(), watcher, ..Shared::default() }))
     }
 
+    /// Runs `work` for at most `steps`, and gives `None` if they run out. It counts steps and not
+    /// time, so that every run ends alike.
+    pub fn attempt<T, E>(
+        &self,
+        steps: u64,
+        work: impl FnOnce(&Self) -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        let outer = self.clone();
+        let inner = Self(Arc::new(Shared {
+            state: POLLING.into(),
+            memory: self.0.memory.load(Relaxed).into(),
+            progress: Mutex::default(),
+            watcher: Some(Box::new(move || outer.check().err())),
+            steps_left: Some(i64::try_from(steps).unwrap_or(i64::MAX).into()),
+        }));
+        let outcome = work(&inner);
+        // An answer may keep the budget, to lay itself out later.
+        let left = inner.0.steps_left.as_ref().map(|left| left.swap(i64::MAX, Relaxed));
+        match outcome {
+            Err(_) if left.is_some_and(|left| left < 0) && self.check().is_ok() => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
     /// Without a watcher this is one relaxed load, cheap enough for an inner loop.
     #[inline]
     pub fn check(&self) -> Result<(), Stop> {
-        if self.0.state.load(Relaxed) == RUNNING { Ok(()) } else { self.check_slowly() }
+        self.charge(0)
+    }
+
+    /// Checks, and counts the steps that a kernel is about to take against any `attempt`.
+    #[inline]
+    pub fn charge(&self, steps: usize) -> Result<(), Stop> {
+        if self.0.state.load(Relaxed) == RUNNING { Ok(()) } else { self.charge_slowly(steps) }
     }
 
     #[cold]
-    fn check_slowly(&self) -> Result<(), Stop> {
+    fn charge_slowly(&self, steps: usize) -> Result<(), Stop> {
+        let steps = steps.clamp(STEPS_PER_CHECK, 1 << 30) as i64;
+        if self.0.steps_left.as_ref().is_some_and(|left| left.fetch_sub(steps, Relaxed) < steps) {
+            self.stop(Stop::OutOfTime);
+        }
         thread_local!(static CHECKS: Cell<u32> = const { Cell::new(0) });
         if CHECKS.replace(CHECKS.get().wrapping_add(1)).is_multiple_of(CHECKS_PER_POLL) {
             self.poll();
@@ -208,7 +247,7 @@ impl Allowance {
         if self.steps / STEPS_PER_REPORT > reports {
             self.budget.report("steps of search", self.steps, None)?;
         }
-        Ok(self.budget.check()?)
+        Ok(self.budget.charge(steps)?)
     }
 
     #[inline]
@@ -231,6 +270,17 @@ impl Allowance {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_attempt_ends_with_its_steps_or_with_the_run() {
+        let budget = Budget::default();
+        let work = |inner: &Budget| (0..1000).try_for_each(|_| inner.charge(100));
+        assert_eq!(budget.attempt(100_000, work), Ok(Some(())));
+        assert_eq!(budget.attempt(99_999, work), Ok(None));
+        assert_eq!(budget.check(), Ok(()));
+        budget.stop(Stop::Interrupted);
+        assert_eq!(budget.attempt(100_000, work), Err(Stop::Interrupted));
+    }
 
     #[test]
     fn a_watcher_stops_work_without_another_thread() {

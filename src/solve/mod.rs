@@ -13,6 +13,8 @@ pub use checked::{Checked, Claim};
 
 pub type Solved<T> = Result<T, Failure>;
 
+/// Each part of a report may take this many steps, which is a few seconds of work.
+pub const REPORT_STEPS: u64 = 1_000_000_000;
 /// The longest list of equilibria, profiles or cycles that a solver builds.
 pub const MAX_RESULTS: usize = 1_000_000;
 use crate::math::Failure;

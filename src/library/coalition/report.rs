@@ -11,6 +11,7 @@ use crate::library::shared::answers::Answered;
 use crate::library::shared::claims::{computed, exact};
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{CoalitionGame, MAX_LISTED_PLAYERS, Voting};
+use crate::solve::REPORT_STEPS;
 use crate::solve::coalition::core::{self, Stability};
 use crate::solve::coalition::properties::Property;
 use crate::solve::coalition::{CoalitionError, nucleolus, partition, power};
@@ -91,12 +92,13 @@ impl Report<'_> {
         solver: impl FnOnce(&CoalitionGame, &Budget) -> std::result::Result<T, E>,
     ) -> Result<Option<T>> {
         if self.model.players() <= most_players || !matches!(self.model, CoalitionGame::Table(_)) {
-            match solver(self.model, self.budget).map_err(Into::into) {
-                Ok(answer) => return Ok(Some(answer)),
+            let outcome = self.budget.attempt(REPORT_STEPS, |budget| solver(self.model, budget));
+            match outcome.map_err(Into::into) {
+                Ok(Some(answer)) => return Ok(Some(answer)),
                 Err(CoalitionError::Failed(failure)) if !failure.is_too_large() => {
                     return Err(failure.into());
                 }
-                Err(_) => {}
+                Ok(None) | Err(_) => {}
             }
         }
         self.left_out.push(part);

@@ -14,6 +14,7 @@ use crate::eval::{Call, Value};
 use crate::library::shared::answers::{self, Answered};
 use crate::math::{Budget, Integer, Rational};
 use crate::render::numbers::with_decimal;
+use crate::solve::REPORT_STEPS;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
 
@@ -23,6 +24,7 @@ const MOST_SEARCHED_MOVES: usize = 120;
 const MOST_EQUILIBRIA: usize = 10;
 /// All Nash equilibria are listed where two players have at most this many plans together.
 const MOST_PLANS: usize = 24;
+const STEPS_PER_EDGE: u64 = 10_000;
 
 type Fields = Vec<(&'static str, Value)>;
 
@@ -79,8 +81,19 @@ pub fn is_out_of_reach(error: &Diagnostic) -> bool {
     matches!(error.code, Code::TooLarge | Code::NotApplicable | Code::Undecided)
 }
 
+/// A part of the report may take a fixed number of steps, besides a few passes over the game.
+fn steps(game: &Built) -> u64 {
+    REPORT_STEPS + STEPS_PER_EDGE * game.model().graph.edge_count() as u64
+}
+
+fn left_out(part: &str, call: &str) -> Document {
+    Document::default().paragraph(format!("Left out: {part}. `{call}` takes the time."))
+}
+
 fn optimal_play(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> {
-    let found = Minimax::quick(game, budget)?;
+    let Some(found) = budget.attempt(steps(game), |budget| Minimax::quick(game, budget))? else {
+        return Ok(left_out("the value and optimal play", "optimal(g, within: 1e-2)"));
+    };
     let value = found.value()?;
     let mut hint = Document::default();
     let text = match &found {
@@ -102,9 +115,10 @@ fn subgame_perfect(game: &Built, fields: &mut Fields, budget: &Budget) -> Result
     let is_quick = game.arena.is_public
         || game.model().graph.move_count() <= MOST_SEARCHED_MOVES
         || has_perfect_information(game.model());
-    let pure = match is_quick.then(|| pure(game, Some(MOST_EQUILIBRIA), budget)) {
+    let search = |budget: &Budget| pure(game, Some(MOST_EQUILIBRIA), budget);
+    let pure = match is_quick.then(|| budget.attempt(steps(game), search)) {
         Some(Err(failure)) if failure.is_too_large() => None,
-        pure => pure.transpose()?,
+        pure => pure.transpose()?.flatten(),
     };
     let title = match pure.as_ref().map(|pure| pure.list.len()) {
         _ if game.players.len() == 1 => "With best play:",
@@ -112,14 +126,18 @@ fn subgame_perfect(game: &Built, fields: &mut Fields, budget: &Budget) -> Result
         Some(1) | None => "Subgame-perfect equilibrium:",
         Some(_) => "Subgame-perfect equilibria:",
     };
-    let found =
-        pure.filter(|pure| !pure.list.is_empty()).map_or_else(|| one_mixed(game, budget), Ok);
+    let found = match pure.filter(|pure| !pure.list.is_empty()) {
+        None => budget.attempt(steps(game), |budget| one_mixed(game, budget)),
+        found => Ok(found),
+    };
     let value = match found {
         Err(error) if is_out_of_reach(&error) => {
             let note = format!("The equilibria are left out, because {}.", error.message);
             return Ok(Document::default().paragraph(note));
         }
-        found => found?.into_value()?,
+        Err(error) => return Err(error),
+        Ok(None) => return Ok(left_out("the equilibria", "subgame_perfect(g, mixed: true)")),
+        Ok(Some(found)) => found.into_value()?,
     };
     let document = Document::default().heading(title).then(answers::layout(&value));
     fields.push(("subgame_perfect", value));
@@ -131,11 +149,14 @@ fn nash(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> 
         return Ok(Document::default());
     }
     let is_small = |counts: Vec<Integer>| counts.iter().sum::<Integer>() <= MOST_PLANS.into();
-    if game.players.len() > 2 || !Plans::count(game.model(), budget).is_ok_and(is_small) {
+    let is_quick =
+        game.players.len() == 2 && Plans::count(game.model(), budget).is_ok_and(is_small);
+    let search = |budget: &Budget| nash_equilibria(game, Some(layout::MOST_EQUILIBRIA), budget);
+    let found = if is_quick { budget.attempt(steps(game), search)? } else { None };
+    let Some(found) = found else {
         return Ok(Document::default()
             .paragraph("Any other Nash equilibria are left out; `nash` lists them."));
-    }
-    let found = nash_equilibria(game, Some(layout::MOST_EQUILIBRIA), budget)?;
+    };
     let table = layout::equilibrium_table(&found.list).then(found.caption.clone());
     fields.push(("nash", found.into_value()?));
     Ok(Document::default().heading("Nash equilibria, subgame-perfect or not:").then(table))

@@ -66,7 +66,11 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
 }
 
 fn optima(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
-    let Optima { optimum, is_unique, ranges } = survey::optima(&game.model, game.sides(), budget)?;
+    let found = survey::optima(&game.model, game.sides(), budget)?;
+    let Some(Optima { optimum, is_unique, ranges }) = found else {
+        let note = "Left out: the value and the optimal mixes. `optimal(g)` takes the time.";
+        return Ok((Value::map(Vec::<(&str, Value)>::new()), paragraph(note)));
+    };
     let value = with_decimal(&optimum.value);
     let worth = if game.is_symmetric() {
         format!("The game is symmetric, and its value is {value}.")
@@ -78,11 +82,8 @@ fn optima(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
     } else {
         "Each player guarantees it by mixing:"
     };
-    let mut document = paragraph(format!("{worth} {means}")).then(layout::optimum(
-        game,
-        &optimum,
-        Some(is_unique),
-    ));
+    let mut document =
+        paragraph(format!("{worth} {means}")).then(layout::optimum(game, &optimum, is_unique));
     for (player, ranges) in ranges {
         document = document.then(layout::ranges(game, player, &ranges, &Rational::ZERO));
     }
@@ -97,6 +98,11 @@ fn answers(equilibria: Value, findings: &Findings) -> Value {
 
 fn extreme_equilibria(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
     let findings = survey::equilibria(&game.model, Scope::Any, budget)?;
+    if findings.equilibria.is_empty() {
+        let note = "There is no pure equilibrium, and a mixed one was not found at once. \
+                    `nash(g, limit: 1)` goes on until it has one.";
+        return Ok((answers(equilibria_value(game, [].iter())?, &findings), paragraph(note)));
+    }
     let mut document = paragraph("Nash equilibria, in which no player gains by deviating alone:")
         .then(extreme_layout(game, &findings, budget));
     if !findings.is_complete() {
@@ -219,7 +225,7 @@ fn doubts(game: &Strategic, doubts: &[Doubt]) -> Document {
 fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {
     let Some(sides) = survey::dominated_moves(&game.model, game.sides(), budget)? else {
         return Ok(paragraph(
-            "Left out: the payoff table and the dominated moves, which `dominated(g, player)` \
+            "Left out: the dominated moves, which `dominated(g, player)` \
              gives.",
         ));
     };

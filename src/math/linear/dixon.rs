@@ -60,10 +60,11 @@ pub fn solve<'a, Row: ExactSizeIterator<Item = (u32, &'a Integer)>>(
     let row_bits = entry_bits + bit_length(&size.into());
     let target_bits = target.iter().map(bit_length).max().unwrap_or(0);
 
+    let steps_per_digit = equations.iter().map(|equation| equation.planes.len() / 4).sum();
     let mut digits = Vec::new();
     loop {
         for _ in 0..2 + digits.len() / 6 {
-            budget.check()?;
+            budget.charge(steps_per_digit)?;
             digits.push(vectorised(
                 #[inline(always)]
                 || lift(&mut equations, prime, &mut solve_modulo),

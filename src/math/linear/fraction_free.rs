@@ -148,10 +148,10 @@ impl IntegerTableau {
 
     /// Pivots on a cell that is not zero. After a stop the entries mean nothing.
     pub fn pivot(&mut self, row: usize, column: usize, budget: &Budget) -> Result<(), Stop> {
-        budget.check()?;
         let at = Pivot { row, column, columns: self.columns, stride: self.stride };
         if let Numbers::Words { cells, determinant, bits } = &mut self.numbers {
             if at.fits_words(cells, *determinant, *bits) {
+                budget.charge(cells.len() / 2)?;
                 *bits = at.in_words(cells, determinant);
                 return Ok(());
             }
@@ -262,10 +262,11 @@ impl Pivot {
             own.iter_mut().for_each(|cell| *cell = -std::mem::take(cell));
         }
         let pivot = pivot.abs();
+        let words = pivot.bit_len() / 64;
         for row in others {
             let factor = std::mem::take(&mut row[self.column]);
             for (column, (cell, above)) in row.iter_mut().zip(&*own).enumerate() {
-                budget.check()?;
+                budget.charge(24 + words * words / 2)?;
                 *cell = if column != self.column {
                     (&*cell * &pivot - above * &factor) / &*determinant
                 } else {

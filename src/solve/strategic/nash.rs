@@ -7,7 +7,7 @@ use super::{bimatrix, many_players};
 use crate::math::Budget;
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
-use crate::solve::{Checked, Solved};
+use crate::solve::{Checked, REPORT_STEPS, Solved};
 use itertools::Itertools;
 
 /// The complete search is quick if one player has at most this many undominated moves.
@@ -37,7 +37,7 @@ pub fn search(game: &StrategicGame, scope: Scope, goal: Goal, budget: &Budget) -
 }
 
 /// Up to `limit` pure equilibria, and whether no other is pure.
-fn first_pure(
+pub(super) fn first_pure(
     game: &StrategicGame,
     limit: usize,
     budget: &Budget,
@@ -53,19 +53,26 @@ fn first_pure(
     Ok((Checked::new(found, game, budget)?, profiles.len() <= limit))
 }
 
-/// A game that is too large for the complete search gives its pure equilibria, or else one other.
+/// A game that is too large for the complete search gives its pure equilibria, or else one other
+/// if that is soon found.
 fn survey_of_two(
     game: &StrategicGame,
     limit: usize,
     budget: &Budget,
 ) -> Solved<(Checked<Vec<Equilibrium>>, bool)> {
-    if game.view(0).cells().len() <= MOST_SURVEYED_PAYOFFS {
+    let complete_search = |budget: &Budget| {
         let kept = dominance::reduce(game, Dominance::Strict, budget)?;
         let [rows, columns] = [kept[0].len(), kept[1].len()];
-        if rows.min(columns) <= FEW_MOVES_OF_ONE || rows + columns <= FEW_MOVES_OF_BOTH {
-            return bimatrix::some_equilibria(game, limit, budget);
-        }
+        let is_quick = rows.min(columns) <= FEW_MOVES_OF_ONE || rows + columns <= FEW_MOVES_OF_BOTH;
+        is_quick.then(|| bimatrix::some_equilibria(game, limit, budget)).transpose()
+    };
+    if game.view(0).cells().len() <= MOST_SURVEYED_PAYOFFS
+        && let Some(found) = budget.attempt(REPORT_STEPS, complete_search)?.flatten()
+    {
+        return Ok(found);
     }
     let (pure, _) = first_pure(game, limit, budget)?;
-    if pure.is_empty() { bimatrix::some_equilibria(game, 1, budget) } else { Ok((pure, false)) }
+    let one_other = |budget: &Budget| bimatrix::some_equilibria(game, 1, budget);
+    let other = if pure.is_empty() { budget.attempt(REPORT_STEPS, one_other)? } else { None };
+    Ok(other.unwrap_or((pure, false)))
 }

@@ -1,5 +1,5 @@
 //! What a report finds out about a game. A report should come at once, so each part is attempted
-//! only up to a size at which it does.
+//! only up to a size at which it usually does, and only for a fixed number of steps.
 //!
 //! `sides` counts the players who need looking at: all of them, or one in a symmetric game.
 
@@ -13,12 +13,14 @@ use super::{nash, pure, zero_sum};
 use crate::math::{Budget, Rational};
 use crate::model::profiles::all_profiles;
 use crate::model::strategic::StrategicGame;
-use crate::solve::{Checked, Solved};
+use crate::solve::{Checked, REPORT_STEPS, Solved};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
 pub const MOST_EQUILIBRIA: usize = 20;
+/// The value is most of the report on a matrix game, so it is given longer than another part.
+const VALUE_STEPS: u64 = 10 * REPORT_STEPS;
 const MOST_RANGE_PAYOFFS: usize = 10_000;
 /// Up to this many dominated moves each come with what dominates them.
 const MOST_DOMINATED: usize = 6;
@@ -29,23 +31,28 @@ const MOST_SYMMETRIC_WORK: usize = 2_000_000;
 
 pub struct Optima {
     pub optimum: Checked<Optimum>,
-    pub is_unique: [bool; 2],
+    pub is_unique: Option<[bool; 2]>,
     /// A player who has several optimal mixes is listed with the range of each share.
     pub ranges: Vec<(usize, Checked<Vec<Range>>)>,
 }
 
-/// The game must be a matrix game.
-pub fn optima(game: &StrategicGame, sides: usize, budget: &Budget) -> Solved<Optima> {
+/// The game must be a matrix game. The result is `None` if its linear program takes too long.
+pub fn optima(game: &StrategicGame, sides: usize, budget: &Budget) -> Solved<Option<Optima>> {
     let gains = game.view(0);
-    let optimum = zero_sum::solve(gains, budget)?;
-    let is_unique = zero_sum::is_unique(gains, &optimum, budget)?;
+    let Some(optimum) = budget.attempt(VALUE_STEPS, |budget| zero_sum::solve(gains, budget))?
+    else {
+        return Ok(None);
+    };
+    let is_unique =
+        budget.attempt(REPORT_STEPS, |budget| zero_sum::is_unique(gains, &optimum, budget))?;
     let mut ranges = Vec::new();
-    if gains.cells().len() <= MOST_RANGE_PAYOFFS {
+    if let Some(is_unique) = is_unique.filter(|_| gains.cells().len() <= MOST_RANGE_PAYOFFS) {
         for player in (0..sides).filter(|&player| !is_unique[player]) {
-            ranges.push((player, usage(game.view(player), &Rational::ZERO, budget)?));
+            let find = |budget: &Budget| usage(game.view(player), &Rational::ZERO, budget);
+            ranges.extend(budget.attempt(REPORT_STEPS, find)?.map(|found| (player, found)));
         }
     }
-    Ok(Optima { optimum, is_unique, ranges })
+    Ok(Some(Optima { optimum, is_unique, ranges }))
 }
 
 pub fn equilibria(game: &StrategicGame, scope: Scope, budget: &Budget) -> Solved<Findings> {
@@ -67,11 +74,15 @@ impl ManyPlayers {
         let most = MOST_SYMMETRIC_WORK / if game.shape()[0] == 2 { 1 } else { 4 };
         let seeks_symmetric = sides == 1 && work <= most;
         let is_large_crowd = game.is_crowd() && game.players() > MOST_NAMED_PLAYERS;
+        let attempt =
+            |scope| budget.attempt(REPORT_STEPS, |budget| equilibria(game, scope, budget));
+        let only_pure = || -> Solved<_> {
+            let (equilibria, _) = nash::first_pure(game, MOST_EQUILIBRIA + 1, budget)?;
+            Ok(Findings { equilibria, doubts: Vec::new(), is_exhaustive: false })
+        };
         Ok(Self {
-            any: equilibria(game, Scope::Any, budget)?,
-            symmetric: seeks_symmetric
-                .then(|| equilibria(game, Scope::Symmetric, budget))
-                .transpose()?,
+            any: attempt(Scope::Any)?.map_or_else(only_pure, Ok)?,
+            symmetric: if seeks_symmetric { attempt(Scope::Symmetric)? } else { None },
             splits: is_large_crowd
                 .then(|| pure::splits(game, MOST_EQUILIBRIA + 1, budget))
                 .transpose()?,
@@ -121,7 +132,7 @@ pub fn dominated_moves(
     sides: usize,
     budget: &Budget,
 ) -> Solved<Option<Vec<DominatedMoves>>> {
-    let of_player = |player: usize| {
+    let of_player = |player: usize, budget: &Budget| {
         let view = game.view(player);
         let kept = undominated(view, Dominance::Strict, budget)?;
         let dropped = (0..view.rows()).filter(|row| kept.binary_search(row).is_err()).collect_vec();
@@ -135,5 +146,6 @@ pub fn dominated_moves(
         })
     };
     let is_small = game.view(0).cells().len() <= MOST_SURVEYED_PAYOFFS;
-    is_small.then(|| (0..sides).map(of_player).collect()).transpose()
+    let of_all = |budget: &Budget| (0..sides).map(|player| of_player(player, budget)).collect();
+    if is_small { budget.attempt(REPORT_STEPS, of_all) } else { Ok(None) }
 }

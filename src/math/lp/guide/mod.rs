@@ -181,5 +181,5 @@ fn count_pivot(pivots: &mut usize, task: Task) -> Result<(), Failure> {
     if pivots.is_multiple_of(256) {
         task.budget.report("pivots", *pivots as u64, None)?;
     }
-    Ok(task.budget.check()?)
+    Ok(task.budget.charge(task.constraints.coefficient_count() / 16)?)
 }
