@@ -1,23 +1,45 @@
 //! The diagnostics of building a sequential game, which say where in play a fault lies.
 
+use itertools::Itertools;
+
 use super::arena::assignments;
+use super::growth::LONG_PATH;
 use super::knowledge::Situation;
-use super::lowering::{Builder, MAX_DEPTH, State};
+use super::lowering::{Builder, State};
 use super::script::{NameId, Pick};
 use super::stage_text;
 use crate::diagnostic::wording::{counted, grouped, listed};
-use crate::diagnostic::{Code, Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::games::{Labels, loop_text};
 use crate::eval::value::Value;
 
 const HOW_TO_END: &str = "count the turns in an argument of the stage, and `end` play at a limit";
 
-pub(super) fn too_long() -> Diagnostic {
-    error!(Endless, "play has gone on for {} turns, so it may never end", grouped(MAX_DEPTH))
-        .help(HOW_TO_END)
-}
+/// A path that seems endless is shown by this many of its first stages.
+const SHOWN_STAGES: usize = 4;
 
 impl Builder<'_> {
+    pub(super) fn never_ending(&self) -> Diagnostic {
+        let turns = grouped(self.path.len().max(self.stages.len() - 1));
+        let first = self.stages.iter().take(SHOWN_STAGES).map(|state| self.state_text(state));
+        let path = first.chain(["…".into()]).join(" → ");
+        error!(Endless, "play seems never to end, and has gone on for {turns} turns: {path}")
+            .help(HOW_TO_END)
+    }
+
+    pub(super) fn check_forecast(&self) -> Result<()> {
+        let Some(size) = self.growth.hopeless_size(self.graph.edge_count(), self.stages.iter())
+        else {
+            return Ok(());
+        };
+        let error = error!(
+            TooLarge,
+            "this game is too large to build: it is on course for over 10^{} branches",
+            size.min(f64::MAX).log10().floor()
+        );
+        Err(error.at(self.start.span))
+    }
+
     fn after(&self, picks: &[(NameId, Value)]) -> String {
         let write = |(name, value): &(NameId, Value)| {
             format!("{} = {}", self.start.script.names[*name as usize], value.label())
@@ -33,6 +55,11 @@ impl Builder<'_> {
     /// Adds how far the work had come, or else the path that was being played.
     pub(super) fn placed(&self, mut error: Diagnostic, game: &str) -> Diagnostic {
         let is_own_limit = error.code == Code::TooLarge && error.span == Some(self.start.span);
+        let is_descending = self.stages.len() > LONG_PATH && !self.growth.has_finished_a_stage();
+        if error.code == Code::Stopped && is_descending {
+            error.message += &format!("; {}", self.never_ending().message);
+            return error.help(HOW_TO_END);
+        }
         if is_own_limit || error.code == Code::Stopped {
             let stages: usize = self.merged.iter().map(|merged| merged.len()).sum();
             error.message += &format!(

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::arena::{Audience, Sight};
-use super::faults::too_long;
 use super::identity::identity;
 use super::lowering::{Builder, Cursor, Entry, Halt, MAX_DEPTH, State};
 use super::offers::pay;
@@ -115,11 +114,15 @@ impl<'a> Builder<'a> {
             return Ok(Arrival::Built(node));
         }
         let state = (stage, Rc::from(arguments));
-        match self.stages.insert_full(state.clone()) {
-            (first, false) => return Err(self.recurring(first)),
-            (MAX_DEPTH.., _) => return Err(too_long()),
-            _ => self.machine.budget.check()?,
+        let (depth, is_new) = self.stages.insert_full(state.clone());
+        if !is_new {
+            return Err(self.recurring(depth));
         }
+        let memory = self.machine.budget.memory_allowance();
+        if depth >= MAX_DEPTH || self.growth.seems_endless(depth, &state.1, memory) {
+            return Err(self.never_ending());
+        }
+        self.machine.budget.check()?;
         *cursor = Cursor { stage, instruction: 0, base, ..*cursor };
         Ok(Arrival::New(state))
     }

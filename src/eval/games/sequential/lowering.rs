@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Start;
 use super::arena::{Arena, Audience, Event, Sight};
-use super::faults::too_long;
+use super::growth::Growth;
 use super::knowledge::{History, Knowledge, Observer, Segment, Situation};
 use super::offers::{Lottery, Offers};
 use super::script::Pick;
@@ -110,6 +110,7 @@ pub(super) struct Builder<'a> {
     /// This is the step of the branch that is running.
     pub draft: StepDraft,
     pub is_all_public: bool,
+    pub growth: Growth,
 }
 
 pub(super) fn build(
@@ -140,6 +141,7 @@ pub(super) fn build(
             payoffs: vec![Rational::ZERO; players.len()],
         },
         is_all_public: true,
+        growth: Growth::default(),
     };
     let entry = builder.play_out().map_err(|error| builder.placed(error, name));
     builder.machine.stack.truncate(base);
@@ -175,9 +177,10 @@ impl<'a> Builder<'a> {
     }
 
     fn intern_step(&mut self) -> StepId {
-        self.steps
-            .get_index_of(&self.draft)
-            .unwrap_or_else(|| self.steps.insert_full(self.draft.clone()).0) as StepId
+        self.steps.get_index_of(&self.draft).unwrap_or_else(|| {
+            self.growth.note_payoffs(&self.draft.payoffs);
+            self.steps.insert_full(self.draft.clone()).0
+        }) as StepId
     }
 
     fn branch_count(&self, open: &OpenNode) -> usize {
@@ -293,7 +296,7 @@ impl<'a> Builder<'a> {
             stack_size,
             segment,
         });
-        if self.path.len() > MAX_DEPTH { Err(too_long()) } else { Ok(()) }
+        if self.path.len() > MAX_DEPTH { Err(self.never_ending()) } else { Ok(()) }
     }
 
     fn join_set(
@@ -335,9 +338,11 @@ impl<'a> Builder<'a> {
         if let Some((Entry { state: (stage, arguments), is_plain }, segment)) = open.segment {
             self.observer.close_segment(segment);
             self.merged[stage].insert(arguments, (node, is_plain));
+            self.growth.note_finished(stage, open.stage_count - 1, self.graph.edge_count());
         }
         if node.is_multiple_of(NODES_PER_REPORT) {
             self.machine.budget.report("branches", self.graph.edge_count() as u64, None)?;
+            self.check_forecast()?;
         }
         if self.graph.edge_count() > MAX_EDGES || unmerged > MAX_UNMERGED {
             return Err(error!(TooLarge, "this game is too large to build").at(self.start.span));

@@ -4,6 +4,7 @@
 mod arena;
 mod behaviour;
 mod faults;
+mod growth;
 mod identity;
 mod instructions;
 mod knowledge;
