@@ -124,6 +124,7 @@ impl<'a> Grid<'a> {
             moves: self.headers.to_vec(),
             model: StrategicGame::zero_sum(gains),
             is_chart: false,
+            is_shortlist: false,
         })
     }
 

@@ -26,6 +26,8 @@ pub struct Strategic {
     pub model: StrategicGame,
     /// It came from a chart of win rates, so each payoff is a win rate less 1/2.
     pub is_chart: bool,
+    /// Its moves are only some of the strategies of a repeated game.
+    pub is_shortlist: bool,
 }
 
 impl Strategic {
@@ -64,7 +66,7 @@ pub(super) fn profile_name(moves: &[Labels], profile: &[usize]) -> String {
     format!("({names}{})", if profile.len() > MOST_NAMED { ", …" } else { "" })
 }
 
-/// Neither the name nor `is_chart` counts.
+/// Neither the name nor where the game came from counts.
 impl PartialEq for Strategic {
     fn eq(&self, other: &Self) -> bool {
         self.players == other.players && self.moves == other.moves && self.model == other.model
@@ -148,6 +150,7 @@ impl Lowering<'_> {
             moves,
             model,
             is_chart: false,
+            is_shortlist: false,
         })
     }
 

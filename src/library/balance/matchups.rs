@@ -55,6 +55,7 @@ fn matchups(call: &mut Call) -> Result<Value> {
         moves: vec![moves; 2],
         model: StrategicGame::symmetric(2, chart.payoffs),
         is_chart: true,
+        is_shortlist: false,
     }
     .into())
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
@@ -38,6 +40,10 @@ pub fn verdict(winner: Winner, misere: bool) -> String {
 
 /// A position's name in a table or a sentence is cut to this many characters.
 const NAME_WIDTH: usize = 120;
+/// Names that would be cut alike are shown whole, up to this many characters.
+const READABLE_NAME_WIDTH: usize = 400;
+const WHOLE_NAME_WIDTH: usize = 100_000;
+const NAME_CONTEXT: usize = 24;
 
 pub fn name(position: &Position) -> String {
     if position.parts().is_empty() {
@@ -45,6 +51,35 @@ pub fn name(position: &Position) -> String {
     } else {
         Value::from(position.clone()).abridged(NAME_WIDTH)
     }
+}
+
+/// Names the positions so that different ones read differently. Where cutting the end off would
+/// make two alike, each is shown around the place where it differs from the one most like it.
+pub fn names_apart<'a>(positions: impl Iterator<Item = &'a Position> + Clone) -> Vec<String> {
+    let short = positions.clone().map(name).collect_vec();
+    if short.iter().all_unique() {
+        return short;
+    }
+    let whole = |position: &Position| Value::from(position.clone()).abridged(WHOLE_NAME_WIDTH);
+    let whole = positions.map(whole).collect_vec();
+    if whole.len() > MOST_ROWS || whole.iter().all(|name| name.len() <= READABLE_NAME_WIDTH) {
+        return whole;
+    }
+    whole.iter().map(|name| telling_parts(name, &whole)).collect()
+}
+
+/// The start of `name`, and the surroundings of each place where another name first departs from it.
+fn telling_parts(name: &str, all: &[String]) -> String {
+    let letters = name.chars().collect_vec();
+    let departure =
+        |other: &String| other.chars().zip(&letters).take_while(|(a, b)| a == *b).count();
+    let places = all.iter().filter(|other| *other != name).map(departure).chain([0]).collect_vec();
+    let is_shown = |at: &usize| places.iter().any(|place| place.abs_diff(*at) <= NAME_CONTEXT);
+    let runs = (0..letters.len()).chunk_by(is_shown);
+    let run = |(is_shown, run): (bool, _)| -> String {
+        if is_shown { Iterator::map(run, |at: usize| letters[at]).collect() } else { "…".into() }
+    };
+    runs.into_iter().map(run).collect()
 }
 
 /// Whether the move is under the user's rule and leaves no other part, so that its result says it
@@ -59,12 +94,12 @@ pub fn moves(moves: &[Move], noun: &str, is_complete: bool) -> Document {
         return Document::default().paragraph(format!("There is no {noun}."));
     }
     let shown = &moves[..moves.len().min(MOST_ROWS)];
+    let ends = names_apart(shown.iter().map(|found| &found.after));
     let document = if shown.iter().all(is_plain) {
-        Document::default()
-            .bullets(shown.iter().map(|found| format!("move to {}", name(&found.after))))
+        Document::default().bullets(ends.iter().map(|end| format!("move to {end}")))
     } else {
-        let row = |found: &Move| vec![Cell::text(in_words(found)), Cell::text(name(&found.after))];
-        Document::default().table(["move", "leaves"], shown.iter().map(row))
+        let row = |(found, end)| vec![Cell::text(in_words(found)), Cell::text(end)];
+        Document::default().table(["move", "leaves"], shown.iter().zip(ends).map(row))
     };
     left_out(document, moves.len(), shown.len(), "moves").caption(
         match (is_complete, moves.len()) {
@@ -93,9 +128,8 @@ pub fn in_words(found: &Move) -> String {
     let after = Vec::from_iter(found.result.parts().iter().flat_map(Part::heaps).cloned());
     match (&found.part, &after[..]) {
         (Part::Custom(..), _) => {
-            let [from, to] = [found.part.clone().into(), found.result.clone()]
-                .map(|end: Position| Value::from(end).abridged(60));
-            format!("turn {from} into {to}")
+            let ends = names_apart([&found.part.clone().into(), &found.result].into_iter());
+            format!("turn {} into {}", ends[0], ends[1])
         }
         (Part::Hackenbush(edges), _) => cutting(edges, &found.result),
         (Part::Octal(_, heap), [first, second]) => {

@@ -1,6 +1,6 @@
 //! Playing a position. Left, or the first player, starts.
 
-use super::layout::{Move, in_words, is_plain, side_title};
+use super::layout::{Move, in_words, is_plain, names_apart, side_title};
 use crate::diagnostic::{Result, error};
 use crate::document::Document;
 use crate::eval::value::{Part, Position};
@@ -62,7 +62,12 @@ fn words(found: &Move) -> String {
     if is_plain(found) { format!("move to {}", name(&found.after)) } else { in_words(found) }
 }
 
-fn choice(found: &Move) -> Choice {
+fn choices(moves: &[Move]) -> Vec<Choice> {
+    let ends = names_apart(moves.iter().map(|found| &found.after));
+    moves.iter().zip(ends).map(|(found, end)| choice(found, &end)).collect()
+}
+
+fn choice(found: &Move, end: &str) -> Choice {
     let mut aliases = vec![name(&found.after)];
     if let (
         Part::Nim(heap) | Part::Subtraction(_, heap) | Part::Octal(_, heap),
@@ -79,7 +84,8 @@ fn choice(found: &Move) -> Choice {
             ],
         );
     }
-    Choice { text: words(found), aliases }
+    let text = if is_plain(found) { format!("move to {end}") } else { in_words(found) };
+    Choice { text, aliases }
 }
 
 impl Board {
@@ -117,10 +123,7 @@ impl Playable for Board {
             }
             if self.mover == self.person {
                 self.offered = moves;
-                return Ok((
-                    told.heading(name(&self.position)),
-                    self.offered.iter().map(choice).collect(),
-                ));
+                return Ok((told.heading(name(&self.position)), choices(&self.offered)));
             }
             let reply = moves.swap_remove(random.below(moves.len()));
             told = told.paragraph(format!(

@@ -83,6 +83,7 @@ fn load(call: &mut Call) -> Result<Value> {
         moves: read.moves.iter().map(|moves| labels(moves)).collect(),
         model: read.game,
         is_chart: false,
+        is_shortlist: false,
     }
     .into())
 }

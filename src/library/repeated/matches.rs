@@ -267,5 +267,13 @@ fn repeated_game(call: &mut Call) -> Result<Value> {
     let sampled = if referee.conditions.samples.is_some() { ", as sampled" } else { "" };
     let name = format!("repeated {}{sampled}", referee.game.name);
     let players = referee.game.players.clone();
-    Ok(Strategic { name, players, moves: vec![names; 2], model, is_chart: false }.into())
+    Ok(Strategic {
+        name,
+        players,
+        moves: vec![names; 2],
+        model,
+        is_chart: false,
+        is_shortlist: true,
+    }
+    .into())
 }

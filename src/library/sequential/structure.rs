@@ -88,6 +88,7 @@ pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)>
         players: game.players.clone(),
         moves: (0..game.players.len()).map(moves).collect(),
         is_chart: false,
+        is_shortlist: false,
         model: plans.strategic(budget).map_err(refusal)?,
     };
     Ok((plans, strategic))

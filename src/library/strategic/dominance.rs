@@ -65,6 +65,7 @@ fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
         moves: game.moves.iter().zip(kept).map(labels).collect(),
         model: game.model.restricted(kept)?,
         is_chart: game.is_chart && kept[0] == kept[1],
+        is_shortlist: game.is_shortlist,
     }))
 }
 

@@ -166,17 +166,27 @@ pub fn equilibria_value<'a>(
     ))
 }
 
+/// Adds to a claim about equilibria that other strategies were not tried, where that is so.
+pub fn qualified(game: &Strategic, claim: String) -> String {
+    if game.is_shortlist {
+        claim + ". Only the listed strategies were tried, and another may gain by deviating"
+    } else {
+        claim
+    }
+}
+
 /// Says how much of the whole a list is: "all 3 equilibria".
 pub fn claim(game: &Strategic, scope: Scope, findings: &Findings) -> String {
     let count = findings.equilibria.len();
-    match scope {
+    let claim = match scope {
         _ if !findings.is_complete() => format!("there may be other {}", plural(scope)),
         Scope::Any => all_of(count, "equilibrium", "equilibria"),
         Scope::Symmetric if game.players.len() > 2 => {
             all_of(count, "symmetric equilibrium", plural(scope))
         }
         Scope::Symmetric => all_of(count, "symmetric equilibrium", "extreme symmetric equilibria"),
-    }
+    };
+    qualified(game, claim)
 }
 
 /// The layout for one or two players. Convex sets matter only in print, so they are found here.
@@ -188,7 +198,7 @@ pub fn extreme_layout(game: &Strategic, findings: &Findings, budget: &Budget) ->
     let continua =
         sets.iter().flat_map(|sets| sets.iter()).filter(|set| set.is_continuum()).collect_vec();
     let claim = if findings.is_complete() && (sets.is_none() || !continua.is_empty()) {
-        all_of(found.len(), "equilibrium", "extreme equilibria")
+        qualified(game, all_of(found.len(), "equilibrium", "extreme equilibria"))
     } else {
         claim(game, Scope::Any, findings)
     };

@@ -1,6 +1,7 @@
 //! The lists that need no mixing: pure equilibria, Pareto-optimal profiles and loops.
 
 use super::arguments::{check_result_size, game, pure_profile_value, two_player_game};
+use super::equilibria::qualified;
 use super::{explain, layout};
 use crate::diagnostic::Result;
 use crate::document::Document;
@@ -55,7 +56,7 @@ fn pure_nash(call: &mut Call) -> Result<Value> {
         if profiles.is_empty() {
             return Document::default().paragraph("There is no pure equilibrium.");
         }
-        let claim = all_of(profiles.len(), "pure equilibrium", "pure equilibria");
+        let claim = qualified(&game, all_of(profiles.len(), "pure equilibrium", "pure equilibria"));
         exact(layout::profiles(&game, &profiles), &profiles, &claim, [].iter())
     }))
 }

@@ -14,6 +14,7 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{non_negative, player};
 use crate::math::{Budget, Rational};
+use crate::render::values;
 use crate::solve::Checked;
 use crate::solve::strategic::pure::{self, Best};
 use crate::solve::strategic::usage;
@@ -31,7 +32,7 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("maximin(g, player?)", maximin)
             .about(
                 "`{value, moves}`: the most that a player can guarantee with a pure strategy, and \
-                 the moves that guarantee it.",
+                 the moves that guarantee it. A mix may guarantee more.",
             )
             .example("assert maximin([[4, 2], [1, 3]]) == {value: 2, moves: [1]}"),
     ]
@@ -104,5 +105,9 @@ pub fn best_value(moves: &Labels, best: &Best) -> Value {
 fn maximin(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let player = player(call, "player", &game.players)?;
-    Ok(best_value(&game.moves[player], &pure::maximin(game.model.view(player))))
+    let safest = pure::maximin(game.model.view(player));
+    let mixing = if game.model.is_matrix_game() { "; `optimal` finds the best one" } else { "" };
+    let note = format!("Pure moves only. A mix may guarantee more{mixing}.");
+    Ok(best_value(&game.moves[player], &safest)
+        .shown_as(move |value| values::layout(value).caption(&note)))
 }

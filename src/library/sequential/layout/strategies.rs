@@ -4,7 +4,7 @@ use std::mem::take;
 
 use itertools::{Itertools, chain};
 
-use crate::diagnostic::wording::listed;
+use crate::diagnostic::wording::{counted, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::sequential::{Play, assignments, first_paths};
 use crate::library::sequential::answers::NamedEquilibrium;
@@ -144,12 +144,20 @@ fn sole_path(play: &Play) -> Option<String> {
 /// reached.
 pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
     let mut lines = Vec::new();
+    let mut is_abridged = false;
     for (NamedEquilibrium { play, payoffs }, number) in found.iter().zip(1..=MOST_EQUILIBRIA) {
         let mut number = Cell::number(number.to_string());
         for (player, payoff) in payoffs.iter().enumerate().take(MOST_ROWS) {
             let (mut rows, total) = rows(play, player, MOST_SKETCHED_ROWS);
             rows.retain(|row| row.is_reached || total <= MOST_SKETCHED_ROWS);
-            let rest = if rows.len() < total { Some("…") } else { (total == 0).then_some("") };
+            is_abridged |= rows.len() < total;
+            let rest = match total - rows.len() {
+                0 => (total == 0).then(String::new),
+                hidden if rows.len() < MOST_SKETCHED_ROWS => {
+                    Some(format!("({} not reached)", counted(hidden, "situation")))
+                }
+                hidden => Some(format!("({})", counted(hidden, "more situation"))),
+            };
             let rest = rest.map(|text| vec![Cell::text(text), Cell::default()]);
             let mut lead = [take(&mut number), Cell::text(play.players.name(player)), cell(payoff)];
             for cells in chain(rows.into_iter().map(|row| row.cells(play)), rest) {
@@ -158,7 +166,12 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
         }
     }
     let table = Document::default().table(["", "player", "payoff", "having seen", "plays"], lines);
-    left_out(table, found.len(), MOST_EQUILIBRIA, "equilibria")
+    let table = left_out(table, found.len(), MOST_EQUILIBRIA, "equilibria");
+    if is_abridged {
+        table.caption("To see what is played in the other situations, print one equilibrium alone.")
+    } else {
+        table
+    }
 }
 
 pub fn outcomes(play: &Play, outcomes: &[Outcome]) -> Document {
