@@ -267,13 +267,8 @@ mod tests {
     #[test]
     fn keyword_examples_parse() {
         for (_, _, example) in KEYWORDS {
-            let source = crate::diagnostic::Source {
-                name: String::new(),
-                folder: "".into(),
-                text: (*example).into(),
-                base: 0,
-                lines_above: 0,
-            };
+            let mut sources = crate::diagnostic::Sources::default();
+            let source = sources.add(String::new(), "".into(), (*example).into(), 0).unwrap();
             assert_eq!(crate::syntax::parse(&source).1, [], "{example}");
         }
     }

@@ -1,5 +1,6 @@
 //! The texts of a session, laid end to end so that two offsets name a place in any of them.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -35,6 +36,8 @@ pub struct Source {
     pub base: u32,
     /// If the text is one entry of a longer input, this many lines of that input lie above it.
     pub lines_above: usize,
+    /// The offset of each line in the text, found when a place is first looked up.
+    line_starts: OnceCell<Vec<usize>>,
 }
 
 /// Lines and columns count from 1, and columns count characters.
@@ -49,12 +52,30 @@ impl Source {
         (span.start - self.base) as usize..(span.end - self.base) as usize
     }
 
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let later = self.text.match_indices('\n').map(|(newline, _)| newline + 1);
+            std::iter::once(0).chain(later).collect()
+        })
+    }
+
+    /// Gives the index, from 0, of the line that holds this byte of the text.
+    pub fn line_at(&self, byte: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= byte) - 1
+    }
+
+    /// Gives the bytes of the line with this index, without its line break.
+    pub fn line(&self, index: usize) -> Option<Range<usize>> {
+        let starts = self.line_starts();
+        Some(*starts.get(index)?..starts.get(index + 1).map_or(self.text.len(), |next| next - 1))
+    }
+
     pub fn locate(&self, offset: u32) -> Location {
-        let before = &self.text[..(offset - self.base) as usize];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let byte = (offset - self.base) as usize;
+        let line = self.line_at(byte);
         Location {
-            line: self.lines_above + before.bytes().filter(|&byte| byte == b'\n').count() + 1,
-            column: before[line_start..].chars().count() + 1,
+            line: self.lines_above + line + 1,
+            column: self.text[self.line_starts()[line]..byte].chars().count() + 1,
         }
     }
 }
@@ -74,7 +95,14 @@ impl Sources {
         // The gap of one gives the end of each text an offset of its own.
         let base = self.0.last().map_or(0, |last| last.base + last.text.len() as u32 + 1);
         u32::try_from(base as usize + text.len() + 1).ok()?;
-        self.0.push(Rc::new(Source { name, folder, text, base, lines_above }));
+        self.0.push(Rc::new(Source {
+            name,
+            folder,
+            text,
+            base,
+            lines_above,
+            line_starts: OnceCell::new(),
+        }));
         self.0.last().cloned()
     }
 

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::scopes::Found;
 use super::{Binding, Meaning, Origin, Resolver, constant};
-use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Span, error, warning};
 use crate::eval::Reference;
 use crate::eval::code::{Argument, CallSite, Comprehension, Loop, Node, NodeKind, TableCode};
@@ -113,7 +112,9 @@ impl Resolver<'_> {
                 UnknownName,
                 "the file imported as `{alias}` does not define `{}`", field.text
             );
-            self.report(unknown.at(field.span).maybe_help(did_you_mean(&field.text, names.keys())));
+            self.report(
+                unknown.at(field.span).maybe_help(self.spelling_hint(&field.text, names.keys())),
+            );
             return (self.broken(span), None);
         }
         (

@@ -16,7 +16,7 @@ mod strategic;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use file::{Override, Program};
 
@@ -72,8 +72,8 @@ struct Scope {
     names: Names,
     /// The players and moves that a game's body lists.
     labels: IndexMap<String, Listed, rustc_hash::FxBuildHasher>,
-    /// The `let`s of this block, including those still to come.
-    lets: Vec<Name>,
+    /// The first `let` of each name in this block, including those still to come.
+    lets: FxHashMap<String, Span>,
     /// Each entry earns a warning if none of its names is used.
     watched: Vec<(&'static str, Vec<Name>)>,
 }

@@ -27,6 +27,9 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("minimax", "optimal"),
 ];
 
+/// Each hint compares a name with every other, so only a file's first diagnostics get one.
+const MOST_SPELLING_HINTS: usize = 100;
+
 /// A resolved name, with its signature where it is certain to be a function.
 pub(super) type Found = (Node, Option<Rc<Signature>>);
 
@@ -218,14 +221,20 @@ impl Resolver<'_> {
         }
     }
 
+    pub(super) fn spelling_hint<T: AsRef<str>>(
+        &self,
+        name: &str,
+        known: impl IntoIterator<Item = T>,
+    ) -> Option<String> {
+        (self.diagnostics.len() < MOST_SPELLING_HINTS).then(|| did_you_mean(name, known))?
+    }
+
     fn unknown(&self, name: &str, span: Span) -> Diagnostic {
-        if let Some(later) =
-            self.scopes.iter().rev().flat_map(|scope| &scope.lets).find(|later| later.text == name)
-        {
+        if let Some(&later) = self.scopes.iter().rev().find_map(|scope| scope.lets.get(name)) {
             let early = error!(UsedTooEarly, "`{name}` is used before its `let` is complete")
                 .at(span)
-                .related(later.span, "defined here");
-            return early.help(if later.span < span {
+                .related(later, "defined here");
+            return early.help(if later < span {
                 "a function that calls itself is defined with `fn`"
             } else {
                 "move the `let` above this line"
@@ -259,7 +268,7 @@ impl Resolver<'_> {
             .iter()
             .find(|(theirs, _)| *theirs == name)
             .map(|(_, ours)| format!("did you mean `{ours}`?"));
-        unknown.help(synonym.or_else(|| did_you_mean(name, known)).unwrap_or_else(|| {
+        unknown.help(synonym.or_else(|| self.spelling_hint(name, known)).unwrap_or_else(|| {
             format!("define it with `let`, or write \"{name}\" if it is a text")
         }))
     }

@@ -39,7 +39,9 @@ impl Resolver<'_> {
         for statement in statements {
             match &statement.kind {
                 StatementKind::Let(pattern, _) => {
-                    self.scope().lets.extend(pattern.names().into_iter().cloned())
+                    for name in pattern.names() {
+                        self.scope().lets.entry(name.text.clone()).or_insert(name.span);
+                    }
                 }
                 StatementKind::Broken(Remains::Function(name)) => {
                     self.declare_broken(name, Origin::Function)

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use crate::diagnostic::Source;
@@ -12,11 +13,14 @@ use crate::render::{harmless, one_line};
 const LONGEST_LINE: usize = 140;
 const SURROUNDINGS: usize = 30;
 const LONGEST_LABEL: usize = 70;
+/// miette joins labels whose surroundings touch, so the lines this near to a label keep their place.
+const REACH: usize = 3;
 
 pub struct Excerpt {
     name: String,
     text: String,
-    lines_above: usize,
+    /// The line of the input, from 0, that each line of `text` stands for.
+    lines: Vec<usize>,
     /// The column, from 0, that the header gives.
     column: usize,
 }
@@ -29,44 +33,36 @@ fn forward(text: &str, count: usize) -> usize {
 impl Excerpt {
     /// Moves each of `labels` from its place in `source` to its place in the excerpt.
     pub fn new(source: &Source, column: usize, labels: &mut [Range<usize>]) -> Self {
-        let original = labels.to_vec();
-        let mut excerpt = String::new();
-        let mut start = 0;
-        let last = original.iter().map(|label| label.start).max().unwrap_or(0);
-        let mut lines = source.text.split('\n').peekable();
-        let mut follows_label = false;
-        while let Some(line) = lines.next().filter(|_| start <= last || follows_label) {
-            let end = start + line.len();
-            let here: Vec<usize> = (0..original.len())
-                .filter(|&label| (start..=end).contains(&original[label].start))
-                .collect();
-            let next_end = lines.peek().map_or(end, |next| end + 1 + next.len());
-            if here.is_empty()
-                && (follows_label
-                    || original.iter().any(|label| (end + 1..=next_end).contains(&label.start)))
-            {
-                excerpt += &harmless(&clipped(line, LONGEST_LINE));
-            } else if !here.is_empty() {
-                let within: Vec<Range<usize>> = here
-                    .iter()
-                    .map(|&label| {
-                        original[label].start - start..original[label].end.min(end) - start
-                    })
-                    .collect();
-                for (label, moved) in here.iter().zip(copy_line(line, within, &mut excerpt)) {
-                    labels[*label] = moved;
-                }
+        let label_lines = labels.iter().map(|label| source.line_at(label.start)).collect_vec();
+        let near = label_lines.iter().flat_map(|line| line.saturating_sub(REACH)..=line + REACH);
+        let mut text = String::new();
+        let mut lines = Vec::new();
+        for index in near.sorted().dedup() {
+            let Some(Range { start, end }) = source.line(index) else { break };
+            let line = &source.text[start..end];
+            let is_last = label_lines.iter().all(|&own| own < index);
+            if is_last && line.is_empty() {
+                break;
             }
-            excerpt.push('\n');
-            start = end + 1;
-            follows_label = !here.is_empty() && next_end > start;
+            let here = label_lines.iter().positions(|&own| own == index).collect_vec();
+            if !here.is_empty() {
+                let within = |&label: &usize| {
+                    labels[label].start - start..labels[label].end.min(end) - start
+                };
+                let moved = copy_line(line, here.iter().map(within).collect(), &mut text);
+                for (label, moved) in here.into_iter().zip(moved) {
+                    labels[label] = moved;
+                }
+            } else if label_lines.iter().any(|own| own.abs_diff(index) == 1) {
+                text += &harmless(&clipped(line, LONGEST_LINE));
+            }
+            text.push('\n');
+            lines.push(source.lines_above + index);
+            if is_last {
+                break;
+            }
         }
-        Self {
-            name: one_line(&source.name),
-            text: excerpt,
-            lines_above: source.lines_above,
-            column,
-        }
+        Self { name: one_line(&source.name), text, lines, column }
     }
 }
 
@@ -126,7 +122,7 @@ impl SourceCode for Excerpt {
             self.name.clone(),
             read.data(),
             *read.span(),
-            self.lines_above + read.line(),
+            self.lines[read.line().min(self.lines.len() - 1)],
             column,
             read.line_count(),
         )))
