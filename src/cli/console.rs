@@ -14,8 +14,12 @@ use crate::render::terminal::Style;
 
 /// Writes to standard output. Where the reader has gone, the process ends quietly with `status`.
 pub(super) fn emit(text: &str, status: Status) {
+    emit_bytes(text.as_bytes(), status);
+}
+
+pub(super) fn emit_bytes(bytes: &[u8], status: Status) {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         Ok(()) => {}
         Err(failure) if failure.kind() == io::ErrorKind::BrokenPipe => status.exit(),
         Err(failure) => {

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use similar::TextDiff;
 
 use super::arguments::FormatArguments;
-use super::console::{complain, emit, tell, tell_error};
+use super::console::{complain, emit, emit_bytes, tell, tell_error};
 use super::input::{Input, files_in};
 use super::{Context, Exit, Status};
-use crate::diagnostic::Sources;
 use crate::diagnostic::wording::counted;
+use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::write_error;
 use crate::facade::{Disk, Host};
 use crate::formats::text::{decode, encode_like};
@@ -50,6 +50,10 @@ pub(super) fn format(arguments: &FormatArguments, context: &Context) -> Exit {
 fn format_file(input: &Input, arguments: &FormatArguments, context: &Context) -> Option<bool> {
     let name = input.path.display().to_string();
     let bytes = input.source.as_ref()?;
+    if let Err(stop) = context.supervisor.budget.check() {
+        tell_error(&format!("{name} was not formatted: {}", Diagnostic::from(stop).message));
+        return None;
+    }
     let text = decode(bytes)
         .map_err(|fault| tell_error(&format!("{name}:{}: {}", fault.line, fault.message)))
         .ok()?;
@@ -66,7 +70,7 @@ fn format_file(input: &Input, arguments: &FormatArguments, context: &Context) ->
             Status::Failure,
         );
     } else if input.is_piped() {
-        emit(&text, Status::Success);
+        emit_bytes(&encode_like(bytes, &text), Status::Success);
     } else if differs {
         let written = Disk.write(&input.path, &encode_like(bytes, &text));
         written.map_err(|failure| tell_error(&write_error(&input.path, &failure).message)).ok()?;

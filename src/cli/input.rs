@@ -81,9 +81,23 @@ impl Input {
     }
 }
 
-/// Goes through a folder in a fixed order, and passes over what is hidden or in a `.gitignore`.
+pub fn is_game_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"))
+}
+
+/// Gives the root of the Git repository that a folder lies in.
+pub fn repository_of(folder: &Path) -> Option<PathBuf> {
+    Disk.identity(folder).ancestors().find(|folder| folder.join(".git").exists()).map(Into::into)
+}
+
+/// Goes through a folder in a fixed order, and passes over what is hidden or ignored by Git.
 pub fn walk(folder: &Path) -> ignore::Walk {
-    ignore::WalkBuilder::new(folder).require_git(false).sort_by_file_name(Ord::cmp).build()
+    ignore::WalkBuilder::new(folder)
+        // Only with this does a repository's root end the search for `.gitignore` files.
+        .require_git(repository_of(folder).is_some())
+        .ignore(false)
+        .sort_by_file_name(Ord::cmp)
+        .build()
 }
 
 /// Lists the files that are named, and the `.game` files in the folders that are named.
@@ -96,9 +110,7 @@ pub fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
         }
         for entry in walk(path) {
             let path = entry.map_err(|failure| failure.to_string())?.into_path();
-            let is_game =
-                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
-            if is_game && path.is_file() {
+            if is_game_file(&path) && path.is_file() {
                 files.push(path.strip_prefix(".").unwrap_or(&path).into());
             }
         }

@@ -45,4 +45,8 @@ impl Host for Overlay {
     fn identity(&self, path: &Path) -> PathBuf {
         Disk.identity(path)
     }
+
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
+        Disk.is_same_file(first, second)
+    }
 }

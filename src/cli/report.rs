@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::console::{Console, emit, tell};
-use super::input::Input;
+use super::input::{Input, is_game_file};
 use super::{Context, Exit, Status};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
 use crate::eval::{Listener, Mode, Value, write_error};
 use crate::facade::{Disk, Host};
+use crate::formats::is_data_file;
 use crate::library;
 use crate::render::diagnostics::plain;
 use crate::render::html::page::{Page, Shown, Statement};
@@ -45,19 +46,24 @@ pub(super) fn report(file: &Path, output: Option<PathBuf>, context: &'static Con
     let output = output
         .or_else(|| (!input.is_piped()).then(|| file.with_extension("html")))
         .filter(|output| output != "-");
-    if output.as_ref().is_some_and(|output| Disk.identity(output) == Disk.identity(&input.path)) {
-        return Err("the report would replace the file itself; name another with -o".into());
+    if let Some(output) = &output {
+        refuse_source_or_data(output, &input)?;
     }
     let recorder = Rc::new(Recorder {
         console: Console::new(context),
         pending: RefCell::default(),
         statements: RefCell::default(),
     });
-    let outcome = input.run(
-        &mut context.session(Rc::new(Disk), recorder.clone()),
-        Mode::Run,
-        &context.options,
-    );
+    let mut session = context.session(Rc::new(Disk), recorder.clone());
+    let outcome = input.run(&mut session, Mode::Run, &context.options);
+    if context.supervisor.is_interrupted() {
+        return Ok(Status::Failure);
+    }
+    if let Some(output) = &output
+        && session.interpret(|interpreter| interpreter.has_read(output))
+    {
+        return Err(refusal(&format!("{}, which the run read", output.display())));
+    }
     let status = Status::of(&outcome);
     let page = Page {
         title: input.path.file_name().unwrap_or_default().to_string_lossy().into(),
@@ -75,4 +81,23 @@ pub(super) fn report(file: &Path, output: Option<PathBuf>, context: &'static Con
         emit(&page, status);
     }
     Ok(status)
+}
+
+/// A run that fails early never reads its data, so data files are known by their names too.
+fn refuse_source_or_data(output: &Path, input: &Input) -> std::result::Result<(), String> {
+    let name = output.display();
+    let target = Disk.identity(output);
+    if Disk.is_same_file(output, &input.path) {
+        Err(refusal("the file itself"))
+    } else if is_game_file(output) || is_game_file(&target) {
+        Err(format!("{name} is a .game file, and a report is a page; name another with -o"))
+    } else if target.exists() && (is_data_file(output) || is_data_file(&target)) {
+        Err(refusal(&format!("the data file {name}")))
+    } else {
+        Ok(())
+    }
+}
+
+fn refusal(what: &str) -> String {
+    format!("the report would replace {what}; name another with -o")
 }

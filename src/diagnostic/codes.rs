@@ -114,6 +114,9 @@ codes! {
     Knowledge "E410" "Situations that look alike but differ"
         "A player knows only the list of values that they have seen. Two situations with the same list must offer the same moves, and follow the same choices of that player. Use `tell` to show the player what differs."
         "game bids {\n  players a, b\n  play {\n    chance card in 1..2 seen by a\n    b chooses bid in 0..card\n  }\n}\nsize(bids)";
+    WouldReplaceSource "E414" "Save would replace source"
+        "`save` was given the path of the running program, or of a file that it imports. The rules and comments there would be lost, so nothing is written. Add `overwrite: true` where that is meant."
+        None;
 
     TooLarge "E501" "Too large"
         "A number, a collection, a game or an answer exceeds one of the limits in the manual, or would need more than half of `--max-memory`."
@@ -158,6 +161,9 @@ codes! {
     Thousands "W109" "Comma in a number"
         "A comma separates two values, so `1,000` is the pair 1 and 0. Write `1000` or `1_000` for a thousand, and put a space after the comma of a pair."
         "let prices = [1,000, 250]";
+    ReplacesData "W113" "Save replaces a loaded file"
+        "`save` was given the path of a file that the program loaded, whose titles, totals and notes would be lost. A run first keeps the old contents in `NAME.bak`, or `NAME.2.bak` and so on. With `overwrite: true` there is no backup and no warning."
+        None;
 }
 
 impl Code {

@@ -13,6 +13,10 @@ pub trait Files {
     fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()>;
 
     fn identity(&self, path: &Path) -> PathBuf;
+
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool;
+
+    fn back_up(&self, path: &Path, backup: &Path) -> io::Result<()>;
 }
 
 /// Receives the results and the diagnostics of a run.

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::builtin::Builtin;
 use super::games;
 use super::host::{Files, Listener};
+use super::ledger::Reading;
 use super::limits::MAX_IMPORT_DEPTH;
 use super::machine::{Global, Machine, Tally};
 use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
@@ -84,7 +85,9 @@ impl Interpreter {
     /// `path` names the text in diagnostics, and the text's own paths start from its folder.
     /// The definitions that work are kept, whatever else fails.
     pub fn run_text(&mut self, path: &Path, text: &[u8], mode: Mode) -> Outcome {
-        self.reading = vec![self.machine.files.identity(path)];
+        let identity = self.machine.files.identity(path);
+        self.machine.ledger.note_read(identity.clone(), text, Reading::Program);
+        self.reading = vec![identity];
         let source = self.machine.add_file(path, text);
         let (outcome, defined) = self.attempt(source, mode);
         self.names.extend(defined);
@@ -173,6 +176,11 @@ impl Interpreter {
     /// Lists each name in scope with the place of its definition.
     pub fn names(&self) -> Vec<Name> {
         places(&self.names)
+    }
+
+    /// Says whether the file has been run, imported or loaded.
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.machine.ledger.has_read(path, &*self.machine.files)
     }
 
     pub fn sources(&self) -> &Sources {
@@ -362,7 +370,7 @@ impl Interpreter {
         }
         let source = self
             .machine
-            .read(&file)
+            .read_as(&file, Reading::Import)
             .and_then(|bytes| self.machine.add_file(&file, &bytes))
             .at(span)?;
         self.reading.push(key.clone());

@@ -5,6 +5,7 @@ mod code;
 pub mod games;
 mod host;
 mod interpreter;
+mod ledger;
 pub mod limits;
 mod machine;
 mod resolve;

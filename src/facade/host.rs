@@ -69,6 +69,21 @@ pub trait Host {
         plain
     }
 
+    /// Says whether writing to one path would change the file at the other. The default compares
+    /// their identities.
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
+        self.identity(first) == self.identity(second)
+    }
+
+    /// Copies a loaded file that `save` is about to replace. If `backup` is taken, it must fail
+    /// with [`ErrorKind::AlreadyExists`]. The default reads and writes.
+    fn back_up(&self, path: &Path, backup: &Path) -> io::Result<()> {
+        if self.read(backup).is_ok() {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
+        self.write(backup, &self.read(path)?)
+    }
+
     /// Receives each value at the moment that it is printed.
     fn show(&self, _output: &Output) {}
 
@@ -91,6 +106,14 @@ impl<H: Host + ?Sized> Host for Rc<H> {
         H::identity(self, path)
     }
 
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
+        H::is_same_file(self, first, second)
+    }
+
+    fn back_up(&self, path: &Path, backup: &Path) -> io::Result<()> {
+        H::back_up(self, path, backup)
+    }
+
     fn show(&self, output: &Output) {
         H::show(self, output);
     }
@@ -111,5 +134,13 @@ impl<H: Host> Files for H {
 
     fn identity(&self, path: &Path) -> PathBuf {
         Host::identity(self, path)
+    }
+
+    fn is_same_file(&self, first: &Path, second: &Path) -> bool {
+        Host::is_same_file(self, first, second)
+    }
+
+    fn back_up(&self, path: &Path, backup: &Path) -> io::Result<()> {
+        Host::back_up(self, path, backup)
     }
 }

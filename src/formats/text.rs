@@ -39,8 +39,7 @@ pub fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, En
 
 /// Encodes a text again, with the byte-order mark, encoding and line breaks of `original`.
 pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    let ends_with_return = original.iter().find(|byte| b"\r\n".contains(byte)) == Some(&b'\r');
-    let text = if ends_with_return { text.replace('\n', "\r\n") } else { text.into() };
+    let text = text.replace('\n', usual_line_break(&UTF_8.decode(original).0));
     let wide = |order: fn(u16) -> [u8; 2]| {
         "\u{FEFF}".encode_utf16().chain(text.encode_utf16()).flat_map(order).collect()
     };
@@ -50,6 +49,14 @@ pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
         [0xEF, 0xBB, 0xBF, ..] => ["\u{FEFF}", &text].concat().into(),
         _ => text.into(),
     }
+}
+
+/// Gives the line break that ends most lines.
+fn usual_line_break(text: &str) -> &'static str {
+    let pairs = text.matches("\r\n").count();
+    let alone = |sign| text.matches(sign).count() - pairs;
+    let counts = [("\r", alone('\r')), ("\r\n", pairs), ("\n", alone('\n'))];
+    counts.into_iter().max_by_key(|&(_, count)| count).map_or("\n", |(line_break, _)| line_break)
 }
 
 pub fn with_line_feeds(text: String) -> String {
@@ -67,10 +74,12 @@ mod tests {
             for (mark, line_break) in [("", "\n"), ("", "\r"), ("\u{FEFF}", "\r\n")] {
                 let text = mark.to_string() + &clean.replace('\n', line_break);
                 assert_eq!(decode(text.as_bytes()).unwrap(), clean);
+                assert_eq!(encode_like(text.as_bytes(), clean), text.as_bytes());
                 let marked = format!("\u{FEFF}{}", clean.replace('\n', line_break));
                 for order in [u16::to_le_bytes, u16::to_be_bytes] {
                     let bytes: Vec<u8> = marked.encode_utf16().flat_map(order).collect();
                     assert_eq!(decode(&bytes).unwrap(), clean);
+                    assert_eq!(encode_like(&bytes, clean), bytes);
                 }
             }
         }

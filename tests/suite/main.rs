@@ -10,6 +10,7 @@ mod figures;
 mod language_server;
 mod layers;
 mod mutations;
+mod overwriting;
 mod parameters;
 mod pipelines;
 mod playing;

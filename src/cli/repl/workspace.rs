@@ -232,7 +232,7 @@ impl Workspace {
             return Err("there is nothing to save yet".into());
         }
         let identity = Disk.identity(&path);
-        if script.reads.iter().any(|read| Disk.identity(read) == identity) {
+        if script.reads.iter().any(|read| Disk.is_same_file(read, &path)) {
             return Err(format!("the session imports {name}, so save it under another name"));
         }
         let is_unchanged =

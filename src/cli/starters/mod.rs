@@ -1,13 +1,13 @@
 //! `saddle new`: writes a commented file to start from.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::arguments::GameKind;
 use super::console::tell;
 use super::{Exit, Status};
 use crate::eval::write_error;
+use crate::facade::Disk;
 
 pub(super) fn new(name: &Path, kind: GameKind) -> Exit {
     let text = match kind {
@@ -23,8 +23,7 @@ pub(super) fn new(name: &Path, kind: GameKind) -> Exit {
     } else {
         name.with_added_extension("game")
     };
-    let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|failure| match failure.kind() {
+    Disk::create(&path, text.as_bytes()).map_err(|failure| match failure.kind() {
         ErrorKind::AlreadyExists => format!("{} exists already, and is left alone", path.display()),
         _ => write_error(&path, &failure).message.clone(),
     })?;

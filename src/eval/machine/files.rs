@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Machine;
 use crate::diagnostic::{Result, Source, Span, error};
 use crate::eval::host::{read_error, write_error};
+use crate::eval::ledger::Reading;
 use crate::formats::text::decode;
 
 impl Machine {
@@ -14,17 +15,34 @@ impl Machine {
         self.sources.holding(named_at).folder.join(path)
     }
 
-    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        self.files.read(path).map_err(|failure| read_error(path, &failure))
+    /// Reads a data file.
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        self.read_as(path, Reading::Data)
+    }
+
+    pub(in crate::eval) fn read_as(&mut self, path: &Path, reading: Reading) -> Result<Vec<u8>> {
+        let contents = self.files.read(path).map_err(|failure| read_error(path, &failure))?;
+        self.ledger.note_read(self.files.identity(path), &contents, reading);
+        Ok(contents)
+    }
+
+    /// Refuses to let source be replaced, and backs up a loaded file with a warning at `span`.
+    pub fn protect(&mut self, path: &Path, span: Span) -> Result<()> {
+        if !self.is_muted
+            && let Some(warning) = self.ledger.protect(path, &*self.files)?
+        {
+            self.report(&warning.at(span));
+        }
+        Ok(())
     }
 
     pub fn write(&mut self, path: &Path, contents: &[u8]) -> Result<()> {
         self.tally.effects += 1;
-        if self.is_muted {
-            Ok(())
-        } else {
-            self.files.write(path, contents).map_err(|failure| write_error(path, &failure))
+        if !self.is_muted {
+            self.files.write(path, contents).map_err(|failure| write_error(path, &failure))?;
+            self.ledger.note_written(self.files.identity(path), contents);
         }
+        Ok(())
     }
 
     pub fn add_source(&mut self, name: &str, folder: &Path, text: String) -> Result<Rc<Source>> {

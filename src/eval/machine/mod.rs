@@ -24,6 +24,7 @@ use super::builtin::Builtin;
 use super::code::{Closure, Function};
 use super::games::Game;
 use super::host::{Files, Listener};
+use super::ledger::Ledger;
 use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
 use crate::math::Budget;
@@ -34,6 +35,7 @@ pub struct Machine {
     pub sources: Sources,
     pub builtins: &'static [Builtin],
     pub(super) files: Box<dyn Files>,
+    pub(super) ledger: Ledger,
     pub(super) listener: Rc<dyn Listener>,
     pub(super) stack: Vec<Value>,
     pub(super) globals: Vec<Global>,
@@ -113,6 +115,7 @@ impl Machine {
             builtins,
             sources: Sources::default(),
             files,
+            ledger: Ledger::default(),
             listener,
             stack: Vec::new(),
             globals: Vec::new(),

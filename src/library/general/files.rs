@@ -29,12 +29,14 @@ pub fn builtins() -> Vec<Builtin> {
             .example(
                 "save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4",
             ),
-        Builtin::new("save(x, path)", save)
+        Builtin::new("save(x, path, overwrite: false)", save)
             .about(
                 "Writes a file of the kind that the path's extension names: `.game` (a game or \
                  exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or \
                  `.tsv` (a table, a list of maps, a map or a two-player game), `.svg` (a figure, \
-                 or what `plot` takes), `.json` or `.md` (any value).",
+                 or what `plot` takes), `.json` or `.md` (any value). Without `overwrite: true` \
+                 it refuses to replace the running program or an import, and keeps a backup of a \
+                 file that was loaded.",
             )
             .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
     ]
@@ -110,6 +112,9 @@ fn save(call: &mut Call) -> Result<Value> {
                 .blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
         }
     };
+    if !call.get("overwrite", Value::truth)? {
+        call.machine.protect(&path, call.span).map_err(|error| call.blame("path", error))?;
+    }
     call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame("path", error))?;
     Ok(Value::Nothing)
 }
