@@ -90,6 +90,16 @@ mod piped {
     }
 
     #[test]
+    fn entries_that_fit_run_after_one_that_did_not() {
+        let large = "len([i for i in 1..1_000_000])";
+        let hog = "fn hog(n, xs) = hog(n + 1, [x + n for x in xs] + [n]) + sum(xs)";
+        let entries = format!("{hog}\nhog(1, [])\n{large}\n{large} + 1");
+        let ran = saddle(folder_with(&[]).path(), &["--max-memory", "120M"], entries);
+        assert!(ran.errors.contains("the memory ran out"), "{}", ran.errors);
+        assert_eq!(ran.out, "1000000\n1000001\n");
+    }
+
+    #[test]
     fn load_keeps_what_worked() {
         let folder = folder_with(&[("a b.game", "let a = 1/0\nlet b = 2\nlet c = (")]);
         let ran = saddle(folder.path(), &[], "let a = 5\n:load a b.game\na + b");

@@ -75,11 +75,14 @@ pub enum Command {
         /// Accepted for the editors that pass it
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Accepted for the editors that pass it; the server ends when its input does
+        #[arg(long = "clientProcessId", hide = true, value_name = "PID")]
+        client_process_id: Option<u32>,
     },
     /// Print the completions for a shell
     Completions { shell: Shell },
-    /// Explain a function, a keyword, a command or an error code
-    Help { topic: Option<String> },
+    /// Explain a function, a keyword, a command or an error code, or search their descriptions
+    Help { topic: Vec<String> },
 }
 
 #[derive(Args)]
@@ -175,7 +178,7 @@ pub struct Options {
     /// How many threads solvers may use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// When to use colour; `auto` respects NO_COLOR
+    /// When to use colour; `auto` respects NO_COLOR and CLICOLOR_FORCE
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
 }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use memory_stats::{MemoryStats, memory_stats};
 
 use super::Status;
+use crate::facade::return_freed_memory;
 use crate::math::{Budget, Progress};
 
 /// Tells the allocator how far the work had come.
@@ -35,6 +36,13 @@ pub struct Gauge {
 impl Gauge {
     /// Says whether more than `limit` bytes are in use, or the address space is nine tenths full.
     pub fn exceeds(&mut self, limit: usize) -> bool {
+        self.seems_to_exceed(limit) && {
+            return_freed_memory();
+            self.seems_to_exceed(limit)
+        }
+    }
+
+    fn seems_to_exceed(&mut self, limit: usize) -> bool {
         const SLACK: usize = 8 << 20;
         let Some(now) = memory_stats() else { return false };
         let first = self.first.get_or_insert(now);

@@ -7,10 +7,12 @@
 
 mod arguments;
 mod check;
+mod colour;
 mod console;
 mod format;
 mod help;
 mod input;
+mod interrupt;
 mod lsp;
 mod memory;
 mod overlay;
@@ -21,17 +23,18 @@ mod run;
 mod starters;
 mod supervisor;
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use clap::{ColorChoice, Parser};
+use clap::Parser;
 
 use crate::eval::{Listener, Outcome};
 use crate::facade::{Host, Session};
 use crate::math::parallel;
 use crate::render::terminal::Style;
 use arguments::{Arguments, Command, Options};
+use interrupt::Ends;
 pub use memory::Allocator;
 use supervisor::Supervisor;
 
@@ -58,6 +61,9 @@ impl Status {
     }
 
     fn exit(self) -> ! {
+        if interrupt::must_end() {
+            interrupt::end_process();
+        }
         std::process::exit(self as i32)
     }
 }
@@ -77,15 +83,7 @@ impl Context {
     }
 
     fn style(&self, stream: &dyn IsTerminal) -> Style {
-        let has_colour = match self.options.color {
-            ColorChoice::Always => true,
-            ColorChoice::Never => false,
-            ColorChoice::Auto => {
-                stream.is_terminal()
-                    && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-                    && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
-            }
-        };
+        let has_colour = colour::has_colour(self.options.color, stream);
         let size = stream.is_terminal().then(terminal_size::terminal_size).flatten();
         let width = size.map_or(DEFAULT_WIDTH, |(width, _)| width.0.into());
         Style { has_colour, width: width.max(NARROWEST_WIDTH) }
@@ -94,7 +92,29 @@ impl Context {
 
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
-    ExitCode::from(start(Arguments::parse()).unwrap_or_else(console::wrong_call) as u8)
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => start(arguments).unwrap_or_else(console::wrong_call),
+        Err(reply) => print_usage(&reply),
+    };
+    if interrupt::must_end() {
+        interrupt::end_process();
+    }
+    ExitCode::from(status as u8)
+}
+
+/// Prints what clap says to a wrong call, to `--help` or to `--version`.
+fn print_usage(reply: &clap::Error) -> Status {
+    let choice = colour::choice_among(std::env::args_os());
+    let text = |stream: &dyn IsTerminal| {
+        colour::painted(&reply.render(), colour::has_colour(choice, stream))
+    };
+    if reply.use_stderr() {
+        console::complain(&text(&io::stderr()));
+        Status::WrongCall
+    } else {
+        console::emit(&text(&io::stdout()), Status::Success);
+        Status::Success
+    }
 }
 
 fn start(Arguments { file, command, options }: Arguments) -> Exit {
@@ -110,6 +130,8 @@ fn start(Arguments { file, command, options }: Arguments) -> Exit {
     let timeout =
         options.timeout.or(matches!(command, Command::Lsp { .. }).then_some(lsp::TIME_LIMIT));
     let supervisor = Supervisor::new(timeout, options.max_memory.0);
+    let ends = if matches!(command, Command::Repl { .. }) { Ends::Entry } else { Ends::Process };
+    interrupt::catch(ends, supervisor.budget.clone());
     let context: &Context = Box::leak(Box::new(Context { options, supervisor }));
     context.supervisor.supervise(|| dispatch(command, context))
 }
@@ -131,6 +153,6 @@ fn dispatch(command: Command, context: &'static Context) -> Exit {
             supervisor.timing(|| report::report(&file, output, context))
         }
         Command::Repl { files } => repl::repl(&files, context),
-        Command::Help { topic } => help::help(topic.as_deref(), context),
+        Command::Help { topic } => help::help(&topic.join(" "), context),
     }
 }

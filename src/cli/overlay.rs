@@ -17,6 +17,10 @@ pub fn stamp(path: &Path) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
+pub fn has_changed(stamps: &Stamps) -> bool {
+    stamps.iter().any(|(file, known)| stamp(file) != *known)
+}
+
 /// Keeps what is written in memory, where it hides the file on the disk from later reads.
 #[derive(Default)]
 pub struct Overlay {

@@ -4,11 +4,12 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use std::time::UNIX_EPOCH;
 
 use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
 
 use super::arguments::{PlayArguments, Seat};
 use super::console::emit;
 use super::run::run_files;
-use super::{Context, Exit, Status};
+use super::{Context, Exit, Status, interrupt};
 use crate::diagnostic::{self, Span};
 use crate::document::Document;
 use crate::eval::{Machine, Mode, Outcome};
@@ -83,7 +84,11 @@ pub(super) fn play(arguments: &PlayArguments, context: &'static Context) -> Exit
     let mut editor = io::stdin().is_terminal().then(DefaultEditor::new).and_then(Result::ok);
     while let Ok(Some(game)) = turn {
         let line = match &mut editor {
-            Some(editor) => editor.readline(PROMPT).ok(),
+            Some(editor) => match editor.readline(PROMPT) {
+                // The line editor reads Ctrl-C as a key.
+                Err(ReadlineError::Interrupted) => interrupt::end_process(),
+                line => line.ok(),
+            },
             None => supervisor.waiting(piped_line),
         };
         turn = line.map_or(Ok(None), |line| game.answer(&line, session, context));

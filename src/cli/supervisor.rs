@@ -15,10 +15,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::tell_error;
 use super::memory::{Gauge, WATCHED, address_space_cap};
-use super::{Exit, Status};
+use super::{Exit, Status, interrupt};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::wording::grouped;
 use crate::eval::limits::STACK_BYTES;
+use crate::facade::return_freed_memory;
 use crate::math::{Budget, Progress, Stop};
 
 const TICK: Duration = Duration::from_millis(25);
@@ -71,13 +72,11 @@ impl Supervisor {
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.budget.check() == Err(Stop::Interrupted)
+        interrupt::must_end() || self.budget.check() == Err(Stop::Interrupted)
     }
 
     pub(super) fn supervise(&self, work: impl FnOnce() -> Exit + Send) -> Exit {
-        let budget = WATCHED.get_or_init(|| self.budget.clone());
-        // Without a handler Ctrl-C ends the process, which is a fair fallback.
-        ctrlc::set_handler(move || budget.stop(Stop::Interrupted)).ok();
+        WATCHED.get_or_init(|| self.budget.clone());
         let (sender, receiver) = channel();
         std::thread::scope(|scope| {
             let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -103,6 +102,9 @@ impl Supervisor {
     /// Runs one of many jobs, such as an entry of the REPL, whatever stopped the one before.
     pub fn timing_entry<T>(&self, work: impl FnOnce() -> T) -> T {
         self.budget.resume();
+        if interrupt::must_end() {
+            self.budget.stop(Stop::Interrupted);
+        }
         self.run_job(Duration::MAX, work)
     }
 
@@ -127,6 +129,9 @@ impl Supervisor {
         });
         let result = work();
         self.job().take().iter_mut().for_each(Job::clear_bar);
+        if self.budget.check().is_err() {
+            return_freed_memory();
+        }
         result
     }
 
@@ -150,12 +155,13 @@ impl Supervisor {
         }
         let mut guard = self.job();
         let Some(job) = guard.as_mut() else { return };
+        let grace = if interrupt::must_end() { GRACE } else { job.grace };
         match self.budget.check() {
             Ok(()) if self.timeout.is_some_and(|timeout| job.started.elapsed() >= timeout) => {
                 self.budget.stop(Stop::OutOfTime);
             }
             Ok(()) if job.memory.exceeds(self.max_memory) => self.budget.stop(Stop::OutOfMemory),
-            Err(stop) if job.stopped.get_or_insert_with(Instant::now).elapsed() > job.grace => {
+            Err(stop) if job.stopped.get_or_insert_with(Instant::now).elapsed() > grace => {
                 job.clear_bar();
                 tell_error(&Diagnostic::from(stop).message);
                 Status::Failure.exit();

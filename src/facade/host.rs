@@ -58,15 +58,7 @@ pub trait Host {
     /// Gives the same answer for every path to one file, so that a file is imported once and a
     /// cycle of imports is noticed. The default only resolves `.` and `..`.
     fn identity(&self, path: &Path) -> PathBuf {
-        let mut plain = PathBuf::new();
-        for part in path.components() {
-            match part {
-                Component::CurDir => {}
-                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-                _ => plain.push(part),
-            }
-        }
-        plain
+        without_dots(path)
     }
 
     /// Says whether writing to one path would change the file at the other. The default compares
@@ -89,6 +81,19 @@ pub trait Host {
 
     /// Receives each error and warning at the moment that it is found.
     fn report(&self, _problem: &Problem) {}
+}
+
+/// Resolves `.` and `..` by the path's text alone.
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 impl Host for () {}

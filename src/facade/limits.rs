@@ -80,6 +80,15 @@ impl Limits {
     }
 }
 
+/// glibc keeps small freed blocks for later, and they would count as memory in use.
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes no pointer, and locks what it works on.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Interrupts the runs of one [`Session`](super::Session), from any thread.
 ///
 /// ```
@@ -150,6 +159,9 @@ impl Watcher {
         *self.run() = Some(Run { deadline, ceiling: before.saturating_add(room), polls: 0 });
         work();
         *self.run() = None;
+        if self.limits.bytes_in_use().is_some_and(|bytes| bytes > before + SLACK_BYTES) {
+            return_freed_memory();
+        }
         *held = held.saturating_add(self.limits.bytes_in_use().unwrap_or(0)).saturating_sub(before);
     }
 

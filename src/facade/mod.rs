@@ -21,3 +21,5 @@ pub use num_rational::BigRational;
 pub use output::{Data, Output};
 pub use program::Program;
 pub use session::Session;
+#[cfg(feature = "cli")]
+pub(crate) use {host::without_dots, limits::return_freed_memory};

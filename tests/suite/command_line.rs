@@ -296,3 +296,48 @@ game trio {
         assert_eq!(read_from(&format!("{name}.game")).printed(), read_from("main.game").printed());
     }
 }
+
+#[test]
+fn help_searches_the_descriptions() {
+    for (words, expected) in [
+        (&["bayesian"][..], "play"),
+        (&["Minimax"], "optimal"),
+        (&["backward", "induction"], "subgame_perfect"),
+        (&["backward_induction"], "subgame_perfect"),
+    ] {
+        let run = Sandbox::new().saddle(&[&["help"], words].concat());
+        let is_listed = |line: &str| line.split_whitespace().next() == Some(expected);
+        assert!(run.printed().lines().any(is_listed), "{run:?}");
+    }
+    Sandbox::new().saddle(&["help", "xylophone"]).assert_ends(2, "no help");
+}
+
+#[test]
+fn the_flag_and_the_environment_decide_all_colour() {
+    let sandbox = Sandbox::new();
+    for call in [&["--help"][..], &["help"], &["--no-such-flag"], &["eval", "1/0"]] {
+        for (flag, variables, is_coloured) in [
+            (&[][..], &[][..], false),
+            (&["--color", "always"], &[("NO_COLOR", "1")], true),
+            (&["--color=never"], &[("CLICOLOR_FORCE", "1")], false),
+            (&[], &[("CLICOLOR_FORCE", "1")], true),
+            (&[], &[("CLICOLOR_FORCE", "0")], false),
+            (&[], &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")], false),
+        ] {
+            let mut command = sandbox.command(&[call, flag].concat());
+            command.envs(variables.iter().copied());
+            let run = Run::of(command, "");
+            let has_colour = (run.stdout + &run.stderr).contains('\x1b');
+            assert_eq!(has_colour, is_coloured, "{call:?} {flag:?} {variables:?}");
+        }
+    }
+}
+
+#[test]
+fn far_into_a_file_each_diagnostic_still_shows_its_own_lines() {
+    let gap = "\n".repeat(5_000);
+    let run = crate::support::run_program(format!("let a = 1{gap}# above\nlet a = 2\n# below"));
+    for line in ["main.game:5002:5", " 1 │ let a = 1", "5001 │ # above", "5003 │ # below"] {
+        run.assert_ends(1, line);
+    }
+}

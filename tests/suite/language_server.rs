@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value as Json, json};
 
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox};
 
 struct Editor {
     server: Child,
@@ -15,13 +15,21 @@ struct Editor {
 
 impl Editor {
     fn open(sandbox: &Sandbox, text: &str) -> Self {
-        let mut server =
-            sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::with_capabilities(json!({}), sandbox, text)
+    }
+
+    fn with_capabilities(capabilities: Json, sandbox: &Sandbox, text: &str) -> Self {
+        let mut server = sandbox
+            .command(&["lsp", "--stdio", "--clientProcessId=1"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let uri = format!("file://{}/%D0%B8%D0%B3%D1%80%D0%B0.game", sandbox.path().display());
         let mut editor =
             Self { answers: BufReader::new(server.stdout.take().unwrap()), server, uri };
         assert_eq!(
-            editor.request("initialize", json!({"capabilities": {}}))["capabilities"]["hoverProvider"],
+            editor.request("initialize", json!({"capabilities": capabilities}))["capabilities"]["hoverProvider"],
             true
         );
         editor.send(json!({"method": "initialized", "params": {}}));
@@ -134,4 +142,88 @@ fn questions_about_a_place_are_answered() {
     assert!(editor.ask("formatting", 0, 0)[0]["newText"].as_str().unwrap().contains("шаг, old"));
     assert_eq!(editor.ask("hover", 99, 99), Json::Null);
     editor.close();
+}
+
+#[test]
+fn formatting_keeps_line_ends_and_the_mark() {
+    for (text, tidy, end) in [
+        ("1+1\r\n2\r\n", "1 + 1\r\n2\r\n", (2, 0)),
+        ("1+1\r2", "1 + 1\r2\r", (1, 1)),
+        ("\u{FEFF}1+1", "\u{FEFF}1 + 1\n", (0, 4)),
+    ] {
+        let mut editor = Editor::open(&Sandbox::new(), text);
+        let edit = editor.ask("formatting", 0, 0)[0].take();
+        assert_eq!(edit["newText"], tidy);
+        assert_eq!(edit["range"]["end"], json!({"line": end.0, "character": end.1}));
+        editor.close();
+    }
+}
+
+#[test]
+fn hover_is_markdown_only_on_request() {
+    for (formats, kind) in [
+        (json!(null), "plaintext"),
+        (json!(["plaintext", "markdown"]), "plaintext"),
+        (json!(["html", "markdown"]), "markdown"),
+    ] {
+        let capabilities = json!({"textDocument": {"hover": {"contentFormat": formats}}});
+        let mut editor = Editor::with_capabilities(capabilities, &Sandbox::new(), "nash([[1]])");
+        let contents = editor.ask("hover", 0, 1)["contents"].take();
+        assert_eq!(contents["kind"], kind);
+        assert_eq!(contents["value"].as_str().unwrap().contains("```"), kind == "markdown");
+        editor.close();
+    }
+}
+
+#[test]
+fn diagnostics_follow_a_sheet_on_the_disk_and_an_import_in_the_editor() {
+    let sandbox = Sandbox::new().with("lib.game", "let hp = 5");
+    let mut editor =
+        Editor::open(&sandbox, "import \"lib.game\"\nassert load(\"u.csv\").pike.hp == hp");
+    assert_eq!(editor.diagnostics(1)[0]["code"], "E104");
+    let sandbox = sandbox.with("u.csv", "unit,hp\npike,5\n");
+    while editor.diagnostics(1) != json!([]) {}
+    let uri = format!("file:{}/lib.game", sandbox.path().display());
+    let opened = json!({"textDocument": {"uri": uri, "version": 7, "text": "let hp = 6"}});
+    editor.send(json!({"method": "textDocument/didOpen", "params": opened}));
+    assert_eq!(editor.diagnostics(1)[0]["code"], "E306");
+    editor.close();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_definition_is_found_under_the_name_of_its_link() {
+    let sandbox = Sandbox::new().with("real/lib.game", "let hp = 5").with("other/empty", "");
+    std::os::unix::fs::symlink("real", sandbox.path().join("link")).unwrap();
+    let mut editor = Editor::open(&sandbox, "import \"other/../link/lib.game\"\nhp");
+    let uri = format!("file://{}/link/lib.game", sandbox.path().display());
+    assert_eq!(editor.ask("definition", 1, 0)["uri"], uri);
+    editor.close();
+}
+
+#[test]
+fn each_wrong_message_gets_the_protocols_error() {
+    let request = |method| json!({"id": 1, "method": method}).to_string();
+    let (bodies, codes): (Vec<_>, Vec<_>) = [
+        (request("shutdown"), json!(-32002)),
+        (request("initialize"), json!(null)),
+        (request("initialize"), json!(-32600)),
+        ("{oops".into(), json!(-32700)),
+        ("[]".into(), json!(-32600)),
+        (request("unheard"), json!(-32601)),
+        (request("textDocument/hover"), json!(-32602)),
+        (request("shutdown"), json!(null)),
+        (request("textDocument/formatting"), json!(-32600)),
+    ]
+    .into_iter()
+    .unzip();
+    let framed = bodies.iter().map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+    let serve = |input: &str| Run::of(Sandbox::new().command(&["lsp"]), input);
+    let run = serve(&String::from_iter(framed));
+    let answers =
+        run.printed().split("Content-Length").filter_map(|text| text.split_once("\r\n\r\n"));
+    let code = |(_, body)| serde_json::from_str::<Json>(body).unwrap()["error"]["code"].clone();
+    assert_eq!(Vec::from_iter(answers.map(code)), codes);
+    serve("Length: 2\r\n\r\n{}").assert_ends(1, "no Content-Length");
+    serve("Content-Length: 99999999999999\r\n\r\n{}").assert_ends(1, "shorter");
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "only the core is barred")]
 
 mod command_line;
+mod continuous_integration;
 mod docs;
 mod examples;
 mod explanations;

@@ -80,7 +80,8 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &[&str]) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_saddle"));
-        command.args(arguments).current_dir(self.path()).env_remove("NO_COLOR");
+        command.args(arguments).current_dir(self.path()).env_remove("GITHUB_WORKSPACE");
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
 

@@ -8,7 +8,8 @@ use crate::cli::Context;
 use crate::cli::input::Input;
 use crate::cli::overlay::{Overlay, Stamps};
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::eval::{Listener, Mode};
+use crate::eval::{Listener, Mode, Outcome};
+use crate::math::Stop;
 use crate::render::diagnostics::{Assertion, Located, human};
 use crate::render::terminal::Style;
 
@@ -22,7 +23,8 @@ pub struct Inspection {
     /// What the file imported or loaded, or tried to.
     pub stamps: Stamps,
     pub has_wrong_setting: bool,
-    pub was_stopped: bool,
+    /// An earlier file used up the time or the memory, so this one has not run.
+    pub was_skipped: bool,
 }
 
 #[derive(Default)]
@@ -58,11 +60,19 @@ pub fn inspect(input: &Input, style: Option<Style>, context: &Context) -> Inspec
         style,
         ..Inspector::default()
     });
-    let outcome = input.run(
-        &mut context.session(overlay.clone(), inspector.clone()),
-        Mode::Check,
-        &context.options,
-    );
+    let stop = context.supervisor.budget.check().err();
+    let outcome = if let Some(stop) = stop {
+        let mut skipped = Diagnostic::from(stop);
+        skipped.message = format!("{} was not checked: {}", inspector.file, skipped.message);
+        // Whoever presses Ctrl-C wants the prompt back, and the counts say what was left.
+        if stop != Stop::Interrupted {
+            inspector.report(&skipped, &Sources::default());
+        }
+        Outcome::default()
+    } else {
+        let mut session = context.session(overlay.clone(), inspector.clone());
+        input.run(&mut session, Mode::Check, &context.options)
+    };
     let mut found = inspector.found.take();
     found.sort_by_cached_key(|(located, _)| (located.place.file.clone(), located.place.start.line));
     Inspection {
@@ -71,6 +81,6 @@ pub fn inspect(input: &Input, style: Option<Style>, context: &Context) -> Inspec
         asserts_run: outcome.asserts,
         stamps: overlay.stamps.take(),
         has_wrong_setting: outcome.has_wrong_setting,
-        was_stopped: outcome.was_stopped,
+        was_skipped: stop.is_some(),
     }
 }

@@ -1,6 +1,7 @@
 //! `saddle check`: runs files for their diagnostics, several at a time, and reports in order.
 
 mod inspection;
+mod repository;
 mod watch;
 
 use std::collections::{HashMap, HashSet};
@@ -15,11 +16,13 @@ use super::input::{Input, files_in};
 use super::memory::address_space_cap;
 use super::overlay::Stamps;
 use super::{Context, Exit, Status};
-use crate::diagnostic::wording::counted;
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::{counted, grouped};
 use crate::eval::limits::STACK_BYTES;
 use crate::math::parallel::current_num_threads;
 use crate::render::diagnostics::{Located, Suite, github, junit};
 use inspection::{Inspection, inspect};
+use repository::Repository;
 
 pub(super) fn check(check: &Check, context: &Context) -> Exit {
     if check.watch {
@@ -38,6 +41,8 @@ fn check_once(check: &Check, context: &Context, stamps: &mut Stamps) -> Exit {
     let is_fault = |located: &Located| check.deny_warnings || !located.code.is_warning();
     let mut suites = Vec::new();
     let mut told = HashSet::new();
+    let mut repository = Repository::around_working_directory();
+    let mut checked = 0;
     let mut asserts = 0;
     let mut status = Status::Success;
     let take = |input: &Input, mut inspection: Inspection| {
@@ -47,16 +52,20 @@ fn check_once(check: &Check, context: &Context, stamps: &mut Stamps) -> Exit {
             status = status.max(Status::Failure);
         }
         // A file that several others import has its errors told once.
-        inspection.found.retain(|(located, _)| !told.contains(located));
+        let mut fault_of = |located: &Located| fault(repository.renamed(located.clone()), format);
+        inspection.found.retain(|(located, _)| !told.contains(&fault_of(located)));
+        told.extend(inspection.found.iter().map(|(located, _)| fault_of(located)));
         for (located, drawn) in &inspection.found {
-            told.insert(located.clone());
             supervisor.printing(|| match format {
                 Format::Human => complain(drawn),
                 Format::Short => emit(&(located.short() + "\n"), status),
-                Format::Github => emit(&(github(located) + "\n"), status),
+                Format::Github => {
+                    emit(&(github(&repository.renamed(located.clone())) + "\n"), status)
+                }
                 Format::Json | Format::Junit => {}
             });
         }
+        checked += usize::from(!inspection.was_skipped);
         asserts += inspection.asserts_run;
         // The earliest stamp counts, so that a change during the check leads to another.
         for (file, stamp) in inspection.stamps {
@@ -80,15 +89,31 @@ fn check_once(check: &Check, context: &Context, stamps: &mut Stamps) -> Exit {
                 &format!("{}\n", serde_json::Value::from_iter(all().map(Located::json))),
                 status,
             ),
-            Format::Junit => emit(&junit(&suites, &is_fault), status),
+            Format::Junit => {
+                emit(&junit(&suites, &is_fault, &mut |file| repository.name(file)), status)
+            }
             _ => {}
         }
-        tell(&format!("Checked {}: {counts}.", counted(suites.len(), "file")));
+        let part = if checked < inputs.len() { grouped(checked) + " of " } else { String::new() };
+        tell(&format!("Checked {part}{}: {counts}.", counted(inputs.len(), "file")));
     });
     Ok(status)
 }
 
-/// Hands each file's result to `take` in the order of the files, up to the first that was stopped.
+/// Drops from a diagnostic what depends on the way by which its file was reached.
+fn fault(mut located: Located, format: Format) -> Located {
+    // The message spells out a path, which the place determines.
+    if located.code == Code::File {
+        located.message.clear();
+    }
+    // An annotation marks one place, whichever file led there.
+    if format == Format::Github {
+        located.labels.clear();
+    }
+    located
+}
+
+/// Hands each file's result to `take` in the order of the files.
 fn inspect_in_order(
     inputs: &[Input],
     inspect: impl Fn(&Input) -> Inspection + Sync,
@@ -120,13 +145,7 @@ fn inspect_in_order(
             {
                 early.insert(done, inspection);
             }
-            let inspection = early.remove(&place).unwrap_or_else(|| inspect(input));
-            let was_stopped = inspection.was_stopped;
-            take(input, inspection);
-            if was_stopped {
-                next.store(inputs.len(), Relaxed);
-                break;
-            }
+            take(input, early.remove(&place).unwrap_or_else(|| inspect(input)));
         }
     });
 }

@@ -15,7 +15,7 @@ use super::check_once;
 use crate::cli::arguments::Check;
 use crate::cli::console::{tell, wrong_call};
 use crate::cli::input::{files_in, walk};
-use crate::cli::overlay::{Stamps, stamp};
+use crate::cli::overlay::{Stamps, has_changed, stamp};
 use crate::cli::{Context, Status};
 
 /// One save makes several events, which come within this time. Ctrl-C is noticed as often.
@@ -34,9 +34,7 @@ pub fn watch(check: &Check, context: &Context) -> Status {
         let (sender, events) = channel();
         let _watcher = watch_folders(&check.paths, &stamps, sender);
         tell("Watching for changes; Ctrl-C stops.");
-        while files_in(&check.paths) == files
-            && stamps.iter().all(|(file, known)| stamp(file) == *known)
-        {
+        while files_in(&check.paths) == files && !has_changed(&stamps) {
             let looked = Instant::now();
             let mut has_event = false;
             while !has_event && looked.elapsed() < LONGEST_WITHOUT_LOOKING {

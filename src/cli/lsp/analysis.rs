@@ -8,10 +8,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString};
 
-use super::Buffer;
+use super::buffers::Buffer;
 use super::positions::{range, uri_of};
 use crate::cli::Context;
-use crate::cli::overlay::Overlay;
+use crate::cli::overlay::{Overlay, Stamps};
 use crate::diagnostic::{Code, Diagnostic, Source, Sources, Span};
 use crate::eval::{Listener, Mode, Trace};
 
@@ -57,6 +57,8 @@ pub struct Analysis {
     pub uses: Vec<(Range<usize>, Place)>,
     /// What the buffer defines and imports.
     pub names: Vec<String>,
+    /// The files that the check imported or loaded, or tried to.
+    pub stamps: Stamps,
 }
 
 /// `open` holds the editor's text of each open file.
@@ -66,7 +68,8 @@ pub fn analyse(
     context: &Context,
 ) -> (Analysis, Vec<lsp_types::Diagnostic>) {
     let found = Rc::new(RefCell::new(Vec::<Diagnostic>::new()));
-    context.session(Rc::new(open), found.clone()).interpret(|interpreter| {
+    let open = Rc::new(open);
+    context.session(open.clone(), found.clone()).interpret(|interpreter| {
         let check = || interpreter.run_text(&buffer.path, buffer.text.as_bytes(), Mode::Check);
         let trace = context.supervisor.timing_entry(check).trace;
         let sources = interpreter.sources();
@@ -82,7 +85,10 @@ pub fn analyse(
         let found = found.take().into_iter().take(MOST_DIAGNOSTICS);
         let diagnostics =
             found.map(|diagnostic| published(&diagnostic, buffer, trace.as_ref(), sources));
-        (Analysis { uses: uses.collect(), names }, diagnostics.collect())
+        (
+            Analysis { uses: uses.collect(), names, stamps: open.stamps.take() },
+            diagnostics.collect(),
+        )
     })
 }
 

@@ -5,22 +5,25 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use lsp_types::{
     CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, Location,
-    MarkupContent, MarkupKind, TextEdit,
+    MarkupContent, MarkupKind, Position, TextEdit,
 };
 
-use super::Buffer;
 use super::analysis::Place;
-use super::positions::range;
+use super::buffers::Buffer;
+use super::positions::{offset, range};
 use crate::cli::help;
 use crate::diagnostic::Sources;
 use crate::diagnostic::wording::clipped;
 use crate::document::Document;
+use crate::formats::text::{encode_like, with_line_feeds};
 use crate::library;
 use crate::render::markdown::markdown;
+use crate::render::terminal::Style;
 use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
 use crate::syntax::{formatted, keywords};
 
 const LONGEST_QUOTED_LINE: usize = 200;
+const PLAIN_TEXT: Style = Style { has_colour: false, width: 80 };
 
 impl Buffer {
     fn definition_at(&self, offset: usize) -> Option<&Place> {
@@ -29,26 +32,31 @@ impl Buffer {
             .map(|(_, definition)| definition)
     }
 
-    pub fn definition(&self, offset: usize) -> Option<Location> {
-        self.definition_at(offset)?.location(self)
+    pub fn definition(&self, position: Position) -> Option<Location> {
+        self.definition_at(offset(&self.text, position))?.location(self)
     }
 
-    pub fn hover(&self, offset: usize) -> Option<Hover> {
+    pub fn hover(&self, position: Position, format: &MarkupKind) -> Option<Hover> {
+        let offset = offset(&self.text, position);
         let explained = || {
             let mut words = tokens(&self.text).filter(|token| token.kind == TokenKind::Word);
             let word = words.find(|word| (word.range.start..=word.range.end).contains(&offset))?;
             help::explain(word.text)
-                .ok()
                 .filter(|_| owner_of_field(&self.text[..word.range.start]).is_none())
         };
         let document = self.definition_at(offset).map(introduction).or_else(explained)?;
-        let content = MarkupContent { kind: MarkupKind::Markdown, value: markdown(&document) };
+        let value = match format {
+            MarkupKind::Markdown => markdown(&document),
+            MarkupKind::PlainText => PLAIN_TEXT.set(&document),
+        };
+        let content = MarkupContent { kind: format.clone(), value };
         Some(Hover { contents: HoverContents::Markup(content), range: None })
     }
 
     /// The editor narrows the list by what has been typed.
-    pub fn completion(&self, offset: usize) -> Vec<CompletionItem> {
+    pub fn completion(&self, position: Position) -> Vec<CompletionItem> {
         let Self { text, analysis, .. } = self;
+        let offset = offset(text, position);
         let last = tokens(&text[..offset]).last().map(|token| token.kind);
         if let Some(TokenKind::Comment | TokenKind::Text | TokenKind::BrokenText) = last {
             return Vec::new();
@@ -96,7 +104,12 @@ impl Buffer {
         let source = Sources::default().add(String::new(), "".into(), self.text.clone(), 0);
         let tidy =
             source.and_then(|source| formatted(&source).ok()).filter(|tidy| *tidy != self.text);
-        Vec::from_iter(tidy.map(|tidy| TextEdit::new(range(&self.text, 0..self.text.len()), tidy)))
+        let edit = |tidy: String| {
+            let whole = with_line_feeds(self.original.clone());
+            let bytes = encode_like(self.original.as_bytes(), &tidy);
+            TextEdit::new(range(&whole, 0..whole.len()), String::from_utf8_lossy(&bytes).into())
+        };
+        Vec::from_iter(tidy.map(edit))
     }
 }
 

@@ -7,200 +7,171 @@
 
 mod analysis;
 mod answers;
+mod buffers;
 mod positions;
+mod transport;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::path::PathBuf;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
-    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
-    Notification as _, PublishDiagnostics,
+    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Exit, Notification as _,
 };
 use lsp_types::request::{
-    Completion, Formatting, GotoDefinition, HoverRequest, Request as _, Shutdown,
+    Completion, Formatting, GotoDefinition, HoverRequest, Initialize, Request as _, Shutdown,
 };
-use lsp_types::{Diagnostic, TextDocumentSyncKind};
+use lsp_types::{MarkupKind, Position, TextDocumentSyncKind};
 use serde_json::{Value as Json, json};
 
-use super::console::tell_error;
-use super::overlay::Overlay;
 use super::{Context, Status};
-use analysis::{Analysis, analyse};
+use buffers::Buffers;
+use transport::{Answer, Refusal, respond};
 
 /// Each check of a buffer may take this long, unless `--timeout` is given.
 pub const TIME_LIMIT: Duration = Duration::from_secs(1);
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(60);
+/// Not every editor can watch files, so an idle server looks at them itself, this often.
+const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 
-struct Buffer {
-    /// The URI is kept as the editor wrote it, because some editors compare it as text.
-    uri: String,
-    path: PathBuf,
-    /// Every line break is a line feed, which leaves every line and column as it was.
-    text: String,
-    version: Json,
-    analysis: Analysis,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Starting,
+    Serving,
+    ShutDown,
 }
 
 struct Server<'a> {
-    connection: &'a Connection,
     context: &'a Context,
-    buffers: BTreeMap<String, Buffer>,
-    /// The buffers to check, the one being edited first.
-    stale: VecDeque<String>,
+    phase: Phase,
+    hover_format: MarkupKind,
+    buffers: Buffers,
 }
 
 pub(super) fn serve(context: &Context) -> Status {
-    let (connection, threads) = Connection::stdio();
-    let capabilities = json!({
-        "textDocumentSync": {"openClose": true, "change": TextDocumentSyncKind::FULL, "save": true},
-        "hoverProvider": true,
-        "completionProvider": {"triggerCharacters": ["."]},
-        "definitionProvider": true,
-        "documentFormattingProvider": true,
-    });
-    if let Err(failure) = connection.initialize(capabilities) {
-        tell_error(&format!("the editor did not start the protocol: {failure}"));
-        return Status::Failure;
-    }
-    let status = Server {
-        connection: &connection,
+    let bodies = transport::bodies();
+    let mut server = Server {
         context,
-        buffers: BTreeMap::new(),
-        stale: VecDeque::new(),
+        phase: Phase::Starting,
+        hover_format: MarkupKind::PlainText,
+        buffers: Buffers::default(),
+    };
+    loop {
+        let pause = if server.buffers.has_stale() { PAUSE_IN_TYPING } else { PAUSE_BETWEEN_LOOKS };
+        match bodies.recv_timeout(pause).map(|body| serde_json::from_slice::<Json>(&body)) {
+            Ok(Ok(message)) if message["method"] == Exit::METHOD => break,
+            Ok(Ok(message)) => server.receive(&message),
+            Ok(Err(failure)) => {
+                respond(&Json::Null, Err((Refusal::ParseError, format!("not JSON: {failure}"))));
+            }
+            Err(RecvTimeoutError::Timeout) => server.buffers.refresh_next(context),
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
     }
-    .run();
-    drop(connection);
-    // The last answers are written by another thread.
-    threads.join().map_or(Status::Failure, |()| status)
+    if server.phase == Phase::ShutDown { Status::Success } else { Status::Failure }
 }
 
 impl Server<'_> {
-    fn run(&mut self) -> Status {
-        let mut status = Status::Failure;
-        loop {
-            let message = match self.stale.front().cloned() {
-                None => self.connection.receiver.recv().ok(),
-                Some(uri) => match self.connection.receiver.recv_timeout(PAUSE_IN_TYPING) {
-                    Err(failure) if failure.is_timeout() => {
-                        self.refresh(&uri);
-                        continue;
-                    }
-                    received => received.ok(),
-                },
-            };
-            match message {
-                None => return status,
-                Some(Message::Notification(notice)) if notice.method == Exit::METHOD => {
-                    return status;
-                }
-                Some(Message::Notification(notice)) => self.note(&notice),
-                Some(Message::Request(request)) if request.method == Shutdown::METHOD => {
-                    status = Status::Success;
-                    self.stale.clear();
-                    self.send(Response::new_ok(request.id, ()));
-                }
-                Some(Message::Request(request)) => {
-                    let response = self.answer(request);
-                    self.send(response);
-                }
-                Some(Message::Response(_)) => {}
+    fn receive(&mut self, message: &Json) {
+        let parameters = &message["params"];
+        match (message["method"].as_str(), message.get("id")) {
+            (Some(method), Some(id)) => respond(id, self.answer(method, parameters)),
+            (Some(method), None) if self.phase == Phase::Serving => self.note(method, parameters),
+            (Some(_), None) => {}
+            // A response is never answered.
+            _ if message.get("result").or(message.get("error")).is_some() => {}
+            _ => {
+                let refusal = (Refusal::InvalidRequest, "the message names no method".into());
+                respond(&message["id"], Err(refusal));
             }
         }
     }
 
-    /// If the editor has gone, the loop ends at its next read.
-    fn send(&self, message: impl Into<Message>) {
-        self.connection.sender.send(message.into()).ok();
-    }
-
-    fn publish(&self, uri: &str, version: Option<&Json>, diagnostics: &[Diagnostic]) {
-        let mut parameters = json!({"uri": uri, "diagnostics": diagnostics});
-        if let Some(version) = version {
-            parameters["version"] = version.clone();
-        }
-        self.send(Notification::new(PublishDiagnostics::METHOD.into(), parameters));
-    }
-
-    fn note(&mut self, notice: &Notification) {
-        let document = &notice.params["textDocument"];
+    fn note(&mut self, method: &str, parameters: &Json) {
+        let document = &parameters["textDocument"];
         let Some(uri) = document["uri"].as_str() else { return };
-        let text = match notice.method.as_str() {
+        let text = match method {
             DidOpenTextDocument::METHOD => document["text"].as_str(),
-            DidChangeTextDocument::METHOD => notice.params["contentChanges"]
+            DidChangeTextDocument::METHOD => parameters["contentChanges"]
                 .as_array()
                 .and_then(|changes| changes.last()?["text"].as_str()),
-            DidCloseTextDocument::METHOD => {
-                self.buffers.remove(uri);
-                self.publish(uri, None, &[]);
-                None
-            }
-            DidSaveTextDocument::METHOD => None,
-            _ => return,
+            DidCloseTextDocument::METHOD => return self.buffers.close(uri),
+            _ => None,
         };
         if let Some(text) = text {
-            let analysis =
-                self.buffers.remove(uri).map(|buffer| buffer.analysis).unwrap_or_default();
-            let text =
-                text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-            self.buffers.insert(
-                uri.into(),
-                Buffer {
-                    uri: uri.into(),
-                    path: positions::path_of(uri),
-                    text,
-                    version: document["version"].clone(),
-                    analysis,
-                },
-            );
+            self.buffers.edit(uri, text, document["version"].as_i64());
         }
-        let is_affected = |(other, buffer): &(&String, &Buffer)| {
-            *other != uri && (buffer.text.contains("import") || self.stale.contains(other))
-        };
-        let importers = self.buffers.iter().filter(is_affected).map(|(other, _)| other.clone());
-        self.stale = self
-            .buffers
-            .contains_key(uri)
-            .then(|| uri.into())
-            .into_iter()
-            .chain(importers)
-            .collect();
     }
 
-    fn refresh(&mut self, uri: &str) {
-        let Some(place) = self.stale.iter().position(|stale| stale == uri) else { return };
-        self.stale.remove(place);
-        let Some(buffer) = self.buffers.get(uri) else { return };
-        let open = Overlay::default();
-        self.buffers.values().for_each(|buffer| open.insert(&buffer.path, buffer.text.as_bytes()));
-        let (analysis, diagnostics) = analyse(buffer, open, self.context);
-        self.publish(uri, Some(&buffer.version), &diagnostics);
-        self.buffers.entry(uri.into()).and_modify(|buffer| buffer.analysis = analysis);
-    }
-
-    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
-        let ask: fn(&Buffer, usize) -> Json = match method.as_str() {
-            HoverRequest::METHOD => |buffer, offset| json!(buffer.hover(offset)),
-            GotoDefinition::METHOD => |buffer, offset| json!(buffer.definition(offset)),
-            Completion::METHOD => |buffer, offset| json!(buffer.completion(offset)),
-            Formatting::METHOD => |buffer, _| json!(buffer.formatting()),
-            _ => {
-                let message = format!("`{method}` is not supported");
-                return Response::new_err(id, ErrorCode::MethodNotFound as i32, message);
+    fn answer(&mut self, method: &str, parameters: &Json) -> Answer {
+        match (self.phase, method) {
+            (Phase::Starting, Initialize::METHOD) => {
+                Ok(self.initialize(&parameters["capabilities"]))
             }
-        };
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or("");
-        // Completion comes at every key, and can do with the names from the last check.
-        let is_first = self.buffers.get(uri).is_some_and(|buffer| buffer.analysis.names.is_empty());
-        if is_first || matches!(method.as_str(), HoverRequest::METHOD | GotoDefinition::METHOD) {
-            self.refresh(uri);
+            (Phase::Starting, _) => {
+                Err((Refusal::ServerNotInitialized, "`initialize` must come first".into()))
+            }
+            (Phase::Serving, Initialize::METHOD) => {
+                Err((Refusal::InvalidRequest, "the server has started already".into()))
+            }
+            (Phase::Serving, Shutdown::METHOD) => {
+                self.phase = Phase::ShutDown;
+                self.buffers = Buffers::default();
+                Ok(Json::Null)
+            }
+            (Phase::Serving, _) => self.answer_about_buffer(method, parameters),
+            (Phase::ShutDown, _) => {
+                Err((Refusal::InvalidRequest, "the server has been shut down".into()))
+            }
         }
-        let position = serde_json::from_value(params["position"].clone()).unwrap_or_default();
-        let answer = self
-            .buffers
-            .get(uri)
-            .map(|buffer| ask(buffer, positions::offset(&buffer.text, position)));
-        Response::new_ok(id, answer)
+    }
+
+    fn initialize(&mut self, editor: &Json) -> Json {
+        self.phase = Phase::Serving;
+        // The editor lists the formats that it can show, with its favourite first.
+        let formats = editor["textDocument"]["hover"]["contentFormat"].as_array();
+        let known = |format: &Json| serde_json::from_value(format.clone()).ok();
+        self.hover_format =
+            formats.into_iter().flatten().find_map(known).unwrap_or(MarkupKind::PlainText);
+        json!({
+            "capabilities": {
+                "textDocumentSync": {"openClose": true, "change": TextDocumentSyncKind::FULL},
+                "hoverProvider": true,
+                "completionProvider": {"triggerCharacters": ["."]},
+                "definitionProvider": true,
+                "documentFormattingProvider": true,
+            },
+            "serverInfo": {"name": "saddle", "version": env!("CARGO_PKG_VERSION")},
+        })
+    }
+
+    fn answer_about_buffer(&mut self, method: &str, parameters: &Json) -> Answer {
+        let Self { context, buffers, hover_format, .. } = self;
+        let uri = parameters["textDocument"]["uri"].as_str().unwrap_or("");
+        let position = || {
+            serde_json::from_value::<Position>(parameters["position"].clone())
+                .map_err(|failure| (Refusal::InvalidParams, format!("bad position: {failure}")))
+        };
+        Ok(match method {
+            HoverRequest::METHOD => {
+                let position = position()?;
+                buffers.refresh(uri, context);
+                json!(buffers.get(uri).and_then(|buffer| buffer.hover(position, hover_format)))
+            }
+            GotoDefinition::METHOD => {
+                let position = position()?;
+                buffers.refresh(uri, context);
+                json!(buffers.get(uri).and_then(|buffer| buffer.definition(position)))
+            }
+            Completion::METHOD => {
+                let position = position()?;
+                // Completion comes at every key, and can do with the names from the last check.
+                if buffers.get(uri).is_some_and(|buffer| buffer.analysis.names.is_empty()) {
+                    buffers.refresh(uri, context);
+                }
+                json!(buffers.get(uri).map(|buffer| buffer.completion(position)))
+            }
+            Formatting::METHOD => json!(buffers.get(uri).map(|buffer| buffer.formatting())),
+            _ => return Err((Refusal::MethodNotFound, format!("`{method}` is not supported"))),
+        })
     }
 }

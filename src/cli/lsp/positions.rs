@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lsp_types::{Position, Range, Uri};
 use url::Url;
 
-use crate::facade::{Disk, Host};
+use crate::facade::{Disk, Host, without_dots};
 
 /// A buffer that is no file keeps its URI as its name.
 pub fn path_of(uri: &str) -> PathBuf {
@@ -13,8 +13,13 @@ pub fn path_of(uri: &str) -> PathBuf {
     file.and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| uri.replace('/', "_").into())
 }
 
+/// Links stay as they are, since the editor would take their target for another file.
 pub fn uri_of(path: &Path) -> Option<Uri> {
-    let url = Url::from_file_path(std::path::absolute(Disk.identity(path)).ok()?).ok()?;
+    let path = std::path::absolute(path).ok()?;
+    let plain = without_dots(&path);
+    // After a link, `..` leads to the folder above the link's target.
+    let real = Disk.identity(&path);
+    let url = Url::from_file_path(if Disk.identity(&plain) == real { plain } else { real }).ok()?;
     // A URL may hold these characters as they are, but a URI may not.
     let escape = |text: String, sign: char| text.replace(sign, &format!("%{:X}", u32::from(sign)));
     "[]^|".chars().fold(url.into(), escape).parse().ok()

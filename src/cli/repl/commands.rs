@@ -115,7 +115,8 @@ pub fn help(topic: Option<&str>) -> Result<Document, String> {
     match topic {
         Some(topic) if named(topic).is_some() => Ok(commands()),
         Some(topic) => help::explain(topic)
-            .or_else(|message| is_spelt_out(&format!(":{topic}")).then(commands).ok_or(message)),
+            .or_else(|| is_spelt_out(&format!(":{topic}")).then(commands))
+            .map_or_else(|| help::look_up(topic), Ok),
         None => Ok(Document::default()
             .paragraph(
                 "Type a definition or an expression. `_` is the last value printed. Tab \

@@ -12,18 +12,18 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("value(g, within:)", value)
             .explained(explain_value)
             .about(
-                "What the first player can guarantee in a two-player game of constant sum. \
-                 `within` lets a sequential game be solved approximately, to that `regret`. For a \
-                 position, its canonical form: a number where it is one, and otherwise a value \
-                 such as `*2`, `↑` or `{1 | -1}`.",
+                "The minimax value: what the first player can guarantee in a two-player game of \
+                 constant sum. `within` lets a sequential game be solved approximately, to that \
+                 `regret`. For a position, its canonical form: a number where it is one, and \
+                 otherwise a value such as `*2`, `↑` or `{1 | -1}`.",
             )
             .example("assert value([[4, 1], [1, 2]]) == 7/4\nassert text(value(nim(2))) == \"*2\""),
         Builtin::new("optimal(g, within:)", optimal)
             .explained(explain_value)
             .about(
-                "A profile in which each player guarantees the value. In a symmetric strategic \
-                 game both get the same mix. In a sequential game it is optimal in every subgame, \
-                 or with `within` has at most that `regret`.",
+                "Minimax strategies: a profile in which each player guarantees the value. In a \
+                 symmetric strategic game both get the same mix. In a sequential game it is \
+                 optimal in every subgame, or with `within` has at most that `regret`.",
             )
             .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
         Builtin::new("nash(g, limit:)", nash)

@@ -23,7 +23,8 @@ pub fn builtins() -> Vec<Builtin> {
             .about(
                 "The subgame-perfect equilibria in pure strategies, each `{mix, payoffs}`. Of \
                  those with the same payoffs only one is listed, and at most `limit` in all. With \
-                 `mixed: true`, a list of one equilibrium in which players may mix.",
+                 `mixed: true`, a list of one equilibrium in which players may mix. With perfect \
+                 information this is backward induction.",
             )
             .example(
                 "game split {\n  players a, b\n  play {\n    a chooses offer in 0..3\n    b \

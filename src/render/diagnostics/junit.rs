@@ -1,5 +1,6 @@
 //! A check as JUnit XML: a suite for each file, with a case for each `assert` and each other error.
 
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::io;
 
 use itertools::Itertools;
@@ -41,7 +42,9 @@ pub struct Suite {
 }
 
 struct Case<'a> {
-    name: &'a str,
+    name: String,
+    /// The path by which a CI service links to the file.
+    file: String,
     place: &'a Place,
     faults: Vec<&'a Located>,
 }
@@ -56,9 +59,8 @@ impl Case<'_> {
 
     fn write(&self, suite: &str, xml: &mut Xml) -> io::Result<()> {
         let line = self.place.start.line.to_string();
-        let name = format!("line {line}: {}", self.name);
         let attributes =
-            [("classname", suite), ("name", &name), ("file", &self.place.file), ("line", &line)];
+            [("classname", suite), ("name", &self.name), ("file", &self.file), ("line", &line)];
         let case = element(xml, "testcase", &attributes);
         let Some(verdict) = self.verdict() else { return case.write_empty().map(drop) };
         let first = self.faults[0];
@@ -104,28 +106,61 @@ fn group<'a>(
     )
 }
 
-fn cases<'a>(suite: &'a Suite, is_fault: &dyn Fn(&Located) -> bool) -> Vec<Case<'a>> {
-    let mut others = suite.found.iter().filter(|located| is_fault(located)).collect_vec();
+fn cases<'a>(
+    suite: &'a Suite,
+    is_fault: &dyn Fn(&Located) -> bool,
+    link: &mut dyn FnMut(&str) -> String,
+) -> Vec<Case<'a>> {
+    let mut others =
+        suite.found.iter().map(|located| is_fault(located).then_some(located)).collect_vec();
+    let mut indices: HashMap<_, VecDeque<_>> = HashMap::new();
+    for (index, located) in suite.found.iter().enumerate() {
+        indices.entry((&located.place, &located.message)).or_default().push_back(index);
+    }
+    let mut case = |title: &str, place: &'a Place, faults| {
+        let name = format!("line {}: {title}", place.start.line);
+        Case { name, file: link(&place.file), place, faults }
+    };
     let mut cases = Vec::new();
     for Assertion { text, place, failures } in &suite.assertions {
         // What was reported has gathered more labels since it left the assert.
         let reported = |raised: &'a Located| {
-            let is_same =
-                |other: &&Located| other.place == raised.place && other.message == raised.message;
-            others.iter().position(is_same).map_or(raised, |place| others.remove(place))
+            let same = indices.get_mut(&(&raised.place, &raised.message));
+            same.and_then(|same| others[same.pop_front()?].take()).unwrap_or(raised)
         };
-        cases.push(Case { name: text, place, faults: failures.iter().map(reported).collect() });
+        cases.push(case(text, place, failures.iter().map(reported).collect()));
     }
-    for other in others {
-        cases.push(Case { name: other.code.title(), place: &other.place, faults: vec![other] });
+    for other in others.into_iter().flatten() {
+        cases.push(case(other.code.title(), &other.place, vec![other]));
     }
     cases.sort_by_key(|case| (&case.place.file, case.place.start.line));
+    number_namesakes(&mut cases);
     cases
 }
 
-/// A diagnostic outside an assert becomes a case if `is_fault` says so.
-pub fn junit(suites: &[Suite], is_fault: &dyn Fn(&Located) -> bool) -> String {
-    let all = suites.iter().map(|suite| cases(suite, is_fault)).collect_vec();
+/// GitLab keeps only the first of the cases that share a name, so the later ones are numbered.
+fn number_namesakes(cases: &mut [Case]) {
+    let mut taken = HashSet::new();
+    let mut last_numbers = HashMap::new();
+    for case in cases {
+        let stem = valid_xml(&one_line(&case.name));
+        let number = last_numbers.entry(stem.clone()).or_insert(1);
+        case.name.clone_from(&stem);
+        while !taken.insert(case.name.clone()) {
+            *number += 1;
+            case.name = format!("{stem} ({number})");
+        }
+    }
+}
+
+/// A diagnostic outside an assert becomes a case if `is_fault` says so. `link` gives a file's path
+/// in its repository.
+pub fn junit(
+    suites: &[Suite],
+    is_fault: &dyn Fn(&Located) -> bool,
+    link: &mut dyn FnMut(&str) -> String,
+) -> String {
+    let all = suites.iter().map(|suite| cases(suite, is_fault, link)).collect_vec();
     let write_suites = |xml: &mut Xml| {
         for (suite, cases) in suites.iter().zip(&all) {
             group(xml, "testsuite", &suite.file, std::slice::from_ref(cases)).write_inner_content(

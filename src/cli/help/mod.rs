@@ -1,9 +1,12 @@
 //! `saddle help`, and the manual's reference pages, all made from the same records.
 
+mod search;
+
 use clap::CommandFactory;
 use itertools::Itertools;
 
 use super::arguments::Arguments;
+use super::colour::painted;
 use super::console::emit;
 use super::{Context, Exit, Status};
 use crate::diagnostic::Code;
@@ -84,7 +87,8 @@ game prices {
         &["play", "chooses", "chance", "seen", "secretly", "together", "tell", "pay", "end"],
         "`play` says what happens in a sequential game. Everyone sees each choice and chance \
          move, unless `seen by`, `secretly` or `together` hides it. `tell` shows a value to \
-         players, `pay` adds to the payoffs, and `end` ends the game.",
+         players, `pay` adds to the payoffs, and `end` ends the game. A Bayesian or \
+         signalling game starts with a chance move that only some players see.",
         r"game bluff {
   players a, b
   play {
@@ -145,8 +149,8 @@ pub fn index() -> Document {
     Document::default().heading("Functions:").bullets(library::topics().map(line))
 }
 
-/// Explains everything that `topic` names. The error says that it names nothing.
-pub fn explain(topic: &str) -> Result<Document, String> {
+/// Explains everything that `topic` names.
+pub fn explain(topic: &str) -> Option<Document> {
     let topic = topic.trim().trim_end_matches("()");
     let keyword = KEYWORDS.iter().find(|(words, ..)| words.contains(&topic));
     let code = Code::ALL.iter().find(|code| code.id().eq_ignore_ascii_case(topic));
@@ -159,9 +163,16 @@ pub fn explain(topic: &str) -> Result<Document, String> {
             entry(&heading, code.explanation(), code.example().unwrap_or(""))
         }),
     ];
-    entries.into_iter().flatten().reduce(Document::then).ok_or_else(|| {
-        let known =
-            builtin_names().chain(KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied()));
+    entries.into_iter().flatten().reduce(Document::then)
+}
+
+/// Explains a topic, or else lists those that mention it. The error says that none does.
+pub fn look_up(topic: &str) -> Result<Document, String> {
+    let known =
+        builtin_names().chain(KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied()));
+    let known = known.collect_vec();
+    let is_misspelt = known.iter().any(|name| strsim::osa_distance(name, topic) == 1);
+    explain(topic).or_else(|| search::search(topic).filter(|_| !is_misspelt)).ok_or_else(|| {
         let hint = did_you_mean(topic, known).unwrap_or("plain `help` lists the functions".into());
         format!("there is no help on `{topic}`; {hint}")
     })
@@ -174,20 +185,20 @@ pub(super) fn completions(shell: clap_complete::Shell) -> Status {
     Status::Success
 }
 
-pub(super) fn help(topic: Option<&str>, context: &Context) -> Exit {
+pub(super) fn help(topic: &str, context: &Context) -> Exit {
     let style = context.style(&std::io::stdout());
     let mut command = Arguments::command();
     command.build();
-    let text = match topic {
-        None => format!("{}\n{}", command.render_help(), style.set(&index())),
-        Some(topic) => match (
-            command.find_subcommand_mut(topic).map(|command| command.render_long_help()),
-            explain(topic),
-        ) {
-            (Some(usage), Ok(document)) => format!("{usage}\n{}", style.set(&document)),
-            (Some(usage), Err(_)) => usage.to_string(),
-            (None, explained) => style.set(&explained?),
-        },
+    let with_usage = |usage, document: Option<Document>| {
+        let document = document.map(|document| format!("\n{}", style.set(&document)));
+        painted(&usage, style.has_colour) + &document.unwrap_or_default()
+    };
+    let text = if topic.is_empty() {
+        with_usage(command.render_help(), Some(index()))
+    } else if let Some(named) = command.find_subcommand_mut(topic) {
+        with_usage(named.render_long_help(), explain(topic))
+    } else {
+        style.set(&look_up(topic)?)
     };
     emit(&text, Status::Success);
     Ok(Status::Success)
