@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::arguments::Options;
+use crate::diagnostic::Span;
 use crate::diagnostic::wording::did_you_mean;
 use crate::eval::value::quoted;
-use crate::eval::{Mode, Outcome, read_error};
+use crate::eval::{Interpreter, Mode, Outcome, read_error};
 use crate::facade::{Disk, Host, Session};
-use crate::formats::sheets::Format;
+use crate::formats::sheets::chart::holds_payoffs;
+use crate::formats::sheets::{Format, Hints, Sheet};
 use crate::formats::{is_data_file, text};
 use crate::syntax::{is_name, normalized, top_level_lets};
 
@@ -63,18 +65,34 @@ impl Input {
                 interpreter.set(options.settings.clone());
                 interpreter.run_text(&self.path, source, mode)
             }
-            None => interpreter.run_text(
-                Path::new("<command line>"),
-                self.loader(mode).as_bytes(),
-                mode,
-            ),
+            None => {
+                let loader = self.loader(mode, interpreter);
+                interpreter.run_text(Path::new("<command line>"), loader.as_bytes(), mode)
+            }
         })
     }
 
+    /// A sheet is taken for a chart unless it clearly holds payoffs. If it cannot be read,
+    /// `matchups` will say why.
+    fn is_chart(&self, interpreter: &mut Interpreter) -> bool {
+        let Some(format) = Format::of(&self.path) else { return false };
+        let holds_payoffs = interpreter.with_machine(Span::default(), |machine| {
+            let bytes = machine.read(&self.path).unwrap_or_default();
+            let sheet = Sheet::read(&bytes, format, &Hints::default(), &machine.budget);
+            Ok(sheet.is_ok_and(|sheet| holds_payoffs(&sheet, &machine.budget)))
+        });
+        holds_payoffs != Some(true)
+    }
+
     /// Writes the program that solves a data file, or else defines it under the name of its file.
-    fn loader(&self, mode: Mode) -> String {
-        let reader = if Format::of(&self.path).is_some() { "matchups" } else { "load" };
-        let game = format!("{reader}({})", quoted(&self.path.to_string_lossy()));
+    fn loader(&self, mode: Mode, interpreter: &mut Interpreter) -> String {
+        let path = quoted(&self.path.to_string_lossy());
+        let game = match (self.is_chart(interpreter), mode) {
+            // Only the report tells of the pairs that never met.
+            (true, Mode::Run) => format!("matchups({path}, unplayed: 50%)"),
+            (true, _) => format!("matchups({path})"),
+            (false, _) => format!("load({path})"),
+        };
         let stem = normalized(&self.path.file_stem().unwrap_or_default().to_string_lossy());
         let name = if is_name(&stem) { &stem } else { "loaded" };
         if mode == Mode::Run { format!("solve({game})") } else { format!("let {name} = {game}") }

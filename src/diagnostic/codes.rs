@@ -161,7 +161,13 @@ codes! {
     Thousands "W109" "Comma in a number"
         "A comma separates two values, so `1,000` is the pair 1 and 0. Write `1000` or `1_000` for a thousand, and put a space after the comma of a pair."
         "let prices = [1,000, 250]";
-    ReplacesData "W113" "Save replaces a loaded file"
+    Ambiguous "W110" "Data file has two readings"
+        "A sheet was read in one way, but another fits too. The hint names the argument that settles it."
+        None;
+    NotPortable "W111" "Saved file may not suit another program"
+        "The file is complete, and `load` reads it back. But Gambit refuses one of its names, or a spreadsheet would take one of its fractions for text."
+        "save({pike: {share: (6/7)^40}}, \"shares.csv\")";
+    ReplacesData "W112" "Save replaces a loaded file"
         "`save` was given the path of a file that the program loaded, whose titles, totals and notes would be lost. A run first keeps the old contents in `NAME.bak`, or `NAME.2.bak` and so on. With `overwrite: true` there is no backup and no warning."
         None;
 }

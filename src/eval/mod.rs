@@ -13,7 +13,7 @@ mod signature;
 mod trace;
 pub mod value;
 
-pub use builtin::{Builtin, Call, Parameter, Question, Subject};
+pub use builtin::{Builtin, Call, Parameter, Question, Role, Subject};
 pub use host::{Files, Listener, read_error, write_error};
 pub use interpreter::{Interpreter, Mode, Outcome};
 pub use machine::{Machine, arithmetic};

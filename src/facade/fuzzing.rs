@@ -1,7 +1,7 @@
 //! What the targets in `tests/fuzz` call. Each panics only on a fault of ours.
 
 use crate::diagnostic::{Code, Sources};
-use crate::formats::sheets::{Format, Sheet, chart, table};
+use crate::formats::sheets::{Format, Hints, Sheet, chart, table};
 use crate::formats::{efg, nfg, text};
 use crate::math::Budget;
 use crate::render::diagnostics::plain;
@@ -60,8 +60,8 @@ pub fn efg(bytes: &[u8]) {
 pub fn chart(bytes: &[u8]) {
     let format = if bytes.starts_with(b"PK") { Format::Workbook } else { Format::Csv };
     let budget = Budget::default();
-    if let Ok(sheet) = Sheet::read(bytes, format, None, &budget) {
+    if let Ok(sheet) = Sheet::read(bytes, format, &Hints::default(), &budget) {
         chart::read(&sheet, &chart::Options::default(), &budget).ok();
-        table::read(&sheet, table::Shape::Keyed, &budget).ok();
+        table::read(&sheet, table::Options::default(), &budget).ok();
     }
 }

@@ -328,3 +328,11 @@ pub fn quoted(label: &str) -> String {
 pub fn quoted_list(labels: &[String]) -> String {
     format!("{{ {} }}", labels.iter().map(|label| quoted(label)).join(" "))
 }
+
+/// Whether Gambit itself accepts the label.
+pub fn is_portable(label: &str) -> bool {
+    label.is_empty()
+        || label
+            .split(' ')
+            .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic()))
+}

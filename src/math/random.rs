@@ -30,9 +30,55 @@ impl Random {
         }
     }
 
+    /// Draws uniformly from 0 up to 1.
+    fn fraction(&mut self) -> f64 {
+        (self.next_word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A stream of its own, for work that may run on another thread.
+    pub fn split(&mut self) -> Self {
+        Self(self.next_word())
+    }
+
+    /// Draws from the Beta distribution. Both shapes are at least 1.
+    pub fn beta(&mut self, shapes: [f64; 2]) -> f64 {
+        let [first, second] = shapes.map(|shape| self.gamma(shape));
+        first / (first + second)
+    }
+
+    /// This is the method of Marsaglia and Tsang (2000).
+    fn gamma(&mut self, shape: f64) -> f64 {
+        let centre = shape - 1.0 / 3.0;
+        let spread = (9.0 * centre).sqrt().recip();
+        loop {
+            let normal = self.normal();
+            let root = 1.0 + spread * normal;
+            let cube = root * root * root;
+            let square = normal * normal;
+            let uniform = self.fraction();
+            let is_accepted = cube > 0.0
+                && (uniform < 1.0 - 0.0331 * square * square
+                    || uniform.ln() < square / 2.0 + centre * (1.0 - cube + cube.ln()));
+            if is_accepted {
+                return centre * cube;
+            }
+        }
+    }
+
+    /// This is Marsaglia's polar method.
+    fn normal(&mut self) -> f64 {
+        loop {
+            let [x, y] = [(); 2].map(|()| 2.0 * self.fraction() - 1.0);
+            let square = x * x + y * y;
+            if 0.0 < square && square < 1.0 {
+                return x * (-2.0 * square.ln() / square).sqrt();
+            }
+        }
+    }
+
     /// Draws the place of one of the shares, which add up to 1. A share of 0 is never drawn.
     pub fn weighted(&mut self, shares: impl Iterator<Item = f64>) -> usize {
-        let mut left = (self.next_word() >> 11) as f64 / (1u64 << 53) as f64;
+        let mut left = self.fraction();
         let mut drawn = 0;
         for (place, share) in shares.enumerate().filter(|(_, share)| *share > 0.0) {
             (drawn, left) = (place, left - share);
@@ -54,6 +100,21 @@ impl Random {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn beta_draws_have_the_known_mean_and_variance() {
+        const DRAWS: usize = 40_000;
+        let mut random = Random::new(1);
+        for [a, b] in [[1.0, 1.0], [1.5, 7.0], [300.0, 200.0]] {
+            let mean: f64 = a / (a + b);
+            let variance = mean * (1.0 - mean) / (a + b + 1.0);
+            let scores =
+                Vec::from_iter((0..DRAWS).map(|_| (random.beta([a, b]) - mean) / variance.sqrt()));
+            let moment =
+                |power| scores.iter().map(|score| score.powi(power)).sum::<f64>() / DRAWS as f64;
+            assert!(moment(1).abs() < 0.02 && (moment(2) - 1.0).abs() < 0.04, "{a}, {b}");
+        }
+    }
 
     #[test]
     fn the_stream_never_changes() {

@@ -1,5 +1,6 @@
 //! Games as plain data. Players and moves are indices; their names stay with the caller.
 
+pub mod chart;
 pub mod coalition;
 pub mod combinatorial;
 pub mod mix;

@@ -68,6 +68,17 @@ pub fn percentage(share: &Rational) -> String {
     }
 }
 
+/// Writes a chart's payoff. A rate that is not quite 50% never prints as 50%.
+pub fn win_rate(payoff: &Rational) -> String {
+    let rate = percentage(&(payoff + Rational::new(1, 2)));
+    let level = percentage(&Rational::new(1, 2));
+    match payoff.signum() {
+        1 if rate == level => ">50%".into(),
+        -1 if rate == level => "<50%".into(),
+        _ => rate,
+    }
+}
+
 pub fn cell(number: &Rational) -> Cell {
     Cell::number(compact(number))
 }

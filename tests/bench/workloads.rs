@@ -61,6 +61,18 @@ fn chart(picks: usize) -> Workload {
     }
 }
 
+fn log(picks: usize, matches: usize, title: &str, question: &str) -> Workload {
+    let mut random = fastrand::Rng::with_seed(1);
+    let line = |id| format!("{id},pick {},pick {}\n", random.usize(..picks), random.usize(..picks));
+    let text = String::from("id,winner,loser\n") + &String::from_iter((0..matches).map(line));
+    let main = format!("let g = matchups(\"log.csv\")\n{question}");
+    Workload { title: title.into(), files: vec![("main.game", main), ("log.csv", text)] }
+}
+
+const HANDICAPS: &str = "let edge = {pick: responses(g, {column: pick}) for pick in moves(g)}
+fn roster(bonus) = {a: {b: edge[b][a] + bonus[a] - bonus[b] for b in edge} for a in edge}
+tune(roster, \"viable\", {pick: [-10%, 10%] for pick in edge})";
+
 fn written_table(side: usize) -> Workload {
     let mut random = fastrand::Rng::with_seed(1);
     let mut row = |own| {
@@ -146,6 +158,9 @@ pub fn jobs() -> Vec<Workload> {
              }\nlen(nash(g, limit: 1))",
         ),
         chart(200),
+        log(200, 1_000_000, "Reading a million matches between 200 picks", "len(moves(g))"),
+        log(60, 100_000, "`confidence` with 1,000 draws on 60 picks", "confidence(g)"),
+        log(16, 10_000, "`tune` of 16 handicaps, until all are viable", HANDICAPS),
         program("Leduc poker, to 1e-3", leduc("value(leduc, within: 1e-3)")),
         program("Leduc poker, exact", leduc("value(leduc)")),
         program(

@@ -6,11 +6,13 @@
 //! | `game continued` | is appended to the page's previous block |
 //! | `game E302` | earns that code; `continued` may go with it |
 //! | `output` | is what the block before it prints; `UPDATE_DOCS=1` rewrites it |
+//!
+//! A block may load the sheets of `examples/roster`.
 
 use std::fs;
 use std::ops::Range;
 
-use crate::support::{assert_no_faults, files_in, repository, run_program};
+use crate::support::{Sandbox, assert_no_faults, files_in, repository};
 
 struct Block<'a> {
     line: usize,
@@ -65,7 +67,9 @@ impl Program {
         };
         let source = before.source + body;
         // An assert keeps a program that only declares games from having them solved.
-        let run = run_program(format!("{source}assert true\n"));
+        let run = Sandbox::copy_of("examples/roster")
+            .with("main.game", format!("{source}assert true\n"))
+            .saddle(&["main.game"]);
         if let Some(code) = code {
             // A mistake is not carried into the blocks that continue the page.
             let status = if code.starts_with('W') { 0 } else { 1 };

@@ -16,7 +16,7 @@ pub use coalition::{CoalitionCode, Coalitional};
 pub use combinatorial::OptionsCode;
 pub use labels::{Labels, Placed};
 pub use payoff_tables::Grid;
-pub use strategic::{Beat, PayoffCode, Strategic, StrategicCode, check_size};
+pub use strategic::{Beat, PayoffCode, Provenance, Strategic, StrategicCode, check_size};
 
 use sequential::Sequential;
 use sequential::script::SequentialCode;

@@ -2,15 +2,19 @@
 
 use super::payoff_rules::{each_payoff, single_payoff};
 use super::strategic::{check_size, profile_name};
-use super::{Labels, Lowering, Strategic};
+use super::{Labels, Lowering, Provenance, Strategic};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::code::{Node, NodeKind};
 use crate::eval::value::Value;
-use crate::math::Matrix;
+use crate::formats::sheets::payoffs;
+use crate::math::{Matrix, Rational};
 use crate::model::strategic::StrategicGame;
 use crate::syntax::ast::{PayoffForm, PayoffStyle};
 use itertools::Itertools;
+
+const ALIKE_HELP: &str =
+    "give every cell a pair, or give every cell one number for a zero-sum game";
 
 /// A table or a list of rows, checked to be a rectangle.
 pub struct Grid<'a> {
@@ -109,22 +113,26 @@ impl<'a> Grid<'a> {
         error
     }
 
-    /// The zero-sum game that a table of single numbers stands for.
-    pub fn zero_sum_game(&self) -> Result<Strategic> {
-        let gains = self.matrix(|cell| match cell {
-            Value::List(_) => Err(cell.mismatch("a payoff", "one number").help(
-                "a bare table stands for a zero-sum game; for pairs, declare `game g { payoffs = \
-                 … }`",
-            )),
-            _ => cell.exact("a payoff").cloned(),
-        })?;
+    /// The game that a table of pairs stands for, or the zero-sum game of a table of numbers.
+    pub fn game(&self) -> Result<Strategic> {
+        let first = self.cell(0, 0);
+        let model = if matches!(first, Value::List(_)) || written_pair(first).is_some() {
+            let shape = self.headers.iter().map(|headers| headers.len()).collect_vec();
+            check_size([shape[0], shape[1], 2].into_iter())?;
+            let pairs = self.matrix(pair)?;
+            StrategicGame::from_fn(shape, |player, at| pairs[(at[0], at[1])][player].clone())
+        } else {
+            StrategicGame::zero_sum(self.matrix(|cell| match cell {
+                Value::List(_) => Err(cell.mismatch("a payoff", "one number").help(ALIKE_HELP)),
+                _ => cell.exact("a payoff").cloned(),
+            })?)
+        };
         Ok(Strategic {
             name: "table".into(),
             players: Labels::unnamed_players(),
             moves: self.headers.to_vec(),
-            model: StrategicGame::zero_sum(gains),
-            is_chart: false,
-            is_shortlist: false,
+            model,
+            provenance: Provenance::Payoffs,
         })
     }
 
@@ -152,6 +160,21 @@ impl<'a> Grid<'a> {
             ));
         }
         Ok((0..moves.len()).collect())
+    }
+}
+
+/// A pair of payoffs as a spreadsheet holds it, in a text such as `(4, 1)`.
+fn written_pair(cell: &Value) -> Option<[Rational; 2]> {
+    if let Value::Text(text) = cell { payoffs::pair(text) } else { None }
+}
+
+fn pair(cell: &Value) -> Result<[Rational; 2]> {
+    match cell {
+        Value::List(items) if let [first, second] = &items[..] => {
+            Ok([first.exact("a payoff")?.clone(), second.exact("a payoff")?.clone()])
+        }
+        _ => written_pair(cell)
+            .ok_or_else(|| cell.mismatch("the payoffs", "a pair of numbers").help(ALIKE_HELP)),
     }
 }
 
@@ -197,7 +220,9 @@ impl Lowering<'_> {
         if style.form == PayoffForm::EachPlayer {
             check_size([shape[0], shape[1], 2].into_iter())?;
             let model = StrategicGame::try_from_cells(shape, |profile, payoffs| {
-                each_payoff(cell(profile), style, payoffs).map_err(|error| blame(error, profile))
+                let written = written_pair(cell(profile)).map(Value::list);
+                each_payoff(written.as_ref().unwrap_or(cell(profile)), style, payoffs)
+                    .map_err(|error| blame(error, profile))
             })?;
             return Ok((moves.into(), model));
         }

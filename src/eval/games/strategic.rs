@@ -11,6 +11,7 @@ use crate::eval::code::Node;
 use crate::eval::value::Value;
 use crate::math::decimal::significant;
 use crate::math::{Matrix, Rational};
+use crate::model::chart::Evidence;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::syntax::ast::{PayoffForm, PayoffStyle};
 
@@ -24,13 +25,29 @@ pub struct Strategic {
     pub players: Labels,
     pub moves: Vec<Labels>,
     pub model: StrategicGame,
-    /// It came from a chart of win rates, so each payoff is a win rate less 1/2.
-    pub is_chart: bool,
-    /// Its moves are only some of the strategies of a repeated game.
-    pub is_shortlist: bool,
+    pub provenance: Provenance,
+}
+
+/// Where a game came from, as far as that changes how its answers are told.
+#[derive(Clone, Default)]
+pub enum Provenance {
+    #[default]
+    Payoffs,
+    /// Each payoff is a win rate less 1/2.
+    Chart(Rc<Evidence>),
+    /// The moves are only some of the strategies of a repeated game.
+    Shortlist,
 }
 
 impl Strategic {
+    pub fn evidence(&self) -> Option<&Evidence> {
+        if let Provenance::Chart(evidence) = &self.provenance { Some(evidence) } else { None }
+    }
+
+    pub fn is_chart(&self) -> bool {
+        self.evidence().is_some()
+    }
+
     /// Whether the players have the same moves and can swap places.
     pub fn is_symmetric(&self) -> bool {
         self.moves.iter().all_equal() && self.model.is_symmetric()
@@ -149,8 +166,7 @@ impl Lowering<'_> {
             players: self.players.clone(),
             moves,
             model,
-            is_chart: false,
-            is_shortlist: false,
+            provenance: Provenance::Payoffs,
         })
     }
 

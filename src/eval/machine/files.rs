@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::Machine;
 use crate::diagnostic::{Result, Source, Span, error};
 use crate::eval::host::{read_error, write_error};
 use crate::eval::ledger::Reading;
-use crate::formats::text::decode;
+use crate::formats::text::decode_as;
 
 impl Machine {
     /// Resolves a path as seen from the file in which `named_at` lies.
@@ -64,9 +66,18 @@ impl Machine {
 
     /// Decodes the text of the file at `path`, and keeps it for diagnostics to point into.
     pub fn add_file(&mut self, path: &Path, bytes: &[u8]) -> Result<Rc<Source>> {
+        self.add_encoded(path, bytes, UTF_8)
+    }
+
+    pub fn add_encoded(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        encoding: &'static Encoding,
+    ) -> Result<Rc<Source>> {
         let name = path.display().to_string();
         let folder = path.parent().unwrap_or(Path::new(""));
-        match decode(bytes) {
+        match decode_as(encoding, bytes) {
             Ok(text) => self.add_source(&name, folder, text),
             Err(failure) => {
                 let readable: String = String::from_utf8_lossy(bytes)

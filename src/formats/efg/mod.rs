@@ -33,3 +33,9 @@ pub struct NamedTree {
     /// A `StepId` indexes these.
     pub step_labels: Vec<String>,
 }
+
+impl SetName {
+    pub fn text(&self) -> Option<&String> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+}

@@ -139,16 +139,20 @@ impl<'a> Nodes<'a> {
             None => format!("information set {number} of chance"),
         };
         let known = self.set_places.get(&(player, number)).copied();
-        if !self.reader.is_at(b'"') {
+        let is_named = self.reader.is_at(b'"');
+        if !is_named && !self.reader.is_at(b'{') {
             let example =
                 if player.is_some() { r#""left" "right""# } else { r#""heads" 1/2 "tails" 1/2"# };
             return known.ok_or_else(|| undescribed(&subject(), example, range));
         }
-        let description = self.read_description(player.is_none())?;
+        let mut description = self.read_description(player.is_none())?;
         let Some(place) = known else {
             return self.add_set(player, number, description);
         };
         let first = &self.sets[place].description;
+        if !is_named {
+            description.name.clone_from(&first.name);
+        }
         match first.difference(&description) {
             None => Ok(place),
             Some(difference) => {
@@ -160,7 +164,11 @@ impl<'a> Nodes<'a> {
     fn read_description(&mut self, is_chance: bool) -> Parsed<Description> {
         let reader = &mut self.reader;
         let start = reader.place();
-        let name = reader.label("the information set's name in quotes")?;
+        let name = if reader.is_at(b'{') {
+            String::new()
+        } else {
+            reader.label("the information set's name in quotes")?
+        };
         let mut labels = Vec::new();
         let mut probabilities = Vec::new();
         reader.open("the list of moves")?;

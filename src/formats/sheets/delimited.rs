@@ -1,6 +1,6 @@
 //! Text with commas, semicolons or tabs between its cells.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::{Cell, CellKind, Fault, Format, MAX_CELLS, Origin, Result, Row, Sheet, words};
 use crate::math::Budget;
@@ -16,8 +16,19 @@ pub fn read(text: String, format: Format, budget: &Budget) -> Result<Sheet> {
         None if format == Format::Tsv && text.contains('\t') => (b'\t', 0),
         None => (likeliest_separator(text.as_bytes()), 0),
     };
-    let rows = split(&text, start, separator, budget)?;
-    Ok(Sheet { origin: Origin::Text { text, separator }, rows })
+    let mut lines = Lines::new(&text, separator, Cursor { place: start, row: 0 });
+    let mut rows = Vec::new();
+    let mut cells = 0;
+    let overflow = loop {
+        let cursor = lines.cursor;
+        let Some(row) = lines.next_row(budget)? else { break None };
+        cells += row.cells.len();
+        if cells > MAX_CELLS {
+            break Some(cursor);
+        }
+        rows.push(row);
+    };
+    Ok(Sheet { origin: Origin::Text { text, separator, overflow }, rows })
 }
 
 /// Reads a first line such as `sep=;`, and gives the separator and the length of that line.
@@ -75,64 +86,91 @@ fn likeliest_separator(text: &[u8]) -> u8 {
     counts.max_by_key(|(_, count)| *count).map_or(b',', |(separator, _)| separator)
 }
 
-fn split(text: &str, mut place: usize, separator: u8, budget: &Budget) -> Result<Vec<Row>> {
-    let bytes = text.as_bytes();
-    let mut reader = ReaderBuilder::new().delimiter(separator).build();
-    let mut rows = Vec::new();
-    let mut cells = Vec::new();
-    let mut field = vec![0; bytes.len() + 1];
-    let mut row = 0;
-    let mut column = 0;
-    let mut count = 0;
-    loop {
-        budget.check()?;
+/// A byte of the text, and the row that it is in.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor {
+    place: usize,
+    row: usize,
+}
+
+/// Splits a text into rows, one at a time.
+pub struct Lines<'a> {
+    text: &'a str,
+    cursor: Cursor,
+    reader: Reader,
+    field: Vec<u8>,
+}
+
+impl<'a> Lines<'a> {
+    /// The cursor is at the start of a line.
+    pub fn new(text: &'a str, separator: u8, cursor: Cursor) -> Self {
+        let reader = ReaderBuilder::new().delimiter(separator).build();
+        Self { text, cursor, reader, field: vec![0; text.len() + 1] }
+    }
+
+    /// Gives the next row that is not blank.
+    pub(super) fn next_row(&mut self, budget: &Budget) -> Result<Option<Row>> {
+        let mut cells = Vec::new();
+        let mut column = 0;
+        loop {
+            budget.check()?;
+            let Some((cell, ends_row)) = self.next_field(column)? else { return Ok(None) };
+            cells.extend(cell);
+            if cells.len() > MAX_CELLS {
+                return Err(Fault::too_many_cells(MAX_CELLS));
+            }
+            column += 1;
+            if ends_row {
+                self.cursor.row += 1;
+                if !cells.is_empty() {
+                    cells.shrink_to_fit();
+                    return Ok(Some(Row::new(cells, Some(column))));
+                }
+                column = 0;
+            }
+        }
+    }
+
+    /// Gives the field's cell unless it is blank, and whether it is the last of its row.
+    fn next_field(&mut self, column: usize) -> Result<Option<(Option<Cell>, bool)>> {
+        let Self { text, cursor: Cursor { place, row }, reader, field } = self;
+        let bytes = text.as_bytes();
         // The reader would pass over blank lines unseen, and would take a quote after a space as
         // text.
         while let Some(&byte) =
-            bytes.get(place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
+            bytes.get(*place).filter(|&&byte| byte == b' ' || byte == b'\n' && column == 0)
         {
-            place += 1;
-            row += usize::from(byte == b'\n');
+            *place += 1;
+            *row += usize::from(byte == b'\n');
         }
-        let (mut outcome, read, length) = reader.read_field(&bytes[place..], &mut field);
-        let end = place + read
-            - usize::from(matches!(outcome, ReadFieldResult::Field { .. }) && read > 0);
+        let start = *place;
+        let (mut outcome, read, length) = reader.read_field(&bytes[start..], field);
+        *place += read;
+        let end =
+            *place - usize::from(matches!(outcome, ReadFieldResult::Field { .. }) && read > 0);
         if outcome == ReadFieldResult::InputEmpty {
             outcome = reader.read_field(&[], &mut field[length..]).0;
         }
-        let ReadFieldResult::Field { record_end } = outcome else { return Ok(rows) };
-        let written = text[place..end].trim_end();
+        let ReadFieldResult::Field { record_end } = outcome else { return Ok(None) };
+        let written = text[start..end].trim_end();
         let is_quoted = written.starts_with('"');
         // A quote that is left open runs on to the end of the file, or to the next cell in quotes.
         let has_odd_quotes = || written.bytes().filter(|&byte| byte == b'"').count() % 2 == 1;
         if is_quoted && (has_odd_quotes() || written.contains('\n') && !written.ends_with('"')) {
             return Err(Fault::new("this quote is never closed")
-                .within(text, place..place + 1)
+                .within(text, start..start + 1)
                 .help("close it at the end of the cell; a quote inside a cell is written twice"));
         }
         let contents = String::from_utf8_lossy(&field[..length]);
         let contents = if is_quoted { &contents } else { contents.trim_end() };
-        if let Some((text, kind)) = classified(contents) {
-            cells.push(Cell {
-                row,
-                column,
-                text: text.into(),
-                kind,
-                range: place..place + written.len(),
-            });
-            count += 1;
-            if count > MAX_CELLS {
-                return Err(Fault::too_many_cells(MAX_CELLS));
-            }
-        }
-        place += read;
-        column += 1;
-        if record_end {
-            cells.shrink_to_fit();
-            let cells = std::mem::take(&mut cells);
-            rows.extend((!cells.is_empty()).then_some(Row { cells, fields: Some(column) }));
-            (row, column) = (row + 1, 0);
-        }
+        let cell = classified(contents).map(|(text, kind)| Cell {
+            row: *row,
+            column,
+            text: text.into(),
+            kind,
+            range: start..start + written.len(),
+        });
+        Ok(Some((cell, record_end)))
     }
 }
 

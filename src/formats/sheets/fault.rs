@@ -16,6 +16,7 @@ pub enum Cause {
     Stopped(Stop),
 }
 
+/// A reader refuses a file with one of these, or reads it and returns one as a doubt.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub cause: Cause,
@@ -39,6 +40,10 @@ impl Fault {
 
     pub(super) fn because(self, cause: Cause) -> Self {
         Self { cause, ..self }
+    }
+
+    pub(super) fn is_stop(&self) -> bool {
+        matches!(self.cause, Cause::Stopped(_))
     }
 
     pub(super) fn within(self, text: &str, range: Range<usize>) -> Self {
@@ -132,8 +137,10 @@ impl Sheet {
                 column = cell.column;
                 let start = text.len();
                 text += &clipped(&cell.text);
-                for (range, _) in
-                    ranges.iter_mut().zip(marked).filter(|(_, mark)| std::ptr::eq(mark.0, cell))
+                for (range, _) in ranges
+                    .iter_mut()
+                    .zip(marked)
+                    .filter(|(_, (mark, _))| (mark.row, mark.column) == (cell.row, cell.column))
                 {
                     *range = start..text.len();
                 }

@@ -4,8 +4,10 @@ pub mod chart;
 mod delimited;
 mod encoding;
 mod fault;
+mod merges;
 mod numbers;
 mod ods;
+pub mod payoffs;
 #[cfg(test)]
 mod samples;
 pub mod table;
@@ -18,9 +20,12 @@ mod xlsx;
 
 use std::path::Path;
 
+pub use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 
 pub use fault::{Cause, Fault};
+use merges::Cover;
+pub use numbers::MOST_PLACES;
 use numbers::Notation;
 pub use workbook::Choice;
 
@@ -49,12 +54,20 @@ impl Format {
     }
 }
 
+/// What a program says about a file that the file cannot.
+#[derive(Default)]
+pub struct Hints {
+    pub sheet: Option<Choice>,
+    pub encoding: Option<&'static Encoding>,
+}
+
 /// What a cell means to a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Datum {
     Blank,
     Number(Rational),
     Text(String),
+    Pair(Box<[Rational; 2]>),
 }
 
 /// Only the cells that hold something are kept, so distance costs nothing.
@@ -66,8 +79,16 @@ pub struct Sheet {
 
 #[derive(Debug)]
 enum Origin {
-    Text { text: String, separator: u8 },
-    Workbook { name: String },
+    Text {
+        text: String,
+        separator: u8,
+        /// The rows beyond `MAX_CELLS` start here. They are not kept, so only a reader that needs
+        /// each row once can use such a file.
+        overflow: Option<delimited::Cursor>,
+    },
+    Workbook {
+        name: String,
+    },
     Program,
 }
 
@@ -77,6 +98,8 @@ struct Row {
     cells: Vec<Cell>,
     /// In a text file, the number of fields on the line, blank ones included.
     fields: Option<usize>,
+    /// The merged cells that reach into this row, in the order of their columns.
+    covers: Box<[Cover]>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,21 +134,30 @@ impl Cell {
     /// Gives `None` for a number that has two readings.
     fn datum(&self, notation: Notation) -> Option<Datum> {
         // `007` is a code, and would lose its zeros.
-        let is_code = matches!(self.text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        let is_code = numbers::is_padded(&self.text);
         let number = match &self.kind {
             CellKind::Number(number) | CellKind::Share(number) => Some(number.clone()),
             CellKind::Typed if !is_code => notation.number(&self.text).ok()?,
             _ => None,
         };
-        Some(number.map_or_else(|| Datum::Text(self.text.nfc().collect()), Datum::Number))
+        Some(number.map_or_else(|| self.as_text(), Datum::Number))
+    }
+
+    fn as_text(&self) -> Datum {
+        Datum::Text(self.text.nfc().collect())
     }
 }
 
 impl Row {
+    fn new(cells: Vec<Cell>, fields: Option<usize>) -> Self {
+        Self { cells, fields, covers: Box::default() }
+    }
+
     fn index(&self) -> usize {
         self.cells[0].row
     }
 
+    /// The cell that is written in this place. `holding` also knows of merged cells.
     fn at(&self, column: usize) -> Option<&Cell> {
         self.cells
             .binary_search_by_key(&column, |cell| cell.column)
@@ -140,13 +172,13 @@ impl Row {
 
 impl Sheet {
     /// The contents decide between text and workbook, since files are often renamed.
-    pub fn read(
-        bytes: &[u8],
-        format: Format,
-        choice: Option<&Choice>,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn read(bytes: &[u8], format: Format, hints: &Hints, budget: &Budget) -> Result<Self> {
+        let choice = hints.sheet.as_ref();
         match bytes {
+            [b'P', b'K', 3, 4, ..] if hints.encoding.is_some() => {
+                Err(Fault::new("a workbook states its own encoding")
+                    .help("leave out `encoding:`, which is for `.csv` and `.tsv`"))
+            }
             [b'P', b'K', 3, 4, ..] => workbook::read(bytes, choice, budget),
             [0xD0, 0xCF, 0x11, 0xE0, ..] => {
                 Err(Fault::new("the file is an old `.xls` workbook, or is protected by a password")
@@ -159,7 +191,7 @@ impl Sheet {
             }
             _ if choice.is_some() => Err(Fault::new("a text file has no sheets to choose from")
                 .help("leave out `sheet:`, which is for `.xlsx` and `.ods`")),
-            _ => delimited::read(encoding::decode(bytes)?, format, budget),
+            _ => delimited::read(encoding::decode(bytes, hints.encoding)?, format, budget),
         }
     }
 
@@ -173,14 +205,43 @@ impl Sheet {
                     (text, CellKind::Literal)
                 }
                 Datum::Text(text) => (text, CellKind::Typed),
+                Datum::Pair(pair) => (payoffs::written(&pair), CellKind::Typed),
             };
             Some(Cell { row, column, text, kind, range: 0..0 })
         };
-        let rows = rows.into_iter().enumerate().map(|(row, data)| Row {
-            cells: data.into_iter().enumerate().filter_map(|datum| cell(row, datum)).collect(),
-            fields: None,
+        let rows = rows.into_iter().enumerate().map(|(row, data)| {
+            let cells = data.into_iter().enumerate().filter_map(|datum| cell(row, datum));
+            Row::new(cells.collect(), None)
         });
         Self { origin: Origin::Program, rows: rows.filter(|row| !row.cells.is_empty()).collect() }
+    }
+
+    /// Visits the rows from the place `first` on, even those that there was no room to keep.
+    fn each_row(
+        &self,
+        first: usize,
+        budget: &Budget,
+        mut visit: impl FnMut(&Row) -> Result<()>,
+    ) -> Result<()> {
+        for row in &self.rows[first..] {
+            budget.check()?;
+            visit(row)?;
+        }
+        if let Origin::Text { text, separator, overflow: Some(cursor) } = &self.origin {
+            let mut lines = delimited::Lines::new(text, *separator, *cursor);
+            while let Some(row) = lines.next_row(budget)? {
+                visit(&row)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails unless every row was kept.
+    fn check_whole(&self) -> Result<()> {
+        match self.origin {
+            Origin::Text { overflow: Some(_), .. } => Err(Fault::too_many_cells(MAX_CELLS)),
+            _ => Ok(()),
+        }
     }
 
     fn first_cell(&self) -> Result<&Cell> {

@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use super::{Cell, CellKind, Origin, Sheet};
 use crate::math::Rational;
 use crate::math::continued_fraction::convergents;
-use crate::math::decimal::{parse_number, significant};
+use crate::math::decimal::{fixed, parse_number, significant};
+
+/// A number with more decimal places is written as a fraction.
+pub const MOST_PLACES: usize = 30;
 
 /// How to read `1,234` and `1.234`, the only forms that have two readings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +106,12 @@ pub fn in_ascii(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(simple).collect() }
 }
 
-fn is_digits(text: &str) -> bool {
+/// Whether a whole number is written with a zero in front, as codes and dates are.
+pub fn is_padded(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -168,6 +176,19 @@ pub fn of_float(float: f64) -> Option<Rational> {
         }
     }
     parse_number(&digits).ok()
+}
+
+/// Writes a number as a decimal, if that loses nothing and is no harder to read than a fraction.
+pub fn exact_decimal(number: &Rational) -> Option<String> {
+    if number.is_integer() {
+        return Some(number.to_string());
+    }
+    let mut shifted = number.clone();
+    let places = (1..=MOST_PLACES).find(|_| {
+        shifted *= Rational::whole(10);
+        shifted.is_integer()
+    })?;
+    Some(fixed(number, places))
 }
 
 /// Writes a number as a message shows it.

@@ -5,8 +5,9 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::workbook::{Collector, damaged, number, text, too_large};
-use super::{CellKind, Fault, MAX_CELLS, Result};
+use super::merges::Area;
+use super::workbook::{Collector, damaged, number, text, too_large, uncomputed};
+use super::{CellKind, Fault, MAX_CELLS, Result, words};
 
 /// `xml` is the archive's `content.xml`.
 pub fn read(xml: &str, collector: &mut Collector) -> Result<()> {
@@ -41,9 +42,17 @@ pub fn read(xml: &str, collector: &mut Collector) -> Result<()> {
                 }
                 "table:table-cell" => {
                     let width = count(&tag, "table:number-columns-repeated")?;
-                    let contents = contents(&tag, &paragraphs(&mut reader, collector)?)?;
+                    let contents = contents(&tag, paragraphs(&mut reader, collector)?.as_deref())?;
                     if contents != text("") {
                         fill(collector, [row, column], [height, width], &contents)?;
+                        let rows = count(&tag, "table:number-rows-spanned")?;
+                        let columns = count(&tag, "table:number-columns-spanned")?;
+                        if rows > 1 || columns > 1 {
+                            collector.merge(Area {
+                                rows: row..row.saturating_add(rows),
+                                columns: column..column.saturating_add(columns),
+                            });
+                        }
                     }
                     column = column.saturating_add(width);
                 }
@@ -86,12 +95,21 @@ fn count(tag: &BytesStart, name: &str) -> Result<usize> {
     attribute(tag, name)?.map_or(Ok(1), |count| count.parse().map_err(damaged))
 }
 
-fn contents(cell: &BytesStart, shown: &str) -> Result<(String, CellKind)> {
+fn contents(cell: &BytesStart, shown: Option<&str>) -> Result<(String, CellKind)> {
+    // A formula whose result is the empty text has no type, but it has a paragraph.
+    let has_paragraph = shown.is_some();
+    let shown = shown.unwrap_or_default();
     let value = |name| attribute(cell, name)?.ok_or_else(|| damaged("a cell lacks its value"));
-    if attribute(cell, "calcext:value-type")?.is_some_and(|kind| kind == "error") {
+    let has_formula = attribute(cell, "table:formula")?.is_some();
+    if attribute(cell, "calcext:value-type")?.is_some_and(|kind| kind == "error")
+        || has_formula && words::is_error(shown)
+    {
         return Ok((shown.into(), CellKind::Error));
     }
+    let lacks_value = has_formula && attribute(cell, "office:value")?.is_none();
     Ok(match attribute(cell, "office:value-type")?.as_deref() {
+        None if lacks_value && !has_paragraph => uncomputed(),
+        Some("float" | "currency" | "percentage") if lacks_value => uncomputed(),
         Some(kind @ ("float" | "currency" | "percentage")) => {
             number(value("office:value")?.parse().map_err(damaged)?, kind == "percentage")
         }
@@ -107,8 +125,9 @@ fn contents(cell: &BytesStart, shown: &str) -> Result<(String, CellKind)> {
 }
 
 /// The text that a cell shows, without its comments and drawings. Reads up to the cell's end.
-fn paragraphs(reader: &mut Reader<&[u8]>, collector: &Collector) -> Result<String> {
+fn paragraphs(reader: &mut Reader<&[u8]>, collector: &Collector) -> Result<Option<String>> {
     let mut shown = String::new();
+    let mut has_paragraph = false;
     let mut depth = 0usize;
     loop {
         match reader.read_event().map_err(damaged)? {
@@ -117,6 +136,7 @@ fn paragraphs(reader: &mut Reader<&[u8]>, collector: &Collector) -> Result<Strin
             }
             Event::Start(tag) => {
                 depth += 1;
+                has_paragraph = true;
                 match tag.name().as_ref() {
                     "text:p" | "text:line-break" if !shown.is_empty() => shown.push('\n'),
                     "text:tab" => shown.push('\t'),
@@ -134,7 +154,7 @@ fn paragraphs(reader: &mut Reader<&[u8]>, collector: &Collector) -> Result<Strin
             Event::GeneralRef(name) => {
                 shown += &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(damaged)?;
             }
-            Event::End(_) if depth == 0 => return Ok(shown),
+            Event::End(_) if depth == 0 => return Ok(has_paragraph.then_some(shown)),
             Event::End(_) => depth -= 1,
             Event::Eof => return Err(damaged("it is cut off")),
             _ => {}

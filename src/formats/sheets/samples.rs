@@ -6,14 +6,14 @@ use rust_xlsxwriter::{Format as CellFormat, Workbook};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Format, Result, Sheet};
+use super::{Format, Hints, Result, Sheet};
 use crate::math::Budget;
 
 pub type Rows = Vec<Vec<String>>;
 
 /// A workbook is known by its contents.
 pub fn sheet(bytes: impl AsRef<[u8]>) -> Result<Sheet> {
-    Sheet::read(bytes.as_ref(), Format::Csv, None, &Budget::default())
+    Sheet::read(bytes.as_ref(), Format::Csv, &Hints::default(), &Budget::default())
 }
 
 pub fn rows(csv: &str) -> Rows {

@@ -7,15 +7,13 @@ const STATS: &str =
     "unit,hp,speed,role\nKnight,1200,1.5,melee\nArcher,600,2.25,\nFlyer,13500,3,air\n";
 
 fn load(bytes: impl AsRef<[u8]>, is_keyed: bool) -> Result<table::DataTable> {
-    table::read(
-        &sheet(bytes)?,
-        if is_keyed { table::Shape::Keyed } else { table::Shape::List },
-        &Budget::default(),
-    )
+    let shape = if is_keyed { table::Shape::Keyed } else { table::Shape::List };
+    let options = table::Options { shape, ..table::Options::default() };
+    Ok(table::read(&sheet(bytes)?, options, &Budget::default())?.0)
 }
 
 fn read_chart(bytes: &[u8]) -> Result<chart::Chart> {
-    chart::read(&sheet(bytes)?, &chart::Options::default(), &Budget::default())
+    Ok(chart::read(&sheet(bytes)?, &chart::Options::default(), &Budget::default())?.0)
 }
 
 #[test]
@@ -38,6 +36,7 @@ fn a_table_reads_alike_however_it_is_saved() {
         format!("Exported,today\nBy,a,script\n\n{STATS},,,\n\nSource:,the wiki\nNot final\n"),
         format!(",Body,,Use\n{STATS}Total,15300,6.75,\n"),
         STATS.replace("role\n", "role\n,points,m/s,\n").replace("air", "air,,,too strong?"),
+        format!("Patch:,1.2\nMode:,ranked\n{STATS}"),
         format!("Units\n\n,{}", STATS.replace('\n', "\n,")).replace(",Flyer", "\n,Flyer"),
     ];
     for text in texts {
@@ -45,6 +44,12 @@ fn a_table_reads_alike_however_it_is_saved() {
     }
     assert_eq!(load(xlsx(&[("Units", &rows(STATS))]), true).unwrap(), clean);
     assert_eq!(load(ods(&rows(STATS)), true).unwrap(), clean);
+}
+
+#[test]
+fn a_colon_in_the_header_does_not_make_it_a_title() {
+    let table = load("unit:,hp\nKnight,n/a\nArcher,600", true).unwrap();
+    assert_eq!(table.rows.len(), 2);
 }
 
 #[test]
@@ -128,12 +133,20 @@ fn what_is_written_is_read_back() {
         for format in [Format::Csv, Format::Tsv] {
             let file = write::delimited(&lines, format);
             let budget = Budget::default();
-            let sheet = Sheet::read(file.as_bytes(), format, None, &budget).unwrap();
-            let read =
-                table::read(&sheet, table::Shape::List, &budget).map_err(|fault| fault.message);
+            let sheet = Sheet::read(file.as_bytes(), format, &Hints::default(), &budget).unwrap();
+            // Numbers do not always show that they are a header.
+            let is_bare = header.iter().any(|title| matches!(title, Datum::Number(_)));
+            let options = table::Options {
+                shape: table::Shape::List,
+                header: is_bare.then_some(true),
+                pairs: None,
+            };
+            let read = table::read(&sheet, options, &budget)
+                .map(|(table, _)| table)
+                .map_err(|fault| fault.message);
             assert_eq!(
                 read,
-                Ok(table::DataTable { header: header.clone(), rows: lines[1..].to_vec() }),
+                Ok(table::DataTable { header: Some(header.clone()), rows: lines[1..].to_vec() }),
                 "{file}"
             );
         }
@@ -196,7 +209,12 @@ fn a_sheet_is_chosen_only_where_there_is_no_doubt() {
     let old = rows("a,1");
     let new = rows("b,2");
     let first_cell = |bytes: &[u8], choice: Option<Choice>| {
-        let sheet = Sheet::read(bytes, Format::Workbook, choice.as_ref(), &Budget::default())?;
+        let sheet = Sheet::read(
+            bytes,
+            Format::Workbook,
+            &Hints { sheet: choice, encoding: None },
+            &Budget::default(),
+        )?;
         Ok(sheet.first_cell()?.text.clone())
     };
     let one = xlsx(&[("Notes", &notes), ("Empty", &Vec::new()), ("Old", &old)]);

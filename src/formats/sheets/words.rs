@@ -17,7 +17,23 @@ const MONTHS: &str = "january february march april may june july august septembe
                       november december januar februar märz mrz mai juni juli oktober dezember \
                       janv févr avr juin juil août déc ene abr ago dic января февраля марта \
                       апреля мая май июня июля августа сентября октября ноября декабря";
+const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! #ERROR! \
+                      #FIELD! #BLOCKED! #CONNECT! #BUSY! #UNKNOWN! #GETTING_DATA \
+                      #ДЕЛ/0! #Н/Д #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #ПУСТО! #ПЕРЕНОС! \
+                      #NV #WERT! #BEZUG! #ZAHL! #ÜBERLAUF! #KALK! \
+                      #VALEUR! #NOM? #NOMBRE! #NUL! #EPARS! \
+                      #¡DIV/0! #N/D #¿NOMBRE? #¡NULO! #¡NUM! #¡REF! #¡VALOR! \
+                      #NOME? #NULO! #NÚM! #VALOR! #VALORE! #RIF! #NULLO! \
+                      #DEEL/0! #N/B #NAAM? #LEEG! #GETAL! #VERW! #WAARDE! \
+                      #DZIEL/0! #N/D! #NAZWA? #ZERO! #LICZBA! #ADR! #ARG! \
+                      #DIVISION/0! #SAKNAS! #NAMN? #SKÄRNING! #OGILTIGT! #REFERENS! #VÄRDEFEL! \
+                      #I/T #NAVN? #REFERENCE! #VÆRDI! #VERDI! \
+                      #JAKO/0! #PUUTTUU! #NIMI? #TYHJÄ! #LUKU! #VIITTAUS! #ARVO! \
+                      #DĚLENÍ_NULOU! #NENÍ_K_DISPOZICI #NÁZEV? #ČÍSLO! #ODKAZ! #HODNOTA! \
+                      #ZÉRÓOSZTÓ! #HIÁNYZIK #NÉV? #NULLA! #SZÁM! #HIV! #ÉRTÉK! \
+                      #SAYI/0! #YOK #AD? #BOŞ! #SAYI! #BAŞV! #DEĞER!";
 
+static ERROR_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| ERRORS.split(' ').collect());
 static TOTAL_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| TOTALS.split(' ').collect());
 static REMARK_WORDS: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| TOTALS.split(' ').chain(REMARKS.split(' ')).collect());
@@ -48,14 +64,14 @@ pub fn folded(name: &str) -> String {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = String> {
+pub fn words(text: &str) -> impl Iterator<Item = String> {
     let is_in_word = |character: char| character.is_alphabetic() || character == '∑';
     text.split(move |character| !is_in_word(character))
         .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
 }
 
-fn is_among(word: &str, list: &str) -> bool {
+pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
@@ -77,10 +93,23 @@ pub fn is_remark(name: &str) -> bool {
         || words(name).all(|word| REMARK_WORDS.contains(&*word)) && words(name).next().is_some()
 }
 
+/// Whether the text is an error value, in any of the languages that spreadsheets write them in.
 pub fn is_error(text: &str) -> bool {
-    const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! #ERROR! \
-                          #ДЕЛ/0! #Н/Д #ЗНАЧ! #ССЫЛКА! #ИМЯ? #ЧИСЛО! #NV #WERT! #BEZUG!";
-    text.starts_with('#') && is_among(text, ERRORS)
+    match text.strip_prefix("Err:") {
+        Some(number) => number.len() == 3 && number.bytes().all(|byte| byte.is_ascii_digit()),
+        None => text.starts_with('#') && ERROR_WORDS.contains(text),
+    }
+}
+
+/// Whether the cell's text introduces the cell beside it, as `Patch:` does.
+pub fn is_caption(text: &str) -> bool {
+    text.ends_with([':', '：'])
+}
+
+/// Whether the text stands where a value is not known.
+pub fn is_placeholder(text: &str) -> bool {
+    text.chars().all(|sign| sign.is_ascii_punctuation() || " ×·•…■–—".contains(sign))
+        || ["n/a", "na", "nan"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// Dates look like `6-Apr`, `04.06.2025`, `6:04:00 AM` or `6月4日`.
@@ -111,10 +140,15 @@ pub fn is_changed_by_spreadsheets(text: &str) -> bool {
         || is_error(text)
 }
 
+/// Whether a row that starts with this text could be taken for totals or for a title.
+pub fn marks_its_row(text: &str) -> bool {
+    is_total(text) || is_caption(text)
+}
+
 /// The text after an apostrophe that marks it as text. The one in `'Tis` is no such mark.
 pub fn unguarded(contents: &str) -> Option<&str> {
     let text = contents.strip_prefix('\'')?;
     let core = text.trim_start_matches('\'');
-    (is_changed_by_spreadsheets(core) || is_changed_by_spreadsheets(text) || is_total(core))
+    (is_changed_by_spreadsheets(core) || is_changed_by_spreadsheets(text) || marks_its_row(core))
         .then_some(text)
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use zip::ZipArchive;
 
 use super::fault::quoted;
+use super::merges::{self, Area};
 use super::{
     Cause, Cell, CellKind, Fault, MAX_CELLS, Origin, Result, Row, Sheet, numbers, ods, words, xlsx,
 };
@@ -15,7 +16,7 @@ use crate::math::{Budget, Rational};
 
 /// This guards against a zip bomb. It bounds the archive's parts together, and again the text of
 /// its cells, which can repeat.
-const MAX_UNPACKED_BYTES: usize = 100 << 20;
+pub const MAX_UNPACKED_BYTES: usize = 100 << 20;
 /// A tag of a few bytes can take many more in memory, and one for a style takes hundreds.
 const MAX_TAGS: usize = 10_000_000;
 const STYLE_WEIGHT: usize = 20;
@@ -34,6 +35,8 @@ pub struct Collector<'a> {
     choice: Option<&'a Choice>,
     pub budget: &'a Budget,
     sheets: Vec<(String, Vec<Cell>)>,
+    /// Each merged area comes with the place of its sheet.
+    merged: Vec<(usize, Area)>,
     cells: usize,
     bytes: usize,
 }
@@ -53,10 +56,15 @@ pub fn too_large() -> Fault {
 pub fn read(bytes: &[u8], choice: Option<&Choice>, budget: &Budget) -> Result<Sheet> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     check_unpacked_size(&mut archive, budget)?;
-    let mut collector = Collector { choice, budget, sheets: Vec::new(), cells: 0, bytes: 0 };
-    match archive.by_name("content.xml") {
-        Ok(contents) => ods::read(&io::read_to_string(contents).map_err(damaged)?, &mut collector)?,
-        Err(_) => xlsx::read(bytes, &mut collector)?,
+    let mut collector =
+        Collector { choice, budget, sheets: Vec::new(), merged: Vec::new(), cells: 0, bytes: 0 };
+    let mut part = |name| archive.by_name(name).ok().map(io::read_to_string).transpose();
+    match part("content.xml").map_err(damaged)? {
+        Some(contents) => ods::read(&contents, &mut collector)?,
+        None => {
+            let settings = part("xl/workbook.xml").ok().flatten().unwrap_or_default();
+            xlsx::read(bytes, &settings, &mut collector)?;
+        }
     }
     collector.chosen()
 }
@@ -97,6 +105,10 @@ pub fn number(float: f64, is_percentage: bool) -> (String, CellKind) {
         Some(number) => (numbers::shown(&number), CellKind::Number(number)),
         None => ("#NUM!".into(), CellKind::Error),
     }
+}
+
+pub fn uncomputed() -> (String, CellKind) {
+    ("=…".into(), CellKind::Uncomputed)
 }
 
 /// The apostrophes of a saved CSV file are still there once it has become a workbook.
@@ -156,6 +168,10 @@ impl Collector<'_> {
         }
     }
 
+    pub fn merge(&mut self, area: Area) {
+        self.merged.push((self.sheets.len().saturating_sub(1), area));
+    }
+
     pub fn has_room(&self, bytes: usize) -> bool {
         self.bytes.saturating_add(bytes) <= MAX_UNPACKED_BYTES
     }
@@ -176,7 +192,10 @@ impl Collector<'_> {
         let fault = match (&fitting[..], self.choice) {
             ([place], _) => {
                 let (name, cells) = self.sheets.swap_remove(*place);
-                return Ok(assembled(name, cells));
+                let mut rows = in_rows(cells);
+                let merged = self.merged.iter().filter(|(sheet, _)| sheet == place);
+                merges::spread(&mut rows, merged.map(|(_, area)| area), self.budget)?;
+                return Ok(Sheet { origin: Origin::Workbook { name }, rows });
             }
             ([], None) => return Err(Fault::new("every cell is empty")),
             ([], Some(choice)) => Fault::new(match choice {
@@ -206,14 +225,14 @@ fn is_prose(cells: &[Cell]) -> bool {
     cells.iter().all(|cell| cell.column == cells[0].column && cell.kind == CellKind::Typed)
 }
 
-fn assembled(name: String, mut cells: Vec<Cell>) -> Sheet {
-    cells.sort_unstable_by_key(|cell| (cell.row, cell.column));
+/// A place that is given twice keeps the cell that was added last.
+fn in_rows(mut cells: Vec<Cell>) -> Vec<Row> {
+    cells.reverse();
+    cells.sort_by_key(|cell| (cell.row, cell.column));
     cells.dedup_by_key(|cell| (cell.row, cell.column));
     let lengths =
         cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect_vec();
     let mut cells = cells.into_iter();
-    let rows = lengths
-        .into_iter()
-        .map(|length| Row { cells: cells.by_ref().take(length).collect(), fields: None });
-    Sheet { origin: Origin::Workbook { name }, rows: rows.collect() }
+    let row = |length| Row::new(cells.by_ref().take(length).collect(), None);
+    lengths.into_iter().map(row).collect()
 }

@@ -4,20 +4,37 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, Style, Xlsx};
 
-use super::workbook::{Collector, damaged, number, text};
+use super::merges::Area;
+use super::workbook::{Collector, damaged, number, text, uncomputed};
 use super::{CellKind, Result};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8], collector: &mut Collector) -> Result<()> {
+/// `settings` is the archive's `xl/workbook.xml`.
+pub fn read(bytes: &[u8], settings: &str, collector: &mut Collector) -> Result<()> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
+    let asks_to_compute = ["\"1\"", "\"true\""]
+        .iter()
+        .any(|truth| settings.contains(&format!("fullCalcOnLoad={truth}")));
     for sheet in workbook.sheets_metadata().to_vec() {
         collector.budget.check()?;
-        if collector.begin(&sheet.name) && sheet.typ == SheetType::WorkSheet {
-            let has_empty_cells = read_values(&mut workbook, &sheet.name, collector)?;
-            if has_empty_cells {
-                read_uncomputed(&mut workbook, &sheet.name, collector)?;
+        if !collector.begin(&sheet.name) || sheet.typ != SheetType::WorkSheet {
+            continue;
+        }
+        let has_empty_cells = read_values(&mut workbook, &sheet.name, collector)?;
+        if has_empty_cells || asks_to_compute {
+            let Formulas { empty, zeros, has_results } =
+                formulas(&mut workbook, &sheet.name, collector)?;
+            let placeholders = if asks_to_compute && !has_results { zeros } else { Vec::new() };
+            for (row, column) in empty.into_iter().chain(placeholders) {
+                collector.add(row as usize, column as usize, uncomputed())?;
             }
+        }
+        for area in workbook.merge_cells_by_sheet_name(&sheet.name).map_err(damaged)? {
+            collector.merge(Area {
+                rows: area.start.0 as usize..area.end.0 as usize + 1,
+                columns: area.start.1 as usize..area.end.1 as usize + 1,
+            });
         }
     }
     Ok(())
@@ -49,20 +66,30 @@ fn read_values(workbook: &mut Workbook, sheet: &str, collector: &mut Collector) 
     Ok(has_empty_cells)
 }
 
-/// Scripts write formulas without their results, and those must not pass for blank cells.
-fn read_uncomputed(workbook: &mut Workbook, sheet: &str, collector: &mut Collector) -> Result<()> {
+/// The places of the formulas that may never have been computed. A script that writes a formula
+/// stores no result, or else stores 0 and asks for everything to be computed on opening.
+#[derive(Default)]
+struct Formulas {
+    empty: Vec<(u32, u32)>,
+    zeros: Vec<(u32, u32)>,
+    /// Whether any formula stores something else.
+    has_results: bool,
+}
+
+fn formulas(workbook: &mut Workbook, sheet: &str, collector: &Collector) -> Result<Formulas> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+    let mut found = Formulas::default();
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
         collector.budget.check()?;
-        if cell.formula.is_some() && cell.value == DataRef::Empty {
-            collector.add(
-                cell.pos.0 as usize,
-                cell.pos.1 as usize,
-                ("=…".into(), CellKind::Uncomputed),
-            )?;
+        match cell.value {
+            _ if cell.formula.is_none() => {}
+            DataRef::Empty => found.empty.push(cell.pos),
+            DataRef::Int(0) | DataRef::Float(0.0) => found.zeros.push(cell.pos),
+            DataRef::DateTime(moment) if moment.as_f64() == 0.0 => found.zeros.push(cell.pos),
+            _ => found.has_results = true,
         }
     }
-    Ok(())
+    Ok(found)
 }
 
 /// A sign in quotes or after a backslash is only decoration, and does not multiply by 100.

@@ -54,12 +54,13 @@ fn solve(call: &mut Call) -> Result<Value> {
         _ if misere => {
             Err(call.blame("misere", error!(NotApplicable, "`misere` applies only to a position")))
         }
-        GameKind::Strategic => match strategic::game(call)? {
-            chart if chart.is_chart && chart.is_symmetric() => {
-                balance::report(&chart, call.budget())
+        GameKind::Strategic => {
+            let game = strategic::game(call)?;
+            match game.evidence() {
+                Some(evidence) => balance::report(&game, evidence, call.budget()),
+                None => strategic::report(&game, call.budget()),
             }
-            game => strategic::report(&game, call.budget()),
-        },
+        }
         GameKind::Coalition => coalition::report(&*coalition::game(call)?, call),
         GameKind::Sequential => sequential::report(call),
     }

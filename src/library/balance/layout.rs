@@ -7,13 +7,14 @@ use itertools::{Itertools, chain, iproduct};
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::{Labels, Strategic};
-use crate::library::shared::claims::exact;
-use crate::library::shared::wording::{mix_in_words, player_title};
+use crate::library::shared::claims::{computed, exact};
+use crate::library::shared::wording::{best_first, mix_in_words, player_title};
 use crate::math::decimal::fixed;
 use crate::math::{Matrix, Rational};
-use crate::render::numbers::{cell, decimal, percentage, share_cells};
+use crate::render::numbers::{cell, decimal, percentage, share_cells, win_rate};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
+use crate::solve::balance::strengths::Strengths;
 use crate::solve::balance::tiers::Tiers;
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::usage::Range;
@@ -22,27 +23,11 @@ use crate::solve::strategic::zero_sum::Optimum;
 const MOST_LOPSIDED: usize = 5;
 const MOST_DOMINATED: usize = 20;
 
-/// Sorts the moves by falling tier. Ties keep the game's order.
-pub fn best_first(tiers: &Tiers) -> Vec<usize> {
-    (0..tiers.by_move.len()).sorted_by_key(|&choice| Reverse(&tiers.by_move[choice])).collect()
-}
-
-/// A rate that is not quite 50% never prints as 50%.
-fn win_rate(payoff: &Rational) -> String {
-    let rate = percentage(&(payoff + Rational::new(1, 2)));
-    let level = percentage(&Rational::new(1, 2));
-    match payoff.signum() {
-        1 if rate == level => ">50%".into(),
-        -1 if rate == level => "<50%".into(),
-        _ => rate,
-    }
-}
-
 pub fn tiers(game: &Strategic, player: usize, tiers: &Checked<Tiers>) -> Document {
     let value = &tiers.optimum.value;
     let line = |choice: usize| {
         let tier = &tiers.by_move[choice];
-        let last = if game.is_chart {
+        let last = if game.is_chart() {
             win_rate(tier)
         } else if tier == value {
             String::new()
@@ -58,10 +43,10 @@ pub fn tiers(game: &Strategic, player: usize, tiers: &Checked<Tiers>) -> Documen
     let header = [
         player_title(&game.players[player]),
         "tier".into(),
-        if game.is_chart { "wins" } else { "behind by" }.into(),
+        if game.is_chart() { "wins" } else { "behind by" }.into(),
     ];
-    let table =
-        Document::default().table(header, best_first(tiers).into_iter().take(MOST_ROWS).map(line));
+    let table = Document::default()
+        .table(header, best_first(&tiers.by_move).into_iter().take(MOST_ROWS).map(line));
     let claim = "a move's tier is its worst payoff against any optimal mix of the opponent";
     exact(
         left_out(table, tiers.by_move.len(), MOST_ROWS, "moves"),
@@ -75,6 +60,7 @@ pub fn best_play(
     picks: &Labels,
     optimum: &Checked<Optimum>,
     ranges: &Checked<Vec<Range>>,
+    is_measured: bool,
 ) -> Document {
     let mix = &optimum.mixes[0];
     let is_unique = ranges.iter().all(|(least, most)| least == most);
@@ -101,17 +87,17 @@ pub fn best_play(
     let table = Document::default()
         .paragraph(lead)
         .table(header.iter().copied(), used.iter().take(MOST_ROWS).map(line));
-    let claim = if is_unique {
-        "no other mix is optimal"
-    } else {
-        "one of many optimal mixes, with each pick's range over them all"
+    let claim = match (is_unique, is_measured) {
+        (true, false) => "no other mix is optimal",
+        (true, true) => "the only optimal mix for these results, but more matches may change it",
+        (false, _) => "one of many optimal mixes, with each pick's range over them all",
     };
     exact(left_out(table, used.len(), MOST_ROWS, "picks"), ranges, claim, mix.iter())
 }
 
 /// The tiers of a chart, whose value is 0, grouped by how far behind they are.
 pub fn chart_tiers(picks: &Labels, tiers: &Checked<Tiers>) -> Document {
-    let order = best_first(tiers);
+    let order = best_first(&tiers.by_move);
     let tiers = &tiers.by_move;
     const BANDS: [&str; 4] = ["viable", "within 1 point", "within 2 points", "further behind"];
     let band = |pick: usize| {
@@ -211,4 +197,23 @@ pub fn cycles(picks: &Labels, chart: &Matrix, cycles: &[Vec<usize>]) -> Document
     Document::default()
         .heading("Counter cycles, in which each pick beats the next:")
         .bullets(cycles.iter().map(line))
+}
+
+pub fn strengths(game: &Strategic, strengths: &Strengths) -> Document {
+    let Strengths { by_move, cyclic } = strengths;
+    let line = |pick: usize| {
+        let rate = game.is_chart().then(|| Cell::number(win_rate(&by_move[pick])));
+        chain([Cell::text(game.moves[0].name(pick)), cell(&by_move[pick])], rate).collect()
+    };
+    let header = chain(["pick", "strength"], game.is_chart().then_some("wins"));
+    let lines = best_first(by_move).into_iter().take(MOST_ROWS).map(line);
+    let table =
+        left_out(Document::default().table(header, lines), by_move.len(), MOST_ROWS, "picks");
+    computed(table, "a strength is the mean payoff over all picks", by_move.iter()).paragraph(
+        format!(
+            "Differences of strength explain {} of the matchups. The other {} is cyclic.",
+            percentage(&(Rational::ONE - cyclic)),
+            percentage(cyclic)
+        ),
+    )
 }

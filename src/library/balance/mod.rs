@@ -1,5 +1,6 @@
 //! The built-ins for balancing a roster.
 
+mod evidence;
 pub mod figures;
 mod layout;
 mod matchups;
@@ -13,8 +14,14 @@ pub use report::report;
 use crate::eval::Builtin;
 
 pub fn builtins() -> Vec<Builtin> {
-    [matchups::builtins, standing::builtins, thresholds::builtins, tuning::builtins]
-        .into_iter()
-        .flat_map(|declare| declare())
-        .collect()
+    [
+        matchups::builtins,
+        evidence::builtins,
+        standing::builtins,
+        thresholds::builtins,
+        tuning::builtins,
+    ]
+    .into_iter()
+    .flat_map(|declare| declare())
+    .collect()
 }

@@ -1,14 +1,15 @@
 //! What `solve` says of a chart of win rates.
 
+use super::evidence::{Doubt, Draws, USUAL_SAMPLES, opening};
 use super::layout as layouts;
 use super::standing::tiers_value;
 use crate::diagnostic::Result;
-use crate::diagnostic::wording::counted;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::Strategic;
 use crate::library::shared::answers::Answered;
 use crate::math::{Budget, Rational};
+use crate::model::chart::Evidence;
 use crate::solve::balance::{cycles, tiers};
 use crate::solve::strategic::{dominance, usage};
 
@@ -17,8 +18,11 @@ const MOST_MIXED_PICKS: usize = 60;
 /// The search for cycles takes cubic time, so a larger chart goes without.
 const MOST_CYCLED_PICKS: usize = 600;
 const MOST_CYCLES: usize = 5;
+/// The draws of a report take about this many steps, each draw the cube of the number of picks.
+const DRAWING_STEPS: usize = 1_000_000_000;
+const LEAST_SAMPLES: usize = 40;
 
-pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
+pub fn report(game: &Strategic, evidence: &Evidence, budget: &Budget) -> Result<Value> {
     let chart = game.model.view(0);
     let picks = &game.moves[0];
     let tiers = tiers::tiers(chart, budget)?;
@@ -41,10 +45,23 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
         Document::default()
             .paragraph("The chart is large, so counter cycles were not searched for.")
     };
-    let document = Document::default()
-        .heading(format!("{}: a chart of {}", game.name, counted(picks.len(), "pick")))
-        .then(layouts::best_play(picks, optimum, &ranges))
+    let is_measured = evidence.records.is_some();
+    let samples = (DRAWING_STEPS / picks.len().saturating_pow(3)).min(USUAL_SAMPLES);
+    let draws = Draws { samples, seed: 1, games: None };
+    let doubt = (is_measured && samples >= LEAST_SAMPLES)
+        .then(|| Doubt::measure(game, evidence, &draws, budget))
+        .transpose()?;
+    let sureness = match &doubt {
+        Some(doubt) => Document::default().heading("How sure is this?").then(doubt.document()),
+        None if is_measured => Document::default().paragraph(
+            "The chart is large, so its noise was not measured; `confidence(g)` does that.",
+        ),
+        None => Document::default(),
+    };
+    let document = opening(game, evidence)
+        .then(layouts::best_play(picks, optimum, &ranges, is_measured))
         .then(layouts::chart_tiers(picks, &tiers))
+        .then(sureness)
         .then(dominated)
         .then(layouts::lopsided(picks, chart))
         .then(cycles);
@@ -61,5 +78,6 @@ pub fn report(game: &Strategic, budget: &Budget) -> Result<Value> {
         ("tiers", tiers_value(picks, &tiers)),
         ("viable", picks.picked(&viable)),
     ];
-    Ok(Value::map(answers).shown_as(move |_| document.clone()))
+    let doubt = doubt.map(Doubt::into_value).transpose()?.map(|doubt| ("confidence", doubt));
+    Ok(Value::map(answers.into_iter().chain(doubt)).shown_as(move |_| document.clone()))
 }

@@ -1,12 +1,15 @@
-//! `tiers` and `viable`: how each move fares against best play.
+//! `tiers`, `viable` and `strengths`: how each move fares against best play, and against the field.
 
 use super::layout as layouts;
 use crate::diagnostic::Result;
-use crate::eval::games::Labels;
+use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{non_negative, player};
-use crate::library::strategic::constant_sum_game;
+use crate::library::shared::wording::best_first;
+use crate::library::strategic::{Ranking, constant_sum_game, symmetric_game};
+use crate::math::Rational;
+use crate::solve::balance::strengths;
 use crate::solve::balance::tiers::{self, Tiers};
 
 pub fn builtins() -> Vec<Builtin> {
@@ -23,12 +26,19 @@ pub fn builtins() -> Vec<Builtin> {
                  are the moves that some optimal mix uses.",
             )
             .example("assert viable([[2, 0], [0, 2], [1, 0.9]], within: 0.1) == [1, 2, 3]"),
+        Builtin::new("strengths(g)", strengths)
+            .about(
+                "`{strengths, cyclic}` for a symmetric zero-sum game: each pick's mean payoff over \
+                 all picks, and the share of the payoffs' sum of squares that differences of \
+                 strength leave unexplained. That is 0 for a ladder, and 1 for a pure cycle.",
+            )
+            .example("assert strengths([[0, 1, -1], [-1, 0, 1], [1, -1, 0]]).cyclic == 1"),
     ]
 }
 
 pub fn tiers_value(moves: &Labels, tiers: &Tiers) -> Value {
     Value::map(
-        layouts::best_first(tiers)
+        best_first(&tiers.by_move)
             .into_iter()
             .map(|choice| (&moves[choice], &tiers.by_move[choice])),
     )
@@ -38,8 +48,29 @@ fn tiers(call: &mut Call) -> Result<Value> {
     let game = constant_sum_game(call)?;
     let player = player(call, "player", &game.players)?;
     let tiers = tiers::tiers(game.model.view(player), call.budget())?;
-    Ok(tiers_value(&game.moves[player], &tiers)
-        .shown_as(move |_| layouts::tiers(&game, player, &tiers)))
+    let value = tiers_value(&game.moves[player], &tiers);
+    let payoffs = tiers.by_move.clone();
+    let layout =
+        move |game: &Strategic, player, _: &[Rational]| layouts::tiers(game, player, &tiers);
+    Ok(value.with_answer(Ranking {
+        game,
+        player,
+        payoffs,
+        opposition: "against best play",
+        layout,
+    }))
+}
+
+fn strengths(call: &mut Call) -> Result<Value> {
+    constant_sum_game(call)?;
+    let game = symmetric_game(call, "tiers")?;
+    let found = strengths::strengths(game.model.view(0), call.budget())?;
+    let by_move = game.moves[0].paired(&found.by_move);
+    let value = Value::map([("strengths", by_move), ("cyclic", (&found.cyclic).into())]);
+    let payoffs = found.by_move.clone();
+    let layout = move |game: &Strategic, _, _: &[Rational]| layouts::strengths(game, &found);
+    let opposition = "against all picks alike";
+    Ok(value.with_answer(Ranking { game, player: 0, payoffs, opposition, layout }))
 }
 
 fn viable(call: &mut Call) -> Result<Value> {

@@ -12,7 +12,6 @@ use crate::eval::games::{Labels, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::{Answer, Answered};
 use crate::library::shared::arguments::{non_negative, positive};
-use crate::library::shared::claims::exact;
 use crate::library::shared::request::{Plot, Request};
 use crate::library::strategic::as_constant_sum;
 use crate::math::decimal::significant;
@@ -33,8 +32,8 @@ pub fn builtins() -> Vec<Builtin> {
             .about(
                 "Finds where `viable(f(x), within:)` changes as `x` runs from `from` to `to`. \
                  Gives a list of `{from, to, viable}`, each true strictly between its ends. An \
-                 end is exact if it is a fraction of up to about 45 digits, and otherwise \
-                 approximate. A range narrower than `step`, by default a thousandth of the whole, \
+                 end is given as a fraction if the change lies within 1e-120 of one of up to \
+                 about 45 digits, and is otherwise approximate. A range narrower than `step`, by default a thousandth of the whole, \
                  may be missed.",
             )
             .example(
@@ -100,18 +99,13 @@ impl Answer for Thresholds {
         let lines = self.ranges.iter().enumerate().take(MOST_ROWS).map(line);
         let table = Document::default().table(["from", "to", "viable", "change"], lines);
         let table = left_out(table, self.ranges.len(), MOST_ROWS, "ranges");
-        let caveat =
-            format!("a range narrower than {} may have been missed", significant(&self.step, 3));
-        if self.stretches.iter().all(|stretch| stretch.to.is_exact) {
-            exact(
-                table,
-                &self.stretches,
-                &caveat,
-                self.stretches.iter().map(|stretch| &stretch.to.place),
-            )
+        let ends = if self.stretches.iter().all(|stretch| stretch.to.is_fraction) {
+            "Each change was confirmed to within 1e-120 of its fraction"
         } else {
-            table.caption(format!("Ends marked ≈ are approximate; {caveat}."))
-        }
+            "Ends marked ≈ are approximate"
+        };
+        let step = significant(&self.step, 3);
+        table.caption(format!("{ends}; a range narrower than {step} may have been missed."))
     }
 
     fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
@@ -120,7 +114,7 @@ impl Answer for Thresholds {
 }
 
 fn end_value(end: &End) -> Result<Value> {
-    if end.is_exact {
+    if end.is_fraction {
         return Ok((&end.place).into());
     }
     let rough = end.place.to_f64();

@@ -2,39 +2,47 @@
 
 use std::path::Path;
 
+use encoding_rs::UTF_8;
+use itertools::Itertools;
+
 use super::tables;
-use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, error};
-use crate::eval::games::{Game, Labels, Strategic, check_size};
+use crate::diagnostic::wording::abridged;
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, error, warning};
+use crate::eval::games::{Game, Labels, Provenance, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
-use crate::formats::gambit::MAX_PLAYERS;
+use crate::formats::efg::SetName;
+use crate::formats::gambit::{MAX_PLAYERS, is_portable};
 use crate::formats::nfg::NamedGame;
 use crate::formats::sheets::Format;
 use crate::formats::{FormatError, efg, nfg};
 use crate::library::any_game::plot;
-use crate::library::shared::files::{labels, path_argument, stem};
+use crate::library::shared::files::{encoding, labels, path_argument, refuse_given, stem};
 use crate::library::{coalition, sequential, strategic};
 use crate::render::json::json;
 use crate::syntax::is_name;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("load(path, sheet:, rows: false)", load)
+        Builtin::new("load(path, sheet:, rows: false, header:, pairs:, encoding:)", load)
             .about(
                 "Reads the game in a Gambit `.nfg` or `.efg` file, or the table in a `.csv`, \
                  `.tsv`, `.xlsx` or `.ods` file. A table is keyed by its first column, or with \
                  `rows: true` is a list of maps. Its cells are exact numbers, text, or `none` \
-                 when blank. `sheet` is a name, or a number from 1. The path is relative to the \
-                 file that names it.",
+                 when blank. Numbers without a header are a list of rows. `header` says whether \
+                 the first row is one, and `pairs` whether a cell such as `3,2` is a pair of \
+                 payoffs. `sheet` is a name, or a number from 1. `encoding` is a label such as \
+                 `\"windows-1251\"`. The path is relative to the file that names it.",
             )
             .example(
                 "save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4",
             ),
-        Builtin::new("save(x, path, overwrite: false)", save)
+        Builtin::new("save(x, path, digits:, overwrite: false)", save)
             .about(
                 "Writes a file of the kind that the path's extension names: `.game` (a game or \
                  exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or \
                  `.tsv` (a table, a list of maps, a map or a two-player game), `.svg` (a figure, \
-                 or what `plot` takes), `.json` or `.md` (any value). Without `overwrite: true` \
+                 or what `plot` takes), `.json` or `.md` (any value). `digits` rounds the \
+                 numbers of a `.csv` or `.tsv` file to that many decimal places. Without `overwrite: true` \
                  it refuses to replace the running program or an import, and keeps a backup of a \
                  file that was loaded.",
             )
@@ -66,7 +74,7 @@ fn load(call: &mut Call) -> Result<Value> {
         );
     }
     let bytes = call.machine.read(&path).map_err(|error| call.blame("path", error))?;
-    let source = call.machine.add_file(&path, &bytes)?;
+    let source = call.machine.add_encoded(&path, &bytes, encoding(call)?.unwrap_or(UTF_8))?;
     let name = |title: &str| if title.trim().is_empty() { stem(&path) } else { title.into() };
     if extension == "efg" {
         let (tree, warnings) =
@@ -84,14 +92,16 @@ fn load(call: &mut Call) -> Result<Value> {
         players: labels(&read.players),
         moves: read.moves.iter().map(|moves| labels(moves)).collect(),
         model: read.game,
-        is_chart: false,
-        is_shortlist: false,
+        provenance: Provenance::Payoffs,
     }
     .into())
 }
 
 fn save(call: &mut Call) -> Result<Value> {
     let (path, extension) = path_argument(call, "path")?;
+    if !matches!(extension.as_str(), "csv" | "tsv") {
+        refuse_given(call, &["digits"], "`.csv` and `.tsv`")?;
+    }
     let contents = match extension.as_str() {
         "game" => source(call, &path)?,
         "csv" => tables::delimited(call, Format::Csv)?,
@@ -103,8 +113,17 @@ fn save(call: &mut Call) -> Result<Value> {
         }
         "json" => format!("{:#}\n", json(call.value("x"))?),
         "svg" => plot::svg(call)?,
-        "efg" => efg::write(&sequential::to_tree(call)?),
-        "nfg" => nfg::write(&named(&*strategic::game(call)?)?),
+        "efg" => {
+            let tree = sequential::to_tree(call)?;
+            let sets = tree.set_names.iter().filter_map(SetName::text);
+            warn_of_names(call, tree.players.iter().chain(&tree.step_labels).chain(sets));
+            efg::write(&tree)
+        }
+        "nfg" => {
+            let game = named(&*strategic::game(call)?)?;
+            warn_of_names(call, game.players.iter().chain(game.moves.iter().flatten()));
+            nfg::write(&game)
+        }
         _ => {
             let help =
                 "it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`";
@@ -117,6 +136,21 @@ fn save(call: &mut Call) -> Result<Value> {
     }
     call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame("path", error))?;
     Ok(Value::Nothing)
+}
+
+fn warn_of_names<'a>(call: &mut Call, names: impl Iterator<Item = &'a String>) {
+    const MOST_NAMED: usize = 3;
+    let refused = names
+        .filter(|name| !is_portable(name))
+        .unique()
+        .map(|name| Value::from(name.as_str()).brief());
+    let refused = abridged(refused, MOST_NAMED);
+    if !refused.is_empty() {
+        let warning =
+            warning!(NotPortable, "Gambit will refuse this file for its names: {refused}")
+                .help("Gambit takes only printable ASCII, with single spaces between the words");
+        call.machine.report(&call.blame("x", warning));
+    }
 }
 
 fn source(call: &mut Call, path: &Path) -> Result<String> {

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Result, error};
-use crate::eval::{Call, Value};
-use crate::formats::sheets::table::{self, Shape};
-use crate::formats::sheets::{Datum, Format, write};
+use crate::diagnostic::{Result, error, warning};
+use crate::eval::{Call, Role, Value};
+use crate::formats::sheets::table::{self, Options, Shape};
+use crate::formats::sheets::{Datum, Format, MOST_PLACES, write};
 use crate::library::any_game::layout;
 use crate::library::shared::answers::Answered;
-use crate::library::shared::files::{fault_error, read_sheet};
+use crate::library::shared::files::{fault_error, read_sheet, refuse_given, warn_of};
 use crate::library::shared::rows::Rows;
 use crate::library::strategic;
 use crate::render::markdown::markdown;
@@ -19,6 +19,7 @@ impl From<Datum> for Value {
             Datum::Blank => Self::Nothing,
             Datum::Number(number) => number.into(),
             Datum::Text(text) => text.into(),
+            Datum::Pair(pair) => Self::list(*pair),
         }
     }
 }
@@ -26,11 +27,17 @@ impl From<Datum> for Value {
 /// This is `load` for a spreadsheet.
 pub fn load(call: &mut Call, path: &Path, format: Format) -> Result<Value> {
     let shape = if call.get("rows", Value::truth)? { Shape::List } else { Shape::Keyed };
+    let header = call.optional("header", Value::truth)?;
+    let options = Options { shape, header, pairs: call.optional("pairs", Value::truth)? };
     let sheet = read_sheet(call, path, format)?;
-    let table = table::read(&sheet, shape, call.budget())
+    let (table, doubts) = table::read(&sheet, options, call.budget())
         .map_err(|fault| fault_error(call, Some(path), fault))?;
     drop(sheet);
-    let header: Vec<Value> = table.header.into_iter().map(Value::from).collect();
+    warn_of(call, Some(path), doubts);
+    let Some(header) = table.header else {
+        return Ok(Value::list(table.rows.into_iter().map(Value::list)));
+    };
+    let header = Vec::from_iter(header.into_iter().map(Value::from));
     let rows = table.rows.into_iter().map(|row| header.iter().zip(row));
     Ok(if shape == Shape::Keyed {
         Value::map(rows.filter_map(|mut cells| Some((cells.next()?.1, Value::map(cells)))))
@@ -41,17 +48,13 @@ pub fn load(call: &mut Call, path: &Path, format: Format) -> Result<Value> {
 
 /// Refuses the arguments of `load` that only a spreadsheet takes.
 pub fn refuse_sheet_options(call: &Call) -> Result<()> {
-    let has_rows = call.get("rows", Value::truth)?;
-    if call.is_absent("sheet") && !has_rows {
-        return Ok(());
-    }
-    let parameter = if call.is_absent("sheet") { "rows" } else { "sheet" };
-    Err(call
-        .blame(parameter, error!(NotApplicable, "`sheet` and `rows` apply only to a spreadsheet")))
+    let rows = call.get("rows", Value::truth)?.then_some("rows");
+    let parameters = Vec::from_iter(["sheet", "header", "pairs"].into_iter().chain(rows));
+    refuse_given(call, &parameters, "a spreadsheet")
 }
 
 /// The text that `save` writes to a `.csv` or `.tsv` file.
-pub fn delimited(call: &Call, format: Format) -> Result<String> {
+pub fn delimited(call: &mut Call, format: Format) -> Result<String> {
     let rows = match call.value("x") {
         Value::Game(_) => {
             Rows::of_game(&*strategic::game(call)?).map_err(|error| call.blame("x", error))?
@@ -67,8 +70,24 @@ pub fn delimited(call: &Call, format: Format) -> Result<String> {
                 .help("`.json` and `.md` take any value")),
         })?,
     };
-    let data = rows.data(call.budget()).map_err(|error| call.blame("x", error))?;
+    let mut data = rows.data(call.budget()).map_err(|error| call.blame("x", error))?;
+    if let Some(places) = call.optional("digits", places)? {
+        write::round(&mut data, places);
+    } else if let Some(long) = write::first_too_long(&data) {
+        let shown = Value::from(long).brief();
+        let warning =
+            warning!(NotPortable, "a spreadsheet will take the fraction {shown} for text")
+                .help("write rounded decimals with `save(…, digits: 6)`");
+        call.machine.report(&call.blame("x", warning));
+    }
     Ok(write::delimited(&data, format))
+}
+
+fn places(digits: &Value, role: Role) -> Result<usize> {
+    match digits.count(role)? {
+        places @ ..=MOST_PLACES => Ok(places),
+        _ => Err(error!(BadValue, "{role} must be at most {MOST_PLACES}")),
+    }
 }
 
 /// Lays the value out as it prints, except that a plain table keeps all its rows and columns.

@@ -8,7 +8,7 @@ use super::strategies::{Pair, Strategy};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::binary;
-use crate::eval::games::{Labels, Strategic, check_size};
+use crate::eval::games::{Labels, Provenance, Strategic, check_size};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::positive_count;
@@ -267,13 +267,6 @@ fn repeated_game(call: &mut Call) -> Result<Value> {
     let sampled = if referee.conditions.samples.is_some() { ", as sampled" } else { "" };
     let name = format!("repeated {}{sampled}", referee.game.name);
     let players = referee.game.players.clone();
-    Ok(Strategic {
-        name,
-        players,
-        moves: vec![names; 2],
-        model,
-        is_chart: false,
-        is_shortlist: true,
-    }
-    .into())
+    Ok(Strategic { name, players, moves: vec![names; 2], model, provenance: Provenance::Shortlist }
+        .into())
 }

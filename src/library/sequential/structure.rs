@@ -3,7 +3,7 @@
 use super::built::{Built, built, unbuilt, with_perfect_recall};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::eval::games::{Game, Labels, Strategic};
+use crate::eval::games::{Game, Labels, Provenance, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::any_game;
 use crate::math::{Budget, Failure, Integer};
@@ -87,8 +87,7 @@ pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)>
         name: game.name.clone(),
         players: game.players.clone(),
         moves: (0..game.players.len()).map(moves).collect(),
-        is_chart: false,
-        is_shortlist: false,
+        provenance: Provenance::Payoffs,
         model: plans.strategic(budget).map_err(refusal)?,
     };
     Ok((plans, strategic))

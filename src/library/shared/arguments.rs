@@ -18,12 +18,12 @@ pub fn kind_of(value: &Value, role: impl Display) -> Result<GameKind> {
     }
 }
 
-/// A game, or a table that stands for its zero-sum game.
+/// A game, or a table that stands for its game.
 pub fn any_game(value: &Value, role: impl Display) -> Result<Rc<Game>> {
     match value {
         Value::Game(game) => Ok(game.clone()),
         Value::List(_) | Value::Map(_) => {
-            Ok(Rc::new(Game::Strategic(Rc::new(Grid::new(value)?.zero_sum_game()?))))
+            Ok(Rc::new(Game::Strategic(Rc::new(Grid::new(value)?.game()?))))
         }
         Value::Text(_) => Err(value
             .mismatch(role, "a game")

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Result, Span, error};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
 use crate::eval::games::Labels;
 use crate::eval::{Call, Parameter, Subject, Value};
-use crate::formats::sheets::{Cause, Choice, Fault, Format, Sheet};
+use crate::formats::sheets::{Cause, Choice, Encoding, Fault, Format, Hints, Sheet};
 use crate::math::decimal::parse_number;
 use crate::syntax::normalized;
 
@@ -36,16 +36,39 @@ pub fn labels(names: &[String]) -> Labels {
     }
 }
 
-/// The built-in must take the path as its first argument, and have a parameter `sheet:`.
+/// Reads the parameter `encoding:`.
+pub fn encoding(call: &Call) -> Result<Option<&'static Encoding>> {
+    call.optional("encoding", |label, role| {
+        let label = label.text(role)?;
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            error!(BadValue, "there is no encoding called `{label}`")
+                .help("give a label of the web's, such as `utf-8`, `windows-1251` or `shift_jis`")
+        })
+    })
+}
+
+/// Refuses the first of the `parameters` that is given. `files` says what it applies to.
+pub fn refuse_given(call: &Call, parameters: &[&str], files: &str) -> Result<()> {
+    match parameters.iter().find(|&&parameter| !call.is_absent(parameter)) {
+        Some(&given) => {
+            Err(call.blame(given, error!(NotApplicable, "`{given}` applies only to {files}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The built-in must take the path as its first argument, and have the parameters `sheet:` and
+/// `encoding:`.
 pub fn read_sheet(call: &mut Call, path: &Path, format: Format) -> Result<Sheet> {
     let chosen = call.optional("sheet", |value, role| match value {
         Value::Text(name) => Ok(Choice::Name(name.to_string())),
         Value::Number(_) => value.count(role).map(Choice::Number),
         _ => Err(value.mismatch(role, "a name or a number")),
     })?;
+    let hints = Hints { sheet: chosen, encoding: encoding(call)? };
     let bytes = call.machine.read(path).map_err(|error| call.blame(Subject, error))?;
-    Sheet::read(&bytes, format, chosen.as_ref(), call.budget()).map_err(|fault| match fault.cause {
-        Cause::Choice if chosen.is_some() => {
+    Sheet::read(&bytes, format, &hints, call.budget()).map_err(|fault| match fault.cause {
+        Cause::Choice if hints.sheet.is_some() => {
             call.blame("sheet", error!(BadValue, "{}", fault.message).maybe_help(fault.help))
         }
         _ => fault_error(call, Some(path), fault),
@@ -75,5 +98,14 @@ pub fn fault_error(call: &mut Call, path: Option<&Path>, fault: Fault) -> Diagno
             )
             .related(call.span, "loaded here"),
         Err(error) => error,
+    }
+}
+
+/// Warns of each other way in which the sheet could have been read.
+pub fn warn_of(call: &mut Call, path: Option<&Path>, doubts: impl IntoIterator<Item = Fault>) {
+    for doubt in doubts {
+        let mut warning = fault_error(call, path, doubt);
+        warning.code = Code::Ambiguous;
+        call.machine.report(&warning);
     }
 }

@@ -77,7 +77,7 @@ impl Rows {
         let is_zero_sum = game.model.constant_sum().is_ok_and(|total| total.is_zero());
         Self::of_grid(&game.moves, |row, column| {
             let payoff = |player| game.model.payoff(player, &[row, column]);
-            match (game.is_chart, is_zero_sum) {
+            match (game.is_chart(), is_zero_sum) {
                 (true, _) => (payoff(0) + Rational::new(1, 2)).into(),
                 (false, true) => payoff(0).into(),
                 (false, false) => Value::list([payoff(0), payoff(1)]),
@@ -85,7 +85,7 @@ impl Rows {
         })
     }
 
-    /// Whatever is neither a number nor `none` becomes its text.
+    /// Whatever is not a number, a pair of numbers or `none` becomes its text.
     pub fn data(&self, budget: &Budget) -> Result<Vec<Vec<Datum>>> {
         let mut bytes = 0;
         let mut datum = |value: &Value| {
@@ -96,11 +96,17 @@ impl Rows {
                 Value::Approximate(number) => {
                     parse_number(&format!("{:e}", number.value)).map_or(Datum::Blank, Datum::Number)
                 }
+                Value::List(pair)
+                    if let [Value::Number(first), Value::Number(second)] = &pair[..] =>
+                {
+                    Datum::Pair([first.clone(), second.clone()].into())
+                }
                 _ => Datum::Text(value.to_text()?),
             };
             bytes += match &datum {
                 Datum::Blank => 0,
                 Datum::Number(number) => number.bits() / 4,
+                Datum::Pair(pair) => (pair[0].bits() + pair[1].bits()) / 4,
                 Datum::Text(text) => text.len(),
             };
             if bytes > MAX_TEXT_BYTES { Err(text_too_long()) } else { Ok(datum) }

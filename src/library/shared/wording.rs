@@ -1,5 +1,9 @@
 //! Phrases that the answers of several kinds share.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use crate::diagnostic::wording::{abridged, grouped};
 use crate::eval::Value;
 use crate::eval::games::Labels;
@@ -34,4 +38,9 @@ pub fn mix_in_words(moves: &Labels, mix: &[Rational]) -> String {
         share => format!("{}: {share} ({})", moves.name(choice), percentage(&mix[choice])),
     };
     abridged(used.iter().map(part), MOST_MOVES)
+}
+
+/// Sorts the moves by falling payoff. Ties keep the game's order.
+pub fn best_first(payoffs: &[Rational]) -> Vec<usize> {
+    (0..payoffs.len()).sorted_by_key(|&choice| Reverse(&payoffs[choice])).collect()
 }

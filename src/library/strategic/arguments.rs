@@ -1,15 +1,13 @@
 //! Reads games, players, mixes and profiles from arguments, and turns answers back into values.
 
-use crate::diagnostic::wording::grouped;
-use crate::eval::Subject;
 use std::rc::Rc;
 
 use super::approximate::made_exact;
-use crate::diagnostic::wording::counted;
+use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Game, GameKind, Strategic};
 use crate::eval::limits::MAX_ITEMS;
-use crate::eval::{Call, Value};
+use crate::eval::{Call, Role, Subject, Value};
 use crate::library::shared::arguments::{any_game, distribution, not_applicable, per_player};
 use crate::model::mix::Mix;
 
@@ -100,9 +98,11 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
         game.name
     );
     let hint = match call.value(Subject) {
-        Value::List(_) | Value::Map(_) => "a bare table stands for a zero-sum game; declare `game \
-                                           g { symmetric payoffs = … }`"
-            .into(),
+        Value::List(_) | Value::Map(_) if game.model.is_zero_sum() => {
+            "a table of single numbers stands for a zero-sum game; declare `game g { symmetric \
+             payoffs = … }`"
+                .into()
+        }
         _ => format!("`{instead}` needs no symmetry"),
     };
     Err(call.blame(Subject, error.help(hint)))
@@ -113,6 +113,15 @@ pub fn symmetric_game(call: &Call, instead: &str) -> Result<Rc<Strategic>> {
 pub fn profile(
     call: &Call,
     parameter: &str,
+    game: &Strategic,
+    ignored: Option<usize>,
+) -> Result<Vec<Mix>> {
+    call.get(parameter, |value, role| mixes_of(value, role, game, ignored))
+}
+
+pub fn mixes_of(
+    profile: &Value,
+    role: Role,
     game: &Strategic,
     ignored: Option<usize>,
 ) -> Result<Vec<Mix>> {
@@ -128,9 +137,7 @@ pub fn profile(
             None => Err(error!(Missing, "this profile does not say what `{name}` plays")),
         }
     };
-    call.get(parameter, |value, role| {
-        per_player(value, role, &game.players)?.into_iter().enumerate().map(mix).collect()
-    })
+    per_player(profile, role, &game.players)?.into_iter().enumerate().map(mix).collect()
 }
 
 pub fn profile_value(game: &Strategic, mixes: &[Mix]) -> Value {

@@ -3,7 +3,7 @@
 use super::arguments::game;
 use super::explain;
 use crate::diagnostic::{Result, error};
-use crate::eval::games::{Labels, Strategic};
+use crate::eval::games::{Labels, Provenance, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::{per_player, player};
 use crate::solve::strategic::dominance;
@@ -64,8 +64,13 @@ fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
         players: game.players.clone(),
         moves: game.moves.iter().zip(kept).map(labels).collect(),
         model: game.model.restricted(kept)?,
-        is_chart: game.is_chart && kept[0] == kept[1],
-        is_shortlist: game.is_shortlist,
+        provenance: match &game.provenance {
+            Provenance::Chart(evidence) if kept[0] == kept[1] => {
+                Provenance::Chart(evidence.restricted(&kept[0]).into())
+            }
+            Provenance::Chart(_) => Provenance::Payoffs,
+            other => other.clone(),
+        },
     }))
 }
 

@@ -6,7 +6,7 @@ use super::layout::{self, many_players};
 use crate::diagnostic::wording::{abridged, clipped};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
-use crate::eval::games::Strategic;
+use crate::eval::games::{Provenance, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::{Answer, Answered};
 use crate::library::shared::arguments::limit;
@@ -168,7 +168,7 @@ pub fn equilibria_value<'a>(
 
 /// Adds to a claim about equilibria that other strategies were not tried, where that is so.
 pub fn qualified(game: &Strategic, claim: String) -> String {
-    if game.is_shortlist {
+    if let Provenance::Shortlist = game.provenance {
         claim + ". Only the listed strategies were tried, and another may gain by deviating"
     } else {
         claim

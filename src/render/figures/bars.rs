@@ -10,7 +10,7 @@ use crate::diagnostic::wording::counted;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::math::Rational;
-use crate::render::numbers::{percentage, value_cell};
+use crate::render::numbers::{percentage, value_cell, win_rate};
 use crate::render::one_line;
 
 const MOST_BARS: usize = 100;
@@ -43,10 +43,13 @@ impl Bar {
         self.ends.each_ref().map(|end| end.as_rational().unwrap_or_default())
     }
 
-    fn amount(&self, is_share: bool) -> String {
-        let [least, most] = self.ends.each_ref().map(|end| value_cell(end).text);
+    fn amount(&self, unit: Unit) -> String {
         let numbers = self.numbers();
-        match (least == most, is_share && !numbers[0].is_integer()) {
+        let [least, most] = match unit {
+            Unit::WinRates => numbers.each_ref().map(|rate| win_rate(&(rate - unit.base()))),
+            Unit::Plain | Unit::Shares => self.ends.each_ref().map(|end| value_cell(end).text),
+        };
+        match (least == most, unit == Unit::Shares && !numbers[0].is_integer()) {
             (false, _) => format!("{least} to {most}"),
             (true, true) => format!("{least} ({})", percentage(&numbers[0])),
             (true, false) => least,
@@ -54,19 +57,45 @@ impl Bar {
     }
 }
 
-pub fn bars(title: &str, mut groups: Vec<Group>, are_shares: bool) -> Figure {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unit {
+    Plain,
+    Shares,
+    WinRates,
+}
+
+impl Unit {
+    /// Bars grow from here.
+    fn base(self) -> Rational {
+        if self == Self::WinRates { Rational::new(1, 2) } else { Rational::ZERO }
+    }
+}
+
+pub fn bars(title: &str, groups: Vec<Group>, are_shares: bool) -> Figure {
+    draw(title, groups, if are_shares { Unit::Shares } else { Unit::Plain })
+}
+
+/// The bars hold a chart's payoffs.
+pub fn win_rates(title: &str, mut bars: Vec<Bar>) -> Figure {
+    for bar in &mut bars {
+        bar.ends = bar.numbers().map(|payoff| (payoff + Unit::WinRates.base()).into());
+    }
+    draw(title, vec![Group { name: String::new(), bars }], Unit::WinRates)
+}
+
+fn draw(title: &str, mut groups: Vec<Group>, unit: Unit) -> Figure {
     let mut figure = Figure::new(title);
     shorten(&mut groups, &mut figure);
     let mut numbers =
         Vec::from_iter(groups.iter().flat_map(|group| &group.bars).flat_map(Bar::numbers));
-    numbers.push(Rational::ZERO);
-    let scale = Scale::tight(numbers.iter()).in_percent(are_shares).rounded();
-    figure.sketch = Some(sketch(&groups, &Scale::tight(numbers.iter()), are_shares));
+    numbers.push(unit.base());
+    let scale = Scale::tight(numbers.iter()).in_percent(unit != Unit::Plain).rounded();
+    figure.sketch = Some(sketch(&groups, &Scale::tight(numbers.iter()), unit));
 
     let rows: usize =
         groups.iter().map(|group| group.bars.len() + usize::from(!group.name.is_empty())).sum();
     let height = rows as f64 * ROW + 4.0;
-    let zero = scale.fraction(&Rational::ZERO) * WIDTH;
+    let zero = scale.fraction(&unit.base()) * WIDTH;
     let widths =
         groups.iter().flat_map(|group| &group.bars).map(|bar| Text::new(name(&bar.name)).width());
     let headings = groups.iter().map(|group| Text::new(&group.name).bold().width() - 12.0);
@@ -98,10 +127,10 @@ pub fn bars(title: &str, mut groups: Vec<Group>, are_shares: bool) -> Figure {
             }
             has_ranges |= is_range;
             canvas.write(&Text::new(name(&bar.name)), [-8.0, y], Anchor::End);
-            canvas.write(&Text::new(bar.amount(are_shares)), [WIDTH + 8.0, y], Anchor::Start);
+            canvas.write(&Text::new(bar.amount(unit)), [WIDTH + 8.0, y], Anchor::Start);
         }
     }
-    if has_ranges {
+    if has_ranges && unit != Unit::WinRates {
         figure.key(Mark::Square(BLUE, BLUE), "at least");
         figure.key(Mark::Square(PALE_BLUE, BLUE), "at most (the thinner bar)");
     }
@@ -135,11 +164,11 @@ fn shorten(groups: &mut Vec<Group>, figure: &mut Figure) {
     }
 }
 
-fn sketch(groups: &[Group], scale: &Scale, are_shares: bool) -> Document {
+fn sketch(groups: &[Group], scale: &Scale, unit: Unit) -> Document {
     let column = |number: &Rational| (scale.fraction(number) * SKETCH_WIDTH).round() as usize;
     let names = groups.iter().flat_map(|group| &group.bars).map(|bar| name(&bar.name).width());
     let margin = names.max().unwrap_or(0);
-    let zero = column(&Rational::ZERO);
+    let zero = column(&unit.base());
     let line = |bar: &Bar| {
         let [least, most] = bar.numbers().each_ref().map(column);
         let glyph = |place: usize| match place {
@@ -149,7 +178,7 @@ fn sketch(groups: &[Group], scale: &Scale, are_shares: bool) -> Document {
         };
         let [below, above] =
             [0..zero, zero..SKETCH_WIDTH as usize].map(|side| String::from_iter(side.map(glyph)));
-        format!("  {} {below}│{above} {}", padded(&name(&bar.name), margin), bar.amount(are_shares))
+        format!("  {} {below}│{above} {}", padded(&name(&bar.name), margin), bar.amount(unit))
     };
     let lines = groups.iter().flat_map(|group| {
         let heading = (!group.name.is_empty()).then(|| one_line(&group.name));

@@ -45,8 +45,9 @@ pub struct Canvas {
     pub extent: Area,
     shapes: String,
     labels: String,
-    /// These labels may cross lines, so they get a white outline.
-    loose_labels: String,
+    /// This path fades the lines behind some labels. An outline of the letters would hide them in
+    /// viewers that ignore `paint-order`.
+    backdrops: String,
     taken: Vec<Area>,
 }
 
@@ -149,8 +150,9 @@ impl Canvas {
         let is_free = |area: Area| !self.taken.iter().any(|&other| area.touches(other));
         let (point, anchor) =
             places.into_iter().find(|&(point, anchor)| is_free(text.area(point, anchor)))?;
-        self.take(text.area(point, anchor));
-        self.loose_labels += &text.element(point, anchor);
+        let Area { left, top, right, bottom } = text.area(point, anchor);
+        self.backdrops += &path(&[[left, top], [right, top], [right, bottom], [left, bottom]]);
+        self.write(text, point, anchor);
         Some(point)
     }
 
@@ -168,18 +170,12 @@ impl Canvas {
     }
 
     pub fn contents(&self) -> String {
-        let fixed = format!(
-            "<g fill=\"none\" stroke-linejoin=\"round\">\n{}</g>\n{}",
-            self.shapes, self.labels
-        );
-        if self.loose_labels.is_empty() {
-            return fixed;
-        }
-        let outline = Pen::new(WHITE, 3.0).attributes();
-        format!(
-            "{fixed}<g {outline} stroke-linejoin=\"round\" paint-order=\"stroke\">\n{}</g>\n",
-            self.loose_labels
-        )
+        let Self { shapes, backdrops, labels, .. } = self;
+        let backdrops = match backdrops.as_str() {
+            "" => String::new(),
+            path => format!("<path d=\"{path}\" fill=\"{WHITE}\" fill-opacity=\"0.7\"/>\n"),
+        };
+        format!("<g fill=\"none\" stroke-linejoin=\"round\">\n{shapes}</g>\n{backdrops}{labels}")
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::thresholds::{BRACKET_BITS, Evidence, FLOAT_BITS, Stretch};
 use super::tiers::Tiers;
-use super::tune::{Goal, Tuned};
+use super::tune::{Goal, Target, Tuned};
 use crate::math::linear::independent_part;
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::solve::strategic::zero_sum::Optimum;
@@ -70,11 +70,28 @@ impl Claim<(&Goal, Matrix)> for Tuned {
         self.optimum.check(gains, budget)?;
         let mut bounded = self.parameters.iter().zip(&goal.bounds);
         let is_allowed = bounded.all(|(value, [low, high])| (low..=high).contains(&value));
-        let shares = goal.shares.iter().zip(&self.optimum.mixes[0]);
-        let gaps = shares.filter_map(|(target, share)| Some((target.as_ref()? - share).abs()));
-        let gap = gaps.max().unwrap_or_default();
+        let [own, opposing] = &self.optimum.mixes;
+        let (gap, player) = match &goal.target {
+            Target::Shares(shares) => {
+                let gap = |(target, share): (&Option<Rational>, &Rational)| {
+                    Some((target.as_ref()? - share).abs())
+                };
+                (shares.iter().zip(own).filter_map(gap).max(), 0)
+            }
+            Target::Viable => {
+                let earned =
+                    |row| gains.row(row).iter().zip(opposing).map(|(gain, share)| gain * share);
+                (
+                    (0..gains.rows())
+                        .map(|row| &self.optimum.value - earned(row).sum::<Rational>())
+                        .max(),
+                    1,
+                )
+            }
+        };
+        let gap = gap.unwrap_or_default();
         let is_distance = gap == self.distance
-            || gap < self.distance && !is_surely_unique(gains, &self.optimum, 0, budget)?;
+            || gap < self.distance && !is_surely_unique(gains, &self.optimum, player, budget)?;
         confirm(is_allowed && is_distance, "the tuned parameters")
     }
 }
@@ -125,7 +142,7 @@ mod tests {
     fn a_wrong_distance_or_a_parameter_out_of_range_is_rejected() {
         let budget = Budget::default();
         let goal = Goal {
-            shares: vec![Some(Rational::new(1, 4)), None, None],
+            target: Target::Shares(vec![Some(Rational::new(1, 4)), None, None]),
             bounds: vec![[0, 1].map(Rational::whole)],
             start: vec![Rational::ZERO],
         };

@@ -1,7 +1,7 @@
 //! Finds where an answer that depends on one number changes, when it can only be sampled.
 //!
 //! Even samples find the changes, and bisection narrows each. The simplest fraction in the bracket
-//! is taken as exact once the answer is seen to change within 2^-400 of it. A bracket that narrows
+//! is taken as the end once the answer is seen to change within 2^-400 of it. A bracket that narrows
 //! to 2^-320 without such a fraction gives an approximate end. So a change costs a few hundred
 //! samples at most.
 
@@ -21,7 +21,7 @@ pub(super) const FLOAT_BITS: usize = 48;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct End {
     pub place: Rational,
-    pub is_exact: bool,
+    pub is_fraction: bool,
 }
 
 /// The answer holds strictly between the ends.
@@ -59,7 +59,7 @@ pub fn stretches<T: PartialEq, E: From<Failure>>(
     let tiny = |bits| (to - from).min(Rational::ONE) * Rational::new(1, 2).pow(bits);
     let mut scan =
         Scan { ask, from, to, narrowest_bracket: tiny(BRACKET_BITS), epsilon: tiny(EPSILON_BITS) };
-    let exactly = |place: &Rational| End { place: place.clone(), is_exact: true };
+    let exactly = |place: &Rational| End { place: place.clone(), is_fraction: true };
     let mut found = Vec::new();
     // The stretch that is still open begins at `start`, and its answer holds from `first` to
     // `last`.
@@ -114,7 +114,7 @@ fn is_float_edge(place: &Rational) -> bool {
 
 /// Such a rule may also flicker between two changes that no float tells apart, which are then one.
 fn is_rounding_noise(from: &End, to: &End) -> bool {
-    !(from.is_exact && to.is_exact)
+    !(from.is_fraction && to.is_fraction)
         && &to.place - &from.place < to.place.abs() * Rational::new(1, 2).pow(FLOAT_BITS)
 }
 
@@ -138,7 +138,10 @@ impl<T: PartialEq, E> Scan<'_, T, E> {
             if is_simple && rejected.as_ref() != Some(&guess) {
                 if let Some(before) = self.just_before_change(&guess, answer)? {
                     let witnesses = [before, &guess + &self.epsilon];
-                    return Ok((End { is_exact: !is_float_edge(&guess), place: guess }, witnesses));
+                    return Ok((
+                        End { is_fraction: !is_float_edge(&guess), place: guess },
+                        witnesses,
+                    ));
                 }
                 rejected = Some(guess);
             }
@@ -147,7 +150,7 @@ impl<T: PartialEq, E> Scan<'_, T, E> {
             let middle = simplest_fraction(&(&low + &margin), &(&high - &margin));
             if (self.ask)(&middle)? == *answer { low = middle } else { high = middle }
         }
-        Ok((End { place: low.clone(), is_exact: false }, [low, high]))
+        Ok((End { place: low.clone(), is_fraction: false }, [low, high]))
     }
 
     /// If `answer` stops holding at `place`, gives a point just before it where it still holds.
@@ -178,7 +181,7 @@ mod tests {
     }
 
     #[test]
-    fn rational_changes_come_out_exact_even_several_to_a_step() {
+    fn rational_changes_come_out_as_fractions_even_several_to_a_step() {
         let mut random = fastrand::Rng::with_seed(6);
         for _ in 0..20 {
             let denominator = random.i64(1..10_000_000_000);
@@ -188,20 +191,20 @@ mod tests {
             let found = ends(|place| Vec::from_iter(cuts.iter().map(|cut| place.cmp(cut))));
             assert_eq!(
                 found,
-                Vec::from_iter(cuts.into_iter().map(|place| End { place, is_exact: true }))
+                Vec::from_iter(cuts.into_iter().map(|place| End { place, is_fraction: true }))
             );
         }
     }
 
     #[test]
-    fn an_irrational_change_is_not_called_exact_however_near_a_fraction() {
+    fn an_irrational_change_is_approximate_however_near_a_fraction() {
         for offset in [Rational::ONE, Rational::new(1, 10).pow(40)] {
             let square = Rational::whole(4) + offset;
             let [end] = &ends(|place| place * place < square)[..] else {
                 panic!("there is one change")
             };
             assert!(
-                !end.is_exact
+                !end.is_fraction
                     && (&end.place * &end.place - square).abs() < Rational::new(1, 10).pow(90)
             );
         }

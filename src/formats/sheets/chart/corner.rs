@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::layout::{MOST_TITLE_ROWS, sample};
 use super::rates::{Reading, is_rate};
 use crate::formats::sheets::words::folded;
 use crate::formats::sheets::{Cell, Result, Row, Sheet};
 use crate::math::Budget;
 
-/// This many rows are tried as the header.
-const MOST_TITLE_ROWS: usize = 100;
 /// A row's name is its last cell or one of its first; a rank or a tier may come before it.
-const LEADING_CELLS: usize = 4;
+pub const LEADING_CELLS: usize = 4;
 
 /// Where the header meets the column of names.
 pub struct Corner {
@@ -25,7 +24,7 @@ pub struct Corner {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NameColumn {
     pub column: usize,
-    is_on_right: bool,
+    pub is_on_right: bool,
 }
 
 /// The names that are both in a row and in a column below it. Words count for more than numbers.
@@ -52,7 +51,7 @@ impl NameColumn {
 impl Corner {
     pub fn find(sheet: &Sheet, budget: &Budget) -> Result<Option<Self>> {
         let mut occurrences = Occurrences::default();
-        for (place, row) in sheet.rows.iter().enumerate() {
+        for (place, row) in sample(&sheet.rows).iter().enumerate() {
             budget.check()?;
             for cell in row.cells.iter().take(LEADING_CELLS).chain(row.cells.last()) {
                 occurrences.entry(folded(&cell.text)).or_default().insert(cell.column, place);
@@ -73,6 +72,22 @@ impl Corner {
             }
         }
         Ok(best)
+    }
+
+    /// Whether several words head both a row and a column, and rates stand where they cross. A row
+    /// of a list shares names with the columns below it too, but has mostly names below them.
+    pub fn is_evident(&self, sheet: &Sheet) -> bool {
+        let (header, below) = sheet.rows[self.header..].split_first().expect("it is a row");
+        let heads_rates = |heading: &Cell| {
+            let cells = sample(below).iter().filter_map(|row| row.at(heading.column));
+            let vote = |cell| match Reading::of(cell) {
+                Reading::Text => -1,
+                Reading::Filler => 0,
+                _ => 2,
+            };
+            Reading::of(heading) == Reading::Text && cells.map(vote).sum::<i64>() > 0
+        };
+        self.shared.words > 1 && self.names.beside(header).iter().any(heads_rates)
     }
 
     /// Rates recur by chance, so numbers are names only in the top row, and if all of them recur.

@@ -1,30 +1,45 @@
-//! A chart of win rates as a symmetric zero-sum game.
+//! Matchups as a symmetric zero-sum game.
 //!
-//! First the layout is found, a square or one pair to a row, which says what cell belongs to what
-//! pair. Then the cells are read, the scale is settled, and each pair's one or two cells give its
-//! payoff.
+//! `layout` decides what kind of sheet it is. The reader of that layout names the picks and gives
+//! each pair's results, as a rate or as a record. Here those become payoffs.
 
+mod columns;
 mod corner;
+mod entries;
+mod layout;
 mod lines;
+mod log;
 mod pairs;
+mod picks;
 mod rates;
+mod records;
 mod scale;
 mod square;
+mod tallies;
 #[cfg(test)]
 mod tests;
+mod unlabelled;
 
-use rustc_hash::FxHashMap;
+pub use layout::holds_payoffs;
 
-use super::numbers::{Notation, shown};
-use super::{Cell, Datum, Fault, Result, Sheet};
+use super::{Cause, Datum, Fault, Result, Sheet};
+use crate::diagnostic::wording::grouped;
 use crate::math::{Budget, Matrix, Rational};
-use rates::Rate;
+use crate::model::chart::{ByPair, Evidence, Record, pairs as all_pairs};
+use crate::model::strategic::MAX_PAYOFFS;
+use entries::Entries;
+use layout::Layout;
+use picks::Picks;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// A scale is positive.
     pub scale: Option<Rational>,
     pub symmetrize: bool,
+    /// Whether plain numbers and scores count games.
+    pub counts: bool,
+    /// The win rate, from 0 to 1, of the earlier pick in a pair that never met.
+    pub unplayed: Option<Rational>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -32,207 +47,82 @@ pub struct Chart {
     pub names: Vec<Datum>,
     /// A payoff is the row's win rate less a half.
     pub payoffs: Matrix,
+    pub evidence: Evidence,
 }
 
-struct Layout<'a> {
-    /// These cells name the picks.
-    picks: Vec<&'a Cell>,
-    /// Each filled cell comes with its pick and opponent.
-    cells: Vec<([usize; 2], &'a Cell)>,
+/// What a sheet says of the pairs that met.
+struct Results<'a> {
+    picks: Picks<'a>,
+    rates: ByPair<Rational>,
+    /// If there are records, each pair with a rate has one.
+    records: Option<ByPair<Record>>,
 }
 
-struct Entry<'a> {
-    pair: [usize; 2],
-    cell: &'a Cell,
-    rate: Rate,
-}
-
-/// The cells that hold a rate.
-struct Entries<'a> {
-    sheet: &'a Sheet,
-    picks: Vec<&'a Cell>,
-    all: Vec<Entry<'a>>,
-    places: FxHashMap<[usize; 2], usize>,
-}
-
-pub fn read(sheet: &Sheet, options: &Options, budget: &Budget) -> Result<Chart> {
-    let entries = Entries::read(sheet, layout(sheet, budget)?, budget)?;
-    let count = entries.picks.len();
-    let pairs =
-        || (0..count).flat_map(|pick| (pick + 1..count).map(move |opponent| [pick, opponent]));
-    // With every pair present, the matrix is at most about twice as large as the sheet.
-    if let Some(pair) = pairs().find(|&pair| entries.both(pair).iter().all(Option::is_none)) {
-        return Err(entries.missing(pair));
-    }
-    let scale = match &options.scale {
-        Some(scale) => scale.clone(),
-        None => scale::infer(&entries, budget)?,
+/// Gives the chart, and the doubt that its reading leaves.
+pub fn read(sheet: &Sheet, options: &Options, budget: &Budget) -> Result<(Chart, Option<Fault>)> {
+    let (layout, doubt) = layout::decide(sheet, options, budget)?;
+    let results = match layout {
+        Layout::Log(log) => log.results(sheet, budget)?,
+        Layout::Tallies(tallies) => tallies.results(sheet, options, budget)?,
+        Layout::Cells(cells) => Entries::read(sheet, cells, budget)?.results(options, budget)?,
     };
-    let mut payoffs = vec![Rational::ZERO; count * count];
-    for [pick, opponent] in pairs() {
-        budget.check()?;
-        let payoff = entries.win_rate([pick, opponent], &scale, options)? - Rational::new(1, 2);
-        payoffs[opponent * count + pick] = -&payoff;
-        payoffs[pick * count + opponent] = payoff;
-    }
-    if !options.symmetrize {
-        (0..count).try_for_each(|pick| entries.check_mirror(pick, &scale))?;
-    }
-    Ok(Chart { names: entries.names()?, payoffs: Matrix::new(count, count, payoffs) })
+    Ok((results.into_chart(options, budget)?, doubt))
 }
 
-fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Layout<'a>> {
-    let first = sheet.first_cell()?;
-    let corner = corner::Corner::find(sheet, budget)?;
-    // One name that is both in a row and below it is what a list of pairs has too.
-    if corner.as_ref().is_none_or(|corner| corner.shared.words < 2)
-        && let Some(layout) = pairs::layout(sheet, budget)?
-    {
-        return Ok(layout);
+impl<'a> Results<'a> {
+    fn of_records(picks: Picks<'a>, mut records: ByPair<Record>) -> Self {
+        records.retain(|_, record| record.games().is_positive());
+        let rates = records.iter().map(|(&pair, record)| (pair, record.win_rate())).collect();
+        Self { picks, rates, records: Some(records) }
     }
-    match corner {
-        Some(corner) => square::layout(sheet, &corner, budget),
-        None => {
-            let message = "found no chart: no row has the same names as a column below it";
-            Err(sheet.fault(message, first).help(
-                "a chart has the same names across the top and down the side, or two names and a \
-                 win rate in each row; `load` reads any other table",
-            ))
+
+    fn into_chart(self, options: &Options, budget: &Budget) -> Result<Chart> {
+        let count = self.picks.len();
+        self.picks.check_enough()?;
+        if options.unplayed.is_none() || self.rates.is_empty() {
+            self.check_all_met()?;
         }
-    }
-}
-
-/// Whether they differ by no more than the floats of a spreadsheet's formulas do.
-fn is_within_rounding(left: &Rational, right: &Rational) -> bool {
-    left == right || (left - right).abs() * Rational::whole(1_000_000_000_000) <= right.abs()
-}
-
-impl<'a> Entries<'a> {
-    fn read(sheet: &'a Sheet, layout: Layout<'a>, budget: &Budget) -> Result<Self> {
-        let mut entries =
-            Self { sheet, picks: layout.picks, all: Vec::new(), places: FxHashMap::default() };
-        entries.places.reserve(layout.cells.len());
-        for (pair, cell) in layout.cells {
+        if count.saturating_mul(count) > MAX_PAYOFFS {
+            let message = format!("a chart of {} picks has too many pairs", grouped(count));
+            return Err(Fault::new(message).because(Cause::TooLarge));
+        }
+        let mut payoffs = vec![Rational::ZERO; count * count];
+        let mut unplayed = Vec::new();
+        for pair @ [pick, opponent] in all_pairs(count) {
             budget.check()?;
-            let Some(rate) = rates::read(sheet, cell, pair[0] == pair[1], || entries.title(pair))?
-            else {
-                continue;
-            };
-            if let Some(first) = entries.places.insert(pair, entries.all.len()) {
-                let cells =
-                    [(cell, "the second time"), (entries.all[first].cell, "the first time")];
-                return Err(sheet
-                    .fault_among(format!("{} is given twice", entries.title(pair)), &cells)
-                    .help("keep one row for each pair"));
-            }
-            entries.all.push(Entry { pair, cell, rate });
+            let rate = self.rates.get(&pair);
+            unplayed.extend(rate.is_none().then_some(pair));
+            let rate = rate.or(options.unplayed.as_ref()).expect("every pair met, or has a rate");
+            let payoff = rate - Rational::new(1, 2);
+            payoffs[opponent * count + pick] = -&payoff;
+            payoffs[pick * count + opponent] = payoff;
         }
-        Ok(entries)
+        Ok(Chart {
+            names: self.picks.names()?,
+            payoffs: Matrix::new(count, count, payoffs),
+            evidence: Evidence { unplayed, records: self.records },
+        })
     }
 
-    fn get(&self, pair: [usize; 2]) -> Option<&Entry<'a>> {
-        self.places.get(&pair).map(|&place| &self.all[place])
-    }
-
-    /// The pair's cell and the one opposite.
-    fn both(&self, [pick, opponent]: [usize; 2]) -> [Option<&Entry<'a>>; 2] {
-        [self.get([pick, opponent]), self.get([opponent, pick])]
-    }
-
-    fn title(&self, [pick, opponent]: [usize; 2]) -> String {
-        format!("{} against {}", self.picks[pick].quoted(), self.picks[opponent].quoted())
-    }
-
-    /// A statement looks like "`Ryu` against `Ken` is `6`".
-    fn statement(&self, entry: &Entry) -> String {
-        format!("{} is {}", self.title(entry.pair), entry.cell.quoted())
-    }
-
-    fn missing(&self, pair: [usize; 2]) -> Fault {
-        let message =
-            format!("the chart has no win rate for {}, either way round", self.title(pair));
-        self.sheet
-            .fault_among(message, &pair.map(|pick| (self.picks[pick], "")))
-            .help("fill in either cell (50% if it is unknown), or correct a misspelt name")
-    }
-
-    fn share(&self, entry: &Entry, scale: &Rational) -> Result<Rational> {
-        let share = entry.rate.share(scale);
-        if share <= Rational::ONE {
-            return Ok(share);
-        }
-        let most = if let Rate::Share(_) = entry.rate { "100%".into() } else { shown(scale) };
-        let message = format!("{}, but a win rate is at most {most}", self.statement(entry));
-        Err(self
-            .sheet
-            .fault(message, entry.cell)
-            .help("correct the cell, or give `matchups` the right `scale:`"))
-    }
-
-    fn win_rate(&self, pair: [usize; 2], scale: &Rational, options: &Options) -> Result<Rational> {
-        let (own, opposite) = match self.both(pair) {
-            [Some(own), Some(opposite)] => (own, opposite),
-            [Some(own), None] => return self.share(own, scale),
-            [None, Some(opposite)] => return Ok(Rational::ONE - self.share(opposite, scale)?),
-            [None, None] => return Err(self.missing(pair)),
+    fn check_all_met(&self) -> Result<()> {
+        let count = self.picks.len();
+        let Some(pair) = all_pairs(count).find(|pair| !self.rates.contains_key(pair)) else {
+            return Ok(());
         };
-        let (won, lost) = (self.share(own, scale)?, self.share(opposite, scale)?);
-        let total = &won + &lost;
-        if is_within_rounding(&total, &Rational::ONE) {
-            return Ok(if won.bits() <= lost.bits() { won } else { Rational::ONE - lost });
-        }
-        if options.symmetrize {
-            return Ok((won + Rational::ONE - lost) / Rational::whole(2));
-        }
-        let (unit, sign) = match (&own.rate, &opposite.rate) {
-            (Rate::Points(_), Rate::Points(_)) => (scale.clone(), ""),
-            _ => (Rational::whole(100), "%"),
-        };
-        let message = format!(
-            "{} and {}, which add up to {}{sign}, not {}{sign}",
-            self.statement(own),
-            self.statement(opposite),
-            shown(&(total * &unit)),
-            shown(&unit)
-        );
-        Err(self
-            .sheet
-            .fault_among(message, &[(own.cell, "this cell"), (opposite.cell, "the opposite cell")])
-            .help("correct one of them, or average the two with `matchups(…, symmetrize: true)`"))
-    }
-
-    fn check_mirror(&self, pick: usize, scale: &Rational) -> Result<()> {
-        match self.get([pick, pick]) {
-            Some(entry) if !is_within_rounding(&entry.rate.share(scale), &Rational::new(1, 2)) => {
-                Err(self
-                    .sheet
-                    .fault(
-                        format!("{}, but a mirror match is even", self.statement(entry)),
-                        entry.cell,
-                    )
-                    .help("leave it blank, or ignore it with `matchups(…, symmetrize: true)`"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn names(&self) -> Result<Vec<Datum>> {
-        let mut seen = FxHashMap::default();
-        let name = |&cell: &&'a Cell| {
-            self.sheet.check_computed(cell)?;
-            let name = match cell.datum(Notation::NoThousands) {
-                Some(Datum::Text(text)) => {
-                    Datum::Text(Vec::from_iter(text.split_whitespace()).join(" "))
-                }
-                number => number.unwrap_or(Datum::Blank),
-            };
-            match seen.insert(name.clone(), cell) {
-                Some(first) => {
-                    Err(self.sheet.repeated("row", cell, first).help("rename one of them"))
-                }
-                None => Ok(name),
+        let title = self.picks.title(pair);
+        let first = format!("there is no win rate for {title}, either way round");
+        let all = count * (count - 1) / 2;
+        let message = match all - self.rates.len() {
+            1 => format!("1 pair never met: {first}"),
+            missing => {
+                format!("{} of {} pairs never met: {first}", grouped(missing), grouped(all))
             }
         };
-        self.picks.iter().map(name).collect()
+        let help = if self.rates.is_empty() {
+            "a chart needs a result for at least one pair"
+        } else {
+            "take such pairs as even with `matchups(…, unplayed: 50%)`, or correct a misspelt name"
+        };
+        Err(self.picks.fault(message, pair).help(help))
     }
 }

@@ -2,31 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
-use super::Layout;
+use super::columns::{Header, Role, WIN_RATE, are_swapped, name_columns};
+use super::entries::Cells;
+use super::picks::numbered_by_own_rows;
 use super::rates::{Reading, is_rate};
+use super::tallies::Counts;
 use crate::formats::sheets::words::{folded, is_total, mentions};
 use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet};
 use crate::math::Budget;
+use rustc_hash::FxHashSet;
 
-/// The two columns of names are sought among this many columns of text.
-const MOST_TEXT_COLUMNS: usize = 12;
-const OPPONENT: &str = "opponent opponents opp vs versus against enemy defender соперник \
-                        противник против оппонент gegner adversaire rival oponente";
-const WIN_RATE: &str = "winrate wr rate win winning ratio matchup винрейт процент siegquote";
+const RECORD: &str = "record";
 const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
 
 /// Gives `None` if the sheet is not a list of pairs.
-pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>>> {
+pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Cells<'a>>> {
     let mut records = Vec::<&Row>::new();
     let mut counts = BTreeMap::<usize, [usize; 2]>::new();
     for row in &sheet.rows {
         budget.check()?;
-        let kinds = row.cells.iter().filter_map(|cell| match Reading::of(cell) {
+        let kinds = row.filled().filter_map(|(column, cell)| match Reading::of(cell) {
             Reading::Filler => None,
-            reading => Some((cell.column, usize::from(reading != Reading::Text))),
+            reading => Some((column, usize::from(reading != Reading::Text))),
         });
         let kinds: Vec<(usize, usize)> = kinds.collect();
         let rates: usize = kinds.iter().map(|(_, kind)| kind).sum();
@@ -41,7 +38,10 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
         let usual = counts.iter().filter(|(_, count)| 2 * count[kind] > records.len());
         usual.map(|(&column, _)| column).collect::<Vec<usize>>()
     });
-    let Some(sides) = name_columns(&records, &texts).filter(|_| !rates.is_empty()) else {
+    let above = records
+        .first()
+        .and_then(|first| sheet.rows.iter().take_while(|row| row.index() < first.index()).last());
+    let Some(sides) = name_columns(&records, &texts, above).filter(|_| !rates.is_empty()) else {
         return Ok(None);
     };
     let mut rows = Vec::new();
@@ -51,14 +51,14 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
     }
     let is_rated = |(row, _): &&(&Row, [String; 2])| {
         records.binary_search_by_key(&row.index(), |record| record.index()).is_ok()
-            && rates.iter().any(|&rate| row.at(rate).is_some_and(is_rate))
+            && rates.iter().any(|&rate| row.holding(rate).is_some_and(is_rate))
     };
     let Some(&(first, _)) = rows.iter().find(is_rated) else { return Ok(None) };
     let known: FxHashSet<&String> =
         rows.iter().filter(is_rated).flat_map(|(_, keys)| keys).collect();
     // Any other row is a title or a note, which may well mention one pick.
     let is_pair = |(row, keys): &&(&Row, [String; 2])| {
-        let needed = if rates.iter().any(|&rate| row.at(rate).is_some()) { 1 } else { 2 };
+        let needed = if rates.iter().any(|&rate| row.holding(rate).is_some()) { 1 } else { 2 };
         keys.iter().filter(|key| known.contains(key)).count() >= needed
     };
     let (rows, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_pair);
@@ -67,66 +67,22 @@ pub fn layout<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Layout<'a>
         rows.iter().try_for_each(|(row, ..)| sheet.check_length(row, header))?;
     }
     let rate = rate_column(sheet, &rates, header, first)?;
-    let [own, other] =
-        if header.is_some_and(|header| are_swapped(header, sides)) { [1, 0] } else { [0, 1] };
-
-    // The picks come in the order of their own rows, and those that are only opponents come last.
-    let mut picks = IndexMap::<_, _, FxBuildHasher>::default();
-    for side in [own, other] {
-        for (key, name) in
-            rows.iter().filter_map(|(row, keys)| Some((&keys[side], row.at(sides[side])?)))
-        {
-            picks.entry(key).or_insert(name);
-        }
-    }
-    let cells = rows.iter().filter_map(|(row, keys)| {
-        Some((
-            [picks.get_index_of(&&keys[own])?, picks.get_index_of(&&keys[other])?],
-            row.at(rate)?,
-        ))
-    });
-    Ok(Some(Layout { cells: cells.collect(), picks: picks.into_values().collect() }))
+    let is_swapped = header.is_some_and(|header| are_swapped(header, sides));
+    let sides = if is_swapped { [sides[1], sides[0]] } else { sides };
+    let rows = Vec::from_iter(rows.iter().filter_map(|(row, _)| Some((*row, names(row, sides)?))));
+    let (picks, pairs) = numbered_by_own_rows(sheet, rows.iter().map(|(_, names)| *names))?;
+    let rows = Vec::from_iter(pairs.into_iter().zip(rows.iter().map(|(row, _)| *row)));
+    let cells = rows.iter().filter_map(|(pair, row)| Some((*pair, row.holding(rate)?))).collect();
+    let counts = header.and_then(|header| Counts::beside_rates(&Header::new(header, &[]), rate));
+    Ok(Some(Cells { picks, cells, counts: counts.map(|counts| (counts, rows)) }))
 }
 
 /// Gives `None` for a row that lacks a name, or is a total.
 fn names(row: &Row, sides: [usize; 2]) -> Option<[&Cell; 2]> {
-    let name =
-        |side| row.at(side).filter(|name| name.kind != CellKind::Typed || !is_total(&name.text));
+    let name = |side| {
+        row.holding(side).filter(|name| name.kind != CellKind::Typed || !is_total(&name.text))
+    };
     Some([name(sides[0])?, name(sides[1])?])
-}
-
-/// The two columns that share the most names. A single pair shares none.
-fn name_columns(records: &[&Row], texts: &[usize]) -> Option<[usize; 2]> {
-    if let ([_], &[left, right]) = (records, texts) {
-        return Some([left, right]);
-    }
-    let names_in = |&column: &usize| -> (usize, FxHashSet<String>) {
-        (column, records.iter().filter_map(|row| Some(folded(&row.at(column)?.text))).collect())
-    };
-    let columns: Vec<_> = texts.iter().take(MOST_TEXT_COLUMNS).map(names_in).collect();
-    let mut best = None;
-    let mut most = 0;
-    for (place, (left, names)) in columns.iter().enumerate() {
-        for (right, others) in &columns[place + 1..] {
-            let shared = names.intersection(others).count();
-            if shared > most {
-                (best, most) = (Some([*left, *right]), shared);
-            }
-        }
-    }
-    best
-}
-
-/// Whether the header says that the opponent comes first: "opponent, deck" or "player 2, player 1".
-fn are_swapped(header: &Row, sides: [usize; 2]) -> bool {
-    let [left, right] = sides.map(|side| header.at(side).map_or("", |title| title.text.as_str()));
-    let is_numbered_back = |(first, second): (char, char)| {
-        folded(left)
-            .strip_suffix(second)
-            .is_some_and(|stem| folded(right).strip_suffix(first) == Some(stem))
-    };
-    mentions(left, OPPONENT) && !mentions(right, OPPONENT)
-        || [('1', '2'), ('a', 'b')].into_iter().any(is_numbered_back)
 }
 
 fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row) -> Result<usize> {
@@ -137,6 +93,13 @@ fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row
     let mut likely: Vec<usize> =
         rates.iter().copied().filter(|&column| !is_titled(column, LOSS_RATE)).collect();
     if rates.len() > 1 {
+        likely.retain(|&column| is_titled(column, WIN_RATE) || is_titled(column, RECORD));
+    }
+    let is_called_rate =
+        |column: &usize| title(*column).and_then(|title| Role::of(&title.text)) == Some(Role::Rate);
+    if likely.iter().any(is_called_rate) {
+        likely.retain(is_called_rate);
+    } else if likely.iter().any(|&column| is_titled(column, WIN_RATE)) {
         likely.retain(|&column| is_titled(column, WIN_RATE));
     }
     match likely[..] {
@@ -148,7 +111,7 @@ fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row
                     "the rows are pairs, but it is unclear which column holds the win rate",
                     cell,
                 )
-                .help("call that column, and no other, `win rate`"))
+                .help("call that column, and no other, `win rate`; for counts, call two columns `wins` and `losses`"))
         }
     }
 }

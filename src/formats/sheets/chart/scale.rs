@@ -1,7 +1,7 @@
 //! What a chart's plain numbers are out of, where the caller does not say.
 
-use super::rates::{DATE_HELP, Rate};
-use super::{Entries, Entry, is_within_rounding};
+use super::entries::{Entries, Entry, is_within_rounding};
+use super::rates::DATE_HELP;
 use crate::formats::sheets::Result;
 use crate::formats::sheets::numbers::shown;
 use crate::math::decimal::parse_number;
@@ -13,18 +13,18 @@ const RECENT_DAYS: std::ops::Range<i64> = 36_526..54_789;
 
 /// The scale that is found is positive.
 pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
-    let in_points = || entries.all.iter().filter(|entry| matches!(entry.rate, Rate::Points(_)));
+    let in_points = || entries.all.iter().filter(|entry| entry.rate.is_points());
     let is_mirror = |entry: &&Entry| entry.pair[0] == entry.pair[1];
     let mut sums = Vec::new();
     let mut doubled_mirrors = Vec::new();
     for entry in in_points() {
         budget.check()?;
-        let points = entry.rate.number();
+        let points = &entry.rate.number();
         let [_, opposite] = entries.both(entry.pair);
-        match opposite.map(|opposite| &opposite.rate) {
+        match opposite.map(|opposite| (opposite.rate.is_points(), opposite.rate.number())) {
             _ if is_mirror(&entry) => doubled_mirrors.push(points + points),
-            Some(Rate::Points(rest)) if entry.pair[0] < entry.pair[1] => sums.push(points + rest),
-            Some(Rate::Share(rest)) if *rest < Rational::ONE => {
+            Some((true, rest)) if entry.pair[0] < entry.pair[1] => sums.push(points + rest),
+            Some((false, rest)) if rest < Rational::ONE => {
                 sums.push(points / (Rational::ONE - rest))
             }
             _ => {}
@@ -65,14 +65,15 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
         };
         let largest = in_points().map(|entry| entry.rate.number()).max();
         let likely =
-            USUAL_SCALES.into_iter().find(|&scale| largest <= Some(&Rational::whole(scale)));
+            USUAL_SCALES.into_iter().find(|&scale| largest <= Some(Rational::whole(scale)));
         let message = format!(
             "{}, but out of what? The chart's scale is unknown: {reason}",
             entries.statement(first)
         );
         entries.sheet.fault(message, first.cell).help(format!(
-            "give it, as in `matchups(…, scale: {})`, or write the cells as `60%` or `6-4`",
-            likely.unwrap_or(100)
+            "give it, as in `matchups(…, scale: {})`, or write the cells as `60%` or `6-4`{}",
+            likely.unwrap_or(100),
+            entries.other_readings()
         ))
     })
 }

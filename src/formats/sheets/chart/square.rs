@@ -2,21 +2,32 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Layout;
-use super::corner::Corner;
+use super::corner::NameColumn;
+use super::entries::Cells;
 use super::lines::{Line, Totals};
 use super::rates::is_rate;
 use crate::formats::sheets::words::is_remark;
 use crate::formats::sheets::{CellKind, Fault, Result, Sheet};
 use crate::math::Budget;
 
-pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<Layout<'a>> {
-    let header = &sheet.rows[corner.header];
+pub struct Square {
+    /// This is a place among the sheet's rows.
+    pub header: usize,
+    pub names: NameColumn,
+    /// This many of the first headings stand for the first rows, however they are spelt.
+    pub abbreviated: usize,
+}
+
+pub fn cells<'a>(sheet: &'a Sheet, square: &Square, budget: &Budget) -> Result<Cells<'a>> {
+    let header = &sheet.rows[square.header];
     let mut columns: Vec<Line> =
-        corner.names.beside(header).iter().map(|name| Line::new(name, None)).collect();
-    let below = sheet.rows[corner.header + 1..].iter();
+        square.names.beside(header).iter().map(|name| Line::new(name, None)).collect();
+    let below = sheet.rows[square.header + 1..].iter();
     let mut rows: Vec<Line> =
-        below.filter_map(|row| Some(Line::new(row.at(corner.names.column)?, Some(row)))).collect();
+        below.filter_map(|row| Some(Line::new(row.at(square.names.column)?, Some(row)))).collect();
+    for (column, row) in columns.iter_mut().zip(&rows).take(square.abbreviated) {
+        column.key.clone_from(&row.key);
+    }
     let totals = edge_totals(&mut columns, &rows);
 
     let keys = |lines: &[Line]| lines.iter().map(|line| line.key.clone()).collect::<FxHashSet<_>>();
@@ -47,10 +58,11 @@ pub fn layout<'a>(sheet: &'a Sheet, corner: &Corner, budget: &Budget) -> Result<
     let mut cells = Vec::new();
     for (pick, row) in rows.iter().filter_map(|line| line.row).enumerate() {
         cells.extend(
-            row.cells.iter().filter_map(|cell| Some(([pick, *opponents.get(&cell.column)?], cell))),
+            row.filled()
+                .filter_map(|(column, cell)| Some(([pick, *opponents.get(&column)?], cell))),
         );
     }
-    Ok(Layout { picks: rows.iter().map(|row| row.name).collect(), cells })
+    Ok(Cells { picks: rows.iter().map(|row| row.name.clone()).collect(), cells, counts: None })
 }
 
 /// A later line of the same name that holds no rates is a note about that pick.

@@ -1,13 +1,13 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::formats::sheets::samples::{Rows, ods, refusal, sheet, xlsx};
+use crate::formats::sheets::samples::{self, Rows, ods, refusal, sheet, xlsx};
 
 const NAMES: [&str; 8] =
     ["Рыцарь", "Маг огня", "Mean Machine", "Dr. No-No", "2B", "Smith, \"Jr\"", "May", "Лучник"];
 
 fn chart(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Chart> {
-    read(&sheet(bytes)?, options, &Budget::default())
+    Ok(read(&sheet(bytes)?, options, &Budget::default())?.0)
 }
 
 /// How one person keeps a chart.
@@ -165,19 +165,164 @@ fn every_layout_gives_the_same_game() {
         let lay_out = if random.u8(..4) == 0 { Habits::pairs } else { Habits::square };
         let mut rows = lay_out(&habits, names, &rates, random);
         decorate(&mut rows, random);
-        let expected = Chart {
-            names: names.iter().map(|name| Datum::Text(name.to_string())).collect(),
-            payoffs: edges.map(|&edge| Rational::new(edge, 100)),
-        };
+        let names = Vec::from_iter(names.iter().map(|name| Datum::Text(name.to_string())));
+        let expected = (names, edges.map(|&edge| Rational::new(edge, 100)));
         let found = chart(saved(&rows, random), &Options::default()).map_err(|fault| fault.message);
-        assert_eq!(found, Ok(expected), "seed {seed}: {rows:?}");
+        assert_eq!(
+            found.map(|chart| (chart.names, chart.payoffs)),
+            Ok(expected),
+            "seed {seed}: {rows:?}"
+        );
+    }
+}
+
+/// Writes one season's results in each layout that keeps counts, and says if it needs `counts:`.
+fn counted_layouts(
+    names: &[&str],
+    results: &Matrix<[i64; 3]>,
+    random: &mut Rng,
+) -> Vec<(Rows, bool)> {
+    let line = |cells: &[&dyn ToString]| Vec::from_iter(cells.iter().map(|cell| cell.to_string()));
+    let headed = |header: &str, rows: Rows| [samples::rows(header), rows].concat();
+    let square = |write: &dyn Fn([i64; 3]) -> String| {
+        let row = |pick: usize| {
+            let cell =
+                |other| if other == pick { String::new() } else { write(results[(pick, other)]) };
+            [names[pick].into()].into_iter().chain((0..names.len()).map(cell)).collect()
+        };
+        let header = [""].iter().chain(names).map(|name| name.to_string()).collect();
+        [header].into_iter().chain((0..names.len()).map(row)).collect::<Rows>()
+    };
+    let sides = |[pick, opponent]: [usize; 2], is_twice: bool| {
+        [[pick, opponent], [opponent, pick]].into_iter().take(1 + usize::from(is_twice))
+    };
+    let is_twice = random.bool();
+    let list = |write: &dyn Fn(&str, &str, [i64; 3]) -> Vec<String>| -> Rows {
+        let pairs = all_pairs(names.len()).flat_map(|pair| sides(pair, is_twice));
+        pairs
+            .map(|[pick, other]| write(names[pick], names[other], results[(pick, other)]))
+            .collect()
+    };
+    let mut matches = Vec::new();
+    for [pick, opponent] in all_pairs(names.len()) {
+        let winners = [names[pick], names[opponent], "draw"];
+        for (winner, count) in winners.into_iter().zip(results[(pick, opponent)]) {
+            for _ in 0..count {
+                let mut players = [names[pick], names[opponent]];
+                random.shuffle(&mut players);
+                matches.push((players, winner));
+            }
+        }
+    }
+    random.shuffle(&mut matches);
+    let log = |write: &dyn Fn(usize, [&str; 2], &str) -> Vec<String>| -> Rows {
+        matches
+            .iter()
+            .enumerate()
+            .map(|(at, &(players, winner))| write(at, players, winner))
+            .collect()
+    };
+    let mut layouts = vec![
+        (square(&|[wins, losses, ties]| format!("{wins}-{losses}-{ties}")), false),
+        (
+            headed(
+                "Ties,Deck,Opponent,Losses,Wins",
+                list(&|a, b, [w, l, t]| line(&[&t, &a, &b, &l, &w])),
+            ),
+            false,
+        ),
+        (
+            headed(
+                "id,player 1,player 2,map,winner",
+                log(&|at, [a, b], won| line(&[&at, &a, &b, &"dunes", &won])),
+            ),
+            false,
+        ),
+    ];
+    if matches.iter().all(|(_, winner)| *winner != "draw") {
+        let loser =
+            |players: [&str; 2], won: &str| players[usize::from(players[0] == won)].to_string();
+        layouts.extend([
+            (square(&|[wins, ..]| wins.to_string()), true),
+            (square(&|[wins, losses, _]| format!("{wins}-{losses}")), true),
+            (
+                square(&|[wins, losses, _]| {
+                    format!("{}% ({})", 100 * wins / (wins + losses), wins + losses)
+                }),
+                false,
+            ),
+            (
+                headed(
+                    "deck,opponent,wins,games",
+                    list(&|a, b, [w, l, _]| line(&[&a, &b, &w, &(w + l)])),
+                ),
+                false,
+            ),
+            (
+                headed(
+                    "date,Loser,Winner",
+                    log(&|_, players, won| line(&[&"2024-05-06", &loser(players, won), &won])),
+                ),
+                false,
+            ),
+        ]);
+    }
+    layouts
+}
+
+#[test]
+fn every_layout_of_counts_gives_the_same_records() {
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let names = &NAMES[..random.usize(2..=NAMES.len())];
+        let most_ties = 2 * random.i64(0..2);
+        // Each pair's number of games divides 100, so that its rate is a whole percentage.
+        let drawn = Matrix::from_fn(names.len(), names.len(), |_, _| {
+            let games = random.choice([4, 5, 10]).unwrap();
+            let ties = random.i64(0..=most_ties);
+            let wins = random.i64(0..=games - ties);
+            [wins, games - ties - wins, ties]
+        });
+        let results = Matrix::from_fn(names.len(), names.len(), |pick, opponent| {
+            let [wins, losses, ties] = drawn[(pick.min(opponent), pick.max(opponent))];
+            if pick < opponent { [wins, losses, ties] } else { [losses, wins, ties] }
+        });
+        for (mut rows, counts) in counted_layouts(names, &results, random) {
+            decorate(&mut rows, random);
+            let found = chart(saved(&rows, random), &Options { counts, ..Options::default() });
+            let found =
+                found.unwrap_or_else(|fault| panic!("seed {seed}: {}: {rows:?}", fault.message));
+            assert_eq!(found.names.len(), names.len(), "seed {seed}: {rows:?}");
+            let place = |pick: usize| {
+                found
+                    .names
+                    .iter()
+                    .position(|name| *name == Datum::Text(names[pick].into()))
+                    .unwrap()
+            };
+            for [pick, opponent] in all_pairs(names.len()) {
+                let [wins, losses, ties] = results[(pick, opponent)].map(Rational::whole);
+                let record = Record { wins, losses, ties };
+                let payoff = &found.payoffs[(place(pick), place(opponent))];
+                assert_eq!(
+                    payoff + Rational::new(1, 2),
+                    record.win_rate(),
+                    "seed {seed}: {rows:?}"
+                );
+                assert_eq!(
+                    found.evidence.record(place(pick), place(opponent)),
+                    Some(record),
+                    "seed {seed}: {rows:?}"
+                );
+            }
+        }
     }
 }
 
 #[test]
 fn odd_charts_have_their_known_payoff() {
     let plain = Options::default();
-    let averaged = Options { symmetrize: true, scale: None };
+    let averaged = Options { symmetrize: true, ..Options::default() };
     for (text, options, expected) in [
         (",1,2,3\n1,5,7,2\n2,3,5,1\n3,8,9,5", &plain, (1, 5)),
         ("#,,a,b,Punkte,Notes\n1,a,5,7,12,good\n2,b,3,5,8,", &plain, (1, 5)),
@@ -192,10 +337,12 @@ fn odd_charts_have_their_known_payoff() {
             &plain,
             (466_666_666_666_667, 1_000_000_000_000_000),
         ),
+        ("deck,opponent,wins\nLoser,Win,27-73", &plain, (-23, 100)),
+        ("winner,loser,win,games\na,b,62%,50", &plain, (3, 25)),
         ("a,b,0.75\nb,a,0.25", &plain, (1, 4)),
         (
             ",a,b\na,,6\nb,,",
-            &Options { scale: Some(Rational::whole(8)), symmetrize: false },
+            &Options { scale: Some(Rational::whole(8)), ..Options::default() },
             (1, 4),
         ),
         (",a,b\na,50,75\nb,35,50", &averaged, (1, 5)),
@@ -224,6 +371,7 @@ fn a_doubtful_chart_is_refused_at_the_cell() {
         (",a,bat\na,5,6\nbet,4,5", "spell them alike", "bet"),
         (",a,b\na,5,6\nb,4,5\nA ,5,6", "two rows named `A`", "A"),
         (",a,b,B\na,5,6,6\nb,4,5,5", "two columns named `B`", "B"),
+        ("a,b,wins,losses\nx,y,NaN,2\ny,z,1,2\nz,x,3,2", "no number of wins", "NaN"),
         ("a,b,60%\nb,a,40%\na,b,55%", "given twice", "55%"),
         ("a,b,60%\nb,c,40%\nc,a,good", "not a win rate", "good"),
         ("x,y,p,q\na,b,6,1\nb,a,4,2", "which column", "p"),

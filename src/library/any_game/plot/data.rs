@@ -172,10 +172,10 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         Err(_) => return Err(cannot_plot(value)),
     };
     let cells = grid.matrix(|cell| Ok(cell.clone()))?;
+    let game = grid.game().ok();
     if !cells.cells().iter().all(|cell| cell.is_number() || matches!(cell, Value::Nothing)) {
-        return Err(cannot_plot(value));
+        return strategic::draw(&game.ok_or_else(|| cannot_plot(value))?, request, budget);
     }
-    let game = grid.zero_sum_game().ok();
     let samples = samples(rows(value))
         .filter(|samples| samples.iter().all(|(_, row)| matches!(row, Value::Map(_))));
     // Rows that are all mixes are a profile, unless they are also the table's columns.

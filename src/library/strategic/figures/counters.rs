@@ -87,7 +87,7 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
     }
     for win in wins.iter().filter(|_| wins.len() <= MOST_MARGINS) {
         let label = match viable {
-            _ if game.is_chart => {
+            _ if game.is_chart() => {
                 percentage(&(&win.margin + Rational::new(1, 2))).replace(".0%", "%")
             }
             Some(_) => compact(&win.margin),

@@ -1,17 +1,28 @@
 //! The payoffs of a two-player game as colours.
 
-use crate::eval::games::Strategic;
-use crate::library::shared::wording::player_title;
-use crate::math::{Budget, Stop};
+use itertools::Itertools;
+
+use crate::diagnostic::Result;
+use crate::eval::games::{Labels, Strategic};
+use crate::library::shared::wording::{best_first, player_title};
+use crate::math::Budget;
 use crate::render::figures::Figure;
 use crate::render::figures::heat_map::{Panel, heat_map};
 use crate::render::figures::text::name;
+use crate::solve::balance::tiers::tiers;
 
 /// One panel is enough where the game is symmetric or its sum is constant.
-pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure, Stop> {
+pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure> {
+    let order = if game.is_chart() {
+        vec![best_first(&tiers(game.model.view(0), budget)?.by_move); 2]
+    } else {
+        game.model.all_moves()
+    };
+    let headers = [0, 1]
+        .map(|axis| Labels::from_iter(order[axis].iter().map(|&at| game.moves[axis][at].clone())));
     let panel = |player: usize| {
-        let caption = if game.is_chart {
-            "How often the row beats the column".into()
+        let caption = if game.is_chart() {
+            "How often the row beats the column, best tier first".into()
         } else {
             format!(
                 "Payoffs to {} ({})",
@@ -19,11 +30,13 @@ pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure, Stop> {
                 ["rows", "columns"][player]
             )
         };
-        let cell = |row, column| game.model.payoff(player, &[row, column]).into();
-        Panel::new(caption, &game.moves, cell, game.is_chart, budget)
+        let cell = |row: usize, column: usize| {
+            game.model.payoff(player, &[order[0][row], order[1][column]]).into()
+        };
+        Panel::new(caption, &headers, cell, game.is_chart(), budget)
     };
     let count = if game.is_symmetric() || game.model.constant_sum().is_ok() { 1 } else { 2 };
-    let panels = (0..count).map(panel).collect::<Result<Vec<_>, _>>()?;
-    let title = format!("{}: {}", game.name, if game.is_chart { "win rates" } else { "payoffs" });
-    Ok(heat_map(title, &panels, &game.moves))
+    let panels: Vec<Panel> = (0..count).map(panel).try_collect()?;
+    let title = format!("{}: {}", game.name, if game.is_chart() { "win rates" } else { "payoffs" });
+    Ok(heat_map(title, &panels, &headers))
 }

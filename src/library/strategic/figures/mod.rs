@@ -30,7 +30,7 @@ const DURATION: i64 = 48;
 const SAMPLES: usize = 240;
 
 pub fn draw(game: &Strategic, request: &Request, budget: &Budget) -> Result<(FigureKind, Figure)> {
-    let kind = request.choose(&kinds(game, game.is_chart))?;
+    let kind = request.choose(&kinds(game, game.is_chart()))?;
     Ok((kind, figure(game, kind, budget)?))
 }
 
@@ -45,7 +45,7 @@ pub fn kinds(game: &Strategic, is_table: bool) -> Vec<FigureKind> {
     let has_counters = is_symmetric && shape.len() == 2 && shape[0] <= counters::MOST_PICKS;
     let has_triangle = is_symmetric && shape.len() > 1 && shape[0] == 3;
     fitting([
-        (FigureKind::HeatMap, game.is_chart),
+        (FigureKind::HeatMap, game.is_chart()),
         (FigureKind::Envelope, has_envelope),
         (FigureKind::Responses, shape == [2, 2]),
         (FigureKind::HeatMap, is_table),

@@ -9,10 +9,10 @@ use crate::diagnostic::wording::{counted, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::{Labels, Strategic};
 use crate::library::shared::claims::{computed, exact};
-use crate::library::shared::wording::{mix_in_words, player_title};
+use crate::library::shared::wording::{best_first, mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact, share_cells, writer_for};
+use crate::render::numbers::{cell, compact, share_cells, win_rate, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::strategic::bimatrix::ConvexSet;
@@ -238,6 +238,20 @@ pub fn lottery<T>(
 }
 
 pub fn responses(game: &Strategic, player: usize, payoffs: &[Rational]) -> Document {
+    if game.is_chart() {
+        let line = |pick: usize| {
+            row(
+                game.moves[player].name(pick),
+                [cell(&payoffs[pick]), Cell::number(win_rate(&payoffs[pick]))],
+            )
+        };
+        let table = long_table(
+            ["pick", "payoff", "wins"],
+            best_first(payoffs).into_iter().map(line),
+            "picks",
+        );
+        return computed(table, "", payoffs.iter());
+    }
     let best = payoffs.iter().max();
     let write = writer_for(payoffs.iter());
     let line = |(choice, payoff): (usize, &Rational)| {

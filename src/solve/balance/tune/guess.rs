@@ -60,12 +60,17 @@ impl Attempt {
 }
 
 impl<E: From<Failure>> Search<'_, E> {
-    pub(super) fn guess(&mut self, from: &Tuned, attempt: Attempt) -> Result<Guess, E> {
+    pub(super) fn guess(
+        &mut self,
+        targets: &[Option<Rational>],
+        from: &Tuned,
+        attempt: Attempt,
+    ) -> Result<Guess, E> {
         let known = &from.optimum.mixes;
         if attempt.keeps_supports() {
             return Ok(Guess::new(from.parameters.clone(), known.clone()));
         }
-        let own = self.guess_own_mix(known, attempt);
+        let own = self.guess_own_mix(targets, known, attempt);
         let mut columns = Vec::from_iter(0..known[1].len());
         self.random.shuffle(&mut columns);
         match attempt.opponent() {
@@ -88,8 +93,12 @@ impl<E: From<Failure>> Search<'_, E> {
     }
 
     /// A move is wanted if its target is above 0, and free if it has none.
-    fn guess_own_mix(&mut self, [own, opposing]: &[Mix; 2], attempt: Attempt) -> Mix {
-        let targets = &self.goal.shares;
+    fn guess_own_mix(
+        &mut self,
+        targets: &[Option<Rational>],
+        [own, opposing]: &[Mix; 2],
+        attempt: Attempt,
+    ) -> Mix {
         let wanted_share = |row: usize| targets[row].as_ref().filter(|share| share.is_positive());
         let unclaimed = Rational::ONE - targets.iter().flatten().sum::<Rational>();
         let mut rows = Vec::from_iter(0..targets.len());

@@ -1,4 +1,5 @@
-//! Looks for parameters at which a zero-sum game's optimal mixes match a target.
+//! Looks for parameters at which a zero-sum game's optimal mixes match a target, or all its rows
+//! are viable.
 //!
 //! The optimal mix is flat in a parameter while a move is unused, and jumps when the moves in use
 //! change, so the search does not follow it. It supposes which moves are used and solves for the
@@ -12,9 +13,11 @@ mod newton;
 mod step;
 #[cfg(test)]
 mod tests;
+mod viability;
 
 use itertools::iproduct;
 
+use super::tiers::{Tiers, tiers};
 use crate::math::random::Random;
 use crate::math::simplest::shortest_decimal;
 use crate::math::{Budget, Failure, Matrix, Rational};
@@ -46,9 +49,15 @@ pub fn negligible() -> Rational {
     Rational::new(1, 1_000_000_000)
 }
 
-pub struct Goal {
+pub enum Target {
     /// Each row may have a target share. The targets add up to at most 1.
-    pub shares: Vec<Option<Rational>>,
+    Shares(Vec<Option<Rational>>),
+    /// The least tier is as high as it can be.
+    Viable,
+}
+
+pub struct Goal {
+    pub target: Target,
     /// The least and the greatest value of each parameter.
     pub bounds: Vec<[Rational; 2]>,
     /// The start lies within the bounds. An answer near it is preferred.
@@ -59,7 +68,7 @@ pub struct Goal {
 pub struct Tuned {
     pub parameters: Vec<Rational>,
     pub optimum: Optimum,
-    /// The largest gap from the goal, over all optimal mixes.
+    /// The largest gap from a target share over all optimal mixes, or from the value to a tier.
     pub distance: Rational,
 }
 
@@ -92,24 +101,9 @@ pub fn tune<'a, E: From<Failure>>(
     };
     let first = search.judge(&goal.start)?;
     search.survey()?;
-    let mut last_attempts = 0;
-    for attempt in 0..ATTEMPTS {
-        last_attempts += usize::from(search.is_near());
-        if search.is_met() || last_attempts > LAST_ATTEMPTS {
-            break;
-        }
-        budget.report("attempts", attempt as u64, Some(ATTEMPTS as u64)).map_err(Failure::from)?;
-        let attempt = Attempt(attempt);
-        let from = if attempt.is_plain() {
-            first.clone()
-        } else if attempt.starts_from_best() {
-            search.best().clone()
-        } else {
-            let point = search.random_point();
-            search.judge(&point)?
-        };
-        let guess = search.guess(&from, attempt)?;
-        search.follow(guess)?;
+    match &goal.target {
+        Target::Shares(shares) => search.seek_shares(shares, &first)?,
+        Target::Viable => search.seek_viability(&first)?,
     }
     search.random_search()?;
     search.pattern_search()?;
@@ -119,6 +113,15 @@ pub fn tune<'a, E: From<Failure>>(
 }
 
 impl Goal {
+    /// It is empty if the target is not about shares.
+    pub fn shares(&self) -> &[Option<Rational>] {
+        if let Target::Shares(shares) = &self.target { shares } else { &[] }
+    }
+
+    pub fn wants_all_viable(&self) -> bool {
+        matches!(self.target, Target::Viable)
+    }
+
     fn width(&self, parameter: usize) -> Rational {
         &self.bounds[parameter][1] - &self.bounds[parameter][0]
     }
@@ -157,6 +160,31 @@ impl<E: From<Failure>> Search<'_, E> {
         self.best().distance <= negligible()
     }
 
+    fn seek_shares(&mut self, shares: &[Option<Rational>], first: &Tuned) -> Result<(), E> {
+        let mut last_attempts = 0;
+        for attempt in 0..ATTEMPTS {
+            last_attempts += usize::from(self.is_near());
+            if self.is_met() || last_attempts > LAST_ATTEMPTS {
+                break;
+            }
+            self.budget
+                .report("attempts", attempt as u64, Some(ATTEMPTS as u64))
+                .map_err(Failure::from)?;
+            let attempt = Attempt(attempt);
+            let from = if attempt.is_plain() {
+                first.clone()
+            } else if attempt.starts_from_best() {
+                self.best().clone()
+            } else {
+                let point = self.random_point();
+                self.judge(&point)?
+            };
+            let guess = self.guess(shares, &from, attempt)?;
+            self.follow(guess)?;
+        }
+        Ok(())
+    }
+
     /// Tells from three points on a line whether the games seem symmetric, and their payoffs
     /// affine.
     fn survey(&mut self) -> Result<(), E> {
@@ -176,15 +204,25 @@ impl<E: From<Failure>> Search<'_, E> {
     /// Solves the game at a point, and keeps the point if it is the best so far.
     fn judge(&mut self, parameters: &[Rational]) -> Result<Tuned, E> {
         let gains = (self.family)(parameters)?;
-        let optimum = zero_sum::solve(&gains, self.budget)?;
-        let mut set = OptimalSet::new(&gains, &optimum, self.budget)?;
-        let mut distance = Rational::ZERO;
-        for (row, share) in self.goal.shares.iter().enumerate() {
-            if let Some(share) = share {
-                let (least, most) = set.range(row)?;
-                distance = distance.max(share - least).max(most - share);
+        let (optimum, distance) = match &self.goal.target {
+            Target::Shares(shares) => {
+                let optimum = zero_sum::solve(&gains, self.budget)?;
+                let mut set = OptimalSet::new(&gains, &optimum, self.budget)?;
+                let mut distance = Rational::ZERO;
+                for (row, share) in shares.iter().enumerate() {
+                    if let Some(share) = share {
+                        let (least, most) = set.range(row)?;
+                        distance = distance.max(share - least).max(most - share);
+                    }
+                }
+                (optimum, distance)
             }
-        }
+            Target::Viable => {
+                let Tiers { optimum, by_move } = tiers(&gains, self.budget)?.into_inner();
+                let distance = &optimum.value - by_move.into_iter().min().unwrap_or_default();
+                (optimum, distance)
+            }
+        };
         let judged =
             Tuned { parameters: parameters.into(), optimum: optimum.into_inner(), distance };
         if self.best.as_ref().is_none_or(|best| judged.distance < best.distance) {
@@ -203,14 +241,24 @@ impl<E: From<Failure>> Search<'_, E> {
         self.goal.rounded(&point, &Rational::new(1, 2 * GRID_STEPS))
     }
 
+    /// Blind probes seldom raise the least of many tiers, so that goal gets fewer.
+    fn probes(&self) -> usize {
+        if self.goal.wants_all_viable() {
+            PROBES / self.goal.bounds.len().clamp(1, 8)
+        } else {
+            PROBES
+        }
+    }
+
     /// Tries random points, first anywhere and then near the best.
     fn random_search(&mut self) -> Result<(), E> {
-        for probe in 0..PROBES {
+        let probes = self.probes();
+        for probe in 0..probes {
             if self.is_near() {
                 break;
             }
             let mut point = self.random_point();
-            if let Some(late) = probe.checked_sub(PROBES / 2) {
+            if let Some(late) = probe.checked_sub(probes / 2) {
                 let radius = Rational::new(1, 4 << (late % RADII));
                 for (far, best) in point.iter_mut().zip(&self.best().parameters) {
                     *far = best + (&*far - best) * &radius;
@@ -226,7 +274,7 @@ impl<E: From<Failure>> Search<'_, E> {
     fn pattern_search(&mut self) -> Result<(), E> {
         let mut step = Rational::new(1, 4);
         let mut probes = 0;
-        while !self.is_near() && probes < PROBES && step > Rational::new(1, FINEST_STEP) {
+        while !self.is_near() && probes < self.probes() && step > Rational::new(1, FINEST_STEP) {
             let before = self.best().distance.clone();
             for (parameter, side) in iproduct!(0..self.goal.bounds.len(), 0..2) {
                 let mut point = self.best().parameters.clone();

@@ -68,7 +68,8 @@ impl<E: From<Failure>> Search<'_, E> {
         }
         let mut reach = Rational::ONE;
         let mut last_size = Rational::new(1, 8);
-        let depth = if self.is_near() { RETRY_PLACES } else { EXACT_PLACES };
+        let is_hurried = self.is_near() || self.goal.wants_all_viable();
+        let depth = if is_hurried { RETRY_PLACES } else { EXACT_PLACES };
         for count in 0..MOST_STEPS {
             let Some(step) = self.step(&guess, &reach, &last_size)? else { break };
             for (unknown, change) in step.changes.iter().enumerate() {
@@ -147,7 +148,9 @@ impl<E: From<Failure>> Search<'_, E> {
             shortest_decimal(&(value - &reach), &(value + &reach), value)
         }));
         for (row, unknown) in guess.shares(0) {
-            if self.goal.shares[row].as_ref() == Some(&guess.unknowns[unknown]) {
+            if self.goal.shares().get(row).and_then(Option::as_ref)
+                == Some(&guess.unknowns[unknown])
+            {
                 rounded[unknown] = guess.unknowns[unknown].clone();
             }
         }

@@ -167,6 +167,7 @@ impl<E: From<Failure>> Search<'_, E> {
     }
 
     /// Against the other's mix, the player's used moves earn the value and the rest do worse.
+    /// If all are to be viable, they do worse by no more than the gap.
     fn add_replies(&self, program: &mut Program, guess: &Guess, player: usize, tangent: &Tangent) {
         let Tangent { gains, slopes, scale, precision } = tangent;
         let opposing = guess.shares(if self.is_symmetric { 0 } else { 1 - player });
@@ -200,8 +201,12 @@ impl<E: From<Failure>> Search<'_, E> {
                 program.constrain(
                     with(-scale).chain([(MARGIN, scale.clone())]),
                     Relation::AtMost,
-                    bound,
+                    bound.clone(),
                 );
+                if player == 0 && self.goal.wants_all_viable() {
+                    let terms = with(scale.clone()).chain([(GAP, scale.clone())]);
+                    program.constrain(terms, Relation::AtLeast, bound);
+                }
             }
         }
     }
@@ -218,12 +223,12 @@ impl<E: From<Failure>> Search<'_, E> {
         for (choice, unknown) in guess.shares(player) {
             let share = &guess.unknowns[unknown];
             program.constrain(with(unknown, MARGIN, -1), Relation::AtLeast, -share);
-            if let Some(Some(target)) = self.goal.shares.get(choice).filter(|_| player == 0) {
+            if let Some(Some(target)) = self.goal.shares().get(choice).filter(|_| player == 0) {
                 program.constrain(with(unknown, GAP, -1), Relation::AtMost, target - share);
                 program.constrain(with(unknown, GAP, 1), Relation::AtLeast, target - share);
             }
         }
-        let targets = self.goal.shares.iter().enumerate();
+        let targets = self.goal.shares().iter().enumerate();
         let unused = targets.filter(|(row, _)| player == 0 && !guess.used[0].contains(row));
         if let Some(missed) = unused.filter_map(|(_, target)| target.clone()).max() {
             program.constrain([(GAP, Rational::ONE)], Relation::AtLeast, missed);

@@ -30,11 +30,12 @@ fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f6
         let hidden = Vec::from_iter((0..count).map(|_| Rational::whole(random.i64(45..=55))));
         let mix = zero_sum::solve(&family(&hidden).unwrap(), &budget).unwrap().mixes[0].clone();
         let goal = Goal {
-            shares: mix
-                .into_iter()
-                .enumerate()
-                .map(|(row, share)| (row < targeted).then_some(share))
-                .collect(),
+            target: Target::Shares(
+                mix.into_iter()
+                    .enumerate()
+                    .map(|(row, share)| (row < targeted).then_some(share))
+                    .collect(),
+            ),
             bounds: vec![[10, 150].map(Rational::whole); count],
             start: (0..count).map(|_| Rational::whole(random.i64(20..=120))).collect(),
         };
@@ -47,7 +48,7 @@ fn met_share(size: usize, is_symmetric: bool, targeted: usize, rule: Rule) -> f6
         );
         let found =
             zero_sum::solve(&family(&tuned.parameters).unwrap(), &budget).unwrap().mixes[0].clone();
-        assert!(goal.shares.iter().zip(found).all(|(target, share)| {
+        assert!(goal.shares().iter().zip(found).all(|(target, share)| {
             target.as_ref().is_none_or(|target| (target - share).abs() <= tuned.distance)
         }));
         met += usize::from(tuned.distance.is_zero());
@@ -76,7 +77,7 @@ fn curved_families_with_rational_answers_are_met_exactly() {
 #[test]
 fn an_irrational_answer_comes_as_a_short_decimal_after_few_games() {
     let goal = Goal {
-        shares: vec![Some(Rational::new(1, 3)), None],
+        target: Target::Shares(vec![Some(Rational::new(1, 3)), None]),
         bounds: vec![[0, 5].map(Rational::whole)],
         start: vec![Rational::ONE],
     };
@@ -98,4 +99,30 @@ fn a_family_of_long_fractions_is_still_followed_to_its_answer() {
         (&odds * other - own) / (odds * other + own)
     };
     assert_eq!(met_share(6, true, 6, SHARE_OF_POWER), 1.0);
+}
+
+#[test]
+fn a_handicap_for_each_pick_makes_all_viable() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let budget = Budget::default();
+    for (size, rule) in [(5, AFFINE), (8, AFFINE), (5, CURVED), (6, CURVED)] {
+        let edges = Matrix::from_fn(size, size, |_, _| Rational::whole(random.i64(-9..=9)));
+        let mut family = |prices: &[Rational]| {
+            Ok::<_, Failure>(Matrix::from_fn(size, size, |row, column| {
+                rule(
+                    &(&edges[(row, column)] - &edges[(column, row)]),
+                    &prices[row],
+                    &prices[column],
+                )
+            }))
+        };
+        let goal = Goal {
+            target: Target::Viable,
+            bounds: vec![[20, 100].map(Rational::whole); size],
+            start: (0..size).map(|_| Rational::whole(random.i64(30..=90))).collect(),
+        };
+        let tuned = tune(&goal, &mut family, &budget).unwrap();
+        let found = tiers(&family(&tuned.parameters).unwrap(), &budget).unwrap();
+        assert_eq!(found.viable(&negligible()).len(), size);
+    }
 }
