@@ -176,6 +176,8 @@ fn every_layout_gives_the_same_game() {
     }
 }
 
+type Line = Vec<String>;
+
 /// Writes one season's results in each layout that keeps counts, and says if it needs `counts:`.
 fn counted_layouts(
     names: &[&str],
@@ -197,7 +199,7 @@ fn counted_layouts(
         [[pick, opponent], [opponent, pick]].into_iter().take(1 + usize::from(is_twice))
     };
     let is_twice = random.bool();
-    let list = |write: &dyn Fn(&str, &str, [i64; 3]) -> Vec<String>| -> Rows {
+    let list = |write: &dyn Fn(&str, &str, [i64; 3]) -> Line| -> Rows {
         let pairs = all_pairs(names.len()).flat_map(|pair| sides(pair, is_twice));
         pairs
             .map(|[pick, other]| write(names[pick], names[other], results[(pick, other)]))
@@ -215,7 +217,7 @@ fn counted_layouts(
         }
     }
     random.shuffle(&mut matches);
-    let log = |write: &dyn Fn(usize, [&str; 2], &str) -> Vec<String>| -> Rows {
+    let log = |write: &dyn Fn(usize, [&str; 2], &str) -> Line| -> Rows {
         matches
             .iter()
             .enumerate()
