@@ -89,7 +89,7 @@ impl Claim<StrategicGame> for Vec<Equilibrium> {
             };
             require(holds, "an equilibrium")
         };
-        self.par_iter().map(check).collect()
+        self.par_iter().try_for_each(check)
     }
 }
 

@@ -63,7 +63,7 @@ impl Claim<CoalitionGame> for Vertices {
             };
             require(is_vertex, WHAT)
         };
-        self.list.par_iter().map(check_point).collect()
+        self.list.par_iter().try_for_each(check_point)
     }
 }
 
