@@ -25,6 +25,17 @@ pub struct Builtin {
     pub(super) constant: Option<fn(&str) -> Value>,
     pub(super) run: fn(&mut Call) -> Result<Value>,
     pub explain: Option<Explainer>,
+    pub(super) shortcut: Option<Shortcut>,
+    /// Whether it may `take` an argument, to change it in place.
+    pub(super) reuses_arguments: bool,
+}
+
+/// Answers the plainest calls of a built-in without a `Call`, and gives `None` for any other. It
+/// must have no effect, and must build nothing large.
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    One(fn(&Value) -> Option<Value>),
+    Two(fn(&Value, &Value) -> Option<Value>),
 }
 
 /// Writes the worked steps of a call that has just succeeded. Each heading opens a step.
@@ -80,6 +91,8 @@ impl Builtin {
             constant: None,
             run,
             explain: None,
+            shortcut: None,
+            reuses_arguments: false,
         }
     }
 
@@ -100,6 +113,14 @@ impl Builtin {
 
     pub fn explained(self, explain: Explainer) -> Self {
         Self { explain: Some(explain), ..self }
+    }
+
+    pub fn shortcut(self, shortcut: Shortcut) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
+    }
+
+    pub fn reusing_arguments(self) -> Self {
+        Self { reuses_arguments: true, ..self }
     }
 
     /// Lets a call hold named arguments that are meant for `Call::forward`.
@@ -128,7 +149,7 @@ pub struct Call<'a> {
     pub(super) builtin: &'static Builtin,
     pub(super) base: usize,
     /// The arguments as written, if the call is in a source file.
-    pub(super) arguments: &'a [Argument],
+    pub(super) arguments: &'a [Argument<Span>],
     pub(super) forwarded: &'a [(&'a Name, Value)],
     pub span: Span,
 }
@@ -183,6 +204,11 @@ impl Call<'_> {
     #[inline]
     pub fn value(&self, parameter: impl Parameter) -> &Value {
         &self.machine.stack[self.base + parameter.place(self.builtin)]
+    }
+
+    /// Takes an argument out of the call, so that it may have no other owner.
+    pub fn take(&mut self, parameter: impl Parameter) -> Value {
+        std::mem::take(&mut self.machine.stack[self.base + parameter.place(self.builtin)])
     }
 
     /// Whether the argument is left out, or is `none`.
@@ -255,11 +281,11 @@ impl Call<'_> {
         let unspread =
             self.arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));
         let span = unspread.enumerate().find_map(|(place, argument)| match argument {
-            Argument::Positional(node) if place == parameter && place < signature.positions => {
-                Some(node.span)
+            Argument::Positional(span) if place == parameter && place < signature.positions => {
+                Some(*span)
             }
-            Argument::Named(name, node) if name.text == signature.parameters[parameter].0 => {
-                Some(node.span)
+            Argument::Named(name, span) if name.text == signature.parameters[parameter].0 => {
+                Some(*span)
             }
             _ => None,
         });

@@ -4,11 +4,13 @@
 //! *group* that shares its captures and reaches its members by index. That lets them call each
 //! other in any order without a cycle of references.
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::games::GameCode;
+use super::bytecode::{Chunk, OptionsChunk};
+use super::games::{GameCode, OptionsCode, Rules};
 use super::signature::Signature;
 use super::value::{Summary, Value};
 use crate::diagnostic::Span;
@@ -17,6 +19,14 @@ use crate::syntax::ast::{BinaryOp, Comparison, Logic, Name, UnaryOp, Yield};
 pub struct Node {
     pub kind: NodeKind,
     pub span: Span,
+    /// A node that runs by itself, such as a clause of a game, keeps its instructions here.
+    pub fragment: OnceCell<Rc<Chunk>>,
+}
+
+impl Node {
+    pub fn new(kind: NodeKind, span: Span) -> Self {
+        Self { kind, span, fragment: OnceCell::new() }
+    }
 }
 
 pub enum NodeKind {
@@ -57,6 +67,8 @@ pub enum Access {
         group: usize,
         member: usize,
     },
+    /// An empty table for the results of a `memo fn`.
+    Memo,
 }
 
 pub struct Comprehension {
@@ -66,6 +78,7 @@ pub struct Comprehension {
 
 pub enum Loop {
     For(Pattern, Node),
+    Let(Pattern, Node),
     If(Node),
 }
 
@@ -79,10 +92,33 @@ pub struct CallSite {
     pub arguments: Vec<Argument>,
 }
 
-pub enum Argument {
-    Positional(Node),
-    Spread(Node),
-    Named(Name, Node),
+impl CallSite {
+    pub fn is_all_positional(&self) -> bool {
+        self.arguments.iter().all(|argument| matches!(argument, Argument::Positional(_)))
+    }
+}
+
+pub enum Argument<T = Node> {
+    Positional(T),
+    Spread(T),
+    Named(Name, T),
+}
+
+impl<T> Argument<T> {
+    pub fn value(&self) -> &T {
+        let (Self::Positional(value) | Self::Spread(value) | Self::Named(_, value)) = self;
+        value
+    }
+}
+
+impl Argument {
+    pub fn place(&self) -> Argument<Span> {
+        match self {
+            Self::Positional(node) => Argument::Positional(node.span),
+            Self::Spread(node) => Argument::Spread(node.span),
+            Self::Named(name, node) => Argument::Named(name.clone(), node.span),
+        }
+    }
 }
 
 pub struct Pattern {
@@ -106,10 +142,15 @@ pub struct Block {
 
 pub enum Statement {
     Let(Pattern, Node),
-    Assert(Node, Option<Node>),
+    Assert(Rc<Assertion>),
     For(Pattern, Node, Block),
     /// A bare expression: printed at the top of a file, and dropped in a function.
     Expression(Node),
+}
+
+pub struct Assertion {
+    pub condition: Node,
+    pub message: Option<Node>,
 }
 
 pub struct Function {
@@ -120,11 +161,30 @@ pub struct Function {
     pub slots: usize,
     pub groups: Vec<Rc<Group>>,
     pub body: Node,
+    /// A `memo fn` keeps its results at this place among its captures.
+    pub memo: Option<usize>,
+    pub compiled: Compiled,
+}
+
+/// Each way of running a function is compiled when it is first needed.
+#[derive(Default)]
+pub struct Compiled {
+    pub body: OnceCell<Rc<Chunk>>,
+    /// This offers the items of the function's result as options.
+    pub offering: OnceCell<Rc<Chunk>>,
+    pub options: OnceCell<OptionsChunk>,
 }
 
 impl Function {
     pub fn is_game(&self) -> bool {
         matches!(self.body.kind, NodeKind::Game(_))
+    }
+
+    /// The body and the options of a game that has options.
+    #[inline]
+    pub fn options(&self) -> Option<(&GameCode, &OptionsCode)> {
+        let NodeKind::Game(code) = &self.body.kind else { return None };
+        if let Rules::Combinatorial(options) = &code.rules { Some((code, options)) } else { None }
     }
 }
 
@@ -133,6 +193,8 @@ pub struct Group {
     pub members: Vec<Function>,
     /// How the frame that makes the closure reaches each captured value.
     pub captures: Vec<Access>,
+    /// If a member is a `memo fn`, that frame keeps the closure in this slot between its uses.
+    pub home: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -148,15 +210,26 @@ impl Closure {
         Self { summary: Summary::opaque(captures.iter()), group, member, captures }
     }
 
-    /// The closure of a function at the top of a file, which captures nothing.
+    /// The closure of a function at the top of a file, which captures no variable.
     pub fn alone(function: Function) -> Rc<Self> {
+        let captures = function.memo.iter().map(|_| Value::Memo(Rc::default())).collect();
         Rc::new(Self::new(
-            Rc::new(Group { members: vec![function], captures: Vec::new() }),
+            Rc::new(Group { members: vec![function], ..Group::default() }),
             0,
-            Rc::new([]),
+            captures,
         ))
     }
 
+    /// The closure of any member of its group.
+    pub fn sibling(self: &Rc<Self>, member: usize) -> Rc<Self> {
+        if member == self.member {
+            self.clone()
+        } else {
+            Rc::new(Self { member, ..(**self).clone() })
+        }
+    }
+
+    #[inline]
     pub fn function(&self) -> &Function {
         &self.group.members[self.member]
     }

@@ -14,13 +14,16 @@ pub const MAX_NESTED_ITEMS: u32 = 1_000_000_000;
 /// Bounds the recursion in comparing, printing and dropping a value.
 pub const MAX_VALUE_DEPTH: u16 = 10_000;
 pub const MAX_CALL_DEPTH: usize = 100_000;
+/// A call in tail position takes its caller's frame, at most this many times in a row.
+pub const MAX_TAIL_CALLS: u32 = 20_000_000;
+/// A built-in or a game runs the user's code on the native stack, so this is what bounds that stack.
+pub const MAX_NESTED_RUNS: usize = 2_000;
 pub const MAX_IMPORT_DEPTH: usize = 100;
 /// One `for` of asserts reports at most this many failures.
 pub const MAX_FAILURES: usize = 1_000;
 
-/// The stack that a session's thread must have. Calls may use three quarters of it; the rest is
-/// for the deepest expression and the deepest value.
-pub const STACK_BYTES: usize = 256 << 20;
+/// The stack for the nested runs, the deepest expression and the deepest value.
+pub const STACK_BYTES: usize = 64 << 20;
 
 pub fn check_items(count: usize) -> Result<()> {
     if count > MAX_ITEMS { Err(too_many_items()) } else { Ok(()) }

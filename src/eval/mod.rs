@@ -1,6 +1,7 @@
 //! From a tree to values: name resolution, the interpreter, the lowering of games, and the session.
 
 mod builtin;
+mod bytecode;
 mod code;
 pub mod games;
 mod host;
@@ -13,7 +14,7 @@ mod signature;
 mod trace;
 pub mod value;
 
-pub use builtin::{Builtin, Call, Parameter, Question, Role, Subject};
+pub use builtin::{Builtin, Call, Parameter, Question, Role, Shortcut, Subject};
 pub use host::{Files, Listener, read_error, write_error};
 pub use interpreter::{Interpreter, Mode, Outcome};
 pub use machine::{Machine, arithmetic};

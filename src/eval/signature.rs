@@ -75,6 +75,12 @@ impl Signature {
         positional >= self.least && (positional <= self.positions || self.rest.is_some())
     }
 
+    /// Whether this many arguments, given by position, are one for each parameter.
+    #[inline]
+    pub fn is_filled_by(&self, positional: usize) -> bool {
+        positional == self.positions && positional == self.parameters.len() && self.rest.is_none()
+    }
+
     pub fn position_of(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|(parameter, _)| parameter == name)
     }

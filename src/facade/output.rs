@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::stack::{VALUE_STACK_BYTES, drop_nested, with_stack};
+use super::stack::{STACK_BYTES, drop_nested, with_stack};
 use super::{BigRational, Error};
 use crate::diagnostic::{self, error};
 use crate::eval::Value;
@@ -47,7 +47,7 @@ impl Output {
     }
 
     fn convert<T>(&self, convert: impl FnOnce(&Value) -> T) -> T {
-        with_stack(VALUE_STACK_BYTES, || convert(&self.0))
+        with_stack(STACK_BYTES, || convert(&self.0))
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::stack::{VALUE_STACK_BYTES, with_stack};
+use super::stack::{STACK_BYTES, with_stack};
 use super::{Data, Disk, Error, Host, Limits, Output, Session};
 use crate::eval::{Interpreter, Mode};
 
@@ -100,6 +100,6 @@ impl Program {
         let limits = self.timeout.into_iter().fold(Limits::default(), Limits::time);
         let outputs = Session::with_limits(ReadOnlyDisk, limits).limited(work)?;
         // One stack serves all the outputs, each of which would otherwise borrow its own.
-        with_stack(VALUE_STACK_BYTES, move || outputs.iter().map(Output::data).collect())
+        with_stack(STACK_BYTES, move || outputs.iter().map(Output::data).collect())
     }
 }

@@ -2,10 +2,7 @@
 
 use std::hint::black_box;
 
-use crate::eval::limits::STACK_BYTES;
-
-/// Printing or dropping the deepest value fits in the part of the stack that calls leave free.
-pub const VALUE_STACK_BYTES: usize = STACK_BYTES / 4;
+pub use crate::eval::limits::STACK_BYTES;
 
 /// A stack that was made with `bytes` still counts as that large when a little of it is in use.
 fn least(bytes: usize) -> usize {
@@ -25,8 +22,8 @@ pub fn is_available(bytes: usize) -> bool {
 
 /// Drops what may hold deeply nested values. Without the stack for that, it is leaked.
 pub fn drop_nested<T>(values: T) {
-    if is_available(VALUE_STACK_BYTES) {
-        with_stack(VALUE_STACK_BYTES, || drop(values));
+    if is_available(STACK_BYTES) {
+        with_stack(STACK_BYTES, || drop(values));
     } else {
         std::mem::forget(values);
     }

@@ -15,7 +15,9 @@ use std::sync::LazyLock;
 
 use any_game::{explain, plot, solutions};
 pub use any_game::{layout, play};
-use general::{collections, combinatorics, files, numbers, texts};
+use general::{
+    chance, collections, combinatorics, files, numbers, reshaping, texts, whole_numbers,
+};
 use repeated::evolution;
 
 use crate::eval::Builtin;
@@ -24,7 +26,10 @@ type Topic = (&'static str, fn() -> Vec<Builtin>);
 
 const TOPICS: &[Topic] = &[
     ("Numbers", numbers::builtins),
+    ("Whole numbers", whole_numbers::builtins),
     ("Collections", collections::builtins),
+    ("Reshaping lists", reshaping::builtins),
+    ("Chance", chance::builtins),
     ("Counting", combinatorics::builtins),
     ("Text", texts::builtins),
     ("Any game", any_game::builtins),

@@ -31,7 +31,7 @@ impl Random {
     }
 
     /// Draws uniformly from 0 up to 1.
-    fn fraction(&mut self) -> f64 {
+    pub fn fraction(&mut self) -> f64 {
         (self.next_word() >> 11) as f64 / (1u64 << 53) as f64
     }
 

@@ -167,10 +167,6 @@ impl<Call: Clone + Ord> Position<Call> {
         &self.0
     }
 
-    pub fn into_parts(self) -> Vec<Part<Call>> {
-        self.0
-    }
-
     pub fn negated(&self) -> Self {
         self.0.iter().map(Part::negated).collect()
     }

@@ -26,7 +26,7 @@ impl Encoder {
             Value::Unset | Value::Nothing => Json::Null,
             Value::Truth(truth) => json!(truth),
             Value::Approximate(number) => json!(number.value),
-            Value::List(_) | Value::Set(_) | Value::SmallSet(_) => value
+            Value::List(_) | Value::Set(_) | Value::SmallSet(_) | Value::Cells(_) => value
                 .as_items()
                 .unwrap_or_default()
                 .iter()

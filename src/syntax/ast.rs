@@ -53,7 +53,15 @@ pub enum Yield<T> {
 #[derive(Debug, PartialEq)]
 pub enum Loop {
     For(Pattern, Expr),
+    Let(Pattern, Expr),
     If(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remembers {
+    Nothing,
+    /// It is a `memo fn`.
+    Results,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,7 +173,7 @@ pub struct Statement {
 pub enum StatementKind {
     Let(Pattern, Expr),
     /// `fn f(x) = e` has a block of that one expression.
-    Function(Name, Vec<Parameter>, Vec<Statement>),
+    Function(Name, Vec<Parameter>, Vec<Statement>, Remembers),
     Game(Name, Option<Vec<Parameter>>, Vec<Statement>),
     Import(Name, Option<Name>),
     Assert(Expr, Option<Expr>),

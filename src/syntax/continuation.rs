@@ -85,6 +85,10 @@ impl Splitter {
         match awaited {
             _ if first.kind == TokenKind::Comment => true,
             Awaited::Closer('}') => true,
+            // A comprehension may have a `let` among its clauses.
+            Awaited::Closer(']') if first.text == "let" => {
+                tokens(&self.text).any(|token| token.text == "for")
+            }
             Awaited::Closer(_) | Awaited::Operand => !STATEMENT_WORDS.contains(&first.text),
             _ if first.kind == TokenKind::Row => self.sequel == Some(Awaited::Row),
             Awaited::Then => first.text == "then",

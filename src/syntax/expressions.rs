@@ -3,6 +3,7 @@
 use super::ast::{Argument, BinaryOp, Comparison, Expr, ExprKind, Logic, Parameter, UnaryOp};
 use super::reader::{Pair, Parts, Reader, Rule};
 use crate::diagnostic::{Result, error};
+use crate::math::Rational;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
@@ -167,7 +168,16 @@ impl Reader<'_> {
                 }
                 _ => {
                     let mut inside = self.parts(pair);
-                    let index = self.next_expression(&mut inside)?;
+                    let mut index = self.next_expression(&mut inside)?;
+                    if let Some(dots) = inside.take_if(Rule::to_end) {
+                        let last =
+                            Expr { kind: ExprKind::Number(-Rational::ONE), span: self.span(&dots) };
+                        let span = index.span.to(last.span);
+                        index = Expr {
+                            kind: ExprKind::Binary(BinaryOp::Range, Box::new([index, last])),
+                            span,
+                        };
+                    }
                     inside.finish()?;
                     ExprKind::Index(Box::new([base, index]))
                 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::keywords::{CLAUSE_WORDS, JOINING_WORDS, RESERVED, STEP_WORDS};
+use super::keywords::{CLAUSE_WORDS, JOINING_WORDS, MEMO, RESERVED, STEP_WORDS};
 use super::tokens::{Token, TokenKind, tokens, tokens_from};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,6 +67,7 @@ fn word_shade(word: &str, previous: Option<&Token>, rest: &str, is_in_body: bool
         None
     } else if RESERVED.contains(&word)
         || is_clause && (CLAUSE_WORDS.contains(&word) || STEP_WORDS.contains(&word))
+        || word == MEMO && tokens(rest).next().is_some_and(|next| next.text == "fn")
         || follows_operand && JOINING_WORDS.contains(&word)
     {
         Some(Shade::Keyword)

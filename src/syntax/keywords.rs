@@ -25,9 +25,11 @@ pub const CLAUSE_WORDS: [&str; 11] = [
 pub const STEP_WORDS: [&str; 6] = ["chance", "together", "tell", "pay", "end", "go"];
 /// These are keywords only after an operand.
 pub const JOINING_WORDS: [&str; 6] = ["beats", "by", "chooses", "seen", "secretly", "as"];
+/// This is a keyword only before `fn`.
+pub const MEMO: &str = "memo";
 
 pub fn all() -> impl Iterator<Item = &'static str> {
-    RESERVED.into_iter().chain(CLAUSE_WORDS).chain(STEP_WORDS).chain(JOINING_WORDS)
+    RESERVED.into_iter().chain(CLAUSE_WORDS).chain(STEP_WORDS).chain(JOINING_WORDS).chain([MEMO])
 }
 
 #[cfg(test)]

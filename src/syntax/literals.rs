@@ -172,6 +172,10 @@ impl Reader<'_> {
                     self.pattern(inner.take()?)?,
                     self.next_expression(&mut inner)?,
                 )),
+                Rule::local => loops.push(Loop::Let(
+                    self.pattern(inner.take()?)?,
+                    self.next_expression(&mut inner)?,
+                )),
                 Rule::filter => loops.push(Loop::If(self.next_expression(&mut inner)?)),
                 _ => {}
             }

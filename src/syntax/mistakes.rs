@@ -237,6 +237,7 @@ impl Place<'_> {
 
     fn hint(&self) -> Option<String> {
         let hint = match (self.marker, self.found()) {
+            (_, "elif" | "elsif" | "elseif") => "write `else if`",
             (Rule::stray, _) => return self.stray_hint(),
             (Rule::no_clause | Rule::no_step, _) => return Some(self.keyword_hint()),
             (Rule::no_then, "{") => "outside `play`, a condition is written `if a then b else c`",
@@ -375,7 +376,21 @@ impl Place<'_> {
             "if" => "a condition comes first: `if a then b else c`",
             "else" => "a filter has no `else`; put `if a then b else c` before the `for`",
             ":" if self.within == Rule::index => "a slice is written `xs[2..4]`",
-            "," if self.within != Rule::index => "a list goes in brackets: `(a, b)`",
+            "," if self.within == Rule::index => {
+                "index one step at a time, `table[1][2]`; a game's cell is `payoffs(g, {row: 1, column: 2})`"
+            }
+            "," => "a list goes in brackets: `(a, b)`",
+            _ if self.within == Rule::braces && found.starts_with('|') => {
+                "a value such as {2 | -1} comes from `value` of a game with `options left` and `options \
+                 right`; a set is built as `{x for x in xs if …}`"
+            }
+            _ if self.follows_digit()
+                && found
+                    .strip_prefix('d')
+                    .is_some_and(|sides| sides.starts_with(char::is_numeric)) =>
+            {
+                "dice go in a text: `dice(\"3d6\")`"
+            }
             _ if self.follows_digit() && self.is(TokenKind::Word) => {
                 "write `*` to multiply: `2 * x`"
             }

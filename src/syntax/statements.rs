@@ -1,6 +1,8 @@
 //! Builds statements, and keeps what can be told of a broken one.
 
-use super::ast::{Expr, ExprKind, Name, Parameter, Pattern, Remains, Statement, StatementKind};
+use super::ast::{
+    Expr, ExprKind, Name, Parameter, Pattern, Remains, Remembers, Statement, StatementKind,
+};
 use super::reader::{Pair, Parts, Reader, Rule};
 use crate::diagnostic::{Result, Span, error, warning};
 
@@ -75,6 +77,8 @@ impl Reader<'_> {
                 self.block(parts.take()?),
             ),
             Rule::function => {
+                let remembers =
+                    parts.take_if(Rule::memo).map_or(Remembers::Nothing, |_| Remembers::Results);
                 let name = self.name(&parts.take()?);
                 let parameters = self.parameters(parts.take()?)?;
                 let body = match parts.take_if(Rule::block) {
@@ -87,7 +91,7 @@ impl Reader<'_> {
                         }]
                     }
                 };
-                StatementKind::Function(name, parameters, body)
+                StatementKind::Function(name, parameters, body, remembers)
             }
             Rule::game => StatementKind::Game(
                 self.name(&parts.take()?),
@@ -114,7 +118,7 @@ impl Reader<'_> {
     fn remains(&self, pair: Pair) -> Remains {
         let Some(form) = pair.into_inner().next() else { return Remains::Unknown };
         let rule = form.as_rule();
-        let first = form.into_inner().next();
+        let first = form.into_inner().find(|part| part.as_rule() != Rule::memo);
         match (rule, first) {
             (Rule::binding, Some(pattern)) => match self.pattern(pattern.clone()) {
                 Ok(whole) if pattern.as_rule() != Rule::no_name => {
@@ -152,7 +156,7 @@ impl Reader<'_> {
             StatementKind::Let(_, above)
             | StatementKind::Expression(above)
             | StatementKind::Assert(above, None) => above,
-            StatementKind::Function(_, _, body) => match body.last() {
+            StatementKind::Function(_, _, body, _) => match body.last() {
                 Some(Statement { kind: StatementKind::Expression(above), span })
                     if span.end == previous.span.end =>
                 {

@@ -11,7 +11,9 @@ pub fn join_forward_uses(requests: Vec<Request>) -> Vec<Request> {
     let mut defined_at = FxHashMap::default();
     for (place, request) in requests.iter().enumerate() {
         let mut words = tokens(code(request)).map(|token| token.text);
-        if let (Some("fn" | "game"), Some(name)) = (words.next(), words.next()) {
+        if let (Some("fn" | "game"), Some(name)) =
+            (words.find(|word| *word != "memo"), words.next())
+        {
             defined_at.entry(name).or_insert(place);
         }
     }

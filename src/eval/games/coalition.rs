@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{Game, Labels, Lowering};
 use crate::diagnostic::wording::{abridged, grouped, listed};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
-use crate::eval::code::{Node, NodeKind};
-use crate::eval::machine::Machine;
+use crate::eval::code::{Closure, Node, NodeKind};
+use crate::eval::machine::{Machine, QuickRule};
 use crate::eval::value::{Summary, Value};
 use crate::math::Rational;
 use crate::model::coalition::{
@@ -30,9 +30,8 @@ pub struct Coalitional {
 }
 
 struct Rule {
-    function: Value,
+    closure: Rc<Closure>,
     parameter_span: Span,
-    body_span: Span,
     /// The coalitions with a line of their own.
     exceptions: FxHashMap<Coalition, Rational>,
     /// The players in the order in which a set holds them.
@@ -65,7 +64,7 @@ impl Coalitional {
     }
 
     pub(super) fn summary(&self) -> Summary {
-        Summary::opaque(self.rule.iter().map(|rule| &rule.function))
+        Summary::opaque(self.rule.as_ref().map(|rule| Value::Closure(rule.closure.clone())).iter())
     }
 
     /// Whether every worth was given without a rule.
@@ -91,18 +90,28 @@ impl Coalitional {
             .iter()
             .for_each(|(coalition, worth)| worths[mask_of(coalition)] = Some(worth.clone()));
         let total = worths.len() as u64;
+        let mut quick = QuickRule::new(&rule.closure, 1, machine);
+        let mut set = Value::EMPTY_SET;
         let worth = |(mask, known): (usize, Option<Rational>)| {
             if mask % CALLS_PER_REPORT == 0 {
                 machine.budget.report("coalitions", mask as u64, Some(total))?;
             }
-            known.map_or_else(
-                || {
-                    self.ask(rule, machine, mask.count_ones() as usize, |player| {
-                        mask >> player & 1 == 1
-                    })
-                },
-                Ok,
-            )
+            // Counting up adds one player, and removes all those before.
+            if mask > 0 {
+                let joining = mask.trailing_zeros() as usize;
+                self.players.iter().take(joining).for_each(|player| set.remove(player));
+                set.insert(self.players[joining].copied());
+            }
+            if let Some(worth) = known {
+                return Ok(worth);
+            }
+            let mut worth = Rational::ZERO;
+            let is_quick = quick.number(std::iter::once(&set), &mut worth, machine);
+            quick.release();
+            match is_quick {
+                Some(()) => Ok(if self.is_cost { -worth } else { worth }),
+                None => self.ask(rule, machine, set.clone()),
+            }
         };
         let table =
             WorthTable::new(worths.into_iter().enumerate().map(worth).collect::<Result<_>>()?);
@@ -120,7 +129,16 @@ impl Coalitional {
         match (!rule.exceptions.is_empty()).then(|| rule.exceptions.get(&sorted())).flatten() {
             Some(worth) => Ok(worth.clone()),
             None if coalition.is_empty() => Ok(Rational::ZERO),
-            None => self.ask(rule, machine, coalition.len(), |player| is_member[player]),
+            None => {
+                let members = rule.set_order.iter().filter(|&&player| is_member[player]);
+                self.ask(
+                    rule,
+                    machine,
+                    Value::sorted_set(
+                        members.map(|&player| self.players[player].clone()).collect(),
+                    ),
+                )
+            }
         }
     }
 
@@ -128,25 +146,15 @@ impl Coalitional {
         self.worth(machine, &Vec::from_iter(0..self.players.len()))
     }
 
-    fn ask(
-        &self,
-        rule: &Rule,
-        machine: &mut Machine,
-        size: usize,
-        is_member: impl Fn(usize) -> bool,
-    ) -> Result<Rational> {
-        let mut set = Vec::with_capacity(size);
-        set.extend(
-            rule.set_order
-                .iter()
-                .filter(|&&player| is_member(player))
-                .map(|&player| self.players[player].clone()),
-        );
-        let worth = machine.call(&rule.function, [Value::sorted_set(set)], rule.parameter_span)?;
+    fn ask(&self, rule: &Rule, machine: &mut Machine, set: Value) -> Result<Rational> {
+        let worth = machine.call(
+            &Value::Closure(rule.closure.clone()),
+            [set.clone()],
+            rule.parameter_span,
+        )?;
         worth.exact(role(self.is_cost)).map(|worth| self.signed(worth)).map_err(|error| {
-            let coalition =
-                Vec::from_iter((0..self.players.len()).filter(|&player| is_member(player)));
-            error.at(rule.body_span).related(
+            let coalition = self.players.coalition(&set).unwrap_or_default();
+            error.at(rule.closure.function().body.span).related(
                 rule.parameter_span,
                 format!("for the coalition {}", self.coalition_name(&coalition)),
             )
@@ -237,19 +245,13 @@ impl Lowering<'_> {
                     CoalitionGame::Table(self.complete_table(&exceptions, code.is_cost)?).into()
             }
             Some(node) => {
-                let function = self.eval(node)?;
-                let Value::Closure(closure) = &function else {
+                let Value::Closure(closure) = self.eval(node)? else {
                     unreachable!("a rule is resolved to a closure")
                 };
                 let mut set_order = Vec::from_iter(0..self.players.len());
                 set_order.sort_by_key(|&player| &self.players[player]);
-                game.rule = Some(Rule {
-                    parameter_span: node.span,
-                    body_span: closure.function().body.span,
-                    function,
-                    exceptions,
-                    set_order,
-                });
+                game.rule =
+                    Some(Rule { parameter_span: node.span, closure, exceptions, set_order });
             }
         }
         Ok(game)

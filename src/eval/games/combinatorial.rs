@@ -3,13 +3,15 @@
 
 use std::rc::Rc;
 
-use super::Rules;
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{At, Code, Diagnostic, Result, error};
-use crate::eval::code::{Node, NodeKind};
-use crate::eval::machine::{Frame, Machine};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
+use crate::eval::code::Node;
+use crate::eval::machine::{Calls, Frame, Generator, Machine};
 use crate::eval::value::{GameCall, Part, Position, Value};
-use crate::solve::combinatorial::search::{self, Frontier, Options, Search, SearchError, Searched};
+use crate::model::combinatorial::Side;
+use crate::solve::combinatorial::search::{
+    self, CallId, Frontier, Search, SearchError, Searched, Summands,
+};
 
 pub enum OptionsCode {
     Shared(Node),
@@ -17,43 +19,84 @@ pub enum OptionsCode {
     Apart([Node; 2]),
 }
 
+impl OptionsCode {
+    pub fn clauses(&self) -> &[Node] {
+        match self {
+            Self::Shared(shared) => std::slice::from_ref(shared),
+            Self::Apart(clauses) => clauses,
+        }
+    }
+}
+
 /// The position for the call that `frame` holds.
 pub(super) fn position(machine: &Machine, frame: &Frame) -> Result<Value> {
-    let arguments = &machine.stack[frame.base..][..frame.function.signature.slots()];
+    let arguments = &machine.stack[frame.base..][..frame.function().signature.slots()];
     if arguments.iter().any(|argument| argument.summary().has_approximate) {
         return Err(error!(Approximate, "an approximate number cannot be part of a position")
             .help("make it exact with `round(x, digits: 6)`"));
     }
-    let call = GameCall { game: frame.own_closure(), arguments: arguments.into() };
+    let call = GameCall { game: frame.closure.sibling(frame.member), arguments: arguments.into() };
     Value::from(Position::from(Part::Custom(Rc::new(call), false))).within_limits()
 }
 
-impl search::Rules for Machine {
+/// The user's rules, as a search runs them.
+pub struct RunningRules<'a> {
+    machine: &'a mut Machine,
+    calls: &'a mut Calls,
+    open: Vec<(CallId, Generator)>,
+}
+
+impl search::Rules for RunningRules<'_> {
     type Call = Rc<GameCall>;
     type Error = Diagnostic;
 
-    fn options(&mut self, call: &Rc<GameCall>) -> Result<Options<Rc<GameCall>>> {
-        let NodeKind::Game(code) = &call.game.function().body.kind else {
-            unreachable!("only a game makes a position")
-        };
-        let Rules::Combinatorial(options) = &code.rules else {
-            unreachable!("only `options` make a position")
-        };
-        self.resume(&call.game, &call.arguments, |machine, frame| {
-            machine.run_block(&code.block, frame)?;
-            Ok(match options {
-                OptionsCode::Shared(shared) => Options::Shared(machine.positions(shared, frame)?),
-                OptionsCode::Apart([left, right]) => Options::Apart([
-                    machine.positions(left, frame)?,
-                    machine.positions(right, frame)?,
-                ]),
-            })
-        })
-        .map_err(|error| {
-            let is_told = error.related.iter().any(|label| label.span == code.name.span);
-            let text = format!("in the position {}", name(Part::Custom(call.clone(), false)));
-            if is_told { error } else { error.at(code.name.span).related(code.name.span, text) }
-        })
+    fn number(&mut self, call: &Self::Call) -> CallId {
+        self.calls.number(call)
+    }
+
+    fn call(&self, id: CallId) -> Self::Call {
+        Rc::new(self.calls.call(id))
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.calls.states.count(), self.calls.states.memory())
+    }
+
+    fn open(&mut self, id: CallId) -> Result<bool> {
+        let generator =
+            self.machine.open_rule(self.calls, id).map_err(|error| self.placed(error, id))?;
+        let are_shared = generator.has_shared_options();
+        self.open.push((id, generator));
+        Ok(are_shared)
+    }
+
+    fn start(&mut self, side: Side) {
+        self.machine.start_options(&self.open[self.open.len() - 1].1, side);
+    }
+
+    #[inline]
+    fn next_option(&mut self, summands: &mut Summands<Self::Call>) -> Result<bool> {
+        let (id, generator) = &self.open[self.open.len() - 1];
+        self.machine
+            .next_option(generator, self.calls, summands)
+            .map_err(|error| self.placed(error, *id))
+    }
+
+    fn close(&mut self) {
+        self.open.pop().iter().for_each(|(_, generator)| self.machine.close_rule(generator));
+    }
+}
+
+impl RunningRules<'_> {
+    #[cold]
+    fn placed(&self, error: Diagnostic, id: CallId) -> Diagnostic {
+        let call = Rc::new(self.calls.call(id));
+        let (code, _) = call.game.function().options().expect("only `options` make a position");
+        let span = code.name.span;
+        if error.related.iter().any(|label| label.span == span) {
+            return error;
+        }
+        error.at(span).related(span, format!("in the position {}", name(Part::Custom(call, false))))
     }
 }
 
@@ -62,40 +105,28 @@ fn name(part: Part) -> String {
 }
 
 impl Machine {
-    fn positions(&mut self, node: &Node, frame: &Frame) -> Result<Vec<Position>> {
-        let listed = self.eval(node, frame)?;
-        let items =
-            listed.as_items().filter(|_| !matches!(listed, Value::Map(_))).ok_or_else(|| {
-                let hint = matches!(listed, Value::Position(_))
-                    .then(|| "put it in brackets: `[…]`".into());
-                listed.mismatch("the options", "a list of positions").maybe_help(hint).at(node.span)
-            })?;
-        let position = |item: &Value| match item {
-            Value::Position(sum) => Ok(sum.position.clone()),
-            _ => Err(item.mismatch("an option", "a position").help(format!(
-                "call the game to make one, as in `{}(…)`; `nim(0)` is the position with no moves",
-                frame.function.signature.name
-            ))),
-        };
-        items.iter().map(position).collect::<Result<_>>().at(node.span)
-    }
-
     /// Asks about positions. What the search learns is kept for the next question.
     pub fn search<T>(
         &mut self,
-        ask: impl FnOnce(&mut Search<Self>) -> Searched<T, Self>,
+        ask: impl for<'a> FnOnce(&mut Search<RunningRules<'a>>) -> Searched<T, RunningRules<'a>>,
     ) -> Result<T> {
-        // A rule that asks a question itself finds no arena here, and starts its own.
-        let mut arena = self.positions.take().unwrap_or_default();
+        // A rule that asks a question itself finds nothing known here, and starts afresh.
+        let mut known = self.positions.take().unwrap_or_default();
+        let (arena, calls) = &mut *known;
         let budget = self.budget.clone();
-        let mut search = Search::new(self, &mut arena, &budget);
+        let mut rules = RunningRules { machine: self, calls, open: Vec::new() };
+        let mut search = Search::new(&mut rules, arena, &budget);
         let answer = ask(&mut search).map_err(|failure| match failure {
             SearchError::Rule(error) => unfinished(error, search.frontier()),
             SearchError::Solve(failure) => unfinished(failure.into(), search.frontier()),
             SearchError::Loop(cycle) => recurring(cycle),
-        })?;
-        self.positions = (!arena.is_crowded()).then_some(arena);
-        Ok(answer)
+        });
+        let is_worth_keeping = answer.is_ok() && !search.is_crowded();
+        if let Some((_, outermost)) = rules.open.first() {
+            rules.machine.close_rule(outermost);
+        }
+        self.positions = is_worth_keeping.then_some(known);
+        answer
     }
 }
 

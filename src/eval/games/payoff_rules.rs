@@ -5,7 +5,7 @@ use super::{Labels, Lowering};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{At, Result, Span, error};
 use crate::eval::code::{Closure, Node};
-use crate::eval::machine::{Machine, WordRule};
+use crate::eval::machine::{Machine, QuickRule};
 use crate::eval::value::Value;
 use crate::math::{Matrix, Rational};
 use crate::model::profiles::{all_profiles, multiset_count, next_multiset, next_profile};
@@ -101,47 +101,12 @@ struct Rule<'a> {
     body: Span,
     calls: u64,
     total: u64,
-    shortcut: Option<Shortcut>,
+    quick: QuickRule,
 }
 
-/// A rule compiled for games in which every move is a machine integer.
-struct Shortcut {
-    rule: WordRule,
-    moves: Vec<Vec<i64>>,
-    arguments: Vec<i64>,
-    sign: i64,
-}
-
-impl Shortcut {
-    fn new(
-        rule: &Closure,
-        moves: &[Labels],
-        style: PayoffStyle,
-        machine: &Machine,
-    ) -> Option<Self> {
-        Some(Self {
-            rule: WordRule::compile(
-                rule,
-                (style.form == PayoffForm::EachPlayer).then_some(moves.len()),
-                machine,
-            )?,
-            moves: moves
-                .iter()
-                .map(|moves| moves.iter().map(Value::as_i64).collect())
-                .collect::<Option<_>>()?,
-            arguments: vec![0; moves.len()],
-            sign: if style.is_cost { -1 } else { 1 },
-        })
-    }
-
-    #[inline]
-    fn payoff(&mut self, place: usize, profile: &[usize]) -> Option<Rational> {
-        for ((argument, moves), &choice) in self.arguments.iter_mut().zip(&self.moves).zip(profile)
-        {
-            *argument = moves[choice];
-        }
-        self.rule.result(place, &self.arguments)?.checked_mul(self.sign).map(Rational::whole)
-    }
+#[inline(always)]
+fn chosen<'a>(moves: &'a [Labels], profile: &'a [usize]) -> impl Iterator<Item = &'a Value> {
+    moves.iter().zip(profile).map(|(moves, &choice)| &moves[choice])
 }
 
 impl Rule<'_> {
@@ -155,9 +120,11 @@ impl Rule<'_> {
     }
 
     fn ask<T>(&mut self, profile: &[usize], read: impl FnOnce(&Value) -> Result<T>) -> Result<T> {
-        let arguments =
-            self.moves.iter().zip(profile).map(|(moves, &choice)| moves[choice].clone());
-        let cell = self.machine.call(self.function, arguments, self.parameters)?;
+        let cell = self.machine.call(
+            self.function,
+            chosen(self.moves, profile).cloned(),
+            self.parameters,
+        )?;
         read(&cell).map_err(|error| {
             error.at(self.body).related(
                 self.parameters,
@@ -166,23 +133,28 @@ impl Rule<'_> {
         })
     }
 
-    #[inline]
-    fn single(&mut self, profile: &[usize]) -> Result<Rational> {
+    #[inline(always)]
+    fn single(&mut self, profile: &[usize], payoff: &mut Rational) -> Result<()> {
         self.count_call()?;
         let style = self.style;
-        let quick = self.shortcut.as_mut().and_then(|shortcut| shortcut.payoff(0, profile));
-        quick.map_or_else(|| self.ask(profile, |cell| single_payoff(cell, style)), Ok)
+        match self.quick.number(chosen(self.moves, profile), payoff, self.machine) {
+            Some(()) if style.is_cost => *payoff = -&*payoff,
+            Some(()) => {}
+            None => *payoff = self.ask(profile, |cell| single_payoff(cell, style))?,
+        }
+        Ok(())
     }
 
     fn each(&mut self, profile: &[usize], payoffs: &mut [Rational]) -> Result<()> {
         self.count_call()?;
         let style = self.style;
-        let quick = self.shortcut.as_mut().and_then(|shortcut| {
-            payoffs.iter_mut().enumerate().try_for_each(|(player, payoff)| {
-                shortcut.payoff(player, profile).map(|found| *payoff = found)
-            })
-        });
-        quick.map_or_else(|| self.ask(profile, |cell| each_payoff(cell, style, payoffs)), Ok)
+        if self.quick.numbers(chosen(self.moves, profile), payoffs, self.machine).is_none() {
+            return self.ask(profile, |cell| each_payoff(cell, style, payoffs));
+        }
+        if style.is_cost {
+            payoffs.iter_mut().for_each(|payoff| *payoff = -&*payoff);
+        }
+        Ok(())
     }
 
     /// Makes a row for each of the first player's moves. `advance` steps through what the others
@@ -194,13 +166,13 @@ impl Rule<'_> {
     ) -> Result<Matrix> {
         let rows = self.moves[0].len();
         let mut profile = vec![0; self.moves.len()];
-        let mut cells = Vec::with_capacity(rows * columns);
+        let mut cells = vec![Rational::ZERO; rows * columns];
         self.total = (rows * columns) as u64;
-        for own in 0..rows {
+        for (own, row) in cells.chunks_mut(columns).enumerate() {
             profile.fill(0);
             profile[0] = own;
-            for _ in 0..columns {
-                cells.push(self.single(&profile)?);
+            for cell in row {
+                self.single(&profile, cell)?;
                 advance(&mut profile[1..]);
             }
         }
@@ -243,7 +215,11 @@ impl Rule<'_> {
 
     fn check_order_is_irrelevant(&mut self, game: &StrategicGame) -> Result<()> {
         for profile in all_profiles(game.shape()) {
-            if !profile[1..].is_sorted() && self.single(&profile)? != *game.payoff(0, &profile) {
+            let mut payoff = game.payoff(0, &profile).clone();
+            if !profile[1..].is_sorted() {
+                self.single(&profile, &mut payoff)?;
+            }
+            if payoff != *game.payoff(0, &profile) {
                 let mut sorted = profile.clone();
                 sorted[1..].sort_unstable();
                 let (one, other) =
@@ -288,7 +264,7 @@ impl Lowering<'_> {
         let shape: Vec<usize> = moves.iter().map(|moves| moves.len()).collect();
 
         let mut rule = Rule {
-            shortcut: Shortcut::new(closure, &moves, style, self.machine),
+            quick: QuickRule::new(closure, moves.len(), self.machine),
             machine: self.machine,
             function: &function,
             moves: &moves,

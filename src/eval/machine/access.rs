@@ -7,20 +7,8 @@ use super::arithmetic::{binary, range_extent};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::value::{Comparer, Entries, Value};
+use crate::math::Integer;
 use crate::syntax::ast::{BinaryOp, Comparison};
-
-#[inline(always)]
-pub(super) fn compare_words(op: Comparison, left: i64, right: i64) -> Option<bool> {
-    Some(match op {
-        Comparison::Equal => left == right,
-        Comparison::NotEqual => left != right,
-        Comparison::Less => left < right,
-        Comparison::AtMost => left <= right,
-        Comparison::Greater => left > right,
-        Comparison::AtLeast => left >= right,
-        Comparison::In | Comparison::NotIn => return None,
-    })
-}
 
 pub(super) fn compare(
     op: Comparison,
@@ -40,6 +28,17 @@ pub(super) fn compare(
     })
 }
 
+/// Answers `in` where that can neither fail nor take long.
+#[inline(always)]
+pub(super) fn holds_plainly(collection: &Value, item: &Value) -> Option<bool> {
+    match collection {
+        _ if !item.summary().is_plain() => None,
+        Value::List(items) => collection.summary().is_plain().then(|| items.contains(item)),
+        Value::Map(map) => Some(map.contains_key(item)),
+        _ => collection.has_member(item),
+    }
+}
+
 fn contains(collection: &Value, item: &Value, comparer: &Comparer) -> Result<bool> {
     match (collection, item) {
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
@@ -47,10 +46,10 @@ fn contains(collection: &Value, item: &Value, comparer: &Comparer) -> Result<boo
             .items("what follows `in`")?
             .iter()
             .try_fold(false, |found, member| Ok(found || comparer.equals(member, item)?)),
-        (Value::SmallSet(bits), _) => Ok(item.small_bit().is_some_and(|bit| bits & bit != 0)),
-        (Value::Set(members), _) => Ok(members.binary_search(item).is_ok()),
         (Value::Map(map), _) => Ok(map.contains_key(item)),
-        _ => Err(collection.mismatch("what follows `in`", "a list, a set or a map")),
+        _ => collection
+            .has_member(item)
+            .ok_or_else(|| collection.mismatch("what follows `in`", "a list, a set or a map")),
     }
 }
 
@@ -66,36 +65,52 @@ pub(super) fn is_in_range(
     }
 }
 
-pub(super) fn index(base: &Value, key: &Value) -> Result<Value> {
+/// Gives `None` where `index` would fail.
+#[inline(always)]
+pub(super) fn item(base: &Value, key: &Value) -> Option<Value> {
+    let place = |length: usize| match key.as_i64()? {
+        index @ 1.. => Some(index as usize - 1).filter(|&place| place < length),
+        index => length.checked_sub(index.unsigned_abs() as usize).filter(|_| index != 0),
+    };
     match base {
-        Value::Map(map) => {
-            key.check_key("a key")?;
-            map.get(key).cloned().ok_or_else(|| missing_key(map, key))
+        Value::List(items) => Some(items[place(items.len())?].copied()),
+        Value::Text(text) => {
+            Value::returned(place(text.length()).map(|place| text.part(place..place + 1)))
         }
-        Value::List(items) if key.is_number() => Ok(items[key.place_among(items.len())?].clone()),
-        Value::Text(text) if key.is_number() => {
-            let place = key.place_among(text.chars().count())?;
-            Ok(text.chars().skip(place).take(1).collect::<String>().into())
-        }
-        _ => Err(no_parts(base, key)),
+        Value::Map(map) if key.is_key() => Some(map.get(key)?.copied()),
+        _ => None,
     }
+}
+
+pub(super) fn index(base: &Value, key: &Value) -> Result<Value> {
+    item(base, key).ok_or_else(|| match base {
+        Value::Map(map) => key.check_key("a key").err().unwrap_or_else(|| missing_key(map, key)),
+        Value::List(_) | Value::Text(_)
+            if key.is_number()
+                && let Err(error) = key.place_among(base.length().unwrap_or(0)) =>
+        {
+            error
+        }
+        _ => no_parts(base, key),
+    })
 }
 
 pub(super) fn slice(base: &Value, from: &Value, to: &Value) -> Result<Value> {
     match base {
-        Value::List(items) => Ok(Value::list(&items[places(from, to, items.len())?])),
-        Value::Text(text) => {
-            let places = places(from, to, text.chars().count())?;
-            Ok(text.chars().skip(places.start).take(places.len()).collect::<String>().into())
-        }
-        _ => index(base, &binary(BinaryOp::Range, from, to)?),
+        Value::List(items) => Ok(Value::List(items.slice(places(from, to, items.len())?))),
+        Value::Text(text) => Ok(text.part(places(from, to, text.length())?)),
+        _ => index(base, &binary(BinaryOp::Range, from.clone(), to.clone())?),
     }
 }
 
 fn places(from: &Value, to: &Value, length: usize) -> Result<Range<usize>> {
     let counted_from_one = |end: &Value| {
-        let end = end.integer("an end of a slice")?;
-        Ok::<_, Diagnostic>(if end < 0.into() { end + length + 1 } else { end })
+        let end = match end.as_i64() {
+            Some(word) => word,
+            None if end.integer("an end of a slice")? < Integer::ZERO => i64::MIN,
+            None => i64::MAX,
+        };
+        Ok::<_, Diagnostic>(if end < 0 { end + length as i64 + 1 } else { end })
     };
     if counted_from_one(from)? > counted_from_one(to)? && from.as_i64() != Some(0) {
         return Ok(0..0);

@@ -24,6 +24,32 @@ pub(super) fn on_words(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
     }
 }
 
+/// Combines small sets, or fractions of words. `None` stands for anything else, or an error.
+#[inline(always)]
+pub(super) fn on_inline(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    match left {
+        Value::SmallSet(_) | Value::Cells(_) => left.combine_small_sets(set_op(op)?, right),
+        _ => Value::returned(on_fractions(op, left, right)),
+    }
+}
+
+#[inline(never)]
+fn on_fractions(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    let applies = !matches!(op, BinaryOp::Range | BinaryOp::Power | BinaryOp::Intersect);
+    (applies && left.is_inline() && right.is_inline()).then_some(())?;
+    exact(op, left.as_exact()?, right.as_exact()?).ok()
+}
+
+#[inline]
+fn set_op(op: BinaryOp) -> Option<SetOp> {
+    match op {
+        BinaryOp::Add => Some(SetOp::Union),
+        BinaryOp::Subtract => Some(SetOp::Difference),
+        BinaryOp::Intersect => Some(SetOp::Intersection),
+        _ => None,
+    }
+}
+
 pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
     match (op, operand) {
         (UnaryOp::Minus, Value::Number(number)) => Ok((-number).into()),
@@ -36,7 +62,42 @@ pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
     }
 }
 
-pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+/// A collection that has no other owner is changed in place.
+pub fn binary(op: BinaryOp, left: Value, right: Value) -> Result<Value> {
+    let is_prepended = right.is_worth_reusing() && left.length() < right.length();
+    let joined = match (op, left, right) {
+        (BinaryOp::Add, Value::Text(mut left), Value::Text(right)) => {
+            if left.len() + right.len() > MAX_TEXT_BYTES {
+                return Err(text_too_long());
+            }
+            left.append(&right);
+            return Ok(Value::Text(left));
+        }
+        (BinaryOp::Add, Value::List(mut left), Value::List(mut right)) => {
+            check_items(left.len() + right.len())?;
+            Value::List(if is_prepended {
+                right.prepend(&left);
+                right
+            } else {
+                left.append(&right);
+                left
+            })
+        }
+        (BinaryOp::Add, Value::Map(mut left), Value::Map(right)) if !right.is_empty() => {
+            right.iter().for_each(|(key, value)| left.put(key.clone(), value.clone()));
+            Value::Map(left)
+        }
+        (BinaryOp::Add, Value::Map(left), Value::Map(_)) => Value::map(left.iter()),
+        (_, left, right) => match set_op(op).filter(|_| left.is_set() && right.is_set()) {
+            Some(op) => left.combine_sets(op, right),
+            None => return scalar(op, &left, &right),
+        },
+    };
+    check_items(joined.length().unwrap_or(0))?;
+    joined.within_limits()
+}
+
+fn scalar(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     match (op, left, right) {
         (BinaryOp::Range, ..) => range(left, right),
         (BinaryOp::Power, Value::Number(base), Value::Number(exponent)) => power(base, exponent),
@@ -206,23 +267,9 @@ fn range(from: &Value, to: &Value) -> Result<Value> {
     Ok(Value::list((0..count).map(|step| &first + Rational::from(step))))
 }
 
+/// Adds and subtracts positions and their values.
 fn join(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     let joined = match (op, left, right) {
-        (BinaryOp::Add, Value::Text(left), Value::Text(right))
-            if left.len() + right.len() > MAX_TEXT_BYTES =>
-        {
-            return Err(text_too_long());
-        }
-        (BinaryOp::Add, Value::Text(left), Value::Text(right)) => {
-            Some([left.as_str(), right].concat().into())
-        }
-        (BinaryOp::Add, Value::List(left), Value::List(right)) => {
-            check_items(left.len() + right.len())?;
-            Some(Value::list(left.iter().chain(right.iter())))
-        }
-        (BinaryOp::Add, Value::Map(left), Value::Map(right)) => {
-            Some(Value::map(left.iter().chain(right.iter())))
-        }
         (BinaryOp::Add, Value::Position(left), Value::Position(right)) => {
             check_items(left.position.parts().len() + right.position.parts().len())?;
             Some(left.position.plus(&right.position).into())
@@ -235,18 +282,9 @@ fn join(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         | (BinaryOp::Subtract, Value::Form(_) | Value::Number(_), Value::Form(_)) => {
             Some(join(BinaryOp::Add, left, &sign(UnaryOp::Minus, right)?)?)
         }
-        (BinaryOp::Add, ..) => left.combine_sets(SetOp::Union, right),
-        (BinaryOp::Subtract, ..) => left.combine_sets(SetOp::Difference, right),
-        (BinaryOp::Intersect, ..) => left.combine_sets(SetOp::Intersection, right),
         _ => None,
     };
-    let joined = joined.ok_or_else(|| mismatch(op, left, right))?;
-    match &joined {
-        Value::Set(members) => check_items(members.len())?,
-        Value::Map(map) => check_items(map.len())?,
-        _ => {}
-    }
-    joined.within_limits()
+    joined.ok_or_else(|| mismatch(op, left, right))?.within_limits()
 }
 
 fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {

@@ -1,24 +1,27 @@
 //! Runs an `assert`, and says why it failed: which part is false, and what each side is.
 
 use super::differences::{first_difference, with_decimal};
-use super::expressions::BrokenLink;
 use super::{Frame, Machine};
 use crate::diagnostic::wording::clipped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
-use crate::eval::code::{Argument, CallSite, Node, NodeKind};
+use crate::eval::code::{Argument, Assertion, CallSite, Loop, Node, NodeKind};
 use crate::eval::value::{Comparer, Value};
 use crate::math::Budget;
 use crate::syntax::ast::{BinaryOp, Comparison, Logic, UnaryOp, Yield};
 
+struct BrokenLink<'n> {
+    op: Comparison,
+    sides: [(&'n Node, Value); 2],
+}
+
 impl Machine {
     pub(super) fn assert(
         &mut self,
-        condition: &Node,
-        message: Option<&Node>,
+        Assertion { condition, message }: &Assertion,
         frame: &Frame,
     ) -> Result<()> {
         self.tally.asserts += 1;
-        let outcome = self.test(condition, message, frame);
+        let outcome = self.test(condition, message.as_ref(), frame);
         self.listener.asserted(condition.span, outcome.as_ref().err(), &self.sources);
         outcome
     }
@@ -71,6 +74,24 @@ impl Machine {
         broken.map_or(Ok(()), |link| Err(comparison_failure(&link, &self.budget)))
     }
 
+    /// The first comparison of a chain that is false, with its two sides.
+    fn broken_link<'n>(
+        &mut self,
+        first: &'n Node,
+        links: impl Iterator<Item = (Comparison, &'n Node)>,
+        frame: &Frame,
+    ) -> Result<Option<BrokenLink<'n>>> {
+        let mut left = (first, self.eval(first, frame)?);
+        for (op, node) in links {
+            let right = (node, self.eval(node, frame)?);
+            if !self.compare(op, &left.1, &right.1, left.0.span.to(node.span))? {
+                return Ok(Some(BrokenLink { op, sides: [left, right] }));
+            }
+            left = right;
+        }
+        Ok(None)
+    }
+
     /// Evaluates parts of a false condition again, silently, to show their values.
     fn explain_false(&mut self, node: &Node, frame: &Frame) -> Diagnostic {
         let was_muted = std::mem::replace(&mut self.is_muted, true);
@@ -99,8 +120,26 @@ impl Machine {
         let ("all", Yield::List(condition)) = (callee.name(), &comprehension.yields) else {
             return None;
         };
-        self.iterate(&comprehension.loops, frame, &mut |machine| machine.require(condition, frame))
-            .err()
+        self.require_each(&comprehension.loops, condition, frame).err()
+    }
+
+    fn require_each(&mut self, clauses: &[Loop], condition: &Node, frame: &Frame) -> Result<()> {
+        let Some((clause, inner)) = clauses.split_first() else {
+            return self.require(condition, frame);
+        };
+        match clause {
+            Loop::For(pattern, collection) => {
+                return self.for_each(pattern, collection, frame, |machine, _| {
+                    machine.require_each(inner, condition, frame)
+                });
+            }
+            Loop::Let(pattern, value) => {
+                self.eval(value, frame).and_then(|value| self.bind(pattern, value, frame))?
+            }
+            Loop::If(filter) if self.condition(filter, frame)? => {}
+            Loop::If(_) => return Ok(()),
+        }
+        self.require_each(inner, condition, frame)
     }
 
     fn label_operands(
@@ -119,15 +158,7 @@ impl Machine {
                     .fold(failure, |failure, part| self.label_operands(failure, part, frame));
             }
             NodeKind::Compare(_, sides) => sides.iter().collect(),
-            NodeKind::Call(site) => site
-                .arguments
-                .iter()
-                .map(
-                    |(Argument::Positional(node)
-                     | Argument::Spread(node)
-                     | Argument::Named(_, node))| node,
-                )
-                .collect(),
+            NodeKind::Call(site) => site.arguments.iter().map(Argument::value).collect(),
             _ => Vec::new(),
         };
         for operand in operands.into_iter().filter(|operand| !is_literal(operand)) {

@@ -1,19 +1,53 @@
 //! Calls: arguments onto the stack, into their parameters' slots, and into the function.
 
-use super::{Frame, Machine, stack_address};
+use std::rc::Rc;
+
+use super::allocation::bytes_of;
+use super::frames::Activation;
+use super::{Frame, Global, Machine};
 use crate::diagnostic::wording::{clipped, grouped};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::builtin::{Builtin, Call};
-use crate::eval::code::{Access, Argument, CallSite, Closure, NodeKind};
+use crate::eval::bytecode::{CallPlan, Callee, Chunk, Purpose, Register};
+use crate::eval::code::{Access, Argument, Closure, Function, NodeKind};
 use crate::eval::games::sequential::Behaviour;
-use crate::eval::limits::{MAX_CALL_DEPTH, STACK_BYTES, check_items};
+use crate::eval::limits::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TAIL_CALLS, too_many_items};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::math::Rational;
 use crate::syntax::ast::Name;
 
+/// The outermost calls keep their frames even in tail position, so that an error can show them.
+const KEPT_CALLS: usize = 8;
+
 /// Arguments given by name. Those given by position are already on the stack, from `base` up.
 pub(in crate::eval) type Named<'a> = Vec<(&'a Name, Value)>;
+
+impl CallPlan {
+    /// The function that is called, if it is at hand and each argument has its slot by position.
+    #[inline(always)]
+    pub(super) fn plain_callee<'a>(
+        &self,
+        running: &'a Rc<Closure>,
+        globals: &'a [Global],
+    ) -> Option<(&'a Rc<Closure>, usize)> {
+        let (closure, member) = match self.callee {
+            Callee::Global(global)
+                if let Global::Ready(Value::Closure(closure)) = &globals[global] =>
+            {
+                (closure, closure.member)
+            }
+            Callee::Local(Access::Sibling(member)) => (running, member),
+            _ => return None,
+        };
+        self.fills(&closure.group.members[member]).then_some((closure, member))
+    }
+
+    #[inline(always)]
+    fn fills(&self, function: &Function) -> bool {
+        self.is_all_positional && function.signature.is_filled_by(self.arguments.len())
+    }
+}
 
 impl Machine {
     /// Calls a function for a built-in or a game. `span` is where to point if the call itself is
@@ -28,7 +62,7 @@ impl Machine {
         let base = self.stack.len();
         self.stack.extend(arguments);
         let result = self.apply(function, base, Vec::new(), None, span);
-        self.stack.truncate(base);
+        self.shrink_stack(base);
         result
     }
 
@@ -62,49 +96,175 @@ impl Machine {
         names.iter().map(default).collect()
     }
 
-    #[inline(never)]
-    pub(super) fn call_at(&mut self, site: &CallSite, span: Span, frame: &Frame) -> Result<Value> {
+    /// Runs `Op::Call` if it gives a known function its arguments in order, and says whether it did.
+    #[inline(always)]
+    pub(super) fn call_plainly(
+        &mut self,
+        running: &mut Activation,
+        to: Register,
+        call: u32,
+    ) -> Result<bool> {
+        let plan = &running.chunk.calls[call as usize];
+        let (closure, member) = match plan.plain_callee(&running.closure, &self.globals) {
+            Some((closure, member)) => (closure.clone(), member),
+            None if let Callee::Local(Access::Close { group, member }) = plan.callee
+                && plan.fills(&running.frame().function().groups[group].members[member]) =>
+            {
+                (self.close(group, member, &running.frame())?, member)
+            }
+            None => return Ok(false),
+        };
         let base = self.stack.len();
-        let result =
-            self.push_arguments(&site.arguments, frame).and_then(|named| match &site.callee.kind {
-                NodeKind::Reach(Access::Sibling(member)) => {
-                    self.enter(frame.closure, *member, base, named, span)
-                }
-                NodeKind::Constant(function) => self.apply(function, base, named, Some(site), span),
-                _ => self
-                    .eval(&site.callee, frame)
-                    .and_then(|function| self.apply(&function, base, named, Some(site), span)),
-            });
-        self.stack.truncate(base);
-        result
+        for &operand in &plan.arguments {
+            self.registers(running).take(operand, running.at).push_onto(&mut self.stack);
+        }
+        self.descend(running, closure, member, base, to, plan.purpose).map(|()| true)
     }
 
+    /// Runs any `Op::Call`.
+    #[inline(never)]
+    pub(super) fn call_planned(
+        &mut self,
+        running: &mut Activation,
+        to: Register,
+        call: u32,
+    ) -> Result<()> {
+        let plan = &running.chunk.calls[call as usize];
+        let span = running.span();
+        let base = self.stack.len();
+        let named = self.push_planned(running, plan)?;
+        let callee = match plan.callee {
+            Callee::Operand(operand) => self.registers(running).get(operand).clone(),
+            Callee::Global(global) => self.global(global, plan.callee_span)?,
+            Callee::Local(Access::Sibling(_)) => Value::Closure(running.closure.clone()),
+            Callee::Local(access) => self.reach(access, &running.frame())?,
+        };
+        let Value::Closure(closure) = callee else {
+            let result = self.apply(&callee, base, named, Some(plan), span)?;
+            self.shrink_stack(base);
+            self.registers(running).set(to, result);
+            running.at += 1;
+            return Ok(());
+        };
+        let member = if let Callee::Local(Access::Sibling(member)) = plan.callee {
+            member
+        } else {
+            closure.member
+        };
+        self.open_frame(&closure, member, base, named)?;
+        self.descend(running, closure, member, base, to, plan.purpose)
+    }
+
+    /// Makes a function whose arguments lie from `base` the one that is running.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        running: &mut Activation,
+        closure: Rc<Closure>,
+        member: usize,
+        mut base: usize,
+        to: Register,
+        purpose: Purpose,
+    ) -> Result<()> {
+        self.budget.check()?;
+        let frame = Frame { base, closure: &closure, member };
+        let chunk = match purpose {
+            Purpose::Options => {
+                let offering = &frame.function().compiled.offering;
+                offering.get_or_init(|| self.compiler(&frame).offering_body()).clone()
+            }
+            Purpose::Value | Purpose::Tail => self.body(&frame),
+        };
+        let call = Some(running.span());
+        let is_tail = purpose == Purpose::Tail && self.depth >= KEPT_CALLS;
+        let (mut result, mut tail_calls) = (to, 0);
+        if is_tail {
+            if running.tail_calls == MAX_TAIL_CALLS {
+                return Err(endless(&frame.function().signature.name));
+            }
+            let arguments = self.stack.len() - base;
+            for place in 0..arguments {
+                self.stack[base + place].moved().put_in(|| &mut self.stack[running.base + place]);
+            }
+            self.shrink_stack(running.base + arguments);
+            (base, result, tail_calls) = (running.base, running.result, running.tail_calls + 1);
+        } else {
+            self.check_depth()?;
+            self.depth += 1;
+        }
+        self.grow_stack(base + chunk.registers);
+        let member = member as u32;
+        let called = Activation { chunk, closure, base, at: 0, member, result, tail_calls, call };
+        let caller = std::mem::replace(running, called);
+        if !is_tail {
+            self.waiting.push(caller);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn body(&self, frame: &Frame) -> Rc<Chunk> {
+        frame.function().compiled.body.get_or_init(|| self.compiler(frame).body()).clone()
+    }
+
+    #[inline]
+    fn check_depth(&self) -> Result<()> {
+        if self.depth < MAX_CALL_DEPTH { Ok(()) } else { Err(too_deep(self.depth)) }
+    }
+
+    #[inline(always)]
+    fn push_planned<'a>(&mut self, running: &Activation, plan: &'a CallPlan) -> Result<Named<'a>> {
+        let base = self.stack.len();
+        let mut named = Vec::new();
+        for (&operand, written) in plan.arguments.iter().zip(&plan.written) {
+            let mut registers = self.registers(running);
+            let value = if plan.hands_over {
+                registers.take(operand, running.at)
+            } else {
+                registers.get(operand).copied()
+            };
+            match written {
+                Argument::Positional(_) => value.push_onto(&mut self.stack),
+                Argument::Named(name, _) => named.push((name, value)),
+                Argument::Spread(span) => self.spread(&value, base).at(*span)?,
+            }
+        }
+        Ok(named)
+    }
+
+    /// Evaluates the arguments of a `go`.
     #[inline]
     pub(in crate::eval) fn push_arguments<'a>(
         &mut self,
         arguments: &'a [Argument],
         frame: &Frame,
     ) -> Result<Named<'a>> {
-        let mut named = Vec::new();
+        // They wait elsewhere, so that the frame stays on top while the later ones are computed.
+        let start = self.pending.len();
         for argument in arguments {
+            let value =
+                self.eval(argument.value(), frame).inspect_err(|_| self.pending.truncate(start))?;
+            self.pending.push(value);
+        }
+        let base = self.stack.len();
+        let mut named = Vec::new();
+        if arguments.iter().all(|argument| matches!(argument, Argument::Positional(_))) {
+            self.stack.extend(self.pending.drain(start..));
+            return Ok(named);
+        }
+        for (argument, value) in arguments.iter().zip(self.pending.split_off(start)) {
             match argument {
-                Argument::Positional(node) => match self.word(node, frame.base) {
-                    Some(word) => self.stack.push(word.into()),
-                    None => {
-                        let value = self.eval(node, frame)?;
-                        self.stack.push(value);
-                    }
-                },
-                Argument::Named(name, node) => named.push((name, self.eval(node, frame)?)),
-                Argument::Spread(node) => {
-                    let spread = self.eval(node, frame)?;
-                    self.stack
-                        .extend_from_slice(&spread.items("what `...` spreads").at(node.span)?);
-                    check_items(self.stack.len() / 2).at(node.span)?;
-                }
+                Argument::Positional(_) => self.stack.push(value),
+                Argument::Named(name, _) => named.push((name, value)),
+                Argument::Spread(node) => self.spread(&value, base).at(node.span)?,
             }
         }
         Ok(named)
+    }
+
+    fn spread(&mut self, items: &Value, base: usize) -> Result<()> {
+        self.stack.extend_from_slice(&items.items("what `...` spreads")?);
+        if self.stack.len() - base > 2 * MAX_ITEMS { Err(too_many_items()) } else { Ok(()) }
     }
 
     #[inline]
@@ -113,16 +273,15 @@ impl Machine {
         function: &Value,
         base: usize,
         named: Named,
-        site: Option<&CallSite>,
+        plan: Option<&CallPlan>,
         span: Span,
     ) -> Result<Value> {
         match function {
-            Value::Closure(closure) => self.enter(closure, closure.member, base, named, span),
-            Value::Builtin(builtin) => self.run_builtin(builtin, base, named, site, span).at(span),
-            _ => {
-                self.apply_other(function, base, named, site.map(|site| site.callee.span)).at(span)
-            }
+            Value::Closure(closure) => self.enter(closure, base, named, span),
+            Value::Builtin(builtin) => self.run_builtin(builtin, base, named, plan, span),
+            _ => self.apply_other(function, base, named, plan.map(|plan| plan.callee_span)),
         }
+        .at(span)
     }
 
     #[inline(never)]
@@ -159,7 +318,7 @@ impl Machine {
         builtin: &'static Builtin,
         base: usize,
         mut named: Named,
-        site: Option<&CallSite>,
+        plan: Option<&CallPlan>,
         span: Span,
     ) -> Result<Value> {
         let forwarded: Named = if builtin.signature.forwards {
@@ -168,11 +327,12 @@ impl Machine {
             Vec::new()
         };
         self.place_arguments(builtin, base, named)?;
-        let arguments = site.map_or(&[][..], |site| &site.arguments);
+        let arguments = plan.map_or(&[][..], |plan| &plan.written);
         let mut call =
             Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span };
         let result = (builtin.run)(&mut call)?.within_limits()?;
-        self.built(result)
+        self.note_built(bytes_of(&result))?;
+        Ok(result)
     }
 
     /// Arranges a built-in's arguments, and fills in its defaults.
@@ -220,121 +380,71 @@ impl Machine {
         Ok(())
     }
 
-    /// Turns the arguments on the stack into the frame of `member` of the closure's group.
-    #[inline]
+    /// Turns the arguments on the stack into the first slots of `member` of the closure's group.
+    #[inline(always)]
     pub(in crate::eval) fn open_frame<'a>(
         &mut self,
-        closure: &'a Closure,
+        closure: &'a Rc<Closure>,
         member: usize,
         base: usize,
         named: Named,
     ) -> Result<Frame<'a>> {
-        let frame = Frame { base, function: &closure.group.members[member], closure };
-        let signature = &frame.function.signature;
-        let given = self.stack.len() - base;
-        self.arrange(signature, base, named)?;
-        if signature.rest.is_some() {
-            let rest = Value::list(self.stack.split_off(base + signature.positions));
-            self.stack.push(rest.within_limits()?);
-        }
-        if self.stack.len() < base + frame.function.slots {
-            self.stack.resize(base + frame.function.slots, Value::Unset);
-        }
-        for (slot, default) in frame.function.defaults.iter().enumerate().skip(given) {
-            if let (Value::Unset, Some(default)) = (&self.stack[base + slot], default) {
-                self.stack[base + slot] = self.eval(default, &frame)?;
-            }
+        let frame = Frame { base, closure, member };
+        if !named.is_empty() || !frame.function().signature.is_filled_by(self.stack.len() - base) {
+            self.complete_arguments(&frame, named)?;
         }
         Ok(frame)
     }
 
+    #[inline(never)]
+    fn complete_arguments(&mut self, frame: &Frame, named: Named) -> Result<()> {
+        let function = frame.function();
+        let base = frame.base;
+        self.arrange(&function.signature, base, named)?;
+        if function.signature.rest.is_some() {
+            let rest = Value::from_items(self.stack.split_off(base + function.signature.positions));
+            self.stack.push(rest.within_limits()?);
+        }
+        self.grow_stack(base + function.slots);
+        for (slot, default) in function.defaults.iter().enumerate() {
+            if let (Value::Unset, Some(default)) = (&self.stack[base + slot], default) {
+                self.stack[base + slot] = self.eval(default, frame)?;
+            }
+        }
+        Ok(())
+    }
+
     fn enter(
         &mut self,
-        closure: &Closure,
-        member: usize,
+        closure: &Rc<Closure>,
         base: usize,
         named: Named,
         span: Span,
     ) -> Result<Value> {
-        self.descend().at(span)?;
-        let result = self.open_frame(closure, member, base, named).at(span).and_then(|frame| {
-            self.eval(&frame.function.body, &frame)
-                .map_err(|error| self.in_call(error, &frame, span))
-        });
-        self.ascend();
-        result
-    }
-
-    /// Opens a frame again whose first slots were put aside, for a game whose body runs later than
-    /// its call.
-    pub(in crate::eval) fn resume<T>(
-        &mut self,
-        closure: &Closure,
-        slots: &[Value],
-        run: impl FnOnce(&mut Self, &Frame) -> Result<T>,
-    ) -> Result<T> {
-        self.descend()?;
-        let frame = Frame { base: self.stack.len(), function: closure.function(), closure };
-        self.stack.extend_from_slice(slots);
-        self.stack.resize(frame.base + frame.function.slots, Value::Unset);
-        let result = run(self, &frame);
-        self.stack.truncate(frame.base);
-        self.ascend();
-        result
-    }
-
-    /// Counts one more call in progress. `ascend` must follow where this succeeds.
-    #[inline]
-    pub(in crate::eval) fn descend(&mut self) -> Result<()> {
         self.budget.check()?;
-        if self.depth >= MAX_CALL_DEPTH
-            || self.stack_origin.abs_diff(stack_address()) > STACK_BYTES / 4 * 3
-        {
-            return Err(too_deep(self.depth));
-        }
-        self.depth += 1;
-        Ok(())
+        self.check_depth()?;
+        let frame = self.open_frame(closure, closure.member, base, named)?;
+        self.run_to_end(Activation::new(self.body(&frame), &frame, Some(span)))
     }
 
-    #[inline]
-    pub(in crate::eval) fn ascend(&mut self) {
-        self.depth -= 1;
-    }
-
-    /// Says which arguments the function had, for the innermost calls and the outermost.
-    #[cold]
-    pub(in crate::eval) fn in_call(
-        &self,
-        mut error: Diagnostic,
-        frame: &Frame,
-        span: Span,
-    ) -> Diagnostic {
-        const INNERMOST: usize = 3;
-        error.calls += 1;
-        let signature = &frame.function.signature;
-        let names = signature.parameters.iter().map(|(name, _)| name).chain(&signature.rest);
-        let is_repeat = error.related.iter().any(|label| label.span == span);
-        if is_repeat
-            || error.calls > INNERMOST && self.depth > 1
-            || names.clone().next().is_none() && frame.function.is_game()
-        {
-            return error.at(span);
-        }
-        let arguments: Vec<_> = names
-            .zip(&self.stack[frame.base..])
-            .map(|(name, value)| format!("{name} = {}", value.abridged(60)))
-            .collect();
-        let text = if arguments.is_empty() {
-            format!("in this call of `{}`", signature.name)
-        } else {
-            format!("`{}` was called with {}", signature.name, clipped(&arguments.join(", "), 200))
+    pub(super) fn build_game(&mut self, frame: &Frame) -> Result<Value> {
+        let NodeKind::Game(game) = &frame.function().body.kind else {
+            unreachable!("it is a game's body")
         };
-        error.at(span).related(span, text)
+        game.build(self, frame)
     }
 }
 
+const HOW_TO_STOP: &str = "a function that calls itself needs a case in which it stops";
+
 #[cold]
 fn too_deep(depth: usize) -> Diagnostic {
-    let error = error!(TooDeep, "calls are nested too deeply: {} are in progress", grouped(depth));
-    error.help("a function that calls itself needs a case in which it stops")
+    error!(TooDeep, "calls are nested too deeply: {} are in progress", grouped(depth))
+        .help(HOW_TO_STOP)
+}
+
+#[cold]
+fn endless(name: &str) -> Diagnostic {
+    error!(TooDeep, "`{name}` has not ended after {} calls in a row", grouped(MAX_TAIL_CALLS))
+        .help(HOW_TO_STOP)
 }

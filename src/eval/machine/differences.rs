@@ -77,7 +77,10 @@ pub(super) fn first_difference(
                 Some(only(
                     side,
                     "member",
-                    this.combine_sets(SetOp::Difference, other)?.as_items()?.first()?,
+                    this.clone()
+                        .combine_sets(SetOp::Difference, other.clone())
+                        .as_items()?
+                        .first()?,
                 ))
             }),
         _ if !path.is_empty() => Some(format!(

@@ -1,24 +1,33 @@
-//! The interpreter: it walks resolved code over one stack of slots.
+//! The machine that runs bytecode. Its registers and its frames live on the heap.
+//!
+//! `quick` runs instructions on words and small collections. It leaves the rest to `operations` and
+//! `calls`, so every other kind of number, and every comparison that may be in doubt, passes through
+//! `Machine::binary` and `Machine::compare`.
 
 mod access;
 mod allocation;
 pub mod arithmetic;
 mod asserts;
 mod calls;
-mod collections;
 mod differences;
-mod expressions;
 mod files;
+mod fragments;
+mod frames;
+mod generators;
+mod operations;
+mod quick;
+mod registers;
+mod rules;
 mod statements;
-mod word_rules;
+pub(super) mod turns;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use calls::Named;
-pub(super) use collections::Turns;
-pub(super) use word_rules::WordRule;
+use frames::Activation;
+pub(super) use generators::{Calls, Generator};
+pub(super) use rules::QuickRule;
 
 use super::builtin::Builtin;
 use super::code::{Closure, Function};
@@ -43,11 +52,15 @@ pub struct Machine {
     /// While an imported file runs, nothing is printed or saved.
     pub(super) is_muted: bool,
     /// What searches have learnt of positions.
-    pub(super) positions: Option<Arena<Rc<GameCall>>>,
+    pub(super) positions: Option<Box<(Arena<Rc<GameCall>>, Calls)>>,
     warned: FxHashSet<Span>,
+    /// The functions that wait for a call to return, or for a search to want another option.
+    waiting: Vec<Activation>,
+    /// The items of the list comprehensions in progress.
+    pending: Vec<Value>,
+    /// The number of calls in progress.
     depth: usize,
-    /// An address near the start of the thread's stack.
-    stack_origin: usize,
+    nested_runs: usize,
     /// The rough size of the values built since the listener last heard of any.
     bytes_built: usize,
 }
@@ -73,34 +86,20 @@ pub(super) struct Tally {
     pub was_stopped: bool,
 }
 
-/// A running function.
+/// The slots of a function, for running parts of it one at a time.
 #[derive(Clone, Copy)]
 pub(super) struct Frame<'a> {
     pub base: usize,
-    pub function: &'a Function,
     /// Any closure of the function's group: they share their captures.
-    pub closure: &'a Closure,
+    pub closure: &'a Rc<Closure>,
+    pub member: usize,
 }
 
-impl Frame<'_> {
-    /// The closure of the running function itself.
-    pub fn own_closure(&self) -> Closure {
-        let member = self
-            .closure
-            .group
-            .members
-            .iter()
-            .position(|member| std::ptr::eq(member, self.function));
-        Closure {
-            member: member.expect("a frame's function is in its closure's group"),
-            ..self.closure.clone()
-        }
+impl<'a> Frame<'a> {
+    #[inline]
+    pub fn function(&self) -> &'a Function {
+        &self.closure.group.members[self.member]
     }
-}
-
-fn stack_address() -> usize {
-    let marker = 0u8;
-    std::ptr::from_ref(&marker).addr()
 }
 
 impl Machine {
@@ -123,16 +122,17 @@ impl Machine {
             is_muted: false,
             positions: None,
             warned: FxHashSet::default(),
+            waiting: Vec::new(),
+            pending: Vec::new(),
             depth: 0,
-            stack_origin: 0,
+            nested_runs: 0,
             bytes_built: 0,
         }
     }
 
-    /// Each run has a tally of its own, and may be on another stack than the one before.
+    /// Each run has a tally of its own.
     pub(super) fn start_run(&mut self) {
         self.tally = Tally::default();
-        self.stack_origin = stack_address();
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) {

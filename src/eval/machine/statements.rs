@@ -1,10 +1,12 @@
-//! Runs statements: inside a function, where the first error ends the call, and at the top of a
-//! file, where an error stops only what depends on it.
+//! Runs the statements that stand outside functions: in a game, where the first error ends it, and
+//! at the top of a file, where an error stops only what depends on it.
 
-use super::{Frame, Global, Machine};
+use std::rc::Rc;
+
+use super::{Frame, Global, Machine, turns};
 use crate::diagnostic::wording::{counted, grouped};
-use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
-use crate::eval::code::{Block, Closure, NodeKind, Pattern, Statement, Target};
+use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
+use crate::eval::code::{Block, Closure, Node, NodeKind, Pattern, Statement, Target};
 use crate::eval::limits::MAX_FAILURES;
 use crate::eval::value::Value;
 
@@ -19,6 +21,20 @@ struct TopStatement {
     last_shown: Option<Value>,
 }
 
+pub(super) fn unpacked(value: &Value, count: usize) -> Result<&[Value]> {
+    match value {
+        Value::List(items) if items.len() == count => Ok(items),
+        _ => Err(not_unpacked(value, count)),
+    }
+}
+
+pub(super) fn not_unpacked(value: &Value, count: usize) -> Diagnostic {
+    let hint = "going through a map gives its keys; for pairs, use `zip(keys(m), values(m))`";
+    value
+        .mismatch("what is unpacked here", &format!("a list of {}", counted(count, "item")))
+        .maybe_help(matches!(value, Value::Text(_)).then(|| hint.into()))
+}
+
 impl Machine {
     #[inline]
     pub(in crate::eval) fn bind(
@@ -30,37 +46,32 @@ impl Machine {
         match &pattern.target {
             Target::Local(slot) => self.stack[frame.base + slot] = value,
             Target::Global(global) => self.globals[*global] = Global::Ready(value),
-            Target::Unpack(parts) => self.unpack(parts, &value, pattern.span, frame)?,
+            Target::Unpack(parts) => {
+                for (part, item) in
+                    parts.iter().zip(unpacked(&value, parts.len()).at(pattern.span)?)
+                {
+                    self.bind(part, item.clone(), frame)?;
+                }
+            }
         }
         Ok(())
     }
 
-    fn unpack(
+    /// Binds `pattern` to each item in turn. An error says which item it met.
+    pub(super) fn for_each(
         &mut self,
-        parts: &[Pattern],
-        value: &Value,
-        span: Span,
+        pattern: &Pattern,
+        collection: &Node,
         frame: &Frame,
+        mut body: impl FnMut(&mut Self, &Value) -> Result<()>,
     ) -> Result<()> {
-        match value {
-            Value::List(items) if items.len() == parts.len() => parts
-                .iter()
-                .zip(items.iter())
-                .try_for_each(|(part, item)| self.bind(part, item.clone(), frame)),
-            _ => {
-                let hint = matches!(value, Value::Text(_)).then(|| {
-                    "going through a map gives its keys; for pairs, use `zip(keys(m), values(m))`"
-                        .into()
-                });
-                Err(value
-                    .mismatch(
-                        "what is unpacked here",
-                        &format!("a list of {}", counted(parts.len(), "item")),
-                    )
-                    .at(span)
-                    .maybe_help(hint))
-            }
+        let mut turns = self.turns(collection, frame)?;
+        while let Some(item) = turns::advance(&mut turns) {
+            self.budget.check().map_err(|stop| Diagnostic::from(stop).at(collection.span))?;
+            self.bind(pattern, item.clone(), frame)?;
+            body(self, &item).map_err(|error| self.in_turn(error, pattern.span, &item))?;
         }
+        Ok(())
     }
 
     pub(in crate::eval) fn clear_stale(&mut self, block: &Block, frame: &Frame) {
@@ -81,9 +92,7 @@ impl Machine {
             Statement::Let(pattern, value) => {
                 self.eval(value, frame).and_then(|value| self.bind(pattern, value, frame))
             }
-            Statement::Assert(condition, message) => {
-                self.assert(condition, message.as_ref(), frame)
-            }
+            Statement::Assert(assertion) => self.assert(assertion, frame),
             Statement::For(pattern, collection, body) => {
                 self.for_each(pattern, collection, frame, |machine, _| {
                     machine.run_block(body, frame)
@@ -95,10 +104,10 @@ impl Machine {
 
     /// Runs the function that holds one statement of a file, and reports its errors. Gives the last
     /// value printed.
-    pub(in crate::eval) fn run_top(&mut self, unit: &Closure) -> Option<Value> {
+    pub(in crate::eval) fn run_top(&mut self, unit: &Rc<Closure>) -> Option<Value> {
         let function = unit.function();
         let mut top = TopStatement::default();
-        let frame = Frame { base: self.stack.len(), function, closure: unit };
+        let frame = Frame { base: self.stack.len(), closure: unit, member: 0 };
         self.stack.resize(frame.base + function.slots, Value::Unset);
         if let NodeKind::Block(block) = &function.body.kind
             && let Err(error) = self.run_top_block(&block.0, &frame, &mut top)
@@ -137,7 +146,7 @@ impl Machine {
                     .turns
                     .iter()
                     .fold(error, |error, (pattern, item)| self.in_turn(error, *pattern, item));
-                self.report(&error.at(frame.function.body.span));
+                self.report(&error.at(frame.function().body.span));
             }
             if matches!(statement, Statement::Let(..)) {
                 break;
@@ -154,8 +163,8 @@ impl Machine {
     ) -> Result<()> {
         match statement {
             Statement::For(pattern, collection, body) => {
-                self.for_each(pattern, collection, frame, |machine, (turns, turn)| {
-                    top.turns.push((pattern.span, turns.get(turn)));
+                self.for_each(pattern, collection, frame, |machine, item| {
+                    top.turns.push((pattern.span, item.clone()));
                     let result = machine.run_top_block(body, frame, top);
                     top.turns.pop();
                     result

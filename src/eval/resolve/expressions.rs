@@ -79,7 +79,7 @@ impl Resolver<'_> {
                 _ => NodeKind::Index(self.each(parts)),
             },
         };
-        Node { kind, span }
+        Node::new(kind, span)
     }
 
     pub(super) fn expressions(&mut self, expressions: &[Expr]) -> Vec<Node> {
@@ -118,13 +118,13 @@ impl Resolver<'_> {
             return (self.broken(span), None);
         }
         (
-            Node {
-                kind: NodeKind::Index(Box::new([
+            Node::new(
+                NodeKind::Index(Box::new([
                     self.expression(base),
                     constant(field.text.as_str().into(), field.span),
                 ])),
                 span,
-            },
+            ),
             None,
         )
     }
@@ -146,7 +146,12 @@ impl Resolver<'_> {
         }
         names.retain(|name| !signature.is_some_and(|signature| signature.is_forwarded(name)));
         if let Some(Err(error)) = signature.map(|signature| signature.bind(positional, &names)) {
-            self.report(error.at(span));
+            let is_folding = signature
+                .is_some_and(|called| called.name == "reduce" && called.span.is_none())
+                && positional > Some(1);
+            let hint =
+                "`reduce` removes dominated moves; to combine items, write `fold(xs, start, f)`";
+            self.report(error.at(span).maybe_help(is_folding.then(|| hint.into())));
         }
         let resolve = |argument: &ast::Argument| match argument {
             ast::Argument::Positional(value) => Argument::Positional(self.expression(value)),
@@ -182,6 +187,11 @@ impl Resolver<'_> {
         let depth = self.scopes.len();
         let resolve = |clause: &ast::Loop| match clause {
             ast::Loop::If(filter) => Loop::If(self.expression(filter)),
+            ast::Loop::Let(pattern, value) => {
+                let value = self.expression(value);
+                self.scopes.push(Default::default());
+                Loop::Let(self.pattern(pattern, Origin::Loop), value)
+            }
             ast::Loop::For(pattern, collection) => {
                 let collection = self.expression(collection);
                 self.scopes.push(Default::default());

@@ -6,7 +6,7 @@ use super::statements::declared_function;
 use super::{Binding, Meaning, Names, Origin, Resolver, constant};
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::eval::Reference;
-use crate::eval::code::{Block, Closure, Node, NodeKind, Pattern, Statement, Target};
+use crate::eval::code::{Block, Closure, Function, Node, NodeKind, Pattern, Statement, Target};
 use crate::eval::machine::Global;
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
@@ -141,9 +141,10 @@ impl Resolver<'_> {
 
     fn top_function(&mut self, statement: &ast::Statement) -> Global {
         let function = match &statement.kind {
-            StatementKind::Function(name, parameters, body) => {
-                self.function(0, name, parameters, |resolver| resolver.function_body(name, body))
-            }
+            StatementKind::Function(name, parameters, body, remembers) => Function {
+                memo: (*remembers == ast::Remembers::Results).then_some(0),
+                ..self.function(0, name, parameters, |resolver| resolver.function_body(name, body))
+            },
             StatementKind::Game(name, parameters, body) => {
                 let parameters = parameters.as_deref().unwrap_or_default();
                 self.function(0, name, parameters, |resolver| resolver.game(name, parameters, body))
@@ -164,7 +165,7 @@ impl Resolver<'_> {
                 _ => Vec::from_iter(resolver.action(statement)),
             };
             let block = (Block { statements, stale: 0..0 }, constant(Value::Nothing, span));
-            (Vec::new(), Node { kind: NodeKind::Block(Box::new(block)), span })
+            (Vec::new(), Node::new(NodeKind::Block(Box::new(block)), span))
         }))
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Meaning, Origin, Resolver};
 use crate::diagnostic::Span;
-use crate::eval::code::{Access, Function, Group, Node, NodeKind};
+use crate::eval::code::{Access, Compiled, Function, Group, Node, NodeKind};
 use crate::eval::signature::Signature;
 use crate::syntax::ast::{Expr, Name, Parameter};
 
@@ -21,6 +21,7 @@ pub(super) struct FunctionDraft {
 struct GroupDraft {
     members: Vec<Option<Function>>,
     captures: Vec<Access>,
+    home: Option<usize>,
 }
 
 impl Resolver<'_> {
@@ -61,6 +62,20 @@ impl Resolver<'_> {
         };
         let function = self.function(group, name, parameters, body);
         self.frame().groups[group].members[member] = Some(function);
+    }
+
+    /// Makes a member that has been defined a `memo fn`.
+    pub(super) fn remember(&mut self, place: Access) {
+        let Access::Close { group, member } = place else {
+            unreachable!("it comes from `new_member`")
+        };
+        let home = self.frame().groups[group].home.unwrap_or_else(|| self.new_slot());
+        let group = &mut self.frame().groups[group];
+        group.home = Some(home);
+        group.members[member]
+            .iter_mut()
+            .for_each(|function| function.memo = Some(group.captures.len()));
+        group.captures.push(Access::Memo);
     }
 
     /// How the function at `level` reaches what the function at `home` reaches by `access`.
@@ -125,6 +140,7 @@ impl Resolver<'_> {
             Rc::new(Group {
                 members: draft.members.into_iter().flatten().collect(),
                 captures: draft.captures,
+                home: draft.home,
             })
         };
         Function {
@@ -133,6 +149,8 @@ impl Resolver<'_> {
             slots,
             groups: groups.into_iter().map(finish).collect(),
             body,
+            memo: None,
+            compiled: Compiled::default(),
         }
     }
 
@@ -147,6 +165,6 @@ impl Resolver<'_> {
         let group = self.new_group();
         let place = self.new_member(group);
         self.define_member(place, name, parameters, |resolver| resolver.expression(body));
-        Node { kind: NodeKind::Reach(place), span }
+        Node::new(NodeKind::Reach(place), span)
     }
 }

@@ -116,7 +116,7 @@ impl Resolver<'_> {
                 players: players.map(|(roster, _)| roster),
                 rules,
             };
-            Node { kind: NodeKind::Game(Box::new(game)), span: name.span }
+            Node::new(NodeKind::Game(Box::new(game)), name.span)
         })
     }
 

@@ -147,5 +147,5 @@ impl<'a> Resolver<'a> {
 }
 
 fn constant(value: Value, span: Span) -> Node {
-    Node { kind: NodeKind::Constant(value), span }
+    Node::new(NodeKind::Constant(value), span)
 }

@@ -12,7 +12,7 @@ use crate::eval::value::Value;
 use crate::syntax::ast::Name;
 
 /// Names that other languages use, and ours for the same.
-const SYNONYMS: [(&str, &str); 12] = [
+const SYNONYMS: &[(&str, &str)] = &[
     ("True", "true"),
     ("False", "false"),
     ("None", "none"),
@@ -25,6 +25,25 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("log", "ln"),
     ("equilibria", "nash"),
     ("minimax", "optimal"),
+    ("spe", "subgame_perfect"),
+    ("spne", "subgame_perfect"),
+    ("backward_induction", "subgame_perfect"),
+    ("iesds", "reduce"),
+    ("average", "mean"),
+    ("choose", "binomial"),
+    ("comb", "binomial"),
+    ("random", "sample"),
+];
+
+/// Names whose work is done here in another way.
+const OTHER_WAYS: &[(&str, &str)] = &[
+    ("map", "write a comprehension: `[f(x) for x in xs]`"),
+    ("filter", "write a comprehension: `[x for x in xs if f(x)]`"),
+    ("elif", "write `else if`"),
+    (
+        "rationalizable",
+        "`reduce(g)` removes dominated moves; for two players, the rest are the rationalizable ones",
+    ),
 ];
 
 /// Each hint compares a name with every other, so only a file's first diagnostics get one.
@@ -197,7 +216,7 @@ impl Resolver<'_> {
             Meaning::Global(global) => NodeKind::Global(global),
             Meaning::Local { frame, access } => self.reach(frame, access),
             Meaning::Unbuilt { frame, access } => NodeKind::Call(Box::new(CallSite {
-                callee: Node { kind: self.reach(frame, access), span },
+                callee: Node::new(self.reach(frame, access), span),
                 arguments: Vec::new(),
             })),
             Meaning::File(names) => {
@@ -211,7 +230,7 @@ impl Resolver<'_> {
             }
             Meaning::Broken => return (self.broken(span), None),
         };
-        (Node { kind, span }, binding.signature)
+        (Node::new(kind, span), binding.signature)
     }
 
     fn reach(&mut self, frame: usize, access: Access) -> NodeKind {
@@ -268,6 +287,8 @@ impl Resolver<'_> {
             .iter()
             .find(|(theirs, _)| *theirs == name)
             .map(|(_, ours)| format!("did you mean `{ours}`?"));
+        let other_way = OTHER_WAYS.iter().find(|(theirs, _)| *theirs == name);
+        let synonym = synonym.or(other_way.map(|(_, hint)| hint.to_string()));
         unknown.help(synonym.or_else(|| self.spelling_hint(name, known)).unwrap_or_else(|| {
             format!("define it with `let`, or write \"{name}\" if it is a text")
         }))

@@ -147,7 +147,7 @@ impl Resolver<'_> {
             return None;
         };
         Some(Rules::Sequential(SequentialCode {
-            play: Node { kind: NodeKind::Reach(place), span },
+            play: Node::new(NodeKind::Reach(place), span),
             script: Rc::new(draft.script),
         }))
     }
@@ -164,7 +164,9 @@ impl Resolver<'_> {
                 match &statement.kind {
                     StatementKind::Step(step) => resolver.step(draft, step, statement.span),
                     StatementKind::For(pattern, collection, body) => {
-                        resolver.step_loop(draft, pattern, collection, body)
+                        resolver.step_loop(draft, pattern, collection, |resolver, draft| {
+                            resolver.steps(draft, body)
+                        })
                     }
                     _ => draft
                         .code
@@ -196,10 +198,10 @@ impl Resolver<'_> {
         draft: &mut SequentialDraft,
         pattern: &Pattern,
         collection: &Expr,
-        body: &[Statement],
+        body: impl FnOnce(&mut Self, &mut SequentialDraft),
     ) {
         let collection = self.expression(collection);
-        let [slot, ..] = [(); 3].map(|()| self.new_slot());
+        let [slot, ..] = [(); 2].map(|()| self.new_slot());
         draft.emit(Instruction::StartLoop(collection, slot));
         self.scoped(|resolver| {
             let head = draft.emit(Instruction::NextTurn {
@@ -207,7 +209,7 @@ impl Resolver<'_> {
                 pattern: resolver.pattern(pattern, Origin::Loop),
                 exit: 0,
             });
-            resolver.steps(draft, body);
+            body(resolver, draft);
             draft.emit(Instruction::Jump(head));
             draft.aim_here(head);
         });
@@ -215,10 +217,15 @@ impl Resolver<'_> {
 
     fn step(&mut self, draft: &mut SequentialDraft, step: &Step, span: Span) {
         let instruction = match step {
-            Step::Pick { .. } => return self.pick(draft, step, false, span),
+            Step::Pick { .. } => {
+                self.pick(draft, step, false, span);
+                return;
+            }
             Step::Together(choices) => {
-                choices.iter().for_each(|choice| self.joint_choice(draft, choice));
-                Instruction::Reveal(choices.len())
+                let mark = self.new_slot();
+                draft.emit(Instruction::Mark(mark));
+                choices.iter().for_each(|choice| self.joint_choice(draft, choice, None));
+                Instruction::Reveal(mark)
             }
             Step::Tell(audience, value) => Instruction::Tell {
                 audience: self.expressions(audience),
@@ -247,10 +254,29 @@ impl Resolver<'_> {
         draft.emit(instruction);
     }
 
-    fn joint_choice(&mut self, draft: &mut SequentialDraft, statement: &Statement) {
+    /// Inside a `for`, each choice is added to a list, which `lists` notes with the choice's name.
+    fn joint_choice(
+        &mut self,
+        draft: &mut SequentialDraft,
+        statement: &Statement,
+        lists: Option<&mut Vec<(Name, usize)>>,
+    ) {
+        let span = statement.span;
         match &statement.kind {
-            StatementKind::Step(choice @ Step::Pick { player: Some(_), .. }) => {
-                return self.pick(draft, choice, true, statement.span);
+            StatementKind::Step(choice @ Step::Pick { player: Some(_), variable, .. }) => {
+                let chosen = self.pick(draft, choice, true, span);
+                if let Some(lists) = lists {
+                    let list = self.new_slot();
+                    lists.push((variable.clone(), list));
+                    draft.emit(Instruction::Gather { list, chosen });
+                }
+                return;
+            }
+            StatementKind::For(pattern, collection, body) => {
+                let Some(lists) = lists else { return self.group_choice(draft, statement) };
+                return self.step_loop(draft, pattern, collection, |resolver, draft| {
+                    body.iter().for_each(|choice| resolver.joint_choice(draft, choice, Some(lists)))
+                });
             }
             StatementKind::Broken(remains) => return self.skip_broken(remains),
             StatementKind::Step(Step::Pick { variable, .. }) => {
@@ -261,14 +287,36 @@ impl Resolver<'_> {
             }
             _ => {}
         }
-        let error = error!(Misplaced, "`together` holds only choices").at(statement.span);
+        let error = error!(Misplaced, "`together` holds only choices, and loops of them")
+            .at(statement.span);
         self.report(error.help(
             "move this before or after the block; a choice elsewhere can be hidden with `secretly`",
         ));
     }
 
-    fn pick(&mut self, draft: &mut SequentialDraft, step: &Step, is_together: bool, span: Span) {
-        let Step::Pick { player, variable, offer, audience } = step else { return };
+    /// After a `for` of choices, each choice's name stands for the list of them.
+    fn group_choice(&mut self, draft: &mut SequentialDraft, repetition: &Statement) {
+        let start = draft.emit(Instruction::StartLists(Vec::new()));
+        let mut lists = Vec::new();
+        self.joint_choice(draft, repetition, Some(&mut lists));
+        for (name, list) in &lists {
+            self.declare(name, self.local(Access::Local(*list)), Origin::Let, None);
+        }
+        draft.code[start] =
+            Instruction::StartLists(lists.into_iter().map(|(_, list)| list).collect());
+    }
+
+    /// Gives the slot of what is picked.
+    fn pick(
+        &mut self,
+        draft: &mut SequentialDraft,
+        step: &Step,
+        is_together: bool,
+        span: Span,
+    ) -> usize {
+        let Step::Pick { player, variable, offer, audience } = step else {
+            unreachable!("it is a pick")
+        };
         let offer = match offer {
             Offer::Plain(roster) => {
                 self.roster(roster, if player.is_some() { "move" } else { "outcome" })
@@ -279,10 +327,10 @@ impl Resolver<'_> {
                 let entries = outcomes.iter().map(|(label, weight)| {
                     (constant(label_value(label), label.span), self.expression(weight))
                 });
-                Node {
-                    kind: NodeKind::Map(entries.collect()),
-                    span: outcomes.iter().fold(first, |span, (_, weight)| span.to(weight.span)),
-                }
+                Node::new(
+                    NodeKind::Map(entries.collect()),
+                    outcomes.iter().fold(first, |span, (_, weight)| span.to(weight.span)),
+                )
             }
         };
         let pick = Pick {
@@ -296,6 +344,7 @@ impl Resolver<'_> {
         };
         self.picked.insert(variable.text.clone());
         draft.emit(Instruction::Pick(Box::new(pick)));
+        self.frame().slots - 1
     }
 
     fn go(

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::{Meaning, Origin, Resolver};
 use crate::diagnostic::{error, warning};
-use crate::eval::code::{Access, Block, Node, NodeKind, Pattern, Statement, Target};
+use crate::eval::code::{Access, Assertion, Block, Node, NodeKind, Pattern, Statement, Target};
 use crate::eval::signature::Signature;
-use crate::syntax::ast::{self, Expr, ExprKind, Name, Remains, StatementKind};
+use crate::syntax::ast::{self, Expr, ExprKind, Name, Remains, Remembers, StatementKind};
 
 /// The places reserved for a block's functions and games, in their order.
 pub(super) struct Hoisted {
@@ -24,7 +24,7 @@ pub(super) fn declared_function(
     statement: &ast::Statement,
 ) -> Option<(&Name, Option<Rc<Signature>>)> {
     match &statement.kind {
-        StatementKind::Function(name, parameters, _)
+        StatementKind::Function(name, parameters, ..)
         | StatementKind::Game(name, Some(parameters), _) => {
             Some((name, Some(Rc::new(Signature::declared(name, parameters)))))
         }
@@ -122,7 +122,8 @@ impl Resolver<'_> {
                     if block.statements.is_empty() {
                         return result;
                     }
-                    Node { span: result.span, kind: NodeKind::Block(Box::new((block, result))) }
+                    let span = result.span;
+                    Node::new(NodeKind::Block(Box::new((block, result))), span)
                 }
                 (Some(StatementKind::Broken(_)), _) => resolver.broken(name.span),
                 _ => {
@@ -151,10 +152,14 @@ impl Resolver<'_> {
                     .push(("variable", pattern.names().into_iter().cloned().collect()));
                 return Some(resolved);
             }
-            StatementKind::Function(name, parameters, body) => {
-                self.define_member(hoisted.next(), name, parameters, |resolver| {
+            StatementKind::Function(name, parameters, body, remembers) => {
+                let place = hoisted.next();
+                self.define_member(place, name, parameters, |resolver| {
                     resolver.function_body(name, body)
-                })
+                });
+                if *remembers == Remembers::Results {
+                    self.remember(place);
+                }
             }
             StatementKind::Game(name, parameters, body) => {
                 let listed = parameters.as_deref().unwrap_or_default();
@@ -175,10 +180,10 @@ impl Resolver<'_> {
     /// A statement that defines nothing.
     pub(super) fn action(&mut self, statement: &ast::Statement) -> Option<Statement> {
         Some(match &statement.kind {
-            StatementKind::Assert(condition, message) => Statement::Assert(
-                self.expression(condition),
-                message.as_ref().map(|message| self.expression(message)),
-            ),
+            StatementKind::Assert(condition, message) => Statement::Assert(Rc::new(Assertion {
+                condition: self.expression(condition),
+                message: message.as_ref().map(|message| self.expression(message)),
+            })),
             StatementKind::Expression(value) => Statement::Expression(self.expression(value)),
             StatementKind::For(pattern, collection, body) => {
                 let collection = self.expression(collection);

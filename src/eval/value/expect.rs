@@ -6,6 +6,7 @@ use std::fmt::Display;
 use super::{Entries, Value};
 use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{Cause, Diagnostic, Result, error};
+use crate::eval::limits::check_items;
 use crate::math::{Integer, Rational};
 
 impl Value {
@@ -100,6 +101,13 @@ impl Value {
 
     pub fn items(&self, what: impl Display) -> Result<Cow<'_, [Value]>> {
         self.as_items().ok_or_else(|| self.mismatch(what, "a list, a set or a map"))
+    }
+
+    /// What `for` goes through: the items of a collection, or the characters of a text.
+    pub fn items_or_characters(&self, what: impl Display) -> Result<Cow<'_, [Value]>> {
+        let Self::Text(text) = self else { return self.items(what) };
+        check_items(text.length())?;
+        Ok(text.chars().map(Self::from).collect())
     }
 
     pub fn entries(&self, what: impl Display) -> Result<&Entries> {

@@ -1,21 +1,33 @@
-//! The values of the language. They never change, so they are shared freely.
+//! The values of the language. No program sees one change, so they are shared freely.
 
 mod automata;
+mod characters;
 mod collections;
 mod comparer;
 mod expect;
+mod fingerprints;
+mod lists;
+mod maps;
 mod order;
 mod positions;
 mod sets;
+mod slots;
+mod states;
+mod summary;
 mod text;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use automata::Automaton;
-pub use collections::{Entries, List, Map, Summary};
+pub use characters::Text;
 pub use comparer::{Comparer, in_doubt};
+pub use lists::{LONG, List};
+pub use maps::{Entries, Map};
 pub use positions::{GameCall, Part, Position, call_of};
-pub use sets::SetOp;
+pub use sets::{SetOp, Universe};
+pub use states::States;
+pub use summary::Summary;
 pub use text::{decimal, key_source, quoted, rounded_up, short_number};
 
 use super::builtin::Builtin;
@@ -35,10 +47,12 @@ pub enum Value {
     Number(Rational),
     /// The value is always finite.
     Approximate(Rc<RealNumber>),
-    Text(Rc<String>),
+    Text(Rc<Text>),
     List(Rc<List>),
     /// Every set of whole numbers from 0 to 63, the empty one included.
     SmallSet(u64),
+    /// Every other set of pairs of whole numbers from 0 to 7.
+    Cells(u64),
     /// Any other set, sorted.
     Set(Rc<List>),
     Map(Rc<Map>),
@@ -49,6 +63,8 @@ pub enum Value {
     Game(Rc<Game>),
     Position(Rc<positions::Sum>),
     Form(Rc<positions::GameValue>),
+    /// The results of a `memo fn`, which its closure captures. Programs never see one.
+    Memo(Rc<RefCell<Entries>>),
 }
 
 const _: () =
@@ -71,6 +87,11 @@ impl Value {
             Self::Number(number) => number.as_i64(),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn as_exact(&self) -> Option<&Rational> {
+        if let Self::Number(number) = self { Some(number) } else { None }
     }
 
     pub fn as_f64(&self) -> Option<f64> {
@@ -103,7 +124,7 @@ impl Value {
     }
 
     pub fn is_set(&self) -> bool {
-        matches!(self, Self::SmallSet(_) | Self::Set(_))
+        matches!(self, Self::SmallSet(_) | Self::Cells(_) | Self::Set(_))
     }
 
     pub fn is_function(&self) -> bool {
@@ -113,13 +134,13 @@ impl Value {
     /// What it is, with its article.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Unset | Self::Nothing => "none",
+            Self::Unset | Self::Nothing | Self::Memo(_) => "none",
             Self::Truth(_) => "a truth value",
             Self::Number(_) => "a number",
             Self::Approximate(_) => "an approximate number",
             Self::Text(_) => "a text",
             Self::List(_) => "a list",
-            Self::SmallSet(_) | Self::Set(_) => "a set",
+            Self::SmallSet(_) | Self::Cells(_) | Self::Set(_) => "a set",
             Self::Map(_) => "a map",
             Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) => "a function",
             Self::Automaton(_) => "an automaton",
@@ -183,7 +204,7 @@ impl From<usize> for Value {
 
 impl From<String> for Value {
     fn from(text: String) -> Self {
-        Self::Text(Rc::new(text))
+        Self::Text(Text::new(text))
     }
 }
 

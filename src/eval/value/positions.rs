@@ -21,13 +21,14 @@ pub type Part = model::Part<Rc<GameCall>>;
 /// A game with `options`, and a value for each of its parameters.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct GameCall {
-    pub(in crate::eval) game: Closure,
+    pub(in crate::eval) game: Rc<Closure>,
     pub(in crate::eval) arguments: Box<[Value]>,
 }
 
 impl Hash for GameCall {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.game.function().signature.span, &self.arguments).hash(state);
+        self.game.function().signature.span.map(|span| span.start).unwrap_or(0).hash(state);
+        self.arguments.iter().for_each(|argument| argument.hash(state));
     }
 }
 

@@ -110,7 +110,7 @@ impl Value {
 impl Writer {
     pub(super) fn value(&mut self, value: &Value) -> fmt::Result {
         match value {
-            Value::Unset | Value::Nothing => self.write_str("none"),
+            Value::Unset | Value::Nothing | Value::Memo(_) => self.write_str("none"),
             Value::Truth(truth) => write!(self, "{truth}"),
             Value::Number(number) if self.shortens_numbers => self.write_str(&short_number(number)),
             Value::Number(number) => write!(self, "{number}"),
@@ -119,7 +119,7 @@ impl Writer {
             }
             Value::Text(text) => self.write_str(&quoted(text)),
             Value::List(items) => self.series(["[", "]"], items.iter(), Self::value),
-            Value::SmallSet(_) | Value::Set(_) => {
+            Value::SmallSet(_) | Value::Cells(_) | Value::Set(_) => {
                 self.series(["{", "}"], value.as_items().unwrap_or_default().iter(), Self::value)
             }
             Value::Map(map) if map.is_empty() => self.write_str("{:}"),

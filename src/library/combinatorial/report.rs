@@ -11,6 +11,8 @@ use crate::math::Integer;
 use crate::model::combinatorial::Side;
 
 const MOST_MOVES: usize = 10;
+/// A value needs every move of every position, so a report gives up on it after this many.
+const MOST_SURVEYED_MOVES: usize = 35_000_000;
 const MOST_WYTHOFF_COUNTERS: usize = 1_000;
 const MOST_MOORE_POSITIONS: usize = 5_000;
 
@@ -42,12 +44,21 @@ fn is_slow_to_value(position: &Position) -> bool {
 
 pub fn report(position: &Position, misere: bool, call: &mut Call) -> Result<Value> {
     let winner = call.machine.search(|search| search.winner(position, misere))?;
-    let has_sides = call.machine.search(|search| search.has_sides(position))?;
+    let surveyed = match call
+        .machine
+        .search(|search| search.within(MOST_SURVEYED_MOVES).has_sides(position))
+    {
+        Err(error) if error.code == Code::TooLarge => None,
+        surveyed => Some(surveyed?),
+    };
+    let has_sides = surveyed.unwrap_or(true);
     let mut answers = vec![("winner", Value::from(winner.name()))];
     let mut document = Document::default()
         .heading(Value::from(position.clone()).abridged(200))
         .paragraph(layout::verdict(winner, misere));
-    if !misere && !is_slow_to_value(position) {
+    if surveyed.is_none() && !misere {
+        document = document.paragraph("Its value is left out, because the position is large.");
+    } else if !misere && !is_slow_to_value(position) {
         if has_sides {
             let value = super::value(call, position)?;
             document = document.paragraph(format!("Its value is {}.", value.abridged(400)));

@@ -4,37 +4,45 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::eval::arithmetic::binary;
+use crate::eval::arithmetic::{binary, within_digits};
 use crate::eval::limits::check_items;
 use crate::eval::value::Comparer;
-use crate::eval::{Builtin, Call, Value};
+use crate::eval::{Builtin, Call, Shortcut, Value};
 use crate::library::combinatorial::{extreme_game_value, has_game_value, sorted_by_game_value};
 use crate::math::{Approximate, Budget, Rational};
 use crate::syntax::ast::BinaryOp;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("min(...items, by:)", |call| extreme(call, Ordering::Less))
+        Builtin::new("min(...items, by:, default:)", |call| extreme(call, Ordering::Less))
+            .shortcut(Shortcut::Two(|left, right| extreme_of_two(left, right, Ordering::Less)))
             .about(
                 "The least of one collection or of several arguments, or the first whose `by` is \
-                 least.",
+                 least. An empty collection gives `default`.",
             )
             .example("assert min(3, 1, 2) == 1 and min([-3, 2], by: abs) == 2"),
-        Builtin::new("max(...items, by:)", |call| extreme(call, Ordering::Greater))
+        Builtin::new("max(...items, by:, default:)", |call| extreme(call, Ordering::Greater))
+            .shortcut(Shortcut::Two(|left, right| extreme_of_two(left, right, Ordering::Greater)))
             .about(
                 "The greatest of one collection or of several arguments, or the first whose `by` \
-                 is greatest.",
+                 is greatest. An empty collection gives `default`.",
             )
             .example("assert max([\"imp\", \"ogre\"], by: len) == \"ogre\""),
-        Builtin::new("sum(xs)", |call| fold(call, BinaryOp::Add, 0))
+        Builtin::new("sum(xs)", |call| combined(call, BinaryOp::Add, 0))
+            .shortcut(Shortcut::One(sum_of_words))
             .about("The items joined by `+`, or 0 if there are none.")
             .example("assert sum(1..4) == 10 and sum([[1], [2, 3]]) == [1, 2, 3]"),
-        Builtin::new("product(xs)", |call| fold(call, BinaryOp::Multiply, 1))
+        Builtin::new("product(xs)", |call| combined(call, BinaryOp::Multiply, 1))
             .about("The items multiplied, or 1 if there are none.")
             .example("assert product(1..5) == 120"),
-        Builtin::new("len(xs)", len)
-            .about("The number of items in a collection, or of characters in a text.")
-            .example("assert len({1, 2, 2}) == 2"),
+        Builtin::new("len(xs)", |call| {
+            call.get("xs", |value, role| {
+                len(value).ok_or_else(|| value.mismatch(role, "a list, a set or a map"))
+            })
+        })
+        .shortcut(Shortcut::One(len))
+        .about("The number of items in a collection, or of characters in a text.")
+        .example("assert len({1, 2, 2}) == 2"),
         Builtin::new("sort(xs, by:)", sort)
             .about("The items as a rising list. Ties under `by` keep their order.")
             .example("assert sort([1, 3, 2], by: x => -x) == [3, 2, 1]"),
@@ -48,9 +56,11 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert zip([1, 2], [\"a\", \"b\"]) == [(1, \"a\"), (2, \"b\")]"),
         Builtin::new("all(xs)", |call| Ok((!holds_truth(call, false)?).into()))
+            .shortcut(Shortcut::One(|items| Some((!among_truths(items, false)?).into())))
             .about("Whether every item is true.")
             .example("assert all([x > 0 for x in 1..3])"),
         Builtin::new("any(xs)", |call| Ok(holds_truth(call, true)?.into()))
+            .shortcut(Shortcut::One(|items| among_truths(items, true).map(Value::from)))
             .about("Whether some item is true.")
             .example("assert any([x > 2 for x in 1..3])"),
         Builtin::new("count(xs, item)", count)
@@ -77,6 +87,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert range(0, 1, 1/2) == [0, 1/2, 1]"),
         Builtin::new("replace(xs, index, item)", replace)
+            .reusing_arguments()
             .about(
                 "A copy of a list with the item at `index` changed, or of a map with the value at \
                  that key.",
@@ -93,12 +104,42 @@ pub(super) fn operands<'a>(call: &'a Call) -> Cow<'a, [Value]> {
     }
 }
 
-fn items_or_characters<'a>(call: &'a Call) -> Result<Cow<'a, [Value]>> {
-    match call.value("xs") {
-        Value::Text(text) => check_items(text.chars().count())
-            .map(|()| text.chars().map(|character| character.to_string().into()).collect()),
-        _ => call.get("xs", Value::items),
+pub(super) fn items_or_characters<'a>(call: &'a Call) -> Result<Cow<'a, [Value]>> {
+    call.get("xs", Value::items_or_characters)
+}
+
+/// A shortcut reads no more items than this, since it cannot be stopped.
+const FEW: usize = 1000;
+
+fn few_items(collection: &Value) -> Option<&[Value]> {
+    let (Value::List(items) | Value::Set(items)) = collection else { return None };
+    (items.len() <= FEW).then(|| &items[..])
+}
+
+fn extreme_of_two(left: &Value, right: &Value, wanted: Ordering) -> Option<Value> {
+    let order = match left.as_i64().zip(right.as_i64()) {
+        Some((left, right)) => right.cmp(&left),
+        None => right.as_exact()?.cmp(left.as_exact()?),
+    };
+    Some(if order == wanted { right.copied() } else { left.copied() })
+}
+
+fn sum_of_words(collection: &Value) -> Option<Value> {
+    let sum = |items: &[Value]| {
+        items.iter().try_fold(0i64, |total, item| total.checked_add(item.as_i64()?))
+    };
+    match collection {
+        Value::SmallSet(_) | Value::Cells(_) => sum(&collection.as_items()?),
+        _ => sum(few_items(collection)?),
     }
+    .map(Value::from)
+}
+
+fn among_truths(collection: &Value, wanted: bool) -> Option<bool> {
+    few_items(collection)?.iter().try_fold(false, |found, item| match item {
+        Value::Truth(truth) => Some(found | (*truth == wanted)),
+        _ => None,
+    })
 }
 
 fn check_sortable(keys: &[Value]) -> Result<()> {
@@ -142,11 +183,10 @@ fn farthest(
 
 fn extreme(call: &mut Call, wanted: Ordering) -> Result<Value> {
     if operands(call).is_empty() {
-        return Err(error!(
-            BadValue,
-            "`{}` needs at least one item, but there are none",
-            call.name()
-        ));
+        let Value::Unset = call.value("default") else { return Ok(call.value("default").clone()) };
+        let error =
+            error!(BadValue, "`{}` needs at least one item, but there are none", call.name());
+        return Err(error.help("say what to give in that case: `default: 0`"));
     }
     let (best, doubt) = if call.is_absent("by") {
         let items = operands(call);
@@ -187,22 +227,15 @@ fn sort(call: &mut Call) -> Result<Value> {
     Ok(sorted)
 }
 
-fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
+fn combined(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
     let items = call.get("xs", |value, role| match value {
         Value::Map(_) => Err(value
             .mismatch(role, "a list or a set")
             .help("say which is meant: `values(m)` or `keys(m)`")),
         _ => value.items(role),
     })?;
-    let on_words = |total: i64, item: &Value| {
-        if op == BinaryOp::Add {
-            total.checked_add(item.as_i64()?)
-        } else {
-            total.checked_mul(item.as_i64()?)
-        }
-    };
-    if let Some(total) = items.iter().try_fold(empty, on_words) {
-        return Ok(total.into());
+    if items.is_empty() {
+        return Ok(empty.into());
     }
     // A lone item meets the empty value, so that a truth value is refused as it would be among
     // others.
@@ -213,18 +246,15 @@ fn fold(call: &mut Call, op: BinaryOp, empty: i64) -> Result<Value> {
     };
     rest.iter().try_fold(start, |total, item| {
         call.budget().check()?;
-        binary(op, &total, item)
+        match (total.as_exact(), item.as_exact(), op) {
+            (Some(total), Some(item), BinaryOp::Add) => within_digits(total + item),
+            _ => binary(op, total, item.clone()),
+        }
     })
 }
 
-fn len(call: &mut Call) -> Result<Value> {
-    Ok(match call.value("xs") {
-        Value::SmallSet(bits) => bits.count_ones() as usize,
-        Value::Map(map) => map.len(),
-        Value::Text(text) => text.chars().count(),
-        _ => call.get("xs", Value::items)?.len(),
-    }
-    .into())
+fn len(collection: &Value) -> Option<Value> {
+    collection.length().map(Value::from)
 }
 
 fn reverse(call: &mut Call) -> Result<Value> {
@@ -291,21 +321,21 @@ fn range(call: &mut Call) -> Result<Value> {
 }
 
 fn replace(call: &mut Call) -> Result<Value> {
-    match call.value("xs") {
-        Value::List(items) => {
-            let mut items = items.to_vec();
+    match call.take("xs") {
+        Value::List(mut items) => {
             let place = call.get("index", |index, _| index.place_among(items.len()))?;
-            items[place] = call.value("item").clone();
-            Ok(Value::list(items))
+            items.replace(place, call.take("item"));
+            Ok(Value::List(items))
         }
-        Value::Map(map) if map.contains_key(call.value("index")) => {
-            Ok(Value::map(map.iter().chain([(call.value("index"), call.value("item"))])))
+        Value::Map(mut map) if map.contains_key(call.value("index")) => {
+            map.put(call.take("index"), call.take("item"));
+            Ok(Value::Map(map))
         }
         Value::Map(_) => Err(call.blame(
             "index",
             error!(Missing, "this map has no key {}", call.value("index").brief())
                 .help("add a key with `m + {key: value}`"),
         )),
-        _ => call.get("xs", |value, role| Err(value.mismatch(role, "a list or a map"))),
+        other => call.get("xs", |_, role| Err(other.mismatch(role, "a list or a map"))),
     }
 }

@@ -4,21 +4,27 @@ use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::{logarithm, power, within_digits};
 use crate::eval::limits::too_many_digits;
 use crate::eval::value::{Comparer, in_doubt};
-use crate::eval::{Builtin, Call, Value};
+use crate::eval::{Builtin, Call, Shortcut, Value};
 use crate::library::shared::arguments::number;
 use crate::math::decimal::{MAX_DIGITS, power_of_ten};
 use crate::math::{Approximate, Budget, Integer, Rational};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("abs(x)", abs).about("The absolute value.").example("assert abs(-3/2) == 3/2"),
+        Builtin::new("abs(x)", abs)
+            .shortcut(Shortcut::One(exact_abs))
+            .about("The absolute value.")
+            .example("assert abs(-3/2) == 3/2"),
         Builtin::new("sign(x)", sign)
+            .shortcut(Shortcut::One(exact_sign))
             .about("-1 for a negative number, 1 for a positive one, and 0 for 0.")
             .example("assert sign(2 - 5) == -1"),
         Builtin::new("floor(x)", |call| whole_part(call, Rounding::Down))
+            .shortcut(Shortcut::One(|x| Some(Rounding::Down.apply(x.as_exact()?).into())))
             .about("The largest whole number that is not above `x`.")
             .example("assert floor(-7/2) == -4"),
         Builtin::new("ceil(x)", |call| whole_part(call, Rounding::Up))
+            .shortcut(Shortcut::One(|x| Some(Rounding::Up.apply(x.as_exact()?).into())))
             .about("The smallest whole number that is not below `x`.")
             .example("assert ceil(7/2) == 4"),
         Builtin::new("round(x, digits: 0)", round)
@@ -59,15 +65,20 @@ enum Rounding {
     Nearest,
 }
 
+impl Rounding {
+    fn apply(self, number: &Rational) -> Rational {
+        match self {
+            Self::Down => number.floor(),
+            Self::Up => number.ceil(),
+            Self::Nearest => number.round(),
+        }
+    }
+}
+
 /// Rounds `x * scale` to a whole number. It warns if the known digits of `x` do not decide that.
 fn rounded(call: &mut Call, scale: &Rational, rounding: Rounding) -> Result<Rational> {
     let Value::Approximate(real) = call.value("x").clone() else {
-        let scaled = number(call, "x")? * scale;
-        return Ok(match rounding {
-            Rounding::Down => scaled.floor(),
-            Rounding::Up => scaled.ceil(),
-            Rounding::Nearest => scaled.round(),
-        });
+        return Ok(rounding.apply(&(number(call, "x")? * scale)));
     };
     let (is_mirrored, shift) = match rounding {
         Rounding::Down => (false, Rational::ZERO),
@@ -90,10 +101,7 @@ fn rounded(call: &mut Call, scale: &Rational, rounding: Rounding) -> Result<Rati
 }
 
 fn whole_part(call: &mut Call, rounding: Rounding) -> Result<Value> {
-    match call.value("x") {
-        whole if whole.as_i64().is_some() => Ok(whole.clone()),
-        _ => Ok(rounded(call, &Rational::ONE, rounding)?.into()),
-    }
+    Ok(rounded(call, &Rational::ONE, rounding)?.into())
 }
 
 fn round(call: &mut Call) -> Result<Value> {
@@ -104,9 +112,21 @@ fn round(call: &mut Call) -> Result<Value> {
     within_digits(rounded(call, &scale, Rounding::Nearest)? / scale)
 }
 
+fn on_exact(call: &Call, apply: fn(&Value) -> Option<Value>) -> Result<Value> {
+    call.get("x", |value, role| apply(value).ok_or_else(|| value.mismatch(role, "a number")))
+}
+
+fn exact_sign(number: &Value) -> Option<Value> {
+    Some(number.as_exact()?.signum().into())
+}
+
+fn exact_abs(number: &Value) -> Option<Value> {
+    Some(number.as_exact()?.abs().into())
+}
+
 fn sign(call: &mut Call) -> Result<Value> {
     let Value::Approximate(real) = call.value("x") else {
-        return Ok(number(call, "x")?.signum().into());
+        return on_exact(call, exact_sign);
     };
     let verdict = real.sign();
     let question = format!("the sign of {}", call.value("x").with_bound());
@@ -117,7 +137,7 @@ fn sign(call: &mut Call) -> Result<Value> {
 fn abs(call: &mut Call) -> Result<Value> {
     match call.value("x") {
         Value::Approximate(number) => number.abs().try_into(),
-        _ => Ok(number(call, "x")?.abs().into()),
+        _ => on_exact(call, exact_abs),
     }
 }
 

@@ -242,8 +242,9 @@ fn tournament(call: &mut Call) -> Result<Value> {
             .filter(|(_, score)| score.is_number())
     };
     let total = |row: usize| {
-        played(row)
-            .try_fold(Value::from(0usize), |total, (_, score)| binary(BinaryOp::Add, &total, score))
+        played(row).try_fold(Value::from(0usize), |total, (_, score)| {
+            binary(BinaryOp::Add, total, score.clone())
+        })
     };
     let totals: Vec<Value> = (0..names.len()).map(total).collect::<Result<_>>()?;
     let matches = names.paired((0..names.len()).map(|row| Value::map(played(row))));

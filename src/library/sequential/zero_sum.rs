@@ -2,7 +2,7 @@
 //! loss.
 
 use super::answers::Strategies;
-use super::built::{Built, with_perfect_recall};
+use super::built::{Built, unbuilt, with_perfect_recall};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
@@ -108,6 +108,11 @@ fn constant_sum_game(call: &mut Call) -> Result<Built> {
 }
 
 pub fn value(call: &mut Call, within: Option<f64>) -> Result<Value> {
+    if within.is_none()
+        && let Some(value) = unbuilt(call)?.searched_value(call.machine)?
+    {
+        return Ok(value.into());
+    }
     Minimax::new(&constant_sum_game(call)?, within, call)?.value()
 }
 

@@ -1,5 +1,6 @@
 //! Solvers for sequential games. They take every node of a graph to lie below its root.
 
+pub mod alpha_beta;
 pub mod backward_induction;
 mod best_reply;
 mod check;

@@ -4,14 +4,12 @@ use std::rc::Rc;
 
 use super::arena::{Audience, Sight};
 use super::identity::identity;
-use super::lowering::{Builder, Cursor, Entry, Halt, MAX_DEPTH, State};
-use super::offers::pay;
+use super::lowering::{Builder, Entry, Halt, MAX_DEPTH, State};
 use super::script::Instruction;
+use super::steps::{Cursor, pay_into};
 use crate::diagnostic::{At, Result};
-use crate::eval::code::{Node, Pattern};
-use crate::eval::machine::arithmetic::within_digits;
-use crate::eval::machine::{Frame, Named, Turns};
-use crate::eval::value::Value;
+use crate::eval::code::Node;
+use crate::eval::machine::Frame;
 use crate::model::sequential::{END, NodeId};
 
 enum Arrival {
@@ -21,46 +19,22 @@ enum Arrival {
 
 impl<'a> Builder<'a> {
     pub(super) fn first_cursor(&mut self) -> Result<Cursor> {
-        let mut cursor = Cursor { stage: 0, instruction: 0, base: 0, is_public: true };
-        let base = self.machine.stack.len();
-        self.machine.stack.extend_from_slice(&self.start.arguments);
-        self.enter(&mut cursor, self.start.stage.member, base, Vec::new())?;
-        Ok(cursor)
+        let cursor = self.start.first_cursor(self.machine)?;
+        self.enter(&cursor).map(|_| cursor)
     }
 
     pub(super) fn run(&mut self, cursor: &mut Cursor) -> Result<Halt<'a>> {
         let mut entry: Option<Entry> = None;
         self.machine.budget.check()?;
         loop {
-            let instruction = &self.start.script.stages[cursor.stage][cursor.instruction];
-            let frame = self.frame(cursor);
-            cursor.instruction += 1;
+            let instruction = self.start.next_event(cursor, self.machine)?;
+            let frame = self.start.frame(cursor);
             if let (Instruction::Pay(..) | Instruction::Tell { .. }, Some(entry)) =
                 (instruction, &mut entry)
             {
                 entry.is_plain = false;
             }
             match instruction {
-                Instruction::Run(statement) => self.machine.run_statement(statement, &frame)?,
-                Instruction::Clear(slots) => {
-                    self.machine.stack[frame.base..][slots.clone()].fill(Value::Unset)
-                }
-                Instruction::Jump(target) => cursor.instruction = *target,
-                Instruction::JumpUnless(condition, target) => {
-                    if !self.machine.condition(condition, &frame)? {
-                        cursor.instruction = *target;
-                    }
-                }
-                Instruction::StartLoop(collection, slot) => {
-                    let turns = self.machine.turns(collection, &frame)?.into_values();
-                    self.machine.stack[frame.base + slot..][..2].clone_from_slice(&turns);
-                    self.machine.stack[frame.base + slot + 2] = 0usize.into();
-                }
-                Instruction::NextTurn { slot, pattern, exit } => {
-                    if !self.next_turn(frame.base + slot, pattern, &frame)? {
-                        cursor.instruction = *exit;
-                    }
-                }
                 Instruction::Pick(pick) => {
                     let built =
                         entry.as_ref().and_then(|Entry { state: (stage, arguments), .. }| {
@@ -70,8 +44,13 @@ impl<'a> Builder<'a> {
                         built.map_or(Halt::Pick(pick, entry), |(node, _)| Halt::Built(*node))
                     );
                 }
-                Instruction::Reveal(choices) => {
-                    for open in self.path.len() - choices..self.path.len() {
+                Instruction::Mark(slot) => {
+                    self.machine.stack[frame.base + slot] = self.path.len().into()
+                }
+                Instruction::Reveal(mark) => {
+                    for open in
+                        self.machine.stack[frame.base + mark].count("a mark")?..self.path.len()
+                    {
                         self.reveal(self.sight(&self.path[open]), cursor);
                     }
                 }
@@ -81,11 +60,13 @@ impl<'a> Builder<'a> {
                     value.check_key("told").at(told.span)?;
                     self.reveal(Sight { name: *name, value, audience }, cursor);
                 }
-                Instruction::Pay(amounts, span) => self.pay(amounts, &frame).at(*span)?,
+                Instruction::Pay(amounts, span) => {
+                    pay_into(&mut self.draft.payoffs, amounts, self.players, &frame, self.machine)
+                        .at(*span)?
+                }
                 Instruction::Go { stage, arguments, span } => {
-                    let base = self.machine.stack.len();
-                    let named = self.machine.push_arguments(arguments, &frame)?;
-                    match self.enter(cursor, *stage, base, named).at(*span)? {
+                    *cursor = self.start.go(*stage, arguments, cursor, self.machine).at(*span)?;
+                    match self.enter(cursor).at(*span)? {
                         Arrival::Built(node) => return Ok(Halt::Built(node)),
                         Arrival::New(state) => {
                             entry = cursor.is_public.then_some(Entry { state, is_plain: true })
@@ -93,21 +74,15 @@ impl<'a> Builder<'a> {
                     }
                 }
                 Instruction::End => return Ok(Halt::Built(END)),
+                _ => unreachable!("`next_event` runs every other instruction"),
             }
         }
     }
 
-    /// Moves into a stage whose arguments lie on the stack from `base`.
-    fn enter(
-        &mut self,
-        cursor: &mut Cursor,
-        stage: usize,
-        base: usize,
-        named: Named,
-    ) -> Result<Arrival> {
-        let signature =
-            &self.machine.open_frame(&self.start.stage, stage, base, named)?.function.signature;
-        let arguments = &*identity(&self.machine.stack[base..][..signature.slots()]);
+    /// Notes that play has come to the start of a stage.
+    fn enter(&mut self, cursor: &Cursor) -> Result<Arrival> {
+        let stage = cursor.stage;
+        let arguments = &*identity(self.start.arguments_at(cursor, self.machine));
         if cursor.is_public
             && let Some(&(node, true)) = self.merged[stage].get(arguments)
         {
@@ -123,32 +98,7 @@ impl<'a> Builder<'a> {
             return Err(self.never_ending());
         }
         self.machine.budget.check()?;
-        *cursor = Cursor { stage, instruction: 0, base, ..*cursor };
         Ok(Arrival::New(state))
-    }
-
-    /// `place` is that of the loop's first slot on the stack.
-    fn next_turn(&mut self, place: usize, pattern: &Pattern, frame: &Frame) -> Result<bool> {
-        self.machine.budget.check()?;
-        let slots = &mut self.machine.stack[place..place + 3];
-        let turns = Turns::from_values(&slots[0], &slots[1])?;
-        let turn = slots[2].count("a turn")?;
-        if turn == turns.len() {
-            return Ok(false);
-        }
-        slots[2] = (turn + 1).into();
-        self.machine.bind(pattern, turns.get(turn), frame).map(|()| true)
-    }
-
-    fn pay(&mut self, amounts: &[Node], frame: &Frame) -> Result<()> {
-        let base = self.machine.stack.len();
-        for amount in amounts {
-            let amount = self.machine.eval(amount, frame)?;
-            self.machine.stack.push(amount);
-        }
-        pay(&mut self.draft.payoffs, &self.machine.stack[base..], self.players)?;
-        self.machine.stack.truncate(base);
-        self.draft.payoffs.iter().try_for_each(|total| within_digits(total.clone()).map(drop))
     }
 
     /// Each of `named` is a player, or a list or a set of them.

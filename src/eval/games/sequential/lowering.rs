@@ -16,9 +16,10 @@ use super::growth::Growth;
 use super::knowledge::{History, Knowledge, Observer, Segment, Situation};
 use super::offers::{Lottery, Offers};
 use super::script::Pick;
+use super::steps::Cursor;
 use crate::diagnostic::{At, Result, error};
 use crate::eval::games::Labels;
-use crate::eval::machine::{Frame, Machine};
+use crate::eval::machine::Machine;
 use crate::eval::value::Value;
 use crate::math::Rational;
 use crate::model::sequential::{
@@ -43,16 +44,6 @@ pub(super) struct StepDraft {
     pub event: Event,
     probability: Rational,
     pub payoffs: Vec<Rational>,
-}
-
-/// Where play stands on the branch that is running.
-#[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    pub stage: usize,
-    pub instruction: usize,
-    /// The stage's frame starts here on the machine's stack.
-    pub base: usize,
-    pub is_public: bool,
 }
 
 /// Why a branch stops running.
@@ -119,7 +110,6 @@ pub(super) fn build(
     players: &Labels,
     start: &Start,
 ) -> Result<Arena> {
-    machine.descend()?;
     let base = machine.stack.len();
     let mut builder = Builder {
         machine,
@@ -145,16 +135,10 @@ pub(super) fn build(
     };
     let entry = builder.play_out().map_err(|error| builder.placed(error, name));
     builder.machine.stack.truncate(base);
-    builder.machine.ascend();
     Ok(builder.finish(entry?))
 }
 
 impl<'a> Builder<'a> {
-    pub fn frame(&self, cursor: &Cursor) -> Frame<'a> {
-        let closure = &self.start.stage;
-        Frame { base: cursor.base, function: &closure.group.members[cursor.stage], closure }
-    }
-
     fn play_out(&mut self) -> Result<Edge> {
         let mut cursor = self.first_cursor()?;
         loop {
@@ -205,7 +189,6 @@ impl<'a> Builder<'a> {
         let open = &self.path[last];
         let sight = self.sight(open);
         let pick = open.pick;
-        let mut cursor = open.cursor;
         self.draft.probability = match &open.branches {
             Branches::Choice { .. } => Rational::ONE,
             Branches::Draw(lottery) => lottery[open.taken - 1].1.clone(),
@@ -213,11 +196,8 @@ impl<'a> Builder<'a> {
         while self.stages.len() > open.stage_count {
             self.stages.pop();
         }
-        let slots = cursor.base..cursor.base + self.frame(&cursor).function.slots;
-        self.machine.stack.truncate(open.stack_size);
-        self.machine.stack.extend_from_within(slots);
-        cursor.base = open.stack_size;
-        self.machine.bind(&pick.variable, sight.value.clone(), &self.frame(&cursor))?;
+        let mut cursor = self.start.branch(&open.cursor, open.stack_size, self.machine);
+        self.machine.bind(&pick.variable, sight.value.clone(), &self.start.frame(&cursor))?;
         self.draft.payoffs.fill(Rational::ZERO);
         self.draft.event.sights.clear();
         (self.draft.event.label, self.draft.event.variable) =
@@ -258,7 +238,7 @@ impl<'a> Builder<'a> {
     }
 
     fn open(&mut self, pick: &'a Pick, cursor: Cursor, entry: Option<Entry>) -> Result<()> {
-        let frame = self.frame(&cursor);
+        let frame = self.start.frame(&cursor);
         let segment = entry.map(|entry| (entry, self.observer.open_segment()));
         let way_in = self.intern_step();
         let history = self.learn(segment.is_some());

@@ -10,7 +10,10 @@ mod instructions;
 mod knowledge;
 mod lowering;
 mod offers;
+mod payments;
 pub(in crate::eval) mod script;
+mod steps;
+mod walker;
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -24,6 +27,7 @@ use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
 use crate::eval::code::Closure;
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value};
+use crate::math::Rational;
 use crate::solve::sequential::properties::Overview;
 use itertools::Itertools;
 use script::{Script, SequentialCode};
@@ -37,13 +41,14 @@ pub struct Sequential {
     start: Option<Start>,
     arena: OnceCell<Rc<Arena>>,
     overview: OnceCell<Overview>,
+    searched: OnceCell<Option<Rational>>,
     progress: Cell<Progress>,
 }
 
 #[derive(Clone)]
 struct Start {
     /// Play starts in `play`, or in the stage that `at` names.
-    stage: Closure,
+    stage: Rc<Closure>,
     arguments: Vec<Value>,
     script: Rc<Script>,
     /// This is the span of the game's name.
@@ -70,6 +75,7 @@ impl Sequential {
             start,
             arena: OnceCell::new(),
             overview: OnceCell::new(),
+            searched: OnceCell::new(),
             progress: Cell::default(),
         }
     }
@@ -114,6 +120,23 @@ impl Sequential {
         Ok(self.arena.get_or_init(|| arena).clone())
     }
 
+    /// The value of a zero-sum game of perfect information, found without building it. Any other
+    /// game gives `None`, as does one that is built already.
+    pub fn searched_value(&self, machine: &mut Machine) -> Result<Option<Rational>> {
+        let (None, Progress::Idle, Some(start)) =
+            (self.arena.get(), self.progress.get(), &self.start)
+        else {
+            return Ok(None);
+        };
+        if self.searched.get().is_none() {
+            self.progress.set(Progress::Building);
+            let found = walker::value(machine, &self.players, start).at(start.span);
+            self.progress.set(Progress::Idle);
+            self.searched.set(found?).ok();
+        }
+        Ok(self.searched.get().cloned().flatten())
+    }
+
     /// Makes the game that starts in the stage of this name.
     pub fn at(&self, name: &str, arguments: &[Value]) -> Result<Self> {
         let members =
@@ -136,7 +159,7 @@ impl Sequential {
         };
         signature.bind(Some(arguments.len()), &[])?;
         let start = Start {
-            stage: Closure { member: *member, ..start.stage.clone() },
+            stage: start.stage.sibling(*member),
             arguments: arguments.into(),
             ..start.clone()
         };
@@ -183,7 +206,7 @@ impl Lowering<'_> {
             unreachable!("`play` is resolved to a closure")
         };
         let start = Start {
-            stage: Closure::clone(&play),
+            stage: play,
             arguments: Vec::new(),
             script: code.script.clone(),
             span: self.code.name.span,

@@ -31,7 +31,7 @@ pub enum Instruction {
     Clear(Range<usize>),
     Jump(usize),
     JumpUnless(Node, usize),
-    /// Keeps the loop's `Turns` in this slot and the next, and the number taken in a third.
+    /// Keeps the loop's `Turns` in this slot and the next.
     StartLoop(Node, usize),
     /// Binds the next item of the loop in that slot, or jumps where there is none.
     NextTurn {
@@ -40,8 +40,16 @@ pub enum Instruction {
         exit: usize,
     },
     Pick(Box<Pick>),
-    /// Ends a `together`: that many choices, the latest on the path, come to light.
+    /// Starts a `together`, and notes in this slot how long the path is.
+    Mark(usize),
+    /// Ends a `together`: the choices since the mark in this slot come to light.
     Reveal(usize),
+    /// Gives each of these slots an empty list, for the choices of a `for` in a `together`.
+    StartLists(Vec<usize>),
+    Gather {
+        list: usize,
+        chosen: usize,
+    },
     Tell {
         audience: Vec<Node>,
         value: Node,

@@ -3,12 +3,14 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::built_in::built_in_options;
+use super::parts::{ByPart, PartId, Summands};
+use super::pruned::Findings;
 use super::whole_sums::Verdicts;
-use super::{Frontier, Options, Rules, Search, SearchError, Searched};
+use super::{Frontier, Options, Rules, Search, Searched};
 use crate::math::{Failure, Integer};
 use crate::model::combinatorial::{OctalCode, Part, Position, Side, Takes};
 use crate::solve::combinatorial::forms::{Form, Forms};
@@ -17,25 +19,21 @@ use crate::solve::combinatorial::octal::{self, Octal};
 use crate::solve::combinatorial::subtraction::Subtraction;
 use crate::solve::combinatorial::wythoff;
 
-pub type PartId = u32;
-
-/// Ends each option in the pool.
-const STOP: PartId = PartId::MAX;
-/// A rule whose play never ends is given up after this many positions.
-pub const MAX_POSITIONS: usize = 3_000_000;
-pub const POSITIONS_PER_REPORT: usize = 4096;
-const MAX_ENTRIES: usize = 60_000_000;
+const STOP: PartId = PartId::STOP;
+const MAX_ENTRIES: usize = u32::MAX as usize / 2;
+const OPTIONS_AT_ONCE: usize = 256;
 
 pub struct Arena<Call> {
-    pub(super) parts: IndexSet<Part<Call>, FxBuildHasher>,
-    pub(super) records: Vec<PartRecord>,
+    pub(super) summands: Summands<Call>,
+    pub(super) records: ByPart<PartRecord>,
+    pub(super) findings: Findings,
     pool: Vec<PartId>,
     subtractions: FxHashMap<Takes, Subtraction>,
     octals: FxHashMap<OctalCode, Octal>,
     pub(super) wythoff: wythoff::GrundyTable,
     pub(super) hackenbush: Hackenbush,
     pub(super) forms: Forms,
-    pub(super) values: FxHashMap<PartId, Form>,
+    pub(super) values: ByPart<Option<Form>>,
     pub(super) verdicts: Verdicts,
 }
 
@@ -61,30 +59,26 @@ enum Partisanship {
 impl<Call> Default for Arena<Call> {
     fn default() -> Self {
         Self {
-            parts: IndexSet::default(),
-            records: Vec::new(),
+            summands: Summands::default(),
+            records: ByPart::default(),
+            findings: Findings::default(),
             pool: Vec::new(),
             subtractions: FxHashMap::default(),
             octals: FxHashMap::default(),
             wythoff: wythoff::GrundyTable::default(),
             hackenbush: Hackenbush::default(),
             forms: Forms::default(),
-            values: FxHashMap::default(),
+            values: ByPart::default(),
             verdicts: Verdicts::default(),
         }
     }
 }
 
 impl<Call: Clone + Ord + Hash> Arena<Call> {
-    /// Counts the parts, and the entries of their options.
-    pub(super) fn size(&self) -> (usize, usize) {
-        (self.parts.len(), self.pool.len())
-    }
-
-    /// Whether it leaves the next question too little room to be worth keeping.
-    pub fn is_crowded(&self) -> bool {
-        self.parts.len() + self.verdicts.count() > MAX_POSITIONS / 2
-            || self.pool.len() > MAX_ENTRIES / 2
+    /// Estimates the bytes that grow with the search.
+    pub(super) fn memory(&self) -> usize {
+        let tables = self.records.memory() + self.findings.memory() + self.values.memory();
+        tables + self.summands.memory() + self.verdicts.memory() + size_of_val(&self.pool[..])
     }
 
     pub(super) fn subtraction(&mut self, takes: &Takes) -> &mut Subtraction {
@@ -95,17 +89,9 @@ impl<Call: Clone + Ord + Hash> Arena<Call> {
         self.octals.entry(code.clone()).or_insert_with(|| Octal::new(code.clone()))
     }
 
-    pub(super) fn part(&self, id: PartId) -> &Part<Call> {
-        &self.parts[id as usize]
-    }
-
-    pub(super) fn position(&self, sum: &[PartId]) -> Position<Call> {
-        sum.iter().map(|&id| self.part(id).clone()).collect()
-    }
-
     /// The places in the pool of one side's options. The part must have been expanded.
     pub(super) fn span(&self, id: PartId, side: Side) -> Range<u32> {
-        match (self.records[id as usize].options.unwrap_or_default(), side) {
+        match (self.records[id].options.unwrap_or_default(), side) {
             ([start, middle, 0], _) | ([start, middle, _], Side::Left) => start..middle,
             ([_, middle, end], Side::Right) => middle..end,
         }
@@ -124,136 +110,150 @@ impl<Call: Clone + Ord + Hash> Arena<Call> {
         std::iter::from_fn(move || self.next_option(&mut span))
     }
 
-    /// The next part, from `place` on, in any option of `id`.
-    fn next_needed(&self, id: PartId, place: &mut u32) -> Option<PartId> {
-        let end = self.span(id, Side::Right).end;
-        while *place < end {
-            *place += 1;
-            match self.pool[*place as usize - 1] {
-                STOP => {}
-                needed => return Some(needed),
-            }
-        }
-        None
+    /// The next part, from `place` on, in any option of `id`, that `is_wanting`.
+    #[inline]
+    fn next_needed(
+        &self,
+        id: PartId,
+        place: &mut u32,
+        is_wanting: impl Fn(PartId) -> bool,
+    ) -> Option<PartId> {
+        let rest = &self.pool[*place as usize..self.span(id, Side::Right).end as usize];
+        let passed = rest.iter().position(|&part| part != STOP && is_wanting(part))?;
+        *place += passed as u32 + 1;
+        Some(rest[passed])
     }
 
     /// All the part's options must have been surveyed.
     fn partisanship(&self, id: PartId) -> Partisanship {
         let distinct = |side| {
-            let mut options = Vec::from_iter(self.options(id, side));
+            let sorted =
+                |option: &[PartId]| Vec::from_iter(option.iter().copied().sorted_unstable());
+            let mut options = Vec::from_iter(self.options(id, side).map(sorted));
             options.sort_unstable();
             options.dedup();
             options
         };
-        let are_shared = self.span(id, Side::Left) == self.span(id, Side::Right)
-            || distinct(Side::Left) == distinct(Side::Right);
-        let stays_so = || {
-            self.options(id, Side::Left)
-                .flatten()
-                .all(|&next| self.records[next as usize].partisanship == Partisanship::Impartial)
-        };
-        if are_shared && stays_so() { Partisanship::Impartial } else { Partisanship::Partisan }
+        let [left, right] = Side::BOTH.map(|side| self.span(id, side));
+        let mut parts = self.pool[left.start as usize..left.end as usize].iter();
+        let stays_so = parts.all(|&next| {
+            next == STOP || self.records[next].partisanship == Partisanship::Impartial
+        });
+        if stays_so && (left == right || distinct(Side::Left) == distinct(Side::Right)) {
+            Partisanship::Impartial
+        } else {
+            Partisanship::Partisan
+        }
     }
 }
 
 impl<R: Rules> Search<'_, R> {
-    pub(super) fn intern(&mut self, part: Part<R::Call>) -> Searched<PartId, R> {
-        let (id, is_new) = self.arena.parts.insert_full(part);
-        if is_new {
-            self.arena.records.push(PartRecord::default());
-            let found = id - self.known_parts;
-            if found >= MAX_POSITIONS {
-                return Err(Failure::TooLarge { what: "positions", limit: MAX_POSITIONS }.into());
-            }
-            if found.is_multiple_of(POSITIONS_PER_REPORT) {
-                self.budget.report("positions", found as u64, None)?;
-            }
-        }
-        Ok(id as PartId)
-    }
-
     /// Lists the part's options, once, and gives the place in the pool where they start.
     pub(super) fn expand(&mut self, id: PartId) -> Searched<u32, R> {
-        if let Some([start, ..]) = self.arena.records[id as usize].options {
+        if let Some([start, ..]) = self.arena.records[id].options {
             return Ok(start);
         }
         self.budget.check()?;
-        let options = match self.arena.part(id) {
-            Part::Custom(call, is_negated) => {
-                let options = self.rules.options(call).map_err(SearchError::Rule)?;
-                if *is_negated { options.negated() } else { options }
-            }
-            part => built_in_options(part, self.budget)?,
-        };
         let start = self.arena.pool.len() as u32;
-        self.arena.records[id as usize].options = Some(match options {
-            Options::Shared(shared) => [start, self.store(shared)?, 0],
-            Options::Apart([left, right]) => [start, self.store(left)?, self.store(right)?],
-        });
+        let built_in = self.arena.summands.built_in(id);
+        let ends = match built_in.map(|part| built_in_options(part, self.budget)).transpose()? {
+            Some(Options::Shared(shared)) => [self.store_all(&shared)?, 0],
+            Some(Options::Apart([left, right])) => {
+                [self.store_all(&left)?, self.store_all(&right)?]
+            }
+            None => {
+                let are_shared = self.open(id)?;
+                let middle = self.store_side(id, Side::Left)?;
+                let end = if are_shared { 0 } else { self.store_side(id, Side::Right)? };
+                self.rules.close();
+                [middle, end]
+            }
+        };
+        self.arena.records[id].options = Some([start, ends[0], ends[1]]);
         Ok(start)
     }
 
     /// Stores options, and gives the place in the pool where they end.
-    fn store(&mut self, options: Vec<Position<R::Call>>) -> Searched<u32, R> {
+    fn store_all(&mut self, options: &[Position<R::Call>]) -> Searched<u32, R> {
         for option in options {
-            for part in option.into_parts() {
-                let id = self.intern(part)?;
-                self.arena.pool.push(id);
-            }
-            self.arena.pool.push(STOP);
-            if self.arena.pool.len() - self.known_entries > MAX_ENTRIES {
-                return Err(Failure::TooLarge { what: "moves", limit: MAX_ENTRIES / 2 }.into());
-            }
+            self.count_steps(1)?;
+            self.arena.summands.sum.clear();
+            option.parts().iter().for_each(|part| self.arena.summands.add_built_in(part.clone()));
+            self.store_options(true)?;
         }
         Ok(self.arena.pool.len() as u32)
+    }
+
+    fn store_side(&mut self, id: PartId, side: Side) -> Searched<u32, R> {
+        self.start(id, side);
+        loop {
+            let is_offered = self.next_options(id, OPTIONS_AT_ONCE)?;
+            self.store_options(is_offered)?;
+            if !is_offered {
+                return Ok(self.arena.pool.len() as u32);
+            }
+        }
+    }
+
+    /// Moves the summands to the pool. `is_open` says that the last option has no `STOP` yet.
+    fn store_options(&mut self, is_open: bool) -> Result<(), Failure> {
+        let Arena { summands, pool, .. } = &mut *self.arena;
+        pool.extend_from_slice(&summands.sum);
+        pool.extend(is_open.then_some(STOP));
+        if pool.len() > MAX_ENTRIES {
+            return Err(Failure::TooLarge { what: "moves", limit: MAX_ENTRIES / 2 });
+        }
+        Ok(())
     }
 
     /// Whether both sides have the same options throughout. This is the walk that runs the user's
     /// rules to their end, and so the one that finds a loop; every other walk comes after it.
     pub(super) fn is_impartial(&mut self, start: PartId) -> Searched<bool, R> {
+        let floor = self.trail.len();
         self.survey(start)?;
-        while let Some((id, place)) = self.trail.last_mut() {
+        while let Some((id, place)) = self.trail[floor..].last_mut() {
             let id = *id;
-            match self.arena.next_needed(id, place) {
+            let is_unsurveyed = |part| {
+                let partisanship = self.arena.records[part].partisanship;
+                matches!(partisanship, Partisanship::Unseen | Partisanship::OnTrail)
+            };
+            match self.arena.next_needed(id, place, is_unsurveyed) {
                 Some(needed) => self.survey(needed)?,
                 None => {
-                    self.arena.records[id as usize].partisanship = self.arena.partisanship(id);
+                    self.arena.records[id].partisanship = self.arena.partisanship(id);
                     self.trail.pop();
                 }
             }
         }
-        Ok(self.arena.records[start as usize].partisanship == Partisanship::Impartial)
+        Ok(self.arena.records[start].partisanship == Partisanship::Impartial)
     }
 
+    #[inline]
     fn survey(&mut self, id: PartId) -> Searched<(), R> {
-        let partisanship = match (self.arena.records[id as usize].partisanship, self.arena.part(id))
-        {
-            (Partisanship::Impartial | Partisanship::Partisan, _) => return Ok(()),
-            (Partisanship::OnTrail, _) => {
-                let cycle = self.trail.iter().skip_while(|(earlier, _)| *earlier != id);
-                return Err(SearchError::Loop(
-                    cycle.map(|(id, _)| self.arena.part(*id).clone()).collect(),
-                ));
-            }
-            (_, Part::Custom(..)) => {
-                let place = self.expand(id)?;
-                self.trail.push((id, place));
-                Partisanship::OnTrail
-            }
-            (_, part) if part.has_one_sided_edge() => Partisanship::Partisan,
-            _ => Partisanship::Impartial,
-        };
-        self.arena.records[id as usize].partisanship = partisanship;
+        let partisanship =
+            match (self.arena.records[id].partisanship, self.arena.summands.built_in(id)) {
+                (Partisanship::Impartial | Partisanship::Partisan, _) => return Ok(()),
+                (Partisanship::OnTrail, _) => return Err(self.recurrence(id)),
+                (_, None) => {
+                    let place = self.expand(id)?;
+                    self.extend_trail(id, place)?;
+                    Partisanship::OnTrail
+                }
+                (_, Some(part)) if part.has_one_sided_edge() => Partisanship::Partisan,
+                _ => Partisanship::Impartial,
+            };
+        self.arena.records[id].partisanship = partisanship;
         Ok(())
     }
 
-    /// Works out something about a surveyed part. `is_known` may find it by a shortcut; otherwise
-    /// `combine` is called once it is known of all the parts in the options.
+    /// Works out something about a surveyed part. If it is not noted yet, `is_known` may find it by a
+    /// shortcut; otherwise `combine` is called once it is known of all the parts in the options.
     pub(super) fn settle(
         &mut self,
         start: PartId,
-        is_known: fn(&mut Self, PartId) -> Searched<bool, R>,
-        combine: fn(&mut Self, PartId) -> Searched<(), R>,
+        is_noted: impl Fn(&Arena<R::Call>, PartId) -> bool,
+        is_known: impl Fn(&mut Self, PartId) -> Searched<bool, R>,
+        combine: impl Fn(&mut Self, PartId) -> Searched<(), R>,
     ) -> Searched<(), R> {
         let mut stack = Vec::new();
         let mut needed = Some(start);
@@ -264,7 +264,7 @@ impl<R: Rules> Search<'_, R> {
                 stack.push((id, self.expand(id)?));
             }
             let Some((id, place)) = stack.last_mut() else { return Ok(()) };
-            needed = self.arena.next_needed(*id, place);
+            needed = self.arena.next_needed(*id, place, |part| !is_noted(self.arena, part));
             if needed.is_none() {
                 self.budget.check()?;
                 combine(self, *id)?;
@@ -277,33 +277,19 @@ impl<R: Rules> Search<'_, R> {
     pub fn frontier(&self) -> Option<Frontier<R::Call>> {
         let (deepest, _) = self.trail.last()?;
         Some(Frontier {
-            positions: self.arena.parts.len() - self.known_parts,
+            positions: self.rules.size().0 - self.known_calls,
             depth: self.trail.len(),
-            deepest: self.arena.part(*deepest).clone(),
+            deepest: self.part(*deepest),
         })
     }
 
     /// Whether neither side can move in it.
     pub(super) fn is_dead(&self, id: PartId) -> bool {
-        match self.arena.part(id) {
-            Part::Subtraction(takes, heap) => *heap < Integer::from(takes[0]),
-            Part::Octal(code, heap) => !octal::has_move(code, heap),
-            Part::Custom(..) => {
-                self.arena.span(id, Side::Left).is_empty()
-                    && self.arena.span(id, Side::Right).is_empty()
-            }
-            _ => false,
-        }
-    }
-}
-
-impl<Call: Clone + Ord> Options<Call> {
-    fn negated(self) -> Self {
-        let negated =
-            |options: Vec<Position<Call>>| options.iter().map(Position::negated).collect();
-        match self {
-            Self::Shared(options) => Self::Shared(negated(options)),
-            Self::Apart([left, right]) => Self::Apart([negated(right), negated(left)]),
+        match self.arena.summands.built_in(id) {
+            Some(Part::Subtraction(takes, heap)) => *heap < Integer::from(takes[0]),
+            Some(Part::Octal(code, heap)) => !octal::has_move(code, heap),
+            Some(_) => false,
+            None => Side::BOTH.into_iter().all(|side| self.arena.span(id, side).is_empty()),
         }
     }
 }

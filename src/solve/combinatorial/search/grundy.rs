@@ -1,7 +1,7 @@
 //! Sprague-Grundy values: a part's is the least that none of its options has, and a sum's is the
 //! nim-sum.
 
-use super::arena::PartId;
+use super::parts::PartId;
 use super::{Rules, Search, Searched};
 use crate::math::Integer;
 use crate::model::combinatorial::{Part, Position, Side};
@@ -24,22 +24,27 @@ impl<R: Rules> Search<'_, R> {
         if let Some(value) = self.built_in_grundy(part)? {
             return Ok(Some(value));
         }
-        let id = self.intern(part.clone())?;
+        let id = self.intern(part);
         if self.is_impartial(id)? { self.impartial_grundy(id).map(Some) } else { Ok(None) }
     }
 
     pub(super) fn impartial_grundy(&mut self, id: PartId) -> Searched<Integer, R> {
-        self.settle(id, |search, id| Ok(search.known_grundy(id)?.is_some()), Self::mex)?;
+        self.settle(
+            id,
+            |arena, id| arena.records[id].grundy.is_some(),
+            |search, id| Ok(search.known_grundy(id)?.is_some()),
+            Self::mex,
+        )?;
         Ok(self.known_grundy(id)?.expect("it has just been settled"))
     }
 
     fn known_grundy(&mut self, id: PartId) -> Searched<Option<Integer>, R> {
-        match (self.arena.records[id as usize].grundy, self.arena.part(id)) {
+        match (self.arena.records[id].grundy, self.arena.summands.built_in(id)) {
             (Some(value), _) => Ok(Some(value.into())),
-            (None, Part::Custom(..)) => Ok(None),
-            (None, part) => {
+            (None, None) => Ok(None),
+            (None, Some(part)) => {
                 let value = self.built_in_grundy(&part.clone())?;
-                self.arena.records[id as usize].grundy =
+                self.arena.records[id].grundy =
                     value.as_ref().and_then(|value| value.try_into().ok());
                 Ok(value)
             }
@@ -75,9 +80,7 @@ impl<R: Rules> Search<'_, R> {
         let mut span = self.arena.span(id, Side::Left);
         let mut is_reached = vec![false; span.len() + 1];
         while let Some(option) = self.arena.next_option(&mut span) {
-            let small = |total: u32, &part: &PartId| {
-                Some(total ^ self.arena.records[part as usize].grundy?)
-            };
+            let small = |total: u32, &part: &PartId| Some(total ^ self.arena.records[part].grundy?);
             let value = match option.iter().try_fold(0, small) {
                 Some(value) => value as usize,
                 None => {
@@ -93,7 +96,7 @@ impl<R: Rules> Search<'_, R> {
                 *is_reached = true;
             }
         }
-        self.arena.records[id as usize].grundy =
+        self.arena.records[id].grundy =
             Some(is_reached.iter().take_while(|&&is_reached| is_reached).count() as u32);
         Ok(())
     }

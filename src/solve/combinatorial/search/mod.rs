@@ -1,15 +1,17 @@
 //! Who wins a sum of positions, and how, whether its parts follow built-in rules or the user's.
 //!
-//! In normal play each part is valued alone: by its Grundy value where both sides have the same
-//! options, and by its canonical form otherwise. Misère play and the length of play do not add, so
-//! there the sum is searched as a whole. A built-in part is listed only where it has no closed
-//! form. Every walk keeps its own stack, and costs time and memory in proportion to the moves that
-//! it lists.
+//! A lone call of the user's rule is searched only until a winning move is found. In a sum, each
+//! part is valued alone: by its Grundy value where both sides have the same options, and by its
+//! canonical form otherwise. Misère play and the length of play do not add, so there the sum is
+//! searched as a whole. A built-in part is listed only where it has no closed form. Every walk keeps
+//! its own stack, and costs time in proportion to the moves that it lists.
 
 mod arena;
 mod built_in;
 mod grundy;
 mod moves;
+mod parts;
+mod pruned;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -19,17 +21,33 @@ use std::hash::Hash;
 
 pub use arena::Arena;
 pub use moves::Move;
+use parts::PartId;
+pub use parts::{CallId, Summands};
+use whole_sums::Question;
 
 use super::{moore, nim, wythoff};
 use crate::math::{Budget, Failure, Integer, Stop};
 use crate::model::combinatorial::{Part, Position, Side};
 
-/// The user's rules.
+/// The user's rules. The options of several calls may be open at once, and all the methods that
+/// list them concern the one that was opened last.
 pub trait Rules {
     type Call: Clone + Ord + Hash;
     type Error;
 
-    fn options(&mut self, call: &Self::Call) -> Result<Options<Self::Call>, Self::Error>;
+    /// Equal calls get the same number, and the numbers count up from 0.
+    fn number(&mut self, call: &Self::Call) -> CallId;
+    fn call(&self, id: CallId) -> Self::Call;
+    /// How many calls have a number, and how many bytes that takes.
+    fn size(&self) -> (usize, usize);
+
+    /// Says whether the two sides share one list of options.
+    fn open(&mut self, id: CallId) -> Result<bool, Self::Error>;
+    /// This follows `open`, or the end of the other side's options.
+    fn start(&mut self, side: Side);
+    /// Adds the parts of the next option, and says whether there was one.
+    fn next_option(&mut self, summands: &mut Summands<Self::Call>) -> Result<bool, Self::Error>;
+    fn close(&mut self);
 }
 
 pub enum Options<Call> {
@@ -96,12 +114,14 @@ pub struct Search<'a, R: Rules> {
     rules: &'a mut R,
     arena: &'a mut Arena<R::Call>,
     budget: &'a Budget,
-    /// What the arena held at the start, so that the limits do not depend on earlier questions.
-    known_parts: usize,
-    known_entries: usize,
-    /// The walk through the user's rules: each part, and the place in the pool of what it needs
-    /// next.
-    trail: Vec<(arena::PartId, u32)>,
+    /// This many calls had a number at the start.
+    known_calls: usize,
+    /// The options that have been listed.
+    steps: usize,
+    max_steps: usize,
+    /// The walks through the user's rules: each part, and in a survey the place in the pool of what
+    /// it needs next.
+    trail: Vec<(PartId, u32)>,
 }
 
 /// How far a search got through the user's rules.
@@ -113,8 +133,21 @@ pub struct Frontier<Call> {
 
 impl<'a, R: Rules> Search<'a, R> {
     pub fn new(rules: &'a mut R, arena: &'a mut Arena<R::Call>, budget: &'a Budget) -> Self {
-        let (known_parts, known_entries) = arena.size();
-        Self { rules, arena, budget, known_parts, known_entries, trail: Vec::new() }
+        Self {
+            known_calls: rules.size().0,
+            rules,
+            arena,
+            budget,
+            steps: 0,
+            max_steps: usize::MAX,
+            trail: Vec::new(),
+        }
+    }
+
+    /// Gives up after about this many moves.
+    pub fn within(&mut self, moves: usize) -> &mut Self {
+        self.max_steps = moves;
+        self
     }
 
     pub fn winner(&mut self, position: &Position<R::Call>, misere: bool) -> Searched<Winner, R> {
@@ -127,7 +160,7 @@ impl<'a, R: Rules> Search<'a, R> {
     pub fn has_sides(&mut self, position: &Position<R::Call>) -> Searched<bool, R> {
         let mut has_sides = false;
         for part in position.parts() {
-            let id = self.intern(part.clone())?;
+            let id = self.intern(part);
             has_sides |= !self.is_impartial(id)?;
         }
         Ok(has_sides)
@@ -142,13 +175,36 @@ impl<'a, R: Rules> Search<'a, R> {
         if let Some(wins) = self.closed_form(position.parts(), misere)? {
             return Ok(wins);
         }
+        let question = Question { misere, wants_length: false };
+        if let [part @ Part::Custom(..)] = position.parts() {
+            let id = self.intern(part);
+            return Ok(self.pruned(id, mover, question)?.mover_wins);
+        }
         if misere {
-            return self.mover_wins_misere(position, mover);
+            return Ok(self.verdict(position, mover, question)?.mover_wins);
         }
         match self.grundy(position)? {
             Some(value) => Ok(!value.is_zero()),
             None => self.mover_wins_by_value(position, mover),
         }
+    }
+
+    /// How many moves the game lasts.
+    pub fn remoteness(
+        &mut self,
+        position: &Position<R::Call>,
+        mover: Side,
+        misere: bool,
+    ) -> Searched<usize, R> {
+        let question = Question { misere, wants_length: true };
+        let verdict = match position.parts() {
+            [part @ Part::Custom(..)] => {
+                let id = self.intern(part);
+                self.pruned(id, mover, question)?
+            }
+            _ => self.verdict(position, mover, question)?,
+        };
+        Ok(verdict.length as usize)
     }
 
     /// Whether the mover wins, where that is known without the parts' values.

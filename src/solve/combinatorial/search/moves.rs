@@ -91,9 +91,9 @@ impl<R: Rules> Search<'_, R> {
         part: &Part<R::Call>,
         side: Side,
     ) -> Searched<Vec<Position<R::Call>>, R> {
-        let id = self.intern(part.clone())?;
+        let id = self.intern(part);
         self.expand(id)?;
-        Ok(self.arena.options(id, side).map(|option| self.arena.position(option)).collect())
+        Ok(self.arena.options(id, side).map(|option| self.position(option)).collect())
     }
 
     pub fn winning_moves(
@@ -114,6 +114,17 @@ impl<R: Rules> Search<'_, R> {
             results.into_iter().try_for_each(|result| found.add(0, result))?;
         } else if !self.mover_wins(position, side, misere)? {
             return Ok(Vec::new());
+        } else if let [part @ Part::Custom(..)] = position.parts() {
+            let id = self.intern(part);
+            self.open(id)?;
+            self.start(id, side);
+            while found.room() > 0 && self.next_option(id)? {
+                let result = self.position(&self.arena.summands.sum);
+                if !self.mover_wins(&result, side.other(), misere)? {
+                    found.add(0, result)?;
+                }
+            }
+            self.rules.close();
         } else if let Some(total) = if misere { None } else { self.grundy(position)? } {
             for (place, part) in distinct(position) {
                 let target = self.part_grundy(part)?.unwrap_or_default() ^ &total;

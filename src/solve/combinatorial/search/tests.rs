@@ -10,15 +10,50 @@ use crate::solve::combinatorial::{hackenbush, octal};
 
 type Sum = Position<usize>;
 
-/// Call `n` has the options in row `n`, for Left and for Right.
-struct Listed(Vec<[Vec<Sum>; 2]>);
+/// Call `n` has the options in row `n`, for Left and for Right. The open calls follow, each with
+/// the options that it has not offered.
+struct Listed(Vec<[Vec<Sum>; 2]>, Vec<(usize, Vec<Sum>)>);
 
 impl Rules for Listed {
     type Call = usize;
     type Error = ();
 
-    fn options(&mut self, call: &usize) -> Result<Options<usize>, ()> {
-        Ok(Options::Apart(self.0[*call].clone()))
+    fn number(&mut self, call: &usize) -> CallId {
+        *call as CallId
+    }
+
+    fn call(&self, id: CallId) -> usize {
+        id as usize
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.len(), 0)
+    }
+
+    fn open(&mut self, id: CallId) -> Result<bool, ()> {
+        self.1.push((id as usize, Vec::new()));
+        let [left, right] = &self.0[id as usize];
+        Ok(left == right)
+    }
+
+    fn start(&mut self, side: Side) {
+        let (call, options) = self.1.last_mut().unwrap();
+        options.clone_from(&self.0[*call][side]);
+    }
+
+    fn next_option(&mut self, summands: &mut Summands<usize>) -> Result<bool, ()> {
+        let Some(option) = self.1.last_mut().unwrap().1.pop() else { return Ok(false) };
+        for part in option.parts() {
+            match part {
+                Part::Custom(call, is_negated) => summands.add_call(*call as CallId, *is_negated),
+                built_in => summands.add_built_in(built_in.clone()),
+            }
+        }
+        Ok(true)
+    }
+
+    fn close(&mut self) {
+        self.1.pop();
     }
 }
 
@@ -66,7 +101,7 @@ fn random_rules(random: &mut fastrand::Rng, has_sides: bool) -> Listed {
         let left = options();
         [left.clone(), if has_sides { options() } else { left }]
     };
-    Listed((0..4).map(row).collect())
+    Listed((0..4).map(row).collect(), Vec::new())
 }
 
 struct Plain<'a> {
@@ -122,7 +157,7 @@ fn sums_of_every_rule_agree_with_plain_play() {
     for round in 0..120 {
         let has_sides = round % 2 == 1;
         let mut rules = random_rules(&mut random, has_sides);
-        let copy = Listed(rules.0.clone());
+        let copy = Listed(rules.0.clone(), Vec::new());
         let mut plain = Plain { rules: &copy, known: HashMap::new() };
         let mut arena = Arena::default();
         for _ in 0..5 {
@@ -164,9 +199,43 @@ fn sums_of_every_rule_agree_with_plain_play() {
 }
 
 #[test]
+fn the_pruned_search_of_a_lone_call_agrees_with_plain_play() {
+    const CALLS: usize = 40;
+    let mut random = fastrand::Rng::with_seed(5);
+    let budget = Budget::default();
+    for round in 0..60 {
+        let row = |call: usize| {
+            let has_sides = random.usize(..20) < round % 20;
+            let mut options = || -> Vec<Sum> {
+                let count = random.usize(..=call.min(4));
+                (0..count)
+                    .map(|_| Part::Custom(random.usize(..call), random.u8(..8) == 0).into())
+                    .collect()
+            };
+            let left = options();
+            [left.clone(), if has_sides { options() } else { left }]
+        };
+        let mut rules = Listed((0..CALLS).map(row).collect(), Vec::new());
+        let copy = Listed(rules.0.clone(), Vec::new());
+        let mut plain = Plain { rules: &copy, known: HashMap::new() };
+        let mut arena = Arena::default();
+        let mut search = Search::new(&mut rules, &mut arena, &budget);
+        for _ in 0..100 {
+            let lone = Sum::from(Part::Custom(random.usize(..CALLS), random.bool()));
+            let (side, misere) = (Side::BOTH[random.usize(..2)], random.bool());
+            let (wins, length) = plain.play(&lone, side, misere);
+            assert_eq!(sure(search.mover_wins(&lone, side, misere)), wins);
+            if random.bool() {
+                assert_eq!(sure(search.remoteness(&lone, side, misere)), length);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_loop_is_given_without_the_way_to_it() {
-    let to = |call| [vec![Sum::from(Part::Custom(call, false))], Vec::new()];
-    let mut rules = Listed(vec![to(1), to(2), to(1)]);
+    let to = |call| [(); 2].map(|()| vec![Sum::from(Part::Custom(call, false))]);
+    let mut rules = Listed(vec![to(1), to(2), to(1)], Vec::new());
     let mut arena = Arena::default();
     let budget = Budget::default();
     let failure =

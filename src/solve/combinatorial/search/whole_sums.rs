@@ -8,19 +8,22 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::arena::{MAX_POSITIONS, POSITIONS_PER_REPORT, PartId};
+use super::parts::PartId;
 use super::{Rules, Search, Searched};
 use crate::math::Failure;
 use crate::model::combinatorial::{Part, Position, Side};
 
+/// The sums that one question stores.
+const MAX_SUMS: usize = 3_000_000;
+const SUMS_PER_REPORT: usize = 4096;
 /// The parts of all the sums that one question stores.
 const MAX_STORED_PARTS: usize = 60_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Question {
-    misere: bool,
+pub(super) struct Question {
+    pub misere: bool,
     /// Unless the length is wanted, the first winning move settles a state.
-    wants_length: bool,
+    pub wants_length: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,18 +34,34 @@ struct State {
     question: Question,
 }
 
-#[derive(Clone, Copy)]
-struct Verdict {
-    mover_wins: bool,
-    length: u32,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Verdict {
+    pub mover_wins: bool,
+    pub length: u32,
+}
+
+impl Verdict {
+    /// Counts it as that of an option, beside the `best` so far. The winner hurries and the loser
+    /// stalls.
+    #[inline]
+    pub fn offer_to(self, best: &mut Option<Self>) {
+        let offer = Self { mover_wins: !self.mover_wins, length: self.length + 1 };
+        let merit = |Self { mover_wins, length }| {
+            (mover_wins, if mover_wins { u32::MAX - length } else { length })
+        };
+        if best.is_none_or(|best| merit(offer) > merit(best)) {
+            *best = Some(offer);
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Verdicts(FxHashMap<State, Verdict>);
 
 impl Verdicts {
-    pub fn count(&self) -> usize {
-        self.0.len()
+    pub fn memory(&self) -> usize {
+        const BYTES_PER_SUM: usize = 96;
+        self.0.len() * BYTES_PER_SUM
     }
 }
 
@@ -55,56 +74,20 @@ struct Visit {
 }
 
 impl Visit {
-    /// The winner hurries and the loser stalls.
-    fn consider(&mut self, next: Verdict) {
-        let offer = Verdict { mover_wins: !next.mover_wins, length: next.length + 1 };
-        let merit = |verdict: &Verdict| {
-            (
-                verdict.mover_wins,
-                if verdict.mover_wins { u32::MAX - verdict.length } else { verdict.length },
-            )
-        };
-        self.best = self.best.into_iter().chain([offer]).max_by_key(merit);
-    }
-
     fn is_settled(&self) -> bool {
         !self.state.question.wants_length && self.best.is_some_and(|best| best.mover_wins)
     }
 }
 
 impl<R: Rules> Search<'_, R> {
-    pub(super) fn mover_wins_misere(
-        &mut self,
-        position: &Position<R::Call>,
-        mover: Side,
-    ) -> Searched<bool, R> {
-        Ok(self
-            .verdict(position, mover, Question { misere: true, wants_length: false })?
-            .mover_wins)
-    }
-
-    /// How many moves the game lasts.
-    pub fn remoteness(
-        &mut self,
-        position: &Position<R::Call>,
-        mover: Side,
-        misere: bool,
-    ) -> Searched<usize, R> {
-        Ok(self.verdict(position, mover, Question { misere, wants_length: true })?.length as usize)
-    }
-
-    fn verdict(
+    pub(super) fn verdict(
         &mut self,
         position: &Position<R::Call>,
         mover: Side,
         question: Question,
     ) -> Searched<Verdict, R> {
         let has_sides = self.has_sides(position)?;
-        let sum = position
-            .parts()
-            .iter()
-            .map(|part| self.intern(part.clone()))
-            .collect::<Searched<_, R>>()?;
+        let sum = position.parts().iter().map(|part| self.intern(part)).collect();
         let (mut states, mut stored_parts) = (0, 0);
         let mut stack = Vec::<Visit>::new();
         let mut next = Some(self.state(sum, if has_sides { mover } else { Side::Left }, question));
@@ -129,16 +112,16 @@ impl<R: Rules> Search<'_, R> {
             let Some(visit) = stack.last_mut() else {
                 return Ok(verdict.expect("the first state is settled"));
             };
-            verdict.into_iter().for_each(|verdict| visit.consider(verdict));
+            verdict.into_iter().for_each(|verdict| verdict.offer_to(&mut visit.best));
             next = if visit.is_settled() { None } else { self.successor(visit, has_sides)? };
         }
     }
 
     fn check_room(&self, states: usize, stored_parts: usize) -> Searched<(), R> {
-        if states > MAX_POSITIONS || stored_parts > MAX_STORED_PARTS {
+        if states > MAX_SUMS || stored_parts > MAX_STORED_PARTS {
             return Err(Failure::TooLarge { what: "whole sums searched", limit: states - 1 }.into());
         }
-        if states.is_multiple_of(POSITIONS_PER_REPORT) {
+        if states.is_multiple_of(SUMS_PER_REPORT) {
             self.budget.report("sums", states as u64, None)?;
         }
         Ok(())
@@ -152,9 +135,11 @@ impl<R: Rules> Search<'_, R> {
 
     fn known_verdict(&mut self, state: &State) -> Searched<Option<Verdict>, R> {
         self.budget.check()?;
-        let is_nim = |id: &PartId| matches!(self.arena.part(*id), Part::Nim(_));
-        if !state.question.wants_length && (state.sum.len() == 1 || state.sum.iter().all(is_nim)) {
-            let position = self.arena.position(&state.sum);
+        let is_nim = |id: &PartId| matches!(self.arena.summands.built_in(*id), Some(Part::Nim(_)));
+        if !state.question.wants_length
+            && (matches!(state.sum[..], [only] if !only.is_call()) || state.sum.iter().all(is_nim))
+        {
+            let position = self.position(&state.sum);
             if let Some(mover_wins) = self.closed_form(position.parts(), state.question.misere)? {
                 return Ok(Some(Verdict { mover_wins, length: 0 }));
             }

@@ -1,0 +1,261 @@
+//! The inner loop: instructions on words and small collections, which need no machine.
+//!
+//! It stops before the first instruction that could fail, call, warn or build something large. An
+//! instruction at which it stops has had no effect.
+
+use std::rc::Rc;
+
+use super::generators::Offering;
+use super::registers::Registers;
+use super::{Global, access, arithmetic, turns};
+use crate::eval::bytecode::{Branch, Chunk, Op, Operand, Register};
+use crate::eval::code::Closure;
+use crate::eval::limits::MAX_ITEMS;
+use crate::eval::value::{LONG, Universe, Value};
+use crate::math::Budget;
+use crate::syntax::ast::{BinaryOp, Comparison, UnaryOp};
+
+/// What code reaches besides its registers.
+pub(super) struct Surroundings<'a, 'b> {
+    pub closure: &'a Rc<Closure>,
+    pub globals: &'a [Global],
+    pub pending: &'a mut Vec<Value>,
+    pub budget: &'a Budget,
+    pub offering: Option<&'a mut Offering<'b>>,
+}
+
+/// Runs from the instruction `at`, and gives the place of the one that it cannot run.
+pub(super) fn run(
+    chunk: &Chunk,
+    values: &mut [Value],
+    mut at: usize,
+    around: &mut Surroundings,
+) -> usize {
+    let mut registers = Registers { values, chunk };
+    while let Some(next) = step(&mut registers, at, around) {
+        at = next;
+    }
+    at
+}
+
+impl Branch {
+    /// The instruction that comes after the test `at`.
+    #[inline(always)]
+    pub(super) fn follow(self, truth: bool, at: usize) -> usize {
+        if truth == self.when { self.target as usize } else { at + 1 }
+    }
+}
+
+#[inline(always)]
+fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Option<usize> {
+    let chunk = registers.chunk;
+    match chunk.ops[at] {
+        Op::Copy { to, from } => {
+            let value = registers.take(from, at);
+            registers.set(to, value);
+        }
+        Op::Captured { to, place } => match &around.closure.captures[place as usize] {
+            Value::Unset => return None,
+            value => registers.set(to, value.copied()),
+        },
+        Op::Global { to, global } => match &around.globals[global as usize] {
+            Global::Ready(value) => registers.set(to, value.copied()),
+            _ => return None,
+        },
+        Op::Clear { first, count } => {
+            registers.values[first as usize..][..count as usize].fill(Value::Unset)
+        }
+        Op::Unpack { first, count, from } => {
+            let Value::List(items) = registers.get(from) else { return None };
+            let items = (items.len() == count as usize).then(|| items.clone())?;
+            registers.take(from, at);
+            for (item, slot) in items.iter().zip(first..) {
+                registers.set(slot, item.copied());
+            }
+        }
+        Op::Sign { op: UnaryOp::Minus, to, from } => {
+            registers.set(to, registers.word(from)?.checked_neg()?.into())
+        }
+        Op::Add { to, left, right } => compute(registers, BinaryOp::Add, to, [left, right])?,
+        Op::Subtract { to, left, right } => {
+            compute(registers, BinaryOp::Subtract, to, [left, right])?
+        }
+        Op::Multiply { to, left, right } => {
+            compute(registers, BinaryOp::Multiply, to, [left, right])?
+        }
+        Op::Binary { op, to, left, right } => compute(registers, op, to, [left, right])?,
+        Op::Index { to, base, key } => {
+            registers.set(to, access::item(registers.get(base), registers.get(key))?)
+        }
+        Op::Pair { to, first, second } => {
+            registers.set(to, Value::shared_pair(registers.word(first)?, registers.word(second)?)?)
+        }
+        Op::Set { to, members } => {
+            let values = &*registers.values;
+            let members = chunk.operands[members.places()].iter();
+            registers.set(to, Value::small_set(members.map(|&member| chunk.read(values, member)))?);
+        }
+        Op::StartList { mark } => registers.set(mark, around.pending.len().into()),
+        Op::Push { mark, item } => {
+            (around.pending.len() - (registers.word(Operand(mark))? as usize) < MAX_ITEMS)
+                .then_some(())?;
+            registers.take(item, at).push_onto(around.pending);
+        }
+        Op::EndList { to, mark } => {
+            let start = registers.word(Operand(mark))? as usize;
+            are_few(around.pending[start..].iter()).then_some(())?;
+            registers.set(to, Value::from_items(around.pending.split_off(start)));
+        }
+        Op::Insert { set, member } => {
+            registers.set(set, registers.get(Operand(set)).small_with(registers.get(member))?)
+        }
+        Op::EndCollection { to, from } => {
+            registers.get(Operand(from)).as_small()?;
+            registers.set(to, registers.get(Operand(from)).copied());
+        }
+        Op::CallSummand { call } => {
+            let offering = around.offering.as_mut()?;
+            let plan = &chunk.calls[call as usize];
+            if offering.add_call(plan, chunk, registers.values, around.closure, around.globals) {
+                return Some(at + 3);
+            }
+        }
+        Op::Offer { option } => {
+            matches!(registers.get(option), Value::Unset).then_some(())?;
+            around.offering.as_mut()?.goes_on().then_some(())?;
+        }
+        Op::Jump { target } => return Some(target as usize),
+        Op::Test { truth, branch } => {
+            let &Value::Truth(truth) = registers.get(truth) else { return None };
+            return Some(branch.follow(truth, at));
+        }
+        Op::Compare { op, orders, left, right, branch } => {
+            let [left, right] = [registers.get(left), registers.get(right)];
+            let truth = match left.as_i64().zip(right.as_i64()) {
+                Some((left, right)) => orders >> (left.cmp(&right) as i8 + 1) & 1 == 1,
+                None => are_equal(op, left, right)? == (op == Comparison::Equal),
+            };
+            return Some(branch.follow(truth, at));
+        }
+        Op::Contains { item, collection, branch } => {
+            let truth = access::holds_plainly(registers.get(collection), registers.get(item))?;
+            return Some(branch.follow(truth, at));
+        }
+        Op::ContainsPair { x, y, collection, branch } => {
+            let [x, y] = [registers.word(x)?, registers.word(y)?];
+            let truth = match registers.get(collection) {
+                Value::Cells(bits) => bits & Universe::cell_bit(x, y) != 0,
+                other => access::holds_plainly(other, &Value::shared_pair(x, y)?)?,
+            };
+            return Some(branch.follow(truth, at));
+        }
+        Op::InRange { item, first, last, branch } => {
+            let range = registers.word(first)?..=registers.word(last)?;
+            return Some(branch.follow(range.contains(&registers.word(item)?), at));
+        }
+        Op::StartLoop { turns, collection } => {
+            matches!(
+                registers.get(collection),
+                Value::List(_) | Value::Set(_) | Value::SmallSet(_) | Value::Cells(_)
+            )
+            .then_some(())?;
+            let collection = registers.take(collection, at);
+            registers.set(turns, collection);
+            registers.set(turns + 1, 0i64.into());
+        }
+        Op::StartRange { turns, first, last } => {
+            let before = registers.word(first)?.checked_sub(1)?;
+            registers.set(turns, registers.word(last)?.into());
+            registers.set(turns + 1, before.into());
+        }
+        Op::Next { turns, item, body } => {
+            around.budget.check().ok()?;
+            if let Some(next) = turns::advance(registers.turns(turns)) {
+                registers.set(item, next);
+                return Some(body as usize);
+            }
+        }
+        Op::NextPair { turns, first, body } => {
+            around.budget.check().ok()?;
+            if next_pair(registers, turns, first)? {
+                return Some(body as usize);
+            }
+        }
+        Op::Shortcut { run, to, from } => {
+            if let Some(result) = Value::returned(run(registers.get(from))) {
+                registers.set(to, result);
+                return Some(at + 2);
+            }
+        }
+        Op::PairShortcut { run, to, left, right } => {
+            if let Some(result) = Value::returned(run(registers.get(left), registers.get(right))) {
+                registers.set(to, result);
+                return Some(at + 2);
+            }
+        }
+        _ => return None,
+    }
+    Some(at + 1)
+}
+
+#[inline(always)]
+fn compute(
+    registers: &mut Registers,
+    op: BinaryOp,
+    to: Register,
+    operands: [Operand; 2],
+) -> Option<()> {
+    let [left, right] = [registers.get(operands[0]), registers.get(operands[1])];
+    match left
+        .as_i64()
+        .zip(right.as_i64())
+        .and_then(|(left, right)| arithmetic::on_words(op, left, right))
+    {
+        Some(word) => registers.set(to, word.into()),
+        None => registers.set(to, arithmetic::on_inline(op, left, right)?),
+    }
+    Some(())
+}
+
+/// Whether a list of these is sure to be small, and within the limits.
+#[inline(always)]
+fn are_few<'a>(mut items: impl ExactSizeIterator<Item = &'a Value>) -> bool {
+    items.len() <= LONG && items.all(|item| item.is_inline() || item.summary().is_modest())
+}
+
+#[inline]
+fn are_equal(op: Comparison, left: &Value, right: &Value) -> Option<bool> {
+    let asks = matches!(op, Comparison::Equal | Comparison::NotEqual);
+    (asks && left.summary().is_plain() && right.summary().is_plain()).then(|| left == right)
+}
+
+/// Says whether there was another pair. The cells of a board are never made into lists.
+#[inline(always)]
+fn next_pair(registers: &mut Registers, turns: Register, first: Register) -> Option<bool> {
+    let [source, cursor] = registers.turns(turns);
+    let taken = cursor.as_i64()?;
+    let taken = match &*source {
+        Value::Cells(bits) => {
+            let Some(place) = turns::next_bit(*bits, taken) else { return Some(false) };
+            let (x, y) = Universe::cell(place);
+            registers.set(first, x.into());
+            registers.set(first + 1, y.into());
+            i64::from(place) + 1
+        }
+        Value::List(items) | Value::Set(items) => {
+            let Some(item) = items.get(taken as usize) else {
+                source.clear();
+                return Some(false);
+            };
+            let Value::List(pair) = item else { return None };
+            let pair = (pair.len() == 2).then(|| pair.clone())?;
+            registers.set(first, pair[0].copied());
+            registers.set(first + 1, pair[1].copied());
+            taken + 1
+        }
+        Value::SmallSet(0) => return Some(false),
+        _ => return None,
+    };
+    registers.set(turns + 1, taken.into());
+    Some(true)
+}

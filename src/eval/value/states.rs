@@ -1,0 +1,198 @@
+//! Numbers the states of a search: each is a tag and some values.
+//!
+//! A state is packed into a few bytes, so it takes far less memory than its values, and is hashed
+//! and compared without following a pointer. What does not pack, such as a map or a function, is
+//! kept once and packed as its number. So are the tuples and words inside a collection, since a
+//! board has few different ones.
+
+use std::hash::Hasher;
+
+use indexmap::map::RawEntryApiV1;
+use indexmap::map::raw_entry_v1::RawEntryMut;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHasher};
+
+use super::Value;
+
+/// A byte below `WORD` is a whole number, counted from this one.
+const LEAST_SMALL: i64 = -8;
+const WORD: u8 = 0xF6;
+const SHORT: u8 = 0xF7;
+const NUMBERS: u8 = 0xF8;
+const CELLS: u8 = 0xF9;
+const TEXT: u8 = 0xFA;
+const LIST: u8 = 0xFB;
+const SET: u8 = 0xFC;
+const SHARED: u8 = 0xFD;
+const FALSE: u8 = 0xFE;
+const TRUE: u8 = 0xFF;
+/// A longer collection or text is shared.
+const LONGEST: usize = u8::MAX as usize;
+const BYTES_PER_STATE: usize = 32;
+const BYTES_PER_SHARED: usize = 128;
+
+#[derive(Default)]
+pub struct States {
+    bytes: Vec<u8>,
+    /// Each state starts at one of these places in `bytes`. The map goes by the hash of its bytes.
+    starts: IndexMap<usize, (), FxBuildHasher>,
+    shared: IndexSet<Value, FxBuildHasher>,
+}
+
+pub struct Packed<'a> {
+    states: &'a States,
+    rest: &'a [u8],
+}
+
+impl States {
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// Estimates the memory in use.
+    pub fn memory(&self) -> usize {
+        self.bytes.len() + self.count() * BYTES_PER_STATE + self.shared.len() * BYTES_PER_SHARED
+    }
+
+    #[inline]
+    pub fn share(&mut self, value: &Value) -> usize {
+        self.shared.get_index_of(value).unwrap_or_else(|| self.shared.insert_full(value.clone()).0)
+    }
+
+    pub fn shared(&self, number: usize) -> &Value {
+        &self.shared[number]
+    }
+
+    /// The numbers count up from 0. States with one tag must have as many values.
+    #[inline]
+    pub fn number<'a>(&mut self, tag: usize, values: impl Iterator<Item = &'a Value>) -> u32 {
+        let start = self.bytes.len();
+        self.pack_word(tag as i64);
+        values.for_each(|value| self.pack(value, false));
+        let (known, packed) = self.bytes.split_at(start);
+        let mut hasher = FxHasher::default();
+        hasher.write(packed);
+        let hash = hasher.finish();
+        // No state's bytes are the start of another's.
+        let is_same = |&other: &usize| {
+            known[other..]
+                .get(..packed.len())
+                .is_some_and(|other| other.iter().zip(packed).all(|(a, b)| a == b))
+        };
+        match self.starts.raw_entry_mut_v1().from_hash(hash, is_same) {
+            RawEntryMut::Occupied(found) => {
+                self.bytes.truncate(start);
+                found.index() as u32
+            }
+            RawEntryMut::Vacant(free) => {
+                let number = free.index() as u32;
+                free.insert_hashed_nocheck(hash, start, ());
+                number
+            }
+        }
+    }
+
+    /// Gives the tag, and the values to read.
+    pub fn unpack(&self, number: u32) -> (usize, Packed<'_>) {
+        let mut packed =
+            Packed { states: self, rest: &self.bytes[self.starts.keys()[number as usize]..] };
+        (packed.next_count(), packed)
+    }
+
+    #[inline(always)]
+    fn pack_word(&mut self, word: i64) {
+        match (as_byte(word), i16::try_from(word)) {
+            (small @ ..WORD, _) => self.bytes.push(small),
+            (_, Ok(short)) => self.pack_marked(SHORT, short.to_le_bytes()),
+            _ => self.pack_marked(WORD, word.to_le_bytes()),
+        }
+    }
+
+    #[inline(always)]
+    fn pack_marked<const N: usize>(&mut self, mark: u8, bytes: [u8; N]) {
+        self.bytes.push(mark);
+        self.bytes.extend_from_slice(&bytes);
+    }
+
+    #[inline(always)]
+    fn pack(&mut self, value: &Value, is_inner: bool) {
+        match value {
+            _ if let Some(word) = value.as_i64() => self.pack_word(word),
+            Value::SmallSet(bits) => self.pack_marked(NUMBERS, bits.to_le_bytes()),
+            Value::Cells(bits) => self.pack_marked(CELLS, bits.to_le_bytes()),
+            _ => self.pack_other(value, is_inner),
+        }
+    }
+
+    fn pack_other(&mut self, value: &Value, is_inner: bool) {
+        match value {
+            Value::Truth(truth) => self.bytes.push(if *truth { TRUE } else { FALSE }),
+            Value::Text(text) if text.len() <= if is_inner { 1 } else { LONGEST } => {
+                self.pack_marked(TEXT, [text.len() as u8]);
+                self.bytes.extend_from_slice(text.as_bytes());
+            }
+            Value::List(items) | Value::Set(items)
+                if items.summary.items as usize <= LONGEST
+                    && !(is_inner && items.spelling().is_some()) =>
+            {
+                self.pack_marked(if value.is_set() { SET } else { LIST }, [items.len() as u8]);
+                let start = self.bytes.len();
+                self.bytes.extend(items.iter().map(|item| item.as_i64().map_or(WORD, as_byte)));
+                if self.bytes[start..].contains(&WORD) {
+                    self.bytes.truncate(start);
+                    items.iter().for_each(|item| self.pack(item, true));
+                }
+            }
+            _ => {
+                let number = self.share(value);
+                self.bytes.push(SHARED);
+                self.pack_word(number as i64);
+            }
+        }
+    }
+}
+
+/// Gives `WORD` for a number that needs more than a byte.
+#[inline(always)]
+fn as_byte(word: i64) -> u8 {
+    (word.wrapping_sub(LEAST_SMALL) as u64).min(WORD.into()) as u8
+}
+
+impl Packed<'_> {
+    pub fn next_value(&mut self) -> Value {
+        match self.next_bytes() {
+            [small @ ..WORD] => (i64::from(small) + LEAST_SMALL).into(),
+            [SHORT] => i64::from(i16::from_le_bytes(self.next_bytes())).into(),
+            [WORD] => i64::from_le_bytes(self.next_bytes()).into(),
+            [NUMBERS] => Value::SmallSet(u64::from_le_bytes(self.next_bytes())),
+            [CELLS] => Value::Cells(u64::from_le_bytes(self.next_bytes())),
+            [TEXT] => {
+                let [length] = self.next_bytes();
+                let text = self.rest.split_off(..length.into()).expect("a text is packed whole");
+                match *text {
+                    [only] => char::from(only).into(),
+                    _ => String::from_utf8_lossy(text).into_owned().into(),
+                }
+            }
+            [LIST] => Value::from_items(self.next_items()),
+            [SET] => Value::sorted_set(self.next_items()),
+            [SHARED] => self.states.shared(self.next_count()).clone(),
+            [truth @ (FALSE | TRUE)] => (truth == TRUE).into(),
+        }
+    }
+
+    fn next_items(&mut self) -> Vec<Value> {
+        let [count] = self.next_bytes();
+        (0..count).map(|_| self.next_value()).collect()
+    }
+
+    fn next_count(&mut self) -> usize {
+        self.next_value().as_i64().expect("a number was packed") as usize
+    }
+
+    fn next_bytes<const N: usize>(&mut self) -> [u8; N] {
+        let (bytes, rest) = self.rest.split_first_chunk().expect("a value is packed whole");
+        self.rest = rest;
+        *bytes
+    }
+}
