@@ -158,7 +158,7 @@ impl Place<'_> {
                     .remark("did you mean `==`?")
                     .help("write `==` to compare two values")
             }
-            "," if self.marker == Rule::stray && self.follows_digit() && self.precedes_digit() => {
+            "," if self.marker == Rule::stray && self.within != Rule::index && self.follows_digit() && self.precedes_digit() => {
                 error!(Syntax, "a number cannot hold a comma").help(
                     "write `1.5` for a decimal, `1_000` for a thousand, or `[1, 5]` for a list",
                 )
@@ -172,6 +172,12 @@ impl Place<'_> {
             "'" | "“" | "”" | "‘" | "’" | "«" | "„" | "`" => {
                 error!(Syntax, "a text is written in straight double quotes")
                     .help("write \"like this\"")
+            }
+            "|" if self.within == Rule::braces => {
+                error!(Syntax, "`|` has no meaning inside braces").help(
+                    "a value such as {2 | -1} comes from `value` of a game with `options left` and \
+                     `options right`; a set is built as `{x for x in xs if …}`",
+                )
             }
             "|" => error!(Syntax, "`|` can only start a line of a table").help(
                 "put each row on a line of its own; `or` joins conditions, and `+` joins sets",
@@ -380,10 +386,6 @@ impl Place<'_> {
                 "index one step at a time, `table[1][2]`; a game's cell is `payoffs(g, {row: 1, column: 2})`"
             }
             "," => "a list goes in brackets: `(a, b)`",
-            _ if self.within == Rule::braces && found.starts_with('|') => {
-                "a value such as {2 | -1} comes from `value` of a game with `options left` and `options \
-                 right`; a set is built as `{x for x in xs if …}`"
-            }
             _ if self.follows_digit()
                 && found
                     .strip_prefix('d')

@@ -23,9 +23,11 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
         "let cost = {knight: 50, archer: 75}\nlet (low, high) = (1, 2)",
     ),
     (
-        &["fn"],
-        "Defines a function. It can be used above its definition too.",
-        "fn loss(price, share = 1) = share * price",
+        &["fn", "memo"],
+        "`fn` defines a function, which can be used above its definition too. `memo fn` defines \
+         one that computes each result only once.",
+        "fn loss(price, share = 1) = share * price\nmemo fn ways(n) = if n < 2 then 1 else ways(n \
+         - 1) + ways(n - 2)",
     ),
     (
         &["assert"],

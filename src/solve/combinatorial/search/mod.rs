@@ -45,7 +45,8 @@ pub trait Rules {
     fn open(&mut self, id: CallId) -> Result<bool, Self::Error>;
     /// This follows `open`, or the end of the other side's options.
     fn start(&mut self, side: Side);
-    /// Adds the parts of the next option, and says whether there was one.
+    /// Adds the parts of the next option, and says whether there was one. It may add later options
+    /// too, for as long as `Summands::goes_on` asks for them.
     fn next_option(&mut self, summands: &mut Summands<Self::Call>) -> Result<bool, Self::Error>;
     fn close(&mut self);
 }
