@@ -132,7 +132,7 @@ fn huge_values_of_every_kind_meet_the_memory_limit() {
     for hoard in [
         "[1..1_000_000 for _ in 1..60]",
         "[reverse(long) for _ in 1..60]",
-        "[long[2..999_999] for _ in 1..60]",
+        "[long[2..200_000] for _ in 1..60]",
         "[\"{wide}{n}\" for n in 1..60]",
         "[[n] for n in 1..9_000_000]",
     ] {

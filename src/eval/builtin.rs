@@ -35,7 +35,8 @@ pub struct Builtin {
 #[derive(Clone, Copy)]
 pub enum Shortcut {
     One(fn(&Value) -> Option<Value>),
-    Two(fn(&Value, &Value) -> Option<Value>),
+    /// The first function serves two machine words.
+    Two(fn(i64, i64) -> i64, fn(&Value, &Value) -> Option<Value>),
 }
 
 /// Writes the worked steps of a call that has just succeeded. Each heading opens a step.

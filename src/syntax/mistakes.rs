@@ -158,7 +158,11 @@ impl Place<'_> {
                     .remark("did you mean `==`?")
                     .help("write `==` to compare two values")
             }
-            "," if self.marker == Rule::stray && self.within != Rule::index && self.follows_digit() && self.precedes_digit() => {
+            "," if self.marker == Rule::stray
+                && self.within != Rule::index
+                && self.follows_digit()
+                && self.precedes_digit() =>
+            {
                 error!(Syntax, "a number cannot hold a comma").help(
                     "write `1.5` for a decimal, `1_000` for a thousand, or `[1, 5]` for a list",
                 )

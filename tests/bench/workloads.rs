@@ -127,6 +127,53 @@ const LIARS_DICE: &str = "game liar {
 }
 ";
 
+const DOMINEERING: &str = "game domineering(free) {
+  fn after(dx, dy) = [domineering(free - {(x, y), (x + dx, y + dy)})
+    for (x, y) in free if (x + dx, y + dy) in free]
+  options left = after(0, 1)
+  options right = after(1, 0)
+}
+fn board(width, height) = domineering({(x, y) for x in 1..width for y in 1..height})
+";
+
+const CLOBBER: &str = "game clobber(black, white) {
+  fn hits(me, you) = [(me - {(x, y)} + {t}, you - {t})
+    for (x, y) in me for t in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)] if t in you]
+  options left = [clobber(b, w) for (b, w) in hits(black, white)]
+  options right = [clobber(b, w) for (w, b) in hits(white, black)]
+}
+fn colour(k) = {(x, y) for x in 1..4 for y in 1..4 if (x + y) mod 2 == k}
+winner(clobber(colour(0), colour(1)))";
+
+const CHOMP: &str = "game chomp(rows) {
+  options = [chomp([if i >= r then min(rows[i], c - 1) else rows[i] for i in 1..len(rows)])
+    for r in 1..len(rows) for c in 1..rows[r] if (r, c) != (1, 1)]
+}
+len(winning_moves(chomp(repeat([10], 8))))";
+
+const CONNECT_FOUR: &str = "let cells = {(x, y) for x in 1..4 for y in 1..4}
+let lines = [line for (x, y) in cells for (dx, dy) in [(1, 0), (0, 1), (1, 1), (1, -1)]
+  let line = {(x + i * dx, y + i * dy) for i in 0..3} if line - cells == {}]
+let through = {cell: [line for line in lines if cell in line] for cell in cells}
+game four {
+  players x, o
+  play { go turn({}, {}, [0, 0, 0, 0], x) }
+  stage turn(me, you, height, who) {
+    if sum(height) == 16 { end }
+    who chooses file in [c for c in 1..4 if height[c] < 4]
+    let cell = (file, height[file] + 1)
+    let mine = me + {cell}
+    if any([line - mine == {} for line in through[cell]]) { pay if who == x then 1 else -1; end }
+    go turn(you, mine, replace(height, file, cell[2]), if who == x then o else x)
+  }
+}
+value(four)";
+
+const GRUNDYS_GAME: &str = "game heap(n) {
+  options = [heap(i) + heap(n - i) for i in 1..floor((n - 1) / 2)]
+}
+sum([grundy(heap(n)) for n in 0..4000])";
+
 pub fn jobs() -> Vec<Workload> {
     let leduc = |question| example(include_str!("../../examples/leduc.game"), question);
     let mut random = fastrand::Rng::with_seed(1);
@@ -188,6 +235,12 @@ pub fn jobs() -> Vec<Workload> {
             "shapley(voting([1 + n mod 10 for n in 1..1000], 2751))",
         ),
         program("The octal game 0.16 at heap 100,000", "grundy(octal(\"0.16\", 100000))"),
+        program("Who wins Domineering on 5 × 5", format!("{DOMINEERING}winner(board(5, 5))")),
+        program("The value of Domineering on 4 × 5", format!("{DOMINEERING}value(board(4, 5))")),
+        program("Who wins Clobber on 4 × 4", CLOBBER),
+        program("The winning moves of Chomp on 8 × 10", CHOMP),
+        program("The value of Connect Four on 4 × 4", CONNECT_FOUR),
+        program("Grundy's game, for each heap up to 4,000", GRUNDYS_GAME),
         program(
             "Nine automata, 200 noisy rounds for each pair",
             format!(

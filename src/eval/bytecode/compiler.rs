@@ -194,6 +194,7 @@ impl Op {
     pub(super) fn forward_target(&mut self) -> Option<&mut Address> {
         match self {
             Self::Jump { target }
+            | Self::Push { next: target, .. }
             | Self::Recall { unknown: target, .. }
             | Self::Test { branch: Branch { target, .. }, .. }
             | Self::Compare { branch: Branch { target, .. }, .. }

@@ -39,8 +39,8 @@ impl Compiler<'_> {
     fn gather(&mut self, yields: &Yield<Node>, whole: Register, span: Span) {
         match yields {
             Yield::List(item) => {
-                let item = self.operand(item);
-                self.emit(Op::Push { mark: whole, item }, span, &[item]);
+                let pushes = self.push(item, whole, span);
+                self.land(pushes);
             }
             Yield::Set(node) => {
                 let member = self.operand(node);
@@ -52,6 +52,20 @@ impl Compiler<'_> {
                 self.emit(Op::Put { map: whole, key, value }, node.span, &[key, value]);
             }
         }
+    }
+
+    fn push(&mut self, node: &Node, mark: Register, span: Span) -> Jumps {
+        if let NodeKind::If(parts) = &node.kind {
+            let otherwise = self.jumps_if(&parts[0], false);
+            let mut pushes = self.push(&parts[1], mark, span);
+            self.land(otherwise);
+            pushes.extend(self.push(&parts[2], mark, span));
+            return pushes;
+        }
+        let free = self.free;
+        let item = self.operand(node);
+        self.free = free;
+        vec![self.emit(Op::Push { mark, item, next: 0 }, span, &[item])]
     }
 
     /// Compiles the clauses of a comprehension around what `turn` compiles.

@@ -86,7 +86,8 @@ pub enum Op {
 
     /// Notes in `mark` where the items of a list comprehension start among those pending.
     StartList { mark: Register },
-    Push { mark: Register, item: Operand },
+    /// Goes on at `next`, which saves a jump after a branch of an `if`.
+    Push { mark: Register, item: Operand, next: Address },
     EndList { to: Register, mark: Register },
     Insert { set: Register, member: Operand },
     Put { map: Register, key: Operand, value: Operand },
@@ -113,7 +114,7 @@ pub enum Op {
 
     /// Each of these tries a built-in's shortcut, and skips the call that follows if it applies.
     Shortcut { run: fn(&Value) -> Option<Value>, to: Register, from: Operand },
-    PairShortcut { run: fn(&Value, &Value) -> Option<Value>, to: Register, left: Operand, right: Operand },
+    PairShortcut { to: Register, left: Operand, right: Operand, on_words: fn(i64, i64) -> i64, run: fn(&Value, &Value) -> Option<Value> },
     Call { to: Register, call: u32 },
     Return { from: Operand },
     /// Keeps a `memo fn`'s arguments in `key`, and jumps to `unknown` or else gives `to` its result.
@@ -172,7 +173,8 @@ pub struct CallPlan {
     pub arguments: Box<[Operand]>,
     /// How and where each argument is written.
     pub written: Box<[Argument<Span>]>,
-    pub is_all_positional: bool,
+    /// The callee is a known function, and each argument has its slot by position.
+    pub is_plain: bool,
     /// Whether the callee may change an argument in place, and so should be handed it.
     pub hands_over: bool,
     pub purpose: Purpose,

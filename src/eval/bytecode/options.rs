@@ -6,9 +6,9 @@
 
 use std::rc::Rc;
 
+use super::calls::Member;
 use super::{Chunk, Compiler, Op, Operand, Purpose};
-use crate::eval::code::{Access, Block, CallSite, Comprehension, Function, Group, Node, NodeKind};
-use crate::eval::machine::Global;
+use crate::eval::code::{Block, Comprehension, Node, NodeKind};
 use crate::eval::value::Value;
 use crate::syntax::ast::{BinaryOp, Yield};
 
@@ -22,9 +22,6 @@ pub struct OptionsChunk {
     /// These are the starts for Left and for Right, which are the same if they share a clause.
     pub starts: [usize; 2],
 }
-
-/// A function with the group that it belongs to.
-type Member<'a> = (&'a Function, &'a Group);
 
 impl<'a> Compiler<'a> {
     pub fn options(mut self, definitions: &Block, clauses: &[Node]) -> OptionsChunk {
@@ -151,18 +148,5 @@ impl<'a> Compiler<'a> {
             }),
             _ => false,
         }
-    }
-
-    fn callee(&self, site: &CallSite, (function, own): Member<'a>) -> Option<Member<'a>> {
-        let (group, member) = match site.callee.kind {
-            NodeKind::Reach(Access::Sibling(member)) => (own, member),
-            NodeKind::Reach(Access::Close { group, member }) => (&*function.groups[group], member),
-            NodeKind::Global(global) => match &self.globals[global] {
-                Global::Ready(Value::Closure(closure)) => (&*closure.group, closure.member),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        Some((&group.members[member], group))
     }
 }

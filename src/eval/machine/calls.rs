@@ -1,5 +1,7 @@
 //! Calls: arguments onto the stack, into their parameters' slots, and into the function.
 
+use std::iter::once_with;
+use std::mem::replace;
 use std::rc::Rc;
 
 use super::allocation::bytes_of;
@@ -9,7 +11,7 @@ use crate::diagnostic::wording::{clipped, grouped};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::builtin::{Builtin, Call};
 use crate::eval::bytecode::{CallPlan, Callee, Chunk, Purpose, Register};
-use crate::eval::code::{Access, Argument, Closure, Function, NodeKind};
+use crate::eval::code::{Access, Argument, Closure, NodeKind};
 use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TAIL_CALLS, too_many_items};
 use crate::eval::signature::Signature;
@@ -31,21 +33,16 @@ impl CallPlan {
         running: &'a Rc<Closure>,
         globals: &'a [Global],
     ) -> Option<(&'a Rc<Closure>, usize)> {
-        let (closure, member) = match self.callee {
+        match self.callee {
+            _ if !self.is_plain => None,
             Callee::Global(global)
                 if let Global::Ready(Value::Closure(closure)) = &globals[global] =>
             {
-                (closure, closure.member)
+                Some((closure, closure.member))
             }
-            Callee::Local(Access::Sibling(member)) => (running, member),
-            _ => return None,
-        };
-        self.fills(&closure.group.members[member]).then_some((closure, member))
-    }
-
-    #[inline(always)]
-    fn fills(&self, function: &Function) -> bool {
-        self.is_all_positional && function.signature.is_filled_by(self.arguments.len())
+            Callee::Local(Access::Sibling(member)) => Some((running, member)),
+            _ => None,
+        }
     }
 }
 
@@ -108,7 +105,7 @@ impl Machine {
         let (closure, member) = match plan.plain_callee(&running.closure, &self.globals) {
             Some((closure, member)) => (closure.clone(), member),
             None if let Callee::Local(Access::Close { group, member }) = plan.callee
-                && plan.fills(&running.frame().function().groups[group].members[member]) =>
+                && plan.is_plain =>
             {
                 (self.close(group, member, &running.frame())?, member)
             }
@@ -162,7 +159,7 @@ impl Machine {
         running: &mut Activation,
         closure: Rc<Closure>,
         member: usize,
-        mut base: usize,
+        base: usize,
         to: Register,
         purpose: Purpose,
     ) -> Result<()> {
@@ -175,10 +172,9 @@ impl Machine {
             }
             Purpose::Value | Purpose::Tail => self.body(&frame),
         };
-        let call = Some(running.span());
-        let is_tail = purpose == Purpose::Tail && self.depth >= KEPT_CALLS;
-        let (mut result, mut tail_calls) = (to, 0);
-        if is_tail {
+        let call = running.span();
+        let registers = chunk.registers;
+        if purpose == Purpose::Tail && self.depth >= KEPT_CALLS {
             if running.tail_calls == MAX_TAIL_CALLS {
                 return Err(endless(&frame.function().signature.name));
             }
@@ -187,18 +183,24 @@ impl Machine {
                 self.stack[base + place].moved().put_in(|| &mut self.stack[running.base + place]);
             }
             self.shrink_stack(running.base + arguments);
-            (base, result, tail_calls) = (running.base, running.result, running.tail_calls + 1);
+            (running.chunk, running.closure) = (chunk, closure);
+            running.tail_calls += 1;
         } else {
             self.check_depth()?;
             self.depth += 1;
+            // The caller is written straight to its place, for the reason that `value::slots` gives.
+            self.waiting.extend(once_with(|| Activation {
+                chunk: replace(&mut running.chunk, chunk),
+                closure: replace(&mut running.closure, closure),
+                base: replace(&mut running.base, base),
+                result: replace(&mut running.result, to),
+                tail_calls: replace(&mut running.tail_calls, 0),
+                ..*running
+            }));
         }
-        self.grow_stack(base + chunk.registers);
-        let member = member as u32;
-        let called = Activation { chunk, closure, base, at: 0, member, result, tail_calls, call };
-        let caller = std::mem::replace(running, called);
-        if !is_tail {
-            self.waiting.push(caller);
-        }
+        (running.at, running.member) = (0, member as u32);
+        (running.call, running.is_call) = (call, true);
+        self.grow_stack(running.base + registers);
         Ok(())
     }
 

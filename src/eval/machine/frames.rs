@@ -1,6 +1,6 @@
 //! The outer loop, which moves between functions, and says where an error was.
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, swap};
 use std::rc::Rc;
 
 use super::generators::Offering;
@@ -27,7 +27,8 @@ pub(super) struct Activation {
     /// This many calls in a row have used the frame before.
     pub tail_calls: u32,
     /// Only the whole body of a function has a place where it was called.
-    pub call: Option<Span>,
+    pub call: Span,
+    pub is_call: bool,
 }
 
 pub(super) enum Halt {
@@ -49,13 +50,24 @@ impl Activation {
             member: frame.member as u32,
             result: 0,
             tail_calls: 0,
-            call,
+            call: call.unwrap_or_default(),
+            is_call: call.is_some(),
         }
     }
 
     #[inline]
     pub fn frame(&self) -> Frame<'_> {
         Frame { base: self.base, closure: &self.closure, member: self.member as usize }
+    }
+
+    /// Goes on after the call that `caller` made. It copies field by field, as `value::slots` does.
+    #[inline(always)]
+    fn resume(&mut self, caller: &mut Self) {
+        swap(&mut self.chunk, &mut caller.chunk);
+        swap(&mut self.closure, &mut caller.closure);
+        (self.base, self.at, self.member) = (caller.base, caller.at + 1, caller.member);
+        (self.result, self.tail_calls) = (caller.result, caller.tail_calls);
+        (self.call, self.is_call) = (caller.call, caller.is_call);
     }
 
     pub fn span(&self) -> Span {
@@ -72,7 +84,7 @@ impl Machine {
     /// Gives the top frame this many registers.
     #[inline(always)]
     pub(in crate::eval) fn grow_stack(&mut self, length: usize) {
-        self.stack.resize_with(length, || Value::Unset);
+        self.stack.extend((self.stack.len()..length).map(|_| Value::Unset));
     }
 
     #[inline(always)]
@@ -98,12 +110,15 @@ impl Machine {
         offering: Option<&mut Offering>,
     ) -> Result<Halt> {
         if self.nested_runs == MAX_NESTED_RUNS {
-            return Err(nested_too_deeply().at(running.call.unwrap_or(running.span())));
+            return Err(nested_too_deeply().at(if running.is_call {
+                running.call
+            } else {
+                running.span()
+            }));
         }
         let (depth, pending) = (self.depth, self.pending.len());
         self.nested_runs += 1;
-        self.depth +=
-            usize::from(running.call.is_some()) + (self.waiting.len() - floor).saturating_sub(1);
+        self.depth += usize::from(running.is_call) + (self.waiting.len() - floor).saturating_sub(1);
         let outcome = match self.execute(&mut running, floor, offering) {
             Err(error) => {
                 self.pending.truncate(pending);
@@ -135,6 +150,7 @@ impl Machine {
                 pending: &mut self.pending,
                 budget: &self.budget,
                 offering: offering.as_deref_mut(),
+                builds_lists: true,
             };
             running.at = quick::run(&running.chunk, registers, running.at, around);
             let result = match (running.chunk.ops[running.at], &mut offering) {
@@ -172,9 +188,9 @@ impl Machine {
             let to = running.result as usize;
             self.shrink_stack(running.base);
             self.depth -= 1;
-            *running = self.waiting.pop().expect("a caller waits");
+            running.resume(self.waiting.last_mut().expect("a caller waits"));
+            self.waiting.truncate(self.waiting.len() - 1);
             ManuallyDrop::into_inner(result).put_in(|| &mut self.stack[running.base + to]);
-            running.at += 1;
         }
     }
 
@@ -192,8 +208,8 @@ impl Machine {
                 let item = turns::latest(&self.stack[running.base + plan.turns as usize..]);
                 error = self.in_turn(error, plan.pattern, &item);
             }
-            if let Some(call) = running.call {
-                error = self.in_call(error, &running.frame(), call);
+            if running.is_call {
+                error = self.in_call(error, &running.frame(), running.call);
                 self.depth = self.depth.saturating_sub(1);
             }
             if self.waiting.len() == floor {

@@ -18,6 +18,7 @@ mod operations;
 mod quick;
 mod registers;
 mod rules;
+mod short_lists;
 mod statements;
 pub(super) mod turns;
 

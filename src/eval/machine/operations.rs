@@ -8,12 +8,13 @@ use super::frames::Activation;
 use super::{Machine, access, arithmetic, statements, turns};
 use crate::diagnostic::{Result, Span, error};
 use crate::eval::bytecode::{Chunk, Op, Operand, Operands, Register};
-use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long, too_many_items};
+use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long};
 use crate::eval::value::{Comparer, Entries, Value};
 use crate::syntax::ast::{BinaryOp, Comparison};
 
 impl Machine {
     /// Runs one instruction, and gives the place of the next. The caller places any error.
+    #[inline(never)]
     pub(super) fn operate(&mut self, running: &Activation) -> Result<usize> {
         let Activation { chunk, at, .. } = running;
         let at = *at;
@@ -67,6 +68,7 @@ impl Machine {
             }
             Op::EndList { to, mark } => {
                 let start = registers.word(Operand(mark)).expect("a mark is a number");
+                check_items(self.pending.len() - start as usize)?;
                 (to, Value::from_items(self.pending.split_off(start as usize)))
             }
             Op::EndCollection { to, from } => {
@@ -194,7 +196,13 @@ impl Machine {
                 return Err(statements::not_unpacked(&get(from), count as usize));
             }
             Op::Captured { .. } => return Err(self.too_early(span)),
-            Op::Push { .. } => return Err(too_many_items()),
+            // It stopped for want of room, so the length is tested here and at the end.
+            Op::Push { mark, .. } => {
+                let start = registers.word(Operand(mark)).expect("a mark is a number");
+                check_items(self.pending.len() + 1 - start as usize)?;
+                self.pending.reserve(1);
+                return Ok(at);
+            }
             _ => unreachable!("`quick` runs every other instruction"),
         }
         Ok(at + 1)

@@ -3,15 +3,16 @@
 //! It stops before the first instruction that could fail, call, warn or build something large. An
 //! instruction at which it stops has had no effect.
 
+use std::hint::cold_path;
 use std::rc::Rc;
 
 use super::generators::Offering;
 use super::registers::Registers;
+use super::short_lists::{end_list, join, list, slice};
 use super::{Global, access, arithmetic, turns};
 use crate::eval::bytecode::{Branch, Chunk, Op, Operand, Register};
 use crate::eval::code::Closure;
-use crate::eval::limits::MAX_ITEMS;
-use crate::eval::value::{LONG, Universe, Value};
+use crate::eval::value::{Universe, Value};
 use crate::math::Budget;
 use crate::syntax::ast::{BinaryOp, Comparison, UnaryOp};
 
@@ -22,6 +23,8 @@ pub(super) struct Surroundings<'a, 'b> {
     pub pending: &'a mut Vec<Value>,
     pub budget: &'a Budget,
     pub offering: Option<&'a mut Offering<'b>>,
+    /// A payoff rule reads the items of its result, so that list need not be built.
+    pub builds_lists: bool,
 }
 
 /// Runs from the instruction `at`, and gives the place of the one that it cannot run.
@@ -42,7 +45,12 @@ impl Branch {
     /// The instruction that comes after the test `at`.
     #[inline(always)]
     pub(super) fn follow(self, truth: bool, at: usize) -> usize {
-        if truth == self.when { self.target as usize } else { at + 1 }
+        if truth != self.when {
+            return at + 1;
+        }
+        // The hint makes this a jump that the processor predicts, and not a choice that it waits for.
+        cold_path();
+        self.target as usize
     }
 }
 
@@ -76,7 +84,8 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
         Op::Sign { op: UnaryOp::Minus, to, from } => {
             registers.set(to, registers.word(from)?.checked_neg()?.into())
         }
-        Op::Add { to, left, right } => compute(registers, BinaryOp::Add, to, [left, right])?,
+        Op::Add { to, left, right } => compute(registers, BinaryOp::Add, to, [left, right])
+            .or_else(|| join(registers.reborrow(), to, [left, right], at))?,
         Op::Subtract { to, left, right } => {
             compute(registers, BinaryOp::Subtract, to, [left, right])?
         }
@@ -85,10 +94,31 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
         }
         Op::Binary { op, to, left, right } => compute(registers, op, to, [left, right])?,
         Op::Index { to, base, key } => {
-            registers.set(to, access::item(registers.get(base), registers.get(key))?)
+            let [base, key] = [registers.get(base), registers.get(key)];
+            if let (Value::List(items), Some(index)) = (base, key.as_i64())
+                && let Some(item) = items.get((index as usize).wrapping_sub(1))
+                && let Some(word) = item.as_i64()
+            {
+                registers.set(to, word.into());
+            } else {
+                registers.set(to, access::item(base, key)?);
+            }
+        }
+        Op::Slice { to, base, first, last } => {
+            slice(registers.reborrow(), to, [base, first, last])?
         }
         Op::Pair { to, first, second } => {
-            registers.set(to, Value::shared_pair(registers.word(first)?, registers.word(second)?)?)
+            let words = registers.word(first).zip(registers.word(second));
+            match words.and_then(|(x, y)| Value::shared_pair(x, y)) {
+                Some(pair) => registers.set(to, pair),
+                None if around.builds_lists => {
+                    list(registers.reborrow(), to, &[first, second], at)?
+                }
+                None => return None,
+            }
+        }
+        Op::List { to, items } if around.builds_lists => {
+            list(registers.reborrow(), to, &chunk.operands[items.places()], at)?
         }
         Op::Set { to, members } => {
             let values = &*registers.values;
@@ -96,16 +126,23 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
             registers.set(to, Value::small_set(members.map(|&member| chunk.read(values, member)))?);
         }
         Op::StartList { mark } => registers.set(mark, around.pending.len().into()),
-        Op::Push { mark, item } => {
-            (around.pending.len() - (registers.word(Operand(mark))? as usize) < MAX_ITEMS)
-                .then_some(())?;
-            registers.take(item, at).push_onto(around.pending);
+        Op::Push { item, next, .. } => {
+            (around.pending.len() < around.pending.capacity()).then_some(())?;
+            match registers.word(item) {
+                Some(word) => Value::from(word).push_onto(around.pending),
+                None => registers.take(item, at).push_onto(around.pending),
+            }
+            // Going on with a range here saves a dispatch for each item.
+            if let Op::Next { turns, item, body } = chunk.ops[next as usize]
+                && around.budget.check().is_ok()
+                && let Some(number) = turns::count_on(registers.turns(turns))
+            {
+                registers.set(item, number.into());
+                return Some(body as usize);
+            }
+            return Some(next as usize);
         }
-        Op::EndList { to, mark } => {
-            let start = registers.word(Operand(mark))? as usize;
-            are_few(around.pending[start..].iter()).then_some(())?;
-            registers.set(to, Value::from_items(around.pending.split_off(start)));
-        }
+        Op::EndList { to, mark } => end_list(registers.reborrow(), to, mark, around.pending)?,
         Op::Insert { set, member } => {
             registers.set(set, registers.get(Operand(set)).small_with(registers.get(member))?)
         }
@@ -170,7 +207,11 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
         }
         Op::Next { turns, item, body } => {
             around.budget.check().ok()?;
-            if let Some(next) = turns::advance(registers.turns(turns)) {
+            let turns = registers.turns(turns);
+            if let Some(number) = turns::count_on(turns) {
+                registers.set(item, number.into());
+                return Some(body as usize);
+            } else if let Some(next) = turns::advance(turns) {
                 registers.set(item, next);
                 return Some(body as usize);
             }
@@ -187,8 +228,12 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
                 return Some(at + 2);
             }
         }
-        Op::PairShortcut { run, to, left, right } => {
-            if let Some(result) = Value::returned(run(registers.get(left), registers.get(right))) {
+        Op::PairShortcut { to, left, right, on_words, run } => {
+            let [left, right] = [registers.get(left), registers.get(right)];
+            if let Some((left, right)) = left.as_i64().zip(right.as_i64()) {
+                registers.set(to, on_words(left, right).into());
+                return Some(at + 2);
+            } else if let Some(result) = Value::returned(run(left, right)) {
                 registers.set(to, result);
                 return Some(at + 2);
             }
@@ -215,12 +260,6 @@ fn compute(
         None => registers.set(to, arithmetic::on_inline(op, left, right)?),
     }
     Some(())
-}
-
-/// Whether a list of these is sure to be small, and within the limits.
-#[inline(always)]
-fn are_few<'a>(mut items: impl ExactSizeIterator<Item = &'a Value>) -> bool {
-    items.len() <= LONG && items.all(|item| item.is_inline() || item.summary().is_modest())
 }
 
 #[inline]

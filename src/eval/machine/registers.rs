@@ -20,6 +20,12 @@ impl Chunk {
 }
 
 impl Registers<'_> {
+    /// A call that takes this leaves the original in the processor's own registers.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Registers<'_> {
+        Registers { values: self.values, chunk: self.chunk }
+    }
+
     #[inline(always)]
     pub fn get(&self, operand: Operand) -> &Value {
         self.chunk.read(self.values, operand)

@@ -103,6 +103,7 @@ impl QuickRule {
             pending: &mut machine.pending,
             budget: &machine.budget,
             offering: None,
+            builds_lists: false,
         };
         let at = quick::run(&self.chunk, &mut self.registers, 0, around);
         let result = read(self, at);

@@ -28,28 +28,35 @@ pub(super) fn next_bit(bits: u64, from: i64) -> Option<u32> {
     Some(from as u32 + rest.trailing_zeros())
 }
 
+/// Takes the next number of a range of words, if there is one.
+#[inline(always)]
+pub(super) fn count_on([source, cursor]: &mut Turns) -> Option<i64> {
+    let (last, taken) = source.as_i64().zip(cursor.as_i64_mut())?;
+    (*taken < last).then(|| {
+        *taken += 1;
+        *taken
+    })
+}
+
 /// Takes the next item. After the last, the loop lets go of its collection.
 #[inline(always)]
 pub fn advance(turns: &mut Turns) -> Option<Value> {
+    if let Some(number) = count_on(turns) {
+        return Some(number.into());
+    }
     let [source, cursor] = turns;
-    let Some(taken) = cursor.as_i64() else { return Value::returned(advance_far(turns)) };
-    let mut reach = |taken: i64| Value::from(taken).put_in(|| cursor);
+    let Some(taken) = cursor.as_i64_mut() else { return Value::returned(advance_far(turns)) };
     match &*source {
-        _ if let Some(last) = source.as_i64() => {
-            if taken < last {
-                reach(taken + 1);
-                return Some((taken + 1).into());
-            }
-        }
+        _ if source.as_i64().is_some() => return None,
         Value::List(items) | Value::Set(items) => {
-            if let Some(item) = items.get(taken as usize) {
-                reach(taken + 1);
+            if let Some(item) = items.get(*taken as usize) {
+                *taken += 1;
                 return Some(item.copied());
             }
         }
         _ if let Some((universe, bits)) = source.as_small() => {
-            if let Some(place) = next_bit(bits, taken) {
-                reach(i64::from(place) + 1);
+            if let Some(place) = next_bit(bits, *taken) {
+                *taken = i64::from(place) + 1;
                 return Some(universe.member(place));
             }
         }

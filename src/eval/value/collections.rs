@@ -89,6 +89,18 @@ impl Value {
         }
     }
 
+    /// Whether both are lists or both are texts, and together they are short.
+    #[inline]
+    pub fn joins_briefly(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(left), Self::List(right)) => {
+                left.summary.beside(right.summary).items as usize <= 4 * LONG
+            }
+            (Self::Text(left), Self::Text(right)) => left.len() + right.len() <= 4 * LONG,
+            _ => false,
+        }
+    }
+
     /// Only a list or a map can carry an attachment.
     pub fn attach(mut self, attachment: Rc<dyn Any>) -> Self {
         match &mut self {

@@ -52,9 +52,24 @@ impl Deref for List {
     }
 }
 
+impl Drop for List {
+    /// This passes over words faster than a `Vec` does.
+    fn drop(&mut self) {
+        if let Items::Own(items) = &mut self.items {
+            Value::truncate(items, 0);
+        }
+    }
+}
+
 impl List {
     pub(super) fn new(items: Vec<Value>) -> Rc<Self> {
         let summary = Summary::around(items.iter());
+        Self::summed(items, summary)
+    }
+
+    /// `summary` must be that of the items.
+    #[inline(always)]
+    pub fn summed(items: Vec<Value>, summary: Summary) -> Rc<Self> {
         Self::of(Items::Own(items), summary)
     }
 
@@ -131,6 +146,9 @@ impl List {
     }
 
     pub fn append(self: &mut Rc<Self>, later: &Self) {
+        if later.is_empty() && self.attachment.is_none() {
+            return;
+        }
         let list = self.edit(later.len());
         list.summary = list.summary.beside(later.summary);
         if let Some((items, range)) = list.surroundings() {

@@ -4,6 +4,7 @@
 //! processor, which halves the speed of a rule. So these functions go field by field, and keep the
 //! value in hand out of memory: no call writes it, and no unwinding drops it.
 
+use std::hint::cold_path;
 use std::mem::{ManuallyDrop, forget, replace, take};
 
 use super::Value;
@@ -12,6 +13,11 @@ impl Value {
     /// Whether it owns nothing, so that it needs no dropping.
     #[inline(always)]
     pub fn is_inline(&self) -> bool {
+        if self.as_i64().is_some() {
+            return true;
+        }
+        // Without this hint the test above joins the slower one below.
+        cold_path();
         match self {
             Self::Number(number) => number.as_words().is_some(),
             _ => matches!(
@@ -19,6 +25,11 @@ impl Value {
                 Self::Unset | Self::Nothing | Self::Truth(_) | Self::SmallSet(_) | Self::Cells(_)
             ),
         }
+    }
+
+    #[inline(always)]
+    pub fn as_i64_mut(&mut self) -> Option<&mut i64> {
+        if let Self::Number(number) = self { number.as_i64_mut() } else { None }
     }
 
     /// Clones it.

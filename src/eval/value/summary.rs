@@ -15,13 +15,17 @@ pub struct Summary {
 }
 
 impl Summary {
-    #[inline]
+    #[inline(always)]
     pub fn around<'a>(contents: impl Iterator<Item = &'a Value>) -> Self {
         let mut summary = Self { depth: 1, ..Self::default() };
+        let mut words = 0;
         for item in contents {
-            summary = summary.with(item);
+            match item.as_i64() {
+                Some(_) => words += 1,
+                None => summary = summary.with(item),
+            }
         }
-        summary
+        Self { items: summary.items.saturating_add(words), ..summary }
     }
 
     /// The summary of a collection that has gained `item`.

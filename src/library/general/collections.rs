@@ -15,14 +15,14 @@ use crate::syntax::ast::BinaryOp;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("min(...items, by:, default:)", |call| extreme(call, Ordering::Less))
-            .shortcut(Shortcut::Two(|left, right| extreme_of_two(left, right, Ordering::Less)))
+            .shortcut(Shortcut::Two(i64::min, |a, b| Some(a.as_exact()?.min(b.as_exact()?).into())))
             .about(
                 "The least of one collection or of several arguments, or the first whose `by` is \
                  least. An empty collection gives `default`.",
             )
             .example("assert min(3, 1, 2) == 1 and min([-3, 2], by: abs) == 2"),
         Builtin::new("max(...items, by:, default:)", |call| extreme(call, Ordering::Greater))
-            .shortcut(Shortcut::Two(|left, right| extreme_of_two(left, right, Ordering::Greater)))
+            .shortcut(Shortcut::Two(i64::max, |a, b| Some(a.as_exact()?.max(b.as_exact()?).into())))
             .about(
                 "The greatest of one collection or of several arguments, or the first whose `by` \
                  is greatest. An empty collection gives `default`.",
@@ -114,14 +114,6 @@ const FEW: usize = 1000;
 fn few_items(collection: &Value) -> Option<&[Value]> {
     let (Value::List(items) | Value::Set(items)) = collection else { return None };
     (items.len() <= FEW).then(|| &items[..])
-}
-
-fn extreme_of_two(left: &Value, right: &Value, wanted: Ordering) -> Option<Value> {
-    let order = match left.as_i64().zip(right.as_i64()) {
-        Some((left, right)) => right.cmp(&left),
-        None => right.as_exact()?.cmp(left.as_exact()?),
-    };
-    Some(if order == wanted { right.copied() } else { left.copied() })
 }
 
 fn sum_of_words(collection: &Value) -> Option<Value> {

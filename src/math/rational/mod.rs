@@ -137,6 +137,14 @@ impl Rational {
         }
     }
 
+    #[inline]
+    pub fn as_i64_mut(&mut self) -> Option<&mut i64> {
+        match &mut self.0 {
+            Repr::Whole(value) => Some(value),
+            _ => None,
+        }
+    }
+
     pub fn as_usize(&self) -> Option<usize> {
         usize::try_from(self.as_i64()?).ok()
     }

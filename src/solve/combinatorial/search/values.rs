@@ -52,7 +52,7 @@ impl<R: Rules> Search<'_, R> {
             while let Some(option) = self.arena.next_option(&mut span) {
                 values.push(match *option {
                     [only] => self.arena.value(only).clone(),
-                    _ => self.total(&option.to_vec())?,
+                    _ => self.total(&Vec::from(option))?,
                 });
             }
             Solved::Ok(values)
