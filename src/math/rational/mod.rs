@@ -21,12 +21,25 @@ pub type Integer = dashu_int::IBig;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Rational(Repr);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 enum Repr {
     Whole(i64),
     /// The denominator is at least 2. Its 32 bits keep this type, and a value with it, at 16 bytes.
     Small(i64, u32),
     Big(Arc<Ratio<Integer>>),
+}
+
+/// Lowest terms are unique. `Ratio` would expand both continued fractions, by recursion.
+impl PartialEq for Repr {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(c)) => a == c,
+            (Self::Small(a, b), Self::Small(c, d)) => (a, b) == (c, d),
+            (Self::Big(x), Self::Big(y)) => (x.numer(), x.denom()) == (y.numer(), y.denom()),
+            _ => false,
+        }
+    }
 }
 
 impl Rational {
