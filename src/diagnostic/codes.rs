@@ -83,6 +83,12 @@ codes! {
     AssertFailed "E306" "Failed assert"
         "The condition of an `assert` is false. The diagnostic shows the value of each side."
         "assert 1 + 1 == 3";
+    NeedsNumbers "E307" "Letter where a number is needed"
+        "A formula cannot be a count, an index, an exponent, a key or a listed move, nor go into `floor`, `round`, `mod`, `ln` or `sqrt`. Some analyses take no letters or intervals either. `--set` gives a letter a number."
+        "given n > 0\nfloor(n)";
+    Irrational "E308" "Answer is no formula"
+        "The answer is not a quotient of polynomials in the letters. The message shows the equation that it solves. Write a square as `k^2` so that its root is a letter, or give the letters numbers with `--set`."
+        "given a > 0\ngame cubic {\n  moves = interval(0)\n  symmetric payoffs(x, _y) = a * x - x^3\n}\npure_nash(cubic)";
 
     Clauses "E401" "Incomplete or conflicting clauses"
         "A game lacks a clause that it needs, or mixes the clauses of two kinds of game."
@@ -114,6 +120,9 @@ codes! {
     Knowledge "E410" "Situations that look alike but differ"
         "A player knows only the list of values that they have seen. Two situations with the same list must offer the same moves, and follow the same choices of that player. Use `tell` to show the player what differs."
         "game bids {\n  players a, b\n  play {\n    chance card in 1..2 seen by a\n    b chooses bid in 0..card\n  }\n}\nsize(bids)";
+    NoBestMove "E411" "No best move"
+        "A payoff on an interval has no maximum. It grows without bound, or comes ever closer to a level that it never reaches."
+        "game greed {\n  players a\n  play {\n    a chooses x in interval(0)\n    pay x\n  }\n}\nsubgame_perfect(greed)";
     WouldReplaceSource "E414" "Save would replace source"
         "`save` was given the path of the running program, or of a file that it imports. The rules and comments there would be lost, so nothing is written. Add `overwrite: true` where that is meant."
         None;
@@ -131,7 +140,7 @@ codes! {
         "The independent check rejected a solver's answer, so none is given. That is a bug in Saddle: please report it with the game."
         None;
     Undecided "E505" "List cannot be completed"
-        "Ties give the game infinitely many equilibria, or a singular point that the proof cannot settle. `limit:` asks for those that can be proved, and `solve` reports them."
+        "Ties give the game infinitely many equilibria, or a singular point that the proof cannot settle. `limit:` asks for those that can be proved, and `solve` reports them. With letters or intervals, the answers may fill a range, or a question about signs may be too hard; `--set` gives a letter a number."
         "game flat {\n  players a, b, c\n  moves left, right\n  symmetric payoffs(_me, ..._others) = 0\n}\nnash(flat)";
 
     Unused "W101" "Unused definition"

@@ -40,6 +40,8 @@ pub struct Details {
 pub enum Cause {
     /// A fraction was given where a whole number is needed.
     NotWhole,
+    /// A letter or an interval was met by code for plain numbers, so other code may take over.
+    Letters,
 }
 
 impl Diagnostic {
@@ -92,6 +94,17 @@ impl Diagnostic {
 
     pub fn caused_by(mut self, cause: Cause) -> Self {
         self.cause = Some(cause);
+        self
+    }
+
+    /// Whether code for letters should take over. An error from the user's own function stands.
+    pub fn is_for_letters(&self) -> bool {
+        self.cause == Some(Cause::Letters) && self.calls == 0
+    }
+
+    /// Keeps other code from taking over.
+    pub fn finally(mut self) -> Self {
+        self.cause = self.cause.filter(|&cause| cause != Cause::Letters);
         self
     }
 

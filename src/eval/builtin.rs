@@ -2,6 +2,7 @@
 //! from it.
 
 use std::fmt;
+use std::rc::Rc;
 
 use super::code::Argument;
 use super::machine::Machine;
@@ -9,6 +10,7 @@ use super::signature::{Need, Signature};
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::document::Document;
+use crate::math::algebra::Letters;
 use crate::math::decimal::parse_number;
 use crate::math::{Budget, Rational};
 use crate::syntax::ast::Name;
@@ -24,7 +26,10 @@ pub struct Builtin {
     /// For a name that stands for a value and not a function, this makes the value from the name.
     pub(super) constant: Option<fn(&str) -> Value>,
     pub(super) run: fn(&mut Call) -> Result<Value>,
+    /// This takes over where `run` meets a letter or an interval.
+    with_letters: Option<fn(&mut Call) -> Result<Value>>,
     pub explain: Option<Explainer>,
+    pub explain_letters: Option<Explainer>,
     pub(super) shortcut: Option<Shortcut>,
     /// Whether it may `take` an argument, to change it in place.
     pub(super) reuses_arguments: bool,
@@ -91,7 +96,9 @@ impl Builtin {
             example: "",
             constant: None,
             run,
+            with_letters: None,
             explain: None,
+            explain_letters: None,
             shortcut: None,
             reuses_arguments: false,
         }
@@ -114,6 +121,14 @@ impl Builtin {
 
     pub fn explained(self, explain: Explainer) -> Self {
         Self { explain: Some(explain), ..self }
+    }
+
+    pub fn with_letters(self, run: fn(&mut Call) -> Result<Value>) -> Self {
+        Self { with_letters: Some(run), ..self }
+    }
+
+    pub fn explained_with_letters(self, explain: Explainer) -> Self {
+        Self { explain_letters: Some(explain), ..self }
     }
 
     pub fn shortcut(self, shortcut: Shortcut) -> Self {
@@ -198,6 +213,32 @@ impl Call<'_> {
         self.builtin.name()
     }
 
+    /// Gives the result, and whether it came from the code for letters.
+    #[inline]
+    pub(super) fn run(&mut self) -> Result<(Value, bool)> {
+        match ((self.builtin.run)(self), self.builtin.with_letters) {
+            (Err(error), Some(run)) if error.is_for_letters() => {
+                run(self).map(|result| (result, true)).map_err(Diagnostic::finally)
+            }
+            (outcome, _) => outcome.map(|result| (result, false)),
+        }
+    }
+
+    /// Runs the code for plain numbers on changed arguments. `change` gets each with its place.
+    pub fn rerun(&mut self, change: impl Fn(usize, &Value) -> Value) -> Result<Value> {
+        let base = self.machine.stack.len();
+        let arguments = self.machine.stack[self.base..].iter().enumerate();
+        let arguments = Vec::from_iter(arguments.map(|(place, argument)| change(place, argument)));
+        self.machine.stack.extend(arguments);
+        let outcome = (self.builtin.run)(&mut Call { machine: self.machine, base, ..*self });
+        self.machine.stack.truncate(base);
+        outcome
+    }
+
+    pub fn letters(&self) -> Rc<Letters> {
+        self.machine.letters.clone()
+    }
+
     pub fn budget(&self) -> &Budget {
         &self.machine.budget
     }
@@ -222,11 +263,11 @@ impl Call<'_> {
     }
 
     /// Calls `builtin` with `...rest` and the forwarded arguments, and hands that call and its
-    /// result to `then`.
+    /// result to `then`, with whether it had letters.
     pub fn forward<T>(
         &mut self,
         builtin: &'static Builtin,
-        then: impl FnOnce(&mut Call, Value) -> Result<T>,
+        then: impl FnOnce(&mut Call, Value, bool) -> Result<T>,
     ) -> Result<T> {
         let base = self.machine.stack.len();
         let rest = self.rest().to_vec();
@@ -247,8 +288,8 @@ impl Call<'_> {
                     forwarded: &[],
                     span: self.span,
                 };
-                let result = (builtin.run)(&mut call)?.within_limits()?;
-                then(&mut call, result)
+                let (result, has_letters) = call.run()?;
+                then(&mut call, result.within_limits()?, has_letters)
             });
         self.machine.stack.truncate(base);
         outcome

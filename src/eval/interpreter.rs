@@ -58,6 +58,8 @@ pub struct Interpreter {
     /// The names and expressions that `--set` gives to the next file.
     settings: Vec<(String, String)>,
     outcome: Outcome,
+    /// This is the last value printed, as a name would keep it.
+    last_kept: Option<Global>,
 }
 
 impl Interpreter {
@@ -74,6 +76,7 @@ impl Interpreter {
             reading: Vec::new(),
             settings: Vec::new(),
             outcome: Outcome::default(),
+            last_kept: None,
         }
     }
 
@@ -97,17 +100,21 @@ impl Interpreter {
     /// Runs an entry of the REPL. An error undoes all of it, and `_` is the last value printed.
     pub fn enter(&mut self, name: &str, lines_above: usize, text: &str) -> Outcome {
         self.reading.clear();
-        let globals = self.machine.globals.clone();
+        let (globals, alternatives) =
+            (self.machine.globals.clone(), self.machine.alternatives.len());
+        let restore = self.machine.letters.checkpoint();
         let source = self.machine.add_part(name, Path::new(""), text.into(), lines_above);
         let (outcome, defined) = self.attempt(source, Mode::Plain);
         if outcome.errors > 0 {
             self.machine.globals = globals;
+            self.machine.alternatives.truncate(alternatives);
+            restore(&self.machine.letters);
             return outcome;
         }
         self.names.extend(defined);
-        if let Some((span, last)) = outcome.last.clone() {
+        if let (Some(&(span, _)), Some(last)) = (outcome.last.as_ref(), self.last_kept.take()) {
             let meaning = Meaning::Global(self.machine.globals.len());
-            self.machine.globals.push(Global::Ready(last));
+            self.machine.globals.push(last);
             self.names.insert(
                 "_".into(),
                 Binding { meaning, origin: Origin::Let, span, signature: None },
@@ -279,8 +286,13 @@ impl Interpreter {
         for unit in &program.units {
             let Tally { errors, asserts, .. } = self.machine.tally;
             if !self.machine.tally.was_stopped {
-                let shown = self.machine.run_top(&unit.code).map(|value| (unit.span, value));
-                self.outcome.last = shown.or(self.outcome.last.take());
+                if let Some(letters) = &unit.letters {
+                    self.machine.run_given(&unit.code, letters);
+                } else if let Some((shown, kept)) =
+                    self.machine.run_unit(&unit.code, unit.defines.clone())
+                {
+                    (self.outcome.last, self.last_kept) = (Some((unit.span, shown)), Some(kept));
+                }
                 if !self.machine.is_muted {
                     self.machine.listener.ran(unit.span, self.machine.tally.asserts - asserts);
                 }
@@ -303,23 +315,12 @@ impl Interpreter {
             if self.machine.tally.was_stopped {
                 return;
             }
-            let finished = self.machine.global(*global, name.span).and_then(|game| match &game {
-                Value::Closure(closure)
-                    if !closure.function().signature.needs_arguments()
-                        && (solves || mode == Mode::Check) =>
-                {
-                    self.machine.call(&game, [], name.span)
+            self.machine.run_in_cases(name.span, 0..0, &mut |machine| {
+                if let Err(error) = finish_game(machine, name, *global, mode, solves) {
+                    machine.report(&error.at(name.span));
                 }
-                _ => Ok(game),
+                None
             });
-            let finished = finished.and_then(|game| match mode {
-                _ if solves && !game.is_function() => self.solve(game, name.span),
-                Mode::Check => games::build_fully(&game, &mut self.machine),
-                _ => Ok(()),
-            });
-            if let Err(error) = finished {
-                self.machine.report(&error.at(name.span));
-            }
             self.machine.listener.ran(name.span, 0);
         }
         if let Some((name, _)) = games.first()
@@ -332,15 +333,6 @@ impl Interpreter {
             self.machine
                 .report(&idle.at(name.span).help(format!("add a line: `solve({game}(…))`")));
         }
-    }
-
-    fn solve(&mut self, game: Value, span: Span) -> Result<()> {
-        let Some(solve) = self.machine.builtins.iter().find(|builtin| builtin.name() == "solve")
-        else {
-            return Ok(());
-        };
-        let report = self.machine.call(&Value::Builtin(solve), [game], span)?;
-        self.machine.show(&report)
     }
 
     fn import(&mut self, path: &Name) -> Result<Rc<Names>> {
@@ -407,6 +399,31 @@ impl Interpreter {
                     .at(whole(&source)))
             }
         }
+    }
+}
+
+fn finish_game(
+    machine: &mut Machine,
+    name: &Name,
+    global: usize,
+    mode: Mode,
+    solves: bool,
+) -> Result<()> {
+    let mut game = machine.global(global, name.span)?;
+    if let Value::Closure(closure) = &game
+        && !closure.function().signature.needs_arguments()
+        && (solves || mode == Mode::Check)
+    {
+        game = machine.call(&game, [], name.span)?;
+    }
+    let solve = machine.builtins.iter().find(|builtin| builtin.name() == "solve");
+    match solve.filter(|_| solves && !game.is_function()) {
+        Some(solve) => {
+            let report = machine.call(&Value::Builtin(solve), [game], name.span)?;
+            machine.show(&report)
+        }
+        None if mode == Mode::Check => games::build_fully(&game, machine),
+        None => Ok(()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Numbers, linear algebra and linear programming. Nothing here knows of games.
 
+pub mod algebra;
 mod approximate;
 mod budget;
 pub mod continued_fraction;

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod coalition;
 pub mod combinatorial;
+pub mod formulas;
 pub mod mix;
 pub mod profiles;
 pub mod sequential;

@@ -46,6 +46,7 @@ impl Encoder {
                 Json::Object(object)
             }
             Value::Game(game) => self.value(&game.as_data()?)?,
+            Value::Strategy(strategy) => self.value(&strategy.table)?,
             Value::Behaviour(behaviour) => self.value(&behaviour.as_data()?)?,
             _ => Json::String(value.to_text()?),
         })

@@ -19,7 +19,9 @@ pub fn layout(value: &Value) -> Document {
         Value::Number(number) => document.verbatim(alone(number)),
         Value::Approximate(_) => document.verbatim(value.with_bound()),
         Value::Game(_) | Value::Behaviour(_) => document.verbatim(value.brief()),
-        Value::Position(_) | Value::Form(_) => document.verbatim(value.abridged(25 * LINE_WIDTH)),
+        Value::Position(_) | Value::Form(_) | Value::Formula(_) => {
+            document.verbatim(value.abridged(25 * LINE_WIDTH))
+        }
         Value::Map(rows)
             if !rows.is_empty()
                 && rows

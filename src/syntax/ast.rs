@@ -176,6 +176,8 @@ pub enum StatementKind {
     Function(Name, Vec<Parameter>, Vec<Statement>, Remembers),
     Game(Name, Option<Vec<Parameter>>, Vec<Statement>),
     Import(Name, Option<Name>),
+    /// Each is a condition, or a bare name.
+    Given(Vec<Expr>),
     Assert(Expr, Option<Expr>),
     For(Pattern, Expr, Vec<Statement>),
     Expression(Expr),
@@ -278,5 +280,35 @@ impl PartialEq for Pattern {
             (Self::Unpack(left, _), Self::Unpack(right, _)) => left == right,
             _ => false,
         }
+    }
+}
+
+impl Expr {
+    /// Adds the names in a condition that are not being called, in the order written.
+    pub fn operand_names(&self, names: &mut Vec<Name>) {
+        let parts: Vec<&Self> = match &self.kind {
+            ExprKind::Name(text) => {
+                return names.push(Name { text: text.clone(), span: self.span });
+            }
+            ExprKind::Group(inner) | ExprKind::Unary(_, inner) => vec![inner],
+            ExprKind::List(parts) => parts.iter().collect(),
+            ExprKind::Binary(_, parts) | ExprKind::Logic(_, parts) => parts.iter().collect(),
+            ExprKind::If(parts) => parts.iter().collect(),
+            ExprKind::Compare(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|(_, part)| part)).collect()
+            }
+            ExprKind::Call(_, arguments) => {
+                let parts = arguments.iter();
+                parts
+                    .map(
+                        |(Argument::Positional(part)
+                         | Argument::Spread(part)
+                         | Argument::Named(_, part))| part,
+                    )
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        parts.into_iter().for_each(|part| part.operand_names(names));
     }
 }

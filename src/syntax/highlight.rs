@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::keywords::{CLAUSE_WORDS, JOINING_WORDS, MEMO, RESERVED, STEP_WORDS};
+use super::keywords::{CLAUSE_WORDS, GIVEN, JOINING_WORDS, MEMO, RESERVED, STEP_WORDS};
 use super::tokens::{Token, TokenKind, tokens, tokens_from};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +53,10 @@ pub fn shades(text: &str) -> Vec<(Range<usize>, Shade)> {
     shades
 }
 
+fn starts_condition(token: Token) -> bool {
+    token.kind == TokenKind::Number || super::is_name(token.text)
+}
+
 fn word_shade(word: &str, previous: Option<&Token>, rest: &str, is_in_body: bool) -> Option<Shade> {
     let starts_clause =
         previous.is_none_or(|token| matches!(token.text, "{" | ";" | "zero_sum" | "symmetric"));
@@ -68,6 +72,10 @@ fn word_shade(word: &str, previous: Option<&Token>, rest: &str, is_in_body: bool
     } else if RESERVED.contains(&word)
         || is_clause && (CLAUSE_WORDS.contains(&word) || STEP_WORDS.contains(&word))
         || word == MEMO && tokens(rest).next().is_some_and(|next| next.text == "fn")
+        || word == GIVEN
+            && starts_clause
+            && !is_in_body
+            && tokens(rest).next().is_some_and(starts_condition)
         || follows_operand && JOINING_WORDS.contains(&word)
     {
         Some(Shade::Keyword)

@@ -27,9 +27,16 @@ pub const STEP_WORDS: [&str; 6] = ["chance", "together", "tell", "pay", "end", "
 pub const JOINING_WORDS: [&str; 6] = ["beats", "by", "chooses", "seen", "secretly", "as"];
 /// This is a keyword only before `fn`.
 pub const MEMO: &str = "memo";
+/// This is a keyword only at the start of a file's own statement, before a number or a name.
+pub const GIVEN: &str = "given";
 
 pub fn all() -> impl Iterator<Item = &'static str> {
-    RESERVED.into_iter().chain(CLAUSE_WORDS).chain(STEP_WORDS).chain(JOINING_WORDS).chain([MEMO])
+    RESERVED
+        .into_iter()
+        .chain(CLAUSE_WORDS)
+        .chain(STEP_WORDS)
+        .chain(JOINING_WORDS)
+        .chain([MEMO, GIVEN])
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::keywords::{CLAUSE_WORDS, RESERVED, STATEMENT_WORDS, STEP_WORDS};
+use super::keywords::{CLAUSE_WORDS, GIVEN, RESERVED, STATEMENT_WORDS, STEP_WORDS};
 use super::reader::Rule;
 use super::tokens::{Token, TokenKind, tokens_from};
 use crate::diagnostic::wording::{clipped, did_you_mean, nearest};
@@ -229,7 +229,9 @@ impl Place<'_> {
             (Rule::no_coalition, _) => "a set of players or `(s)`",
             (Rule::no_clause, _) => "a clause of the game",
             (Rule::no_step, _) => "a step of play",
-            (_, Rule::statement | Rule::member | Rule::step) => "the end of the statement",
+            (_, Rule::statement | Rule::given | Rule::member | Rule::step) => {
+                "the end of the statement"
+            }
             (_, Rule::cell) => "the end of the cell",
             (_, Rule::index) => "`]`",
             (_, Rule::insert) => "`}`",
@@ -352,6 +354,9 @@ impl Place<'_> {
         let first = self.first;
         let found = self.found();
         let lists_labels = self.within == Rule::member && matches!(first, "players" | "moves");
+        if first == GIVEN && self.within != Rule::given {
+            return Some("`given` belongs at the top level of a file".into());
+        }
         if self.within == Rule::statement {
             if found == "beats" || CLAUSE_WORDS.contains(&first) {
                 return Some("this belongs inside `game name { … }`".into());

@@ -35,6 +35,11 @@ pub fn parse(source: &Source) -> (Vec<ast::Statement>, Vec<Diagnostic>) {
 pub fn top_level_lets(text: &str) -> Vec<String> {
     let names = |statement: &ast::Statement| match &statement.kind {
         ast::StatementKind::Let(pattern, _) => pattern.names().into_iter().cloned().collect(),
+        ast::StatementKind::Given(conditions) => {
+            let mut names = Vec::new();
+            conditions.iter().for_each(|condition| condition.operand_names(&mut names));
+            names
+        }
         ast::StatementKind::Broken(ast::Remains::Variables(names)) => names.clone(),
         _ => Vec::new(),
     };

@@ -67,6 +67,10 @@ impl Reader<'_> {
             Rule::binding => {
                 StatementKind::Let(self.pattern(parts.take()?)?, self.next_expression(parts)?)
             }
+            Rule::conditions => {
+                let conditions = std::iter::from_fn(|| self.optional_expression(parts).transpose());
+                StatementKind::Given(conditions.collect::<Result<_>>()?)
+            }
             Rule::assertion => StatementKind::Assert(
                 self.next_expression(parts)?,
                 self.optional_expression(parts)?,

@@ -10,6 +10,7 @@ mod explanations;
 mod figures;
 mod language_server;
 mod layers;
+mod letters;
 mod mutations;
 mod overwriting;
 mod parameters;

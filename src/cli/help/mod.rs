@@ -30,6 +30,12 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
          - 1) + ways(n - 2)",
     ),
     (
+        &["given"],
+        "Makes its unknown names letters: real numbers of which only these conditions are known. \
+         Answers are then formulas, with cases, and an `assert` is a proof.",
+        "given a > c > 0\nassert (a - c) / 3 < (a - c) / 2",
+    ),
+    (
         &["assert"],
         "Reports an error, and fails `saddle check`, unless the condition is true.",
         "assert 1 + 1 == 2, \"an optional message\"",

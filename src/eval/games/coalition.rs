@@ -11,8 +11,9 @@ use crate::diagnostic::wording::{abridged, grouped, listed};
 use crate::diagnostic::{At, Diagnostic, Result, Span, error};
 use crate::eval::code::{Closure, Node, NodeKind};
 use crate::eval::machine::{Machine, QuickRule};
-use crate::eval::value::{Summary, Value};
+use crate::eval::value::{Summary, Value, needs_numbers};
 use crate::math::Rational;
+use crate::math::algebra::Formula;
 use crate::model::coalition::{
     Coalition, CoalitionGame, MAX_LISTED_PLAYERS, WorthTable, mask_of, members,
 };
@@ -27,6 +28,8 @@ pub struct Coalitional {
     /// A game with a rule fills this in when it is first needed.
     model: OnceCell<CoalitionGame>,
     rule: Option<Rule>,
+    /// These lines give formulas, which are negated for costs.
+    formulas: FxHashMap<Coalition, Formula>,
 }
 
 struct Rule {
@@ -47,7 +50,14 @@ pub struct CoalitionCode {
 
 impl Coalitional {
     pub fn new(name: &str, players: Labels, model: CoalitionGame) -> Self {
-        Self { name: name.into(), players, is_cost: false, model: model.into(), rule: None }
+        Self {
+            name: name.into(),
+            players,
+            is_cost: false,
+            model: model.into(),
+            rule: None,
+            formulas: FxHashMap::default(),
+        }
     }
 
     /// Turns the model's number into the user's, or back.
@@ -74,10 +84,12 @@ impl Coalitional {
 
     /// The model, unless it would take calls of the rule.
     pub fn known_model(&self) -> Option<&CoalitionGame> {
-        self.model.get()
+        self.model.get().filter(|_| self.formulas.is_empty())
     }
 
     pub fn model(&self, machine: &mut Machine) -> Result<&CoalitionGame> {
+        self.refuse_formulas()?;
+        let questions = machine.letters.questions();
         let (None, Some(rule)) = (self.model.get(), &self.rule) else {
             return Ok(self.model.get().expect("a game has a model or a rule"));
         };
@@ -115,11 +127,48 @@ impl Coalitional {
         };
         let table =
             WorthTable::new(worths.into_iter().enumerate().map(worth).collect::<Result<_>>()?);
+        if machine.letters.questions() != questions {
+            return Err(self.has_letters());
+        }
         Ok(self.model.get_or_init(|| CoalitionGame::Table(table)))
+    }
+
+    fn has_letters(&self) -> Diagnostic {
+        needs_numbers(format_args!("this analysis needs numbers, but `{}` has letters", self.name))
+    }
+
+    fn refuse_formulas(&self) -> Result<()> {
+        if self.formulas.is_empty() { Ok(()) } else { Err(self.has_letters()) }
+    }
+
+    /// The model's number or formula for the players listed in order.
+    pub fn formula(&self, machine: &mut Machine, coalition: &[usize]) -> Result<Formula> {
+        match (self.formulas.get(coalition), self.model.get(), &self.rule) {
+            (Some(formula), ..) => Ok(formula.clone()),
+            (None, None, Some(rule))
+                if !coalition.is_empty() && !rule.exceptions.contains_key(coalition) =>
+            {
+                let worth = machine.call(
+                    &Value::Closure(rule.closure.clone()),
+                    [self.coalition_value(coalition)],
+                    rule.parameter_span,
+                )?;
+                let worth =
+                    worth.formula(role(self.is_cost)).at(rule.closure.function().body.span)?;
+                Ok(if self.is_cost { -&worth } else { worth })
+            }
+            (None, None, rule) => Ok(rule
+                .iter()
+                .filter_map(|rule| rule.exceptions.get(coalition))
+                .map(Formula::from)
+                .sum()),
+            (None, Some(model), _) => Ok((&model.worth(coalition)).into()),
+        }
     }
 
     /// The model's number for the players listed, in any order.
     pub fn worth(&self, machine: &mut Machine, coalition: &[usize]) -> Result<Rational> {
+        self.refuse_formulas()?;
         let (None, Some(rule)) = (self.model.get(), &self.rule) else {
             return Ok(self.model(machine)?.worth(coalition));
         };
@@ -217,8 +266,8 @@ impl PartialEq for Coalitional {
         let are_listed = self.is_written_out() && other.is_written_out();
         std::ptr::eq(self, other)
             || are_listed
-                && (&self.players, self.is_cost, &self.model)
-                    == (&other.players, other.is_cost, &other.model)
+                && (&self.players, self.is_cost, &self.model, &self.formulas)
+                    == (&other.players, other.is_cost, &other.model, &other.formulas)
     }
 }
 
@@ -230,7 +279,8 @@ impl From<Coalitional> for Value {
 
 impl Lowering<'_> {
     pub(super) fn coalitional(&mut self, code: &CoalitionCode) -> Result<Coalitional> {
-        let exceptions = self.coalition_lines(code)?;
+        let mut formulas = FxHashMap::default();
+        let exceptions = self.coalition_lines(code, &mut formulas)?;
         let (name, players) = (self.code.name.text.clone(), self.players.clone());
         let mut game = Coalitional {
             name,
@@ -238,6 +288,7 @@ impl Lowering<'_> {
             is_cost: code.is_cost,
             model: OnceCell::new(),
             rule: None,
+            formulas,
         };
         match &code.rule {
             None => {
@@ -257,7 +308,12 @@ impl Lowering<'_> {
         Ok(game)
     }
 
-    fn coalition_lines(&mut self, code: &CoalitionCode) -> Result<FxHashMap<Coalition, Rational>> {
+    /// A line that goes into `formulas` counts as 0 among the others.
+    fn coalition_lines(
+        &mut self,
+        code: &CoalitionCode,
+        formulas: &mut FxHashMap<Coalition, Formula>,
+    ) -> Result<FxHashMap<Coalition, Rational>> {
         let mut lines: FxHashMap<Coalition, (Rational, Span)> = FxHashMap::default();
         for (set, number) in &code.lines {
             // Read as a list, since a set would hide a player who is named twice.
@@ -266,8 +322,16 @@ impl Lowering<'_> {
                 _ => self.eval(set)?,
             };
             let coalition = self.players.coalition(&named).at(set.span)?;
-            let worth = self.eval(number)?.exact(role(code.is_cost)).cloned().at(number.span)?;
-            if coalition.is_empty() && !worth.is_zero() {
+            let given = self.eval(number)?;
+            let worth =
+                given.without_letters().exact(role(code.is_cost)).cloned().at(number.span)?;
+            if let Value::Formula(own) = &given {
+                formulas.insert(
+                    coalition.clone(),
+                    if code.is_cost { -&own.formula } else { own.formula.clone() },
+                );
+            }
+            if coalition.is_empty() && given.as_i64() != Some(0) {
                 return Err(
                     error!(BadValue, "the empty coalition is always worth 0").at(number.span)
                 );

@@ -31,6 +31,9 @@ impl OptionsCode {
 /// The position for the call that `frame` holds.
 pub(super) fn position(machine: &Machine, frame: &Frame) -> Result<Value> {
     let arguments = &machine.stack[frame.base..][..frame.function().signature.slots()];
+    if arguments.iter().any(|argument| !argument.held_formulas().is_empty()) {
+        return Err(crate::eval::value::needs_numbers("a formula cannot be part of a position"));
+    }
     if arguments.iter().any(|argument| argument.summary().has_approximate) {
         return Err(error!(Approximate, "an approximate number cannot be part of a position")
             .help("make it exact with `round(x, digits: 6)`"));
@@ -113,7 +116,7 @@ impl Machine {
         // A rule that asks a question itself finds nothing known here, and starts afresh.
         let mut known = self.positions.take().unwrap_or_default();
         let (arena, calls) = &mut *known;
-        let budget = self.budget.clone();
+        let (budget, questions) = (self.budget.clone(), self.letters.questions());
         let mut rules = RunningRules { machine: self, calls, open: Vec::new() };
         let mut search = Search::new(&mut rules, arena, &budget);
         let answer = ask(&mut search).map_err(|failure| match failure {
@@ -125,7 +128,9 @@ impl Machine {
         if let Some((_, outermost)) = rules.open.first() {
             rules.machine.close_rule(outermost);
         }
-        self.positions = is_worth_keeping.then_some(known);
+        // What has been found by asking about letters holds only in this case.
+        self.positions =
+            (is_worth_keeping && self.letters.questions() == questions).then_some(known);
         answer
     }
 }

@@ -19,6 +19,7 @@ impl Game {
                 ("moves", Value::list(game.moves.iter().map(|moves| Value::list(moves.iter())))),
                 ("payoffs", payoffs(game)?),
             ]),
+            Self::Lettered(game) => fields.extend(game.fields()),
             Self::Coalition(_) | Self::Sequential(_) => {}
         }
         Ok(Value::map(fields))

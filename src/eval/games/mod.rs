@@ -4,6 +4,7 @@ mod coalition;
 mod combinatorial;
 mod data;
 mod labels;
+mod lettered;
 mod payoff_rules;
 mod payoff_tables;
 pub mod sequential;
@@ -15,23 +16,26 @@ use std::rc::Rc;
 pub use coalition::{CoalitionCode, Coalitional};
 pub use combinatorial::OptionsCode;
 pub use labels::{Labels, Placed};
+pub use lettered::{Lettered, Moves};
 pub use payoff_tables::Grid;
 pub use strategic::{Beat, PayoffCode, Provenance, Strategic, StrategicCode, check_size};
 
-use sequential::Sequential;
 use sequential::script::SequentialCode;
+use sequential::{Replay, Sequential};
 
 use super::code::{Block, Node};
 use super::machine::{Frame, Machine};
 use super::value::{Summary, Value};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{At, Result};
+use crate::diagnostic::{At, Diagnostic, Result};
 use crate::model::combinatorial::Side;
 use crate::syntax::ast::Name;
 
 #[derive(PartialEq)]
 pub enum Game {
     Strategic(Rc<Strategic>),
+    /// A strategic game with letters, or with moves on intervals.
+    Lettered(Rc<Lettered>),
     Coalition(Rc<Coalitional>),
     Sequential(Rc<Sequential>),
 }
@@ -60,6 +64,7 @@ impl Game {
     pub fn name(&self) -> &str {
         match self {
             Self::Strategic(game) => &game.name,
+            Self::Lettered(game) => &game.name,
             Self::Coalition(game) => &game.name,
             Self::Sequential(game) => &game.name,
         }
@@ -68,6 +73,7 @@ impl Game {
     pub fn players(&self) -> &Labels {
         match self {
             Self::Strategic(game) => &game.players,
+            Self::Lettered(game) => &game.players,
             Self::Coalition(game) => &game.players,
             Self::Sequential(game) => &game.players,
         }
@@ -75,7 +81,7 @@ impl Game {
 
     pub fn kind(&self) -> GameKind {
         match self {
-            Self::Strategic(_) => GameKind::Strategic,
+            Self::Strategic(_) | Self::Lettered(_) => GameKind::Strategic,
             Self::Coalition(_) => GameKind::Coalition,
             Self::Sequential(_) => GameKind::Sequential,
         }
@@ -84,6 +90,7 @@ impl Game {
     pub(super) fn summary(&self) -> Summary {
         match self {
             Self::Strategic(_) => Summary::opaque([].iter()),
+            Self::Lettered(game) => game.summary(),
             Self::Coalition(game) => game.summary(),
             Self::Sequential(game) => game.summary(),
         }
@@ -116,7 +123,15 @@ struct Lowering<'a> {
 impl GameCode {
     pub(super) fn build(&self, machine: &mut Machine, frame: &Frame) -> Result<Value> {
         let mut build = || match &self.rules {
-            Rules::Strategic(code) => Ok(self.lowering(machine, frame)?.strategic(code)?.into()),
+            Rules::Strategic(code) => {
+                let mut lowering = self.lowering(machine, frame)?;
+                match lowering.strategic(code) {
+                    Err(error) if error.is_for_letters() => {
+                        lowering.lettered(code).map(Value::from).map_err(Diagnostic::finally)
+                    }
+                    game => game.map(Value::from),
+                }
+            }
             Rules::Coalition(code) => Ok(self.lowering(machine, frame)?.coalitional(code)?.into()),
             Rules::Sequential(code) => Ok(self.lowering(machine, frame)?.sequential(code)?.into()),
             Rules::Combinatorial(_) => combinatorial::position(machine, frame),
@@ -141,7 +156,12 @@ pub(super) fn build_fully(game: &Value, machine: &mut Machine) -> Result<()> {
         Value::Position(sum) => {
             machine.search(|search| search.moves(&sum.position, Side::Left)).map(drop)
         }
-        Value::Game(game) if let Game::Sequential(game) = &**game => game.arena(machine).map(drop),
+        Value::Game(game) if let Game::Sequential(game) = &**game => match game.arena(machine) {
+            Err(error) if error.is_for_letters() => {
+                Replay::new(game, machine).try_every_history(&[])
+            }
+            built => built.map(drop),
+        },
         _ => Ok(()),
     }
 }

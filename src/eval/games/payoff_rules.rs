@@ -1,10 +1,12 @@
 //! Lowers `payoffs(x, y) = …` by calling the rule for every cell, and reads what a cell holds.
 
-use super::strategic::{check_size, profile_name, too_large};
+use std::rc::Rc;
+
+use super::strategic::{StrategicCode, check_size, profile_name, too_large};
 use super::{Labels, Lowering};
 use crate::diagnostic::wording::{counted, grouped};
-use crate::diagnostic::{At, Result, Span, error};
-use crate::eval::code::{Closure, Node};
+use crate::diagnostic::{At, Result, Span, error, warning};
+use crate::eval::code::{Closure, Node, NodeKind};
 use crate::eval::machine::{Machine, QuickRule};
 use crate::eval::value::Value;
 use crate::math::{Matrix, Rational};
@@ -240,17 +242,17 @@ impl Rule<'_> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn rule_game(
+    /// Checks that a rule fits the players, and that each of them has moves.
+    pub(super) fn checked_rule<T>(
         &mut self,
         style: PayoffStyle,
         node: &Node,
-        declared: Vec<Option<Labels>>,
-    ) -> Result<(Vec<Labels>, StrategicGame)> {
-        let function = self.eval(node)?;
-        let Value::Closure(closure) = &function else {
+        declared: Vec<Option<T>>,
+    ) -> Result<(Rc<Closure>, Vec<T>)> {
+        let Value::Closure(closure) = self.eval(node)? else {
             unreachable!("a rule is resolved to a closure")
         };
-        self.check_parameters(closure, style).at(node.span)?;
+        self.check_parameters(&closure, style).at(node.span)?;
         if let Some(player) = declared.iter().position(Option::is_none) {
             let error =
                 error!(Clauses, "the moves of `{}` are not given", self.players.name(player))
@@ -260,7 +262,40 @@ impl Lowering<'_> {
         if style.form == PayoffForm::ZeroSum {
             self.require_two_players("`zero_sum`").at(node.span)?;
         }
-        let moves: Vec<Labels> = declared.into_iter().flatten().collect();
+        Ok((closure, declared.into_iter().flatten().collect()))
+    }
+
+    /// An economist writes an interval as `[0, 100]`, which here is two moves.
+    pub(super) fn warn_of_two_ends(&mut self, code: &StrategicCode, rule: &Node) -> Result<()> {
+        const LEAST_GAP: i64 = 5;
+        let is_bracketed = |node: &&Node| self.machine.sources.text(node.span).starts_with('[');
+        let clauses = code.shared_moves.iter().chain(code.own_moves.iter().map(|(_, moves)| moves));
+        let pairs =
+            clauses.filter(|node| matches!(&node.kind, NodeKind::Constant(_) | NodeKind::List(_)));
+        for node in Vec::from_iter(pairs.filter(is_bracketed)) {
+            if let [Value::Number(from), Value::Number(to)] =
+                &*self.eval(node)?.items("the moves")?
+                && to - from >= Rational::whole(LEAST_GAP)
+                && let Value::Closure(rule) = self.eval(rule)?
+                && self.machine.does_arithmetic(&rule)
+            {
+                let doubt = warning!(Suspicious, "this gives just two moves, {from} and {to}").help(format!(
+                    "for every number between them, write `interval({from}, {to})`; for two moves, `moves {from}, {to}`"
+                ));
+                self.machine.warn(Some(doubt), node.span);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn rule_game(
+        &mut self,
+        style: PayoffStyle,
+        node: &Node,
+        declared: Vec<Option<Labels>>,
+    ) -> Result<(Vec<Labels>, StrategicGame)> {
+        let (closure, moves) = self.checked_rule(style, node, declared)?;
+        let (function, closure) = (Value::Closure(closure.clone()), &closure);
         let shape: Vec<usize> = moves.iter().map(|moves| moves.len()).collect();
 
         let mut rule = Rule {

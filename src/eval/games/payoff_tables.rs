@@ -107,7 +107,7 @@ impl<'a> Grid<'a> {
         ))
     }
 
-    fn in_cell(&self, mut error: Diagnostic, place: [usize; 2]) -> Diagnostic {
+    pub(super) fn in_cell(&self, mut error: Diagnostic, place: [usize; 2]) -> Diagnostic {
         error.message =
             format!("in the cell {}, {}", profile_name(&self.headers, &place), error.message);
         error
@@ -179,7 +179,7 @@ fn pair(cell: &Value) -> Result<[Rational; 2]> {
 }
 
 /// A cell has its own place in the source only if the table is written out.
-fn cell_span(table: &Node, [row, column]: [usize; 2]) -> Span {
+pub(super) fn cell_span(table: &Node, [row, column]: [usize; 2]) -> Span {
     match &table.kind {
         NodeKind::Table(written) => written.rows[row].1[column].span,
         _ => table.span,
@@ -187,15 +187,14 @@ fn cell_span(table: &Node, [row, column]: [usize; 2]) -> Span {
 }
 
 impl Lowering<'_> {
-    pub(super) fn table_game(
-        &mut self,
+    /// Gives each player's moves, and the place of each among the rows or the columns.
+    pub(super) fn table_axes(
+        &self,
+        grid: &Grid,
         style: PayoffStyle,
         node: &Node,
-        declared: Vec<Option<Labels>>,
-    ) -> Result<(Vec<Labels>, StrategicGame)> {
-        self.require_two_players("a table").at(node.span)?;
-        let table = self.eval(node)?;
-        let grid = Grid::new(&table).at(node.span)?;
+        declared: &[Option<Labels>],
+    ) -> Result<([Labels; 2], [Vec<usize>; 2])> {
         let is_symmetric = style.form == PayoffForm::Symmetric;
         let moves = [0, 1].map(|axis| {
             declared[axis]
@@ -211,6 +210,19 @@ impl Lowering<'_> {
             grid.order(axis, &moves[axis], &owner).at(node.span)
         };
         let order = [order(0)?, order(1)?];
+        Ok((moves, order))
+    }
+
+    pub(super) fn table_game(
+        &mut self,
+        style: PayoffStyle,
+        node: &Node,
+        declared: Vec<Option<Labels>>,
+    ) -> Result<(Vec<Labels>, StrategicGame)> {
+        self.require_two_players("a table").at(node.span)?;
+        let table = self.eval(node)?;
+        let grid = Grid::new(&table).at(node.span)?;
+        let (moves, order) = self.table_axes(&grid, style, node, &declared)?;
         let shape = vec![moves[0].len(), moves[1].len()];
         let place = |profile: &[usize]| [order[0][profile[0]], order[1][profile[1]]];
         let cell = |profile: &[usize]| grid.cell(place(profile)[0], place(profile)[1]);
@@ -233,7 +245,7 @@ impl Lowering<'_> {
         let view = Matrix::new(shape[0], shape[1], cells.collect::<Result<_>>()?);
         Ok((
             moves.into(),
-            if is_symmetric {
+            if style.form == PayoffForm::Symmetric {
                 StrategicGame::symmetric(2, view)
             } else {
                 StrategicGame::zero_sum(view)

@@ -20,6 +20,8 @@ const MOST_NAMED: usize = 60;
 /// A count with more digits cannot be recovered exactly from its logarithm.
 const MOST_DIGITS: f64 = 13.0;
 
+pub(super) const MARGIN: &str = "what follows `by`";
+
 pub struct Strategic {
     pub name: String,
     pub players: Labels,
@@ -108,6 +110,15 @@ pub enum PayoffCode {
     Beats(Vec<Beat>),
 }
 
+impl PayoffCode {
+    fn is_symmetric(&self) -> bool {
+        match self {
+            Self::Table(style, _) | Self::Rule(style, _) => style.form == PayoffForm::Symmetric,
+            Self::Beats(_) => true,
+        }
+    }
+}
+
 pub struct Beat {
     pub winner: Placed,
     pub losers: Vec<Placed>,
@@ -146,19 +157,13 @@ pub(super) fn too_large(log_size: f64) -> Diagnostic {
 
 impl Lowering<'_> {
     pub(super) fn strategic(&mut self, code: &StrategicCode) -> Result<Strategic> {
-        let mut declared = self.declared_moves(code)?;
-        let is_symmetric = match &code.payoffs {
-            PayoffCode::Table(style, _) | PayoffCode::Rule(style, _) => {
-                style.form == PayoffForm::Symmetric
-            }
-            PayoffCode::Beats(_) => true,
-        };
-        if is_symmetric {
-            self.share_moves(&mut declared, code)?;
-        }
+        let mut declared = self.declared_moves(code, Self::listed_moves)?;
         let (moves, model) = match &code.payoffs {
             PayoffCode::Table(style, table) => self.table_game(*style, table, declared)?,
-            PayoffCode::Rule(style, rule) => self.rule_game(*style, rule, declared)?,
+            PayoffCode::Rule(style, rule) => {
+                self.warn_of_two_ends(code, rule)?;
+                self.rule_game(*style, rule, declared)?
+            }
             PayoffCode::Beats(beats) => self.beats_game(beats, declared.swap_remove(0))?,
         };
         Ok(Strategic {
@@ -170,9 +175,16 @@ impl Lowering<'_> {
         })
     }
 
-    fn declared_moves(&mut self, code: &StrategicCode) -> Result<Vec<Option<Labels>>> {
-        let shared =
-            code.shared_moves.as_ref().map(|moves| self.labels(moves, "move")).transpose()?;
+    fn listed_moves(&mut self, node: &Node) -> Result<Labels> {
+        self.labels(node, "move")
+    }
+
+    pub(super) fn declared_moves<T: Clone + PartialEq>(
+        &mut self,
+        code: &StrategicCode,
+        read: fn(&mut Self, &Node) -> Result<T>,
+    ) -> Result<Vec<Option<T>>> {
+        let shared = code.shared_moves.as_ref().map(|moves| read(self, moves)).transpose()?;
         let mut declared = vec![shared; self.players.len()];
         for (owner, moves) in &code.own_moves {
             let hint = self.code.players.is_none().then(|| {
@@ -182,12 +194,19 @@ impl Lowering<'_> {
                 .players
                 .find(&owner.value, "player")
                 .map_err(|error| error.at(owner.span).maybe_help(hint))?;
-            declared[player] = Some(self.labels(moves, "move")?);
+            declared[player] = Some(read(self, moves)?);
+        }
+        if code.payoffs.is_symmetric() {
+            self.share_moves(&mut declared, code)?;
         }
         Ok(declared)
     }
 
-    fn share_moves(&self, declared: &mut [Option<Labels>], code: &StrategicCode) -> Result<()> {
+    fn share_moves<T: Clone + PartialEq>(
+        &self,
+        declared: &mut [Option<T>],
+        code: &StrategicCode,
+    ) -> Result<()> {
         let Some(first) = declared.iter().position(Option::is_some) else { return Ok(()) };
         if let Some(other) =
             declared.iter().position(|moves| moves.is_some() && *moves != declared[first])
@@ -229,19 +248,32 @@ impl Lowering<'_> {
         beats: &[Beat],
         declared: Option<Labels>,
     ) -> Result<(Vec<Labels>, StrategicGame)> {
+        let (moves, gains) =
+            self.margins::<Rational>(beats, declared, |margin| margin.exact(MARGIN).cloned())?;
+        Ok((vec![moves; 2], StrategicGame::symmetric(2, gains)))
+    }
+
+    /// What each move wins from each other one.
+    pub(super) fn margins<T: Clone + From<usize>>(
+        &mut self,
+        beats: &[Beat],
+        declared: Option<Labels>,
+        read: fn(&Value) -> Result<T>,
+    ) -> Result<(Labels, Matrix<T>)>
+    where
+        for<'a> &'a T: std::ops::Neg<Output = T>,
+    {
         self.require_two_players("`beats`").at(beats[0].winner.span)?;
         let moves = declared.unwrap_or_else(|| {
             beats.iter().flat_map(Beat::mentions).map(|mention| mention.value.clone()).collect()
         });
         let count = moves.len();
         check_size([count, count].into_iter())?;
-        let mut gains = vec![Rational::ZERO; count * count];
+        let mut gains = vec![T::from(0); count * count];
         for beat in beats {
             let margin = match &beat.margin {
-                Some(margin) => {
-                    self.eval(margin)?.exact("what follows `by`").cloned().at(margin.span)?
-                }
-                None => Rational::ONE,
+                Some(margin) => read(&self.eval(margin)?).at(margin.span)?,
+                None => T::from(1),
             };
             let winner = moves.find(&beat.winner.value, "move").at(beat.winner.span)?;
             for loser in &beat.losers {
@@ -250,6 +282,6 @@ impl Lowering<'_> {
                     (margin.clone(), -&margin);
             }
         }
-        Ok((vec![moves; 2], StrategicGame::symmetric(2, Matrix::new(count, count, gains))))
+        Ok((moves, Matrix::new(count, count, gains)))
     }
 }

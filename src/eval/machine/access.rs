@@ -8,6 +8,7 @@ use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::value::{Comparer, Entries, Value};
 use crate::math::Integer;
+use crate::math::algebra::Signs;
 use crate::syntax::ast::{BinaryOp, Comparison};
 
 pub(super) fn compare(
@@ -16,6 +17,11 @@ pub(super) fn compare(
     right: &Value,
     comparer: &mut Comparer,
 ) -> Result<bool> {
+    if let Some(signs) = signs_of(op)
+        && let Some(([one, other], letters)) = left.formulas(right)?
+    {
+        return Ok(letters.is(&(one - other), signs)?);
+    }
     Ok(match op {
         Comparison::Equal => comparer.equals(left, right)?,
         Comparison::NotEqual => !comparer.equals(left, right)?,
@@ -26,6 +32,17 @@ pub(super) fn compare(
         Comparison::In => contains(right, left, comparer)?,
         Comparison::NotIn => !contains(right, left, comparer)?,
     })
+}
+
+/// One question about a formula splits its case less often than asking for the order would.
+fn signs_of(op: Comparison) -> Option<Signs> {
+    match op {
+        Comparison::Less => Some(Signs::NEGATIVE),
+        Comparison::AtMost => Some(Signs::AT_MOST_ZERO),
+        Comparison::Greater => Some(Signs::POSITIVE),
+        Comparison::AtLeast => Some(Signs::AT_LEAST_ZERO),
+        _ => None,
+    }
 }
 
 /// Answers `in` where that can neither fail nor take long.
@@ -39,8 +56,11 @@ pub(super) fn holds_plainly(collection: &Value, item: &Value) -> Option<bool> {
     }
 }
 
-fn contains(collection: &Value, item: &Value, comparer: &Comparer) -> Result<bool> {
+fn contains(collection: &Value, item: &Value, comparer: &mut Comparer) -> Result<bool> {
     match (collection, item) {
+        (Value::Interval(ends), _) => Ok(item.is_number()
+            && compare(Comparison::AtLeast, item, &ends[0], comparer)?
+            && (!ends[1].is_number() || compare(Comparison::AtMost, item, &ends[1], comparer)?)),
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
         _ if item.summary().has_approximate || matches!(collection, Value::List(_)) => collection
             .items("what follows `in`")?
@@ -61,6 +81,10 @@ pub(super) fn is_in_range(
     range_extent(from, to)?;
     match item {
         Value::Number(number) => Ok(number.is_integer() && from <= item && item <= to),
+        Value::Formula(_) => binary(BinaryOp::Range, from.clone(), to.clone())?
+            .items("a range")?
+            .iter()
+            .try_fold(false, |found, member| Ok(found || comparer.equals(member, item)?)),
         _ => comparer.equals(item, from),
     }
 }

@@ -54,6 +54,7 @@ pub(super) fn sign(op: UnaryOp, operand: &Value) -> Result<Value> {
     match (op, operand) {
         (UnaryOp::Minus, Value::Number(number)) => Ok((-number).into()),
         (UnaryOp::Minus, Value::Approximate(number)) => (-&**number).try_into(),
+        (UnaryOp::Minus, Value::Formula(own)) => Ok(Value::of_formula(-&own.formula, &own.letters)),
         (UnaryOp::Minus, Value::Position(sum)) => Ok(sum.position.negated().into()),
         (UnaryOp::Minus, Value::Form(value)) => value.negated(),
         (UnaryOp::Plus, Value::Position(_) | Value::Form(_)) => Ok(operand.clone()),
@@ -103,6 +104,9 @@ fn scalar(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         (BinaryOp::Power, Value::Number(base), Value::Number(exponent)) => power(base, exponent),
         (BinaryOp::Intersect, ..) => join(op, left, right),
         (_, Value::Number(left), Value::Number(right)) => exact(op, left, right),
+        _ if let Some((operands, letters)) = left.formulas(right)? => {
+            super::formulas::combine(op, operands, letters)
+        }
         _ => match left.as_real().zip(right.as_real()) {
             Some((base, _)) if let (BinaryOp::Power, Value::Number(exponent)) = (op, right) => {
                 real_power(&base, exponent)

@@ -22,7 +22,10 @@ impl Machine {
     ) -> Result<()> {
         self.tally.asserts += 1;
         let outcome = self.test(condition, message.as_ref(), frame);
-        self.listener.asserted(condition.span, outcome.as_ref().err(), &self.sources);
+        match &mut self.held {
+            Some(held) => held.asserts.push((condition.span, outcome.clone().err())),
+            None => self.listener.asserted(condition.span, outcome.as_ref().err(), &self.sources),
+        }
         outcome
     }
 
@@ -69,9 +72,11 @@ impl Machine {
                 .help("leave out the brackets: `assert condition, \"message\"`"));
             }
             _ if self.condition(node, frame)? => None,
-            _ => return Err(self.explain_false(node, frame)),
+            _ => return Err(self.letters.clone().peek(|| self.explain_false(node, frame))),
         };
-        broken.map_or(Ok(()), |link| Err(comparison_failure(&link, &self.budget)))
+        broken.map_or(Ok(()), |link| {
+            Err(self.letters.peek(|| comparison_failure(&link, &self.budget)))
+        })
     }
 
     /// The first comparison of a chain that is false, with its two sides.

@@ -299,6 +299,10 @@ impl Machine {
                 self.arrange(Behaviour::signature(), base, named)?;
                 return behaviour.call(&self.stack[base], &self.budget);
             }
+            Value::Strategy(strategy) => {
+                self.arrange(Behaviour::signature(), base, named)?;
+                return strategy.call(&self.stack[base].clone(), self);
+            }
             Value::Automaton(_) => {
                 "an automaton plays only in `match`, `tournament` and `repeated`"
             }
@@ -306,7 +310,9 @@ impl Machine {
             Value::List(_) | Value::Map(_) => {
                 "an index goes in square brackets; if this name hides a built-in, rename it"
             }
-            Value::Number(_) => "write `*` to multiply; if this name hides a built-in, rename it",
+            Value::Number(_) | Value::Formula(_) => {
+                "write `*` to multiply; if this name hides a built-in, rename it"
+            }
             _ => "only a function, or a game with parameters, can be called",
         };
         let name = callee.map_or("this".into(), |callee| {
@@ -332,7 +338,7 @@ impl Machine {
         let arguments = plan.map_or(&[][..], |plan| &plan.written);
         let mut call =
             Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span };
-        let result = (builtin.run)(&mut call)?.within_limits()?;
+        let result = call.run()?.0.within_limits()?;
         self.note_built(bytes_of(&result))?;
         Ok(result)
     }

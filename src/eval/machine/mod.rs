@@ -9,11 +9,15 @@ mod allocation;
 pub mod arithmetic;
 mod asserts;
 mod calls;
+mod cases;
 mod differences;
 mod files;
+mod formulas;
 mod fragments;
 mod frames;
 mod generators;
+mod givens;
+mod merging;
 mod operations;
 mod quick;
 mod registers;
@@ -26,8 +30,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use cases::{Across, CaseMemory, Held};
 use frames::Activation;
 pub(super) use generators::{Calls, Generator};
+pub use merging::Cases;
 pub(super) use rules::QuickRule;
 
 use super::builtin::Builtin;
@@ -36,12 +42,25 @@ use super::games::Game;
 use super::host::{Files, Listener};
 use super::ledger::Ledger;
 use super::value::{GameCall, Value};
-use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
+use crate::diagnostic::{Cause, Code, Diagnostic, Result, Sources, Span, error};
 use crate::math::Budget;
+use crate::math::algebra::{Case, Letters, Region};
 use crate::solve::combinatorial::search::Arena;
+
+/// The hint for a root or a logarithm of a formula.
+pub const WITHOUT_ROOTS: &str = "use a payoff with the same best moves: `x^2 * y` for `2 * ln(x) + \
+                                 ln(y)` or `x * sqrt(y)`; or let the move be the root `r`, and write \
+                                 `r^2` for its square";
 
 pub struct Machine {
     pub budget: Budget,
+    pub letters: Rc<Letters>,
+    /// Each is a `given` that allows several ranges, and so cannot simply be assumed.
+    pub(super) alternatives: Vec<Region>,
+    /// While a statement runs in one of its cases, what it prints and reports waits here.
+    held: Option<Held>,
+    case_memory: CaseMemory,
+    across: Across,
     pub sources: Sources,
     pub builtins: &'static [Builtin],
     pub(super) files: Box<dyn Files>,
@@ -71,6 +90,8 @@ pub(super) enum Global {
     /// A `let` whose line has not run.
     Unset,
     Ready(Value),
+    /// A `let` whose value depends on the letters.
+    Cases(Rc<[Case<Value>]>),
     /// A game without parameters, built when first needed.
     Lazy(Rc<Closure>),
     Building,
@@ -111,6 +132,11 @@ impl Machine {
         budget: Budget,
     ) -> Self {
         Self {
+            letters: Rc::new(Letters::new(budget.clone())),
+            alternatives: Vec::new(),
+            held: None,
+            across: Across::default(),
+            case_memory: CaseMemory::default(),
             budget,
             builtins,
             sources: Sources::default(),
@@ -137,6 +163,9 @@ impl Machine {
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) {
+        if let Some(held) = &mut self.held {
+            return held.diagnostics.push(diagnostic.clone());
+        }
         // An echo is shown only where its cause was not, as when the cause lay in an earlier entry
         // of the REPL.
         if diagnostic.is_echo && self.tally.errors > 0 || self.tally.was_stopped {
@@ -163,15 +192,19 @@ impl Machine {
             return Ok(());
         }
         self.prepare_layout(value)?;
-        self.listener.show(value)
+        let Some(held) = &mut self.held else { return self.listener.show(value) };
+        held.shown.push(cases::simplified(value, &self.letters));
+        Ok(())
     }
 
     /// A layout has no budget, so the long work that it needs is done here first.
     pub fn prepare_layout(&mut self, value: &Value) -> Result<()> {
         if let Value::Game(game) = value
             && let Game::Sequential(game) = &**game
+            && let Err(error) = game.overview(self)
+            && error.cause != Some(Cause::Letters)
         {
-            game.overview(self)?;
+            return Err(error);
         }
         Ok(())
     }
@@ -188,6 +221,7 @@ impl Machine {
     fn force(&mut self, global: usize, span: Span) -> Result<Value> {
         let game = match &self.globals[global] {
             Global::Ready(value) => return Ok(value.clone()),
+            Global::Cases(cases) => return self.in_this_case(cases),
             Global::Lazy(game) => game.clone(),
             Global::Failed => return Err(Diagnostic::echo().at(span)),
             Global::Unset => return Err(self.too_early(span)),
@@ -203,9 +237,19 @@ impl Machine {
                 ));
             }
         };
+        if let Some(built) = self.case_memory().games.get(&global).cloned() {
+            self.letters.note_dependence();
+            return Ok(built);
+        }
         self.globals[global] = Global::Building;
+        let questions = self.letters.questions();
         let built = self.call(&Value::Closure(game.clone()), [], span);
         self.globals[global] = match &built {
+            // It may be another game in another case.
+            _ if self.letters.questions() != questions => {
+                self.case_memory().games.extend(built.iter().map(|value| (global, value.clone())));
+                Global::Lazy(game)
+            }
             Ok(value) => Global::Ready(value.clone()),
             // These two depend on when the game is asked for, and a later use may succeed.
             Err(error)

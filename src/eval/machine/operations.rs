@@ -179,14 +179,15 @@ impl Machine {
                         several => Value::list(several),
                     };
                 arguments.check_key("an argument of a `memo fn`")?;
-                let Some(known) = memo(running).borrow().get(&arguments).cloned() else {
-                    registers.set(key, arguments);
+                let Some(known) = self.recall(memo(running), &arguments) else {
+                    self.registers(running).set(key, arguments);
                     return Ok(unknown as usize);
                 };
-                registers.set(to, known);
+                self.registers(running).set(to, known);
             }
             Op::Remember { key, from } => {
-                memo(running).borrow_mut().insert(get(Operand(key)), get(Operand(from)));
+                let [arguments, result] = [key, from].map(Operand).map(get);
+                self.remember(memo(running), arguments, result);
             }
             Op::Assert { assertion } => {
                 self.assert(&running.chunk.assertions[assertion as usize], &running.frame())?

@@ -23,6 +23,22 @@ pub(in crate::eval) struct QuickRule {
     credit: i64,
 }
 
+impl Machine {
+    /// Whether the function computes with numbers, or calls one that may.
+    pub(in crate::eval) fn does_arithmetic(&self, closure: &Rc<Closure>) -> bool {
+        self.body(&Frame { base: 0, closure, member: closure.member }).ops.iter().any(|op| {
+            matches!(
+                op,
+                Op::Add { .. }
+                    | Op::Subtract { .. }
+                    | Op::Multiply { .. }
+                    | Op::Binary { .. }
+                    | Op::Call { .. }
+            )
+        })
+    }
+}
+
 impl QuickRule {
     pub fn new(closure: &Rc<Closure>, arguments: usize, machine: &Machine) -> Self {
         let chunk = machine.body(&Frame { base: 0, closure, member: closure.member });

@@ -104,7 +104,7 @@ impl Machine {
 
     /// Runs the function that holds one statement of a file, and reports its errors. Gives the last
     /// value printed.
-    pub(in crate::eval) fn run_top(&mut self, unit: &Rc<Closure>) -> Option<Value> {
+    pub(super) fn run_top(&mut self, unit: &Rc<Closure>) -> Option<Value> {
         let function = unit.function();
         let mut top = TopStatement::default();
         let frame = Frame { base: self.stack.len(), closure: unit, member: 0 };
@@ -176,7 +176,7 @@ impl Machine {
                 // A call that has printed or saved has nothing more to show.
                 if !matches!(value, Value::Nothing) || self.tally.effects == effects {
                     self.show(&value).map_err(|error: Diagnostic| error.at(node.span))?;
-                    top.last_shown = Some(value);
+                    top.last_shown = Some(super::cases::simplified(&value, &self.letters));
                 }
                 Ok(())
             }

@@ -36,6 +36,8 @@ pub struct Unit {
     pub span: Span,
     /// The globals that it sets.
     pub defines: std::ops::Range<usize>,
+    /// A `given` has the name and the global of each new letter.
+    pub letters: Option<Vec<(String, usize)>>,
 }
 
 impl Resolver<'_> {
@@ -107,9 +109,15 @@ impl Resolver<'_> {
                 }
                 StatementKind::Broken(remains) => self.skip_broken(remains),
                 StatementKind::Import(..) => {}
-                kind if only_definitions && !matches!(kind, StatementKind::Let(..)) => {}
+                kind if only_definitions
+                    && !matches!(kind, StatementKind::Let(..) | StatementKind::Given(_)) => {}
                 _ => {
-                    let code = self.unit(statement, overrides);
+                    let (code, letters) = match &statement.kind {
+                        StatementKind::Given(conditions) => {
+                            self.given(conditions, statement.span, overrides)
+                        }
+                        _ => (self.unit(statement, overrides), None),
+                    };
                     globals.resize(first_defined - first_global, Global::Unset);
                     globals.resize(
                         self.next_global - first_global,
@@ -119,10 +127,12 @@ impl Resolver<'_> {
                         code,
                         span: statement.span,
                         defines: first_defined..self.next_global,
+                        letters,
                     }));
                 }
             }
         }
+        self.warn_of_unused_letters(statements);
         let is_real = |binding: &Binding| binding.span != Span::default();
         let names = std::mem::take(&mut self.scopes[0].names)
             .into_iter()

@@ -7,6 +7,7 @@ mod expressions;
 mod file;
 mod functions;
 mod games;
+mod givens;
 mod lookalikes;
 mod scopes;
 mod sequential;
@@ -60,6 +61,7 @@ pub enum Meaning {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Let,
+    Letter,
     /// A parameter of a function or a rule.
     Parameter,
     Loop,

@@ -41,6 +41,10 @@ const OTHER_WAYS: &[(&str, &str)] = &[
     ("filter", "write a comprehension: `[x for x in xs if f(x)]`"),
     ("elif", "write `else if`"),
     (
+        "given",
+        "`given` stands at the top level, and its first condition starts with a name or a number",
+    ),
+    (
         "rationalizable",
         "`reduce(g)` removes dominated moves; for two players, the rest are the rationalizable ones",
     ),

@@ -9,6 +9,7 @@ use super::Value;
 use super::order::sorted_entries;
 use crate::diagnostic::{Diagnostic, Result, error, warning};
 use crate::math::Budget;
+use crate::math::algebra::Condition;
 
 pub struct Comparer<'a> {
     budget: &'a Budget,
@@ -28,7 +29,13 @@ impl<'a> Comparer<'a> {
         {
             return Ok(left == right);
         }
+        if let Some(([one, other], letters)) = left.formulas(right)? {
+            return Ok(letters.holds(&Condition::equal(&one, &other))?);
+        }
         match (left, right) {
+            (Value::Interval(left), Value::Interval(right)) => {
+                self.all_equal(left.iter().zip(right.iter()))
+            }
             (Value::List(left), Value::List(right)) | (Value::Set(left), Value::Set(right)) => {
                 Ok(left.len() == right.len() && self.all_equal(left.iter().zip(right.iter()))?)
             }
@@ -97,6 +104,9 @@ impl<'a> Comparer<'a> {
             return Ok(left.cmp(right));
         }
         self.budget.check()?;
+        if let Some(([one, other], letters)) = left.formulas(right)? {
+            return Ok(letters.sign(&(one - other))?.cmp(&0));
+        }
         if let Some((one, other)) = left.as_real().zip(right.as_real()) {
             let verdict = one.compare(&other);
             let is_one_number = matches!((left, right), (Value::Approximate(a), Value::Approximate(b)) if Rc::ptr_eq(a, b));
@@ -110,7 +120,8 @@ impl<'a> Comparer<'a> {
         let Some((ones, others)) =
             parts(left).zip(parts(right)).filter(|_| left.kind() == right.kind())
         else {
-            return Ok(left.cmp(right));
+            // A formula has the place of a number among the kinds.
+            return Ok(left.without_letters().cmp(&right.without_letters()));
         };
         for (one, other) in ones.iter().zip(others.iter()) {
             if let order @ (Ordering::Less | Ordering::Greater) = self.order(one, other)? {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::{Entries, Value};
+use super::{Entries, Value, needs_numbers};
 use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{Cause, Diagnostic, Result, error};
 use crate::eval::limits::check_items;
@@ -13,6 +13,18 @@ impl Value {
     #[cold]
     pub fn mismatch(&self, what: impl Display, needed: &str) -> Diagnostic {
         let hint = match self {
+            Self::Formula(_) | Self::Interval(_) => {
+                let error = needs_numbers(format_args!(
+                    "{what} must be {needed}, but it is {}",
+                    self.described()
+                ));
+                return match self {
+                    Self::Interval(_) => error.help(
+                        "an interval gives a player's moves; `range(from, to, step)` lists a grid",
+                    ),
+                    _ => error,
+                };
+            }
             Self::Closure(closure) if closure.function().is_game() => {
                 let signature = &closure.function().signature;
                 Some(format!(
@@ -65,6 +77,7 @@ impl Value {
                 Err(error!(Approximate, "{what} must be exact, but it is {}", self.brief())
                     .help("make it exact with `round(x, digits: 6)`"))
             }
+            Self::Formula(_) => Err(self.mismatch(what, "a plain number")),
             _ => Err(self.mismatch(what, "a number")),
         }
     }

@@ -6,6 +6,7 @@ mod collections;
 mod comparer;
 mod expect;
 mod fingerprints;
+mod formulas;
 mod lists;
 mod maps;
 mod order;
@@ -22,6 +23,7 @@ use std::rc::Rc;
 pub use automata::Automaton;
 pub use characters::Text;
 pub use comparer::{Comparer, in_doubt};
+pub use formulas::{Symbolic, needs_numbers};
 pub use lists::{LONG, List};
 pub use maps::{Entries, Map};
 pub use positions::{GameCall, Part, Position, call_of};
@@ -33,7 +35,7 @@ pub use text::{decimal, key_source, quoted, rounded_up, short_number};
 use super::builtin::Builtin;
 use super::code::Closure;
 use super::games::Game;
-use super::games::sequential::Behaviour;
+use super::games::sequential::{Behaviour, Strategy};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::math::{Approximate, Rational, RealNumber};
 
@@ -47,6 +49,10 @@ pub enum Value {
     Number(Rational),
     /// The value is always finite.
     Approximate(Rc<RealNumber>),
+    /// It holds at least one letter.
+    Formula(Rc<Symbolic>),
+    /// The upper end is `none` if there is none.
+    Interval(Rc<[Value; 2]>),
     Text(Rc<Text>),
     List(Rc<List>),
     /// Every set of whole numbers from 0 to 63, the empty one included.
@@ -59,6 +65,7 @@ pub enum Value {
     Closure(Rc<Closure>),
     Builtin(&'static Builtin),
     Behaviour(Rc<Behaviour>),
+    Strategy(Rc<Strategy>),
     Automaton(Rc<Automaton>),
     Game(Rc<Game>),
     Position(Rc<positions::Sum>),
@@ -120,7 +127,7 @@ impl Value {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Approximate(_))
+        matches!(self, Self::Number(_) | Self::Approximate(_) | Self::Formula(_))
     }
 
     pub fn is_set(&self) -> bool {
@@ -128,7 +135,7 @@ impl Value {
     }
 
     pub fn is_function(&self) -> bool {
-        matches!(self, Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_))
+        matches!(self, Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) | Self::Strategy(_))
     }
 
     /// What it is, with its article.
@@ -138,11 +145,15 @@ impl Value {
             Self::Truth(_) => "a truth value",
             Self::Number(_) => "a number",
             Self::Approximate(_) => "an approximate number",
+            Self::Formula(_) => "a formula",
+            Self::Interval(_) => "an interval",
             Self::Text(_) => "a text",
             Self::List(_) => "a list",
             Self::SmallSet(_) | Self::Cells(_) | Self::Set(_) => "a set",
             Self::Map(_) => "a map",
-            Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) => "a function",
+            Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) | Self::Strategy(_) => {
+                "a function"
+            }
             Self::Automaton(_) => "an automaton",
             Self::Game(_) => "a game",
             Self::Position(_) => "a position",

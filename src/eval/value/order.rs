@@ -26,6 +26,9 @@ impl Value {
             Self::Behaviour(_) => 11,
             Self::Automaton(_) => 12,
             Self::Game(_) => 13,
+            Self::Formula(_) => 14,
+            Self::Interval(_) => 15,
+            Self::Strategy(_) => 16,
         }
     }
 }
@@ -51,6 +54,9 @@ fn compound_eq(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Nothing, Value::Nothing) | (Value::Unset, Value::Unset) => true,
         (Value::Approximate(left), Value::Approximate(right)) => left.compare(right).answer.is_eq(),
+        (Value::Formula(left), Value::Formula(right)) => left.formula == right.formula,
+        (Value::Interval(left), Value::Interval(right)) => left == right,
+        (Value::Strategy(left), Value::Strategy(right)) => left.table == right.table,
         // What a function remembers does not change what it is.
         (Value::Memo(_), Value::Memo(_)) => true,
         (Value::Map(left), Value::Map(right)) => Rc::ptr_eq(left, right) || ***left == ***right,
@@ -99,6 +105,8 @@ impl Value {
             (Self::Map(left), Self::Map(right)) => sorted_entries(left).cmp(&sorted_entries(right)),
             (Self::Position(left), Self::Position(right)) => left.position.cmp(&right.position),
             (Self::Form(left), Self::Form(right)) => left.form.cmp(&right.form),
+            (Self::Formula(left), Self::Formula(right)) => left.formula.cmp(&right.formula),
+            (Self::Interval(left), Self::Interval(right)) => left.cmp(right),
             // These are never keys, but they may be a position's arguments.
             (Self::Closure(left), Self::Closure(right)) => left.cmp(right),
             (Self::Builtin(left), Self::Builtin(right)) => left.name().cmp(right.name()),

@@ -1,6 +1,6 @@
 //! Facts about all that a value holds, kept so that no check has to walk it.
 
-use super::Value;
+use super::{Value, needs_numbers};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::limits::{MAX_NESTED_ITEMS, MAX_VALUE_DEPTH};
@@ -9,6 +9,7 @@ use crate::eval::limits::{MAX_NESTED_ITEMS, MAX_VALUE_DEPTH};
 pub struct Summary {
     depth: u16,
     pub(super) items: u32,
+    /// It holds an approximate number or a formula, whose comparisons are not those of keys.
     pub has_approximate: bool,
     /// It holds a function or a game.
     pub has_opaque: bool,
@@ -137,10 +138,12 @@ impl Value {
             Self::Automaton(automaton) => automaton.summary(),
             Self::Game(game) => game.summary(),
             Self::Position(sum) => sum.summary,
-            Self::Builtin(_) | Self::Behaviour(_) => {
+            Self::Builtin(_) | Self::Behaviour(_) | Self::Strategy(_) => {
                 Summary { has_opaque: true, ..Summary::default() }
             }
-            Self::Approximate(_) => Summary { has_approximate: true, ..Summary::default() },
+            Self::Approximate(_) | Self::Formula(_) | Self::Interval(_) => {
+                Summary { has_approximate: true, ..Summary::default() }
+            }
             _ => Summary::default(),
         }
     }
@@ -165,7 +168,11 @@ impl Value {
 
     #[cold]
     fn no_key(&self, role: &str) -> Diagnostic {
-        if self.summary().has_approximate {
+        if let Self::Interval(_) = self {
+            error!(WrongType, "an interval cannot be {role}")
+        } else if !self.held_formulas().is_empty() {
+            needs_numbers(format_args!("a formula cannot be {role}, nor part of one"))
+        } else if self.summary().has_approximate {
             error!(Approximate, "an approximate number cannot be {role}")
                 .help("make it exact with `round(x, digits: 6)`")
         } else {

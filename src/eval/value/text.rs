@@ -8,6 +8,7 @@ use crate::diagnostic::wording::{clipped, grouped};
 use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_TEXT_BYTES, text_too_long};
 use crate::math::Rational;
+use crate::math::algebra::Notation;
 use crate::math::decimal::{parse_number, significant};
 use crate::syntax::is_name;
 
@@ -83,6 +84,7 @@ impl Value {
         match self {
             Self::Nothing | Self::Truth(_) => format!("`{}`", self.brief()),
             Self::Game(game) => format!("the game `{}`", game.name()),
+            Self::Interval(_) => format!("`{}`", self.brief()),
             _ if self.is_function() => format!("the function `{}`", self.function_name()),
             _ => format!("the {kind} {}", self.abridged(60)),
         }
@@ -101,7 +103,7 @@ impl Value {
         match self {
             Self::Closure(closure) => &closure.function().signature.name,
             Self::Builtin(builtin) => builtin.name(),
-            Self::Behaviour(_) => &Behaviour::signature().name,
+            Self::Behaviour(_) | Self::Strategy(_) => &Behaviour::signature().name,
             _ => "",
         }
     }
@@ -117,6 +119,16 @@ impl Writer {
             Value::Approximate(number) => {
                 write!(self, "≈{}", significant(&number.supported_digits(), 12))
             }
+            Value::Formula(own) => {
+                let notation =
+                    if self.shortens_numbers { Notation::Book } else { Notation::Source };
+                self.write_str(&own.letters.write(&own.formula, notation))
+            }
+            Value::Interval(ends) => self.series(
+                ["interval(", ")"],
+                ends.iter().filter(|end| end.is_number()),
+                Self::value,
+            ),
             Value::Text(text) => self.write_str(&quoted(text)),
             Value::List(items) => self.series(["[", "]"], items.iter(), Self::value),
             Value::SmallSet(_) | Value::Cells(_) | Value::Set(_) => {
@@ -131,7 +143,7 @@ impl Writer {
                 writer.write_str(": ")?;
                 writer.value(value)
             }),
-            Value::Closure(_) | Value::Builtin(_) | Value::Behaviour(_) => {
+            Value::Closure(_) | Value::Builtin(_) | Value::Behaviour(_) | Value::Strategy(_) => {
                 write!(self, "<fn {}>", value.function_name())
             }
             Value::Game(game) => write!(self, "<game {}>", game.name()),

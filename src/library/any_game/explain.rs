@@ -33,9 +33,9 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn explain(call: &mut Call) -> Result<Value> {
     let builtins = call.machine.builtins;
-    let (function, explainer) = call.get("f", |value, role| match value {
-        Value::Builtin(builtin) if let Some(explainer) = builtin.explain => {
-            Ok((*builtin, explainer))
+    let function = call.get("f", |value, role| match value {
+        Value::Builtin(builtin) if builtin.explain.or(builtin.explain_letters).is_some() => {
+            Ok(*builtin)
         }
         _ if value.is_function() => Err(without_steps(value, builtins)),
         _ => Err(value
@@ -49,7 +49,7 @@ fn explain(call: &mut Call) -> Result<Value> {
             Err(error!(BadValue, "{role} must be {methods}, but it is {}", value.brief()))
         }
     })?;
-    let (title, steps, result) = call.forward(function, |call, result| {
+    let (title, steps, result) = call.forward(function, |call, result, has_letters| {
         let steps = if method.is_some() && !takes_a_method(call) {
             Err(error!(
                 NotApplicable,
@@ -57,7 +57,13 @@ fn explain(call: &mut Call) -> Result<Value> {
             )
             .help("leave it out"))
         } else {
-            explainer(call, &Question { result: &result, method: method.as_deref() })
+            match if has_letters { function.explain_letters } else { function.explain } {
+                Some(explainer) => {
+                    explainer(call, &Question { result: &result, method: method.as_deref() })
+                }
+                None if has_letters => Ok(answer_alone(&result)),
+                None => return Err(without_steps(&Value::Builtin(function), builtins)),
+            }
         };
         Ok((title(call), steps, result))
     })?;
@@ -74,6 +80,12 @@ fn explain(call: &mut Call) -> Result<Value> {
     let text = PLAIN.set(&document);
     Ok(Value::map([("result", result), ("steps", text.trim_end().into())])
         .shown_as(move |_| document.clone()))
+}
+
+pub fn answer_alone(result: &Value) -> Document {
+    without_headings(super::layout(result)).caption(
+        "With letters there are no worked steps for this; `--set` gives a letter a number.",
+    )
 }
 
 fn without_steps(function: &Value, builtins: &[Builtin]) -> Diagnostic {

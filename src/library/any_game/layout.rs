@@ -10,6 +10,7 @@ pub fn layout(value: &Value) -> Document {
     match value {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::layout::game(game),
+            Game::Lettered(game) => strategic::letters::layout::game(game),
             Game::Coalition(game) => coalition::layout::game(game),
             Game::Sequential(game) => {
                 sequential::layout::game(game).unwrap_or_else(|| answers::layout(value))
@@ -17,6 +18,10 @@ pub fn layout(value: &Value) -> Document {
         },
         Value::Behaviour(behaviour) => {
             sequential::layout::behaviour(&behaviour.play, behaviour.player)
+        }
+        Value::Strategy(strategy) => answers::layout(&strategy.table),
+        _ if let Some(cases) = value.attachment().and_then(|answer| answer.downcast_ref()) => {
+            super::cases::layout(cases)
         }
         _ => answers::layout(value),
     }

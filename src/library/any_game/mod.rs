@@ -1,6 +1,7 @@
 //! What applies to several kinds of game. Each function here is one exhaustive match on the kind,
 //! so a new kind does not compile until it is handled.
 
+mod cases;
 pub mod explain;
 mod layout;
 pub mod play;
@@ -18,12 +19,14 @@ use crate::eval::{Builtin, Call, Value};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("solve(g, misere: false)", solve)
+            .with_letters(solve_with_letters)
             .about(
                 "A report that suits the kind and size of the game, and says what it left out. As \
                  data it is a map of the main answers. `misere` is for positions.",
             )
             .example("solve([[4, 1], [1, 2]])"),
         Builtin::new("describe(g)", describe)
+            .with_letters(describe_with_letters)
             .about(
                 "What the game is: its `name`, `kind`, `players` and `size`, and as they apply to \
                  its kind, the truth values `zero_sum`, `constant_sum`, `symmetric`, \
@@ -31,6 +34,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert describe([[0, 1], [-1, 0]]).symmetric"),
         Builtin::new("players(g)", players)
+            .with_letters(|call| Ok(Value::list(strategic::letters::game(call)?.players.iter())))
             .about("The list of players.")
             .example("assert players([[4, 1], [1, 2]]) == [\"row\", \"column\"]"),
     ]
@@ -82,4 +86,20 @@ fn describe(call: &mut Call) -> Result<Value> {
         ("players", Value::list(game.players().iter())),
     ];
     Ok(Value::map(common.into_iter().chain(facts)))
+}
+
+fn solve_with_letters(call: &mut Call) -> Result<Value> {
+    match call.get("g", kind_of)? {
+        GameKind::Strategic => strategic::letters::report(call),
+        GameKind::Coalition => coalition::letters::report(call),
+        GameKind::Sequential => sequential::letters::report(call),
+        GameKind::Combinatorial => solve(call),
+    }
+}
+
+fn describe_with_letters(call: &mut Call) -> Result<Value> {
+    match call.get("g", kind_of)? {
+        GameKind::Strategic => strategic::letters::facts(call),
+        GameKind::Coalition | GameKind::Sequential | GameKind::Combinatorial => describe(call),
+    }
 }

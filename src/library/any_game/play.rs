@@ -4,7 +4,7 @@ use crate::diagnostic::{Result, error};
 use crate::document::Document;
 use crate::eval::games::{Game, Labels};
 use crate::eval::{Machine, Value};
-use crate::library::shared::arguments::any_game;
+use crate::library::shared::arguments::{any_game, takes_no_letters};
 use crate::library::shared::menu::Menu;
 use crate::library::shared::play::Playable;
 use crate::library::{combinatorial, sequential, strategic};
@@ -42,6 +42,7 @@ impl Playthrough {
                 return Err(error!(NotApplicable, "misère play applies only to a position"));
             }
             _ => match &*any_game(game, "what is played")? {
+                Game::Lettered(game) => return Err(takes_no_letters("play", game)),
                 Game::Strategic(game) => {
                     strategic::play::start(game, seat(&game.players, side)?, machine)?
                 }

@@ -3,13 +3,19 @@
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::games::GameKind;
-use crate::eval::{Builtin, Call, Question, Value};
+use crate::eval::{Builtin, Call, Explainer, Question, Value};
 use crate::library::shared::arguments::{any_game, kind_of, limit, not_applicable, within};
 use crate::library::{combinatorial, sequential, strategic};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("value(g, within:)", value)
+            .with_letters(|call| {
+                by_kind(call, strategic::letters::value, sequential::letters::value)
+            })
+            .explained_with_letters(|call, question| {
+                steps_with_letters(call, question, strategic::letters::explain::value)
+            })
             .explained(explain_value)
             .about(
                 "The minimax value: what the first player can guarantee in a two-player game of \
@@ -19,6 +25,10 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert value([[4, 1], [1, 2]]) == 7/4\nassert text(value(nim(2))) == \"*2\""),
         Builtin::new("optimal(g, within:)", optimal)
+            .with_letters(|call| by_kind(call, strategic::letters::optimal, needs_numbers))
+            .explained_with_letters(|call, question| {
+                steps_with_letters(call, question, strategic::letters::explain::value)
+            })
             .explained(explain_value)
             .about(
                 "Minimax strategies: a profile in which each player guarantees the value. In a \
@@ -27,6 +37,10 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
         Builtin::new("nash(g, limit:)", nash)
+            .with_letters(|call| by_kind(call, strategic::letters::nash, needs_numbers))
+            .explained_with_letters(|call, question| {
+                steps_with_letters(call, question, strategic::letters::explain::nash)
+            })
             .explained(explain_nash)
             .about(
                 "Every equilibrium, each `{mix, payoffs}`; or up to `limit` of them, which is \
@@ -40,11 +54,20 @@ pub fn builtins() -> Vec<Builtin> {
                  [e.payoffs.row for e in nash(meeting)] == [2, 2/3, 1]",
             ),
         Builtin::new("payoffs(g, profile)", payoffs)
+            .with_letters(|call| {
+                by_kind(call, strategic::letters::payoffs, sequential::letters::payoffs)
+            })
             .about("`{player: expected payoff}` when each plays their part of the profile.")
             .example(
                 "assert payoffs([[4, 1], [1, 2]], {row: 1, column: {1: 1/2, 2: 1/2}}).row == 5/2",
             ),
         Builtin::new("regret(g, profile)", regret)
+            .with_letters(|call| {
+                by_kind(call, strategic::letters::regret, sequential::letters::regret)
+            })
+            .explained_with_letters(|call, question| {
+                steps_with_letters(call, question, strategic::letters::explain::regret)
+            })
             .explained(explain_regret)
             .about(
                 "The most that any one player gains by deviating from the profile; 0 at an \
@@ -116,4 +139,23 @@ fn explain_nash(call: &mut Call, question: &Question) -> Result<Document> {
 
 fn explain_regret(call: &mut Call, _: &Question) -> Result<Document> {
     by_kind(call, strategic::explain::regret, sequential::explain::regret)
+}
+
+fn needs_numbers(call: &mut Call) -> Result<Value> {
+    let message = format!("`{}` of a sequential game needs numbers and listed moves", call.name());
+    Err(crate::eval::value::needs_numbers(message)
+        .help("`subgame_perfect` takes letters and intervals, and `--set` gives a letter a number"))
+}
+
+/// A sequential game has no such steps but those of `subgame_perfect`.
+fn steps_with_letters(
+    call: &mut Call,
+    question: &Question,
+    strategic: Explainer,
+) -> Result<Document> {
+    by_kind(
+        call,
+        |call| strategic(call, question),
+        |_| Ok(super::explain::answer_alone(question.result)),
+    )
 }

@@ -7,7 +7,7 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{non_negative, player};
 use crate::library::shared::wording::best_first;
-use crate::library::strategic::{Ranking, constant_sum_game, symmetric_game};
+use crate::library::strategic::{Ranking, constant_sum_game, letters, symmetric_game};
 use crate::math::Rational;
 use crate::solve::balance::strengths;
 use crate::solve::balance::tiers::{self, Tiers};
@@ -21,6 +21,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert tiers([[2, 0], [0, 2], [1, 0]]) == {1: 1, 2: 1, 3: 1/2}"),
         Builtin::new("viable(g, player?, within: 0)", viable)
+            .with_letters(letters::viable)
             .about(
                 "The moves whose tier is at most `within` below the value of the game. At 0 they \
                  are the moves that some optimal mix uses.",

@@ -37,6 +37,7 @@ pub fn builtins() -> Vec<Builtin> {
                  worth(coalitional(dilemma), {\"row\", \"column\"}) == 6",
             ),
         Builtin::new("worth(g, coalition)", worth)
+            .with_letters(super::letters::worth)
             .about("What a set of players earns, or in a game of costs what it pays.")
             .example(
                 "game pairs {\n  players = 1..100\n  coalition(s) = floor(len(s) / 2)\n}\nassert \

@@ -5,6 +5,7 @@ mod constructors;
 mod explain;
 pub mod figures;
 pub mod layout;
+pub mod letters;
 mod properties;
 mod report;
 mod source;

@@ -12,10 +12,12 @@ pub fn builtins() -> Vec<Builtin> {
             .about("Whether every coalition is worth just the sum of its members alone.")
             .example("assert not additive(voting([1, 1], quota: 2))"),
         Builtin::new("superadditive(g)", |call| holds(call, Property::Superadditive))
+            .with_letters(super::letters::superadditive)
             .explained(|call, question| explain::property(call, question, Property::Superadditive))
             .about("Whether two disjoint coalitions never lose by merging.")
             .example("assert superadditive(voting([1, 1, 1], quota: 2))"),
         Builtin::new("convex(g)", |call| holds(call, Property::Convex))
+            .with_letters(super::letters::convex)
             .explained(|call, question| explain::property(call, question, Property::Convex))
             .about(
                 "Whether a player's marginal contribution never falls as the coalition grows. In \

@@ -159,6 +159,13 @@ fn farthest(
     if has_game_value(keys) {
         return Ok((extreme_game_value(keys, wanted, budget)?, None));
     }
+    // Asking only whether one is at least the others spares the cases in which two tie.
+    if let Some(letters) = keys.iter().find_map(Value::letters)
+        && let Some(formulas) = keys.iter().map(Value::as_formula).collect::<Option<Vec<_>>>()
+    {
+        let turned = formulas.into_iter().map(|own| if wanted.is_lt() { -&own } else { own });
+        return Ok((letters.greatest(&Vec::from_iter(turned))?, None));
+    }
     let mut best = 0;
     for (place, key) in keys.iter().enumerate().skip(1) {
         if Comparer::new(budget).order(key, &keys[best])? == wanted {

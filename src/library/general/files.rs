@@ -16,6 +16,7 @@ use crate::formats::nfg::NamedGame;
 use crate::formats::sheets::Format;
 use crate::formats::{FormatError, efg, nfg};
 use crate::library::any_game::plot;
+use crate::library::shared::arguments::takes_no_letters;
 use crate::library::shared::files::{encoding, labels, path_argument, refuse_given, stem};
 use crate::library::{coalition, sequential, strategic};
 use crate::render::json::json;
@@ -131,6 +132,9 @@ fn save(call: &mut Call) -> Result<Value> {
                 .blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
         }
     };
+    if !call.machine.may_save(&path, contents.as_bytes())? {
+        return Ok(Value::Nothing);
+    }
     if !call.get("overwrite", Value::truth)? {
         call.machine.protect(&path, call.span).map_err(|error| call.blame("path", error))?;
     }
@@ -188,6 +192,7 @@ fn named(game: &Strategic) -> Result<NamedGame> {
 fn definition(name: &str, value: &Value) -> Result<String> {
     match value {
         Value::Game(game) => match &**game {
+            Game::Lettered(game) => Err(takes_no_letters("save", game)),
             Game::Strategic(game) => strategic::source(name, game),
             Game::Coalition(game) => coalition::source(name, game),
             Game::Sequential(_) => {

@@ -3,19 +3,21 @@
 use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::{logarithm, power, within_digits};
 use crate::eval::limits::too_many_digits;
+use crate::eval::value::needs_numbers;
 use crate::eval::value::{Comparer, in_doubt};
-use crate::eval::{Builtin, Call, Shortcut, Value};
+use crate::eval::{Builtin, Call, Shortcut, Value, WITHOUT_ROOTS};
 use crate::library::shared::arguments::number;
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
 use crate::math::decimal::{MAX_DIGITS, power_of_ten};
 use crate::math::{Approximate, Budget, Integer, Rational};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("abs(x)", abs)
+        Builtin::new("abs(x)", abs).with_letters(|call| signed(call, |x, letters| Ok(if letters.is(&x, Signs::NEGATIVE)? { -&x } else { x })))
             .shortcut(Shortcut::One(exact_abs))
             .about("The absolute value.")
             .example("assert abs(-3/2) == 3/2"),
-        Builtin::new("sign(x)", sign)
+        Builtin::new("sign(x)", sign).with_letters(|call| signed(call, |x, letters| Ok((&Rational::whole(letters.sign(&x)?.into())).into())))
             .shortcut(Shortcut::One(exact_sign))
             .about("-1 for a negative number, 1 for a positive one, and 0 for 0.")
             .example("assert sign(2 - 5) == -1"),
@@ -33,13 +35,13 @@ pub fn builtins() -> Vec<Builtin> {
                  The result is always exact.",
             )
             .example("assert round(sqrt(2), digits: 2) == 1.41"),
-        Builtin::new("sqrt(x)", sqrt)
+        Builtin::new("sqrt(x)", sqrt).with_letters(no_root)
             .about("The square root: exact where it is rational, and otherwise approximate.")
             .example("assert sqrt(9/4) == 3/2"),
-        Builtin::new("exp(x)", exp)
+        Builtin::new("exp(x)", exp).with_letters(no_root)
             .about("e to the power `x`; approximate except at 0.")
             .example("assert near(exp(1), 2.718281828)"),
-        Builtin::new("ln(x)", ln)
+        Builtin::new("ln(x)", ln).with_letters(no_root)
             .about("The natural logarithm; approximate except at 1.")
             .example("assert near(ln(8) / ln(2), 3)"),
         Builtin::new("xor(...numbers)", xor)
@@ -48,6 +50,15 @@ pub fn builtins() -> Vec<Builtin> {
                  arguments.",
             )
             .example("assert xor(2, 8, 13) == 7"),
+        Builtin::new("interval(from, to?)", interval)
+            .about(
+                "The real numbers between two ends, both included. Without `to` there is no upper \
+                 end. It gives a player real-valued moves, and `in` tests a number.",
+            )
+            .example(
+                "game cournot {\n  moves = interval(0)\n  symmetric payoffs(q, rival) = q * (12 - q - \
+                 rival)\n}\nassert pure_nash(cournot) == [{row: 4, column: 4}]",
+            ),
         Builtin::new("near(a, b, within: 1e-9)", near)
             .about(
                 "Whether two numbers differ by no more than `within`. Lists and maps are compared \
@@ -205,9 +216,43 @@ fn are_near(left: &Value, right: &Value, within: &Rational, budget: &Budget) -> 
         }
         (Value::Map(left), Value::Map(right)) => Ok(left.len() == right.len()
             && all(&mut left.iter().map(|(key, value)| (value, right.get(key))))?),
+        _ if let Some(([one, other], letters)) = left.formulas(right)? => {
+            let gaps =
+                [&one - &other, other - one].map(|gap| Condition::at_least(&within.into(), &gap));
+            Ok(letters.all_hold(&gaps)?)
+        }
         _ => match left.as_rational().zip(right.as_rational()) {
             Some((left, right)) => Ok((left - right).abs() <= *within),
             None => Comparer::new(budget).equals(left, right),
         },
     }
+}
+
+fn signed(call: &mut Call, apply: fn(Formula, &Letters) -> Decided<Formula>) -> Result<Value> {
+    let letters = call.letters();
+    Ok(Value::of_formula(apply(call.get("x", Value::formula)?, &letters)?, &letters))
+}
+
+fn no_root(call: &mut Call) -> Result<Value> {
+    let error = needs_numbers(format_args!(
+        "{} cannot go into `{}`",
+        call.value("x").described(),
+        call.name()
+    ));
+    Err(call.blame("x", error.help(WITHOUT_ROOTS)))
+}
+
+fn interval(call: &mut Call) -> Result<Value> {
+    let from = call.get("from", Value::formula)?;
+    if let Some(to) = call.optional("to", Value::formula)?
+        && call.letters().is(&(to - from), Signs::NEGATIVE)?
+    {
+        let [from, to] = ["from", "to"].map(|end| call.value(end).brief());
+        return Err(error!(
+            BadValue,
+            "the ends of this interval are crossed: {from} is above {to}"
+        ));
+    }
+    let to = if call.is_absent("to") { Value::Nothing } else { call.value("to").clone() };
+    Ok(Value::Interval([call.value("from").clone(), to].into()))
 }

@@ -8,7 +8,7 @@ use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{distribution, positive};
 use crate::library::shared::claims::exact;
 use crate::library::shared::wording::{all_of, mix_in_words};
-use crate::library::strategic::{symmetric_equilibria, symmetric_game, two_player_game};
+use crate::library::strategic::{letters, symmetric_equilibria, symmetric_game, two_player_game};
 use crate::math::Rational;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::evolution::{replicator, stability};
@@ -18,6 +18,7 @@ const SAMPLES: usize = 100;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("ess(g)", ess)
+            .with_letters(letters::ess)
             .about(
                 "The evolutionarily stable strategies of a symmetric two-player game: the mixes \
                  that no rare mutant can invade. They are found exactly.",

@@ -8,7 +8,7 @@ use super::strategies::{Pair, Strategy};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::binary;
-use crate::eval::games::{Labels, Provenance, Strategic, check_size};
+use crate::eval::games::{Labels, Provenance, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::positive_count;
@@ -32,6 +32,7 @@ pub fn builtins() -> Vec<Builtin> {
             "match(g, s1, s2, rounds:, discount: 1, noise: 0, samples:, seed:)",
             one_match,
         )
+        .with_letters(super::letters::one_match)
         .about(
             "Plays two strategies against each other, and gives `{scores, moves}`. The scores are \
              exact expected totals, with round t weighted by `discount^(t - 1)`. `moves` lists \
@@ -61,6 +62,7 @@ pub fn builtins() -> Vec<Builtin> {
             "repeated(g, strategies, rounds:, discount: 1, noise: 0, samples:, seed:)",
             repeated_game,
         )
+        .with_letters(super::letters::repeated_game)
         .about(
             "The strategic game whose moves are the names in `{name: strategy}`, and whose \
              payoffs are the scores of their matches. With `samples` they are the sample means.",
@@ -71,6 +73,14 @@ pub fn builtins() -> Vec<Builtin> {
              \"grim\", column: \"grim\"}) == 0",
         ),
     ]
+}
+
+pub fn rounds(call: &Call) -> Result<Option<usize>> {
+    call.optional("rounds", |value, role| match value.count(role)? {
+        rounds @ ..=MAX_ROUNDS => Ok(rounds),
+        _ => Err(error!(TooLarge, "a match has at most {} rounds", grouped(MAX_ROUNDS))
+            .help("leave `rounds` out, and give a `discount` below 1")),
+    })
 }
 
 struct Referee {
@@ -96,11 +106,7 @@ impl Referee {
                 share => Ok(share.clone()),
             })
         };
-        let rounds = call.optional("rounds", |value, role| match value.count(role)? {
-            rounds @ ..=MAX_ROUNDS => Ok(rounds),
-            _ => Err(error!(TooLarge, "a match has at most {} rounds", grouped(MAX_ROUNDS))
-                .help("leave `rounds` out, and give a `discount` below 1")),
-        })?;
+        let rounds = rounds(call)?;
         let discount = share("discount")?;
         let noise = share("noise")?;
         let samples = positive_count(call, "samples")?;
@@ -128,21 +134,10 @@ impl Referee {
         let budget = call.budget().clone();
         let terms =
             Terms { game: &self.game.model, discount: discount.clone(), noise: noise.clone() };
-        if rounds.is_none()
-            && samples.is_none()
-            && let Some(function) =
-                strategies.iter().find(|strategy| !matches!(strategy.value, Value::Automaton(_)))
-        {
-            let error = error!(
-                NotApplicable,
-                "{} is a function of the whole history, so it cannot play for ever", function.title
-            );
-            return Err(call.blame(
-                function.parameter,
-                error.help("give `rounds`, or write it as an `automaton`"),
-            ));
+        if rounds.is_none() && samples.is_none() {
+            strategies.iter().try_for_each(|strategy| strategy.need_automaton(call))?;
         }
-        let mut pair = Pair::new(call, &self.game, strategies);
+        let mut pair = Pair::new(call, &self.game.moves, strategies);
         let (scores, moves) = match (*samples, *rounds) {
             (Some(samples), _) => {
                 let horizon =
@@ -178,14 +173,7 @@ impl Referee {
         call: &mut Call,
         self_play: SelfPlay,
     ) -> Result<(Labels, Vec<Vec<[Value; 2]>>)> {
-        let hint = "name each: `{fair: tit_for_tat, mean: always_defect}`";
-        let named = call.get("strategies", Value::entries).map_err(|error| error.help(hint))?;
-        let names = call.get("strategies", |value, _| Labels::of(value, "strategy"))?;
-        check_size([names.len(), names.len(), 2].into_iter())?;
-        let strategies: Vec<Strategy> = named
-            .iter()
-            .map(|(name, value)| Strategy::new(call, "strategies", value, Some(name.label())))
-            .collect::<Result<_>>()?;
+        let (names, strategies) = Strategy::named(call)?;
         let is_symmetric = self.game.is_symmetric();
         let mut table = Vec::<Vec<[Value; 2]>>::new();
         for (row, first) in strategies.iter().enumerate() {

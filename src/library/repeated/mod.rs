@@ -2,9 +2,11 @@
 
 pub mod evolution;
 mod layout;
+mod letters;
 mod matches;
 pub mod population;
 mod strategies;
+mod sustaining;
 
 use std::rc::Rc;
 
@@ -29,6 +31,7 @@ macro_rules! stock {
 pub fn builtins() -> Vec<Builtin> {
     let mut builtins = matches::builtins();
     builtins.extend([
+        sustaining::builtin(),
         Builtin::new("automaton(start, play, next)", automaton)
             .about(
                 "A strategy that remembers only a state, which begins as `start`. `play` is \

@@ -5,8 +5,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
-use crate::eval::games::Strategic;
 use crate::eval::games::sequential::assignments;
+use crate::eval::games::{Labels, check_size};
 use crate::eval::value::Automaton;
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::distribution;
@@ -39,7 +39,10 @@ impl Strategy {
     ) -> Result<Self> {
         let title = match name {
             Some(name) => format!("the strategy `{name}`"),
-            None => format!("the {} strategy", if parameter == "s1" { "first" } else { "second" }),
+            None => format!(
+                "the {} strategy",
+                if matches!(parameter, "s1" | "first") { "first" } else { "second" }
+            ),
         };
         if !value.is_function() && !matches!(value, Value::Automaton(_)) {
             let error = value.mismatch(&title, "a function or an automaton");
@@ -48,6 +51,29 @@ impl Strategy {
             return Err(call.blame(parameter, error.help(hint)));
         }
         Ok(Self { title, value: value.clone(), parameter })
+    }
+
+    /// Reads the argument `strategies`.
+    pub fn named(call: &Call) -> Result<(Labels, Vec<Self>)> {
+        let hint = "name each: `{fair: tit_for_tat, mean: always_defect}`";
+        let named = call.get("strategies", Value::entries).map_err(|error| error.help(hint))?;
+        let names = call.get("strategies", |value, _| Labels::of(value, "strategy"))?;
+        check_size([names.len(), names.len(), 2].into_iter())?;
+        let strategy =
+            |(name, value): (&Value, _)| Self::new(call, "strategies", value, Some(name.label()));
+        Ok((names, named.iter().map(strategy).collect::<Result<_>>()?))
+    }
+
+    /// Only an automaton can play for ever.
+    pub fn need_automaton(&self, call: &Call) -> Result<()> {
+        if let Value::Automaton(_) = self.value {
+            return Ok(());
+        }
+        let error = error!(
+            NotApplicable,
+            "{} is a function of the whole history, so it cannot play for ever", self.title
+        );
+        Err(call.blame(self.parameter, error.help("give `rounds`, or write it as an `automaton`")))
     }
 
     /// Says whose function failed. `form` is the hint where it could not even be called.
@@ -76,20 +102,20 @@ struct States {
 
 pub struct Pair<'a, 'c> {
     call: &'a mut Call<'c>,
-    game: &'a Strategic,
+    moves: &'a [Labels],
     strategies: [&'a Strategy; 2],
     states: [States; 2],
 }
 
 impl<'a, 'c> Pair<'a, 'c> {
-    pub fn new(call: &'a mut Call<'c>, game: &'a Strategic, strategies: [&'a Strategy; 2]) -> Self {
+    pub fn new(call: &'a mut Call<'c>, moves: &'a [Labels], strategies: [&'a Strategy; 2]) -> Self {
         let states = strategies.map(|strategy| match &strategy.value {
             Value::Automaton(automaton) if let Automaton::Custom { start, .. } = &**automaton => {
                 States { values: IndexSet::from_iter([start.clone()]), ..States::default() }
             }
             _ => States::default(),
         });
-        Self { call, game, strategies, states }
+        Self { call, moves, strategies, states }
     }
 
     fn history(&self, player: usize, state: State) -> Vec<[&Value; 2]> {
@@ -97,7 +123,7 @@ impl<'a, 'c> Pair<'a, 'c> {
             |state: State| self.states[player].histories.get((state as usize).checked_sub(1)?);
         let rounds = std::iter::successors(round(state), |(before, _)| round(*before));
         let mut history = Vec::from_iter(rounds.map(|(_, [mine, theirs])| {
-            [&self.game.moves[player][*mine], &self.game.moves[1 - player][*theirs]]
+            [&self.moves[player][*mine], &self.moves[1 - player][*theirs]]
         }));
         history.reverse();
         history
@@ -109,7 +135,7 @@ impl<'a, 'c> Pair<'a, 'c> {
         answer: &Value,
         situation: impl FnOnce() -> String,
     ) -> Result<Mix> {
-        let moves = &self.game.moves[player];
+        let moves = &self.moves[player];
         let strategy = self.strategies[player];
         distribution(answer, moves, "its mix", |label| moves.find(label, "move")).map_err(
             |mut error| {
@@ -126,7 +152,7 @@ impl Strategies for Pair<'_, '_> {
 
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix> {
         let strategy = self.strategies[player];
-        let moves = &self.game.moves[player];
+        let moves = &self.moves[player];
         let span = self.call.span;
         let Value::Automaton(automaton) = &strategy.value else {
             let history = self.history(player, state);
@@ -183,8 +209,8 @@ impl Strategies for Pair<'_, '_> {
             (Automaton::Custom { next, .. }, _) => {
                 let arguments = [
                     &states.values[state as usize],
-                    &self.game.moves[player][mine],
-                    &self.game.moves[1 - player][theirs],
+                    &self.moves[player][mine],
+                    &self.moves[1 - player][theirs],
                 ];
                 let after =
                     self.call.machine.call(next, arguments.map(Value::clone), self.call.span);

@@ -19,6 +19,8 @@ use crate::solve::{Checked, Solved};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("subgame_perfect(g, mixed: false, limit:)", perfect)
+            .with_letters(super::letters::subgame_perfect)
+            .explained_with_letters(super::letters::explain)
             .explained(explain::subgame_perfect)
             .about(
                 "The subgame-perfect equilibria in pure strategies, each `{mix, payoffs}`. Of \

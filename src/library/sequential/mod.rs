@@ -7,6 +7,7 @@ pub mod explain;
 pub mod figures;
 mod files;
 pub mod layout;
+pub mod letters;
 mod outline;
 pub mod play;
 mod profiles;

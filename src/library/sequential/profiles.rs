@@ -19,6 +19,7 @@ use crate::solve::sequential::unfold::{Reach, unfold};
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("outcomes(g, profile)", outcomes)
+            .with_letters(super::letters::outcomes)
             .about(
                 "What can happen under the profile: a list of `{choices, probability, payoffs}`, \
                  where `choices` lists the values chosen and drawn.",

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Result, error};
-use crate::eval::games::{Game, GameKind, Grid, Labels};
+use crate::eval::games::{Game, GameKind, Grid, Labels, Lettered};
+use crate::eval::value::needs_numbers;
 use crate::eval::{Call, Parameter, Subject, Value};
 use crate::math::Rational;
 use crate::model::mix::Mix;
@@ -37,6 +38,9 @@ pub fn any_game(value: &Value, role: impl Display) -> Result<Rc<Game>> {
 /// The error for a first argument that is a game of another kind than `needed`.
 pub fn not_applicable(call: &Call, game: &Game, needed: GameKind) -> Diagnostic {
     let hint = match game {
+        Game::Lettered(game) if needed == GameKind::Strategic => {
+            return call.blame(Subject, takes_no_letters(call.name(), game));
+        }
         Game::Strategic(_) if needed == GameKind::Coalition => {
             "`coalitional(g)` makes a coalition game of it; `nash` and `solve` apply to it as it is"
         }
@@ -56,9 +60,18 @@ pub fn not_applicable(call: &Call, game: &Game, needed: GameKind) -> Diagnostic 
     call.blame(Subject, error.help(hint))
 }
 
+pub fn takes_no_letters(function: &str, game: &Lettered) -> Diagnostic {
+    match game.table() {
+        Some(_) => needs_numbers(format_args!("`{function}` needs numbers, but `{}` has letters", game.name)),
+        None => needs_numbers(format_args!("`{function}` needs listed moves, but `{}` has an interval", game.name))
+            .help("`pure_nash`, `best_responses`, `payoffs`, `regret` and `solve` apply to it; `range(from, to, step)` lists a grid"),
+    }
+}
+
 pub fn what_applies(game: &Game) -> &'static str {
     match game {
         Game::Strategic(_) => "`nash`, `optimal` and `solve` apply to it",
+        Game::Lettered(_) => "`pure_nash`, `nash` and `solve` apply to it",
         Game::Coalition(_) => "`worth`, `shapley`, `nucleolus`, `core` and `solve` apply to it",
         Game::Sequential(_) => "`subgame_perfect`, `nash`, `optimal` and `solve` apply to it",
     }

@@ -4,6 +4,7 @@ pub mod answers;
 pub mod arguments;
 pub mod claims;
 pub mod files;
+pub mod letters;
 pub mod menu;
 pub mod play;
 pub mod request;

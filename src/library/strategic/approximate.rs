@@ -16,7 +16,8 @@ const SLACK: i64 = -9;
 pub fn made_exact(mix: &Value, whose: &str) -> Result<Value> {
     let shares = match mix {
         Value::Map(shares)
-            if mix.summary().has_approximate && shares.values().all(Value::is_number) =>
+            if mix.summary().has_approximate
+                && shares.values().all(|share| share.as_f64().is_some()) =>
         {
             shares
         }

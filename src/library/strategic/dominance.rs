@@ -2,6 +2,7 @@
 
 use super::arguments::game;
 use super::explain;
+use super::letters;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Labels, Provenance, Strategic};
 use crate::eval::{Builtin, Call, Value};
@@ -13,6 +14,7 @@ use itertools::Itertools;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("dominant(g, player?, weakly: false)", dominant)
+            .with_letters(letters::dominant)
             .about(
                 "The dominant move, which does better than each other one whatever the others \
                  play, as a list of one or none. With `weakly`, never worse and sometimes better \
@@ -20,9 +22,12 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert dominant([[4, 3], [1, 2]], \"row\") == [1]"),
         Builtin::new("dominated(g, player?, weakly: false)", dominated)
+            .with_letters(letters::dominated)
             .about("The moves that another move, or a mix of others, dominates.")
             .example("assert dominated([[3, 0], [1, 1], [0, 3]], \"row\") == [2]"),
         Builtin::new("reduce(g, weakly: false)", reduce)
+            .with_letters(letters::reduce)
+            .explained_with_letters(letters::explain::reduce)
             .explained(explain::reduce)
             .about(
                 "The game that is left after the iterated elimination of dominated moves. Each \
@@ -30,6 +35,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert moves(reduce([[4, 3], [1, 2]]), \"column\") == [2]"),
         Builtin::new("restrict(g, moves)", restrict)
+            .with_letters(letters::restrict)
             .about("The game in which each player named in `{player: moves}` has only those moves.")
             .example("assert value(restrict([[4, 1], [1, 2]], {column: [1]})) == 4"),
     ]

@@ -3,6 +3,7 @@
 use super::arguments::{check_result_size, game, symmetric_game, two_player_game};
 use super::figures::bars;
 use super::layout::{self, many_players};
+use super::letters;
 use crate::diagnostic::wording::{abridged, clipped};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
@@ -37,6 +38,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert len(nash_sets([[1, 1], [1, 1]])) == 1"),
         Builtin::new("symmetric_nash(g, limit:)", symmetric_nash)
+            .with_letters(letters::symmetric_nash)
             .about(
                 "The symmetric equilibria of a symmetric game: the mixes that are an equilibrium \
                  when every player uses them. Like `nash`, it lists them all, or up to `limit`.",

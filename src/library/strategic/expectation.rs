@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::approximate::{check_best_is_clear, payoff_error, with_error};
 use super::arguments::{game, mixes_of, profile};
+use super::letters;
 use super::{Ranking, layout};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Labels, Strategic};
@@ -17,14 +18,14 @@ use crate::solve::strategic::pure::Best;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("moves(g, player?)", moves)
+        Builtin::new("moves(g, player?)", moves).with_letters(letters::moves)
             .about("The list of a player's moves.")
             .example("assert moves([[4, 1, 0], [1, 2, 3]], \"column\") == [1, 2, 3]"),
-        Builtin::new("responses(g, player?, profile?, normalize: false)", responses)
+        Builtin::new("responses(g, player?, profile?, normalize: false)", responses).with_letters(letters::responses)
             .about("`{move: expected payoff}` for one player against the others' mixes. With \
             `normalize: true` a mix may be any weights, such as how many people play each move.")
             .example("assert responses([[4, 1], [1, 2]], \"row\", {column: 2}) == {1: 1, 2: 2}"),
-        Builtin::new("best_responses(g, player?, profile?, normalize: false)", best_responses)
+        Builtin::new("best_responses(g, player?, profile?, normalize: false)", best_responses).with_letters(letters::best_responses)
             .about("The moves that earn one player the most against the others' mixes. `normalize` is as \
             for `responses`.")
             .example("assert best_responses([[4, 1], [1, 2]], \"row\", {column: 1}) == [1]"),

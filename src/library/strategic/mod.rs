@@ -9,6 +9,7 @@ mod expectation;
 pub mod explain;
 pub mod figures;
 pub mod layout;
+pub mod letters;
 mod nature;
 pub mod play;
 mod pure;

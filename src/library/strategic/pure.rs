@@ -2,6 +2,7 @@
 
 use super::arguments::{check_result_size, game, pure_profile_value, two_player_game};
 use super::equilibria::qualified;
+use super::letters;
 use super::{explain, layout};
 use crate::diagnostic::Result;
 use crate::document::Document;
@@ -20,12 +21,15 @@ use std::rc::Rc;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("pure_nash(g)", pure_nash)
+            .with_letters(letters::pure_nash)
+            .explained_with_letters(letters::explain::pure_nash)
             .about(
                 "The Nash equilibria in pure strategies, each `{player: move}`. In a zero-sum \
                  game they are the saddle points.",
             )
             .example("assert pure_nash([[4, 3], [1, 2]]) == [{row: 1, column: 2}]"),
         Builtin::new("pareto(g)", pareto)
+            .with_letters(letters::pareto)
             .about(
                 "The Pareto-optimal pure profiles: those that no other improves for one player \
                  without harming another.",

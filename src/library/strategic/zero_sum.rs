@@ -4,9 +4,10 @@ use crate::library::shared::answers::Answer;
 use crate::library::shared::request::{Plot, Request};
 use std::rc::Rc;
 
-use super::arguments::{constant_sum_game, game, profile_value};
+use super::arguments::{constant_sum_game, game, profile_value, two_player_game};
 use super::figures::bars;
 use super::layout;
+use super::letters;
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::games::{Labels, Strategic};
@@ -23,18 +24,25 @@ use crate::solve::strategic::zero_sum::{self, Optimum};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("usage(g, player?, tolerance: 0)", usage)
+        Builtin::new("usage(g, player?, tolerance: 0)", usage).with_letters(letters::usage)
             .about(
                 "`{move: {min, max}}`: each move's least and greatest share over all optimal \
                  mixes, or over all that guarantee the value less `tolerance`.",
             )
             .example("assert usage([[1, 1], [1, 1]], \"row\")[1] == {min: 0, max: 1}"),
-        Builtin::new("maximin(g, player?)", maximin)
+        Builtin::new("maximin(g, player?)", maximin).with_letters(letters::maximin)
             .about(
                 "`{value, moves}`: the most that a player can guarantee with a pure strategy, and \
                  the moves that guarantee it. A mix may guarantee more.",
             )
             .example("assert maximin([[4, 2], [1, 3]]) == {value: 2, moves: [1]}"),
+        Builtin::new("minmax(g, player?)", minmax)
+            .with_letters(letters::minmax)
+            .about(
+                "The least that the other of two players can hold this one to by mixing. It is \
+                 the harshest punishment in a repeated game.",
+            )
+            .example("game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert minmax(dilemma, \"row\") == 1"),
     ]
 }
 
@@ -110,4 +118,10 @@ fn maximin(call: &mut Call) -> Result<Value> {
     let note = format!("Pure moves only. A mix may guarantee more{mixing}.");
     Ok(best_value(&game.moves[player], &safest)
         .shown_as(move |value| values::layout(value).caption(&note)))
+}
+
+fn minmax(call: &mut Call) -> Result<Value> {
+    let game = two_player_game(call, "maximin")?;
+    let view = game.model.view(player(call, "player", &game.players)?);
+    Ok(zero_sum::solve(view, call.budget())?.into_inner().value.into())
 }

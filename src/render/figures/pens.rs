@@ -21,6 +21,13 @@ pub fn colour(series: usize) -> &'static str {
     COLOURS[series % COLOURS.len()]
 }
 
+/// A fill on which black text can be read.
+pub fn pale(series: usize) -> &'static str {
+    const FILLS: [&str; 7] =
+        [PALE_BLUE, "#f7dfcc", "#ccece3", "#f5e4ed", "#faeccc", "#e0e0e0", "#e3dcf5"];
+    FILLS[series % FILLS.len()]
+}
+
 #[derive(Clone, Copy)]
 pub struct Pen {
     pub colour: &'static str,

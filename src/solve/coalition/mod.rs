@@ -5,6 +5,7 @@ mod check;
 pub mod core;
 pub(super) mod excess;
 pub mod from_strategic;
+pub mod letters;
 pub mod nucleolus;
 pub mod partition;
 pub mod power;

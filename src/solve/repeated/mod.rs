@@ -6,6 +6,7 @@
 mod chain;
 mod endless;
 mod finite;
+pub mod letters;
 mod sampling;
 pub mod stock;
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod check;
 pub mod equilibrium;
 pub mod expectation;
 mod lemke;
+pub mod letters;
 mod numbers;
 pub mod properties;
 pub mod reduced_form;

@@ -8,6 +8,8 @@ pub mod correlated;
 pub mod dominance;
 pub mod equilibrium;
 pub mod expectation;
+pub mod feasible;
+pub mod letters;
 pub mod loops;
 pub mod many_players;
 pub mod nash;

@@ -22,7 +22,7 @@ impl Roles {
         for pair in pairs_of(rule, text) {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             match rule {
-                Rule::statement | Rule::member | Rule::step => {
+                Rule::statement | Rule::given | Rule::member | Rule::step => {
                     roles.statements.insert(span.start());
                 }
                 Rule::block | Rule::game_body | Rule::steps => {

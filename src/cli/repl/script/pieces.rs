@@ -25,6 +25,8 @@ pub enum Role {
     Hoisted,
     /// An import without `as`, and the place of its path.
     Import(Span),
+    /// A `given`, whose conditions hold for all that follows.
+    Given,
     /// An expression whose value became `_`.
     Answer,
     /// A loop whose last value became `_`, and that value as source.
@@ -84,7 +86,8 @@ pub fn of(record: &Record) -> Vec<Piece<'_>> {
         let (role, mut names) = role(statement, record)?;
         // `_` may be repeated in a pattern, and only the last is in scope.
         names.retain(|name| name.text != "_" || working.contains(&name.span));
-        if *is_file && names.is_empty() || !names.iter().all(|name| working.contains(&name.span)) {
+        let is_idle = *is_file && names.is_empty() && !matches!(role, Role::Given);
+        if is_idle || !names.iter().all(|name| working.contains(&name.span)) {
             return None;
         }
         let mut references = within(statement.span).to_vec();
@@ -118,6 +121,13 @@ fn role(statement: &Statement, record: &Record) -> Option<(Role, Vec<Name>)> {
         StatementKind::Import(path, None) => {
             let (_, names) = record.trace.imported.iter().find(|(place, _)| *place == path.span)?;
             (Role::Import(path.span), names.clone())
+        }
+        StatementKind::Given(_) => {
+            let letters = record.trace.definitions.iter();
+            (
+                Role::Given,
+                letters.filter(|name| statement.span.contains(name.span)).cloned().collect(),
+            )
         }
         StatementKind::Broken(_) => return None,
         StatementKind::Expression(_) if last.is_some() => (Role::Answer, Vec::new()),

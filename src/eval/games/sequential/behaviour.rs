@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::arena::{Arena, first_paths};
 use crate::diagnostic::{Result, error};
 use crate::eval::games::Labels;
+use crate::eval::machine::Machine;
 use crate::eval::signature::{Need, Signature};
 use crate::eval::value::Value;
 use crate::math::{Budget, Rational};
@@ -25,6 +26,34 @@ pub struct Play {
 pub struct Behaviour {
     pub play: Rc<Play>,
     pub player: usize,
+}
+
+/// A computed behaviour in a game with letters or intervals.
+pub struct Strategy {
+    pub player: Value,
+    /// This lists `{seen, mix}` for the situations that are shown.
+    pub table: Value,
+    pub answer: Answer,
+}
+
+/// Gives `None` where the player never has to choose after seeing that.
+type Answer = Box<dyn Fn(&[Value], &mut Machine) -> Result<Option<Value>>>;
+
+impl Strategy {
+    pub(in crate::eval) fn call(&self, seen: &Value, machine: &mut Machine) -> Result<Value> {
+        let Value::List(items) = seen else {
+            return Err(seen.mismatch("what the player has seen", "a list"));
+        };
+        (self.answer)(items, machine)?.ok_or_else(|| {
+            error!(
+                Missing,
+                "`{}` never has to choose after seeing {}",
+                self.player.label(),
+                seen.brief()
+            )
+            .help("give all that the player has seen, in order and own choices too")
+        })
+    }
 }
 
 impl Play {

@@ -11,6 +11,7 @@ mod knowledge;
 mod lowering;
 mod offers;
 mod payments;
+mod replay;
 pub(in crate::eval) mod script;
 mod steps;
 mod walker;
@@ -19,14 +20,15 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 pub use arena::{Arena, assignments, first_paths};
-pub use behaviour::{Behaviour, Play};
+pub use behaviour::{Behaviour, Play, Strategy};
+pub use replay::{Named, Replay};
 
 use super::{Game, Labels, Lowering};
 use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
 use crate::eval::code::Closure;
 use crate::eval::machine::Machine;
-use crate::eval::value::{Summary, Value};
+use crate::eval::value::{Summary, Value, needs_numbers};
 use crate::math::Rational;
 use crate::solve::sequential::properties::Overview;
 use itertools::Itertools;
@@ -92,7 +94,17 @@ impl Sequential {
             return Ok(known);
         }
         let overview = Overview::new(&self.arena(machine)?.model, &machine.budget)?;
+        if self.arena.get().is_none() {
+            return Err(self.has_letters());
+        }
         Ok(self.overview.get_or_init(|| overview))
+    }
+
+    fn has_letters(&self) -> Diagnostic {
+        needs_numbers(format_args!(
+            "this analysis needs numbers and listed moves, but `{}` has letters or intervals",
+            self.name
+        ))
     }
 
     pub fn known_overview(&self) -> Option<(&Arena, &Overview)> {
@@ -110,7 +122,14 @@ impl Sequential {
             }
             Progress::Failed => return Err(Diagnostic::echo()),
         }
+        let questions = machine.letters.questions();
         let built = lowering::build(machine, &self.name, &self.players, start).at(start.span);
+        let has_letters = built.as_ref().is_err_and(Diagnostic::is_for_letters);
+        // A graph that rests on a question about letters holds only in this case.
+        if has_letters || machine.letters.questions() != questions {
+            self.progress.set(Progress::Idle);
+            return if has_letters { Err(self.has_letters()) } else { built.map(Rc::new) };
+        }
         // These two depend on when the game is asked for, and a later use may succeed.
         let is_final = built
             .as_ref()
@@ -130,8 +149,12 @@ impl Sequential {
         };
         if self.searched.get().is_none() {
             self.progress.set(Progress::Building);
+            let questions = machine.letters.questions();
             let found = walker::value(machine, &self.players, start).at(start.span);
             self.progress.set(Progress::Idle);
+            if machine.letters.questions() != questions {
+                return found;
+            }
             self.searched.set(found?).ok();
         }
         Ok(self.searched.get().cloned().flatten())

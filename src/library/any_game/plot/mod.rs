@@ -2,6 +2,7 @@
 
 mod data;
 mod functions;
+mod letters;
 
 use crate::library::shared::answers::Answered;
 use crate::library::shared::request::{FigureKind, Request};
@@ -21,7 +22,8 @@ pub fn builtins() -> Vec<Builtin> {
                  list or map of numbers, or the result of `usage`, `thresholds` or `replicator`. \
                  A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential \
                  game takes a `profile`; these may also come by position. `kind` chooses where \
-                 several figures fit. `save` writes a figure to an `.svg` file.",
+                 several figures fit. An answer with one letter is drawn against it, and one \
+                 with two as the regions of its cases. `save` writes a figure to an `.svg` file.",
             )
             .example(
                 "assert plot([[4, 1], [1, 2]]).kind == \"envelope\"\nsave(plot(x => [[2, 0], [0, \
@@ -53,6 +55,9 @@ pub fn svg(call: &mut Call) -> Result<String> {
 
 fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
     let subject = call.value("x").clone();
+    if letters::has_letters(&subject, call) {
+        return letters::draw(&subject, request, call).map_err(|error| call.blame("x", error));
+    }
     if let Some(drawn) =
         subject.any_answer().and_then(|answer| answer.figure(request, call.budget()))
     {
@@ -61,6 +66,7 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
     let drawn = match &subject {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::figures::draw(game, request, call.budget()),
+            Game::Lettered(game) => strategic::letters::figures::draw(game, request, call.machine),
             Game::Coalition(game) => coalition::figures::draw(game, request, call),
             Game::Sequential(game) => sequential::figures::draw(game, request, call),
         },

@@ -3,6 +3,7 @@
 pub mod bars;
 mod counters;
 mod envelope;
+mod feasible;
 mod heat_map;
 pub mod paths;
 mod responses;
@@ -54,6 +55,7 @@ pub fn kinds(game: &Strategic, is_table: bool) -> Vec<FigureKind> {
         (FigureKind::HeatMap, shape.len() == 2),
         (FigureKind::Counters, has_counters),
         (FigureKind::Bars, true),
+        (FigureKind::Feasible, shape.len() == 2),
     ])
 }
 
@@ -67,6 +69,7 @@ pub fn figure(game: &Strategic, kind: FigureKind, budget: &Budget) -> Result<Fig
             let extreme = equilibria(game, None, budget)?.equilibria;
             responses::responses(game, &extreme, &bimatrix::convex_sets(&extreme, budget)?)
         }
+        FigureKind::Feasible => feasible::feasible(game, budget)?,
         FigureKind::HeatMap => heat_map::of_game(game, budget)?,
         FigureKind::Counters => {
             let is_constant_sum = game.model.constant_sum().is_ok();

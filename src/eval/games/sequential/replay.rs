@@ -1,0 +1,317 @@
+//! Plays a game with letters or intervals from its start, along one history at a time.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::offers::{Offers, pay};
+use super::script::{Instruction, NameId, Pick};
+use super::{Sequential, Start};
+use crate::diagnostic::{At, Diagnostic, Result, error};
+use crate::eval::code::Node;
+use crate::eval::games::{Labels, Moves};
+use crate::eval::machine::{Frame, Machine};
+use crate::eval::value::Value;
+use crate::math::Rational;
+use crate::math::algebra::{Condition, Formula, Signs};
+use crate::model::formulas::{Domain, Move};
+use crate::solve::sequential::letters::{Position, Rules, Seen, Turn};
+use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
+
+/// One play of such a game has at most this many picks, payments and stages.
+const MAX_EVENTS: usize = 1_000;
+const STEPS_PER_EVENT: usize = 5_000;
+
+/// Values under the names that the rules give them.
+pub type Named = Vec<(String, Value)>;
+
+/// Where play stands after a history.
+pub struct Scene {
+    pub position: Position,
+    /// The pick that comes next has a name, and its moves or outcomes.
+    pub next: Option<(String, Moves)>,
+    pub picks: Named,
+    pub seen: Named,
+}
+
+pub struct Replay<'a> {
+    pub machine: &'a mut Machine,
+    pub game: &'a Sequential,
+    /// The values that have been seen, other than numbers.
+    sights: IndexSet<Value>,
+    /// The moves of an information set keep the order of its first situation.
+    menus: FxHashMap<(usize, Seen), Labels>,
+}
+
+/// What has happened so far in one play.
+struct Record {
+    paid: Vec<Formula>,
+    seen: Vec<Named>,
+    picks: Named,
+    /// These are the choices of a `together` that has not ended, each with who will see it.
+    unrevealed: Vec<((String, Value), Vec<usize>)>,
+    is_public: bool,
+}
+
+impl Record {
+    fn show(&mut self, sight: &(String, Value), audience: &[usize]) {
+        self.is_public &= audience.len() == self.seen.len();
+        audience.iter().for_each(|&player| self.seen[player].push(sight.clone()));
+    }
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(game: &'a Sequential, machine: &'a mut Machine) -> Self {
+        Self { machine, game, sights: IndexSet::new(), menus: FxHashMap::default() }
+    }
+
+    pub fn sight(&mut self, value: &Value) -> Move {
+        value
+            .as_formula()
+            .map_or_else(|| Move::Listed(self.sights.insert_full(value.clone()).0), Move::Real)
+    }
+
+    pub fn scene(&mut self, history: &[Move]) -> Result<Scene> {
+        let Some(start) = &self.game.start else {
+            return Err(error!(NeedsNumbers, "a game from a file takes no letters"));
+        };
+        let base = self.machine.stack.len();
+        let scene = self.play(start, history).at(start.span);
+        self.machine.shrink_stack(base);
+        scene
+    }
+
+    fn play(&mut self, start: &Start, history: &[Move]) -> Result<Scene> {
+        let players = self.game.players.len();
+        let mut record = Record {
+            paid: vec![Formula::ZERO; players],
+            seen: vec![Vec::new(); players],
+            picks: Vec::new(),
+            unrevealed: Vec::new(),
+            is_public: true,
+        };
+        let name = |id: NameId| start.script.names[id as usize].clone();
+        let (mut cursor, mut moves) = (start.first_cursor(self.machine)?, history.iter());
+        for _ in 0..MAX_EVENTS {
+            self.machine.letters.spend(STEPS_PER_EVENT, "all the ways to play this game")?;
+            let event = start.next_event(&mut cursor, self.machine)?;
+            let frame = start.frame(&cursor);
+            match event {
+                Instruction::Pick(pick) => {
+                    let scene = self.at_pick(pick, name(pick.name), &record, &frame)?;
+                    let (Some(next), Some((name, offer))) = (moves.next(), &scene.next) else {
+                        return Ok(scene);
+                    };
+                    let sight = (name.clone(), offer.value_of(next, &self.machine.letters));
+                    let chooser = if let Turn::Choice { player, .. } = scene.position.turn {
+                        Some(player)
+                    } else {
+                        None
+                    };
+                    let audience = self.audience(pick.audience.as_deref(), chooser, &frame)?;
+                    self.machine.bind(&pick.variable, sight.1.clone(), &frame)?;
+                    record.picks.push(sight.clone());
+                    if pick.is_together {
+                        record.unrevealed.push((sight, audience))
+                    } else {
+                        record.show(&sight, &audience)
+                    }
+                }
+                Instruction::Mark(_) => {}
+                Instruction::Reveal(_) => std::mem::take(&mut record.unrevealed)
+                    .iter()
+                    .for_each(|(sight, audience)| record.show(sight, audience)),
+                Instruction::Tell { audience, value, name: id } => {
+                    let told = self.machine.eval(value, &frame)?;
+                    if told.as_formula().is_none() {
+                        told.check_key("told").at(value.span)?;
+                    }
+                    record.show(&(name(*id), told), &self.audience(Some(audience), None, &frame)?);
+                }
+                Instruction::Pay(amounts, span) => {
+                    self.pay(&mut record.paid, amounts, &frame).at(*span)?
+                }
+                Instruction::Go { stage, arguments, span } => {
+                    cursor = start.go(*stage, arguments, &cursor, self.machine).at(*span)?
+                }
+                _ => return Ok(self.scene_of(&record, Turn::End, None)),
+            }
+        }
+        Err(error!(Endless, "one play of `{}` takes more than {MAX_EVENTS} steps", self.game.name)
+            .help("a game with letters or intervals must end"))
+    }
+
+    fn scene_of(&mut self, record: &Record, turn: Turn, next: Option<(String, Moves)>) -> Scene {
+        let seen =
+            record.seen[if let Turn::Choice { player, .. } = turn { player } else { 0 }].clone();
+        let position = Position {
+            paid: record.paid.clone(),
+            turn,
+            is_public: record.is_public && record.unrevealed.is_empty(),
+            seen: seen.iter().map(|(_, value)| self.sight(value)).collect(),
+        };
+        Scene { position, next, picks: record.picks.clone(), seen }
+    }
+
+    fn at_pick(
+        &mut self,
+        pick: &Pick,
+        name: String,
+        record: &Record,
+        frame: &Frame,
+    ) -> Result<Scene> {
+        let offer = self.machine.eval(&pick.offer, frame)?;
+        let Some(node) = &pick.player else {
+            let (outcomes, chances) = self.lottery(offer).at(pick.offer.span)?;
+            return Ok(self.scene_of(
+                record,
+                Turn::Draw(chances),
+                Some((name, Moves::Listed(outcomes))),
+            ));
+        };
+        let player =
+            self.game.players.find(&self.machine.eval(node, frame)?, "player").at(node.span)?;
+        let mut moves = Moves::of(&offer).at(pick.offer.span)?;
+        if let Moves::Listed(labels) = &mut moves {
+            let seen = record.seen[player].iter().map(|(_, value)| self.sight(value)).collect();
+            let first = self.menus.entry((player, seen)).or_insert(labels.clone());
+            // With a formula in what was seen, the moves may differ from case to case.
+            if **first == **labels {
+                *labels = first.clone();
+            } else if !record.is_public {
+                let error = error!(
+                    Knowledge,
+                    "`{}` has different moves in two situations that look alike",
+                    self.game.players.name(player)
+                );
+                return Err(error.at(pick.span).help("show the player what differs, with `tell`"));
+            }
+        }
+        let is_repeated = record.picks.iter().any(|(earlier, _)| *earlier == name);
+        let count = record.picks.iter().filter(|(earlier, _)| *earlier == name).count() + 1;
+        let title = if is_repeated {
+            name.clone() + &crate::eval::games::lettered::subscript(count)
+        } else {
+            name.clone()
+        };
+        let turn = Turn::Choice {
+            player,
+            choice: Choice { name: title, domain: moves.domain() },
+            is_together: pick.is_together,
+        };
+        Ok(self.scene_of(record, turn, Some((name, moves))))
+    }
+
+    fn lottery(&mut self, offer: Value) -> Result<(Labels, Vec<Formula>)> {
+        let weights = match &offer {
+            Value::Map(weights) if !offer.held_formulas().is_empty() => weights,
+            _ => {
+                let lottery = Offers::default().lottery(offer)?;
+                return Ok((
+                    lottery.iter().map(|(outcome, _)| outcome.clone()).collect(),
+                    lottery.iter().map(|(_, chance)| chance.into()).collect(),
+                ));
+            }
+        };
+        let (letters, mut outcomes, mut chances) = (&self.machine.letters, Vec::new(), Vec::new());
+        for (outcome, weight) in weights.iter() {
+            let chance = weight.formula("a weight")?;
+            if letters.is(&chance, Signs::NEGATIVE)? {
+                return Err(error!(
+                    BadMix,
+                    "the outcome `{}` has the negative weight {}",
+                    outcome.label(),
+                    weight.brief()
+                ));
+            } else if letters.is(&chance, Signs::POSITIVE)? {
+                outcomes.push(outcome.clone());
+                chances.push(chance);
+            }
+        }
+        let total = chances.iter().sum();
+        if !letters.holds(&Condition::equal(&total, &Formula::ONE))? {
+            return Err(error!(BadMix, "these weights add up to {}, not 1", letters.book(&total)));
+        }
+        Ok((outcomes.into_iter().collect(), chances))
+    }
+
+    fn audience(
+        &mut self,
+        named: Option<&[Node]>,
+        chooser: Option<usize>,
+        frame: &Frame,
+    ) -> Result<Vec<usize>> {
+        let Some(named) = named else { return Ok((0..self.game.players.len()).collect()) };
+        let mut audience = Vec::from_iter(chooser);
+        for node in named {
+            audience.extend(
+                self.game.players.coalition(&self.machine.eval(node, frame)?).at(node.span)?,
+            );
+        }
+        Ok(audience.into_iter().unique().collect())
+    }
+
+    fn pay(&mut self, totals: &mut [Formula], amounts: &[Node], frame: &Frame) -> Result<()> {
+        let (amounts, players) = (self.machine.eval_all(amounts, frame)?, &self.game.players);
+        pay(
+            &mut vec![Rational::ZERO; totals.len()],
+            &amounts.iter().map(Value::without_letters).collect_vec(),
+            players,
+        )?;
+        let each = |amounts: &[Value]| amounts.iter().filter_map(Value::as_formula).collect_vec();
+        let paid = match &amounts[..] {
+            [Value::List(listed)] => each(listed),
+            [Value::Map(named)] => players
+                .iter()
+                .map(|player| {
+                    named.get(player).and_then(Value::as_formula).unwrap_or(Formula::ZERO)
+                })
+                .collect(),
+            [_] if totals.len() == 2 => {
+                each(&amounts).into_iter().flat_map(|gain| [gain.clone(), -&gain]).collect()
+            }
+            _ => each(&amounts),
+        };
+        totals.iter_mut().zip(paid).for_each(|(total, amount)| *total = &*total + amount);
+        Ok(())
+    }
+
+    /// Plays on in every way, so that any error shows.
+    pub fn try_every_history(&mut self, history: &[Move]) -> Result<()> {
+        let choice = match self.position(history)?.turn {
+            Turn::End => return Ok(()),
+            Turn::Draw(chances) => {
+                Choice { name: String::new(), domain: Domain::Listed(chances.len()) }
+            }
+            Turn::Choice { choice, .. } => choice,
+        };
+        let letters = self.machine.letters.clone();
+        with_pieces(
+            &letters,
+            &[choice],
+            |next| self.try_every_history(&[history, next].concat()),
+            |_| Ok(()),
+        )
+    }
+}
+
+impl Rules for Replay<'_> {
+    type Error = Diagnostic;
+
+    fn position(&mut self, history: &[Move]) -> Result<Position> {
+        Ok(self.scene(history)?.position)
+    }
+
+    fn move_seen_as(&mut self, history: &[Move], sight: &Move) -> Result<Option<Move>> {
+        let letters = self.machine.letters.clone();
+        match (self.scene(history)?.next, sight) {
+            (Some((_, Moves::Real(interval))), Move::Real(number)) => {
+                Ok(letters.all_hold(&interval.bounds(number))?.then(|| sight.clone()))
+            }
+            (Some((_, Moves::Listed(labels))), _) => {
+                Ok(labels.iter().position(|label| self.sight(label) == *sight).map(Move::Listed))
+            }
+            _ => Ok(None),
+        }
+    }
+}

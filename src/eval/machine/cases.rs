@@ -1,0 +1,335 @@
+//! Runs a statement once for each case of its letters, and then tells what happened in all of them.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Global, Machine};
+use crate::diagnostic::wording::listed;
+use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
+use crate::eval::code::Closure;
+use crate::eval::value::{Entries, Value};
+use crate::math::algebra::{Case, Formula, Letters, Notation};
+
+/// What one run of a statement would have told the listener.
+#[derive(Default)]
+pub(super) struct Held {
+    pub shown: Vec<Value>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub asserts: Vec<(Span, Option<Diagnostic>)>,
+    defined: Vec<Global>,
+    last: Option<Value>,
+    /// The run has offered this many values to `Machine::gather`.
+    offers: usize,
+}
+
+/// What the runs of one statement know of each other.
+#[derive(Default)]
+pub(super) struct Across {
+    gathered: Vec<Vec<Case<Option<Value>>>>,
+    is_complete: bool,
+    saved: FxHashMap<PathBuf, Vec<u8>>,
+}
+
+type Memo = Rc<RefCell<Entries>>;
+
+/// Results that hold only in the case that is running.
+#[derive(Default)]
+pub(super) struct CaseMemory {
+    epoch: u64,
+    pub games: FxHashMap<usize, Value>,
+    /// A `memo fn` goes by the address of its table, which is kept alive here.
+    results: FxHashMap<usize, (Memo, Entries)>,
+}
+
+/// Uses the equations of the case to remove letters.
+pub(super) fn simplified(value: &Value, letters: &Rc<Letters>) -> Value {
+    if value.held_formulas().into_iter().all(|formula| letters.simplified(formula) == *formula) {
+        return value.clone();
+    }
+    value.map_formulas(&mut |formula| Value::of_formula(letters.simplified(formula), letters))
+}
+
+fn picked<T>(cases: &[Case<Held>], pick: impl Fn(&Held) -> T) -> Vec<Case<T>> {
+    let case = |Case { conditions, witness, result }: &Case<Held>| Case {
+        conditions: conditions.clone(),
+        witness: witness.clone(),
+        result: pick(result),
+    };
+    cases.iter().map(case).collect()
+}
+
+impl Machine {
+    /// Runs a statement of a file. It gives the last value printed, as it is shown and as it is kept.
+    pub(in crate::eval) fn run_unit(
+        &mut self,
+        unit: &Rc<Closure>,
+        defines: Range<usize>,
+    ) -> Option<(Value, Global)> {
+        self.run_in_cases(unit.function().body.span, defines, &mut |machine| machine.run_top(unit))
+    }
+
+    /// Does the same for any work that reports its own errors.
+    pub(in crate::eval) fn run_in_cases(
+        &mut self,
+        span: Span,
+        defines: Range<usize>,
+        work: &mut dyn FnMut(&mut Self) -> Option<Value>,
+    ) -> Option<(Value, Global)> {
+        let letters = self.letters.clone();
+        if letters.questions() > 0 {
+            letters.refresh();
+        }
+        if letters.declared().is_empty() {
+            return work(self).map(|value| (value.clone(), Global::Ready(value)));
+        }
+        let asserts = self.tally.asserts;
+        let mut run = |machine: &mut Self| {
+            machine.held = Some(Held::default());
+            let last = work(machine);
+            let taken = |global: &mut Global| std::mem::replace(global, Global::Unset);
+            let defined = machine.globals[defines.clone()].iter_mut().map(taken).collect();
+            let held = Held { last, defined, ..machine.held.take().unwrap_or_default() };
+            // These would only be met again in every other case.
+            match held
+                .diagnostics
+                .iter()
+                .find(|error| error.code == Code::Stopped || letters.is_exhausted())
+            {
+                Some(error) => Err(error.clone()),
+                None => Ok(held),
+            }
+        };
+        let mut cases = self.explore(&mut run);
+        if cases.is_ok() && !self.across.gathered.is_empty() {
+            self.across.is_complete = true;
+            cases = self.explore(&mut run);
+        }
+        self.across = Across::default();
+        letters.renew_allowance();
+        self.tally.asserts = asserts;
+        let told = cases.and_then(|cases| self.tell(&cases, defines));
+        told.map_err(|error| self.report(&error.at(span))).ok().flatten()
+    }
+
+    /// Runs `work` in each case that the `given`s allow.
+    pub(super) fn explore<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<Case<T>>> {
+        let (letters, alternatives) = (self.letters.clone(), self.alternatives.clone());
+        let cases = letters.explore(&[], || {
+            for region in &alternatives {
+                if !letters.is_within(region)? {
+                    return Ok(None);
+                }
+            }
+            work(self).map(Some)
+        })?;
+        if cases
+            .iter()
+            .flat_map(|case| &case.conditions)
+            .flat_map(|one| one.letters())
+            .any(Letters::is_constant)
+        {
+            return Err(error!(
+                Irrational,
+                "the cases of this answer lie at irrational multiples of its letters"
+            ));
+        }
+        let allowed = |Case { conditions, witness, result }: Case<Option<T>>| {
+            Some(Case { conditions, witness, result: result? })
+        };
+        Ok(cases.into_iter().filter_map(allowed).collect())
+    }
+
+    fn tell(
+        &mut self,
+        cases: &[Case<Held>],
+        defines: Range<usize>,
+    ) -> Result<Option<(Value, Global)>> {
+        for place in 0..cases.iter().map(|case| case.result.shown.len()).max().unwrap_or(0) {
+            let shown = picked(cases, |held| held.shown.get(place).cloned());
+            self.listener.show(&self.printable(&shown)?)?;
+        }
+        let failures = self.report_all(cases)?;
+        let counts =
+            cases.iter().map(|case| case.result.asserts.iter().map(|(span, _)| *span).counts());
+        let counts = counts.flatten().into_grouping_map().max();
+        for (span, count) in counts.into_iter().sorted() {
+            let all = cases.iter().flat_map(|case| &case.result.asserts);
+            let own = all
+                .filter(|(own, _)| *own == span)
+                .filter_map(|(_, failure)| failure.as_ref()?.span)
+                .collect_vec();
+            let mut failed =
+                failures.iter().filter(|failure| failure.span.is_some_and(|at| own.contains(&at)));
+            (0..count).for_each(|_| self.listener.asserted(span, failed.next(), &self.sources));
+            self.tally.asserts += count;
+        }
+        for (place, global) in defines.enumerate() {
+            let value = |held: &Held| {
+                if let Global::Ready(value) = &held.defined[place] {
+                    Some(value.clone())
+                } else {
+                    None
+                }
+            };
+            self.globals[global] = self.kept(picked(cases, value))?;
+        }
+        let last = picked(cases, |held| held.last.clone());
+        if last.iter().any(|case| case.result.is_none()) {
+            return Ok(None);
+        }
+        Ok(Some((self.printable(&last)?, self.kept(last)?)))
+    }
+
+    /// Reports each fault once, however many cases it spoils.
+    fn report_all(&mut self, cases: &[Case<Held>]) -> Result<Vec<Diagnostic>> {
+        // A loop may fail at one place several times, and its labels tell the turns apart.
+        let key = |one: &Diagnostic| {
+            let turns = one
+                .related
+                .iter()
+                .filter(|label| one.span.is_none_or(|span| !span.contains(label.span)));
+            (
+                one.code.id(),
+                one.span,
+                turns
+                    .filter(|_| one.code == Code::AssertFailed)
+                    .map(|label| label.text.clone())
+                    .collect_vec(),
+            )
+        };
+        let all = cases.iter().flat_map(|case| &case.result.diagnostics);
+        let mut told = Vec::new();
+        for first in all.unique_by(|one| key(one)) {
+            let own = picked(cases, |held| {
+                held.diagnostics.iter().find(|one| key(one) == key(first)).cloned()
+            });
+            told.push(if first.is_error() && !first.is_echo {
+                self.with_cases(&own)?
+            } else {
+                first.clone()
+            });
+        }
+        told.iter().for_each(|diagnostic| self.report(diagnostic));
+        Ok(told)
+    }
+
+    /// Says where a fault occurs, and for a failed assert gives the plainest counterexample.
+    fn with_cases(&self, cases: &[Case<Option<Diagnostic>>]) -> Result<Diagnostic> {
+        let letters = &self.letters;
+        let asked = letters.asked();
+        let length = |case: &Case<_>| {
+            let bits =
+                asked.iter().map(|&letter| case.witness.number(letter).map(|number| number.bits()));
+            bits.sum::<Option<usize>>().unwrap_or(usize::MAX)
+        };
+        let spoiled = cases.iter().filter_map(|case| Some((case, case.result.clone()?)));
+        let (example, mut error) =
+            spoiled.min_by_key(|(case, _)| length(case)).expect("one case is spoiled");
+        let region = letters.region(cases, |place| cases[place].result.is_some())?;
+        if !region.is_everything() {
+            error.message += &format!(", where {}", letters.write_region(&region, Notation::Book)?);
+        }
+        if error.code == Code::AssertFailed && !asked.is_empty() {
+            let value = |&letter| match example.witness.number(letter) {
+                Some(number) => Ok(format!("{} = {number}", letters.name(letter))),
+                None => letters.nearby(&example.witness, &Formula::letter(letter)).map(|near| {
+                    format!(
+                        "{} ≈ {}",
+                        letters.name(letter),
+                        crate::math::decimal::significant(&near, 12)
+                    )
+                }),
+            };
+            let values: Vec<String> = asked.iter().map(value).try_collect()?;
+            let more = error.help.take().map_or(String::new(), |help| format!("; {help}"));
+            error = error.help(format!("a counterexample is {}{more}", listed(values, "and")));
+        }
+        Ok(error)
+    }
+
+    /// Gives what this value is in every case of the statement. The statement first runs in all of
+    /// them, and gets `None` here. Then it runs again.
+    pub fn gather(&mut self, value: &Value) -> Option<Vec<Case<Option<Value>>>> {
+        let own = Case {
+            conditions: self.letters.conditions(),
+            witness: self.letters.witness(),
+            result: Some(value.clone()),
+        };
+        let Some(held) = &mut self.held else { return Some(vec![own]) };
+        held.offers += 1;
+        let gathered = &mut self.across.gathered;
+        gathered.resize_with(gathered.len().max(held.offers), Vec::new);
+        if self.across.is_complete {
+            return Some(gathered[held.offers - 1].clone());
+        }
+        gathered[held.offers - 1].push(own);
+        None
+    }
+
+    /// Says whether a file should be written now. It must be the same in every case.
+    pub fn may_save(&mut self, path: &Path, contents: &[u8]) -> Result<bool> {
+        if self.held.is_none() || !self.across.gathered.is_empty() && !self.across.is_complete {
+            return Ok(self.held.is_none());
+        }
+        let earlier = self.across.saved.insert(path.into(), contents.into());
+        if self.letters.has_split() && earlier.as_ref().is_some_and(|earlier| earlier != contents) {
+            return Err(error!(
+                NeedsNumbers,
+                "what is saved here differs from case to case, so the file holds only one of them"
+            )
+            .help("narrow the letters with `given`, or print the value with `--json`"));
+        }
+        Ok(true)
+    }
+
+    /// The value that a `let` with cases has in the case that is running.
+    pub(super) fn in_this_case(&self, cases: &[Case<Value>]) -> Result<Value> {
+        for case in cases {
+            if self.letters.peek(|| self.letters.all_hold(&case.conditions))? {
+                self.letters.all_hold(&case.conditions)?;
+                return Ok(case.result.clone());
+            }
+        }
+        Err(Diagnostic::echo())
+    }
+
+    pub(super) fn case_memory(&mut self) -> &mut CaseMemory {
+        if self.case_memory.epoch != self.letters.epoch() {
+            self.case_memory = CaseMemory { epoch: self.letters.epoch(), ..CaseMemory::default() };
+        }
+        &mut self.case_memory
+    }
+
+    pub(super) fn recall(&mut self, memo: &Memo, arguments: &Value) -> Option<Value> {
+        let lasting = memo.borrow().get(arguments).cloned();
+        lasting.or_else(|| {
+            let known = self
+                .case_memory()
+                .results
+                .get(&(Rc::as_ptr(memo) as usize))?
+                .1
+                .get(arguments)
+                .cloned()?;
+            self.letters.note_dependence();
+            Some(known)
+        })
+    }
+
+    /// Once a letter has been asked about, a result is trusted only in its own case.
+    pub(super) fn remember(&mut self, memo: &Memo, arguments: Value, result: Value) {
+        if self.letters.questions() == 0 {
+            memo.borrow_mut().insert(arguments, result);
+        } else {
+            let own = self.case_memory().results.entry(Rc::as_ptr(memo) as usize);
+            own.or_insert_with(|| (memo.clone(), Entries::default())).1.insert(arguments, result);
+        }
+    }
+}

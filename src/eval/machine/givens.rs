@@ -1,0 +1,60 @@
+//! Runs a `given`: declares its letters, and narrows the allowed values to where its conditions hold.
+
+use std::rc::Rc;
+
+use super::{Frame, Global, Machine};
+use crate::diagnostic::{Result, error};
+use crate::eval::code::{Closure, NodeKind};
+use crate::eval::value::Value;
+use crate::math::algebra::Formula;
+
+/// Letters nest inside each other in a polynomial, so this bounds that recursion.
+const MAX_LETTERS: usize = 1_000;
+
+impl Machine {
+    /// Each new letter has a name and a global. The unit sets the letters that `--set` replaces, and
+    /// then gives the truth of the conditions.
+    pub(in crate::eval) fn run_given(&mut self, unit: &Rc<Closure>, letters: &[(String, usize)]) {
+        self.letters.refresh();
+        for (name, global) in letters {
+            let letter = Formula::letter(self.letters.declare(name));
+            self.globals[*global] = Global::Ready(Value::of_formula(letter, &self.letters));
+        }
+        let function = unit.function();
+        let frame = Frame { base: self.stack.len(), closure: unit, member: 0 };
+        self.grow_stack(frame.base + function.slots);
+        if let Err(error) = self.narrow(&frame) {
+            self.report(&error.at(function.body.span));
+        }
+        self.shrink_stack(frame.base);
+    }
+
+    fn narrow(&mut self, frame: &Frame) -> Result<()> {
+        let NodeKind::Block(block) = &frame.function().body.kind else {
+            unreachable!("a unit is a block")
+        };
+        if self.letters.declared().len() > MAX_LETTERS {
+            return Err(error!(TooLarge, "a program can have at most {MAX_LETTERS} letters"));
+        }
+        let cases = self.explore(|machine| {
+            machine.run_block(&block.0, frame)?;
+            machine.condition(&block.1, frame)
+        })?;
+        if !cases.iter().any(|case| case.result) {
+            let earlier = !self.letters.conditions().is_empty() || !self.alternatives.is_empty();
+            let others = if earlier { " together with those above" } else { "" };
+            return Err(match block.0.statements.is_empty() {
+                true => error!(Contradiction, "no numbers meet these conditions{others}"),
+                false => error!(
+                    Contradiction,
+                    "what `--set` gives does not meet these conditions{others}"
+                ),
+            });
+        }
+        match self.letters.region(&cases, |place| cases[place].result)? {
+            region if region.clauses.len() == 1 => drop(self.letters.assume(&region.clauses[0])?),
+            region => self.alternatives.push(region),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! Joins the cases of a statement that have the same answer.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{Global, Machine};
+use crate::diagnostic::Result;
+use crate::eval::games::Game;
+use crate::eval::value::Value;
+use crate::math::algebra::{Case, Condition, Notation};
+
+/// The map `{cases: [{when, value}]}` carries this, for its layout.
+pub struct Cases {
+    /// Each condition, as a book would write it, has its answer.
+    pub answers: Vec<(String, Value)>,
+    /// Each says where a condition has an irrational boundary.
+    pub boundaries: Vec<String>,
+}
+
+/// An answer, and the places of the cases that have it.
+pub struct Group {
+    pub answer: Value,
+    pub members: Vec<usize>,
+}
+
+impl Machine {
+    /// A thin case joins a wider one whose formulas come to the same there. The lists that an
+    /// analysis gives may differ in order, unless `keeps_order`.
+    pub fn groups(&self, cases: &[Case<Option<Value>>], keeps_order: bool) -> Result<Vec<Group>> {
+        let answered = cases
+            .iter()
+            .enumerate()
+            .filter_map(|(place, case)| Some((place, case, case.result.as_ref()?)));
+        let mut groups = Vec::<Group>::new();
+        'cases: for (place, case, answer) in answered.sorted_by_key(|(_, case, _)| case.equations())
+        {
+            let is_unordered = !keeps_order && answer.attachment().is_some();
+            for group in &mut groups {
+                if self.agree(&group.answer, answer, is_unordered, case)? {
+                    group.members.push(place);
+                    continue 'cases;
+                }
+            }
+            groups.push(Group { answer: answer.clone(), members: vec![place] });
+            // A boundary goes to the plainer of the two answers that meet there.
+            groups.sort_by_cached_key(|group| {
+                group.answer.held_formulas().iter().map(|one| one.size()).sum::<usize>()
+            });
+        }
+        Ok(groups)
+    }
+
+    fn agree<T>(
+        &self,
+        general: &Value,
+        own: &Value,
+        is_unordered: bool,
+        case: &Case<T>,
+    ) -> Result<bool> {
+        let all = |pairs: &mut dyn Iterator<Item = (&Value, &Value)>, is_unordered| {
+            let mut verdicts =
+                pairs.map(|(general, own)| self.agree(general, own, is_unordered, case));
+            verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
+        };
+        match (general, own) {
+            _ if general == own => Ok(true),
+            _ if let Some((general, own)) = general.as_formula().zip(own.as_formula()) => {
+                Ok(self.letters.is_true_in(case, &Condition::defined(&general))?
+                    && self.letters.is_true_in(case, &Condition::equal(&general, &own))?)
+            }
+            (Value::List(general), Value::List(own)) if general.len() == own.len() => {
+                if !is_unordered {
+                    return all(&mut general.iter().zip(own.iter()), false);
+                }
+                let mut unmatched = general.iter().collect_vec();
+                for item in own.iter() {
+                    let verdicts: Vec<bool> = unmatched
+                        .iter()
+                        .map(|one| self.agree(one, item, false, case))
+                        .try_collect()?;
+                    let Some(same) = verdicts.iter().position(|&agrees| agrees) else {
+                        return Ok(false);
+                    };
+                    unmatched.swap_remove(same);
+                }
+                Ok(true)
+            }
+            (Value::Map(general), Value::Map(own)) if general.keys().eq(own.keys()) => {
+                all(&mut general.values().zip(own.values()), is_unordered)
+            }
+            (Value::Strategy(general), Value::Strategy(own)) => {
+                self.agree(&general.table, &own.table, false, case)
+            }
+            (Value::Game(general), Value::Game(own)) if matches!(&**general, Game::Lettered(game) if game.table().is_some()) => {
+                self.agree(&general.as_data()?, &own.as_data()?, false, case)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The one answer of all the cases, or else the map that lists them.
+    pub(super) fn printable(&self, cases: &[Case<Option<Value>>]) -> Result<Value> {
+        let letters = &self.letters;
+        let mut groups = self.groups(cases, false)?;
+        if let [only] = &groups[..]
+            && only.members.len() == cases.len()
+        {
+            return Ok(only.answer.clone());
+        }
+        // With one letter, this is the order along its line.
+        let asked = letters.asked();
+        let place = |&member: &usize| {
+            let near = |&letter| {
+                letters
+                    .nearby(&cases[member].witness, &crate::math::algebra::Formula::letter(letter))
+                    .ok()
+            };
+            asked.iter().map(near).collect_vec()
+        };
+        groups.sort_by_cached_key(|group| group.members.iter().map(place).min());
+        let (mut answers, mut listed, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        for Group { answer, members } in groups {
+            let region = letters.region(cases, |place| members.contains(&place))?;
+            let when = letters.write_region(&region, Notation::Source)?;
+            listed.push(Value::map([("when", when.into()), ("value", answer.clone())]));
+            answers.push((letters.write_region(&region, Notation::Book)?, answer));
+            conditions.extend(region.clauses.concat());
+        }
+        let boundaries = letters.write_boundaries(conditions.iter())?;
+        Ok(Value::map([("cases", Value::list(listed))])
+            .attach(Rc::new(Cases { answers, boundaries })))
+    }
+
+    /// What a name keeps of a value that has been computed in each case.
+    pub(super) fn kept(&self, cases: Vec<Case<Option<Value>>>) -> Result<Global> {
+        if cases.iter().any(|case| case.result.is_none()) {
+            return Ok(Global::Failed);
+        }
+        // Two functions that agree in what they show may still differ when they are called.
+        if let [only] = &cases[..] {
+            return Ok(only.result.clone().map_or(Global::Failed, Global::Ready));
+        }
+        let is_plain =
+            cases.iter().flat_map(|case| &case.result).all(|value| !value.summary().has_opaque);
+        if is_plain && let [only] = &self.groups(&cases, true)?[..] {
+            return Ok(Global::Ready(only.answer.clone()));
+        }
+        let filled = |Case { conditions, witness, result }: Case<Option<Value>>| {
+            Some(Case { conditions, witness, result: result? })
+        };
+        Ok(Global::Cases(cases.into_iter().filter_map(filled).collect()))
+    }
+}

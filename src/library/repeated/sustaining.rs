@@ -1,0 +1,112 @@
+//! `sustains`: whether two automata that play for ever are an equilibrium.
+
+use itertools::Itertools;
+
+use super::letters::share;
+use super::strategies::{Pair, Strategy};
+use crate::diagnostic::{Result, error};
+use crate::document::Document;
+use crate::eval::{Builtin, Call, Value};
+use crate::library::shared::letters::printed;
+use crate::library::strategic::letters::{Table, two_player_table};
+use crate::math::algebra::{Condition, Formula, Signs};
+use crate::solve::repeated::letters::{Deviation, Repetition};
+
+pub fn builtin() -> Builtin {
+    Builtin::new("sustains(g, first, second?, discount:)", sustains)
+        .about(
+            "`{nash, subgame_perfect}`: whether two automata that play for ever are such an \
+             equilibrium, against every deviation. `second` is `first` unless it is given. With a \
+             letter as the discount, it says how patient the players must be.",
+        )
+        .example(
+            "given 0 < d < 1\ngame dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nassert \
+             sustains(dilemma, grim_trigger, discount: d).nash == (d >= 1/2)",
+        )
+}
+
+fn sustains(call: &mut Call) -> Result<Value> {
+    let table = two_player_table(call)?;
+    if call.is_absent("discount") {
+        return Err(error!(Arguments, "`sustains` needs a `discount`")
+            .help("give one below 1, or a letter: `given 0 < d < 1`"));
+    }
+    let discount = share(call, "discount", false)?;
+    let other = if call.is_absent("second") { "first" } else { "second" };
+    let [first, second] = ["first", other].map(|parameter| {
+        Strategy::new(call, parameter, call.value(parameter), call.value(parameter).own_name())
+    });
+    let both = [&first?, &second?];
+    both.iter().try_for_each(|strategy| strategy.need_automaton(call))?;
+    let (letters, strategies) = (table.letters(), &mut Pair::new(call, &table.moves, both));
+    let mut repetition =
+        Repetition { game: &table.model, discount, noise: Formula::ZERO, strategies, letters };
+    let (best, singles) = (repetition.best_deviation()?, repetition.single_deviations()?);
+    let unprofitable =
+        singles.iter().map(|one| Condition::new(&one.gain, Signs::AT_MOST_ZERO)).collect_vec();
+    let is_perfect = best.is_none() && letters.all_hold(&unprofitable)?;
+    let mut document = match &best {
+        Some(best) => Document::default()
+            .paragraph(format!("This is no equilibrium: {}.", from_the_start(&table, best))),
+        None if is_perfect => Document::default().paragraph(
+            "This is a subgame-perfect equilibrium: no deviation gains after any history.",
+        ),
+        None => Document::default()
+            .paragraph("This is a Nash equilibrium, but it is not subgame-perfect."),
+    };
+    let gains = singles.iter().map(|one| one.gain.clone()).collect_vec();
+    if best.is_none() && !gains.is_empty() {
+        let most = &singles[letters.peek(|| letters.greatest(&gains))?];
+        let (lead, verb) = if is_perfect {
+            ("The closest call", "changes their total by")
+        } else {
+            ("The reason", "gains")
+        };
+        document = document.paragraph(format!(
+            "{lead}: {} {verb} {}.",
+            for_one_round(&table, most),
+            table.teller.words(&most.gain)
+        ));
+        if !is_perfect
+            && both
+                .iter()
+                .any(|strategy| strategy.value.own_name().as_deref() == Some("grim_trigger"))
+        {
+            let [kind, harsh] = [0, 1].map(|place| table.moves[0][place].brief());
+            document = document.paragraph("`grim_trigger` ignores its own defection, and so goes on cooperating with a player who will punish it. Either player's defection sets off this trigger:");
+            document = document.verbatim(format!("automaton({kind}, play: mood => mood,\n  next: (mood, mine, theirs) => if [mood, mine, theirs] == [{kind}, {kind}, {kind}] then {kind} else {harsh})"));
+        }
+    }
+    let value = Value::map([("nash", best.is_none()), ("subgame_perfect", is_perfect)]);
+    Ok(printed(value, document.caption("Exact; every deviation is covered.")))
+}
+
+fn from_the_start(table: &Table, Deviation { player, moves, gain, .. }: &Deviation) -> String {
+    let names = moves.iter().map(|&own| table.moves[*player].name(own)).collect_vec();
+    let plan = if names.iter().all_equal() {
+        format!("{} throughout", names[0])
+    } else {
+        format!("{}, and so on", names.join(", "))
+    };
+    format!(
+        "{} gains {} by playing {plan}",
+        table.game.players.name(*player),
+        table.teller.words(gain)
+    )
+}
+
+fn for_one_round(table: &Table, Deviation { player, history, moves, .. }: &Deviation) -> String {
+    let round = |&[row, column]: &[usize; 2]| {
+        format!("({}, {})", table.moves[0].name(row), table.moves[1].name(column))
+    };
+    let when = if history.is_empty() {
+        "in the first round".into()
+    } else {
+        format!("once after {}", history.iter().map(round).join(", "))
+    };
+    format!(
+        "by playing {} {when}, {}",
+        table.moves[*player].name(moves[0]),
+        table.game.players.name(*player)
+    )
+}

@@ -1,0 +1,23 @@
+//! Sequential games with letters or intervals.
+
+mod equilibria;
+mod profiles;
+mod report;
+
+pub use equilibria::{subgame_perfect, value};
+pub use profiles::{outcomes, payoffs, regret};
+pub use report::{explain, report};
+
+use itertools::Itertools;
+
+use crate::eval::games::sequential::Named;
+use crate::library::shared::letters::Teller;
+
+/// "x = 1, reply = accept", or "nothing"
+fn assignments(named: &Named, teller: &Teller) -> String {
+    let words = |value: &crate::eval::Value| {
+        value.as_formula().map_or_else(|| value.label(), |formula| teller.words(&formula))
+    };
+    let text = named.iter().map(|(name, value)| format!("{name} = {}", words(value))).join(", ");
+    if text.is_empty() { "nothing".into() } else { text }
+}

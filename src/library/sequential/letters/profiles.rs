@@ -1,0 +1,110 @@
+//! What happens when players follow given behaviours.
+
+use itertools::Itertools;
+
+use super::assignments;
+use crate::diagnostic::{Diagnostic, Result, Span, error};
+use crate::document::{Cell, Document};
+use crate::eval::games::sequential::{Replay, Sequential};
+use crate::eval::{Call, Value};
+use crate::library::sequential::built::unbuilt;
+use crate::library::shared::arguments::per_player;
+use crate::library::shared::letters::{Teller, printed, unbounded};
+use crate::math::algebra::Signs;
+use crate::model::formulas::{Lottery, Move};
+use crate::solve::sequential::letters::expectation::{self, Profile};
+use crate::solve::sequential::letters::{Position, Rules, Turn};
+
+struct Following<'a> {
+    replay: Replay<'a>,
+    parts: Vec<Option<Value>>,
+    span: Span,
+}
+
+impl<'a> Following<'a> {
+    fn new(game: &'a Sequential, call: &'a mut Call) -> Result<Self> {
+        let parts = call.get("profile", |value, role| per_player(value, role, &game.players))?;
+        let parts = parts.into_iter().map(|part| part.cloned()).collect();
+        Ok(Self { parts, span: call.span, replay: Replay::new(game, call.machine) })
+    }
+}
+
+impl Rules for Following<'_> {
+    type Error = Diagnostic;
+
+    fn position(&mut self, history: &[Move]) -> Result<Position> {
+        self.replay.position(history)
+    }
+
+    fn move_seen_as(&mut self, history: &[Move], sight: &Move) -> Result<Option<Move>> {
+        self.replay.move_seen_as(history, sight)
+    }
+}
+
+impl Profile for Following<'_> {
+    fn play(&mut self, history: &[Move]) -> Result<Lottery> {
+        let scene = self.replay.scene(history)?;
+        let (Turn::Choice { player, .. }, Some((_, moves))) = (&scene.position.turn, &scene.next)
+        else {
+            unreachable!("a behaviour is asked only at a choice")
+        };
+        let (name, machine) = (self.replay.game.players.name(*player), &mut *self.replay.machine);
+        let answer = match &self.parts[*player] {
+            Some(function) if function.is_function() => machine.call(
+                function,
+                [Value::list(scene.seen.iter().map(|(_, value)| value))],
+                self.span,
+            )?,
+            Some(constant) => constant.clone(),
+            None => return Err(error!(Missing, "this profile does not say what `{name}` plays")),
+        };
+        let teller = Teller(machine.letters.clone());
+        let lottery = teller.lottery(&answer, moves, "what they play").map_err(|mut error| {
+            error.message = format!(
+                "where `{name}` has seen {}, {}",
+                assignments(&scene.seen, &teller),
+                error.message
+            );
+            error
+        })?;
+        let is_made = |(_, share): &(Move, _)| teller.0.is(share, Signs::POSITIVE);
+        Ok(crate::solve::strategic::letters::pure::those(lottery, is_made)?)
+    }
+}
+
+pub fn payoffs(call: &mut Call) -> Result<Value> {
+    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    teller.values(&game.players, &expectation::payoffs(&mut Following::new(&game, call)?)?)
+}
+
+pub fn regret(call: &mut Call) -> Result<Value> {
+    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let (mut following, mut gains) = (Following::new(&game, call)?, Vec::new());
+    for (player, earned) in expectation::payoffs(&mut following)?.into_iter().enumerate() {
+        let best = expectation::best_payoff(&mut following, player, &teller.0)?;
+        gains.push(best.ok_or_else(|| unbounded(&game.players.name(player)))? - earned);
+    }
+    teller.value(&gains[teller.0.greatest(&gains)?])
+}
+
+pub fn outcomes(call: &mut Call) -> Result<Value> {
+    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let (mut following, mut values, mut rows) =
+        (Following::new(&game, call)?, Vec::new(), Vec::new());
+    for ending in expectation::endings(&mut following)? {
+        let (picks, paid) = (following.replay.scene(&ending.history)?.picks, &ending.position.paid);
+        values.push(Value::map([
+            ("choices", Value::list(picks.iter().map(|(_, value)| value))),
+            ("probability", teller.value(&ending.probability)?),
+            ("payoffs", teller.values(&game.players, paid)?),
+        ]));
+        let numbers =
+            [&ending.probability].into_iter().chain(paid).map(|number| teller.cell(number));
+        rows.push(
+            [Cell::text(assignments(&picks, &teller))].into_iter().chain(numbers).collect_vec(),
+        );
+    }
+    let header =
+        ["what happens", "probability"].map(String::from).into_iter().chain(game.players.names());
+    Ok(printed(Value::list(values), Document::default().table(header, rows).caption("Exact.")))
+}

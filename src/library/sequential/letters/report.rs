@@ -1,0 +1,210 @@
+//! `solve` and `explain`, which also give what each player would do after any history.
+
+use itertools::Itertools;
+
+use super::assignments;
+use super::equilibria::{equilibria, listing, minimax};
+use crate::diagnostic::Result;
+use crate::diagnostic::wording::{counted, listed};
+use crate::document::Document;
+use crate::eval::games::sequential::{Replay, Sequential};
+use crate::eval::{Call, Machine, Question, Value};
+use crate::library::sequential::built::unbuilt;
+use crate::library::shared::answers;
+use crate::library::shared::letters::{Teller, printed};
+use crate::math::algebra::{Condition, Formula};
+use crate::model::formulas::{Domain, Move};
+use crate::solve::sequential::letters::finite::Tree;
+use crate::solve::sequential::letters::induction::Induction;
+use crate::solve::sequential::letters::{Rules, Turn};
+
+const MOST_STAGES: usize = 12;
+
+/// A history with a new letter for each move on an interval.
+#[derive(Clone, Default)]
+struct History {
+    moves: Vec<Move>,
+    /// Each move was made from these.
+    domains: Vec<Domain>,
+    bounds: Vec<Condition>,
+}
+
+struct Stages<'a> {
+    replay: Replay<'a>,
+    teller: Teller,
+    /// Each stage has its title and its lines. Later stages come first.
+    found: Vec<(String, Vec<String>)>,
+    started: usize,
+}
+
+fn domain(turn: Turn) -> Option<(Domain, String)> {
+    match turn {
+        Turn::End => None,
+        Turn::Draw(chances) => Some((Domain::Listed(chances.len()), String::new())),
+        Turn::Choice { choice, .. } => Some((choice.domain, choice.name)),
+    }
+}
+
+impl Stages<'_> {
+    /// Follows play as it goes at one point within the bounds.
+    fn add_from(&mut self, history: &History) -> Result<()> {
+        let letters = self.teller.0.clone();
+        let scene = letters
+            .assuming(&history.bounds, || letters.peek(|| self.replay.scene(&history.moves)))?;
+        let is_choice = matches!(scene.position.turn, Turn::Choice { .. });
+        let starts_stage = scene.position.is_public && (is_choice || self.started == 0);
+        let Some((domain, name)) =
+            domain(scene.position.turn).filter(|_| self.started < MOST_STAGES)
+        else {
+            return Ok(());
+        };
+        self.started += usize::from(starts_stage);
+        let longer = |next: Move, bounds: Vec<Condition>| History {
+            moves: [&history.moves[..], &[next]].concat(),
+            domains: [&history.domains[..], std::slice::from_ref(&domain)].concat(),
+            bounds: [history.bounds.clone(), bounds].concat(),
+        };
+        match &domain {
+            Domain::Listed(count) => (0..*count)
+                .try_for_each(|place| self.add_from(&longer(Move::Listed(place), Vec::new())))?,
+            Domain::Real(interval) => letters.with_unknowns(&[name], |unknown| {
+                let number = Formula::letter(unknown[0]);
+                self.add_from(&longer(Move::Real(number.clone()), interval.bounds(&number)))
+            })?,
+        }
+        if starts_stage {
+            let listed = scene
+                .picks
+                .iter()
+                .filter(|(_, value)| value.letters().is_none())
+                .cloned()
+                .collect_vec();
+            let free = scene
+                .picks
+                .iter()
+                .filter(|(_, value)| value.letters().is_some())
+                .map(|(_, value)| format!("any {}", value.brief()));
+            let after = free
+                .chain((!listed.is_empty()).then(|| assignments(&listed, &self.teller)))
+                .join(", ");
+            let lines = self.lines(history)?;
+            self.found.extend((!lines.is_empty()).then(|| {
+                (
+                    if after.is_empty() { "At the start".into() } else { format!("After {after}") },
+                    lines,
+                )
+            }));
+        }
+        Ok(())
+    }
+
+    fn lines(&mut self, history: &History) -> Result<Vec<String>> {
+        let letters = self.teller.0.clone();
+        let cases = letters.explore(&history.bounds, || {
+            for (length, own) in history.domains.iter().enumerate() {
+                if domain(self.replay.position(&history.moves[..length])?.turn)
+                    .is_none_or(|(found, _)| found != *own)
+                {
+                    return Ok(None);
+                }
+            }
+            let mut induction = Induction { rules: &mut self.replay, letters: &letters };
+            let (stage, ways) =
+                (induction.stage(&history.moves)?, induction.solve(&history.moves)?);
+            let mut options = vec![Vec::new(); ways.len()];
+            for (place, agent) in stage.agents.iter().enumerate() {
+                let scene = self.replay.scene(&agent.history)?;
+                let Some((name, moves)) = &scene.next else { continue };
+                let knowing = if stage.is_hidden() {
+                    format!(", having seen {},", assignments(&scene.seen, &self.teller))
+                } else {
+                    String::new()
+                };
+                let title = format!(
+                    "{}{knowing} plays {name}",
+                    self.replay.game.players.name(agent.player)
+                );
+                for (option, way) in options.iter_mut().zip(&ways) {
+                    option.push((title.clone(), moves.value_of(&way.moves[place], &letters)));
+                }
+            }
+            let options = options.into_iter().map(Value::map).dedup().collect_vec();
+            Result::Ok((!stage.agents.is_empty()).then(|| Value::list(options)))
+        })?;
+        let option = |option: &Value| {
+            let moves = option.entries("").into_iter().flatten();
+            listed(
+                moves.map(|(title, own)| {
+                    format!("{} = {}", title.to_text().unwrap_or_default(), own.label())
+                }),
+                "and",
+            )
+        };
+        let words = |options: &Value| match options.as_items().as_deref() {
+            Some([]) | None => "there is no pure equilibrium".into(),
+            Some(options) => options.iter().map(option).join("; or "),
+        };
+        let cases = cases.into_iter().filter(|case| case.result.is_some()).collect_vec();
+        self.teller.by_cases(&history.bounds, &cases, self.replay.machine, words)
+    }
+}
+
+/// The best play at each stage, from the last to the first.
+fn stages(game: &Sequential, machine: &mut Machine) -> Result<Vec<(String, Vec<String>)>> {
+    let teller = Teller(machine.letters.clone());
+    let mut stages =
+        Stages { replay: Replay::new(game, machine), teller, found: Vec::new(), started: 0 };
+    match stages.add_from(&History::default()) {
+        // What is hidden is solved as a whole, and has no stages.
+        Err(error) if error.code == crate::diagnostic::Code::NotApplicable => Ok(Vec::new()),
+        outcome => outcome.map(|()| stages.found),
+    }
+}
+
+pub fn explain(call: &mut Call, question: &Question) -> Result<Document> {
+    let step = |steps: Document, (title, lines): (String, Vec<String>)| {
+        steps.heading(title).bullets(lines)
+    };
+    let method =
+        "Each subgame is solved after those within it, for every history that leads to it.";
+    let steps = stages(&*unbuilt(call)?, call.machine)?
+        .into_iter()
+        .fold(Document::default().paragraph(method), step);
+    Ok(steps.heading("The answer").then(answers::layout(question.result)))
+}
+
+pub fn report(call: &mut Call) -> Result<Value> {
+    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let mut document = Document::default().heading(format!(
+        "{}: {}",
+        game.name,
+        counted(game.players.len(), "player")
+    ));
+    let tree = Tree::new(&mut Replay::new(&game, call.machine))?;
+    let is_duel =
+        |tree: &&Tree| tree.endings().map(|paid| paid.iter().sum::<Formula>()).all_equal();
+    let value =
+        tree.as_ref().filter(is_duel).map(|tree| minimax(tree, &teller.0)).transpose()?.flatten();
+    let mut fields = Vec::new();
+    if let Some(value) = &value {
+        fields.push(("value", teller.value(value)?));
+        document = document.paragraph(format!(
+            "The value, which {} can guarantee, is {}.",
+            game.players.name(0),
+            teller.words(value)
+        ));
+    }
+    if value.is_none() || tree.as_ref().is_some_and(Tree::has_perfect_information) {
+        let found = equilibria(&game, call.machine)?;
+        let (equilibria, list) = listing(&game, &found, true, call.machine)?;
+        if tree.is_none() {
+            for (title, lines) in stages(&game, call.machine)?.into_iter().rev().skip(1) {
+                document = document.paragraph(format!("{title}:")).bullets(lines);
+            }
+        }
+        document = document.paragraph("Subgame-perfect equilibria:").then(list);
+        fields.push(("subgame_perfect", equilibria));
+    }
+    let left_out = "Left out: mixed strategies and the other Nash equilibria, which need numbers and listed moves.";
+    Ok(printed(Value::map(fields), document.caption(left_out)))
+}

@@ -1,0 +1,244 @@
+//! What the answers with letters or intervals have in common.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::answers::Answered;
+use crate::diagnostic::{Diagnostic, Result, error};
+use crate::document::{Cell, Document};
+use crate::eval::games::{Labels, Moves};
+use crate::eval::{Call, Machine, Value};
+use crate::math::algebra::{Case, Condition, Formula, Letters, Notation, Signs};
+use crate::math::{Approximate, Failure};
+use crate::model::formulas::{Lottery, Move};
+use crate::render::numbers::compact;
+
+/// Turns the solvers' formulas into the values and the words of an answer.
+#[derive(Clone)]
+pub struct Teller(pub Rc<Letters>);
+
+impl Teller {
+    /// A number that is irrational becomes an approximate one.
+    pub fn value(&self, formula: &Formula) -> Result<Value> {
+        let (letters, formula) = (&self.0, self.0.simplified(formula));
+        let (fixed, free): (Vec<_>, Vec<_>) =
+            formula.letters().into_iter().partition(|&letter| Letters::is_constant(letter));
+        if fixed.is_empty() {
+            return Ok(Value::of_formula(formula, letters));
+        } else if !free.is_empty() {
+            return Err(error!(
+                Irrational,
+                "the answer is no quotient of polynomials: it is {}",
+                letters.book(&formula)
+            )
+            .help("give the letters numbers with `--set NAME=VALUE`"));
+        }
+        match letters.closed_form(&formula)? {
+            Some(surd) if surd.factor.is_zero() => Ok(surd.plain.into()),
+            _ => {
+                let near = letters.nearby(&letters.witness(), &formula)?.to_f64();
+                Approximate::within(near, 2.0 * f64::EPSILON * near.abs()).try_into()
+            }
+        }
+    }
+
+    pub fn values<'a>(
+        &self,
+        labels: &Labels,
+        formulas: impl IntoIterator<Item = &'a Formula>,
+    ) -> Result<Value> {
+        Ok(labels.paired(
+            formulas.into_iter().map(|formula| self.value(formula)).collect::<Result<Vec<_>>>()?,
+        ))
+    }
+
+    pub fn words(&self, formula: &Formula) -> String {
+        let formula = self.0.simplified(formula);
+        match formula.as_number() {
+            Some(number) => compact(&number),
+            None if formula.letters().into_iter().all(Letters::is_constant)
+                && let Ok(text) = self.0.write_constant(&formula) =>
+            {
+                text.trim_start_matches("= ").into()
+            }
+            None => self.0.book(&formula),
+        }
+    }
+
+    pub fn cell(&self, formula: &Formula) -> Cell {
+        Cell::text(self.words(formula))
+    }
+
+    pub fn move_value(&self, moves: &Moves, own: &Move) -> Result<Value> {
+        match own {
+            Move::Real(number) => self.value(number),
+            Move::Listed(_) => Ok(moves.value_of(own, &self.0)),
+        }
+    }
+
+    /// A listed move is a mix in which it is certain, and a move on an interval is the bare number.
+    pub fn move_as_mix(&self, moves: &Moves, own: &Move) -> Result<Value> {
+        match (moves, own) {
+            (Moves::Listed(labels), Move::Listed(made)) => {
+                Ok(labels.paired((0..labels.len()).map(|place| usize::from(place == *made))))
+            }
+            _ => self.move_value(moves, own),
+        }
+    }
+
+    pub fn move_words(&self, moves: &Moves, own: &Move) -> String {
+        match own {
+            Move::Real(number) => self.words(number),
+            Move::Listed(_) => moves.value_of(own, &self.0).label(),
+        }
+    }
+
+    /// "hawk", or "hawk: v/c, dove: (c − v)/c"
+    pub fn mix_words(&self, moves: &Labels, shares: &[Formula]) -> String {
+        let used = shares
+            .iter()
+            .map(|share| self.words(share))
+            .enumerate()
+            .filter(|(_, share)| share != "0")
+            .collect_vec();
+        let part = |(place, share): &(usize, String)| {
+            if used.len() == 1 {
+                moves.name(*place)
+            } else {
+                format!("{}: {share}", moves.name(*place))
+            }
+        };
+        used.iter().map(part).join(", ")
+    }
+
+    /// Reads a mix of listed moves, a bare move, or a number in an interval.
+    pub fn lottery(&self, given: &Value, moves: &Moves, whose: &str) -> Result<Lottery> {
+        let letters = &self.0;
+        let (labels, shares) = match (moves, given) {
+            (Moves::Real(interval), _) => {
+                let number = given.formula(format_args!("{whose}, a move on an interval,"))?;
+                if !letters.all_hold(&interval.bounds(&number))? {
+                    let range = moves.as_value(letters).brief();
+                    return Err(error!(
+                        BadValue,
+                        "{whose} is {}, which is outside {range}",
+                        given.brief()
+                    ));
+                }
+                return Ok(vec![(Move::Real(number), Formula::ONE)]);
+            }
+            (Moves::Listed(labels), Value::Map(shares)) if !labels.contains(given) => {
+                (labels, shares)
+            }
+            (Moves::Listed(labels), _) => {
+                return Ok(vec![(Move::Listed(labels.find(given, "move")?), Formula::ONE)]);
+            }
+        };
+        let mut lottery = Lottery::new();
+        for (label, given) in shares.iter() {
+            let share = given.formula(format_args!("the probability of `{}`", label.label()))?;
+            if letters.is(&share, Signs::NEGATIVE)? {
+                return Err(error!(
+                    BadMix,
+                    "in {whose}, `{}` has the negative probability {}",
+                    label.label(),
+                    given.brief()
+                ));
+            }
+            let own = Move::Listed(labels.find(label, "move")?);
+            lottery.extend((!share.is_zero()).then_some((own, share)));
+        }
+        let total = lottery.iter().map(|(_, share)| share).sum();
+        if !letters.holds(&Condition::equal(&total, &Formula::ONE))? {
+            return Err(error!(
+                BadMix,
+                "the probabilities in {whose} add up to {}, not 1",
+                letters.book(&total)
+            ));
+        }
+        Ok(lottery)
+    }
+
+    /// The lines "answer, if condition" for cases that have been explored within the bounds.
+    pub fn by_cases(
+        &self,
+        bounds: &[Condition],
+        cases: &[Case<Option<Value>>],
+        machine: &Machine,
+        words: impl Fn(&Value) -> String,
+    ) -> Result<Vec<String>> {
+        let line = |answer: &Value, members: &[usize]| {
+            let region = self.0.region(cases, |place| members.contains(&place))?;
+            Ok(match region.is_everything() {
+                true => words(answer),
+                false => format!(
+                    "{}, if {}",
+                    words(answer),
+                    self.0.write_region(&region, Notation::Book)?
+                ),
+            })
+        };
+        self.0.assuming(bounds, || {
+            machine
+                .groups(cases, false)?
+                .iter()
+                .rev()
+                .map(|group| line(&group.answer, &group.members))
+                .collect()
+        })
+    }
+}
+
+pub fn printed(value: Value, document: Document) -> Value {
+    value.shown_as(move |_| document.clone())
+}
+
+/// Closes an answer. An irrational number in it is proved, but only shown to a few digits.
+pub fn claim(document: Document, value: &Value, claim: &str) -> Document {
+    let is_exact = !value.without_letters().summary().has_approximate;
+    document.caption(format!(
+        "{}; {claim}.",
+        if is_exact { "Exact" } else { "Proved, and approximate only in its decimals" }
+    ))
+}
+
+pub fn continuum(things: &str, descriptions: &[String]) -> Diagnostic {
+    error!(
+        Undecided,
+        "there is a continuum of {things}, so no list is complete: {}",
+        descriptions.join("; and ")
+    )
+}
+
+pub fn unbounded(player: &str) -> Diagnostic {
+    error!(NoBestMove, "`{player}` can gain without bound by deviating")
+        .help("give the interval an upper end, or the payoff a cost")
+}
+
+/// Gives the answer only if the solver for plain numbers agrees at the witness of this case, where
+/// the game is `game`. Lists may differ in order.
+pub fn confirmed(call: &mut Call, game: Value, answer: Value) -> Result<Value> {
+    let witness = call.letters().witness();
+    let there = |value: &Value| {
+        value.map_formulas(&mut |formula| witness.value(formula).map_or(Value::Unset, Value::from))
+    };
+    let is_rational = |value: &Value| {
+        value.held_formulas().into_iter().all(|formula| witness.value(formula).is_some())
+    };
+    let in_order = |value: Value| {
+        if let Value::List(items) = &value { Value::list(items.iter().sorted()) } else { value }
+    };
+    if !is_rational(&answer) {
+        return Ok(answer);
+    }
+    // A failure there is no verdict on this answer, since that solver has limits of its own.
+    let expected =
+        call.rerun(|place, argument| if place == 0 { game.clone() } else { there(argument) });
+    if expected.is_ok_and(|expected| in_order(expected) != in_order(there(&answer))) {
+        return Err(
+            Failure::Unverified("a case disagrees with the solver for plain numbers").into()
+        );
+    }
+    Ok(answer)
+}

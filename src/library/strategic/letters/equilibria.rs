@@ -1,0 +1,213 @@
+//! Equilibria of games with letters or intervals.
+
+use itertools::Itertools;
+
+use super::arguments::{Table, game, symmetric_table, two_player_table};
+use super::{layout, replies};
+use crate::diagnostic::{Result, error};
+use crate::document::{Cell, Document};
+use crate::eval::games::Lettered;
+use crate::eval::{Call, Machine, Value};
+use crate::library::shared::arguments::limit;
+use crate::library::shared::letters::{Teller, claim, continuum, printed};
+use crate::library::shared::wording::all_of;
+use crate::math::algebra::Formula;
+use crate::model::formulas::{Lottery, Move};
+use crate::solve::strategic::letters::intervals::{Found, with_pieces};
+use crate::solve::strategic::letters::{Shares, equilibria, pure};
+
+pub fn pure_equilibria(game: &Lettered, machine: &mut Machine) -> Result<Found> {
+    let Some(table) = game.table() else {
+        return with_pieces(
+            &game.letters,
+            &game.choices(),
+            |moves| game.payoffs(moves, machine),
+            |cut| Ok(cut.equilibria()?),
+        );
+    };
+    let profiles = pure::pure_nash(table, &game.letters)?.into_iter();
+    Ok(Found {
+        points: profiles.map(|profile| profile.into_iter().map(Move::Listed).collect()).collect(),
+        continua: Vec::new(),
+    })
+}
+
+fn isolated(found: Found) -> Result<Vec<Vec<Move>>> {
+    if found.continua.is_empty() {
+        Ok(found.points)
+    } else {
+        Err(continuum("equilibria", &found.continua).help("`solve` prints this description"))
+    }
+}
+
+pub fn pure_nash(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let found = isolated(pure_equilibria(&game, call.machine)?)?;
+    let (value, document) = layout::profiles(&game, &found, call.machine)?;
+    let document = match found.len() {
+        0 => Document::default().paragraph("There is no pure equilibrium."),
+        count => claim(document, &value, &all_of(count, "pure equilibrium", "pure equilibria")),
+    };
+    let answer = printed(value, document);
+    Table::new(&game).map_or(Ok(answer.clone()), |table| table.confirmed(call, answer))
+}
+
+pub fn profile_value(table: &Table, mixes: &[Shares]) -> Result<Value> {
+    let mixes: Vec<Value> = table
+        .moves
+        .iter()
+        .zip(mixes)
+        .map(|(moves, mix)| table.teller.values(moves, mix))
+        .try_collect()?;
+    Ok(table.game.players.paired(mixes))
+}
+
+pub fn lotteries(mixes: &[Shares]) -> Vec<Lottery> {
+    let used = |mix: &Shares| {
+        (0..)
+            .map(Move::Listed)
+            .zip(mix.iter().cloned())
+            .filter(|(_, share)| !share.is_zero())
+            .collect()
+    };
+    mixes.iter().map(used).collect()
+}
+
+pub fn certain(moves: &[Move]) -> Vec<Lottery> {
+    moves.iter().map(|own| vec![(own.clone(), Formula::ONE)]).collect()
+}
+
+/// The list of `{mix, payoffs}`, and its table.
+pub fn listing(
+    game: &Lettered,
+    profiles: &[Vec<Lottery>],
+    machine: &mut Machine,
+) -> Result<(Value, Document)> {
+    let (teller, mut values, mut rows) = (Teller(game.letters.clone()), Vec::new(), Vec::new());
+    for (number, profile) in (1..).zip(profiles) {
+        let (payoffs, mut mixes) = (replies::expected(game, profile, machine)?, Vec::new());
+        for (player, (moves, lottery)) in game.moves.iter().zip(profile).enumerate() {
+            let share = |place| {
+                lottery
+                    .iter()
+                    .filter(|(own, _)| *own == Move::Listed(place))
+                    .map(|(_, share)| share)
+                    .sum()
+            };
+            let (mix, words) = match moves.labels() {
+                None => (
+                    teller.move_value(moves, &lottery[0].0)?,
+                    teller.move_words(moves, &lottery[0].0),
+                ),
+                Some(labels) => {
+                    let shares: Shares = (0..labels.len()).map(share).collect();
+                    (teller.values(labels, &shares)?, teller.mix_words(labels, &shares))
+                }
+            };
+            let count = (profiles.len() > 1)
+                .then(|| if player == 0 { format!("{number}") } else { String::new() });
+            rows.push(
+                count
+                    .into_iter()
+                    .chain([game.players.name(player), words, teller.words(&payoffs[player])])
+                    .map(Cell::text)
+                    .collect(),
+            );
+            mixes.push(mix);
+        }
+        values.push(Value::map([
+            ("mix", game.players.paired(mixes)),
+            ("payoffs", teller.values(&game.players, &payoffs)?),
+        ]));
+    }
+    let header =
+        (profiles.len() > 1).then_some("").into_iter().chain(["player", "plays", "payoff"]);
+    Ok((Value::list(values), Document::default().table(header, rows)))
+}
+
+/// Gives the player whose payoff is not strictly concave, if there is one.
+pub fn first_not_concave(game: &Lettered, machine: &mut Machine) -> Result<Option<usize>> {
+    with_pieces(
+        &game.letters,
+        &game.choices(),
+        |moves| game.payoffs(moves, machine),
+        |cut| Ok(cut.first_not_concave()?),
+    )
+}
+
+pub fn nash(call: &mut Call) -> Result<Value> {
+    let (game, limit) = (game(call)?, limit(call)?);
+    let table = game.table().map(|_| two_player_table(call)).transpose()?;
+    let mut found = match &table {
+        Some(table) => equilibria::nash(&table.model, limit, &game.letters)?
+            .iter()
+            .map(|mixes| lotteries(mixes))
+            .collect_vec(),
+        None if let Some(player) = first_not_concave(&game, call.machine)? => {
+            let name = game.players.name(player);
+            let error = error!(
+                NotApplicable,
+                "the payoff of `{name}` is not strictly concave in their own move, so players might mix"
+            );
+            return Err(error.help("`pure_nash` finds the equilibria in which nobody mixes"));
+        }
+        None => isolated(pure_equilibria(&game, call.machine)?)?
+            .iter()
+            .map(|moves| certain(moves))
+            .collect(),
+    };
+    found.truncate(limit.unwrap_or(usize::MAX));
+    let (value, document) = listing(&game, &found, call.machine)?;
+    let document = match found.len() {
+        0 => Document::default().paragraph("There is no equilibrium."),
+        count if Some(count) == limit => claim(document, &value, "there may be other equilibria"),
+        count => claim(document, &value, &all_of(count, "equilibrium", plural(&game))),
+    };
+    match table.filter(|_| limit.is_none()) {
+        Some(table) => table.confirmed(call, printed(value, document)),
+        None => Ok(printed(value, document)),
+    }
+}
+
+pub fn plural(game: &Lettered) -> &'static str {
+    if game.table().is_some() { "extreme equilibria" } else { "equilibria" }
+}
+
+fn mixes(table: &Table, found: &[Shares], words: [&str; 2]) -> Result<Value> {
+    let values: Vec<Value> =
+        found.iter().map(|mix| table.teller.values(&table.moves[0], mix)).try_collect()?;
+    let (value, lines) =
+        (Value::list(values), found.iter().map(|mix| table.teller.mix_words(&table.moves[0], mix)));
+    let document = match found.len() {
+        0 => Document::default().paragraph(format!("There is no {}.", words[0])),
+        count => {
+            claim(Document::default().bullets(lines), &value, &all_of(count, words[0], words[1]))
+        }
+    };
+    Ok(printed(value, document))
+}
+
+pub fn symmetric_nash(call: &mut Call) -> Result<Value> {
+    let (table, limit) = (symmetric_table(call)?, limit(call)?);
+    let found = equilibria::symmetric_nash(&table.model.view(0), limit, table.letters())?;
+    if Some(found.len()) == limit {
+        return mixes(
+            &table,
+            &found,
+            ["symmetric equilibrium asked for", "symmetric equilibria asked for"],
+        );
+    }
+    table.confirmed(
+        call,
+        mixes(&table, &found, ["symmetric equilibrium", "extreme symmetric equilibria"])?,
+    )
+}
+
+pub fn ess(call: &mut Call) -> Result<Value> {
+    let table = symmetric_table(call)?;
+    let found = equilibria::stable_mixes(&table.model.view(0), table.letters())?;
+    table.confirmed(
+        call,
+        mixes(&table, &found, ["evolutionarily stable mix", "evolutionarily stable mixes"])?,
+    )
+}

@@ -1,0 +1,248 @@
+//! Worked steps with the letters in them.
+
+use itertools::Itertools;
+
+use super::arguments::{Table, game, table};
+use super::equilibria::{first_not_concave, lotteries, pure_equilibria};
+use super::layout::{self, for_any_moves};
+use super::{replies, tables};
+use crate::diagnostic::Result;
+use crate::diagnostic::wording::listed;
+use crate::document::{Cell, Document};
+use crate::eval::games::{Lettered, Moves};
+use crate::eval::{Call, Machine, Question, Value};
+use crate::library::shared::answers;
+use crate::library::shared::letters::Teller;
+use crate::library::shared::steps::without_headings;
+use crate::library::strategic::dominance::dominance;
+use crate::math::algebra::Formula;
+use crate::model::formulas::Move;
+use crate::solve::strategic::letters::{Shares, equilibria, pure, zero_sum};
+
+/// Each player's payoff for any moves, or its derivative of this order in their own move.
+fn derivatives(game: &Lettered, order: usize, machine: &mut Machine) -> Result<Document> {
+    let mut document = Document::default();
+    for (player, choice) in game.choices().into_iter().enumerate().take(game.sides()) {
+        let payoff = |moves: &[Move], machine: &mut Machine| {
+            let own = moves[player].number().letters().into_iter().next().unwrap_or_default();
+            let payoff = game.payoffs(moves, machine)?.swap_remove(player);
+            Ok(Value::of_formula(
+                (0..order).fold(payoff, |payoff, _| payoff.derivative(own)),
+                &game.letters,
+            ))
+        };
+        let (name, own) = (game.players.name(player), &choice.name);
+        let symbol =
+            [format!("u({name})"), format!("∂u({name})/∂{own}"), format!("∂²u({name})/∂{own}²")];
+        let words = |formula: &Value| format!("{} = {}", symbol[order], formula.brief());
+        document = document.bullets(for_any_moves(game, None, machine, payoff, words)?);
+    }
+    Ok(document)
+}
+
+pub fn payoffs(game: &Lettered, machine: &mut Machine) -> Result<Document> {
+    Ok(Document::default().paragraph("The payoffs:").then(derivatives(game, 0, machine)?))
+}
+
+fn answer(question: &Question) -> Document {
+    Document::default()
+        .heading("The answer")
+        .then(without_headings(answers::layout(question.result)))
+}
+
+fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> Result<Document> {
+    let (teller, mut steps) = (
+        Teller(game.letters.clone()),
+        Document::default().heading("The game").then(without_headings(layout::game(game))),
+    );
+    if game.is_all_real() {
+        steps = steps.then(derivatives(game, 0, machine)?).heading("First-order conditions");
+        steps = steps.paragraph("Away from the ends and from any kink or jump, a best move makes the derivative of the player's own payoff zero.");
+        steps = steps.then(derivatives(game, 1, machine)?).heading("Why they suffice");
+        steps = match first_not_concave(game, machine)? {
+            None => steps.then(derivatives(game, 2, machine)?).paragraph(
+                "Each payoff is strictly concave in the player's own move. So a move that meets its condition is the one best move, and nobody mixes.",
+            ),
+            Some(player) => steps.paragraph(format!(
+                "They do not, since the payoff of {} is not strictly concave in their own move. So each stationary point is compared with the ends, the kinks, and the limits at each jump.",
+                game.players.name(player)
+            )),
+        };
+        steps = steps
+            .heading("Best responses, with their corners")
+            .then(layout::reaction_functions(game, machine)?);
+    }
+    steps = steps.heading("Where the best responses meet");
+    let mut lines = Vec::new();
+    for profile in pure_equilibria(game, machine)?.points {
+        let mut parts = Vec::new();
+        for ((moves, choice), own) in game.moves.iter().zip(game.choices()).zip(&profile) {
+            let ends = if let Moves::Real(interval) = moves {
+                [Some(&interval.from), interval.to.as_ref()]
+            } else {
+                [None; 2]
+            };
+            let is_corner = ends
+                .into_iter()
+                .flatten()
+                .any(|end| game.letters.simplified(&(end - own.number())).is_zero());
+            parts.push(format!(
+                "{} = {}{}",
+                choice.name,
+                teller.move_words(moves, own),
+                if is_corner { " (a corner)" } else { "" }
+            ));
+        }
+        lines.push(listed(parts, "and"));
+    }
+    let steps =
+        if lines.is_empty() { steps.paragraph("They never do.") } else { steps.bullets(lines) };
+    Ok(steps.then(answer(question)))
+}
+
+/// For each profile, where it is an equilibrium.
+fn pure_steps(table: &Table) -> Result<Document> {
+    let (letters, mut rows) = (table.letters(), Vec::new());
+    for profile in table.model.profiles().take(crate::render::MOST_ROWS) {
+        let conditions = pure::incentives(&table.model, &profile);
+        let mut verdict = "an equilibrium: nobody gains by deviating".to_string();
+        let deviations = table
+            .moves
+            .iter()
+            .enumerate()
+            .flat_map(|(player, moves)| (0..moves.len()).map(move |other| (player, other)));
+        for ((player, other), condition) in deviations.zip(&conditions) {
+            if !letters.peek(|| letters.holds(condition))? {
+                let mut instead = profile.clone();
+                instead[player] = other;
+                let [own, better] = [&profile, &instead]
+                    .map(|cell| table.teller.words(&table.model.cell(cell)[player]));
+                letters.holds(condition)?;
+                verdict = format!(
+                    "{} gains by {}: {better} > {own}",
+                    table.game.players.name(player),
+                    table.moves[player].name(other)
+                );
+                break;
+            }
+        }
+        let name =
+            profile.iter().zip(&table.moves).map(|(&place, moves)| moves.name(place)).join(", ");
+        rows.push(vec![Cell::text(name), Cell::text(verdict)]);
+    }
+    Ok(Document::default().heading("Pure profiles").table(["profile", "verdict"], rows))
+}
+
+/// The equations that fix each player's mix, and what every move then earns.
+fn indifference(table: &Table, mixes: &[Shares], machine: &mut Machine) -> Result<Document> {
+    let (teller, game, mut steps) = (&table.teller, &table.game, Document::default());
+    for (player, other) in [(0, 1), (1, 0)] {
+        let used =
+            |side: usize| mixes[side].iter().positions(|share| !share.is_zero()).collect_vec();
+        let (own, [name, others]) =
+            (used(player), [player, other].map(|side| game.players.name(side)));
+        let symbol = ["p", "q"][player];
+        let names = own[1..].iter().zip(1..).map(|(_, number)| {
+            if own.len() == 2 { symbol.into() } else { format!("{symbol}{number}") }
+        });
+        let is_taken = |name: &String| {
+            game.letters.declared().any(|letter| game.letters.name(letter) == *name)
+        };
+        let names =
+            names.map(|name: String| if is_taken(&name) { name + "′" } else { name }).collect_vec();
+        if own.len() > 1 {
+            steps = game.letters.with_unknowns(&names, |unknowns| {
+                let mut general = mixes.to_vec();
+                let shares = unknowns.iter().copied().map(Formula::letter).collect_vec();
+                let rest = Formula::ONE - shares.iter().sum::<Formula>();
+                own.iter().zip(shares.into_iter().chain([rest])).for_each(|(&place, share)| general[player][place] = share);
+                let earnings = replies::earnings(game, &lotteries(&general), other, machine)?;
+                let line = |place: usize| format!("{} earns {}", table.moves[other].name(place), teller.words(&earnings[place]));
+                let solution = names.iter().zip(&own).map(|(name, &place)| format!("{name} = {}", teller.words(&mixes[player][place])));
+                let mix = teller.mix_words(&table.moves[player], &general[player]);
+                Result::Ok(steps
+                    .paragraph(format!("Let {name} play {mix}. Then for {others}:"))
+                    .bullets((0..earnings.len()).map(line))
+                    .paragraph(format!("The moves that {others} uses earn the same, and no other earns more, at {}.", listed(solution, "and"))))
+            })?;
+        }
+    }
+    Ok(steps)
+}
+
+pub fn pure_nash(call: &mut Call, question: &Question) -> Result<Document> {
+    let game = game(call)?;
+    let Some(table) = Table::new(&game) else { return on_intervals(&game, question, call.machine) };
+    Ok(the_game(&table).then(pure_steps(&table)?).then(answer(question)))
+}
+
+fn the_game(table: &Table) -> Document {
+    Document::default().heading("The game").then(without_headings(layout::game(&table.game)))
+}
+
+pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
+    let game = game(call)?;
+    let Some(table) = Table::new(&game) else { return on_intervals(&game, question, call.machine) };
+    let mut steps = the_game(&table).then(pure_steps(&table)?);
+    for mixes in equilibria::nash(&table.model, None, &game.letters)? {
+        let equations = indifference(&table, &mixes, call.machine)?;
+        if !equations.blocks.is_empty() {
+            steps = steps.heading("A mix makes the other player indifferent").then(equations);
+        }
+    }
+    Ok(steps.then(answer(question)))
+}
+
+pub fn value(call: &mut Call, _: &Question) -> Result<Document> {
+    let table = table(call)?;
+    let optimum = tables::optimum(&table)?;
+    let equations = indifference(&table, &optimum.mixes, call.machine)?;
+    let steps = match equations.blocks.is_empty() {
+        true => the_game(&table).heading("A saddle point").paragraph("One cell is the least of its row and the greatest of its column, so nobody needs to mix."),
+        false => the_game(&table).heading("Each mix makes the other player indifferent").then(equations),
+    };
+    Ok(steps.heading("The answer").then(tables::optimal_value(&table, &optimum)?.1))
+}
+
+pub fn regret(call: &mut Call, question: &Question) -> Result<Document> {
+    let (game, teller) = (game(call)?, Teller(call.letters()));
+    let profile = replies::profile(call, "profile", &game, None)?;
+    let row = |(name, [earned, best]): (String, [Formula; 2])| {
+        vec![
+            Cell::text(name),
+            teller.cell(&earned),
+            teller.cell(&best),
+            teller.cell(&(&best - &earned)),
+        ]
+    };
+    let rows =
+        game.players.names().zip(replies::prospects(&game, &profile, call.machine)?).map(row);
+    let steps = Document::default()
+        .heading("What each player could gain")
+        .table(["player", "gets", "could get", "gain"], rows);
+    Ok(steps.paragraph("The regret is the largest of these gains.").then(answer(question)))
+}
+
+pub fn reduce(call: &mut Call, _: &Question) -> Result<Document> {
+    let (table, how) = (table(call)?, dominance(call)?);
+    let mut steps = the_game(&table);
+    for (kept, left) in zero_sum::rounds(&table.model, how, table.letters())?.iter().tuple_windows()
+    {
+        let (rest, mut lines) = (table.model.restricted(kept), Vec::new());
+        for (player, own) in kept.iter().enumerate() {
+            let labels = own.iter().map(|&place| table.moves[player][place].clone()).collect();
+            for gone in own.iter().positions(|place| !left[player].contains(place)) {
+                let mix = zero_sum::dominator(&rest.view(player), gone, how, table.letters())?
+                    .unwrap_or_default();
+                let (name, better) =
+                    (table.moves[player].name(own[gone]), table.teller.mix_words(&labels, &mix));
+                lines.push(format!(
+                    "For {}, {name} is dominated by {better}.",
+                    table.game.players.name(player)
+                ));
+            }
+        }
+        steps = steps.heading("Remove the dominated moves").bullets(lines);
+    }
+    Ok(steps.heading("The answer").paragraph("No move that is left is dominated."))
+}

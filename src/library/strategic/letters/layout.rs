@@ -1,0 +1,169 @@
+//! How a game with letters or intervals is printed.
+
+use itertools::Itertools;
+
+use super::equilibria::certain;
+use super::replies::best_moves;
+use crate::diagnostic::wording::{counted, listed};
+use crate::diagnostic::{Code, Result};
+use crate::document::{Cell, Document};
+use crate::eval::games::{Lettered, Moves};
+use crate::eval::{Machine, Value};
+use crate::library::shared::letters::Teller;
+use crate::math::algebra::{Case, Formula};
+use crate::model::formulas::Move;
+use crate::render::{MOST_ROWS, left_out};
+
+pub fn game(game: &Lettered) -> Document {
+    let (players, letters) = (&game.players, &game.letters);
+    let title =
+        Document::default().heading(format!("{}: {}", game.name, counted(players.len(), "player")));
+    let Some(table) = game.table() else {
+        let row = |(name, (moves, choice)): (String, (&Moves, String))| {
+            [name, choice, moves.as_value(letters).brief()].map(Cell::text).to_vec()
+        };
+        let names = game.choices().into_iter().map(|choice| choice.name);
+        return title.table(
+            ["player", "chooses", "in"],
+            players.names().zip(game.moves.iter().zip(names)).map(row),
+        );
+    };
+    let teller = Teller(letters.clone());
+    let name =
+        |player: usize, place: usize| teller.move_words(&game.moves[player], &Move::Listed(place));
+    let key = format!("Payoffs to {}.", players.names().join(", then "));
+    let cell = |profile: &[usize]| {
+        Cell::text(table.cell(profile).iter().map(|payoff| teller.words(payoff)).join(", "))
+    };
+    if let [rows, columns] = table.shape[..] {
+        let header = [players.names().join(" \\ ")]
+            .into_iter()
+            .chain((0..columns).map(|column| name(1, column)));
+        let line = |row| {
+            [Cell::text(name(0, row))]
+                .into_iter()
+                .chain((0..columns).map(|column| cell(&[row, column])))
+                .collect()
+        };
+        return left_out(
+            title.table(header, (0..rows.min(MOST_ROWS)).map(line)),
+            rows,
+            MOST_ROWS,
+            "rows",
+        )
+        .caption(key);
+    }
+    let line = |profile: Vec<usize>| {
+        profile
+            .iter()
+            .enumerate()
+            .map(|(player, &place)| Cell::text(name(player, place)))
+            .chain([cell(&profile)])
+            .collect()
+    };
+    let cells = title.table(
+        players.names().chain(["payoffs".into()]),
+        table.profiles().take(MOST_ROWS).map(line),
+    );
+    left_out(cells, table.cells.len(), MOST_ROWS, "cells").caption(key)
+}
+
+/// The list of `{player: move}`, and its table.
+pub fn profiles(
+    game: &Lettered,
+    profiles: &[Vec<Move>],
+    machine: &mut Machine,
+) -> Result<(Value, Document)> {
+    let (teller, mut values, mut rows) = (Teller(game.letters.clone()), Vec::new(), Vec::new());
+    for profile in profiles {
+        let moves = || game.moves.iter().zip(profile);
+        values.push(
+            game.players.paired(
+                moves()
+                    .map(|(moves, own)| teller.move_value(moves, own))
+                    .collect::<Result<Vec<_>>>()?,
+            ),
+        );
+        let payoffs =
+            game.payoffs(profile, machine)?.iter().map(|payoff| teller.words(payoff)).join(", ");
+        rows.push(
+            moves()
+                .map(|(moves, own)| teller.move_words(moves, own))
+                .chain([payoffs])
+                .map(Cell::text)
+                .collect(),
+        );
+    }
+    Ok((
+        Value::list(values),
+        Document::default().table(game.players.names().chain(["payoffs".into()]), rows),
+    ))
+}
+
+/// The lines that say what `work` gives for any moves, each with the moves where it does. The moves
+/// must all be on intervals.
+pub fn for_any_moves(
+    game: &Lettered,
+    ignored: Option<usize>,
+    machine: &mut Machine,
+    mut work: impl FnMut(&[Move], &mut Machine) -> Result<Value>,
+    words: impl Fn(&Value) -> String,
+) -> Result<Vec<String>> {
+    let (letters, names) =
+        (&game.letters, game.choices().into_iter().map(|choice| choice.name).collect_vec());
+    letters.with_unknowns(&names, |unknowns| {
+        let numbers = unknowns.iter().copied().map(Formula::letter).collect_vec();
+        let bounds = |(player, moves): (usize, &Moves)| match moves {
+            Moves::Real(interval) if Some(player) != ignored => interval.bounds(&numbers[player]),
+            _ => Vec::new(),
+        };
+        let moves = numbers.iter().cloned().map(Move::Real).collect_vec();
+        let bounds = game.moves.iter().enumerate().flat_map(bounds).collect_vec();
+        let cases: Vec<Case<_>> = letters.explore(&bounds, || work(&moves, machine).map(Some))?;
+        Teller(letters.clone()).by_cases(&bounds, &cases, machine, words)
+    })
+}
+
+/// Each player's best responses as a function of the others' moves, as far as they are formulas.
+pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Document> {
+    let mut document = Document::default();
+    for (player, choice) in game.choices().into_iter().enumerate().take(game.sides()) {
+        let name = &choice.name;
+        let replies = |moves: &[Move], machine: &mut Machine| {
+            let found = match best_moves(game, &certain(moves), player, machine) {
+                Err(error) if matches!(error.code, Code::Irrational | Code::Undecided) => {
+                    return Ok(Value::Nothing);
+                }
+                found => found?,
+            };
+            let points = found
+                .points
+                .into_iter()
+                .map(|own| Value::of_formula(own[0].number(), &game.letters));
+            Ok(Value::list(points.chain(found.continua.into_iter().map(Value::from))))
+        };
+        let words = |replies: &Value| match replies.as_items().as_deref() {
+            None => format!("{name} is a root of the first-order condition, and no formula"),
+            Some([]) => "no move is best".into(),
+            Some(replies) => listed(
+                replies.iter().map(|reply| {
+                    if reply.is_number() {
+                        format!("{name} = {}", reply.brief())
+                    } else {
+                        format!("any {}", reply.label())
+                    }
+                }),
+                "or",
+            ),
+        };
+        let lines = for_any_moves(game, Some(player), machine, replies, words)?;
+        document = document
+            .paragraph(format!("The best response of {}:", game.players.name(player)))
+            .bullets(lines);
+    }
+    Ok(if game.sides() < game.players.len() {
+        document.caption("The game is symmetric, so the same holds for each player.")
+    } else {
+        document
+    })
+}

@@ -1,0 +1,190 @@
+//! What a profile pays, and each player's best replies to it.
+
+use itertools::Itertools;
+
+use super::arguments::game;
+use crate::diagnostic::{Result, error};
+use crate::eval::games::{Lettered, Moves};
+use crate::eval::{Call, Machine, Subject, Value};
+use crate::library::shared::arguments::{per_player, player, takes_no_letters};
+use crate::library::shared::letters::{Teller, continuum, unbounded};
+use crate::math::algebra::{Formula, Signs};
+use crate::model::formulas::{Lottery, Move};
+use crate::solve::strategic::letters::intervals::{Found, most, with_pieces};
+use crate::solve::strategic::letters::pure;
+
+/// Reads a profile, in which the part of `ignored` may be left out.
+pub fn profile(
+    call: &Call,
+    parameter: &str,
+    game: &Lettered,
+    ignored: Option<usize>,
+) -> Result<Vec<Lottery>> {
+    let teller = Teller(call.letters());
+    let scales = ignored.is_some() && call.get("normalize", Value::truth)?;
+    let part = |(player, given): (usize, Option<&Value>)| {
+        let (name, moves) = (game.players.name(player), &game.moves[player]);
+        let whose =
+            format!("the {} of `{name}`", if moves.labels().is_some() { "mix" } else { "move" });
+        match given {
+            _ if ignored == Some(player) => Ok(Lottery::new()),
+            Some(Value::Map(weights)) if scales => {
+                let total: Formula =
+                    weights.values().map(|weight| weight.formula("a weight")).sum::<Result<_>>()?;
+                if !teller.0.is(&total, Signs::POSITIVE)? {
+                    return Err(error!(
+                        BadMix,
+                        "the weights of `{name}` must be at least 0, and not all 0"
+                    ));
+                }
+                let share = |weight: &Value| {
+                    Value::of_formula(
+                        weight.as_formula().unwrap_or(Formula::ZERO) / &total,
+                        &teller.0,
+                    )
+                };
+                teller.lottery(
+                    &Value::map(weights.iter().map(|(label, weight)| (label, share(weight)))),
+                    moves,
+                    &whose,
+                )
+            }
+            Some(given) => teller.lottery(given, moves, &whose),
+            None => Err(error!(Missing, "this profile does not say what `{name}` plays")),
+        }
+    };
+    call.get(parameter, |value, role| {
+        per_player(value, role, &game.players)?.into_iter().enumerate().map(part).collect()
+    })
+}
+
+pub fn expected(
+    game: &Lettered,
+    profile: &[Lottery],
+    machine: &mut Machine,
+) -> Result<Vec<Formula>> {
+    let mut totals = vec![Formula::ZERO; profile.len()];
+    for outcome in profile.iter().map(|lottery| lottery.iter()).multi_cartesian_product() {
+        machine.budget.check()?;
+        let chance = outcome.iter().fold(Formula::ONE, |chance, (_, share)| chance * share);
+        let payoffs =
+            game.payoffs(&outcome.iter().map(|(own, _)| own.clone()).collect_vec(), machine)?;
+        totals
+            .iter_mut()
+            .zip(payoffs)
+            .for_each(|(total, payoff)| *total = &*total + payoff * &chance);
+    }
+    Ok(totals)
+}
+
+/// What the player expects from one move, against the others' parts of the profile.
+pub fn earning(
+    game: &Lettered,
+    profile: &[Lottery],
+    player: usize,
+    own: &Move,
+    machine: &mut Machine,
+) -> Result<Formula> {
+    let mut profile = profile.to_vec();
+    profile[player] = vec![(own.clone(), Formula::ONE)];
+    Ok(expected(game, &profile, machine)?.swap_remove(player))
+}
+
+pub fn earnings(
+    game: &Lettered,
+    profile: &[Lottery],
+    player: usize,
+    machine: &mut Machine,
+) -> Result<Vec<Formula>> {
+    let count = game.moves[player].labels().map_or(0, |labels| labels.len());
+    (0..count).map(|place| earning(game, profile, player, &Move::Listed(place), machine)).collect()
+}
+
+pub fn payoffs(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let profile = profile(call, "profile", &game, None)?;
+    Teller(call.letters()).values(&game.players, &expected(&game, &profile, call.machine)?)
+}
+
+/// What each player gets, and the least upper bound of what they could.
+pub fn prospects(
+    game: &Lettered,
+    profile: &[Lottery],
+    machine: &mut Machine,
+) -> Result<Vec<[Formula; 2]>> {
+    let earned = expected(game, profile, machine)?;
+    let prospect = |(player, (earned, choice))| {
+        let best =
+            most(&game.letters, &choice, |own| earning(game, profile, player, own, machine))?;
+        Ok([earned, best.ok_or_else(|| unbounded(&game.players.name(player)))?])
+    };
+    earned.into_iter().zip(game.choices()).enumerate().map(prospect).collect()
+}
+
+pub fn regret(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let profile = profile(call, "profile", &game, None)?;
+    let gains = prospects(&game, &profile, call.machine)?
+        .into_iter()
+        .map(|[earned, best]| best - earned)
+        .collect_vec();
+    Teller(call.letters()).value(&gains[game.letters.greatest(&gains)?])
+}
+
+/// The player who is asked about, and what the others play.
+fn field(call: &Call, game: &Lettered) -> Result<(usize, Vec<Lottery>)> {
+    let (player, parameter) = match (call.is_absent("profile"), call.value("player")) {
+        (false, _) => (player(call, "player", &game.players)?, "profile"),
+        (true, Value::Map(_)) => (0, "player"),
+        _ => {
+            let error =
+                error!(Arguments, "this call of `{}` lacks the argument `profile`", call.name());
+            return Err(error.help("say what the others play: `{player: mix}`"));
+        }
+    };
+    Ok((player, profile(call, parameter, game, Some(player))?))
+}
+
+pub fn responses(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let (player, profile) = field(call, &game)?;
+    let labels = game.moves[player]
+        .labels()
+        .ok_or_else(|| call.blame(Subject, takes_no_letters(call.name(), &game)))?;
+    Teller(call.letters()).values(labels, &earnings(&game, &profile, player, call.machine)?)
+}
+
+pub fn best_moves(
+    game: &Lettered,
+    profile: &[Lottery],
+    player: usize,
+    machine: &mut Machine,
+) -> Result<Found> {
+    if let Moves::Listed(_) = game.moves[player] {
+        let (_, best) = pure::best(&earnings(game, profile, player, machine)?, &game.letters)?;
+        return Ok(Found {
+            points: best.into_iter().map(|place| vec![Move::Listed(place)]).collect(),
+            continua: Vec::new(),
+        });
+    }
+    let payoff = |own: &[Move]| earning(game, profile, player, &own[0], machine);
+    with_pieces(&game.letters, &game.choices()[player..=player], payoff, |cut| {
+        Ok(cut.best_replies()?)
+    })
+}
+
+pub fn best_responses(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let (player, profile) = field(call, &game)?;
+    let found = best_moves(&game, &profile, player, call.machine)?;
+    if !found.continua.is_empty() {
+        return Err(continuum("best responses", &found.continua));
+    }
+    let teller = Teller(call.letters());
+    let moves: Vec<Value> = found
+        .points
+        .iter()
+        .map(|own| teller.move_value(&game.moves[player], &own[0]))
+        .try_collect()?;
+    Ok(Value::list(moves))
+}

@@ -1,0 +1,150 @@
+//! `solve` and `describe` for a game with letters or intervals.
+
+use itertools::Itertools;
+
+use super::arguments::{Table, game};
+use super::equilibria::{certain, first_not_concave, listing, lotteries, plural, pure_equilibria};
+use super::{layout, tables};
+use crate::diagnostic::Result;
+use crate::document::Document;
+use crate::eval::{Call, Value};
+use crate::library::shared::letters::{claim, printed};
+use crate::library::shared::wording::all_of;
+use crate::math::algebra::Formula;
+use crate::solve::strategic::letters::equilibria;
+use crate::solve::strategic::letters::intervals::with_pieces;
+
+pub fn report(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let (mut document, table) =
+        (layout::game(&game), Table::new(&game).filter(|table| table.moves.len() == 2));
+    if let Some(table) = table.as_ref().filter(|table| table.constant_sum().len() == 1) {
+        let optimum = tables::optimum(table)?;
+        let (optimal, mixes) = tables::optimal_value(table, &optimum)?;
+        let value =
+            Value::map([("value", table.teller.value(&optimum.value)?), ("optimal", optimal)]);
+        return Ok(printed(
+            value,
+            document.paragraph("Optimal mixes, each of which guarantees the value:").then(mixes),
+        ));
+    }
+    if game.is_all_real() {
+        document = document
+            .then(super::explain::payoffs(&game, call.machine)?)
+            .then(layout::reaction_functions(&game, call.machine)?);
+    }
+    let (profiles, continua, is_whole) = match &table {
+        Some(table) => (
+            equilibria::nash(&table.model, None, &game.letters)?
+                .iter()
+                .map(|mixes| lotteries(mixes))
+                .collect_vec(),
+            Vec::new(),
+            true,
+        ),
+        None => {
+            let found = pure_equilibria(&game, call.machine)?;
+            let is_whole = game.is_all_real() && first_not_concave(&game, call.machine)?.is_none();
+            (found.points.iter().map(|moves| certain(moves)).collect(), found.continua, is_whole)
+        }
+    };
+    let (found, list) = listing(&game, &profiles, call.machine)?;
+    let [one, several] = if is_whole {
+        ["equilibrium", plural(&game)]
+    } else {
+        ["pure equilibrium", "pure equilibria"]
+    };
+    document = document.paragraph("Nash equilibria, in which no player gains by deviating alone:");
+    document = match (profiles.len(), continua.is_empty()) {
+        (0, true) => document.paragraph(format!("There is no {one}.")),
+        (count, true) => claim(document.then(list), &found, &all_of(count, one, several)),
+        (count, false) => {
+            let document = document.bullets(continua.iter().cloned()).then(if count > 0 {
+                list
+            } else {
+                Document::default()
+            });
+            claim(
+                document,
+                &found,
+                &format!("these are all the {several}, and they form a continuum"),
+            )
+        }
+    };
+    if !is_whole {
+        document = document.caption(match game.table() {
+            Some(_) => "Left out: mixed equilibria of three or more players, which need numbers for the letters.",
+            None => "Left out: equilibria in which players mix.",
+        });
+    }
+    let complete = is_whole && continua.is_empty();
+    let described = (!continua.is_empty()).then(|| ("continua", Value::list(continua)));
+    Ok(printed(
+        Value::map(
+            [("equilibria", found), ("complete", complete.into())].into_iter().chain(described),
+        ),
+        document,
+    ))
+}
+
+pub fn facts(call: &mut Call) -> Result<Value> {
+    let game = game(call)?;
+    let (letters, machine) = (&game.letters, &mut *call.machine);
+    let (totals, is_symmetric) = match Table::new(&game) {
+        Some(table) => {
+            let is_symmetric = table.moves.iter().all_equal()
+                && (1..table.moves.len()).try_fold(true, |all, player| {
+                    letters
+                        .are_equal(
+                            &table.model.view(0).concat(),
+                            &table.model.view(player).concat(),
+                        )
+                        .map(|same| all && same)
+                })?;
+            (
+                Some(
+                    table.model.cells.iter().map(|cell| cell.iter().sum::<Formula>()).collect_vec(),
+                ),
+                is_symmetric,
+            )
+        }
+        None => {
+            let total =
+                |moves: &[_]| Ok(game.payoffs(moves, machine)?.into_iter().sum::<Formula>());
+            let totals = with_pieces(letters, &game.choices(), total, |cut| {
+                let is_fixed =
+                    |total: &Formula| !cut.unknowns.iter().any(|&unknown| total.has(unknown));
+                Result::Ok(
+                    cut.pieces
+                        .iter()
+                        .map(|piece| Some(piece.value.clone()).filter(is_fixed))
+                        .collect(),
+                )
+            })?;
+            (totals, game.sides() == 1)
+        }
+    };
+    let all_are = |level: &dyn Fn(&[Formula]) -> Formula| {
+        totals.as_ref().map_or(Ok(false), |totals: &Vec<Formula>| {
+            letters.are_equal(totals, &vec![level(totals); totals.len()])
+        })
+    };
+    let size = |moves: &crate::eval::games::Moves| {
+        moves.labels().map_or(Value::Nothing, |labels| labels.len().into())
+    };
+    let choosers = game
+        .moves
+        .iter()
+        .filter(|moves| moves.labels().is_none_or(|labels| labels.len() > 1))
+        .count();
+    Ok(Value::map([
+        ("name", game.name.as_str().into()),
+        ("kind", "strategic".into()),
+        ("players", Value::list(game.players.iter())),
+        ("size", game.players.paired(game.moves.iter().map(size))),
+        ("zero_sum", all_are(&|_| Formula::ZERO)?.into()),
+        ("constant_sum", all_are(&|totals| totals[0].clone())?.into()),
+        ("symmetric", is_symmetric.into()),
+        ("perfect_information", (choosers <= 1).into()),
+    ]))
+}

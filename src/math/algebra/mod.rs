@@ -1,0 +1,55 @@
+//! Exact algebra with letters that stand for real numbers.
+//!
+//! `Letters` knows the conditions on the letters, and answers questions about signs. Where the answer
+//! differs from one value to another, the work is run again for each case.
+
+mod condition;
+mod covering;
+mod factors;
+mod formula;
+mod letters;
+mod line;
+pub mod linear;
+mod point;
+mod polynomial;
+mod regions;
+mod systems;
+#[cfg(test)]
+mod tests;
+mod writing;
+
+pub use condition::{Condition, Signs};
+pub use formula::Formula;
+pub use letters::{Case, Letters};
+pub use line::{Piece, Supremum};
+pub use point::Point;
+pub use polynomial::Letter;
+pub use regions::Region;
+pub use systems::{Family, Solutions};
+pub use writing::Notation;
+
+use super::{Failure, Stop};
+
+/// Why a question about letters has no answer. Each text is only ever printed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Failed(Failure),
+    /// This question is beyond the methods, or beyond the work that is allowed.
+    Undecided(String),
+    /// The answer is no quotient of polynomials. It solves this equation.
+    Irrational(String),
+}
+
+pub type Decided<T> = Result<T, Fault>;
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl From<Stop> for Fault {
+    fn from(stop: Stop) -> Self {
+        Self::Failed(stop.into())
+    }
+}

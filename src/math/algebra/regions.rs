@@ -1,0 +1,230 @@
+//! The simplest description of a union of cases.
+//!
+//! A case's conditions are dropped or weakened, the longest first, for as long as it meets no case
+//! outside the union. What has grown so takes in other cases, which then need no clause of their own.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use itertools::Either::{Left, Right};
+use itertools::Itertools;
+
+use super::condition::merged;
+use super::{Case, Condition, Decided, Letter, Letters, Signs};
+
+/// A case borrows from the conditions of the others only if they are this few.
+const MOST_BORROWED: usize = 24;
+
+/// The values that meet all the conditions of at least one clause.
+#[derive(Clone, Default)]
+pub struct Region {
+    pub clauses: Vec<Vec<Condition>>,
+}
+
+impl Region {
+    pub fn is_everything(&self) -> bool {
+        self.clauses.iter().any(Vec::is_empty)
+    }
+}
+
+impl Letters {
+    /// The union of those of an exploration's cases whose places pass the test.
+    pub fn region<T>(
+        &self,
+        cases: &[Case<T>],
+        is_inside: impl Fn(usize) -> bool,
+    ) -> Decided<Region> {
+        let (mut inside, outside): (Vec<_>, Vec<_>) = cases
+            .iter()
+            .enumerate()
+            .partition_map(|(place, case)| if is_inside(place) { Left(case) } else { Right(case) });
+        if outside.is_empty() {
+            return Ok(Region { clauses: vec![Vec::new()] });
+        }
+        inside.sort_by_key(|case| case.equations());
+        let pool =
+            cases.iter().flat_map(|case| &case.conditions).map(|one| one.with_signs(Signs::ANY));
+        let pool = pool.unique().collect_vec();
+        let pool = if pool.len() <= MOST_BORROWED { pool } else { Vec::new() };
+        let mut clauses = Vec::<Vec<Condition>>::new();
+        for case in &inside {
+            if !self.is_covered(case, &clauses)? {
+                clauses.push(self.widened(case, &pool, [&inside, &outside])?);
+            }
+        }
+        for place in (0..clauses.len()).rev() {
+            let clause = clauses.remove(place);
+            let is_spare = inside
+                .iter()
+                .try_fold(true, |all, case| Decided::Ok(all && self.is_covered(case, &clauses)?))?;
+            if !is_spare {
+                clauses.insert(place, clause);
+            }
+        }
+        Ok(Region { clauses })
+    }
+
+    pub fn is_within(&self, region: &Region) -> Decided<bool> {
+        region
+            .clauses
+            .iter()
+            .try_fold(false, |is_within, clause| Ok(is_within || self.all_hold(clause)?))
+    }
+
+    fn is_covered<T>(&self, case: &Case<T>, clauses: &[Vec<Condition>]) -> Decided<bool> {
+        for clause in clauses {
+            if clause
+                .iter()
+                .try_fold(true, |all, one| Decided::Ok(all && self.is_true_in(case, one)?))?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the condition holds throughout a case that has been explored from this one.
+    pub fn is_true_in<T>(&self, case: &Case<T>, condition: &Condition) -> Decided<bool> {
+        let otherwise =
+            || case.conditions.iter().cloned().chain([condition.negated()]).collect_vec();
+        Ok(self.is_met_at(&case.witness, condition)? && !self.can_hold(&otherwise())?)
+    }
+
+    fn widened<T>(
+        &self,
+        case: &Case<T>,
+        pool: &[Condition],
+        sides: [&[&Case<T>]; 2],
+    ) -> Decided<Vec<Condition>> {
+        let mut clause = case.conditions.clone();
+        for other in pool
+            .iter()
+            .filter(|other| case.conditions.iter().all(|own| own.polynomial != other.polynomial))
+        {
+            for signs in [
+                Signs::POSITIVE,
+                Signs::NEGATIVE,
+                Signs::ZERO,
+                Signs::AT_LEAST_ZERO,
+                Signs::AT_MOST_ZERO,
+            ] {
+                if self.is_true_in(case, &other.with_signs(signs))? {
+                    clause.push(other.with_signs(signs));
+                    break;
+                }
+            }
+        }
+        clause.sort_by_key(|one| Reverse((one.polynomial.size(), one.polynomial.bits())));
+        let wider = [Signs::ANY, Signs::AT_LEAST_ZERO, Signs::AT_MOST_ZERO, Signs::NOT_ZERO];
+        // Weakening waits until nothing can be dropped, since it may make a condition needed.
+        for choices in [&wider[..1], &wider] {
+            for place in 0..clause.len() {
+                let own = clause[place].signs;
+                for &signs in choices.iter().filter(|&&signs| own != signs && own.is_within(signs))
+                {
+                    clause[place].signs = signs & !own;
+                    let gained = clause.iter().filter(|one| one.signs != Signs::ANY).cloned();
+                    let fits = self.is_inside(gained.collect(), sides)?;
+                    clause[place].signs = if fits { signs } else { own };
+                    if fits {
+                        break;
+                    }
+                }
+            }
+            clause.retain(|condition| condition.signs != Signs::ANY);
+        }
+        // Where only one sign is left possible, `a = b` says more than `a ≤ b`.
+        for place in 0..clause.len() {
+            let own = clause[place].signs;
+            let is_possible = |sign: &i8| {
+                let narrowed =
+                    [&clause[..], &[clause[place].with_signs(Signs::only(*sign))]].concat();
+                own.has(*sign) && self.can_hold(&narrowed) != Ok(false)
+            };
+            clause[place].signs =
+                (-1..=1).filter(is_possible).exactly_one().map_or(own, Signs::only);
+        }
+        clause.reverse();
+        Ok(clause)
+    }
+
+    /// Whether the conditions meet no case outside. A point that meets them mostly lies in such a
+    /// case, or else in one inside that can be taken away, so few searches are needed.
+    fn is_inside<T>(
+        &self,
+        mut conditions: Vec<Condition>,
+        sides: [&[&Case<T>]; 2],
+    ) -> Decided<bool> {
+        let Some(point) = self.find(&conditions)? else { return Ok(true) };
+        let [inside, outside] = sides;
+        let holder = |cases: &[&Case<T>]| {
+            for (place, case) in cases.iter().enumerate() {
+                if self.first_unmet(&point, &case.conditions)?.is_none() {
+                    return Ok(Some(place));
+                }
+            }
+            Decided::Ok(None)
+        };
+        if let Some(place) = holder(inside)? {
+            for condition in &inside[place].conditions {
+                let rest = merged(conditions.iter().cloned().chain([condition.negated()]));
+                if rest.iter().all(|one| one.signs != Signs::NONE) {
+                    if !self.is_inside(rest, sides)? {
+                        return Ok(false);
+                    }
+                    conditions.push(condition.clone());
+                }
+            }
+            return Ok(true);
+        }
+        outside.iter().try_fold(holder(outside)?.is_none(), |is_apart, case| {
+            Ok(is_apart && !self.can_hold(&[&conditions[..], &case.conditions].concat())?)
+        })
+    }
+
+    /// Conditions on the kept letters alone that follow from those on the others. They are all that
+    /// follows where the others occur linearly.
+    pub fn implied(&self, kept: &BTreeSet<Letter>) -> Decided<Vec<Condition>> {
+        let mut borders = self.conditions().into_iter().map(|one| one.polynomial).collect_vec();
+        for letter in self.declared().filter(|letter| !kept.contains(letter)) {
+            let (bounds, mut rest): (Vec<_>, Vec<_>) =
+                borders.into_iter().partition(|one| one.has(letter));
+            for [one, other] in bounds.iter().array_combinations() {
+                rest.push(self.work(&[], |shop| one.resultant(other, letter, &mut shop.work))?);
+            }
+            borders = rest.into_iter().filter(|one| !one.is_constant()).unique().collect();
+        }
+        let mut implied = Vec::new();
+        for border in borders.into_iter().filter(|one| one.letters().is_subset(kept)) {
+            let mut condition = Condition::on(border, Signs::NONE);
+            for sign in (-1..=1).map(Signs::only) {
+                if self.can_hold(&[condition.with_signs(sign)])? {
+                    condition.signs = condition.signs | sign;
+                }
+            }
+            implied.extend((condition.signs != Signs::ANY).then_some(condition));
+        }
+        Ok(implied)
+    }
+
+    /// Leaves out the conditions that follow from the others.
+    pub fn without_redundant(&self, conditions: &[Condition]) -> Decided<Vec<Condition>> {
+        let mut kept = self.reduced(conditions)?.unwrap_or_default();
+        kept.sort_by_key(|condition| condition.polynomial.size());
+        for place in (0..kept.len()).rev() {
+            let mut otherwise = kept.clone();
+            otherwise[place] = kept[place].negated();
+            if !self.can_hold(&otherwise)? {
+                kept.remove(place);
+            }
+        }
+        Ok(kept)
+    }
+}
+
+impl<T> Case<T> {
+    /// A case with more equations is a thinner one.
+    pub fn equations(&self) -> usize {
+        self.conditions.iter().filter(|condition| condition.signs == Signs::ZERO).count()
+    }
+}

@@ -1,0 +1,182 @@
+use itertools::Itertools;
+
+use super::linear::Row;
+use super::polynomial::Polynomial;
+use super::*;
+use crate::math::{Budget, Rational};
+
+fn whole(number: i64) -> Formula {
+    (&Rational::whole(number)).into()
+}
+
+fn letters<const COUNT: usize>(names: [&str; COUNT]) -> (Letters, [Formula; COUNT]) {
+    let letters = Letters::new(Budget::default());
+    let formulas = names.map(|name| Formula::letter(letters.declare(name)));
+    (letters, formulas)
+}
+
+fn random_polynomial(
+    random: &mut fastrand::Rng,
+    letters: u32,
+    terms: usize,
+    degree: usize,
+) -> Formula {
+    let mut term = || {
+        let number = whole(random.i64(-3..=3));
+        (0..random.usize(0..=degree))
+            .fold(number, |term, _| term * Formula::letter(random.u32(..letters)))
+    };
+    (0..terms).map(|_| term()).sum()
+}
+
+fn random_condition(random: &mut fastrand::Rng, letters: u32) -> Condition {
+    let signs =
+        [Signs::POSITIVE, Signs::AT_LEAST_ZERO, Signs::AT_LEAST_ZERO, Signs::ZERO, Signs::NOT_ZERO];
+    Condition::new(&random_polynomial(random, letters, 3, 2), signs[random.usize(..5)])
+}
+
+fn grid(letters: u32) -> impl Iterator<Item = Point> {
+    let axis = (-6..=6).map(|half| Rational::new(half, 2)).collect_vec();
+    (0..letters)
+        .map(move |_| axis.clone())
+        .multi_cartesian_product()
+        .map(|numbers| Point::of((0..).zip(numbers)))
+}
+
+fn are_met(letters: &Letters, point: &Point, conditions: &[Condition]) -> bool {
+    conditions.iter().all(|condition| letters.is_met_at(point, condition).unwrap())
+}
+
+#[test]
+fn factors_multiply_back_and_hold_every_linear_one() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let [one, other, slope, rest] =
+            [(); 4].map(|()| random_polynomial(&mut random, 3, 3, 2).top);
+        let linear = &(&slope * &Polynomial::letter(3)) + &rest;
+        let product = &(&(&one * &other) * &linear) * &(&Polynomial::letter(3).pow(2) + &other);
+        if product.is_zero() || slope.is_zero() {
+            continue;
+        }
+        let factors = product.factors();
+        let powers = factors.powers.iter().map(|(factor, power)| factor.pow(*power));
+        assert_eq!(
+            powers.fold(Polynomial::Constant(factors.constant.clone()), |all, next| &all * &next),
+            product
+        );
+        let expected = linear.over(&slope.gcd(&rest)).upright();
+        assert!(factors.powers.iter().any(|(factor, _)| *factor == expected), "{product:?}");
+        assert!(product.gcd(&(&one * &linear)).divided_by(&linear).is_some());
+    }
+}
+
+#[test]
+fn a_point_is_found_wherever_a_grid_has_one() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut outcomes = [0, 0];
+    for round in 0..300 {
+        let (letters, _) = letters(["x", "y", "z"]);
+        let count = 2 + round % 2;
+        let conditions = (0..4).map(|_| random_condition(&mut random, count)).collect_vec();
+        let found = letters.find(&conditions).unwrap();
+        match &found {
+            Some(point) => assert!(are_met(&letters, point, &conditions)),
+            None => assert!(!grid(count).any(|point| are_met(&letters, &point, &conditions))),
+        }
+        outcomes[usize::from(found.is_some())] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn irrational_points_are_told_apart() {
+    let (letters, [x, y]) = letters(["x", "y"]);
+    let on_curves =
+        [Condition::equal(&(&x * &x), &whole(2)), Condition::equal(&(&y * &y), &(&x + whole(3)))];
+    let with = |extra| letters.can_hold(&[&on_curves[..], &[extra]].concat()).unwrap();
+    let quartic = &y * &y * &y * &y - &y * &y * whole(6) + whole(7);
+    assert!(!with(Condition::new(&quartic, Signs::NOT_ZERO)));
+    assert!(with(Condition::above(&y, &(whole(21) / whole(10)))));
+    assert!(!with(Condition::above(&y, &(whole(2102) / whole(1000)))));
+}
+
+#[test]
+fn cases_and_their_regions_part_the_plane() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..40 {
+        let (letters, _) = letters(["x", "y"]);
+        let [one, other, third] = [(); 3].map(|()| random_condition(&mut random, 2));
+        let truth =
+            |holds: &dyn Fn(&Condition) -> bool| holds(&one) && holds(&other) || holds(&third);
+        let cases = letters
+            .explore(&[], || Decided::Ok(truth(&|one| letters.holds(one).unwrap())))
+            .unwrap();
+        let region = letters.region(&cases, |place| cases[place].result).unwrap();
+        for point in grid(2) {
+            let expected = truth(&|one| letters.is_met_at(&point, one).unwrap());
+            let own = cases.iter().filter(|case| are_met(&letters, &point, &case.conditions));
+            assert_eq!(own.map(|case| case.result).collect_vec(), [expected]);
+            assert_eq!(
+                region.clauses.iter().any(|clause| are_met(&letters, &point, clause)),
+                expected
+            );
+        }
+    }
+}
+
+#[test]
+fn elimination_agrees_with_a_search_at_each_value() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..60 {
+        let (letters, _) = letters(["x", "t"]);
+        let conditions = [(); 2].map(|()| random_condition(&mut random, 2));
+        let cases = letters.explore(&[], || letters.exists(&conditions, &[1])).unwrap();
+        for point in grid(1) {
+            let value = [(0, Formula::from(&point.number(0).unwrap()))];
+            let expected = letters
+                .can_hold(&conditions.each_ref().map(|one| one.substituted(&value)))
+                .unwrap();
+            let own = cases.iter().filter(|case| are_met(&letters, &point, &case.conditions));
+            assert_eq!(own.map(|case| case.result).collect_vec(), [expected]);
+        }
+    }
+}
+
+#[test]
+fn a_program_has_an_optimum_in_each_case() {
+    let (letters, [a]) = letters(["a"]);
+    let rows =
+        [Row::new([whole(1), whole(1)], whole(4)), Row::new([whole(-1), whole(0)], whole(-1))];
+    let cases = letters.explore(&[], || letters.maximize(&[a.clone(), whole(2)], &rows)).unwrap();
+    let values = cases.iter().map(|case| letters.book(&case.result.value)).sorted().collect_vec();
+    assert_eq!(values, ["4a", "a + 6"]);
+}
+
+#[test]
+fn formulas_read_as_in_a_book() {
+    let (letters, [a, c, d, prize]) = letters(["a", "c", "d", "prize"]);
+    let given = [
+        Condition::above(&a, &c),
+        Condition::above(&whole(1), &d),
+        Condition::above(&d, &whole(0)),
+    ];
+    assert!(letters.assume(&given).unwrap());
+    let margin = &a - &c;
+    for (formula, book, source) in [
+        (&margin / whole(3), "(a − c)/3", "(a - c)/3"),
+        (&margin * &margin / whole(9), "(a − c)²/9", "(a - c)^2/9"),
+        (whole(1) - &d + &d * &d, "1 − d + d²", "1 - d + d^2"),
+        (
+            &prize * whole(2) / (whole(3) - &d * whole(3)),
+            "2·prize/(3(1 − d))",
+            "2*prize/(3*(1 - d))",
+        ),
+        (-&(&a + &c), "−(a + c)", "-(a + c)"),
+        (-&margin * whole(2), "2(c − a)", "2*(c - a)"),
+    ] {
+        assert_eq!(
+            [letters.book(&formula), letters.write(&formula, Notation::Source)],
+            [book, source]
+        );
+    }
+}

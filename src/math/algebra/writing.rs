@@ -1,0 +1,355 @@
+//! Formulas and conditions as a textbook would write them, or as source.
+
+use std::cmp::Reverse;
+
+use dashu_base::Abs;
+use itertools::Itertools;
+
+use super::polynomial::{Letter, Polynomial, Term};
+use super::{Condition, Decided, Formula, Letters, Region, Signs};
+use crate::math::decimal::significant;
+use crate::math::{Integer, Rational, Surd, sign_of};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Book,
+    Source,
+}
+
+impl Notation {
+    fn pick(self, book: &'static str, source: &'static str) -> &'static str {
+        if self == Self::Book { book } else { source }
+    }
+
+    fn power(self, base: String, exponent: usize) -> String {
+        let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'));
+        match (exponent, self) {
+            (1, _) => base,
+            (_, Self::Book) => {
+                base + &String::from_iter(exponent.to_string().bytes().filter_map(raised))
+            }
+            (_, Self::Source) => format!("{base}^{exponent}"),
+        }
+    }
+
+    /// A number needs no sign before a bracket or a name of one character.
+    fn product(self, number: &Integer, parts: Vec<String>) -> String {
+        let is_short = |part: &str| {
+            part.chars()
+                .take_while(|&sign| sign.is_alphabetic() || sign.is_ascii_digit() || sign == '_')
+                .count()
+                <= 1
+        };
+        let times = self.pick("·", "*");
+        let joined = parts.join(times).replace(")·(", ")(");
+        match parts.first() {
+            None => number.to_string(),
+            Some(_) if number.is_one() => joined,
+            Some(first)
+                if self == Self::Book
+                    && is_short(first)
+                    && !first.starts_with(char::is_numeric) =>
+            {
+                format!("{number}{joined}")
+            }
+            Some(_) => format!("{number}{times}{joined}"),
+        }
+    }
+
+    fn relation(self, signs: Signs) -> &'static str {
+        match signs {
+            Signs::NEGATIVE => "<",
+            Signs::POSITIVE => ">",
+            Signs::ZERO => self.pick("=", "=="),
+            Signs::AT_MOST_ZERO => self.pick("≤", "<="),
+            Signs::AT_LEAST_ZERO => self.pick("≥", ">="),
+            _ => self.pick("≠", "!="),
+        }
+    }
+}
+
+/// The left side less the right has these signs.
+struct Relation {
+    left: String,
+    signs: Signs,
+    right: String,
+}
+
+fn degree((_, powers): &Term) -> usize {
+    powers.iter().map(|(_, power)| power).sum()
+}
+
+impl Letters {
+    fn write_terms(&self, mut terms: Vec<Term>, notation: Notation) -> String {
+        terms.sort_by_key(|term| {
+            (
+                Reverse(degree(term)),
+                term.1.iter().map(|&(letter, power)| (letter, Reverse(power))).collect_vec(),
+            )
+        });
+        // As in `1 + d` and `3 − d`, a sum starts from a 1, or from a number that it takes from.
+        let has_minus = terms.iter().any(|term| sign_of(&term.0) < 0);
+        let leads = |number: &Integer| number.is_one() || has_minus && sign_of(number) > 0;
+        if terms.last().is_some_and(|last| degree(last) == 0 && leads(&last.0)) {
+            terms.sort_by_key(degree);
+        }
+        if let Some(first) = terms.iter().position(|term| sign_of(&term.0) > 0) {
+            terms[..=first].rotate_right(1);
+        }
+        let minus = notation.pick("−", "-");
+        let mut text = String::new();
+        for (number, powers) in terms {
+            match (text.is_empty(), sign_of(&number) < 0) {
+                (true, is_negative) => text += if is_negative { minus } else { "" },
+                (false, is_negative) => {
+                    text += &format!(" {} ", if is_negative { minus } else { "+" })
+                }
+            }
+            let parts =
+                powers.iter().map(|&(letter, power)| notation.power(self.name(letter), power));
+            text += &notation.product(&number.abs(), parts.collect());
+        }
+        if text.is_empty() { "0".into() } else { text }
+    }
+
+    /// Writes it factored, with each factor turned to be positive at a typical point.
+    pub fn write(&self, formula: &Formula, notation: Notation) -> String {
+        let witness = self.witness();
+        let mut sides = [&formula.top, &formula.bottom].map(|side| {
+            let factors = side.factors();
+            let (mut number, mut powers) = (factors.constant, factors.powers);
+            for (factor, power) in powers.iter_mut().filter(|(factor, _)| factor.terms().len() > 1)
+            {
+                let terms = factor.terms();
+                let is_mixed = !terms.iter().map(|term| sign_of(&term.0)).all_equal();
+                let value = witness.value(&factor.clone().into()).filter(|value| !value.is_zero());
+                let first = terms.iter().filter(|term| degree(term) > 0).min_by_key(|term| &term.1);
+                let sign =
+                    value.map(|value| value.signum() as i8).or(first.map(|term| sign_of(&term.0)));
+                if is_mixed && sign == Some(-1) {
+                    (*factor, number) = (-&*factor, number * (-1i8).pow(*power as u32));
+                }
+            }
+            powers.sort_by_cached_key(|(factor, _)| (factor.terms().len(), factor.letters()));
+            (number, powers)
+        });
+        let mut is_negative = sign_of(&sides[0].0) * sign_of(&sides[1].0) < 0;
+        let can_turn = |(factor, power): &&mut (Polynomial, usize)| {
+            power % 2 == 1 && factor.terms().iter().any(|term| sign_of(&term.0) < 0)
+        };
+        if is_negative && let Some((factor, _)) = sides[0].1.iter_mut().rev().find(can_turn) {
+            (*factor, is_negative) = (-&*factor, false);
+        }
+        let is_alone = formula.bottom == Polynomial::ONE && !is_negative;
+        let [(top, _), (bottom, parts)] = sides.map(|(number, powers)| {
+            let (number, count) = (number.abs(), powers.len());
+            let part = |(factor, power): (Polynomial, usize)| {
+                let terms = factor.terms();
+                let is_bare =
+                    terms.len() == 1 || is_alone && number.is_one() && (count, power) == (1, 1);
+                let text = self.write_terms(terms, notation);
+                notation.power(if is_bare { text } else { format!("({text})") }, power)
+            };
+            let parts = powers.into_iter().map(part).collect();
+            (notation.product(&number, parts), count + usize::from(!number.is_one()))
+        });
+        let sign = if is_negative { notation.pick("−", "-") } else { "" };
+        match parts {
+            0 => format!("{sign}{top}"),
+            1 => format!("{sign}{top}/{bottom}"),
+            _ => format!("{sign}{top}/({bottom})"),
+        }
+    }
+
+    pub fn book(&self, formula: &Formula) -> String {
+        self.write(formula, Notation::Book)
+    }
+
+    /// Puts the terms on the sides where they are positive, with the plainer side on the left.
+    fn balanced(
+        &self,
+        Condition { polynomial, signs }: &Condition,
+        notation: Notation,
+    ) -> Relation {
+        let (gains, losses): (Vec<_>, Vec<_>) =
+            polynomial.terms().into_iter().partition(|term| sign_of(&term.0) > 0);
+        let losses = losses.into_iter().map(|(number, powers)| (-number, powers)).collect_vec();
+        let rank = |side: &[Term]| {
+            let first =
+                side.iter().filter_map(|term| term.1.first()).map(|(letter, _)| *letter).min();
+            (first.is_none(), side.len(), first)
+        };
+        let is_turned = rank(&losses) < rank(&gains);
+        let [left, right] = if is_turned { [losses, gains] } else { [gains, losses] }
+            .map(|side| self.write_terms(side, notation));
+        Relation { left, signs: if is_turned { signs.flipped() } else { *signs }, right }
+    }
+
+    pub(super) fn write_plainly(&self, condition: &Condition, notation: Notation) -> String {
+        const MOST_PARTS: usize = 200;
+        if condition.polynomial.size() > MOST_PARTS {
+            let names = condition.letters().into_iter().map(|letter| self.name(letter));
+            return format!(
+                "a long polynomial in {} is {} 0",
+                names.format(", "),
+                notation.relation(condition.signs)
+            );
+        }
+        let Relation { left, signs, right } = self.balanced(condition, notation);
+        format!("{left} {} {right}", notation.relation(signs))
+    }
+
+    pub(super) fn write_equation(&self, polynomial: &Polynomial) -> String {
+        self.write_plainly(&Condition::on(polynomial.clone(), Signs::ZERO), Notation::Book)
+    }
+
+    /// Solves for a letter where that reads better: for a `subject`, a lone letter, or one that is
+    /// multiplied by others.
+    fn relation(
+        &self,
+        condition: &Condition,
+        subjects: &[Letter],
+        notation: Notation,
+    ) -> Decided<Relation> {
+        let letters = condition
+            .letters()
+            .into_iter()
+            .filter(|&letter| !Self::is_constant(letter))
+            .collect_vec();
+        let lone_unknown = letters
+            .iter()
+            .copied()
+            .filter(|&letter| !self.declared().contains(&letter))
+            .exactly_one()
+            .ok();
+        let subjects = if subjects.is_empty() { lone_unknown.as_slice() } else { subjects };
+        let mut best = None;
+        for &letter in &letters {
+            let [rest, slope] = &condition.polynomial.coefficients(letter)[..] else { continue };
+            let rank = subjects.iter().position(|&subject| subject == letter);
+            let can_be = |signs| self.can_hold(&[Condition::on(slope.clone(), signs)]);
+            if slope.is_constant() && letters.len() > 1 && rank.is_none() {
+                continue;
+            }
+            let signs = match (can_be(Signs::AT_MOST_ZERO)?, can_be(Signs::AT_LEAST_ZERO)?) {
+                (false, _) => condition.signs,
+                (_, false) => condition.signs.flipped(),
+                _ => continue,
+            };
+            let right = self.write(&Formula::new(&-rest, slope), notation);
+            // A letter from 0 to 1 is a discount or a probability, which is what a reader asks about.
+            let is_share =
+                !self.can_hold(&[Condition::above(&Formula::letter(letter), &Formula::ONE)])?;
+            let key = (rank.is_none(), Reverse(rank), !is_share, right.chars().count());
+            if best.as_ref().is_none_or(|(known, _)| key < *known) {
+                best = Some((key, Relation { left: self.name(letter), signs, right }));
+            }
+        }
+        Ok(best.map_or_else(|| self.balanced(condition, notation), |(_, relation)| relation))
+    }
+
+    /// Writes conditions that all hold. Two bounds on one thing make a chain.
+    pub fn write_all(
+        &self,
+        conditions: &[Condition],
+        subjects: &[Letter],
+        notation: Notation,
+    ) -> Decided<String> {
+        let mut relations: Vec<Relation> =
+            conditions.iter().map(|one| self.relation(one, subjects, notation)).try_collect()?;
+        let direction = |relation: &Relation| {
+            i8::from(relation.signs.has(1)) - i8::from(relation.signs.has(-1))
+        };
+        let mut parts = Vec::new();
+        while !relations.is_empty() {
+            let one = relations.remove(0);
+            let is_opposite =
+                |other: &Relation| other.left == one.left && direction(other) * direction(&one) < 0;
+            parts.push(
+                match relations.iter().position(is_opposite).map(|place| relations.remove(place)) {
+                    None => format!("{} {} {}", one.left, notation.relation(one.signs), one.right),
+                    Some(other) => {
+                        let [low, high] =
+                            if direction(&one) > 0 { [one, other] } else { [other, one] };
+                        let [from, to] =
+                            [low.signs.flipped(), high.signs].map(|signs| notation.relation(signs));
+                        format!("{} {from} {} {to} {}", low.right, low.left, high.right)
+                    }
+                },
+            );
+        }
+        Ok(if parts.is_empty() { "true".into() } else { parts.join(" and ") })
+    }
+
+    pub fn write_region(&self, region: &Region, notation: Notation) -> Decided<String> {
+        let clauses: Vec<String> = region
+            .clauses
+            .iter()
+            .map(|clause| self.write_all(clause, &[], notation))
+            .try_collect()?;
+        let is_plain = region.clauses.iter().all(|clause| clause.len() == 1);
+        Ok(clauses.join(if is_plain { " or " } else { notation.pick(", or ", " or ") }))
+    }
+
+    /// Says where each condition on one letter that is not linear has its allowed boundaries.
+    pub fn write_boundaries<'a>(
+        &self,
+        conditions: impl Iterator<Item = &'a Condition>,
+    ) -> Decided<Vec<String>> {
+        let mut notes = Vec::new();
+        for polynomial in conditions.map(|condition| &condition.polynomial).unique() {
+            let Ok(letter) = polynomial.letters().into_iter().exactly_one() else { continue };
+            let mut places = Vec::new();
+            for root in if polynomial.degree(letter) > 1 {
+                self.constant_roots(polynomial, letter)?
+            } else {
+                Vec::new()
+            } {
+                if self.can_hold(&[Condition::equal(&Formula::letter(letter), &root)])? {
+                    places
+                        .push((self.nearby(&self.witness(), &root)?, self.write_constant(&root)?));
+                }
+            }
+            if !places.is_empty() {
+                let places = places
+                    .into_iter()
+                    .sorted()
+                    .map(|(_, text)| format!("{} {text}", self.name(letter)));
+                notes.push(format!(
+                    "{} at {}",
+                    self.write_equation(polynomial),
+                    places.format(" and ")
+                ));
+            }
+        }
+        Ok(notes)
+    }
+
+    /// The exact form of a number, if it is a fraction or holds one square root.
+    pub fn closed_form(&self, constant: &Formula) -> Decided<Option<Surd>> {
+        const SURE_BITS: usize = 190;
+        let near = self.nearby(&self.witness(), constant)?;
+        let is_root =
+            |value: Formula| self.is_met_at(&self.witness(), &Condition::new(&value, Signs::ZERO));
+        let fraction = crate::math::continued_fraction::nearby_fraction(&near, SURE_BITS / 2);
+        if is_root(constant - Formula::from(&fraction))? {
+            return Ok(Some(Surd::rational(fraction)));
+        }
+        let Some(surd) = Surd::guess(&near, SURE_BITS) else { return Ok(None) };
+        let (offset, square) = (
+            constant - Formula::from(&surd.plain),
+            surd.factor.pow(2) * Rational::from(surd.radicand.clone()),
+        );
+        Ok(is_root(&offset * &offset - Formula::from(&square))?.then_some(surd))
+    }
+
+    /// Writes "= √2 ≈ 1.41421", or "≈ 1.25992".
+    pub fn write_constant(&self, constant: &Formula) -> Decided<String> {
+        let decimal = significant(&self.nearby(&self.witness(), constant)?, 6);
+        Ok(match self.closed_form(constant)? {
+            Some(surd) if surd.factor.is_zero() => format!("= {}", surd.plain),
+            Some(surd) => format!("= {surd} ≈ {decimal}"),
+            None => format!("≈ {decimal}"),
+        })
+    }
+}

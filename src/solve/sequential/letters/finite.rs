@@ -1,0 +1,240 @@
+//! Pure subgame-perfect equilibria and values of a finite tree whose numbers are formulas.
+//!
+//! The tree is cut at its subgames. In each part, every pure profile is tried with every way of playing
+//! on below it, which is exponential in the information sets of one part. A value comes from the linear
+//! program of the sequence form (Koller, Megiddo and von Stengel, 1994).
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{Rules, Seen, Turn, add_weighted, after};
+use crate::math::algebra::linear::Row;
+use crate::math::algebra::{Condition, Decided, Formula, Letters};
+use crate::model::formulas::{Domain, Move};
+use crate::model::profiles::all_profiles;
+
+const STEPS_PER_PROFILE: usize = 20_000;
+
+pub struct Tree {
+    /// Each node comes before those below it.
+    nodes: Vec<Node>,
+    /// An information set is a player and what they have seen.
+    pub sets: IndexMap<(usize, Seen), Set>,
+}
+
+pub struct Set {
+    /// This leads to its first node.
+    pub history: Vec<Move>,
+    moves: usize,
+    /// These are its first and its last node.
+    extent: [usize; 2],
+}
+
+struct Node {
+    set: Option<usize>,
+    /// Each child has the probability that chance gives it, or 1.
+    children: Vec<(usize, Formula)>,
+    paid: Vec<Formula>,
+    is_subgame: bool,
+}
+
+#[derive(Clone)]
+pub struct Equilibrium {
+    pub payoffs: Vec<Formula>,
+    /// Each information set has its move.
+    pub moves: Vec<(usize, usize)>,
+}
+
+impl Tree {
+    /// Gives `None` if some move is on an interval.
+    pub fn new<R: Rules>(rules: &mut R) -> Result<Option<Self>, R::Error> {
+        let mut tree = Self { nodes: Vec::new(), sets: IndexMap::new() };
+        let is_finite = tree.grow(rules, &[])?;
+        is_finite.then(|| tree.mark_subgames(0));
+        Ok(is_finite.then_some(tree))
+    }
+
+    fn grow<R: Rules>(&mut self, rules: &mut R, history: &[Move]) -> Result<bool, R::Error> {
+        let (position, node) = (rules.position(history)?, self.nodes.len());
+        let (set, chances) = match position.turn {
+            Turn::End => (None, Vec::new()),
+            Turn::Draw(chances) => (None, chances),
+            Turn::Choice { player, choice, .. } => {
+                let Domain::Listed(moves) = choice.domain else { return Ok(false) };
+                let entry = self.sets.entry((player, position.seen));
+                let set = entry.index();
+                entry.or_insert(Set { history: history.into(), moves, extent: [node; 2] }).extent
+                    [1] = node;
+                (Some(set), vec![Formula::ONE; moves])
+            }
+        };
+        self.nodes.push(Node { set, children: Vec::new(), paid: position.paid, is_subgame: false });
+        for (branch, chance) in chances.into_iter().enumerate() {
+            let child = self.nodes.len();
+            self.nodes[node].children.push((child, chance));
+            if !self.grow(rules, &after(history, &Move::Listed(branch)))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Gives the last node below this one, and the extent of all the sets there.
+    fn mark_subgames(&mut self, node: usize) -> (usize, [usize; 2]) {
+        let (mut last, mut extent) =
+            (node, self.nodes[node].set.map_or([node; 2], |set| self.sets[set].extent));
+        for (child, _) in self.nodes[node].children.clone() {
+            let (end, [first, latest]) = self.mark_subgames(child);
+            (last, extent) = (end, [extent[0].min(first), extent[1].max(latest)]);
+        }
+        self.nodes[node].is_subgame = node <= extent[0] && extent[1] <= last;
+        (last, extent)
+    }
+
+    pub fn endings(&self) -> impl Iterator<Item = &[Formula]> {
+        self.nodes.iter().filter(|node| node.children.is_empty()).map(|node| &node.paid[..])
+    }
+
+    pub fn has_perfect_information(&self) -> bool {
+        self.nodes.iter().all(|node| node.is_subgame)
+    }
+
+    /// One equilibrium for each vector of payoffs.
+    pub fn subgame_perfect(&self, letters: &Letters) -> Decided<Vec<Equilibrium>> {
+        self.solve(0, letters)
+    }
+
+    fn solve(&self, root: usize, letters: &Letters) -> Decided<Vec<Equilibrium>> {
+        if self.nodes[root].children.is_empty() {
+            return Ok(vec![Equilibrium {
+                payoffs: self.nodes[root].paid.clone(),
+                moves: Vec::new(),
+            }]);
+        }
+        let (mut sets, mut exits, mut pending) = (Vec::new(), Vec::new(), vec![root]);
+        while let Some(node) = pending.pop() {
+            sets.extend(self.nodes[node].set.filter(|set| !sets.contains(set)));
+            for &(child, _) in &self.nodes[node].children {
+                if self.nodes[child].is_subgame { &mut exits } else { &mut pending }.push(child);
+            }
+        }
+        let below: Vec<Vec<Equilibrium>> =
+            exits.iter().map(|&exit| self.solve(exit, letters)).try_collect()?;
+        let shape = sets.iter().map(|&set| self.sets[set].moves).collect_vec();
+        let (mut found, mut payoffs) = (Vec::<Equilibrium>::new(), Vec::new());
+        for onward in below.iter().map(|ways| ways.iter()).multi_cartesian_product() {
+            let part = Part { tree: self, sets: &sets, exits: &exits, onward: &onward };
+            for profile in all_profiles(&shape) {
+                let own = part.payoffs(root, &profile);
+                if letters.all_hold(&part.incentives(root, &profile, &own, letters)?)?
+                    && !letters.is_among(&own, &payoffs)?
+                {
+                    let later = onward.iter().flat_map(|way| way.moves.iter().copied());
+                    let moves = sets.iter().copied().zip(profile).chain(later).collect();
+                    payoffs.push(own.clone());
+                    found.push(Equilibrium { payoffs: own, moves });
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// What the first of two players can guarantee.
+    pub fn value(&self, letters: &Letters) -> Decided<Formula> {
+        // A player's sequences are numbered from 1, and the empty one is 0.
+        let (mut counts, mut firsts) = ([1, 1], Vec::new());
+        for ((player, _), set) in &self.sets {
+            firsts.push(counts[*player]);
+            counts[*player] += set.moves;
+        }
+        // The variables are the first player's sequences, and two for the root and for each set.
+        let worth = |set: Option<usize>| counts[0] + 2 * set.map_or(0, |set| set + 1);
+        let blank = Row::new(vec![Formula::ZERO; worth(Some(self.sets.len()))], Formula::ZERO);
+        let add_worth = |row: &mut Row, set, sign: &Formula| {
+            row.coefficients[worth(set)..][..2].clone_from_slice(&[sign.clone(), -sign]);
+        };
+        let (mut replies, mut flows) = (vec![blank.clone(); counts[1]], IndexMap::new());
+        add_worth(&mut replies[0], None, &Formula::ONE);
+        let objective = replies[0].coefficients.clone();
+        flows.entry(None).or_insert(Row { bound: Formula::ONE, ..blank.clone() }).coefficients[0] =
+            Formula::ONE;
+        let mut pending = vec![(0, [0, 0], Formula::ONE)];
+        while let Some((node, sequences, chance)) = pending.pop() {
+            let Node { set, children, paid, .. } = &self.nodes[node];
+            if children.is_empty() {
+                let cell = &mut replies[sequences[1]].coefficients[sequences[0]];
+                *cell = &*cell - &chance * &paid[0];
+            }
+            for (branch, (child, share)) in children.iter().enumerate() {
+                let mut next = sequences;
+                if let Some(set) = *set {
+                    let player = self.sets.keys()[set].0;
+                    next[player] = firsts[set] + branch;
+                    if player == 0 {
+                        let flow =
+                            &mut flows.entry(Some(set)).or_insert(blank.clone()).coefficients;
+                        (flow[sequences[0]], flow[next[0]]) = (-&Formula::ONE, Formula::ONE);
+                    } else {
+                        add_worth(&mut replies[sequences[1]], Some(set), &-&Formula::ONE);
+                        add_worth(&mut replies[next[1]], Some(set), &Formula::ONE);
+                    }
+                }
+                pending.push((*child, next, &chance * share));
+            }
+        }
+        replies.extend(flows.into_values().flat_map(Row::both_ways));
+        Ok(letters.maximize(&objective, &replies)?.value)
+    }
+}
+
+/// The part of a subgame above its own subgames, and how each of those is played.
+struct Part<'a> {
+    tree: &'a Tree,
+    sets: &'a [usize],
+    exits: &'a [usize],
+    onward: &'a [&'a Equilibrium],
+}
+
+impl Part<'_> {
+    fn payoffs(&self, node: usize, profile: &[usize]) -> Vec<Formula> {
+        if let Some(exit) = self.exits.iter().position(|&exit| exit == node) {
+            return self.onward[exit].payoffs.clone();
+        }
+        let Node { set, children, .. } = &self.tree.nodes[node];
+        if let Some(place) = self.sets.iter().position(|own| Some(*own) == *set) {
+            return self.payoffs(children[profile[place]].0, profile);
+        }
+        let mut totals = Vec::new();
+        children.iter().for_each(|(child, chance)| {
+            add_weighted(&mut totals, chance, &self.payoffs(*child, profile))
+        });
+        totals
+    }
+
+    fn incentives(
+        &self,
+        root: usize,
+        profile: &[usize],
+        earned: &[Formula],
+        letters: &Letters,
+    ) -> Decided<Vec<Condition>> {
+        let owner = |place: &usize| self.tree.sets.keys()[self.sets[*place]].0;
+        let mut conditions = Vec::new();
+        letters.spend(STEPS_PER_PROFILE, "all the equilibria")?;
+        for player in (0..profile.len()).map(|place| owner(&place)).unique() {
+            let own = (0..profile.len()).filter(|place| owner(place) == player).collect_vec();
+            let mut other = profile.to_vec();
+            for moves in all_profiles(
+                &own.iter().map(|&place| self.tree.sets[self.sets[place]].moves).collect_vec(),
+            ) {
+                letters.spend(STEPS_PER_PROFILE, "all the equilibria")?;
+                own.iter().zip(moves).for_each(|(&place, choice)| other[place] = choice);
+                conditions.push(Condition::at_least(
+                    &earned[player],
+                    &self.payoffs(root, &other)[player],
+                ));
+            }
+        }
+        Ok(conditions.into_iter().unique().collect())
+    }
+}

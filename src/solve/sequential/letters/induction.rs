@@ -1,0 +1,390 @@
+//! Backward induction where moves may be real numbers.
+//!
+//! A subgame is solved with a new letter for each earlier move on an interval. It gives every vector
+//! of payoffs that an equilibrium can have. A move is then part of one if, with some way of playing on,
+//! it earns at least what each other move earns when play goes on in the worst way for the mover. The
+//! cost multiplies with the pieces of each stage.
+
+use itertools::Itertools;
+
+use super::{Rules, Seen, Turn, add_weighted, after, are_alike};
+use crate::math::algebra::{
+    Condition, Family, Fault, Formula, Letters, Piece, Signs, Solutions, Supremum,
+};
+use crate::model::formulas::{Domain, Move};
+use crate::model::profiles::all_profiles;
+use crate::solve::strategic::letters::intervals::{Choice, Pieces, with_pieces};
+use crate::solve::strategic::letters::pure::least;
+
+/// Why backward induction has no list of answers. Each text names a move, or describes moves.
+pub enum Obstacle<E> {
+    Rules(E),
+    Hidden,
+    NoBestMove(String),
+    Continuum(String),
+    /// A `together` on intervals has this many equilibria, and not one.
+    Equilibria(usize),
+    /// Play after such a `together` can go on in several ways.
+    SeveralWaysOn,
+}
+
+impl<E: From<Fault>> From<Fault> for Obstacle<E> {
+    fn from(fault: Fault) -> Self {
+        Self::Rules(fault.into())
+    }
+}
+
+type Induced<T, R> = Result<T, Obstacle<<R as Rules>::Error>>;
+
+/// One way in which a subgame can be played.
+#[derive(Clone)]
+pub struct Way {
+    pub payoffs: Vec<Formula>,
+    /// Each agent of the first stage has a move.
+    pub moves: Vec<Move>,
+    /// After a public draw, each branch has its payoffs.
+    branches: Vec<Vec<Formula>>,
+}
+
+/// A player in one situation of a stage.
+pub struct Agent {
+    pub player: usize,
+    pub seen: Seen,
+    pub choice: Choice,
+    /// This leads to the agent's choice, with any move for those who choose at the same time.
+    pub history: Vec<Move>,
+}
+
+/// What follows a public history, up to the next one.
+#[derive(Default)]
+pub struct Stage {
+    pub agents: Vec<Agent>,
+    /// Each way for hidden draws to fall has its history, its probability and its agents.
+    states: Vec<(Vec<Move>, Formula, Vec<usize>)>,
+    /// A public draw has these probabilities, and no agents.
+    pub chances: Vec<Formula>,
+}
+
+pub struct Induction<'a, R> {
+    pub rules: &'a mut R,
+    pub letters: &'a Letters,
+}
+
+impl Stage {
+    pub fn is_hidden(&self) -> bool {
+        self.states.len() > 1
+    }
+}
+
+impl<R: Rules> Induction<'_, R> {
+    fn position(&mut self, history: &[Move]) -> Induced<super::Position, R> {
+        self.rules.position(history).map_err(Obstacle::Rules)
+    }
+
+    pub fn stage(&mut self, history: &[Move]) -> Induced<Stage, R> {
+        let mut stage = Stage::default();
+        let first = self.position(history)?;
+        match first.turn {
+            Turn::End => return Ok(stage),
+            _ if !first.is_public => return Err(Obstacle::Hidden),
+            Turn::Draw(chances)
+                if chances.len() == 1
+                    || self.position(&after(history, &Move::Listed(0)))?.is_public =>
+            {
+                return Ok(Stage { chances, ..stage });
+            }
+            _ => {}
+        }
+        let mut pending = vec![(history.to_vec(), Formula::ONE)];
+        while let Some((start, probability)) = pending.pop() {
+            let mut position = self.position(&start)?;
+            if let Turn::Draw(chances) = &position.turn {
+                let branch =
+                    |(place, chance)| (after(&start, &Move::Listed(place)), &probability * chance);
+                pending.extend(chances.iter().enumerate().map(branch).rev());
+                continue;
+            }
+            let (mut agents, mut probe) = (Vec::<usize>::new(), start.clone());
+            while let Turn::Choice { player, choice, is_together } = position.turn {
+                let has_moved = agents.iter().any(|&agent| stage.agents[agent].player == player);
+                if !agents.is_empty() && (!is_together || position.is_public || has_moved) {
+                    break;
+                }
+                let known = stage
+                    .agents
+                    .iter()
+                    .position(|agent| agent.player == player && agent.seen == position.seen);
+                agents.push(known.unwrap_or(stage.agents.len()));
+                let next = after(&probe, &choice.domain.first());
+                stage.agents.extend(known.is_none().then_some(Agent {
+                    player,
+                    seen: position.seen,
+                    choice,
+                    history: probe,
+                }));
+                probe = next;
+                // What follows the stage may fail for this made-up profile, which is no fault of it.
+                position = match self.position(&probe) {
+                    Ok(next) if is_together => next,
+                    _ => break,
+                };
+            }
+            stage.states.push((start, probability, agents));
+        }
+        Ok(stage)
+    }
+
+    /// One way to play the subgame for each vector of payoffs.
+    pub fn solve(&mut self, history: &[Move]) -> Induced<Vec<Way>, R> {
+        let stage = self.stage(history)?;
+        let ways = match &stage.agents[..] {
+            _ if !stage.chances.is_empty() => self.draw(history, &stage.chances)?,
+            [] if stage.states.is_empty() => {
+                vec![Way::new(self.position(history)?.paid, Vec::new())]
+            }
+            _ if stage.is_hidden() => self.together(&stage)?,
+            agents if agents.iter().all(|agent| !agent.choice.domain.is_real()) => {
+                self.listed(history, agents)?
+            }
+            [agent] => self.alone(history, agent)?,
+            _ => self.together(&stage)?,
+        };
+        let (mut distinct, mut payoffs) = (Vec::new(), Vec::new());
+        for way in ways {
+            if !self.letters.is_among(&way.payoffs, &payoffs)? {
+                payoffs.push(way.payoffs.clone());
+                distinct.push(way);
+            }
+        }
+        Ok(distinct)
+    }
+
+    fn draw(&mut self, history: &[Move], chances: &[Formula]) -> Induced<Vec<Way>, R> {
+        let branch = |place| self.solve(&after(history, &Move::Listed(place)));
+        let below: Vec<Vec<Way>> = (0..chances.len()).map(branch).try_collect()?;
+        let combined = |ways: Vec<Way>| {
+            self.letters.spend(100_000, "all the equilibria")?;
+            let mut payoffs = Vec::new();
+            ways.iter()
+                .zip(chances)
+                .for_each(|(way, chance)| add_weighted(&mut payoffs, chance, &way.payoffs));
+            Ok(Way {
+                payoffs,
+                moves: Vec::new(),
+                branches: ways.into_iter().map(|way| way.payoffs).collect(),
+            })
+        };
+        below.into_iter().multi_cartesian_product().map(combined).collect()
+    }
+
+    fn listed(&mut self, history: &[Move], agents: &[Agent]) -> Induced<Vec<Way>, R> {
+        let count =
+            |agent: &Agent| if let Domain::Listed(count) = agent.choice.domain { count } else { 0 };
+        let profiles = all_profiles(&agents.iter().map(count).collect_vec()).collect_vec();
+        let moves = |profile: &[usize]| profile.iter().copied().map(Move::Listed).collect_vec();
+        let below = |profile: &Vec<usize>| self.solve(&[history, &moves(profile)].concat());
+        let below: Vec<Vec<Way>> = profiles.iter().map(below).try_collect()?;
+        let mut found = Vec::new();
+        for (profile, ways) in
+            profiles.iter().zip(&below).filter(|_| below.iter().all(|ways| !ways.is_empty()))
+        {
+            let mut threats = Vec::new();
+            for (other, onward) in profiles.iter().zip(&below) {
+                if let Ok(deviator) =
+                    (0..agents.len()).filter(|&agent| profile[agent] != other[agent]).exactly_one()
+                {
+                    let player = agents[deviator].player;
+                    threats.push((player, worst(onward, player, self.letters)?));
+                }
+            }
+            for way in ways {
+                let incentives = threats
+                    .iter()
+                    .map(|(player, threat)| Condition::at_least(&way.payoffs[*player], threat));
+                if self.letters.all_hold(&incentives.collect_vec())? {
+                    found.push(Way::new(way.payoffs.clone(), moves(profile)));
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn alone(&mut self, history: &[Move], agent: &Agent) -> Induced<Vec<Way>, R> {
+        let (letters, player, name) = (self.letters, agent.player, &agent.choice.name);
+        let onward = |moves: &[Move]| {
+            let ways = self.solve(&after(history, &moves[0]))?;
+            let floor = (!ways.is_empty()).then(|| worst(&ways, player, letters)).transpose()?;
+            Ok((ways, floor))
+        };
+        with_pieces(letters, std::slice::from_ref(&agent.choice), onward, |cut| {
+            let (unknown, mut floors, mut found) = (cut.unknowns[0], Vec::new(), Vec::new());
+            for Piece { conditions, value: (_, floor) } in &cut.pieces {
+                match floor {
+                    Some(floor) => {
+                        floors.push(Piece { conditions: conditions.clone(), value: floor.clone() })
+                    }
+                    None if letters.exists(conditions, cut.unknowns)? => return Ok(found),
+                    None => {}
+                }
+            }
+            let Supremum::Finite(sure) = letters.supremum(&floors, unknown)? else {
+                return Err(Obstacle::NoBestMove(name.clone()));
+            };
+            for piece in &cut.pieces {
+                for Way { payoffs, .. } in &piece.value.0 {
+                    let conditions =
+                        [&piece.conditions[..], &[Condition::at_least(&payoffs[player], &sure)]]
+                            .concat();
+                    for value in Self::moves_within(&cut, conditions, payoffs)? {
+                        let there = payoffs
+                            .iter()
+                            .map(|payoff| payoff.substituted(&[(unknown, value.clone())]));
+                        found.extend(
+                            there
+                                .collect::<Option<_>>()
+                                .map(|payoffs| Way::new(payoffs, vec![Move::Real(value.clone())])),
+                        );
+                    }
+                }
+            }
+            if found.is_empty() { Err(Obstacle::NoBestMove(name.clone())) } else { Ok(found) }
+        })
+    }
+
+    /// The moves that meet the conditions. One stands for a whole range, if all there pay the same.
+    fn moves_within<T>(
+        cut: &Pieces<T>,
+        conditions: Vec<Condition>,
+        payoffs: &[Formula],
+    ) -> Induced<Vec<Formula>, R> {
+        let (letters, unknown) = (cut.letters, cut.unknowns[0]);
+        let mut solutions = Solutions::default();
+        letters.solve(Family::new(conditions, cut.unknowns), &mut solutions)?;
+        let mut moves = solutions.points.concat();
+        for family in solutions.continua {
+            for payoff in payoffs {
+                let varies = Condition::new(&payoff.derivative(unknown), Signs::NOT_ZERO);
+                if letters.exists(&[&family.conditions[..], &[varies]].concat(), cut.unknowns)? {
+                    return Err(Obstacle::Continuum(cut.describe(&family)?));
+                }
+            }
+            moves.push(letters.some_value(&family.conditions, unknown)?);
+        }
+        Ok(moves)
+    }
+
+    /// What everyone gets when the agents make these moves, and what each agent expects.
+    pub fn worth(&mut self, stage: &Stage, moves: &[Move]) -> Induced<[Vec<Formula>; 2], R> {
+        let (mut totals, mut own) = (Vec::new(), vec![Formula::ZERO; moves.len()]);
+        for (start, probability, agents) in &stage.states {
+            let history = start
+                .iter()
+                .chain(agents.iter().map(|&agent| &moves[agent]))
+                .cloned()
+                .collect_vec();
+            if stage.is_hidden() && !matches!(self.position(&history)?.turn, Turn::End) {
+                return Err(Obstacle::Hidden);
+            }
+            let Ok(way) = self.solve(&history)?.into_iter().exactly_one() else {
+                return Err(Obstacle::SeveralWaysOn);
+            };
+            add_weighted(&mut totals, probability, &way.payoffs);
+            for &agent in agents {
+                own[agent] = &own[agent] + probability * &way.payoffs[stage.agents[agent].player];
+            }
+        }
+        Ok([totals, own])
+    }
+
+    fn together(&mut self, stage: &Stage) -> Induced<Vec<Way>, R> {
+        let choices = stage.agents.iter().map(|agent| agent.choice.clone()).collect_vec();
+        let letters = self.letters;
+        let own = |moves: &[Move]| self.worth(stage, moves).map(|[_, own]| own);
+        let found = with_pieces(letters, &choices, own, |cut| Ok(cut.equilibria()?))?;
+        if !found.continua.is_empty() {
+            return Err(Obstacle::Continuum(found.continua.join("; ")));
+        }
+        if found.points.len() != 1 && choices.iter().any(|choice| choice.domain.is_real()) {
+            return Err(Obstacle::Equilibria(found.points.len()));
+        }
+        let way =
+            |moves: Vec<Move>| self.worth(stage, &moves).map(|[totals, _]| Way::new(totals, moves));
+        found.points.into_iter().map(way).collect()
+    }
+
+    /// How the subgame after `next` is played, when that before it is played in this way. A lone
+    /// deviator is punished as hard as an equilibrium can.
+    pub fn onward(
+        &mut self,
+        history: &[Move],
+        stage: &Stage,
+        way: &Way,
+        next: &[Move],
+    ) -> Induced<Option<Way>, R> {
+        let letters = self.letters;
+        let mut ways = self.solve(&[history, next].concat())?;
+        if ways.len() < 2 {
+            return Ok(ways.pop());
+        }
+        let mut wanted = &way.payoffs;
+        if let [Move::Listed(branch)] = next
+            && stage.agents.is_empty()
+        {
+            wanted = &way.branches[*branch];
+        }
+        for (agent, (made, planned)) in stage.agents.iter().zip(next.iter().zip(&way.moves)) {
+            if !are_alike(std::slice::from_ref(made), std::slice::from_ref(planned), letters)? {
+                let losses = ways.iter().map(|way| -&way.payoffs[agent.player]).collect_vec();
+                return Ok(Some(ways.swap_remove(letters.greatest(&losses)?)));
+            }
+        }
+        Ok(crate::solve::strategic::letters::pure::those(ways, |way| {
+            letters.are_equal(&way.payoffs, wanted)
+        })?
+        .pop())
+    }
+
+    /// The history at which the player has seen this, and their move there, if they ever do.
+    pub fn play(
+        &mut self,
+        mut way: Way,
+        player: usize,
+        seen: &Seen,
+    ) -> Induced<Option<(Vec<Move>, Move)>, R> {
+        let mut history = Vec::new();
+        loop {
+            let stage = self.stage(&history)?;
+            for (agent, planned) in stage.agents.iter().zip(&way.moves) {
+                if agent.player == player && are_alike(&agent.seen, seen, self.letters)? {
+                    return Ok(Some((agent.history.clone(), planned.clone())));
+                }
+            }
+            let count = if stage.chances.is_empty() { stage.agents.len() } else { 1 };
+            let shown = self.position(&history)?.seen.len();
+            let sights = seen.get(shown..shown + count).filter(|_| count > 0 && !stage.is_hidden());
+            let (Some(sights), mut longer) = (sights, history.clone()) else { return Ok(None) };
+            for sight in sights {
+                let Some(next) =
+                    self.rules.move_seen_as(&longer, sight).map_err(Obstacle::Rules)?
+                else {
+                    return Ok(None);
+                };
+                longer.push(next);
+            }
+            let Some(next) = self.onward(&history, &stage, &way, &longer[history.len()..])? else {
+                return Ok(None);
+            };
+            (history, way) = (longer, next);
+        }
+    }
+}
+
+impl Way {
+    fn new(payoffs: Vec<Formula>, moves: Vec<Move>) -> Self {
+        Self { payoffs, moves, branches: Vec::new() }
+    }
+}
+
+fn worst(ways: &[Way], player: usize, letters: &Letters) -> Result<Formula, Fault> {
+    least(&ways.iter().map(|way| way.payoffs[player].clone()).collect_vec(), letters)
+}

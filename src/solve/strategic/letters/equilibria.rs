@@ -1,0 +1,188 @@
+//! The extreme equilibria of two players, and the stable mixes of a symmetric game.
+//!
+//! An extreme mix makes the other player indifferent among as many moves as it uses. Each such mix is
+//! solved for once, as a formula, with the conditions under which it is one. A case then only tests
+//! those conditions. The number of mixes is exponential in the moves.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::Shares;
+use super::pure::those;
+use crate::math::algebra::linear::{Row, dot};
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
+use crate::model::formulas::{FormulaGame, View};
+
+/// A mix that is extreme wherever the conditions hold.
+struct Corner {
+    support: Vec<usize>,
+    shares: Shares,
+    conditions: Vec<Condition>,
+    /// Each move of the other player is a best reply where its condition holds, if it has one.
+    replies: Vec<Option<Condition>>,
+}
+
+/// A profile that is an extreme equilibrium wherever the conditions hold.
+pub struct Candidate {
+    pub mixes: Vec<Shares>,
+    pub conditions: Vec<Condition>,
+}
+
+/// `view` is that of the other player.
+fn corners(view: &View, letters: &Letters) -> Decided<Vec<Corner>> {
+    let (replies, moves) = (view.len(), view[0].len());
+    let mut corners = Vec::new();
+    for size in 1..=moves.min(replies) {
+        for (support, tied) in
+            (0..moves).combinations(size).cartesian_product((0..replies).combinations(size))
+        {
+            let gap = |reply: usize, choice: usize| &view[reply][choice] - &view[tied[0]][choice];
+            let tie = |&reply: &usize| {
+                Row::new(support.iter().map(|&own| gap(reply, own)), Formula::ZERO)
+            };
+            let total = Row::new(vec![Formula::ONE; size], Formula::ONE);
+            let rows = tied[1..].iter().map(tie).chain([total]).collect_vec();
+            letters.spend(200_000, "all the equilibria")?;
+            let Some((determinant, used)) = letters.solve_square(&rows)? else { continue };
+            let mut conditions = vec![Condition::new(&determinant, Signs::NOT_ZERO)];
+            conditions.extend(used.iter().map(|share| Condition::new(share, Signs::POSITIVE)));
+            if !letters.can_hold(&conditions)? {
+                continue;
+            }
+            let gain = |reply| dot(&tie(&reply).coefficients, &used);
+            let gains = (0..replies).map(gain).collect_vec();
+            conditions.extend(gains.iter().map(|gain| Condition::new(gain, Signs::AT_MOST_ZERO)));
+            if !letters.can_hold(&conditions)? {
+                continue;
+            }
+            let reply = |gain: &Formula| {
+                let tie = Condition::new(gain, Signs::ZERO);
+                Decided::Ok(
+                    letters
+                        .can_hold(&[&conditions[..], std::slice::from_ref(&tie)].concat())?
+                        .then_some(tie),
+                )
+            };
+            let replies = gains.iter().map(reply).try_collect()?;
+            let mut shares = vec![Formula::ZERO; moves];
+            support.iter().zip(used).for_each(|(&choice, share)| shares[choice] = share);
+            corners.push(Corner { support, shares, conditions, replies });
+        }
+    }
+    Ok(corners)
+}
+
+/// The conditions under which the other's mix uses only best replies to this one, if it can.
+fn answers(corner: &Corner, other: &Corner) -> Option<Vec<Condition>> {
+    let ties = other.support.iter().map(|&reply| corner.replies[reply].clone());
+    corner.conditions.iter().cloned().map(Some).chain(ties).collect()
+}
+
+/// Every profile that is an extreme equilibrium for some allowed values.
+pub fn candidates(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Candidate>>> {
+    let key = game.cells.iter().flatten().cloned().chain([game.shape[0].into()]).collect();
+    letters.once(("equilibria", key), || {
+        let [rows, columns] = [corners(&game.view(1), letters)?, corners(&game.view(0), letters)?];
+        let pairs = rows.iter().cartesian_product(&columns).filter_map(|(row, column)| {
+            let conditions = [answers(row, column)?, answers(column, row)?].concat();
+            Some(Candidate { mixes: vec![row.shares.clone(), column.shares.clone()], conditions })
+        });
+        those(pairs, |candidate| letters.can_hold(&candidate.conditions))
+    })
+}
+
+fn holding(
+    candidates: &[Candidate],
+    limit: Option<usize>,
+    letters: &Letters,
+) -> Decided<Vec<Vec<Shares>>> {
+    let (mut found, mut flat) = (Vec::new(), Vec::new());
+    for Candidate { mixes, conditions } in candidates {
+        if Some(found.len()) != limit
+            && letters.all_hold(conditions)?
+            && !letters.is_among(&mixes.concat(), &flat)?
+        {
+            flat.push(mixes.concat());
+            found.push(mixes.clone());
+        }
+    }
+    Ok(found)
+}
+
+pub fn nash(
+    game: &FormulaGame,
+    limit: Option<usize>,
+    letters: &Letters,
+) -> Decided<Vec<Vec<Shares>>> {
+    holding(&candidates(game, letters)?, limit, letters)
+}
+
+pub fn symmetric_nash(
+    view: &View,
+    limit: Option<usize>,
+    letters: &Letters,
+) -> Decided<Vec<Shares>> {
+    let candidates = letters.once(("symmetric equilibria", view.concat()), || {
+        let candidate = |own: &Corner| {
+            Some(Candidate { mixes: vec![own.shares.clone()], conditions: answers(own, own)? })
+        };
+        Ok(corners(view, letters)?.iter().filter_map(candidate).collect_vec())
+    })?;
+    Ok(holding(&candidates, limit, letters)?.into_iter().flatten().collect())
+}
+
+pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
+    those(symmetric_nash(view, None, letters)?, |mix| is_stable(view, mix, letters))
+}
+
+/// A mutant among the best replies must do worse against itself than the mix does. So a quadratic
+/// form must be positive on a cone, in which the moves that the mix uses are free (Bomze, 1992).
+fn is_stable(view: &View, mix: &Shares, letters: &Letters) -> Decided<bool> {
+    let used = those(0..mix.len(), |&choice| letters.is(&mix[choice], Signs::POSITIVE))?;
+    let earned = |choice: usize| dot(&view[choice], mix);
+    let unused = (0..mix.len()).filter(|choice| !used.contains(choice));
+    let tied = those(unused, |&choice| {
+        letters.holds(&Condition::equal(&earned(choice), &earned(used[0])))
+    })?;
+    let (base, directions) = (used[0], [&used[1..], &tied].concat());
+    let loss =
+        |a: usize, b: usize| &view[a][base] + &view[base][b] - &view[a][b] - &view[base][base];
+    let row = |&a: &usize| directions.iter().map(|&b| loss(a, b) + loss(b, a)).collect_vec();
+    let mut form: View = directions.iter().map(row).collect();
+    for _ in 1..used.len() {
+        let pivot = form.remove(0);
+        if !letters.is(&pivot[0], Signs::POSITIVE)? {
+            return Ok(false);
+        }
+        for row in &mut form {
+            let multiple = row.remove(0) / &pivot[0];
+            row.iter_mut()
+                .zip(&pivot[1..])
+                .for_each(|(cell, other)| *cell = &*cell - &multiple * other);
+        }
+    }
+    // The least of the form over all mixes is found where it is level on some support.
+    for support in (0..form.len()).powerset().skip(1) {
+        let level = |&a: &usize| {
+            Row::new(
+                support.iter().map(|&b| form[a][b].clone()).chain([-&Formula::ONE]),
+                Formula::ZERO,
+            )
+        };
+        let total =
+            Row::new(support.iter().map(|_| Formula::ONE).chain([Formula::ZERO]), Formula::ONE);
+        let rows = support.iter().map(level).chain([total]).collect_vec();
+        let Some((determinant, mut shares)) = letters.solve_square(&rows)? else { continue };
+        let least = shares.pop().unwrap_or(Formula::ZERO);
+        let mut invades = vec![
+            Condition::new(&determinant, Signs::NOT_ZERO),
+            Condition::new(&least, Signs::AT_MOST_ZERO),
+        ];
+        invades.extend(shares.iter().map(|share| Condition::new(share, Signs::POSITIVE)));
+        if letters.all_hold(&invades)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

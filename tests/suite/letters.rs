@@ -1,0 +1,208 @@
+//! The law of letters: a statement with letters means that statement at every allowed value.
+
+use std::fmt::Write;
+
+use saddlepoint::Session;
+use serde_json::Value as Json;
+
+const LETTERS: [&str; 3] = ["x", "y", "z"];
+/// With small whole coefficients, many of these lie on the boundary of a case.
+const VALUES: [&str; 7] = ["-2", "-1", "0", "1/2", "1", "2", "7/3"];
+
+fn json(session: &mut Session, expression: &str) -> Json {
+    let output = session.eval(expression).unwrap_or_else(|error| panic!("{expression}: {error}"));
+    serde_json::from_str(&output.json().unwrap()).unwrap()
+}
+
+/// Evaluates each formula in an answer, where the letters have become numbers.
+fn evaluated(answer: &Json, numbers: &mut Session) -> Json {
+    match answer {
+        Json::String(formula) => numbers
+            .eval(formula)
+            .map_or(answer.clone(), |value| serde_json::from_str(&value.json().unwrap()).unwrap()),
+        Json::Array(items) => items.iter().map(|item| evaluated(item, numbers)).collect(),
+        Json::Object(map) => Json::Object(
+            map.iter().map(|(key, item)| (key.clone(), evaluated(item, numbers))).collect(),
+        ),
+        other => other.clone(),
+    }
+}
+
+fn unordered(mut answer: Json) -> Json {
+    answer.as_array_mut().into_iter().for_each(|items| items.sort_by_key(Json::to_string));
+    answer
+}
+
+/// Compares each question's cases with the solvers for numbers. It gives how many cases were met.
+fn check_the_law(
+    random: &mut fastrand::Rng,
+    letters: usize,
+    game: &str,
+    questions: &[&str],
+) -> usize {
+    let mut general = Session::new(());
+    general.run(&format!("given {}\n{game}", LETTERS[..letters].join(", "))).unwrap();
+    let answers = Vec::from_iter(questions.iter().map(|question| json(&mut general, question)));
+    let mut met = std::collections::BTreeSet::new();
+    for _ in 0..8 {
+        let lets = String::from_iter(
+            LETTERS[..letters]
+                .iter()
+                .map(|letter| format!("let {letter} = {}\n", random.choice(VALUES).unwrap())),
+        );
+        let mut numbers = Session::new(());
+        numbers.run(&format!("{lets}{game}")).unwrap();
+        for (question, answer) in questions.iter().zip(&answers) {
+            let own = match answer.get("cases").and_then(Json::as_array) {
+                None => vec![answer],
+                Some(cases) => {
+                    let holding = cases
+                        .iter()
+                        .filter(|case| json(&mut numbers, case["when"].as_str().unwrap()) == true);
+                    holding
+                        .inspect(|case| met.extend([(question, case["when"].to_string())]))
+                        .map(|case| &case["value"])
+                        .collect()
+                }
+            };
+            let own = Vec::from_iter(
+                own.into_iter().map(|answer| unordered(evaluated(answer, &mut numbers))),
+            );
+            assert_eq!(
+                own,
+                [unordered(json(&mut numbers, question))],
+                "{question} with\n{lets}{game}"
+            );
+        }
+    }
+    met.len()
+}
+
+fn payoff(random: &mut fastrand::Rng, letters: usize, one_in: usize) -> String {
+    let number = random.i32(-2..=2);
+    match random.usize(..one_in) {
+        0 => format!(
+            "{number} {} {}",
+            random.choice(["+", "-"]).unwrap(),
+            LETTERS[random.usize(..letters)]
+        ),
+        _ => number.to_string(),
+    }
+}
+
+fn table(
+    random: &mut fastrand::Rng,
+    [rows, columns]: [usize; 2],
+    mut cell: impl FnMut(&mut fastrand::Rng) -> String,
+) -> String {
+    let mut row =
+        |_| format!("[{}]", Vec::from_iter((0..columns).map(|_| cell(random))).join(", "));
+    format!("[{}]", Vec::from_iter((0..rows).map(&mut row)).join(", "))
+}
+
+#[test]
+fn strategic_games_obey_the_law() {
+    let (mut random, mut met) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..18 {
+        let (letters, side) = (1 + round % 3, 2 + round % 2);
+        let single = |random: &mut fastrand::Rng| payoff(random, letters, 3);
+        let pairs = table(&mut random, [2, side], |random| {
+            format!("({}, {})", single(random), single(random))
+        });
+        let [gains, own] = [(); 2].map(|()| table(&mut random, [side; 2], single));
+        let game = format!(
+            "game g {{ payoffs = {pairs} }}\ngame duel {{ zero_sum payoffs = {gains} }}\ngame s {{ symmetric payoffs = {own} }}"
+        );
+        let questions = [
+            "nash(g)",
+            "pure_nash(g)",
+            "pareto(g)",
+            "maximin(g)",
+            "minmax(g, \"column\")",
+            "dominant(g, weakly: true)",
+            "dominated(s)",
+            "dominated(s, weakly: true)",
+            "moves(reduce(g), \"column\")",
+            "value(duel)",
+            "usage(duel)",
+            "viable(duel)",
+            "regret(duel, optimal(duel))",
+            "ess(s)",
+            "symmetric_nash(s)",
+            "match(s, tit_for_tat, pavlov, discount: 1/2, noise: 1/10).scores[1]",
+        ];
+        met += check_the_law(&mut random, letters, &game, &questions);
+    }
+    assert!(met > 200, "{met}");
+}
+
+#[test]
+fn sequential_and_coalition_games_obey_the_law() {
+    let (mut random, mut met) = (fastrand::Rng::with_seed(2), 0);
+    for round in 0..12 {
+        let letters = 1 + round % 3;
+        let single = |random: &mut fastrand::Rng| payoff(random, letters, 4);
+        let [first, second] = [(); 2].map(|()| table(&mut random, [4, 2], single));
+        let worths = table(&mut random, [1, 7], single);
+        let hiding = ["", "secretly"][round / 3 % 2];
+        let game = format!(
+            "let (gains, others, worths) = ({first}, {second}, {worths})
+             game tree(is_duel) {{ play {{
+               chance luck in [0, 2] seen by row
+               row chooses m in 1..2 {hiding}
+               column chooses n in 1..2
+               pay gains[luck + m][n], if is_duel then -gains[luck + m][n] else others[luck + m][n]
+             }} }}
+             game club {{ players = [1, 2, 4]; coalition(s) = worths[1][sum(s)] + len(s)^2 }}"
+        );
+        let questions = [
+            "[values(e.payoffs) for e in subgame_perfect(tree(false))]",
+            "value(tree(true))",
+            "regret(tree(false), {row: 1, column: {1: 1/3, 2: 2/3}})",
+            "shapley(club)",
+            "core(club)",
+            "convex(club)",
+            "superadditive(club)",
+        ];
+        met += check_the_law(&mut random, letters, &game, &questions);
+    }
+    assert!(met > 60, "{met}");
+}
+
+/// A payoff with a kink, and perhaps a jump where the moves cross.
+fn payoff_on_intervals(random: &mut fastrand::Rng, own: &str, other: &str) -> String {
+    let mut text = String::new();
+    for term in
+        [format!("{own}^2"), format!("{own} * {other}"), own.into(), format!("abs({own} - 1/2)")]
+    {
+        write!(text, "{} * {term} + ", random.i32(-3..=2)).unwrap();
+    }
+    text + &format!("(if {own} >= {other} then {} else 0)", random.choice([0, 0, 1]).unwrap())
+}
+
+#[test]
+fn games_on_intervals_agree_with_a_fine_search() {
+    let (mut random, mut found) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..40 {
+        let [first, second] = [("x", "y"), ("y", "x")]
+            .map(|(own, other)| payoff_on_intervals(&mut random, own, other));
+        let program = format!(
+            "fn u(x, y) = ({first}, {second})
+             game g {{ moves = interval(0, 1); payoffs(x, y) = u(x, y) }}
+             let fine = range(0, 1, 1/240)
+             fn gain(x, y) = max(max([u(t, y)[1] for t in fine]) - u(x, y)[1], max([u(x, t)[2] for t in fine]) - u(x, y)[2])
+             let report = solve(g)
+             let listed = [values(e.mix) for e in report.equilibria]
+             for (x, y) in listed {{ assert gain(x, y) <= 0 }}
+             for x in range(0, 1, 1/4) {{ for y in range(0, 1, 1/4) {{
+               let most = regret(g, {{row: x, column: y}})
+               assert gain(x, y) <= most <= gain(x, y) + 1/20
+               assert \"continua\" in report or (most == 0) == ([x, y] in listed)
+             }} }}"
+        );
+        let mut session = Session::new(());
+        session.run(&program).unwrap_or_else(|error| panic!("{error}\n{program}"));
+        found += json(&mut session, "listed").as_array().unwrap().len();
+    }
+    assert!(found > 30, "{found}");
+}
