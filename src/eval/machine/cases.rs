@@ -152,9 +152,11 @@ impl Machine {
         cases: &[Case<Held>],
         defines: Range<usize>,
     ) -> Result<Option<(Value, Global)>> {
+        let mut printed = Vec::new();
         for place in 0..cases.iter().map(|case| case.result.shown.len()).max().unwrap_or(0) {
-            let shown = picked(cases, |held| held.shown.get(place).cloned());
-            self.listener.show(&self.printable(&shown)?)?;
+            let shown = self.printable(&picked(cases, |held| held.shown.get(place).cloned()))?;
+            self.listener.show(&shown)?;
+            printed.push(shown);
         }
         let failures = self.report_all(cases)?;
         let counts =
@@ -185,7 +187,9 @@ impl Machine {
         if last.iter().any(|case| case.result.is_none()) {
             return Ok(None);
         }
-        Ok(Some((self.printable(&last)?, self.kept(last)?)))
+        // Joining cases is costly, and a statement that has printed one value has joined these.
+        let shown = printed.into_iter().exactly_one().or_else(|_| self.printable(&last))?;
+        Ok(Some((shown, self.kept(last)?)))
     }
 
     /// Reports each fault once, however many cases it spoils.

@@ -231,8 +231,9 @@ impl Line<'_> {
                     .iter()
                     .map(|one| one.with_signs(one.signs | slack).substituted(&value));
                 let there = [Condition::defined(root)].into_iter().chain(there).collect_vec();
-                if !letters.all_hold(&there)? || site.side == 0 {
-                    return letters.all_hold(&there);
+                let holds = letters.all_hold(&there)?;
+                if !holds || site.side == 0 {
+                    return Ok(holds);
                 }
             }
             Place::Surd(quadratic, _) => {

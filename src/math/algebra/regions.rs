@@ -10,7 +10,7 @@ use itertools::Either::{Left, Right};
 use itertools::Itertools;
 
 use super::condition::merged;
-use super::{Case, Condition, Decided, Letter, Letters, Signs};
+use super::{Case, Condition, Decided, Letter, Letters, Point, Signs};
 
 /// A case borrows from the conditions of the others only if they are this few.
 const MOST_BORROWED: usize = 24;
@@ -69,6 +69,20 @@ impl Letters {
             .clauses
             .iter()
             .try_fold(false, |is_within, clause| Ok(is_within || self.all_hold(clause)?))
+    }
+
+    /// The place of the first case that holds the point.
+    pub fn case_at<'a, T: 'a>(
+        &self,
+        point: &Point,
+        cases: impl IntoIterator<Item = &'a Case<T>>,
+    ) -> Decided<Option<usize>> {
+        for (place, case) in cases.into_iter().enumerate() {
+            if self.first_unmet(point, &case.conditions)?.is_none() {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
     }
 
     fn is_covered<T>(&self, case: &Case<T>, clauses: &[Vec<Condition>]) -> Decided<bool> {
@@ -157,15 +171,7 @@ impl Letters {
     ) -> Decided<bool> {
         let Some(point) = self.find(&conditions)? else { return Ok(true) };
         let [inside, outside] = sides;
-        let holder = |cases: &[&Case<T>]| {
-            for (place, case) in cases.iter().enumerate() {
-                if self.first_unmet(&point, &case.conditions)?.is_none() {
-                    return Ok(Some(place));
-                }
-            }
-            Decided::Ok(None)
-        };
-        if let Some(place) = holder(inside)? {
+        if let Some(place) = self.case_at(&point, inside.iter().copied())? {
             for condition in &inside[place].conditions {
                 let rest = merged(conditions.iter().cloned().chain([condition.negated()]));
                 if rest.iter().all(|one| one.signs != Signs::NONE) {
@@ -177,9 +183,12 @@ impl Letters {
             }
             return Ok(true);
         }
-        outside.iter().try_fold(holder(outside)?.is_none(), |is_apart, case| {
-            Ok(is_apart && !self.can_hold(&[&conditions[..], &case.conditions].concat())?)
-        })
+        outside.iter().try_fold(
+            self.case_at(&point, outside.iter().copied())?.is_none(),
+            |is_apart, case| {
+                Ok(is_apart && !self.can_hold(&[&conditions[..], &case.conditions].concat())?)
+            },
+        )
     }
 
     /// Conditions on the kept letters alone that follow from those on the others. They are all that

@@ -133,15 +133,6 @@ impl Answer<'_> {
         Ok([low.unwrap_or((least - &margin).floor()), high.unwrap_or((most + margin).ceil())])
     }
 
-    fn case_at(&self, point: &Point) -> Result<Option<usize>> {
-        for (place, case) in self.cases.iter().enumerate() {
-            if self.letters.first_unmet(point, &case.conditions)?.is_none() {
-                return Ok(Some(place));
-            }
-        }
-        Ok(None)
-    }
-
     fn lines(&self) -> Result<Figure> {
         let (letter, range) = (self.own[0], self.range(self.own[0])?);
         // Each formula has a line of its own, so that nothing joins the two sides of a jump.
@@ -149,8 +140,10 @@ impl Answer<'_> {
         for step in 0..=STEPS {
             let x = &range[0] + (&range[1] - &range[0]) * Rational::new(step, STEPS);
             let (point, mut numbers) = (Point::of([(letter, x.clone())]), Vec::new());
-            if let Some(value) =
-                self.case_at(&point)?.and_then(|place| self.cases[place].result.as_ref())
+            if let Some(value) = self
+                .letters
+                .case_at(&point, &self.cases)?
+                .and_then(|place| self.cases[place].result.as_ref())
             {
                 add_numbers(value, "", &mut numbers);
             }
@@ -190,16 +183,17 @@ impl Answer<'_> {
             vec![Vec::new(); groups.len()],
         );
         for row in 0..CELLS {
-            let group =
-                |column| {
-                    let place = self.case_at(&Point::of([
-                        (self.own[0], at(0, column, 47)),
-                        (self.own[1], at(1, row, 50)),
-                    ]))?;
-                    Result::Ok(groups.iter().position(|group| {
+            let group = |column| {
+                let place = self.letters.case_at(
+                    &Point::of([(self.own[0], at(0, column, 47)), (self.own[1], at(1, row, 50))]),
+                    &self.cases,
+                )?;
+                Result::Ok(
+                    groups.iter().position(|group| {
                         place.is_some_and(|place| group.members.contains(&place))
-                    }))
-                };
+                    }),
+                )
+            };
             let mut start = 0;
             for (count, group) in
                 (0..CELLS).map(group).collect::<Result<Vec<_>>>()?.into_iter().dedup_with_count()

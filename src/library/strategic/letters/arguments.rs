@@ -76,11 +76,7 @@ pub fn constant_sum_table(call: &Call) -> Result<Table> {
 
 pub fn symmetric_table(call: &Call) -> Result<Table> {
     let table = two_player_table(call)?;
-    if table.moves[0] == table.moves[1]
-        && table
-            .letters()
-            .are_equal(&table.model.view(0).concat(), &table.model.view(1).concat())?
-    {
+    if table.is_symmetric_here()? {
         return Ok(table);
     }
     let error = error!(
@@ -117,6 +113,14 @@ impl Table {
     pub fn is_symmetric(&self) -> bool {
         self.moves.iter().all_equal()
             && (0..self.moves.len()).map(|player| self.model.view(player)).all_equal()
+    }
+
+    /// Whether it is symmetric in this case, which is split where that depends on the letters.
+    pub fn is_symmetric_here(&self) -> Result<bool> {
+        let view = |player| self.model.view(player).concat();
+        (1..self.moves.len()).try_fold(self.moves.iter().all_equal(), |all, player| {
+            Ok(all && self.letters().are_equal(&view(0), &view(player))?)
+        })
     }
 
     /// The game at the witness of this case, unless that is irrational.

@@ -92,15 +92,7 @@ pub fn facts(call: &mut Call) -> Result<Value> {
     let (letters, machine) = (&game.letters, &mut *call.machine);
     let (totals, is_symmetric) = match Table::new(&game) {
         Some(table) => {
-            let is_symmetric = table.moves.iter().all_equal()
-                && (1..table.moves.len()).try_fold(true, |all, player| {
-                    letters
-                        .are_equal(
-                            &table.model.view(0).concat(),
-                            &table.model.view(player).concat(),
-                        )
-                        .map(|same| all && same)
-                })?;
+            let is_symmetric = table.is_symmetric_here()?;
             (
                 Some(
                     table.model.cells.iter().map(|cell| cell.iter().sum::<Formula>()).collect_vec(),
