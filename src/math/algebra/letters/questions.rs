@@ -1,223 +1,29 @@
-//! The letters, the conditions on them, and the cases into which a question splits them.
-//!
-//! Work runs in one case at a time, and a case has a *witness*: a point that meets its conditions. A
-//! question is answered as at the witness. If the other answer is possible too, that part is set aside
-//! as a new case, in which `explore` will run the work again from its start.
+//! Questions about signs. Each is settled by the factors whose signs are known, or else by a search
+//! for a point with the other answer, which splits the case if there is one.
 
-use std::any::Any;
-use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::condition::merged;
-use super::covering::{Workshop, find_point};
-use super::factors::Factors;
-use super::polynomial::{Letter, Polynomial};
-use super::{Condition, Decided, Fault, Formula, Notation, Point, Signs};
-use crate::math::{Budget, Failure, Rational};
-
-/// Declared letters come first, then the unknowns of a computation, then irrational numbers.
-const FIRST_UNKNOWN: Letter = 1 << 20;
-const FIRST_CONSTANT: Letter = 1 << 21;
-const MAX_CASES: usize = 5_000;
-/// One statement may take this many steps, which is in the order of ten seconds.
-const MAX_STEPS: u64 = 6_000_000_000;
-const NEARBY_BITS: i64 = 200;
-
-#[derive(Clone, Default)]
-struct State {
-    conditions: Vec<Condition>,
-    /// The signs that factors can still have, whether assumed or proved.
-    known: FxHashMap<Polynomial, Signs>,
-    witness: Point,
-}
-
-/// One part of the allowed values, and what the work gave there.
-#[derive(Clone)]
-pub struct Case<T> {
-    pub conditions: Vec<Condition>,
-    pub witness: Point,
-    pub result: T,
-}
-
-pub struct Letters {
-    budget: Budget,
-    names: RefCell<FxHashMap<Letter, String>>,
-    declared: Cell<Letter>,
-    unknowns: Cell<Letter>,
-    state: RefCell<State>,
-    /// Each exploration in progress has the state that it started from, and the cases still to run.
-    explorations: RefCell<Vec<(State, Vec<State>)>>,
-    is_peeking: Cell<bool>,
-    questions: Cell<u64>,
-    epoch: Cell<u64>,
-    constants: RefCell<Point>,
-    shop: RefCell<Workshop>,
-    memory: RefCell<Memory>,
-}
-
-/// What has been worked out during one statement.
-#[derive(Default)]
-struct Memory {
-    asked: BTreeSet<Letter>,
-    points: FxHashMap<Vec<Condition>, Option<Point>>,
-    roots: FxHashMap<Polynomial, Vec<Formula>>,
-    results: FxHashMap<(&'static str, Vec<Formula>), Rc<dyn Any>>,
-}
+use super::{FIRST_CONSTANT, FIRST_UNKNOWN, Letters, State};
+use crate::math::algebra::condition::merged;
+use crate::math::algebra::covering::{Workshop, find_point};
+use crate::math::algebra::factors::Factors;
+use crate::math::algebra::polynomial::Polynomial;
+use crate::math::algebra::{Condition, Decided, Fault, Formula, Letter, Point, Signs};
 
 /// A condition is true, false, or rests on factors whose signs are open.
-pub(super) enum Reduced {
+pub(in crate::math::algebra) enum Reduced {
     Settled(bool),
     Open(Vec<(Polynomial, usize)>, Signs),
 }
 
-fn workshop(budget: &Budget) -> Workshop {
-    Workshop::new(budget.allowance("the algebra").with_max_steps(MAX_STEPS))
-}
-
 impl Letters {
-    pub fn new(budget: Budget) -> Self {
-        Self {
-            shop: workshop(&budget).into(),
-            budget,
-            names: RefCell::default(),
-            declared: 0.into(),
-            unknowns: FIRST_UNKNOWN.into(),
-            state: RefCell::default(),
-            explorations: RefCell::default(),
-            is_peeking: false.into(),
-            questions: 0.into(),
-            epoch: 0.into(),
-            constants: RefCell::default(),
-            memory: RefCell::default(),
-        }
-    }
-
-    pub fn budget(&self) -> &Budget {
-        &self.budget
-    }
-
-    /// Starts a statement, with a new allowance of work.
-    pub fn refresh(&self) {
-        *self.shop.borrow_mut() = workshop(&self.budget);
-        self.memory.take();
-        self.constants.take();
-    }
-
-    pub fn renew_allowance(&self) {
-        self.shop.borrow_mut().work = workshop(&self.budget).work;
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.shop.borrow().work.steps() > MAX_STEPS
-    }
-
-    pub fn declare(&self, name: &str) -> Letter {
-        let letter = self.declared.replace(self.declared.get() + 1);
-        self.names.borrow_mut().insert(letter, name.into());
-        letter
-    }
-
-    pub fn declared(&self) -> std::ops::Range<Letter> {
-        0..self.declared.get()
-    }
-
-    pub fn name(&self, letter: Letter) -> String {
-        self.names.borrow().get(&letter).cloned().unwrap_or_default()
-    }
-
-    /// Lends new letters, of which nothing is known, to `work`.
-    pub fn with_unknowns<T>(&self, names: &[String], work: impl FnOnce(&[Letter]) -> T) -> T {
-        let first = self.unknowns.replace(self.unknowns.get() + names.len() as Letter);
-        let unknowns = (first..self.unknowns.get()).collect_vec();
-        self.names.borrow_mut().extend(unknowns.iter().copied().zip(names.iter().cloned()));
-        let result = work(&unknowns);
-        self.unknowns.set(first);
-        result
-    }
-
-    /// How many questions have been asked. A result that came without one holds in every case.
-    pub fn questions(&self) -> u64 {
-        self.questions.get()
-    }
-
-    /// Counts the use of a result that holds only in this case as a question.
-    pub fn note_dependence(&self) {
-        self.questions.set(self.questions.get() + 1);
-    }
-
-    /// This changes whenever the work goes on in another case.
-    pub fn epoch(&self) -> u64 {
-        self.epoch.get()
-    }
-
-    pub fn conditions(&self) -> Vec<Condition> {
-        self.state.borrow().conditions.clone()
-    }
-
-    /// Whether the outermost exploration has split into cases.
-    pub fn has_split(&self) -> bool {
-        let count = self.state.borrow().conditions.len();
-        self.explorations.borrow().first().is_some_and(|(start, _)| start.conditions.len() < count)
-    }
-
-    pub fn witness(&self) -> Point {
-        self.with_constants(&self.state.borrow().witness)
-    }
-
-    fn with_constants(&self, point: &Point) -> Point {
-        let own = point.0.iter().filter(|(letter, _)| *letter < FIRST_CONSTANT);
-        Point(self.constants.borrow().0.iter().chain(own).cloned().collect())
-    }
-
-    /// Gives a function that takes back whatever is assumed from now on.
-    pub fn checkpoint(&self) -> impl FnOnce(&Self) + use<> {
-        let state = self.state.borrow().clone();
-        move |letters: &Self| letters.enter(state)
-    }
-
-    /// Leaves every case for the time being, and gives the function that returns.
-    pub fn enter_givens(&self) -> impl FnOnce(&Self) + use<> {
-        let restore = self.checkpoint();
-        let start = self.explorations.borrow().first().map(|(start, _)| start.clone());
-        start.into_iter().for_each(|start| self.enter(start));
-        restore
-    }
-
-    fn enter(&self, state: State) {
-        *self.state.borrow_mut() = state;
-        self.epoch.set(self.epoch.get() + 1);
-    }
-
-    /// Runs work in the workshop. If that is too much, the error names the conditions that it is about.
-    pub(super) fn work<T>(
+    pub(in crate::math::algebra) fn factors(
         &self,
-        about: &[Condition],
-        work: impl FnOnce(&mut Workshop) -> Result<T, Failure>,
-    ) -> Decided<T> {
-        let outcome = work(&mut self.shop.borrow_mut());
-        outcome.map_err(
-            |failure| if failure.is_too_large() { self.undecided(about) } else { failure.into() },
-        )
-    }
-
-    pub(super) fn undecided(&self, about: &[Condition]) -> Fault {
-        let parts = about.iter().map(|condition| self.write_plainly(condition, Notation::Book));
-        Fault::Undecided(format!("whether {}", parts.format(" and ")))
-    }
-
-    /// Counts work that is done outside.
-    pub fn spend(&self, steps: usize, on: &str) -> Decided<()> {
-        self.shop.borrow_mut().work.spend(steps).map_err(|failure| match failure {
-            Failure::Stopped(_) => failure.into(),
-            _ => Fault::Undecided(on.into()),
-        })
-    }
-
-    pub(super) fn factors(&self, polynomial: &Polynomial) -> Decided<Rc<Factors>> {
+        polynomial: &Polynomial,
+    ) -> Decided<Rc<Factors>> {
         let about = [Condition::on(polynomial.clone(), Signs::POSITIVE)];
         self.work(&about, |shop| shop.factors(polynomial))
     }
@@ -246,7 +52,7 @@ impl Letters {
     }
 
     /// Strips a condition of the factors whose signs are known, or can be proved.
-    pub(super) fn reduce(&self, condition: &Condition) -> Decided<Reduced> {
+    pub(in crate::math::algebra) fn reduce(&self, condition: &Condition) -> Decided<Reduced> {
         if let Some(number) = condition.polynomial.as_constant() {
             return Ok(Reduced::Settled(condition.signs.has(crate::math::sign_of(number))));
         }
@@ -478,104 +284,6 @@ impl Letters {
         Ok(best)
     }
 
-    /// Runs `work` with each question answered at the witness alone. That may guide a search, but
-    /// proves nothing for the rest of the case.
-    pub fn peek<T>(&self, work: impl FnOnce() -> T) -> T {
-        let was_peeking = self.is_peeking.replace(true);
-        let result = work();
-        self.is_peeking.set(was_peeking);
-        result
-    }
-
-    /// Runs `work` in each case, where the conditions hold, that its questions tell apart.
-    pub fn explore<T, E: From<Fault>>(
-        &self,
-        conditions: &[Condition],
-        mut work: impl FnMut() -> Result<T, E>,
-    ) -> Result<Vec<Case<T>>, E> {
-        let start = self.state.borrow().clone();
-        let count = start.conditions.len();
-        if !self.assume(conditions)? {
-            return Ok(Vec::new());
-        }
-        let was_peeking = self.is_peeking.replace(false);
-        let first = self.state.borrow().clone();
-        self.explorations.borrow_mut().push((start, vec![first]));
-        let next = || self.explorations.borrow_mut().last_mut()?.1.pop();
-        let cases = std::iter::from_fn(next).enumerate().map(|(done, state)| {
-            if done == MAX_CASES {
-                return Err(Fault::Undecided(format!("all of more than {MAX_CASES} cases")).into());
-            }
-            self.enter(state);
-            let result = work()?;
-            let conditions = merged(self.state.borrow().conditions[count..].iter().cloned());
-            Ok(Case { conditions, witness: self.witness(), result })
-        });
-        let cases = cases.collect();
-        let (start, _) = self.explorations.borrow_mut().pop().expect("this exploration is open");
-        self.enter(start);
-        self.is_peeking.set(was_peeking);
-        cases
-    }
-
-    /// Does work once for all the cases of a statement. It must not split a case, and its result must
-    /// depend only on the key.
-    pub fn once<T: 'static>(
-        &self,
-        key: (&'static str, Vec<Formula>),
-        work: impl FnOnce() -> Decided<T>,
-    ) -> Decided<Rc<T>> {
-        self.note_dependence();
-        if let Some(known) = self.memory.borrow().results.get(&key) {
-            return Ok(known.clone().downcast().expect("a key has one type of result"));
-        }
-        let restore = self.enter_givens();
-        let result = work().map(Rc::new);
-        restore(self);
-        self.memory.borrow_mut().results.insert(key, result.clone()?);
-        result
-    }
-
-    pub fn is_constant(letter: Letter) -> bool {
-        letter >= FIRST_CONSTANT
-    }
-
-    /// The real roots of a polynomial in one letter and irrational numbers. Each irrational root is a
-    /// new letter with a fixed value.
-    pub(super) fn constant_roots(
-        &self,
-        polynomial: &Polynomial,
-        letter: Letter,
-    ) -> Decided<Vec<Formula>> {
-        let renamed = |to| Polynomial::from_coefficients(to, polynomial.coefficients(letter));
-        if let Some(known) = self.memory.borrow().roots.get(&renamed(0)) {
-            return Ok(known.clone());
-        }
-        let mut formulas = Vec::new();
-        for place in 0.. {
-            let point = self.constants.borrow().clone();
-            let new = FIRST_CONSTANT + point.0.len() as Letter;
-            let about = [Condition::on(polynomial.clone(), Signs::ZERO)];
-            let roots =
-                self.work(&about, |shop| point.roots(&renamed(new), new, &mut shop.work))?;
-            let Some(root) = roots.iter().flatten().nth(place) else { break };
-            *self.constants.borrow_mut() = point.with(new, root);
-            let near = self.nearby(&self.witness(), &Formula::letter(new))?;
-            self.names
-                .borrow_mut()
-                .insert(new, format!("{}…", crate::math::decimal::significant(&near, 6)));
-            formulas.push(root.as_exact().map_or(Formula::letter(new), |exact| (&exact).into()));
-        }
-        self.memory.borrow_mut().roots.insert(renamed(0), formulas.clone());
-        Ok(formulas)
-    }
-
-    /// The formula's value at the point, to 200 bits.
-    pub fn nearby(&self, point: &Point, formula: &Formula) -> Decided<Rational> {
-        let about = [Condition::new(formula, Signs::ZERO)];
-        self.work(&about, |shop| point.nearby(formula, NEARBY_BITS, &mut shop.work))
-    }
-
     /// Removes the letters that equations of this case give in terms of earlier ones.
     pub fn simplified(&self, formula: &Formula) -> Formula {
         self.eliminations(&self.conditions()).iter().fold(formula.clone(), |formula, one| {
@@ -583,7 +291,10 @@ impl Letters {
         })
     }
 
-    pub(super) fn eliminations(&self, conditions: &[Condition]) -> Vec<(Letter, Formula)> {
+    pub(in crate::math::algebra) fn eliminations(
+        &self,
+        conditions: &[Condition],
+    ) -> Vec<(Letter, Formula)> {
         let mut found = Vec::<(Letter, Formula)>::new();
         for condition in merged(conditions.iter().cloned()) {
             let known = self.state.borrow().known.get(&condition.polynomial).copied();

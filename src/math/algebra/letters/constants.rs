@@ -1,0 +1,50 @@
+//! Irrational numbers, each of which is a letter with a fixed value.
+
+use super::{FIRST_CONSTANT, Letters};
+use crate::math::Rational;
+use crate::math::algebra::polynomial::Polynomial;
+use crate::math::algebra::{Condition, Decided, Formula, Letter, Point, Signs};
+
+const NEARBY_BITS: i64 = 200;
+
+impl Letters {
+    pub fn is_constant(letter: Letter) -> bool {
+        letter >= FIRST_CONSTANT
+    }
+
+    /// The real roots of a polynomial in one letter and irrational numbers. Each irrational root is a
+    /// new letter with a fixed value.
+    pub(in crate::math::algebra) fn constant_roots(
+        &self,
+        polynomial: &Polynomial,
+        letter: Letter,
+    ) -> Decided<Vec<Formula>> {
+        let renamed = |to| Polynomial::from_coefficients(to, polynomial.coefficients(letter));
+        if let Some(known) = self.memory.borrow().roots.get(&renamed(0)) {
+            return Ok(known.clone());
+        }
+        let mut formulas = Vec::new();
+        for place in 0.. {
+            let point = self.constants.borrow().clone();
+            let new = FIRST_CONSTANT + point.0.len() as Letter;
+            let about = [Condition::on(polynomial.clone(), Signs::ZERO)];
+            let roots =
+                self.work(&about, |shop| point.roots(&renamed(new), new, &mut shop.work))?;
+            let Some(root) = roots.iter().flatten().nth(place) else { break };
+            *self.constants.borrow_mut() = point.with(new, root);
+            let near = self.nearby(&self.witness(), &Formula::letter(new))?;
+            self.names
+                .borrow_mut()
+                .insert(new, format!("{}…", crate::math::decimal::significant(&near, 6)));
+            formulas.push(root.as_exact().map_or(Formula::letter(new), |exact| (&exact).into()));
+        }
+        self.memory.borrow_mut().roots.insert(renamed(0), formulas.clone());
+        Ok(formulas)
+    }
+
+    /// The formula's value at the point, to 200 bits.
+    pub fn nearby(&self, point: &Point, formula: &Formula) -> Decided<Rational> {
+        let about = [Condition::new(formula, Signs::ZERO)];
+        self.work(&about, |shop| point.nearby(formula, NEARBY_BITS, &mut shop.work))
+    }
+}
