@@ -107,11 +107,3 @@ impl FormulaGame {
         StrategicGame::try_from_cells(self.shape.clone(), fill).ok()
     }
 }
-
-impl From<&StrategicGame> for FormulaGame {
-    fn from(game: &StrategicGame) -> Self {
-        Self::from_fn(game.shape().into(), |profile| {
-            (0..game.players()).map(|player| game.payoff(player, &profile).into()).collect()
-        })
-    }
-}
