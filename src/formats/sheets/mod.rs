@@ -143,6 +143,11 @@ impl Cell {
         Some(number.map_or_else(|| self.as_text(), Datum::Number))
     }
 
+    /// Whether the cell holds a word such as `Total` or `Mean`, and is not marked as a name.
+    fn is_called_total(&self) -> bool {
+        self.kind == CellKind::Typed && words::is_total(&self.text)
+    }
+
     fn as_text(&self) -> Datum {
         Datum::Text(self.text.nfc().collect())
     }

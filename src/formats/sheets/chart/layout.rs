@@ -79,7 +79,8 @@ fn find<'a>(
     sheet.check_whole()?;
     let cells = if let Some(square) = evident {
         square::cells(sheet, &square, budget)?
-    } else if let Some(cells) = pairs::cells(sheet, budget)? {
+    } else if let Some((cells, left_out)) = pairs::cells(sheet, budget)? {
+        doubt = doubt.or(left_out);
         cells
     } else if let Some(cells) = unlabelled::headerless(sheet, budget)? {
         cells

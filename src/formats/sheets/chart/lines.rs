@@ -1,9 +1,12 @@
 //! The rows and columns of a square chart, and whether one of them holds the totals of the others.
 
 use super::rates::Reading;
-use crate::formats::sheets::words::{folded, is_total};
-use crate::formats::sheets::{Cell, CellKind, Result, Row};
+use crate::formats::sheets::words::folded;
+use crate::formats::sheets::{Cell, Result, Row};
 use crate::math::Budget;
+
+/// The share of a total that a spreadsheet may round away.
+pub const ROUNDING: f64 = 1.0 / 80.0;
 
 /// A row or a column, by the cell that names it.
 pub struct Line<'a> {
@@ -19,7 +22,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn is_total(&self) -> bool {
-        self.name.kind == CellKind::Typed && is_total(&self.name.text)
+        self.name.is_called_total()
     }
 
     /// The cells in which this line crosses `others`.
@@ -77,7 +80,7 @@ impl<'l, 'a> Totals<'l, 'a> {
     /// Whether the line holds one kind of total throughout, as a spreadsheet would round it.
     pub fn are_in(&self, line: &Line<'a>) -> bool {
         self.kinds.iter().any(|totals| {
-            let rounding = totals.iter().copied().fold(0.0, f64::max) / 80.0;
+            let rounding = totals.iter().copied().fold(0.0, f64::max) * ROUNDING;
             let is_held = |(pick, total): (&Line<'a>, &f64)| {
                 line.number(pick).is_some_and(|written| (written - total).abs() <= rounding)
             };

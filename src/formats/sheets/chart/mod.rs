@@ -15,6 +15,7 @@ mod rates;
 mod records;
 mod scale;
 mod square;
+mod summaries;
 mod tallies;
 #[cfg(test)]
 mod tests;

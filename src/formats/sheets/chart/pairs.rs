@@ -6,17 +6,18 @@ use super::columns::{Header, Role, WIN_RATE, are_swapped, name_columns};
 use super::entries::Cells;
 use super::picks::numbered_by_own_rows;
 use super::rates::{Reading, is_rate};
+use super::summaries::{Named, Verdict, judge};
 use super::tallies::Counts;
-use crate::formats::sheets::words::{folded, is_total, mentions};
-use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet};
+use crate::formats::sheets::words::{folded, mentions};
+use crate::formats::sheets::{Cell, Fault, Result, Row, Sheet};
 use crate::math::Budget;
 use rustc_hash::FxHashSet;
 
 const RECORD: &str = "record";
 const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
 
-/// Gives `None` if the sheet is not a list of pairs.
-pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Cells<'a>>> {
+/// Gives `None` if the sheet is not a list of pairs, and a doubt if rows left out could be pairs.
+pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<(Cells<'a>, Option<Fault>)>> {
     let mut records = Vec::<&Row>::new();
     let mut counts = BTreeMap::<usize, [usize; 2]>::new();
     for row in &sheet.rows {
@@ -47,7 +48,9 @@ pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Cells<'a>>>
     let mut rows = Vec::new();
     for row in &sheet.rows {
         budget.check()?;
-        rows.extend(names(row, sides).map(|names| (row, names.map(|name| folded(&name.text)))));
+        let names =
+            names(row, sides).filter(|names| !names.iter().any(|name| name.is_called_total()));
+        rows.extend(names.map(|names| (row, names.map(|name| folded(&name.text)))));
     }
     let is_rated = |(row, _): &&(&Row, [String; 2])| {
         records.binary_search_by_key(&row.index(), |record| record.index()).is_ok()
@@ -69,20 +72,55 @@ pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Cells<'a>>>
     let rate = rate_column(sheet, &rates, header, first)?;
     let is_swapped = header.is_some_and(|header| are_swapped(header, sides));
     let sides = if is_swapped { [sides[1], sides[0]] } else { sides };
-    let rows = Vec::from_iter(rows.iter().filter_map(|(row, _)| Some((*row, names(row, sides)?))));
+    let named = |row: &'a Row| Some((row, names(row, sides)?));
+    let mut rows = Vec::from_iter(rows.iter().filter_map(|(row, _)| named(row)));
+    let called = records.iter().filter_map(|row| named(row)).filter(|(row, names)| {
+        names.iter().any(|name| name.is_called_total()) && row.holding(rate).is_some_and(is_rate)
+    });
+    let doubt = admit_picks(sheet, called.collect(), &mut rows, rate);
     let (picks, pairs) = numbered_by_own_rows(sheet, rows.iter().map(|(_, names)| *names))?;
     let rows = Vec::from_iter(pairs.into_iter().zip(rows.iter().map(|(row, _)| *row)));
     let cells = rows.iter().filter_map(|(pair, row)| Some((*pair, row.holding(rate)?))).collect();
     let counts = header.and_then(|header| Counts::beside_rates(&Header::new(header, &[]), rate));
-    Ok(Some(Cells { picks, cells, counts: counts.map(|counts| (counts, rows)) }))
+    Ok(Some((Cells { picks, cells, counts: counts.map(|counts| (counts, rows)) }, doubt)))
 }
 
-/// Gives `None` for a row that lacks a name, or is a total.
 fn names(row: &Row, sides: [usize; 2]) -> Option<[&Cell; 2]> {
-    let name = |side| {
-        row.holding(side).filter(|name| name.kind != CellKind::Typed || !is_total(&name.text))
-    };
-    Some([name(sides[0])?, name(sides[1])?])
+    Some([row.holding(sides[0])?, row.holding(sides[1])?])
+}
+
+/// Adds to `rows` those in which `Total` or the like is a pick, and doubts any that could be.
+fn admit_picks<'a>(
+    sheet: &Sheet,
+    called: Vec<Named<'a>>,
+    rows: &mut Vec<Named<'a>>,
+    rate_column: usize,
+) -> Option<Fault> {
+    let word = |(_, names): &Named<'a>| names.iter().copied().find(|name| name.is_called_total());
+    let mut by_word = BTreeMap::<String, Vec<Named>>::new();
+    for named in called {
+        by_word.entry(folded(&word(&named)?.text)).or_default().push(named);
+    }
+    let mut doubt = None;
+    let mut admitted = Vec::<Named>::new();
+    for called in by_word.values() {
+        match judge(called, rows, rate_column) {
+            Verdict::Totals => {}
+            Verdict::Pick => admitted.extend(called),
+            Verdict::Doubtful => {
+                let name = word(&called[0])?;
+                let message = format!(
+                    "the rows of {} are left out as averages, though they are not the plain means",
+                    name.quoted()
+                );
+                let help = "if it is a pick, rename it; if not, delete those rows";
+                doubt = doubt.or(Some(sheet.fault(message, name).help(help)));
+            }
+        }
+    }
+    rows.extend(admitted);
+    rows.sort_by_key(|(row, _)| row.index());
+    doubt
 }
 
 fn rate_column(sheet: &Sheet, rates: &[usize], header: Option<&Row>, first: &Row) -> Result<usize> {

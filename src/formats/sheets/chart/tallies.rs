@@ -164,30 +164,29 @@ fn only(headings: &[&Cell]) -> Option<usize> {
 
 /// Marks the rows in which `Total` or the like is no pick: it has all the games of the other name.
 fn totals(rows: &[([&Cell; 2], &Row, Record)], budget: &Budget) -> Result<Vec<bool>> {
-    let is_called_total = |name: &Cell| name.kind == CellKind::Typed && is_total(&name.text);
     let mut games = rustc_hash::FxHashMap::<_, Rational>::default();
     for (names, _, record) in
-        rows.iter().filter(|(names, ..)| !names.iter().copied().any(is_called_total))
+        rows.iter().filter(|(names, ..)| !names.iter().copied().any(Cell::is_called_total))
     {
         budget.check()?;
         for side in [0, 1] {
             *games.entry((side, folded(&names[side].text))).or_default() += record.games();
         }
     }
-    let is_sum = |(names, _, record): &([&Cell; 2], &Row, Record)| match names.map(is_called_total)
-    {
-        [false, false] => false,
-        [true, true] => true,
-        [is_first, _] => {
-            let name = folded(&names[usize::from(is_first)].text);
-            let [own, opposed] =
-                [0, 1].map(|side| games.get(&(side, name.clone())).cloned().unwrap_or_default());
-            [&own + &opposed, own, opposed].contains(&record.games())
-        }
-    };
+    let is_sum =
+        |(names, _, record): &([&Cell; 2], &Row, Record)| match names.map(Cell::is_called_total) {
+            [false, false] => false,
+            [true, true] => true,
+            [is_first, _] => {
+                let name = folded(&names[usize::from(is_first)].text);
+                let [own, opposed] = [0, 1]
+                    .map(|side| games.get(&(side, name.clone())).cloned().unwrap_or_default());
+                [&own + &opposed, own, opposed].contains(&record.games())
+            }
+        };
     let mut totals = Vec::from_iter(rows.iter().map(is_sum));
     // One row may match by chance, so they are totals only if all of them do.
-    let called = rows.iter().map(|(names, ..)| names.iter().copied().any(is_called_total));
+    let called = rows.iter().map(|(names, ..)| names.iter().copied().any(Cell::is_called_total));
     if !called.eq(totals.iter().copied()) {
         totals.fill(false);
     }

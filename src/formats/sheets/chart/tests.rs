@@ -392,3 +392,19 @@ fn a_doubtful_chart_is_refused_at_the_cell() {
         assert!(message.contains(complaint) && found == place, "{text}: {message} at {found}");
     }
 }
+
+#[test]
+fn a_list_tells_a_pick_called_total_from_a_total() {
+    let picks = |rows: &str| {
+        let list =
+            format!("pick,opponent,win rate\nRyu,Ken,60%\nRyu,Guile,40%\nKen,Guile,70%\n{rows}");
+        let (chart, doubt) =
+            read(&sheet(list).unwrap(), &Options::default(), &Budget::default()).unwrap();
+        (chart.names.len(), doubt.is_some())
+    };
+    assert_eq!(picks("Ryu,Total,30%\nKen,Total,80%\nGuile,Total,45%\n"), (4, false));
+    assert_eq!(picks("Mean,Ryu,10%\nMean,Ken,20%\nMean,Guile,90%\n"), (4, false));
+    assert_eq!(picks("Ryu,Mean,50%\nKen,Mean,55%\nGuile,Mean,45%\n"), (3, false));
+    assert_eq!(picks("Ryu,Total,100%\nKen,Total,110%\nGuile,Total,90%\n"), (3, false));
+    assert_eq!(picks("Ryu,Total,43%\nKen,Total,62%\nGuile,Total,35%\n"), (3, true));
+}

@@ -3,7 +3,7 @@
 //! Floats will do, since they decide only which rows are data.
 
 use crate::formats::sheets::numbers::Notation;
-use crate::formats::sheets::{Cell, CellKind, Datum, Result, Row, Sheet, words};
+use crate::formats::sheets::{Cell, Datum, Result, Row, Sheet};
 use crate::math::Budget;
 
 /// A weighted total is sought with each of this many columns as the weights.
@@ -26,10 +26,7 @@ pub fn without_totals<'a>(
     columns: &[usize],
     budget: &Budget,
 ) -> Result<&'a [Row]> {
-    let is_called_total = |row: &Row| {
-        row.at(columns[0])
-            .is_some_and(|name| name.kind == CellKind::Typed && words::is_total(&name.text))
-    };
+    let is_called_total = |row: &Row| row.at(columns[0]).is_some_and(Cell::is_called_total);
     if !body.last().is_some_and(is_called_total) {
         return Ok(body);
     }
