@@ -235,6 +235,11 @@ impl Call<'_> {
         outcome
     }
 
+    /// For code that serves several built-ins, of which only some have the parameter.
+    pub fn takes(&self, parameter: &str) -> bool {
+        self.builtin.signature.position_of(parameter).is_some()
+    }
+
     pub fn letters(&self) -> Rc<Letters> {
         self.machine.letters.clone()
     }

@@ -7,6 +7,7 @@ pub mod continued_fraction;
 pub mod decimal;
 pub mod floats;
 mod fractions;
+pub mod graph;
 mod interval;
 pub mod linear;
 pub mod lp;

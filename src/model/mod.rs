@@ -4,6 +4,7 @@ pub mod chart;
 pub mod coalition;
 pub mod combinatorial;
 pub mod formulas;
+pub mod looping;
 pub mod mix;
 pub mod profiles;
 pub mod sequential;

@@ -110,10 +110,23 @@ impl Graph {
     }
 
     /// Adds a choice at `set`, or else a draw of chance. The edges must lead to existing nodes.
-    pub fn add_node(&mut self, set: Option<SetId>, edges: &[Edge]) -> NodeId {
-        self.edges.extend_from_slice(edges);
+    pub fn add_node<'a>(
+        &mut self,
+        set: Option<SetId>,
+        edges: impl IntoIterator<Item = &'a Edge>,
+    ) -> NodeId {
+        self.edges.extend(edges);
         self.nodes.push(Node { set: set.unwrap_or(CHANCE), edges_end: self.edges.len() as u32 });
         self.nodes.len() as NodeId - 1
+    }
+
+    /// Gives each edge another end. `change` gets the node that it leaves, and its present end.
+    pub fn redirect(&mut self, change: impl Fn(NodeId, NodeId) -> NodeId) {
+        for (before, pair) in (0..).zip(self.nodes.windows(2)) {
+            for edge in &mut self.edges[pair[0].edges_end as usize..pair[1].edges_end as usize] {
+                edge.to = change(before + 1, edge.to);
+            }
+        }
     }
 
     /// Lists all nodes but `END`, each after those that it leads to.

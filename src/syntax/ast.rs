@@ -205,6 +205,9 @@ pub enum Clause {
     Play(Vec<Statement>),
     Stage(Name, Vec<Parameter>, Vec<Statement>),
     Options(Option<Side>, Expr),
+    Show(Expr),
+    Discount(Expr),
+    EndlessDraws,
 }
 
 #[derive(Debug, PartialEq)]
@@ -251,6 +254,7 @@ pub enum Step {
     Together(Vec<Statement>),
     Tell(Vec<Expr>, Expr),
     Pay(Vec<Expr>),
+    Show(Expr),
     End,
     Go(Name, Vec<Argument>),
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),

@@ -40,6 +40,9 @@ impl Reader<'_> {
                     .transpose()?,
                 worth: self.given(parts)?,
             },
+            Rule::picture => Clause::Show(self.next_expression(parts)?),
+            Rule::discount => Clause::Discount(self.next_expression(parts)?),
+            Rule::endless => Clause::EndlessDraws,
             Rule::play => Clause::Play(self.block(parts.take()?)),
             Rule::stage => Clause::Stage(
                 self.name(&parts.take()?),

@@ -8,7 +8,7 @@ pub const RESERVED: [&str; 17] = [
 /// These reserved words can only start a statement.
 pub(super) const STATEMENT_WORDS: &[&str] = RESERVED.split_at(5).0;
 /// These are keywords only at the start of a clause in a game's body.
-pub const CLAUSE_WORDS: [&str; 11] = [
+pub const CLAUSE_WORDS: [&str; 14] = [
     "players",
     "moves",
     "payoffs",
@@ -20,9 +20,12 @@ pub const CLAUSE_WORDS: [&str; 11] = [
     "play",
     "stage",
     "options",
+    "show",
+    "discount",
+    "endless",
 ];
 /// These are keywords only at the start of a step in `play` or a `stage`.
-pub const STEP_WORDS: [&str; 6] = ["chance", "together", "tell", "pay", "end", "go"];
+pub const STEP_WORDS: [&str; 7] = ["chance", "together", "tell", "pay", "end", "go", "show"];
 /// These are keywords only after an operand.
 pub const JOINING_WORDS: [&str; 6] = ["beats", "by", "chooses", "seen", "secretly", "as"];
 /// This is a keyword only before `fn`.
@@ -52,10 +55,10 @@ mod tests {
         let is_word = |text: &&str| {
             text.len() > 1 && text.chars().all(|c| c.is_ascii_lowercase() || c == '_')
         };
-        let sides = ["left", "right"];
+        let second_words = ["left", "right", "draws"];
         assert_eq!(
             BTreeSet::from_iter(grammar.split('"').filter(is_word)),
-            BTreeSet::from_iter(all().chain(sides))
+            BTreeSet::from_iter(all().chain(second_words))
         );
         assert_eq!(Vec::from_iter(all().filter(|word| !is_name(word))), RESERVED);
     }

@@ -114,6 +114,9 @@ impl Reader<'_> {
             | Rule::coalition
             | Rule::play
             | Rule::stage
+            | Rule::picture
+            | Rule::discount
+            | Rule::endless
             | Rule::options => StatementKind::Clause(self.clause(rule, parts)?),
             _ => StatementKind::Step(self.step(rule, parts)?),
         })

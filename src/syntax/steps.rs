@@ -30,6 +30,7 @@ impl Reader<'_> {
                 Step::Tell(players, told)
             }
             Rule::pay => Step::Pay(self.series(parts)?),
+            Rule::show => Step::Show(self.next_expression(parts)?),
             Rule::end => Step::End,
             Rule::go => Step::Go(
                 self.name(&parts.take()?),

@@ -7,6 +7,7 @@ mod labels;
 mod lettered;
 mod payoff_rules;
 mod payoff_tables;
+mod picture;
 pub mod sequential;
 mod strategic;
 
@@ -18,6 +19,7 @@ pub use combinatorial::OptionsCode;
 pub use labels::{Labels, Placed};
 pub use lettered::{Lettered, Moves};
 pub use payoff_tables::Grid;
+pub use picture::Picture;
 pub use strategic::{Beat, PayoffCode, Provenance, Strategic, StrategicCode, check_size};
 
 use sequential::script::SequentialCode;
@@ -156,10 +158,8 @@ pub(super) fn build_fully(game: &Value, machine: &mut Machine) -> Result<()> {
         Value::Position(sum) => {
             machine.search(|search| search.moves(&sum.position, Side::Left)).map(drop)
         }
-        Value::Game(game) if let Game::Sequential(game) = &**game => match game.arena(machine) {
-            Err(error) if error.is_for_letters() => {
-                Replay::new(game, machine).try_every_history(&[])
-            }
+        Value::Game(game) if let Game::Sequential(game) = &**game => match game.stages(machine) {
+            Err(error) if error.is_for_letters() => Replay::new(game, machine).try_everything(),
             built => built.map(drop),
         },
         _ => Ok(()),

@@ -303,6 +303,11 @@ impl Machine {
                 self.arrange(Behaviour::signature(), base, named)?;
                 return strategy.call(&self.stack[base].clone(), self);
             }
+            Value::Policy(rule) => {
+                self.arrange(Behaviour::signature(), base, named)?;
+                let state = self.stack[base].clone();
+                return self.call(rule, [state], callee.unwrap_or_default());
+            }
             Value::Automaton(_) => {
                 "an automaton plays only in `match`, `tournament` and `repeated`"
             }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Global, Machine};
+use super::{Cases, Global, Machine};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
 use crate::eval::code::Closure;
@@ -32,7 +32,7 @@ pub(super) struct Held {
 pub(super) struct Across {
     gathered: Vec<Vec<Case<Option<Value>>>>,
     is_complete: bool,
-    saved: FxHashMap<PathBuf, Vec<u8>>,
+    saved: FxHashMap<PathBuf, Vec<Case<Option<Value>>>>,
 }
 
 type Memo = Rc<RefCell<Entries>>;
@@ -105,7 +105,7 @@ impl Machine {
             }
         };
         let mut cases = self.explore(&mut run);
-        if cases.is_ok() && !self.across.gathered.is_empty() {
+        if cases.is_ok() && !(self.across.gathered.is_empty() && self.across.saved.is_empty()) {
             self.across.is_complete = true;
             cases = self.explore(&mut run);
         }
@@ -189,7 +189,11 @@ impl Machine {
         }
         // Joining cases is costly, and a statement that has printed one value has joined these.
         let shown = printed.into_iter().exactly_one().or_else(|_| self.printable(&last))?;
-        Ok(Some((shown, self.kept(last)?)))
+        let kept = match shown.attachment().is_some_and(|own| own.is::<Cases>()) {
+            true => Global::in_cases(last),
+            false => self.kept(last)?,
+        };
+        Ok(Some((shown, kept)))
     }
 
     /// Reports each fault once, however many cases it spoils.
@@ -262,11 +266,7 @@ impl Machine {
     /// Gives what this value is in every case of the statement. The statement first runs in all of
     /// them, and gets `None` here. Then it runs again.
     pub fn gather(&mut self, value: &Value) -> Option<Vec<Case<Option<Value>>>> {
-        let own = Case {
-            conditions: self.letters.conditions(),
-            witness: self.letters.witness(),
-            result: Some(value.clone()),
-        };
+        let own = self.this_case(value);
         let Some(held) = &mut self.held else { return Some(vec![own]) };
         held.offers += 1;
         let gathered = &mut self.across.gathered;
@@ -278,20 +278,31 @@ impl Machine {
         None
     }
 
-    /// Says whether a file should be written now. It must be the same in every case.
-    pub fn may_save(&mut self, path: &Path, contents: &[u8]) -> Result<bool> {
-        if self.held.is_none() || !self.across.gathered.is_empty() && !self.across.is_complete {
-            return Ok(self.held.is_none());
+    fn this_case(&self, value: &Value) -> Case<Option<Value>> {
+        let (conditions, witness) = (self.letters.conditions(), self.letters.witness());
+        Case { conditions, witness, result: Some(value.clone()) }
+    }
+
+    /// Gives what to write to a file: the value, or its cases if it differs between them. As in
+    /// `gather`, a statement that has split first gets `None` in each case.
+    pub fn saved_in_all_cases(&mut self, path: &Path, value: Value) -> Result<Option<Value>> {
+        let is_alone = !self.letters.has_split() && self.across.gathered.is_empty();
+        if self.held.is_none() || is_alone {
+            return Ok(Some(value));
         }
-        let earlier = self.across.saved.insert(path.into(), contents.into());
-        if self.letters.has_split() && earlier.as_ref().is_some_and(|earlier| earlier != contents) {
-            return Err(error!(
-                NeedsNumbers,
-                "what is saved here differs from case to case, so the file holds only one of them"
-            )
-            .help("narrow the letters with `given`, or print the value with `--json`"));
+        let own = self.this_case(&value);
+        let cases = self.across.saved.entry(path.into()).or_default();
+        if !self.across.is_complete {
+            cases.pop_if(|earlier| own.conditions.starts_with(&earlier.conditions));
+            cases.push(own);
+            return Ok(None);
+        } else if cases.iter().map(|case| &case.result).all_equal() {
+            return Ok(Some(value));
         }
-        Ok(true)
+        let (cases, restore) = (cases.clone(), self.letters.enter_givens());
+        let all = self.printable(&cases);
+        restore(&self.letters);
+        all.map(Some)
     }
 
     /// The value that a `let` with cases has in the case that is running.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::{Result, error};
-use crate::eval::value::{Value, needs_numbers};
+use crate::eval::value::{SET_HINT, Value, needs_numbers, without_roots};
 use crate::math::algebra::{Formula, Letters, Signs};
 use crate::syntax::ast::BinaryOp;
 
@@ -25,8 +25,7 @@ pub(super) fn combine(
 
 fn within_size(formula: Formula) -> Result<Formula> {
     if formula.is_unwieldy() {
-        return Err(error!(TooLarge, "this formula is too long to work with")
-            .help("give a letter a number with `--set NAME=VALUE`"));
+        return Err(error!(TooLarge, "this formula is too long to work with").help(SET_HINT));
     }
     Ok(formula)
 }
@@ -52,7 +51,7 @@ fn power(base: Formula, exponent: &Formula, letters: &Letters) -> Result<Formula
             "the formula {} can only have a whole power",
             letters.book(&base)
         ));
-        return Err(error.help(super::WITHOUT_ROOTS));
+        return Err(error.help(without_roots(&base, letters)));
     }
     let base = if exponent.is_negative() { Formula::ONE / divisor(base, letters)? } else { base };
     let times = exponent.abs().as_usize().unwrap_or(usize::MAX);

@@ -146,9 +146,15 @@ impl Machine {
         if is_plain && let [only] = &self.groups(&cases, true)?[..] {
             return Ok(Global::Ready(only.answer.clone()));
         }
+        Ok(Global::in_cases(cases))
+    }
+}
+
+impl Global {
+    pub(super) fn in_cases(cases: Vec<Case<Option<Value>>>) -> Self {
         let filled = |Case { conditions, witness, result }: Case<Option<Value>>| {
             Some(Case { conditions, witness, result: result? })
         };
-        Ok(Global::Cases(cases.into_iter().filter_map(filled).collect()))
+        Self::Cases(cases.into_iter().filter_map(filled).collect())
     }
 }

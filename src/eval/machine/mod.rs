@@ -47,11 +47,6 @@ use crate::math::Budget;
 use crate::math::algebra::{Case, Letters, Region};
 use crate::solve::combinatorial::search::Arena;
 
-/// The hint for a root or a logarithm of a formula.
-pub const WITHOUT_ROOTS: &str = "use a payoff with the same best moves: `x^2 * y` for `2 * ln(x) + \
-                                 ln(y)` or `x * sqrt(y)`; or let the move be the root `r`, and write \
-                                 `r^2` for its square";
-
 pub struct Machine {
     pub budget: Budget,
     pub letters: Rc<Letters>,

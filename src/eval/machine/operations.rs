@@ -178,7 +178,9 @@ impl Machine {
                         [only] => only.clone(),
                         several => Value::list(several),
                     };
-                arguments.check_key("an argument of a `memo fn`")?;
+                if !arguments.is_key() {
+                    arguments.without_letters().check_key("an argument of a `memo fn`")?;
+                }
                 let Some(known) = self.recall(memo(running), &arguments) else {
                     self.registers(running).set(key, arguments);
                     return Ok(unknown as usize);

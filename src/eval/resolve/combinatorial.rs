@@ -11,6 +11,7 @@ pub(super) struct OptionsDraft {
     shared: Option<(Node, Span)>,
     left: Option<(Node, Span)>,
     right: Option<(Node, Span)>,
+    pub picture: Option<(Node, Span)>,
 }
 
 impl Resolver<'_> {

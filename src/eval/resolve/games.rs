@@ -7,6 +7,7 @@ use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
 use crate::diagnostic::{Span, error};
 use crate::eval::code::{Block, Node, NodeKind};
+use crate::eval::games::sequential::script::Horizon;
 use crate::eval::games::{GameCode, GameKind, Labels};
 use crate::eval::value::Value;
 use crate::syntax::ast::{
@@ -14,14 +15,16 @@ use crate::syntax::ast::{
     StatementKind, Step,
 };
 
+const HORIZON: &str = "a clause for endless play";
+
 /// The kind of game that the clause belongs to, unless it suits them all.
 fn clause_kind(clause: &Clause) -> Option<GameKind> {
     Some(match clause {
-        Clause::Players(_) => return None,
+        Clause::Players(_) | Clause::EndlessDraws => return None,
         Clause::Moves(..) | Clause::Payoffs(..) | Clause::Beats(..) => GameKind::Strategic,
         Clause::Coalition { .. } => GameKind::Coalition,
-        Clause::Play(_) | Clause::Stage(..) => GameKind::Sequential,
-        Clause::Options(..) => GameKind::Combinatorial,
+        Clause::Play(_) | Clause::Stage(..) | Clause::Discount(_) => GameKind::Sequential,
+        Clause::Options(..) | Clause::Show(_) => GameKind::Combinatorial,
     })
 }
 
@@ -60,7 +63,7 @@ impl Resolver<'_> {
             let mut sequential =
                 resolver.announce_stages(clauses(body).map(|(clause, _)| clause), is_whole);
             let mut block = Block::default();
-            let mut players = None;
+            let (mut players, mut horizon) = (None, None);
             let mut strategic = StrategicDraft::default();
             let (mut coalition, mut options) = (CoalitionDraft::default(), OptionsDraft::default());
             for statement in body {
@@ -92,12 +95,31 @@ impl Resolver<'_> {
                     StatementKind::Clause(Clause::Options(side, listed)) => {
                         resolver.options_clause(&mut options, *side, listed, statement.span)
                     }
+                    StatementKind::Clause(Clause::Show(picture)) => {
+                        let picture = resolver.expression(picture);
+                        resolver.set_once(&mut options.picture, picture, "`show`", statement.span)
+                    }
+                    StatementKind::Clause(Clause::Discount(rate)) => {
+                        let rate = Horizon::Discount(resolver.expression(rate));
+                        resolver.set_once(&mut horizon, rate, HORIZON, statement.span)
+                    }
+                    StatementKind::Clause(Clause::EndlessDraws) => {
+                        resolver.set_once(&mut horizon, Horizon::Draws, HORIZON, statement.span)
+                    }
                     StatementKind::Clause(clause) => {
                         resolver.strategic_clause(&mut strategic, clause, statement.span)
                     }
                     _ => block.statements.extend(resolver.statement(statement, hoisted)),
                 }
             }
+            if let (Some((Horizon::Draws, span)), Some(GameKind::Strategic | GameKind::Coalition)) =
+                (&horizon, kind)
+            {
+                let error =
+                    error!(Clauses, "`endless draws` is for a game with `play` or `options`");
+                resolver.report(error.at(*span));
+            }
+            let horizon = horizon.map_or(Horizon::Ends, |(horizon, _)| horizon);
             let rules = match kind.filter(|_| is_whole) {
                 Some(GameKind::Strategic) => resolver.strategic_rules(strategic, name),
                 Some(GameKind::Coalition) => {
@@ -106,7 +128,7 @@ impl Resolver<'_> {
                 Some(GameKind::Combinatorial) => {
                     resolver.options_rules(options, players.as_ref().map(|(_, span)| *span))
                 }
-                Some(GameKind::Sequential) => resolver.sequential_rules(sequential, name),
+                Some(GameKind::Sequential) => resolver.sequential_rules(sequential, horizon, name),
                 None => None,
             };
             let Some(rules) = rules else { return resolver.broken(name.span) };

@@ -10,7 +10,9 @@ use crate::diagnostic::{Span, error, warning};
 use crate::eval::Reference;
 use crate::eval::code::{Access, Node, NodeKind};
 use crate::eval::games::Rules;
-use crate::eval::games::sequential::script::{Instruction, NameId, Pick, Script, SequentialCode};
+use crate::eval::games::sequential::script::{
+    Horizon, Instruction, NameId, Pick, Script, SequentialCode,
+};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::syntax::ast::{
@@ -124,6 +126,7 @@ impl Resolver<'_> {
             span: Span { end: span.start + "play".len() as u32, ..span },
         };
         if name.is_none() {
+            draft.script.play = draft.script.stages.len();
             self.set_once(&mut draft.play, place, "`play`", keyword.span);
         }
         self.define_member(place, name.unwrap_or(&keyword), parameters, |resolver| {
@@ -137,6 +140,7 @@ impl Resolver<'_> {
     pub(super) fn sequential_rules(
         &mut self,
         draft: SequentialDraft,
+        horizon: Horizon<Node>,
         name: &Name,
     ) -> Option<Rules> {
         self.picked.clear();
@@ -149,6 +153,7 @@ impl Resolver<'_> {
         Some(Rules::Sequential(SequentialCode {
             play: Node::new(NodeKind::Reach(place), span),
             script: Rc::new(draft.script),
+            horizon,
         }))
     }
 
@@ -237,6 +242,7 @@ impl Resolver<'_> {
                 value: self.expression(value),
             },
             Step::Pay(amounts) => Instruction::Pay(self.expressions(amounts), span),
+            Step::Show(picture) => Instruction::Show(self.expression(picture)),
             Step::End => Instruction::End,
             Step::Go(name, arguments) => self.go(draft, name, arguments, span),
             Step::If(branches, otherwise) => {

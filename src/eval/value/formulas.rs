@@ -9,7 +9,7 @@ use crate::diagnostic::{Cause, Diagnostic, Result, error};
 use crate::math::algebra::{Fault, Formula, Letters};
 use crate::model::formulas::Interval;
 
-const SET_HINT: &str = "give a letter a number with `--set NAME=VALUE`";
+pub const SET_HINT: &str = "give a letter a number with `--set NAME=VALUE`";
 
 pub struct Symbolic {
     pub formula: Formula,
@@ -21,6 +21,16 @@ pub fn needs_numbers(message: impl Display) -> Diagnostic {
     error!(NeedsNumbers, "{message}").help(SET_HINT).caused_by(Cause::Letters)
 }
 
+/// The hint for a root or a logarithm of a formula.
+pub fn without_roots(formula: &Formula, letters: &Letters) -> String {
+    if formula.letters().iter().all(|letter| letters.declared().contains(letter)) {
+        return format!("write a square as `k^2`, so that its root is a letter; or {SET_HINT}");
+    }
+    "use a payoff with the same best moves: `x^2 * y` for `2 * ln(x) + ln(y)` or `x * sqrt(y)`; or \
+     let the move be the root `r`, and write `r^2` for its square"
+        .into()
+}
+
 impl From<Fault> for Diagnostic {
     fn from(fault: Fault) -> Self {
         match fault {
@@ -28,7 +38,7 @@ impl From<Fault> for Diagnostic {
             Fault::Undecided(question) => {
                 error!(Undecided, "cannot decide {question}").help(SET_HINT)
             }
-            Fault::Irrational(equation) => {
+            Fault::Irrational { equation, .. } => {
                 error!(Irrational, "the answer is no quotient of polynomials: it solves {equation}")
                     .help(format!(
                         "write a square as `k^2`, so that its root is a letter; or {SET_HINT}"

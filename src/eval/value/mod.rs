@@ -23,7 +23,7 @@ use std::rc::Rc;
 pub use automata::Automaton;
 pub use characters::Text;
 pub use comparer::{Comparer, in_doubt};
-pub use formulas::{Symbolic, needs_numbers};
+pub use formulas::{SET_HINT, Symbolic, needs_numbers, without_roots};
 pub use lists::{LONG, List};
 pub use maps::{Entries, Map};
 pub use positions::{GameCall, Part, Position, call_of};
@@ -66,6 +66,8 @@ pub enum Value {
     Builtin(&'static Builtin),
     Behaviour(Rc<Behaviour>),
     Strategy(Rc<Strategy>),
+    /// A function of the state, as `policy` marks it.
+    Policy(Rc<Value>),
     Automaton(Rc<Automaton>),
     Game(Rc<Game>),
     Position(Rc<positions::Sum>),
@@ -135,7 +137,14 @@ impl Value {
     }
 
     pub fn is_function(&self) -> bool {
-        matches!(self, Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) | Self::Strategy(_))
+        matches!(
+            self,
+            Self::Closure(_)
+                | Self::Builtin(_)
+                | Self::Behaviour(_)
+                | Self::Strategy(_)
+                | Self::Policy(_)
+        )
     }
 
     /// What it is, with its article.
@@ -154,6 +163,7 @@ impl Value {
             Self::Closure(_) | Self::Builtin(_) | Self::Behaviour(_) | Self::Strategy(_) => {
                 "a function"
             }
+            Self::Policy(_) => "a policy",
             Self::Automaton(_) => "an automaton",
             Self::Game(_) => "a game",
             Self::Position(_) => "a position",

@@ -29,6 +29,7 @@ impl Value {
             Self::Formula(_) => 14,
             Self::Interval(_) => 15,
             Self::Strategy(_) => 16,
+            Self::Policy(_) => 17,
         }
     }
 }
@@ -57,6 +58,7 @@ fn compound_eq(left: &Value, right: &Value) -> bool {
         (Value::Formula(left), Value::Formula(right)) => left.formula == right.formula,
         (Value::Interval(left), Value::Interval(right)) => left == right,
         (Value::Strategy(left), Value::Strategy(right)) => left.table == right.table,
+        (Value::Policy(left), Value::Policy(right)) => left == right,
         // What a function remembers does not change what it is.
         (Value::Memo(_), Value::Memo(_)) => true,
         (Value::Map(left), Value::Map(right)) => Rc::ptr_eq(left, right) || ***left == ***right,

@@ -138,6 +138,7 @@ impl Value {
             Self::Automaton(automaton) => automaton.summary(),
             Self::Game(game) => game.summary(),
             Self::Position(sum) => sum.summary,
+            Self::Policy(rule) => Summary::opaque([&**rule].into_iter()),
             Self::Builtin(_) | Self::Behaviour(_) | Self::Strategy(_) => {
                 Summary { has_opaque: true, ..Summary::default() }
             }

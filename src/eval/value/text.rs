@@ -146,6 +146,7 @@ impl Writer {
             Value::Closure(_) | Value::Builtin(_) | Value::Behaviour(_) | Value::Strategy(_) => {
                 write!(self, "<fn {}>", value.function_name())
             }
+            Value::Policy(_) => self.write_str("<policy>"),
             Value::Game(game) => write!(self, "<game {}>", game.name()),
             Value::Automaton(automaton) => {
                 self.write_str(automaton.name().unwrap_or("<automaton>"))

@@ -103,16 +103,39 @@ fn save(call: &mut Call) -> Result<Value> {
     if !matches!(extension.as_str(), "csv" | "tsv") {
         refuse_given(call, &["digits"], "`.csv` and `.tsv`")?;
     }
+    let value = call.value("x").clone();
+    let holds_cases = matches!(extension.as_str(), "md" | "json");
+    let own = if holds_cases { value } else { written(call, &path, &extension)?.into() };
+    let Some(value) = call.machine.saved_in_all_cases(&path, own)? else {
+        return Ok(Value::Nothing);
+    };
     let contents = match extension.as_str() {
-        "game" => source(call, &path)?,
-        "csv" => tables::delimited(call, Format::Csv)?,
-        "tsv" => tables::delimited(call, Format::Tsv)?,
         "md" => {
-            let value = call.value("x").clone();
             call.machine.prepare_layout(&value)?;
             tables::as_markdown(&value)?
         }
-        "json" => format!("{:#}\n", json(call.value("x"))?),
+        "json" => format!("{:#}\n", json(&value)?),
+        _ if let Ok(text) = value.text("a file") => text.into(),
+        _ => {
+            let error = error!(NeedsNumbers, "what is saved here differs from case to case");
+            return Err(
+                error.help("narrow the letters with `given`, or save it as `.md` or `.json`")
+            );
+        }
+    };
+    if !call.get("overwrite", Value::truth)? {
+        call.machine.protect(&path, call.span).map_err(|error| call.blame("path", error))?;
+    }
+    call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame("path", error))?;
+    Ok(Value::Nothing)
+}
+
+/// The contents of a file whose format has no place for cases.
+fn written(call: &mut Call, path: &Path, extension: &str) -> Result<String> {
+    Ok(match extension {
+        "game" => source(call, path)?,
+        "csv" => tables::delimited(call, Format::Csv)?,
+        "tsv" => tables::delimited(call, Format::Tsv)?,
         "svg" => plot::svg(call)?,
         "efg" => {
             let tree = sequential::to_tree(call)?;
@@ -131,15 +154,7 @@ fn save(call: &mut Call) -> Result<Value> {
             return Err(call
                 .blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
         }
-    };
-    if !call.machine.may_save(&path, contents.as_bytes())? {
-        return Ok(Value::Nothing);
-    }
-    if !call.get("overwrite", Value::truth)? {
-        call.machine.protect(&path, call.span).map_err(|error| call.blame("path", error))?;
-    }
-    call.machine.write(&path, contents.as_bytes()).map_err(|error| call.blame("path", error))?;
-    Ok(Value::Nothing)
+    })
 }
 
 fn warn_of_names<'a>(call: &mut Call, names: impl Iterator<Item = &'a String>) {

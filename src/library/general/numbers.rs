@@ -3,9 +3,8 @@
 use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::{logarithm, power, within_digits};
 use crate::eval::limits::too_many_digits;
-use crate::eval::value::needs_numbers;
-use crate::eval::value::{Comparer, in_doubt};
-use crate::eval::{Builtin, Call, Shortcut, Value, WITHOUT_ROOTS};
+use crate::eval::value::{Comparer, in_doubt, needs_numbers, without_roots};
+use crate::eval::{Builtin, Call, Shortcut, Value};
 use crate::library::shared::arguments::number;
 use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
 use crate::math::decimal::{MAX_DIGITS, power_of_ten};
@@ -239,7 +238,8 @@ fn no_root(call: &mut Call) -> Result<Value> {
         call.value("x").described(),
         call.name()
     ));
-    Err(call.blame("x", error.help(WITHOUT_ROOTS)))
+    Err(call
+        .blame("x", error.help(without_roots(&call.get("x", Value::formula)?, &call.letters()))))
 }
 
 fn interval(call: &mut Call) -> Result<Value> {

@@ -10,7 +10,8 @@ use crate::eval::Value;
 use crate::eval::games::sequential::Play;
 use crate::library::shared::answers::{Answer, Answered};
 use crate::library::shared::claims::exact;
-use crate::math::Rational;
+use crate::library::shared::request::{Plot, Request};
+use crate::math::{Budget, Rational};
 use crate::solve::Checked;
 use crate::solve::sequential::equilibrium::Equilibrium;
 
@@ -29,6 +30,10 @@ impl Strategies {
 impl Answer for Strategies {
     fn layout(&self, _: &Value) -> Document {
         layout::behaviours(&self.play).then(self.caption.clone())
+    }
+
+    fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
+        Some(super::figures::draw_policy(&self.play, None, request))
     }
 }
 

@@ -29,8 +29,18 @@ pub fn built(call: &mut Call) -> Result<Built> {
     Built::new(&*unbuilt(call)?, call.machine)
 }
 
+/// The game with the graph of its stages, which may loop. Its recall must be perfect.
+pub fn staged(call: &mut Call) -> Result<Built> {
+    let game = Built::staged(&*unbuilt(call)?, call.machine)?;
+    recalling(call, game)
+}
+
 pub fn with_perfect_recall(call: &mut Call) -> Result<Built> {
     let game = built(call)?;
+    recalling(call, game)
+}
+
+pub fn recalling(call: &Call, game: Built) -> Result<Built> {
     game.need_perfect_recall(&format!("`{}`", call.name())).map_err(|error| {
         call.blame(Subject, error.help("`size`, `payoffs` and `outcomes` apply to it"))
     })?;
@@ -39,11 +49,15 @@ pub fn with_perfect_recall(call: &mut Call) -> Result<Built> {
 
 impl Built {
     pub fn new(game: &Sequential, machine: &mut Machine) -> Result<Self> {
-        Ok(Self {
-            name: game.name.clone(),
-            players: game.players.clone(),
-            arena: game.arena(machine)?,
-        })
+        Ok(Self::on(game, game.arena(machine)?))
+    }
+
+    pub fn staged(game: &Sequential, machine: &mut Machine) -> Result<Self> {
+        Ok(Self::on(game, game.stages(machine)?))
+    }
+
+    pub fn on(game: &Sequential, arena: Rc<Arena>) -> Self {
+        Self { name: game.name.clone(), players: game.players.clone(), arena }
     }
 
     pub fn model(&self) -> &Arc<SequentialGame> {

@@ -12,6 +12,7 @@ mod outline;
 pub mod play;
 mod profiles;
 mod report;
+mod stages;
 mod structure;
 mod zero_sum;
 
@@ -24,7 +25,7 @@ pub use zero_sum::{optimal, value};
 use crate::eval::Builtin;
 
 pub fn builtins() -> Vec<Builtin> {
-    [equilibria::builtins(), profiles::builtins(), structure::builtins()]
+    [equilibria::builtins(), profiles::builtins(), stages::builtins(), structure::builtins()]
         .into_iter()
         .flatten()
         .collect()

@@ -2,21 +2,28 @@
 
 use std::rc::Rc;
 
-use super::built::Built;
-use super::report::best_play;
+use rustc_hash::FxHashSet;
+
+use super::report::{best_play, playable};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::Document;
 use crate::eval::Machine;
 use crate::eval::games::sequential::{Play, Sequential};
 use crate::library::shared::menu::Choice;
+use crate::library::shared::pictures;
 use crate::library::shared::play::{Playable, draw};
 use crate::library::shared::wording::mix_in_words;
+use crate::math::Rational;
 use crate::math::random::Random;
 use crate::model::sequential::{END, Edge, NodeId};
 use crate::render::numbers::compact;
 
+/// After this many moves, play is tested for being endless.
+const MOVES_PER_LOOK: usize = 16;
+
 struct Match {
+    game: Rc<Sequential>,
     play: Rc<Play>,
     person: usize,
     path: Vec<Edge>,
@@ -27,15 +34,22 @@ struct Match {
 }
 
 pub fn start(
-    game: &Sequential,
+    game: &Rc<Sequential>,
     person: usize,
     machine: &mut Machine,
 ) -> Result<(Box<dyn Playable>, String)> {
-    let (play, how) = best_play(&Built::new(game, machine)?, &machine.budget)?;
+    let (play, how) = best_play(&playable(game, machine)?, &machine.budget)?;
     let opening =
         format!("You are {} in {}. Saddle plays {how}.", game.players.name(person), game.name);
     Ok((
-        Box::new(Match { path: vec![play.game.entry], play, person, told: 0, turns: Vec::new() }),
+        Box::new(Match {
+            game: game.clone(),
+            path: vec![play.game.entry],
+            play,
+            person,
+            told: 0,
+            turns: Vec::new(),
+        }),
         opening,
     ))
 }
@@ -56,16 +70,67 @@ impl Match {
         }
     }
 
-    fn ending(&mut self) -> Document {
+    /// The picture, or in a game that loops the stage, since the history says little there.
+    fn scene(&self, machine: &mut Machine) -> Result<Document> {
+        let arena = &self.play.arena;
+        let original = self.original_path();
+        if let Some(picture) = self.game.picture(arena, &original, machine)? {
+            return Ok(pictures::layout(&picture));
+        }
+        let stage = original.iter().rev().find_map(|edge| arena.stages.at(edge.to));
+        Ok(match stage.filter(|_| arena.has_loops && self.node() != END) {
+            Some(stage) => {
+                Document::default().paragraph(format!("You are in {}.", stage.described()))
+            }
+            None => Document::default(),
+        })
+    }
+
+    /// Play may run on a copy of the graph, whose steps are the same.
+    fn original_path(&self) -> Vec<Edge> {
+        let model = &self.play.arena.model;
+        let mut path = vec![model.entry];
+        for next in &self.path[1..] {
+            let edges = model.graph.edges(path[path.len() - 1].to);
+            path.extend(edges.iter().find(|edge| edge.step == next.step));
+        }
+        path
+    }
+
+    /// Whether the others' play can neither end nor come back to the person.
+    fn is_endless(&self) -> bool {
+        let (model, profile) = (self.play.arena.looping(), &self.play.profile);
+        let (mut met, mut pending) = (FxHashSet::default(), vec![self.node()]);
+        while let Some(node) = pending.pop() {
+            if node == END || model.graph().player_at(node) == Some(self.person) {
+                return false;
+            }
+            pending.extend(
+                model.taken(profile, node).map(|(edge, _)| edge.to).filter(|&to| met.insert(to)),
+            );
+        }
+        true
+    }
+
+    fn ending(&mut self, machine: &mut Machine) -> Result<Document> {
         let play = self.play.clone();
         let path = self.path.clone();
-        let paid = play.game.paid_along(&path);
+        let (model, is_over) = (play.arena.looping(), self.node() == END);
+        let total = |player| {
+            let add = |later, &edge: &Edge| model.paid(edge, player) + model.discount(edge) * later;
+            path.iter().rfold(Rational::ZERO, add)
+        };
+        let paid = Vec::from_iter((0..play.players.len()).map(total));
         let others = (0..play.players.len()).filter(|&player| player != self.person);
         let gains = others
             .map(|player| format!("{} gets {}", play.players.name(player), compact(&paid[player])));
         let gains = [format!("You get {}", compact(&paid[self.person]))].into_iter().chain(gains);
-        let verdict = format!("The game is over. {}.", listed(gains, "and"));
-        self.news(&path).heading(verdict)
+        let gains = listed(gains, "and");
+        let verdict = match is_over {
+            true => format!("The game is over. {gains}."),
+            false => format!("Play goes on for ever, with no move for you. So far: {gains}."),
+        };
+        Ok(self.news(&path).then(self.scene(machine)?).heading(verdict))
     }
 }
 
@@ -87,6 +152,13 @@ impl Playable for Match {
                 let mix =
                     (0..edges.len()).map(|place| game.probability(&play.profile, node, place));
                 self.path.push(edges[draw(mix, random)]);
+                machine.budget.check()?;
+                if arena.has_loops
+                    && self.path.len().is_multiple_of(MOVES_PER_LOOK)
+                    && self.is_endless()
+                {
+                    break;
+                }
                 continue;
             };
             let told = match arena.set_name(set.origin) {
@@ -105,9 +177,12 @@ impl Playable for Match {
                     self.news(&alike.unwrap_or_else(|| self.path.clone()))
                 }
             };
-            return Ok((told, arena.moves(set.origin).names().map(Choice::new).collect()));
+            return Ok((
+                told.then(self.scene(machine)?),
+                arena.moves(set.origin).names().map(Choice::new).collect(),
+            ));
         }
-        Ok((self.ending(), Vec::new()))
+        Ok((self.ending(machine)?, Vec::new()))
     }
 
     fn choose(&mut self, choice: usize, _: &mut Random) -> Document {

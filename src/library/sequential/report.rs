@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::built::{Built, built, unbuilt};
 use super::equilibria::{nash_equilibria, one_mixed, pure};
-use super::layout;
 use super::structure::size_value;
 use super::zero_sum::Minimax;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use super::{layout, stages};
+use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::Document;
-use crate::eval::games::sequential::Play;
-use crate::eval::{Call, Value};
+use crate::eval::games::sequential::{Play, Sequential};
+use crate::eval::{Call, Machine, Value};
 use crate::library::shared::answers::{self, Answered};
 use crate::math::{Budget, Integer, Rational};
 use crate::render::numbers::with_decimal;
@@ -29,10 +29,15 @@ const STEPS_PER_EDGE: u64 = 10_000;
 type Fields = Vec<(&'static str, Value)>;
 
 pub fn facts(call: &mut Call) -> Result<Fields> {
-    let game = built(call)?;
-    let total = constant_sum(game.model(), call.budget())?.ok();
+    let given = unbuilt(call)?;
+    let total = given.overview(call.machine)?.constant_sum.clone();
+    let game = Built::staged(&given, call.machine)?;
+    let size = match game.arena.has_loops {
+        true => Value::map([("stages", game.arena.stages.count())]),
+        false => size_value(&game, call.budget())?,
+    };
     Ok(vec![
-        ("size", size_value(&game, call.budget())?),
+        ("size", size),
         ("zero_sum", total.as_ref().is_some_and(Rational::is_zero).into()),
         ("constant_sum", total.is_some().into()),
         ("perfect_information", has_perfect_information(game.model()).into()),
@@ -43,27 +48,53 @@ pub fn facts(call: &mut Call) -> Result<Fields> {
 pub fn report(call: &mut Call) -> Result<Value> {
     let given = unbuilt(call)?;
     let has_constant_sum = given.overview(call.machine)?.constant_sum.is_some();
-    let game = built(call)?;
-    let budget = call.budget();
     let mut fields = Fields::new();
-    let body = match game.forgetting() {
-        Some(fault) => Document::default().paragraph(format!(
-            "The equilibria are left out. They need perfect recall, but {fault}."
-        )),
-        None if game.players.len() == 2 && has_constant_sum => {
-            optimal_play(&game, &mut fields, budget)?
-        }
-        None => {
-            subgame_perfect(&game, &mut fields, budget)?.then(nash(&game, &mut fields, budget)?)
-        }
+    let body = match Built::staged(&given, call.machine)? {
+        game if game.arena.has_loops => stages::report(call, &game, &mut fields)?,
+        _ => tree_report(&built(call)?, has_constant_sum, &mut fields, call.budget())?,
     };
     let document = layout::game(&given).unwrap_or_default().then(body);
     Ok(Value::map(fields).shown_as(move |_| document.clone()))
 }
 
+fn tree_report(
+    game: &Built,
+    has_constant_sum: bool,
+    fields: &mut Fields,
+    budget: &Budget,
+) -> Result<Document> {
+    Ok(match game.forgetting() {
+        Some(fault) => Document::default().paragraph(format!(
+            "The equilibria are left out. They need perfect recall, but {fault}."
+        )),
+        None if game.players.len() == 2 && has_constant_sum => optimal_play(game, fields, budget)?,
+        None => subgame_perfect(game, fields, budget)?.then(nash(game, fields, budget)?),
+    })
+}
+
+/// The graph on which best play is shown and played: that of the stages if they recur.
+pub fn playable(game: &Sequential, machine: &mut Machine) -> Result<Built> {
+    match Built::staged(game, machine)? {
+        staged if staged.arena.has_loops => Ok(staged),
+        _ => Built::new(game, machine),
+    }
+}
+
 /// Finds play that is best in every subgame and quick to find, with words to follow "plays".
 pub fn best_play(game: &Built, budget: &Budget) -> Result<(Rc<Play>, &'static str)> {
     game.need_perfect_recall("best play")?;
+    if game.arena.has_loops {
+        if let Some(lack) = stages::lack_of_value(game, budget)? {
+            return Err(error!(
+                NotApplicable,
+                "in a game that loops, best play needs a value, but {lack}"
+            ));
+        }
+        let best = stages::Best::quick(game, budget)?;
+        let manner =
+            if best.value().bound.is_none() { "optimally" } else { "very nearly optimally" };
+        return Ok((best.strategies(game).play, manner));
+    }
     if game.players.len() != 2 || constant_sum(game.model(), budget)?.is_err() {
         return Ok((
             one_mixed(game, budget)?.list.swap_remove(0).play,

@@ -3,6 +3,7 @@
 
 use super::answers::Strategies;
 use super::built::{Built, unbuilt, with_perfect_recall};
+use super::stages;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
@@ -101,7 +102,10 @@ fn constant_sum_game(call: &mut Call) -> Result<Built> {
             "needs a zero-sum game, but the payoffs of `{name}` add up to {first}, and to {second}"
         )
     } else {
-        format!("is for two players, but `{name}` has {}", counted(game.players.len(), "player"))
+        format!(
+            "is for one player or two, but `{name}` has {}",
+            counted(game.players.len(), "player")
+        )
     };
     let error = error!(NotApplicable, "`{}` {fault}", call.name());
     Err(call.blame(Subject, error.help("`subgame_perfect` and `nash` apply to it")))
@@ -113,10 +117,16 @@ pub fn value(call: &mut Call, within: Option<f64>) -> Result<Value> {
     {
         return Ok(value.into());
     }
+    if stages::applies(call)? {
+        return stages::value(call, within);
+    }
     Minimax::new(&constant_sum_game(call)?, within, call)?.value()
 }
 
 pub fn optimal(call: &mut Call, within: Option<f64>) -> Result<Value> {
+    if stages::applies(call)? {
+        return stages::optimal(call, within);
+    }
     let game = constant_sum_game(call)?;
     Ok(Minimax::new(&game, within, call)?.into_strategies(&game).into_value())
 }

@@ -23,6 +23,9 @@ pub fn kind_of(value: &Value, role: impl Display) -> Result<GameKind> {
 pub fn any_game(value: &Value, role: impl Display) -> Result<Rc<Game>> {
     match value {
         Value::Game(game) => Ok(game.clone()),
+        Value::List(_) | Value::Map(_) if !value.held_formulas().is_empty() => Err(needs_numbers(
+            format_args!("{role} needs plain numbers, but this table has letters"),
+        )),
         Value::List(_) | Value::Map(_) => {
             Ok(Rc::new(Game::Strategic(Rc::new(Grid::new(value)?.game()?))))
         }
@@ -43,6 +46,9 @@ pub fn not_applicable(call: &Call, game: &Game, needed: GameKind) -> Diagnostic 
         }
         Game::Strategic(_) if needed == GameKind::Coalition => {
             "`coalitional(g)` makes a coalition game of it; `nash` and `solve` apply to it as it is"
+        }
+        Game::Sequential(_) if call.name() == "best_responses" => {
+            "`best_response` gives a best behaviour in a sequential game"
         }
         Game::Sequential(_) if needed == GameKind::Strategic => {
             "`strategic(g)` gives its strategic form; `nash`, `subgame_perfect` and `solve` apply \

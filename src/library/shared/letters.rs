@@ -8,6 +8,7 @@ use super::answers::Answered;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::{Labels, Moves};
+use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Machine, Value};
 use crate::math::algebra::{Case, Condition, Formula, Letters, Notation, Signs};
 use crate::math::{Approximate, Failure};
@@ -32,7 +33,7 @@ impl Teller {
                 "the answer is no quotient of polynomials: it is {}",
                 letters.book(&formula)
             )
-            .help("give the letters numbers with `--set NAME=VALUE`"));
+            .help(SET_HINT));
         }
         match letters.closed_form(&formula)? {
             Some(surd) if surd.factor.is_zero() => Ok(surd.plain.into()),

@@ -6,6 +6,7 @@ pub mod claims;
 pub mod files;
 pub mod letters;
 pub mod menu;
+pub mod pictures;
 pub mod play;
 pub mod request;
 pub mod rows;

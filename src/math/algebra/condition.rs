@@ -28,6 +28,10 @@ impl Signs {
         (-1..=1).filter(|&sign| test(sign)).fold(Self::NONE, |signs, sign| signs | Self::only(sign))
     }
 
+    pub(super) fn bits(self) -> u8 {
+        self.0
+    }
+
     pub fn has(self, sign: i8) -> bool {
         Self::only(sign).is_within(self)
     }

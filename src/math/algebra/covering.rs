@@ -81,6 +81,8 @@ struct Reason {
     polynomials: BTreeSet<Polynomial>,
     /// Without a weak condition behind it, the reason holds on its boundary too.
     has_weak_origin: bool,
+    /// These are the places of the conditions behind it.
+    origins: BTreeSet<usize>,
 }
 
 /// Values of a letter that lead to no solution. A missing end is infinite.
@@ -96,16 +98,17 @@ struct Search<'a> {
     shop: &'a mut Workshop,
     order: Vec<Letter>,
     /// Each letter has the conditions that it is the last to affect.
-    conditions: Vec<Vec<&'a Condition>>,
+    conditions: Vec<Vec<(usize, &'a Condition)>>,
 }
 
-/// Extends `start` to the `free` letters. Each condition must hold one of them.
+/// Extends `start` to the `free` letters, or else gives the places of conditions that conflict. Each
+/// condition must hold a free letter.
 pub(super) fn find_point(
     conditions: &[Condition],
     free: BTreeSet<Letter>,
     start: &Point,
     shop: &mut Workshop,
-) -> Worked<Option<Point>> {
+) -> Worked<Result<Point, BTreeSet<usize>>> {
     // The letters that are simplest to eliminate come last (Brown, 2004).
     let weight = |&letter: &Letter| {
         let degrees = conditions.iter().map(|condition| condition.polynomial.degree(letter));
@@ -117,11 +120,11 @@ pub(super) fn find_point(
     };
     let order = free.into_iter().sorted_by_cached_key(weight).collect_vec();
     let mut by_letter = vec![Vec::new(); order.len()];
-    for condition in conditions {
+    for (place, condition) in conditions.iter().enumerate() {
         let last = order.iter().rposition(|&letter| condition.has(letter));
-        by_letter[last.expect("a condition holds a free letter")].push(condition);
+        by_letter[last.expect("a condition holds a free letter")].push((place, condition));
     }
-    Ok(Search { shop, order, conditions: by_letter }.extend(start, 0)?.ok())
+    Ok(Search { shop, order, conditions: by_letter }.extend(start, 0)?.map_err(|why| why.origins))
 }
 
 impl Search<'_> {
@@ -133,7 +136,7 @@ impl Search<'_> {
         }
         loop {
             match self.uncovered(&excluded, point, letter)? {
-                Err(_) if level == 0 => return Ok(Err(Reason::default())),
+                Err(cover) if level == 0 => return Ok(Err(Reason::behind(&cover))),
                 Err(cover) => return self.project(&cover, point, letter).map(Err),
                 Ok(sample) => match self.extend(&point.with(letter, &sample), level + 1)? {
                     Ok(found) => return Ok(Ok(found)),
@@ -195,12 +198,13 @@ impl Search<'_> {
 
     fn exclude_by(
         &mut self,
-        condition: &Condition,
+        (place, condition): (usize, &Condition),
         point: &Point,
         letter: Letter,
         excluded: &mut Vec<Excluded>,
     ) -> Worked<()> {
-        let mut reason = Reason { has_weak_origin: condition.signs.has(0), ..Reason::default() };
+        let has_weak_origin = condition.signs.has(0);
+        let mut reason = Reason { has_weak_origin, origins: [place].into(), ..Reason::default() };
         reason.add(&*self.shop.factors(&condition.polynomial)?);
         let (roots, _) = self.roots(&reason, point, letter)?;
         for gap in 0..=roots.len() {
@@ -292,10 +296,9 @@ impl Search<'_> {
 
     /// Finds polynomials in the earlier letters whose signs keep the cover whole.
     fn project(&mut self, cover: &[&Excluded], point: &Point, letter: Letter) -> Worked<Reason> {
-        let mut reason = Reason::default();
+        let mut reason = Reason::behind(cover);
         let mut pairs = Vec::new();
         for interval in cover {
-            reason.has_weak_origin |= interval.reason.has_weak_origin;
             for polynomial in &interval.reason.polynomials {
                 for coefficient in polynomial.coefficients(letter).iter().rev() {
                     reason.add(&*self.shop.factors(coefficient)?);
@@ -326,6 +329,14 @@ impl Search<'_> {
 }
 
 impl Reason {
+    fn behind(cover: &[&Excluded]) -> Self {
+        Self {
+            polynomials: BTreeSet::new(),
+            has_weak_origin: cover.iter().any(|part| part.reason.has_weak_origin),
+            origins: cover.iter().flat_map(|part| &part.reason.origins).copied().collect(),
+        }
+    }
+
     fn add(&mut self, factors: &Factors) {
         self.polynomials.extend(factors.powers.iter().map(|(factor, _)| factor.clone()));
     }

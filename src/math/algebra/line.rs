@@ -9,7 +9,7 @@ use std::slice::from_ref;
 use itertools::Itertools;
 
 use super::polynomial::{Letter, Polynomial};
-use super::{Condition, Decided, Fault, Formula, Letters, Signs};
+use super::{Condition, Decided, Formula, Letters, Signs};
 
 /// A function is this formula where the conditions hold.
 #[derive(Clone)]
@@ -148,8 +148,8 @@ impl Letters {
         for piece in pieces {
             let higher = higher(piece, &best);
             if self.exists(&higher, &[unknown])? {
-                let equation = hard.first().map(|factor| self.write_equation(factor));
-                return Err(equation.map_or_else(|| self.undecided(&higher), Fault::Irrational));
+                let irrational = hard.first().map(|factor| self.irrational(factor));
+                return Err(irrational.unwrap_or_else(|| self.undecided(&higher)));
             }
         }
         Ok(best.map_or(Supremum::Empty, Supremum::Finite))

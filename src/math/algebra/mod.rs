@@ -5,8 +5,10 @@
 
 mod condition;
 mod covering;
+mod curves;
 mod factors;
 mod formula;
+mod ledger;
 mod letters;
 mod line;
 pub mod linear;
@@ -36,8 +38,11 @@ pub enum Fault {
     Failed(Failure),
     /// This question is beyond the methods, or beyond the work that is allowed.
     Undecided(String),
-    /// The answer is no quotient of polynomials. It solves this equation.
-    Irrational(String),
+    /// The answer is no quotient of polynomials. It solves the equation, in which `side` is 0.
+    Irrational {
+        equation: String,
+        side: Formula,
+    },
 }
 
 pub type Decided<T> = Result<T, Fault>;

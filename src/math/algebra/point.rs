@@ -87,6 +87,36 @@ impl Point {
         Some(self.exact_value(&formula.top)? / bottom)
     }
 
+    /// The sign at a point whose coordinates are rational. Floats give it where the value is far larger
+    /// than their rounding can be.
+    pub(super) fn rational_sign(&self, polynomial: &Polynomial) -> Option<i8> {
+        let [value, error] = self.in_floats(polynomial)?;
+        match value.abs() > error {
+            true => Some(value.signum() as i8),
+            false => Some(self.exact_value(polynomial)?.signum() as i8),
+        }
+    }
+
+    /// The value, and a bound on its error.
+    fn in_floats(&self, polynomial: &Polynomial) -> Option<[f64; 2]> {
+        let rounding = |size: f64| 8.0 * f64::EPSILON * size + f64::MIN_POSITIVE;
+        match polynomial {
+            Polynomial::Constant(number) => {
+                let value = number.to_f64().value();
+                Some([value, rounding(value.abs())])
+            }
+            Polynomial::In(letter, parts) => {
+                let x = self.number(*letter)?.to_f64();
+                parts.iter().rev().try_fold([0.0f64; 2], |[sum, error], part| {
+                    let ([next, own], most) = (self.in_floats(part)?, x.abs() + rounding(x.abs()));
+                    let added =
+                        sum.abs() * rounding(x.abs()) + rounding(sum.abs() * most + next.abs());
+                    Some([sum * x + next, (error * most + own + added) * (1.0 + 1e-9)])
+                })
+            }
+        }
+    }
+
     fn exact_value(&self, polynomial: &Polynomial) -> Option<Rational> {
         match polynomial {
             Polynomial::Constant(number) => Some(number.clone().into()),
@@ -143,8 +173,8 @@ impl Point {
 
     pub(super) fn sign(&self, polynomial: &Polynomial, work: &mut Allowance) -> Worked<i8> {
         work.spend(60 * polynomial.size())?;
-        if let Some(value) = self.exact_value(polynomial) {
-            return Ok(value.signum() as i8);
+        if let Some(sign) = self.rational_sign(polynomial) {
+            return Ok(sign);
         }
         let polynomial = self.reduced(polynomial, None);
         let needed = self.0.iter().filter(|(letter, _)| polynomial.has(*letter));

@@ -10,15 +10,25 @@ use itertools::Either::{Left, Right};
 use itertools::Itertools;
 
 use super::condition::merged;
+use super::letters::Wanted;
 use super::{Case, Condition, Decided, Letter, Letters, Point, Signs};
 
 /// A case borrows from the conditions of the others only if they are this few.
-const MOST_BORROWED: usize = 24;
+const MOST_BORROWED: usize = 48;
 
 /// The values that meet all the conditions of at least one clause.
 #[derive(Clone, Default)]
 pub struct Region {
     pub clauses: Vec<Vec<Condition>>,
+}
+
+/// How far conditions reach beyond a union of cases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    Inside,
+    /// They meet values that no case holds, since a `given` with `or` rules those out.
+    Gaps,
+    Outside,
 }
 
 impl Region {
@@ -48,15 +58,15 @@ impl Letters {
         let pool = if pool.len() <= MOST_BORROWED { pool } else { Vec::new() };
         let mut clauses = Vec::<Vec<Condition>>::new();
         for case in &inside {
-            if !self.is_covered(case, &clauses)? {
+            if !self.is_covered(case.conditions.clone(), &clauses)? {
                 clauses.push(self.widened(case, &pool, [&inside, &outside])?);
             }
         }
         for place in (0..clauses.len()).rev() {
             let clause = clauses.remove(place);
-            let is_spare = inside
-                .iter()
-                .try_fold(true, |all, case| Decided::Ok(all && self.is_covered(case, &clauses)?))?;
+            let is_spare = inside.iter().try_fold(true, |all, case| {
+                Decided::Ok(all && self.is_covered(case.conditions.clone(), &clauses)?)
+            })?;
             if !is_spare {
                 clauses.insert(place, clause);
             }
@@ -85,12 +95,23 @@ impl Letters {
         Ok(None)
     }
 
-    fn is_covered<T>(&self, case: &Case<T>, clauses: &[Vec<Condition>]) -> Decided<bool> {
+    /// Whether the clauses between them hold wherever the conditions do.
+    fn is_covered(
+        &self,
+        mut conditions: Vec<Condition>,
+        clauses: &[Vec<Condition>],
+    ) -> Decided<bool> {
+        let Some(point) = self.find(&conditions, Wanted::AnyPoint)? else { return Ok(true) };
         for clause in clauses {
-            if clause
-                .iter()
-                .try_fold(true, |all, one| Decided::Ok(all && self.is_true_in(case, one)?))?
-            {
+            if self.first_unmet(&point, clause)?.is_none() {
+                for condition in clause {
+                    if !self
+                        .is_covered([&conditions[..], &[condition.negated()]].concat(), clauses)?
+                    {
+                        return Ok(false);
+                    }
+                    conditions.push(condition.clone());
+                }
                 return Ok(true);
             }
         }
@@ -130,23 +151,31 @@ impl Letters {
         }
         clause.sort_by_key(|one| Reverse((one.polynomial.size(), one.polynomial.bits())));
         let wider = [Signs::ANY, Signs::AT_LEAST_ZERO, Signs::AT_MOST_ZERO, Signs::NOT_ZERO];
-        // Weakening waits until nothing can be dropped, since it may make a condition needed.
-        for choices in [&wider[..1], &wider] {
+        // Weakening waits until nothing can be dropped, since it may make a condition needed. Values
+        // that are ruled out anyway are taken in only to drop what the `given`s say.
+        let mut is_needed = vec![false; clause.len()];
+        for (choices, allowed) in
+            [(&wider[..1], Reach::Inside), (&wider[..1], Reach::Gaps), (&wider, Reach::Inside)]
+        {
             for place in 0..clause.len() {
                 let own = clause[place].signs;
                 for &signs in choices.iter().filter(|&&signs| own != signs && own.is_within(signs))
                 {
+                    if signs == Signs::ANY && is_needed[place] {
+                        continue;
+                    }
                     clause[place].signs = signs & !own;
                     let gained = clause.iter().filter(|one| one.signs != Signs::ANY).cloned();
-                    let fits = self.is_inside(gained.collect(), sides)?;
-                    clause[place].signs = if fits { signs } else { own };
-                    if fits {
+                    let reach = self.reach(gained.collect(), sides)?;
+                    is_needed[place] |= signs == Signs::ANY && reach == Reach::Outside;
+                    clause[place].signs = if reach <= allowed { signs } else { own };
+                    if reach <= allowed {
                         break;
                     }
                 }
             }
-            clause.retain(|condition| condition.signs != Signs::ANY);
         }
+        clause.retain(|condition| condition.signs != Signs::ANY);
         // Where only one sign is left possible, `a = b` says more than `a ≤ b`.
         for place in 0..clause.len() {
             let own = clause[place].signs;
@@ -162,33 +191,29 @@ impl Letters {
         Ok(clause)
     }
 
-    /// Whether the conditions meet no case outside. A point that meets them mostly lies in such a
-    /// case, or else in one inside that can be taken away, so few searches are needed.
-    fn is_inside<T>(
-        &self,
-        mut conditions: Vec<Condition>,
-        sides: [&[&Case<T>]; 2],
-    ) -> Decided<bool> {
-        let Some(point) = self.find(&conditions)? else { return Ok(true) };
+    /// A point that meets the conditions mostly lies in a case outside, or else in one inside that
+    /// can be taken away, so few searches are needed.
+    fn reach<T>(&self, mut conditions: Vec<Condition>, sides: [&[&Case<T>]; 2]) -> Decided<Reach> {
+        let Some(point) = self.find(&conditions, Wanted::AnyPoint)? else {
+            return Ok(Reach::Inside);
+        };
         let [inside, outside] = sides;
         if let Some(place) = self.case_at(&point, inside.iter().copied())? {
+            let mut reach = Reach::Inside;
             for condition in &inside[place].conditions {
                 let rest = merged(conditions.iter().cloned().chain([condition.negated()]));
-                if rest.iter().all(|one| one.signs != Signs::NONE) {
-                    if !self.is_inside(rest, sides)? {
-                        return Ok(false);
-                    }
+                if reach < Reach::Outside && rest.iter().all(|one| one.signs != Signs::NONE) {
+                    reach = reach.max(self.reach(rest, sides)?);
                     conditions.push(condition.clone());
                 }
             }
-            return Ok(true);
+            return Ok(reach);
         }
-        outside.iter().try_fold(
-            self.case_at(&point, outside.iter().copied())?.is_none(),
-            |is_apart, case| {
-                Ok(is_apart && !self.can_hold(&[&conditions[..], &case.conditions].concat())?)
-            },
-        )
+        let mut meets = self.case_at(&point, outside.iter().copied())?.is_some();
+        for case in outside {
+            meets = meets || self.can_hold(&[&conditions[..], &case.conditions].concat())?;
+        }
+        Ok(if meets { Reach::Outside } else { Reach::Gaps })
     }
 
     /// Conditions on the kept letters alone that follow from those on the others. They are all that

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::letters::Reduced;
 use super::polynomial::{Letter, Polynomial};
-use super::{Condition, Decided, Fault, Formula, Letters, Signs};
+use super::{Condition, Decided, Formula, Letters, Signs};
 
 /// A part of the solutions: the unknowns in terms of those that are still free, where the conditions
 /// hold.
@@ -210,9 +210,7 @@ impl Letters {
             if self.exists(&inside, &family.free)? {
                 if equations.len() >= family.free.len() {
                     let plainest = equations.iter().min_by_key(|equation| letter(equation));
-                    return Err(Fault::Irrational(
-                        self.write_equation(plainest.expect("one is free")),
-                    ));
+                    return Err(self.irrational(plainest.expect("one is free")));
                 }
                 found.continua.push(family);
                 continue;

@@ -199,8 +199,13 @@ impl Letters {
         format!("{left} {} {right}", notation.relation(signs))
     }
 
-    pub(super) fn write_equation(&self, polynomial: &Polynomial) -> String {
+    fn write_equation(&self, polynomial: &Polynomial) -> String {
         self.write_plainly(&Condition::on(polynomial.clone(), Signs::ZERO), Notation::Book)
+    }
+
+    pub(super) fn irrational(&self, polynomial: &Polynomial) -> super::Fault {
+        let equation = self.write_equation(polynomial);
+        super::Fault::Irrational { equation, side: polynomial.clone().into() }
     }
 
     /// Solves for a letter where that reads better: for a `subject`, a lone letter, or one that is

@@ -13,6 +13,7 @@ use crate::math::algebra::linear::Row;
 use crate::math::algebra::{Condition, Fault, Formula, Letters};
 use crate::model::formulas::FormulaGame;
 use crate::model::mix::Mix;
+use crate::solve::checked::require;
 
 /// Endless play is solved for at most this many pairs of states.
 const MAX_STATES: usize = 200;
@@ -138,7 +139,11 @@ impl<S: Strategies<Error: From<Fault>>> Repetition<'_, S> {
         };
         let solved =
             self.letters.solve_square(&rounds.iter().enumerate().map(row).collect_vec())?;
-        Ok(solved.expect("the discount is below 1").1)
+        let (_, totals) = solved.expect("the discount is below 1");
+        let is_steady =
+            |(steps, total): (&Vec<Step>, _)| self.expected(steps, player, &totals) == total;
+        require(rounds.iter().zip(totals.clone()).all(is_steady), "the scores of endless play")?;
+        Ok(totals)
     }
 
     fn faithful_totals(&self, chain: &Chain, player: usize) -> Result<Vec<Formula>, Fault> {
@@ -229,11 +234,9 @@ impl<S: Strategies<Error: From<Fault>>> Repetition<'_, S> {
             let bounds = (0..policy.len()).flat_map(|state| {
                 options(state, &totals).into_iter().map(move |option| (state, option))
             });
-            letters.all_hold(
-                &bounds
-                    .map(|(state, option)| Condition::at_least(&totals[state], &option))
-                    .collect_vec(),
-            )?;
+            let bounds = bounds.map(|(state, option)| Condition::at_least(&totals[state], &option));
+            let is_best = letters.all_hold(&bounds.collect_vec())?;
+            require(is_best, "a best reply to an automaton").map_err(Fault::from)?;
             if letters.holds(&Condition::above(&totals[0], &faithful[0]))? {
                 let (mut moves, mut visited, mut state) = (Vec::new(), Vec::new(), 0);
                 while !visited.contains(&state) {

@@ -67,7 +67,7 @@ impl Claim<(&SequentialGame, f64)> for EpsilonEquilibrium {
     }
 }
 
-fn check_mixes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<()> {
+pub(super) fn check_mixes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<()> {
     let is_mix = |set: &InformationSet| {
         let mix = profile.get(set.moves()).unwrap_or_default();
         let used = || mix.iter().filter(|share| !share.is_zero());

@@ -9,6 +9,7 @@ pub mod equilibrium;
 pub mod expectation;
 mod lemke;
 pub mod letters;
+pub mod loops;
 mod numbers;
 pub mod properties;
 pub mod reduced_form;

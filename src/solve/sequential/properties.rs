@@ -5,12 +5,13 @@ use std::mem::replace;
 use super::size::size;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Integer, Rational};
+use crate::model::looping::LoopingGame;
 use crate::model::sequential::{Edge, NodeId, SequentialGame, SetId};
 use crate::solve::Solved;
 
 /// The facts with which a game is introduced.
 pub struct Overview {
-    /// The count is missing where it would not fit in memory.
+    /// The count is missing where it is infinite, or would not fit in memory.
     pub histories: Option<Integer>,
     pub constant_sum: Option<Rational>,
     pub has_perfect_information: bool,
@@ -26,6 +27,14 @@ impl Overview {
             histories,
             constant_sum: constant_sum(game, budget)?.ok(),
             has_perfect_information: has_perfect_information(game),
+        })
+    }
+
+    pub fn of_loops(game: &LoopingGame, budget: &Budget) -> Solved<Self> {
+        Ok(Self {
+            histories: None,
+            constant_sum: super::loops::ends::constant_sum(game, budget)?,
+            has_perfect_information: has_perfect_information(&game.rules),
         })
     }
 }

@@ -23,6 +23,8 @@ pub enum Reach {
     /// The paths on which at most one player deviates are enough for the regret.
     OneDeviation,
     All,
+    /// All paths are held, and the profile has its own mix even where its player has deviated.
+    EverySet,
 }
 
 /// Makes a tree with the game's steps, and the profile that `mix_at` gives on it.
@@ -50,6 +52,7 @@ struct Copier<'a, E> {
     /// Without `mix_at`, `profile` stays empty.
     mix_at: Option<MixAt<'a, E>>,
     most_deviators: usize,
+    asks_deviators: bool,
     is_merged: Vec<bool>,
     latest_copies: Vec<Option<SetId>>,
     copy: Graph,
@@ -89,7 +92,7 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         let most_deviators = match reach {
             Reach::Played => 0,
             Reach::OneDeviation => 1,
-            Reach::All => game.players,
+            Reach::All | Reach::EverySet => game.players,
         };
         if most_deviators >= game.players
             && size(game, budget)?.histories > (MAX_TREE_EDGES + 1).into()
@@ -100,6 +103,7 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
             game,
             mix_at,
             most_deviators,
+            asks_deviators: reach == Reach::EverySet,
             is_merged: graph.merged_nodes(),
             latest_copies: vec![None; graph.sets().len()],
             copy: Graph::default(),
@@ -198,7 +202,8 @@ impl<'a, E: From<Failure>> Copier<'a, E> {
         }
         // A forgetful player may get here by their own mixes only after the walk has met the set
         // otherwise.
-        if !self.has_deviated[player] && !replace(&mut self.asked[copy as usize], true) {
+        let is_asked = self.asks_deviators || !self.has_deviated[player];
+        if is_asked && !replace(&mut self.asked[copy as usize], true) {
             self.profile[self.copy.moves(copy)].swap_with_slice(&mut mix_at(set, &self.path)?);
         }
         Ok(copy)

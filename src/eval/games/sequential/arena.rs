@@ -9,10 +9,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::script::NameId;
-use super::stage_text;
+use super::stages::{Stages, Whereabouts};
 use crate::eval::games::Labels;
 use crate::eval::value::Value;
-use crate::math::{Budget, Stop};
+use crate::math::{Budget, Rational, Stop};
+use crate::model::looping::LoopingGame;
 use crate::model::sequential::{END, Edge, InformationSet, NodeId, SequentialGame, SetId, StepId};
 
 #[derive(PartialEq)]
@@ -24,8 +25,12 @@ pub struct Arena {
     /// This maps each set to the place of its moves in `menus`.
     pub(super) menu_of: Vec<u32>,
     pub(super) names: Vec<String>,
-    /// Each merged stage has its first node, its name and its arguments. They are sorted by node.
-    pub(super) stages: Vec<(NodeId, Rc<str>, Rc<[Value]>)>,
+    pub stages: Stages,
+    /// It is empty unless the graph was built for a policy or a distribution.
+    pub whereabouts: Whereabouts,
+    /// Only an arena from `Sequential::stages` can have loops, or discounts for its steps.
+    pub has_loops: bool,
+    pub(super) discounts: Arc<[Rational]>,
     /// In a game from a file, a set's name is all that its player has seen there.
     pub(super) set_names: Option<Vec<Value>>,
     /// A game is public if nothing is hidden but choices made together.
@@ -39,6 +44,8 @@ pub(super) struct Event {
     /// There is no variable on the way into the game, or in a game from a file.
     pub variable: Option<NameId>,
     pub sights: Vec<Sight>,
+    /// Play enters this many stages on the way.
+    pub turns: u32,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -78,11 +85,42 @@ impl Arena {
             menus: moves.into_iter().flatten().collect(),
             events: labels.into_iter().map(|label| Event { label, ..Event::default() }).collect(),
             names: Vec::new(),
-            stages: Vec::new(),
+            stages: Stages::default(),
+            whereabouts: Whereabouts::default(),
+            has_loops: false,
+            discounts: Arc::default(),
             set_names: Some(set_names),
             is_public: false,
             model: Arc::new(model),
         }
+    }
+
+    /// Whether it takes the solvers for games that loop.
+    pub fn is_looping(&self) -> bool {
+        self.has_loops || !self.discounts.is_empty()
+    }
+
+    pub fn looping(&self) -> LoopingGame {
+        LoopingGame { rules: self.model.clone(), discounts: self.discounts.clone() }
+    }
+
+    /// The number of stages that play enters on this step.
+    pub fn turns(&self, step: StepId) -> u32 {
+        self.events[step as usize].turns
+    }
+
+    /// Whether the two differ at most in their payments and probabilities.
+    pub fn is_shaped_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || self.model.graph == other.model.graph
+                && (&self.events, &self.menus, &self.menu_of, &self.set_names)
+                    == (&other.events, &other.menus, &other.menu_of, &other.set_names)
+                && self.stages == other.stages
+    }
+
+    /// Whether the step is a choice that not even its player sees until a `together` ends.
+    pub fn is_unrevealed(&self, step: StepId) -> bool {
+        !self.is_from_file() && self.events[step as usize].sights.is_empty()
     }
 
     /// Only the sets of a game from a file have names.
@@ -158,23 +196,20 @@ impl Arena {
         let mut node = self.model.entry.to;
         let mut last_stage = None;
         for place in 0..path.len() {
-            if let Ok(stage) = self.stages.binary_search_by_key(&node, |(first, ..)| *first) {
-                last_stage = Some((place, &self.stages[stage]));
-            }
+            last_stage = self.stages.starts_at(node).map(|state| (place, state)).or(last_stage);
             let next = path.get(place + 1).and_then(|next| {
                 self.model.graph.edges(node).iter().find(|edge| edge.step == next.step)
             });
             node = next.map_or(END, |edge| edge.to);
         }
-        match last_stage.filter(|_| self.sights(player, path).nth(most_sights).is_some()) {
-            Some((place, (_, name, arguments))) => {
+        let is_long = self.has_loops || self.sights(player, path).nth(most_sights).is_some();
+        let last_stage = last_stage.filter(|_| is_long);
+        match last_stage.and_then(|(place, state)| Some((place, self.stages.stage(state)?))) {
+            Some((place, stage)) => {
                 let since =
                     assignments(&self.seen_items(player, &path[place + 1..]), String::clone);
-                format!(
-                    "stage {}{}",
-                    stage_text(name, arguments),
-                    since.map_or(String::new(), |since| format!(", {since}"))
-                )
+                let since = since.map_or(String::new(), |since| format!(", {since}"));
+                format!("stage {}{since}", stage.text())
             }
             None => self.seen_text(origin, path),
         }
@@ -224,12 +259,47 @@ impl Arena {
         seen: &[Value],
         budget: &Budget,
     ) -> Result<Option<Vec<Edge>>, Stop> {
+        self.search(game, (game.entry, 0), player, seen, budget)
+    }
+
+    /// Finds the set at which the player has seen this since the stage with this first node began.
+    pub fn find_set_within(
+        &self,
+        root: NodeId,
+        player: usize,
+        seen: &[Value],
+        budget: &Budget,
+    ) -> Result<Option<SetId>, Stop> {
+        let first = (Edge { to: root, ..self.model.entry }, 1);
+        // What is told before the first pick lies on the edges into the stage.
+        for told in 0..=seen.len() {
+            if let Some(path) = self.search(&self.model, first, player, &seen[told..], budget)? {
+                return Ok(path.last().and_then(|edge| self.model.graph.set_of(edge.to)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The sights on the first `skipped` edges of the path do not count.
+    fn search(
+        &self,
+        game: &SequentialGame,
+        (first, skipped): (Edge, usize),
+        player: usize,
+        seen: &[Value],
+        budget: &Budget,
+    ) -> Result<Option<Vec<Edge>>, Stop> {
         let graph = &game.graph;
         let mut path = Vec::new();
-        let mut open = vec![(0, game.entry, seen)];
+        let mut open = vec![(0, first, seen)];
         while let Some((depth, edge, unmatched)) = open.pop() {
             budget.check()?;
-            let unmatched = self.sights(player, &[edge]).try_fold(unmatched, |unmatched, sight| {
+            // A loop without a pick is a node that leads only to itself.
+            if depth > 0 && self.variable(edge.step).is_none() {
+                continue;
+            }
+            let counted = &[edge][usize::from(depth < skipped)..];
+            let unmatched = self.sights(player, counted).try_fold(unmatched, |unmatched, sight| {
                 unmatched
                     .split_first()
                     .filter(|(next, _)| **next == sight.value)

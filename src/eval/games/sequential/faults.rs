@@ -7,7 +7,7 @@ use super::growth::LONG_PATH;
 use super::knowledge::Situation;
 use super::lowering::{Builder, State};
 use super::script::{NameId, Pick};
-use super::stage_text;
+use super::stages::stage_text;
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::games::{Labels, loop_text};
@@ -28,10 +28,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn check_forecast(&self) -> Result<()> {
-        let Some(size) = self.growth.hopeless_size(self.graph.edge_count(), self.stages.iter())
-        else {
-            return Ok(());
-        };
+        let size = self.growth.hopeless_size(self.graph.edge_count(), self.stages.iter());
+        let Some(size) = size.filter(|_| !self.has_loops) else { return Ok(()) };
         let error = error!(
             TooLarge,
             "this game is too large to build: it is on course for over 10^{} branches",
@@ -61,12 +59,11 @@ impl Builder<'_> {
             return error.help(HOW_TO_END);
         }
         if is_own_limit || error.code == Code::Stopped {
-            let stages: usize = self.merged.iter().map(|merged| merged.len()).sum();
             error.message += &format!(
                 "; so far `{game}` had {} branches, {} and {}",
                 grouped(self.graph.edge_count()),
                 counted(self.graph.sets().len(), "information set"),
-                counted(stages, "merged stage")
+                counted(self.known.count(), "merged stage")
             );
             let hint = "equal stages merge while nothing is hidden, so carry the state in a \
                         `stage`, with only what still matters; or start later, with `at`";
@@ -79,7 +76,7 @@ impl Builder<'_> {
             self.path
                 .iter()
                 .filter(|open| open.taken > 0)
-                .map(|open| self.sight(open))
+                .filter_map(|open| self.sight(open))
                 .map(|sight| (sight.name, sight.value)),
         );
         let stage = self.stages.last().filter(|_| self.stages.len() > 1);
@@ -87,11 +84,15 @@ impl Builder<'_> {
         error.at(self.start.span).related(self.start.span, format!("{}{stage}", self.after(&picks)))
     }
 
-    /// Reports that the stage at `first` on the path has come round again.
-    pub(super) fn recurring(&self, first: usize) -> Diagnostic {
+    /// Reports that the stage at `first` on the path has come round again, with something hidden.
+    pub(super) fn hidden_loop(&self, first: usize) -> Diagnostic {
         let states = self.stages.iter().skip(first).chain([&self.stages[first]]);
         let states = loop_text(states.map(|state| self.state_text(state)));
-        error!(Endless, "play can go on for ever: {states}").help(HOW_TO_END)
+        error!(Endless, "play comes round to a stage while something is still hidden: {states}")
+            .help(
+                "a stage may recur only where every player has seen everything; `tell` them each \
+             hidden value first, or choose in a `together`",
+            )
     }
 
     /// Reports two situations in which a player has seen the same, but which cannot be one

@@ -2,29 +2,45 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::arena::{Audience, Sight};
 use super::identity::identity;
-use super::lowering::{Builder, Entry, Halt, MAX_DEPTH, State};
+use super::lowering::{Builder, Entry, Halt, MAX_DEPTH, Moment};
 use super::script::Instruction;
+use super::stages::{NO_STAGE, StateId};
 use super::steps::{Cursor, pay_into};
 use crate::diagnostic::{At, Result};
 use crate::eval::code::Node;
 use crate::eval::machine::Frame;
+use crate::eval::machine::arithmetic::within_digits;
+use crate::math::Rational;
 use crate::model::sequential::{END, NodeId};
 
 enum Arrival {
     Built(NodeId),
-    New(State),
+    /// A stage has a number if it is entered with nothing hidden.
+    Running(Option<StateId>),
+    Circling(StateId),
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn first_cursor(&mut self) -> Result<Cursor> {
-        let cursor = self.start.first_cursor(self.machine)?;
-        self.enter(&cursor).map(|_| cursor)
+    pub(super) fn first_cursor(&mut self) -> Result<(Cursor, Option<Entry>)> {
+        let mut cursor = self.start.first_cursor(self.machine)?;
+        let state = match self.enter(&mut cursor)? {
+            Arrival::Running(state) if cursor.stage != self.start.script.play => state,
+            _ => None,
+        };
+        self.place.state = state.unwrap_or(NO_STAGE);
+        self.draft.event.turns = state.is_some().into();
+        Ok((cursor, state.map(|state| Entry { state, is_plain: true })))
     }
 
-    pub(super) fn run(&mut self, cursor: &mut Cursor) -> Result<Halt<'a>> {
-        let mut entry: Option<Entry> = None;
+    pub(super) fn run(
+        &mut self,
+        cursor: &mut Cursor,
+        mut entry: Option<Entry>,
+    ) -> Result<Halt<'a>> {
         self.machine.budget.check()?;
         loop {
             let instruction = self.start.next_event(cursor, self.machine)?;
@@ -36,13 +52,9 @@ impl<'a> Builder<'a> {
             }
             match instruction {
                 Instruction::Pick(pick) => {
-                    let built =
-                        entry.as_ref().and_then(|Entry { state: (stage, arguments), .. }| {
-                            self.merged[*stage].get(arguments)
-                        });
-                    return Ok(
-                        built.map_or(Halt::Pick(pick, entry), |(node, _)| Halt::Built(*node))
-                    );
+                    let built = entry.as_ref().map(|entry| self.known.nodes[entry.state as usize]);
+                    let built = built.filter(|&node| node != END);
+                    return Ok(built.map_or(Halt::Pick(pick, entry), Halt::Built));
                 }
                 Instruction::Mark(slot) => {
                     self.machine.stack[frame.base + slot] = self.path.len().into()
@@ -51,7 +63,8 @@ impl<'a> Builder<'a> {
                     for open in
                         self.machine.stack[frame.base + mark].count("a mark")?..self.path.len()
                     {
-                        self.reveal(self.sight(&self.path[open]), cursor);
+                        let sight = self.sight(&self.path[open]);
+                        sight.into_iter().for_each(|sight| self.reveal(sight, cursor));
                     }
                 }
                 Instruction::Tell { audience, value: told, name } => {
@@ -60,17 +73,21 @@ impl<'a> Builder<'a> {
                     value.check_key("told").at(told.span)?;
                     self.reveal(Sight { name: *name, value, audience }, cursor);
                 }
-                Instruction::Pay(amounts, span) => {
-                    pay_into(&mut self.draft.payoffs, amounts, self.players, &frame, self.machine)
-                        .at(*span)?
-                }
+                Instruction::Pay(amounts, span) => self.pay(amounts, &frame).at(*span)?,
                 Instruction::Go { stage, arguments, span } => {
+                    if let Some(rate) = &self.rate
+                        && cursor.stage != self.start.script.play
+                    {
+                        self.draft.discount = &self.draft.discount * rate;
+                        within_digits(self.draft.discount.clone()).at(*span)?;
+                    }
+                    self.draft.event.turns += 1;
                     *cursor = self.start.go(*stage, arguments, cursor, self.machine).at(*span)?;
+                    let plain = |state| Entry { state, is_plain: true };
                     match self.enter(cursor).at(*span)? {
                         Arrival::Built(node) => return Ok(Halt::Built(node)),
-                        Arrival::New(state) => {
-                            entry = cursor.is_public.then_some(Entry { state, is_plain: true })
-                        }
+                        Arrival::Circling(state) => return Ok(Halt::Circling(plain(state))),
+                        Arrival::Running(state) => entry = state.map(plain),
                     }
                 }
                 Instruction::End => return Ok(Halt::Built(END)),
@@ -79,26 +96,79 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn pay(&mut self, amounts: &[Node], frame: &Frame) -> Result<()> {
+        let (totals, discount) = (&mut self.draft.payoffs, &self.draft.discount);
+        if discount.is_one() {
+            return pay_into(totals, amounts, self.players, frame, self.machine);
+        }
+        let mut paid = vec![Rational::ZERO; totals.len()];
+        pay_into(&mut paid, amounts, self.players, frame, self.machine)?;
+        totals.iter_mut().zip(paid).for_each(|(total, paid)| *total += paid * discount);
+        Ok(())
+    }
+
     /// Notes that play has come to the start of a stage.
-    fn enter(&mut self, cursor: &Cursor) -> Result<Arrival> {
-        let stage = cursor.stage;
+    fn enter(&mut self, cursor: &mut Cursor) -> Result<Arrival> {
+        cursor.is_public = cursor.is_public || self.mode.heeds_tells && self.has_come_to_light();
         let arguments = &*identity(self.start.arguments_at(cursor, self.machine));
-        if cursor.is_public
-            && let Some(&(node, true)) = self.merged[stage].get(arguments)
-        {
-            return Ok(Arrival::Built(node));
+        let now = (self.path.len(), self.draft.event.sights.len());
+        let state = if !cursor.is_public && !self.mode.has_whereabouts {
+            NO_STAGE
+        } else if self.mode.is_timed {
+            self.known.number(cursor.stage, &[arguments, &[(&self.draft.discount).into()]].concat())
+        } else {
+            self.known.number(cursor.stage, arguments)
+        };
+        (self.place.state, self.place.entered) = (state, now);
+        if cursor.is_public {
+            self.is_plain.resize(self.known.nodes.len(), false);
+            if self.is_plain[state as usize] {
+                return Ok(Arrival::Built(self.known.nodes[state as usize]));
+            }
+            self.place.last_public = (state, now);
         }
-        let state = (stage, Rc::from(arguments));
-        let (depth, is_new) = self.stages.insert_full(state.clone());
-        if !is_new {
-            return Err(self.recurring(depth));
-        }
+        let (depth, is_new) = self.stages.insert_full((cursor.stage, Rc::from(arguments)));
         let memory = self.machine.budget.memory_allowance();
-        if depth >= MAX_DEPTH || self.growth.seems_endless(depth, &state.1, memory) {
+        if !is_new && !cursor.is_public {
+            self.has_hidden_loop = true;
+            return Err(self.hidden_loop(depth));
+        } else if !is_new && depth >= self.path.last().map_or(0, |open| open.stage_count) {
+            return Ok(Arrival::Circling(state));
+        } else if depth >= MAX_DEPTH || self.growth.seems_endless(depth, arguments, memory) {
             return Err(self.never_ending());
         }
         self.machine.budget.check()?;
-        Ok(Arrival::New(state))
+        Ok(Arrival::Running(cursor.is_public.then_some(state)))
+    }
+
+    /// What has been shown to anyone from a moment on the path up to now.
+    pub(super) fn sights_since(
+        &self,
+        (node, before): Moment,
+    ) -> impl Iterator<Item = &Sight> + Clone {
+        let earlier = self.path[node..].iter().map(|open| &self.steps[open.way_in as usize]);
+        earlier.chain([&self.draft]).flat_map(|step| &step.event.sights).skip(before)
+    }
+
+    /// Whether each value that was hidden has since been told, under its own name, to those who
+    /// lacked it. Each player must also be able to tell this history from all others like it.
+    fn has_come_to_light(&mut self) -> bool {
+        let (state, moment) = self.place.last_public;
+        let (sights, players) = (self.sights_since(moment), 0..self.players.len());
+        let is_known = |(sight, player): (&Sight, usize)| {
+            let mut alike = sights.clone().filter(|own| own.name == sight.name);
+            alike.any(|own| own.value == sight.value && own.reaches(player))
+        };
+        if !sights.clone().cartesian_product(players.clone()).all(is_known) {
+            return false;
+        }
+        let seen = |player| {
+            let own = sights.clone().filter(|sight| sight.reaches(player));
+            (state, player, own.map(|sight| sight.value.clone()).collect())
+        };
+        let seen = players.map(seen).collect_vec();
+        drop(sights);
+        seen.into_iter().all(|seen| self.disclosures.insert(seen))
     }
 
     /// Each of `named` is a player, or a list or a set of them.

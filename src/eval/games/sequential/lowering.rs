@@ -2,28 +2,31 @@
 //!
 //! Each branch runs on its own copy of the frame until it meets the next pick or ends, and all that
 //! happens on the way becomes one step. The first pick in a stage that is entered with nothing
-//! hidden is built once for each list of arguments. Time and memory follow the number of edges.
+//! hidden is built once for each list of arguments, and a branch that comes back to it makes a loop.
+//! Time and memory follow the number of edges.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Start;
 use super::arena::{Arena, Audience, Event, Sight};
 use super::growth::Growth;
 use super::knowledge::{History, Knowledge, Observer, Segment, Situation};
 use super::offers::{Lottery, Offers};
-use super::script::Pick;
+use super::script::{Horizon, Instruction, Pick};
+use super::stages::{NO_STAGE, Stages, StateId, Whereabouts};
 use super::steps::Cursor;
 use crate::diagnostic::{At, Result, error};
+use crate::eval::code::Node;
 use crate::eval::games::Labels;
 use crate::eval::machine::Machine;
 use crate::eval::value::Value;
 use crate::math::Rational;
 use crate::model::sequential::{
-    Edge, Graph, MAX_EDGES, NodeId, SequentialGame, SetId, Step, StepId,
+    END, Edge, Graph, MAX_EDGES, NodeId, SequentialGame, SetId, Step, StepId,
 };
 
 /// This bounds the picks on one path, and also its stages.
@@ -36,14 +39,36 @@ const NODES_PER_REPORT: NodeId = 4096;
 /// A stage and the `identity` of its arguments.
 pub(super) type State = (usize, Rc<[Value]>);
 
-/// A stage's first node and `Entry::is_plain`, for each list of arguments that has been built.
-type Merged = FxHashMap<Rc<[Value]>, (NodeId, bool)>;
+/// While a stage's first node is open, this bit and the stage's number stand for it.
+pub(super) const OPEN: NodeId = 1 << 31;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mode {
+    /// Payments are discounted in advance, so a stage merges only with those at the same time.
+    pub is_timed: bool,
+    pub has_whereabouts: bool,
+    /// What is hidden and later told counts as seen. Only a loop needs that.
+    pub heeds_tells: bool,
+}
+
+/// A moment of play: the place on the path of the node that comes next, and the sights so far on the
+/// way to it.
+pub(super) type Moment = (usize, usize);
+
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub state: StateId,
+    pub entered: Moment,
+    /// This is the last stage that was entered with nothing hidden, and when.
+    pub last_public: (StateId, Moment),
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct StepDraft {
     pub event: Event,
     probability: Rational,
     pub payoffs: Vec<Rational>,
+    pub discount: Rational,
 }
 
 /// Why a branch stops running.
@@ -52,31 +77,40 @@ pub(super) enum Halt<'a> {
     /// A pick comes with its stage if it is the first pick there and nothing was hidden on
     /// entering.
     Pick(&'a Pick, Option<Entry>),
+    /// Play has come round to a stage without any pick on the way.
+    Circling(Entry),
 }
 
 pub(super) struct Entry {
-    pub state: State,
+    pub state: StateId,
     /// An entry is plain if nothing is paid or told between entering and picking.
     pub is_plain: bool,
 }
 
 enum Branches {
-    Choice { player: usize, set: SetId, menu: u32 },
+    Choice {
+        player: usize,
+        set: SetId,
+        menu: u32,
+    },
     Draw(Lottery),
+    /// A loop without a pick has a node all the same.
+    Circling,
 }
 
 /// A node whose branches are being played.
 pub(super) struct OpenNode<'a> {
-    pick: &'a Pick,
+    pick: Option<&'a Pick>,
     cursor: Cursor,
+    place: Place,
     branches: Branches,
     audience: Audience,
     pub taken: usize,
-    way_in: StepId,
+    pub way_in: StepId,
     history: History,
     /// This and `stack_size` are the lengths of `Builder::stages` and of the machine's stack at
     /// the node.
-    stage_count: usize,
+    pub stage_count: usize,
     stack_size: usize,
     segment: Option<(Entry, Segment)>,
 }
@@ -86,21 +120,30 @@ pub(super) struct Builder<'a> {
     pub players: &'a Labels,
     pub start: &'a Start,
     pub graph: Graph,
-    steps: IndexSet<StepDraft, FxBuildHasher>,
+    pub mode: Mode,
+    pub rate: Option<Rational>,
+    pub steps: IndexSet<StepDraft, FxBuildHasher>,
     pub offers: Offers,
     menu_of: Vec<u32>,
     pub observer: Observer,
-    /// There is one map for each stage.
-    pub merged: Vec<Merged>,
+    pub known: Stages,
+    /// Each state has `Entry::is_plain`, once it has a node.
+    pub is_plain: Vec<bool>,
+    whereabouts: Whereabouts,
+    /// Each is a public stage, a player, and what they had seen since when all had come to light.
+    pub disclosures: FxHashSet<(StateId, usize, Vec<Value>)>,
     /// This and the next three fields hold the current path: its nodes, their finished edges,
     /// every player's knowledge at each, and its stages.
     pub path: Vec<OpenNode<'a>>,
-    edges: Vec<Edge>,
+    edges: Vec<(Edge, StateId)>,
     knowledge: Vec<Knowledge>,
     pub stages: IndexSet<State, FxBuildHasher>,
     /// This is the step of the branch that is running.
     pub draft: StepDraft,
+    pub place: Place,
     pub is_all_public: bool,
+    pub has_loops: bool,
+    pub has_hidden_loop: bool,
     pub growth: Growth,
 }
 
@@ -109,18 +152,28 @@ pub(super) fn build(
     name: &str,
     players: &Labels,
     start: &Start,
+    mode: Mode,
 ) -> Result<Arena> {
     let base = machine.stack.len();
+    let rate = match &start.horizon {
+        Horizon::Discount(rate) => Some(rate.exact("the discount")?.clone()),
+        Horizon::Ends | Horizon::Draws => None,
+    };
     let mut builder = Builder {
         machine,
         players,
         start,
         graph: Graph::default(),
+        mode,
+        rate,
         steps: IndexSet::default(),
         offers: Offers::default(),
         menu_of: Vec::new(),
         observer: Observer::default(),
-        merged: vec![FxHashMap::default(); start.script.stages.len()],
+        known: Stages::new(start),
+        is_plain: Vec::new(),
+        whereabouts: Whereabouts::default(),
+        disclosures: FxHashSet::default(),
         path: Vec::new(),
         edges: Vec::new(),
         knowledge: Vec::new(),
@@ -129,26 +182,37 @@ pub(super) fn build(
             event: Event::default(),
             probability: Rational::ONE,
             payoffs: vec![Rational::ZERO; players.len()],
+            discount: Rational::ONE,
         },
+        place: Place { state: NO_STAGE, entered: (0, 0), last_public: (NO_STAGE, (0, 0)) },
         is_all_public: true,
+        has_loops: false,
+        has_hidden_loop: false,
         growth: Growth::default(),
     };
     let entry = builder.play_out().map_err(|error| builder.placed(error, name));
     builder.machine.stack.truncate(base);
-    Ok(builder.finish(entry?))
+    let tells = start.script.instructions().any(|step| matches!(step, Instruction::Tell { .. }));
+    if builder.has_hidden_loop && tells && !mode.heeds_tells {
+        return build(machine, name, players, start, Mode { heeds_tells: true, ..mode });
+    }
+    let arena = builder.finish(entry?);
+    super::endless::check(&arena, &start.horizon, &machine.budget).map(|()| arena)
 }
 
 impl<'a> Builder<'a> {
     fn play_out(&mut self) -> Result<Edge> {
-        let mut cursor = self.first_cursor()?;
+        let (mut cursor, mut entry) = self.first_cursor()?;
         loop {
-            match self.run(&mut cursor)? {
-                Halt::Pick(pick, entry) => self.open(pick, cursor, entry).at(pick.span)?,
+            match self.run(&mut cursor, entry.take())? {
+                Halt::Pick(pick, entry) => self.open(Some(pick), cursor, entry).at(pick.span)?,
+                Halt::Circling(entry) => self.open(None, cursor, Some(entry))?,
                 Halt::Built(to) => {
+                    self.has_loops |= to >= OPEN;
                     let mut edge = Edge { to, step: self.intern_step() };
                     loop {
                         let Some(open) = self.path.last() else { return Ok(edge) };
-                        self.edges.push(edge);
+                        self.edges.push((edge, self.place.state));
                         if open.taken < self.branch_count(open) {
                             break;
                         }
@@ -171,37 +235,52 @@ impl<'a> Builder<'a> {
         match &open.branches {
             Branches::Choice { menu, .. } => self.offers.menus[*menu as usize].len(),
             Branches::Draw(lottery) => lottery.len(),
+            Branches::Circling => 1,
         }
     }
 
     /// Gives the pick at an open node, on the branch that the path takes.
-    pub fn sight(&self, open: &OpenNode) -> Sight {
+    pub fn sight(&self, open: &OpenNode) -> Option<Sight> {
         let value = match &open.branches {
             Branches::Choice { menu, .. } => &self.offers.menus[*menu as usize][open.taken - 1],
             Branches::Draw(lottery) => &lottery[open.taken - 1].0,
+            Branches::Circling => return None,
         };
-        Sight { name: open.pick.name, value: value.clone(), audience: open.audience.clone() }
+        Some(Sight {
+            name: open.pick?.name,
+            value: value.copied(),
+            audience: open.audience.clone(),
+        })
     }
 
     fn take_branch(&mut self) -> Result<Cursor> {
         let last = self.path.len() - 1;
         self.path[last].taken += 1;
         let open = &self.path[last];
-        let sight = self.sight(open);
-        let pick = open.pick;
+        let picked = open.pick.zip(self.sight(open));
         self.draft.probability = match &open.branches {
-            Branches::Choice { .. } => Rational::ONE,
             Branches::Draw(lottery) => lottery[open.taken - 1].1.clone(),
+            Branches::Choice { .. } | Branches::Circling => Rational::ONE,
+        };
+        self.draft.discount = match self.mode.is_timed {
+            true => self.steps[open.way_in as usize].discount.clone(),
+            false => Rational::ONE,
         };
         while self.stages.len() > open.stage_count {
             self.stages.pop();
         }
+        self.place = open.place;
         let mut cursor = self.start.branch(&open.cursor, open.stack_size, self.machine);
-        self.machine.bind(&pick.variable, sight.value.clone(), &self.start.frame(&cursor))?;
         self.draft.payoffs.fill(Rational::ZERO);
-        self.draft.event.sights.clear();
-        (self.draft.event.label, self.draft.event.variable) =
-            (sight.value.clone(), Some(pick.name));
+        let event = &mut self.draft.event;
+        event.sights.clear();
+        event.turns = 0;
+        let Some((pick, sight)) = picked else {
+            (event.label, event.variable) = (Value::Nothing, None);
+            return Ok(cursor);
+        };
+        (event.label, event.variable) = (sight.value.copied(), Some(pick.name));
+        self.machine.bind(&pick.variable, sight.value.copied(), &self.start.frame(&cursor))?;
         if !pick.is_together {
             self.reveal(sight, &mut cursor);
         }
@@ -234,39 +313,28 @@ impl<'a> Builder<'a> {
                 self.observer.show(sight, &mut self.knowledge[first..]);
             }
         }
-        self.observer.extend(parent.history, parent.pick.name, self.draft.event.label.clone())
+        let (before, label) = (parent.history, self.draft.event.label.clone());
+        parent.pick.map_or(before, |pick| self.observer.extend(before, pick.name, label))
     }
 
-    fn open(&mut self, pick: &'a Pick, cursor: Cursor, entry: Option<Entry>) -> Result<()> {
-        let frame = self.start.frame(&cursor);
+    fn open(&mut self, pick: Option<&'a Pick>, cursor: Cursor, entry: Option<Entry>) -> Result<()> {
+        if let Some(Entry { state, is_plain }) = entry {
+            self.known.nodes[state as usize] = OPEN | state;
+            self.is_plain[state as usize] = is_plain;
+        }
         let segment = entry.map(|entry| (entry, self.observer.open_segment()));
         let way_in = self.intern_step();
         let history = self.learn(segment.is_some());
-        let player = pick
-            .player
-            .as_ref()
-            .map(|node| {
-                self.players.find(&self.machine.eval(node, &frame)?, "player").at(node.span)
-            })
-            .transpose()?;
-        let offer = self.machine.eval(&pick.offer, &frame)?;
-        let branches = match player {
-            Some(player) => {
-                let menu = self.offers.menu(offer).at(pick.offer.span)?;
-                let first = self.join_set(pick, player, menu, history)?;
-                Branches::Choice { player, set: first.set, menu: first.menu }
-            }
-            None => Branches::Draw(self.offers.lottery(offer).at(pick.offer.span)?),
-        };
-        let audience = match &pick.audience {
-            Some(named) => self.audience(named, player, &frame)?,
-            None => None,
+        let (branches, audience) = match pick {
+            Some(pick) => self.offered(pick, &cursor, history)?,
+            None => (Branches::Circling, None),
         };
         let stage_count = self.stages.len();
         let stack_size = self.machine.stack.len();
         self.path.push(OpenNode {
             pick,
             cursor,
+            place: self.place,
             branches,
             audience,
             taken: 0,
@@ -277,6 +345,51 @@ impl<'a> Builder<'a> {
             segment,
         });
         if self.path.len() > MAX_DEPTH { Err(self.never_ending()) } else { Ok(()) }
+    }
+
+    fn offered(
+        &mut self,
+        pick: &Pick,
+        cursor: &Cursor,
+        history: History,
+    ) -> Result<(Branches, Audience)> {
+        let frame = self.start.frame(cursor);
+        let find = |node: &Node| {
+            self.players.find(&self.machine.eval(node, &frame)?, "player").at(node.span)
+        };
+        let player = pick.player.as_ref().map(find).transpose()?;
+        let offer = self.machine.eval(&pick.offer, &frame)?;
+        let branches = match player {
+            Some(player) => {
+                let menu = self.offers.menu(offer).at(pick.offer.span)?;
+                let first = self.join_set(pick, player, menu, history)?;
+                if self.mode.has_whereabouts {
+                    self.locate(first.set, player);
+                }
+                Branches::Choice { player, set: first.set, menu: first.menu }
+            }
+            None => Branches::Draw(self.offers.lottery(offer).at(pick.offer.span)?),
+        };
+        let audience = match &pick.audience {
+            Some(named) => self.audience(named, player, &frame)?,
+            None => None,
+        };
+        Ok((branches, audience))
+    }
+
+    fn locate(&mut self, set: SetId, player: usize) {
+        let Place { state, entered, .. } = self.place;
+        match self.whereabouts.sets.get(set as usize) {
+            Some(&(first, _)) if first != state => {
+                _ = self.whereabouts.straddling.insert(set, state)
+            }
+            Some(_) => {}
+            None => {
+                let seen = self.sights_since(entered).filter(|sight| sight.reaches(player));
+                let seen = Value::list(seen.map(|sight| &sight.value));
+                self.whereabouts.sets.push((state, seen));
+            }
+        }
     }
 
     fn join_set(
@@ -307,7 +420,12 @@ impl<'a> Builder<'a> {
         let open = self.path.pop().expect("a node is open");
         let set = if let Branches::Choice { set, .. } = open.branches { Some(set) } else { None };
         let first_edge = self.edges.len() - open.taken;
-        let node = self.graph.add_node(set, &self.edges[first_edge..]);
+        let edges = &self.edges[first_edge..];
+        let node = self.graph.add_node(set, edges.iter().map(|(edge, _)| edge));
+        if self.mode.has_whereabouts {
+            let endings = edges.iter().enumerate().filter(|(_, (edge, _))| edge.to == END);
+            self.whereabouts.endings.extend(endings.map(|(index, own)| (node, index, own.1)));
+        }
         self.edges.truncate(first_edge);
         self.knowledge.truncate(self.knowledge.len() - self.players.len());
         let unmerged = self
@@ -315,10 +433,15 @@ impl<'a> Builder<'a> {
             .count_edges(open.taken)
             .max(self.steps.len())
             .max(self.observer.list_count());
-        if let Some((Entry { state: (stage, arguments), is_plain }, segment)) = open.segment {
+        if let Some((Entry { state, .. }, segment)) = open.segment {
             self.observer.close_segment(segment);
-            self.merged[stage].insert(arguments, (node, is_plain));
-            self.growth.note_finished(stage, open.stage_count - 1, self.graph.edge_count());
+            self.known.nodes[state as usize] = node;
+            self.known.roots.push((node, state));
+            self.growth.note_finished(
+                open.cursor.stage,
+                open.stage_count - 1,
+                self.graph.edge_count(),
+            );
         }
         if node.is_multiple_of(NODES_PER_REPORT) {
             self.machine.budget.report("branches", self.graph.edge_count() as u64, None)?;
@@ -330,7 +453,16 @@ impl<'a> Builder<'a> {
         Ok(Edge { to: node, step: open.way_in })
     }
 
-    fn finish(self, entry: Edge) -> Arena {
+    fn finish(mut self, entry: Edge) -> Arena {
+        if self.has_loops {
+            let nodes = &self.known.nodes;
+            self.graph.redirect(|_, to| if to >= OPEN { nodes[(to - OPEN) as usize] } else { to });
+        }
+        if entry.to == END {
+            self.whereabouts.endings.push((END, 0, self.place.state));
+        }
+        let discounted = self.steps.iter().filter(|_| self.rate.is_some() && !self.mode.is_timed);
+        let discounts = discounted.map(|draft| draft.discount.clone()).collect();
         let step = |draft: StepDraft| {
             let payoffs = if draft.payoffs.iter().all(Rational::is_zero) {
                 Vec::new()
@@ -340,19 +472,11 @@ impl<'a> Builder<'a> {
             (draft.event, Step { probability: draft.probability, payoffs: payoffs.into() })
         };
         let (events, steps): (_, Vec<Step>) = self.steps.into_iter().map(step).unzip();
-        let mut stages = Vec::new();
-        for (stage, merged) in self.start.stage.group.members.iter().zip(self.merged) {
-            let name = Rc::<str>::from(stage.signature.name.as_str());
-            let count = stage.signature.slots();
-            let arguments =
-                |all: Rc<[Value]>| if all.len() == count { all } else { all[..count].into() };
-            stages.extend(
-                merged.into_iter().map(|(all, (node, _))| (node, name.clone(), arguments(all))),
-            );
-        }
-        stages.sort_unstable_by_key(|(node, ..)| *node);
         Arena {
-            stages,
+            stages: self.known,
+            whereabouts: self.whereabouts,
+            has_loops: self.has_loops,
+            discounts,
             model: Arc::new(SequentialGame {
                 players: self.players.len(),
                 graph: self.graph,

@@ -3,6 +3,7 @@
 
 mod arena;
 mod behaviour;
+mod endless;
 mod faults;
 mod growth;
 mod identity;
@@ -11,40 +12,51 @@ mod knowledge;
 mod lowering;
 mod offers;
 mod payments;
+mod pictures;
 mod replay;
 pub(in crate::eval) mod script;
+mod stages;
 mod steps;
 mod walker;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use arena::{Arena, assignments, first_paths};
 pub use behaviour::{Behaviour, Play, Strategy};
+pub use endless::unending;
 pub use replay::{Named, Replay};
+pub use stages::{Stage, StateId};
 
 use super::{Game, Labels, Lowering};
 use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
-use crate::eval::code::Closure;
+use crate::eval::code::{Closure, Node};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value, needs_numbers};
 use crate::math::Rational;
+use crate::math::algebra::{Condition, Formula};
 use crate::solve::sequential::properties::Overview;
-use itertools::Itertools;
-use script::{Script, SequentialCode};
-
-const WIDEST_ARGUMENT: usize = 40;
+use lowering::Mode;
+use script::{Horizon, Instruction, Script, SequentialCode};
+use stages::stage_text;
 
 pub struct Sequential {
     pub name: String,
     pub players: Labels,
     /// A game from a file has no start, since its graph is there already.
     start: Option<Start>,
-    arena: OnceCell<Rc<Arena>>,
+    /// The second graph is that of a game with a discount, with its payments discounted in advance.
+    graphs: [RefCell<Option<Graph>>; 2],
     overview: OnceCell<Overview>,
     searched: OnceCell<Option<Rational>>,
     progress: Cell<Progress>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Graph {
+    arena: Rc<Arena>,
+    has_whereabouts: bool,
 }
 
 #[derive(Clone)]
@@ -53,6 +65,7 @@ struct Start {
     stage: Rc<Closure>,
     arguments: Vec<Value>,
     script: Rc<Script>,
+    horizon: Horizon<Value>,
     /// This is the span of the game's name.
     span: Span,
 }
@@ -67,7 +80,9 @@ enum Progress {
 
 impl Sequential {
     pub fn from_arena(name: String, players: Labels, arena: Arena) -> Self {
-        Self { arena: Rc::new(arena).into(), ..Self::unbuilt(name, players, None) }
+        let game = Self::unbuilt(name, players, None);
+        game.graphs[0].replace(Some(Graph { arena: Rc::new(arena), has_whereabouts: true }));
+        game
     }
 
     fn unbuilt(name: String, players: Labels, start: Option<Start>) -> Self {
@@ -75,7 +90,7 @@ impl Sequential {
             name,
             players,
             start,
-            arena: OnceCell::new(),
+            graphs: Default::default(),
             overview: OnceCell::new(),
             searched: OnceCell::new(),
             progress: Cell::default(),
@@ -93,8 +108,11 @@ impl Sequential {
         if let Some(known) = self.overview.get() {
             return Ok(known);
         }
-        let overview = Overview::new(&self.arena(machine)?.model, &machine.budget)?;
-        if self.arena.get().is_none() {
+        let overview = match self.stages(machine)? {
+            arena if arena.has_loops => Overview::of_loops(&arena.looping(), &machine.budget)?,
+            _ => Overview::new(&self.arena(machine)?.model, &machine.budget)?,
+        };
+        if self.graphs[0].borrow().is_none() {
             return Err(self.has_letters());
         }
         Ok(self.overview.get_or_init(|| overview))
@@ -107,14 +125,72 @@ impl Sequential {
         ))
     }
 
-    pub fn known_overview(&self) -> Option<(&Arena, &Overview)> {
-        Some((self.arena.get()?, self.overview.get()?))
+    pub fn known_overview(&self) -> Option<(Rc<Arena>, &Overview)> {
+        let graph = self.graphs.iter().rev().find_map(|graph| graph.borrow().clone())?;
+        Some((graph.arena, self.overview.get()?))
     }
 
+    fn discount(&self) -> Option<&Value> {
+        match &self.start.as_ref()?.horizon {
+            Horizon::Discount(rate) => Some(rate),
+            Horizon::Ends | Horizon::Draws => None,
+        }
+    }
+
+    pub fn is_discounted(&self) -> bool {
+        self.discount().is_some()
+    }
+
+    pub fn has_endless_draws(&self) -> bool {
+        self.start.as_ref().is_some_and(|start| start.horizon == Horizon::Draws)
+    }
+
+    /// Whether `at` has made it.
+    pub fn starts_in_a_stage(&self) -> bool {
+        self.start.as_ref().is_some_and(|start| start.stage.member != start.script.play)
+    }
+
+    /// Whether its rules have a choice in them.
+    pub fn has_choices(&self) -> bool {
+        let is_choice = |step: &_| matches!(step, Instruction::Pick(pick) if pick.player.is_some());
+        self.start.as_ref().is_none_or(|start| start.script.instructions().any(is_choice))
+    }
+
+    /// The graph for the analyses of trees, which has neither loops nor discounts.
     pub fn arena(&self, machine: &mut Machine) -> Result<Rc<Arena>> {
-        let (None, Some(start)) = (self.arena.get(), &self.start) else {
-            return Ok(self.arena.get().expect("a game has a graph or a start").clone());
-        };
+        self.tree(false, machine)
+    }
+
+    pub fn tree(&self, has_whereabouts: bool, machine: &mut Machine) -> Result<Rc<Arena>> {
+        let is_timed = self.is_discounted();
+        match self.graph(Mode { has_whereabouts, ..Mode::default() }, machine)? {
+            arena if arena.has_loops => Err(endless::no_tree(&self.name)),
+            _ if is_timed => {
+                self.graph(Mode { is_timed, has_whereabouts, ..Mode::default() }, machine)
+            }
+            arena => Ok(arena),
+        }
+    }
+
+    /// The graph in which each stage stands once, and which may have loops and discounts.
+    pub fn stages(&self, machine: &mut Machine) -> Result<Rc<Arena>> {
+        self.graph(Mode::default(), machine)
+    }
+
+    /// The same graph, with the stage of each set and of each ending.
+    pub fn stages_with_whereabouts(&self, machine: &mut Machine) -> Result<Rc<Arena>> {
+        self.graph(Mode { has_whereabouts: true, ..Mode::default() }, machine)
+    }
+
+    fn graph(&self, mode: Mode, machine: &mut Machine) -> Result<Rc<Arena>> {
+        let (kept, has_whereabouts) =
+            (&self.graphs[usize::from(mode.is_timed)], mode.has_whereabouts);
+        if let Some(graph) =
+            kept.borrow().as_ref().filter(|own| own.has_whereabouts >= has_whereabouts)
+        {
+            return Ok(graph.arena.clone());
+        }
+        let start = self.start.as_ref().expect("a game has a graph or a start");
         match self.progress.get() {
             Progress::Idle => self.progress.set(Progress::Building),
             Progress::Building => {
@@ -123,7 +199,7 @@ impl Sequential {
             Progress::Failed => return Err(Diagnostic::echo()),
         }
         let questions = machine.letters.questions();
-        let built = lowering::build(machine, &self.name, &self.players, start).at(start.span);
+        let built = lowering::build(machine, &self.name, &self.players, start, mode).at(start.span);
         let has_letters = built.as_ref().is_err_and(Diagnostic::is_for_letters);
         // A graph that rests on a question about letters holds only in this case.
         if has_letters || machine.letters.questions() != questions {
@@ -136,14 +212,16 @@ impl Sequential {
             .is_err_and(|error| !matches!(error.code, Code::Stopped | Code::UsedTooEarly));
         self.progress.set(if is_final { Progress::Failed } else { Progress::Idle });
         let arena = Rc::new(built?);
-        Ok(self.arena.get_or_init(|| arena).clone())
+        kept.replace(Some(Graph { arena: arena.clone(), has_whereabouts }));
+        Ok(arena)
     }
 
     /// The value of a zero-sum game of perfect information, found without building it. Any other
     /// game gives `None`, as does one that is built already.
     pub fn searched_value(&self, machine: &mut Machine) -> Result<Option<Rational>> {
-        let (None, Progress::Idle, Some(start)) =
-            (self.arena.get(), self.progress.get(), &self.start)
+        let is_built = self.graphs[0].borrow().is_some();
+        let (false, Progress::Idle, Some(start)) =
+            (is_built || self.is_discounted(), self.progress.get(), &self.start)
         else {
             return Ok(None);
         };
@@ -191,14 +269,16 @@ impl Sequential {
     }
 }
 
-/// "round(2, {1, 3})"
-fn stage_text(name: &str, arguments: &[Value]) -> String {
-    match arguments {
-        [] => name.into(),
-        _ => format!(
-            "{name}({})",
-            arguments.iter().map(|argument| argument.abridged(WIDEST_ARGUMENT)).join(", ")
-        ),
+impl Start {
+    fn at(&self, stage: &Stage) -> Self {
+        let (closure, mut arguments) =
+            (self.stage.sibling(stage.heading.member), stage.arguments.clone());
+        // The last slot has collected the further arguments, and would do so again.
+        if closure.function().signature.rest.is_some() {
+            let rest = arguments.pop().unwrap_or_default();
+            arguments.extend_from_slice(&rest.as_items().unwrap_or_default());
+        }
+        Self { stage: closure, arguments, ..self.clone() }
     }
 }
 
@@ -209,9 +289,10 @@ impl PartialEq for Sequential {
         self.players == other.players
             && match (&self.start, &other.start) {
                 (Some(own), Some(other)) => {
-                    own.stage == other.stage && own.arguments == other.arguments
+                    (&own.stage, &own.arguments, &own.horizon)
+                        == (&other.stage, &other.arguments, &other.horizon)
                 }
-                (None, None) => self.arena == other.arena,
+                (None, None) => self.graphs == other.graphs,
                 _ => false,
             }
     }
@@ -228,12 +309,35 @@ impl Lowering<'_> {
         let Value::Closure(play) = self.eval(&code.play)? else {
             unreachable!("`play` is resolved to a closure")
         };
+        let horizon = match &code.horizon {
+            Horizon::Ends => Horizon::Ends,
+            Horizon::Draws => Horizon::Draws,
+            Horizon::Discount(rate) => Horizon::Discount(self.discount(rate).at(rate.span)?),
+        };
         let start = Start {
+            horizon,
             stage: play,
             arguments: Vec::new(),
             script: code.script.clone(),
             span: self.code.name.span,
         };
         Ok(Sequential::unbuilt(self.code.name.text.clone(), self.players.clone(), Some(start)))
+    }
+
+    fn discount(&mut self, rate: &Node) -> Result<Value> {
+        let given = self.eval(rate)?;
+        let rate = given.formula("the discount")?;
+        let bounds =
+            [Condition::at_least(&rate, &Formula::ZERO), Condition::above(&Formula::ONE, &rate)];
+        if self.machine.letters.all_hold(&bounds)? {
+            return Ok(given);
+        }
+        let error = error!(
+            BadValue,
+            "the discount must be at least 0 and below 1, but it is {}",
+            given.brief()
+        );
+        Err(error
+            .help("it multiplies later payments, as 90% does; without one, leave the clause out"))
     }
 }

@@ -8,7 +8,7 @@ use crate::math::Rational;
 use crate::syntax::ast::UnaryOp;
 
 impl Script {
-    fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+    pub(super) fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.stages.iter().flatten()
     }
 
@@ -45,6 +45,7 @@ impl Script {
 fn ends_at(stage: &[Instruction], place: usize) -> bool {
     match stage[place] {
         Instruction::Jump(target) => target > place && ends_at(stage, target),
+        Instruction::Show(_) => ends_at(stage, place + 1),
         Instruction::End => true,
         _ => false,
     }

@@ -1,12 +1,15 @@
 //! Plays a game with letters or intervals from its start, along one history at a time.
 
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::offers::{Offers, pay};
 use super::script::{Instruction, NameId, Pick};
-use super::{Sequential, Start};
+use super::stages::Heading;
+use super::{Sequential, Stage, Start};
 use crate::diagnostic::{At, Diagnostic, Result, error};
 use crate::eval::code::Node;
 use crate::eval::games::{Labels, Moves};
@@ -32,6 +35,12 @@ pub struct Scene {
     pub next: Option<(String, Moves)>,
     pub picks: Named,
     pub seen: Named,
+    /// This is the last stage entered, and how much of `seen` came before it.
+    pub stage: Option<(Stage, usize)>,
+    /// Whatever is paid from now on is multiplied by this.
+    pub discount: Formula,
+    /// A lap has ended at the start of `stage`.
+    pub goes_on: bool,
 }
 
 pub struct Replay<'a> {
@@ -41,6 +50,9 @@ pub struct Replay<'a> {
     sights: IndexSet<Value>,
     /// The moves of an information set keep the order of its first situation.
     menus: FxHashMap<(usize, Seen), Labels>,
+    headings: Vec<Rc<Heading>>,
+    /// A lap starts here, and ends at the next stage that is entered with nothing hidden.
+    lap: Option<Start>,
 }
 
 /// What has happened so far in one play.
@@ -51,6 +63,9 @@ struct Record {
     /// These are the choices of a `together` that has not ended, each with who will see it.
     unrevealed: Vec<((String, Value), Vec<usize>)>,
     is_public: bool,
+    /// This is the last stage entered, and how much each player had seen by then.
+    stage: Option<(Stage, Vec<usize>)>,
+    discount: Formula,
 }
 
 impl Record {
@@ -62,7 +77,22 @@ impl Record {
 
 impl<'a> Replay<'a> {
     pub fn new(game: &'a Sequential, machine: &'a mut Machine) -> Self {
-        Self { machine, game, sights: IndexSet::new(), menus: FxHashMap::default() }
+        let headings = game.start.as_ref().map(Start::headings).unwrap_or_default();
+        Self {
+            machine,
+            game,
+            sights: IndexSet::new(),
+            menus: FxHashMap::default(),
+            headings,
+            lap: None,
+        }
+    }
+
+    /// From now on, histories are those of one lap: from this stage, or else from the game's start.
+    pub fn start_lap(&mut self, stage: Option<&Stage>) {
+        let start = self.game.start.as_ref();
+        self.lap = start.map(|start| stage.map_or_else(|| start.clone(), |stage| start.at(stage)));
+        self.menus.clear();
     }
 
     pub fn sight(&mut self, value: &Value) -> Move {
@@ -72,7 +102,7 @@ impl<'a> Replay<'a> {
     }
 
     pub fn scene(&mut self, history: &[Move]) -> Result<Scene> {
-        let Some(start) = &self.game.start else {
+        let Some(start) = &self.lap.clone().or_else(|| self.game.start.clone()) else {
             return Err(error!(NeedsNumbers, "a game from a file takes no letters"));
         };
         let base = self.machine.stack.len();
@@ -89,9 +119,19 @@ impl<'a> Replay<'a> {
             picks: Vec::new(),
             unrevealed: Vec::new(),
             is_public: true,
+            stage: None,
+            discount: Formula::ONE,
         };
         let name = |id: NameId| start.script.names[id as usize].clone();
         let (mut cursor, mut moves) = (start.first_cursor(self.machine)?, history.iter());
+        let enter = |replay: &Self, cursor: &_, record: &mut Record| {
+            let arguments = start.arguments_at(cursor, replay.machine).to_vec();
+            let stage = Stage { heading: replay.headings[cursor.stage].clone(), arguments };
+            record.stage = Some((stage, record.seen.iter().map(Vec::len).collect()));
+        };
+        if cursor.stage != start.script.play {
+            enter(self, &cursor, &mut record);
+        }
         for _ in 0..MAX_EVENTS {
             self.machine.letters.spend(STEPS_PER_EVENT, "all the ways to play this game")?;
             let event = start.next_event(&mut cursor, self.machine)?;
@@ -129,28 +169,51 @@ impl<'a> Replay<'a> {
                     record.show(&(name(*id), told), &self.audience(Some(audience), None, &frame)?);
                 }
                 Instruction::Pay(amounts, span) => {
-                    self.pay(&mut record.paid, amounts, &frame).at(*span)?
+                    self.pay(&mut record, amounts, &frame).at(*span)?
                 }
                 Instruction::Go { stage, arguments, span } => {
-                    cursor = start.go(*stage, arguments, &cursor, self.machine).at(*span)?
+                    if let Some(rate) = self.game.discount().and_then(Value::as_formula)
+                        && cursor.stage != start.script.play
+                    {
+                        record.discount = &record.discount * rate;
+                    }
+                    cursor = start.go(*stage, arguments, &cursor, self.machine).at(*span)?;
+                    enter(self, &cursor, &mut record);
+                    if self.lap.is_some() && record.is_public {
+                        return Ok(Scene {
+                            goes_on: true,
+                            ..self.scene_of(&record, Turn::End, None)
+                        });
+                    }
                 }
                 _ => return Ok(self.scene_of(&record, Turn::End, None)),
             }
         }
         Err(error!(Endless, "one play of `{}` takes more than {MAX_EVENTS} steps", self.game.name)
-            .help("a game with letters or intervals must end"))
+            .help(
+                "with letters, stages may recur only where nobody chooses, or for `payoffs` and \
+                 `distribution` with policies; `--set` gives a letter a number",
+            ))
     }
 
     fn scene_of(&mut self, record: &Record, turn: Turn, next: Option<(String, Moves)>) -> Scene {
-        let seen =
-            record.seen[if let Turn::Choice { player, .. } = turn { player } else { 0 }].clone();
+        let player = if let Turn::Choice { player, .. } = turn { player } else { 0 };
+        let seen = record.seen[player].clone();
         let position = Position {
             paid: record.paid.clone(),
             turn,
             is_public: record.is_public && record.unrevealed.is_empty(),
             seen: seen.iter().map(|(_, value)| self.sight(value)).collect(),
         };
-        Scene { position, next, picks: record.picks.clone(), seen }
+        Scene {
+            position,
+            next,
+            picks: record.picks.clone(),
+            seen,
+            stage: record.stage.as_ref().map(|(stage, before)| (stage.clone(), before[player])),
+            discount: record.discount.clone(),
+            goes_on: false,
+        }
     }
 
     fn at_pick(
@@ -251,7 +314,8 @@ impl<'a> Replay<'a> {
         Ok(audience.into_iter().unique().collect())
     }
 
-    fn pay(&mut self, totals: &mut [Formula], amounts: &[Node], frame: &Frame) -> Result<()> {
+    fn pay(&mut self, record: &mut Record, amounts: &[Node], frame: &Frame) -> Result<()> {
+        let Record { paid: totals, discount, .. } = record;
         let (amounts, players) = (self.machine.eval_all(amounts, frame)?, &self.game.players);
         pay(
             &mut vec![Rational::ZERO; totals.len()],
@@ -272,13 +336,29 @@ impl<'a> Replay<'a> {
             }
             _ => each(&amounts),
         };
-        totals.iter_mut().zip(paid).for_each(|(total, amount)| *total = &*total + amount);
+        totals
+            .iter_mut()
+            .zip(paid)
+            .for_each(|(total, amount)| *total = &*total + amount * &*discount);
         Ok(())
     }
 
-    /// Plays on in every way, so that any error shows.
-    pub fn try_every_history(&mut self, history: &[Move]) -> Result<()> {
-        let choice = match self.position(history)?.turn {
+    /// Plays in every way, so that any error shows.
+    pub fn try_everything(&mut self) -> Result<()> {
+        self.try_every_history(&[], &mut IndexSet::new())
+    }
+
+    /// Play is not followed into a stage with plain arguments that has been tried before.
+    fn try_every_history(&mut self, history: &[Move], tried: &mut IndexSet<Stage>) -> Result<()> {
+        let scene = self.scene(history)?;
+        if let Some((stage, before)) = scene.stage.filter(|_| scene.position.is_public)
+            && before == scene.seen.len()
+            && stage.arguments.iter().all(|own| own.without_letters().is_key())
+            && !tried.insert(stage)
+        {
+            return Ok(());
+        }
+        let choice = match scene.position.turn {
             Turn::End => return Ok(()),
             Turn::Draw(chances) => {
                 Choice { name: String::new(), domain: Domain::Listed(chances.len()) }
@@ -289,7 +369,7 @@ impl<'a> Replay<'a> {
         with_pieces(
             &letters,
             &[choice],
-            |next| self.try_every_history(&[history, next].concat()),
+            |next| self.try_every_history(&[history, next].concat(), tried),
             |_| Ok(()),
         )
     }

@@ -15,6 +15,16 @@ pub struct SequentialCode {
     /// its frame.
     pub play: Node,
     pub script: Rc<Script>,
+    pub horizon: Horizon<Node>,
+}
+
+/// What a game says of endless play.
+#[derive(Clone, PartialEq)]
+pub enum Horizon<Rate> {
+    /// It says nothing, so play must end whatever the players do.
+    Ends,
+    Draws,
+    Discount(Rate),
 }
 
 #[derive(Default)]
@@ -23,6 +33,8 @@ pub struct Script {
     pub stages: Vec<Vec<Instruction>>,
     /// These are the names of the values that players see.
     pub names: Vec<String>,
+    /// This member of the group is `play`.
+    pub play: usize,
 }
 
 pub enum Instruction {
@@ -56,6 +68,7 @@ pub enum Instruction {
         name: NameId,
     },
     Pay(Vec<Node>, Span),
+    Show(Node),
     Go {
         stage: usize,
         arguments: Vec<Argument>,

@@ -3,7 +3,7 @@
 use super::Start;
 use super::offers::pay;
 use super::script::Instruction;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, error};
 use crate::eval::code::{Argument, Node};
 use crate::eval::games::Labels;
 use crate::eval::machine::arithmetic::within_digits;
@@ -19,6 +19,8 @@ pub(super) struct Cursor {
     /// The stage's frame starts here on the machine's stack.
     pub base: usize,
     pub is_public: bool,
+    /// A `show` is skipped unless pictures are wanted.
+    pub wants_pictures: bool,
 }
 
 impl Start {
@@ -32,7 +34,13 @@ impl Start {
         machine.stack.extend_from_slice(&self.arguments);
         let frame = machine.open_frame(&self.stage, self.stage.member, base, Vec::new())?;
         machine.grow_stack(base + frame.function().slots);
-        Ok(Cursor { stage: frame.member, instruction: 0, base, is_public: true })
+        Ok(Cursor {
+            stage: frame.member,
+            instruction: 0,
+            base,
+            is_public: true,
+            wants_pictures: false,
+        })
     }
 
     /// Opens the frame of the stage that a `go` names.
@@ -102,6 +110,14 @@ impl Start {
                     slots[*list] =
                         Value::list(earlier.iter().chain([&slots[*chosen]])).within_limits()?;
                 }
+                Instruction::Show(picture) if !cursor.is_public => {
+                    let error =
+                        error!(Knowledge, "this picture could show what a player has not seen");
+                    return Err(error
+                        .at(picture.span)
+                        .help("`show` goes where all have seen everything"));
+                }
+                Instruction::Show(_) if !cursor.wants_pictures => {}
                 _ => return Ok(instruction),
             }
         }

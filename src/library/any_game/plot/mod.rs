@@ -70,6 +70,9 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
             Game::Coalition(game) => coalition::figures::draw(game, request, call),
             Game::Sequential(game) => sequential::figures::draw(game, request, call),
         },
+        Value::Behaviour(own) => {
+            sequential::figures::draw_policy(&own.play, Some(own.player), request)
+        }
         Value::Closure(_) | Value::Builtin(_) => functions::draw(&subject, request, call),
         _ => data::draw(&subject, request, call.budget()),
     };
@@ -79,6 +82,7 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
 fn cannot_plot(value: &Value) -> Diagnostic {
     let hint = match value {
         Value::Position(_) => "for Grundy values, give a function: `plot(n => nim(n), up_to: 20)`",
+        Value::Policy(_) => "give the game too: `plot(g, {player: policy(…)}, kind: \"policy\")`",
         _ if is_profile_of_behaviours(value) => {
             "to see a profile on its tree, write `plot(g, profile)`"
         }

@@ -6,16 +6,15 @@ use crate::eval::Call;
 use crate::eval::games::sequential::first_paths;
 use crate::library::sequential::built::built;
 use crate::library::sequential::layout::gains;
-use crate::library::sequential::profiles::profile;
+use crate::library::sequential::profiles::{Asked, profile};
 use crate::library::shared::steps::{MOST_LINES, label_name, omitting, operand, playing, who};
 use crate::math::Rational;
 use crate::render::numbers::compact;
 use crate::solve::sequential::expectation::{best_deviation, payoffs};
-use crate::solve::sequential::unfold::Reach;
 
 pub fn regret(call: &mut Call) -> Result<Document> {
     let game = built(call)?;
-    let play = profile(call, &game, Reach::OneDeviation)?;
+    let play = profile(call, &game, Asked::AfterOneDeviation)?;
     let graph = &play.game.graph;
     let before = payoffs(&play.game, &play.profile, call.budget())?;
     let best = best_deviation(&play.game, &play.profile, call.budget())?;

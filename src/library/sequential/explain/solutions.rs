@@ -8,6 +8,7 @@ use crate::eval::{Call, Question, Value};
 use crate::library::sequential::answers::{Equilibria, Strategies};
 use crate::library::sequential::built::{built, unbuilt};
 use crate::library::sequential::layout::{self, behaviours, gains};
+use crate::library::sequential::stages;
 use crate::library::sequential::zero_sum::optimal;
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::within;
@@ -34,7 +35,9 @@ fn opening(call: &mut Call) -> Result<Document> {
 
 /// Explains `optimal` too.
 pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
-    if within(call)?.is_some() {
+    if unbuilt(call)?.stages(call.machine)?.is_looping() {
+        return stages::equations(call, question);
+    } else if within(call)?.is_some() {
         let note = "With `within`, the players' strategies are improved over many rounds, until \
                     neither can gain more than that by deviating. The rounds are left out; drop \
                     `within` to see exact steps. The answer is:";
@@ -56,9 +59,12 @@ pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
         .then(table(play, &induction))
         .heading("Read off the answer")
         .then(asked.map(|_| behaviours(play)).unwrap_or_default());
+    let claim = match play.players.len() {
+        1 => "No other strategy does better",
+        _ => "Neither player can do better against the other's strategy",
+    };
     Ok(steps.paragraph(format!(
-        "Neither player can do better against the other's strategy, and from the start {}. So the \
-         value is {}.",
+        "{claim}, and from the start {}. So the value is {}.",
         gains(play, &induction.payoffs),
         compact(&induction.payoffs[0])
     )))

@@ -3,4 +3,4 @@
 mod plot;
 mod tree;
 
-pub use plot::draw;
+pub use plot::{draw, draw_policy};

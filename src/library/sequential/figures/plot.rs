@@ -1,30 +1,44 @@
 //! Decides what play the figure of a tree shows: a given profile, best play, or none.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use super::tree::{Tree, TreePlay};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
-use crate::eval::games::sequential::Sequential;
+use crate::eval::games::sequential::{Play, Sequential};
 use crate::eval::{Call, Value};
 use crate::library::sequential::answers::NamedEquilibrium;
 use crate::library::sequential::built::Built;
 use crate::library::sequential::outline::MOST_LEAVES;
-use crate::library::sequential::profiles::play_of;
-use crate::library::sequential::report::{best_play, is_out_of_reach};
+use crate::library::sequential::profiles::{Asked, play_of};
+use crate::library::sequential::report::{best_play, is_out_of_reach, playable};
+use crate::library::sequential::stages::policy_map;
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::per_player;
-use crate::library::shared::request::{FigureKind, Request};
+use crate::library::shared::request::{FigureKind, Plot, Request, fitting};
 use crate::render::figures::Figure;
 use crate::render::numbers::large_count;
 use crate::solve::sequential::size::size;
-use crate::solve::sequential::unfold::Reach;
 
 /// A figure should come at once, so it finds best play only up to this many edges.
 const MOST_SOLVED_EDGES: usize = 50_000;
 const MOST_FOLLOWED_HISTORIES: usize = 200_000;
 
 pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(FigureKind, Figure)> {
-    let kind = request.choose(&[FigureKind::Tree])?;
-    let game = &Built::new(game, call.machine)?;
+    let game = &playable(game, call.machine)?;
+    let kinds = [
+        (FigureKind::Tree, !game.arena.has_loops),
+        (FigureKind::Policy, game.arena.stages.count() > 0),
+    ];
+    let kind = request.choose(&fitting(kinds))?;
+    if kind == FigureKind::Policy {
+        let play = match &request.profile {
+            Some(given) => followed(call, game, given)?,
+            None => best_play(game, call.budget())?.0,
+        };
+        return Ok((kind, policy_map(&play, None)?));
+    }
     let model = game.model();
     let histories = size(model, call.budget())?.histories;
     let count = large_count(&histories);
@@ -43,10 +57,7 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
             return Err(too_large(format!("a figure follows a profile through at most {most}")));
         }
         Some(given) => {
-            let profile = profile_in(given, game);
-            let parts = per_player(&profile, "the profile", &game.players)
-                .map_err(|error| call.blame("profile", error))?;
-            let play = play_of(call, game, &parts, Reach::All)?;
+            let play = followed(call, game, given)?;
             (TreePlay::Given(play), "Everyone follows the given profile.".into())
         }
         None if model.graph.edge_count() > MOST_SOLVED_EDGES => {
@@ -66,6 +77,22 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
     let mut figure = Tree::new(game, &play).draw(&count);
     figure.finding(finding);
     Ok((kind, figure))
+}
+
+fn followed(call: &mut Call, game: &Built, given: &Value) -> Result<Rc<Play>> {
+    let profile = profile_in(given, game);
+    let parts = per_player(&profile, "the profile", &game.players);
+    let play = parts.and_then(|parts| play_of(call, game, &parts, Asked::AfterAnyDeviations));
+    play.map_err(|error| call.blame("profile", error))
+}
+
+/// The figure of a computed behaviour, or of a whole profile.
+pub fn draw_policy(play: &Play, player: Option<usize>, request: &Request) -> Result<Plot> {
+    if play.arena.stages.count() == 0 || !Arc::ptr_eq(&play.game, &play.arena.model) {
+        let error = error!(WrongType, "there is no figure for a behaviour that goes by histories");
+        return Err(error.help("to see a profile on its tree, write `plot(g, profile)`"));
+    }
+    Ok((request.choose(&[FigureKind::Policy])?, policy_map(play, player)?))
 }
 
 /// An equilibrium stands for its profile, and so does a map `{mix: …}` that the user wrote.

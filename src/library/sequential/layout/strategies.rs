@@ -8,6 +8,7 @@ use crate::diagnostic::wording::{counted, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::sequential::{Play, assignments, first_paths};
 use crate::library::sequential::answers::NamedEquilibrium;
+use crate::library::sequential::stages::policy_table;
 use crate::library::shared::claims::computed;
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
@@ -79,6 +80,9 @@ fn rows(play: &Play, player: usize, most: usize) -> (Vec<Row>, usize) {
 }
 
 fn behaviour_table(play: &Play, player: usize, most: usize) -> Document {
+    if play.arena.has_loops {
+        return policy_table(play, player, most);
+    }
     let title = player_title(&play.players[player]);
     let (rows, total) = rows(play, player, most);
     if rows.is_empty() {
@@ -106,7 +110,7 @@ fn with_merging_note(tables: Document, play: &Play) -> Document {
     let graph = &play.game.graph;
     let is_merged = graph.merged_nodes();
     let mut leads_to_choice = vec![false; graph.node_count()];
-    for node in graph.inner_nodes() {
+    for node in graph.inner_nodes().filter(|_| !play.arena.has_loops) {
         let has_choice = graph.set_of(node).is_some()
             || graph.edges(node).iter().any(|edge| leads_to_choice[edge.to as usize]);
         if has_choice && is_merged[node as usize] {

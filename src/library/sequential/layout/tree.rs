@@ -16,7 +16,7 @@ const MOST_HISTORIES: usize = 64;
 
 /// There is no layout until `Sequential::overview` has done the work under the run's budget.
 pub fn game(game: &Sequential) -> Option<Document> {
-    let (arena, overview) = game.known_overview()?;
+    let (arena, overview) = &game.known_overview()?;
     let players = &game.players;
     let mut facts = vec![counted(players.len(), "player")];
     if let Some(total) = overview.constant_sum.as_ref().filter(|_| players.len() > 1) {
@@ -28,6 +28,9 @@ pub fn game(game: &Sequential) -> Option<Document> {
         let noun = if count.is_one() { "history" } else { "histories" };
         facts.push(format!("{} {noun}", large_count(count)));
     }
+    facts.extend(
+        arena.has_loops.then(|| format!("{}, with loops", counted(arena.stages.count(), "stage"))),
+    );
     let document = Document::default().heading(format!("{}: {}", game.name, facts.join(", ")));
     if overview.histories.as_ref().is_none_or(|count| *count > MOST_HISTORIES.into()) {
         return Some(document);

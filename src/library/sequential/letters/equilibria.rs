@@ -16,6 +16,7 @@ use crate::library::shared::letters::{Teller, claim, continuum, printed};
 use crate::math::algebra::{Formula, Letters};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
+use crate::solve::Checked;
 use crate::solve::sequential::letters::Turn;
 use crate::solve::sequential::letters::finite::Tree;
 use crate::solve::sequential::letters::induction::{Induction, Obstacle, Way};
@@ -32,15 +33,34 @@ impl From<Obstacle<Diagnostic>> for Diagnostic {
     fn from(obstacle: Obstacle<Diagnostic>) -> Self {
         let together = "a `together` on intervals needs one equilibrium at each history";
         match obstacle {
-            Obstacle::Rules(error) => error,
-            Obstacle::Hidden => error!(NotApplicable, "with moves on an interval, everything must be seen")
-                .help("the exceptions are the choices of a `together`, and private draws just before a final `together`"),
-            Obstacle::NoBestMove(name) => error!(NoBestMove, "no value of `{name}` is best after some history, so there is no subgame-perfect equilibrium")
-                .help("the payoff has no bound there, or comes ever closer to a level that it never reaches"),
-            Obstacle::Continuum(description) => continuum("equilibria with different payoffs", &[description]),
-            Obstacle::Equilibria(0) => error!(NotApplicable, "{together}, but here it has no pure one"),
-            Obstacle::Equilibria(count) => error!(NotApplicable, "{together}, but here it has {count}"),
-            Obstacle::SeveralWaysOn => error!(NotApplicable, "{together}, but play after it has no single equilibrium"),
+            Obstacle::Rules(error) | Obstacle::Algebraic(_, error) => error,
+            Obstacle::Hidden => {
+                error!(NotApplicable, "with moves on an interval, everything must be seen").help(
+                    "the exceptions are the choices of a `together`, and private draws just \
+                     before a final `together`",
+                )
+            }
+            Obstacle::NoBestMove(name) => error!(
+                NoBestMove,
+                "no value of `{name}` is best after some history, so there is no subgame-perfect \
+                 equilibrium"
+            )
+            .help(
+                "the payoff has no bound there, or comes ever closer to a level that it never \
+                 reaches",
+            ),
+            Obstacle::Continuum(description) => {
+                continuum("equilibria with different payoffs", &[description])
+            }
+            Obstacle::Equilibria(0) => {
+                error!(NotApplicable, "{together}, but here it has no pure one")
+            }
+            Obstacle::Equilibria(count) => {
+                error!(NotApplicable, "{together}, but here it has {count}")
+            }
+            Obstacle::SeveralWaysOn => {
+                error!(NotApplicable, "{together}, but play after it has no single equilibrium")
+            }
         }
     }
 }
@@ -72,7 +92,7 @@ pub fn equilibria(game: &Sequential, machine: &mut Machine) -> Result<Vec<Found>
     if let Some(tree) = Tree::new(rules)? {
         let choice =
             |(set, place): (usize, usize)| (tree.sets[set].history.clone(), Move::Listed(place));
-        let found = tree.subgame_perfect(letters)?.into_iter();
+        let found = tree.subgame_perfect(letters)?.into_iter().map(Checked::into_inner);
         return Ok(found
             .map(|one| Found {
                 payoffs: one.payoffs,
@@ -241,13 +261,18 @@ pub fn minimax(tree: &Tree, letters: &Letters) -> Result<Option<Formula>> {
         return Ok(None);
     }
     Ok(Some(match tree.has_perfect_information() {
-        true => tree.subgame_perfect(letters)?.swap_remove(0).payoffs.swap_remove(0),
+        true => tree.subgame_perfect(letters)?.swap_remove(0).payoffs[0].clone(),
         false => tree.value(letters)?,
     }))
 }
 
 pub fn value(call: &mut Call) -> Result<Value> {
     let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    if let Some(value) = super::laps::value(call)? {
+        return teller.value(&value);
+    } else if game.players.len() == 1 {
+        return teller.value(&equilibria(&game, call.machine)?[0].payoffs[0]);
+    }
     let Some(tree) = Tree::new(&mut Replay::new(&game, call.machine))? else {
         let error = error!(
             NotApplicable,

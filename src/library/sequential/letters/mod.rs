@@ -1,10 +1,12 @@
 //! Sequential games with letters or intervals.
 
 mod equilibria;
+mod laps;
 mod profiles;
 mod report;
 
 pub use equilibria::{subgame_perfect, value};
+pub use laps::distribution;
 pub use profiles::{outcomes, payoffs, regret};
 pub use report::{explain, report};
 

@@ -1,31 +1,52 @@
 //! What happens when players follow given behaviours.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::assignments;
-use crate::diagnostic::{Diagnostic, Result, Span, error};
+use super::laps::Laps;
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::document::{Cell, Document};
-use crate::eval::games::sequential::{Replay, Sequential};
+use crate::eval::games::sequential::{Replay, Sequential, Stage};
 use crate::eval::{Call, Value};
 use crate::library::sequential::built::unbuilt;
+use crate::library::sequential::stages::policies::{missing, peeking};
 use crate::library::shared::arguments::per_player;
 use crate::library::shared::letters::{Teller, printed, unbounded};
 use crate::math::algebra::Signs;
 use crate::model::formulas::{Lottery, Move};
 use crate::solve::sequential::letters::expectation::{self, Profile};
-use crate::solve::sequential::letters::{Position, Rules, Turn};
+use crate::solve::sequential::letters::{Position, Rules, Seen, Turn};
 
-struct Following<'a> {
-    replay: Replay<'a>,
+pub struct Following<'a> {
+    pub replay: Replay<'a>,
     parts: Vec<Option<Value>>,
     span: Span,
+    /// A policy has been asked in this stage, when its player had seen this.
+    pub stages: FxHashMap<(usize, Seen), Option<Stage>>,
 }
 
 impl<'a> Following<'a> {
-    fn new(game: &'a Sequential, call: &'a mut Call) -> Result<Self> {
-        let parts = call.get("profile", |value, role| per_player(value, role, &game.players))?;
-        let parts = parts.into_iter().map(|part| part.cloned()).collect();
-        Ok(Self { parts, span: call.span, replay: Replay::new(game, call.machine) })
+    pub fn new(game: &'a Sequential, call: &'a mut Call) -> Result<Self> {
+        let parts = match call.takes("profile") && !call.is_absent("profile") {
+            true => call.get("profile", |value, role| per_player(value, role, &game.players))?,
+            false => vec![None; game.players.len()],
+        };
+        let (parts, span) = (parts.into_iter().map(|part| part.cloned()).collect(), call.span);
+        Ok(Self {
+            parts,
+            span,
+            replay: Replay::new(game, call.machine),
+            stages: FxHashMap::default(),
+        })
+    }
+
+    /// Whether no behaviour depends on history.
+    pub fn is_stationary(&self) -> bool {
+        self.parts
+            .iter()
+            .flatten()
+            .all(|part| matches!(part, Value::Policy(_)) || !part.is_function())
     }
 }
 
@@ -50,18 +71,31 @@ impl Profile for Following<'_> {
         };
         let (name, machine) = (self.replay.game.players.name(*player), &mut *self.replay.machine);
         let answer = match &self.parts[*player] {
+            Some(Value::Policy(rule)) => {
+                let (stage, before) = scene.stage.clone().unzip();
+                let first = self.stages.entry((*player, scene.position.seen.clone()));
+                let first = first.or_insert(stage.clone());
+                if *first != stage && !scene.position.is_public {
+                    return Err(peeking(&name, [first.as_ref(), stage.as_ref()]));
+                }
+                let seen =
+                    Value::list(scene.seen[before.unwrap_or(0)..].iter().map(|(_, own)| own));
+                machine.call(rule, [Stage::as_map(stage.as_ref(), Some(&seen))], self.span)?
+            }
             Some(function) if function.is_function() => machine.call(
                 function,
                 [Value::list(scene.seen.iter().map(|(_, value)| value))],
                 self.span,
             )?,
             Some(constant) => constant.clone(),
-            None => return Err(error!(Missing, "this profile does not say what `{name}` plays")),
+            None => return Err(missing(&name)),
         };
         let teller = Teller(machine.letters.clone());
         let lottery = teller.lottery(&answer, moves, "what they play").map_err(|mut error| {
+            let stage = scene.stage.as_ref().map(|(stage, _)| format!("in {}, ", stage.text()));
             error.message = format!(
-                "where `{name}` has seen {}, {}",
+                "{}where `{name}` has seen {}, {}",
+                stage.unwrap_or_default(),
                 assignments(&scene.seen, &teller),
                 error.message
             );
@@ -74,7 +108,12 @@ impl Profile for Following<'_> {
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
-    teller.values(&game.players, &expectation::payoffs(&mut Following::new(&game, call)?)?)
+    let following = &mut Following::new(&game, call)?;
+    let payoffs = match following.is_stationary() {
+        true => Laps::new(following)?.payoffs()?,
+        false => expectation::payoffs(following)?,
+    };
+    teller.values(&game.players, &payoffs)
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {

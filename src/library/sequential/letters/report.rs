@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::assignments;
 use super::equilibria::{equilibria, listing, minimax};
-use crate::diagnostic::Result;
+use super::laps::Laps;
+use super::profiles::Following;
 use crate::diagnostic::wording::{counted, listed};
+use crate::diagnostic::{Code, Result};
 use crate::document::Document;
 use crate::eval::games::sequential::{Replay, Sequential};
 use crate::eval::{Call, Machine, Question, Value};
@@ -87,7 +89,12 @@ impl Stages<'_> {
             let after = free
                 .chain((!listed.is_empty()).then(|| assignments(&listed, &self.teller)))
                 .join(", ");
-            let lines = self.lines(history)?;
+            let lines = match self.lines(history) {
+                Err(error) if error.code == Code::Irrational => {
+                    vec![format!("Here {}", error.message)]
+                }
+                lines => lines?,
+            };
             self.found.extend((!lines.is_empty()).then(|| {
                 (
                     if after.is_empty() { "At the start".into() } else { format!("After {after}") },
@@ -156,7 +163,7 @@ fn stages(game: &Sequential, machine: &mut Machine) -> Result<Vec<(String, Vec<S
         Stages { replay: Replay::new(game, machine), teller, found: Vec::new(), started: 0 };
     match stages.add_from(&History::default()) {
         // What is hidden is solved as a whole, and has no stages.
-        Err(error) if error.code == crate::diagnostic::Code::NotApplicable => Ok(Vec::new()),
+        Err(error) if error.code == Code::NotApplicable => Ok(Vec::new()),
         outcome => outcome.map(|()| stages.found),
     }
 }
@@ -180,6 +187,9 @@ pub fn report(call: &mut Call) -> Result<Value> {
         game.name,
         counted(game.players.len(), "player")
     ));
+    if !game.has_choices() {
+        return chance_report(&game, document, call);
+    }
     let tree = Tree::new(&mut Replay::new(&game, call.machine))?;
     let is_duel =
         |tree: &&Tree| tree.endings().map(|paid| paid.iter().sum::<Formula>()).all_equal();
@@ -205,6 +215,30 @@ pub fn report(call: &mut Call) -> Result<Value> {
         document = document.paragraph("Subgame-perfect equilibria:").then(list);
         fields.push(("subgame_perfect", equilibria));
     }
-    let left_out = "Left out: mixed strategies and the other Nash equilibria, which need numbers and listed moves.";
+    let left_out = "Left out: mixed strategies and the other Nash equilibria, which need numbers \
+                    and listed moves.";
     Ok(printed(Value::map(fields), document.caption(left_out)))
+}
+
+/// Where nobody chooses, there is only what to expect.
+fn chance_report(game: &Sequential, heading: Document, call: &mut Call) -> Result<Value> {
+    let (teller, laps) = (Teller(call.letters()), Laps::new(&mut Following::new(game, call)?)?);
+    let payoffs = laps.payoffs()?;
+    let gets = |(name, paid)| format!("{name} gets {}", teller.words(paid));
+    let gets = listed(game.players.names().zip(&payoffs).map(gets), "and");
+    let mut document = heading.paragraph(format!("In expectation, {gets}."));
+    let mut fields = vec![("payoffs", teller.values(&game.players, &payoffs)?)];
+    if payoffs.len() == 1 || payoffs.len() == 2 && (&payoffs[0] + &payoffs[1]).as_number().is_some()
+    {
+        fields.push(("value", teller.value(&payoffs[0])?));
+    }
+    match laps.by_payoffs() {
+        Ok(endings) => {
+            document = document.then(answers::layout(&endings));
+            fields.push(("endings", endings));
+        }
+        Err(error) if matches!(error.code, Code::TooLarge | Code::NeedsNumbers) => {}
+        Err(error) => return Err(error),
+    }
+    Ok(printed(Value::map(fields), document))
 }

@@ -6,6 +6,7 @@
 
 mod constants;
 mod questions;
+mod searches;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -17,10 +18,12 @@ use rustc_hash::FxHashMap;
 
 use super::condition::merged;
 use super::covering::Workshop;
+use super::ledger::{Ledger, Numbered};
 use super::polynomial::{Letter, Polynomial};
 use super::{Condition, Decided, Fault, Formula, Notation, Point, Signs};
 use crate::math::{Budget, Failure};
 pub(super) use questions::Reduced;
+pub(super) use searches::Wanted;
 
 /// Declared letters come first, then the unknowns of a computation, then irrational numbers.
 const FIRST_UNKNOWN: Letter = 1 << 20;
@@ -65,7 +68,8 @@ pub struct Letters {
 #[derive(Default)]
 struct Memory {
     asked: BTreeSet<Letter>,
-    points: FxHashMap<Vec<Condition>, Option<Point>>,
+    ledger: Ledger,
+    points: FxHashMap<Vec<Numbered>, Point>,
     roots: FxHashMap<Polynomial, Vec<Formula>>,
     results: FxHashMap<(&'static str, Vec<Formula>), Rc<dyn Any>>,
 }

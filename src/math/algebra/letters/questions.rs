@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{FIRST_CONSTANT, FIRST_UNKNOWN, Letters, State};
+use super::{FIRST_CONSTANT, FIRST_UNKNOWN, Letters, Memory, State, Wanted};
 use crate::math::algebra::condition::merged;
-use crate::math::algebra::covering::{Workshop, find_point};
+use crate::math::algebra::covering::Workshop;
 use crate::math::algebra::factors::Factors;
 use crate::math::algebra::polynomial::Polynomial;
 use crate::math::algebra::{Condition, Decided, Fault, Formula, Letter, Point, Signs};
@@ -62,7 +62,7 @@ impl Letters {
             if factors.powers.len() > 1 && self.known(factor)?.as_one().is_none() {
                 let same =
                     Condition::on(factor.clone(), Signs::only(self.sign_at_witness(factor)?));
-                if self.find(&[same.negated()])?.is_none() {
+                if self.find(&[same.negated()], Wanted::AnyPoint)?.is_none() {
                     self.learn(&same);
                 }
             }
@@ -105,42 +105,6 @@ impl Letters {
         Ok(kept.iter().all(|condition| condition.signs != Signs::NONE).then_some(kept))
     }
 
-    /// A point of this case that meets the conditions too.
-    pub fn find(&self, conditions: &[Condition]) -> Decided<Option<Point>> {
-        let witness = self.witness();
-        if self.first_unmet(&witness, conditions)?.is_none() {
-            return Ok(Some(witness));
-        }
-        let Some(asked) = self.reduced(conditions)? else { return Ok(None) };
-        let free = |condition: &Condition| {
-            condition.letters().into_iter().filter(|&letter| letter < FIRST_CONSTANT)
-        };
-        let mut letters: BTreeSet<Letter> = asked.iter().flat_map(free).collect();
-        let (mut linked, mut others) = (asked.clone(), self.conditions());
-        while let Some(next) =
-            others.iter().position(|other| letters.iter().any(|&letter| other.has(letter)))
-        {
-            letters.extend(free(&others[next]));
-            linked.push(others.swap_remove(next));
-        }
-        let linked = merged(linked.into_iter().sorted());
-        let known = self.memory.borrow().points.get(&linked).cloned();
-        let found = match known {
-            Some(found) => found,
-            None => {
-                // The search compares the roots of the conditions in pairs.
-                self.work(&asked, |shop| shop.work.spend(300 * linked.len().pow(2)))?;
-                let start = self.constants.borrow();
-                let found =
-                    self.work(&asked, |shop| find_point(&linked, letters.clone(), &start, shop))?;
-                self.memory.borrow_mut().points.insert(linked, found.clone());
-                found
-            }
-        };
-        let unmoved = witness.0.into_iter().filter(|(letter, _)| !letters.contains(letter));
-        Ok(found.map(|found| self.with_constants(&Point(unmoved.chain(found.0).collect()))))
-    }
-
     pub fn first_unmet<'a>(
         &self,
         point: &Point,
@@ -157,13 +121,15 @@ impl Letters {
     /// Whether some values in this case meet all the conditions. This never splits the case.
     pub fn can_hold(&self, conditions: &[Condition]) -> Decided<bool> {
         self.note(conditions);
-        Ok(self.find(conditions)?.is_some())
+        Ok(self.find(conditions, Wanted::AnyPoint)?.is_some())
     }
 
     fn note(&self, conditions: &[Condition]) {
+        let Memory { asked, ledger, .. } = &mut *self.memory.borrow_mut();
         for condition in conditions.iter().filter(|one| !one.polynomial.is_constant()) {
             self.note_dependence();
-            self.memory.borrow_mut().asked.extend(condition.letters().range(..FIRST_UNKNOWN));
+            let (number, _) = ledger.numbered(condition);
+            asked.extend(ledger.letters(number).range(..FIRST_UNKNOWN));
         }
     }
 
@@ -174,7 +140,7 @@ impl Letters {
 
     /// Narrows this case to where the conditions hold, unless that is nowhere.
     pub fn assume(&self, conditions: &[Condition]) -> Decided<bool> {
-        let Some(witness) = self.find(conditions)? else { return Ok(false) };
+        let Some(witness) = self.find(conditions, Wanted::Witness)? else { return Ok(false) };
         let conditions = self.reduced(conditions)?.unwrap_or_default();
         conditions.iter().for_each(|condition| self.learn(condition));
         let mut state = self.state.borrow_mut();
@@ -198,7 +164,7 @@ impl Letters {
     fn split(&self, factor: &Polynomial, signs: Signs) -> Decided<bool> {
         let truth = signs.has(self.sign_at_witness(factor)?);
         let own = Condition::on(factor.clone(), if truth { signs } else { !signs });
-        if let Some(witness) = self.find(&[own.negated()])? {
+        if let Some(witness) = self.find(&[own.negated()], Wanted::Witness)? {
             let mut other = State { witness, ..self.state.borrow().clone() };
             other.known.insert(factor.clone(), self.known(factor)? & !own.signs);
             other.conditions.push(own.negated());
@@ -227,8 +193,8 @@ impl Letters {
                 return self.split(factor, signs);
             }
             let truth = self.is_met_at(&self.witness(), condition)?;
-            if self.find(&[if truth { condition.negated() } else { condition.clone() }])?.is_none()
-            {
+            let otherwise = if truth { condition.negated() } else { condition.clone() };
+            if self.find(&[otherwise], Wanted::AnyPoint)?.is_none() {
                 return Ok(truth);
             }
             let (simplest, _) =

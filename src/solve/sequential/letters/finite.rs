@@ -12,12 +12,13 @@ use crate::math::algebra::linear::Row;
 use crate::math::algebra::{Condition, Decided, Formula, Letters};
 use crate::model::formulas::{Domain, Move};
 use crate::model::profiles::all_profiles;
+use crate::solve::Checked;
 
 const STEPS_PER_PROFILE: usize = 20_000;
 
 pub struct Tree {
     /// Each node comes before those below it.
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     /// An information set is a player and what they have seen.
     pub sets: IndexMap<(usize, Seen), Set>,
 }
@@ -25,16 +26,16 @@ pub struct Tree {
 pub struct Set {
     /// This leads to its first node.
     pub history: Vec<Move>,
-    moves: usize,
+    pub(super) moves: usize,
     /// These are its first and its last node.
     extent: [usize; 2],
 }
 
-struct Node {
-    set: Option<usize>,
+pub(super) struct Node {
+    pub set: Option<usize>,
     /// Each child has the probability that chance gives it, or 1.
-    children: Vec<(usize, Formula)>,
-    paid: Vec<Formula>,
+    pub children: Vec<(usize, Formula)>,
+    pub paid: Vec<Formula>,
     is_subgame: bool,
 }
 
@@ -44,6 +45,8 @@ pub struct Equilibrium {
     /// Each information set has its move.
     pub moves: Vec<(usize, usize)>,
 }
+
+pub(super) struct GameValue(pub Formula);
 
 impl Tree {
     /// Gives `None` if some move is on an interval.
@@ -100,8 +103,9 @@ impl Tree {
     }
 
     /// One equilibrium for each vector of payoffs.
-    pub fn subgame_perfect(&self, letters: &Letters) -> Decided<Vec<Equilibrium>> {
-        self.solve(0, letters)
+    pub fn subgame_perfect(&self, letters: &Letters) -> Decided<Vec<Checked<Equilibrium>>> {
+        let checked = |found| Checked::new(found, &(self, letters), letters.budget());
+        Ok(self.solve(0, letters)?.into_iter().map(checked).try_collect()?)
     }
 
     fn solve(&self, root: usize, letters: &Letters) -> Decided<Vec<Equilibrium>> {
@@ -183,7 +187,8 @@ impl Tree {
             }
         }
         replies.extend(flows.into_values().flat_map(Row::both_ways));
-        Ok(letters.maximize(&objective, &replies)?.value)
+        let value = GameValue(letters.maximize(&objective, &replies)?.value);
+        Ok(Checked::new(value, &(self, letters), letters.budget())?.into_inner().0)
     }
 }
 

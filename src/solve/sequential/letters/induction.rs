@@ -9,16 +9,18 @@ use itertools::Itertools;
 
 use super::{Rules, Seen, Turn, add_weighted, after, are_alike};
 use crate::math::algebra::{
-    Condition, Family, Fault, Formula, Letters, Piece, Signs, Solutions, Supremum,
+    Condition, Family, Fault, Formula, Letter, Letters, Piece, Signs, Solutions, Supremum,
 };
 use crate::model::formulas::{Domain, Move};
 use crate::model::profiles::all_profiles;
-use crate::solve::strategic::letters::intervals::{Choice, Pieces, with_pieces};
+use crate::solve::strategic::letters::intervals::{Choice, Pieces, pieces_within, with_pieces};
 use crate::solve::strategic::letters::pure::least;
 
 /// Why backward induction has no list of answers. Each text names a move, or describes moves.
 pub enum Obstacle<E> {
     Rules(E),
+    /// A move solves the equation in which this is 0. An earlier player may be able to work with it.
+    Algebraic(Formula, E),
     Hidden,
     NoBestMove(String),
     Continuum(String),
@@ -30,7 +32,10 @@ pub enum Obstacle<E> {
 
 impl<E: From<Fault>> From<Fault> for Obstacle<E> {
     fn from(fault: Fault) -> Self {
-        Self::Rules(fault.into())
+        match &fault {
+            Fault::Irrational { side, .. } => Self::Algebraic(side.clone(), fault.into()),
+            _ => Self::Rules(fault.into()),
+        }
     }
 }
 
@@ -209,46 +214,71 @@ impl<R: Rules> Induction<'_, R> {
         Ok(found)
     }
 
+    /// Where a later move is a root, this one is written in a variable that makes the root a formula.
     fn alone(&mut self, history: &[Move], agent: &Agent) -> Induced<Vec<Way>, R> {
-        let (letters, player, name) = (self.letters, agent.player, &agent.choice.name);
-        let onward = |moves: &[Move]| {
-            let ways = self.solve(&after(history, &moves[0]))?;
-            let floor = (!ways.is_empty()).then(|| worst(&ways, player, letters)).transpose()?;
-            Ok((ways, floor))
-        };
-        with_pieces(letters, std::slice::from_ref(&agent.choice), onward, |cut| {
-            let (unknown, mut floors, mut found) = (cut.unknowns[0], Vec::new(), Vec::new());
-            for Piece { conditions, value: (_, floor) } in &cut.pieces {
-                match floor {
-                    Some(floor) => {
-                        floors.push(Piece { conditions: conditions.clone(), value: floor.clone() })
-                    }
-                    None if letters.exists(conditions, cut.unknowns)? => return Ok(found),
-                    None => {}
-                }
-            }
-            let Supremum::Finite(sure) = letters.supremum(&floors, unknown)? else {
-                return Err(Obstacle::NoBestMove(name.clone()));
+        let (letters, name) = (self.letters, &agent.choice.name);
+        letters.with_unknowns(std::slice::from_ref(name), |unknowns| {
+            let own = unknowns[0];
+            let plain = Piece { conditions: Vec::new(), value: Formula::letter(own) };
+            let (side, error) = match self.along(history, agent, own, &[plain]) {
+                Err(Obstacle::Algebraic(side, error)) => (side, error),
+                other => return other,
             };
-            for piece in &cut.pieces {
-                for Way { payoffs, .. } in &piece.value.0 {
-                    let conditions =
-                        [&piece.conditions[..], &[Condition::at_least(&payoffs[player], &sure)]]
-                            .concat();
-                    for value in Self::moves_within(&cut, conditions, payoffs)? {
-                        let there = payoffs
-                            .iter()
-                            .map(|payoff| payoff.substituted(&[(unknown, value.clone())]));
-                        found.extend(
-                            there
-                                .collect::<Option<_>>()
-                                .map(|payoffs| Way::new(payoffs, vec![Move::Real(value.clone())])),
-                        );
-                    }
+            let Some(curve) = letters.rationalising(&side, own)? else {
+                return Err(Obstacle::Algebraic(side, error));
+            };
+            // No message may speak of the new variable, which has the move's name.
+            self.along(history, agent, own, &curve).map_err(|obstacle| match obstacle {
+                Obstacle::Algebraic(side, _) => Obstacle::Algebraic(side, error),
+                Obstacle::Continuum(_) => Obstacle::Continuum(format!("a range of `{name}`")),
+                other => other,
+            })
+        })
+    }
+
+    /// The curve gives the move in terms of the unknown.
+    fn along(
+        &mut self,
+        history: &[Move],
+        agent: &Agent,
+        unknown: Letter,
+        curve: &[Piece],
+    ) -> Induced<Vec<Way>, R> {
+        let (letters, player, name) = (self.letters, agent.player, &agent.choice.name);
+        let Domain::Real(interval) = &agent.choice.domain else { unreachable!("it is not listed") };
+        let (unknowns, choices) = (&[unknown], std::slice::from_ref(&agent.choice));
+        let mut cut = Pieces { letters, choices, unknowns, pieces: Vec::new() };
+        for Piece { conditions, value: made } in curve {
+            let bounds = [&conditions[..], &interval.bounds(made)].concat();
+            cut.pieces.extend(pieces_within(letters, unknowns, &bounds, || {
+                let ways = self.solve(&after(history, &Move::Real(made.clone())))?;
+                let floor = (!ways.is_empty()).then(|| worst(&ways, player, letters));
+                Induced::<_, R>::Ok((made, ways, floor.transpose()?))
+            })?);
+        }
+        let (mut floors, mut found) = (Vec::new(), Vec::new());
+        for Piece { conditions, value: (.., floor) } in &cut.pieces {
+            match floor.clone() {
+                Some(value) => floors.push(Piece { conditions: conditions.clone(), value }),
+                None if letters.exists(conditions, unknowns)? => return Ok(found),
+                None => {}
+            }
+        }
+        let Supremum::Finite(sure) = letters.supremum(&floors, unknown)? else {
+            return Err(Obstacle::NoBestMove(name.clone()));
+        };
+        for Piece { conditions, value: (made, ways, _) } in &cut.pieces {
+            for Way { payoffs, .. } in ways {
+                let is_best = Condition::at_least(&payoffs[player], &sure);
+                let conditions = [&conditions[..], &[is_best]].concat();
+                for value in Self::moves_within(&cut, conditions, payoffs)? {
+                    let there = |own: &Formula| own.substituted(&[(unknown, value.clone())]);
+                    let way = payoffs.iter().map(there).collect::<Option<_>>().zip(there(made));
+                    found.extend(way.map(|(paid, made)| Way::new(paid, vec![Move::Real(made)])));
                 }
             }
-            if found.is_empty() { Err(Obstacle::NoBestMove(name.clone())) } else { Ok(found) }
-        })
+        }
+        if found.is_empty() { Err(Obstacle::NoBestMove(name.clone())) } else { Ok(found) }
     }
 
     /// The moves that meet the conditions. One stands for a whole range, if all there pay the same.

@@ -2,6 +2,8 @@
 //!
 //! No graph is built. A solver asks the rules what follows a history, whose moves may be formulas.
 
+pub mod chain;
+mod check;
 pub mod expectation;
 pub mod finite;
 pub mod induction;

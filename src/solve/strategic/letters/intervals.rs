@@ -35,7 +35,26 @@ pub struct Found {
     pub continua: Vec<String>,
 }
 
-/// Cuts a rule into pieces, and lends them to `work`. An error counts if some allowed moves meet it.
+/// Cuts a rule into pieces. An error counts if some values of the unknowns within the bounds meet it.
+pub fn pieces_within<T, E: From<Fault>>(
+    letters: &Letters,
+    unknowns: &[Letter],
+    bounds: &[Condition],
+    mut rule: impl FnMut() -> Result<T, E>,
+) -> Result<Vec<Piece<T>>, E> {
+    let run = || letters.budget().check().map(|()| rule()).map_err(Fault::from);
+    let mut pieces = Vec::new();
+    for case in letters.explore(bounds, run)? {
+        match case.result {
+            Ok(value) => pieces.push(Piece { conditions: case.conditions, value }),
+            Err(error) if letters.exists(&case.conditions, unknowns)? => return Err(error),
+            Err(_) => {}
+        }
+    }
+    Ok(pieces)
+}
+
+/// Cuts a rule into pieces with an unknown for each choice, and lends them to `work`.
 pub fn with_pieces<T, U, E: From<Fault>>(
     letters: &Letters,
     choices: &[Choice],
@@ -61,14 +80,7 @@ pub fn with_pieces<T, U, E: From<Fault>>(
         let mut pieces = Vec::new();
         for profile in choices.iter().zip(unknowns).map(options).multi_cartesian_product() {
             let (moves, bounds): (Vec<_>, Vec<_>) = profile.into_iter().unzip();
-            let run = || letters.budget().check().map(|()| rule(&moves)).map_err(Fault::from);
-            for case in letters.explore(&bounds.concat(), run)? {
-                match case.result {
-                    Ok(value) => pieces.push(Piece { conditions: case.conditions, value }),
-                    Err(error) if letters.exists(&case.conditions, unknowns)? => return Err(error),
-                    Err(_) => {}
-                }
-            }
+            pieces.extend(pieces_within(letters, unknowns, &bounds.concat(), || rule(&moves))?);
         }
         work(Pieces { letters, choices, unknowns, pieces })
     })

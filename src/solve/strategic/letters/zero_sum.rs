@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Shares;
 use super::pure::those;
-use crate::math::algebra::linear::Row;
+use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::{Decided, Formula, Letters, Signs};
 use crate::model::formulas::{FormulaGame, View};
 use crate::solve::strategic::dominance::Dominance;
@@ -34,9 +34,29 @@ pub fn solve(view: &View, letters: &Letters) -> Decided<Optimum> {
     Ok(Optimum { value: found.value, mixes: [found.point, found.prices] })
 }
 
+/// The rows for the optimal mixes, by complementary slackness. They are far shorter than with the value
+/// in them.
+fn optimal_face(view: &View, optimum: &Optimum, letters: &Letters) -> Decided<Vec<Row>> {
+    let (held, replies) = (&optimum.mixes[1], 0..view[0].len());
+    let used = those(replies.clone(), |&reply| letters.is(&held[reply], Signs::POSITIVE))?;
+    let is_worse = |row| letters.is(&(dot(row, held) - &optimum.value), Signs::NEGATIVE);
+    let unused: Vec<bool> = view.iter().map(is_worse).try_collect()?;
+    let mut rows = Vec::from(Row::new(vec![Formula::ONE; view.len()], Formula::ONE).both_ways());
+    rows.push(Row::new(unused.into_iter().map(|own| usize::from(own).into()), Formula::ZERO));
+    for reply in replies.filter(|&reply| reply != used[0]) {
+        let gap = Row::new(view.iter().map(|row| &row[used[0]] - &row[reply]), Formula::ZERO);
+        rows.extend(gap.both_ways().into_iter().skip(usize::from(!used.contains(&reply))));
+    }
+    Ok(rows)
+}
+
 /// Each move's least and greatest share over the mixes that guarantee the value less `tolerance`.
 pub fn usage(view: &View, tolerance: &Formula, letters: &Letters) -> Decided<Vec<[Formula; 2]>> {
-    let rows = guarantees(view, &(solve(view, letters)?.value - tolerance), &[]);
+    let optimum = solve(view, letters)?;
+    let rows = match tolerance.is_zero() {
+        true => optimal_face(view, &optimum, letters)?,
+        false => guarantees(view, &(optimum.value - tolerance), &[]),
+    };
     let most = |choice: usize, sign: &Formula| {
         let mut objective = vec![Formula::ZERO; view.len()];
         objective[choice] = sign.clone();

@@ -1,0 +1,113 @@
+//! What the searches for points have shown so far. The cases of a statement ask about the same few
+//! polynomials in many combinations, so most questions are settled by a point that was found before,
+//! or by a few conditions that are known to conflict.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::polynomial::{Letter, Polynomial};
+use super::{Condition, Point, Signs};
+
+/// Points are tested a word of them at a time.
+const BLOCK: usize = u64::BITS as usize;
+
+/// A condition on the polynomial with this number.
+pub(super) type Numbered = (usize, Signs);
+
+#[derive(Default)]
+struct Entry {
+    letters: BTreeSet<Letter>,
+    /// For each block of points, the bits of those known to give it each sign, from -1 up.
+    signs: Vec<[u64; 3]>,
+    conflicts: Vec<(u128, Box<[Numbered]>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    entries: IndexMap<Polynomial, Entry, FxBuildHasher>,
+    /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
+    by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, usize)>,
+    points: Vec<Point>,
+}
+
+/// Sets a bit for each sign that a condition rules out. Several may share one.
+fn ruled_out(conditions: &[Numbered]) -> u128 {
+    let bits =
+        |&(number, signs): &Numbered| u128::from((!signs).bits()).rotate_left(3 * number as u32);
+    conditions.iter().map(bits).fold(0, |all, own| all | own)
+}
+
+impl Ledger {
+    pub fn numbered(&mut self, Condition { polynomial, signs }: &Condition) -> Numbered {
+        let entries = &mut self.entries;
+        let mut number = || {
+            let entry = entries.entry(polynomial.clone());
+            let number = entry.index();
+            entry.or_insert_with(|| Entry { letters: polynomial.letters(), ..Entry::default() });
+            number
+        };
+        let Polynomial::In(letter, parts) = polynomial else { return (number(), *signs) };
+        let known = self.by_address.entry((*letter, parts.as_ptr()));
+        (known.or_insert_with(|| (polynomial.clone(), number())).1, *signs)
+    }
+
+    pub fn letters(&self, number: usize) -> &BTreeSet<Letter> {
+        &self.entries[number].letters
+    }
+
+    /// Some conflict must involve one of those `asked`, if there is any among them `all`.
+    pub fn has_conflict(&self, asked: &[Numbered], all: &[Numbered]) -> bool {
+        let mut allowed = vec![Signs::ANY; self.entries.len()];
+        all.iter().for_each(|&(number, signs)| allowed[number] = allowed[number] & signs);
+        let is_met = |&(number, signs): &Numbered| allowed[number].is_within(signs);
+        let unmet = !ruled_out(all);
+        asked.iter().any(|&(number, _)| {
+            let mut conflicts = self.entries[number].conflicts.iter();
+            allowed[number] == Signs::NONE
+                || conflicts.any(|(bits, known)| bits & unmet == 0 && known.iter().all(is_met))
+        })
+    }
+
+    pub fn add_conflict(&mut self, conflict: &[Numbered]) {
+        for &(number, _) in conflict {
+            self.entries[number].conflicts.push((ruled_out(conflict), conflict.into()));
+        }
+    }
+
+    /// Only a point whose coordinates are all rational is kept.
+    pub fn add_point(&mut self, point: &Point) {
+        if point.0.iter().all(|(_, coordinate)| coordinate.as_exact().is_some()) {
+            self.points.push(point.clone());
+        }
+    }
+
+    /// The conditions may hold no irrational number.
+    pub fn point_meeting(&mut self, conditions: &[Numbered]) -> Option<&Point> {
+        for (block, points) in self.points.chunks(BLOCK).enumerate().rev() {
+            let mut left = u64::MAX >> (BLOCK - points.len());
+            for &(number, signs) in conditions {
+                let (polynomial, entry) = self.entries.get_index_mut(number)?;
+                entry.signs.resize(entry.signs.len().max(block + 1), [0; 3]);
+                let known = &mut entry.signs[block];
+                let mut unknown = left & !(known[0] | known[1] | known[2]);
+                while unknown != 0 {
+                    let place = unknown.trailing_zeros();
+                    let sign = points[place as usize].rational_sign(polynomial)?;
+                    known[(sign + 1) as usize] |= 1 << place;
+                    unknown &= unknown - 1;
+                }
+                let wanted = (-1..=1).zip(*known).filter(|(sign, _)| signs.has(*sign));
+                left &= wanted.fold(0, |bits, (_, own)| bits | own);
+                if left == 0 {
+                    break;
+                }
+            }
+            if left != 0 {
+                return Some(&points[left.trailing_zeros() as usize]);
+            }
+        }
+        None
+    }
+}
