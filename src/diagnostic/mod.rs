@@ -42,6 +42,8 @@ pub enum Cause {
     NotWhole,
     /// A letter or an interval was met by code for plain numbers, so other code may take over.
     Letters,
+    /// A search has met a loop in a game where endless play is a draw.
+    Draws,
 }
 
 impl Diagnostic {

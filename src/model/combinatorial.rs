@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use super::forms::Form;
 use crate::math::Integer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +49,8 @@ pub enum Part<Call> {
     Wythoff(Arc<[Integer; 2]>),
     /// Every edge is connected to the ground.
     Hackenbush(Arc<[Edge]>),
+    /// A canonical form that is no nimber, and whether its sides are swapped.
+    Value(Form, bool),
     /// A call of the user's rule, and whether its sides are swapped.
     Custom(Call, bool),
 }
@@ -101,12 +104,12 @@ impl<Call: Clone> Part<Call> {
     fn is_empty(&self) -> bool {
         match self {
             Self::Hackenbush(edges) => edges.is_empty(),
-            Self::Custom(..) => false,
+            Self::Value(..) | Self::Custom(..) => false,
             _ => self.heaps().iter().all(Integer::is_zero),
         }
     }
 
-    /// A drawing and a call of the user's rule have no heaps.
+    /// A drawing, a value and a call of the user's rule have no heaps.
     pub fn heaps(&self) -> &[Integer] {
         match self {
             Self::Nim(heap) | Self::Subtraction(_, heap) | Self::Octal(_, heap) => {
@@ -114,7 +117,7 @@ impl<Call: Clone> Part<Call> {
             }
             Self::Moore(_, heaps) => heaps,
             Self::Wythoff(heaps) => &heaps[..],
-            Self::Hackenbush(_) | Self::Custom(..) => &[],
+            Self::Hackenbush(_) | Self::Value(..) | Self::Custom(..) => &[],
         }
     }
 
@@ -147,6 +150,10 @@ impl<Call: Clone> Part<Call> {
     pub fn negated(&self) -> Self {
         match self {
             Self::Custom(call, is_negated) => Self::Custom(call.clone(), !is_negated),
+            Self::Value(form, is_negated) => match form.compact() {
+                Some(value) => Self::Value(value.negative().into(), false),
+                None => Self::Value(form.clone(), !is_negated),
+            },
             Self::Hackenbush(edges) => {
                 let swap = |edge: &Edge| match edge.colour {
                     Colour::Blue => Edge { colour: Colour::Red, ..*edge },
@@ -194,5 +201,11 @@ impl<Call: Clone + Ord> FromIterator<Part<Call>> for Position<Call> {
 impl<Call: Clone + Ord> From<Part<Call>> for Position<Call> {
     fn from(part: Part<Call>) -> Self {
         Self(if part.is_empty() { Vec::new() } else { vec![part] })
+    }
+}
+
+impl<Call: Clone + Ord> From<Form> for Position<Call> {
+    fn from(form: Form) -> Self {
+        form.as_nimber().map_or_else(|| Part::Value(form, false), Part::Nim).into()
     }
 }

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod coalition;
 pub mod combinatorial;
+pub mod forms;
 pub mod formulas;
 pub mod looping;
 pub mod mix;

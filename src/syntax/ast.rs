@@ -204,7 +204,7 @@ pub enum Clause {
     Coalition { is_cost: bool, members: Option<Expr>, worth: Given },
     Play(Vec<Statement>),
     Stage(Name, Vec<Parameter>, Vec<Statement>),
-    Options(Option<Side>, Expr),
+    Options(Option<Name>, Expr),
     Show(Expr),
     Discount(Expr),
     EndlessDraws,
@@ -234,12 +234,6 @@ pub enum PayoffForm {
     EachPlayer,
     ZeroSum,
     Symmetric,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Left,
-    Right,
 }
 
 #[derive(Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Builds the clauses of a game.
 
-use super::ast::{Clause, Given, Label, LabelKind, PayoffForm, PayoffStyle, Roster, Side};
+use super::ast::{Clause, Given, Label, LabelKind, PayoffForm, PayoffStyle, Roster};
 use super::reader::{Pair, Parts, Reader, Rule};
 use crate::diagnostic::{Result, error};
 
@@ -50,9 +50,7 @@ impl Reader<'_> {
                 self.block(parts.take()?),
             ),
             _ => {
-                let side = parts
-                    .take_if(Rule::side)
-                    .map(|side| if side.as_str() == "left" { Side::Left } else { Side::Right });
+                let side = parts.take_if(Rule::side).map(|side| self.name(&side));
                 Clause::Options(side, self.next_expression(parts)?)
             }
         })

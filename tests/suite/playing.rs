@@ -100,3 +100,31 @@ fn what_cannot_be_played_is_refused() {
     play(&["race(3)", "--as", "c"], "").assert_ends(1, "`c` is not a player");
     play(&["race"], "").assert_ends(1, "call it");
 }
+
+#[test]
+fn a_board_is_drawn_and_a_name_comes_before_a_number() {
+    let games = "
+        game row(n) {
+          options = {(k): row(n - k) for k in [3, 1] if k <= n}
+          show = [repeat([\"o\"], n)]
+        }
+        game alike(n) { options = {1: nim(0), \"1\": nim(n)} }
+        game stuck { endless draws; options = {pass: stuck} }
+        game drift {
+          players sailor
+          endless draws
+          play { go sea(0) }
+          stage sea(day) { show \"day {day}\"; sailor chooses act: row, sleep; go calm }
+          stage calm { go calm }
+        }
+    ";
+    let play = |game: &str, lines: &str| {
+        Run::of(Sandbox::new().with("g.game", games).command(&["play", game, "g.game"]), lines)
+    };
+    let run = play("row(4)", "1\n");
+    assert!(run.out.contains("1  o o o o\n") && run.out.contains("1  o o o\n"), "{}", run.out);
+    assert!(play("alike(1)", "").err.contains("cannot tell them apart"));
+    assert!(play("stuck", "").out.contains("It is a draw."));
+    let run = play("drift", "sleep\n");
+    assert!(run.out.contains("day 0") && run.out.contains("goes on for ever"), "{}", run.out);
+}

@@ -128,8 +128,8 @@ pub enum Op {
     /// can, it skips the two instructions that do so the long way.
     CallSummand { call: u32 },
     Summand { from: Operand },
-    /// Refuses a value that is no list or set of options.
-    CheckOptions { from: Operand },
+    /// Takes a list or a set of options as it is, and the values of a map. It refuses anything else.
+    ListOptions { to: Register, from: Operand },
     /// Suspends the rule with an option. `Unset` stands for the sum of the summands.
     Offer { option: Operand },
     /// Suspends the rule, which has nothing more to offer.

@@ -2,13 +2,16 @@
 //!
 //! A list that is written out or is a comprehension is never built. That holds through `if`, through
 //! `+` of such lists, and through calls of functions that end in one. Anything else is computed
-//! whole and then offered item by item, so the options and their order are always the list's.
+//! whole and then offered item by item, so the options and their order are always the list's. A map
+//! of named moves is treated alike where no name can replace the option of an earlier one.
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::calls::Member;
 use super::{Chunk, Compiler, Op, Operand, Purpose};
-use crate::eval::code::{Block, Comprehension, Node, NodeKind};
+use crate::eval::code::{Block, Comprehension, Loop, Node, NodeKind, Pattern, Target};
 use crate::eval::value::Value;
 use crate::syntax::ast::{BinaryOp, Yield};
 
@@ -21,6 +24,31 @@ pub struct OptionsChunk {
     pub chunk: Rc<Chunk>,
     /// These are the starts for Left and for Right, which are the same if they share a clause.
     pub starts: [usize; 2],
+}
+
+fn written(name: &Node) -> Option<&Value> {
+    if let NodeKind::Constant(value) = &name.kind { Some(value) } else { None }
+}
+
+/// Whether the name holds every variable of the loops, so that equal names have equal options.
+fn tells_turns_apart(name: &Node, loops: &[Loop]) -> bool {
+    fn holds(name: &Node, slot: usize) -> bool {
+        match &name.kind {
+            NodeKind::Local(own) => *own == slot,
+            NodeKind::List(parts) => parts.iter().any(|part| holds(part, slot)),
+            _ => false,
+        }
+    }
+    fn holds_all(name: &Node, pattern: &Pattern) -> bool {
+        match &pattern.target {
+            Target::Local(slot) => holds(name, *slot),
+            Target::Unpack(parts) => parts.iter().all(|part| holds_all(name, part)),
+            Target::Global(_) => false,
+        }
+    }
+    loops.iter().all(|clause| {
+        if let Loop::For(pattern, ..) = clause { holds_all(name, pattern) } else { true }
+    })
 }
 
 impl<'a> Compiler<'a> {
@@ -55,6 +83,18 @@ impl<'a> Compiler<'a> {
             {
                 self.each_turn(loops, &mut |compiler| compiler.offer(item))
             }
+            NodeKind::Comprehension(code)
+                if let Comprehension { yields: Yield::Map(name, item), loops } = &**code
+                    && tells_turns_apart(name, loops) =>
+            {
+                self.each_turn(loops, &mut |compiler| compiler.offer(item))
+            }
+            NodeKind::Map(entries)
+                if entries.iter().map(|(name, _)| written(name)).all_unique()
+                    && entries.iter().all(|(name, _)| written(name).is_some()) =>
+            {
+                entries.iter().for_each(|(_, item)| self.offer(item))
+            }
             NodeKind::If(parts) => self.either_way(parts, Self::offer_all),
             NodeKind::Block(block) => {
                 self.block(&block.0);
@@ -71,8 +111,8 @@ impl<'a> Compiler<'a> {
                 let turns = self.temporaries(2);
                 let item = self.temporary();
                 let from = self.operand(node);
-                self.emit(Op::CheckOptions { from }, node.span, &[]);
-                self.emit(Op::StartLoop { turns, collection: from }, node.span, &[]);
+                self.emit(Op::ListOptions { to: item, from }, node.span, &[]);
+                self.emit(Op::StartLoop { turns, collection: Operand(item) }, node.span, &[]);
                 let open = self.enter_loop(turns, item, node.span);
                 self.emit(Op::Offer { option: Operand(item) }, node.span, &[]);
                 self.close_loop(open);

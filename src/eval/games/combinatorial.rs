@@ -3,17 +3,25 @@
 
 use std::rc::Rc;
 
+use super::{GameCode, Labels, Picture};
 use crate::diagnostic::wording::grouped;
-use crate::diagnostic::{Code, Diagnostic, Result, error};
-use crate::eval::code::Node;
+use crate::diagnostic::{At, Cause, Code, Diagnostic, Result, error};
+use crate::eval::code::{Node, NodeKind};
 use crate::eval::machine::{Calls, Frame, Generator, Machine};
 use crate::eval::value::{GameCall, Part, Position, Value};
 use crate::model::combinatorial::Side;
 use crate::solve::combinatorial::search::{
     self, CallId, Frontier, Search, SearchError, Searched, Summands,
 };
+use crate::syntax::ast::Yield;
 
-pub enum OptionsCode {
+pub struct OptionsCode {
+    pub clauses: Clauses,
+    pub picture: Option<Node>,
+    pub may_draw: bool,
+}
+
+pub enum Clauses {
     Shared(Node),
     /// Left's options come first.
     Apart([Node; 2]),
@@ -21,9 +29,83 @@ pub enum OptionsCode {
 
 impl OptionsCode {
     pub fn clauses(&self) -> &[Node] {
-        match self {
-            Self::Shared(shared) => std::slice::from_ref(shared),
-            Self::Apart(clauses) => clauses,
+        match &self.clauses {
+            Clauses::Shared(shared) => std::slice::from_ref(shared),
+            Clauses::Apart(clauses) => clauses,
+        }
+    }
+}
+
+pub fn two_sides() -> Diagnostic {
+    error!(Clauses, "a game with `options` has exactly two players")
+        .help("the first is the side called Left, and the second Right")
+}
+
+/// Whether the part's game says `endless draws`.
+pub fn may_draw(part: &Part) -> bool {
+    matches!(part, Part::Custom(call, _) if call.code().1.may_draw)
+}
+
+impl GameCall {
+    fn code(&self) -> (&GameCode, &OptionsCode) {
+        self.game.function().options().expect("only `options` make a position")
+    }
+
+    /// Runs the game's definitions and then one clause, and reads what that gives.
+    fn clause<T>(
+        self: &Rc<Self>,
+        node: &Node,
+        machine: &mut Machine,
+        read: impl FnOnce(&Value) -> Result<T>,
+    ) -> Result<T> {
+        let base = machine.stack.len();
+        let frame = Frame { base, closure: &self.game, member: self.game.member };
+        machine.stack.extend_from_slice(&self.arguments);
+        machine.grow_stack(base + frame.function().slots);
+        let value = machine
+            .run_block(&self.code().0.block, &frame)
+            .and_then(|()| machine.eval(node, &frame));
+        machine.shrink_stack(base);
+        value
+            .and_then(|value| read(&value).at(node.span))
+            .map_err(|error| placed(error, self.clone()))
+    }
+
+    pub fn picture(self: &Rc<Self>, machine: &mut Machine) -> Result<Option<Picture>> {
+        self.code()
+            .1
+            .picture
+            .as_ref()
+            .map(|node| self.clause(node, machine, Picture::new))
+            .transpose()
+    }
+
+    /// The names that `players` gives to Left and Right.
+    pub fn sides(self: &Rc<Self>, machine: &mut Machine) -> Result<Option<Labels>> {
+        let read = |listed: &Value| {
+            Some(Labels::of(listed, "player")?).filter(|own| own.len() == 2).ok_or_else(two_sides)
+        };
+        self.code().0.players.as_ref().map(|node| self.clause(node, machine, read)).transpose()
+    }
+
+    /// Each move's name and what it leaves, if the side's options are a map.
+    pub fn named_options(
+        self: &Rc<Self>,
+        side: Side,
+        machine: &mut Machine,
+    ) -> Result<Option<Vec<(Value, Position)>>> {
+        let clauses = self.code().1.clauses();
+        let node = clauses.get(side as usize).unwrap_or(&clauses[0]);
+        match &node.kind {
+            NodeKind::List(_) => Ok(None),
+            NodeKind::Comprehension(code) if !matches!(code.yields, Yield::Map(..)) => Ok(None),
+            _ => self.clause(node, machine, |options| {
+                let Value::Map(options) = options else { return Ok(None) };
+                let named = |(name, option): (&Value, &Value)| {
+                    Ok((name.clone(), option.as_option(clauses.len() == 2)?))
+                };
+                options.iter().map(named).collect::<Result<_>>().map(Some)
+            }),
         }
     }
 }
@@ -93,14 +175,16 @@ impl search::Rules for RunningRules<'_> {
 impl RunningRules<'_> {
     #[cold]
     fn placed(&self, error: Diagnostic, id: CallId) -> Diagnostic {
-        let call = Rc::new(self.calls.call(id));
-        let (code, _) = call.game.function().options().expect("only `options` make a position");
-        let span = code.name.span;
-        if error.related.iter().any(|label| label.span == span) {
-            return error;
-        }
-        error.at(span).related(span, format!("in the position {}", name(Part::Custom(call, false))))
+        placed(error, Rc::new(self.calls.call(id)))
     }
+}
+
+fn placed(error: Diagnostic, call: Rc<GameCall>) -> Diagnostic {
+    let span = call.code().0.name.span;
+    if error.related.iter().any(|label| label.span == span) {
+        return error;
+    }
+    error.at(span).related(span, format!("in the position {}", name(Part::Custom(call, false))))
 }
 
 fn name(part: Part) -> String {
@@ -158,9 +242,15 @@ fn unfinished(mut error: Diagnostic, frontier: Option<Frontier<Rc<GameCall>>>) -
 
 fn recurring(cycle: Vec<Part>) -> Diagnostic {
     let names = cycle.iter().chain(&cycle[..1]).map(|part| name(part.clone()));
-    error!(Endless, "a position can recur, so play might never end: {}", super::loop_text(names))
-        .help(
-            "every move must bring the end nearer; a parameter that counts the moves left does \
-             that",
+    let names = super::loop_text(names);
+    if cycle.iter().any(may_draw) {
+        return error!(
+            Endless,
+            "a position can recur, so it has no Grundy value or canonical form: {names}"
         )
+        .help("`winner`, `winning_moves`, `drawing_moves` and `remoteness` apply to it")
+        .caused_by(Cause::Draws);
+    }
+    error!(Endless, "a position can recur, so play might never end: {names}")
+        .help("if play that never ends is a draw, say so in the game: `endless draws`")
 }

@@ -15,7 +15,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use coalition::{CoalitionCode, Coalitional};
-pub use combinatorial::OptionsCode;
+pub use combinatorial::{Clauses, OptionsCode, may_draw, two_sides};
 pub use labels::{Labels, Placed};
 pub use lettered::{Lettered, Moves};
 pub use payoff_tables::Grid;

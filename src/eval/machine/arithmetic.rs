@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use dashu_base::UnsignedAbs;
 
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Diagnostic, Result, error, warning};
 use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long, too_many_digits};
-use crate::eval::value::{SetOp, Value, in_doubt};
+use crate::eval::value::{Map, SetOp, Value, in_doubt};
 use crate::math::decimal::MAX_BITS;
 use crate::math::{Approximate, Integer, Rational, RealNumber};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
@@ -174,6 +174,21 @@ pub fn real_power(base: &RealNumber, exponent: &Rational) -> Result<Value> {
     base.power(exponent, float_power(base, exponent.into())?).try_into()
 }
 
+/// Warns where `+` gets two maps of probabilities for numbers, since it does not add their outcomes.
+pub(super) fn merged_dice(one: &Map, other: &Map) -> Option<Diagnostic> {
+    let is_die = |map: &Map| {
+        let weights = map.iter().map(|(outcome, weight)| {
+            outcome.as_exact().and(weight.as_exact()).filter(|weight| weight.is_positive())
+        });
+        map.len() > 1 && weights.sum::<Option<Rational>>().is_some_and(|total| total.is_one())
+    };
+    // The second is tested first, since a map often grows by one entry at a time.
+    (is_die(other) && is_die(one)).then(|| {
+        warning!(Suspicious, "`+` merges the entries of two maps, and does not add two rolls")
+            .help("for the total of two dice, write `dice(\"2d6\")`")
+    })
+}
+
 /// Warns where numbers with known bounds give a result without one, as a divisor near zero does.
 pub(super) fn lost_bound(
     op: BinaryOp,
@@ -273,17 +288,25 @@ fn range(from: &Value, to: &Value) -> Result<Value> {
 
 /// Adds and subtracts positions and their values.
 fn join(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+    let is_summand =
+        |value: &Value| matches!(value, Value::Position(_) | Value::Form(_) | Value::Number(_));
     let joined = match (op, left, right) {
-        (BinaryOp::Add, Value::Position(left), Value::Position(right)) => {
-            check_items(left.position.parts().len() + right.position.parts().len())?;
-            Some(left.position.plus(&right.position).into())
+        (BinaryOp::Add, Value::Position(sum), other)
+        | (BinaryOp::Add, other, Value::Position(sum))
+            if is_summand(other) =>
+        {
+            let other = other.as_position()?;
+            check_items(sum.position.parts().len() + other.parts().len())?;
+            Some(sum.position.plus(&other).into())
+        }
+        (BinaryOp::Multiply, Value::Form(value), Value::Number(count))
+        | (BinaryOp::Multiply, Value::Number(count), Value::Form(value)) => {
+            Some(value.times(count)?)
         }
         (BinaryOp::Add, Value::Form(value), other) | (BinaryOp::Add, other, Value::Form(value)) => {
             Some(value.plus(other)?)
         }
-        (BinaryOp::Subtract, Value::Position(_), Value::Position(_))
-        | (BinaryOp::Subtract, Value::Form(_), Value::Number(_))
-        | (BinaryOp::Subtract, Value::Form(_) | Value::Number(_), Value::Form(_)) => {
+        (BinaryOp::Subtract, ..) if is_summand(left) && is_summand(right) => {
             Some(join(BinaryOp::Add, left, &sign(UnaryOp::Minus, right)?)?)
         }
         _ => None,
@@ -306,7 +329,7 @@ fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Diagnostic {
             Some("for three copies side by side, write `sum([p for _ in 1..3])`")
         }
         _ if either(|side| matches!(side, Value::Position(_))) && either(Value::is_number) => {
-            Some("a position adds only to a position; `nim(0)` is the one with no moves")
+            Some("a position adds to a position, a value or an exact number")
         }
         BinaryOp::Add
             if either(|side| matches!(side, Value::Text(_))) && either(Value::is_number) =>

@@ -90,6 +90,7 @@ impl Calls {
 pub(super) struct Offering<'a> {
     calls: &'a mut Calls,
     summands: &'a mut Summands<Rc<GameCall>>,
+    has_sides: bool,
 }
 
 impl Offering<'_> {
@@ -134,11 +135,7 @@ impl Offering<'_> {
     }
 
     fn add_position(&mut self, option: &Value) -> Result<()> {
-        let Value::Position(sum) = option else {
-            let help = "call the game to make one; `nim(0)` is the position with no moves";
-            return Err(option.mismatch("an option", "a position").help(help));
-        };
-        for part in sum.position.parts() {
+        for part in option.as_option(self.has_sides)?.parts() {
             match part {
                 Part::Custom(call, is_negated) => {
                     self.summands.add_call(self.calls.number(call), *is_negated)
@@ -200,7 +197,9 @@ impl Machine {
         summands: &mut Summands<Rc<GameCall>>,
     ) -> Result<bool> {
         let running = self.waiting.pop().expect("the rule waits");
-        let halt = self.run(running, generator.floor, Some(&mut Offering { calls, summands }))?;
+        let offering =
+            &mut Offering { calls, summands, has_sides: !generator.has_shared_options() };
+        let halt = self.run(running, generator.floor, Some(offering))?;
         Ok(matches!(halt, Halt::Offered))
     }
 

@@ -194,7 +194,10 @@ impl Machine {
             Op::Assert { assertion } => {
                 self.assert(&running.chunk.assertions[assertion as usize], &running.frame())?
             }
-            Op::CheckOptions { from } => check_options(registers.get(from))?,
+            Op::ListOptions { to, from } => {
+                let options = list_options(registers.get(from))?;
+                registers.set(to, options);
+            }
             Op::Unpack { count, from, .. } => {
                 return Err(statements::not_unpacked(&get(from), count as usize));
             }
@@ -214,6 +217,9 @@ impl Machine {
     #[inline]
     fn binary(&mut self, op: BinaryOp, left: Value, right: Value, span: Span) -> Result<Value> {
         self.budget.check()?;
+        if let (BinaryOp::Add, Value::Map(one), Value::Map(other)) = (op, &left, &right) {
+            self.warn(arithmetic::merged_dice(one, other), span);
+        }
         let are_numbers = left.is_number() && right.is_number();
         let operands = are_numbers.then(|| [left.clone(), right.clone()]);
         let before = left.unshared_bytes().max(right.unshared_bytes());
@@ -285,10 +291,14 @@ fn template(pieces: &[Value]) -> Result<Value> {
     Ok(text.into())
 }
 
-fn check_options(listed: &Value) -> Result<()> {
-    if listed.is_set() || matches!(listed, Value::List(_)) {
-        return Ok(());
+fn list_options(listed: &Value) -> Result<Value> {
+    if let Value::Map(named) = listed {
+        return Ok(Value::list(named.values()));
+    } else if listed.is_set() || matches!(listed, Value::List(_)) {
+        return Ok(listed.clone());
     }
     let hint = matches!(listed, Value::Position(_)).then(|| "put it in brackets: `[…]`".into());
-    Err(listed.mismatch("the options", "a list of positions").maybe_help(hint))
+    Err(listed
+        .mismatch("the options", "a list of positions, or a map from moves to positions")
+        .maybe_help(hint))
 }

@@ -3,8 +3,8 @@
 use super::Resolver;
 use crate::diagnostic::{Span, error};
 use crate::eval::code::Node;
-use crate::eval::games::{OptionsCode, Rules};
-use crate::syntax::ast::{Expr, Side};
+use crate::eval::games::{Clauses, OptionsCode, Rules};
+use crate::syntax::ast::{Clause, Expr, Label, LabelKind, Name, Roster, Statement, StatementKind};
 
 #[derive(Default)]
 pub(super) struct OptionsDraft {
@@ -12,45 +12,62 @@ pub(super) struct OptionsDraft {
     left: Option<(Node, Span)>,
     right: Option<(Node, Span)>,
     pub picture: Option<(Node, Span)>,
+    is_broken: bool,
 }
 
 impl Resolver<'_> {
     pub(super) fn options_clause(
         &mut self,
         draft: &mut OptionsDraft,
-        side: Option<Side>,
+        side: Option<&Name>,
+        body: &[Statement],
         options: &Expr,
         span: Span,
     ) {
-        let (place, what) = match side {
+        let players = body.iter().find_map(|statement| match &statement.kind {
+            StatementKind::Clause(Clause::Players(Roster::Listed(labels))) => Some(&labels[..]),
+            _ => None,
+        });
+        let place_of = |side: &Name| {
+            let is_it =
+                |label: &Label| matches!(&label.kind, LabelKind::Name(own) if *own == side.text);
+            let named = players.unwrap_or_default().iter().position(is_it);
+            named.or_else(|| ["left", "right"].iter().position(|own| *own == side.text))
+        };
+        let (place, what) = match side.map(|side| (side, place_of(side))) {
             None => (&mut draft.shared, "`options`"),
-            Some(Side::Left) => (&mut draft.left, "`options left`"),
-            Some(Side::Right) => (&mut draft.right, "`options right`"),
+            Some((_, Some(0))) => (&mut draft.left, "`options left`"),
+            Some((_, Some(_))) => (&mut draft.right, "`options right`"),
+            Some((side, None)) => {
+                let error =
+                    error!(Syntax, "`{}` is not a side of this game", side.text).at(side.span);
+                self.report(
+                    error.help("write `left` or `right`, or name the sides with `players`"),
+                );
+                draft.is_broken = true;
+                (&mut None, "")
+            }
         };
         let options = self.expression(options);
         self.set_once(place, options, what, span);
     }
 
-    pub(super) fn options_rules(
-        &mut self,
-        draft: OptionsDraft,
-        players: Option<Span>,
-    ) -> Option<Rules> {
-        if let Some(span) = players {
-            let error = error!(Clauses, "a game with `options` does not name its players").at(span);
-            self.report(error.help("its two sides are always `left` and `right`"));
-        }
+    pub(super) fn options_rules(&mut self, draft: OptionsDraft, may_draw: bool) -> Option<Rules> {
+        let picture = draft.picture.map(|(picture, _)| picture);
+        let rules =
+            |clauses| Some(Rules::Combinatorial(OptionsCode { clauses, picture, may_draw }));
         let lacks = |side: &str, span| {
             error!(Clauses, "this game gives the options of one side only").at(span).help(format!(
                 "add `options {side} = …`, or `options {side} = []` if that side never moves"
             ))
         };
         self.report(match (draft.shared, draft.left, draft.right) {
+            _ if draft.is_broken => return None,
             (Some((shared, _)), None, None) => {
-                return Some(Rules::Combinatorial(OptionsCode::Shared(shared)));
+                return rules(Clauses::Shared(shared));
             }
             (None, Some((left, _)), Some((right, _))) => {
-                return Some(Rules::Combinatorial(OptionsCode::Apart([left, right])));
+                return rules(Clauses::Apart([left, right]));
             }
             (Some((_, shared)), Some((_, span)), _) | (Some((_, shared)), _, Some((_, span))) => {
                 error!(

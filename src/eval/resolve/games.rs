@@ -8,7 +8,7 @@ use super::{Listed, Resolver, constant};
 use crate::diagnostic::{Span, error};
 use crate::eval::code::{Block, Node, NodeKind};
 use crate::eval::games::sequential::script::Horizon;
-use crate::eval::games::{GameCode, GameKind, Labels};
+use crate::eval::games::{GameCode, GameKind, Labels, two_sides};
 use crate::eval::value::Value;
 use crate::syntax::ast::{
     Clause, ExprKind, Given, Label, LabelKind, Name, Offer, Parameter, Roster, Statement,
@@ -92,9 +92,8 @@ impl Resolver<'_> {
                             steps,
                             statement.span,
                         ),
-                    StatementKind::Clause(Clause::Options(side, listed)) => {
-                        resolver.options_clause(&mut options, *side, listed, statement.span)
-                    }
+                    StatementKind::Clause(Clause::Options(side, listed)) => resolver
+                        .options_clause(&mut options, side.as_ref(), body, listed, statement.span),
                     StatementKind::Clause(Clause::Show(picture)) => {
                         let picture = resolver.expression(picture);
                         resolver.set_once(&mut options.picture, picture, "`show`", statement.span)
@@ -126,7 +125,12 @@ impl Resolver<'_> {
                     resolver.coalition_rules(coalition, name, players.is_some())
                 }
                 Some(GameKind::Combinatorial) => {
-                    resolver.options_rules(options, players.as_ref().map(|(_, span)| *span))
+                    if let Some((Node { kind: NodeKind::Constant(listed), .. }, span)) = &players
+                        && listed.length() != Some(2)
+                    {
+                        resolver.report(two_sides().at(*span));
+                    }
+                    resolver.options_rules(options, matches!(horizon, Horizon::Draws))
                 }
                 Some(GameKind::Sequential) => resolver.sequential_rules(sequential, horizon, name),
                 None => None,

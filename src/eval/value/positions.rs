@@ -88,6 +88,7 @@ pub fn call_of(part: &Part) -> (&str, Vec<(&str, Value)>) {
         Part::Hackenbush(edges) => {
             ("hackenbush", vec![("edges", Value::list(edges.iter().map(edge)))])
         }
+        Part::Value(..) => ("form", Vec::new()),
         Part::Custom(call, _) => {
             let signature = &call.game.function().signature;
             let names = signature.parameters.iter().map(|(name, _)| name).chain(&signature.rest);
@@ -114,18 +115,26 @@ impl Writer {
             })?;
         }
         for (place, part) in others.iter().enumerate() {
-            self.write_str(match (place + nim.len(), matches!(part, Part::Custom(_, true))) {
-                (0, false) => "",
-                (0, true) => "-",
-                (_, false) => " + ",
-                (_, true) => " - ",
-            })?;
+            self.write_str(
+                match (
+                    place + nim.len(),
+                    matches!(part, Part::Custom(_, true) | Part::Value(_, true)),
+                ) {
+                    (0, false) => "",
+                    (0, true) => "-",
+                    (_, false) => " + ",
+                    (_, true) => " - ",
+                },
+            )?;
             self.part(part)?;
         }
         Ok(())
     }
 
     fn part(&mut self, part: &Part) -> fmt::Result {
+        if let Part::Value(form, _) = part {
+            return self.value(&Value::from_form(form.clone(), &Budget::default()));
+        }
         let (name, arguments) = call_of(part);
         let mut arguments = Vec::from_iter(arguments.into_iter().map(|(_, argument)| argument));
         self.write_str(name)?;
@@ -149,7 +158,26 @@ impl Value {
         )
     }
 
-    fn as_form(&self) -> Result<Form> {
+    /// A position, or a value or a dyadic number as one.
+    pub fn as_position(&self) -> Result<Position> {
+        match self {
+            Self::Position(sum) => Ok(sum.position.clone()),
+            _ => self.as_form().map(Position::from),
+        }
+    }
+
+    /// Where both sides have the same options, a bare number is more likely a slip than a value.
+    pub(in crate::eval) fn as_option(&self, has_sides: bool) -> Result<Position> {
+        if matches!(self, Self::Position(_) | Self::Form(_))
+            || has_sides && self.as_exact().is_some()
+        {
+            return self.as_position();
+        }
+        let help = "call the game to make one; `nim(0)` is the position with no moves";
+        Err(self.mismatch("an option", "a position").help(help))
+    }
+
+    pub fn as_form(&self) -> Result<Form> {
         match self {
             Self::Form(value) => Ok(value.form.clone()),
             Self::Number(number) => Form::from_number(number).ok_or_else(|| not_dyadic(number)),
@@ -176,6 +204,14 @@ impl GameValue {
     pub fn plus(&self, other: &Value) -> Result<Value> {
         let sum = Forms::default().sum(&self.form, &other.as_form()?, &self.budget)?;
         Ok(Value::from_form(sum, &self.budget))
+    }
+
+    pub fn times(&self, count: &Rational) -> Result<Value> {
+        let count = Value::from(count).integer("what multiplies a game's value")?;
+        Ok(Value::from_form(
+            Forms::default().multiple(&self.form, &count, &self.budget)?,
+            &self.budget,
+        ))
     }
 
     /// Two confused values have no order.

@@ -106,7 +106,9 @@ fn takes_a_method(call: &Call) -> bool {
 fn title(call: &Call) -> String {
     let subject = match call.value(Subject) {
         Value::Game(game) => game.name().into(),
-        position @ Value::Position(_) => position.abridged(60),
+        position @ (Value::Position(_) | Value::Form(_) | Value::Number(_)) => {
+            position.abridged(60)
+        }
         _ => "this table".into(),
     };
     format!("Worked steps: {}, for {subject}", call.name())

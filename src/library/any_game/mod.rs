@@ -42,7 +42,10 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn players(call: &mut Call) -> Result<Value> {
     match call.get("g", kind_of)? {
-        GameKind::Combinatorial => Ok(combinatorial::sides()),
+        GameKind::Combinatorial => Ok(Value::list(combinatorial::sides(
+            &call.get("g", combinatorial::position)?,
+            call.machine,
+        )?)),
         GameKind::Strategic | GameKind::Coalition | GameKind::Sequential => {
             Ok(Value::list(call.get("g", any_game)?.players().iter()))
         }
@@ -51,9 +54,10 @@ fn players(call: &mut Call) -> Result<Value> {
 
 fn solve(call: &mut Call) -> Result<Value> {
     let misere = call.get("misere", Value::truth)?;
-    match call.get("g", kind_of)? {
+    let is_number = call.value("g").as_exact().is_some();
+    match if is_number { GameKind::Combinatorial } else { call.get("g", kind_of)? } {
         GameKind::Combinatorial => {
-            combinatorial::report(&call.get("g", combinatorial::position)?, misere, call)
+            combinatorial::report(&call.get("g", combinatorial::position_or_number)?, misere, call)
         }
         _ if misere => {
             Err(call.blame("misere", error!(NotApplicable, "`misere` applies only to a position")))
@@ -73,7 +77,8 @@ fn solve(call: &mut Call) -> Result<Value> {
 fn describe(call: &mut Call) -> Result<Value> {
     let facts = match call.get("g", kind_of)? {
         GameKind::Combinatorial => {
-            return Ok(Value::map(combinatorial::facts(&call.get("g", combinatorial::position)?)));
+            let position = call.get("g", combinatorial::position)?;
+            return Ok(Value::map(combinatorial::facts(&position, call.machine)?));
         }
         GameKind::Strategic => strategic::facts(&*strategic::game(call)?),
         GameKind::Coalition => coalition::facts(&*coalition::game(call)?),

@@ -35,8 +35,8 @@ impl Playthrough {
     ) -> Result<(Self, Document)> {
         let side = settings.side.as_deref();
         let (state, opening): (Box<dyn Playable>, _) = match game {
-            Value::Position(sum) => {
-                combinatorial::play::start(&sum.position, side, settings.misere, machine)?
+            Value::Position(_) | Value::Form(_) => {
+                combinatorial::play::start(&game.as_position()?, side, settings.misere, machine)?
             }
             _ if settings.misere => {
                 return Err(error!(NotApplicable, "misère play applies only to a position"));

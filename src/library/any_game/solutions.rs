@@ -96,6 +96,9 @@ fn value(call: &mut Call) -> Result<Value> {
     let within = within(call)?;
     match call.value("g").clone() {
         Value::Position(sum) => combinatorial::value(call, &sum.position),
+        own @ (Value::Form(_) | Value::Number(_)) => {
+            call.get("g", |_, _| own.as_form()).map(|_| own)
+        }
         _ => by_kind(call, strategic::value, |call| sequential::value(call, within)),
     }
 }
@@ -120,7 +123,7 @@ fn regret(call: &mut Call) -> Result<Value> {
 
 fn explain_value(call: &mut Call, question: &Question) -> Result<Document> {
     match call.value("g") {
-        Value::Position(_) => combinatorial::explain::value(call, question),
+        Value::Position(_) | Value::Form(_) => combinatorial::explain::value(call, question),
         _ => by_kind(
             call,
             |call| strategic::explain::value(call, question),

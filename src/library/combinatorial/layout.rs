@@ -1,20 +1,17 @@
 //! Positions and their moves, in words where the rule is built in.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
+pub use super::judge::Move;
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
-use crate::eval::value::{GameCall, Part, Position, short_number};
+use crate::eval::value::{Part, Position, short_number};
 use crate::math::Integer;
 use crate::model::combinatorial::{Edge, Side};
 use crate::render::{MOST_ROWS, left_out};
+use crate::solve::combinatorial::hackenbush;
 use crate::solve::combinatorial::search::Winner;
-use crate::solve::combinatorial::{hackenbush, search};
-
-pub type Move = search::Move<Rc<GameCall>>;
 
 pub fn side_title(side: Side) -> &'static str {
     ["Left", "Right"][side]
@@ -25,17 +22,31 @@ pub fn starters(has_sides: bool) -> impl Iterator<Item = Side> {
     Side::BOTH.into_iter().take(1 + usize::from(has_sides))
 }
 
-pub fn verdict(winner: Winner, misere: bool) -> String {
+/// Each starter wins, loses, or with `None` draws.
+pub fn verdict(wins: [Option<bool>; 2], misere: bool, titles: &[String; 2]) -> String {
     let convention = if misere {
         "In misère play, where whoever cannot move wins"
     } else {
         "In normal play, where whoever cannot move loses"
     };
-    match winner {
-        Winner::First => format!("{convention}, the first player wins."),
-        Winner::Second => format!("{convention}, the second player wins: every first move loses."),
-        Winner::Always(side) => format!("{convention}, {} wins, whoever starts.", side_title(side)),
-    }
+    let start = |side: Side| match wins[side] {
+        Some(wins) => format!(
+            "{} wins if {} starts",
+            titles[if wins { side } else { side.other() }],
+            titles[side]
+        ),
+        None => format!("it is a draw if {} starts", titles[side]),
+    };
+    let outcome = match wins {
+        [None, None] => "it is a draw: neither player can force an end in their own favour".into(),
+        [Some(left), Some(right)] => match Winner::from_starts([left, right]) {
+            Winner::First => "the first player wins".into(),
+            Winner::Second => "the second player wins: every first move loses".into(),
+            Winner::Always(side) => format!("{} wins, whoever starts", titles[side]),
+        },
+        _ => format!("{}, and {}", start(Side::Left), start(Side::Right)),
+    };
+    format!("{convention}, {outcome}.")
 }
 
 /// A position's name in a table or a sentence is cut to this many characters.
@@ -57,7 +68,7 @@ pub fn name(position: &Position) -> String {
 /// make two alike, each is shown around the place where it differs from the one most like it.
 pub fn names_apart<'a>(positions: impl Iterator<Item = &'a Position> + Clone) -> Vec<String> {
     let short = positions.clone().map(name).collect_vec();
-    if short.iter().all_unique() {
+    if short.iter().unique().count() == positions.clone().unique().count() {
         return short;
     }
     let whole = |position: &Position| Value::from(position.clone()).abridged(WHOLE_NAME_WIDTH);
@@ -85,7 +96,22 @@ fn telling_parts(name: &str, all: &[String]) -> String {
 /// Whether the move is under the user's rule and leaves no other part, so that its result says it
 /// all.
 pub fn is_plain(found: &Move) -> bool {
-    matches!(found.part, Part::Custom(..)) && found.result == found.after
+    matches!(found.part, Part::Custom(..) | Part::Value(..))
+        && found.result == found.after
+        && found.name.is_none()
+}
+
+/// A move's own name, with a tuple as it is typed: "(2, 3)".
+pub fn move_name(name: &Value) -> String {
+    match name {
+        Value::List(parts) => format!("({})", parts.iter().map(move_name).join(", ")),
+        _ => name.label(),
+    }
+}
+
+/// A move's name, or else the move in a few words.
+pub fn briefly(found: &Move) -> String {
+    if is_plain(found) { format!("move to {}", name(&found.after)) } else { in_words(found) }
 }
 
 /// The `noun` must take a plain -s.
@@ -127,7 +153,11 @@ pub fn in_words(found: &Move) -> String {
     let before = found.part.heaps();
     let after = Vec::from_iter(found.result.parts().iter().flat_map(Part::heaps).cloned());
     match (&found.part, &after[..]) {
-        (Part::Custom(..), _) => {
+        _ if let Some(own) = &found.name => match found.result == found.after {
+            true => move_name(own),
+            false => format!("{} in {}", move_name(own), name(&found.part.clone().into())),
+        },
+        (Part::Custom(..) | Part::Value(..), _) => {
             let ends = names_apart([&found.part.clone().into(), &found.result].into_iter());
             format!("turn {} into {}", ends[0], ends[1])
         }

@@ -5,6 +5,7 @@ use crate::diagnostic::{Result, error};
 use crate::eval::arithmetic::binary;
 use crate::eval::limits::check_items;
 use crate::eval::{Builtin, Call, Role, Value};
+use crate::library::combinatorial;
 use crate::math::Rational;
 use crate::math::random::Random;
 use crate::syntax::ast::BinaryOp;
@@ -21,7 +22,8 @@ pub fn builtins() -> Vec<Builtin> {
         )
         .example("assert dice(\"2d6\")[7] == 1/6 and dice(\"2d20kh1\")[20] == 39/400"),
         Builtin::new("mean(x)", mean)
-            .about("The mean of a list of numbers, or of a map from numbers to their weights.")
+            .about("The mean of a list of numbers, or of a map from numbers to their weights. For a position \
+                 or a value, it is the mean value: what each of many copies is worth.")
             .example("assert mean([1, 2, 6]) == 3 and mean(dice(\"2d6+3\")) == 10"),
         Builtin::new("sample(xs, count, seed: 1)", sample)
             .about(
@@ -57,6 +59,9 @@ fn outcomes(given: &Value, role: Role) -> Result<Vec<(Value, Rational)>> {
 }
 
 fn mean(call: &mut Call) -> Result<Value> {
+    if combinatorial::is_position_or_value(call.value("x")) {
+        return combinatorial::mean(call);
+    }
     call.get("x", |given, role| {
         outcomes(given, role)?.into_iter().try_fold(0i64.into(), |total, (outcome, share)| {
             call.budget().check()?;

@@ -13,7 +13,7 @@ use crate::model::mix::Mix;
 /// The kind of game that the value is or stands for.
 pub fn kind_of(value: &Value, role: impl Display) -> Result<GameKind> {
     match value {
-        Value::Position(_) => Ok(GameKind::Combinatorial),
+        Value::Position(_) | Value::Form(_) => Ok(GameKind::Combinatorial),
         Value::List(_) | Value::Map(_) => Ok(GameKind::Strategic),
         _ => Ok(any_game(value, role)?.kind()),
     }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::wording::{clipped, did_you_mean, grouped, listed};
 use crate::document::{Cell, Document};
+use crate::render::one_line;
 use crate::syntax::normalized;
 
 const MOST_LISTED: usize = 30;
@@ -36,7 +37,7 @@ fn plain(text: &str) -> String {
 impl Menu {
     pub fn new(choices: Vec<Choice>) -> Self {
         Self {
-            is_numbered: choices.iter().all(|choice| choice.text.parse::<i64>().is_err()),
+            is_numbered: choices.iter().all(|choice| plain(&choice.text).parse::<i64>().is_err()),
             choices,
         }
     }
@@ -65,6 +66,19 @@ impl Menu {
             length if length <= LINE_WIDTH || !self.is_numbered => {
                 Document::default().paragraph(format!("Your move: {line}"))
             }
+            _ if let Some(width) =
+                numbered.clone().map(|own| item(own).chars().count() + 2).max()
+                && width <= LINE_WIDTH / 4 =>
+            {
+                let items =
+                    Vec::from_iter(numbered.map(|own| format!("{:width$}", one_line(&item(own)))));
+                let lines = items
+                    .chunks(LINE_WIDTH / width)
+                    .map(|line| format!("  {}", line.concat().trim_end()));
+                Document::default()
+                    .paragraph("Your move:")
+                    .verbatim(Vec::from_iter(lines).join("\n"))
+            }
             _ => {
                 let row = |(choice, number): (&Choice, usize)| {
                     vec![Cell::number(format!("{number})")), Cell::text(&choice.text)]
@@ -73,7 +87,8 @@ impl Menu {
             }
         };
         let Some(hidden) = self.choices.get(shown) else { return document };
-        let example = hidden.aliases.first().unwrap_or(&hidden.text);
+        let example = hidden.aliases.iter().chain([&hidden.text]).min_by_key(|text| text.len());
+        let example = example.unwrap_or(&hidden.text);
         document.caption(format!(
             "… and {} more, such as `{example}`; `moves` lists them all.",
             grouped(self.choices.len() - shown)

@@ -24,6 +24,7 @@ pub enum FigureKind {
     Responses,
     Sequence,
     Shares,
+    Thermograph,
     Tree,
     Triangle,
 }
@@ -44,6 +45,7 @@ impl FigureKind {
             Self::Responses => "responses",
             Self::Sequence => "sequence",
             Self::Shares => "shares",
+            Self::Thermograph => "thermograph",
             Self::Tree => "tree",
             Self::Triangle => "triangle",
         }

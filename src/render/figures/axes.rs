@@ -17,6 +17,7 @@ pub struct Scale {
     high: Rational,
     step: Rational,
     is_percentage: bool,
+    is_reversed: bool,
 }
 
 impl Scale {
@@ -32,7 +33,7 @@ impl Scale {
         );
         let mut steps = [1, 2, 5, 10, 20].into_iter().map(|factor| &unit * Rational::whole(factor));
         let step = steps.find(|step| *step >= least_step).unwrap_or(least_step);
-        Self { low, high, step, is_percentage: false }
+        Self { low, high, step, is_percentage: false, is_reversed: false }
     }
 
     pub fn shares() -> Self {
@@ -41,11 +42,16 @@ impl Scale {
             high: Rational::ONE,
             step: Rational::new(1, 4),
             is_percentage: true,
+            is_reversed: false,
         }
     }
 
     pub fn in_percent(self, is_percentage: bool) -> Self {
         Self { is_percentage, ..self }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { is_reversed: true, ..self }
     }
 
     /// Keeps the ticks to whole numbers, if `applies`.
@@ -60,7 +66,8 @@ impl Scale {
     }
 
     pub fn fraction(&self, number: &Rational) -> f64 {
-        ((number - &self.low) / (&self.high - &self.low)).to_f64()
+        let fraction = ((number - &self.low) / (&self.high - &self.low)).to_f64();
+        if self.is_reversed { 1.0 - fraction } else { fraction }
     }
 
     fn ticks(&self) -> Vec<(f64, Text)> {

@@ -1,7 +1,7 @@
 //! Runs the steps `show`, which building a game skips.
 
 use super::script::Instruction;
-use super::{Arena, Sequential, Stage, Start};
+use super::{Arena, Sequential, Start};
 use crate::diagnostic::{At, Result};
 use crate::eval::games::Picture;
 use crate::eval::machine::Machine;
@@ -33,14 +33,6 @@ impl Sequential {
             last.map_or((0, start.clone()), |(place, own)| (place, start.at(&own)));
         let picks = path[place + 1..].iter().map(|edge| arena.label(edge.step).clone());
         start.picture(picks, machine)
-    }
-
-    /// The picture that a stage shows before its first pick.
-    pub fn picture_of(&self, stage: &Stage, machine: &mut Machine) -> Result<Option<Picture>> {
-        let Some(start) = self.start.as_ref().filter(|_| self.has_pictures()) else {
-            return Ok(None);
-        };
-        start.at(stage).picture(std::iter::empty(), machine)
     }
 }
 

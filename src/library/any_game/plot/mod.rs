@@ -6,7 +6,7 @@ mod letters;
 
 use crate::library::shared::answers::Answered;
 use crate::library::shared::request::{FigureKind, Request};
-use crate::library::{coalition, sequential, strategic};
+use crate::library::{coalition, combinatorial, sequential, strategic};
 
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Block, Document};
@@ -18,8 +18,8 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("plot(x, ...more, profile:, from:, to:, up_to:, kind:, title:)", plot)
             .about(
-                "The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a mix, a \
-                 list or map of numbers, or the result of `usage`, `thresholds` or `replicator`. \
+                "The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a position, \
+                 a value, a behaviour, a mix, a list or map of numbers, or the result of `usage`, `thresholds` or `replicator`. \
                  A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential \
                  game takes a `profile`; these may also come by position. `kind` chooses where \
                  several figures fit. An answer with one letter is drawn against it, and one \
@@ -73,6 +73,9 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
         Value::Behaviour(own) => {
             sequential::figures::draw_policy(&own.play, Some(own.player), request)
         }
+        Value::Position(_) | Value::Form(_) | Value::Number(_) => {
+            combinatorial::draw(request, call)
+        }
         Value::Closure(_) | Value::Builtin(_) => functions::draw(&subject, request, call),
         _ => data::draw(&subject, request, call.budget()),
     };
@@ -81,7 +84,6 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
 
 fn cannot_plot(value: &Value) -> Diagnostic {
     let hint = match value {
-        Value::Position(_) => "for Grundy values, give a function: `plot(n => nim(n), up_to: 20)`",
         Value::Policy(_) => "give the game too: `plot(g, {player: policy(…)}, kind: \"policy\")`",
         _ if is_profile_of_behaviours(value) => {
             "to see a profile on its tree, write `plot(g, profile)`"

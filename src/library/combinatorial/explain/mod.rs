@@ -5,4 +5,4 @@ mod heaps;
 mod partisan;
 mod positions;
 
-pub use positions::{grundy, value, winner, winning_moves};
+pub use positions::{grundy, remoteness, value, winner, winning_moves};

@@ -1,7 +1,6 @@
 //! The value of a position in which Left and Right have different options, from the values of those
 //! options.
 
-use crate::library::combinatorial::layout::name;
 use itertools::Itertools;
 use std::cmp::Ordering;
 
@@ -10,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Value};
-use crate::library::combinatorial::layout::{in_words, side_title};
+use crate::library::combinatorial::layout::{briefly, side_title};
 use crate::library::shared::steps::{MOST_LINES, MOST_MOVES, omitting, step};
 use crate::math::Budget;
 use crate::model::combinatorial::Side;
@@ -114,11 +113,7 @@ fn from_options(
                 best[side].push(value.clone());
             }
             if place < MOST_MOVES {
-                let action = if let Part::Custom(..) = part {
-                    format!("move to {}", name(&option.after))
-                } else {
-                    in_words(option)
-                };
+                let action = briefly(option);
                 rows.push(
                     [
                         side_title(side).into(),

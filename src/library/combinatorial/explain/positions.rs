@@ -7,10 +7,13 @@ use crate::diagnostic::{Code, Result};
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Question, Subject, Value};
+use crate::library::combinatorial::judge::{self, Judge};
 use crate::library::combinatorial::layout::{
     Move, in_words, name, number, side_title, starters, verdict,
 };
-use crate::library::combinatorial::position;
+use crate::library::combinatorial::questions::named_side;
+use crate::library::combinatorial::strategy::Strategy;
+use crate::library::combinatorial::{looks, position, position_or_number};
 use crate::library::shared::steps::{MOST_MOVES, omitting, shown, step};
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
@@ -21,7 +24,7 @@ pub fn part_name(part: &Part) -> String {
 }
 
 pub fn moves(call: &mut Call, position: &Position, side: Side) -> Result<Vec<Move>> {
-    call.machine.search(|search| search.moves(position, side))
+    judge::moves(position, side, call.machine)
 }
 
 fn winning_move(
@@ -30,7 +33,7 @@ fn winning_move(
     side: Side,
     misere: bool,
 ) -> Result<Option<Move>> {
-    Ok(call.machine.search(|search| search.winning_moves(position, side, misere, Some(1)))?.pop())
+    Judge::new(position, misere).winning_move(position, side, call.machine)
 }
 
 fn has_sides(call: &mut Call, position: &Position) -> Result<bool> {
@@ -53,7 +56,7 @@ pub fn has_few_options(part: &Part) -> bool {
         }
         Part::Hackenbush(edges) => edges.len() <= MOST_EDGES,
         Part::Subtraction(takes, _) => takes.len() <= MOST_COUNTERS.into(),
-        Part::Custom(..) => true,
+        Part::Value(..) | Part::Custom(..) => true,
     }
 }
 
@@ -88,9 +91,62 @@ pub fn winning_moves(call: &mut Call, question: &Question) -> Result<Document> {
         .then(shown(question.result)))
 }
 
-fn outcome(call: &mut Call) -> Result<Document> {
-    let misere = call.get("misere", Value::truth)?;
+pub fn remoteness(call: &mut Call, question: &Question) -> Result<Document> {
     let position = call.get("p", position)?;
+    let steps = looks::board(&position, call.machine)?.then(strategy(call, &position)?);
+    Ok(steps.heading("Count the moves of the longest line").then(shown(question.result)))
+}
+
+fn strategy(call: &mut Call, position: &Position) -> Result<Document> {
+    const MOST_NODES: usize = 50;
+    let (misere, side) = (call.get("misere", Value::truth)?, named_side(call, position)?);
+    let strategy = Strategy::new(position, side, (misere, MOST_NODES), call.machine)?;
+    let [owner, other] =
+        [strategy.owner(), strategy.owner().other()].map(|side| &strategy.titles[side]);
+    let rule = "Work back from the end. A position is won for the mover if some move leaves one that \
+                is lost, and lost if every move leaves one that is won.";
+    let rest = if strategy.winner.is_none() { " Any other is a draw." } else { "" };
+    Ok(step("Draw the strategy tree")
+        .paragraph(format!(
+            "{rule}{rest} The tree has one move of {owner} against every move of {other}."
+        ))
+        .then(strategy.layout(misere))
+        .paragraph(strategy.summary()))
+}
+
+/// A game of the user's own is shown by its strategy tree, and anything else by its theory.
+fn outcome(call: &mut Call) -> Result<Document> {
+    let (misere, position) =
+        (call.get("misere", Value::truth)?, call.get("p", position_or_number)?);
+    let (mut judge, board) =
+        (Judge::new(&position, misere), looks::board(&position, call.machine)?);
+    let has_sides = judge.has_sides(&position, call.machine)?;
+    if judge.may_draw || !has_sides && matches!(position.parts(), [Part::Custom(..)]) {
+        match strategy(call, &position) {
+            Err(error) if error.code == Code::TooLarge && !judge.may_draw => {}
+            steps => {
+                let (steps, machine) = (steps?, &mut *call.machine);
+                let wins = [
+                    judge.wins(&position, Side::Left, machine)?,
+                    judge.wins(&position, Side::Right, machine)?,
+                ];
+                return Ok(board.then(steps).paragraph(verdict(
+                    wins,
+                    misere,
+                    &looks::titles(&position, machine)?,
+                )));
+            }
+        }
+    }
+    Ok(board.then(by_theory(call, position, misere)?))
+}
+
+fn closing(call: &mut Call, position: &Position, winner: Winner, misere: bool) -> Result<String> {
+    let wins = Side::BOTH.map(|side| Some(winner.wins_by_starting(side)));
+    Ok(verdict(wins, misere, &looks::titles(position, call.machine)?))
+}
+
+fn by_theory(call: &mut Call, position: Position, misere: bool) -> Result<Document> {
     let by_mover = |(document, wins): (Document, bool)| (document, Winner::from_starts([wins; 2]));
     let (document, winner) = match (binary_heaps(&position), position.parts()) {
         (_, []) => by_mover((Document::default().paragraph("There is no move at all."), misere)),
@@ -114,7 +170,7 @@ fn outcome(call: &mut Call) -> Result<Document> {
             .paragraph("The winning move is left out, because the position is large."),
         opening => opening?,
     };
-    Ok(document.then(opening).paragraph(verdict(winner, misere)))
+    Ok(document.then(opening).paragraph(closing(call, &position, winner, misere)?))
 }
 
 /// A winning move for each side that has one, with the reason that it wins.
@@ -175,7 +231,10 @@ fn openings(
 /// Writes "take 3 from the heap of 13, which leaves nim(2, 8, 10)"
 fn action(found: &Move) -> String {
     match found.part {
-        Part::Custom(..) => format!("move to {}", name(&found.after)),
+        _ if found.name.is_some() => {
+            format!("play {}, which leaves {}", in_words(found), name(&found.after))
+        }
+        Part::Custom(..) | Part::Value(..) => format!("move to {}", name(&found.after)),
         _ => format!("{}, which leaves {}", in_words(found), name(&found.after)),
     }
 }
@@ -216,7 +275,7 @@ fn by_replies(call: &mut Call, position: &Position) -> Result<Document> {
         wins.push(mover_wins);
     }
     let winner = Winner::from_starts([wins[0], wins[wins.len() - 1]]);
-    Ok(document.paragraph(verdict(winner, true)))
+    Ok(document.paragraph(closing(call, position, winner, true)?))
 }
 
 /// The answer to each move of the `side` that loses this position in misère play.

@@ -139,7 +139,10 @@ impl Endings {
             false => amount_value(Amount { number, bound: self.bound }),
         };
         let entries = self.shares.into_iter().map(|(key, share)| Ok((key, value(share)?)));
-        let caption = self.bound.map(|own| format!("Approximate, to within {}.", bound(own)));
+        let caption = match self.bound {
+            _ if play.is_approximate => Some("Approximate, as the behaviours are.".into()),
+            proved => proved.map(|own| format!("Approximate, to within {}.", bound(own))),
+        };
         Ok(distribution_value(
             entries.collect::<Result<_>>()?,
             heading,
@@ -175,7 +178,6 @@ pub fn distribution_value(
     let table = left_out(table, entries.len(), MOST_ROWS, "endings");
     let document = match caption {
         Some(caption) => table.caption(caption),
-        None if entries.iter().any(|(_, share)| matches!(share, Value::Approximate(_))) => table,
         None => computed(table, "", shown.filter_map(|(_, share)| share.as_exact())),
     };
     Value::map(entries).shown_as(move |_| document.clone())

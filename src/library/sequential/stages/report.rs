@@ -1,7 +1,5 @@
 //! What `solve` says of a game that loops.
 
-use std::rc::Rc;
-
 use super::distribution::{Endings, visits};
 use super::responses::payoffs;
 use super::values::{Best, amount_value, lack_of_value};
@@ -39,7 +37,7 @@ pub fn report(call: &mut Call, game: &Built, fields: &mut Fields) -> Result<Docu
             )));
         }
         Some(_) => {
-            let play = Rc::new(game.play(game.model().clone(), Vec::new()));
+            let play = game.play(game.model().clone(), Vec::new());
             let paid = payoffs(game, &play, budget)?;
             let gets = |(player, paid)| format!("{} gets {}", player_title(player), words(paid));
             let lead = listed(paid.entries("")?.iter().map(gets), "and");
@@ -58,7 +56,12 @@ pub fn report(call: &mut Call, game: &Built, fields: &mut Fields) -> Result<Docu
             let manner = if has_choices { "With best play" } else { "In expectation" };
             let lead =
                 format!("{manner}, {} gets {}.", player_title(&game.players[0]), words(&value));
-            let (play, optimal) = (strategies.play.clone(), strategies.into_value());
+            let is_approximate = value.as_exact().is_none();
+            let play = Play {
+                is_approximate,
+                ..game.play(game.model().clone(), strategies.play.profile.clone())
+            };
+            let optimal = strategies.into_value();
             let policy = has_choices
                 .then(|| Document::default().heading("Best play:").then(answers::layout(&optimal)));
             fields.extend([("value", value), ("optimal", optimal)]);

@@ -71,6 +71,11 @@ pub fn policy_table(play: &Play, player: usize, most_rows: usize) -> Document {
     let (title, all) = (player_title(&play.players[player]), situations(play, player));
     if all.is_empty() {
         return Document::default().paragraph(format!("{title} never chooses."));
+    } else if all.len() > 1
+        && let Ok((moves, mix)) = all.iter().map(|own| play.mix(own.set)).all_equal_value()
+    {
+        return Document::default()
+            .paragraph(format!("{title} always plays {}.", mix_in_words(moves, mix)));
     }
     let mut families = IndexMap::<_, Vec<(Option<Value>, SetId)>>::new();
     for Situation { stage, seen_since, set } in &all {

@@ -4,16 +4,19 @@ use std::rc::Rc;
 
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
-use crate::document::Document;
+use crate::document::{Cell, Document};
 use crate::eval::{Call, Subject, Value};
 use crate::library::sequential::answers::Strategies;
 use crate::library::sequential::built::{Built, staged, unbuilt};
+use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::within;
 use crate::library::shared::claims::exact;
+use crate::library::shared::wording::player_title;
 use crate::math::{Allowance, Approximate, Budget, Rational};
 use crate::model::looping::LoopingGame;
 use crate::model::sequential::{Edge, NodeId, SetId};
-use crate::render::numbers::bound;
+use crate::render::numbers::{bound, value_cell};
+use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Solved;
 use crate::solve::sequential::loops::ends::constant_sum;
 use crate::solve::sequential::loops::{self, Amount, Hidden, Optimal, block_value};
@@ -209,5 +212,11 @@ fn forced(call: &Call, game: &Built, set: SetId, within: Option<f64>) -> Result<
     };
     let values: Vec<Value> =
         model.graph().edges(entry.to).iter().map(value).collect::<Result<_>>()?;
-    Ok(game.arena.moves(set).paired(values))
+    let moves = game.arena.moves(set);
+    let rows =
+        moves.names().zip(&values).map(|(name, value)| vec![Cell::text(name), value_cell(value)]);
+    let heading = format!("value to {}", player_title(&game.players[0]));
+    let table = Document::default().table(["move", heading.as_str()], rows.take(MOST_ROWS));
+    let table = left_out(table, moves.len(), MOST_ROWS, "moves");
+    Ok(moves.paired(values).shown_as(move |_| table.clone()))
 }

@@ -1,14 +1,10 @@
-//! The values of short partisan games under normal play, as canonical forms.
-//!
-//! A number plus ups plus a nimber is *compact*, and stored as those three. Any other value lists
-//! its options. Each value has one representation, so equality is structural.
+//! Arithmetic on the values of short partisan games, which keeps them in canonical form.
 
-mod compact;
-mod dyadic;
-mod form;
 mod order;
+pub mod reading;
 mod simplify;
 mod sum;
+pub mod temperature;
 #[cfg(test)]
 mod tests;
 
@@ -16,14 +12,14 @@ use crate::model::combinatorial::Side::{self, Left, Right};
 use crate::solve::Solved;
 use std::cmp::Ordering;
 
+use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::math::Budget;
-pub use form::Form;
+use crate::math::{Budget, Integer};
+pub use crate::model::forms::Form;
+use crate::model::forms::Options;
 use order::Order;
 use sum::{Summands, plain_sum};
-
-type Options = [Vec<Form>; 2];
 
 /// What the allocator and the table add to a form.
 const BYTES_PER_ENTRY: usize = 80;
@@ -53,6 +49,20 @@ impl Forms {
 
     pub fn negative(&mut self, form: &Form, budget: &Budget) -> Solved<Form> {
         self.rebuild(form, Sign::Minus, budget)
+    }
+
+    /// Adds up copies by doubling.
+    pub fn multiple(&mut self, form: &Form, times: &Integer, budget: &Budget) -> Solved<Form> {
+        let one = if *times < Integer::ZERO { self.negative(form, budget)? } else { form.clone() };
+        let (count, mut total) = (times.unsigned_abs(), Form::zero());
+        for bit in (0..count.bit_len()).rev() {
+            budget.check()?;
+            total = self.sum(&total, &total, budget)?;
+            if count.bit(bit) {
+                total = self.sum(&total, &one, budget)?;
+            }
+        }
+        Ok(total)
     }
 
     /// Two confused values have no order.

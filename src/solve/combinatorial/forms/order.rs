@@ -9,8 +9,8 @@ use crate::solve::combinatorial::columns::least_missing;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Form;
-use super::compact::Compact;
 use crate::math::{Budget, Integer};
+use crate::model::forms::Compact;
 
 /// An answer takes about this much, with the slack of its table or its untried objections.
 const BYTES_PER_ANSWER: usize = 64;

@@ -7,12 +7,12 @@ use crate::model::combinatorial::Side::{self, Left, Right};
 use crate::solve::Solved;
 use rustc_hash::FxHashSet;
 
-use super::compact::Compact;
-use super::dyadic::Dyadic;
-use super::form::bounds_between;
 use super::order::telling_options;
 use super::{Form, Forms, Options};
 use crate::math::{Budget, Integer};
+use crate::model::forms::Compact;
+use crate::model::forms::Dyadic;
+use crate::model::forms::bounds_between;
 
 enum Bypassed {
     /// One side's options in the canonical form, sorted.

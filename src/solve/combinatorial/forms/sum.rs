@@ -1,10 +1,10 @@
 //! Sums of forms, from the remembered sums of their subpositions: at most one for each pair of
 //! them.
 
-use super::dyadic::Dyadic;
 use super::{Form, Forms};
 use crate::math::Budget;
 use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::model::forms::Dyadic;
 use crate::solve::Solved;
 
 /// This includes the slack of the table of sums.

@@ -336,3 +336,62 @@ fn domineering_boards_have_their_known_values() {
         );
     }
 }
+
+/// Values born within a few days of some numbers and infinitesimals, of which many are hot.
+fn hot_values(forms: &mut Forms, seed: u64) -> Vec<Form> {
+    let (mut random, budget) = (fastrand::Rng::with_seed(seed), Budget::default());
+    let seeds = ["0", "1", "-1", "3", "-2", "1/2", "-3/4", "*", "*2", "↑", "1⇓*", "↑3*5"];
+    let mut values = Vec::from_iter(seeds.map(|text| forms.read(text, &budget).unwrap().unwrap()));
+    for born in 0..150 {
+        let mut options = || {
+            let picks = (0..random.usize(..3)).map(|_| random.usize(..seeds.len() + born / 2));
+            Vec::from_iter(picks.map(|place| values[place].clone()))
+        };
+        let value = forms.canonical([options(), options()], &budget).unwrap();
+        values.push(value);
+    }
+    values
+}
+
+#[test]
+fn every_value_reads_back_from_its_name() {
+    let (mut forms, budget) = (Forms::default(), Budget::default());
+    for value in (1..5).flat_map(|seed| hot_values(&mut Forms::default(), seed)) {
+        let mut name = String::new();
+        value.write(&mut name, usize::MAX);
+        let bare = name.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(&name);
+        for text in [&name, bare, &name.replace('↑', "^").replace('↓', "v")] {
+            assert_eq!(forms.read(text, &budget).unwrap().as_ref(), Ok(&value), "{text}");
+        }
+    }
+    let faults =
+        [("", 0), ("1, 2", 4), ("1 | x", 4), ("{1 | 2", 6), ("1/3", 0), ("1,|2", 2), ("1|2|3", 3)];
+    for (text, place) in faults {
+        assert_eq!(forms.read(text, &budget).unwrap().unwrap_err().0, place, "{text}");
+    }
+}
+
+#[test]
+fn means_add_and_cooling_follows_the_thermograph() {
+    let (mut forms, budget) = (Forms::default(), Budget::default());
+    let values = hot_values(&mut forms, 7);
+    let graph = |form: &Form| super::temperature::Thermograph::new(form, &budget).unwrap();
+    assert!(values.iter().filter(|value| graph(value).temperature.is_positive()).count() > 15);
+    for (one, other) in values.iter().zip(values.iter().rev()) {
+        let sum = forms.sum(one, other, &budget).unwrap();
+        let [own, others, both] = [one, other, &sum].map(graph);
+        assert_eq!(both.mean, &own.mean + &others.mean);
+        assert!(both.temperature <= own.temperature.clone().max(others.temperature));
+        let tax = crate::math::Rational::new(3, 4);
+        let cooled = [one, other, &sum].map(|form| forms.cooled(form, &tax, &budget).unwrap());
+        assert_eq!(forms.sum(&cooled[0], &cooled[1], &budget).unwrap(), cooled[2]);
+        for side in Side::BOTH {
+            for [tax, stop] in &own.walls[side].corners {
+                assert_eq!(
+                    forms.cooled(one, tax, &budget).unwrap().stop(side).to_rational(),
+                    *stop
+                );
+            }
+        }
+    }
+}

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::built_in::built_in_options;
 use super::parts::{ByPart, PartId, Summands};
 use super::pruned::Findings;
+use super::retrograde::Retrograde;
 use super::whole_sums::Verdicts;
 use super::{Frontier, Options, Rules, Search, Searched};
 use crate::math::{Failure, Integer};
@@ -35,6 +36,7 @@ pub struct Arena<Call> {
     pub(super) forms: Forms,
     pub(super) values: ByPart<Option<Form>>,
     pub(super) verdicts: Verdicts,
+    pub(super) retrograde: Retrograde,
 }
 
 #[derive(Clone, Default)]
@@ -70,6 +72,7 @@ impl<Call> Default for Arena<Call> {
             forms: Forms::default(),
             values: ByPart::default(),
             verdicts: Verdicts::default(),
+            retrograde: Retrograde::default(),
         }
     }
 }
@@ -78,7 +81,8 @@ impl<Call: Clone + Ord + Hash> Arena<Call> {
     /// Estimates the bytes that grow with the search.
     pub(super) fn memory(&self) -> usize {
         let tables = self.records.memory() + self.findings.memory() + self.values.memory();
-        tables + self.summands.memory() + self.verdicts.memory() + size_of_val(&self.pool[..])
+        let sums = self.verdicts.memory() + self.retrograde.memory();
+        tables + sums + self.summands.memory() + size_of_val(&self.pool[..])
     }
 
     pub(super) fn subtraction(&mut self, takes: &Takes) -> &mut Subtraction {
@@ -239,6 +243,7 @@ impl<R: Rules> Search<'_, R> {
                     self.extend_trail(id, place)?;
                     Partisanship::OnTrail
                 }
+                (_, Some(Part::Value(..))) => Partisanship::Partisan,
                 (_, Some(part)) if part.has_one_sided_edge() => Partisanship::Partisan,
                 _ => Partisanship::Impartial,
             };

@@ -62,6 +62,15 @@ pub fn built_in_options<Call: Clone + Ord>(
                     .collect()
             })));
         }
+        Part::Value(form, is_negated) => {
+            let mut options =
+                form.options()?.map(|own| Vec::from_iter(own.into_iter().map(Position::from)));
+            if *is_negated {
+                options.reverse();
+                options.iter_mut().flatten().for_each(|option| *option = option.negated());
+            }
+            return Ok(Options::Apart(options));
+        }
         Part::Custom(..) => Vec::new(),
     }))
 }

@@ -72,7 +72,7 @@ impl<R: Rules> Search<'_, R> {
             Part::Hackenbush(edges) if !part.has_one_sided_edge() => {
                 arena.hackenbush.value(edges, &mut arena.forms, budget)?.as_nimber()
             }
-            Part::Hackenbush(_) | Part::Custom(..) => None,
+            Part::Hackenbush(_) | Part::Value(..) | Part::Custom(..) => None,
         })
     }
 

@@ -12,6 +12,7 @@ mod grundy;
 mod moves;
 mod parts;
 mod pruned;
+mod retrograde;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -24,6 +25,7 @@ pub use moves::Move;
 use parts::PartId;
 pub use parts::{CallId, Summands};
 use whole_sums::Question;
+pub use whole_sums::Verdict;
 
 use super::{moore, nim, wythoff};
 use crate::math::{Budget, Failure, Integer, Stop};
@@ -151,12 +153,6 @@ impl<'a, R: Rules> Search<'a, R> {
         self
     }
 
-    pub fn winner(&mut self, position: &Position<R::Call>, misere: bool) -> Searched<Winner, R> {
-        let left_wins = self.mover_wins(position, Side::Left, misere)?;
-        let right_wins = self.mover_wins(position, Side::Right, misere)?;
-        Ok(Winner::from_starts([left_wins, right_wins]))
-    }
-
     /// Whether the two sides' options differ anywhere in its play.
     pub fn has_sides(&mut self, position: &Position<R::Call>) -> Searched<bool, R> {
         let mut has_sides = false;
@@ -167,7 +163,7 @@ impl<'a, R: Rules> Search<'a, R> {
         Ok(has_sides)
     }
 
-    fn mover_wins(
+    pub fn mover_wins(
         &mut self,
         position: &Position<R::Call>,
         mover: Side,

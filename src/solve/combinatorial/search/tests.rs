@@ -173,6 +173,8 @@ fn sums_of_every_rule_agree_with_plain_play() {
                 let (wins, length) = plain.play(&sum, side, misere);
                 assert_eq!(sure(search.mover_wins(&sum, side, misere)), wins, "{sum:?}");
                 assert_eq!(sure(search.remoteness(&sum, side, misere)), length, "{sum:?}");
+                let verdict = Verdict { mover_wins: wins, length: length as u32 };
+                assert_eq!(sure(search.retrograde(&sum, side, misere)), Some(verdict), "{sum:?}");
                 let mut options = plain.options(&sum, side);
                 assert_eq!(BTreeSet::from_iter(ends(sure(search.moves(&sum, side)))), options);
                 options.retain(|next| !plain.play(next, side.other(), misere).0);
@@ -238,9 +240,52 @@ fn a_loop_is_given_without_the_way_to_it() {
     let mut rules = Listed(vec![to(1), to(2), to(1)], Vec::new());
     let mut arena = Arena::default();
     let budget = Budget::default();
-    let failure =
-        Search::new(&mut rules, &mut arena, &budget).winner(&Part::Custom(0, false).into(), false);
+    let failure = Search::new(&mut rules, &mut arena, &budget).mover_wins(
+        &Part::Custom(0, false).into(),
+        Side::Left,
+        false,
+    );
     assert!(
         matches!(failure, Err(SearchError::Loop(cycle)) if cycle == [1, 2].map(|call| Part::Custom(call, false)))
     );
+}
+
+#[test]
+fn retrograde_analysis_agrees_with_looking_further_and_further_ahead() {
+    const CALLS: usize = 12;
+    let (mut random, budget, mut draws) = (fastrand::Rng::with_seed(6), Budget::default(), 0);
+    for round in 0..200 {
+        let misere = round % 3 == 0;
+        let row = |_| {
+            let mut options =
+                || Vec::from_iter((0..random.usize(..4)).map(|_| random.usize(..CALLS)));
+            let left = options();
+            [left.clone(), if round % 2 == 0 { options() } else { left }]
+        };
+        let table = Vec::from_iter((0..CALLS).map(row));
+        let mut verdicts = [[None::<Verdict>; 2]; CALLS];
+        for length in 0..2 * CALLS as u32 {
+            let known = verdicts;
+            for (call, side) in (0..CALLS).flat_map(|call| Side::BOTH.map(|side| (call, side))) {
+                let mut next = table[call][side].iter().map(|&next| known[next][side.other()]);
+                let mover_wins =
+                    match next.clone().any(|own| own.is_some_and(|own| !own.mover_wins)) {
+                        _ if next.len() == 0 => misere,
+                        true => true,
+                        false if next.all(|own| own.is_some()) => false,
+                        false => continue,
+                    };
+                verdicts[call][side].get_or_insert(Verdict { mover_wins, length });
+            }
+        }
+        let lone = |&call: &usize| Sum::from(Part::Custom(call, false));
+        let rows = table.iter().map(|row| row.each_ref().map(|own| own.iter().map(lone).collect()));
+        let (mut rules, mut arena) = (Listed(rows.collect(), Vec::new()), Arena::default());
+        let mut search = Search::new(&mut rules, &mut arena, &budget);
+        for (call, side) in (0..CALLS).flat_map(|call| Side::BOTH.map(|side| (call, side))) {
+            assert_eq!(sure(search.retrograde(&lone(&call), side, misere)), verdicts[call][side]);
+            draws += usize::from(verdicts[call][side].is_none());
+        }
+    }
+    assert!((300..4000).contains(&draws), "{draws}");
 }

@@ -38,6 +38,8 @@ impl<R: Rules> Search<'_, R> {
             Form::from_nimber(self.impartial_grundy(id)?)
         } else if let Some(Part::Hackenbush(edges)) = self.arena.summands.built_in(id) {
             self.arena.hackenbush.value(edges, &mut self.arena.forms, self.budget)?
+        } else if let Some(Part::Value(form, is_negated)) = self.arena.summands.built_in(id) {
+            if *is_negated { self.arena.forms.negative(form, self.budget)? } else { form.clone() }
         } else {
             return Ok(false);
         };

@@ -34,8 +34,8 @@ struct State {
     question: Question,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Verdict {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
     pub mover_wins: bool,
     pub length: u32,
 }

@@ -2,7 +2,6 @@
 //! options.
 
 use crate::model::combinatorial::Side::{self, Left};
-use crate::solve::Solved;
 use std::fmt;
 
 use super::dyadic::Dyadic;
@@ -76,7 +75,7 @@ impl Compact {
     }
 
     /// A side's options in the canonical form, in rising structural order.
-    pub fn options(&self, side: Side) -> Solved<Vec<Self>> {
+    pub fn options(&self, side: Side) -> Result<Vec<Self>, Failure> {
         let starred = |nimber: usize| Self::starred(self.number.clone(), nimber.into());
         if self.is_number() {
             let option = self.number.options()[side].take();

@@ -2,7 +2,6 @@
 //! them.
 
 use crate::model::combinatorial::Side::{self, Left, Right};
-use crate::solve::Solved;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -13,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Options;
 use super::compact::Compact;
 use super::dyadic::{Bound, Dyadic};
-use crate::math::{Integer, Rational};
+use crate::math::{Failure, Integer, Rational};
 
 /// The value of a short game. `==` is equality of values, but `Ord` is a structural order for
 /// sorting.
@@ -37,7 +36,7 @@ enum Shape {
 
 /// The bounds on a number that would fit between the options. The side that has no option sets
 /// none.
-pub(super) fn bounds_between(options: &Options) -> [Option<Bound<'_>>; 2] {
+pub fn bounds_between(options: &Options) -> [Option<Bound<'_>>; 2] {
     let left = options[Left].iter().map(|option| option.bound(Right)).max();
     let right = options[Right].iter().map(|option| option.bound(Left)).min();
     [left.map(|(stop, tilt)| (stop, tilt + 1)), right.map(|(stop, tilt)| (stop, tilt - 1))]
@@ -68,7 +67,7 @@ impl Form {
     }
 
     /// A form with just these options. They are sorted, and their game is not equal to a number.
-    pub(super) fn from_listed(options: Options) -> Self {
+    pub fn from_listed(options: Options) -> Self {
         let bounds =
             bounds_between(&options).map(|bound| bound.expect("only a number lacks options"));
         let (stops, tilts) = (bounds.map(|(stop, _)| stop.clone()), bounds.map(|(_, tilt)| tilt));
@@ -87,7 +86,7 @@ impl Form {
     }
 
     /// Left's and Right's options in the canonical form.
-    pub fn options(&self) -> Solved<[Vec<Self>; 2]> {
+    pub fn options(&self) -> Result<[Vec<Self>; 2], Failure> {
         Ok([self.options_of(Left)?, self.options_of(Right)?])
     }
 
@@ -99,14 +98,14 @@ impl Form {
         Some(Compact { number, ups: ups.clone(), nimber: nimber.clone() }.into())
     }
 
-    pub(super) fn options_of(&self, side: Side) -> Solved<Vec<Self>> {
+    pub fn options_of(&self, side: Side) -> Result<Vec<Self>, Failure> {
         match &self.0.shape {
             Shape::Compact(value) => Ok(value.options(side)?.into_iter().map(Self::from).collect()),
             Shape::Listed { options, .. } => Ok(options[side].clone()),
         }
     }
 
-    pub(super) fn compact(&self) -> Option<&Compact> {
+    pub fn compact(&self) -> Option<&Compact> {
         match &self.0.shape {
             Shape::Compact(value) => Some(value),
             Shape::Listed { .. } => None,
@@ -114,23 +113,36 @@ impl Form {
     }
 
     /// The options that are stored, of which a compact value has none.
-    pub(super) fn listed(&self) -> [&[Self]; 2] {
+    pub fn listed(&self) -> [&[Self]; 2] {
         match &self.0.shape {
             Shape::Compact(_) => [&[], &[]],
             Shape::Listed { options: [left, right], .. } => [left, right],
         }
     }
 
-    pub(super) fn is_number(&self) -> bool {
+    /// The values below this one that list their options, and itself, each after its own options.
+    pub fn from_the_ends(&self) -> Vec<&Self> {
+        let (mut met, mut found, mut pending) = (FxHashSet::default(), Vec::new(), vec![self]);
+        while let Some(form) = pending.pop() {
+            if form.compact().is_none() && met.insert(form.address()) {
+                found.push(form);
+                pending.extend(form.listed().into_iter().flatten());
+            }
+        }
+        found.sort_by_key(|form| form.0.height);
+        found
+    }
+
+    pub fn is_number(&self) -> bool {
         self.compact().is_some_and(Compact::is_number)
     }
 
-    pub(super) fn is_zero(&self) -> bool {
+    pub fn is_zero(&self) -> bool {
         self.is_number() && self.stop(Left).is_zero()
     }
 
     /// The number that play reaches when `side` starts.
-    pub(super) fn stop(&self, side: Side) -> &Dyadic {
+    pub fn stop(&self, side: Side) -> &Dyadic {
         match &self.0.shape {
             Shape::Compact(value) => &value.number,
             Shape::Listed { stops, .. } => &stops[side],
@@ -139,11 +151,11 @@ impl Form {
 
     /// The value is at most the numbers from its Left bound up, and at least those from its Right
     /// bound down.
-    pub(super) fn bound(&self, side: Side) -> Bound<'_> {
+    pub fn bound(&self, side: Side) -> Bound<'_> {
         (self.stop(side), self.0.tilts[side])
     }
 
-    pub(super) fn address(&self) -> usize {
+    pub fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
