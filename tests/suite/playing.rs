@@ -122,9 +122,17 @@ fn a_board_is_drawn_and_a_name_comes_before_a_number() {
         Run::of(Sandbox::new().with("g.game", games).command(&["play", game, "g.game"]), lines)
     };
     let run = play("row(4)", "1\n");
-    assert!(run.out.contains("1  o o o o\n") && run.out.contains("1  o o o\n"), "{}", run.out);
-    assert!(play("alike(1)", "").err.contains("cannot tell them apart"));
-    assert!(play("stuck", "").out.contains("It is a draw."));
+    assert!(
+        run.stdout.contains("1  o o o o\n") && run.stdout.contains("1  o o o\n"),
+        "{}",
+        run.stdout
+    );
+    assert!(play("alike(1)", "").stderr.contains("cannot tell them apart"));
+    assert!(play("stuck", "").stdout.contains("It is a draw."));
     let run = play("drift", "sleep\n");
-    assert!(run.out.contains("day 0") && run.out.contains("goes on for ever"), "{}", run.out);
+    assert!(
+        run.stdout.contains("day 0") && run.stdout.contains("goes on for ever"),
+        "{}",
+        run.stdout
+    );
 }

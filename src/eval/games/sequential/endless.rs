@@ -14,7 +14,7 @@ pub(super) fn check(arena: &Arena, horizon: &Horizon<Value>, budget: &Budget) ->
         return Ok(());
     }
     let counts = |edge| *horizon == Horizon::Ends || !arena.model.step(edge).payoffs.is_empty();
-    match endless_loop(&arena.model.graph, counts, budget)? {
+    match endless_loop(&arena.looping(), counts, budget)? {
         Some(nodes) => Err(unending(stages_of(arena, &nodes), *horizon == Horizon::Draws)),
         None => Ok(()),
     }

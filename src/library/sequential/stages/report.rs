@@ -96,10 +96,9 @@ fn length(game: &Built, play: &Play, fields: &mut Fields, budget: &Budget) -> Re
     }
     let sentence =
         format!("Play passes through about {} stages on average.", significant(&number, 3));
-    fields.push((
-        "length",
-        amount_value(Amount { number, bound: visits.bound.map(|_| f64::INFINITY) })?,
-    ));
+    // Nearly best play may last much longer than best play does, so no bound is known.
+    let bound = (play.is_approximate || visits.bound.is_some()).then_some(f64::INFINITY);
+    fields.push(("length", amount_value(Amount { number, bound })?));
     Ok(sentence)
 }
 

@@ -6,13 +6,18 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Hidden;
+use super::plans::Planner;
 use crate::math::graph::{Components, NO_COMPONENT, attract};
 use crate::math::{Budget, Rational};
 use crate::model::looping::LoopingGame;
 use crate::model::sequential::{END, Edge, Graph, NodeId};
 use crate::solve::Solved;
+
+/// The search for plans in all blocks looks at no more nodes than this.
+const PLANNING_WORK: usize = 20_000_000;
 
 /// Numbers each node by its largest end component, if it has one, where only some edges can be used.
 pub fn end_components(
@@ -59,28 +64,60 @@ fn inner<'a>(
     graph.edges(node).iter().enumerate().filter(stays).map(|(_, edge)| edge.to)
 }
 
+/// The end components of players who act only on what they see, and the edges that they cannot use.
+fn blind_components(
+    game: &LoopingGame,
+    budget: &Budget,
+) -> Solved<(Vec<u32>, FxHashSet<(NodeId, usize)>)> {
+    let (graph, mut barred) = (game.graph(), FxHashSet::<(NodeId, usize)>::default());
+    let mut classes = end_components(graph, |_, _| true, budget)?;
+    if classes.iter().all(|&class| class == NO_COMPONENT) {
+        return Ok((classes, barred));
+    }
+    let hidden = &Hidden::new(game, budget)?;
+    let mut planner = Planner { graph, hidden, work: PLANNING_WORK };
+    loop {
+        let stays = |node: NodeId, place: usize| {
+            classes[graph.edges(node)[place].to as usize] == classes[node as usize]
+                && !barred.contains(&(node, place))
+        };
+        let roots = graph.inner_nodes().filter(|&node| hidden.block(node).is_some());
+        let alive = roots.filter(|&root| classes[root as usize] != NO_COMPONENT);
+        let unusable = Vec::from_iter(alive.flat_map(|root| planner.unusable(root, stays)));
+        if unusable.is_empty() {
+            return Ok((classes, barred));
+        }
+        barred.extend(unusable);
+        classes = end_components(graph, |node, place| !barred.contains(&(node, place)), budget)?;
+    }
+}
+
 /// The nodes of a loop that play can go round for ever, and on which some edge counts.
 pub fn endless_loop(
-    graph: &Graph,
+    game: &LoopingGame,
     counts: impl Fn(Edge) -> bool,
     budget: &Budget,
 ) -> Solved<Option<Vec<NodeId>>> {
-    let edges = |node| graph.edges(node).iter().map(move |&edge| (node, edge));
+    let graph = game.graph();
+    let edges =
+        |node| graph.edges(node).iter().enumerate().map(move |(at, &edge)| (node, at, edge));
     let suspects = graph.inner_nodes().rev().flat_map(edges);
-    let mut suspects = suspects.filter(|&(_, edge)| edge.to != END && counts(edge)).peekable();
+    let mut suspects = suspects.filter(|&(.., edge)| edge.to != END && counts(edge)).peekable();
     if suspects.peek().is_none() {
         return Ok(None);
     }
-    let classes = end_components(graph, |_, _| true, budget)?;
-    let Some((last, closing)) = suspects.find(|&(node, edge)| {
+    let (classes, barred) = blind_components(game, budget)?;
+    let is_usable = |node, place| !barred.contains(&(node, place));
+    let Some((last, _, closing)) = suspects.find(|&(node, place, edge)| {
         classes[node as usize] != NO_COMPONENT
             && classes[node as usize] == classes[edge.to as usize]
+            && is_usable(node, place)
     }) else {
         return Ok(None);
     };
     let (mut parents, mut pending) = (FxHashMap::default(), VecDeque::from([closing.to]));
     while let Some(node) = pending.pop_front().filter(|&node| node != last) {
-        for next in inner(graph, &classes, node, &|_, _| true) {
+        for next in inner(graph, &classes, node, &is_usable) {
             if next != closing.to && !parents.contains_key(&next) {
                 parents.insert(next, node);
                 pending.push_back(next);
@@ -100,7 +137,7 @@ pub fn constant_sum(game: &LoopingGame, budget: &Budget) -> Solved<Option<Ration
         game.rules.steps.iter().map(|step| step.payoffs.iter().sum()).collect();
     if paid.iter().all(Rational::is_zero) {
         return Ok(Some(Rational::ZERO));
-    } else if game.is_discounted() || endless_loop(graph, |_| true, budget)?.is_some() {
+    } else if game.is_discounted() || endless_loop(game, |_| true, budget)?.is_some() {
         return Ok(None);
     }
     let total_by =

@@ -9,6 +9,7 @@ pub mod ends;
 mod estimate;
 mod exact;
 mod parts;
+mod plans;
 pub mod reply;
 mod sweeps;
 #[cfg(test)]

@@ -38,8 +38,7 @@ fn random_game(random: &mut fastrand::Rng, is_discounted: bool) -> LoopingGame {
         let rules = Arc::new(SequentialGame { players: 2, graph, entry, steps: steps.into() });
         let game = LoopingGame { rules, discounts: discounts.into() };
         let pays = |edge| !game.paid(edge, 0).is_zero();
-        if is_discounted || endless_loop(game.graph(), pays, &Budget::default()).unwrap().is_none()
-        {
+        if is_discounted || endless_loop(&game, pays, &Budget::default()).unwrap().is_none() {
             return game;
         }
     }
@@ -101,7 +100,7 @@ fn a_game_that_ends_is_worth_what_it_is_when_cut_off_late() {
         let game = random_game(&mut random, round % 2 == 0);
         let graph = game.graph();
         if !game.is_discounted()
-            && endless_loop(graph, |_| true, &Budget::default()).unwrap().is_some()
+            && endless_loop(&game, |_| true, &Budget::default()).unwrap().is_some()
         {
             continue;
         }

@@ -34,20 +34,33 @@ pub fn solve(view: &View, letters: &Letters) -> Decided<Optimum> {
     Ok(Optimum { value: found.value, mixes: [found.point, found.prices] })
 }
 
-/// The rows for the optimal mixes, by complementary slackness. They are far shorter than with the value
-/// in them.
-fn optimal_face(view: &View, optimum: &Optimum, letters: &Letters) -> Decided<Vec<Row>> {
+/// The rows for the optimal mixes, by complementary slackness, or none if only one mix is optimal.
+/// They are far shorter than with the value in them.
+fn optimal_face(view: &View, optimum: &Optimum, letters: &Letters) -> Decided<Option<Vec<Row>>> {
     let (held, replies) = (&optimum.mixes[1], 0..view[0].len());
     let used = those(replies.clone(), |&reply| letters.is(&held[reply], Signs::POSITIVE))?;
     let is_worse = |row| letters.is(&(dot(row, held) - &optimum.value), Signs::NEGATIVE);
     let unused: Vec<bool> = view.iter().map(is_worse).try_collect()?;
-    let mut rows = Vec::from(Row::new(vec![Formula::ONE; view.len()], Formula::ONE).both_ways());
-    rows.push(Row::new(unused.into_iter().map(|own| usize::from(own).into()), Formula::ZERO));
-    for reply in replies.filter(|&reply| reply != used[0]) {
-        let gap = Row::new(view.iter().map(|row| &row[used[0]] - &row[reply]), Formula::ZERO);
-        rows.extend(gap.both_ways().into_iter().skip(usize::from(!used.contains(&reply))));
+    let whole = Row::new(vec![Formula::ONE; view.len()], Formula::ONE);
+    let waste = |moves: &dyn Fn(usize) -> bool| {
+        Row::new((0..view.len()).map(|own| usize::from(moves(own)).into()), Formula::ZERO)
+    };
+    let gap = |reply| Row::new(view.iter().map(|row| &row[used[0]] - &row[reply]), Formula::ZERO);
+    let idle = unused.iter().positions(|&own| own).map(|idle| waste(&|own| own == idle));
+    let ties = used[1..].iter().map(|&reply| gap(reply));
+    let equations = idle.chain(ties).chain([whole.clone()]).collect_vec();
+    if equations.len() == view.len()
+        && let Some((determinant, _)) = letters.solve_square(&equations)?
+        && letters.is(&determinant, Signs::NOT_ZERO)?
+    {
+        return Ok(None);
     }
-    Ok(rows)
+    let mut rows = Vec::from(whole.both_ways());
+    rows.push(waste(&|own| unused[own]));
+    for reply in replies.filter(|&reply| reply != used[0]) {
+        rows.extend(gap(reply).both_ways().into_iter().skip(usize::from(!used.contains(&reply))));
+    }
+    Ok(Some(rows))
 }
 
 /// Each move's least and greatest share over the mixes that guarantee the value less `tolerance`.
@@ -55,7 +68,10 @@ pub fn usage(view: &View, tolerance: &Formula, letters: &Letters) -> Decided<Vec
     let optimum = solve(view, letters)?;
     let rows = match tolerance.is_zero() {
         true => optimal_face(view, &optimum, letters)?,
-        false => guarantees(view, &(optimum.value - tolerance), &[]),
+        false => Some(guarantees(view, &(&optimum.value - tolerance), &[])),
+    };
+    let Some(rows) = rows else {
+        return Ok(optimum.mixes[0].iter().map(|share| [share.clone(), share.clone()]).collect());
     };
     let most = |choice: usize, sign: &Formula| {
         let mut objective = vec![Formula::ZERO; view.len()];
