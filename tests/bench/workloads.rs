@@ -174,7 +174,42 @@ const GRUNDYS_GAME: &str = "game heap(n) {
 }
 sum([grundy(heap(n)) for n in 0..4000])";
 
+const SNAKES: &str = "let jumps = {4: 25, 13: 46, 33: 49, 42: 63, 50: 69, 62: 81, 74: 92,
+  27: 5, 40: 3, 43: 18, 54: 31, 66: 45, 76: 58, 89: 53, 99: 41}
+game race {
+  players runner
+  play { go square(0) }
+  stage square(n) {
+    if n == 100 { end }
+    pay 1
+    chance roll in 1..6
+    let next = if n + roll > 100 then n else n + roll
+    go square(if next in jumps then jumps[next] else next)
+  }
+}
+value(race)";
+
+const ONE_LETTER: &str = "given x
+nash([[0, x, -1, 2, -2], [-x, 0, 3, -1, 1], [1, -3, 0, x, 2], [-2, 1, -x, 0, 1], [2, -1, -2, -1, 0]])";
+
+const FOUR_LETTERS: &str = "given w, x, y, z
+value([[w, 2, 0], [1, x, 3], [y, 0, z]])";
+
+const COURNOT: &str = "given a > 0, c >= 0, d >= 0
+game g {
+  moves = interval(0, a)
+  payoffs(q, r) = (q * (a - q - r - c), r * (a - q - r - d))
+}
+pure_nash(g)";
+
+const MILLION_DRAWS: &str = "game ring(x, y) {
+  endless draws
+  options = if x == y then [] else [ring(y, (x + 1) mod 1000), ring(y, (3 * x + 2) mod 1000)]
+}
+winner(ring(0, 500))";
+
 pub fn jobs() -> Vec<Workload> {
+    let pig = |question| example(include_str!("../../examples/pig.game"), question);
     let leduc = |question| example(include_str!("../../examples/leduc.game"), question);
     let mut random = fastrand::Rng::with_seed(1);
     let weights = Vec::from_iter((0..20).map(|_| random.u32(1..1_000_000)));
@@ -234,6 +269,13 @@ pub fn jobs() -> Vec<Workload> {
             "Shapley-Shubik for 1,000 voters with weights up to 10",
             "shapley(voting([1 + n mod 10 for n in 1..1000], 2751))",
         ),
+        program("Pig to 100, to 1e-6", pig("value(pig(100), within: 1e-6)")),
+        program("Pig to 20, exact", pig("value(pig(20))")),
+        program("Snakes and ladders on 100 squares, exact", SNAKES),
+        program("All equilibria of a 5 × 5 game with one letter", ONE_LETTER),
+        program("The value of a 3 × 3 game with four free letters", FOUR_LETTERS),
+        program("Cournot's game with two costs, in all cases", COURNOT),
+        program("A million positions with draws", MILLION_DRAWS),
         program("The octal game 0.16 at heap 100,000", "grundy(octal(\"0.16\", 100000))"),
         program("Who wins Domineering on 5 × 5", format!("{DOMINEERING}winner(board(5, 5))")),
         program("The value of Domineering on 4 × 5", format!("{DOMINEERING}value(board(4, 5))")),

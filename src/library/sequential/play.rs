@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::report::{best_play, playable};
@@ -18,6 +19,7 @@ use crate::math::Rational;
 use crate::math::random::Random;
 use crate::model::sequential::{END, Edge, NodeId};
 use crate::render::numbers::compact;
+use crate::solve::sequential::properties::has_perfect_information;
 
 /// After this many moves, play is tested for being endless.
 const MOVES_PER_LOOK: usize = 16;
@@ -29,6 +31,7 @@ struct Match {
     path: Vec<Edge>,
     /// The person has been told this many of the values that they have seen.
     told: usize,
+    is_told_by_turn: bool,
     /// The path had these lengths at the person's moves.
     turns: Vec<usize>,
 }
@@ -45,6 +48,9 @@ pub fn start(
         Box::new(Match {
             game: game.clone(),
             path: vec![play.game.entry],
+            is_told_by_turn: play.arena.has_loops
+                && play.players.len() > 1
+                && has_perfect_information(&play.game),
             play,
             person,
             told: 0,
@@ -59,7 +65,33 @@ impl Match {
         self.path[self.path.len() - 1].to
     }
 
+    /// Many turns may pass between the person's moves on a loop, so each has a line of its own.
+    fn news_by_turn(&mut self) -> Document {
+        let Play { arena, game, players, .. } = &*self.play;
+        let (mut mover, mut seen) = (None, Vec::new());
+        for (place, edge) in self.path.iter().enumerate() {
+            let from = place.checked_sub(1).map(|before| self.path[before].to);
+            mover = from.and_then(|from| game.graph.player_at(from)).or(mover);
+            seen.extend(
+                arena.seen_items(self.person, &[*edge]).into_iter().map(|own| (mover, own)),
+            );
+        }
+        let news = seen.split_off(self.told);
+        self.told += news.len();
+        news.chunk_by(|one, other| one.0 == other.0).fold(Document::default(), |document, turn| {
+            let lead = match turn[0].0 {
+                None => "At the start".into(),
+                Some(mover) if mover == self.person => "Your turn".into(),
+                Some(mover) => format!("The turn of {}", players.name(mover)),
+            };
+            document.paragraph(format!("{lead}: {}.", turn.iter().map(|own| &own.1).join(", ")))
+        })
+    }
+
     fn news(&mut self, path: &[Edge]) -> Document {
+        if self.is_told_by_turn {
+            return self.news_by_turn();
+        }
         let seen = self.play.arena.seen_items(self.person, path);
         let news = Vec::from_iter(seen.into_iter().skip(self.told));
         self.told += news.len();

@@ -63,7 +63,7 @@ impl Menu {
         });
         let document = match line.chars().count() {
             0 if self.choices.is_empty() => return Document::default(),
-            length if length <= LINE_WIDTH || !self.is_numbered => {
+            length if length + "Your move: ".len() <= LINE_WIDTH || !self.is_numbered => {
                 Document::default().paragraph(format!("Your move: {line}"))
             }
             _ if let Some(width) =

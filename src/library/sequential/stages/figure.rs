@@ -91,9 +91,11 @@ pub fn policy_map(play: &Play, player: Option<usize>) -> Result<Figure> {
         cells.push([rulers[1].place(&number(stage, 1)), rulers[0].place(&number(stage, 0)), kind]);
     }
     cells.sort_unstable();
+    let has_blanks = cells.len() < rulers.iter().map(|ruler| ruler.borders.len() - 1).product();
 
     let names = places.iter().map(|&place| first.heading.parameters[place].label()).collect_vec();
-    let mut figure = Figure::new(format!("What {title} plays in {}", first.heading.name));
+    let mut figure =
+        Figure::new(format!("What {title} plays in the stage `{}`", first.heading.name));
     let size = [420.0, if places.len() == 2 { 320.0 } else { 48.0 }];
     let axes = Axes { across: rulers[0].scale(), up: rulers[1].scale(), size };
     let corner = |x: usize, y: usize| axes.point(&rulers[0].borders[x], &rulers[1].borders[y]);
@@ -133,6 +135,8 @@ pub fn policy_map(play: &Play, player: Option<usize>) -> Result<Figure> {
     if !held.is_empty() {
         figure.finding(format!("Here {}; `at` starts the game elsewhere.", listed(held, "and")));
     }
-    figure.guide("Play never comes to a blank cell.");
+    if has_blanks {
+        figure.guide("Play never comes to a blank cell.");
+    }
     Ok(figure)
 }
