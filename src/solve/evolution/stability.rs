@@ -6,7 +6,8 @@
 //! eliminated, strictly copositive in the latter (Bomze 1992). That last test can take time
 //! exponential in the unused best replies.
 
-use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::math::linear::IntegerTableau;
+use crate::math::{Budget, Fractions, Integer, Matrix, Rational, over_common_denominator, sign_of};
 use crate::model::mix::Mix;
 use crate::solve::{Checked, Solved};
 
@@ -47,46 +48,36 @@ pub fn is_stable(view: &Matrix, mix: &[Rational], budget: &Budget) -> Solved<boo
             - &view[(row, column)]
             - &view[(source, source)]
     };
-    let mut form = Matrix::from_fn(replies.len(), replies.len(), |row, column| {
+    let form = Matrix::from_fn(replies.len(), replies.len(), |row, column| {
         effect(replies[row], replies[column]) + effect(replies[column], replies[row])
     });
+    let size = form.rows();
+    let whole = Matrix::new(size, size, over_common_denominator(form.cells()).0);
+    let mut form = IntegerTableau::new(&whole);
     for place in 0..free {
-        if !form[(place, place)].is_positive() {
+        if form.sign(place, place).is_le() {
             return Ok(false);
         }
-        form = pivoted(&form, place, budget)?;
+        form.pivot(place, place, budget)?;
     }
-    is_strictly_copositive(&part(&form, &Vec::from_iter(free..replies.len())), budget)
+    let rest = |row, column| form.get(free + row, free + column);
+    is_strictly_copositive(&Matrix::from_fn(size - free, size - free, rest), budget)
 }
 
-fn part(form: &Matrix, kept: &[usize]) -> Matrix {
+fn part<T: Clone>(form: &Matrix<T>, kept: &[usize]) -> Matrix<T> {
     Matrix::from_fn(kept.len(), kept.len(), |row, column| form[(kept[row], kept[column])].clone())
-}
-
-/// One step of Gauss-Jordan elimination.
-fn pivoted(form: &Matrix, place: usize, budget: &Budget) -> Solved<Matrix> {
-    let unit = Vec::from_iter(form.row(place).iter().map(|cell| cell / &form[(place, place)]));
-    let mut cells = Vec::new();
-    for row in 0..form.rows() {
-        budget.check()?;
-        let reduced = |(cell, unit): (&Rational, &Rational)| {
-            if row == place { unit.clone() } else { cell - unit * &form[(row, place)] }
-        };
-        cells.extend(form.row(row).iter().zip(&unit).map(reduced));
-    }
-    Ok(Matrix::new(form.rows(), form.columns(), cells))
 }
 
 /// In a least set of variables on which the form fails, it is definite without any one of them, and
 /// the direction that minimises it is not negative. So it is enough to grow the definite sets.
-fn is_strictly_copositive(form: &Matrix, budget: &Budget) -> Solved<bool> {
+fn is_strictly_copositive(form: &Matrix<Integer>, budget: &Budget) -> Solved<bool> {
     let can_harm = |&row: &usize| {
-        !form[(row, row)].is_positive() || form.row(row).iter().any(Rational::is_negative)
+        sign_of(&form[(row, row)]) <= 0 || form.row(row).iter().any(|cell| sign_of(cell) < 0)
     };
     let form = part(form, &Vec::from_iter((0..form.rows()).filter(can_harm)));
     // Each set that is being grown is kept as the form with it eliminated, and the next variable to
     // try.
-    let mut sets = vec![(form.clone(), 0)];
+    let mut sets = vec![(IntegerTableau::new(&form), 0)];
     let mut members = Vec::new();
     let size = form.rows();
     while let Some((reduced, next)) = sets.last_mut() {
@@ -96,11 +87,12 @@ fn is_strictly_copositive(form: &Matrix, budget: &Budget) -> Solved<bool> {
         } else if place == size {
             sets.pop();
             members.pop();
-        } else if reduced[(place, place)].is_positive() {
-            let grown = pivoted(reduced, place, budget)?;
+        } else if reduced.sign(place, place).is_gt() {
+            let mut grown = reduced.clone();
+            grown.pivot(place, place, budget)?;
             sets.push((grown, place + 1));
             members.push(place);
-        } else if members.iter().all(|&member| !reduced[(member, place)].is_positive()) {
+        } else if members.iter().all(|&member| reduced.sign(member, place).is_le()) {
             return Ok(false);
         }
     }
@@ -130,7 +122,8 @@ mod tests {
                 let kept = Vec::from_iter((0..size).filter(|place| mask >> place & 1 == 1));
                 zero_sum::solve(&part(&form, &kept), &budget).unwrap().value.is_positive()
             });
-            assert_eq!(is_strictly_copositive(&form, &budget).unwrap(), expected, "{form:?}");
+            let whole = form.map(Rational::numerator);
+            assert_eq!(is_strictly_copositive(&whole, &budget).unwrap(), expected, "{form:?}");
             verdicts[usize::from(expected)] += 1;
         }
         assert!(verdicts.iter().all(|&count| count > 300));

@@ -1,7 +1,8 @@
 //! The equations that make an opponent indifferent, solved by Gaussian elimination in cubic time.
 //!
 //! An equilibrium says which moves are used and which replies tie. Its shares are read only for
-//! unknowns that those ties leave free.
+//! unknowns that those ties leave free. The rows are shown to a student as they would be worked by
+//! hand, which is why `math::linear` does not make them.
 
 use crate::math::{Rational, over_common_denominator};
 use crate::model::mix::Mix;
