@@ -115,7 +115,7 @@ codes! {
         "The analysis needs another kind of game. The hint names one that applies."
         "game dilemma { symmetric payoffs = [[3, 0], [5, 1]] }\nvalue(dilemma)";
     Endless "E409" "Endless play"
-        "A position or a stage can come round again, so the game might never end. The diagnostic shows the loop. Play also counts as endless if it goes on for a million turns, or for thousands while its stages or payoffs keep growing."
+        "A position or a stage can come round again, so the game might never end. The diagnostic shows the loop. If that is meant, add `endless draws`, or for stages a `discount`. An analysis that needs the whole tree refuses any game whose stages recur. Play also counts as endless if it goes on for a million turns, or for thousands while its stages or payoffs keep growing."
         "game clock(hour) { options = [clock((hour + 1) mod 3)] }\nwinner(clock(0))";
     Knowledge "E410" "Situations that look alike but differ"
         "A player knows only the list of values that they have seen. Two situations with the same list must offer the same moves, and follow the same choices of that player. Use `tell` to show the player what differs."
