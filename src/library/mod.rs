@@ -13,7 +13,7 @@ mod strategic;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use any_game::{explain, plot, solutions};
+use any_game::{explain, marking, plot, solutions};
 pub use any_game::{layout, play};
 use general::{
     chance, collections, combinatorics, files, numbers, reshaping, texts, whole_numbers,
@@ -34,6 +34,7 @@ const TOPICS: &[Topic] = &[
     ("Text", texts::builtins),
     ("Any game", any_game::builtins),
     ("Values and equilibria", solutions::builtins),
+    ("Marking answers", marking::builtins),
     ("Strategic games", strategic::builtins),
     ("Balance", balance::builtins),
     ("Repeated play", repeated::builtins),

@@ -39,6 +39,8 @@ pub enum Provenance {
     Chart(Rc<Evidence>),
     /// The moves are only some of the strategies of a repeated game.
     Shortlist,
+    /// The moves are plans of a sequential game, and these lines say what their parts answer.
+    Plans(Rc<[String]>),
 }
 
 impl Strategic {

@@ -2,14 +2,19 @@
 
 use crate::document::Document;
 use crate::eval::Value;
-use crate::eval::games::Game;
+use crate::eval::games::{Game, Provenance};
 use crate::library::shared::answers;
 use crate::library::{coalition, sequential, strategic};
 
 pub fn layout(value: &Value) -> Document {
     match value {
         Value::Game(game) => match &**game {
-            Game::Strategic(game) => strategic::layout::game(game),
+            Game::Strategic(game) => match &game.provenance {
+                Provenance::Plans(legend) => {
+                    legend.iter().fold(strategic::layout::game(game), Document::caption)
+                }
+                _ => strategic::layout::game(game),
+            },
             Game::Lettered(game) => strategic::letters::layout::game(game),
             Game::Coalition(game) => coalition::layout::game(game),
             Game::Sequential(game) => {

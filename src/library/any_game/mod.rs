@@ -4,6 +4,7 @@
 mod cases;
 pub mod explain;
 mod layout;
+pub mod marking;
 pub mod play;
 pub mod plot;
 pub mod solutions;

@@ -78,7 +78,7 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 /// Sends a call to the code for the kind of its game.
-fn by_kind<T>(
+pub fn by_kind<T>(
     call: &mut Call,
     strategic: impl FnOnce(&mut Call) -> Result<T>,
     sequential: impl FnOnce(&mut Call) -> Result<T>,

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::built::Built;
 use super::layout;
+use super::types::is_bayesian;
 use crate::diagnostic::Result;
+use crate::diagnostic::wording::abridged;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::eval::games::sequential::Play;
@@ -13,7 +15,9 @@ use crate::library::shared::claims::exact;
 use crate::library::shared::request::{Plot, Request};
 use crate::math::{Budget, Rational};
 use crate::solve::Checked;
-use crate::solve::sequential::equilibrium::Equilibrium;
+use crate::solve::sequential::equilibrium::{Concept, Equilibrium};
+
+const MOST_IN_LEAD: usize = 8;
 
 /// A profile that a solver found, and what to say of it.
 pub struct Strategies {
@@ -55,25 +59,27 @@ impl NamedEquilibrium {
 
 impl Answer for NamedEquilibrium {
     fn layout(&self, _: &Value) -> Document {
-        let gains = layout::gains(&self.play, &self.payoffs);
-        layout::behaviours(&self.play).paragraph(format!("So {gains}."))
+        layout::behaviours(&self.play)
+            .paragraph(layout::payoffs_in_words(&self.play, &self.payoffs))
     }
 }
 
 pub enum Found {
     Exact(Checked<Equilibrium>),
-    /// Fractions stand in for irrational probabilities. The proof is made on the strategic form.
+    /// Fractions stand in for irrational probabilities. It has been checked on the strategic form,
+    /// or as a `NearEquilibrium`.
     Irrational(Equilibrium),
 }
 
 pub struct Equilibria {
     pub list: Vec<NamedEquilibrium>,
+    concept: Concept,
     pub caption: Document,
 }
 
 impl Equilibria {
     /// `claim` says which equilibria these are.
-    pub fn new(game: &Built, found: Vec<Found>, claim: &str) -> Self {
+    pub fn new(game: &Built, found: Vec<Found>, concept: Concept, claim: &str) -> Self {
         let checked = found.iter().map(|found| match found {
             Found::Exact(checked) => Some(checked),
             Found::Irrational(_) => None,
@@ -96,7 +102,20 @@ impl Equilibria {
             let play = Play { is_approximate, ..game.play(found.game, found.profile) };
             NamedEquilibrium { play: play.into(), payoffs: found.payoffs }
         };
-        Self { list: found.into_iter().map(named).collect(), caption }
+        Self { list: found.into_iter().map(named).collect(), concept, caption }
+    }
+
+    /// "Subgame-perfect: (DG, E)", where the profiles are short enough for a line.
+    pub fn lead(&self) -> Option<String> {
+        let play = &self.list.first().filter(|first| first.play.players.len() > 1)?.play;
+        let briefs = self.list.iter().map(|found| layout::profile_in_brief(&found.play));
+        let briefs = abridged(briefs.collect::<Option<Vec<_>>>()?, MOST_IN_LEAD);
+        let name = match self.concept {
+            _ if is_bayesian(&play.arena) => "Bayesian Nash",
+            Concept::Nash => "Nash",
+            Concept::SubgamePerfect => "Subgame-perfect",
+        };
+        Some(format!("{name}: {briefs}"))
     }
 
     pub fn into_value(self) -> Result<Value> {
@@ -115,6 +134,7 @@ impl Answer for Equilibria {
             [only] => layout::equilibrium(only),
             several => layout::equilibrium_table(several),
         };
-        body.then(self.caption.clone())
+        let lead = self.lead().into_iter().fold(Document::default(), Document::paragraph);
+        lead.then(body).then(self.caption.clone())
     }
 }

@@ -1,32 +1,39 @@
 //! Nash and subgame-perfect equilibria of sequential games.
 
+use std::sync::Arc;
+
 use super::answers::{Equilibria, Found};
 use super::built::{Built, with_perfect_recall};
-use super::explain;
 use super::structure::reduced_form;
+use super::{explain, listed};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::limit;
 use crate::library::shared::wording::all_of;
 use crate::library::strategic::equilibria;
 use crate::math::Budget;
+use crate::model::sequential::SequentialGame;
 use crate::solve::sequential::equilibrium::{Concept, Equilibrium};
+use crate::solve::sequential::many_players::{self, Solution};
 use crate::solve::sequential::subgame_perfect;
-use crate::solve::sequential::subgames::Blocks;
 use crate::solve::strategic::equilibrium::Equilibrium as StrategicEquilibrium;
-use crate::solve::{Checked, Solved};
+use crate::solve::{Checked, REPORT_STEPS, Solved};
+
+const STEPS_FOR_PURE_PLAY: u64 = REPORT_STEPS / 10;
+const STEPS_PER_EDGE: u64 = 2_000;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("subgame_perfect(g, mixed: false, limit:)", perfect)
+        Builtin::new("subgame_perfect(g, all: false, mixed: false, limit:)", perfect)
             .with_letters(super::letters::subgame_perfect)
             .explained_with_letters(super::letters::explain)
             .explained(explain::subgame_perfect)
             .about(
                 "The subgame-perfect equilibria in pure strategies, each `{mix, payoffs}`. Of \
                  those with the same payoffs only one is listed, and at most `limit` in all. With \
-                 `mixed: true`, a list of one equilibrium in which players may mix. With perfect \
-                 information this is backward induction.",
+                 `mixed: true`, a list of one equilibrium in which players may mix. With \
+                 `all: true`, every pure profile, or with `mixed` too, every extreme one of two \
+                 players. With perfect information this is backward induction.",
             )
             .example(
                 "game split {\n  players a, b\n  play {\n    a chooses offer in 0..3\n    b \
@@ -40,7 +47,9 @@ fn perfect(call: &mut Call) -> Result<Value> {
     let may_mix = call.get("mixed", Value::truth)?;
     let limit = limit(call)?;
     let game = with_perfect_recall(call)?;
-    if may_mix {
+    if call.get("all", Value::truth)? {
+        return listed::subgame_perfect(&game, may_mix, limit, call.budget())?.into_value();
+    } else if may_mix {
         return one_mixed(&game, call.budget())?.into_value();
     }
     let found = pure(&game, limit, call.budget()).map_err(|failure| {
@@ -63,36 +72,52 @@ pub fn pure(game: &Built, limit: Option<usize>, budget: &Budget) -> Solved<Equil
              one of these"
         }
     };
-    Ok(Equilibria::new(game, found.into_iter().map(Found::Exact).collect(), claim))
+    Ok(Equilibria::new(
+        game,
+        found.into_iter().map(Found::Exact).collect(),
+        Concept::SubgamePerfect,
+        claim,
+    ))
 }
 
-/// Gives `None` where three or more players must mix in a subgame that is not the whole game.
+/// Three or more players are given a pure equilibrium if one is soon found.
+fn search_for_one(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option<Found>> {
+    let in_turn = |budget: &Budget| match subgame_perfect::mixed(game, budget)? {
+        None => Ok(subgame_perfect::pure(game, Some(1), budget)?.pop()),
+        found => Ok(found),
+    };
+    if game.players <= 2 {
+        return Ok(in_turn(budget)?.map(Found::Exact));
+    }
+    let steps = STEPS_FOR_PURE_PLAY + STEPS_PER_EDGE * game.graph.edge_count() as u64;
+    let first = many_players::within_reach(steps, budget, in_turn)?;
+    if let Some(Some(found)) = first {
+        return Ok(Some(Found::Exact(found)));
+    }
+    Ok(match many_players::equilibrium(game, budget)? {
+        Some(Solution::Exact(found)) => Some(Found::Exact(found)),
+        Some(Solution::Near(found)) => Some(Found::Irrational(found.into_inner().0)),
+        None if first.is_none() => in_turn(budget)?.map(Found::Exact),
+        None => None,
+    })
+}
+
 fn try_one_mixed(game: &Built, budget: &Budget) -> Result<Option<Equilibria>> {
-    let on_tree = match subgame_perfect::mixed(game.model(), budget)? {
-        None => subgame_perfect::pure(game.model(), Some(1), budget)?.pop(),
-        found => found,
-    };
-    let found = match on_tree {
-        Some(equilibrium) => vec![Found::Exact(equilibrium)],
-        // In a game with no smaller subgame, every Nash equilibrium is subgame-perfect.
-        None if Blocks::new(game.model(), budget)?.count() == 1 => {
-            by_strategic_form(game, Some(1), budget)?.0
-        }
-        None => return Ok(None),
-    };
-    Ok(Some(Equilibria::new(game, found, "subgame-perfect. There may be other equilibria")))
+    let claim = "subgame-perfect. There may be other equilibria";
+    let found = search_for_one(game.model(), budget)?;
+    Ok(found.map(|found| Equilibria::new(game, vec![found], Concept::SubgamePerfect, claim)))
 }
 
 /// Finds one subgame-perfect equilibrium, in which players may mix.
 pub fn one_mixed(game: &Built, budget: &Budget) -> Result<Equilibria> {
     try_one_mixed(game, budget)?.ok_or_else(|| {
         error!(
-            NotApplicable,
-            "three or more players must mix in a subgame of `{}`, and Saddle solves such a \
-             subgame only for two",
+            Undecided,
+            "three or more players must mix in a subgame of `{}`, and no equilibrium of it could \
+             be settled",
             game.name
         )
-        .help("`nash` takes any number of players, and `at` starts a game at a stage")
+        .help("a slight change to the payoffs removes ties, and `at` starts a game at a stage")
     })
 }
 
@@ -125,7 +150,7 @@ pub fn nash_equilibria(game: &Built, limit: Option<usize>, budget: &Budget) -> R
     } else {
         "there may be other equilibria".into()
     };
-    Ok(Equilibria::new(game, found, &claim))
+    Ok(Equilibria::new(game, found, Concept::Nash, &claim))
 }
 
 pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {

@@ -1,6 +1,7 @@
 //! The face of sequential games: built-ins, report, layout, worked steps, figure and play.
 
 mod answers;
+mod beliefs;
 mod built;
 mod equilibria;
 pub mod explain;
@@ -8,12 +9,15 @@ pub mod figures;
 mod files;
 pub mod layout;
 pub mod letters;
+mod listed;
+pub mod marking;
 mod outline;
 pub mod play;
 mod profiles;
 mod report;
 mod stages;
 mod structure;
+mod types;
 mod zero_sum;
 
 pub use equilibria::nash;
@@ -25,8 +29,14 @@ pub use zero_sum::{optimal, value};
 use crate::eval::Builtin;
 
 pub fn builtins() -> Vec<Builtin> {
-    [equilibria::builtins(), profiles::builtins(), stages::builtins(), structure::builtins()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        equilibria::builtins(),
+        beliefs::builtins(),
+        profiles::builtins(),
+        stages::builtins(),
+        structure::builtins(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::beliefs::Setting;
 use super::built::{Built, built, unbuilt};
 use super::equilibria::{nash_equilibria, one_mixed, pure};
 use super::structure::size_value;
+use super::types::is_bayesian;
 use super::zero_sum::Minimax;
 use super::{layout, stages};
 use crate::diagnostic::{Code, Diagnostic, Result, error};
@@ -25,6 +27,7 @@ const MOST_EQUILIBRIA: usize = 10;
 /// All Nash equilibria are listed where two players have at most this many plans together.
 const MOST_PLANS: usize = 24;
 const STEPS_PER_EDGE: u64 = 10_000;
+const STEPS_FOR_BELIEFS: u64 = REPORT_STEPS / 5;
 
 type Fields = Vec<(&'static str, Value)>;
 
@@ -67,9 +70,55 @@ fn tree_report(
         Some(fault) => Document::default().paragraph(format!(
             "The equilibria are left out. They need perfect recall, but {fault}."
         )),
-        None if game.players.len() == 2 && has_constant_sum => optimal_play(game, fields, budget)?,
-        None => subgame_perfect(game, fields, budget)?.then(nash(game, fields, budget)?),
+        None if game.players.len() == 2 && has_constant_sum => {
+            let optimal = optimal_play(game, fields, budget)?;
+            optimal.then(perfect_bayesian(game, fields, budget)?.unwrap_or_default().0)
+        }
+        None => {
+            let perfect = subgame_perfect(game, fields, budget)?;
+            let nash = nash(game, fields, budget)?;
+            match perfect_bayesian(game, fields, budget)?.unwrap_or_default() {
+                (with_beliefs, true) => with_beliefs.then(nash),
+                (with_beliefs, false) => with_beliefs.then(perfect).then(nash),
+            }
+        }
     })
+}
+
+/// It also says whether they stand for the subgame-perfect equilibria, which in a game with no
+/// smaller subgame are just the Nash equilibria.
+fn perfect_bayesian(
+    game: &Built,
+    fields: &mut Fields,
+    budget: &Budget,
+) -> Result<Option<(Document, bool)>> {
+    let model = game.model();
+    if game.arena.is_public || game.players.len() == 1 || has_perfect_information(model) {
+        return Ok(None);
+    }
+    let search = |budget: &Budget| {
+        let setting = Setting::new(game, budget)?;
+        let may_mix = setting.is_signalling();
+        setting.solve(game, [may_mix, false], budget)
+    };
+    let is_small = model.graph.move_count() <= MOST_SEARCHED_MOVES;
+    let found = match is_small.then(|| budget.attempt(STEPS_FOR_BELIEFS, search)) {
+        Some(Err(error)) if is_out_of_reach(&error) => None,
+        found => found.transpose()?.flatten(),
+    };
+    let Some(found) = found else {
+        let note = left_out("the perfect Bayesian equilibria", "perfect_bayesian(g)");
+        return Ok(is_small.then_some((note, false)));
+    };
+    let is_enough = found.is_one_block() && !found.is_empty();
+    let title = match is_bayesian(&game.arena) {
+        true => "Bayesian Nash equilibria in pure strategies:",
+        false => "Perfect Bayesian equilibria:",
+    };
+    let value = found.into_value()?;
+    let document = Document::default().heading(title).then(answers::layout(&value));
+    fields.push(("perfect_bayesian", value));
+    Ok(Some((document, is_enough)))
 }
 
 /// The graph on which best play is shown and played: that of the stages if they recur.
@@ -104,7 +153,7 @@ pub fn best_play(game: &Built, budget: &Budget) -> Result<(Rc<Play>, &'static st
     let found = Minimax::quick(game, budget)?;
     let manner =
         if matches!(found, Minimax::Exact(_)) { "optimally" } else { "very nearly optimally" };
-    Ok((found.into_play(game).into(), manner))
+    Ok((found.into_strategies(game, budget)?.play, manner))
 }
 
 /// A report or a figure goes on without the part that ran into such an error.
@@ -134,7 +183,7 @@ fn optimal_play(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Do
             value.with_bound()
         }
     };
-    let optimal = found.into_strategies(game).into_value();
+    let optimal = found.into_strategies(game, budget)?.into_value();
     let first = game.players.name(0);
     let lead = Document::default().paragraph(format!("With best play, {first} gets {text}."));
     let document = lead.then(answers::layout(&optimal)).then(hint);
@@ -153,6 +202,7 @@ fn subgame_perfect(game: &Built, fields: &mut Fields, budget: &Budget) -> Result
     };
     let title = match pure.as_ref().map(|pure| pure.list.len()) {
         _ if game.players.len() == 1 => "With best play:",
+        _ if is_bayesian(&game.arena) => "Bayesian Nash equilibrium:",
         Some(0) => "Subgame-perfect equilibrium, in which the players must mix:",
         Some(1) | None => "Subgame-perfect equilibrium:",
         Some(_) => "Subgame-perfect equilibria:",
@@ -188,7 +238,11 @@ fn nash(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Document> 
         return Ok(Document::default()
             .paragraph("Any other Nash equilibria are left out; `nash` lists them."));
     };
+    let title = match is_bayesian(&game.arena) {
+        true => "Bayesian Nash equilibria, pure or mixed:",
+        false => "Nash equilibria, subgame-perfect or not:",
+    };
     let table = layout::equilibrium_table(&found.list).then(found.caption.clone());
     fields.push(("nash", found.into_value()?));
-    Ok(Document::default().heading("Nash equilibria, subgame-perfect or not:").then(table))
+    Ok(Document::default().heading(title).then(table))
 }

@@ -3,13 +3,21 @@
 use super::built::{Built, built, unbuilt, with_perfect_recall};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Diagnostic, Result, error};
+use crate::eval::games::sequential::first_paths;
 use crate::eval::games::{Game, Labels, Provenance, Strategic};
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::any_game;
+use crate::library::shared::steps::who;
 use crate::math::{Budget, Failure, Integer};
+use crate::model::sequential::{SequentialGame, SetId};
+use crate::model::strategic::StrategicGame;
 use crate::render::numbers::large_count;
 use crate::solve::sequential::reduced_form::Plans;
+use crate::solve::sequential::reduced_form::full::{FullForm, full_form};
 use crate::solve::sequential::size::size;
+
+/// The parts of a longer plan are not named under the table.
+const MOST_SITUATIONS: usize = 12;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -33,11 +41,12 @@ pub fn builtins() -> Vec<Builtin> {
                  left > 0 { a chooses pace in 1..2; pay pace; go lap(left - 1) }\n  }\n}\nassert \
                  subgame_perfect(at(race, \"lap\", 3))[1].payoffs.a == 6",
             ),
-        Builtin::new("strategic(g)", strategic)
+        Builtin::new("strategic(g, reduced: true)", strategic)
             .about(
                 "The reduced strategic form. Each move in it is a plan: the list of a player's \
                  choices at the information sets that the plan can reach. If all of a player's \
-                 plans have one choice, that choice names the move.",
+                 plans have one choice, that choice names the move. With `reduced: false`, a plan \
+                 has a choice at every information set.",
             )
             .example(
                 "game entry {\n  players a, b\n  play {\n    a chooses x: out, enter\n    if x == \
@@ -63,34 +72,73 @@ fn at(call: &mut Call) -> Result<Value> {
 }
 
 fn strategic(call: &mut Call) -> Result<Value> {
-    let given = call.get("g", any_game)?;
+    let (given, is_reduced) = (call.get("g", any_game)?, call.get("reduced", Value::truth)?);
     if let Game::Strategic(_) = &*given {
         return Ok(Value::Game(given));
     }
-    Ok(reduced_form(&with_perfect_recall(call)?, call.budget())?.1.into())
+    let (game, budget) = (with_perfect_recall(call)?, call.budget());
+    if is_reduced {
+        return Ok(reduced_form(&game, budget)?.1.into());
+    }
+    let plans = Plans::new(game.model(), budget).map_err(|fault| refusal(&game, fault, budget))?;
+    let FullForm { strategies, table } = full_form(&plans, budget).map_err(|failure| {
+        let hint = failure.is_too_large().then(|| "the reduced form is smaller".into());
+        super::listed::refusal(&game, failure, budget).maybe_help(hint)
+    })?;
+    let of = |player: usize| strategies[player].iter().map(Vec::as_slice).collect();
+    Ok(named(&game, &plans.tree, of, table).into())
 }
 
 pub fn reduced_form(game: &Built, budget: &Budget) -> Result<(Plans, Strategic)> {
     let refusal = |failure| refusal(game, failure, budget);
     let plans = Plans::new(game.model(), budget).map_err(refusal)?;
-    let moves = |player| -> Labels {
-        let choice = |&(set, choice): &(_, usize)| {
-            game.arena.moves(plans.tree.graph.set(set).origin)[choice].clone()
-        };
-        let are_bare = plans.of(player).all(|plan| plan.len() == 1);
-        let label = |plan: &[_]| {
+    let table = plans.strategic(budget).map_err(refusal)?;
+    let strategic = named(game, &plans.tree, |player| plans.of(player).collect(), table);
+    Ok((plans, strategic))
+}
+
+fn named<'a>(
+    game: &Built,
+    tree: &SequentialGame,
+    plans_of: impl Fn(usize) -> Vec<&'a [(SetId, usize)]>,
+    model: StrategicGame,
+) -> Strategic {
+    let mut situations = vec![Vec::new(); game.players.len()];
+    first_paths(
+        tree,
+        |_, _| true,
+        |set, path| {
+            let own = &mut situations[tree.graph.player(set)];
+            own.push(match path.len() {
+                _ if own.len() > MOST_SITUATIONS => String::new(),
+                1 => "the start".into(),
+                _ => game.arena.situation_text(tree.graph.set(set).origin, path),
+            });
+            true
+        },
+    );
+    let choice =
+        |&(set, choice): &(_, usize)| game.arena.moves(tree.graph.set(set).origin)[choice].clone();
+    let (mut moves, mut legend) = (Vec::new(), Vec::new());
+    for (player, situations) in situations.iter().enumerate() {
+        let plans = plans_of(player);
+        let are_bare = plans.iter().all(|plan| plan.len() == 1);
+        let label = |plan: &&[_]| {
             if are_bare { choice(&plan[0]) } else { Value::list(plan.iter().map(choice)) }
         };
-        plans.of(player).map(label).collect()
-    };
-    let strategic = Strategic {
-        name: game.name.clone(),
-        players: game.players.clone(),
-        moves: (0..game.players.len()).map(moves).collect(),
-        provenance: Provenance::Payoffs,
-        model: plans.strategic(budget).map_err(refusal)?,
-    };
-    Ok((plans, strategic))
+        moves.push(plans.iter().map(label).collect::<Labels>());
+        if !are_bare && (1..=MOST_SITUATIONS).contains(&situations.len()) {
+            let is_full = plans.iter().all(|plan| plan.len() == situations.len());
+            legend.push(format!(
+                "A plan of {} has a move for each of these{}: {}.",
+                who(&game.players, player),
+                if is_full { "" } else { " that it can reach" },
+                situations.join("; ")
+            ));
+        }
+    }
+    let (name, players) = (game.name.clone(), game.players.clone());
+    Strategic { name, players, moves, provenance: Provenance::Plans(legend.into()), model }
 }
 
 /// Says how many plans there are, where the strategic form is too large.

@@ -7,7 +7,6 @@ use super::stages;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::Document;
-use crate::eval::games::sequential::Play;
 use crate::eval::{Call, Subject, Value};
 use crate::library::shared::claims::exact;
 use crate::math::{Budget, Rational};
@@ -66,26 +65,31 @@ impl Minimax {
         }
     }
 
-    pub fn into_play(self, game: &Built) -> Play {
-        let profile = match self {
-            Self::Exact(optimum) => optimum.into_inner().profile,
-            Self::Approximate(found) => found.into_inner().profile,
-        };
-        game.play(game.model().clone(), profile)
-    }
-
-    pub fn into_strategies(self, game: &Built) -> Strategies {
-        let caption = match &self {
+    /// Exact play is made sound off the path, unless the game is too large.
+    pub fn into_strategies(self, game: &Built, budget: &Budget) -> Result<Strategies> {
+        let (caption, profile) = match self {
             Self::Exact(optimum) => {
-                let claim = "optimal in every subgame. Other strategies may be optimal too";
-                exact(Document::default(), optimum, claim, optimum.profile.iter())
+                let (optimum, claim) = match zero_sum::sound(game.model(), &optimum, budget)? {
+                    Some(sound) => (sound, "Other strategies may be optimal too"),
+                    None => (
+                        optimum,
+                        "The game is too large to pick, among optimal strategies, one that does \
+                         best when the opponent trembles",
+                    ),
+                };
+                let claim = format!("optimal in every subgame. {claim}");
+                let caption = exact(Document::default(), &optimum, &claim, optimum.profile.iter());
+                (caption, optimum.into_inner().profile)
             }
-            Self::Approximate(found) => Document::default().caption(format!(
-                "Approximate: neither player can gain more than {} by deviating.",
-                bound(found.regret_bound)
-            )),
+            Self::Approximate(found) => {
+                let caption = Document::default().caption(format!(
+                    "Approximate: neither player can gain more than {} by deviating.",
+                    bound(found.regret_bound)
+                ));
+                (caption, found.into_inner().profile)
+            }
         };
-        Strategies { play: self.into_play(game).into(), caption }
+        Ok(Strategies { play: game.play(game.model().clone(), profile).into(), caption })
     }
 }
 
@@ -128,5 +132,5 @@ pub fn optimal(call: &mut Call, within: Option<f64>) -> Result<Value> {
         return stages::optimal(call, within);
     }
     let game = constant_sum_game(call)?;
-    Ok(Minimax::new(&game, within, call)?.into_strategies(&game).into_value())
+    Ok(Minimax::new(&game, within, call)?.into_strategies(&game, call.budget())?.into_value())
 }

@@ -8,6 +8,7 @@ pub mod letters;
 pub mod menu;
 pub mod pictures;
 pub mod play;
+pub mod refinements;
 pub mod request;
 pub mod rows;
 pub mod series;

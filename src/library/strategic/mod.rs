@@ -10,12 +10,14 @@ pub mod explain;
 pub mod figures;
 pub mod layout;
 pub mod letters;
+pub mod marking;
 mod nature;
 pub mod play;
 mod pure;
 mod ranking;
 mod report;
 mod source;
+mod trembles;
 mod zero_sum;
 
 pub use arguments::{as_constant_sum, constant_sum_game, game, symmetric_game, two_player_game};
@@ -34,6 +36,7 @@ pub fn builtins() -> Vec<Builtin> {
         zero_sum::builtins,
         pure::builtins,
         equilibria::builtins,
+        trembles::builtins,
         dominance::builtins,
         cooperation::builtins,
         nature::builtins,

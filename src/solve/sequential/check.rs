@@ -2,7 +2,8 @@
 //!
 //! A check costs one pass over the graph for each player.
 
-use super::equilibrium::{Concept, Equilibrium};
+use super::beliefs::{Histories, subgame_fault};
+use super::equilibrium::{Concept, Equilibrium, NearEquilibrium, tolerance};
 use super::expectation::{best_deviations, payoffs, subgame_perfect_payoffs};
 use super::zero_sum::{EpsilonEquilibrium, Optimum};
 use crate::math::parallel::prelude::*;
@@ -29,6 +30,20 @@ impl Claim<Concept> for Equilibrium {
             }
         };
         require(holds, "an equilibrium of a sequential game")
+    }
+}
+
+/// Nobody may gain more than the tolerance, in the whole game or within any one block.
+impl Claim<()> for NearEquilibrium {
+    fn check(&self, (): &(), budget: &Budget) -> Solved<()> {
+        let Equilibrium { game, profile, payoffs: claimed } = &self.0;
+        check_mixes(game, profile, budget)?;
+        let histories = Histories::new(game.clone(), budget)?;
+        let holds =
+            best_deviations(game, profile, budget)?.iter().all(|best| best.gain <= tolerance())
+                && subgame_fault(&histories, profile, &tolerance(), budget)?.is_none()
+                && payoffs(game, profile, budget)? == *claimed;
+        require(holds, "an approximate equilibrium of a sequential game")
     }
 }
 

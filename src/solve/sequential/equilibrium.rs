@@ -21,6 +21,15 @@ pub struct Equilibrium {
     pub payoffs: Vec<Rational>,
 }
 
+/// A subgame-perfect equilibrium in which fractions stand in for irrational probabilities.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NearEquilibrium(pub Equilibrium);
+
+/// The most that a player may gain in an equilibrium with approximate probabilities.
+pub fn tolerance() -> Rational {
+    Rational::new(1, 1_000_000)
+}
+
 impl Equilibrium {
     /// `from_root` holds the payoffs without what the game's entry pays.
     pub(super) fn subgame_perfect(

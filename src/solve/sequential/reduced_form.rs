@@ -3,6 +3,7 @@
 //! depend on history.
 
 mod count;
+pub mod full;
 mod table;
 #[cfg(test)]
 mod tests;

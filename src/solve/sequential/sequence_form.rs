@@ -13,7 +13,7 @@ use super::numbers::{normalised, pay, product, refund};
 use super::subgames::Blocks;
 use super::walk::{Visit, Walk};
 use crate::math::{Budget, Rational};
-use crate::model::sequential::{Edge, NodeId, SequentialGame, SetId};
+use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame, SetId};
 use crate::solve::Solved;
 
 /// Each player's sequences are numbered apart from the others'.
@@ -143,6 +143,17 @@ impl SequenceForm {
             payoffs: &self.exit_payoffs[row * players..][..players],
             sequences: &self.exit_sequences[row * players..][..players],
         })
+    }
+
+    /// The probability that the player's own mixes give each of their sequences.
+    pub fn plan(&self, game: &SequentialGame, player: usize, profile: &Profile) -> Vec<Rational> {
+        let mut plan = vec![Rational::ONE];
+        for decision in self.decisions(player) {
+            let reach = plan[decision.parent as usize].clone();
+            let mix = &profile[game.graph.moves(decision.set)];
+            plan.extend(mix.iter().map(|share| product(share, &reach)));
+        }
+        plan
     }
 
     /// Turns a weight for each sequence into the player's places in a `Profile` and their

@@ -13,6 +13,7 @@ use super::correlated::Lottery;
 use super::equilibrium::{CLEAN_BITS, Equilibrium, payoff_drift};
 use super::expectation::{Standing, earnings, for_each_player, payoffs, responses, standings};
 use super::nature::{Advice, Criterion, Decision};
+use super::perfect::Perfection;
 use super::pure::PureProfiles;
 use super::usage::Range;
 use super::zero_sum::Optimum;
@@ -90,6 +91,32 @@ impl Claim<StrategicGame> for Vec<Equilibrium> {
             require(holds, "an equilibrium")
         };
         self.par_iter().try_for_each(check)
+    }
+}
+
+/// A perfect mix is a best reply to a mix that uses every move, and any other is dominated.
+impl Claim<(&Matrix, &Mix)> for Perfection {
+    fn check(&self, &(view, mix): &(&Matrix, &Mix), _: &Budget) -> Solved<()> {
+        let holds = match self {
+            Self::BestAgainst(trembling) => {
+                let weights = Fractions::new(trembling);
+                let earned = |own| weights.dot(|other| &view[(own, other)]);
+                let best = (0..view.rows()).map(earned).max();
+                trembling.len() == view.columns()
+                    && trembling.iter().all(Rational::is_positive)
+                    && mix.support().all(|own| Some(earned(own)) == best)
+            }
+            Self::DominatedBy(better) => {
+                let [better, own] = [better, mix].map(|mix| Fractions::new(mix));
+                let lead =
+                    |at| better.dot(|row| &view[(row, at)]) - own.dot(|row| &view[(row, at)]);
+                let leads = (0..view.columns()).map(lead).collect_vec();
+                better.is_distribution()
+                    && !leads.iter().any(Rational::is_negative)
+                    && leads.iter().any(Rational::is_positive)
+            }
+        };
+        require(holds, "a test of trembling-hand perfection")
     }
 }
 

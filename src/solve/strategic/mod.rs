@@ -16,6 +16,7 @@ pub mod nash;
 pub mod nature;
 pub mod optimal_set;
 pub mod pareto;
+pub mod perfect;
 pub(super) mod programs;
 pub mod pure;
 mod results;

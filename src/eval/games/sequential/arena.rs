@@ -25,6 +25,8 @@ pub struct Arena {
     /// This maps each set to the place of its moves in `menus`.
     pub(super) menu_of: Vec<u32>,
     pub(super) names: Vec<String>,
+    /// A game from a file leaves out the names of its players.
+    pub(super) players: Vec<String>,
     pub stages: Stages,
     /// It is empty unless the graph was built for a policy or a distribution.
     pub whereabouts: Whereabouts,
@@ -85,6 +87,7 @@ impl Arena {
             menus: moves.into_iter().flatten().collect(),
             events: labels.into_iter().map(|label| Event { label, ..Event::default() }).collect(),
             names: Vec::new(),
+            players: Vec::new(),
             stages: Stages::default(),
             whereabouts: Whereabouts::default(),
             has_loops: false,
@@ -154,7 +157,7 @@ impl Arena {
 
     /// Lists all that is picked along a path from the entry: "x = 3, y = 1, opening = bet".
     pub fn history_text(&self, path: &[Edge]) -> String {
-        assignments(&path[1..], |edge| self.step_text(edge.step))
+        self.picks_text(&path[1..].iter().map(|edge| edge.step).collect_vec())
             .unwrap_or_else(|| "nothing".into())
     }
 
@@ -221,11 +224,7 @@ impl Arena {
         match self.set_name(origin) {
             Some(name) if name.is_number() => format!("set {}", name.label()),
             Some(name) => name.label(),
-            None => {
-                let sights = Vec::from_iter(self.sights(player, path));
-                assignments(&sights, |sight| self.sight_text(sight))
-                    .unwrap_or_else(|| "nothing".into())
-            }
+            None => self.sights_text(player, path).unwrap_or_else(|| "nothing".into()),
         }
     }
 

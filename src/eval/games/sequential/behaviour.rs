@@ -28,10 +28,11 @@ pub struct Behaviour {
     pub player: usize,
 }
 
-/// A computed behaviour in a game with letters or intervals.
+/// A computed function of what a player has seen: their beliefs, or their behaviour in a game with
+/// letters or intervals.
 pub struct Strategy {
     pub player: Value,
-    /// This lists `{seen, mix}` for the situations that are shown.
+    /// This lists `{seen, mix}` or `{seen, beliefs}` for the situations that are shown.
     pub table: Value,
     pub answer: Answer,
 }

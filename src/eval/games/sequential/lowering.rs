@@ -487,6 +487,7 @@ impl<'a> Builder<'a> {
             menus: self.offers.menus.into_values().collect(),
             menu_of: self.menu_of,
             names: self.start.script.names.clone(),
+            players: self.players.names().collect(),
             set_names: None,
             is_public: self.is_all_public,
         }

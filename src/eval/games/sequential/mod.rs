@@ -10,6 +10,7 @@ mod identity;
 mod instructions;
 mod knowledge;
 mod lowering;
+mod movers;
 mod offers;
 mod payments;
 mod pictures;

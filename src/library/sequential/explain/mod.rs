@@ -5,4 +5,4 @@ mod solutions;
 mod table;
 
 pub use deviation::regret;
-pub use solutions::{nash, subgame_perfect, value};
+pub use solutions::{nash, opening, subgame_perfect, value};

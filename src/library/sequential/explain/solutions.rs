@@ -27,7 +27,7 @@ fn is_small(game: &SequentialGame) -> bool {
 }
 
 /// The steps open with the game as it prints.
-fn opening(call: &mut Call) -> Result<Document> {
+pub fn opening(call: &mut Call) -> Result<Document> {
     let game = unbuilt(call)?;
     game.overview(call.machine)?;
     Ok(without_headings(layout::game(&game).unwrap_or_default()))

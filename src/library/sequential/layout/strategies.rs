@@ -6,9 +6,10 @@ use itertools::{Itertools, chain};
 
 use crate::diagnostic::wording::{counted, listed};
 use crate::document::{Cell, Document, Tone};
-use crate::eval::games::sequential::{Play, assignments, first_paths};
+use crate::eval::games::sequential::{Play, first_paths};
 use crate::library::sequential::answers::NamedEquilibrium;
 use crate::library::sequential::stages::policy_table;
+use crate::library::sequential::types::gains_by_type;
 use crate::library::shared::claims::computed;
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
@@ -32,6 +33,15 @@ pub fn not_reached(text: &str) -> String {
 pub fn gains(play: &Play, payoffs: &[Rational]) -> String {
     let gain = |(player, payoff)| format!("{} gets {}", player_title(player), compact(payoff));
     listed(play.players.iter().zip(payoffs).map(gain), "and")
+}
+
+/// "So a gets 2 and b gets 0.", and then what each private type gets.
+pub fn payoffs_in_words(play: &Play, payoffs: &[Rational]) -> String {
+    format!("So {}.{}", gains(play, payoffs), by_type(play))
+}
+
+fn by_type(play: &Play) -> String {
+    gains_by_type(play).map_or(String::new(), |gains| format!(" By type, {gains}."))
 }
 
 struct Row {
@@ -125,7 +135,7 @@ pub fn equilibrium(NamedEquilibrium { play, payoffs }: &NamedEquilibrium) -> Doc
     let lead = sole_path(play)
         .map_or("In expectation,".into(), |path| format!("The equilibrium path is {path}. So"));
     Document::default()
-        .paragraph(format!("{lead} {}.", gains(play, payoffs)))
+        .paragraph(format!("{lead} {}.{}", gains(play, payoffs), by_type(play)))
         .then(behaviours(play))
 }
 
@@ -141,7 +151,7 @@ fn sole_path(play: &Play) -> Option<String> {
         steps.push(edge.step);
         node = edge.to;
     }
-    assignments(&steps, |&step| play.arena.step_text(step))
+    play.arena.picks_text(&steps)
 }
 
 /// There is a line for each information set, or in a larger game for the first few that are
@@ -170,6 +180,10 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
         }
     }
     let table = Document::default().table(["", "player", "payoff", "having seen", "plays"], lines);
+    let by_type = found.iter().zip(1..=MOST_EQUILIBRIA).filter_map(|(found, number)| {
+        Some(format!("By type in {number}, {}.", gains_by_type(&found.play)?))
+    });
+    let table = by_type.fold(table, Document::caption);
     let table = left_out(table, found.len(), MOST_EQUILIBRIA, "equilibria");
     if is_abridged {
         table.caption("To see what is played in the other situations, print one equilibrium alone.")
@@ -180,8 +194,7 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
 
 pub fn outcomes(play: &Play, outcomes: &[Outcome]) -> Document {
     let line = |outcome: &Outcome| {
-        let choices =
-            assignments(&outcome.steps, |&step| play.arena.step_text(step)).unwrap_or_default();
+        let choices = play.arena.picks_text(&outcome.steps).unwrap_or_default();
         let payoffs = outcome.payoffs.iter().map(cell);
         chain!([Cell::text(choices)], share_cells(&outcome.probability), payoffs).collect()
     };

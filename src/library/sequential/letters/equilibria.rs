@@ -238,6 +238,9 @@ pub fn listing(
 
 pub fn subgame_perfect(call: &mut Call) -> Result<Value> {
     let (game, may_mix) = (unbuilt(call)?, call.get("mixed", Value::truth)?);
+    if call.get("all", Value::truth)? {
+        return Err(needs_numbers("`all: true` needs numbers and listed moves"));
+    }
     let most = if may_mix { Some(1) } else { limit(call)? };
     let mut found = equilibria(&game, call.machine)?;
     if may_mix && found.is_empty() {

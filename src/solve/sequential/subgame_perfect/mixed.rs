@@ -137,18 +137,7 @@ impl Block<'_> {
     }
 
     fn value(&self, profile: &Profile) -> Solved<Vec<Rational>> {
-        let plan_of = |player| {
-            let mut plan = vec![Rational::ONE];
-            for decision in self.form.decisions(player) {
-                let reach = plan[decision.parent as usize].clone();
-                plan.extend(
-                    profile[self.game.graph.moves(decision.set)]
-                        .iter()
-                        .map(|share| product(share, &reach)),
-                );
-            }
-            plan
-        };
+        let plan_of = |player| self.form.plan(self.game, player, profile);
         let plans: Vec<Vec<Rational>> = (0..self.game.players).map(plan_of).collect();
         let mut value = vec![Rational::ZERO; self.game.players];
         for exit in self.form.exits() {

@@ -8,8 +8,10 @@ mod estimate;
 mod exact;
 mod levels;
 mod shape;
+mod sound;
 #[cfg(test)]
 mod tests;
 
 pub use estimate::{EpsilonEquilibrium, approximate};
 pub use exact::{Optimum, solve};
+pub use sound::sound;

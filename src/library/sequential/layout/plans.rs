@@ -1,0 +1,42 @@
+//! A profile in one line, as a course writes it: `(DG, E)`.
+
+use itertools::Itertools;
+
+use crate::eval::games::sequential::Play;
+use crate::model::sequential::SetId;
+use crate::render::numbers::compact;
+
+/// A line that is any longer is no help.
+const MOST_SETS: usize = 24;
+const WIDEST: usize = 100;
+
+/// "B", or "[1/4 B + 3/4 S]"
+pub fn mix_in_brief(play: &Play, set: SetId) -> String {
+    let (moves, mix) = play.mix(set);
+    let mut used = moves.names().zip(mix).filter(|(_, share)| !share.is_zero()).collect_vec();
+    if used.len() == 1 {
+        return used.swap_remove(0).0;
+    }
+    let joint = if moves.iter().any(|label| label.is_number()) { " × " } else { " " };
+    let mut parts = used.iter().map(|(name, share)| format!("{}{joint}{name}", compact(share)));
+    format!("[{}]", parts.join(" + "))
+}
+
+/// Each player's moves come in the order of their sets. A large profile has no such line.
+pub fn profile_in_brief(play: &Play) -> Option<String> {
+    let graph = &play.game.graph;
+    if graph.sets().len() > MOST_SETS || play.arena.has_loops {
+        return None;
+    }
+    let plan = |player| {
+        let sets = (0..graph.sets().len() as SetId).filter(|&set| graph.player(set) == player);
+        let moves = sets.map(|set| mix_in_brief(play, set)).collect_vec();
+        let is_letter = |name: &String| name.chars().exactly_one().is_ok_and(char::is_alphabetic);
+        match moves.len() {
+            0 => "–".into(),
+            _ => moves.join(if moves.iter().all(is_letter) { "" } else { " " }),
+        }
+    };
+    let line = format!("({})", (0..play.players.len()).map(plan).join(", "));
+    (line.chars().count() <= WIDEST).then_some(line)
+}
