@@ -100,9 +100,9 @@ impl Marked {
                     _ if *is_free => format!(
                         "Play does not reach the choice that {name} makes having seen {seen}, so \
                          any belief is allowed there. But none makes this play a best reply. Even \
-                         under the most favourable, {held}"
+                         if {held}, which favours it most"
                     ),
-                    _ => format!("Having seen {seen}, {name} believes by Bayes' rule {held}. Then"),
+                    _ => format!("Having seen {seen}, Bayes' rule gives {held}. With that belief"),
                 }
             }
         };

@@ -19,10 +19,13 @@ use crate::render::numbers::with_decimal;
 use crate::solve::REPORT_STEPS;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
+use crate::solve::sequential::size::size;
 
 /// A report should come at once. Where something is hidden, it searches for pure equilibria only
 /// up to this many moves over all information sets.
 const MOST_SEARCHED_MOVES: usize = 120;
+/// Beliefs are reported only in a tree of at most this many histories.
+const MOST_HISTORIES: usize = 20_000;
 const MOST_EQUILIBRIA: usize = 10;
 /// All Nash equilibria are listed where two players have at most this many plans together.
 const MOST_PLANS: usize = 24;
@@ -93,22 +96,27 @@ fn perfect_bayesian(
     budget: &Budget,
 ) -> Result<Option<(Document, bool)>> {
     let model = game.model();
-    if game.arena.is_public || game.players.len() == 1 || has_perfect_information(model) {
+    let is_small = model.graph.move_count() <= MOST_SEARCHED_MOVES
+        && size(model, budget)?.histories <= MOST_HISTORIES.into();
+    let is_open = game.arena.is_public || has_perfect_information(model);
+    if !is_small || is_open || game.players.len() == 1 {
         return Ok(None);
     }
-    let search = |budget: &Budget| {
-        let setting = Setting::new(game, budget)?;
-        let may_mix = setting.is_signalling();
-        setting.solve(game, [may_mix, false], budget)
+    let search = |may_mix: bool| {
+        let found = budget.attempt(STEPS_FOR_BELIEFS, |budget| {
+            let setting = Setting::new(game, budget)?;
+            let may_mix = may_mix && setting.is_signalling();
+            setting.solve(game, [may_mix, false], budget)
+        });
+        found.or_else(|error| if is_out_of_reach(&error) { Ok(None) } else { Err(error) })
     };
-    let is_small = model.graph.move_count() <= MOST_SEARCHED_MOVES;
-    let found = match is_small.then(|| budget.attempt(STEPS_FOR_BELIEFS, search)) {
-        Some(Err(error)) if is_out_of_reach(&error) => None,
-        found => found.transpose()?.flatten(),
+    let found = match search(true)? {
+        None if Setting::new(game, budget)?.is_signalling() => search(false)?,
+        found => found,
     };
     let Some(found) = found else {
         let note = left_out("the perfect Bayesian equilibria", "perfect_bayesian(g)");
-        return Ok(is_small.then_some((note, false)));
+        return Ok(Some((note, false)));
     };
     let is_enough = found.is_one_block() && !found.is_empty();
     let title = match is_bayesian(&game.arena) {

@@ -193,7 +193,10 @@ impl Answer for Assessments {
             let hint = if setting.is_signalling() { "`mixed: true`" } else { "`nash`" };
             return Document::default().paragraph(match all.len() {
                 0 => format!("No {sort} equilibrium is pure; {hint} finds those that mix."),
-                count => format!("Of {} found, none is intuitive.", counted(count, "profile")),
+                count => format!(
+                    "Of {} with supporting beliefs, none is intuitive.",
+                    counted(count, "profile")
+                ),
             });
         };
         let mut document = Document::default();

@@ -71,7 +71,8 @@ fn receiver_vertices(
         next += message.replies.len();
         next - message.replies.len()..next
     }));
-    let mut rows = Vec::from_iter(spans.iter().cloned().map(adding_up));
+    let sums = spans.iter().cloned().map(adding_up).enumerate();
+    let mut rows = Vec::from_iter(sums.map(|(message, row)| (Some(message), row)));
     for (bound, kind) in (next..).zip(&game.types) {
         let worst = kind.signals.iter().flat_map(|signal| &signal.to_sender).min();
         let worst = worst.cloned().unwrap_or_default();
@@ -79,9 +80,11 @@ fn receiver_vertices(
             let span = signal.message.map_or(0..1, |message| spans[message].clone());
             let terms = span.zip(signal.to_sender.iter().map(|payoff| &worst - payoff));
             let terms = terms.chain([(bound, Rational::ONE)]).collect();
-            rows.push(Row { terms, is_equation: false });
+            rows.push((signal.message, Row { terms, is_equation: false }));
         }
     }
+    // The vertices multiply with each message, so one message's rows come before the next's.
+    let rows = rows.into_iter().sorted_by_key(|row| row.0).map(|(_, row)| row).collect_vec();
     let budget = work.budget().clone();
     let mut known = FxHashMap::default();
     let is_supported = |point: &[Rational]| {
