@@ -1,5 +1,6 @@
 use itertools::Itertools;
 
+use super::letters::Wanted;
 use super::linear::Row;
 use super::polynomial::Polynomial;
 use super::*;
@@ -78,7 +79,7 @@ fn a_point_is_found_wherever_a_grid_has_one() {
         let (letters, _) = letters(["x", "y", "z"]);
         let count = 2 + round % 2;
         let conditions = (0..4).map(|_| random_condition(&mut random, count)).collect_vec();
-        let found = letters.find(&conditions).unwrap();
+        let found = letters.find(&conditions, Wanted::Witness).unwrap();
         match &found {
             Some(point) => assert!(are_met(&letters, point, &conditions)),
             None => assert!(!grid(count).any(|point| are_met(&letters, &point, &conditions))),
