@@ -4,9 +4,10 @@
 use std::rc::Rc;
 
 use super::approximate::payoff_error;
-use super::arguments::{game, profile, two_player_game};
+use super::arguments::{game, profile};
 use super::trembles::{is_perfect, tests, tests_in_words};
-use crate::diagnostic::Result;
+use crate::diagnostic::wording::counted;
+use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::Strategic;
 use crate::eval::{Call, Value};
@@ -28,10 +29,16 @@ struct Marked {
 
 fn marked(call: &Call) -> Result<Marked> {
     let kind = Refinement::read(call)?;
-    let game = match kind {
-        Refinement::TremblingHand => two_player_game(call, "kind: \"nash\"")?,
-        _ => game(call)?,
-    };
+    let game = game(call)?;
+    if kind == Refinement::TremblingHand && game.players.len() != 2 {
+        let error = error!(
+            NotApplicable,
+            "trembles are tested only for two players, but `{}` has {}",
+            game.name,
+            counted(game.players.len(), "player")
+        );
+        return Err(call.blame("kind", error.help("the other kinds take any number of players")));
+    }
     let mixes = profile(call, "profile", &game, None)?;
     let is_approximate = payoff_error(call.value("profile"), &game, None).is_some();
     let is_nash = regret(&game.model, &mixes, call.budget())? <= slack(is_approximate);

@@ -167,6 +167,9 @@ pub fn table(Supported { setting, play, found, .. }: &Supported, only: Option<us
             .map(|text| Cell::text(text).toned(Tone::Faint, !is_reached))
             .into()
     };
+    if sets.is_empty() {
+        return Document::default().paragraph("There is nothing to choose.");
+    }
     let header = ["player", "having seen", "plays", "believes"];
     let table = Document::default().table(header, sets.iter().take(MOST_ROWS).map(row));
     left_out(table, sets.len(), MOST_ROWS, "information sets")

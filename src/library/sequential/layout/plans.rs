@@ -9,6 +9,8 @@ use crate::render::numbers::compact;
 /// A line that is any longer is no help.
 const MOST_SETS: usize = 24;
 const WIDEST: usize = 100;
+/// A move that is made at this many sets in a row is written once, with their number.
+const SHORTEST_RUN: usize = 4;
 
 /// "B", or "[1/4 B + 3/4 S]"
 pub fn mix_in_brief(play: &Play, set: SetId) -> String {
@@ -32,9 +34,14 @@ pub fn profile_in_brief(play: &Play) -> Option<String> {
         let sets = (0..graph.sets().len() as SetId).filter(|&set| graph.player(set) == player);
         let moves = sets.map(|set| mix_in_brief(play, set)).collect_vec();
         let is_letter = |name: &String| name.chars().exactly_one().is_ok_and(char::is_alphabetic);
+        let run = |(count, name): (usize, &String)| match count {
+            ..SHORTEST_RUN => vec![name.as_str(); count].join(" "),
+            _ => format!("{name} ×{count}"),
+        };
         match moves.len() {
             0 => "–".into(),
-            _ => moves.join(if moves.iter().all(is_letter) { "" } else { " " }),
+            _ if moves.iter().all(is_letter) => moves.concat(),
+            _ => moves.iter().dedup_with_count().map(run).join(" "),
         }
     };
     let line = format!("({})", (0..play.players.len()).map(plan).join(", "));
