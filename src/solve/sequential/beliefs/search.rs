@@ -37,12 +37,14 @@ struct Agenda {
     complete: Vec<SetId>,
 }
 
+/// A set's prospects, and whether a belief supports each way to play on from it.
+type Known = (Prospects, FxHashMap<Vec<Rational>, bool>);
+
 struct Search<'a> {
     histories: Histories,
     demand: Demand,
     profile: Profile,
-    /// Each set keeps its prospects, and whether a belief supports each way to play on from it.
-    known: Vec<Option<(Prospects, FxHashMap<Vec<Rational>, bool>)>>,
+    known: Vec<Option<Known>>,
     work: &'a mut Allowance,
 }
 

@@ -122,8 +122,8 @@ impl<'a> Path<'a> {
         Ok(false)
     }
 
-    /// Each move is compared with the one that is likeliest at `centre`, whose own equation adds the
-    /// mix up to 1. The last entry is 0.
+    /// Each move is compared with the one that is likeliest at `centre`, whose own equation adds
+    /// the mix up to 1. The last entry is 0.
     fn residuals(&self, point: &[f64], centre: &[f64]) -> Solved<Vec<f64>> {
         let (logs, sharpness) = (&point[..self.start.len()], point[self.start.len()]);
         let earnings = self.rough.conditional(logs)?;
