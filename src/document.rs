@@ -1,4 +1,4 @@
-//! What a person reads, before it is set for a terminal or as Markdown. All its text is plain.
+//! What a person reads, before it is set for a terminal or a page. All its text is plain.
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
@@ -16,10 +16,11 @@ pub enum Block {
     Verbatim(String),
     Bullets(Vec<String>),
     Table(Table),
-    /// A picture, and what is shown where pictures cannot be. `svg` is markup, with its text
-    /// escaped.
+    /// A picture, and what is shown where pictures cannot be. `svg` and `tikz` are markup, with
+    /// their text escaped.
     Figure {
         svg: String,
+        tikz: String,
         stand_in: Document,
     },
 }

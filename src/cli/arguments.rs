@@ -56,6 +56,9 @@ pub enum Command {
         /// The page to write, or - for standard output [default: the file's name with .html]
         #[arg(short, long, value_name = "PAGE")]
         output: Option<PathBuf>,
+        /// Write a problem sheet: the story and the games, without results
+        #[arg(long)]
+        no_answers: bool,
     },
     /// Type games and questions, and see each answer at once
     Repl {

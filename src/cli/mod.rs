@@ -20,6 +20,7 @@ mod play;
 mod repl;
 mod report;
 mod run;
+mod sheet;
 mod starters;
 mod supervisor;
 
@@ -149,8 +150,8 @@ fn dispatch(command: Command, context: &'static Context) -> Exit {
         Command::Lsp { .. } => Ok(supervisor.waiting(|| lsp::serve(context))),
         Command::Completions { shell } => Ok(help::completions(shell)),
         Command::Play(arguments) => play::play(&arguments, context),
-        Command::Report { file, output } => {
-            supervisor.timing(|| report::report(&file, output, context))
+        Command::Report { file, output, no_answers } => {
+            supervisor.timing(|| report::report(&file, output, no_answers, context))
         }
         Command::Repl { files } => repl::repl(&files, context),
         Command::Help { topic } => help::help(&topic.join(" "), context),

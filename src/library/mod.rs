@@ -13,6 +13,8 @@ mod strategic;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+#[cfg(feature = "cli")]
+pub use any_game::questions::question;
 use any_game::{explain, plot, solutions};
 pub use any_game::{layout, play};
 use general::{
@@ -67,4 +69,24 @@ pub fn builtins() -> &'static [Builtin] {
 
 pub fn topics() -> impl Iterator<Item = (&'static str, &'static [Builtin])> {
     LIBRARY.topics.iter().map(|(title, range)| (*title, &LIBRARY.builtins[range.clone()]))
+}
+
+/// Whether a built-in of this name may give an answer. A new one is taken to, until it is listed.
+#[cfg(feature = "cli")]
+pub fn is_analysis(name: &str) -> bool {
+    const ON_PLAIN_DATA: [&str; 7] = [
+        "Numbers",
+        "Whole numbers",
+        "Collections",
+        "Reshaping lists",
+        "Chance",
+        "Counting",
+        "Text",
+    ];
+    /// These only make a game, or say what it is made of.
+    const MAKERS: &str = "load matchups voting bankruptcy worth nim moore subtraction octal \
+        wythoff hackenbush arguments restrict at players moves automaton";
+    let mut others = topics().filter(|(title, _)| !ON_PLAIN_DATA.contains(title));
+    others.any(|(_, builtins)| builtins.iter().any(|builtin| builtin.name() == name))
+        && !MAKERS.split(' ').any(|maker| maker == name)
 }

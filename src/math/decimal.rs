@@ -59,6 +59,11 @@ pub fn power_of_ten(exponent: i64) -> Rational {
     if exponent < 0 { power.recip() } else { power }
 }
 
+/// Whether the number fits a machine word, and has at most four decimal places.
+pub fn is_short_decimal(number: &Rational) -> bool {
+    number.bits() <= 64 && (number * Rational::whole(10_000)).is_integer()
+}
+
 /// Returns the exponent of a power of ten within a factor of ten of a positive number.
 pub fn magnitude(number: &Rational) -> i64 {
     log10(number).round() as i64

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::Rational;
+use super::{Budget, Rational, Stop};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Matrix<T = Rational> {
@@ -47,6 +47,22 @@ impl<T> Matrix<T> {
 
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Matrix<U> {
         Matrix::new(self.rows, self.columns, self.cells.iter().map(convert).collect())
+    }
+}
+
+impl Matrix {
+    /// One step of Gauss-Jordan elimination, on a cell that is not zero.
+    pub fn pivoted(&self, row: usize, column: usize, budget: &Budget) -> Result<Self, Stop> {
+        let unit = Vec::from_iter(self.row(row).iter().map(|cell| cell / &self[(row, column)]));
+        let mut cells = Vec::new();
+        for own in 0..self.rows {
+            budget.check()?;
+            let reduced = |(cell, unit): (&Rational, &Rational)| {
+                if own == row { unit.clone() } else { cell - unit * &self[(own, column)] }
+            };
+            cells.extend(self.row(own).iter().zip(&unit).map(reduced));
+        }
+        Ok(Self::new(self.rows, self.columns, cells))
     }
 }
 

@@ -5,6 +5,7 @@ pub mod diagnostics;
 pub mod figures;
 pub mod html;
 pub mod json;
+pub mod latex;
 pub mod markdown;
 pub mod numbers;
 pub mod terminal;

@@ -4,9 +4,10 @@
 use crate::diagnostic::wording::grouped;
 use crate::document::{Cell, Tone};
 use crate::eval::Value;
+use crate::eval::games::Labels;
 use crate::eval::value::short_number;
 pub use crate::eval::value::{decimal, rounded_up as bound};
-use crate::math::decimal::{fixed, significant};
+use crate::math::decimal::{self, fixed, significant};
 use crate::math::{Integer, Rational};
 
 const WIDEST_CELL: usize = 17;
@@ -52,12 +53,17 @@ fn decimal_if_short(number: &Rational) -> String {
 }
 
 fn is_short_decimal(number: &Rational) -> bool {
-    !is_long(number) && (number * Rational::whole(10_000)).is_integer()
+    !is_long(number) && decimal::is_short_decimal(number)
 }
 
 /// Writes each of `numbers` as a decimal if all of them are short decimals, as measurements are.
 pub fn writer_for<'a>(mut numbers: impl Iterator<Item = &'a Rational>) -> fn(&Rational) -> String {
     if numbers.all(is_short_decimal) { decimal_if_short } else { compact }
+}
+
+/// Writes the payoffs of a game with these players: as decimals, if the game is written in them.
+pub fn as_written(players: &Labels) -> fn(&Rational) -> String {
+    if players.has_decimals() { decimal_if_short } else { compact }
 }
 
 pub fn percentage(share: &Rational) -> String {

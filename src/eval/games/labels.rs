@@ -8,11 +8,15 @@ use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Result, Span, error};
 use crate::eval::value::Value;
+use crate::math::decimal::{is_short_decimal, significant};
+
+const MOST_DIGITS: usize = 24;
 
 type Distinct = IndexSet<Value, FxBuildHasher>;
 
+/// The truth value says whether their game is written in decimals, and so is printed in them.
 #[derive(Clone)]
-pub struct Labels(Rc<Distinct>);
+pub struct Labels(Rc<Distinct>, bool);
 
 /// A label and where it is written.
 pub struct Placed {
@@ -37,7 +41,7 @@ impl Labels {
         if labels.is_empty() {
             Err(error!(BadValue, "there must be at least one {noun}, but this is empty"))
         } else {
-            Ok(Self(Rc::new(labels)))
+            Ok(Self(Rc::new(labels), false))
         }
     }
 
@@ -61,12 +65,33 @@ impl Labels {
         error!(UnknownLabel, "`{}` is not a {noun}", label.label()).help(hint)
     }
 
+    /// Among thirds, a half stays a fraction.
+    pub fn with_decimals(self, has_decimals: bool) -> Self {
+        let has_decimals = has_decimals
+            && self.iter().all(|label| label.exact("").ok().is_none_or(is_short_decimal));
+        Self(self.0, has_decimals)
+    }
+
+    pub fn has_decimals(&self) -> bool {
+        self.1
+    }
+
+    /// Any label of the same game, as it is printed.
+    pub fn written(&self, label: &Value) -> String {
+        match label {
+            Value::Number(number) if self.1 && !number.is_integer() && is_short_decimal(number) => {
+                significant(number, MOST_DIGITS)
+            }
+            _ => label.label(),
+        }
+    }
+
     pub fn name(&self, place: usize) -> String {
-        self[place].label()
+        self.written(&self[place])
     }
 
     pub fn names(&self) -> impl Iterator<Item = String> {
-        self.iter().map(Value::label)
+        self.iter().map(|label| self.written(label))
     }
 
     /// The map from each label to its value.
@@ -90,7 +115,7 @@ impl Deref for Labels {
 /// Repeats are dropped.
 impl FromIterator<Value> for Labels {
     fn from_iter<I: IntoIterator<Item = Value>>(labels: I) -> Self {
-        Self(Rc::new(labels.into_iter().collect()))
+        Self(Rc::new(labels.into_iter().collect()), false)
     }
 }
 

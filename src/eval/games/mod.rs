@@ -105,6 +105,8 @@ pub struct GameCode {
     pub block: Block,
     pub players: Option<Node>,
     pub rules: Rules,
+    /// The body, or a definition that it uses, has a number written as a decimal.
+    pub has_decimals: bool,
 }
 
 pub enum Rules {
@@ -148,6 +150,7 @@ impl GameCode {
         if let Some(players) = &self.players {
             lowering.players = lowering.labels(players, "player")?;
         }
+        lowering.players = lowering.players.with_decimals(self.has_decimals);
         Ok(lowering)
     }
 }

@@ -169,7 +169,7 @@ impl Lowering<'_> {
         Ok(Strategic {
             name: self.code.name.text.clone(),
             players: self.players.clone(),
-            moves,
+            moves: moves.into_iter().map(|own| own.with_decimals(self.code.has_decimals)).collect(),
             model,
             provenance: Provenance::Payoffs,
         })

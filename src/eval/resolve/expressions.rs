@@ -25,7 +25,10 @@ impl Resolver<'_> {
         let kind = match &expression.kind {
             ExprKind::Nothing => NodeKind::Constant(Value::Nothing),
             ExprKind::Truth(truth) => NodeKind::Constant(Value::Truth(*truth)),
-            ExprKind::Number(number) => NodeKind::Constant(number.into()),
+            ExprKind::Number(number) => {
+                self.decimals.note(number);
+                NodeKind::Constant(number.into())
+            }
             ExprKind::Text(text) => NodeKind::Constant(text.as_str().into()),
             ExprKind::Name(name) if self.is_label(name) => NodeKind::Constant(name.as_str().into()),
             ExprKind::Name(_) | ExprKind::Field(..) => return self.reference(expression).0,
@@ -94,7 +97,10 @@ impl Resolver<'_> {
     fn reference(&mut self, expression: &Expr) -> Found {
         let span = expression.span;
         let (base, field) = match &expression.kind {
-            ExprKind::Name(name) => return self.lookup(name, span),
+            ExprKind::Name(name) => {
+                self.decimals.note_use(name);
+                return self.lookup(name, span);
+            }
             ExprKind::Field(base, field) => (base, field),
             _ => return (self.expression(expression), None),
         };
@@ -209,6 +215,8 @@ impl Resolver<'_> {
     }
 
     fn table(&mut self, table: &ast::TableLiteral) -> TableCode {
+        let headers = table.columns.iter().chain(table.rows.iter().map(|(header, _)| header));
+        headers.for_each(|header| self.decimals.note_label(header));
         let headers: Vec<&Label> = table.rows.iter().map(|(header, _)| header).collect();
         self.check_distinct(&table.columns, "column");
         self.check_distinct(headers.iter().copied(), "row");

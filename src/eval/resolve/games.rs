@@ -51,6 +51,7 @@ impl Resolver<'_> {
         let is_whole =
             !body.iter().any(|statement| matches!(statement.kind, StatementKind::Broken(_)));
         let kind = self.kind_of(name, body, is_whole);
+        let decimals = self.decimals.count;
         self.within(body, |resolver, hoisted| {
             resolver.declare_labels(body);
             if kind == Some(GameKind::Sequential)
@@ -141,6 +142,7 @@ impl Resolver<'_> {
                 block,
                 players: players.map(|(roster, _)| roster),
                 rules,
+                has_decimals: resolver.decimals.count > decimals,
             };
             Node::new(NodeKind::Game(Box::new(game)), name.span)
         })
@@ -197,6 +199,7 @@ impl Resolver<'_> {
             Roster::Computed(expression) => self.expression(expression),
             Roster::Listed(labels) => {
                 self.check_distinct(labels, noun);
+                labels.iter().for_each(|label| self.decimals.note_label(label));
                 constant(
                     Value::list(labels.iter().map(label_value)),
                     labels[0].span.to(labels[labels.len() - 1].span),

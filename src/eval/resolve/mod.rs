@@ -3,6 +3,7 @@
 
 mod coalition;
 mod combinatorial;
+mod decimals;
 mod expressions;
 mod file;
 mod functions;
@@ -109,6 +110,7 @@ pub struct Resolver<'a> {
     faults: usize,
     /// Unknown names pass while a statement with a syntax error might have defined them.
     is_lenient: bool,
+    decimals: decimals::Decimals,
 }
 
 impl<'a> Resolver<'a> {
@@ -133,6 +135,7 @@ impl<'a> Resolver<'a> {
             diagnostics: Vec::new(),
             faults: 0,
             is_lenient: false,
+            decimals: decimals::Decimals::default(),
         }
     }
 

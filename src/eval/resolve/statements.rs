@@ -153,10 +153,11 @@ impl Resolver<'_> {
                 return Some(resolved);
             }
             StatementKind::Function(name, parameters, body, remembers) => {
-                let place = hoisted.next();
+                let (place, decimals) = (hoisted.next(), self.decimals.count);
                 self.define_member(place, name, parameters, |resolver| {
                     resolver.function_body(name, body)
                 });
+                self.decimals.define(name, decimals);
                 if *remembers == Remembers::Results {
                     self.remember(place);
                 }
@@ -217,7 +218,9 @@ impl Resolver<'_> {
     pub(super) fn binding_statement(&mut self, pattern: &ast::Pattern, value: &Expr) -> Statement {
         let (ast::Pattern::Name(name), ExprKind::Lambda(parameters, body)) = (pattern, &value.kind)
         else {
+            let decimals = self.decimals.count;
             let value = self.expression(value);
+            pattern.names().into_iter().for_each(|name| self.decimals.define(name, decimals));
             return Statement::Let(self.pattern(pattern, Origin::Let), value);
         };
         let function = self.closure(name, parameters, body, value.span);

@@ -21,8 +21,9 @@ pub fn builtins() -> Vec<Builtin> {
             .about(
                 "The worked steps for `f(…)`, with the game's own numbers. Named arguments go to \
                  `f`. For `optimal` and `value` of a strategic game, `method` is `\"equations\"`, \
-                 `\"graph\"` or `\"lp\"`, and by default the simplest that fits. As data it is \
-                 `{result, steps}`: what `f` gives, and the text.",
+                 `\"graph\"`, `\"lp\"`, `\"simplex\"` or `\"fictitious_play\"`, and by default the \
+                 simplest that fits. As data it is `{result, steps}`: what `f` gives, and the \
+                 text.",
             )
             .example(
                 "explain(optimal, [[4, 1], [1, 2]], method: \"graph\")\nassert explain(winner, \

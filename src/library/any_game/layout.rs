@@ -6,6 +6,16 @@ use crate::eval::games::Game;
 use crate::library::shared::answers;
 use crate::library::{coalition, sequential, strategic};
 
+/// The layout of a value, in which a game shows no best responses.
+pub fn unmarked(value: &Value) -> Document {
+    match value {
+        Value::Game(game) if let Game::Strategic(game) = &**game => {
+            strategic::layout::unmarked(game)
+        }
+        _ => layout(value),
+    }
+}
+
 pub fn layout(value: &Value) -> Document {
     match value {
         Value::Game(game) => match &**game {

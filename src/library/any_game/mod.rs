@@ -6,9 +6,11 @@ pub mod explain;
 mod layout;
 pub mod play;
 pub mod plot;
+#[cfg(feature = "cli")]
+pub mod questions;
 pub mod solutions;
 
-pub use layout::layout;
+pub use layout::{layout, unmarked};
 
 use super::shared::arguments::{any_game, kind_of};
 use super::{balance, coalition, combinatorial, sequential, strategic};

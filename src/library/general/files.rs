@@ -5,7 +5,7 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 use itertools::Itertools;
 
-use super::tables;
+use super::{documents, tables};
 use crate::diagnostic::wording::abridged;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, error, warning};
 use crate::eval::games::{Game, Labels, Provenance, Strategic, check_size};
@@ -37,15 +37,16 @@ pub fn builtins() -> Vec<Builtin> {
             .example(
                 "save([[4, 1], [1, 2]], \"duel.nfg\")\nassert value(load(\"duel.nfg\")) == 7/4",
             ),
-        Builtin::new("save(x, path, digits:, overwrite: false)", save)
+        Builtin::new("save(x, path, digits:, marks: true, overwrite: false)", save)
             .about(
                 "Writes a file of the kind that the path's extension names: `.game` (a game or \
                  exact data), `.nfg` (a strategic game), `.efg` (a sequential game), `.csv` or \
                  `.tsv` (a table, a list of maps, a map or a two-player game), `.svg` (a figure, \
-                 or what `plot` takes), `.json` or `.md` (any value). `digits` rounds the \
-                 numbers of a `.csv` or `.tsv` file to that many decimal places. Without `overwrite: true` \
-                 it refuses to replace the running program or an import, and keeps a backup of a \
-                 file that was loaded.",
+                 or what `plot` takes), `.json`, `.md` or `.tex` (any value). `digits` rounds the \
+                 numbers of a `.csv` or `.tsv` file to that many decimal places. `marks: false` \
+                 leaves the best responses and the equilibrium out of a game's table or figure. \
+                 Without `overwrite: true` it refuses to replace the running program or an \
+                 import, and keeps a backup of a file that was loaded.",
             )
             .example("save(optimal([[4, 1], [1, 2]]), \"answer.json\")"),
     ]
@@ -103,24 +104,22 @@ fn save(call: &mut Call) -> Result<Value> {
     if !matches!(extension.as_str(), "csv" | "tsv") {
         refuse_given(call, &["digits"], "`.csv` and `.tsv`")?;
     }
+    call.get("marks", Value::truth)?;
     let value = call.value("x").clone();
-    let holds_cases = matches!(extension.as_str(), "md" | "json");
+    let holds_cases = matches!(extension.as_str(), "md" | "tex" | "json");
     let own = if holds_cases { value } else { written(call, &path, &extension)?.into() };
     let Some(value) = call.machine.saved_in_all_cases(&path, own)? else {
         return Ok(Value::Nothing);
     };
     let contents = match extension.as_str() {
-        "md" => {
-            call.machine.prepare_layout(&value)?;
-            tables::as_markdown(&value)?
-        }
+        "md" => documents::as_markdown(call, &value)?,
+        "tex" => documents::as_latex(call, &value)?,
         "json" => format!("{:#}\n", json(&value)?),
         _ if let Ok(text) = value.text("a file") => text.into(),
         _ => {
             let error = error!(NeedsNumbers, "what is saved here differs from case to case");
-            return Err(
-                error.help("narrow the letters with `given`, or save it as `.md` or `.json`")
-            );
+            return Err(error
+                .help("narrow the letters with `given`, or save it as `.md`, `.tex` or `.json`"));
         }
     };
     if !call.get("overwrite", Value::truth)? {
@@ -149,8 +148,8 @@ fn written(call: &mut Call, path: &Path, extension: &str) -> Result<String> {
             nfg::write(&game)
         }
         _ => {
-            let help =
-                "it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json` and `.md`";
+            let help = "it writes `.game`, `.nfg`, `.efg`, `.csv`, `.tsv`, `.svg`, `.json`, `.md` \
+                        and `.tex`";
             return Err(call
                 .blame("path", error!(File, "`save` cannot write this kind of file").help(help)));
         }

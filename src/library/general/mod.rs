@@ -4,6 +4,7 @@ pub mod chance;
 pub mod collections;
 pub mod combinatorics;
 mod dice;
+mod documents;
 pub mod files;
 pub mod numbers;
 pub mod reshaping;

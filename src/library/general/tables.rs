@@ -1,4 +1,4 @@
-//! Tables to and from files: the spreadsheets of `load`, and the CSV and Markdown of `save`.
+//! Tables to and from files: the spreadsheets of `load`, and the CSV of `save`.
 
 use std::path::Path;
 
@@ -6,12 +6,9 @@ use crate::diagnostic::{Result, error, warning};
 use crate::eval::{Call, Role, Value};
 use crate::formats::sheets::table::{self, Options, Shape};
 use crate::formats::sheets::{Datum, Format, MOST_PLACES, write};
-use crate::library::any_game::layout;
-use crate::library::shared::answers::Answered;
 use crate::library::shared::files::{fault_error, read_sheet, refuse_given, warn_of};
 use crate::library::shared::rows::Rows;
 use crate::library::strategic;
-use crate::render::markdown::markdown;
 
 impl From<Datum> for Value {
     fn from(datum: Datum) -> Self {
@@ -88,13 +85,4 @@ fn places(digits: &Value, role: Role) -> Result<usize> {
         places @ ..=MOST_PLACES => Ok(places),
         _ => Err(error!(BadValue, "{role} must be at most {MOST_PLACES}")),
     }
-}
-
-/// Lays the value out as it prints, except that a plain table keeps all its rows and columns.
-pub fn as_markdown(value: &Value) -> Result<String> {
-    let has_maps =
-        matches!(value, Value::List(rows) if matches!(rows.first(), Some(Value::Map(_))));
-    let is_plain = value.any_answer().is_none() && (has_maps || matches!(value, Value::Map(_)));
-    let rows = if is_plain { Rows::of_table(value)? } else { None };
-    Ok(markdown(&rows.map_or_else(|| layout(value), |rows| rows.document())))
 }

@@ -19,6 +19,7 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("ess(g)", ess)
             .with_letters(letters::ess)
+            .explained(super::invasions::steps)
             .about(
                 "The evolutionarily stable strategies of a symmetric two-player game: the mixes \
                  that no rare mutant can invade. They are found exactly.",

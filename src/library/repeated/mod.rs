@@ -1,6 +1,7 @@
 //! The built-ins for repeated play.
 
 pub mod evolution;
+mod invasions;
 mod layout;
 mod letters;
 mod matches;

@@ -54,13 +54,15 @@ impl FigureKind {
 
 pub type Plot = (FigureKind, Figure);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub profile: Option<Value>,
     pub from: Option<Rational>,
     pub to: Option<Rational>,
     pub up_to: Option<Rational>,
     pub title: Option<String>,
+    /// The best responses and the equilibria are to be left out.
+    pub is_unmarked: bool,
     /// The name of the kind that is asked for, and the place of that argument.
     kind: Option<(String, Option<Span>)>,
 }
@@ -117,8 +119,23 @@ impl Request {
             to: number("to")?,
             up_to: number("up_to")?,
             title: call.optional("title", Value::text)?.map(|title| clipped(title, LONGEST_TITLE)),
+            is_unmarked: !call.get("marks", Value::truth)?,
             kind: call.optional("kind", Value::text)?.map(|kind| (kind.into(), place_of_kind)),
         })
+    }
+
+    pub fn unmarked_if(self, is_unmarked: bool) -> Self {
+        Self { is_unmarked, ..self }
+    }
+
+    /// The error for a figure of which `marks: false` would leave nothing.
+    pub fn only_answers(&self) -> Diagnostic {
+        error!(NotApplicable, "this figure shows only an answer, which `marks: false` leaves out")
+            .help("`save(g, \"g.tex\", marks: false)` writes the game itself")
+    }
+
+    pub fn asks_for_a_kind(&self) -> bool {
+        self.kind.is_some()
     }
 
     /// The kind that was asked for, or else the first of those that fit.

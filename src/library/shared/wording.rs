@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::diagnostic::wording::{abridged, grouped};
+use crate::diagnostic::wording::{abridged, grouped, listed};
 use crate::eval::Value;
 use crate::eval::games::Labels;
 use crate::math::Rational;
@@ -38,6 +38,21 @@ pub fn mix_in_words(moves: &Labels, mix: &[Rational]) -> String {
         share => format!("{}: {share} ({})", moves.name(choice), percentage(&mix[choice])),
     };
     abridged(used.iter().map(part), MOST_MOVES)
+}
+
+/// Lists the moves at these rising places, with a run of evenly spaced numbers as "46 to 100".
+pub fn spanned(moves: &Labels, places: &[usize], conjunction: &str) -> String {
+    const SHORTEST_RUN: usize = 4;
+    let gap = |place: usize| Some(moves[place + 1].as_rational()? - moves[place].as_rational()?);
+    let names = |run: &[usize]| {
+        let mut gaps = run[..run.len() - 1].iter().map(|&place| gap(place));
+        if run.len() >= SHORTEST_RUN && gap(run[0]).is_some() && gaps.all_equal() {
+            vec![format!("{} to {}", moves.name(run[0]), moves.name(run[run.len() - 1]))]
+        } else {
+            run.iter().map(|&place| moves.name(place)).collect()
+        }
+    };
+    listed(places.chunk_by(|&one, &other| one + 1 == other).flat_map(names), conjunction)
 }
 
 /// Sorts the moves by falling payoff. Ties keep the game's order.

@@ -63,7 +63,8 @@ fn dominated(call: &mut Call) -> Result<Value> {
 
 fn with_moves(game: &Strategic, kept: &[Vec<usize>]) -> Result<Value> {
     let labels = |(moves, kept): (&Labels, &Vec<usize>)| {
-        kept.iter().map(|&choice| moves[choice].clone()).collect()
+        Labels::from_iter(kept.iter().map(|&choice| moves[choice].clone()))
+            .with_decimals(moves.has_decimals())
     };
     Ok(Value::from(Strategic {
         name: game.name.clone(),

@@ -1,6 +1,7 @@
 //! Nash equilibria in mixed strategies, which with three or more players may be irrational.
 
 use super::arguments::{check_result_size, game, symmetric_game, two_player_game};
+use super::explain;
 use super::figures::bars;
 use super::layout::{self, many_players};
 use super::letters;
@@ -39,6 +40,7 @@ pub fn builtins() -> Vec<Builtin> {
             .example("assert len(nash_sets([[1, 1], [1, 1]])) == 1"),
         Builtin::new("symmetric_nash(g, limit:)", symmetric_nash)
             .with_letters(letters::symmetric_nash)
+            .explained(explain::symmetric_nash)
             .about(
                 "The symmetric equilibria of a symmetric game: the mixes that are an equilibrium \
                  when every player uses them. Like `nash`, it lists them all, or up to `limit`.",
@@ -220,7 +222,12 @@ impl Answer for Equilibria {
             return extreme_layout(game, findings, budget);
         }
         let found = &findings.equilibria;
-        many_players::equilibria(game, found, found, &claim(game, Scope::Any, findings))
+        many_players::equilibria(
+            game,
+            &layout::swaps::equilibria(game, found),
+            found,
+            &claim(game, Scope::Any, findings),
+        )
     }
 
     fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
@@ -235,18 +242,25 @@ pub fn nash(call: &mut Call, limit: Option<usize>) -> Result<Value> {
     Ok(value.with_answer(Equilibria { game, findings, budget: call.budget().clone() }))
 }
 
+pub struct SymmetricEquilibria {
+    pub game: Rc<Strategic>,
+    pub findings: Findings,
+}
+
+impl Answer for SymmetricEquilibria {
+    fn layout(&self, _: &Value) -> Document {
+        let Self { game, findings } = self;
+        let claim = claim(game, Scope::Symmetric, findings);
+        many_players::symmetric_equilibria(game, &findings.equilibria, &claim)
+    }
+}
+
 fn symmetric_nash(call: &mut Call) -> Result<Value> {
     let game = symmetric_game(call, "nash")?;
     let findings = symmetric_equilibria(&game, limit(call)?, call.budget())?;
     let mixes: Vec<_> =
         findings.equilibria.iter().map(|found| mix_value(&game, found, 0)).try_collect()?;
-    Ok(Value::list(mixes).shown_as(move |_| {
-        many_players::symmetric_equilibria(
-            &game,
-            &findings.equilibria,
-            &claim(&game, Scope::Symmetric, &findings),
-        )
-    }))
+    Ok(Value::list(mixes).with_answer(SymmetricEquilibria { game, findings }))
 }
 
 fn nash_sets(call: &mut Call) -> Result<Value> {

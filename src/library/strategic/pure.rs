@@ -23,6 +23,7 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("pure_nash(g)", pure_nash)
             .with_letters(letters::pure_nash)
             .explained_with_letters(letters::explain::pure_nash)
+            .explained(explain::pure_nash)
             .about(
                 "The Nash equilibria in pure strategies, each `{player: move}`. In a zero-sum \
                  game they are the saddle points.",
@@ -61,7 +62,7 @@ fn pure_nash(call: &mut Call) -> Result<Value> {
             return Document::default().paragraph("There is no pure equilibrium.");
         }
         let claim = qualified(&game, all_of(profiles.len(), "pure equilibrium", "pure equilibria"));
-        exact(layout::profiles(&game, &profiles), &profiles, &claim, [].iter())
+        exact(layout::pure_equilibria(&game, &profiles), &profiles, &claim, [].iter())
     }))
 }
 

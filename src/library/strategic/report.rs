@@ -10,10 +10,10 @@ use crate::eval::Value;
 use crate::eval::games::Strategic;
 use crate::library::shared::answers::Answered;
 use crate::library::shared::claims::exact;
-use crate::library::shared::wording::{all_of, mix_in_words};
+use crate::library::shared::wording::{all_of, mix_in_words, spanned};
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::{compact, with_decimal};
+use crate::render::numbers::{as_written, with_decimal};
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::equilibrium::{Doubt, Equilibrium, Findings, pure_profile};
 use crate::solve::strategic::nash::Scope;
@@ -110,7 +110,8 @@ fn extreme_equilibria(game: &Strategic, budget: &Budget) -> Result<(Value, Docum
     } else if let [only] = &findings.equilibria[..]
         && let Some(better) = survey::better_for_all(&game.model, &only.payoffs)
     {
-        let payoffs = (0..better.len()).map(|player| compact(game.model.payoff(player, &better)));
+        let payoffs = (0..better.len())
+            .map(|player| as_written(&game.players)(game.model.payoff(player, &better)));
         document = document.paragraph(format!(
             "Both would do better at {}, which pays {}, but it is not an equilibrium.",
             game.profile_name(&better),
@@ -142,7 +143,12 @@ fn pure_part(game: &Strategic, found: &ManyPlayers) -> Document {
     let shown = &listed[..listed.len().min(MOST_EQUILIBRIA)];
     paragraph("Pure equilibria:").then(match &found.splits {
         Some(proof) => exact(many_players::splits(game, shown), proof, &claim, [].iter()),
-        None => exact(layout::profiles(game, shown), &found.any.equilibria, &claim, [].iter()),
+        None if shown.len() < listed.len() => {
+            exact(layout::profiles(game, shown), &found.any.equilibria, &claim, [].iter())
+        }
+        None => {
+            exact(layout::pure_equilibria(game, shown), &found.any.equilibria, &claim, [].iter())
+        }
     })
 }
 
@@ -162,23 +168,16 @@ fn symmetric_part(game: &Strategic, found: &ManyPlayers) -> Document {
 fn mixed_part(game: &Strategic, found: &ManyPlayers) -> Document {
     let findings = &found.any;
     let others = found.other_mixed();
-    let (lead, mixed) = if game.is_symmetric() {
-        let distinct =
-            others.iter().unique_by(|found| found.key().into_iter().sorted().collect_vec());
-        (
-            "Other mixed equilibria, in each of which the players can swap roles:",
-            distinct.copied().collect(),
-        )
-    } else {
-        ("Mixed equilibria:", others.clone())
-    };
+    let others = others.into_iter().cloned().collect_vec();
+    let mut mixed = layout::swaps::equilibria(game, &others);
+    let lead = if game.is_symmetric() { "Other mixed equilibria:" } else { "Mixed equilibria:" };
     let total = match findings.equilibria.len() {
         1 => "no other equilibrium".into(),
         count => format!("{count} equilibria in all"),
     };
-    let is_cut = mixed.len() > MOST_MIXED_SHOWN;
+    let is_cut = mixed.items.len() > MOST_MIXED_SHOWN;
     let mut document = Document::default();
-    if !mixed.is_empty() {
+    if !others.is_empty() {
         let claim = match findings.equilibria.len() {
             _ if is_cut => {
                 format!("{MOST_MIXED_SHOWN} of the {} found, which --json prints", others.len())
@@ -186,15 +185,15 @@ fn mixed_part(game: &Strategic, found: &ManyPlayers) -> Document {
             2.. if findings.is_complete() => format!("with these, the game has {total}"),
             _ => claim(game, Scope::Any, findings),
         };
-        let shown = mixed.iter().copied().take(MOST_MIXED_SHOWN).cloned().collect_vec();
+        mixed.items.truncate(MOST_MIXED_SHOWN);
         document = paragraph(lead).then(many_players::equilibria(
             game,
-            &shown,
+            &mixed,
             &findings.equilibria,
             &claim,
         ));
     }
-    if findings.is_complete() && (mixed.is_empty() || is_cut) {
+    if findings.is_complete() && (others.is_empty() || is_cut) {
         document = document.paragraph(format!("The game has {total}."));
     }
     document = document.then(doubts(game, &findings.doubts));
@@ -248,7 +247,7 @@ fn dominated_moves(game: &Strategic, budget: &Budget) -> Result<Document> {
                 }))
             }
             DominatedMoves::Many(dropped) => {
-                let names = listed(dropped.iter().map(|&choice| moves.name(choice)), "and");
+                let names = spanned(moves, dropped, "and");
                 lines.push(format!("{whose}{names} are strictly dominated"));
             }
         }

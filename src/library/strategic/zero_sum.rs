@@ -5,6 +5,7 @@ use crate::library::shared::request::{Plot, Request};
 use std::rc::Rc;
 
 use super::arguments::{constant_sum_game, game, profile_value, two_player_game};
+use super::explain;
 use super::figures::bars;
 use super::layout;
 use super::letters;
@@ -31,6 +32,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert usage([[1, 1], [1, 1]], \"row\")[1] == {min: 0, max: 1}"),
         Builtin::new("maximin(g, player?)", maximin).with_letters(letters::maximin)
+            .explained(explain::maximin)
             .about(
                 "`{value, moves}`: the most that a player can guarantee with a pure strategy, and \
                  the moves that guarantee it. A mix may guarantee more.",

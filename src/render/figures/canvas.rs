@@ -2,6 +2,7 @@
 
 use super::pens::{Mark, Pen, WHITE, short};
 use super::text::{Anchor, Text};
+use super::tikz;
 
 pub type Point = [f64; 2];
 
@@ -48,6 +49,9 @@ pub struct Canvas {
     /// This path fades the lines behind some labels. An outline of the letters would hide them in
     /// viewers that ignore `paint-order`.
     backdrops: String,
+    /// The same shapes and labels, in TikZ.
+    paths: String,
+    nodes: String,
     taken: Vec<Area>,
 }
 
@@ -62,22 +66,30 @@ impl Canvas {
         };
     }
 
-    /// Any element, which must lie within the box around `corners`.
-    pub fn element(&mut self, element: &str, corners: &[Point]) {
+    /// Any shape, in SVG and in TikZ. It must lie within the box around `corners`.
+    pub(super) fn element(&mut self, element: &str, path: &str, corners: &[Point]) {
+        self.paths += path;
         corners.iter().for_each(|&corner| self.include(Area::around(corner, 0.0)));
         self.shapes += element;
         self.shapes.push('\n');
     }
 
     pub fn line(&mut self, points: &[Point], pen: Pen) {
-        let path = path(&simplified(points));
-        self.element(&format!("<path d=\"{path}\" {}/>", pen.attributes()), points);
+        let kept = simplified(points);
+        self.element(
+            &format!("<path d=\"{}\" {}/>", path(&kept), pen.attributes()),
+            &tikz::path(&tikz::line(&kept), None, Some(pen)),
+            points,
+        );
     }
 
     pub fn polygon(&mut self, corners: &[Point], fill: &str, outline: Option<Pen>) {
+        let closed = tikz::line(corners) + if corners.is_empty() { "" } else { " -- cycle" };
+        let drawn = tikz::path(&closed, Some(fill), outline);
         let outline = outline.map_or(String::new(), |pen| format!(" {}", pen.attributes()));
         self.element(
             &format!("<path d=\"{}Z\" fill=\"{fill}\"{outline}/>", path(corners)),
+            &drawn,
             corners,
         );
     }
@@ -90,7 +102,12 @@ impl Canvas {
         let path =
             String::from_iter(centres.iter().map(|&centre| format!("M{}h0", coordinates(centre))));
         let pen = Pen::new(colour, diameter).attributes();
-        self.element(&format!("<path d=\"{path}\" {pen} stroke-linecap=\"round\"/>"), centres);
+        let dot = |&centre| tikz::path(&tikz::circle(centre, diameter / 2.0), Some(colour), None);
+        self.element(
+            &format!("<path d=\"{path}\" {pen} stroke-linecap=\"round\"/>"),
+            &String::from_iter(centres.iter().map(dot)),
+            centres,
+        );
     }
 
     /// The head of an arrow that comes from elsewhere to `tip`.
@@ -103,15 +120,9 @@ impl Canvas {
 
     /// Draws a mark, which the labels that are placed later keep clear of.
     pub fn mark(&mut self, centre @ [x, y]: Point, mark: Mark) {
-        let circle = |fill: &str, colour| {
-            let x = short(x);
-            let y = short(y);
-            let pen = Pen::new(colour, 1.5).attributes();
-            format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"4.5\" fill=\"{fill}\" {pen}/>")
-        };
         match mark {
-            Mark::Dot(colour) => self.element(&circle(colour, colour), &[]),
-            Mark::Ring(colour) => self.element(&circle(WHITE, colour), &[]),
+            Mark::Dot(colour) => self.circle(centre, colour, colour),
+            Mark::Ring(colour) => self.circle(centre, WHITE, colour),
             Mark::Diamond(colour) => {
                 let corners = [[x - 9.0, y], [x, y - 9.0], [x + 9.0, y], [x, y + 9.0]];
                 self.polygon(&corners, WHITE, Some(Pen::new(colour, 2.0)));
@@ -129,6 +140,17 @@ impl Canvas {
         self.take(Area::around(centre, if matches!(mark, Mark::Diamond(_)) { 9.0 } else { 5.0 }));
     }
 
+    fn circle(&mut self, centre: Point, fill: &str, colour: &'static str) {
+        const RADIUS: f64 = 4.5;
+        let ([x, y], pen) = (centre.map(short), Pen::new(colour, 1.5));
+        let stroke = pen.attributes();
+        self.element(
+            &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{RADIUS}\" fill=\"{fill}\" {stroke}/>"),
+            &tikz::path(&tikz::circle(centre, RADIUS), Some(fill), Some(pen)),
+            &[],
+        );
+    }
+
     fn take(&mut self, area: Area) {
         self.include(area);
         self.taken.push(area);
@@ -138,6 +160,7 @@ impl Canvas {
     pub fn write(&mut self, text: &Text, point: Point, anchor: Anchor) {
         self.take(text.area(point, anchor));
         self.labels += &text.element(point, anchor);
+        self.nodes += &text.node(point, anchor);
     }
 
     /// Writes at the first place that is free, and gives that place. Without one, the text is left
@@ -167,6 +190,10 @@ impl Canvas {
             )
         };
         self.place(text, sides.map(place));
+    }
+
+    pub(super) fn tikz(&self) -> String {
+        tikz::picture(&format!("{}{}", self.paths, self.nodes))
     }
 
     pub fn contents(&self) -> String {

@@ -4,7 +4,7 @@
 use super::canvas::Canvas;
 use super::pens::{INK, Mark, WHITE};
 use super::text::{Anchor, SIZE, Text};
-use crate::document::Document;
+use crate::document::{Block, Document};
 use crate::render::{escaped, one_line};
 
 const MARGIN: f64 = 16.0;
@@ -41,7 +41,7 @@ impl Figure {
         self.guides.push(sentence.into());
     }
 
-    pub fn stand_in(&self) -> Document {
+    fn stand_in(&self) -> Document {
         let drawing =
             Document::default().heading(&self.title).then(self.sketch.clone().unwrap_or_default());
         if self.sketch.is_some() {
@@ -52,7 +52,8 @@ impl Figure {
             .caption("To see this figure, use `save(plot(…), \"figure.svg\")` or `saddle report`.")
     }
 
-    pub fn into_svg(self) -> String {
+    pub fn into_block(self) -> Block {
+        let stand_in = self.stand_in();
         let Self { title, mut canvas, keys, findings, guides, .. } = self;
         let drawn = canvas.extent;
         let width = (drawn.right - drawn.left).max(NARROWEST);
@@ -85,13 +86,14 @@ impl Figure {
         let [width, height] =
             [whole.right - left, whole.bottom - top].map(|length| (length + MARGIN).ceil());
         let size = format!("width=\"{width}\" height=\"{height}\"");
-        format!(
+        let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{left} {top} {width} {height}\" \
              {size} role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" \
              font-size=\"{SIZE}\" fill=\"{INK}\">\n<title>{}</title>\n<rect x=\"{left}\" \
              y=\"{top}\" {size} fill=\"{WHITE}\"/>\n{}</svg>\n",
             escaped(&one_line(&title)),
             canvas.contents()
-        )
+        );
+        Block::Figure { svg, tikz: canvas.tikz(), stand_in }
     }
 }

@@ -1,4 +1,4 @@
-//! Figures as SVG, a file for each, and the text that stands in for them in a terminal.
+//! Figures as SVG and TikZ, a file for each, and the text that stands in for them in a terminal.
 //!
 //! A figure holds no `id`, style rule, script or reference, so any number can share a page.
 //! Whatever a colour says, a label, a dash or a shape says too.
@@ -12,6 +12,7 @@ pub mod lines;
 pub mod pens;
 pub mod sequence;
 pub mod text;
+mod tikz;
 pub mod triangle;
 
 pub use frame::Figure;

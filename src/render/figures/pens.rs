@@ -32,7 +32,7 @@ pub fn pale(series: usize) -> &'static str {
 pub struct Pen {
     pub colour: &'static str,
     pub width: f64,
-    dashes: &'static str,
+    pub(super) dashes: &'static str,
 }
 
 impl Pen {

@@ -4,7 +4,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::canvas::{Area, Point};
 use super::pens::{FAINT, INK, short};
+use super::tikz;
 use crate::eval::Value;
+use crate::render::latex;
 use crate::render::{escaped, one_line};
 
 pub const SIZE: f64 = 12.0;
@@ -115,6 +117,22 @@ impl Text {
         ];
         let attributes: String = attributes.into_iter().flatten().collect();
         format!("<text x=\"{x}\" y=\"{y}\"{attributes}>{}</text>\n", escaped(&self.content))
+    }
+
+    pub(super) fn node(&self, [x, y]: Point, anchor: Anchor) -> String {
+        let to_baseline = self.size * 0.35;
+        let point = if self.is_turned { [x + to_baseline, y] } else { [x, y + to_baseline] };
+        format!(
+            "\\node[anchor={}, text={}, font=\\fontsize{{{size}}}{{{size}}}\\selectfont{}{}] at {} \
+             {{{}}};\n",
+            ["base west", "base", "base east"][anchor as usize],
+            tikz::colour(self.colour),
+            if self.is_bold { "\\bfseries" } else { "" },
+            if self.is_turned { ", rotate=90" } else { "" },
+            tikz::point(point),
+            latex::text::escaped(&self.content),
+            size = (self.size * tikz::POINTS_PER_PIXEL).round()
+        )
     }
 }
 

@@ -5,6 +5,8 @@ pub mod page;
 #[cfg(feature = "cli")]
 mod prose;
 #[cfg(feature = "cli")]
+pub mod sheet;
+#[cfg(feature = "cli")]
 mod source;
 
 use itertools::Itertools;

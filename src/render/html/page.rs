@@ -139,15 +139,7 @@ impl Page<'_> {
 
     pub fn write(mut self) -> String {
         let passages = self.take_passages();
-        let title = escaped(&self.title);
-        let mut page = format!(
-            "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" \
-             content=\"width=device-width, initial-scale=1\">\n<meta \
-             http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src \
-             'unsafe-inline'\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\\
-             n<body>\n<header>\n<h1>{title}</h1>\n{}</header>\n",
-            self.summary(&passages)
-        );
+        let mut page = String::new();
         let text = self.source.as_ref().map_or("", |source| &source.text);
         // Code runs on in one block until there is prose or a result to show.
         let mut code_start = None;
@@ -169,8 +161,7 @@ impl Page<'_> {
             }
             passage.write(&mut page);
         }
-        let version = env!("CARGO_PKG_VERSION");
-        page + &format!("<footer>Made with Saddle {version}</footer>\n</body>\n</html>\n")
+        framed(&self.title, &self.summary(&passages), &page)
     }
 
     fn summary(&self, passages: &[Passage]) -> String {
@@ -185,9 +176,26 @@ impl Page<'_> {
             }
             errors => failed(&counted(errors, "error")),
         };
-        let settings = self.settings.iter().map(|(name, value)| {
-            format!("<p>With <code>{} = {}</code></p>\n", escaped(name), escaped(value))
-        });
-        settings.chain([verdict]).collect()
+        settings_in_words(self.settings) + &verdict
     }
+}
+
+pub(super) fn settings_in_words(settings: &[(String, String)]) -> String {
+    let line = |(name, value): &(String, String)| {
+        format!("<p>With <code>{} = {}</code></p>\n", escaped(name), escaped(value))
+    };
+    settings.iter().map(line).collect()
+}
+
+/// `summary` and `body` are markup.
+pub(super) fn framed(title: &str, summary: &str, body: &str) -> String {
+    let (title, version) = (escaped(title), env!("CARGO_PKG_VERSION"));
+    format!(
+        "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" \
+         content=\"width=device-width, initial-scale=1\">\n<meta \
+         http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src \
+         'unsafe-inline'\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n\
+         <body>\n<header>\n<h1>{title}</h1>\n{summary}</header>\n{body}\
+         <footer>Made with Saddle {version}</footer>\n</body>\n</html>\n"
+    )
 }

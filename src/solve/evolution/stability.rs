@@ -54,27 +54,13 @@ pub fn is_stable(view: &Matrix, mix: &[Rational], budget: &Budget) -> Solved<boo
         if !form[(place, place)].is_positive() {
             return Ok(false);
         }
-        form = pivoted(&form, place, budget)?;
+        form = form.pivoted(place, place, budget)?;
     }
     is_strictly_copositive(&part(&form, &Vec::from_iter(free..replies.len())), budget)
 }
 
 fn part(form: &Matrix, kept: &[usize]) -> Matrix {
     Matrix::from_fn(kept.len(), kept.len(), |row, column| form[(kept[row], kept[column])].clone())
-}
-
-/// One step of Gauss-Jordan elimination.
-fn pivoted(form: &Matrix, place: usize, budget: &Budget) -> Solved<Matrix> {
-    let unit = Vec::from_iter(form.row(place).iter().map(|cell| cell / &form[(place, place)]));
-    let mut cells = Vec::new();
-    for row in 0..form.rows() {
-        budget.check()?;
-        let reduced = |(cell, unit): (&Rational, &Rational)| {
-            if row == place { unit.clone() } else { cell - unit * &form[(row, place)] }
-        };
-        cells.extend(form.row(row).iter().zip(&unit).map(reduced));
-    }
-    Ok(Matrix::new(form.rows(), form.columns(), cells))
 }
 
 /// In a least set of variables on which the form fails, it is definite without any one of them, and
@@ -97,7 +83,7 @@ fn is_strictly_copositive(form: &Matrix, budget: &Budget) -> Solved<bool> {
             sets.pop();
             members.pop();
         } else if reduced[(place, place)].is_positive() {
-            let grown = pivoted(reduced, place, budget)?;
+            let grown = reduced.pivoted(place, place, budget)?;
             sets.push((grown, place + 1));
             members.push(place);
         } else if members.iter().all(|&member| !reduced[(member, place)].is_positive()) {

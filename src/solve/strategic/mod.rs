@@ -22,6 +22,7 @@ mod results;
 #[cfg(test)]
 pub(super) mod samples;
 pub mod survey;
+pub mod swaps;
 mod tally;
 pub mod usage;
 pub mod worked;

@@ -188,14 +188,14 @@ fn table(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
             .map_or_else(|| vec![FigureKind::HeatMap], |game| strategic::kinds(game, true)),
     );
     kinds.extend(samples.is_some().then_some(FigureKind::Line));
-    let kind = request.choose(&kinds)?;
+    let kind = strategic::chosen(kinds, request)?;
     let figure = match (kind, game, samples) {
         (FigureKind::Bars, ..) if is_profile => profile_bars("Shares", &[value]),
         (FigureKind::Line, _, Some(samples)) => line_figure(samples)?,
         (FigureKind::HeatMap, ..) | (_, None, _) => {
             heat_map::of_table(&grid.headers, &cells, budget)?
         }
-        (_, Some(game), _) => strategic::figure(&game, kind, budget)?,
+        (_, Some(game), _) => strategic::figure(&game, kind, request, budget)?,
     };
     Ok((kind, figure))
 }

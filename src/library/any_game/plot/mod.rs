@@ -4,7 +4,7 @@ mod data;
 mod functions;
 mod letters;
 
-use crate::library::shared::answers::Answered;
+use crate::library::shared::answers::{Answer, Answered};
 use crate::library::shared::request::{FigureKind, Request};
 use crate::library::{coalition, combinatorial, sequential, strategic};
 
@@ -16,45 +16,93 @@ use crate::render::figures::Figure;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
-        Builtin::new("plot(x, ...more, profile:, from:, to:, up_to:, kind:, title:)", plot)
-            .about(
-                "The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a position, \
-                 a value, a behaviour, a mix, a list or map of numbers, or the result of `usage`, `thresholds` or `replicator`. \
-                 A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential \
-                 game takes a `profile`; these may also come by position. `kind` chooses where \
-                 several figures fit. An answer with one letter is drawn against it, and one \
-                 with two as the regions of its cases. `save` writes a figure to an `.svg` file.",
-            )
-            .example(
-                "assert plot([[4, 1], [1, 2]]).kind == \"envelope\"\nsave(plot(x => [[2, 0], [0, \
-                 1], [x, x]], from: 0, to: 2), \"shares.svg\")",
-            ),
+        Builtin::new(
+            "plot(x, ...more, profile:, from:, to:, up_to:, kind:, title:, marks: true)",
+            plot,
+        )
+        .about(
+            "The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a position, \
+             a value, a behaviour, a mix, a list or map of numbers, or the result of `usage`, \
+             `thresholds` or `replicator`. \
+             A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential \
+             game takes a `profile`; these may also come by position. `kind` chooses where \
+             several figures fit. An answer with one letter is drawn against it, and one \
+             with two as the regions of its cases. `marks: false` leaves out a game's best \
+             responses and equilibria. `save` writes a figure to an `.svg` or `.tex` file.",
+        )
+        .example(
+            "assert plot([[4, 1], [1, 2]]).kind == \"envelope\"\nsave(plot(x => [[2, 0], [0, \
+             1], [x, x]], from: 0, to: 2), \"shares.svg\")",
+        ),
     ]
 }
 
-fn plot(call: &mut Call) -> Result<Value> {
-    let request = Request::read(call)?;
-    let (kind, mut figure) = draw(call, &request)?;
-    figure.title = request.title.unwrap_or(figure.title);
-    let title = figure.title.clone();
-    let stand_in = figure.stand_in();
-    let svg = figure.into_svg();
-    let value =
-        Value::map([("kind", kind.name()), ("title", title.as_str()), ("svg", svg.as_str())]);
-    let document = Document::default().with(Block::Figure { svg, stand_in });
-    Ok(value.shown_as(move |_| document.clone()))
+/// A figure, with what it was drawn from.
+struct Plotted {
+    figure: Block,
+    subject: Value,
+    request: Request,
 }
 
-/// The first argument as SVG: a figure, or whatever `plot` takes by itself.
-pub fn svg(call: &mut Call) -> Result<String> {
-    match call.value("x").field("svg") {
-        Some(Value::Text(svg)) => Ok(svg.to_string()),
-        _ => Ok(draw(call, &Request::default())?.1.into_svg()),
+impl Answer for Plotted {
+    fn layout(&self, _: &Value) -> Document {
+        Document::default().with(self.figure.clone())
     }
 }
 
-fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
-    let subject = call.value("x").clone();
+fn plot(call: &mut Call) -> Result<Value> {
+    let (subject, request) = (call.value("x").clone(), Request::read(call)?);
+    plotted(call, subject, request)
+}
+
+fn plotted(call: &mut Call, subject: Value, request: Request) -> Result<Value> {
+    if request.is_unmarked {
+        refuse_answer(&subject).map_err(|error| call.blame("marks", error))?;
+    }
+    let (kind, mut figure) = draw(call, subject.clone(), &request)?;
+    let title = request.title.clone().unwrap_or(figure.title);
+    figure.title = title.clone();
+    let figure = figure.into_block();
+    let svg = if let Block::Figure { svg, .. } = &figure { svg.as_str() } else { "" };
+    let value = Value::map([("kind", kind.name()), ("title", title.as_str()), ("svg", svg)]);
+    Ok(value.with_answer(Plotted { figure, subject, request }))
+}
+
+pub fn is_figure(value: &Value) -> bool {
+    value.answer::<Plotted>().is_some()
+}
+
+/// An answer without its marks would still give itself away.
+pub fn refuse_answer(value: &Value) -> Result<()> {
+    if value.any_answer().is_none() && !matches!(value, Value::Behaviour(_)) {
+        return Ok(());
+    }
+    Err(error!(NotApplicable, "`marks: false` leaves out the answer, but this is an answer")
+        .help("give the game itself"))
+}
+
+/// The figure for a call of `save`, which has a figure or whatever `plot` takes by itself.
+fn figure_to_save(call: &mut Call, value: &Value) -> Result<Value> {
+    let is_unmarked = !call.get("marks", Value::truth)?;
+    match value.answer::<Plotted>() {
+        Some(Plotted { subject, request, .. }) if is_unmarked && !subject.is_function() => {
+            plotted(call, subject.clone(), request.clone().unmarked_if(true))
+        }
+        _ if matches!(value.field("svg"), Some(Value::Text(_))) => Ok(value.clone()),
+        _ => plotted(call, value.clone(), Request::default().unmarked_if(is_unmarked)),
+    }
+}
+
+pub fn saved(call: &mut Call, value: &Value) -> Result<Document> {
+    Ok(super::layout(&figure_to_save(call, value)?))
+}
+
+pub fn svg(call: &mut Call) -> Result<String> {
+    let figure = figure_to_save(call, &call.value("x").clone())?;
+    Ok(figure.field("svg").unwrap_or(&figure).text("a figure")?.into())
+}
+
+fn draw(call: &mut Call, subject: Value, request: &Request) -> Result<(FigureKind, Figure)> {
     if letters::has_letters(&subject, call) {
         return letters::draw(&subject, request, call).map_err(|error| call.blame("x", error));
     }
@@ -67,6 +115,7 @@ fn draw(call: &mut Call, request: &Request) -> Result<(FigureKind, Figure)> {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::figures::draw(game, request, call.budget()),
             Game::Lettered(game) => strategic::letters::figures::draw(game, request, call.machine),
+            Game::Coalition(_) if request.is_unmarked => Err(request.only_answers()),
             Game::Coalition(game) => coalition::figures::draw(game, request, call),
             Game::Sequential(game) => sequential::figures::draw(game, request, call),
         },

@@ -1,6 +1,7 @@
 //! The figure of a sequential game.
 
 mod plot;
+mod signals;
 mod tree;
 
 pub use plot::{draw, draw_policy};

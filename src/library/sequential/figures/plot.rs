@@ -32,7 +32,9 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
         (FigureKind::Policy, game.arena.stages.count() > 0),
     ];
     let kind = request.choose(&fitting(kinds))?;
-    if kind == FigureKind::Policy {
+    if kind == FigureKind::Policy && request.is_unmarked {
+        return Err(request.only_answers());
+    } else if kind == FigureKind::Policy {
         let play = match &request.profile {
             Some(given) => followed(call, game, given)?,
             None => best_play(game, call.budget())?.0,
@@ -50,6 +52,9 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
     if branches > MOST_LEAVES {
         let all = grouped(branches);
         return Err(too_large(format!("a figure fits {MOST_LEAVES} of its {all} first branches")));
+    }
+    if request.is_unmarked {
+        return Ok((kind, Tree::new(game, &TreePlay::None).draw(&count)));
     }
     let (play, finding) = match &request.profile {
         Some(_) if histories > MOST_FOLLOWED_HISTORIES.into() => {

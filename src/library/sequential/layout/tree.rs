@@ -9,7 +9,7 @@ use crate::eval::games::Labels;
 use crate::eval::games::sequential::{Arena, Sequential};
 use crate::library::sequential::outline::Outline;
 use crate::model::sequential::END;
-use crate::render::numbers::{compact, large_count};
+use crate::render::numbers::{as_written, large_count};
 use crate::render::one_line;
 
 const MOST_HISTORIES: usize = 64;
@@ -63,9 +63,10 @@ impl Drawing<'_> {
         let game = &arena.model;
         let node = &outline.nodes[place];
         if node.edge.to == END {
-            return self
-                .lines
-                .push(format!("{lead}  → {}", node.paid.iter().map(compact).join(", ")));
+            return self.lines.push(format!(
+                "{lead}  → {}",
+                node.paid.iter().map(as_written(players)).join(", ")
+            ));
         }
         let player = game.graph.player_at(node.edge.to);
         let mut action =
@@ -85,9 +86,10 @@ impl Drawing<'_> {
             let (joint, rail) =
                 if child + 1 == node.children.end { ("└─", "  ") } else { ("├─", "│ ") };
             let edge = outline.nodes[child].edge;
-            let mut lead = format!("{margin}{joint} {}", one_line(&arena.label(edge.step).label()));
+            let mut lead =
+                format!("{margin}{joint} {}", one_line(&players.written(arena.label(edge.step))));
             if player.is_none() {
-                lead += &format!(" ({})", compact(&game.step(edge).probability));
+                lead += &format!(" ({})", as_written(players)(&game.step(edge).probability));
             }
             self.node(child, lead, &format!("{margin}{rail} "));
         }

@@ -8,23 +8,46 @@ use crate::document::Document;
 use crate::eval::games::Strategic;
 use crate::eval::{Call, Question};
 use crate::library::shared::steps::{omitting, playing, step, too_large, without_headings};
+use crate::library::shared::wording::spanned;
 use crate::library::strategic::arguments::as_game;
 use crate::library::strategic::dominance::dominance;
 use crate::library::strategic::layout::payoff_table;
 use crate::library::strategic::{game, layout};
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::strategic::dominance::{Dominance, MOST_SURVEYED_PAYOFFS};
 use crate::solve::strategic::worked::removals::{Removal, in_rounds};
 use itertools::Itertools;
 
-const MOST_ROUNDS: usize = 8;
+const MOST_ROUNDS: usize = 12;
+const MOST_APART: usize = 3;
 const MOST_REASONS: usize = 8;
 /// Up to this many payoffs of a move are compared one by one.
 const MOST_PAYOFFS: usize = 8;
 
+/// A player's removals in a row get a sentence each, or if they are many, one for them all.
+/// `telling` gives a player's name, and how their payoffs are told.
+pub fn reasons<'a>(
+    game: &Strategic,
+    removals: &[Removal],
+    telling: impl Fn(usize) -> (String, Terms<'a>),
+) -> Vec<String> {
+    let sentences = |run: &[Removal]| {
+        let (player, (name, terms)) = (run[0].player, telling(run[0].player));
+        if run.len() <= MOST_APART {
+            let lead = format!("{name} drops");
+            return run.iter().map(|removal| reason(game, removal, &lead, terms)).collect();
+        }
+        let dropped = run.iter().map(|removal| removal.choice).sorted().collect_vec();
+        let labels = &game.moves[player];
+        let example = reason(game, &run[0], "Take", terms);
+        vec![format!("{name} drops {}. {example}", spanned(labels, &dropped, "and"))]
+    };
+    removals.chunk_by(|one, other| one.player == other.player).flat_map(sentences).collect()
+}
+
 /// A reason reads "alice drops rock, which earns (1, 2): paper earns (3, 4), always more."
-pub fn reason(game: &Strategic, removal: &Removal, name: &str, terms: Terms) -> String {
-    let verb = terms.verb();
+fn reason(game: &Strategic, removal: &Removal, lead: &str, terms: Terms) -> String {
+    let (verb, write) = (terms.verb(), as_written(&game.players));
     let dropped = move_name(game, removal.player, removal.choice);
     let better = playing(&game.moves[removal.player], &removal.by, compact);
     let [gain, loss] =
@@ -37,9 +60,9 @@ pub fn reason(game: &Strategic, removal: &Removal, name: &str, terms: Terms) -> 
         format!("sometimes {gain} and never {loss}")
     };
     let [own, other] = [&removal.own, &removal.better].map(|payoffs| {
-        payoffs.iter().take(MOST_PAYOFFS).map(|payoff| compact(&terms.told(payoff))).join(", ")
+        payoffs.iter().take(MOST_PAYOFFS).map(|payoff| write(&terms.told(payoff))).join(", ")
     });
-    let lead = format!("{name} drops {dropped}");
+    let lead = format!("{lead} {dropped}");
     match removal.own.len() {
         1 => format!("{lead}, which {verb} {own}: {better} {verb} {other}."),
         ..=MOST_PAYOFFS => {
@@ -75,15 +98,12 @@ pub fn reduce(call: &mut Call, question: &Question) -> Result<Document> {
         .then(payoff_table(game));
     for (round, number) in rounds.iter().take(MOST_ROUNDS).zip(1..) {
         let name = |player| if are_alike { "each player".into() } else { who(game, player) };
-        let reasons = round
-            .iter()
-            .take(MOST_REASONS)
-            .map(|removal| reason(game, removal, &name(removal.player), Terms::Earned));
+        let reasons = reasons(game, round, |player| (name(player), Terms::Earned));
         let title =
             if number == 1 { "Remove the dominated moves" } else { "Compare again, without those" };
         document = document.then(omitting(
-            step(title).bullets(reasons),
-            round.len(),
+            step(title).bullets(reasons.iter().take(MOST_REASONS).cloned()),
+            reasons.len(),
             MOST_REASONS,
             "removal",
         ));

@@ -12,7 +12,7 @@ use crate::library::shared::steps::{
 };
 use crate::library::strategic::arguments::{game, profile};
 use crate::library::strategic::equilibria::Equilibria;
-use crate::library::strategic::layout::payoff_table;
+use crate::library::strategic::layout::{payoff_table, swaps};
 use crate::math::Budget;
 use crate::model::mix::Mix;
 use crate::render::numbers::compact;
@@ -25,7 +25,7 @@ const MOST_PLAYERS: usize = 5;
 
 pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
     let Equilibria { game, findings, .. } = answer(question);
-    let equilibria = &findings.equilibria;
+    let equilibria = swaps::equilibria(game, &findings.equilibria).items;
     let mut document = Document::default().paragraph(
         "In an equilibrium each player uses only best responses: moves that earn the most against \
          what the others play.",
@@ -37,7 +37,7 @@ pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
              opponent indifferent, and keep a solution if no other move earns more.",
         );
     }
-    for (found, number) in equilibria.iter().take(MOST_EQUILIBRIA).zip(1..) {
+    for ((found, _), number) in equilibria.iter().take(MOST_EQUILIBRIA).zip(1..) {
         let terms = if found.is_exact() { Terms::Earned } else { Terms::Approximate };
         document = document.then(equilibrium(game, &found.mixes, number, terms, call.budget())?);
     }

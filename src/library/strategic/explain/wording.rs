@@ -5,7 +5,7 @@ use crate::eval::Question;
 use crate::eval::games::Strategic;
 use crate::library::shared::answers::{Answer, Answered};
 use crate::library::shared::steps::label_name;
-use crate::library::shared::wording::player_title;
+use crate::library::shared::wording::{player_title, spanned};
 
 pub fn who(game: &Strategic, player: usize) -> String {
     player_title(&game.players[player])
@@ -29,10 +29,7 @@ pub fn move_names(game: &Strategic, player: usize, choices: &[usize], conjunctio
     let labels = &game.moves[player];
     if choices.len() > 1 && choices.iter().all(|&choice| labels[choice].is_number()) {
         let noun = if conjunction == "or" { "move" } else { "moves" };
-        return format!(
-            "{noun} {}",
-            listed(choices.iter().map(|&choice| labels.name(choice)), conjunction)
-        );
+        return format!("{noun} {}", spanned(labels, choices, conjunction));
     }
     listed(choices.iter().map(|&choice| move_name(game, player, choice)), conjunction)
 }

@@ -1,12 +1,12 @@
 //! `optimal` and `value` of a strategic game: the saddle point, dominance, a method, and the check.
 
-use super::dominance::reason;
+use super::dominance::reasons;
 use super::earnings::{Earnings, Terms};
 use super::equations::{MOST_UNKNOWNS, Mixer};
 use super::wording::{both_players, move_names, who};
-use super::{graph, programs};
+use super::{fictitious_play, graph, programs, simplex};
 use crate::diagnostic::{Result, error};
-use crate::document::{Document, Tone};
+use crate::document::{Cell, Document, Tone};
 use crate::eval::games::Strategic;
 use crate::eval::{Call, Question};
 use crate::library::shared::answers::Answered;
@@ -16,14 +16,14 @@ use crate::library::strategic::layout::row;
 use crate::library::strategic::zero_sum::OptimalPlay;
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{as_written, compact};
 use crate::solve::strategic::dominance::dominated_by_moves;
 use crate::solve::strategic::pure::{Best, column_maxima, maximin};
 use crate::solve::strategic::worked::removals::{Kept, one_at_a_time};
 use crate::solve::strategic::zero_sum;
 use itertools::Itertools;
 
-pub const METHODS: [&str; 3] = ["equations", "graph", "lp"];
+pub const METHODS: [&str; 5] = ["equations", "graph", "lp", "simplex", "fictitious_play"];
 
 /// Beyond this many moves of either player, dominated ones are not looked for.
 const MOST_COMPARED: usize = 40;
@@ -36,28 +36,39 @@ pub fn steps(call: &mut Call, question: &Question) -> Result<Document> {
     let safest = [0, 1].map(|player| maximin(game.model.view(player)));
     let has_saddle = safest[0].value == terms[1].told(&safest[1].value);
     let is_done = has_saddle && question.method.is_none_or(|method| method == "equations");
-    let mixes = match question.result.answer::<OptimalPlay>() {
+    let mut mixes = match question.result.answer::<OptimalPlay>() {
         Some(found) => found.optimum.mixes.clone(),
         None if is_done => {
             [0, 1].map(|player| Mix::pure(safest[player].moves[0], game.moves[player].len()))
         }
         None => zero_sum::solve(game.model.view(0), budget)?.into_inner().mixes,
     };
-    let earnings =
-        [Earnings::new(game, &mixes, 0, budget)?, Earnings::new(game, &mixes, 1, budget)?];
+    let value = Earnings::new(game, &mixes, 0, budget)?.expected();
 
     let mut document = saddle_point(game, &safest, &total);
-    if !is_done {
+    if question.method == Some("fictitious_play") {
+        document = document.then(fictitious_play::steps(game, &value));
+    } else if question.method == Some("simplex") {
+        // The tableaux to be marked are those of the game as it was set, if they fit.
+        let (removals, kept) = match game.model.shape().iter().all(|&moves| moves <= MOST_MOVES) {
+            true => (Document::default(), game.model.all_moves()),
+            false => dominance(game, &mixes, 1, terms, budget)?,
+        };
+        let (tableaux, found) = simplex::steps(game, &kept, budget)?;
+        document = document.then(removals).then(tableaux);
+        if question.result.answer::<OptimalPlay>().is_none() {
+            mixes = found;
+        } else if found != mixes {
+            document = document.paragraph(
+                "Other mixes are optimal too. `optimal` gives the ones that are checked next.",
+            );
+        }
+    } else if !is_done {
         // A method that was asked for needs something left to work on.
         let (removals, kept) =
             dominance(game, &mixes, if has_saddle { 2 } else { 1 }, terms, budget)?;
-        document = document.then(removals).then(by_method(
-            game,
-            question.method,
-            &kept,
-            &mixes,
-            &earnings[0].expected(),
-        )?);
+        document =
+            document.then(removals).then(by_method(game, question.method, &kept, &mixes, &value)?);
     } else if !mixes.iter().all(Mix::is_pure) {
         document = document.paragraph(
             "Some mixes do just as well as the saddle point. `optimal` gives the ones that are \
@@ -66,6 +77,8 @@ pub fn steps(call: &mut Call, question: &Question) -> Result<Document> {
     } else if question.method.is_some() {
         document = document.paragraph("So there are no equations to solve.");
     }
+    let earnings =
+        [Earnings::new(game, &mixes, 0, budget)?, Earnings::new(game, &mixes, 1, budget)?];
     Ok(document.then(check(game, &mixes, &earnings, terms)))
 }
 
@@ -89,6 +102,7 @@ fn table(game: &Strategic, kept: &Kept, margins: Margins) -> Document {
     }
     let gains = game.model.view(0);
     let has_margins = margins == Margins::Extremes;
+    let cell = |number: &Rational| Cell::number(as_written(&game.players)(number));
     let margin = |number: &Rational| cell(number).toned(Tone::Strong, true);
     let line = |&own: &usize| {
         let payoffs = columns.iter().map(|&column| cell(&gains[(own, column)]));
@@ -105,8 +119,8 @@ fn table(game: &Strategic, kept: &Kept, margins: Margins) -> Document {
 
 fn saddle_point(game: &Strategic, safest: &[Best; 2], total: &Rational) -> Document {
     let [first, second] = both_players(game);
-    let lower = compact(&safest[0].value);
-    let upper = compact(&(total - &safest[1].value));
+    let lower = as_written(&game.players)(&safest[0].value);
+    let upper = as_written(&game.players)(&(total - &safest[1].value));
     let [rows, columns] =
         [0, 1].map(|player| move_names(game, player, &safest[player].moves, "or"));
     const SADDLE: &str = "is a saddle point: the least of its row and the greatest of its column. \
@@ -171,17 +185,14 @@ fn dominance(
             .paragraph("Comparing row with row, and column with column, rules out no move.");
         return Ok((if is_moot { Document::default() } else { note }, kept));
     }
-    let reasons = removals
-        .iter()
-        .take(MOST_LINES)
-        .map(|removal| reason(game, removal, &who(game, removal.player), terms[removal.player]));
+    let reasons = reasons(game, &removals, |player| (who(game, player), terms[player]));
     let list = step("Remove dominated moves")
         .paragraph(
             "Nobody needs a move if another is never worse. Each comparison is against the moves \
              that are still left.",
         )
-        .bullets(reasons);
-    let document = omitting(list, removals.len(), MOST_LINES, "removal")
+        .bullets(reasons.iter().take(MOST_LINES).cloned());
+    let document = omitting(list, reasons.len(), MOST_LINES, "removal")
         .paragraph("That leaves a smaller game with the same value:")
         .then(table(game, &kept, Margins::None));
     Ok((document, kept))

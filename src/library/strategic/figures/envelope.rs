@@ -17,8 +17,8 @@ use itertools::Itertools;
 pub const MOST_LINES: usize = 500;
 const ENVELOPE: Pen = Pen::new("#f0e442", 9.0);
 
-/// `value` is the first player's.
-pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
+/// `value` is the first player's. Without it only the lines are drawn.
+pub fn envelope(game: &Strategic, value: Option<&Rational>) -> Figure {
     let mixer = usize::from(game.moves[0].len() != 2);
     let gain =
         |own, other| game.model.payoff(0, &if mixer == 0 { [own, other] } else { [other, own] });
@@ -30,7 +30,7 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
     let corners = starts.chain(pieces.last().map(|piece| (&piece.to, piece)));
     let corners =
         corners.map(|(share, piece)| [share.clone(), lines[piece.line].at(share)]).collect_vec();
-    let best = Vec::from_iter(corners.iter().filter(|[_, height]| height == value));
+    let best = Vec::from_iter(corners.iter().filter(|[_, height]| Some(height) == value));
 
     let ends =
         Vec::from_iter(lines.iter().flat_map(|line| [line.start.clone(), line.at(&Rational::ONE)]));
@@ -49,7 +49,9 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
         canvas,
         [&format!("probability that {who} plays {what}"), &format!("payoff to {first}")],
     );
-    canvas.line(&Vec::from_iter(corners.iter().map(point)), ENVELOPE);
+    if value.is_some() {
+        canvas.line(&Vec::from_iter(corners.iter().map(point)), ENVELOPE);
+    }
 
     let mut named = if lines.len() <= MOST_SERIES {
         (0..lines.len()).collect()
@@ -57,7 +59,7 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
         pieces.iter().map(|piece| piece.line).collect_vec()
     };
     named.sort_by_cached_key(|&line| {
-        best.first().map(|[share, _]| (lines[line].at(share) - value).abs())
+        best.first().map(|[share, value]| (lines[line].at(share) - value).abs())
     });
     named.truncate(MOST_SERIES);
     named.sort_unstable();
@@ -73,7 +75,10 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
         names.push((span(line)[1][1], Pen::of_series(place), game.moves[1 - mixer].name(line)));
     }
     axes.name_lines(canvas, names);
+    figure.guide(format!("Each line is a move of {}.", [&second, &first][mixer]));
+    let Some(value) = value else { return figure };
 
+    let canvas = &mut figure.canvas;
     let optima: Vec<Point> = best.iter().copied().map(point).collect();
     canvas.line(&optima, Pen::new(INK, 4.0));
     for &[x, y] in &optima {
@@ -97,6 +102,5 @@ pub fn envelope(game: &Strategic, value: &Rational) -> Figure {
         "With best play, {who} plays {what} with probability {shares}, and {first} gets {}.",
         with_decimal(value)
     ));
-    figure.guide(format!("Each line is a move of {}.", [&second, &first][mixer]));
     figure
 }

@@ -12,7 +12,7 @@ use crate::render::numbers::compact;
 use crate::solve::strategic::feasible::{Payoffs, above, hull};
 use crate::solve::strategic::zero_sum;
 
-pub fn feasible(game: &Strategic, budget: &Budget) -> Result<Figure> {
+pub fn feasible(game: &Strategic, is_unmarked: bool, budget: &Budget) -> Result<Figure> {
     let cell =
         |profile: Vec<usize>| [0, 1].map(|player| game.model.payoff(player, &profile).clone());
     let corners =
@@ -33,16 +33,18 @@ pub fn feasible(game: &Strategic, budget: &Budget) -> Result<Figure> {
     let canvas = &mut figure.canvas;
     let titles = [0, 1].map(|player| format!("payoff of {}", game.players.name(player)));
     axes.draw(canvas, [&titles[0], &titles[1]]);
-    canvas.polygon(
-        &sustained.iter().map(place).collect_vec(),
-        PALE_BLUE,
-        Some(Pen::new(BLUE, 2.0)),
-    );
+    if !is_unmarked {
+        let region = sustained.iter().map(place).collect_vec();
+        canvas.polygon(&region, PALE_BLUE, Some(Pen::new(BLUE, 2.0)));
+    }
     canvas.polygon(&corners.iter().map(place).collect_vec(), "none", Some(Pen::new(INK, 1.0)));
     canvas.dots(&corners.iter().map(place).collect_vec(), INK, 6.0);
-    let ([x, y], pen) = (place(&minmax), Pen::new(VERMILION, 1.5).dashed());
-    canvas.line(&[[x, 0.0], [x, y], [axes.size[0], y]], pen);
     figure.key(Mark::Square(WHITE, INK), "feasible average payoffs");
+    if is_unmarked {
+        return Ok(figure);
+    }
+    let ([x, y], pen) = (place(&minmax), Pen::new(VERMILION, 1.5).dashed());
+    figure.canvas.line(&[[x, 0.0], [x, y], [axes.size[0], y]], pen);
     figure.key(
         Mark::Square(PALE_BLUE, BLUE),
         "those that the folk theorem sustains, if the players are patient enough",

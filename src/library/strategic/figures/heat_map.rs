@@ -12,8 +12,8 @@ use crate::render::figures::text::name;
 use crate::solve::balance::tiers::tiers;
 
 /// One panel is enough where the game is symmetric or its sum is constant.
-pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure> {
-    let order = if game.is_chart() {
+pub fn of_game(game: &Strategic, is_unmarked: bool, budget: &Budget) -> Result<Figure> {
+    let order = if game.is_chart() && !is_unmarked {
         vec![best_first(&tiers(game.model.view(0), budget)?.by_move); 2]
     } else {
         game.model.all_moves()
@@ -22,7 +22,8 @@ pub fn of_game(game: &Strategic, budget: &Budget) -> Result<Figure> {
         .map(|axis| Labels::from_iter(order[axis].iter().map(|&at| game.moves[axis][at].clone())));
     let panel = |player: usize| {
         let caption = if game.is_chart() {
-            "How often the row beats the column, best tier first".into()
+            let order = if is_unmarked { "" } else { ", best tier first" };
+            format!("How often the row beats the column{order}")
         } else {
             format!(
                 "Payoffs to {} ({})",

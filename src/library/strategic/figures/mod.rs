@@ -31,8 +31,16 @@ const DURATION: i64 = 48;
 const SAMPLES: usize = 240;
 
 pub fn draw(game: &Strategic, request: &Request, budget: &Budget) -> Result<(FigureKind, Figure)> {
-    let kind = request.choose(&kinds(game, game.is_chart()))?;
-    Ok((kind, figure(game, kind, budget)?))
+    let kind = chosen(kinds(game, game.is_chart()), request)?;
+    Ok((kind, figure(game, kind, request, budget)?))
+}
+
+/// Without marks, the payoffs say more than the bare axes of the best responses.
+pub fn chosen(mut kinds: Vec<FigureKind>, request: &Request) -> Result<FigureKind> {
+    if request.is_unmarked && !request.asks_for_a_kind() {
+        kinds.sort_by_key(|&kind| kind == FigureKind::Responses);
+    }
+    request.choose(&kinds)
 }
 
 /// The figures that fit, the best first. A chart or a bare table is seen as numbers before it is
@@ -60,30 +68,39 @@ pub fn kinds(game: &Strategic, is_table: bool) -> Vec<FigureKind> {
 }
 
 /// `kind` is one of the game's.
-pub fn figure(game: &Strategic, kind: FigureKind, budget: &Budget) -> Result<Figure> {
+pub fn figure(
+    game: &Strategic,
+    kind: FigureKind,
+    request: &Request,
+    budget: &Budget,
+) -> Result<Figure> {
+    let is_unmarked = request.is_unmarked;
     Ok(match kind {
+        FigureKind::Envelope if is_unmarked => envelope::envelope(game, None),
+        FigureKind::Responses if is_unmarked => responses::axes(game).0,
+        FigureKind::Bars if is_unmarked => return Err(request.only_answers()),
         FigureKind::Envelope => {
-            envelope::envelope(game, &zero_sum::solve(game.model.view(0), budget)?.value)
+            envelope::envelope(game, Some(&zero_sum::solve(game.model.view(0), budget)?.value))
         }
         FigureKind::Responses => {
             let extreme = equilibria(game, None, budget)?.equilibria;
             responses::responses(game, &extreme, &bimatrix::convex_sets(&extreme, budget)?)
         }
-        FigureKind::Feasible => feasible::feasible(game, budget)?,
-        FigureKind::HeatMap => heat_map::of_game(game, budget)?,
+        FigureKind::Feasible => feasible::feasible(game, is_unmarked, budget)?,
+        FigureKind::HeatMap => heat_map::of_game(game, is_unmarked, budget)?,
         FigureKind::Counters => {
             let is_constant_sum = game.model.constant_sum().is_ok();
             let tiers =
                 is_constant_sum.then(|| tiers::tiers(game.model.view(0), budget)).transpose()?;
             let viable = tiers.map(|tiers| tiers.viable(&Rational::ZERO));
-            counters::counters(game, viable.as_deref())
+            counters::counters(game, viable.as_deref().filter(|_| !is_unmarked))
         }
-        FigureKind::Triangle => field(game, budget)?,
+        FigureKind::Triangle => field(game, is_unmarked, budget)?,
         _ => bars::of_game(game, budget)?,
     })
 }
 
-fn field(game: &Strategic, budget: &Budget) -> Result<Figure> {
+fn field(game: &Strategic, is_unmarked: bool, budget: &Budget) -> Result<Figure> {
     let view = game.model.view(0);
     let gap = |column: usize| Some(view.column(column).max()? - view.column(column).min()?);
     let widest = (0..view.columns())
@@ -99,6 +116,10 @@ fn field(game: &Strategic, budget: &Budget) -> Result<Figure> {
         path.extend(replicator::path(&game.model, &start, &time, SAMPLES, budget)?);
         paths.push(path);
     }
+    let moves = Vec::from_iter(game.moves[0].names());
+    if is_unmarked {
+        return Ok(paths::field(&game.name, &moves, &paths, &[]));
+    }
     let found = match nash::search(&game.model, Scope::Symmetric, Goal::All, budget) {
         Ok(findings) if findings.is_complete() => findings.equilibria.into_inner(),
         Err(failure) if !failure.is_too_large() => return Err(failure.into()),
@@ -109,8 +130,7 @@ fn field(game: &Strategic, budget: &Budget) -> Result<Figure> {
         let is_stable = game.players.len() == 2 && stability::is_stable(view, mix, budget)?;
         points.push(RestPoint { shares: mix.iter().map(Rational::to_f64).collect(), is_stable });
     }
-    let mut figure =
-        paths::field(&game.name, &Vec::from_iter(game.moves[0].names()), &paths, &points);
+    let mut figure = paths::field(&game.name, &moves, &paths, &points);
     match &found[..] {
         [] => figure.finding(
             "The symmetric equilibria are not marked, since they could not all be listed.",

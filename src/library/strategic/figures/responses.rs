@@ -36,7 +36,8 @@ fn curve(view: &Matrix) -> Option<Vec<[Rational; 2]>> {
     Some(corners.into_iter().map(|(own, other)| [reply(own), other]).collect())
 }
 
-pub fn responses(game: &Strategic, extreme: &[Equilibrium], sets: &[ConvexSet]) -> Figure {
+/// The figure before any curve is drawn on it.
+pub fn axes(game: &Strategic) -> (Figure, Axes) {
     let mut figure = Figure::new(format!("{}: best responses", game.name));
     let axes = Axes { across: Scale::shares(), up: Scale::shares(), size: [SIDE; 2] };
     let players = [0, 1].map(|player| name(&player_title(&game.players[player])));
@@ -44,7 +45,12 @@ pub fn responses(game: &Strategic, extreme: &[Equilibrium], sets: &[ConvexSet]) 
         format!("probability that {} plays {}", players[player], move_name(&game.moves[player][0]))
     });
     axes.draw(&mut figure.canvas, [&titles[0], &titles[1]]);
+    (figure, axes)
+}
 
+pub fn responses(game: &Strategic, extreme: &[Equilibrium], sets: &[ConvexSet]) -> Figure {
+    let (mut figure, axes) = axes(game);
+    let players = [0, 1].map(|player| name(&player_title(&game.players[player])));
     let mut has_band = false;
     for set in sets {
         let shares = |player: usize| set.mixes[player].iter().map(|mix| &mix[0]);

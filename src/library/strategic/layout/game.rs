@@ -6,7 +6,7 @@ use crate::document::{Cell, Document, Tone};
 use crate::eval::games::Strategic;
 use crate::math::Rational;
 use crate::model::profiles::all_multisets;
-use crate::render::numbers::{compact, writer_for};
+use crate::render::numbers::{as_written, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::pure::column_maxima;
 use itertools::Itertools;
@@ -35,15 +35,29 @@ pub fn game(game: &Strategic) -> Document {
     title(game).then(payoff_table(game))
 }
 
+pub fn unmarked(game: &Strategic) -> Document {
+    title(game).then(table(game, Marks::Hidden))
+}
+
 pub fn payoff_table(game: &Strategic) -> Document {
+    table(game, Marks::Shown)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Marks {
+    Shown,
+    Hidden,
+}
+
+fn table(game: &Strategic, marks: Marks) -> Document {
     match game.players.len() {
-        2 => matrix(game),
-        _ if game.model.is_stored_by_counts() => by_counts(game),
-        _ => list_of_cells(game),
+        2 => matrix(game, marks),
+        _ if game.model.is_stored_by_counts() => by_counts(game, marks),
+        _ => list_of_cells(game, marks),
     }
 }
 
-fn matrix(game: &Strategic) -> Document {
+fn matrix(game: &Strategic, marks: Marks) -> Document {
     let model = &game.model;
     let [rows, columns] = [0, 1].map(|player| model.shape()[player].min(MOST_MOVES));
     let shown = || (0..rows).cartesian_product(0..columns).map(<[usize; 2]>::from);
@@ -51,7 +65,8 @@ fn matrix(game: &Strategic) -> Document {
     let write =
         writer_for(shown().flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
     let is_best = |player: usize, profile: [usize; 2]| {
-        *model.payoff(player, &profile) == best[player][profile[1 - player]]
+        marks == Marks::Shown
+            && *model.payoff(player, &profile) == best[player][profile[1 - player]]
     };
     let text = |player, profile: [usize; 2]| {
         marked(write(model.payoff(player, &profile)), is_best(player, profile))
@@ -91,7 +106,7 @@ fn matrix(game: &Strategic) -> Document {
 }
 
 /// Each profile gets a line.
-fn list_of_cells(game: &Strategic) -> Document {
+fn list_of_cells(game: &Strategic, marks: Marks) -> Document {
     let model = &game.model;
     let players = model.players().min(MOST_PLAYERS);
     let best = (0..players).map(|player| column_maxima(model.view(player))).collect_vec();
@@ -99,9 +114,10 @@ fn list_of_cells(game: &Strategic) -> Document {
     let line = |profile: Vec<usize>| {
         let payoff = |player: usize| {
             let payoff = model.payoff(player, &profile);
-            let is_best = *payoff == best[player][model.column_of(player, &profile)];
+            let is_best =
+                marks == Marks::Shown && *payoff == best[player][model.column_of(player, &profile)];
             has_mark |= is_best;
-            Cell::number(marked(compact(payoff), is_best))
+            Cell::number(marked(as_written(&game.players)(payoff), is_best))
         };
         row(game.profile_name(&profile), (0..players).map(payoff))
     };
@@ -113,15 +129,16 @@ fn list_of_cells(game: &Strategic) -> Document {
 }
 
 /// Each way that the others can split among the moves gets a line.
-fn by_counts(game: &Strategic) -> Document {
+fn by_counts(game: &Strategic, marks: Marks) -> Document {
     let view = game.model.view(0);
     let best = column_maxima(view);
     let shown = view.rows().min(MOST_MOVES);
     let mut has_mark = false;
     let line = |(column, others): (usize, Vec<usize>)| {
         let payoff = |payoff: &Rational| {
-            has_mark |= *payoff == best[column];
-            Cell::number(marked(compact(payoff), *payoff == best[column]))
+            let is_best = marks == Marks::Shown && *payoff == best[column];
+            has_mark |= is_best;
+            Cell::number(marked(as_written(&game.players)(payoff), is_best))
         };
         row(split_in_words(game, &others), view.column(column).take(shown).map(payoff))
     };

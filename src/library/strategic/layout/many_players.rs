@@ -1,5 +1,6 @@
 //! Layouts for equilibria that may be irrational, and for crowds of players.
 
+use super::swaps::Listed;
 use super::{MOST_EQUILIBRIA, MOST_MOVES, MOST_PLAYERS, numbered, row, split_in_words};
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
@@ -9,7 +10,7 @@ use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::math::decimal::significant;
 use crate::math::roots::Accuracy;
-use crate::render::numbers::{cell, compact, percentage};
+use crate::render::numbers::{as_written, compact, large_count, percentage};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::strategic::equilibrium::{BOUND, Equilibrium, Support};
@@ -59,19 +60,23 @@ fn mix_rows(game: &Strategic, found: &Equilibrium, player: usize, lead: &[Cell])
     let payoff = &found.payoffs[player];
     rows[0][..lead.len()].clone_from_slice(lead);
     rows[0].pop();
-    rows[0].push(if found.is_exact() { cell(payoff) } else { Cell::number(about(payoff)) });
+    rows[0].push(Cell::number(if found.is_exact() {
+        as_written(&game.players)(payoff)
+    } else {
+        about(payoff)
+    }));
     rows
 }
 
 /// Says how accurate the equilibria are, and what else they are. `proof` holds them.
 fn closed<T>(
     table: Document,
-    equilibria: &[Equilibrium],
+    listed: &Listed<Equilibrium>,
     proof: &Checked<T>,
     claim: &str,
 ) -> Document {
-    let table = left_out(table, equilibria.len(), MOST_EQUILIBRIA, "equilibria");
-    let shown = equilibria.iter().take(MOST_EQUILIBRIA);
+    let table = left_out(listed.noted(table), listed.items.len(), MOST_EQUILIBRIA, "equilibria");
+    let shown = listed.items.iter().map(|(found, _)| *found).take(MOST_EQUILIBRIA);
     if shown.clone().all(Equilibrium::is_exact) {
         return exact(table, proof, claim, shown.flat_map(Equilibrium::numbers));
     }
@@ -80,14 +85,14 @@ fn closed<T>(
 
 pub fn equilibria<T>(
     game: &Strategic,
-    equilibria: &[Equilibrium],
+    listed: &Listed<Equilibrium>,
     proof: &Checked<T>,
     claim: &str,
 ) -> Document {
     let players = (0..game.players.len()).collect_vec();
     let mut rows = Vec::new();
     let mut has_cut_players = false;
-    for (place, found) in equilibria.iter().take(MOST_EQUILIBRIA).enumerate() {
+    for (place, (found, _)) in listed.items.iter().take(MOST_EQUILIBRIA).enumerate() {
         // Neighbours who play and earn alike share their lines.
         let part =
             |player: usize| (&found.mixes[player], &found.payoffs[player], &game.moves[player]);
@@ -101,14 +106,19 @@ pub fn equilibria<T>(
                 2 => format!("{}, {}", name(0), name(1)),
                 count => format!("{} to {}", name(0), name(count - 1)),
             };
-            rows.extend(mix_rows(game, found, run[0], &[numbered(place, run[0]), Cell::text(who)]));
+            let lines = mix_rows(game, found, run[0], &[numbered(place, run[0]), Cell::text(who)]);
+            for (line, mut cells) in lines.into_iter().enumerate() {
+                cells.extend(listed.cell(place, run[0] + line == 0));
+                rows.push(cells);
+            }
         }
     }
-    let mut table = Document::default().table(["", "player", "plays", "share", "", "payoff"], rows);
+    let header = ["", "player", "plays", "share", "", "payoff"].into_iter().chain(listed.title());
+    let mut table = Document::default().table(header, rows);
     if has_cut_players {
         table = table.caption("Only the first players are shown; --json prints them all.");
     }
-    closed(table, equilibria, proof, claim)
+    closed(table, listed, proof, claim)
 }
 
 pub fn symmetric_equilibria(
@@ -119,7 +129,7 @@ pub fn symmetric_equilibria(
     let shown = equilibria.iter().take(MOST_EQUILIBRIA).enumerate();
     let rows = shown.flat_map(|(place, found)| mix_rows(game, found, 0, &[numbered(place, 0)]));
     let table = Document::default().table(["", "each plays", "share", "", "payoff"], rows);
-    closed(table, equilibria, equilibria, claim)
+    closed(table, &Listed::each(equilibria), equilibria, claim)
 }
 
 /// One player's mix in an approximate equilibrium.
@@ -139,11 +149,19 @@ pub fn mix(game: &Strategic, found: &Equilibrium, player: usize) -> Document {
 pub fn splits(game: &Strategic, splits: &[Vec<usize>]) -> Document {
     let line = |sorted: &Vec<usize>| {
         let one_of_each = (0..sorted.len()).dedup_by(|&a, &b| sorted[a] == sorted[b]);
-        let payoffs =
-            one_of_each.map(|player| compact(game.model.payoff(player, sorted))).join(", ");
-        row(split_in_words(game, sorted), [Cell::number(payoffs)])
+        let payoffs = one_of_each.map(|player| game.model.payoff(player, sorted));
+        let payoffs = payoffs.map(as_written(&game.players)).join(", ");
+        // The players are seated one at a time, and those with one move in any order.
+        let among_alike = sorted.iter().dedup_with_count().flat_map(|(count, _)| 1..=count);
+        let ways = among_alike.zip(1_usize..).fold(Rational::ONE, |ways, (alike, seated)| {
+            ways * Rational::from(seated) / Rational::from(alike)
+        });
+        row(
+            split_in_words(game, sorted),
+            [payoffs, large_count(&ways.numerator())].map(Cell::number),
+        )
     };
-    Document::default().table(["the players split", "payoffs"], splits.iter().map(line))
+    Document::default().table(["the players split", "payoffs", "number"], splits.iter().map(line))
 }
 
 /// A support reads "a plays left and b mixes {up, down}", or "everyone mixes {up, down}".

@@ -2,8 +2,9 @@
 
 mod game;
 pub mod many_players;
+pub mod swaps;
 
-pub use game::{game, payoff_table, title};
+pub use game::{game, payoff_table, title, unmarked};
 
 use crate::diagnostic::wording::{counted, listed};
 use crate::document::{Cell, Document, Tone};
@@ -12,7 +13,7 @@ use crate::library::shared::claims::{computed, exact};
 use crate::library::shared::wording::{best_first, mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact, share_cells, win_rate, writer_for};
+use crate::render::numbers::{as_written, cell, compact, share_cells, win_rate, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::strategic::bimatrix::ConvexSet;
@@ -21,6 +22,7 @@ use crate::solve::strategic::equilibrium::Equilibrium;
 use crate::solve::strategic::usage::Range;
 use crate::solve::strategic::zero_sum::Optimum;
 use itertools::Itertools;
+use swaps::Listed;
 
 /// A table shows at most this many moves of each player.
 pub const MOST_MOVES: usize = 16;
@@ -138,19 +140,22 @@ pub fn equilibria<T>(
     proof: &Checked<T>,
     claim: &str,
 ) -> Document {
-    let shown = &equilibria[..equilibria.len().min(MOST_EQUILIBRIA)];
+    let listed = swaps::equilibria(game, equilibria);
+    let shown = listed.items.iter().map(|(found, _)| *found).take(MOST_EQUILIBRIA);
     let line = |((place, found), player): ((usize, &Equilibrium), usize)| {
-        vec![
+        let cells = [
             numbered(place, player),
             Cell::text(game.players.name(player)),
             Cell::text(mix_in_words(&game.moves[player], &found.mixes[player])),
-            cell(&found.payoffs[player]),
-        ]
+            Cell::number(as_written(&game.players)(&found.payoffs[player])),
+        ];
+        cells.into_iter().chain(listed.cell(place, player == 0)).collect()
     };
-    let rows = shown.iter().enumerate().cartesian_product(0..game.players.len()).map(line);
-    let table = Document::default().table(["", "player", "plays", "payoff"], rows);
-    let table = left_out(table, equilibria.len(), MOST_EQUILIBRIA, "equilibria");
-    exact(table, proof, claim, shown.iter().flat_map(Equilibrium::numbers))
+    let rows = shown.clone().enumerate().cartesian_product(0..game.players.len()).map(line);
+    let header = ["", "player", "plays", "payoff"].into_iter().chain(listed.title());
+    let table = listed.noted(Document::default().table(header, rows));
+    let table = left_out(table, listed.items.len(), MOST_EQUILIBRIA, "equilibria");
+    exact(table, proof, claim, shown.flat_map(Equilibrium::numbers))
 }
 
 /// Says which of the numbered equilibria span each continuum.
@@ -200,21 +205,33 @@ pub fn convex_sets(game: &Strategic, sets: &Checked<Vec<ConvexSet>>) -> Document
     )
 }
 
-/// A table of pure profiles, with their payoffs if the players are few.
 pub fn profiles(game: &Strategic, profiles: &[Vec<usize>]) -> Document {
-    if game.players.len() > MOST_PLAYERS / 2 {
-        let rows = profiles.iter().map(|profile| row(game.profile_name(profile), []));
-        return long_table(["moves"], rows, "profiles");
-    }
-    let line = |profile: &Vec<usize>| {
-        let payoffs =
-            (0..profile.len()).map(|player| compact(game.model.payoff(player, profile))).join(", ");
+    listed_profiles(game, &Listed::each(profiles))
+}
+
+pub fn pure_equilibria(game: &Strategic, profiles: &[Vec<usize>]) -> Document {
+    listed_profiles(game, &swaps::profiles(game, profiles))
+}
+
+/// A table of pure profiles, with their payoffs if the players are few.
+fn listed_profiles(game: &Strategic, listed: &Listed<Vec<usize>>) -> Document {
+    let are_many = game.players.len() > MOST_PLAYERS / 2;
+    let line = |(place, (profile, _)): (usize, &(&Vec<usize>, usize))| {
+        if are_many {
+            return row(game.profile_name(profile), listed.cell(place, true));
+        }
+        let payoffs = (0..profile.len()).map(|player| game.model.payoff(player, profile));
+        let payoffs = Cell::number(payoffs.map(as_written(&game.players)).join(", "));
         let moves =
             profile.iter().zip(&game.moves).map(|(&choice, moves)| Cell::text(moves.name(choice)));
-        moves.chain([Cell::number(payoffs)]).collect()
+        moves.chain([payoffs]).chain(listed.cell(place, true)).collect()
     };
-    let header = game.players.iter().map(player_title).chain(["payoffs".into()]);
-    long_table(header, profiles.iter().map(line), "profiles")
+    let mut header = match are_many {
+        true => vec!["moves".into()],
+        false => game.players.iter().map(player_title).chain(["payoffs".into()]).collect_vec(),
+    };
+    header.extend(listed.title().map(String::from));
+    listed.noted(long_table(header, listed.items.iter().enumerate().map(line), "profiles"))
 }
 
 /// `proof` holds the lottery.

@@ -66,6 +66,9 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
         format!("{}, the move of {}", choices[player].name, game.players.name(player))
     });
     axes.draw(&mut figure.canvas, [&titles[0], &titles[1]]);
+    if request.is_unmarked {
+        return Ok((kind, figure));
+    }
     for (player, other) in [(0, 1), (1, 0)] {
         let (mut runs, pen) = (vec![Vec::<[f64; 2]>::new()], Pen::of_series(player));
         for step in 0..=STEPS {

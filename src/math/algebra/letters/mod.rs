@@ -129,6 +129,11 @@ impl Letters {
         self.names.borrow().get(&letter).cloned().unwrap_or_default()
     }
 
+    /// The names of the declared letters, and of the unknowns that were last lent.
+    pub fn names(&self) -> Vec<String> {
+        self.names.borrow().values().cloned().collect()
+    }
+
     /// Lends new letters, of which nothing is known, to `work`.
     pub fn with_unknowns<T>(&self, names: &[String], work: impl FnOnce(&[Letter]) -> T) -> T {
         let first = self.unknowns.replace(self.unknowns.get() + names.len() as Letter);

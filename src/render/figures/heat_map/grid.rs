@@ -5,6 +5,7 @@ use super::{LEVELS, Panel};
 use crate::render::figures::canvas::{Canvas, Point, coordinates};
 use crate::render::figures::pens::{GREY, INK, Pen, WHITE};
 use crate::render::figures::text::{Anchor, Text, name};
+use crate::render::figures::tikz;
 
 const SHADES: [&str; 2 * LEVELS as usize + 1] = [
     "#b84f00", "#e07f2c", "#f0a562", "#f8c899", "#fde6cf", "#f4f4f4", "#d9e9f4", "#aed1e8",
@@ -59,6 +60,7 @@ pub fn draw(panel: &Panel, canvas: &mut Canvas) {
     );
     canvas.element(
         &format!("<g transform=\"{transform}\" shape-rendering=\"crispEdges\">\n{paths}</g>"),
+        &shaded_cells(panel, top, cell),
         &[],
     );
     canvas.rectangle([0.0, top], far, "none", Some(Pen::new(GREY, 1.0)));
@@ -91,6 +93,19 @@ fn cell_size(panel: &Panel, widest_name: f64) -> Point {
         .fold(26.0, f64::max);
     let names_fit = (widest_name + 12.0) * panel.names[1].len() as f64 <= LONGEST_SIDE * 0.7;
     [(if names_fit { widest.max(widest_name) } else { widest } + 12.0).ceil(), 28.0]
+}
+
+/// TikZ cannot stretch a stroke, so there each cell is a line of its own.
+fn shaded_cells(panel: &Panel, top: f64, [width, height]: Point) -> String {
+    let columns = panel.cells.columns();
+    let stroke = |(place, cell): (usize, &Option<(String, i64)>)| {
+        let level = cell.as_ref()?.1;
+        let x = (place % columns) as f64 * width;
+        let y = top + ((place / columns) as f64 + 0.5) * height;
+        let pen = Pen::new(SHADES[(level + LEVELS) as usize], thickness(panel, level) * height);
+        Some(tikz::path(&tikz::line(&[[x, y], [x + width, y]]), None, Some(pen)))
+    };
+    panel.cells.cells().iter().enumerate().filter_map(stroke).collect()
 }
 
 /// A stroke along each run of such cells, in units of a cell.

@@ -126,3 +126,24 @@ fn the_scores_pass_their_check() {
         assert_eq!(nature::decide(&decision, &Budget::default()).unwrap().len(), 6);
     }
 }
+
+#[test]
+fn the_tableaux_end_at_optimal_mixes_and_fictitious_play_bounds_the_value() {
+    let (mut random, budget) = (Rng::with_seed(7), Budget::default());
+    for round in 0..400 {
+        let (rows, columns) = (1 + round % 6, 1 + round / 6 % 6);
+        let gains = random_table(&mut random, rows, columns);
+        let value = zero_sum::solve(&gains, &budget).unwrap().into_inner().value;
+        let worked = super::simplex::simplex(&gains, &budget).unwrap();
+        assert_eq!(worked.value(), value);
+        let [own, other] = [(0, rows), (1, columns)]
+            .map(|(player, moves)| worked.mix(player, &Vec::from_iter(0..moves), moves));
+        let earned = |at| own.iter().zip(gains.column(at)).map(|(a, b)| a * b).sum::<Rational>();
+        let conceded = |at| other.iter().zip(gains.row(at)).map(|(a, b)| a * b).sum::<Rational>();
+        assert_eq!((0..columns).map(earned).min().unwrap(), value);
+        assert_eq!((0..rows).map(conceded).max().unwrap(), value);
+        for played in super::fictitious_play::rounds(&gains, 20) {
+            assert!(played.bounds[0] <= value && value <= played.bounds[1]);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Which names a piece of a file uses, directly or through the file's definitions.
+//!
+//! It goes by words, so it may find a use where there is none, but it misses none.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Source, Span};
+use crate::syntax::ast::{Name, Statement, StatementKind};
+use crate::syntax::normalized;
+use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
+
+pub struct Mentions<'a> {
+    source: &'a Source,
+    /// The statements that define each name, and the words in them.
+    definitions: FxHashMap<&'a str, Vec<(&'a Statement, Vec<String>)>>,
+}
+
+pub fn defined_by(statement: &Statement) -> Vec<&Name> {
+    match &statement.kind {
+        StatementKind::Let(pattern, _) => pattern.names(),
+        StatementKind::Function(name, ..) | StatementKind::Game(name, ..) => vec![name],
+        _ => Vec::new(),
+    }
+}
+
+impl<'a> Mentions<'a> {
+    pub fn new(source: &'a Source, statements: &'a [Statement]) -> Self {
+        let mut mentions = Self { source, definitions: FxHashMap::default() };
+        for statement in statements {
+            for name in defined_by(statement) {
+                let words = mentions.words(statement.span);
+                mentions.definitions.entry(&name.text).or_default().push((statement, words));
+            }
+        }
+        mentions
+    }
+
+    pub fn text(&self, span: Span) -> &'a str {
+        &self.source.text[self.source.range(span)]
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.definitions.contains_key(name)
+    }
+
+    /// Of a text, only the inserts count.
+    fn words(&self, span: Span) -> Vec<String> {
+        let code = tokens(self.text(span)).filter_map(|token| match token.kind {
+            TokenKind::Word | TokenKind::Row => Some(token.text.to_string()),
+            TokenKind::Text => {
+                let mut depth = 0_usize;
+                let inside = token.text.chars().map(|character| {
+                    depth += usize::from(character == '{');
+                    depth = depth.saturating_sub(usize::from(character == '}'));
+                    if depth > 0 { character } else { ' ' }
+                });
+                Some(inside.collect())
+            }
+            _ => None,
+        });
+        let split = |code: String| {
+            let words = code.split(|character| !is_word_character(character));
+            Vec::from_iter(words.filter(|word| !word.is_empty()).map(normalized))
+        };
+        code.flat_map(split).collect()
+    }
+
+    /// The words of `span`, and of each definition that they lead to and that `is_followed`.
+    pub fn reached(
+        &self,
+        span: Span,
+        is_followed: impl Fn(&Statement) -> bool,
+    ) -> FxHashSet<String> {
+        let mut pending = self.words(span);
+        let mut reached = FxHashSet::default();
+        while let Some(word) = pending.pop() {
+            let definitions = self.definitions.get(word.as_str()).into_iter().flatten();
+            if reached.insert(word) {
+                let followed = definitions.filter(|(statement, _)| is_followed(statement));
+                pending.extend(followed.flat_map(|(_, words)| words).cloned());
+            }
+        }
+        reached
+    }
+}
