@@ -21,4 +21,5 @@ mod report;
 mod snapshots;
 mod spreadsheets;
 mod support;
+mod teaching;
 mod text_files;
