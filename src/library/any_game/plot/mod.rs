@@ -23,12 +23,12 @@ pub fn builtins() -> Vec<Builtin> {
         .about(
             "The figure that suits `x`, as `{kind, title, svg}`: a game, a table, a position, \
              a value, a behaviour, a mix, a list or map of numbers, or the result of `usage`, \
-             `thresholds` or `replicator`. \
-             A function takes `from` and `to`, or `up_to` for whole numbers, and a sequential \
-             game takes a `profile`; these may also come by position. `kind` chooses where \
-             several figures fit. An answer with one letter is drawn against it, and one \
-             with two as the regions of its cases. `marks: false` leaves out a game's best \
-             responses and equilibria. `save` writes a figure to an `.svg` or `.tex` file.",
+             `thresholds` or `replicator`. A function takes `from` and `to`, or `up_to` for \
+             whole numbers, and a sequential game takes a `profile`; these may also come by \
+             position. `kind` chooses where several figures fit. An answer with one letter is \
+             drawn against it, and one with two as the regions of its cases. `marks: false` \
+             leaves out a game's best responses and equilibria. `save` writes a figure to an \
+             `.svg` or `.tex` file.",
         )
         .example(
             "assert plot([[4, 1], [1, 2]]).kind == \"envelope\"\nsave(plot(x => [[2, 0], [0, \
@@ -121,6 +121,9 @@ fn draw(call: &mut Call, subject: Value, request: &Request) -> Result<(FigureKin
         },
         Value::Behaviour(own) => {
             sequential::figures::draw_policy(&own.play, Some(own.player), request)
+        }
+        Value::Position(_) | Value::Form(_) | Value::Number(_) if request.is_unmarked => {
+            Err(request.only_answers())
         }
         Value::Position(_) | Value::Form(_) | Value::Number(_) => {
             combinatorial::draw(request, call)
