@@ -111,7 +111,8 @@ fn each_information_set_has_an_upright_line_of_its_own() {
 
 #[test]
 fn a_sheet_has_the_story_and_the_games_but_no_answers() {
-    let source = "# Two firms duel.\nlet student = 1\nlet stake = sample([4], 1, seed: student)[1]\n\
+    let source = "# Two firms duel.\nlet student = 1\n\
+                  let stake = sample([4], 1, seed: student)[1]\n\
                   let known = 7/4\ngame duel { zero_sum payoffs = [[stake, 1], [1, 2]] }\n\
                   \"What is the value for {stake}?\"\nfn worth_of(g) = value(g)\n\
                   \"It is {worth_of(duel)}.\"\nsolve(duel)\nplot(duel)\nreduce([[9, 8], [6, 5]])\n\

@@ -57,6 +57,9 @@ fn explain(call: &mut Call) -> Result<Value> {
                 "`method` applies only to `optimal` and `value` of a strategic game"
             )
             .help("leave it out"))
+        } else if has_letters && matches!(method.as_deref(), Some("simplex" | "fictitious_play")) {
+            Err(error!(NotApplicable, "this method needs numbers, but the game has letters")
+                .help("leave it out, or give each letter a number with `--set`"))
         } else {
             match if has_letters { function.explain_letters } else { function.explain } {
                 Some(explainer) => {
