@@ -21,8 +21,9 @@ pub fn builtins() -> Vec<Builtin> {
             .about(
                 "The worked steps for `f(…)`, with the game's own numbers. Named arguments go to \
                  `f`. For `optimal` and `value` of a strategic game, `method` is `\"equations\"`, \
-                 `\"graph\"` or `\"lp\"`, and by default the simplest that fits. As data it is \
-                 `{result, steps}`: what `f` gives, and the text.",
+                 `\"graph\"`, `\"lp\"`, `\"simplex\"` or `\"fictitious_play\"`, and by default the \
+                 simplest that fits. As data it is `{result, steps}`: what `f` gives, and the \
+                 text.",
             )
             .example(
                 "explain(optimal, [[4, 1], [1, 2]], method: \"graph\")\nassert explain(winner, \
@@ -56,6 +57,9 @@ fn explain(call: &mut Call) -> Result<Value> {
                 "`method` applies only to `optimal` and `value` of a strategic game"
             )
             .help("leave it out"))
+        } else if has_letters && matches!(method.as_deref(), Some("simplex" | "fictitious_play")) {
+            Err(error!(NotApplicable, "this method needs numbers, but the game has letters")
+                .help("leave it out, or give each letter a number with `--set`"))
         } else {
             match if has_letters { function.explain_letters } else { function.explain } {
                 Some(explainer) => {

@@ -7,9 +7,11 @@ mod layout;
 pub mod marking;
 pub mod play;
 pub mod plot;
+#[cfg(feature = "cli")]
+pub mod questions;
 pub mod solutions;
 
-pub use layout::layout;
+pub use layout::{layout, unmarked};
 
 use super::shared::arguments::{any_game, kind_of};
 use super::{balance, coalition, combinatorial, sequential, strategic};
