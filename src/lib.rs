@@ -24,6 +24,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
 
+mod assist;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
@@ -37,11 +38,13 @@ mod model;
 mod render;
 mod solve;
 mod syntax;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod web;
 
-/// The `saddle` command. These are public only for the binary, and may change.
+/// The `saddle` command. These are public only for the binary and the Python package, and may change.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{Allocator, command_line};
+pub use cli::{Allocator, command_line, command_line_of};
 pub use facade::{
     BigRational, CancelHandle, Data, Disk, Equilibrium, Error, Game, Host, Limits, Output, Problem,
     Program, Session,

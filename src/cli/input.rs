@@ -6,15 +6,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::arguments::Options;
-use crate::diagnostic::Span;
+use crate::assist::loader::loader;
 use crate::diagnostic::wording::did_you_mean;
-use crate::eval::value::quoted;
-use crate::eval::{Interpreter, Mode, Outcome, read_error};
+use crate::eval::{Mode, Outcome, read_error};
 use crate::facade::{Disk, Host, Session};
-use crate::formats::sheets::chart::holds_payoffs;
-use crate::formats::sheets::{Format, Hints, Sheet};
 use crate::formats::{is_data_file, text};
-use crate::syntax::{is_name, normalized, top_level_lets};
+use crate::syntax::{normalized, top_level_lets};
 
 const STANDARD_INPUT: &str = "<stdin>";
 
@@ -66,36 +63,10 @@ impl Input {
                 interpreter.run_text(&self.path, source, mode)
             }
             None => {
-                let loader = self.loader(mode, interpreter);
+                let loader = loader(&self.path, mode, interpreter);
                 interpreter.run_text(Path::new("<command line>"), loader.as_bytes(), mode)
             }
         })
-    }
-
-    /// A sheet is taken for a chart unless it clearly holds payoffs. If it cannot be read,
-    /// `matchups` will say why.
-    fn is_chart(&self, interpreter: &mut Interpreter) -> bool {
-        let Some(format) = Format::of(&self.path) else { return false };
-        let holds_payoffs = interpreter.with_machine(Span::default(), |machine| {
-            let bytes = machine.read(&self.path).unwrap_or_default();
-            let sheet = Sheet::read(&bytes, format, &Hints::default(), &machine.budget);
-            Ok(sheet.is_ok_and(|sheet| holds_payoffs(&sheet, &machine.budget)))
-        });
-        holds_payoffs != Some(true)
-    }
-
-    /// Writes the program that solves a data file, or else defines it under the name of its file.
-    fn loader(&self, mode: Mode, interpreter: &mut Interpreter) -> String {
-        let path = quoted(&self.path.to_string_lossy());
-        let game = match (self.is_chart(interpreter), mode) {
-            // Only the report tells of the pairs that never met.
-            (true, Mode::Run) => format!("matchups({path}, unplayed: 50%)"),
-            (true, _) => format!("matchups({path})"),
-            (false, _) => format!("load({path})"),
-        };
-        let stem = normalized(&self.path.file_stem().unwrap_or_default().to_string_lossy());
-        let name = if is_name(&stem) { &stem } else { "loaded" };
-        if mode == Mode::Run { format!("solve({game})") } else { format!("let {name} = {game}") }
     }
 }
 

@@ -23,6 +23,7 @@ mod run;
 mod starters;
 mod supervisor;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -92,19 +93,24 @@ impl Context {
 
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
-    let status = match Arguments::try_parse() {
+    ExitCode::from(command_line_of(std::env::args_os().collect()))
+}
+
+/// Runs the command with these words, its own name first, and gives its exit status.
+pub fn command_line_of(words: Vec<OsString>) -> u8 {
+    let status = match Arguments::try_parse_from(&words) {
         Ok(arguments) => start(arguments).unwrap_or_else(console::wrong_call),
-        Err(reply) => print_usage(&reply),
+        Err(reply) => print_usage(&reply, words),
     };
     if interrupt::must_end() {
         interrupt::end_process();
     }
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 /// Prints what clap says to a wrong call, to `--help` or to `--version`.
-fn print_usage(reply: &clap::Error) -> Status {
-    let choice = colour::choice_among(std::env::args_os());
+fn print_usage(reply: &clap::Error, words: Vec<OsString>) -> Status {
+    let choice = colour::choice_among(words.into_iter());
     let text = |stream: &dyn IsTerminal| {
         colour::painted(&reply.render(), colour::has_colour(choice, stream))
     };

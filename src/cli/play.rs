@@ -47,6 +47,7 @@ impl OpenGame {
             side: seat.side.clone(),
             seed: seat.seed.unwrap_or_else(clock),
             misere: seat.misere,
+            has_buttons: false,
         };
         Self::take_turn(span, session, context, |machine| {
             Playthrough::start(&game, &settings, machine)

@@ -20,7 +20,9 @@ const LAYERS: Order = &[
     ("render", "math diagnostic document syntax eval"),
     ("library", "math diagnostic document model solve formats syntax eval render"),
     ("facade", "math diagnostic document model solve formats syntax eval render library"),
-    ("cli", "math diagnostic document formats syntax eval render library facade"),
+    ("assist", "diagnostic document formats syntax eval library"),
+    ("web", "math diagnostic document formats syntax eval render library facade assist"),
+    ("cli", "math diagnostic document formats syntax eval render library facade assist"),
 ];
 
 const SOLVERS: Order = &[
@@ -64,8 +66,13 @@ fn sources() -> Vec<SourceFile> {
             name,
         }
     };
-    let is_product =
-        |name: &String| name != "lib.rs" && name != "main.rs" && !name.contains("/tests");
+    // The Python package is a crate of its own, which sees only the public API.
+    let is_product = |name: &String| {
+        name != "lib.rs"
+            && name != "main.rs"
+            && !name.contains("/tests")
+            && !name.starts_with("python/")
+    };
     files_in("src", "rs").into_iter().filter(is_product).map(read).collect()
 }
 

@@ -19,6 +19,9 @@ fn all_files(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = PathBuf::from(entry.file_name());
+        if name == Path::new("node_modules") || name == Path::new("target") {
+            continue;
+        }
         if entry.path().is_dir() {
             files.extend(all_files(&entry.path()).iter().map(|file| name.join(file)));
         } else {

@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use lsp_types::Diagnostic;
 use lsp_types::notification::{Notification as _, PublishDiagnostics};
 use serde_json::json;
 
-use super::analysis::{Analysis, analyse};
+use super::analysis::analyse;
 use super::positions::path_of;
 use super::transport::notify;
+use crate::assist::analysis::Analysis;
 use crate::cli::Context;
-use crate::cli::overlay::{Overlay, has_changed};
+use crate::cli::overlay::{Overlay, Stamps, has_changed};
 use crate::facade::{Disk, Host};
 use crate::formats::text::with_line_feeds;
 
@@ -25,6 +27,8 @@ pub struct Buffer {
     pub text: String,
     version: Option<i64>,
     pub analysis: Analysis,
+    /// The files that the last check imported or loaded, or tried to.
+    stamps: Stamps,
 }
 
 #[derive(Default)]
@@ -44,13 +48,16 @@ impl Buffers {
     }
 
     pub fn edit(&mut self, uri: &str, text: &str, version: Option<i64>) {
+        let (analysis, stamps) =
+            self.take(uri).map(|old| (old.analysis, old.stamps)).unwrap_or_default();
         let buffer = Buffer {
             uri: uri.into(),
             path: path_of(uri),
             original: text.into(),
             text: with_line_feeds(text.trim_start_matches('\u{FEFF}').into()),
             version,
-            analysis: self.take(uri).map(|buffer| buffer.analysis).unwrap_or_default(),
+            analysis,
+            stamps,
         };
         self.open.insert(uri.into(), buffer);
         self.stale.push_front(uri.into());
@@ -67,13 +74,13 @@ impl Buffers {
         self.stale.retain(|stale| stale != uri);
         let file = Disk.identity(&path_of(uri));
         let is_file = |read: &Path| Disk.identity(read) == file;
-        self.mark_stale(|analysis| analysis.stamps.keys().any(|read| is_file(read)));
+        self.mark_stale(|stamps| stamps.keys().any(|read| is_file(read)));
         buffer
     }
 
-    fn mark_stale(&mut self, is_stale: impl Fn(&Analysis) -> bool) {
+    fn mark_stale(&mut self, is_stale: impl Fn(&Stamps) -> bool) {
         for (uri, buffer) in &self.open {
-            if !self.stale.contains(uri) && is_stale(&buffer.analysis) {
+            if !self.stale.contains(uri) && is_stale(&buffer.stamps) {
                 self.stale.push_back(uri.clone());
             }
         }
@@ -81,7 +88,7 @@ impl Buffers {
 
     /// Checks one stale buffer, if there is any.
     pub fn refresh_next(&mut self, context: &Context) {
-        self.mark_stale(|analysis| has_changed(&analysis.stamps));
+        self.mark_stale(has_changed);
         if let Some(uri) = self.stale.front().cloned() {
             self.refresh(&uri, context);
         }
@@ -89,14 +96,14 @@ impl Buffers {
 
     /// Checks this buffer, if it is stale.
     pub fn refresh(&mut self, uri: &str, context: &Context) {
-        self.mark_stale(|analysis| has_changed(&analysis.stamps));
+        self.mark_stale(has_changed);
         let Some(place) = self.stale.iter().position(|stale| stale == uri) else { return };
         self.stale.remove(place);
-        let overlay = Overlay::default();
+        let overlay = Rc::new(Overlay::default());
         self.open.values().for_each(|open| overlay.insert(&open.path, open.text.as_bytes()));
         let Some(buffer) = self.open.get_mut(uri) else { return };
-        let (analysis, diagnostics) = analyse(buffer, overlay, context);
-        buffer.analysis = analysis;
+        let (analysis, diagnostics) = analyse(buffer, overlay.clone(), context);
+        (buffer.analysis, buffer.stamps) = (analysis, overlay.stamps.take());
         publish(uri, buffer.version, &diagnostics);
     }
 }

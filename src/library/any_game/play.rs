@@ -16,6 +16,8 @@ pub struct Settings {
     pub side: Option<String>,
     pub seed: u64,
     pub misere: bool,
+    /// The caller offers the moves itself, so no document lists them.
+    pub has_buttons: bool,
 }
 
 pub struct Playthrough {
@@ -24,6 +26,7 @@ pub struct Playthrough {
     menu: Menu,
     moves_made: usize,
     is_over: bool,
+    has_buttons: bool,
 }
 
 impl Playthrough {
@@ -64,10 +67,12 @@ impl Playthrough {
             menu: Menu::default(),
             moves_made: 0,
             is_over: false,
+            has_buttons: settings.has_buttons,
         };
-        let opening = Document::default()
-            .paragraph(opening)
-            .caption("Type a move, or `hint`, `undo` or `quit`.");
+        let mut opening = Document::default().paragraph(opening);
+        if !settings.has_buttons {
+            opening = opening.caption("Type a move, or `hint`, `undo` or `quit`.");
+        }
         let first = playthrough.advance(machine)?;
         Ok((playthrough, opening.then(first)))
     }
@@ -76,15 +81,21 @@ impl Playthrough {
         self.is_over
     }
 
+    /// The moves that `answer` takes now.
+    #[cfg(target_family = "wasm")]
+    pub fn moves(&self) -> impl Iterator<Item = &str> {
+        self.menu.texts()
+    }
+
     fn advance(&mut self, machine: &mut Machine) -> Result<Document> {
         let (seen, choices) = self.state.advance(machine, &mut self.random)?;
         (self.is_over, self.menu) = (choices.is_empty(), Menu::new(choices));
-        Ok(seen.then(self.menu.layout(false)))
+        Ok(if self.has_buttons { seen } else { seen.then(self.menu.layout(false)) })
     }
 
     /// A move named like a command is the move; a colon in front makes it the command.
     pub fn answer(&mut self, line: &str, machine: &mut Machine) -> Result<Document> {
-        let line = line.trim();
+        let line = if self.menu.names(line) { line } else { line.trim() };
         let say = |text: &str| Document::default().paragraph(text);
         let command = if self.menu.names(line) {
             String::new()

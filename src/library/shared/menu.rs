@@ -42,6 +42,11 @@ impl Menu {
         }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.choices.iter().map(|choice| choice.text.as_str())
+    }
+
     pub fn names(&self, line: &str) -> bool {
         self.choices.iter().any(|choice| choice.text == line)
     }
