@@ -136,6 +136,32 @@ impl Interpreter {
         outcome
     }
 
+    /// Defines a name as `let` would, for a value that the host has built.
+    pub fn define(&mut self, name: &str, value: Value) -> Result<()> {
+        let source = self.machine.add_source("<host>", Path::new(""), name.into())?;
+        let meaning = Meaning::Global(self.machine.globals.len());
+        self.machine.globals.push(Global::Ready(value));
+        let binding =
+            Binding { meaning, origin: Origin::Let, span: whole(&source), signature: None };
+        self.names.insert(name.into(), binding);
+        Ok(())
+    }
+
+    /// Runs an expression as `evaluate` does, with names that last only for that.
+    pub fn evaluate_with(
+        &mut self,
+        expression: &str,
+        values: Vec<(String, Value)>,
+    ) -> Result<Outcome> {
+        let (names, first) = (self.names.clone(), self.machine.globals.len());
+        let defined = values.into_iter().try_for_each(|(name, value)| self.define(&name, value));
+        let own = first..self.machine.globals.len();
+        let outcome = defined.map(|()| self.evaluate(expression));
+        self.machine.globals[own].fill(Global::Failed);
+        self.names = names;
+        outcome
+    }
+
     /// Does work outside any statement. An error is reported, at `span` if it has no place.
     pub fn with_machine<T>(
         &mut self,

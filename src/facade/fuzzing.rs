@@ -1,5 +1,8 @@
 //! What the targets in `tests/fuzz` call. Each panics only on a fault of ours.
 
+use std::time::Duration;
+
+use super::{Data, Limits, Session};
 use crate::diagnostic::{Code, Sources};
 use crate::formats::sheets::{Format, Hints, Sheet, chart, table};
 use crate::formats::{efg, nfg, text};
@@ -63,5 +66,14 @@ pub fn chart(bytes: &[u8]) {
     if let Ok(sheet) = Sheet::read(bytes, format, &Hints::default(), &budget) {
         chart::read(&sheet, &chart::Options::default(), &budget).ok();
         table::read(&sheet, table::Options::default(), &budget).ok();
+    }
+}
+
+/// Reads a text as a roll of dice, and as the value of a partisan game.
+pub fn notation(bytes: &[u8]) {
+    let Ok(text) = std::str::from_utf8(bytes) else { return };
+    let mut session = Session::with_limits((), Limits::default().time(Duration::from_millis(200)));
+    for reader in ["dice", "form"] {
+        session.call(reader, &[Data::Text(text.into())], &[]).ok();
     }
 }

@@ -21,5 +21,7 @@ pub use num_rational::BigRational;
 pub use output::{Data, Output};
 pub use program::Program;
 pub use session::Session;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+pub(crate) use stack::with_stack;
 #[cfg(feature = "cli")]
 pub(crate) use {host::without_dots, limits::return_freed_memory};

@@ -2,13 +2,17 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::stack::{STACK_BYTES, drop_nested, with_stack};
 use super::{BigRational, Error};
 use crate::diagnostic::{self, error};
 use crate::eval::Value;
+use crate::eval::limits::check_items;
 use crate::library;
 use crate::render::terminal::Style;
 use crate::render::{html, json};
+use crate::syntax::normalized;
 
 /// Data is dropped on the caller's stack, which may be small.
 const MAX_DEPTH: usize = 500;
@@ -83,6 +87,8 @@ pub enum Data {
     Map(Vec<(Data, Data)>),
     /// A function, a game, a position or the like, as `text` writes it.
     Other(String),
+    /// A set for [`Session::call`](super::Session::call). A set that comes out is a `List`.
+    Set(Vec<Data>),
 }
 
 impl Data {
@@ -98,6 +104,34 @@ impl Data {
     /// Gives the number, if this is an exact one.
     pub fn as_number(&self) -> Option<&BigRational> {
         if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    pub(super) fn to_value(&self, depth: usize) -> diagnostic::Result<Value> {
+        if depth > MAX_DEPTH {
+            return Err(error!(TooDeep, "this value is nested more than {MAX_DEPTH} deep"));
+        }
+        let inner = |data: &Self| data.to_value(depth + 1);
+        let key = |data: &Self, role| inner(data).and_then(|key| key.check_key(role).map(|()| key));
+        let value = match self {
+            Self::None => Value::Nothing,
+            Self::Truth(truth) => Value::Truth(*truth),
+            Self::Number(number) => Value::Number(number.into()),
+            Self::Approximate(number) => Value::approximate(*number)?,
+            Self::Text(text) => normalized(text).into(),
+            Self::List(items) => Value::from_items(items.iter().map(inner).try_collect()?),
+            Self::Set(members) => {
+                Value::set(members.iter().map(|data| key(data, "a member of a set")).try_collect()?)
+            }
+            Self::Map(entries) => {
+                let entry = |(own, value): &(Self, Self)| Ok((key(own, "a key")?, inner(value)?));
+                Value::map(entries.iter().map(entry).collect::<diagnostic::Result<Vec<_>>>()?)
+            }
+            Self::Other(text) => {
+                return Err(error!(NotApplicable, "`{text}` only describes a value"));
+            }
+        };
+        check_items(value.length().unwrap_or(0))?;
+        value.within_limits()
     }
 
     fn of(value: &Value, depth: usize) -> diagnostic::Result<Self> {

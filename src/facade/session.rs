@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use super::limits::Watcher;
 use super::stack::{self, drop_nested, with_stack};
-use super::{CancelHandle, Error, Host, Limits, Output, Problem};
+use super::{CancelHandle, Data, Error, Host, Limits, Output, Problem};
 use crate::diagnostic::{self, Diagnostic, Sources, error};
 use crate::eval::limits::STACK_BYTES;
 use crate::eval::{Interpreter, Listener, Mode, Value};
 use crate::library;
 use crate::math::Budget;
+use crate::syntax::{is_name, normalized};
 
 /// Runs one piece of source after another, and keeps their definitions.
 ///
@@ -137,9 +138,60 @@ impl Session {
 
     /// Gives the value of an expression. Nothing is printed, saved or defined.
     pub fn eval(&mut self, expression: &str) -> Result<Output, Error> {
+        self.eval_with(expression, &[])
+    }
+
+    /// Calls a function, your own or a built-in, with arguments by position and by name.
+    ///
+    /// ```
+    /// use saddlepoint::{BigRational, Data, Session};
+    ///
+    /// let number = |whole: i32| Data::Number(BigRational::from_integer(whole.into()));
+    /// let mut session = Session::new(());
+    /// session.define("fee", &number(1))?;
+    /// session.run("fn net(gain, times = 1) = gain * times - fee")?;
+    /// assert_eq!(session.call("net", &[number(5)], &[("times", number(2))])?.data()?, number(9));
+    /// # Ok::<(), saddlepoint::Error>(())
+    /// ```
+    pub fn call(
+        &mut self,
+        function: &str,
+        by_position: &[Data],
+        by_name: &[(&str, Data)],
+    ) -> Result<Output, Error> {
+        function
+            .split('.')
+            .chain(by_name.iter().map(|(name, _)| *name))
+            .try_for_each(check_name)?;
+        let labelled = by_name.iter().map(|(name, data)| (format!("{name}: "), data));
+        let arguments = by_position.iter().map(|data| (String::new(), data)).chain(labelled);
+        let (mut written, mut values) = (Vec::new(), Vec::new());
+        for ((label, data), place) in arguments.zip(1..) {
+            written.push(format!("{label}argument_{place}"));
+            values.push((format!("argument_{place}"), data));
+        }
+        self.eval_with(&format!("{function}({})", written.join(", ")), &values)
+    }
+
+    /// Gives a name to a value, as `let` does.
+    pub fn define(&mut self, name: &str, data: &Data) -> Result<(), Error> {
+        check_name(name)?;
+        let define = |interpreter: &mut Interpreter| {
+            interpreter.define(&normalized(name), data.to_value(0)?)
+        };
+        self.interpret(define).map_err(Error::of)
+    }
+
+    fn eval_with(&mut self, expression: &str, names: &[(String, &Data)]) -> Result<Output, Error> {
         let mut output = Output(Value::Nothing);
+        let collector = self.collector.clone();
         self.limited(&mut |interpreter| {
-            let Some((span, value)) = interpreter.evaluate(expression).last else { return };
+            let values = names.iter().map(|(name, data)| Ok((name.clone(), data.to_value(0)?)));
+            let outcome = values
+                .collect::<diagnostic::Result<_>>()
+                .and_then(|values| interpreter.evaluate_with(expression, values))
+                .map_err(|error| collector.report(&error, interpreter.sources()));
+            let Some((span, value)) = outcome.ok().and_then(|outcome| outcome.last) else { return };
             interpreter.with_machine(span, |machine| machine.prepare_layout(&value));
             output = Output(value);
         })?;
@@ -178,6 +230,10 @@ impl Session {
         let interpreter = self.interpreter.as_mut().expect("the session has not been dropped");
         with_stack(STACK_BYTES, || work(interpreter))
     }
+}
+
+fn check_name(name: &str) -> Result<(), Error> {
+    if is_name(name) { Ok(()) } else { Err(Error::of(error!(Syntax, "`{name}` is not a name"))) }
 }
 
 impl Drop for Session {
