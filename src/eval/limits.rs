@@ -4,6 +4,7 @@ use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::math::decimal::MAX_DIGITS;
 use crate::math::{Failure, Stop};
+use crate::syntax::HAS_SMALL_STACK;
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -12,12 +13,12 @@ pub const MAX_ITEMS: usize = 10_000_000;
 /// A value holds at most this many items at all depths, counting each use of a shared part.
 pub const MAX_NESTED_ITEMS: u32 = 1_000_000_000;
 /// Bounds the recursion in comparing, printing and dropping a value.
-pub const MAX_VALUE_DEPTH: u16 = 10_000;
+pub const MAX_VALUE_DEPTH: u16 = if HAS_SMALL_STACK { 400 } else { 10_000 };
 pub const MAX_CALL_DEPTH: usize = 100_000;
 /// A call in tail position takes its caller's frame, at most this many times in a row.
 pub const MAX_TAIL_CALLS: u32 = 20_000_000;
 /// A built-in or a game runs the user's code on the native stack, so this is what bounds that stack.
-pub const MAX_NESTED_RUNS: usize = 2_000;
+pub const MAX_NESTED_RUNS: usize = if HAS_SMALL_STACK { 100 } else { 2_000 };
 pub const MAX_IMPORT_DEPTH: usize = 100;
 /// One `for` of asserts reports at most this many failures.
 pub const MAX_FAILURES: usize = 1_000;

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Rational;
 
-/// The memory of a run, unless the user sets another limit.
-pub const DEFAULT_MEMORY: usize = 4 << 30;
+/// The memory of a run, unless the user sets another limit. 32 bits cannot count to 4 GB.
+pub const DEFAULT_MEMORY: usize = if usize::BITS > 32 { 4 << 30 } else { 2 << 30 };
 /// A step is a few machine operations, so this is in the order of half a minute.
 const MAX_STEPS: u64 = 4_000_000_000;
 /// The work between two checks counts as at least this many steps.

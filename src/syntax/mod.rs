@@ -21,10 +21,12 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::{Diagnostic, Source};
 
+/// A browser gives WebAssembly about half a megabyte for its calls, and no way to ask for more.
+pub const HAS_SMALL_STACK: bool = cfg!(target_family = "wasm");
 /// How deep brackets may nest.
-pub const MAX_BRACKET_DEPTH: usize = 200;
+pub const MAX_BRACKET_DEPTH: usize = if HAS_SMALL_STACK { 100 } else { 200 };
 /// How deep the tree of one expression may be, which a long chain of operators also adds to.
-pub const MAX_EXPRESSION_DEPTH: usize = 5_000;
+pub const MAX_EXPRESSION_DEPTH: usize = if HAS_SMALL_STACK { 400 } else { 5_000 };
 
 /// A statement with an error stays in the tree, marked as broken.
 pub fn parse(source: &Source) -> (Vec<ast::Statement>, Vec<Diagnostic>) {
