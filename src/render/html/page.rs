@@ -1,5 +1,8 @@
 //! A file's run as one HTML page. It loads nothing and runs no script.
 
+#[cfg(target_family = "wasm")]
+mod results;
+
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -11,18 +14,21 @@ use crate::render::diagnostics::severity;
 use crate::render::escaped;
 use crate::syntax::parse;
 
+#[derive(Clone)]
 pub enum Shown {
     Value(Document),
     Diagnostic { text: String, code: Code, span: Option<Span> },
 }
 
 /// A statement at the top of the file, and what happened while it ran.
+#[derive(Clone)]
 pub struct Statement {
     pub span: Span,
     pub asserts: usize,
     pub shown: Vec<Shown>,
 }
 
+#[derive(Clone)]
 pub struct Page<'a> {
     pub title: String,
     /// A data file has no source.

@@ -1,0 +1,94 @@
+/** Playing a game of the program against Saddle, by clicking. */
+
+import { byId, failureNote, make, rendered } from "./dom.ts";
+import type { Engine } from "./engine.ts";
+import type { Answer, Program, Turn } from "./protocol.ts";
+
+const MOST_BUTTONS = 200;
+
+const expression = byId("expression", HTMLInputElement);
+const side = byId("side", HTMLSelectElement);
+const log = byId("log", HTMLElement);
+const controls = byId("controls", HTMLElement);
+const moves = byId("moves", HTMLElement);
+const filter = byId("filter", HTMLInputElement);
+
+/** The field follows the program until the user writes in it. */
+let suggestion = "";
+
+export function suggestGames(games: string[]): void {
+  byId("games", HTMLElement).replaceChildren(...games.map((game) => new Option(game)));
+  if (expression.value === suggestion) expression.value = games[0] ?? "";
+  suggestion = games[0] ?? "";
+}
+
+export function clearPlay(): void {
+  expression.value = suggestion = "";
+  listSides([]);
+  log.replaceChildren();
+  controls.hidden = true;
+}
+
+function listSides(players: string[]): void {
+  const place = side.selectedIndex;
+  const names = players.length > 0 ? players : ["first", "second"];
+  side.replaceChildren(...names.map((name) => new Option(name, name)));
+  side.selectedIndex = place > 0 && place < names.length ? place : 0;
+}
+
+export function setUpPlay(engine: Engine, program: () => Program): void {
+  let legal: string[] = [];
+
+  function listMoves(): void {
+    const found = legal.filter((move) => move.includes(filter.value));
+    const button = (move: string) => make("button", { onclick: () => send(move, move) }, move);
+    moves.replaceChildren(...found.slice(0, MOST_BUTTONS).map(button));
+    filter.hidden = legal.length <= MOST_BUTTONS;
+    filter.placeholder = `Search all ${legal.length} moves`;
+  }
+
+  async function show(asked: Promise<Answer<Turn | null>>): Promise<void> {
+    const entry = make("div", { ariaBusy: "true" });
+    log.append(entry);
+    try {
+      const { value: turn } = await asked;
+      entry.append(rendered(turn?.html ?? ""));
+      if (turn?.moves) listSides(turn.players);
+      controls.hidden = !turn?.moves;
+      legal = turn?.moves ?? [];
+    } catch (failure) {
+      entry.append(failureNote(failure));
+      controls.hidden = true;
+    }
+    const hadFocus = moves.contains(document.activeElement);
+    filter.value = "";
+    listMoves();
+    byId("hint", HTMLButtonElement).disabled = legal.length === 0;
+    entry.ariaBusy = "false";
+    if (hadFocus) controls.querySelector<HTMLElement>("button:enabled")?.focus();
+    entry.scrollIntoView({ block: "nearest" });
+  }
+
+  function send(line: string, label?: string): void {
+    if (engine.isBusy) return;
+    if (label) log.append(make("p", { className: "origin" }, label));
+    void show(engine.ask("move", { line }));
+  }
+
+  byId("seat", HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    engine.stop();
+    log.replaceChildren();
+    const seat = {
+      expression: expression.value,
+      // The first two seats have names that fit every game.
+      side: ["first", "second"][side.selectedIndex] ?? side.value,
+      misere: byId("misere", HTMLInputElement).checked,
+      seed: Date.now(),
+    };
+    void show(engine.ask("play", { ...program(), ...seat }));
+  };
+  filter.oninput = listMoves;
+  byId("hint", HTMLElement).onclick = () => send(":hint");
+  byId("undo", HTMLElement).onclick = () => send(":undo");
+}
