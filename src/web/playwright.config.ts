@@ -19,7 +19,7 @@ export default defineConfig({
   workers: 1,
   // The interpreter may be unoptimised.
   timeout: 180_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 30_000 },
   use: { baseURL: `http://127.0.0.1:${PORT}`, launchOptions: { executablePath } },
   webServer: { command: "tsx tools/serve.ts", env: { PORT }, url: `http://127.0.0.1:${PORT}` },
 });

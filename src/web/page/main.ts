@@ -45,6 +45,7 @@ async function run(seconds: number | null): Promise<void> {
   const own = ++latest;
   const { name, source } = program();
   clearTimeout(timer);
+  timer = 0;
   runner.stop();
   showRunning();
   reportButton.disabled = true;
@@ -139,7 +140,11 @@ show(fromLink ?? lastOpen() ?? opened(welcome));
 for (const [id, action] of Object.entries(actions)) byId(id, HTMLElement).onclick = action;
 onFiles((files) => receive(files).catch(complain));
 onOriginClick((line) => editor.goTo(line));
-setUpPrompt(runner, program);
+setUpPrompt((entry) => {
+  // A run that started later would stop the question.
+  if (timer) void run(UNASKED_SECONDS);
+  return runner.ask("ask", { ...program(), entry });
+});
 setUpPlay(player, program);
 addEventListener("hashchange", () => linked().then((next) => next && show(next)));
 addEventListener("keydown", (event) => {

@@ -1,8 +1,7 @@
 /** One-off questions about the program, as in the REPL. */
 
 import { byId, failureNote, make, rendered } from "./dom.ts";
-import type { Engine } from "./engine.ts";
-import type { Program } from "./protocol.ts";
+import type { Answer } from "./protocol.ts";
 import { offers } from "./results.ts";
 
 const answers = byId("answers", HTMLElement);
@@ -11,7 +10,7 @@ export function clearAnswers(): void {
   answers.replaceChildren();
 }
 
-export function setUpPrompt(engine: Engine, program: () => Program): void {
+export function setUpPrompt(ask: (entry: string) => Promise<Answer<string>>): void {
   const input = byId("question", HTMLInputElement);
   const history: string[] = [];
   let place = 0;
@@ -26,7 +25,7 @@ export function setUpPrompt(engine: Engine, program: () => Program): void {
     answers.append(item);
     item.scrollIntoView({ block: "nearest" });
     try {
-      const { value, saved } = await engine.ask("ask", { ...program(), entry });
+      const { value, saved } = await ask(entry);
       item.append(rendered(value), ...offers(saved));
     } catch (failure) {
       item.append(failureNote(failure));

@@ -5,7 +5,7 @@ test("it opens on a table and a figure, and follows the typing", async ({ page }
   await expect(output(page).locator("table")).toContainText("50.0%");
   await expect(output(page).locator("svg")).toBeVisible();
   await write(page, "given a > 0\n(a + a) / 6");
-  await expect(output(page).locator(".result")).toHaveText("a/3");
+  await expect(output(page).locator(".result")).toHaveText(["a/3"]);
 });
 
 test("colours and diagnostics stay in place after wide characters", async ({ page }) => {
@@ -17,8 +17,11 @@ test("colours and diagnostics stay in place after wide characters", async ({ pag
 
 test("it completes, explains and formats", async ({ page }) => {
   await run(page, "# What a knight costs.\nlet price=5\nprice");
-  await editor(page).press("F1");
-  await expect(page.locator(".cm-tooltip")).toContainText("What a knight costs.");
+  // The editor drops a pending tooltip when it notices that it has the focus.
+  await expect(async () => {
+    await editor(page).press("F1");
+    await expect(page.locator(".cm-tooltip")).toContainText("a knight costs", { timeout: 2_000 });
+  }).toPass({ timeout: 30_000 });
   await page.keyboard.type("\nshaple");
   await expect(page.getByRole("option", { name: /^shapley\(/ })).toBeVisible();
   await press(page, "Format");

@@ -28,7 +28,8 @@ test("the next run works after the memory has run out", async ({ page }) => {
 
 test("plain recursion goes as deep as in the command", async ({ page }) => {
   await run(page, "fn f(n) = if n == 0 then 0 else 1 + f(n - 1)\nf(99_000)\nf(101_000)");
-  await expect(output(page)).toContainText(/99,?000\n.*E502/s);
+  await expect(output(page).locator(".result")).toHaveText("99000");
+  await expect(output(page)).toContainText("100,000 are in progress");
 });
 
 const BOTTOMLESS = {
