@@ -27,7 +27,7 @@ export const audiences: Record<string, Example[]> = {
     example("patches", "Two patches", "Compare two sheets of win rates"),
     example("playtest", "A playtest", "From a log of matches to a decision"),
     example("prices", "Unit prices", "Tune costs until all are worth building"),
-    example("goofspiel", "Goofspiel", "Best play in a game of bids"),
+    example("pig", "Pig", "When to stop rolling the die", "pig(12)"),
     example("leduc", "Leduc poker", "Hidden cards and bluffing"),
   ],
   "For students": [
@@ -37,7 +37,7 @@ export const audiences: Record<string, Example[]> = {
     example("centipede", "Centipede", "Backward induction"),
     example("auction", "An auction", "Private values and sealed bids"),
     example("band", "A band", "The Shapley value and the core"),
-    example("marienbad", "Marienbad", "Nim, and how to win it", "nim(1, 3, 5, 7)"),
+    example("tic_tac_toe", "Tic-tac-toe", "Play it against a perfect opponent"),
     example("domineering", "Domineering", "The values of a board game", "board(3, 4)"),
   ],
   "For teachers": [
@@ -48,7 +48,7 @@ export const audiences: Record<string, Example[]> = {
     example("security_council", "Security Council", "Voting power"),
     example("talmud", "The Talmud", "An old split, and the nucleolus"),
     example("blotto", "Colonel Blotto", "A large zero-sum game from a rule"),
-    example("harvest", "A harvest", "Decisions against nature"),
+    example("chomp", "Chomp", "A board to play in class", "bar(3, 4)"),
   ],
 };
 

@@ -1,5 +1,6 @@
 /** Playing a game of the program against Saddle, by clicking. */
 
+import { drawBoard } from "./board.ts";
 import { byId, failureNote, make, rendered } from "./dom.ts";
 import type { Engine } from "./engine.ts";
 import type { Answer, Program, Turn } from "./protocol.ts";
@@ -47,6 +48,17 @@ export function setUpPlay(engine: Engine, program: () => Program): void {
     filter.placeholder = `Search all ${legal.length} moves`;
   }
 
+  /** Only the last board takes clicks. */
+  function drawBoards(entry: HTMLElement): void {
+    const pictures = [...entry.querySelectorAll(".result pre")];
+    if (pictures.length > 0 || controls.hidden) {
+      for (const old of log.querySelectorAll(".board button")) old.replaceWith(old.textContent);
+    }
+    for (const picture of pictures) {
+      drawBoard(picture, picture === pictures.at(-1) ? legal : [], (move) => send(move, move));
+    }
+  }
+
   async function show(asked: Promise<Answer<Turn | null>>): Promise<void> {
     const entry = make("div", { ariaBusy: "true" });
     log.append(entry);
@@ -60,13 +72,14 @@ export function setUpPlay(engine: Engine, program: () => Program): void {
       entry.append(failureNote(failure));
       controls.hidden = true;
     }
-    const hadFocus = moves.contains(document.activeElement);
+    const hadFocus = document.activeElement?.matches("#moves *, .board *");
+    drawBoards(entry);
     filter.value = "";
     listMoves();
     byId("hint", HTMLButtonElement).disabled = legal.length === 0;
     entry.ariaBusy = "false";
     if (hadFocus) controls.querySelector<HTMLElement>("button:enabled")?.focus();
-    entry.scrollIntoView({ block: "nearest" });
+    log.scrollTop = log.scrollHeight;
   }
 
   function send(line: string, label?: string): void {

@@ -27,7 +27,17 @@ test("a position is played to its end", async ({ page }) => {
 test("the board is drawn", async ({ page }) => {
   await run(page, 'game g { players a, b; play { show ["ooo"]; a chooses x in 1..2; pay x } }');
   await start(page);
-  await expect(page.locator("#log pre")).toContainText("o o o");
+  await expect(page.locator(".board td")).toHaveText(["o", "o", "o"]);
+});
+
+test("a click on a square makes the move of that name", async ({ page }) => {
+  await press(page, "Examples");
+  await page.getByRole("button", { name: "Chomp" }).click();
+  await start(page, "bar(1, 3)");
+  await expect(page.locator(".board button")).toHaveCount(2);
+  await page.locator(".board button").first().click();
+  await expect(page.locator("#log")).toContainText("You win");
+  await expect(page.locator(".board button")).toHaveCount(0);
 });
 
 test("what cannot be played gets a diagnostic", async ({ page }) => {
