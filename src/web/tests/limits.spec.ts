@@ -47,7 +47,7 @@ const BOTTOMLESS = {
 test("whatever uses the engine's stack ends in a diagnostic", async ({ page }) => {
   for (const [name, source] of Object.entries(BOTTOMLESS)) {
     await run(page, source);
-    await expect(output(page), name).toContainText(/error\[E\d+\].* deep/, { timeout: 1_000 });
+    await expect(output(page), name).toContainText(/error\[E\d+\].* deep/s, { timeout: 1_000 });
   }
 });
 
