@@ -109,8 +109,7 @@ fn misread(call: &Call, text: &str, Misread(place, expected): Misread) -> Diagno
     let written = |part: &str| (part.len() + part.matches('{').count()) as u32;
     if let Some(span) = error.span.filter(|span| span.end - span.start == written(text) + 2) {
         let start = span.start + 1 + written(&text[..place]);
-        error.span =
-            Some(Span { start, end: start + next.map_or(1, char::len_utf8) as u32, ..span });
+        error.span = Some(Span { start, end: start + next.map_or(1, char::len_utf8) as u32 });
     }
     error
 }

@@ -121,7 +121,7 @@ impl Form {
     }
 
     /// The values below this one that list their options, and itself, each after its own options.
-    pub fn from_the_ends(&self) -> Vec<&Self> {
+    pub fn options_first(&self) -> Vec<&Self> {
         let (mut met, mut found, mut pending) = (FxHashSet::default(), Vec::new(), vec![self]);
         while let Some(form) = pending.pop() {
             if form.compact().is_none() && met.insert(form.address()) {

@@ -118,8 +118,8 @@ impl Endings {
             let place =
                 endings.partition_point(|own| (own.0, own.1) < (originals[node as usize], index));
             let state = endings[place].2;
-            if !keys.contains_key(&state) {
-                keys.insert(state, key(arena.stages.stage(state), call)?);
+            if let std::collections::hash_map::Entry::Vacant(slot) = keys.entry(state) {
+                slot.insert(key(arena.stages.stage(state), call)?);
             }
             Ok(keys[&state].clone())
         })

@@ -103,7 +103,7 @@ impl Thermograph {
 
     fn below(form: &Form, budget: &Budget) -> Solved<FxHashMap<usize, Self>> {
         let mut known = FxHashMap::default();
-        for form in form.from_the_ends() {
+        for form in form.options_first() {
             budget.check()?;
             let scaffolds = Side::BOTH.map(|side| {
                 let walls = form.listed()[side].iter();
@@ -143,7 +143,7 @@ impl Forms {
                 .cloned()
                 .unwrap_or_else(|| number(&Thermograph::of(form, &graphs).mean))
         };
-        for form in form.from_the_ends() {
+        for form in form.options_first() {
             if graphs[&form.address()].temperature >= *tax {
                 let mut options = [Vec::new(), Vec::new()];
                 for side in [Left, Right] {

@@ -64,12 +64,11 @@ fn inner<'a>(
     graph.edges(node).iter().enumerate().filter(stays).map(|(_, edge)| edge.to)
 }
 
+type Edges = FxHashSet<(NodeId, usize)>;
+
 /// The end components of players who act only on what they see, and the edges that they cannot use.
-fn blind_components(
-    game: &LoopingGame,
-    budget: &Budget,
-) -> Solved<(Vec<u32>, FxHashSet<(NodeId, usize)>)> {
-    let (graph, mut barred) = (game.graph(), FxHashSet::<(NodeId, usize)>::default());
+fn blind_components(game: &LoopingGame, budget: &Budget) -> Solved<(Vec<u32>, Edges)> {
+    let (graph, mut barred) = (game.graph(), Edges::default());
     let mut classes = end_components(graph, |_, _| true, budget)?;
     if classes.iter().all(|&class| class == NO_COMPONENT) {
         return Ok((classes, barred));
