@@ -1,12 +1,12 @@
 //! A document as HTML. All text in it is escaped.
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "web"))]
 pub mod page;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "web"))]
 mod prose;
 #[cfg(feature = "cli")]
 pub mod sheet;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "web"))]
 mod source;
 
 use itertools::Itertools;
