@@ -7,6 +7,7 @@ use crate::eval::games::GameKind;
 use crate::eval::{Builtin, Call, Question, Subject, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::kind_of;
+use crate::library::shared::pictures;
 use crate::library::shared::steps::{too_large, without_headings};
 use crate::library::strategic::explain::METHODS;
 use crate::render::terminal::Style;
@@ -50,7 +51,7 @@ fn explain(call: &mut Call) -> Result<Value> {
             Err(error!(BadValue, "{role} must be {methods}, but it is {}", value.brief()))
         }
     })?;
-    let (title, steps, result) = call.forward(function, |call, result, has_letters| {
+    let (opening, steps, result) = call.forward(function, |call, result, has_letters| {
         let steps = if method.is_some() && !takes_a_method(call) {
             Err(error!(
                 NotApplicable,
@@ -69,7 +70,8 @@ fn explain(call: &mut Call) -> Result<Value> {
                 None => return Err(without_steps(&Value::Builtin(function), builtins)),
             }
         };
-        Ok((title(call), steps, result))
+        let picture = pictures::opening(&call.value(Subject).clone(), call.machine)?;
+        Ok((Document::default().heading(title(call)).then(picture), steps, result))
     })?;
     let steps = match steps {
         Ok(steps) => numbered(steps),
@@ -80,7 +82,7 @@ fn explain(call: &mut Call) -> Result<Value> {
         Err(error) if error.code == Code::NotApplicable => return Err(call.blame("method", error)),
         Err(error) => return Err(error),
     };
-    let document = Document::default().heading(title).then(steps);
+    let document = opening.then(steps);
     let text = PLAIN.set(&document);
     Ok(Value::map([("result", result), ("steps", text.trim_end().into())])
         .shown_as(move |_| document.clone()))

@@ -12,8 +12,9 @@ use super::{layout, stages};
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::{Play, Sequential};
-use crate::eval::{Call, Machine, Value};
+use crate::eval::{Call, Machine, Subject, Value};
 use crate::library::shared::answers::{self, Answered};
+use crate::library::shared::pictures;
 use crate::math::{Budget, Integer, Rational};
 use crate::render::numbers::with_decimal;
 use crate::solve::REPORT_STEPS;
@@ -59,7 +60,8 @@ pub fn report(call: &mut Call) -> Result<Value> {
         game if game.arena.has_loops => stages::report(call, &game, &mut fields)?,
         _ => tree_report(&built(call)?, has_constant_sum, &mut fields, call.budget())?,
     };
-    let document = layout::game(&given).unwrap_or_default().then(body);
+    let picture = pictures::opening(&call.value(Subject).clone(), call.machine)?;
+    let document = layout::game(&given).unwrap_or_default().then(picture).then(body);
     Ok(Value::map(fields).shown_as(move |_| document.clone()))
 }
 

@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use crate::diagnostic::Result;
 use crate::document::Document;
-use crate::eval::games::Picture;
+use crate::eval::games::{Game, Picture};
+use crate::eval::{Machine, Value};
 use crate::render::{harmless, one_line};
 
 /// A grid is cut off after this many rows and columns.
@@ -35,4 +37,11 @@ pub fn lines(picture: &Picture) -> Vec<String> {
 
 pub fn layout(picture: &Picture) -> Document {
     Document::default().verbatim(lines(picture).iter().map(|line| format!("  {line}")).join("\n"))
+}
+
+/// How a sequential game looks at its start. It is empty for anything else.
+pub fn opening(subject: &Value, machine: &mut Machine) -> Result<Document> {
+    let Value::Game(game) = subject else { return Ok(Document::default()) };
+    let Game::Sequential(game) = &**game else { return Ok(Document::default()) };
+    Ok(game.opening_picture(machine)?.as_ref().map(layout).unwrap_or_default())
 }

@@ -17,6 +17,12 @@ impl Sequential {
         steps.any(|step| matches!(step, Instruction::Show(_)))
     }
 
+    /// The last picture that is shown before anything is chosen or drawn.
+    pub fn opening_picture(&self, machine: &mut Machine) -> Result<Option<Picture>> {
+        let start = self.start.as_ref().filter(|_| self.has_pictures());
+        start.map_or(Ok(None), |start| start.picture(std::iter::empty(), machine))
+    }
+
     /// The last picture that is shown along a path, from its last merged stage on.
     pub fn picture(
         &self,
