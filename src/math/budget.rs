@@ -110,21 +110,27 @@ impl Budget {
         steps: u64,
         work: impl FnOnce(&Self) -> Result<T, E>,
     ) -> Result<Option<T>, E> {
-        let outer = self.clone();
+        let (outcome, taken) = self.counted(steps, work);
+        match outcome {
+            Err(_) if taken > steps && self.check().is_ok() => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Runs `work` with a budget that stops after `steps`, and says how many it took.
+    fn counted<T>(&self, steps: u64, work: impl FnOnce(&Self) -> T) -> (T, u64) {
+        let (outer, steps) = (self.clone(), i64::try_from(steps).unwrap_or(i64::MAX));
         let inner = Self(Arc::new(Shared {
             state: POLLING.into(),
             memory: self.0.memory.load(Relaxed).into(),
             progress: Mutex::default(),
             watcher: Some(Box::new(move || outer.check().err())),
-            steps_left: Some(i64::try_from(steps).unwrap_or(i64::MAX).into()),
+            steps_left: Some(steps.into()),
         }));
         let outcome = work(&inner);
         // An answer may keep the budget, to lay itself out later.
-        let left = inner.0.steps_left.as_ref().map(|left| left.swap(i64::MAX, Relaxed));
-        match outcome {
-            Err(_) if left.is_some_and(|left| left < 0) && self.check().is_ok() => Ok(None),
-            outcome => outcome.map(Some),
-        }
+        let left = inner.0.steps_left.as_ref().map_or(0, |left| left.swap(i64::MAX, Relaxed));
+        (outcome, steps.abs_diff(left))
     }
 
     /// Without a watcher this is one relaxed load, cheap enough for an inner loop.
@@ -250,6 +256,17 @@ impl Allowance {
         Ok(self.budget.charge(steps)?)
     }
 
+    /// Runs a kernel that takes only a budget, and counts the steps that it charges.
+    pub fn metered<T>(
+        &mut self,
+        kernel: impl FnOnce(&Budget) -> Result<T, Stop>,
+    ) -> Result<T, Failure> {
+        let (outcome, taken) =
+            self.budget.counted(self.max_steps.saturating_sub(self.steps), kernel);
+        self.spend(taken.try_into().unwrap_or(usize::MAX))?;
+        Ok(outcome?)
+    }
+
     #[inline]
     pub fn hold(&mut self, bytes: usize) -> Result<(), Failure> {
         self.bytes = self.bytes.saturating_add(bytes);
@@ -302,7 +319,9 @@ mod tests {
         assert_eq!(allowance.hold(1), Err(Failure::NeedsMemory { what: "a table", limit: 1_000 }));
         allowance.release(500);
         assert_eq!(allowance.hold(1), Ok(()));
-        assert_eq!(allowance.spend(10), Ok(()));
+        let kernel = |budget: &Budget| budget.charge(11);
+        assert!(allowance.clone().metered(kernel).is_err_and(Failure::is_too_large));
+        assert_eq!(allowance.metered(|budget| budget.charge(10)), Ok(()));
         assert!(allowance.spend(1).is_err_and(Failure::is_too_large));
     }
 }

@@ -89,6 +89,10 @@ pub fn cell(number: &Rational) -> Cell {
     Cell::number(compact(number))
 }
 
+pub fn payoff_cell(players: &Labels, payoff: &Rational) -> Cell {
+    Cell::number(as_written(players)(payoff))
+}
+
 /// A fraction and its percentage.
 pub fn share_cells(share: &Rational) -> [Cell; 2] {
     [cell(share), Cell::number(percentage(share))]

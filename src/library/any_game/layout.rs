@@ -2,7 +2,7 @@
 
 use crate::document::Document;
 use crate::eval::Value;
-use crate::eval::games::{Game, Provenance};
+use crate::eval::games::Game;
 use crate::library::shared::answers;
 use crate::library::{coalition, sequential, strategic};
 
@@ -19,12 +19,7 @@ pub fn unmarked(value: &Value) -> Document {
 pub fn layout(value: &Value) -> Document {
     match value {
         Value::Game(game) => match &**game {
-            Game::Strategic(game) => match &game.provenance {
-                Provenance::Plans(legend) => {
-                    legend.iter().fold(strategic::layout::game(game), Document::caption)
-                }
-                _ => strategic::layout::game(game),
-            },
+            Game::Strategic(game) => strategic::layout::game(game),
             Game::Lettered(game) => strategic::letters::layout::game(game),
             Game::Coalition(game) => coalition::layout::game(game),
             Game::Sequential(game) => {

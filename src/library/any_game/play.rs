@@ -38,7 +38,7 @@ impl Playthrough {
     ) -> Result<(Self, Document)> {
         let side = settings.side.as_deref();
         let (state, opening): (Box<dyn Playable>, _) = match game {
-            Value::Position(_) | Value::Form(_) => {
+            Value::Position(_) | Value::Form(_) | Value::Number(_) => {
                 combinatorial::play::start(&game.as_position()?, side, settings.misere, machine)?
             }
             _ if settings.misere => {

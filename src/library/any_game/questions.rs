@@ -6,7 +6,7 @@ use crate::eval::Value;
 use crate::library::shared::answers::Answered;
 use crate::library::shared::rows::Rows;
 
-/// The layout of a game without its marks, of a text, or of a plain table.
+/// The layout of a game without its marks, of a text, or of a plain table or map.
 pub fn question(value: &Value) -> Option<Document> {
     match value {
         Value::Game(_) | Value::Position(_) => Some(unmarked(value)),
@@ -15,6 +15,8 @@ pub fn question(value: &Value) -> Option<Document> {
         }
         Value::Text(_) => Some(unmarked(value)),
         _ if value.any_answer().is_some() => None,
-        _ => Some(Rows::of_table(value).ok()??.document()),
+        _ if let Some(rows) = Rows::of_table(value).ok()? => Some(rows.document()),
+        Value::Map(_) => Some(unmarked(value)),
+        _ => None,
     }
 }

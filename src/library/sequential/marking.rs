@@ -17,7 +17,7 @@ use crate::library::shared::arguments::per_player;
 use crate::library::shared::refinements::{Refinement, are_alike, slack, with_slack_note};
 use crate::library::shared::steps::{MOST_LINES, label_name, omitting, playing, who};
 use crate::math::Budget;
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::sequential::beliefs::{
     Fault, Histories, Place, assess, belief_fault, nash_fault, subgame_fault,
 };
@@ -106,6 +106,7 @@ impl Marked {
                 }
             }
         };
+        let write = as_written(&play.players);
         let change = |&(set, better): &(_, usize)| {
             let (moves, mix) = play.mix(set);
             let texts =
@@ -115,9 +116,9 @@ impl Marked {
         let table = Document::default()
             .paragraph(format!(
                 "{place}, {name} gets {} but could get {}, a gain of {}, by playing otherwise:",
-                compact(&fault.payoff),
-                compact(&(&fault.payoff + &fault.gain)),
-                compact(&fault.gain)
+                write(&fault.payoff),
+                write(&(&fault.payoff + &fault.gain)),
+                write(&fault.gain)
             ))
             .table(
                 ["having seen", "plays", "but should play"],

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::report::{best_play, playable};
 use crate::diagnostic::Result;
-use crate::diagnostic::wording::listed;
+use crate::diagnostic::wording::{counted, listed};
 use crate::document::Document;
 use crate::eval::Machine;
 use crate::eval::games::sequential::{Play, Sequential};
@@ -18,7 +18,7 @@ use crate::library::shared::wording::mix_in_words;
 use crate::math::Rational;
 use crate::math::random::Random;
 use crate::model::sequential::{END, Edge, NodeId};
-use crate::render::numbers::compact;
+use crate::render::numbers::as_written;
 use crate::solve::sequential::properties::has_perfect_information;
 
 /// After this many moves, play is tested for being endless.
@@ -32,6 +32,7 @@ struct Match {
     /// The person has been told this many of the values that they have seen.
     told: usize,
     is_told_by_turn: bool,
+    last_scene: Document,
     /// The path had these lengths at the person's moves.
     turns: Vec<usize>,
 }
@@ -54,6 +55,7 @@ pub fn start(
             play,
             person,
             told: 0,
+            last_scene: Document::default(),
             turns: Vec::new(),
         }),
         opening,
@@ -154,15 +156,28 @@ impl Match {
         };
         let paid = Vec::from_iter((0..play.players.len()).map(total));
         let others = (0..play.players.len()).filter(|&player| player != self.person);
-        let gains = others
-            .map(|player| format!("{} gets {}", play.players.name(player), compact(&paid[player])));
-        let gains = [format!("You get {}", compact(&paid[self.person]))].into_iter().chain(gains);
+        let gains = others.map(|player| {
+            format!(
+                "{} gets {}",
+                play.players.name(player),
+                as_written(&play.players)(&paid[player])
+            )
+        });
+        let gains = [format!("You get {}", as_written(&play.players)(&paid[self.person]))]
+            .into_iter()
+            .chain(gains);
         let gains = listed(gains, "and");
         let verdict = match is_over {
             true => format!("The game is over. {gains}."),
-            false => format!("Play goes on for ever, with no move for you. So far: {gains}."),
+            false => {
+                let stages = path.iter().map(|edge| play.arena.turns(edge.step) as usize).sum();
+                let stages = counted(stages, "stage");
+                format!("Play goes on for ever, with no move for you. After {stages}: {gains}.")
+            }
         };
-        Ok(self.news(&path).then(self.scene(machine)?).heading(verdict))
+        // Play may have ended before another `show`.
+        let scene = Some(self.scene(machine)?).filter(|scene| *scene != self.last_scene);
+        Ok(self.news(&path).then(scene.unwrap_or_default()).heading(verdict))
     }
 }
 
@@ -209,8 +224,9 @@ impl Playable for Match {
                     self.news(&alike.unwrap_or_else(|| self.path.clone()))
                 }
             };
+            self.last_scene = self.scene(machine)?;
             return Ok((
-                told.then(self.scene(machine)?),
+                told.then(self.last_scene.clone()),
                 arena.moves(set.origin).names().map(Choice::new).collect(),
             ));
         }

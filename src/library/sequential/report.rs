@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::beliefs::Setting;
+use super::beliefs::{Assessments, Setting};
 use super::built::{Built, built, unbuilt};
 use super::equilibria::{nash_equilibria, one_mixed, pure};
 use super::structure::size_value;
@@ -90,6 +90,25 @@ fn tree_report(
     })
 }
 
+/// Whether something is hidden, in a game that is small enough to search for beliefs unasked.
+fn has_few_beliefs(game: &Built, budget: &Budget) -> Result<bool> {
+    let model = game.model();
+    let is_open = game.arena.is_public || has_perfect_information(model);
+    Ok(!is_open
+        && game.players.len() > 1
+        && model.graph.move_count() <= MOST_SEARCHED_MOVES
+        && size(model, budget)?.histories <= MOST_HISTORIES.into())
+}
+
+fn quick_assessments(game: &Built, may_mix: bool, budget: &Budget) -> Result<Option<Assessments>> {
+    let found = budget.attempt(STEPS_FOR_BELIEFS, |budget| {
+        let setting = Setting::new(game, budget)?;
+        let may_mix = may_mix && setting.is_signalling();
+        setting.solve(game, [may_mix, false], budget)
+    });
+    found.or_else(|error| if is_out_of_reach(&error) { Ok(None) } else { Err(error) })
+}
+
 /// It also says whether they stand for the subgame-perfect equilibria, which in a game with no
 /// smaller subgame are just the Nash equilibria.
 fn perfect_bayesian(
@@ -97,21 +116,10 @@ fn perfect_bayesian(
     fields: &mut Fields,
     budget: &Budget,
 ) -> Result<Option<(Document, bool)>> {
-    let model = game.model();
-    let is_small = model.graph.move_count() <= MOST_SEARCHED_MOVES
-        && size(model, budget)?.histories <= MOST_HISTORIES.into();
-    let is_open = game.arena.is_public || has_perfect_information(model);
-    if !is_small || is_open || game.players.len() == 1 {
+    if !has_few_beliefs(game, budget)? {
         return Ok(None);
     }
-    let search = |may_mix: bool| {
-        let found = budget.attempt(STEPS_FOR_BELIEFS, |budget| {
-            let setting = Setting::new(game, budget)?;
-            let may_mix = may_mix && setting.is_signalling();
-            setting.solve(game, [may_mix, false], budget)
-        });
-        found.or_else(|error| if is_out_of_reach(&error) { Ok(None) } else { Err(error) })
-    };
+    let search = |may_mix| quick_assessments(game, may_mix, budget);
     let found = match search(true)? {
         None if Setting::new(game, budget)?.is_signalling() => search(false)?,
         found => found,
@@ -155,6 +163,11 @@ pub fn best_play(game: &Built, budget: &Budget) -> Result<(Rc<Play>, &'static st
         return Ok((best.strategies(game).play, manner));
     }
     if game.players.len() != 2 || constant_sum(game.model(), budget)?.is_err() {
+        if has_few_beliefs(game, budget)?
+            && let Some(play) = quick_assessments(game, false, budget)?.and_then(|all| all.first())
+        {
+            return Ok((play, "a perfect Bayesian equilibrium"));
+        }
         return Ok((
             one_mixed(game, budget)?.list.swap_remove(0).play,
             "a subgame-perfect equilibrium",

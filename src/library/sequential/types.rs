@@ -8,7 +8,7 @@ use crate::eval::games::sequential::{Arena, Play, first_paths};
 use crate::library::shared::steps::who;
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{END, Edge, SequentialGame};
-use crate::render::numbers::compact;
+use crate::render::numbers::as_written;
 use crate::solve::sequential::beliefs::Histories;
 
 /// Types are told apart only in a game with at most this many deals and edges.
@@ -89,7 +89,7 @@ pub fn gains_by_type(play: &Play) -> Option<String> {
         }
         let gain = |(name, [earned, weight]): (String, [Rational; 2])| {
             let name = if name.is_empty() { "nothing seen" } else { &name };
-            format!("{} with {name}", compact(&(earned / weight)))
+            format!("{} with {name}", as_written(&play.players)(&(earned / weight)))
         };
         format!("{} gets {}", who(&play.players, player), listed(sums.into_iter().map(gain), "and"))
     };

@@ -16,7 +16,7 @@ use crate::library::shared::steps::{MOST_LINES, label_name, omitting, playing, w
 use crate::library::shared::wording::best_first;
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{as_written, compact, payoff_cell};
 use crate::solve::strategic::expectation::{regret, responses};
 
 struct Marked {
@@ -56,6 +56,8 @@ pub fn is_equilibrium(call: &mut Call) -> Result<Value> {
 
 pub fn steps(call: &mut Call) -> Result<Document> {
     let Marked { kind, game, mixes, is_approximate, is_nash } = marked(call)?;
+    let write = as_written(&game.players);
+    let cell = |payoff: &Rational| payoff_cell(&game.players, payoff);
     let (mut rows, mut gains) = (Vec::new(), Vec::new());
     for (player, mix) in mixes.iter().enumerate() {
         let earned = responses(&game.model, player, &mixes, call.budget())?;
@@ -70,9 +72,9 @@ pub fn steps(call: &mut Call) -> Result<Document> {
         if gain > slack(is_approximate) {
             gains.push(format!(
                 "By playing {better}, {name} gets {} instead of {}, a gain of {}.",
-                compact(&earned[best]),
-                compact(&payoff),
-                compact(&gain)
+                write(&earned[best]),
+                write(&payoff),
+                write(&gain)
             ));
         }
         let [name, plays, better] = [name, plays, better].map(Cell::text);

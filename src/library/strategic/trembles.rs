@@ -12,7 +12,7 @@ use crate::library::shared::steps::{MOST_MOVES, omitting, playing, shown, step, 
 use crate::library::shared::wording::all_of;
 use crate::math::{Budget, Fractions};
 use crate::model::mix::Mix;
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::strategic::perfect::{Perfection, perfection};
 use crate::solve::{Checked, Solved};
 
@@ -62,7 +62,7 @@ pub fn tests_in_words(
                     "For {name}, {plays} is weakly dominated by {}, which never pays less, and \
                      pays {} more if {other} trembles onto {}.",
                     playing(own, better, compact),
-                    compact(&lead(slip)),
+                    as_written(&game.players)(&lead(slip)),
                     playing(others, &Mix::pure(slip, others.len()), compact)
                 )
             }

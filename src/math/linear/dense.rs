@@ -35,7 +35,7 @@ impl Factors {
         };
         let mut work = vec![0; width];
         for row in 0..matrix.rows() {
-            budget.check()?;
+            budget.charge(factors.rows.len() * width / 8)?;
             for (place, &column) in work.iter_mut().zip(&factors.columns) {
                 *place = residue(&matrix[(row, column)], prime.into());
             }

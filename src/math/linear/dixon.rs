@@ -156,7 +156,7 @@ fn recover(
     }
     let mut found = Fractions { numerators: Vec::new(), denominator: Integer::ONE };
     for unknown in 0..digits[0].len() {
-        budget.check()?;
+        budget.charge(digits.len() * digits.len() / 8)?;
         let scaled = assemble(digits, unknown, prime, &squares) * &found.denominator;
         let (numerator, factor) =
             reconstruct(scaled.rem_euclid(modulus).into(), modulus, bits, budget)?;

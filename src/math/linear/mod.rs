@@ -91,7 +91,10 @@ impl System {
             }
             Form::Sparse(sides, factors) => {
                 let [mut vector, mut spare] = [(); 2].map(|()| Scatter::zeros(size));
+                let steps = factors.entries().count() / 2;
                 let solve_modulo = |digits: &[u32]| {
+                    // The lifting sees any stop at its next digit.
+                    _ = budget.charge(steps);
                     digits
                         .iter()
                         .enumerate()

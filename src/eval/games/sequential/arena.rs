@@ -26,7 +26,7 @@ pub struct Arena {
     pub(super) menu_of: Vec<u32>,
     pub(super) names: Vec<String>,
     /// A game from a file leaves out the names of its players.
-    pub(super) players: Vec<String>,
+    pub(super) players: Labels,
     pub stages: Stages,
     /// It is empty unless the graph was built for a policy or a distribution.
     pub whereabouts: Whereabouts,
@@ -87,7 +87,7 @@ impl Arena {
             menus: moves.into_iter().flatten().collect(),
             events: labels.into_iter().map(|label| Event { label, ..Event::default() }).collect(),
             names: Vec::new(),
-            players: Vec::new(),
+            players: Labels::from_iter([]),
             stages: Stages::default(),
             whereabouts: Whereabouts::default(),
             has_loops: false,
@@ -148,9 +148,13 @@ impl Arena {
         Some(&self.names[self.events[step as usize].variable? as usize])
     }
 
+    pub fn label_text(&self, step: StepId) -> String {
+        self.players.written(self.label(step))
+    }
+
     /// "opening = bet"
     pub fn step_text(&self, step: StepId) -> String {
-        let label = self.label(step).label();
+        let label = self.label_text(step);
         self.variable(step)
             .map_or_else(|| label.clone(), |variable| format!("{variable} = {label}"))
     }
@@ -182,7 +186,7 @@ impl Arena {
     }
 
     fn sight_text(&self, sight: &Sight) -> String {
-        format!("{} = {}", self.names[sight.name as usize], sight.value.label())
+        format!("{} = {}", self.names[sight.name as usize], self.players.written(&sight.value))
     }
 
     /// Describes a set. Where much has been seen, the last merged stage stands for all that came

@@ -472,6 +472,7 @@ impl<'a> Builder<'a> {
             (draft.event, Step { probability: draft.probability, payoffs: payoffs.into() })
         };
         let (events, steps): (_, Vec<Step>) = self.steps.into_iter().map(step).unzip();
+        let as_written = |menu: Labels| menu.with_decimals(self.players.has_decimals());
         Arena {
             stages: self.known,
             whereabouts: self.whereabouts,
@@ -484,10 +485,10 @@ impl<'a> Builder<'a> {
                 steps: steps.into(),
             }),
             events,
-            menus: self.offers.menus.into_values().collect(),
+            menus: self.offers.menus.into_values().map(as_written).collect(),
             menu_of: self.menu_of,
             names: self.start.script.names.clone(),
-            players: self.players.names().collect(),
+            players: self.players.clone(),
             set_names: None,
             is_public: self.is_all_public,
         }

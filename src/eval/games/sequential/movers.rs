@@ -34,12 +34,14 @@ impl<'a> Movers<'a> {
 
     /// `place` is that of the step which picked the value, if one did.
     fn text(&self, place: Option<usize>, name: Option<NameId>, value: &Value) -> String {
-        let Some(name) = name else { return value.label() };
-        let plain = format!("{} = {}", self.arena.names[name as usize], value.label());
+        let players = &self.arena.players;
+        let label = players.written(value);
+        let Some(name) = name else { return label };
+        let plain = format!("{} = {label}", self.arena.names[name as usize]);
         let mover = place.and_then(|place| *self.players.get(place)?);
         match mover.filter(|_| self.shared.contains(&name)) {
-            Some(mover) if value.is_number() => format!("{}: {plain}", self.arena.players[mover]),
-            Some(mover) => format!("{}: {}", self.arena.players[mover], value.label()),
+            Some(mover) if value.is_number() => format!("{}: {plain}", players.name(mover)),
+            Some(mover) => format!("{}: {label}", players.name(mover)),
             None => plain,
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::offers::{Offers, pay};
 use super::script::{Instruction, NameId, Pick};
@@ -24,6 +24,8 @@ use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
 /// One play of such a game has at most this many picks, payments and stages.
 const MAX_EVENTS: usize = 1_000;
 const STEPS_PER_EVENT: usize = 5_000;
+const LOOP_HINT: &str = "with letters, stages may recur only where nobody chooses, or for `payoffs` \
+    and `distribution` with policies; `--set` gives a letter a number";
 
 /// Values under the names that the rules give them.
 pub type Named = Vec<(String, Value)>;
@@ -132,6 +134,7 @@ impl<'a> Replay<'a> {
         if cursor.stage != start.script.play {
             enter(self, &cursor, &mut record);
         }
+        let mut entered = FxHashSet::default();
         for _ in 0..MAX_EVENTS {
             self.machine.letters.spend(STEPS_PER_EVENT, "all the ways to play this game")?;
             let event = start.next_event(&mut cursor, self.machine)?;
@@ -184,16 +187,20 @@ impl<'a> Replay<'a> {
                             goes_on: true,
                             ..self.scene_of(&record, Turn::End, None)
                         });
+                    } else if let Some((stage, _)) = &record.stage
+                        && !entered.insert(stage.clone())
+                    {
+                        let (name, stage) = (&self.game.name, stage.text());
+                        let error =
+                            error!(Endless, "`{name}` has letters, and can come back to {stage}");
+                        return Err(error.help(LOOP_HINT));
                     }
                 }
                 _ => return Ok(self.scene_of(&record, Turn::End, None)),
             }
         }
         Err(error!(Endless, "one play of `{}` takes more than {MAX_EVENTS} steps", self.game.name)
-            .help(
-                "with letters, stages may recur only where nobody chooses, or for `payoffs` and \
-                 `distribution` with policies; `--set` gives a letter a number",
-            ))
+            .help(LOOP_HINT))
     }
 
     fn scene_of(&mut self, record: &Record, turn: Turn, next: Option<(String, Moves)>) -> Scene {

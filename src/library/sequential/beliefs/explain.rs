@@ -20,7 +20,7 @@ use crate::library::shared::steps::{
 use crate::math::{Budget, Rational};
 use crate::model::profiles::next_profile;
 use crate::model::sequential::SetId;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{as_written, compact, payoff_cell};
 use crate::solve::sequential::beliefs::{Belief, Histories, earnings};
 use crate::solve::sequential::signalling::{Objection, Signalling};
 
@@ -88,7 +88,10 @@ pub fn comparison(
                 share => compact(share),
             };
             rows.push(
-                texts.map(Cell::text).chain([cell(&earned[index]), Cell::text(taken)]).collect(),
+                texts
+                    .map(Cell::text)
+                    .chain([payoff_cell(&play.players, &earned[index]), Cell::text(taken)])
+                    .collect(),
             );
         }
     }
@@ -153,13 +156,14 @@ fn temptation(play: &Play, histories: &Histories, signals: &Signalling) -> Strin
     let best =
         options.max_by_key(|&source| earned(source) - signals.payoff(source.0, &play.profile));
     let (kind, index) = best.expect("a sender has a type");
+    let write = as_written(&play.players);
     format!(
         "Even if {}, {} gets {} by {} instead of {}. So this fails.",
         replying(play, histories, signals),
         type_name(play, histories, signals, kind),
-        compact(&earned((kind, index))),
+        write(&earned((kind, index))),
         label_name(play.mix(signals.types[kind].set).0, index, "message"),
-        compact(&signals.payoff(kind, &play.profile))
+        write(&signals.payoff(kind, &play.profile))
     )
 }
 
@@ -189,9 +193,10 @@ fn objection_in_words(own: &Supported, signals: &Signalling, objection: &Objecti
     let (play, histories) = (&*own.play, &own.setting.histories);
     let set: SetId = signals.messages[objection.message].set;
     let name = |kind| type_name(play, histories, signals, kind);
-    let payoff = |kind| compact(&signals.payoff(kind, &play.profile));
+    let write = as_written(&play.players);
+    let payoff = |kind| write(&signals.payoff(kind, &play.profile));
     let struck = objection.struck.iter().map(|(kind, most): &(usize, Rational)| {
-        format!("{} gets at most {} instead of {}", name(*kind), compact(most), payoff(*kind))
+        format!("{} gets at most {} instead of {}", name(*kind), write(most), payoff(*kind))
     });
     let (message, moves) = (message_name(play, histories, set), play.mix(set).0);
     let replies = objection.replies.iter().map(|&reply| label_name(moves, reply, "move"));
@@ -202,7 +207,7 @@ fn objection_in_words(own: &Supported, signals: &Signalling, objection: &Objecti
         who(&play.players, 1 - signals.sender),
         listed(replies, "or"),
         name(objection.deviator),
-        compact(&objection.least),
+        write(&objection.least),
         payoff(objection.deviator)
     )
 }

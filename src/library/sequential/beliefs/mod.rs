@@ -136,6 +136,10 @@ impl Assessments {
         self.all.iter().filter(|found| found.objection.is_none())
     }
 
+    pub fn first(&self) -> Option<Rc<Play>> {
+        Some(self.all.first()?.play.clone())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }

@@ -9,7 +9,7 @@ use crate::library::sequential::layout::gains;
 use crate::library::sequential::profiles::{Asked, profile};
 use crate::library::shared::steps::{MOST_LINES, label_name, omitting, operand, playing, who};
 use crate::math::Rational;
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::sequential::expectation::{best_deviation, payoffs};
 
 pub fn regret(call: &mut Call) -> Result<Document> {
@@ -51,6 +51,7 @@ pub fn regret(call: &mut Call) -> Result<Document> {
         rows.len() < wanted
     });
     let name = who(&play.players, best.player);
+    let write = as_written(&play.players);
     let before = &before[best.player];
     let table = document
         .paragraph(format!("The one who gains most is {name}, by these changes:"))
@@ -58,8 +59,8 @@ pub fn regret(call: &mut Call) -> Result<Document> {
     Ok(omitting(table, best.moves.len(), wanted, "change").paragraph(format!(
         "Then {name} gets {0}, a gain of {0} - {1} = {2}. So the regret is {2}, and this is not a \
          Nash equilibrium.",
-        compact(&(before + &best.gain)),
-        operand(compact(before)),
-        compact(&best.gain)
+        write(&(before + &best.gain)),
+        operand(write(before)),
+        write(&best.gain)
     )))
 }

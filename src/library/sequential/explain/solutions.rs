@@ -14,7 +14,7 @@ use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::within;
 use crate::library::shared::steps::{shown, too_large, without_headings};
 use crate::model::sequential::SequentialGame;
-use crate::render::numbers::compact;
+use crate::render::numbers::as_written;
 use crate::solve::sequential::backward_induction::Induction;
 use crate::solve::sequential::equilibrium::Concept;
 
@@ -66,7 +66,7 @@ pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
     Ok(steps.paragraph(format!(
         "{claim}, and from the start {}. So the value is {}.",
         gains(play, &induction.payoffs),
-        compact(&induction.payoffs[0])
+        as_written(&play.players)(&induction.payoffs[0])
     )))
 }
 

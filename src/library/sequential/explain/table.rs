@@ -7,7 +7,7 @@ use crate::library::sequential::layout::not_reached;
 use crate::library::shared::steps::{MOST_MOVES, MOST_TERMS, omitting, who};
 use crate::math::Rational;
 use crate::model::sequential::Edge;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{compact, payoff_cell};
 use crate::solve::sequential::backward_induction::{Decision, Induction};
 
 const MOST_PLAYERS: usize = 6;
@@ -73,7 +73,7 @@ fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell
     let Some(options) = &decision.options else {
         let used = edges.iter().zip(&decision.shares).filter(|(_, share)| share.is_positive());
         let idle = |(edge, share): (&Edge, _)| {
-            line(play.arena.label(edge.step).label(), Vec::new(), not_reached(&taken(share)))
+            line(play.arena.label_text(edge.step), Vec::new(), not_reached(&taken(share)))
         };
         return used.take(if set.is_some() { MOST_MOVES } else { 0 }).map(idle).collect();
     };
@@ -84,6 +84,7 @@ fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell
     });
     places.truncate(MOST_MOVES);
     places.sort_unstable();
+    let cell = |payoff: &Rational| payoff_cell(&play.players, payoff);
     let mut rows = Vec::new();
     for &place in &places {
         let share = &decision.shares[place];
@@ -91,11 +92,7 @@ fn rows(play: &Play, induction: &Induction, decision: &Decision) -> Vec<Vec<Cell
             cell(&options[place][player])
                 .toned(Tone::Strong, chooser == Some(player) && share.is_positive())
         });
-        rows.push(line(
-            play.arena.label(edges[place].step).label(),
-            payoffs.collect(),
-            taken(share),
-        ));
+        rows.push(line(play.arena.label_text(edges[place].step), payoffs.collect(), taken(share)));
     }
     if options.len() > places.len() {
         rows.push(line(

@@ -27,6 +27,8 @@ const FAN: f64 = 40.0;
 const LANE: f64 = 16.0;
 const MOST_PAYOFFS: usize = 6;
 const MOST_LEVELS: usize = 12;
+/// This many links between the nodes of information sets cannot tangle.
+const FEW_LINKS: usize = 2;
 
 const PLAYED: Pen = Pen::new(BLUE, 3.5);
 const PLANNED: Pen = Pen::new(INK, 1.6);
@@ -162,8 +164,10 @@ impl<'a> Tree<'a> {
             canvas.line(&[points[branch.parent], bend, points[place]], branch.pen());
             canvas.write(&labels[place][0], [bend[0] + 3.0, bend[1] - 9.0], Anchor::Start);
         }
-        for pair in shared_sets.iter().flat_map(|members| members.windows(2)) {
-            if nodes[pair[0]].level == nodes[pair[1]].level || has_clear_way(nodes, &points, pair) {
+        let links = shared_sets.iter().flat_map(|members| members.windows(2)).collect_vec();
+        for pair in &links {
+            let is_level = nodes[pair[0]].level == nodes[pair[1]].level;
+            if is_level || links.len() <= FEW_LINKS || has_clear_way(nodes, &points, pair) {
                 canvas.line(&[points[pair[0]], points[pair[1]]], SET);
             }
         }
@@ -264,7 +268,7 @@ impl<'a> Tree<'a> {
         let choice = if place == 0 {
             String::new()
         } else {
-            name(&self.game.players.written(self.game.arena.label(node.edge.step))) + &odds
+            name(&self.game.arena.label_text(node.edge.step)) + &odds
         };
         let mut mover = match self.model.graph.player_at(node.edge.to) {
             _ if node.children.is_empty() => String::new(),

@@ -35,13 +35,13 @@ pub fn profile_in_brief(play: &Play) -> Option<String> {
         let moves = sets.map(|set| mix_in_brief(play, set)).collect_vec();
         let is_letter = |name: &String| name.chars().exactly_one().is_ok_and(char::is_alphabetic);
         let run = |(count, name): (usize, &String)| match count {
-            ..SHORTEST_RUN => vec![name.as_str(); count].join(" "),
+            ..SHORTEST_RUN => vec![name.as_str(); count].join(", "),
             _ => format!("{name} ×{count}"),
         };
         match moves.len() {
             0 => "–".into(),
-            _ if moves.iter().all(is_letter) => moves.concat(),
-            _ => moves.iter().dedup_with_count().map(run).join(" "),
+            count if count == 1 || moves.iter().all(is_letter) => moves.concat(),
+            _ => format!("({})", moves.iter().dedup_with_count().map(run).join(", ")),
         }
     };
     let line = format!("({})", (0..play.players.len()).map(plan).join(", "));

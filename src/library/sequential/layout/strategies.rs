@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
 use crate::diagnostic::wording::{counted, listed};
@@ -14,7 +15,7 @@ use crate::library::shared::claims::computed;
 use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::sequential::{END, SetId};
-use crate::render::numbers::{cell, compact, share_cells};
+use crate::render::numbers::{as_written, payoff_cell, share_cells};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::sequential::expectation::Outcome;
 
@@ -31,7 +32,8 @@ pub fn not_reached(text: &str) -> String {
 
 /// "a gets 2 and b gets 0"
 pub fn gains(play: &Play, payoffs: &[Rational]) -> String {
-    let gain = |(player, payoff)| format!("{} gets {}", player_title(player), compact(payoff));
+    let write = as_written(&play.players);
+    let gain = |(player, payoff)| format!("{} gets {}", player_title(player), write(payoff));
     listed(play.players.iter().zip(payoffs).map(gain), "and")
 }
 
@@ -154,13 +156,38 @@ fn sole_path(play: &Play) -> Option<String> {
     play.arena.picks_text(&steps)
 }
 
+/// Groups the equilibria that differ only in what a table of several leaves out.
+fn by_path(found: &[NamedEquilibrium]) -> Vec<Vec<usize>> {
+    let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
+    for (place, NamedEquilibrium { play, payoffs }) in found.iter().enumerate() {
+        let graph = &play.game.graph;
+        let counts = graph.sets().iter().counts_by(|set| set.player as usize);
+        let is_whole = |&set: &SetId| counts[&graph.player(set)] <= MOST_SKETCHED_ROWS;
+        let mut shown = Vec::from_iter((0..graph.sets().len() as SetId).filter(is_whole));
+        let is_open = |node, at| play.game.probability(&play.profile, node, at).is_positive();
+        first_paths(&play.game, is_open, |set, _| {
+            shown.push(set);
+            true
+        });
+        let mixes = shown.into_iter().map(|set| (graph.set(set).origin, play.mix(set).1));
+        groups.entry((payoffs, mixes.collect_vec())).or_default().push(place);
+    }
+    groups.into_values().collect()
+}
+
 /// There is a line for each information set, or in a larger game for the first few that are
 /// reached.
 pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
     let mut lines = Vec::new();
     let mut is_abridged = false;
-    for (NamedEquilibrium { play, payoffs }, number) in found.iter().zip(1..=MOST_EQUILIBRIA) {
-        let mut number = Cell::number(number.to_string());
+    let groups = by_path(found);
+    let shown = &groups[..groups.len().min(MOST_EQUILIBRIA)];
+    for group in shown {
+        let NamedEquilibrium { play, payoffs } = &found[group[0]];
+        let mut number = Cell::number(match group.len() {
+            1 => (group[0] + 1).to_string(),
+            count => format!("{} (×{count})", group[0] + 1),
+        });
         for (player, payoff) in payoffs.iter().enumerate().take(MOST_ROWS) {
             let (mut rows, total) = rows(play, player, MOST_SKETCHED_ROWS);
             rows.retain(|row| row.is_reached || total <= MOST_SKETCHED_ROWS);
@@ -173,18 +200,21 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
                 hidden => Some(format!("({})", counted(hidden, "more situation"))),
             };
             let rest = rest.map(|text| vec![Cell::text(text), Cell::default()]);
-            let mut lead = [take(&mut number), Cell::text(play.players.name(player)), cell(payoff)];
+            let payoff = payoff_cell(&play.players, payoff);
+            let mut lead = [take(&mut number), Cell::text(play.players.name(player)), payoff];
             for cells in chain(rows.into_iter().map(|row| row.cells(play)), rest) {
                 lines.push(chain(take(&mut lead), cells).collect_vec());
             }
         }
     }
     let table = Document::default().table(["", "player", "payoff", "having seen", "plays"], lines);
-    let by_type = found.iter().zip(1..=MOST_EQUILIBRIA).filter_map(|(found, number)| {
-        Some(format!("By type in {number}, {}.", gains_by_type(&found.play)?))
+    let by_type = shown.iter().filter_map(|group| {
+        Some(format!("By type in {}, {}.", group[0] + 1, gains_by_type(&found[group[0]].play)?))
     });
-    let table = by_type.fold(table, Document::caption);
-    let table = left_out(table, found.len(), MOST_EQUILIBRIA, "equilibria");
+    let alike = shown.iter().any(|group| group.len() > 1);
+    let alike = alike.then(|| "× counts the equilibria that differ only off the path.".into());
+    let table = chain(by_type, alike).fold(table, Document::caption);
+    let table = left_out(table, found.len(), shown.iter().map(Vec::len).sum(), "equilibria");
     if is_abridged {
         table.caption("To see what is played in the other situations, print one equilibrium alone.")
     } else {
@@ -195,7 +225,7 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
 pub fn outcomes(play: &Play, outcomes: &[Outcome]) -> Document {
     let line = |outcome: &Outcome| {
         let choices = play.arena.picks_text(&outcome.steps).unwrap_or_default();
-        let payoffs = outcome.payoffs.iter().map(cell);
+        let payoffs = outcome.payoffs.iter().map(|payoff| payoff_cell(&play.players, payoff));
         chain!([Cell::text(choices)], share_cells(&outcome.probability), payoffs).collect()
     };
     let header = chain(

@@ -86,8 +86,7 @@ impl Drawing<'_> {
             let (joint, rail) =
                 if child + 1 == node.children.end { ("└─", "  ") } else { ("├─", "│ ") };
             let edge = outline.nodes[child].edge;
-            let mut lead =
-                format!("{margin}{joint} {}", one_line(&players.written(arena.label(edge.step))));
+            let mut lead = format!("{margin}{joint} {}", one_line(&arena.label_text(edge.step)));
             if player.is_none() {
                 lead += &format!(" ({})", as_written(players)(&game.step(edge).probability));
             }

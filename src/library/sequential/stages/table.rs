@@ -10,9 +10,12 @@ use crate::document::{Cell, Document};
 use crate::eval::Value;
 use crate::eval::games::sequential::{Play, Stage};
 use crate::library::shared::wording::{mix_in_words, player_title};
+use crate::math::Rational;
 use crate::model::sequential::{END, Edge, NodeId, SetId};
 
 const WIDEST_CELL: usize = 30;
+/// Only the stages nearest to the start are searched for rows to join.
+const MOST_FAMILIES: usize = 2_000;
 
 pub struct Situation {
     /// This is the last stage that was entered with nothing hidden.
@@ -59,12 +62,58 @@ pub fn situations(play: &Play, player: usize) -> Vec<Situation> {
     found
 }
 
-/// Stages that differ only in their last number are one family.
-fn family(stage: &Stage) -> (Stage, Option<Value>) {
-    let mut family = stage.clone();
-    let last = family.arguments.iter_mut().rfind(|argument| argument.as_exact().is_some());
-    let number = last.map(std::mem::take);
-    (family, number)
+/// Stages that play alike, and that lie between two corners.
+struct Run<'a> {
+    corners: Option<[Stage; 2]>,
+    seen: &'a str,
+    set: SetId,
+    count: usize,
+    /// Rows come in this order.
+    rank: usize,
+}
+
+impl Run<'_> {
+    /// Takes a number out of both corners, counting from the last.
+    fn split(&self, from_end: usize) -> (Option<[Stage; 2]>, Option<Rational>) {
+        let (mut rest, mut taken) = (self.corners.clone(), None);
+        for Stage { arguments, .. } in rest.iter_mut().flatten() {
+            let mut numbers = arguments.iter_mut().rev().filter(|own| own.as_exact().is_some());
+            taken = numbers.nth(from_end).and_then(|own| std::mem::take(own).as_exact().cloned());
+        }
+        (rest, taken)
+    }
+}
+
+/// Joins runs that differ only in their last number, or else by 1 in the one before it.
+fn joined<'a>(runs: impl Iterator<Item = Run<'a>>, from_end: usize, play: &Play) -> Vec<Run<'a>> {
+    let mut families = IndexMap::<_, Vec<_>>::new();
+    for run in runs {
+        let (rest, number) = run.split(from_end);
+        let key = (rest, run.seen);
+        if families.len() < MOST_FAMILIES || families.contains_key(&key) {
+            families.entry(key).or_default().push((number.unwrap_or_default(), run));
+        }
+    }
+    let mut joined = Vec::new();
+    for (family, mut members) in families.into_values().enumerate() {
+        members.sort_by(|one, other| one.0.cmp(&other.0));
+        let go_together = |(low, one): &(Rational, Run), (high, other): &(Rational, Run)| {
+            play.mix(one.set) == play.mix(other.set) && (from_end == 0 || (high - low).is_one())
+        };
+        for chunk in members.chunk_by(go_together) {
+            let (first, last) = (&chunk[0].1, &chunk[chunk.len() - 1].1);
+            let corners = first.corners.clone().zip(last.corners.clone());
+            let ranks = chunk.iter().map(|(_, run)| if from_end == 0 { family } else { run.rank });
+            joined.push(Run {
+                corners: corners.map(|([low, _], [_, high])| [low, high]),
+                count: chunk.iter().map(|(_, run)| run.count).sum(),
+                rank: ranks.min().unwrap_or(0),
+                ..*first
+            });
+        }
+    }
+    joined.sort_by_cached_key(|run| (run.rank, run.split(0).1));
+    joined
 }
 
 pub fn policy_table(play: &Play, player: usize, most_rows: usize) -> Document {
@@ -77,39 +126,30 @@ pub fn policy_table(play: &Play, player: usize, most_rows: usize) -> Document {
         return Document::default()
             .paragraph(format!("{title} always plays {}.", mix_in_words(moves, mix)));
     }
-    let mut families = IndexMap::<_, Vec<(Option<Value>, SetId)>>::new();
-    for Situation { stage, seen_since, set } in &all {
-        let (stage, number) = stage.as_ref().map(family).unzip();
-        let key = (stage, seen_since);
-        if families.len() < most_rows || families.contains_key(&key) {
-            families.entry(key).or_default().push((number.flatten(), *set));
-        }
-    }
-    let (mut runs, mut covered) = (Vec::new(), 0);
-    for ((stage, seen), mut members) in families {
-        members.sort();
-        for run in members.chunk_by(|one, other| play.mix(one.1) == play.mix(other.1)) {
-            if runs.len() < most_rows {
-                let ends =
-                    [&run[0], &run[run.len() - 1]].map(|(own, _)| own.clone().unwrap_or_default());
-                runs.push((stage.clone(), ends, seen, run[0].1));
-                covered += run.len();
-            }
-        }
-    }
-    let mut headings = runs.iter().map(|(stage, ..)| stage.as_ref().map(|stage| &stage.heading));
+    let alone = all.iter().map(|Situation { stage, seen_since, set }| Run {
+        corners: stage.clone().map(|stage| [stage.clone(), stage]),
+        seen: seen_since,
+        set: *set,
+        count: 1,
+        rank: 0,
+    });
+    let mut runs = joined(joined(alone, 0, play).into_iter(), 1, play);
+    runs.truncate(most_rows);
+    let covered: usize = runs.iter().map(|run| run.count).sum();
+    let mut headings = runs.iter().map(|run| run.corners.as_ref().map(|[low, _]| &low.heading));
     let shared = headings.all_equal_value().ok().flatten().filter(|own| !own.parameters.is_empty());
-    let has_seen = runs.iter().any(|(_, _, seen, _)| !seen.is_empty());
-    let row = |(stage, [low, high], seen, set): &(Option<Stage>, [Value; 2], &String, SetId)| {
-        let text = |argument: &Value| match argument {
-            Value::Unset if low == high => low.label(),
-            Value::Unset => format!("{} to {}", low.label(), high.label()),
-            Value::Text(_) => argument.label(),
-            _ => argument.abridged(WIDEST_CELL),
+    let has_seen = runs.iter().any(|run| !run.seen.is_empty());
+    let row = |Run { corners, seen, set, .. }: &Run| {
+        let text = |(low, high): (&Value, &Value)| match low {
+            _ if low != high => format!("{} to {}", low.label(), high.label()),
+            Value::Text(_) => low.label(),
+            _ => low.abridged(WIDEST_CELL),
         };
-        let mut cells = stage.iter().flat_map(|stage| &stage.arguments).map(text).collect_vec();
+        let ranges =
+            corners.iter().flat_map(|[low, high]| low.arguments.iter().zip(&high.arguments));
+        let mut cells = ranges.map(text).collect_vec();
         if shared.is_none() {
-            let name = stage.as_ref().map_or("play", |stage| &stage.heading.name);
+            let name = corners.as_ref().map_or("play", |[low, _]| &low.heading.name);
             cells = vec![if cells.is_empty() {
                 name.into()
             } else {

@@ -72,8 +72,8 @@ pub fn lack_of_value(game: &Built, budget: &Budget) -> Result<Option<String>> {
         1 => None,
         2 if constant_sum(&game.arena.looping(), budget)?.is_some() => None,
         2 if game.arena.is_looping() => Some(format!(
-            "the payoffs of `{name}` have no constant sum, which with a discount or endless play \
-             must be 0 in every payment"
+            "the payoffs of `{name}` have no constant sum (with a discount or endless play, each \
+             payment must add up to 0)"
         )),
         2 => Some(format!("the payoffs of `{name}` have no constant sum")),
         count => Some(format!("`{name}` has {}", counted(count, "player"))),
@@ -172,6 +172,8 @@ pub fn applies(call: &mut Call) -> Result<bool> {
 pub fn value(call: &mut Call, within: Option<f64>) -> Result<Value> {
     let game = staged(call)?;
     let value = Best::new(call, &game, within)?.value();
+    // A fraction that no float comes close enough to stays exact.
+    let within = within.filter(|&within| 2.0 * Approximate::from(&value.number).bound <= within);
     amount_value(Amount { bound: value.bound.or(within.and(Some(0.0))), ..value })
 }
 

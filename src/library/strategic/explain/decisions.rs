@@ -35,7 +35,7 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     let caution = Rational::ONE - optimism;
     let blend = |own: usize| {
         let terms = [(optimism, maximax.scores[own].clone()), (&caution, wald.scores[own].clone())];
-        Some(weighted_sum(terms.into_iter()))
+        Some(weighted_sum(terms.into_iter(), compact))
     };
     let average = |own: usize| {
         let mut payoffs = table.row(own).iter().map(|payoff| operand(compact(payoff)));
@@ -70,7 +70,8 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
         .paragraph(takes("Laplace", laplace));
     if let Some((prior, bayes)) = prior.as_ref().zip(advice.last()) {
         let working = |own: usize| {
-            is_short.then(|| weighted_sum(prior.iter().zip(table.row(own).iter().cloned())))
+            is_short
+                .then(|| weighted_sum(prior.iter().zip(table.row(own).iter().cloned()), compact))
         };
         document = document
             .heading("Bayes: weigh the states by the prior")

@@ -10,7 +10,7 @@ use crate::library::strategic::layout::row;
 use crate::math::decimal::{power_of_ten, significant};
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::strategic::expectation::responses;
 use itertools::Itertools;
 
@@ -96,7 +96,10 @@ impl<'a> Earnings<'a> {
     /// The table shows only the best of a long list of moves.
     pub fn table(&self, terms: Terms) -> Document {
         let &Self { game, player, .. } = self;
-        let write = terms.writer();
+        let write = match terms {
+            Terms::Approximate => approximately,
+            _ => as_written(&game.players),
+        };
         let mut choices = Vec::from_iter(0..self.by_move.len());
         choices.sort_by_key(|&choice| {
             std::cmp::Reverse((&self.by_move[choice], &self.mixes[player][choice]))
@@ -115,10 +118,10 @@ impl<'a> Earnings<'a> {
                         terms.told(&game.model.view(player)[(choice, other)]),
                     )
                 };
-                Cell::number(weighted_sum(used.iter().map(term)) + " =")
+                Cell::number(weighted_sum(used.iter().map(term), as_written(&game.players)) + " =")
             });
             let earned = write(&terms.told(&self.by_move[choice]));
-            let share = Cell::number(write(&self.mixes[player][choice]));
+            let share = Cell::number(terms.writer()(&self.mixes[player][choice]));
             let total = Cell::number(&earned).toned(Tone::Strong, earned == best);
             row(game.moves[player].name(choice), [share].into_iter().chain(working).chain([total]))
         };

@@ -185,7 +185,7 @@ impl Mixer<'_> {
                         .map(|(row, number)| line(format!("({number})"), row)),
                 );
         }
-        let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])));
+        let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])), compact);
         let substitutions = (0..size).rev().map(|place| substitution(worked, &names, place));
         document
             .paragraph("Solve from the last unknown to the first:")

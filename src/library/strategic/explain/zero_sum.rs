@@ -256,7 +256,8 @@ fn by_equations(game: &Strategic, kept: &Kept, mixes: &[Mix]) -> Document {
 
 fn check(game: &Strategic, mixes: &[Mix], earnings: &[Earnings; 2], terms: [Terms; 2]) -> Document {
     let [first, second] = both_players(game);
-    let [most, least] = [0, 1].map(|player| compact(&terms[player].told(&earnings[player].best())));
+    let write = as_written(&game.players);
+    let [most, least] = [0, 1].map(|player| write(&terms[player].told(&earnings[player].best())));
     step("Check that no move does better")
         .paragraph("Try every move of the whole game against the other player's choice.")
         .then(earnings[0].table(terms[0]))

@@ -3,7 +3,7 @@
 use super::{MARK_KEY, MOST_MOVES, MOST_PLAYERS, marked, row, split_in_words};
 use crate::diagnostic::wording::{counted, grouped};
 use crate::document::{Cell, Document, Tone};
-use crate::eval::games::Strategic;
+use crate::eval::games::{Provenance, Strategic};
 use crate::math::Rational;
 use crate::model::profiles::all_multisets;
 use crate::render::numbers::{as_written, writer_for};
@@ -50,10 +50,19 @@ enum Marks {
 }
 
 fn table(game: &Strategic, marks: Marks) -> Document {
-    match game.players.len() {
+    let table = match game.players.len() {
         2 => matrix(game, marks),
         _ if game.model.is_stored_by_counts() => by_counts(game, marks),
         _ => list_of_cells(game, marks),
+    };
+    with_key_to_plans(table, game)
+}
+
+/// In the strategic form of a tree, it says which situation each part of a plan answers.
+pub(super) fn with_key_to_plans(table: Document, game: &Strategic) -> Document {
+    match &game.provenance {
+        Provenance::Plans(key) => key.iter().fold(table, Document::caption),
+        _ => table,
     }
 }
 

@@ -13,7 +13,9 @@ use crate::library::shared::claims::{computed, exact};
 use crate::library::shared::wording::{best_first, mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::{as_written, cell, compact, share_cells, win_rate, writer_for};
+use crate::render::numbers::{
+    as_written, cell, compact, payoff_cell, share_cells, win_rate, writer_for,
+};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::strategic::bimatrix::ConvexSet;
@@ -147,7 +149,7 @@ pub fn equilibria<T>(
             numbered(place, player),
             Cell::text(game.players.name(player)),
             Cell::text(mix_in_words(&game.moves[player], &found.mixes[player])),
-            Cell::number(as_written(&game.players)(&found.payoffs[player])),
+            payoff_cell(&game.players, &found.payoffs[player]),
         ];
         cells.into_iter().chain(listed.cell(place, player == 0)).collect()
     };
@@ -155,6 +157,7 @@ pub fn equilibria<T>(
     let header = ["", "player", "plays", "payoff"].into_iter().chain(listed.title());
     let table = listed.noted(Document::default().table(header, rows));
     let table = left_out(table, listed.items.len(), MOST_EQUILIBRIA, "equilibria");
+    let table = game::with_key_to_plans(table, game);
     exact(table, proof, claim, shown.flat_map(Equilibrium::numbers))
 }
 

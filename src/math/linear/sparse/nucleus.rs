@@ -73,8 +73,9 @@ impl<N: Scalar> Nucleus<N> {
         pivot_row.retain(|&(other, _)| other != column);
         let mut pivot_column = Vec::with_capacity(self.columns[column as usize].len());
         for other in take(&mut self.columns[column as usize]) {
-            budget.check()?;
-            done.work += self.rows[other as usize].len() + pivot_row.len();
+            let visited = self.rows[other as usize].len() + pivot_row.len();
+            budget.charge(visited)?;
+            done.work += visited;
             let entry = self.eliminate(other, column, &inverse, &pivot_row);
             pivot_column.push((self.origins[0][other as usize], entry));
         }

@@ -61,7 +61,7 @@ impl<'a> Chain<'a> {
         &self,
         part: &[NodeId],
         is_discounted: bool,
-        budget: &Budget,
+        work: &mut Allowance,
     ) -> Solved<(System, Vec<Rational>)> {
         let (mut rows, mut scales) = (Lines::default(), Vec::new());
         for (own, &node) in part.iter().enumerate() {
@@ -77,12 +77,12 @@ impl<'a> Chain<'a> {
             rows.push(row.keys().map(|&place| place as u32).zip(entries));
             scales.push(scale.into());
         }
-        Ok((System::from_rows(rows, budget)?, scales))
+        Ok((work.metered(|budget| System::from_rows(rows, budget))?, scales))
     }
 
     /// What the first player expects from each node.
     pub fn values(&self, work: &mut Allowance) -> Solved<Vec<Rational>> {
-        let (game, budget) = (self.game, &work.budget().clone());
+        let game = self.game;
         let mut values = vec![Rational::ZERO; game.graph().node_count()];
         for part in self.parts.iter().filter(|part| game.is_discounted() || !self.is_closed(part)) {
             // The part's own values are still 0, so this is what lies outside it.
@@ -92,10 +92,11 @@ impl<'a> Chain<'a> {
             };
             let mut found = Vec::from_iter(part.iter().map(outside));
             if self.is_loop(part) {
-                let (system, scales) = self.system(part, true, budget)?;
+                let (system, scales) = self.system(part, true, work)?;
                 found.iter_mut().zip(scales).for_each(|(number, scale)| *number = &*number * scale);
                 let target = Fractions::new(&found);
-                let mut solution = system.solve(&target.numerators, budget)?;
+                let mut solution =
+                    work.metered(|budget| system.solve(&target.numerators, budget))?;
                 solution.denominator *= target.denominator;
                 found = lowest_terms(&solution, work)?;
             }
@@ -113,7 +114,7 @@ impl<'a> Chain<'a> {
 
     /// The chain must have the start of play as its root.
     pub fn visits(&self, work: &mut Allowance) -> Solved<Visits> {
-        let (game, budget) = (self.game, &work.budget().clone());
+        let game = self.game;
         let mut counts = vec![Rational::ZERO; game.graph().node_count()];
         counts[game.rules.entry.to as usize] = Rational::ONE;
         for part in self.parts.iter().rev().filter(|part| part[0] != END) {
@@ -123,8 +124,9 @@ impl<'a> Chain<'a> {
                 continue;
             } else if self.is_loop(part) {
                 let ((system, scales), target) =
-                    (self.system(part, false, budget)?, Fractions::new(&found));
-                let mut solution = system.solve_transposed(&target.numerators, budget)?;
+                    (self.system(part, false, work)?, Fractions::new(&found));
+                let mut solution =
+                    work.metered(|budget| system.solve_transposed(&target.numerators, budget))?;
                 solution.denominator *= target.denominator;
                 found = lowest_terms(&solution, work)?;
                 found.iter_mut().zip(scales).for_each(|(number, scale)| *number = &*number * scale);
@@ -153,18 +155,22 @@ impl<'a> Chain<'a> {
             let left =
                 |waiting: &[f64]| part.iter().map(|&node| waiting[node as usize]).sum::<f64>();
             let enough = LEFT_BEHIND * left(&waiting) + f64::MIN_POSITIVE / f64::EPSILON;
+            let onward = |&node: &NodeId| {
+                let edges = game.taken(self.profile, node).filter(|(edge, _)| edge.to != END);
+                Vec::from_iter(edges.map(|(edge, probability)| (edge.to, probability.to_f64())))
+            };
+            let onward = Vec::from_iter(part.iter().map(onward));
             while left(&waiting) > enough {
-                work.spend(8 * part.len())?;
-                for &node in part.iter().rev() {
+                work.spend(4 * part.len())?;
+                for (&node, edges) in part.iter().zip(&onward).rev() {
                     let share = std::mem::take(&mut waiting[node as usize]);
                     counts[node as usize] += share;
-                    rounded += counts[node as usize] + 4.0 * share;
-                    for (edge, probability) in game.taken(self.profile, node) {
-                        if edge.to != END {
-                            waiting[edge.to as usize] += share * probability.to_f64();
-                            rounded += waiting[edge.to as usize];
-                        }
+                    let mut sizes = counts[node as usize] + 4.0 * share;
+                    for &(to, probability) in edges {
+                        waiting[to as usize] += share * probability;
+                        sizes += waiting[to as usize];
                     }
+                    rounded += sizes;
                 }
             }
             lost += left(&waiting);

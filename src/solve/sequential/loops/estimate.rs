@@ -17,6 +17,9 @@ use crate::solve::sequential::zero_sum;
 const MOST_EXACT_MOVES: usize = 3_000;
 /// The sweeps over one part read at most this many edges.
 const MOST_SWEPT_EDGES: usize = 2_000_000_000;
+/// After this many sweeps, fractions are tried for this many steps for each edge.
+const FIRST_SWEEPS: usize = 1_000;
+const STEPS_PER_EDGE: u64 = 5_000;
 const TOO_LARGE: Failure = Failure::TooLarge { what: "digits before the point", limit: 300 };
 
 pub fn solve(game: &LoopingGame, within: f64, work: &mut Allowance) -> Solved<Option<Optimal>> {
@@ -33,9 +36,28 @@ pub fn solve(game: &LoopingGame, within: f64, work: &mut Allowance) -> Solved<Op
         let (kind, last) = (parts.kind(part), part[part.len() - 1]);
         let exit =
             |node: NodeId| Rational::from_float(values[node as usize].value).unwrap_or_default();
+        let mut in_fractions = None;
         let in_floats = match kind {
             Kind::Single => sweeps.settle(0.0, 1, budget).map(|_| Some(sweeps.rounding()))?,
-            Kind::Turns => iterate(&mut sweeps, share, budget)?,
+            Kind::Turns if let Some(error) = iterate(&mut sweeps, share, FIRST_SWEEPS, budget)? => {
+                Some(error)
+            }
+            // A thin part mixes slowly, and is sooner solved in fractions.
+            Kind::Turns => {
+                sweeps.write_moves(part, &mut profile);
+                let steps = work.steps() + STEPS_PER_EDGE * sweeps.size() as u64;
+                let mut trial = work.clone().with_max_steps(steps);
+                match turns::solve(&parts.copy(part, exit), game, &profile, &mut trial) {
+                    Err(failure) if failure.is_too_large() => {
+                        let most = FIRST_SWEEPS + 10 * sweeps.size();
+                        iterate(&mut sweeps, share, most, budget)?
+                    }
+                    solution => {
+                        in_fractions = Some(solution?);
+                        None
+                    }
+                }
+            }
             Kind::Block | Kind::Together => None,
         };
         let mut found = Vec::new();
@@ -61,6 +83,7 @@ pub fn solve(game: &LoopingGame, within: f64, work: &mut Allowance) -> Solved<Op
                 sweeps.write_moves(part, &mut profile);
                 let copy = parts.copy(part, exit);
                 let solved = match kind {
+                    _ if let Some(solution) = in_fractions => Some((solution, 0.0)),
                     Kind::Turns => Some((turns::solve(&copy, game, &profile, work)?, 0.0)),
                     _ => together::solve(&copy.game, Some(share), work)?,
                 };
@@ -95,9 +118,8 @@ fn depth(parts: &Parts) -> usize {
 }
 
 /// Gives the error that is proved, which is above `error` only where floats can do no better.
-fn iterate(sweeps: &mut Sweeps, error: f64, budget: &Budget) -> Solved<Option<f64>> {
-    // A small part that mixes slowly is sooner solved in fractions.
-    let most = (1000 + 10 * sweeps.size()).min(MOST_SWEPT_EDGES / sweeps.size());
+fn iterate(sweeps: &mut Sweeps, error: f64, most: usize, budget: &Budget) -> Solved<Option<f64>> {
+    let most = most.min(MOST_SWEPT_EDGES / sweeps.size());
     let (mut change, mut done) = (error / 4.0, 0);
     loop {
         let Some(count) = sweeps.settle(change, most.saturating_sub(done), budget)? else {
