@@ -271,8 +271,10 @@ pub(super) fn range_extent(from: &Value, to: &Value) -> Result<(Rational, usize)
         return Ok((from.exact("an end of a range")?.clone(), usize::try_from(count).unwrap_or(0)));
     }
     let end = |end: &Value| {
-        end.integer("an end of a range")
-            .map_err(|error| error.help("use `floor` or `ceil`, or `range(from, to, step)`"))
+        end.integer("an end of a range").map_err(|error| match end {
+            Value::Formula(_) => error,
+            _ => error.help("use `floor` or `ceil`, or `range(from, to, step)`"),
+        })
     };
     let (from, to) = (end(from)?, end(to)?);
     let count = (to - &from + Integer::ONE).max(Integer::ZERO);

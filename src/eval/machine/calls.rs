@@ -244,9 +244,8 @@ impl Machine {
         // They wait elsewhere, so that the frame stays on top while the later ones are computed.
         let start = self.pending.len();
         for argument in arguments {
-            let value =
-                self.eval(argument.value(), frame).inspect_err(|_| self.pending.truncate(start))?;
-            self.pending.push(value);
+            self.push_pending(argument.value(), frame)
+                .inspect_err(|_| self.pending.truncate(start))?;
         }
         let base = self.stack.len();
         let mut named = Vec::new();

@@ -4,9 +4,11 @@
 use std::rc::Rc;
 
 use super::frames::Activation;
+use super::quick::{self, Surroundings};
+use super::registers::Registers;
 use super::{Frame, Machine};
 use crate::diagnostic::{At, Result};
-use crate::eval::bytecode::Compiler;
+use crate::eval::bytecode::{Compiler, Op};
 use crate::eval::code::{Access, Closure, Node, NodeKind};
 use crate::eval::value::Value;
 
@@ -16,23 +18,66 @@ impl Machine {
         match &node.kind {
             NodeKind::Local(slot) => Ok(self.stack[frame.base + slot].copied()),
             NodeKind::Constant(value) => Ok(value.copied()),
-            _ => self.run_fragment(node, frame),
+            _ => self.run_fragment(node, frame).map(|()| self.pop_pending()),
         }
     }
 
-    fn run_fragment(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
+    /// Puts the expression's value on top of `pending`.
+    #[inline(always)]
+    pub(super) fn push_pending(&mut self, node: &Node, frame: &Frame) -> Result<()> {
+        match &node.kind {
+            NodeKind::Local(slot) => {
+                self.stack[frame.base + slot].copied().push_onto(&mut self.pending)
+            }
+            NodeKind::Constant(value) => value.copied().push_onto(&mut self.pending),
+            _ => return self.run_fragment(node, frame),
+        }
+        Ok(())
+    }
+
+    /// It copies field by field, as `value::slots` does.
+    #[inline(always)]
+    fn pop_pending(&mut self) -> Value {
+        let last = self.pending.len() - 1;
+        let value = self.pending[last].copied();
+        Value::truncate(&mut self.pending, last);
+        value
+    }
+
+    /// Leaves the value on top of `pending`.
+    fn run_fragment(&mut self, node: &Node, frame: &Frame) -> Result<()> {
         let chunk = node.fragment.get_or_init(|| self.compiler(frame).fragment(node));
         let top = self.stack.len();
         let slots = frame.base..frame.base + chunk.first_temporary as usize;
         // Temporaries lie right above the slots, so a frame that is not on top is copied there.
-        let mut frame = *frame;
+        let mut base = frame.base;
         if slots.end != top {
             self.stack.extend_from_within(slots);
-            frame.base = top;
+            base = top;
         }
-        let result = self.run_to_end(Activation::new(chunk.clone(), &frame, None));
+        while self.stack.len() < base + chunk.registers {
+            Value::Unset.push_onto(&mut self.stack);
+        }
+        // Most conditions and arguments in a game's rules need only the inner loop.
+        let around = &mut Surroundings {
+            closure: frame.closure,
+            globals: &self.globals,
+            pending: &mut self.pending,
+            budget: &self.budget,
+            offering: None,
+            builds_lists: true,
+        };
+        let values = &mut self.stack[base..];
+        let at = quick::run(chunk, values, 0, around);
+        let outcome = if let Op::Return { from } = chunk.ops[at] {
+            Registers { values, chunk }.take(from, at).push_onto(&mut self.pending);
+            Ok(())
+        } else {
+            let started = Activation::new(chunk.clone(), &Frame { base, ..*frame }, None);
+            self.run_to_end(Activation { at, ..started }).map(|value| self.pending.push(value))
+        };
         self.shrink_stack(top);
-        result
+        outcome
     }
 
     pub(super) fn compiler<'a>(&'a self, frame: &Frame<'a>) -> Compiler<'a> {
@@ -47,8 +92,14 @@ impl Machine {
         nodes.iter().map(|node| self.eval(node, frame)).collect()
     }
 
+    #[inline]
     pub(in crate::eval) fn condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
-        self.eval(node, frame)?.truth("a condition").at(node.span)
+        self.push_pending(node, frame)?;
+        if let Some(&Value::Truth(truth)) = self.pending.last() {
+            std::mem::forget(self.pending.pop());
+            return Ok(truth);
+        }
+        self.pop_pending().truth("a condition").at(node.span)
     }
 
     /// This may give `Unset`, which is an error only once it is used.

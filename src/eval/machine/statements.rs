@@ -36,7 +36,7 @@ pub(super) fn not_unpacked(value: &Value, count: usize) -> Diagnostic {
 }
 
 impl Machine {
-    #[inline]
+    #[inline(always)]
     pub(in crate::eval) fn bind(
         &mut self,
         pattern: &Pattern,
@@ -44,17 +44,17 @@ impl Machine {
         frame: &Frame,
     ) -> Result<()> {
         match &pattern.target {
-            Target::Local(slot) => self.stack[frame.base + slot] = value,
+            Target::Local(slot) => value.put_in(|| &mut self.stack[frame.base + slot]),
             Target::Global(global) => self.globals[*global] = Global::Ready(value),
             Target::Unpack(parts) => {
-                for (part, item) in
-                    parts.iter().zip(unpacked(&value, parts.len()).at(pattern.span)?)
-                {
-                    self.bind(part, item.clone(), frame)?;
-                }
+                self.bind_each(parts, unpacked(&value, parts.len()).at(pattern.span)?, frame)?
             }
         }
         Ok(())
+    }
+
+    fn bind_each(&mut self, parts: &[Pattern], items: &[Value], frame: &Frame) -> Result<()> {
+        parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, item.clone(), frame))
     }
 
     /// Binds `pattern` to each item in turn. An error says which item it met.

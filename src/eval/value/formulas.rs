@@ -24,7 +24,10 @@ pub fn needs_numbers(message: impl Display) -> Diagnostic {
 /// The hint for a root or a logarithm of a formula.
 pub fn without_roots(formula: &Formula, letters: &Letters) -> String {
     if formula.letters().iter().all(|letter| letters.declared().contains(letter)) {
-        return format!("write a square as `k^2`, so that its root is a letter; or {SET_HINT}");
+        return format!(
+            "name the root or the logarithm with a letter of its own, as `k` for the root of \
+             `k^2`; or {SET_HINT}"
+        );
     }
     "use a payoff with the same best moves: `x^2 * y` for `2 * ln(x) + ln(y)` or `x * sqrt(y)`; or \
      let the move be the root `r`, and write `r^2` for its square"
@@ -38,12 +41,13 @@ impl From<Fault> for Diagnostic {
             Fault::Undecided(question) => {
                 error!(Undecided, "cannot decide {question}").help(SET_HINT)
             }
-            Fault::Irrational { equation, .. } => {
-                error!(Irrational, "the answer is no quotient of polynomials: it solves {equation}")
-                    .help(format!(
-                        "write a square as `k^2`, so that its root is a letter; or {SET_HINT}"
-                    ))
-            }
+            Fault::Irrational { equation, .. } => error!(
+                Irrational,
+                "the answer is no quotient of polynomials: it solves {equation}"
+            )
+            .help(format!(
+                "write the letters in terms of one for the root, as in `let c = k^2`; or {SET_HINT}"
+            )),
         }
     }
 }

@@ -5,12 +5,11 @@
 //! kept once and packed as its number. So are the tuples and words inside a collection, since a
 //! board has few different ones.
 
-use std::hash::Hasher;
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
-use indexmap::map::RawEntryApiV1;
-use indexmap::map::raw_entry_v1::RawEntryMut;
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHasher};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Value;
 
@@ -28,14 +27,18 @@ const FALSE: u8 = 0xFE;
 const TRUE: u8 = 0xFF;
 /// A longer collection or text is shared.
 const LONGEST: usize = u8::MAX as usize;
-const BYTES_PER_STATE: usize = 32;
+const KEY_BYTES: usize = 12;
+const BYTES_PER_STATE: usize = 44;
 const BYTES_PER_SHARED: usize = 128;
 
 #[derive(Default)]
 pub struct States {
     bytes: Vec<u8>,
-    /// Each state starts at one of these places in `bytes`. The map goes by the hash of its bytes.
-    starts: IndexMap<usize, (), FxBuildHasher>,
+    /// Each state starts at one of these places in `bytes`.
+    starts: Vec<usize>,
+    /// A short state is its own key, so finding it reads nothing else. A longer one has a mark that
+    /// no tag starts with, and its hash, which is counted up past any other state's.
+    numbers: FxHashMap<(u32, u32, u32), u32>,
     shared: IndexSet<Value, FxBuildHasher>,
 }
 
@@ -69,33 +72,36 @@ impl States {
         let start = self.bytes.len();
         self.pack_word(tag as i64);
         values.for_each(|value| self.pack(value, false));
-        let (known, packed) = self.bytes.split_at(start);
-        let mut hasher = FxHasher::default();
-        hasher.write(packed);
-        let hash = hasher.finish();
-        // No state's bytes are the start of another's.
-        let is_same = |&other: &usize| {
-            known[other..]
-                .get(..packed.len())
-                .is_some_and(|other| other.iter().zip(packed).all(|(a, b)| a == b))
+        let end = self.bytes.len();
+        let is_short = end - start <= KEY_BYTES;
+        self.bytes.extend_from_slice(&[0; KEY_BYTES]);
+        let (known, packed) = (&self.bytes[..start], &self.bytes[start..end]);
+        let mut key: (u32, u32, u32) = if is_short {
+            let (words, _) = self.bytes[start..].as_chunks();
+            [0, 1, 2].map(|place| u32::from_le_bytes(words[place])).into()
+        } else {
+            let hash = FxBuildHasher.hash_one(packed);
+            (u32::MAX, (hash >> 32) as u32, hash as u32)
         };
-        match self.starts.raw_entry_mut_v1().from_hash(hash, is_same) {
-            RawEntryMut::Occupied(found) => {
-                self.bytes.truncate(start);
-                found.index() as u32
+        // No state's bytes are the start of another's.
+        let is_same = |other: u32| known[self.starts[other as usize]..].starts_with(packed);
+        let (number, length) = loop {
+            match self.numbers.entry(key) {
+                Entry::Occupied(found) if is_short || is_same(*found.get()) => {
+                    break (*found.get(), start);
+                }
+                Entry::Occupied(_) => key.2 = key.2.wrapping_add(1),
+                Entry::Vacant(free) => break (*free.insert(self.starts.len() as u32), end),
             }
-            RawEntryMut::Vacant(free) => {
-                let number = free.index() as u32;
-                free.insert_hashed_nocheck(hash, start, ());
-                number
-            }
-        }
+        };
+        self.starts.extend((length > start).then_some(start));
+        self.bytes.truncate(length);
+        number
     }
 
     /// Gives the tag, and the values to read.
     pub fn unpack(&self, number: u32) -> (usize, Packed<'_>) {
-        let mut packed =
-            Packed { states: self, rest: &self.bytes[self.starts.keys()[number as usize]..] };
+        let mut packed = Packed { states: self, rest: &self.bytes[self.starts[number as usize]..] };
         (packed.next_count(), packed)
     }
 

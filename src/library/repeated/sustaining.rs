@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, error};
 use crate::document::Document;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::letters::printed;
+use crate::library::shared::steps::{MOST_LINES, omitting};
 use crate::library::strategic::letters::{Table, two_player_table};
 use crate::math::algebra::{Condition, Formula, Signs};
 use crate::solve::repeated::letters::{Deviation, Repetition};
@@ -45,18 +46,21 @@ fn sustains(call: &mut Call) -> Result<Value> {
     let unprofitable =
         singles.iter().map(|one| Condition::new(&one.gain, Signs::AT_MOST_ZERO)).collect_vec();
     let is_perfect = best.is_none() && letters.all_hold(&unprofitable)?;
-    let mut document = match &best {
-        Some(best) => Document::default()
-            .paragraph(format!("This is no equilibrium: {}.", from_the_start(&table, best))),
-        None if is_perfect => Document::default().paragraph(
-            "This is a subgame-perfect equilibrium: no deviation gains after any history.",
-        ),
-        None => Document::default()
-            .paragraph("This is a Nash equilibrium, but it is not subgame-perfect."),
-    };
     let gains = singles.iter().map(|one| one.gain.clone()).collect_vec();
-    if best.is_none() && !gains.is_empty() {
-        let most = &singles[letters.peek(|| letters.greatest(&gains))?];
+    let mut all_gains = gains.iter().chain(best.as_ref().map(|best| &best.gain));
+    let has_letters = all_gains.any(|gain| gain.as_number().is_none());
+    let mut document = Document::default().paragraph(match &best {
+        Some(_) if has_letters => "This is no equilibrium.".into(),
+        Some(best) => format!("This is no equilibrium: {}.", from_the_start(&table, best)),
+        None if is_perfect => {
+            "This is a subgame-perfect equilibrium: no deviation gains after any history.".into()
+        }
+        None => "This is a Nash equilibrium, but it is not subgame-perfect.".into(),
+    });
+    if has_letters {
+        document = document.then(temptations(&table, &singles)?);
+    } else if best.is_none() && !gains.is_empty() {
+        let most = &singles[letters.greatest(&gains)?];
         let (lead, verb) = if is_perfect {
             ("The closest call", "changes their total by")
         } else {
@@ -67,18 +71,47 @@ fn sustains(call: &mut Call) -> Result<Value> {
             for_one_round(&table, most),
             table.teller.words(&most.gain)
         ));
-        if !is_perfect
-            && both
-                .iter()
-                .any(|strategy| strategy.value.own_name().as_deref() == Some("grim_trigger"))
-        {
-            let [kind, harsh] = [0, 1].map(|place| table.moves[0][place].brief());
-            document = document.paragraph("`grim_trigger` ignores its own defection, and so goes on cooperating with a player who will punish it. Either player's defection sets off this trigger:");
-            document = document.verbatim(format!("automaton({kind}, play: mood => mood,\n  next: (mood, mine, theirs) => if [mood, mine, theirs] == [{kind}, {kind}, {kind}] then {kind} else {harsh})"));
-        }
+    }
+    let is_grim =
+        |strategy: &&Strategy| strategy.value.own_name().as_deref() == Some("grim_trigger");
+    if best.is_none() && !is_perfect && both.iter().any(is_grim) {
+        let [kind, harsh] = [0, 1].map(|place| table.moves[0][place].brief());
+        document = document
+            .paragraph(
+                "`grim_trigger` ignores its own defection, and so goes on cooperating with a \
+                 player who will punish it. Either player's defection sets off this trigger:",
+            )
+            .verbatim(format!(
+                "automaton({kind}, play: mood => mood,\n  next: (mood, mine, theirs) => if \
+                 [mood, mine, theirs] == [{kind}, {kind}, {kind}] then {kind} else {harsh})"
+            ));
     }
     let value = Value::map([("nash", best.is_none()), ("subgame_perfect", is_perfect)]);
     Ok(printed(value, document.caption("Exact; every deviation is covered.")))
+}
+
+/// Cases with one verdict share their words, so these are the same in every case.
+fn temptations(table: &Table, singles: &[Deviation]) -> Result<Document> {
+    let letters = table.letters();
+    let restore = letters.enter_givens();
+    let distinct = singles.iter().unique_by(|one| &one.gain);
+    let can_gain =
+        |one: &Deviation| letters.can_hold(&[Condition::new(&one.gain, Signs::POSITIVE)]);
+    let lines: std::result::Result<Vec<_>, _> = distinct
+        .filter_map(|one| can_gain(one).map(|can| can.then_some(one)).transpose())
+        .map_ok(|one| {
+            format!("{} gains {}", for_one_round(table, one), table.teller.words(&one.gain))
+        })
+        .collect();
+    restore(letters);
+    let lines = lines?;
+    if lines.is_empty() {
+        return Ok(Document::default());
+    }
+    let list = Document::default()
+        .paragraph("It is subgame-perfect just where none of these gains is above 0:")
+        .bullets(lines.iter().take(MOST_LINES).cloned());
+    Ok(omitting(list, lines.len(), MOST_LINES, "deviation"))
 }
 
 fn from_the_start(table: &Table, Deviation { player, moves, gain, .. }: &Deviation) -> String {

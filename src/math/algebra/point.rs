@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::Formula;
 use super::polynomial::{Letter, Polynomial};
-use crate::math::{Allowance, Failure, Rational};
+use crate::math::{Allowance, Failure, Rational, sign_of};
 
 /// Intervals are halved this many times before the exact test for zero, which costs more.
 const HALVINGS_BEFORE_PROOF: usize = 6;
@@ -162,13 +162,22 @@ impl Point {
         Ok(close(&formula.top)? / close(&formula.bottom)?)
     }
 
-    /// Puts in the rational coordinates other than that of `kept`. This keeps the sign.
+    /// Puts in the rational coordinates other than that of `kept`, and lowers the powers of the
+    /// irrational ones by their equations. This keeps the sign.
     fn reduced(&self, polynomial: &Polynomial, kept: Option<Letter>) -> Polynomial {
-        let letters = polynomial.letters().into_iter().filter(|&letter| Some(letter) != kept);
+        let mut rest = polynomial.clone();
+        for (letter, root) in self.0.iter().rev().filter(|(letter, _)| Some(*letter) != kept) {
+            if let (None, Some((definition, _))) = (root.as_exact(), &root.definition)
+                && rest.degree(*letter) >= definition.degree(*letter)
+                && let Some(leading) = definition.leading(*letter).as_constant()
+            {
+                let divisor = if sign_of(leading) < 0 { -definition } else { definition.clone() };
+                [_, rest] = rest.pseudo_division(&divisor, *letter);
+            }
+        }
+        let letters = rest.letters().into_iter().filter(|&letter| Some(letter) != kept);
         let known = letters.filter_map(|letter| Some((letter, self.number(letter)?)));
-        known
-            .fold(polynomial.clone(), |rest, (letter, number)| at(&rest, letter, &number))
-            .primitive()
+        known.fold(rest, |rest, (letter, number)| at(&rest, letter, &number)).primitive()
     }
 
     pub(super) fn sign(&self, polynomial: &Polynomial, work: &mut Allowance) -> Worked<i8> {
@@ -179,16 +188,19 @@ impl Point {
         let polynomial = self.reduced(polynomial, None);
         let needed = self.0.iter().filter(|(letter, _)| polynomial.has(*letter));
         let patience = halvings_before_proof(needed.map(|(_, root)| root));
-        for halvings in 0.. {
-            let [low, high] = self.enclosure(&polynomial).map(|end| end.signum() as i8);
-            if low == high {
-                return Ok(low);
+        for round in 0usize.. {
+            let [low, high] = self.enclosure(&polynomial);
+            if low.signum() == high.signum() {
+                return Ok(low.signum() as i8);
             }
-            if halvings == patience && self.vanishes(&polynomial, work)? {
+            if round == patience && self.vanishes(&polynomial, work)? {
                 break;
             }
-            work.spend(200 * (halvings + 1) * polynomial.size())?;
-            self.narrow(&polynomial, work)?;
+            let words = low.bits() / 64;
+            work.spend((200 * (round + 1) + 4 * words * words).saturating_mul(polynomial.size()))?;
+            // A halving costs far less than an enclosure, so later rounds take more of them.
+            let halvings = 1 << (round.saturating_sub(patience) / 2).min(16);
+            (0..halvings).try_for_each(|_| self.narrow(&polynomial, work))?;
         }
         Ok(0)
     }
@@ -209,6 +221,7 @@ impl Point {
         };
         let [low, high] = root.range();
         let middle = (&low + &high) / Rational::whole(2);
+        work.spend((middle.bits() / 64 * polynomial.degree(letter)).saturating_pow(2))?;
         *root.range.borrow_mut() = match self.sign(&at(polynomial, letter, &middle), work)? {
             0 => [middle.clone(), middle],
             sign if sign == *sign_below => [middle, high],
@@ -257,7 +270,7 @@ impl Point {
     ) -> Worked<Vec<Polynomial>> {
         let mut sequence = vec![first];
         loop {
-            let divisor = self.trimmed(&next, letter, work)?;
+            let divisor = self.trimmed(&self.reduced(&next, Some(letter)), letter, work)?;
             let dividend = &sequence[sequence.len() - 1];
             if divisor.is_zero() {
                 return Ok(sequence);

@@ -2,6 +2,7 @@
 //!
 //! A case's conditions are dropped or weakened, the longest first, for as long as it meets no case
 //! outside the union. What has grown so takes in other cases, which then need no clause of their own.
+//! Where several clauses are left, one that holds them all is tried.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -59,7 +60,7 @@ impl Letters {
         let mut clauses = Vec::<Vec<Condition>>::new();
         for case in &inside {
             if !self.is_covered(case.conditions.clone(), &clauses)? {
-                clauses.push(self.widened(case, &pool, [&inside, &outside])?);
+                clauses.push(self.widened(self.borrowing(case, &pool)?, [&inside, &outside])?);
             }
         }
         for place in (0..clauses.len()).rev() {
@@ -71,7 +72,29 @@ impl Letters {
                 clauses.insert(place, clause);
             }
         }
+        if clauses.len() > 1 && !pool.is_empty() {
+            let hull = self.hull(&clauses, &pool)?;
+            if self.reach(hull.clone(), [&inside, &outside])? != Reach::Outside {
+                clauses = vec![self.widened(hull, [&inside, &outside])?];
+            }
+        }
         Ok(Region { clauses })
+    }
+
+    /// The narrowest conditions on the polynomials of the pool that hold in every clause.
+    fn hull(&self, clauses: &[Vec<Condition>], pool: &[Condition]) -> Decided<Vec<Condition>> {
+        let mut hull = Vec::new();
+        for border in pool {
+            let mut signs = Signs::NONE;
+            for (sign, clause) in (-1..=1).cartesian_product(clauses) {
+                let there = [&clause[..], &[border.with_signs(Signs::only(sign))]].concat();
+                if !signs.has(sign) && self.can_hold(&there)? {
+                    signs = signs | Signs::only(sign);
+                }
+            }
+            hull.extend((signs != Signs::ANY).then(|| border.with_signs(signs)));
+        }
+        Ok(hull)
     }
 
     pub fn is_within(&self, region: &Region) -> Decided<bool> {
@@ -125,12 +148,8 @@ impl Letters {
         Ok(self.is_met_at(&case.witness, condition)? && !self.can_hold(&otherwise())?)
     }
 
-    fn widened<T>(
-        &self,
-        case: &Case<T>,
-        pool: &[Condition],
-        sides: [&[&Case<T>]; 2],
-    ) -> Decided<Vec<Condition>> {
+    /// The case's conditions, and those on the polynomials of the pool that follow from them.
+    fn borrowing<T>(&self, case: &Case<T>, pool: &[Condition]) -> Decided<Vec<Condition>> {
         let mut clause = case.conditions.clone();
         for other in pool
             .iter()
@@ -149,6 +168,14 @@ impl Letters {
                 }
             }
         }
+        Ok(clause)
+    }
+
+    fn widened<T>(
+        &self,
+        mut clause: Vec<Condition>,
+        sides: [&[&Case<T>]; 2],
+    ) -> Decided<Vec<Condition>> {
         clause.sort_by_key(|one| Reverse((one.polynomial.size(), one.polynomial.bits())));
         let wider = [Signs::ANY, Signs::AT_LEAST_ZERO, Signs::AT_MOST_ZERO, Signs::NOT_ZERO];
         // Weakening waits until nothing can be dropped, since it may make a condition needed. Values

@@ -137,7 +137,11 @@ impl Letters {
         let can_turn = |(factor, power): &&mut (Polynomial, usize)| {
             power % 2 == 1 && factor.terms().iter().any(|term| sign_of(&term.0) < 0)
         };
-        if is_negative && let Some((factor, _)) = sides[0].1.iter_mut().rev().find(can_turn) {
+        let surplus = |(factor, _): &&mut (Polynomial, usize)| {
+            factor.terms().iter().map(|term| i64::from(sign_of(&term.0))).sum::<i64>()
+        };
+        let turned = sides[0].1.iter_mut().rev().filter(can_turn).min_by_key(surplus);
+        if is_negative && let Some((factor, _)) = turned {
             (*factor, is_negative) = (-&*factor, false);
         }
         let is_alone = formula.bottom == Polynomial::ONE && !is_negative;
@@ -208,8 +212,8 @@ impl Letters {
         super::Fault::Irrational { equation, side: polynomial.clone().into() }
     }
 
-    /// Solves for a letter where that reads better: for a `subject`, a lone letter, or one that is
-    /// multiplied by others.
+    /// Solves for a letter where that reads better: for a `subject`, a lone letter, one that is
+    /// multiplied by others, or one that stands against the power of a sum.
     fn relation(
         &self,
         condition: &Condition,
@@ -233,7 +237,13 @@ impl Letters {
             let [rest, slope] = &condition.polynomial.coefficients(letter)[..] else { continue };
             let rank = subjects.iter().position(|&subject| subject == letter);
             let can_be = |signs| self.can_hold(&[Condition::on(slope.clone(), signs)]);
-            if slope.is_constant() && letters.len() > 1 && rank.is_none() {
+            let is_power =
+                |(factor, power): &(Polynomial, usize)| *power > 1 && factor.terms().len() > 1;
+            if slope.is_constant()
+                && letters.len() > 1
+                && rank.is_none()
+                && !rest.factors().powers.iter().any(is_power)
+            {
                 continue;
             }
             let signs = match (can_be(Signs::AT_MOST_ZERO)?, can_be(Signs::AT_LEAST_ZERO)?) {

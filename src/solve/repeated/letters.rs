@@ -270,7 +270,9 @@ impl<S: Strategies<Error: From<Fault>>> Repetition<'_, S> {
                     &totals[player],
                 );
                 let gain = earned - &totals[player][state];
-                found.extend((!gain.is_zero()).then(|| Deviation {
+                let is_planned =
+                    chain.steps(state, None).iter().any(|(_, made, _)| made[player] == choice);
+                found.extend((!is_planned || !gain.is_zero()).then(|| Deviation {
                     player,
                     history: history.clone(),
                     moves: vec![choice],

@@ -8,7 +8,13 @@ use std::borrow::Cow;
 use crate::eval::value::Value;
 
 /// Gives the values, and after them the keys of each map that they hold, if there is any.
+#[inline(always)]
 pub fn identity(values: &[Value]) -> Cow<'_, [Value]> {
+    let is_flat = |value: &Value| matches!(value, Value::Number(_) | Value::Text(_));
+    if values.iter().all(is_flat) { values.into() } else { with_orders(values) }
+}
+
+fn with_orders(values: &[Value]) -> Cow<'_, [Value]> {
     let mut orders = Vec::new();
     values.iter().for_each(|value| add_orders(value, &mut orders));
     // No program can write `Unset`, so the result never equals other values that hold no map.

@@ -35,6 +35,7 @@ pub(super) const MAX_DEPTH: usize = 1_000_000;
 /// and the different lists of what was seen, each far dearer than an edge.
 const MAX_UNMERGED: usize = 10_000_000;
 const NODES_PER_REPORT: NodeId = 4096;
+const RECENT_STEPS: usize = 256;
 
 /// A stage and the `identity` of its arguments.
 pub(super) type State = (usize, Rc<[Value]>);
@@ -115,6 +116,18 @@ pub(super) struct OpenNode<'a> {
     segment: Option<(Entry, Segment)>,
 }
 
+impl OpenNode<'_> {
+    /// What is picked on the branch that the path takes.
+    #[inline(always)]
+    fn picked<'v>(&'v self, offers: &'v Offers) -> Option<&'v Value> {
+        match &self.branches {
+            Branches::Choice { menu, .. } => Some(&offers.menus[*menu as usize][self.taken - 1]),
+            Branches::Draw(lottery) => Some(&lottery[self.taken - 1].0),
+            Branches::Circling => None,
+        }
+    }
+}
+
 pub(super) struct Builder<'a> {
     pub machine: &'a mut Machine,
     pub players: &'a Labels,
@@ -123,6 +136,8 @@ pub(super) struct Builder<'a> {
     pub mode: Mode,
     pub rate: Option<Rational>,
     pub steps: IndexSet<StepDraft, FxBuildHasher>,
+    /// A branch of a pick mostly takes the step that it took last time.
+    recent_steps: [StepId; RECENT_STEPS],
     pub offers: Offers,
     menu_of: Vec<u32>,
     pub observer: Observer,
@@ -167,6 +182,7 @@ pub(super) fn build(
         mode,
         rate,
         steps: IndexSet::default(),
+        recent_steps: [0; RECENT_STEPS],
         offers: Offers::default(),
         menu_of: Vec::new(),
         observer: Observer::default(),
@@ -225,10 +241,15 @@ impl<'a> Builder<'a> {
     }
 
     fn intern_step(&mut self) -> StepId {
-        self.steps.get_index_of(&self.draft).unwrap_or_else(|| {
-            self.growth.note_payoffs(&self.draft.payoffs);
-            self.steps.insert_full(self.draft.clone()).0
-        }) as StepId
+        let branch = self.path.last().map_or(0, |open| 31 * open.cursor.instruction + open.taken);
+        let guess = &mut self.recent_steps[branch % RECENT_STEPS];
+        if self.steps.get_index(*guess as usize) != Some(&self.draft) {
+            *guess = self.steps.get_index_of(&self.draft).unwrap_or_else(|| {
+                self.growth.note_payoffs(&self.draft.payoffs);
+                self.steps.insert_full(self.draft.clone()).0
+            }) as StepId;
+        }
+        *guess
     }
 
     fn branch_count(&self, open: &OpenNode) -> usize {
@@ -241,23 +262,15 @@ impl<'a> Builder<'a> {
 
     /// Gives the pick at an open node, on the branch that the path takes.
     pub fn sight(&self, open: &OpenNode) -> Option<Sight> {
-        let value = match &open.branches {
-            Branches::Choice { menu, .. } => &self.offers.menus[*menu as usize][open.taken - 1],
-            Branches::Draw(lottery) => &lottery[open.taken - 1].0,
-            Branches::Circling => return None,
-        };
-        Some(Sight {
-            name: open.pick?.name,
-            value: value.copied(),
-            audience: open.audience.clone(),
-        })
+        let value = open.picked(&self.offers)?.copied();
+        Some(Sight { name: open.pick?.name, value, audience: open.audience.clone() })
     }
 
+    #[inline(always)]
     fn take_branch(&mut self) -> Result<Cursor> {
         let last = self.path.len() - 1;
         self.path[last].taken += 1;
         let open = &self.path[last];
-        let picked = open.pick.zip(self.sight(open));
         self.draft.probability = match &open.branches {
             Branches::Draw(lottery) => lottery[open.taken - 1].1.clone(),
             Branches::Choice { .. } | Branches::Circling => Rational::ONE,
@@ -275,18 +288,21 @@ impl<'a> Builder<'a> {
         let event = &mut self.draft.event;
         event.sights.clear();
         event.turns = 0;
-        let Some((pick, sight)) = picked else {
+        let (Some(pick), Some(value)) = (open.pick, open.picked(&self.offers)) else {
             (event.label, event.variable) = (Value::Nothing, None);
             return Ok(cursor);
         };
-        (event.label, event.variable) = (sight.value.copied(), Some(pick.name));
-        self.machine.bind(&pick.variable, sight.value.copied(), &self.start.frame(&cursor))?;
+        value.copied().put_in(|| &mut event.label);
+        event.variable = Some(pick.name);
+        self.machine.bind(&pick.variable, value.copied(), &self.start.frame(&cursor))?;
         if !pick.is_together {
-            self.reveal(sight, &mut cursor);
+            let audience = open.audience.clone();
+            self.reveal(Sight { name: pick.name, value: value.copied(), audience }, &mut cursor);
         }
         Ok(cursor)
     }
 
+    #[inline(always)]
     pub fn reveal(&mut self, sight: Sight, cursor: &mut Cursor) {
         cursor.is_public &= sight.audience.is_none();
         self.is_all_public &= cursor.is_public;

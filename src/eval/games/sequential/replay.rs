@@ -53,6 +53,8 @@ pub struct Replay<'a> {
     /// The moves of an information set keep the order of its first situation.
     menus: FxHashMap<(usize, Seen), Labels>,
     headings: Vec<Rc<Heading>>,
+    /// These are the stages that `Position::stage` numbers, each with its discount.
+    plain_stages: IndexSet<(Stage, Formula)>,
     /// A lap starts here, and ends at the next stage that is entered with nothing hidden.
     lap: Option<Start>,
 }
@@ -68,6 +70,8 @@ struct Record {
     /// This is the last stage entered, and how much each player had seen by then.
     stage: Option<(Stage, Vec<usize>)>,
     discount: Formula,
+    /// Nothing has been picked in that stage.
+    is_at_its_start: bool,
 }
 
 impl Record {
@@ -86,6 +90,7 @@ impl<'a> Replay<'a> {
             sights: IndexSet::new(),
             menus: FxHashMap::default(),
             headings,
+            plain_stages: IndexSet::new(),
             lap: None,
         }
     }
@@ -123,6 +128,7 @@ impl<'a> Replay<'a> {
             is_public: true,
             stage: None,
             discount: Formula::ONE,
+            is_at_its_start: false,
         };
         let name = |id: NameId| start.script.names[id as usize].clone();
         let (mut cursor, mut moves) = (start.first_cursor(self.machine)?, history.iter());
@@ -130,6 +136,7 @@ impl<'a> Replay<'a> {
             let arguments = start.arguments_at(cursor, replay.machine).to_vec();
             let stage = Stage { heading: replay.headings[cursor.stage].clone(), arguments };
             record.stage = Some((stage, record.seen.iter().map(Vec::len).collect()));
+            record.is_at_its_start = true;
         };
         if cursor.stage != start.script.play {
             enter(self, &cursor, &mut record);
@@ -154,6 +161,7 @@ impl<'a> Replay<'a> {
                     let audience = self.audience(pick.audience.as_deref(), chooser, &frame)?;
                     self.machine.bind(&pick.variable, sight.1.clone(), &frame)?;
                     record.picks.push(sight.clone());
+                    record.is_at_its_start = false;
                     if pick.is_together {
                         record.unrevealed.push((sight, audience))
                     } else {
@@ -206,10 +214,18 @@ impl<'a> Replay<'a> {
     fn scene_of(&mut self, record: &Record, turn: Turn, next: Option<(String, Moves)>) -> Scene {
         let player = if let Turn::Choice { player, .. } = turn { player } else { 0 };
         let seen = record.seen[player].clone();
+        let is_public = record.is_public && record.unrevealed.is_empty();
+        let is_plain =
+            |value: &Value| !value.summary().has_opaque && value.held_formulas().is_empty();
+        let stage = record.stage.as_ref().filter(|(stage, _)| {
+            is_public && record.is_at_its_start && stage.arguments.iter().all(is_plain)
+        });
+        let key = stage.map(|(stage, _)| (stage.clone(), record.discount.clone()));
         let position = Position {
+            stage: key.map(|key| self.plain_stages.insert_full(key).0),
             paid: record.paid.clone(),
             turn,
-            is_public: record.is_public && record.unrevealed.is_empty(),
+            is_public,
             seen: seen.iter().map(|(_, value)| self.sight(value)).collect(),
         };
         Scene {

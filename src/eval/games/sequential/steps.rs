@@ -44,6 +44,7 @@ impl Start {
     }
 
     /// Opens the frame of the stage that a `go` names.
+    #[inline(always)]
     pub(super) fn go(
         &self,
         stage: usize,
@@ -63,10 +64,11 @@ impl Start {
     }
 
     /// Copies the frame to the place `top` of the stack, for a branch to run on.
+    #[inline(always)]
     pub(super) fn branch(&self, cursor: &Cursor, top: usize, machine: &mut Machine) -> Cursor {
         machine.shrink_stack(top);
         for slot in cursor.base..cursor.base + self.frame(cursor).function().slots {
-            machine.stack.push(machine.stack[slot].copied());
+            machine.stack[slot].copied().push_onto(&mut machine.stack);
         }
         Cursor { base: top, ..*cursor }
     }

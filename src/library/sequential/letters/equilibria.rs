@@ -101,7 +101,7 @@ pub fn equilibria(game: &Sequential, machine: &mut Machine) -> Result<Vec<Found>
             })
             .collect());
     }
-    let (mut induction, mut found) = (Induction { rules, letters }, Vec::new());
+    let (mut induction, mut found) = (Induction::new(rules, letters), Vec::new());
     for (place, way) in induction.solve(&[])?.into_iter().enumerate() {
         let mut choices = Vec::new();
         add_path(&mut induction, &[], &way, &mut choices)?;
@@ -120,7 +120,7 @@ fn reply(
 ) -> Result<Option<Value>> {
     let (teller, rules) = (Teller(machine.letters.clone()), &mut Replay::new(game, machine));
     let seen = seen.iter().map(|value| rules.sight(value)).collect();
-    let mut induction = Induction { rules, letters: &teller.0 };
+    let mut induction = Induction::new(rules, &teller.0);
     // The letters that stand for irrational numbers last for one statement only.
     let is_irrational = payoffs.iter().flat_map(Formula::letters).any(Letters::is_constant);
     for (own, way) in induction.solve(&[])?.into_iter().enumerate() {

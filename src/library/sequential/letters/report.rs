@@ -115,7 +115,7 @@ impl Stages<'_> {
                     return Ok(None);
                 }
             }
-            let mut induction = Induction { rules: &mut self.replay, letters: &letters };
+            let mut induction = Induction::new(&mut self.replay, &letters);
             let (stage, ways) =
                 (induction.stage(&history.moves)?, induction.solve(&history.moves)?);
             let mut options = vec![Vec::new(); ways.len()];

@@ -3,9 +3,10 @@
 //! A subgame is solved with a new letter for each earlier move on an interval. It gives every vector
 //! of payoffs that an equilibrium can have. A move is then part of one if, with some way of playing on,
 //! it earns at least what each other move earns when play goes on in the worst way for the mover. The
-//! cost multiplies with the pieces of each stage.
+//! cost multiplies with the pieces of each stage, unless later stages depend on no earlier move.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{Rules, Seen, Turn, add_weighted, after, are_alike};
 use crate::math::algebra::{
@@ -73,6 +74,8 @@ pub struct Stage {
 pub struct Induction<'a, R> {
     pub rules: &'a mut R,
     pub letters: &'a Letters,
+    /// A stage has its ways, without earlier payments, if they are the same in every case.
+    solved: FxHashMap<usize, Option<Vec<Way>>>,
 }
 
 impl Stage {
@@ -81,7 +84,11 @@ impl Stage {
     }
 }
 
-impl<R: Rules> Induction<'_, R> {
+impl<'a, R: Rules> Induction<'a, R> {
+    pub fn new(rules: &'a mut R, letters: &'a Letters) -> Self {
+        Self { rules, letters, solved: FxHashMap::default() }
+    }
+
     fn position(&mut self, history: &[Move]) -> Induced<super::Position, R> {
         self.rules.position(history).map_err(Obstacle::Rules)
     }
@@ -141,6 +148,27 @@ impl<R: Rules> Induction<'_, R> {
 
     /// One way to play the subgame for each vector of payoffs.
     pub fn solve(&mut self, history: &[Move]) -> Induced<Vec<Way>, R> {
+        let super::Position { stage, paid, .. } = self.position(history)?;
+        let is_after_a_real = history.iter().any(|made| matches!(made, Move::Real(_)));
+        let Some(stage) = stage.filter(|_| is_after_a_real) else {
+            return self.solve_afresh(history);
+        };
+        if !self.solved.contains_key(&stage) {
+            let (letters, restore) = (self.letters, self.letters.enter_givens());
+            let cases = letters.explore(&[], || self.solve_afresh(history));
+            restore(letters);
+            let only = cases.ok().and_then(|cases| cases.into_iter().exactly_one().ok());
+            let refund = paid.iter().map(|paid| -paid).collect_vec();
+            let ways = only.map(|case| case.result.iter().map(|way| way.plus(&refund)).collect());
+            self.solved.insert(stage, ways);
+        }
+        match &self.solved[&stage] {
+            Some(ways) => Ok(ways.iter().map(|way| way.plus(&paid)).collect()),
+            None => self.solve_afresh(history),
+        }
+    }
+
+    fn solve_afresh(&mut self, history: &[Move]) -> Induced<Vec<Way>, R> {
         let stage = self.stage(history)?;
         let ways = match &stage.agents[..] {
             _ if !stage.chances.is_empty() => self.draw(history, &stage.chances)?,
@@ -412,6 +440,12 @@ impl<R: Rules> Induction<'_, R> {
 impl Way {
     fn new(payoffs: Vec<Formula>, moves: Vec<Move>) -> Self {
         Self { payoffs, moves, branches: Vec::new() }
+    }
+
+    fn plus(&self, paid: &[Formula]) -> Self {
+        let add = |payoffs: &Vec<Formula>| payoffs.iter().zip(paid).map(|(a, b)| a + b).collect();
+        let branches = self.branches.iter().map(add).collect();
+        Self { payoffs: add(&self.payoffs), moves: self.moves.clone(), branches }
     }
 }
 

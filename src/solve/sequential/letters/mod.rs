@@ -23,6 +23,8 @@ pub struct Position {
     pub is_public: bool,
     /// This is what the chooser has seen, or at a draw what everyone has.
     pub seen: Seen,
+    /// At the first pick of a stage that depends on no earlier move, equal stages have one number.
+    pub stage: Option<usize>,
 }
 
 pub enum Turn {
