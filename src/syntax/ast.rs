@@ -124,6 +124,8 @@ pub struct TableLiteral {
 pub struct Label {
     pub kind: LabelKind,
     pub span: Span,
+    /// A number is written with `/`, and so is no decimal.
+    pub is_fraction: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -80,7 +80,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn label(&mut self, pair: Pair) -> Result<Label> {
-        let span = self.span(&pair);
+        let (span, is_fraction) = (self.span(&pair), pair.as_str().contains('/'));
         let kind = match pair.as_rule() {
             Rule::name => LabelKind::Name(self.name(&pair).text),
             Rule::text => LabelKind::Text(self.plain_text(pair)?),
@@ -100,6 +100,6 @@ impl Reader<'_> {
                 LabelKind::Number(if is_negative { -number } else { number })
             }
         };
-        Ok(Label { kind, span })
+        Ok(Label { kind, span, is_fraction })
     }
 }

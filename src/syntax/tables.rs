@@ -119,12 +119,13 @@ impl Reader<'_> {
             return Err(error!(TableShape, "this {noun} has no header")
                 .at(Span::new(self.base, cell.clone())));
         }
+        let is_fraction = text.contains('/');
         let kind = match plain_number(&text) {
             Some(number) => LabelKind::Number(number),
             None if is_name(&text) => LabelKind::Name(text),
             None => LabelKind::Text(text),
         };
-        Ok(Label { kind, span: Span::new(self.base, range) })
+        Ok(Label { kind, span: Span::new(self.base, range), is_fraction })
     }
 
     fn cell(&mut self, range: Range<usize>) -> Result<Expr> {

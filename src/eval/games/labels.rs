@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Result, Span, error};
@@ -81,6 +82,9 @@ impl Labels {
         match label {
             Value::Number(number) if self.1 && !number.is_integer() && is_short_decimal(number) => {
                 significant(number, MOST_DIGITS)
+            }
+            Value::List(items) if self.1 && items.iter().all(Value::is_number) => {
+                format!("[{}]", items.iter().map(|item| self.written(item)).join(", "))
             }
             _ => label.label(),
         }

@@ -250,7 +250,10 @@ impl Machine {
         let base = self.stack.len();
         let mut named = Vec::new();
         if arguments.iter().all(|argument| matches!(argument, Argument::Positional(_))) {
-            self.stack.extend(self.pending.drain(start..));
+            for value in &mut self.pending[start..] {
+                value.moved().push_onto(&mut self.stack);
+            }
+            Value::truncate(&mut self.pending, start);
             return Ok(named);
         }
         for (argument, value) in arguments.iter().zip(self.pending.split_off(start)) {

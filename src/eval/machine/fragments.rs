@@ -55,9 +55,7 @@ impl Machine {
             self.stack.extend_from_within(slots);
             base = top;
         }
-        while self.stack.len() < base + chunk.registers {
-            Value::Unset.push_onto(&mut self.stack);
-        }
+        self.pad_stack(base + chunk.registers);
         // Most conditions and arguments in a game's rules need only the inner loop.
         let around = &mut Surroundings {
             closure: frame.closure,

@@ -87,6 +87,14 @@ impl Machine {
         self.stack.extend((self.stack.len()..length).map(|_| Value::Unset));
     }
 
+    /// Does the same, and is quicker where only a few are missing.
+    #[inline(always)]
+    pub(in crate::eval) fn pad_stack(&mut self, length: usize) {
+        while self.stack.len() < length {
+            Value::Unset.push_onto(&mut self.stack);
+        }
+    }
+
     #[inline(always)]
     pub(in crate::eval) fn shrink_stack(&mut self, length: usize) {
         Value::truncate(&mut self.stack, length);

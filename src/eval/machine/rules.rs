@@ -60,10 +60,15 @@ impl QuickRule {
         number: &mut Rational,
         machine: &mut Machine,
     ) -> Option<()> {
-        self.attempt(arguments, machine, |rule, at| match rule.chunk.ops[at] {
-            Op::Return { from } => note(number, rule.read(from)),
-            _ => None,
-        })
+        self.attempt(
+            arguments,
+            machine,
+            #[inline(always)]
+            |rule, at| match rule.chunk.ops[at] {
+                Op::Return { from } => note(number, rule.read(from)),
+                _ => None,
+            },
+        )
     }
 
     /// Calls a rule that gives a list of exact numbers. One that is written out is never built.

@@ -19,7 +19,9 @@ impl Decimals {
     }
 
     pub fn note_label(&mut self, label: &Label) {
-        if let LabelKind::Number(number) = &label.kind {
+        if let LabelKind::Number(number) = &label.kind
+            && !label.is_fraction
+        {
             self.note(number);
         }
     }

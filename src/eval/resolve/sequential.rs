@@ -134,6 +134,8 @@ impl Resolver<'_> {
             constant(Value::Nothing, span)
         });
         draft.emit(Instruction::End);
+        let rewrites = |own: &_| matches!(own, Instruction::StartLoop(..) | Instruction::Clear(_));
+        draft.script.rewrites_slots.push(draft.code.iter().any(rewrites));
         draft.script.stages.push(std::mem::take(&mut draft.code));
     }
 

@@ -5,11 +5,11 @@
 //! kept once and packed as its number. So are the tuples and words inside a collection, since a
 //! board has few different ones.
 
-use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::Value;
 
@@ -36,10 +36,43 @@ pub struct States {
     bytes: Vec<u8>,
     /// Each state starts at one of these places in `bytes`.
     starts: Vec<usize>,
-    /// A short state is its own key, so finding it reads nothing else. A longer one has a mark that
-    /// no tag starts with, and its hash, which is counted up past any other state's.
-    numbers: FxHashMap<(u32, u32, u32), u32>,
+    numbers: HashMap<Key, u32, BuildHasherDefault<Unmixed>>,
     shared: IndexSet<Value, FxBuildHasher>,
+}
+
+/// A short state is its own key, so finding it reads nothing else. A longer one has a mark that no
+/// tag starts with, and its hash, which is counted up past any other state's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key([u32; KEY_BYTES / 4]);
+
+/// States whose last numbers are close are met together, so they share a line of the cache.
+impl Hash for Key {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let whole = self.0.iter().rfold(0, |high, &word| high << 32 | u128::from(word));
+        let last = (whole | 1).ilog2() / 8 * 8;
+        let offset = whole >> last & 7;
+        let hash = FxBuildHasher.hash_one(whole ^ offset << last);
+        // The table takes the place from the lowest bits, and a check from the highest.
+        state.write_u64(hash.wrapping_add(offset as u64 * (1 << 57 | 1)));
+    }
+}
+
+#[derive(Default)]
+struct Unmixed(u64);
+
+impl Hasher for Unmixed {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("a key writes one word")
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 pub struct Packed<'a> {
@@ -76,26 +109,26 @@ impl States {
         let is_short = end - start <= KEY_BYTES;
         self.bytes.extend_from_slice(&[0; KEY_BYTES]);
         let (known, packed) = (&self.bytes[..start], &self.bytes[start..end]);
-        let mut key: (u32, u32, u32) = if is_short {
+        let mut key = if is_short {
             let (words, _) = self.bytes[start..].as_chunks();
-            [0, 1, 2].map(|place| u32::from_le_bytes(words[place])).into()
+            Key(std::array::from_fn(|place| u32::from_le_bytes(words[place])))
         } else {
             let hash = FxBuildHasher.hash_one(packed);
-            (u32::MAX, (hash >> 32) as u32, hash as u32)
+            Key([u32::MAX, (hash >> 32) as u32, hash as u32])
         };
         // No state's bytes are the start of another's.
         let is_same = |other: u32| known[self.starts[other as usize]..].starts_with(packed);
-        let (number, length) = loop {
-            match self.numbers.entry(key) {
-                Entry::Occupied(found) if is_short || is_same(*found.get()) => {
-                    break (*found.get(), start);
-                }
-                Entry::Occupied(_) => key.2 = key.2.wrapping_add(1),
-                Entry::Vacant(free) => break (*free.insert(self.starts.len() as u32), end),
+        while let Some(&found) = self.numbers.get(&key) {
+            if is_short || is_same(found) {
+                self.bytes.truncate(start);
+                return found;
             }
-        };
-        self.starts.extend((length > start).then_some(start));
-        self.bytes.truncate(length);
+            key.0[2] = key.0[2].wrapping_add(1);
+        }
+        let number = self.starts.len() as u32;
+        self.numbers.insert(key, number);
+        self.starts.push(start);
+        self.bytes.truncate(end);
         number
     }
 

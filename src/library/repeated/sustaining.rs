@@ -50,14 +50,24 @@ fn sustains(call: &mut Call) -> Result<Value> {
     let mut all_gains = gains.iter().chain(best.as_ref().map(|best| &best.gain));
     let has_letters = all_gains.any(|gain| gain.as_number().is_none());
     let mut document = Document::default().paragraph(match &best {
-        Some(_) if has_letters => "This is no equilibrium.".into(),
-        Some(best) => format!("This is no equilibrium: {}.", from_the_start(&table, best)),
+        Some(best) => {
+            let (name, plan) = (table.game.players.name(best.player), plan(&table, best));
+            let gain = table.teller.words(&best.gain);
+            // The cases with this verdict may each have another deviation that gains most.
+            match has_letters {
+                true => format!(
+                    "This is no equilibrium. For example, by playing {plan}, {name} changes \
+                     their total by {gain}."
+                ),
+                false => format!("This is no equilibrium: {name} gains {gain} by playing {plan}."),
+            }
+        }
         None if is_perfect => {
             "This is a subgame-perfect equilibrium: no deviation gains after any history.".into()
         }
         None => "This is a Nash equilibrium, but it is not subgame-perfect.".into(),
     });
-    if has_letters {
+    if has_letters && best.is_none() {
         document = document.then(temptations(&table, &singles)?);
     } else if best.is_none() && !gains.is_empty() {
         let most = &singles[letters.greatest(&gains)?];
@@ -109,23 +119,18 @@ fn temptations(table: &Table, singles: &[Deviation]) -> Result<Document> {
         return Ok(Document::default());
     }
     let list = Document::default()
-        .paragraph("It is subgame-perfect just where none of these gains is above 0:")
+        .paragraph("Subgame perfection needs each of these gains to be at most 0:")
         .bullets(lines.iter().take(MOST_LINES).cloned());
     Ok(omitting(list, lines.len(), MOST_LINES, "deviation"))
 }
 
-fn from_the_start(table: &Table, Deviation { player, moves, gain, .. }: &Deviation) -> String {
+fn plan(table: &Table, Deviation { player, moves, .. }: &Deviation) -> String {
     let names = moves.iter().map(|&own| table.moves[*player].name(own)).collect_vec();
-    let plan = if names.iter().all_equal() {
+    if names.iter().all_equal() {
         format!("{} throughout", names[0])
     } else {
         format!("{}, and so on", names.join(", "))
-    };
-    format!(
-        "{} gains {} by playing {plan}",
-        table.game.players.name(*player),
-        table.teller.words(gain)
-    )
+    }
 }
 
 fn for_one_round(table: &Table, Deviation { player, history, moves, .. }: &Deviation) -> String {

@@ -126,7 +126,8 @@ fn named<'a>(
         let label = |plan: &&[_]| {
             if are_bare { choice(&plan[0]) } else { Value::list(plan.iter().map(choice)) }
         };
-        moves.push(plans.iter().map(label).collect::<Labels>());
+        let labels: Labels = plans.iter().map(label).collect();
+        moves.push(labels.with_decimals(game.players.has_decimals()));
         if !are_bare && (1..=MOST_SITUATIONS).contains(&situations.len()) {
             let is_full = plans.iter().all(|plan| plan.len() == situations.len());
             legend.push(format!(

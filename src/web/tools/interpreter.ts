@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import binaryen from "binaryen";
 import { repository, target } from "./paths.ts";
 
 const TRIPLE = "wasm32-unknown-unknown";
@@ -16,5 +17,18 @@ export const FEATURES = [
 export function buildInterpreter(profile: string): Uint8Array {
   const words = ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...FEATURES];
   execFileSync("cargo", [...words, "--target-dir", target], { cwd: repository, stdio: "inherit" });
-  return readFileSync(join(target, TRIPLE, profile, "saddlepoint.wasm"));
+  return pruned(readFileSync(join(target, TRIPLE, profile, "saddlepoint.wasm")));
+}
+
+/** Some dependencies export thousands of bindings that the worker never calls. */
+function pruned(bytes: Uint8Array): Uint8Array {
+  const module = binaryen.readBinary(bytes);
+  const { BulkMemory, BulkMemoryOpt, NontrappingFPToInt, SignExt } = binaryen.Features;
+  module.setFeatures(BulkMemory | BulkMemoryOpt | NontrappingFPToInt | SignExt);
+  for (let place = module.getNumExports() - 1; place >= 0; place--) {
+    const { name } = binaryen.getExportInfo(module.getExportByIndex(place));
+    if (name !== "serve" && name !== "memory") module.removeExport(name);
+  }
+  module.runPasses(["remove-unused-module-elements"]);
+  return module.emitBinary();
 }

@@ -286,23 +286,37 @@ impl<'a> Builder<'a> {
         let mut cursor = self.start.branch(&open.cursor, open.stack_size, self.machine);
         self.draft.payoffs.fill(Rational::ZERO);
         let event = &mut self.draft.event;
-        event.sights.clear();
         event.turns = 0;
-        let (Some(pick), Some(value)) = (open.pick, open.picked(&self.offers)) else {
+        let picked = open.pick.zip(open.picked(&self.offers));
+        let is_shown = picked.is_some_and(|(pick, _)| !pick.is_together);
+        event.sights.truncate(is_shown.into());
+        let Some((pick, value)) = picked else {
             (event.label, event.variable) = (Value::Nothing, None);
             return Ok(cursor);
         };
         value.copied().put_in(|| &mut event.label);
         event.variable = Some(pick.name);
         self.machine.bind(&pick.variable, value.copied(), &self.start.frame(&cursor))?;
-        if !pick.is_together {
-            let audience = open.audience.clone();
-            self.reveal(Sight { name: pick.name, value: value.copied(), audience }, &mut cursor);
+        match event.sights.first_mut() {
+            // Most branches follow one that is seen alike, so they only change its value.
+            Some(sight) if sight.audience.is_none() && open.audience.is_none() => {
+                sight.name = pick.name;
+                value.copied().put_in(|| &mut sight.value);
+                self.is_all_public &= cursor.is_public;
+            }
+            _ if is_shown => {
+                event.sights.clear();
+                let audience = open.audience.clone();
+                self.reveal(
+                    Sight { name: pick.name, value: value.copied(), audience },
+                    &mut cursor,
+                );
+            }
+            _ => {}
         }
         Ok(cursor)
     }
 
-    #[inline(always)]
     pub fn reveal(&mut self, sight: Sight, cursor: &mut Cursor) {
         cursor.is_public &= sight.audience.is_none();
         self.is_all_public &= cursor.is_public;

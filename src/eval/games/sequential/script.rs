@@ -31,6 +31,8 @@ pub enum Horizon<Rate> {
 pub struct Script {
     /// There is one list of instructions for each member of the group.
     pub stages: Vec<Vec<Instruction>>,
+    /// Each stage says whether it may write a slot twice, as a loop does.
+    pub rewrites_slots: Vec<bool>,
     /// These are the names of the values that players see.
     pub names: Vec<String>,
     /// This member of the group is `play`.

@@ -55,7 +55,7 @@ impl Start {
         let base = machine.stack.len();
         let named = machine.push_arguments(arguments, &self.frame(from))?;
         let frame = machine.open_frame(&self.stage, stage, base, named)?;
-        machine.grow_stack(base + frame.function().slots);
+        machine.pad_stack(base + frame.function().slots);
         Ok(Cursor { stage, instruction: 0, base, ..*from })
     }
 
@@ -63,10 +63,14 @@ impl Start {
         &machine.stack[cursor.base..][..self.frame(cursor).function().signature.slots()]
     }
 
-    /// Copies the frame to the place `top` of the stack, for a branch to run on.
+    /// Gives a branch a frame to run on, at the place `top` of the stack. If the stage writes each
+    /// slot once, a branch cannot spoil what came before it, and so needs no copy.
     #[inline(always)]
     pub(super) fn branch(&self, cursor: &Cursor, top: usize, machine: &mut Machine) -> Cursor {
         machine.shrink_stack(top);
+        if !self.script.rewrites_slots[cursor.stage] {
+            return *cursor;
+        }
         for slot in cursor.base..cursor.base + self.frame(cursor).function().slots {
             machine.stack[slot].copied().push_onto(&mut machine.stack);
         }

@@ -25,7 +25,7 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
     let letters = &game.letters;
     let refusal = || {
         needs_numbers(format_args!(
-            "`plot` draws `{}` only as two players on intervals, without letters",
+            "`plot` cannot draw `{}`: it needs numbers, and with intervals two players",
             game.name
         ))
     };
