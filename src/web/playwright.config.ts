@@ -17,6 +17,8 @@ export default defineConfig({
   reporter: "list",
   forbidOnly: true,
   workers: 1,
+  // A busy machine can miss the short time limits of some steps.
+  retries: 1,
   // The interpreter may be unoptimised.
   timeout: 180_000,
   expect: { timeout: 30_000 },

@@ -20,7 +20,9 @@ test("it completes, explains and formats", async ({ page }) => {
   // The editor drops a pending tooltip when it notices that it has the focus.
   await expect(async () => {
     await editor(page).press("F1");
-    await expect(page.locator(".cm-tooltip")).toContainText("a knight costs", { timeout: 2_000 });
+    await expect(page.locator(".cm-tooltip-hover")).toContainText("a knight costs", {
+      timeout: 2_000,
+    });
   }).toPass({ timeout: 30_000 });
   await page.keyboard.type("\nshaple");
   await expect(page.getByRole("option", { name: /^shapley\(/ })).toBeVisible();
@@ -31,7 +33,7 @@ test("it completes, explains and formats", async ({ page }) => {
 test("the prompt knows the program and earlier questions", async ({ page }) => {
   await ask(page, "let best = optimal(duel).row");
   await ask(page, "best.paper");
-  await expect(page.locator("#answers .result")).toContainText("1/2");
+  await expect(page.locator("#answers .result")).toContainText(["1/2"]);
   await ask(page, "worst");
   await expect(page.locator("#answers")).toContainText("E201");
 });

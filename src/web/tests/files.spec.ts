@@ -9,7 +9,7 @@ test("a dropped chart is solved, and can be loaded after a reload", async ({ pag
   await expect(output(page)).toContainText("Yak");
   await page.reload();
   await run(page, 'optimal(matchups("herd.csv")).row.Elk');
-  await expect(output(page).locator(".result")).toContainText("1/3");
+  await expect(output(page).locator(".result")).toContainText(["1/3"]);
 });
 
 test("a dropped workbook is read", async ({ page }) => {
@@ -35,7 +35,7 @@ test("a file that cannot be read gets a message", async ({ page }) => {
   await drop(page, "photo.png", "?");
   await expect(page.locator("#notice")).toContainText("photo.png is not");
   await drop(page, "broken.xlsx", "PK?");
-  await expect(output(page).locator(".error")).toContainText("broken.xlsx");
+  await expect(output(page).locator(".error")).toContainText(["broken.xlsx"]);
 });
 
 test("the report downloads", async ({ page }) => {

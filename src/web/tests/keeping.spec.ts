@@ -18,7 +18,7 @@ test("work survives a reload, an example and a link", async ({ page }) => {
   await page.getByRole("button", { name: "A first game" }).click();
   await write(page, '"my second"');
   await page.goto(link);
-  await expect(output(page).locator(".result")).toHaveText("to share ✓");
+  await expect(output(page).locator(".result")).toHaveText(["to share ✓"]);
   for (const [place, text] of ['"my second"', '"my own"'].entries()) {
     await press(page, "Examples");
     await page.locator(".card", { hasText: "welcome.game" }).nth(place).click();

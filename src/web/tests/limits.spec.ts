@@ -8,14 +8,14 @@ test("Stop ends a run at once, and the prompt still knows the program", async ({
   await expect(page.locator("#status")).toHaveText("Stopped", { timeout: 2_000 });
   await write(page, "let kept = 41");
   await ask(page, "kept + 1");
-  await expect(page.locator("#answers .result")).toHaveText("42");
+  await expect(page.locator("#answers .result")).toHaveText(["42"]);
 });
 
 test("a run that nobody asked for ends by itself, and the next one works", async ({ page }) => {
   await write(page, `"early"\n${ENDLESS}`);
   await expect(output(page)).toContainText(/early.*the time ran out/s);
   await run(page, "6 * 7");
-  await expect(output(page).locator(".result")).toHaveText("42");
+  await expect(output(page).locator(".result")).toHaveText(["42"]);
 });
 
 test("the next run works after the memory has run out", async ({ page }) => {
@@ -23,12 +23,12 @@ test("the next run works after the memory has run out", async ({ page }) => {
   await run(page, `let long = ${text}\nlet hoard = [long + "{n}" for n in 1..1000]`);
   await expect(output(page)).toContainText("the memory ran out");
   await run(page, "6 * 7");
-  await expect(output(page).locator(".result")).toHaveText("42");
+  await expect(output(page).locator(".result")).toHaveText(["42"]);
 });
 
 test("plain recursion goes as deep as in the command", async ({ page }) => {
   await run(page, "fn f(n) = if n == 0 then 0 else 1 + f(n - 1)\nf(99_000)\nf(101_000)");
-  await expect(output(page).locator(".result")).toHaveText("99000");
+  await expect(output(page).locator(".result")).toHaveText(["99000"]);
   await expect(output(page)).toContainText("100,000 are in progress");
 });
 

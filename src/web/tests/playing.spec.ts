@@ -41,6 +41,6 @@ test("a click on a square makes the move of that name", async ({ page }) => {
 });
 
 test("what cannot be played gets a diagnostic", async ({ page }) => {
-  await start(page, "1 + 1");
-  await expect(page.locator("#log .error")).toContainText("what is played");
+  await start(page, "true");
+  await expect(page.locator("#log .error")).toContainText(["what is played"]);
 });

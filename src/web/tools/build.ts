@@ -46,5 +46,7 @@ const { metafile } = await build({
 });
 for (const name of ["index.html", "icon.svg"]) copyFileSync(page(name), join(site, name));
 writeFileSync(join(site, "licences.txt"), licences(Object.keys(metafile.inputs)));
-console.log(`Built ${site}`);
+const sent = (name: string) => gzipSync(readFileSync(join(site, name))).length;
+const bytes = readdirSync(site).reduce((total, name) => total + sent(name), 0);
+console.log(`Built ${site}: ${(bytes / 1e6).toFixed(2)} MB compressed`);
 if (flags.serve) await serve();
