@@ -1,7 +1,7 @@
 name: playground
 on:
   push:
-    tags: ["v*"]
+    branches: [main]
   workflow_dispatch:
 permissions:
   contents: read

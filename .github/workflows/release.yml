@@ -21,8 +21,6 @@ jobs:
           - { os: windows-latest, name: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.os }}
     steps:
-      # The Python package links to the licences.
-      - run: git config --global core.symlinks true
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:

@@ -165,7 +165,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Options {
-    /// Replace a top-level `let` of the file
+    /// Replace a top-level `let` of the file, or give a letter a number
     #[arg(long = "set", global = true, value_name = "NAME=EXPR", value_parser = setting)]
     pub settings: Vec<(String, String)>,
     /// Print each value as one line of JSON

@@ -13,6 +13,7 @@ use super::recorder::{Record, Recorder};
 use crate::assist::analysis::{Analysis, Finding};
 use crate::assist::{loader, reference};
 use crate::diagnostic::Diagnostic;
+use crate::document::Document;
 use crate::eval::{Interpreter, Mode};
 use crate::facade::Session;
 use crate::render::html::page::Page;
@@ -90,8 +91,11 @@ impl Workspace {
 
     /// Runs an entry as the REPL does, or explains the word after `:help`.
     pub fn ask(&mut self, entry: &str) -> Json {
-        if let Some(document) = entry.strip_prefix(":help").and_then(reference::explain) {
-            return json!(section(&document));
+        if entry.starts_with(':') {
+            let usage = "The only command here is `:help`, with the name of a function, a keyword \
+                         or a diagnostic: `:help nash`.";
+            let found = entry.strip_prefix(":help").and_then(reference::explain);
+            return json!(section(&found.unwrap_or_else(|| Document::default().paragraph(usage))));
         }
         self.interpret(|interpreter| interpreter.enter("<question>", 0, entry));
         json!(self.take_shown())

@@ -19,6 +19,9 @@ use saddlepoint::{Data, Error, Limits, Output, Problem};
 use values::{from_python, to_python};
 use worker::{Event, Worker};
 
+#[global_allocator]
+static ALLOCATOR: saddlepoint::Allocator = saddlepoint::Allocator;
+
 /// A session, on a thread of its own.
 #[pyclass(frozen)]
 struct Interpreter(Worker);

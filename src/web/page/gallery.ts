@@ -24,6 +24,7 @@ export function showGallery(open: (program: Program) => void): void {
     const onclick = () => {
       if (!confirm(`Delete your ${draft.name} of ${when}?`)) return;
       discard(draft);
+      item.previousElementSibling?.querySelector("button")?.focus();
       item.remove();
     };
     item.append(make("button", { ariaLabel: `Delete ${draft.name}`, onclick }, "×"));

@@ -81,21 +81,48 @@ function show(next: Draft): void {
   void run(UNASKED_SECONDS);
 }
 
+/** A program may name a folder for the file. That path is kept, unless it names several. */
+function pathOf(name: string, source: string): string | undefined {
+  const texts = new Set(Array.from(source.matchAll(/"([^"\n]*)"/g), ([, text]) => text));
+  const paths = [...texts].filter((text) => text?.endsWith(`/${name}`));
+  return texts.has(name) ? name : paths.length === 1 ? paths[0] : undefined;
+}
+
+async function receiveProgram(file: File): Promise<Draft> {
+  const source = await file.text();
+  if (source.includes("\uFFFD")) throw new Error(`${file.name} is not UTF-8. Save it as that.`);
+  const name = file.name.normalize().replace(/\.game$/i, ".game");
+  await shelf.add(file, name);
+  return saved(opened({ name, source }), source);
+}
+
+/** It opens the first program among the files, or else one that solves a file that none names. */
 async function receive(files: File[]): Promise<void> {
-  for (const file of files) {
-    const [, stem, kind] = /^(.*)\.(game|csv|tsv|xlsx|ods|nfg|efg)$/i.exec(file.name) ?? [];
-    if (!kind) throw new Error(`${file.name} is not a .game, .csv, .xlsx, .nfg or .efg file.`);
+  const faults: string[] = [];
+  const note = (failure: Error) => void faults.push(failure.message);
+  const isProgram = (file: File) => /\.game$/i.test(file.name);
+  let next: Draft | undefined;
+  for (const file of files.filter(isProgram).reverse()) {
+    next = (await receiveProgram(file).catch(note)) ?? next;
+  }
+  const source = next?.source ?? editor.text;
+  for (const file of files.filter((file) => !isProgram(file))) {
     const name = file.name.normalize();
-    await shelf.add(file);
-    if (kind.toLowerCase() === "game") {
-      show(opened({ name: `${stem}.game`, source: await file.text() }));
-    } else if (editor.text.includes(`"${name}"`)) {
-      void run(UNASKED_SECONDS);
-    } else {
+    const [, stem] = /^(.*)\.(csv|tsv|xlsx|ods|nfg|efg)$/i.exec(name) ?? [];
+    const path = pathOf(name, source);
+    try {
+      if (!stem) throw new Error(`${name} is not a .game, .csv, .xlsx, .nfg or .efg file.`);
+      await shelf.add(file, path ?? name);
+      if (next || path) continue;
       const { value } = await helper.ask("loader", { name });
-      show(opened({ name: `${stem}.game`, source: `${value}\n` }));
+      next = opened({ name: `${stem}.game`, source: `${value}\n` });
+    } catch (failure) {
+      note(failure as Error);
     }
   }
+  if (next) show(next);
+  else void run(UNASKED_SECONDS);
+  if (faults.length > 0) notify(faults.join(" "));
 }
 
 async function share(): Promise<void> {

@@ -9,6 +9,7 @@ const MOST_BUTTONS = 200;
 
 const expression = byId("expression", HTMLInputElement);
 const side = byId("side", HTMLSelectElement);
+const misere = byId("misere", HTMLInputElement);
 const log = byId("log", HTMLElement);
 const controls = byId("controls", HTMLElement);
 const moves = byId("moves", HTMLElement);
@@ -25,6 +26,8 @@ export function suggestGames(games: string[]): void {
 
 export function clearPlay(): void {
   expression.value = suggestion = "";
+  side.selectedIndex = 0;
+  misere.checked = false;
   listSides([]);
   log.replaceChildren();
   controls.hidden = true;
@@ -92,11 +95,12 @@ export function setUpPlay(engine: Engine, program: () => Program): void {
     event.preventDefault();
     engine.stop();
     log.replaceChildren();
+    controls.hidden = true;
     const seat = {
       expression: expression.value,
       // The first two seats have names that fit every game.
       side: ["first", "second"][side.selectedIndex] ?? side.value,
-      misere: byId("misere", HTMLInputElement).checked,
+      misere: misere.checked,
       seed: Date.now(),
     };
     void show(engine.ask("play", { ...program(), ...seat }));

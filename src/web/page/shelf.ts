@@ -2,6 +2,7 @@
 
 import { del, entries, set } from "idb-keyval";
 import { byId, make, notify } from "./dom.ts";
+import { drafts } from "./drafts.ts";
 import { exampleFiles } from "./examples.ts";
 import type { Files } from "./protocol.ts";
 
@@ -15,8 +16,14 @@ export class Shelf {
     this.#onChange = onChange;
   }
 
+  /** A program is read as it was last edited. */
   get files(): Files {
-    return new Map([...exampleFiles, ...this.#own]);
+    const files = new Map([...exampleFiles, ...this.#own]);
+    for (const name of [...this.#own.keys()].filter((name) => name.endsWith(".game"))) {
+      const edited = drafts().find((draft) => draft.name === name);
+      if (edited) files.set(name, new Blob([edited.source]));
+    }
+    return files;
   }
 
   async restore(): Promise<void> {
@@ -28,11 +35,10 @@ export class Shelf {
     this.#draw();
   }
 
-  async add(file: File): Promise<void> {
+  async add(file: File, name: string): Promise<void> {
     if (file.size > MOST_BYTES) throw new Error(`${file.name} is larger than 64 MB.`);
     // A `File` cannot be read any more once it changes on the disk.
     const copy = new Blob([await file.arrayBuffer()]);
-    const name = file.name.normalize();
     this.#own.set(name, copy);
     this.#draw();
     try {

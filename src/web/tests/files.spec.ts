@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { downloaded, drop, output, run, test } from "./support.ts";
+import { downloaded, drop, output, press, run, test } from "./support.ts";
 
 const CHART = ",Ox,Elk,Yak\nOx,50%,60%,40%\nElk,40%,50%,60%\nYak,60%,40%,50%\n";
 
@@ -40,4 +40,20 @@ test("a file that cannot be read gets a message", async ({ page }) => {
 
 test("the report downloads", async ({ page }) => {
   expect(String(await downloaded(page, "Report"))).toMatch(/<h1>welcome.game<\/h1>.*<svg/s);
+});
+
+test("a file goes to the folder that the program names for it", async ({ page }) => {
+  await run(page, 'value(load("data/duel.csv"))');
+  await drop(page, "duel.csv", ",a,b\nx,4,1\ny,1,2\n");
+  await expect(output(page).locator(".result")).toHaveText(["7/4"]);
+});
+
+test("a dropped program is imported as it was last edited", async ({ page }) => {
+  await drop(page, "lib.game", "let k = 1");
+  await expect(page.locator("#name")).toHaveText("lib.game");
+  await run(page, "let k = 2");
+  await press(page, "Examples");
+  await page.getByRole("button", { name: "New program" }).click();
+  await run(page, 'import "lib.game"\nk');
+  await expect(output(page).locator(".result")).toHaveText(["2"]);
 });
