@@ -19,7 +19,10 @@ pub fn next_multiset(sorted: &mut [usize], moves: usize) -> bool {
     for place in 0..sorted.len() {
         if sorted[place] < sorted.get(place + 1).copied().unwrap_or(moves - 1) {
             sorted[place] += 1;
-            sorted[..place].fill(0);
+            // Even an empty fill is a call, and most steps need none.
+            if place > 0 {
+                sorted[..place].fill(0);
+            }
             return true;
         }
     }

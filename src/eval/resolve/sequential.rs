@@ -16,7 +16,7 @@ use crate::eval::games::sequential::script::{
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::syntax::ast::{
-    Argument, Clause, Expr, ExprKind, Name, Offer, Parameter, Pattern, Roster, Statement,
+    Argument, BinaryOp, Clause, Expr, ExprKind, Name, Offer, Parameter, Pattern, Roster, Statement,
     StatementKind, Step,
 };
 
@@ -77,6 +77,19 @@ fn always_leaves(statement: &Statement) -> bool {
             .all(|body| body.iter().any(always_leaves)),
         _ => false,
     }
+}
+
+/// A short range such as `1..6` is then built once, and not at every pick.
+fn written_out(offer: Node) -> Node {
+    const LONGEST: u64 = 1_000;
+    if let NodeKind::Binary(BinaryOp::Range, ends) = &offer.kind
+        && let [NodeKind::Constant(from), NodeKind::Constant(to)] = [&ends[0].kind, &ends[1].kind]
+        && let Some((from, to)) = from.as_i64().zip(to.as_i64())
+        && from.abs_diff(to) < LONGEST
+    {
+        return constant(Value::list(from..=to), offer.span);
+    }
+    offer
 }
 
 impl Resolver<'_> {
@@ -327,7 +340,7 @@ impl Resolver<'_> {
         };
         let offer = match offer {
             Offer::Plain(roster) => {
-                self.roster(roster, if player.is_some() { "move" } else { "outcome" })
+                written_out(self.roster(roster, if player.is_some() { "move" } else { "outcome" }))
             }
             Offer::Weighted(outcomes) => {
                 let labels = Vec::from_iter(outcomes.iter().map(|(label, _)| label.clone()));

@@ -103,9 +103,12 @@ fn equilibria_in_table(
     limit: usize,
     budget: &Budget,
 ) -> Solved<PureProfiles> {
-    let maxima =
-        (0..game.players()).map(|player| budget.check().map(|()| column_maxima(game.view(player))));
-    let maxima: Vec<_> = maxima.try_collect()?;
+    let mut maxima = vec![column_maxima(game.view(0))];
+    for view in (1..game.players()).map(|player| game.view(player)) {
+        budget.check()?;
+        let is_shared = std::ptr::eq(view, game.view(0));
+        maxima.push(if is_shared { maxima[0].clone() } else { column_maxima(view) });
+    }
     let mut found = Vec::new();
     let mut profile = vec![0; game.players()];
     // The first player's view lists the profiles in the game's order.

@@ -121,9 +121,9 @@ impl<'a> Builder<'a> {
         };
         (self.place.state, self.place.entered) = (state, now);
         if cursor.is_public {
-            self.is_plain.resize(self.known.nodes.len(), false);
-            if self.is_plain[state as usize] {
-                return Ok(Arrival::Built(self.known.nodes[state as usize]));
+            let node = self.known.nodes[state as usize];
+            if node != END && self.has_prelude.get(state as usize) != Some(&true) {
+                return Ok(Arrival::Built(node));
             }
             self.place.last_public = (state, now);
         }

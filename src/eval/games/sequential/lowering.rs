@@ -142,8 +142,8 @@ pub(super) struct Builder<'a> {
     menu_of: Vec<u32>,
     pub observer: Observer,
     pub known: Stages,
-    /// Each state has `Entry::is_plain`, once it has a node.
-    pub is_plain: Vec<bool>,
+    /// This marks the states whose entry is not plain. It ends at the last of them.
+    pub has_prelude: Vec<bool>,
     whereabouts: Whereabouts,
     /// Each is a public stage, a player, and what they had seen since when all had come to light.
     pub disclosures: FxHashSet<(StateId, usize, Vec<Value>)>,
@@ -187,7 +187,7 @@ pub(super) fn build(
         menu_of: Vec::new(),
         observer: Observer::default(),
         known: Stages::new(start),
-        is_plain: Vec::new(),
+        has_prelude: Vec::new(),
         whereabouts: Whereabouts::default(),
         disclosures: FxHashSet::default(),
         path: Vec::new(),
@@ -350,7 +350,10 @@ impl<'a> Builder<'a> {
     fn open(&mut self, pick: Option<&'a Pick>, cursor: Cursor, entry: Option<Entry>) -> Result<()> {
         if let Some(Entry { state, is_plain }) = entry {
             self.known.nodes[state as usize] = OPEN | state;
-            self.is_plain[state as usize] = is_plain;
+            if !is_plain {
+                self.has_prelude.resize(self.known.nodes.len(), false);
+                self.has_prelude[state as usize] = true;
+            }
         }
         let segment = entry.map(|entry| (entry, self.observer.open_segment()));
         let way_in = self.intern_step();

@@ -20,10 +20,35 @@ pub struct Offers {
     /// These are the lists and sets of moves met so far. A menu is known by its place here.
     pub menus: IndexMap<Value, Labels, FxBuildHasher>,
     lotteries: FxHashMap<Value, Lottery>,
+    /// A written offer is the very same value each time, and then needs no hashing.
+    last_menu: (Value, u32),
+    last_lottery: (Value, Lottery),
+}
+
+fn is_identical(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::List(one), Value::List(other)) => Rc::ptr_eq(one, other),
+        (Value::Map(one), Value::Map(other)) => Rc::ptr_eq(one, other),
+        _ => false,
+    }
 }
 
 impl Offers {
     pub fn menu(&mut self, offer: Value) -> Result<u32> {
+        if !is_identical(&offer, &self.last_menu.0) {
+            self.last_menu = (offer.clone(), self.read_menu(offer)?);
+        }
+        Ok(self.last_menu.1)
+    }
+
+    pub fn lottery(&mut self, offer: Value) -> Result<Lottery> {
+        if !is_identical(&offer, &self.last_lottery.0) {
+            self.last_lottery = (offer.clone(), self.read_lottery(offer)?);
+        }
+        Ok(self.last_lottery.1.clone())
+    }
+
+    fn read_menu(&mut self, offer: Value) -> Result<u32> {
         // Equal maps may list their keys in different orders.
         let offer = if let Value::Map(map) = &offer { Value::list(map.keys()) } else { offer };
         let key = identity_of(&offer);
@@ -39,7 +64,7 @@ impl Offers {
         Ok(self.menus.insert_full(key, moves).0 as u32)
     }
 
-    pub fn lottery(&mut self, offer: Value) -> Result<Lottery> {
+    fn read_lottery(&mut self, offer: Value) -> Result<Lottery> {
         if let Value::Map(weights) = &offer {
             return weighted(weights.iter());
         }
