@@ -111,6 +111,13 @@ impl Comparison {
     pub fn symbol(self) -> &'static str {
         ["==", "!=", "<", "<=", ">", ">=", "in", "not in"][self as usize]
     }
+
+    /// A bit for each order of the sides in which it holds: less, equal and greater, from the
+    /// lowest. `in` has none.
+    #[inline]
+    pub fn orders(self) -> Option<u8> {
+        [0b010, 0b101, 0b001, 0b011, 0b100, 0b110].get(self as usize).copied()
+    }
 }
 
 #[derive(Debug, PartialEq)]

@@ -87,18 +87,10 @@ impl Compiler<'_> {
 
     fn compare(&mut self, op: Comparison, sides: [Operand; 2], when: bool, span: Span) -> usize {
         let [left, right] = sides;
-        let orders = match op {
-            Comparison::Less => 0b001,
-            Comparison::Equal => 0b010,
-            Comparison::AtMost => 0b011,
-            Comparison::Greater => 0b100,
-            Comparison::NotEqual => 0b101,
-            Comparison::AtLeast => 0b110,
-            Comparison::In | Comparison::NotIn => {
-                let branch = Branch { when: when == (op == Comparison::In), target: 0 };
-                let contains = Op::Contains { item: left, collection: right, branch };
-                return self.emit(contains, span, &sides);
-            }
+        let Some(orders) = op.orders() else {
+            let branch = Branch { when: when == (op == Comparison::In), target: 0 };
+            let contains = Op::Contains { item: left, collection: right, branch };
+            return self.emit(contains, span, &sides);
         };
         let branch = Branch { when, target: 0 };
         self.emit(Op::Compare { op, orders, left, right, branch }, span, &sides)

@@ -96,7 +96,7 @@ pub enum Op {
 
     Jump { target: Address },
     Test { truth: Operand, branch: Branch },
-    /// `orders` has a bit for each of less, equal and greater that makes the comparison true.
+    /// `orders` is that of `op`.
     Compare { op: Comparison, orders: u8, left: Operand, right: Operand, branch: Branch },
     Contains { item: Operand, collection: Operand, branch: Branch },
     /// Asks `(x, y) in collection` without building the pair.

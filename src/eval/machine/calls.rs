@@ -241,6 +241,29 @@ impl Machine {
         arguments: &'a [Argument],
         frame: &Frame,
     ) -> Result<Named<'a>> {
+        let base = self.stack.len();
+        for argument in arguments {
+            let Argument::Positional(node) = argument else { break };
+            if let Some(word) = self.word_at_hand(node, frame) {
+                Value::from(word).push_onto(&mut self.stack);
+            } else if let Some(value) = self.at_hand(node, frame) {
+                value.copied().push_onto(&mut self.stack);
+            } else {
+                break;
+            }
+        }
+        if self.stack.len() == base + arguments.len() {
+            return Ok(Vec::new());
+        }
+        self.shrink_stack(base);
+        self.compute_arguments(arguments, frame)
+    }
+
+    fn compute_arguments<'a>(
+        &mut self,
+        arguments: &'a [Argument],
+        frame: &Frame,
+    ) -> Result<Named<'a>> {
         // They wait elsewhere, so that the frame stays on top while the later ones are computed.
         let start = self.pending.len();
         for argument in arguments {

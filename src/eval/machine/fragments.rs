@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::arithmetic::on_words;
 use super::frames::Activation;
 use super::quick::{self, Surroundings};
 use super::registers::Registers;
@@ -15,23 +16,37 @@ use crate::eval::value::Value;
 impl Machine {
     #[inline]
     pub(in crate::eval) fn eval(&mut self, node: &Node, frame: &Frame) -> Result<Value> {
-        match &node.kind {
-            NodeKind::Local(slot) => Ok(self.stack[frame.base + slot].copied()),
-            NodeKind::Constant(value) => Ok(value.copied()),
-            _ => self.run_fragment(node, frame).map(|()| self.pop_pending()),
+        match self.at_hand(node, frame) {
+            Some(value) => Ok(value.copied()),
+            None => self.run_fragment(node, frame).map(|()| self.pop_pending()),
         }
+    }
+
+    /// A variable or a constant needs no code.
+    #[inline(always)]
+    pub(super) fn at_hand<'a>(&'a self, node: &'a Node, frame: &Frame) -> Option<&'a Value> {
+        match &node.kind {
+            NodeKind::Local(slot) => Some(&self.stack[frame.base + slot]),
+            NodeKind::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Nor does one operation on two words that are at hand, such as `pot + face`.
+    #[inline(always)]
+    pub(super) fn word_at_hand(&self, node: &Node, frame: &Frame) -> Option<i64> {
+        let NodeKind::Binary(op, sides) = &node.kind else {
+            return self.at_hand(node, frame)?.as_i64();
+        };
+        let left = self.at_hand(&sides[0], frame)?.as_i64()?;
+        on_words(*op, left, self.at_hand(&sides[1], frame)?.as_i64()?)
     }
 
     /// Puts the expression's value on top of `pending`.
     #[inline(always)]
     pub(super) fn push_pending(&mut self, node: &Node, frame: &Frame) -> Result<()> {
-        match &node.kind {
-            NodeKind::Local(slot) => {
-                self.stack[frame.base + slot].copied().push_onto(&mut self.pending)
-            }
-            NodeKind::Constant(value) => value.copied().push_onto(&mut self.pending),
-            _ => return self.run_fragment(node, frame),
-        }
+        let Some(value) = self.at_hand(node, frame) else { return self.run_fragment(node, frame) };
+        value.copied().push_onto(&mut self.pending);
         Ok(())
     }
 
@@ -92,6 +107,13 @@ impl Machine {
 
     #[inline]
     pub(in crate::eval) fn condition(&mut self, node: &Node, frame: &Frame) -> Result<bool> {
+        if let NodeKind::Compare(op, sides) = &node.kind
+            && let Some(left) = self.word_at_hand(&sides[0], frame)
+            && let Some(right) = self.word_at_hand(&sides[1], frame)
+            && let Some(orders) = op.orders()
+        {
+            return Ok(orders >> (left.cmp(&right) as i8 + 1) & 1 == 1);
+        }
         self.push_pending(node, frame)?;
         if let Some(&Value::Truth(truth)) = self.pending.last() {
             std::mem::forget(self.pending.pop());

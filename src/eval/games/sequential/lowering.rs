@@ -284,7 +284,9 @@ impl<'a> Builder<'a> {
         }
         self.place = open.place;
         let mut cursor = self.start.branch(&open.cursor, open.stack_size, self.machine);
-        self.draft.payoffs.fill(Rational::ZERO);
+        if !self.draft.payoffs.iter().all(Rational::is_zero) {
+            self.draft.payoffs.fill(Rational::ZERO);
+        }
         let event = &mut self.draft.event;
         event.turns = 0;
         let picked = open.pick.zip(open.picked(&self.offers));
