@@ -7,12 +7,14 @@ import {
   type CompletionResult,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
+  selectedCompletion,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentService } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, Prec } from "@codemirror/state";
 import {
   activateHover,
   EditorView,
@@ -41,6 +43,15 @@ const indentation = indentService.of((context, position) => {
   return before.search(/\S|$/) + (opens ? context.unit : 0);
 });
 
+/** After a name that is complete already, Enter starts a new line. */
+function dropSpentCompletion(view: EditorView): boolean {
+  const { state } = view;
+  const { head } = state.selection.main;
+  const typed = WORD.exec(state.sliceDoc(state.doc.lineAt(head).from, head))?.[0];
+  if (selectedCompletion(state)?.label === typed) closeCompletion(view);
+  return false;
+}
+
 export class Editor {
   #view: EditorView;
   #extensions: Extension;
@@ -65,6 +76,7 @@ export class Editor {
       language,
       indentation,
       highlighting(helper),
+      Prec.highest(keymap.of([{ key: "Enter", run: dropSpentCompletion }])),
       autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
       hoverTooltip((_, offset) => this.#hover(offset), { hideOnChange: true }),
       keymap.of([

@@ -24,7 +24,9 @@ test("it completes, explains and formats", async ({ page }) => {
       timeout: 2_000,
     });
   }).toPass({ timeout: 30_000 });
-  await page.keyboard.type("\nshaple");
+  await page.keyboard.press("Control+Space");
+  await expect(page.getByRole("option", { name: "price", exact: true })).toBeVisible();
+  await page.keyboard.type("\nshaple", { delay: 100 });
   await expect(page.getByRole("option", { name: /^shapley\(/ })).toBeVisible();
   await press(page, "Format");
   await expect(editor(page)).toContainText("let price = 5");
