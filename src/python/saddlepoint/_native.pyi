@@ -3,6 +3,8 @@ from typing import Any, final
 
 from ._problems import SaddleError
 
+__all__ = ["VERSION", "Interpreter", "command_line"]
+
 VERSION: str
 
 @final
