@@ -11,6 +11,12 @@ use crate::math::decimal::MAX_BITS;
 use crate::math::{Approximate, Integer, Rational, RealNumber};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
 
+/// Tests two words against the `orders` of a comparison.
+#[inline(always)]
+pub(super) fn are_in_order(orders: u8, left: i64, right: i64) -> bool {
+    orders >> (left.cmp(&right) as i8 + 1) & 1 == 1
+}
+
 /// `None` where the result is not a word, or is an error.
 #[inline(always)]
 pub(super) fn on_words(op: BinaryOp, left: i64, right: i64) -> Option<i64> {

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::arithmetic::on_words;
+use super::arithmetic::{are_in_order, on_words};
 use super::frames::Activation;
 use super::quick::{self, Surroundings};
 use super::registers::Registers;
@@ -112,7 +112,7 @@ impl Machine {
             && let Some(right) = self.word_at_hand(&sides[1], frame)
             && let Some(orders) = op.orders()
         {
-            return Ok(orders >> (left.cmp(&right) as i8 + 1) & 1 == 1);
+            return Ok(are_in_order(orders, left, right));
         }
         self.push_pending(node, frame)?;
         if let Some(&Value::Truth(truth)) = self.pending.last() {

@@ -169,7 +169,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
         Op::Compare { op, orders, left, right, branch } => {
             let [left, right] = [registers.get(left), registers.get(right)];
             let truth = match left.as_i64().zip(right.as_i64()) {
-                Some((left, right)) => orders >> (left.cmp(&right) as i8 + 1) & 1 == 1,
+                Some((left, right)) => arithmetic::are_in_order(orders, left, right),
                 None => are_equal(op, left, right)? == (op == Comparison::Equal),
             };
             return Some(branch.follow(truth, at));

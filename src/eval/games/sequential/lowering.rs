@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Start;
 use super::arena::{Arena, Audience, Event, Sight};
 use super::growth::Growth;
-use super::knowledge::{History, Knowledge, Observer, Segment, Situation};
+use super::knowledge::{History, Knowledge, Observer, Segment};
 use super::offers::{Lottery, Offers};
 use super::script::{Horizon, Instruction, Pick};
 use super::stages::{NO_STAGE, Stages, StateId, Whereabouts};
@@ -88,7 +88,7 @@ pub(super) struct Entry {
     pub is_plain: bool,
 }
 
-enum Branches {
+pub(super) enum Branches {
     Choice {
         player: usize,
         set: SetId,
@@ -101,14 +101,14 @@ enum Branches {
 
 /// A node whose branches are being played.
 pub(super) struct OpenNode<'a> {
-    pick: Option<&'a Pick>,
+    pub pick: Option<&'a Pick>,
     cursor: Cursor,
     place: Place,
-    branches: Branches,
+    pub branches: Branches,
     audience: Audience,
     pub taken: usize,
     pub way_in: StepId,
-    history: History,
+    pub history: History,
     /// This and `stack_size` are the lengths of `Builder::stages` and of the machine's stack at
     /// the node.
     pub stage_count: usize,
@@ -139,19 +139,19 @@ pub(super) struct Builder<'a> {
     /// A branch of a pick mostly takes the step that it took last time.
     recent_steps: [StepId; RECENT_STEPS],
     pub offers: Offers,
-    menu_of: Vec<u32>,
+    pub menu_of: Vec<u32>,
     pub observer: Observer,
     pub known: Stages,
     /// This marks the states whose entry is not plain. It ends at the last of them.
     pub has_prelude: Vec<bool>,
-    whereabouts: Whereabouts,
+    pub whereabouts: Whereabouts,
     /// Each is a public stage, a player, and what they had seen since when all had come to light.
     pub disclosures: FxHashSet<(StateId, usize, Vec<Value>)>,
     /// This and the next three fields hold the current path: its nodes, their finished edges,
     /// every player's knowledge at each, and its stages.
     pub path: Vec<OpenNode<'a>>,
     edges: Vec<(Edge, StateId)>,
-    knowledge: Vec<Knowledge>,
+    pub knowledge: Vec<Knowledge>,
     pub stages: IndexSet<State, FxBuildHasher>,
     /// This is the step of the branch that is running.
     pub draft: StepDraft,
@@ -325,30 +325,6 @@ impl<'a> Builder<'a> {
         self.draft.event.sights.push(sight);
     }
 
-    /// Adds what each player knows at a new node, and gives the picks that led there.
-    fn learn(&mut self, starts_segment: bool) -> History {
-        let players = self.players.len();
-        let first = self.knowledge.len();
-        let Some(parent) = self.path.last() else {
-            self.knowledge.resize(players, Knowledge::FRESH);
-            return History::EMPTY;
-        };
-        if starts_segment {
-            self.knowledge.resize(first + players, Knowledge::FRESH);
-        } else {
-            self.knowledge.extend_from_within(first - players..);
-            if let Branches::Choice { player, set, .. } = parent.branches {
-                self.knowledge[first + player].last_move =
-                    self.graph.place(set, parent.taken - 1) as u32;
-            }
-            for sight in &self.draft.event.sights {
-                self.observer.show(sight, &mut self.knowledge[first..]);
-            }
-        }
-        let (before, label) = (parent.history, self.draft.event.label.clone());
-        parent.pick.map_or(before, |pick| self.observer.extend(before, pick.name, label))
-    }
-
     fn open(&mut self, pick: Option<&'a Pick>, cursor: Cursor, entry: Option<Entry>) -> Result<()> {
         if let Some(Entry { state, is_plain }) = entry {
             self.known.nodes[state as usize] = OPEN | state;
@@ -410,45 +386,6 @@ impl<'a> Builder<'a> {
             None => None,
         };
         Ok((branches, audience))
-    }
-
-    fn locate(&mut self, set: SetId, player: usize) {
-        let Place { state, entered, .. } = self.place;
-        match self.whereabouts.sets.get(set as usize) {
-            Some(&(first, _)) if first != state => {
-                _ = self.whereabouts.straddling.insert(set, state)
-            }
-            Some(_) => {}
-            None => {
-                let seen = self.sights_since(entered).filter(|sight| sight.reaches(player));
-                let seen = Value::list(seen.map(|sight| &sight.value));
-                self.whereabouts.sets.push((state, seen));
-            }
-        }
-    }
-
-    fn join_set(
-        &mut self,
-        pick: &Pick,
-        player: usize,
-        menu: u32,
-        history: History,
-    ) -> Result<Situation> {
-        let knowledge = self.knowledge[self.knowledge.len() - self.players.len() + player];
-        let moves = &self.offers.menus[menu as usize];
-        let this =
-            Situation { set: 0, menu, last_move: knowledge.last_move, history, span: pick.span };
-        let first = self.observer.situation(player, knowledge, || {
-            self.menu_of.push(menu);
-            Situation { set: self.graph.add_set(player, moves.len(), None), ..this }
-        });
-        // The order of the moves is that of the first situation.
-        if first.menu != menu && **moves != *self.offers.menus[first.menu as usize]
-            || first.last_move != this.last_move
-        {
-            return Err(self.confusion(pick, player, [first, this]));
-        }
-        Ok(first)
     }
 
     fn close(&mut self) -> Result<Edge> {

@@ -16,6 +16,7 @@ mod payments;
 mod pictures;
 mod replay;
 pub(in crate::eval) mod script;
+mod sets;
 mod stages;
 mod steps;
 mod walker;
