@@ -48,6 +48,12 @@ pub struct CoalitionCode {
     pub rule: Option<Node>,
 }
 
+impl Rule {
+    fn call(&self, machine: &mut Machine, set: Value) -> Result<Value> {
+        machine.call(&Value::Closure(self.closure.clone()), [set], self.parameter_span)
+    }
+}
+
 impl Coalitional {
     pub fn new(name: &str, players: Labels, model: CoalitionGame) -> Self {
         Self {
@@ -66,7 +72,18 @@ impl Coalitional {
     }
 
     pub fn coalition_name(&self, coalition: &[usize]) -> String {
-        coalition_name(&self.players, coalition)
+        const SHOWN: usize = 20;
+        let names = coalition.iter().map(|&player| self.players.name(player));
+        format!("{{{}}}", abridged(names, SHOWN))
+    }
+
+    fn role(&self) -> &'static str {
+        if self.is_cost { "a coalition's cost" } else { "a coalition's worth" }
+    }
+
+    /// The game must have no model yet.
+    fn rule(&self) -> &Rule {
+        self.rule.as_ref().expect("a game has a model or a rule")
     }
 
     pub fn coalition_value(&self, coalition: &[usize]) -> Value {
@@ -89,18 +106,18 @@ impl Coalitional {
 
     pub fn model(&self, machine: &mut Machine) -> Result<&CoalitionGame> {
         self.refuse_formulas()?;
-        let questions = machine.letters.questions();
-        let (None, Some(rule)) = (self.model.get(), &self.rule) else {
-            return Ok(self.model.get().expect("a game has a model or a rule"));
-        };
+        if let Some(model) = self.model.get() {
+            return Ok(model);
+        }
+        let (rule, questions) = (self.rule(), machine.letters.questions());
         if self.players.len() > MAX_LISTED_PLAYERS {
             return Err(self.too_many_players());
         }
         let mut worths = vec![None; 1 << self.players.len()];
         worths[0] = Some(Rational::ZERO);
-        rule.exceptions
-            .iter()
-            .for_each(|(coalition, worth)| worths[mask_of(coalition)] = Some(worth.clone()));
+        for (coalition, worth) in &rule.exceptions {
+            worths[mask_of(coalition)] = Some(worth.clone());
+        }
         let total = worths.len() as u64;
         let mut quick = QuickRule::new(&rule.closure, 1, machine);
         let mut set = Value::EMPTY_SET;
@@ -122,7 +139,7 @@ impl Coalitional {
             quick.release();
             match is_quick {
                 Some(()) => Ok(if self.is_cost { -worth } else { worth }),
-                None => self.ask(rule, machine, set.clone()),
+                None => self.ask(machine, set.clone()),
             }
         };
         let table =
@@ -143,35 +160,31 @@ impl Coalitional {
 
     /// The model's number or formula for the players listed in order.
     pub fn formula(&self, machine: &mut Machine, coalition: &[usize]) -> Result<Formula> {
-        match (self.formulas.get(coalition), self.model.get(), &self.rule) {
-            (Some(formula), ..) => Ok(formula.clone()),
-            (None, None, Some(rule))
-                if !coalition.is_empty() && !rule.exceptions.contains_key(coalition) =>
-            {
-                let worth = machine.call(
-                    &Value::Closure(rule.closure.clone()),
-                    [self.coalition_value(coalition)],
-                    rule.parameter_span,
-                )?;
-                let worth =
-                    worth.formula(role(self.is_cost)).at(rule.closure.function().body.span)?;
+        if let Some(formula) = self.formulas.get(coalition) {
+            return Ok(formula.clone());
+        }
+        if let Some(model) = self.model.get() {
+            return Ok((&model.worth(coalition)).into());
+        }
+        let rule = self.rule();
+        match rule.exceptions.get(coalition) {
+            Some(worth) => Ok(worth.into()),
+            None if coalition.is_empty() => Ok(Formula::ZERO),
+            None => {
+                let worth = rule.call(machine, self.coalition_value(coalition))?;
+                let worth = worth.formula(self.role()).at(rule.closure.function().body.span)?;
                 Ok(if self.is_cost { -&worth } else { worth })
             }
-            (None, None, rule) => Ok(rule
-                .iter()
-                .filter_map(|rule| rule.exceptions.get(coalition))
-                .map(Formula::from)
-                .sum()),
-            (None, Some(model), _) => Ok((&model.worth(coalition)).into()),
         }
     }
 
     /// The model's number for the players listed, in any order.
     pub fn worth(&self, machine: &mut Machine, coalition: &[usize]) -> Result<Rational> {
         self.refuse_formulas()?;
-        let (None, Some(rule)) = (self.model.get(), &self.rule) else {
-            return Ok(self.model(machine)?.worth(coalition));
-        };
+        if let Some(model) = self.model.get() {
+            return Ok(model.worth(coalition));
+        }
+        let rule = self.rule();
         let mut is_member = vec![false; self.players.len()];
         coalition.iter().for_each(|&player| is_member[player] = true);
         let sorted = || Vec::from_iter((0..is_member.len()).filter(|&player| is_member[player]));
@@ -180,13 +193,8 @@ impl Coalitional {
             None if coalition.is_empty() => Ok(Rational::ZERO),
             None => {
                 let members = rule.set_order.iter().filter(|&&player| is_member[player]);
-                self.ask(
-                    rule,
-                    machine,
-                    Value::sorted_set(
-                        members.map(|&player| self.players[player].clone()).collect(),
-                    ),
-                )
+                let set = members.map(|&player| self.players[player].clone()).collect();
+                self.ask(machine, Value::sorted_set(set))
             }
         }
     }
@@ -195,13 +203,10 @@ impl Coalitional {
         self.worth(machine, &Vec::from_iter(0..self.players.len()))
     }
 
-    fn ask(&self, rule: &Rule, machine: &mut Machine, set: Value) -> Result<Rational> {
-        let worth = machine.call(
-            &Value::Closure(rule.closure.clone()),
-            [set.clone()],
-            rule.parameter_span,
-        )?;
-        worth.exact(role(self.is_cost)).map(|worth| self.signed(worth)).map_err(|error| {
+    fn ask(&self, machine: &mut Machine, set: Value) -> Result<Rational> {
+        let rule = self.rule();
+        let worth = rule.call(machine, set.clone())?;
+        worth.exact(self.role()).map(|worth| self.signed(worth)).map_err(|error| {
             let coalition = self.players.coalition(&set).unwrap_or_default();
             error.at(rule.closure.function().body.span).related(
                 rule.parameter_span,
@@ -223,15 +228,6 @@ impl Coalitional {
             "`shapley(g, samples: 10_000, seed: 1)` gives an estimate with its error at any size",
         )
     }
-}
-
-fn role(is_cost: bool) -> &'static str {
-    if is_cost { "a coalition's cost" } else { "a coalition's worth" }
-}
-
-fn coalition_name(players: &Labels, coalition: &[usize]) -> String {
-    const SHOWN: usize = 20;
-    format!("{{{}}}", abridged(coalition.iter().map(|&player| players.name(player)), SHOWN))
 }
 
 impl Labels {
@@ -279,22 +275,17 @@ impl From<Coalitional> for Value {
 
 impl Lowering<'_> {
     pub(super) fn coalitional(&mut self, code: &CoalitionCode) -> Result<Coalitional> {
-        let mut formulas = FxHashMap::default();
-        let exceptions = self.coalition_lines(code, &mut formulas)?;
-        let (name, players) = (self.code.name.text.clone(), self.players.clone());
         let mut game = Coalitional {
-            name,
-            players,
+            name: self.code.name.text.clone(),
+            players: self.players.clone(),
             is_cost: code.is_cost,
             model: OnceCell::new(),
             rule: None,
-            formulas,
+            formulas: FxHashMap::default(),
         };
+        let exceptions = self.coalition_lines(code, &mut game)?;
         match &code.rule {
-            None => {
-                game.model =
-                    CoalitionGame::Table(self.complete_table(&exceptions, code.is_cost)?).into()
-            }
+            None => game.model = CoalitionGame::Table(game.complete_table(&exceptions)?).into(),
             Some(node) => {
                 let Value::Closure(closure) = self.eval(node)? else {
                     unreachable!("a rule is resolved to a closure")
@@ -308,11 +299,11 @@ impl Lowering<'_> {
         Ok(game)
     }
 
-    /// A line that goes into `formulas` counts as 0 among the others.
+    /// A line that goes into the game's `formulas` counts as 0 among the others.
     fn coalition_lines(
         &mut self,
         code: &CoalitionCode,
-        formulas: &mut FxHashMap<Coalition, Formula>,
+        game: &mut Coalitional,
     ) -> Result<FxHashMap<Coalition, Rational>> {
         let mut lines: FxHashMap<Coalition, (Rational, Span)> = FxHashMap::default();
         for (set, number) in &code.lines {
@@ -323,10 +314,13 @@ impl Lowering<'_> {
             };
             let coalition = self.players.coalition(&named).at(set.span)?;
             let given = self.eval(number)?;
-            let worth =
-                given.without_letters().exact(role(code.is_cost)).cloned().at(number.span)?;
+            let worth = given
+                .without_letters()
+                .exact(game.role())
+                .map(|worth| game.signed(worth))
+                .at(number.span)?;
             if let Value::Formula(own) = &given {
-                formulas.insert(
+                game.formulas.insert(
                     coalition.clone(),
                     if code.is_cost { -&own.formula } else { own.formula.clone() },
                 );
@@ -340,41 +334,33 @@ impl Lowering<'_> {
                 let twice = error!(
                     DefinedTwice,
                     "the coalition {} is listed twice",
-                    coalition_name(&self.players, &coalition)
+                    game.coalition_name(&coalition)
                 );
                 return Err(twice.at(set.span).related(*first, "first here"));
             }
-            lines.insert(coalition, (if code.is_cost { -worth } else { worth }, set.span));
+            lines.insert(coalition, (worth, set.span));
         }
-        Ok(lines
-            .into_iter()
-            .filter(|(coalition, _)| !coalition.is_empty())
-            .map(|(coalition, (worth, _))| (coalition, worth))
-            .collect())
+        Ok(lines.into_iter().map(|(coalition, (worth, _))| (coalition, worth)).collect())
     }
+}
 
-    fn complete_table(
-        &self,
-        lines: &FxHashMap<Coalition, Rational>,
-        is_cost: bool,
-    ) -> Result<WorthTable> {
+impl Coalitional {
+    fn complete_table(&self, lines: &FxHashMap<Coalition, Rational>) -> Result<WorthTable> {
         const NAMED: usize = 8;
         let players = self.players.len();
         let unlisted =
             (0..players).powerset().skip(1).filter(|coalition| !lines.contains_key(coalition));
-        let mut missing = unlisted
-            .take(NAMED + 1)
-            .map(|coalition| coalition_name(&self.players, &coalition))
-            .collect_vec();
+        let mut missing =
+            unlisted.take(NAMED + 1).map(|coalition| self.coalition_name(&coalition)).collect_vec();
         if let Some(last) = missing.get_mut(NAMED) {
             *last = "others".into();
         }
         if !missing.is_empty() {
-            let word = if is_cost { "cost" } else { "coalition" };
+            let word = if self.is_cost { "cost" } else { "coalition" };
             let error = error!(
                 Clauses,
                 "the game `{}` has no line for {}",
-                self.code.name.text,
+                self.name,
                 listed(missing, "or")
             );
             return Err(

@@ -1,10 +1,5 @@
 //! The solutions that pick one allocation, and the indices of power.
 
-use crate::library::shared::claims::{computed, exact};
-use crate::math::statistics::Sample;
-use crate::solve::Checked;
-use crate::solve::coalition::CoalitionResult;
-use crate::solve::coalition::nucleolus::Nucleolus;
 use std::rc::Rc;
 
 use super::layout::Column;
@@ -14,14 +9,17 @@ use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
 use crate::eval::{Builtin, Call, Value};
-use crate::library::shared::answers;
-use crate::library::shared::answers::Answered;
+use crate::library::shared::answers::{self, Answered};
+use crate::library::shared::claims::{computed, exact};
 use crate::math::decimal::significant;
+use crate::math::statistics::Sample;
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame};
 use crate::render::numbers::{value_cell, with_decimal};
 use crate::render::{MOST_ROWS, left_out};
-use crate::solve::coalition::{nucleolus, power, sampling};
+use crate::solve::Checked;
+use crate::solve::coalition::nucleolus::{self, Nucleolus};
+use crate::solve::coalition::{CoalitionResult, power, sampling};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -77,9 +75,10 @@ fn allocation_value(
     caption: impl Fn(Document, &[Rational]) -> Document + 'static,
 ) -> Value {
     let shares = signed(&game, allocation);
-    game.players
-        .paired(&shares)
-        .shown_as(move |_| caption(layout::allocation(&game, &shares), &shares))
+    game.players.paired(&shares).shown_as(move |_| {
+        let column = Column::shares(if game.is_cost { "pays" } else { "share" }, &shares);
+        caption(layout::columns(&game, &[column]), &shares)
+    })
 }
 
 fn power_value(game: Rc<Coalitional>, allocation: &[Rational], claim: &'static str) -> Value {
@@ -180,7 +179,7 @@ fn banzhaf(call: &mut Call) -> Result<Value> {
             let column =
                 Column::new(if game.is_cost { "adds to the cost" } else { "adds" }, &values);
             computed(
-                layout::columns(&game, vec![column]),
+                layout::columns(&game, &[column]),
                 "the mean marginal contributions",
                 values.iter(),
             )
@@ -232,12 +231,12 @@ fn least_core(call: &mut Call) -> Result<Value> {
             } else {
                 "the core is not empty"
             };
-            let amount = Some(game.amount(&epsilon)).filter(|amount| !amount.contains('/'));
+            let amount = match game.amount(&epsilon) {
+                fraction if fraction.contains('/') => with_decimal(&epsilon),
+                amount => amount,
+            };
             Document::default()
-                .paragraph(format!(
-                    "epsilon = {}: {meaning}.",
-                    amount.unwrap_or_else(|| with_decimal(&epsilon))
-                ))
+                .paragraph(format!("epsilon = {amount}: {meaning}."))
                 .then(answers::layout(&shares))
         },
     ))

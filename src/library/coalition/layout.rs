@@ -24,11 +24,11 @@ fn weight_writer(voting: &Voting) -> Writer {
 
 pub fn heading(game: &Coalitional) -> Document {
     let kind = match game.known_model() {
-        Some(CoalitionGame::Voting(voting)) => format!(
-            "voting with a quota of {} out of {}",
-            weight_writer(voting)(&voting.quota),
-            weight_writer(voting)(&voting.weights.iter().sum())
-        ),
+        Some(CoalitionGame::Voting(voting)) => {
+            let [quota, total] =
+                [&voting.quota, &voting.weights.iter().sum()].map(weight_writer(voting));
+            format!("voting with a quota of {quota} out of {total}")
+        }
         Some(CoalitionGame::Bankruptcy(bankruptcy)) => format!(
             "claiming {} from an estate of {}",
             game.amount(&bankruptcy.claims.iter().sum()),
@@ -46,9 +46,9 @@ pub fn heading(game: &Coalitional) -> Document {
 
 pub fn game(game: &Coalitional) -> Document {
     heading(game).then(match game.known_model() {
-        Some(CoalitionGame::Voting(voting)) => columns(game, vec![Column::weights(voting)]),
+        Some(CoalitionGame::Voting(voting)) => columns(game, &[Column::weights(voting)]),
         Some(CoalitionGame::Bankruptcy(bankruptcy)) => {
-            columns(game, vec![Column::new("claim", &bankruptcy.claims)])
+            columns(game, &[Column::new("claim", &bankruptcy.claims)])
         }
         Some(CoalitionGame::Table(table))
             if game.is_written_out() && table.players() <= MOST_LISTED_PLAYERS =>
@@ -112,7 +112,7 @@ impl Column {
     }
 }
 
-pub fn columns(game: &Coalitional, columns: Vec<Column>) -> Document {
+pub fn columns(game: &Coalitional, columns: &[Column]) -> Document {
     let columns = Vec::from_iter(columns.iter().flat_map(|column| column.texts(game)));
     let titles = columns.iter().map(|(title, _)| *title);
     let line = |player: usize| {
@@ -122,11 +122,6 @@ pub fn columns(game: &Coalitional, columns: Vec<Column>) -> Document {
     let table = Document::default()
         .table(chain(["player"], titles), (0..game.players.len().min(MOST_ROWS)).map(line));
     left_out(table, game.players.len(), MOST_ROWS, "players")
-}
-
-/// Lays out an allocation that is given in the user's terms.
-pub fn allocation(game: &Coalitional, shares: &[Rational]) -> Document {
-    columns(game, vec![Column::shares(if game.is_cost { "pays" } else { "share" }, shares)])
 }
 
 /// Lists the vertices in the user's terms, and in falling order of those.

@@ -14,16 +14,14 @@ mod stability;
 mod witnesses;
 mod wording;
 
-use super::shared::arguments::per_player;
-use crate::diagnostic::error;
 use std::fmt::Display;
 use std::rc::Rc;
 
 pub use report::{facts, report};
 pub use source::source;
 
-use super::shared::arguments::{any_game, not_applicable};
-use crate::diagnostic::Result;
+use super::shared::arguments::{any_game, not_applicable, per_player};
+use crate::diagnostic::{Result, error};
 use crate::eval::games::{Coalitional, Game, GameKind};
 use crate::eval::{Builtin, Call, Subject, Value};
 use crate::math::{Budget, Rational};

@@ -117,8 +117,9 @@ impl Report<'_> {
         let earn = game.terms().earn;
         let total = self.model.total_worth();
         let alone: Rational = self.model.singleton_worths().iter().sum();
-        let surplus = game.amount(&(&total - &alone).abs());
-        let verdict = match (&total - &alone).signum() {
+        let gain = &total - &alone;
+        let surplus = game.amount(&gain.abs());
+        let verdict = match gain.signum() {
             0 => "changes nothing".into(),
             -1 => format!("loses {surplus}"),
             _ => format!("{} {surplus}", if game.is_cost { "saves" } else { "gains" }),
@@ -201,7 +202,7 @@ impl Report<'_> {
         }
         let table = Document::default()
             .paragraph(format!("What each player should {}:", game.terms().get))
-            .then(layout::columns(game, columns));
+            .then(layout::columns(game, &columns));
         let claim = meanings.join(", and ");
         let numbers = shapley.iter().flatten();
         Ok(match nucleolus.flatten() {
@@ -280,7 +281,7 @@ impl Report<'_> {
         let mut indices = shapley.iter().chain(&banzhaf);
         let claim = "each index is a player's share of the occasions on which one vote decides";
         let mut document =
-            computed(layout::columns(game, columns), claim, indices.clone().flatten());
+            computed(layout::columns(game, &columns), claim, indices.clone().flatten());
         let dummies = indices.next().map(|index| power::null_players(index)).unwrap_or_default();
         if !dummies.is_empty() {
             document = document.paragraph(format!(

@@ -1,7 +1,5 @@
 //! Writes a coalition game as `.game` source that reads back as the same.
 
-use std::fmt::Write;
-
 use crate::diagnostic::Result;
 use crate::eval::games::Coalitional;
 use crate::library::shared::source::{check_length, roster};
@@ -26,15 +24,10 @@ pub fn source(name: &str, game: &Coalitional) -> Result<String> {
     let mut text = format!("game {name} {{\n  players{}\n", roster(&game.players, "")?);
     let mut masks = Vec::from_iter(1..=table.everyone());
     masks.sort_by_key(|mask| mask.count_ones());
+    let word = if game.is_cost { "cost" } else { "coalition" };
     for mask in masks {
         let set = game.coalition_value(&Vec::from_iter(members(mask))).to_source()?;
-        writeln!(
-            text,
-            "  {} {set} = {}",
-            if game.is_cost { "cost" } else { "coalition" },
-            game.signed(&table.worths()[mask])
-        )
-        .ok();
+        text += &format!("  {word} {set} = {}\n", game.signed(&table.worths()[mask]));
         check_length(&text)?;
     }
     Ok(text + "}\n")

@@ -1,5 +1,7 @@
 //! Says in words, with the game's own numbers, why a property fails.
 
+use itertools::Itertools;
+
 use crate::diagnostic::wording::listed;
 use crate::document::Document;
 use crate::eval::games::Coalitional;
@@ -7,6 +9,8 @@ use crate::math::Rational;
 use crate::model::coalition::{Coalition, CoalitionGame, total_of};
 use crate::render::numbers::cell;
 use crate::solve::coalition::core::BalancedCollection;
+use crate::solve::coalition::properties::Property;
+use crate::solve::coalition::worked::comparisons::totals;
 
 /// Writes "{a, b} earns 5".
 pub fn earns(game: &Coalitional, model: &CoalitionGame, coalition: &[usize]) -> String {
@@ -20,7 +24,7 @@ pub fn earns(game: &Coalitional, model: &CoalitionGame, coalition: &[usize]) -> 
 
 pub fn no_imputation(game: &Coalitional, model: &CoalitionGame) -> String {
     let alone: Rational = model.singleton_worths().iter().sum();
-    let (verb, worse) = if game.is_cost { ("pay", "more") } else { ("earn", "less") };
+    let (verb, worse) = (game.terms().earn, if game.is_cost { "more" } else { "less" });
     format!(
         "together the players {verb} {}, which is {worse} than the {} that they {verb} alone",
         game.worth_text(&model.total_worth()),
@@ -29,36 +33,24 @@ pub fn no_imputation(game: &Coalitional, model: &CoalitionGame) -> String {
 }
 
 /// Says how two coalitions do better apart than as their union and their intersection.
-pub fn better_apart(
-    game: &Coalitional,
-    model: &CoalitionGame,
-    [first, second]: &[Coalition; 2],
-) -> String {
-    let is_in = |coalition: &Coalition, player: &usize| coalition.binary_search(player).is_ok();
-    let union = Vec::from_iter(
-        (0..model.players()).filter(|player| is_in(first, player) || is_in(second, player)),
-    );
-    let overlap = Vec::from_iter(first.iter().copied().filter(|player| is_in(second, player)));
+pub fn better_apart(game: &Coalitional, model: &CoalitionGame, pair: &[Coalition; 2]) -> String {
+    let comparison = Property::Convex.comparison(pair.clone());
+    let (union, overlap) = (&comparison[1][0], comparison[1].get(1));
     if matches!(model, CoalitionGame::Voting(_)) {
-        let both =
-            format!("{} and {} both win", game.coalition_name(first), game.coalition_name(second));
-        return if overlap.is_empty() {
-            format!("{both}, with no member in common")
-        } else {
-            format!("{both}, but their intersection {} loses", game.coalition_name(&overlap))
+        let both = pair.iter().map(|coalition| game.coalition_name(coalition)).join(" and ");
+        return match overlap.map(|overlap| game.coalition_name(overlap)) {
+            None => format!("{both} both win, with no member in common"),
+            Some(overlap) => format!("{both} both win, but their intersection {overlap} loses"),
         };
     }
-    let apart = format!("{} and {}", earns(game, model, first), earns(game, model, second));
-    let merged = earns(game, model, &union);
-    if overlap.is_empty() {
-        return format!("{apart}, but {merged}");
-    }
-    let [before, after] = [[first, second], [&union, &overlap]]
-        .map(|pair| game.worth_text(&pair.iter().map(|coalition| model.worth(coalition)).sum()));
+    let apart = pair.iter().map(|coalition| earns(game, model, coalition)).join(" and ");
+    let merged = earns(game, model, union);
+    let Some(overlap) = overlap else { return format!("{apart}, but {merged}") };
+    let [before, after] = totals(model, &comparison).map(|total| game.worth_text(&total));
     format!(
         "{apart}, {before} in all; but their union {merged} and their intersection {}, {after} in \
          all",
-        earns(game, model, &overlap)
+        earns(game, model, overlap)
     )
 }
 

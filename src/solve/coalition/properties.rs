@@ -4,6 +4,8 @@
 //! tried one player at a time, in n^2 2^n steps at most; superadditivity takes 3^n unless the game
 //! is convex. Voting and bankruptcy games answer by their structure.
 
+use std::cmp::Ordering;
+
 use super::rivals::disjoint_winners;
 use super::splits::{Scaled, Worth, best_split, find_smallest, split_worth};
 use super::weights::{WholeVoting, heaviest_first};
@@ -11,6 +13,8 @@ use crate::math::{Budget, Rational, Stop};
 use crate::model::coalition::{Bankruptcy, Coalition, CoalitionGame, members};
 use crate::solve::Solved;
 
+/// There is none where the property holds.
+type Counterexample = Option<[Coalition; 2]>;
 type Masks = Option<[usize; 2]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +30,7 @@ pub enum Property {
 
 impl Property {
     /// Finds two coalitions that break the property, unless it holds.
-    pub fn counterexample(
-        self,
-        game: &CoalitionGame,
-        budget: &Budget,
-    ) -> Solved<Option<[Coalition; 2]>> {
+    pub fn counterexample(self, game: &CoalitionGame, budget: &Budget) -> Solved<Counterexample> {
         match self {
             Self::Additive => not_additive(game, budget),
             Self::Superadditive => not_superadditive(game, budget),
@@ -41,7 +41,7 @@ impl Property {
 }
 
 /// Disjoint coalitions whose union is worth something else than their sum.
-fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Counterexample> {
     let first_and_rest = |coalition: &[usize]| [coalition[..1].to_vec(), coalition[1..].to_vec()];
     match game {
         CoalitionGame::Table(table) => {
@@ -69,7 +69,7 @@ fn not_additive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coaliti
 }
 
 /// Disjoint coalitions whose union is worth less than their sum.
-fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Counterexample> {
     match game {
         CoalitionGame::Table(table) => Ok(coalitions(match Scaled::new(table, budget)? {
             Scaled::Narrow(worths) => gainful_split(&worths, budget)?,
@@ -84,7 +84,7 @@ fn not_superadditive(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Co
 }
 
 /// Coalitions whose union and intersection are together worth less than they are.
-fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition; 2]>> {
+fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Counterexample> {
     match game {
         CoalitionGame::Table(table) => Ok(coalitions(match Scaled::new(table, budget)? {
             Scaled::Narrow(worths) => falling_returns(&worths, budget)?,
@@ -110,23 +110,14 @@ fn not_convex(game: &CoalitionGame, budget: &Budget) -> Solved<Option<[Coalition
 }
 
 /// A coalition, and one with one more member that is worth less.
-fn not_monotone(
-    game: &CoalitionGame,
-    is_cost: bool,
-    budget: &Budget,
-) -> Solved<Option<[Coalition; 2]>> {
+fn not_monotone(game: &CoalitionGame, is_cost: bool, budget: &Budget) -> Solved<Counterexample> {
     let last_step = |coalition: Coalition| [coalition[..coalition.len() - 1].to_vec(), coalition];
     match game {
         CoalitionGame::Table(table) => {
             let worths = table.worths();
+            let fall = if is_cost { Ordering::Greater } else { Ordering::Less };
             let find = |mask: usize| {
-                let falls = |&larger: &usize| {
-                    if is_cost {
-                        worths[larger] > worths[mask]
-                    } else {
-                        worths[larger] < worths[mask]
-                    }
-                };
+                let falls = |&larger: &usize| worths[larger].cmp(&worths[mask]) == fall;
                 let mut larger = members(table.everyone() ^ mask).map(|player| mask | 1 << player);
                 Ok(larger.find(falls).map(|larger| [mask, larger]))
             };
@@ -142,7 +133,7 @@ fn not_monotone(
     }
 }
 
-fn coalitions(masks: Masks) -> Option<[Coalition; 2]> {
+fn coalitions(masks: Masks) -> Counterexample {
     masks.map(|masks| masks.map(|mask| members(mask).collect()))
 }
 

@@ -8,6 +8,7 @@ use crate::eval::games::Coalitional;
 use crate::eval::{Call, Question};
 use crate::library::coalition::game;
 use crate::library::shared::steps::{MOST_MOVES, omitting, operand, shown, step, who};
+use crate::library::strategic::layout::row;
 use crate::math::{Budget, Rational};
 use crate::model::coalition::{Allocation, CoalitionGame, WorthTable};
 use crate::solve::coalition::worked::marginals::{by_order, by_place, mean};
@@ -85,16 +86,13 @@ fn one_order(call: &mut Call, game: &Coalitional) -> Result<Document> {
     Ok(omitting(table, order.len(), last - first, "player"))
 }
 
-fn line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
-    chain([Cell::text(title)], numbers.iter().map(|number| game.worth_cell(number))).collect()
-}
-
-fn result_line(game: &Coalitional, title: String, numbers: &[Rational]) -> Vec<Cell> {
-    chain(
-        [Cell::text(title)],
-        numbers.iter().map(|number| game.worth_cell(number).toned(Tone::Strong, true)),
-    )
-    .collect()
+fn line(
+    game: &Coalitional,
+    title: impl Into<String>,
+    numbers: &[Rational],
+    tone: Tone,
+) -> Vec<Cell> {
+    row(title, numbers.iter().map(|number| game.worth_cell(number).toned(tone, true)))
 }
 
 fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) {
@@ -107,10 +105,10 @@ fn all_orders(game: &Coalitional, table: &WorthTable) -> (Document, Allocation) 
     );
     let shares = Vec::from_iter(totals.iter().map(|total| total / Rational::from(orders.len())));
     let name = |order: &[usize]| order.iter().map(|&player| game.players.name(player)).join(", ");
-    let rows = orders.iter().map(|(order, added)| line(game, name(order), added));
+    let rows = orders.iter().map(|(order, added)| line(game, name(order), added, Tone::Plain));
     let summary = [
-        line(game, "total".into(), &totals),
-        result_line(game, format!("total / {}", orders.len()), &shares),
+        line(game, "total", &totals, Tone::Plain),
+        line(game, format!("total / {}", orders.len()), &shares, Tone::Strong),
     ];
     let header = chain(
         ["order".into()],
@@ -131,13 +129,12 @@ fn all_places(
     let groups = (0..players).map(alike).unique().collect_vec();
     let columns = &groups[..groups.len().min(MOST_COLUMNS)];
     let shares = Vec::from_iter(means.iter().map(|means| mean(means)));
-    let across = |number: &dyn Fn(usize) -> Rational| {
-        Vec::from_iter(columns.iter().map(|group| number(group[0])))
-    };
     let rows = (0..players).map(|place| {
-        line(game, (place + 1).to_string(), &across(&|player| means[player][place].clone()))
+        let cells = columns.iter().map(|group| game.worth_cell(&means[group[0]][place]));
+        row((place + 1).to_string(), cells)
     });
-    let average = result_line(game, "average".into(), &across(&|player| shares[player].clone()));
+    let averages = Vec::from_iter(columns.iter().map(|group| shares[group[0]].clone()));
+    let average = line(game, "average", &averages, Tone::Strong);
     let header = chain(["place".into()], columns.iter().map(|group| who(&game.players, group[0])));
     let mut document = step("Group the orders by the player's place, and average")
         .paragraph(format!(

@@ -111,9 +111,8 @@ pub fn core(
         (Some(&solutions.shapley), Mark::Diamond(VERMILION), "Shapley value"),
         (solutions.nucleolus.as_ref(), Mark::Dot(INK), "nucleolus"),
     ];
-    for (split, mark, what) in
-        marked.into_iter().filter_map(|(split, mark, what)| Some((split?, mark, what)))
-    {
+    for (split, mark, what) in marked {
+        let Some(split) = split else { continue };
         figure.canvas.mark(point(split), mark);
         figure.key(mark, format!("the {what}"));
         figure.finding(format!("The {what} is {}.", written(split)));

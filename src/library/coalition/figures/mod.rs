@@ -48,12 +48,10 @@ pub fn draw(
             .map(|(name, share)| Bar::new(name, game.signed(share).into()))
             .collect(),
     };
-    let groups = [
-        Some(group("Shapley value", &shapley)),
-        nucleolus.as_ref().map(|split| group("nucleolus", split)),
-    ];
+    let mut groups = vec![group("Shapley value", &shapley)];
+    groups.extend(nucleolus.iter().map(|split| group("nucleolus", split)));
     let title = format!("{}: what each player {}", game.name, game.terms().gets);
-    let mut figure = bars::bars(&title, groups.into_iter().flatten().collect(), false);
+    let mut figure = bars::bars(&title, groups, false);
     match (is_small, &nucleolus) {
         (false, _) => figure.finding("The nucleolus is left out, because the game is large."),
         (true, None) => figure.finding("There is no nucleolus, since the players do better alone."),
