@@ -7,11 +7,11 @@ use crate::diagnostic::wording::clipped;
 use crate::diagnostic::{Result, error};
 use crate::eval::value::{Part, Position, call_of};
 use crate::eval::{Builtin, Call, Value};
-use crate::math::Integer;
+use crate::math::{Integer, Rational};
 use crate::model::combinatorial::{Colour, Edge, OctalCode, Takes};
-use crate::solve::combinatorial::octal::CodeError;
+use crate::solve::combinatorial::hackenbush;
+use crate::solve::combinatorial::octal::{self, CodeError};
 use crate::solve::combinatorial::search::nim_heaps;
-use crate::solve::combinatorial::{hackenbush, octal};
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -166,10 +166,9 @@ fn edge(value: &Value) -> Result<Edge> {
 fn arguments(call: &mut Call) -> Result<Value> {
     let position = call.get("p", position)?;
     match (position.parts(), nim_heaps(position.parts())) {
-        (_, Some(heaps)) => Ok(Value::map([(
-            "heaps",
-            Value::list(heaps.into_iter().map(|heap| Value::Number(heap.into()))),
-        )])),
+        (_, Some(heaps)) => {
+            Ok(Value::map([("heaps", Value::list(heaps.into_iter().map(Rational::from)))]))
+        }
         ([part], _) => Ok(Value::map(call_of(part).1)),
         _ => Err(call.blame(
             "p",

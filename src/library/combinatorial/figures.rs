@@ -1,6 +1,6 @@
 //! The figures of a position or a value: its strategy tree, and its thermograph.
 
-use super::layout::name;
+use super::layout::{name, side_title};
 use super::position_or_number;
 use super::strategy::{Node, Strategy};
 use super::values::thermograph;
@@ -38,7 +38,7 @@ pub fn draw(request: &Request, call: &mut Call) -> Result<Plot> {
     if kind == FigureKind::Thermograph {
         return Ok((kind, walls(&thermograph(call)?, &title)));
     }
-    let strategy = Strategy::new(&position, None, (false, MOST_NODES), call.machine)?;
+    let strategy = Strategy::new(&position, None, false, MOST_NODES, call.machine)?;
     Ok((kind, tree(&strategy, &title)))
 }
 
@@ -57,13 +57,11 @@ fn walls(graph: &Thermograph, title: &str) -> Figure {
     axes.draw(&mut figure.canvas, ["value", "tax on moving"]);
     let top = axes.point(mean, &foot);
     for side in Side::BOTH {
-        let points = walls[side].corners.iter().map(|[tax, value]| axes.point(value, tax));
-        figure.canvas.line(&Vec::from_iter(points), Pen::of_series(side as usize));
-        let stop = compact(&walls[side].corners[0][1]);
-        figure.key(
-            Mark::Line(Pen::of_series(side as usize)),
-            format!("{} starts: the stop is {stop}", ["Left", "Right"][side]),
-        );
+        let (corners, pen) = (&walls[side].corners, Pen::of_series(side as usize));
+        let points = corners.iter().map(|[tax, value]| axes.point(value, tax));
+        figure.canvas.line(&Vec::from_iter(points), pen);
+        let stop = compact(&corners[0][1]);
+        figure.key(Mark::Line(pen), format!("{} starts: the stop is {stop}", side_title(side)));
     }
     figure.canvas.line(&[top, [top[0], 0.0]], Pen::new(INK, 2.0));
     figure.canvas.arrowhead(top, [top[0], -4.0], 9.0, INK);
@@ -104,7 +102,7 @@ impl Card {
         Self {
             rows,
             is_grid,
-            note: strategy.ending(node, false).or(hidden).map(|own| Text::new(own).faint()),
+            note: strategy.ending(node).or(hidden).map(|own| Text::new(own).faint()),
         }
     }
 
@@ -134,9 +132,9 @@ impl Card {
                 canvas.write(text, [x + cell / 2.0, y + LINE / 2.0], Anchor::Middle);
             }
         }
-        self.note
-            .iter()
-            .for_each(|note| canvas.write(note, [left + width + 8.0, middle], Anchor::Start));
+        if let Some(note) = &self.note {
+            canvas.write(note, [left + width + 8.0, middle], Anchor::Start);
+        }
     }
 }
 
@@ -206,6 +204,6 @@ fn tree(strategy: &Strategy, title: &str) -> Figure {
     figure.key(Mark::Line(STRATEGY), format!("the move of {}", strategy.titles[owner]));
     figure.key(Mark::Line(REPLY), format!("every move of {}", strategy.titles[owner.other()]));
     figure.finding(strategy.summary());
-    figure.sketch = Some(strategy.layout(false));
+    figure.sketch = Some(strategy.layout());
     figure
 }

@@ -115,6 +115,15 @@ impl Judge {
         }
     }
 
+    /// Whether Left, and whether Right, wins by starting.
+    pub fn starts(
+        &mut self,
+        position: &Position,
+        machine: &mut Machine,
+    ) -> Result<[Option<bool>; 2]> {
+        Ok([self.wins(position, Side::Left, machine)?, self.wins(position, Side::Right, machine)?])
+    }
+
     /// How many moves the game lasts, unless it is a draw.
     pub fn length(
         &mut self,

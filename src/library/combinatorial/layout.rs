@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-pub use super::judge::Move;
+use super::judge::Move;
 use crate::diagnostic::wording::{grouped, listed};
 use crate::document::{Cell, Document};
 use crate::eval::Value;
@@ -62,6 +62,10 @@ pub fn name(position: &Position) -> String {
     } else {
         Value::from(position.clone()).abridged(NAME_WIDTH)
     }
+}
+
+pub fn part_name(part: &Part) -> String {
+    name(&part.clone().into())
 }
 
 /// Names the positions so that different ones read differently. Where cutting the end off would
@@ -155,7 +159,7 @@ pub fn in_words(found: &Move) -> String {
     match (&found.part, &after[..]) {
         _ if let Some(own) = &found.name => match found.result == found.after {
             true => move_name(own),
-            false => format!("{} in {}", move_name(own), name(&found.part.clone().into())),
+            false => format!("{} in {}", move_name(own), part_name(&found.part)),
         },
         (Part::Custom(..) | Part::Value(..), _) => {
             let ends = names_apart([&found.part.clone().into(), &found.result].into_iter());

@@ -46,11 +46,11 @@ pub fn sorted_by_game_value(items: &[Value], keys: &[Value], budget: &Budget) ->
         let mut high = places.len();
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if order(&keys[places[middle]], key, budget)?.is_gt() {
-                (low, middle)
+            if order(&keys[places[middle]], key, budget)?.is_gt() {
+                high = middle;
             } else {
-                (middle + 1, high)
-            };
+                low = middle + 1;
+            }
         }
         places.insert(low, place);
     }

@@ -126,8 +126,8 @@ impl Board {
 
     /// A drawn ending is a position whose only move leads to itself, whoever moves.
     fn is_drawn(&self, machine: &mut Machine) -> Result<bool> {
-        let mut is_drawn = self.judge.may_draw;
-        for side in Side::BOTH.into_iter().filter(|_| self.judge.may_draw) {
+        let mut is_drawn = true;
+        for side in Side::BOTH {
             let moves = judge::moves(&self.position, side, machine)?;
             is_drawn &= !moves.is_empty() && moves.iter().all(|found| found.after == self.position);
         }
@@ -151,7 +151,7 @@ impl Playable for Board {
             if moves.is_empty() {
                 moves = judge::moves(&self.position, self.mover, machine)?;
             }
-            if self.is_drawn(machine)? {
+            if self.judge.may_draw && self.is_drawn(machine)? {
                 return Ok((
                     told.then(board).heading("Nothing can change any more. It is a draw."),
                     Vec::new(),

@@ -12,6 +12,7 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::limit;
 use crate::model::combinatorial::Side;
+use crate::solve::combinatorial::forms::Form;
 use crate::solve::combinatorial::search::Winner;
 
 pub fn builtins() -> Vec<Builtin> {
@@ -124,20 +125,17 @@ fn names_value(position: &Position, moves: &[Move]) -> Value {
 fn listing(
     call: &mut Call,
     position: &Position,
-    (noun, limit): (&'static str, Option<usize>),
+    noun: &'static str,
+    limit: Option<usize>,
     mut find: impl FnMut(&mut Call, Side) -> Result<Vec<Move>>,
 ) -> Result<Value> {
     let is_named = call.takes("named") && call.get("named", Value::truth)?;
     let ask = |call: &mut Call, side| {
         let mut moves = find(call, side)?;
-        if let Some(limit) = limit {
-            moves = match is_named {
-                true => moves.into_iter().take(limit).collect(),
-                false => {
-                    moves.into_iter().unique_by(|found| found.after.clone()).take(limit).collect()
-                }
-            };
+        if limit.is_some() && !is_named {
+            moves = moves.into_iter().unique_by(|found| found.after.clone()).collect();
         }
+        moves.truncate(limit.unwrap_or(usize::MAX));
         Ok((if is_named { names_value(position, &moves) } else { ends_value(&moves) }, moves))
     };
     let members =
@@ -152,7 +150,7 @@ fn listing(
 
 fn options(call: &mut Call) -> Result<Value> {
     let position = call.get("p", position_or_number)?;
-    let listed = listing(call, &position, ("move", None), |call, side| {
+    let listed = listing(call, &position, "move", None, |call, side| {
         judge::moves(&position, side, call.machine)
     })?;
     let is_value = |own: &Value| matches!(own, Value::Position(sum) if matches!(sum.position.parts(), [Part::Value(..)]));
@@ -192,18 +190,16 @@ fn winner(call: &mut Call) -> Result<Value> {
             .map(|wins| if wins { side } else { side.other() });
         return Ok(winner.map_or("draw", Side::name).into());
     }
-    let wins = [
-        judge.wins(position, Side::Left, call.machine)?,
-        judge.wins(position, Side::Right, call.machine)?,
-    ];
-    winner_name(wins).map(Value::from).ok_or_else(|| which_side(call))
+    winner_name(judge.starts(position, call.machine)?)
+        .map(Value::from)
+        .ok_or_else(|| which_side(call))
 }
 
 fn winning_moves(call: &mut Call) -> Result<Value> {
     let position = &call.get("p", position)?;
     let (mut judge, limit) = (judge(call, position)?, limit(call)?);
     let find = |call: &mut Call, side| judge.winning_moves(position, side, limit, call.machine);
-    listing(call, position, ("winning move", limit), find).map_err(|error| {
+    listing(call, position, "winning move", limit, find).map_err(|error| {
         let could_ask_less =
             error.code == Code::TooLarge && error.help.is_none() && limit.is_none();
         error.maybe_help(could_ask_less.then(|| {
@@ -216,7 +212,7 @@ fn drawing_moves(call: &mut Call) -> Result<Value> {
     let position = &call.get("p", position)?;
     let mut judge = judge(call, position)?;
     let is_built_in = !position.parts().iter().any(|part| matches!(part, Part::Custom(..)));
-    listing(call, position, ("drawing move", None), |call, side| match is_built_in {
+    listing(call, position, "drawing move", None, |call, side| match is_built_in {
         true => Ok(Vec::new()),
         false => judge.moves_to(None, position, side, call.machine),
     })
@@ -243,6 +239,9 @@ pub fn grundy(call: &mut Call, position: &Position) -> Result<Value> {
 }
 
 pub fn value(call: &mut Call, position: &Position) -> Result<Value> {
-    let form = call.machine.search(|search| search.value(position))?;
-    Ok(Value::from_form(form, call.budget()))
+    Ok(Value::from_form(form_of(call, position)?, call.budget()))
+}
+
+pub fn form_of(call: &mut Call, position: &Position) -> Result<Form> {
+    call.machine.search(|search| search.value(position))
 }

@@ -10,7 +10,6 @@ use crate::eval::{Call, Machine, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::pictures;
 use crate::math::Integer;
-use crate::model::combinatorial::Side;
 use crate::render::numbers::compact;
 use crate::solve::combinatorial::forms::temperature::Thermograph;
 
@@ -30,13 +29,17 @@ pub fn facts(position: &Position, machine: &mut Machine) -> Result<Vec<(&'static
     ])
 }
 
+/// Counts the ways to leave each heap as it is or smaller.
+pub fn moore_positions(heaps: &[Integer]) -> Integer {
+    heaps.iter().map(|heap| heap + Integer::ONE).product()
+}
+
 /// Whether its winner is known at once, while its Grundy value would take a long search.
 fn is_slow_to_value(position: &Position) -> bool {
     match position.parts() {
         [Part::Wythoff(heaps)] => heaps[1] > MOST_WYTHOFF_COUNTERS.into(),
         [Part::Moore(most_heaps, heaps)] if (2..heaps.len()).contains(most_heaps) => {
-            heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>()
-                > MOST_MOORE_POSITIONS.into()
+            moore_positions(heaps) > MOST_MOORE_POSITIONS.into()
         }
         _ => false,
     }
@@ -45,10 +48,7 @@ fn is_slow_to_value(position: &Position) -> bool {
 pub fn report(position: &Position, misere: bool, call: &mut Call) -> Result<Value> {
     let (mut judge, titles) =
         (Judge::new(position, misere), looks::titles(position, call.machine)?);
-    let wins = [
-        judge.wins(position, Side::Left, call.machine)?,
-        judge.wins(position, Side::Right, call.machine)?,
-    ];
+    let wins = judge.starts(position, call.machine)?;
     let mut surveyor = Judge { most_moves: MOST_SURVEYED_MOVES, ..judge };
     let surveyed = match surveyor.has_sides(position, call.machine) {
         Err(error) if error.code == Code::TooLarge => None,

@@ -44,7 +44,8 @@ pub struct Strategy {
     pub titles: [String; 2],
     /// In a draw there is no winner, and the tree shows how the starter keeps the draw.
     pub winner: Option<Side>,
-    pub length: Option<usize>,
+    length: Option<usize>,
+    misere: bool,
 }
 
 impl Strategy {
@@ -52,7 +53,8 @@ impl Strategy {
     pub fn new(
         position: &Position,
         starter: Option<Side>,
-        (misere, most_nodes): (bool, usize),
+        misere: bool,
+        most_nodes: usize,
         machine: &mut Machine,
     ) -> Result<Self> {
         let mut judge = Judge { most_moves: MOST_SEARCHED_MOVES, ..Judge::new(position, misere) };
@@ -92,22 +94,20 @@ impl Strategy {
         let mut place = 0;
         while let Some(Node { position, mover, .. }) = nodes.get(place) {
             let (position, mover) = (&position.clone(), *mover);
-            let mut moves = match winner {
-                Some(winner) if winner == mover => {
-                    Vec::from_iter(judge.quickest_win(position, mover, machine)?)
-                }
-                None if mover == starter => match judge.quickest_win(position, mover, machine)? {
-                    Some(win) => vec![win],
-                    None => judge
+            let is_free = mover != winner.unwrap_or(starter);
+            let mut moves = if is_free {
+                judge::moves(position, mover, machine)?
+            } else {
+                match judge.quickest_win(position, mover, machine)? {
+                    None if winner.is_none() => judge
                         .moves_to(None, position, mover, machine)?
                         .into_iter()
                         .take(1)
                         .collect(),
-                },
-                _ => judge::moves(position, mover, machine)?,
+                    win => Vec::from_iter(win),
+                }
             };
             // A reply is shown only where there is room for its answer too.
-            let is_free = Some(mover) != winner.or(Some(starter));
             let waiting = nodes[place..].iter().filter(|own| own.mover != mover).count();
             let room = most_nodes.saturating_sub(nodes.len() + waiting) / 2;
             if !moves.is_empty() && met.contains(&(position.clone(), mover)) {
@@ -126,7 +126,7 @@ impl Strategy {
             }
             place += 1;
         }
-        Ok(Self { nodes, titles, winner, length })
+        Ok(Self { nodes, titles, winner, length, misere })
     }
 
     /// The side whose moves are the strategy.
@@ -147,12 +147,12 @@ impl Strategy {
     }
 
     /// What is said at a node that has no children.
-    pub fn ending(&self, node: &Node, misere: bool) -> Option<String> {
+    pub fn ending(&self, node: &Node) -> Option<String> {
         Some(match node.state {
             State::Shown if !node.children.is_empty() => return None,
             State::Shown => format!(
                 "{} wins",
-                self.titles[if misere { node.mover } else { node.mover.other() }]
+                self.titles[if self.misere { node.mover } else { node.mover.other() }]
             ),
             State::Repeated => "as shown elsewhere".into(),
             State::Cut(Some(length)) => format!("{} more", counted(length, "move")),
@@ -160,18 +160,17 @@ impl Strategy {
         })
     }
 
-    fn add_lines(&self, node: &Node, margin: &str, misere: bool, lines: &mut Vec<String>) {
+    fn add_lines(&self, node: &Node, margin: &str, lines: &mut Vec<String>) {
         for place in node.children.clone() {
             let child = &self.nodes[place];
             let is_last = place + 1 == node.children.end && node.hidden == 0;
             let (joint, rail) = if is_last { ("└─", "  ") } else { ("├─", "│ ") };
             let made = child.made.as_ref().map_or(String::new(), |made| format!(" {made}"));
-            let ending =
-                self.ending(child, misere).map_or(String::new(), |own| format!("  ({own})"));
+            let ending = self.ending(child).map_or(String::new(), |own| format!("  ({own})"));
             let line =
                 format!("{}:{made} → {}{ending}", self.titles[node.mover], name(&child.position));
             lines.push(format!("{margin}{joint} {}", one_line(&line)));
-            self.add_lines(child, &format!("{margin}{rail} "), misere, lines);
+            self.add_lines(child, &format!("{margin}{rail} "), lines);
         }
         lines.extend(
             (node.hidden > 0)
@@ -179,9 +178,9 @@ impl Strategy {
         );
     }
 
-    pub fn layout(&self, misere: bool) -> Document {
+    pub fn layout(&self) -> Document {
         let mut lines = vec![format!("  {}", one_line(&name(&self.nodes[0].position)))];
-        self.add_lines(&self.nodes[0], "  ", misere, &mut lines);
+        self.add_lines(&self.nodes[0], "  ", &mut lines);
         Document::default().verbatim(lines.join("\n"))
     }
 }

@@ -68,7 +68,7 @@ impl Subtraction {
             }
             seen_at.iter().take_while(|&&seen| seen == heap).count() as u32
         };
-        self.value(heap, false, mex, budget).map(|value| value as usize)
+        Ok(self.value(heap, false, mex, budget)? as usize)
     }
 
     /// Misère outcomes do not add, so this holds only for a heap on its own.
@@ -76,7 +76,7 @@ impl Subtraction {
         let outcome = |values: &[u32], takes: &[usize]| {
             u32::from(takes.is_empty() || takes.iter().any(|take| values[values.len() - take] == 0))
         };
-        self.value(heap, true, outcome, budget).map(|value| value == 1)
+        Ok(self.value(heap, true, outcome, budget)? == 1)
     }
 
     /// `next` gives a heap's value from those before it and the takes that fit.

@@ -1,15 +1,16 @@
 //! The table of Grundy values of an impartial position, and the nim-sum of its parts.
 
-use crate::diagnostic::wording::abridged;
-use crate::library::combinatorial::layout::{name, number};
 use std::collections::{BTreeSet, VecDeque};
 
 use super::heaps::columns_table;
-use super::positions::{has_few_options, moves, part_name};
+use super::positions::has_few_options;
 use crate::diagnostic::Result;
+use crate::diagnostic::wording::abridged;
 use crate::document::{Cell, Document, Tone};
 use crate::eval::Call;
 use crate::eval::value::{Part, Position};
+use crate::library::combinatorial::judge::moves;
+use crate::library::combinatorial::layout::{name, number, part_name};
 use crate::library::shared::steps::{MOST_LINES, omitting, step};
 use crate::math::Integer;
 use crate::model::combinatorial::Side;
@@ -23,13 +24,15 @@ pub fn grundy_of(call: &mut Call, position: &Position) -> Result<Integer> {
     Ok(call.machine.search(|search| search.grundy(position))?.unwrap_or_default())
 }
 
+fn is_nim(part: &Part) -> bool {
+    matches!(part, Part::Nim(_))
+}
+
 /// Gives the steps, and the value that they arrive at.
 pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)> {
-    let mut document = Document::default();
     let parts = position.parts();
-    if !parts.iter().all(|part| matches!(part, Part::Nim(_))) {
-        document = table(call, parts)?;
-    }
+    let has_only_nim = parts.iter().all(is_nim);
+    let document = if has_only_nim { Document::default() } else { table(call, parts)? };
     let values = parts
         .iter()
         .map(|part| grundy_of(call, &part.clone().into()))
@@ -44,7 +47,7 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Integer)
             ));
         }
         [only] => {
-            let reason = if let [Part::Nim(_)] = parts {
+            let reason = if has_only_nim {
                 "A heap of Nim can move to each smaller size, so its Grundy value is its size:"
                     .into()
             } else {
@@ -123,10 +126,9 @@ fn nearest_parts(call: &mut Call, parts: &[Part]) -> Result<(Vec<Entry>, bool)> 
     let mut wanted = Vec::new();
     let mut is_complete = true;
     let is_one_rule = |a: &Part, b: &Part| a.resized(1).is_some() && a.resized(1) == b.resized(1);
-    let rules =
-        parts.chunk_by(is_one_rule).filter(|group| !matches!(group[0], Part::Nim(_))).count();
+    let rules = parts.chunk_by(is_one_rule).filter(|group| !is_nim(&group[0])).count();
     let longest = MOST_POSITIONS / rules.max(1);
-    for part in parts.iter().filter(|part| !matches!(part, Part::Nim(_))).take(MOST_POSITIONS) {
+    for part in parts.iter().filter(|part| !is_nim(part)).take(MOST_POSITIONS) {
         if let [heap] = part.heaps() {
             let largest = usize::try_from(heap).unwrap_or(usize::MAX).min(longest);
             wanted.extend((1..=largest).filter_map(|size| part.resized(size)));
@@ -136,7 +138,7 @@ fn nearest_parts(call: &mut Call, parts: &[Part]) -> Result<(Vec<Entry>, bool)> 
     let mut open = VecDeque::from_iter(parts.iter().cloned().chain(wanted));
     let mut found: Vec<Entry> = Vec::new();
     while let Some(part) = open.pop_front() {
-        if matches!(part, Part::Nim(_)) || found.iter().any(|(known, _)| *known == part) {
+        if is_nim(&part) || found.iter().any(|(known, _)| *known == part) {
             continue;
         }
         if found.len() == MOST_POSITIONS || !has_few_options(&part) {
@@ -144,7 +146,9 @@ fn nearest_parts(call: &mut Call, parts: &[Part]) -> Result<(Vec<Entry>, bool)> 
             continue;
         }
         let options = Vec::from_iter(
-            moves(call, &part.clone().into(), Side::Left)?.into_iter().map(|found| found.after),
+            moves(&part.clone().into(), Side::Left, call.machine)?
+                .into_iter()
+                .map(|found| found.after),
         );
         open.extend(options.iter().flat_map(|option| option.parts()).cloned());
         found.push((part, options));

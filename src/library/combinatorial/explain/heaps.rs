@@ -1,13 +1,13 @@
 //! Games of heaps that have a rule of their own: the binary columns of Nim and Moore's Nim, and
 //! Wythoff's pairs.
 
-use crate::library::combinatorial::layout::number;
 use dashu_base::BitTest;
 use itertools::chain;
 
 use crate::diagnostic::wording::{counted, grouped, listed};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::value::{Part, Position};
+use crate::library::combinatorial::layout::number;
 use crate::library::shared::steps::{MOST_LINES, MOST_MOVES, omitting, step};
 use crate::math::Integer;
 use crate::solve::combinatorial::columns::Columns;

@@ -4,12 +4,14 @@
 use itertools::Itertools;
 use std::cmp::Ordering;
 
-use super::positions::{has_few_options, moves, part_name};
+use super::positions::has_few_options;
 use crate::diagnostic::Result;
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Value};
-use crate::library::combinatorial::layout::{briefly, side_title};
+use crate::library::combinatorial::judge::moves;
+use crate::library::combinatorial::layout::{briefly, part_name, side_title};
+use crate::library::combinatorial::questions::form_of;
 use crate::library::shared::steps::{MOST_LINES, MOST_MOVES, omitting, step};
 use crate::math::Budget;
 use crate::model::combinatorial::Side;
@@ -19,10 +21,6 @@ use crate::solve::combinatorial::search::Winner;
 const MOST_PARTS: usize = 3;
 /// A part is worked through if neither side has more options than this.
 const MOST_OPTIONS: usize = 100;
-
-pub fn form_of(call: &mut Call, position: &Position) -> Result<Form> {
-    call.machine.search(|search| search.value(position))
-}
 
 pub fn text(form: &Form, budget: &Budget) -> String {
     Value::from_form(form.clone(), budget).abridged(120)
@@ -42,17 +40,14 @@ pub fn steps(call: &mut Call, position: &Position) -> Result<(Document, Form)> {
     let mut worked = 0;
     for (place, part) in parts.iter().enumerate() {
         let is_new = place == 0 || parts[place - 1] != *part;
-        let steps = if is_new && worked < MOST_PARTS {
-            from_options(call, part, &mut forms)?
+        let form = if is_new
+            && worked < MOST_PARTS
+            && let Some((steps, form)) = from_options(call, part, &mut forms)?
+        {
+            (document, worked) = (document.then(steps), worked + 1);
+            form
         } else {
-            None
-        };
-        let form = match steps {
-            Some((steps, form)) => {
-                (document, worked) = (document.then(steps), worked + 1);
-                form
-            }
-            None => form_of(call, &part.clone().into())?,
+            form_of(call, &part.clone().into())?
         };
         total = forms.sum(&total, &form, &budget)?;
         if place < MOST_LINES {
@@ -92,14 +87,12 @@ fn from_options(
     let mut best = [Vec::<Form>::new(), Vec::new()];
     let mut total = 0;
     for side in Side::BOTH {
-        let options = moves(call, &position, side)?;
+        let options = moves(&position, side, call.machine)?;
         if options.len() > MOST_OPTIONS {
             return Ok(None);
         }
-        let values = options
-            .iter()
-            .map(|option| form_of(call, &option.after))
-            .collect::<Result<Vec<_>>>()?;
+        let values: Vec<_> =
+            options.iter().map(|option| form_of(call, &option.after)).try_collect()?;
 
         for (place, (option, value)) in options.iter().zip(&values).enumerate() {
             let mut better = None;
@@ -132,11 +125,11 @@ fn from_options(
         .each_ref()
         .map(|values| values.iter().take(MOST_MOVES).map(|value| text(value, &budget)).join(", "));
     let written = format!("{{{left} | {right}}}");
-    let are_numbers = best.iter().flatten().all(|value| value.as_number().is_some());
+    let are_numbers = best.iter().flatten().all(Form::is_number);
     let form = forms.canonical(best, &budget)?;
     let ending = match text(&form, &budget) {
         simplest if simplest == written => "which is already in canonical form".into(),
-        simplest if are_numbers && form.as_number().is_some() => {
+        simplest if are_numbers && form.is_number() => {
             format!(
                 "and the simplest number above all of Left's and below all of Right's is \
                  {simplest}"

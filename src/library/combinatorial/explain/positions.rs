@@ -7,25 +7,17 @@ use crate::diagnostic::{Code, Result};
 use crate::document::{Cell, Document};
 use crate::eval::value::{Part, Position};
 use crate::eval::{Call, Question, Subject, Value};
-use crate::library::combinatorial::judge::{self, Judge};
+use crate::library::combinatorial::judge::{Judge, Move, moves};
 use crate::library::combinatorial::layout::{
-    Move, in_words, name, number, side_title, starters, verdict,
+    in_words, name, number, side_title, starters, verdict,
 };
-use crate::library::combinatorial::questions::named_side;
+use crate::library::combinatorial::questions::{form_of, named_side};
+use crate::library::combinatorial::report::moore_positions;
 use crate::library::combinatorial::strategy::Strategy;
 use crate::library::combinatorial::{looks, position, position_or_number};
 use crate::library::shared::steps::{MOST_MOVES, omitting, shown, step};
-use crate::math::Integer;
 use crate::model::combinatorial::Side;
 use crate::solve::combinatorial::search::Winner;
-
-pub fn part_name(part: &Part) -> String {
-    name(&part.clone().into())
-}
-
-pub fn moves(call: &mut Call, position: &Position, side: Side) -> Result<Vec<Move>> {
-    judge::moves(position, side, call.machine)
-}
 
 fn winning_move(
     call: &mut Call,
@@ -49,11 +41,7 @@ pub fn has_few_options(part: &Part) -> bool {
     match part {
         Part::Nim(heap) | Part::Octal(_, heap) => *heap <= MOST_COUNTERS.into(),
         Part::Wythoff(heaps) => heaps[1] <= MOST_COUNTERS.into(),
-        Part::Moore(_, heaps) => {
-            heaps.len() < 10
-                && heaps.iter().map(|heap| heap + Integer::ONE).product::<Integer>()
-                    <= MOST_RESULTS.into()
-        }
+        Part::Moore(_, heaps) => heaps.len() < 10 && moore_positions(heaps) <= MOST_RESULTS.into(),
         Part::Hackenbush(edges) => edges.len() <= MOST_EDGES,
         Part::Subtraction(takes, _) => takes.len() <= MOST_COUNTERS.into(),
         Part::Value(..) | Part::Custom(..) => true,
@@ -100,7 +88,7 @@ pub fn remoteness(call: &mut Call, question: &Question) -> Result<Document> {
 fn strategy(call: &mut Call, position: &Position) -> Result<Document> {
     const MOST_NODES: usize = 50;
     let (misere, side) = (call.get("misere", Value::truth)?, named_side(call, position)?);
-    let strategy = Strategy::new(position, side, (misere, MOST_NODES), call.machine)?;
+    let strategy = Strategy::new(position, side, misere, MOST_NODES, call.machine)?;
     let [owner, other] =
         [strategy.owner(), strategy.owner().other()].map(|side| &strategy.titles[side]);
     let rule = "Work back from the end. A position is won for the mover if some move leaves one that \
@@ -110,7 +98,7 @@ fn strategy(call: &mut Call, position: &Position) -> Result<Document> {
         .paragraph(format!(
             "{rule}{rest} The tree has one move of {owner} against every move of {other}."
         ))
-        .then(strategy.layout(misere))
+        .then(strategy.layout())
         .paragraph(strategy.summary()))
 }
 
@@ -125,15 +113,12 @@ fn outcome(call: &mut Call) -> Result<Document> {
         match strategy(call, &position) {
             Err(error) if error.code == Code::TooLarge && !judge.may_draw => {}
             steps => {
-                let (steps, machine) = (steps?, &mut *call.machine);
-                let wins = [
-                    judge.wins(&position, Side::Left, machine)?,
-                    judge.wins(&position, Side::Right, machine)?,
-                ];
-                return Ok(board.then(steps).paragraph(verdict(
+                let steps = board.then(steps?);
+                let wins = judge.starts(&position, call.machine)?;
+                return Ok(steps.paragraph(verdict(
                     wins,
                     misere,
-                    &looks::titles(&position, machine)?,
+                    &looks::titles(&position, call.machine)?,
                 )));
             }
         }
@@ -203,7 +188,7 @@ fn openings(
                 document.paragraph(format!("{action} {}", pair_text(heaps, misere)))
             }
             _ if has_sides => {
-                let value = partisan::text(&partisan::form_of(call, after)?, call.budget());
+                let value = partisan::text(&form_of(call, after)?, call.budget());
                 document.paragraph(format!(
                     "{action} That has the value {value}, which {} loses when moving first.",
                     side_title(side.other())
@@ -255,23 +240,21 @@ fn by_replies(call: &mut Call, position: &Position) -> Result<Document> {
             ["the first player", "the second player"]
         };
         document = document.heading(format!("Let {mover} start"));
-        let (steps, mover_wins) = match winning_move(call, position, side, true)? {
-            Some(found) => {
-                let lead =
-                    Document::default().paragraph(format!("Then {mover} can {}.", action(&found)));
-                (lead.then(refutations(call, &found.after, side.other(), [other, mover])?), true)
-            }
+        let mut mover_wins = true;
+        document = match winning_move(call, position, side, true)? {
+            Some(found) => document
+                .paragraph(format!("Then {mover} can {}.", action(&found)))
+                .then(refutations(call, &found.after, side.other(), [other, mover])?),
             None if position.parts().iter().all(has_few_options)
-                && moves(call, position, side)?.is_empty() =>
+                && moves(position, side, call.machine)?.is_empty() =>
             {
-                (
-                    Document::default().paragraph(format!("There is no move, so {mover} has won.")),
-                    true,
-                )
+                document.paragraph(format!("There is no move, so {mover} has won."))
             }
-            None => (refutations(call, position, side, [mover, other])?, false),
+            None => {
+                mover_wins = false;
+                document.then(refutations(call, position, side, [mover, other])?)
+            }
         };
-        document = document.then(steps);
         wins.push(mover_wins);
     }
     let winner = Winner::from_starts([wins[0], wins[wins.len() - 1]]);
@@ -290,7 +273,7 @@ fn refutations(
         return Ok(Document::default()
             .paragraph(format!("{lead} The answers are left out, since there are too many.")));
     }
-    let options = moves(call, position, side)?;
+    let options = moves(position, side, call.machine)?;
     let mut rows = Vec::new();
     for option in options.iter().take(MOST_MOVES) {
         let answer = winning_move(call, &option.after, side.other(), true)?;

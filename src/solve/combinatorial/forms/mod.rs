@@ -96,7 +96,7 @@ impl Forms {
         while let Some(&current) = open.last() {
             budget.check()?;
             let waiting = open.len();
-            let mut options = [Vec::new(), Vec::new()];
+            let mut options = Options::default();
             for side in Side::BOTH {
                 let owner = if sign == Sign::Minus { side.other() } else { side };
                 for option in current.listed()[side] {

@@ -3,16 +3,14 @@
 //! A number is found from the options' stops alone, in linear time. Otherwise dominated options are
 //! removed and reversible ones bypassed, at the cost of comparing each side's options in pairs.
 
-use crate::model::combinatorial::Side::{self, Left, Right};
-use crate::solve::Solved;
 use rustc_hash::FxHashSet;
 
 use super::order::telling_options;
 use super::{Form, Forms, Options};
 use crate::math::{Budget, Integer};
-use crate::model::forms::Compact;
-use crate::model::forms::Dyadic;
-use crate::model::forms::bounds_between;
+use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::model::forms::{Compact, Dyadic, bounds_between};
+use crate::solve::Solved;
 
 enum Bypassed {
     /// One side's options in the canonical form, sorted.
@@ -47,7 +45,7 @@ impl Forms {
             return Ok(canonical.clone());
         }
         self.order.set_draft(&draft);
-        let mut options = [Vec::new(), Vec::new()];
+        let mut options = Options::default();
         for side in Side::BOTH {
             match self.irreversible(&draft, side, budget)? {
                 Bypassed::Options(own) => options[side] = own,

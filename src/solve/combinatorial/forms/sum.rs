@@ -1,7 +1,7 @@
 //! Sums of forms, from the remembered sums of their subpositions: at most one for each pair of
 //! them.
 
-use super::{Form, Forms};
+use super::{Form, Forms, Options};
 use crate::math::Budget;
 use crate::model::combinatorial::Side::{self, Left, Right};
 use crate::model::forms::Dyadic;
@@ -44,7 +44,7 @@ impl Forms {
                 continue;
             }
             let waiting = open.len();
-            let mut options = [Vec::new(), Vec::new()];
+            let mut options = Options::default();
             for side in Side::BOTH {
                 for next in moves(&summands, side)? {
                     match plain_sum(&next.0, &next.1).or_else(|| self.sums.get(&next).cloned()) {

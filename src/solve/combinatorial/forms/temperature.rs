@@ -6,9 +6,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Form, Forms};
+use super::{Form, Forms, Options};
 use crate::math::{Budget, Rational};
-use crate::model::combinatorial::Side::{self, Left, Right};
+use crate::model::combinatorial::Side::{self, Left};
 use crate::solve::Solved;
 
 /// A continuous function of the tax, which is straight between its corners and beyond the last.
@@ -145,10 +145,10 @@ impl Forms {
         };
         for form in form.options_first() {
             if graphs[&form.address()].temperature >= *tax {
-                let mut options = [Vec::new(), Vec::new()];
-                for side in [Left, Right] {
+                let mut options = Options::default();
+                for side in Side::BOTH {
+                    let paid = number(&(tax * taxed(side)));
                     for option in form.listed()[side] {
-                        let paid = number(&(tax * taxed(side)));
                         options[side].push(self.sum(&cooled(option, &known), &paid, budget)?);
                     }
                 }

@@ -77,7 +77,7 @@ impl<'a> Walk<'a> {
     /// The heaps are sorted and positive, and there is at least one.
     pub fn new(k: usize, heaps: &'a [Integer], goal: Goal) -> Self {
         let count = heaps.len();
-        let k = k.min(heaps.len());
+        let k = k.min(count);
         let (modulus, misere) = match goal {
             Goal::Any => (1, false),
             Goal::Loss { misere } => (k + 1, misere),
@@ -85,8 +85,8 @@ impl<'a> Walk<'a> {
         let results = vec![UBig::ZERO; count];
         let mut walk =
             Self { heaps, results, columns: Vec::new(), group_count: 0, found: 0, modulus, misere };
-        let everything = walk.group(bit_length(&heaps[count - 1]) - 1, 0..count, 0..count);
-        walk.open(bit_length(&heaps[count - 1]) - 1, vec![everything], k, true);
+        let top = bit_length(&heaps[count - 1]) - 1;
+        walk.open(top, vec![walk.group(top, 0..count, 0..count)], k, true);
         walk
     }
 
