@@ -104,15 +104,7 @@ fn confidence(call: &mut Call) -> Result<Value> {
         let help = "say how many games each rate rests on: `confidence(g, games: 100)`";
         return Err(no_counts(call, &game, help));
     }
-    let draws = Draws { samples, seed, games };
-    Doubt::measure(&game, evidence, &draws, call.budget())?.into_value()
-}
-
-pub struct Draws {
-    pub samples: usize,
-    pub seed: usize,
-    /// This many games stand in for the record of each pair that met.
-    pub games: Option<Rational>,
+    Doubt::measure(&game, evidence, samples, seed, games, call.budget())?.into_value()
 }
 
 pub struct Doubt {
@@ -122,13 +114,16 @@ pub struct Doubt {
 }
 
 impl Doubt {
+    /// `games` stand in for the record of each pair that met.
     pub fn measure(
         game: &Strategic,
         evidence: &Evidence,
-        draws: &Draws,
+        samples: usize,
+        seed: usize,
+        games: Option<Rational>,
         budget: &Budget,
     ) -> Result<Self> {
-        let record = |pair @ [pick, opponent]: [usize; 2]| match &draws.games {
+        let record = |pair @ [pick, opponent]: [usize; 2]| match &games {
             _ if evidence.unplayed.binary_search(&pair).is_ok() => Record::default(),
             Some(games) => {
                 Record::of_rate(&(game.model.payoff(0, &pair) + Rational::new(1, 2)), games)
@@ -136,7 +131,6 @@ impl Doubt {
             None => evidence.record(pick, opponent).unwrap_or_default(),
         };
         let picks = game.moves[0].clone();
-        let Draws { samples, seed, .. } = *draws;
         let by_pick = confidence::confidence(picks.len(), record, samples, seed as u64, budget)?;
         Ok(Self { picks, by_pick, samples })
     }

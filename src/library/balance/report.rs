@@ -1,6 +1,6 @@
 //! What `solve` says of a chart of win rates.
 
-use super::evidence::{Doubt, Draws, USUAL_SAMPLES, opening};
+use super::evidence::{Doubt, USUAL_SAMPLES, opening};
 use super::layout as layouts;
 use super::standing::tiers_value;
 use crate::diagnostic::Result;
@@ -21,6 +21,7 @@ const MOST_CYCLES: usize = 5;
 /// The draws of a report take about this many steps, each draw the cube of the number of picks.
 const DRAWING_STEPS: usize = 1_000_000_000;
 const LEAST_SAMPLES: usize = 40;
+const SEED: usize = 1;
 
 pub fn report(game: &Strategic, evidence: &Evidence, budget: &Budget) -> Result<Value> {
     let chart = game.model.view(0);
@@ -47,9 +48,8 @@ pub fn report(game: &Strategic, evidence: &Evidence, budget: &Budget) -> Result<
     };
     let is_measured = evidence.records.is_some();
     let samples = (DRAWING_STEPS / picks.len().saturating_pow(3)).min(USUAL_SAMPLES);
-    let draws = Draws { samples, seed: 1, games: None };
     let doubt = (is_measured && samples >= LEAST_SAMPLES)
-        .then(|| Doubt::measure(game, evidence, &draws, budget))
+        .then(|| Doubt::measure(game, evidence, samples, SEED, None, budget))
         .transpose()?;
     let sureness = match &doubt {
         Some(doubt) => Document::default().heading("How sure is this?").then(doubt.document()),

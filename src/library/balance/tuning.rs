@@ -133,14 +133,16 @@ fn tune(call: &mut Call) -> Result<Value> {
         Ok((Family::new(function, ranges.keys().cloned().collect())?, bounds))
     })?;
     let defaults = rule.defaults();
-    let start = |([low, high], default): (&[Rational; 2], &Option<Rational>)| match default {
-        Some(default) => default.clone().clamp(low.clone(), high.clone()),
-        None if rule.names.is_none() => (low + high) / Rational::whole(2),
-        // Without a default, the search starts from a round number near the middle.
-        None => {
-            let middle = (low + high) / Rational::whole(2);
-            let reach = (high - low) / Rational::whole(10);
-            shortest_decimal(&(&middle - &reach), &(&middle + &reach), &middle)
+    let start = |([low, high], default): (&[Rational; 2], &Option<Rational>)| {
+        let middle = (low + high) / Rational::whole(2);
+        match default {
+            Some(default) => default.clamp(low, high).clone(),
+            None if rule.names.is_none() => middle,
+            // Without a default, the search starts from a round number near the middle.
+            None => {
+                let reach = (high - low) / Rational::whole(10);
+                shortest_decimal(&(&middle - &reach), &(&middle + &reach), &middle)
+            }
         }
     };
     let start = Vec::from_iter(bounds.iter().zip(&defaults).map(start));

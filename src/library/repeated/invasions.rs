@@ -1,6 +1,6 @@
 //! The worked steps of `ess`: Maynard Smith's two conditions, for each symmetric equilibrium.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use crate::diagnostic::Result;
 use crate::document::{Cell, Document};
@@ -99,12 +99,9 @@ fn shifts(view: &Matrix, mix: &Mix, tied: &[usize], name: impl Fn(usize) -> Stri
             - &view[(row, source)]
             - &view[(source, column)]
     };
-    let pairs = others
-        .iter()
-        .enumerate()
-        .flat_map(|(place, &one)| others[place..].iter().map(move |&other| (one, other)));
+    let pairs = iproduct!(&others, &others).filter(|(one, other)| one <= other);
     let terms: Vec<(Rational, String)> = pairs
-        .map(|(one, other)| match one == other {
+        .map(|(&one, &other)| match one == other {
             true => (effect(one, one), format!("z{}²", one + 1)),
             false => {
                 (effect(one, other) + effect(other, one), format!("z{}·z{}", one + 1, other + 1))

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::layout as layouts;
-use super::layout::{Conditions, Outcome};
+use super::layout::{self, Conditions, Outcome};
 use super::strategies::{Pair, Strategy};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
@@ -177,18 +176,16 @@ impl Referee {
         let is_symmetric = self.game.is_symmetric();
         let mut table = Vec::<Vec<[Value; 2]>>::new();
         for (row, first) in strategies.iter().enumerate() {
-            let cell = |(column, second): (usize, &Strategy)| match column {
-                _ if column == row && self_play == SelfPlay::Skipped => {
-                    Ok([Value::Nothing, Value::Nothing])
+            let cell = |(column, second): (usize, &Strategy)| {
+                if column == row && self_play == SelfPlay::Skipped {
+                    return Ok([Value::Nothing, Value::Nothing]);
                 }
-                _ if column < row && is_symmetric => {
-                    Ok([1, 0].map(|side| table[column][row][side].clone()))
+                if column < row && is_symmetric {
+                    return Ok([1, 0].map(|side| table[column][row][side].clone()));
                 }
+                let [own, other] = self.play(call, [first, second])?.scores;
                 // Sampling must not make a symmetric game lopsided.
-                _ if column == row && is_symmetric => self
-                    .play(call, [first, second])
-                    .map(|played| [0, 0].map(|side| played.scores[side].clone())),
-                _ => self.play(call, [first, second]).map(|played| played.scores),
+                Ok(if column == row && is_symmetric { [own.clone(), own] } else { [own, other] })
             };
             let cells = strategies.iter().enumerate().map(cell).collect::<Result<_>>()?;
             table.push(cells);
@@ -199,14 +196,11 @@ impl Referee {
 
 fn one_match(call: &mut Call) -> Result<Value> {
     let mut referee = Referee::new(call)?;
-    const PARAMETERS: [&str; 2] = ["s1", "s2"];
-    let [first, second] = PARAMETERS.map(|parameter| {
-        Strategy::new(call, parameter, call.value(parameter), call.value(parameter).own_name())
-    });
-    let outcome = referee.play(call, [&first?, &second?])?;
+    let strategies = Strategy::both(call, ["s1", "s2"])?;
+    let outcome = referee.play(call, strategies.each_ref())?;
     let Referee { game, conditions, .. } = referee;
     let names = [0, 1].map(|player| {
-        call.value(PARAMETERS[player]).own_name().unwrap_or_else(|| game.players.name(player))
+        strategies[player].value.own_name().unwrap_or_else(|| game.players.name(player))
     });
     let pairs = outcome.moves.as_ref().map_or(Value::Nothing, |moves| {
         Value::list(
@@ -216,7 +210,7 @@ fn one_match(call: &mut Call) -> Result<Value> {
         )
     });
     let value = Value::map([("scores", Value::list(&outcome.scores)), ("moves", pairs)]);
-    Ok(value.shown_as(move |_| layouts::one_match(&game, &names, &outcome, &conditions)))
+    Ok(value.shown_as(move |_| layout::one_match(&game, &names, &outcome, &conditions)))
 }
 
 fn tournament(call: &mut Call) -> Result<Value> {
@@ -237,7 +231,7 @@ fn tournament(call: &mut Call) -> Result<Value> {
     let totals: Vec<Value> = (0..names.len()).map(total).collect::<Result<_>>()?;
     let matches = names.paired((0..names.len()).map(|row| Value::map(played(row))));
     let value = Value::map([("scores", names.paired(&totals)), ("matches", matches)]);
-    Ok(value.shown_as(move |_| layouts::tournament(&names, &totals, &table, &referee.conditions)))
+    Ok(value.shown_as(move |_| layout::tournament(&names, &totals, &table, &referee.conditions)))
 }
 
 fn repeated_game(call: &mut Call) -> Result<Value> {

@@ -53,6 +53,14 @@ impl Strategy {
         Ok(Self { title, value: value.clone(), parameter })
     }
 
+    /// Reads the arguments for these two parameters.
+    pub fn both(call: &Call, parameters: [&'static str; 2]) -> Result<[Self; 2]> {
+        let [first, second] = parameters.map(|parameter| {
+            Self::new(call, parameter, call.value(parameter), call.value(parameter).own_name())
+        });
+        Ok([first?, second?])
+    }
+
     /// Reads the argument `strategies`.
     pub fn named(call: &Call) -> Result<(Labels, Vec<Self>)> {
         let hint = "name each: `{fair: tit_for_tat, mean: always_defect}`";

@@ -34,21 +34,17 @@ fn sustains(call: &mut Call) -> Result<Value> {
     }
     let discount = share(call, "discount", false)?;
     let other = if call.is_absent("second") { "first" } else { "second" };
-    let [first, second] = ["first", other].map(|parameter| {
-        Strategy::new(call, parameter, call.value(parameter), call.value(parameter).own_name())
-    });
-    let both = [&first?, &second?];
+    let both = Strategy::both(call, ["first", other])?;
     both.iter().try_for_each(|strategy| strategy.need_automaton(call))?;
-    let (letters, strategies) = (table.letters(), &mut Pair::new(call, &table.moves, both));
+    let (letters, strategies) =
+        (table.letters(), &mut Pair::new(call, &table.moves, both.each_ref()));
     let mut repetition =
         Repetition { game: &table.model, discount, noise: Formula::ZERO, strategies, letters };
     let (best, singles) = (repetition.best_deviation()?, repetition.single_deviations()?);
     let unprofitable =
         singles.iter().map(|one| Condition::new(&one.gain, Signs::AT_MOST_ZERO)).collect_vec();
     let is_perfect = best.is_none() && letters.all_hold(&unprofitable)?;
-    let gains = singles.iter().map(|one| one.gain.clone()).collect_vec();
-    let mut all_gains = gains.iter().chain(best.as_ref().map(|best| &best.gain));
-    let has_letters = all_gains.any(|gain| gain.as_number().is_none());
+    let has_letters = singles.iter().chain(&best).any(|one| one.gain.as_number().is_none());
     let mut document = Document::default().paragraph(match &best {
         Some(best) => {
             let (name, plan) = (table.game.players.name(best.player), plan(&table, best));
@@ -69,7 +65,8 @@ fn sustains(call: &mut Call) -> Result<Value> {
     });
     if has_letters && best.is_none() {
         document = document.then(temptations(&table, &singles)?);
-    } else if best.is_none() && !gains.is_empty() {
+    } else if best.is_none() && !singles.is_empty() {
+        let gains = singles.iter().map(|one| one.gain.clone()).collect_vec();
         let most = &singles[letters.greatest(&gains)?];
         let (lead, verb) = if is_perfect {
             ("The closest call", "changes their total by")
@@ -83,7 +80,7 @@ fn sustains(call: &mut Call) -> Result<Value> {
         ));
     }
     let is_grim =
-        |strategy: &&Strategy| strategy.value.own_name().as_deref() == Some("grim_trigger");
+        |strategy: &Strategy| strategy.value.own_name().as_deref() == Some("grim_trigger");
     if best.is_none() && !is_perfect && both.iter().any(is_grim) {
         let [kind, harsh] = [0, 1].map(|place| table.moves[0][place].brief());
         document = document
@@ -107,14 +104,14 @@ fn temptations(table: &Table, singles: &[Deviation]) -> Result<Document> {
     let distinct = singles.iter().unique_by(|one| &one.gain);
     let can_gain =
         |one: &Deviation| letters.can_hold(&[Condition::new(&one.gain, Signs::POSITIVE)]);
-    let lines: std::result::Result<Vec<_>, _> = distinct
+    let lines = distinct
         .filter_map(|one| can_gain(one).map(|can| can.then_some(one)).transpose())
         .map_ok(|one| {
             format!("{} gains {}", for_one_round(table, one), table.teller.words(&one.gain))
         })
-        .collect();
+        .try_collect();
     restore(letters);
-    let lines = lines?;
+    let lines: Vec<_> = lines?;
     if lines.is_empty() {
         return Ok(Document::default());
     }

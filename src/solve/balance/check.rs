@@ -8,13 +8,10 @@ use super::thresholds::{BRACKET_BITS, Evidence, FLOAT_BITS, Stretch};
 use super::tiers::Tiers;
 use super::tune::{Goal, Target, Tuned};
 use crate::math::linear::independent_part;
-use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
+use crate::math::{Budget, Fractions, Matrix, Rational};
+use crate::solve::checked::require;
 use crate::solve::strategic::zero_sum::Optimum;
 use crate::solve::{Claim, Solved};
-
-fn confirm(holds: bool, what: &'static str) -> Solved<()> {
-    if holds { Ok(()) } else { Err(Failure::Unverified(what)) }
-}
 
 /// An optimal mix uses only best replies, and holds the opponent's used moves to the value. It is
 /// the only one if those equations have full rank.
@@ -45,22 +42,22 @@ fn is_surely_unique(
 impl Claim<Matrix> for Tiers {
     fn check(&self, gains: &Matrix, budget: &Budget) -> Solved<()> {
         const WHAT: &str = "the tiers";
-        confirm(self.by_move.len() == gains.rows(), WHAT)?;
+        require(self.by_move.len() == gains.rows(), WHAT)?;
         let [own, opposing] = &self.optimum.mixes;
         let opposing = Fractions::new(opposing);
         let mut needs_another_mix = false;
         for (row, tier) in self.by_move.iter().enumerate() {
             budget.check()?;
             if own.uses(row) {
-                confirm(*tier == self.optimum.value, WHAT)?;
+                require(*tier == self.optimum.value, WHAT)?;
             } else {
                 let earned = opposing.scaled_dot(|column| &gains[(row, column)]);
                 let order = opposing.scale(tier).cmp(&earned);
-                confirm(order.is_le() && gains.row(row).iter().any(|gain| gain <= tier), WHAT)?;
+                require(order.is_le() && gains.row(row).iter().any(|gain| gain <= tier), WHAT)?;
                 needs_another_mix |= order.is_lt();
             }
         }
-        confirm(!needs_another_mix || !is_surely_unique(gains, &self.optimum, 1, budget)?, WHAT)
+        require(!needs_another_mix || !is_surely_unique(gains, &self.optimum, 1, budget)?, WHAT)
     }
 }
 
@@ -92,7 +89,7 @@ impl Claim<(&Goal, Matrix)> for Tuned {
         let gap = gap.unwrap_or_default();
         let is_distance = gap == self.distance
             || gap < self.distance && !is_surely_unique(gains, &self.optimum, player, budget)?;
-        confirm(is_allowed && is_distance, "the tuned parameters")
+        require(is_allowed && is_distance, "the tuned parameters")
     }
 }
 
@@ -111,16 +108,17 @@ impl<T: PartialEq> Claim<Evidence<'_, T>> for Vec<Stretch<T>> {
             let are_near = (first - &from.place).abs() <= flicker
                 && (last - &to.place).abs() <= tiny(BRACKET_BITS);
             let holds = found.iter().all(|found| found == answer);
-            confirm(from.place == *reached && from.place < to.place && are_near && holds, WHAT)?;
+            require(from.place == *reached && from.place < to.place && are_near && holds, WHAT)?;
             reached = &to.place;
         }
-        confirm(reached == evidence.to, WHAT)
+        require(reached == evidence.to, WHAT)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::Failure;
     use crate::solve::balance::thresholds::stretches;
     use crate::solve::balance::tiers::tiers;
 

@@ -4,7 +4,8 @@
 //! it. Mixed mutants are not tried: that question is coNP-hard, and has no short certificate.
 
 use super::stability::StableMixes;
-use crate::math::{Budget, Failure, Fractions, Matrix};
+use crate::math::{Budget, Fractions, Matrix};
+use crate::solve::checked::require;
 use crate::solve::{Claim, Solved};
 
 impl Claim<Matrix> for StableMixes {
@@ -22,9 +23,10 @@ impl Claim<Matrix> for StableMixes {
                 earned[mutant] < average
                     || earned[mutant] == average && (mix[mutant].is_one() || loses_to_mix())
             };
-            if !shares.is_distribution() || !(0..mix.len()).all(is_repelled) {
-                return Err(Failure::Unverified("an evolutionarily stable mix"));
-            }
+            require(
+                shares.is_distribution() && (0..mix.len()).all(is_repelled),
+                "an evolutionarily stable mix",
+            )?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@
 use std::iter::zip;
 
 use crate::math::{Budget, Failure, Matrix, Rational};
-use crate::model::profiles::{next_multiset, next_profile};
+use crate::model::profiles::{all_multisets, all_profiles};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 
@@ -53,27 +53,20 @@ fn shares(logarithms: &[f64]) -> Vec<f64> {
 
 impl VectorField {
     fn columns(game: &StrategicGame) -> Vec<(Vec<usize>, f64)> {
-        let mut others = vec![0; game.players() - 1];
-        let mut columns = Vec::new();
         let log_factorial =
             |count: usize| (2..=count).map(|factor| (factor as f64).ln()).sum::<f64>();
-        loop {
+        let with_orders = |others: Vec<usize>| {
             let repeats: f64 = others.chunk_by(usize::eq).map(|run| log_factorial(run.len())).sum();
-            let is_counted = game.is_stored_by_counts();
-            let orders = if is_counted { log_factorial(others.len()) - repeats } else { 0.0 };
-            columns.push((others.clone(), orders));
-            let has_more = if is_counted {
-                next_multiset(&mut others, game.shape()[0])
-            } else {
-                next_profile(&mut others, &game.shape()[1..])
-            };
-            if !has_more {
-                columns.sort_by_cached_key(|(others, _)| {
-                    game.column_of(0, &[&[0], &others[..]].concat())
-                });
-                return columns;
-            }
-        }
+            let orders = log_factorial(others.len()) - repeats;
+            (others, orders)
+        };
+        let mut columns: Vec<_> = if game.is_stored_by_counts() {
+            all_multisets(game.shape()[0], game.players() - 1).map(with_orders).collect()
+        } else {
+            all_profiles(&game.shape()[1..]).map(|others| (others, 0.0)).collect()
+        };
+        columns.sort_by_cached_key(|(others, _)| game.column_of(0, &[&[0], &others[..]].concat()));
+        columns
     }
 
     fn slope(&self, logarithms: &[f64]) -> Vec<f64> {
@@ -95,19 +88,11 @@ impl VectorField {
         let mut slopes = vec![self.slope(from)];
         let mut point = Vec::new();
         let blend = |weights: &[f64], slopes: &[Vec<f64>], place: usize| {
-            length
-                * weights
-                    .iter()
-                    .zip(slopes)
-                    .map(|(weight, slope)| weight * slope[place])
-                    .sum::<f64>()
+            length * zip(weights, slopes).map(|(weight, slope)| weight * slope[place]).sum::<f64>()
         };
         for weights in STAGES {
-            point = from
-                .iter()
-                .enumerate()
-                .map(|(place, start)| start + blend(weights, &slopes, place))
-                .collect();
+            point =
+                (0..from.len()).map(|place| from[place] + blend(weights, &slopes, place)).collect();
             slopes.push(self.slope(&point));
         }
         let error = |place: usize| blend(&ERROR, &slopes, place).abs() / (1.0 + from[place].abs());

@@ -70,11 +70,9 @@ fn by_visits<S: Strategies>(
     for state in 0..states {
         let mut row = vec![Rational::ZERO; states];
         row[state] = Rational::ONE;
-        chain
-            .round(state)
-            .next
-            .iter()
-            .for_each(|(next, probability)| row[*next] -= discount * probability);
+        for (next, probability) in &chain.round(state).next {
+            row[*next] -= discount * probability;
+        }
         let row = Fractions::new(&row);
         cells.extend(row.numerators);
         scales.push(Rational::from(row.denominator));

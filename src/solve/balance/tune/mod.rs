@@ -23,8 +23,7 @@ use crate::math::simplest::shortest_decimal;
 use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::solve::Checked;
 use crate::solve::strategic::optimal_set::OptimalSet;
-use crate::solve::strategic::zero_sum;
-use crate::solve::strategic::zero_sum::Optimum;
+use crate::solve::strategic::zero_sum::{self, Optimum};
 use guess::Attempt;
 
 const ATTEMPTS: usize = 30;
