@@ -31,14 +31,15 @@ pub struct Header {
 pub struct Reader<'a> {
     text: &'a str,
     place: usize,
-    last_end: usize,
+    /// The bytes of the last token read.
+    last: Range<usize>,
     bits_left: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
         let bits_left = text.len().saturating_mul(64).saturating_add(SPARE_BITS);
-        let mut reader = Self { text, place: 0, last_end: 0, bits_left };
+        let mut reader = Self { text, place: 0, last: 0..0, bits_left };
         reader.advance_to(0);
         reader
     }
@@ -50,7 +51,16 @@ impl<'a> Reader<'a> {
 
     /// The bytes from `start` to the end of the last token read.
     pub fn since(&self, start: usize) -> Range<usize> {
-        start..self.last_end
+        start..self.last.end
+    }
+
+    pub fn last_range(&self) -> Range<usize> {
+        self.last.clone()
+    }
+
+    /// An error about the last token read.
+    pub fn error(&self, message: impl Into<String>) -> FormatError {
+        self.error_since(self.last.start, message)
     }
 
     /// An error about all that has been read since `start`.
@@ -95,12 +105,17 @@ impl<'a> Reader<'a> {
     }
 
     /// The next token, or the end of the last one where the file has no more.
-    pub fn next_range(&self) -> Range<usize> {
+    fn next_range(&self) -> Range<usize> {
         match self.text.as_bytes().get(self.place) {
-            None => self.last_end..self.last_end,
+            None => self.since(self.last.end),
             Some(b'"') => self.place..self.closing_quote().unwrap_or(self.place) + 1,
             Some(_) => self.place..self.place + self.word().len().max(1),
         }
+    }
+
+    /// An error about the next token.
+    pub fn error_ahead(&self, message: impl Into<String>) -> FormatError {
+        FormatError::new(message, self.next_range())
     }
 
     pub fn expected(&self, what: &str) -> FormatError {
@@ -110,10 +125,10 @@ impl<'a> Reader<'a> {
             Some('"') => "found quoted text".into(),
             Some(_) => {
                 let shown = clipped(token, LONGEST_TOKEN);
-                format!("found `{}`", String::from_iter(shown.chars().flat_map(char::escape_debug)))
+                format!("found `{}`", shown.chars().map(char::escape_debug).format(""))
             }
         };
-        FormatError::new(format!("expected {what}, but {found}"), self.next_range())
+        self.error_ahead(format!("expected {what}, but {found}"))
     }
 
     /// Reads a header such as `NFG 1 R "title" { "player"… }`.
@@ -156,10 +171,8 @@ impl<'a> Reader<'a> {
             return Err(self.expected(what));
         }
         let Some(end) = self.closing_quote() else {
-            return Err(FormatError::new("this quote is never closed", self.next_range())
-                .with_help(
-                    "a quote after a backslash is part of the text, and does not close it",
-                ));
+            let help = "a quote after a backslash is part of the text, and does not close it";
+            return Err(self.error_ahead("this quote is never closed").with_help(help));
         };
         let mut label = self.text[self.place + 1..end].replace("\\\"", "\"");
         if ends_in_backslash(&label) {
@@ -221,19 +234,19 @@ impl<'a> Reader<'a> {
 
     fn long_number(&mut self, what: &str) -> Parsed<Rational> {
         let word = self.word();
-        let here = |message: &str| FormatError::new(message, self.next_range());
         let number = parse_number(word).map_err(|fault| match fault {
             NumberFault::Malformed => {
                 self.expected(what).with_help("numbers look like 3, -0.5, 3/4 or 1.5E-3")
             }
-            NumberFault::ZeroDenominator => here("this fraction divides by zero"),
+            NumberFault::ZeroDenominator => self.error_ahead("this fraction divides by zero"),
             NumberFault::TooLarge => {
-                here(&format!("this number has more than {MAX_DIGITS} digits"))
+                self.error_ahead(format!("this number has more than {MAX_DIGITS} digits"))
             }
         })?;
-        let bits_left = self.bits_left.checked_sub(number.bits());
-        self.bits_left =
-            bits_left.ok_or_else(|| here("the numbers up to here have too many digits in all"))?;
+        if number.bits() > self.bits_left {
+            return Err(self.error_ahead("the numbers up to here have too many digits in all"));
+        }
+        self.bits_left -= number.bits();
         self.advance_to(self.place + word.len());
         Ok(number)
     }
@@ -252,7 +265,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn advance_to(&mut self, end: usize) {
-        self.last_end = end;
+        self.last = self.place..end;
         self.place = self.text.len() - self.text.as_bytes()[end..].trim_ascii_start().len();
     }
 }

@@ -8,7 +8,6 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::FormatError;
 use super::gambit::{Header, Parsed, Reader, quoted, quoted_list};
 use crate::diagnostic::wording::counted;
 use crate::math::Rational;
@@ -70,9 +69,8 @@ fn read_moves(reader: &mut Reader, players: usize) -> Parsed<(Vec<usize>, Vec<Ve
             shape.push(labels.len());
             names.push(labels);
         } else {
-            let place = reader.place();
             match reader.count("a number of moves or `}`")? {
-                0 => return Err(reader.error_since(place, "there must be at least one move")),
+                0 => return Err(reader.error("there must be at least one move")),
                 moves => shape.push(moves),
             }
         }
@@ -110,13 +108,12 @@ fn read_outcomes(reader: &mut Reader, players: usize) -> Parsed<Vec<Rational>> {
 }
 
 fn read_outcome_number(reader: &mut Reader, outcomes: usize) -> Parsed<usize> {
-    let start = reader.place();
     let number = reader.count("an outcome number")?;
     if number > outcomes {
         let message =
             format!("there is no such outcome: the file lists {}", counted(outcomes, "outcome"));
         return Err(reader
-            .error_since(start, message)
+            .error(message)
             .with_help("outcomes are numbered from 1, and 0 pays nothing"));
     }
     Ok(number)
@@ -141,7 +138,7 @@ fn read_cells<T>(
     };
     let size = shape.iter().join(" x ");
     let message = format!("a game of {size} moves needs {}, but {problem}", counted(needed, noun));
-    Err(FormatError::new(message, reader.next_range()))
+    Err(reader.error_ahead(message))
 }
 
 /// Lists every cell, one to a line, so the caller must check the size of the full table first.

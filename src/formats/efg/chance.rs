@@ -25,21 +25,23 @@ pub struct Written {
 }
 
 pub fn read_probability(reader: &mut Reader) -> Parsed<Written> {
-    let start = reader.place();
     let value = reader.number("the move's probability")?;
     if value.is_negative() {
-        return Err(reader.error_since(start, "a probability cannot be negative"));
+        return Err(reader.error("a probability cannot be negative"));
     }
-    let word = &reader.text()[reader.since(start)];
+    let word = &reader.text()[reader.last_range()];
     let (digits, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
     let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i64);
     Ok(Written { value, places: decimals.saturating_sub(exponent.parse().unwrap_or(0)) })
 }
 
+pub fn values(written: &[Written]) -> Vec<Rational> {
+    written.iter().map(|probability| probability.value.clone()).collect()
+}
+
 /// The fractions that the probabilities were rounded from, or `None` if they sum to 1 as they are.
 pub fn recovered(written: &[Written], range: Range<usize>) -> Parsed<Option<Vec<Rational>>> {
-    let Some(total) = sum(written.iter().map(|probability| probability.value.clone()).collect())
-    else {
+    let Some(total) = sum(values(written)) else {
         return Err(FormatError::new("the sum of these probabilities has too many digits", range));
     };
     if total.is_one() {

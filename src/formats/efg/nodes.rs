@@ -9,7 +9,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::chance::{Written, read_probability, recovered};
+use super::chance::{Written, read_probability, recovered, values};
 use crate::diagnostic::wording::counted;
 use crate::formats::FormatError;
 use crate::formats::gambit::{Parsed, Reader, made_distinct};
@@ -108,7 +108,6 @@ impl<'a> Nodes<'a> {
     }
 
     fn read_player(&mut self) -> Parsed<usize> {
-        let start = self.reader.place();
         let number = self.reader.count("the player's number")?;
         if !(1..=self.players).contains(&number) {
             let message = format!(
@@ -117,23 +116,29 @@ impl<'a> Nodes<'a> {
             );
             return Err(self
                 .reader
-                .error_since(start, message)
+                .error(message)
                 .with_help("players are numbered from 1, and a node of chance starts with `c`"));
         }
         Ok(number - 1)
     }
 
-    /// The number of a set or an outcome, and where it stands.
-    fn read_number(&mut self, what: &str) -> Parsed<(usize, Range<usize>)> {
-        let start = self.reader.place();
+    /// The number of a set or an outcome.
+    fn read_number(&mut self, what: &str) -> Parsed<usize> {
         match self.reader.count(what)? {
-            usize::MAX => Err(self.reader.error_since(start, "this number is too large")),
-            number => Ok((number, self.reader.since(start))),
+            usize::MAX => Err(self.reader.error("this number is too large")),
+            number => Ok(number),
         }
     }
 
+    /// The error for the number just read, which names nothing yet.
+    fn undescribed(&self, subject: &str, example: &str) -> FormatError {
+        self.reader.error(format!("{subject} is used before it is described")).with_help(format!(
+            "follow its number with a description, such as `\"name\" {{ {example} }}`"
+        ))
+    }
+
     fn read_set(&mut self, player: Option<usize>) -> Parsed<usize> {
-        let (number, range) = self.read_number("the information set's number")?;
+        let number = self.read_number("the information set's number")?;
         let subject = || match player {
             Some(player) => format!("information set {number} of player {}", player + 1),
             None => format!("information set {number} of chance"),
@@ -143,7 +148,7 @@ impl<'a> Nodes<'a> {
         if !is_named && !self.reader.is_at(b'{') {
             let example =
                 if player.is_some() { r#""left" "right""# } else { r#""heads" 1/2 "tails" 1/2"# };
-            return known.ok_or_else(|| undescribed(&subject(), example, range));
+            return known.ok_or_else(|| self.undescribed(&subject(), example));
         }
         let mut description = self.read_description(player.is_none())?;
         let Some(place) = known else {
@@ -155,9 +160,12 @@ impl<'a> Nodes<'a> {
         }
         match first.difference(&description) {
             None => Ok(place),
-            Some(difference) => {
-                Err(self.conflict(&subject(), difference, first.range.start, description.range))
-            }
+            Some(difference) => Err(self.conflict(
+                &subject(),
+                difference,
+                first.range.start,
+                description.range.start,
+            )),
         }
     }
 
@@ -197,7 +205,7 @@ impl<'a> Nodes<'a> {
             self.rounded.push(range.clone());
             fractions
         } else {
-            probabilities.iter().map(|probability| probability.value.clone()).collect()
+            values(probabilities)
         };
         let moves = made_distinct(labels.clone()).into_iter().zip(probabilities);
         let moves = moves.map(|entry| self.moves.insert_full(entry).0).collect();
@@ -207,17 +215,19 @@ impl<'a> Nodes<'a> {
     }
 
     fn read_outcome(&mut self) -> Parsed<usize> {
-        let (number, range) = self.read_number("the outcome's number (0 for none)")?;
+        let number = self.read_number("the outcome's number (0 for none)")?;
         let subject = || format!("outcome {number}");
         if !self.reader.is_at(b'"') {
             return match self.outcomes.get(&number) {
                 Some(outcome) => Ok(outcome.payoffs),
                 None if number == 0 => Ok(UNPAID),
-                None => Err(undescribed(&subject(), &vec!["0"; self.players].join(", "), range)),
+                None => Err(self.undescribed(&subject(), &vec!["0"; self.players].join(", "))),
             };
         }
         if number == 0 {
-            return Err(FormatError::new("outcome 0 pays nothing, and cannot be described", range)
+            return Err(self
+                .reader
+                .error("outcome 0 pays nothing, and cannot be described")
                 .with_help("number outcomes from 1"));
         }
         let start = self.reader.place();
@@ -234,21 +244,13 @@ impl<'a> Nodes<'a> {
             return Ok(payoffs);
         }
         let difference = if first.payoffs == payoffs { "another name" } else { "other payoffs" };
-        Err(self.conflict(&subject(), difference, first.start, self.reader.since(start)))
+        Err(self.conflict(&subject(), difference, first.start, start))
     }
 
-    fn conflict(
-        &self,
-        subject: &str,
-        difference: &str,
-        first: usize,
-        range: Range<usize>,
-    ) -> FormatError {
-        FormatError::new(
-            format!("{subject} has {difference} on line {}", self.line_of(first)),
-            range,
-        )
-        .with_help(
+    /// The description just read from `start` on differs from the one at `first`.
+    fn conflict(&self, subject: &str, difference: &str, first: usize, start: usize) -> FormatError {
+        let message = format!("{subject} has {difference} on line {}", self.line_of(first));
+        self.reader.error_since(start, message).with_help(
             "describe it in the same way or not at all, or give this one a number of its own",
         )
     }
@@ -256,19 +258,12 @@ impl<'a> Nodes<'a> {
 
 impl Description {
     fn difference(&self, other: &Self) -> Option<&'static str> {
-        let mut probabilities = self.probabilities.iter().zip(&other.probabilities);
         if self.labels != other.labels {
             Some("other moves")
-        } else if probabilities.any(|(own, other)| own.value != other.value) {
+        } else if values(&self.probabilities) != values(&other.probabilities) {
             Some("other probabilities")
         } else {
             (self.name != other.name).then_some("another name")
         }
     }
-}
-
-fn undescribed(subject: &str, example: &str, range: Range<usize>) -> FormatError {
-    FormatError::new(format!("{subject} is used before it is described"), range).with_help(format!(
-        "follow its number with a description, such as `\"name\" {{ {example} }}`"
-    ))
 }

@@ -1,8 +1,9 @@
 //! Builds the graph from a file's nodes in one pass, with a stack of those that still lack
 //! children.
 
+use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::nodes::{Node, Nodes};
 use super::{NamedTree, SetName};
@@ -18,12 +19,11 @@ const SPARE_BYTES: usize = 1 << 28;
 
 /// Gives the tree and any warnings. Empty and repeated labels are made distinct, and a move of
 /// chance with probability 0 is left out.
-pub fn read(text: &str) -> Result<(NamedTree, Vec<FormatError>), FormatError> {
+pub fn read(text: &str) -> Parsed<(NamedTree, Vec<FormatError>)> {
     let mut reader = Reader::new(text);
-    let start = reader.place();
     if reader.accept_word("NFG") {
         return Err(reader
-            .error_since(start, "this file holds a strategic game, not a tree")
+            .error("this file holds a strategic game, not a tree")
             .with_help("give it the extension `.nfg`"));
     }
     let Header { title, players } = reader.header("EFG", "2")?;
@@ -32,19 +32,24 @@ pub fn read(text: &str) -> Result<(NamedTree, Vec<FormatError>), FormatError> {
         nodes: Nodes::new(reader, players.len()),
         graph: Graph::default(),
         set_ids: Vec::new(),
-        steps: Vec::new(),
-        step_labels: Vec::new(),
-        step_ids: FxHashMap::default(),
+        steps: IndexSet::default(),
         bytes_left: text.len().saturating_mul(8).saturating_add(SPARE_BYTES),
     };
     let entry = builder.read_tree()?;
     let set_names = builder.set_names();
-    let Builder { nodes, graph, steps, step_labels, .. } = builder;
+    let Builder { nodes, graph, steps, .. } = builder;
     if nodes.reader.bytes_left() > 0 {
         let message = "the tree is complete, but the file goes on";
-        return Err(FormatError::new(message, nodes.reader.next_range())
+        return Err(nodes
+            .reader
+            .error_ahead(message)
             .with_help("each node is followed by one subtree for each of its moves, and no more"));
     }
+    let labelled = steps.into_iter().map(|(incoming, payoffs)| {
+        let (label, probability) = nodes.moves[incoming].clone();
+        (label, Step { probability, payoffs: nodes.payoffs[payoffs].clone() })
+    });
+    let (step_labels, steps): (_, Vec<_>) = labelled.unzip();
     let game = SequentialGame { players: players.len(), graph, entry, steps: steps.into() };
     Ok((
         NamedTree { title, players, game, set_names, step_labels },
@@ -57,10 +62,8 @@ struct Builder<'a> {
     graph: Graph,
     /// Each of `nodes.sets` gets an id once a player's node of it is kept.
     set_ids: Vec<Option<SetId>>,
-    steps: Vec<Step>,
-    step_labels: Vec<String>,
-    /// A key holds the places of a move and of payoffs in `nodes`.
-    step_ids: FxHashMap<(usize, usize), StepId>,
+    /// A `StepId` indexes these. Each holds the places of a move and of payoffs in `nodes`.
+    steps: IndexSet<(usize, usize), FxBuildHasher>,
     bytes_left: usize,
 }
 
@@ -143,12 +146,10 @@ impl Builder<'_> {
     }
 
     fn step(&mut self, incoming: usize, payoffs: usize, start: usize) -> Parsed<StepId> {
-        let new_id = self.steps.len() as StepId;
-        let id = *self.step_ids.entry((incoming, payoffs)).or_insert(new_id);
-        if id == new_id {
+        let (id, is_new) = self.steps.insert_full((incoming, payoffs));
+        if is_new {
             let (label, probability) = &self.nodes.moves[incoming];
-            let payoffs = &self.nodes.payoffs[payoffs];
-            let numbers = payoffs.iter().chain([probability]);
+            let numbers = self.nodes.payoffs[payoffs].iter().chain([probability]);
             let bytes: usize =
                 numbers.map(|number| size_of::<Rational>() + number.bits() / 8).sum();
             self.bytes_left =
@@ -156,10 +157,8 @@ impl Builder<'_> {
                     let message = "the moves and payoffs up to here take too much memory";
                     self.nodes.reader.error_since(start, message)
                 })?;
-            self.steps.push(Step { probability: probability.clone(), payoffs: payoffs.clone() });
-            self.step_labels.push(label.clone());
         }
-        Ok(id)
+        Ok(id as StepId)
     }
 
     fn early_end(&self, parent: &Parent) -> FormatError {
@@ -169,7 +168,7 @@ impl Builder<'_> {
             counted(self.nodes.sets[parent.set].moves.len(), "move"),
             self.children_missing(parent)
         );
-        FormatError::new(message, self.nodes.reader.next_range())
+        self.nodes.reader.error_ahead(message)
     }
 
     fn set_names(&self) -> Vec<SetName> {
