@@ -1,5 +1,6 @@
 //! What is wrong with a spreadsheet, and the cells that show it.
 
+use std::fmt;
 use std::ops::Range;
 
 use super::{Cell, Origin, Sheet};
@@ -71,11 +72,14 @@ fn clipped(text: &str) -> String {
     wording::clipped(text, LONGEST).replace('\n', " ")
 }
 
-impl Cell {
-    pub(super) fn quoted(&self) -> String {
-        quoted(&self.text)
+/// A message quotes a cell's text.
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&quoted(&self.text))
     }
+}
 
+impl Cell {
     /// An address looks like "Sheet1!C7".
     fn address(&self, sheet: &str) -> String {
         let mut letters = String::new();
@@ -137,12 +141,10 @@ impl Sheet {
                 column = cell.column;
                 let start = text.len();
                 text += &clipped(&cell.text);
-                for (range, _) in ranges
-                    .iter_mut()
-                    .zip(marked)
-                    .filter(|(_, (mark, _))| (mark.row, mark.column) == (cell.row, cell.column))
-                {
-                    *range = start..text.len();
+                for (range, (mark, _)) in ranges.iter_mut().zip(marked) {
+                    if mark.place() == cell.place() {
+                        *range = start..text.len();
+                    }
                 }
             }
         }

@@ -130,15 +130,30 @@ enum CellKind {
     Uncomputed,
 }
 
+impl CellKind {
+    /// The number that the file stores as one.
+    fn number(&self) -> Option<&Rational> {
+        if let Self::Number(number) | Self::Share(number) = self { Some(number) } else { None }
+    }
+}
+
 impl Cell {
+    fn place(&self) -> (usize, usize) {
+        (self.row, self.column)
+    }
+
+    /// Cells that spell one name have the same key.
+    fn key(&self) -> String {
+        words::folded(&self.text)
+    }
+
     /// Gives `None` for a number that has two readings.
     fn datum(&self, notation: Notation) -> Option<Datum> {
         // `007` is a code, and would lose its zeros.
         let is_code = numbers::is_padded(&self.text);
         let number = match &self.kind {
-            CellKind::Number(number) | CellKind::Share(number) => Some(number.clone()),
             CellKind::Typed if !is_code => notation.number(&self.text).ok()?,
-            _ => None,
+            kind => kind.number().cloned(),
         };
         Some(number.map_or_else(|| self.as_text(), Datum::Number))
     }
@@ -170,9 +185,23 @@ impl Row {
             .map(|place| &self.cells[place])
     }
 
+    fn key_at(&self, column: usize) -> Option<String> {
+        self.holding(column).map(Cell::key)
+    }
+
+    /// The columns in which something is written.
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        self.cells.iter().map(|cell| cell.column)
+    }
+
     fn right_of(&self, column: usize) -> &[Cell] {
         &self.cells[self.cells.partition_point(|cell| cell.column <= column)..]
     }
+}
+
+/// Cuts the rows wherever a blank one lies between two.
+fn blocks(rows: &[Row]) -> impl DoubleEndedIterator<Item = &[Row]> {
+    rows.chunk_by(|above, below| above.index() + 1 == below.index())
 }
 
 impl Sheet {
@@ -270,7 +299,7 @@ impl Sheet {
     fn check_computed(&self, cell: &Cell) -> Result<()> {
         match cell.kind {
             CellKind::Error => Err(self
-                .fault(format!("the cell holds the error {}", cell.quoted()), cell)
+                .fault(format!("the cell holds the error {cell}"), cell)
                 .help("correct its formula, or clear it")),
             CellKind::Uncomputed => Err(self
                 .fault("the cell holds a formula that was saved without its result", cell)
@@ -281,7 +310,7 @@ impl Sheet {
 
     /// `noun` is "row" or "column".
     fn repeated(&self, noun: &str, again: &Cell, first: &Cell) -> Fault {
-        let message = format!("there are two {noun}s named {}", again.quoted());
+        let message = format!("there are two {noun}s named {again}");
         self.fault_among(message, &[(again, "the second"), (first, "the first")])
     }
 }

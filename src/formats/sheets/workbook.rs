@@ -146,11 +146,7 @@ impl Collector<'_> {
             return Ok(());
         }
         // A float such as 1e300 is short to write and long to hold.
-        let digits = if let CellKind::Number(number) | CellKind::Share(number) = &kind {
-            number.bits() / 8
-        } else {
-            0
-        };
+        let digits = kind.number().map_or(0, |number| number.bits() / 8);
         self.cells += 1;
         self.bytes += text.len() + digits;
         if self.cells > MAX_CELLS {
@@ -228,8 +224,8 @@ fn is_prose(cells: &[Cell]) -> bool {
 /// A place that is given twice keeps the cell that was added last.
 fn in_rows(mut cells: Vec<Cell>) -> Vec<Row> {
     cells.reverse();
-    cells.sort_by_key(|cell| (cell.row, cell.column));
-    cells.dedup_by_key(|cell| (cell.row, cell.column));
+    cells.sort_by_key(Cell::place);
+    cells.dedup_by_key(|cell| cell.place());
     let lengths =
         cells.chunk_by(|left, right| left.row == right.row).map(<[Cell]>::len).collect_vec();
     let mut cells = cells.into_iter();

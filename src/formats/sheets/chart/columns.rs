@@ -75,6 +75,10 @@ fn spaced(heading: &str) -> String {
     text
 }
 
+pub fn is_majority(votes: impl Iterator<Item = bool>) -> bool {
+    votes.map(|is_for| if is_for { 1 } else { -1 }).sum::<i64>() > 0
+}
+
 /// A row that may be the header of a list.
 pub struct Header<'a> {
     pub row: &'a Row,
@@ -112,11 +116,15 @@ impl<'a> Header<'a> {
         self.below.iter().filter_map(move |row| row.holding(column))
     }
 
+    /// The columns that this row or the first two below it fill, from left to right.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.below.iter().take(2).chain([self.row]).flat_map(Row::columns).sorted().dedup()
+    }
+
     /// Whether most of the column's cells, blanks and dashes aside, have such a reading.
     pub fn mostly(&self, column: usize, holds: impl Fn(&Reading) -> bool) -> bool {
         let readings = self.cells(column).map(Reading::of);
-        let verdicts = readings.filter(|reading| *reading != Reading::Filler).map(|it| holds(&it));
-        verdicts.map(|holds| if holds { 1 } else { -1 }).sum::<i64>() > 0
+        is_majority(readings.filter(|reading| *reading != Reading::Filler).map(|it| holds(&it)))
     }
 
     pub fn holds_numbers(&self, column: usize) -> bool {
@@ -131,8 +139,7 @@ impl<'a> Header<'a> {
     /// names only where no words are.
     pub fn sides(&self) -> Option<[usize; 2]> {
         let has_role = |column: usize| self.roles.iter().any(|(cell, _)| cell.column == column);
-        let filled = self.below.iter().take(2).chain([self.row]).flat_map(|row| &row.cells);
-        let free = filled.map(|cell| cell.column).sorted().dedup().filter(|&at| !has_role(at));
+        let free = self.columns().filter(|&at| !has_role(at));
         let (numbers, texts): (Vec<_>, Vec<_>) = free
             .take(2 * MOST_NAME_COLUMNS)
             .filter(|&column| !self.mostly(column, |reading| *reading == Reading::Date))
@@ -150,7 +157,7 @@ impl<'a> Header<'a> {
 /// must be only two, and more than one row needs a header that opposes them.
 pub fn name_columns(rows: &[&Row], columns: &[usize], header: Option<&Row>) -> Option<[usize; 2]> {
     let names_in = |&column: &usize| -> (usize, FxHashSet<String>) {
-        (column, rows.iter().filter_map(|row| Some(folded(&row.holding(column)?.text))).collect())
+        (column, rows.iter().filter_map(|row| row.key_at(column)).collect())
     };
     let named: Vec<_> = columns.iter().take(MOST_NAME_COLUMNS).map(names_in).collect();
     let mut best = None;

@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{MOST_TITLE_ROWS, sample};
 use super::rates::{Reading, is_rate};
-use crate::formats::sheets::words::folded;
 use crate::formats::sheets::{Cell, Result, Row, Sheet};
 use crate::math::Budget;
 
@@ -14,11 +13,14 @@ use crate::math::Budget;
 pub const LEADING_CELLS: usize = 4;
 
 /// Where the header meets the column of names.
+#[derive(Clone, Copy)]
 pub struct Corner {
     /// This is a place among the sheet's rows.
     pub header: usize,
     pub names: NameColumn,
     pub shared: Shared,
+    /// This many of the first headings stand for the first rows, however they are spelt.
+    pub abbreviated: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,18 +56,18 @@ impl Corner {
         for (place, row) in sample(&sheet.rows).iter().enumerate() {
             budget.check()?;
             for cell in row.cells.iter().take(LEADING_CELLS).chain(row.cells.last()) {
-                occurrences.entry(folded(&cell.text)).or_default().insert(cell.column, place);
+                occurrences.entry(cell.key()).or_default().insert(cell.column, place);
             }
         }
         let mut best: Option<Self> = None;
         for (header, row) in sheet.rows.iter().enumerate().take(MOST_TITLE_ROWS) {
-            let mut most = best.as_ref().map_or_else(Shared::default, |best| best.shared);
+            let mut most = best.map_or_else(Shared::default, |best| best.shared);
             let may_be_word = |cell: &&Cell| cell.text.bytes().any(|byte| byte >= b'A');
             if row.cells.iter().filter(may_be_word).count() < most.words {
                 continue;
             }
             for (names, shared) in shared_names(row, header, &occurrences, budget)? {
-                let corner = Self { header, names, shared };
+                let corner = Self { header, names, shared, abbreviated: 0 };
                 if shared > most && (shared.words > 0 || corner.has_numbers_for_names(sheet)) {
                     (best, most) = (Some(corner), shared);
                 }
@@ -112,7 +114,7 @@ fn shared_names(
     let mut counts = BTreeMap::<NameColumn, Shared>::new();
     for cell in &row.cells {
         budget.check()?;
-        let Some((name, columns)) = occurrences.get_key_value(&folded(&cell.text)) else {
+        let Some((name, columns)) = occurrences.get_key_value(&cell.key()) else {
             continue;
         };
         let reading = Reading::of(cell);

@@ -1,8 +1,9 @@
 //! Charts in which one cell holds a pick's results against an opponent. The cells are read, they
 //! are found to be rates or counts, and each pair's one or two cells give its results.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::picks::Picks;
 use super::rates::{self, DATE_HELP, Rate};
@@ -37,10 +38,8 @@ pub struct Entry<'a> {
 
 /// The cells that hold a rate.
 pub struct Entries<'a> {
-    pub sheet: &'a Sheet,
     picks: Picks<'a>,
-    pub all: Vec<Entry<'a>>,
-    places: FxHashMap<[usize; 2], usize>,
+    pub all: IndexMap<[usize; 2], Entry<'a>, FxBuildHasher>,
     counts: Option<(Counts, PairedRows<'a>)>,
 }
 
@@ -53,24 +52,19 @@ impl<'a> Entries<'a> {
     pub fn read(sheet: &'a Sheet, found: Cells<'a>, budget: &Budget) -> Result<Self> {
         let picks = Picks { sheet, cells: found.picks };
         picks.check_enough()?;
-        let mut all = Vec::<Entry>::new();
-        let mut places = FxHashMap::default();
-        places.reserve(found.cells.len());
+        let mut all = IndexMap::with_capacity_and_hasher(found.cells.len(), FxBuildHasher);
         for (pair, cell) in found.cells {
             budget.check()?;
             let Some(rate) = rates::read(sheet, cell, pair[0] == pair[1], || picks.title(pair))?
             else {
                 continue;
             };
-            if let Some(first) = places.insert(pair, all.len()) {
-                let cells = [(cell, "the second time"), (all[first].cell, "the first time")];
-                return Err(sheet
-                    .fault_among(format!("{} is given twice", picks.title(pair)), &cells)
-                    .help("keep one row for each pair; a log of matches needs a column `winner`"));
+            if let Some(first) = all.insert(pair, Entry { pair, cell, rate }) {
+                let help = "keep one row for each pair; a log of matches needs a column `winner`";
+                return Err(picks.given_twice(pair, cell, first.cell).help(help));
             }
-            all.push(Entry { pair, cell, rate });
         }
-        Ok(Self { sheet, picks, all, places, counts: found.counts })
+        Ok(Self { picks, all, counts: found.counts })
     }
 
     pub fn results(self, options: &Options, budget: &Budget) -> Result<Results<'a>> {
@@ -105,11 +99,11 @@ impl<'a> Entries<'a> {
 
     /// The entries that are not mirror matches.
     fn opposed(&self) -> impl Iterator<Item = &Entry<'a>> + Clone {
-        self.all.iter().filter(|entry| entry.pair[0] != entry.pair[1])
+        self.all.values().filter(|entry| entry.pair[0] != entry.pair[1])
     }
 
     fn get(&self, pair: [usize; 2]) -> Option<&Entry<'a>> {
-        self.places.get(&pair).map(|&place| &self.all[place])
+        self.all.get(&pair)
     }
 
     /// The pair's cell and the one opposite.
@@ -118,8 +112,13 @@ impl<'a> Entries<'a> {
     }
 
     /// A statement looks like "`Ryu` against `Ken` is `6`".
-    pub fn statement(&self, entry: &Entry) -> String {
-        format!("{} is {}", self.picks.title(entry.pair), entry.cell.quoted())
+    fn statement(&self, entry: &Entry) -> String {
+        format!("{} is {}", self.picks.title(entry.pair), entry.cell)
+    }
+
+    /// The `verdict` follows the entry's statement.
+    pub fn fault(&self, entry: &Entry, verdict: &str) -> Fault {
+        self.picks.sheet.fault(format!("{}, {verdict}", self.statement(entry)), entry.cell)
     }
 
     /// What else cells that fail as rates could be, as the end of a hint.
@@ -129,7 +128,7 @@ impl<'a> Entries<'a> {
             Rate::Score(score) => score.wins.is_integer() && score.losses.is_integer(),
             Rate::Share(_) | Rate::Record(_) => false,
         };
-        if self.all.iter().all(|entry| payoffs::pair(&entry.cell.text).is_some()) {
+        if self.all.values().all(|entry| payoffs::pair(&entry.cell.text).is_some()) {
             "; if the cells are pairs of payoffs, read the game with `load(…, pairs: true)`"
         } else if self.opposed().all(is_count) {
             "; if the cells count wins, give `counts: true`; if they are payoffs, use `load`"
@@ -146,13 +145,10 @@ impl<'a> Entries<'a> {
             Ok(Report { pair: entry.pair, cell: entry.cell, record: self.record(entry, options)? })
         };
         let reports: Vec<Report> = self.opposed().map(report).collect::<Result<_>>()?;
-        combined(&self.picks, reports.into_iter(), options, budget)
+        combined(&self.picks, reports, options, budget)
     }
 
     fn record(&self, entry: &Entry, options: &Options) -> Result<Record> {
-        let refusal = |verdict: &str, help: &str| -> Fault {
-            self.sheet.fault(format!("{}, {verdict}", self.statement(entry)), entry.cell).help(help)
-        };
         let wins = |entry: &Entry| match &entry.rate {
             Rate::Points(wins) if options.counts => Some(
                 rates::count(&entry.cell.text)
@@ -166,18 +162,20 @@ impl<'a> Entries<'a> {
         }
         let Some(won) = wins(entry) else {
             let help = "write it as wins and losses, as in `26-11`, or with its games: `70% (40)`";
-            return Err(refusal("which does not say how many games it rests on", help));
+            return Err(self
+                .fault(entry, "which does not say how many games it rests on")
+                .help(help));
         };
         let by_scale = || options.scale.as_ref().map(|games| games - &won);
         match self.both(entry.pair)[1].and_then(wins).or_else(by_scale) {
-            Some(losses) if losses.is_negative() => {
-                Err(refusal("which is more wins than games", "give the right `scale:`"))
-            }
+            Some(losses) if losses.is_negative() => Err(self
+                .fault(entry, "which is more wins than games")
+                .help("give the right `scale:`")),
             Some(losses) => Ok(Record { wins: won, losses, ties: Rational::ZERO }),
             None => {
                 let help = "fill in the opposite cell, with 0 if there were none; or give the \
                             number of games in each pair as `scale:`";
-                Err(refusal("but its losses are not given", help))
+                Err(self.fault(entry, "but its losses are not given").help(help))
             }
         }
     }
@@ -197,8 +195,7 @@ impl<'a> Entries<'a> {
             || is_shared(|record| &record.wins, 100 * LEAST_YEAR);
         match records.clone().next() {
             Some(first) if is_dated => {
-                let message = format!("{}, which is a date, not a record", self.statement(first));
-                Err(self.sheet.fault(message, first.cell).help(DATE_HELP))
+                Err(self.fault(first, "which is a date, not a record").help(DATE_HELP))
             }
             _ => Ok(()),
         }
@@ -214,10 +211,10 @@ impl<'a> Entries<'a> {
         let mut reports = Vec::new();
         for &(pair, row) in rows.iter().filter(|([pick, opponent], _)| pick != opponent) {
             let Some(entry) = self.get(pair) else { continue };
-            let record = counts.record_at(&entry.rate.share(scale), self.sheet, row)?;
+            let record = counts.record_at(&entry.rate.share(scale), self.picks.sheet, row)?;
             reports.push(Report { pair, cell: counts.first_cell(row), record });
         }
-        combined(&self.picks, reports.into_iter(), options, budget).map(Some)
+        combined(&self.picks, reports, options, budget).map(Some)
     }
 
     fn share(&self, entry: &Entry, scale: &Rational) -> Result<Rational> {
@@ -226,8 +223,7 @@ impl<'a> Entries<'a> {
             return Ok(share);
         }
         let most = if entry.rate.is_points() { shown(scale) } else { "100%".into() };
-        let message = format!("{}, but a win rate is at most {most}", self.statement(entry));
-        Err(self.sheet.fault(message, entry.cell).help(format!(
+        Err(self.fault(entry, &format!("but a win rate is at most {most}")).help(format!(
             "correct the cell, or give `matchups` the right `scale:`{}",
             self.other_readings()
         )))
@@ -261,6 +257,7 @@ impl<'a> Entries<'a> {
             shown(&unit)
         );
         Err(self
+            .picks
             .sheet
             .fault_among(message, &[(own.cell, "this cell"), (opposite.cell, "the opposite cell")])
             .help(format!(
@@ -272,16 +269,10 @@ impl<'a> Entries<'a> {
     fn check_mirror(&self, pick: usize, scale: &Rational) -> Result<()> {
         match self.get([pick, pick]) {
             Some(entry) if !is_within_rounding(&entry.rate.share(scale), &Rational::new(1, 2)) => {
-                Err(self
-                    .sheet
-                    .fault(
-                        format!("{}, but a mirror match is even", self.statement(entry)),
-                        entry.cell,
-                    )
-                    .help(format!(
-                        "leave it blank, or ignore it with `matchups(…, symmetrize: true)`{}",
-                        self.other_readings()
-                    )))
+                Err(self.fault(entry, "but a mirror match is even").help(format!(
+                    "leave it blank, or ignore it with `matchups(…, symmetrize: true)`{}",
+                    self.other_readings()
+                )))
             }
             _ => Ok(()),
         }

@@ -17,9 +17,8 @@ use super::corner::Corner;
 use super::entries::Cells;
 use super::log::Log;
 use super::rates::{Rate, Reading, is_rate};
-use super::square::{self, Square};
 use super::tallies::Tallies;
-use super::{Options, pairs, unlabelled};
+use super::{Options, pairs, square, unlabelled};
 use crate::formats::sheets::table::{self, DataTable};
 use crate::formats::sheets::{Datum, Fault, Result, Row, Sheet, payoffs};
 use crate::math::{Budget, Rational};
@@ -45,30 +44,15 @@ pub fn sample(rows: &[Row]) -> &[Row] {
     &rows[..rows.len().min(SAMPLE_ROWS)]
 }
 
-/// Gives the layout, and a doubt if another fits too.
-pub fn decide<'a>(
-    sheet: &'a Sheet,
-    options: &Options,
-    budget: &Budget,
-) -> Result<(Layout<'a>, Option<Fault>)> {
-    let first = sheet.first_cell()?;
-    find(sheet, options, budget)?.ok_or_else(|| {
-        let message = "found no chart: no row has the same names as a column below it, and no \
-                       heading says who won";
-        sheet.fault(message, first).help(LAYOUTS_HELP)
-    })
-}
-
-fn find<'a>(
+/// Gives the layout, if any fits, and a doubt if another fits too.
+pub fn find<'a>(
     sheet: &'a Sheet,
     options: &Options,
     budget: &Budget,
 ) -> Result<Option<(Layout<'a>, Option<Fault>)>> {
     let corner = Corner::find(sheet, budget)?;
-    let at_corner =
-        |corner: &Corner| Square { header: corner.header, names: corner.names, abbreviated: 0 };
     let evident = unlabelled::abbreviated(sheet, budget)?
-        .or_else(|| corner.as_ref().filter(|corner| corner.is_evident(sheet)).map(at_corner));
+        .or_else(|| corner.filter(|corner| corner.is_evident(sheet)));
     let mut doubt = None;
     if evident.is_none() {
         match by_headings(sheet, options, budget)? {
@@ -77,15 +61,15 @@ fn find<'a>(
         }
     }
     sheet.check_whole()?;
-    let cells = if let Some(square) = evident {
-        square::cells(sheet, &square, budget)?
+    let cells = if let Some(corner) = evident {
+        square::cells(sheet, corner, budget)?
     } else if let Some((cells, left_out)) = pairs::cells(sheet, budget)? {
         doubt = doubt.or(left_out);
         cells
     } else if let Some(cells) = unlabelled::headerless(sheet, budget)? {
         cells
     } else if let Some(corner) = corner.filter(|_| has_rates(sheet)) {
-        square::cells(sheet, &at_corner(&corner), budget)?
+        square::cells(sheet, corner, budget)?
     } else {
         return Ok(None);
     };
@@ -141,15 +125,14 @@ fn log_or_list<'a>(sheet: &Sheet, header: &Header, log: Log, options: &Options) 
         if options.counts {
             return Headed::Counts(Layout::Tallies(log.weighted_by(count.column)), None);
         }
-        let message = format!("each row is read as one match, whatever {} says", count.quoted());
+        let message = format!("each row is read as one match, whatever {count} says");
         let help = "if that column counts the winner's wins, give `matchups` the argument `counts: \
                     true`; if not, rename it";
         return Headed::Counts(Layout::Log(log), Some(sheet.fault(message, count).help(help)));
     }
     match log.column_of_rates(header, options).filter(|_| !options.counts) {
         Some(rates) => {
-            let message =
-                format!("{} is read as win rates, but each row could be one match", rates.quoted());
+            let message = format!("{rates} is read as win rates, but each row could be one match");
             let help = "call that column `win rate`, or count the matches with `matchups(…, \
                         counts: true)`";
             Headed::Rates(Some(sheet.fault(message, rates).help(help)))
@@ -164,10 +147,10 @@ pub fn holds_payoffs(sheet: &Sheet, budget: &Budget) -> bool {
         Ok(Some((Layout::Log(_) | Layout::Tallies(_), _))) => return false,
         found => !matches!(found, Ok(None)),
     };
-    let Ok((table, _)) = table::read(sheet, table::Options::default(), budget) else {
+    let Ok((DataTable { header, rows }, _)) = table::read(sheet, table::Options::default(), budget)
+    else {
         return false;
     };
-    let DataTable { header, rows } = &table;
     let rows = Vec::from_iter(rows.iter().map(|row| &row[usize::from(header.is_some())..]));
     let cells = || rows.iter().copied().flatten();
     let is_pair = |datum: &Datum| match datum {

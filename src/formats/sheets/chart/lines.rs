@@ -1,7 +1,6 @@
 //! The rows and columns of a square chart, and whether one of them holds the totals of the others.
 
-use super::rates::Reading;
-use crate::formats::sheets::words::folded;
+use super::rates::float;
 use crate::formats::sheets::{Cell, Result, Row};
 use crate::math::Budget;
 
@@ -18,7 +17,7 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(name: &'a Cell, row: Option<&'a Row>) -> Self {
-        Self { name, key: folded(&name.text), row }
+        Self { name, key: name.key(), row }
     }
 
     pub fn is_total(&self) -> bool {
@@ -43,10 +42,7 @@ impl<'a> Line<'a> {
 
     /// Floats will do, since they only tell a total from a pick.
     fn number(&self, other: &Line<'a>) -> Option<f64> {
-        match Reading::of(self.crossing(other)?) {
-            Reading::Rate(rate) => Some(rate.number().to_f64()),
-            _ => None,
-        }
+        float(self.crossing(other)?)
     }
 }
 

@@ -5,14 +5,14 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::columns::{Header, Role, are_opposed};
+use super::columns::{Header, Role, are_opposed, is_majority};
 use super::picks::{Picks, Roster};
 use super::rates::{Rate, Reading, is_rate};
 use super::tallies::Tallies;
 use super::{Options, Results};
 use crate::diagnostic::wording::listed;
-use crate::formats::sheets::words::{folded, is_among, is_caption, is_placeholder, is_total};
-use crate::formats::sheets::{Cell, CellKind, Fault, Result, Row, Sheet};
+use crate::formats::sheets::words::{is_among, is_caption, is_placeholder, is_total};
+use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet};
 use crate::math::{Budget, Rational};
 use crate::model::chart::{ByPair, Record};
 
@@ -51,7 +51,7 @@ enum Outcome {
 
 impl Outcome {
     fn of_word(cell: &Cell) -> Option<Self> {
-        let word = folded(&cell.text);
+        let word = cell.key();
         let outcomes = [(Self::Win, WIN), (Self::Loss, LOSS), (Self::Tie, TIE)];
         outcomes.into_iter().find(|(_, words)| is_among(&word, words)).map(|(outcome, _)| outcome)
     }
@@ -75,7 +75,7 @@ impl Log {
                 return log([winner.column, loser.column], Verdict::FirstSide { tied });
             }
             ([first, ..], [_, ..]) => {
-                let names = listed(winners.iter().chain(&losers).map(|name| name.quoted()), "and");
+                let names = listed(winners.iter().chain(&losers), "and");
                 let message = format!("it is unclear which of {names} name the picks");
                 return Err(sheet
                     .fault(message, first)
@@ -84,28 +84,23 @@ impl Log {
             _ => {}
         }
         let holds_words = |outcome: &&&Cell| {
-            let words = header.cells(outcome.column).map(Outcome::of_word);
-            words.map(|word| if word.is_some() { 1 } else { -1 }).sum::<i64>() > 0
+            is_majority(header.cells(outcome.column).map(|cell| Outcome::of_word(cell).is_some()))
         };
-        match (outcomes.iter().find(holds_words), &winners[..]) {
-            (Some(outcome), _) => {
-                header.sides().map_or(Ok(None), |sides| log(sides, Verdict::Word(outcome.column)))
-            }
+        let has_rates_beside = |winner: &Cell| {
+            header.row.columns().any(|column| header.holds_rates(column) && column != winner.column)
+        };
+        let verdict = match (outcomes.iter().find(holds_words), &winners[..]) {
+            (Some(outcome), _) => Verdict::Word(outcome.column),
             // Reading it will point at the first winner who is neither of the two.
-            (None, [winner])
-                if !header.row.cells.iter().any(|cell| {
-                    header.holds_rates(cell.column) && cell.column != winner.column
-                }) =>
-            {
-                header.sides().map_or(Ok(None), |sides| log(sides, Verdict::Name(winner.column)))
-            }
-            (None, _) => Ok(None),
-        }
+            (None, [winner]) if !has_rates_beside(winner) => Verdict::Name(winner.column),
+            (None, _) => return Ok(None),
+        };
+        header.sides().map_or(Ok(None), |sides| log(sides, verdict))
     }
 
     fn pairs<'a>(&self, header: &Header<'a>) -> impl Iterator<Item = [String; 2]> {
-        let name = |row: &Row, side| Some(folded(&row.holding(self.sides[side])?.text));
-        header.below.iter().filter_map(move |row| Some([name(row, 0)?, name(row, 1)?]))
+        let [left, right] = self.sides;
+        header.below.iter().filter_map(move |row| Some([row.key_at(left)?, row.key_at(right)?]))
     }
 
     /// Whether two rows have the same names in the same order, which a list of pairs never has.
@@ -215,8 +210,8 @@ impl Log {
     ) -> Result<Outcome> {
         let column = match self.verdict {
             Verdict::FirstSide { tied } => {
-                let mark = tied.and_then(|tied| row.holding(tied));
-                let is_tied = mark.is_some_and(|mark| is_among(&folded(&mark.text), YES));
+                let is_tied =
+                    tied.and_then(|tied| row.key_at(tied)).is_some_and(|mark| is_among(&mark, YES));
                 return Ok(if is_tied { Outcome::Tie } else { Outcome::Win });
             }
             Verdict::Name(column) | Verdict::Word(column) => column,
@@ -227,30 +222,28 @@ impl Log {
                 .help("fill in the winner or `tie`, or delete the row"));
         };
         sheet.check_computed(cell)?;
-        let outcome = match self.verdict {
-            Verdict::Word(_) => Outcome::of_word(cell),
-            _ if are_one([cell, names[0]], roster) => Some(Outcome::Win),
-            _ if are_one([cell, names[1]], roster) => Some(Outcome::Loss),
-            _ => Outcome::of_word(cell).filter(|outcome| matches!(outcome, Outcome::Tie)),
-        };
-        outcome.ok_or_else(|| self.stray(sheet, cell, names))
-    }
-
-    fn stray(&self, sheet: &Sheet, cell: &Cell, names: [&Cell; 2]) -> Fault {
-        if let Verdict::Word(_) = self.verdict {
-            let message = format!("{} does not say who won", cell.quoted());
-            return sheet.fault(message, cell).help("write `win`, `loss` or `tie`");
+        let [first, second] = names;
+        match self.verdict {
+            Verdict::Word(_) => Outcome::of_word(cell).ok_or_else(|| {
+                sheet
+                    .fault(format!("{cell} does not say who won"), cell)
+                    .help("write `win`, `loss` or `tie`")
+            }),
+            _ if are_one([cell, first], roster) => Ok(Outcome::Win),
+            _ if are_one([cell, second], roster) => Ok(Outcome::Loss),
+            _ if let Some(Outcome::Tie) = Outcome::of_word(cell) => Ok(Outcome::Tie),
+            _ => {
+                let message = format!("the winner is {cell}, but {first} played {second}");
+                Err(sheet.fault(message, cell).help("write the name of one of the two, or `tie`"))
+            }
         }
-        let [first, second] = names.map(Cell::quoted);
-        let message = format!("the winner is {}, but {first} played {second}", cell.quoted());
-        sheet.fault(message, cell).help("write the name of one of the two, or `tie`")
     }
 }
 
 fn are_one([first, second]: [&Cell; 2], roster: &Roster) -> bool {
     first.text == second.text
         || match (roster.find(first), roster.find(second)) {
-            (None, None) => folded(&first.text) == folded(&second.text),
+            (None, None) => first.key() == second.key(),
             (first, second) => first == second,
         }
 }
@@ -259,9 +252,7 @@ fn are_one([first, second]: [&Cell; 2], roster: &Roster) -> bool {
 fn naming<'a>(header: &Header<'a>, role: Role, of_counts: Role) -> Vec<&'a Cell> {
     let holds_words = |heading: &&Cell| {
         header.mostly(heading.column, |reading| *reading == Reading::Text)
-            && header
-                .cells(heading.column)
-                .any(|cell| !is_among(&folded(&cell.text), "true false yes no"))
+            && header.cells(heading.column).any(|cell| !is_among(&cell.key(), "true false yes no"))
     };
     let mut found = header.with(role);
     if found.is_empty() {
@@ -277,16 +268,14 @@ fn naming<'a>(header: &Header<'a>, role: Role, of_counts: Role) -> Vec<&'a Cell>
 /// The two other columns that hold the winners. If one holds them all, its partner is the column
 /// with which it shares the most names.
 fn holders(header: &Header, winners: usize, losers: &[&Cell]) -> Option<[usize; 2]> {
-    let key = |row: &Row, column: usize| Some(folded(&row.holding(column)?.text));
-    let filled = header.below.iter().take(2).chain([header.row]).flat_map(|row| &row.cells);
-    let columns = filled.map(|cell| cell.column).sorted().dedup().take(MOST_COLUMNS);
     let columns =
-        Vec::from_iter(columns.filter(|&column| {
+        Vec::from_iter(header.columns().take(MOST_COLUMNS).filter(|&column| {
             column != winners && losers.iter().all(|loser| loser.column != column)
         }));
     let mut rows =
-        Vec::from_iter(header.below.iter().filter_map(|row| Some((row, key(row, winners)?))));
-    let holds = |(row, winner): &(&Row, String), column| key(row, column).as_ref() == Some(winner);
+        Vec::from_iter(header.below.iter().filter_map(|row| Some((row, row.key_at(winners)?))));
+    let holds =
+        |(row, winner): &(&Row, String), column| row.key_at(column).as_ref() == Some(winner);
     let held = |rows: &[_], column| rows.iter().filter(|row| holds(row, column)).count();
     let first = *columns.iter().rev().max_by_key(|&&column| held(&rows, column))?;
     let all = rows.len();
@@ -294,9 +283,9 @@ fn holders(header: &Header, winners: usize, losers: &[&Cell]) -> Option<[usize; 
     if rows.len() == all {
         return None;
     }
-    let names: FxHashSet<String> = header.cells(first).map(|name| folded(&name.text)).collect();
+    let names: FxHashSet<String> = header.cells(first).map(Cell::key).collect();
     let evidence = |column: usize| {
-        let shared = header.cells(column).filter(|name| names.contains(&folded(&name.text)));
+        let shared = header.cells(column).filter(|name| names.contains(&name.key()));
         (
             held(&rows, column),
             shared.count(),
@@ -310,9 +299,10 @@ fn holders(header: &Header, winners: usize, losers: &[&Cell]) -> Option<[usize; 
     // Beside a column of losers, two other columns count only if they explain nearly every winner.
     rows.retain(|row| !holds(row, second) && !is_among(&row.1, TIE));
     let names_losers = |loser: &&Cell| {
-        header.below.iter().any(|row| {
-            key(row, loser.column).is_some() && key(row, loser.column) == key(row, second)
-        })
+        header
+            .below
+            .iter()
+            .any(|row| row.key_at(loser.column).is_some_and(|key| Some(key) == row.key_at(second)))
     };
     (losers.is_empty() || 10 * rows.len() <= all && losers.iter().any(names_losers))
         .then_some([first.min(second), first.max(second)])

@@ -29,7 +29,7 @@ use crate::math::{Budget, Matrix, Rational};
 use crate::model::chart::{ByPair, Evidence, Record, pairs as all_pairs};
 use crate::model::strategic::MAX_PAYOFFS;
 use entries::Entries;
-use layout::Layout;
+use layout::{LAYOUTS_HELP, Layout};
 use picks::Picks;
 
 #[derive(Clone, Debug, Default)]
@@ -61,7 +61,12 @@ struct Results<'a> {
 
 /// Gives the chart, and the doubt that its reading leaves.
 pub fn read(sheet: &Sheet, options: &Options, budget: &Budget) -> Result<(Chart, Option<Fault>)> {
-    let (layout, doubt) = layout::decide(sheet, options, budget)?;
+    let first = sheet.first_cell()?;
+    let Some((layout, doubt)) = layout::find(sheet, options, budget)? else {
+        let message = "found no chart: no row has the same names as a column below it, and no \
+                       heading says who won";
+        return Err(sheet.fault(message, first).help(LAYOUTS_HELP));
+    };
     let results = match layout {
         Layout::Log(log) => log.results(sheet, budget)?,
         Layout::Tallies(tallies) => tallies.results(sheet, options, budget)?,

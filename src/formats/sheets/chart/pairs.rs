@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::columns::{Header, Role, WIN_RATE, are_swapped, name_columns};
 use super::entries::Cells;
-use super::picks::numbered_by_own_rows;
+use super::picks::{numbered_by_own_rows, total_among};
 use super::rates::{Reading, is_rate};
 use super::summaries::{Named, Verdict, judge};
 use super::tallies::Counts;
-use crate::formats::sheets::words::{folded, mentions};
+use crate::formats::sheets::words::mentions;
 use crate::formats::sheets::{Cell, Fault, Result, Row, Sheet};
 use crate::math::Budget;
-use rustc_hash::FxHashSet;
 
 const RECORD: &str = "record";
 const LOSS_RATE: &str = "loss losses lose losing lossrate draw draws pick ban play usage поражений";
@@ -48,9 +49,8 @@ pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<(Cells<'a>,
     let mut rows = Vec::new();
     for row in &sheet.rows {
         budget.check()?;
-        let names =
-            names(row, sides).filter(|names| !names.iter().any(|name| name.is_called_total()));
-        rows.extend(names.map(|names| (row, names.map(|name| folded(&name.text)))));
+        let names = names(row, sides).filter(|&names| total_among(names).is_none());
+        rows.extend(names.map(|names| (row, names.map(Cell::key))));
     }
     let is_rated = |(row, _): &&(&Row, [String; 2])| {
         records.binary_search_by_key(&row.index(), |record| record.index()).is_ok()
@@ -67,7 +67,7 @@ pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<(Cells<'a>,
     let (rows, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_pair);
     let header = others.iter().map(|(row, _)| *row).rfind(|row| row.index() < first.index());
     if let Some(header) = header {
-        rows.iter().try_for_each(|(row, ..)| sheet.check_length(row, header))?;
+        rows.iter().try_for_each(|(row, _)| sheet.check_length(row, header))?;
     }
     let rate = rate_column(sheet, &rates, header, first)?;
     let is_swapped = header.is_some_and(|header| are_swapped(header, sides));
@@ -75,7 +75,7 @@ pub fn cells<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<(Cells<'a>,
     let named = |row: &'a Row| Some((row, names(row, sides)?));
     let mut rows = Vec::from_iter(rows.iter().filter_map(|(row, _)| named(row)));
     let called = records.iter().filter_map(|row| named(row)).filter(|(row, names)| {
-        names.iter().any(|name| name.is_called_total()) && row.holding(rate).is_some_and(is_rate)
+        total_among(*names).is_some() && row.holding(rate).is_some_and(is_rate)
     });
     let doubt = admit_picks(sheet, called.collect(), &mut rows, rate);
     let (picks, pairs) = numbered_by_own_rows(sheet, rows.iter().map(|(_, names)| *names))?;
@@ -96,10 +96,9 @@ fn admit_picks<'a>(
     rows: &mut Vec<Named<'a>>,
     rate_column: usize,
 ) -> Option<Fault> {
-    let word = |(_, names): &Named<'a>| names.iter().copied().find(|name| name.is_called_total());
     let mut by_word = BTreeMap::<String, Vec<Named>>::new();
     for named in called {
-        by_word.entry(folded(&word(&named)?.text)).or_default().push(named);
+        by_word.entry(total_among(named.1)?.key()).or_default().push(named);
     }
     let mut doubt = None;
     let mut admitted = Vec::<Named>::new();
@@ -108,10 +107,10 @@ fn admit_picks<'a>(
             Verdict::Totals => {}
             Verdict::Pick => admitted.extend(called),
             Verdict::Doubtful => {
-                let name = word(&called[0])?;
+                let name = total_among(called[0].1)?;
                 let message = format!(
-                    "the rows of {} are left out as averages, though they are not the plain means",
-                    name.quoted()
+                    "the rows of {name} are left out as averages, though they are not the plain \
+                     means"
                 );
                 let help = "if it is a pick, rename it; if not, delete those rows";
                 doubt = doubt.or(Some(sheet.fault(message, name).help(help)));

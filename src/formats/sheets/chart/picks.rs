@@ -1,10 +1,10 @@
 //! The picks of a chart, by the cells that name them.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::layout::LAYOUTS_HELP;
 use crate::formats::sheets::numbers::Notation;
-use crate::formats::sheets::words::folded;
 use crate::formats::sheets::{Cell, Datum, Fault, Result, Sheet};
 
 pub struct Picks<'a> {
@@ -18,17 +18,22 @@ impl Picks<'_> {
     }
 
     pub fn title(&self, [pick, opponent]: [usize; 2]) -> String {
-        format!("{} against {}", self.cells[pick].quoted(), self.cells[opponent].quoted())
+        format!("{} against {}", self.cells[pick], self.cells[opponent])
     }
 
     pub fn fault(&self, message: String, pair: [usize; 2]) -> Fault {
         self.sheet.fault_among(message, &pair.map(|pick| (&self.cells[pick], "")))
     }
 
+    pub fn given_twice(&self, pair: [usize; 2], again: &Cell, first: &Cell) -> Fault {
+        let message = format!("{} is given twice", self.title(pair));
+        self.sheet.fault_among(message, &[(again, "the second time"), (first, "the first time")])
+    }
+
     pub fn check_enough(&self) -> Result<()> {
         let (found, cell) = match &self.cells[..] {
             [] => ("no match between two different picks".into(), self.sheet.first_cell()?),
-            [only] => (format!("only the pick {}", only.quoted()), only),
+            [only] => (format!("only the pick {only}"), only),
             _ => return Ok(()),
         };
         let message = format!("found {found}, but a chart has at least two picks");
@@ -40,9 +45,7 @@ impl Picks<'_> {
         let name = |cell| {
             self.sheet.check_computed(cell)?;
             let name = match cell.datum(Notation::NoThousands) {
-                Some(Datum::Text(text)) => {
-                    Datum::Text(Vec::from_iter(text.split_whitespace()).join(" "))
-                }
+                Some(Datum::Text(text)) => Datum::Text(text.split_whitespace().join(" ")),
                 number => number.unwrap_or(Datum::Blank),
             };
             match seen.insert(name.clone(), cell) {
@@ -67,7 +70,7 @@ pub struct Roster {
 
 impl Roster {
     pub fn find(&self, name: &Cell) -> Option<usize> {
-        self.by_spelling.get(&name.text).or_else(|| self.by_key.get(&folded(&name.text))).copied()
+        self.by_spelling.get(&name.text).or_else(|| self.by_key.get(&name.key())).copied()
     }
 
     pub fn add(&mut self, sheet: &Sheet, name: &Cell) -> Result<usize> {
@@ -75,13 +78,18 @@ impl Roster {
             return Ok(pick);
         }
         sheet.check_computed(name)?;
-        let pick = *self.by_key.entry(folded(&name.text)).or_insert(self.cells.len());
+        let pick = *self.by_key.entry(name.key()).or_insert(self.cells.len());
         if pick == self.cells.len() {
             self.cells.push(name.clone());
         }
         self.by_spelling.insert(name.text.clone(), pick);
         Ok(pick)
     }
+}
+
+/// The first of a row's two names that is a word such as `Total`.
+pub fn total_among(names: [&Cell; 2]) -> Option<&Cell> {
+    names.into_iter().find(|name| name.is_called_total())
 }
 
 /// Gives the picks of a list of pairs, and the two picks of each row. They come in the order of

@@ -173,6 +173,11 @@ pub fn is_rate(cell: &Cell) -> bool {
     !matches!(Reading::of(cell), Reading::Text | Reading::Filler)
 }
 
+/// The cell's points, or else its share.
+pub fn float(cell: &Cell) -> Option<f64> {
+    if let Reading::Rate(rate) = Reading::of(cell) { Some(rate.number().to_f64()) } else { None }
+}
+
 /// Gives `None` if the cell stands for a blank. `title` names its pair.
 pub fn read(
     sheet: &Sheet,
@@ -210,5 +215,5 @@ pub fn read(
             "write it as `0.6`, `6`, `60%`, `6-4`, `6:4` or `3/5`, or as a record such as `26-11-3`",
         ),
     };
-    Err(sheet.fault(format!("{} is {}, {verdict}", title(), cell.quoted()), cell).help(help))
+    Err(sheet.fault(format!("{} is {cell}, {verdict}", title()), cell).help(help))
 }

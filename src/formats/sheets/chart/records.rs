@@ -1,8 +1,7 @@
 //! One record for each pair, from what either side reports of it.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Options;
 use super::picks::Picks;
@@ -51,38 +50,28 @@ pub fn added<'a>(reports: impl Iterator<Item = Report<'a>>) -> ByPair<Record> {
 /// if the options say so.
 pub fn combined<'a>(
     picks: &Picks,
-    reports: impl Iterator<Item = Report<'a>>,
+    reports: impl IntoIterator<Item = Report<'a>>,
     options: &Options,
     budget: &Budget,
 ) -> Result<ByPair<Record>> {
     const HELP: &str = "add them up with `matchups(…, symmetrize: true)`";
-    let mut places = FxHashMap::<[usize; 2], usize>::default();
-    let mut sides = Vec::<Report>::new();
-    for report in
-        reports.filter(|report| !report.is_mirror() && report.record.games().is_positive())
+    let mut sides = IndexMap::<[usize; 2], Report, FxBuildHasher>::default();
+    for report in reports
+        .into_iter()
+        .filter(|report| !report.is_mirror() && report.record.games().is_positive())
     {
         budget.check()?;
-        match places.entry(report.pair) {
-            Entry::Vacant(place) => {
-                place.insert(sides.len());
-                sides.push(report);
-            }
-            Entry::Occupied(place) if options.symmetrize => {
-                sides[*place.get()].record.add(&report.record)
-            }
-            Entry::Occupied(place) => {
-                let cells = [
-                    (report.cell, "the second time"),
-                    (sides[*place.get()].cell, "the first time"),
-                ];
-                let message = format!("{} is given twice", picks.title(report.pair));
+        match sides.get_mut(&report.pair) {
+            None => _ = sides.insert(report.pair, report),
+            Some(first) if options.symmetrize => first.record.add(&report.record),
+            Some(first) => {
                 let help = format!("keep one row for each pair, or {HELP}");
-                return Err(picks.sheet.fault_among(message, &cells).help(help));
+                return Err(picks.given_twice(report.pair, report.cell, first.cell).help(help));
             }
         }
     }
     let mut records = ByPair::<Record>::default();
-    for report in &sides {
+    for report in sides.values() {
         budget.check()?;
         let (pair, record) = report.ordered();
         let Some(known) = records.get_mut(&pair) else {
@@ -95,7 +84,7 @@ pub fn combined<'a>(
         } else if options.symmetrize {
             known.add(&record);
         } else {
-            let first = &sides[places[&[report.pair[1], report.pair[0]]]];
+            let first = &sides[&[report.pair[1], report.pair[0]]];
             let message = format!("{}, but {}", first.statement(picks), report.statement(picks));
             let cells = [(report.cell, "this record"), (first.cell, "the opposite one")];
             let help = format!("correct one of them; if they are different games, {HELP}");

@@ -1,5 +1,7 @@
 //! What a chart's plain numbers are out of, where the caller does not say.
 
+use itertools::Itertools;
+
 use super::entries::{Entries, Entry, is_within_rounding};
 use super::rates::DATE_HELP;
 use crate::formats::sheets::Result;
@@ -13,7 +15,7 @@ const RECENT_DAYS: std::ops::Range<i64> = 36_526..54_789;
 
 /// The scale that is found is positive.
 pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
-    let in_points = || entries.all.iter().filter(|entry| entry.rate.is_points());
+    let in_points = || entries.all.values().filter(|entry| entry.rate.is_points());
     let is_mirror = |entry: &&Entry| entry.pair[0] == entry.pair[1];
     let mut sums = Vec::new();
     let mut doubled_mirrors = Vec::new();
@@ -32,9 +34,7 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
     }
     sums.retain(Rational::is_positive);
     sums.sort_unstable();
-    let by_mirrors =
-        doubled_mirrors.first().filter(|first| doubled_mirrors.iter().all(|other| other == *first));
-    let scale = settled(&sums, by_mirrors);
+    let scale = settled(&sums, doubled_mirrors.iter().all_equal_value().ok());
 
     let Some(first) = in_points().find(|entry| !is_mirror(entry)) else {
         return Ok(scale.unwrap_or(Rational::ONE));
@@ -46,11 +46,8 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
         scale.as_ref().is_some_and(|scale| is_near(scale, &Rational::new(610, 24 * 60), 100_000));
     let is_usual = scale == Some(Rational::whole(100_000));
     if is_time || !is_usual && in_points().all(is_day) {
-        let message = format!(
-            "{}, which is how a spreadsheet stores a date or a time",
-            entries.statement(first)
-        );
-        return Err(entries.sheet.fault(message, first.cell).help(DATE_HELP));
+        let verdict = "which is how a spreadsheet stores a date or a time";
+        return Err(entries.fault(first, verdict).help(DATE_HELP));
     }
     scale.ok_or_else(|| {
         let reason = match &sums[..] {
@@ -66,11 +63,8 @@ pub fn infer(entries: &Entries, budget: &Budget) -> Result<Rational> {
         let largest = in_points().map(|entry| entry.rate.number()).max();
         let likely =
             USUAL_SCALES.into_iter().find(|&scale| largest <= Some(Rational::whole(scale)));
-        let message = format!(
-            "{}, but out of what? The chart's scale is unknown: {reason}",
-            entries.statement(first)
-        );
-        entries.sheet.fault(message, first.cell).help(format!(
+        let verdict = format!("but out of what? The chart's scale is unknown: {reason}");
+        entries.fault(first, &verdict).help(format!(
             "give it, as in `matchups(…, scale: {})`, or write the cells as `60%` or `6-4`{}",
             likely.unwrap_or(100),
             entries.other_readings()

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::corner::NameColumn;
+use super::corner::Corner;
 use super::entries::Cells;
 use super::lines::{Line, Totals};
 use super::rates::is_rate;
@@ -10,22 +10,14 @@ use crate::formats::sheets::words::is_remark;
 use crate::formats::sheets::{CellKind, Fault, Result, Sheet};
 use crate::math::Budget;
 
-pub struct Square {
-    /// This is a place among the sheet's rows.
-    pub header: usize,
-    pub names: NameColumn,
-    /// This many of the first headings stand for the first rows, however they are spelt.
-    pub abbreviated: usize,
-}
-
-pub fn cells<'a>(sheet: &'a Sheet, square: &Square, budget: &Budget) -> Result<Cells<'a>> {
-    let header = &sheet.rows[square.header];
+pub fn cells<'a>(sheet: &'a Sheet, corner: Corner, budget: &Budget) -> Result<Cells<'a>> {
+    let header = &sheet.rows[corner.header];
     let mut columns: Vec<Line> =
-        square.names.beside(header).iter().map(|name| Line::new(name, None)).collect();
-    let below = sheet.rows[square.header + 1..].iter();
+        corner.names.beside(header).iter().map(|name| Line::new(name, None)).collect();
+    let below = sheet.rows[corner.header + 1..].iter();
     let mut rows: Vec<Line> =
-        below.filter_map(|row| Some(Line::new(row.at(square.names.column)?, Some(row)))).collect();
-    for (column, row) in columns.iter_mut().zip(&rows).take(square.abbreviated) {
+        below.filter_map(|row| Some(Line::new(row.at(corner.names.column)?, Some(row)))).collect();
+    for (column, row) in columns.iter_mut().zip(&rows).take(corner.abbreviated) {
         column.key.clone_from(&row.key);
     }
     let totals = edge_totals(&mut columns, &rows);
@@ -43,14 +35,11 @@ pub fn cells<'a>(sheet: &'a Sheet, square: &Square, budget: &Budget) -> Result<C
     check_totals(sheet, &totals, &lone_rows, [&rows, &columns], budget)?;
     let lone_row = first_pick(&lone_rows, &columns, &rows, budget)?;
     let lone_column = first_pick(&lone_columns, &rows, &columns, budget)?;
-    match (lone_row, lone_column) {
-        (Some(line), other) | (other @ None, Some(line)) => {
-            return Err(unmatched(sheet, line, other));
-        }
-        (None, None) if rows.is_empty() => {
-            return Err(sheet.fault("the chart has only totals", &header.cells[0]));
-        }
-        (None, None) => {}
+    if let (Some(line), other) | (other @ None, Some(line)) = (lone_row, lone_column) {
+        return Err(unmatched(sheet, line, other));
+    }
+    if rows.is_empty() {
+        return Err(sheet.fault("the chart has only totals", &header.cells[0]));
     }
     let picks: FxHashMap<&str, usize> = rows.iter().map(|row| row.key.as_str()).zip(0..).collect();
     let opponents: FxHashMap<usize, usize> =
@@ -154,10 +143,8 @@ fn check_totals<'a>(
     for column in doubtful {
         budget.check()?;
         if expected.could_be_rates(column) && !expected.are_in(column) {
-            let message = format!(
-                "{} could be a pick, for it holds neither sums nor means",
-                column.name.quoted()
-            );
+            let message =
+                format!("{} could be a pick, for it holds neither sums nor means", column.name);
             return Err(sheet
                 .fault(message, column.name)
                 .help("if it is a pick, rename it; if not, delete its row"));
@@ -168,11 +155,11 @@ fn check_totals<'a>(
 
 fn unmatched(sheet: &Sheet, line: &Line, other: Option<&Line>) -> Fault {
     let lacking = if line.row.is_some() { "column" } else { "row" };
-    let message = format!("{} has a {} but no {lacking}", line.name.quoted(), line.noun());
+    let message = format!("{} has a {} but no {lacking}", line.name, line.noun());
     match other {
         Some(other) => sheet
             .fault_among(
-                format!("{message}, and {} has a column but no row", other.name.quoted()),
+                format!("{message}, and {} has a column but no row", other.name),
                 &[(line.name, "only a row"), (other.name, "only a column")],
             )
             .help(

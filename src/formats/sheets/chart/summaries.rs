@@ -5,8 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::lines::ROUNDING;
-use super::rates::Reading;
-use crate::formats::sheets::words::folded;
+use super::rates::float;
 use crate::formats::sheets::{Cell, Row};
 
 /// A row of a list, and the cells that name its pick and its opponent.
@@ -23,16 +22,13 @@ pub enum Verdict {
 
 /// Judges the rows that hold a name such as `Total` by the `plain` ones.
 pub fn judge(called: &[Named], plain: &[Named], rate_column: usize) -> Verdict {
-    let rate = |row: &Row| match Reading::of(row.holding(rate_column)?) {
-        Reading::Rate(rate) => Some(rate.number().to_f64()),
-        _ => None,
-    };
+    let rate = |row: &Row| float(row.holding(rate_column)?);
     let largest = plain.iter().filter_map(|(row, _)| rate(row)).fold(0.0, f64::max);
     let scale = [1.0, 10.0].into_iter().find(|&scale| largest <= scale).unwrap_or(100.0);
     let mut rates = FxHashMap::<String, FxHashMap<String, f64>>::default();
     for (row, names) in plain {
         let Some(rate) = rate(row) else { continue };
-        let [own, opponent] = names.map(|name| folded(&name.text));
+        let [own, opponent] = names.map(Cell::key);
         rates.entry(opponent.clone()).or_default().entry(own.clone()).or_insert(scale - rate);
         rates.entry(own).or_default().insert(opponent, rate);
     }
@@ -44,7 +40,7 @@ pub fn judge(called: &[Named], plain: &[Named], rate_column: usize) -> Verdict {
         let Some(side) = names.iter().position(|name| !name.is_called_total()) else { continue };
         let Some(written) = rate(row) else { continue };
         rows += 1;
-        let Some(own) = rates.get(&folded(&names[side].text)) else { continue };
+        let Some(own) = rates.get(&names[side].key()) else { continue };
         let sum: f64 = own.values().sum();
         let count = own.len() as f64;
         // A total before the name may be the pick's own, or that of its opponents.

@@ -1,12 +1,12 @@
 //! The layout of a summary: a row for each pair, with its wins and its losses or its games.
 
 use super::columns::{Header, Role, are_swapped};
-use super::picks::{Picks, numbered_by_own_rows};
+use super::picks::{Picks, numbered_by_own_rows, total_among};
 use super::rates::{Reading, count};
 use super::records::{Report, combined};
 use super::{Options, Results};
 use crate::formats::sheets::numbers::{in_ascii, shown};
-use crate::formats::sheets::words::{folded, is_caption, is_total};
+use crate::formats::sheets::words::{is_caption, is_total};
 use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet};
 use crate::math::{Budget, Rational};
 use crate::model::chart::Record;
@@ -45,17 +45,16 @@ impl Tallies {
             && losses.is_empty()
         {
             // In `wins a, wins b` and in `wins, opponent wins`, the one's wins are the other's losses.
-            let [left, right] = [left, right].map(|heading| (heading, heading.column));
-            if are_swapped(header.row, [left.1, right.1]) {
-                (wins, losses) = (vec![right.0], vec![left.0]);
-            } else if are_swapped(header.row, [right.1, left.1]) {
-                (wins, losses) = (vec![left.0], vec![right.0]);
+            if are_swapped(header.row, [left.column, right.column]) {
+                (wins, losses) = (vec![right], vec![left]);
+            } else if are_swapped(header.row, [right.column, left.column]) {
+                (wins, losses) = (vec![left], vec![right]);
             }
         }
         let Some(first) = wins.first() else { return Ok(None) };
         // A column called `win` holds rates, unless it has whole numbers beside the losses.
         let is_whole = |cell| number(cell).is_none_or(|number| number.is_integer());
-        let may_be_rates = folded(&first.text) == "win"
+        let may_be_rates = first.key() == "win"
             && (losses.is_empty() || !header.cells(first.column).all(is_whole));
         if may_be_rates || losses.is_empty() && games.is_empty() {
             return Ok(None);
@@ -66,11 +65,9 @@ impl Tallies {
         };
         let Some(sides) = named().or_else(|| header.sides()) else { return Ok(None) };
         let rest = if losses.is_empty() { &games } else { &losses };
-        if let Some([one, other, ..]) =
-            [&wins, rest, &ties].map(|it| &it[..]).into_iter().find(|it| it.len() > 1)
-        {
-            let message =
-                format!("{} and {} could count the same thing", one.quoted(), other.quoted());
+        for headings in [&wins, rest, &ties] {
+            let [one, other, ..] = headings[..] else { continue };
+            let message = format!("{one} and {other} could count the same thing");
             return Err(sheet
                 .fault_among(message, &[(one, ""), (other, "")])
                 .help("call the columns that count `wins`, `losses`, `ties` or `games`"));
@@ -100,9 +97,9 @@ impl Tallies {
                 rows.push((names, row, self.counts.record(sheet, row)?));
             }
         }
-        let totals = totals(&rows, budget)?;
-        let mut is_total = totals.into_iter();
-        rows.retain(|_| is_total.next() == Some(false));
+        if has_totals(&rows, budget)? {
+            rows.retain(|(names, ..)| total_among(*names).is_none());
+        }
         let (cells, pairs) = numbered_by_own_rows(sheet, rows.iter().map(|(names, ..)| *names))?;
         let picks = Picks { sheet, cells };
         let reports = pairs.into_iter().zip(rows).map(|(pair, (_, row, record))| Report {
@@ -159,38 +156,28 @@ impl Tallies {
 }
 
 fn only(headings: &[&Cell]) -> Option<usize> {
-    <[&Cell; 1]>::try_from(headings).ok().map(|[heading]| heading.column)
+    if let [heading] = headings { Some(heading.column) } else { None }
 }
 
-/// Marks the rows in which `Total` or the like is no pick: it has all the games of the other name.
-fn totals(rows: &[([&Cell; 2], &Row, Record)], budget: &Budget) -> Result<Vec<bool>> {
+/// Whether `Total` or the like is no pick in its rows: it has all the games of the other name.
+fn has_totals(rows: &[([&Cell; 2], &Row, Record)], budget: &Budget) -> Result<bool> {
     let mut games = rustc_hash::FxHashMap::<_, Rational>::default();
-    for (names, _, record) in
-        rows.iter().filter(|(names, ..)| !names.iter().copied().any(Cell::is_called_total))
-    {
+    for (names, _, record) in rows.iter().filter(|(names, ..)| total_among(*names).is_none()) {
         budget.check()?;
         for side in [0, 1] {
-            *games.entry((side, folded(&names[side].text))).or_default() += record.games();
+            *games.entry((side, names[side].key())).or_default() += record.games();
         }
     }
-    let is_sum =
-        |(names, _, record): &([&Cell; 2], &Row, Record)| match names.map(Cell::is_called_total) {
-            [false, false] => false,
-            [true, true] => true,
-            [is_first, _] => {
-                let name = folded(&names[usize::from(is_first)].text);
-                let [own, opposed] = [0, 1]
-                    .map(|side| games.get(&(side, name.clone())).cloned().unwrap_or_default());
-                [&own + &opposed, own, opposed].contains(&record.games())
-            }
-        };
-    let mut totals = Vec::from_iter(rows.iter().map(is_sum));
     // One row may match by chance, so they are totals only if all of them do.
-    let called = rows.iter().map(|(names, ..)| names.iter().copied().any(Cell::is_called_total));
-    if !called.eq(totals.iter().copied()) {
-        totals.fill(false);
-    }
-    Ok(totals)
+    Ok(rows.iter().all(|(names, _, record)| match names.map(Cell::is_called_total) {
+        [false, false] | [true, true] => true,
+        [is_first, _] => {
+            let name = names[usize::from(is_first)].key();
+            let [own, opposed] =
+                [0, 1].map(|side| games.get(&(side, name.clone())).cloned().unwrap_or_default());
+            [&own + &opposed, own, opposed].contains(&record.games())
+        }
+    }))
 }
 
 fn number(cell: &Cell) -> Option<Rational> {
@@ -233,7 +220,7 @@ impl Counts {
             sheet.check_computed(cell)?;
             match number(cell) {
                 None if Reading::of(cell) != Reading::Filler => {
-                    Err(sheet.fault(format!("{} is not a number of games", cell.quoted()), cell))
+                    Err(sheet.fault(format!("{cell} is not a number of games"), cell))
                 }
                 number => Ok(number),
             }
@@ -266,10 +253,13 @@ impl Counts {
         };
         match games {
             Some(games) if games < record.games() => {
-                let results = if record.wins > games { "wins" } else { "results" };
-                let total = if record.wins > games { record.wins.clone() } else { record.games() };
+                let (total, noun) = if record.wins > games {
+                    (record.wins, "wins")
+                } else {
+                    (record.games(), "results")
+                };
                 let message =
-                    format!("there are {} {results} in {} games", shown(&total), shown(&games));
+                    format!("there are {} {noun} in {} games", shown(&total), shown(&games));
                 Err(sheet.fault(message, self.first_cell(row)).help("correct one of the numbers"))
             }
             Some(games) if self.losses.is_none() => {

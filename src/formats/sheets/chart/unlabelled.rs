@@ -2,22 +2,21 @@
 
 use itertools::Itertools;
 
-use super::corner::{LEADING_CELLS, NameColumn};
+use super::corner::{Corner, LEADING_CELLS, NameColumn, Shared};
 use super::entries::Cells;
 use super::layout::{MOST_TITLE_ROWS, sample};
 use super::rates::{Reading, is_rate};
-use super::square::Square;
 use crate::formats::sheets::words::{folded, is_remark};
-use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet};
+use crate::formats::sheets::{Cell, CellKind, Result, Row, Sheet, blocks};
 use crate::math::Budget;
 
 /// An abbreviation may start inside a word, as `Gief` does, if it has this many letters in a row.
 const SHORTEST_PIECE: usize = 3;
 
 /// Finds a header in which each heading stands for the row at its place, and not all are in full.
-pub fn abbreviated(sheet: &Sheet, budget: &Budget) -> Result<Option<Square>> {
+pub fn abbreviated(sheet: &Sheet, budget: &Budget) -> Result<Option<Corner>> {
     for (header, rows) in sheet.rows.windows(2).enumerate().take(MOST_TITLE_ROWS) {
-        for column in rows[1].cells.iter().take(LEADING_CELLS).map(|cell| cell.column) {
+        for column in rows[1].columns().take(LEADING_CELLS) {
             budget.check()?;
             let headings = rows[0].right_of(column);
             let below = sample(&sheet.rows[header + 1..]);
@@ -29,9 +28,9 @@ pub fn abbreviated(sheet: &Sheet, budget: &Budget) -> Result<Option<Square>> {
             {
                 continue;
             }
-            let names = Vec::from_iter(lines.iter().map(|(_, name)| folded(&name.text)));
+            let names = Vec::from_iter(lines.iter().map(|(_, name)| name.key()));
             let differing = lines.iter().zip(&names).filter_map(|((heading, name), key)| {
-                Some(folded(&heading.text)).filter(|own| own != key && !is_remark(&name.text))
+                Some(heading.key()).filter(|own| own != key && !is_remark(&name.text))
             });
             let differing = Vec::from_iter(differing);
             let has_rates = below.iter().any(|row| row.at(headings[0].column).is_some_and(is_rate))
@@ -40,7 +39,12 @@ pub fn abbreviated(sheet: &Sheet, budget: &Budget) -> Result<Option<Square>> {
             if has_rates && !differing.is_empty() && !differing.iter().any(|it| names.contains(it))
             {
                 let names = NameColumn { column, is_on_right: false };
-                return Ok(Some(Square { header, names, abbreviated: lines.len() }));
+                return Ok(Some(Corner {
+                    header,
+                    names,
+                    shared: Shared::default(),
+                    abbreviated: lines.len(),
+                }));
             }
         }
     }
@@ -67,8 +71,8 @@ pub fn headerless<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Option<Cells<
         row.cells.len() > 1 && row.cells[1..].iter().all(|cell| Reading::of(cell) != Reading::Text)
     };
     // A title or a note that holds a number is set apart by a blank row.
-    let blocks = sheet.rows.chunk_by(|above, below| above.index() + 1 == below.index());
-    let largest = blocks.max_by_key(|block| block.iter().map(|row| row.cells.len()).sum::<usize>());
+    let largest = blocks(&sheet.rows)
+        .max_by_key(|block| block.iter().map(|row| row.cells.len()).sum::<usize>());
     for rows in [&sheet.rows[..]].into_iter().chain(largest) {
         budget.check()?;
         let Some(first) = rows.iter().position(is_rated) else { continue };

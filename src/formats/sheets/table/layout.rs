@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Options, Shape, pair, totals};
 use crate::formats::sheets::numbers::Notation;
-use crate::formats::sheets::{Cell, CellKind, Datum, Fault, Result, Row, Sheet, words};
+use crate::formats::sheets::{Cell, CellKind, Datum, Fault, Result, Row, Sheet, blocks, words};
 use crate::math::Budget;
 
 /// A lone number heads a column only if it is a year, or starts a count.
@@ -33,7 +33,7 @@ impl<'a> Layout<'a> {
         let rows = &rows[top_place(rows, options)..];
         let (top, below) = rows.split_first().expect("a row is found");
         let corner = column_left_of(top, below);
-        let mut columns = Vec::from_iter(corner.into_iter().chain(filled_columns(top)));
+        let mut columns = Vec::from_iter(corner.into_iter().chain(top.columns()));
         let body = without_notes(below, columns.len());
         let contents = if corner.is_some() { Contents::Headings } else { Contents::of(top, body) };
         let (has_header, doubt) = match options.header {
@@ -44,7 +44,7 @@ impl<'a> Layout<'a> {
         let is_keyed = options.shape == Shape::Keyed && !is_matrix;
         let mut body = if has_header { body } else { &rows[..=body.len()] };
         if !has_header {
-            let usual = usual_columns(body.iter());
+            let usual = usual_columns(body);
             columns = columns.into_iter().merge(usual).dedup().collect();
         }
         if is_keyed && columns.len() == 1 {
@@ -129,9 +129,8 @@ fn are_counting(cells: &[Cell]) -> bool {
 
 pub fn is_number(cell: &Cell) -> bool {
     match cell.kind {
-        CellKind::Number(_) | CellKind::Share(_) => true,
         CellKind::Typed => Notation::Unknown.number(&cell.text) != Ok(None),
-        _ => false,
+        _ => cell.kind.number().is_some(),
     }
 }
 
@@ -150,16 +149,12 @@ fn is_word(cell: &Cell) -> bool {
         && !words::is_among(&cell.text.to_lowercase(), UNKNOWNS)
 }
 
-fn filled_columns(row: &Row) -> impl Iterator<Item = usize> {
-    row.cells.iter().map(|cell| cell.column)
-}
-
 /// The columns that at least half of the rows fill.
-fn usual_columns<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<usize> {
+fn usual_columns<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<usize> {
     let mut counts = BTreeMap::new();
     let mut total = 0;
     for row in rows {
-        filled_columns(row).for_each(|column| *counts.entry(column).or_insert(0) += 1);
+        row.columns().for_each(|column| *counts.entry(column).or_insert(0) += 1);
         total += 1;
     }
     counts.into_iter().filter(|(_, count)| 2 * count >= total).map(|(column, _)| column).collect()
@@ -196,9 +191,8 @@ fn top_place(rows: &[Row], options: Options) -> usize {
     let Some((_, needed)) = usual.split_first().filter(|(_, needed)| !needed.is_empty()) else {
         return 0;
     };
-    let reach = |row: &Row| {
-        filled_columns(row).filter(|column| needed.binary_search(column).is_ok()).count()
-    };
+    let reach =
+        |row: &Row| row.columns().filter(|column| needed.binary_search(column).is_ok()).count();
     let is_full = |row: &Row| reach(row) == needed.len();
     let mut top = rows.iter().position(|row| 2 * reach(row) > needed.len()).unwrap_or(0);
     if options.header == Some(false) {
@@ -220,13 +214,9 @@ fn top_place(rows: &[Row], options: Options) -> usize {
     top
 }
 
-fn blocks(rows: &[Row]) -> impl DoubleEndedIterator<Item = &[Row]> {
-    rows.chunk_by(|above, below| above.index() + 1 == below.index())
-}
-
 /// The column of the rows' names, where the header has no cell above it.
 fn column_left_of(header: &Row, below: &[Row]) -> Option<usize> {
-    let usual = usual_columns(blocks(below).next()?.iter());
+    let usual = usual_columns(blocks(below).next()?);
     usual.into_iter().rfind(|&column| column < header.cells[0].column)
 }
 

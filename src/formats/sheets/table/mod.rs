@@ -85,8 +85,7 @@ fn find_pairs(sheet: &Sheet, layout: &Layout) -> (bool, Option<Fault>) {
     }
     let has_decimal_commas = matches!(sheet.origin, Origin::Text { separator: b';', .. });
     let message = format!(
-        "{} is read as the number {}, but every cell could be a pair of payoffs",
-        first.quoted(),
+        "{first} is read as the number {}, but every cell could be a pair of payoffs",
         first.text.replace(',', ".")
     );
     let doubt = (!has_decimal_commas).then(|| {
@@ -160,7 +159,7 @@ impl Reader<'_> {
         if let Some(cell) = row.cells.iter().find(is_stray) {
             return Err(self
                 .sheet
-                .fault(format!("{} is in a column that has no name", cell.quoted()), cell)
+                .fault(format!("{cell} is in a column that has no name"), cell)
                 .help("name the column in the header, or clear the cell"));
         }
         let value = |(place, &column): (usize, &usize)| {
@@ -206,7 +205,7 @@ impl Reader<'_> {
         self.sheet.check_computed(cell)?;
         cell.datum(self.notation).ok_or_else(|| {
             let [thousands, decimal] = ["", "."].map(|mark| cell.text.replace(['.', ','], mark));
-            let message = format!("{} could be {thousands} or {decimal}", cell.quoted());
+            let message = format!("{cell} could be {thousands} or {decimal}");
             self.sheet.fault(message, cell).help(
                 "write thousands without a separator, or a decimal with a fourth place; an \
                  `.xlsx` or `.ods` file with number cells leaves no doubt",
