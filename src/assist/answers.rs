@@ -1,17 +1,17 @@
 //! Hover help, completion and formatting. Offsets count bytes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::analysis::{Analysis, Place};
 use super::reference;
-use crate::diagnostic::Sources;
 use crate::diagnostic::wording::clipped;
 use crate::document::Document;
 use crate::eval::Builtin;
 use crate::library;
-use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
+use crate::syntax::tokens::{Token, TokenKind, is_word_character, tokens};
 use crate::syntax::{formatted, keywords};
 
 const LONGEST_QUOTED_LINE: usize = 200;
@@ -24,15 +24,12 @@ pub enum Candidate {
 
 impl Analysis {
     pub fn definition_at(&self, offset: usize) -> Option<&Place> {
-        let mut uses = self.uses.iter();
-        uses.find(|(name, _)| (name.start..=name.end).contains(&offset))
-            .map(|(_, definition)| definition)
+        self.uses.iter().find(|(name, _)| touches(name, offset)).map(|(_, definition)| definition)
     }
 
     pub fn hover(&self, text: &str, offset: usize) -> Option<Document> {
         let explained = || {
-            let mut words = tokens(text).filter(|token| token.kind == TokenKind::Word);
-            let word = words.find(|word| (word.range.start..=word.range.end).contains(&offset))?;
+            let word = words(text).find(|word| touches(&word.range, offset))?;
             reference::explain(word.text)
                 .filter(|_| owner_of_field(&text[..word.range.start]).is_none())
         };
@@ -50,9 +47,8 @@ impl Analysis {
         let mut names =
             self.names.iter().filter_map(|name| name.strip_prefix(owner?)).collect_vec();
         if names.is_empty() {
-            let words = tokens(text).filter(|token| token.kind == TokenKind::Word);
             names.extend(
-                words.filter(|word| word.range.start != before.len()).map(|word| word.text),
+                words(text).filter(|word| word.range.start != before.len()).map(|word| word.text),
             );
             names.extend(self.names.iter().filter_map(|name| name.split('.').next()));
         }
@@ -69,10 +65,18 @@ impl Analysis {
     }
 }
 
+/// The cursor may stand just after a word, too.
+fn touches(word: &Range<usize>, offset: usize) -> bool {
+    (word.start..=word.end).contains(&offset)
+}
+
+fn words(text: &str) -> impl Iterator<Item = Token<'_>> {
+    tokens(text).filter(|token| token.kind == TokenKind::Word)
+}
+
 /// Gives `None` for a text with a syntax error.
 pub fn tidied(text: &str) -> Option<String> {
-    let source = Sources::default().add(String::new(), "".into(), text.into(), 0)?;
-    formatted(&source).ok()
+    formatted(text).ok()
 }
 
 /// Where the text ends in the dot before a field, gives that dot with the name in front of it.

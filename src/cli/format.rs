@@ -8,12 +8,10 @@ use similar::TextDiff;
 
 use super::arguments::FormatArguments;
 use super::console::{complain, emit, emit_bytes, tell, tell_error};
-use super::input::{Input, files_in};
+use super::input::{Input, files_in, write_file};
 use super::{Context, Exit, Status};
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::eval::write_error;
-use crate::facade::{Disk, Host};
 use crate::formats::text::{decode, encode_like};
 use crate::render::diagnostics::human;
 use crate::render::{harmless, one_line};
@@ -60,7 +58,7 @@ fn format_file(input: &Input, arguments: &FormatArguments, context: &Context) ->
     let mut sources = Sources::default();
     let source = sources.add(name.clone(), "".into(), text, 0).expect("a file is far below 4 GB");
     let draw = |error| complain(&(human(&error, &sources, context.style(&io::stderr())) + "\n"));
-    let text = formatted(&source).map_err(|errors| errors.into_iter().for_each(draw)).ok()?;
+    let text = formatted(&source.text).map_err(|errors| errors.into_iter().for_each(draw)).ok()?;
     let differs = text != source.text;
     if arguments.check {
         let name = one_line(&name);
@@ -72,8 +70,9 @@ fn format_file(input: &Input, arguments: &FormatArguments, context: &Context) ->
     } else if input.is_piped() {
         emit_bytes(&encode_like(bytes, &text), Status::Success);
     } else if differs {
-        let written = Disk.write(&input.path, &encode_like(bytes, &text));
-        written.map_err(|failure| tell_error(&write_error(&input.path, &failure).message)).ok()?;
+        write_file(&input.path, &encode_like(bytes, &text))
+            .map_err(|message| tell_error(&message))
+            .ok()?;
     }
     Some(differs)
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::arguments::Options;
 use crate::assist::loader::loader;
 use crate::diagnostic::wording::did_you_mean;
-use crate::eval::{Mode, Outcome, read_error};
+use crate::eval::{Mode, Outcome, read_error, write_error};
 use crate::facade::{Disk, Host, Session};
 use crate::formats::{is_data_file, text};
 use crate::syntax::{normalized, top_level_lets};
@@ -68,6 +68,10 @@ impl Input {
             }
         })
     }
+}
+
+pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), String> {
+    Disk.write(path, contents).map_err(|failure| write_error(path, &failure).message.clone())
 }
 
 pub fn is_game_file(path: &Path) -> bool {

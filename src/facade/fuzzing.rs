@@ -25,11 +25,8 @@ pub fn game(bytes: &[u8]) {
 
 /// Formatting keeps the meaning, and a second pass changes nothing.
 pub fn format(bytes: &[u8]) {
-    let format = |text: String| {
-        formatted(&Sources::default().add(String::new(), "".into(), text, 0).expect("it is short"))
-    };
-    match text::decode(bytes).map(format) {
-        Ok(Ok(once)) => assert_eq!(format(once.clone()), Ok(once)),
+    match text::decode(bytes).map(|text| formatted(&text)) {
+        Ok(Ok(once)) => assert_eq!(formatted(&once), Ok(once)),
         Ok(Err(errors)) => assert!(errors.iter().all(|error| error.code != Code::Unverified)),
         Err(_) => {}
     }

@@ -6,32 +6,32 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
+
 use super::ast::Statement;
 use super::reader::{Rule, read_program};
 use super::tokens::{Token, TokenKind, is_blank, tokens};
-use crate::diagnostic::{Diagnostic, Source, Span, error};
-use roles::Roles;
+use crate::diagnostic::{Diagnostic, Span, error};
+use roles::{Role, Roles};
 
 const INDENT: &str = "  ";
 
-/// Fails with the syntax errors, if there are any.
-pub fn formatted(source: &Source) -> Result<String, Vec<Diagnostic>> {
-    let before = tree(&source.text, source.base)?;
-    let text = lay_out(&source.text);
-    if text == source.text || tree(&text, 0).is_ok_and(|after| after == before) {
+/// Fails with the syntax errors, if there are any. Their places count from the start of `original`.
+pub fn formatted(original: &str) -> Result<String, Vec<Diagnostic>> {
+    let before = tree(original)?;
+    let text = lay_out(original);
+    if text == original || tree(&text).is_ok_and(|after| after == before) {
         return Ok(text);
     }
     let error =
         error!(Unverified, "formatting would change what this file means, so it is left alone");
     Err(vec![
-        error
-            .at(Span::new(source.base, 0..0))
-            .help("this is a bug in Saddle; please report it with the file"),
+        error.at(Span::default()).help("this is a bug in Saddle; please report it with the file"),
     ])
 }
 
-fn tree(text: &str, base: u32) -> Result<Vec<Statement>, Vec<Diagnostic>> {
-    let (statements, mut diagnostics) = read_program(text, base);
+fn tree(text: &str) -> Result<Vec<Statement>, Vec<Diagnostic>> {
+    let (statements, mut diagnostics) = read_program(text, 0);
     diagnostics.retain(Diagnostic::is_error);
     if diagnostics.is_empty() { Ok(statements) } else { Err(diagnostics) }
 }
@@ -64,42 +64,22 @@ fn lay_out(text: &str) -> String {
             .filter_map(|line| line.first())
             .find(|token| token.kind != TokenKind::Comment);
         let inner = open.last().map_or(0, |opened| opened.level + 1);
-        let level = match code {
+        let mut level = match code {
             _ if first.kind == TokenKind::Close => inner.saturating_sub(1),
-            Some(code)
-                if open.last().is_none_or(|opened| opened.is_block)
-                    || code.kind == TokenKind::Row =>
-            {
+            Some(code) if open.last().is_none_or(|opened| opened.is_block) => {
                 let is_joined = code.kind == TokenKind::Close
                     || roles.is_block_brace(code)
                     || follows_block && code.text == "else";
-                inner
-                    + usize::from(
-                        !is_joined
-                            && !roles.starts_statement(code)
-                            && open.last().is_none_or(|opened| opened.is_block),
-                    )
+                inner + usize::from(!is_joined && !roles.has(code, Role::StartsStatement))
             }
             _ => inner,
         };
         out +=
             if is_after_gap && may_have_gap && first.kind != TokenKind::Close { "\n" } else { "" };
-        let is_kind = |line: &[Token], kind| line.first().is_some_and(|token| token.kind == kind);
-        let is_in_run = |line: &&&[Token]| {
-            is_kind(line, TokenKind::Comment)
-                || first.kind == TokenKind::Row && is_kind(line, TokenKind::Row)
-        };
-        let run = match first.kind {
-            TokenKind::Row => lines[place..][..lines[place..].iter().take_while(is_in_run).count()]
-                .iter()
-                .rposition(|line| is_kind(line, TokenKind::Row))
-                .map_or(1, |last| last + 1),
-            TokenKind::Comment => lines[place..].iter().take_while(is_in_run).count(),
-            _ => 1,
-        };
+        let run = &lines[place..][..run_length(&lines[place..])];
         let texts = match first.kind {
             TokenKind::Row | TokenKind::Comment => {
-                tables::aligned(lines[place..place + run].iter().map(|line| line[0].text))
+                tables::aligned(run.iter().map(|line| line[0].text))
             }
             _ => vec![spaced(text, line, &roles)],
         };
@@ -108,7 +88,6 @@ fn lay_out(text: &str) -> String {
                 format!("{}{}\n", INDENT.repeat(level), text.trim_end_matches(is_blank))
             }),
         );
-        let mut level = level;
         for token in line.iter().take_while(|token| token.text != "|") {
             match token.kind {
                 TokenKind::Open => {
@@ -128,9 +107,24 @@ fn lay_out(text: &str) -> String {
         });
         (is_after_gap, may_have_gap) =
             (false, last.is_none_or(|last| last.kind != TokenKind::Open));
-        place += run;
+        place += run.len();
     }
     out
+}
+
+/// How many of the first lines are set together: a table with the comments inside it, a run of
+/// comments, or one other line.
+fn run_length(lines: &[&[Token]]) -> usize {
+    let kinds = lines.iter().map_while(|line| Some(line.first()?.kind));
+    match lines[0][0].kind {
+        TokenKind::Row => kinds
+            .take_while(|kind| matches!(kind, TokenKind::Row | TokenKind::Comment))
+            .positions(|kind| kind == TokenKind::Row)
+            .last()
+            .map_or(1, |last| last + 1),
+        TokenKind::Comment => kinds.take_while(|&kind| kind == TokenKind::Comment).count(),
+        _ => 1,
+    }
 }
 
 /// The tokens of one line, with one space or none between each two.
@@ -178,8 +172,8 @@ fn is_tight(left: &Token, right: &Token, roles: &Roles) -> bool {
         _ => {
             matches!(right.text, "," | ";" | ":" | "." | ".." | "^")
                 || matches!(left.text, "." | ".." | "^" | "..." | "…")
-                || roles.is_sign(left)
-                || roles.is_attached(right)
+                || roles.has(left, Role::Sign)
+                || roles.has(right, Role::Attached)
         }
     }
 }

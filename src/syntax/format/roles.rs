@@ -5,60 +5,57 @@ use rustc_hash::FxHashSet;
 use crate::syntax::reader::{Rule, pairs_of};
 use crate::syntax::tokens::Token;
 
-/// Each set holds the offsets at which its tokens start.
-#[derive(Default)]
-pub(super) struct Roles {
-    statements: FxHashSet<usize>,
-    block_braces: FxHashSet<usize>,
-    signs: FxHashSet<usize>,
-    /// The brackets of calls, indices and parameter lists.
-    attached: FxHashSet<usize>,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    StartsStatement,
+    BlockBrace,
+    Sign,
+    /// It opens a call, an index or a list of parameters.
+    Attached,
 }
+
+/// Each role comes with the offset at which its token starts.
+pub(super) struct Roles(FxHashSet<(usize, Role)>);
 
 impl Roles {
     /// The text must be free of syntax errors.
     pub fn of(rule: Rule, text: &str) -> Self {
-        let mut roles = Self::default();
+        let mut roles = FxHashSet::default();
         for pair in pairs_of(rule, text) {
             let (rule, span) = (pair.as_rule(), pair.as_span());
             match rule {
                 Rule::statement | Rule::given | Rule::member | Rule::step => {
-                    roles.statements.insert(span.start());
+                    roles.insert((span.start(), Role::StartsStatement));
                 }
-                Rule::block | Rule::game_body | Rule::steps => {
-                    roles.block_braces.extend([span.start(), span.end() - 1])
-                }
-                Rule::arguments | Rule::index => drop(roles.attached.insert(span.start())),
+                Rule::block | Rule::game_body | Rule::steps => roles
+                    .extend([(span.start(), Role::BlockBrace), (span.end() - 1, Role::BlockBrace)]),
+                Rule::arguments | Rule::index => _ = roles.insert((span.start(), Role::Attached)),
                 _ => {}
             }
             let mut follows_operand = false;
             for part in pair.into_inner() {
                 let start = part.as_span().start();
                 match part.as_rule() {
-                    Rule::plus | Rule::minus if !follows_operand => drop(roles.signs.insert(start)),
-                    Rule::parameters if rule != Rule::lambda => drop(roles.attached.insert(start)),
+                    Rule::plus | Rule::minus if !follows_operand => {
+                        _ = roles.insert((start, Role::Sign))
+                    }
+                    Rule::parameters if rule != Rule::lambda => {
+                        _ = roles.insert((start, Role::Attached))
+                    }
                     _ => {}
                 }
                 follows_operand = is_operand(part.as_rule());
             }
         }
-        roles
+        Self(roles)
     }
 
-    pub fn starts_statement(&self, token: &Token) -> bool {
-        self.statements.contains(&token.range.start)
+    pub fn has(&self, token: &Token, role: Role) -> bool {
+        self.0.contains(&(token.range.start, role))
     }
 
     pub fn is_block_brace(&self, token: &Token) -> bool {
-        self.block_braces.contains(&token.range.start)
-    }
-
-    pub fn is_sign(&self, token: &Token) -> bool {
-        self.signs.contains(&token.range.start)
-    }
-
-    pub fn is_attached(&self, token: &Token) -> bool {
-        self.attached.contains(&token.range.start)
+        self.has(token, Role::BlockBrace)
     }
 }
 

@@ -1,9 +1,4 @@
 use super::*;
-use crate::diagnostic::Sources;
-
-fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
-    formatted(&Sources::default().add(String::new(), "".into(), text.into(), 0).unwrap())
-}
 
 #[test]
 fn the_style() {
@@ -20,7 +15,7 @@ fn the_style() {
                 # between\n    | b  | 0, 0  | \"|\", -k        |\n}\ngame h { play { row chooses \
                 x: -1, 1\n  if x < 0 { pay (x) - 1; end }\n  else {\n    go s(x => x,\n      {}) \
                 } }\n  stage s(f,\n    t) {} }\n";
-    assert_eq!(format(untidy).unwrap(), tidy);
+    assert_eq!(formatted(untidy).unwrap(), tidy);
 }
 
 #[test]
@@ -32,17 +27,17 @@ fn cells_keep_their_meaning_whatever_the_gaps() {
         ("\u{A0}1/3,2\t", "1/3, 2"),
     ] {
         let text =
-            format(&format!("game g {{\nplayers a, b\npayoffs\n| | x |\n| y | {cell} |\n}}"))
+            formatted(&format!("game g {{\nplayers a, b\npayoffs\n| | x |\n| y | {cell} |\n}}"))
                 .unwrap();
         assert!(text.contains(&format!("| y | {tidy} |")), "{text}");
-        assert_eq!(format(&text).unwrap(), text);
+        assert_eq!(formatted(&text).unwrap(), text);
     }
 }
 
 #[test]
 fn a_syntax_error_is_refused() {
-    assert!(format("let a = (1\nlet b = 2").is_err() && format("1 && 2").is_err());
-    assert_eq!(format("\n \n").unwrap(), "");
+    assert!(formatted("let a = (1\nlet b = 2").is_err() && formatted("1 && 2").is_err());
+    assert_eq!(formatted("\n \n").unwrap(), "");
 }
 
 /// The examples are formatted, and more white space in them changes nothing.
@@ -66,7 +61,7 @@ fn examples_come_back_from_any_spacing() {
                 );
                 copied = token.range.end;
             }
-            assert_eq!(format(&loose).unwrap(), text, "{}", path.display());
+            assert_eq!(formatted(&loose).unwrap(), text, "{}", path.display());
         }
     }
 }
