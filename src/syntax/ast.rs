@@ -126,6 +126,13 @@ pub struct TableLiteral {
     pub rows: Vec<(Label, Vec<Expr>)>,
 }
 
+impl TableLiteral {
+    /// Those of the columns, then those of the rows.
+    pub fn headers(&self) -> impl Iterator<Item = &Label> {
+        self.columns.iter().chain(self.rows.iter().map(|(header, _)| header))
+    }
+}
+
 /// A player, a move or a header, as it is listed.
 #[derive(Clone, Debug)]
 pub struct Label {
@@ -169,6 +176,13 @@ pub enum Argument {
     Positional(Expr),
     Spread(Expr),
     Named(Name, Expr),
+}
+
+impl Argument {
+    fn value(&self) -> &Expr {
+        let (Self::Positional(value) | Self::Spread(value) | Self::Named(_, value)) = self;
+        value
+    }
 }
 
 #[derive(Debug)]
@@ -304,16 +318,7 @@ impl Expr {
             ExprKind::Compare(first, links) => {
                 [&**first].into_iter().chain(links.iter().map(|(_, part)| part)).collect()
             }
-            ExprKind::Call(_, arguments) => {
-                let parts = arguments.iter();
-                parts
-                    .map(
-                        |(Argument::Positional(part)
-                         | Argument::Spread(part)
-                         | Argument::Named(_, part))| part,
-                    )
-                    .collect()
-            }
+            ExprKind::Call(_, arguments) => arguments.iter().map(Argument::value).collect(),
             _ => Vec::new(),
         };
         parts.into_iter().for_each(|part| part.operand_names(names));

@@ -16,12 +16,14 @@ pub struct Balanced {
 
 struct Opened {
     place: usize,
+    span: Span,
     bracket: u8,
     indent: usize,
     /// The first line break after which a line is indented no further than the bracket's own.
     likely_end: Option<usize>,
 }
 
+#[derive(Default)]
 struct Scan {
     bytes: Vec<u8>,
     base: u32,
@@ -33,14 +35,7 @@ struct Scan {
 
 /// Fails only where brackets nest too deeply to go on.
 pub fn balance(text: &str, tokens: Tokens, base: u32) -> Result<Balanced> {
-    let mut scan = Scan {
-        bytes: text.into(),
-        base,
-        open: Vec::new(),
-        faults: Vec::new(),
-        line_start: 0,
-        indent: None,
-    };
+    let mut scan = Scan { bytes: text.into(), base, ..Scan::default() };
     for token in tokens {
         scan.take(&token)?;
     }
@@ -68,6 +63,7 @@ impl Scan {
             }
             TokenKind::Open => self.open.push(Opened {
                 place: token.range.start,
+                span,
                 bracket: token.text.as_bytes()[0],
                 indent: self.indent.unwrap_or(0),
                 likely_end: None,
@@ -119,7 +115,7 @@ impl Scan {
                 )
                 .at(span)
                 .remark(format!("expected `{}`", expected as char))
-                .related(Span::new(self.base, innermost.place..innermost.place + 1), "opened here");
+                .related(innermost.span, "opened here");
                 self.faults.push(fault);
                 self.bytes[token.range.start] = expected;
                 self.open.pop();
@@ -147,7 +143,7 @@ impl Scan {
                 let opener = opened.bracket as char;
                 let closer = closer_of(opened.bracket) as char;
                 let fault = error!(Unclosed, "this `{opener}` is never closed")
-                    .at(Span::new(self.base, opened.place..opened.place + 1))
+                    .at(opened.span)
                     .help(format!("add the missing `{closer}`"));
                 self.faults.push(fault);
             }

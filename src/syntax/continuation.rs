@@ -32,7 +32,7 @@ pub enum Awaited {
 pub struct Splitter {
     text: String,
     lines_above: usize,
-    lines_read: usize,
+    pub lines_read: usize,
     closers: Vec<u8>,
     /// The `then`s, `else`s and body that are owed outside brackets, innermost last.
     owed: Vec<Awaited>,

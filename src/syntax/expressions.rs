@@ -25,21 +25,19 @@ enum Infix {
     Comparison,
 }
 
-/// An operator, its level, and the loosest level that its right operand may hold.
-fn infix(rule: Rule) -> Option<(Infix, Level, Level)> {
-    let product = |op| (Infix::Binary(op), Level::Product, Level::Sign);
+fn infix(rule: Rule) -> Option<(Infix, Level)> {
     Some(match rule {
-        Rule::or => (Infix::Logic(Logic::Or), Level::Or, Level::And),
-        Rule::and => (Infix::Logic(Logic::And), Level::And, Level::Not),
-        Rule::comparison => (Infix::Comparison, Level::Comparison, Level::Range),
-        Rule::range => (Infix::Binary(BinaryOp::Range), Level::Range, Level::Sum),
-        Rule::plus => (Infix::Binary(BinaryOp::Add), Level::Sum, Level::Product),
-        Rule::minus => (Infix::Binary(BinaryOp::Subtract), Level::Sum, Level::Product),
-        Rule::times => product(BinaryOp::Multiply),
-        Rule::over => product(BinaryOp::Divide),
-        Rule::modulo => product(BinaryOp::Modulo),
-        Rule::intersection => product(BinaryOp::Intersect),
-        Rule::power => (Infix::Binary(BinaryOp::Power), Level::Power, Level::Power),
+        Rule::or => (Infix::Logic(Logic::Or), Level::Or),
+        Rule::and => (Infix::Logic(Logic::And), Level::And),
+        Rule::comparison => (Infix::Comparison, Level::Comparison),
+        Rule::range => (Infix::Binary(BinaryOp::Range), Level::Range),
+        Rule::plus => (Infix::Binary(BinaryOp::Add), Level::Sum),
+        Rule::minus => (Infix::Binary(BinaryOp::Subtract), Level::Sum),
+        Rule::times => (Infix::Binary(BinaryOp::Multiply), Level::Product),
+        Rule::over => (Infix::Binary(BinaryOp::Divide), Level::Product),
+        Rule::modulo => (Infix::Binary(BinaryOp::Modulo), Level::Product),
+        Rule::intersection => (Infix::Binary(BinaryOp::Intersect), Level::Product),
+        Rule::power => (Infix::Binary(BinaryOp::Power), Level::Power),
         _ => return None,
     })
 }
@@ -70,31 +68,38 @@ impl Reader<'_> {
         parts.take_if(Rule::expression).map(|pair| self.expression(pair)).transpose()
     }
 
-    fn climb(&mut self, parts: &mut Parts, loosest: Level) -> Result<Expr> {
+    /// Reads as many expressions as come next.
+    pub(super) fn expressions(&mut self, parts: &mut Parts) -> Result<Vec<Expr>> {
+        let mut expressions = Vec::new();
+        while let Some(expression) = self.optional_expression(parts)? {
+            expressions.push(expression);
+        }
+        Ok(expressions)
+    }
+
+    /// Takes the operators that bind more tightly than `outer`.
+    fn climb(&mut self, parts: &mut Parts, outer: Level) -> Result<Expr> {
         let depth = self.depth;
         let mut left = self.operand(parts)?;
-        while let Some((operator, _, tighter)) =
-            parts.peek().and_then(infix).filter(|(_, level, _)| *level >= loosest)
+        while let Some((operator, level)) =
+            parts.peek().and_then(infix).filter(|(_, level)| *level > outer)
         {
             let symbol = parts.take()?;
             self.deepen(self.span(&symbol))?;
-            let right = self.climb(parts, tighter)?;
+            // Powers group to the right, so the exponent may hold another.
+            let level = if level == Level::Power { Level::Sign } else { level };
+            let right = self.climb(parts, level)?;
             let span = left.span.to(right.span);
-            let kind = match (operator, left.kind) {
-                (Infix::Comparison, ExprKind::Compare(first, mut links)) => {
+            let kind = match operator {
+                Infix::Binary(op) => ExprKind::Binary(op, Box::new([left, right])),
+                Infix::Logic(op) => ExprKind::Logic(op, Box::new([left, right])),
+                Infix::Comparison => {
+                    let (first, mut links) = match left.kind {
+                        ExprKind::Compare(first, links) => (first, links),
+                        _ => (Box::new(left), Vec::new()),
+                    };
                     links.push((comparison(symbol.as_str()), right));
                     ExprKind::Compare(first, links)
-                }
-                (operator, kind) => {
-                    let left = Expr { kind, span: left.span };
-                    match operator {
-                        Infix::Comparison => ExprKind::Compare(
-                            Box::new(left),
-                            vec![(comparison(symbol.as_str()), right)],
-                        ),
-                        Infix::Binary(op) => ExprKind::Binary(op, Box::new([left, right])),
-                        Infix::Logic(op) => ExprKind::Logic(op, Box::new([left, right])),
-                    }
                 }
             };
             left = Expr { kind, span };
@@ -149,7 +154,7 @@ impl Reader<'_> {
         while let Some(rule @ (Rule::arguments | Rule::index | Rule::field)) = parts.peek() {
             let pair = parts.take()?;
             let place = self.span(&pair);
-            let span = base.span.to(self.span(&pair));
+            let span = base.span.to(place);
             self.deepen(place)?;
             if rule != Rule::field
                 && base.span.end < place.start

@@ -5,8 +5,9 @@ use super::reader::{Pair, Parts, Reader, Rule};
 use crate::diagnostic::{Result, error};
 
 impl Reader<'_> {
-    pub(super) fn clause(&mut self, rule: Rule, parts: &mut Parts) -> Result<Clause> {
-        Ok(match rule {
+    /// Gives `None` if the rule is not one for a clause.
+    pub(super) fn clause(&mut self, rule: Rule, parts: &mut Parts) -> Result<Option<Clause>> {
+        Ok(Some(match rule {
             Rule::players => Clause::Players(self.roster(parts.take()?)?),
             Rule::moves => {
                 let owner = parts
@@ -49,11 +50,12 @@ impl Reader<'_> {
                 self.optional_parameters(parts)?.unwrap_or_default(),
                 self.block(parts.take()?),
             ),
-            _ => {
+            Rule::options => {
                 let side = parts.take_if(Rule::side).map(|side| self.name(&side));
                 Clause::Options(side, self.next_expression(parts)?)
             }
-        })
+            _ => return Ok(None),
+        }))
     }
 
     fn given(&mut self, parts: &mut Parts) -> Result<Given> {
@@ -89,9 +91,8 @@ impl Reader<'_> {
                 let is_negative = parts.take_if(Rule::minus).is_some();
                 parts.take_if(Rule::plus);
                 let mut number = self.number(&parts.take()?)?;
-                if let Some(divisor) =
-                    parts.next()?.map(|divisor| self.number(&divisor)).transpose()?
-                {
+                if let Some(divisor) = parts.next()? {
+                    let divisor = self.number(&divisor)?;
                     if divisor.is_zero() {
                         return Err(error!(Arithmetic, "division by zero").at(span));
                     }

@@ -105,13 +105,9 @@ impl Reader<'_> {
     fn sequence(&mut self, pair: Pair) -> Result<ExprKind> {
         let is_round = pair.as_rule() == Rule::parentheses;
         let mut parts = self.parts(pair);
-        let mut items = Vec::new();
-        while let Some(item) = self.optional_expression(&mut parts)? {
-            items.push(item);
-        }
+        let mut items = self.expressions(&mut parts)?;
         let is_group = is_round && items.len() == 1 && parts.peek() != Some(Rule::comma);
-        let loops = self.loops(parts, items.len())?;
-        Ok(match loops {
+        Ok(match self.loops(parts, items.len())? {
             Some(loops) => ExprKind::Comprehension(Box::new(Yield::List(items.remove(0))), loops),
             None if is_group => ExprKind::Group(Box::new(items.remove(0))),
             None => ExprKind::List(items),
@@ -168,14 +164,11 @@ impl Reader<'_> {
                         .at(span)
                         .help("put a pair in brackets: `[(a, b) for …]`"));
                 }
-                Rule::generator => loops.push(Loop::For(
-                    self.pattern(inner.take()?)?,
-                    self.next_expression(&mut inner)?,
-                )),
-                Rule::local => loops.push(Loop::Let(
-                    self.pattern(inner.take()?)?,
-                    self.next_expression(&mut inner)?,
-                )),
+                Rule::generator | Rule::local => {
+                    let clause = if rule == Rule::local { Loop::Let } else { Loop::For };
+                    let pattern = self.pattern(inner.take()?)?;
+                    loops.push(clause(pattern, self.next_expression(&mut inner)?));
+                }
                 Rule::filter => loops.push(Loop::If(self.next_expression(&mut inner)?)),
                 _ => {}
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::keywords::{CLAUSE_WORDS, GIVEN, RESERVED, STATEMENT_WORDS, STEP_WORDS};
 use super::reader::Rule;
-use super::tokens::{Token, TokenKind, tokens_from};
+use super::tokens::{TokenKind, tokens_from};
 use crate::diagnostic::wording::{clipped, did_you_mean, nearest};
 use crate::diagnostic::{Diagnostic, Span, error};
 
@@ -52,7 +52,9 @@ struct Place<'a> {
     first: &'a str,
     /// The line's text before the place.
     before: &'a str,
-    found: Option<Token<'a>>,
+    /// The token at the place, which is empty and has no kind at the end of a line.
+    found: &'a str,
+    kind: Option<TokenKind>,
     /// The token after the one found.
     after: &'a str,
 }
@@ -65,22 +67,22 @@ pub(super) fn explain(
     read: Range<usize>,
     base: u32,
 ) -> Diagnostic {
-    let boundary =
-        |place: usize| (0..=place).rfind(|&place| text.is_char_boundary(place)).unwrap_or(0);
-    let (start, end) = (boundary(read.start), boundary(read.end));
+    let [start, end] = [read.start, read.end].map(|place| text.floor_char_boundary(place));
     let mut ahead = tokens_from(text, end);
+    let found = ahead
+        .next()
+        .filter(|token| !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment));
+    let line_end = text[..end].trim_end().len();
+    let range = found.as_ref().map_or(line_end..line_end, |token| token.range.clone());
     let place = Place {
         marker,
         within,
         first: tokens_from(text, start).next().map_or("", |token| token.text),
         before: text[..end].rsplit('\n').next().unwrap_or(""),
-        found: ahead
-            .next()
-            .filter(|token| !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment)),
+        found: &text[range.clone()],
+        kind: found.map(|token| token.kind),
         after: ahead.next().map_or("", |token| token.text),
     };
-    let line_end = text[..end].trim_end().len();
-    let range = place.found.as_ref().map_or(line_end..line_end, |token| token.range.clone());
     place
         .known_mistake()
         .unwrap_or_else(|| place.expectation().maybe_help(place.hint()))
@@ -88,12 +90,8 @@ pub(super) fn explain(
 }
 
 impl Place<'_> {
-    fn found(&self) -> &str {
-        self.found.as_ref().map_or("", |token| token.text)
-    }
-
-    fn is(&self, kind: TokenKind) -> bool {
-        self.found.as_ref().is_some_and(|token| token.kind == kind)
+    fn is_in_statement(&self) -> bool {
+        matches!(self.within, Rule::statement | Rule::member | Rule::step)
     }
 
     fn follows_digit(&self) -> bool {
@@ -114,8 +112,8 @@ impl Place<'_> {
     }
 
     fn known_mistake(&self) -> Option<Diagnostic> {
-        let found = self.found();
-        let is_statement = matches!(self.within, Rule::statement | Rule::member | Rule::step);
+        let found = self.found;
+        let is_stray = self.marker == Rule::stray;
         let is_lone_name = self.before.trim() == self.first && !RESERVED.contains(&self.first);
         let expects_label = self.marker == Rule::no_label
             || self.marker == Rule::no_clause && self.after == "beats";
@@ -128,22 +126,19 @@ impl Place<'_> {
                 error!(Syntax, "`{found}` is a reserved word, so it cannot be a name")
                     .help("choose another name")
             }
-            "=" if self.marker == Rule::stray && self.within == Rule::arguments => {
+            "=" if is_stray && self.within == Rule::arguments => {
                 error!(Syntax, "a named argument takes `:`, not `=`")
                     .help("write `f(name: value)`, or `==` to compare")
             }
-            "=" if self.marker == Rule::stray && self.within == Rule::braces => {
+            "=" if is_stray && self.within == Rule::braces => {
                 error!(Syntax, "a key takes `:`, not `=`")
                     .help("write `{key: value}`, or `==` to compare")
             }
-            "=" | "+=" | "-=" if self.marker == Rule::stray && is_statement && is_lone_name => {
+            "=" | "+=" | "-=" if is_stray && self.is_in_statement() && is_lone_name => {
                 error!(Syntax, "values never change, so `{found}` cannot assign")
                     .help(format!("define a new name: `let {} = …`", self.first))
             }
-            "=" if self.marker == Rule::stray
-                && self.within == Rule::step
-                && self.follows_move() =>
-            {
+            "=" if is_stray && self.within == Rule::step && self.follows_move() => {
                 error!(Syntax, "a player's moves have no weights").help(
                     "the analyses find how often each is played; for a weighted draw, write \
                      `chance`",
@@ -158,7 +153,7 @@ impl Place<'_> {
                     .remark("did you mean `==`?")
                     .help("write `==` to compare two values")
             }
-            "," if self.marker == Rule::stray
+            "," if is_stray
                 && self.within != Rule::index
                 && self.follows_digit()
                 && self.precedes_digit() =>
@@ -187,8 +182,8 @@ impl Place<'_> {
                 "put each row on a line of its own; `or` joins conditions, and `+` joins sets",
             ),
             _ if self.before.ends_with('%')
-                && (self.is(TokenKind::Number)
-                    || self.is(TokenKind::Word) && self.marker == Rule::stray) =>
+                && (self.kind == Some(TokenKind::Number)
+                    || self.kind == Some(TokenKind::Word) && is_stray) =>
             {
                 error!(Syntax, "`%` after a number means per cent")
                     .help("write `7 mod 2` for a remainder, or `20% * cost` for a share")
@@ -239,16 +234,16 @@ impl Place<'_> {
             (_, Rule::braces) => "`,` or `}`",
             _ => "`,` or `)`",
         };
-        let found = match self.found().chars().next() {
+        let found = match self.found.chars().next() {
             None => "the end of the line".into(),
             Some(first) if first.is_control() => format!("the character U+{:04X}", first as u32),
-            Some(_) => format!("`{}`", clipped(self.found(), 30)),
+            Some(_) => format!("`{}`", clipped(self.found, 30)),
         };
         error!(Syntax, "expected {expected}, but found {found}")
     }
 
     fn hint(&self) -> Option<String> {
-        let hint = match (self.marker, self.found()) {
+        let hint = match (self.marker, self.found) {
             (_, "elif" | "elsif" | "elseif") => "write `else if`",
             (Rule::stray, _) => return self.stray_hint(),
             (Rule::no_clause | Rule::no_step, _) => return Some(self.keyword_hint()),
@@ -303,32 +298,31 @@ impl Place<'_> {
     }
 
     fn keyword_hint(&self) -> String {
-        let (keywords, verb, otherwise): (&[&str], _, _) = match self.marker {
-            Rule::no_clause => (
-                &CLAUSE_WORDS,
-                "beats",
-                "a game's body holds `let`, `fn` and clauses such as `players`, `moves`, \
-                 `payoffs` and `a beats b`",
-            ),
-            _ => (
+        let is_step = self.marker == Rule::no_step;
+        let (keywords, verb, otherwise): (&[&str], _, _) = if is_step {
+            (
                 &STEP_WORDS,
                 "chooses",
                 "play holds `chooses`, `chance`, `together`, `tell`, `pay`, `end`, `go`, `let`, \
                  `for` and `if`",
-            ),
+            )
+        } else {
+            (
+                &CLAUSE_WORDS,
+                "beats",
+                "a game's body holds `let`, `fn` and clauses such as `players`, `moves`, \
+                 `payoffs` and `a beats b`",
+            )
         };
-        let is_step = self.marker == Rule::no_step;
-        match self.found() {
+        match self.found {
             "-" | "+" | "−" | "*" | "/" => {
                 "to continue a statement, end the line above with the operator".into()
             }
-            "worth" | "value" | "v" if self.marker == Rule::no_clause => {
+            "worth" | "value" | "v" if !is_step => {
                 "a coalition's worth is written `coalition {a, b} = 10`".into()
             }
             "|" => "a table cannot hold a blank line, and follows `payoffs` or `=`".into(),
-            word if self.marker == Rule::no_clause
-                && (STEP_WORDS.contains(&word) || self.after == "chooses") =>
-            {
+            word if !is_step && (STEP_WORDS.contains(&word) || self.after == "chooses") => {
                 "this belongs inside `play { … }`".into()
             }
             "while" if is_step => {
@@ -352,7 +346,7 @@ impl Place<'_> {
 
     fn stray_hint(&self) -> Option<String> {
         let first = self.first;
-        let found = self.found();
+        let found = self.found;
         let lists_labels = self.within == Rule::member && matches!(first, "players" | "moves");
         if first == GIVEN && self.within != Rule::given {
             return Some("`given` belongs at the top level of a file".into());
@@ -402,19 +396,20 @@ impl Place<'_> {
             {
                 "dice go in a text: `dice(\"3d6\")`"
             }
-            _ if self.follows_digit() && self.is(TokenKind::Word) => {
+            _ if self.follows_digit() && self.kind == Some(TokenKind::Word) => {
                 "write `*` to multiply: `2 * x`"
             }
             _ if self.within == Rule::cell => {
                 "a cell holds an expression: put text in quotes, and commas between several values"
             }
-            _ if !(self.is(TokenKind::Word)
-                || self.is(TokenKind::Number)
-                || self.is(TokenKind::Text)) =>
+            _ if !matches!(
+                self.kind,
+                Some(TokenKind::Word | TokenKind::Number | TokenKind::Text)
+            ) =>
             {
                 return None;
             }
-            _ if matches!(self.within, Rule::statement | Rule::member | Rule::step) => {
+            _ if self.is_in_statement() => {
                 "an operator may be missing, or a line break between two statements"
             }
             _ => "a comma may be missing",

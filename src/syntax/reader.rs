@@ -1,5 +1,7 @@
 //! Runs pest, and walks its pairs on behalf of the files that build the tree.
 
+use std::ops::Range;
+
 use pest::Parser;
 use pest::error::InputLocation;
 
@@ -62,16 +64,18 @@ impl<'a> Reader<'a> {
     pub fn run<'b>(&self, rule: Rule, balanced: &'b str) -> Result<Pairs<'b>> {
         Grammar::parse(rule, balanced).map_err(|failure| {
             let (InputLocation::Pos(place) | InputLocation::Span((place, _))) = failure.location;
-            let place = (0..=place).rfind(|&place| self.text.is_char_boundary(place)).unwrap_or(0);
-            error!(TooDeep, "this is nested too deeply to read")
-                .at(Span::new(self.base, place..place))
+            let place = self.text.floor_char_boundary(place);
+            error!(TooDeep, "this is nested too deeply to read").at(self.place(place..place))
         })
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
         let start = pair.as_span().start();
-        let text = pair.as_str();
-        Span::new(self.base, start..start + text.trim_end().len())
+        self.place(start..start + pair.as_str().trim_end().len())
+    }
+
+    pub fn place(&self, range: Range<usize>) -> Span {
+        Span::new(self.base, range)
     }
 
     pub fn name(&self, pair: &Pair) -> Name {
@@ -79,8 +83,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn parts<'b>(&self, pair: Pair<'b>) -> Parts<'a, 'b> {
-        let within = pair.as_rule();
-        let start = pair.as_span().start();
+        let (within, start) = (pair.as_rule(), pair.as_span().start());
         self.parts_of(pair.into_inner(), within, start)
     }
 

@@ -4,6 +4,8 @@ use super::ast::{
     Expr, ExprKind, Name, Parameter, Pattern, Remains, Remembers, Statement, StatementKind,
 };
 use super::reader::{Pair, Parts, Reader, Rule};
+use super::tokens::tokens_from;
+use super::{is_name, normalized};
 use crate::diagnostic::{Result, Span, error, warning};
 
 impl Reader<'_> {
@@ -67,10 +69,7 @@ impl Reader<'_> {
             Rule::binding => {
                 StatementKind::Let(self.pattern(parts.take()?)?, self.next_expression(parts)?)
             }
-            Rule::conditions => {
-                let conditions = std::iter::from_fn(|| self.optional_expression(parts).transpose());
-                StatementKind::Given(conditions.collect::<Result<_>>()?)
-            }
+            Rule::conditions => StatementKind::Given(self.expressions(parts)?),
             Rule::assertion => StatementKind::Assert(
                 self.next_expression(parts)?,
                 self.optional_expression(parts)?,
@@ -107,18 +106,10 @@ impl Reader<'_> {
                 let path = Name { span: self.span(&path), text: self.plain_text(path)? };
                 StatementKind::Import(path, parts.next()?.map(|alias| self.name(&alias)))
             }
-            Rule::players
-            | Rule::moves
-            | Rule::beats
-            | Rule::payoffs
-            | Rule::coalition
-            | Rule::play
-            | Rule::stage
-            | Rule::picture
-            | Rule::discount
-            | Rule::endless
-            | Rule::options => StatementKind::Clause(self.clause(rule, parts)?),
-            _ => StatementKind::Step(self.step(rule, parts)?),
+            _ => match self.clause(rule, parts)? {
+                Some(clause) => StatementKind::Clause(clause),
+                None => StatementKind::Step(self.step(rule, parts)?),
+            },
         })
     }
 
@@ -139,13 +130,11 @@ impl Reader<'_> {
             (Rule::assertion | Rule::repetition, _) => Remains::Variables(Vec::new()),
             // `cost = 5` and `def f(x)` were meant to define something.
             (Rule::expression, Some(first)) if first.as_rule() == Rule::name => {
-                let mut words =
-                    super::tokens::tokens_from(self.text, first.as_span().start()).take(2);
-                let named = words.by_ref().filter(|token| super::is_name(token.text)).last();
-                Remains::Variables(Vec::from_iter(named.map(|token| Name {
-                    text: super::normalized(token.text),
-                    span: Span::default(),
-                })))
+                let words = tokens_from(self.text, first.as_span().start()).take(2);
+                let named = words.filter(|token| is_name(token.text)).last();
+                Remains::Variables(Vec::from_iter(
+                    named.map(|token| Name { text: normalized(token.text), span: Span::default() }),
+                ))
             }
             (Rule::expression, _) => Remains::Variables(Vec::new()),
             _ => Remains::Unknown,
@@ -186,7 +175,7 @@ impl Reader<'_> {
         }
         let offset = |place: u32| (place - self.base) as usize;
         let start = offset(statement.span.start);
-        let rest = &self.text[offset(statement.span.start)..];
+        let rest = &self.text[start..];
         let Some(unsigned) = rest.strip_prefix(['-', '+', '−']) else { return Ok(()) };
         let column =
             |place: usize| place - self.text[..place].rfind('\n').map_or(0, |newline| newline + 1);

@@ -9,7 +9,7 @@ use super::reader::{Pair, Reader, Rule};
 use super::tokens::{is_blank, text_length, tokens_from};
 use super::{is_name, normalized, thousands};
 use crate::diagnostic::wording::{counted, listed};
-use crate::diagnostic::{Result, Span, error};
+use crate::diagnostic::{Result, error};
 use crate::math::Rational;
 
 impl Reader<'_> {
@@ -22,9 +22,8 @@ impl Reader<'_> {
             .skip(1)
             .map(|cell| self.header(cell, "column"))
             .collect::<Result<Vec<_>>>()?;
-        let column_name =
-            |column: usize| format!("`{}`", &self.text[self.trimmed(&header[column + 1])]);
-        let column_names: Vec<String> = (0..columns.len()).map(column_name).collect();
+        let column_name = |cell| format!("`{}`", &self.text[self.trimmed(cell)]);
+        let column_names: Vec<String> = header.iter().skip(1).map(column_name).collect();
         let mut rows = Vec::new();
         let mut with_commas = Vec::new();
         for row in lines {
@@ -34,8 +33,7 @@ impl Reader<'_> {
             };
             let label = self.header(first, "row")?;
             let name = &self.text[self.trimmed(first)];
-            let whole =
-                Span::new(self.base, row.as_span().start()..cells.last().unwrap_or(first).end);
+            let whole = self.place(row.as_span().start()..cells.last().unwrap_or(first).end);
             if cells.len() < columns.len() {
                 let missing = listed(&column_names[cells.len()..], "and");
                 let short =
@@ -49,22 +47,23 @@ impl Reader<'_> {
                     counted(cells.len(), "cell"),
                     counted(columns.len(), "column")
                 );
-                return Err(long.at(Span::new(self.base, extra.clone())).help(
+                return Err(long.at(self.place(extra.clone())).help(
                     "the first line starts with a corner cell, which may be empty: `| | left | \
                      right |`",
                 ));
             }
             let mut values = Vec::with_capacity(cells.len());
             for (cell, column) in cells.iter().zip(&column_names) {
-                if self.trimmed(cell).is_empty() {
+                let written = self.trimmed(cell);
+                if written.is_empty() {
                     return Err(error!(TableShape, "the cell of `{name}` under {column} is empty")
-                        .at(Span::new(self.base, cell.clone()))
+                        .at(self.place(cell.clone()))
                         .help("write a value, or `none`"));
                 }
-                with_commas.extend(
-                    Some(self.trimmed(cell)).filter(|cell| self.text[cell.clone()].contains(',')),
-                );
-                values.push(self.cell(self.trimmed(cell))?);
+                if self.text[written.clone()].contains(',') {
+                    with_commas.push(written.clone());
+                }
+                values.push(self.cell(written)?);
             }
             rows.push((label, values));
         }
@@ -93,7 +92,7 @@ impl Reader<'_> {
             !has_tight_pairs && thousands::is_grouped(cell) || cell.match_indices(',').any(splits)
         };
         if let Some(cell) = cells.iter().find(is_suspect) {
-            self.diagnostics.push(thousands::warning(Span::new(self.base, cell.clone())));
+            self.diagnostics.push(thousands::warning(self.place(cell.clone())));
         }
     }
 
@@ -116,8 +115,9 @@ impl Reader<'_> {
         let range = self.trimmed(cell);
         let text = normalized(&self.text[range.clone()]).replace(['\u{A0}', '\u{202F}'], " ");
         if text.is_empty() {
-            return Err(error!(TableShape, "this {noun} has no header")
-                .at(Span::new(self.base, cell.clone())));
+            return Err(
+                error!(TableShape, "this {noun} has no header").at(self.place(cell.clone()))
+            );
         }
         let is_fraction = text.contains('/');
         let kind = match plain_number(&text) {
@@ -125,12 +125,12 @@ impl Reader<'_> {
             None if is_name(&text) => LabelKind::Name(text),
             None => LabelKind::Text(text),
         };
-        Ok(Label { kind, span: Span::new(self.base, range), is_fraction })
+        Ok(Label { kind, span: self.place(range), is_fraction })
     }
 
     fn cell(&mut self, range: Range<usize>) -> Result<Expr> {
         let text = &self.text[range.clone()];
-        let span = Span::new(self.base, range);
+        let span = self.place(range);
         // Most cells hold only numbers, and a large table would be slow through the grammar.
         let mut items = match plain_numbers(text) {
             Some(numbers) => Vec::from_iter(
@@ -156,7 +156,7 @@ impl Reader<'_> {
         let mut balanced = balance(self.text, tokens_from(self.text, 0), self.base)?;
         if let Some(semicolon) = tokens_from(self.text, 0).find(|token| token.text == ";") {
             return Err(error!(Syntax, "the values in a cell are separated by commas")
-                .at(Span::new(self.base, semicolon.range)));
+                .at(self.place(semicolon.range)));
         }
         balanced.faults.pop().map_or(Ok(()), Err)?;
         let mut parts = self.parts_of(self.run(Rule::cell, &balanced.text)?, Rule::cell, 0);

@@ -58,6 +58,11 @@ pub fn is_word_character(character: char) -> bool {
         || !character.is_ascii() && pest::unicode::XID_CONTINUE(character)
 }
 
+/// Splits at every character that cannot be part of a word, even inside texts and comments.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_word_character(character)).filter(|word| !word.is_empty())
+}
+
 pub fn closer_of(opener: u8) -> u8 {
     match opener {
         b'(' => b')',
@@ -77,10 +82,10 @@ impl<'a> Iterator for Tokens<'a> {
             '\n' => (TokenKind::LineBreak, 1),
             '#' => (TokenKind::Comment, line()),
             '|' if self.at_line_start => (TokenKind::Row, line()),
-            '"' => text_length(rest).map_or_else(
-                || (TokenKind::BrokenText, line()),
-                |length| (TokenKind::Text, length),
-            ),
+            '"' => match text_length(rest) {
+                Some(length) => (TokenKind::Text, length),
+                None => (TokenKind::BrokenText, line()),
+            },
             '(' | '[' | '{' => (TokenKind::Open, 1),
             ')' | ']' | '}' => (TokenKind::Close, 1),
             '0'..='9' => (TokenKind::Number, number_length(rest.as_bytes())),
