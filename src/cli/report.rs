@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::console::{Console, emit, tell};
-use super::input::{Input, is_game_file};
+use super::input::{Input, is_game_file, write_file};
 use super::sheet::{self, Printed};
 use super::{Context, Exit, Status};
 use crate::diagnostic::{Diagnostic, Result, Sources, Span};
-use crate::eval::{Listener, Mode, Value, write_error};
+use crate::eval::{Listener, Mode, Value};
 use crate::facade::{Disk, Host, Session};
 use crate::formats::is_data_file;
 use crate::library;
@@ -131,18 +131,15 @@ pub(super) fn report(
     if context.supervisor.is_interrupted() {
         return Ok(Status::Failure);
     }
-    if let Some(output) = &output
-        && session.interpret(|interpreter| interpreter.has_read(output))
-    {
+    let Some(output) = output else {
+        emit(&page, status);
+        return Ok(status);
+    };
+    if session.interpret(|interpreter| interpreter.has_read(&output)) {
         return Err(refusal(&format!("{}, which the run read", output.display())));
     }
-    if let Some(output) = output {
-        Disk.write(&output, page.as_bytes())
-            .map_err(|failure| write_error(&output, &failure).message.clone())?;
-        context.supervisor.printing(|| tell(&format!("Wrote {}.", output.display())));
-    } else {
-        emit(&page, status);
-    }
+    write_file(&output, page.as_bytes())?;
+    context.supervisor.printing(|| tell(&format!("Wrote {}.", output.display())));
     Ok(status)
 }
 

@@ -43,15 +43,8 @@ struct Job {
     /// The process ends if the job takes longer than this to stop.
     grace: Duration,
     memory: Gauge,
+    /// Dropping the bar clears it from the screen.
     bar: Option<ProgressBar>,
-}
-
-impl Job {
-    fn clear_bar(&mut self) {
-        if let Some(bar) = self.bar.take() {
-            bar.finish_and_clear();
-        }
-    }
 }
 
 impl Supervisor {
@@ -128,7 +121,7 @@ impl Supervisor {
             bar: None,
         });
         let result = work();
-        self.job().take().iter_mut().for_each(Job::clear_bar);
+        *self.job() = None;
         if self.budget.check().is_err() {
             return_freed_memory();
         }
@@ -139,7 +132,7 @@ impl Supervisor {
     pub fn printing(&self, print: impl FnOnce()) {
         let note_output = |time| {
             if let Some(job) = self.job().as_mut() {
-                job.clear_bar();
+                job.bar = None;
                 job.last_output = time;
             }
         };
@@ -162,7 +155,7 @@ impl Supervisor {
             }
             Ok(()) if job.memory.exceeds(self.max_memory) => self.budget.stop(Stop::OutOfMemory),
             Err(stop) if job.stopped.get_or_insert_with(Instant::now).elapsed() > grace => {
-                job.clear_bar();
+                job.bar = None;
                 tell_error(&Diagnostic::from(stop).message);
                 Status::Failure.exit();
             }

@@ -1,7 +1,7 @@
 //! The editor's open files, and which of them must be checked again.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use lsp_types::Diagnostic;
@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::analysis::analyse;
 use super::positions::path_of;
-use super::transport::notify;
+use super::transport::send;
 use crate::assist::analysis::Analysis;
 use crate::cli::Context;
 use crate::cli::overlay::{Overlay, Stamps, has_changed};
@@ -73,8 +73,7 @@ impl Buffers {
         let buffer = self.open.remove(uri);
         self.stale.retain(|stale| stale != uri);
         let file = Disk.identity(&path_of(uri));
-        let is_file = |read: &Path| Disk.identity(read) == file;
-        self.mark_stale(|stamps| stamps.keys().any(|read| is_file(read)));
+        self.mark_stale(|stamps| stamps.keys().any(|read| Disk.identity(read) == file));
         buffer
     }
 
@@ -113,5 +112,5 @@ fn publish(uri: &str, version: Option<i64>, diagnostics: &[Diagnostic]) {
     if let Some(version) = version {
         parameters["version"] = json!(version);
     }
-    notify(PublishDiagnostics::METHOD, parameters);
+    send(json!({"method": PublishDiagnostics::METHOD, "params": parameters}));
 }

@@ -60,14 +60,10 @@ fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(body))
 }
 
-fn send(mut message: Json) {
+pub fn send(mut message: Json) {
     message["jsonrpc"] = json!("2.0");
     let body = message.to_string();
     emit(&format!("Content-Length: {}\r\n\r\n{body}", body.len()), Status::Failure);
-}
-
-pub fn notify(method: &str, parameters: Json) {
-    send(json!({"method": method, "params": parameters}));
 }
 
 pub type Answer = Result<Json, (Refusal, String)>;

@@ -10,7 +10,7 @@ use crate::diagnostic::wording::did_you_mean;
 use crate::document::{Cell, Document};
 
 /// Each command's name, its argument and what it does.
-pub const COMMANDS: [(&str, &str, &str); 7] = [
+const COMMANDS: [(&str, &str, &str); 7] = [
     (":load", "FILE", "runs a file, and keeps the definitions that work"),
     (":reload", "", "reads the loaded files again"),
     (":save", "FILE", "writes the session as a .game file"),
@@ -20,13 +20,11 @@ pub const COMMANDS: [(&str, &str, &str); 7] = [
     (":quit", "", "leaves, as Ctrl-D does"),
 ];
 
-pub enum Command {
-    Load(PathBuf),
-    Reload,
-    Save { path: PathBuf, replaces: Replaces },
-    Play(String, Seat),
-    Help(Option<String>),
-    Quit,
+/// A line that starts with the name of a command.
+pub struct Command<'a> {
+    /// This is one of `COMMANDS`, spelt out.
+    pub name: &'static str,
+    pub argument: &'a str,
 }
 
 /// Which existing file `:save` may write over.
@@ -44,13 +42,17 @@ pub fn split(line: &str) -> (&str, &str) {
         .map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.into_iter().map(|(name, ..)| name)
+}
+
 pub fn is_spelt_out(line: &str) -> bool {
-    COMMANDS.iter().any(|(name, ..)| *name == split(line).0)
+    names().any(|name| name == split(line).0)
 }
 
 /// Finds the command that `word` is, or is the start of.
 pub fn named(word: &str) -> Option<&'static str> {
-    COMMANDS.iter().map(|(name, ..)| *name).find(|name| word.len() > 1 && name.starts_with(word))
+    names().find(|name| word.len() > 1 && name.starts_with(word))
 }
 
 /// Expands `~/` to the home folder, because no shell has seen the path.
@@ -60,35 +62,31 @@ pub fn expanded(path: &str) -> PathBuf {
         .unwrap_or_else(|| path.into())
 }
 
-impl Command {
-    pub fn parse(line: &str) -> Result<Self, String> {
+impl<'a> Command<'a> {
+    pub fn parse(line: &'a str) -> Result<Self, String> {
         let (word, argument) = split(line.trim_end());
         let Some(name) = named(word) else {
-            let hint = did_you_mean(word, COMMANDS.map(|(name, ..)| name));
+            let hint = did_you_mean(word, names());
             let hint = hint.unwrap_or_else(|| "`:help` lists them".into());
             return Err(format!("there is no command `{word}`; {hint}"));
         };
+        Ok(Self { name, argument })
+    }
+
+    pub fn path(&self) -> Result<PathBuf, String> {
+        let Self { name, argument } = *self;
         let unquoted = |quote| argument.strip_prefix(quote)?.strip_suffix(quote);
-        let path = || match unquoted('"').or_else(|| unquoted('\'')).unwrap_or(argument) {
+        match unquoted('"').or_else(|| unquoted('\'')).unwrap_or(argument) {
             "" => Err(format!("`{name}` needs a file, as in `{name} duel.game`")),
             // Standard input is the REPL's own.
             "-" => Err(format!("`{name}` needs a file, not a standard stream")),
             path => Ok(expanded(path)),
-        };
-        match name {
-            ":load" => path().map(Self::Load),
-            ":save" => path().map(|path| Self::Save { path, replaces: Replaces::OwnFile }),
-            ":save!" => path().map(|path| Self::Save { path, replaces: Replaces::AnyFile }),
-            ":play" => play(argument),
-            ":help" => Ok(Self::Help((!argument.is_empty()).then(|| argument.into()))),
-            _ if !argument.is_empty() => Err(format!("`{name}` takes nothing after it")),
-            ":reload" => Ok(Self::Reload),
-            _ => Ok(Self::Quit),
         }
     }
 }
 
-fn play(argument: &str) -> Result<Command, String> {
+/// Splits the argument of `:play` into its expression and its flags.
+pub fn game_and_seat(argument: &str) -> Result<(&str, Seat), String> {
     let mut dashes = argument.match_indices(" --");
     let flag = dashes
         .find(|(place, dashes)| argument[place + dashes.len()..].starts_with(char::is_alphabetic));
@@ -103,21 +101,17 @@ fn play(argument: &str) -> Result<Command, String> {
     });
     let seat = Seat::try_parse_from(words)
         .map_err(|_| "`:play` takes only `--as PLAYER`, `--seed N` and `--misere`")?;
-    Ok(Command::Play(expression.into(), seat))
+    Ok((expression, seat))
 }
 
-pub fn help(topic: Option<&str>) -> Result<Document, String> {
+pub fn help(topic: &str) -> Result<Document, String> {
     let row = |(name, argument, about): &(&str, &str, &str)| {
         vec![Cell::text(format!("{name} {argument}")), Cell::text(*about)]
     };
     let commands =
         || Document::default().table(["command", "what it does"], COMMANDS.iter().map(row));
     match topic {
-        Some(topic) if named(topic).is_some() => Ok(commands()),
-        Some(topic) => help::explain(topic)
-            .or_else(|| is_spelt_out(&format!(":{topic}")).then(commands))
-            .map_or_else(|| help::look_up(topic), Ok),
-        None => Ok(Document::default()
+        "" => Ok(Document::default()
             .paragraph(
                 "Type a definition or an expression. `_` is the last value printed. Tab \
                  completes, a blank line ends a table, and Ctrl-C drops an entry or stops a \
@@ -125,5 +119,9 @@ pub fn help(topic: Option<&str>) -> Result<Document, String> {
             )
             .then(commands())
             .then(help::index())),
+        _ if named(topic).is_some() => Ok(commands()),
+        _ => help::explain(topic)
+            .or_else(|| is_spelt_out(&format!(":{topic}")).then(commands))
+            .map_or_else(|| help::look_up(topic), Ok),
     }
 }

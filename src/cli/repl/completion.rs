@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustyline::completion::Pair;
 
-use super::commands::{self, COMMANDS};
+use super::commands;
 use crate::cli::help::{builtin, builtin_names};
 use crate::eval::Value;
 use crate::eval::games::sequential::Behaviour;
@@ -75,9 +75,7 @@ fn offer<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) ->
 fn command(line: &str) -> Offer {
     let (word, argument) = commands::split(line);
     match commands::named(word) {
-        _ if word == line => {
-            offer(word, COMMANDS.iter().map(|(name, ..)| *name).filter(|name| !name.ends_with('!')))
-        }
+        _ if word == line => offer(word, commands::names().filter(|name| !name.ends_with('!'))),
         Some(":load" | ":save" | ":save!") => paths(argument.trim_start_matches(['"', '\''])),
         Some(":help") => offer(argument, builtin_names().chain(RESERVED).chain(CLAUSE_WORDS)),
         _ => (0, Vec::new()),

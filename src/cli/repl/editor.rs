@@ -28,7 +28,7 @@ fn last_line(text: &str) -> &str {
 
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let is_whole = match Reader::over(context.input()).0.awaited() {
+        let is_whole = match Reader::over(context.input()).0.splitter.awaited() {
             None => true,
             // Blank lines are usual in a game's body.
             Some(Awaited::Closer(_)) => false,
@@ -57,7 +57,7 @@ impl Hinter for Assistant {
     fn hint(&self, text: &str, cursor: usize, _: &Context) -> Option<Reminder> {
         let above = text.strip_suffix('\n').filter(|_| cursor == text.len())?;
         let lacks = |what: &str| format!("  … {what} to come; Ctrl-C drops the entry");
-        Some(Reminder(match Reader::over(above).0.awaited()? {
+        Some(Reminder(match Reader::over(above).0.splitter.awaited()? {
             Awaited::Closer(closer) => lacks(&format!("`{closer}`")),
             Awaited::Operand => lacks("a value"),
             Awaited::Then => lacks("`then`"),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::reader::Request;
-use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
+use crate::syntax::tokens::{TokenKind, tokens, words};
 
 /// Where an entry names a `fn` or a `game` that is defined further down, joins all the entries from
 /// the use to the definition into one.
@@ -20,7 +20,7 @@ pub fn join_forward_uses(requests: Vec<Request>) -> Vec<Request> {
     let furthest_use = |request| {
         tokens(code(request))
             .filter(|token| token.kind != TokenKind::Comment)
-            .flat_map(|token| token.text.split(|character| !is_word_character(character)))
+            .flat_map(|token| words(token.text))
             .filter_map(|word| defined_at.get(word).copied())
             .max()
             .unwrap_or(0)

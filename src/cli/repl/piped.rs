@@ -39,7 +39,8 @@ pub(super) fn consume(workspace: &mut Workspace) -> Status {
                 break;
             }
             Err(EncodingError { message, line }) => {
-                workspace.fail(&format!("<stdin>:{}: {message}", reader.lines_read() + line));
+                let line = reader.splitter.lines_read + line;
+                workspace.fail(&format!("<stdin>:{line}: {message}"));
                 break;
             }
         }

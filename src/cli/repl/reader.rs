@@ -10,8 +10,7 @@ pub enum Request {
 
 #[derive(Default)]
 pub struct Reader {
-    splitter: Splitter,
-    lines_read: usize,
+    pub splitter: Splitter,
 }
 
 impl Reader {
@@ -22,25 +21,16 @@ impl Reader {
         (reader, requests)
     }
 
-    pub fn awaited(&self) -> Option<Awaited> {
-        self.splitter.awaited()
-    }
-
-    pub fn lines_read(&self) -> usize {
-        self.lines_read
-    }
-
     pub fn push(&mut self, line: &str) -> Vec<Request> {
-        self.lines_read += 1;
         // In braces a line may start with the colon of a map.
-        let is_command = match self.awaited() {
+        let is_command = match self.splitter.awaited() {
             Some(Awaited::Closer('}')) => commands::is_spelt_out(line),
             _ => line.trim_start().starts_with(':'),
         };
         if !is_command {
             return self.splitter.push(line).into_iter().map(Request::Entry).collect();
         }
-        let command = Request::Command { text: line.into(), line: self.lines_read };
+        let command = Request::Command { text: line.into(), line: self.splitter.lines_read + 1 };
         self.splitter.skip_line().map(Request::Entry).into_iter().chain([command]).collect()
     }
 

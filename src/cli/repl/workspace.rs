@@ -13,11 +13,11 @@ use super::completion::Definitions;
 use super::reader::Request;
 use super::script::{self, Record};
 use crate::cli::console::{Console, emit, tell, tell_error};
-use crate::cli::input::Input;
+use crate::cli::input::{Input, write_file};
 use crate::cli::play::{OpenGame, Turn};
 use crate::cli::{Context, Status};
 use crate::diagnostic::wording::{counted, listed};
-use crate::eval::{Mode, Outcome, write_error};
+use crate::eval::{Mode, Outcome};
 use crate::facade::{Disk, Host, Session};
 use crate::syntax::continuation::Entry;
 
@@ -112,13 +112,11 @@ impl Workspace {
             }
             match request {
                 Request::Entry(entry) => self.enter(&entry),
-                Request::Command { text, line } => {
-                    match Command::parse(&text).and_then(|command| self.obey(command)) {
-                        Ok(()) => {}
-                        Err(message) if self.is_interactive => self.fail(&message),
-                        Err(message) => self.fail(&format!("<stdin>:{line}: {message}")),
-                    }
-                }
+                Request::Command { text, line } => match self.obey(&text) {
+                    Ok(()) => {}
+                    Err(message) if self.is_interactive => self.fail(&message),
+                    Err(message) => self.fail(&format!("<stdin>:{line}: {message}")),
+                },
             }
         }
     }
@@ -157,28 +155,32 @@ impl Workspace {
         }
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), String> {
-        match command {
-            Command::Load(path) => self.load_all(&[Input::read(&path)?]),
-            Command::Reload if self.loaded.is_empty() => {
+    fn obey(&mut self, line: &str) -> Result<(), String> {
+        let command @ Command { name, argument } = Command::parse(line)?;
+        match name {
+            ":load" => self.load_all(&[Input::read(&command.path()?)?]),
+            ":save" => self.save(command.path()?, Replaces::OwnFile)?,
+            ":save!" => self.save(command.path()?, Replaces::AnyFile)?,
+            ":help" => emit(
+                &self.context.style(&io::stdout()).set(&commands::help(argument)?),
+                self.status,
+            ),
+            ":play" => {
+                let (expression, seat) = commands::game_and_seat(argument)?;
+                let turn = OpenGame::start(expression, &seat, &mut self.session, self.context);
+                self.end_turn(turn);
+            }
+            _ if !argument.is_empty() => return Err(format!("`{name}` takes nothing after it")),
+            ":reload" if self.loaded.is_empty() => {
                 return Err("no file has been loaded; start with `:load FILE`".into());
             }
-            Command::Reload => {
+            ":reload" => {
                 let (inputs, failures): (Vec<_>, Vec<_>) =
                     self.loaded.values().map(|file| Input::read(&file.path)).partition_result();
                 failures.iter().for_each(|message| self.fail(message));
                 self.load_all(&inputs);
             }
-            Command::Save { path, replaces } => self.save(path, replaces)?,
-            Command::Help(topic) => {
-                let document = commands::help(topic.as_deref())?;
-                emit(&self.context.style(&io::stdout()).set(&document), self.status);
-            }
-            Command::Play(expression, seat) => {
-                let turn = OpenGame::start(&expression, &seat, &mut self.session, self.context);
-                self.end_turn(turn);
-            }
-            Command::Quit => self.has_quit = true,
+            _ => self.has_quit = true,
         }
         Ok(())
     }
@@ -246,8 +248,7 @@ impl Workspace {
                  replaces it"
             ));
         }
-        Disk.write(&path, script.text.as_bytes())
-            .map_err(|failure| write_error(&path, &failure).message.clone())?;
+        write_file(&path, script.text.as_bytes())?;
         self.remark(&format!("Saved {} to {name}.", counted(script.text.lines().count(), "line")));
         if script.left_out > 0 {
             let statements = counted(script.left_out, "statement");

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::diagnostic::{Source, Span};
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::normalized;
-use crate::syntax::tokens::{TokenKind, is_word_character, tokens};
+use crate::syntax::tokens::{TokenKind, tokens, words};
 
 pub struct Mentions<'a> {
     source: &'a Source,
@@ -58,11 +58,7 @@ impl<'a> Mentions<'a> {
             }
             _ => None,
         });
-        let split = |code: String| {
-            let words = code.split(|character| !is_word_character(character));
-            Vec::from_iter(words.filter(|word| !word.is_empty()).map(normalized))
-        };
-        code.flat_map(split).collect()
+        code.flat_map(|code| Vec::from_iter(words(&code).map(normalized))).collect()
     }
 
     /// The words of `span`, and of each definition that they lead to and that `is_followed`.

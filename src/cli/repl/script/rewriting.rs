@@ -11,7 +11,7 @@ use crate::diagnostic::{Sources, Span};
 use crate::eval::value::quoted;
 use crate::render::one_line;
 use crate::syntax::normalized;
-use crate::syntax::tokens::is_word_character;
+use crate::syntax::tokens::words;
 
 struct Rewriter<'a> {
     sources: &'a Sources,
@@ -41,7 +41,7 @@ pub fn as_one_file(
         edits: BTreeMap::new(),
     };
     for piece in pieces {
-        rewriter.taken.extend(words(sources.text(piece.statement)));
+        rewriter.taken.extend(words(sources.text(piece.statement)).map(normalized));
         rewriter.taken.extend(piece.names.iter().map(|name| name.text.clone()));
     }
     rewriter.rename(pieces, current);
@@ -53,10 +53,6 @@ pub fn as_one_file(
         reads.extend(literal.is_read.then_some(literal.target));
     }
     (rewriter.join(pieces), reads)
-}
-
-fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|character| !is_word_character(character)).map(normalized)
 }
 
 impl Rewriter<'_> {
@@ -107,7 +103,7 @@ impl Rewriter<'_> {
                 }
             }
             for piece in record {
-                words_above.extend(words(sources.text(piece.statement)));
+                words_above.extend(words(sources.text(piece.statement)).map(normalized));
                 let builtins =
                     piece.references.iter().filter(|reference| reference.definition.is_none());
                 builtins_above.extend(builtins.map(|reference| sources.text(reference.place)));
@@ -126,7 +122,7 @@ impl Rewriter<'_> {
         let alias = self.fresh("imported");
         self.renamed
             .extend(piece.names.iter().map(|name| (name.span, format!("{alias}.{}", name.text))));
-        self.replace(Span { start: path.end, end: path.end }, format!(" as {alias}"));
+        self.replace(Span { start: path.end, ..path }, format!(" as {alias}"));
     }
 
     fn edited(&self, span: Span) -> String {
