@@ -1,5 +1,7 @@
 //! Lowers a table of payoffs, or a list of rows.
 
+use itertools::Itertools;
+
 use super::payoff_rules::{each_payoff, single_payoff};
 use super::strategic::{check_size, profile_name};
 use super::{Labels, Lowering, Provenance, Strategic};
@@ -11,7 +13,6 @@ use crate::formats::sheets::payoffs;
 use crate::math::{Matrix, Rational};
 use crate::model::strategic::StrategicGame;
 use crate::syntax::ast::{PayoffForm, PayoffStyle};
-use itertools::Itertools;
 
 const ALIKE_HELP: &str =
     "give every cell a pair, or give every cell one number for a zero-sum game";
@@ -103,7 +104,7 @@ impl<'a> Grid<'a> {
         Ok(Matrix::new(
             rows,
             columns,
-            (0..rows).cartesian_product(0..columns).map(cell).collect::<Result<_>>()?,
+            (0..rows).cartesian_product(0..columns).map(cell).try_collect()?,
         ))
     }
 
@@ -224,32 +225,27 @@ impl Lowering<'_> {
         let grid = Grid::new(&table).at(node.span)?;
         let (moves, order) = self.table_axes(&grid, style, node, &declared)?;
         let shape = vec![moves[0].len(), moves[1].len()];
-        let place = |profile: &[usize]| [order[0][profile[0]], order[1][profile[1]]];
-        let cell = |profile: &[usize]| grid.cell(place(profile)[0], place(profile)[1]);
-        let blame = |error: Diagnostic, profile: &[usize]| {
-            grid.in_cell(error, place(profile)).at(cell_span(node, place(profile)))
-        };
+        let blame = |error, place| grid.in_cell(error, place).at(cell_span(node, place));
         if style.form == PayoffForm::EachPlayer {
             check_size([shape[0], shape[1], 2].into_iter())?;
             let model = StrategicGame::try_from_cells(shape, |profile, payoffs| {
-                let written = written_pair(cell(profile)).map(Value::list);
-                each_payoff(written.as_ref().unwrap_or(cell(profile)), style, payoffs)
-                    .map_err(|error| blame(error, profile))
+                let place @ [row, column] = [order[0][profile[0]], order[1][profile[1]]];
+                let cell = grid.cell(row, column);
+                let written = written_pair(cell).map(Value::list);
+                each_payoff(written.as_ref().unwrap_or(cell), style, payoffs)
+                    .map_err(|error| blame(error, place))
             })?;
             return Ok((moves.into(), model));
         }
-        let profiles = (0..shape[0]).cartesian_product(0..shape[1]).map(<[usize; 2]>::from);
-        let cells = profiles.map(|profile| {
-            single_payoff(cell(&profile), style).map_err(|error| blame(error, &profile))
+        let cells = order[0].iter().cartesian_product(&order[1]).map(|(&row, &column)| {
+            single_payoff(grid.cell(row, column), style)
+                .map_err(|error| blame(error, [row, column]))
         });
-        let view = Matrix::new(shape[0], shape[1], cells.collect::<Result<_>>()?);
-        Ok((
-            moves.into(),
-            if style.form == PayoffForm::Symmetric {
-                StrategicGame::symmetric(2, view)
-            } else {
-                StrategicGame::zero_sum(view)
-            },
-        ))
+        let view = Matrix::new(shape[0], shape[1], cells.try_collect()?);
+        let model = match style.form {
+            PayoffForm::Symmetric => StrategicGame::symmetric(2, view),
+            _ => StrategicGame::zero_sum(view),
+        };
+        Ok((moves.into(), model))
     }
 }

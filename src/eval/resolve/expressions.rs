@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::scopes::Found;
 use super::{Binding, Meaning, Origin, Resolver, constant};
-use crate::diagnostic::{Span, error, warning};
+use crate::diagnostic::{Result, Span, error, warning};
 use crate::eval::Reference;
 use crate::eval::code::{Argument, CallSite, Comprehension, Loop, Node, NodeKind, TableCode};
+use crate::eval::games::Placed;
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::math::Rational;
@@ -17,6 +18,10 @@ pub(super) fn label_value(label: &Label) -> Value {
         LabelKind::Name(text) | LabelKind::Text(text) => text.as_str().into(),
         LabelKind::Number(number) => number.into(),
     }
+}
+
+pub(super) fn placed(label: &Label) -> Placed {
+    Placed { value: label_value(label), span: label.span }
 }
 
 impl Resolver<'_> {
@@ -123,16 +128,8 @@ impl Resolver<'_> {
             );
             return (self.broken(span), None);
         }
-        (
-            Node::new(
-                NodeKind::Index(Box::new([
-                    self.expression(base),
-                    constant(field.text.as_str().into(), field.span),
-                ])),
-                span,
-            ),
-            None,
-        )
+        let parts = [self.expression(base), constant(field.text.as_str().into(), field.span)];
+        (Node::new(NodeKind::Index(Box::new(parts)), span), None)
     }
 
     pub(super) fn arguments(
@@ -141,23 +138,8 @@ impl Resolver<'_> {
         signature: Option<&Signature>,
         span: Span,
     ) -> Vec<Argument> {
-        let mut positional = Some(0);
-        let mut names = Vec::new();
-        for argument in arguments {
-            match argument {
-                ast::Argument::Positional(_) => positional = positional.map(|count| count + 1),
-                ast::Argument::Spread(_) => positional = None,
-                ast::Argument::Named(name, _) => names.push(name),
-            }
-        }
-        names.retain(|name| !signature.is_some_and(|signature| signature.is_forwarded(name)));
-        if let Some(Err(error)) = signature.map(|signature| signature.bind(positional, &names)) {
-            let is_folding = signature
-                .is_some_and(|called| called.name == "reduce" && called.span.is_none())
-                && positional > Some(1);
-            let hint =
-                "`reduce` removes dominated moves; to combine items, write `fold(xs, start, f)`";
-            self.report(error.at(span).maybe_help(is_folding.then(|| hint.into())));
+        if let Some(Err(error)) = signature.map(|signature| check_call(signature, arguments)) {
+            self.report(error.at(span));
         }
         let resolve = |argument: &ast::Argument| match argument {
             ast::Argument::Positional(value) => Argument::Positional(self.expression(value)),
@@ -215,12 +197,11 @@ impl Resolver<'_> {
     }
 
     fn table(&mut self, table: &ast::TableLiteral) -> TableCode {
-        let headers = table.columns.iter().chain(table.rows.iter().map(|(header, _)| header));
-        headers.for_each(|header| self.decimals.note_label(header));
-        let headers: Vec<&Label> = table.rows.iter().map(|(header, _)| header).collect();
+        table.headers().for_each(|header| self.decimals.note_label(header));
+        let rows = table.rows.iter().map(|(header, _)| header);
         self.check_distinct(&table.columns, "column");
-        self.check_distinct(headers.iter().copied(), "row");
-        self.check_headers(&headers, &table.columns);
+        self.check_distinct(rows.clone(), "row");
+        self.check_headers(rows, &table.columns);
         TableCode {
             columns: table.columns.iter().map(label_value).collect(),
             rows: table
@@ -251,6 +232,24 @@ impl Resolver<'_> {
             }
         }
     }
+}
+
+fn check_call(called: &Signature, arguments: &[ast::Argument]) -> Result<Vec<usize>> {
+    let mut positional = Some(0);
+    let mut names = Vec::new();
+    for argument in arguments {
+        match argument {
+            ast::Argument::Positional(_) => positional = positional.map(|count| count + 1),
+            ast::Argument::Spread(_) => positional = None,
+            ast::Argument::Named(name, _) if called.is_forwarded(name) => {}
+            ast::Argument::Named(name, _) => names.push(name),
+        }
+    }
+    let is_folding = called.name == "reduce" && called.span.is_none() && positional > Some(1);
+    let hint = "`reduce` removes dominated moves; to combine items, write `fold(xs, start, f)`";
+    called
+        .bind(positional, &names)
+        .map_err(|error| if is_folding { error.help(hint) } else { error })
 }
 
 /// A list of constants is built once, not at each evaluation.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::statements::declared_function;
-use super::{Binding, Meaning, Names, Origin, Resolver, constant};
+use super::{Meaning, Names, Origin, Resolver, constant};
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::eval::Reference;
 use crate::eval::code::{Block, Closure, Function, Node, NodeKind, Pattern, Statement, Target};
@@ -16,6 +16,15 @@ use crate::syntax::ast::{self, Expr, Name, StatementKind};
 pub struct Override {
     pub name: String,
     pub value: Expr,
+}
+
+/// The last value that the command line gives to this name.
+pub(super) fn replacement<'a>(overrides: &'a [Override], name: &Name) -> Option<&'a Expr> {
+    overrides.iter().rfind(|own| own.name == name.text).map(|own| &own.value)
+}
+
+pub(super) fn set_global(global: usize, name: &Name, value: Node) -> Statement {
+    Statement::Let(Pattern { target: Target::Global(global), span: name.span }, value)
 }
 
 pub struct Program {
@@ -116,28 +125,27 @@ impl Resolver<'_> {
                         StatementKind::Given(conditions) => {
                             self.given(conditions, statement.span, overrides)
                         }
-                        _ => (self.unit(statement, overrides), None),
+                        _ => (self.top_statement(statement, overrides), None),
                     };
+                    let is_sound = self.faults == faults;
                     globals.resize(first_defined - first_global, Global::Unset);
                     globals.resize(
                         self.next_global - first_global,
-                        if self.faults == faults { Global::Unset } else { Global::Failed },
+                        if is_sound { Global::Unset } else { Global::Failed },
                     );
-                    units.extend((self.faults == faults).then_some(Unit {
+                    let defines = first_defined..self.next_global;
+                    units.extend(is_sound.then_some(Unit {
                         code,
                         span: statement.span,
-                        defines: first_defined..self.next_global,
+                        defines,
                         letters,
                     }));
                 }
             }
         }
         self.warn_of_unused_letters(statements);
-        let is_real = |binding: &Binding| binding.span != Span::default();
-        let names = std::mem::take(&mut self.scopes[0].names)
-            .into_iter()
-            .filter(|(_, binding)| is_real(binding))
-            .collect();
+        let mut names = std::mem::take(&mut self.scopes[0].names);
+        names.retain(|_, binding| !binding.is_guess());
         Program {
             globals,
             units,
@@ -167,16 +175,27 @@ impl Resolver<'_> {
         }
     }
 
-    fn unit(&mut self, statement: &ast::Statement, overrides: &[Override]) -> Rc<Closure> {
-        let span = statement.span;
+    /// Makes a function without parameters of the statements and the result that `resolve` gives.
+    pub(super) fn unit(
+        &mut self,
+        span: Span,
+        resolve: impl FnOnce(&mut Self) -> (Vec<Statement>, Node),
+    ) -> Rc<Closure> {
         Closure::alone(self.framed(0, Signature::new("", Vec::new(), None, None), |resolver| {
+            let (statements, result) = resolve(resolver);
+            let block = (Block { statements, stale: 0..0 }, result);
+            (Vec::new(), Node::new(NodeKind::Block(Box::new(block)), span))
+        }))
+    }
+
+    fn top_statement(&mut self, statement: &ast::Statement, overrides: &[Override]) -> Rc<Closure> {
+        self.unit(statement.span, |resolver| {
             let statements = match &statement.kind {
                 StatementKind::Let(pattern, value) => resolver.top_let(pattern, value, overrides),
                 _ => Vec::from_iter(resolver.action(statement)),
             };
-            let block = (Block { statements, stale: 0..0 }, constant(Value::Nothing, span));
-            (Vec::new(), Node::new(NodeKind::Block(Box::new(block)), span))
-        }))
+            (statements, constant(Value::Nothing, statement.span))
+        })
     }
 
     fn top_let(
@@ -185,29 +204,22 @@ impl Resolver<'_> {
         value: &Expr,
         overrides: &[Override],
     ) -> Vec<Statement> {
-        let replacement = |name: &Name| {
-            overrides
-                .iter()
-                .rfind(|replacement| replacement.name == name.text)
-                .map(|replacement| &replacement.value)
-        };
         if let ast::Pattern::Name(name) = pattern {
-            return vec![self.binding_statement(pattern, replacement(name).unwrap_or(value))];
+            return vec![
+                self.binding_statement(pattern, replacement(overrides, name).unwrap_or(value)),
+            ];
         }
         let replaced = pattern
             .names()
             .into_iter()
-            .filter_map(|name| Some((name, self.expression(replacement(name)?))))
+            .filter_map(|name| Some((name, self.expression(replacement(overrides, name)?))))
             .collect::<Vec<_>>();
         let mut statements = vec![self.binding_statement(pattern, value)];
         for (name, value) in replaced {
             if let Some(Meaning::Global(global)) =
                 self.binding(&name.text).map(|binding| &binding.meaning)
             {
-                statements.push(Statement::Let(
-                    Pattern { target: Target::Global(*global), span: name.span },
-                    value,
-                ));
+                statements.push(set_global(*global, name, value));
             }
         }
         statements

@@ -34,8 +34,8 @@ impl Resolver<'_> {
         self.frame().slots - 1
     }
 
-    pub(super) fn local(&self, access: Access) -> Meaning {
-        Meaning::Local { frame: self.frames.len() - 1, access }
+    pub(super) fn local(&self, slot: usize) -> Meaning {
+        Meaning::Local { frame: self.frames.len() - 1, access: Access::Local(slot) }
     }
 
     pub(super) fn new_group(&mut self) -> usize {
@@ -116,7 +116,7 @@ impl Resolver<'_> {
                     );
                     resolver.declare(
                         &parameter.name,
-                        resolver.local(Access::Local(slot)),
+                        resolver.local(slot),
                         Origin::Parameter,
                         None,
                     );

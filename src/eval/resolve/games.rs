@@ -3,6 +3,7 @@
 use super::coalition::CoalitionDraft;
 use super::combinatorial::OptionsDraft;
 use super::expressions::label_value;
+use super::sequential::SequentialDraft;
 use super::strategic::StrategicDraft;
 use super::{Listed, Resolver, constant};
 use crate::diagnostic::{Span, error};
@@ -17,6 +18,17 @@ use crate::syntax::ast::{
 
 const HORIZON: &str = "a clause for endless play";
 
+/// What the clauses so far have said.
+#[derive(Default)]
+struct GameDraft {
+    players: Option<(Node, Span)>,
+    horizon: Option<(Horizon<Node>, Span)>,
+    strategic: StrategicDraft,
+    coalition: CoalitionDraft,
+    sequential: SequentialDraft,
+    options: OptionsDraft,
+}
+
 /// The kind of game that the clause belongs to, unless it suits them all.
 fn clause_kind(clause: &Clause) -> Option<GameKind> {
     Some(match clause {
@@ -29,12 +41,9 @@ fn clause_kind(clause: &Clause) -> Option<GameKind> {
 }
 
 fn clauses(body: &[Statement]) -> impl Iterator<Item = (&Clause, Span)> {
-    body.iter().filter_map(|statement| {
-        if let StatementKind::Clause(clause) = &statement.kind {
-            Some((clause, statement.span))
-        } else {
-            None
-        }
+    body.iter().filter_map(|statement| match &statement.kind {
+        StatementKind::Clause(clause) => Some((clause, statement.span)),
+        _ => None,
     })
 }
 
@@ -61,57 +70,19 @@ impl Resolver<'_> {
                     resolver.declare_label(&player, Listed { span: name.span, clause: "players" });
                 }
             }
-            let mut sequential =
+            let sequential =
                 resolver.announce_stages(clauses(body).map(|(clause, _)| clause), is_whole);
+            let mut draft = GameDraft { sequential, ..GameDraft::default() };
             let mut block = Block::default();
-            let (mut players, mut horizon) = (None, None);
-            let mut strategic = StrategicDraft::default();
-            let (mut coalition, mut options) = (CoalitionDraft::default(), OptionsDraft::default());
             for statement in body {
                 match &statement.kind {
-                    StatementKind::Clause(Clause::Players(roster)) => {
-                        let roster = resolver.roster(roster, "player");
-                        resolver.set_once(&mut players, roster, "`players`", statement.span);
-                    }
-                    StatementKind::Clause(Clause::Coalition { is_cost, members, worth }) => {
-                        resolver.coalition_clause(
-                            &mut coalition,
-                            *is_cost,
-                            members.as_ref(),
-                            worth,
-                            statement.span,
-                        )
-                    }
-                    StatementKind::Clause(Clause::Play(steps)) => {
-                        resolver.stage_clause(&mut sequential, None, &[], steps, statement.span)
-                    }
-                    StatementKind::Clause(Clause::Stage(stage, parameters, steps)) => resolver
-                        .stage_clause(
-                            &mut sequential,
-                            Some(stage),
-                            parameters,
-                            steps,
-                            statement.span,
-                        ),
-                    StatementKind::Clause(Clause::Options(side, listed)) => resolver
-                        .options_clause(&mut options, side.as_ref(), body, listed, statement.span),
-                    StatementKind::Clause(Clause::Show(picture)) => {
-                        let picture = resolver.expression(picture);
-                        resolver.set_once(&mut options.picture, picture, "`show`", statement.span)
-                    }
-                    StatementKind::Clause(Clause::Discount(rate)) => {
-                        let rate = Horizon::Discount(resolver.expression(rate));
-                        resolver.set_once(&mut horizon, rate, HORIZON, statement.span)
-                    }
-                    StatementKind::Clause(Clause::EndlessDraws) => {
-                        resolver.set_once(&mut horizon, Horizon::Draws, HORIZON, statement.span)
-                    }
                     StatementKind::Clause(clause) => {
-                        resolver.strategic_clause(&mut strategic, clause, statement.span)
+                        resolver.clause(&mut draft, clause, body, statement.span)
                     }
                     _ => block.statements.extend(resolver.statement(statement, hoisted)),
                 }
             }
+            let GameDraft { players, horizon, strategic, coalition, sequential, options } = draft;
             if let (Some((Horizon::Draws, span)), Some(GameKind::Strategic | GameKind::Coalition)) =
                 (&horizon, kind)
             {
@@ -146,6 +117,36 @@ impl Resolver<'_> {
             };
             Node::new(NodeKind::Game(Box::new(game)), name.span)
         })
+    }
+
+    fn clause(&mut self, draft: &mut GameDraft, clause: &Clause, body: &[Statement], span: Span) {
+        let GameDraft { players, horizon, strategic, coalition, sequential, options } = draft;
+        match clause {
+            Clause::Players(roster) => {
+                let roster = self.roster(roster, "player");
+                self.set_once(players, roster, "`players`", span);
+            }
+            Clause::Coalition { is_cost, members, worth } => {
+                self.coalition_clause(coalition, *is_cost, members.as_ref(), worth, span)
+            }
+            Clause::Play(steps) => self.stage_clause(sequential, None, &[], steps, span),
+            Clause::Stage(stage, parameters, steps) => {
+                self.stage_clause(sequential, Some(stage), parameters, steps, span)
+            }
+            Clause::Options(side, listed) => {
+                self.options_clause(options, side.as_ref(), body, listed, span)
+            }
+            Clause::Show(picture) => {
+                let picture = self.expression(picture);
+                self.set_once(&mut options.picture, picture, "`show`", span)
+            }
+            Clause::Discount(rate) => {
+                let rate = Horizon::Discount(self.expression(rate));
+                self.set_once(horizon, rate, HORIZON, span)
+            }
+            Clause::EndlessDraws => self.set_once(horizon, Horizon::Draws, HORIZON, span),
+            _ => self.strategic_clause(strategic, clause, span),
+        }
     }
 
     fn kind_of(&mut self, name: &Name, body: &[Statement], is_whole: bool) -> Option<GameKind> {
@@ -222,10 +223,7 @@ impl Resolver<'_> {
                 }
                 StatementKind::Clause(Clause::Payoffs(_, Given::Value(value))) => {
                     if let ExprKind::Table(table) = &value.kind {
-                        self.declare_each(
-                            table.columns.iter().chain(table.rows.iter().map(|(header, _)| header)),
-                            "payoffs",
-                        );
+                        self.declare_each(table.headers(), "payoffs");
                     }
                 }
                 StatementKind::Clause(Clause::Play(steps) | Clause::Stage(_, _, steps))

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use super::file::{replacement, set_global};
 use super::{Meaning, Origin, Override, Resolver, constant};
 use crate::diagnostic::{Span, warning};
-use crate::eval::code::{Block, Closure, Node, NodeKind, Pattern, Statement, Target};
-use crate::eval::signature::Signature;
+use crate::eval::code::{Closure, Node, NodeKind, Statement};
 use crate::eval::value::Value;
-use crate::syntax::ast::{self, BinaryOp, Expr, ExprKind, Logic, Name, StatementKind, UnaryOp};
+use crate::syntax::ast::{self, BinaryOp, Expr, ExprKind, Logic, StatementKind, UnaryOp};
 use crate::syntax::keywords::GIVEN;
 
 fn starts_with_minus(expression: &Expr) -> bool {
@@ -42,20 +42,16 @@ impl Resolver<'_> {
         overrides: &[Override],
     ) -> (Rc<Closure>, Option<Vec<(String, usize)>>) {
         let mut letters = None;
-        let code = self.framed(0, Signature::new("", Vec::new(), None, None), |resolver| {
-            let (statements, result) = match conditions {
-                [only] if starts_with_minus(only) && resolver.binding(GIVEN).is_some() => {
-                    let word = Span { end: span.start + GIVEN.len() as u32, ..span };
-                    let mut difference = resolver.expression(only);
-                    add_in_front(resolver.lookup(GIVEN, word).0, &mut difference);
-                    (vec![Statement::Expression(difference)], constant(Value::Nothing, span))
-                }
-                _ => resolver.conditions(conditions, span, overrides, letters.insert(Vec::new())),
-            };
-            let block = (Block { statements, stale: 0..0 }, result);
-            (Vec::new(), Node::new(NodeKind::Block(Box::new(block)), span))
+        let code = self.unit(span, |resolver| match conditions {
+            [only] if starts_with_minus(only) && resolver.binding(GIVEN).is_some() => {
+                let word = Span { end: span.start + GIVEN.len() as u32, ..span };
+                let mut difference = resolver.expression(only);
+                add_in_front(resolver.lookup(GIVEN, word).0, &mut difference);
+                (vec![Statement::Expression(difference)], constant(Value::Nothing, span))
+            }
+            _ => resolver.conditions(conditions, span, overrides, letters.insert(Vec::new())),
         });
-        (Closure::alone(code), letters)
+        (code, letters)
     }
 
     fn conditions(
@@ -72,15 +68,11 @@ impl Resolver<'_> {
             if self.binding(&name.text).is_some_and(|binding| !is_below(binding.span)) {
                 continue;
             }
-            let setting = overrides.iter().rfind(|setting| setting.name == name.text);
-            let (value, global) =
-                (setting.map(|setting| self.expression(&setting.value)), self.new_global());
+            let value = replacement(overrides, &name).map(|value| self.expression(value));
+            let global = self.new_global();
             self.declare(&name, Meaning::Global(global), Origin::Letter, None);
             match value {
-                Some(value) => settings.push(Statement::Let(
-                    Pattern { target: Target::Global(global), span: name.span },
-                    value,
-                )),
+                Some(value) => settings.push(set_global(global, &name, value)),
                 None => letters.push((name.text, global)),
             }
         }
@@ -105,22 +97,18 @@ impl Resolver<'_> {
         {
             return;
         }
-        let own = self.scopes[0]
-            .names
-            .iter()
-            .filter(|(_, own)| own.origin == Origin::Letter && self.file.contains(own.span));
-        let letters =
-            Vec::from_iter(own.map(|(text, own)| Name { text: text.clone(), span: own.span }));
-        for Name { text, span } in &letters {
-            if !self.used.contains(span) && !text.starts_with('_') {
-                let others = self.scopes[0].names.keys().filter(|other| *other != text);
-                let hint = self.spelling_hint(text, others).unwrap_or_else(|| {
-                    "a name in `given` that is not defined above becomes a letter".into()
-                });
-                self.report(
-                    warning!(Unused, "the letter `{text}` is never used").at(*span).help(hint),
-                );
-            }
+        let unused = self.scopes[0].names.iter().filter(|(text, own)| {
+            own.origin == Origin::Letter
+                && self.file.contains(own.span)
+                && !self.used.contains(&own.span)
+                && !text.starts_with('_')
+        });
+        for (text, span) in Vec::from_iter(unused.map(|(text, own)| (text.clone(), own.span))) {
+            let others = self.scopes[0].names.keys().filter(|other| **other != text);
+            let hint = self.spelling_hint(&text, others).unwrap_or_else(|| {
+                "a name in `given` that is not defined above becomes a letter".into()
+            });
+            self.report(warning!(Unused, "the letter `{text}` is never used").at(span).help(hint));
         }
     }
 }

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::Resolver;
-use super::expressions::label_value;
-use crate::diagnostic::{Span, warning};
+use super::expressions::placed;
+use crate::diagnostic::warning;
 use crate::eval::games::Placed;
 use crate::eval::value::Value;
 use crate::syntax::ast::Label;
@@ -37,65 +37,53 @@ fn look_alike(first: &Value, second: &Value) -> bool {
 }
 
 impl Resolver<'_> {
-    fn warn_lookalike(
-        &mut self,
-        (suspect, span): (&Value, Span),
-        (other, other_span): (&Value, Span),
-        hint: &str,
-    ) {
-        let (suspect, other) = (suspect.label(), other.label());
-        let warning = warning!(Lookalike, "`{suspect}` and `{other}` are two different moves")
-            .at(span)
-            .remark(format!("did you mean `{other}`?"));
-        self.report(warning.related(other_span, "the other").help(hint));
+    fn warn_lookalike(&mut self, suspect: &Placed, other: &Placed, hint: &str) {
+        let [slip, meant] = [suspect, other].map(|name| name.value.label());
+        let warning = warning!(Lookalike, "`{slip}` and `{meant}` are two different moves")
+            .at(suspect.span)
+            .remark(format!("did you mean `{meant}`?"));
+        self.report(warning.related(other.span, "the other").help(hint));
     }
 
     /// Among the moves of `beats` lines, a misspelling is usually mentioned only once.
     pub(super) fn check_mentions<'m>(&mut self, mentions: impl Iterator<Item = &'m Placed>) {
-        let mut moves: IndexMap<&Value, (usize, Span)> = IndexMap::new();
+        let mut moves = IndexMap::new();
         for mention in mentions {
-            moves.entry(&mention.value).or_insert((0, mention.span)).0 += 1;
+            moves.entry(&mention.value).or_insert((mention, 0)).1 += 1;
         }
-        for (place, (later, (count, span))) in moves.iter().enumerate().take(MOST_MOVES) {
-            let is_suspect = |(earlier, (other_count, _)): &(&&Value, &(usize, Span))| {
-                (*count == 1 || *other_count == 1) && look_alike(earlier, later)
-            };
-            if let Some((earlier, (_, earlier_span))) = moves.iter().take(place).find(is_suspect) {
-                let pair = [(*later, *span), (*earlier, *earlier_span)];
-                let rare = usize::from(*count > 1);
-                self.warn_lookalike(
-                    pair[rare],
-                    pair[1 - rare],
-                    "if both are meant, list the moves with `moves`",
-                );
+        for (place, &(later, count)) in moves.values().enumerate().take(MOST_MOVES) {
+            let suspect = moves.values().take(place).find(|(earlier, other_count)| {
+                (count == 1 || *other_count == 1) && look_alike(&earlier.value, &later.value)
+            });
+            if let Some(&(earlier, _)) = suspect {
+                let (rare, usual) = if count == 1 { (later, earlier) } else { (earlier, later) };
+                self.warn_lookalike(rare, usual, "if both are meant, list the moves with `moves`");
             }
         }
     }
 
     /// Where the rows and columns of a table share some headers, the rest may be meant to agree
     /// too.
-    pub(super) fn check_headers(&mut self, rows: &[&Label], columns: &[Label]) {
-        let placed = |label: &Label| (label_value(label), label.span);
-        let (rows, columns): (Vec<_>, Vec<_>) = (
-            rows.iter().copied().take(MOST_MOVES).map(placed).collect(),
-            columns.iter().take(MOST_MOVES).map(placed).collect(),
-        );
-        let is_among = |name: &Value, headers: &[(Value, Span)]| {
-            headers.iter().any(|(header, _)| header == name)
+    pub(super) fn check_headers<'l>(
+        &mut self,
+        rows: impl Iterator<Item = &'l Label>,
+        columns: &[Label],
+    ) {
+        let rows = Vec::from_iter(rows.take(MOST_MOVES).map(placed));
+        let columns = Vec::from_iter(columns.iter().take(MOST_MOVES).map(placed));
+        let is_among = |name: &Placed, headers: &[Placed]| {
+            headers.iter().any(|header| header.value == name.value)
         };
-        if !rows.iter().any(|(row, _)| is_among(row, &columns)) {
+        if !rows.iter().any(|row| is_among(row, &columns)) {
             return;
         }
-        for (row, span) in rows.iter().filter(|(row, _)| !is_among(row, &columns)) {
-            if let Some((column, column_span)) = columns
+        for row in rows.iter().filter(|row| !is_among(row, &columns)) {
+            if let Some(column) = columns
                 .iter()
-                .find(|(column, _)| look_alike(row, column) && !is_among(column, &rows))
+                .find(|column| look_alike(&row.value, &column.value) && !is_among(column, &rows))
             {
-                self.warn_lookalike(
-                    (row, *span),
-                    (column, *column_span),
-                    "spell the row and the column alike, or make them plainly different",
-                );
+                let hint = "spell the row and the column alike, or make them plainly different";
+                self.warn_lookalike(row, column, hint);
             }
         }
     }

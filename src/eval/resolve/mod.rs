@@ -41,6 +41,13 @@ pub struct Binding {
     pub signature: Option<Rc<Signature>>,
 }
 
+impl Binding {
+    /// A name that a broken statement may have meant to define has no place.
+    fn is_guess(&self) -> bool {
+        self.span == Span::default()
+    }
+}
+
 #[derive(Clone)]
 pub enum Meaning {
     Global(usize),

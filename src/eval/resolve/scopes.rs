@@ -67,9 +67,10 @@ impl Resolver<'_> {
         let resolved = resolve(self);
         let watched = self.scopes.pop().map(|scope| scope.watched).unwrap_or_default();
         // A statement with an error may have been the one use.
-        for (noun, names) in
-            watched.into_iter().filter(|_| self.faults == faults).collect::<Vec<_>>()
-        {
+        if self.faults != faults {
+            return resolved;
+        }
+        for (noun, names) in watched {
             if !names
                 .iter()
                 .any(|name| name.text.starts_with('_') || self.used.contains(&name.span))
@@ -97,10 +98,9 @@ impl Resolver<'_> {
             .scope()
             .names
             .insert(name.text.clone(), Binding { meaning, origin, span: name.span, signature });
-        let is_real = |span: Span| span != Span::default();
-        if let Some(earlier) = earlier.filter(|earlier| {
-            name.text != "_" && is_real(earlier.span) && earlier.span != name.span
-        }) {
+        if let Some(earlier) = earlier
+            .filter(|earlier| name.text != "_" && !earlier.is_guess() && earlier.span != name.span)
+        {
             let is_same_file = self.file.contains(earlier.span);
             let (first, second) = if is_same_file && earlier.span > name.span {
                 (name.span, earlier.span)
@@ -160,7 +160,7 @@ impl Resolver<'_> {
         }
         if let Some(variable) = self
             .binding(name)
-            .filter(|binding| binding.origin != Origin::Function && binding.span != Span::default())
+            .filter(|binding| binding.origin != Origin::Function && !binding.is_guess())
         {
             self.report(label_collision(name, listed, variable.span));
         }
@@ -287,13 +287,13 @@ impl Resolver<'_> {
             .chain(self.earlier.keys())
             .map(String::as_str)
             .chain(self.library.iter().map(|builtin| builtin.name()));
-        let synonym = SYNONYMS
-            .iter()
-            .find(|(theirs, _)| *theirs == name)
-            .map(|(_, ours)| format!("did you mean `{ours}`?"));
-        let other_way = OTHER_WAYS.iter().find(|(theirs, _)| *theirs == name);
-        let synonym = synonym.or(other_way.map(|(_, hint)| hint.to_string()));
-        unknown.help(synonym.or_else(|| self.spelling_hint(name, known)).unwrap_or_else(|| {
+        if let Some((_, ours)) = SYNONYMS.iter().find(|(theirs, _)| *theirs == name) {
+            return unknown.help(format!("did you mean `{ours}`?"));
+        }
+        if let Some((_, hint)) = OTHER_WAYS.iter().find(|(theirs, _)| *theirs == name) {
+            return unknown.help(*hint);
+        }
+        unknown.help(self.spelling_hint(name, known).unwrap_or_else(|| {
             format!("define it with `let`, or write \"{name}\" if it is a text")
         }))
     }

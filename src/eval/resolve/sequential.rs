@@ -321,7 +321,7 @@ impl Resolver<'_> {
         let mut lists = Vec::new();
         self.joint_choice(draft, repetition, Some(&mut lists));
         for (name, list) in &lists {
-            self.declare(name, self.local(Access::Local(*list)), Origin::Let, None);
+            self.declare(name, self.local(*list), Origin::Let, None);
         }
         draft.code[start] =
             Instruction::StartLists(lists.into_iter().map(|(_, list)| list).collect());

@@ -9,15 +9,7 @@ use crate::eval::signature::Signature;
 use crate::syntax::ast::{self, Expr, ExprKind, Name, Remains, Remembers, StatementKind};
 
 /// The places reserved for a block's functions and games, in their order.
-pub(super) struct Hoisted {
-    places: std::vec::IntoIter<Access>,
-}
-
-impl Hoisted {
-    fn next(&mut self) -> Access {
-        self.places.next().expect("one is reserved for each")
-    }
-}
+pub(super) type Hoisted = std::vec::IntoIter<Access>;
 
 /// The name of a `fn` or a `game`, and its signature if it has parameters.
 pub(super) fn declared_function(
@@ -67,7 +59,7 @@ impl Resolver<'_> {
             self.declare(name, meaning, Origin::Function, signature);
             places.push(access);
         }
-        Hoisted { places: places.into_iter() }
+        places.into_iter()
     }
 
     /// Runs `resolve` in a new scope that holds the functions of `statements`.
@@ -144,6 +136,7 @@ impl Resolver<'_> {
         statement: &ast::Statement,
         hoisted: &mut Hoisted,
     ) -> Option<Statement> {
+        let mut next_place = || hoisted.next().expect("one is reserved for each");
         match &statement.kind {
             StatementKind::Let(pattern, value) => {
                 let resolved = self.binding_statement(pattern, value);
@@ -153,7 +146,7 @@ impl Resolver<'_> {
                 return Some(resolved);
             }
             StatementKind::Function(name, parameters, body, remembers) => {
-                let (place, decimals) = (hoisted.next(), self.decimals.count);
+                let (place, decimals) = (next_place(), self.decimals.count);
                 self.define_member(place, name, parameters, |resolver| {
                     resolver.function_body(name, body)
                 });
@@ -164,7 +157,7 @@ impl Resolver<'_> {
             }
             StatementKind::Game(name, parameters, body) => {
                 let listed = parameters.as_deref().unwrap_or_default();
-                self.define_member(hoisted.next(), name, listed, |resolver| {
+                self.define_member(next_place(), name, listed, |resolver| {
                     resolver.game(name, listed, body)
                 });
                 return parameters.is_none().then(|| self.built_once(name));
@@ -211,7 +204,7 @@ impl Resolver<'_> {
     fn built_once(&mut self, name: &Name) -> Statement {
         let built = self.lookup(&name.text, name.span).0;
         let slot = self.new_slot();
-        self.declare(name, self.local(Access::Local(slot)), Origin::Function, None);
+        self.declare(name, self.local(slot), Origin::Function, None);
         Statement::Let(Pattern { target: Target::Local(slot), span: name.span }, built)
     }
 
@@ -253,7 +246,7 @@ impl Resolver<'_> {
             (Meaning::Global(global), Target::Global(global))
         } else {
             let slot = self.new_slot();
-            (self.local(Access::Local(slot)), Target::Local(slot))
+            (self.local(slot), Target::Local(slot))
         };
         self.declare(name, meaning, origin, signature);
         Pattern { target, span: name.span }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
-use super::expressions::label_value;
+use super::expressions::placed;
 use crate::diagnostic::{Span, error};
 use crate::eval::code::{Node, NodeKind};
 use crate::eval::games::{Beat, Labels, PayoffCode, Placed, Rules, StrategicCode};
-use crate::syntax::ast::{Clause, Given, Label, Name, PayoffStyle};
+use crate::syntax::ast::{Clause, Given, Name, PayoffStyle};
 
 #[derive(Default)]
 pub(super) struct StrategicDraft {
@@ -15,10 +15,6 @@ pub(super) struct StrategicDraft {
     own_moves: Vec<(Placed, Node)>,
     payoffs: Option<(PayoffCode, Span)>,
     beats: Vec<Beat>,
-}
-
-fn placed(label: &Label) -> Placed {
-    Placed { value: label_value(label), span: label.span }
 }
 
 impl Resolver<'_> {
@@ -141,10 +137,10 @@ impl Resolver<'_> {
         match shared_moves.map(|moves| &moves.kind) {
             Some(NodeKind::Constant(listed)) if is_shared => {
                 let Ok(moves) = Labels::of(listed, "move") else { return };
-                for unknown in mentions.filter_map(|mention| {
-                    moves.find(&mention.value, "move").err().map(|error| error.at(mention.span))
-                }) {
-                    self.report(unknown);
+                for mention in mentions {
+                    if let Err(unknown) = moves.find(&mention.value, "move") {
+                        self.report(unknown.at(mention.span));
+                    }
                 }
             }
             None if is_shared => self.check_mentions(mentions),
