@@ -173,18 +173,20 @@ fn warn_of_names<'a>(call: &mut Call, names: impl Iterator<Item = &'a String>) {
 
 fn source(call: &mut Call, path: &Path) -> Result<String> {
     let value = call.value("x").clone();
-    let mut names = vec![stem(path)];
+    let stem = stem(path);
+    let mut name = if is_name(&stem) { &stem } else { "saved" };
     if let Value::Game(game) = &value {
         // `let voting = voting(…)` would hide the built-in from whoever imports it.
-        if call.machine.builtins.iter().all(|builtin| builtin.name() != game.name()) {
-            names.push(game.name().into());
+        if is_name(game.name())
+            && call.machine.builtins.iter().all(|builtin| builtin.name() != game.name())
+        {
+            name = game.name();
         }
         if let Game::Coalition(game) = &**game {
             game.model(call.machine)?;
         }
     }
-    let name = names.into_iter().rfind(|name| is_name(name)).unwrap_or_else(|| "saved".into());
-    definition(&name, &value).map_err(|error| call.blame("x", error))
+    definition(name, &value).map_err(|error| call.blame("x", error))
 }
 
 fn named(game: &Strategic) -> Result<NamedGame> {

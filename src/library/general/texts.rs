@@ -1,6 +1,7 @@
 //! Turning values into text, and printing.
 
 use dashu_base::Gcd;
+use itertools::Itertools;
 
 use crate::diagnostic::{Result, error};
 use crate::eval::limits::{MAX_TEXT_BYTES, check_items, text_too_long, too_many_digits};
@@ -106,12 +107,7 @@ fn ratio(call: &mut Call) -> Result<Value> {
     if common.is_zero() {
         return Err(error!(BadValue, "a ratio needs a number that is not 0"));
     }
-    Ok(wholes
-        .iter()
-        .map(|whole| (whole / &common).to_string())
-        .collect::<Vec<_>>()
-        .join(" : ")
-        .into())
+    Ok(wholes.iter().map(|whole| (whole / &common).to_string()).join(" : ").into())
 }
 
 fn print(call: &mut Call) -> Result<Value> {

@@ -102,11 +102,11 @@ fn mex(call: &mut Call) -> Result<Value> {
         let mut is_present = vec![false; values.len()];
         for value in values.iter() {
             let place = usize::try_from(value.integer(format_args!("each item of {role}"))?);
-            place
-                .ok()
-                .and_then(|place| is_present.get_mut(place))
-                .into_iter()
-                .for_each(|is_present| *is_present = true);
+            if let Ok(place) = place
+                && place < values.len()
+            {
+                is_present[place] = true;
+            }
         }
         Ok(is_present.into_iter().take_while(|&is_present| is_present).count().into())
     })

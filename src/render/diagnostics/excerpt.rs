@@ -16,6 +16,7 @@ const LONGEST_LABEL: usize = 70;
 /// miette joins labels whose surroundings touch, so the lines this near to a label keep their place.
 const REACH: usize = 3;
 
+#[derive(Debug)]
 pub struct Excerpt {
     name: String,
     text: String,
@@ -84,27 +85,26 @@ fn copy_line(line: &str, mut labels: Vec<Range<usize>>, excerpt: &mut String) ->
         windows.push(before..label.end + forward(&line[label.end..], SURROUNDINGS));
     }
     windows.sort_by_key(|window| window.start);
-    let mut merged: Vec<Range<usize>> = Vec::new();
-    for window in windows {
-        match merged.last_mut() {
-            Some(last) if window.start <= last.end => last.end = last.end.max(window.end),
-            _ => merged.push(window),
+    // A window that reaches into the one before it becomes part of that one.
+    windows.dedup_by(|next, last| {
+        let overlaps = next.start <= last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
         }
-    }
+        overlaps
+    });
     let mut moved = labels.clone();
-    for window in &merged {
+    for window in &windows {
         *excerpt += if window.start > 0 { "…" } else { "" };
         let place = |offset: usize| excerpt.len() + harmless(&line[window.start..offset]).len();
-        for (label, moved) in labels
-            .iter()
-            .zip(&mut moved)
-            .filter(|(label, _)| (window.start..=window.end).contains(&label.start))
-        {
-            *moved = place(label.start)..place(label.end);
+        for (label, moved) in labels.iter().zip(&mut moved) {
+            if (window.start..=window.end).contains(&label.start) {
+                *moved = place(label.start)..place(label.end);
+            }
         }
         *excerpt += &harmless(&line[window.clone()]);
     }
-    *excerpt += if merged.last().is_some_and(|last| last.end < line.len()) { "…" } else { " " };
+    *excerpt += if windows.last().is_some_and(|last| last.end < line.len()) { "…" } else { " " };
     moved
 }
 

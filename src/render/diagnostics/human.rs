@@ -12,6 +12,7 @@ use crate::render::terminal::Style;
 
 const PLAIN: Style = Style { has_colour: false, width: 100 };
 
+#[derive(Debug)]
 struct Drawn {
     code: Code,
     message: String,
@@ -59,17 +60,15 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
                 .any(|range| ranges[0].start <= range.start && range.end <= ranges[0].end);
         drawn.excerpt =
             Some(Excerpt::new(source, source.locate(span.start).column - 1, &mut ranges));
-        for (place, (range, text)) in
-            ranges.into_iter().zip(texts).enumerate().skip(usize::from(is_covered))
-        {
-            let text = (!text.is_empty()).then(|| one_line(&text));
-            let is_primary = place == usize::from(is_covered);
-            drawn.labels.push(if is_primary {
-                LabeledSpan::new_primary_with_span(text, range)
-            } else {
-                LabeledSpan::new_with_span(text, range)
-            });
-        }
+        let mut labels = ranges
+            .into_iter()
+            .zip(texts)
+            .skip(usize::from(is_covered))
+            .map(|(range, text)| ((!text.is_empty()).then(|| one_line(&text)), range));
+        drawn.labels.extend(
+            labels.next().map(|(text, range)| LabeledSpan::new_primary_with_span(text, range)),
+        );
+        drawn.labels.extend(labels.map(|(text, range)| LabeledSpan::new_with_span(text, range)));
     }
     let theme = if style.has_colour {
         GraphicalTheme::unicode()
@@ -93,12 +92,6 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources, style: Style) -> String
 impl fmt::Display for Drawn {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)
-    }
-}
-
-impl fmt::Debug for Drawn {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
     }
 }
 

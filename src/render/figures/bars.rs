@@ -30,6 +30,16 @@ pub struct Group {
     pub bars: Vec<Bar>,
 }
 
+impl Group {
+    pub fn lone(bars: Vec<Bar>) -> Vec<Self> {
+        vec![Self { name: String::new(), bars }]
+    }
+}
+
+fn all_bars(groups: &[Group]) -> impl Iterator<Item = &Bar> {
+    groups.iter().flat_map(|group| &group.bars)
+}
+
 impl Bar {
     pub fn new(name: String, number: Value) -> Self {
         Self::range(name, number.clone(), number)
@@ -80,14 +90,13 @@ pub fn win_rates(title: &str, mut bars: Vec<Bar>) -> Figure {
     for bar in &mut bars {
         bar.ends = bar.numbers().map(|payoff| (payoff + Unit::WinRates.base()).into());
     }
-    draw(title, vec![Group { name: String::new(), bars }], Unit::WinRates)
+    draw(title, Group::lone(bars), Unit::WinRates)
 }
 
 fn draw(title: &str, mut groups: Vec<Group>, unit: Unit) -> Figure {
     let mut figure = Figure::new(title);
     shorten(&mut groups, &mut figure);
-    let mut numbers =
-        Vec::from_iter(groups.iter().flat_map(|group| &group.bars).flat_map(Bar::numbers));
+    let mut numbers = Vec::from_iter(all_bars(&groups).flat_map(Bar::numbers));
     numbers.push(unit.base());
     let scale = Scale::tight(numbers.iter()).in_percent(unit != Unit::Plain).rounded();
     figure.sketch = Some(sketch(&groups, &Scale::tight(numbers.iter()), unit));
@@ -96,8 +105,7 @@ fn draw(title: &str, mut groups: Vec<Group>, unit: Unit) -> Figure {
         groups.iter().map(|group| group.bars.len() + usize::from(!group.name.is_empty())).sum();
     let height = rows as f64 * ROW + 4.0;
     let zero = scale.fraction(&unit.base()) * WIDTH;
-    let widths =
-        groups.iter().flat_map(|group| &group.bars).map(|bar| Text::new(name(&bar.name)).width());
+    let widths = all_bars(&groups).map(|bar| Text::new(name(&bar.name)).width());
     let headings = groups.iter().map(|group| Text::new(&group.name).bold().width() - 12.0);
     let margin = widths.chain(headings).fold(0.0, f64::max) + 20.0;
     let canvas = &mut figure.canvas;
@@ -139,7 +147,7 @@ fn draw(title: &str, mut groups: Vec<Group>, unit: Unit) -> Figure {
 
 /// Where there are too many bars, those at 0 go first. Each group keeps its part of the room.
 fn shorten(groups: &mut Vec<Group>, figure: &mut Figure) {
-    let count = |groups: &[Group]| groups.iter().map(|group| group.bars.len()).sum::<usize>();
+    let count = |groups: &[Group]| all_bars(groups).count();
     let whole = count(groups);
     if whole <= MOST_BARS {
         return;
@@ -166,8 +174,7 @@ fn shorten(groups: &mut Vec<Group>, figure: &mut Figure) {
 
 fn sketch(groups: &[Group], scale: &Scale, unit: Unit) -> Document {
     let column = |number: &Rational| (scale.fraction(number) * SKETCH_WIDTH).round() as usize;
-    let names = groups.iter().flat_map(|group| &group.bars).map(|bar| name(&bar.name).width());
-    let margin = names.max().unwrap_or(0);
+    let margin = all_bars(groups).map(|bar| name(&bar.name).width()).max().unwrap_or(0);
     let zero = column(&unit.base());
     let line = |bar: &Bar| {
         let [least, most] = bar.numbers().each_ref().map(column);

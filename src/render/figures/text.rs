@@ -103,10 +103,14 @@ impl Text {
         }
     }
 
-    pub fn element(&self, [x, y]: Point, anchor: Anchor) -> String {
-        let to_baseline = self.size * 0.35;
-        let [x, y] =
-            if self.is_turned { [x + to_baseline, y] } else { [x, y + to_baseline] }.map(short);
+    /// Moves a point from halfway up the letters to the line that they stand on.
+    fn on_baseline(&self, [x, y]: Point) -> Point {
+        let drop = self.size * 0.35;
+        if self.is_turned { [x + drop, y] } else { [x, y + drop] }
+    }
+
+    pub fn element(&self, point: Point, anchor: Anchor) -> String {
+        let [x, y] = self.on_baseline(point).map(short);
         let attributes = [
             (anchor == Anchor::Middle).then(|| " text-anchor=\"middle\"".into()),
             (anchor == Anchor::End).then(|| " text-anchor=\"end\"".into()),
@@ -119,9 +123,7 @@ impl Text {
         format!("<text x=\"{x}\" y=\"{y}\"{attributes}>{}</text>\n", escaped(&self.content))
     }
 
-    pub(super) fn node(&self, [x, y]: Point, anchor: Anchor) -> String {
-        let to_baseline = self.size * 0.35;
-        let point = if self.is_turned { [x + to_baseline, y] } else { [x, y + to_baseline] };
+    pub(super) fn node(&self, point: Point, anchor: Anchor) -> String {
         format!(
             "\\node[anchor={}, text={}, font=\\fontsize{{{size}}}{{{size}}}\\selectfont{}{}] at {} \
              {{{}}};\n",
@@ -129,7 +131,7 @@ impl Text {
             tikz::colour(self.colour),
             if self.is_bold { "\\bfseries" } else { "" },
             if self.is_turned { ", rotate=90" } else { "" },
-            tikz::point(point),
+            tikz::point(self.on_baseline(point)),
             latex::text::escaped(&self.content),
             size = (self.size * tikz::POINTS_PER_PIXEL).round()
         )

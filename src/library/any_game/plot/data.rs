@@ -21,7 +21,7 @@ use crate::render::figures::{Figure, bars, heat_map, lines, sequence};
 const MIX_TOLERANCE: f64 = 1e-9;
 
 pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
-    let only = |kind: FigureKind, figure: Figure| Ok((request.choose(&[kind])?, figure));
+    let only_bars = |figure| Ok((request.choose(&[FigureKind::Bars])?, figure));
     let items: &[Value] = match value {
         Value::List(items) if !items.is_empty() => items,
         Value::Map(entries) if !entries.is_empty() => std::slice::from_ref(value),
@@ -36,10 +36,7 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
     if let Some(bars) = usage(value) {
         let are_shares =
             rows(value).flat_map(|(_, range)| rows(range)).all(|(_, end)| is_share(end));
-        return only(
-            FigureKind::Bars,
-            bars::bars("Ranges", vec![Group { name: String::new(), bars }], are_shares),
-        );
+        return only_bars(bars::bars("Ranges", Group::lone(bars), are_shares));
     }
     if let Some(found) = items.iter().map(Range::from_map).collect::<Option<Vec<_>>>() {
         return ranges(&found, request);
@@ -62,13 +59,8 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         .map(|item| item.field("mix").filter(|mix| is_profile(mix)))
         .collect::<Option<Vec<_>>>()
     {
-        return only(
-            FigureKind::Bars,
-            profile_bars(
-                if profiles.len() == 1 { "An equilibrium" } else { "Equilibria" },
-                &profiles,
-            ),
-        );
+        let title = if profiles.len() == 1 { "An equilibrium" } else { "Equilibria" };
+        return only_bars(profile_bars(title, &profiles));
     }
     table(value, request, budget)
 }
@@ -112,9 +104,9 @@ fn map_of_numbers(entries: &Entries, request: &Request) -> Result<Plot> {
             samples.into_iter().map(|(place, number)| (place, Value::map([("", number)])));
         return Ok((kind, line_figure(unnamed.collect())?));
     }
-    let group = Group { name: String::new(), bars: bars_of(entries.iter()) };
+    let groups = Group::lone(bars_of(entries.iter()));
     let is_mix = is_mix(entries);
-    Ok((kind, bars::bars(if is_mix { "Shares" } else { "Values" }, vec![group], is_mix)))
+    Ok((kind, bars::bars(if is_mix { "Shares" } else { "Values" }, groups, is_mix)))
 }
 
 fn list_of_numbers(items: &[Value], request: &Request) -> Result<Plot> {

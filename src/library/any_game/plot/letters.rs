@@ -156,10 +156,8 @@ impl Answer<'_> {
         if series.is_empty() {
             return Err(error!(WrongType, "this answer holds no number to draw"));
         }
-        let (parameter, series) = (
-            self.letters.name(letter),
-            series.into_iter().map(|(name, lines)| (name, lines.into_values().collect())),
-        );
+        let parameter = self.letters.name(letter);
+        let series = series.into_iter().map(|(name, lines)| (name, lines.into_values().collect()));
         Ok(lines(
             &format!("The answer against {parameter}"),
             Lines { series: series.collect(), parameter, range: Some(range), ..Lines::default() },
@@ -170,46 +168,35 @@ impl Answer<'_> {
         let ranges = [self.range(self.own[0])?, self.range(self.own[1])?];
         let names = [0, 1].map(|axis| self.letters.name(self.own[axis]));
         let [across, up] = ranges.each_ref().map(|range| Scale::tight(range.iter()));
-        let (axes, groups) =
-            (Axes { across, up, size: [360.0, 360.0] }, call.machine.groups(&self.cases, false)?);
+        let axes = Axes { across, up, size: [360.0, 360.0] };
+        let groups = call.machine.groups(&self.cases, false)?;
         // The offsets keep the middle of a cell off such lines as the diagonal.
         let at = |axis: usize, cell: i64, offset: i64| {
             &ranges[axis][0]
                 + (&ranges[axis][1] - &ranges[axis][0])
                     * Rational::new(97 * cell + offset, 97 * CELLS)
         };
-        let (mut figure, mut cells) = (
-            Figure::new(format!("The cases over {} and {}", names[0], names[1])),
-            vec![Vec::new(); groups.len()],
-        );
+        let mut figure = Figure::new(format!("The cases over {} and {}", names[0], names[1]));
+        let mut cells = vec![Vec::new(); groups.len()];
         for row in 0..CELLS {
             let group = |column| {
-                let place = self.letters.case_at(
-                    &Point::of([(self.own[0], at(0, column, 47)), (self.own[1], at(1, row, 50))]),
-                    &self.cases,
-                )?;
-                Result::Ok(
-                    groups.iter().position(|group| {
-                        place.is_some_and(|place| group.members.contains(&place))
-                    }),
-                )
+                let point =
+                    Point::of([(self.own[0], at(0, column, 47)), (self.own[1], at(1, row, 50))]);
+                let case = self.letters.case_at(&point, &self.cases)?;
+                Ok(case
+                    .and_then(|case| groups.iter().position(|group| group.members.contains(&case))))
             };
             let mut start = 0;
             for (count, group) in
                 (0..CELLS).map(group).collect::<Result<Vec<_>>>()?.into_iter().dedup_with_count()
             {
-                let corners = [(start, row), (start + count as i64, row + 1)]
+                let [from, to] = [(start, row), (start + count as i64, row + 1)]
                     .map(|(x, y)| axes.point(&at(0, x, 0), &at(1, y, 0)));
                 start += count as i64;
                 let Some(group) = group else { continue };
                 // Neighbouring strips overlap a little, or a seam would show between them.
-                figure.canvas.rectangle(
-                    corners[0],
-                    [corners[1][0], corners[1][1] - 0.5],
-                    pale(group),
-                    None,
-                );
-                cells[group].push([0, 1].map(|axis| (corners[0][axis] + corners[1][axis]) / 2.0));
+                figure.canvas.rectangle(from, [to[0], to[1] - 0.5], pale(group), None);
+                cells[group].push([0, 1].map(|axis| (from[axis] + to[axis]) / 2.0));
             }
         }
         axes.draw(&mut figure.canvas, [&names[0], &names[1]]);

@@ -5,14 +5,13 @@ mod functions;
 mod letters;
 
 use crate::library::shared::answers::{Answer, Answered};
-use crate::library::shared::request::{FigureKind, Request};
+use crate::library::shared::request::{Plot, Request};
 use crate::library::{coalition, combinatorial, sequential, strategic};
 
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Block, Document};
 use crate::eval::games::Game;
 use crate::eval::{Builtin, Call, Value};
-use crate::render::figures::Figure;
 
 pub fn builtins() -> Vec<Builtin> {
     vec![
@@ -51,15 +50,16 @@ impl Answer for Plotted {
 }
 
 fn plot(call: &mut Call) -> Result<Value> {
-    let (subject, request) = (call.value("x").clone(), Request::read(call)?);
-    plotted(call, subject, request)
+    let request = Request::read(call)?;
+    plotted(call, call.value("x").clone(), request)
 }
 
 fn plotted(call: &mut Call, subject: Value, request: Request) -> Result<Value> {
     if request.is_unmarked {
         refuse_answer(&subject).map_err(|error| call.blame("marks", error))?;
     }
-    let (kind, mut figure) = draw(call, subject.clone(), &request)?;
+    let (kind, mut figure) =
+        draw(call, &subject, &request).map_err(|error| call.blame("x", error))?;
     let title = request.title.clone().unwrap_or(figure.title);
     figure.title = title.clone();
     let figure = figure.into_block();
@@ -102,16 +102,16 @@ pub fn svg(call: &mut Call) -> Result<String> {
     Ok(figure.field("svg").unwrap_or(&figure).text("a figure")?.into())
 }
 
-fn draw(call: &mut Call, subject: Value, request: &Request) -> Result<(FigureKind, Figure)> {
-    if letters::has_letters(&subject, call) {
-        return letters::draw(&subject, request, call).map_err(|error| call.blame("x", error));
+fn draw(call: &mut Call, subject: &Value, request: &Request) -> Result<Plot> {
+    if letters::has_letters(subject, call) {
+        return letters::draw(subject, request, call);
     }
     if let Some(drawn) =
         subject.any_answer().and_then(|answer| answer.figure(request, call.budget()))
     {
-        return drawn.map_err(|error| call.blame("x", error));
+        return drawn;
     }
-    let drawn = match &subject {
+    match subject {
         Value::Game(game) => match &**game {
             Game::Strategic(game) => strategic::figures::draw(game, request, call.budget()),
             Game::Lettered(game) => strategic::letters::figures::draw(game, request, call.machine),
@@ -128,10 +128,9 @@ fn draw(call: &mut Call, subject: Value, request: &Request) -> Result<(FigureKin
         Value::Position(_) | Value::Form(_) | Value::Number(_) => {
             combinatorial::draw(request, call)
         }
-        Value::Closure(_) | Value::Builtin(_) => functions::draw(&subject, request, call),
-        _ => data::draw(&subject, request, call.budget()),
-    };
-    drawn.map_err(|error| call.blame("x", error))
+        Value::Closure(_) | Value::Builtin(_) => functions::draw(subject, request, call),
+        _ => data::draw(subject, request, call.budget()),
+    }
 }
 
 fn cannot_plot(value: &Value) -> Diagnostic {

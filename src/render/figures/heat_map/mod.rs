@@ -3,6 +3,8 @@
 mod grid;
 mod sketch;
 
+use itertools::Itertools;
+
 use super::Figure;
 use crate::diagnostic::wording::grouped;
 use crate::document::Document;
@@ -33,8 +35,8 @@ pub fn of_table(
     budget: &Budget,
 ) -> Result<Figure, Stop> {
     let cell = |row, column| cells[(row, column)].clone();
-    let panel = Panel::new(String::new(), &headers[..], cell, false, budget)?;
-    Ok(heat_map("Heat map".into(), &[panel], &headers[..]))
+    let panel = Panel::new(String::new(), headers, cell, false, budget)?;
+    Ok(heat_map("Heat map".into(), &[panel], headers))
 }
 
 fn block(headers: &Labels) -> usize {
@@ -74,12 +76,9 @@ impl Panel {
             (place * blocks[axis]..headers[axis].len()).take(blocks[axis])
         };
         let mut values = Vec::new();
-        for (row, column) in
-            (0..names[0].len()).flat_map(|row| (0..names[1].len()).map(move |column| (row, column)))
-        {
+        for (row, column) in (0..names[0].len()).cartesian_product(0..names[1].len()) {
             budget.check()?;
-            let places =
-                within(0, row).flat_map(|row| within(1, column).map(move |column| (row, column)));
+            let places = within(0, row).cartesian_product(within(1, column));
             values.push(match blocks {
                 [1, 1] => cell(row, column),
                 _ => mean(places.filter_map(|(row, column)| cell(row, column).as_f64())),
