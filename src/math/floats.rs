@@ -1,5 +1,7 @@
 //! Small dense problems in floats, for guesses that something else will prove.
 
+use std::ops::Range;
+
 use super::Matrix;
 
 /// A solution with an entry this large is taken to come from a singular matrix.
@@ -86,6 +88,25 @@ pub fn independent_part(matrix: &Matrix<f64>, tolerance: f64) -> [Vec<usize>; 2]
         rows.push(place / width);
         columns.push(place % width);
     }
+}
+
+/// Returns the step of Levenberg and Marquardt that is to be subtracted from the unknowns. `slopes`
+/// has a row for each unknown and a column for each residual.
+pub fn damped_step(slopes: &Matrix<f64>, residuals: &[f64], damping: f64) -> Option<Vec<f64>> {
+    let normal = Matrix::from_fn(slopes.rows(), slopes.rows(), |one, other| {
+        dot(slopes.row(one), slopes.row(other)) + if one == other { damping } else { 0.0 }
+    });
+    solve(&normal, &Vec::from_iter((0..slopes.rows()).map(|own| dot(slopes.row(own), residuals))))
+}
+
+#[inline]
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(a, b)| a * b).sum()
+}
+
+/// Returns the last of `places` with the highest of `values`. There must be a place.
+pub fn last_highest(values: &[f64], places: Range<usize>) -> usize {
+    places.max_by(|&a, &b| values[a].total_cmp(&values[b])).expect("there is a place")
 }
 
 /// Returns the largest absolute value.

@@ -8,6 +8,7 @@
 
 mod arena;
 mod logit;
+pub(in crate::solve) mod path;
 mod search;
 mod supports;
 mod symmetric_pairs;
