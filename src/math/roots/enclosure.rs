@@ -33,7 +33,7 @@ pub fn newton(
         allowance.spend(system.size())?;
         let (values, slopes) = system.linearised(&point);
         let Some(step) = floats::solve(&slopes, &values) else { break };
-        point.iter_mut().zip(&step).for_each(|(share, step)| *share -= step);
+        floats::subtract_multiple(&mut point, 1.0, &step);
         if !point.iter().all(|share| (-0.25..1.25).contains(share)) {
             break;
         }

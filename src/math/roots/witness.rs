@@ -76,15 +76,10 @@ fn descend(
         if residual < ROUNDED_RESIDUAL {
             break;
         }
-        let normal = Matrix::from_fn(point.len(), point.len(), |row, column| {
-            let dot: f64 = slopes.column(row).zip(slopes.column(column)).map(|(a, b)| a * b).sum();
-            dot + if row == column { residual * residual + LEAST_DAMPING } else { 0.0 }
-        });
-        let gradient: Vec<f64> = (0..point.len())
-            .map(|row| slopes.column(row).zip(&values).map(|(a, b)| a * b).sum())
-            .collect();
-        let Some(step) = floats::solve(&normal, &gradient) else { return Ok(None) };
-        point.iter_mut().zip(&step).for_each(|(share, step)| *share -= step);
+        let slopes = Matrix::from_fn(point.len(), values.len(), |own, row| slopes[(row, own)]);
+let damping = residual * residual + LEAST_DAMPING;
+let Some(step) = floats::damped_step(&slopes, &values, damping) else { return Ok(None) };
+floats::subtract_multiple(&mut point, 1.0, &step);
         if !point.iter().all(|share| (-0.5..1.5).contains(share)) {
             return Ok(None);
         }

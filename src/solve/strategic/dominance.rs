@@ -8,6 +8,7 @@
 use super::programs::{mixes_earning, optimum_if_any};
 use super::zero_sum;
 use super::zero_sum::Optimum;
+use crate::math::floats::last_highest;
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
@@ -176,8 +177,6 @@ fn never_best_in_a_column(view: &Matrix, rows: &[usize], kind: Dominance) -> Vec
 /// Columns, with repeats, over which `row` seems to total more than every rival. One side of the
 /// fictitious play picks the columns that favour `row`, and the other the rivals that beat it.
 fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option<Vec<usize>> {
-    let highest =
-        |totals: &[f64]| (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b]));
     let mut leads = vec![0.0; rough.columns()];
     let mut deficits = vec![0.0; rivals.len()];
     let mut columns = Vec::new();
@@ -186,12 +185,12 @@ fn promising_belief(rough: &Matrix<f64>, row: usize, rivals: &[usize]) -> Option
         for ((lead, own), other) in leads.iter_mut().zip(rough.row(row)).zip(rough.row(strongest)) {
             *lead += own - other;
         }
-        let column = highest(&leads)?;
+        let column = last_highest(&leads, 0..leads.len());
         columns.push(column);
         for (deficit, &rival) in deficits.iter_mut().zip(rivals) {
             *deficit += rough[(rival, column)] - rough[(row, column)];
         }
-        let place = highest(&deficits)?;
+        let place = last_highest(&deficits, 0..rivals.len());
         if deficits[place] < 0.0 {
             return Some(columns);
         }

@@ -5,7 +5,7 @@
 
 use super::{LEAST_PIVOT, Phase};
 use crate::math::Stop;
-use crate::math::floats::{highest, subtract_multiple};
+use crate::math::floats::{dot, highest, subtract_multiple};
 use crate::math::linear::sparse::NEGLIGIBLE;
 use crate::math::lp::Task;
 use crate::math::lp::scaling::Scaling;
@@ -97,7 +97,7 @@ impl Tableau {
                 Phase::Primal => {
                     norms.iter_mut().zip(cells).for_each(|(norm, cell)| *norm += cell * cell)
                 }
-                Phase::Dual => norms[row] = row_norm(cells),
+                Phase::Dual => norms[row] = squared_length(cells),
             }
         }
         norms
@@ -118,7 +118,7 @@ impl Tableau {
             is_sparse.then(|| (0..width).filter(|&at| new[at] != 0.0).collect());
         match &mut norms {
             Norms::None => {}
-            Norms::Rows(norms) => norms[row] = row_norm(&new),
+            Norms::Rows(norms) => norms[row] = squared_length(&new),
             Norms::Columns(norms) => {
                 for ((norm, old), new) in norms.iter_mut().zip(old).zip(new.iter()) {
                     *norm += new * new - old * old;
@@ -162,7 +162,7 @@ impl Tableau {
         );
         if let Norms::Columns(norms) = norms {
             norms[column] =
-                (1.0 + entries.iter().map(|entry| entry * entry).sum::<f64>()) * inverse * inverse;
+                squared_length(entries) * inverse * inverse;
         }
         let step = self.values[row] * inverse;
         subtract_multiple(&mut self.values, step, entries);
@@ -174,8 +174,8 @@ impl Tableau {
     }
 }
 
-fn row_norm(cells: &[f64]) -> f64 {
-    1.0 + cells.iter().map(|cell| cell * cell).sum::<f64>()
+fn squared_length(cells: &[f64]) -> f64 {
+    1.0 + dot(cells, cells)
 }
 
 /// `other` must be zero outside `support`.

@@ -41,8 +41,7 @@ pub fn polished(
 ) -> Solved<Option<Profile>> {
     let mut anchors = Vec::new();
     for moves in block.graph.sets().iter().map(|set| set.moves()) {
-        let likeliest = moves.clone().max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
-        anchors.resize(moves.end, likeliest.unwrap_or(moves.start));
+        anchors.resize(moves.end, floats::last_highest(shares, moves));
     }
     let mut guess = Guess { shares: shares.into(), anchors, is_pinned: vec![false; shares.len()] };
     for place in guess.unknowns() {
@@ -127,19 +126,14 @@ impl Guess {
                 let mut moved = self.clone();
                 moved.set(place, self.shares[place] + 1.0);
                 let after = moved.leads(rough)?;
-                slopes.push(Vec::from_iter(rows.iter().map(|&row| after[row] - leads[row])));
+                slopes.extend(rows.iter().map(|&row| after[row] - leads[row]));
             }
             rough.budget.charge(unknowns.len().pow(2) * rows.len())?;
-            let dot = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a * b).sum();
+            let slopes = Matrix::new(unknowns.len(), rows.len(), slopes);
             let damping = (error * error).max(LEAST_DAMPING);
-            let normal = Matrix::from_fn(unknowns.len(), unknowns.len(), |one, other| -> f64 {
-                let product: f64 = dot(&slopes[one], &slopes[other]);
-                if one == other { product + damping } else { product }
-            });
             let residuals = Vec::from_iter(rows.iter().map(|&row| leads[row]));
-            let pulls = Vec::from_iter(slopes.iter().map(|slope| dot(slope, &residuals)));
-            let step = (!unknowns.is_empty()).then(|| floats::solve(&normal, &pulls)).flatten();
-            let Some(step) = step else { break };
+            let step = floats::damped_step(&slopes, &residuals, damping);
+let Some(step) = step.filter(|step| !step.is_empty()) else { break };
             for (place, change) in unknowns.into_iter().zip(step) {
                 self.set(place, (self.shares[place] - change).max(0.0));
             }

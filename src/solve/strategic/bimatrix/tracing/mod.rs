@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use self::path::{Indifference, Path, Step};
 use super::polytopes::Pair;
+use crate::math::floats::dot;
 use crate::math::linear::{System, independent_part};
 use crate::math::random::Random;
 use crate::math::{Budget, Integer, Matrix, Rational, Stop, over_common_denominator, parallel};
@@ -112,7 +113,7 @@ impl<'a> Walker<'a> {
         let mut bonuses = |payoffs: &Matrix<f64>| {
             let prior = (0..payoffs.columns()).map(|_| draw()).collect_vec();
             let total: f64 = prior.iter().sum();
-            let earned = |own| payoffs.row(own).iter().zip(&prior).map(|(a, p)| a * p).sum::<f64>();
+            let earned = |own| dot(payoffs.row(own), &prior);
             (0..payoffs.rows()).map(|own| earned(own) / total + NOISE * draw()).collect()
         };
         Path::new(self.payoffs, &self.payoffs.iter().map(&mut bonuses).collect_vec())
