@@ -9,6 +9,7 @@ pub mod floats;
 mod fractions;
 pub mod graph;
 mod interval;
+mod limit;
 pub mod linear;
 pub mod lp;
 mod matrix;
@@ -31,6 +32,7 @@ pub use fractions::{
     Fractions, ProductSum, bit_length, over_common_denominator, sign_of, without_common_factor,
 };
 pub use interval::{Interval, Real};
+pub use limit::require_at_most;
 pub use matrix::Matrix;
 pub use rational::{Integer, Rational};
 pub use real_number::RealNumber;

@@ -5,7 +5,6 @@
 //! moves, so the second player's view is the transpose of the textbook matrix B. A game declared
 //! symmetric keeps one view, whose columns are the multisets of the others' moves.
 
-use crate::math::Failure;
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -13,7 +12,7 @@ use super::profiles::{
     all_multisets, all_profiles, from_zeros, multiset_count, multiset_rank, next_multiset,
     next_profile,
 };
-use crate::math::{Matrix, Rational};
+use crate::math::{Failure, Matrix, Rational, require_at_most};
 
 /// The most payoffs that a game may store.
 pub const MAX_PAYOFFS: usize = 20_000_000;
@@ -245,9 +244,7 @@ impl StrategicGame {
             return Ok(self.by_counts(&kept[0]));
         }
         let stored = kept.iter().map(Vec::len).fold(self.players(), usize::saturating_mul);
-        if stored > MAX_PAYOFFS {
-            return Err(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS });
-        }
+        require_at_most(stored, MAX_PAYOFFS, "payoffs")?;
         let mut original = vec![0; self.players()];
         Ok(Self::from_fn(kept.iter().map(Vec::len).collect(), |player, profile| {
             for (other, &choice) in profile.iter().enumerate() {

@@ -77,9 +77,9 @@ fn descend(
             break;
         }
         let slopes = Matrix::from_fn(point.len(), values.len(), |own, row| slopes[(row, own)]);
-let damping = residual * residual + LEAST_DAMPING;
-let Some(step) = floats::damped_step(&slopes, &values, damping) else { return Ok(None) };
-floats::subtract_multiple(&mut point, 1.0, &step);
+        let damping = residual * residual + LEAST_DAMPING;
+        let Some(step) = floats::damped_step(&slopes, &values, damping) else { return Ok(None) };
+        floats::subtract_multiple(&mut point, 1.0, &step);
         if !point.iter().all(|share| (-0.5..1.5).contains(share)) {
             return Ok(None);
         }

@@ -13,7 +13,7 @@ use super::excerpt::{Excerpt, exits};
 use super::expectation::payoffs;
 use super::reduced_form::Plans;
 use super::subgames::Blocks;
-use crate::math::{Allowance, Budget, Failure, Rational};
+use crate::math::{Allowance, Budget, Rational, require_at_most};
 use crate::model::profiles::next_profile;
 use crate::model::sequential::{END, NodeId, Profile, SequentialGame};
 use crate::solve::Solved;
@@ -89,10 +89,11 @@ impl<'a> Listing<'a> {
         let offers = Vec::from_iter(exits.iter().map(|&exit| &self.after(exit).classes));
         let shape = Vec::from_iter(offers.iter().map(|classes| classes.len()));
         let combinations = shape.iter().copied().fold(1, usize::saturating_mul);
-        if combinations > MAX_COMBINATIONS {
-            let what = "combinations of the equilibria of subgames";
-            return Err(Failure::TooLarge { what, limit: MAX_COMBINATIONS });
-        }
+        require_at_most(
+            combinations,
+            MAX_COMBINATIONS,
+            "combinations of the equilibria of subgames",
+        )?;
         let mut found: BTreeMap<Vec<Rational>, Vec<Way>> = BTreeMap::new();
         let mut places = Vec::new();
         let mut picks = vec![0; exits.len()];

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::numbers::{add_to, normalised};
 use super::properties::preceding_moves;
 use super::unfold;
-use crate::math::{Allowance, Budget, Failure, Integer, Rational};
+use crate::math::{Allowance, Budget, Integer, Rational, require_at_most};
 use crate::model::mix::Mix;
 use crate::model::sequential::{Graph, Profile, SequentialGame, SetId};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
@@ -45,10 +45,8 @@ impl Plans {
     /// Refuses a game whose strategic form would exceed `MAX_PAYOFFS`.
     pub fn new(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Self> {
         let counts = count::count(game, &Integer::from(MAX_PAYOFFS + 1), budget)?;
-        let times = |payoffs: usize, count| payoffs.checked_mul(usize::try_from(count).ok()?);
-        if counts.iter().try_fold(game.players, times).is_none_or(|payoffs| payoffs > MAX_PAYOFFS) {
-            return Err(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS });
-        }
+        let counts = counts.iter().map(|count| count.try_into().unwrap_or(usize::MAX));
+        require_at_most(counts.fold(game.players, usize::saturating_mul), MAX_PAYOFFS, "payoffs")?;
         let tree = unfold::tree(game, budget)?;
         let tree = if tree == **game { game.clone() } else { Arc::new(tree) };
         let mut memory = budget.allowance("the list of plans");

@@ -8,7 +8,7 @@
 use super::check::Correlation;
 use super::programs::{add_up_to_one, optimum};
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Failure, Fractions, Rational};
+use crate::math::{Budget, Fractions, Rational, require_at_most};
 use crate::model::profiles::{all_multisets, all_profiles, multiset_count, next_arrangement};
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::{Checked, MAX_RESULTS, Solved};
@@ -87,9 +87,7 @@ fn profiles(game: &StrategicGame, sides: usize, budget: &Budget) -> Solved<Vec<V
         if sides == 1 { multiset_count(shape[0], shape.len()) } else { game.profile_count() };
     let count = count.unwrap_or(usize::MAX);
     let rows: usize = shape[..sides].iter().map(|moves| moves.saturating_mul(moves - 1)).sum();
-    if count.saturating_mul(rows) > MAX_CELLS {
-        return Err(Failure::TooLarge { what: "cells in a linear program", limit: MAX_CELLS });
-    }
+    require_at_most(count.saturating_mul(rows), MAX_CELLS, "cells in a linear program")?;
     let told = if sides == 1 { shape[0].min(shape.len()) } else { 1 };
     let terms = told * shape[..sides].iter().map(|moves| moves - 1).sum::<usize>();
     // Each variable has a float for every row, an integer for every term, and its profile.
@@ -142,9 +140,7 @@ fn in_every_order(sorted: Vec<(Vec<usize>, Rational)>) -> Solved<Vec<(Vec<usize>
         let first = draws.len();
         let limit = MAX_RESULTS.min(MAX_PAYOFFS / profile.len());
         loop {
-            if draws.len() == limit {
-                return Err(Failure::TooLarge { what: "draws", limit });
-            }
+            require_at_most(draws.len() + 1, limit, "draws")?;
             draws.push((profile.clone(), Rational::ZERO));
             if !next_arrangement(&mut profile) {
                 break;

@@ -9,7 +9,7 @@ use super::programs::{mixes_earning, optimum_if_any};
 use super::zero_sum;
 use super::zero_sum::Optimum;
 use crate::math::floats::last_highest;
-use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
+use crate::math::{Budget, Failure, Fractions, Matrix, Rational, require_at_most};
 use crate::model::mix::Mix;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
 use crate::solve::Solved;
@@ -67,9 +67,11 @@ pub fn dominant(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<u
 /// The dominated rows in order, each with a single move that dominates it or, failing that, a mix.
 pub fn dominated(view: &Matrix, kind: Dominance, budget: &Budget) -> Solved<Vec<Dominated>> {
     let dominators = dominators(view, kind, budget)?;
-    if dominators.iter().flatten().count().saturating_mul(view.rows()) > MAX_PAYOFFS {
-        return Err(Failure::TooLarge { what: "shares in dominating mixes", limit: MAX_PAYOFFS });
-    }
+    require_at_most(
+        dominators.iter().flatten().count().saturating_mul(view.rows()),
+        MAX_PAYOFFS,
+        "shares in dominating mixes",
+    )?;
     let spelled_out = |(row, dominator): (usize, Option<SparseMix>)| {
         Some(Dominated { row, by: Mix::sparse(view.rows(), dominator?) })
     };

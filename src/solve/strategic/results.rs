@@ -1,6 +1,6 @@
 //! How long a list of results may grow.
 
-use crate::math::{Budget, Failure};
+use crate::math::{Budget, require_at_most};
 use crate::solve::{MAX_RESULTS, Solved};
 
 /// A result is soon made into a value of the language, which takes about this many times its size.
@@ -8,9 +8,7 @@ const GROWTH: usize = 4;
 
 /// Refuses a list of `length` results that take `bytes` each. `what` is their plural.
 pub fn admit(what: &'static str, length: usize, bytes: usize, budget: &Budget) -> Solved<()> {
-    if length > MAX_RESULTS {
-        return Err(Failure::TooLarge { what, limit: MAX_RESULTS });
-    }
+    require_at_most(length, MAX_RESULTS, what)?;
     budget.afford("the list of answers", length.saturating_mul(GROWTH * bytes))
 }
 

@@ -161,8 +161,7 @@ impl Tableau {
             },
         );
         if let Norms::Columns(norms) = norms {
-            norms[column] =
-                squared_length(entries) * inverse * inverse;
+            norms[column] = squared_length(entries) * inverse * inverse;
         }
         let step = self.values[row] * inverse;
         subtract_multiple(&mut self.values, step, entries);

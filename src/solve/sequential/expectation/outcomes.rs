@@ -1,6 +1,6 @@
 //! The paths that a profile plays. They are counted on the graph before any is listed.
 
-use crate::math::{Budget, Failure, Rational};
+use crate::math::{Budget, Rational, require_at_most};
 use crate::model::sequential::{END, Edge, Profile, SequentialGame, StepId};
 use crate::solve::sequential::numbers::{pay, product, refund};
 use crate::solve::sequential::walk::{Visit, Walk};
@@ -17,9 +17,7 @@ pub struct Outcome {
 /// Lists every path with a probability above 0, in depth-first order.
 pub fn outcomes(game: &SequentialGame, profile: &Profile, budget: &Budget) -> Solved<Vec<Outcome>> {
     let (count, total_steps) = count_paths(game, profile, budget)?;
-    if count > MAX_RESULTS {
-        return Err(Failure::TooLarge { what: "outcomes", limit: MAX_RESULTS });
-    }
+    require_at_most(count, MAX_RESULTS, "outcomes")?;
     let mut memory = budget.allowance("the list of outcomes");
     memory.hold(total_steps.saturating_mul(size_of::<StepId>()))?;
     memory.hold(count * (size_of::<Outcome>() + game.players * size_of::<Rational>()))?;

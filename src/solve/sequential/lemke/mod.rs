@@ -17,7 +17,7 @@ use self::path::follow;
 use self::problem::Problem;
 use self::shadow::Shadow;
 use super::sequence_form::{Exit, SequenceForm};
-use crate::math::{Allowance, Budget, Failure, Rational};
+use crate::math::{Allowance, Budget, Failure, Rational, require_at_most};
 use crate::solve::Solved;
 
 /// This counts both players together. Setting up takes time and memory in the square of it.
@@ -36,9 +36,7 @@ pub fn equilibrium(
     budget: &Budget,
 ) -> Solved<[Vec<Rational>; 2]> {
     let sequences: usize = movers.iter().map(|&player| form.sequence_count(player) - 1).sum();
-    if sequences > MAX_SEQUENCES {
-        return Err(Failure::TooLarge { what: "moves in one subgame", limit: MAX_SEQUENCES });
-    }
+    require_at_most(sequences, MAX_SEQUENCES, "moves in one subgame")?;
     let mut allowance = budget.allowance(TABLEAU);
     for attempt in (0..GUIDED_ATTEMPTS).filter(|_| sequences > FEW_SEQUENCES) {
         let problem = Problem::new(form, movers, &payoff, attempt, budget)?;

@@ -19,7 +19,13 @@ use crate::solve::strategic::many_players::path::{Linearised, Path, Tuning, loga
 const MOST_MOVES: usize = 600;
 /// After a start from even mixes come uneven ones, which break ties.
 const STARTS: u64 = 4;
-const TUNING: Tuning = Tuning { most_steps: 2_000, corrections: 8, tolerance: 1e-6, first_stride: 0.1, shortest_stride: 1e-8 };
+const TUNING: Tuning = Tuning {
+    most_steps: 2_000,
+    corrections: 8,
+    tolerance: 1e-6,
+    first_stride: 0.1,
+    shortest_stride: 1e-8,
+};
 /// Slopes are central differences over this distance.
 const NUDGE: f64 = 1e-5;
 /// The powers of 2 at which a support is guessed, for payoffs between -1 and 1.
@@ -29,8 +35,8 @@ pub fn equilibrium(block: &Arc<SequentialGame>, budget: &Budget) -> Solved<Optio
     let rough = &Rough::new(block, budget);
     for seed in (0..STARTS).filter(|_| block.graph.move_count() <= MOST_MOVES) {
         let equations = Equations::new(rough, seed);
-let slopes = equations.slopes(&equations.start)?;
-let Some(mut path) = Path::new(TUNING, &equations.start, slopes) else { continue };
+        let slopes = equations.slopes(&equations.start)?;
+        let Some(mut path) = Path::new(TUNING, &equations.start, slopes) else { continue };
         for sharpness in SHARPNESSES.map(|power| 2f64.powi(power)) {
             if !path.advance_to(sharpness, |point| equations.linearised(point), |_| Ok(()))? {
                 break;
@@ -48,9 +54,9 @@ let Some(mut path) = Path::new(TUNING, &equations.start, slopes) else { continue
 }
 
 struct Equations<'a> {
-rough: &'a Rough<'a>,
-/// The path starts at this point.
-start: Vec<f64>,
+    rough: &'a Rough<'a>,
+    /// The path starts at this point.
+    start: Vec<f64>,
 }
 
 impl<'a> Equations<'a> {
@@ -61,17 +67,17 @@ impl<'a> Equations<'a> {
             let spread = if seed == 0 { 0.0 } else { 3.0 };
             let weights = Vec::from_iter(set.moves().map(|_| (spread * random.fraction()).exp()));
             start.extend(logarithms(&weights));
-}
-start.push(0.0);
-Self { rough, start }
-}
+        }
+        start.push(0.0);
+        Self { rough, start }
+    }
 
-fn linearised(&self, point: &[f64]) -> Solved<Linearised> {
-let slopes = self.slopes(point)?;
-Ok((self.residuals(point, point)?, slopes))
-}
+    fn linearised(&self, point: &[f64]) -> Solved<Linearised> {
+        let slopes = self.slopes(point)?;
+        Ok((self.residuals(point, point)?, slopes))
+    }
 
-/// Each move is compared with the one that is likeliest at `centre`, whose own equation adds
+    /// Each move is compared with the one that is likeliest at `centre`, whose own equation adds
     /// the mix up to 1. The last entry is 0.
     fn residuals(&self, point: &[f64], centre: &[f64]) -> Solved<Vec<f64>> {
         let (sharpness, logs) = point.split_last().expect("a point has a sharpness");
@@ -105,5 +111,5 @@ Ok((self.residuals(point, point)?, slopes))
             moved[column] = point[column];
         }
         Ok(slopes)
-}
+    }
 }

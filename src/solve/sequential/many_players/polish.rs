@@ -133,7 +133,7 @@ impl Guess {
             let damping = (error * error).max(LEAST_DAMPING);
             let residuals = Vec::from_iter(rows.iter().map(|&row| leads[row]));
             let step = floats::damped_step(&slopes, &residuals, damping);
-let Some(step) = step.filter(|step| !step.is_empty()) else { break };
+            let Some(step) = step.filter(|step| !step.is_empty()) else { break };
             for (place, change) in unknowns.into_iter().zip(step) {
                 self.set(place, (self.shares[place] - change).max(0.0));
             }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Plans;
-use crate::math::{Budget, Failure};
+use crate::math::{Budget, require_at_most};
 use crate::model::profiles::next_profile;
 use crate::model::sequential::SetId;
 use crate::model::strategic::{MAX_PAYOFFS, StrategicGame};
@@ -29,13 +29,9 @@ pub fn full_form(plans: &Plans, budget: &Budget) -> Solved<FullForm> {
     let count = |sets: &[SetId], start| {
         sets.iter().map(|&set| graph.moves(set).len()).fold(start, usize::saturating_mul)
     };
-    if count(&sets.concat(), players) > MAX_PAYOFFS {
-        return Err(Failure::TooLarge { what: "payoffs", limit: MAX_PAYOFFS });
-    } else if sets.iter().any(|own| count(own, own.len()) > MAX_MOVES) {
-        return Err(Failure::TooLarge {
-            what: "moves in one player's strategies",
-            limit: MAX_MOVES,
-        });
+    require_at_most(count(&sets.concat(), players), MAX_PAYOFFS, "payoffs")?;
+    for own in &sets {
+        require_at_most(count(own, own.len()), MAX_MOVES, "moves in one player's strategies")?;
     }
 
     let before = preceding_moves(&plans.tree).expect("recall is perfect");

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::math::{Allowance, Budget, Failure, Rational};
+use crate::math::{Allowance, Budget, Rational, require_at_most};
 use crate::solve::{MAX_RESULTS, Solved};
 
 /// The allocator and the containers add roughly this much to a vector.
@@ -118,10 +118,7 @@ impl<Witness> PayoffCollector<Witness> {
         if self.count() > self.room().saturating_mul(2) {
             self.thin();
         }
-        if self.count() > MAX_RESULTS {
-            return Err(Failure::TooLarge { what: "vectors of payoffs", limit: MAX_RESULTS });
-        }
-        Ok(())
+        require_at_most(self.count(), MAX_RESULTS, "vectors of payoffs")
     }
 
     /// Gives the vectors that were kept, and says whether those are all.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::super::tally::Tally;
 use super::{Profile, always};
 use crate::math::roots::{Basis, Root, System};
-use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::math::{Budget, Matrix, Rational, require_at_most};
 use crate::model::profiles::{multiset_count, multiset_rank};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
@@ -35,15 +35,8 @@ impl Arena {
     pub fn full(game: &StrategicGame, goal: Goal) -> Solved<Self> {
         let limit =
             if matches!(goal, Goal::Survey(_)) { MOST_SURVEYED_PAYOFFS } else { MOST_PAYOFFS };
-        if game
-            .profile_count()
-            .is_none_or(|profiles| profiles.saturating_mul(game.players()) > limit)
-        {
-            return Err(Failure::TooLarge {
-                what: "payoffs in a search for mixed equilibria",
-                limit,
-            });
-        }
+        let payoffs = game.shape().iter().copied().fold(game.players(), usize::saturating_mul);
+        require_at_most(payoffs, limit, "payoffs in a search for mixed equilibria")?;
         let game = if game.is_stored_by_counts() { game.written_out() } else { game.clone() };
         Ok(Self { game, is_symmetric: false, bases: Mutex::default() })
     }
@@ -113,12 +106,11 @@ impl Arena {
             size.checked_mul(multiset_count(moves, self.degree())?)
         });
         let limit = MOST_COEFFICIENTS / if self.is_symmetric { 1 } else { LINEAR_COST };
-        if size.is_none_or(|size| size > limit) {
-            return Err(Failure::TooLarge {
-                what: "coefficients in the equations of one support",
-                limit,
-            });
-        }
+        require_at_most(
+            size.unwrap_or(usize::MAX),
+            limit,
+            "coefficients in the equations of one support",
+        )?;
         let cache = || self.bases.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(basis) = cache().get(&sizes) {
             return Ok(basis.clone());

@@ -19,23 +19,32 @@ use crate::solve::Solved;
 use crate::solve::strategic::equilibrium::Support;
 
 const MOST_MOVES: usize = 400;
-const TUNING: Tuning = Tuning { most_steps: 3_000, corrections: 5, tolerance: 1e-7, first_stride: 0.5, shortest_stride: 1e-9 };
+const TUNING: Tuning = Tuning {
+    most_steps: 3_000,
+    corrections: 5,
+    tolerance: 1e-7,
+    first_stride: 0.5,
+    shortest_stride: 1e-9,
+};
 /// The powers of 2 at which a support is guessed, for payoffs between 0 and 1.
 const SHARPNESSES: Range<i32> = 5..26;
 
 /// Seed 0 starts from even mixes, and any other from uneven ones, which break ties.
 pub fn equilibrium(arena: &Arena, seed: u64, budget: &Budget) -> Solved<Option<Profile>> {
     let Some(equations) = Equations::new(arena, seed, budget)? else { return Ok(None) };
-let (_, slopes) = equations.linearised(&equations.start);
-let Some(mut path) = Path::new(TUNING, &equations.start, slopes) else { return Ok(None) };
-let linearised = |point: &[f64]| { budget.check()?; Ok(equations.linearised(point)) };
-let report = |steps| Ok(budget.report("steps along the logit path", steps, None)?);
+    let (_, slopes) = equations.linearised(&equations.start);
+    let Some(mut path) = Path::new(TUNING, &equations.start, slopes) else { return Ok(None) };
+    let linearised = |point: &[f64]| {
+        budget.check()?;
+        Ok(equations.linearised(point))
+    };
+    let report = |steps| Ok(budget.report("steps along the logit path", steps, None)?);
     for sharpness in SHARPNESSES.map(|power| 2f64.powi(power)) {
         if !path.advance_to(sharpness, linearised, report)? {
             break;
         }
         let shares = path.shares();
-let mixes = equations.sides.iter().map(|side| &shares[side.own.clone()]);
+        let mixes = equations.sides.iter().map(|side| &shares[side.own.clone()]);
         // A worse move fades exponentially, but one that ties only as a power of the sharpness.
         let likely = |least: f64| -> Support {
             let used = |mix: &[f64]| {
@@ -119,10 +128,10 @@ impl Equations {
             let weights: Vec<f64> =
                 (0..moves).map(|_| (random.below(spread) as f64 / 250.0).exp()).collect();
             start.extend(logarithms(&weights));
-}
-start.push(0.0);
-Ok(Some(Self { sides, start }))
-}
+        }
+        start.push(0.0);
+        Ok(Some(Self { sides, start }))
+    }
 
     fn linearised(&self, point: &[f64]) -> Linearised {
         let size = point.len();
@@ -156,5 +165,5 @@ Ok(Some(Self { sides, start }))
             }
         }
         (residuals, slopes)
-}
+    }
 }

@@ -11,7 +11,7 @@ use crate::solve::strategic::equilibrium::Support;
 use std::ops::RangeInclusive;
 
 use super::arena::Arena;
-use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::math::{Budget, Matrix, Rational, require_at_most};
 use crate::solve::Solved;
 
 /// How many moves a support has beyond one for each side.
@@ -41,12 +41,11 @@ struct Node {
 
 impl<'a> Supports<'a> {
     pub fn new(arena: &'a Arena, budget: &Budget) -> Solved<Self> {
-        if arena.shape().iter().sum::<usize>() > MOST_MOVES {
-            return Err(Failure::TooLarge {
-                what: "moves in a search for mixed equilibria",
-                limit: MOST_MOVES,
-            });
-        }
+        require_at_most(
+            arena.shape().iter().sum::<usize>(),
+            MOST_MOVES,
+            "moves in a search for mixed equilibria",
+        )?;
         let mut ranks = Vec::new();
         let mut clashes = Vec::new();
         for view in (0..arena.shape().len()).map(|side| arena.view(side)) {

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::levels::{Pass, Shares};
 use super::shape::Shape;
-use crate::math::{Budget, Failure, Matrix, Rational};
+use crate::math::{Budget, Matrix, Rational, require_at_most};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame};
 use crate::solve::{Checked, Solved};
 
@@ -86,13 +86,7 @@ impl Solver<'_> {
                 work = work.saturating_add(words.saturating_mul(words));
             }
         }
-        if work > MAX_LONG_WORK {
-            return Err(Failure::TooLarge {
-                what: "operations on long fractions",
-                limit: MAX_LONG_WORK,
-            });
-        }
-        Ok(())
+        require_at_most(work, MAX_LONG_WORK, "operations on long fractions")
     }
 
     fn solve(

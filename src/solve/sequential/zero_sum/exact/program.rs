@@ -5,7 +5,7 @@
 //! linear in the block's.
 
 use crate::math::lp::{Domain, Program, Relation};
-use crate::math::{Budget, Failure, Integer, Rational};
+use crate::math::{Budget, Integer, Rational, require_at_most};
 use crate::model::sequential::NodeId;
 use crate::solve::Solved;
 use crate::solve::sequential::numbers::{add_to, product};
@@ -40,11 +40,8 @@ pub fn solve(
     let counts = [0, 1].map(|player| form.sequence_count(player));
     let alone = (0..2)
         .find(|&player| form.decisions(1 - player).iter().all(|at| at.sequences().len() == 1));
-    if alone.is_none() && counts[0] + counts[1] > MAX_SEQUENCES {
-        return Err(Failure::TooLarge {
-            what: "sequences of moves in one subgame",
-            limit: MAX_SEQUENCES,
-        });
+    if alone.is_none() {
+        require_at_most(counts[0] + counts[1], MAX_SEQUENCES, "sequences of moves in one subgame")?;
     }
     let entries = entries(form, value_at, budget)?;
     if let Some(player) = alone {
@@ -57,9 +54,7 @@ pub fn solve(
     }
 
     let limit = usize::try_from(MAX_WORK / (counts[0] + counts[1]) as u64).unwrap_or(usize::MAX);
-    if entries.len() > limit {
-        return Err(Failure::TooLarge { what: "endings in one subgame", limit });
-    }
+    require_at_most(entries.len(), limit, "endings in one subgame")?;
     let mut program = program(form, &entries, budget)?;
     let variables = counts[0] + 1 + form.decisions(1).len();
     let solution = optimum(&mut program, &only(counts[0], Rational::ONE, variables), budget)?;
