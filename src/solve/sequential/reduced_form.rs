@@ -13,6 +13,7 @@ use std::sync::Arc;
 use super::numbers::{add_to, normalised};
 use super::properties::preceding_moves;
 use super::unfold;
+use crate::math::linear::sparse::Lines;
 use crate::math::{Allowance, Budget, Integer, Rational, require_at_most};
 use crate::model::mix::Mix;
 use crate::model::sequential::{Graph, Profile, SequentialGame, SetId};
@@ -23,14 +24,8 @@ const PLANS_PER_REPORT: usize = 4096;
 
 pub struct Plans {
     pub tree: Arc<SequentialGame>,
-    /// There is one list for each player.
-    lists: Vec<PlanList>,
-}
-
-/// One player's plans, stored one after another and cut apart by `bounds`.
-struct PlanList {
-    moves: Vec<(SetId, usize)>,
-    bounds: Vec<usize>,
+    /// Each player has a line for each plan.
+    lists: Vec<Lines<usize>>,
 }
 
 impl Plans {
@@ -58,8 +53,7 @@ impl Plans {
     /// The plans come in lexicographic order. Each lists sets of `tree` in rising order, with the
     /// index of a move.
     pub fn of(&self, player: usize) -> impl ExactSizeIterator<Item = &[(SetId, usize)]> {
-        let PlanList { moves, bounds } = &self.lists[player];
-        bounds.windows(2).map(|bounds| &moves[bounds[0]..bounds[1]])
+        self.lists[player].iter()
     }
 
     pub fn strategic(&self, budget: &Budget) -> Solved<StrategicGame> {
@@ -106,17 +100,17 @@ impl<'a> Successors<'a> {
 
     /// Counts like an odometer: the last move that can advance does, and the sets after it start
     /// afresh.
-    fn plans(&self, player: usize, memory: &mut Allowance) -> Solved<PlanList> {
-        let mut list = PlanList { moves: Vec::new(), bounds: vec![0] };
+    fn plans(&self, player: usize, memory: &mut Allowance) -> Solved<Lines<usize>> {
+        let mut list = Lines::default();
         let mut plan: Vec<(SetId, usize)> = Vec::new();
         loop {
             self.complete(player, &mut plan);
             memory.hold(size_of_val(&plan[..]) + size_of::<usize>())?;
-            list.moves.extend_from_slice(&plan);
-            list.bounds.push(list.moves.len());
+            list.push(plan.iter().copied());
             memory.budget().check()?;
-            if list.bounds.len().is_multiple_of(PLANS_PER_REPORT) {
-                memory.budget().report("plans", list.bounds.len() as u64, None)?;
+            let next = list.count() + 1;
+            if next.is_multiple_of(PLANS_PER_REPORT) {
+                memory.budget().report("plans", next as u64, None)?;
             }
             let can_advance =
                 |&(set, index): &(SetId, usize)| index + 1 < self.graph.moves(set).len();

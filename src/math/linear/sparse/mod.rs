@@ -80,7 +80,7 @@ impl<Number> Lines<Number> {
         &self.entries[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[Entry<Number>]> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Entry<Number>]> {
         (0..self.count()).map(|index| self.line(index))
     }
 

@@ -12,6 +12,7 @@ use std::mem::replace;
 use rustc_hash::FxHashMap;
 
 use super::{Plans, start_of};
+use crate::math::linear::sparse::Lines;
 use crate::math::{Allowance, Budget, Rational};
 use crate::model::sequential::{Edge, SequentialGame, SetId};
 use crate::model::strategic::StrategicGame;
@@ -26,9 +27,8 @@ const COMBINATION_BYTES: usize = 48;
 pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
     let players = plans.tree.players;
     let mut layers = Layers::new(&plans.tree, budget)?;
-    let changes = (0..players)
-        .map(|player| Changes::new(plans, player, budget))
-        .collect::<Solved<Vec<_>>>()?;
+    let changes =
+        (0..players).map(|player| changes(plans, player, budget)).collect::<Solved<Vec<_>>>()?;
     let shape: Vec<usize> = (0..players).map(|player| plans.of(player).len()).collect();
     let mut done = 0u64;
     let cells = shape.iter().product::<usize>() as u64;
@@ -46,7 +46,7 @@ pub fn fill(plans: &Plans, budget: &Budget) -> Solved<StrategicGame> {
                 layers.sums[player + 1].fill(Rational::ZERO);
             }
             changes[player]
-                .leading_to(profile[player])
+                .line(profile[player])
                 .iter()
                 .for_each(|&change| layers.apply(player, change));
         }
@@ -60,44 +60,26 @@ fn is_choice(tree: &SequentialGame, set: SetId) -> bool {
     tree.graph.moves(set).len() > 1
 }
 
-#[derive(Clone, Copy)]
-struct Change {
-    place: u32,
-    is_added: bool,
-}
+/// A change is the place of a move, and whether it is added or taken out.
+type Change = (u32, bool);
 
-/// The changes that turn each of a player's plans into the next, starting from no plan at all.
-struct Changes {
-    all: Vec<Change>,
-    bounds: Vec<u32>,
-}
-
-impl Changes {
-    fn new(plans: &Plans, player: usize, budget: &Budget) -> Solved<Self> {
-        let graph = &plans.tree.graph;
-        let mut all = vec![Change { place: start_of(graph, player) as u32, is_added: true }];
-        let mut bounds = vec![0];
-        let mut previous = &[][..];
-        for plan in plans.of(player) {
-            budget.check()?;
-            let shared = plan.iter().zip(previous).take_while(|(new, old)| new == old).count();
-            for (moves, is_added) in [(previous, false), (plan, true)] {
-                let choices =
-                    moves[shared..].iter().filter(|&&(set, _)| is_choice(&plans.tree, set));
-                all.extend(choices.map(|&(set, index)| Change {
-                    place: graph.place(set, index) as u32,
-                    is_added,
-                }));
-            }
-            bounds.push(all.len() as u32);
-            previous = plan;
+/// Each line turns one of a player's plans into the next, starting from no plan at all.
+fn changes(plans: &Plans, player: usize, budget: &Budget) -> Solved<Lines<bool>> {
+    let graph = &plans.tree.graph;
+    let mut all = Lines::default();
+    let mut line = vec![(start_of(graph, player) as u32, true)];
+    let mut previous = &[][..];
+    for plan in plans.of(player) {
+        budget.check()?;
+        let shared = plan.iter().zip(previous).take_while(|(new, old)| new == old).count();
+        for (moves, is_added) in [(previous, false), (plan, true)] {
+            let choices = moves[shared..].iter().filter(|&&(set, _)| is_choice(&plans.tree, set));
+            line.extend(choices.map(|&(set, index)| (graph.place(set, index) as u32, is_added)));
         }
-        Ok(Self { all, bounds })
+        all.push(line.drain(..));
+        previous = plan;
     }
-
-    fn leading_to(&self, plan: usize) -> &[Change] {
-        &self.all[self.bounds[plan] as usize..self.bounds[plan + 1] as usize]
-    }
+    Ok(all)
 }
 
 struct Layers {
@@ -178,7 +160,7 @@ impl Layers {
         Ok(rest as usize)
     }
 
-    fn apply(&mut self, player: usize, Change { place, is_added }: Change) {
+    fn apply(&mut self, player: usize, (place, is_added): Change) {
         let (before, after) = self.sums.split_at_mut(player + 1);
         for &[row, rest] in &self.terms[place as usize] {
             let term = &before[player][row as usize * self.players..][..self.players];
