@@ -47,6 +47,18 @@ impl Dictionary {
         }
     }
 
+    /// Numbers the coordinates first, and then the slacks.
+    pub fn at_origin(constraints: &Matrix<Integer>) -> Self {
+        let coordinates = constraints.columns() - 1;
+        let variables = coordinates + constraints.rows();
+        Self::new(
+            constraints,
+            (coordinates..variables).collect(),
+            (0..coordinates).collect(),
+            variables,
+        )
+    }
+
     pub fn variables(&self) -> usize {
         self.places.len()
     }

@@ -32,13 +32,16 @@ pub fn tolerance() -> Rational {
 
 impl Equilibrium {
     /// `from_root` holds the payoffs without what the game's entry pays.
+    pub(super) fn new(game: Arc<SequentialGame>, profile: Profile, from_root: &[Rational]) -> Self {
+        Self { payoffs: game.plus_payment(game.entry, from_root.into()), game, profile }
+    }
+
     pub(super) fn subgame_perfect(
         game: Arc<SequentialGame>,
         profile: Profile,
         from_root: &[Rational],
         budget: &Budget,
     ) -> Solved<Checked<Self>> {
-        let payoffs = game.plus_payment(game.entry, from_root.into());
-        Checked::new(Self { game, profile, payoffs }, &Concept::SubgamePerfect, budget)
+        Checked::new(Self::new(game, profile, from_root), &Concept::SubgamePerfect, budget)
     }
 }

@@ -126,18 +126,15 @@ impl<'a> Listing<'a> {
         most: usize,
         budget: &Budget,
     ) -> Solved<Vec<Equilibrium>> {
-        let nothing = vec![Rational::ZERO; copy.players];
-        let equilibrium = |profile, paid: &[Rational]| {
-            let payoffs = copy.plus_payment(copy.entry, paid.into());
-            Equilibrium { game: copy.clone(), profile, payoffs }
-        };
         let Some(root) = self.solved.last() else {
-            return Ok(vec![equilibrium(Profile::new(), &nothing)]);
+            let nothing = vec![Rational::ZERO; copy.players];
+            return Ok(vec![Equilibrium::new(copy.clone(), Profile::new(), &nothing)]);
         };
         let ranked = root.classes.iter().flat_map(|own| (0..own.count).map(move |at| (own, at)));
         let mut found = Vec::new();
         for (class, rank) in ranked.take(most) {
-            found.push(equilibrium(self.profile(copy, root, class, rank, budget)?, &class.payoffs));
+            let profile = self.profile(copy, root, class, rank, budget)?;
+            found.push(Equilibrium::new(copy.clone(), profile, &class.payoffs));
         }
         found.sort_by(|one, other| other.profile.cmp(&one.profile));
         Ok(found)

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::numbers::{normalised, pay, product, refund};
 use super::subgames::Blocks;
 use super::walk::{Visit, Walk};
+use crate::math::lp::{Program, Relation};
 use crate::math::{Budget, Rational};
 use crate::model::sequential::{Edge, NodeId, Profile, SequentialGame, SetId};
 use crate::solve::Solved;
@@ -154,6 +155,27 @@ impl SequenceForm {
             plan.extend(mix.iter().map(|share| product(share, &reach)));
         }
         plan
+    }
+
+    /// A plan that takes every move, in proportion to what `draw` gives for each in turn.
+    pub fn plan_by_odds(&self, player: usize, mut draw: impl FnMut() -> usize) -> Vec<Rational> {
+        let mut plan = vec![Rational::ONE];
+        for decision in self.decisions(player) {
+            let odds: Vec<usize> = decision.sequences().map(|_| draw()).collect();
+            let unit = &plan[decision.parent as usize] / Rational::from(odds.iter().sum::<usize>());
+            plan.extend(odds.into_iter().map(|odds| &unit * Rational::from(odds)));
+        }
+        plan
+    }
+
+    /// Makes the first variables of `program` the weights of a plan of the player.
+    pub fn constrain_to_plans(&self, player: usize, program: &mut Program) {
+        program.constrain([(EMPTY as usize, Rational::ONE)], Relation::Equal, Rational::ONE);
+        for decision in self.decisions(player) {
+            let moves = decision.sequences().map(|sequence| (sequence, Rational::ONE));
+            let parent = (decision.parent as usize, -Rational::ONE);
+            program.constrain(moves.chain([parent]), Relation::Equal, Rational::ZERO);
+        }
     }
 
     /// Turns a weight for each sequence into the player's places in a `Profile` and their

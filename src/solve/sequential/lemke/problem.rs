@@ -56,7 +56,8 @@ struct Side<'a> {
 }
 
 impl<'a> Problem<'a> {
-    /// Each `attempt` has its own prior.
+    /// Each `attempt` has its own prior: the first takes every move evenly, and the others with
+    /// random odds.
     pub fn new(
         form: &'a SequenceForm,
         movers: [usize; 2],
@@ -64,15 +65,15 @@ impl<'a> Problem<'a> {
         attempt: u64,
         budget: &Budget,
     ) -> Solved<Self> {
-        let mut random = (attempt > 0).then(|| Random::new(attempt));
+        let mut random = Random::new(attempt);
+        let mut odds = || if attempt == 0 { 1 } else { 4 + random.below(8) };
         let mut sides = movers.map(|player| {
-            let decisions = form.decisions(player);
             let first_pair =
                 if player == movers[0] { 0 } else { form.sequence_count(movers[0]) - 1 };
             Side {
                 player,
-                decisions,
-                prior: prior(decisions, random.as_mut()),
+                decisions: form.decisions(player),
+                prior: form.plan_by_odds(player, &mut odds),
                 defaults: Vec::new(),
                 first_pair,
             }
@@ -143,18 +144,6 @@ impl<'a> Problem<'a> {
             plan
         })
     }
-}
-
-/// Returns a plan that takes every move: evenly, or with random odds.
-fn prior(decisions: &[Decision], mut random: Option<&mut Random>) -> Vec<Rational> {
-    let mut plan = vec![Rational::ONE];
-    for decision in decisions {
-        let draw = |_| random.as_mut().map_or(1, |random| 4 + random.below(8));
-        let odds: Vec<usize> = decision.sequences().map(draw).collect();
-        let unit = &plan[decision.parent as usize] / Rational::from(odds.iter().sum::<usize>());
-        plan.extend(odds.into_iter().map(|odds| &unit * Rational::from(odds)));
-    }
-    plan
 }
 
 impl Side<'_> {

@@ -54,8 +54,7 @@ pub fn equilibrium(game: &Arc<SequentialGame>, budget: &Budget) -> Solved<Option
     Ok(Some(if is_exact {
         Solution::Exact(Equilibrium::subgame_perfect(game.clone(), profile, &from_root, budget)?)
     } else {
-        let payoffs = game.plus_payment(game.entry, from_root);
-        let found = Equilibrium { game: game.clone(), profile, payoffs };
+        let found = Equilibrium::new(game.clone(), profile, &from_root);
         Solution::Near(Checked::new(NearEquilibrium(found), &(), budget)?)
     }))
 }

@@ -63,7 +63,7 @@ pub fn gather(
         (sums.states, links) = states.into_iter().unzip();
         trail.push((place, links));
     }
-    found.expect_witnesses_of((moves.len() + path.len()) * size_of::<u32>());
+    found.witness_bytes = (moves.len() + path.len()) * size_of::<u32>();
     for (mut index, mut state) in sums.states.into_iter().enumerate() {
         allowance.spend(STATE_STEPS + path.len())?;
         state.truncate(players);

@@ -28,7 +28,7 @@ struct Prospect {
     departure: Sequence,
     /// The earnings are weighted by chance, and so is `loss`.
     earnings: Rational,
-    /// PurePlay takes the sequence with this probability, or for a departure, reaches its set.
+    /// Play takes the sequence with this probability, or for a departure, reaches its set.
     reach: Rational,
     /// A departure earns this much less than the plan.
     loss: Rational,

@@ -82,7 +82,8 @@ pub struct PayoffCollector<Witness> {
     found: IndexMap<Vec<Rational>, Witness, FxBuildHasher>,
     pub width: usize,
     pub is_complete: bool,
-    witness_bytes: usize,
+    /// Each witness from now on keeps this much on the heap.
+    pub witness_bytes: usize,
     memory: Allowance,
 }
 
@@ -95,11 +96,6 @@ impl<Witness> PayoffCollector<Witness> {
             witness_bytes: 0,
             memory: budget.allowance(PAYOFF_SETS),
         }
-    }
-
-    /// Sets what each witness from now on keeps on the heap.
-    pub fn expect_witnesses_of(&mut self, bytes: usize) {
-        self.witness_bytes = bytes;
     }
 
     pub fn count(&self) -> usize {

@@ -25,7 +25,7 @@ impl<'a> Shape<'a> {
         let root = blocks.root(block);
         let others = &blocks.nodes(block)[1..];
         let edges = graph.edges(root);
-        let Some(set) = graph.set_of(root).map(|set| graph.set(set)) else {
+        let Some(set) = graph.set_at(root) else {
             return if others.is_empty() { Self::Draw(edges) } else { Self::Hidden };
         };
         if others.is_empty() {

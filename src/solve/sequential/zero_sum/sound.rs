@@ -56,12 +56,7 @@ fn improved(game: &SequentialGame, mut profile: Profile, budget: &Budget) -> Sol
         let value: Rational = form.exits().zip(&safe).map(earned).sum();
         for (player, known) in against_trembles.iter_mut().enumerate() {
             let sign = Rational::whole([1, -1][player]);
-            let mut evenly = vec![Rational::ONE; form.sequence_count(1 - player)];
-            for decision in form.decisions(1 - player) {
-                let count = Rational::from(decision.sequences().len());
-                let share = &evenly[decision.parent as usize] / count;
-                evenly[decision.sequences()].fill(share);
-            }
+            let evenly = form.plan_by_odds(1 - player, || 1);
             let mut aims = vec![Rational::ZERO; form.sequence_count(player)];
             let mut entries: FxHashMap<[usize; 2], Rational> = FxHashMap::default();
             for (exit, safe) in form.exits().zip(&safe) {
@@ -125,12 +120,7 @@ fn best_plan(
     rows.into_iter()
         .zip(bounds)
         .for_each(|(row, at)| program.constrain(row, Relation::AtLeast, at));
-    program.constrain([(EMPTY as usize, Rational::ONE)], Relation::Equal, Rational::ONE);
-    for decision in own {
-        let moves = decision.sequences().map(|sequence| (sequence, Rational::ONE));
-        let parent = (decision.parent as usize, -Rational::ONE);
-        program.constrain(moves.chain([parent]), Relation::Equal, Rational::ZERO);
-    }
+    form.constrain_to_plans(player, &mut program);
     let objective = [aims, &vec![Rational::ZERO; replies.len()]].concat();
     let point = optimum(&mut program, &objective, budget)?.primal;
     Ok((0..aims.len()).map(|sequence| point.get(sequence)).collect())

@@ -43,13 +43,7 @@ pub fn search(game: &StrategicGame, search: &mut Search) -> Solved<()> {
     {
         return search.add(vec![mix.into_iter().map(Coordinate::exact).collect()]);
     }
-    let constraints = best_response_constraints(game.view(0), budget)?;
-    let origin = Dictionary::new(
-        &constraints,
-        (moves..2 * moves).collect(),
-        (0..moves).collect(),
-        2 * moves,
-    );
+    let origin = Dictionary::at_origin(&best_response_constraints(game.view(0), budget)?);
     let due =
         if game.constant_sum().is_ok() { zero_in_every_optimum(game, budget)? } else { Vec::new() };
     let mut pending =

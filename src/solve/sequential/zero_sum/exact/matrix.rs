@@ -48,9 +48,7 @@ fn saddle_point(gains: &Matrix, budget: &Budget) -> Solved<Option<Optimum>> {
         budget.check()?;
         let value = &gains[(row, column)];
         if gains.column(column).all(|gain| gain <= value) {
-            let pure =
-                |chosen, count| (0..count).map(|index| i64::from(index == chosen).into()).collect();
-            let mixes = [pure(row, gains.rows()), pure(column, gains.columns())];
+            let mixes = [Mix::pure(row, gains.rows()), Mix::pure(column, gains.columns())];
             return Ok(Some(Optimum { value: value.clone(), mixes }));
         }
     }
@@ -70,13 +68,7 @@ fn by_pivoting(gains: &Matrix, budget: &Budget) -> Solved<Optimum> {
             Some(_) if row == rows => Integer::NEG_ONE,
             Some(column) => &numerators[row * columns + column] - &offset,
         });
-    let variables = columns + rows + 1;
-    let mut tableau = Dictionary::new(
-        &constraints,
-        (columns..variables).collect(),
-        (0..columns).collect(),
-        variables,
-    );
+    let mut tableau = Dictionary::at_origin(&constraints);
     while let Some(column) = tableau.lowest_column(rows, Ordering::Less) {
         let row = tableau.blocking_rows(column).into_iter().min_by_key(|&row| tableau.basic()[row]);
         tableau.pivot(

@@ -119,12 +119,7 @@ fn program(form: &SequenceForm, entries: &[Entry], budget: &Budget) -> Solved<Pr
         program.constrain(row, Relation::AtMost, Rational::ZERO);
     }
 
-    program.constrain([(EMPTY as usize, Rational::ONE)], Relation::Equal, Rational::ONE);
-    for decision in form.decisions(0) {
-        let moves = decision.sequences().map(|sequence| (sequence, Rational::ONE));
-        let parent = (decision.parent as usize, -Rational::ONE);
-        program.constrain(moves.chain([parent]), Relation::Equal, Rational::ZERO);
-    }
+    form.constrain_to_plans(0, &mut program);
     Ok(program)
 }
 
