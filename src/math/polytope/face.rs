@@ -75,6 +75,22 @@ impl Face {
         Ok(true)
     }
 
+    /// Tightens each of `variables`, and then finds all that are tight. Returns false if that leaves
+    /// nothing.
+    pub fn narrow(
+        &mut self,
+        variables: impl IntoIterator<Item = usize>,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        for variable in variables {
+            if !self.tighten(variable, budget)? {
+                return Ok(false);
+            }
+        }
+        self.find_all_tight(budget)?;
+        Ok(true)
+    }
+
     /// Returns those of `variables` that are positive throughout the face.
     pub fn never_zero(&mut self, variables: &BitSet, budget: &Budget) -> Result<Vec<usize>, Stop> {
         let mut landmarks = std::mem::take(&mut self.landmarks);

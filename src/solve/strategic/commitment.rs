@@ -4,11 +4,10 @@
 //! One linear program for each reply finds the leader's best mix among those that invite it.
 //! Replies are tried from the most promising, until none can beat the best so far.
 
-use super::dominance::Dominance;
+use super::dominance::{self, Dominance};
 use super::equilibrium::Equilibrium;
 use super::programs::{mixes_earning, optimum};
-use super::zero_sum::Optimum;
-use super::{dominance, zero_sum};
+use super::zero_sum::{self, Optimum};
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;

@@ -5,9 +5,8 @@
 //! response: a single column, or a few that fictitious play suggests and exact sums confirm.
 //! A dominated move is never needed to dominate another, so each is dropped as soon as it is found.
 
-use super::programs::{mixes_earning, optimum_if_any};
-use super::zero_sum;
-use super::zero_sum::Optimum;
+use super::programs::{never_losing, optimum_if_any};
+use super::zero_sum::{self, Optimum};
 use crate::math::floats::last_highest;
 use crate::math::{Budget, Failure, Fractions, Matrix, Rational, require_at_most};
 use crate::model::mix::Mix;
@@ -227,10 +226,7 @@ fn dominating_mix(
         &view[(rivals[place], column)] - &view[(row, column)]
     });
     let shares = if kind == Dominance::Weak {
-        let columns = (0..view.columns()).map(|column| leads.column(column).cloned());
-        let mut never_worse = mixes_earning(rivals.len(), &Rational::ZERO, columns, budget)?;
-        let totals: Vec<Rational> =
-            (0..rivals.len()).map(|place| leads.row(place).iter().sum()).collect();
+        let (mut never_worse, totals) = never_losing(&leads, budget)?;
         let best = optimum_if_any(&mut never_worse, &totals, budget)?;
         best.filter(|best| best.value.is_positive()).map(|best| best.primal.to_rationals())
     } else {

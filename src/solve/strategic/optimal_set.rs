@@ -5,8 +5,9 @@
 //! ties, and one for each clone. A question then costs a program in that many variables, not in the
 //! moves.
 
+use super::check::best_responses;
 use super::programs::{only, optimum};
-use super::zero_sum::{Face, Optimum};
+use super::zero_sum::Optimum;
 use crate::math::linear::{System, independent_part};
 use crate::math::lp::{Domain, Program, Relation};
 use crate::math::{Budget, Fractions, Integer, Matrix, Rational};
@@ -28,7 +29,7 @@ pub struct OptimalSet<'a> {
 
 impl<'a> OptimalSet<'a> {
     pub fn new(view: &Matrix, known: &Optimum, budget: &'a Budget) -> Solved<Self> {
-        let [rows, _] = Face::new(view, known, budget)?.replies;
+        let [rows, _] = best_responses(view, known, budget)?;
         let used = known.mixes[1].support().collect_vec();
         let directions = directions(view, &rows, &used, budget)?;
         let mut set = Self {

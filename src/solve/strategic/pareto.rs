@@ -3,7 +3,7 @@
 //! The front is kept up to date over one pass, and its profiles are collected in another. With two
 //! players it is a staircase in a search tree. With more, each outcome is compared with the front.
 
-use super::pure::PureProfiles;
+use super::pure::{PureProfiles, admit_profiles, profiles_by_counts};
 use super::tally::Tally;
 use crate::math::{Budget, Rational};
 use crate::model::strategic::StrategicGame;
@@ -12,8 +12,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
-
-use super::pure::{admit_profiles, profiles_by_counts};
 
 const WHAT: &str = "Pareto-optimal profiles";
 const PROFILES_PER_REPORT: u64 = 64;

@@ -4,7 +4,7 @@
 //! One linear program looks for the mix that gains most in all while it never loses. If it gains
 //! nothing, its duals give a mix of all the other's moves to which the tested mix is a best reply.
 
-use super::programs::{mixes_earning, optimum};
+use super::programs::{never_losing, optimum};
 use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::solve::{Checked, Solved};
@@ -22,10 +22,7 @@ pub fn perfection(view: &Matrix, mix: &Mix, budget: &Budget) -> Solved<Checked<P
     let earned = Vec::from_iter((0..view.columns()).map(|at| shares.dot(|own| &view[(own, at)])));
     let leads =
         Matrix::from_fn(view.rows(), view.columns(), |own, at| &view[(own, at)] - &earned[at]);
-    let columns = (0..leads.columns()).map(|column| leads.column(column).cloned());
-    let mut program = mixes_earning(leads.rows(), &Rational::ZERO, columns, budget)?;
-    let totals =
-        Vec::from_iter((0..leads.rows()).map(|own| leads.row(own).iter().sum::<Rational>()));
+    let (mut program, totals) = never_losing(&leads, budget)?;
     let solution = optimum(&mut program, &totals, budget)?;
     let found = if solution.value.is_positive() {
         Perfection::DominatedBy(solution.primal.to_rationals().into())

@@ -3,10 +3,9 @@
 #[cfg(test)]
 mod tests;
 
-use crate::math::lp::Domain;
 use std::borrow::Cow;
 
-use crate::math::lp::{Outcome, Program, Relation, Solution};
+use crate::math::lp::{Domain, Outcome, Program, Relation, Solution};
 use crate::math::{Budget, Failure, Matrix, Rational};
 use crate::solve::Solved;
 
@@ -33,6 +32,13 @@ pub fn mixes_earning(
         program.constrain(payoffs.enumerate(), Relation::AtLeast, floor.clone());
     }
     Ok(program)
+}
+
+/// The mixes of the rows that lose in no column of `leads`, and what each row gains in all.
+pub fn never_losing(leads: &Matrix, budget: &Budget) -> Solved<(Program, Vec<Rational>)> {
+    let columns = (0..leads.columns()).map(|column| leads.column(column).cloned());
+    let region = mixes_earning(leads.rows(), &Rational::ZERO, columns, budget)?;
+    Ok((region, (0..leads.rows()).map(|row| leads.row(row).iter().sum()).collect()))
 }
 
 /// The optimum over a bounded region, or `None` where it is empty.

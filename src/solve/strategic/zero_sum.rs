@@ -62,35 +62,23 @@ fn gain(gains: &Matrix, player: usize, own: usize, other: usize) -> &Rational {
 
 /// Whether each player's optimal mix is the only one.
 pub fn is_unique(gains: &Matrix, optimum: &Optimum, budget: &Budget) -> Solved<[bool; 2]> {
-    let face = Face::new(gains, optimum, budget)?;
+    let replies = best_responses(gains, optimum, budget)?;
+    let face = Face { gains, mixes: &optimum.mixes, replies, budget };
     Ok([face.is_point(0)?, face.is_point(1)?])
 }
 
 /// The optimal mixes near a known optimum. They use only best responses, and keep the opponent's
 /// used moves at the value exactly.
-pub(super) struct Face<'a> {
+struct Face<'a> {
     gains: &'a Matrix,
     mixes: &'a [Mix; 2],
-    pub replies: [Vec<usize>; 2],
+    replies: [Vec<usize>; 2],
     budget: &'a Budget,
 }
 
-impl<'a> Face<'a> {
-    pub fn new(gains: &'a Matrix, optimum: &'a Optimum, budget: &'a Budget) -> Solved<Self> {
-        Ok(Self {
-            gains,
-            mixes: &optimum.mixes,
-            replies: best_responses(gains, optimum, budget)?,
-            budget,
-        })
-    }
-
-    fn is_used(&self, player: usize, choice: usize) -> bool {
-        self.mixes[player].uses(choice)
-    }
-
+impl Face<'_> {
     /// Whether `player` has one optimal mix.
-    pub fn is_point(&self, player: usize) -> Solved<bool> {
+    fn is_point(&self, player: usize) -> Solved<bool> {
         let own = &self.replies[player];
         let opposing = &self.replies[1 - player];
         let used = |player: usize| self.mixes[player].support().collect_vec();
@@ -100,7 +88,7 @@ impl<'a> Face<'a> {
 
         // The variables are the changes in the shares of the best responses.
         let domain = |&choice: &usize| {
-            if self.is_used(player, choice) { Domain::Free } else { Domain::NonNegative }
+            if self.mixes[player].uses(choice) { Domain::Free } else { Domain::NonNegative }
         };
         let mut directions = Program::new(own.iter().map(domain));
         directions.constrain(
@@ -110,7 +98,7 @@ impl<'a> Face<'a> {
         );
         let mut loosening: Vec<Rational> = own
             .iter()
-            .map(|&choice| Rational::whole((!self.is_used(player, choice)).into()))
+            .map(|&choice| Rational::whole((!self.mixes[player].uses(choice)).into()))
             .collect();
         for &other in opposing {
             self.budget.check()?;
@@ -122,7 +110,7 @@ impl<'a> Face<'a> {
                 .map(|&choice| (gain(self.gains, player, choice, other) - common) * &sign)
                 .collect();
             let mut relation = Relation::Equal;
-            if !self.is_used(1 - player, other) {
+            if !self.mixes[1 - player].uses(other) {
                 relation = Relation::AtLeast;
                 loosening.iter_mut().zip(&effects).for_each(|(total, effect)| *total += effect);
             }

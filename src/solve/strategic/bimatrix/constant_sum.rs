@@ -9,11 +9,12 @@ use super::super::expectation::responses;
 use super::super::pure::Best;
 use super::super::zero_sum;
 use super::polytopes::{Pair, Polytopes, all_pairs, enough_corners};
+use crate::math::Budget;
 use crate::math::polytope::{Face, vertices};
-use crate::math::{Budget, Failure};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
+use crate::solve::checked::require;
 
 /// Up to `limit` extreme equilibria, and whether there are no others.
 pub fn equilibria(
@@ -59,11 +60,6 @@ fn optimal_set(
     let unplayed = own.clone().filter(|label| replies.binary_search(&(label - own.start)).is_err());
     let opposed = optimal[1 - player].support().map(|other| opposing.start + other);
     let mut face = Face::new(polytopes.origin(player));
-    for label in unplayed.chain(opposed) {
-        if !face.tighten(label, budget)? {
-            return Err(Failure::Unverified("a set of optimal mixes is empty"));
-        }
-    }
-    face.find_all_tight(budget)?;
+    require(face.narrow(unplayed.chain(opposed), budget)?, "a set of optimal mixes is empty")?;
     Ok(face)
 }

@@ -5,16 +5,15 @@
 //! prefix-preserving extension of Uno, Kiyomi and Arimura (2004). Trying an extension costs a pass
 //! over the edges of the first player's mixes that remain.
 
-use crate::solve::Checked;
-use crate::solve::strategic::equilibrium::Equilibrium;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::super::equilibrium::Equilibrium;
 use super::super::results;
 use crate::math::Budget;
 use crate::model::mix::Mix;
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
 
 /// Any blend of the first player's mixes and any blend of the second's are an equilibrium.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -20,14 +20,13 @@ use indexmap::IndexSet;
 
 use self::polytopes::{Pair, Polytopes};
 use self::reduction::Reduction;
-use super::equilibrium::{admit_equilibria, equilibria_sought};
+use super::equilibrium::{Equilibrium, admit_equilibria, equilibria_sought};
 use super::nash::Scope;
 use super::pure::pure_nash;
 use crate::math::parallel::prelude::*;
 use crate::math::{Budget, Failure};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
-use crate::solve::strategic::equilibrium::Equilibrium;
 use crate::solve::{Checked, Solved};
 
 /// With at most this many moves on one side, the complete search soon finds a few equilibria.

@@ -118,12 +118,16 @@ pub fn all_pairs(
     pairs.take(most).map(|pair| Ok(budget.check().map(|()| pair.map(Mix::clone))?)).collect()
 }
 
+/// The lowest payoff, and how far the highest is above it, or 1 if all are equal.
+pub fn lowest_and_range(view: &Matrix) -> (Rational, Rational) {
+    let lowest = view.cells().iter().min().cloned().unwrap_or_default();
+    let range = view.cells().iter().max().map(|highest| highest - &lowest);
+    (lowest, range.filter(Rational::is_positive).unwrap_or(Rational::ONE))
+}
+
 /// Shifting by the payoffs' own range makes the integers the same in whatever unit they were given.
 pub fn constraints(view: &Matrix, budget: &Budget) -> Solved<Matrix<Integer>> {
-    let lowest = view.cells().iter().min().cloned().unwrap_or_default();
-    let range =
-        view.cells().iter().max().map(|highest| highest - &lowest).filter(Rational::is_positive);
-    let unit = range.unwrap_or(Rational::ONE);
+    let (lowest, unit) = lowest_and_range(view);
     let shift = &unit - lowest;
     let mut cells = Vec::with_capacity(view.rows() * (view.columns() + 1));
     for own in 0..view.rows() {

@@ -158,13 +158,9 @@ impl Node {
     fn settle(&mut self, budget: &Budget) -> Result<bool, Stop> {
         while let Some(player) = self.due.iter().position(Option::is_some) {
             let face = &mut self.faces[player];
-            for label in self.due[player].take().into_iter().flatten() {
-                if !face.tighten(label, budget)? {
-                    return Ok(false);
-                }
-            }
-            face.find_all_tight(budget)?;
-            if face.tight().intersects(&self.avoided[player]) {
+            if !face.narrow(self.due[player].take().unwrap_or_default(), budget)?
+                || face.tight().intersects(&self.avoided[player])
+            {
                 return Ok(false);
             }
             self.open.subtract(face.tight());

@@ -1,7 +1,6 @@
 //! A game as a search sees it, with a *side* for each mix to be found: one for each player, or one
 //! for all where they must play alike. It turns a support into its polynomial system.
 
-use crate::model::profiles::all_multisets;
 use crate::solve::strategic::equilibrium::{Goal, Support};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,7 +10,7 @@ use super::super::tally::Tally;
 use super::{Profile, always};
 use crate::math::roots::{Basis, Root, System};
 use crate::math::{Budget, Matrix, Rational, require_at_most};
-use crate::model::profiles::{multiset_count, multiset_rank};
+use crate::model::profiles::{all_multisets, multiset_count, multiset_rank};
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
 

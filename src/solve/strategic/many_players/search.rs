@@ -1,20 +1,17 @@
 //! The state of one search: what is found, what is in doubt, and when to stop.
 
-use super::super::equilibrium::payoff_drift;
+use super::super::equilibrium::{Doubt, Equilibrium, Findings, Goal, payoff_drift};
 use super::super::results;
 use super::arena::Arena;
-use crate::math::roots::Accuracy;
-use crate::solve::Checked;
-use crate::solve::strategic::equilibrium::{Doubt, Equilibrium, Findings, Goal};
 use std::cmp::Reverse;
 
 use super::supports::Supports;
 use super::{Profile, always, are_alike, logit};
 use crate::math::parallel::prelude::*;
-use crate::math::roots::{self, Coordinate, Status};
+use crate::math::roots::{self, Accuracy, Coordinate, Status};
 use crate::math::{Budget, Failure};
 use crate::model::strategic::StrategicGame;
-use crate::solve::Solved;
+use crate::solve::{Checked, Solved};
 
 /// The work of a survey, in coefficients handled.
 const SURVEY_WORK: u64 = 30_000_000;

@@ -94,13 +94,9 @@ impl Node {
     /// Narrows the face until each open move could go either way. False if nothing is left.
     fn settle(&mut self, moves: usize, budget: &Budget) -> Solved<bool> {
         loop {
-            for variable in std::mem::take(&mut self.due) {
-                if !self.face.tighten(variable, budget)? {
-                    return Ok(false);
-                }
-            }
-            self.face.find_all_tight(budget)?;
-            if self.face.tight().intersects(&self.avoided) {
+            if !self.face.narrow(self.due.drain(..), budget)?
+                || self.face.tight().intersects(&self.avoided)
+            {
                 return Ok(false);
             }
             let open =

@@ -12,11 +12,11 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use self::path::{Indifference, Path, Step};
-use super::polytopes::Pair;
+use super::polytopes::{Pair, lowest_and_range};
 use crate::math::floats::dot;
 use crate::math::linear::{System, independent_part};
 use crate::math::random::Random;
-use crate::math::{Budget, Integer, Matrix, Rational, Stop, over_common_denominator, parallel};
+use crate::math::{Budget, Integer, Matrix, Stop, over_common_denominator, parallel};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
 use crate::solve::Solved;
@@ -65,10 +65,8 @@ pub fn extend(
 }
 
 fn in_unit_range(view: &Matrix) -> Matrix<f64> {
-    let lowest = view.cells().iter().min().cloned().unwrap_or_default();
-    let range = view.cells().iter().max().map(|highest| highest - &lowest);
-    let (range, exponent) =
-        range.filter(Rational::is_positive).unwrap_or(Rational::ONE).to_scaled_f64();
+    let (lowest, range) = lowest_and_range(view);
+    let (range, exponent) = range.to_scaled_f64();
     view.map(|payoff| {
         let (above, own_exponent) = (payoff - &lowest).to_scaled_f64();
         above / range * ((own_exponent - exponent).min(1000) as f64).exp2()
