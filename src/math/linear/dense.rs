@@ -11,7 +11,7 @@ pub const FIRST_PRIME: u32 = (1 << 28) - 57;
 const TERMS_PER_REDUCTION: usize = 255;
 
 pub struct Factors {
-    prime: u32,
+    pub prime: u32,
     /// These rows are independent.
     rows: Vec<usize>,
     /// The columns that hold a pivot come first.
@@ -90,10 +90,6 @@ impl Factors {
             }
         }
         work[self.rows.len()..].iter_mut().for_each(|cell| *cell %= prime);
-    }
-
-    pub fn prime(&self) -> u32 {
-        self.prime
     }
 
     /// Returns the rows and the columns that hold the pivots.

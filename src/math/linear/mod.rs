@@ -82,7 +82,7 @@ impl System {
                 let factors = transposed.as_ref().unwrap_or(factors);
                 dixon::solve(
                     |i| (0..size).map(move |j| (j as u32, &matrix[cell(i, j)])),
-                    factors.prime(),
+                    factors.prime,
                     #[inline(always)]
                     |digits| factors.solve(digits),
                     target,

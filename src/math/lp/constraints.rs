@@ -17,11 +17,12 @@ pub enum Range {
 }
 
 pub struct Constraints {
-    ranges: Vec<Range>,
+    /// The variables come first, and then the slacks.
+    pub ranges: Vec<Range>,
     coefficients: Lines<Integer>,
-    bounds: Vec<Rational>,
+    pub bounds: Vec<Rational>,
     /// Each row was multiplied by this to reach its form.
-    multipliers: Vec<Integer>,
+    pub multipliers: Vec<Integer>,
 }
 
 impl Constraints {
@@ -75,19 +76,6 @@ impl Constraints {
     /// Counts the coefficients that are not zero.
     pub fn coefficient_count(&self) -> usize {
         self.coefficients.entry_count()
-    }
-
-    /// The variables come first, and then the slacks.
-    pub fn ranges(&self) -> &[Range] {
-        &self.ranges
-    }
-
-    pub fn bounds(&self) -> &[Rational] {
-        &self.bounds
-    }
-
-    pub fn multipliers(&self) -> &[Integer] {
-        &self.multipliers
     }
 
     /// Yields `(variable, coefficient)` for the coefficients that are not zero.

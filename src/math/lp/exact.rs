@@ -23,7 +23,7 @@ pub struct Simplex<'a> {
     /// The guide found this variable impossible to satisfy, or free to grow for ever.
     culprit: Option<usize>,
     ties: Ties,
-    pivots: usize,
+    pub pivots: usize,
 }
 
 enum Ties {
@@ -43,10 +43,6 @@ impl<'a> Simplex<'a> {
     ) -> Result<Self, Stop> {
         repair(task, is_basic)?;
         Ok(Self { task, scaling, is_basic, culprit, ties: Ties::None, pivots: 0 })
-    }
-
-    pub fn pivots(&self) -> usize {
-        self.pivots
     }
 
     /// Returns `None` when `max_pivots` have not been enough.
@@ -102,7 +98,7 @@ impl<'a> Simplex<'a> {
 
     /// Returns costs that draw the violated variables towards zero, or `None` at a feasible point.
     fn penalties(&self, values: &[Integer], culprit: Option<usize>) -> Option<Vec<Integer>> {
-        let is_violated = |&variable: &usize| match self.task.constraints.ranges()[variable] {
+        let is_violated = |&variable: &usize| match self.task.constraints.ranges[variable] {
             Range::NonNegative => sign_of(&values[variable]) < 0,
             Range::Zero => !values[variable].is_zero(),
             Range::Free => false,
@@ -132,7 +128,7 @@ impl<'a> Simplex<'a> {
     }
 
     fn entering(&self, gains: &[Integer], culprit: Option<usize>) -> Option<usize> {
-        let improves = |&variable: &usize| match self.task.constraints.ranges()[variable] {
+        let improves = |&variable: &usize| match self.task.constraints.ranges[variable] {
             Range::NonNegative => sign_of(&gains[variable]) > 0,
             Range::Free => !gains[variable].is_zero(),
             Range::Zero => false,
@@ -152,7 +148,7 @@ impl<'a> Simplex<'a> {
         values: &[Integer],
         falls: &[Integer],
     ) -> Result<Option<usize>, Stop> {
-        let ranges = self.task.constraints.ranges();
+        let ranges = &self.task.constraints.ranges;
         let mut stuck = Vec::new();
         let mut blocking = Vec::new();
         let mut recovering = Vec::new();
@@ -207,7 +203,7 @@ impl<'a> Simplex<'a> {
             let is_raised = self.is_basic[variable] && range == Range::NonNegative;
             Integer::from(if is_raised { (jitter(variable) * 1e6) as u32 } else { 0 })
         };
-        let raises: Vec<Integer> = constraints.ranges().iter().enumerate().map(raise).collect();
+        let raises: Vec<Integer> = constraints.ranges.iter().enumerate().map(raise).collect();
         constraints.evaluate_all(&raises, self.task.budget)
     }
 }

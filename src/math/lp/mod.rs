@@ -97,7 +97,7 @@ impl Program {
     ) -> Result<Outcome, Failure> {
         assert_eq!(objective.len(), self.constraints.variables());
         let objective = Fractions::new(objective);
-        let bounds = Fractions::new(self.constraints.bounds());
+        let bounds = Fractions::new(&self.constraints.bounds);
         let task = Task {
             constraints: &self.constraints,
             costs: &objective.numerators,
@@ -125,8 +125,7 @@ fn conclude(
         Proof::Optimal { point: mut primal, prices: mut duals } => {
             primal.denominator *= &bounds.denominator;
             duals.denominator *= &objective.denominator;
-            for (dual, multiplier) in
-                duals.numerators.iter_mut().zip(task.constraints.multipliers())
+            for (dual, multiplier) in duals.numerators.iter_mut().zip(&task.constraints.multipliers)
             {
                 *dual *= multiplier;
             }
@@ -158,9 +157,9 @@ fn search(
             None => Guide::new(task, focus, is_basic)?,
         };
         let culprit = guide.optimise(task, is_basic)?;
-        let mut simplex = Simplex::new(task, guide.scaling(), is_basic, culprit)?;
+        let mut simplex = Simplex::new(task, &guide.scaling, is_basic, culprit)?;
         if let Some(proof) = simplex.run(FIRST_EXACT_PIVOTS)? {
-            *kept = (simplex.pivots() == 0).then_some(guide);
+            *kept = (simplex.pivots == 0).then_some(guide);
             return Ok(proof);
         }
     }

@@ -48,7 +48,7 @@ fn satisfies(task: Task, point: &[Integer], scale: &Integer) -> Result<bool, Sto
         Range::Zero => value.is_zero(),
         Range::Free => true,
     };
-    let (of_variables, of_slacks) = task.constraints.ranges().split_at(task.costs.len());
+    let (of_variables, of_slacks) = task.constraints.ranges.split_at(task.costs.len());
     for (row, &range) in of_slacks.iter().enumerate() {
         task.budget.check()?;
         if !is_within(&(&task.bounds[row] * scale - task.constraints.evaluate(row, point)), range) {
@@ -63,7 +63,7 @@ fn covers(task: Task, prices: &[Integer], scale: &Integer) -> Result<bool, Stop>
     let charges = task.constraints.combine(prices, task.budget)?;
     let surpluses =
         charges.into_iter().zip(task.costs).map(|(charge, cost)| sign_of(&(charge - cost * scale)));
-    let mut signs = surpluses.chain(prices.iter().map(sign_of)).zip(task.constraints.ranges());
+    let mut signs = surpluses.chain(prices.iter().map(sign_of)).zip(&task.constraints.ranges);
     Ok(signs.all(|(sign, range)| match range {
         Range::NonNegative => sign >= 0,
         Range::Free => sign == 0,

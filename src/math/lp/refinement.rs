@@ -44,7 +44,7 @@ fn magnified_bounds(
     is_basic: &[bool],
 ) -> Result<Option<Vec<Integer>>, Stop> {
     let constraints = task.constraints;
-    let ranges = task.constraints.ranges();
+    let ranges = &task.constraints.ranges;
     let mut values = Kernel::new(task, is_basic)?.express(task.bounds)?.numerators;
     let violated = (0..values.len())
         .filter(|&at| ranges[at] == Range::NonNegative && sign_of(&values[at]) < 0);

@@ -53,7 +53,7 @@ impl Scaling {
         let mut by_column = vec![Vec::new(); variables];
         for row in 0..rows {
             let bounded =
-                lengths(row).filter(|&(column, _)| constraints.ranges()[column] != Range::Free);
+                lengths(row).filter(|&(column, _)| constraints.ranges[column] != Range::Free);
             if let Some(unit) = focus.pick(bounded.map(|(_, length)| length)) {
                 lengths(row).for_each(|(column, length)| by_column[column].push(length - unit));
             }

@@ -102,13 +102,13 @@ impl Case {
         let budget = &Budget::default();
         let constraints = &program.constraints;
         let objective = Fractions::new(&self.objective);
-        let bounds = Fractions::new(constraints.bounds());
+        let bounds = Fractions::new(&constraints.bounds);
         let task =
             Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
         let scaling = scaling::Scaling::new(constraints, Focus::Largest);
         let mut simplex = Simplex::new(task, &scaling, is_basic, None).unwrap();
         let proof = simplex.run(10_000).unwrap().expect("no cycling");
-        (self.summarise(conclude(task, proof, &objective, &bounds).unwrap()), simplex.pivots())
+        (self.summarise(conclude(task, proof, &objective, &bounds).unwrap()), simplex.pivots)
     }
 }
 
@@ -183,7 +183,7 @@ fn a_guide_that_focuses_on_typical_entries_sees_past_prohibitive_ones() {
     let task = Task { constraints: &program.constraints, costs: ones, bounds: ones, budget };
     let mut guide = Guide::new(task, Focus::Typical, &program.is_basic).unwrap();
     let culprit = guide.optimise(task, &mut program.is_basic).unwrap();
-    let mut simplex = Simplex::new(task, guide.scaling(), &mut program.is_basic, culprit).unwrap();
+    let mut simplex = Simplex::new(task, &guide.scaling, &mut program.is_basic, culprit).unwrap();
     assert!(matches!(simplex.run(1), Ok(Some(Proof::Optimal { .. }))));
 }
 

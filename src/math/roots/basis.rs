@@ -15,11 +15,11 @@ use crate::math::{Budget, Integer, Interval, Matrix, Real, Stop};
 type Factors = Vec<(usize, usize)>;
 
 pub struct Basis {
-    sizes: Vec<usize>,
-    degree: usize,
-    blocks: Vec<Range<usize>>,
-    free: Vec<usize>,
-    terms: Vec<Factors>,
+    pub sizes: Vec<usize>,
+    pub degree: usize,
+    pub blocks: Vec<Range<usize>>,
+    pub free: Vec<usize>,
+    pub terms: Vec<Factors>,
     weights: Vec<Integer>,
     rough_weights: Vec<Interval>,
     /// Each ordered pair of variables has runs of terms that differ only in how the two share a
@@ -55,32 +55,12 @@ impl Basis {
         })
     }
 
-    pub fn sizes(&self) -> &[usize] {
-        &self.sizes
-    }
-
-    pub fn degree(&self) -> usize {
-        self.degree
-    }
-
     pub fn total_degree(&self) -> usize {
         self.degree * self.blocks.len()
     }
 
-    pub fn blocks(&self) -> &[Range<usize>] {
-        &self.blocks
-    }
-
     pub fn variables(&self) -> usize {
         self.free.len() + self.blocks.len()
-    }
-
-    pub fn free(&self) -> &[usize] {
-        &self.free
-    }
-
-    pub fn terms(&self) -> &[Factors] {
-        &self.terms
     }
 
     pub fn exponent(&self, term: usize, variable: usize) -> usize {

@@ -18,11 +18,11 @@ pub fn holds_all_solutions(
     halvings: &[[usize; 2]],
     allowance: &mut Allowance,
 ) -> Result<bool, Failure> {
-    let basis = system.basis();
-    let terms = system.basis().terms().len();
+    let basis = &system.basis;
+    let terms = system.basis.terms.len();
     let lacks_sign =
-        |row: usize, sign: i8| system.exact().row(row).iter().all(|entry| sign_of(entry) != sign);
-    if (0..system.exact().rows()).any(|row| lacks_sign(row, 1))
+        |row: usize, sign: i8| system.exact.row(row).iter().all(|entry| sign_of(entry) != sign);
+    if (0..system.exact.rows()).any(|row| lacks_sign(row, 1))
         || system.equations().any(|row| lacks_sign(row, -1))
     {
         return Ok(true);
@@ -32,7 +32,7 @@ pub fn holds_all_solutions(
     }
     allowance.spend(5_000 + system.size() * (100 + 2 * halvings.len()))?;
     let mut rows: Vec<Rational> =
-        system.exact().cells().iter().cloned().map(Rational::from).collect();
+        system.exact.cells().iter().cloned().map(Rational::from).collect();
     let mut parts: Vec<bool> =
         (0..terms * terms).map(|place| place / terms == place % terms).collect();
     let half = Rational::new(1, 2);

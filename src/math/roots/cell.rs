@@ -15,19 +15,14 @@ pub struct Cell {
 
 impl Cell {
     pub fn whole(system: &System) -> Self {
-        let stride = system.basis().sizes().iter().copied().max().unwrap_or(0);
-        let mut corners = vec![Interval::ZERO; system.basis().variables() * stride];
-        for block in system.basis().blocks() {
+        let stride = system.basis.sizes.iter().copied().max().unwrap_or(0);
+        let mut corners = vec![Interval::ZERO; system.basis.variables() * stride];
+        for block in &system.basis.blocks {
             block
                 .clone()
                 .for_each(|corner| corners[corner * stride + corner - block.start] = Interval::ONE);
         }
-        Self {
-            coefficients: system.rough().cells().to_vec(),
-            halvings: Vec::new(),
-            corners,
-            stride,
-        }
+        Self { coefficients: system.rough.cells().to_vec(), halvings: Vec::new(), corners, stride }
     }
 
     fn corner(&self, variable: usize) -> &[Interval] {
@@ -37,7 +32,7 @@ impl Cell {
     /// Returns the edge's two corners and its length.
     pub fn longest_edge(&self, basis: &Basis) -> ([usize; 2], f64) {
         let mut longest = ([0, 1], 0.0);
-        for block in basis.blocks() {
+        for block in &basis.blocks {
             for first in block.clone() {
                 for second in first + 1..block.end {
                     let gaps = self
@@ -71,7 +66,7 @@ impl Cell {
         &self,
         basis: &Basis,
     ) -> impl Iterator<Item = impl ExactSizeIterator<Item = Interval>> {
-        basis.blocks().iter().flat_map(move |block| {
+        basis.blocks.iter().flat_map(move |block| {
             (0..block.len() - 1)
                 .map(move |place| block.clone().map(move |corner| self.corner(corner)[place]))
         })
@@ -92,7 +87,7 @@ impl Cell {
     }
 
     pub fn touches_boundary(&self, basis: &Basis) -> bool {
-        basis.blocks().iter().any(|block| {
+        basis.blocks.iter().any(|block| {
             block.clone().any(|corner| {
                 self.corner(corner)[..block.len()].iter().any(|share| share.low <= 0.0)
             })

@@ -17,7 +17,7 @@ const DECISIVE_SHARE: f64 = 0.9;
 
 /// `coefficients` are the system's rows, rewritten for the cell.
 pub fn is_empty(system: &System, coefficients: &[Interval]) -> bool {
-    let terms = system.basis().terms().len();
+    let terms = system.basis.terms.len();
     let equations = system.equations().len();
     let mut rows = Vec::with_capacity(coefficients.len() / terms);
     for (place, row) in coefficients.chunks(terms).enumerate() {

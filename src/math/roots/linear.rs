@@ -17,9 +17,9 @@ pub struct Section {
 
 /// Returns `None` where this method cannot decide.
 pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Option<Solutions>, Failure> {
-    let basis = system.basis();
-    let all_rows = || 0..system.exact().rows();
-    if basis.total_degree() > 2 || basis.degree() > 1 {
+    let basis = &system.basis;
+    let all_rows = || 0..system.exact.rows();
+    if basis.total_degree() > 2 || basis.degree > 1 {
         return Ok(None);
     }
     let solutions = |section: Option<Section>| {
@@ -30,12 +30,12 @@ pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Option<Soluti
         Some(Solutions::new(root.into_iter().collect(), status))
     };
     let mut point = vec![Rational::ONE; basis.variables()];
-    let &[_, second_size] = basis.sizes() else {
+    let [_, second_size] = basis.sizes[..] else {
         return Ok(solutions(section(system, all_rows(), point, 0, allowance)?));
     };
     for block in 0..2 {
         let is_alone = |&row: &usize| {
-            let row = system.exact().row(row);
+            let row = system.exact.row(row);
             let twin = |term: usize| {
                 if block == 0 { term - term % second_size } else { term % second_size }
             };
@@ -62,7 +62,7 @@ pub fn section(
     block: usize,
     allowance: &mut Allowance,
 ) -> Result<Option<Section>, Failure> {
-    let own = system.basis().blocks()[block].clone();
+    let own = system.basis.blocks[block].clone();
     allowance.spend(2_000 * own.len() + 20 * system.size())?;
     let mut program = Program::new(own.clone().map(|_| Domain::NonNegative));
     program.constrain(
@@ -77,10 +77,10 @@ pub fn section(
             others.fold(Rational::ONE, |weight, factor| weight * &point[factor.0]),
         )
     };
-    let terms: Vec<(usize, Rational)> = system.basis().terms().iter().map(weigh).collect();
+    let terms: Vec<(usize, Rational)> = system.basis.terms.iter().map(weigh).collect();
     for row in rows {
         let mut slopes = vec![Rational::ZERO; own.len()];
-        for ((share, weight), coefficient) in terms.iter().zip(system.exact().row(row)) {
+        for ((share, weight), coefficient) in terms.iter().zip(system.exact.row(row)) {
             allowance.budget().check()?;
             slopes[*share] += weight * Rational::from(coefficient.clone());
         }

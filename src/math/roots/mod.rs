@@ -110,13 +110,10 @@ fn solve_by_kind(
     allowance: &mut Allowance,
 ) -> Result<Solutions, Failure> {
     allowance.spend(100 + 5 * system.size())?;
-    if system.basis().sizes() == [2]
-        && system.basis().degree() > 1
-        && system.inequalities().is_empty()
-    {
+    if system.basis.sizes == [2] && system.basis.degree > 1 && system.inequalities().is_empty() {
         return univariate::solve(system, allowance);
     }
-    if exclusion::is_empty(system, system.rough().cells()) {
+    if exclusion::is_empty(system, system.rough.cells()) {
         return Ok(Solutions::new(Vec::new(), Status::Complete));
     }
     if let Some(solutions) = linear::solve(system, allowance)? {
@@ -142,8 +139,8 @@ fn solve_with_ties(
     let scattered = (0..RANDOM_STARTS).map(|start| {
         let spread = if start == 0 { 1 } else { 100 };
         let weights: Vec<f64> =
-            (0..system.basis().variables()).map(|_| (1 + random.below(spread)) as f64).collect();
-        system.basis().normalised(&weights)
+            (0..system.basis.variables()).map(|_| (1 + random.below(spread)) as f64).collect();
+        system.basis.normalised(&weights)
     });
     let early = witness::best(system, scattered, allowance)?;
     if let Some(witness) = early.as_ref().filter(|witness| witness.is_in_continuum) {
@@ -172,7 +169,7 @@ pub fn polish(system: &System, guess: &[f64], budget: &Budget) -> Result<Option<
     if let Some(solutions) = linear::solve(system, allowance)? {
         return Ok(solutions.roots.into_iter().next());
     }
-    let start = system.basis().normalised(guess);
+    let start = system.basis.normalised(guess);
     Ok(witness::best(system, [start].into_iter(), allowance)?.map(|witness| witness.root))
 }
 

@@ -43,8 +43,8 @@ pub fn run(
     max_steps: u64,
     allowance: &mut Allowance,
 ) -> Result<Ending, Failure> {
-    let basis = system.basis();
-    let unknowns = system.basis().free().len();
+    let basis = &system.basis;
+    let unknowns = system.basis.free.len();
     let (mut exact_tests, mut narrow_cells) = match rigour {
         Rigour::Quick => (0, 100 * unknowns * unknowns),
         Rigour::Exact => (MOST_EXACT_TESTS, 2_000 * unknowns * unknowns),
@@ -52,7 +52,7 @@ pub fn run(
     let mut known = KnownRoots { enclosures: Vec::new(), roots: Vec::new() };
     let mut pending = vec![Cell::whole(system)];
     while let Some(cell) = pending.pop() {
-        allowance.spend(50 + system.size() * basis.degree().div_ceil(4))?;
+        allowance.spend(50 + system.size() * basis.degree.div_ceil(4))?;
         let bytes = pending.len() * size_of_val(&cell.coefficients[..]);
         if allowance.steps() > max_steps
             || bytes > allowance.budget().memory_allowance() / MEMORY_PARTS
@@ -95,7 +95,7 @@ struct KnownRoots {
 
 impl KnownRoots {
     fn covers(&self, system: &System, cell: &Cell) -> bool {
-        self.enclosures.iter().any(|enclosure| cell.lies_within(system.basis(), &enclosure.wide))
+        self.enclosures.iter().any(|enclosure| cell.lies_within(&system.basis, &enclosure.wide))
     }
 
     fn has_root_within(&self, point: &[f64], distance: f64) -> bool {

@@ -10,13 +10,13 @@ use crate::math::{
 };
 
 pub struct System {
-    basis: Arc<Basis>,
+    pub(super) basis: Arc<Basis>,
     equations: usize,
-    exact: Matrix<Integer>,
+    pub(super) exact: Matrix<Integer>,
     /// Each row's longest coefficient has this many bits.
-    bits: Vec<usize>,
+    pub(super) bits: Vec<usize>,
     /// Each row is divided by 2 to the power of its `bits`.
-    rough: Matrix<Interval>,
+    pub(super) rough: Matrix<Interval>,
 }
 
 impl System {
@@ -46,15 +46,11 @@ impl System {
         let bits: Vec<usize> =
             rows.iter().map(|row| row.iter().map(bit_length).max().unwrap_or(0)).collect();
         let exact =
-            Matrix::new(rows.len(), basis.terms().len(), rows.into_iter().flatten().collect());
+            Matrix::new(rows.len(), basis.terms.len(), rows.into_iter().flatten().collect());
         let rough = Matrix::from_fn(exact.rows(), exact.columns(), |row, term| {
             Interval::scaled(&exact[(row, term)], bits[row] as i64)
         });
         Self { basis, equations, exact, bits, rough }
-    }
-
-    pub(super) fn basis(&self) -> &Basis {
-        &self.basis
     }
 
     pub(super) fn equations(&self) -> Range<usize> {
@@ -65,25 +61,13 @@ impl System {
         self.equations..self.exact.rows()
     }
 
-    pub(super) fn exact(&self) -> &Matrix<Integer> {
-        &self.exact
-    }
-
-    pub(super) fn rough(&self) -> &Matrix<Interval> {
-        &self.rough
-    }
-
-    pub(super) fn bits(&self) -> &[usize] {
-        &self.bits
-    }
-
     /// Counts the coefficients.
     pub(super) fn size(&self) -> usize {
         self.exact.cells().len()
     }
 
     pub(super) fn is_square(&self) -> bool {
-        self.equations == self.basis.free().len()
+        self.equations == self.basis.free.len()
     }
 
     /// Returns the values of the equations, and their slopes along the free variables.
@@ -92,7 +76,7 @@ impl System {
             self.basis.evaluate(&self.rough, self.equations(), &self.basis.completed(free));
         let mut cells = Vec::with_capacity(self.equations * free.len());
         for row in self.equations().map(|row| slopes.row(row)) {
-            for block in self.basis.blocks() {
+            for block in &self.basis.blocks {
                 cells.extend(
                     row[block.start..block.end - 1].iter().map(|&slope| slope - row[block.end - 1]),
                 );
@@ -143,7 +127,7 @@ impl System {
     pub(super) fn sliced(&self, kept: &[usize], pins: &[(usize, Rational)]) -> Self {
         let row = |row: usize| self.exact.row(row).to_vec();
         let pin = |(variable, value): &(usize, Rational)| {
-            let top = value.numerator() * self.basis.degree();
+            let top = value.numerator() * self.basis.degree;
             let bottom = value.denominator();
             (0..self.exact.columns())
                 .map(|term| &bottom * self.basis.exponent(term, *variable) - &top)

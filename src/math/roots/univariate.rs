@@ -34,7 +34,7 @@ pub fn solve(system: &System, allowance: &mut Allowance) -> Result<Solutions, Fa
     }
     allowance.spend(10 * system.size().pow(2))?;
     let budget = allowance.budget();
-    let mut polynomial = Polynomial::from_bernstein(system.exact().row(0), budget)?;
+    let mut polynomial = Polynomial::from_bernstein(system.exact.row(0), budget)?;
     let (mut places, mut are_all) = isolate(&polynomial, SUSPICIOUS_DEPTH, budget)?;
     if !are_all {
         let simple = polynomial.square_free(budget)?;

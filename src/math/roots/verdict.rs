@@ -37,8 +37,8 @@ pub fn of_enclosed(
         return Ok(Verdict::Outside);
     }
     // Twice the length of a determinant is enough to recover the solution of a linear system.
-    let determinant: usize = system.equations().map(|row| system.bits()[row] + 6).sum();
-    let affordable = MOST_TERM_PLACES / system.basis().total_degree();
+    let determinant: usize = system.equations().map(|row| system.bits[row] + 6).sum();
+    let affordable = MOST_TERM_PLACES / system.basis.total_degree();
     let places = (2 * determinant + 2 * GUARD_PLACES).min(affordable).max(FEWEST_PLACES);
     let Some(refined) = Refined::of(system, enclosure, places, allowance)? else {
         return Ok(Verdict::Unknown);
@@ -62,9 +62,9 @@ pub fn of_exact(
     free: &[Surd],
     allowance: &mut Allowance,
 ) -> Result<Option<Verdict>, Failure> {
-    allowance.spend(10 * system.size() * system.basis().degree())?;
+    allowance.spend(10 * system.size() * system.basis.degree)?;
     let radicand = &free[0].radicand;
-    let point = system.basis().completed_by(free, |own| Surd {
+    let point = system.basis.completed_by(free, |own| Surd {
         plain: Rational::ONE - own.iter().map(|surd| &surd.plain).sum::<Rational>(),
         factor: -own.iter().map(|surd| &surd.factor).sum::<Rational>(),
         radicand: radicand.clone(),
@@ -72,8 +72,8 @@ pub fn of_exact(
     let parts: Vec<Rational> =
         point.iter().flat_map(|surd| [surd.plain.clone(), surd.factor.clone()]).collect();
     let whole = Fractions::new(&parts).numerators;
-    let values = system.basis().evaluate_exactly(
-        system.exact(),
+    let values = system.basis.evaluate_exactly(
+        &system.exact,
         whole.as_chunks().0,
         radicand,
         allowance.budget(),
@@ -110,7 +110,7 @@ impl Refined {
         places: usize,
         allowance: &mut Allowance,
     ) -> Result<Option<Self>, Failure> {
-        let basis = system.basis();
+        let basis = &system.basis;
         let shifted = |float: f64, shift: i64| {
             (Rational::from_float(float).unwrap_or_default() * Rational::power_of_two(shift))
                 .round()
@@ -123,15 +123,11 @@ impl Refined {
             let point = basis
                 .completed_by(&free, |own| (Integer::ONE << places) - own.iter().sum::<Integer>());
             let pairs: Vec<_> = point.iter().map(|share| [share.clone(), Integer::ZERO]).collect();
-            let values = basis.evaluate_exactly(
-                system.exact(),
-                &pairs,
-                &Integer::ONE,
-                allowance.budget(),
-            )?;
+            let values =
+                basis.evaluate_exactly(&system.exact, &pairs, &Integer::ONE, allowance.budget())?;
             let values: Vec<Integer> = values.into_iter().map(|[plain, _]| plain).collect();
             // The residuals are too small for floats, so they are counted in units of 2^size.
-            let unit = |row: usize| (places * basis.total_degree() + system.bits()[row]) as i64;
+            let unit = |row: usize| (places * basis.total_degree() + system.bits[row]) as i64;
             let size = system
                 .equations()
                 .map(|row| bit_length(&values[row]) as i64 - unit(row))
@@ -170,26 +166,24 @@ impl Refined {
                 Surd::guess(&share, bits)
             }
         };
-        let surds: Vec<Surd> = system.basis().free().iter().map(guess).collect::<Option<_>>()?;
+        let surds: Vec<Surd> = system.basis.free.iter().map(guess).collect::<Option<_>>()?;
         let irrational = surds.iter().filter(|surd| !surd.factor.is_zero());
         let radicand = irrational.map(|surd| surd.radicand.clone()).min().unwrap_or(Integer::ONE);
         surds.iter().map(|surd| surd.with_radicand(&radicand)).collect()
     }
 
     fn verdict(&self, system: &System) -> Verdict {
-        let basis = system.basis();
+        let basis = &system.basis;
         let sign = |number: &Integer, noise: usize| {
             if bit_length(number) > noise { sign_of(number) } else { 0 }
         };
         let mut signs: Vec<i8> = self.point.iter().map(|share| sign(share, GUARD_PLACES)).collect();
         if signs.iter().all(|&sign| sign > 0) {
             // Inside the simplices, no slope exceeds the degree times the largest coefficient.
-            let slopes = bit_length(&(basis.degree() * basis.variables()).into());
+            let slopes = bit_length(&(basis.degree * basis.variables()).into());
             let noise = self.places * (basis.total_degree() - 1) + GUARD_PLACES + slopes;
             signs.extend(
-                system
-                    .inequalities()
-                    .map(|row| sign(&self.values[row], noise + system.bits()[row])),
+                system.inequalities().map(|row| sign(&self.values[row], noise + system.bits[row])),
             );
         }
         match signs.iter().min() {
@@ -204,13 +198,9 @@ impl Refined {
         let shortest = self.point.iter().map(bit_length).min().unwrap_or(0);
         let dropped = shortest.saturating_sub(ACCURATE_BITS + GUARD_PLACES);
         let one = Integer::ONE << (self.places - dropped);
-        let free: Vec<Integer> = system
-            .basis()
-            .free()
-            .iter()
-            .map(|&variable| &self.point[variable] >> dropped)
-            .collect();
-        let point = system.basis().completed_by(&free, |own| &one - own.iter().sum::<Integer>());
+        let free: Vec<Integer> =
+            system.basis.free.iter().map(|&variable| &self.point[variable] >> dropped).collect();
+        let point = system.basis.completed_by(&free, |own| &one - own.iter().sum::<Integer>());
         let coordinate = |share| Coordinate {
             value: Rational::from_integers(share, one.clone()),
             accuracy: Accuracy::Enclosed,

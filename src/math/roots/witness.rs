@@ -88,7 +88,7 @@ fn descend(
         }
     }
     let margins = system.margins(&point);
-    let (shares, inequalities) = margins.split_at(system.basis().variables());
+    let (shares, inequalities) = margins.split_at(system.basis.variables());
     let is_inside = shares.iter().all(|&share| share > LEAST_VARIABLE)
         && inequalities.iter().all(|&value| value > LEAST_INEQUALITY);
     Ok((residual < LARGEST_RESIDUAL && is_inside).then_some(point))
@@ -105,10 +105,8 @@ fn prove(
     let [rows, columns] = floats::independent_part(&system.linearised(point).1, LEAST_PIVOT);
     let loose: Vec<usize> = (0..point.len()).filter(|place| !columns.contains(place)).collect();
     for &bits in &MATCHING_BITS[..if loose.is_empty() { 1 } else { MATCHING_BITS.len() }] {
-        let pins: Vec<_> = loose
-            .iter()
-            .map(|&place| (system.basis().free()[place], rounded(place, bits)))
-            .collect();
+        let pins: Vec<_> =
+            loose.iter().map(|&place| (system.basis.free[place], rounded(place, bits))).collect();
         let slice = system.sliced(&rows, &pins);
         if let Some(centre) = newton(&slice, point.to_vec(), allowance)?
             && let Some(enclosure) = Enclosure::around(&slice, &centre, allowance)?
@@ -140,12 +138,12 @@ fn lies_on_a_line(
     root: &Root,
     allowance: &mut Allowance,
 ) -> Result<bool, Failure> {
-    if system.basis().degree() > 1 || root.iter().any(|share| share.accuracy != Accuracy::Exact) {
+    if system.basis.degree > 1 || root.iter().any(|share| share.accuracy != Accuracy::Exact) {
         return Ok(false);
     }
-    for block in 0..system.basis().blocks().len() {
+    for block in 0..system.basis.blocks.len() {
         let point = root.iter().map(|share| share.value.clone()).collect();
-        let section = linear::section(system, 0..system.exact().rows(), point, block, allowance)?;
+        let section = linear::section(system, 0..system.exact.rows(), point, block, allowance)?;
         if section.is_some_and(|section| section.is_continuum) {
             return Ok(true);
         }

@@ -39,8 +39,8 @@ impl<N: Scalar> Elimination<N> {
         let is_open = done.peel([rows, &rows.transposed(width)], budget)?;
         let mut nucleus = Nucleus::new(rows, &is_open);
         while nucleus.pivot(&mut done, budget)? {
-            let entries = nucleus.entry_count()
-                + done.triangles.iter().map(Lines::entry_count).sum::<usize>();
+            let entries =
+                nucleus.entry_count + done.triangles.iter().map(Lines::entry_count).sum::<usize>();
             if done.work > limits.work || entries > limits.entries {
                 return Ok(None);
             }

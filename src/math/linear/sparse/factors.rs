@@ -20,7 +20,8 @@ pub struct SparseFactors<N> {
     /// These are the columns of the lower and of the upper triangle, for each `Side`.
     forward: [Lines<N>; 2],
     back: [Lines<N>; 2],
-    work: usize,
+    /// Counts the entries that were visited in factoring.
+    pub work: usize,
 }
 
 impl<N: Scalar> SparseFactors<N> {
@@ -54,11 +55,6 @@ impl<N: Scalar> SparseFactors<N> {
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry<N>> {
         self.forward.iter().chain(&self.back).flat_map(|lines| &lines.entries)
-    }
-
-    /// Counts the entries that were visited in factoring.
-    pub fn work(&self) -> usize {
-        self.work
     }
 
     /// Returns the rows and the columns that hold the pivots, in rising order.

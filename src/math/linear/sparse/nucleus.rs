@@ -25,7 +25,7 @@ pub struct Nucleus<N> {
     queues: [Queue; 2],
     /// Each column has this place in the row that is being changed.
     places: Vec<u32>,
-    entry_count: usize,
+    pub entry_count: usize,
 }
 
 impl<N: Scalar> Nucleus<N> {
@@ -54,10 +54,6 @@ impl<N: Scalar> Nucleus<N> {
         let places = vec![ABSENT; columns.len()];
         let entry_count = rows.iter().map(Vec::len).sum();
         Self { origins, rows, columns, queues, places, entry_count }
-    }
-
-    pub fn entry_count(&self) -> usize {
-        self.entry_count
     }
 
     /// Makes one pivot, or drops a row that offers none. Returns whether anything was left.

@@ -97,7 +97,7 @@ impl Basis {
             let factors = SparseFactors::new(&columns, height, limits, task.budget)?
                 .ok_or(Failure::NeedsMemory { what: "a linear program", limit })?;
             if factors.rank() == height && self.basic.len() == height {
-                self.credit = 10 * (factors.work() + height) + 1;
+                self.credit = 10 * (factors.work + height) + 1;
                 self.inverse = Inverse::new(factors);
                 return Ok(attempt > 0);
             }

@@ -32,7 +32,7 @@ impl Dense {
     }
 
     fn prepare(&mut self, task: Task, scaling: &Scaling) -> Result<(), Stop> {
-        let ranges = task.constraints.ranges();
+        let ranges = &task.constraints.ranges;
         let tableau = &mut self.tableau;
         tableau.set_objective(&scaling.costs(task.costs));
         for row in 0..tableau.basic.len() {

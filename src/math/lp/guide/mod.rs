@@ -43,7 +43,7 @@ const MAX_FALLBACK_CELLS: usize = 50_000_000;
 type Vector = Vec<Entry<f64>>;
 
 pub struct Guide {
-    scaling: Scaling,
+    pub scaling: Scaling,
     method: Box<dyn Method>,
 }
 
@@ -82,7 +82,7 @@ impl Phase {
         variable: impl Fn(usize) -> usize,
     ) -> impl Iterator<Item = (usize, f64)> {
         let sign = if self == Self::Primal { 1.0 } else { -1.0 };
-        let ranges = task.constraints.ranges();
+        let ranges = &task.constraints.ranges;
         let amounts = amounts.iter().copied().enumerate();
         amounts.filter(move |&(at, amount)| {
             sign * amount > TOLERANCE && ranges[variable(at)] == Range::NonNegative
@@ -99,7 +99,7 @@ enum End {
 
 impl Guide {
     pub(super) fn new(task: Task, focus: Focus, is_basic: &[bool]) -> Result<Self, Failure> {
-        let size = task.constraints.coefficient_count() + task.constraints.ranges().len();
+        let size = task.constraints.coefficient_count() + task.constraints.ranges.len();
         let is_sparse = size * SPARSENESS < cells(task);
         let bytes = if is_sparse { size * SPARSE_BYTES } else { cells(task) * size_of::<f64>() };
         task.budget.afford("a linear program", bytes)?;
@@ -112,10 +112,6 @@ impl Guide {
 
     pub(super) fn sparse(task: Task, scaling: Scaling, is_basic: &[bool]) -> Self {
         Self { method: Box::new(Sparse::new(task, &scaling, is_basic)), scaling }
-    }
-
-    pub fn scaling(&self) -> &Scaling {
-        &self.scaling
     }
 
     /// Pivots towards the optimum, and writes the basis there to `is_basic`. Where there seems to
@@ -154,7 +150,7 @@ impl Guide {
 
 /// Marks the variables and slacks that are among `basic`.
 fn marked(task: Task, basic: &[usize]) -> Vec<bool> {
-    let mut is_basic = vec![false; task.constraints.ranges().len()];
+    let mut is_basic = vec![false; task.constraints.ranges.len()];
     basic.iter().for_each(|&variable| is_basic[variable] = true);
     is_basic
 }

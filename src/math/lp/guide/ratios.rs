@@ -69,7 +69,7 @@ impl<'a> Margins<'a> {
         perturbation: f64,
         actual: impl Iterator<Item = (usize, f64)>,
     ) -> Self {
-        let ranges = task.constraints.ranges();
+        let ranges = &task.constraints.ranges;
         let mut margins = vec![perturbation; ranges.len()];
         for (variable, actual) in actual {
             margins[variable] = actual.max(0.0) + perturbation * jitter(variable);

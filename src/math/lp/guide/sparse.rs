@@ -94,7 +94,7 @@ impl Sparse {
     }
 
     fn prepare(&mut self, task: Task) -> Result<(), Failure> {
-        let ranges = task.constraints.ranges();
+        let ranges = &task.constraints.ranges;
         for place in 0..self.values.len() {
             if ranges[self.basis.basic[place]] == Range::Zero {
                 task.budget.check()?;

@@ -21,7 +21,7 @@ pub struct EdgeNorms {
 
 impl EdgeNorms {
     pub(super) fn new(phase: Phase, basis: &mut Basis, task: Task) -> Result<Self, Stop> {
-        let ranges = task.constraints.ranges();
+        let ranges = &task.constraints.ranges;
         let mut norms = Self {
             phase,
             squares: vec![1.0; ranges.len()],

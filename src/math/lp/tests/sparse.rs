@@ -10,7 +10,7 @@ fn solve_by_sparse_guide(case: &Case, is_basic: &mut Vec<bool>) -> (Result<Ratio
     let budget = &Budget::default();
     let constraints = &program.constraints;
     let objective = Fractions::new(&case.objective);
-    let bounds = Fractions::new(constraints.bounds());
+    let bounds = Fractions::new(&constraints.bounds);
     let task =
         Task { constraints, costs: &objective.numerators, bounds: &bounds.numerators, budget };
     let mut guide = Guide::sparse(task, Scaling::new(constraints, Focus::Largest), is_basic);
@@ -101,7 +101,7 @@ fn refinement_mends_violations_that_floats_cannot_see() {
     let task = Task {
         constraints,
         costs,
-        bounds: &Fractions::new(constraints.bounds()).numerators,
+        bounds: &Fractions::new(&constraints.bounds).numerators,
         budget,
     };
     let mut guide = Guide::new(task, Focus::Largest, &program.is_basic).unwrap();

@@ -173,7 +173,7 @@ impl<'a, N: Number> Basis<'a, N> {
         }
         self.inverse_memory = budget.allowance(TABLEAU);
         self.inverse_memory.hold(factors.entries().map(bytes).sum())?;
-        self.allowance.spend(factors.work() * N::ONE.steps())?;
+        self.allowance.spend(factors.work * N::ONE.steps())?;
         self.inverse = Inverse::new(factors);
         for (values, target) in self.values.iter_mut().zip(&self.targets) {
             let meter = |factor: &N, line: &[_]| spend(self.allowance, factor, line);

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::math::Failure;
 use crate::model::profiles::next_profile;
 use crate::model::sequential::Profile;
 use crate::solve::Checked;

@@ -116,7 +116,7 @@ impl Arena {
         }
         let basis = Arc::new(Basis::new(sizes.clone(), self.degree(), budget)?);
         let mut cache = cache();
-        if basis.terms().len() <= MOST_CACHED_TERMS && cache.len() < MOST_CACHED_BASES {
+        if basis.terms.len() <= MOST_CACHED_TERMS && cache.len() < MOST_CACHED_BASES {
             cache.insert(sizes, basis.clone());
         }
         Ok(basis)
@@ -136,12 +136,12 @@ impl Arena {
             if self.is_symmetric {
                 return column_of_runs(factors, &support[0]);
             }
-            for ((&(variable, _), block), &other) in factors.iter().zip(basis.blocks()).zip(sides) {
+            for ((&(variable, _), block), &other) in factors.iter().zip(&basis.blocks).zip(sides) {
                 profile[other] = support[other][variable - block.start];
             }
             self.game.column_of(side, &profile)
         };
-        basis.terms().iter().map(column).collect()
+        basis.terms.iter().map(column).collect()
     }
 
     /// Each side's first move in the support earns as much as its others there, and no less than

@@ -53,7 +53,7 @@ pub(super) fn solve(
                 solver.budget.report("iterations", iteration as u64, None)?;
             }
             let behaviours =
-                [0, 1].map(|player| block.behaviour(player, learners[player].average()));
+                [0, 1].map(|player| block.behaviour(player, &learners[player].average));
             if block.worth(&behaviours).regret() <= solver.allowed - FOR_ROUNDING * solver.part {
                 return block.settle(&behaviours, shares);
             }

@@ -17,7 +17,8 @@ pub struct Learner<'a> {
     regrets: Vec<f64>,
     behaviour: Vec<f64>,
     plan: Vec<f64>,
-    average: Vec<f64>,
+    /// The average adds up the plans so far, with more weight on the later ones.
+    pub average: Vec<f64>,
 }
 
 impl<'a> Learner<'a> {
@@ -49,11 +50,6 @@ impl<'a> Learner<'a> {
         let gains = zeros.clone();
         let regrets = zeros.clone();
         Self { decisions, starts, others, payoffs, gains, regrets, behaviour, plan, average: zeros }
-    }
-
-    /// The average adds up the plans so far, with more weight on the later ones.
-    pub fn average(&self) -> &[f64] {
-        &self.average
     }
 
     /// `iteration` counts from 1.
