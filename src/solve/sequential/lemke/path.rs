@@ -31,18 +31,18 @@ pub fn follow<N: Number>(problem: &Problem, allowance: &mut Allowance) -> Solved
     let mut basis = Basis::<N>::new(problem, allowance)?;
     // Progress is the last unknown, and its slack is `1 - progress`.
     let progress = problem.slacks.len();
-    let mut entering = Variable::Unknown(progress);
+    let size = progress + 1;
+    let mut entering = size + progress;
     let mut seen = FxHashSet::default();
     loop {
         for _ in 0..PIVOTS_PER_FACTORING {
             let rates = basis.rates(entering)?;
             let Some(row) = basis.blocking_row(&rates)? else { return Ok(None) };
-            entering = match basis.pivot(row, entering, &rates)? {
-                Variable::Slack(pair) if pair == progress => return Ok(Some(basis.end())),
-                Variable::Unknown(pair) if pair == progress => return Ok(None),
-                Variable::Slack(pair) => Variable::Unknown(pair),
-                Variable::Unknown(pair) => Variable::Slack(pair),
-            };
+            let left = basis.pivot(row, entering, &rates)?;
+            if left % size == progress {
+                return Ok((left == progress).then(|| basis.end()));
+            }
+            entering = (left + size) % (2 * size);
         }
         basis.variables.sort_unstable();
         if !seen.insert(FxBuildHasher.hash_one((&basis.variables, entering))) || !basis.factor()? {
@@ -51,15 +51,12 @@ pub fn follow<N: Number>(problem: &Problem, allowance: &mut Allowance) -> Solved
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Variable {
-    Slack(usize),
-    Unknown(usize),
-}
+/// A variable is the number of its column. The slacks come first, and then the unknowns in the
+/// same order.
+type Variable = usize;
 
 /// There is an equation for each slack, that of the progress included.
 struct Basis<'a, N> {
-    /// The slacks' columns come first, and then the unknowns'.
     columns: Lines<N>,
     /// These are the right-hand side and its two perturbations.
     targets: [Vector<N>; 3],
@@ -99,23 +96,16 @@ impl<'a, N: Number> Basis<'a, N> {
             columns: rows.transposed(2 * size),
             targets: values.clone().map(|values| (0..).zip(values).collect()),
             values,
-            variables: (0..size).map(Variable::Slack).collect(),
+            variables: (0..size).collect(),
             inverse: Inverse::identity(size),
             inverse_memory: allowance.budget().allowance(TABLEAU),
             allowance,
         })
     }
 
-    fn column_of(&self, variable: Variable) -> usize {
-        match variable {
-            Variable::Slack(pair) => pair,
-            Variable::Unknown(pair) => self.variables.len() + pair,
-        }
-    }
-
     /// Returns how fast each row's variable falls as this one rises.
     fn rates(&mut self, variable: Variable) -> Solved<Vector<N>> {
-        let column = self.columns.line(self.column_of(variable));
+        let column = self.columns.line(variable);
         self.inverse.express(column, |factor, line| spend(self.allowance, factor, line))
     }
 
@@ -125,19 +115,17 @@ impl<'a, N: Number> Basis<'a, N> {
         let falling = rates.iter().filter(|(_, rate)| rate.compare(&N::default()).is_gt());
         let mut tied: Vec<_> = falling.map(|(row, rate)| (*row as usize, rate)).collect();
         keep_least_ratios(&mut tied, &self.values[0], self.allowance)?;
-        if let Some(&(row, _)) =
-            tied.iter().find(|(row, _)| self.variables[*row] == Variable::Slack(size - 1))
-        {
+        if let Some(&(row, _)) = tied.iter().find(|(row, _)| self.variables[*row] == size - 1) {
             return Ok(Some(row));
         }
         for perturbation in &self.values[1..] {
             keep_least_ratios(&mut tied, perturbation, self.allowance)?;
         }
-        for pair in 0..size - 1 {
+        for slack in 0..size - 1 {
             if tied.len() <= 1 {
                 break;
             }
-            let column = to_dense(self.rates(Variable::Slack(pair))?, size);
+            let column = to_dense(self.rates(slack)?, size);
             keep_least_ratios(&mut tied, &column, self.allowance)?;
         }
         Ok(tied.first().map(|&(row, _)| row))
@@ -161,7 +149,7 @@ impl<'a, N: Number> Basis<'a, N> {
     fn factor(&mut self) -> Solved<bool> {
         let size = self.variables.len();
         let budget = self.allowance.budget();
-        let column = |&variable| self.columns.line(self.column_of(variable)).iter().cloned();
+        let column = |&variable| self.columns.line(variable).iter().cloned();
         let columns = self.variables.iter().map(column).collect();
         let limit = budget.memory_allowance();
         let limits =
@@ -186,7 +174,7 @@ impl<'a, N: Number> Basis<'a, N> {
         let size = self.variables.len();
         let mut all = vec![N::default(); 2 * size];
         for (&variable, value) in self.variables.iter().zip(&self.values[0]) {
-            all[self.column_of(variable)] = value.clone();
+            all[variable] = value.clone();
         }
         End { slacks: all[..size - 1].to_vec(), unknowns: all[size..2 * size - 1].to_vec() }
     }
