@@ -75,8 +75,8 @@ impl Face {
         Ok(true)
     }
 
-    /// Tightens each of `variables`, and then finds all that are tight. Returns false if that leaves
-    /// nothing.
+    /// Tightens each of `variables`, and then finds all that are tight. Returns false if that
+    /// leaves nothing.
     pub fn narrow(
         &mut self,
         variables: impl IntoIterator<Item = usize>,

@@ -39,6 +39,7 @@ pub fn follow<N: Number>(problem: &Problem, allowance: &mut Allowance) -> Solved
             let rates = basis.rates(entering)?;
             let Some(row) = basis.blocking_row(&rates)? else { return Ok(None) };
             let left = basis.pivot(row, entering, &rates)?;
+            // The path ends when the last slack leaves, and breaks off if the progress does.
             if left % size == progress {
                 return Ok((left == progress).then(|| basis.end()));
             }
