@@ -5,7 +5,7 @@ use std::fmt::Write;
 use saddlepoint::Session;
 use serde_json::Value as Json;
 
-const LETTERS: [&str; 3] = ["x", "y", "z"];
+const LETTERS: [&str; 4] = ["x", "y", "z", "w"];
 /// With small whole coefficients, many of these lie on the boundary of a case.
 const VALUES: [&str; 7] = ["-2", "-1", "0", "1/2", "1", "2", "7/3"];
 
@@ -134,6 +134,21 @@ fn strategic_games_obey_the_law() {
         met += check_the_law(&mut random, letters, &game, &questions);
     }
     assert!(met > 200, "{met}");
+}
+
+#[test]
+fn duels_with_four_letters_obey_the_law() {
+    let (mut random, mut met) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..3 {
+        let mut cells = Vec::from_iter(LETTERS.map(String::from));
+        cells.resize_with(9, || random.i32(-2..=2).to_string());
+        random.shuffle(&mut cells);
+        let gains = table(&mut random, [3, 3], |_| cells.pop().unwrap());
+        let game = format!("game duel {{ zero_sum payoffs = {gains} }}");
+        let questions = ["value(duel)", "usage(duel)", "viable(duel)", "dominated(duel)"];
+        met += check_the_law(&mut random, 4, &game, &questions);
+    }
+    assert!(met > 40, "{met}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{Global, Machine};
 use crate::diagnostic::Result;
 use crate::eval::games::Game;
 use crate::eval::value::Value;
-use crate::math::algebra::{Case, Condition, Notation};
+use crate::math::algebra::{Case, Condition, Formula, Notation, if_decided};
 
 /// The map `{cases: [{when, value}]}` carries this, for its layout.
 pub struct Cases {
@@ -36,8 +36,19 @@ impl Machine {
         'cases: for (place, case, answer) in answered.sorted_by_key(|(_, case, _)| case.equations())
         {
             let is_unordered = !keeps_order && answer.attachment().is_some();
+            let might_be_equal = |general: &Formula, own: &Formula| {
+                let values = case.witness.value(general).zip(case.witness.value(own));
+                Ok(values.is_none_or(|(general, own)| general == own))
+            };
+            let are_equal = |general: &Formula, own: &Formula| {
+                let holds =
+                    |condition| if_decided(self.letters.is_true_in(case, &condition), || false);
+                Ok(holds(Condition::defined(general))? && holds(Condition::equal(general, own))?)
+            };
             for group in &mut groups {
-                if self.agree(&group.answer, answer, is_unordered, case)? {
+                if agree(&group.answer, answer, is_unordered, &might_be_equal)?
+                    && agree(&group.answer, answer, is_unordered, &are_equal)?
+                {
                     group.members.push(place);
                     continue 'cases;
                 }
@@ -49,54 +60,6 @@ impl Machine {
             });
         }
         Ok(groups)
-    }
-
-    fn agree<T>(
-        &self,
-        general: &Value,
-        own: &Value,
-        is_unordered: bool,
-        case: &Case<T>,
-    ) -> Result<bool> {
-        let all = |pairs: &mut dyn Iterator<Item = (&Value, &Value)>, is_unordered| {
-            let mut verdicts =
-                pairs.map(|(general, own)| self.agree(general, own, is_unordered, case));
-            verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
-        };
-        match (general, own) {
-            _ if general == own => Ok(true),
-            _ if let Some((general, own)) = general.as_formula().zip(own.as_formula()) => {
-                Ok(self.letters.is_true_in(case, &Condition::defined(&general))?
-                    && self.letters.is_true_in(case, &Condition::equal(&general, &own))?)
-            }
-            (Value::List(general), Value::List(own)) if general.len() == own.len() => {
-                if !is_unordered {
-                    return all(&mut general.iter().zip(own.iter()), false);
-                }
-                let mut unmatched = general.iter().collect_vec();
-                for item in own.iter() {
-                    let verdicts: Vec<bool> = unmatched
-                        .iter()
-                        .map(|one| self.agree(one, item, false, case))
-                        .try_collect()?;
-                    let Some(same) = verdicts.iter().position(|&agrees| agrees) else {
-                        return Ok(false);
-                    };
-                    unmatched.swap_remove(same);
-                }
-                Ok(true)
-            }
-            (Value::Map(general), Value::Map(own)) if general.keys().eq(own.keys()) => {
-                all(&mut general.values().zip(own.values()), is_unordered)
-            }
-            (Value::Strategy(general), Value::Strategy(own)) => {
-                self.agree(&general.table, &own.table, false, case)
-            }
-            (Value::Game(general), Value::Game(own)) if matches!(&**general, Game::Lettered(game) if game.table().is_some()) => {
-                self.agree(&general.as_data()?, &own.as_data()?, false, case)
-            }
-            _ => Ok(false),
-        }
     }
 
     /// The one answer of all the cases, or else the map that lists them.
@@ -111,11 +74,8 @@ impl Machine {
         // With one letter, this is the order along its line.
         let asked = letters.asked();
         let place = |&member: &usize| {
-            let near = |&letter| {
-                letters
-                    .nearby(&cases[member].witness, &crate::math::algebra::Formula::letter(letter))
-                    .ok()
-            };
+            let near =
+                |&letter| letters.nearby(&cases[member].witness, &Formula::letter(letter)).ok();
             asked.iter().map(near).collect_vec()
         };
         groups.sort_by_cached_key(|group| group.members.iter().map(place).min());
@@ -127,7 +87,7 @@ impl Machine {
             answers.push((letters.write_region(&region, Notation::Book)?, answer));
             conditions.extend(region.clauses.concat());
         }
-        let boundaries = letters.write_boundaries(conditions.iter())?;
+        let boundaries = if_decided(letters.write_boundaries(conditions.iter()), Vec::new)?;
         Ok(Value::map([("cases", Value::list(listed))])
             .attach(Rc::new(Cases { answers, boundaries })))
     }
@@ -147,6 +107,50 @@ impl Machine {
             return Ok(Global::Ready(only.answer.clone()));
         }
         Ok(Global::in_cases(cases))
+    }
+}
+
+/// Whether two answers have one shape, and the formulas in the same places pass the test.
+fn agree(
+    general: &Value,
+    own: &Value,
+    is_unordered: bool,
+    test: &dyn Fn(&Formula, &Formula) -> Result<bool>,
+) -> Result<bool> {
+    let all = |pairs: &mut dyn Iterator<Item = (&Value, &Value)>, is_unordered| {
+        let mut verdicts = pairs.map(|(general, own)| agree(general, own, is_unordered, test));
+        verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
+    };
+    match (general, own) {
+        _ if general == own => Ok(true),
+        _ if let Some((general, own)) = general.as_formula().zip(own.as_formula()) => {
+            test(&general, &own)
+        }
+        (Value::List(general), Value::List(own)) if general.len() == own.len() => {
+            if !is_unordered {
+                return all(&mut general.iter().zip(own.iter()), false);
+            }
+            let mut unmatched = general.iter().collect_vec();
+            for item in own.iter() {
+                let verdicts: Vec<bool> =
+                    unmatched.iter().map(|one| agree(one, item, false, test)).try_collect()?;
+                let Some(same) = verdicts.iter().position(|&agrees| agrees) else {
+                    return Ok(false);
+                };
+                unmatched.swap_remove(same);
+            }
+            Ok(true)
+        }
+        (Value::Map(general), Value::Map(own)) if general.keys().eq(own.keys()) => {
+            all(&mut general.values().zip(own.values()), is_unordered)
+        }
+        (Value::Strategy(general), Value::Strategy(own)) => {
+            agree(&general.table, &own.table, false, test)
+        }
+        (Value::Game(general), Value::Game(own)) if matches!(&**general, Game::Lettered(game) if game.table().is_some()) => {
+            agree(&general.as_data()?, &own.as_data()?, false, test)
+        }
+        _ => Ok(false),
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Value;
 use crate::diagnostic::{Cause, Diagnostic, Result, error};
-use crate::math::algebra::{Fault, Formula, Letters};
+use crate::math::algebra::{Fault, Formula, Letters, Notation, Point};
 use crate::model::formulas::Interval;
 
 pub const SET_HINT: &str = "give a letter a number with `--set NAME=VALUE`";
@@ -14,6 +14,15 @@ pub const SET_HINT: &str = "give a letter a number with `--set NAME=VALUE`";
 pub struct Symbolic {
     pub formula: Formula,
     pub letters: Rc<Letters>,
+    /// It was made in the case with this witness, where its factors are written to be positive.
+    typical: Option<Point>,
+}
+
+impl Symbolic {
+    pub(super) fn written(&self, notation: Notation) -> String {
+        let typical = self.typical.clone().unwrap_or_else(|| self.letters.witness());
+        self.letters.write_near(&self.formula, &typical, notation)
+    }
 }
 
 /// The error for a letter or an interval in a place for plain numbers.
@@ -57,7 +66,10 @@ impl Value {
     pub fn of_formula(formula: Formula, letters: &Rc<Letters>) -> Self {
         match formula.as_number() {
             Some(number) => number.into(),
-            None => Self::Formula(Rc::new(Symbolic { formula, letters: letters.clone() })),
+            None => {
+                let typical = letters.has_split().then(|| letters.witness());
+                Self::Formula(Rc::new(Symbolic { formula, letters: letters.clone(), typical }))
+            }
         }
     }
 

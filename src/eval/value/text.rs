@@ -122,7 +122,7 @@ impl Writer {
             Value::Formula(own) => {
                 let notation =
                     if self.shortens_numbers { Notation::Book } else { Notation::Source };
-                self.write_str(&own.letters.write(&own.formula, notation))
+                self.write_str(&own.written(notation))
             }
             Value::Interval(ends) => self.series(
                 ["interval(", ")"],

@@ -144,3 +144,12 @@ pub(super) fn merged(conditions: impl IntoIterator<Item = Condition>) -> Vec<Con
     }
     merged
 }
+
+/// Parts what meets the conditions but not the whole clause, by the first of the clause that it fails.
+pub(super) fn outside(conditions: &[Condition], clause: &[Condition]) -> Vec<Vec<Condition>> {
+    let part = |(place, failed): (usize, &Condition)| {
+        merged(conditions.iter().chain(&clause[..place]).cloned().chain([failed.negated()]))
+    };
+    let parts = clause.iter().enumerate().map(part);
+    parts.filter(|part| part.iter().all(|one| one.signs != Signs::NONE)).collect()
+}

@@ -2,23 +2,17 @@
 //! polynomials in many combinations, so most questions are settled by a point that was found before,
 //! or by a few conditions that are known to conflict.
 
-use std::collections::BTreeSet;
-
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::polynomial::{Letter, Polynomial};
-use super::{Condition, Point, Signs};
+use super::workshop::{Id, Workshop};
+use super::{Point, Signs};
 
 /// Points are tested a word of them at a time.
 const BLOCK: usize = u64::BITS as usize;
 
 /// A condition on the polynomial with this number.
-pub(super) type Numbered = (usize, Signs);
+pub(super) type Numbered = (Id, Signs);
 
 #[derive(Default)]
 struct Entry {
-    letters: BTreeSet<Letter>,
     /// For each block of points, the bits of those known to give it each sign, from -1 up.
     signs: Vec<[u64; 3]>,
     conflicts: Vec<(u128, Box<[Numbered]>)>,
@@ -26,9 +20,8 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct Ledger {
-    entries: IndexMap<Polynomial, Entry, FxBuildHasher>,
-    /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
-    by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, usize)>,
+    /// Each polynomial that a condition has named has its entry.
+    entries: Vec<Entry>,
     points: Vec<Point>,
 }
 
@@ -40,21 +33,8 @@ fn ruled_out(conditions: &[Numbered]) -> u128 {
 }
 
 impl Ledger {
-    pub fn numbered(&mut self, Condition { polynomial, signs }: &Condition) -> Numbered {
-        let entries = &mut self.entries;
-        let mut number = || {
-            let entry = entries.entry(polynomial.clone());
-            let number = entry.index();
-            entry.or_insert_with(|| Entry { letters: polynomial.letters(), ..Entry::default() });
-            number
-        };
-        let Polynomial::In(letter, parts) = polynomial else { return (number(), *signs) };
-        let known = self.by_address.entry((*letter, parts.as_ptr()));
-        (known.or_insert_with(|| (polynomial.clone(), number())).1, *signs)
-    }
-
-    pub fn letters(&self, number: usize) -> &BTreeSet<Letter> {
-        &self.entries[number].letters
+    pub fn make_room(&mut self, id: Id) {
+        self.entries.resize_with(self.entries.len().max(id + 1), Entry::default);
     }
 
     /// Some conflict must involve one of those `asked`, if there is any among them `all`.
@@ -84,17 +64,17 @@ impl Ledger {
     }
 
     /// The conditions may hold no irrational number.
-    pub fn point_meeting(&mut self, conditions: &[Numbered]) -> Option<&Point> {
+    pub fn point_meeting(&mut self, conditions: &[Numbered], shop: &Workshop) -> Option<&Point> {
         for (block, points) in self.points.chunks(BLOCK).enumerate().rev() {
             let mut left = u64::MAX >> (BLOCK - points.len());
             for &(number, signs) in conditions {
-                let (polynomial, entry) = self.entries.get_index_mut(number)?;
+                let entry = &mut self.entries[number];
                 entry.signs.resize(entry.signs.len().max(block + 1), [0; 3]);
                 let known = &mut entry.signs[block];
                 let mut unknown = left & !(known[0] | known[1] | known[2]);
                 while unknown != 0 {
                     let place = unknown.trailing_zeros();
-                    let sign = points[place as usize].rational_sign(polynomial)?;
+                    let sign = points[place as usize].easy_sign(&shop.polynomial(number))?;
                     known[(sign + 1) as usize] |= 1 << place;
                     unknown &= unknown - 1;
                 }

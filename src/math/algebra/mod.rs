@@ -7,17 +7,21 @@ mod condition;
 mod covering;
 mod curves;
 mod factors;
+mod floats;
 mod formula;
 mod ledger;
 mod letters;
 mod line;
 pub mod linear;
+mod order;
 mod point;
 mod polynomial;
+pub mod program;
 mod regions;
 mod systems;
 #[cfg(test)]
 mod tests;
+mod workshop;
 mod writing;
 
 pub use condition::{Condition, Signs};
@@ -46,6 +50,14 @@ pub enum Fault {
 }
 
 pub type Decided<T> = Result<T, Fault>;
+
+/// Work that only makes an answer plainer gives way to `otherwise` where it cannot be decided.
+pub fn if_decided<T>(outcome: Decided<T>, otherwise: impl FnOnce() -> T) -> Decided<T> {
+    match outcome {
+        Err(Fault::Undecided(_)) => Ok(otherwise()),
+        outcome => outcome,
+    }
+}
 
 impl From<Failure> for Fault {
     fn from(failure: Failure) -> Self {

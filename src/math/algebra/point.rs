@@ -1,7 +1,8 @@
 //! A value for each letter, which may be an irrational root of a polynomial in the earlier ones.
 //!
 //! A root is kept as an interval that holds no other root, and halved on demand. Sturm's theorem finds
-//! such intervals. A sign is read from interval arithmetic, once a common divisor with the root's own
+//! such intervals. A sign is read from interval arithmetic, in floats if they suffice, and otherwise
+//! once a common divisor with the root's own
 //! polynomial has shown that it is not zero. The cost multiplies with each irrational coordinate.
 
 use std::cell::RefCell;
@@ -10,16 +11,16 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Formula;
 use super::polynomial::{Letter, Polynomial};
-use crate::math::{Allowance, Failure, Rational, sign_of};
+use super::workshop::Worked;
+use super::{Formula, floats};
+use crate::math::{Allowance, Approximate, Rational, sign_of};
 
 /// Intervals are halved this many times before the exact test for zero, which costs more.
 const HALVINGS_BEFORE_PROOF: usize = 6;
 /// With ends this long the test comes first, or each question would make them longer.
-const NARROW_BITS: usize = 48;
+const NARROW_BITS: usize = 20;
 
-type Worked<T> = Result<T, Failure>;
 type Range = [Rational; 2];
 
 #[derive(Debug)]
@@ -87,37 +88,27 @@ impl Point {
         Some(self.exact_value(&formula.top)? / bottom)
     }
 
-    /// The sign at a point whose coordinates are rational. Floats give it where the value is far larger
-    /// than their rounding can be.
-    pub(super) fn rational_sign(&self, polynomial: &Polynomial) -> Option<i8> {
-        let [value, error] = self.in_floats(polynomial)?;
-        match value.abs() > error {
-            true => Some(value.signum() as i8),
-            false => Some(self.exact_value(polynomial)?.signum() as i8),
-        }
+    /// The sign, if floats can tell it or the coordinates are rational.
+    pub(super) fn easy_sign(&self, polynomial: &Polynomial) -> Option<i8> {
+        let exact = || Some(self.exact_value(polynomial)?.signum() as i8);
+        floats::sign(self.in_floats(polynomial)).or_else(exact)
     }
 
-    /// The value, and a bound on its error.
-    fn in_floats(&self, polynomial: &Polynomial) -> Option<[f64; 2]> {
-        let rounding = |size: f64| 8.0 * f64::EPSILON * size + f64::MIN_POSITIVE;
-        match polynomial {
-            Polynomial::Constant(number) => {
-                let value = number.to_f64().value();
-                Some([value, rounding(value.abs())])
-            }
-            Polynomial::In(letter, parts) => {
-                let x = self.number(*letter)?.to_f64();
-                parts.iter().rev().try_fold([0.0f64; 2], |[sum, error], part| {
-                    let ([next, own], most) = (self.in_floats(part)?, x.abs() + rounding(x.abs()));
-                    let added =
-                        sum.abs() * rounding(x.abs()) + rounding(sum.abs() * most + next.abs());
-                    Some([sum * x + next, (error * most + own + added) * (1.0 + 1e-9)])
-                })
-            }
-        }
+    fn in_floats(&self, polynomial: &Polynomial) -> Approximate {
+        floats::value(polynomial, &|letter| {
+            let coordinate = self.0.iter().find(|(own, _)| *own == letter);
+            let ends =
+                coordinate.map(|(_, own)| own.range.borrow().each_ref().map(Rational::to_f64));
+            let [low, high] = ends.unwrap_or_default();
+            floats::between(low, high)
+        })
     }
 
-    fn exact_value(&self, polynomial: &Polynomial) -> Option<Rational> {
+    fn coefficients_in_floats(&self, polynomial: &Polynomial, letter: Letter) -> Vec<Approximate> {
+        polynomial.coefficients(letter).iter().map(|part| self.in_floats(part)).collect()
+    }
+
+    pub(super) fn exact_value(&self, polynomial: &Polynomial) -> Option<Rational> {
         match polynomial {
             Polynomial::Constant(number) => Some(number.clone().into()),
             Polynomial::In(letter, parts) => {
@@ -182,7 +173,7 @@ impl Point {
 
     pub(super) fn sign(&self, polynomial: &Polynomial, work: &mut Allowance) -> Worked<i8> {
         work.spend(60 * polynomial.size())?;
-        if let Some(sign) = self.rational_sign(polynomial) {
+        if let Some(sign) = self.easy_sign(polynomial) {
             return Ok(sign);
         }
         let polynomial = self.reduced(polynomial, None);
@@ -322,6 +313,14 @@ impl Point {
         letter: Letter,
         work: &mut Allowance,
     ) -> Worked<Vec<Rc<Coordinate>>> {
+        let rough = self.coefficients_in_floats(&polynomial, letter);
+        if let [constant, slope] = rough[..]
+            && let Some((range, rise)) =
+                floats::root_of_line(constant, slope).zip(floats::sign(slope))
+        {
+            let definition = Some((polynomial, -rise));
+            return Ok(vec![Rc::new(Coordinate { range: range.into(), definition })]);
+        }
         let sturm =
             self.remainders(polynomial.clone(), polynomial.derivative(letter), letter, work)?;
         let repeated = &sturm[sturm.len() - 1];
@@ -329,17 +328,26 @@ impl Point {
             let [simple, _] = polynomial.pseudo_division(repeated, letter);
             return self.isolated(simple.primitive(), letter, work);
         }
-        let mut signs = |part: &dyn Fn(&Polynomial) -> Polynomial| -> Worked<(i8, usize)> {
-            let signs: Vec<i8> =
-                sturm.iter().map(|one| self.sign(&part(one), work)).try_collect()?;
-            Ok((signs[0], signs.iter().filter(|&&sign| sign != 0).dedup().count()))
+        let changes =
+            |signs: Vec<i8>| (signs[0], signs.iter().filter(|&&sign| sign != 0).dedup().count());
+        let leading = sturm.iter().map(|one| self.sign(&one.leading(letter), work));
+        let far_right: Vec<i8> = leading.try_collect()?;
+        let far_left = far_right.iter().zip(&sturm);
+        let far_left =
+            far_left.map(|(sign, one)| if one.degree(letter) % 2 == 0 { *sign } else { -sign });
+        let far = [changes(far_left.collect()), changes(far_right)];
+        let rough_sturm =
+            sturm.iter().map(|one| self.coefficients_in_floats(one, letter)).collect_vec();
+        let mut probe = |x: Rational| {
+            work.spend(200 * sturm.len())?;
+            let near = floats::between(x.to_f64(), x.to_f64());
+            let sign = |(one, rough): (&Polynomial, &Vec<_>)| {
+                floats::sign_at(rough, near)
+                    .map_or_else(|| self.sign(&at(one, letter, &x), work), Ok)
+            };
+            let signs = sturm.iter().zip(&rough_sturm).map(sign).try_collect()?;
+            Worked::Ok((x, changes(signs)))
         };
-        let far_left = |one: &Polynomial| match one.degree(letter) % 2 {
-            0 => one.leading(letter),
-            _ => -&one.leading(letter),
-        };
-        let far = [signs(&far_left)?, signs(&|one| one.leading(letter))?];
-        let mut probe = |x: Rational| signs(&|one| at(one, letter, &x)).map(|found| (x, found));
         let mut reach = Rational::whole(2);
         let mut pending = loop {
             let ends = [probe(-&reach)?, probe(reach.clone())?];
@@ -353,7 +361,8 @@ impl Point {
             let count = low.1.1 - high.1.1;
             if count == 1 {
                 let definition = Some((polynomial.clone(), low.1.0));
-                roots.push(Rc::new(Coordinate { range: [low.0, high.0].into(), definition }));
+                let range = floats::narrowed(&rough, [low.0, high.0], low.1.0).into();
+                roots.push(Rc::new(Coordinate { range, definition }));
             } else if count > 1 {
                 let mut middle = probe((&low.0 + &high.0) / Rational::whole(2))?;
                 while middle.1.0 == 0 {
@@ -372,6 +381,9 @@ impl Point {
         pair: [&Rc<Coordinate>; 2],
         work: &mut Allowance,
     ) -> Worked<Ordering> {
+        if pair.iter().all(|root| root.definition.is_none()) {
+            return Ok(pair[0].range.borrow()[0].cmp(&pair[1].range.borrow()[0]));
+        }
         let patience =
             halvings_before_proof(pair.into_iter().filter(|root| root.definition.is_some()));
         for halvings in 0.. {

@@ -6,16 +6,20 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use itertools::Either::{Left, Right};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::condition::merged;
+use super::condition::outside;
 use super::letters::Wanted;
-use super::{Case, Condition, Decided, Letter, Letters, Point, Signs};
+use super::{Case, Condition, Decided, Formula, Letter, Letters, Point, Signs, if_decided};
 
-/// A case borrows from the conditions of the others only if they are this few.
+/// A case borrows from the conditions of the others only if they and the cases are this few.
 const MOST_BORROWED: usize = 48;
+const MOST_BORROWERS: usize = 200;
 
 /// The values that meet all the conditions of at least one clause.
 #[derive(Clone, Default)]
@@ -53,14 +57,24 @@ impl Letters {
             return Ok(Region { clauses: vec![Vec::new()] });
         }
         inside.sort_by_key(|case| case.equations());
+        let as_they_are = || inside.iter().map(|case| case.conditions.clone()).collect();
+        Ok(Region { clauses: if_decided(self.union(&inside, &outside), as_they_are)? })
+    }
+
+    fn union<T>(&self, inside: &[&Case<T>], outside: &[&Case<T>]) -> Decided<Vec<Vec<Condition>>> {
+        let cases = [inside, outside].concat();
         let pool =
             cases.iter().flat_map(|case| &case.conditions).map(|one| one.with_signs(Signs::ANY));
         let pool = pool.unique().collect_vec();
-        let pool = if pool.len() <= MOST_BORROWED { pool } else { Vec::new() };
+        let pool = if pool.len() <= MOST_BORROWED && cases.len() <= MOST_BORROWERS {
+            pool
+        } else {
+            Vec::new()
+        };
         let mut clauses = Vec::<Vec<Condition>>::new();
-        for case in &inside {
+        for case in inside {
             if !self.is_covered(case.conditions.clone(), &clauses)? {
-                clauses.push(self.widened(self.borrowing(case, &pool)?, [&inside, &outside])?);
+                clauses.push(self.widened(self.borrowing(case, &pool)?, [inside, outside])?);
             }
         }
         for place in (0..clauses.len()).rev() {
@@ -74,11 +88,11 @@ impl Letters {
         }
         if clauses.len() > 1 && !pool.is_empty() {
             let hull = self.hull(&clauses, &pool)?;
-            if self.reach(hull.clone(), [&inside, &outside])? != Reach::Outside {
-                clauses = vec![self.widened(hull, [&inside, &outside])?];
+            if self.reach(hull.clone(), [inside, outside])? != Reach::Outside {
+                clauses = vec![self.widened(hull, [inside, outside])?];
             }
         }
-        Ok(Region { clauses })
+        Ok(clauses)
     }
 
     /// The narrowest conditions on the polynomials of the pool that hold in every clause.
@@ -110,35 +124,64 @@ impl Letters {
         point: &Point,
         cases: impl IntoIterator<Item = &'a Case<T>>,
     ) -> Decided<Option<usize>> {
-        for (place, case) in cases.into_iter().enumerate() {
-            if self.first_unmet(point, &case.conditions)?.is_none() {
-                return Ok(Some(place));
+        self.first_holding(point, cases.into_iter().map(|case| &case.conditions))
+    }
+
+    pub(super) fn first_holding(
+        &self,
+        point: &Point,
+        clauses: impl IntoIterator<Item = impl AsRef<[Condition]>>,
+    ) -> Decided<Option<usize>> {
+        // The clauses share their few polynomials, so each sign is found once.
+        let mut signs = FxHashMap::default();
+        'clauses: for (place, clause) in clauses.into_iter().enumerate() {
+            for condition in clause.as_ref() {
+                let sign = self.work(std::slice::from_ref(condition), |shop| {
+                    match signs.entry(shop.id(&condition.polynomial)) {
+                        Entry::Occupied(known) => Ok(*known.get()),
+                        Entry::Vacant(new) => {
+                            Ok(*new.insert(point.sign(&condition.polynomial, &mut shop.work)?))
+                        }
+                    }
+                })?;
+                if !condition.signs.has(sign) {
+                    continue 'clauses;
+                }
             }
+            return Ok(Some(place));
         }
         Ok(None)
     }
 
     /// Whether the clauses between them hold wherever the conditions do.
-    fn is_covered(
+    pub(super) fn is_covered(
         &self,
-        mut conditions: Vec<Condition>,
-        clauses: &[Vec<Condition>],
+        conditions: Vec<Condition>,
+        clauses: impl IntoIterator<Item = impl AsRef<[Condition]>>,
     ) -> Decided<bool> {
-        let Some(point) = self.find(&conditions, Wanted::AnyPoint)? else { return Ok(true) };
-        for clause in clauses {
-            if self.first_unmet(&point, clause)?.is_none() {
-                for condition in clause {
-                    if !self
-                        .is_covered([&conditions[..], &[condition.negated()]].concat(), clauses)?
-                    {
-                        return Ok(false);
-                    }
-                    conditions.push(condition.clone());
-                }
-                return Ok(true);
-            }
+        let (clauses, mut pending) = (Vec::from_iter(clauses), vec![conditions]);
+        while let Some(rest) = pending.pop() {
+            let Some(point) = self.find(&rest, Wanted::AnyPoint)? else { continue };
+            let Some(place) = self.first_holding(&point, &clauses)? else { return Ok(false) };
+            pending.extend(outside(&rest, clauses[place].as_ref()));
         }
-        Ok(false)
+        Ok(true)
+    }
+
+    /// The values for which the work gives `true`, where the key's formulas are defined. The work is
+    /// done once for all the cases of a statement, and what it asks on the way splits none of them.
+    pub fn region_once(
+        &self,
+        key: (&'static str, Vec<Formula>),
+        work: impl FnMut() -> Decided<bool>,
+    ) -> Decided<Rc<Region>> {
+        let defined = key.1.iter().map(Condition::defined).collect_vec();
+        self.once(key, || {
+            self.assuming(&defined, || {
+                let cases = self.explore(&[], work)?;
+                self.region(&cases, |place| cases[place].result)
+            })
+        })
     }
 
     /// Whether the condition holds throughout a case that has been explored from this one.
@@ -220,24 +263,22 @@ impl Letters {
 
     /// A point that meets the conditions mostly lies in a case outside, or else in one inside that
     /// can be taken away, so few searches are needed.
-    fn reach<T>(&self, mut conditions: Vec<Condition>, sides: [&[&Case<T>]; 2]) -> Decided<Reach> {
+    fn reach<T>(&self, conditions: Vec<Condition>, sides: [&[&Case<T>]; 2]) -> Decided<Reach> {
         let Some(point) = self.find(&conditions, Wanted::AnyPoint)? else {
             return Ok(Reach::Inside);
         };
-        let [inside, outside] = sides;
+        let [inside, others] = sides;
         if let Some(place) = self.case_at(&point, inside.iter().copied())? {
             let mut reach = Reach::Inside;
-            for condition in &inside[place].conditions {
-                let rest = merged(conditions.iter().cloned().chain([condition.negated()]));
-                if reach < Reach::Outside && rest.iter().all(|one| one.signs != Signs::NONE) {
+            for rest in outside(&conditions, &inside[place].conditions) {
+                if reach < Reach::Outside {
                     reach = reach.max(self.reach(rest, sides)?);
-                    conditions.push(condition.clone());
                 }
             }
             return Ok(reach);
         }
-        let mut meets = self.case_at(&point, outside.iter().copied())?.is_some();
-        for case in outside {
+        let mut meets = self.case_at(&point, others.iter().copied())?.is_some();
+        for case in others {
             meets = meets || self.can_hold(&[&conditions[..], &case.conditions].concat())?;
         }
         Ok(if meets { Reach::Outside } else { Reach::Gaps })

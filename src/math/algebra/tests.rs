@@ -3,7 +3,9 @@ use itertools::Itertools;
 use super::letters::Wanted;
 use super::linear::Row;
 use super::polynomial::Polynomial;
+use super::program::Program;
 use super::*;
+use crate::math::lp::Domain;
 use crate::math::{Budget, Rational};
 
 fn whole(number: i64) -> Formula {
@@ -146,9 +148,12 @@ fn elimination_agrees_with_a_search_at_each_value() {
 #[test]
 fn a_program_has_an_optimum_in_each_case() {
     let (letters, [a]) = letters(["a"]);
-    let rows =
-        [Row::new([whole(1), whole(1)], whole(4)), Row::new([whole(-1), whole(0)], whole(-1))];
-    let cases = letters.explore(&[], || letters.maximize(&[a.clone(), whole(2)], &rows)).unwrap();
+    let inequalities =
+        vec![Row::new([whole(1), whole(1)], whole(4)), Row::new([whole(-1), whole(0)], whole(-1))];
+    let program =
+        Program { domains: vec![Domain::NonNegative; 2], inequalities, equations: vec![] };
+    let solve = || program.maximise(&[a.clone(), whole(2)], &letters);
+    let cases = letters.explore(&[], solve).unwrap();
     let values = cases.iter().map(|case| letters.book(&case.result.value)).sorted().collect_vec();
     assert_eq!(values, ["4a", "a + 6"]);
 }
@@ -180,4 +185,18 @@ fn formulas_read_as_in_a_book() {
             [book, source]
         );
     }
+}
+
+#[test]
+fn a_program_is_solved_where_the_letters_are_irrational() {
+    let (letters, [a]) = letters(["a"]);
+    let inequalities =
+        vec![Row::new([a.clone(), whole(1)], whole(2)), Row::new([whole(1), a.clone()], whole(2))];
+    let equations = vec![Row::new([whole(1), whole(-1)], &a - whole(1))];
+    let program =
+        Program { domains: vec![Domain::NonNegative, Domain::Free], inequalities, equations };
+    let at_roots = [Condition::equal(&(&a * &a), &whole(2)), Condition::above(&a, &whole(0))];
+    let cases = letters.explore(&at_roots, || program.maximise(&[whole(1), whole(0)], &letters));
+    let values = cases.unwrap().iter().map(|case| letters.book(&case.result.value)).collect_vec();
+    assert_eq!(values, ["1"]);
 }

@@ -6,7 +6,7 @@ use dashu_base::Abs;
 use itertools::Itertools;
 
 use super::polynomial::{Letter, Polynomial, Term};
-use super::{Condition, Decided, Formula, Letters, Region, Signs};
+use super::{Condition, Decided, Formula, Letters, Point, Region, Signs, if_decided};
 use crate::math::decimal::significant;
 use crate::math::{Integer, Rational, Surd, sign_of};
 
@@ -69,10 +69,31 @@ impl Notation {
 }
 
 /// The left side less the right has these signs.
+#[derive(Clone)]
 struct Relation {
     left: String,
     signs: Signs,
     right: String,
+}
+
+impl Relation {
+    fn turned(&self) -> Self {
+        Self { left: self.right.clone(), signs: self.signs.flipped(), right: self.left.clone() }
+    }
+
+    fn direction(&self) -> i8 {
+        i8::from(self.signs.has(1)) - i8::from(self.signs.has(-1))
+    }
+
+    /// Gives the lower bound and the upper, if the two bound one thing with letters from both sides.
+    fn chained(&self, other: &Self) -> Option<[Self; 2]> {
+        let [ones, others] = [self, other].map(|own| [own.clone(), own.turned()]);
+        let (one, other) = ones.into_iter().cartesian_product(others).find(|(one, other)| {
+            let has_letter = one.left.contains(char::is_alphabetic);
+            has_letter && one.left == other.left && one.direction() * other.direction() < 0
+        })?;
+        Some(if one.direction() > 0 { [one, other] } else { [other, one] })
+    }
 }
 
 fn degree((_, powers): &Term) -> usize {
@@ -112,9 +133,12 @@ impl Letters {
         if text.is_empty() { "0".into() } else { text }
     }
 
-    /// Writes it factored, with each factor turned to be positive at a typical point.
     pub fn write(&self, formula: &Formula, notation: Notation) -> String {
-        let witness = self.witness();
+        self.write_near(formula, &self.witness(), notation)
+    }
+
+    /// Writes it factored, with each factor turned to be positive at the witness.
+    pub fn write_near(&self, formula: &Formula, witness: &Point, notation: Notation) -> String {
         let mut sides = [&formula.top, &formula.bottom].map(|side| {
             let factors = side.factors();
             let (mut number, mut powers) = (factors.constant, factors.powers);
@@ -270,28 +294,26 @@ impl Letters {
         subjects: &[Letter],
         notation: Notation,
     ) -> Decided<String> {
-        let mut relations: Vec<Relation> =
-            conditions.iter().map(|one| self.relation(one, subjects, notation)).try_collect()?;
-        let direction = |relation: &Relation| {
-            i8::from(relation.signs.has(1)) - i8::from(relation.signs.has(-1))
-        };
+        let mut relations: Vec<Relation> = conditions
+            .iter()
+            .map(|one| {
+                if_decided(self.relation(one, subjects, notation), || self.balanced(one, notation))
+            })
+            .try_collect()?;
         let mut parts = Vec::new();
         while !relations.is_empty() {
             let one = relations.remove(0);
-            let is_opposite =
-                |other: &Relation| other.left == one.left && direction(other) * direction(&one) < 0;
-            parts.push(
-                match relations.iter().position(is_opposite).map(|place| relations.remove(place)) {
-                    None => format!("{} {} {}", one.left, notation.relation(one.signs), one.right),
-                    Some(other) => {
-                        let [low, high] =
-                            if direction(&one) > 0 { [one, other] } else { [other, one] };
-                        let [from, to] =
-                            [low.signs.flipped(), high.signs].map(|signs| notation.relation(signs));
-                        format!("{} {from} {} {to} {}", low.right, low.left, high.right)
-                    }
-                },
-            );
+            let chains = relations.iter().enumerate();
+            let mut chains = chains.filter_map(|(place, other)| Some((place, one.chained(other)?)));
+            parts.push(match chains.next() {
+                None => format!("{} {} {}", one.left, notation.relation(one.signs), one.right),
+                Some((place, [low, high])) => {
+                    relations.remove(place);
+                    let [from, to] =
+                        [low.signs.flipped(), high.signs].map(|signs| notation.relation(signs));
+                    format!("{} {from} {} {to} {}", low.right, low.left, high.right)
+                }
+            });
         }
         Ok(if parts.is_empty() { "true".into() } else { parts.join(" and ") })
     }

@@ -107,6 +107,11 @@ impl Program {
         let proof = search(task, &mut self.is_basic, &mut self.guide)?;
         conclude(task, proof, &objective, &bounds)
     }
+
+    /// Tells of each variable, and then of each row's slack, whether the last solve left it basic.
+    pub fn into_basis(self) -> Vec<bool> {
+        self.is_basic
+    }
 }
 
 /// Checks the proof, and undoes the scaling to integers.

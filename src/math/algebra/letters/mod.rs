@@ -5,6 +5,7 @@
 //! as a new case, in which `explore` will run the work again from its start.
 
 mod constants;
+mod pieces;
 mod questions;
 mod searches;
 
@@ -17,9 +18,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::condition::merged;
-use super::covering::Workshop;
 use super::ledger::{Ledger, Numbered};
 use super::polynomial::{Letter, Polynomial};
+use super::workshop::Workshop;
 use super::{Condition, Decided, Fault, Formula, Notation, Point, Signs};
 use crate::math::{Budget, Failure};
 pub(super) use questions::Reduced;
@@ -30,7 +31,7 @@ const FIRST_UNKNOWN: Letter = 1 << 20;
 const FIRST_CONSTANT: Letter = 1 << 21;
 const MAX_CASES: usize = 5_000;
 /// One statement may take this many steps, which is in the order of ten seconds.
-const MAX_STEPS: u64 = 6_000_000_000;
+const MAX_STEPS: u64 = 15_000_000_000;
 
 #[derive(Clone, Default)]
 struct State {
@@ -72,6 +73,7 @@ struct Memory {
     points: FxHashMap<Vec<Numbered>, Point>,
     roots: FxHashMap<Polynomial, Vec<Formula>>,
     results: FxHashMap<(&'static str, Vec<Formula>), Rc<dyn Any>>,
+    answers: FxHashMap<Vec<Formula>, Rc<[pieces::Answer]>>,
 }
 
 fn workshop(budget: &Budget) -> Workshop {
@@ -195,6 +197,15 @@ impl Letters {
     fn enter(&self, state: State) {
         *self.state.borrow_mut() = state;
         self.epoch.set(self.epoch.get() + 1);
+    }
+
+    /// Leaves a part of this case for the exploration to run later.
+    fn set_aside(&self, part: State) -> Decided<()> {
+        let mut explorations = self.explorations.borrow_mut();
+        let (_, pending) =
+            explorations.last_mut().ok_or(Fault::Undecided("which case is meant".into()))?;
+        pending.push(part);
+        Ok(())
     }
 
     /// Runs work in the workshop. If that is too much, the error names the conditions that it is about.

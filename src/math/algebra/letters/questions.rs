@@ -1,16 +1,17 @@
 //! Questions about signs. Each is settled by the factors whose signs are known, or else by a search
 //! for a point with the other answer, which splits the case if there is one.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{FIRST_CONSTANT, FIRST_UNKNOWN, Letters, Memory, State, Wanted};
+use super::{FIRST_CONSTANT, FIRST_UNKNOWN, Letters, State, Wanted};
 use crate::math::algebra::condition::merged;
-use crate::math::algebra::covering::Workshop;
 use crate::math::algebra::factors::Factors;
 use crate::math::algebra::polynomial::Polynomial;
+use crate::math::algebra::workshop::Workshop;
 use crate::math::algebra::{Condition, Decided, Fault, Formula, Letter, Point, Signs};
 
 /// A condition is true, false, or rests on factors whose signs are open.
@@ -25,7 +26,10 @@ impl Letters {
         polynomial: &Polynomial,
     ) -> Decided<Rc<Factors>> {
         let about = [Condition::on(polynomial.clone(), Signs::POSITIVE)];
-        self.work(&about, |shop| shop.factors(polynomial))
+        self.work(&about, |shop| {
+            let id = shop.id(polynomial);
+            Ok(shop.factors(id)?.0)
+        })
     }
 
     pub fn is_met_at(&self, point: &Point, condition: &Condition) -> Decided<bool> {
@@ -33,7 +37,7 @@ impl Letters {
         Ok(condition.signs.has(self.work(std::slice::from_ref(condition), sign)?))
     }
 
-    fn sign_at_witness(&self, polynomial: &Polynomial) -> Decided<i8> {
+    pub(super) fn sign_at_witness(&self, polynomial: &Polynomial) -> Decided<i8> {
         let about = [Condition::on(polynomial.clone(), Signs::POSITIVE)];
         self.work(&about, |shop| self.witness().sign(polynomial, &mut shop.work))
     }
@@ -124,12 +128,12 @@ impl Letters {
         Ok(self.find(conditions, Wanted::AnyPoint)?.is_some())
     }
 
-    fn note(&self, conditions: &[Condition]) {
-        let Memory { asked, ledger, .. } = &mut *self.memory.borrow_mut();
+    pub(super) fn note(&self, conditions: &[Condition]) {
+        let (asked, shop) = (&mut self.memory.borrow_mut().asked, &mut self.shop.borrow_mut());
         for condition in conditions.iter().filter(|one| !one.polynomial.is_constant()) {
             self.note_dependence();
-            let (number, _) = ledger.numbered(condition);
-            asked.extend(ledger.letters(number).range(..FIRST_UNKNOWN));
+            let id = shop.id(&condition.polynomial);
+            asked.extend(shop.letters(id).range(..FIRST_UNKNOWN));
         }
     }
 
@@ -168,10 +172,7 @@ impl Letters {
             let mut other = State { witness, ..self.state.borrow().clone() };
             other.known.insert(factor.clone(), self.known(factor)? & !own.signs);
             other.conditions.push(own.negated());
-            match self.explorations.borrow_mut().last_mut() {
-                Some((_, pending)) => pending.push(other),
-                None => return Err(Fault::Undecided("which case is meant".into())),
-            }
+            self.set_aside(other)?;
             self.state.borrow_mut().conditions.push(own.clone());
         }
         self.learn(&own);
@@ -217,6 +218,46 @@ impl Letters {
         }
     }
 
+    /// The places of the clauses whose conditions all hold. This splits the case less often than
+    /// asking for each would, since a question that rules out many clauses comes first.
+    pub fn which_hold(&self, clauses: &[&[Condition]]) -> Decided<Vec<usize>> {
+        self.note_dependence();
+        let (witness, mut holding, mut others) = (self.witness(), Vec::new(), Vec::new());
+        for (place, &clause) in clauses.iter().enumerate().filter(|(_, one)| !self.is_denied(one)) {
+            match self.first_unmet(&witness, clause)? {
+                None => holding.extend(self.all_hold(clause)?.then_some(place)),
+                Some(_) => others.push(clause),
+            }
+        }
+        let mut open = Vec::new();
+        for clause in others {
+            if !self.is_peeking.get() && self.can_hold(clause)? {
+                let unmet = |one: &&Condition| self.is_met_at(&witness, one) == Ok(false);
+                open.push((clause, clause.iter().filter(unmet).collect_vec()));
+            }
+        }
+        loop {
+            let counts = open.iter().flat_map(|(_, unmet)| unmet).copied().counts();
+            let rank = |&(one, count): &(&Condition, usize)| {
+                (Reverse(count), one.polynomial.size(), one.clone())
+            };
+            let Some((best, _)) = counts.into_iter().min_by_key(rank) else { return Ok(holding) };
+            self.holds(best)?;
+            for (clause, unmet) in std::mem::take(&mut open) {
+                open.extend(self.can_hold(clause)?.then_some((clause, unmet)));
+            }
+        }
+    }
+
+    /// Whether one of the conditions goes against what is known of its polynomial.
+    fn is_denied(&self, conditions: &[Condition]) -> bool {
+        let known = &self.state.borrow().known;
+        let is_denied = |one: &Condition| {
+            known.get(&one.polynomial).is_some_and(|&signs| signs & one.signs == Signs::NONE)
+        };
+        conditions.iter().any(is_denied)
+    }
+
     pub fn is(&self, formula: &Formula, signs: Signs) -> Decided<bool> {
         self.holds(&Condition::new(formula, signs))
     }
@@ -252,6 +293,9 @@ impl Letters {
 
     /// Removes the letters that equations of this case give in terms of earlier ones.
     pub fn simplified(&self, formula: &Formula) -> Formula {
+        if formula.as_number().is_some() {
+            return formula.clone();
+        }
         self.eliminations(&self.conditions()).iter().fold(formula.clone(), |formula, one| {
             formula.substituted(std::slice::from_ref(one)).unwrap_or(formula)
         })

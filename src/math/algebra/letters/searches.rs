@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{FIRST_CONSTANT, Letters};
-use crate::math::algebra::condition::merged;
 use crate::math::algebra::covering::find_point;
 use crate::math::algebra::ledger::Numbered;
 use crate::math::algebra::{Condition, Decided, Letter, Point};
@@ -26,19 +25,20 @@ impl Letters {
         conditions: &[Condition],
         wanted: Wanted,
     ) -> Decided<Option<Point>> {
-        let witness = self.witness();
-        if wanted == Wanted::Witness && self.first_unmet(&witness, conditions)?.is_none() {
-            return Ok(Some(witness));
+        if wanted == Wanted::Witness && self.first_unmet(&self.witness(), conditions)?.is_none() {
+            return Ok(Some(self.witness()));
         }
-        let (given, own) = (self.numbered(conditions), self.numbered(&self.conditions()));
-        let all = [&given[..], &own].concat();
+        let all = self.numbered(conditions.iter().chain(&self.state.borrow().conditions));
+        let (given, own) = all.split_at(conditions.len());
         self.work(conditions, |shop| shop.work.spend(STEPS_PER_LOOK * all.len()))?;
-        if self.memory.borrow().ledger.has_conflict(&given, &all) {
+        if self.memory.borrow().ledger.has_conflict(given, &all) {
             return Ok(None);
         }
+        let witness = self.witness();
         if wanted == Wanted::AnyPoint {
+            let ledger = &mut self.memory.borrow_mut().ledger;
             if self.constants.borrow().0.is_empty()
-                && let Some(point) = self.memory.borrow_mut().ledger.point_meeting(&all)
+                && let Some(point) = ledger.point_meeting(&all, &self.shop.borrow())
             {
                 return Ok(Some(point.clone()));
             } else if self.first_unmet(&witness, conditions)?.is_none() {
@@ -46,44 +46,53 @@ impl Letters {
             }
         }
         let Some(asked) = self.reduced(conditions)? else { return Ok(None) };
-        let (letters, linked) = self.linked(&asked);
-        let Some(found) = self.search(&asked, &linked, &letters)? else { return Ok(None) };
+        let (letters, linked) = self.linked(self.numbered(&asked), own.into());
+        let Some(found) = self.search(&asked, linked, &letters)? else { return Ok(None) };
         let unmoved = witness.0.into_iter().filter(|(letter, _)| !letters.contains(letter));
         let point = self.with_constants(&Point(unmoved.chain(found.0).collect()));
         self.memory.borrow_mut().ledger.add_point(&point);
         Ok(Some(point))
     }
 
-    fn numbered(&self, conditions: &[Condition]) -> Vec<Numbered> {
-        let ledger = &mut self.memory.borrow_mut().ledger;
-        conditions.iter().map(|condition| ledger.numbered(condition)).collect()
+    fn numbered<'a>(&self, conditions: impl IntoIterator<Item = &'a Condition>) -> Vec<Numbered> {
+        let shop = &mut self.shop.borrow_mut();
+        let numbered = conditions.into_iter().map(|one| (shop.id(&one.polynomial), one.signs));
+        let numbered = numbered.collect_vec();
+        self.memory
+            .borrow_mut()
+            .ledger
+            .make_room(numbered.iter().map(|one| one.0).max().unwrap_or(0));
+        numbered
     }
 
-    /// Adds the conditions of this case that share letters with these, however indirectly.
-    fn linked(&self, asked: &[Condition]) -> (BTreeSet<Letter>, Vec<Condition>) {
-        let own = self.conditions();
-        let mut others = self.numbered(&own).into_iter().zip(own).collect_vec();
-        let (first, ledger) = (self.numbered(asked), &self.memory.borrow().ledger);
-        let free = |(number, _): Numbered| ledger.letters(number).range(..FIRST_CONSTANT);
-        let mut letters: BTreeSet<Letter> = first.into_iter().flat_map(free).copied().collect();
-        let mut linked = asked.to_vec();
+    /// Adds those of the other conditions that share letters with the linked ones, however indirectly.
+    fn linked(
+        &self,
+        mut linked: Vec<Numbered>,
+        mut others: Vec<Numbered>,
+    ) -> (BTreeSet<Letter>, Vec<Numbered>) {
+        let shop = self.shop.borrow();
+        let free = |&(id, _): &Numbered| shop.letters(id).range(..FIRST_CONSTANT);
+        let mut letters: BTreeSet<Letter> = linked.iter().flat_map(free).copied().collect();
         while let Some(next) =
-            others.iter().position(|(other, _)| free(*other).any(|one| letters.contains(one)))
+            others.iter().position(|other| free(other).any(|one| letters.contains(one)))
         {
-            let (number, condition) = others.swap_remove(next);
-            letters.extend(free(number));
-            linked.push(condition);
+            letters.extend(free(&others[next]));
+            linked.push(others.swap_remove(next));
         }
-        (letters, merged(linked.into_iter().sorted()))
+        let join = |one: Numbered, next: Numbered| {
+            if one.0 == next.0 { Ok((one.0, one.1 & next.1)) } else { Err((one, next)) }
+        };
+        (letters, linked.into_iter().sorted().coalesce(join).collect())
     }
 
     fn search(
         &self,
         asked: &[Condition],
-        linked: &[Condition],
+        key: Vec<Numbered>,
         letters: &BTreeSet<Letter>,
     ) -> Decided<Option<Point>> {
-        let (new, key) = (self.numbered(asked), self.numbered(linked));
+        let new = self.numbered(asked);
         let memory = &mut *self.memory.borrow_mut();
         if let Some(known) = memory.points.get(&key) {
             return Ok(Some(known.clone()));
@@ -91,14 +100,12 @@ impl Letters {
             return Ok(None);
         }
         // The search compares the roots of the conditions in pairs.
-        self.work(asked, |shop| shop.work.spend(300 * linked.len().pow(2)))?;
+        self.work(asked, |shop| shop.work.spend(300 * key.len().pow(2)))?;
         let start = self.constants.borrow();
-        let found = self.work(asked, |shop| find_point(linked, letters.clone(), &start, shop))?;
+        let found = self.work(asked, |shop| find_point(&key, letters, &start, shop))?;
         match &found {
             Ok(point) => drop(memory.points.insert(key, point.clone())),
-            Err(places) => {
-                memory.ledger.add_conflict(&places.iter().map(|&place| key[place]).collect_vec())
-            }
+            Err(conflict) => memory.ledger.add_conflict(conflict),
         }
         Ok(found.ok())
     }

@@ -9,7 +9,9 @@ use itertools::Itertools;
 
 use super::{Rules, Seen, Turn, add_weighted, after};
 use crate::math::algebra::linear::Row;
+use crate::math::algebra::program::Program;
 use crate::math::algebra::{Condition, Decided, Formula, Letters};
+use crate::math::lp;
 use crate::model::formulas::{Domain, Move};
 use crate::model::profiles::all_profiles;
 use crate::solve::Checked;
@@ -151,14 +153,11 @@ impl Tree {
             firsts.push(counts[*player]);
             counts[*player] += set.moves;
         }
-        // The variables are the first player's sequences, and two for the root and for each set.
-        let worth = |set: Option<usize>| counts[0] + 2 * set.map_or(0, |set| set + 1);
+        // The variables are the first player's sequences, and the worth of the root and of each set.
+        let worth = |set: Option<usize>| counts[0] + set.map_or(0, |set| set + 1);
         let blank = Row::new(vec![Formula::ZERO; worth(Some(self.sets.len()))], Formula::ZERO);
-        let add_worth = |row: &mut Row, set, sign: &Formula| {
-            row.coefficients[worth(set)..][..2].clone_from_slice(&[sign.clone(), -sign]);
-        };
         let (mut replies, mut flows) = (vec![blank.clone(); counts[1]], IndexMap::new());
-        add_worth(&mut replies[0], None, &Formula::ONE);
+        replies[0].coefficients[worth(None)] = Formula::ONE;
         let objective = replies[0].coefficients.clone();
         flows.entry(None).or_insert(Row { bound: Formula::ONE, ..blank.clone() }).coefficients[0] =
             Formula::ONE;
@@ -179,15 +178,18 @@ impl Tree {
                             &mut flows.entry(Some(set)).or_insert(blank.clone()).coefficients;
                         (flow[sequences[0]], flow[next[0]]) = (-&Formula::ONE, Formula::ONE);
                     } else {
-                        add_worth(&mut replies[sequences[1]], Some(set), &-&Formula::ONE);
-                        add_worth(&mut replies[next[1]], Some(set), &Formula::ONE);
+                        replies[sequences[1]].coefficients[worth(Some(set))] = -&Formula::ONE;
+                        replies[next[1]].coefficients[worth(Some(set))] = Formula::ONE;
                     }
                 }
                 pending.push((*child, next, &chance * share));
             }
         }
-        replies.extend(flows.into_values().flat_map(Row::both_ways));
-        let value = GameValue(letters.maximize(&objective, &replies)?.value);
+        let mut domains = vec![lp::Domain::NonNegative; counts[0]];
+        domains.resize(objective.len(), lp::Domain::Free);
+        let program =
+            Program { domains, inequalities: replies, equations: flows.into_values().collect() };
+        let value = GameValue(program.maximise(&objective, letters)?.value);
         Ok(Checked::new(value, &(self, letters), letters.budget())?.into_inner().0)
     }
 }

@@ -14,19 +14,24 @@ use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
 use crate::model::formulas::{FormulaGame, View};
 
-/// A mix that is extreme wherever the conditions hold.
+/// A mix that is extreme for some values of the letters.
 struct Corner {
     support: Vec<usize>,
     shares: Shares,
-    conditions: Vec<Condition>,
-    /// Each move of the other player is a best reply where its condition holds, if it has one.
-    replies: Vec<Option<Condition>>,
+    /// Each move of the other player has the conditions under which the mix is extreme and the move
+    /// is a best reply to it, if that can be.
+    replies: Vec<Option<Vec<Condition>>>,
 }
 
 /// A profile that is an extreme equilibrium wherever the conditions hold.
-pub struct Candidate {
-    pub mixes: Vec<Shares>,
-    pub conditions: Vec<Condition>,
+struct Candidate {
+    mixes: Vec<Shares>,
+    conditions: Vec<Condition>,
+}
+
+/// The conditions in their plainest form, unless they never hold.
+fn possible(conditions: &[Condition], letters: &Letters) -> Decided<Option<Vec<Condition>>> {
+    if letters.can_hold(conditions)? { letters.reduced(conditions) } else { Ok(None) }
 }
 
 /// `view` is that of the other player.
@@ -45,29 +50,30 @@ fn corners(view: &View, letters: &Letters) -> Decided<Vec<Corner>> {
             let rows = tied[1..].iter().map(tie).chain([total]).collect_vec();
             letters.spend(200_000, "all the equilibria")?;
             let Some((determinant, used)) = letters.solve_square(&rows)? else { continue };
-            let mut conditions = vec![Condition::new(&determinant, Signs::NOT_ZERO)];
-            conditions.extend(used.iter().map(|share| Condition::new(share, Signs::POSITIVE)));
-            if !letters.can_hold(&conditions)? {
-                continue;
-            }
-            let gain = |reply| dot(&tie(&reply).coefficients, &used);
-            let gains = (0..replies).map(gain).collect_vec();
-            conditions.extend(gains.iter().map(|gain| Condition::new(gain, Signs::AT_MOST_ZERO)));
-            if !letters.can_hold(&conditions)? {
-                continue;
-            }
-            let reply = |gain: &Formula| {
-                let tie = Condition::new(gain, Signs::ZERO);
-                Decided::Ok(
-                    letters
-                        .can_hold(&[&conditions[..], std::slice::from_ref(&tie)].concat())?
-                        .then_some(tie),
-                )
-            };
-            let replies = gains.iter().map(reply).try_collect()?;
             let mut shares = vec![Formula::ZERO; moves];
-            support.iter().zip(used).for_each(|(&choice, share)| shares[choice] = share);
-            corners.push(Corner { support, shares, conditions, replies });
+            support.iter().zip(&used).for_each(|(&choice, share)| shares[choice] = share.clone());
+            // With the sign of the common denominator fixed, each condition is on one polynomial.
+            let common =
+                used.iter().fold(Formula::ONE, |all, one| (one * &all).denominator() * all);
+            for scale in [common.clone(), -&common] {
+                let weights = used.iter().map(|share| share * &scale).collect_vec();
+                let mut conditions =
+                    vec![Condition::new(&(&determinant / &scale), Signs::NOT_ZERO)];
+                conditions.extend(weights.iter().map(|one| Condition::new(one, Signs::POSITIVE)));
+                if !letters.can_hold(&conditions)? {
+                    continue;
+                }
+                let gain = |reply| dot(&tie(&reply).coefficients, &weights);
+                let gains = (0..replies).map(gain).collect_vec();
+                conditions.extend(gains.iter().map(|one| Condition::new(one, Signs::AT_MOST_ZERO)));
+                let Some(conditions) = possible(&conditions, letters)? else { continue };
+                let reply = |gain: &Formula| {
+                    let tie = Condition::new(gain, Signs::ZERO);
+                    possible(&[&conditions[..], &[tie]].concat(), letters)
+                };
+                let replies = gains.iter().map(reply).try_collect()?;
+                corners.push(Corner { support: support.clone(), shares: shares.clone(), replies });
+            }
         }
     }
     Ok(corners)
@@ -76,20 +82,33 @@ fn corners(view: &View, letters: &Letters) -> Decided<Vec<Corner>> {
 /// The conditions under which the other's mix uses only best replies to this one, if it can.
 fn answers(corner: &Corner, other: &Corner) -> Option<Vec<Condition>> {
     let ties = other.support.iter().map(|&reply| corner.replies[reply].clone());
-    corner.conditions.iter().cloned().map(Some).chain(ties).collect()
+    Some(ties.collect::<Option<Vec<_>>>()?.concat())
 }
 
 /// Every profile that is an extreme equilibrium for some allowed values.
-pub fn candidates(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Candidate>>> {
+fn candidates(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Candidate>>> {
     let key = game.cells.iter().flatten().cloned().chain([game.shape[0].into()]).collect();
     letters.once(("equilibria", key), || {
         let [rows, columns] = [corners(&game.view(1), letters)?, corners(&game.view(0), letters)?];
         let pairs = rows.iter().cartesian_product(&columns).filter_map(|(row, column)| {
-            let conditions = [answers(row, column)?, answers(column, row)?].concat();
-            Some(Candidate { mixes: vec![row.shares.clone(), column.shares.clone()], conditions })
+            Some((vec![row, column], [answers(row, column)?, answers(column, row)?].concat()))
         });
-        those(pairs, |candidate| letters.can_hold(&candidate.conditions))
+        candidates_among(pairs, letters)
     })
+}
+
+fn candidates_among<'a>(
+    profiles: impl Iterator<Item = (Vec<&'a Corner>, Vec<Condition>)>,
+    letters: &Letters,
+) -> Decided<Vec<Candidate>> {
+    let mut candidates = Vec::new();
+    for (corners, conditions) in profiles {
+        let mixes = corners.iter().map(|corner| corner.shares.clone()).collect();
+        candidates.extend(
+            possible(&conditions, letters)?.map(|conditions| Candidate { mixes, conditions }),
+        );
+    }
+    Ok(candidates)
 }
 
 fn holding(
@@ -97,14 +116,16 @@ fn holding(
     limit: Option<usize>,
     letters: &Letters,
 ) -> Decided<Vec<Vec<Shares>>> {
-    let (mut found, mut flat) = (Vec::new(), Vec::new());
-    for Candidate { mixes, conditions } in candidates {
-        if Some(found.len()) != limit
-            && letters.all_hold(conditions)?
-            && !letters.is_among(&mixes.concat(), &flat)?
-        {
-            flat.push(mixes.concat());
-            found.push(mixes.clone());
+    let clauses = candidates.iter().map(|one| &one.conditions[..]).collect_vec();
+    let mut found = Vec::<Vec<Shares>>::new();
+    for place in letters.which_hold(&clauses)? {
+        let shares = candidates[place].mixes.concat();
+        let has_same_support = |other: &Shares| {
+            other.iter().map(Formula::is_zero).eq(shares.iter().map(Formula::is_zero))
+        };
+        let alike = found.iter().map(|mixes| mixes.concat()).filter(has_same_support).collect_vec();
+        if Some(found.len()) != limit && !letters.is_among(&shares, &alike)? {
+            found.push(candidates[place].mixes.clone());
         }
     }
     Ok(found)
@@ -124,10 +145,9 @@ pub fn symmetric_nash(
     letters: &Letters,
 ) -> Decided<Vec<Shares>> {
     let candidates = letters.once(("symmetric equilibria", view.concat()), || {
-        let candidate = |own: &Corner| {
-            Some(Candidate { mixes: vec![own.shares.clone()], conditions: answers(own, own)? })
-        };
-        Ok(corners(view, letters)?.iter().filter_map(candidate).collect_vec())
+        let corners = corners(view, letters)?;
+        let profiles = corners.iter().filter_map(|own| Some((vec![own], answers(own, own)?)));
+        candidates_among(profiles, letters)
     })?;
     Ok(holding(&candidates, limit, letters)?.into_iter().flatten().collect())
 }
@@ -138,7 +158,7 @@ pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
 
 /// A mutant among the best replies must do worse against itself than the mix does. So a quadratic
 /// form must be positive on a cone, in which the moves that the mix uses are free (Bomze, 1992).
-fn is_stable(view: &View, mix: &Shares, letters: &Letters) -> Decided<bool> {
+pub fn is_stable(view: &View, mix: &Shares, letters: &Letters) -> Decided<bool> {
     let used = those(0..mix.len(), |&choice| letters.is(&mix[choice], Signs::POSITIVE))?;
     let earned = |choice: usize| dot(&view[choice], mix);
     let unused = (0..mix.len()).filter(|choice| !used.contains(choice));

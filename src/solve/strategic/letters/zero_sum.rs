@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::Shares;
 use super::pure::those;
 use crate::math::algebra::linear::{Row, dot};
-use crate::math::algebra::{Decided, Formula, Letters, Signs};
+use crate::math::algebra::program::Program;
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
+use crate::math::lp::Domain;
 use crate::model::formulas::{FormulaGame, View};
 use crate::solve::strategic::dominance::Dominance;
 
@@ -15,70 +17,87 @@ pub struct Optimum {
     pub mixes: [Shares; 2],
 }
 
-/// The rows for a mix that earns at least `floor`, plus the `extra` variables times these weights.
-fn guarantees(view: &View, floor: &Formula, extra: &[Formula]) -> Vec<Row> {
-    let against = |column: usize| {
-        Row::new(view.iter().map(|row| -&row[column]).chain(extra.iter().cloned()), -floor)
-    };
-    let shares = [vec![Formula::ONE; view.len()], vec![Formula::ZERO; extra.len()]].concat();
-    (0..view[0].len()).map(against).chain(Row::new(shares, Formula::ONE).both_ways()).collect()
+/// The mixes of this many moves, with no other constraint yet.
+fn mixes(moves: usize) -> Program {
+    let equations = vec![Row::new(vec![Formula::ONE; moves], Formula::ONE)];
+    Program { domains: vec![Domain::NonNegative; moves], inequalities: Vec::new(), equations }
+}
+
+/// The mixes that earn at least `floor` against every reply.
+fn guaranteeing(view: &View, floor: &Formula) -> Program {
+    let against = |column: usize| Row::new(view.iter().map(|row| -&row[column]), -floor);
+    Program { inequalities: (0..view[0].len()).map(against).collect(), ..mixes(view.len()) }
+}
+
+fn unit(place: usize, count: usize) -> Vec<Formula> {
+    (0..count).map(|own| usize::from(own == place).into()).collect()
 }
 
 pub fn solve(view: &View, letters: &Letters) -> Decided<Optimum> {
-    // The value may have either sign, so it is the difference of two variables.
-    let value = [Formula::ONE, -&Formula::ONE];
-    let objective = [&vec![Formula::ZERO; view.len()][..], &value].concat();
-    let mut found = letters.maximize(&objective, &guarantees(view, &Formula::ZERO, &value))?;
-    found.point.truncate(view.len());
-    found.prices.truncate(view[0].len());
+    // The last variable is what the mix guarantees.
+    let mut program = guaranteeing(view, &Formula::ZERO);
+    program.domains.push(Domain::Free);
+    program.inequalities.iter_mut().for_each(|row| row.coefficients.push(Formula::ONE));
+    program.equations[0].coefficients.push(Formula::ZERO);
+    let mut found = program.maximise(&unit(view.len(), view.len() + 1), letters)?;
+    found.point.pop();
     Ok(Optimum { value: found.value, mixes: [found.point, found.prices] })
 }
 
-/// The rows for the optimal mixes, by complementary slackness, or none if only one mix is optimal.
-/// They are far shorter than with the value in them.
-fn optimal_face(view: &View, optimum: &Optimum, letters: &Letters) -> Decided<Option<Vec<Row>>> {
-    let (held, replies) = (&optimum.mixes[1], 0..view[0].len());
-    let used = those(replies.clone(), |&reply| letters.is(&held[reply], Signs::POSITIVE))?;
-    let is_worse = |row| letters.is(&(dot(row, held) - &optimum.value), Signs::NEGATIVE);
-    let unused: Vec<bool> = view.iter().map(is_worse).try_collect()?;
-    let whole = Row::new(vec![Formula::ONE; view.len()], Formula::ONE);
-    let waste = |moves: &dyn Fn(usize) -> bool| {
-        Row::new((0..view.len()).map(|own| usize::from(moves(own)).into()), Formula::ZERO)
-    };
-    let gap = |reply| Row::new(view.iter().map(|row| &row[used[0]] - &row[reply]), Formula::ZERO);
-    let idle = unused.iter().positions(|&own| own).map(|idle| waste(&|own| own == idle));
-    let ties = used[1..].iter().map(|&reply| gap(reply));
-    let equations = idle.chain(ties).chain([whole.clone()]).collect_vec();
-    if equations.len() == view.len()
-        && let Some((determinant, _)) = letters.solve_square(&equations)?
-        && letters.is(&determinant, Signs::NOT_ZERO)?
-    {
-        return Ok(None);
+/// A player's optimal mixes.
+enum Face {
+    Only(Shares),
+    Many(Program),
+}
+
+impl Face {
+    /// Complementary slackness gives far shorter rows than those with the value in them.
+    fn new(view: &View, optimum: &Optimum, letters: &Letters) -> Decided<Self> {
+        let [own, held] = &optimum.mixes;
+        let replies = 0..held.len();
+        let used = those(replies.clone(), |&reply| letters.is(&held[reply], Signs::POSITIVE))?;
+        let unused = those(0..own.len(), |&choice| {
+            letters.is(&(dot(&view[choice], held) - &optimum.value), Signs::NEGATIVE)
+        })?;
+        let gap =
+            |reply| Row::new(view.iter().map(|row| &row[used[0]] - &row[reply]), Formula::ZERO);
+        let mut program = mixes(own.len());
+        let idle = unused.iter().map(|&choice| Row::new(unit(choice, own.len()), Formula::ZERO));
+        program.equations.extend(idle.chain(used[1..].iter().map(|&reply| gap(reply))));
+        if program.equations.len() == own.len()
+            && let Some((determinant, _)) = letters.solve_square(&program.equations)?
+            && letters.is(&determinant, Signs::NOT_ZERO)?
+        {
+            return Ok(Self::Only(own.clone()));
+        }
+        program.inequalities = replies.filter(|reply| !used.contains(reply)).map(gap).collect();
+        Ok(Self::Many(program))
     }
-    let mut rows = Vec::from(whole.both_ways());
-    rows.push(waste(&|own| unused[own]));
-    for reply in replies.filter(|&reply| reply != used[0]) {
-        rows.extend(gap(reply).both_ways().into_iter().skip(usize::from(!used.contains(&reply))));
+
+    fn most(&self, weights: &[Formula], letters: &Letters) -> Decided<Formula> {
+        match self {
+            Self::Only(mix) => Ok(dot(weights, mix)),
+            Self::Many(program) => Ok(program.maximise(weights, letters)?.value),
+        }
     }
-    Ok(Some(rows))
+
+    fn least(&self, weights: &[Formula], letters: &Letters) -> Decided<Formula> {
+        Ok(-&self.most(&weights.iter().map(|weight| -weight).collect_vec(), letters)?)
+    }
 }
 
 /// Each move's least and greatest share over the mixes that guarantee the value less `tolerance`.
 pub fn usage(view: &View, tolerance: &Formula, letters: &Letters) -> Decided<Vec<[Formula; 2]>> {
     let optimum = solve(view, letters)?;
-    let rows = match tolerance.is_zero() {
-        true => optimal_face(view, &optimum, letters)?,
-        false => Some(guarantees(view, &(&optimum.value - tolerance), &[])),
+    let face = if tolerance.is_zero() {
+        Face::new(view, &optimum, letters)?
+    } else {
+        Face::Many(guaranteeing(view, &(&optimum.value - tolerance)))
     };
-    let Some(rows) = rows else {
-        return Ok(optimum.mixes[0].iter().map(|share| [share.clone(), share.clone()]).collect());
+    let range = |choice| {
+        let share = unit(choice, view.len());
+        Ok([face.least(&share, letters)?, face.most(&share, letters)?])
     };
-    let most = |choice: usize, sign: &Formula| {
-        let mut objective = vec![Formula::ZERO; view.len()];
-        objective[choice] = sign.clone();
-        Decided::Ok(letters.maximize(&objective, &rows)?.value * sign)
-    };
-    let range = |choice| Ok([most(choice, &-&Formula::ONE)?, most(choice, &Formula::ONE)?]);
     (0..view.len()).map(range).collect()
 }
 
@@ -101,7 +120,7 @@ pub fn dominator(
             return Ok(None);
         }
         let totals = gains.iter().map(|row| row.iter().sum()).collect_vec();
-        let most = letters.maximize(&totals, &guarantees(&gains, &Formula::ZERO, &[]))?;
+        let most = guaranteeing(&gains, &Formula::ZERO).maximise(&totals, letters)?;
         if !letters.is(&most.value, Signs::POSITIVE)? {
             return Ok(None);
         }
@@ -112,7 +131,12 @@ pub fn dominator(
 }
 
 pub fn dominated(view: &View, how: Dominance, letters: &Letters) -> Decided<Vec<usize>> {
-    those(0..view.len(), |&own| Ok(dominator(view, own, how, letters)?.is_some()))
+    those(0..view.len(), |&own| {
+        let question = [own, view.len(), usize::from(how == Dominance::Strict)].map(Formula::from);
+        let key = ("dominance", view.concat().into_iter().chain(question).collect());
+        let is_dominated = || Ok(dominator(view, own, how, letters)?.is_some());
+        letters.is_within(&*letters.region_once(key, is_dominated)?)
+    })
 }
 
 /// The moves that are left after each round of removals, starting with all of them.
@@ -140,14 +164,18 @@ pub fn rounds(
 
 /// The moves that earn at least the value less `within` against every optimal mix of the other player.
 pub fn viable(view: &View, within: &Formula, letters: &Letters) -> Decided<Vec<usize>> {
-    let value = solve(view, letters)?.value;
+    let Optimum { value, mixes: [mix, held] } = solve(view, letters)?;
     let losses: View =
-        (0..view[0].len()).map(|column| view.iter().map(|row| -&row[column]).collect()).collect();
-    let optimal = guarantees(&losses, &-&value, &[]);
+        (0..held.len()).map(|column| view.iter().map(|row| -&row[column]).collect()).collect();
+    let opposed = Optimum { value: -&value, mixes: [held, mix] };
+    let face = Face::new(&losses, &opposed, letters)?;
     those(0..view.len(), |&own| {
-        let worst = letters
-            .maximize(&view[own].iter().map(|payoff| -payoff).collect_vec(), &optimal)?
-            .value;
-        letters.is(&(worst + &value - within), Signs::AT_MOST_ZERO)
+        // A move that an optimal mix uses earns the value against all the other player's.
+        let unused = Condition::new(&opposed.mixes[1][own], Signs::ZERO);
+        Ok(!letters.can_hold(&[unused])?
+            || letters.holds(&Condition::at_least(
+                &(face.least(&view[own], letters)? + within),
+                &value,
+            ))?)
     })
 }

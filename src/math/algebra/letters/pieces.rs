@@ -1,0 +1,192 @@
+//! Splits a case among answers that each bring their own conditions, as the bases of a program do.
+//!
+//! Asking for those conditions one by one would cut every answer along the borders of all the others.
+//! Here answers are gathered until they cover the case, and each boundary then goes to one of those
+//! that meet there. The cost is a few searches for each face of each answer.
+
+use super::{Letters, Wanted};
+use crate::math::algebra::condition::{merged, outside};
+use crate::math::algebra::polynomial::Polynomial;
+use crate::math::algebra::{Condition, Decided, Formula, Piece, Point, Signs};
+use crate::math::{Failure, sign_of};
+
+pub(super) type Answer = Piece<Vec<Formula>>;
+
+const WEAK: [Signs; 2] = [Signs::AT_MOST_ZERO, Signs::AT_LEAST_ZERO];
+
+impl Letters {
+    /// Gives the answer of this case, after splitting off those of the others. `solve` sees only the
+    /// witness, and says where else its answer to the question `key` is right.
+    pub(in crate::math::algebra) fn piecewise(
+        &self,
+        key: Vec<Formula>,
+        solve: impl Fn() -> Decided<Answer>,
+    ) -> Decided<Vec<Formula>> {
+        if self.is_peeking.get() {
+            return Ok(solve()?.value);
+        }
+        self.note_dependence();
+        let known = self.memory.borrow().answers.get(&key).cloned().unwrap_or_default();
+        let witness = self.witness();
+        for answer in known.iter() {
+            if self.first_unmet(&witness, &answer.conditions)?.is_none()
+                && self.is_covered(Vec::new(), [&answer.conditions])?
+            {
+                return Ok(answer.value.clone());
+            }
+        }
+        let mut answers = self.parted(self.covering(solve)?)?;
+        let remembered = known.iter().chain(&answers).cloned().collect();
+        self.memory.borrow_mut().answers.insert(key, remembered);
+        let own = self.first_holding(&witness, answers.iter().map(|one| &one.conditions))?;
+        let own = answers.remove(own.ok_or(Failure::Unverified("a case has no answer"))?);
+        for other in answers {
+            let start = self.state.borrow().clone();
+            self.assume(&other.conditions)?;
+            self.set_aside(self.state.replace(start))?;
+        }
+        self.assume(&own.conditions)?;
+        Ok(own.value)
+    }
+
+    /// Answers that cover the case, the plainest first. None can be spared.
+    fn covering(&self, solve: impl Fn() -> Decided<Answer>) -> Decided<Vec<Answer>> {
+        let (mut answers, mut pending) = (Vec::<Answer>::new(), vec![Vec::new()]);
+        while let Some(rest) = pending.pop() {
+            let Some(point) = self.find(&rest, Wanted::AnyPoint)? else { continue };
+            match self.first_holding(&point, answers.iter().map(|one| &one.conditions))? {
+                Some(place) => pending.extend(outside(&rest, &answers[place].conditions)),
+                None => {
+                    answers.push(self.solved_at(point, &solve)?);
+                    pending.extend(outside(&rest, &answers[answers.len() - 1].conditions));
+                }
+            }
+        }
+        answers.sort_by_cached_key(|one| one.value.iter().map(Formula::size).sum::<usize>());
+        for place in (0..answers.len()).rev() {
+            let own = answers.remove(place);
+            if !self.is_covered(own.conditions.clone(), clauses(&answers))? {
+                answers.insert(place, own);
+            }
+        }
+        Ok(answers)
+    }
+
+    fn solved_at(&self, point: Point, solve: impl Fn() -> Decided<Answer>) -> Decided<Answer> {
+        let witness = std::mem::replace(&mut self.state.borrow_mut().witness, point);
+        let answer = self.peek(solve);
+        self.state.borrow_mut().witness = witness;
+        let Piece { conditions, value } = answer?;
+        self.note(&conditions);
+        Ok(Piece { conditions: merged(conditions), value })
+    }
+
+    /// Makes the answers disjoint. A boundary reads best with the plainer answer, but where many meet
+    /// they fit more often if it goes to the side on which its polynomial is positive.
+    fn parted(&self, answers: Vec<Answer>) -> Decided<Vec<Answer>> {
+        let by_plainness = self.disjoint(self.ceding(answers.clone(), &WEAK)?)?;
+        // One more part is mostly a corner that two equal answers share.
+        if by_plainness.len() <= answers.len() + 1 {
+            return Ok(by_plainness);
+        }
+        let by_sign = self.disjoint(self.ceding(self.ceding(answers, &WEAK[..1])?, &WEAK)?)?;
+        Ok(std::cmp::min_by_key(by_plainness, by_sign, Vec::len))
+    }
+
+    /// Makes each inequality of these kinds strict, if other answers hold on all of its face.
+    fn ceding(&self, mut answers: Vec<Answer>, kinds: &[Signs]) -> Decided<Vec<Answer>> {
+        for place in (0..answers.len()).rev() {
+            let mut own = answers.remove(place);
+            for border in 0..own.conditions.len() {
+                let mut face = own.conditions.clone();
+                let signs = std::mem::replace(&mut face[border].signs, Signs::ZERO);
+                if kinds.contains(&signs) && self.is_covered(face, clauses(&answers))? {
+                    own.conditions[border].signs = signs & Signs::NOT_ZERO;
+                }
+            }
+            answers.insert(place, own);
+        }
+        Ok(answers)
+    }
+
+    /// Cuts from each answer what earlier ones hold. A face is cut apart, so that the inside stays whole.
+    fn disjoint(&self, mut pending: Vec<Answer>) -> Decided<Vec<Answer>> {
+        let mut parts = Vec::<Answer>::new();
+        pending.reverse();
+        'pending: while let Some(Piece { conditions, value }) = pending.pop() {
+            for earlier in clauses(&parts) {
+                let both = [&conditions[..], earlier].concat();
+                if !self.can_hold(&both)? {
+                    continue;
+                }
+                let mut rests = outside(&conditions, earlier);
+                for border in conditions.iter().filter(|one| one.is_weak()) {
+                    let face = [border.with_signs(Signs::ZERO)];
+                    if self.is_covered(both.clone(), [&face[..]])?
+                        && !self.is_covered(conditions.clone(), [&face[..]])?
+                    {
+                        rests = outside(&conditions, &face);
+                        rests.insert(0, merged(conditions.iter().cloned().chain(face)));
+                        break;
+                    }
+                }
+                let part = |conditions| Piece { conditions, value: value.clone() };
+                pending.extend(rests.into_iter().map(part));
+                continue 'pending;
+            }
+            if self.can_hold(&conditions)? {
+                parts.push(Piece { conditions, value });
+            }
+        }
+        Ok(parts)
+    }
+
+    /// Conditions on single factors, all met at the witness, under which the formula is defined and has
+    /// one of the signs. It must have one at the witness, and zero must be among them.
+    pub(in crate::math::algebra) fn ensuring(
+        &self,
+        formula: &Formula,
+        signs: Signs,
+    ) -> Decided<Vec<Condition>> {
+        let bottom = self.factors(&formula.bottom)?;
+        let on = |factor: &Polynomial, signs| Condition::on(factor.clone(), signs);
+        let defined = || bottom.powers.iter().map(|(factor, _)| on(factor, Signs::NOT_ZERO));
+        if signs == Signs::ANY || formula.is_zero() {
+            return Ok(defined().collect());
+        }
+        let top = self.factors(&formula.top)?;
+        let (mut sign, mut conditions) = (sign_of(&top.constant), Vec::new());
+        let (mut vanishing, mut can_turn) = (None, None);
+        for (factor, power) in &top.powers {
+            let own = self.sign_at_witness(factor)?;
+            if own == 0 {
+                let zero = on(factor, Signs::ZERO);
+                if signs == Signs::ZERO || !self.can_hold(&[zero.negated()])? {
+                    return Ok(defined().chain([zero]).collect());
+                }
+                vanishing = Some(zero);
+            }
+            if power % 2 == 1 {
+                can_turn = can_turn.or((own == 0).then_some(conditions.len()));
+                sign *= if own < 0 { -1 } else { 1 };
+                conditions.push(on(factor, WEAK[usize::from(own >= 0)]));
+            }
+        }
+        for (factor, power) in &bottom.powers {
+            let own = self.sign_at_witness(factor)?;
+            sign *= own.pow(*power as u32);
+            conditions
+                .push(on(factor, if power % 2 == 1 { Signs::only(own) } else { Signs::NOT_ZERO }));
+        }
+        match can_turn {
+            _ if signs.has(sign) => {}
+            Some(place) => conditions[place].signs = Signs::AT_MOST_ZERO,
+            None => return Ok(defined().chain(vanishing).collect()),
+        }
+        Ok(conditions)
+    }
+}
+
+fn clauses(answers: &[Answer]) -> impl Iterator<Item = &Vec<Condition>> + Clone {
+    answers.iter().map(|answer| &answer.conditions)
+}

@@ -1,0 +1,110 @@
+//! The work that a statement is still allowed, and what it has found out about each polynomial.
+//!
+//! The searches ask about the same few polynomials again and again, so each gets a number, and its
+//! factors, coefficients and resultants are worked out once.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::factors::Factors;
+use super::polynomial::{Letter, Polynomial};
+use crate::math::{Allowance, Failure};
+
+pub(super) type Worked<T> = Result<T, Failure>;
+
+/// The number of a polynomial.
+pub(super) type Id = usize;
+
+#[derive(Default)]
+struct Facts {
+    letters: BTreeSet<Letter>,
+    factors: Option<(Rc<Factors>, Rc<[Id]>)>,
+    coefficients: Vec<(Letter, Rc<[Id]>)>,
+}
+
+pub(super) struct Workshop {
+    pub work: Allowance,
+    facts: IndexMap<Polynomial, Facts, FxBuildHasher>,
+    /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
+    by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, Id)>,
+    resultants: FxHashMap<(Id, Id, Letter), Id>,
+}
+
+impl Workshop {
+    pub fn new(work: Allowance) -> Self {
+        let (by_address, resultants) = Default::default();
+        Self { work, facts: IndexMap::default(), by_address, resultants }
+    }
+
+    pub fn id(&mut self, polynomial: &Polynomial) -> Id {
+        let facts = &mut self.facts;
+        let mut id = || {
+            let entry = facts.entry(polynomial.clone());
+            let id = entry.index();
+            entry.or_insert_with(|| Facts { letters: polynomial.letters(), ..Facts::default() });
+            id
+        };
+        let Polynomial::In(letter, parts) = polynomial else { return id() };
+        let known = self.by_address.entry((*letter, parts.as_ptr()));
+        known.or_insert_with(|| (polynomial.clone(), id())).1
+    }
+
+    pub fn polynomial(&self, id: Id) -> Polynomial {
+        self.facts.keys()[id].clone()
+    }
+
+    pub fn letters(&self, id: Id) -> &BTreeSet<Letter> {
+        &self.facts[id].letters
+    }
+
+    /// The constant one is first.
+    pub fn coefficients(&mut self, id: Id, letter: Letter) -> Rc<[Id]> {
+        if let Some((_, known)) = self.facts[id].coefficients.iter().find(|own| own.0 == letter) {
+            return known.clone();
+        }
+        let parts = self.polynomial(id).coefficients(letter);
+        let ids: Rc<[Id]> = parts.iter().map(|part| self.id(part)).collect();
+        self.facts[id].coefficients.push((letter, ids.clone()));
+        ids
+    }
+
+    /// The factors, and the number of each.
+    pub fn factors(&mut self, id: Id) -> Worked<(Rc<Factors>, Rc<[Id]>)> {
+        if let Some(known) = &self.facts[id].factors {
+            return Ok(known.clone());
+        }
+        let polynomial = self.polynomial(id);
+        let size = if polynomial.is_unwieldy() { usize::MAX } else { polynomial.size() };
+        self.work.spend(size.saturating_mul(size.saturating_add(50)).saturating_mul(40))?;
+        let factors = polynomial.factors();
+        let ids = factors.powers.iter().map(|(factor, _)| self.id(factor)).collect();
+        Ok(self.facts[id].factors.insert((factors.into(), ids)).clone())
+    }
+
+    pub fn derivative(&mut self, id: Id, letter: Letter) -> Id {
+        self.id(&self.polynomial(id).derivative(letter))
+    }
+
+    /// That of a polynomial with itself stands for its discriminant.
+    pub fn resultant(&mut self, one: Id, other: Id, letter: Letter) -> Worked<Id> {
+        let key = (one.min(other), one.max(other), letter);
+        if let Some(&known) = self.resultants.get(&key) {
+            return Ok(known);
+        }
+        let other = if one == other { self.derivative(one, letter) } else { other };
+        let [one, other] = [one, other].map(|id| self.polynomial(id));
+        let mut resultant = one.resultant(&other, letter, &mut self.work)?;
+        if resultant.is_zero() {
+            // The discriminant of each already tells how it meets their common factor.
+            let common = one.gcd(&other);
+            resultant =
+                one.over(&common).resultant(&other.over(&common), letter, &mut self.work)?;
+        }
+        let id = self.id(&resultant.primitive().upright());
+        self.resultants.insert(key, id);
+        Ok(id)
+    }
+}
