@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::built_in::built_in_options;
 use super::parts::{ByPart, PartId, Summands};
-use super::pruned::Findings;
 use super::retrograde::Retrograde;
 use super::whole_sums::Verdicts;
 use super::{Frontier, Options, Rules, Search, Searched};
@@ -27,7 +26,7 @@ const OPTIONS_AT_ONCE: usize = 256;
 pub struct Arena<Call> {
     pub(super) summands: Summands<Call>,
     pub(super) records: ByPart<PartRecord>,
-    pub(super) findings: Findings,
+    has_partisan: bool,
     pool: Vec<PartId>,
     subtractions: FxHashMap<Takes, Subtraction>,
     octals: FxHashMap<OctalCode, Octal>,
@@ -63,7 +62,7 @@ impl<Call> Default for Arena<Call> {
         Self {
             summands: Summands::default(),
             records: ByPart::default(),
-            findings: Findings::default(),
+            has_partisan: false,
             pool: Vec::new(),
             subtractions: FxHashMap::default(),
             octals: FxHashMap::default(),
@@ -80,7 +79,7 @@ impl<Call> Default for Arena<Call> {
 impl<Call: Clone + Ord + Hash> Arena<Call> {
     /// Estimates the bytes that grow with the search.
     pub(super) fn memory(&self) -> usize {
-        let tables = self.records.memory() + self.findings.memory() + self.values.memory();
+        let tables = self.records.memory() + self.values.memory();
         let sums = self.verdicts.memory() + self.retrograde.memory();
         tables + sums + self.summands.memory() + size_of_val(&self.pool[..])
     }
@@ -128,6 +127,11 @@ impl<Call: Clone + Ord + Hash> Arena<Call> {
         Some(rest[passed])
     }
 
+    fn classify(&mut self, id: PartId, partisanship: Partisanship) {
+        self.has_partisan |= partisanship == Partisanship::Partisan;
+        self.records[id].partisanship = partisanship;
+    }
+
     /// All the part's options must have been surveyed.
     fn partisanship(&self, id: PartId) -> Partisanship {
         let distinct = |side| {
@@ -140,9 +144,10 @@ impl<Call: Clone + Ord + Hash> Arena<Call> {
         };
         let [left, right] = Side::BOTH.map(|side| self.span(id, side));
         let mut parts = self.pool[left.start as usize..left.end as usize].iter();
-        let stays_so = parts.all(|&next| {
-            next == STOP || self.records[next].partisanship == Partisanship::Impartial
-        });
+        let stays_so = !self.has_partisan
+            || parts.all(|&next| {
+                next == STOP || self.records[next].partisanship == Partisanship::Impartial
+            });
         if stays_so && (left == right || distinct(Side::Left) == distinct(Side::Right)) {
             Partisanship::Impartial
         } else {
@@ -224,7 +229,7 @@ impl<R: Rules> Search<'_, R> {
             match self.arena.next_needed(id, place, is_unsurveyed) {
                 Some(needed) => self.survey(needed)?,
                 None => {
-                    self.arena.records[id].partisanship = self.arena.partisanship(id);
+                    self.arena.classify(id, self.arena.partisanship(id));
                     self.trail.pop();
                 }
             }
@@ -247,7 +252,7 @@ impl<R: Rules> Search<'_, R> {
                 (_, Some(part)) if part.has_one_sided_edge() => Partisanship::Partisan,
                 _ => Partisanship::Impartial,
             };
-        self.arena.records[id].partisanship = partisanship;
+        self.arena.classify(id, partisanship);
         Ok(())
     }
 

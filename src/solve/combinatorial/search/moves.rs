@@ -118,7 +118,7 @@ impl<R: Rules> Search<'_, R> {
             let id = self.intern(part);
             self.open(id)?;
             self.start(id, side);
-            while found.room() > 0 && self.next_option(id)? {
+            while found.room() > 0 && self.next_options(id, 0)? {
                 let result = self.position(&self.arena.summands.sum);
                 if !self.mover_wins(&result, side.other(), misere)? {
                     found.add(0, result)?;

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::pruned::Findings;
 use super::{Rules, Search, SearchError, Searched};
 use crate::math::Failure;
 use crate::model::combinatorial::{Part, Position, Side};
@@ -84,12 +85,17 @@ pub struct Summands<Call> {
     pub(super) sum: Vec<PartId>,
     /// The search takes this many more options at once. Each but the last ends with `STOP`.
     more: usize,
+    /// A lone call that has all these bits among the findings is passed over. There may be none.
+    unwanted: u8,
+    passed: usize,
+    pub(super) findings: Findings,
     built_in: IndexSet<Part<Call>, FxBuildHasher>,
 }
 
 impl<Call> Default for Summands<Call> {
     fn default() -> Self {
-        Self { sum: Vec::new(), more: 0, built_in: IndexSet::default() }
+        let (sum, findings, built_in) = Default::default();
+        Self { sum, more: 0, unwanted: 0, passed: 0, findings, built_in }
     }
 }
 
@@ -102,12 +108,19 @@ impl<Call: Eq + Hash> Summands<Call> {
     /// Ends the option in hand if the search wants another at once, and says whether it does.
     #[inline]
     pub fn goes_on(&mut self) -> bool {
-        let goes_on = self.more > 0;
-        if goes_on {
+        if self.more > 0 {
             self.more -= 1;
             self.sum.push(PartId::STOP);
+        } else if let [only] = self.sum[..]
+            && self.unwanted != 0
+            && self.findings.has_all(only, self.unwanted)
+        {
+            self.passed += 1;
+            self.sum.clear();
+        } else {
+            return false;
         }
-        goes_on
+        true
     }
 
     pub fn add_built_in(&mut self, part: Part<Call>) {
@@ -126,7 +139,7 @@ impl<Call: Eq + Hash> Summands<Call> {
 
     pub(super) fn memory(&self) -> usize {
         const BYTES_PER_PART: usize = 128;
-        self.built_in.len() * BYTES_PER_PART
+        self.built_in.len() * BYTES_PER_PART + self.findings.memory()
     }
 }
 
@@ -159,12 +172,19 @@ impl<R: Rules> Search<'_, R> {
     }
 
     /// Leaves the next option of the open call `id` in the arena's summands, if there is one.
+    /// Passing over those with the `unwanted` findings spares the rule from stopping for each.
     #[inline]
-    pub(super) fn next_option(&mut self, id: PartId) -> Searched<bool, R> {
-        self.next_options(id, 0)
+    pub(super) fn next_wanted_option(&mut self, id: PartId, unwanted: u8) -> Searched<bool, R> {
+        self.arena.summands.unwanted = if id.is_negated() { 0 } else { unwanted };
+        let is_offered = self.next_options(id, 0);
+        self.arena.summands.unwanted = 0;
+        let passed = std::mem::take(&mut self.arena.summands.passed);
+        let is_offered = is_offered?;
+        self.count_steps(passed)?;
+        Ok(is_offered)
     }
 
-    /// Does the same with up to `more` options before that one, each of which ends with `STOP`.
+    /// Leaves the next option there too, with up to `more` before it, each of which ends with `STOP`.
     #[inline]
     pub(super) fn next_options(&mut self, id: PartId, more: usize) -> Searched<bool, R> {
         let summands = &mut self.arena.summands;

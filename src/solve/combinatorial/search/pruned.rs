@@ -35,6 +35,11 @@ impl Findings {
     }
 
     #[inline]
+    pub fn has_all(&self, id: PartId, bits: u8) -> bool {
+        self.outcomes[id].bits & bits == bits
+    }
+
+    #[inline]
     fn verdict(&self, id: PartId, mover: Side, question: Question) -> Option<Verdict> {
         let bits = self.outcomes[id].bits;
         let mover_wins = bits & Self::bit(mover, question, true) != 0;
@@ -66,6 +71,18 @@ struct Visit {
 }
 
 impl Visit {
+    /// The findings of an option that would change nothing, once a first losing move is known.
+    #[inline]
+    fn unwanted(&self, question: Question) -> u8 {
+        let wins = |mover| Findings::bit(mover, question, true);
+        match self.best {
+            Some(_) if question.wants_length => 0,
+            Some(_) if self.is_impartial => wins(Side::Left) | wins(Side::Right),
+            Some(_) => wins(self.mover.other()),
+            None => 0,
+        }
+    }
+
     #[inline]
     fn is_settled(&self, question: Question) -> bool {
         self.best
@@ -80,14 +97,16 @@ impl<R: Rules> Search<'_, R> {
         mover: Side,
         question: Question,
     ) -> Searched<Verdict, R> {
-        if let Some(known) = self.arena.findings.verdict(start, mover, question) {
+        if let Some(known) = self.arena.summands.findings.verdict(start, mover, question) {
             return Ok(known);
         }
         let mut above = Vec::new();
         let mut visit = self.visit(start, mover, question)?;
         loop {
             let reply = visit.mover.other();
-            if visit.is_settled(question) || !self.next_option(visit.id)? {
+            if visit.is_settled(question)
+                || !self.next_wanted_option(visit.id, visit.unwanted(question))?
+            {
                 let verdict = self.leave(&visit, question);
                 let Some(parent) = above.pop() else { return Ok(verdict) };
                 let child = std::mem::replace(&mut visit, parent);
@@ -106,7 +125,8 @@ impl<R: Rules> Search<'_, R> {
             let outcome = Question { wants_length: false, ..question };
             if visit.is_won && self.pruned(next, reply, outcome)?.mover_wins {
                 visit.is_impartial &= self.is_same_for_both(next, outcome);
-            } else if let Some(known) = self.arena.findings.verdict(next, reply, question) {
+            } else if let Some(known) = self.arena.summands.findings.verdict(next, reply, question)
+            {
                 visit.is_impartial = visit.is_impartial && self.is_same_for_both(next, question);
                 known.offer_to(&mut visit.best);
             } else {
@@ -119,14 +139,14 @@ impl<R: Rules> Search<'_, R> {
     #[inline]
     fn is_same_for_both(&self, id: PartId, question: Question) -> bool {
         let [left, right] =
-            Side::BOTH.map(|mover| self.arena.findings.verdict(id, mover, question));
+            Side::BOTH.map(|mover| self.arena.summands.findings.verdict(id, mover, question));
         left == right
     }
 
     fn visit(&mut self, id: PartId, mover: Side, question: Question) -> Searched<Visit, R> {
         let is_won = question.wants_length
             && self.pruned(id, mover, Question { wants_length: false, ..question })?.mover_wins;
-        if std::mem::replace(&mut self.arena.findings.outcomes[id].is_on_trail, true) {
+        if std::mem::replace(&mut self.arena.summands.findings.outcomes[id].is_on_trail, true) {
             return Err(self.recurrence(id));
         }
         self.extend_trail(id, 0)?;
@@ -139,7 +159,7 @@ impl<R: Rules> Search<'_, R> {
         self.rules.close();
         self.trail.pop();
         let verdict = visit.best.unwrap_or(Verdict { mover_wins: question.misere, length: 0 });
-        let findings = &mut self.arena.findings;
+        let findings = &mut self.arena.summands.findings;
         findings.outcomes[visit.id].is_on_trail = false;
         findings.note(visit.id, visit.mover, question, verdict);
         if visit.is_impartial {
