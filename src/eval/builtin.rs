@@ -68,14 +68,16 @@ impl Builtin {
         let mut parameters = Vec::new();
         let mut defaults = Vec::new();
         let mut rest = None;
-        for parameter in list.split(", ").filter(|parameter| !parameter.is_empty()) {
+        for parameter in
+            list.split(',').map(str::trim_ascii_start).filter(|parameter| !parameter.is_empty())
+        {
             if let Some(name) = parameter.strip_prefix("...") {
                 rest = Some(name.into());
                 continue;
             }
             let (name, need, default) =
                 match (parameter.split_once(':'), parameter.strip_suffix('?')) {
-                    (Some((name, default)), _) => (name, Need::Named, default.trim()),
+                    (Some((name, default)), _) => (name, Need::Named, default.trim_ascii()),
                     (None, Some(name)) => (name, Need::Optional, ""),
                     (None, None) => (parameter, Need::Required, ""),
                 };

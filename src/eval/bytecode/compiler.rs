@@ -200,6 +200,7 @@ impl Op {
             | Self::Compare { branch: Branch { target, .. }, .. }
             | Self::Contains { branch: Branch { target, .. }, .. }
             | Self::ContainsPair { branch: Branch { target, .. }, .. }
+            | Self::IsPair { branch: Branch { target, .. }, .. }
             | Self::InRange { branch: Branch { target, .. }, .. } => Some(target),
             _ => None,
         }

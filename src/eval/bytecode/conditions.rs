@@ -78,6 +78,15 @@ impl Compiler<'_> {
                 let collection = self.operand(&sides[1]);
                 self.emit(Op::ContainsPair { x, y, collection, branch }, span, &[x, y, collection])
             }
+            (NodeKind::List(items), _)
+                if matches!(op, Comparison::Equal | Comparison::NotEqual)
+                    && let Some(pair) = items.as_array() =>
+            {
+                let [x, y] = self.operands(pair);
+                let other = self.operand(&sides[1]);
+                let branch = Branch { when: when == (op == Comparison::Equal), target: 0 };
+                self.emit(Op::IsPair { x, y, other, branch }, span, &[x, y, other])
+            }
             _ => {
                 let sides = self.operands(sides);
                 self.compare(op, sides, when, span)

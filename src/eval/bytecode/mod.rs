@@ -101,6 +101,8 @@ pub enum Op {
     Contains { item: Operand, collection: Operand, branch: Branch },
     /// Asks `(x, y) in collection` without building the pair.
     ContainsPair { x: Operand, y: Operand, collection: Operand, branch: Branch },
+    /// Asks `(x, y) == other` without building the pair.
+    IsPair { x: Operand, y: Operand, other: Operand, branch: Branch },
     /// Asks `item in first..last` without listing the range.
     InRange { item: Operand, first: Operand, last: Operand, branch: Branch },
 

@@ -113,9 +113,9 @@ fn chosen<'a>(moves: &'a [Labels], profile: &'a [usize]) -> impl Iterator<Item =
 
 impl Rule<'_> {
     #[inline]
-    fn count_call(&mut self) -> Result<()> {
-        self.calls += 1;
-        if self.calls.is_multiple_of(CALLS_PER_REPORT) {
+    fn count_calls(&mut self, count: u64) -> Result<()> {
+        self.calls += count;
+        if self.calls % CALLS_PER_REPORT < count {
             self.machine.budget.report("cells", self.calls, Some(self.total))?;
         }
         Ok(())
@@ -137,7 +137,7 @@ impl Rule<'_> {
 
     #[inline(always)]
     fn single(&mut self, profile: &[usize], payoff: &mut Rational) -> Result<()> {
-        self.count_call()?;
+        self.count_calls(1)?;
         let style = self.style;
         match self.quick.number(chosen(self.moves, profile), payoff, self.machine) {
             Some(()) if style.is_cost => *payoff = -&*payoff,
@@ -148,7 +148,7 @@ impl Rule<'_> {
     }
 
     fn each(&mut self, profile: &[usize], payoffs: &mut [Rational]) -> Result<()> {
-        self.count_call()?;
+        self.count_calls(1)?;
         let style = self.style;
         if self.quick.numbers(chosen(self.moves, profile), payoffs, self.machine).is_none() {
             return self.ask(profile, |cell| each_payoff(cell, style, payoffs));
@@ -170,7 +170,12 @@ impl Rule<'_> {
         let mut profile = vec![0; self.moves.len()];
         let mut cells = vec![Rational::ZERO; rows * columns];
         self.total = (rows * columns) as u64;
+        let replies = (profile.len() == 2).then(|| Vec::from_iter(self.moves[1].iter().cloned()));
         for (own, row) in cells.chunks_mut(columns).enumerate() {
+            if let Some(replies) = &replies {
+                self.row_of_two(own, replies, row)?;
+                continue;
+            }
             profile.fill(0);
             profile[0] = own;
             for cell in row {
@@ -179,6 +184,21 @@ impl Rule<'_> {
             }
         }
         Ok(Matrix::new(rows, columns, cells))
+    }
+
+    fn row_of_two(&mut self, own: usize, replies: &[Value], row: &mut [Rational]) -> Result<()> {
+        let mut column = 0;
+        while column < row.len() {
+            let (own_move, rest) = (&self.moves[0][own], &mut row[column..]);
+            let filled = self.quick.row(own_move, &replies[column..], rest, self.machine);
+            if self.style.is_cost {
+                rest[..filled].iter_mut().for_each(|payoff| *payoff = -&*payoff);
+            }
+            self.count_calls(filled as u64)?;
+            self.single(&[own, column + filled], &mut rest[filled])?;
+            column += filled + 1;
+        }
+        Ok(())
     }
 
     fn symmetric(&mut self, closure: &Closure) -> Result<StrategicGame> {

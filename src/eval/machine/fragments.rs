@@ -70,16 +70,10 @@ impl Machine {
             self.stack.extend_from_within(slots);
             base = top;
         }
-        self.pad_stack(base + chunk.registers);
+        self.grow_stack(base + chunk.registers);
         // Most conditions and arguments in a game's rules need only the inner loop.
-        let around = &mut Surroundings {
-            closure: frame.closure,
-            globals: &self.globals,
-            pending: &mut self.pending,
-            budget: &self.budget,
-            offering: None,
-            builds_lists: true,
-        };
+        let around =
+            &mut Surroundings::new(frame.closure, &self.globals, &mut self.pending, &self.budget);
         let values = &mut self.stack[base..];
         let at = quick::run(chunk, values, 0, around);
         let outcome = if let Op::Return { from } = chunk.ops[at] {

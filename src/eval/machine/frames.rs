@@ -84,12 +84,6 @@ impl Machine {
     /// Gives the top frame this many registers.
     #[inline(always)]
     pub(in crate::eval) fn grow_stack(&mut self, length: usize) {
-        self.stack.extend((self.stack.len()..length).map(|_| Value::Unset));
-    }
-
-    /// Does the same, and is quicker where only a few are missing.
-    #[inline(always)]
-    pub(in crate::eval) fn pad_stack(&mut self, length: usize) {
         while self.stack.len() < length {
             Value::Unset.push_onto(&mut self.stack);
         }
@@ -153,12 +147,13 @@ impl Machine {
         loop {
             let registers = &mut self.stack[running.base..];
             let around = &mut Surroundings {
-                closure: &running.closure,
-                globals: &self.globals,
-                pending: &mut self.pending,
-                budget: &self.budget,
                 offering: offering.as_deref_mut(),
-                builds_lists: true,
+                ..Surroundings::new(
+                    &running.closure,
+                    &self.globals,
+                    &mut self.pending,
+                    &self.budget,
+                )
             };
             running.at = quick::run(&running.chunk, registers, running.at, around);
             let result = match (running.chunk.ops[running.at], &mut offering) {

@@ -132,6 +132,10 @@ impl Machine {
                     branch.follow(self.compare(Comparison::In, &pair, &collection, span)?, at)
                 );
             }
+            Op::IsPair { x, y, other, branch } => {
+                let [pair, other] = [Value::list([x, y].map(get)), get(other)];
+                return Ok(branch.follow(self.compare(Comparison::Equal, &pair, &other, span)?, at));
+            }
             Op::InRange { item, first, last, branch } => {
                 let (item, ends) = (get(item), [first, last].map(get));
                 return Ok(branch

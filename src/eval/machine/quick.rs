@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::generators::Offering;
 use super::registers::Registers;
+use super::rules::Row;
 use super::short_lists::{end_list, join, list, slice};
 use super::{Global, access, arithmetic, turns};
 use crate::eval::bytecode::{Branch, Chunk, Op, Operand, Register};
@@ -25,6 +26,19 @@ pub(super) struct Surroundings<'a, 'b> {
     pub offering: Option<&'a mut Offering<'b>>,
     /// A payoff rule reads the items of its result, so that list need not be built.
     pub builds_lists: bool,
+    pub row: Option<&'a mut Row<'b>>,
+}
+
+impl<'a> Surroundings<'a, '_> {
+    #[inline(always)]
+    pub fn new(
+        closure: &'a Rc<Closure>,
+        globals: &'a [Global],
+        pending: &'a mut Vec<Value>,
+        budget: &'a Budget,
+    ) -> Self {
+        Self { closure, globals, pending, budget, offering: None, builds_lists: true, row: None }
+    }
 }
 
 /// Runs from the instruction `at`, and gives the place of the one that it cannot run.
@@ -82,7 +96,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
             }
         }
         Op::Sign { op: UnaryOp::Minus, to, from } => {
-            registers.set(to, registers.word(from)?.checked_neg()?.into())
+            registers.set_word(to, registers.word(from)?.checked_neg()?)
         }
         Op::Add { to, left, right } => compute(registers, BinaryOp::Add, to, [left, right])
             .or_else(|| join(registers.reborrow(), to, [left, right], at))?,
@@ -99,7 +113,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
                 && let Some(item) = items.get((index as usize).wrapping_sub(1))
                 && let Some(word) = item.as_i64()
             {
-                registers.set(to, word.into());
+                registers.set_word(to, word);
             } else {
                 registers.set(to, access::item(base, key)?);
             }
@@ -125,7 +139,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
             let members = chunk.operands[members.places()].iter();
             registers.set(to, Value::small_set(members.map(|&member| chunk.read(values, member)))?);
         }
-        Op::StartList { mark } => registers.set(mark, around.pending.len().into()),
+        Op::StartList { mark } => registers.set_word(mark, around.pending.len() as i64),
         Op::Push { item, next, .. } => {
             (around.pending.len() < around.pending.capacity()).then_some(())?;
             match registers.word(item) {
@@ -137,7 +151,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
                 && around.budget.check().is_ok()
                 && let Some(number) = turns::count_on(registers.turns(turns))
             {
-                registers.set(item, number.into());
+                registers.set_word(item, number);
                 return Some(body as usize);
             }
             return Some(next as usize);
@@ -161,6 +175,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
             matches!(registers.get(option), Value::Unset).then_some(())?;
             around.offering.as_mut()?.goes_on().then_some(())?;
         }
+        Op::Return { from } => return around.row.as_mut()?.go_on(registers, from).map(|()| 0),
         Op::Jump { target } => return Some(target as usize),
         Op::Test { truth, branch } => {
             let &Value::Truth(truth) = registers.get(truth) else { return None };
@@ -186,6 +201,12 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
             };
             return Some(branch.follow(truth, at));
         }
+        Op::IsPair { x, y, other, branch } => {
+            let Value::List(items) = registers.get(other) else { return None };
+            let [first, second] = items.as_array()?;
+            let pair = [registers.word(x)?, registers.word(y)?];
+            return Some(branch.follow(pair == [first.as_i64()?, second.as_i64()?], at));
+        }
         Op::InRange { item, first, last, branch } => {
             let range = registers.word(first)?..=registers.word(last)?;
             return Some(branch.follow(range.contains(&registers.word(item)?), at));
@@ -198,18 +219,18 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
             .then_some(())?;
             let collection = registers.take(collection, at);
             registers.set(turns, collection);
-            registers.set(turns + 1, 0i64.into());
+            registers.set_word(turns + 1, 0);
         }
         Op::StartRange { turns, first, last } => {
             let before = registers.word(first)?.checked_sub(1)?;
-            registers.set(turns, registers.word(last)?.into());
-            registers.set(turns + 1, before.into());
+            registers.set_word(turns, registers.word(last)?);
+            registers.set_word(turns + 1, before);
         }
         Op::Next { turns, item, body } => {
             around.budget.check().ok()?;
             let turns = registers.turns(turns);
             if let Some(number) = turns::count_on(turns) {
-                registers.set(item, number.into());
+                registers.set_word(item, number);
                 return Some(body as usize);
             } else if let Some(next) = turns::advance(turns) {
                 registers.set(item, next);
@@ -231,7 +252,7 @@ fn step(registers: &mut Registers, at: usize, around: &mut Surroundings) -> Opti
         Op::PairShortcut { to, left, right, on_words, run } => {
             let [left, right] = [registers.get(left), registers.get(right)];
             if let Some((left, right)) = left.as_i64().zip(right.as_i64()) {
-                registers.set(to, on_words(left, right).into());
+                registers.set_word(to, on_words(left, right));
                 return Some(at + 2);
             } else if let Some(result) = Value::returned(run(left, right)) {
                 registers.set(to, result);
@@ -256,7 +277,7 @@ fn compute(
         .zip(right.as_i64())
         .and_then(|(left, right)| arithmetic::on_words(op, left, right))
     {
-        Some(word) => registers.set(to, word.into()),
+        Some(word) => registers.set_word(to, word),
         None => registers.set(to, arithmetic::on_inline(op, left, right)?),
     }
     Some(())
@@ -277,8 +298,8 @@ fn next_pair(registers: &mut Registers, turns: Register, first: Register) -> Opt
         Value::Cells(bits) => {
             let Some(place) = turns::next_bit(*bits, taken) else { return Some(false) };
             let (x, y) = Universe::cell(place);
-            registers.set(first, x.into());
-            registers.set(first + 1, y.into());
+            registers.set_word(first, x);
+            registers.set_word(first + 1, y);
             i64::from(place) + 1
         }
         Value::List(items) | Value::Set(items) => {
@@ -295,6 +316,6 @@ fn next_pair(registers: &mut Registers, turns: Register, first: Register) -> Opt
         Value::SmallSet(0) => return Some(false),
         _ => return None,
     };
-    registers.set(turns + 1, taken.into());
+    registers.set_word(turns + 1, taken);
     Some(true)
 }

@@ -41,6 +41,16 @@ impl Registers<'_> {
         value.put_in(|| &mut self.values[register as usize]);
     }
 
+    /// A register that gets a word has mostly held one before, so only that word need be written.
+    #[inline(always)]
+    pub fn set_word(&mut self, register: Register, word: i64) {
+        let slot = &mut self.values[register as usize];
+        match slot.as_i64_mut() {
+            Some(held) => *held = word,
+            None => slot.become_word(word),
+        }
+    }
+
     /// Gives the operand of the instruction `at`, and lets go of it if nothing will read it again.
     /// A small variable stays, so that an error can still show it.
     #[inline(always)]

@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use super::quick::{self, Surroundings};
+use super::registers::Registers;
 use super::{Frame, Machine};
 use crate::eval::bytecode::{Chunk, Op, Operand};
 use crate::eval::code::Closure;
@@ -21,6 +22,32 @@ pub(in crate::eval) struct QuickRule {
     closure: Rc<Closure>,
     registers: Vec<Value>,
     credit: i64,
+}
+
+/// The calls of a rule of two players along a row of their table. Each starts as the last returns,
+/// without leaving the inner loop.
+pub(super) struct Row<'a> {
+    own: &'a Value,
+    others: &'a [Value],
+    cells: &'a mut [Rational],
+    filled: usize,
+}
+
+impl Row<'_> {
+    /// Takes a result and sets up the next call. The last result is left for the caller.
+    #[inline(always)]
+    pub(super) fn go_on(&mut self, registers: &mut Registers, result: Operand) -> Option<()> {
+        let next = self.others.get(self.filled + 1)?;
+        note(&mut self.cells[self.filled], registers.get(result))?;
+        self.filled += 1;
+        for (argument, slot) in [(self.own, 0), (next, 1)] {
+            match argument.as_i64() {
+                Some(word) => registers.set_word(slot, word),
+                None => registers.set(slot, argument.copied()),
+            }
+        }
+        Some(())
+    }
 }
 
 impl Machine {
@@ -62,6 +89,7 @@ impl QuickRule {
     ) -> Option<()> {
         self.attempt(
             arguments,
+            None,
             machine,
             #[inline(always)]
             |rule, at| match rule.chunk.ops[at] {
@@ -69,6 +97,21 @@ impl QuickRule {
                 _ => None,
             },
         )
+    }
+
+    /// Calls a rule that gives one exact number, for one move against each of `others` in turn. It
+    /// gives how many cells it filled, which is fewer than all of them.
+    pub fn row(
+        &mut self,
+        own: &Value,
+        others: &[Value],
+        cells: &mut [Rational],
+        machine: &mut Machine,
+    ) -> usize {
+        let mut row = Row { own, others, cells, filled: 0 };
+        self.attempt([own, &others[0]].into_iter(), Some(&mut row), machine, |_, _| None::<()>);
+        self.credit += row.filled as i64;
+        row.filled
     }
 
     /// Calls a rule that gives a list of exact numbers. One that is written out is never built.
@@ -79,7 +122,7 @@ impl QuickRule {
         numbers: &mut [Rational],
         machine: &mut Machine,
     ) -> Option<()> {
-        self.attempt(arguments, machine, |rule, at| {
+        self.attempt(arguments, None, machine, |rule, at| {
             let (to, items) = match rule.chunk.ops[at] {
                 Op::Pair { to, first, second } => (to, &[first, second][..]),
                 Op::List { to, items } => (to, &rule.chunk.operands[items.places()]),
@@ -108,6 +151,7 @@ impl QuickRule {
     fn attempt<'a, T>(
         &mut self,
         arguments: impl Iterator<Item = &'a Value>,
+        row: Option<&mut Row>,
         machine: &mut Machine,
         read: impl FnOnce(&Self, usize) -> Option<T>,
     ) -> Option<T> {
@@ -119,12 +163,14 @@ impl QuickRule {
         }
         let pending = machine.pending.len();
         let around = &mut Surroundings {
-            closure: &self.closure,
-            globals: &machine.globals,
-            pending: &mut machine.pending,
-            budget: &machine.budget,
-            offering: None,
             builds_lists: false,
+            row,
+            ..Surroundings::new(
+                &self.closure,
+                &machine.globals,
+                &mut machine.pending,
+                &machine.budget,
+            )
         };
         let at = quick::run(&self.chunk, &mut self.registers, 0, around);
         let result = read(self, at);

@@ -28,7 +28,15 @@ pub(super) fn end_list(
 ) -> Option<()> {
     let start = registers.word(Operand(mark))? as usize;
     let summary = summary_of_few(pending[start..].iter())?;
-    registers.set(to, Value::List(List::summed(pending.split_off(start), summary)));
+    // In a loop, the register still holds the list of the turn before.
+    if let Value::List(old) = &mut registers.values[to as usize]
+        && let Some(items) = old.emptied(summary)
+    {
+        pending[start..].iter_mut().for_each(|item| item.moved().push_onto(items));
+        Value::truncate(pending, start);
+    } else {
+        registers.set(to, Value::List(List::summed(pending.split_off(start), summary)));
+    }
     Some(())
 }
 

@@ -110,6 +110,18 @@ impl List {
         list
     }
 
+    /// Gives the storage of a short list that has no other owner, to be filled with other items.
+    /// `summary` must be theirs.
+    #[inline(always)]
+    pub fn emptied(self: &mut Rc<Self>, summary: Summary) -> Option<&mut Vec<Value>> {
+        let list = Rc::get_mut(self).filter(|list| list.attachment.is_none())?;
+        let Items::Own(items) = &mut list.items else { return None };
+        (items.capacity() <= 2 * LONG).then_some(())?;
+        (list.summary, list.known_fingerprint) = (summary, Cell::new(0));
+        Value::truncate(items, 0);
+        Some(items)
+    }
+
     fn own_items(&mut self) -> &mut Vec<Value> {
         match &mut self.items {
             Items::Own(_) => {}

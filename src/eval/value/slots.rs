@@ -101,6 +101,12 @@ impl Value {
         *self = Self::Unset;
     }
 
+    #[inline(never)]
+    pub fn become_word(&mut self, word: i64) {
+        self.clear();
+        forget(replace(self, word.into()));
+    }
+
     /// Drops the values from `length` on.
     #[inline(always)]
     pub fn truncate(values: &mut Vec<Self>, length: usize) {

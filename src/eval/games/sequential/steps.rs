@@ -55,7 +55,7 @@ impl Start {
         let base = machine.stack.len();
         let named = machine.push_arguments(arguments, &self.frame(from))?;
         let frame = machine.open_frame(&self.stage, stage, base, named)?;
-        machine.pad_stack(base + frame.function().slots);
+        machine.grow_stack(base + frame.function().slots);
         Ok(Cursor { stage, instruction: 0, base, ..*from })
     }
 
