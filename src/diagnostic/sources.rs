@@ -106,6 +106,10 @@ impl Sources {
         self.0.last().cloned()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Rc<Source>> {
+        self.0.iter()
+    }
+
     pub fn holding(&self, span: Span) -> &Rc<Source> {
         &self.0[self.0.partition_point(|source| source.base <= span.start) - 1]
     }

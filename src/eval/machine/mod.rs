@@ -18,6 +18,7 @@ mod frames;
 mod generators;
 mod givens;
 mod merging;
+mod names;
 mod operations;
 mod quick;
 mod registers;

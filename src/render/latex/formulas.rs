@@ -1,19 +1,23 @@
 //! Finds the fractions and formulas in plain text, and sets them as mathematics.
 //!
 //! A document has no markup, so a formula is known by its form: numbers, declared letters and
-//! single small letters, joined as the layouts join them. Any other word stays text.
+//! single small letters, joined as the layouts join them. Any other word stays text, and so does
+//! a name that the user gave.
 
 use num_integer::gcd;
+use rustc_hash::FxHashSet;
 
 use super::text::{escaped, lowered_digit, raised_digit, symbol};
 
 const MOST_DEPTH: usize = 24;
 /// Longer text is no single formula that a page could hold.
 const LONGEST: usize = 2_000;
+const LONGEST_NAME: usize = 200;
 const FUNCTIONS: [&str; 4] = ["max", "min", "exp", "ln"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
+    /// A pair of backticks marks code here.
     Prose,
     /// Names stand here, so only what has a declared letter and an operator is a formula.
     Name,
@@ -26,6 +30,7 @@ pub enum Place {
 #[derive(Clone, Copy)]
 pub struct Formulas<'a> {
     pub letters: &'a [String],
+    pub names: &'a FxHashSet<String>,
 }
 
 /// A piece of a formula that has been read, and the text after it.
@@ -50,6 +55,10 @@ fn is_word(character: char) -> bool {
     character == '_' || character.is_alphanumeric() && raised_digit(character).is_none()
 }
 
+fn may_end(rest: &str) -> bool {
+    rest.chars().next().is_none_or(|next| " )]},.;:'`".contains(next))
+}
+
 fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|character| !belongs(character)).unwrap_or(text.len()))
 }
@@ -58,7 +67,8 @@ impl Formulas<'_> {
     /// The text as a displayed formula, if it is nothing else.
     pub fn whole(self, text: &str) -> Option<String> {
         let read = self.sum(text, 0).filter(|read| read.rest.is_empty())?;
-        (text.len() < LONGEST && self.is_formula(text, Place::Cell)).then_some(read.set)
+        let is_formula = text.len() < LONGEST && self.is_formula(text, Place::Cell);
+        (is_formula && self.name_length(text) != Some(text.len())).then_some(read.set)
     }
 
     pub fn set(self, text: &str, place: Place) -> String {
@@ -66,21 +76,45 @@ impl Formulas<'_> {
         let (mut plain, mut at) = (0, 0);
         while let Some(first) = text[at..].chars().next() {
             let may_start = text[..at].chars().next_back().is_none_or(|c| " ([{*".contains(c));
-            let window = &text[at..text.floor_char_boundary(at + LONGEST)];
-            let found = may_start.then(|| self.sum(window, 0)).flatten().and_then(|read| {
-                let end = at + window.len() - read.rest.len();
-                let may_end = text[end..].chars().next().is_none_or(|c| " )]},.;:'".contains(c));
-                (may_end && self.is_formula(&text[at..end], place)).then_some((read.set, end))
-            });
-            match found {
-                Some((formula, end)) => {
-                    set += &format!("{}${formula}$", escaped(&text[plain..at]));
-                    (plain, at) = (end, end);
+            let rest = &text[at..];
+            let name =
+                (may_start && place != Place::Number).then(|| self.name_length(rest)).flatten();
+            let markup = may_start.then(|| self.markup(rest, place)).flatten();
+            match markup.filter(|&(_, length)| Some(length) > name) {
+                Some((markup, length)) => {
+                    set += &(escaped(&text[plain..at]) + &markup);
+                    at += length;
+                    plain = at;
                 }
-                None => at += first.len_utf8(),
+                None => at += name.unwrap_or(first.len_utf8()),
             }
         }
         set + &escaped(&text[plain..])
+    }
+
+    /// Sets the formula or the code that starts the text, and gives its length.
+    fn markup(self, text: &str, place: Place) -> Option<(String, usize)> {
+        if let Some(rest) = text.strip_prefix('`').filter(|_| place == Place::Prose) {
+            let name = self.name_length(rest).filter(|&end| rest[end..].starts_with('`'));
+            let length = name.or_else(|| rest.find('`'))?;
+            return Some((format!("\\texttt{{{}}}", escaped(&rest[..length])), length + 2));
+        }
+        let window = &text[..text.floor_char_boundary(LONGEST)];
+        let read = self.sum(window, 0)?;
+        let length = window.len() - read.rest.len();
+        (may_end(&text[length..]) && self.is_formula(&text[..length], place))
+            .then(|| (format!("${}$", read.set), length))
+    }
+
+    /// The length of the longest name that starts the text.
+    fn name_length(self, text: &str) -> Option<usize> {
+        let mut ends = (1..=text.len().min(LONGEST_NAME)).rev();
+        let is_name = |&end: &usize| {
+            text.split_at_checked(end).is_some_and(|(name, rest)| {
+                may_end(rest) && self.names.contains(name) && !self.is_declared(name)
+            })
+        };
+        ends.find(is_name)
     }
 
     /// Something must tell a formula from a name such as `a/b` or `50/50`.
@@ -231,7 +265,10 @@ mod tests {
     #[test]
     fn formulas_are_found_and_names_are_not() {
         let letters = ["a".to_string(), "c".into()];
-        let set = |text| Formulas { letters: &letters }.set(text, Place::Prose);
+        let names = ["1/3", "a - c", "the `ace`"].map(String::from).into_iter().collect();
+        let set = |text| Formulas { letters: &letters, names: &names }.set(text, Place::Prose);
+        assert_eq!(set("plays 1/3, a - c or 2/3"), r"plays 1/3, a - c or $\frac{2}{3}$");
+        assert_eq!(set("the `ace`, by `nash`"), escaped("the `ace`") + r", by \texttt{nash}");
         assert_eq!(set("pays (a − c)²/9."), r"pays $\frac{(a - c)^{2}}{9}$.");
         assert_eq!(set("so 4 p1 = -1/4, a share"), r"so $4 p_{1} = -\frac{1}{4}$, a share");
         assert_eq!(set("(√5 − 1)/2"), r"$\frac{\sqrt{5} - 1}{2}$");

@@ -8,6 +8,7 @@ mod tables;
 pub mod text;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::harmless;
 use crate::document::{Block, Document};
@@ -44,9 +45,10 @@ const FIT: &str = r"% Centres a table or a figure, and shrinks it if it is too l
   \smallskip\makebox[\linewidth]{\usebox0}\par\smallskip\endgroup}
 ";
 
-/// `letters` are the names that stand for numbers, and so belong in formulas.
-pub fn latex(document: &Document, letters: &[String]) -> String {
-    let formulas = Formulas { letters };
+/// `letters` are the names that stand for numbers, and so belong in formulas. The user's other
+/// `names` stay text, whatever they look like.
+pub fn latex(document: &Document, letters: &[String], names: &FxHashSet<String>) -> String {
+    let formulas = Formulas { letters, names };
     let body = document.blocks.iter().map(|own| block(own, formulas)).join("\n");
     let if_used = |command: &str, text| if body.contains(command) { text } else { "" };
     [
@@ -69,8 +71,8 @@ fn block(block: &Block, formulas: Formulas) -> String {
         Block::Heading(text) => {
             format!("\\medskip\\textbf{{{}}}\\par\\nopagebreak\n", formulas.set(text, Place::Name))
         }
-        Block::Paragraph(text) => prose(text, formulas) + "\n",
-        Block::Caption(text) => format!("{{\\small {}\\par}}\n", prose(text, formulas)),
+        Block::Paragraph(text) => formulas.set(text, Place::Prose) + "\n",
+        Block::Caption(text) => format!("{{\\small {}\\par}}\n", formulas.set(text, Place::Prose)),
         Block::Verbatim(text) if let Some(formula) = formulas.whole(text) => {
             format!("\\[ {formula} \\]\n")
         }
@@ -84,22 +86,11 @@ fn block(block: &Block, formulas: Formulas) -> String {
         }
         Block::Bullets(items) if items.is_empty() => String::new(),
         Block::Bullets(items) => {
-            let mut items = items.iter().map(|item| format!("\\item {}\n", prose(item, formulas)));
+            let mut items =
+                items.iter().map(|item| format!("\\item {}\n", formulas.set(item, Place::Prose)));
             format!("\\begin{{itemize}}\n{}\\end{{itemize}}\n", items.join(""))
         }
         Block::Table(table) => tables::table(table, formulas),
         Block::Figure { tikz, .. } => format!("\\saddlefit{{%\n{tikz}}}\n"),
     }
-}
-
-/// A pair of backticks marks code.
-fn prose(text: &str, formulas: Formulas) -> String {
-    if text.matches('`').count() % 2 == 1 {
-        return formulas.set(text, Place::Prose);
-    }
-    let piece = |(place, piece): (usize, &str)| match place % 2 {
-        0 => formulas.set(piece, Place::Prose),
-        _ => format!("\\texttt{{{}}}", escaped(piece)),
-    };
-    text.split('`').enumerate().map(piece).collect()
 }

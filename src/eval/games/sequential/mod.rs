@@ -132,6 +132,12 @@ impl Sequential {
         Some((graph.arena, self.overview.get()?))
     }
 
+    /// The values that are picked, as far as the game has been built.
+    pub fn known_labels(&self) -> Vec<Value> {
+        let graphs = Vec::from_iter(self.graphs.iter().filter_map(|graph| graph.borrow().clone()));
+        graphs.iter().flat_map(|graph| &graph.arena.events).map(|own| own.label.clone()).collect()
+    }
+
     fn discount(&self) -> Option<&Value> {
         match &self.start.as_ref()?.horizon {
             Horizon::Discount(rate) => Some(rate),
