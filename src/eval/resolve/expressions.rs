@@ -57,7 +57,14 @@ impl Resolver<'_> {
                 }
                 (_, operand) => NodeKind::Unary(*op, Box::new(operand)),
             },
-            ExprKind::Binary(op, operands) => folded_binary(*op, self.each(operands)),
+            ExprKind::Binary(op, operands) => {
+                for operand in operands.iter() {
+                    if let ExprKind::Name(name) = &operand.kind {
+                        self.diagnostics.extend(self.two_ends.remove(name));
+                    }
+                }
+                folded_binary(*op, self.each(operands))
+            }
             ExprKind::Logic(op, operands) => NodeKind::Logic(*op, self.each(operands)),
             ExprKind::Compare(first, links) => match &links[..] {
                 [(op, second)] => NodeKind::Compare(

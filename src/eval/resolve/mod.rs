@@ -106,6 +106,8 @@ pub struct Resolver<'a> {
     /// The choices and draws so far in this game, for the hint where one is used outside its
     /// block.
     picked: FxHashSet<String>,
+    /// Each is a choice that may be meant as an interval, with the warning for arithmetic on it.
+    two_ends: FxHashMap<String, Diagnostic>,
     frames: Vec<functions::FunctionDraft>,
     /// The definitions that have been used, by their place.
     used: FxHashSet<Span>,
@@ -133,6 +135,7 @@ impl<'a> Resolver<'a> {
             file,
             labels_elsewhere: FxHashSet::default(),
             picked: FxHashSet::default(),
+            two_ends: FxHashMap::default(),
             scopes: vec![Scope::default()],
             frames: Vec::new(),
             used: FxHashSet::default(),

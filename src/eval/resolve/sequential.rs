@@ -6,7 +6,7 @@ use super::expressions::label_value;
 use super::statements::declared_function;
 use super::{Origin, Resolver, constant};
 use crate::diagnostic::wording::did_you_mean;
-use crate::diagnostic::{Span, error, warning};
+use crate::diagnostic::{Diagnostic, Span, error, warning};
 use crate::eval::Reference;
 use crate::eval::code::{Access, Node, NodeKind};
 use crate::eval::games::Rules;
@@ -92,6 +92,20 @@ fn written_out(offer: Node) -> Node {
     offer
 }
 
+/// An economist writes an interval as `[0, 100]`, which here is two moves. Closer numbers are often
+/// just two bets.
+fn two_ends(offer: &Node, variable: &str) -> Option<Diagnostic> {
+    const LEAST_GAP: i64 = 50;
+    let NodeKind::Constant(Value::List(ends)) = &offer.kind else { return None };
+    let [from, to] = ends.as_array()?.each_ref().map(Value::as_i64);
+    let (from, to) = from.zip(to).filter(|&(from, to)| to.saturating_sub(from) >= LEAST_GAP)?;
+    let doubt = warning!(Suspicious, "this gives just two moves, {from} and {to}").at(offer.span);
+    Some(doubt.help(format!(
+        "for every number between them, write `interval({from}, {to})`; for two moves, `chooses \
+         {variable}: {from}, {to}`"
+    )))
+}
+
 impl Resolver<'_> {
     /// Stages have names of their own, apart from variables and functions, and `go` may name one
     /// further down.
@@ -159,6 +173,7 @@ impl Resolver<'_> {
         name: &Name,
     ) -> Option<Rules> {
         self.picked.clear();
+        self.two_ends.clear();
         let Some((place, span)) = draft.play else {
             let error =
                 error!(Clauses, "the game `{}` has stages, but no `play` to start from", name.text);
@@ -338,6 +353,7 @@ impl Resolver<'_> {
         let Step::Pick { player, variable, offer, audience } = step else {
             unreachable!("it is a pick")
         };
+        let is_computed = matches!(offer, Offer::Plain(Roster::Computed(_)));
         let offer = match offer {
             Offer::Plain(roster) => {
                 written_out(self.roster(roster, if player.is_some() { "move" } else { "outcome" }))
@@ -354,6 +370,11 @@ impl Resolver<'_> {
                 )
             }
         };
+        self.two_ends.remove(&variable.text);
+        if is_computed && player.is_some() {
+            let doubt = two_ends(&offer, &variable.text);
+            self.two_ends.extend(doubt.map(|doubt| (variable.text.clone(), doubt)));
+        }
         let pick = Pick {
             player: player.as_ref().map(|player| self.expression(player)),
             audience: audience.as_ref().map(|audience| self.expressions(audience)),
