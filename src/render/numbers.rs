@@ -12,6 +12,8 @@ use crate::math::{Integer, Rational};
 
 const WIDEST_CELL: usize = 17;
 
+pub type Writer = fn(&Rational) -> String;
+
 pub fn is_long(number: &Rational) -> bool {
     number.bits() > 64 || number.to_string().len() > WIDEST_CELL
 }
@@ -57,13 +59,22 @@ fn is_short_decimal(number: &Rational) -> bool {
 }
 
 /// Writes each of `numbers` as a decimal if all of them are short decimals, as measurements are.
-pub fn writer_for<'a>(mut numbers: impl Iterator<Item = &'a Rational>) -> fn(&Rational) -> String {
+pub fn writer_for<'a>(mut numbers: impl Iterator<Item = &'a Rational>) -> Writer {
     if numbers.all(is_short_decimal) { decimal_if_short } else { compact }
 }
 
 /// Writes the payoffs of a game with these players: as decimals, if the game is written in them.
-pub fn as_written(players: &Labels) -> fn(&Rational) -> String {
+pub fn as_written(players: &Labels) -> Writer {
     if players.has_decimals() { decimal_if_short } else { compact }
+}
+
+/// Writes a payoff for prose: as its game does, and with its decimal if that gives a fraction.
+pub fn payoff_in_prose(players: &Labels, payoff: &Rational) -> String {
+    if players.has_decimals() && is_short_decimal(payoff) {
+        decimal_if_short(payoff)
+    } else {
+        with_decimal(payoff)
+    }
 }
 
 pub fn percentage(share: &Rational) -> String {

@@ -9,7 +9,7 @@ given a > c > 0
 assert a > c
 game odd {
   players "Zoë_1 & co", "Игрок %$#"
-  moves "Zoë_1 & co": "[up]", "*\\stop~^^5c", "50/50"
+  moves "Zoë_1 & co": "[up]", "*\\stop~^^5c", "1/4"
   moves "Игрок %$#": "石<a>|b", "δ--`x`"
   payoffs = [[(2, 1/3), (0, 0)], [(-1, 0), (1, 2)], [(0, 5), (1/2, -2/3)]]
 }
@@ -46,6 +46,8 @@ fn latex_has_tables_formulas_and_trees_and_compiles() {
         "job(1..2)",
         "explain(value, [[4, -1], [1, 3]], method: \"simplex\")",
         "plot(odd)",
+        "solve(job(1..2))",
+        "explain(nash, odd)",
     ];
     let (sandbox, files) = saved(&values, "tex");
     let expected = [
@@ -54,7 +56,10 @@ fn latex_has_tables_formulas_and_trees_and_compiles() {
         r"{\textbackslash{}short};",
         r"{[}6{]}",
         r"\begin{tikzpicture}",
+        r"\begin{tikzpicture}",
+        r"1/4",
     ];
+    assert!(!files[6].contains(r"\texttt{x}") && !files[6].contains(r"with $\frac{1}{4}$"));
     for (file, expected) in files.iter().zip(expected) {
         assert!(file.contains(expected), "{expected} is not in\n{file}");
     }

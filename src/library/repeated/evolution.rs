@@ -20,6 +20,7 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("ess(g)", ess)
             .with_letters(letters::ess)
             .explained(super::invasions::steps)
+            .explained_with_letters(letters::explain::ess)
             .about(
                 "The evolutionarily stable strategies of a symmetric two-player game: the mixes \
                  that no rare mutant can invade. They are found exactly.",

@@ -13,7 +13,7 @@ use crate::library::strategic::layout::{payoff_table, row};
 use crate::library::strategic::{game, symmetric_equilibria};
 use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{Writer, as_written, compact};
 use crate::solve::evolution::stability::is_stable;
 
 const MOST_CANDIDATES: usize = 8;
@@ -43,6 +43,8 @@ pub fn steps(call: &mut Call, question: &Question) -> Result<Document> {
 
 fn trial(game: &Strategic, mix: &Mix, budget: &Budget) -> Result<Document> {
     let (view, moves, shares) = (game.model.view(0), &game.moves[0], Fractions::new(mix));
+    let write = as_written(&game.players);
+    let cell = |payoff: &Rational| Cell::number(write(payoff));
     let earned = (0..mix.len()).map(|row| shares.dot(|column| &view[(row, column)])).collect_vec();
     let average = shares.dot(|row| &earned[row]);
     let against = |mutant: usize| shares.dot(|row| &view[(row, mutant)]);
@@ -59,7 +61,7 @@ fn trial(game: &Strategic, mix: &Mix, budget: &Budget) -> Result<Document> {
     };
     let mutants = (0..mix.len()).filter(|&mutant| !mix[mutant].is_one()).collect_vec();
     let table = step(format!("Test {}", playing(moves, mix, compact)))
-        .paragraph(format!("With this as x, E(x, x) = {}.", compact(&average)))
+        .paragraph(format!("With this as x, E(x, x) = {}.", write(&average)))
         .table(
             ["mutant y", "E(y, x)", "E(y, y)", "E(x, y)", ""],
             mutants.iter().take(MOST_LINES).map(line),
@@ -80,7 +82,7 @@ fn trial(game: &Strategic, mix: &Mix, budget: &Budget) -> Result<Document> {
                 true => "That is negative for every such mutant, so x is stable.",
                 false => "For some such mutant that is not negative, so x is not stable.",
             };
-            let form = shifts(view, mix, &tied, |choice| label_name(moves, choice, "move"));
+            let form = shifts(view, mix, &tied, write, |choice| label_name(moves, choice, "move"));
             format!("A mutant may also mix the moves that tie. {form} {sign}")
         }
     };
@@ -88,7 +90,13 @@ fn trial(game: &Strategic, mix: &Mix, budget: &Budget) -> Result<Document> {
 }
 
 /// Writes E(y, y) - E(x, y) as a quadratic form in the shares that y moves out of one used move.
-fn shifts(view: &Matrix, mix: &Mix, tied: &[usize], name: impl Fn(usize) -> String) -> String {
+fn shifts(
+    view: &Matrix,
+    mix: &Mix,
+    tied: &[usize],
+    write: Writer,
+    name: impl Fn(usize) -> String,
+) -> String {
     let source = mix.support().next().unwrap_or(0);
     let others = tied.iter().copied().filter(|&choice| choice != source).collect_vec();
     if others.len() >= MOST_TERMS {
@@ -116,6 +124,6 @@ fn shifts(view: &Matrix, mix: &Mix, tied: &[usize], name: impl Fn(usize) -> Stri
         "If it shifts {}, all from {}, then E(y, y) - E(x, y) = {}.",
         meanings.join(" and "),
         name(source),
-        expression(terms.iter().map(|(number, product)| (number, product.as_str())))
+        expression(terms.iter().map(|(number, product)| (number, product.as_str())), write)
     )
 }

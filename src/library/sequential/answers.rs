@@ -46,6 +46,7 @@ impl Answer for Strategies {
 pub struct NamedEquilibrium {
     pub play: Rc<Play>,
     pub payoffs: Vec<Rational>,
+    concept: Concept,
 }
 
 impl NamedEquilibrium {
@@ -59,9 +60,25 @@ impl NamedEquilibrium {
 
 impl Answer for NamedEquilibrium {
     fn layout(&self, _: &Value) -> Document {
-        layout::behaviours(&self.play)
+        lead(std::slice::from_ref(self))
+            .then(layout::behaviours(&self.play))
             .paragraph(layout::payoffs_in_words(&self.play, &self.payoffs))
     }
+}
+
+/// "Subgame-perfect: (DG, E)", where the profiles are short enough for a line.
+pub fn lead(equilibria: &[NamedEquilibrium]) -> Document {
+    let briefs = equilibria.iter().map(|found| layout::profile_in_brief(&found.play));
+    let first = equilibria.first().filter(|first| first.play.players.len() > 1);
+    let Some((first, briefs)) = first.zip(briefs.collect::<Option<Vec<_>>>()) else {
+        return Document::default();
+    };
+    let name = match first.concept {
+        _ if is_bayesian(&first.play.arena) => "Bayesian Nash",
+        Concept::Nash => "Nash",
+        Concept::SubgamePerfect => "Subgame-perfect",
+    };
+    Document::default().paragraph(format!("{name}: {}", abridged(briefs, MOST_IN_LEAD)))
 }
 
 pub enum Found {
@@ -73,7 +90,6 @@ pub enum Found {
 
 pub struct Equilibria {
     pub list: Vec<NamedEquilibrium>,
-    concept: Concept,
     pub caption: Document,
 }
 
@@ -100,22 +116,9 @@ impl Equilibria {
                 Found::Irrational(rounded) => (rounded, true),
             };
             let play = Play { is_approximate, ..game.play(found.game, found.profile) };
-            NamedEquilibrium { play: play.into(), payoffs: found.payoffs }
+            NamedEquilibrium { play: play.into(), payoffs: found.payoffs, concept }
         };
-        Self { list: found.into_iter().map(named).collect(), concept, caption }
-    }
-
-    /// "Subgame-perfect: (DG, E)", where the profiles are short enough for a line.
-    pub fn lead(&self) -> Option<String> {
-        let play = &self.list.first().filter(|first| first.play.players.len() > 1)?.play;
-        let briefs = self.list.iter().map(|found| layout::profile_in_brief(&found.play));
-        let briefs = abridged(briefs.collect::<Option<Vec<_>>>()?, MOST_IN_LEAD);
-        let name = match self.concept {
-            _ if is_bayesian(&play.arena) => "Bayesian Nash",
-            Concept::Nash => "Nash",
-            Concept::SubgamePerfect => "Subgame-perfect",
-        };
-        Some(format!("{name}: {briefs}"))
+        Self { list: found.into_iter().map(named).collect(), caption }
     }
 
     pub fn into_value(self) -> Result<Value> {
@@ -134,7 +137,6 @@ impl Answer for Equilibria {
             [only] => layout::equilibrium(only),
             several => layout::equilibrium_table(several),
         };
-        let lead = self.lead().into_iter().fold(Document::default(), Document::paragraph);
-        lead.then(body).then(self.caption.clone())
+        lead(&self.list).then(body).then(self.caption.clone())
     }
 }

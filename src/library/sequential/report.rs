@@ -8,7 +8,7 @@ use super::equilibria::{nash_equilibria, one_mixed, pure};
 use super::structure::size_value;
 use super::types::is_bayesian;
 use super::zero_sum::Minimax;
-use super::{layout, stages};
+use super::{figures, layout, stages};
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::{Play, Sequential};
@@ -16,7 +16,7 @@ use crate::eval::{Call, Machine, Subject, Value};
 use crate::library::shared::answers::{self, Answered};
 use crate::library::shared::pictures;
 use crate::math::{Budget, Integer, Rational};
-use crate::render::numbers::with_decimal;
+use crate::render::numbers::payoff_in_prose;
 use crate::solve::REPORT_STEPS;
 use crate::solve::sequential::properties::{constant_sum, has_perfect_information};
 use crate::solve::sequential::reduced_form::Plans;
@@ -56,12 +56,17 @@ pub fn report(call: &mut Call) -> Result<Value> {
     let given = unbuilt(call)?;
     let has_constant_sum = given.overview(call.machine)?.constant_sum.is_some();
     let mut fields = Fields::new();
+    let mut opening = layout::game(&given).unwrap_or_default();
     let body = match Built::staged(&given, call.machine)? {
         game if game.arena.has_loops => stages::report(call, &game, &mut fields)?,
-        _ => tree_report(&built(call)?, has_constant_sum, &mut fields, call.budget())?,
+        _ => {
+            let game = built(call)?;
+            opening = figures::illustrated(opening, &game);
+            tree_report(&game, has_constant_sum, &mut fields, call.budget())?
+        }
     };
     let picture = pictures::opening(&call.value(Subject).clone(), call.machine)?;
-    let document = layout::game(&given).unwrap_or_default().then(picture).then(body);
+    let document = opening.then(picture).then(body);
     Ok(Value::map(fields).shown_as(move |_| document.clone()))
 }
 
@@ -200,7 +205,7 @@ fn optimal_play(game: &Built, fields: &mut Fields, budget: &Budget) -> Result<Do
     let value = found.value()?;
     let mut hint = Document::default();
     let text = match &found {
-        Minimax::Exact(optimum) => with_decimal(&optimum.value),
+        Minimax::Exact(optimum) => payoff_in_prose(&game.players, &optimum.value),
         Minimax::Approximate(_) => {
             hint = hint.caption("The game is large; `optimal` attempts the exact answer.");
             value.with_bound()

@@ -7,7 +7,7 @@ use crate::document::{Block, Cell, Document};
 use crate::eval::Value;
 use crate::eval::games::Labels;
 use crate::math::Rational;
-use crate::render::numbers::compact;
+use crate::render::numbers::{Writer, compact};
 
 /// The moves that a table lists, or spreads over its columns.
 pub const MOST_MOVES: usize = 12;
@@ -62,7 +62,7 @@ pub fn label_name(labels: &Labels, place: usize, noun: &str) -> String {
 }
 
 /// "rock", or "a mix of rock (1/3) and paper (2/3)".
-pub fn playing(labels: &Labels, mix: &[Rational], write: fn(&Rational) -> String) -> String {
+pub fn playing(labels: &Labels, mix: &[Rational], write: Writer) -> String {
     let used = Vec::from_iter((0..mix.len()).filter(|&choice| !mix[choice].is_zero()));
     let part = |&choice: &usize| {
         format!("{} ({})", label_name(labels, choice, "move"), write(&mix[choice]))
@@ -95,7 +95,7 @@ pub fn divisor(number: &Rational) -> String {
 /// "1/4 × 4 + 3/4 × (-1)", where `write` writes what is weighted.
 pub fn weighted_sum<'a>(
     terms: impl Iterator<Item = (&'a Rational, Rational)>,
-    write: fn(&Rational) -> String,
+    write: Writer,
 ) -> String {
     let product = |(weight, number): (&Rational, Rational)| {
         format!("{} × {}", compact(weight), operand(write(&number)))
@@ -104,7 +104,10 @@ pub fn weighted_sum<'a>(
 }
 
 /// The terms of "4 p1 - p3", with an empty one for each coefficient of 0. A constant has no name.
-pub fn terms<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) -> Vec<String> {
+fn terms<'a>(
+    parts: impl IntoIterator<Item = (&'a Rational, &'a str)>,
+    write: Writer,
+) -> Vec<String> {
     let mut texts: Vec<String> = Vec::new();
     for (coefficient, name) in parts {
         let is_first = texts.iter().all(String::is_empty);
@@ -112,17 +115,20 @@ pub fn terms<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) -> Ve
             [usize::from(coefficient.is_negative())];
         texts.push(match coefficient.abs() {
             size if size.is_zero() => String::new(),
-            size if name.is_empty() => format!("{sign}{}", compact(&size)),
+            size if name.is_empty() => format!("{sign}{}", write(&size)),
             size if size.is_one() => format!("{sign}{name}"),
-            size => format!("{sign}{} {name}", compact(&size)),
+            size => format!("{sign}{} {name}", write(&size)),
         });
     }
     texts
 }
 
 /// A linear expression on one line: "4 p1 - p3".
-pub fn expression<'a>(parts: impl IntoIterator<Item = (&'a Rational, &'a str)>) -> String {
-    let texts = Vec::from_iter(terms(parts).into_iter().filter(|term| !term.is_empty()));
+pub fn expression<'a>(
+    parts: impl IntoIterator<Item = (&'a Rational, &'a str)>,
+    write: Writer,
+) -> String {
+    let texts = Vec::from_iter(terms(parts, write).into_iter().filter(|term| !term.is_empty()));
     if texts.is_empty() { "0".into() } else { texts.join(" ") }
 }
 
@@ -132,8 +138,9 @@ pub fn relation(
     coefficients: &[Rational],
     names: &[String],
     right: String,
+    write: Writer,
 ) -> Vec<Cell> {
-    let mut left = terms(coefficients.iter().zip(names.iter().map(String::as_str)));
+    let mut left = terms(coefficients.iter().zip(names.iter().map(String::as_str)), write);
     if left.iter().all(String::is_empty) {
         left[names.len() - 1] = "0".into();
     }

@@ -41,6 +41,7 @@ pub fn builtins() -> Vec<Builtin> {
         Builtin::new("symmetric_nash(g, limit:)", symmetric_nash)
             .with_letters(letters::symmetric_nash)
             .explained(explain::symmetric_nash)
+            .explained_with_letters(letters::explain::symmetric_nash)
             .about(
                 "The symmetric equilibria of a symmetric game: the mixes that are an equilibrium \
                  when every player uses them. Like `nash`, it lists them all, or up to `limit`.",

@@ -54,6 +54,11 @@ impl Figure {
 
     pub fn into_block(self) -> Block {
         let stand_in = self.stand_in();
+        self.standing_for(stand_in)
+    }
+
+    /// `stand_in` is shown where pictures cannot be.
+    pub fn standing_for(self, stand_in: Document) -> Block {
         let Self { title, mut canvas, keys, findings, guides, .. } = self;
         let drawn = canvas.extent;
         let width = (drawn.right - drawn.left).max(NARROWEST);

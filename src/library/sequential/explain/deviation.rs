@@ -28,9 +28,11 @@ pub fn regret(call: &mut Call) -> Result<Document> {
         .heading("Find each player's best response")
         .paragraph("Fix the others' strategies, and use backward induction on the player's own.");
     if best.gain.is_zero() {
-        return Ok(document.paragraph(
-            "Nobody gains by deviating, so the regret is 0 and this is a Nash equilibrium.",
-        ));
+        return Ok(document.paragraph(format!(
+            "With a best response, {}. That is no more than before, so the regret is 0 and this is a \
+             Nash equilibrium.",
+            gains(&play, &before)
+        )));
     }
 
     let mut changed = play.profile.clone();

@@ -4,4 +4,4 @@ mod plot;
 mod signals;
 mod tree;
 
-pub use plot::{draw, draw_policy};
+pub use plot::{draw, draw_policy, illustrated};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::tree::{Tree, TreePlay};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
+use crate::document::{Block, Document};
 use crate::eval::games::sequential::{Play, Sequential};
 use crate::eval::{Call, Value};
 use crate::library::sequential::answers::NamedEquilibrium;
@@ -82,6 +83,20 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
     let mut figure = Tree::new(game, &play).draw(&count);
     figure.finding(finding);
     Ok((kind, figure))
+}
+
+/// Turns a game's layout into its heading and a figure of its tree, if it lists a small tree.
+pub fn illustrated(mut layout: Document, game: &Built) -> Document {
+    if let [_, Block::Verbatim(lines), ..] = &layout.blocks[..]
+        && lines.lines().count() <= MOST_LEAVES
+    {
+        let tree = Tree::new(game, &TreePlay::None);
+        if tree.is_whole() {
+            let listed = Document { blocks: layout.blocks.split_off(1) };
+            return layout.with(tree.draw("").standing_for(listed));
+        }
+    }
+    layout
 }
 
 fn followed(call: &mut Call, game: &Built, given: &Value) -> Result<Rc<Play>> {

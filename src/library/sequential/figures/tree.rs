@@ -117,7 +117,7 @@ impl<'a> Tree<'a> {
         keys.into_iter()
             .filter(|key| key.0)
             .for_each(|(_, pen, meaning)| figure.key(Mark::Line(pen), meaning));
-        if nodes.iter().any(Node::is_cut) {
+        if !self.is_whole() {
             let levels = counted(nodes[nodes.len() - 1].level, "level");
             let cut = format!("The tree has {histories} histories, and is cut after {levels}.");
             figure.finding(cut);
@@ -127,6 +127,10 @@ impl<'a> Tree<'a> {
             figure.guide(format!("An ending shows the payoffs of {}.", listed(players, "and")));
         }
         figure
+    }
+
+    pub fn is_whole(&self) -> bool {
+        !self.outline.nodes.iter().any(Node::is_cut)
     }
 
     fn draw_from_the_left(&self, canvas: &mut Canvas) {

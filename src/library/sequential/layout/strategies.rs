@@ -133,7 +133,7 @@ fn with_merging_note(tables: Document, play: &Play) -> Document {
     tables
 }
 
-pub fn equilibrium(NamedEquilibrium { play, payoffs }: &NamedEquilibrium) -> Document {
+pub fn equilibrium(NamedEquilibrium { play, payoffs, .. }: &NamedEquilibrium) -> Document {
     let lead = sole_path(play)
         .map_or("In expectation,".into(), |path| format!("The equilibrium path is {path}. So"));
     Document::default()
@@ -159,7 +159,7 @@ fn sole_path(play: &Play) -> Option<String> {
 /// Groups the equilibria that differ only in what a table of several leaves out.
 fn by_path(found: &[NamedEquilibrium]) -> Vec<Vec<usize>> {
     let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
-    for (place, NamedEquilibrium { play, payoffs }) in found.iter().enumerate() {
+    for (place, NamedEquilibrium { play, payoffs, .. }) in found.iter().enumerate() {
         let graph = &play.game.graph;
         let counts = graph.sets().iter().counts_by(|set| set.player as usize);
         let is_whole = |&set: &SetId| counts[&graph.player(set)] <= MOST_SKETCHED_ROWS;
@@ -183,7 +183,7 @@ pub fn equilibrium_table(found: &[NamedEquilibrium]) -> Document {
     let groups = by_path(found);
     let shown = &groups[..groups.len().min(MOST_EQUILIBRIA)];
     for group in shown {
-        let NamedEquilibrium { play, payoffs } = &found[group[0]];
+        let NamedEquilibrium { play, payoffs, .. } = &found[group[0]];
         let mut number = Cell::number(match group.len() {
             1 => (group[0] + 1).to_string(),
             count => format!("{} (×{count})", group[0] + 1),

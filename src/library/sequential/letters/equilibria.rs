@@ -179,9 +179,20 @@ fn told(game: &Rc<Sequential>, found: &Found, machine: &mut Machine) -> Result<(
             }
             Ok(None)
         });
+        let name = game.players.name(player);
+        let own_rows = rows.iter().filter(|row| row[0].text == name).map(|row| row[1..].to_vec());
+        let mut layout = Document::default()
+            .table([format!("{name} has seen"), "plays".into()], own_rows.take(MOST_ROWS));
+        layout = left_out(layout, table.len(), MOST_ROWS, "situations");
+        if found.way.is_some() {
+            layout = layout.caption(
+                "Only the path of play is shown. Call this with a list of what has been seen, \
+                 letters included, for the reply to any history.",
+            );
+        }
         Value::Strategy(Rc::new(Strategy {
             player: game.players[player].clone(),
-            table: Value::list(table),
+            table: printed(Value::list(table), layout),
             answer,
         }))
     };

@@ -16,6 +16,7 @@ use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::looping::LoopingGame;
 use crate::model::sequential::{END, Edge, NodeId};
+use crate::render::numbers::compact;
 use crate::render::numbers::value_cell;
 use crate::solve::sequential::loops::Hidden;
 
@@ -62,7 +63,7 @@ impl Equations<'_> {
         }
         let names = terms.keys().map(|&own| self.unknowns.get(own).and_then(|&own| self.name(own)));
         let names = names.map(Option::unwrap_or_default).collect_vec();
-        Ok(expression(terms.values().zip(names.iter().map(String::as_str))))
+        Ok(expression(terms.values().zip(names.iter().map(String::as_str)), compact))
     }
 
     /// The worth of each move at a node, or of each combination of moves that are made unseen.

@@ -17,7 +17,7 @@ use crate::library::shared::claims::exact;
 use crate::library::shared::wording::player_title;
 use crate::math::Budget;
 use crate::model::looping::LoopingGame;
-use crate::render::numbers::with_decimal;
+use crate::render::numbers::payoff_in_prose;
 use crate::solve::sequential::loops::reply::Reply;
 use crate::solve::sequential::loops::{Amount, Hidden, Optimal};
 
@@ -99,7 +99,7 @@ pub fn best_response(call: &mut Call) -> Result<Value> {
         Optimal::Exact(proof) if !play.is_approximate => {
             let claim = "a best response. Others may be as good";
             (
-                with_decimal(&amount.number),
+                payoff_in_prose(&game.players, &amount.number),
                 exact(Document::default(), proof, claim, [&amount.number].into_iter()),
             )
         }

@@ -6,12 +6,12 @@ use crate::document::{Cell, Document, Tone};
 use crate::eval::games::Strategic;
 use crate::eval::{Call, Question};
 use crate::library::shared::steps::{
-    MOST_LINES, MOST_MOVES, MOST_TERMS, omitting, operand, shown, step, weighted_sum,
+    MOST_LINES, MOST_MOVES, MOST_TERMS, omitting, operand, shown, step,
 };
 use crate::library::strategic::layout::row;
 use crate::library::strategic::nature::{Decided, described};
 use crate::math::Rational;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{Writer, as_written, payoff_cell};
 use crate::solve::strategic::nature::Advice;
 use crate::solve::strategic::pure::column_maxima;
 use itertools::Itertools;
@@ -20,13 +20,14 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     let Decided { game, optimism, prior, advice } = answer(question);
     let [wald, maximax, savage, hurwicz, laplace] = std::array::from_fn(|place| &advice[place]);
     let table = game.model.view(0);
+    let write = as_written(&game.players);
     let is_short = table.columns() <= MOST_TERMS + 1;
     let takes = |who: &str, Advice { criterion, best, .. }: &Advice| {
         let moves = move_names(game, 0, &best.moves, "or");
         format!(
             "{who} takes {moves}, for the {}: {}.",
             described(*criterion)[1],
-            compact(&best.value)
+            write(&best.value)
         )
     };
     let payoff = |own: usize, state: usize| table[(own, state)].clone();
@@ -35,10 +36,10 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     let caution = Rational::ONE - optimism;
     let blend = |own: usize| {
         let terms = [(optimism, maximax.scores[own].clone()), (&caution, wald.scores[own].clone())];
-        Some(weighted_sum(terms.into_iter(), compact))
+        Some(weighed(terms.into_iter(), write))
     };
     let average = |own: usize| {
-        let mut payoffs = table.row(own).iter().map(|payoff| operand(compact(payoff)));
+        let mut payoffs = table.row(own).iter().map(|payoff| operand(write(payoff)));
         is_short.then(|| format!("({}) / {}", payoffs.join(" + "), table.columns()))
     };
 
@@ -50,18 +51,18 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
         .paragraph(format!(
             "A regret is how far a payoff falls short of the best in its column. In the first \
              column the best is {0}, so the regret of {1} is {0} - {2} = {3}.",
-            compact(&hindsight[0]),
+            write(&hindsight[0]),
             move_name(game, 0, 0),
-            operand(compact(&payoff(0, 0))),
-            compact(&regret(0, 0))
+            operand(write(&payoff(0, 0))),
+            write(&regret(0, 0))
         ))
         .then(by_state(game, &regret, &[("worst regret", savage)]))
         .paragraph(takes("Savage", savage))
         .heading("Hurwicz: blend the best case and the worst")
         .paragraph(format!(
             "The best case is weighted by the optimism, {}, and the worst by the remaining {}.",
-            compact(optimism),
-            compact(&caution)
+            write(optimism),
+            write(&caution)
         ))
         .then(by_sum(game, "blend", hurwicz, &blend))
         .paragraph(takes("Hurwicz", hurwicz))
@@ -70,8 +71,7 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
         .paragraph(takes("Laplace", laplace));
     if let Some((prior, bayes)) = prior.as_ref().zip(advice.last()) {
         let working = |own: usize| {
-            is_short
-                .then(|| weighted_sum(prior.iter().zip(table.row(own).iter().cloned()), compact))
+            is_short.then(|| weighed(prior.iter().zip(table.row(own).iter().cloned()), write))
         };
         document = document
             .heading("Bayes: weigh the states by the prior")
@@ -79,6 +79,13 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
             .paragraph(takes("Bayes", bayes));
     }
     Ok(document.heading("Compare the advice").then(shown(question.result)))
+}
+
+/// The weights are the user's own numbers, so they are written as the payoffs are.
+fn weighed<'a>(terms: impl Iterator<Item = (&'a Rational, Rational)>, write: Writer) -> String {
+    terms
+        .map(|(weight, payoff)| format!("{} × {}", write(weight), operand(write(&payoff))))
+        .join(" + ")
 }
 
 /// A number for each move and state, with some columns of scores beside them.
@@ -90,11 +97,12 @@ fn by_state(
     let (rows, states) = (game.moves[0].len(), game.moves[1].len());
     let shown = states.min(MOST_MOVES - margins.len());
     let line = |own: usize| {
-        let scores =
-            margins.iter().map(|(_, advice)| cell(&advice.scores[own]).toned(Tone::Strong, true));
+        let scores = margins.iter().map(|(_, advice)| {
+            payoff_cell(&game.players, &advice.scores[own]).toned(Tone::Strong, true)
+        });
         row(
             game.moves[0].name(own),
-            (0..shown).map(|state| cell(&number(own, state))).chain(scores),
+            (0..shown).map(|state| payoff_cell(&game.players, &number(own, state))).chain(scores),
         )
     };
     let titles = margins.iter().map(|(title, _)| title.to_string());
@@ -111,7 +119,7 @@ fn by_sum(
 ) -> Document {
     let line = |(own, score): (usize, &Rational)| {
         let working = working(own).map(|sum| sum + " =").unwrap_or_default();
-        row(game.moves[0].name(own), [Cell::number(working), cell(score)])
+        row(game.moves[0].name(own), [Cell::number(working), payoff_cell(&game.players, score)])
     };
     let rows = advice.scores.iter().enumerate().take(MOST_LINES).map(line);
     omitting(

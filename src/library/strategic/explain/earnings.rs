@@ -10,7 +10,7 @@ use crate::library::strategic::layout::row;
 use crate::math::decimal::{power_of_ten, significant};
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::{as_written, compact};
+use crate::render::numbers::{Writer, as_written, compact};
 use crate::solve::strategic::expectation::responses;
 use itertools::Itertools;
 
@@ -39,7 +39,7 @@ impl Terms<'_> {
         if let Self::Conceded(_) = self { "concedes" } else { "earns" }
     }
 
-    pub fn writer(self) -> fn(&Rational) -> String {
+    pub fn writer(self) -> Writer {
         if let Self::Approximate = self { approximately } else { compact }
     }
 }

@@ -7,7 +7,7 @@ use crate::eval::games::Strategic;
 use crate::library::shared::steps::{expression, operand, relation, solution, weighted_sum};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::compact;
+use crate::render::numbers::{Writer, as_written, compact};
 use crate::solve::strategic::worked::envelope::Line;
 use crate::solve::strategic::worked::indifference::{Equation, Indifference, equalise, leading};
 use itertools::Itertools;
@@ -30,6 +30,10 @@ impl Mixer<'_> {
             .clone()
     }
 
+    fn writer(&self) -> Writer {
+        as_written(&self.game.players)
+    }
+
     /// The payoff against `reply`, as the share of the first of two moves goes from 0 to 1.
     pub fn line(&self, reply: usize, pair: [usize; 2]) -> Line {
         Line::between(&self.payoff(reply, pair[1]), &self.payoff(reply, pair[0]))
@@ -37,7 +41,7 @@ impl Mixer<'_> {
 
     /// A line reads "1 + 3 p".
     pub fn line_text(&self, line: &Line) -> String {
-        expression([(&line.start, ""), (&line.slope, letter(self.player))])
+        expression([(&line.start, ""), (&line.slope, letter(self.player))], self.writer())
     }
 
     pub fn pair_text(&self, pair: [usize; 2]) -> String {
@@ -53,7 +57,7 @@ impl Mixer<'_> {
         let other = 1 - self.player;
         let letter = letter(self.player);
         let row = |&reply: &usize| {
-            let [first, second] = pair.map(|own| compact(&self.payoff(reply, own)));
+            let [first, second] = pair.map(|own| self.writer()(&self.payoff(reply, own)));
             let working = format!("{first} × {letter} + {} × (1 - {letter})", operand(second));
             let line = format!("= {}", self.line_text(&self.line(reply, pair)));
             vec![
@@ -118,19 +122,20 @@ impl Mixer<'_> {
     fn with_one_unknown(&self, aim: &str, worked: &Indifference, pair: [usize; 2]) -> Document {
         let [first, second] = [0, 1].map(|place| self.line(worked.replies[place], pair));
         let letter = letter(self.player);
+        let write = self.writer();
         let slope = &first.slope - &second.slope;
         let gap = &second.start - &first.start;
         let sign = Rational::whole(slope.signum());
         let gathered = match slope.abs() {
             size if size.is_one() => String::new(),
-            size => format!("{} {letter} = {} and ", compact(&size), compact(&(gap * sign))),
+            size => format!("{} {letter} = {} and ", write(&size), write(&(gap * sign))),
         };
         let answer = format!(
             "These are equal when {} = {}, so {gathered}{letter} = {}. Both are then {}.",
             self.line_text(&first),
             self.line_text(&second),
             compact(&worked.shares[0]),
-            compact(&worked.payoff)
+            write(&worked.payoff)
         );
         Document::default()
             .paragraph(format!("{aim} {}", self.pair_text(pair)))
@@ -140,18 +145,18 @@ impl Mixer<'_> {
 
     fn by_elimination(&self, aim: &str, worked: &Indifference) -> Document {
         let game = self.game;
+        let write = self.writer();
         let names = unknowns(self.player, &worked.used);
         let size = names.len();
         let payoffs =
             |reply: usize| Vec::from_iter(worked.used.iter().map(|&own| self.payoff(reply, own)));
         let reply_name = |reply: usize| move_name(game, 1 - self.player, reply);
         let line = |label: String, equation: &Equation| {
-            relation(label, equation, &names, format!("= {}", compact(&equation[size])))
+            relation(label, equation, &names, format!("= {}", write(&equation[size])), write)
         };
-        let given = worked
-            .replies
-            .iter()
-            .map(|&reply| relation(reply_name(reply), &payoffs(reply), &names, "= v".into()));
+        let given = worked.replies.iter().map(|&reply| {
+            relation(reply_name(reply), &payoffs(reply), &names, "= v".into(), write)
+        });
         let total = line("the shares".into(), &worked.triangle[0]);
         let mut document = Document::default()
             .paragraph(format!(
@@ -185,16 +190,16 @@ impl Mixer<'_> {
                         .map(|(row, number)| line(format!("({number})"), row)),
                 );
         }
-        let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])), compact);
-        let substitutions = (0..size).rev().map(|place| substitution(worked, &names, place));
+        let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])), write);
+        let substitutions = (0..size).rev().map(|place| substitution(worked, &names, place, write));
         document
             .paragraph("Solve from the last unknown to the first:")
-            .bullets(substitutions.chain([format!("v = {first} = {}", compact(&worked.payoff))]))
+            .bullets(substitutions.chain([format!("v = {first} = {}", write(&worked.payoff))]))
     }
 }
 
 /// A step reads "from (2): 3 p2 + 1/3 = 1, so p2 = 2/9"
-fn substitution(worked: &Indifference, names: &[String], place: usize) -> String {
+fn substitution(worked: &Indifference, names: &[String], place: usize, write: Writer) -> String {
     let size = names.len();
     let found = solution(&names[place..=place], [&worked.shares[place]]);
     let Some(number) = worked.triangle.iter().position(|row| leading(row) == Some(place)) else {
@@ -210,5 +215,10 @@ fn substitution(worked: &Indifference, names: &[String], place: usize) -> String
     if row[place].is_one() && known.iter().all(Rational::is_zero) {
         return format!("from ({}): {found}", number + 1);
     }
-    format!("from ({}): {} = {}, so {found}", number + 1, expression(parts()), compact(&row[size]))
+    format!(
+        "from ({}): {} = {}, so {found}",
+        number + 1,
+        expression(parts(), write),
+        write(&row[size])
+    )
 }

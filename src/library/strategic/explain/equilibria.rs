@@ -15,7 +15,7 @@ use crate::library::strategic::equilibria::Equilibria;
 use crate::library::strategic::layout::{payoff_table, swaps};
 use crate::math::Budget;
 use crate::model::mix::Mix;
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::strategic::equilibrium::pure_profile;
 use crate::solve::strategic::pure::Best;
 use itertools::Itertools;
@@ -99,7 +99,11 @@ fn equilibrium(
 fn staying(game: &Strategic, earnings: &Earnings, choice: usize) -> String {
     let &Earnings { player, ref by_move, .. } = earnings;
     let earned = |choice: usize| {
-        format!("{} with {}", compact(&by_move[choice]), move_name(game, player, choice))
+        format!(
+            "{} with {}",
+            as_written(&game.players)(&by_move[choice]),
+            move_name(game, player, choice)
+        )
     };
     let rival = (0..by_move.len())
         .rev()
@@ -136,7 +140,7 @@ pub fn regret(call: &mut Call) -> Result<Document> {
              not an equilibrium.",
             who(game, keenest.player),
             best_moves(game, keenest),
-            compact(&gain)
+            as_written(&game.players)(&gain)
         )
     };
     all.sort_by_key(|earnings| earnings.player);
@@ -167,13 +171,14 @@ fn best_moves(game: &Strategic, earnings: &Earnings) -> String {
 
 fn temptation(game: &Strategic, mix: &Mix, earnings: &Earnings) -> Document {
     let name = who(game, earnings.player);
+    let write = as_written(&game.players);
     let used = mix.support().collect_vec();
     let (now, best) = (earnings.expected(), earnings.best());
     let working = match used.len() {
         2..=MOST_TERMS => {
             weighted_sum(
                 used.iter().map(|&choice| (&mix[choice], earnings.by_move[choice].clone())),
-                compact,
+                write,
             ) + " = "
         }
         _ => String::new(),
@@ -184,16 +189,16 @@ fn temptation(game: &Strategic, mix: &Mix, earnings: &Earnings) -> Document {
         format!(
             "Switching to {} gains {} - {} = {}.",
             best_moves(game, earnings),
-            compact(&best),
-            operand(compact(&now)),
-            compact(&(&best - &now))
+            write(&best),
+            operand(write(&now)),
+            write(&(&best - &now))
         )
     };
     step(format!("See what {name} could gain")).then(earnings.table(Terms::Earned)).paragraph(
         format!(
             "With {}, {name} earns {working}{}. {change}",
             playing(&game.moves[earnings.player], mix, compact),
-            compact(&now)
+            write(&now)
         ),
     )
 }

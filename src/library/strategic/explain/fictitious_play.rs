@@ -8,7 +8,7 @@ use crate::eval::games::Strategic;
 use crate::library::shared::steps::{MOST_MOVES, playing, step};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::{as_written, cell, compact, with_decimal};
+use crate::render::numbers::{as_written, compact, payoff_in_prose};
 use crate::solve::strategic::worked::fictitious_play::{Round, rounds};
 
 const ROUNDS: usize = 20;
@@ -28,7 +28,13 @@ pub fn steps(game: &Strategic, value: &Rational) -> Document {
             chain([name], totals.iter().filter(|_| has_totals).map(total))
         };
         let number = Cell::number((place + 1).to_string());
-        chain!([number], side(0), side(1), round.bounds.iter().map(cell)).collect()
+        chain!(
+            [number],
+            side(0),
+            side(1),
+            round.bounds.iter().map(|bound| Cell::number(write(bound)))
+        )
+        .collect()
     };
     let titles = |player: usize| {
         let replies = game.moves[1 - player].names().filter(|_| has_totals);
@@ -61,7 +67,7 @@ pub fn steps(game: &Strategic, value: &Rational) -> Document {
         false => format!(
             "More rounds would narrow the gap, but slowly. The exact value is {}, and the mixes \
              that guarantee it are checked next.",
-            with_decimal(value)
+            payoff_in_prose(&game.players, value)
         ),
     };
     step("Play the game over and over")
@@ -77,9 +83,9 @@ pub fn steps(game: &Strategic, value: &Rational) -> Document {
         .paragraph(format!(
             "The value is at least {}, from round {}, and at most {}, from round {}. In {ROUNDS} \
              rounds:",
-            with_decimal(lower),
+            payoff_in_prose(&game.players, lower),
             best[0] + 1,
-            with_decimal(upper),
+            payoff_in_prose(&game.players, upper),
             best[1] + 1
         ))
         .bullets([0, 1].map(frequencies))

@@ -7,7 +7,7 @@ use crate::eval::games::Strategic;
 use crate::library::shared::steps::{MOST_LINES, omitting, step};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{as_written, cell, compact, payoff_cell};
 use crate::solve::strategic::worked::envelope::{Piece, outline};
 use crate::solve::strategic::worked::removals::Kept;
 
@@ -39,7 +39,11 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
         let names =
             [game.moves[other].name(replies[piece.line]), mixer.line_text(line)].map(Cell::text);
         let ends = [&piece.from, &piece.to];
-        ends.map(cell).into_iter().chain(names).chain(ends.map(|end| cell(&line.at(end)))).collect()
+        ends.map(cell)
+            .into_iter()
+            .chain(names)
+            .chain(ends.map(|end| payoff_cell(&game.players, &line.at(end))))
+            .collect()
     };
     let reading = step(format!("Find the {sought} point of the {side} envelope"))
         .paragraph(format!(
@@ -52,7 +56,7 @@ pub fn steps(game: &Strategic, player: usize, kept: &Kept, mixes: &[Mix]) -> Doc
         );
 
     let point = compact(&envelope.peak[0]);
-    let height = compact(&envelope.height);
+    let height = as_written(&game.players)(&envelope.height);
     let corner = match &envelope.pieces[top..] {
         _ if envelope.peak[0] != envelope.peak[1] => format!(
             "Its {sought} part is level, at {height}, so any {letter} from {point} to {} is \

@@ -8,7 +8,7 @@ use crate::eval::games::Strategic;
 use crate::eval::{Call, Question};
 use crate::library::shared::steps::{MOST_LINES, omitting, shown, step};
 use crate::library::strategic::pure::Loops;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{as_written, payoff_cell};
 use crate::solve::strategic::loops::Step;
 use crate::solve::strategic::pure::Best;
 
@@ -49,7 +49,11 @@ fn arrows(game: &Strategic, player: usize) -> Document {
     let line = |choice: usize| {
         let best = Best::of(game.model.view(other).column(choice).cloned());
         let replies = listed(best.moves.iter().map(|&reply| game.moves[other].name(reply)), "or");
-        vec![Cell::text(moves.name(choice)), Cell::text(replies), cell(&best.value)]
+        vec![
+            Cell::text(moves.name(choice)),
+            Cell::text(replies),
+            payoff_cell(&game.players, &best.value),
+        ]
     };
     let header = [
         format!("if {} plays", who(game, player)),
@@ -73,7 +77,7 @@ fn walk(game: &Strategic, steps: &[Step]) -> Document {
             move_name(game, other, before),
             who(game, player),
             move_name(game, player, choice),
-            compact(&game.model.view(player)[(choice, before)]),
+            as_written(&game.players)(&game.model.view(player)[(choice, before)]),
             if place + 1 == steps.len() { ", which is back at the start" } else { "" }
         )
     };

@@ -8,7 +8,7 @@ use crate::eval::games::Strategic;
 use crate::library::shared::steps::{MOST_LINES, omitting, playing, relation, solution, step};
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::compact;
+use crate::render::numbers::{as_written, compact};
 use crate::solve::strategic::worked::removals::Kept;
 
 const MOST_VARIABLES: usize = 8;
@@ -24,6 +24,7 @@ pub fn steps(game: &Strategic, kept: &Kept, mixes: &[Mix], value: &Rational) -> 
 
 fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document {
     let &Mixer { game, player, .. } = mixer;
+    let write = as_written(&game.players);
     let own = &kept[player];
     let replies = &kept[1 - player];
     let name = who(game, player);
@@ -43,7 +44,7 @@ fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document 
             ))
             .paragraph(format!(
                 "The simplex method gives {bound} = {}, with {}.",
-                compact(value),
+                write(value),
                 playing(&game.moves[player], mix, compact)
             ));
     }
@@ -55,10 +56,11 @@ fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document 
             &payoffs,
             &names,
             format!("{relation_sign} {bound}"),
+            write,
         )
     };
     let total =
-        relation("the shares".into(), &vec![Rational::ONE; own.len()], &names, "= 1".into());
+        relation("the shares".into(), &vec![Rational::ONE; own.len()], &names, "= 1".into(), write);
     let document = document
         .paragraph(format!(
             "Let {} be the {} of {} in {name}'s mix, and {bound} the {meaning} against any move \
@@ -70,5 +72,5 @@ fn program(mixer: &Mixer, kept: &Kept, mix: &Mix, value: &Rational) -> Document 
         .table::<String>([], replies.iter().take(MOST_LINES).map(constraint).chain([total]));
     let shares = solution(&names, own.iter().map(|&choice| &mix[choice]));
     omitting(document, replies.len(), MOST_LINES, "constraint")
-        .paragraph(format!("The simplex method gives {shares}, with {bound} = {}.", compact(value)))
+        .paragraph(format!("The simplex method gives {shares}, with {bound} = {}.", write(value)))
 }

@@ -11,7 +11,7 @@ use crate::library::shared::steps::{MOST_MOVES, divisor, playing, relation, solu
 use crate::library::strategic::layout::row;
 use crate::math::{Budget, Matrix, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::{cell, compact};
+use crate::render::numbers::{Writer, as_written, compact};
 use crate::solve::strategic::worked::removals::Kept;
 use crate::solve::strategic::worked::simplex::{Simplex, Tableau, simplex};
 
@@ -31,14 +31,18 @@ pub fn steps(game: &Strategic, kept: &Kept, budget: &Budget) -> Result<(Document
     let names = [named("y", columns), named("s", rows)].concat();
     let mut document = program(game, kept, &worked, &names);
     for (tableau, number) in worked.tableaux.iter().zip(1..) {
-        document = document.then(pivot(tableau, number, &names));
+        document = document.then(pivot(tableau, number, &names, as_written(&game.players)));
     }
 
     let mixes = [0, 1].map(|own| worked.mix(own, &kept[own], game.moves[own].len()));
     let [first, second] = both_players(game);
     let mix = |player: usize| playing(&game.moves[player], &mixes[player], compact);
     let (optimum, shift) = (compact(&worked.optimum), &worked.shift);
-    let lowered = if shift.is_zero() { String::new() } else { format!(" - {}", compact(shift)) };
+    let lowered = if shift.is_zero() {
+        String::new()
+    } else {
+        format!(" - {}", as_written(&game.players)(shift))
+    };
     let reading = step("Read off the solution").bullets([
         format!(
             "The right side gives {}. Divided by z = {optimum}, these are {second}'s shares: {}.",
@@ -54,7 +58,7 @@ pub fn steps(game: &Strategic, kept: &Kept, budget: &Budget) -> Result<(Document
         format!(
             "The value is 1 ÷ {}{lowered} = {}.",
             divisor(&worked.optimum),
-            compact(&worked.value())
+            as_written(&game.players)(&worked.value())
         ),
     ]);
     Ok((document.then(reading), mixes))
@@ -68,7 +72,7 @@ fn program(game: &Strategic, kept: &Kept, worked: &Simplex, names: &[String]) ->
         shift => format!(
             "Add {} to every payoff, so that all are positive. That changes no mix, and raises \
              the value to some v > 0.",
-            compact(shift)
+            as_written(&game.players)(shift)
         ),
     };
     let constraint = |(place, &choice): (usize, &usize)| {
@@ -78,6 +82,7 @@ fn program(game: &Strategic, kept: &Kept, worked: &Simplex, names: &[String]) ->
             payoffs,
             variables,
             "≤ 1".into(),
+            as_written(&game.players),
         )
     };
     step("Write the linear program")
@@ -94,11 +99,12 @@ fn program(game: &Strategic, kept: &Kept, worked: &Simplex, names: &[String]) ->
         ))
 }
 
-fn pivot(tableau: &Tableau, number: usize, names: &[String]) -> Document {
+fn pivot(tableau: &Tableau, number: usize, names: &[String], write: Writer) -> Document {
+    let cell = |number: &Rational| Cell::number(write(number));
     let Tableau { cells, basis, pivot, is_stalled } = tableau;
     let line = |place: usize| {
         let entry = |(column, entry): (usize, &Rational)| match *pivot == Some([place, column]) {
-            true => Cell::number(format!("[{}]", compact(entry))).toned(Tone::Strong, true),
+            true => Cell::number(format!("[{}]", write(entry))).toned(Tone::Strong, true),
             false => cell(entry),
         };
         let ratio = pivot.and_then(|[_, column]| tableau.ratio(place, column));
@@ -118,13 +124,13 @@ fn pivot(tableau: &Tableau, number: usize, names: &[String]) -> Document {
         true => "The last pivot left z as it was, so by Bland's rule take the first negative",
         false => "Take the most negative",
     };
-    let least = tableau.ratio(row, column).iter().map(compact).join("");
+    let least = tableau.ratio(row, column).iter().map(write).join("");
     table.paragraph(format!(
         "{rule} entry of the last row, {}: {} enters. The least ratio is {least}, so {} leaves. \
          Divide its row by the pivot, {}, and clear the rest of the column.",
-        compact(&cells[(basis.len(), column)]),
+        write(&cells[(basis.len(), column)]),
         names[column],
         names[basis[row]],
-        compact(&cells[(row, column)])
+        write(&cells[(row, column)])
     ))
 }

@@ -102,7 +102,10 @@ fn among_many(game: &Strategic, pair: [usize; 2], share: String) -> Document {
             (coefficient, chance.into_iter().flatten().join(""))
         };
         let terms = (0..=others).map(term).collect_vec();
-        let sum = expression(terms.iter().map(|(number, chance)| (number, chance.as_str())));
+        let sum = expression(
+            terms.iter().map(|(number, chance)| (number, chance.as_str())),
+            as_written(&game.players),
+        );
         format!("{} earns {sum}", move_name(game, 0, choice))
     };
     let [first, second] = pair.map(|choice| move_name(game, 0, choice));

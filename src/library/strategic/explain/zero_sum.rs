@@ -138,7 +138,7 @@ fn saddle_point(game: &Strategic, safest: &[Best; 2], total: &Rational) -> Docum
     let rest = if total.is_zero() {
         format!("{second} loses the same")
     } else {
-        format!("{second} gets the rest of {}", compact(total))
+        format!("{second} gets the rest of {}", as_written(&game.players)(total))
     };
     step("Look for a saddle point")
         .paragraph(format!(

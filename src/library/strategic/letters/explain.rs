@@ -15,7 +15,8 @@ use crate::library::shared::answers;
 use crate::library::shared::letters::Teller;
 use crate::library::shared::steps::without_headings;
 use crate::library::strategic::dominance::dominance;
-use crate::math::algebra::Formula;
+use crate::math::algebra::linear::dot;
+use crate::math::algebra::{Condition, Formula};
 use crate::model::formulas::Move;
 use crate::solve::strategic::letters::{Shares, equilibria, pure, zero_sum};
 
@@ -34,7 +35,13 @@ fn derivatives(game: &Lettered, order: usize, machine: &mut Machine) -> Result<D
         let (name, own) = (game.players.name(player), &choice.name);
         let symbol =
             [format!("u({name})"), format!("∂u({name})/∂{own}"), format!("∂²u({name})/∂{own}²")];
-        let words = |formula: &Value| format!("{} = {}", symbol[order], formula.brief());
+        let words = |formula: &Value| {
+            format!(
+                "{} = {}",
+                symbol[order],
+                formula.as_formula().map_or(String::new(), |own| game.letters.book(&own))
+            )
+        };
         document = document.bullets(for_any_moves(game, None, machine, payoff, words)?);
     }
     Ok(document)
@@ -133,10 +140,15 @@ fn pure_steps(table: &Table) -> Result<Document> {
     Ok(Document::default().heading("Pure profiles").table(["profile", "verdict"], rows))
 }
 
-/// The equations that fix each player's mix, and what every move then earns.
-fn indifference(table: &Table, mixes: &[Shares], machine: &mut Machine) -> Result<Document> {
+/// The equations that fix the mixes of the first `sides` players, and what every move then earns.
+fn indifference(
+    table: &Table,
+    mixes: &[Shares],
+    sides: usize,
+    machine: &mut Machine,
+) -> Result<Document> {
     let (teller, game, mut steps) = (&table.teller, &table.game, Document::default());
-    for (player, other) in [(0, 1), (1, 0)] {
+    for (player, other) in [(0, 1), (1, 0)].into_iter().take(sides) {
         let used =
             |side: usize| mixes[side].iter().positions(|share| !share.is_zero()).collect_vec();
         let (own, [name, others]) =
@@ -185,7 +197,7 @@ pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
     let Some(table) = Table::new(&game) else { return on_intervals(&game, question, call.machine) };
     let mut steps = the_game(&table).then(pure_steps(&table)?);
     for mixes in equilibria::nash(&table.model, None, &game.letters)? {
-        let equations = indifference(&table, &mixes, call.machine)?;
+        let equations = indifference(&table, &mixes, 2, call.machine)?;
         if !equations.blocks.is_empty() {
             steps = steps.heading("A mix makes the other player indifferent").then(equations);
         }
@@ -193,10 +205,64 @@ pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
     Ok(steps.then(answer(question)))
 }
 
+/// The candidates for a stable mix, and how those that mix are found.
+fn symmetric_steps(table: &Table, machine: &mut Machine) -> Result<(Document, Vec<Shares>)> {
+    let found = equilibria::symmetric_nash(&table.model.view(0), None, table.letters())?;
+    let mut steps = the_game(table)
+        .heading("Find the symmetric equilibria")
+        .paragraph("Each move that such a mix uses is a best response to the mix itself.");
+    for mix in &found {
+        steps = steps.then(indifference(table, &[mix.clone(), mix.clone()], 1, machine)?);
+    }
+    let mixes = found.iter().map(|mix| table.teller.mix_words(&table.moves[0], mix));
+    Ok((steps.paragraph("So they are:").bullets(mixes), found))
+}
+
+pub fn symmetric_nash(call: &mut Call, question: &Question) -> Result<Document> {
+    Ok(symmetric_steps(&table(call)?, call.machine)?.0.then(answer(question)))
+}
+
+pub fn ess(call: &mut Call, question: &Question) -> Result<Document> {
+    let table = table(call)?;
+    let (teller, letters, view) = (&table.teller, table.letters(), table.model.view(0));
+    let (mut steps, candidates) = symmetric_steps(&table, call.machine)?;
+    steps = steps.paragraph(
+        "Write E(x, y) for what x earns against y. A mix x is evolutionarily stable if each mutant \
+         y has E(y, x) < E(x, x), or else ties there and has E(y, y) < E(x, y).",
+    );
+    for mix in &candidates {
+        let earned = view.iter().map(|row| dot(row, mix)).collect_vec();
+        let (average, mut rows) = (dot(&earned, mix), Vec::new());
+        for mutant in (0..mix.len()).filter(|&mutant| mix[mutant] != Formula::ONE) {
+            let (own, met) = (&view[mutant][mutant], dot(view.iter().map(|row| &row[mutant]), mix));
+            let rest = if letters.holds(&Condition::above(&average, &earned[mutant]))? {
+                [Cell::default(), Cell::default(), Cell::text("earns less")]
+            } else if letters.holds(&Condition::above(&met, own))? {
+                [teller.cell(own), teller.cell(&met), Cell::text("ties, then loses")]
+            } else {
+                [teller.cell(own), teller.cell(&met), Cell::text("is not driven out")]
+            };
+            let first = [Cell::text(table.moves[0].name(mutant)), teller.cell(&earned[mutant])];
+            rows.push(first.into_iter().chain(rest).collect());
+        }
+        let verdict = if equilibria::is_stable(&view, mix, letters)? {
+            "No mutant can invade, whether it mixes or not, so x is stable."
+        } else {
+            "Some mutant that ties against x does at least as well against itself, so x is not stable."
+        };
+        steps = steps
+            .heading(format!("Test {}", teller.mix_words(&table.moves[0], mix)))
+            .paragraph(format!("With this as x, E(x, x) = {}.", teller.words(&average)))
+            .table(["mutant y", "E(y, x)", "E(y, y)", "E(x, y)", ""], rows)
+            .paragraph(verdict);
+    }
+    Ok(steps.then(answer(question)))
+}
+
 pub fn value(call: &mut Call, _: &Question) -> Result<Document> {
     let table = table(call)?;
     let optimum = tables::optimum(&table)?;
-    let equations = indifference(&table, &optimum.mixes, call.machine)?;
+    let equations = indifference(&table, &optimum.mixes, 2, call.machine)?;
     let steps = match equations.blocks.is_empty() {
         true => the_game(&table).heading("A saddle point").paragraph("One cell is the least of its row and the greatest of its column, so nobody needs to mix."),
         false => the_game(&table).heading("Each mix makes the other player indifferent").then(equations),

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::arguments::game;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::{Lettered, Moves};
+use crate::eval::value::needs_numbers;
 use crate::eval::{Call, Machine, Subject, Value};
 use crate::library::shared::arguments::{per_player, player, takes_no_letters};
 use crate::library::shared::letters::{Teller, continuum, unbounded};
@@ -49,6 +50,9 @@ pub fn profile(
                     &whose,
                 )
             }
+            Some(given @ Value::Approximate(_)) if let Some(near) = given.as_rational() => {
+                teller.lottery(&near.into(), moves, &whose)
+            }
             Some(given) => teller.lottery(given, moves, &whose),
             None => Err(error!(Missing, "this profile does not say what `{name}` plays")),
         }
@@ -56,6 +60,34 @@ pub fn profile(
     call.get(parameter, |value, role| {
         per_player(value, role, &game.players)?.into_iter().enumerate().map(part).collect()
     })
+}
+
+/// An irrational equilibrium gives such moves.
+fn has_approximate_move(call: &Call) -> bool {
+    let profiles = ["profile", "player"].into_iter().filter(|&parameter| call.takes(parameter));
+    let is_approximate = |own: &Value| matches!(own, Value::Approximate(_));
+    profiles.map(|parameter| call.value(parameter)).any(|profile| match profile {
+        Value::Map(moves) => moves.values().any(is_approximate),
+        Value::List(moves) => moves.iter().any(is_approximate),
+        _ => false,
+    })
+}
+
+fn as_precise_as_profile(call: &Call, answer: Value) -> Result<Value> {
+    if has_approximate_move(call) { approximate(&answer) } else { Ok(answer) }
+}
+
+fn approximate(answer: &Value) -> Result<Value> {
+    match answer {
+        Value::Number(number) => Value::approximate(number.to_f64()),
+        Value::Formula(_) => Err(needs_numbers("an approximate move cannot be used with letters")),
+        Value::List(items) => items.iter().map(approximate).try_collect().map(Value::from_items),
+        Value::Map(map) => {
+            let values: Vec<Value> = map.values().map(approximate).try_collect()?;
+            Ok(Value::map(map.keys().zip(values)))
+        }
+        _ => Ok(answer.clone()),
+    }
 }
 
 pub fn expected(
@@ -103,7 +135,8 @@ pub fn earnings(
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let profile = profile(call, "profile", &game, None)?;
-    Teller(call.letters()).values(&game.players, &expected(&game, &profile, call.machine)?)
+    let earned = expected(&game, &profile, call.machine)?;
+    as_precise_as_profile(call, Teller(call.letters()).values(&game.players, &earned)?)
 }
 
 /// What each player gets, and the least upper bound of what they could.
@@ -128,7 +161,8 @@ pub fn regret(call: &mut Call) -> Result<Value> {
         .into_iter()
         .map(|[earned, best]| best - earned)
         .collect_vec();
-    Teller(call.letters()).value(&gains[game.letters.greatest(&gains)?])
+    let most = &gains[game.letters.greatest(&gains)?];
+    as_precise_as_profile(call, Teller(call.letters()).value(most)?)
 }
 
 /// The player who is asked about, and what the others play.
@@ -151,7 +185,8 @@ pub fn responses(call: &mut Call) -> Result<Value> {
     let labels = game.moves[player]
         .labels()
         .ok_or_else(|| call.blame(Subject, takes_no_letters(call.name(), &game)))?;
-    Teller(call.letters()).values(labels, &earnings(&game, &profile, player, call.machine)?)
+    let earned = earnings(&game, &profile, player, call.machine)?;
+    as_precise_as_profile(call, Teller(call.letters()).values(labels, &earned)?)
 }
 
 pub fn best_moves(
@@ -186,5 +221,13 @@ pub fn best_responses(call: &mut Call) -> Result<Value> {
         .iter()
         .map(|own| teller.move_value(&game.moves[player], &own[0]))
         .try_collect()?;
-    Ok(Value::list(moves))
+    match game.moves[player] {
+        Moves::Real(_) => as_precise_as_profile(call, Value::list(moves)),
+        // A tie between listed moves cannot be told from a near miss.
+        Moves::Listed(_) if has_approximate_move(call) => {
+            Err(error!(Approximate, "an approximate move cannot tell which listed moves are best")
+                .help("`responses` gives what each of them earns"))
+        }
+        Moves::Listed(_) => Ok(Value::list(moves)),
+    }
 }
