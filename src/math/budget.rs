@@ -213,7 +213,14 @@ impl Budget {
 
     /// Opens the account of one computation, which `what` names if it runs out of memory.
     pub fn allowance(&self, what: &'static str) -> Allowance {
-        Allowance { budget: self.clone(), what, bytes: 0, steps: 0, max_steps: MAX_STEPS }
+        Allowance {
+            budget: self.clone(),
+            what,
+            bytes: 0,
+            steps: 0,
+            earlier_steps: 0,
+            max_steps: MAX_STEPS,
+        }
     }
 }
 
@@ -225,6 +232,8 @@ pub struct Allowance {
     what: &'static str,
     bytes: usize,
     steps: u64,
+    /// The count stood here before the last steps that were granted or refused.
+    earlier_steps: u64,
     max_steps: u64,
 }
 
@@ -245,6 +254,7 @@ impl Allowance {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Failure> {
         let reports = self.steps / STEPS_PER_REPORT;
+        self.earlier_steps = self.steps;
         self.steps = self.steps.saturating_add(steps as u64);
         if self.steps > self.max_steps {
             let limit = self.max_steps.try_into().unwrap_or(usize::MAX);
@@ -254,6 +264,13 @@ impl Allowance {
             self.budget.report("steps of search", self.steps, None)?;
         }
         Ok(self.budget.charge(steps)?)
+    }
+
+    /// Takes back the steps that have just been refused, since they were never taken.
+    pub fn refund(&mut self) {
+        if self.steps > self.max_steps {
+            self.steps = self.earlier_steps;
+        }
     }
 
     /// Runs a kernel that takes only a budget, and counts the steps that it charges.

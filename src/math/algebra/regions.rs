@@ -13,7 +13,7 @@ use itertools::Either::{Left, Right};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::condition::outside;
+use super::condition::{merged, outside};
 use super::letters::Wanted;
 use super::{Case, Condition, Decided, Formula, Letter, Letters, Point, Signs, if_decided};
 
@@ -172,12 +172,17 @@ impl Letters {
     /// done once for all the cases of a statement, and what it asks on the way splits none of them.
     pub fn region_once(
         &self,
-        key: (&'static str, Vec<Formula>),
+        mut key: (&'static str, Vec<Formula>),
         work: impl FnMut() -> Decided<bool>,
     ) -> Decided<Rc<Region>> {
+        let mut assumed = merged(self.conditions());
+        // An equation leaves so much less to look at that it is worth working again.
+        assumed.retain(|condition| condition.signs == Signs::ZERO);
         let defined = key.1.iter().map(Condition::defined).collect_vec();
+        key.1.extend(assumed.iter().map(|equation| Formula::from(equation.polynomial.clone())));
+        assumed.extend(defined);
         self.once(key, || {
-            self.assuming(&defined, || {
+            self.assuming(&assumed, || {
                 let cases = self.explore(&[], work)?;
                 self.region(&cases, |place| cases[place].result)
             })
@@ -256,6 +261,15 @@ impl Letters {
             };
             clause[place].signs =
                 (-1..=1).filter(is_possible).exactly_one().map_or(own, Signs::only);
+        }
+        // A new equation may leave other conditions with nothing to say.
+        let mut place = 0;
+        while place < clause.len() && clause.iter().any(|one| one.signs == Signs::ZERO) {
+            let own = clause.remove(place);
+            if self.can_hold(&[&clause[..], &[own.negated()]].concat())? {
+                clause.insert(place, own);
+                place += 1;
+            }
         }
         clause.reverse();
         Ok(clause)

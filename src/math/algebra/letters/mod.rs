@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition::merged;
 use super::ledger::{Ledger, Numbered};
@@ -29,6 +29,9 @@ pub(super) use searches::Wanted;
 /// Declared letters come first, then the unknowns of a computation, then irrational numbers.
 const FIRST_UNKNOWN: Letter = 1 << 20;
 const FIRST_CONSTANT: Letter = 1 << 21;
+const MOST_PARTITIONS: usize = 1_000;
+/// An error lists no more conditions than this.
+const MOST_TOLD: usize = 3;
 const MAX_CASES: usize = 5_000;
 /// One statement may take this many steps, which is in the order of ten seconds.
 const MAX_STEPS: u64 = 15_000_000_000;
@@ -63,6 +66,8 @@ pub struct Letters {
     constants: RefCell<Point>,
     shop: RefCell<Workshop>,
     memory: RefCell<Memory>,
+    /// These outlast a statement, since each answer in them holds wherever its conditions do.
+    partitions: RefCell<FxHashMap<Vec<Formula>, Vec<pieces::Partition>>>,
 }
 
 /// What has been worked out during one statement.
@@ -73,7 +78,7 @@ struct Memory {
     points: FxHashMap<Vec<Numbered>, Point>,
     roots: FxHashMap<Polynomial, Vec<Formula>>,
     results: FxHashMap<(&'static str, Vec<Formula>), Rc<dyn Any>>,
-    answers: FxHashMap<Vec<Formula>, Rc<[pieces::Answer]>>,
+    too_hard: FxHashSet<Vec<Formula>>,
 }
 
 fn workshop(budget: &Budget) -> Workshop {
@@ -95,6 +100,7 @@ impl Letters {
             epoch: 0.into(),
             constants: RefCell::default(),
             memory: RefCell::default(),
+            partitions: RefCell::default(),
         }
     }
 
@@ -106,7 +112,10 @@ impl Letters {
     pub fn refresh(&self) {
         *self.shop.borrow_mut() = workshop(&self.budget);
         self.memory.take();
-        self.constants.take();
+        // The letters of irrational numbers will stand for others.
+        if !self.constants.take().0.is_empty() || self.partitions.borrow().len() > MOST_PARTITIONS {
+            self.partitions.take();
+        }
     }
 
     pub fn renew_allowance(&self) {
@@ -115,6 +124,18 @@ impl Letters {
 
     pub fn is_exhausted(&self) -> bool {
         self.shop.borrow().work.steps() > MAX_STEPS
+    }
+
+    /// After work has been refused, says whether enough steps are left for another way.
+    fn may_try_again(&self) -> bool {
+        let work = &mut self.shop.borrow_mut().work;
+        let mut refunded = work.clone();
+        refunded.refund();
+        let has_enough = refunded.steps() < MAX_STEPS / 4 * 3;
+        if has_enough {
+            *work = refunded;
+        }
+        has_enough
     }
 
     pub fn declare(&self, name: &str) -> Letter {
@@ -221,6 +242,13 @@ impl Letters {
     }
 
     pub(super) fn undecided(&self, about: &[Condition]) -> Fault {
+        let letters = BTreeSet::from_iter(about.iter().flat_map(Condition::letters));
+        if letters.is_empty() {
+            return Fault::Undecided("how the answer depends on the letters".into());
+        } else if about.len() > MOST_TOLD {
+            let names = letters.into_iter().map(|letter| self.name(letter));
+            return Fault::Undecided(format!("how the answer depends on {}", names.format(", ")));
+        }
         let parts = about.iter().map(|condition| self.write_plainly(condition, Notation::Book));
         Fault::Undecided(format!("whether {}", parts.format(" and ")))
     }

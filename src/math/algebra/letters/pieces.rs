@@ -4,14 +4,24 @@
 //! Here answers are gathered until they cover the case, and each boundary then goes to one of those
 //! that meet there. The cost is a few searches for each face of each answer.
 
+use std::rc::Rc;
+
 use super::{Letters, Wanted};
 use crate::math::algebra::condition::{merged, outside};
 use crate::math::algebra::polynomial::Polynomial;
-use crate::math::algebra::{Condition, Decided, Formula, Piece, Point, Signs};
+use crate::math::algebra::{Condition, Decided, Fault, Formula, Piece, Point, Signs};
 use crate::math::{Failure, sign_of};
 
-pub(super) type Answer = Piece<Vec<Formula>>;
+type Answer = Piece<Vec<Formula>>;
 
+#[derive(Clone)]
+pub(super) struct Partition {
+    /// Where these conditions hold, each point has exactly one of the answers.
+    within: Vec<Condition>,
+    answers: Rc<[Answer]>,
+}
+
+const NO_ANSWER: Failure = Failure::Unverified("a case has no answer");
 const WEAK: [Signs; 2] = [Signs::AT_MOST_ZERO, Signs::AT_LEAST_ZERO];
 
 impl Letters {
@@ -26,27 +36,61 @@ impl Letters {
             return Ok(solve()?.value);
         }
         self.note_dependence();
-        let known = self.memory.borrow().answers.get(&key).cloned().unwrap_or_default();
         let witness = self.witness();
-        for answer in known.iter() {
-            if self.first_unmet(&witness, &answer.conditions)?.is_none()
-                && self.is_covered(Vec::new(), [&answer.conditions])?
+        let known = self.partitions.borrow().get(&key).cloned().unwrap_or_default();
+        let mut fitting = None;
+        // An earlier partition comes first, so that a question asked twice gets one answer.
+        for Partition { within, answers } in known {
+            if let Some(own) = self.first_holding(&witness, clauses(&answers))?
+                && self.is_covered(Vec::new(), [&answers[own].conditions])?
             {
-                return Ok(answer.value.clone());
+                self.note(&answers[own].conditions);
+                return Ok(answers[own].value.clone());
+            } else if self.is_covered(Vec::new(), [within])? {
+                fitting = Some(answers);
+                break;
             }
         }
-        let mut answers = self.parted(self.covering(solve)?)?;
-        let remembered = known.iter().chain(&answers).cloned().collect();
-        self.memory.borrow_mut().answers.insert(key, remembered);
-        let own = self.first_holding(&witness, answers.iter().map(|one| &one.conditions))?;
-        let own = answers.remove(own.ok_or(Failure::Unverified("a case has no answer"))?);
-        for other in answers {
+        let answers = match fitting {
+            Some(answers) => answers,
+            None if let Some(answers) = self.partition(key, &solve)? => answers,
+            None => {
+                let Piece { conditions, value } = self.solved_at(witness, solve)?;
+                return if self.all_hold(&conditions)? { Ok(value) } else { Err(NO_ANSWER.into()) };
+            }
+        };
+        let own = self.first_holding(&witness, clauses(&answers))?.ok_or(NO_ANSWER)?;
+        for (place, other) in answers.iter().enumerate() {
+            self.note(&other.conditions);
             let start = self.state.borrow().clone();
-            self.assume(&other.conditions)?;
-            self.set_aside(self.state.replace(start))?;
+            if place != own && self.assume(&other.conditions)? {
+                self.set_aside(self.state.replace(start))?;
+            }
         }
-        self.assume(&own.conditions)?;
-        Ok(own.value)
+        self.assume(&answers[own].conditions)?;
+        Ok(answers[own].value.clone())
+    }
+
+    /// Parts this case among the answers. It gives `None` where their borders are too hard to compare,
+    /// since asking for one answer's conditions at a time may still succeed.
+    fn partition(
+        &self,
+        key: Vec<Formula>,
+        solve: impl Fn() -> Decided<Answer>,
+    ) -> Decided<Option<Rc<[Answer]>>> {
+        if self.memory.borrow().too_hard.contains(&key) {
+            return Ok(None);
+        }
+        let answers: Rc<[Answer]> = match self.covering(solve).and_then(|all| self.parted(all)) {
+            Err(Fault::Undecided(_)) if self.may_try_again() => {
+                self.memory.borrow_mut().too_hard.insert(key);
+                return Ok(None);
+            }
+            answers => answers?.into(),
+        };
+        let partition = Partition { within: self.conditions(), answers: Rc::clone(&answers) };
+        self.partitions.borrow_mut().entry(key).or_default().push(partition);
+        Ok(Some(answers))
     }
 
     /// Answers that cover the case, the plainest first. None can be spared.
@@ -54,7 +98,7 @@ impl Letters {
         let (mut answers, mut pending) = (Vec::<Answer>::new(), vec![Vec::new()]);
         while let Some(rest) = pending.pop() {
             let Some(point) = self.find(&rest, Wanted::AnyPoint)? else { continue };
-            match self.first_holding(&point, answers.iter().map(|one| &one.conditions))? {
+            match self.first_holding(&point, clauses(&answers))? {
                 Some(place) => pending.extend(outside(&rest, &answers[place].conditions)),
                 None => {
                     answers.push(self.solved_at(point, &solve)?);
@@ -77,7 +121,6 @@ impl Letters {
         let answer = self.peek(solve);
         self.state.borrow_mut().witness = witness;
         let Piece { conditions, value } = answer?;
-        self.note(&conditions);
         Ok(Piece { conditions: merged(conditions), value })
     }
 

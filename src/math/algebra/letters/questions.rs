@@ -232,8 +232,11 @@ impl Letters {
         let mut open = Vec::new();
         for clause in others {
             if !self.is_peeking.get() && self.can_hold(clause)? {
-                let unmet = |one: &&Condition| self.is_met_at(&witness, one) == Ok(false);
-                open.push((clause, clause.iter().filter(unmet).collect_vec()));
+                let mut unmet = Vec::new();
+                for condition in clause {
+                    unmet.extend((!self.is_met_at(&witness, condition)?).then_some(condition));
+                }
+                open.push((clause, unmet));
             }
         }
         loop {

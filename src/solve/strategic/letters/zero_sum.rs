@@ -133,7 +133,10 @@ pub fn dominator(
 pub fn dominated(view: &View, how: Dominance, letters: &Letters) -> Decided<Vec<usize>> {
     those(0..view.len(), |&own| {
         let question = [own, view.len(), usize::from(how == Dominance::Strict)].map(Formula::from);
-        let key = ("dominance", view.concat().into_iter().chain(question).collect());
+        let key = (
+            "dominance",
+            question.into_iter().chain([view[0].len().into()]).chain(view.concat()).collect(),
+        );
         let is_dominated = || Ok(dominator(view, own, how, letters)?.is_some());
         letters.is_within(&*letters.region_once(key, is_dominated)?)
     })
