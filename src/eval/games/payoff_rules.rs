@@ -194,9 +194,14 @@ impl Rule<'_> {
             if self.style.is_cost {
                 rest[..filled].iter_mut().for_each(|payoff| *payoff = -&*payoff);
             }
-            self.count_calls(filled as u64)?;
-            self.single(&[own, column + filled], &mut rest[filled])?;
-            column += filled + 1;
+            column += filled;
+            let unfilled = row.get_mut(column);
+            self.count_calls(filled as u64 + u64::from(unfilled.is_some()))?;
+            if let Some(payoff) = unfilled {
+                let style = self.style;
+                *payoff = self.ask(&[own, column], |cell| single_payoff(cell, style))?;
+                column += 1;
+            }
         }
         Ok(())
     }

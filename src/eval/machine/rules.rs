@@ -34,12 +34,12 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Takes a result and sets up the next call. The last result is left for the caller.
+    /// Takes a result, and sets up the next call if there is one.
     #[inline(always)]
     pub(super) fn go_on(&mut self, registers: &mut Registers, result: Operand) -> Option<()> {
-        let next = self.others.get(self.filled + 1)?;
         note(&mut self.cells[self.filled], registers.get(result))?;
         self.filled += 1;
+        let next = self.others.get(self.filled)?;
         for (argument, slot) in [(self.own, 0), (next, 1)] {
             match argument.as_i64() {
                 Some(word) => registers.set_word(slot, word),
@@ -100,7 +100,7 @@ impl QuickRule {
     }
 
     /// Calls a rule that gives one exact number, for one move against each of `others` in turn. It
-    /// gives how many cells it filled, which is fewer than all of them.
+    /// gives how many cells it filled.
     pub fn row(
         &mut self,
         own: &Value,

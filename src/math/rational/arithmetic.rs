@@ -130,8 +130,10 @@ impl<T: Borrow<Rational>> Sum<T> for Rational {
 impl Ord for Rational {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        if let Some((a, c)) = self.as_i64().zip(other.as_i64()) {
+            return a.cmp(&c);
+        }
         match (self.as_words(), other.as_words()) {
-            (Some((a, 1)), Some((c, 1))) => a.cmp(&c),
             (Some((a, b)), Some((c, d))) => {
                 (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)))
             }

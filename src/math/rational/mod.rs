@@ -35,6 +35,14 @@ impl PartialEq for Repr {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Whole(a), Self::Whole(c)) => a == c,
+            _ => self.is_same_fraction(other),
+        }
+    }
+}
+
+impl Repr {
+    fn is_same_fraction(&self, other: &Self) -> bool {
+        match (self, other) {
             (Self::Small(a, b), Self::Small(c, d)) => (a, b) == (c, d),
             (Self::Big(x), Self::Big(y)) => (x.numer(), x.denom()) == (y.numer(), y.denom()),
             _ => false,

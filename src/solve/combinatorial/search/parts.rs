@@ -113,6 +113,7 @@ impl<Call: Eq + Hash> Summands<Call> {
             self.sum.push(PartId::STOP);
         } else if let [only] = self.sum[..]
             && self.unwanted != 0
+            && self.passed < OPTIONS_PER_REPORT
             && self.findings.has_all(only, self.unwanted)
         {
             self.passed += 1;
