@@ -170,6 +170,8 @@ pub struct Call<'a> {
     pub(super) arguments: &'a [Argument<Span>],
     pub(super) forwarded: &'a [(&'a Name, Value)],
     pub span: Span,
+    /// Whether the arguments are written with decimals.
+    pub has_decimals: bool,
 }
 
 /// Names a parameter of a built-in. A test holds the names that are used to the signatures.
@@ -294,6 +296,7 @@ impl Call<'_> {
                     arguments,
                     forwarded: &[],
                     span: self.span,
+                    has_decimals: self.has_decimals,
                 };
                 let (result, has_letters) = call.run()?;
                 then(&mut call, result.within_limits()?, has_letters)

@@ -90,6 +90,8 @@ pub struct TableCode {
 pub struct CallSite {
     pub callee: Node,
     pub arguments: Vec<Argument>,
+    /// An argument, or a definition that it uses, has a number written as a decimal.
+    pub has_decimals: bool,
 }
 
 impl CallSite {

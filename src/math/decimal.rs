@@ -64,6 +64,14 @@ pub fn is_short_decimal(number: &Rational) -> bool {
     number.bits() <= 64 && (number * Rational::whole(10_000)).is_integer()
 }
 
+/// Whether numbers of unknown origin were written as decimals. Halves and quarters alone may as well
+/// have been fractions.
+pub fn look_decimal<'a>(mut numbers: impl Iterator<Item = &'a Rational> + Clone) -> bool {
+    let has_tenths =
+        |number: &Rational| number.as_words().is_some_and(|(_, bottom)| bottom % 5 == 0);
+    numbers.clone().any(has_tenths) && numbers.all(is_short_decimal)
+}
+
 /// Returns the exponent of a power of ten within a factor of ten of a positive number.
 pub fn magnitude(number: &Rational) -> i64 {
     log10(number).round() as i64

@@ -77,6 +77,11 @@ pub fn payoff_in_prose(players: &Labels, payoff: &Rational) -> String {
     }
 }
 
+/// Does the same for a payoff that may be approximate.
+pub fn amount_in_prose(players: &Labels, amount: &Value) -> String {
+    amount.as_exact().map_or_else(|| amount.with_bound(), |exact| payoff_in_prose(players, exact))
+}
+
 pub fn percentage(share: &Rational) -> String {
     match fixed(&(share * Rational::whole(100)), 1).as_str() {
         "0.0" if share.is_positive() => "<0.1%".into(),
@@ -108,6 +113,11 @@ pub fn payoff_cell(players: &Labels, payoff: &Rational) -> Cell {
 pub fn share_cells(share: &Rational) -> [Cell; 2] {
     [cell(share), Cell::number(percentage(share))]
         .map(|cell| cell.toned(Tone::Faint, share.is_zero()))
+}
+
+/// A payoff that may be approximate.
+pub fn amount_cell(players: &Labels, amount: &Value) -> Cell {
+    amount.as_exact().map_or_else(|| value_cell(amount), |exact| payoff_cell(players, exact))
 }
 
 pub fn value_cell(value: &Value) -> Cell {

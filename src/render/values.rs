@@ -7,6 +7,7 @@ use crate::eval::Value;
 use crate::eval::games::Labels;
 use crate::eval::value::Entries;
 use crate::math::Rational;
+use crate::math::decimal::look_decimal;
 
 const LINE_WIDTH: usize = 80;
 const MOST_ITEMS: usize = 300;
@@ -85,8 +86,11 @@ fn table<'a>(rows: impl ExactSizeIterator<Item = (&'a Value, &'a Value)>) -> Doc
         .filter_map(|(name, row)| Some((name, row.entries("a row").ok()?)))
         .collect();
     let columns: Labels = rows.iter().flat_map(|(_, row)| row.keys().cloned()).collect();
+    let headers = rows.iter().map(|(name, _)| *name).chain(columns.iter());
+    let has_decimals = look_decimal(headers.filter_map(Value::as_exact));
+    let columns = columns.with_decimals(has_decimals);
     let mut cells: Vec<Vec<Cell>> =
-        rows.iter().map(|(name, _)| vec![Cell::text(name.label())]).collect();
+        rows.iter().map(|(name, _)| vec![Cell::text(columns.written(name))]).collect();
     let numbers = rows
         .iter()
         .flat_map(|(_, row)| row.values().take(MOST_COLUMNS))

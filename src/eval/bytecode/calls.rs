@@ -50,6 +50,7 @@ impl<'a> Compiler<'a> {
             written: site.arguments.iter().map(Argument::place).collect(),
             is_plain,
             hands_over: builtin(site).is_none_or(|builtin| builtin.reuses_arguments),
+            has_decimals: site.has_decimals,
             purpose,
         });
         self.chunk.calls.len() as u32 - 1

@@ -179,6 +179,7 @@ pub struct CallPlan {
     pub is_plain: bool,
     /// Whether the callee may change an argument in place, and so should be handed it.
     pub hands_over: bool,
+    pub has_decimals: bool,
     pub purpose: Purpose,
 }
 

@@ -25,6 +25,22 @@ pub struct Placed {
     pub span: Span,
 }
 
+/// Writes a short decimal, or a short list of numbers with its decimals as such.
+pub fn in_decimals(value: &Value) -> Option<String> {
+    const LONGEST_LIST: usize = 12;
+    match value {
+        Value::Number(number) if !number.is_integer() && is_short_decimal(number) => {
+            Some(significant(number, MOST_DIGITS))
+        }
+        Value::List(items) if items.len() <= LONGEST_LIST && items.iter().all(Value::is_number) => {
+            let mut texts =
+                items.iter().map(|item| in_decimals(item).unwrap_or_else(|| item.label()));
+            Some(format!("[{}]", texts.join(", ")))
+        }
+        _ => None,
+    }
+}
+
 impl Labels {
     /// Reads a user's list, set or map, which must have items and no repeats.
     pub fn of(collection: &Value, noun: &str) -> Result<Self> {
@@ -79,15 +95,7 @@ impl Labels {
 
     /// Any label of the same game, as it is printed.
     pub fn written(&self, label: &Value) -> String {
-        match label {
-            Value::Number(number) if self.1 && !number.is_integer() && is_short_decimal(number) => {
-                significant(number, MOST_DIGITS)
-            }
-            Value::List(items) if self.1 && items.iter().all(Value::is_number) => {
-                format!("[{}]", items.iter().map(|item| self.written(item)).join(", "))
-            }
-            _ => label.label(),
-        }
+        in_decimals(label).filter(|_| self.1).unwrap_or_else(|| label.label())
     }
 
     pub fn name(&self, place: usize) -> String {
@@ -96,6 +104,11 @@ impl Labels {
 
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.iter().map(|label| self.written(label))
+    }
+
+    /// The labels at these places, to be printed as these are.
+    pub fn part(&self, places: &[usize]) -> Self {
+        Self::from_iter(places.iter().map(|&place| self[place].clone())).with_decimals(self.1)
     }
 
     /// The map from each label to its value.

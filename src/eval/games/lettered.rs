@@ -131,7 +131,9 @@ impl Lettered {
         table: FormulaGame,
         letters: &Rc<Letters>,
     ) -> Self {
-        let moves = moves.iter().cloned().map(Moves::Listed).collect();
+        let written =
+            |own: &Labels| Moves::Listed(own.clone().with_decimals(players.has_decimals()));
+        let moves = moves.iter().map(written).collect();
         Self {
             name: name.into(),
             players,

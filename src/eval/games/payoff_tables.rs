@@ -134,7 +134,8 @@ impl<'a> Grid<'a> {
             moves: self.headers.to_vec(),
             model,
             provenance: Provenance::Payoffs,
-        })
+        }
+        .with_apparent_decimals())
     }
 
     /// Finds the place of each of `moves` among the rows (`axis` 0) or the columns (1).

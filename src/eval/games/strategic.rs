@@ -9,6 +9,7 @@ use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{At, Diagnostic, Result, error};
 use crate::eval::code::Node;
 use crate::eval::value::Value;
+use crate::math::decimal::look_decimal;
 use crate::math::decimal::significant;
 use crate::math::{Matrix, Rational};
 use crate::model::chart::Evidence;
@@ -44,6 +45,19 @@ pub enum Provenance {
 }
 
 impl Strategic {
+    pub fn with_decimals(self, has_decimals: bool) -> Self {
+        let moves = self.moves.into_iter().map(|own| own.with_decimals(has_decimals)).collect();
+        Self { players: self.players.with_decimals(has_decimals), moves, ..self }
+    }
+
+    /// A game that comes from data is printed in decimals if its numbers look like them.
+    pub fn with_apparent_decimals(self) -> Self {
+        let payoffs = (0..self.players.len()).flat_map(|player| self.model.view(player).cells());
+        let moves = self.moves.iter().flat_map(|own| own.iter()).filter_map(Value::as_exact);
+        let has_decimals = look_decimal(payoffs.chain(moves));
+        self.with_decimals(has_decimals)
+    }
+
     pub fn evidence(&self) -> Option<&Evidence> {
         if let Provenance::Chart(evidence) = &self.provenance { Some(evidence) } else { None }
     }

@@ -366,8 +366,16 @@ impl Machine {
         };
         self.place_arguments(builtin, base, named)?;
         let arguments = plan.map_or(&[][..], |plan| &plan.written);
-        let mut call =
-            Call { machine: self, builtin, base, arguments, forwarded: &forwarded, span };
+        let has_decimals = plan.is_some_and(|plan| plan.has_decimals);
+        let mut call = Call {
+            machine: self,
+            builtin,
+            base,
+            arguments,
+            forwarded: &forwarded,
+            span,
+            has_decimals,
+        };
         let result = call.run()?.0.within_limits()?;
         self.note_built(bytes_of(&result))?;
         Ok(result)

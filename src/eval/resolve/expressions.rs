@@ -82,10 +82,10 @@ impl Resolver<'_> {
             }
             ExprKind::Call(callee, arguments) => {
                 let (callee, signature) = self.reference(callee);
-                NodeKind::Call(Box::new(CallSite {
-                    callee,
-                    arguments: self.arguments(arguments, signature.as_deref(), span),
-                }))
+                let decimals = self.decimals.count;
+                let arguments = self.arguments(arguments, signature.as_deref(), span);
+                let has_decimals = self.decimals.count > decimals;
+                NodeKind::Call(Box::new(CallSite { callee, arguments, has_decimals }))
             }
             ExprKind::Index(parts) => match &parts[1].kind {
                 ExprKind::Binary(BinaryOp::Range, ends) => NodeKind::Slice(Box::new(

@@ -220,6 +220,7 @@ impl Resolver<'_> {
             Meaning::Global(global) => NodeKind::Global(global),
             Meaning::Local { frame, access } => self.reach(frame, access),
             Meaning::Unbuilt { frame, access } => NodeKind::Call(Box::new(CallSite {
+                has_decimals: false,
                 callee: Node::new(self.reach(frame, access), span),
                 arguments: Vec::new(),
             })),

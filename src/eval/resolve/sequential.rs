@@ -362,7 +362,11 @@ impl Resolver<'_> {
                 let labels = Vec::from_iter(outcomes.iter().map(|(label, _)| label.clone()));
                 let first = self.roster(&Roster::Listed(labels), "outcome").span;
                 let entries = outcomes.iter().map(|(label, weight)| {
-                    (constant(label_value(label), label.span), self.expression(weight))
+                    // A chance of 50% does not make the payoffs decimals.
+                    let decimals = self.decimals.count;
+                    let weight = self.expression(weight);
+                    self.decimals.count = decimals;
+                    (constant(label_value(label), label.span), weight)
                 });
                 Node::new(
                     NodeKind::Map(entries.collect()),

@@ -11,7 +11,7 @@ use crate::library::shared::claims::{computed, exact};
 use crate::library::shared::wording::{best_first, mix_in_words, player_title};
 use crate::math::decimal::fixed;
 use crate::math::{Matrix, Rational};
-use crate::render::numbers::{cell, decimal, percentage, share_cells, win_rate};
+use crate::render::numbers::{decimal, payoff_cell, percentage, share_cells, win_rate};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::balance::strengths::Strengths;
@@ -36,7 +36,7 @@ pub fn tiers(game: &Strategic, player: usize, tiers: &Checked<Tiers>) -> Documen
         };
         vec![
             Cell::text(game.moves[player].name(choice)).toned(Tone::Strong, tier == value),
-            cell(tier),
+            payoff_cell(&game.players, tier),
             Cell::number(last),
         ]
     };
@@ -203,7 +203,11 @@ pub fn strengths(game: &Strategic, strengths: &Strengths) -> Document {
     let Strengths { by_move, cyclic } = strengths;
     let line = |pick: usize| {
         let rate = game.is_chart().then(|| Cell::number(win_rate(&by_move[pick])));
-        chain([Cell::text(game.moves[0].name(pick)), cell(&by_move[pick])], rate).collect()
+        chain(
+            [Cell::text(game.moves[0].name(pick)), payoff_cell(&game.players, &by_move[pick])],
+            rate,
+        )
+        .collect()
     };
     let header = chain(["pick", "strength"], game.is_chart().then_some("wins"));
     let lines = best_first(by_move).into_iter().take(MOST_ROWS).map(line);

@@ -39,7 +39,7 @@ impl Worths {
         }
         let worth = |mask| game.formula(call.machine, &members(mask).collect_vec());
         let by_mask = (0..1 << game.players.len()).map(worth).try_collect()?;
-        Ok(Self { game, by_mask, teller: Teller(call.letters()) })
+        Ok(Self { teller: Teller::new(call.letters(), &game.players), game, by_mask })
     }
 
     /// Turns the model's number into the user's, or back.
@@ -70,7 +70,7 @@ impl Worths {
     }
 
     fn confirmed(&self, call: &mut Call, answer: Value) -> Result<Value> {
-        let witness = self.teller.0.witness();
+        let witness = self.teller.letters.witness();
         let Some(worths) = self.by_mask.iter().map(|worth| witness.value(worth)).collect() else {
             return Ok(answer);
         };
@@ -84,7 +84,7 @@ impl Worths {
     }
 
     fn core(&self, limit: Option<usize>) -> Result<(Value, Document)> {
-        let vertices = solver::core(&self.by_mask, limit, &self.teller.0)?;
+        let vertices = solver::core(&self.by_mask, limit, &self.teller.letters)?;
         let value = Value::list(
             vertices.iter().map(|vertex| self.allocation(vertex)).collect::<Result<Vec<_>>>()?,
         );
@@ -107,7 +107,7 @@ pub fn worth(call: &mut Call) -> Result<Value> {
     let game = super::game(call)?;
     let coalition = call.get("coalition", |value, _| game.players.coalition(value))?;
     let worth = game.formula(call.machine, &coalition)?;
-    Teller(call.letters()).value(&if game.is_cost { -&worth } else { worth })
+    Teller::new(call.letters(), &game.players).value(&if game.is_cost { -&worth } else { worth })
 }
 
 pub fn shapley(call: &mut Call) -> Result<Value> {
@@ -136,7 +136,7 @@ fn holds(
     conditions: impl FnOnce(&Worths, &Call) -> Result<Vec<Condition>>,
 ) -> Result<Value> {
     let worths = Worths::read(call)?;
-    let truth = worths.teller.0.all_hold(&conditions(&worths, call)?)?;
+    let truth = worths.teller.letters.all_hold(&conditions(&worths, call)?)?;
     worths.confirmed(call, truth.into())
 }
 
@@ -217,7 +217,7 @@ pub fn report(call: &mut Call) -> Result<Value> {
     ));
     if is_small {
         let row = |mask: usize| {
-            [worths.name(mask), worths.teller.0.book(&worths.signed(&worths.by_mask[mask]))]
+            [worths.name(mask), worths.teller.letters.book(&worths.signed(&worths.by_mask[mask]))]
                 .map(Cell::text)
                 .to_vec()
         };

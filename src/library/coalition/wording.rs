@@ -4,7 +4,7 @@ use crate::document::Cell;
 use crate::eval::games::Coalitional;
 use crate::math::Rational;
 use crate::model::coalition::CoalitionGame;
-use crate::render::numbers::{compact, writer_for};
+use crate::render::numbers::{as_written, writer_for};
 
 /// This many worths are looked at to tell whether a game was given in decimals.
 const SAMPLED_WORTHS: usize = 256;
@@ -41,10 +41,14 @@ impl Coalitional {
             Some(CoalitionGame::Bankruptcy(bankruptcy)) => {
                 (&bankruptcy.claims[..], &bankruptcy.estate)
             }
-            Some(CoalitionGame::Voting(_)) | None => return compact,
+            Some(CoalitionGame::Voting(_)) | None => return as_written(&self.players),
         };
         let given = || numbers.iter().take(SAMPLED_WORTHS).chain([total]);
-        if given().all(Rational::is_integer) { compact } else { writer_for(given()) }
+        if self.players.has_decimals() || given().all(Rational::is_integer) {
+            as_written(&self.players)
+        } else {
+            writer_for(given())
+        }
     }
 
     /// Writes a number that keeps its sign in a game of costs, as an excess does.

@@ -96,6 +96,7 @@ fn load(call: &mut Call) -> Result<Value> {
         model: read.game,
         provenance: Provenance::Payoffs,
     }
+    .with_apparent_decimals()
     .into())
 }
 

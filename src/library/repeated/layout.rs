@@ -10,7 +10,7 @@ use crate::eval::Value;
 use crate::eval::games::{Labels, Strategic};
 use crate::math::decimal::{fixed, significant};
 use crate::math::{Approximate, Rational};
-use crate::render::numbers::{compact, decimal, value_cell};
+use crate::render::numbers::{amount_cell, compact, decimal, value_cell};
 use crate::render::{MOST_ROWS, left_out};
 
 const MOST_STRETCHES: usize = 20;
@@ -88,12 +88,13 @@ pub fn one_match(
     }
     let line = |player: usize| {
         let error = standard_errors[player].and_then(|error| Rational::from_float(error.value));
+        let cell = amount_cell(&game.players, &scores[player]);
         let beside = match (&scores[player], error) {
             (_, Some(error)) => format!("± {}", significant(&error, 2)),
-            (Value::Number(score), _) if compact(score) != decimal(score) => decimal(score),
+            (Value::Number(score), _) if cell.text != decimal(score) => decimal(score),
             _ => String::new(),
         };
-        vec![Cell::text(&names[player]), value_cell(&scores[player]), Cell::number(beside)]
+        vec![Cell::text(&names[player]), cell, Cell::number(beside)]
     };
     let last = if standard_errors[0].is_some() { "standard error" } else { "" };
     let is_cut = scores.iter().any(|score| value_cell(score).text.contains('…'));

@@ -7,6 +7,7 @@ use crate::eval::games::sequential::{Arena, Sequential, first_paths};
 use crate::eval::{Call, Value};
 use crate::formats::efg::{NamedTree, SetName};
 use crate::library::shared::files::{label, labels};
+use crate::math::decimal::look_decimal;
 use crate::solve::sequential::unfold;
 
 /// A set this deep gets a number, since its name would be as long as its history.
@@ -27,9 +28,10 @@ pub fn from_tree(name: String, tree: NamedTree) -> Sequential {
         .iter()
         .map(|name| if stay_distinct { label(name) } else { plain(name) })
         .collect();
+    let has_decimals = look_decimal(tree.game.steps.iter().flat_map(|step| step.payoffs.iter()));
     Sequential::from_arena(
         name,
-        labels(&tree.players),
+        labels(&tree.players).with_decimals(has_decimals),
         Arena::named(tree.game, steps, tree.set_names.iter().map(set_name).collect()),
     )
 }

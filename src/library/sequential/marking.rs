@@ -17,7 +17,7 @@ use crate::library::shared::arguments::per_player;
 use crate::library::shared::refinements::{Refinement, are_alike, slack, with_slack_note};
 use crate::library::shared::steps::{MOST_LINES, label_name, omitting, playing, who};
 use crate::math::Budget;
-use crate::render::numbers::{as_written, compact};
+use crate::render::numbers::{amount_in_prose, as_written, compact};
 use crate::solve::sequential::beliefs::{
     Fault, Histories, Place, assess, belief_fault, nash_fault, subgame_fault,
 };
@@ -147,7 +147,7 @@ pub fn steps(call: &mut Call) -> Result<Document> {
         let regret = regret(call)?;
         return Ok(kind.verdict(has_no_regret(&regret)).paragraph(format!(
             "The most that a player gains by deviating is {}. `best_response` shows how.",
-            regret.with_bound()
+            amount_in_prose(&unbuilt(call)?.players, &regret)
         )));
     }
     let (marked, budget) = (marked(call, kind)?, call.budget());

@@ -8,7 +8,7 @@ use super::equilibria::{nash_equilibria, one_mixed, pure};
 use super::structure::size_value;
 use super::types::is_bayesian;
 use super::zero_sum::Minimax;
-use super::{figures, layout, stages};
+use super::{layout, stages};
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::document::Document;
 use crate::eval::games::sequential::{Play, Sequential};
@@ -56,17 +56,12 @@ pub fn report(call: &mut Call) -> Result<Value> {
     let given = unbuilt(call)?;
     let has_constant_sum = given.overview(call.machine)?.constant_sum.is_some();
     let mut fields = Fields::new();
-    let mut opening = layout::game(&given).unwrap_or_default();
     let body = match Built::staged(&given, call.machine)? {
         game if game.arena.has_loops => stages::report(call, &game, &mut fields)?,
-        _ => {
-            let game = built(call)?;
-            opening = figures::illustrated(opening, &game);
-            tree_report(&game, has_constant_sum, &mut fields, call.budget())?
-        }
+        _ => tree_report(&built(call)?, has_constant_sum, &mut fields, call.budget())?,
     };
     let picture = pictures::opening(&call.value(Subject).clone(), call.machine)?;
-    let document = opening.then(picture).then(body);
+    let document = layout::game(&given).unwrap_or_default().then(picture).then(body);
     Ok(Value::map(fields).shown_as(move |_| document.clone()))
 }
 

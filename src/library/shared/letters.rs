@@ -12,17 +12,25 @@ use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Machine, Value};
 use crate::math::algebra::{Case, Condition, Formula, Letters, Notation, Signs};
 use crate::math::{Approximate, Failure};
-use crate::model::formulas::{Lottery, Move};
-use crate::render::numbers::compact;
+use crate::model::formulas::{Interval, Lottery, Move};
+use crate::render::numbers::{Writer, as_written, compact};
 
 /// Turns the solvers' formulas into the values and the words of an answer.
 #[derive(Clone)]
-pub struct Teller(pub Rc<Letters>);
+pub struct Teller {
+    pub letters: Rc<Letters>,
+    write: Writer,
+}
 
 impl Teller {
+    /// It writes numbers as the game with these players is written.
+    pub fn new(letters: Rc<Letters>, players: &Labels) -> Self {
+        Self { letters, write: as_written(players) }
+    }
+
     /// A number that is irrational becomes an approximate one.
     pub fn value(&self, formula: &Formula) -> Result<Value> {
-        let (letters, formula) = (&self.0, self.0.simplified(formula));
+        let (letters, formula) = (&self.letters, self.letters.simplified(formula));
         let (fixed, free): (Vec<_>, Vec<_>) =
             formula.letters().into_iter().partition(|&letter| Letters::is_constant(letter));
         if fixed.is_empty() {
@@ -55,15 +63,15 @@ impl Teller {
     }
 
     pub fn words(&self, formula: &Formula) -> String {
-        let formula = self.0.simplified(formula);
+        let formula = self.letters.simplified(formula);
         match formula.as_number() {
-            Some(number) => compact(&number),
+            Some(number) => (self.write)(&number),
             None if formula.letters().into_iter().all(Letters::is_constant)
-                && let Ok(text) = self.0.write_constant(&formula) =>
+                && let Ok(text) = self.letters.write_constant(&formula) =>
             {
                 text.trim_start_matches("= ").into()
             }
-            None => self.0.book(&formula),
+            None => self.letters.book(&formula),
         }
     }
 
@@ -74,7 +82,7 @@ impl Teller {
     pub fn move_value(&self, moves: &Moves, own: &Move) -> Result<Value> {
         match own {
             Move::Real(number) => self.value(number),
-            Move::Listed(_) => Ok(moves.value_of(own, &self.0)),
+            Move::Listed(_) => Ok(moves.value_of(own, &self.letters)),
         }
     }
 
@@ -91,7 +99,22 @@ impl Teller {
     pub fn move_words(&self, moves: &Moves, own: &Move) -> String {
         match own {
             Move::Real(number) => self.words(number),
-            Move::Listed(_) => moves.value_of(own, &self.0).label(),
+            Move::Listed(place) => {
+                moves.labels().map_or(String::new(), |labels| labels.name(*place))
+            }
+        }
+    }
+
+    /// "interval(0, 2.5)", or a list of moves.
+    pub fn range_words(&self, moves: &Moves) -> String {
+        match moves {
+            Moves::Real(Interval { from, to }) => {
+                format!(
+                    "interval({})",
+                    [from].into_iter().chain(to).map(|end| self.words(end)).join(", ")
+                )
+            }
+            Moves::Listed(_) => moves.as_value(&self.letters).brief(),
         }
     }
 
@@ -99,7 +122,7 @@ impl Teller {
     pub fn mix_words(&self, moves: &Labels, shares: &[Formula]) -> String {
         let used = shares
             .iter()
-            .map(|share| self.words(share))
+            .map(|share| Self { write: compact, ..self.clone() }.words(share))
             .enumerate()
             .filter(|(_, share)| share != "0")
             .collect_vec();
@@ -115,7 +138,7 @@ impl Teller {
 
     /// Reads a mix of listed moves, a bare move, or a number in an interval.
     pub fn lottery(&self, given: &Value, moves: &Moves, whose: &str) -> Result<Lottery> {
-        let letters = &self.0;
+        let letters = &self.letters;
         let (labels, shares) = match (moves, given) {
             (Moves::Real(interval), _) => {
                 let number = given.formula(format_args!("{whose}, a move on an interval,"))?;
@@ -170,17 +193,17 @@ impl Teller {
         words: impl Fn(&Value) -> String,
     ) -> Result<Vec<String>> {
         let line = |answer: &Value, members: &[usize]| {
-            let region = self.0.region(cases, |place| members.contains(&place))?;
+            let region = self.letters.region(cases, |place| members.contains(&place))?;
             Ok(match region.is_everything() {
                 true => words(answer),
                 false => format!(
                     "{}, if {}",
                     words(answer),
-                    self.0.write_region(&region, Notation::Book)?
+                    self.letters.write_region(&region, Notation::Book)?
                 ),
             })
         };
-        self.0.assuming(bounds, || {
+        self.letters.assuming(bounds, || {
             machine
                 .groups(cases, false)?
                 .iter()

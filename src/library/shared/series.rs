@@ -53,6 +53,7 @@ pub fn series(runs: &[Samples]) -> Result<Series> {
         .flat_map(|(_, row)| rows(row))
         .map(|(name, _)| name.clone())
         .collect();
+    let names = names.with_decimals(true);
     check_room(
         names.len().saturating_mul(runs.iter().map(Vec::len).sum()),
         MOST_NUMBERS,
@@ -66,6 +67,6 @@ pub fn series(runs: &[Samples]) -> Result<Series> {
     };
     Ok(names
         .iter()
-        .map(|name| (name.label(), runs.iter().map(|run| line(name, run)).collect()))
+        .map(|name| (names.written(name), runs.iter().map(|run| line(name, run)).collect()))
         .collect())
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::approximate::made_exact;
 use crate::diagnostic::wording::{counted, grouped};
 use crate::diagnostic::{Result, error};
-use crate::eval::games::{Game, GameKind, Strategic};
+use crate::eval::games::{Game, GameKind, Grid, Strategic};
 use crate::eval::limits::MAX_ITEMS;
 use crate::eval::{Call, Role, Subject, Value};
 use crate::library::shared::arguments::{any_game, distribution, not_applicable, per_player};
@@ -13,6 +13,13 @@ use crate::model::mix::Mix;
 
 /// Reads the first argument.
 pub fn game(call: &Call) -> Result<Rc<Strategic>> {
+    if let table @ (Value::List(_) | Value::Map(_)) = call.value(Subject)
+        && call.has_decimals
+        && table.held_formulas().is_empty()
+    {
+        return call
+            .get(Subject, |table, _| Ok(Grid::new(table)?.game()?.with_decimals(true).into()));
+    }
     match &*call.get(Subject, any_game)? {
         Game::Strategic(game) => Ok(game.clone()),
         other => Err(not_applicable(call, other, GameKind::Strategic)),

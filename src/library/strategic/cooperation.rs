@@ -10,7 +10,7 @@ use crate::eval::games::Strategic;
 use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::{per_player, player};
-use crate::render::numbers::compact;
+use crate::render::numbers::as_written;
 use crate::solve::strategic::correlated::{self, Lottery};
 
 use crate::solve::strategic::{bargaining, commitment, zero_sum};
@@ -87,7 +87,7 @@ fn bargain(call: &mut Call) -> Result<Value> {
         None => Ok(zero_sum::solve(game.model.view(player), call.budget())?.into_inner().value),
     };
     let disagreement = [fallback(0)?, fallback(1)?];
-    let point = listed(disagreement.iter().map(compact), "and");
+    let point = listed(disagreement.iter().map(as_written(&game.players)), "and");
     let proof = bargaining::bargain(&game.model, &disagreement, call.budget())?;
     let Some(lottery) = (*proof).clone() else {
         let error =

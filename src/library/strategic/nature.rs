@@ -13,7 +13,7 @@ use crate::library::shared::arguments::distribution;
 use crate::library::shared::claims::exact;
 use crate::math::Rational;
 use crate::model::mix::Mix;
-use crate::render::numbers::cell;
+use crate::render::numbers::payoff_cell;
 use crate::solve::Checked;
 use crate::solve::strategic::nature::{self, Advice, Criterion, Decision};
 use std::rc::Rc;
@@ -57,7 +57,7 @@ impl Answer for Decided {
             let [name, aim] = described(*criterion).map(Cell::text);
             let moves =
                 listed(best.moves.iter().map(|&choice| self.game.moves[0].name(choice)), "or");
-            vec![name, aim, Cell::text(moves), cell(&best.value)]
+            vec![name, aim, Cell::text(moves), payoff_cell(&self.game.players, &best.value)]
         };
         let table = Document::default()
             .table(["criterion", "seeks the", "choose", "value"], self.advice.iter().map(row));

@@ -15,7 +15,7 @@ use crate::library::shared::play::{Playable, draw};
 use crate::library::shared::wording::mix_in_words;
 use crate::math::Rational;
 use crate::math::random::Random;
-use crate::render::numbers::{compact, decimal};
+use crate::render::numbers::{as_written, decimal};
 
 struct Rounds {
     game: Rc<Strategic>,
@@ -69,8 +69,8 @@ impl Playable for Rounds {
         let told = format!(
             "{}. You get {}, which makes {} in {}.",
             listed(plays, "and"),
-            compact(gain),
-            compact(&total),
+            as_written(&game.players)(gain),
+            as_written(&game.players)(&total),
             counted(self.totals.len() + 1, "round")
         );
         self.totals.push(total);

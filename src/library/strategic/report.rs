@@ -13,7 +13,7 @@ use crate::library::shared::claims::exact;
 use crate::library::shared::wording::{all_of, mix_in_words, spanned};
 use crate::math::{Budget, Rational};
 use crate::model::mix::Mix;
-use crate::render::numbers::{as_written, with_decimal};
+use crate::render::numbers::{as_written, payoff_in_prose};
 use crate::solve::strategic::dominance::Dominated;
 use crate::solve::strategic::equilibrium::{Doubt, Equilibrium, Findings, pure_profile};
 use crate::solve::strategic::nash::Scope;
@@ -71,7 +71,7 @@ fn optima(game: &Strategic, budget: &Budget) -> Result<(Value, Document)> {
         let note = "Left out: the value and the optimal mixes. `optimal(g)` takes the time.";
         return Ok((Value::map(Vec::<(&str, Value)>::new()), paragraph(note)));
     };
-    let value = with_decimal(&optimum.value);
+    let value = payoff_in_prose(&game.players, &optimum.value);
     let worth = if game.is_symmetric() {
         format!("The game is symmetric, and its value is {value}.")
     } else {

@@ -10,7 +10,8 @@ use crate::diagnostic::wording::counted;
 use crate::document::Document;
 use crate::eval::Value;
 use crate::math::Rational;
-use crate::render::numbers::{percentage, value_cell, win_rate};
+use crate::math::decimal::look_decimal;
+use crate::render::numbers::{decimal, percentage, value_cell, win_rate};
 use crate::render::one_line;
 
 const MOST_BARS: usize = 100;
@@ -57,6 +58,7 @@ impl Bar {
         let numbers = self.numbers();
         let [least, most] = match unit {
             Unit::WinRates => numbers.each_ref().map(|rate| win_rate(&(rate - unit.base()))),
+            Unit::Decimals => numbers.each_ref().map(decimal),
             Unit::Plain | Unit::Shares => self.ends.each_ref().map(|end| value_cell(end).text),
         };
         match (least == most, unit == Unit::Shares && !numbers[0].is_integer()) {
@@ -70,6 +72,7 @@ impl Bar {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Unit {
     Plain,
+    Decimals,
     Shares,
     WinRates,
 }
@@ -82,7 +85,14 @@ impl Unit {
 }
 
 pub fn bars(title: &str, groups: Vec<Group>, are_shares: bool) -> Figure {
-    draw(title, groups, if are_shares { Unit::Shares } else { Unit::Plain })
+    let ends = || all_bars(&groups).flat_map(|bar| &bar.ends);
+    let numbers: Option<Vec<_>> = ends().map(Value::as_exact).collect();
+    let unit = match numbers {
+        _ if are_shares => Unit::Shares,
+        Some(numbers) if look_decimal(numbers.iter().copied()) => Unit::Decimals,
+        _ => Unit::Plain,
+    };
+    draw(title, groups, unit)
 }
 
 /// The bars hold a chart's payoffs.
@@ -98,7 +108,9 @@ fn draw(title: &str, mut groups: Vec<Group>, unit: Unit) -> Figure {
     shorten(&mut groups, &mut figure);
     let mut numbers = Vec::from_iter(all_bars(&groups).flat_map(Bar::numbers));
     numbers.push(unit.base());
-    let scale = Scale::tight(numbers.iter()).in_percent(unit != Unit::Plain).rounded();
+    let scale = Scale::tight(numbers.iter())
+        .in_percent(matches!(unit, Unit::Shares | Unit::WinRates))
+        .rounded();
     figure.sketch = Some(sketch(&groups, &Scale::tight(numbers.iter()), unit));
 
     let rows: usize =

@@ -5,7 +5,6 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::canvas::{Area, Point};
 use super::pens::{FAINT, INK, short};
 use super::tikz;
-use crate::eval::Value;
 use crate::render::latex;
 use crate::render::{escaped, one_line};
 
@@ -176,11 +175,6 @@ pub fn name(whole: &str) -> String {
     let tail = Vec::from_iter(whole.chars().rev().take_while(within(LONGEST_NAME / 3)));
     let head = whole.chars().take_while(within(LONGEST_NAME - LONGEST_NAME / 3 - 1));
     head.chain(['…']).chain(tail.into_iter().rev()).collect()
-}
-
-/// A move in a sentence, where a bare number would be read as an amount.
-pub fn move_name(choice: &Value) -> String {
-    format!("{}{}", if choice.is_number() { "move " } else { "" }, name(&choice.label()))
 }
 
 /// Fills the text out to `width` columns of a terminal.

@@ -148,6 +148,7 @@ impl Formulas<'_> {
             let mut after = sum.rest.chars();
             let [Some(' '), Some(sign), Some(' ')] = [(); 3].map(|()| after.next()) else { break };
             let is_sign = "+-−×÷·/=<>≤≥≠≈".contains(sign);
+            let is_sign = is_sign && self.name_length(after.as_str()).is_none();
             let Some(term) = is_sign.then(|| self.term(after.as_str(), depth)).flatten() else {
                 break;
             };
@@ -268,6 +269,7 @@ mod tests {
         let names = ["1/3", "a - c", "the `ace`"].map(String::from).into_iter().collect();
         let set = |text| Formulas { letters: &letters, names: &names }.set(text, Place::Prose);
         assert_eq!(set("plays 1/3, a - c or 2/3"), r"plays 1/3, a - c or $\frac{2}{3}$");
+        assert_eq!(set("so x = 1/3"), "so x = 1/3");
         assert_eq!(set("the `ace`, by `nash`"), escaped("the `ace`") + r", by \texttt{nash}");
         assert_eq!(set("pays (a − c)²/9."), r"pays $\frac{(a - c)^{2}}{9}$.");
         assert_eq!(set("so 4 p1 = -1/4, a share"), r"so $4 p_{1} = -\frac{1}{4}$, a share");

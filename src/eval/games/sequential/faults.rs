@@ -47,7 +47,7 @@ impl Builder<'_> {
 
     fn state_text(&self, (stage, arguments): &State) -> String {
         let signature = &self.start.stage.group.members[*stage].signature;
-        stage_text(&signature.name, &arguments[..signature.slots()])
+        stage_text(&signature.name, &arguments[..signature.slots()], self.start.has_decimals)
     }
 
     /// Adds how far the work had come, or else the path that was being played.

@@ -68,6 +68,7 @@ struct Start {
     arguments: Vec<Value>,
     script: Rc<Script>,
     horizon: Horizon<Value>,
+    has_decimals: bool,
     /// This is the span of the game's name.
     span: Span,
 }
@@ -272,7 +273,7 @@ impl Sequential {
             arguments: arguments.into(),
             ..start.clone()
         };
-        let title = format!("{} at {}", self.name, stage_text(name, arguments));
+        let title = format!("{} at {}", self.name, stage_text(name, arguments, start.has_decimals));
         Ok(Self::unbuilt(title, self.players.clone(), Some(start)))
     }
 }
@@ -327,6 +328,7 @@ impl Lowering<'_> {
             stage: play,
             arguments: Vec::new(),
             script: code.script.clone(),
+            has_decimals: self.players.has_decimals(),
             span: self.code.name.span,
         };
         Ok(Sequential::unbuilt(self.code.name.text.clone(), self.players.clone(), Some(start)))

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Start;
 use super::identity::identity;
 use crate::diagnostic::Span;
+use crate::eval::games::labels::in_decimals;
 use crate::eval::value::{States, Value};
 use crate::model::sequential::{END, NodeId, SetId};
 
@@ -26,6 +27,22 @@ pub struct Heading {
     pub name: String,
     pub parameters: Vec<Value>,
     pub span: Option<Span>,
+    has_decimals: bool,
+}
+
+impl Heading {
+    /// Writes an argument as its game is written, in at most about this many characters.
+    pub fn argument(&self, value: &Value, width: usize) -> String {
+        match value {
+            Value::Text(_) => value.label(),
+            _ => argument_text(value, self.has_decimals, width),
+        }
+    }
+}
+
+fn argument_text(value: &Value, has_decimals: bool, width: usize) -> String {
+    let decimal = has_decimals.then(|| in_decimals(value)).flatten();
+    decimal.filter(|text| text.len() <= width).unwrap_or_else(|| value.abridged(width))
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -67,6 +84,7 @@ impl Start {
                 name: signature.name.clone(),
                 parameters,
                 span: signature.span,
+                has_decimals: self.has_decimals,
             })
         };
         self.stage.group.members.iter().enumerate().map(heading).collect()
@@ -74,22 +92,21 @@ impl Start {
 }
 
 /// "round(2, {1, 3})"
-pub(super) fn stage_text(name: &str, arguments: &[Value]) -> String {
-    let mut texts = arguments.iter().map(|argument| argument.abridged(WIDEST_ARGUMENT));
+pub(super) fn stage_text(name: &str, arguments: &[Value], has_decimals: bool) -> String {
+    let mut texts = arguments.iter().map(|own| argument_text(own, has_decimals, WIDEST_ARGUMENT));
     if arguments.is_empty() { name.into() } else { format!("{name}({})", texts.join(", ")) }
 }
 
 impl Stage {
     pub fn text(&self) -> String {
-        stage_text(&self.heading.name, &self.arguments)
+        stage_text(&self.heading.name, &self.arguments, self.heading.has_decimals)
     }
 
     /// "turn(me = 3, pot = 0)"
     pub fn described(&self) -> String {
         let Heading { name, parameters, .. } = &*self.heading;
-        let part = |(name, value): (&Value, &Value)| match value {
-            Value::Text(_) => format!("{} = {}", name.label(), value.label()),
-            _ => format!("{} = {}", name.label(), value.abridged(WIDEST_ARGUMENT)),
+        let part = |(name, value): (&Value, &Value)| {
+            format!("{} = {}", name.label(), self.heading.argument(value, WIDEST_ARGUMENT))
         };
         let parts = parameters.iter().zip(&self.arguments).map(part).join(", ");
         if parts.is_empty() { name.clone() } else { format!("{name}({parts})") }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::tree::{Tree, TreePlay};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
-use crate::document::{Block, Document};
+use crate::document::Document;
 use crate::eval::games::sequential::{Play, Sequential};
 use crate::eval::{Call, Value};
 use crate::library::sequential::answers::NamedEquilibrium;
@@ -85,18 +85,14 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
     Ok((kind, figure))
 }
 
-/// Turns a game's layout into its heading and a figure of its tree, if it lists a small tree.
-pub fn illustrated(mut layout: Document, game: &Built) -> Document {
-    if let [_, Block::Verbatim(lines), ..] = &layout.blocks[..]
-        && lines.lines().count() <= MOST_LEAVES
-    {
-        let tree = Tree::new(game, &TreePlay::None);
-        if tree.is_whole() {
-            let listed = Document { blocks: layout.blocks.split_off(1) };
-            return layout.with(tree.draw("").standing_for(listed));
-        }
+/// A figure of the bare tree, for which `listed` stands in. A tree that would be cut is only listed.
+pub fn illustrated(listed: Document, game: &Built) -> Document {
+    let tree = Tree::new(game, &TreePlay::None);
+    if tree.is_whole() {
+        Document::default().with(tree.draw("").standing_for(listed))
+    } else {
+        listed
     }
-    layout
 }
 
 fn followed(call: &mut Call, game: &Built, given: &Value) -> Result<Rc<Play>> {

@@ -7,6 +7,8 @@ use crate::diagnostic::wording::{counted, listed};
 use crate::document::Document;
 use crate::eval::games::Labels;
 use crate::eval::games::sequential::{Arena, Sequential};
+use crate::library::sequential::built::Built;
+use crate::library::sequential::figures::illustrated;
 use crate::library::sequential::outline::Outline;
 use crate::model::sequential::END;
 use crate::render::numbers::{as_written, large_count};
@@ -44,7 +46,8 @@ pub fn game(game: &Sequential) -> Option<Document> {
     if !outline.shared_sets.is_empty() {
         caption += " Nodes with the same number in brackets are one information set.";
     }
-    Some(document.verbatim(drawing.lines.join("\n")).caption(caption))
+    let listed = Document::default().verbatim(drawing.lines.join("\n")).caption(caption);
+    Some(document.then(illustrated(listed, &Built::on(game, arena.clone()))))
 }
 
 struct Drawing<'a> {

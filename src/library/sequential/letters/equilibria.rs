@@ -118,13 +118,18 @@ fn reply(
     seen: &[Value],
     machine: &mut Machine,
 ) -> Result<Option<Value>> {
-    let (teller, rules) = (Teller(machine.letters.clone()), &mut Replay::new(game, machine));
+    let (teller, rules) =
+        (Teller::new(machine.letters.clone(), &game.players), &mut Replay::new(game, machine));
     let seen = seen.iter().map(|value| rules.sight(value)).collect();
-    let mut induction = Induction::new(rules, &teller.0);
+    let mut induction = Induction::new(rules, &teller.letters);
     // The letters that stand for irrational numbers last for one statement only.
     let is_irrational = payoffs.iter().flat_map(Formula::letters).any(Letters::is_constant);
     for (own, way) in induction.solve(&[])?.into_iter().enumerate() {
-        if if is_irrational { own == *place } else { teller.0.are_equal(&way.payoffs, payoffs)? } {
+        if if is_irrational {
+            own == *place
+        } else {
+            teller.letters.are_equal(&way.payoffs, payoffs)?
+        } {
             let Some((history, made)) = induction.play(way, player, &seen)? else { break };
             return induction
                 .rules
@@ -139,7 +144,8 @@ fn reply(
 
 /// The value `{mix, payoffs}` of an equilibrium, and its layout.
 fn told(game: &Rc<Sequential>, found: &Found, machine: &mut Machine) -> Result<(Value, Document)> {
-    let (teller, mut replay) = (Teller(machine.letters.clone()), Replay::new(game, machine));
+    let (teller, mut replay) =
+        (Teller::new(machine.letters.clone(), &game.players), Replay::new(game, machine));
     let (mut tables, mut rows) = (vec![Vec::new(); game.players.len()], Vec::new());
     for (history, made) in &found.choices {
         let scene = replay.scene(history)?;
@@ -281,7 +287,8 @@ pub fn minimax(tree: &Tree, letters: &Letters) -> Result<Option<Formula>> {
 }
 
 pub fn value(call: &mut Call) -> Result<Value> {
-    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let game = unbuilt(call)?;
+    let teller = Teller::new(call.letters(), &game.players);
     if let Some(value) = super::laps::value(call)? {
         return teller.value(&value);
     } else if game.players.len() == 1 {
@@ -301,7 +308,7 @@ pub fn value(call: &mut Call) -> Result<Value> {
         )
     };
     teller.value(
-        &minimax(&tree, &teller.0)?
+        &minimax(&tree, &teller.letters)?
             .ok_or_else(|| error().help("`subgame_perfect` applies to any game"))?,
     )
 }

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::profiles::Following;
 use crate::diagnostic::{Diagnostic, Result, error};
+use crate::eval::games::Labels;
 use crate::eval::games::sequential::{Stage, unending};
 use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Value};
@@ -140,18 +141,19 @@ impl Laps {
             let share = shares.entry(Value::Nothing).or_insert(Formula::ZERO);
             *share = &*share + rest;
         }
-        let teller = Teller(self.letters.clone());
+        let teller = Teller::new(self.letters.clone(), &Labels::unnamed_players());
         let entries = shares.into_iter().map(|(key, share)| Ok((key, teller.value(&share)?)));
         Ok(distribution_value(
             entries.collect::<Result<_>>()?,
             heading,
+            &Labels::unnamed_players(),
             !visits.closed.is_empty(),
             None,
         ))
     }
 
     pub fn by_payoffs(&self) -> Result<Value> {
-        let teller = Teller(self.letters.clone());
+        let teller = Teller::new(self.letters.clone(), &Labels::unnamed_players());
         self.with_totals()?.distribution("payoffs", |way| {
             let key = Value::list(
                 way.paid.iter().map(|paid| teller.value(paid)).collect::<Result<Vec<_>>>()?,

@@ -90,7 +90,7 @@ impl Profile for Following<'_> {
             Some(constant) => constant.clone(),
             None => return Err(missing(&name)),
         };
-        let teller = Teller(machine.letters.clone());
+        let teller = Teller::new(machine.letters.clone(), &self.replay.game.players);
         let lottery = teller.lottery(&answer, moves, "what they play").map_err(|mut error| {
             let stage = scene.stage.as_ref().map(|(stage, _)| format!("in {}, ", stage.text()));
             error.message = format!(
@@ -101,13 +101,14 @@ impl Profile for Following<'_> {
             );
             error
         })?;
-        let is_made = |(_, share): &(Move, _)| teller.0.is(share, Signs::POSITIVE);
+        let is_made = |(_, share): &(Move, _)| teller.letters.is(share, Signs::POSITIVE);
         Ok(crate::solve::strategic::letters::pure::those(lottery, is_made)?)
     }
 }
 
 pub fn payoffs(call: &mut Call) -> Result<Value> {
-    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let game = unbuilt(call)?;
+    let teller = Teller::new(call.letters(), &game.players);
     let following = &mut Following::new(&game, call)?;
     let payoffs = match following.is_stationary() {
         true => Laps::new(following)?.payoffs()?,
@@ -117,17 +118,19 @@ pub fn payoffs(call: &mut Call) -> Result<Value> {
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
-    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let game = unbuilt(call)?;
+    let teller = Teller::new(call.letters(), &game.players);
     let (mut following, mut gains) = (Following::new(&game, call)?, Vec::new());
     for (player, earned) in expectation::payoffs(&mut following)?.into_iter().enumerate() {
-        let best = expectation::best_payoff(&mut following, player, &teller.0)?;
+        let best = expectation::best_payoff(&mut following, player, &teller.letters)?;
         gains.push(best.ok_or_else(|| unbounded(&game.players.name(player)))? - earned);
     }
-    teller.value(&gains[teller.0.greatest(&gains)?])
+    teller.value(&gains[teller.letters.greatest(&gains)?])
 }
 
 pub fn outcomes(call: &mut Call) -> Result<Value> {
-    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let game = unbuilt(call)?;
+    let teller = Teller::new(call.letters(), &game.players);
     let (mut following, mut values, mut rows) =
         (Following::new(&game, call)?, Vec::new(), Vec::new());
     for ending in expectation::endings(&mut following)? {

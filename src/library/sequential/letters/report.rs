@@ -50,7 +50,7 @@ fn domain(turn: Turn) -> Option<(Domain, String)> {
 impl Stages<'_> {
     /// Follows play as it goes at one point within the bounds.
     fn add_from(&mut self, history: &History) -> Result<()> {
-        let letters = self.teller.0.clone();
+        let letters = self.teller.letters.clone();
         let scene = letters
             .assuming(&history.bounds, || letters.peek(|| self.replay.scene(&history.moves)))?;
         let is_choice = matches!(scene.position.turn, Turn::Choice { .. });
@@ -106,7 +106,7 @@ impl Stages<'_> {
     }
 
     fn lines(&mut self, history: &History) -> Result<Vec<String>> {
-        let letters = self.teller.0.clone();
+        let letters = self.teller.letters.clone();
         let cases = letters.explore(&history.bounds, || {
             for (length, own) in history.domains.iter().enumerate() {
                 if domain(self.replay.position(&history.moves[..length])?.turn)
@@ -158,7 +158,7 @@ impl Stages<'_> {
 
 /// The best play at each stage, from the last to the first.
 fn stages(game: &Sequential, machine: &mut Machine) -> Result<Vec<(String, Vec<String>)>> {
-    let teller = Teller(machine.letters.clone());
+    let teller = Teller::new(machine.letters.clone(), &game.players);
     let mut stages =
         Stages { replay: Replay::new(game, machine), teller, found: Vec::new(), started: 0 };
     match stages.add_from(&History::default()) {
@@ -181,7 +181,8 @@ pub fn explain(call: &mut Call, question: &Question) -> Result<Document> {
 }
 
 pub fn report(call: &mut Call) -> Result<Value> {
-    let (game, teller) = (unbuilt(call)?, Teller(call.letters()));
+    let game = unbuilt(call)?;
+    let teller = Teller::new(call.letters(), &game.players);
     let mut document = Document::default().heading(format!(
         "{}: {}",
         game.name,
@@ -193,8 +194,12 @@ pub fn report(call: &mut Call) -> Result<Value> {
     let tree = Tree::new(&mut Replay::new(&game, call.machine))?;
     let is_duel =
         |tree: &&Tree| tree.endings().map(|paid| paid.iter().sum::<Formula>()).all_equal();
-    let value =
-        tree.as_ref().filter(is_duel).map(|tree| minimax(tree, &teller.0)).transpose()?.flatten();
+    let value = tree
+        .as_ref()
+        .filter(is_duel)
+        .map(|tree| minimax(tree, &teller.letters))
+        .transpose()?
+        .flatten();
     let mut fields = Vec::new();
     if let Some(value) = &value {
         fields.push(("value", teller.value(value)?));
@@ -222,7 +227,8 @@ pub fn report(call: &mut Call) -> Result<Value> {
 
 /// Where nobody chooses, there is only what to expect.
 fn chance_report(game: &Sequential, heading: Document, call: &mut Call) -> Result<Value> {
-    let (teller, laps) = (Teller(call.letters()), Laps::new(&mut Following::new(game, call)?)?);
+    let (teller, laps) =
+        (Teller::new(call.letters(), &game.players), Laps::new(&mut Following::new(game, call)?)?);
     let payoffs = laps.payoffs()?;
     let gets = |(name, paid)| format!("{name} gets {}", teller.words(paid));
     let gets = listed(game.players.names().zip(&payoffs).map(gets), "and");

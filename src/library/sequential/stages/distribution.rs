@@ -7,6 +7,7 @@ use super::policies::located;
 use super::values::{amount_value, exactly_if_quick};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Cell, Document};
+use crate::eval::games::Labels;
 use crate::eval::games::sequential::{Play, Stage, StateId};
 use crate::eval::{Call, Value};
 use crate::library::sequential::built::{Built, unbuilt};
@@ -146,6 +147,7 @@ impl Endings {
         Ok(distribution_value(
             entries.collect::<Result<_>>()?,
             heading,
+            &play.players,
             self.may_never_end,
             caption,
         ))
@@ -156,6 +158,7 @@ impl Endings {
 pub fn distribution_value(
     entries: Vec<(Value, Value)>,
     heading: &str,
+    players: &Labels,
     may_never_end: bool,
     caption: Option<String>,
 ) -> Value {
@@ -163,7 +166,7 @@ pub fn distribution_value(
         let key = if may_never_end && *key == Value::Nothing {
             "none (never ends)".into()
         } else {
-            key.label()
+            players.written(key)
         };
         let cells = match (share.as_exact(), share.as_rational()) {
             (Some(share), _) => share_cells(share),

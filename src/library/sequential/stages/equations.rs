@@ -16,8 +16,7 @@ use crate::library::shared::wording::{mix_in_words, player_title};
 use crate::math::Rational;
 use crate::model::looping::LoopingGame;
 use crate::model::sequential::{END, Edge, NodeId};
-use crate::render::numbers::compact;
-use crate::render::numbers::value_cell;
+use crate::render::numbers::{amount_cell, as_written};
 use crate::solve::sequential::loops::Hidden;
 
 const MOST_NODES: usize = 400;
@@ -63,13 +62,16 @@ impl Equations<'_> {
         }
         let names = terms.keys().map(|&own| self.unknowns.get(own).and_then(|&own| self.name(own)));
         let names = names.map(Option::unwrap_or_default).collect_vec();
-        Ok(expression(terms.values().zip(names.iter().map(String::as_str)), compact))
+        Ok(expression(
+            terms.values().zip(names.iter().map(String::as_str)),
+            as_written(&self.game.players),
+        ))
     }
 
     /// The worth of each move at a node, or of each combination of moves that are made unseen.
     fn options(&self, node: NodeId, lead: &str) -> Result<Vec<String>> {
         let option = |&edge: &Edge| {
-            let made = format!("{lead}{}", self.game.arena.label(edge.step).label());
+            let made = format!("{lead}{}", self.game.arena.label_text(edge.step));
             let pays = !self.model.paid(edge, 0).is_zero() || !self.model.discount(edge).is_one();
             match self.hidden.is_inner(edge.to)
                 && self.model.graph().set_of(edge.to).is_some()
@@ -137,7 +139,7 @@ pub fn equations(call: &mut Call, question: &Question) -> Result<Document> {
                 mix_in_words(moves, mix)
             )
         });
-        let value = value_cell(&amount_value(found.at(node))?);
+        let value = amount_cell(&game.players, &amount_value(found.at(node))?);
         solution.push(vec![Cell::text(name), value, Cell::text(played.collect_vec().join("; "))]);
     }
     let first = player_title(&game.players[0]);

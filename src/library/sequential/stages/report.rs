@@ -13,17 +13,13 @@ use crate::library::shared::answers;
 use crate::library::shared::wording::player_title;
 use crate::math::decimal::significant;
 use crate::math::{Budget, Rational};
-use crate::render::numbers::with_decimal;
+use crate::render::numbers::amount_in_prose;
 use crate::solve::sequential::loops::Amount;
 
 /// More endings than this are left out of a report.
 const MOST_ENDINGS: usize = 12;
 
 type Fields = Vec<(&'static str, Value)>;
-
-fn words(number: &Value) -> String {
-    number.as_exact().map_or_else(|| number.with_bound(), with_decimal)
-}
 
 /// Adds to the fields, and gives the report below its heading.
 pub fn report(call: &mut Call, game: &Built, fields: &mut Fields) -> Result<Document> {
@@ -39,7 +35,9 @@ pub fn report(call: &mut Call, game: &Built, fields: &mut Fields) -> Result<Docu
         Some(_) => {
             let play = game.play(game.model().clone(), Vec::new());
             let paid = payoffs(game, &play, budget)?;
-            let gets = |(player, paid)| format!("{} gets {}", player_title(player), words(paid));
+            let gets = |(player, paid)| {
+                format!("{} gets {}", player_title(player), amount_in_prose(&game.players, paid))
+            };
             let lead = listed(paid.entries("")?.iter().map(gets), "and");
             fields.push(("payoffs", paid));
             (format!("In expectation, {lead}."), play, Document::default())
@@ -54,8 +52,11 @@ pub fn report(call: &mut Call, game: &Built, fields: &mut Fields) -> Result<Docu
             };
             let (value, strategies) = (amount_value(best.value())?, best.strategies(game));
             let manner = if has_choices { "With best play" } else { "In expectation" };
-            let lead =
-                format!("{manner}, {} gets {}.", player_title(&game.players[0]), words(&value));
+            let lead = format!(
+                "{manner}, {} gets {}.",
+                player_title(&game.players[0]),
+                amount_in_prose(&game.players, &value)
+            );
             let is_approximate = value.as_exact().is_none();
             let play = Play {
                 is_approximate,

@@ -140,14 +140,14 @@ pub fn policy_table(play: &Play, player: usize, most_rows: usize) -> Document {
     let shared = headings.all_equal_value().ok().flatten().filter(|own| !own.parameters.is_empty());
     let has_seen = runs.iter().any(|run| !run.seen.is_empty());
     let row = |Run { corners, seen, set, .. }: &Run| {
-        let text = |(low, high): (&Value, &Value)| match low {
-            _ if low != high => format!("{} to {}", low.label(), high.label()),
-            Value::Text(_) => low.label(),
-            _ => low.abridged(WIDEST_CELL),
-        };
-        let ranges =
-            corners.iter().flat_map(|[low, high]| low.arguments.iter().zip(&high.arguments));
-        let mut cells = ranges.map(text).collect_vec();
+        let ranges = corners.iter().flat_map(|[low, high]| {
+            let text = |value| low.heading.argument(value, WIDEST_CELL);
+            low.arguments
+                .iter()
+                .zip(&high.arguments)
+                .map(move |(from, to)| [from, to].into_iter().dedup().map(text).join(" to "))
+        });
+        let mut cells = ranges.collect_vec();
         if shared.is_none() {
             let name = corners.as_ref().map_or("play", |[low, _]| &low.heading.name);
             cells = vec![if cells.is_empty() {

@@ -9,7 +9,7 @@ use crate::render::figures::Figure;
 use crate::render::figures::canvas::{Area, Point, between, distance};
 use crate::render::figures::pens::{BLUE, INK, Mark, Pen, WHITE};
 use crate::render::figures::text::{Anchor, Text, name};
-use crate::render::numbers::{compact, percentage};
+use crate::render::numbers::{as_written, percentage};
 
 pub const MOST_PICKS: usize = 200;
 /// Up to this many picks stand on a circle and show every win.
@@ -90,11 +90,11 @@ pub fn counters(game: &Strategic, viable: Option<&[usize]>) -> Figure {
             _ if game.is_chart() => {
                 percentage(&(&win.margin + Rational::new(1, 2))).replace(".0%", "%")
             }
-            Some(_) => compact(&win.margin),
+            Some(_) => as_written(&game.players)(&win.margin),
             None => format!(
                 "{} to {}",
-                compact(&view[(win.winner, win.loser)]),
-                compact(&view[(win.loser, win.winner)])
+                as_written(&game.players)(&view[(win.winner, win.loser)]),
+                as_written(&game.players)(&view[(win.loser, win.winner)])
             ),
         };
         let [from, to] = ends(win);

@@ -3,14 +3,15 @@
 //! Each move of the other player is a line over that player's mixes.
 
 use crate::eval::games::Strategic;
+use crate::library::shared::steps::label_name;
 use crate::library::shared::wording::player_title;
 use crate::math::Rational;
 use crate::render::figures::Figure;
 use crate::render::figures::axes::{Axes, Scale};
 use crate::render::figures::canvas::Point;
 use crate::render::figures::pens::{GREY, INK, MOST_SERIES, Mark, Pen};
-use crate::render::figures::text::{Anchor, Text, move_name, name};
-use crate::render::numbers::{compact, with_decimal};
+use crate::render::figures::text::{Anchor, Text, name};
+use crate::render::numbers::{as_written, compact, payoff_in_prose};
 use crate::solve::strategic::worked::envelope::{Line, outline};
 use itertools::Itertools;
 
@@ -42,7 +43,7 @@ pub fn envelope(game: &Strategic, value: Option<&Rational>) -> Figure {
     let point = |[share, height]: &[Rational; 2]| axes.point(share, height);
     let [first, second] = [0, 1].map(|player| name(&player_title(&game.players[player])));
     let who = [&first, &second][mixer];
-    let what = move_name(&game.moves[mixer][0]);
+    let what = name(&label_name(&game.moves[mixer], 0, "move"));
     let mut figure = Figure::new(format!("{}: the graphical method", game.name));
     let canvas = &mut figure.canvas;
     axes.draw(
@@ -86,7 +87,8 @@ pub fn envelope(game: &Strategic, value: Option<&Rational>) -> Figure {
         canvas.mark([x, y], Mark::Dot(INK));
     }
     for (&[x, y], [share, _]) in optima.iter().zip(&best) {
-        let label = Text::new(format!("({}, {})", compact(share), compact(value))).bold();
+        let label =
+            Text::new(format!("({}, {})", compact(share), as_written(&game.players)(value))).bold();
         // No line passes below a lower envelope, or above an upper one.
         if mixer == 0 {
             canvas.place_beside(&label, [x, axes.size[1]], [axes.size[0] / 2.0, 0.0]);
@@ -100,7 +102,7 @@ pub fn envelope(game: &Strategic, value: Option<&Rational>) -> Figure {
     let shares = best.iter().map(|[share, _]| compact(share)).join(" to ");
     figure.finding(format!(
         "With best play, {who} plays {what} with probability {shares}, and {first} gets {}.",
-        with_decimal(value)
+        payoff_in_prose(&game.players, value)
     ));
     figure
 }

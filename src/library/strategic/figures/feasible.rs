@@ -8,7 +8,7 @@ use crate::math::{Budget, Rational};
 use crate::render::figures::Figure;
 use crate::render::figures::axes::{Axes, Scale};
 use crate::render::figures::pens::{BLUE, INK, Mark, PALE_BLUE, Pen, VERMILION, WHITE};
-use crate::render::numbers::compact;
+use crate::render::numbers::as_written;
 use crate::solve::strategic::feasible::{Payoffs, above, hull};
 use crate::solve::strategic::zero_sum;
 
@@ -50,7 +50,8 @@ pub fn feasible(game: &Strategic, is_unmarked: bool, budget: &Budget) -> Result<
         "those that the folk theorem sustains, if the players are patient enough",
     );
     figure.key(Mark::Line(pen), "the minmax payoffs");
-    let named = |[x, y]: &Payoffs| format!("({}, {})", compact(x), compact(y));
+    let write = as_written(&game.players);
+    let named = |[x, y]: &Payoffs| format!("({}, {})", write(x), write(y));
     figure.finding(format!("The minmax payoffs are {}.", named(&minmax)));
     figure.finding(format!(
         "The sustained payoffs have the corners {}.",

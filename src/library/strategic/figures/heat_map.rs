@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::eval::games::{Labels, Strategic};
+use crate::eval::games::Strategic;
 use crate::library::shared::wording::{best_first, player_title};
 use crate::math::Budget;
 use crate::render::figures::Figure;
@@ -18,8 +18,7 @@ pub fn of_game(game: &Strategic, is_unmarked: bool, budget: &Budget) -> Result<F
     } else {
         game.model.all_moves()
     };
-    let headers = [0, 1]
-        .map(|axis| Labels::from_iter(order[axis].iter().map(|&at| game.moves[axis][at].clone())));
+    let headers = [0, 1].map(|axis| game.moves[axis].part(&order[axis]));
     let panel = |player: usize| {
         let caption = if game.is_chart() {
             let order = if is_unmarked { "" } else { ", best tier first" };

@@ -2,13 +2,14 @@
 
 use crate::diagnostic::wording::listed;
 use crate::eval::games::Strategic;
+use crate::library::shared::steps::label_name;
 use crate::library::shared::wording::player_title;
 use crate::math::{Matrix, Rational};
 use crate::render::figures::Figure;
 use crate::render::figures::axes::{Axes, Scale};
 use crate::render::figures::canvas::Point;
 use crate::render::figures::pens::{BLUE, INK, Mark, Pen, VERMILION};
-use crate::render::figures::text::{Text, move_name, name};
+use crate::render::figures::text::{Text, name};
 use crate::render::numbers::compact;
 use crate::solve::strategic::bimatrix::ConvexSet;
 use crate::solve::strategic::equilibrium::Equilibrium;
@@ -42,7 +43,11 @@ pub fn axes(game: &Strategic) -> (Figure, Axes) {
     let axes = Axes { across: Scale::shares(), up: Scale::shares(), size: [SIDE; 2] };
     let players = [0, 1].map(|player| name(&player_title(&game.players[player])));
     let titles = [0, 1].map(|player| {
-        format!("probability that {} plays {}", players[player], move_name(&game.moves[player][0]))
+        format!(
+            "probability that {} plays {}",
+            players[player],
+            name(&label_name(&game.moves[player], 0, "move"))
+        )
     });
     axes.draw(&mut figure.canvas, [&titles[0], &titles[1]]);
     (figure, axes)

@@ -251,7 +251,7 @@ pub fn lottery<T>(
         .players
         .names()
         .zip(payoffs)
-        .map(|(player, payoff)| format!("{} to {player}", compact(payoff)));
+        .map(|(player, payoff)| format!("{} to {player}", as_written(&game.players)(payoff)));
     let document = long_table(["moves", "probability", ""], rows, "draws")
         .paragraph(format!("It pays {}.", listed(paid, "and")));
     exact(document, proof, claim, draws.iter().map(|(_, chance)| chance).chain(payoffs))

@@ -94,7 +94,7 @@ impl Table {
         Some(Self {
             moves,
             model: game.table()?.clone(),
-            teller: Teller(game.letters.clone()),
+            teller: Teller::new(game.letters.clone(), &game.players),
             game: game.clone(),
         })
     }

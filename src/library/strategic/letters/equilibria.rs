@@ -1,6 +1,6 @@
 //! Equilibria of games with letters or intervals.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::arguments::{Table, game, symmetric_table, two_player_table};
 use super::{layout, replies};
@@ -32,17 +32,25 @@ pub fn pure_equilibria(game: &Lettered, machine: &mut Machine) -> Result<Found> 
     })
 }
 
-fn isolated(found: Found) -> Result<Vec<Vec<Move>>> {
-    if found.continua.is_empty() {
-        Ok(found.points)
-    } else {
-        Err(continuum("equilibria", &found.continua).help("`solve` prints this description"))
+fn isolated(game: &Lettered, machine: &mut Machine) -> Result<Vec<Vec<Move>>> {
+    let Found { points, mut continua } = pure_equilibria(game, machine)?;
+    if continua.is_empty() {
+        return Ok(points);
     }
+    let teller = Teller::new(game.letters.clone(), &game.players);
+    continua.extend(points.iter().map(|point| {
+        let parts = izip!(game.choices(), &game.moves, point);
+        let mut parts = parts.map(|(choice, moves, own)| {
+            format!("{} = {}", choice.name, teller.move_words(moves, own))
+        });
+        parts.join(", ")
+    }));
+    Err(continuum("equilibria", &continua).help("`solve` prints this description"))
 }
 
 pub fn pure_nash(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let found = isolated(pure_equilibria(&game, call.machine)?)?;
+    let found = isolated(&game, call.machine)?;
     let (value, document) = layout::profiles(&game, &found, call.machine)?;
     let document = match found.len() {
         0 => Document::default().paragraph("There is no pure equilibrium."),
@@ -83,7 +91,8 @@ pub fn listing(
     profiles: &[Vec<Lottery>],
     machine: &mut Machine,
 ) -> Result<(Value, Document)> {
-    let (teller, mut values, mut rows) = (Teller(game.letters.clone()), Vec::new(), Vec::new());
+    let (teller, mut values, mut rows) =
+        (Teller::new(game.letters.clone(), &game.players), Vec::new(), Vec::new());
     for (number, profile) in (1..).zip(profiles) {
         let (payoffs, mut mixes) = (replies::expected(game, profile, machine)?, Vec::new());
         for (player, (moves, lottery)) in game.moves.iter().zip(profile).enumerate() {
@@ -151,10 +160,7 @@ pub fn nash(call: &mut Call) -> Result<Value> {
             );
             return Err(error.help("`pure_nash` finds the equilibria in which nobody mixes"));
         }
-        None => isolated(pure_equilibria(&game, call.machine)?)?
-            .iter()
-            .map(|moves| certain(moves))
-            .collect(),
+        None => isolated(&game, call.machine)?.iter().map(|moves| certain(moves)).collect(),
     };
     found.truncate(limit.unwrap_or(usize::MAX));
     let (value, document) = listing(&game, &found, call.machine)?;

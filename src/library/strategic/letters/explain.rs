@@ -59,7 +59,7 @@ fn answer(question: &Question) -> Document {
 
 fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> Result<Document> {
     let (teller, mut steps) = (
-        Teller(game.letters.clone()),
+        Teller::new(game.letters.clone(), &game.players),
         Document::default().heading("The game").then(without_headings(layout::game(game))),
     );
     if game.is_all_real() {
@@ -271,7 +271,8 @@ pub fn value(call: &mut Call, _: &Question) -> Result<Document> {
 }
 
 pub fn regret(call: &mut Call, question: &Question) -> Result<Document> {
-    let (game, teller) = (game(call)?, Teller(call.letters()));
+    let game = game(call)?;
+    let teller = Teller::new(call.letters(), &game.players);
     let profile = replies::profile(call, "profile", &game, None)?;
     let row = |(name, [earned, best]): (String, [Formula; 2])| {
         vec![

@@ -99,7 +99,7 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
         }
         figure.key(Mark::Line(pen), format!("the best response of {}", game.players.name(player)));
     }
-    let teller = Teller(letters.clone());
+    let teller = Teller::new(letters.clone(), &game.players);
     for (point, moves) in meetings.iter().zip(&found.points) {
         figure.canvas.mark(axes.point(&point[0], &point[1]), Mark::Dot(INK));
         figure.finding(format!(

@@ -18,9 +18,10 @@ pub fn game(game: &Lettered) -> Document {
     let (players, letters) = (&game.players, &game.letters);
     let title =
         Document::default().heading(format!("{}: {}", game.name, counted(players.len(), "player")));
+    let teller = Teller::new(letters.clone(), &game.players);
     let Some(table) = game.table() else {
         let row = |(name, (moves, choice)): (String, (&Moves, String))| {
-            [name, choice, moves.as_value(letters).brief()].map(Cell::text).to_vec()
+            [name, choice, teller.range_words(moves)].map(Cell::text).to_vec()
         };
         let names = game.choices().into_iter().map(|choice| choice.name);
         return title.table(
@@ -28,7 +29,6 @@ pub fn game(game: &Lettered) -> Document {
             players.names().zip(game.moves.iter().zip(names)).map(row),
         );
     };
-    let teller = Teller(letters.clone());
     let name =
         |player: usize, place: usize| teller.move_words(&game.moves[player], &Move::Listed(place));
     let key = format!("Payoffs to {}.", players.names().join(", then "));
@@ -74,7 +74,8 @@ pub fn profiles(
     profiles: &[Vec<Move>],
     machine: &mut Machine,
 ) -> Result<(Value, Document)> {
-    let (teller, mut values, mut rows) = (Teller(game.letters.clone()), Vec::new(), Vec::new());
+    let (teller, mut values, mut rows) =
+        (Teller::new(game.letters.clone(), &game.players), Vec::new(), Vec::new());
     for profile in profiles {
         let moves = || game.moves.iter().zip(profile);
         values.push(
@@ -120,7 +121,7 @@ pub fn for_any_moves(
         let moves = numbers.iter().cloned().map(Move::Real).collect_vec();
         let bounds = game.moves.iter().enumerate().flat_map(bounds).collect_vec();
         let cases: Vec<Case<_>> = letters.explore(&bounds, || work(&moves, machine).map(Some))?;
-        Teller(letters.clone()).by_cases(&bounds, &cases, machine, words)
+        Teller::new(letters.clone(), &game.players).by_cases(&bounds, &cases, machine, words)
     })
 }
 

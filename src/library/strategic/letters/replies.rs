@@ -21,7 +21,7 @@ pub fn profile(
     game: &Lettered,
     ignored: Option<usize>,
 ) -> Result<Vec<Lottery>> {
-    let teller = Teller(call.letters());
+    let teller = Teller::new(call.letters(), &game.players);
     let scales = ignored.is_some() && call.get("normalize", Value::truth)?;
     let part = |(player, given): (usize, Option<&Value>)| {
         let (name, moves) = (game.players.name(player), &game.moves[player]);
@@ -32,7 +32,7 @@ pub fn profile(
             Some(Value::Map(weights)) if scales => {
                 let total: Formula =
                     weights.values().map(|weight| weight.formula("a weight")).sum::<Result<_>>()?;
-                if !teller.0.is(&total, Signs::POSITIVE)? {
+                if !teller.letters.is(&total, Signs::POSITIVE)? {
                     return Err(error!(
                         BadMix,
                         "the weights of `{name}` must be at least 0, and not all 0"
@@ -41,7 +41,7 @@ pub fn profile(
                 let share = |weight: &Value| {
                     Value::of_formula(
                         weight.as_formula().unwrap_or(Formula::ZERO) / &total,
-                        &teller.0,
+                        &teller.letters,
                     )
                 };
                 teller.lottery(
@@ -136,7 +136,10 @@ pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let profile = profile(call, "profile", &game, None)?;
     let earned = expected(&game, &profile, call.machine)?;
-    as_precise_as_profile(call, Teller(call.letters()).values(&game.players, &earned)?)
+    as_precise_as_profile(
+        call,
+        Teller::new(call.letters(), &game.players).values(&game.players, &earned)?,
+    )
 }
 
 /// What each player gets, and the least upper bound of what they could.
@@ -162,7 +165,7 @@ pub fn regret(call: &mut Call) -> Result<Value> {
         .map(|[earned, best]| best - earned)
         .collect_vec();
     let most = &gains[game.letters.greatest(&gains)?];
-    as_precise_as_profile(call, Teller(call.letters()).value(most)?)
+    as_precise_as_profile(call, Teller::new(call.letters(), &game.players).value(most)?)
 }
 
 /// The player who is asked about, and what the others play.
@@ -186,7 +189,7 @@ pub fn responses(call: &mut Call) -> Result<Value> {
         .labels()
         .ok_or_else(|| call.blame(Subject, takes_no_letters(call.name(), &game)))?;
     let earned = earnings(&game, &profile, player, call.machine)?;
-    as_precise_as_profile(call, Teller(call.letters()).values(labels, &earned)?)
+    as_precise_as_profile(call, Teller::new(call.letters(), &game.players).values(labels, &earned)?)
 }
 
 pub fn best_moves(
@@ -215,7 +218,7 @@ pub fn best_responses(call: &mut Call) -> Result<Value> {
     if !found.continua.is_empty() {
         return Err(continuum("best responses", &found.continua));
     }
-    let teller = Teller(call.letters());
+    let teller = Teller::new(call.letters(), &game.players);
     let moves: Vec<Value> = found
         .points
         .iter()

@@ -184,7 +184,7 @@ pub fn reduce(call: &mut Call) -> Result<Value> {
 
 pub fn restrict(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    let teller = crate::library::shared::letters::Teller(call.letters());
+    let teller = crate::library::shared::letters::Teller::new(call.letters(), &game.players);
     let narrowed = |((own, name), given): ((&Moves, String), Option<&Value>)| {
         let Some(given) = given else { return Ok(own.clone()) };
         let is_one =
