@@ -213,14 +213,7 @@ impl Budget {
 
     /// Opens the account of one computation, which `what` names if it runs out of memory.
     pub fn allowance(&self, what: &'static str) -> Allowance {
-        Allowance {
-            budget: self.clone(),
-            what,
-            bytes: 0,
-            steps: 0,
-            earlier_steps: 0,
-            max_steps: MAX_STEPS,
-        }
+        Allowance { budget: self.clone(), what, bytes: 0, steps: 0, max_steps: MAX_STEPS }
     }
 }
 
@@ -232,8 +225,6 @@ pub struct Allowance {
     what: &'static str,
     bytes: usize,
     steps: u64,
-    /// The count stood here before the last steps that were granted or refused.
-    earlier_steps: u64,
     max_steps: u64,
 }
 
@@ -250,11 +241,21 @@ impl Allowance {
         self.steps
     }
 
+    /// Allows only this many more steps, until the function that it gives is called. Steps that were
+    /// refused meanwhile do not count.
+    pub fn tighten(&mut self, steps: u64) -> impl FnOnce(&mut Self) + use<> {
+        let most = self.max_steps;
+        self.max_steps = most.min(self.steps.saturating_add(steps));
+        move |own| {
+            own.steps = own.steps.min(own.max_steps.saturating_add(1));
+            own.max_steps = most;
+        }
+    }
+
     /// Counts steps, and checks the budget.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Failure> {
         let reports = self.steps / STEPS_PER_REPORT;
-        self.earlier_steps = self.steps;
         self.steps = self.steps.saturating_add(steps as u64);
         if self.steps > self.max_steps {
             let limit = self.max_steps.try_into().unwrap_or(usize::MAX);
@@ -264,13 +265,6 @@ impl Allowance {
             self.budget.report("steps of search", self.steps, None)?;
         }
         Ok(self.budget.charge(steps)?)
-    }
-
-    /// Takes back the steps that have just been refused, since they were never taken.
-    pub fn refund(&mut self) {
-        if self.steps > self.max_steps {
-            self.steps = self.earlier_steps;
-        }
     }
 
     /// Runs a kernel that takes only a budget, and counts the steps that it charges.

@@ -8,7 +8,7 @@ use super::{Global, Machine};
 use crate::diagnostic::Result;
 use crate::eval::games::Game;
 use crate::eval::value::Value;
-use crate::math::algebra::{Case, Condition, Formula, Notation, if_decided};
+use crate::math::algebra::{Case, Condition, Formula, Notation};
 
 /// The map `{cases: [{when, value}]}` carries this, for its layout.
 pub struct Cases {
@@ -41,8 +41,7 @@ impl Machine {
                 Ok(values.is_none_or(|(general, own)| general == own))
             };
             let are_equal = |general: &Formula, own: &Formula| {
-                let holds =
-                    |condition| if_decided(self.letters.is_true_in(case, &condition), || false);
+                let holds = |condition| self.letters.is_true_in(case, &condition);
                 Ok(holds(Condition::defined(general))? && holds(Condition::equal(general, own))?)
             };
             for group in &mut groups {
@@ -87,7 +86,8 @@ impl Machine {
             answers.push((letters.write_region(&region, Notation::Book)?, answer));
             conditions.extend(region.clauses.concat());
         }
-        let boundaries = if_decided(letters.write_boundaries(conditions.iter()), Vec::new)?;
+        let boundaries =
+            letters.if_easy(|| letters.write_boundaries(conditions.iter()), Vec::new())?;
         Ok(Value::map([("cases", Value::list(listed))])
             .attach(Rc::new(Cases { answers, boundaries })))
     }

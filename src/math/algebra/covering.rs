@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::Signs;
 use super::ledger::Numbered;
-use super::order::order;
+use super::order::in_some_order;
 use super::point::{Coordinate, Point};
 use super::polynomial::Letter;
 use super::workshop::{Id, Worked, Workshop};
@@ -65,13 +65,14 @@ pub(super) fn find_point(
     start: &Point,
     shop: &mut Workshop,
 ) -> Worked<Result<Point, Vec<Numbered>>> {
-    let order = &order(conditions, free, shop);
-    let mut by_letter = vec![Vec::new(); order.len()];
-    for (place, &condition) in conditions.iter().enumerate() {
-        let last = order.iter().rposition(|letter| shop.letters(condition.0).contains(letter));
-        by_letter[last.expect("a condition holds a free letter")].push((place, condition));
-    }
-    let found = Search { shop, order, conditions: &by_letter }.extend(start, 0)?;
+    let found = in_some_order(conditions, free, shop, |order, shop| {
+        let mut by_letter = vec![Vec::new(); order.len()];
+        for (place, &condition) in conditions.iter().enumerate() {
+            let last = order.iter().rposition(|letter| shop.letters(condition.0).contains(letter));
+            by_letter[last.expect("a condition holds a free letter")].push((place, condition));
+        }
+        Search { shop, order, conditions: &by_letter }.extend(start, 0)
+    })?;
     let weakened = |used: &[(usize, i8)]| {
         let (id, signs) = conditions[used[0].0];
         let is_used = |sign| used.iter().any(|&(_, own)| own == sign);

@@ -51,14 +51,6 @@ pub enum Fault {
 
 pub type Decided<T> = Result<T, Fault>;
 
-/// Work that only makes an answer plainer gives way to `otherwise` where it cannot be decided.
-pub fn if_decided<T>(outcome: Decided<T>, otherwise: impl FnOnce() -> T) -> Decided<T> {
-    match outcome {
-        Err(Fault::Undecided(_)) => Ok(otherwise()),
-        outcome => outcome,
-    }
-}
-
 impl From<Failure> for Fault {
     fn from(failure: Failure) -> Self {
         Self::Failed(failure)

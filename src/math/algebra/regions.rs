@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::condition::{merged, outside};
 use super::letters::Wanted;
-use super::{Case, Condition, Decided, Formula, Letter, Letters, Point, Signs, if_decided};
+use super::{Case, Condition, Decided, Formula, Letter, Letters, Point, Signs};
 
 /// A case borrows from the conditions of the others only if they and the cases are this few.
 const MOST_BORROWED: usize = 48;
@@ -57,12 +57,7 @@ impl Letters {
             return Ok(Region { clauses: vec![Vec::new()] });
         }
         inside.sort_by_key(|case| case.equations());
-        let as_they_are = || inside.iter().map(|case| case.conditions.clone()).collect();
-        Ok(Region { clauses: if_decided(self.union(&inside, &outside), as_they_are)? })
-    }
-
-    fn union<T>(&self, inside: &[&Case<T>], outside: &[&Case<T>]) -> Decided<Vec<Vec<Condition>>> {
-        let cases = [inside, outside].concat();
+        let sides = [&inside[..], &outside[..]];
         let pool =
             cases.iter().flat_map(|case| &case.conditions).map(|one| one.with_signs(Signs::ANY));
         let pool = pool.unique().collect_vec();
@@ -72,15 +67,15 @@ impl Letters {
             Vec::new()
         };
         let mut clauses = Vec::<Vec<Condition>>::new();
-        for case in inside {
-            if !self.is_covered(case.conditions.clone(), &clauses)? {
-                clauses.push(self.widened(self.borrowing(case, &pool)?, [inside, outside])?);
+        for case in &inside {
+            if !self.is_plainly_covered(case.conditions.clone(), &clauses)? {
+                clauses.push(self.widened(self.borrowing(case, &pool)?, sides)?);
             }
         }
         for place in (0..clauses.len()).rev() {
             let clause = clauses.remove(place);
             let is_spare = inside.iter().try_fold(true, |all, case| {
-                Decided::Ok(all && self.is_covered(case.conditions.clone(), &clauses)?)
+                Decided::Ok(all && self.is_plainly_covered(case.conditions.clone(), &clauses)?)
             })?;
             if !is_spare {
                 clauses.insert(place, clause);
@@ -88,11 +83,11 @@ impl Letters {
         }
         if clauses.len() > 1 && !pool.is_empty() {
             let hull = self.hull(&clauses, &pool)?;
-            if self.reach(hull.clone(), [inside, outside])? != Reach::Outside {
-                clauses = vec![self.widened(hull, [inside, outside])?];
+            if self.if_easy(|| self.reach(hull.clone(), sides), Reach::Outside)? != Reach::Outside {
+                clauses = vec![self.widened(hull, sides)?];
             }
         }
-        Ok(clauses)
+        Ok(Region { clauses })
     }
 
     /// The narrowest conditions on the polynomials of the pool that hold in every clause.
@@ -102,7 +97,7 @@ impl Letters {
             let mut signs = Signs::NONE;
             for (sign, clause) in (-1..=1).cartesian_product(clauses) {
                 let there = [&clause[..], &[border.with_signs(Signs::only(sign))]].concat();
-                if !signs.has(sign) && self.can_hold(&there)? {
+                if !signs.has(sign) && self.might_hold(&there)? {
                     signs = signs | Signs::only(sign);
                 }
             }
@@ -168,6 +163,18 @@ impl Letters {
         Ok(true)
     }
 
+    pub(super) fn is_plainly_covered(
+        &self,
+        conditions: Vec<Condition>,
+        clauses: impl IntoIterator<Item = impl AsRef<[Condition]>>,
+    ) -> Decided<bool> {
+        self.if_easy(|| self.is_covered(conditions, clauses), false)
+    }
+
+    fn might_hold(&self, conditions: &[Condition]) -> Decided<bool> {
+        self.if_easy(|| self.can_hold(conditions), true)
+    }
+
     /// The values for which the work gives `true`, where the key's formulas are defined. The work is
     /// done once for all the cases of a statement, and what it asks on the way splits none of them.
     pub fn region_once(
@@ -189,11 +196,13 @@ impl Letters {
         })
     }
 
-    /// Whether the condition holds throughout a case that has been explored from this one.
+    /// Whether the condition plainly holds throughout a case that has been explored from this one.
     pub fn is_true_in<T>(&self, case: &Case<T>, condition: &Condition) -> Decided<bool> {
         let otherwise =
             || case.conditions.iter().cloned().chain([condition.negated()]).collect_vec();
-        Ok(self.is_met_at(&case.witness, condition)? && !self.can_hold(&otherwise())?)
+        let is_true =
+            || Ok(self.is_met_at(&case.witness, condition)? && !self.can_hold(&otherwise())?);
+        self.if_easy(is_true, false)
     }
 
     /// The case's conditions, and those on the polynomials of the pool that follow from them.
@@ -241,7 +250,8 @@ impl Letters {
                     }
                     clause[place].signs = signs & !own;
                     let gained = clause.iter().filter(|one| one.signs != Signs::ANY).cloned();
-                    let reach = self.reach(gained.collect(), sides)?;
+                    let reach =
+                        self.if_easy(|| self.reach(gained.collect(), sides), Reach::Outside)?;
                     is_needed[place] |= signs == Signs::ANY && reach == Reach::Outside;
                     clause[place].signs = if reach <= allowed { signs } else { own };
                     if reach <= allowed {
@@ -257,7 +267,7 @@ impl Letters {
             let is_possible = |sign: &i8| {
                 let narrowed =
                     [&clause[..], &[clause[place].with_signs(Signs::only(*sign))]].concat();
-                own.has(*sign) && self.can_hold(&narrowed) != Ok(false)
+                own.has(*sign) && self.might_hold(&narrowed) != Ok(false)
             };
             clause[place].signs =
                 (-1..=1).filter(is_possible).exactly_one().map_or(own, Signs::only);
@@ -266,7 +276,7 @@ impl Letters {
         let mut place = 0;
         while place < clause.len() && clause.iter().any(|one| one.signs == Signs::ZERO) {
             let own = clause.remove(place);
-            if self.can_hold(&[&clause[..], &[own.negated()]].concat())? {
+            if self.might_hold(&[&clause[..], &[own.negated()]].concat())? {
                 clause.insert(place, own);
                 place += 1;
             }

@@ -27,6 +27,8 @@ struct Facts {
 
 pub(super) struct Workshop {
     pub work: Allowance,
+    /// These orders of the letters have ended hard searches, the latest last.
+    pub rescuers: Vec<Vec<Letter>>,
     facts: IndexMap<Polynomial, Facts, FxBuildHasher>,
     /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
     by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, Id)>,
@@ -36,7 +38,7 @@ pub(super) struct Workshop {
 impl Workshop {
     pub fn new(work: Allowance) -> Self {
         let (by_address, resultants) = Default::default();
-        Self { work, facts: IndexMap::default(), by_address, resultants }
+        Self { work, rescuers: Vec::new(), facts: IndexMap::default(), by_address, resultants }
     }
 
     pub fn id(&mut self, polynomial: &Polynomial) -> Id {

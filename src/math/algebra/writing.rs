@@ -6,7 +6,7 @@ use dashu_base::Abs;
 use itertools::Itertools;
 
 use super::polynomial::{Letter, Polynomial, Term};
-use super::{Condition, Decided, Formula, Letters, Point, Region, Signs, if_decided};
+use super::{Condition, Decided, Formula, Letters, Point, Region, Signs};
 use crate::math::decimal::significant;
 use crate::math::{Integer, Rational, Surd, sign_of};
 
@@ -297,7 +297,10 @@ impl Letters {
         let mut relations: Vec<Relation> = conditions
             .iter()
             .map(|one| {
-                if_decided(self.relation(one, subjects, notation), || self.balanced(one, notation))
+                self.if_easy(
+                    || self.relation(one, subjects, notation),
+                    self.balanced(one, notation),
+                )
             })
             .try_collect()?;
         let mut parts = Vec::new();

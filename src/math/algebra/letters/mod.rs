@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::condition::merged;
 use super::ledger::{Ledger, Numbered};
@@ -35,6 +35,9 @@ const MOST_TOLD: usize = 3;
 const MAX_CASES: usize = 5_000;
 /// One statement may take this many steps, which is in the order of ten seconds.
 const MAX_STEPS: u64 = 15_000_000_000;
+/// A question that only makes an answer plainer gets a share of what is left of these steps.
+const STEPS_FOR_PLAINNESS: u64 = 1_000_000_000;
+const LEAST_STEPS_FOR_PLAINNESS: u64 = 2_000_000;
 
 #[derive(Clone, Default)]
 struct State {
@@ -78,7 +81,6 @@ struct Memory {
     points: FxHashMap<Vec<Numbered>, Point>,
     roots: FxHashMap<Polynomial, Vec<Formula>>,
     results: FxHashMap<(&'static str, Vec<Formula>), Rc<dyn Any>>,
-    too_hard: FxHashSet<Vec<Formula>>,
 }
 
 fn workshop(budget: &Budget) -> Workshop {
@@ -126,16 +128,20 @@ impl Letters {
         self.shop.borrow().work.steps() > MAX_STEPS
     }
 
-    /// After work has been refused, says whether enough steps are left for another way.
-    fn may_try_again(&self) -> bool {
-        let work = &mut self.shop.borrow_mut().work;
-        let mut refunded = work.clone();
-        refunded.refund();
-        let has_enough = refunded.steps() < MAX_STEPS / 4 * 3;
-        if has_enough {
-            *work = refunded;
+    /// Does work that only makes an answer plainer, and gives `otherwise` if it is hard. The more of
+    /// its allowance a statement has used, the sooner that is. The work must not split the case.
+    pub fn if_easy<T>(&self, work: impl FnOnce() -> Decided<T>, otherwise: T) -> Decided<T> {
+        let loosen = {
+            let allowance = &mut self.shop.borrow_mut().work;
+            let spare = STEPS_FOR_PLAINNESS.saturating_sub(allowance.steps());
+            allowance.tighten((spare / 16).max(LEAST_STEPS_FOR_PLAINNESS))
+        };
+        let outcome = work();
+        loosen(&mut self.shop.borrow_mut().work);
+        match outcome {
+            Err(Fault::Undecided(_)) => Ok(otherwise),
+            outcome => outcome,
         }
-        has_enough
     }
 
     pub fn declare(&self, name: &str) -> Letter {

@@ -2,21 +2,23 @@
 //!
 //! Asking for those conditions one by one would cut every answer along the borders of all the others.
 //! Here answers are gathered until they cover the case, and each boundary then goes to one of those
-//! that meet there. The cost is a few searches for each face of each answer.
+//! that meet there. One that is too hard to part stays with several, which are all right on it. The cost is a few searches for each face of each answer.
 
 use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::{Letters, Wanted};
 use crate::math::algebra::condition::{merged, outside};
 use crate::math::algebra::polynomial::Polynomial;
-use crate::math::algebra::{Condition, Decided, Fault, Formula, Piece, Point, Signs};
+use crate::math::algebra::{Condition, Decided, Formula, Piece, Point, Signs};
 use crate::math::{Failure, sign_of};
 
 type Answer = Piece<Vec<Formula>>;
 
 #[derive(Clone)]
 pub(super) struct Partition {
-    /// Where these conditions hold, each point has exactly one of the answers.
+    /// The answers cover the values that meet these conditions.
     within: Vec<Condition>,
     answers: Rc<[Answer]>,
 }
@@ -41,24 +43,20 @@ impl Letters {
         let mut fitting = None;
         // An earlier partition comes first, so that a question asked twice gets one answer.
         for Partition { within, answers } in known {
-            if let Some(own) = self.first_holding(&witness, clauses(&answers))?
-                && self.is_covered(Vec::new(), [&answers[own].conditions])?
-            {
-                self.note(&answers[own].conditions);
-                return Ok(answers[own].value.clone());
-            } else if self.is_covered(Vec::new(), [within])? {
+            for Piece { conditions, value } in answers.iter() {
+                if self.first_unmet(&witness, conditions)?.is_none()
+                    && self.is_covered(Vec::new(), [conditions])?
+                {
+                    self.note(conditions);
+                    return Ok(value.clone());
+                }
+            }
+            if self.is_covered(Vec::new(), [within])? {
                 fitting = Some(answers);
                 break;
             }
         }
-        let answers = match fitting {
-            Some(answers) => answers,
-            None if let Some(answers) = self.partition(key, &solve)? => answers,
-            None => {
-                let Piece { conditions, value } = self.solved_at(witness, solve)?;
-                return if self.all_hold(&conditions)? { Ok(value) } else { Err(NO_ANSWER.into()) };
-            }
-        };
+        let answers = fitting.map_or_else(|| self.partition(key, solve), Ok)?;
         let own = self.first_holding(&witness, clauses(&answers))?.ok_or(NO_ANSWER)?;
         for (place, other) in answers.iter().enumerate() {
             self.note(&other.conditions);
@@ -71,26 +69,15 @@ impl Letters {
         Ok(answers[own].value.clone())
     }
 
-    /// Parts this case among the answers. It gives `None` where their borders are too hard to compare,
-    /// since asking for one answer's conditions at a time may still succeed.
     fn partition(
         &self,
         key: Vec<Formula>,
         solve: impl Fn() -> Decided<Answer>,
-    ) -> Decided<Option<Rc<[Answer]>>> {
-        if self.memory.borrow().too_hard.contains(&key) {
-            return Ok(None);
-        }
-        let answers: Rc<[Answer]> = match self.covering(solve).and_then(|all| self.parted(all)) {
-            Err(Fault::Undecided(_)) if self.may_try_again() => {
-                self.memory.borrow_mut().too_hard.insert(key);
-                return Ok(None);
-            }
-            answers => answers?.into(),
-        };
+    ) -> Decided<Rc<[Answer]>> {
+        let answers = Rc::from(self.parted(self.covering(solve)?)?);
         let partition = Partition { within: self.conditions(), answers: Rc::clone(&answers) };
         self.partitions.borrow_mut().entry(key).or_default().push(partition);
-        Ok(Some(answers))
+        Ok(answers)
     }
 
     /// Answers that cover the case, the plainest first. None can be spared.
@@ -109,7 +96,7 @@ impl Letters {
         answers.sort_by_cached_key(|one| one.value.iter().map(Formula::size).sum::<usize>());
         for place in (0..answers.len()).rev() {
             let own = answers.remove(place);
-            if !self.is_covered(own.conditions.clone(), clauses(&answers))? {
+            if !self.is_plainly_covered(own.conditions.clone(), clauses(&answers))? {
                 answers.insert(place, own);
             }
         }
@@ -143,7 +130,7 @@ impl Letters {
             for border in 0..own.conditions.len() {
                 let mut face = own.conditions.clone();
                 let signs = std::mem::replace(&mut face[border].signs, Signs::ZERO);
-                if kinds.contains(&signs) && self.is_covered(face, clauses(&answers))? {
+                if kinds.contains(&signs) && self.is_plainly_covered(face, clauses(&answers))? {
                     own.conditions[border].signs = signs & Signs::NOT_ZERO;
                 }
             }
@@ -152,36 +139,47 @@ impl Letters {
         Ok(answers)
     }
 
-    /// Cuts from each answer what earlier ones hold. A face is cut apart, so that the inside stays whole.
+    /// Cuts from each answer what earlier ones hold.
     fn disjoint(&self, mut pending: Vec<Answer>) -> Decided<Vec<Answer>> {
         let mut parts = Vec::<Answer>::new();
         pending.reverse();
         'pending: while let Some(Piece { conditions, value }) = pending.pop() {
             for earlier in clauses(&parts) {
-                let both = [&conditions[..], earlier].concat();
-                if !self.can_hold(&both)? {
-                    continue;
+                if let Some(rests) = self.if_easy(|| self.cut(&conditions, earlier), None)? {
+                    let part = |conditions| Piece { conditions, value: value.clone() };
+                    pending.extend(rests.into_iter().map(part));
+                    continue 'pending;
                 }
-                let mut rests = outside(&conditions, earlier);
-                for border in conditions.iter().filter(|one| one.is_weak()) {
-                    let face = [border.with_signs(Signs::ZERO)];
-                    if self.is_covered(both.clone(), [&face[..]])?
-                        && !self.is_covered(conditions.clone(), [&face[..]])?
-                    {
-                        rests = outside(&conditions, &face);
-                        rests.insert(0, merged(conditions.iter().cloned().chain(face)));
-                        break;
-                    }
-                }
-                let part = |conditions| Piece { conditions, value: value.clone() };
-                pending.extend(rests.into_iter().map(part));
-                continue 'pending;
             }
-            if self.can_hold(&conditions)? {
-                parts.push(Piece { conditions, value });
-            }
+            parts.push(Piece { conditions, value });
         }
         Ok(parts)
+    }
+
+    /// Parts a clause that meets the other. A face is cut apart first, so that the inside stays whole.
+    fn cut(
+        &self,
+        clause: &[Condition],
+        other: &[Condition],
+    ) -> Decided<Option<Vec<Vec<Condition>>>> {
+        let both = [clause, other].concat();
+        if !self.can_hold(&both)? {
+            return Ok(None);
+        }
+        let mut rests = outside(clause, other);
+        for border in clause.iter().filter(|one| one.is_weak()) {
+            let face = [border.with_signs(Signs::ZERO)];
+            if self.is_covered(both.clone(), [&face])?
+                && !self.is_covered(clause.into(), [&face])?
+            {
+                rests = outside(clause, &face);
+                rests.insert(0, merged(clause.iter().cloned().chain(face)));
+                break;
+            }
+        }
+        let possible =
+            |rest: Vec<_>| self.can_hold(&rest).map(|can| can.then_some(rest)).transpose();
+        rests.into_iter().filter_map(possible).try_collect().map(Some)
     }
 
     /// Conditions on single factors, all met at the witness, under which the formula is defined and has
