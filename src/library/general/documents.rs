@@ -36,7 +36,7 @@ pub fn as_latex(call: &mut Call, value: &Value) -> Result<String> {
         let error = error!(TooLarge, "this figure has too many marks for TeX");
         return Err(call.blame("x", error.help("save it as `.svg`")));
     }
-    Ok(latex(&document, &call.letters().names(), &call.machine.names_with(value)))
+    Ok(latex(&document, &call.letters().names(), &call.machine.names_with(value)?))
 }
 
 fn is_grid(value: &Value) -> bool {
