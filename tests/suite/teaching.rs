@@ -134,3 +134,28 @@ fn a_sheet_has_the_story_and_the_games_but_no_answers() {
         assert!(!page.contains(hidden), "{hidden} is in\n{page}");
     }
 }
+
+#[test]
+fn saving_latex_opens_a_shared_list_once() {
+    let lists = (1..=64).map(|copy| format!("let big{copy} = [doubled]\n"));
+    let source = "let doubled = fold(1..27, [1], (xs, _) => [xs, xs])\n".to_string()
+        + &String::from_iter(lists)
+        + "save(1/2, \"half.tex\")";
+    let sandbox = Sandbox::new().with("g.game", source);
+    sandbox.saddle(&["run", "g.game"]).assert_ends(0, "");
+    assert!(sandbox.read("half.tex").contains(r"\frac{1}{2}"));
+}
+
+#[test]
+fn lines_are_named_as_the_game_writes_its_moves() {
+    for (low, other) in [("1/4", "0.25"), ("0.25", "1/4")] {
+        let source = format!(
+            "game g {{ moves {low}, 2, 3, 4\nsymmetric payoffs(own, rival) = own * rival }}\n\
+             save(plot(replicator(g), kind: \"line\"), \"g.svg\")"
+        );
+        let sandbox = Sandbox::new().with("g.game", source);
+        sandbox.saddle(&["run", "g.game"]).printed();
+        let names = |name| sandbox.read("g.svg").contains(&format!(">{name}<"));
+        assert!(names(low) && !names(other), "{low}");
+    }
+}

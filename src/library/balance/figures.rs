@@ -101,18 +101,20 @@ pub fn best_play(
         places.push(simplest_fraction(&(to - &inset - &inset), &(to - &inset)));
     }
     let mut samples = Vec::new();
+    let mut moves = None;
     let mut is_unique = true;
     for place in places {
         let game = game_at(&place)?;
         let optimum = zero_sum::solve(game.model.view(0), budget)?;
         is_unique = is_unique && zero_sum::is_unique(game.model.view(0), &optimum, budget)?[0];
         samples.push((place, game.moves[0].paired(&optimum.mixes[0])));
+        moves = Some(game.moves[0].clone());
     }
     // A sample without shares breaks the lines.
     samples.extend(ranges.iter().skip(1).map(|range| (range.places[0].clone(), Value::Nothing)));
     samples.sort_by(|one, other| one.0.cmp(&other.0));
     let (series, unused): (Vec<_>, Vec<_>) =
-        series(&[samples])?.into_iter().partition(|(_, lines)| {
+        series(&[samples], moves.as_ref())?.into_iter().partition(|(_, lines)| {
             lines.iter().flatten().flatten().any(|[_, share]| share.is_positive())
         });
     let title = format!("Best play against {}", axis.parameter);

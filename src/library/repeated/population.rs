@@ -47,7 +47,7 @@ impl Answer for Population {
 
     fn figure(&self, request: &Request, _: &Budget) -> Option<Result<Plot>> {
         Some(
-            Trajectories::new(std::slice::from_ref(&self.samples))
+            Trajectories::new(std::slice::from_ref(&self.samples), Some(&self.moves))
                 .and_then(|drawn| drawn.plot(request)),
         )
     }
@@ -57,8 +57,8 @@ impl Answer for Population {
 pub struct Trajectories(Series);
 
 impl Trajectories {
-    pub fn new(runs: &[Samples]) -> Result<Self> {
-        series(runs).map(Self)
+    pub fn new(runs: &[Samples], moves: Option<&Labels>) -> Result<Self> {
+        series(runs, moves).map(Self)
     }
 
     pub fn kinds(&self) -> Vec<FigureKind> {

@@ -6,6 +6,7 @@ use crate::eval::Value;
 use crate::eval::games::Labels;
 use crate::eval::value::Entries;
 use crate::math::Rational;
+use crate::math::decimal::look_decimal;
 use crate::render::figures::lines::Line;
 
 /// One line may have this many points.
@@ -46,14 +47,19 @@ pub fn samples<'a>(rows: impl Iterator<Item = (&'a Value, &'a Value)>) -> Option
     Some(samples).filter(|samples| (1..=MOST_POINTS).contains(&samples.len()))
 }
 
-pub fn series(runs: &[Samples]) -> Result<Series> {
+/// The names are written as their game writes its `moves`, if that is known.
+pub fn series(runs: &[Samples], moves: Option<&Labels>) -> Result<Series> {
     let names: Labels = runs
         .iter()
         .flatten()
         .flat_map(|(_, row)| rows(row))
         .map(|(name, _)| name.clone())
         .collect();
-    let names = names.with_decimals(true);
+    let has_decimals = moves.map_or_else(
+        || look_decimal(names.iter().filter_map(Value::as_exact)),
+        Labels::has_decimals,
+    );
+    let names = names.with_decimals(has_decimals);
     check_room(
         names.len().saturating_mul(runs.iter().map(Vec::len).sum()),
         MOST_NUMBERS,

@@ -48,7 +48,8 @@ pub fn draw(value: &Value, request: &Request, budget: &Budget) -> Result<Plot> {
         } else {
             &[]
         };
-        let trajectories = Trajectories::new(&runs)?;
+        let moves = items[0].answer::<Population>().map(|population| &population.moves);
+        let trajectories = Trajectories::new(&runs, moves)?;
         let kind = request.choose(&[as_table, &trajectories.kinds()].concat())?;
         if !as_table.contains(&kind) {
             return trajectories.plot(request);
@@ -92,7 +93,7 @@ fn bars_of<'a>(entries: impl Iterator<Item = (&'a Value, &'a Value)>) -> Vec<Bar
 }
 
 fn line_figure(samples: Samples) -> Result<Figure> {
-    Ok(lines::lines("Values", Lines { series: series(&[samples])?, ..Lines::default() }))
+    Ok(lines::lines("Values", Lines { series: series(&[samples], None)?, ..Lines::default() }))
 }
 
 fn map_of_numbers(entries: &Entries, request: &Request) -> Result<Plot> {

@@ -182,7 +182,7 @@ impl<'a, 'c> Sampler<'a, 'c> {
             };
             samples.push((place, named));
         }
-        let series = series(&[samples])?;
+        let series = series(&[samples], None)?;
         Ok(lines::lines(
             &title,
             Lines { series, parameter: self.parameter.clone(), ..Lines::default() },
