@@ -95,7 +95,7 @@ impl Labels {
 
     /// Any label of the same game, as it is printed.
     pub fn written(&self, label: &Value) -> String {
-        in_decimals(label).filter(|_| self.1).unwrap_or_else(|| label.label())
+        self.1.then(|| in_decimals(label)).flatten().unwrap_or_else(|| label.label())
     }
 
     pub fn name(&self, place: usize) -> String {

@@ -18,6 +18,7 @@ pub use coalition::{CoalitionCode, Coalitional};
 pub use combinatorial::{Clauses, OptionsCode, may_draw, two_sides};
 pub use labels::{Labels, Placed};
 pub use lettered::{Lettered, Moves};
+pub use payoff_rules::just_two_moves;
 pub use payoff_tables::Grid;
 pub use picture::Picture;
 pub use strategic::{Beat, PayoffCode, Provenance, Strategic, StrategicCode, check_size};

@@ -1,11 +1,12 @@
 //! Lowers `payoffs(x, y) = …` by calling the rule for every cell, and reads what a cell holds.
 
+use std::fmt::Display;
 use std::rc::Rc;
 
 use super::strategic::{StrategicCode, check_size, profile_name, too_large};
 use super::{Labels, Lowering};
 use crate::diagnostic::wording::{counted, grouped};
-use crate::diagnostic::{At, Result, Span, error, warning};
+use crate::diagnostic::{At, Diagnostic, Result, Span, error, warning};
 use crate::eval::code::{Closure, Node, NodeKind};
 use crate::eval::machine::{Machine, QuickRule};
 use crate::eval::value::Value;
@@ -20,6 +21,14 @@ const MAX_ARGUMENTS: usize = 2_000_000_000;
 /// Up to this many profiles, a symmetric rule is checked not to depend on the order of the others.
 const MOST_CHECKED_PROFILES: usize = 200_000;
 const CALLS_PER_REPORT: u64 = 1024;
+
+/// Warns of `[from, to]` where an interval may be meant. `clause` is what would list the two moves.
+pub fn just_two_moves<T: Display>(from: T, to: T, clause: &str) -> Diagnostic {
+    warning!(Suspicious, "this gives just two moves, {from} and {to}").help(format!(
+        "for every number between them, write `interval({from}, {to})`; for two moves, `{clause} \
+         {from}, {to}`"
+    ))
+}
 
 /// A cost is a payoff negated.
 #[inline]
@@ -304,10 +313,7 @@ impl Lowering<'_> {
                 && let Value::Closure(rule) = self.eval(rule)?
                 && self.machine.does_arithmetic(&rule)
             {
-                let doubt = warning!(Suspicious, "this gives just two moves, {from} and {to}").help(format!(
-                    "for every number between them, write `interval({from}, {to})`; for two moves, `moves {from}, {to}`"
-                ));
-                self.machine.warn(Some(doubt), node.span);
+                self.machine.warn(Some(just_two_moves(from, to, "moves")), node.span);
             }
         }
         Ok(())

@@ -1,7 +1,8 @@
 //! The inner loop: instructions on words and small collections, which need no machine.
 //!
 //! It stops before the first instruction that could fail, call, warn or build something large. An
-//! instruction at which it stops has had no effect.
+//! instruction at which it stops has had no effect, except that a row's last `Return` has stored its
+//! cell.
 
 use std::hint::cold_path;
 use std::rc::Rc;

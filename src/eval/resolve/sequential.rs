@@ -9,10 +9,10 @@ use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Diagnostic, Span, error, warning};
 use crate::eval::Reference;
 use crate::eval::code::{Access, Node, NodeKind};
-use crate::eval::games::Rules;
 use crate::eval::games::sequential::script::{
     Horizon, Instruction, NameId, Pick, Script, SequentialCode,
 };
+use crate::eval::games::{Rules, just_two_moves};
 use crate::eval::signature::Signature;
 use crate::eval::value::Value;
 use crate::syntax::ast::{
@@ -99,11 +99,7 @@ fn two_ends(offer: &Node, variable: &str) -> Option<Diagnostic> {
     let NodeKind::Constant(Value::List(ends)) = &offer.kind else { return None };
     let [from, to] = ends.as_array()?.each_ref().map(Value::as_i64);
     let (from, to) = from.zip(to).filter(|&(from, to)| to.saturating_sub(from) >= LEAST_GAP)?;
-    let doubt = warning!(Suspicious, "this gives just two moves, {from} and {to}").at(offer.span);
-    Some(doubt.help(format!(
-        "for every number between them, write `interval({from}, {to})`; for two moves, `chooses \
-         {variable}: {from}, {to}`"
-    )))
+    Some(just_two_moves(from, to, &format!("chooses {variable}:")).at(offer.span))
 }
 
 impl Resolver<'_> {

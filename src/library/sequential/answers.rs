@@ -67,7 +67,7 @@ impl Answer for NamedEquilibrium {
 }
 
 /// "Subgame-perfect: (DG, E)", where the profiles are short enough for a line.
-pub fn lead(equilibria: &[NamedEquilibrium]) -> Document {
+fn lead(equilibria: &[NamedEquilibrium]) -> Document {
     let briefs = equilibria.iter().map(|found| layout::profile_in_brief(&found.play));
     let first = equilibria.first().filter(|first| first.play.players.len() > 1);
     let Some((first, briefs)) = first.zip(briefs.collect::<Option<Vec<_>>>()) else {

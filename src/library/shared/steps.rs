@@ -92,13 +92,14 @@ pub fn divisor(number: &Rational) -> String {
     if number.is_integer() { compact(number) } else { format!("({})", compact(number)) }
 }
 
-/// "1/4 × 4 + 3/4 × (-1)", where `write` writes what is weighted.
+/// "1/4 × 4 + 3/4 × (-1)"
 pub fn weighted_sum<'a>(
     terms: impl Iterator<Item = (&'a Rational, Rational)>,
+    write_weight: Writer,
     write: Writer,
 ) -> String {
     let product = |(weight, number): (&Rational, Rational)| {
-        format!("{} × {}", compact(weight), operand(write(&number)))
+        format!("{} × {}", write_weight(weight), operand(write(&number)))
     };
     Vec::from_iter(terms.map(product)).join(" + ")
 }

@@ -15,7 +15,7 @@ use crate::library::shared::wording::player_title;
 use crate::math::{Allowance, Approximate, Budget, Rational};
 use crate::model::looping::LoopingGame;
 use crate::model::sequential::{Edge, NodeId, SetId};
-use crate::render::numbers::{bound, payoff_cell, payoff_in_prose, value_cell};
+use crate::render::numbers::{amount_cell, bound, payoff_in_prose};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Solved;
 use crate::solve::sequential::loops::ends::constant_sum;
@@ -219,8 +219,7 @@ fn forced(call: &Call, game: &Built, set: SetId, within: Option<f64>) -> Result<
         Some(number) if number.denominator() >= 100.into() => {
             Cell::number(payoff_in_prose(&game.players, number))
         }
-        Some(number) => payoff_cell(&game.players, number),
-        None => value_cell(value),
+        _ => amount_cell(&game.players, value),
     };
     let rows = moves.names().zip(&values).map(|(name, value)| vec![Cell::text(name), cell(value)]);
     let heading = format!("value to {}", player_title(&game.players[0]));

@@ -6,12 +6,12 @@ use crate::document::{Cell, Document, Tone};
 use crate::eval::games::Strategic;
 use crate::eval::{Call, Question};
 use crate::library::shared::steps::{
-    MOST_LINES, MOST_MOVES, MOST_TERMS, omitting, operand, shown, step,
+    MOST_LINES, MOST_MOVES, MOST_TERMS, omitting, operand, shown, step, weighted_sum,
 };
 use crate::library::strategic::layout::row;
 use crate::library::strategic::nature::{Decided, described};
 use crate::math::Rational;
-use crate::render::numbers::{Writer, as_written, payoff_cell};
+use crate::render::numbers::{as_written, payoff_cell};
 use crate::solve::strategic::nature::Advice;
 use crate::solve::strategic::pure::column_maxima;
 use itertools::Itertools;
@@ -36,7 +36,7 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     let caution = Rational::ONE - optimism;
     let blend = |own: usize| {
         let terms = [(optimism, maximax.scores[own].clone()), (&caution, wald.scores[own].clone())];
-        Some(weighed(terms.into_iter(), write))
+        Some(weighted_sum(terms.into_iter(), write, write))
     };
     let average = |own: usize| {
         let mut payoffs = table.row(own).iter().map(|payoff| operand(write(payoff)));
@@ -71,7 +71,9 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
         .paragraph(takes("Laplace", laplace));
     if let Some((prior, bayes)) = prior.as_ref().zip(advice.last()) {
         let working = |own: usize| {
-            is_short.then(|| weighed(prior.iter().zip(table.row(own).iter().cloned()), write))
+            is_short.then(|| {
+                weighted_sum(prior.iter().zip(table.row(own).iter().cloned()), write, write)
+            })
         };
         document = document
             .heading("Bayes: weigh the states by the prior")
@@ -82,12 +84,6 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
 }
 
 /// The weights are the user's own numbers, so they are written as the payoffs are.
-fn weighed<'a>(terms: impl Iterator<Item = (&'a Rational, Rational)>, write: Writer) -> String {
-    terms
-        .map(|(weight, payoff)| format!("{} × {}", write(weight), operand(write(&payoff))))
-        .join(" + ")
-}
-
 /// A number for each move and state, with some columns of scores beside them.
 fn by_state(
     game: &Strategic,

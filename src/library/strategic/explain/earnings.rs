@@ -118,7 +118,9 @@ impl<'a> Earnings<'a> {
                         terms.told(&game.model.view(player)[(choice, other)]),
                     )
                 };
-                Cell::number(weighted_sum(used.iter().map(term), as_written(&game.players)) + " =")
+                Cell::number(
+                    weighted_sum(used.iter().map(term), compact, as_written(&game.players)) + " =",
+                )
             });
             let earned = write(&terms.told(&self.by_move[choice]));
             let share = Cell::number(terms.writer()(&self.mixes[player][choice]));

@@ -190,7 +190,8 @@ impl Mixer<'_> {
                         .map(|(row, number)| line(format!("({number})"), row)),
                 );
         }
-        let first = weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])), write);
+        let first =
+            weighted_sum(worked.shares.iter().zip(payoffs(worked.replies[0])), compact, write);
         let substitutions = (0..size).rev().map(|place| substitution(worked, &names, place, write));
         document
             .paragraph("Solve from the last unknown to the first:")

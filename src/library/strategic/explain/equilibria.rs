@@ -178,6 +178,7 @@ fn temptation(game: &Strategic, mix: &Mix, earnings: &Earnings) -> Document {
         2..=MOST_TERMS => {
             weighted_sum(
                 used.iter().map(|&choice| (&mix[choice], earnings.by_move[choice].clone())),
+                compact,
                 write,
             ) + " = "
         }
