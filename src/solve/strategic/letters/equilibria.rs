@@ -37,43 +37,49 @@ fn possible(conditions: &[Condition], letters: &Letters) -> Decided<Option<Vec<C
 /// `view` is that of the other player.
 fn corners(view: &View, letters: &Letters) -> Decided<Vec<Corner>> {
     let (replies, moves) = (view.len(), view[0].len());
+    let pairs = (1..=moves.min(replies)).flat_map(|size| {
+        (0..moves).combinations(size).cartesian_product((0..replies).combinations(size))
+    });
+    corners_among(pairs, view, letters)
+}
+
+/// Each pair is a support, and as many replies that it must make equally good.
+fn corners_among(
+    pairs: impl Iterator<Item = (Vec<usize>, Vec<usize>)>,
+    view: &View,
+    letters: &Letters,
+) -> Decided<Vec<Corner>> {
+    let (replies, moves) = (view.len(), view[0].len());
     let mut corners = Vec::new();
-    for size in 1..=moves.min(replies) {
-        for (support, tied) in
-            (0..moves).combinations(size).cartesian_product((0..replies).combinations(size))
-        {
-            let gap = |reply: usize, choice: usize| &view[reply][choice] - &view[tied[0]][choice];
-            let tie = |&reply: &usize| {
-                Row::new(support.iter().map(|&own| gap(reply, own)), Formula::ZERO)
-            };
-            let total = Row::new(vec![Formula::ONE; size], Formula::ONE);
-            let rows = tied[1..].iter().map(tie).chain([total]).collect_vec();
-            letters.spend(200_000, "all the equilibria")?;
-            let Some((determinant, used)) = letters.solve_square(&rows)? else { continue };
-            let mut shares = vec![Formula::ZERO; moves];
-            support.iter().zip(&used).for_each(|(&choice, share)| shares[choice] = share.clone());
-            // With the sign of the common denominator fixed, each condition is on one polynomial.
-            let common =
-                used.iter().fold(Formula::ONE, |all, one| (one * &all).denominator() * all);
-            for scale in [common.clone(), -&common] {
-                let weights = used.iter().map(|share| share * &scale).collect_vec();
-                let mut conditions =
-                    vec![Condition::new(&(&determinant / &scale), Signs::NOT_ZERO)];
-                conditions.extend(weights.iter().map(|one| Condition::new(one, Signs::POSITIVE)));
-                if !letters.can_hold(&conditions)? {
-                    continue;
-                }
-                let gain = |reply| dot(&tie(&reply).coefficients, &weights);
-                let gains = (0..replies).map(gain).collect_vec();
-                conditions.extend(gains.iter().map(|one| Condition::new(one, Signs::AT_MOST_ZERO)));
-                let Some(conditions) = possible(&conditions, letters)? else { continue };
-                let reply = |gain: &Formula| {
-                    let tie = Condition::new(gain, Signs::ZERO);
-                    possible(&[&conditions[..], &[tie]].concat(), letters)
-                };
-                let replies = gains.iter().map(reply).try_collect()?;
-                corners.push(Corner { support: support.clone(), shares: shares.clone(), replies });
+    for (support, tied) in pairs {
+        let gap = |reply: usize, choice: usize| &view[reply][choice] - &view[tied[0]][choice];
+        let tie =
+            |&reply: &usize| Row::new(support.iter().map(|&own| gap(reply, own)), Formula::ZERO);
+        let total = Row::new(vec![Formula::ONE; support.len()], Formula::ONE);
+        let rows = tied[1..].iter().map(tie).chain([total]).collect_vec();
+        letters.spend(200_000, "all the equilibria")?;
+        let Some((determinant, used)) = letters.solve_square(&rows)? else { continue };
+        let mut shares = vec![Formula::ZERO; moves];
+        support.iter().zip(&used).for_each(|(&choice, share)| shares[choice] = share.clone());
+        // With the sign of the common denominator fixed, each condition is on one polynomial.
+        let common = used.iter().fold(Formula::ONE, |all, one| (one * &all).denominator() * all);
+        for scale in [common.clone(), -&common] {
+            let weights = used.iter().map(|share| share * &scale).collect_vec();
+            let mut conditions = vec![Condition::new(&(&determinant / &scale), Signs::NOT_ZERO)];
+            conditions.extend(weights.iter().map(|one| Condition::new(one, Signs::POSITIVE)));
+            if !letters.can_hold(&conditions)? {
+                continue;
             }
+            let gain = |reply| dot(&tie(&reply).coefficients, &weights);
+            let gains = (0..replies).map(gain).collect_vec();
+            conditions.extend(gains.iter().map(|one| Condition::new(one, Signs::AT_MOST_ZERO)));
+            let Some(conditions) = possible(&conditions, letters)? else { continue };
+            let reply = |gain: &Formula| {
+                let tie = Condition::new(gain, Signs::ZERO);
+                possible(&[&conditions[..], &[tie]].concat(), letters)
+            };
+            let replies = gains.iter().map(reply).try_collect()?;
+            corners.push(Corner { support: support.clone(), shares: shares.clone(), replies });
         }
     }
     Ok(corners)
@@ -152,36 +158,66 @@ pub fn symmetric_nash(
     Ok(holding(&candidates, limit, letters)?.into_iter().flatten().collect())
 }
 
+/// A stable mix is the only solution of the equations of its support, and no other equilibrium uses
+/// only best replies to it (Bishop and Cannings, 1976). That spares the hardest questions.
 pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
-    those(symmetric_nash(view, None, letters)?, |mix| is_stable(view, mix, letters))
+    let corners = letters.once(("stable mixes", view.concat()), || {
+        let supports = (0..view.len()).powerset().skip(1);
+        corners_among(supports.map(|support| (support.clone(), support)), view, letters)
+    })?;
+    let is_among =
+        |corner: &Corner, best: &[usize]| corner.support.iter().all(|own| best.contains(own));
+    let (mut equilibria, mut stable) = (Vec::new(), Vec::<(Shares, Vec<usize>)>::new());
+    for corner in corners.iter().rev() {
+        if !stable.iter().any(|(_, best)| is_among(corner, best))
+            && let Some(conditions) = &corner.replies[corner.support[0]]
+            && letters.all_hold(conditions)?
+        {
+            let best = as_good_as(corner.support[0], view, &corner.shares, letters)?;
+            if !equilibria.iter().any(|&other| is_among(other, &best))
+                && is_stable(view, &corner.shares, letters)?
+            {
+                stable.push((corner.shares.clone(), best));
+            }
+            equilibria.push(corner);
+        }
+    }
+    Ok(stable.into_iter().rev().map(|(mix, _)| mix).collect())
+}
+
+/// The moves that earn the same against the mix as this one does.
+fn as_good_as(own: usize, view: &View, mix: &Shares, letters: &Letters) -> Decided<Vec<usize>> {
+    let earned = |choice: usize| dot(&view[choice], mix);
+    those(0..mix.len(), |&choice| letters.holds(&Condition::equal(&earned(choice), &earned(own))))
 }
 
 /// A mutant among the best replies must do worse against itself than the mix does. So a quadratic
 /// form must be positive on a cone, in which the moves that the mix uses are free (Bomze, 1992).
 pub fn is_stable(view: &View, mix: &Shares, letters: &Letters) -> Decided<bool> {
     let used = those(0..mix.len(), |&choice| letters.is(&mix[choice], Signs::POSITIVE))?;
-    let earned = |choice: usize| dot(&view[choice], mix);
-    let unused = (0..mix.len()).filter(|choice| !used.contains(choice));
-    let tied = those(unused, |&choice| {
-        letters.holds(&Condition::equal(&earned(choice), &earned(used[0])))
-    })?;
+    let mut tied = as_good_as(used[0], view, mix, letters)?;
+    tied.retain(|choice| !used.contains(choice));
     let (base, directions) = (used[0], [&used[1..], &tied].concat());
     let loss =
         |a: usize, b: usize| &view[a][base] + &view[base][b] - &view[a][b] - &view[base][base];
-    let row = |&a: &usize| directions.iter().map(|&b| loss(a, b) + loss(b, a)).collect_vec();
-    let mut form: View = directions.iter().map(row).collect();
-    for _ in 1..used.len() {
-        let pivot = form.remove(0);
-        if !letters.is(&pivot[0], Signs::POSITIVE)? {
-            return Ok(false);
-        }
-        for row in &mut form {
-            let multiple = row.remove(0) / &pivot[0];
-            row.iter_mut()
-                .zip(&pivot[1..])
-                .for_each(|(cell, other)| *cell = &*cell - &multiple * other);
-        }
+    let table = |cell: &dyn Fn(usize, usize) -> Formula| {
+        directions.iter().map(|&a| directions.iter().map(|&b| cell(a, b)).collect()).collect()
+    };
+    // The form is even, so a lone tied move is as good as free.
+    let free = if tied.len() == 1 { used.len() } else { used.len() - 1 };
+    // The losses themselves then have positive pivots too, and those are far easier to rule out.
+    let mut positive = Vec::new();
+    let may_be = |pivot: &Formula| {
+        positive.push(Condition::new(pivot, Signs::POSITIVE));
+        letters.can_hold(&positive)
+    };
+    if eliminated(table(&loss), free, may_be)?.is_none() {
+        return Ok(false);
     }
+    let form = table(&|a, b| loss(a, b) + loss(b, a));
+    let Some(form) = eliminated(form, free, |pivot| letters.is(pivot, Signs::POSITIVE))? else {
+        return Ok(false);
+    };
     // The least of the form over all mixes is found where it is level on some support.
     for support in (0..form.len()).powerset().skip(1) {
         let level = |&a: &usize| {
@@ -205,4 +241,25 @@ pub fn is_stable(view: &View, mix: &Shares, letters: &Letters) -> Decided<bool> 
         }
     }
     Ok(true)
+}
+
+/// Eliminates the first rows and columns, unless a pivot is not positive.
+fn eliminated(
+    mut form: View,
+    count: usize,
+    mut is_positive: impl FnMut(&Formula) -> Decided<bool>,
+) -> Decided<Option<View>> {
+    for _ in 0..count {
+        let pivot = form.remove(0);
+        if !is_positive(&pivot[0])? {
+            return Ok(None);
+        }
+        for row in &mut form {
+            let multiple = row.remove(0) / &pivot[0];
+            row.iter_mut()
+                .zip(&pivot[1..])
+                .for_each(|(cell, other)| *cell = &*cell - &multiple * other);
+        }
+    }
+    Ok(Some(form))
 }
