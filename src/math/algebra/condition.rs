@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, Not};
 
+use itertools::iproduct;
+
 use super::Formula;
 use super::polynomial::{Letter, Polynomial};
 
@@ -43,6 +45,15 @@ impl Signs {
     /// The signs of the negative.
     pub fn flipped(self) -> Self {
         Self::such_that(|sign| self.has(-sign))
+    }
+
+    /// The signs of a product.
+    pub(super) fn times(self, other: Self) -> Self {
+        let has_pair = |one, another| self.has(one) && other.has(another);
+        Self::such_that(|sign| {
+            iproduct!(-1..=1, -1..=1)
+                .any(|(one, another)| one * another == sign && has_pair(one, another))
+        })
     }
 
     pub(super) fn as_one(self) -> Option<i8> {

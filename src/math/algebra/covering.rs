@@ -14,7 +14,6 @@ use itertools::Itertools;
 
 use super::Signs;
 use super::ledger::Numbered;
-use super::order::in_some_order;
 use super::point::{Coordinate, Point};
 use super::polynomial::Letter;
 use super::workshop::{Id, Worked, Workshop};
@@ -57,27 +56,27 @@ struct Search<'a> {
     conditions: &'a [Vec<(usize, Numbered)>],
 }
 
-/// Extends `start` to the `free` letters, or else gives conditions that follow from these and
-/// conflict. Each condition must hold a free letter.
-pub(super) fn find_point(
+/// A point, or else conditions that follow from those asked for and conflict.
+pub(super) type Found = Result<Point, Vec<Numbered>>;
+
+/// Extends `start` to these letters, in their order. Each condition must hold one of them.
+pub(super) fn search(
     conditions: &[Numbered],
-    free: &BTreeSet<Letter>,
+    order: &[Letter],
     start: &Point,
     shop: &mut Workshop,
-) -> Worked<Result<Point, Vec<Numbered>>> {
-    let found = in_some_order(conditions, free, shop, |order, shop| {
-        let mut by_letter = vec![Vec::new(); order.len()];
-        for (place, &condition) in conditions.iter().enumerate() {
-            let last = order.iter().rposition(|letter| shop.letters(condition.0).contains(letter));
-            by_letter[last.expect("a condition holds a free letter")].push((place, condition));
-        }
-        Search { shop, order, conditions: &by_letter }.extend(start, 0)
-    })?;
+) -> Worked<Found> {
     let weakened = |used: &[(usize, i8)]| {
         let (id, signs) = conditions[used[0].0];
         let is_used = |sign| used.iter().any(|&(_, own)| own == sign);
         (id, if signs == Signs::ZERO { Signs::such_that(|sign| !is_used(sign)) } else { signs })
     };
+    let mut by_letter = vec![Vec::new(); order.len()];
+    for (place, &condition) in conditions.iter().enumerate() {
+        let last = order.iter().rposition(|letter| shop.letters(condition.0).contains(letter));
+        by_letter[last.expect("a condition holds a free letter")].push((place, condition));
+    }
+    let found = Search { shop, order, conditions: &by_letter }.extend(start, 0)?;
     Ok(found.map_err(|(_, origins)| {
         origins.chunk_by(|one, next| one.0 == next.0).map(weakened).collect()
     }))

@@ -3,12 +3,14 @@
 //! `Letters` knows the conditions on the letters, and answers questions about signs. Where the answer
 //! differs from one value to another, the work is run again for each case.
 
+mod attempts;
 mod condition;
 mod covering;
 mod curves;
 mod factors;
 mod floats;
 mod formula;
+mod identities;
 mod ledger;
 mod letters;
 mod line;

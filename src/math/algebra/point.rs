@@ -1,9 +1,10 @@
 //! A value for each letter, which may be an irrational root of a polynomial in the earlier ones.
 //!
 //! A root is kept as an interval that holds no other root, and halved on demand. Sturm's theorem finds
-//! such intervals. A sign is read from interval arithmetic, in floats if they suffice, and otherwise
-//! once a common divisor with the root's own
-//! polynomial has shown that it is not zero. The cost multiplies with each irrational coordinate.
+//! such intervals, since `math::roots` needs whole coefficients and these may be irrational. A sign is
+//! read from interval arithmetic, in floats if they suffice, and otherwise once a common divisor with
+//! the root's own polynomial has shown that it is not zero. The cost multiplies with each irrational
+//! coordinate.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;

@@ -42,6 +42,13 @@ impl Region {
     }
 }
 
+/// The polynomials of the cases' conditions, or none if they are too many to borrow from.
+fn borders<T>(cases: &[Case<T>]) -> Vec<Condition> {
+    let all = cases.iter().flat_map(|case| &case.conditions).map(|one| one.with_signs(Signs::ANY));
+    let borders = all.unique().take(MOST_BORROWED + 1).collect_vec();
+    if borders.len() <= MOST_BORROWED { borders } else { Vec::new() }
+}
+
 impl Letters {
     /// The union of those of an exploration's cases whose places pass the test.
     pub fn region<T>(
@@ -58,11 +65,8 @@ impl Letters {
         }
         inside.sort_by_key(|case| case.equations());
         let sides = [&inside[..], &outside[..]];
-        let pool =
-            cases.iter().flat_map(|case| &case.conditions).map(|one| one.with_signs(Signs::ANY));
-        let pool = pool.unique().collect_vec();
-        let pool = if pool.len() <= MOST_BORROWED && cases.len() <= MOST_BORROWERS {
-            pool
+        let pool = if cases.len() <= MOST_BORROWERS && self.has_steps_to_spare() {
+            borders(cases)
         } else {
             Vec::new()
         };
@@ -154,11 +158,24 @@ impl Letters {
         conditions: Vec<Condition>,
         clauses: impl IntoIterator<Item = impl AsRef<[Condition]>>,
     ) -> Decided<bool> {
-        let (clauses, mut pending) = (Vec::from_iter(clauses), vec![conditions]);
+        let clauses = Vec::from_iter(clauses);
+        self.cover(conditions, |point| {
+            Ok(self.first_holding(&point, &clauses)?.map(|place| clauses[place].as_ref()))
+        })
+    }
+
+    /// Takes away a clause around one point after another, and tells whether nothing is left of the
+    /// conditions before a point has none.
+    pub(super) fn cover<C: AsRef<[Condition]>>(
+        &self,
+        conditions: Vec<Condition>,
+        mut clause_at: impl FnMut(Point) -> Decided<Option<C>>,
+    ) -> Decided<bool> {
+        let mut pending = vec![conditions];
         while let Some(rest) = pending.pop() {
             let Some(point) = self.find(&rest, Wanted::AnyPoint)? else { continue };
-            let Some(place) = self.first_holding(&point, &clauses)? else { return Ok(false) };
-            pending.extend(outside(&rest, clauses[place].as_ref()));
+            let Some(clause) = clause_at(point)? else { return Ok(false) };
+            pending.extend(outside(&rest, clause.as_ref()));
         }
         Ok(true)
     }

@@ -1,9 +1,11 @@
 use itertools::Itertools;
 
+use super::identities::{Reach, conflict};
 use super::letters::Wanted;
 use super::linear::Row;
 use super::polynomial::Polynomial;
 use super::program::Program;
+use super::workshop::Workshop;
 use super::*;
 use crate::math::lp::Domain;
 use crate::math::{Budget, Rational};
@@ -89,6 +91,34 @@ fn a_point_is_found_wherever_a_grid_has_one() {
         outcomes[usize::from(found.is_some())] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn no_point_meets_the_conflict_that_an_identity_shows() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let (letters, _) = letters(["x", "y"]);
+    let mut shop = Workshop::new(Budget::default().allowance("the test"));
+    let mut counts = [0; 3];
+    for _ in 0..200 {
+        let conditions = (0..5).map(|_| random_condition(&mut random, 2)).collect_vec();
+        let open = conditions.iter().filter(|one| !one.polynomial.is_constant());
+        let numbered = open.map(|one| (shop.id(&one.polynomial), one.signs));
+        let numbered = numbered.unique_by(|one| one.0).collect_vec();
+        numbered.iter().for_each(|one| shop.note_border(one.0));
+        for (reach, count) in [Reach::Near, Reach::Far, Reach::Lemmas].into_iter().zip(&mut counts)
+        {
+            let Some(found) = conflict(&numbered, reach, &mut shop).unwrap() else { continue };
+            let follows = |&(id, signs): &(_, Signs)| {
+                numbered.iter().any(|own| own.0 == id && own.1.is_within(signs))
+            };
+            assert!(found.iter().all(follows));
+            let found = found.iter().map(|&(id, signs)| Condition::on(shop.polynomial(id), signs));
+            let found = found.collect_vec();
+            assert!(!grid(2).any(|point| are_met(&letters, &point, &found)), "{found:?}");
+            *count += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
 }
 
 #[test]

@@ -6,39 +6,48 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::factors::Factors;
-use super::polynomial::{Letter, Polynomial};
-use crate::math::{Allowance, Failure};
+use super::polynomial::{Letter, Polynomial, Term};
+use crate::math::{Allowance, Failure, Rational};
 
 pub(super) type Worked<T> = Result<T, Failure>;
 
 /// The number of a polynomial.
 pub(super) type Id = usize;
 
+/// The number of each monomial, with its coefficient.
+type Terms = Rc<[(usize, Rational)]>;
+
 #[derive(Default)]
 struct Facts {
     letters: BTreeSet<Letter>,
     factors: Option<(Rc<Factors>, Rc<[Id]>)>,
     coefficients: Vec<(Letter, Rc<[Id]>)>,
+    terms: Option<Terms>,
 }
 
 pub(super) struct Workshop {
     pub work: Allowance,
     /// These orders of the letters have ended hard searches, the latest last.
     pub rescuers: Vec<Vec<Letter>>,
+    /// Searches have had conditions on these linear polynomials.
+    borders: IndexSet<Id, FxBuildHasher>,
     facts: IndexMap<Polynomial, Facts, FxBuildHasher>,
     /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
     by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, Id)>,
     resultants: FxHashMap<(Id, Id, Letter), Id>,
+    products: FxHashMap<(Id, Id), Id>,
+    monomials: IndexSet<Vec<(Letter, usize)>, FxBuildHasher>,
 }
 
 impl Workshop {
     pub fn new(work: Allowance) -> Self {
-        let (by_address, resultants) = Default::default();
-        Self { work, rescuers: Vec::new(), facts: IndexMap::default(), by_address, resultants }
+        let (rescuers, borders, facts, by_address, resultants, products, monomials) =
+            Default::default();
+        Self { work, rescuers, borders, facts, by_address, resultants, products, monomials }
     }
 
     pub fn id(&mut self, polynomial: &Polynomial) -> Id {
@@ -84,6 +93,44 @@ impl Workshop {
         let factors = polynomial.factors();
         let ids = factors.powers.iter().map(|(factor, _)| self.id(factor)).collect();
         Ok(self.facts[id].factors.insert((factors.into(), ids)).clone())
+    }
+
+    pub fn terms(&mut self, id: Id) -> Terms {
+        let (polynomial, facts) = self.facts.get_index_mut(id).expect("the number was given out");
+        let term = |(number, powers): Term| (self.monomials.insert_full(powers).0, number.into());
+        facts
+            .terms
+            .get_or_insert_with(|| polynomial.terms().into_iter().map(term).collect())
+            .clone()
+    }
+
+    /// The highest sum of the powers in a term.
+    pub fn degree(&mut self, id: Id) -> usize {
+        let terms = self.terms(id);
+        let degree = |monomial: usize| self.monomials[monomial].iter().map(|own| own.1).sum();
+        terms.iter().map(|term| degree(term.0)).max().unwrap_or(0)
+    }
+
+    pub fn note_border(&mut self, id: Id) {
+        if !self.borders.contains(&id) && self.degree(id) == 1 {
+            self.borders.insert(id);
+        }
+    }
+
+    /// The linear polynomials in these letters that searches have had conditions on.
+    pub fn borders(&self, letters: &BTreeSet<Letter>) -> impl Iterator<Item = Id> {
+        self.borders.iter().copied().filter(|&id| self.letters(id).is_subset(letters))
+    }
+
+    pub fn product(&mut self, one: Id, other: Id) -> Worked<Id> {
+        if let Some(&known) = self.products.get(&(one, other)) {
+            return Ok(known);
+        }
+        let factors = [one, other].map(|id| self.polynomial(id));
+        self.work.spend((100 * factors[0].size()).saturating_mul(factors[1].size()))?;
+        let id = self.id(&(&factors[0] * &factors[1]));
+        self.products.insert((one, other), id);
+        Ok(id)
     }
 
     pub fn derivative(&mut self, id: Id, letter: Letter) -> Id {

@@ -128,6 +128,10 @@ impl Letters {
         self.shop.borrow().work.steps() > MAX_STEPS
     }
 
+    pub(super) fn has_steps_to_spare(&self) -> bool {
+        self.shop.borrow().work.steps() < STEPS_FOR_PLAINNESS / 2
+    }
+
     /// Does work that only makes an answer plainer, and gives `otherwise` if it is hard. The more of
     /// its allowance a statement has used, the sooner that is. The work must not split the case.
     pub fn if_easy<T>(&self, work: impl FnOnce() -> Decided<T>, otherwise: T) -> Decided<T> {

@@ -2,13 +2,14 @@
 //!
 //! Asking for those conditions one by one would cut every answer along the borders of all the others.
 //! Here answers are gathered until they cover the case, and each boundary then goes to one of those
-//! that meet there. One that is too hard to part stays with several, which are all right on it. The cost is a few searches for each face of each answer.
+//! that meet there. One that is too hard to part stays with several, which are all right on
+//! it. The cost is a few searches for each face of each answer.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Letters, Wanted};
+use super::Letters;
 use crate::math::algebra::condition::{merged, outside};
 use crate::math::algebra::polynomial::Polynomial;
 use crate::math::algebra::{Condition, Decided, Formula, Piece, Point, Signs};
@@ -82,17 +83,14 @@ impl Letters {
 
     /// Answers that cover the case, the plainest first. None can be spared.
     fn covering(&self, solve: impl Fn() -> Decided<Answer>) -> Decided<Vec<Answer>> {
-        let (mut answers, mut pending) = (Vec::<Answer>::new(), vec![Vec::new()]);
-        while let Some(rest) = pending.pop() {
-            let Some(point) = self.find(&rest, Wanted::AnyPoint)? else { continue };
-            match self.first_holding(&point, clauses(&answers))? {
-                Some(place) => pending.extend(outside(&rest, &answers[place].conditions)),
-                None => {
-                    answers.push(self.solved_at(point, &solve)?);
-                    pending.extend(outside(&rest, &answers[answers.len() - 1].conditions));
-                }
+        let mut answers = Vec::<Answer>::new();
+        self.cover(Vec::new(), |point| {
+            let known = self.first_holding(&point, clauses(&answers))?;
+            if known.is_none() {
+                answers.push(self.solved_at(point, &solve)?);
             }
-        }
+            Ok(Some(answers[known.unwrap_or(answers.len() - 1)].conditions.clone()))
+        })?;
         answers.sort_by_cached_key(|one| one.value.iter().map(Formula::size).sum::<usize>());
         for place in (0..answers.len()).rev() {
             let own = answers.remove(place);

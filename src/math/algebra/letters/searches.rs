@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{FIRST_CONSTANT, Letters};
-use crate::math::algebra::covering::find_point;
+use crate::math::algebra::attempts::find_point;
 use crate::math::algebra::ledger::Numbered;
 use crate::math::algebra::{Condition, Decided, Letter, Point};
 
