@@ -34,7 +34,7 @@ jobs:
           tar -czf "dist/saddle-${{ matrix.name }}.tar.gz" saddle
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --manifest-path src/python/Cargo.toml --out dist
+          args: --manifest-path src/python/Cargo.toml --out dist
           manylinux: auto
       - name: Try the wheel
         run: |

@@ -3,6 +3,7 @@
 
 use std::fmt;
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use super::code::Argument;
 use super::machine::Machine;
@@ -18,8 +19,9 @@ use crate::syntax::ast::Name;
 pub struct Builtin {
     /// The name and the parameters, as the reference shows them.
     pub heading: &'static str,
-    pub signature: Signature,
-    defaults: Vec<Fallback>,
+    /// A program calls few built-ins, so each heading is read when it is first needed.
+    parameters: OnceLock<(Signature, Vec<Fallback>)>,
+    forwards: bool,
     pub about: &'static str,
     /// A program that uses it and asserts something.
     pub example: &'static str,
@@ -64,36 +66,10 @@ impl Builtin {
     /// optional parameter, and a colon one that is given by name only, with its default if it has
     /// one.
     pub fn new(heading: &'static str, run: fn(&mut Call) -> Result<Value>) -> Self {
-        let (name, list) = heading.trim_end_matches(')').split_once('(').unwrap_or((heading, ""));
-        let mut parameters = Vec::new();
-        let mut defaults = Vec::new();
-        let mut rest = None;
-        for parameter in
-            list.split(',').map(str::trim_ascii_start).filter(|parameter| !parameter.is_empty())
-        {
-            if let Some(name) = parameter.strip_prefix("...") {
-                rest = Some(name.into());
-                continue;
-            }
-            let (name, need, default) =
-                match (parameter.split_once(':'), parameter.strip_suffix('?')) {
-                    (Some((name, default)), _) => (name, Need::Named, default.trim_ascii()),
-                    (None, Some(name)) => (name, Need::Optional, ""),
-                    (None, None) => (parameter, Need::Required, ""),
-                };
-            parameters.push((name.into(), need));
-            defaults.push(match default {
-                "" => Fallback::Absent,
-                "true" | "false" => Fallback::Truth(default == "true"),
-                number => Fallback::Number(
-                    parse_number(number).expect("a default is a number or a truth value"),
-                ),
-            });
-        }
         Self {
             heading,
-            signature: Signature::new(name, parameters, rest, None),
-            defaults,
+            parameters: OnceLock::new(),
+            forwards: false,
             about: "",
             example: "",
             constant: None,
@@ -142,17 +118,54 @@ impl Builtin {
     }
 
     /// Lets a call hold named arguments that are meant for `Call::forward`.
-    pub fn forwarding(mut self) -> Self {
-        self.signature.forwards = true;
-        self
+    pub fn forwarding(self) -> Self {
+        Self { forwards: true, ..self }
     }
 
     pub fn name(&self) -> &str {
-        &self.signature.name
+        &self.heading
+            [..self.heading.bytes().position(|byte| byte == b'(').unwrap_or(self.heading.len())]
+    }
+
+    #[inline]
+    pub fn signature(&self) -> &Signature {
+        &self.parameters.get_or_init(|| self.read_heading()).0
+    }
+
+    fn read_heading(&self) -> (Signature, Vec<Fallback>) {
+        let list = self.heading[self.name().len()..].trim_matches(['(', ')']);
+        let mut parameters = Vec::new();
+        let mut defaults = Vec::new();
+        let mut rest = None;
+        for parameter in
+            list.split(',').map(str::trim_ascii_start).filter(|parameter| !parameter.is_empty())
+        {
+            if let Some(name) = parameter.strip_prefix("...") {
+                rest = Some(name.into());
+                continue;
+            }
+            let (name, need, default) =
+                match (parameter.split_once(':'), parameter.strip_suffix('?')) {
+                    (Some((name, default)), _) => (name, Need::Named, default.trim_ascii()),
+                    (None, Some(name)) => (name, Need::Optional, ""),
+                    (None, None) => (parameter, Need::Required, ""),
+                };
+            parameters.push((name.into(), need));
+            defaults.push(match default {
+                "" => Fallback::Absent,
+                "true" | "false" => Fallback::Truth(default == "true"),
+                number => Fallback::Number(
+                    parse_number(number).expect("a default is a number or a truth value"),
+                ),
+            });
+        }
+        let mut signature = Signature::new(self.name(), parameters, rest, None);
+        signature.forwards = self.forwards;
+        (signature, defaults)
     }
 
     pub(super) fn default(&self, parameter: usize) -> Value {
-        match &self.defaults[parameter] {
+        match &self.parameters.get_or_init(|| self.read_heading()).1[parameter] {
             Fallback::Absent => Value::Unset,
             Fallback::Truth(truth) => Value::Truth(*truth),
             Fallback::Number(number) => number.into(),
@@ -182,7 +195,7 @@ pub trait Parameter: Copy {
 impl Parameter for &str {
     #[inline]
     fn place(self, builtin: &Builtin) -> usize {
-        let place = builtin.signature.position_of(self);
+        let place = builtin.signature().position_of(self);
         place.unwrap_or_else(|| panic!("`{}` has no parameter `{self}`", builtin.name()))
     }
 }
@@ -206,7 +219,7 @@ impl fmt::Display for Role {
         write!(
             out,
             "the argument `{}` of `{}`",
-            self.0.signature.parameters[self.1].0,
+            self.0.signature().parameters[self.1].0,
             self.0.name()
         )
     }
@@ -241,7 +254,7 @@ impl Call<'_> {
 
     /// For code that serves several built-ins, of which only some have the parameter.
     pub fn takes(&self, parameter: &str) -> bool {
-        self.builtin.signature.position_of(parameter).is_some()
+        self.builtin.signature().position_of(parameter).is_some()
     }
 
     pub fn letters(&self) -> Rc<Letters> {
@@ -268,7 +281,7 @@ impl Call<'_> {
     }
 
     pub fn rest(&self) -> &[Value] {
-        &self.machine.stack[self.base + self.builtin.signature.parameters.len()..]
+        &self.machine.stack[self.base + self.builtin.signature().parameters.len()..]
     }
 
     /// Calls `builtin` with `...rest` and the forwarded arguments, and hands that call and its
@@ -280,7 +293,7 @@ impl Call<'_> {
     ) -> Result<T> {
         let base = self.machine.stack.len();
         let rest = self.rest().to_vec();
-        let arguments = match self.arguments.split_at_checked(self.builtin.signature.positions) {
+        let arguments = match self.arguments.split_at_checked(self.builtin.signature().positions) {
             Some((own, others)) if own.iter().all(|own| matches!(own, Argument::Positional(_))) => {
                 others
             }
@@ -328,7 +341,7 @@ impl Call<'_> {
     /// Places an error on the argument for `parameter`.
     #[cold]
     pub fn blame(&self, parameter: impl Parameter, error: Diagnostic) -> Diagnostic {
-        let signature = &self.builtin.signature;
+        let signature = self.builtin.signature();
         let parameter = parameter.place(self.builtin);
         let unspread =
             self.arguments.iter().take_while(|argument| !matches!(argument, Argument::Spread(_)));

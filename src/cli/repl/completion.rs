@@ -122,9 +122,9 @@ fn parameters(before: &[Token], definitions: &Definitions) -> Vec<String> {
     let signature = match value_at_end(callee, definitions) {
         Some(Value::Closure(closure)) => &closure.function().signature,
         Some(Value::Behaviour(_)) => Behaviour::signature(),
-        Some(Value::Builtin(builtin)) => &builtin.signature,
+        Some(Value::Builtin(builtin)) => builtin.signature(),
         _ => match callee.last().and_then(|name| builtin(name.text)) {
-            Some(builtin) => &builtin.signature,
+            Some(builtin) => builtin.signature(),
             None => return Vec::new(),
         },
     };

@@ -359,8 +359,8 @@ impl Machine {
         plan: Option<&CallPlan>,
         span: Span,
     ) -> Result<Value> {
-        let forwarded: Named = if builtin.signature.forwards {
-            named.extract_if(.., |(name, _)| builtin.signature.is_forwarded(name)).collect()
+        let forwarded: Named = if builtin.signature().forwards {
+            named.extract_if(.., |(name, _)| builtin.signature().is_forwarded(name)).collect()
         } else {
             Vec::new()
         };
@@ -389,8 +389,8 @@ impl Machine {
         base: usize,
         named: Named,
     ) -> Result<()> {
-        self.arrange(&builtin.signature, base, named)?;
-        for parameter in builtin.signature.positions..builtin.signature.parameters.len() {
+        self.arrange(builtin.signature(), base, named)?;
+        for parameter in builtin.signature().positions..builtin.signature().parameters.len() {
             if matches!(self.stack[base + parameter], Value::Unset) {
                 self.stack[base + parameter] = builtin.default(parameter);
             }

@@ -204,7 +204,7 @@ impl Resolver<'_> {
                 Some(value) => (constant(value(name), span), None),
                 None => (
                     constant(Value::Builtin(builtin), span),
-                    Some(Rc::new(builtin.signature.clone())),
+                    Some(Rc::new(builtin.signature().clone())),
                 ),
             };
         }
