@@ -27,6 +27,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Run a file. If it prints and asserts nothing, solve its games
     Run {
@@ -46,8 +47,6 @@ pub enum Command {
     /// Format .game files in the standard style
     Fmt(FormatArguments),
     /// Play a game against the computer
-    // `Seat` turns the flag off, for the REPL.
-    #[command(disable_help_flag = false)]
     Play(PlayArguments),
     /// Write a file's comments, source, results and figures as one HTML page
     Report {
@@ -89,6 +88,8 @@ pub enum Command {
 }
 
 #[derive(Args)]
+// `Seat` turns the flag off, for the REPL.
+#[command(disable_help_flag = false)]
 pub struct PlayArguments {
     /// A position, a sequential game or a strategic game, such as "nim(3, 4, 5)"
     #[arg(allow_hyphen_values = true)]
