@@ -152,6 +152,14 @@ fn duels_with_four_letters_obey_the_law() {
 }
 
 #[test]
+fn a_table_crowded_with_letters_is_answered() {
+    let [a, b, c, d] = LETTERS;
+    let rows = format!("[[4 - {c}, 3 - {b}, 2 - {c}], [{d}, -{a}, 3 - {b}], [2, {d}, 1 - {a}]]");
+    let game = format!("game s {{ symmetric payoffs = {rows} }}");
+    assert!(check_the_law(&mut fastrand::Rng::with_seed(4), 4, &game, &["ess(s)"]) > 2);
+}
+
+#[test]
 fn sequential_and_coalition_games_obey_the_law() {
     let (mut random, mut met) = (fastrand::Rng::with_seed(2), 0);
     for round in 0..12 {

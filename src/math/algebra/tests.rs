@@ -97,14 +97,17 @@ fn a_point_is_found_wherever_a_grid_has_one() {
 fn no_point_meets_the_conflict_that_an_identity_shows() {
     let mut random = fastrand::Rng::with_seed(5);
     let (letters, _) = letters(["x", "y"]);
-    let mut shop = Workshop::new(Budget::default().allowance("the test"));
     let mut counts = [0; 3];
     for _ in 0..200 {
+        let mut shop = Workshop::new(Budget::default().allowance("the test"));
         let conditions = (0..5).map(|_| random_condition(&mut random, 2)).collect_vec();
         let open = conditions.iter().filter(|one| !one.polynomial.is_constant());
         let numbered = open.map(|one| (shop.id(&one.polynomial), one.signs));
         let numbered = numbered.unique_by(|one| one.0).collect_vec();
-        numbered.iter().for_each(|one| shop.note_border(one.0));
+        for _ in 0..6 {
+            let border = shop.id(&random_polynomial(&mut random, 2, 3, 1).top);
+            shop.note_border(border);
+        }
         for (reach, count) in [Reach::Near, Reach::Far, Reach::Lemmas].into_iter().zip(&mut counts)
         {
             let Some(found) = conflict(&numbered, reach, &mut shop).unwrap() else { continue };

@@ -198,8 +198,9 @@ pub fn is_stable(view: &View, mix: &Shares, letters: &Letters) -> Decided<bool> 
     let mut tied = as_good_as(used[0], view, mix, letters)?;
     tied.retain(|choice| !used.contains(choice));
     let (base, directions) = (used[0], [&used[1..], &tied].concat());
-    let loss =
-        |a: usize, b: usize| &view[a][base] + &view[base][b] - &view[a][b] - &view[base][base];
+    let loss = |a: usize, b: usize| {
+        letters.simplified(&(&view[a][base] + &view[base][b] - &view[a][b] - &view[base][base]))
+    };
     let table = |cell: &dyn Fn(usize, usize) -> Formula| {
         directions.iter().map(|&a| directions.iter().map(|&b| cell(a, b)).collect()).collect()
     };
