@@ -31,13 +31,15 @@ pub fn layout(value: &Value) -> Document {
         {
             table(rows.iter())
         }
-        Value::Map(entries) if is_mix(entries) => mix(entries),
+        Value::Map(entries) if is_mix(entries) => mix(value, entries),
         _ if fits_a_line(value) => document.verbatim(value.abridged(LINE_WIDTH)),
         Value::Map(entries) => {
+            let cell =
+                |item| value.decimal_part(item).map_or_else(|| value_cell(item), Cell::number);
             let rows = entries
                 .iter()
                 .take(MOST_ROWS)
-                .map(|(key, value)| vec![Cell::text(key.label()), value_cell(value)]);
+                .map(|(key, item)| vec![key_cell(value, key), cell(item)]);
             left_out(document.table::<String>([], rows), entries.len(), MOST_ROWS, "entries")
         }
         Value::List(rows) if are_records(rows) => {
@@ -59,11 +61,15 @@ fn is_mix(entries: &Entries) -> bool {
         && entries.values().filter_map(Value::as_rational).sum::<Rational>().is_one()
 }
 
-fn mix(entries: &Entries) -> Document {
+fn key_cell(map: &Value, key: &Value) -> Cell {
+    Cell::text(map.decimal_part(key).unwrap_or_else(|| key.label()))
+}
+
+fn mix(map: &Value, entries: &Entries) -> Document {
     let used =
         entries.iter().filter(|(_, share)| entries.len() <= MOST_ROWS || share.as_i64() != Some(0));
     let row = |(key, share): (&Value, &Value)| {
-        [Cell::text(key.label())]
+        [key_cell(map, key)]
             .into_iter()
             .chain(share_cells(&share.as_rational().unwrap_or_default()))
             .collect()
@@ -81,13 +87,15 @@ fn are_records(rows: &[Value]) -> bool {
 /// Each row is a map. A cell that a row lacks stays blank.
 fn table<'a>(rows: impl ExactSizeIterator<Item = (&'a Value, &'a Value)>) -> Document {
     let total = rows.len();
+    let mut rows = rows.peekable();
+    let is_marked = rows.peek().is_some_and(|(_, row)| row.has_decimals());
     let rows: Vec<(&Value, &Entries)> = rows
         .take(MOST_ROWS)
         .filter_map(|(name, row)| Some((name, row.entries("a row").ok()?)))
         .collect();
     let columns: Labels = rows.iter().flat_map(|(_, row)| row.keys().cloned()).collect();
     let headers = rows.iter().map(|(name, _)| *name).chain(columns.iter());
-    let has_decimals = look_decimal(headers.filter_map(Value::as_exact));
+    let has_decimals = is_marked || look_decimal(headers.filter_map(Value::as_exact));
     let columns = columns.with_decimals(has_decimals);
     let mut cells: Vec<Vec<Cell>> =
         rows.iter().map(|(name, _)| vec![Cell::text(columns.written(name))]).collect();
@@ -121,7 +129,8 @@ fn sequence(value: &Value) -> Document {
     let is_nested = items.iter().take(MOST_ITEMS).any(|item| item.as_items().is_some());
     let shown = if is_nested { MOST_ROWS } else { MOST_ITEMS };
     let mut lines: Vec<String> = Vec::new();
-    for item in items.iter().take(shown).map(|item| item.abridged(4 * LINE_WIDTH)) {
+    let written = |item| value.decimal_part(item).unwrap_or_else(|| item.abridged(4 * LINE_WIDTH));
+    for item in items.iter().take(shown).map(written) {
         match lines.last_mut() {
             Some(line)
                 if !is_nested && line.chars().count() + item.chars().count() + 2 <= LINE_WIDTH =>

@@ -4,14 +4,11 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Result, Span, error};
-use crate::eval::value::Value;
-use crate::math::decimal::{is_short_decimal, significant};
-
-const MOST_DIGITS: usize = 24;
+use crate::eval::value::{InDecimals, Value, in_decimals};
+use crate::math::decimal::is_short_decimal;
 
 type Distinct = IndexSet<Value, FxBuildHasher>;
 
@@ -23,22 +20,6 @@ pub struct Labels(Rc<Distinct>, bool);
 pub struct Placed {
     pub value: Value,
     pub span: Span,
-}
-
-/// Writes a short decimal, or a short list of numbers with its decimals as such.
-pub fn in_decimals(value: &Value) -> Option<String> {
-    const LONGEST_LIST: usize = 12;
-    match value {
-        Value::Number(number) if !number.is_integer() && is_short_decimal(number) => {
-            Some(significant(number, MOST_DIGITS))
-        }
-        Value::List(items) if items.len() <= LONGEST_LIST && items.iter().all(Value::is_number) => {
-            let mut texts =
-                items.iter().map(|item| in_decimals(item).unwrap_or_else(|| item.label()));
-            Some(format!("[{}]", texts.join(", ")))
-        }
-        _ => None,
-    }
 }
 
 impl Labels {
@@ -113,12 +94,21 @@ impl Labels {
 
     /// The map from each label to its value.
     pub fn paired<T: Into<Value>>(&self, values: impl IntoIterator<Item = T>) -> Value {
-        Value::map(self.iter().zip(values))
+        self.marked(Value::map(self.iter().zip(values)))
     }
 
     /// The list of the labels at these places.
     pub fn picked(&self, places: &[usize]) -> Value {
-        Value::list(places.iter().map(|&place| &self[place]))
+        self.marked(Value::list(places.iter().map(|&place| &self[place])))
+    }
+
+    pub fn listed(&self) -> Value {
+        self.marked(Value::list(self.iter()))
+    }
+
+    /// Lets a plain list or map of their game print in decimals, if the game is written in them.
+    pub fn marked(&self, value: Value) -> Value {
+        if self.1 { value.attach(Rc::new(InDecimals)) } else { value }
     }
 }
 

@@ -35,7 +35,8 @@ impl Machine {
         let mut groups = Vec::<Group>::new();
         'cases: for (place, case, answer) in answered.sorted_by_key(|(_, case, _)| case.equations())
         {
-            let is_unordered = !keeps_order && answer.attachment().is_some();
+            let is_unordered =
+                !keeps_order && answer.attachment().is_some() && !answer.has_decimals();
             let might_be_equal = |general: &Formula, own: &Formula| {
                 let values = case.witness.value(general).zip(case.witness.value(own));
                 Ok(values.is_none_or(|(general, own)| general == own))

@@ -30,7 +30,7 @@ pub use positions::{GameCall, Part, Position, call_of};
 pub use sets::{SetOp, Universe};
 pub use states::States;
 pub use summary::Summary;
-pub use text::{decimal, key_source, quoted, rounded_up, short_number};
+pub use text::{InDecimals, decimal, in_decimals, key_source, quoted, rounded_up, short_number};
 
 use super::builtin::Builtin;
 use super::code::Closure;

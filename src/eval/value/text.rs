@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use itertools::Itertools;
+
 use super::Value;
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::{clipped, grouped};
@@ -9,10 +11,30 @@ use crate::eval::games::sequential::Behaviour;
 use crate::eval::limits::{MAX_TEXT_BYTES, text_too_long};
 use crate::math::Rational;
 use crate::math::algebra::Notation;
-use crate::math::decimal::{parse_number, significant};
+use crate::math::decimal::{is_short_decimal, parse_number, significant};
 use crate::syntax::is_name;
 
 const BRIEF_WIDTH: usize = 100;
+
+/// A list or a map that carries this prints its short decimals as such.
+pub struct InDecimals;
+
+/// Writes a short decimal, or a short list of numbers with its decimals as such.
+pub fn in_decimals(value: &Value) -> Option<String> {
+    const LONGEST_LIST: usize = 12;
+    const MOST_DIGITS: usize = 24;
+    match value {
+        Value::Number(number) if !number.is_integer() && is_short_decimal(number) => {
+            Some(significant(number, MOST_DIGITS))
+        }
+        Value::List(items) if items.len() <= LONGEST_LIST && items.iter().all(Value::is_number) => {
+            let mut texts =
+                items.iter().map(|item| in_decimals(item).unwrap_or_else(|| item.label()));
+            Some(format!("[{}]", texts.join(", ")))
+        }
+        _ => None,
+    }
+}
 
 /// A buffer that fails once it is full, which ends the walk of a huge value.
 pub(super) struct Writer {
@@ -68,6 +90,15 @@ impl Value {
 
     pub fn brief(&self) -> String {
         self.abridged(BRIEF_WIDTH)
+    }
+
+    pub fn has_decimals(&self) -> bool {
+        self.attachment().is_some_and(|own| own.is::<InDecimals>())
+    }
+
+    /// A key or an item of this value in decimals, if it is to be printed so.
+    pub fn decimal_part(&self, part: &Self) -> Option<String> {
+        self.has_decimals().then(|| in_decimals(part)).flatten()
     }
 
     /// The value as the name of a player, a move or a header. A text loses its quotes.
@@ -130,18 +161,20 @@ impl Writer {
                 Self::value,
             ),
             Value::Text(text) => self.write_str(&quoted(text)),
-            Value::List(items) => self.series(["[", "]"], items.iter(), Self::value),
+            Value::List(items) => {
+                self.series(["[", "]"], items.iter(), |writer, item| writer.member(value, item))
+            }
             Value::SmallSet(_) | Value::Cells(_) | Value::Set(_) => {
                 self.series(["{", "}"], value.as_items().unwrap_or_default().iter(), Self::value)
             }
             Value::Map(map) if map.is_empty() => self.write_str("{:}"),
-            Value::Map(map) => self.series(["{", "}"], map.iter(), |writer, (key, value)| {
+            Value::Map(map) => self.series(["{", "}"], map.iter(), |writer, (key, item)| {
                 match key {
                     Value::Text(text) => writer.write_str(&key_source(text))?,
-                    _ => writer.value(key)?,
+                    _ => writer.member(value, key)?,
                 }
                 writer.write_str(": ")?;
-                writer.value(value)
+                writer.member(value, item)
             }),
             Value::Closure(_) | Value::Builtin(_) | Value::Behaviour(_) | Value::Strategy(_) => {
                 write!(self, "<fn {}>", value.function_name())
@@ -157,6 +190,14 @@ impl Writer {
                 value.form.write(&mut text, self.room + 8);
                 self.write_str(&text)
             }
+        }
+    }
+
+    /// Only what is shown to a person has decimals, so `text` gives the same for equal values.
+    fn member(&mut self, whole: &Value, part: &Value) -> fmt::Result {
+        match self.shortens_numbers.then(|| whole.decimal_part(part)).flatten() {
+            Some(decimals) => self.write_str(&decimals),
+            None => self.value(part),
         }
     }
 

@@ -34,7 +34,7 @@ pub fn builtins() -> Vec<Builtin> {
 
 fn moves(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
-    Ok(Value::list(game.moves[player(call, "player", &game.players)?].iter()))
+    Ok(game.moves[player(call, "player", &game.players)?].listed())
 }
 
 fn labelled(labels: &Labels, payoffs: &[Rational], error: Option<Approximate>) -> Result<Value> {

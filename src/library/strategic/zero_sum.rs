@@ -109,7 +109,8 @@ fn usage(call: &mut Call) -> Result<Value> {
 }
 
 pub fn best_value(moves: &Labels, best: &Best) -> Value {
-    Value::map([("value", (&best.value).into()), ("moves", moves.picked(&best.moves))])
+    moves
+        .marked(Value::map([("value", (&best.value).into()), ("moves", moves.picked(&best.moves))]))
 }
 
 fn maximin(call: &mut Call) -> Result<Value> {
@@ -118,8 +119,8 @@ fn maximin(call: &mut Call) -> Result<Value> {
     let safest = pure::maximin(game.model.view(player));
     let mixing = if game.model.is_matrix_game() { "; `optimal` finds the best one" } else { "" };
     let note = format!("Pure moves only. A mix may guarantee more{mixing}.");
-    Ok(best_value(&game.moves[player], &safest)
-        .shown_as(move |value| values::layout(value).caption(&note)))
+    let best = best_value(&game.moves[player], &safest);
+    Ok(best.clone().shown_as(move |_| values::layout(&best).caption(&note)))
 }
 
 fn minmax(call: &mut Call) -> Result<Value> {

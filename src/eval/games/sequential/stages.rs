@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Start;
 use super::identity::identity;
 use crate::diagnostic::Span;
-use crate::eval::games::labels::in_decimals;
+use crate::eval::value::in_decimals;
 use crate::eval::value::{States, Value};
 use crate::model::sequential::{END, NodeId, SetId};
 

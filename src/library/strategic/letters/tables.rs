@@ -39,7 +39,7 @@ pub fn moves(call: &mut Call) -> Result<Value> {
     let own = &game.moves[player(call, "player", &game.players)?];
     let labels =
         own.labels().ok_or_else(|| call.blame(Subject, takes_no_letters(call.name(), &game)))?;
-    Ok(Value::list(labels.iter()))
+    Ok(labels.listed())
 }
 
 pub fn value(call: &mut Call) -> Result<Value> {
