@@ -19,6 +19,7 @@ use crate::syntax::ast::Name;
 pub struct Builtin {
     /// The name and the parameters, as the reference shows them.
     pub heading: &'static str,
+    name: &'static str,
     /// A program calls few built-ins, so each heading is read when it is first needed.
     parameters: OnceLock<(Signature, Vec<Fallback>)>,
     forwards: bool,
@@ -68,6 +69,7 @@ impl Builtin {
     pub fn new(heading: &'static str, run: fn(&mut Call) -> Result<Value>) -> Self {
         Self {
             heading,
+            name: heading.split_once('(').map_or(heading, |(name, _)| name),
             parameters: OnceLock::new(),
             forwards: false,
             about: "",
@@ -123,8 +125,7 @@ impl Builtin {
     }
 
     pub fn name(&self) -> &str {
-        &self.heading
-            [..self.heading.bytes().position(|byte| byte == b'(').unwrap_or(self.heading.len())]
+        self.name
     }
 
     #[inline]
@@ -133,7 +134,7 @@ impl Builtin {
     }
 
     fn read_heading(&self) -> (Signature, Vec<Fallback>) {
-        let list = self.heading[self.name().len()..].trim_matches(['(', ')']);
+        let list = self.heading[self.name.len()..].trim_matches(['(', ')']);
         let mut parameters = Vec::new();
         let mut defaults = Vec::new();
         let mut rest = None;
