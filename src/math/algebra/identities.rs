@@ -79,30 +79,25 @@ fn conflict_with_lemmas(
     let is_named = |id: Id| conditions.iter().any(|one| one.0 == id);
     let (mut known, mut used) = (conditions.to_vec(), Vec::new());
     let letters = letters_of(conditions, shop);
-    for border in shop.borders(&letters).filter(|&id| !is_named(id)).take(MOST_LEMMAS).collect_vec()
-    {
+    let borders = shop.borders(&letters).filter(|&id| !is_named(id));
+    for border in borders.take(MOST_LEMMAS).collect_vec() {
         let mut signs = Signs::ANY;
         for side in [Signs::POSITIVE, Signs::NEGATIVE] {
             let sided = [&known[..], &[(border, side)]].concat();
-            for (id, refuted) in conflict_of_signs(&sided, Reach::Near, shop)?.into_iter().flatten()
-            {
-                used.push((id, refuted));
-                signs = if id == border { signs & !refuted } else { signs };
+            let found = conflict_of_signs(&sided, Reach::Near, shop)?.unwrap_or_default();
+            if let Some(&(_, refuted)) = found.iter().find(|one| one.0 == border) {
+                signs = signs & !refuted;
+                used.extend(found);
             }
         }
-        if signs != Signs::ANY {
+        if signs == Signs::ANY {
+            continue;
+        } else if signs != Signs::NONE {
             known.push((border, signs));
-            let last = if signs == Signs::NONE {
-                Some(Vec::new())
-            } else {
-                conflict(&known, Reach::Far, shop)?
-            };
-            if let Some(last) = last {
-                return Ok(Some(
-                    chain(used, last).filter(|one| is_named(one.0)).unique().collect(),
-                ));
-            }
+            let Some(last) = conflict(&known, Reach::Far, shop)? else { continue };
+            used.extend(last);
         }
+        return Ok(Some(used.into_iter().filter(|one| is_named(one.0)).unique().collect()));
     }
     Ok(None)
 }
