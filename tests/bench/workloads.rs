@@ -195,6 +195,7 @@ nash([[0, x, -1, 2, -2], [-x, 0, 3, -1, 1], [1, -3, 0, x, 2], [-2, 1, -x, 0, 1],
 const FOUR_LETTERS: &str = "given w, x, y, z
 value([[w, 2, 0], [1, x, 3], [y, 0, z]])";
 
+const CROWDED: &str = "given a, b, c, d\noptimal([[-b, -d, d], [a, -3, 2 * b], [c, 2 * c, 2 * a]])";
 const FOUR_LETTERS_NASH: &str = "given w, x, y, z
 nash([[w, 2, 0], [1, x, 3], [y, 0, z]])";
 
@@ -278,6 +279,7 @@ pub fn jobs() -> Vec<Workload> {
         program("All equilibria of a 5 × 5 game with one letter", ONE_LETTER),
         program("The value of a 3 × 3 game with four free letters", FOUR_LETTERS),
         program("All equilibria of that game, in every case", FOUR_LETTERS_NASH),
+        program("Optimal mixes of a 3 × 3 game with four letters in eight cells", CROWDED),
         program("Cournot's game with two costs, in all cases", COURNOT),
         program("A million positions with draws", MILLION_DRAWS),
         program("The octal game 0.16 at heap 100,000", "grundy(octal(\"0.16\", 100000))"),
