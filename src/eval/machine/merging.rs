@@ -53,11 +53,10 @@ impl Machine {
                     continue 'cases;
                 }
             }
-            groups.push(Group { answer: answer.clone(), members: vec![place] });
             // A boundary goes to the plainer of the two answers that meet there.
-            groups.sort_by_cached_key(|group| {
-                group.answer.held_formulas().iter().map(|one| one.size()).sum::<usize>()
-            });
+            let own = formula_size(answer);
+            let after = groups.partition_point(|group| formula_size(&group.answer) <= own);
+            groups.insert(after, Group { answer: answer.clone(), members: vec![place] });
         }
         Ok(groups)
     }
@@ -109,6 +108,10 @@ impl Machine {
         }
         Ok(Global::in_cases(cases))
     }
+}
+
+fn formula_size(answer: &Value) -> usize {
+    answer.held_formulas().iter().map(|formula| formula.size()).sum()
 }
 
 /// Whether two answers have one shape, and the formulas in the same places pass the test.
