@@ -151,7 +151,7 @@ fn lines_are_named_as_the_game_writes_its_moves() {
     for (low, other) in [("1/4", "0.25"), ("0.25", "1/4")] {
         let source = format!(
             "game g {{ moves {low}, 2, 3, 4\nsymmetric payoffs(own, rival) = own * rival }}\n\
-             save(plot(replicator(g, {{2: 1/2, 3: 1/2}}, 1), kind: \"line\"), \"g.svg\")"
+             save(plot(replicator(g, {{{low}: 1/2, 3: 1/2}}, 1)), \"g.svg\")"
         );
         let sandbox = Sandbox::new().with("g.game", source);
         sandbox.saddle(&["run", "g.game"]).printed();
