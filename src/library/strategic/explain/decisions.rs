@@ -34,6 +34,7 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     let hindsight = column_maxima(table);
     let regret = |own: usize, state: usize| &hindsight[state] - payoff(own, state);
     let caution = Rational::ONE - optimism;
+    // The weights are the user's own numbers, so they are written as the payoffs are.
     let blend = |own: usize| {
         let terms = [(optimism, maximax.scores[own].clone()), (&caution, wald.scores[own].clone())];
         Some(weighted_sum(terms.into_iter(), write, write))
@@ -83,7 +84,6 @@ pub fn decide(_: &mut Call, question: &Question) -> Result<Document> {
     Ok(document.heading("Compare the advice").then(shown(question.result)))
 }
 
-/// The weights are the user's own numbers, so they are written as the payoffs are.
 /// A number for each move and state, with some columns of scores beside them.
 fn by_state(
     game: &Strategic,
