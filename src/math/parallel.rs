@@ -15,6 +15,12 @@ pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, 
     (first(), second())
 }
 
+/// The fewest items that are worth waking a thread for, if each takes a pass over a table of this shape.
+pub fn least_share(shape: &[usize]) -> usize {
+    const CELLS: usize = 256;
+    shape.iter().fold(CELLS, |share, &side| share.div_ceil(side.max(1)))
+}
+
 /// Sets the number of threads for the whole process. Only a call before any work has an effect.
 pub fn limit_threads(threads: usize) {
     #[cfg(feature = "parallel")]

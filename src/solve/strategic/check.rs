@@ -17,7 +17,7 @@ use super::perfect::Perfection;
 use super::pure::PureProfiles;
 use super::usage::Range;
 use super::zero_sum::Optimum;
-use crate::math::parallel::prelude::*;
+use crate::math::parallel::{least_share, prelude::*};
 use crate::math::{Budget, Fractions, Matrix, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
@@ -90,7 +90,8 @@ impl Claim<StrategicGame> for Vec<Equilibrium> {
             };
             require(holds, "an equilibrium")
         };
-        self.par_iter().try_for_each(check)
+        let share = least_share(game.shape());
+        self.par_iter().with_min_len(share).try_for_each(check)
     }
 }
 

@@ -23,7 +23,7 @@ use self::reduction::Reduction;
 use super::equilibrium::{Equilibrium, admit_equilibria, equilibria_sought};
 use super::nash::Scope;
 use super::pure::pure_nash;
-use crate::math::parallel::prelude::*;
+use crate::math::parallel::{least_share, prelude::*};
 use crate::math::{Budget, Failure};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
@@ -128,6 +128,7 @@ fn checked(
     pairs.par_sort_by(|first, second| second.cmp(first));
     let found = pairs
         .into_par_iter()
+        .with_min_len(least_share(game.shape()))
         .map(|pair| Equilibrium::exact(game, reduction.in_whole_game(pair), budget));
     Checked::new(found.collect::<Solved<Vec<_>>>()?, game, budget)
 }

@@ -10,7 +10,7 @@
 use itertools::Itertools;
 use std::ops::Range;
 
-use crate::math::parallel::prelude::*;
+use crate::math::parallel::{self, prelude::*};
 use crate::math::polytope::{BitSet, Dictionary};
 use crate::math::{
     Budget, Integer, Matrix, Rational, over_common_denominator, without_common_factor,
@@ -37,6 +37,10 @@ impl Polytopes {
         self.constraints[0].rows() + self.constraints[1].rows()
     }
 
+    pub fn least_share(&self) -> usize {
+        parallel::least_share(&self.constraints.each_ref().map(Matrix::rows))
+    }
+
     /// The labels of a player's moves.
     pub fn moves(&self, player: usize) -> Range<usize> {
         let first_moves = self.constraints[1].rows();
@@ -59,7 +63,8 @@ impl Polytopes {
     }
 
     pub fn mixes(&self, player: usize, vertices: &[BitSet], budget: &Budget) -> Solved<Vec<Mix>> {
-        vertices.par_iter().map(|vertex| self.mix(player, vertex, budget)).collect()
+        let vertices = vertices.par_iter().with_min_len(self.least_share());
+        vertices.map(|vertex| self.mix(player, vertex, budget)).collect()
     }
 
     /// The mix at a vertex other than the origin, from the equations of its best responses alone.

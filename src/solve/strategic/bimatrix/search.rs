@@ -40,7 +40,8 @@ pub fn all(polytopes: &Polytopes, budget: &Budget) -> Solved<Vec<Pair>> {
     }
     let deeper = frontier.into_par_iter().with_max_len(1).map(|node| search.explore(node));
     blocks.extend(deeper.collect::<Solved<Vec<_>>>()?.into_iter().flatten());
-    let pairs = blocks.par_iter().map(|block| block.pairs(polytopes, usize::MAX, budget));
+    let blocks = blocks.par_iter().with_min_len(polytopes.least_share());
+    let pairs = blocks.map(|block| block.pairs(polytopes, usize::MAX, budget));
     Ok(pairs.collect::<Solved<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
