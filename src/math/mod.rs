@@ -3,6 +3,7 @@
 pub mod algebra;
 mod approximate;
 mod budget;
+mod cone;
 pub mod continued_fraction;
 pub mod decimal;
 pub mod floats;

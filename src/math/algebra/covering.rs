@@ -52,6 +52,7 @@ struct Excluded {
 struct Search<'a> {
     shop: &'a mut Workshop,
     order: &'a [Letter],
+    guess: &'a Point,
     /// Each letter has the conditions that it is the last to affect, with their places.
     conditions: &'a [Vec<(usize, Numbered)>],
 }
@@ -59,11 +60,13 @@ struct Search<'a> {
 /// A point, or else conditions that follow from those asked for and conflict.
 pub(super) type Found = Result<Point, Vec<Numbered>>;
 
-/// Extends `start` to these letters, in their order. Each condition must hold one of them.
+/// Extends `start` to these letters, in their order. Each condition must hold one of them. A letter
+/// tries its value in `guess` first, if it has one.
 pub(super) fn search(
     conditions: &[Numbered],
     order: &[Letter],
     start: &Point,
+    guess: &Point,
     shop: &mut Workshop,
 ) -> Worked<Found> {
     let weakened = |used: &[(usize, i8)]| {
@@ -76,7 +79,7 @@ pub(super) fn search(
         let last = order.iter().rposition(|letter| shop.letters(condition.0).contains(letter));
         by_letter[last.expect("a condition holds a free letter")].push((place, condition));
     }
-    let found = Search { shop, order, conditions: &by_letter }.extend(start, 0)?;
+    let found = Search { shop, order, guess, conditions: &by_letter }.extend(start, 0)?;
     Ok(found.map_err(|(_, origins)| {
         origins.chunk_by(|one, next| one.0 == next.0).map(weakened).collect()
     }))
@@ -136,7 +139,7 @@ impl Search<'_> {
                 }
                 Ok(Some(vec![Coordinate::exact(-constant / slope)]))
             }
-            _ => point.roots(&self.shop.polynomial(id), letter, &mut self.shop.work),
+            _ => self.shop.roots(id, point, letter),
         }
     }
 
@@ -267,8 +270,14 @@ impl Search<'_> {
             }
             spans.push(span[0]..=span[1]);
         }
-        let free =
-            (0..=2 * cuts.len()).filter(|cell| !spans.iter().any(|span| span.contains(cell)));
+        let is_free = |cell: &usize| !spans.iter().any(|span| span.contains(cell));
+        if let Some((_, guess)) = self.guess.0.iter().find(|own| own.0 == letter) {
+            let place = self.locate(guess, &cuts, point, letter)?;
+            if is_free(&place.map_or_else(|gap| 2 * gap, |cut| 2 * cut + 1)) {
+                return Ok(Ok(guess.clone()));
+            }
+        }
+        let free = (0..=2 * cuts.len()).filter(is_free);
         let sample = |cell: usize| match cell % 2 {
             0 => in_gap(&cuts, cell / 2),
             _ => cuts[cell / 2].place.clone(),

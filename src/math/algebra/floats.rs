@@ -16,6 +16,10 @@ pub(super) fn between(low: f64, high: f64) -> Approximate {
     Approximate::within((low + high) / 2.0, (high - low).abs() / 2.0 + rounding)
 }
 
+pub(super) fn around([low, high]: &[Rational; 2]) -> Approximate {
+    between(low.to_f64(), high.to_f64())
+}
+
 pub(super) fn value(polynomial: &Polynomial, at: &impl Fn(Letter) -> Approximate) -> Approximate {
     match polynomial {
         Polynomial::Constant(number) => i32::try_from(number).map_or_else(

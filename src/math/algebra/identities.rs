@@ -1,9 +1,10 @@
 //! Proves that conditions conflict by an identity (Krivine, 1964; Handelman, 1988).
 //!
 //! A product of inequalities is never negative, and a multiple of an equation is zero. So no sum of
-//! such terms can vanish identically if one of them is strictly positive. The exact LP looks for that
-//! sum among the products up to some degree, with a row for each monomial. It misses some conflicts,
-//! but it finds at once those that the minors of a table have, which are the hardest for a covering.
+//! such terms can vanish identically if one of them is strictly positive. Floats pick the terms among
+//! the products up to some degree, and the exact LP finds their weights, with a row for each monomial.
+//! This misses some conflicts, but it finds at once those that the minors of a table have, which are
+//! the hardest for a covering.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,36 +12,27 @@ use itertools::{Itertools, chain};
 
 use super::Signs;
 use super::ledger::Numbered;
-use super::polynomial::{Letter, Polynomial};
+use super::polynomial::Letter;
+use super::products::{Products, Term};
 use super::workshop::{Id, Worked, Workshop};
 use crate::math::Rational;
 use crate::math::lp::{Domain, Outcome, Program, Relation};
 
-const MOST_PRODUCTS: usize = 2_000;
 const MOST_LEMMAS: usize = 40;
-const MOST_MONOMIALS: usize = 250;
 /// Each cell of the program counts as this many steps.
 const STEPS_PER_CELL: usize = 100;
 
 /// How far to look for an identity.
 #[derive(Clone, Copy)]
 pub(super) enum Reach {
+    /// The inequalities are only added up.
+    Sums,
     /// Products have up to two inequalities, and the degree 3.
     Near,
     /// They have up to three, and the degree 4.
     Far,
     /// They may also use signs that follow from the conditions.
     Lemmas,
-}
-
-#[derive(Clone)]
-struct Product {
-    id: Id,
-    degree: usize,
-    /// The conditions allow it these signs.
-    signs: Signs,
-    /// These are the places of the conditions that it is made of.
-    origins: Vec<usize>,
 }
 
 /// Gives conditions that follow from these and conflict, if an identity shows any.
@@ -77,29 +69,34 @@ fn conflict_with_lemmas(
     shop: &mut Workshop,
 ) -> Worked<Option<Vec<Numbered>>> {
     let is_named = |id: Id| conditions.iter().any(|one| one.0 == id);
-    let (mut known, mut used) = (conditions.to_vec(), Vec::new());
+    let (mut known, mut premises) = (conditions.to_vec(), Vec::new());
     let letters = letters_of(conditions, shop);
     let borders = shop.borders(&letters).filter(|&id| !is_named(id));
     for border in borders.take(MOST_LEMMAS).collect_vec() {
-        let mut signs = Signs::ANY;
         for side in [Signs::POSITIVE, Signs::NEGATIVE] {
             let sided = [&known[..], &[(border, side)]].concat();
+            // What follows from a mere sum brings no new products.
+            if conflict_of_signs(&sided, Reach::Sums, shop)?.is_some() {
+                break;
+            }
             let found = conflict_of_signs(&sided, Reach::Near, shop)?.unwrap_or_default();
             if let Some(&(_, refuted)) = found.iter().find(|one| one.0 == border) {
-                signs = signs & !refuted;
-                used.extend(found);
+                known.push((border, !refuted));
+                premises.push((border, found));
+                break;
             }
         }
-        if signs == Signs::ANY {
-            continue;
-        } else if signs != Signs::NONE {
-            known.push((border, signs));
-            let Some(last) = conflict(&known, Reach::Far, shop)? else { continue };
-            used.extend(last);
-        }
-        return Ok(Some(used.into_iter().filter(|one| is_named(one.0)).unique().collect()));
     }
-    Ok(None)
+    if premises.is_empty() {
+        return Ok(None);
+    }
+    let Some(mut used) = conflict(&known, Reach::Far, shop)? else { return Ok(None) };
+    for (border, found) in premises.into_iter().rev() {
+        if used.iter().any(|one| one.0 == border) {
+            used.extend(found);
+        }
+    }
+    Ok(Some(used.into_iter().filter(|one| is_named(one.0)).unique().collect()))
 }
 
 fn conflict_of_signs(
@@ -107,7 +104,13 @@ fn conflict_of_signs(
     reach: Reach,
     shop: &mut Workshop,
 ) -> Worked<Option<Vec<Numbered>>> {
-    let products = products(conditions, reach, shop)?;
+    let (count, degree) = match reach {
+        Reach::Sums => (1, 1),
+        Reach::Near => (2, 3),
+        Reach::Far | Reach::Lemmas => (3, 4),
+    };
+    let all = Products::new(conditions, letters_of(conditions, shop), count, degree, shop)?;
+    let Some(products) = all.likely_to_cancel(shop)? else { return Ok(None) };
     let Some(used) = vanishing_sum(&products, shop)? else { return Ok(None) };
     let strict = used.iter().find(|product| !product.signs.has(0)).expect("one term is strict");
     let weakened = |place: usize| {
@@ -115,86 +118,25 @@ fn conflict_of_signs(
         (id, if strict.origins.contains(&place) { signs } else { signs | Signs::ZERO })
     };
     let places = used.iter().flat_map(|product| &product.origins).copied();
-    Ok(Some(places.unique().map(weakened).collect()))
+    Ok(Some(places.filter(|&place| place < conditions.len()).unique().map(weakened).collect()))
 }
 
 fn letters_of(conditions: &[Numbered], shop: &Workshop) -> BTreeSet<Letter> {
     conditions.iter().flat_map(|&(id, _)| shop.letters(id)).copied().collect()
 }
 
-/// Lists the multiples of the equations, and the products of the inequalities.
-fn products(conditions: &[Numbered], reach: Reach, shop: &mut Workshop) -> Worked<Vec<Product>> {
-    let mut single = |id, signs, origins| Product { id, degree: shop.degree(id), signs, origins };
-    let signed = conditions.iter().enumerate().filter(|(_, one)| !Signs::NOT_ZERO.is_within(one.1));
-    let (equations, inequalities): (Vec<_>, Vec<_>) = signed
-        .map(|(place, &(id, signs))| single(id, signs, vec![place]))
-        .partition(|one| one.signs == Signs::ZERO);
-    let (factors, least_degree) = if let Reach::Near = reach { (2, 3) } else { (3, 4) };
-    let degree = chain(&equations, &inequalities).map(|one| one.degree).max();
-    let degree = degree.unwrap_or(0).max(least_degree);
-    let letters = letters_of(conditions, shop);
-    let mut plain = |polynomial: Polynomial, degree, signs| Product {
-        id: shop.id(&polynomial),
-        degree,
-        signs,
-        origins: Vec::new(),
-    };
-    let letters = letters.into_iter().map(|one| plain(Polynomial::letter(one), 1, Signs::ANY));
-    let letters = letters.collect_vec();
-    let one = plain(Polynomial::ONE, 0, Signs::POSITIVE);
-    let mut products = multiples(equations, &letters, degree, degree, shop)?;
-    products.extend(multiples(vec![one], &inequalities, factors, degree, shop)?);
-    Ok(products)
-}
-
-/// Multiplies each seed by up to `count` of the factors, which may repeat, as far as the degree.
-fn multiples(
-    seeds: Vec<Product>,
-    factors: &[Product],
-    count: usize,
-    degree: usize,
-    shop: &mut Workshop,
-) -> Worked<Vec<Product>> {
-    let mut all = seeds.into_iter().map(|seed| (seed, 0, count)).collect_vec();
-    let mut next = 0;
-    while let Some((product, first, room)) = all.get(next).cloned()
-        && room > 0
-        && all.len() < MOST_PRODUCTS
-    {
-        for (place, factor) in factors.iter().enumerate().skip(first) {
-            if product.degree + factor.degree <= degree {
-                let multiple = Product {
-                    id: shop.product(product.id, factor.id)?,
-                    degree: product.degree + factor.degree,
-                    signs: product.signs.times(factor.signs),
-                    origins: [&product.origins[..], &factor.origins].concat(),
-                };
-                all.push((multiple, place, room - 1));
-            }
-        }
-        next += 1;
-    }
-    Ok(all.into_iter().map(|(product, ..)| product).collect())
-}
-
 /// Picks products that cancel when each is weighted to be at least 0, and one to be above 0.
-fn vanishing_sum<'a>(
-    products: &'a [Product],
-    shop: &mut Workshop,
-) -> Worked<Option<Vec<&'a Product>>> {
+fn vanishing_sum<'a>(products: &'a [Term], shop: &mut Workshop) -> Worked<Option<Vec<&'a Term>>> {
     let mut rows = BTreeMap::<usize, Vec<(usize, Rational)>>::new();
-    for (column, Product { id, signs, .. }) in products.iter().enumerate() {
+    for (column, Term { id, signs, .. }) in products.iter().enumerate() {
         for (monomial, number) in shop.terms(*id).iter() {
             let cell = if signs.has(-1) { -number } else { number.clone() };
             rows.entry(*monomial).or_default().push((column, cell));
         }
     }
-    if rows.len() > MOST_MONOMIALS {
-        return Ok(None);
-    }
     shop.work.spend(STEPS_PER_CELL * rows.len() * products.len())?;
     let domain =
-        |one: &Product| if one.signs == Signs::ZERO { Domain::Free } else { Domain::NonNegative };
+        |one: &Term| if one.signs == Signs::ZERO { Domain::Free } else { Domain::NonNegative };
     let mut program = Program::new(products.iter().map(domain));
     rows.into_values().for_each(|row| program.constrain(row, Relation::Equal, Rational::ZERO));
     let strict = products.iter().positions(|product| !product.signs.has(0));

@@ -15,7 +15,8 @@ pub(super) type Numbered = (Id, Signs);
 struct Entry {
     /// For each block of points, the bits of those known to give it each sign, from -1 up.
     signs: Vec<[u64; 3]>,
-    conflicts: Vec<(u128, Box<[Numbered]>)>,
+    /// A conflict is filed under just one of its conditions, by the bits of that one's signs.
+    conflicts: [Vec<(u128, Box<[Numbered]>)>; 8],
 }
 
 #[derive(Default)]
@@ -37,22 +38,24 @@ impl Ledger {
         self.entries.resize_with(self.entries.len().max(id + 1), Entry::default);
     }
 
-    /// Some conflict must involve one of those `asked`, if there is any among them `all`.
-    pub fn has_conflict(&self, asked: &[Numbered], all: &[Numbered]) -> bool {
+    pub fn has_conflict(&self, conditions: &[Numbered]) -> bool {
         let mut allowed = vec![Signs::ANY; self.entries.len()];
-        all.iter().for_each(|&(number, signs)| allowed[number] = allowed[number] & signs);
+        conditions.iter().for_each(|&(number, signs)| allowed[number] = allowed[number] & signs);
         let is_met = |&(number, signs): &Numbered| allowed[number].is_within(signs);
-        let unmet = !ruled_out(all);
-        asked.iter().any(|&(number, _)| {
-            let mut conflicts = self.entries[number].conflicts.iter();
-            allowed[number] == Signs::NONE
-                || conflicts.any(|(bits, known)| bits & unmet == 0 && known.iter().all(is_met))
+        let unmet = !ruled_out(conditions);
+        conditions.iter().any(|&(number, _)| {
+            let own = usize::from(allowed[number].bits());
+            let files = self.entries[number].conflicts.iter().enumerate();
+            let mut conflicts = files.filter(|(bits, _)| bits & own == own).flat_map(|one| one.1);
+            own == 0 || conflicts.any(|(bits, known)| bits & unmet == 0 && known.iter().all(is_met))
         })
     }
 
     pub fn add_conflict(&mut self, conflict: &[Numbered]) {
-        for &(number, _) in conflict {
-            self.entries[number].conflicts.push((ruled_out(conflict), conflict.into()));
+        // The latest polynomial is likely to be the one that is least asked about.
+        if let Some(&(number, signs)) = conflict.iter().max() {
+            let file = &mut self.entries[number].conflicts[usize::from(signs.bits())];
+            file.push((ruled_out(conflict), conflict.into()));
         }
     }
 

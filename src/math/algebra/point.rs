@@ -6,7 +6,7 @@
 //! the root's own polynomial has shown that it is not zero. The cost multiplies with each irrational
 //! coordinate.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -28,6 +28,8 @@ type Range = [Rational; 2];
 pub(super) struct Coordinate {
     /// The ends are equal for a rational number, and otherwise lie on either side of it.
     range: RefCell<Range>,
+    /// This holds the whole range.
+    rough: Cell<Approximate>,
     /// It is a simple root of this polynomial, which has this sign below it.
     definition: Option<(Polynomial, i8)>,
 }
@@ -38,7 +40,11 @@ pub struct Point(pub(super) Vec<(Letter, Rc<Coordinate>)>);
 
 impl Coordinate {
     pub fn exact(number: Rational) -> Rc<Self> {
-        Rc::new(Self { range: [number.clone(), number].into(), definition: None })
+        Self::new([number.clone(), number], None)
+    }
+
+    fn new(range: Range, definition: Option<(Polynomial, i8)>) -> Rc<Self> {
+        Rc::new(Self { rough: floats::around(&range).into(), range: range.into(), definition })
     }
 
     pub fn as_exact(&self) -> Option<Rational> {
@@ -95,13 +101,18 @@ impl Point {
         floats::sign(self.in_floats(polynomial)).or_else(exact)
     }
 
+    /// Whether floats suffice to show that the two differ here.
+    pub fn tells_apart(&self, one: &Formula, other: &Formula) -> bool {
+        let cross = |one: &Formula, other: &Formula| {
+            self.in_floats(&one.top) * self.in_floats(&other.bottom)
+        };
+        floats::sign(cross(one, other) - cross(other, one)).is_some()
+    }
+
     fn in_floats(&self, polynomial: &Polynomial) -> Approximate {
         floats::value(polynomial, &|letter| {
             let coordinate = self.0.iter().find(|(own, _)| *own == letter);
-            let ends =
-                coordinate.map(|(_, own)| own.range.borrow().each_ref().map(Rational::to_f64));
-            let [low, high] = ends.unwrap_or_default();
-            floats::between(low, high)
+            coordinate.map_or(Approximate::within(0.0, 0.0), |(_, own)| own.rough.get())
         })
     }
 
@@ -219,13 +230,14 @@ impl Point {
             sign if sign == *sign_below => [middle, high],
             _ => [low, middle],
         };
+        root.rough.set(floats::around(&root.range.borrow()));
         Ok(())
     }
 
     fn vanishes(&self, polynomial: &Polynomial, work: &mut Allowance) -> Worked<bool> {
         let polynomial = self.reduced(polynomial, None);
         let last = self.0.iter().rfind(|(letter, _)| polynomial.has(*letter));
-        let Some((letter, Coordinate { range, definition: Some((definition, _)) })) =
+        let Some((letter, Coordinate { range, definition: Some((definition, _)), .. })) =
             last.map(|(letter, root)| (*letter, &**root))
         else {
             return Ok(polynomial.is_zero());
@@ -320,7 +332,7 @@ impl Point {
                 floats::root_of_line(constant, slope).zip(floats::sign(slope))
         {
             let definition = Some((polynomial, -rise));
-            return Ok(vec![Rc::new(Coordinate { range: range.into(), definition })]);
+            return Ok(vec![Coordinate::new(range, definition)]);
         }
         let sturm =
             self.remainders(polynomial.clone(), polynomial.derivative(letter), letter, work)?;
@@ -362,8 +374,8 @@ impl Point {
             let count = low.1.1 - high.1.1;
             if count == 1 {
                 let definition = Some((polynomial.clone(), low.1.0));
-                let range = floats::narrowed(&rough, [low.0, high.0], low.1.0).into();
-                roots.push(Rc::new(Coordinate { range, definition }));
+                let range = floats::narrowed(&rough, [low.0, high.0], low.1.0);
+                roots.push(Coordinate::new(range, definition));
             } else if count > 1 {
                 let mut middle = probe((&low.0 + &high.0) / Rational::whole(2))?;
                 while middle.1.0 == 0 {

@@ -10,6 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::factors::Factors;
+use super::point::{Coordinate, Point};
 use super::polynomial::{Letter, Polynomial, Term};
 use crate::math::{Allowance, Failure, Rational};
 
@@ -20,6 +21,10 @@ pub(super) type Id = usize;
 
 /// The number of each monomial, with its coefficient.
 type Terms = Rc<[(usize, Rational)]>;
+
+type Roots = Option<Vec<Rc<Coordinate>>>;
+
+const STEPS_PER_LOOK: usize = 1_000;
 
 #[derive(Default)]
 struct Facts {
@@ -39,15 +44,16 @@ pub(super) struct Workshop {
     /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
     by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, Id)>,
     resultants: FxHashMap<(Id, Id, Letter), Id>,
+    roots: FxHashMap<(Id, Letter, Vec<Rational>), Roots>,
     products: FxHashMap<(Id, Id), Id>,
     monomials: IndexSet<Vec<(Letter, usize)>, FxBuildHasher>,
 }
 
 impl Workshop {
     pub fn new(work: Allowance) -> Self {
-        let (rescuers, borders, facts, by_address, resultants, products, monomials) =
+        let (rescuers, borders, facts, by_address, resultants, roots, products, monomials) =
             Default::default();
-        Self { work, rescuers, borders, facts, by_address, resultants, products, monomials }
+        Self { work, rescuers, borders, facts, by_address, resultants, roots, products, monomials }
     }
 
     pub fn id(&mut self, polynomial: &Polynomial) -> Id {
@@ -104,6 +110,17 @@ impl Workshop {
             .clone()
     }
 
+    /// The terms in floats. Monomials have keys that add up when they are multiplied, and seldom clash.
+    pub fn rough_terms(&mut self, id: Id) -> Vec<(u64, f64)> {
+        let terms = self.terms(id);
+        let key = |&(letter, power): &(Letter, usize)| {
+            37u64.wrapping_pow(letter).wrapping_mul(power as u64)
+        };
+        let key =
+            |monomial: usize| self.monomials[monomial].iter().map(key).fold(0, u64::wrapping_add);
+        terms.iter().map(|(monomial, number)| (key(*monomial), number.to_f64())).collect()
+    }
+
     /// The highest sum of the powers in a term.
     pub fn degree(&mut self, id: Id) -> usize {
         let terms = self.terms(id);
@@ -131,6 +148,20 @@ impl Workshop {
         let id = self.id(&(&factors[0] * &factors[1]));
         self.products.insert((one, other), id);
         Ok(id)
+    }
+
+    /// Answers as `Point::roots` does. Searches try the same simple fractions again and again.
+    pub fn roots(&mut self, id: Id, point: &Point, letter: Letter) -> Worked<Roots> {
+        let others = self.letters(id).iter().filter(|&&other| other != letter);
+        let key = others.map(|&other| point.number(other)).collect::<Option<Vec<_>>>();
+        let key = key.map(|numbers| (id, letter, numbers));
+        if let Some(known) = key.as_ref().and_then(|key| self.roots.get(key)) {
+            self.work.spend(STEPS_PER_LOOK)?;
+            return Ok(known.clone());
+        }
+        let roots = point.roots(&self.polynomial(id), letter, &mut self.work)?;
+        self.roots.extend(key.map(|key| (key, roots.clone())));
+        Ok(roots)
     }
 
     pub fn derivative(&mut self, id: Id, letter: Letter) -> Id {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{FIRST_CONSTANT, Letters};
 use crate::math::algebra::attempts::find_point;
 use crate::math::algebra::ledger::Numbered;
-use crate::math::algebra::{Condition, Decided, Letter, Point};
+use crate::math::algebra::{Condition, Decided, Letter, Point, Signs};
 
 /// A look into the ledger counts as this many steps for each condition.
 const STEPS_PER_LOOK: usize = 100;
@@ -28,10 +28,12 @@ impl Letters {
         if wanted == Wanted::Witness && self.first_unmet(&self.witness(), conditions)?.is_none() {
             return Ok(Some(self.witness()));
         }
-        let all = self.numbered(conditions.iter().chain(&self.state.borrow().conditions));
-        let (given, own) = all.split_at(conditions.len());
+        let mut all = self.factored(conditions)?;
+        let count = all.len();
+        all.extend(self.numbered(&self.state.borrow().conditions));
+        let own = &all[count..];
         self.work(conditions, |shop| shop.work.spend(STEPS_PER_LOOK * all.len()))?;
-        if self.memory.borrow().ledger.has_conflict(given, &all) {
+        if self.memory.borrow().ledger.has_conflict(&all) {
             return Ok(None);
         }
         let witness = self.witness();
@@ -46,12 +48,28 @@ impl Letters {
             }
         }
         let Some(asked) = self.reduced(conditions)? else { return Ok(None) };
-        let (letters, linked) = self.linked(self.numbered(&asked), own.into());
+        let (letters, linked) = self.linked(self.factored(&asked)?, own.into());
         let Some(found) = self.search(&asked, linked, &letters)? else { return Ok(None) };
         let unmoved = witness.0.into_iter().filter(|(letter, _)| !letters.contains(letter));
         let point = self.with_constants(&Point(unmoved.chain(found.0).collect()));
         self.memory.borrow_mut().ledger.add_point(&point);
         Ok(Some(point))
+    }
+
+    /// A product that is not zero says so of each factor, and more is known of those.
+    fn factored(&self, conditions: &[Condition]) -> Decided<Vec<Numbered>> {
+        let mut all = Vec::new();
+        for (id, signs) in self.numbered(conditions) {
+            if signs != Signs::NOT_ZERO || self.shop.borrow().letters(id).is_empty() {
+                all.push((id, signs));
+                continue;
+            }
+            for &factor in &*self.work(conditions, |shop| shop.factors(id))?.1 {
+                self.memory.borrow_mut().ledger.make_room(factor);
+                all.push((factor, signs));
+            }
+        }
+        Ok(all)
     }
 
     fn numbered<'a>(&self, conditions: impl IntoIterator<Item = &'a Condition>) -> Vec<Numbered> {
@@ -92,11 +110,10 @@ impl Letters {
         key: Vec<Numbered>,
         letters: &BTreeSet<Letter>,
     ) -> Decided<Option<Point>> {
-        let new = self.numbered(asked);
         let memory = &mut *self.memory.borrow_mut();
         if let Some(known) = memory.points.get(&key) {
             return Ok(Some(known.clone()));
-        } else if memory.ledger.has_conflict(&new, &key) {
+        } else if memory.ledger.has_conflict(&key) {
             return Ok(None);
         }
         // The search compares the roots of the conditions in pairs.
