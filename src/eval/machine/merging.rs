@@ -1,5 +1,6 @@
 //! Joins the cases of a statement that have the same answer.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -8,7 +9,9 @@ use super::{Global, Machine};
 use crate::diagnostic::Result;
 use crate::eval::games::Game;
 use crate::eval::value::Value;
-use crate::math::algebra::{Case, Condition, Formula, Notation};
+use crate::math::algebra::{Case, Formula, Notation};
+
+const MOST_WALKED: u32 = 1_000;
 
 /// The map `{cases: [{when, value}]}` carries this, for its layout.
 pub struct Cases {
@@ -37,14 +40,10 @@ impl Machine {
         {
             let is_unordered =
                 !keeps_order && answer.attachment().is_some() && !answer.has_decimals();
-            let might_be_equal = |general: &Formula, own: &Formula| {
-                let values = case.witness.value(general).zip(case.witness.value(own));
-                Ok(values.is_none_or(|(general, own)| general == own))
-            };
-            let are_equal = |general: &Formula, own: &Formula| {
-                let holds = |condition| self.letters.is_true_in(case, &condition);
-                Ok(holds(Condition::defined(general))? && holds(Condition::equal(general, own))?)
-            };
+            let might_be_equal =
+                |general: &Formula, own: &Formula| Ok(!case.witness.tells_apart(general, own));
+            let equality = self.letters.equality_in(case);
+            let are_equal = |general: &Formula, own: &Formula| Ok(equality(general, own)?);
             for group in &mut groups {
                 if agree(&group.answer, answer, is_unordered, &might_be_equal)?
                     && agree(&group.answer, answer, is_unordered, &are_equal)?
@@ -73,8 +72,7 @@ impl Machine {
         // With one letter, this is the order along its line.
         let asked = letters.asked();
         let place = |&member: &usize| {
-            let near =
-                |&letter| letters.nearby(&cases[member].witness, &Formula::letter(letter)).ok();
+            let near = |&letter| letters.roughly(&cases[member].witness, letter).ok();
             asked.iter().map(near).collect_vec()
         };
         groups.sort_by_cached_key(|group| group.members.iter().map(place).min());
@@ -126,28 +124,33 @@ fn agree(
         verdicts.find(|verdict| *verdict != Ok(true)).unwrap_or(Ok(true))
     };
     match (general, own) {
-        _ if general == own => Ok(true),
-        _ if let Some((general, own)) = general.as_formula().zip(own.as_formula()) => {
-            test(&general, &own)
+        // A large value may share its parts, which only `==` takes account of.
+        _ if general.summary().items > MOST_WALKED && general == own => Ok(true),
+        (Value::Formula(_), _) | (_, Value::Formula(_))
+            if let Some((general, own)) = general.as_formula().zip(own.as_formula()) =>
+        {
+            Ok(general == own || test(&general, &own)?)
         }
         (Value::List(general), Value::List(own)) if general.len() == own.len() => {
             if !is_unordered {
                 return all(&mut general.iter().zip(own.iter()), false);
             }
-            let mut unmatched = general.iter().collect_vec();
+            let mut unmatched = VecDeque::from_iter(general.iter());
             for item in own.iter() {
-                let verdicts: Vec<bool> =
-                    unmatched.iter().map(|one| agree(one, item, false, test)).try_collect()?;
-                let Some(same) = verdicts.iter().position(|&agrees| agrees) else {
+                let verdicts = unmatched.iter().map(|one| agree(one, item, false, test));
+                let Some((same, verdict)) = verdicts.enumerate().find(|one| one.1 != Ok(false))
+                else {
                     return Ok(false);
                 };
-                unmatched.swap_remove(same);
+                verdict?;
+                unmatched.remove(same);
             }
             Ok(true)
         }
         (Value::Map(general), Value::Map(own)) if general.keys().eq(own.keys()) => {
             all(&mut general.values().zip(own.values()), is_unordered)
         }
+        _ if general == own => Ok(true),
         (Value::Strategy(general), Value::Strategy(own)) => {
             agree(&general.table, &own.table, false, test)
         }

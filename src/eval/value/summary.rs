@@ -8,7 +8,7 @@ use crate::eval::limits::{MAX_NESTED_ITEMS, MAX_VALUE_DEPTH};
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Summary {
     depth: u16,
-    pub(super) items: u32,
+    pub(in crate::eval) items: u32,
     /// It holds an approximate number or a formula, whose comparisons are not those of keys.
     pub has_approximate: bool,
     /// It holds a function or a game.

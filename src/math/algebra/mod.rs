@@ -7,6 +7,7 @@ mod attempts;
 mod condition;
 mod covering;
 mod curves;
+mod equality;
 mod factors;
 mod floats;
 mod formula;

@@ -36,6 +36,19 @@ enum Reach {
     Outside,
 }
 
+/// Clauses that make up a union, the widest first, and the cases outside it.
+struct Sides<'a, T> {
+    inside: Vec<&'a [Condition]>,
+    others: &'a [&'a Case<T>],
+}
+
+impl<'a, T> Sides<'a, T> {
+    fn new(wide: &'a [Vec<Condition>], cases: &[&'a Case<T>], others: &'a [&'a Case<T>]) -> Self {
+        let inside = wide.iter().chain(cases.iter().map(|case| &case.conditions));
+        Self { inside: inside.map(Vec::as_slice).collect(), others }
+    }
+}
+
 impl Region {
     pub fn is_everything(&self) -> bool {
         self.clauses.iter().any(Vec::is_empty)
@@ -64,7 +77,6 @@ impl Letters {
             return Ok(Region { clauses: vec![Vec::new()] });
         }
         inside.sort_by_key(|case| case.equations());
-        let sides = [&inside[..], &outside[..]];
         let pool = if cases.len() <= MOST_BORROWERS && self.has_steps_to_spare() {
             borders(cases)
         } else {
@@ -73,12 +85,16 @@ impl Letters {
         let mut clauses = Vec::<Vec<Condition>>::new();
         for case in &inside {
             if !self.is_plainly_covered(case.conditions.clone(), &clauses)? {
-                clauses.push(self.widened(self.borrowing(case, &pool)?, sides)?);
+                let sides = Sides::new(&clauses, &inside, &outside);
+                clauses.push(self.widened(self.borrowing(case, &pool)?, &sides)?);
             }
         }
         for place in (0..clauses.len()).rev() {
             let clause = clauses.remove(place);
-            let is_spare = inside.iter().try_fold(true, |all, case| {
+            let holds_witnesses = inside.iter().try_fold(true, |all, case| {
+                Decided::Ok(all && self.first_holding(&case.witness, &clauses)?.is_some())
+            })?;
+            let is_spare = inside.iter().try_fold(holds_witnesses, |all, case| {
                 Decided::Ok(all && self.is_plainly_covered(case.conditions.clone(), &clauses)?)
             })?;
             if !is_spare {
@@ -87,8 +103,10 @@ impl Letters {
         }
         if clauses.len() > 1 && !pool.is_empty() {
             let hull = self.hull(&clauses, &pool)?;
-            if self.if_easy(|| self.reach(hull.clone(), sides), Reach::Outside)? != Reach::Outside {
-                clauses = vec![self.widened(hull, sides)?];
+            let sides = Sides::new(&clauses, &inside, &outside);
+            if self.if_easy(|| self.reach(hull.clone(), &sides), Reach::Outside)? != Reach::Outside
+            {
+                clauses = vec![self.widened(hull, &sides)?];
             }
         }
         Ok(Region { clauses })
@@ -214,7 +232,7 @@ impl Letters {
     }
 
     /// Whether the condition plainly holds throughout a case that has been explored from this one.
-    pub fn is_true_in<T>(&self, case: &Case<T>, condition: &Condition) -> Decided<bool> {
+    pub(super) fn is_true_in<T>(&self, case: &Case<T>, condition: &Condition) -> Decided<bool> {
         let otherwise =
             || case.conditions.iter().cloned().chain([condition.negated()]).collect_vec();
         let is_true =
@@ -245,11 +263,7 @@ impl Letters {
         Ok(clause)
     }
 
-    fn widened<T>(
-        &self,
-        mut clause: Vec<Condition>,
-        sides: [&[&Case<T>]; 2],
-    ) -> Decided<Vec<Condition>> {
+    fn widened<T>(&self, mut clause: Vec<Condition>, sides: &Sides<T>) -> Decided<Vec<Condition>> {
         clause.sort_by_key(|one| Reverse((one.polynomial.size(), one.polynomial.bits())));
         let wider = [Signs::ANY, Signs::AT_LEAST_ZERO, Signs::AT_MOST_ZERO, Signs::NOT_ZERO];
         // Weakening waits until nothing can be dropped, since it may make a condition needed. Values
@@ -281,6 +295,9 @@ impl Letters {
         // Where only one sign is left possible, `a = b` says more than `a ≤ b`.
         for place in 0..clause.len() {
             let own = clause[place].signs;
+            if own.as_one().is_some() {
+                continue;
+            }
             let is_possible = |sign: &i8| {
                 let narrowed =
                     [&clause[..], &[clause[place].with_signs(Signs::only(*sign))]].concat();
@@ -299,27 +316,32 @@ impl Letters {
             }
         }
         clause.reverse();
+        clause.sort_by_cached_key(|one| {
+            (one.polynomial.size(), one.polynomial.bits(), one.letters())
+        });
         Ok(clause)
     }
 
     /// A point that meets the conditions mostly lies in a case outside, or else in one inside that
     /// can be taken away, so few searches are needed.
-    fn reach<T>(&self, conditions: Vec<Condition>, sides: [&[&Case<T>]; 2]) -> Decided<Reach> {
+    fn reach<T>(&self, conditions: Vec<Condition>, sides: &Sides<T>) -> Decided<Reach> {
         let Some(point) = self.find(&conditions, Wanted::AnyPoint)? else {
             return Ok(Reach::Inside);
         };
-        let [inside, others] = sides;
-        if let Some(place) = self.case_at(&point, inside.iter().copied())? {
+        let Sides { inside, others } = sides;
+        if let Some(place) = self.first_holding(&point, inside)? {
             let mut reach = Reach::Inside;
-            for rest in outside(&conditions, &inside[place].conditions) {
+            for rest in outside(&conditions, inside[place]) {
                 if reach < Reach::Outside {
                     reach = reach.max(self.reach(rest, sides)?);
                 }
             }
             return Ok(reach);
         }
-        let mut meets = self.case_at(&point, others.iter().copied())?.is_some();
-        for case in others {
+        // Among many cases, looking for gaps costs more than it is likely to gain.
+        let mut meets = others.len() > MOST_BORROWERS
+            || self.case_at(&point, others.iter().copied())?.is_some();
+        for case in *others {
             meets = meets || self.can_hold(&[&conditions[..], &case.conditions].concat())?;
         }
         Ok(if meets { Reach::Outside } else { Reach::Gaps })

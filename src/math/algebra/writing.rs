@@ -1,6 +1,7 @@
 //! Formulas and conditions as a textbook would write them, or as source.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use dashu_base::Abs;
 use itertools::Itertools;
@@ -140,7 +141,8 @@ impl Letters {
     /// Writes it factored, with each factor turned to be positive at the witness.
     pub fn write_near(&self, formula: &Formula, witness: &Point, notation: Notation) -> String {
         let mut sides = [&formula.top, &formula.bottom].map(|side| {
-            let factors = side.factors();
+            let known = self.factors(side);
+            let factors = known.map_or_else(|_| side.factors(), Rc::unwrap_or_clone);
             let (mut number, mut powers) = (factors.constant, factors.powers);
             for (factor, power) in powers.iter_mut().filter(|(factor, _)| factor.terms().len() > 1)
             {

@@ -1,5 +1,7 @@
 //! Equilibria of games with letters or intervals.
 
+use std::rc::Rc;
+
 use itertools::{Itertools, izip};
 
 use super::arguments::{Table, game, symmetric_table, two_player_table};
@@ -85,6 +87,22 @@ pub fn certain(moves: &[Move]) -> Vec<Lottery> {
     moves.iter().map(|own| vec![(own.clone(), Formula::ONE)]).collect()
 }
 
+/// An equilibrium of a table recurs in many cases, with the same payoffs in each.
+fn payoffs(
+    game: &Lettered,
+    profile: &[Lottery],
+    machine: &mut Machine,
+) -> Result<Rc<Vec<Formula>>> {
+    let mut work = || replies::expected(game, profile, machine);
+    let Some(table) = game.table() else { return work().map(Rc::new) };
+    let mut key = table.cells.concat();
+    for (&moves, lottery) in table.shape.iter().zip(profile) {
+        key.extend([moves.into(), lottery.len().into()]);
+        key.extend(lottery.iter().flat_map(|(own, share)| [own.number(), share.clone()]));
+    }
+    game.letters.once(("payoffs", key), work)
+}
+
 /// The list of `{mix, payoffs}`, and its table.
 pub fn listing(
     game: &Lettered,
@@ -94,7 +112,7 @@ pub fn listing(
     let (teller, mut values, mut rows) =
         (Teller::new(game.letters.clone(), &game.players), Vec::new(), Vec::new());
     for (number, profile) in (1..).zip(profiles) {
-        let (payoffs, mut mixes) = (replies::expected(game, profile, machine)?, Vec::new());
+        let (payoffs, mut mixes) = (payoffs(game, profile, machine)?, Vec::new());
         for (player, (moves, lottery)) in game.moves.iter().zip(profile).enumerate() {
             let share = |place| {
                 lottery
@@ -126,7 +144,7 @@ pub fn listing(
         }
         values.push(Value::map([
             ("mix", game.players.paired(mixes)),
-            ("payoffs", teller.values(&game.players, &payoffs)?),
+            ("payoffs", teller.values(&game.players, &*payoffs)?),
         ]));
     }
     let header =

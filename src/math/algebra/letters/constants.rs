@@ -6,6 +6,7 @@ use crate::math::algebra::polynomial::Polynomial;
 use crate::math::algebra::{Condition, Decided, Formula, Letter, Point, Signs};
 
 const NEARBY_BITS: i64 = 200;
+const ROUGH_BITS: i64 = 24;
 
 impl Letters {
     pub fn is_constant(letter: Letter) -> bool {
@@ -40,6 +41,11 @@ impl Letters {
         }
         self.memory.borrow_mut().roots.insert(renamed(0), formulas.clone());
         Ok(formulas)
+    }
+
+    /// The letter's value at the point, near enough to put points in order.
+    pub fn roughly(&self, point: &Point, letter: Letter) -> Decided<Rational> {
+        self.work(&[], |shop| point.nearby(&Formula::letter(letter), ROUGH_BITS, &mut shop.work))
     }
 
     /// The formula's value at the point, to 200 bits.

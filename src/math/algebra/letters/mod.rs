@@ -10,7 +10,7 @@ mod questions;
 mod searches;
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -36,7 +36,7 @@ const MAX_CASES: usize = 5_000;
 /// One statement may take this many steps, which is in the order of ten seconds.
 const MAX_STEPS: u64 = 15_000_000_000;
 /// A question that only makes an answer plainer gets a share of what is left of these steps.
-const STEPS_FOR_PLAINNESS: u64 = 1_000_000_000;
+const STEPS_FOR_PLAINNESS: u64 = 600_000_000;
 const LEAST_STEPS_FOR_PLAINNESS: u64 = 2_000_000;
 
 #[derive(Clone, Default)]
@@ -45,6 +45,8 @@ struct State {
     /// The signs that factors can still have, whether assumed or proved.
     known: FxHashMap<Polynomial, Signs>,
     witness: Point,
+    /// These are worked out on demand, and forgotten when the conditions change.
+    eliminations: OnceCell<Rc<[(Letter, Formula)]>>,
 }
 
 /// One part of the allowed values, and what the work gave there.
@@ -135,10 +137,20 @@ impl Letters {
     /// Does work that only makes an answer plainer, and gives `otherwise` if it is hard. The more of
     /// its allowance a statement has used, the sooner that is. The work must not split the case.
     pub fn if_easy<T>(&self, work: impl FnOnce() -> Decided<T>, otherwise: T) -> Decided<T> {
+        self.if_done_with(16, work, otherwise)
+    }
+
+    /// The work gets one of this many parts of the steps that are left for plainness.
+    fn if_done_with<T>(
+        &self,
+        parts: u64,
+        work: impl FnOnce() -> Decided<T>,
+        otherwise: T,
+    ) -> Decided<T> {
         let loosen = {
             let allowance = &mut self.shop.borrow_mut().work;
             let spare = STEPS_FOR_PLAINNESS.saturating_sub(allowance.steps());
-            allowance.tighten((spare / 16).max(LEAST_STEPS_FOR_PLAINNESS))
+            allowance.tighten((spare / parts).max(LEAST_STEPS_FOR_PLAINNESS))
         };
         let outcome = work();
         loosen(&mut self.shop.borrow_mut().work);
@@ -313,11 +325,11 @@ impl Letters {
 
     /// Does work once for all the cases of a statement. It must not split a case, and its result must
     /// depend only on the key.
-    pub fn once<T: 'static>(
+    pub fn once<T: 'static, E: Clone>(
         &self,
         key: (&'static str, Vec<Formula>),
-        work: impl FnOnce() -> Decided<T>,
-    ) -> Decided<Rc<T>> {
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Rc<T>, E> {
         self.note_dependence();
         if let Some(known) = self.memory.borrow().results.get(&key) {
             return Ok(known.clone().downcast().expect("a key has one type of result"));

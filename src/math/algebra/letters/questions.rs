@@ -20,6 +20,19 @@ pub(in crate::math::algebra) enum Reduced {
     Open(Vec<(Polynomial, usize)>, Signs),
 }
 
+impl State {
+    fn learn(&mut self, Condition { polynomial, signs }: &Condition) {
+        let known = self.known.entry(polynomial.clone()).or_insert(Signs::ANY);
+        *known = *known & *signs;
+        self.eliminations.take();
+    }
+
+    fn narrow(&mut self, condition: Condition) {
+        self.learn(&condition);
+        self.conditions.push(condition);
+    }
+}
+
 impl Letters {
     pub(in crate::math::algebra) fn factors(
         &self,
@@ -49,12 +62,6 @@ impl Letters {
         Ok(self.state.borrow().known.get(factor).copied().unwrap_or(Signs::ANY))
     }
 
-    fn learn(&self, Condition { polynomial, signs }: &Condition) {
-        let mut state = self.state.borrow_mut();
-        let known = state.known.entry(polynomial.clone()).or_insert(Signs::ANY);
-        *known = *known & *signs;
-    }
-
     /// Strips a condition of the factors whose signs are known, or can be proved.
     pub(in crate::math::algebra) fn reduce(&self, condition: &Condition) -> Decided<Reduced> {
         if let Some(number) = condition.polynomial.as_constant() {
@@ -67,7 +74,7 @@ impl Letters {
                 let same =
                     Condition::on(factor.clone(), Signs::only(self.sign_at_witness(factor)?));
                 if self.find(&[same.negated()], Wanted::AnyPoint)?.is_none() {
-                    self.learn(&same);
+                    self.state.borrow_mut().learn(&same);
                 }
             }
             match self.known(factor)?.as_one() {
@@ -132,8 +139,10 @@ impl Letters {
         let (asked, shop) = (&mut self.memory.borrow_mut().asked, &mut self.shop.borrow_mut());
         for condition in conditions.iter().filter(|one| !one.polynomial.is_constant()) {
             self.note_dependence();
-            let id = shop.id(&condition.polynomial);
-            asked.extend(shop.letters(id).range(..FIRST_UNKNOWN));
+            if asked.len() < self.declared().len() {
+                let id = shop.id(&condition.polynomial);
+                asked.extend(shop.letters(id).range(..FIRST_UNKNOWN));
+            }
         }
     }
 
@@ -146,9 +155,8 @@ impl Letters {
     pub fn assume(&self, conditions: &[Condition]) -> Decided<bool> {
         let Some(witness) = self.find(conditions, Wanted::Witness)? else { return Ok(false) };
         let conditions = self.reduced(conditions)?.unwrap_or_default();
-        conditions.iter().for_each(|condition| self.learn(condition));
         let mut state = self.state.borrow_mut();
-        state.conditions.extend(conditions);
+        conditions.into_iter().for_each(|condition| state.narrow(condition));
         state.witness = witness;
         Ok(true)
     }
@@ -170,12 +178,12 @@ impl Letters {
         let own = Condition::on(factor.clone(), if truth { signs } else { !signs });
         if let Some(witness) = self.find(&[own.negated()], Wanted::Witness)? {
             let mut other = State { witness, ..self.state.borrow().clone() };
-            other.known.insert(factor.clone(), self.known(factor)? & !own.signs);
-            other.conditions.push(own.negated());
+            other.narrow(own.negated());
             self.set_aside(other)?;
-            self.state.borrow_mut().conditions.push(own.clone());
+            self.state.borrow_mut().narrow(own);
+        } else {
+            self.state.borrow_mut().learn(&own);
         }
-        self.learn(&own);
         Ok(truth)
     }
 
@@ -299,7 +307,10 @@ impl Letters {
         if formula.as_number().is_some() {
             return formula.clone();
         }
-        self.eliminations(&self.conditions()).iter().fold(formula.clone(), |formula, one| {
+        let state = self.state.borrow();
+        let eliminations =
+            state.eliminations.get_or_init(|| self.eliminations(&state.conditions).into());
+        eliminations.iter().fold(formula.clone(), |formula, one| {
             formula.substituted(std::slice::from_ref(one)).unwrap_or(formula)
         })
     }
