@@ -33,12 +33,19 @@ fn unordered(mut answer: Json) -> Json {
     answer
 }
 
+#[derive(PartialEq)]
+enum Boundaries {
+    Parted,
+    MayBeShared,
+}
+
 /// Compares each question's cases with the solvers for numbers. It gives how many cases were met.
 fn check_the_law(
     random: &mut fastrand::Rng,
     letters: usize,
     game: &str,
     questions: &[&str],
+    boundaries: Boundaries,
 ) -> usize {
     let mut general = Session::new(());
     general.run(&format!("given {}\n{game}", LETTERS[..letters].join(", "))).unwrap();
@@ -65,9 +72,12 @@ fn check_the_law(
                         .collect()
                 }
             };
-            let own = Vec::from_iter(
+            let mut own = Vec::from_iter(
                 own.into_iter().map(|answer| unordered(evaluated(answer, &mut numbers))),
             );
+            if boundaries == Boundaries::MayBeShared {
+                own.dedup();
+            }
             assert_eq!(
                 own,
                 [unordered(json(&mut numbers, question))],
@@ -131,7 +141,7 @@ fn strategic_games_obey_the_law() {
             "symmetric_nash(s)",
             "match(s, tit_for_tat, pavlov, discount: 1/2, noise: 1/10).scores[1]",
         ];
-        met += check_the_law(&mut random, letters, &game, &questions);
+        met += check_the_law(&mut random, letters, &game, &questions, Boundaries::Parted);
     }
     assert!(met > 200, "{met}");
 }
@@ -146,7 +156,7 @@ fn duels_with_four_letters_obey_the_law() {
         let gains = table(&mut random, [3, 3], |_| cells.pop().unwrap());
         let game = format!("game duel {{ zero_sum payoffs = {gains} }}");
         let questions = ["value(duel)", "usage(duel)", "viable(duel)", "dominated(duel)"];
-        met += check_the_law(&mut random, 4, &game, &questions);
+        met += check_the_law(&mut random, 4, &game, &questions, Boundaries::Parted);
     }
     assert!(met > 40, "{met}");
 }
@@ -156,7 +166,22 @@ fn a_table_crowded_with_letters_is_answered() {
     let [a, b, c, d] = LETTERS;
     let rows = format!("[[4 - {c}, 3 - {b}, 2 - {c}], [{d}, -{a}, 3 - {b}], [2, {d}, 1 - {a}]]");
     let game = format!("game s {{ symmetric payoffs = {rows} }}");
-    assert!(check_the_law(&mut fastrand::Rng::with_seed(4), 4, &game, &["ess(s)"]) > 2);
+    assert!(
+        check_the_law(&mut fastrand::Rng::with_seed(4), 4, &game, &["ess(s)"], Boundaries::Parted)
+            > 2
+    );
+}
+
+#[test]
+fn duels_crowded_with_letters_are_right_in_every_case_that_holds() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for (rows, question) in [
+        ("[[x, y, 1], [w, -y, 2 * z], [z, 2 - w, x]]", "value(duel)"),
+        ("[[w, 0, -x], [z, 3, x], [y, 1, -y]]", "usage(duel)"),
+    ] {
+        let game = format!("game duel {{ zero_sum payoffs = {rows} }}");
+        assert!(check_the_law(&mut random, 4, &game, &[question], Boundaries::MayBeShared) > 3);
+    }
 }
 
 #[test]
@@ -187,7 +212,7 @@ fn sequential_and_coalition_games_obey_the_law() {
             "convex(club)",
             "superadditive(club)",
         ];
-        met += check_the_law(&mut random, letters, &game, &questions);
+        met += check_the_law(&mut random, letters, &game, &questions, Boundaries::Parted);
     }
     assert!(met > 60, "{met}");
 }

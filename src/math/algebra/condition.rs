@@ -121,6 +121,13 @@ impl Condition {
         Self::on(self.polynomial.clone(), signs)
     }
 
+    /// The same condition, on the form of its polynomial that a factor has.
+    pub(super) fn upright(self) -> Self {
+        let signs =
+            if self.polynomial.leading_sign() < 0 { self.signs.flipped() } else { self.signs };
+        Self::on(self.polynomial.primitive().upright(), signs)
+    }
+
     pub fn negated(&self) -> Self {
         self.with_signs(!self.signs)
     }

@@ -57,6 +57,12 @@ impl Formula {
         self.bottom.clone().into()
     }
 
+    /// The least one that serves them all.
+    pub fn common_denominator<'a>(formulas: impl IntoIterator<Item = &'a Self>) -> Self {
+        let join = |all: Polynomial, one: &Self| &all * &one.bottom.over(&one.bottom.gcd(&all));
+        formulas.into_iter().fold(Polynomial::ONE, join).into()
+    }
+
     /// Measures the work that one pass over it takes.
     pub fn size(&self) -> usize {
         self.top.size() + self.bottom.size()

@@ -29,9 +29,7 @@ impl Letters {
     pub fn solve_square(&self, rows: &[Row]) -> Decided<Option<(Formula, Vec<Formula>)>> {
         let whole = |row: &Row| {
             let cells = || row.coefficients.iter().chain([&row.bound]);
-            let scale = cells().fold(Polynomial::ONE, |scale, cell| {
-                &scale * &cell.bottom.over(&cell.bottom.gcd(&scale))
-            });
+            let scale = Formula::common_denominator(cells()).top;
             cells().map(|cell| &cell.top * &scale.over(&cell.bottom)).collect_vec()
         };
         let (mut rows, count) = (rows.iter().map(whole).collect_vec(), rows.len());

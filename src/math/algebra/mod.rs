@@ -7,6 +7,7 @@ mod attempts;
 mod condition;
 mod covering;
 mod curves;
+mod dictionary;
 mod equality;
 mod factors;
 mod floats;

@@ -3,20 +3,25 @@
 //! The exact LP finds an optimal basis at one point, and a dense dictionary of formulas is pivoted to
 //! it. The signs of its last row and column say where else that basis is optimal. At an irrational
 //! point the criss-cross method (Terlaky, 1985) finds the basis, since it asks only for signs.
+//! Where it is hard to prove that no value has been missed, a small program tries all its bases.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::condition::merged;
+use super::dictionary::{Demand, Dictionary};
 use super::linear::Row;
-use super::{Decided, Formula, Letters, Piece, Signs};
+use super::{Condition, Decided, Formula, Letters, Piece, Signs};
+use crate::math::Rational;
 use crate::math::lp::{self, Domain, Relation};
-use crate::math::{Failure, Rational};
 
-const NO_OPTIMUM: Failure = Failure::Unverified("a linear program with letters has no optimum");
+const MOST_BASES: usize = 300;
 
 pub struct Program {
     pub domains: Vec<Domain>,
     pub inequalities: Vec<Row>,
     pub equations: Vec<Row>,
+    /// It is known that each variable can be positive, and that the optimal points are bounded.
+    pub has_room: bool,
 }
 
 pub struct Optimum {
@@ -27,12 +32,12 @@ pub struct Optimum {
 }
 
 impl Program {
-    fn rows(&self) -> impl Iterator<Item = &Row> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = &Row> {
         self.inequalities.iter().chain(&self.equations)
     }
 
     /// The signs that each variable may have, and then each row's slack.
-    fn ranges(&self) -> Vec<Signs> {
+    pub(super) fn ranges(&self) -> Vec<Signs> {
         let own = self.domains.iter().map(|domain| match domain {
             Domain::NonNegative => Signs::AT_LEAST_ZERO,
             Domain::Free => Signs::ANY,
@@ -63,151 +68,75 @@ impl Program {
         Ok(Some(program.into_basis()))
     }
 
+    /// The solution of each basis that is optimal somewhere in the case, unless bases are too many.
+    pub(super) fn all_solutions(
+        &self,
+        objective: &[Formula],
+        letters: &Letters,
+    ) -> Decided<Option<Vec<Piece<Vec<Formula>>>>> {
+        let (count, mut solutions) = (self.ranges().len(), Vec::new());
+        let bases = (0..count).combinations(count - objective.len());
+        if bases.size_hint().0 > MOST_BASES {
+            return Ok(None);
+        }
+        for basis in bases {
+            let is_basic = (0..count).map(|variable| basis.contains(&variable)).collect_vec();
+            let mut dictionary = Dictionary::new(self, objective, letters);
+            if !dictionary.move_to(&is_basic, |cell| Ok(!cell.is_zero()))? {
+                continue;
+            }
+            // With the sign of the common denominator fixed, each condition is on one polynomial.
+            let common = Formula::common_denominator(dictionary.demands().map(|one| one.cell));
+            for scale in [-&common, common] {
+                let condition = |Demand { variable, cell, signs }| {
+                    let is_strict = self.leaves_zero_to_others(variable, &is_basic);
+                    let signs = if is_strict { signs & Signs::NOT_ZERO } else { signs };
+                    Condition::new(&(cell * &scale), signs)
+                };
+                let scaled =
+                    dictionary.demands().filter(|one| one.signs != Signs::ANY).map(condition);
+                let conditions = chain([Condition::new(&scale, Signs::POSITIVE)], scaled);
+                let conditions = merged(conditions.map(Condition::upright));
+                if letters.can_hold(&conditions)? {
+                    let value = dictionary.solution(self.inequalities.len());
+                    solutions.push(Piece { conditions, value });
+                }
+            }
+        }
+        Ok(Some(solutions))
+    }
+
+    /// Whether a basis with more slacks is optimal wherever this one is, and this level or price is 0.
+    /// A pivot finds it, if only slacks can enter or only variables can leave. That spares the basis
+    /// with the longest formulas its boundary, where questions are hardest.
+    fn leaves_zero_to_others(&self, variable: usize, is_basic: &[bool]) -> bool {
+        let count = self.domains.len();
+        let slacks = count..count + self.inequalities.len();
+        self.has_room
+            && (variable < count && !is_basic[..count].contains(&false)
+                || slacks.contains(&variable) && !is_basic[slacks].contains(&true))
+    }
+
     /// The program must be feasible and bounded throughout the case.
     pub fn maximise(&self, objective: &[Formula], letters: &Letters) -> Decided<Optimum> {
         let ranges = self.ranges().into_iter().map(|signs| usize::from(signs.bits()).into());
         let cells = self.rows().flat_map(|row| row.coefficients.iter().chain([&row.bound]));
         let key = cells.chain(objective).cloned().chain(ranges).chain([objective.len().into()]);
-        let mut found = letters.piecewise(key.collect(), || {
+        let solve = || {
             let mut dictionary = Dictionary::new(self, objective, letters);
             if let Some(is_basic) = self.basis(objective, letters)? {
-                dictionary.move_to(&is_basic)?;
+                dictionary.move_to(&is_basic, |cell| Ok(letters.sign(cell)? != 0))?;
             }
             while let Some((row, column)) = dictionary.next_pivot()? {
                 dictionary.pivot(row, column)?;
             }
-            dictionary.solution(objective.len(), self.inequalities.len())
-        })?;
+            let ensuring = |one: Demand| letters.ensuring(one.cell, one.signs);
+            let conditions = dictionary.demands().map(ensuring).flatten_ok().try_collect()?;
+            Ok(Piece { conditions, value: dictionary.solution(self.inequalities.len()) })
+        };
+        let list = || self.all_solutions(objective, letters);
+        let mut found = letters.piecewise(key.collect(), solve, list)?;
         let prices = found.split_off(1 + objective.len());
         Ok(Optimum { value: found.remove(0), point: found, prices })
-    }
-}
-
-/// Each basic variable is its row's last cell plus the others times the idle variables. The objective
-/// is the last row. Signs are those at the witness.
-struct Dictionary<'a> {
-    letters: &'a Letters,
-    ranges: Vec<Signs>,
-    cells: Vec<Vec<Formula>>,
-    basic: Vec<usize>,
-    idle: Vec<usize>,
-}
-
-impl<'a> Dictionary<'a> {
-    fn new(program: &Program, objective: &[Formula], letters: &'a Letters) -> Self {
-        let slack = |row: &Row| {
-            row.coefficients.iter().map(|part| -part).chain([row.bound.clone()]).collect()
-        };
-        let cells = program.rows().map(slack).chain([[objective, &[Formula::ZERO]].concat()]);
-        let ranges = program.ranges();
-        let basic = (objective.len()..ranges.len()).collect();
-        Self {
-            letters,
-            ranges,
-            cells: cells.collect(),
-            basic,
-            idle: (0..objective.len()).collect(),
-        }
-    }
-
-    fn sign(&self, row: usize, column: usize) -> Decided<i8> {
-        self.letters.sign(&self.cells[row][column])
-    }
-
-    fn move_to(&mut self, is_basic: &[bool]) -> Decided<()> {
-        for (column, row) in (0..self.idle.len()).cartesian_product(0..self.basic.len()) {
-            if is_basic[self.idle[column]]
-                && !is_basic[self.basic[row]]
-                && self.sign(row, column)? != 0
-            {
-                self.pivot(row, column)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The signs that an idle variable's gain may have at an optimum.
-    fn allowed_gain(&self, variable: usize) -> Signs {
-        let range = self.ranges[variable];
-        Signs::such_that(|gain| gain == 0 || !range.has(gain))
-    }
-
-    /// The first variable that is out of range or could gain trades places with the first that helps.
-    fn next_pivot(&self) -> Decided<Option<(usize, usize)>> {
-        let (goal, last) = (self.basic.len(), self.idle.len());
-        let rows = (0..goal).sorted_by_key(|&row| self.basic[row]);
-        let columns = (0..last).sorted_by_key(|&column| self.idle[column]);
-        for (variable, range) in self.ranges.iter().enumerate() {
-            if let Some(row) = self.basic.iter().position(|&own| own == variable) {
-                let level = self.sign(row, last)?;
-                if range.has(level) {
-                    continue;
-                }
-                for column in columns {
-                    let way = -level * self.sign(row, column)?;
-                    if way != 0 && self.ranges[self.idle[column]].has(way) {
-                        return Ok(Some((row, column)));
-                    }
-                }
-                return Err(NO_OPTIMUM.into());
-            } else if let Some(column) = self.idle.iter().position(|&own| own == variable) {
-                let gain = self.sign(goal, column)?;
-                if self.allowed_gain(variable).has(gain) {
-                    continue;
-                }
-                for row in rows {
-                    if !self.ranges[self.basic[row]].has(gain * self.sign(row, column)?) {
-                        return Ok(Some((row, column)));
-                    }
-                }
-                return Err(NO_OPTIMUM.into());
-            }
-        }
-        Ok(None)
-    }
-
-    fn pivot(&mut self, row: usize, column: usize) -> Decided<()> {
-        let scale =
-            -&Formula::ONE / std::mem::replace(&mut self.cells[row][column], -&Formula::ONE);
-        let solved = self.cells[row].iter().map(|cell| cell * &scale).collect_vec();
-        for other in &mut self.cells {
-            let multiple = std::mem::replace(&mut other[column], Formula::ZERO);
-            for (cell, part) in other
-                .iter_mut()
-                .zip(&solved)
-                .filter(|(_, part)| !multiple.is_zero() && !part.is_zero())
-            {
-                let size = if cell.is_unwieldy() { usize::MAX } else { cell.size() + part.size() };
-                self.letters.spend(
-                    size.saturating_mul(size).saturating_mul(200),
-                    "the optimum of a linear program",
-                )?;
-                *cell = &*cell + &multiple * part;
-            }
-        }
-        self.cells[row] = solved;
-        std::mem::swap(&mut self.basic[row], &mut self.idle[column]);
-        Ok(())
-    }
-
-    /// Lists the value, the variables and the prices, with conditions under which they are optimal.
-    fn solution(&self, variables: usize, prices: usize) -> Decided<Piece<Vec<Formula>>> {
-        let (gains, last) = (&self.cells[self.basic.len()], self.idle.len());
-        let mut value = vec![Formula::ZERO; 1 + variables + prices];
-        let mut conditions = Vec::new();
-        value[0] = gains[last].clone();
-        for (row, &variable) in self.cells.iter().zip(&self.basic) {
-            conditions.extend(self.letters.ensuring(&row[last], self.ranges[variable])?);
-            if variable < variables {
-                value[1 + variable] = row[last].clone();
-            }
-        }
-        for (gain, &variable) in gains.iter().zip(&self.idle) {
-            conditions.extend(self.letters.ensuring(gain, self.allowed_gain(variable))?);
-            if (variables..variables + prices).contains(&variable) {
-                value[1 + variable] = -gain;
-            }
-        }
-        Ok(Piece { conditions, value })
     }
 }

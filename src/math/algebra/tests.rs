@@ -1,8 +1,9 @@
 use itertools::Itertools;
 
+use super::guess::guess;
 use super::identities::{Reach, conflict};
 use super::letters::Wanted;
-use super::linear::Row;
+use super::linear::{Row, dot};
 use super::polynomial::Polynomial;
 use super::program::Program;
 use super::workshop::Workshop;
@@ -183,12 +184,91 @@ fn a_program_has_an_optimum_in_each_case() {
     let (letters, [a]) = letters(["a"]);
     let inequalities =
         vec![Row::new([whole(1), whole(1)], whole(4)), Row::new([whole(-1), whole(0)], whole(-1))];
-    let program =
-        Program { domains: vec![Domain::NonNegative; 2], inequalities, equations: vec![] };
+    let program = Program {
+        domains: vec![Domain::NonNegative; 2],
+        inequalities,
+        equations: vec![],
+        has_room: false,
+    };
     let solve = || program.maximise(&[a.clone(), whole(2)], &letters);
     let cases = letters.explore(&[], solve).unwrap();
     let values = cases.iter().map(|case| letters.book(&case.result.value)).sorted().collect_vec();
     assert_eq!(values, ["4a", "a + 6"]);
+}
+
+#[test]
+fn the_bases_of_a_game_cover_a_case_and_are_optimal_wherever_their_conditions_hold() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..25 {
+        let (letters, [x, _]) = letters(["x", "y"]);
+        let [moves, replies] = [(); 2].map(|()| random.usize(1..=3));
+        let mut payoffs =
+            || (0..moves).map(|_| random_polynomial(&mut random, 2, 1, 1)).collect_vec();
+        let columns = (0..replies).map(|_| payoffs()).collect_vec();
+        let against = |column: &Vec<Formula>| {
+            Row::new(column.iter().map(|payoff| -payoff).chain([whole(1)]), whole(0))
+        };
+        let program = Program {
+            domains: [vec![Domain::NonNegative; moves], vec![Domain::Free]].concat(),
+            inequalities: columns.iter().map(against).collect(),
+            equations: vec![Row::new([vec![whole(1); moves], vec![whole(0)]].concat(), whole(1))],
+            has_room: true,
+        };
+        let objective = [vec![whole(0); moves], vec![whole(1)]].concat();
+        let case = Condition::above(&x, &whole(-1));
+        let list = || program.all_solutions(&objective, &letters);
+        let solutions = letters.assuming(std::slice::from_ref(&case), list).unwrap().unwrap();
+        for point in grid(2) {
+            let own = solutions.iter().filter(|one| are_met(&letters, &point, &one.conditions));
+            let own = own.collect_vec();
+            assert!(
+                !own.is_empty() || !letters.is_met_at(&point, &case).unwrap(),
+                "{columns:?} at {point:?}"
+            );
+            for Piece { value: solution, .. } in own {
+                let at = |formula: Formula| point.value(&formula).unwrap();
+                let (mix, held) = (&solution[1..=moves], &solution[moves + 2..]);
+                let earned = columns.iter().map(|column| at(dot(column, mix))).min();
+                let conceded =
+                    (0..moves).map(|own| at(dot(columns.iter().map(|one| &one[own]), held)));
+                assert_eq!([earned, conceded.max()], [(); 2].map(|()| point.value(&solution[0])));
+                for shares in [mix, held] {
+                    assert_eq!(at(shares.iter().sum()), Rational::ONE);
+                    assert!(shares.iter().all(|share| !at(share.clone()).is_negative()));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_guess_lies_in_a_narrow_region() {
+    let (letters, [x, y, z]) = letters(["x", "y", "z"]);
+    let conditions = [
+        Condition::above(&(&x * &y), &(&z * &z + whole(40))),
+        Condition::above(&whole(13), &(&x + &y)),
+        Condition::above(&(&x * &z), &whole(9)),
+    ];
+    let mut shop = Workshop::new(Budget::default().allowance("the test"));
+    let numbered = conditions.each_ref().map(|one| (shop.id(&one.polynomial), one.signs));
+    let point = guess(&numbered, &[0, 1, 2], 0..24, &mut shop).unwrap().unwrap();
+    assert!(are_met(&letters, &point, &conditions));
+}
+
+#[test]
+fn formulas_are_equal_in_a_case_only_where_both_are_defined() {
+    let (letters, [x, y]) = letters(["x", "y"]);
+    let are_equal = |conditions: &[Condition], other: Formula, own: Formula| {
+        let cases = letters.explore(conditions, || Decided::Ok(())).unwrap();
+        letters.equality_in(&cases[0])(&other, &own).unwrap()
+    };
+    let line = [Condition::equal(&y, &(&x + &x)), Condition::above(&x, &whole(0))];
+    assert!(are_equal(&line, &x / &y, whole(1) / whole(2)));
+    assert!(!are_equal(&line[..1], &x / &y, whole(1) / whole(2)));
+    assert!(!are_equal(&line, &x * &y, y.clone()));
+    let curve = [Condition::equal(&(&x * &y), &whole(1))];
+    assert!(are_equal(&curve, whole(1) / &x, y.clone()));
+    assert!(!are_equal(&curve, x, y));
 }
 
 #[test]
@@ -226,8 +306,12 @@ fn a_program_is_solved_where_the_letters_are_irrational() {
     let inequalities =
         vec![Row::new([a.clone(), whole(1)], whole(2)), Row::new([whole(1), a.clone()], whole(2))];
     let equations = vec![Row::new([whole(1), whole(-1)], &a - whole(1))];
-    let program =
-        Program { domains: vec![Domain::NonNegative, Domain::Free], inequalities, equations };
+    let program = Program {
+        domains: vec![Domain::NonNegative, Domain::Free],
+        inequalities,
+        equations,
+        has_room: false,
+    };
     let at_roots = [Condition::equal(&(&a * &a), &whole(2)), Condition::above(&a, &whole(0))];
     let cases = letters.explore(&at_roots, || program.maximise(&[whole(1), whole(0)], &letters));
     let values = cases.unwrap().iter().map(|case| letters.book(&case.result.value)).collect_vec();

@@ -2,8 +2,8 @@
 //!
 //! Asking for those conditions one by one would cut every answer along the borders of all the others.
 //! Here answers are gathered until they cover the case, and each boundary then goes to one of those
-//! that meet there. One that is too hard to part stays with several, which are all right on
-//! it. The cost is a few searches for each face of each answer.
+//! that meet there. One that is too hard to part stays with several, which are all right on it. The
+//! cost is a few searches for each face of each answer.
 
 use std::rc::Rc;
 
@@ -29,11 +29,14 @@ const WEAK: [Signs; 2] = [Signs::AT_MOST_ZERO, Signs::AT_LEAST_ZERO];
 
 impl Letters {
     /// Gives the answer of this case, after splitting off those of the others. `solve` sees only the
-    /// witness, and says where else its answer to the question `key` is right.
+    /// witness, and says where else its answer to the question `key` is right. `list` gives answers
+    /// that are known to cover the case, unless they are too many. An answer must be right wherever its
+    /// conditions hold, even outside this case.
     pub(in crate::math::algebra) fn piecewise(
         &self,
         key: Vec<Formula>,
         solve: impl Fn() -> Decided<Answer>,
+        list: impl Fn() -> Decided<Option<Vec<Answer>>>,
     ) -> Decided<Vec<Formula>> {
         if self.is_peeking.get() {
             return Ok(solve()?.value);
@@ -57,7 +60,7 @@ impl Letters {
                 break;
             }
         }
-        let answers = fitting.map_or_else(|| self.partition(key, solve), Ok)?;
+        let answers = fitting.map_or_else(|| self.partition(key, solve, list), Ok)?;
         let own = self.first_holding(&witness, clauses(&answers))?.ok_or(NO_ANSWER)?;
         for (place, other) in answers.iter().enumerate() {
             self.note(&other.conditions);
@@ -74,14 +77,19 @@ impl Letters {
         &self,
         key: Vec<Formula>,
         solve: impl Fn() -> Decided<Answer>,
+        list: impl Fn() -> Decided<Option<Vec<Answer>>>,
     ) -> Decided<Rc<[Answer]>> {
-        let answers = Rc::from(self.parted(self.covering(solve)?)?);
+        // Going from point to point gives plainer conditions, but the proof that they cover may be hard.
+        let answers = match self.if_done_with(4, || self.covering(&solve).map(Some), None)? {
+            Some(answers) => answers,
+            None => list()?.map_or_else(|| self.covering(&solve), Ok)?,
+        };
+        let answers = Rc::from(self.parted(self.needed(answers)?)?);
         let partition = Partition { within: self.conditions(), answers: Rc::clone(&answers) };
         self.partitions.borrow_mut().entry(key).or_default().push(partition);
         Ok(answers)
     }
 
-    /// Answers that cover the case, the plainest first. None can be spared.
     fn covering(&self, solve: impl Fn() -> Decided<Answer>) -> Decided<Vec<Answer>> {
         let mut answers = Vec::<Answer>::new();
         self.cover(Vec::new(), |point| {
@@ -91,6 +99,11 @@ impl Letters {
             }
             Ok(Some(answers[known.unwrap_or(answers.len() - 1)].conditions.clone()))
         })?;
+        Ok(answers)
+    }
+
+    /// Leaves out the answers that can plainly be spared, and puts the plainest first.
+    fn needed(&self, mut answers: Vec<Answer>) -> Decided<Vec<Answer>> {
         answers.sort_by_cached_key(|one| one.value.iter().map(Formula::size).sum::<usize>());
         for place in (0..answers.len()).rev() {
             let own = answers.remove(place);
@@ -109,16 +122,18 @@ impl Letters {
         Ok(Piece { conditions: merged(conditions), value })
     }
 
-    /// Makes the answers disjoint. A boundary reads best with the plainer answer, but where many meet
-    /// they fit more often if it goes to the side on which its polynomial is positive.
+    /// Makes the answers disjoint, if that is easy. A boundary reads best with the plainer answer, but
+    /// where many meet they fit more often if it goes to the side on which its polynomial is positive.
     fn parted(&self, answers: Vec<Answer>) -> Decided<Vec<Answer>> {
-        let by_plainness = self.disjoint(self.ceding(answers.clone(), &WEAK)?)?;
+        let disjoint = |ceded| self.if_easy(|| self.disjoint(ceded).map(Some), None);
+        let ceded = self.ceding(answers.clone(), &WEAK)?;
+        let Some(by_plainness) = disjoint(ceded.clone())? else { return Ok(ceded) };
         // One more part is mostly a corner that two equal answers share.
         if by_plainness.len() <= answers.len() + 1 {
             return Ok(by_plainness);
         }
-        let by_sign = self.disjoint(self.ceding(self.ceding(answers, &WEAK[..1])?, &WEAK)?)?;
-        Ok(std::cmp::min_by_key(by_plainness, by_sign, Vec::len))
+        let by_sign = disjoint(self.ceding(self.ceding(answers, &WEAK[..1])?, &WEAK)?)?;
+        Ok(by_sign.filter(|parts| parts.len() < by_plainness.len()).unwrap_or(by_plainness))
     }
 
     /// Makes each inequality of these kinds strict, if other answers hold on all of its face.
@@ -126,10 +141,15 @@ impl Letters {
         for place in (0..answers.len()).rev() {
             let mut own = answers.remove(place);
             for border in 0..own.conditions.len() {
-                let mut face = own.conditions.clone();
+                let (mut face, mut rest) = (own.conditions.clone(), own.conditions.clone());
                 let signs = std::mem::replace(&mut face[border].signs, Signs::ZERO);
-                if kinds.contains(&signs) && self.is_plainly_covered(face, clauses(&answers))? {
-                    own.conditions[border].signs = signs & Signs::NOT_ZERO;
+                rest[border].signs = signs & Signs::NOT_ZERO;
+                // It must also be easy to tell whether anything is left.
+                if kinds.contains(&signs)
+                    && self.is_plainly_covered(face, clauses(&answers))?
+                    && self.if_easy(|| self.can_hold(&rest).map(|_| true), false)?
+                {
+                    own.conditions = rest;
                 }
             }
             answers.insert(place, own);
@@ -143,7 +163,7 @@ impl Letters {
         pending.reverse();
         'pending: while let Some(Piece { conditions, value }) = pending.pop() {
             for earlier in clauses(&parts) {
-                if let Some(rests) = self.if_easy(|| self.cut(&conditions, earlier), None)? {
+                if let Some(rests) = self.cut(&conditions, earlier)? {
                     let part = |conditions| Piece { conditions, value: value.clone() };
                     pending.extend(rests.into_iter().map(part));
                     continue 'pending;

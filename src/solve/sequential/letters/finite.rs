@@ -187,8 +187,12 @@ impl Tree {
         }
         let mut domains = vec![lp::Domain::NonNegative; counts[0]];
         domains.resize(objective.len(), lp::Domain::Free);
-        let program =
-            Program { domains, inequalities: replies, equations: flows.into_values().collect() };
+        let program = Program {
+            domains,
+            inequalities: replies,
+            equations: flows.into_values().collect(),
+            has_room: false,
+        };
         let value = GameValue(program.maximise(&objective, letters)?.value);
         Ok(Checked::new(value, &(self, letters), letters.budget())?.into_inner().0)
     }

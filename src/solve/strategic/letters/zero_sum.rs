@@ -20,7 +20,12 @@ pub struct Optimum {
 /// The mixes of this many moves, with no other constraint yet.
 fn mixes(moves: usize) -> Program {
     let equations = vec![Row::new(vec![Formula::ONE; moves], Formula::ONE)];
-    Program { domains: vec![Domain::NonNegative; moves], inequalities: Vec::new(), equations }
+    Program {
+        domains: vec![Domain::NonNegative; moves],
+        inequalities: Vec::new(),
+        equations,
+        has_room: false,
+    }
 }
 
 /// The mixes that earn at least `floor` against every reply.
@@ -35,7 +40,7 @@ fn unit(place: usize, count: usize) -> Vec<Formula> {
 
 pub fn solve(view: &View, letters: &Letters) -> Decided<Optimum> {
     // The last variable is what the mix guarantees.
-    let mut program = guaranteeing(view, &Formula::ZERO);
+    let mut program = Program { has_room: true, ..guaranteeing(view, &Formula::ZERO) };
     program.domains.push(Domain::Free);
     program.inequalities.iter_mut().for_each(|row| row.coefficients.push(Formula::ONE));
     program.equations[0].coefficients.push(Formula::ZERO);
@@ -47,7 +52,8 @@ pub fn solve(view: &View, letters: &Letters) -> Decided<Optimum> {
 /// A player's optimal mixes.
 enum Face {
     Only(Shares),
-    Many(Program),
+    /// They are the solutions of the program, and never use these moves.
+    Many(Program, Vec<usize>),
 }
 
 impl Face {
@@ -71,18 +77,18 @@ impl Face {
             return Ok(Self::Only(own.clone()));
         }
         program.inequalities = replies.filter(|reply| !used.contains(reply)).map(gap).collect();
-        Ok(Self::Many(program))
+        Ok(Self::Many(program, unused))
     }
 
-    fn most(&self, weights: &[Formula], letters: &Letters) -> Decided<Formula> {
+    /// A mix of these that has the least weighted sum.
+    fn lowest(&self, weights: &[Formula], letters: &Letters) -> Decided<Shares> {
         match self {
-            Self::Only(mix) => Ok(dot(weights, mix)),
-            Self::Many(program) => Ok(program.maximise(weights, letters)?.value),
+            Self::Only(mix) => Ok(mix.clone()),
+            Self::Many(program, _) => {
+                let losses = weights.iter().map(|weight| -weight).collect_vec();
+                Ok(program.maximise(&losses, letters)?.point)
+            }
         }
-    }
-
-    fn least(&self, weights: &[Formula], letters: &Letters) -> Decided<Formula> {
-        Ok(-&self.most(&weights.iter().map(|weight| -weight).collect_vec(), letters)?)
     }
 }
 
@@ -92,11 +98,23 @@ pub fn usage(view: &View, tolerance: &Formula, letters: &Letters) -> Decided<Vec
     let face = if tolerance.is_zero() {
         Face::new(view, &optimum, letters)?
     } else {
-        Face::Many(guaranteeing(view, &(&optimum.value - tolerance)))
+        Face::Many(guaranteeing(view, &(&optimum.value - tolerance)), Vec::new())
+    };
+    let mut known = vec![optimum.mixes[0].clone()];
+    // Each program splits the case, so none is solved if a mix is known to reach the bound.
+    let mut extreme = |choice: usize, bound: Formula, weight: Formula| {
+        if matches!(&face, Face::Many(_, unused) if unused.contains(&choice)) {
+            return Ok(Formula::ZERO);
+        } else if known.iter().any(|mix| mix[choice] == bound) {
+            return Ok(bound);
+        }
+        let weights = unit(choice, view.len()).iter().map(|one| one * &weight).collect_vec();
+        known.push(face.lowest(&weights, letters)?);
+        Decided::Ok(known[known.len() - 1][choice].clone())
     };
     let range = |choice| {
-        let share = unit(choice, view.len());
-        Ok([face.least(&share, letters)?, face.most(&share, letters)?])
+        let most = extreme(choice, Formula::ONE, -&Formula::ONE)?;
+        Ok([extreme(choice, Formula::ZERO, Formula::ONE)?, most])
     };
     (0..view.len()).map(range).collect()
 }
@@ -177,7 +195,7 @@ pub fn viable(view: &View, within: &Formula, letters: &Letters) -> Decided<Vec<u
         let unused = Condition::new(&opposed.mixes[1][own], Signs::ZERO);
         Ok(!letters.can_hold(&[unused])?
             || letters.holds(&Condition::at_least(
-                &(face.least(&view[own], letters)? + within),
+                &(dot(&view[own], &face.lowest(&view[own], letters)?) + within),
                 &value,
             ))?)
     })
