@@ -62,7 +62,7 @@ fn corners_among(
         let mut shares = vec![Formula::ZERO; moves];
         support.iter().zip(&used).for_each(|(&choice, share)| shares[choice] = share.clone());
         // With the sign of the common denominator fixed, each condition is on one polynomial.
-        let common = used.iter().fold(Formula::ONE, |all, one| (one * &all).denominator() * all);
+        let common = Formula::common_denominator(&used);
         for scale in [common.clone(), -&common] {
             let weights = used.iter().map(|share| share * &scale).collect_vec();
             let mut conditions = vec![Condition::new(&(&determinant / &scale), Signs::NOT_ZERO)];
@@ -159,7 +159,8 @@ pub fn symmetric_nash(
 }
 
 /// A stable mix is the only solution of the equations of its support, and no other equilibrium uses
-/// only best replies to it (Bishop and Cannings, 1976). That spares the hardest questions.
+/// only best replies to it (Bishop and Cannings, 1976). So an equilibrium on few moves, which is easy
+/// to test, spares the hard questions about every larger support.
 pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
     let corners = letters.once(("stable mixes", view.concat()), || {
         let supports = (0..view.len()).powerset().skip(1);
@@ -168,8 +169,9 @@ pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
     let is_among =
         |corner: &Corner, best: &[usize]| corner.support.iter().all(|own| best.contains(own));
     let (mut equilibria, mut stable) = (Vec::new(), Vec::<(Shares, Vec<usize>)>::new());
-    for corner in corners.iter().rev() {
-        if !stable.iter().any(|(_, best)| is_among(corner, best))
+    for corner in &*corners {
+        if !equilibria.iter().any(|&other| is_among(other, &corner.support))
+            && !stable.iter().any(|(_, best)| is_among(corner, best))
             && let Some(conditions) = &corner.replies[corner.support[0]]
             && letters.all_hold(conditions)?
         {
@@ -182,7 +184,7 @@ pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
             equilibria.push(corner);
         }
     }
-    Ok(stable.into_iter().rev().map(|(mix, _)| mix).collect())
+    Ok(stable.into_iter().map(|(mix, _)| mix).collect())
 }
 
 /// The moves that earn the same against the mix as this one does.
