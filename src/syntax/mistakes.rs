@@ -329,6 +329,9 @@ impl Place<'_> {
                 "a loop that carries state is a `stage` that goes to itself".into()
             }
             "return" | "stop" | "break" if is_step => "`end` stops play".into(),
+            "payoff" | "payoffs" if is_step && self.after != "=" => {
+                "within play, payoffs are written `pay 1, -1`".into()
+            }
             _ if is_step && matches!(self.after, "=" | "+=" | "-=") => {
                 "values never change: define a name with `let`, add to the payoffs with `pay`, or \
                  carry a running total in an argument of a `stage`"
