@@ -95,11 +95,13 @@ fn payoffs(
 ) -> Result<Rc<Vec<Formula>>> {
     let mut work = || replies::expected(game, profile, machine);
     let Some(table) = game.table() else { return work().map(Rc::new) };
-    let mut key = table.cells.concat();
-    for (&moves, lottery) in table.shape.iter().zip(profile) {
-        key.extend([moves.into(), lottery.len().into()]);
-        key.extend(lottery.iter().flat_map(|(own, share)| [own.number(), share.clone()]));
+    let place = |(own, _): &(Move, Formula)| if let Move::Listed(place) = own { *place } else { 0 };
+    let supports = profile.iter().map(|lottery| lottery.iter().map(place).collect()).collect_vec();
+    let mut key = table.restricted(&supports).cells.concat();
+    for lottery in profile {
+        key.extend(lottery.iter().map(|(_, share)| share.clone()).chain([lottery.len().into()]));
     }
+    key.push(profile.len().into());
     game.letters.once(("payoffs", key), work)
 }
 
