@@ -60,6 +60,11 @@ impl Domain {
 }
 
 impl Move {
+    /// A move on an interval has the place 0.
+    pub fn place(&self) -> usize {
+        if let Self::Listed(place) = self { *place } else { 0 }
+    }
+
     /// A listed move counts as its place.
     pub fn number(&self) -> Formula {
         match self {

@@ -224,10 +224,9 @@ impl Lettered {
     }
 
     pub fn payoffs(&self, profile: &[Move], machine: &mut Machine) -> Result<Vec<Formula>> {
-        let place = |own: &Move| if let Move::Listed(place) = own { *place } else { 0 };
         let (rule, style, span) = match &self.payoffs {
             Payoffs::Table(table) => {
-                return Ok(table.cell(&profile.iter().map(place).collect_vec()).into());
+                return Ok(table.cell(&profile.iter().map(Move::place).collect_vec()).into());
             }
             Payoffs::Rule(rule, style, span) => (rule, *style, *span),
         };
@@ -244,7 +243,7 @@ impl Lettered {
         let others = |player| {
             (0..profile.len())
                 .filter(move |&other| other != player)
-                .sorted_by_key(|&other| place(&profile[other]))
+                .sorted_by_key(|&other| profile[other].place())
         };
         (0..profile.len())
             .map(|player| ask([player].into_iter().chain(others(player)).collect()))

@@ -26,7 +26,7 @@ enum Turn {
     Identity(Reach),
 }
 
-/// A search that is long in one order is often short in another, so each turn takes a new one.
+/// A search that is long in one order is often short in another, so the turns vary it.
 const TURNS: [Turn; 11] = [
     Turn::Search([0, 1, 2, 3], 300_000),
     Turn::Identity(Reach::Sums),
@@ -78,8 +78,9 @@ pub(super) fn find_point(
                 let first = places.iter().filter_map(|&place| moved.get(place));
                 attempt(&first.chain(rest).copied().collect_vec(), &hint, steps, shop)?
             }
-            Turn::Guess(_) if shop.work.steps() < STEPS_BEFORE_GUESSING => None,
-            Turn::Guess(starts) if hint.0.is_empty() => {
+            Turn::Guess(starts)
+                if hint.0.is_empty() && shop.work.steps() >= STEPS_BEFORE_GUESSING =>
+            {
                 let Some(found) = guess(conditions, &likely, starts, shop)? else { continue };
                 hint = found;
                 attempt(&likely, &hint, STEPS_FROM_A_GUESS, shop)?

@@ -2,7 +2,6 @@
 //! without any search.
 
 use std::cell::LazyCell;
-use std::slice::from_ref;
 
 use super::polynomial::Polynomial;
 use super::{Case, Condition, Decided, Formula, Letters, Signs};
@@ -12,10 +11,8 @@ impl Letters {
     pub fn equality_in<T>(&self, case: &Case<T>) -> impl Fn(&Formula, &Formula) -> Decided<bool> {
         let eliminations = LazyCell::new(|| self.eliminations(&case.conditions));
         move |other, own| {
-            let reduced = |polynomial: &Polynomial| {
-                let without = |rest: Formula, one| rest.substituted(from_ref(one)).unwrap_or(rest);
-                eliminations.iter().fold(polynomial.clone().into(), without)
-            };
+            let reduced =
+                |polynomial: &Polynomial| Formula::from(polynomial.clone()).without(&eliminations);
             let divides = |divisor: &Polynomial, multiple: &Formula| {
                 let divisor = reduced(divisor).top.primitive();
                 !divisor.is_zero() && multiple.top.divided_by(&divisor).is_some()

@@ -1,7 +1,8 @@
 //! The products of conditions among which an identity is looked for, multiplied out in floats.
 
+use indexmap::IndexSet;
 use itertools::{Itertools, chain};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Signs;
 use super::ledger::Numbered;
@@ -38,8 +39,7 @@ pub(super) struct Products {
     factors: Vec<Factor>,
     products: Vec<Product>,
     terms: Lines<f64>,
-    monomials: Vec<u64>,
-    places: FxHashMap<u64, u32>,
+    monomials: IndexSet<u64, FxBuildHasher>,
 }
 
 /// A product in exact numbers.
@@ -82,8 +82,7 @@ impl Products {
             factors,
             products: vec![Product { parts: None, degree: 0, signs: Signs::POSITIVE }],
             terms: Lines::from_iter([[(0, 1.0)]]),
-            monomials: vec![0],
-            places: FxHashMap::from_iter([(0, 0)]),
+            monomials: IndexSet::from_iter([0]),
         };
         let seeds = equations.iter().map(|&equation| all.multiply(0, equation)).collect_vec();
         all.extend(seeds, &letters, degree, degree);
@@ -116,10 +115,7 @@ impl Products {
         for &(monomial, number) in self.terms.line(product) {
             for &(other, multiple) in &by.terms {
                 let key = self.monomials[monomial as usize].wrapping_add(other);
-                let place = *self.places.entry(key).or_insert_with(|| {
-                    self.monomials.push(key);
-                    self.monomials.len() as u32 - 1
-                });
+                let place = self.monomials.insert_full(key).0 as u32;
                 match terms.iter_mut().find(|term| term.0 == place) {
                     Some(term) => term.1 += number * multiple,
                     None => terms.push((place, number * multiple)),

@@ -95,8 +95,8 @@ fn payoffs(
 ) -> Result<Rc<Vec<Formula>>> {
     let mut work = || replies::expected(game, profile, machine);
     let Some(table) = game.table() else { return work().map(Rc::new) };
-    let place = |(own, _): &(Move, Formula)| if let Move::Listed(place) = own { *place } else { 0 };
-    let supports = profile.iter().map(|lottery| lottery.iter().map(place).collect()).collect_vec();
+    let support = |lottery: &Lottery| lottery.iter().map(|(own, _)| own.place()).collect();
+    let supports = profile.iter().map(support).collect_vec();
     let mut key = table.restricted(&supports).cells.concat();
     for lottery in profile {
         key.extend(lottery.iter().map(|(_, share)| share.clone()).chain([lottery.len().into()]));

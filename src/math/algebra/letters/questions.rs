@@ -310,9 +310,7 @@ impl Letters {
         let state = self.state.borrow();
         let eliminations =
             state.eliminations.get_or_init(|| self.eliminations(&state.conditions).into());
-        eliminations.iter().fold(formula.clone(), |formula, one| {
-            formula.substituted(std::slice::from_ref(one)).unwrap_or(formula)
-        })
+        formula.clone().without(eliminations)
     }
 
     pub(in crate::math::algebra) fn eliminations(
