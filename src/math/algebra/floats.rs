@@ -6,13 +6,16 @@ use crate::math::{Approximate, Rational};
 /// Ends on this grid keep to fractions of machine words.
 const GRID: f64 = (1u64 << 30) as f64;
 
-fn exactly(number: f64) -> Approximate {
-    Approximate::within(number, 0.0)
+/// No bound is less, since arithmetic is slow on floats that are close to underflow.
+const LEAST_BOUND: f64 = 1e-100;
+
+pub(super) fn exactly(number: f64) -> Approximate {
+    Approximate::within(number, LEAST_BOUND)
 }
 
 /// Holds every number between two floats, each of which may be off by a few roundings.
 pub(super) fn between(low: f64, high: f64) -> Approximate {
-    let rounding = 8.0 * f64::EPSILON * (low.abs() + high.abs()) + f64::MIN_POSITIVE;
+    let rounding = 8.0 * f64::EPSILON * (low.abs() + high.abs()) + LEAST_BOUND;
     Approximate::within((low + high) / 2.0, (high - low).abs() / 2.0 + rounding)
 }
 
@@ -20,32 +23,39 @@ pub(super) fn around([low, high]: &[Rational; 2]) -> Approximate {
     between(low.to_f64(), high.to_f64())
 }
 
+/// No number within the bounds of the letters moves it farther than it moves the sum of the sizes of
+/// the terms. The roundings are a share of that sum too, so they need no bound of their own at each step.
 pub(super) fn value(polynomial: &Polynomial, at: &impl Fn(Letter) -> Approximate) -> Approximate {
-    match polynomial {
-        Polynomial::Constant(number) => i32::try_from(number).map_or_else(
-            |_| Approximate::from(&Rational::from(number.clone())),
-            |small| exactly(small.into()),
-        ),
-        Polynomial::In(letter, parts) => {
-            horner(parts.iter().map(|part| value(part, at)), at(*letter))
-        }
-    }
+    let [value, size, most] = with_sizes(polynomial, at);
+    Approximate::within(value, most - size + 8.0 * f64::EPSILON * polynomial.size() as f64 * most)
 }
 
-/// The constant coefficient is first.
-fn horner(
-    coefficients: impl DoubleEndedIterator<Item = Approximate>,
-    x: Approximate,
-) -> Approximate {
-    coefficients.rev().reduce(|sum, next| sum * x + next).unwrap_or(exactly(0.0))
+/// The value, the sum of the sizes of its terms, and the most that this sum can be.
+fn with_sizes(polynomial: &Polynomial, at: &impl Fn(Letter) -> Approximate) -> [f64; 3] {
+    let sized = |Approximate { value, bound }| [value, value.abs(), value.abs() + bound];
+    match polynomial {
+        Polynomial::Constant(number) => sized(i32::try_from(number).map_or_else(
+            |_| exactly(Rational::from(number.clone()).to_f64()),
+            |small| exactly(small.into()),
+        )),
+        Polynomial::In(letter, parts) => {
+            let (x, mut sum) = (sized(at(*letter)), [0.0; 3]);
+            for part in parts.iter().rev() {
+                let part = with_sizes(part, at);
+                (0..3).for_each(|place| sum[place] = sum[place] * x[place] + part[place]);
+            }
+            sum
+        }
+    }
 }
 
 pub(super) fn sign(number: Approximate) -> Option<i8> {
     (number.value.abs() > number.bound).then_some(number.value.signum() as i8)
 }
 
+/// The constant coefficient is first.
 pub(super) fn sign_at(coefficients: &[Approximate], x: Approximate) -> Option<i8> {
-    sign(horner(coefficients.iter().copied(), x))
+    sign(coefficients.iter().copied().rev().reduce(|sum, next| sum * x + next)?)
 }
 
 /// Ends that lie strictly on either side of a line's root, if floats can prove it.

@@ -103,16 +103,19 @@ impl Point {
 
     /// Whether floats suffice to show that the two differ here.
     pub fn tells_apart(&self, one: &Formula, other: &Formula) -> bool {
+        if [one, other].iter().all(|own| own.top.is_constant() && own.bottom.is_constant()) {
+            return one != other;
+        }
         let cross = |one: &Formula, other: &Formula| {
             self.in_floats(&one.top) * self.in_floats(&other.bottom)
         };
-        floats::sign(cross(one, other) - cross(other, one)).is_some()
+        one != other && floats::sign(cross(one, other) - cross(other, one)).is_some()
     }
 
     fn in_floats(&self, polynomial: &Polynomial) -> Approximate {
         floats::value(polynomial, &|letter| {
             let coordinate = self.0.iter().find(|(own, _)| *own == letter);
-            coordinate.map_or(Approximate::within(0.0, 0.0), |(_, own)| own.rough.get())
+            coordinate.map_or(floats::exactly(0.0), |(_, own)| own.rough.get())
         })
     }
 
@@ -394,7 +397,11 @@ impl Point {
         pair: [&Rc<Coordinate>; 2],
         work: &mut Allowance,
     ) -> Worked<Ordering> {
-        if pair.iter().all(|root| root.definition.is_none()) {
+        if Rc::ptr_eq(pair[0], pair[1]) {
+            return Ok(Ordering::Equal);
+        } else if let Some(sign) = floats::sign(pair[0].rough.get() - pair[1].rough.get()) {
+            return Ok(sign.cmp(&0));
+        } else if pair.iter().all(|root| root.definition.is_none()) {
             return Ok(pair[0].range.borrow()[0].cmp(&pair[1].range.borrow()[0]));
         }
         let patience =
@@ -404,7 +411,7 @@ impl Point {
             if high < others_low || others_high < low {
                 return Ok(low.cmp(&others_low));
             }
-            if Rc::ptr_eq(pair[0], pair[1]) || low == high && others_low == others_high {
+            if low == high && others_low == others_high {
                 break;
             }
             if halvings == patience && self.are_equal(letter, pair, work)? {
