@@ -4,7 +4,8 @@
 //! The letters get values one at a time. Where no value of the next letter will do, intervals that
 //! cover its line say why. Their discriminants, coefficients and resultants then rule out a whole
 //! interval around the value before (McCallum, 1988). The worst case is doubly exponential in the
-//! letters, but only the conditions that conflict are ever projected.
+//! letters, but a condition's roots are found only once a value fails it, and only the conditions that
+//! conflict are ever projected.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
@@ -53,7 +54,8 @@ struct Search<'a> {
     shop: &'a mut Workshop,
     order: &'a [Letter],
     guess: &'a Point,
-    /// Each letter has the conditions that it is the last to affect, with their places.
+    /// Each letter has the conditions that it is the last to affect, with their places. Equations come
+    /// first, and then the shortest.
     conditions: &'a [Vec<(usize, Numbered)>],
 }
 
@@ -79,6 +81,9 @@ pub(super) fn search(
         let last = order.iter().rposition(|letter| shop.letters(condition.0).contains(letter));
         by_letter[last.expect("a condition holds a free letter")].push((place, condition));
     }
+    for own in &mut by_letter {
+        own.sort_by_key(|&(_, (id, signs))| (signs != Signs::ZERO, shop.polynomial(id).size()));
+    }
     let found = Search { shop, order, guess, conditions: &by_letter }.extend(start, 0)?;
     Ok(found.map_err(|(_, origins)| {
         origins.chunk_by(|one, next| one.0 == next.0).map(weakened).collect()
@@ -88,10 +93,7 @@ pub(super) fn search(
 impl Search<'_> {
     fn extend(&mut self, point: &Point, level: usize) -> Worked<Result<Point, (Reason, Origins)>> {
         let Some(&letter) = self.order.get(level) else { return Ok(Ok(point.clone())) };
-        let mut excluded = Vec::new();
-        for &condition in &self.conditions[level] {
-            self.exclude_by(condition, point, letter, &mut excluded)?;
-        }
+        let (mut excluded, mut waiting) = (Vec::new(), self.conditions[level].clone());
         loop {
             match self.uncovered(&excluded, point, letter)? {
                 Err(cover) => {
@@ -103,12 +105,34 @@ impl Search<'_> {
                     };
                     return Ok(Err((reason, origins.sorted_unstable().dedup().collect())));
                 }
-                Ok(sample) => match self.extend(&point.with(letter, &sample), level + 1)? {
-                    Ok(found) => return Ok(Ok(found)),
-                    Err(why) => excluded.push(self.around(&sample, why, point, letter)?),
-                },
+                Ok(sample) => {
+                    let next = point.with(letter, &sample);
+                    if let Some(place) = self.first_in_the_way(&waiting, &next)? {
+                        self.exclude_by(waiting.remove(place), point, letter, &mut excluded)?;
+                        continue;
+                    }
+                    match self.extend(&next, level + 1)? {
+                        Ok(found) => return Ok(Ok(found)),
+                        Err(why) => excluded.push(self.around(&sample, why, point, letter)?),
+                    }
+                }
             }
         }
+    }
+
+    /// The first that the point fails, or meets only on a boundary that another value might avoid.
+    fn first_in_the_way(
+        &mut self,
+        conditions: &[(usize, Numbered)],
+        point: &Point,
+    ) -> Worked<Option<usize>> {
+        for (place, &(_, (id, signs))) in conditions.iter().enumerate() {
+            let sign = self.sign(id, point)?;
+            if !signs.has(sign) || sign == 0 && signs != Signs::ZERO {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
     }
 
     fn sign(&mut self, id: Id, point: &Point) -> Worked<i8> {
@@ -172,14 +196,16 @@ impl Search<'_> {
         point: &Point,
         letter: Letter,
     ) -> Worked<Result<usize, usize>> {
-        for (index, root) in roots.iter().enumerate() {
-            match point.compare(letter, [place, &root.place], &mut self.shop.work)? {
-                Ordering::Less => return Ok(Err(index)),
-                Ordering::Equal => return Ok(Ok(index)),
-                Ordering::Greater => {}
+        let (mut low, mut high) = (0, roots.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match point.compare(letter, [place, &roots[middle].place], &mut self.shop.work)? {
+                Ordering::Less => high = middle,
+                Ordering::Equal => return Ok(Ok(middle)),
+                Ordering::Greater => low = middle + 1,
             }
         }
-        Ok(Err(roots.len()))
+        Ok(Err(low))
     }
 
     fn exclude_by(
