@@ -19,6 +19,7 @@ mod letters;
 mod line;
 pub mod linear;
 mod order;
+mod parts;
 mod point;
 mod polynomial;
 mod products;

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 use std::ops::{Add, Mul, Neg, Sub};
-use std::rc::Rc;
 
 use dashu_base::{DivRem, Gcd};
-use itertools::{EitherOrBoth, Itertools};
+use itertools::{Itertools, chain};
 
+use super::parts::Parts;
 use crate::math::{Integer, bit_length, sign_of};
 
 pub type Letter = u32;
@@ -18,7 +18,7 @@ pub type Letter = u32;
 pub enum Polynomial {
     Constant(Integer),
     /// There are at least two coefficients. The constant one is first, and the last is not zero.
-    In(Letter, Rc<[Polynomial]>),
+    In(Letter, Parts),
 }
 
 /// A coefficient, and the power of each letter that occurs, from the lowest letter up.
@@ -29,7 +29,7 @@ impl Polynomial {
     pub const ONE: Self = Self::Constant(Integer::ONE);
 
     pub fn letter(letter: Letter) -> Self {
-        Self::In(letter, [Self::ZERO, Self::ONE].into())
+        Self::In(letter, Parts::from_iter([Self::ZERO, Self::ONE]))
     }
 
     /// The coefficients may hold any letters.
@@ -44,7 +44,7 @@ impl Polynomial {
         while coefficients.pop_if(|last| last.is_zero()).is_some() {}
         match coefficients.len() {
             0 | 1 => coefficients.pop().unwrap_or(Self::ZERO),
-            _ => Self::In(letter, coefficients.into()),
+            _ => Self::In(letter, Parts::from_iter(coefficients)),
         }
     }
 
@@ -71,7 +71,8 @@ impl Polynomial {
     }
 
     pub fn has(&self, letter: Letter) -> bool {
-        self.degree(letter) > 0
+        matches!(self, Self::In(own, parts)
+            if *own == letter || *own > letter && parts.iter().any(|part| part.has(letter)))
     }
 
     fn visit(&self, meet: &mut impl FnMut(&Self)) {
@@ -83,9 +84,10 @@ impl Polynomial {
 
     /// Measures the work that one pass over it takes.
     pub fn size(&self) -> usize {
-        let mut size = 0;
-        self.visit(&mut |part| size += 1 + part.as_constant().map_or(0, bit_length) / 256);
-        size
+        match self {
+            Self::Constant(number) => 1 + bit_length(number) / 256,
+            Self::In(_, parts) => parts.size().saturating_add(1),
+        }
     }
 
     /// The bits of the longest coefficient.
@@ -266,28 +268,48 @@ impl Polynomial {
     }
 }
 
+impl Polynomial {
+    /// The sum, or else the difference.
+    fn joined<const IS_MINUS: bool>(&self, other: &Self) -> Self {
+        use Polynomial::{Constant, In};
+        let signed = |part: &Self| if IS_MINUS { -part } else { part.clone() };
+        match (self, other) {
+            _ if other.is_zero() => self.clone(),
+            _ if self.is_zero() => signed(other),
+            (Constant(own), Constant(others)) => {
+                Constant(if IS_MINUS { own - others } else { own + others })
+            }
+            (In(letter, own), In(same, others)) if letter == same => {
+                let part = |place: usize| {
+                    let [own, others] =
+                        [own, others].map(|all| all.get(place).unwrap_or(const { &Self::ZERO }));
+                    own.joined::<IS_MINUS>(others)
+                };
+                let parts = (0..own.len().max(others.len())).map(part);
+                match own.len() == others.len() {
+                    true => Self::from_coefficients(*letter, parts.collect()),
+                    false => In(*letter, parts.collect()),
+                }
+            }
+            (In(letter, own), _) if self.highest() > other.highest() => In(
+                *letter,
+                chain([own[0].joined::<IS_MINUS>(other)], own[1..].iter().cloned()).collect(),
+            ),
+            (_, In(letter, others)) => In(
+                *letter,
+                chain([self.joined::<IS_MINUS>(&others[0])], others[1..].iter().map(signed))
+                    .collect(),
+            ),
+            (In(..), Constant(_)) => unreachable!("a letter is higher than none"),
+        }
+    }
+}
+
 impl Add for &Polynomial {
     type Output = Polynomial;
 
     fn add(self, other: Self) -> Polynomial {
-        use Polynomial::{Constant, In};
-        match (self, other) {
-            _ if other.is_zero() => self.clone(),
-            _ if self.highest() < other.highest() => other + self,
-            (Constant(own), Constant(others)) => Constant(own + others),
-            (In(letter, own), In(same, others)) if letter == same => {
-                let sum = |pair| match pair {
-                    EitherOrBoth::Both(own, others) => own + others,
-                    EitherOrBoth::Left(one) | EitherOrBoth::Right(one) => Polynomial::clone(one),
-                };
-                let parts = own.iter().zip_longest(others.iter()).map(sum);
-                Polynomial::from_coefficients(*letter, parts.collect())
-            }
-            (In(letter, own), _) => {
-                In(*letter, [&own[0] + other].into_iter().chain(own[1..].iter().cloned()).collect())
-            }
-            (Constant(_), In(..)) => unreachable!("the higher letter has been put first"),
-        }
+        self.joined::<false>(other)
     }
 }
 
@@ -308,7 +330,7 @@ impl Mul for &Polynomial {
                         *part = &*part + &(own * others);
                     }
                 }
-                In(*letter, parts.into())
+                In(*letter, Parts::from_iter(parts))
             }
             (In(letter, own), _) => In(*letter, own.iter().map(|part| part * other).collect()),
             (Constant(_), In(..)) => unreachable!("the higher letter has been put first"),
@@ -328,6 +350,6 @@ impl Sub for &Polynomial {
     type Output = Polynomial;
 
     fn sub(self, other: Self) -> Polynomial {
-        self + &-other
+        self.joined::<true>(other)
     }
 }
