@@ -11,6 +11,7 @@ const NO_OPTIMUM: Failure = Failure::Unverified("a linear program with letters h
 
 /// Each basic variable is its row's last cell plus the others times the idle variables. The objective
 /// is the last row. Signs are those at the witness.
+#[derive(Clone)]
 pub(super) struct Dictionary<'a> {
     letters: &'a Letters,
     ranges: Vec<Signs>,
@@ -47,21 +48,46 @@ impl<'a> Dictionary<'a> {
         self.letters.sign(&self.cells[row][column])
     }
 
-    /// Tells whether the basis has been reached.
-    pub fn move_to(
-        &mut self,
-        is_basic: &[bool],
-        can_pivot: impl Fn(&Formula) -> Decided<bool>,
-    ) -> Decided<bool> {
+    /// Goes as near to the basis as it can.
+    pub fn move_to(&mut self, is_basic: &[bool]) -> Decided<()> {
         for (column, row) in (0..self.idle.len()).cartesian_product(0..self.basic.len()) {
             if is_basic[self.idle[column]]
                 && !is_basic[self.basic[row]]
-                && can_pivot(&self.cells[row][column])?
+                && self.sign(row, column)? != 0
             {
                 self.pivot(row, column)?;
             }
         }
-        Ok(self.basic.iter().all(|&variable| is_basic[variable]))
+        Ok(())
+    }
+
+    pub fn is_basic(&self, variable: usize) -> bool {
+        self.basic.contains(&variable)
+    }
+
+    /// One for each basis that is not singular at all values of the letters. Each takes one pivot.
+    pub fn all_bases(self) -> Decided<Vec<Self>> {
+        let mut all = vec![self];
+        for variable in 0..all[0].ranges.len() {
+            for one in std::mem::take(&mut all) {
+                let cells = (0..one.basic.len()).cartesian_product(0..one.idle.len());
+                // It trades places with a later variable, so the earlier ones stay as they are.
+                let trades = cells.filter(|&(row, column)| {
+                    one.basic[row].min(one.idle[column]) == variable
+                        && !one.cells[row][column].is_zero()
+                });
+                if let Some((row, column)) =
+                    trades.min_by_key(|&(row, column)| one.cells[row][column].size())
+                {
+                    let mut other = one.clone();
+                    other.pivot(row, column)?;
+                    all.extend(if one.is_basic(variable) { [one, other] } else { [other, one] });
+                } else {
+                    all.push(one);
+                }
+            }
+        }
+        Ok(all)
     }
 
     /// The signs that an idle variable's gain may have at an optimum.

@@ -79,17 +79,12 @@ impl Program {
         if bases.size_hint().0 > MOST_BASES {
             return Ok(None);
         }
-        for basis in bases {
-            let is_basic = (0..count).map(|variable| basis.contains(&variable)).collect_vec();
-            let mut dictionary = Dictionary::new(self, objective, letters);
-            if !dictionary.move_to(&is_basic, |cell| Ok(!cell.is_zero()))? {
-                continue;
-            }
+        for dictionary in Dictionary::new(self, objective, letters).all_bases()? {
             // With the sign of the common denominator fixed, each condition is on one polynomial.
             let common = Formula::common_denominator(dictionary.demands().map(|one| one.cell));
             for scale in [-&common, common] {
                 let condition = |Demand { variable, cell, signs }| {
-                    let is_strict = self.leaves_zero_to_others(variable, &is_basic);
+                    let is_strict = self.leaves_zero_to_others(variable, &dictionary);
                     let signs = if is_strict { signs & Signs::NOT_ZERO } else { signs };
                     Condition::new(&(cell * &scale), signs)
                 };
@@ -109,12 +104,12 @@ impl Program {
     /// Whether a basis with more slacks is optimal wherever this one is, and this level or price is 0.
     /// A pivot finds it, if only slacks can enter or only variables can leave. That spares the basis
     /// with the longest formulas its boundary, where questions are hardest.
-    fn leaves_zero_to_others(&self, variable: usize, is_basic: &[bool]) -> bool {
+    fn leaves_zero_to_others(&self, variable: usize, basis: &Dictionary) -> bool {
         let count = self.domains.len();
         let slacks = count..count + self.inequalities.len();
         self.has_room
-            && (variable < count && !is_basic[..count].contains(&false)
-                || slacks.contains(&variable) && !is_basic[slacks].contains(&true))
+            && (variable < count && (0..count).all(|one| basis.is_basic(one))
+                || slacks.contains(&variable) && !slacks.into_iter().any(|one| basis.is_basic(one)))
     }
 
     /// The program must be feasible and bounded throughout the case.
@@ -125,7 +120,7 @@ impl Program {
         let solve = || {
             let mut dictionary = Dictionary::new(self, objective, letters);
             if let Some(is_basic) = self.basis(objective, letters)? {
-                dictionary.move_to(&is_basic, |cell| Ok(letters.sign(cell)? != 0))?;
+                dictionary.move_to(&is_basic)?;
             }
             while let Some((row, column)) = dictionary.next_pivot()? {
                 dictionary.pivot(row, column)?;
