@@ -1,8 +1,8 @@
 //! Decides whether conditions can hold, by one attempt after another.
 //!
-//! Guesses and short searches for a point take turns with ever wider searches for an identity that
-//! rules one out. What is left goes to coverings in every order of the letters, with more steps in
-//! each round.
+//! Known identities come first, and a linear equation removes a letter. Then guesses and short searches
+//! for a point take turns with ever wider searches for an identity that rules one out. What is left goes
+//! to coverings in every order of the letters, with more steps in each round.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -13,9 +13,12 @@ use super::covering::{Found, search};
 use super::guess::guess;
 use super::identities::{Reach, conflict};
 use super::ledger::Numbered;
+use super::minors::relate_minors;
 use super::order::likely_order;
 use super::point::Point;
 use super::polynomial::Letter;
+use super::relations::Lemmas;
+use super::substitution::Substitution;
 use super::workshop::{Worked, Workshop};
 
 enum Turn {
@@ -26,12 +29,14 @@ enum Turn {
     Identity(Reach),
 }
 
-/// A search that is long in one order is often short in another, so the turns vary it.
-const TURNS: [Turn; 11] = [
+const FIRST_TURNS: [Turn; 4] = [
     Turn::Search([0, 1, 2, 3], 300_000),
     Turn::Identity(Reach::Sums),
     Turn::Identity(Reach::Near),
     Turn::Guess(0..4),
+];
+/// A search that is long in one order is often short in another, so the turns vary it.
+const LATER_TURNS: [Turn; 7] = [
     Turn::Search([1, 0, 3, 2], 1_000_000),
     Turn::Search([2, 0, 1, 3], 1_000_000),
     Turn::Identity(Reach::Far),
@@ -50,64 +55,124 @@ const FAVOURITES: usize = 3;
 /// Other orders arrange this many of the first letters anew.
 const MOST_MOVED: usize = 4;
 
+struct Attempts<'a> {
+    asked: &'a [Numbered],
+    /// These hold just where those do. They may be more, which helps a search but slows an identity.
+    known: &'a [Numbered],
+    letters: &'a BTreeSet<Letter>,
+    likely: Vec<Letter>,
+    start: &'a Point,
+    hint: Point,
+}
+
 /// Extends `start` to the `letters`. Each condition must hold one of them.
 pub(super) fn find_point(
-    conditions: &[Numbered],
+    asked: &[Numbered],
     letters: &BTreeSet<Letter>,
     start: &Point,
     shop: &mut Workshop,
 ) -> Worked<Found> {
-    let (likely, mut hint) = (likely_order(conditions, letters, shop), Point::default());
-    if likely.len() < 2 {
-        return search(conditions, &likely, start, &hint, shop);
+    if let Some(conflict) = shop.relations.conflict(asked, &mut shop.work)? {
+        return Ok(Err(conflict));
     }
-    let attempt = |order: &[Letter], guess: &Point, steps: u64, shop: &mut Workshop| {
+    let (likely, hint) = (likely_order(asked, letters, shop), Point::default());
+    if likely.len() < 2 {
+        return search(asked, &likely, start, &hint, shop);
+    }
+    let mut attempts = Attempts { asked, known: asked, letters, likely, start, hint };
+    if let Some(found) = attempts.take_turns(FIRST_TURNS, shop)? {
+        return Ok(found);
+    }
+    relate_minors(shop)?;
+    let lemmas = match Lemmas::new(asked, letters, shop)? {
+        Ok(lemmas) => lemmas,
+        Err(conflict) => return Ok(Err(conflict)),
+    };
+    attempts.known = &lemmas.known;
+    attempts.likely = likely_order(&lemmas.known, letters, shop);
+    let found =
+        attempts.take_turns(LATER_TURNS, shop)?.map_or_else(|| attempts.in_rounds(shop), Ok)?;
+    Ok(found.map_err(|conflict| lemmas.origins(&conflict)))
+}
+
+impl Attempts<'_> {
+    fn take_turns(
+        &mut self,
+        turns: impl IntoIterator<Item = Turn>,
+        shop: &mut Workshop,
+    ) -> Worked<Option<Found>> {
+        if let Some(substitution) = Substitution::new(self.known, &self.likely, shop)? {
+            let find =
+                |left: &_, others: &_, shop: &mut _| find_point(left, others, self.start, shop);
+            return substitution.solved(self.start, shop, find).map(Some);
+        }
+        self.asked.iter().for_each(|&(id, _)| shop.note_border(id));
+        for turn in turns {
+            let found = match turn {
+                Turn::Search(places, steps) => {
+                    let (moved, rest) = self.movable();
+                    let first = places.iter().filter_map(|&place| moved.get(place));
+                    self.search(&first.chain(rest).copied().collect_vec(), steps, shop)?
+                }
+                Turn::Guess(starts)
+                    if self.hint.0.is_empty() && shop.work.steps() >= STEPS_BEFORE_GUESSING =>
+                {
+                    let Some(found) = guess(self.known, &self.likely, starts, shop)? else {
+                        continue;
+                    };
+                    self.hint = found;
+                    self.search(&self.likely, STEPS_FROM_A_GUESS, shop)?
+                }
+                Turn::Guess(_) => None,
+                Turn::Identity(reach) => conflict(self.asked, reach, shop)?.map(Err),
+            };
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn in_rounds(&self, shop: &mut Workshop) -> Worked<Found> {
+        let ((moved, rest), mut steps) = (self.movable(), FIRST_STEPS);
+        loop {
+            let rescuers =
+                shop.rescuers.iter().rev().filter(|own| own.iter().sorted().eq(self.letters));
+            let rescuers = rescuers.cloned().collect_vec();
+            let others = moved
+                .iter()
+                .copied()
+                .permutations(moved.len())
+                .map(|new| [&new[..], rest].concat());
+            for (place, order) in
+                chain!([self.likely.clone()], rescuers, others).unique().enumerate()
+            {
+                let steps = if place < FAVOURITES { steps } else { steps / 4 };
+                if let Some(found) = self.search(&order, steps, shop)? {
+                    if place > 0 {
+                        shop.rescuers.retain(|own| *own != order);
+                        shop.rescuers.push(order);
+                    }
+                    return Ok(found);
+                }
+            }
+            steps = steps.saturating_mul(3);
+        }
+    }
+
+    /// The letters that other orders arrange anew, and the rest.
+    fn movable(&self) -> (&[Letter], &[Letter]) {
+        self.likely.split_at(self.likely.len().min(MOST_MOVED))
+    }
+
+    /// Gives `None` if the steps are too few.
+    fn search(&self, order: &[Letter], steps: u64, shop: &mut Workshop) -> Worked<Option<Found>> {
         let loosen = shop.work.tighten(steps);
-        let outcome = search(conditions, order, start, guess, shop);
+        let outcome = search(self.known, order, self.start, &self.hint, shop);
         loosen(&mut shop.work);
         match outcome {
             Err(failure) if failure.is_too_large() => shop.work.spend(0).map(|()| None),
             outcome => outcome.map(Some),
         }
-    };
-    conditions.iter().for_each(|&(id, _)| shop.note_border(id));
-    let (moved, rest) = likely.split_at(likely.len().min(MOST_MOVED));
-    for turn in TURNS {
-        let found = match turn {
-            Turn::Search(places, steps) => {
-                let first = places.iter().filter_map(|&place| moved.get(place));
-                attempt(&first.chain(rest).copied().collect_vec(), &hint, steps, shop)?
-            }
-            Turn::Guess(starts)
-                if hint.0.is_empty() && shop.work.steps() >= STEPS_BEFORE_GUESSING =>
-            {
-                let Some(found) = guess(conditions, &likely, starts, shop)? else { continue };
-                hint = found;
-                attempt(&likely, &hint, STEPS_FROM_A_GUESS, shop)?
-            }
-            Turn::Guess(_) => None,
-            Turn::Identity(reach) => conflict(conditions, reach, shop)?.map(Err),
-        };
-        if let Some(found) = found {
-            return Ok(found);
-        }
-    }
-    let mut steps = FIRST_STEPS;
-    loop {
-        let rescuers = shop.rescuers.iter().rev().filter(|own| own.iter().sorted().eq(letters));
-        let rescuers = rescuers.cloned().collect_vec();
-        let others =
-            moved.iter().copied().permutations(moved.len()).map(|new| [&new[..], rest].concat());
-        for (place, order) in chain!([likely.clone()], rescuers, others).unique().enumerate() {
-            let steps = if place < FAVOURITES { steps } else { steps / 4 };
-            if let Some(found) = attempt(&order, &hint, steps, shop)? {
-                if place > 0 {
-                    shop.rescuers.retain(|own| *own != order);
-                    shop.rescuers.push(order);
-                }
-                return Ok(found);
-            }
-        }
-        steps = steps.saturating_mul(3);
     }
 }

@@ -21,6 +21,9 @@ impl Signs {
     pub const AT_LEAST_ZERO: Self = Self(6);
     pub const ANY: Self = Self(7);
 
+    pub(super) const ALL: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
     pub fn only(sign: i8) -> Self {
         Self(1 << (sign + 1))
     }
@@ -54,6 +57,16 @@ impl Signs {
             iproduct!(-1..=1, -1..=1)
                 .any(|(one, another)| one * another == sign && has_pair(one, another))
         })
+    }
+
+    /// The signs of a sum.
+    pub(super) fn plus(self, other: Self) -> Self {
+        let pairs =
+            iproduct!(-1..=1, -1..=1).filter(|&(one, another)| self.has(one) && other.has(another));
+        let sum = |(one, another): (i8, i8)| {
+            if one * another < 0 { Self::ANY } else { Self::only((one + another).signum()) }
+        };
+        pairs.map(sum).fold(Self::NONE, BitOr::bitor)
     }
 
     pub(super) fn as_one(self) -> Option<i8> {

@@ -2,6 +2,8 @@
 //! polynomials in many combinations, so most questions are settled by a point that was found before,
 //! or by a few conditions that are known to conflict.
 
+use itertools::Itertools;
+
 use super::workshop::{Id, Workshop};
 use super::{Point, Signs};
 
@@ -24,6 +26,14 @@ pub(super) struct Ledger {
     /// Each polynomial that a condition has named has its entry.
     entries: Vec<Entry>,
     points: Vec<Point>,
+}
+
+/// Puts the conditions in order, with one for each polynomial.
+pub(super) fn joined(conditions: impl IntoIterator<Item = Numbered>) -> Vec<Numbered> {
+    let join = |one: Numbered, next: Numbered| {
+        if one.0 == next.0 { Ok((one.0, one.1 & next.1)) } else { Err((one, next)) }
+    };
+    conditions.into_iter().sorted().coalesce(join).collect()
 }
 
 /// Sets a bit for each sign that a condition rules out. Several may share one.

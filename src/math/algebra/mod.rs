@@ -18,6 +18,7 @@ mod ledger;
 mod letters;
 mod line;
 pub mod linear;
+mod minors;
 mod order;
 mod parts;
 mod point;
@@ -25,6 +26,8 @@ mod polynomial;
 mod products;
 pub mod program;
 mod regions;
+mod relations;
+mod substitution;
 mod systems;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,20 @@
+use std::slice::from_ref;
+
 use itertools::Itertools;
 
+use super::attempts::find_point;
+use super::condition::merged;
+use super::covering::{Found, search};
 use super::guess::guess;
 use super::identities::{Reach, conflict};
+use super::ledger::Numbered;
 use super::letters::Wanted;
 use super::linear::{Row, dot};
+use super::minors::{minors, relate};
 use super::polynomial::Polynomial;
 use super::program::Program;
+use super::relations::Lemmas;
+use super::substitution::Substitution;
 use super::workshop::Workshop;
 use super::*;
 use crate::math::lp::Domain;
@@ -217,7 +226,7 @@ fn the_bases_of_a_game_cover_a_case_and_are_optimal_wherever_their_conditions_ho
         let objective = [vec![whole(0); moves], vec![whole(1)]].concat();
         let case = Condition::above(&x, &whole(-1));
         let list = || program.all_solutions(&objective, &letters);
-        let solutions = letters.assuming(std::slice::from_ref(&case), list).unwrap().unwrap();
+        let solutions = letters.assuming(from_ref(&case), list).unwrap().unwrap();
         for point in grid(2) {
             let own = solutions.iter().filter(|one| are_met(&letters, &point, &one.conditions));
             let own = own.collect_vec();
@@ -250,8 +259,8 @@ fn a_guess_lies_in_a_narrow_region() {
         Condition::above(&(&x * &z), &whole(9)),
     ];
     let mut shop = Workshop::new(Budget::default().allowance("the test"));
-    let numbered = conditions.each_ref().map(|one| (shop.id(&one.polynomial), one.signs));
-    let point = guess(&numbered, &[0, 1, 2], 0..24, &mut shop).unwrap().unwrap();
+    let point =
+        guess(&numbered(&conditions, &mut shop), &[0, 1, 2], 0..24, &mut shop).unwrap().unwrap();
     assert!(are_met(&letters, &point, &conditions));
 }
 
@@ -316,4 +325,122 @@ fn a_program_is_solved_where_the_letters_are_irrational() {
     let cases = letters.explore(&at_roots, || program.maximise(&[whole(1), whole(0)], &letters));
     let values = cases.unwrap().iter().map(|case| letters.book(&case.result.value)).collect_vec();
     assert_eq!(values, ["1"]);
+}
+
+#[test]
+fn floats_never_give_a_wrong_sign() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..2000 {
+        let scale = Rational::power_of_two(random.i64(-600..600) * random.i64(0..2));
+        let numbers =
+            [(); 2].map(|()| Rational::new(random.i64(-99..99), random.i64(1..99)) * &scale);
+        let (point, formula) =
+            (Point::of((0..).zip(numbers)), random_polynomial(&mut random, 2, 6, 5));
+        let value = point.value(&formula).unwrap();
+        let gap = Rational::power_of_two(random.i64(-70..-30))
+            * Rational::whole(random.i64(-1..=1))
+            * &value;
+        let near = formula - Formula::from(&(value - &gap));
+        assert_eq!(point.easy_sign(&near.top), Some(gap.signum() as i8));
+    }
+}
+
+fn numbered(conditions: &[Condition], shop: &mut Workshop) -> Vec<Numbered> {
+    conditions.iter().map(|one| (shop.id(&one.polynomial), one.signs)).collect()
+}
+
+/// Checks a point, or that a conflict follows from the conditions and that a covering confirms it.
+fn check_found(found: &Found, conditions: &[Numbered], shop: &mut Workshop) {
+    match found {
+        Ok(point) => assert!(conditions.iter().all(|&(id, signs)| {
+            signs.has(point.sign(&shop.polynomial(id), &mut shop.work).unwrap())
+        })),
+        Err(conflict) => {
+            let follows = |&(id, signs): &Numbered| {
+                conditions.iter().any(|own| own.0 == id && own.1.is_within(signs))
+            };
+            assert!(conflict.iter().all(follows));
+            let origin = Point::default();
+            assert!(search(conflict, &[0, 1, 2], &origin, &origin, shop).unwrap().is_err());
+        }
+    }
+}
+
+#[test]
+fn a_linear_equation_leaves_the_same_points_and_conflicts() {
+    let (mut random, mut outcomes) = (fastrand::Rng::with_seed(8), [0, 0]);
+    for _ in 0..400 {
+        let mut shop = Workshop::new(Budget::default().allowance("the test"));
+        let equation = Condition::new(&random_polynomial(&mut random, 3, 3, 1), Signs::ZERO);
+        let others = (0..4).map(|_| random_condition(&mut random, 3));
+        let open = [equation].into_iter().chain(others).filter(|one| !one.polynomial.is_constant());
+        let conditions = numbered(&merged(open), &mut shop);
+        let Some(substitution) = Substitution::new(&conditions, &[0, 1, 2], &mut shop).unwrap()
+        else {
+            continue;
+        };
+        let origin = Point::default();
+        let find = |left: &_, others: &_, shop: &mut _| find_point(left, others, &origin, shop);
+        let found = substitution.solved(&origin, &mut shop, find).unwrap();
+        check_found(&found, &conditions, &mut shop);
+        outcomes[usize::from(found.is_ok())] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn what_is_inferred_among_minors_holds_at_every_point() {
+    let (mut random, mut counts) = (fastrand::Rng::with_seed(9), [0, 0]);
+    for _ in 0..12 {
+        let mut shop = Workshop::new(Budget::default().allowance("the test"));
+        let [rows, columns] = [3, random.usize(2..=4)];
+        let mut row =
+            || (0..columns).map(|_| random_polynomial(&mut random, 3, 2, 1).top).collect_vec();
+        let table = (0..rows).map(|_| row()).collect_vec();
+        relate(&table, &mut shop).unwrap();
+        let open = minors(&table).into_values().filter(|minor| !minor.is_constant());
+        let pool = open.map(|minor| minor.primitive().upright()).sorted().dedup().collect_vec();
+        let points = grid(3).step_by(7).collect_vec();
+        for _ in 0..60 {
+            let kinds = [
+                Signs::POSITIVE,
+                Signs::NEGATIVE,
+                Signs::AT_MOST_ZERO,
+                Signs::AT_LEAST_ZERO,
+                Signs::ZERO,
+            ];
+            let mut condition = || {
+                Condition::on(random.choice(&pool).unwrap().clone(), random.choice(kinds).unwrap())
+            };
+            let asked = numbered(&merged([(); 5].map(|()| condition())), &mut shop);
+            let lemmas = Lemmas::new(&asked, &(0..3).collect(), &mut shop).unwrap();
+            let meets = |point: &Point, conditions: &[Numbered]| {
+                conditions
+                    .iter()
+                    .all(|&(id, signs)| signs.has(point.easy_sign(&shop.polynomial(id)).unwrap()))
+            };
+            match lemmas {
+                Err(conflict) => {
+                    assert!(conflict.iter().all(|one| asked.contains(one)));
+                    assert!(!points.iter().any(|point| meets(point, &conflict)));
+                    counts[0] += 1;
+                }
+                Ok(lemmas) => {
+                    for lemma in
+                        lemmas.known.iter().filter(|one| !asked.contains(one)).map(from_ref)
+                    {
+                        let origins = lemmas.origins(lemma);
+                        assert!(origins.iter().all(|one| asked.contains(one)));
+                        assert!(
+                            points
+                                .iter()
+                                .all(|point| !meets(point, &origins) || meets(point, lemma))
+                        );
+                        counts[1] += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
 }

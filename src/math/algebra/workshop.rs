@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::factors::Factors;
 use super::point::{Coordinate, Point};
 use super::polynomial::{Letter, Polynomial, Term};
+use super::relations::Relations;
 use crate::math::{Allowance, Failure, Rational};
 
 pub(super) type Worked<T> = Result<T, Failure>;
@@ -38,12 +39,14 @@ pub(super) struct Workshop {
     pub work: Allowance,
     /// These orders of the letters have ended hard searches, the latest last.
     pub rescuers: Vec<Vec<Letter>>,
+    /// Each table that questions are about tells whether its minors have been related.
+    pub tables: IndexMap<Vec<Vec<Polynomial>>, bool, FxBuildHasher>,
+    pub relations: Relations,
     /// Searches have had conditions on these linear polynomials.
     borders: IndexSet<Id, FxBuildHasher>,
     facts: IndexMap<Polynomial, Facts, FxBuildHasher>,
-    /// Copies of a polynomial share their parts, so most need no hashing. Each is kept alive here.
-    by_address: FxHashMap<(Letter, *const Polynomial), (Polynomial, Id)>,
     resultants: FxHashMap<(Id, Id, Letter), Id>,
+    substitutions: FxHashMap<(Id, Id, Letter), (Id, bool)>,
     roots: FxHashMap<(Id, Letter, Vec<Rational>), Roots>,
     products: FxHashMap<(Id, Id), Id>,
     monomials: IndexSet<Vec<(Letter, usize)>, FxBuildHasher>,
@@ -51,22 +54,28 @@ pub(super) struct Workshop {
 
 impl Workshop {
     pub fn new(work: Allowance) -> Self {
-        let (rescuers, borders, facts, by_address, resultants, roots, products, monomials) =
+        let (rescuers, borders, facts, resultants, substitutions, roots, products, monomials) =
             Default::default();
-        Self { work, rescuers, borders, facts, by_address, resultants, roots, products, monomials }
+        Self {
+            work,
+            tables: IndexMap::default(),
+            relations: Relations::default(),
+            rescuers,
+            borders,
+            facts,
+            resultants,
+            substitutions,
+            roots,
+            products,
+            monomials,
+        }
     }
 
     pub fn id(&mut self, polynomial: &Polynomial) -> Id {
-        let facts = &mut self.facts;
-        let mut id = || {
-            let entry = facts.entry(polynomial.clone());
-            let id = entry.index();
-            entry.or_insert_with(|| Facts { letters: polynomial.letters(), ..Facts::default() });
-            id
-        };
-        let Polynomial::In(letter, parts) = polynomial else { return id() };
-        let known = self.by_address.entry((*letter, parts.as_ptr()));
-        known.or_insert_with(|| (polynomial.clone(), id())).1
+        self.facts.get_index_of(polynomial).unwrap_or_else(|| {
+            let facts = Facts { letters: polynomial.letters(), ..Facts::default() };
+            self.facts.insert_full(polynomial.clone(), facts).0
+        })
     }
 
     pub fn polynomial(&self, id: Id) -> Polynomial {
@@ -162,6 +171,26 @@ impl Workshop {
         let roots = point.roots(&self.polynomial(id), letter, &mut self.work)?;
         self.roots.extend(key.map(|key| (key, roots.clone())));
         Ok(roots)
+    }
+
+    /// Removes the letter by an equation in which a number multiplies it. The result is primitive and
+    /// upright, and this tells whether that has flipped its sign.
+    pub fn substituted(&mut self, id: Id, equation: Id, letter: Letter) -> Worked<(Id, bool)> {
+        if !self.letters(id).contains(&letter) {
+            return Ok((id, false));
+        } else if let Some(&known) = self.substitutions.get(&(id, equation, letter)) {
+            return Ok(known);
+        }
+        let (polynomial, parts) =
+            (self.polynomial(id), self.polynomial(equation).coefficients(letter));
+        self.work.spend(
+            (100 * polynomial.degree(letter)).saturating_mul(polynomial.size() * parts[0].size()),
+        )?;
+        let top = if parts[1].leading_sign() < 0 { parts[0].clone() } else { -&parts[0] };
+        let new = polynomial.substituted(letter, &top, &parts[1].upright());
+        let new = (self.id(&new.primitive().upright()), new.leading_sign() < 0);
+        self.substitutions.insert((id, equation, letter), new);
+        Ok(new)
     }
 
     pub fn derivative(&mut self, id: Id, letter: Letter) -> Id {

@@ -251,6 +251,10 @@ impl Letters {
         Ok(())
     }
 
+    pub(super) fn workshop(&self) -> std::cell::RefMut<'_, Workshop> {
+        self.shop.borrow_mut()
+    }
+
     /// Runs work in the workshop. If that is too much, the error names the conditions that it is about.
     pub(super) fn work<T>(
         &self,

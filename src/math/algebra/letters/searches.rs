@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{FIRST_CONSTANT, Letters};
 use crate::math::algebra::attempts::find_point;
-use crate::math::algebra::ledger::Numbered;
+use crate::math::algebra::ledger::{Numbered, joined};
 use crate::math::algebra::{Condition, Decided, Letter, Point, Signs};
 
 /// A look into the ledger counts as this many steps for each condition.
@@ -98,10 +98,7 @@ impl Letters {
             letters.extend(free(&others[next]));
             linked.push(others.swap_remove(next));
         }
-        let join = |one: Numbered, next: Numbered| {
-            if one.0 == next.0 { Ok((one.0, one.1 & next.1)) } else { Err((one, next)) }
-        };
-        (letters, linked.into_iter().sorted().coalesce(join).collect())
+        (letters, joined(linked))
     }
 
     fn search(
