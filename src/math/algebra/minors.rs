@@ -1,7 +1,7 @@
 //! The identities among the minors of a table.
 //!
-//! Mixes and values are quotients of such minors, so most conditions are on them. They meet the
-//! three-term Grassmann-Plücker relations (Björner and others, 1999), and more where cells share a
+//! The solutions of its linear systems are quotients of minors, so most conditions are on them. They meet
+//! the three-term Grassmann-Plücker relations (Björner and others, 1999), and more where cells share a
 //! letter. These are exponentially many, so only small tables get them, and only in a long statement.
 
 use std::collections::BTreeMap;
@@ -55,7 +55,7 @@ pub(super) fn relate_minors(shop: &mut Workshop) -> Worked<()> {
 pub(super) fn relate(table: &[Vec<Polynomial>], shop: &mut Workshop) -> Worked<()> {
     let (rank, count) = (table.len() + 1, table.len() + table[0].len() + 2);
     let mut minors = minors(table);
-    // A mix stays the same if a number is added to every cell, so no condition is on a minor that changes.
+    // Minors without any of the border are seldom asked about, and would slow every inference.
     let border = bits(&[table[0].len(), count - 1]);
     minors.retain(|columns, minor| columns & border != 1 << (count - 1) || minor.is_constant());
     let signed =
