@@ -79,6 +79,16 @@ impl FormulaGame {
         Self { cells: all_profiles(&shape).map(cell).collect(), shape }
     }
 
+    /// Tells it apart from any other game of as many players.
+    pub fn key(&self) -> Vec<Formula> {
+        self.cells
+            .iter()
+            .flatten()
+            .cloned()
+            .chain(self.shape.iter().map(|&moves| moves.into()))
+            .collect()
+    }
+
     pub fn profiles(&self) -> impl Iterator<Item = Vec<usize>> {
         all_profiles(&self.shape)
     }

@@ -133,6 +133,7 @@ fn strategic_games_obey_the_law() {
             "dominated(s)",
             "dominated(s, weakly: true)",
             "moves(reduce(g), \"column\")",
+            "nash(duel)",
             "value(duel)",
             "usage(duel)",
             "viable(duel)",
@@ -155,7 +156,8 @@ fn duels_with_four_letters_obey_the_law() {
         random.shuffle(&mut cells);
         let gains = table(&mut random, [3, 3], |_| cells.pop().unwrap());
         let game = format!("game duel {{ zero_sum payoffs = {gains} }}");
-        let questions = ["value(duel)", "usage(duel)", "viable(duel)", "dominated(duel)"];
+        let questions =
+            ["nash(duel)", "value(duel)", "usage(duel)", "viable(duel)", "dominated(duel)"];
         met += check_the_law(&mut random, 4, &game, &questions, Boundaries::Parted);
     }
     assert!(met > 40, "{met}");
@@ -178,6 +180,8 @@ fn duels_crowded_with_letters_are_right_in_every_case_that_holds() {
     for (rows, question) in [
         ("[[x, y, 1], [w, -y, 2 * z], [z, 2 - w, x]]", "value(duel)"),
         ("[[w, 0, -x], [z, 3, x], [y, 1, -y]]", "usage(duel)"),
+        ("[[0, y - 2, z + 1], [1, 5, w], [x - 2, -z, y]]", "nash(duel)"),
+        ("[[4, 2 * z, x], [y, w, z], [z + 1, -w, 1]]", "viable(duel)"),
     ] {
         let game = format!("game duel {{ zero_sum payoffs = {rows} }}");
         assert!(check_the_law(&mut random, 4, &game, &[question], Boundaries::MayBeShared) > 3);

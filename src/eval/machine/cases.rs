@@ -141,10 +141,7 @@ impl Machine {
                 "the cases of this answer lie at irrational multiples of its letters"
             ));
         }
-        let allowed = |Case { conditions, witness, result }: Case<Option<T>>| {
-            Some(Case { conditions, witness, result: result? })
-        };
-        Ok(cases.into_iter().filter_map(allowed).collect())
+        Ok(cases.into_iter().filter_map(Case::transposed).collect())
     }
 
     fn tell(

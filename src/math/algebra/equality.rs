@@ -12,7 +12,7 @@ impl Letters {
         let eliminations = LazyCell::new(|| self.eliminations(&case.conditions));
         move |other, own| {
             let reduced =
-                |polynomial: &Polynomial| Formula::from(polynomial.clone()).without(&eliminations);
+                |polynomial: &Polynomial| self.without(polynomial.clone().into(), &eliminations);
             let divides = |divisor: &Polynomial, multiple: &Formula| {
                 let divisor = reduced(divisor).top.primitive();
                 !divisor.is_zero() && multiple.top.divided_by(&divisor).is_some()

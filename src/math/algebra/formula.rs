@@ -92,12 +92,6 @@ impl Formula {
         (!bottom.is_zero()).then(|| top / bottom)
     }
 
-    /// Replaces one letter after another, but none that would make the denominator zero.
-    pub(super) fn without(self, eliminations: &[(Letter, Self)]) -> Self {
-        let without = |rest: Self, one| rest.substituted(std::slice::from_ref(one)).unwrap_or(rest);
-        eliminations.iter().fold(self, without)
-    }
-
     pub(super) fn value_of(polynomial: &Polynomial, values: &[(Letter, Self)]) -> Self {
         match polynomial {
             Polynomial::In(own, parts) if values.iter().any(|(letter, _)| letter <= own) => {

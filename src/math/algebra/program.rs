@@ -130,7 +130,7 @@ impl Program {
             Ok(Piece { conditions, value: dictionary.solution(self.inequalities.len()) })
         };
         let list = || self.all_solutions(objective, letters);
-        let mut found = letters.piecewise(key.collect(), solve, list)?;
+        let mut found = letters.piecewise(("optimum", key.collect()), solve, list)?;
         let prices = found.split_off(1 + objective.len());
         Ok(Optimum { value: found.remove(0), point: found, prices })
     }

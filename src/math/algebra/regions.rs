@@ -393,3 +393,10 @@ impl<T> Case<T> {
         self.conditions.iter().filter(|condition| condition.signs == Signs::ZERO).count()
     }
 }
+
+impl<T> Case<Option<T>> {
+    /// The case, if it has a result.
+    pub fn transposed(self) -> Option<Case<T>> {
+        Some(Case { conditions: self.conditions, witness: self.witness, result: self.result? })
+    }
+}

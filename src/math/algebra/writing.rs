@@ -6,12 +6,13 @@ use std::rc::Rc;
 use dashu_base::Abs;
 use itertools::Itertools;
 
+use super::factors::Factors;
 use super::polynomial::{Letter, Polynomial, Term};
 use super::{Condition, Decided, Formula, Letters, Point, Region, Signs};
 use crate::math::decimal::significant;
 use crate::math::{Integer, Rational, Surd, sign_of};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Notation {
     Book,
     Source,
@@ -140,19 +141,31 @@ impl Letters {
 
     /// Writes it factored, with each factor turned to be positive at the witness.
     pub fn write_near(&self, formula: &Formula, witness: &Point, notation: Notation) -> String {
-        let mut sides = [&formula.top, &formula.bottom].map(|side| {
-            let known = self.factors(side);
-            let factors = known.map_or_else(|_| side.factors(), Rc::unwrap_or_clone);
-            let (mut number, mut powers) = (factors.constant, factors.powers);
-            for (factor, power) in powers.iter_mut().filter(|(factor, _)| factor.terms().len() > 1)
-            {
+        let sides = [&formula.top, &formula.bottom]
+            .map(|side| self.factors(side).unwrap_or_else(|_| side.factors().into()));
+        let factors = sides.iter().flat_map(|side| &side.powers);
+        let signs = factors.map(|(factor, _)| witness.easy_sign(factor).filter(|&sign| sign != 0));
+        let key = (formula.clone(), signs.collect(), notation);
+        let write = |key: &(_, Vec<_>, _)| self.write_factored(sides, &key.1, notation);
+        self.texts.borrow_mut().entry(key).or_insert_with_key(write).clone()
+    }
+
+    /// The sides are the numerator and the denominator, and each factor has its sign if that is known.
+    fn write_factored(
+        &self,
+        sides: [Rc<Factors>; 2],
+        signs: &[Option<i8>],
+        notation: Notation,
+    ) -> String {
+        let is_whole = sides[1].powers.is_empty() && sides[1].constant.is_one();
+        let mut signs = signs.iter();
+        let mut sides = sides.map(|side| {
+            let Factors { constant: mut number, mut powers } = Rc::unwrap_or_clone(side);
+            for ((factor, power), sign) in powers.iter_mut().zip(&mut signs) {
                 let terms = factor.terms();
                 let is_mixed = !terms.iter().map(|term| sign_of(&term.0)).all_equal();
-                let value = witness.value(&factor.clone().into()).filter(|value| !value.is_zero());
                 let first = terms.iter().filter(|term| degree(term) > 0).min_by_key(|term| &term.1);
-                let sign =
-                    value.map(|value| value.signum() as i8).or(first.map(|term| sign_of(&term.0)));
-                if is_mixed && sign == Some(-1) {
+                if is_mixed && sign.or(first.map(|term| sign_of(&term.0))) == Some(-1) {
                     (*factor, number) = (-&*factor, number * (-1i8).pow(*power as u32));
                 }
             }
@@ -170,7 +183,7 @@ impl Letters {
         if is_negative && let Some((factor, _)) = turned {
             (*factor, is_negative) = (-&*factor, false);
         }
-        let is_alone = formula.bottom == Polynomial::ONE && !is_negative;
+        let is_alone = is_whole && !is_negative;
         let [(top, _), (bottom, parts)] = sides.map(|(number, powers)| {
             let (number, count) = (number.abs(), powers.len());
             let part = |(factor, power): (Polynomial, usize)| {

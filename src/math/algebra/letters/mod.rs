@@ -39,6 +39,9 @@ const MAX_STEPS: u64 = 15_000_000_000;
 const STEPS_FOR_PLAINNESS: u64 = 600_000_000;
 const LEAST_STEPS_FOR_PLAINNESS: u64 = 2_000_000;
 
+/// A kind of question, and the formulas that it is about.
+type Key = (&'static str, Vec<Formula>);
+
 #[derive(Clone, Default)]
 struct State {
     conditions: Vec<Condition>,
@@ -71,8 +74,10 @@ pub struct Letters {
     constants: RefCell<Point>,
     shop: RefCell<Workshop>,
     memory: RefCell<Memory>,
+    /// Each formula has its text, by the signs that its factors had.
+    pub(super) texts: RefCell<FxHashMap<(Formula, Vec<Option<i8>>, Notation), String>>,
     /// These outlast a statement, since each answer in them holds wherever its conditions do.
-    partitions: RefCell<FxHashMap<Vec<Formula>, Vec<pieces::Partition>>>,
+    partitions: RefCell<FxHashMap<Key, Vec<pieces::Partition>>>,
 }
 
 /// What has been worked out during one statement.
@@ -82,7 +87,9 @@ struct Memory {
     ledger: Ledger,
     points: FxHashMap<Vec<Numbered>, Point>,
     roots: FxHashMap<Polynomial, Vec<Formula>>,
-    results: FxHashMap<(&'static str, Vec<Formula>), Rc<dyn Any>>,
+    /// Each formula has what is left of it once a letter is replaced.
+    removals: FxHashMap<(Formula, (Letter, Formula)), Formula>,
+    results: FxHashMap<Key, Rc<dyn Any>>,
 }
 
 fn workshop(budget: &Budget) -> Workshop {
@@ -104,6 +111,7 @@ impl Letters {
             epoch: 0.into(),
             constants: RefCell::default(),
             memory: RefCell::default(),
+            texts: RefCell::default(),
             partitions: RefCell::default(),
         }
     }
@@ -116,6 +124,7 @@ impl Letters {
     pub fn refresh(&self) {
         *self.shop.borrow_mut() = workshop(&self.budget);
         self.memory.take();
+        self.texts.take();
         // The letters of irrational numbers will stand for others.
         if !self.constants.take().0.is_empty() || self.partitions.borrow().len() > MOST_PARTITIONS {
             self.partitions.take();
@@ -184,6 +193,7 @@ impl Letters {
         let first = self.unknowns.replace(self.unknowns.get() + names.len() as Letter);
         let unknowns = (first..self.unknowns.get()).collect_vec();
         self.names.borrow_mut().extend(unknowns.iter().copied().zip(names.iter().cloned()));
+        self.texts.take();
         let result = work(&unknowns);
         self.unknowns.set(first);
         result
@@ -331,7 +341,7 @@ impl Letters {
     /// depend only on the key.
     pub fn once<T: 'static, E: Clone>(
         &self,
-        key: (&'static str, Vec<Formula>),
+        key: Key,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<Rc<T>, E> {
         self.note_dependence();

@@ -9,19 +9,19 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Letters;
+use super::{Key, Letters};
 use crate::math::algebra::condition::{merged, outside};
 use crate::math::algebra::polynomial::Polynomial;
-use crate::math::algebra::{Condition, Decided, Formula, Piece, Point, Signs};
+use crate::math::algebra::{Case, Condition, Decided, Formula, Piece, Point, Signs};
 use crate::math::{Failure, sign_of};
 
 type Answer = Piece<Vec<Formula>>;
 
 #[derive(Clone)]
 pub(super) struct Partition {
-    /// The answers cover the values that meet these conditions.
+    /// The parts cover the values that meet these conditions.
     within: Vec<Condition>,
-    answers: Rc<[Answer]>,
+    parts: Rc<[Case<Vec<Formula>>]>,
 }
 
 const NO_ANSWER: Failure = Failure::Unverified("a case has no answer");
@@ -34,60 +34,86 @@ impl Letters {
     /// conditions hold, even outside this case.
     pub(in crate::math::algebra) fn piecewise(
         &self,
-        key: Vec<Formula>,
+        key: Key,
         solve: impl Fn() -> Decided<Answer>,
         list: impl Fn() -> Decided<Option<Vec<Answer>>>,
     ) -> Decided<Vec<Formula>> {
         if self.is_peeking.get() {
             return Ok(solve()?.value);
         }
+        self.among(key, || {
+            // Going from point to point gives plainer conditions, but the proof that they cover may be hard.
+            let answers = match self.if_done_with(4, || self.covering(&solve).map(Some), None)? {
+                Some(answers) => answers,
+                None => list()?.map_or_else(|| self.covering(&solve), Ok)?,
+            };
+            let case = |Piece { conditions, value }| Case {
+                conditions,
+                witness: self.witness(),
+                result: value,
+            };
+            Ok(self.parted(self.needed(answers)?)?.into_iter().map(case).collect())
+        })
+    }
+
+    /// Gives the result of this case, after splitting off those of the others. `parts` gives cases that
+    /// cover it, whose witnesses need only be hints. They are kept as the answers to the question `key`,
+    /// so each must be right wherever its conditions hold.
+    pub fn among(
+        &self,
+        key: Key,
+        parts: impl FnOnce() -> Decided<Vec<Case<Vec<Formula>>>>,
+    ) -> Decided<Vec<Formula>> {
         self.note_dependence();
         let witness = self.witness();
         let known = self.partitions.borrow().get(&key).cloned().unwrap_or_default();
         let mut fitting = None;
         // An earlier partition comes first, so that a question asked twice gets one answer.
-        for Partition { within, answers } in known {
-            for Piece { conditions, value } in answers.iter() {
-                if self.first_unmet(&witness, conditions)?.is_none()
-                    && self.is_covered(Vec::new(), [conditions])?
-                {
-                    self.note(conditions);
-                    return Ok(value.clone());
+        for Partition { within, parts } in known {
+            let mut rest = parts.iter();
+            while let Some(own) =
+                self.case_at(&witness, rest.clone())?.and_then(|place| rest.nth(place))
+            {
+                if self.is_covered(Vec::new(), [&own.conditions])? {
+                    self.note(&own.conditions);
+                    return Ok(own.result.clone());
                 }
             }
             if self.is_covered(Vec::new(), [within])? {
-                fitting = Some(answers);
+                fitting = Some(parts);
                 break;
             }
         }
-        let answers = fitting.map_or_else(|| self.partition(key, solve, list), Ok)?;
-        let own = self.first_holding(&witness, clauses(&answers))?.ok_or(NO_ANSWER)?;
-        for (place, other) in answers.iter().enumerate() {
-            self.note(&other.conditions);
-            let start = self.state.borrow().clone();
-            if place != own && self.assume(&other.conditions)? {
-                self.set_aside(self.state.replace(start))?;
+        let parts = match fitting {
+            Some(parts) => parts,
+            None => {
+                let new = Partition { parts: parts()?.into(), within: self.conditions() };
+                self.partitions.borrow_mut().entry(key).or_default().push(new.clone());
+                new.parts
             }
+        };
+        let own = self.case_at(&witness, &*parts)?.ok_or(NO_ANSWER)?;
+        if !self.is_peeking.get() {
+            self.split_among(&parts, own)?;
         }
-        self.assume(&answers[own].conditions)?;
-        Ok(answers[own].value.clone())
+        Ok(parts[own].result.clone())
     }
 
-    fn partition(
-        &self,
-        key: Vec<Formula>,
-        solve: impl Fn() -> Decided<Answer>,
-        list: impl Fn() -> Decided<Option<Vec<Answer>>>,
-    ) -> Decided<Rc<[Answer]>> {
-        // Going from point to point gives plainer conditions, but the proof that they cover may be hard.
-        let answers = match self.if_done_with(4, || self.covering(&solve).map(Some), None)? {
-            Some(answers) => answers,
-            None => list()?.map_or_else(|| self.covering(&solve), Ok)?,
-        };
-        let answers = Rc::from(self.parted(self.needed(answers)?)?);
-        let partition = Partition { within: self.conditions(), answers: Rc::clone(&answers) };
-        self.partitions.borrow_mut().entry(key).or_default().push(partition);
-        Ok(answers)
+    fn split_among<T>(&self, parts: &[Case<T>], own: usize) -> Decided<()> {
+        for (_, other) in parts.iter().enumerate().filter(|&(place, _)| place != own) {
+            self.note(&other.conditions);
+            let start = self.state.borrow().clone();
+            if self.first_unmet(&other.witness, &start.conditions)?.is_none() {
+                self.state.borrow_mut().witness = other.witness.clone();
+            }
+            let is_possible = self.assume(&other.conditions)?;
+            let part = self.state.replace(start);
+            if is_possible {
+                self.set_aside(part)?;
+            }
+        }
+        self.note(&parts[own].conditions);
+        self.assume(&parts[own].conditions).map(drop)
     }
 
     fn covering(&self, solve: impl Fn() -> Decided<Answer>) -> Decided<Vec<Answer>> {

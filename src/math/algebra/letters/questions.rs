@@ -255,8 +255,17 @@ impl Letters {
             let Some((best, _)) = counts.into_iter().min_by_key(rank) else { return Ok(holding) };
             self.holds(best)?;
             for (clause, unmet) in std::mem::take(&mut open) {
-                open.extend(self.can_hold(clause)?.then_some((clause, unmet)));
+                let is_open = !self.is_denied(clause) && self.can_hold(clause)?;
+                open.extend(is_open.then_some((clause, unmet)));
             }
+        }
+    }
+
+    /// Whether all the conditions of some clause hold. One that holds at the witness is asked about first.
+    pub fn any_holds(&self, clauses: &[&[Condition]]) -> Decided<bool> {
+        match self.first_holding(&self.witness(), clauses)? {
+            Some(place) => self.all_hold(clauses[place]),
+            None => Ok(!self.which_hold(clauses)?.is_empty()),
         }
     }
 
@@ -310,7 +319,25 @@ impl Letters {
         let state = self.state.borrow();
         let eliminations =
             state.eliminations.get_or_init(|| self.eliminations(&state.conditions).into());
-        formula.clone().without(eliminations)
+        self.without(formula.clone(), eliminations)
+    }
+
+    /// Replaces one letter after another, but none that would make the denominator zero.
+    pub(in crate::math::algebra) fn without(
+        &self,
+        formula: Formula,
+        eliminations: &[(Letter, Formula)],
+    ) -> Formula {
+        let removals = &mut self.memory.borrow_mut().removals;
+        eliminations.iter().fold(formula, |rest, one| {
+            let removed = |(rest, one): &(Formula, _)| {
+                rest.substituted(std::slice::from_ref(one)).unwrap_or_else(|| rest.clone())
+            };
+            match rest.has(one.0) {
+                true => removals.entry((rest, one.clone())).or_insert_with_key(removed).clone(),
+                false => rest,
+            }
+        })
     }
 
     pub(in crate::math::algebra) fn eliminations(

@@ -1,140 +1,24 @@
 //! The extreme equilibria of two players, and the stable mixes of a symmetric game.
 //!
-//! An extreme mix makes the other player indifferent among as many moves as it uses. Each such mix is
-//! solved for once, as a formula, with the conditions under which it is one. A case then only tests
-//! those conditions. The number of mixes is exponential in the moves.
+//! Both are among the extreme mixes of `corners`, whose number is exponential in the moves.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::Shares;
+use super::corners::{
+    Candidate, Corner, candidates, candidates_among, corners, corners_among, holding,
+};
 use super::pure::those;
+use super::saddles::saddles;
 use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
 use crate::model::formulas::{FormulaGame, View};
 
-/// A mix that is extreme for some values of the letters.
-struct Corner {
-    support: Vec<usize>,
-    shares: Shares,
-    /// Each move of the other player has the conditions under which the mix is extreme and the move
-    /// is a best reply to it, if that can be.
-    replies: Vec<Option<Vec<Condition>>>,
-}
-
-/// A profile that is an extreme equilibrium wherever the conditions hold.
-struct Candidate {
-    mixes: Vec<Shares>,
-    conditions: Vec<Condition>,
-}
-
-/// The conditions in their plainest form, unless they never hold.
-fn possible(conditions: &[Condition], letters: &Letters) -> Decided<Option<Vec<Condition>>> {
-    if letters.can_hold(conditions)? { letters.reduced(conditions) } else { Ok(None) }
-}
-
-/// `view` is that of the other player.
-fn corners(view: &View, letters: &Letters) -> Decided<Vec<Corner>> {
-    let (replies, moves) = (view.len(), view[0].len());
-    let pairs = (1..=moves.min(replies)).flat_map(|size| {
-        (0..moves).combinations(size).cartesian_product((0..replies).combinations(size))
-    });
-    corners_among(pairs, view, letters)
-}
-
-/// Each pair is a support, and as many replies that it must make equally good.
-fn corners_among(
-    pairs: impl Iterator<Item = (Vec<usize>, Vec<usize>)>,
-    view: &View,
-    letters: &Letters,
-) -> Decided<Vec<Corner>> {
-    let (replies, moves) = (view.len(), view[0].len());
-    let mut corners = Vec::new();
-    for (support, tied) in pairs {
-        let gap = |reply: usize, choice: usize| &view[reply][choice] - &view[tied[0]][choice];
-        let tie =
-            |&reply: &usize| Row::new(support.iter().map(|&own| gap(reply, own)), Formula::ZERO);
-        let total = Row::new(vec![Formula::ONE; support.len()], Formula::ONE);
-        let rows = tied[1..].iter().map(tie).chain([total]).collect_vec();
-        letters.spend(200_000, "all the equilibria")?;
-        let Some((determinant, used)) = letters.solve_square(&rows)? else { continue };
-        let mut shares = vec![Formula::ZERO; moves];
-        support.iter().zip(&used).for_each(|(&choice, share)| shares[choice] = share.clone());
-        // With the sign of the common denominator fixed, each condition is on one polynomial.
-        let common = Formula::common_denominator(&used);
-        for scale in [common.clone(), -&common] {
-            let weights = used.iter().map(|share| share * &scale).collect_vec();
-            let mut conditions = vec![Condition::new(&(&determinant / &scale), Signs::NOT_ZERO)];
-            conditions.extend(weights.iter().map(|one| Condition::new(one, Signs::POSITIVE)));
-            if !letters.can_hold(&conditions)? {
-                continue;
-            }
-            let gain = |reply| dot(&tie(&reply).coefficients, &weights);
-            let gains = (0..replies).map(gain).collect_vec();
-            conditions.extend(gains.iter().map(|one| Condition::new(one, Signs::AT_MOST_ZERO)));
-            let Some(conditions) = possible(&conditions, letters)? else { continue };
-            let reply = |gain: &Formula| {
-                let tie = Condition::new(gain, Signs::ZERO);
-                possible(&[&conditions[..], &[tie]].concat(), letters)
-            };
-            let replies = gains.iter().map(reply).try_collect()?;
-            corners.push(Corner { support: support.clone(), shares: shares.clone(), replies });
-        }
-    }
-    Ok(corners)
-}
-
-/// The conditions under which the other's mix uses only best replies to this one, if it can.
-fn answers(corner: &Corner, other: &Corner) -> Option<Vec<Condition>> {
-    let ties = other.support.iter().map(|&reply| corner.replies[reply].clone());
-    Some(ties.collect::<Option<Vec<_>>>()?.concat())
-}
-
-/// Every profile that is an extreme equilibrium for some allowed values.
-fn candidates(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Candidate>>> {
-    let key = game.cells.iter().flatten().cloned().chain([game.shape[0].into()]).collect();
-    letters.once(("equilibria", key), || {
-        let [rows, columns] = [corners(&game.view(1), letters)?, corners(&game.view(0), letters)?];
-        let pairs = rows.iter().cartesian_product(&columns).filter_map(|(row, column)| {
-            Some((vec![row, column], [answers(row, column)?, answers(column, row)?].concat()))
-        });
-        candidates_among(pairs, letters)
-    })
-}
-
-fn candidates_among<'a>(
-    profiles: impl Iterator<Item = (Vec<&'a Corner>, Vec<Condition>)>,
-    letters: &Letters,
-) -> Decided<Vec<Candidate>> {
-    let mut candidates = Vec::new();
-    for (corners, conditions) in profiles {
-        let mixes = corners.iter().map(|corner| corner.shares.clone()).collect();
-        candidates.extend(
-            possible(&conditions, letters)?.map(|conditions| Candidate { mixes, conditions }),
-        );
-    }
-    Ok(candidates)
-}
-
-fn holding(
-    candidates: &[Candidate],
-    limit: Option<usize>,
-    letters: &Letters,
-) -> Decided<Vec<Vec<Shares>>> {
-    let clauses = candidates.iter().map(|one| &one.conditions[..]).collect_vec();
-    let mut found = Vec::<Vec<Shares>>::new();
-    for place in letters.which_hold(&clauses)? {
-        let shares = candidates[place].mixes.concat();
-        let has_same_support = |other: &Shares| {
-            other.iter().map(Formula::is_zero).eq(shares.iter().map(Formula::is_zero))
-        };
-        let alike = found.iter().map(|mixes| mixes.concat()).filter(has_same_support).collect_vec();
-        if Some(found.len()) != limit && !letters.is_among(&shares, &alike)? {
-            found.push(candidates[place].mixes.clone());
-        }
-    }
-    Ok(found)
+fn equilibria(candidates: &[Candidate], letters: &Letters) -> Decided<Vec<Vec<Shares>>> {
+    let found = holding(&candidates.iter().collect_vec(), letters)?;
+    Ok(found.into_iter().map(Candidate::mixes).collect())
 }
 
 pub fn nash(
@@ -142,7 +26,13 @@ pub fn nash(
     limit: Option<usize>,
     letters: &Letters,
 ) -> Decided<Vec<Vec<Shares>>> {
-    holding(&candidates(game, letters)?, limit, letters)
+    let mut found = if game.cells.iter().map(|cell| &cell[0] + &cell[1]).all_equal() {
+        saddles(game, letters)?
+    } else {
+        equilibria(&candidates(game, letters)?, letters)?
+    };
+    found.truncate(limit.unwrap_or(usize::MAX));
+    Ok(found)
 }
 
 pub fn symmetric_nash(
@@ -151,11 +41,11 @@ pub fn symmetric_nash(
     letters: &Letters,
 ) -> Decided<Vec<Shares>> {
     let candidates = letters.once(("symmetric equilibria", view.concat()), || {
-        let corners = corners(view, letters)?;
-        let profiles = corners.iter().filter_map(|own| Some((vec![own], answers(own, own)?)));
-        candidates_among(profiles, letters)
+        letters.expect_minors(view);
+        candidates_among(corners(view, letters)?.into_iter().map(|own| [own]), letters)
     })?;
-    Ok(holding(&candidates, limit, letters)?.into_iter().flatten().collect())
+    let found = equilibria(&candidates, letters)?.into_iter().flatten();
+    Ok(found.take(limit.unwrap_or(usize::MAX)).collect())
 }
 
 /// A stable mix is the only solution of the equations of its support, and no other equilibrium uses
@@ -163,13 +53,14 @@ pub fn symmetric_nash(
 /// to test, spares the hard questions about every larger support.
 pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
     let corners = letters.once(("stable mixes", view.concat()), || {
+        letters.expect_minors(view);
         let supports = (0..view.len()).powerset().skip(1);
         corners_among(supports.map(|support| (support.clone(), support)), view, letters)
     })?;
     let is_among =
         |corner: &Corner, best: &[usize]| corner.support.iter().all(|own| best.contains(own));
     let (mut equilibria, mut stable) = (Vec::new(), Vec::<(Shares, Vec<usize>)>::new());
-    for corner in &*corners {
+    for corner in corners.iter().map(Rc::as_ref) {
         if !equilibria.iter().any(|&other| is_among(other, &corner.support))
             && !stable.iter().any(|(_, best)| is_among(corner, best))
             && let Some(conditions) = &corner.replies[corner.support[0]]

@@ -39,6 +39,7 @@ fn unit(place: usize, count: usize) -> Vec<Formula> {
 }
 
 pub fn solve(view: &View, letters: &Letters) -> Decided<Optimum> {
+    letters.expect_minors(view);
     // The last variable is what the mix guarantees.
     let mut program = Program { has_room: true, ..guaranteeing(view, &Formula::ZERO) };
     program.domains.push(Domain::Free);
@@ -193,10 +194,10 @@ pub fn viable(view: &View, within: &Formula, letters: &Letters) -> Decided<Vec<u
     those(0..view.len(), |&own| {
         // A move that an optimal mix uses earns the value against all the other player's.
         let unused = Condition::new(&opposed.mixes[1][own], Signs::ZERO);
+        let is_enough = |mix: &Shares| {
+            letters.holds(&Condition::at_least(&(dot(&view[own], mix) + within), &value))
+        };
         Ok(!letters.can_hold(&[unused])?
-            || letters.holds(&Condition::at_least(
-                &(dot(&view[own], &face.lowest(&view[own], letters)?) + within),
-                &value,
-            ))?)
+            || is_enough(&opposed.mixes[0])? && is_enough(&face.lowest(&view[own], letters)?)?)
     })
 }
