@@ -9,7 +9,7 @@ use super::{Global, Machine};
 use crate::diagnostic::Result;
 use crate::eval::games::Game;
 use crate::eval::value::Value;
-use crate::math::algebra::{Case, Formula, Notation};
+use crate::math::algebra::{Case, Formula, Notation, Point};
 
 const MOST_WALKED: u32 = 1_000;
 
@@ -35,17 +35,18 @@ impl Machine {
             .iter()
             .enumerate()
             .filter_map(|(place, case)| Some((place, case, case.result.as_ref()?)));
-        let mut groups = Vec::<Group>::new();
+        let mut groups = Vec::<(Group, Outline)>::new();
         'cases: for (place, case, answer) in answered.sorted_by_key(|(_, case, _)| case.equations())
         {
             let is_unordered =
                 !keeps_order && answer.attachment().is_some() && !answer.has_decimals();
-            let might_be_equal =
-                |general: &Formula, own: &Formula| Ok(!case.witness.tells_apart(general, own));
+            let outline = Outline::new(answer);
             let equality = self.letters.equality_in(case);
-            let are_equal = |general: &Formula, own: &Formula| Ok(equality(general, own)?);
-            for group in &mut groups {
-                if agree(&group.answer, answer, is_unordered, &might_be_equal)?
+            let are_equal = |general: &Formula, own: &Formula| {
+                Ok(!case.witness.tells_apart(general, own) && equality(general, own)?)
+            };
+            for (group, general) in &mut groups {
+                if general.might_agree(&outline, &case.witness)
                     && agree(&group.answer, answer, is_unordered, &are_equal)?
                 {
                     group.members.push(place);
@@ -53,11 +54,10 @@ impl Machine {
                 }
             }
             // A boundary goes to the plainer of the two answers that meet there.
-            let own = formula_size(answer);
-            let after = groups.partition_point(|group| formula_size(&group.answer) <= own);
-            groups.insert(after, Group { answer: answer.clone(), members: vec![place] });
+            let after = groups.partition_point(|(_, other)| other.size <= outline.size);
+            groups.insert(after, (Group { answer: answer.clone(), members: vec![place] }, outline));
         }
-        Ok(groups)
+        Ok(groups.into_iter().map(|(group, _)| group).collect())
     }
 
     /// The one answer of all the cases, or else the map that lists them.
@@ -108,8 +108,44 @@ impl Machine {
     }
 }
 
-fn formula_size(answer: &Value) -> usize {
-    answer.held_formulas().iter().map(|formula| formula.size()).sum()
+/// The numbers of an answer, which mostly show at a glance that it differs from another.
+struct Outline {
+    /// Each item of a list has its row. A large value has none, since it may share its parts.
+    rows: Option<Vec<Vec<Formula>>>,
+    size: usize,
+}
+
+impl Outline {
+    fn new(answer: &Value) -> Self {
+        let rows = match answer {
+            _ if answer.summary().items > MOST_WALKED => None,
+            Value::List(items) => Some(items.iter().map(numbers).collect()),
+            _ => Some(vec![numbers(answer)]),
+        };
+        Self { rows, size: answer.held_formulas().iter().map(|formula| formula.size()).sum() }
+    }
+
+    /// Whether each row of the other might be one of these at the witness.
+    fn might_agree(&self, own: &Self, witness: &Point) -> bool {
+        let (Some(general), Some(own)) = (&self.rows, &own.rows) else { return true };
+        let are_alike = |general: &[Formula], own: &[Formula]| {
+            general.iter().zip(own).all(|(one, other)| !witness.tells_apart(one, other))
+        };
+        general.len() == own.len()
+            && own.iter().rev().all(|row| general.iter().any(|other| are_alike(other, row)))
+    }
+}
+
+/// This leaves out lists, whose items might come in any order.
+fn numbers(value: &Value) -> Vec<Formula> {
+    let (mut pending, mut numbers) = (vec![value], Vec::new());
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Map(map) => pending.extend(map.values().rev()),
+            _ => numbers.extend(value.as_formula()),
+        }
+    }
+    numbers
 }
 
 /// Whether two answers have one shape, and the formulas in the same places pass the test.
@@ -163,9 +199,6 @@ fn agree(
 
 impl Global {
     pub(super) fn in_cases(cases: Vec<Case<Option<Value>>>) -> Self {
-        let filled = |Case { conditions, witness, result }: Case<Option<Value>>| {
-            Some(Case { conditions, witness, result: result? })
-        };
-        Self::Cases(cases.into_iter().filter_map(filled).collect())
+        Self::Cases(cases.into_iter().filter_map(Case::transposed).collect())
     }
 }
