@@ -133,6 +133,7 @@ fn strategic_games_obey_the_law() {
             "dominated(s)",
             "dominated(s, weakly: true)",
             "moves(reduce(g), \"column\")",
+            "if x > 0 then nash(duel) else []",
             "nash(duel)",
             "value(duel)",
             "usage(duel)",

@@ -45,6 +45,10 @@ impl Letters {
         })
     }
 
+    pub fn is_product(&self, condition: &Condition) -> Decided<bool> {
+        Ok(self.factors(&condition.polynomial)?.powers.len() > 1)
+    }
+
     pub fn is_met_at(&self, point: &Point, condition: &Condition) -> Decided<bool> {
         let sign = |shop: &mut Workshop| point.sign(&condition.polynomial, &mut shop.work);
         Ok(condition.signs.has(self.work(std::slice::from_ref(condition), sign)?))
@@ -56,7 +60,8 @@ impl Letters {
     }
 
     fn known(&self, factor: &Polynomial) -> Decided<Signs> {
-        if factor.letters().first() >= Some(&FIRST_CONSTANT) {
+        let is_constant = |letter: Option<Letter>| letter >= Some(FIRST_CONSTANT);
+        if is_constant(factor.highest()) && is_constant(factor.letters().pop_first()) {
             return self.sign_at_witness(factor).map(Signs::only);
         }
         Ok(self.state.borrow().known.get(factor).copied().unwrap_or(Signs::ANY))

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::Shares;
 use super::corners::{Candidate, candidates, holding};
+use super::pure::those;
 use crate::math::algebra::{Case, Decided, Formula, Letters};
 use crate::model::formulas::FormulaGame;
 
@@ -20,7 +21,9 @@ pub fn saddles(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<Shares>
     let shares = letters.among(("saddles", game.key()), || {
         let (all, mut cases) = (candidates(game, letters)?, Vec::new());
         for (place, first) in all.iter().enumerate() {
-            let found = letters.explore(&first.conditions, || starting_at(place, &all, letters))?;
+            // Asking about a product parts it into its factors, which read better.
+            let plain = those(first.conditions.clone(), |one| Ok(!letters.is_product(one)?))?;
+            let found = letters.explore(&plain, || starting_at(place, &all, letters))?;
             cases.extend(found.into_iter().filter_map(Case::transposed));
         }
         // A part may be used again outside this case, so it must say what it has taken for granted.
@@ -34,7 +37,7 @@ pub fn saddles(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<Shares>
         .collect())
 }
 
-/// The shares of one equilibrium after another, unless one comes before the candidate at this place.
+/// The shares of one equilibrium after another, if the candidate at this place is the first.
 fn starting_at(
     place: usize,
     all: &[Candidate],
@@ -45,7 +48,9 @@ fn starting_at(
     };
     let [earlier, later] = [&all[..place], &all[place..]]
         .map(|some| some.iter().filter(|one| has_same(one, 0) || has_same(one, 1)).collect_vec());
-    if letters.any_holds(&earlier.iter().map(|one| &one.conditions[..]).collect_vec())? {
+    if !letters.all_hold(&all[place].conditions)?
+        || letters.any_holds(&earlier.iter().map(|one| &one.conditions[..]).collect_vec())?
+    {
         return Ok(None);
     }
     let found = holding(&later, letters)?;
