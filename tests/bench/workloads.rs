@@ -196,6 +196,10 @@ const FOUR_LETTERS: &str = "given w, x, y, z
 value([[w, 2, 0], [1, x, 3], [y, 0, z]])";
 
 const CROWDED: &str = "given a, b, c, d\noptimal([[-b, -d, d], [a, -3, 2 * b], [c, 2 * c, 2 * a]])";
+const CROWDED_NASH: &str = "given a, b, c, d
+nash([[(a, 5), (3, 1), (d, c)], [(d, 3), (a, 4), (-1, 1)], [(-3, a - 2), (b, c), (5, 2)]])";
+const CROWDED_DUEL: &str = "given a, b, c, d
+nash([[c - 2, d - 2, a], [2 * b, 2 * c, c + 1], [a - 2, -1, d]])";
 const FOUR_LETTERS_NASH: &str = "given w, x, y, z
 nash([[w, 2, 0], [1, x, 3], [y, 0, z]])";
 
@@ -280,6 +284,11 @@ pub fn jobs() -> Vec<Workload> {
         program("The value of a 3 × 3 game with four free letters", FOUR_LETTERS),
         program("All equilibria of that game, in every case", FOUR_LETTERS_NASH),
         program("Optimal mixes of a 3 × 3 game with four letters in eight cells", CROWDED),
+        program("All equilibria of such a game, in 180 cases", CROWDED_DUEL),
+        program(
+            "All equilibria with four letters in eight of 18 payoffs, in 600 cases",
+            CROWDED_NASH,
+        ),
         program("Cournot's game with two costs, in all cases", COURNOT),
         program("A million positions with draws", MILLION_DRAWS),
         program("The octal game 0.16 at heap 100,000", "grundy(octal(\"0.16\", 100000))"),
