@@ -244,25 +244,22 @@ pub fn unbounded(player: &str) -> Diagnostic {
 /// the game is `game`. Lists may differ in order.
 pub fn confirmed(call: &mut Call, game: Value, answer: Value) -> Result<Value> {
     let witness = call.letters().witness();
-    let is_rational = std::cell::Cell::new(true);
     let there = |value: &Value| {
-        value.map_formulas(&mut |formula| {
-            let number = witness.value(formula);
-            is_rational.update(|so_far| so_far && number.is_some());
-            number.map_or(Value::Unset, Value::from)
-        })
+        value.map_formulas(&mut |formula| witness.value(formula).map_or(Value::Unset, Value::from))
+    };
+    let is_rational = |value: &Value| {
+        value.held_formulas().into_iter().all(|formula| witness.value(formula).is_some())
     };
     let in_order = |value: Value| {
         if let Value::List(items) = &value { Value::list(items.iter().sorted()) } else { value }
     };
-    let found = there(&answer);
-    if !is_rational.get() {
+    if !is_rational(&answer) {
         return Ok(answer);
     }
     // A failure there is no verdict on this answer, since that solver has limits of its own.
     let expected =
         call.rerun(|place, argument| if place == 0 { game.clone() } else { there(argument) });
-    if expected.is_ok_and(|expected| in_order(expected) != in_order(found)) {
+    if expected.is_ok_and(|expected| in_order(expected) != in_order(there(&answer))) {
         return Err(
             Failure::Unverified("a case disagrees with the solver for plain numbers").into()
         );

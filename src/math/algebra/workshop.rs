@@ -174,7 +174,7 @@ impl Workshop {
     }
 
     /// Removes the letter by an equation in which a number multiplies it. The result is primitive and
-    /// upright, and this tells whether that has flipped its sign.
+    /// upright, and comes with whether that has flipped its sign.
     pub fn substituted(&mut self, id: Id, equation: Id, letter: Letter) -> Worked<(Id, bool)> {
         if !self.letters(id).contains(&letter) {
             return Ok((id, false));

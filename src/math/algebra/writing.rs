@@ -5,12 +5,16 @@ use std::rc::Rc;
 
 use dashu_base::Abs;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::factors::Factors;
 use super::polynomial::{Letter, Polynomial, Term};
 use super::{Condition, Decided, Formula, Letters, Point, Region, Signs};
 use crate::math::decimal::significant;
 use crate::math::{Integer, Rational, Surd, sign_of};
+
+/// Each formula that has been written has its text, by the signs that its factors had.
+pub(super) type Texts = FxHashMap<(Formula, Vec<Option<i8>>, Notation), String>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Notation {

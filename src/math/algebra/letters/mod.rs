@@ -21,6 +21,7 @@ use super::condition::merged;
 use super::ledger::{Ledger, Numbered};
 use super::polynomial::{Letter, Polynomial};
 use super::workshop::Workshop;
+use super::writing::Texts;
 use super::{Condition, Decided, Fault, Formula, Notation, Point, Signs};
 use crate::math::{Budget, Failure};
 pub(super) use questions::Reduced;
@@ -74,8 +75,7 @@ pub struct Letters {
     constants: RefCell<Point>,
     shop: RefCell<Workshop>,
     memory: RefCell<Memory>,
-    /// Each formula has its text, by the signs that its factors had.
-    pub(super) texts: RefCell<FxHashMap<(Formula, Vec<Option<i8>>, Notation), String>>,
+    pub(super) texts: RefCell<Texts>,
     /// These outlast a statement, since each answer in them holds wherever its conditions do.
     partitions: RefCell<FxHashMap<Key, Vec<pieces::Partition>>>,
 }
