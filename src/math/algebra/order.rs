@@ -18,19 +18,23 @@ pub(super) fn likely_order(
 ) -> Vec<Letter> {
     let mut order = tightest_first(conditions, letters.iter().copied().collect(), shop);
     order.sort_by_cached_key(|&letter| {
-        Reverse(conditions.iter().map(|&(id, _)| shop.coefficients(id, letter).len()).max())
+        let count = |&(id, _): &Numbered| match shop.letters(id).contains(&letter) {
+            true => shop.coefficients(id, letter).len(),
+            false => 1,
+        };
+        Reverse(conditions.iter().map(count).max())
     });
     order
 }
 
 /// Each letter is the one that brings the conditions nearest to being settled. An equation counts as
-/// if it had one open letter less.
+/// if it had one open letter less. The open letters are in rising order.
 fn tightest_first(conditions: &[Numbered], mut open: Vec<Letter>, shop: &Workshop) -> Vec<Letter> {
     let mut order = Vec::new();
     loop {
         let mut pulls = vec![0u64; open.len()];
         for &(id, signs) in conditions {
-            let own = || open.iter().positions(|letter| shop.letters(id).contains(letter));
+            let own = || shop.letters(id).iter().filter_map(|one| open.binary_search(one).ok());
             let distance = own().count() + usize::from(signs != Signs::ZERO);
             own().for_each(|place| pulls[place] += 1 << 40usize.saturating_sub(2 * distance));
         }
