@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use itertools::{Itertools, chain};
 
+use super::Signs;
 use super::covering::{Found, search};
 use super::guess::guess;
 use super::identities::{Reach, conflict};
@@ -54,6 +55,7 @@ const FIRST_STEPS: u64 = 20_000_000;
 const FAVOURITES: usize = 3;
 /// Other orders arrange this many of the first letters anew.
 const MOST_MOVED: usize = 4;
+const MANY_LETTERS: usize = 12;
 
 struct Attempts<'a> {
     asked: &'a [Numbered],
@@ -75,7 +77,13 @@ pub(super) fn find_point(
     if let Some(conflict) = shop.relations.conflict(asked, &mut shop.work)? {
         return Ok(Err(conflict));
     }
-    let (likely, hint) = (likely_order(asked, letters, shop), Point::default());
+    // Ordering many letters anew for each that is removed would cost more than it saves.
+    let is_linear = |&(id, signs): &Numbered| signs == Signs::ZERO && shop.degree(id) == 1;
+    let likely = match letters.len() > MANY_LETTERS && asked.iter().any(is_linear) {
+        true => letters.iter().rev().copied().collect(),
+        false => likely_order(asked, letters, shop),
+    };
+    let hint = Point::default();
     if likely.len() < 2 {
         return search(asked, &likely, start, &hint, shop);
     }
