@@ -46,12 +46,13 @@ pub(super) struct CaseMemory {
     results: FxHashMap<usize, (Memo, Entries)>,
 }
 
-/// Uses the equations of the case to remove letters.
+/// Uses the equations of the case to shorten formulas. An analysis has done so for its answer.
 pub(super) fn simplified(value: &Value, letters: &Rc<Letters>) -> Value {
-    if value.held_formulas().into_iter().all(|formula| letters.simplified(formula) == *formula) {
+    let is_plainest = |formula: &Formula| letters.plainest(formula) == *formula;
+    if value.attachment().is_some() || value.held_formulas().into_iter().all(is_plainest) {
         return value.clone();
     }
-    value.map_formulas(&mut |formula| Value::of_formula(letters.simplified(formula), letters))
+    value.map_formulas(&mut |formula| Value::of_formula(letters.plainest(formula), letters))
 }
 
 fn picked<T>(cases: &[Case<Held>], pick: impl Fn(&Held) -> T) -> Vec<Case<T>> {
@@ -238,6 +239,18 @@ impl Machine {
         let spoiled = cases.iter().filter_map(|case| Some((case, case.result.clone()?)));
         let (example, mut error) =
             spoiled.min_by_key(|(case, _)| length(case)).expect("one case is spoiled");
+        let is_alike = |own: &Diagnostic| own.message == error.message;
+        if error.code != Code::AssertFailed
+            && error.remark.is_empty()
+            && !cases.iter().flat_map(|case| &case.result).all(is_alike)
+        {
+            let own = letters
+                .region(cases, |place| cases[place].result.as_ref().is_some_and(is_alike))?;
+            error.remark = format!(
+                "the details above are for {}",
+                letters.write_region(&own, Notation::Book)?
+            );
+        }
         let region = letters.region(cases, |place| cases[place].result.is_some())?;
         if !region.is_everything() {
             error.message += &format!(", where {}", letters.write_region(&region, Notation::Book)?);

@@ -1,7 +1,6 @@
 //! Joins the cases of a statement that have the same answer.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -9,17 +8,9 @@ use super::{Global, Machine};
 use crate::diagnostic::Result;
 use crate::eval::games::Game;
 use crate::eval::value::Value;
-use crate::math::algebra::{Case, Formula, Notation, Point};
+use crate::math::algebra::{Case, Formula, Point};
 
 const MOST_WALKED: u32 = 1_000;
-
-/// The map `{cases: [{when, value}]}` carries this, for its layout.
-pub struct Cases {
-    /// Each condition, as a book would write it, has its answer.
-    pub answers: Vec<(String, Value)>,
-    /// Each says where a condition has an irrational boundary.
-    pub boundaries: Vec<String>,
-}
 
 /// An answer, and the places of the cases that have it.
 pub struct Group {
@@ -38,17 +29,9 @@ impl Machine {
         let mut groups = Vec::<(Group, Outline)>::new();
         'cases: for (place, case, answer) in answered.sorted_by_key(|(_, case, _)| case.equations())
         {
-            let is_unordered =
-                !keeps_order && answer.attachment().is_some() && !answer.has_decimals();
-            let outline = Outline::new(answer);
-            let equality = self.letters.equality_in(case);
-            let are_equal = |general: &Formula, own: &Formula| {
-                Ok(!case.witness.tells_apart(general, own) && equality(general, own)?)
-            };
+            let (outline, agrees) = (Outline::new(answer), self.agreement(case, keeps_order));
             for (group, general) in &mut groups {
-                if general.might_agree(&outline, &case.witness)
-                    && agree(&group.answer, answer, is_unordered, &are_equal)?
-                {
+                if general.might_agree(&outline, &case.witness) && agrees(&group.answer)? {
                     group.members.push(place);
                     continue 'cases;
                 }
@@ -60,34 +43,21 @@ impl Machine {
         Ok(groups.into_iter().map(|(group, _)| group).collect())
     }
 
-    /// The one answer of all the cases, or else the map that lists them.
-    pub(super) fn printable(&self, cases: &[Case<Option<Value>>]) -> Result<Value> {
-        let letters = &self.letters;
-        let mut groups = self.groups(cases, false)?;
-        if let [only] = &groups[..]
-            && only.members.len() == cases.len()
-        {
-            return Ok(only.answer.clone());
+    /// A test of whether another answer comes to the same as the case's own, throughout that case.
+    pub(super) fn agreement<'a>(
+        &'a self,
+        case: &'a Case<Option<Value>>,
+        keeps_order: bool,
+    ) -> impl Fn(&Value) -> Result<bool> {
+        let equality = self.letters.equality_in(case);
+        move |other| {
+            let Some(own) = &case.result else { return Ok(false) };
+            let is_unordered = !keeps_order && own.attachment().is_some() && !own.has_decimals();
+            let are_equal = |general: &Formula, own: &Formula| {
+                Ok(!case.witness.tells_apart(general, own) && equality(general, own)?)
+            };
+            agree(other, own, is_unordered, &are_equal)
         }
-        // With one letter, this is the order along its line.
-        let asked = letters.asked();
-        let place = |&member: &usize| {
-            let near = |&letter| letters.roughly(&cases[member].witness, letter).ok();
-            asked.iter().map(near).collect_vec()
-        };
-        groups.sort_by_cached_key(|group| group.members.iter().map(place).min());
-        let (mut answers, mut listed, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
-        for Group { answer, members } in groups {
-            let region = letters.region(cases, |place| members.contains(&place))?;
-            let when = letters.write_region(&region, Notation::Source)?;
-            listed.push(Value::map([("when", when.into()), ("value", answer.clone())]));
-            answers.push((letters.write_region(&region, Notation::Book)?, answer));
-            conditions.extend(region.clauses.concat());
-        }
-        let boundaries =
-            letters.if_easy(|| letters.write_boundaries(conditions.iter()), Vec::new())?;
-        Ok(Value::map([("cases", Value::list(listed))])
-            .attach(Rc::new(Cases { answers, boundaries })))
     }
 
     /// What a name keeps of a value that has been computed in each case.

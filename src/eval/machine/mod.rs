@@ -7,6 +7,7 @@
 mod access;
 mod allocation;
 pub mod arithmetic;
+mod arranging;
 mod asserts;
 mod calls;
 mod cases;
@@ -31,10 +32,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+pub use arranging::Cases;
 use cases::{Across, CaseMemory, Held};
 use frames::Activation;
 pub(super) use generators::{Calls, Generator};
-pub use merging::Cases;
 pub(super) use rules::QuickRule;
 
 use super::builtin::Builtin;

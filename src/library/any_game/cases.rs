@@ -16,6 +16,11 @@ pub fn layout(Cases { answers, boundaries }: &Cases) -> Document {
     boundaries.iter().fold(document, |document, boundary| document.caption(format!("{boundary}.")))
 }
 
+fn is_title(block: &Block) -> bool {
+    matches!(block, Block::Heading(_))
+        || matches!(block, Block::Paragraph(text) if text.ends_with(':'))
+}
+
 /// What all the cases start or end with is shown once.
 fn side_by_side(answers: &[(String, Value)]) -> Document {
     let mut layouts = answers.iter().map(|(_, answer)| super::layout(answer).blocks).collect_vec();
@@ -24,6 +29,12 @@ fn side_by_side(answers: &[(String, Value)]) -> Document {
         |layouts: &[Vec<Block>]| layouts.len() > 1 && layouts.iter().all(|blocks| blocks.len() > 1);
     while are_long(&layouts) && layouts.iter().map(|blocks| &blocks[0]).all_equal() {
         before.blocks.extend(layouts.iter_mut().map(|blocks| blocks.remove(0)).last());
+    }
+    // A title that is true of only the start of each case must stay with it.
+    if layouts.iter().all(|blocks| blocks.iter().any(is_title))
+        && let Some(title) = before.blocks.pop_if(|block| is_title(block))
+    {
+        layouts.iter_mut().for_each(|blocks| blocks.insert(0, title.clone()));
     }
     while are_long(&layouts)
         && layouts.iter().map(|blocks| blocks.last()).all_equal()

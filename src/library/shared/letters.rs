@@ -10,7 +10,7 @@ use crate::document::{Cell, Document};
 use crate::eval::games::{Labels, Moves};
 use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Machine, Value};
-use crate::math::algebra::{Case, Condition, Formula, Letters, Notation, Signs};
+use crate::math::algebra::{Case, Condition, Formula, Letters, Notation, Region, Signs};
 use crate::math::{Approximate, Failure};
 use crate::model::formulas::{Interval, Lottery, Move};
 use crate::render::numbers::{Writer, as_written, compact};
@@ -30,7 +30,7 @@ impl Teller {
 
     /// A number that is irrational becomes an approximate one.
     pub fn value(&self, formula: &Formula) -> Result<Value> {
-        let (letters, formula) = (&self.letters, self.letters.simplified(formula));
+        let (letters, formula) = (&self.letters, self.letters.plainest(formula));
         let (fixed, free): (Vec<_>, Vec<_>) =
             formula.letters().into_iter().partition(|&letter| Letters::is_constant(letter));
         if fixed.is_empty() {
@@ -63,7 +63,7 @@ impl Teller {
     }
 
     pub fn words(&self, formula: &Formula) -> String {
-        let formula = self.letters.simplified(formula);
+        let formula = self.letters.plainest(formula);
         match formula.as_number() {
             Some(number) => (self.write)(&number),
             None if formula.letters().into_iter().all(Letters::is_constant)
@@ -192,25 +192,17 @@ impl Teller {
         machine: &Machine,
         words: impl Fn(&Value) -> String,
     ) -> Result<Vec<String>> {
-        let line = |answer: &Value, members: &[usize]| {
-            let region = self.letters.region(cases, |place| members.contains(&place))?;
+        let line = |(region, answer): (Region, Value)| {
             Ok(match region.is_everything() {
-                true => words(answer),
+                true => words(&answer),
                 false => format!(
                     "{}, if {}",
-                    words(answer),
+                    words(&answer),
                     self.letters.write_region(&region, Notation::Book)?
                 ),
             })
         };
-        self.letters.assuming(bounds, || {
-            machine
-                .groups(cases, false)?
-                .iter()
-                .rev()
-                .map(|group| line(&group.answer, &group.members))
-                .collect()
-        })
+        self.letters.assuming(bounds, || machine.regions(cases)?.into_iter().map(line).collect())
     }
 }
 

@@ -158,6 +158,12 @@ impl Condition {
         matches!(self.signs, Signs::AT_LEAST_ZERO | Signs::AT_MOST_ZERO)
     }
 
+    /// The slope and the root of its polynomial, if that is linear in the letter.
+    pub fn root_in(&self, letter: Letter) -> Option<(Formula, Formula)> {
+        let [rest, slope] = &self.polynomial.coefficients(letter)[..] else { return None };
+        Some((slope.clone().into(), Formula::new(&-rest, slope)))
+    }
+
     /// The values must be defined wherever the condition is used.
     pub fn substituted(&self, values: &[(Letter, Formula)]) -> Self {
         Self::new(&Formula::value_of(&self.polynomial, values), self.signs)

@@ -112,6 +112,13 @@ impl Letters {
         Ok(Region { clauses })
     }
 
+    /// One clause that holds just where either of these does, if their polynomials plainly make one.
+    pub fn union(&self, clauses: &[Vec<Condition>; 2]) -> Decided<Option<Vec<Condition>>> {
+        let pool = clauses.iter().flatten().map(|one| one.with_signs(Signs::ANY)).unique();
+        let hull = self.hull(clauses, &pool.collect_vec())?;
+        Ok(self.is_plainly_covered(hull.clone(), clauses)?.then_some(hull))
+    }
+
     /// The narrowest conditions on the polynomials of the pool that hold in every clause.
     fn hull(&self, clauses: &[Vec<Condition>], pool: &[Condition]) -> Decided<Vec<Condition>> {
         let mut hull = Vec::new();
@@ -129,10 +136,7 @@ impl Letters {
     }
 
     pub fn is_within(&self, region: &Region) -> Decided<bool> {
-        region
-            .clauses
-            .iter()
-            .try_fold(false, |is_within, clause| Ok(is_within || self.all_hold(clause)?))
+        self.any_holds(&region.clauses.iter().map(Vec::as_slice).collect_vec())
     }
 
     /// The place of the first case that holds the point.
@@ -206,7 +210,7 @@ impl Letters {
         self.if_easy(|| self.is_covered(conditions, clauses), false)
     }
 
-    fn might_hold(&self, conditions: &[Condition]) -> Decided<bool> {
+    pub(super) fn might_hold(&self, conditions: &[Condition]) -> Decided<bool> {
         self.if_easy(|| self.can_hold(conditions), true)
     }
 
@@ -293,6 +297,7 @@ impl Letters {
         }
         clause.retain(|condition| condition.signs != Signs::ANY);
         // Where only one sign is left possible, `a = b` says more than `a ≤ b`.
+        let wide = clause.clone();
         for place in 0..clause.len() {
             let own = clause[place].signs;
             if own.as_one().is_some() {
@@ -306,9 +311,9 @@ impl Letters {
             clause[place].signs =
                 (-1..=1).filter(is_possible).exactly_one().map_or(own, Signs::only);
         }
-        // A new equation may leave other conditions with nothing to say.
-        let mut place = 0;
-        while place < clause.len() && clause.iter().any(|one| one.signs == Signs::ZERO) {
+        // A narrower condition may leave others with nothing to say.
+        let mut place = if clause == wide { clause.len() } else { 0 };
+        while place < clause.len() {
             let own = clause.remove(place);
             if self.might_hold(&[&clause[..], &[own.negated()]].concat())? {
                 clause.insert(place, own);

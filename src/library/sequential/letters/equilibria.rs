@@ -49,9 +49,10 @@ impl From<Obstacle<Diagnostic>> for Diagnostic {
                 "the payoff has no bound there, or comes ever closer to a level that it never \
                  reaches",
             ),
-            Obstacle::Continuum(description) => {
-                continuum("equilibria with different payoffs", &[description])
-            }
+            Obstacle::Continuum(description) => continuum(
+                "equilibria with different payoffs",
+                &[format!("it includes {description}")],
+            ),
             Obstacle::Equilibria(0) => {
                 error!(NotApplicable, "{together}, but here it has no pure one")
             }

@@ -89,7 +89,7 @@ impl Stages<'_> {
             let after = free
                 .chain((!listed.is_empty()).then(|| assignments(&listed, &self.teller)))
                 .join(", ");
-            let lines = match self.lines(history) {
+            let lines = match letters.throughout(|| self.lines(history)) {
                 Err(error) if error.code == Code::Irrational => {
                     vec![format!("Here {}", error.message)]
                 }
@@ -116,8 +116,11 @@ impl Stages<'_> {
                 }
             }
             let mut induction = Induction::new(&mut self.replay, &letters);
-            let (stage, ways) =
-                (induction.stage(&history.moves)?, induction.solve(&history.moves)?);
+            let stage = induction.stage(&history.moves)?;
+            let ways = match stage.is_listed() {
+                true => induction.listed(&history.moves, &stage.agents)?,
+                false => induction.solve(&history.moves)?,
+            };
             let mut options = vec![Vec::new(); ways.len()];
             for (place, agent) in stage.agents.iter().enumerate() {
                 let scene = self.replay.scene(&agent.history)?;
@@ -138,21 +141,27 @@ impl Stages<'_> {
             let options = options.into_iter().map(Value::map).dedup().collect_vec();
             Result::Ok((!stage.agents.is_empty()).then(|| Value::list(options)))
         })?;
-        let option = |option: &Value| {
-            let moves = option.entries("").into_iter().flatten();
-            listed(
-                moves.map(|(title, own)| {
-                    format!("{} = {}", title.to_text().unwrap_or_default(), own.label())
-                }),
-                "and",
-            )
-        };
-        let words = |options: &Value| match options.as_items().as_deref() {
-            Some([]) | None => "there is no pure equilibrium".into(),
-            Some(options) => options.iter().map(option).join("; or "),
-        };
-        let cases = cases.into_iter().filter(|case| case.result.is_some()).collect_vec();
-        self.teller.by_cases(&history.bounds, &cases, self.replay.machine, words)
+        self.teller.by_cases(&history.bounds, &cases, self.replay.machine, options_words)
+    }
+}
+
+/// "b plays reply = accept or reject". Each option maps the start of such a clause to a move.
+fn options_words(options: &Value) -> String {
+    let clauses = |option: &Value| {
+        let moves = option.entries("").into_iter().flatten();
+        moves.map(|(title, own)| [title.to_text().unwrap_or_default(), own.label()]).collect_vec()
+    };
+    let options = options.as_items().unwrap_or_default().iter().map(clauses).collect_vec();
+    match options.first().map(Vec::as_slice) {
+        None => "there is no pure equilibrium".into(),
+        Some([[title, _]]) => {
+            format!("{title} = {}", listed(options.iter().map(|own| &own[0][1]), "or"))
+        }
+        Some(_) => {
+            let words =
+                |option: &Vec<[String; 2]>| listed(option.iter().map(|own| own.join(" = ")), "and");
+            options.iter().map(words).join("; or ")
+        }
     }
 }
 

@@ -15,7 +15,8 @@ use crate::library::shared::letters::{Teller, claim, continuum, printed};
 use crate::library::shared::wording::all_of;
 use crate::math::algebra::Formula;
 use crate::model::formulas::{Lottery, Move};
-use crate::solve::strategic::letters::intervals::{Found, with_pieces};
+use crate::solve::strategic::letters::found::Found;
+use crate::solve::strategic::letters::intervals::with_pieces;
 use crate::solve::strategic::letters::{Shares, equilibria, pure};
 
 pub fn pure_equilibria(game: &Lettered, machine: &mut Machine) -> Result<Found> {
@@ -35,7 +36,8 @@ pub fn pure_equilibria(game: &Lettered, machine: &mut Machine) -> Result<Found> 
 }
 
 fn isolated(game: &Lettered, machine: &mut Machine) -> Result<Vec<Vec<Move>>> {
-    let Found { points, mut continua } = pure_equilibria(game, machine)?;
+    let found = pure_equilibria(game, machine)?;
+    let (mut continua, points) = (found.descriptions(), found.points);
     if continua.is_empty() {
         return Ok(points);
     }

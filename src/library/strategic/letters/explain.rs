@@ -60,7 +60,9 @@ fn answer(question: &Question) -> Document {
 fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> Result<Document> {
     let (teller, mut steps) = (
         Teller::new(game.letters.clone(), &game.players),
-        Document::default().heading("The game").then(without_headings(layout::game(game))),
+        Document::default()
+            .heading("The game")
+            .then(without_headings(layout::game_throughout(game))),
     );
     if game.is_all_real() {
         steps = steps.then(derivatives(game, 0, machine)?).heading("First-order conditions");
@@ -189,7 +191,9 @@ pub fn pure_nash(call: &mut Call, question: &Question) -> Result<Document> {
 }
 
 fn the_game(table: &Table) -> Document {
-    Document::default().heading("The game").then(without_headings(layout::game(&table.game)))
+    Document::default()
+        .heading("The game")
+        .then(without_headings(layout::game_throughout(&table.game)))
 }
 
 pub fn nash(call: &mut Call, question: &Question) -> Result<Document> {
@@ -293,8 +297,8 @@ pub fn regret(call: &mut Call, question: &Question) -> Result<Document> {
 pub fn reduce(call: &mut Call, _: &Question) -> Result<Document> {
     let (table, how) = (table(call)?, dominance(call)?);
     let mut steps = the_game(&table);
-    for (kept, left) in zero_sum::rounds(&table.model, how, table.letters())?.iter().tuple_windows()
-    {
+    let rounds = zero_sum::rounds(&table.model, how, table.letters())?;
+    for (kept, left) in rounds.iter().tuple_windows() {
         let (rest, mut lines) = (table.model.restricted(kept), Vec::new());
         for (player, own) in kept.iter().enumerate() {
             let labels = own.iter().map(|&place| table.moves[player][place].clone()).collect();
@@ -311,5 +315,10 @@ pub fn reduce(call: &mut Call, _: &Question) -> Result<Document> {
         }
         steps = steps.heading("Remove the dominated moves").bullets(lines);
     }
-    Ok(steps.heading("The answer").paragraph("No move that is left is dominated."))
+    let keeps = |(player, kept): (usize, &Vec<usize>)| {
+        let names = kept.iter().map(|&place| table.moves[player].name(place));
+        format!("{} keeps {}", table.game.players.name(player), listed(names, "and"))
+    };
+    let kept = rounds[rounds.len() - 1].iter().enumerate().map(keeps);
+    Ok(steps.heading("The answer").paragraph("No move that is left is dominated:").bullets(kept))
 }

@@ -108,7 +108,7 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
         ));
     }
     found
-        .continua
+        .descriptions()
         .iter()
         .for_each(|continuum| figure.finding(format!("There are equilibria with {continuum}.")));
     figure.guide("A curve is left out where no move is best, or where a whole range is.");

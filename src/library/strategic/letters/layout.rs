@@ -1,5 +1,7 @@
 //! How a game with letters or intervals is printed.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::equilibria::certain;
@@ -10,9 +12,10 @@ use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Machine, Value};
 use crate::library::shared::letters::Teller;
-use crate::math::algebra::{Case, Formula};
+use crate::math::algebra::{Formula, Signs};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
+use crate::solve::strategic::letters::found::Continuum;
 
 pub fn game(game: &Lettered) -> Document {
     let (players, letters) = (&game.players, &game.letters);
@@ -68,6 +71,14 @@ pub fn game(game: &Lettered) -> Document {
     left_out(cells, table.cells.len(), MOST_ROWS, "cells").caption(key)
 }
 
+/// The equations of a case leave it as it was written, so that a report shows it once.
+pub fn game_throughout(lettered: &Lettered) -> Document {
+    let restore = lettered.letters.enter_givens();
+    let document = game(lettered);
+    restore(&lettered.letters);
+    document
+}
+
 /// The list of `{player: move}`, and its table.
 pub fn profiles(
     game: &Lettered,
@@ -120,8 +131,10 @@ pub fn for_any_moves(
         };
         let moves = numbers.iter().cloned().map(Move::Real).collect_vec();
         let bounds = game.moves.iter().enumerate().flat_map(bounds).collect_vec();
-        let cases: Vec<Case<_>> = letters.explore(&bounds, || work(&moves, machine).map(Some))?;
-        Teller::new(letters.clone(), &game.players).by_cases(&bounds, &cases, machine, words)
+        letters.throughout(|| {
+            let cases = letters.explore(&bounds, || work(&moves, machine).map(Some))?;
+            Teller::new(letters.clone(), &game.players).by_cases(&bounds, &cases, machine, &words)
+        })
     })
 }
 
@@ -130,6 +143,15 @@ pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Docu
     let mut document = Document::default();
     for (player, choice) in game.choices().into_iter().enumerate().take(game.sides()) {
         let name = &choice.name;
+        // Ranges are compared by their ends, so that one on a boundary can join those beside it.
+        let range = |Continuum { words, ends }| {
+            let end = |(signs, end): (Signs, Formula)| {
+                let sides = (-1..=1).map(|sign| signs.has(sign).into());
+                Value::list(sides.chain([Value::of_formula(end, &game.letters)]))
+            };
+            let parts = ends.map(|ends| ends.into_iter().map(end).collect());
+            Value::list(parts.unwrap_or_else(|| vec![words.as_str().into()])).attach(Rc::new(words))
+        };
         let replies = |moves: &[Move], machine: &mut Machine| {
             let found = match best_moves(game, &certain(moves), player, machine) {
                 Err(error) if matches!(error.code, Code::Irrational | Code::Undecided) => {
@@ -137,21 +159,19 @@ pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Docu
                 }
                 found => found?,
             };
-            let points = found
-                .points
-                .into_iter()
-                .map(|own| Value::of_formula(own[0].number(), &game.letters));
-            Ok(Value::list(points.chain(found.continua.into_iter().map(Value::from))))
+            let points = found.points.into_iter().map(|own| {
+                Value::of_formula(game.letters.plainest(&own[0].number()), &game.letters)
+            });
+            Ok(Value::list(points.chain(found.continua.into_iter().map(range))))
         };
         let words = |replies: &Value| match replies.as_items().as_deref() {
             None => format!("{name} is a root of the first-order condition, and no formula"),
             Some([]) => "no move is best".into(),
             Some(replies) => listed(
                 replies.iter().map(|reply| {
-                    if reply.is_number() {
-                        format!("{name} = {}", reply.brief())
-                    } else {
-                        format!("any {}", reply.label())
+                    match reply.attachment().and_then(|own| own.downcast_ref::<String>()) {
+                        Some(words) => format!("any {words}"),
+                        None => format!("{name} = {}", reply.brief()),
                     }
                 }),
                 "or",

@@ -11,7 +11,8 @@ use crate::library::shared::arguments::{per_player, player, takes_no_letters};
 use crate::library::shared::letters::{Teller, continuum, unbounded};
 use crate::math::algebra::{Formula, Signs};
 use crate::model::formulas::{Lottery, Move};
-use crate::solve::strategic::letters::intervals::{Found, most, with_pieces};
+use crate::solve::strategic::letters::found::Found;
+use crate::solve::strategic::letters::intervals::{most, with_pieces};
 use crate::solve::strategic::letters::pure;
 
 /// Reads a profile, in which the part of `ignored` may be left out.
@@ -216,7 +217,7 @@ pub fn best_responses(call: &mut Call) -> Result<Value> {
     let (player, profile) = field(call, &game)?;
     let found = best_moves(&game, &profile, player, call.machine)?;
     if !found.continua.is_empty() {
-        return Err(continuum("best responses", &found.continua));
+        return Err(continuum("best responses", &found.descriptions()));
     }
     let teller = Teller::new(call.letters(), &game.players);
     let moves: Vec<Value> = found

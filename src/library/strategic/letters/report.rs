@@ -17,7 +17,7 @@ use crate::solve::strategic::letters::intervals::with_pieces;
 pub fn report(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let (mut document, table) =
-        (layout::game(&game), Table::new(&game).filter(|table| table.moves.len() == 2));
+        (layout::game_throughout(&game), Table::new(&game).filter(|table| table.moves.len() == 2));
     if let Some(table) = table.as_ref().filter(|table| table.constant_sum().len() == 1) {
         let optimum = tables::optimum(table)?;
         let (optimal, mixes) = tables::optimal_value(table, &optimum)?;
@@ -45,7 +45,11 @@ pub fn report(call: &mut Call) -> Result<Value> {
         None => {
             let found = pure_equilibria(&game, call.machine)?;
             let is_whole = game.is_all_real() && first_not_concave(&game, call.machine)?.is_none();
-            (found.points.iter().map(|moves| certain(moves)).collect(), found.continua, is_whole)
+            (
+                found.points.iter().map(|moves| certain(moves)).collect(),
+                found.descriptions(),
+                is_whole,
+            )
         }
     };
     let (found, list) = listing(&game, &profiles, call.machine)?;

@@ -7,6 +7,7 @@
 mod constants;
 mod pieces;
 mod questions;
+mod rewriting;
 mod searches;
 
 use std::any::Any;
@@ -139,7 +140,7 @@ impl Letters {
         self.shop.borrow().work.steps() > MAX_STEPS
     }
 
-    pub(super) fn has_steps_to_spare(&self) -> bool {
+    pub fn has_steps_to_spare(&self) -> bool {
         self.shop.borrow().work.steps() < STEPS_FOR_PLAINNESS / 2
     }
 
@@ -245,6 +246,15 @@ impl Letters {
         let start = self.explorations.borrow().first().map(|(start, _)| start.clone());
         start.into_iter().for_each(|start| self.enter(start));
         restore
+    }
+
+    /// Does work for all the allowed values, so that every case gets the same from it. If that fails, it
+    /// is done for this case alone. It must not split a case.
+    pub fn throughout<T, E>(&self, mut work: impl FnMut() -> Result<T, E>) -> Result<T, E> {
+        let restore = self.enter_givens();
+        let result = work();
+        restore(self);
+        if result.is_err() && self.has_split() { work() } else { result }
     }
 
     fn enter(&self, state: State) {

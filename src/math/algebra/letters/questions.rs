@@ -182,14 +182,25 @@ impl Letters {
         let truth = signs.has(self.sign_at_witness(factor)?);
         let own = Condition::on(factor.clone(), if truth { signs } else { !signs });
         if let Some(witness) = self.find(&[own.negated()], Wanted::Witness)? {
+            let opposite = self.tightened(own.negated(), &witness)?;
+            let own = self.tightened(own, &self.witness())?;
             let mut other = State { witness, ..self.state.borrow().clone() };
-            other.narrow(own.negated());
+            other.narrow(opposite);
             self.set_aside(other)?;
             self.state.borrow_mut().narrow(own);
         } else {
             self.state.borrow_mut().learn(&own);
         }
         Ok(truth)
+    }
+
+    /// A weak inequality that can hold only on its border is an equation. The point must meet it.
+    fn tightened(&self, condition: Condition, point: &Point) -> Decided<Condition> {
+        let inside = condition.with_signs(condition.signs & Signs::NOT_ZERO);
+        let is_thin = condition.is_weak()
+            && !self.is_met_at(point, &inside)?
+            && !self.might_hold(&[inside])?;
+        Ok(if is_thin { condition.with_signs(Signs::ZERO) } else { condition })
     }
 
     /// Whether the condition holds. The case is split if that depends on the letters.
@@ -314,57 +325,5 @@ impl Letters {
             &formulas.iter().map(|other| Condition::at_least(&formulas[best], other)).collect_vec(),
         )?;
         Ok(best)
-    }
-
-    /// Removes the letters that equations of this case give in terms of earlier ones.
-    pub fn simplified(&self, formula: &Formula) -> Formula {
-        if formula.as_number().is_some() {
-            return formula.clone();
-        }
-        let state = self.state.borrow();
-        let eliminations =
-            state.eliminations.get_or_init(|| self.eliminations(&state.conditions).into());
-        self.without(formula.clone(), eliminations)
-    }
-
-    /// Replaces one letter after another, but none that would make the denominator zero.
-    pub(in crate::math::algebra) fn without(
-        &self,
-        formula: Formula,
-        eliminations: &[(Letter, Formula)],
-    ) -> Formula {
-        let removals = &mut self.memory.borrow_mut().removals;
-        eliminations.iter().fold(formula, |rest, one| {
-            let removed = |(rest, one): &(Formula, _)| {
-                rest.substituted(std::slice::from_ref(one)).unwrap_or_else(|| rest.clone())
-            };
-            match rest.has(one.0) {
-                true => removals.entry((rest, one.clone())).or_insert_with_key(removed).clone(),
-                false => rest,
-            }
-        })
-    }
-
-    pub(in crate::math::algebra) fn eliminations(
-        &self,
-        conditions: &[Condition],
-    ) -> Vec<(Letter, Formula)> {
-        let mut found = Vec::<(Letter, Formula)>::new();
-        for condition in merged(conditions.iter().cloned()) {
-            let known = self.state.borrow().known.get(&condition.polynomial).copied();
-            if condition.signs & known.unwrap_or(Signs::ANY) != Signs::ZERO {
-                continue;
-            }
-            let equation = found
-                .iter()
-                .fold(condition, |rest, one| rest.substituted(std::slice::from_ref(one)));
-            let solved = |letter: Letter| match &equation.polynomial.coefficients(letter)[..] {
-                [rest, slope] if slope.is_constant() => Some((letter, Formula::new(&-rest, slope))),
-                _ => None,
-            };
-            found
-                .extend(equation.letters().range(..FIRST_CONSTANT).rev().copied().find_map(solved));
-        }
-        found
     }
 }

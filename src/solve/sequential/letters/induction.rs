@@ -82,6 +82,11 @@ impl Stage {
     pub fn is_hidden(&self) -> bool {
         self.states.len() > 1
     }
+
+    /// Whether players choose among listed moves, with nothing hidden from them.
+    pub fn is_listed(&self) -> bool {
+        self.states.len() == 1 && self.agents.iter().all(|agent| !agent.choice.domain.is_real())
+    }
 }
 
 impl<'a, R: Rules> Induction<'a, R> {
@@ -176,9 +181,7 @@ impl<'a, R: Rules> Induction<'a, R> {
                 vec![Way::new(self.position(history)?.paid, Vec::new())]
             }
             _ if stage.is_hidden() => self.together(&stage)?,
-            agents if agents.iter().all(|agent| !agent.choice.domain.is_real()) => {
-                self.listed(history, agents)?
-            }
+            agents if stage.is_listed() => self.listed(history, agents)?,
             [agent] => self.alone(history, agent)?,
             _ => self.together(&stage)?,
         };
@@ -210,7 +213,8 @@ impl<'a, R: Rules> Induction<'a, R> {
         below.into_iter().multi_cartesian_product().map(combined).collect()
     }
 
-    fn listed(&mut self, history: &[Move], agents: &[Agent]) -> Induced<Vec<Way>, R> {
+    /// Every profile of listed moves that can be played, even where several pay the same.
+    pub fn listed(&mut self, history: &[Move], agents: &[Agent]) -> Induced<Vec<Way>, R> {
         let count =
             |agent: &Agent| if let Domain::Listed(count) = agent.choice.domain { count } else { 0 };
         let profiles = all_profiles(&agents.iter().map(count).collect_vec()).collect_vec();
@@ -288,7 +292,7 @@ impl<'a, R: Rules> Induction<'a, R> {
         for Piece { conditions, value: (.., floor) } in &cut.pieces {
             match floor.clone() {
                 Some(value) => floors.push(Piece { conditions: conditions.clone(), value }),
-                None if letters.exists(conditions, unknowns)? => return Ok(found),
+                None if letters.exists(conditions, unknowns)? => return Ok(Vec::new()),
                 None => {}
             }
         }
@@ -299,36 +303,47 @@ impl<'a, R: Rules> Induction<'a, R> {
             for Way { payoffs, .. } in ways {
                 let is_best = Condition::at_least(&payoffs[player], &sure);
                 let conditions = [&conditions[..], &[is_best]].concat();
-                for value in Self::moves_within(&cut, conditions, payoffs)? {
+                let [points, samples] = Self::moves_within(&cut, conditions, payoffs)?;
+                for (place, value) in points.iter().chain(&samples).enumerate() {
                     let there = |own: &Formula| own.substituted(&[(unknown, value.clone())]);
                     let way = payoffs.iter().map(there).collect::<Option<_>>().zip(there(made));
-                    found.extend(way.map(|(paid, made)| Way::new(paid, vec![Move::Real(made)])));
+                    found.extend(way.map(|way| (place >= points.len(), way)));
                 }
             }
         }
-        if found.is_empty() { Err(Obstacle::NoBestMove(name.clone())) } else { Ok(found) }
+        if found.is_empty() {
+            return Err(Obstacle::NoBestMove(name.clone()));
+        }
+        // The first of equally good moves is kept. One that stands out tends to serve in other cases too.
+        found.sort_by_cached_key(|(is_sample, (_, made))| {
+            let is_end = *made == interval.from || Some(made) == interval.to.as_ref();
+            (*is_sample, is_end, made.size())
+        });
+        Ok(found
+            .into_iter()
+            .map(|(_, (paid, made))| Way::new(paid, vec![Move::Real(made)]))
+            .collect())
     }
 
-    /// The moves that meet the conditions. One stands for a whole range, if all there pay the same.
+    /// The isolated moves that meet the conditions, and a sample of each range in which all pay the same.
     fn moves_within<T>(
         cut: &Pieces<T>,
         conditions: Vec<Condition>,
         payoffs: &[Formula],
-    ) -> Induced<Vec<Formula>, R> {
+    ) -> Induced<[Vec<Formula>; 2], R> {
         let (letters, unknown) = (cut.letters, cut.unknowns[0]);
-        let mut solutions = Solutions::default();
+        let (mut solutions, mut samples) = (Solutions::default(), Vec::new());
         letters.solve(Family::new(conditions, cut.unknowns), &mut solutions)?;
-        let mut moves = solutions.points.concat();
         for family in solutions.continua {
             for payoff in payoffs {
                 let varies = Condition::new(&payoff.derivative(unknown), Signs::NOT_ZERO);
                 if letters.exists(&[&family.conditions[..], &[varies]].concat(), cut.unknowns)? {
-                    return Err(Obstacle::Continuum(cut.describe(&family)?));
+                    return Err(Obstacle::Continuum(cut.describe(&family)?.words));
                 }
             }
-            moves.push(letters.some_value(&family.conditions, unknown)?);
+            samples.push(letters.some_value(&family.conditions, unknown)?);
         }
-        Ok(moves)
+        Ok([solutions.points.concat(), samples])
     }
 
     /// What everyone gets when the agents make these moves, and what each agent expects.
@@ -360,7 +375,7 @@ impl<'a, R: Rules> Induction<'a, R> {
         let own = |moves: &[Move]| self.worth(stage, moves).map(|[_, own]| own);
         let found = with_pieces(letters, &choices, own, |cut| Ok(cut.equilibria()?))?;
         if !found.continua.is_empty() {
-            return Err(Obstacle::Continuum(found.continua.join("; ")));
+            return Err(Obstacle::Continuum(found.descriptions().join("; ")));
         }
         if found.points.len() != 1 && choices.iter().any(|choice| choice.domain.is_real()) {
             return Err(Obstacle::Equilibria(found.points.len()));

@@ -7,9 +7,9 @@
 
 use itertools::Itertools;
 
+use super::found::Found;
 use crate::math::algebra::{
-    Condition, Decided, Family, Fault, Formula, Letter, Letters, Notation, Piece, Signs, Solutions,
-    Supremum,
+    Condition, Decided, Family, Fault, Formula, Letter, Letters, Piece, Signs, Solutions, Supremum,
 };
 use crate::model::formulas::{Domain, Move};
 
@@ -26,13 +26,6 @@ pub struct Pieces<'a, T = Vec<Formula>> {
     pub choices: &'a [Choice],
     pub unknowns: &'a [Letter],
     pub pieces: Vec<Piece<T>>,
-}
-
-/// Isolated answers, and a description of each continuum of them.
-#[derive(Default)]
-pub struct Found {
-    pub points: Vec<Vec<Move>>,
-    pub continua: Vec<String>,
 }
 
 /// Cuts a rule into pieces. An error counts if some values of the unknowns within the bounds meet it.
@@ -103,88 +96,6 @@ pub fn most<E: From<Fault>>(
         |moves| payoff(&moves[0]),
         |cut| Ok(cut.most()?),
     )
-}
-
-impl<T> Pieces<'_, T> {
-    /// The points come in rising order, as they are at the witness.
-    fn found(&self, mut solutions: Solutions) -> Decided<Found> {
-        for family in &mut solutions.continua {
-            let points = std::mem::take(&mut solutions.points);
-            solutions.points =
-                super::pure::those(points, |point| Ok(!self.takes_in(family, point)?))?;
-        }
-        let witness = self.letters.witness();
-        let near = |value: &Formula| self.letters.nearby(&witness, value).ok();
-        solutions.points.sort_by_cached_key(|point| point.iter().map(near).collect_vec());
-        let as_move = |(value, choice): (Formula, &Choice)| match value
-            .as_number()
-            .and_then(|place| place.as_usize())
-        {
-            Some(place) if !choice.domain.is_real() => Move::Listed(place),
-            _ => Move::Real(value),
-        };
-        let profile =
-            |values: Vec<Formula>| values.into_iter().zip(self.choices).map(as_move).collect();
-        let continua: Vec<String> =
-            solutions.continua.iter().map(|family| self.describe(family)).try_collect()?;
-        Ok(Found {
-            points: solutions.points.into_iter().map(profile).collect(),
-            continua: continua.into_iter().unique().collect(),
-        })
-    }
-
-    /// Says whether a continuum holds the point, or can hold it as a new end, which it then does.
-    fn takes_in(&self, family: &mut Family, point: &[Formula]) -> Decided<bool> {
-        let letters = self.letters;
-        let there = self.unknowns.iter().copied().zip(point.iter().cloned()).collect_vec();
-        let always = |condition: &Condition| {
-            Decided::Ok(!letters.can_hold(&[condition.substituted(&there).negated()])?)
-        };
-        let is_there = self
-            .unknowns
-            .iter()
-            .zip(&family.values)
-            .map(|(&own, value)| Condition::equal(&Formula::letter(own), value));
-        let is_there = is_there.chain(family.values.iter().map(Condition::defined)).collect_vec();
-        let unmet = super::pure::those(0..family.conditions.len(), |&place| {
-            Ok(!always(&family.conditions[place])?)
-        })?;
-        if !super::pure::those(is_there, |condition| Ok(!always(condition)?))?.is_empty() {
-            return Ok(false);
-        }
-        let ([border], [free]) = (&unmet[..], &family.free[..]) else {
-            return Ok(unmet.is_empty());
-        };
-        let mut tight = family.conditions.clone();
-        tight[*border].signs = Signs::ZERO;
-        let is_on_border = always(&tight[*border])?;
-        let own = Condition::equal(
-            &Formula::letter(*free),
-            &Formula::letter(*free).substituted(&there).unwrap_or(Formula::ZERO),
-        );
-        tight.push(own.negated());
-        let is_only_end = is_on_border && !letters.can_hold(&tight)?;
-        if is_only_end {
-            family.conditions[*border].signs = family.conditions[*border].signs | Signs::ZERO;
-        }
-        Ok(is_only_end)
-    }
-
-    /// Writes "y = 1 − x, for 0 ≤ x ≤ 1".
-    pub fn describe(&self, family: &Family) -> Decided<String> {
-        let letters = self.letters;
-        let fixed = self.unknowns.iter().zip(self.choices).zip(&family.values);
-        let fixed = fixed.filter(|((unknown, choice), _)| {
-            !family.free.contains(unknown) && choice.domain.is_real()
-        });
-        let fixed = fixed
-            .map(|((_, choice), value)| format!("{} = {}", choice.name, letters.book(value)))
-            .join(" and ");
-        let mut bounds = letters.without_redundant(&family.conditions)?;
-        bounds.retain(|condition| family.free.iter().any(|&free| condition.has(free)));
-        let bounds = letters.write_all(&bounds, &family.free, Notation::Book)?;
-        Ok(if fixed.is_empty() { bounds } else { format!("{fixed}, for {bounds}") })
-    }
 }
 
 impl Pieces<'_, Formula> {

@@ -5,6 +5,7 @@
 
 mod corners;
 pub mod equilibria;
+pub mod found;
 pub mod intervals;
 pub mod pure;
 mod saddles;
