@@ -10,6 +10,9 @@ use super::{Point, Signs};
 /// Points are tested a word of them at a time.
 const BLOCK: usize = u64::BITS as usize;
 
+/// Finding more signs than this for one question would cost as much as a search.
+const MOST_SIGNS: u32 = 300;
+
 /// A condition on the polynomial with this number.
 pub(super) type Numbered = (Id, Signs);
 
@@ -76,26 +79,38 @@ impl Ledger {
         }
     }
 
-    /// The conditions may hold no irrational number.
+    /// The conditions may hold no irrational number. Those asked about most often should come last.
     pub fn point_meeting(&mut self, conditions: &[Numbered], shop: &Workshop) -> Option<&Point> {
+        let with = |known: &[u64; 3], signs: Signs| {
+            let wanted = (-1..=1).zip(known).filter(|(sign, _)| signs.has(*sign));
+            wanted.fold(0, |bits, (_, own)| bits | own)
+        };
+        let mut spare = MOST_SIGNS;
         for (block, points) in self.points.chunks(BLOCK).enumerate().rev() {
             let mut left = u64::MAX >> (BLOCK - points.len());
             for &(number, signs) in conditions {
+                left &=
+                    !self.entries[number].signs.get(block).map_or(0, |known| with(known, !signs));
+                if left == 0 {
+                    break;
+                }
+            }
+            for &(number, signs) in conditions.iter().rev() {
+                if left == 0 {
+                    break;
+                }
                 let entry = &mut self.entries[number];
                 entry.signs.resize(entry.signs.len().max(block + 1), [0; 3]);
                 let known = &mut entry.signs[block];
-                let mut unknown = left & !(known[0] | known[1] | known[2]);
+                let mut unknown = left & !with(known, Signs::ANY);
+                spare = spare.checked_sub(unknown.count_ones())?;
                 while unknown != 0 {
                     let place = unknown.trailing_zeros();
                     let sign = points[place as usize].easy_sign(&shop.polynomial(number))?;
                     known[(sign + 1) as usize] |= 1 << place;
                     unknown &= unknown - 1;
                 }
-                let wanted = (-1..=1).zip(*known).filter(|(sign, _)| signs.has(*sign));
-                left &= wanted.fold(0, |bits, (_, own)| bits | own);
-                if left == 0 {
-                    break;
-                }
+                left &= with(known, signs);
             }
             if left != 0 {
                 return Some(&points[left.trailing_zeros() as usize]);
