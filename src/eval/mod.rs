@@ -17,6 +17,6 @@ pub mod value;
 pub use builtin::{Builtin, Call, Explainer, Parameter, Question, Role, Shortcut, Subject};
 pub use host::{Files, Listener, read_error, write_error};
 pub use interpreter::{Interpreter, Mode, Outcome};
-pub use machine::{Cases, Machine, arithmetic};
+pub use machine::{Cases, Likeness, Machine, arithmetic};
 pub use trace::{Reference, Trace};
 pub use value::Value;

@@ -210,6 +210,13 @@ game g {
 }
 pure_nash(g)";
 
+const HOTELLING: &str = "given t > 0, c > 0, r > 0
+game g {
+  moves = interval(0)
+  symmetric payoffs(p, q) = (p - c) * max(0, min(1, 1/2 + (q - p) / (2 * t), (r - p) / t))
+}
+solve(g)";
+
 const MILLION_DRAWS: &str = "game ring(x, y) {
   endless draws
   options = if x == y then [] else [ring(y, (x + 1) mod 1000), ring(y, (3 * x + 2) mod 1000)]
@@ -290,6 +297,7 @@ pub fn jobs() -> Vec<Workload> {
             CROWDED_NASH,
         ),
         program("Cournot's game with two costs, in all cases", COURNOT),
+        program("The report on Hotelling's prices, where buyers may abstain", HOTELLING),
         program("A million positions with draws", MILLION_DRAWS),
         program("The octal game 0.16 at heap 100,000", "grundy(octal(\"0.16\", 100000))"),
         program("Who wins Domineering on 5 × 5", format!("{DOMINEERING}winner(board(5, 5))")),

@@ -65,7 +65,13 @@ impl Moves {
         if let Self::Listed(labels) = self { Some(labels) } else { None }
     }
 
-    pub fn domain(&self) -> Domain {
+    pub fn choice(&self, name: String) -> Choice {
+        let labels = self.labels().cloned();
+        let label = move |place| labels.as_ref().map(|own| own.name(place)).unwrap_or_default();
+        Choice { name, domain: self.domain(), label: Rc::new(label) }
+    }
+
+    fn domain(&self) -> Domain {
         match self {
             Self::Listed(labels) => Domain::Listed(labels.len()),
             Self::Real(interval) => Domain::Real(interval.clone()),
@@ -216,11 +222,7 @@ impl Lettered {
             }
             _ => "x".to_string() + &subscript(player + 1),
         };
-        self.moves
-            .iter()
-            .enumerate()
-            .map(|(player, own)| Choice { name: name(player), domain: own.domain() })
-            .collect()
+        self.moves.iter().enumerate().map(|(player, own)| own.choice(name(player))).collect()
     }
 
     pub fn payoffs(&self, profile: &[Move], machine: &mut Machine) -> Result<Vec<Formula>> {

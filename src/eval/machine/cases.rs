@@ -1,5 +1,6 @@
 //! Runs a statement once for each case of its letters, and then tells what happened in all of them.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,7 @@ pub(super) struct Held {
 pub(super) struct Across {
     gathered: Vec<Vec<Case<Option<Value>>>>,
     is_complete: bool,
+    lines: Vec<(Box<dyn Any>, Vec<String>)>,
     saved: FxHashMap<PathBuf, Vec<Case<Option<Value>>>>,
 }
 
@@ -286,6 +288,30 @@ impl Machine {
         }
         gathered[held.offers - 1].push(own);
         None
+    }
+
+    /// Gives the lines about a topic for all the allowed values, so that a report can show them once. If
+    /// that fails, they are for this case alone. The work must not split a case.
+    pub fn throughout<T: PartialEq + 'static>(
+        &mut self,
+        topic: T,
+        mut work: impl FnMut(&mut Self) -> Result<Vec<String>>,
+    ) -> Result<Vec<String>> {
+        let is_topic = |own: &dyn Any| own.downcast_ref() == Some(&topic);
+        if let Some((_, lines)) = self.across.lines.iter().find(|known| is_topic(&*known.0)) {
+            return Ok(lines.clone());
+        }
+        let restore = self.letters.enter_givens();
+        let lines = work(self);
+        restore(&self.letters);
+        match &lines {
+            Err(_) if self.letters.has_split() => return work(self),
+            Ok(lines) if self.held.is_some() => {
+                self.across.lines.push((Box::new(topic), lines.clone()))
+            }
+            _ => {}
+        }
+        lines
     }
 
     fn this_case(&self, value: &Value) -> Case<Option<Value>> {

@@ -12,6 +12,9 @@ use crate::math::algebra::{Case, Formula, Point};
 
 const MOST_WALKED: u32 = 1_000;
 
+/// A list of texts carries this if they tell of formulas, by which cases are then compared.
+pub struct Likeness(pub Value);
+
 /// An answer, and the places of the cases that have it.
 pub struct Group {
     pub answer: Value,
@@ -136,6 +139,11 @@ fn agree(
             if let Some((general, own)) = general.as_formula().zip(own.as_formula()) =>
         {
             Ok(general == own || test(&general, &own)?)
+        }
+        _ if let [Some(Likeness(one)), Some(Likeness(other))] =
+            [general, own].map(|value| value.attachment()?.downcast_ref()) =>
+        {
+            Ok(general == own || agree(one, other, is_unordered, test)?)
         }
         (Value::List(general), Value::List(own)) if general.len() == own.len() => {
             if !is_unordered {

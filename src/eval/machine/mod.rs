@@ -36,6 +36,7 @@ pub use arranging::Cases;
 use cases::{Across, CaseMemory, Held};
 use frames::Activation;
 pub(super) use generators::{Calls, Generator};
+pub use merging::Likeness;
 pub(super) use rules::QuickRule;
 
 use super::builtin::Builtin;

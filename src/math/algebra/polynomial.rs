@@ -158,6 +158,12 @@ impl Polynomial {
         parts.iter().enumerate().flat_map(with_power).collect()
     }
 
+    pub fn term_count(&self) -> usize {
+        let mut count = 0;
+        self.visit(&mut |part| count += usize::from(part.is_constant() && !part.is_zero()));
+        count
+    }
+
     /// Replaces each whole coefficient.
     pub fn map(&self, change: &impl Fn(&Integer) -> Self) -> Self {
         match self {

@@ -112,15 +112,12 @@ impl Letters {
         Ok(Region { clauses })
     }
 
-    /// One clause that holds just where either of these does, if their polynomials plainly make one.
-    pub fn union(&self, clauses: &[Vec<Condition>; 2]) -> Decided<Option<Vec<Condition>>> {
-        let pool = clauses.iter().flatten().map(|one| one.with_signs(Signs::ANY)).unique();
-        let hull = self.hull(clauses, &pool.collect_vec())?;
-        Ok(self.is_plainly_covered(hull.clone(), clauses)?.then_some(hull))
-    }
-
     /// The narrowest conditions on the polynomials of the pool that hold in every clause.
-    fn hull(&self, clauses: &[Vec<Condition>], pool: &[Condition]) -> Decided<Vec<Condition>> {
+    pub(super) fn hull(
+        &self,
+        clauses: &[Vec<Condition>],
+        pool: &[Condition],
+    ) -> Decided<Vec<Condition>> {
         let mut hull = Vec::new();
         for border in pool {
             let mut signs = Signs::NONE;

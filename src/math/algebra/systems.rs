@@ -232,6 +232,38 @@ impl Letters {
         Ok(())
     }
 
+    /// One family that holds just the solutions of both, if the conditions of the two plainly make one.
+    /// It has the values of `whole`.
+    pub fn union(
+        &self,
+        part: &Family,
+        whole: &Family,
+        unknowns: &[Letter],
+    ) -> Decided<Option<Family>> {
+        if whole.free.is_empty() || !part.free.iter().all(|free| whole.free.contains(free)) {
+            return Ok(None);
+        }
+        let fixed = unknowns.iter().zip(&part.values);
+        let fixed = fixed.filter(|(own, _)| whole.free.contains(own) && !part.free.contains(own));
+        let fixed = fixed.map(|(&own, value)| Condition::equal(&Formula::letter(own), value));
+        let clauses =
+            [part.conditions.iter().cloned().chain(fixed).collect(), whole.conditions.clone()];
+        let same = whole.values.iter().zip(&part.values);
+        let same =
+            same.flat_map(|(one, other)| [Condition::defined(one), Condition::equal(one, other)]);
+        let closure = |one: &Condition| one.with_signs(one.signs | Signs::ZERO);
+        if !self.might_hold(&clauses.iter().flatten().map(closure).collect_vec())?
+            || !self.is_plainly_covered(clauses[0].clone(), [same.collect_vec()])?
+        {
+            return Ok(None);
+        }
+        let pool =
+            whole.conditions.iter().chain(&part.conditions).map(|one| one.with_signs(Signs::ANY));
+        let conditions = self.hull(&clauses, &pool.unique().collect_vec())?;
+        let is_exact = self.is_plainly_covered(conditions.clone(), &clauses)?;
+        Ok(is_exact.then(|| Family { conditions, ..whole.clone() }))
+    }
+
     pub fn is_among(&self, values: &[Formula], known: &[Vec<Formula>]) -> Decided<bool> {
         known
             .iter()

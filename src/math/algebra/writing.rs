@@ -173,7 +173,7 @@ impl Letters {
                     (*factor, number) = (-&*factor, number * (-1i8).pow(*power as u32));
                 }
             }
-            powers.sort_by_cached_key(|(factor, _)| (factor.terms().len(), factor.letters()));
+            powers.sort_by_cached_key(|(factor, _)| (factor.term_count(), factor.letters()));
             (number, powers)
         });
         let mut is_negative = sign_of(&sides[0].0) * sign_of(&sides[1].0) < 0;
@@ -281,7 +281,7 @@ impl Letters {
             let rank = subjects.iter().position(|&subject| subject == letter);
             let can_be = |signs| self.can_hold(&[Condition::on(slope.clone(), signs)]);
             let is_power =
-                |(factor, power): &(Polynomial, usize)| *power > 1 && factor.terms().len() > 1;
+                |(factor, power): &(Polynomial, usize)| *power > 1 && factor.term_count() > 1;
             if slope.is_constant()
                 && letters.len() > 1
                 && rank.is_none()

@@ -280,11 +280,8 @@ impl<'a> Replay<'a> {
         } else {
             name.clone()
         };
-        let turn = Turn::Choice {
-            player,
-            choice: Choice { name: title, domain: moves.domain() },
-            is_together: pick.is_together,
-        };
+        let turn =
+            Turn::Choice { player, choice: moves.choice(title), is_together: pick.is_together };
         Ok(self.scene_of(record, turn, Some((name, moves))))
     }
 
@@ -384,7 +381,8 @@ impl<'a> Replay<'a> {
         let choice = match scene.position.turn {
             Turn::End => return Ok(()),
             Turn::Draw(chances) => {
-                Choice { name: String::new(), domain: Domain::Listed(chances.len()) }
+                let label = Rc::new(|_| String::new());
+                Choice { name: String::new(), domain: Domain::Listed(chances.len()), label }
             }
             Turn::Choice { choice, .. } => choice,
         };

@@ -1,5 +1,7 @@
 //! `solve` and `explain`, which also give what each player would do after any history.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::assignments;
@@ -23,7 +25,7 @@ use crate::solve::sequential::letters::{Rules, Turn};
 const MOST_STAGES: usize = 12;
 
 /// A history with a new letter for each move on an interval.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 struct History {
     moves: Vec<Move>,
     /// Each move was made from these.
@@ -32,6 +34,7 @@ struct History {
 }
 
 struct Stages<'a> {
+    game: &'a Rc<Sequential>,
     replay: Replay<'a>,
     teller: Teller,
     /// Each stage has its title and its lines. Later stages come first.
@@ -89,7 +92,9 @@ impl Stages<'_> {
             let after = free
                 .chain((!listed.is_empty()).then(|| assignments(&listed, &self.teller)))
                 .join(", ");
-            let lines = match letters.throughout(|| self.lines(history)) {
+            let (game, machine) = (self.game, &mut *self.replay.machine);
+            let topic = (game.clone(), history.clone());
+            let lines = match machine.throughout(topic, |machine| lines(game, history, machine)) {
                 Err(error) if error.code == Code::Irrational => {
                     vec![format!("Here {}", error.message)]
                 }
@@ -104,45 +109,44 @@ impl Stages<'_> {
         }
         Ok(())
     }
+}
 
-    fn lines(&mut self, history: &History) -> Result<Vec<String>> {
-        let letters = self.teller.letters.clone();
-        let cases = letters.explore(&history.bounds, || {
-            for (length, own) in history.domains.iter().enumerate() {
-                if domain(self.replay.position(&history.moves[..length])?.turn)
-                    .is_none_or(|(found, _)| found != *own)
-                {
-                    return Ok(None);
-                }
+/// What is played after the history, for each value of its letters.
+fn lines(game: &Sequential, history: &History, machine: &mut Machine) -> Result<Vec<String>> {
+    let teller = Teller::new(machine.letters.clone(), &game.players);
+    let (letters, mut replay) = (&teller.letters, Replay::new(game, machine));
+    let cases = letters.explore(&history.bounds, || {
+        for (length, own) in history.domains.iter().enumerate() {
+            if domain(replay.position(&history.moves[..length])?.turn)
+                .is_none_or(|(found, _)| found != *own)
+            {
+                return Ok(None);
             }
-            let mut induction = Induction::new(&mut self.replay, &letters);
-            let stage = induction.stage(&history.moves)?;
-            let ways = match stage.is_listed() {
-                true => induction.listed(&history.moves, &stage.agents)?,
-                false => induction.solve(&history.moves)?,
+        }
+        let mut induction = Induction::new(&mut replay, letters);
+        let stage = induction.stage(&history.moves)?;
+        let ways = match stage.is_listed() {
+            true => induction.listed(&history.moves, &stage.agents)?,
+            false => induction.solve(&history.moves)?,
+        };
+        let mut options = vec![Vec::new(); ways.len()];
+        for (place, agent) in stage.agents.iter().enumerate() {
+            let scene = replay.scene(&agent.history)?;
+            let Some((name, moves)) = &scene.next else { continue };
+            let knowing = if stage.is_hidden() {
+                format!(", having seen {},", assignments(&scene.seen, &teller))
+            } else {
+                String::new()
             };
-            let mut options = vec![Vec::new(); ways.len()];
-            for (place, agent) in stage.agents.iter().enumerate() {
-                let scene = self.replay.scene(&agent.history)?;
-                let Some((name, moves)) = &scene.next else { continue };
-                let knowing = if stage.is_hidden() {
-                    format!(", having seen {},", assignments(&scene.seen, &self.teller))
-                } else {
-                    String::new()
-                };
-                let title = format!(
-                    "{}{knowing} plays {name}",
-                    self.replay.game.players.name(agent.player)
-                );
-                for (option, way) in options.iter_mut().zip(&ways) {
-                    option.push((title.clone(), moves.value_of(&way.moves[place], &letters)));
-                }
+            let title = format!("{}{knowing} plays {name}", game.players.name(agent.player));
+            for (option, way) in options.iter_mut().zip(&ways) {
+                option.push((title.clone(), moves.value_of(&way.moves[place], letters)));
             }
-            let options = options.into_iter().map(Value::map).dedup().collect_vec();
-            Result::Ok((!stage.agents.is_empty()).then(|| Value::list(options)))
-        })?;
-        self.teller.by_cases(&history.bounds, &cases, self.replay.machine, options_words)
-    }
+        }
+        let options = options.into_iter().map(Value::map).dedup().collect_vec();
+        Result::Ok((!stage.agents.is_empty()).then(|| Value::list(options)))
+    })?;
+    teller.by_cases(&history.bounds, &cases, replay.machine, options_words)
 }
 
 /// "b plays reply = accept or reject". Each option maps the start of such a clause to a move.
@@ -166,10 +170,10 @@ fn options_words(options: &Value) -> String {
 }
 
 /// The best play at each stage, from the last to the first.
-fn stages(game: &Sequential, machine: &mut Machine) -> Result<Vec<(String, Vec<String>)>> {
+fn stages(game: &Rc<Sequential>, machine: &mut Machine) -> Result<Vec<(String, Vec<String>)>> {
     let teller = Teller::new(machine.letters.clone(), &game.players);
     let mut stages =
-        Stages { replay: Replay::new(game, machine), teller, found: Vec::new(), started: 0 };
+        Stages { game, replay: Replay::new(game, machine), teller, found: Vec::new(), started: 0 };
     match stages.add_from(&History::default()) {
         // What is hidden is solved as a whole, and has no stages.
         Err(error) if error.code == Code::NotApplicable => Ok(Vec::new()),
@@ -183,7 +187,7 @@ pub fn explain(call: &mut Call, question: &Question) -> Result<Document> {
     };
     let method =
         "Each subgame is solved after those within it, for every history that leads to it.";
-    let steps = stages(&*unbuilt(call)?, call.machine)?
+    let steps = stages(&unbuilt(call)?, call.machine)?
         .into_iter()
         .fold(Document::default().paragraph(method), step);
     Ok(steps.heading("The answer").then(answers::layout(question.result)))

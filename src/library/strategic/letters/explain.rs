@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::arguments::{Table, game, table};
 use super::equilibria::{first_not_concave, lotteries, pure_equilibria};
-use super::layout::{self, for_any_moves};
+use super::layout::{self, Topic, for_any_moves};
 use super::{replies, tables};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
@@ -42,7 +42,13 @@ fn derivatives(game: &Lettered, order: usize, machine: &mut Machine) -> Result<D
                 formula.as_formula().map_or(String::new(), |own| game.letters.book(&own))
             )
         };
-        document = document.bullets(for_any_moves(game, None, machine, payoff, words)?);
+        document = document.bullets(for_any_moves(
+            game,
+            Topic::Derivative { player, order },
+            machine,
+            payoff,
+            words,
+        )?);
     }
     Ok(document)
 }

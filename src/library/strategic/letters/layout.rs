@@ -5,14 +5,14 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::equilibria::certain;
-use super::replies::best_moves;
+use super::replies::best_in_interval;
+use crate::diagnostic::Result;
 use crate::diagnostic::wording::{counted, listed};
-use crate::diagnostic::{Code, Result};
 use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
-use crate::eval::{Machine, Value};
+use crate::eval::{Likeness, Machine, Value};
 use crate::library::shared::letters::Teller;
-use crate::math::algebra::{Formula, Signs};
+use crate::math::algebra::{Fault, Formula, Letters, Signs};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::letters::found::Continuum;
@@ -112,11 +112,32 @@ pub fn profiles(
     ))
 }
 
+/// The list of their texts. One on a boundary can join the cases beside it, since it carries its bounds.
+pub fn descriptions(continua: &[Continuum], letters: &Rc<Letters>) -> Value {
+    let bound = |(place, signs, end): &(usize, Signs, Formula)| {
+        let sides = (-1..=1).map(|sign| signs.has(sign).into());
+        Value::list(sides.chain([(*place).into(), Value::of_formula(end.clone(), letters)]))
+    };
+    let likeness = |Continuum { words, bounds }: &Continuum| match bounds {
+        Some(bounds) => Value::list(bounds.iter().map(bound)),
+        None => words.as_str().into(),
+    };
+    Value::list(continua.iter().map(|own| own.words.as_str()))
+        .attach(Rc::new(Likeness(Value::list(continua.iter().map(likeness)))))
+}
+
+/// What some lines tell of one player.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    Derivative { player: usize, order: usize },
+    Replies(usize),
+}
+
 /// The lines that say what `work` gives for any moves, each with the moves where it does. The moves
 /// must all be on intervals.
 pub fn for_any_moves(
     game: &Lettered,
-    ignored: Option<usize>,
+    topic: Topic,
     machine: &mut Machine,
     mut work: impl FnMut(&[Move], &mut Machine) -> Result<Value>,
     words: impl Fn(&Value) -> String,
@@ -126,12 +147,14 @@ pub fn for_any_moves(
     letters.with_unknowns(&names, |unknowns| {
         let numbers = unknowns.iter().copied().map(Formula::letter).collect_vec();
         let bounds = |(player, moves): (usize, &Moves)| match moves {
-            Moves::Real(interval) if Some(player) != ignored => interval.bounds(&numbers[player]),
+            Moves::Real(interval) if topic != Topic::Replies(player) => {
+                interval.bounds(&numbers[player])
+            }
             _ => Vec::new(),
         };
         let moves = numbers.iter().cloned().map(Move::Real).collect_vec();
         let bounds = game.moves.iter().enumerate().flat_map(bounds).collect_vec();
-        letters.throughout(|| {
+        machine.throughout((game.clone(), topic), |machine| {
             let cases = letters.explore(&bounds, || work(&moves, machine).map(Some))?;
             Teller::new(letters.clone(), &game.players).by_cases(&bounds, &cases, machine, &words)
         })
@@ -143,41 +166,30 @@ pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Docu
     let mut document = Document::default();
     for (player, choice) in game.choices().into_iter().enumerate().take(game.sides()) {
         let name = &choice.name;
-        // Ranges are compared by their ends, so that one on a boundary can join those beside it.
-        let range = |Continuum { words, ends }| {
-            let end = |(signs, end): (Signs, Formula)| {
-                let sides = (-1..=1).map(|sign| signs.has(sign).into());
-                Value::list(sides.chain([Value::of_formula(end, &game.letters)]))
-            };
-            let parts = ends.map(|ends| ends.into_iter().map(end).collect());
-            Value::list(parts.unwrap_or_else(|| vec![words.as_str().into()])).attach(Rc::new(words))
-        };
         let replies = |moves: &[Move], machine: &mut Machine| {
-            let found = match best_moves(game, &certain(moves), player, machine) {
-                Err(error) if matches!(error.code, Code::Irrational | Code::Undecided) => {
-                    return Ok(Value::Nothing);
+            let found = match best_in_interval(game, &certain(moves), player, machine)? {
+                Err(Fault::Irrational { equation, .. }) => {
+                    return Ok(format!("{name} solves {equation}").into());
                 }
+                Err(Fault::Undecided(_)) => return Ok("this could not be decided".into()),
                 found => found?,
             };
-            let points = found.points.into_iter().map(|own| {
+            let point = |own: &Vec<Move>| {
                 Value::of_formula(game.letters.plainest(&own[0].number()), &game.letters)
-            });
-            Ok(Value::list(points.chain(found.continua.into_iter().map(range))))
+            };
+            let ranges = found.continua.chunks(1).map(|range| descriptions(range, &game.letters));
+            Ok(Value::list(found.points.iter().map(point).chain(ranges)))
+        };
+        let reply = |reply: &Value| match reply.as_items().as_deref() {
+            Some([range]) => format!("any {}", range.label()),
+            _ => format!("{name} = {}", reply.brief()),
         };
         let words = |replies: &Value| match replies.as_items().as_deref() {
-            None => format!("{name} is a root of the first-order condition, and no formula"),
+            None => replies.label(),
             Some([]) => "no move is best".into(),
-            Some(replies) => listed(
-                replies.iter().map(|reply| {
-                    match reply.attachment().and_then(|own| own.downcast_ref::<String>()) {
-                        Some(words) => format!("any {words}"),
-                        None => format!("{name} = {}", reply.brief()),
-                    }
-                }),
-                "or",
-            ),
+            Some(replies) => listed(replies.iter().map(reply), "or"),
         };
-        let lines = for_any_moves(game, Some(player), machine, replies, words)?;
+        let lines = for_any_moves(game, Topic::Replies(player), machine, replies, words)?;
         document = document
             .paragraph(format!("The best response of {}:", game.players.name(player)))
             .bullets(lines);

@@ -9,7 +9,7 @@ use crate::eval::value::needs_numbers;
 use crate::eval::{Call, Machine, Subject, Value};
 use crate::library::shared::arguments::{per_player, player, takes_no_letters};
 use crate::library::shared::letters::{Teller, continuum, unbounded};
-use crate::math::algebra::{Formula, Signs};
+use crate::math::algebra::{Decided, Formula, Signs};
 use crate::model::formulas::{Lottery, Move};
 use crate::solve::strategic::letters::found::Found;
 use crate::solve::strategic::letters::intervals::{most, with_pieces};
@@ -206,9 +206,19 @@ pub fn best_moves(
             continua: Vec::new(),
         });
     }
+    Ok(best_in_interval(game, profile, player, machine)??)
+}
+
+/// The outer error is a fault of the rule.
+pub fn best_in_interval(
+    game: &Lettered,
+    profile: &[Lottery],
+    player: usize,
+    machine: &mut Machine,
+) -> Result<Decided<Found>> {
     let payoff = |own: &[Move]| earning(game, profile, player, &own[0], machine);
     with_pieces(&game.letters, &game.choices()[player..=player], payoff, |cut| {
-        Ok(cut.best_replies()?)
+        Ok(cut.best_replies())
     })
 }
 

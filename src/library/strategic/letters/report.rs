@@ -45,11 +45,7 @@ pub fn report(call: &mut Call) -> Result<Value> {
         None => {
             let found = pure_equilibria(&game, call.machine)?;
             let is_whole = game.is_all_real() && first_not_concave(&game, call.machine)?.is_none();
-            (
-                found.points.iter().map(|moves| certain(moves)).collect(),
-                found.descriptions(),
-                is_whole,
-            )
+            (found.points.iter().map(|moves| certain(moves)).collect(), found.continua, is_whole)
         }
     };
     let (found, list) = listing(&game, &profiles, call.machine)?;
@@ -63,11 +59,9 @@ pub fn report(call: &mut Call) -> Result<Value> {
         (0, true) => document.paragraph(format!("There is no {one}.")),
         (count, true) => claim(document.then(list), &found, &all_of(count, one, several)),
         (count, false) => {
-            let document = document.bullets(continua.iter().cloned()).then(if count > 0 {
-                list
-            } else {
-                Document::default()
-            });
+            let document = document
+                .bullets(continua.iter().map(|own| own.words.clone()))
+                .then(if count > 0 { list } else { Document::default() });
             claim(
                 document,
                 &found,
@@ -82,7 +76,8 @@ pub fn report(call: &mut Call) -> Result<Value> {
         });
     }
     let complete = is_whole && continua.is_empty();
-    let described = (!continua.is_empty()).then(|| ("continua", Value::list(continua)));
+    let described = (!continua.is_empty())
+        .then(|| ("continua", layout::descriptions(&continua, &game.letters)));
     Ok(printed(
         Value::map(
             [("equilibria", found), ("complete", complete.into())].into_iter().chain(described),

@@ -248,15 +248,6 @@ impl Letters {
         restore
     }
 
-    /// Does work for all the allowed values, so that every case gets the same from it. If that fails, it
-    /// is done for this case alone. It must not split a case.
-    pub fn throughout<T, E>(&self, mut work: impl FnMut() -> Result<T, E>) -> Result<T, E> {
-        let restore = self.enter_givens();
-        let result = work();
-        restore(self);
-        if result.is_err() && self.has_split() { work() } else { result }
-    }
-
     fn enter(&self, state: State) {
         *self.state.borrow_mut() = state;
         self.epoch.set(self.epoch.get() + 1);

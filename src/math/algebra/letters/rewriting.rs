@@ -5,7 +5,11 @@ use crate::math::algebra::condition::merged;
 use crate::math::algebra::{Condition, Formula, Letter, Signs};
 
 /// A statement that has rewritten more formulas has too many cases to polish each one.
-const MOST_POLISHED: usize = 1_000;
+const MOST_POLISHED: usize = 300;
+
+fn length(formula: &Formula) -> [usize; 2] {
+    [formula.top.term_count() + formula.bottom.term_count(), formula.size()]
+}
 
 impl Letters {
     /// The shortest form that the equations of this case are seen to give it. It is for showing, since
@@ -16,14 +20,14 @@ impl Letters {
             return simplified;
         }
         let mut best =
-            if formula.size() < simplified.size() { formula.clone() } else { simplified };
+            if length(formula) < length(&simplified) { formula.clone() } else { simplified };
         for equation in self.equations(&self.conditions()) {
             for &letter in equation.letters().range(..FIRST_CONSTANT) {
                 let Some((slope, root)) = equation.root_in(letter) else { continue };
                 let other = self.without(best.clone(), &[(letter, root)]);
                 let vanishes =
                     || self.find(&[Condition::new(&slope, Signs::ZERO)], Wanted::AnyPoint);
-                if other.size() < best.size() && matches!(vanishes(), Ok(None)) {
+                if length(&other) < length(&best) && matches!(vanishes(), Ok(None)) {
                     best = other;
                 }
             }

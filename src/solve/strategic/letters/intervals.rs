@@ -5,6 +5,8 @@
 //! or on the border of its piece. Those equations give the candidates, and a candidate is kept only
 //! once it is proved that no move in any piece earns more. The cost is exponential in the players.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::found::Found;
@@ -18,6 +20,8 @@ use crate::model::formulas::{Domain, Move};
 pub struct Choice {
     pub name: String,
     pub domain: Domain,
+    /// Names a listed move by its place.
+    pub label: Rc<dyn Fn(usize) -> String>,
 }
 
 /// A rule, cut into pieces. A listed move is an unknown too, which each piece fixes at its place.
