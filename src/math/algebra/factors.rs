@@ -2,9 +2,9 @@
 //!
 //! A common divisor is read off the digits of that of two values at a large power of 2, and is right
 //! if it divides both (Char, Geddes and Gonnet, 1989). Factoring splits off contents, repeated factors,
-//! and each factor that is linear in some letter. What is left has no repeated factor and no root that
-//! is a quotient of polynomials, but it may still be a product. The cost grows with the product of the
-//! degrees in all the letters.
+//! each factor that is linear in some letter, and those of a short polynomial in one. What is left has no
+//! repeated factor and no root that is a quotient of polynomials, but it may still be a product. The cost
+//! grows with the product of the degrees in all the letters.
 
 use dashu_base::{Gcd, RemEuclid};
 use itertools::Itertools;
@@ -123,6 +123,7 @@ impl Polynomial {
         (letters.iter().map(|&letter| self.content_in(letter)).find(is_proper))
             .or_else(|| Some(self.gcd(&self.derivative(first)).primitive()).filter(is_proper))
             .or_else(|| letters.iter().find_map(|&letter| self.linear_factor(letter)))
+            .or_else(|| super::conjugates::factor(self))
     }
 
     /// A root times the leading coefficient is a polynomial. With the other letters packed into a

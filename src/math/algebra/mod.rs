@@ -5,6 +5,7 @@
 
 mod attempts;
 mod condition;
+mod conjugates;
 mod covering;
 mod curves;
 mod dictionary;

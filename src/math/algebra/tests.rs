@@ -86,6 +86,26 @@ fn factors_multiply_back_and_hold_every_linear_one() {
 }
 
 #[test]
+fn a_product_in_one_letter_is_parted() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for _ in 0..200 {
+        let mut part = |degree: usize| {
+            let lower = (0..degree).map(|_| random.i32(-5..=5)).collect_vec();
+            let all = lower.into_iter().chain([random.i32(1..4)]);
+            Polynomial::from_coefficients(
+                0,
+                all.map(|own| Polynomial::Constant(own.into())).collect(),
+            )
+        };
+        let parts = [part(2), part(3), part(3)];
+        let factors = (&(&parts[0] * &parts[1]) * &parts[2]).factors();
+        for (factor, _) in factors.powers {
+            assert!(parts.iter().any(|part| part.divided_by(&factor).is_some()), "{parts:?}");
+        }
+    }
+}
+
+#[test]
 fn a_point_is_found_wherever_a_grid_has_one() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut outcomes = [0, 0];
