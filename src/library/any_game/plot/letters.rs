@@ -34,34 +34,25 @@ pub fn has_letters(subject: &Value, call: &Call) -> bool {
         && (!subject.held_formulas().is_empty() || call.machine.letters.has_split())
 }
 
-pub fn draw(subject: &Value, request: &Request, call: &mut Call) -> Result<Plot> {
+/// Gives `None` if no letter bears on the answer.
+pub fn draw(subject: &Value, request: &Request, call: &mut Call) -> Result<Option<Plot>> {
     let letters = call.letters();
     let Some(mut cases) = call.machine.gather(subject) else {
-        return Ok((FigureKind::Line, Figure::default()));
+        return Ok(Some((FigureKind::Line, Figure::default())));
     };
-    let is_shared = |one: &Condition| cases.iter().all(|case| case.conditions.contains(one));
-    let splitting = cases
-        .iter()
-        .flat_map(|case| &case.conditions)
-        .filter(|one| !is_shared(one))
-        .flat_map(Condition::letters);
-    let held = cases
-        .iter()
-        .flat_map(|case| &case.result)
-        .flat_map(Value::held_formulas)
-        .flat_map(Formula::letters);
-    let own: BTreeSet<Letter> = splitting.chain(held).collect();
     // The figure is of all the cases, so it must be the same in each.
     let restore = letters.enter_givens();
-    let drawn = letters.implied(&own).map_err(Into::into).and_then(|allowed| {
+    let drawn = own_letters(&cases, call).and_then(|own| {
+        let allowed = letters.implied(&own)?;
         for case in &mut cases {
             case.conditions.retain(|one| one.letters().is_subset(&own));
             case.conditions.extend_from_slice(&allowed);
         }
         let answer = Answer { cases, own: own.into_iter().collect(), letters: &letters };
         match answer.own.len() {
-            1 => answer.lines().map(|figure| (FigureKind::Line, figure)),
-            2 => answer.regions(call).map(|figure| (FigureKind::Regions, figure)),
+            0 => Ok(None),
+            1 => answer.lines().map(|figure| Some((FigureKind::Line, figure))),
+            2 => answer.regions(call).map(|figure| Some((FigureKind::Regions, figure))),
             count => Err(error!(
                 NeedsNumbers,
                 "`plot` draws an answer with one letter or two, but this has {count}"
@@ -70,7 +61,23 @@ pub fn draw(subject: &Value, request: &Request, call: &mut Call) -> Result<Plot>
         }
     });
     restore(&letters);
-    drawn.and_then(|(kind, figure)| Ok((request.choose(&[kind])?, figure)))
+    drawn?.map(|(kind, figure)| Ok((request.choose(&[kind])?, figure))).transpose()
+}
+
+/// The letters that the answer depends on, and those that its cases tie to them.
+fn own_letters(cases: &[Case<Option<Value>>], call: &Call) -> Result<BTreeSet<Letter>> {
+    let mut own = BTreeSet::new();
+    for (region, answer) in call.machine.regions(cases)? {
+        own.extend(region.clauses.iter().flatten().flat_map(Condition::letters));
+        own.extend(answer.held_formulas().into_iter().flat_map(Formula::letters));
+    }
+    let is_shared = |one: &Condition| cases.iter().all(|case| case.conditions.contains(one));
+    let splitting = cases.iter().flat_map(|case| &case.conditions).filter(|one| !is_shared(one));
+    let ties = splitting.map(Condition::letters).unique().collect_vec();
+    while let Some(tie) = ties.iter().find(|tie| !tie.is_disjoint(&own) && !tie.is_subset(&own)) {
+        own.extend(tie);
+    }
+    Ok(own)
 }
 
 /// Adds each number that a value holds, under the keys that lead to it. A truth value is 0 or 1.

@@ -103,8 +103,10 @@ pub fn svg(call: &mut Call) -> Result<String> {
 }
 
 fn draw(call: &mut Call, subject: &Value, request: &Request) -> Result<Plot> {
-    if letters::has_letters(subject, call) {
-        return letters::draw(subject, request, call);
+    if letters::has_letters(subject, call)
+        && let Some(drawn) = letters::draw(subject, request, call)?
+    {
+        return Ok(drawn);
     }
     if let Some(drawn) =
         subject.any_answer().and_then(|answer| answer.figure(request, call.budget()))
