@@ -358,3 +358,9 @@ impl Call<'_> {
         error.at(span.unwrap_or(self.span))
     }
 }
+
+impl AsMut<Machine> for Call<'_> {
+    fn as_mut(&mut self) -> &mut Machine {
+        self.machine
+    }
+}

@@ -259,3 +259,41 @@ fn games_on_intervals_agree_with_a_fine_search() {
     }
     assert!(found > 30, "{found}");
 }
+
+/// Where the last move is linear, a list that holds the ends of its interval gives the same extremes.
+#[test]
+fn a_tie_over_an_interval_is_broken_as_one_over_a_list() {
+    let (mut random, mut answered) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..80 {
+        let middle = [
+            "let z = 0",
+            "c chooses z in [0, 1]",
+            "c chooses z in interval(0, 1)",
+            "chance draw: low, high; let z = if draw == low then 0 else 1",
+        ][random.usize(..4)];
+        let mut line = || {
+            let [fixed, x, z] = [(); 3].map(|()| random.i32(-1..=2));
+            format!("({fixed} + {x} * x + {z} * z)")
+        };
+        let payoffs = [(); 3].map(|()| format!("{} + q * {}", line(), line())).join(", ");
+        let mut session = Session::new(());
+        let game = format!(
+            "game g(last) {{
+               players a, b, c
+               play {{ a chooses x in interval(0, 2); {middle}; b chooses q in last; pay {payoffs} }}
+             }}
+             fn paid(found) = sort([values(e.payoffs) for e in found])"
+        );
+        session.run(&game).unwrap_or_else(|error| panic!("{error}\n{game}"));
+        match session.run("let whole = g(interval(0, 1))\nlet found = subgame_perfect(whole)") {
+            Err(error) => assert!(error.to_string().contains("continuum"), "{error}\n{game}"),
+            Ok(_) => {
+                let checks = "assert paid(found) == paid(subgame_perfect(g([0, 1/3, 1])))
+                              for e in found { assert regret(whole, e.mix) == 0 }";
+                session.run(checks).unwrap_or_else(|error| panic!("{error}\n{game}"));
+                answered += 1;
+            }
+        }
+    }
+    assert!(answered > 40, "{answered}");
+}

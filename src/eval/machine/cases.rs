@@ -14,7 +14,7 @@ use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
 use crate::eval::code::Closure;
 use crate::eval::value::{Entries, Value};
-use crate::math::algebra::{Case, Formula, Letters, Notation};
+use crate::math::algebra::{Case, Condition, Formula, Letters, Notation};
 
 /// What one run of a statement would have told the listener.
 #[derive(Default)]
@@ -119,13 +119,14 @@ impl Machine {
         told.map_err(|error| self.report(&error.at(span))).ok().flatten()
     }
 
-    /// Runs `work` in each case that the `given`s allow.
-    pub(super) fn explore<T>(
+    /// Runs `work` in each case within the bounds that the `given`s allow.
+    pub fn explore_within<T>(
         &mut self,
+        bounds: &[Condition],
         mut work: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<Case<T>>> {
         let (letters, alternatives) = (self.letters.clone(), self.alternatives.clone());
-        let cases = letters.explore(&[], || {
+        let cases = letters.explore(bounds, || {
             for region in &alternatives {
                 if !letters.is_within(region)? {
                     return Ok(None);
@@ -133,6 +134,15 @@ impl Machine {
             }
             work(self).map(Some)
         })?;
+        Ok(cases.into_iter().filter_map(Case::transposed).collect())
+    }
+
+    /// Finds the cases of a statement, whose conditions must be ones that can be printed.
+    pub(super) fn explore<T>(
+        &mut self,
+        work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<Case<T>>> {
+        let cases = self.explore_within(&[], work)?;
         if cases
             .iter()
             .flat_map(|case| &case.conditions)
@@ -144,7 +154,7 @@ impl Machine {
                 "the cases of this answer lie at irrational multiples of its letters"
             ));
         }
-        Ok(cases.into_iter().filter_map(Case::transposed).collect())
+        Ok(cases)
     }
 
     fn tell(
@@ -292,22 +302,24 @@ impl Machine {
 
     /// Gives the lines about a topic for all the allowed values, so that a report can show them once. If
     /// that fails, they are for this case alone. The work must not split a case.
-    pub fn throughout<T: PartialEq + 'static>(
-        &mut self,
+    pub fn throughout<C: AsMut<Self>, T: PartialEq + 'static>(
+        context: &mut C,
         topic: T,
-        mut work: impl FnMut(&mut Self) -> Result<Vec<String>>,
+        mut work: impl FnMut(&mut C) -> Result<Vec<String>>,
     ) -> Result<Vec<String>> {
         let is_topic = |own: &dyn Any| own.downcast_ref() == Some(&topic);
-        if let Some((_, lines)) = self.across.lines.iter().find(|known| is_topic(&*known.0)) {
+        if let Some((_, lines)) =
+            context.as_mut().across.lines.iter().find(|known| is_topic(&*known.0))
+        {
             return Ok(lines.clone());
         }
-        let restore = self.letters.enter_givens();
-        let lines = work(self);
-        restore(&self.letters);
+        let restore = context.as_mut().letters.enter_givens();
+        let (lines, machine) = (work(context), context.as_mut());
+        restore(&machine.letters);
         match &lines {
-            Err(_) if self.letters.has_split() => return work(self),
-            Ok(lines) if self.held.is_some() => {
-                self.across.lines.push((Box::new(topic), lines.clone()))
+            Err(_) if machine.letters.has_split() => return work(context),
+            Ok(lines) if machine.held.is_some() => {
+                machine.across.lines.push((Box::new(topic), lines.clone()))
             }
             _ => {}
         }
@@ -382,5 +394,11 @@ impl Machine {
             let own = self.case_memory().results.entry(Rc::as_ptr(memo) as usize);
             own.or_insert_with(|| (memo.clone(), Entries::default())).1.insert(arguments, result);
         }
+    }
+}
+
+impl AsMut<Machine> for Machine {
+    fn as_mut(&mut self) -> &mut Machine {
+        self
     }
 }

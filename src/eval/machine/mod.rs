@@ -46,6 +46,7 @@ use super::host::{Files, Listener};
 use super::ledger::Ledger;
 use super::value::{GameCall, Value};
 use crate::diagnostic::{Cause, Code, Diagnostic, Result, Sources, Span, error};
+use crate::eval::value::{GRID_HINT, SET_HINT};
 use crate::math::Budget;
 use crate::math::algebra::{Case, Letters, Region};
 use crate::solve::combinatorial::search::Arena;
@@ -171,7 +172,11 @@ impl Machine {
         }
         self.tally.was_stopped = diagnostic.code == Code::Stopped;
         self.tally.errors += usize::from(diagnostic.is_error());
-        self.listener.report(diagnostic, &self.sources);
+        let hints_at_letters = diagnostic.help.as_ref().is_some_and(|help| help.contains(SET_HINT));
+        match hints_at_letters && self.letters.declared().is_empty() {
+            true => self.listener.report(&diagnostic.clone().help(GRID_HINT), &self.sources),
+            false => self.listener.report(diagnostic, &self.sources),
+        }
     }
 
     /// Reports a warning about a result, but only the first at each place, since loops repeat it.

@@ -10,6 +10,8 @@ use crate::math::algebra::{Fault, Formula, Letters, Notation, Point};
 use crate::model::formulas::Interval;
 
 pub const SET_HINT: &str = "give a letter a number with `--set NAME=VALUE`";
+/// It takes the place of that hint in a program without letters.
+pub const GRID_HINT: &str = "`range(from, to, step)` lists a grid of moves in place of an interval";
 
 pub struct Symbolic {
     pub formula: Formula,

@@ -23,7 +23,7 @@ use std::rc::Rc;
 pub use automata::Automaton;
 pub use characters::Text;
 pub use comparer::{Comparer, in_doubt};
-pub use formulas::{SET_HINT, Symbolic, needs_numbers, without_roots};
+pub use formulas::{GRID_HINT, SET_HINT, Symbolic, needs_numbers, without_roots};
 pub use lists::{LONG, List};
 pub use maps::{Entries, Map};
 pub use positions::{GameCall, Part, Position, call_of};

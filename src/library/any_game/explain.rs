@@ -89,9 +89,8 @@ fn explain(call: &mut Call) -> Result<Value> {
 }
 
 pub fn answer_alone(result: &Value) -> Document {
-    without_headings(super::layout(result)).caption(
-        "With letters there are no worked steps for this; `--set` gives a letter a number.",
-    )
+    without_headings(super::layout(result))
+        .caption("This has worked steps only with numbers and listed moves.")
 }
 
 fn without_steps(function: &Value, builtins: &[Builtin]) -> Diagnostic {

@@ -147,7 +147,7 @@ fn explain_regret(call: &mut Call, _: &Question) -> Result<Document> {
 fn needs_numbers(call: &mut Call) -> Result<Value> {
     let message = format!("`{}` of a sequential game needs numbers and listed moves", call.name());
     Err(crate::eval::value::needs_numbers(message)
-        .help("`subgame_perfect` takes letters and intervals, and `--set` gives a letter a number"))
+        .help("`subgame_perfect` and `regret` take letters and intervals"))
 }
 
 /// A sequential game has no such steps but those of `subgame_perfect`.

@@ -6,11 +6,11 @@ use super::letters::share;
 use super::strategies::{Pair, Strategy};
 use crate::diagnostic::{Result, error};
 use crate::document::Document;
-use crate::eval::{Builtin, Call, Value};
+use crate::eval::{Builtin, Call, Machine, Value};
 use crate::library::shared::letters::printed;
 use crate::library::shared::steps::{MOST_LINES, omitting};
 use crate::library::strategic::letters::{Table, two_player_table};
-use crate::math::algebra::{Condition, Formula, Signs};
+use crate::math::algebra::{Condition, Decided, Formula, Signs};
 use crate::solve::repeated::letters::{Deviation, Repetition};
 
 pub fn builtin() -> Builtin {
@@ -38,33 +38,41 @@ fn sustains(call: &mut Call) -> Result<Value> {
     both.iter().try_for_each(|strategy| strategy.need_automaton(call))?;
     let (letters, strategies) =
         (table.letters(), &mut Pair::new(call, &table.moves, both.each_ref()));
-    let mut repetition =
-        Repetition { game: &table.model, discount, noise: Formula::ZERO, strategies, letters };
+    let mut repetition = Repetition {
+        game: &table.model,
+        discount: discount.clone(),
+        noise: Formula::ZERO,
+        strategies,
+        letters,
+    };
     let (best, singles) = (repetition.best_deviation()?, repetition.single_deviations()?);
     let unprofitable =
         singles.iter().map(|one| Condition::new(&one.gain, Signs::AT_MOST_ZERO)).collect_vec();
     let is_perfect = best.is_none() && letters.all_hold(&unprofitable)?;
     let has_letters = singles.iter().chain(&best).any(|one| one.gain.as_number().is_none());
     let mut document = Document::default().paragraph(match &best {
+        Some(_) if has_letters => "This is no equilibrium.".into(),
         Some(best) => {
-            let (name, plan) = (table.game.players.name(best.player), plan(&table, best));
-            let gain = table.teller.words(&best.gain);
-            // The cases with this verdict may each have another deviation that gains most.
-            match has_letters {
-                true => format!(
-                    "This is no equilibrium. For example, by playing {plan}, {name} changes \
-                     their total by {gain}."
-                ),
-                false => format!("This is no equilibrium: {name} gains {gain} by playing {plan}."),
-            }
+            let (name, gain) =
+                (table.game.players.name(best.player), table.teller.words(&best.gain));
+            format!(
+                "This is no equilibrium: {name} gains {gain} by playing {}.",
+                plan(&table, best)
+            )
         }
         None if is_perfect => {
             "This is a subgame-perfect equilibrium: no deviation gains after any history.".into()
         }
         None => "This is a Nash equilibrium, but it is not subgame-perfect.".into(),
     });
-    if has_letters && best.is_none() {
-        document = document.then(temptations(&table, &singles)?);
+    if has_letters && best.is_some() {
+        let lines = best_plans(call, &table, &both, &discount)?;
+        document =
+            document.then(gains("It would be one if each of these gains were at most 0:", lines));
+    } else if has_letters {
+        let lines = temptations(&table, &singles)?;
+        document = document
+            .then(gains("Subgame perfection needs each of these gains to be at most 0:", lines));
     } else if best.is_none() && !singles.is_empty() {
         let gains = singles.iter().map(|one| one.gain.clone()).collect_vec();
         let most = &singles[letters.greatest(&gains)?];
@@ -97,28 +105,62 @@ fn sustains(call: &mut Call) -> Result<Value> {
     Ok(printed(value, document.caption("Exact; every deviation is covered.")))
 }
 
-/// Cases with one verdict share their words, so these are the same in every case.
-fn temptations(table: &Table, singles: &[Deviation]) -> Result<Document> {
+/// Each deviation that gains most somewhere. Cases with one verdict share their words, so it takes all of them.
+fn best_plans(
+    call: &mut Call,
+    table: &Table,
+    both: &[Strategy; 2],
+    discount: &Formula,
+) -> Result<Vec<String>> {
+    let topic =
+        (table.game.clone(), both.each_ref().map(|own| own.value.clone()), discount.clone());
+    let bounds =
+        [Condition::new(discount, Signs::AT_LEAST_ZERO), Condition::above(&Formula::ONE, discount)];
+    Machine::throughout(call, topic, |call| {
+        let (letters, game) = (table.letters(), &table.model);
+        let cases = letters.explore(&bounds, || {
+            let strategies = &mut Pair::new(call, &table.moves, both.each_ref());
+            Repetition {
+                game,
+                discount: discount.clone(),
+                noise: Formula::ZERO,
+                strategies,
+                letters,
+            }
+            .best_deviation()
+        })?;
+        let line = |one: Deviation| {
+            let (name, gain) = (table.game.players.name(one.player), table.teller.words(&one.gain));
+            format!("by playing {}, {name} gains {gain}", plan(table, &one))
+        };
+        let found = cases.into_iter().filter_map(|case| case.result);
+        Ok(found.unique_by(|one| one.gain.clone()).map(line).collect())
+    })
+}
+
+/// These too are the same in every case.
+fn temptations(table: &Table, singles: &[Deviation]) -> Result<Vec<String>> {
     let letters = table.letters();
     let restore = letters.enter_givens();
     let distinct = singles.iter().unique_by(|one| &one.gain);
     let can_gain =
         |one: &Deviation| letters.can_hold(&[Condition::new(&one.gain, Signs::POSITIVE)]);
-    let lines = distinct
+    let lines: Decided<_> = distinct
         .filter_map(|one| can_gain(one).map(|can| can.then_some(one)).transpose())
         .map_ok(|one| {
             format!("{} gains {}", for_one_round(table, one), table.teller.words(&one.gain))
         })
         .try_collect();
     restore(letters);
-    let lines: Vec<_> = lines?;
+    Ok(lines?)
+}
+
+fn gains(lead: &str, lines: Vec<String>) -> Document {
     if lines.is_empty() {
-        return Ok(Document::default());
+        return Document::default();
     }
-    let list = Document::default()
-        .paragraph("Subgame perfection needs each of these gains to be at most 0:")
-        .bullets(lines.iter().take(MOST_LINES).cloned());
-    Ok(omitting(list, lines.len(), MOST_LINES, "deviation"))
+    let list = Document::default().paragraph(lead).bullets(lines.iter().take(MOST_LINES).cloned());
+    omitting(list, lines.len(), MOST_LINES, "deviation")
 }
 
 fn plan(table: &Table, Deviation { player, moves, .. }: &Deviation) -> String {

@@ -9,8 +9,8 @@ use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::{Labels, Moves};
 use crate::eval::value::SET_HINT;
-use crate::eval::{Call, Machine, Value};
-use crate::math::algebra::{Case, Condition, Formula, Letters, Notation, Region, Signs};
+use crate::eval::{Call, Value};
+use crate::math::algebra::{Condition, Formula, Letters, Signs};
 use crate::math::{Approximate, Failure};
 use crate::model::formulas::{Interval, Lottery, Move};
 use crate::render::numbers::{Writer, as_written, compact};
@@ -182,27 +182,6 @@ impl Teller {
             ));
         }
         Ok(lottery)
-    }
-
-    /// The lines "answer, if condition" for cases that have been explored within the bounds.
-    pub fn by_cases(
-        &self,
-        bounds: &[Condition],
-        cases: &[Case<Option<Value>>],
-        machine: &Machine,
-        words: impl Fn(&Value) -> String,
-    ) -> Result<Vec<String>> {
-        let line = |(region, answer): (Region, Value)| {
-            Ok(match region.is_everything() {
-                true => words(&answer),
-                false => format!(
-                    "{}, if {}",
-                    words(&answer),
-                    self.letters.write_region(&region, Notation::Book)?
-                ),
-            })
-        };
-        self.letters.assuming(bounds, || machine.regions(cases)?.into_iter().map(line).collect())
     }
 }
 

@@ -5,6 +5,7 @@ pub mod arguments;
 pub mod claims;
 pub mod files;
 pub mod letters;
+pub mod lines;
 pub mod menu;
 pub mod pictures;
 pub mod play;

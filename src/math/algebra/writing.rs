@@ -268,15 +268,16 @@ impl Letters {
             .into_iter()
             .filter(|&letter| !Self::is_constant(letter))
             .collect_vec();
-        let lone_unknown = letters
-            .iter()
-            .copied()
-            .filter(|&letter| !self.declared().contains(&letter))
-            .exactly_one()
-            .ok();
-        let subjects = if subjects.is_empty() { lone_unknown.as_slice() } else { subjects };
+        let unknowns = letters.iter().copied().filter(|letter| !self.declared().contains(letter));
+        let unknowns = unknowns.collect_vec();
+        let subjects =
+            if subjects.is_empty() && unknowns.len() == 1 { &unknowns } else { subjects };
+        // A reply is to the latest move, so an earlier one is not solved for in its place.
+        let latest = unknowns
+            .last()
+            .filter(|&&own| subjects.is_empty() && condition.polynomial.leading(own).is_constant());
         let mut best = None;
-        for &letter in &letters {
+        for &letter in letters.iter().filter(|&letter| latest.is_none_or(|own| own == letter)) {
             let [rest, slope] = &condition.polynomial.coefficients(letter)[..] else { continue };
             let rank = subjects.iter().position(|&subject| subject == letter);
             let can_be = |signs| self.can_hold(&[Condition::on(slope.clone(), signs)]);

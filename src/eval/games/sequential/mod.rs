@@ -27,7 +27,7 @@ use std::rc::Rc;
 pub use arena::{Arena, assignments, first_paths};
 pub use behaviour::{Behaviour, Play, Strategy};
 pub use endless::unending;
-pub use replay::{Named, Replay};
+pub use replay::{Named, Replay, Scene};
 pub use stages::{Stage, StateId};
 
 use super::{Game, Labels, Lowering};

@@ -50,7 +50,7 @@ impl From<Obstacle<Diagnostic>> for Diagnostic {
                  reaches",
             ),
             Obstacle::Continuum(description) => continuum(
-                "equilibria with different payoffs",
+                "equilibria with different payoffs, in the game or a subgame",
                 &[format!("it includes {description}")],
             ),
             Obstacle::Equilibria(0) => {
@@ -103,7 +103,7 @@ pub fn equilibria(game: &Sequential, machine: &mut Machine) -> Result<Vec<Found>
             .collect());
     }
     let (mut induction, mut found) = (Induction::new(rules, letters), Vec::new());
-    for (place, way) in induction.solve(&[])?.into_iter().enumerate() {
+    for (place, way) in induction.equilibria()?.into_iter().enumerate() {
         let mut choices = Vec::new();
         add_path(&mut induction, &[], &way, &mut choices)?;
         found.push(Found { payoffs: way.payoffs, choices, way: Some(place) });
@@ -125,7 +125,7 @@ fn reply(
     let mut induction = Induction::new(rules, &teller.letters);
     // The letters that stand for irrational numbers last for one statement only.
     let is_irrational = payoffs.iter().flat_map(Formula::letters).any(Letters::is_constant);
-    for (own, way) in induction.solve(&[])?.into_iter().enumerate() {
+    for (own, way) in induction.equilibria()?.into_iter().enumerate() {
         if if is_irrational {
             own == *place
         } else {

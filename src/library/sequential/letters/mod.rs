@@ -4,6 +4,7 @@ mod equilibria;
 mod laps;
 mod profiles;
 mod report;
+mod stages;
 
 pub use equilibria::{subgame_perfect, value};
 pub use laps::distribution;

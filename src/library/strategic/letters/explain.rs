@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::arguments::{Table, game, table};
 use super::equilibria::{first_not_concave, lotteries, pure_equilibria};
-use super::layout::{self, Topic, for_any_moves};
-use super::{replies, tables};
+use super::{layout, replies, tables};
 use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
@@ -13,6 +12,7 @@ use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Call, Machine, Question, Value};
 use crate::library::shared::answers;
 use crate::library::shared::letters::Teller;
+use crate::library::shared::lines::{Span, derivative, derivative_symbol};
 use crate::library::shared::steps::without_headings;
 use crate::library::strategic::dominance::dominance;
 use crate::math::algebra::linear::dot;
@@ -22,39 +22,33 @@ use crate::solve::strategic::letters::{Shares, equilibria, pure, zero_sum};
 
 /// Each player's payoff for any moves, or its derivative of this order in their own move.
 fn derivatives(game: &Lettered, order: usize, machine: &mut Machine) -> Result<Document> {
-    let mut document = Document::default();
-    for (player, choice) in game.choices().into_iter().enumerate().take(game.sides()) {
+    let (mut document, choices) = (Document::default(), game.choices());
+    for (player, choice) in choices.iter().enumerate().take(game.sides()) {
         let payoff = |moves: &[Move], machine: &mut Machine| {
-            let own = moves[player].number().letters().into_iter().next().unwrap_or_default();
             let payoff = game.payoffs(moves, machine)?.swap_remove(player);
-            Ok(Value::of_formula(
-                (0..order).fold(payoff, |payoff, _| payoff.derivative(own)),
-                &game.letters,
-            ))
+            Ok(derivative(payoff, &moves[player], order, &game.letters))
         };
-        let (name, own) = (game.players.name(player), &choice.name);
-        let symbol =
-            [format!("u({name})"), format!("∂u({name})/∂{own}"), format!("∂²u({name})/∂{own}²")];
+        let symbol = derivative_symbol(&game.players.name(player), choice, order);
         let words = |formula: &Value| {
             format!(
-                "{} = {}",
-                symbol[order],
+                "{symbol} = {}",
                 formula.as_formula().map_or(String::new(), |own| game.letters.book(&own))
             )
         };
-        document = document.bullets(for_any_moves(
-            game,
-            Topic::Derivative { player, order },
-            machine,
-            payoff,
-            words,
-        )?);
+        let span = Span { choices: &choices, ignored: None, bounds: &[] };
+        let lines = span.lines((game.clone(), player, order), machine, payoff, words)?;
+        document = if lines.is_empty() { document } else { document.bullets(lines) };
     }
     Ok(document)
 }
 
 pub fn payoffs(game: &Lettered, machine: &mut Machine) -> Result<Document> {
-    Ok(Document::default().paragraph("The payoffs:").then(derivatives(game, 0, machine)?))
+    let lines = derivatives(game, 0, machine)?;
+    Ok(if lines.blocks.is_empty() {
+        lines
+    } else {
+        Document::default().paragraph("The payoffs:").then(lines)
+    })
 }
 
 fn answer(question: &Question) -> Document {
@@ -70,8 +64,9 @@ fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> 
             .heading("The game")
             .then(without_headings(layout::game_throughout(game))),
     );
+    steps = steps.then(derivatives(game, 0, machine)?);
     if game.is_all_real() {
-        steps = steps.then(derivatives(game, 0, machine)?).heading("First-order conditions");
+        steps = steps.heading("First-order conditions");
         steps = steps.paragraph("Away from the ends and from any kink or jump, a best move makes the derivative of the player's own payoff zero.");
         steps = steps.then(derivatives(game, 1, machine)?).heading("Why they suffice");
         steps = match first_not_concave(game, machine)? {
@@ -83,9 +78,10 @@ fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> 
                 game.players.name(player)
             )),
         };
-        steps = steps
-            .heading("Best responses, with their corners")
-            .then(layout::reaction_functions(game, machine)?);
+    }
+    let replies = layout::reaction_functions(game, machine)?;
+    if !replies.blocks.is_empty() {
+        steps = steps.heading("Best responses, with their corners").then(replies);
     }
     steps = steps.heading("Where the best responses meet");
     let mut lines = Vec::new();

@@ -25,7 +25,7 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
     let letters = &game.letters;
     let refusal = || {
         needs_numbers(format_args!(
-            "`plot` cannot draw `{}`: it needs numbers, and with intervals two players",
+            "`plot` cannot draw `{}`: it needs numbers, and with intervals two players who each have one",
             game.name
         ))
     };

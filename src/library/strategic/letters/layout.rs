@@ -1,21 +1,18 @@
 //! How a game with letters or intervals is printed.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
 use super::equilibria::certain;
-use super::replies::best_in_interval;
+use super::replies::sought_moves;
 use crate::diagnostic::Result;
-use crate::diagnostic::wording::{counted, listed};
+use crate::diagnostic::wording::counted;
 use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
-use crate::eval::{Likeness, Machine, Value};
+use crate::eval::{Machine, Value};
 use crate::library::shared::letters::Teller;
-use crate::math::algebra::{Fault, Formula, Letters, Signs};
+use crate::library::shared::lines::{self, Span};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
-use crate::solve::strategic::letters::found::Continuum;
 
 pub fn game(game: &Lettered) -> Document {
     let (players, letters) = (&game.players, &game.letters);
@@ -112,87 +109,23 @@ pub fn profiles(
     ))
 }
 
-/// The list of their texts. One on a boundary can join the cases beside it, since it carries its bounds.
-pub fn descriptions(continua: &[Continuum], letters: &Rc<Letters>) -> Value {
-    let bound = |(place, signs, end): &(usize, Signs, Formula)| {
-        let sides = (-1..=1).map(|sign| signs.has(sign).into());
-        Value::list(sides.chain([(*place).into(), Value::of_formula(end.clone(), letters)]))
-    };
-    let likeness = |Continuum { words, bounds }: &Continuum| match bounds {
-        Some(bounds) => Value::list(bounds.iter().map(bound)),
-        None => words.as_str().into(),
-    };
-    Value::list(continua.iter().map(|own| own.words.as_str()))
-        .attach(Rc::new(Likeness(Value::list(continua.iter().map(likeness)))))
-}
-
-/// What some lines tell of one player.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Topic {
-    Derivative { player: usize, order: usize },
-    Replies(usize),
-}
-
-/// The lines that say what `work` gives for any moves, each with the moves where it does. The moves
-/// must all be on intervals.
-pub fn for_any_moves(
-    game: &Lettered,
-    topic: Topic,
-    machine: &mut Machine,
-    mut work: impl FnMut(&[Move], &mut Machine) -> Result<Value>,
-    words: impl Fn(&Value) -> String,
-) -> Result<Vec<String>> {
-    let (letters, names) =
-        (&game.letters, game.choices().into_iter().map(|choice| choice.name).collect_vec());
-    letters.with_unknowns(&names, |unknowns| {
-        let numbers = unknowns.iter().copied().map(Formula::letter).collect_vec();
-        let bounds = |(player, moves): (usize, &Moves)| match moves {
-            Moves::Real(interval) if topic != Topic::Replies(player) => {
-                interval.bounds(&numbers[player])
-            }
-            _ => Vec::new(),
-        };
-        let moves = numbers.iter().cloned().map(Move::Real).collect_vec();
-        let bounds = game.moves.iter().enumerate().flat_map(bounds).collect_vec();
-        machine.throughout((game.clone(), topic), |machine| {
-            let cases = letters.explore(&bounds, || work(&moves, machine).map(Some))?;
-            Teller::new(letters.clone(), &game.players).by_cases(&bounds, &cases, machine, &words)
-        })
-    })
-}
-
 /// Each player's best responses as a function of the others' moves, as far as they are formulas.
 pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Document> {
-    let mut document = Document::default();
-    for (player, choice) in game.choices().into_iter().enumerate().take(game.sides()) {
-        let name = &choice.name;
-        let replies = |moves: &[Move], machine: &mut Machine| {
-            let found = match best_in_interval(game, &certain(moves), player, machine)? {
-                Err(Fault::Irrational { equation, .. }) => {
-                    return Ok(format!("{name} solves {equation}").into());
-                }
-                Err(Fault::Undecided(_)) => return Ok("this could not be decided".into()),
-                found => found?,
-            };
-            let point = |own: &Vec<Move>| {
-                Value::of_formula(game.letters.plainest(&own[0].number()), &game.letters)
-            };
-            let ranges = found.continua.chunks(1).map(|range| descriptions(range, &game.letters));
-            Ok(Value::list(found.points.iter().map(point).chain(ranges)))
+    let (mut document, choices) = (Document::default(), game.choices());
+    for (player, choice) in choices.iter().enumerate().take(game.sides()) {
+        let best = |moves: &[Move], machine: &mut Machine| {
+            let found = sought_moves(game, &certain(moves), player, machine)?;
+            lines::replies(found, choice, &game.letters).map(Some)
         };
-        let reply = |reply: &Value| match reply.as_items().as_deref() {
-            Some([range]) => format!("any {}", range.label()),
-            _ => format!("{name} = {}", reply.brief()),
-        };
-        let words = |replies: &Value| match replies.as_items().as_deref() {
-            None => replies.label(),
-            Some([]) => "no move is best".into(),
-            Some(replies) => listed(replies.iter().map(reply), "or"),
-        };
-        let lines = for_any_moves(game, Topic::Replies(player), machine, replies, words)?;
-        document = document
-            .paragraph(format!("The best response of {}:", game.players.name(player)))
-            .bullets(lines);
+        let span = Span { choices: &choices, ignored: Some(player), bounds: &[] };
+        let lines = span.lines((game.clone(), player), machine, best, |own| {
+            lines::replies_words(own, &choice.name)
+        })?;
+        if !lines.is_empty() {
+            document = document
+                .paragraph(format!("The best response of {}:", game.players.name(player)))
+                .bullets(lines);
+        }
     }
     Ok(if game.sides() < game.players.len() {
         document.caption("The game is symmetric, so the same holds for each player.")

@@ -199,23 +199,21 @@ pub fn best_moves(
     player: usize,
     machine: &mut Machine,
 ) -> Result<Found> {
-    if let Moves::Listed(_) = game.moves[player] {
-        let (_, best) = pure::best(&earnings(game, profile, player, machine)?, &game.letters)?;
-        return Ok(Found {
-            points: best.into_iter().map(|place| vec![Move::Listed(place)]).collect(),
-            continua: Vec::new(),
-        });
-    }
-    Ok(best_in_interval(game, profile, player, machine)??)
+    Ok(sought_moves(game, profile, player, machine)??)
 }
 
-/// The outer error is a fault of the rule.
-pub fn best_in_interval(
+/// The best moves, where the outer error is a fault of the rule.
+pub fn sought_moves(
     game: &Lettered,
     profile: &[Lottery],
     player: usize,
     machine: &mut Machine,
 ) -> Result<Decided<Found>> {
+    if let Moves::Listed(_) = game.moves[player] {
+        let (_, best) = pure::best(&earnings(game, profile, player, machine)?, &game.letters)?;
+        let points = best.into_iter().map(|place| vec![Move::Listed(place)]).collect();
+        return Ok(Ok(Found { points, continua: Vec::new() }));
+    }
     let payoff = |own: &[Move]| earning(game, profile, player, &own[0], machine);
     with_pieces(&game.letters, &game.choices()[player..=player], payoff, |cut| {
         Ok(cut.best_replies())

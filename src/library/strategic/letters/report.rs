@@ -9,6 +9,7 @@ use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::{Call, Value};
 use crate::library::shared::letters::{claim, printed};
+use crate::library::shared::lines::descriptions;
 use crate::library::shared::wording::all_of;
 use crate::math::algebra::Formula;
 use crate::solve::strategic::letters::equilibria;
@@ -28,7 +29,7 @@ pub fn report(call: &mut Call) -> Result<Value> {
             document.paragraph("Optimal mixes, each of which guarantees the value:").then(mixes),
         ));
     }
-    if game.is_all_real() {
+    if game.table().is_none() {
         document = document
             .then(super::explain::payoffs(&game, call.machine)?)
             .then(layout::reaction_functions(&game, call.machine)?);
@@ -76,8 +77,8 @@ pub fn report(call: &mut Call) -> Result<Value> {
         });
     }
     let complete = is_whole && continua.is_empty();
-    let described = (!continua.is_empty())
-        .then(|| ("continua", layout::descriptions(&continua, &game.letters)));
+    let described =
+        (!continua.is_empty()).then(|| ("continua", descriptions(&continua, &game.letters)));
     Ok(printed(
         Value::map(
             [("equilibria", found), ("complete", complete.into())].into_iter().chain(described),

@@ -9,13 +9,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Rules, Seen, Turn, add_weighted, after, are_alike};
-use crate::math::algebra::{
-    Condition, Family, Fault, Formula, Letter, Letters, Piece, Signs, Solutions, Supremum,
-};
+use crate::math::algebra::{Condition, Fault, Formula, Letters};
 use crate::model::formulas::{Domain, Move};
 use crate::model::profiles::all_profiles;
-use crate::solve::strategic::letters::intervals::{Choice, Pieces, pieces_within, with_pieces};
-use crate::solve::strategic::letters::pure::least;
+use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
+use crate::solve::strategic::letters::pure::{least, those};
 
 /// Why backward induction has no list of answers. Each text names a move, or describes moves.
 pub enum Obstacle<E> {
@@ -40,7 +38,7 @@ impl<E: From<Fault>> From<Fault> for Obstacle<E> {
     }
 }
 
-type Induced<T, R> = Result<T, Obstacle<<R as Rules>::Error>>;
+pub(super) type Induced<T, R> = Result<T, Obstacle<<R as Rules>::Error>>;
 
 /// One way in which a subgame can be played.
 #[derive(Clone)]
@@ -49,7 +47,18 @@ pub struct Way {
     /// Each agent of the first stage has a move.
     pub moves: Vec<Move>,
     /// After a public draw, each branch has its payoffs.
-    branches: Vec<Vec<Formula>>,
+    pub(super) branches: Vec<Vec<Formula>>,
+    /// With this it stands for a continuum of ways, and its payoffs are their lower bounds.
+    pub(super) spread: Option<Spread>,
+}
+
+/// The ways of a continuum that reach one of its bounds are also listed apart, and some listed way pays
+/// each player no more than their lower bound.
+#[derive(Clone)]
+pub(super) struct Spread {
+    /// The upper bound of each player's payoff.
+    pub highs: Vec<Formula>,
+    pub words: String,
 }
 
 /// A player in one situation of a stage.
@@ -151,7 +160,16 @@ impl<'a, R: Rules> Induction<'a, R> {
         Ok(stage)
     }
 
-    /// One way to play the subgame for each vector of payoffs.
+    /// One way to play the game for each vector of payoffs.
+    pub fn equilibria(&mut self) -> Induced<Vec<Way>, R> {
+        let ways = self.solve(&[])?;
+        match ways.iter().find_map(|way| way.spread.as_ref()) {
+            Some(spread) => Err(Obstacle::Continuum(spread.words.clone())),
+            None => Ok(ways),
+        }
+    }
+
+    /// One way to play the subgame for each vector of payoffs, and then the continua of them.
     pub fn solve(&mut self, history: &[Move]) -> Induced<Vec<Way>, R> {
         let super::Position { stage, paid, .. } = self.position(history)?;
         let is_after_a_real = history.iter().any(|made| matches!(made, Move::Real(_)));
@@ -185,6 +203,8 @@ impl<'a, R: Rules> Induction<'a, R> {
             [agent] => self.alone(history, agent)?,
             _ => self.together(&stage)?,
         };
+        let (spreads, ways): (Vec<_>, Vec<_>) =
+            ways.into_iter().partition(|way| way.spread.is_some());
         let (mut distinct, mut payoffs) = (Vec::new(), Vec::new());
         for way in ways {
             if !self.letters.is_among(&way.payoffs, &payoffs)? {
@@ -192,6 +212,19 @@ impl<'a, R: Rules> Induction<'a, R> {
                 distinct.push(way);
             }
         }
+        for (way, spread) in spreads.iter().filter_map(|way| Some((way, way.spread.as_ref()?))) {
+            // A bound that no way reaches would be taken for a threat.
+            for (player, low) in way.payoffs.iter().enumerate() {
+                if distinct.is_empty()
+                    || self
+                        .letters
+                        .holds(&Condition::above(&worst(&distinct, player, self.letters)?, low))?
+                {
+                    return Err(Obstacle::Continuum(spread.words.clone()));
+                }
+            }
+        }
+        distinct.extend(spreads.into_iter().unique_by(|way| [&way.payoffs, way.highs()].concat()));
         Ok(distinct)
     }
 
@@ -200,14 +233,19 @@ impl<'a, R: Rules> Induction<'a, R> {
         let below: Vec<Vec<Way>> = (0..chances.len()).map(branch).try_collect()?;
         let combined = |ways: Vec<Way>| {
             self.letters.spend(100_000, "all the equilibria")?;
-            let mut payoffs = Vec::new();
-            ways.iter()
-                .zip(chances)
-                .for_each(|(way, chance)| add_weighted(&mut payoffs, chance, &way.payoffs));
+            let (mut payoffs, mut highs) = (Vec::new(), Vec::new());
+            let words = ways.iter().find_map(|way| Some(way.spread.as_ref()?.words.clone()));
+            for (way, chance) in ways.iter().zip(chances) {
+                add_weighted(&mut payoffs, chance, &way.payoffs);
+                if words.is_some() {
+                    add_weighted(&mut highs, chance, way.highs());
+                }
+            }
             Ok(Way {
                 payoffs,
                 moves: Vec::new(),
                 branches: ways.into_iter().map(|way| way.payoffs).collect(),
+                spread: words.map(|words| Spread { highs, words }),
             })
         };
         below.into_iter().multi_cartesian_product().map(combined).collect()
@@ -239,111 +277,20 @@ impl<'a, R: Rules> Induction<'a, R> {
                     .iter()
                     .map(|(player, threat)| Condition::at_least(&way.payoffs[*player], threat));
                 if self.letters.all_hold(&incentives.collect_vec())? {
-                    found.push(Way::new(way.payoffs.clone(), moves(profile)));
+                    found.push(Way { moves: moves(profile), ..way.clone() });
+                } else if let Some(Spread { highs, words }) = &way.spread {
+                    let deviates = |(player, threat): &&(usize, Formula)| {
+                        let is_below = Condition::above(threat, &way.payoffs[*player]);
+                        self.letters
+                            .all_hold(&[is_below, Condition::at_least(threat, &highs[*player])])
+                    };
+                    if those(&threats, deviates)?.is_empty() {
+                        return Err(Obstacle::Continuum(words.clone()));
+                    }
                 }
             }
         }
         Ok(found)
-    }
-
-    /// Where a later move is a root, this one is written in a variable that makes the root a formula.
-    fn alone(&mut self, history: &[Move], agent: &Agent) -> Induced<Vec<Way>, R> {
-        let (letters, name) = (self.letters, &agent.choice.name);
-        letters.with_unknowns(std::slice::from_ref(name), |unknowns| {
-            let own = unknowns[0];
-            let plain = Piece { conditions: Vec::new(), value: Formula::letter(own) };
-            let (side, error) = match self.along(history, agent, own, &[plain]) {
-                Err(Obstacle::Algebraic(side, error)) => (side, error),
-                other => return other,
-            };
-            let Some(curve) = letters.rationalising(&side, own)? else {
-                return Err(Obstacle::Algebraic(side, error));
-            };
-            // No message may speak of the new variable, which has the move's name.
-            self.along(history, agent, own, &curve).map_err(|obstacle| match obstacle {
-                Obstacle::Algebraic(side, _) => Obstacle::Algebraic(side, error),
-                Obstacle::Continuum(_) => Obstacle::Continuum(format!("a range of `{name}`")),
-                other => other,
-            })
-        })
-    }
-
-    /// The curve gives the move in terms of the unknown.
-    fn along(
-        &mut self,
-        history: &[Move],
-        agent: &Agent,
-        unknown: Letter,
-        curve: &[Piece],
-    ) -> Induced<Vec<Way>, R> {
-        let (letters, player, name) = (self.letters, agent.player, &agent.choice.name);
-        let Domain::Real(interval) = &agent.choice.domain else { unreachable!("it is not listed") };
-        let (unknowns, choices) = (&[unknown], std::slice::from_ref(&agent.choice));
-        let mut cut = Pieces { letters, choices, unknowns, pieces: Vec::new() };
-        for Piece { conditions, value: made } in curve {
-            let bounds = [&conditions[..], &interval.bounds(made)].concat();
-            cut.pieces.extend(pieces_within(letters, unknowns, &bounds, || {
-                let ways = self.solve(&after(history, &Move::Real(made.clone())))?;
-                let floor = (!ways.is_empty()).then(|| worst(&ways, player, letters));
-                Induced::<_, R>::Ok((made, ways, floor.transpose()?))
-            })?);
-        }
-        let (mut floors, mut found) = (Vec::new(), Vec::new());
-        for Piece { conditions, value: (.., floor) } in &cut.pieces {
-            match floor.clone() {
-                Some(value) => floors.push(Piece { conditions: conditions.clone(), value }),
-                None if letters.exists(conditions, unknowns)? => return Ok(Vec::new()),
-                None => {}
-            }
-        }
-        let Supremum::Finite(sure) = letters.supremum(&floors, unknown)? else {
-            return Err(Obstacle::NoBestMove(name.clone()));
-        };
-        for Piece { conditions, value: (made, ways, _) } in &cut.pieces {
-            for Way { payoffs, .. } in ways {
-                let is_best = Condition::at_least(&payoffs[player], &sure);
-                let conditions = [&conditions[..], &[is_best]].concat();
-                let [points, samples] = Self::moves_within(&cut, conditions, payoffs)?;
-                for (place, value) in points.iter().chain(&samples).enumerate() {
-                    let there = |own: &Formula| own.substituted(&[(unknown, value.clone())]);
-                    let way = payoffs.iter().map(there).collect::<Option<_>>().zip(there(made));
-                    found.extend(way.map(|way| (place >= points.len(), way)));
-                }
-            }
-        }
-        if found.is_empty() {
-            return Err(Obstacle::NoBestMove(name.clone()));
-        }
-        // The first of equally good moves is kept. One that stands out tends to serve in other cases too.
-        found.sort_by_cached_key(|(is_sample, (_, made))| {
-            let is_end = *made == interval.from || Some(made) == interval.to.as_ref();
-            (*is_sample, is_end, made.size())
-        });
-        Ok(found
-            .into_iter()
-            .map(|(_, (paid, made))| Way::new(paid, vec![Move::Real(made)]))
-            .collect())
-    }
-
-    /// The isolated moves that meet the conditions, and a sample of each range in which all pay the same.
-    fn moves_within<T>(
-        cut: &Pieces<T>,
-        conditions: Vec<Condition>,
-        payoffs: &[Formula],
-    ) -> Induced<[Vec<Formula>; 2], R> {
-        let (letters, unknown) = (cut.letters, cut.unknowns[0]);
-        let (mut solutions, mut samples) = (Solutions::default(), Vec::new());
-        letters.solve(Family::new(conditions, cut.unknowns), &mut solutions)?;
-        for family in solutions.continua {
-            for payoff in payoffs {
-                let varies = Condition::new(&payoff.derivative(unknown), Signs::NOT_ZERO);
-                if letters.exists(&[&family.conditions[..], &[varies]].concat(), cut.unknowns)? {
-                    return Err(Obstacle::Continuum(cut.describe(&family)?.words));
-                }
-            }
-            samples.push(letters.some_value(&family.conditions, unknown)?);
-        }
-        Ok([solutions.points.concat(), samples])
     }
 
     /// What everyone gets when the agents make these moves, and what each agent expects.
@@ -367,6 +314,26 @@ impl<'a, R: Rules> Induction<'a, R> {
             }
         }
         Ok([totals, own])
+    }
+
+    /// What an agent may expect from these moves of the stage, as play goes on in one way or another.
+    pub fn prospects(
+        &mut self,
+        stage: &Stage,
+        moves: &[Move],
+        agent: usize,
+    ) -> Induced<Vec<Formula>, R> {
+        if let [(start, ..)] = &stage.states[..] {
+            let (ways, player) =
+                (self.solve(&[start, moves].concat())?, stage.agents[agent].player);
+            return match ways.iter().any(|way| way.spread.is_some()) {
+                true => Err(Obstacle::SeveralWaysOn),
+                false => Ok(ways.iter().map(|way| way.payoffs[player].clone()).unique().collect()),
+            };
+        }
+        let own = stage.states.iter().filter(|(.., agents)| agents.contains(&agent));
+        let reach: Formula = own.map(|(_, probability, _)| probability).sum();
+        Ok(vec![&self.worth(stage, moves)?[1][agent] / reach])
     }
 
     fn together(&mut self, stage: &Stage) -> Induced<Vec<Way>, R> {
@@ -396,6 +363,7 @@ impl<'a, R: Rules> Induction<'a, R> {
     ) -> Induced<Option<Way>, R> {
         let letters = self.letters;
         let mut ways = self.solve(&[history, next].concat())?;
+        ways.retain(|way| way.spread.is_none());
         if ways.len() < 2 {
             return Ok(ways.pop());
         }
@@ -411,10 +379,7 @@ impl<'a, R: Rules> Induction<'a, R> {
                 return Ok(Some(ways.swap_remove(letters.greatest(&losses)?)));
             }
         }
-        Ok(crate::solve::strategic::letters::pure::those(ways, |way| {
-            letters.are_equal(&way.payoffs, wanted)
-        })?
-        .pop())
+        Ok(those(ways, |way| letters.are_equal(&way.payoffs, wanted))?.pop())
     }
 
     /// The history at which the player has seen this, and their move there, if they ever do.
@@ -454,16 +419,35 @@ impl<'a, R: Rules> Induction<'a, R> {
 
 impl Way {
     fn new(payoffs: Vec<Formula>, moves: Vec<Move>) -> Self {
-        Self { payoffs, moves, branches: Vec::new() }
+        Self { payoffs, moves, branches: Vec::new(), spread: None }
+    }
+
+    pub(super) fn highs(&self) -> &[Formula] {
+        self.spread.as_ref().map_or(&self.payoffs, |spread| &spread.highs)
+    }
+
+    /// Changes each payoff and bound, unless that fails. It leaves out the moves and the branches.
+    pub(super) fn mapped(&self, change: impl Fn(&Formula) -> Option<Formula>) -> Option<Self> {
+        let all = |payoffs: &[Formula]| payoffs.iter().map(&change).collect::<Option<_>>();
+        let spread = match &self.spread {
+            Some(Spread { highs, words }) => {
+                Some(Spread { highs: all(highs)?, words: words.clone() })
+            }
+            None => None,
+        };
+        Some(Self { spread, ..Self::new(all(&self.payoffs)?, Vec::new()) })
     }
 
     fn plus(&self, paid: &[Formula]) -> Self {
-        let add = |payoffs: &Vec<Formula>| payoffs.iter().zip(paid).map(|(a, b)| a + b).collect();
-        let branches = self.branches.iter().map(add).collect();
-        Self { payoffs: add(&self.payoffs), moves: self.moves.clone(), branches }
+        let mut way = self.clone();
+        let highs = way.spread.iter_mut().map(|spread| &mut spread.highs);
+        for payoffs in highs.chain(&mut way.branches).chain([&mut way.payoffs]) {
+            payoffs.iter_mut().zip(paid).for_each(|(own, paid)| *own = &*own + paid);
+        }
+        way
     }
 }
 
-fn worst(ways: &[Way], player: usize, letters: &Letters) -> Result<Formula, Fault> {
+pub(super) fn worst(ways: &[Way], player: usize, letters: &Letters) -> Result<Formula, Fault> {
     least(&ways.iter().map(|way| way.payoffs[player].clone()).collect_vec(), letters)
 }

@@ -2,6 +2,7 @@
 //!
 //! No graph is built. A solver asks the rules what follows a history, whose moves may be formulas.
 
+mod alone;
 pub mod chain;
 mod check;
 pub mod expectation;

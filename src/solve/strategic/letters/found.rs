@@ -29,7 +29,7 @@ impl Found {
 
 impl<T> Pieces<'_, T> {
     /// The points come in rising order, as they are at the witness.
-    pub(super) fn found(&self, solutions: Solutions) -> Decided<Found> {
+    pub fn found(&self, solutions: Solutions) -> Decided<Found> {
         let point = |values| Family { values, free: Vec::new(), conditions: Vec::new() };
         let all = solutions.continua.into_iter().chain(solutions.points.into_iter().map(point));
         let (points, families): (Vec<_>, Vec<_>) =

@@ -1,0 +1,204 @@
+//! The step of backward induction in which one player chooses from an interval.
+//!
+//! The subgames after the move cut the interval into pieces. A move is best if it can earn the least
+//! upper bound of what the moves are sure to earn. A range of best moves with different payoffs is kept
+//! as its extremes and one spread way, so that earlier players can rule it out.
+
+use itertools::{Itertools, chain};
+
+use super::induction::{Agent, Induced, Induction, Obstacle, Spread, Way, worst};
+use super::{Rules, after};
+use crate::math::algebra::{
+    Condition, Decided, Family, Formula, Letter, Piece, Signs, Solutions, Supremum,
+};
+use crate::model::formulas::{Domain, Interval, Move};
+use crate::solve::strategic::letters::found::Found;
+use crate::solve::strategic::letters::intervals::{Pieces, pieces_within};
+use crate::solve::strategic::letters::pure::those;
+
+/// Each piece has the move in terms of the unknown, and one way of playing on in which it is best.
+type Best<'a> = Pieces<'a, (Formula, Way)>;
+
+fn interval(agent: &Agent) -> &Interval {
+    let Domain::Real(interval) = &agent.choice.domain else { unreachable!("it is not listed") };
+    interval
+}
+
+fn plain(unknown: Letter) -> Piece {
+    Piece { conditions: Vec::new(), value: Formula::letter(unknown) }
+}
+
+impl<'a, R: Rules> Induction<'a, R> {
+    /// Where a later move is a root, this one is written in a variable that makes the root a formula.
+    pub(super) fn alone(&mut self, history: &[Move], agent: &Agent) -> Induced<Vec<Way>, R> {
+        let (letters, name) = (self.letters, &agent.choice.name);
+        letters.with_unknowns(std::slice::from_ref(name), |unknowns| {
+            let mut along =
+                |curve: &[Piece]| Self::ways(&self.best(history, agent, unknowns, curve)?, agent);
+            let (side, error) = match along(&[plain(unknowns[0])]) {
+                Err(Obstacle::Algebraic(side, error)) => (side, error),
+                other => return other,
+            };
+            let Some(curve) = letters.rationalising(&side, unknowns[0])? else {
+                return Err(Obstacle::Algebraic(side, error));
+            };
+            along(&curve).map_err(|obstacle| match obstacle {
+                Obstacle::Algebraic(side, _) => Obstacle::Algebraic(side, error),
+                other => other,
+            })
+        })
+    }
+
+    /// Every move that is made in some equilibrium of the subgame.
+    pub fn best_moves(&mut self, history: &[Move], agent: &Agent) -> Induced<Found, R> {
+        let letters = self.letters;
+        letters.with_unknowns(std::slice::from_ref(&agent.choice.name), |unknowns| {
+            let best = self.best(history, agent, unknowns, &[plain(unknowns[0])])?;
+            let mut solutions = Solutions::default();
+            for piece in &best.pieces {
+                letters.solve(Family::new(piece.conditions.clone(), unknowns), &mut solutions)?;
+            }
+            Ok(best.found(solutions)?)
+        })
+    }
+
+    /// The curve gives the move in terms of the unknown. There are no pieces if some subgame has no way.
+    fn best<'b>(
+        &mut self,
+        history: &[Move],
+        agent: &'b Agent,
+        unknowns: &'b [Letter],
+        curve: &[Piece],
+    ) -> Induced<Best<'b>, R>
+    where
+        'a: 'b,
+    {
+        let (letters, player, mut pieces) = (self.letters, agent.player, Vec::new());
+        let mut best = Pieces {
+            letters,
+            choices: std::slice::from_ref(&agent.choice),
+            unknowns,
+            pieces: Vec::new(),
+        };
+        for Piece { conditions, value: made } in curve {
+            let bounds = [&conditions[..], &interval(agent).bounds(made)].concat();
+            pieces.extend(pieces_within(letters, unknowns, &bounds, || {
+                let ways = self.solve(&after(history, &Move::Real(made.clone())))?;
+                let floor = (!ways.is_empty()).then(|| worst(&ways, player, letters));
+                Induced::<_, R>::Ok((made, ways, floor.transpose()?))
+            })?);
+        }
+        let mut floors = Vec::new();
+        for Piece { conditions, value: (.., floor) } in &pieces {
+            match floor.clone() {
+                Some(value) => floors.push(Piece { conditions: conditions.clone(), value }),
+                None if letters.exists(conditions, unknowns)? => return Ok(best),
+                None => {}
+            }
+        }
+        let Supremum::Finite(sure) = letters.supremum(&floors, unknowns[0])? else {
+            return Err(Obstacle::NoBestMove(agent.choice.name.clone()));
+        };
+        for Piece { conditions, value: (made, ways, _) } in pieces {
+            for way in ways {
+                let is_best = Condition::at_least(&way.payoffs[player], &sure);
+                if let Some(Spread { highs, words }) = &way.spread {
+                    let is_cut = [is_best.negated(), Condition::above(&highs[player], &sure)];
+                    if letters.exists(&[&conditions[..], &is_cut].concat(), unknowns)? {
+                        return Err(Obstacle::Continuum(words.clone()));
+                    }
+                }
+                let conditions = [&conditions[..], &[is_best]].concat();
+                best.pieces.push(Piece { conditions, value: (made.clone(), way) });
+            }
+        }
+        Ok(best)
+    }
+
+    fn ways(best: &Best, agent: &Agent) -> Induced<Vec<Way>, R> {
+        let (letters, unknown, mut found) = (best.letters, best.unknowns[0], Vec::new());
+        for Piece { conditions, value: (made, way) } in &best.pieces {
+            let mut solutions = Solutions::default();
+            letters.solve(Family::new(conditions.clone(), best.unknowns), &mut solutions)?;
+            let at = |value: &Formula| {
+                let there = |own: &Formula| own.substituted(&[(unknown, value.clone())]);
+                Some(Way { moves: vec![Move::Real(there(made)?)], ..way.mapped(there)? })
+            };
+            found.extend(solutions.points.iter().filter_map(|point| Some((false, at(&point[0])?))));
+            for family in solutions.continua {
+                let varies = |payoff: &&Formula| {
+                    let slope = Condition::new(&payoff.derivative(unknown), Signs::NOT_ZERO);
+                    letters.exists(&[&family.conditions[..], &[slope]].concat(), best.unknowns)
+                };
+                let varying = those(chain(&way.payoffs, way.highs()).unique(), varies)?;
+                let Some(mut sample) = at(&letters.some_value(&family.conditions, unknown)?) else {
+                    continue;
+                };
+                if !varying.is_empty() {
+                    // No message may speak of a new variable, which has the move's name.
+                    let words = match *made == Formula::letter(unknown) {
+                        true => best.describe(&family)?.words,
+                        false => format!("a range of `{}`", agent.choice.name),
+                    };
+                    let mut extremes = Solutions::default();
+                    let mut bound = |payoff, sign| {
+                        extreme(
+                            best,
+                            &family,
+                            payoff,
+                            sign,
+                            varying.contains(&payoff).then_some(&mut extremes),
+                        )
+                    };
+                    let [lows, highs] =
+                        [(&way.payoffs[..], -&Formula::ONE), (way.highs(), Formula::ONE)].map(
+                            |(payoffs, sign)| {
+                                payoffs
+                                    .iter()
+                                    .map(|payoff| bound(payoff, sign.clone()))
+                                    .collect::<Decided<Option<Vec<_>>>>()
+                            },
+                        );
+                    let Some((lows, highs)) = lows?.zip(highs?) else {
+                        return Err(Obstacle::Continuum(words));
+                    };
+                    found.extend(
+                        extremes.points.iter().filter_map(|point| Some((false, at(&point[0])?))),
+                    );
+                    (sample.payoffs, sample.spread) = (lows, Some(Spread { highs, words }));
+                }
+                found.push((true, sample));
+            }
+        }
+        if found.is_empty() && !best.pieces.is_empty() {
+            return Err(Obstacle::NoBestMove(agent.choice.name.clone()));
+        }
+        // The first of equally good moves is kept. One that stands out tends to serve in other cases too.
+        found.sort_by_cached_key(|(is_sample, way)| {
+            let (made, Interval { from, to }) = (way.moves[0].number(), interval(agent));
+            (*is_sample, made == *from || Some(&made) == to.as_ref(), made.size())
+        });
+        Ok(found.into_iter().map(|(_, way)| way).collect())
+    }
+}
+
+/// The payoff's bound over the range on the side of `sign`, if it has one. The moves that reach it are
+/// added to `reaching`.
+fn extreme(
+    best: &Best,
+    range: &Family,
+    payoff: &Formula,
+    sign: Formula,
+    reaching: Option<&mut Solutions>,
+) -> Decided<Option<Formula>> {
+    let piece = Piece { conditions: range.conditions.clone(), value: payoff * &sign };
+    let Supremum::Finite(most) = best.letters.supremum(&[piece], best.unknowns[0])? else {
+        return Ok(None);
+    };
+    let bound = most * sign;
+    if let Some(reaching) = reaching {
+        let conditions = [&range.conditions[..], &[Condition::equal(payoff, &bound)]].concat();
+        best.letters.solve(Family::new(conditions, best.unknowns), reaching)?;
+    }
+    Ok(Some(bound))
+}
