@@ -16,7 +16,8 @@ const MOST_BORDERS: usize = 8;
 /// Among more cases, a boundary stays with the first answer that holds on it.
 const MOST_TRADED: usize = 60;
 
-/// The map `{cases: [{when, value}]}` carries this, for its layout.
+/// The map `{cases: [{when, value}]}` carries this, for its layout. So does an answer that is the same
+/// in cases that are printed apart.
 pub struct Cases {
     /// Each condition, as a book would write it, has its answer.
     pub answers: Vec<(String, Value)>,
@@ -59,8 +60,16 @@ impl Machine {
     /// Each answer with its region. With one letter they come in the order along its line, and
     /// otherwise by the side of each border that they lie on, the commonest border first.
     pub fn regions(&self, cases: &[Case<Option<Value>>]) -> Result<Vec<(Region, Value)>> {
+        self.arranged(cases, self.groups(cases, false)?)
+    }
+
+    fn arranged(
+        &self,
+        cases: &[Case<Option<Value>>],
+        groups: Vec<Group>,
+    ) -> Result<Vec<(Region, Value)>> {
         let (letters, mut all) = (&self.letters, Vec::new());
-        for group in self.groups(cases, false)? {
+        for group in groups {
             all.push((letters.region(cases, |place| group.members.contains(&place))?, group));
         }
         if cases.len() <= MOST_TRADED {
@@ -84,24 +93,49 @@ impl Machine {
         Ok(all.into_iter().map(|(region, group)| (region, group.answer)).collect())
     }
 
+    /// Each answer with its region, where those are apart whose layouts show different facts.
+    fn shown_regions(&self, cases: &[Case<Option<Value>>]) -> Result<Vec<(Region, Value)>> {
+        // An attachment lets the lists in it differ in order.
+        let with_facts = |answer: &Value| {
+            let facts = answer.shown_facts().cloned().unwrap_or(Value::Nothing);
+            Value::map([("answer", answer.clone()), ("facts", facts)]).attach(Rc::new(()))
+        };
+        let case = |case: &Case<Option<Value>>| Case {
+            result: case.result.as_ref().map(with_facts),
+            ..case.clone()
+        };
+        let regions = self.regions(&cases.iter().map(case).collect_vec())?.into_iter();
+        Ok(regions
+            .filter_map(|(region, both)| Some((region, both.field("answer")?.clone())))
+            .collect())
+    }
+
     /// The one answer of all the cases, or else the map that lists them.
     pub(super) fn printable(&self, cases: &[Case<Option<Value>>]) -> Result<Value> {
-        let (letters, regions) = (&self.letters, self.regions(cases)?);
-        if let [(_, only)] = &regions[..]
-            && cases.iter().all(|case| case.result.is_some())
-        {
-            return Ok(only.clone());
-        }
-        let (mut answers, mut listed, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
-        for (region, answer) in regions {
-            let when = letters.write_region(&region, Notation::Source)?;
-            listed.push(Value::map([("when", when.into()), ("value", answer.clone())]));
+        let (letters, groups) = (&self.letters, self.groups(cases, false)?);
+        let has_one_layout = groups.iter().all(|group| group.has_one_layout(cases));
+        let regions = self.arranged(cases, groups)?;
+        let shown = if has_one_layout { regions.clone() } else { self.shown_regions(cases)? };
+        let is_whole = cases.iter().all(|case| case.result.is_some());
+        let value = match &regions[..] {
+            [(_, only)] if is_whole && shown.len() == 1 => return Ok(only.clone()),
+            [(_, only)] if is_whole => only.clone(),
+            _ => {
+                let case = |(region, answer): (Region, Value)| {
+                    let when = letters.write_region(&region, Notation::Source)?;
+                    Result::Ok(Value::map([("when", when.into()), ("value", answer)]))
+                };
+                let listed: Vec<Value> = regions.into_iter().map(case).try_collect()?;
+                Value::map([("cases", Value::list(listed))])
+            }
+        };
+        let (mut answers, mut conditions) = (Vec::new(), Vec::new());
+        for (region, answer) in shown {
             answers.push((letters.write_region(&region, Notation::Book)?, answer));
             conditions.extend(region.clauses.concat());
         }
         let boundaries =
             letters.if_easy(|| letters.write_boundaries(conditions.iter()), Vec::new())?;
-        Ok(Value::map([("cases", Value::list(listed))])
-            .attach(Rc::new(Cases { answers, boundaries })))
+        Ok(value.attach(Rc::new(Cases { answers, boundaries })))
     }
 }

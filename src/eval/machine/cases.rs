@@ -300,8 +300,8 @@ impl Machine {
         None
     }
 
-    /// Gives the lines about a topic for all the allowed values, so that a report can show them once. If
-    /// that fails, they are for this case alone. The work must not split a case.
+    /// Gives the lines about a topic for all the allowed values, so that a report can show them once.
+    /// The work must not split a case.
     pub fn throughout<C: AsMut<Self>, T: PartialEq + 'static>(
         context: &mut C,
         topic: T,
@@ -316,12 +316,8 @@ impl Machine {
         let restore = context.as_mut().letters.enter_givens();
         let (lines, machine) = (work(context), context.as_mut());
         restore(&machine.letters);
-        match &lines {
-            Err(_) if machine.letters.has_split() => return work(context),
-            Ok(lines) if machine.held.is_some() => {
-                machine.across.lines.push((Box::new(topic), lines.clone()))
-            }
-            _ => {}
+        if machine.held.is_some() {
+            machine.across.lines.push((Box::new(topic), lines.clone()?));
         }
         lines
     }

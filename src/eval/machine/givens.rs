@@ -6,7 +6,7 @@ use super::{Frame, Global, Machine};
 use crate::diagnostic::{Result, error};
 use crate::eval::code::{Closure, NodeKind};
 use crate::eval::value::Value;
-use crate::math::algebra::Formula;
+use crate::math::algebra::{Case, Condition, Formula, Signs};
 
 /// Letters nest inside each other in a polynomial, so this bounds that recursion.
 const MAX_LETTERS: usize = 1_000;
@@ -27,6 +27,13 @@ impl Machine {
             self.report(&error.at(function.body.span));
         }
         self.shrink_stack(frame.base);
+    }
+
+    /// How many equations the case has, apart from those by which a `given` chooses among alternatives.
+    pub fn thinness<T>(&self, case: &Case<T>) -> usize {
+        let given = || self.alternatives.iter().flat_map(|region| region.clauses.iter().flatten());
+        let is_own = |one: &&Condition| given().all(|other| other.with_signs(one.signs) != **one);
+        case.conditions.iter().filter(|one| one.signs == Signs::ZERO).filter(is_own).count()
     }
 
     fn narrow(&mut self, frame: &Frame) -> Result<()> {

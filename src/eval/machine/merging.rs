@@ -21,6 +21,13 @@ pub struct Group {
     pub members: Vec<usize>,
 }
 
+impl Group {
+    /// Whether its cases show the same facts beside the answer.
+    pub(super) fn has_one_layout(&self, cases: &[Case<Option<Value>>]) -> bool {
+        self.members.iter().map(|&member| cases[member].result.as_ref()?.shown_facts()).all_equal()
+    }
+}
+
 impl Machine {
     /// A thin case joins a wider one whose formulas come to the same there. The lists that an
     /// analysis gives may differ in order, unless `keeps_order`.
@@ -74,7 +81,10 @@ impl Machine {
         }
         let is_plain =
             cases.iter().flat_map(|case| &case.result).all(|value| !value.summary().has_opaque);
-        if is_plain && let [only] = &self.groups(&cases, true)?[..] {
+        if is_plain
+            && let [only] = &self.groups(&cases, true)?[..]
+            && only.has_one_layout(&cases)
+        {
             return Ok(Global::Ready(only.answer.clone()));
         }
         Ok(Global::in_cases(cases))

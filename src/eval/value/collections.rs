@@ -112,10 +112,32 @@ impl Value {
     }
 
     pub fn attachment(&self) -> Option<&dyn Any> {
+        let whole = &**self.whole_attachment()?;
+        Some(whole.downcast_ref().map_or(whole, |Showing { attachment, .. }| &**attachment))
+    }
+
+    /// Tells that its layout also shows these facts. Cases in which they differ are printed apart.
+    pub fn showing(self, facts: Self) -> Self {
+        match self.whole_attachment().cloned() {
+            Some(attachment) => self.attach(Rc::new(Showing { facts, attachment })),
+            None => self,
+        }
+    }
+
+    pub fn shown_facts(&self) -> Option<&Self> {
+        self.whole_attachment()?.downcast_ref().map(|Showing { facts, .. }| facts)
+    }
+
+    fn whole_attachment(&self) -> Option<&Rc<dyn Any>> {
         match self {
-            Self::List(list) => list.attachment.as_deref(),
-            Self::Map(map) => map.attachment.as_deref(),
+            Self::List(list) => list.attachment.as_ref(),
+            Self::Map(map) => map.attachment.as_ref(),
             _ => None,
         }
     }
+}
+
+struct Showing {
+    facts: Value,
+    attachment: Rc<dyn Any>,
 }

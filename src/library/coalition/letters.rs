@@ -235,11 +235,13 @@ pub fn report(call: &mut Call) -> Result<Value> {
             document.paragraph("The core, in which no coalition does better alone:").then(core);
         fields.push(("core", vertices));
     }
+    let shown = |worth: &Formula| Value::of_formula(worth.clone(), &worths.teller.letters);
     let core = if is_small { "" } else { "; and the core, which `core` gives" };
     Ok(printed(
         Value::map(fields),
         document.caption(format!(
             "Left out: the nucleolus, which needs numbers for the letters{core}."
         )),
-    ))
+    )
+    .showing(Value::list([Value::list(worths.by_mask.iter().map(shown))])))
 }

@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, error};
 use crate::document::Document;
 use crate::eval::{Builtin, Call, Machine, Value};
 use crate::library::shared::letters::printed;
+use crate::library::shared::lines::nothing_to_say;
 use crate::library::shared::steps::{MOST_LINES, omitting};
 use crate::library::strategic::letters::{Table, two_player_table};
 use crate::math::algebra::{Condition, Decided, Formula, Signs};
@@ -102,10 +103,11 @@ fn sustains(call: &mut Call) -> Result<Value> {
             ));
     }
     let value = Value::map([("nash", best.is_none()), ("subgame_perfect", is_perfect)]);
-    Ok(printed(value, document.caption("Exact; every deviation is covered.")))
+    let words = format!("{document:?}");
+    Ok(printed(value, document.caption("Exact; every deviation is covered.")).showing(words.into()))
 }
 
-/// Each deviation that gains most somewhere. Cases with one verdict share their words, so it takes all of them.
+/// Each deviation that gains most somewhere, so that the cases with this verdict can share their words.
 fn best_plans(
     call: &mut Call,
     table: &Table,
@@ -128,6 +130,7 @@ fn best_plans(
                 letters,
             }
             .best_deviation()
+            .or_else(nothing_to_say)
         })?;
         let line = |one: Deviation| {
             let (name, gain) = (table.game.players.name(one.player), table.teller.words(&one.gain));

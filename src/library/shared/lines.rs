@@ -5,8 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::steps::MOST_LINES;
-use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Likeness, Machine, Value};
 use crate::math::algebra::{Condition, Decided, Fault, Formula, Letters, Notation, Signs};
 use crate::model::formulas::{Domain, Move};
@@ -57,9 +57,9 @@ impl Span<'_> {
                 let mut lines = Vec::new();
                 for profile in options.iter().cloned().multi_cartesian_product() {
                     let (moves, fixed): (Vec<_>, Vec<_>) = profile.into_iter().unzip();
-                    for (answer, region) in
-                        answers(&bounds, machine, |machine| work(&moves, machine))?
-                    {
+                    for (answer, region) in answers(&bounds, machine, |machine| {
+                        work(&moves, machine).or_else(nothing_to_say)
+                    })? {
                         // The comma keeps the listed moves apart from an "or" in the region.
                         let fixed = fixed.iter().flatten().join(" and ");
                         let parts = [Some(fixed).filter(|own| !own.is_empty()), region];
@@ -74,6 +74,11 @@ impl Span<'_> {
     }
 }
 
+/// Lines leave out the values at which the game has a fault. The analysis itself tells of those.
+pub fn nothing_to_say<T>(error: Diagnostic) -> Result<Option<T>> {
+    if error.code == Code::Stopped { Err(error) } else { Ok(None) }
+}
+
 /// Each answer within the bounds, with its condition unless that always holds.
 fn answers(
     bounds: &[Condition],
@@ -82,7 +87,8 @@ fn answers(
 ) -> Result<Vec<(Value, Option<String>)>> {
     let (mut cases, letters) = (machine.explore_within(bounds, work)?, &machine.letters);
     // A boundary of which nothing is said is not worth a condition.
-    cases.retain(|case| case.result.is_some() || case.equations() == 0);
+    let least = cases.iter().map(|case| machine.thinness(case)).min();
+    cases.retain(|case| case.result.is_some() || Some(machine.thinness(case)) == least);
     letters.assuming(bounds, || {
         let mut answers = Vec::new();
         for (region, answer) in machine.regions(&cases)? {

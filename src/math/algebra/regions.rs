@@ -317,11 +317,35 @@ impl Letters {
                 place += 1;
             }
         }
+        self.fix_letters(&mut clause)?;
         clause.reverse();
         clause.sort_by_cached_key(|one| {
             (one.polynomial.size(), one.polynomial.bits(), one.letters())
         });
         Ok(clause)
+    }
+
+    /// Rewrites each equation that the others turn into one for a single letter.
+    fn fix_letters(&self, clause: &mut [Condition]) -> Decided<()> {
+        let equations = clause.iter().positions(|one| one.signs == Signs::ZERO).collect_vec();
+        for &place in equations.iter().chain(&equations) {
+            if equations.len() < 2
+                || clause[place].letters().len() < 2
+                || !self.has_steps_to_spare()
+            {
+                continue;
+            }
+            let others = [&clause[..place], &clause[place + 1..]].concat();
+            let own = (self.eliminations(&others).chunks(1))
+                .fold(clause[place].clone(), |own, one| own.substituted(one));
+            if own.letters().len() == 1
+                && let Some([plain]) =
+                    self.if_easy(|| self.reduced(std::slice::from_ref(&own)), None)?.as_deref()
+            {
+                clause[place] = plain.clone();
+            }
+        }
+        Ok(())
     }
 
     /// A point that meets the conditions mostly lies in a case outside, or else in one inside that

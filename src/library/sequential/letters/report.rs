@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::equilibria::{equilibria, listing, minimax};
 use super::laps::Laps;
 use super::profiles::Following;
-use super::stages::stages;
+use super::stages::{FIRST_TITLE, stages};
 use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Code, Result};
 use crate::document::Document;
 use crate::eval::games::sequential::{Replay, Sequential};
-use crate::eval::{Call, Question, Value};
+use crate::eval::{Call, Question, Subject, Value};
 use crate::library::sequential::built::unbuilt;
 use crate::library::shared::answers;
 use crate::library::shared::letters::{Teller, printed};
@@ -22,7 +22,7 @@ pub fn explain(call: &mut Call, question: &Question) -> Result<Document> {
         steps.heading(title).bullets(lines)
     };
     let method = "Each subgame is solved after those within it, for every history that leads to it. Where \
-         several moves are named, each is part of some equilibrium.";
+         several moves are named, each is part of some equilibrium of that subgame.";
     let steps = stages(&unbuilt(call)?, true, call.machine)?
         .into_iter()
         .fold(Document::default().paragraph(method), step);
@@ -62,7 +62,8 @@ pub fn report(call: &mut Call) -> Result<Value> {
         let found = equilibria(&game, call.machine)?;
         let (equilibria, list) = listing(&game, &found, true, call.machine)?;
         if tree.is_none() {
-            for (title, lines) in stages(&game, false, call.machine)?.into_iter().rev().skip(1) {
+            let stages = stages(&game, false, call.machine)?.into_iter().rev();
+            for (title, lines) in stages.filter(|(title, _)| title != FIRST_TITLE) {
                 document = document.paragraph(format!("{title}:")).bullets(lines);
             }
         }
@@ -71,7 +72,7 @@ pub fn report(call: &mut Call) -> Result<Value> {
     }
     let left_out = "Left out: mixed strategies and the other Nash equilibria, which need numbers \
                     and listed moves.";
-    Ok(printed(Value::map(fields), document.caption(left_out)))
+    Ok(printed(Value::map(fields), document.caption(left_out)).showing(call.value(Subject).clone()))
 }
 
 /// Where nobody chooses, there is only what to expect.

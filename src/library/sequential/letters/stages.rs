@@ -6,28 +6,39 @@ use itertools::Itertools;
 
 use super::assignments;
 use crate::diagnostic::wording::listed;
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::games::Moves;
 use crate::eval::games::sequential::{Replay, Scene, Sequential};
 use crate::eval::{Machine, Value};
 use crate::library::shared::letters::Teller;
 use crate::library::shared::lines::{
-    Span, derivative, derivative_symbol, move_value, replies, replies_words,
+    Span, derivative, derivative_symbol, move_value, nothing_to_say, replies, replies_words,
 };
 use crate::library::shared::steps::MOST_LINES;
-use crate::math::algebra::{Condition, Formula};
-use crate::model::formulas::{Domain, Move};
+use crate::math::algebra::{Case, Condition, Formula};
+use crate::model::formulas::Move;
+use crate::solve::sequential::letters::Turn;
 use crate::solve::sequential::letters::induction::{Induction, Obstacle};
-use crate::solve::sequential::letters::{Rules, Turn};
 use crate::solve::strategic::letters::intervals::Choice;
 
+pub const FIRST_TITLE: &str = "At the start";
 const MOST_STAGES: usize = 12;
+const MOST_HISTORIES: usize = 1_000;
+
+/// Who chooses, unless it is chance, under which name and from what.
+#[derive(Clone, PartialEq)]
+struct Offer {
+    player: Option<usize>,
+    name: String,
+    moves: Moves,
+}
 
 /// A history with a new letter for each move on an interval.
 #[derive(Clone, Default, PartialEq)]
 struct History {
     moves: Vec<Move>,
-    /// Each move was made from these.
-    domains: Vec<Domain>,
+    /// Each move answered one of these.
+    offers: Vec<Offer>,
     bounds: Vec<Condition>,
 }
 
@@ -39,6 +50,8 @@ struct Stages<'a> {
     /// Each stage has its title and its lines. Later stages come first.
     found: Vec<(String, Vec<String>)>,
     started: usize,
+    visited: usize,
+    is_cut: bool,
 }
 
 /// The best play at each stage, from the last to the first. The reasons are the payoffs of its moves.
@@ -48,99 +61,124 @@ pub fn stages(
     machine: &mut Machine,
 ) -> Result<Vec<(String, Vec<String>)>> {
     let teller = Teller::new(machine.letters.clone(), &game.players);
-    let mut stages = Stages { game, machine, teller, has_reasons, found: Vec::new(), started: 0 };
-    match stages.add_from(&History::default()) {
-        // What is hidden is solved as a whole, and has no stages.
-        Err(error) if error.code == Code::NotApplicable => Ok(Vec::new()),
-        outcome => outcome.map(|()| stages.found),
-    }
+    let mut stages = Stages {
+        game,
+        machine,
+        teller,
+        has_reasons,
+        found: Vec::new(),
+        started: 0,
+        visited: 0,
+        is_cut: false,
+    };
+    stages.add_from(&History::default())?;
+    let more = ("After other histories".into(), vec!["These stages are too many to show.".into()]);
+    Ok(stages.is_cut.then_some(more).into_iter().chain(stages.found).collect())
 }
 
-fn domain(turn: &Turn) -> Option<(Domain, String)> {
-    match turn {
-        Turn::End => None,
-        Turn::Draw(chances) => Some((Domain::Listed(chances.len()), String::new())),
-        Turn::Choice { choice, .. } => Some((choice.domain.clone(), choice.name.clone())),
+impl Offer {
+    fn at(scene: &Scene) -> Option<Self> {
+        let (name, moves) = scene.next.clone()?;
+        Some(match &scene.position.turn {
+            Turn::Choice { player, choice, .. } => {
+                Self { player: Some(*player), name: choice.name.clone(), moves }
+            }
+            _ => Self { player: None, name, moves },
+        })
     }
 }
 
 impl History {
     /// Whether its moves are on offer in this case.
     fn is_played(&self, replay: &mut Replay) -> Result<bool> {
-        for (length, own) in self.domains.iter().enumerate() {
-            if domain(&replay.position(&self.moves[..length])?.turn)
-                .is_none_or(|(found, _)| found != *own)
-            {
+        for (length, own) in self.offers.iter().enumerate() {
+            if Offer::at(&replay.scene(&self.moves[..length])?).as_ref() != Some(own) {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn then(&self, next: Move, domain: &Domain, bounds: Vec<Condition>) -> Self {
+    fn then(&self, next: Move, offer: &Offer, bounds: Vec<Condition>) -> Self {
         Self {
             moves: [&self.moves[..], &[next]].concat(),
-            domains: [&self.domains[..], std::slice::from_ref(domain)].concat(),
+            offers: [&self.offers[..], std::slice::from_ref(offer)].concat(),
             bounds: [self.bounds.clone(), bounds].concat(),
         }
     }
 }
 
 impl Stages<'_> {
-    /// Follows each way in which play goes on, but not one that needs an equation that the others do not.
-    fn add_from(&mut self, history: &History) -> Result<()> {
-        let (letters, game) = (self.teller.letters.clone(), self.game);
+    /// What `look` finds where the history is played. It leaves out what needs more equations than the rest.
+    fn where_played<T>(
+        &mut self,
+        history: &History,
+        look: impl Fn(&mut Replay) -> Result<Option<T>>,
+    ) -> Result<Vec<T>> {
         let cases = self.machine.explore_within(&history.bounds, |machine| {
-            let replay = &mut Replay::new(game, machine);
-            let scene =
-                history.is_played(replay)?.then(|| replay.scene(&history.moves)).transpose()?;
-            Ok(scene.and_then(|scene| Some((domain(&scene.position.turn)?, scene))))
+            let replay = &mut Replay::new(self.game, machine);
+            let found = history
+                .is_played(replay)
+                .and_then(|is_played| if is_played { look(replay) } else { Ok(None) });
+            found.or_else(nothing_to_say)
         })?;
-        let turns = cases
+        let widest = cases
             .into_iter()
-            .filter_map(|case| case.transposed())
-            .min_set_by_key(|case| case.equations());
-        let (mut followed, mut title) = (Vec::new(), None);
-        for ((domain, name), scene) in turns.into_iter().map(|case| case.result) {
-            if self.started >= MOST_STAGES || followed.contains(&domain) {
+            .filter_map(Case::transposed)
+            .min_set_by_key(|case| self.machine.thinness(case));
+        Ok(widest.into_iter().map(|case| case.result).collect())
+    }
+
+    fn add_from(&mut self, history: &History) -> Result<()> {
+        let turns = self.where_played(history, |replay| {
+            let scene = replay.scene(&history.moves)?;
+            Ok(Offer::at(&scene).map(|offer| (offer, scene)))
+        })?;
+        let (letters, mut followed, mut title) = (self.teller.letters.clone(), Vec::new(), None);
+        for (offer, scene) in turns {
+            if followed.contains(&offer) {
+                continue;
+            } else if self.started >= MOST_STAGES || self.visited >= MOST_HISTORIES {
+                self.is_cut |= offer.player.is_some() && scene.position.is_public
+                    || self.visited >= MOST_HISTORIES;
                 continue;
             }
-            let is_choice = matches!(scene.position.turn, Turn::Choice { .. });
-            if title.is_none() && scene.position.is_public && (is_choice || self.started == 0) {
-                self.started += 1;
+            self.visited += 1;
+            if title.is_none() && scene.position.is_public {
+                self.started += usize::from(offer.player.is_some());
                 title = Some(self.title(&scene));
             }
-            match &domain {
-                Domain::Listed(count) => (0..*count).try_for_each(|place| {
-                    self.add_from(&history.then(Move::Listed(place), &domain, Vec::new()))
+            match &offer.moves {
+                Moves::Listed(labels) => (0..labels.len()).try_for_each(|place| {
+                    self.add_from(&history.then(Move::Listed(place), &offer, Vec::new()))
                 })?,
-                Domain::Real(interval) => letters.with_unknowns(&[name], |unknown| {
-                    let number = Formula::letter(unknown[0]);
-                    self.add_from(&history.then(
-                        Move::Real(number.clone()),
-                        &domain,
-                        interval.bounds(&number),
-                    ))
-                })?,
+                Moves::Real(interval) => {
+                    letters.with_unknowns(std::slice::from_ref(&offer.name), |unknown| {
+                        let number = Formula::letter(unknown[0]);
+                        self.add_from(&history.then(
+                            Move::Real(number.clone()),
+                            &offer,
+                            interval.bounds(&number),
+                        ))
+                    })?
+                }
             }
-            followed.push(domain);
+            followed.push(offer);
         }
         let Some(title) = title else { return Ok(()) };
-        let mut lines = match self.plays(history) {
-            Err(error) if error.code == Code::Irrational => vec![format!("Here {}", error.message)],
-            lines => lines?,
-        };
-        if self.has_reasons && !lines.is_empty() {
-            match self.reasons(history) {
-                Err(error) if error.code == Code::Stopped => return Err(error),
-                // The answer stands without reasons that are no formulas, or are too long to read.
-                reasons => drop(lines.splice(
-                    ..0,
-                    reasons.ok().filter(|own| own.len() <= MOST_LINES).unwrap_or_default(),
-                )),
+        let (plays, mut lines) = (self.plays(history)?, Vec::new());
+        if self.has_reasons && !plays.is_empty() {
+            let all = self.where_played(history, |replay| movers(replay, history).map(Some))?;
+            for (_, movers) in
+                all.iter().enumerate().filter(|(place, own)| !all[..*place].contains(own))
+            {
+                lines.extend(self.reasons(history, movers)?);
             }
         }
-        self.found.extend((!lines.is_empty()).then_some((title, lines)));
+        if lines.len() > MOST_LINES {
+            lines = vec!["The payoffs of these moves take too many lines to show.".into()];
+        }
+        self.found.extend((!plays.is_empty()).then(|| (title, [lines, plays].concat())));
         Ok(())
     }
 
@@ -150,18 +188,18 @@ impl Stages<'_> {
         let free = free.iter().map(|(_, value)| format!("any {}", value.brief()));
         let after =
             free.chain((!fixed.is_empty()).then(|| assignments(&fixed, &self.teller))).join(", ");
-        if after.is_empty() { "At the start".into() } else { format!("After {after}") }
+        if after.is_empty() { FIRST_TITLE.into() } else { format!("After {after}") }
     }
 
     /// What is played after the history, for each value of its letters.
     fn plays(&mut self, history: &History) -> Result<Vec<String>> {
         let (game, letters) = (self.game, &self.teller.letters);
-        let options = |_: &[Move], machine: &mut Machine| {
+        let options = |machine: &mut Machine| {
             let replay = &mut Replay::new(game, machine);
             if !history.is_played(replay)? {
                 return Ok(None);
             }
-            let agents = agents(replay, history)?;
+            let movers = movers(replay, history)?;
             let mut induction = Induction::new(replay, letters);
             let stage = induction.stage(&history.moves)?;
             let ways = match &stage.agents[..] {
@@ -170,8 +208,8 @@ impl Stages<'_> {
                 [agent] if !stage.is_hidden() => {
                     match induction.best_moves(&history.moves, agent) {
                         Ok(found) if !(found.points.is_empty() && found.continua.is_empty()) => {
-                            let [player, name] =
-                                [&agents[0].0, &agent.choice.name].map(|own| own.as_str().into());
+                            let [player, name] = [&movers[0].player, &agent.choice.name]
+                                .map(|own| own.as_str().into());
                             return Ok(Some(Value::map([
                                 ("player", player),
                                 ("name", name),
@@ -185,97 +223,102 @@ impl Stages<'_> {
                 _ => induction.solve(&history.moves)?,
             };
             let option = |moves: &[Move]| {
-                let clause = |((player, choice), own): (&(String, Choice), &Move)| {
-                    (format!("{player} plays {}", choice.name), move_value(own, choice, letters))
+                let clause = |(mover, own): (&Mover, &Move)| {
+                    (
+                        format!("{} plays {}", mover.player, mover.name),
+                        move_value(own, &mover.choice(), letters),
+                    )
                 };
-                Value::map(agents.iter().zip(moves).map(clause))
+                Value::map(movers.iter().zip(moves).map(clause))
             };
             Ok(Some(Value::list(ways.iter().map(|way| option(&way.moves)).dedup())))
+        };
+        let options = |_: &[Move], machine: &mut Machine| match options(machine) {
+            Err::<_, Diagnostic>(error) if error.code == Code::Irrational => {
+                Ok(Some(format!("Here {}", error.message).into()))
+            }
+            options => options,
         };
         let span = Span { choices: &[], ignored: None, bounds: &history.bounds };
         span.lines((game.clone(), history.clone()), self.machine, options, options_words)
     }
 
     /// What each mover gets from any moves, and its derivative, given how play goes on.
-    fn reasons(&mut self, history: &History) -> Result<Vec<String>> {
+    fn reasons(&mut self, history: &History, all: &[Mover]) -> Result<Vec<String>> {
         let (game, letters, mut lines) = (self.game, &self.teller.letters, Vec::new());
-        let cases = self.machine.explore_within(&history.bounds, |machine| {
-            let replay = &mut Replay::new(game, machine);
-            history.is_played(replay)?.then(|| agents(replay, history)).transpose()
-        })?;
-        let Some(agents) =
-            cases.into_iter().filter_map(|case| case.result).find(|own| !own.is_empty())
-        else {
-            return Ok(lines);
-        };
-        let (players, choices): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
+        let choices = all.iter().map(Mover::choice).collect_vec();
         for (order, agent) in (0..2).cartesian_product(0..choices.len()) {
             let prospects = |moves: &[Move], machine: &mut Machine| {
                 let replay = &mut Replay::new(game, machine);
-                if !history.is_played(replay)? {
+                if !history.is_played(replay)? || movers(replay, history)? != all {
                     return Ok(None);
                 }
                 let mut induction = Induction::new(replay, letters);
                 let stage = induction.stage(&history.moves)?;
-                if !stage
-                    .agents
-                    .iter()
-                    .map(|own| &own.choice.domain)
-                    .eq(choices.iter().map(|own| &own.domain))
-                {
-                    return Ok(None);
-                }
                 let payoffs = match induction.prospects(&stage, moves, agent) {
-                    Err(Obstacle::SeveralWaysOn) => return Ok(None),
-                    payoffs => payoffs?
-                        .into_iter()
-                        .map(|own| derivative(own, &moves[agent], order, letters)),
+                    Err(Obstacle::SeveralWaysOn) => {
+                        return Ok((order == 0).then_some(Value::Nothing));
+                    }
+                    payoffs => payoffs?.into_iter(),
                 };
+                let payoffs = payoffs.map(|own| derivative(own, &moves[agent], order, letters));
                 Ok(payoffs
                     .collect::<Option<Vec<_>>>()
                     .filter(|own| !own.is_empty())
                     .map(Value::list))
             };
-            let symbol = derivative_symbol(&players[agent], &choices[agent], order);
-            let words = |payoffs: &Value| {
-                let payoffs = payoffs.as_items().unwrap_or_default();
-                format!("{symbol} = {}", listed(payoffs.iter().map(Value::label), "or"))
+            let symbol = derivative_symbol(&all[agent].player, &choices[agent], order);
+            let words = |payoffs: &Value| match payoffs.as_items() {
+                Some(payoffs) => {
+                    format!("{symbol} = {}", listed(payoffs.iter().map(Value::label), "or"))
+                }
+                None => format!("{symbol} depends on how later ties are broken"),
             };
             let span = Span { choices: &choices, ignored: None, bounds: &history.bounds };
-            lines.extend(span.lines(
-                (game.clone(), history.clone(), agent, order),
-                self.machine,
-                prospects,
-                words,
-            )?);
+            let topic = (game.clone(), history.clone(), all.to_vec(), agent, order);
+            lines.extend(span.lines(topic, self.machine, prospects, words)?);
         }
         Ok(lines)
     }
 }
 
-/// Each mover of the stage and their choice. One who may know different things has them in both names.
-fn agents(replay: &mut Replay, history: &History) -> Result<Vec<(String, Choice)>> {
+/// A player in one situation of a stage. One who may know different things has them in both names.
+#[derive(Clone, PartialEq)]
+struct Mover {
+    player: String,
+    name: String,
+    moves: Moves,
+}
+
+impl Mover {
+    fn choice(&self) -> Choice {
+        self.moves.choice(self.name.clone())
+    }
+}
+
+fn movers(replay: &mut Replay, history: &History) -> Result<Vec<Mover>> {
     let letters = replay.machine.letters.clone();
     let stage = Induction::new(replay, &letters).stage(&history.moves)?;
-    let (shared, mut agents) = (replay.scene(&history.moves)?.seen.len(), Vec::new());
+    let (shared, mut movers) = (replay.scene(&history.moves)?.seen.len(), Vec::new());
     for agent in &stage.agents {
-        let (mut player, mut choice) =
-            (replay.game.players.name(agent.player), agent.choice.clone());
+        let Scene { next, seen, .. } = replay.scene(&agent.history)?;
+        let (mut player, mut name) =
+            (replay.game.players.name(agent.player), agent.choice.name.clone());
         if stage.agents.iter().filter(|other| other.player == agent.player).count() > 1 {
-            let seen = replay.scene(&agent.history)?.seen;
             let kind = seen.iter().skip(shared).map(|(_, value)| value.label()).collect_vec();
-            (player, choice.name) = (
-                format!("{player} as {}", kind.join(", ")),
-                format!("{}_{}", choice.name, kind.join("_")),
-            );
+            (player, name) =
+                (format!("{player} as {}", kind.join(", ")), format!("{name}_{}", kind.join("_")));
         }
-        agents.push((player, choice));
+        movers.extend(next.map(|(_, moves)| Mover { player, name, moves }));
     }
-    Ok(agents)
+    Ok(movers)
 }
 
 /// "b plays reply = accept or reject". Each option maps the start of such a clause to a move.
 fn options_words(options: &Value) -> String {
+    if let Value::Text(_) = options {
+        return options.label();
+    }
     if let [Some(player), Some(name), Some(replies)] =
         ["player", "name", "replies"].map(|key| options.field(key))
     {

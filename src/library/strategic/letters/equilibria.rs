@@ -55,12 +55,10 @@ fn isolated(game: &Lettered, machine: &mut Machine) -> Result<Vec<Vec<Move>>> {
 pub fn pure_nash(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let found = isolated(&game, call.machine)?;
-    let (value, document) = layout::profiles(&game, &found, call.machine)?;
-    let document = match found.len() {
+    let answer = layout::profiles(&game, &found, call.machine, |table, value| match found.len() {
         0 => Document::default().paragraph("There is no pure equilibrium."),
-        count => claim(document, &value, &all_of(count, "pure equilibrium", "pure equilibria")),
-    };
-    let answer = printed(value, document);
+        count => claim(table, value, &all_of(count, "pure equilibrium", "pure equilibria")),
+    })?;
     Table::new(&game).map_or(Ok(answer.clone()), |table| table.confirmed(call, answer))
 }
 

@@ -9,7 +9,7 @@ use crate::diagnostic::wording::counted;
 use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Machine, Value};
-use crate::library::shared::letters::Teller;
+use crate::library::shared::letters::{Teller, printed};
 use crate::library::shared::lines::{self, Span};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
@@ -76,12 +76,14 @@ pub fn game_throughout(lettered: &Lettered) -> Document {
     document
 }
 
-/// The list of `{player: move}`, and its table.
+/// The list of `{player: move}`, laid out as a table with the payoffs, which `closing` ends.
 pub fn profiles(
     game: &Lettered,
     profiles: &[Vec<Move>],
     machine: &mut Machine,
-) -> Result<(Value, Document)> {
+    closing: impl FnOnce(Document, &Value) -> Document,
+) -> Result<Value> {
+    let mut facts = Vec::new();
     let (teller, mut values, mut rows) =
         (Teller::new(game.letters.clone(), &game.players), Vec::new(), Vec::new());
     for profile in profiles {
@@ -93,8 +95,10 @@ pub fn profiles(
                     .collect::<Result<Vec<_>>>()?,
             ),
         );
-        let payoffs =
-            game.payoffs(profile, machine)?.iter().map(|payoff| teller.words(payoff)).join(", ");
+        let payoffs = game.payoffs(profile, machine)?;
+        let paid = payoffs.iter().map(|payoff| Value::of_formula(payoff.clone(), &game.letters));
+        facts.push(Value::list(values.last().cloned().into_iter().chain(paid)));
+        let payoffs = payoffs.iter().map(|payoff| teller.words(payoff)).join(", ");
         rows.push(
             moves()
                 .map(|(moves, own)| teller.move_words(moves, own))
@@ -103,10 +107,10 @@ pub fn profiles(
                 .collect(),
         );
     }
-    Ok((
-        Value::list(values),
-        Document::default().table(game.players.names().chain(["payoffs".into()]), rows),
-    ))
+    let value = Value::list(values);
+    let table = Document::default().table(game.players.names().chain(["payoffs".into()]), rows);
+    let document = closing(table, &value);
+    Ok(printed(value, document).showing(Value::list(facts)))
 }
 
 /// Each player's best responses as a function of the others' moves, as far as they are formulas.

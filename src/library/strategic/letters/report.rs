@@ -1,5 +1,7 @@
 //! `solve` and `describe` for a game with letters or intervals.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::arguments::{Table, game};
@@ -7,6 +9,7 @@ use super::equilibria::{certain, first_not_concave, listing, lotteries, plural, 
 use super::{layout, tables};
 use crate::diagnostic::Result;
 use crate::document::Document;
+use crate::eval::games::{Game, Lettered, Moves};
 use crate::eval::{Call, Value};
 use crate::library::shared::letters::{claim, printed};
 use crate::library::shared::lines::descriptions;
@@ -17,8 +20,12 @@ use crate::solve::strategic::letters::intervals::with_pieces;
 
 pub fn report(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
+    Ok(report_on(&game, call)?.showing(Game::Lettered(game).into()))
+}
+
+fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
     let (mut document, table) =
-        (layout::game_throughout(&game), Table::new(&game).filter(|table| table.moves.len() == 2));
+        (layout::game_throughout(game), Table::new(game).filter(|table| table.moves.len() == 2));
     if let Some(table) = table.as_ref().filter(|table| table.constant_sum().len() == 1) {
         let optimum = tables::optimum(table)?;
         let (optimal, mixes) = tables::optimal_value(table, &optimum)?;
@@ -31,8 +38,8 @@ pub fn report(call: &mut Call) -> Result<Value> {
     }
     if game.table().is_none() {
         document = document
-            .then(super::explain::payoffs(&game, call.machine)?)
-            .then(layout::reaction_functions(&game, call.machine)?);
+            .then(super::explain::payoffs(game, call.machine)?)
+            .then(layout::reaction_functions(game, call.machine)?);
     }
     let (profiles, continua, is_whole) = match &table {
         Some(table) => (
@@ -44,14 +51,14 @@ pub fn report(call: &mut Call) -> Result<Value> {
             true,
         ),
         None => {
-            let found = pure_equilibria(&game, call.machine)?;
-            let is_whole = game.is_all_real() && first_not_concave(&game, call.machine)?.is_none();
+            let found = pure_equilibria(game, call.machine)?;
+            let is_whole = game.is_all_real() && first_not_concave(game, call.machine)?.is_none();
             (found.points.iter().map(|moves| certain(moves)).collect(), found.continua, is_whole)
         }
     };
-    let (found, list) = listing(&game, &profiles, call.machine)?;
+    let (found, list) = listing(game, &profiles, call.machine)?;
     let [one, several] = if is_whole {
-        ["equilibrium", plural(&game)]
+        ["equilibrium", plural(game)]
     } else {
         ["pure equilibrium", "pure equilibria"]
     };
@@ -121,9 +128,7 @@ pub fn facts(call: &mut Call) -> Result<Value> {
             letters.are_equal(totals, &vec![level(totals); totals.len()])
         })
     };
-    let size = |moves: &crate::eval::games::Moves| {
-        moves.labels().map_or(Value::Nothing, |labels| labels.len().into())
-    };
+    let size = |moves: &Moves| moves.labels().map_or(Value::Nothing, |labels| labels.len().into());
     let choosers = game
         .moves
         .iter()

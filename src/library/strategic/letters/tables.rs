@@ -89,7 +89,9 @@ pub fn optimal_value(table: &Table, optimum: &Optimum) -> Result<(Value, Documen
 
 pub fn optimal(call: &mut Call) -> Result<Value> {
     let table = constant_sum_table(call)?;
-    optimal_value(&table, &optimum(&table)?).map(|(value, document)| printed(value, document))
+    let optimum = optimum(&table)?;
+    let (value, document) = optimal_value(&table, &optimum)?;
+    Ok(printed(value, document).showing(table.teller.value(&optimum.value)?))
 }
 
 pub fn usage(call: &mut Call) -> Result<Value> {
@@ -129,13 +131,11 @@ pub fn pareto(call: &mut Call) -> Result<Value> {
         .into_iter()
         .map(|profile| profile.into_iter().map(Move::Listed).collect_vec())
         .collect_vec();
-    let (value, document) = layout::profiles(&table.game, &found, call.machine)?;
-    let document = claim(
-        document,
-        &value,
-        &all_of(found.len(), "Pareto-optimal profile", "Pareto-optimal profiles"),
-    );
-    table.confirmed(call, printed(value, document))
+    let all = all_of(found.len(), "Pareto-optimal profile", "Pareto-optimal profiles");
+    let answer = layout::profiles(&table.game, &found, call.machine, |list, value| {
+        claim(list, value, &all)
+    })?;
+    table.confirmed(call, answer)
 }
 
 pub fn dominant(call: &mut Call) -> Result<Value> {
