@@ -23,6 +23,8 @@ pub struct Cases {
     pub answers: Vec<(String, Value)>,
     /// Each says where a condition has an irrational boundary.
     pub boundaries: Vec<String>,
+    /// Some answer holds at every allowed value.
+    pub is_whole: bool,
 }
 
 impl Machine {
@@ -34,7 +36,7 @@ impl Machine {
     ) -> Result<()> {
         let length = |region: &Region| region.clauses.iter().map(Vec::len).sum::<usize>();
         for from in 0..all.len() {
-            for thin in all[from].1.members[1..].to_vec() {
+            for thin in all[from].1.members.clone().into_iter().skip(1) {
                 let agrees = self.agreement(&cases[thin], false);
                 for to in (0..all.len()).filter(|&to| to != from && cases[thin].equations() > 0) {
                     let (own, other) = (&all[from], &all[to]);
@@ -136,6 +138,6 @@ impl Machine {
         }
         let boundaries =
             letters.if_easy(|| letters.write_boundaries(conditions.iter()), Vec::new())?;
-        Ok(value.attach(Rc::new(Cases { answers, boundaries })))
+        Ok(value.attach(Rc::new(Cases { answers, boundaries, is_whole })))
     }
 }

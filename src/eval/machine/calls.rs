@@ -5,6 +5,7 @@ use std::mem::replace;
 use std::rc::Rc;
 
 use super::allocation::bytes_of;
+use super::cases::showing_arguments;
 use super::frames::Activation;
 use super::{Frame, Global, Machine};
 use crate::diagnostic::wording::{clipped, grouped};
@@ -376,9 +377,14 @@ impl Machine {
             span,
             has_decimals,
         };
-        let result = call.run()?.0.within_limits()?;
+        let (result, has_letters) = call.run()?;
+        let result = result.within_limits()?;
         self.note_built(bytes_of(&result))?;
-        Ok(result)
+        Ok(if self.held.is_some() && !has_letters {
+            showing_arguments(result, &self.stack[base..])
+        } else {
+            result
+        })
     }
 
     /// Arranges a built-in's arguments, and fills in its defaults.

@@ -57,6 +57,21 @@ pub(super) fn simplified(value: &Value, letters: &Rc<Letters>) -> Value {
     value.map_formulas(&mut |formula| Value::of_formula(letters.plainest(formula), letters))
 }
 
+/// The layout of an analysis of plain numbers may show any part of its game, which may differ by case.
+#[cold]
+pub(super) fn showing_arguments(answer: Value, arguments: &[Value]) -> Value {
+    let is_plain_game = |own: &Value| {
+        matches!(own, Value::Game(_) | Value::List(_)) && own.held_formulas().is_empty()
+    };
+    match answer.attachment().is_some()
+        && answer.shown_facts().is_none()
+        && arguments.first().is_some_and(is_plain_game)
+    {
+        true => answer.showing(Value::list([Value::list(arguments)])),
+        false => answer,
+    }
+}
+
 fn picked<T>(cases: &[Case<Held>], pick: impl Fn(&Held) -> T) -> Vec<Case<T>> {
     let case = |Case { conditions, witness, result }: &Case<Held>| Case {
         conditions: conditions.clone(),

@@ -5,11 +5,16 @@ use itertools::Itertools;
 use crate::document::{Block, Cell, Document};
 use crate::eval::{Cases, Value};
 
-pub fn layout(Cases { answers, boundaries }: &Cases) -> Document {
+pub fn layout(Cases { answers, boundaries, is_whole }: &Cases) -> Document {
     let document = match &answers[..] {
         [(holds, Value::Truth(true)), (_, Value::Truth(false))]
         | [(_, Value::Truth(false)), (holds, Value::Truth(true))] => {
             Document::default().verbatim(holds)
+        }
+        _ if *is_whole
+            && let Ok(only) = answers.iter().map(|own| super::layout(&own.1)).all_equal_value() =>
+        {
+            return only;
         }
         _ => side_by_side(answers),
     };
