@@ -6,6 +6,7 @@
 
 mod access;
 mod allocation;
+mod arguments;
 pub mod arithmetic;
 mod arranging;
 mod asserts;
