@@ -74,8 +74,8 @@ impl Letters {
                 .iter()
                 .fold(condition, |rest, one| rest.substituted(std::slice::from_ref(one)));
             let solved = |letter: Letter| {
-                let (slope, root) = equation.root_in(letter)?;
-                slope.as_number().map(|_| (letter, root))
+                equation.polynomial.leading(letter).as_constant()?;
+                Some((letter, equation.root_in(letter)?.1))
             };
             found
                 .extend(equation.letters().range(..FIRST_CONSTANT).rev().copied().find_map(solved));
