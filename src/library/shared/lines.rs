@@ -14,7 +14,7 @@ use crate::solve::strategic::letters::found::{Continuum, Found};
 use crate::solve::strategic::letters::intervals::Choice;
 
 /// The moves that some lines range over.
-pub struct Span<'a> {
+pub struct AnyMoves<'a> {
     pub choices: &'a [Choice],
     /// Nothing depends on the move of this choice.
     pub ignored: Option<usize>,
@@ -22,7 +22,7 @@ pub struct Span<'a> {
     pub bounds: &'a [Condition],
 }
 
-impl Span<'_> {
+impl AnyMoves<'_> {
     /// `topic` tells these lines from all others. Where `work` gives `None` nothing is said, and there
     /// are no lines if the listed moves are too many.
     pub fn lines(

@@ -12,13 +12,13 @@ use crate::eval::games::sequential::{Replay, Scene, Sequential};
 use crate::eval::{Machine, Value};
 use crate::library::shared::letters::Teller;
 use crate::library::shared::lines::{
-    Span, derivative, derivative_symbol, move_value, nothing_to_say, replies, replies_words,
+    AnyMoves, derivative, derivative_symbol, move_value, nothing_to_say, replies, replies_words,
 };
 use crate::library::shared::steps::MOST_LINES;
 use crate::math::algebra::{Case, Condition, Formula};
 use crate::model::formulas::Move;
 use crate::solve::sequential::letters::Turn;
-use crate::solve::sequential::letters::induction::{Induction, Obstacle};
+use crate::solve::sequential::letters::induction::{Induction, Obstacle, Stage};
 use crate::solve::strategic::letters::intervals::Choice;
 
 pub const FIRST_TITLE: &str = "At the start";
@@ -168,7 +168,7 @@ impl Stages<'_> {
         let Some(title) = title else { return Ok(()) };
         let (plays, mut lines) = (self.plays(history)?, Vec::new());
         if self.has_reasons && !plays.is_empty() {
-            let all = self.where_played(history, |replay| movers(replay, history).map(Some))?;
+            let all = self.where_played(history, |replay| Ok(Some(movers(replay, history)?.1)))?;
             for (_, movers) in
                 all.iter().enumerate().filter(|(place, own)| !all[..*place].contains(own))
             {
@@ -199,9 +199,8 @@ impl Stages<'_> {
             if !history.is_played(replay)? {
                 return Ok(None);
             }
-            let movers = movers(replay, history)?;
+            let (stage, movers) = movers(replay, history)?;
             let mut induction = Induction::new(replay, letters);
-            let stage = induction.stage(&history.moves)?;
             let ways = match &stage.agents[..] {
                 [] => return Ok(None),
                 agents if stage.is_listed() => induction.listed(&history.moves, agents)?,
@@ -239,8 +238,8 @@ impl Stages<'_> {
             }
             options => options,
         };
-        let span = Span { choices: &[], ignored: None, bounds: &history.bounds };
-        span.lines((game.clone(), history.clone()), self.machine, options, options_words)
+        let any = AnyMoves { choices: &[], ignored: None, bounds: &history.bounds };
+        any.lines((game.clone(), history.clone()), self.machine, options, options_words)
     }
 
     /// What each mover gets from any moves, and its derivative, given how play goes on.
@@ -250,11 +249,11 @@ impl Stages<'_> {
         for (order, agent) in (0..2).cartesian_product(0..choices.len()) {
             let prospects = |moves: &[Move], machine: &mut Machine| {
                 let replay = &mut Replay::new(game, machine);
-                if !history.is_played(replay)? || movers(replay, history)? != all {
+                let found = history.is_played(replay)?.then(|| movers(replay, history));
+                let Some((stage, _)) = found.transpose()?.filter(|(_, own)| own == all) else {
                     return Ok(None);
-                }
+                };
                 let mut induction = Induction::new(replay, letters);
-                let stage = induction.stage(&history.moves)?;
                 let payoffs = match induction.prospects(&stage, moves, agent) {
                     Err(Obstacle::SeveralWaysOn) => {
                         return Ok((order == 0).then_some(Value::Nothing));
@@ -274,9 +273,9 @@ impl Stages<'_> {
                 }
                 None => format!("{symbol} depends on how later ties are broken"),
             };
-            let span = Span { choices: &choices, ignored: None, bounds: &history.bounds };
+            let any = AnyMoves { choices: &choices, ignored: None, bounds: &history.bounds };
             let topic = (game.clone(), history.clone(), all.to_vec(), agent, order);
-            lines.extend(span.lines(topic, self.machine, prospects, words)?);
+            lines.extend(any.lines(topic, self.machine, prospects, words)?);
         }
         Ok(lines)
     }
@@ -296,7 +295,8 @@ impl Mover {
     }
 }
 
-fn movers(replay: &mut Replay, history: &History) -> Result<Vec<Mover>> {
+/// The stage after the history, and a mover for each of its agents.
+fn movers(replay: &mut Replay, history: &History) -> Result<(Stage, Vec<Mover>)> {
     let letters = replay.machine.letters.clone();
     let stage = Induction::new(replay, &letters).stage(&history.moves)?;
     let (shared, mut movers) = (replay.scene(&history.moves)?.seen.len(), Vec::new());
@@ -311,7 +311,7 @@ fn movers(replay: &mut Replay, history: &History) -> Result<Vec<Mover>> {
         }
         movers.extend(next.map(|(_, moves)| Mover { player, name, moves }));
     }
-    Ok(movers)
+    Ok((stage, movers))
 }
 
 /// "b plays reply = accept or reject". Each option maps the start of such a clause to a move.

@@ -12,7 +12,7 @@ use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Call, Machine, Question, Value};
 use crate::library::shared::answers;
 use crate::library::shared::letters::Teller;
-use crate::library::shared::lines::{Span, derivative, derivative_symbol};
+use crate::library::shared::lines::{AnyMoves, derivative, derivative_symbol};
 use crate::library::shared::steps::without_headings;
 use crate::library::strategic::dominance::dominance;
 use crate::math::algebra::linear::dot;
@@ -35,8 +35,8 @@ fn derivatives(game: &Lettered, order: usize, machine: &mut Machine) -> Result<D
                 formula.as_formula().map_or(String::new(), |own| game.letters.book(&own))
             )
         };
-        let span = Span { choices: &choices, ignored: None, bounds: &[] };
-        let lines = span.lines((game.clone(), player, order), machine, payoff, words)?;
+        let any = AnyMoves { choices: &choices, ignored: None, bounds: &[] };
+        let lines = any.lines((game.clone(), player, order), machine, payoff, words)?;
         document = if lines.is_empty() { document } else { document.bullets(lines) };
     }
     Ok(document)

@@ -10,7 +10,7 @@ use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Machine, Value};
 use crate::library::shared::letters::{Teller, printed};
-use crate::library::shared::lines::{self, Span};
+use crate::library::shared::lines::{self, AnyMoves};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
 
@@ -121,8 +121,8 @@ pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Docu
             let found = sought_moves(game, &certain(moves), player, machine)?;
             lines::replies(found, choice, &game.letters).map(Some)
         };
-        let span = Span { choices: &choices, ignored: Some(player), bounds: &[] };
-        let lines = span.lines((game.clone(), player), machine, best, |own| {
+        let any = AnyMoves { choices: &choices, ignored: Some(player), bounds: &[] };
+        let lines = any.lines((game.clone(), player), machine, best, |own| {
             lines::replies_words(own, &choice.name)
         })?;
         if !lines.is_empty() {
