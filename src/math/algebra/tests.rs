@@ -319,6 +319,12 @@ fn formulas_read_as_in_a_book() {
             "2·prize/(3(1 − d))",
             "2*prize/(3*(1 - d))",
         ),
+        (
+            &margin * &margin / whole(9) - &prize,
+            "(a − c)²/9 − prize",
+            "(a^2 - 2*a*c + c^2 - 9*prize)/9",
+        ),
+        (&a + &c * &d / (whole(1) - &d), "a + c·d/(1 − d)", "(c*d - a*d + a)/(1 - d)"),
         (-&(&a + &c), "−(a + c)", "-(a + c)"),
         (-&margin * whole(2), "2(c − a)", "2*(c - a)"),
     ] {
