@@ -37,7 +37,7 @@ const FIRST_TURNS: [Turn; 4] = [
     Turn::Guess(0..4),
 ];
 /// A search that is long in one order is often short in another, so the turns vary it.
-const LATER_TURNS: [Turn; 7] = [
+const LATER_TURNS: [Turn; 9] = [
     Turn::Search([1, 0, 3, 2], 1_000_000),
     Turn::Search([2, 0, 1, 3], 1_000_000),
     Turn::Identity(Reach::Far),
@@ -45,6 +45,9 @@ const LATER_TURNS: [Turn; 7] = [
     Turn::Search([0, 1, 2, 3], 8_000_000),
     Turn::Search([3, 1, 2, 0], 4_000_000),
     Turn::Identity(Reach::Lemmas),
+    // More products can hide an identity from the floats, so fewer are tried first.
+    Turn::Identity(Reach::Farthest(4)),
+    Turn::Identity(Reach::Farthest(6)),
 ];
 /// A guess has longer numbers than a search finds, and they may be shown as a counterexample.
 const STEPS_BEFORE_GUESSING: u64 = 30_000_000;
@@ -132,6 +135,9 @@ impl Attempts<'_> {
                     self.search(&self.likely, STEPS_FROM_A_GUESS, shop)?
                 }
                 Turn::Guess(_) => None,
+                Turn::Identity(reach @ Reach::Farthest(_)) => {
+                    conflict(self.known, reach, shop)?.map(Err)
+                }
                 Turn::Identity(reach) => conflict(self.asked, reach, shop)?.map(Err),
             };
             if found.is_some() {
