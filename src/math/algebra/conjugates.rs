@@ -1,18 +1,20 @@
 //! Finds a factor of a short polynomial in one letter that has no rational root.
 //!
-//! All its complex roots are found in floats (Durand, 1960; Kerner, 1966). Each set of them is tried as
-//! the roots of a factor, which exact division then confirms. The sets are exponentially many, and a
-//! factor may be missed where roots lie close together.
+//! All its complex roots are found in floats (Durand, 1960; Kerner, 1966). Each set of them, with their
+//! conjugates, is tried as the roots of a factor, which exact division then confirms. The sets are
+//! exponentially many, and a factor may be missed where roots lie close together.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use num_complex::Complex64;
 
 use super::polynomial::Polynomial;
 use crate::math::Rational;
 
-const DEGREES: std::ops::RangeInclusive<usize> = 4..=12;
+const DEGREES: std::ops::RangeInclusive<usize> = 4..=30;
+/// A pair of conjugates counts as one of these.
+const MOST_ROOTS: usize = 16;
 const MOST_BITS: usize = 16;
-const MOST_ROUNDS: usize = 60;
+const ROUNDS_PER_ROOT: usize = 10;
 const CLOSE: f64 = 1e-6;
 
 /// It must have no repeated factor. The factor is primitive and upright.
@@ -29,10 +31,14 @@ pub(super) fn factor(polynomial: &Polynomial) -> Option<Polynomial> {
         ((number - nearest).l1_norm() < CLOSE)
             .then(|| Polynomial::Constant((nearest as i64).into()))
     };
-    let mut sets = (2..=roots.len() / 2).flat_map(|size| roots.iter().combinations(size));
+    let upper = roots.iter().filter(|root| root.im > -CLOSE).collect_vec();
+    (upper.len() <= MOST_ROOTS).then_some(())?;
+    let with_conjugate = |root: &Complex64| chain([*root], (root.im > CLOSE).then(|| root.conj()));
+    let mut sets = (1..=upper.len() / 2).flat_map(|size| upper.iter().combinations(size));
     sets.find_map(|set| {
+        let set = set.iter().flat_map(|root| with_conjugate(root));
         // Times the leading coefficient, a factor has whole coefficients. This one is the quickest to test.
-        whole(set.iter().copied().sum::<Complex64>() * leading)?;
+        whole(set.clone().sum::<Complex64>() * leading)?;
         let mut product = vec![Complex64::from(leading)];
         for root in set {
             product.insert(0, Complex64::ZERO);
@@ -43,7 +49,7 @@ pub(super) fn factor(polynomial: &Polynomial) -> Option<Polynomial> {
         }
         let parts = product.into_iter().map(whole).collect::<Option<_>>()?;
         let factor = Polynomial::from_coefficients(*letter, parts).primitive().upright();
-        polynomial.divided_by(&factor).map(|_| factor)
+        polynomial.divided_by(&factor).filter(|rest| !rest.is_constant()).map(|_| factor)
     })
 }
 
@@ -52,7 +58,7 @@ fn roots(coefficients: &[f64]) -> Vec<Complex64> {
     let degree = coefficients.len() - 1;
     let mut roots =
         (0..degree).map(|power| Complex64::new(0.4, 0.9).powu(power as u32)).collect_vec();
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..ROUNDS_PER_ROOT * degree {
         let mut moved = 0.0;
         for own in 0..degree {
             let value = coefficients

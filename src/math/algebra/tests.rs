@@ -97,8 +97,8 @@ fn a_product_in_one_letter_is_parted() {
                 all.map(|own| Polynomial::Constant(own.into())).collect(),
             )
         };
-        let parts = [part(2), part(3), part(3)];
-        let factors = (&(&parts[0] * &parts[1]) * &parts[2]).factors();
+        let parts = [part(2), part(3), part(3), part(9)];
+        let factors = parts.iter().fold(Polynomial::ONE, |all, part| &all * part).factors();
         for (factor, _) in factors.powers {
             assert!(parts.iter().any(|part| part.divided_by(&factor).is_some()), "{parts:?}");
         }
