@@ -152,6 +152,19 @@ impl Polynomial {
         })
     }
 
+    /// That of `pseudo_division`. The divisor must not have the higher degree.
+    pub fn remainder(
+        &self,
+        divisor: &Self,
+        letter: Letter,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Failure> {
+        let rounds = self.degree(letter) - divisor.degree(letter) + 1;
+        allowance.spend((40 * rounds.pow(2) * self.size()).saturating_mul(divisor.size()))?;
+        let [_, remainder] = self.pseudo_division(divisor, letter);
+        Ok(remainder)
+    }
+
     /// The resultant in `letter`, up to its sign, by the sequence of subresultants (Collins, 1967).
     pub fn resultant(
         &self,
@@ -166,9 +179,7 @@ impl Polynomial {
         let (mut leading, mut scale) = (Self::ONE, Self::ONE);
         while smaller.has(letter) {
             let gap = larger.degree(letter) - smaller.degree(letter);
-            allowance
-                .spend((40 * (gap + 1).pow(2) * larger.size()).saturating_mul(smaller.size()))?;
-            let [_, remainder] = larger.pseudo_division(&smaller, letter);
+            let remainder = larger.remainder(&smaller, letter, allowance)?;
             larger = std::mem::replace(&mut smaller, remainder.over(&(&leading * &scale.pow(gap))));
             leading = larger.leading(letter);
             if gap > 0 {

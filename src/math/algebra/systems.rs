@@ -4,13 +4,16 @@
 //! pseudo-division with another (Wu, 1978). Each step branches on whether the coefficient that it
 //! divides by is zero, and a branch without a real point is dropped.
 
-use std::slice::from_ref;
-
 use itertools::Itertools;
 
+use super::condition::merged;
 use super::letters::Reduced;
 use super::polynomial::{Letter, Polynomial};
+use super::workshop::Workshop;
 use super::{Condition, Decided, Formula, Letters, Signs};
+
+const TASK: &str = "all the solutions of the equations";
+const STEPS_PER_PRODUCT: usize = 30;
 
 /// A part of the solutions: the unknowns in terms of those that are still free, where the conditions
 /// hold.
@@ -55,6 +58,21 @@ impl Family {
         family
     }
 
+    /// A substitution cannot be interrupted, so its steps are counted beforehand.
+    fn cost_of_fixing(&self, letter: Letter, value: &Formula) -> usize {
+        let cost = |polynomial: &Polynomial| {
+            let products = match polynomial.degree(letter) {
+                0 => 0,
+                1 => value.size(),
+                degree => (value.size() * degree).saturating_pow(2),
+            };
+            products.saturating_mul(STEPS_PER_PRODUCT * polynomial.size())
+        };
+        let values = self.values.iter().flat_map(|own| [&own.top, &own.bottom]);
+        let all = values.chain(self.conditions.iter().map(|one| &one.polynomial));
+        all.map(cost).fold(0, usize::saturating_add)
+    }
+
     /// Gives `None` if a value has no meaning there.
     fn fixing(&self, letter: Letter, value: Formula) -> Option<Self> {
         let value = [(letter, value)];
@@ -69,14 +87,10 @@ impl Family {
 impl Letters {
     /// Uses up the equations as far as formulas can. This never splits the case.
     pub fn families(&self, start: Family) -> Decided<Vec<Family>> {
-        let eliminations = self.eliminations(&self.conditions());
-        let simplified = |condition: Condition| {
-            eliminations.iter().fold(condition, |rest, one| rest.substituted(from_ref(one)))
-        };
-        let conditions = start.conditions.into_iter().map(simplified).collect();
+        let conditions = self.simplified_all(start.conditions);
         let (mut pending, mut found) = (vec![Family { conditions, ..start }], Vec::new());
         while let Some(mut family) = pending.pop() {
-            self.spend(100_000, "all the solutions of the equations")?;
+            self.spend(100_000, TASK)?;
             let Some(conditions) = self.reduced(&family.conditions)? else { continue };
             family.conditions = conditions;
             // Solving a plain equation costs less than testing for a point.
@@ -130,7 +144,9 @@ impl Letters {
         if let Some(((place, equation), letter)) = linear.min_by_key(cost) {
             let slope = equation.leading(letter);
             let value = Formula::new(&-&equation.without_leading(letter), &slope);
-            let solved = family.replacing(place, [(slope, Signs::NOT_ZERO)]).fixing(letter, value);
+            let rest = family.replacing(place, [(slope, Signs::NOT_ZERO)]);
+            self.spend(rest.cost_of_fixing(letter, &value), TASK)?;
+            let solved = rest.fixing(letter, value);
             return Ok(Some(
                 solved.into_iter().chain([degenerate(place, equation, letter)]).collect(),
             ));
@@ -144,7 +160,8 @@ impl Letters {
         for (&(place, lower), &(other, higher)) in ordered.iter().tuple_windows() {
             let letter = highest(lower);
             if letter == highest(higher) {
-                let [_, remainder] = higher.pseudo_division(lower, letter);
+                let divide = |shop: &mut Workshop| higher.remainder(lower, letter, &mut shop.work);
+                let remainder = self.work(&family.conditions, divide)?;
                 let lowered = family.replacing(
                     other,
                     [(remainder, ZERO), (lower.leading(letter), Signs::NOT_ZERO)],
@@ -178,7 +195,9 @@ impl Letters {
 
     /// Adds the solutions of a family to `found`. Only other letters split the case.
     pub fn solve(&self, start: Family, found: &mut Solutions) -> Decided<()> {
-        for family in self.families(start)? {
+        let mut pending = self.families(start)?;
+        pending.reverse();
+        while let Some(family) = pending.pop() {
             if family.free.is_empty() {
                 if self.all_hold(&family.conditions)?
                     && !self.is_among(&family.values, &found.points)?
@@ -222,12 +241,14 @@ impl Letters {
                     .filter(|one| is_weak(one))
                     .map(|one| one.with_signs(Signs::ZERO)),
             );
-            let mut rest = family.clone();
+            let (mut rest, mut edges) = (family.conditions.clone(), Vec::new());
             for border in borders {
-                let conditions = rest.conditions.iter().cloned().chain([border.clone()]).collect();
-                self.solve(Family { conditions, ..family.clone() }, found)?;
-                rest.conditions.push(border.negated());
+                // Merged, a border replaces its inequality, which could otherwise be met again.
+                let conditions = merged(rest.iter().cloned().chain([border.clone()]));
+                edges.extend(self.families(Family { conditions, ..family.clone() })?);
+                rest.push(border.negated());
             }
+            pending.extend(edges.into_iter().rev());
         }
         Ok(())
     }

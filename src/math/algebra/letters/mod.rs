@@ -272,6 +272,8 @@ impl Letters {
         about: &[Condition],
         work: impl FnOnce(&mut Workshop) -> Result<T, Failure>,
     ) -> Decided<T> {
+        // A question is not to blame if others have left it little of the allowance.
+        let about = if self.shop.borrow().work.steps() < MAX_STEPS / 2 { about } else { &[] };
         let outcome = work(&mut self.shop.borrow_mut());
         outcome.map_err(
             |failure| if failure.is_too_large() { self.undecided(about) } else { failure.into() },
@@ -281,7 +283,7 @@ impl Letters {
     pub(super) fn undecided(&self, about: &[Condition]) -> Fault {
         let letters = BTreeSet::from_iter(about.iter().flat_map(Condition::letters));
         if letters.is_empty() {
-            return Fault::Undecided("how the answer depends on the letters".into());
+            return Fault::Undecided("all the cases within the work that is allowed".into());
         } else if about.len() > MOST_TOLD {
             let names = letters.into_iter().map(|letter| self.name(letter));
             return Fault::Undecided(format!("how the answer depends on {}", names.format(", ")));

@@ -46,6 +46,14 @@ impl Letters {
         self.without(formula.clone(), eliminations)
     }
 
+    /// Does the same for conditions.
+    pub fn simplified_all(&self, conditions: Vec<Condition>) -> Vec<Condition> {
+        let eliminations = self.eliminations(&self.conditions());
+        let simplified =
+            |own| eliminations.chunks(1).fold(own, |rest: Condition, one| rest.substituted(one));
+        conditions.into_iter().map(simplified).collect()
+    }
+
     /// Replaces one letter after another, but none that would make the denominator zero.
     pub(in crate::math::algebra) fn without(
         &self,

@@ -78,10 +78,13 @@ impl<T> Pieces<'_, T> {
             let (choice, value) = (&self.choices[place], &family.values[place]);
             match as_move(value.clone(), choice) {
                 Move::Listed(own) => format!("{} = {}", choice.name, (choice.label)(own)),
-                Move::Real(_) => format!("{} = {}", choice.name, letters.book(value)),
+                Move::Real(_) => {
+                    format!("{} = {}", choice.name, letters.book(&letters.plainest(value)))
+                }
             }
         };
-        let mut conditions = letters.without_redundant(&family.conditions)?;
+        let mut conditions =
+            letters.without_redundant(&letters.simplified_all(family.conditions.clone()))?;
         conditions.retain(|condition| family.free.iter().any(|&free| condition.has(free)));
         let mut words = letters.write_all(&conditions, &family.free, Notation::Book)?;
         if !fixed.is_empty() {
