@@ -2,7 +2,7 @@
 //!
 //! The signs of polynomials change only at their roots, so it is enough to look at each root, just
 //! beside it, and far out (Weispfenning, 1997). A root must be a formula, a number, or that of a
-//! quadratic. Other roots are no obstacle where they can be shown not to matter.
+//! quadratic. Where other roots matter, a table of signs tells whether there is a point.
 
 use std::slice::from_ref;
 
@@ -200,7 +200,10 @@ impl Line<'_> {
     fn has_point(&self, conditions: &[Condition]) -> Decided<bool> {
         let Roots { places, hard } = self.roots(polynomials(conditions))?;
         let ordered = places.into_iter().sorted_by_key(|place| matches!(place, Place::Surd(..)));
-        let near = ordered.cartesian_product([0, 1]).map(|(place, side)| Site { place, side });
+        // A range of points may start at a root that has no place, and end at one that has.
+        let is_complete = hard.iter().all(|factor| factor.degree(self.unknown) <= 2);
+        let sides = if is_complete { &[0, 1][..] } else { &[0, 1, -1] }.iter().copied();
+        let near = ordered.cartesian_product(sides).map(|(place, side)| Site { place, side });
         let far = [1, -1].map(|side| Site { place: Place::Far, side });
         let sites = far.into_iter().chain(near).collect_vec();
         for site in &sites {
@@ -208,17 +211,23 @@ impl Line<'_> {
                 return self.holds_at(conditions, site);
             }
         }
+        if !is_complete && self.letters.peek(|| self.has_row(conditions))? {
+            return self.has_row(conditions);
+        }
         for site in &sites {
             if !self.letters.can_hold(conditions)? || self.holds_at(conditions, site)? {
                 break;
             }
         }
-        if hard.iter().any(|factor| factor.degree(self.unknown) > 2)
-            && self.letters.can_hold(conditions)?
-        {
-            return Err(self.letters.undecided(conditions));
-        }
-        Ok(false)
+        Ok(!is_complete && self.letters.can_hold(conditions)? && self.has_row(conditions)?)
+    }
+
+    /// Whether some row of their table of signs meets the conditions.
+    fn has_row(&self, conditions: &[Condition]) -> Decided<bool> {
+        let rows = self.letters.sign_table(polynomials(conditions).cloned(), self.unknown)?;
+        let meets =
+            |row: &Vec<i8>| conditions.iter().zip(row).all(|(one, &own)| one.signs.has(own));
+        Ok(rows.iter().any(meets))
     }
 
     fn holds_at(&self, conditions: &[Condition], site: &Site) -> Decided<bool> {

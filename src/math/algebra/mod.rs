@@ -28,6 +28,7 @@ mod products;
 pub mod program;
 mod regions;
 mod relations;
+mod sign_table;
 mod substitution;
 mod systems;
 #[cfg(test)]

@@ -193,17 +193,24 @@ fn cases_and_their_regions_part_the_plane() {
 #[test]
 fn elimination_agrees_with_a_search_at_each_value() {
     let mut random = fastrand::Rng::with_seed(4);
-    for _ in 0..60 {
-        let (letters, _) = letters(["x", "t"]);
-        let conditions = [(); 2].map(|()| random_condition(&mut random, 2));
+    for round in 0..120 {
+        let (letters, [_, t]) = letters(["x", "t"]);
+        let mut conditions = [(); 2].map(|()| random_condition(&mut random, 2));
+        // Beyond the degree 2, a root has no place.
+        if round % 2 == 1 {
+            let power = (0..random.usize(2..4)).fold(t.clone(), |power, _| power * &t);
+            let higher = power + Formula::from(conditions[0].polynomial.clone());
+            conditions[0] = Condition::new(&higher, conditions[0].signs);
+        }
         let cases = letters.explore(&[], || letters.exists(&conditions, &[1])).unwrap();
         for point in grid(1) {
             let value = [(0, Formula::from(&point.number(0).unwrap()))];
-            let expected = letters
-                .can_hold(&conditions.each_ref().map(|one| one.substituted(&value)))
-                .unwrap();
-            let own = cases.iter().filter(|case| are_met(&letters, &point, &case.conditions));
-            assert_eq!(own.map(|case| case.result).collect_vec(), [expected]);
+            let can_hold = |conditions: &[Condition]| {
+                letters
+                    .can_hold(&conditions.iter().map(|one| one.substituted(&value)).collect_vec())
+            };
+            let own = cases.iter().filter(|case| can_hold(&case.conditions).unwrap());
+            assert_eq!(own.map(|case| case.result).collect_vec(), [can_hold(&conditions).unwrap()]);
         }
     }
 }
