@@ -11,7 +11,7 @@ use crate::diagnostic::wording::did_you_mean;
 use crate::eval::{Mode, Outcome, read_error, write_error};
 use crate::facade::{Disk, Host, Session};
 use crate::formats::{is_data_file, text};
-use crate::syntax::{normalized, top_level_lets};
+use crate::syntax::{Outline, normalized};
 
 const STANDARD_INPUT: &str = "<stdin>";
 
@@ -34,14 +34,13 @@ impl Input {
         Ok(Self { path: path.into(), source })
     }
 
-    /// Reads the files, and checks that each `--set` names a `let` in one of them.
+    /// Reads the files, and checks that each `--set` names a `let` or a letter in one of them.
     pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Self>, String> {
         let inputs: Vec<Self> = paths.iter().map(|path| Self::read(path)).try_collect()?;
         if options.settings.is_empty() {
             return Ok(inputs);
         }
-        let texts = inputs.iter().filter_map(|input| text::decode(input.source.as_ref()?).ok());
-        let lets = texts.flat_map(|text| top_level_lets(&text)).collect_vec();
+        let lets = inputs.iter().flat_map(Self::settable).collect_vec();
         match options.settings.iter().find(|(name, _)| !lets.contains(&normalized(name))) {
             None => Ok(inputs),
             Some((name, _)) => {
@@ -50,6 +49,27 @@ impl Input {
                 Err(format!("--set names `{name}`, but there is no top-level `let {name}`{hint}"))
             }
         }
+    }
+
+    /// Its own `let`s, and the letters of it and of all that it imports.
+    fn settable(&self) -> Vec<String> {
+        let (mut pending, mut visited) = (vec![(self.path.clone(), self.source.clone())], vec![]);
+        let mut outlines = Vec::new();
+        while let Some((path, source)) = pending.pop() {
+            let Some(Ok(text)) = source.as_deref().map(text::decode) else { continue };
+            let outline = Outline::read(&text);
+            for import in outline.imports.iter().map(|import| path.with_file_name(import)) {
+                let identity = Disk.identity(&import);
+                if !visited.contains(&identity) {
+                    pending.push((import.clone(), Disk.read(&import).ok()));
+                    visited.push(identity);
+                }
+            }
+            outlines.push(outline);
+        }
+        let is_letter = |name: &&String| outlines.iter().all(|own| !own.lets.contains(name));
+        let letters = outlines.iter().flat_map(|own| &own.given).filter(is_letter);
+        outlines.iter().take(1).flat_map(|own| &own.lets).chain(letters).cloned().collect()
     }
 
     pub fn is_piped(&self) -> bool {

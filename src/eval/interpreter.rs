@@ -19,7 +19,7 @@ use super::value::Value;
 use crate::diagnostic::{At, Diagnostic, Result, Source, Sources, Span, error, warning};
 use crate::math::Budget;
 use crate::syntax::ast::{Name, Statement, StatementKind};
-use crate::syntax::{normalized, parse};
+use crate::syntax::{Outline, normalized, parse};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -178,7 +178,12 @@ impl Interpreter {
         self.imported.clear();
         let earlier = std::mem::take(&mut self.names);
         let (mut defined, mut trace) = match source {
-            Ok(source) => self.run_source(&source, &earlier, mode),
+            Ok(source) => match self.overrides() {
+                Some(overrides) => {
+                    self.run_source(&source, &earlier, mode, &overrides.iter().collect_vec())
+                }
+                None => (Names::default(), None),
+            },
             Err(error) => {
                 self.machine.report(&error);
                 (Names::default(), None)
@@ -248,14 +253,16 @@ impl Interpreter {
         source: &Rc<Source>,
         earlier: &Names,
         mode: Mode,
+        overrides: &[&Override],
     ) -> (Names, Option<Trace>) {
         let (statements, mut diagnostics) = parse(source);
-        let Some(overrides) = self.overrides() else { return (Names::default(), None) };
+        let onward = other_than_lets(overrides, &statements);
         let mut imports = Vec::new();
         let mut imported = Vec::new();
         for statement in &statements {
             if let StatementKind::Import(path, alias) = &statement.kind {
-                let names = self.import(path).map_err(|error| diagnostics.push(error)).ok();
+                let names =
+                    self.import(path, &onward).map_err(|error| diagnostics.push(error)).ok();
                 imported.extend(names.as_deref().map(|names| (path.span, places(names))));
                 imports.push((names, alias.as_ref(), path.span));
             }
@@ -270,7 +277,7 @@ impl Interpreter {
         for (names, alias, place) in imports {
             resolver.import(names, alias, place);
         }
-        let mut program = resolver.file(&statements, &overrides, mode == Mode::Definitions);
+        let mut program = resolver.file(&statements, overrides, mode == Mode::Definitions);
         let is_silent = !statements.iter().any(|statement| {
             matches!(
                 statement.kind,
@@ -295,7 +302,7 @@ impl Interpreter {
             self.finish_games(&program.games, mode, is_silent);
         }
         let settings =
-            overrides.into_iter().map(|setting| (setting.name, setting.value.span)).collect();
+            overrides.iter().map(|setting| (setting.name.clone(), setting.value.span)).collect();
         let trace = Trace {
             source: source.clone(),
             definitions: Vec::new(),
@@ -361,7 +368,7 @@ impl Interpreter {
         }
     }
 
-    fn import(&mut self, path: &Name) -> Result<Rc<Names>> {
+    fn import(&mut self, path: &Name, overrides: &[&Override]) -> Result<Rc<Names>> {
         let span = path.span;
         let file = self.machine.path(&path.text, span);
         let key = self.machine.files.identity(&file);
@@ -392,7 +399,12 @@ impl Interpreter {
             .and_then(|bytes| self.machine.add_file(&file, &bytes))
             .at(span)?;
         self.reading.push(key.clone());
-        let (mut names, _) = self.run_source(&source, &Names::default(), Mode::Definitions);
+        let overrides = match overrides {
+            [] => Vec::new(),
+            _ => other_than_lets(overrides, &parse(&source).0),
+        };
+        let (mut names, _) =
+            self.run_source(&source, &Names::default(), Mode::Definitions, &overrides);
         self.reading.pop();
         names.retain(|_, binding| {
             whole(&source).contains(binding.span) && !matches!(binding.meaning, Meaning::File(_))
@@ -426,6 +438,12 @@ impl Interpreter {
             }
         }
     }
+}
+
+/// A setting replaces a `let` only in the file that is run, but a letter in any file that it imports.
+fn other_than_lets<'a>(overrides: &[&'a Override], statements: &[Statement]) -> Vec<&'a Override> {
+    let lets = Outline::of(statements).lets;
+    overrides.iter().copied().filter(|own| !lets.contains(&own.name)).collect()
 }
 
 fn finish_game(

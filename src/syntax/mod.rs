@@ -33,19 +33,40 @@ pub fn parse(source: &Source) -> (Vec<ast::Statement>, Vec<Diagnostic>) {
     reader::read_program(&source.text, source.base)
 }
 
-/// The names that `--set` can replace.
-pub fn top_level_lets(text: &str) -> Vec<String> {
-    let names = |statement: &ast::Statement| match &statement.kind {
-        ast::StatementKind::Let(pattern, _) => pattern.names().into_iter().cloned().collect(),
-        ast::StatementKind::Given(conditions) => {
-            let mut names = Vec::new();
-            conditions.iter().for_each(|condition| condition.operand_names(&mut names));
-            names
+/// What a file offers to `--set`.
+pub struct Outline {
+    pub lets: Vec<String>,
+    /// These stand in a `given`, and are letters unless they are defined.
+    pub given: Vec<String>,
+    pub imports: Vec<String>,
+}
+
+impl Outline {
+    pub fn read(text: &str) -> Self {
+        Self::of(&reader::read_program(text, 0).0)
+    }
+
+    pub fn of(statements: &[ast::Statement]) -> Self {
+        let (mut lets, mut given, mut imports) = (Vec::new(), Vec::new(), Vec::new());
+        for statement in statements {
+            match &statement.kind {
+                ast::StatementKind::Let(pattern, _) => {
+                    lets.extend(pattern.names().into_iter().cloned())
+                }
+                ast::StatementKind::Broken(ast::Remains::Variables(names)) => {
+                    lets.extend(names.clone())
+                }
+                ast::StatementKind::Given(conditions) => {
+                    conditions.iter().for_each(|condition| condition.operand_names(&mut given));
+                }
+                ast::StatementKind::Import(path, _) => imports.push(path.clone()),
+                _ => {}
+            }
         }
-        ast::StatementKind::Broken(ast::Remains::Variables(names)) => names.clone(),
-        _ => Vec::new(),
-    };
-    reader::read_program(text, 0).0.iter().flat_map(names).map(|name| name.text).collect()
+        let [lets, given, imports] =
+            [lets, given, imports].map(|names| names.into_iter().map(|name| name.text).collect());
+        Self { lets, given, imports }
+    }
 }
 
 /// Names and texts are compared in this form.

@@ -19,7 +19,7 @@ pub struct Override {
 }
 
 /// The last value that the command line gives to this name.
-pub(super) fn replacement<'a>(overrides: &'a [Override], name: &Name) -> Option<&'a Expr> {
+pub(super) fn replacement<'a>(overrides: &[&'a Override], name: &Name) -> Option<&'a Expr> {
     overrides.iter().rfind(|own| own.name == name.text).map(|own| &own.value)
 }
 
@@ -90,7 +90,7 @@ impl Resolver<'_> {
     pub fn file(
         mut self,
         statements: &[ast::Statement],
-        overrides: &[Override],
+        overrides: &[&Override],
         only_definitions: bool,
     ) -> Program {
         let first_global = self.next_global;
@@ -188,7 +188,11 @@ impl Resolver<'_> {
         }))
     }
 
-    fn top_statement(&mut self, statement: &ast::Statement, overrides: &[Override]) -> Rc<Closure> {
+    fn top_statement(
+        &mut self,
+        statement: &ast::Statement,
+        overrides: &[&Override],
+    ) -> Rc<Closure> {
         self.unit(statement.span, |resolver| {
             let statements = match &statement.kind {
                 StatementKind::Let(pattern, value) => resolver.top_let(pattern, value, overrides),
@@ -202,7 +206,7 @@ impl Resolver<'_> {
         &mut self,
         pattern: &ast::Pattern,
         value: &Expr,
-        overrides: &[Override],
+        overrides: &[&Override],
     ) -> Vec<Statement> {
         if let ast::Pattern::Name(name) = pattern {
             return vec![

@@ -39,7 +39,7 @@ impl Resolver<'_> {
         &mut self,
         conditions: &[Expr],
         span: Span,
-        overrides: &[Override],
+        overrides: &[&Override],
     ) -> (Rc<Closure>, Option<Vec<(String, usize)>>) {
         let mut letters = None;
         let code = self.unit(span, |resolver| match conditions {
@@ -58,7 +58,7 @@ impl Resolver<'_> {
         &mut self,
         conditions: &[Expr],
         span: Span,
-        overrides: &[Override],
+        overrides: &[&Override],
         letters: &mut Vec<(String, usize)>,
     ) -> (Vec<Statement>, Node) {
         let (mut names, mut settings) = (Vec::new(), Vec::new());
