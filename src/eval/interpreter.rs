@@ -334,7 +334,9 @@ impl Interpreter {
             if self.machine.tally.errors > errors
                 || defined.iter().any(|global| matches!(global, Global::Unset))
             {
-                defined.fill(Global::Failed);
+                // A `let` that failed in some cases keeps the others.
+                let lost = defined.iter_mut().filter(|own| !matches!(own, Global::Cases(_)));
+                lost.for_each(|global| *global = Global::Failed);
             }
         }
     }

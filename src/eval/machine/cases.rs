@@ -250,7 +250,12 @@ impl Machine {
                 first.clone()
             });
         }
-        told.iter().for_each(|diagnostic| self.report(diagnostic));
+        for mut diagnostic in told.clone() {
+            // A game that fails in some cases is built again for each statement that uses it.
+            diagnostic.is_echo |= diagnostic.is_error() && self.faults.contains(&diagnostic);
+            self.report(&diagnostic);
+            self.faults.extend((!diagnostic.is_echo).then_some(diagnostic));
+        }
         Ok(told)
     }
 
@@ -372,6 +377,8 @@ impl Machine {
                 return Ok(case.result.clone());
             }
         }
+        // The `let` failed at the witness, but other parts of this case may have a value.
+        self.letters.which_hold(&cases.iter().map(|case| &case.conditions[..]).collect_vec())?;
         Err(Diagnostic::echo())
     }
 

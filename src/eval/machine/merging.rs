@@ -72,16 +72,15 @@ impl Machine {
 
     /// What a name keeps of a value that has been computed in each case.
     pub(super) fn kept(&self, cases: Vec<Case<Option<Value>>>) -> Result<Global> {
-        if cases.iter().any(|case| case.result.is_none()) {
+        if cases.iter().all(|case| case.result.is_none()) {
             return Ok(Global::Failed);
         }
         // Two functions that agree in what they show may still differ when they are called.
         if let [only] = &cases[..] {
             return Ok(only.result.clone().map_or(Global::Failed, Global::Ready));
         }
-        let is_plain =
-            cases.iter().flat_map(|case| &case.result).all(|value| !value.summary().has_opaque);
-        if is_plain
+        let is_plain = |value: &Value| !value.summary().has_opaque;
+        if cases.iter().all(|case| case.result.as_ref().is_some_and(is_plain))
             && let [only] = &self.groups(&cases, true)?[..]
             && only.has_one_layout(&cases)
         {

@@ -74,6 +74,8 @@ pub struct Machine {
     /// What searches have learnt of positions.
     pub(super) positions: Option<Box<(Arena<Rc<GameCall>>, Calls)>>,
     warned: FxHashSet<Span>,
+    /// Statements with letters have reported these during this run.
+    faults: Vec<Diagnostic>,
     /// The functions that wait for a call to return, or for a search to want another option.
     waiting: Vec<Activation>,
     /// The items of the list comprehensions in progress.
@@ -149,6 +151,7 @@ impl Machine {
             is_muted: false,
             positions: None,
             warned: FxHashSet::default(),
+            faults: Vec::new(),
             waiting: Vec::new(),
             pending: Vec::new(),
             depth: 0,
@@ -160,6 +163,7 @@ impl Machine {
     /// Each run has a tally of its own.
     pub(super) fn start_run(&mut self) {
         self.tally = Tally::default();
+        self.faults.clear();
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) {
