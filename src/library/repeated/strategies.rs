@@ -6,10 +6,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Code, Diagnostic, Result, error};
 use crate::eval::games::sequential::assignments;
-use crate::eval::games::{Labels, check_size};
+use crate::eval::games::{Labels, Moves, check_size};
 use crate::eval::value::Automaton;
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::distribution;
+use crate::library::shared::letters::Teller;
+use crate::math::algebra::{Formula, Signs};
 use crate::model::mix::Mix;
 use crate::solve::repeated::{State, Strategies};
 
@@ -137,21 +139,40 @@ impl<'a, 'c> Pair<'a, 'c> {
         history
     }
 
-    fn read(
+    /// What a function or a custom automaton says that it plays.
+    fn ask(&mut self, player: usize, state: State, round: usize) -> Result<Value> {
+        let (strategy, span) = (self.strategies[player], self.call.span);
+        if let Value::Automaton(automaton) = &strategy.value
+            && let Automaton::Custom { play, .. } = &**automaton
+        {
+            let value = self.states[player].values[state as usize].clone();
+            let answer = self.call.machine.call(play, [value], span);
+            return answer.map_err(|error| strategy.fault(error, Some(round), PLAY_FORM));
+        }
+        let history = self.history(player, state);
+        let lists = [0, 1].map(|side| Value::list(history.iter().map(|moves| moves[side])));
+        let answer = self.call.machine.call(&strategy.value, lists, span);
+        answer.map_err(|error| strategy.fault(error, Some(round), FUNCTION_FORM))
+    }
+
+    /// Says when the strategy gave what is no mix.
+    fn misplayed(
         &self,
+        mut error: Diagnostic,
         player: usize,
-        answer: &Value,
-        situation: impl FnOnce() -> String,
-    ) -> Result<Mix> {
-        let moves = &self.moves[player];
-        let strategy = self.strategies[player];
-        distribution(answer, moves, "its mix", |label| moves.find(label, "move")).map_err(
-            |mut error| {
-                error.message =
-                    format!("{} fails {}: {}", strategy.title, situation(), error.message);
-                self.call.blame(strategy.parameter, error)
-            },
-        )
+        state: State,
+        round: usize,
+    ) -> Diagnostic {
+        let Strategy { title, parameter, .. } = self.strategies[player];
+        let past = |[mine, theirs]: &[&Value; 2]| format!("({}, {})", mine.label(), theirs.label());
+        let situation = match self.states[player].values.get_index(state as usize) {
+            Some(value) => format!(", in the state {}", value.brief()),
+            None => assignments(&self.history(player, state), past).map_or(String::new(), |past| {
+                format!(", after its own and the other's moves {past}")
+            }),
+        };
+        error.message = format!("{title} fails in round {round}{situation}: {}", error.message);
+        self.call.blame(*parameter, error)
     }
 }
 
@@ -159,49 +180,46 @@ impl Strategies for Pair<'_, '_> {
     type Error = Diagnostic;
 
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix> {
-        let strategy = self.strategies[player];
         let moves = &self.moves[player];
-        let span = self.call.span;
-        let Value::Automaton(automaton) = &strategy.value else {
-            let history = self.history(player, state);
-            let lists = [0, 1].map(|side| Value::list(history.iter().map(|moves| moves[side])));
-            let answer = self
-                .call
-                .machine
-                .call(&strategy.value, lists, span)
-                .map_err(|error| strategy.fault(error, Some(round), FUNCTION_FORM))?;
-            return self.read(player, &answer, || {
-                let past = assignments(&self.history(player, state), |[mine, theirs]| {
-                    format!("({}, {})", mine.label(), theirs.label())
-                });
-                match past {
-                    Some(past) => {
-                        format!("in round {round}, after its own and the other's moves {past}")
-                    }
-                    None => format!("in round {round}"),
-                }
-            });
+        let automaton = match &self.strategies[player].value {
+            Value::Automaton(automaton) => Some(&**automaton),
+            _ => None,
         };
-        match (&**automaton, self.states[player].mixes.get(&state)) {
+        match (automaton, self.states[player].mixes.get(&state)) {
             (_, Some(known)) => Ok(known.clone()),
-            (Automaton::Stock(stock), _) if moves.len() > 1 => Ok(stock.mix(state, moves.len())),
-            (Automaton::Stock(stock), _) => Err(error!(
+            (Some(Automaton::Stock(stock)), _) if moves.len() > 1 => {
+                Ok(stock.mix(state, moves.len()))
+            }
+            (Some(Automaton::Stock(stock)), _) => Err(error!(
                 NotApplicable,
                 "`{}` needs two moves, to cooperate and to defect", stock.name
             )),
-            (Automaton::Custom { play, .. }, _) => {
-                let value = self.states[player].values[state as usize].clone();
-                let answer = self
-                    .call
-                    .machine
-                    .call(play, [value.clone()], span)
-                    .map_err(|error| strategy.fault(error, Some(round), PLAY_FORM))?;
-                let mix = self.read(player, &answer, || {
-                    format!("in round {round}, in the state {}", value.brief())
-                })?;
-                Ok(self.states[player].mixes.entry(state).or_insert(mix).clone())
+            _ => {
+                let answer = self.ask(player, state, round)?;
+                let mix =
+                    distribution(&answer, moves, "its mix", |label| moves.find(label, "move"))
+                        .map_err(|error| self.misplayed(error, player, state, round))?;
+                self.states[player].mixes.extend(automaton.map(|_| (state, mix.clone())));
+                Ok(mix)
             }
         }
+    }
+
+    fn shares(&mut self, player: usize, state: State, round: usize) -> Result<Vec<Formula>> {
+        match self.mix(player, state, round) {
+            Err(error) if error.is_for_letters() => {}
+            mix => return Ok(mix?.iter().map(Formula::from).collect()),
+        }
+        let (answer, moves) = (self.ask(player, state, round)?, &self.moves[player]);
+        let teller = Teller::new(self.call.letters(), moves);
+        let lottery = teller.lottery(&answer, &Moves::Listed(moves.clone()), "its mix");
+        let mut shares = vec![Formula::ZERO; moves.len()];
+        for (own, share) in lottery.map_err(|error| self.misplayed(error, player, state, round))? {
+            if teller.letters.is(&share, Signs::POSITIVE)? {
+                shares[own.place()] = share;
+            }
+        }
+        Ok(shares)
     }
 
     fn next(&mut self, player: usize, state: State, mine: usize, theirs: usize) -> Result<State> {

@@ -8,11 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use super::{State, Strategies};
-use crate::math::Rational;
 use crate::math::algebra::linear::Row;
 use crate::math::algebra::{Condition, Fault, Formula, Letters};
 use crate::model::formulas::FormulaGame;
-use crate::model::mix::Mix;
 use crate::solve::checked::require;
 
 /// Endless play is solved for at most this many pairs of states.
@@ -69,17 +67,19 @@ impl Chain {
 
 impl<S: Strategies<Error: From<Fault>>> Repetition<'_, S> {
     fn mixes(&mut self, states: [State; 2], round: usize) -> Result<[Vec<Formula>; 2], S::Error> {
-        let noisy = |mix: Mix| {
+        let noisy = |mix: Vec<Formula>| {
             let others = Formula::from((mix.len() - 1).max(1));
             let noise = if mix.len() > 1 { &self.noise } else { &Formula::ZERO };
-            let share = |own: &Rational| {
-                let own = Formula::from(own);
-                (Formula::ONE - &own) * noise / &others + own * (Formula::ONE - noise)
+            let share = |own: &Formula| {
+                (Formula::ONE - own) * noise / &others + own * (Formula::ONE - noise)
             };
             mix.iter().map(share).collect()
         };
-        Ok([self.strategies.mix(0, states[0], round)?, self.strategies.mix(1, states[1], round)?]
-            .map(noisy))
+        Ok([
+            self.strategies.shares(0, states[0], round)?,
+            self.strategies.shares(1, states[1], round)?,
+        ]
+        .map(noisy))
     }
 
     fn next(

@@ -16,6 +16,7 @@ pub use endless::for_ever;
 pub use finite::for_rounds;
 pub use sampling::sample;
 
+use crate::math::algebra::Formula;
 use crate::math::{Failure, Rational};
 use crate::model::mix::Mix;
 use crate::model::strategic::StrategicGame;
@@ -28,6 +29,15 @@ pub trait Strategies {
 
     /// `round` counts from 1, and is only for messages.
     fn mix(&mut self, player: usize, state: State, round: usize) -> Result<Mix, Self::Error>;
+    /// The same mix, which may hold letters.
+    fn shares(
+        &mut self,
+        player: usize,
+        state: State,
+        round: usize,
+    ) -> Result<Vec<Formula>, Self::Error> {
+        Ok(self.mix(player, state, round)?.iter().map(Formula::from).collect())
+    }
     fn next(
         &mut self,
         player: usize,
