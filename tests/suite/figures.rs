@@ -164,3 +164,15 @@ fn the_figures_in_the_manual_are_current() {
         assert!(kept == svg, "docs/figures/{name}.svg is stale: run UPDATE_DOCS=1 cargo test");
     }
 }
+
+#[test]
+fn a_reaction_curve_breaks_at_a_small_jump() {
+    let program = "game g {\n moves = interval(0, 1)\n symmetric payoffs(x, y) = -(x - (if y < 2/7 \
+                   then 1/2 else 3/5))^2\n}\nsave(plot(g), \"g.svg\")";
+    let drawn = |program: &str| {
+        let sandbox = Sandbox::new().with("main.game", program);
+        sandbox.saddle(&["main.game"]).printed();
+        sandbox.read("g.svg").matches("<path").count()
+    };
+    assert_eq!(drawn(program), drawn(&program.replace("1/2", "3/5")) + 2);
+}

@@ -18,8 +18,40 @@ use crate::render::figures::axes::{Axes, Scale};
 use crate::render::figures::pens::{INK, Mark, Pen};
 
 const STEPS: i64 = 96;
-/// A curve breaks where it moves by more than this share of the figure in one step.
-const JUMP: f64 = 0.2;
+/// A curve that moves by more than this share of the figure in one step is looked at more closely.
+const JUMP: f64 = 0.02;
+/// It breaks if it still does after the step has been halved this often.
+const MOST_HALVINGS: u32 = 10;
+
+/// Joins into runs the places that `replies` gives for each share of the way along the other axis.
+fn runs(
+    mut replies: impl FnMut(&Rational) -> Result<Vec<[f64; 2]>>,
+    is_near: impl Fn(&[f64; 2], &[f64; 2]) -> bool,
+) -> Result<Vec<Vec<[f64; 2]>>> {
+    let (mut closed, mut open) = (Vec::new(), Vec::<Vec<[f64; 2]>>::new());
+    let mut pending = (0..=STEPS).rev().map(|step| (Rational::new(step, STEPS), 0)).collect_vec();
+    let mut last = Rational::ZERO;
+    while let Some((share, halvings)) = pending.pop() {
+        let places = replies(&share)?;
+        let continues = |run: &Vec<_>, place| run.last().is_some_and(|end| is_near(end, place));
+        let is_smooth = open.len() == places.len()
+            && open.iter().zip(&places).all(|(run, place)| continues(run, place));
+        if !is_smooth && halvings < MOST_HALVINGS && share > last {
+            let middle = (&last + &share) / Rational::whole(2);
+            pending.extend([(share, halvings + 1), (middle, halvings + 1)]);
+            continue;
+        }
+        let mut before = std::mem::take(&mut open);
+        for place in &places {
+            let own = before.iter().position(|run| continues(run, place));
+            open.push(own.map(|own| before.remove(own)).unwrap_or_default());
+            open.last_mut().into_iter().for_each(|run| run.push(*place));
+        }
+        closed.extend(before);
+        last = share;
+    }
+    Ok([closed, open].concat())
+}
 
 pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result<Plot> {
     let letters = &game.letters;
@@ -43,9 +75,12 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
         .try_collect()?;
     let from = [number(&first.from)?, number(&second.from)?];
     // An interval without an end is drawn to three times as far as the equilibria.
+    let bounds = found.continua.iter().flat_map(|continuum| continuum.bounds.iter().flatten());
+    let ends = bounds.filter_map(|(axis, _, end)| Some(end.as_number()? - &from[*axis]));
     let reach = meetings
         .iter()
         .flat_map(|point| [&point[0] - &from[0], &point[1] - &from[1]])
+        .chain(ends)
         .max()
         .filter(Rational::is_positive);
     let reach = reach.map_or(Rational::ONE, |reach| {
@@ -70,27 +105,23 @@ pub fn draw(game: &Lettered, request: &Request, machine: &mut Machine) -> Result
         return Ok((kind, figure));
     }
     for (player, other) in [(0, 1), (1, 0)] {
-        let (mut runs, pen) = (vec![Vec::<[f64; 2]>::new()], Pen::of_series(player));
-        for step in 0..=STEPS {
-            let mut point = [(); 2]
-                .map(|()| &from[other] + (&to[other] - &from[other]) * Rational::new(step, STEPS));
+        let replies = |share: &Rational| {
+            let mut point = [(); 2].map(|()| &from[other] + (&to[other] - &from[other]) * share);
             let given = certain(&[(); 2].map(|()| Move::Real((&point[other]).into())));
-            let replies = best_moves(game, &given, player, machine)?.points;
-            runs.extend(replies.is_empty().then(Vec::new));
-            for reply in replies {
+            let mut places = Vec::new();
+            for reply in best_moves(game, &given, player, machine)?.points {
                 point[player] = number(&reply[0].number())?;
-                let place = axes.point(&point[0], &point[1]);
-                let is_near = |last: &[f64; 2]| {
-                    (last[player] - place[player]).abs() <= JUMP * axes.size[player]
-                };
-                match runs.last_mut() {
-                    _ if point[player] > to[player] => runs.push(Vec::new()),
-                    Some(run) if run.last().is_none_or(is_near) => run.push(place),
-                    _ => runs.push(vec![place]),
-                }
+                places.extend(
+                    (point[player] <= to[player]).then(|| axes.point(&point[0], &point[1])),
+                );
             }
-        }
-        for run in runs.iter().filter(|run| !run.is_empty()) {
+            Ok(places)
+        };
+        let is_near = |one: &[f64; 2], other: &[f64; 2]| {
+            (one[player] - other[player]).abs() <= JUMP * axes.size[player]
+        };
+        let pen = Pen::of_series(player);
+        for run in &runs(replies, is_near)? {
             if run.len() == 1 {
                 figure.canvas.dots(run, pen.colour, 4.0)
             } else {
