@@ -88,6 +88,8 @@ impl<'a, R: Rules> Induction<'a, R> {
                 Induced::<_, R>::Ok((made, ways, floor.transpose()?))
             })?);
         }
+        let (pieces, floorless): (Vec<_>, Vec<_>) =
+            pieces.into_iter().partition(|piece| piece.value.1.iter().all(Way::has_floor));
         let mut floors = Vec::new();
         for Piece { conditions, value: (.., floor) } in &pieces {
             match floor.clone() {
@@ -96,17 +98,30 @@ impl<'a, R: Rules> Induction<'a, R> {
                 None => {}
             }
         }
-        let Supremum::Finite(sure) = letters.supremum(&floors, unknowns[0])? else {
+        let sure = letters.supremum(&floors, unknowns[0])?;
+        for Piece { conditions, value: (_, ways, _) } in &floorless {
+            let may_be_best = |way: &&Way| {
+                let reaches = match &sure {
+                    Supremum::Finite(sure) => Some(Condition::at_least(&way.highs()[player], sure)),
+                    _ => None,
+                };
+                letters.exists(&[conditions, reaches.as_slice()].concat(), unknowns)
+            };
+            if !those(ways, may_be_best)?.is_empty() {
+                ways.iter().try_for_each(Way::refusal)?;
+            }
+        }
+        let Supremum::Finite(sure) = sure else {
             return Err(Obstacle::NoBestMove(agent.choice.name.clone()));
         };
         for Piece { conditions, value: (made, ways, _) } in pieces {
             for way in ways {
                 let is_best = Condition::at_least(&way.payoffs[player], &sure);
-                if let Some(Spread { highs, words }) = &way.spread {
-                    let is_cut = [is_best.negated(), Condition::above(&highs[player], &sure)];
-                    if letters.exists(&[&conditions[..], &is_cut].concat(), unknowns)? {
-                        return Err(Obstacle::Continuum(words.clone()));
-                    }
+                let is_cut = [is_best.negated(), Condition::above(&way.highs()[player], &sure)];
+                if way.spread.is_some()
+                    && letters.exists(&[&conditions[..], &is_cut].concat(), unknowns)?
+                {
+                    way.refusal()?;
                 }
                 let conditions = [&conditions[..], &[is_best]].concat();
                 best.pieces.push(Piece { conditions, value: (made.clone(), way) });
@@ -116,58 +131,15 @@ impl<'a, R: Rules> Induction<'a, R> {
     }
 
     fn ways(best: &Best, agent: &Agent) -> Induced<Vec<Way>, R> {
-        let (letters, unknown, mut found) = (best.letters, best.unknowns[0], Vec::new());
-        for Piece { conditions, value: (made, way) } in &best.pieces {
+        let mut found = Vec::new();
+        for piece in &best.pieces {
             let mut solutions = Solutions::default();
-            letters.solve(Family::new(conditions.clone(), best.unknowns), &mut solutions)?;
-            let at = |value: &Formula| {
-                let there = |own: &Formula| own.substituted(&[(unknown, value.clone())]);
-                Some(Way { moves: vec![Move::Real(there(made)?)], ..way.mapped(there)? })
-            };
-            found.extend(solutions.points.iter().filter_map(|point| Some((false, at(&point[0])?))));
-            for family in solutions.continua {
-                let varies = |payoff: &&Formula| {
-                    let slope = Condition::new(&payoff.derivative(unknown), Signs::NOT_ZERO);
-                    letters.exists(&[&family.conditions[..], &[slope]].concat(), best.unknowns)
-                };
-                let varying = those(chain(&way.payoffs, way.highs()).unique(), varies)?;
-                let Some(mut sample) = at(&letters.some_value(&family.conditions, unknown)?) else {
-                    continue;
-                };
-                if !varying.is_empty() {
-                    // No message may speak of a new variable, which has the move's name.
-                    let words = match *made == Formula::letter(unknown) {
-                        true => best.describe(&family)?.words,
-                        false => format!("a range of `{}`", agent.choice.name),
-                    };
-                    let mut extremes = Solutions::default();
-                    let mut bound = |payoff, sign| {
-                        extreme(
-                            best,
-                            &family,
-                            payoff,
-                            sign,
-                            varying.contains(&payoff).then_some(&mut extremes),
-                        )
-                    };
-                    let [lows, highs] =
-                        [(&way.payoffs[..], -&Formula::ONE), (way.highs(), Formula::ONE)].map(
-                            |(payoffs, sign)| {
-                                payoffs
-                                    .iter()
-                                    .map(|payoff| bound(payoff, sign.clone()))
-                                    .collect::<Decided<Option<Vec<_>>>>()
-                            },
-                        );
-                    let Some((lows, highs)) = lows?.zip(highs?) else {
-                        return Err(Obstacle::Continuum(words));
-                    };
-                    found.extend(
-                        extremes.points.iter().filter_map(|point| Some((false, at(&point[0])?))),
-                    );
-                    (sample.payoffs, sample.spread) = (lows, Some(Spread { highs, words }));
-                }
-                found.push((true, sample));
+            best.letters
+                .solve(Family::new(piece.conditions.clone(), best.unknowns), &mut solutions)?;
+            let points = solutions.points.iter().filter_map(|point| way_at(best, piece, &point[0]));
+            found.extend(points.map(|way| (false, way)));
+            for range in &solutions.continua {
+                found.extend(Self::ways_along(best, piece, range, agent)?);
             }
         }
         if found.is_empty() && !best.pieces.is_empty() {
@@ -180,6 +152,55 @@ impl<'a, R: Rules> Induction<'a, R> {
         });
         Ok(found.into_iter().map(|(_, way)| way).collect())
     }
+
+    /// The ways that stand for a range of best moves. Each says whether its move is a mere sample.
+    fn ways_along(
+        best: &Best,
+        piece: &Piece<(Formula, Way)>,
+        range: &Family,
+        agent: &Agent,
+    ) -> Induced<Vec<(bool, Way)>, R> {
+        let (letters, unknown, (made, way)) = (best.letters, best.unknowns[0], &piece.value);
+        let varies = |payoff: &&Formula| {
+            let slope = Condition::new(&payoff.derivative(unknown), Signs::NOT_ZERO);
+            letters.exists(&[&range.conditions[..], &[slope]].concat(), best.unknowns)
+        };
+        let varying = those(chain(&way.payoffs, way.highs()).unique(), varies)?;
+        let Some(mut sample) =
+            way_at(best, piece, &letters.some_value(&range.conditions, unknown)?)
+        else {
+            return Ok(Vec::new());
+        };
+        if varying.is_empty() {
+            return Ok(vec![(true, sample)]);
+        }
+        // No message may speak of a new variable, which has the move's name.
+        let words = match *made == Formula::letter(unknown) {
+            true => best.describe(range)?.words,
+            false => format!("a range of `{}`", agent.choice.name),
+        };
+        let mut extremes = Solutions::default();
+        let mut bounds = |payoffs: &[Formula], sign: &Formula| -> Decided<Option<Vec<_>>> {
+            let bound = |own| {
+                extreme(best, range, own, sign, varying.contains(&own).then_some(&mut extremes))
+            };
+            payoffs.iter().map(bound).collect()
+        };
+        let lows = bounds(&way.payoffs, &-&Formula::ONE)?;
+        let Some(highs) = bounds(way.highs(), &Formula::ONE)? else {
+            return Err(Obstacle::Continuum(words));
+        };
+        sample.spread = Some(Spread { highs, words, has_floor: lows.is_some() });
+        sample.payoffs = lows.unwrap_or(sample.payoffs);
+        let ends = extremes.points.iter().filter_map(|point| way_at(best, piece, &point[0]));
+        Ok(ends.map(|way| (false, way)).chain([(true, sample)]).collect())
+    }
+}
+
+fn way_at(best: &Best, piece: &Piece<(Formula, Way)>, value: &Formula) -> Option<Way> {
+    let there = |own: &Formula| own.substituted(&[(best.unknowns[0], value.clone())]);
+    let (made, way) = &piece.value;
+    Some(Way { moves: vec![Move::Real(there(made)?)], ..way.mapped(there)? })
 }
 
 /// The payoff's bound over the range on the side of `sign`, if it has one. The moves that reach it are
@@ -188,10 +209,10 @@ fn extreme(
     best: &Best,
     range: &Family,
     payoff: &Formula,
-    sign: Formula,
+    sign: &Formula,
     reaching: Option<&mut Solutions>,
 ) -> Decided<Option<Formula>> {
-    let piece = Piece { conditions: range.conditions.clone(), value: payoff * &sign };
+    let piece = Piece { conditions: range.conditions.clone(), value: payoff * sign };
     let Supremum::Finite(most) = best.letters.supremum(&[piece], best.unknowns[0])? else {
         return Ok(None);
     };

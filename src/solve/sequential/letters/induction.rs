@@ -52,13 +52,15 @@ pub struct Way {
     pub(super) spread: Option<Spread>,
 }
 
-/// The ways of a continuum that reach one of its bounds are also listed apart, and some listed way pays
-/// each player no more than their lower bound.
+/// The ways of a continuum that reach one of its bounds are also listed apart.
 #[derive(Clone)]
 pub(super) struct Spread {
     /// The upper bound of each player's payoff.
     pub highs: Vec<Formula>,
     pub words: String,
+    /// Some listed way pays each player no more than their lower bound. Otherwise nothing is known of
+    /// the worst ways, and only a player who would never come here can be solved for.
+    pub has_floor: bool,
 }
 
 /// A player in one situation of a stage.
@@ -163,10 +165,8 @@ impl<'a, R: Rules> Induction<'a, R> {
     /// One way to play the game for each vector of payoffs.
     pub fn equilibria(&mut self) -> Induced<Vec<Way>, R> {
         let ways = self.solve(&[])?;
-        match ways.iter().find_map(|way| way.spread.as_ref()) {
-            Some(spread) => Err(Obstacle::Continuum(spread.words.clone())),
-            None => Ok(ways),
-        }
+        ways.iter().try_for_each(Way::refusal)?;
+        Ok(ways)
     }
 
     /// One way to play the subgame for each vector of payoffs, and then the continua of them.
@@ -203,7 +203,7 @@ impl<'a, R: Rules> Induction<'a, R> {
             [agent] => self.alone(history, agent)?,
             _ => self.together(&stage)?,
         };
-        let (spreads, ways): (Vec<_>, Vec<_>) =
+        let (mut spreads, ways): (Vec<_>, Vec<_>) =
             ways.into_iter().partition(|way| way.spread.is_some());
         let (mut distinct, mut payoffs) = (Vec::new(), Vec::new());
         for way in ways {
@@ -212,18 +212,21 @@ impl<'a, R: Rules> Induction<'a, R> {
                 distinct.push(way);
             }
         }
-        for (way, spread) in spreads.iter().filter_map(|way| Some((way, way.spread.as_ref()?))) {
+        for way in &mut spreads {
+            let Some(spread) = &mut way.spread else { continue };
+            if distinct.is_empty() {
+                return Err(Obstacle::Continuum(spread.words.clone()));
+            }
             // A bound that no way reaches would be taken for a threat.
             for (player, low) in way.payoffs.iter().enumerate() {
-                if distinct.is_empty()
-                    || self
-                        .letters
-                        .holds(&Condition::above(&worst(&distinct, player, self.letters)?, low))?
-                {
-                    return Err(Obstacle::Continuum(spread.words.clone()));
-                }
+                let is_missed = || {
+                    self.letters
+                        .holds(&Condition::above(&worst(&distinct, player, self.letters)?, low))
+                };
+                spread.has_floor = spread.has_floor && !is_missed()?;
             }
         }
+        spreads.sort_by_key(Way::has_floor);
         distinct.extend(spreads.into_iter().unique_by(|way| [&way.payoffs, way.highs()].concat()));
         Ok(distinct)
     }
@@ -241,11 +244,12 @@ impl<'a, R: Rules> Induction<'a, R> {
                     add_weighted(&mut highs, chance, way.highs());
                 }
             }
+            let has_floor = ways.iter().all(Way::has_floor);
             Ok(Way {
                 payoffs,
                 moves: Vec::new(),
                 branches: ways.into_iter().map(|way| way.payoffs).collect(),
-                spread: words.map(|words| Spread { highs, words }),
+                spread: words.map(|words| Spread { highs, words, has_floor }),
             })
         };
         below.into_iter().multi_cartesian_product().map(combined).collect()
@@ -259,6 +263,7 @@ impl<'a, R: Rules> Induction<'a, R> {
         let moves = |profile: &[usize]| profile.iter().copied().map(Move::Listed).collect_vec();
         let below = |profile: &Vec<usize>| self.solve(&[history, &moves(profile)].concat());
         let below: Vec<Vec<Way>> = profiles.iter().map(below).try_collect()?;
+        below.iter().flatten().find(|way| !way.has_floor()).map_or(Ok(()), Way::refusal)?;
         let mut found = Vec::new();
         for (profile, ways) in
             profiles.iter().zip(&below).filter(|_| below.iter().all(|ways| !ways.is_empty()))
@@ -278,7 +283,7 @@ impl<'a, R: Rules> Induction<'a, R> {
                     .map(|(player, threat)| Condition::at_least(&way.payoffs[*player], threat));
                 if self.letters.all_hold(&incentives.collect_vec())? {
                     found.push(Way { moves: moves(profile), ..way.clone() });
-                } else if let Some(Spread { highs, words }) = &way.spread {
+                } else if let Some(Spread { highs, words, .. }) = &way.spread {
                     let deviates = |(player, threat): &&(usize, Formula)| {
                         let is_below = Condition::above(threat, &way.payoffs[*player]);
                         self.letters
@@ -337,7 +342,13 @@ impl<'a, R: Rules> Induction<'a, R> {
     }
 
     fn together(&mut self, stage: &Stage) -> Induced<Vec<Way>, R> {
-        let choices = stage.agents.iter().map(|agent| agent.choice.clone()).collect_vec();
+        let mut choices = stage.agents.iter().map(|agent| agent.choice.clone()).collect_vec();
+        // Each further type of a player gets a prime, so that a message can tell their moves apart.
+        for place in 0..choices.len() {
+            while choices[..place].iter().any(|other| other.name == choices[place].name) {
+                choices[place].name.push('′');
+            }
+        }
         let letters = self.letters;
         let own = |moves: &[Move]| self.worth(stage, moves).map(|[_, own]| own);
         let found = with_pieces(letters, &choices, own, |cut| Ok(cut.equilibria()?))?;
@@ -422,6 +433,15 @@ impl Way {
         Self { payoffs, moves, branches: Vec::new(), spread: None }
     }
 
+    pub(super) fn has_floor(&self) -> bool {
+        self.spread.as_ref().is_none_or(|spread| spread.has_floor)
+    }
+
+    /// Fails if it stands for a continuum.
+    pub(super) fn refusal<E>(&self) -> Result<(), Obstacle<E>> {
+        self.spread.as_ref().map_or(Ok(()), |own| Err(Obstacle::Continuum(own.words.clone())))
+    }
+
     pub(super) fn highs(&self) -> &[Formula] {
         self.spread.as_ref().map_or(&self.payoffs, |spread| &spread.highs)
     }
@@ -430,9 +450,7 @@ impl Way {
     pub(super) fn mapped(&self, change: impl Fn(&Formula) -> Option<Formula>) -> Option<Self> {
         let all = |payoffs: &[Formula]| payoffs.iter().map(&change).collect::<Option<_>>();
         let spread = match &self.spread {
-            Some(Spread { highs, words }) => {
-                Some(Spread { highs: all(highs)?, words: words.clone() })
-            }
+            Some(spread) => Some(Spread { highs: all(&spread.highs)?, ..spread.clone() }),
             None => None,
         };
         Some(Self { spread, ..Self::new(all(&self.payoffs)?, Vec::new()) })
