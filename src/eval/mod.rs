@@ -14,7 +14,7 @@ mod signature;
 mod trace;
 pub mod value;
 
-pub use builtin::{Builtin, Call, Explainer, Parameter, Question, Role, Shortcut, Subject};
+pub use builtin::{Builtin, Call, Parameter, Question, Role, Shortcut, Subject};
 pub use host::{Files, Listener, read_error, write_error};
 pub use interpreter::{Interpreter, Mode, Outcome};
 pub use machine::{Cases, Likeness, Machine, arithmetic};

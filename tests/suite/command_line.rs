@@ -109,6 +109,24 @@ fn set_replaces_a_let_and_all_that_follows_from_it() {
 }
 
 #[test]
+fn set_reaches_the_letters_of_an_import_but_not_its_lets() {
+    let sandbox = holding("import \"parts/model.game\"\ngiven a < 9, n > 0\na + n")
+        .with("parts/model.game", "given a > 0\nlet n = 3");
+    assert_eq!(sandbox.saddle(&["main.game", "--set", "a=5"]).printed(), "8\n");
+    sandbox.saddle(&["main.game", "--set", "a=-1"]).assert_ends(1, "E406");
+    sandbox.saddle(&["main.game", "--set", "a=10"]).assert_ends(1, "E406");
+    sandbox.saddle(&["main.game", "--set", "n=2"]).assert_ends(2, "`let n`");
+}
+
+#[test]
+fn check_builds_a_game_with_letters_that_loops() {
+    let game = "given 0 < p < 1\ngame g {\n players a\n play { go s(0) }\n stage s(k) {\n \
+                chance x in {0: p, 1: 1 - p}\n if x == 0 { go s(1 - k) }\n pay 1 / (2 - k)\n }\n}";
+    assert_eq!(holding(game).saddle(&["check", "main.game"]).status, Some(0));
+    holding(&game.replace("2 - k", "1 - k")).saddle(&["check", "main.game"]).assert_ends(1, "E303");
+}
+
+#[test]
 fn timeout_stops_long_work() {
     let endless =
         "fn slow(n) = if n == 0 then 0 else slow(n - 1) + slow(n - 1)\nslow(200)\n\"later\"";

@@ -297,3 +297,23 @@ fn a_tie_over_an_interval_is_broken_as_one_over_a_list() {
     }
     assert!(answered > 40, "{answered}");
 }
+
+#[test]
+fn the_law_holds_for_one_player_on_a_loop() {
+    let (mut random, mut met) = (fastrand::Rng::with_seed(31), 0);
+    for round in 0..12 {
+        let mut paid =
+            || format!("{} * {}", random.i32(-2..=2), random.choice(["x", "y", "1"]).unwrap());
+        let table = [(); 3].map(|()| format!("[{}, {}]", paid(), paid())).join(", ");
+        let endless = ["discount = 2/3", ""][round % 2];
+        let game = format!(
+            "game g {{\n players solo\n {endless}\n play {{ go room(1) }}\n stage room(k) {{\n \
+             solo chooses door in 1..2\n pay [{table}][k][door]\n chance next in 1..(2 + door)\n \
+             if next == {} {{ end }}\n go room(min(next, 3))\n }}\n}}",
+            [4, 1][round % 2]
+        );
+        let questions = ["value(g)", "regret(g, {solo: 1})"];
+        met += check_the_law(&mut random, 2, &game, &questions, Boundaries::Parted);
+    }
+    assert!(met > 50, "{met}");
+}

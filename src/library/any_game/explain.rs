@@ -8,7 +8,7 @@ use crate::eval::{Builtin, Call, Question, Subject, Value};
 use crate::library::shared::answers::Answered;
 use crate::library::shared::arguments::kind_of;
 use crate::library::shared::pictures;
-use crate::library::shared::steps::{too_large, without_headings};
+use crate::library::shared::steps::{answer_alone, too_large, without_headings};
 use crate::library::strategic::explain::METHODS;
 use crate::render::terminal::Style;
 
@@ -86,11 +86,6 @@ fn explain(call: &mut Call) -> Result<Value> {
     let text = PLAIN.set(&document);
     Ok(Value::map([("result", result), ("steps", text.trim_end().into())])
         .shown_as(move |_| document.clone()))
-}
-
-pub fn answer_alone(result: &Value) -> Document {
-    without_headings(super::layout(result))
-        .caption("This has worked steps only with numbers and listed moves.")
 }
 
 fn without_steps(function: &Value, builtins: &[Builtin]) -> Diagnostic {

@@ -3,7 +3,7 @@
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::games::GameKind;
-use crate::eval::{Builtin, Call, Explainer, Question, Value};
+use crate::eval::{Builtin, Call, Question, Value};
 use crate::library::shared::arguments::{any_game, kind_of, limit, not_applicable, within};
 use crate::library::{combinatorial, sequential, strategic};
 
@@ -13,9 +13,7 @@ pub fn builtins() -> Vec<Builtin> {
             .with_letters(|call| {
                 by_kind(call, strategic::letters::value, sequential::letters::value)
             })
-            .explained_with_letters(|call, question| {
-                steps_with_letters(call, question, strategic::letters::explain::value)
-            })
+            .explained_with_letters(explain_value_with_letters)
             .explained(explain_value)
             .about(
                 "The minimax value: what the first player can guarantee in a two-player game of \
@@ -26,9 +24,7 @@ pub fn builtins() -> Vec<Builtin> {
             .example("assert value([[4, 1], [1, 2]]) == 7/4\nassert text(value(nim(2))) == \"*2\""),
         Builtin::new("optimal(g, within:)", optimal)
             .with_letters(|call| by_kind(call, strategic::letters::optimal, needs_numbers))
-            .explained_with_letters(|call, question| {
-                steps_with_letters(call, question, strategic::letters::explain::value)
-            })
+            .explained_with_letters(explain_value_with_letters)
             .explained(explain_value)
             .about(
                 "Minimax strategies: a profile in which each player guarantees the value. In a \
@@ -38,9 +34,7 @@ pub fn builtins() -> Vec<Builtin> {
             .example("assert optimal([[4, 1], [1, 2]]).row == {1: 1/4, 2: 3/4}"),
         Builtin::new("nash(g, limit:)", nash)
             .with_letters(|call| by_kind(call, strategic::letters::nash, needs_numbers))
-            .explained_with_letters(|call, question| {
-                steps_with_letters(call, question, strategic::letters::explain::nash)
-            })
+            .explained_with_letters(strategic::letters::explain::nash)
             .explained(explain_nash)
             .about(
                 "Every equilibrium, each `{mix, payoffs}`; or up to `limit` of them, which is \
@@ -66,7 +60,11 @@ pub fn builtins() -> Vec<Builtin> {
                 by_kind(call, strategic::letters::regret, sequential::letters::regret)
             })
             .explained_with_letters(|call, question| {
-                steps_with_letters(call, question, strategic::letters::explain::regret)
+                by_kind(
+                    call,
+                    |call| strategic::letters::explain::regret(call, question),
+                    |call| sequential::letters::explain::regret(call, question),
+                )
             })
             .explained(explain_regret)
             .about(
@@ -150,15 +148,10 @@ fn needs_numbers(call: &mut Call) -> Result<Value> {
         .help("`subgame_perfect` and `regret` take letters and intervals"))
 }
 
-/// A sequential game has no such steps but those of `subgame_perfect`.
-fn steps_with_letters(
-    call: &mut Call,
-    question: &Question,
-    strategic: Explainer,
-) -> Result<Document> {
+fn explain_value_with_letters(call: &mut Call, question: &Question) -> Result<Document> {
     by_kind(
         call,
-        |call| strategic(call, question),
-        |_| Ok(super::explain::answer_alone(question.result)),
+        |call| strategic::letters::explain::value(call, question),
+        |call| sequential::letters::explain::value(call, question),
     )
 }

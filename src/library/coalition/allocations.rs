@@ -25,7 +25,7 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("shapley(g, samples:, seed:)", shapley)
             .with_letters(super::letters::shapley)
-            .explained_with_letters(super::letters::explain_shapley)
+            .explained_with_letters(explain::letters::shapley)
             .explained(explain::shapley)
             .about(
                 "The Shapley value: each player's marginal contribution, averaged over all the \

@@ -8,28 +8,28 @@ use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::Coalitional;
-use crate::eval::{Call, Question, Value};
-use crate::library::shared::answers;
+use crate::eval::{Call, Value};
 use crate::library::shared::arguments::{limit, per_player};
 use crate::library::shared::letters::{Teller, claim, confirmed, printed};
 use crate::library::shared::wording::all_of;
 use crate::math::algebra::{Condition, Formula};
 use crate::model::coalition::{CoalitionGame, WorthTable, members};
 use crate::solve::coalition::letters as solver;
+use crate::solve::coalition::properties::Property;
 
 const MAX_PLAYERS: usize = 12;
 /// `solve` lists the worths and the core of at most this many players.
 const MOST_REPORTED: usize = 4;
 
-struct Worths {
-    game: Rc<Coalitional>,
+pub(super) struct Worths {
+    pub game: Rc<Coalitional>,
     /// These are the model's, so costs are negated.
-    by_mask: Vec<Formula>,
-    teller: Teller,
+    pub by_mask: Vec<Formula>,
+    pub teller: Teller,
 }
 
 impl Worths {
-    fn read(call: &mut Call) -> Result<Self> {
+    pub fn read(call: &mut Call) -> Result<Self> {
         let game = super::game(call)?;
         if game.players.len() > MAX_PLAYERS {
             return Err(error!(
@@ -43,7 +43,7 @@ impl Worths {
     }
 
     /// Turns the model's number into the user's, or back.
-    fn signed(&self, formula: &Formula) -> Formula {
+    pub fn signed(&self, formula: &Formula) -> Formula {
         if self.game.is_cost { -formula } else { formula.clone() }
     }
 
@@ -61,24 +61,42 @@ impl Worths {
         Document::default().table(self.game.players.names(), allocations.into_iter().map(row))
     }
 
-    fn name(&self, mask: usize) -> String {
+    pub fn name(&self, mask: usize) -> String {
         self.game.coalition_name(&members(mask).collect_vec())
     }
 
-    fn masks(&self) -> impl Iterator<Item = usize> {
+    pub fn masks(&self) -> impl Iterator<Item = usize> {
         (1..self.by_mask.len()).sorted_by_key(|mask| mask.count_ones())
     }
 
-    fn confirmed(&self, call: &mut Call, answer: Value) -> Result<Value> {
-        let witness = self.teller.letters.witness();
-        let Some(worths) = self.by_mask.iter().map(|worth| witness.value(worth)).collect() else {
-            return Ok(answer);
+    /// The argument `allocation`, in the model's terms.
+    pub fn shares(&self, call: &Call) -> Result<Vec<Formula>> {
+        let share = |(name, given): (String, Option<&Value>)| {
+            let given = given
+                .ok_or_else(|| error!(Missing, "this allocation has no share for `{name}`"))?;
+            Ok(self.signed(&given.formula(format_args!("the share of `{name}`"))?))
         };
-        let mut game = Coalitional::new(
-            &self.game.name,
-            self.game.players.clone(),
-            CoalitionGame::Table(WorthTable::new(worths)),
-        );
+        let players = &self.game.players;
+        call.get("allocation", |value, role| {
+            players.names().zip(per_player(value, role, players)?).map(share).collect()
+        })
+    }
+
+    /// The game at the witness of this case, unless that is irrational.
+    pub fn at_witness(&self) -> Option<CoalitionGame> {
+        let witness = self.teller.letters.witness();
+        let worths =
+            self.by_mask.iter().map(|worth| witness.value(worth)).collect::<Option<_>>()?;
+        Some(CoalitionGame::Table(WorthTable::new(worths)))
+    }
+
+    fn meet(&self, call: &mut Call, conditions: &[Condition]) -> Result<Value> {
+        self.confirmed(call, self.teller.letters.all_hold(conditions)?.into())
+    }
+
+    fn confirmed(&self, call: &mut Call, answer: Value) -> Result<Value> {
+        let Some(model) = self.at_witness() else { return Ok(answer) };
+        let mut game = Coalitional::new(&self.game.name, self.game.players.clone(), model);
         game.is_cost = self.game.is_cost;
         confirmed(call, game.into(), answer)
     }
@@ -131,79 +149,15 @@ pub fn core(call: &mut Call) -> Result<Value> {
     if limit.is_some() { Ok(answer) } else { worths.confirmed(call, answer) }
 }
 
-fn holds(
-    call: &mut Call,
-    conditions: impl FnOnce(&Worths, &Call) -> Result<Vec<Condition>>,
-) -> Result<Value> {
-    let worths = Worths::read(call)?;
-    let truth = worths.teller.letters.all_hold(&conditions(&worths, call)?)?;
-    worths.confirmed(call, truth.into())
-}
-
 pub fn in_core(call: &mut Call) -> Result<Value> {
-    holds(call, |worths, call| {
-        let share = |(name, given): (String, Option<&Value>)| {
-            let given = given
-                .ok_or_else(|| error!(Missing, "this allocation has no share for `{name}`"))?;
-            Ok(worths.signed(&given.formula(format_args!("the share of `{name}`"))?))
-        };
-        let players = &worths.game.players;
-        let shares: Vec<Formula> = call.get("allocation", |value, role| {
-            players.names().zip(per_player(value, role, players)?).map(share).collect()
-        })?;
-        Ok(solver::in_core(&worths.by_mask, &shares))
-    })
-}
-
-pub fn superadditive(call: &mut Call) -> Result<Value> {
-    holds(call, |worths, _| Ok(solver::superadditive(&worths.by_mask)))
-}
-
-pub fn convex(call: &mut Call) -> Result<Value> {
-    holds(call, |worths, _| Ok(solver::convex(&worths.by_mask)))
-}
-
-pub fn explain_shapley(call: &mut Call, question: &Question) -> Result<Document> {
     let worths = Worths::read(call)?;
-    let players = &worths.game.players;
-    let row = |player: usize| {
-        let added = solver::contributions(&worths.by_mask, player)
-            .into_iter()
-            .map(|added| worths.teller.cell(&worths.signed(&added)));
-        [Cell::text(players.name(player))].into_iter().chain(added).collect()
-    };
-    let header = ["player".to_string()]
-        .into_iter()
-        .chain((0..players.len()).map(|others| format!("joining {others}")));
-    let steps = Document::default()
-        .heading("What each player adds")
-        .paragraph("Each cell is the average over the coalitions of that many others.");
-    let steps = steps.table(header, (0..players.len()).map(row)).heading("The answer");
-    Ok(steps.paragraph("Each place in the order of joining is equally likely, so a share is the mean of its row.").then(answers::layout(question.result)))
+    let shares = worths.shares(call)?;
+    worths.meet(call, &solver::in_core(&worths.by_mask, &shares))
 }
 
-pub fn explain_core(call: &mut Call, question: &Question) -> Result<Document> {
+pub fn has(call: &mut Call, property: Property) -> Result<Value> {
     let worths = Worths::read(call)?;
-    let line = |mask: usize| {
-        let relation = if mask + 1 == worths.by_mask.len() {
-            "="
-        } else if worths.game.is_cost {
-            "≤"
-        } else {
-            "≥"
-        };
-        let shares = members(mask)
-            .map(|player| format!("x({})", worths.game.players.name(player)))
-            .join(" + ");
-        format!(
-            "{shares} {relation} {}",
-            worths.teller.words(&worths.signed(&worths.by_mask[mask]))
-        )
-    };
-    let steps = Document::default()
-        .heading("No coalition may do better alone")
-        .bullets(worths.masks().take(crate::render::MOST_ROWS).map(line));
-    Ok(steps.heading("The answer").then(answers::layout(question.result)))
+    worths.meet(call, &solver::having(&worths.by_mask, property))
 }
 
 pub fn report(call: &mut Call) -> Result<Value> {

@@ -12,12 +12,18 @@ pub fn builtins() -> Vec<Builtin> {
             .about("Whether every coalition is worth just the sum of its members alone.")
             .example("assert not additive(voting([1, 1], quota: 2))"),
         Builtin::new("superadditive(g)", |call| holds(call, Property::Superadditive))
-            .with_letters(super::letters::superadditive)
+            .with_letters(|call| super::letters::has(call, Property::Superadditive))
+            .explained_with_letters(|call, question| {
+                explain::letters::property(call, question, Property::Superadditive)
+            })
             .explained(|call, question| explain::property(call, question, Property::Superadditive))
             .about("Whether two disjoint coalitions never lose by merging.")
             .example("assert superadditive(voting([1, 1, 1], quota: 2))"),
         Builtin::new("convex(g)", |call| holds(call, Property::Convex))
-            .with_letters(super::letters::convex)
+            .with_letters(|call| super::letters::has(call, Property::Convex))
+            .explained_with_letters(|call, question| {
+                explain::letters::property(call, question, Property::Convex)
+            })
             .explained(|call, question| explain::property(call, question, Property::Convex))
             .about(
                 "Whether a player's marginal contribution never falls as the coalition grows. In \

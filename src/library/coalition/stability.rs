@@ -16,7 +16,7 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("core(g, limit:)", vertices)
             .with_letters(super::letters::core)
-            .explained_with_letters(super::letters::explain_core)
+            .explained_with_letters(explain::letters::core)
             .explained(explain::core)
             .about(
                 "The vertices of the core, which is the set of allocations that no coalition \
@@ -26,7 +26,7 @@ pub fn builtins() -> Vec<Builtin> {
             .example("assert core(voting({a: 2, b: 1, c: 1}, quota: 3)) == [{a: 1, b: 0, c: 0}]"),
         Builtin::new("in_core(g, allocation)", in_core)
             .with_letters(super::letters::in_core)
-            .explained_with_letters(super::letters::explain_core)
+            .explained_with_letters(explain::letters::in_core)
             .explained(explain::in_core)
             .about(
                 "Whether `{player: number}` shares out exactly the worth of the grand coalition, \

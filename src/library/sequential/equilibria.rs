@@ -26,7 +26,7 @@ pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("subgame_perfect(g, all: false, mixed: false, limit:)", perfect)
             .with_letters(super::letters::subgame_perfect)
-            .explained_with_letters(super::letters::explain)
+            .explained_with_letters(super::letters::explain::subgame_perfect)
             .explained(explain::subgame_perfect)
             .about(
                 "The subgame-perfect equilibria in pure strategies, each `{mix, payoffs}`. Of \

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::answers::Answered;
+use super::steps::{shown, step};
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::{Labels, Moves};
 use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Value};
-use crate::math::algebra::{Condition, Formula, Letters, Signs};
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Notation, Signs};
 use crate::math::{Approximate, Failure};
 use crate::model::formulas::{Interval, Lottery, Move};
 use crate::render::numbers::{Writer, as_written, compact};
@@ -73,6 +74,33 @@ impl Teller {
             }
             None => self.letters.book(&formula),
         }
+    }
+
+    /// It leaves the equations of the case unused, so that a boundary reads as the cases beside it.
+    pub fn words_throughout(&self, formula: &Formula) -> String {
+        let restore = self.letters.enter_givens();
+        let words = self.words(formula);
+        restore(&self.letters);
+        words
+    }
+
+    /// "always", "never" or "if a ≤ 1", among all the allowed values.
+    pub fn where_it_holds(&self, condition: &Condition) -> Result<String> {
+        let letters = &self.letters;
+        let words = || -> Decided<String> {
+            let own = std::slice::from_ref(condition);
+            Ok(match letters.reduced(own)? {
+                _ if !letters.can_hold(&[condition.negated()])? => "always".into(),
+                Some(plain) if letters.can_hold(own)? => {
+                    format!("if {}", letters.write_all(&plain, &[], Notation::Book)?)
+                }
+                _ => "never".into(),
+            })
+        };
+        let restore = letters.enter_givens();
+        let words = words();
+        restore(letters);
+        Ok(words?)
     }
 
     pub fn cell(&self, formula: &Formula) -> Cell {
@@ -204,6 +232,24 @@ pub fn continuum(things: &str, descriptions: &[String]) -> Diagnostic {
         "there is a continuum of {things}, so no list is complete: {}",
         descriptions.join("; and ")
     )
+}
+
+/// Each player has what they get, and the least upper bound of what they could.
+pub fn regret_steps(
+    teller: &Teller,
+    players: &Labels,
+    prospects: &[[Formula; 2]],
+    regret: &Value,
+) -> Document {
+    let row = |(name, [earned, best]): (String, &[Formula; 2])| {
+        let numbers = [earned, best, &(best - earned)].map(|own| teller.words(own));
+        chain([name], numbers).map(Cell::text).collect()
+    };
+    step("What each player could gain")
+        .table(["player", "gets", "could get", "gain"], players.names().zip(prospects).map(row))
+        .paragraph("The regret is the largest of these gains.")
+        .heading("The answer")
+        .then(shown(regret))
 }
 
 pub fn unbounded(player: &str) -> Diagnostic {

@@ -26,6 +26,10 @@ pub fn too_large() -> Document {
     )
 }
 
+pub fn answer_alone(result: &Value) -> Document {
+    shown(result).caption("This has worked steps only with numbers and listed moves.")
+}
+
 /// A value as it prints, but with no heading that would pass for a step.
 pub fn shown(value: &Value) -> Document {
     without_headings(layout(value))

@@ -33,6 +33,7 @@ pub fn builtins() -> Vec<Builtin> {
             .example("assert usage([[1, 1], [1, 1]], \"row\")[1] == {min: 0, max: 1}"),
         Builtin::new("maximin(g, player?)", maximin).with_letters(letters::maximin)
             .explained(explain::maximin)
+            .explained_with_letters(letters::explain::maximin)
             .about(
                 "`{value, moves}`: the most that a player can guarantee with a pure strategy, and \
                  the moves that guarantee it. A mix may guarantee more.",

@@ -5,9 +5,11 @@
 
 use itertools::Itertools;
 
+use super::properties::Property;
+use super::worked::comparisons::Comparison;
 use crate::math::algebra::linear::Row;
 use crate::math::algebra::{Condition, Decided, Formula, Letters};
-use crate::model::coalition::members;
+use crate::model::coalition::{mask_of, members};
 
 fn players(worths: &[Formula]) -> usize {
     worths.len().ilog2() as usize
@@ -40,27 +42,17 @@ pub fn in_core(worths: &[Formula], shares: &[Formula]) -> Vec<Condition> {
     worths.iter().enumerate().map(condition).collect()
 }
 
-pub fn superadditive(worths: &[Formula]) -> Vec<Condition> {
-    let pairs = (1..worths.len()).array_combinations().filter(|[one, other]| one & other == 0);
-    let merging = |[one, other]: [usize; 2]| {
-        Condition::at_least(&worths[one | other], &(&worths[one] + &worths[other]))
-    };
-    pairs.map(merging).unique().collect()
+pub fn totals(worths: &[Formula], comparison: &Comparison) -> [Formula; 2] {
+    comparison.each_ref().map(|side| side.iter().map(|own| &worths[mask_of(own)]).sum())
 }
 
-pub fn convex(worths: &[Formula]) -> Vec<Condition> {
-    let pairs =
-        (0..players(worths)).map(|player| 1usize << player).array_combinations().collect_vec();
-    let joining = (0..worths.len())
-        .cartesian_product(pairs)
-        .filter(|(mask, [one, other])| mask & (one | other) == 0);
-    let grows = |(mask, [one, other]): (usize, [usize; 2])| {
-        Condition::at_least(
-            &(&worths[mask | one | other] + &worths[mask]),
-            &(&worths[mask | one] + &worths[mask | other]),
-        )
+/// The conditions for being superadditive, or convex.
+pub fn having(worths: &[Formula], property: Property) -> Vec<Condition> {
+    let grows = |comparison: &Comparison| {
+        let [before, after] = totals(worths, comparison);
+        Condition::at_least(&after, &before)
     };
-    joining.map(grows).unique().collect()
+    property.comparisons(players(worths)).iter().map(grows).unique().collect()
 }
 
 pub fn core(

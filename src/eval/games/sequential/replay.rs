@@ -24,8 +24,9 @@ use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
 /// One play of such a game has at most this many picks, payments and stages.
 const MAX_EVENTS: usize = 1_000;
 const STEPS_PER_EVENT: usize = 5_000;
-const LOOP_HINT: &str = "with letters, stages may recur only where nobody chooses, or for `payoffs` \
-    and `distribution` with policies; `--set` gives a letter a number";
+const LOOP_HINT: &str = "with letters, stages may recur for `payoffs`, `regret` and `distribution` \
+    under policies, and for `value` with one player or no choices; or give each letter a number \
+    with `--set`, and list the moves of each interval";
 
 /// Values under the names that the rules give them.
 pub type Named = Vec<(String, Value)>;
@@ -57,6 +58,8 @@ pub struct Replay<'a> {
     plain_stages: IndexSet<(Stage, Formula)>,
     /// A lap starts here, and ends at the next stage that is entered with nothing hidden.
     lap: Option<Start>,
+    /// Play ends where a stage recurs, since nothing new could follow.
+    is_trying: bool,
 }
 
 /// What has happened so far in one play.
@@ -92,6 +95,7 @@ impl<'a> Replay<'a> {
             headings,
             plain_stages: IndexSet::new(),
             lap: None,
+            is_trying: false,
         }
     }
 
@@ -190,17 +194,19 @@ impl<'a> Replay<'a> {
                     }
                     cursor = start.go(*stage, arguments, &cursor, self.machine).at(*span)?;
                     enter(self, &cursor, &mut record);
-                    if self.lap.is_some() && record.is_public {
+                    let recurs =
+                        record.stage.as_ref().is_some_and(|own| !entered.insert(own.0.clone()));
+                    if record.is_public && (self.lap.is_some() || recurs && self.is_trying) {
                         return Ok(Scene {
                             goes_on: true,
                             ..self.scene_of(&record, Turn::End, None)
                         });
-                    } else if let Some((stage, _)) = &record.stage
-                        && !entered.insert(stage.clone())
-                    {
+                    } else if let Some((stage, _)) = record.stage.as_ref().filter(|_| recurs) {
                         let (name, stage) = (&self.game.name, stage.text());
-                        let error =
-                            error!(Endless, "`{name}` has letters, and can come back to {stage}");
+                        let error = error!(
+                            Endless,
+                            "`{name}` has letters or intervals, and can come back to {stage}"
+                        );
                         return Err(error.help(LOOP_HINT));
                     }
                 }
@@ -364,7 +370,8 @@ impl<'a> Replay<'a> {
     }
 
     /// Plays in every way, so that any error shows.
-    pub fn try_everything(&mut self) -> Result<()> {
+    pub fn try_everything(mut self) -> Result<()> {
+        self.is_trying = true;
         self.try_every_history(&[], &mut IndexSet::new())
     }
 

@@ -11,7 +11,7 @@ use crate::library::shared::steps::{
     MOST_LINES, MOST_TERMS, divisor, how_often, omitting, operand, shown, step,
 };
 use crate::math::Rational;
-use crate::model::coalition::{Coalition, CoalitionGame, WorthTable};
+use crate::model::coalition::{Coalition, WorthTable};
 use crate::render::numbers::cell;
 use crate::solve::coalition::core::{Stability, blocking, stability};
 use crate::solve::coalition::worked::excesses::{Excess, excesses, proper_coalitions};
@@ -89,7 +89,9 @@ pub fn core(call: &mut Call, question: &Question) -> Result<Document> {
     if vertices.is_empty()
         && let Stability::Empty(collection) = stability(model, call.budget())?
     {
-        return Ok(document.then(rival_demands(game, model, &collection)));
+        let part = |(coalition, weight): &(Coalition, Rational)| model.worth(coalition) * weight;
+        let total = |own: &[_]| game.worth_text(&own.iter().map(part).sum());
+        return Ok(document.then(rival_demands(game, &collection, total)));
     }
     let Some(table) = table else {
         return Ok(document
@@ -116,23 +118,29 @@ pub fn core(call: &mut Call, question: &Question) -> Result<Document> {
         .then(shown(question.result)))
 }
 
-/// Lays out "x(a) + x(b) ≥ 5"
-fn demand(game: &Coalitional, coalition: &[usize], sign: &str, worth: &Rational) -> Vec<Cell> {
-    let shares = match coalition.len() {
+/// "x(a) + x(b)"
+pub(super) fn named_shares(game: &Coalitional, coalition: &[usize]) -> String {
+    match coalition.len() {
         ..=MOST_TERMS => {
             coalition.iter().map(|&player| format!("x({})", game.players.name(player))).join(" + ")
         }
         _ => format!("x{}", game.coalition_name(coalition)),
-    };
-    vec![Cell::text(shares), Cell::text(sign), game.worth_cell(worth)]
+    }
 }
 
-fn notation(game: &Coalitional) -> String {
+/// Lays out "x(a) + x(b) ≥ 5"
+fn demand(game: &Coalitional, coalition: &[usize], sign: &str, worth: String) -> Vec<Cell> {
+    vec![Cell::text(named_shares(game, coalition)), Cell::text(sign), Cell::number(worth)]
+}
+
+pub(super) fn notation(game: &Coalitional) -> String {
     format!("Write x for what a player or a coalition {}.", game.terms().gets)
 }
 
 fn demands(game: &Coalitional, table: &WorthTable) -> Document {
-    let line = |coalition: Coalition, sign| demand(game, &coalition, sign, table.worth(&coalition));
+    let line = |coalition: Coalition, sign| {
+        demand(game, &coalition, sign, game.worth_text(table.worth(&coalition)))
+    };
     let rows = proper_coalitions(table.players())
         .take(MOST_LINES)
         .map(|coalition| line(coalition, game.terms().at_least));
@@ -151,21 +159,20 @@ fn vertex_row(game: &Coalitional, table: &WorthTable, shares: &[Rational]) -> Ve
     ]
 }
 
-/// `collection` counts each player once in all, and demands more than there is.
-fn rival_demands(
+/// `collection` counts each player once in all, and demands more than there is. `total` writes the
+/// weighted sum of some coalitions' worths.
+pub(super) fn rival_demands(
     game: &Coalitional,
-    model: &CoalitionGame,
     collection: &[(Coalition, Rational)],
+    total: impl Fn(&[(Coalition, Rational)]) -> String,
 ) -> Document {
     let times =
         collection.iter().map(|(_, weight)| weight).min().map_or(Rational::ONE, Rational::recip);
     let are_even = collection.iter().all(|(_, weight)| (weight * &times).is_one());
-    let total = model.total_worth();
-    let demanded: Rational =
-        collection.iter().map(|(coalition, weight)| model.worth(coalition) * weight).sum();
+    let worth = |coalition: &Coalition| total(&[(coalition.clone(), Rational::ONE)]);
     let line = |(coalition, weight): &(Coalition, Rational)| {
         let weight = (!are_even).then(|| [Cell::text("with weight"), cell(&(weight * &times))]);
-        demand(game, coalition, game.terms().at_least, &model.worth(coalition))
+        demand(game, coalition, game.terms().at_least, worth(coalition))
             .into_iter()
             .chain(weight.into_iter().flatten())
             .collect()
@@ -174,14 +181,16 @@ fn rival_demands(
         .paragraph(notation(game))
         .table::<String>([], collection.iter().take(MOST_LINES).map(line));
     let bound = if game.is_cost { "at most" } else { "at least" };
-    let needed = game.worth_text(&demanded);
+    let needed = total(collection);
     let sum = if times.is_one() {
         format!("once on the left, so the shares must come to {bound} {needed}")
     } else {
-        let sum = game.worth_text(&(&demanded * &times));
+        let whole = collection.iter().map(|(own, weight)| (own.clone(), weight * &times));
+        let sum = total(&whole.collect_vec());
+        let dividend = if sum.contains(' ') { format!("({sum})") } else { sum.clone() };
         format!(
             "{} on the left, and the right comes to {sum}. So the shares must come to {bound} \
-             {sum} ÷ {} = {needed}",
+             {dividend} ÷ {} = {needed}",
             how_often(&times),
             divisor(&times)
         )
@@ -191,7 +200,7 @@ fn rival_demands(
         format!(
             "{weighted} is counted {sum}. But they come to {}. These demands cannot all be met, \
              so the core is empty.",
-            game.worth_text(&total)
+            worth(&(0..game.players.len()).collect())
         ),
     )
 }

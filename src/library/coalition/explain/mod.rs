@@ -1,6 +1,7 @@
 //! The worked steps behind the answers for coalition games.
 
 mod core;
+pub mod letters;
 mod nucleolus;
 mod properties;
 mod shapley;

@@ -16,7 +16,7 @@ const MOST_COMPARED: usize = 4;
 const MOST_FAULTS: usize = 8;
 
 /// Says what the property asks, and names the two sides of a comparison.
-fn definition(game: &Coalitional, property: Property) -> (String, [&'static str; 2]) {
+pub(super) fn definition(game: &Coalitional, property: Property) -> (String, [&'static str; 2]) {
     let measure = game.terms().worth;
     let [worse, better] =
         if game.is_cost { ["never cost more", "saves"] } else { ["are never worth less", "adds"] };
@@ -93,9 +93,6 @@ pub fn property(call: &mut Call, question: &Question, property: Property) -> Res
 
 fn row(game: &Coalitional, model: &CoalitionGame, comparison: &Comparison) -> Vec<Cell> {
     let [before, after] = totals(model, comparison);
-    let names = |side: &[Coalition]| {
-        Cell::text(listed(side.iter().map(|coalition| game.coalition_name(coalition)), "and"))
-    };
     let sum = |side: &[Coalition]| {
         let mut worths = side.iter().map(|coalition| game.worth_text(&model.worth(coalition)));
         let first = worths.next().unwrap_or_default();
@@ -103,5 +100,13 @@ fn row(game: &Coalitional, model: &CoalitionGame, comparison: &Comparison) -> Ve
     };
     let sign = ["<", "=", ">"][(game.signed(&(before - after)).signum() + 1) as usize];
     let [left, right] = comparison;
-    vec![names(left), names(right), Cell::text(format!("{} {sign} {}", sum(left), sum(right)))]
+    vec![
+        side_names(game, left),
+        side_names(game, right),
+        Cell::text(format!("{} {sign} {}", sum(left), sum(right))),
+    ]
+}
+
+pub(super) fn side_names(game: &Coalitional, side: &[Coalition]) -> Cell {
+    Cell::text(listed(side.iter().map(|coalition| game.coalition_name(coalition)), "and"))
 }

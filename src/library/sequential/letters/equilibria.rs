@@ -5,6 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::assignments;
+use super::decisions::best_in_loop;
+use super::profiles::Following;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::sequential::{Replay, Sequential, Strategy};
@@ -293,7 +295,9 @@ pub fn value(call: &mut Call) -> Result<Value> {
     if let Some(value) = super::laps::value(call)? {
         return teller.value(&value);
     } else if game.players.len() == 1 {
-        return teller.value(&equilibria(&game, call.machine)?[0].payoffs[0]);
+        let best = equilibria(&game, call.machine).map(|found| found[0].payoffs[0].clone());
+        let in_loop = |obstacle| best_in_loop(&mut Following::new(&game, call)?, 0, obstacle);
+        return teller.value(&best.or_else(in_loop)?);
     }
     let Some(tree) = Tree::new(&mut Replay::new(&game, call.machine))? else {
         let error = error!(

@@ -39,8 +39,8 @@ pub struct Laps {
     letters: Rc<Letters>,
 }
 
-fn too_many(what: &str) -> Diagnostic {
-    error!(TooLarge, "with letters, play can have at most {MOST_STATES} {what}")
+pub fn too_many(most: usize, what: &str) -> Diagnostic {
+    error!(TooLarge, "with letters, play can have at most {most} {what}").help(SET_HINT)
 }
 
 impl Laps {
@@ -50,8 +50,7 @@ impl Laps {
         let (mut starts, mut laps) = (IndexSet::from([None::<Stage>]), Vec::new());
         while let Some(start) = starts.get_index(laps.len()) {
             if following.is_stationary() {
-                following.replay.start_lap(start.as_ref());
-                following.stages.clear();
+                following.start_lap(start.as_ref());
             }
             let mut ways = Vec::new();
             for ending in expectation::endings(following)? {
@@ -64,7 +63,7 @@ impl Laps {
             }
             laps.push(ways);
             if starts.len() > MOST_STATES {
-                return Err(too_many("stages").help(SET_HINT));
+                return Err(too_many(MOST_STATES, "stages"));
             }
         }
         let laps = Self { laps, is_discounted: game.is_discounted(), letters };
@@ -118,7 +117,7 @@ impl Laps {
             };
             laps.push(self.laps[lap].iter().map(total).collect());
             if starts.len() > MOST_STATES || discount.size() > 100 {
-                return Err(too_many("lists of payoffs")
+                return Err(too_many(MOST_STATES, "lists of payoffs")
                     .help("ask about the last stage, with `of: s => …`"));
             }
         }

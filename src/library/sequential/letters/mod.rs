@@ -1,6 +1,8 @@
 //! Sequential games with letters or intervals.
 
+mod decisions;
 mod equilibria;
+pub mod explain;
 mod laps;
 mod profiles;
 mod report;
@@ -9,7 +11,7 @@ mod stages;
 pub use equilibria::{subgame_perfect, value};
 pub use laps::distribution;
 pub use profiles::{outcomes, payoffs, regret};
-pub use report::{explain, report};
+pub use report::report;
 
 use itertools::Itertools;
 

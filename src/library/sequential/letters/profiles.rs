@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::assignments;
+use super::decisions::best_in_loop;
 use super::laps::Laps;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::document::{Cell, Document};
@@ -13,7 +14,7 @@ use crate::library::sequential::built::unbuilt;
 use crate::library::sequential::stages::policies::{missing, peeking};
 use crate::library::shared::arguments::per_player;
 use crate::library::shared::letters::{Teller, printed, unbounded};
-use crate::math::algebra::Signs;
+use crate::math::algebra::{Formula, Signs};
 use crate::model::formulas::{Lottery, Move};
 use crate::solve::sequential::letters::expectation::{self, Profile};
 use crate::solve::sequential::letters::{Position, Rules, Seen, Turn};
@@ -23,7 +24,7 @@ pub struct Following<'a> {
     parts: Vec<Option<Value>>,
     span: Span,
     /// A policy has been asked in this stage, when its player had seen this.
-    pub stages: FxHashMap<(usize, Seen), Option<Stage>>,
+    stages: FxHashMap<(usize, Seen), Option<Stage>>,
 }
 
 impl<'a> Following<'a> {
@@ -39,6 +40,11 @@ impl<'a> Following<'a> {
             replay: Replay::new(game, call.machine),
             stages: FxHashMap::default(),
         })
+    }
+
+    pub fn start_lap(&mut self, stage: Option<&Stage>) {
+        self.replay.start_lap(stage);
+        self.stages.clear();
     }
 
     /// Whether no behaviour depends on history.
@@ -106,25 +112,35 @@ impl Profile for Following<'_> {
     }
 }
 
+fn expected(following: &mut Following) -> Result<Vec<Formula>> {
+    match following.is_stationary() {
+        true => Laps::new(following)?.payoffs(),
+        false => expectation::payoffs(following),
+    }
+}
+
 pub fn payoffs(call: &mut Call) -> Result<Value> {
     let game = unbuilt(call)?;
     let teller = Teller::new(call.letters(), &game.players);
-    let following = &mut Following::new(&game, call)?;
-    let payoffs = match following.is_stationary() {
-        true => Laps::new(following)?.payoffs()?,
-        false => expectation::payoffs(following)?,
+    teller.values(&game.players, &expected(&mut Following::new(&game, call)?)?)
+}
+
+/// What each player gets, and the least upper bound of what they could.
+pub fn prospects(game: &Sequential, call: &mut Call) -> Result<Vec<[Formula; 2]>> {
+    let (letters, earned) = (call.letters(), expected(&mut Following::new(game, call)?)?);
+    let prospect = |(player, earned)| {
+        let following = &mut Following::new(game, call)?;
+        let best = expectation::best_payoff(following, player, &letters)
+            .or_else(|obstacle| best_in_loop(following, player, obstacle).map(Some))?;
+        Ok([earned, best.ok_or_else(|| unbounded(&game.players.name(player)))?])
     };
-    teller.values(&game.players, &payoffs)
+    earned.into_iter().enumerate().map(prospect).collect()
 }
 
 pub fn regret(call: &mut Call) -> Result<Value> {
     let game = unbuilt(call)?;
     let teller = Teller::new(call.letters(), &game.players);
-    let (mut following, mut gains) = (Following::new(&game, call)?, Vec::new());
-    for (player, earned) in expectation::payoffs(&mut following)?.into_iter().enumerate() {
-        let best = expectation::best_payoff(&mut following, player, &teller.letters)?;
-        gains.push(best.ok_or_else(|| unbounded(&game.players.name(player)))? - earned);
-    }
+    let gains = prospects(&game, call)?.iter().map(|[earned, best]| best - earned).collect_vec();
     teller.value(&gains[teller.letters.greatest(&gains)?])
 }
 

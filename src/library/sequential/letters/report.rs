@@ -1,7 +1,8 @@
-//! `solve` and `explain`, which also give what each player would do after any history.
+//! `solve`, which also gives what each player would do after any history.
 
 use itertools::Itertools;
 
+use super::decisions::best_in_loop;
 use super::equilibria::{equilibria, listing, minimax};
 use super::laps::Laps;
 use super::profiles::Following;
@@ -10,24 +11,12 @@ use crate::diagnostic::wording::{counted, listed};
 use crate::diagnostic::{Code, Result};
 use crate::document::Document;
 use crate::eval::games::sequential::{Replay, Sequential};
-use crate::eval::{Call, Question, Subject, Value};
+use crate::eval::{Call, Subject, Value};
 use crate::library::sequential::built::unbuilt;
 use crate::library::shared::answers;
 use crate::library::shared::letters::{Teller, printed};
 use crate::math::algebra::Formula;
 use crate::solve::sequential::letters::finite::Tree;
-
-pub fn explain(call: &mut Call, question: &Question) -> Result<Document> {
-    let step = |steps: Document, (title, lines): (String, Vec<String>)| {
-        steps.heading(title).bullets(lines)
-    };
-    let method = "Each subgame is solved after those within it, for every history that leads to it. Where \
-         several moves are named, each is part of some equilibrium of that subgame.";
-    let steps = stages(&unbuilt(call)?, true, call.machine)?
-        .into_iter()
-        .fold(Document::default().paragraph(method), step);
-    Ok(steps.heading("The answer").then(answers::layout(question.result)))
-}
 
 pub fn report(call: &mut Call) -> Result<Value> {
     let game = unbuilt(call)?;
@@ -40,7 +29,16 @@ pub fn report(call: &mut Call) -> Result<Value> {
     if !game.has_choices() {
         return chance_report(&game, document, call);
     }
-    let tree = Tree::new(&mut Replay::new(&game, call.machine))?;
+    let tree = match Tree::new(&mut Replay::new(&game, call.machine)) {
+        Err(obstacle) if game.players.len() == 1 => {
+            let value = best_in_loop(&mut Following::new(&game, call)?, 0, obstacle)?;
+            let document = document
+                .paragraph(format!("The best play is worth {}.", teller.words(&value)))
+                .caption("Left out: the best policy. `regret` tells where a policy is best.");
+            return Ok(printed(Value::map([("value", teller.value(&value)?)]), document));
+        }
+        tree => tree?,
+    };
     let is_duel =
         |tree: &&Tree| tree.endings().map(|paid| paid.iter().sum::<Formula>()).all_equal();
     let value = tree

@@ -10,10 +10,9 @@ use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Call, Machine, Question, Value};
-use crate::library::shared::answers;
-use crate::library::shared::letters::Teller;
+use crate::library::shared::letters::{Teller, regret_steps};
 use crate::library::shared::lines::{AnyMoves, derivative, derivative_symbol};
-use crate::library::shared::steps::without_headings;
+use crate::library::shared::steps::{label_name, shown, without_headings};
 use crate::library::strategic::dominance::dominance;
 use crate::math::algebra::linear::dot;
 use crate::math::algebra::{Condition, Formula};
@@ -52,9 +51,7 @@ pub fn payoffs(game: &Lettered, machine: &mut Machine) -> Result<Document> {
 }
 
 fn answer(question: &Question) -> Document {
-    Document::default()
-        .heading("The answer")
-        .then(without_headings(answers::layout(question.result)))
+    Document::default().heading("The answer").then(shown(question.result))
 }
 
 fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> Result<Document> {
@@ -97,12 +94,10 @@ fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> 
                 .into_iter()
                 .flatten()
                 .any(|end| game.letters.simplified(&(end - own.number())).is_zero());
-            parts.push(format!(
-                "{} = {}{}",
-                choice.name,
-                teller.move_words(moves, own),
-                if is_corner { " (a corner)" } else { "" }
-            ));
+            let words = teller.move_words(moves, own);
+            let sign = if words.starts_with('≈') { "" } else { "= " };
+            let remark = if is_corner { " (a corner)" } else { "" };
+            parts.push(format!("{} {sign}{words}{remark}", choice.name));
         }
         lines.push(listed(parts, "and"));
     }
@@ -280,20 +275,27 @@ pub fn regret(call: &mut Call, question: &Question) -> Result<Document> {
     let game = game(call)?;
     let teller = Teller::new(call.letters(), &game.players);
     let profile = replies::profile(call, "profile", &game, None)?;
-    let row = |(name, [earned, best]): (String, [Formula; 2])| {
-        vec![
-            Cell::text(name),
-            teller.cell(&earned),
-            teller.cell(&best),
-            teller.cell(&(&best - &earned)),
-        ]
+    let prospects = replies::prospects(&game, &profile, call.machine)?;
+    Ok(regret_steps(&teller, &game.players, &prospects, question.result))
+}
+
+pub fn maximin(call: &mut Call, _: &Question) -> Result<Document> {
+    let table = table(call)?;
+    let (player, view) = tables::side(call, &table)?;
+    let (moves, name) = (&table.moves[player], table.game.players.name(player));
+    let floors: Vec<_> = view.iter().map(|row| pure::least(row, table.letters())).try_collect()?;
+    let (value, safest) = pure::best(&floors, table.letters())?;
+    let row = |own: usize| {
+        [moves.name(own), table.teller.words_throughout(&floors[own])].map(Cell::text).into()
     };
-    let rows =
-        game.players.names().zip(replies::prospects(&game, &profile, call.machine)?).map(row);
-    let steps = Document::default()
-        .heading("What each player could gain")
-        .table(["player", "gets", "could get", "gain"], rows);
-    Ok(steps.paragraph("The regret is the largest of these gains.").then(answer(question)))
+    Ok(the_game(&table)
+        .heading("Take the best of the worst cases")
+        .table([format!("{name}'s move"), "minimum".into()], (0..moves.len()).map(row))
+        .paragraph(format!(
+            "So {name} can be sure of {} by playing {}.",
+            table.teller.words(&value),
+            listed(safest.iter().map(|&own| label_name(moves, own, "move")), "or")
+        )))
 }
 
 pub fn reduce(call: &mut Call, _: &Question) -> Result<Document> {

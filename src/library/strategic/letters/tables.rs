@@ -20,7 +20,7 @@ use crate::solve::strategic::letters::zero_sum::Optimum;
 use crate::solve::strategic::letters::{pure, zero_sum};
 
 /// The player who is asked about, and their view of the game.
-fn side(call: &Call, table: &Table) -> Result<(usize, View)> {
+pub fn side(call: &Call, table: &Table) -> Result<(usize, View)> {
     let player = player(call, "player", &table.game.players)?;
     Ok((player, table.model.view(player)))
 }

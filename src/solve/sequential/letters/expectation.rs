@@ -2,9 +2,9 @@
 //! reached is followed, and those that a player cannot tell apart are decided together.
 
 use super::{Position, Rules, Turn, add_weighted, after, are_alike};
-use crate::math::algebra::{Formula, Letters};
+use crate::math::algebra::{Decided, Fault, Formula, Letters};
 use crate::model::formulas::{Lottery, Move};
-use crate::solve::strategic::letters::intervals::most;
+use crate::solve::strategic::letters::intervals::{Choice, most};
 
 /// Rules, with a behaviour for each player.
 pub trait Profile: Rules {
@@ -15,6 +15,40 @@ pub struct Reached {
     pub history: Vec<Move>,
     pub probability: Formula,
     pub position: Position,
+}
+
+/// Histories at which a player chooses, and which they cannot tell apart.
+pub struct Situation {
+    pub choice: Choice,
+    alike: Vec<Reached>,
+}
+
+impl Situation {
+    pub fn after(&self, next: &Move) -> Vec<(Vec<Move>, Formula)> {
+        self.alike.iter().map(|one| (after(&one.history, next), one.probability.clone())).collect()
+    }
+}
+
+/// Parts the endings from the situations of the one player who chooses next.
+pub fn sorted_out(
+    reached: Vec<Reached>,
+    letters: &Letters,
+) -> Decided<(Vec<Reached>, Vec<Situation>)> {
+    let (mut endings, mut situations) = (Vec::new(), Vec::<Situation>::new());
+    'reached: for own in reached.into_iter().rev() {
+        let Turn::Choice { choice, .. } = &own.position.turn else {
+            endings.push(own);
+            continue;
+        };
+        for situation in &mut situations {
+            if are_alike(&own.position.seen, &situation.alike[0].position.seen, letters)? {
+                situation.alike.push(own);
+                continue 'reached;
+            }
+        }
+        situations.push(Situation { choice: choice.clone(), alike: vec![own] });
+    }
+    Ok((endings, situations))
 }
 
 /// Follows the profile from these histories, up to the end or to a choice of `player`.
@@ -73,8 +107,8 @@ enum Halt<E> {
     Error(E),
 }
 
-impl<E: From<crate::math::algebra::Fault>> From<crate::math::algebra::Fault> for Halt<E> {
-    fn from(fault: crate::math::algebra::Fault) -> Self {
+impl<E: From<Fault>> From<Fault> for Halt<E> {
+    fn from(fault: Fault) -> Self {
         Self::Error(fault.into())
     }
 }
@@ -85,26 +119,13 @@ fn best_from<P: Profile>(
     starts: Vec<(Vec<Move>, Formula)>,
     letters: &Letters,
 ) -> Result<Formula, Halt<P::Error>> {
-    let mut reached = follow(profile, starts, Some(player)).map_err(Halt::Error)?;
-    let mut total = Formula::ZERO;
-    while let Some(first) = reached.pop() {
-        let Turn::Choice { choice, .. } = &first.position.turn else {
-            total = total + &first.probability * &first.position.paid[player];
-            continue;
-        };
-        let mut alike = Vec::new();
-        for other in std::mem::take(&mut reached) {
-            let is_choice = matches!(other.position.turn, Turn::Choice { .. });
-            let is_alike =
-                is_choice && are_alike(&other.position.seen, &first.position.seen, letters)?;
-            if is_alike { &mut alike } else { &mut reached }.push(other);
-        }
-        let best = most(letters, choice, |next| {
-            let starts = alike
-                .iter()
-                .chain([&first])
-                .map(|one| (after(&one.history, next), one.probability.clone()));
-            best_from(profile, player, starts.collect(), letters)
+    let reached = follow(profile, starts, Some(player)).map_err(Halt::Error)?;
+    let (endings, situations) = sorted_out(reached, letters)?;
+    let mut total: Formula =
+        endings.iter().map(|own| &own.probability * &own.position.paid[player]).sum();
+    for situation in situations {
+        let best = most(letters, &situation.choice, |next| {
+            best_from(profile, player, situation.after(next), letters)
         })?;
         total = total + best.ok_or(Halt::Unbounded)?;
     }

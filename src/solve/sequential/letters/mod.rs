@@ -5,6 +5,7 @@
 mod alone;
 pub mod chain;
 mod check;
+pub mod decisions;
 pub mod expectation;
 pub mod finite;
 pub mod induction;

@@ -1,0 +1,73 @@
+//! What one player can get in a game that loops, while any others follow policies.
+
+use indexmap::IndexSet;
+
+use super::laps::too_many;
+use super::profiles::Following;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::games::sequential::Stage;
+use crate::math::algebra::Formula;
+use crate::model::formulas::{Domain, Move};
+use crate::solve::sequential::letters::decisions::{Exit, Lap, may_not_end, most};
+use crate::solve::sequential::letters::expectation::{follow, sorted_out};
+
+const MOST_LAPS: usize = 200;
+
+type Starts = IndexSet<Option<Stage>>;
+
+/// Gives `None` if the player has a move on an interval.
+fn rest_of_lap(
+    following: &mut Following,
+    player: usize,
+    histories: Vec<(Vec<Move>, Formula)>,
+    starts: &mut Starts,
+) -> Result<Option<Lap>> {
+    let reached = follow(following, histories, Some(player))?;
+    let (endings, situations) = sorted_out(reached, &following.replay.machine.letters)?;
+    let mut lap = Lap::default();
+    for ending in endings {
+        let scene = following.replay.scene(&ending.history)?;
+        let last = scene.stage.map(|(stage, _)| stage);
+        lap.exits.push(Exit {
+            probability: ending.probability,
+            paid: ending.position.paid[player].clone(),
+            discount: scene.discount,
+            next: scene.goes_on.then(|| starts.insert_full(last).0),
+        });
+    }
+    for situation in situations {
+        let Domain::Listed(count) = situation.choice.domain else { return Ok(None) };
+        let after =
+            |own| rest_of_lap(following, player, situation.after(&Move::Listed(own)), starts);
+        let Some(moves) = (0..count).map(after).collect::<Result<_>>()? else { return Ok(None) };
+        lap.choices.push(moves);
+    }
+    Ok(Some(lap))
+}
+
+/// `obstacle` has stopped the solver for trees. It stands, unless it is a loop that can be solved.
+pub fn best_in_loop(
+    following: &mut Following,
+    player: usize,
+    obstacle: Diagnostic,
+) -> Result<Formula> {
+    if obstacle.code != Code::Endless || !following.is_stationary() {
+        return Err(obstacle);
+    }
+    let (mut starts, mut laps) = (Starts::from([None]), Vec::new());
+    while let Some(start) = starts.get_index(laps.len()) {
+        following.start_lap(start.as_ref());
+        let lap = rest_of_lap(following, player, vec![(Vec::new(), Formula::ONE)], &mut starts)?;
+        laps.push(lap.ok_or_else(|| obstacle.clone())?);
+        if starts.len() > MOST_LAPS {
+            return Err(too_many(MOST_LAPS, "stages for a player to choose in"));
+        }
+    }
+    if !following.replay.game.is_discounted() && may_not_end(&laps) {
+        return Err(obstacle.help(
+            "with letters, the best play on a loop needs a `discount`, unless play ends whatever \
+             the player does; or give each letter a number with `--set`",
+        ));
+    }
+    Ok(most(&laps, &following.replay.machine.letters)?)
+}
