@@ -21,7 +21,8 @@ use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
 use crate::solve::sequential::letters::Turn;
 use crate::solve::sequential::letters::finite::Tree;
-use crate::solve::sequential::letters::induction::{Induction, Obstacle, Way};
+use crate::solve::sequential::letters::induction::{Induction, Obstacle};
+use crate::solve::sequential::letters::ways::Way;
 
 /// An equilibrium, with the choices that are shown of it: each a history and the move made there.
 pub struct Found {

@@ -6,7 +6,8 @@
 
 use itertools::{Itertools, chain};
 
-use super::induction::{Agent, Induced, Induction, Obstacle, Spread, Way, worst};
+use super::induction::{Agent, Induced, Induction, Obstacle};
+use super::ways::{Spread, Way, worst};
 use super::{Rules, after};
 use crate::math::algebra::{
     Condition, Decided, Family, Formula, Letter, Piece, Signs, Solutions, Supremum,
@@ -116,13 +117,16 @@ impl<'a, R: Rules> Induction<'a, R> {
         };
         for Piece { conditions, value: (made, ways, _) } in pieces {
             for way in ways {
-                let is_best = Condition::at_least(&way.payoffs[player], &sure);
-                let is_cut = [is_best.negated(), Condition::above(&way.highs()[player], &sure)];
+                let (low, high) = (&way.payoffs[player], &way.highs()[player]);
+                let is_cut = [Condition::above(&sure, low), Condition::above(high, &sure)];
                 if way.spread.is_some()
                     && letters.exists(&[&conditions[..], &is_cut].concat(), unknowns)?
                 {
-                    way.refusal()?;
+                    let (conditions, value) =
+                        ([&conditions[..], &is_cut].concat(), (made.clone(), way.cut()));
+                    best.pieces.push(Piece { conditions, value });
                 }
+                let is_best = Condition::at_least(low, &sure);
                 let conditions = [&conditions[..], &[is_best]].concat();
                 best.pieces.push(Piece { conditions, value: (made.clone(), way) });
             }
@@ -190,7 +194,7 @@ impl<'a, R: Rules> Induction<'a, R> {
         let Some(highs) = bounds(way.highs(), &Formula::ONE)? else {
             return Err(Obstacle::Continuum(words));
         };
-        sample.spread = Some(Spread { highs, words, has_floor: lows.is_some() });
+        sample.spread = Some(Spread { highs, words, has_floor: lows.is_some() && way.has_floor() });
         sample.payoffs = lows.unwrap_or(sample.payoffs);
         let ends = extremes.points.iter().filter_map(|point| way_at(best, piece, &point[0]));
         Ok(ends.map(|way| (false, way)).chain([(true, sample)]).collect())

@@ -8,12 +8,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::ways::{Spread, Way, worst};
 use super::{Rules, Seen, Turn, add_weighted, after, are_alike};
 use crate::math::algebra::{Condition, Fault, Formula, Letters};
 use crate::model::formulas::{Domain, Move};
 use crate::model::profiles::all_profiles;
 use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
-use crate::solve::strategic::letters::pure::{least, those};
+use crate::solve::strategic::letters::pure::those;
 
 /// Why backward induction has no list of answers. Each text names a move, or describes moves.
 pub enum Obstacle<E> {
@@ -39,29 +40,6 @@ impl<E: From<Fault>> From<Fault> for Obstacle<E> {
 }
 
 pub(super) type Induced<T, R> = Result<T, Obstacle<<R as Rules>::Error>>;
-
-/// One way in which a subgame can be played.
-#[derive(Clone)]
-pub struct Way {
-    pub payoffs: Vec<Formula>,
-    /// Each agent of the first stage has a move.
-    pub moves: Vec<Move>,
-    /// After a public draw, each branch has its payoffs.
-    pub(super) branches: Vec<Vec<Formula>>,
-    /// With this it stands for a continuum of ways, and its payoffs are their lower bounds.
-    pub(super) spread: Option<Spread>,
-}
-
-/// The ways of a continuum that reach one of its bounds are also listed apart.
-#[derive(Clone)]
-pub(super) struct Spread {
-    /// The upper bound of each player's payoff.
-    pub highs: Vec<Formula>,
-    pub words: String,
-    /// Some listed way pays each player no more than their lower bound. Otherwise nothing is known of
-    /// the worst ways, and only a player who would never come here can be solved for.
-    pub has_floor: bool,
-}
 
 /// A player in one situation of a stage.
 pub struct Agent {
@@ -263,7 +241,7 @@ impl<'a, R: Rules> Induction<'a, R> {
         let moves = |profile: &[usize]| profile.iter().copied().map(Move::Listed).collect_vec();
         let below = |profile: &Vec<usize>| self.solve(&[history, &moves(profile)].concat());
         let below: Vec<Vec<Way>> = profiles.iter().map(below).try_collect()?;
-        below.iter().flatten().find(|way| !way.has_floor()).map_or(Ok(()), Way::refusal)?;
+        self.check_floors(&below, agents)?;
         let mut found = Vec::new();
         for (profile, ways) in
             profiles.iter().zip(&below).filter(|_| below.iter().all(|ways| !ways.is_empty()))
@@ -283,19 +261,45 @@ impl<'a, R: Rules> Induction<'a, R> {
                     .map(|(player, threat)| Condition::at_least(&way.payoffs[*player], threat));
                 if self.letters.all_hold(&incentives.collect_vec())? {
                     found.push(Way { moves: moves(profile), ..way.clone() });
-                } else if let Some(Spread { highs, words, .. }) = &way.spread {
+                } else if let Some(Spread { highs, .. }) = &way.spread {
                     let deviates = |(player, threat): &&(usize, Formula)| {
                         let is_below = Condition::above(threat, &way.payoffs[*player]);
                         self.letters
                             .all_hold(&[is_below, Condition::at_least(threat, &highs[*player])])
                     };
                     if those(&threats, deviates)?.is_empty() {
-                        return Err(Obstacle::Continuum(words.clone()));
+                        // Several players might cut away all of it between them.
+                        if agents.len() > 1 {
+                            way.refusal()?;
+                        }
+                        found.push(Way { moves: moves(profile), ..way.cut() });
                     }
                 }
             }
         }
         Ok(found)
+    }
+
+    /// A subgame without a floor is in the way, unless a lone mover is sure of more elsewhere.
+    fn check_floors(&self, below: &[Vec<Way>], agents: &[Agent]) -> Induced<(), R> {
+        let (known, floorless): (Vec<_>, Vec<_>) = below
+            .iter()
+            .filter(|ways| !ways.is_empty())
+            .partition(|ways| ways.iter().all(Way::has_floor));
+        for ways in floorless {
+            let [Agent { player, .. }] = *agents else {
+                return ways.iter().try_for_each(Way::refusal);
+            };
+            let is_better = |other: &&&Vec<Way>| {
+                let sure = worst(other, player, self.letters)?;
+                let gains = ways.iter().map(|way| Condition::above(&sure, &way.highs()[player]));
+                self.letters.all_hold(&gains.collect_vec())
+            };
+            if those(&known, is_better)?.is_empty() {
+                ways.iter().try_for_each(Way::refusal)?;
+            }
+        }
+        Ok(())
     }
 
     /// What everyone gets when the agents make these moves, and what each agent expects.
@@ -426,46 +430,4 @@ impl<'a, R: Rules> Induction<'a, R> {
             (history, way) = (longer, next);
         }
     }
-}
-
-impl Way {
-    fn new(payoffs: Vec<Formula>, moves: Vec<Move>) -> Self {
-        Self { payoffs, moves, branches: Vec::new(), spread: None }
-    }
-
-    pub(super) fn has_floor(&self) -> bool {
-        self.spread.as_ref().is_none_or(|spread| spread.has_floor)
-    }
-
-    /// Fails if it stands for a continuum.
-    pub(super) fn refusal<E>(&self) -> Result<(), Obstacle<E>> {
-        self.spread.as_ref().map_or(Ok(()), |own| Err(Obstacle::Continuum(own.words.clone())))
-    }
-
-    pub(super) fn highs(&self) -> &[Formula] {
-        self.spread.as_ref().map_or(&self.payoffs, |spread| &spread.highs)
-    }
-
-    /// Changes each payoff and bound, unless that fails. It leaves out the moves and the branches.
-    pub(super) fn mapped(&self, change: impl Fn(&Formula) -> Option<Formula>) -> Option<Self> {
-        let all = |payoffs: &[Formula]| payoffs.iter().map(&change).collect::<Option<_>>();
-        let spread = match &self.spread {
-            Some(spread) => Some(Spread { highs: all(&spread.highs)?, ..spread.clone() }),
-            None => None,
-        };
-        Some(Self { spread, ..Self::new(all(&self.payoffs)?, Vec::new()) })
-    }
-
-    fn plus(&self, paid: &[Formula]) -> Self {
-        let mut way = self.clone();
-        let highs = way.spread.iter_mut().map(|spread| &mut spread.highs);
-        for payoffs in highs.chain(&mut way.branches).chain([&mut way.payoffs]) {
-            payoffs.iter_mut().zip(paid).for_each(|(own, paid)| *own = &*own + paid);
-        }
-        way
-    }
-}
-
-pub(super) fn worst(ways: &[Way], player: usize, letters: &Letters) -> Result<Formula, Fault> {
-    least(&ways.iter().map(|way| way.payoffs[player].clone()).collect_vec(), letters)
 }

@@ -9,6 +9,7 @@ pub mod decisions;
 pub mod expectation;
 pub mod finite;
 pub mod induction;
+pub mod ways;
 
 use crate::math::algebra::{Decided, Fault, Formula, Letters};
 use crate::model::formulas::Move;
