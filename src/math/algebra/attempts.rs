@@ -1,8 +1,9 @@
 //! Decides whether conditions can hold, by one attempt after another.
 //!
-//! Known identities come first, and a linear equation removes a letter. Then guesses and short searches
-//! for a point take turns with ever wider searches for an identity that rules one out. What is left goes
-//! to coverings in every order of the letters, with more steps in each round.
+//! Known identities come first, and a linear equation removes a letter. Then guesses, short searches
+//! for a point and divisions by other equations take turns with ever wider searches for an identity that
+//! rules a point out. What is left goes to divisions, and to coverings in every order of the letters,
+//! with more steps in each round.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,6 +12,7 @@ use itertools::{Itertools, chain};
 
 use super::Signs;
 use super::covering::{Found, search};
+use super::division::{choices, divided};
 use super::guess::guess;
 use super::identities::{Reach, conflict};
 use super::ledger::Numbered;
@@ -28,6 +30,8 @@ enum Turn {
     /// It tries the starting points with these numbers.
     Guess(Range<u64>),
     Identity(Reach),
+    /// It takes the choice at this place, and gets these steps.
+    Division(usize, u64),
 }
 
 const FIRST_TURNS: [Turn; 4] = [
@@ -37,24 +41,24 @@ const FIRST_TURNS: [Turn; 4] = [
     Turn::Guess(0..4),
 ];
 /// A search that is long in one order is often short in another, so the turns vary it.
-const LATER_TURNS: [Turn; 9] = [
+const LATER_TURNS: [Turn; 10] = [
+    Turn::Division(0, 20_000_000),
     Turn::Search([1, 0, 3, 2], 1_000_000),
     Turn::Search([2, 0, 1, 3], 1_000_000),
+    Turn::Division(1, 20_000_000),
     Turn::Identity(Reach::Far),
     Turn::Guess(4..24),
     Turn::Search([0, 1, 2, 3], 8_000_000),
     Turn::Search([3, 1, 2, 0], 4_000_000),
     Turn::Identity(Reach::Lemmas),
-    // More products can hide an identity from the floats, so fewer are tried first.
-    Turn::Identity(Reach::Farthest(4)),
-    Turn::Identity(Reach::Farthest(6)),
+    Turn::Identity(Reach::Farthest),
 ];
 /// A guess has longer numbers than a search finds, and they may be shown as a counterexample.
 const STEPS_BEFORE_GUESSING: u64 = 30_000_000;
 const STEPS_FROM_A_GUESS: u64 = 2_000_000;
 /// A search gets these steps in the first round after those turns.
 const FIRST_STEPS: u64 = 20_000_000;
-/// This many orders get those steps, and the rest a quarter of them.
+/// This many orders get those steps, and the rest a quarter of them. As many divisions are tried.
 const FAVOURITES: usize = 3;
 /// Other orders arrange this many of the first letters anew.
 const MOST_MOVED: usize = 4;
@@ -135,7 +139,8 @@ impl Attempts<'_> {
                     self.search(&self.likely, STEPS_FROM_A_GUESS, shop)?
                 }
                 Turn::Guess(_) => None,
-                Turn::Identity(reach @ Reach::Farthest(_)) => {
+                Turn::Division(place, steps) => self.divide(place, steps, shop)?,
+                Turn::Identity(reach @ Reach::Farthest) => {
                     conflict(self.known, reach, shop)?.map(Err)
                 }
                 Turn::Identity(reach) => conflict(self.asked, reach, shop)?.map(Err),
@@ -150,6 +155,11 @@ impl Attempts<'_> {
     fn in_rounds(&self, shop: &mut Workshop) -> Worked<Found> {
         let ((moved, rest), mut steps) = (self.movable(), FIRST_STEPS);
         loop {
+            for place in 0..FAVOURITES {
+                if let Some(found) = self.divide(place, steps.saturating_mul(4), shop)? {
+                    return Ok(found);
+                }
+            }
             let rescuers =
                 shop.rescuers.iter().rev().filter(|own| own.iter().sorted().eq(self.letters));
             let rescuers = rescuers.cloned().collect_vec();
@@ -179,14 +189,29 @@ impl Attempts<'_> {
         self.likely.split_at(self.likely.len().min(MOST_MOVED))
     }
 
-    /// Gives `None` if the steps are too few.
+    fn divide(&self, place: usize, steps: u64, shop: &mut Workshop) -> Worked<Option<Found>> {
+        let Some(&choice) = choices(self.known, &self.likely, shop).get(place) else {
+            return Ok(None);
+        };
+        within(steps, shop, |shop| divided(self.known, choice, &self.likely, self.start, shop))
+    }
+
     fn search(&self, order: &[Letter], steps: u64, shop: &mut Workshop) -> Worked<Option<Found>> {
-        let loosen = shop.work.tighten(steps);
-        let outcome = search(self.known, order, self.start, &self.hint, shop);
-        loosen(&mut shop.work);
-        match outcome {
-            Err(failure) if failure.is_too_large() => shop.work.spend(0).map(|()| None),
-            outcome => outcome.map(Some),
-        }
+        within(steps, shop, |shop| search(self.known, order, self.start, &self.hint, shop))
+    }
+}
+
+/// Gives `None` if the steps are too few.
+fn within(
+    steps: u64,
+    shop: &mut Workshop,
+    attempt: impl FnOnce(&mut Workshop) -> Worked<Found>,
+) -> Worked<Option<Found>> {
+    let loosen = shop.work.tighten(steps);
+    let outcome = attempt(shop);
+    loosen(&mut shop.work);
+    match outcome {
+        Err(failure) if failure.is_too_large() => shop.work.spend(0).map(|()| None),
+        outcome => outcome.map(Some),
     }
 }

@@ -33,8 +33,8 @@ pub(super) enum Reach {
     Far,
     /// They may also use signs that follow from the conditions.
     Lemmas,
-    /// They have up to this many, and the degree 6.
-    Farthest(usize),
+    /// They have up to four, and the degree 6.
+    Farthest,
 }
 
 /// Gives conditions that follow from these and conflict, if an identity shows any.
@@ -110,7 +110,7 @@ fn conflict_of_signs(
         Reach::Sums => (1, 1),
         Reach::Near => (2, 3),
         Reach::Far | Reach::Lemmas => (3, 4),
-        Reach::Farthest(count) => (count, 6),
+        Reach::Farthest => (4, 6),
     };
     let all = Products::new(conditions, letters_of(conditions, shop), count, degree, shop)?;
     let Some(products) = all.likely_to_cancel(shop)? else { return Ok(None) };

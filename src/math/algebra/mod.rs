@@ -9,6 +9,7 @@ mod conjugates;
 mod covering;
 mod curves;
 mod dictionary;
+mod division;
 mod equality;
 mod factors;
 mod floats;

@@ -54,14 +54,26 @@ impl Substitution {
         };
         let own = order.iter().find(|letter| shop.letters(equation).contains(letter));
         let letter = *own.expect("a condition holds a free letter");
+        Self::by(conditions, (equation, letter), false, order, shop).map(Some)
+    }
+
+    /// The conditions must say that the upright slope is positive, or else that it `is_negative`.
+    pub fn by(
+        conditions: &[Numbered],
+        (equation, letter): (Id, Letter),
+        is_negative: bool,
+        order: &[Letter],
+        shop: &mut Workshop,
+    ) -> Worked<Self> {
         let mut changes = Vec::new();
         for &old in conditions.iter().filter(|one| one.0 != equation) {
             let (new, is_flipped) = shop.substituted(old.0, equation, letter)?;
-            changes.push(Change { old, new, is_flipped });
+            let is_turned = is_negative && shop.coefficients(old.0, letter).len() % 2 == 0;
+            changes.push(Change { old, new, is_flipped: is_flipped != is_turned });
         }
         changes.sort_by_key(|change| change.new);
         let others = order.iter().copied().filter(|&other| other != letter).collect();
-        Ok(Some(Self { equation, letter, others, changes }))
+        Ok(Self { equation, letter, others, changes })
     }
 
     /// `find` gets the conditions that are left, and the other letters.

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::attempts::find_point;
 use super::condition::merged;
 use super::covering::{Found, search};
+use super::division::{choices, divided};
 use super::guess::guess;
 use super::identities::{Reach, conflict};
 use super::ledger::Numbered;
@@ -419,6 +420,29 @@ fn a_linear_equation_leaves_the_same_points_and_conflicts() {
         outcomes[usize::from(found.is_ok())] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn a_division_leaves_the_same_points_and_conflicts() {
+    let (mut random, mut verdicts) = (fastrand::Rng::with_seed(21), [0, 0]);
+    let start = Point::default();
+    for _ in 0..300 {
+        let shop = &mut Workshop::new(Budget::default().allowance("a test"));
+        let [slope, rest] = [(); 2].map(|()| random_polynomial(&mut random, 2, 2, 2));
+        let equation = Condition::new(&(slope * Formula::letter(2) + rest), Signs::ZERO);
+        let others = [(); 3].map(|()| random_condition(&mut random, 3));
+        let mut all = merged(others.into_iter().chain([equation]).map(Condition::upright));
+        all.retain(|one| !one.polynomial.is_constant() && one.signs != Signs::NONE);
+        let conditions = numbered(&all, shop);
+        let whole = search(&conditions, &[0, 1, 2], &start, &start, shop).unwrap();
+        for choice in choices(&conditions, &[0, 1, 2], shop) {
+            let found = divided(&conditions, choice, &[0, 1, 2], &start, shop).unwrap();
+            assert_eq!(found.is_ok(), whole.is_ok());
+            check_found(&found, &conditions, shop);
+            verdicts[usize::from(found.is_ok())] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
 }
 
 #[test]
