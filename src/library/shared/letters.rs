@@ -36,6 +36,8 @@ impl Teller {
             formula.letters().into_iter().partition(|&letter| Letters::is_constant(letter));
         if fixed.is_empty() {
             return Ok(Value::of_formula(formula, letters));
+        } else if !free.is_empty() && letters.is(&formula, Signs::ZERO)? {
+            return Ok(0usize.into());
         } else if !free.is_empty() {
             return Err(error!(
                 Irrational,

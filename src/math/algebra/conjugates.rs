@@ -13,7 +13,7 @@ use crate::math::Rational;
 const DEGREES: std::ops::RangeInclusive<usize> = 4..=30;
 /// A pair of conjugates counts as one of these.
 const MOST_ROOTS: usize = 16;
-const MOST_BITS: usize = 16;
+const MOST_BITS: usize = 24;
 const ROUNDS_PER_ROOT: usize = 10;
 const CLOSE: f64 = 1e-6;
 

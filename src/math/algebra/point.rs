@@ -83,6 +83,12 @@ impl Point {
         coordinate.map_or_else(Range::default, |(_, coordinate)| coordinate.range())
     }
 
+    /// A polynomial of which the coordinate is a root, and a range that holds no other root.
+    pub(super) fn root(&self, letter: Letter) -> Option<(Polynomial, Range)> {
+        let (_, root) = self.0.iter().find(|(own, _)| *own == letter)?;
+        Some((root.definition.clone()?.0, root.range()))
+    }
+
     /// Gives `None` for an irrational coordinate.
     pub fn number(&self, letter: Letter) -> Option<Rational> {
         let coordinate = self.0.iter().find(|(own, _)| *own == letter);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::arguments::game;
-use crate::diagnostic::{Result, error};
+use crate::diagnostic::{Code, Result, error};
 use crate::eval::games::{Lettered, Moves};
 use crate::eval::value::needs_numbers;
 use crate::eval::{Call, Machine, Subject, Value};
@@ -12,7 +12,7 @@ use crate::library::shared::letters::{Teller, continuum, unbounded};
 use crate::math::algebra::{Decided, Formula, Signs};
 use crate::model::formulas::{Lottery, Move};
 use crate::solve::strategic::letters::found::Found;
-use crate::solve::strategic::letters::intervals::{most, with_pieces};
+use crate::solve::strategic::letters::intervals::{Pieces, most, with_pieces};
 use crate::solve::strategic::letters::pure;
 
 /// Reads a profile, in which the part of `ignored` may be left out.
@@ -150,9 +150,15 @@ pub fn prospects(
     machine: &mut Machine,
 ) -> Result<Vec<[Formula; 2]>> {
     let earned = expected(game, profile, machine)?;
-    let prospect = |(player, (earned, choice))| {
-        let best =
-            most(&game.letters, &choice, |own| earning(game, profile, player, own, machine))?;
+    let prospect = |(player, (earned, choice)): (usize, (Formula, _))| {
+        let mut earning = |own: &Move| earning(game, profile, player, own, machine);
+        let best = most(&game.letters, &choice, &mut earning).or_else(|error| {
+            // The best move is no formula, but the profile's own may be that move.
+            let gains = |cut: Pieces<Formula>| Ok(cut.exceed(&earned)?);
+            let is_best = error.code == Code::Irrational
+                && !with_pieces(&game.letters, &[choice], |own| earning(&own[0]), gains)?;
+            if is_best { Ok(Some(earned.clone())) } else { Err(error) }
+        })?;
         Ok([earned, best.ok_or_else(|| unbounded(&game.players.name(player)))?])
     };
     earned.into_iter().zip(game.choices()).enumerate().map(prospect).collect()

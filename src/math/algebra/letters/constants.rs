@@ -1,6 +1,8 @@
 //! Irrational numbers, each of which is a letter with a fixed value.
 
-use super::{FIRST_CONSTANT, Letters};
+use itertools::Itertools;
+
+use super::{FIRST_CONSTANT, FIRST_UNKNOWN, Letters};
 use crate::math::Rational;
 use crate::math::algebra::polynomial::Polynomial;
 use crate::math::algebra::{Condition, Decided, Formula, Letter, Point, Signs};
@@ -41,6 +43,28 @@ impl Letters {
         }
         self.memory.borrow_mut().roots.insert(renamed(0), formulas.clone());
         Ok(formulas)
+    }
+
+    /// The sign of a polynomial in declared letters and irrational numbers, or `None` for any other. It
+    /// splits the case only by conditions that can be printed, as `3a² > 1` and not `a > 0.57735…`.
+    pub(super) fn sign_without_constants(&self, polynomial: &Polynomial) -> Decided<Option<i8>> {
+        let has_unknown =
+            polynomial.letters().range(FIRST_UNKNOWN..FIRST_CONSTANT).next().is_some();
+        let Some(constant) =
+            polynomial.highest().filter(|&own| Self::is_constant(own) && !has_unknown)
+        else {
+            return Ok(None);
+        };
+        let Some((definition, [low, _])) = self.constants.borrow().root(constant) else {
+            return Ok(None);
+        };
+        let at_roots = |other: Polynomial| {
+            let rows = self.sign_table([definition.clone(), other].into_iter(), constant)?;
+            Decided::Ok(rows.into_iter().filter(|row| row[0] == 0).map(|row| row[1]).collect_vec())
+        };
+        let beyond_low = at_roots((Formula::letter(constant) - Formula::from(&low)).top)?;
+        let place = beyond_low.iter().take_while(|&&sign| sign < 0).count();
+        Ok(Some(at_roots(polynomial.clone())?[place]))
     }
 
     /// The letter's value at the point, near enough to put points in order.

@@ -182,6 +182,10 @@ impl Letters {
         let truth = signs.has(self.sign_at_witness(factor)?);
         let own = Condition::on(factor.clone(), if truth { signs } else { !signs });
         if let Some(witness) = self.find(&[own.negated()], Wanted::Witness)? {
+            if let Some(sign) = self.sign_without_constants(factor)? {
+                self.state.borrow_mut().learn(&own.with_signs(Signs::only(sign)));
+                return Ok(truth);
+            }
             let opposite = self.tightened(own.negated(), &witness)?;
             let own = self.tightened(own, &self.witness())?;
             let mut other = State { witness, ..self.state.borrow().clone() };

@@ -111,6 +111,14 @@ impl Pieces<'_, Formula> {
         })
     }
 
+    /// Whether some moves earn more than this.
+    pub fn exceed(&self, payoff: &Formula) -> Decided<bool> {
+        self.pieces.iter().try_fold(false, |is_found, Piece { conditions, value }| {
+            let higher = [&conditions[..], &[Condition::above(value, payoff)]].concat();
+            Ok(is_found || self.letters.exists(&higher, self.unknowns)?)
+        })
+    }
+
     /// There must be one choice.
     pub fn best_replies(&self) -> Decided<Found> {
         let mut solutions = Solutions::default();
