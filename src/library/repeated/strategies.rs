@@ -11,7 +11,7 @@ use crate::eval::value::Automaton;
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::distribution;
 use crate::library::shared::letters::Teller;
-use crate::math::algebra::{Formula, Signs};
+use crate::math::algebra::Formula;
 use crate::model::mix::Mix;
 use crate::solve::repeated::{State, Strategies};
 
@@ -215,9 +215,7 @@ impl Strategies for Pair<'_, '_> {
         let lottery = teller.lottery(&answer, &Moves::Listed(moves.clone()), "its mix");
         let mut shares = vec![Formula::ZERO; moves.len()];
         for (own, share) in lottery.map_err(|error| self.misplayed(error, player, state, round))? {
-            if teller.letters.is(&share, Signs::POSITIVE)? {
-                shares[own.place()] = share;
-            }
+            shares[own.place()] = share;
         }
         Ok(shares)
     }

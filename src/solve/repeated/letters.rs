@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{State, Strategies};
 use crate::math::algebra::linear::Row;
-use crate::math::algebra::{Condition, Fault, Formula, Letters};
+use crate::math::algebra::{Condition, Fault, Formula, Letters, Signs};
 use crate::model::formulas::FormulaGame;
 use crate::solve::checked::require;
 
@@ -178,10 +178,12 @@ impl<S: Strategies<Error: From<Fault>>> Repetition<'_, S> {
                     for (score, payoff) in scores.iter_mut().zip(self.game.cell(&moves)) {
                         *score = &*score + &weight * &probability * payoff;
                     }
+                    if played.is_some() && self.letters.is(&probability, Signs::POSITIVE)? {
+                        made.insert(moves);
+                    }
                     let onward: &mut Formula =
                         spread.entry(self.next(states, moves)?).or_insert(Formula::ZERO);
                     *onward = &*onward + probability;
-                    made.insert(moves);
                 }
             }
             if spread.len() > MAX_STATES_IN_ROUNDS {
