@@ -124,6 +124,8 @@ fn check_builds_a_game_with_letters_that_loops() {
                 chance x in {0: p, 1: 1 - p}\n if x == 0 { go s(1 - k) }\n pay 1 / (2 - k)\n }\n}";
     assert_eq!(holding(game).saddle(&["check", "main.game"]).status, Some(0));
     holding(&game.replace("2 - k", "1 - k")).saddle(&["check", "main.game"]).assert_ends(1, "E303");
+    let endless = game.replace("chance x in {0: p, 1: 1 - p}", "a chooses x in 0..1\n pay p");
+    holding(&endless).saddle(&["check", "main.game"]).assert_ends(1, "s(0) → s(1)");
 }
 
 #[test]

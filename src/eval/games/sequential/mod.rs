@@ -19,6 +19,7 @@ pub(in crate::eval) mod script;
 mod sets;
 mod stages;
 mod steps;
+mod trials;
 mod walker;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -27,7 +28,7 @@ use std::rc::Rc;
 pub use arena::{Arena, assignments, first_paths};
 pub use behaviour::{Behaviour, Play, Strategy};
 pub use endless::unending;
-pub use replay::{Named, Replay, Scene};
+pub use replay::{Named, Replay, Scene, Starts};
 pub use stages::{Stage, StateId};
 
 use super::{Game, Labels, Lowering};

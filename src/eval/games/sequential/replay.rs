@@ -17,9 +17,9 @@ use crate::eval::machine::{Frame, Machine};
 use crate::eval::value::Value;
 use crate::math::Rational;
 use crate::math::algebra::{Condition, Formula, Signs};
-use crate::model::formulas::{Domain, Move};
+use crate::model::formulas::Move;
+use crate::solve::sequential::letters::decisions::Exit;
 use crate::solve::sequential::letters::{Position, Rules, Seen, Turn};
-use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
 
 /// One play of such a game has at most this many picks, payments and stages.
 const MAX_EVENTS: usize = 1_000;
@@ -30,6 +30,9 @@ const LOOP_HINT: &str = "with letters, stages may recur for `payoffs`, `regret` 
 
 /// Values under the names that the rules give them.
 pub type Named = Vec<(String, Value)>;
+
+/// Each lap has the stage that it starts with, unless it starts with the game.
+pub type Starts = IndexSet<Option<Stage>>;
 
 /// Where play stands after a history.
 pub struct Scene {
@@ -59,7 +62,7 @@ pub struct Replay<'a> {
     /// A lap starts here, and ends at the next stage that is entered with nothing hidden.
     lap: Option<Start>,
     /// Play ends where a stage recurs, since nothing new could follow.
-    is_trying: bool,
+    pub(super) is_trying: bool,
 }
 
 /// What has happened so far in one play.
@@ -75,6 +78,19 @@ struct Record {
     discount: Formula,
     /// Nothing has been picked in that stage.
     is_at_its_start: bool,
+}
+
+impl Scene {
+    /// How a lap ends here for the player. A lap that is new is added to `starts`.
+    pub fn exit(mut self, probability: Formula, player: usize, starts: &mut Starts) -> Exit {
+        let next = self.goes_on.then(|| starts.insert_full(self.stage.map(|(stage, _)| stage)).0);
+        Exit {
+            probability,
+            paid: self.position.paid.swap_remove(player),
+            discount: self.discount,
+            next,
+        }
+    }
 }
 
 impl Record {
@@ -214,7 +230,7 @@ impl<'a> Replay<'a> {
             }
         }
         Err(error!(Endless, "one play of `{}` takes more than {MAX_EVENTS} steps", self.game.name)
-            .help(LOOP_HINT))
+            .help("count the turns in an argument of the stage, and `end` play at a limit"))
     }
 
     fn scene_of(&mut self, record: &Record, turn: Turn, next: Option<(String, Moves)>) -> Scene {
@@ -367,39 +383,6 @@ impl<'a> Replay<'a> {
             .zip(paid)
             .for_each(|(total, amount)| *total = &*total + amount * &*discount);
         Ok(())
-    }
-
-    /// Plays in every way, so that any error shows.
-    pub fn try_everything(mut self) -> Result<()> {
-        self.is_trying = true;
-        self.try_every_history(&[], &mut IndexSet::new())
-    }
-
-    /// Play is not followed into a stage with plain arguments that has been tried before.
-    fn try_every_history(&mut self, history: &[Move], tried: &mut IndexSet<Stage>) -> Result<()> {
-        let scene = self.scene(history)?;
-        if let Some((stage, before)) = scene.stage.filter(|_| scene.position.is_public)
-            && before == scene.seen.len()
-            && stage.arguments.iter().all(|own| own.without_letters().is_key())
-            && !tried.insert(stage)
-        {
-            return Ok(());
-        }
-        let choice = match scene.position.turn {
-            Turn::End => return Ok(()),
-            Turn::Draw(chances) => {
-                let label = Rc::new(|_| String::new());
-                Choice { name: String::new(), domain: Domain::Listed(chances.len()), label }
-            }
-            Turn::Choice { choice, .. } => choice,
-        };
-        let letters = self.machine.letters.clone();
-        with_pieces(
-            &letters,
-            &[choice],
-            |next| self.try_every_history(&[history, next].concat(), tried),
-            |_| Ok(()),
-        )
     }
 }
 

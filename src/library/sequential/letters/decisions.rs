@@ -1,19 +1,16 @@
 //! What one player can get in a game that loops, while any others follow policies.
 
-use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::laps::too_many;
 use super::profiles::Following;
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::games::sequential::Stage;
+use crate::diagnostic::{Code, Diagnostic, Result, error};
+use crate::eval::games::sequential::{Starts, unending};
+use crate::eval::value::SET_HINT;
 use crate::math::algebra::Formula;
 use crate::model::formulas::{Domain, Move};
-use crate::solve::sequential::letters::decisions::{Exit, Lap, may_not_end, most};
+use crate::solve::sequential::letters::decisions::{Lap, MOST_LAPS, endless_loop, most};
 use crate::solve::sequential::letters::expectation::{follow, sorted_out};
-
-const MOST_LAPS: usize = 200;
-
-type Starts = IndexSet<Option<Stage>>;
 
 /// Gives `None` if the player has a move on an interval.
 fn rest_of_lap(
@@ -26,14 +23,11 @@ fn rest_of_lap(
     let (endings, situations) = sorted_out(reached, &following.replay.machine.letters)?;
     let mut lap = Lap::default();
     for ending in endings {
-        let scene = following.replay.scene(&ending.history)?;
-        let last = scene.stage.map(|(stage, _)| stage);
-        lap.exits.push(Exit {
-            probability: ending.probability,
-            paid: ending.position.paid[player].clone(),
-            discount: scene.discount,
-            next: scene.goes_on.then(|| starts.insert_full(last).0),
-        });
+        lap.exits.push(following.replay.scene(&ending.history)?.exit(
+            ending.probability,
+            player,
+            starts,
+        ));
     }
     for situation in situations {
         let Domain::Listed(count) = situation.choice.domain else { return Ok(None) };
@@ -63,11 +57,14 @@ pub fn best_in_loop(
             return Err(too_many(MOST_LAPS, "stages for a player to choose in"));
         }
     }
-    if !following.replay.game.is_discounted() && may_not_end(&laps) {
-        return Err(obstacle.help(
-            "with letters, the best play on a loop needs a `discount`, unless play ends whatever \
-             the player does; or give each letter a number with `--set`",
-        ));
+    let game = following.replay.game;
+    let stages =
+        endless_loop(&laps).into_iter().filter_map(|lap| starts[lap].clone()).collect_vec();
+    if game.is_discounted() || stages.is_empty() {
+        return Ok(most(&laps, &following.replay.machine.letters)?);
+    } else if !game.has_endless_draws() {
+        return Err(unending(stages, false));
     }
-    Ok(most(&laps, &following.replay.machine.letters)?)
+    Err(error!(Endless, "with letters, a best play needs a `discount` if it can go on for ever")
+        .help(SET_HINT))
 }

@@ -4,11 +4,16 @@
 //! them for the case. Play must end whatever the player does, or be discounted. Each round solves a dense
 //! system with a row for each lap.
 
+use std::iter::successors;
+
 use itertools::Itertools;
 
 use crate::math::algebra::linear::Row;
 use crate::math::algebra::{Decided, Formula, Letters};
 use crate::solve::checked::require;
+
+/// Play may have at most this many laps.
+pub const MOST_LAPS: usize = 200;
 
 /// One way to the end of a lap.
 pub struct Exit {
@@ -47,19 +52,22 @@ impl Lap {
         Ok((total, exits))
     }
 
-    fn can_stay(&self, among: &[usize]) -> bool {
-        self.exits.iter().all(|exit| exit.next.is_some_and(|next| among.contains(&next)))
-            && self.choices.iter().all(|moves| moves.iter().any(|own| own.can_stay(among)))
+    /// A lap that may follow, if the player can make sure that one of these does.
+    fn next_among(&self, laps: &[usize]) -> Option<usize> {
+        let exits = self.exits.iter().map(|exit| exit.next.filter(|next| laps.contains(next)));
+        let stay = |moves: &Vec<Self>| moves.iter().find_map(|own| own.next_among(laps));
+        exits.chain(self.choices.iter().map(stay)).reduce(Option::and)?
     }
 }
 
-/// Whether the player can keep play going for ever, from some lap.
-pub fn may_not_end(laps: &[Lap]) -> bool {
+/// A loop among laps in which the player can keep play going for ever. It is empty if there are none.
+pub fn endless_loop(laps: &[Lap]) -> Vec<usize> {
     let mut kept = (0..laps.len()).collect_vec();
-    while let Some(place) = kept.iter().position(|&lap| !laps[lap].can_stay(&kept)) {
+    while let Some(place) = kept.iter().position(|&lap| laps[lap].next_among(&kept).is_none()) {
         kept.remove(place);
     }
-    !kept.is_empty()
+    let play = successors(kept.first().copied(), |&lap| laps[lap].next_among(&kept));
+    play.skip(kept.len()).take(kept.len()).unique().collect()
 }
 
 fn totals(policy: &[Vec<&Exit>], letters: &Letters) -> Decided<Vec<Formula>> {
