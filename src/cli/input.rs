@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::arguments::Options;
@@ -53,23 +54,26 @@ impl Input {
 
     /// Its own `let`s, and the letters of it and of all that it imports.
     fn settable(&self) -> Vec<String> {
-        let (mut pending, mut visited) = (vec![(self.path.clone(), self.source.clone())], vec![]);
-        let mut outlines = Vec::new();
-        while let Some((path, source)) = pending.pop() {
-            let Some(Ok(text)) = source.as_deref().map(text::decode) else { continue };
-            let outline = Outline::read(&text);
-            for import in outline.imports.iter().map(|import| path.with_file_name(import)) {
-                let identity = Disk.identity(&import);
-                if !visited.contains(&identity) {
-                    pending.push((import.clone(), Disk.read(&import).ok()));
-                    visited.push(identity);
-                }
+        let (mut files, mut outlines) = (IndexSet::from([Disk.identity(&self.path)]), Vec::new());
+        while let Some(path) = files.get_index(outlines.len()).cloned() {
+            let (path, source) = match outlines.is_empty() {
+                true => (self.path.clone(), self.source.clone()),
+                false => (path.clone(), Disk.read(&path).ok()),
+            };
+            let text = source.as_deref().and_then(|bytes| text::decode(bytes).ok());
+            let outline = Outline::read(&text.unwrap_or_default());
+            let mut in_scope = vec![outlines.len()];
+            for (import, is_named) in &outline.imports {
+                let (place, _) = files.insert_full(Disk.identity(&path.with_file_name(import)));
+                in_scope.extend((!is_named).then_some(place));
             }
-            outlines.push(outline);
+            outlines.push((outline, in_scope));
         }
-        let is_letter = |name: &&String| outlines.iter().all(|own| !own.lets.contains(name));
-        let letters = outlines.iter().flat_map(|own| &own.given).filter(is_letter);
-        outlines.iter().take(1).flat_map(|own| &own.lets).chain(letters).cloned().collect()
+        let letters = outlines.iter().flat_map(|(outline, in_scope)| {
+            let is_let = |name| in_scope.iter().any(|&place| outlines[place].0.lets.contains(name));
+            outline.given.iter().filter(move |name| !is_let(name))
+        });
+        outlines[0].0.lets.iter().chain(letters).cloned().collect()
     }
 
     pub fn is_piped(&self) -> bool {

@@ -38,7 +38,8 @@ pub struct Outline {
     pub lets: Vec<String>,
     /// These stand in a `given`, and are letters unless they are defined.
     pub given: Vec<String>,
-    pub imports: Vec<String>,
+    /// Each path says whether the file gets a name with `as`.
+    pub imports: Vec<(String, bool)>,
 }
 
 impl Outline {
@@ -59,12 +60,14 @@ impl Outline {
                 ast::StatementKind::Given(conditions) => {
                     conditions.iter().for_each(|condition| condition.operand_names(&mut given));
                 }
-                ast::StatementKind::Import(path, _) => imports.push(path.clone()),
+                ast::StatementKind::Import(path, name) => {
+                    imports.push((path.text.clone(), name.is_some()))
+                }
                 _ => {}
             }
         }
-        let [lets, given, imports] =
-            [lets, given, imports].map(|names| names.into_iter().map(|name| name.text).collect());
+        let [lets, given] =
+            [lets, given].map(|names| names.into_iter().map(|name| name.text).collect());
         Self { lets, given, imports }
     }
 }

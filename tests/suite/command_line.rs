@@ -110,8 +110,11 @@ fn set_replaces_a_let_and_all_that_follows_from_it() {
 
 #[test]
 fn set_reaches_the_letters_of_an_import_but_not_its_lets() {
-    let sandbox = holding("import \"parts/model.game\"\ngiven a < 9, n > 0\na + n")
-        .with("parts/model.game", "given a > 0\nlet n = 3");
+    let sandbox = holding(
+        "import \"parts/model.game\"\nimport \"other.game\" as other\ngiven a < 9, n > 0\na + n",
+    )
+    .with("other.game", "let a = 1")
+    .with("parts/model.game", "given a > 0\nlet n = 3");
     assert_eq!(sandbox.saddle(&["main.game", "--set", "a=5"]).printed(), "8\n");
     sandbox.saddle(&["main.game", "--set", "a=-1"]).assert_ends(1, "E406");
     sandbox.saddle(&["main.game", "--set", "a=10"]).assert_ends(1, "E406");
