@@ -159,3 +159,14 @@ fn lines_are_named_as_the_game_writes_its_moves() {
         assert!(names(low) && !names(other), "{low}");
     }
 }
+
+#[test]
+fn no_case_of_a_game_has_marks_on_a_sheet() {
+    let program = "given a > 0\ngame g { zero_sum payoffs = [[max(a, 5), 0], [0, 1]] }\n\
+                   save(g, \"marked.md\")\nsave(g, \"plain.md\", marks: false)\n\
+                   save(nash(g), \"answer.md\", marks: false)";
+    let sandbox = Sandbox::new().with("main.game", program);
+    sandbox.saddle(&["main.game"]).assert_ends(1, "this is an answer");
+    assert!(sandbox.read("marked.md").contains("best response"));
+    assert!(!sandbox.read("plain.md").contains("best response"));
+}

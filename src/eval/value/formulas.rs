@@ -22,7 +22,12 @@ pub struct Symbolic {
 
 impl Symbolic {
     pub(super) fn written(&self, notation: Notation) -> String {
-        let typical = self.typical.clone().unwrap_or_else(|| self.letters.witness());
+        // A later `given` may have ruled that case out.
+        let is_allowed = |point: &Point| {
+            matches!(self.letters.first_unmet(point, &self.letters.conditions()), Ok(None))
+        };
+        let typical =
+            self.typical.clone().filter(is_allowed).unwrap_or_else(|| self.letters.witness());
         self.letters.write_near(&self.formula, &typical, notation)
     }
 }

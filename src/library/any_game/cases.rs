@@ -5,18 +5,21 @@ use itertools::Itertools;
 use crate::document::{Block, Cell, Document};
 use crate::eval::{Cases, Value};
 
-pub fn layout(Cases { answers, boundaries, is_whole }: &Cases) -> Document {
+pub fn layout(
+    Cases { answers, boundaries, is_whole }: &Cases,
+    each: fn(&Value) -> Document,
+) -> Document {
     let document = match &answers[..] {
         [(holds, Value::Truth(true)), (_, Value::Truth(false))]
         | [(_, Value::Truth(false)), (holds, Value::Truth(true))] => {
             Document::default().verbatim(holds)
         }
         _ if *is_whole
-            && let Ok(only) = answers.iter().map(|own| super::layout(&own.1)).all_equal_value() =>
+            && let Ok(only) = answers.iter().map(|own| each(&own.1)).all_equal_value() =>
         {
             return only;
         }
-        _ => side_by_side(answers),
+        _ => side_by_side(answers, each),
     };
     boundaries.iter().fold(document, |document, boundary| document.caption(format!("{boundary}.")))
 }
@@ -27,8 +30,8 @@ fn is_title(block: &Block) -> bool {
 }
 
 /// What all the cases start or end with is shown once.
-fn side_by_side(answers: &[(String, Value)]) -> Document {
-    let mut layouts = answers.iter().map(|(_, answer)| super::layout(answer).blocks).collect_vec();
+fn side_by_side(answers: &[(String, Value)], each: fn(&Value) -> Document) -> Document {
+    let mut layouts = answers.iter().map(|(_, answer)| each(answer).blocks).collect_vec();
     let (mut before, mut after) = (Document::default(), Vec::new());
     let are_long =
         |layouts: &[Vec<Block>]| layouts.len() > 1 && layouts.iter().all(|blocks| blocks.len() > 1);

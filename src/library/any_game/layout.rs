@@ -1,10 +1,15 @@
 //! How any value is printed.
 
+use crate::diagnostic::wording::counted;
 use crate::document::Document;
-use crate::eval::Value;
 use crate::eval::games::Game;
+use crate::eval::{Cases, Value};
 use crate::library::shared::answers;
 use crate::library::{coalition, sequential, strategic};
+
+pub fn cases_of(value: &Value) -> Option<&Cases> {
+    value.attachment()?.downcast_ref()
+}
 
 /// The layout of a value, in which a game shows no best responses.
 pub fn unmarked(value: &Value) -> Document {
@@ -12,6 +17,7 @@ pub fn unmarked(value: &Value) -> Document {
         Value::Game(game) if let Game::Strategic(game) = &**game => {
             strategic::layout::unmarked(game)
         }
+        _ if let Some(cases) = cases_of(value) => super::cases::layout(cases, unmarked),
         _ => layout(value),
     }
 }
@@ -22,17 +28,16 @@ pub fn layout(value: &Value) -> Document {
             Game::Strategic(game) => strategic::layout::game(game),
             Game::Lettered(game) => strategic::letters::layout::game(game),
             Game::Coalition(game) => coalition::layout::game(game),
-            Game::Sequential(game) => {
-                sequential::layout::game(game).unwrap_or_else(|| answers::layout(value))
-            }
+            Game::Sequential(game) => sequential::layout::game(game).unwrap_or_else(|| {
+                let players = counted(game.players.len(), "player");
+                Document::default().heading(format!("{}: {players}", game.name))
+            }),
         },
         Value::Behaviour(behaviour) => {
             sequential::layout::behaviour(&behaviour.play, behaviour.player)
         }
         Value::Strategy(strategy) => answers::layout(&strategy.table),
-        _ if let Some(cases) = value.attachment().and_then(|answer| answer.downcast_ref()) => {
-            super::cases::layout(cases)
-        }
+        _ if let Some(cases) = cases_of(value) => super::cases::layout(cases, layout),
         _ => answers::layout(value),
     }
 }

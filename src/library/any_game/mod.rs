@@ -87,6 +87,10 @@ fn describe(call: &mut Call) -> Result<Value> {
         GameKind::Coalition => coalition::facts(&*coalition::game(call)?),
         GameKind::Sequential => sequential::facts(call)?,
     };
+    described(call, facts)
+}
+
+fn described(call: &Call, facts: Vec<(&'static str, Value)>) -> Result<Value> {
     let game = call.get("g", any_game)?;
     let common = [
         ("name", game.name().into()),
@@ -108,6 +112,9 @@ fn solve_with_letters(call: &mut Call) -> Result<Value> {
 fn describe_with_letters(call: &mut Call) -> Result<Value> {
     match call.get("g", kind_of)? {
         GameKind::Strategic => strategic::letters::facts(call),
+        GameKind::Sequential if let Some(facts) = sequential::letters::facts(call)? => {
+            described(call, facts)
+        }
         GameKind::Coalition | GameKind::Sequential | GameKind::Combinatorial => describe(call),
     }
 }

@@ -8,7 +8,9 @@ use crate::diagnostic::{Result, error};
 use crate::eval::games::{Game, GameKind, Grid, Strategic};
 use crate::eval::limits::MAX_ITEMS;
 use crate::eval::{Call, Role, Subject, Value};
-use crate::library::shared::arguments::{any_game, distribution, not_applicable, per_player};
+use crate::library::shared::arguments::{
+    any_game, distribution, not_applicable, per_player, takes_no_letters,
+};
 use crate::model::mix::Mix;
 
 /// Reads the first argument.
@@ -56,6 +58,7 @@ pub fn constant_sum_game(call: &Call) -> Result<Rc<Strategic>> {
 pub fn as_constant_sum(value: &Value, role: &str, needer: &str) -> Result<Rc<Strategic>> {
     match &*any_game(value, role)? {
         Game::Strategic(game) if game.players.len() == 2 => constant_sum(game.clone(), needer),
+        Game::Lettered(game) => Err(takes_no_letters(needer, game)),
         other => Err(error!(
             NotApplicable,
             "`{needer}` needs a strategic game of two players, but `{}` is not one",

@@ -74,7 +74,9 @@ pub fn is_figure(value: &Value) -> bool {
 
 /// An answer without its marks would still give itself away.
 pub fn refuse_answer(value: &Value) -> Result<()> {
-    if value.any_answer().is_none() && !matches!(value, Value::Behaviour(_)) {
+    if let Some(cases) = super::layout::cases_of(value) {
+        return cases.answers.iter().try_for_each(|(_, answer)| refuse_answer(answer));
+    } else if value.any_answer().is_none() && !matches!(value, Value::Behaviour(_)) {
         return Ok(());
     }
     Err(error!(NotApplicable, "`marks: false` leaves out the answer, but this is an answer")

@@ -11,7 +11,7 @@ mod stages;
 pub use equilibria::{subgame_perfect, value};
 pub use laps::distribution;
 pub use profiles::{outcomes, payoffs, regret};
-pub use report::report;
+pub use report::{facts, report};
 
 use itertools::Itertools;
 

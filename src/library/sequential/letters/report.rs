@@ -1,4 +1,4 @@
-//! `solve`, which also gives what each player would do after any history.
+//! `describe`, and `solve`, which also gives what each player would do after any history.
 
 use itertools::Itertools;
 
@@ -17,6 +17,27 @@ use crate::library::shared::answers;
 use crate::library::shared::letters::{Teller, printed};
 use crate::math::algebra::Formula;
 use crate::solve::sequential::letters::finite::Tree;
+
+/// Gives `None` if some move is on an interval.
+pub fn facts(call: &mut Call) -> Result<Option<Vec<(&'static str, Value)>>> {
+    let (game, letters) = (unbuilt(call)?, call.letters());
+    let Some(tree) = Tree::new(&mut Replay::new(&game, call.machine))? else { return Ok(None) };
+    let totals = tree.endings().map(|paid| paid.iter().sum::<Formula>()).unique().collect_vec();
+    let all_are = |level: &Formula| letters.are_equal(&totals, &vec![level.clone(); totals.len()]);
+    let sets = |player| tree.sets.keys().filter(|(owner, _)| *owner == player).count();
+    let size = Value::map([
+        ("histories", tree.histories().into()),
+        ("endings", tree.endings().count().into()),
+        ("information_sets", game.players.paired((0..game.players.len()).map(sets))),
+    ]);
+    Ok(Some(vec![
+        ("size", size),
+        ("zero_sum", all_are(&Formula::ZERO)?.into()),
+        ("constant_sum", all_are(&totals[0])?.into()),
+        ("perfect_information", tree.has_perfect_information().into()),
+        ("perfect_recall", true.into()),
+    ]))
+}
 
 pub fn report(call: &mut Call) -> Result<Value> {
     let game = unbuilt(call)?;

@@ -96,6 +96,10 @@ impl Tree {
         (last, extent)
     }
 
+    pub fn histories(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn endings(&self) -> impl Iterator<Item = &[Formula]> {
         self.nodes.iter().filter(|node| node.children.is_empty()).map(|node| &node.paid[..])
     }
