@@ -442,7 +442,8 @@ impl Interpreter {
     }
 }
 
-/// A setting replaces a `let` only in the file that is run, but a letter in any file that it imports.
+/// A setting replaces a `let` only in the file that is run, but a letter in any file that it
+/// imports.
 fn other_than_lets<'a>(overrides: &[&'a Override], statements: &[Statement]) -> Vec<&'a Override> {
     let lets = Outline::of(statements).lets;
     overrides.iter().copied().filter(|own| !lets.contains(&own.name)).collect()

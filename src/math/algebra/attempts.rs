@@ -1,9 +1,9 @@
 //! Decides whether conditions can hold, by one attempt after another.
 //!
-//! Known identities come first, and a linear equation removes a letter. Then guesses, short searches
-//! for a point and divisions by other equations take turns with ever wider searches for an identity that
-//! rules a point out. What is left goes to divisions, and to coverings in every order of the letters,
-//! with more steps in each round.
+//! Known identities come first, and a linear equation removes a letter. Then guesses, short
+//! searches for a point and divisions by other equations take turns with ever wider searches for an
+//! identity that rules a point out. What is left goes to divisions, and to coverings in every order
+//! of the letters, with more steps in each round.
 
 use std::collections::BTreeSet;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! Finds a factor of a short polynomial in one letter that has no rational root.
 //!
-//! All its complex roots are found in floats (Durand, 1960; Kerner, 1966). Each set of them, with their
-//! conjugates, is tried as the roots of a factor, which exact division then confirms. The sets are
-//! exponentially many, and a factor may be missed where roots lie close together.
+//! All its complex roots are found in floats (Durand, 1960; Kerner, 1966). Each set of them, with
+//! their conjugates, is tried as the roots of a factor, which exact division then confirms. The
+//! sets are exponentially many, and a factor may be missed where roots lie close together.
 
 use itertools::{Itertools, chain};
 use num_complex::Complex64;

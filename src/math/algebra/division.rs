@@ -1,7 +1,7 @@
 //! Removes a letter by an equation that is linear in it, where other letters multiply it.
 //!
-//! The slope is positive, negative or zero, and each gives an easier search. The degrees rise, but a
-//! covering without an equation needs no irrational point, and those are most of its cost.
+//! The slope is positive, negative or zero, and each gives an easier search. The degrees rise, but
+//! a covering without an equation needs no irrational point, and those are most of its cost.
 
 use itertools::Itertools;
 
@@ -14,7 +14,8 @@ use super::polynomial::Letter;
 use super::substitution::Substitution;
 use super::workshop::{Id, Worked, Workshop};
 
-/// Each equation with each letter that it can remove. Those that raise the degrees least come first.
+/// Each equation with each letter that it can remove. Those that raise the degrees least come
+/// first.
 pub(super) fn choices(
     conditions: &[Numbered],
     order: &[Letter],

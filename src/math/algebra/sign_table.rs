@@ -1,8 +1,9 @@
 //! The signs that polynomials take together along the line of one unknown (Hörmander, 1983).
 //!
-//! The highest is replaced by its derivative, and by its remainders after division by the others, which
-//! give its sign at their roots. Between those it is monotone, so its own roots follow. No root is ever
-//! computed, so the coefficients may hold letters. The polynomials can double with each degree.
+//! The highest is replaced by its derivative, and by its remainders after division by the others,
+//! which give its sign at their roots. Between those it is monotone, so its own roots follow. No
+//! root is ever computed, so the coefficients may hold letters. The polynomials can double with
+//! each degree.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -18,7 +19,8 @@ const STEPS_PER_SIGN: usize = 100;
 type Row = Vec<i8>;
 
 impl Letters {
-    /// The rows stand for gaps and points by turns, from left to right. Other letters split the case.
+    /// The rows stand for gaps and points by turns, from left to right. Other letters split the
+    /// case.
     pub(super) fn sign_table(
         &self,
         polynomials: impl Iterator<Item = Polynomial>,

@@ -68,7 +68,7 @@ impl Substitution {
         let mut changes = Vec::new();
         for &old in conditions.iter().filter(|one| one.0 != equation) {
             let (new, is_flipped) = shop.substituted(old.0, equation, letter)?;
-            let is_turned = is_negative && shop.coefficients(old.0, letter).len() % 2 == 0;
+            let is_turned = is_negative && shop.coefficients(old.0, letter).len().is_multiple_of(2);
             changes.push(Change { old, new, is_flipped: is_flipped != is_turned });
         }
         changes.sort_by_key(|change| change.new);

@@ -173,8 +173,9 @@ impl Workshop {
         Ok(roots)
     }
 
-    /// Removes the letter by an equation that is linear in it, and clears the denominators with powers of
-    /// the upright slope. The result is primitive and upright, and comes with whether that flips its sign.
+    /// Removes the letter by an equation that is linear in it, and clears the denominators with
+    /// powers of the upright slope. The result is primitive and upright, and comes with whether
+    /// that flips its sign.
     pub fn substituted(&mut self, id: Id, equation: Id, letter: Letter) -> Worked<(Id, bool)> {
         if !self.letters(id).contains(&letter) {
             return Ok((id, false));

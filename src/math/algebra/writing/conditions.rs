@@ -26,7 +26,8 @@ impl Relation {
         i8::from(self.signs.has(1)) - i8::from(self.signs.has(-1))
     }
 
-    /// Gives the lower bound and the upper, if the two bound one thing with letters from both sides.
+    /// Gives the lower bound and the upper, if the two bound one thing with letters from both
+    /// sides.
     fn chained(&self, other: &Self) -> Option<[Self; 2]> {
         let [ones, others] = [self, other].map(|own| [own.clone(), own.turned()]);
         let (one, other) = ones.into_iter().cartesian_product(others).find(|(one, other)| {

@@ -17,7 +17,8 @@ use crate::math::{Integer, Rational, Surd, sign_of};
 /// Each formula that has been written has its text, by the signs that its factors had.
 pub(in crate::math::algebra) type Texts = FxHashMap<(Formula, Vec<Option<i8>>, Notation), String>;
 
-/// No sum is looked for in a numerator with more terms or letters, since each set of letters is tried.
+/// No sum is looked for in a numerator with more terms or letters, since each set of letters is
+/// tried.
 const MOST_PARTED: [usize; 2] = [40, 7];
 
 fn degree((_, powers): &Term) -> usize {
@@ -128,7 +129,8 @@ impl Letters {
         letters.into_iter().filter(move |&letter| is_short && !bottom.has(letter)).filter_map(sum)
     }
 
-    /// The sides are the numerator and the denominator, and each factor has its sign if that is known.
+    /// The sides are the numerator and the denominator, and each factor has its sign if that is
+    /// known.
     fn write_factored(
         &self,
         sides: [Rc<Factors>; 2],

@@ -1,8 +1,8 @@
 //! The most that one player can get where play loops, and its numbers are formulas.
 //!
-//! Policy iteration (Howard, 1960) finds the totals at the witness, and Bellman's equation then proves
-//! them for the case. Play must end whatever the player does, or be discounted. Each round solves a dense
-//! system with a row for each lap.
+//! Policy iteration (Howard, 1960) finds the totals at the witness, and Bellman's equation then
+//! proves them for the case. Play must end whatever the player does, or be discounted. Each round
+//! solves a dense system with a row for each lap.
 
 use std::iter::successors;
 
@@ -60,7 +60,8 @@ impl Lap {
     }
 }
 
-/// A loop among laps in which the player can keep play going for ever. It is empty if there are none.
+/// A loop among laps in which the player can keep play going for ever. It is empty if there are
+/// none.
 pub fn endless_loop(laps: &[Lap]) -> Vec<usize> {
     let mut kept = (0..laps.len()).collect_vec();
     while let Some(place) = kept.iter().position(|&lap| laps[lap].next_among(&kept).is_none()) {

@@ -25,8 +25,8 @@ pub(super) struct Spread {
     /// The upper bound of each player's payoff.
     pub highs: Vec<Formula>,
     pub words: String,
-    /// Some listed way pays each player no more than their lower bound. Otherwise nothing is known of
-    /// the worst ways, and only a player who would never come here can be solved for.
+    /// Some listed way pays each player no more than their lower bound. Otherwise nothing is known
+    /// of the worst ways, and only a player who would never come here can be solved for.
     pub has_floor: bool,
 }
 
