@@ -363,10 +363,8 @@ impl Machine {
         } else if cases.iter().map(|case| &case.result).all_equal() {
             return Ok(Some(value));
         }
-        let (cases, restore) = (cases.clone(), self.letters.enter_givens());
-        let all = self.printable(&cases);
-        restore(&self.letters);
-        all.map(Some)
+        let cases = cases.clone();
+        self.letters.under_givens(|| self.printable(&cases)).map(Some)
     }
 
     /// The value that a `let` with cases has in the case that is running.

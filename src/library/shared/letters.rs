@@ -80,10 +80,7 @@ impl Teller {
 
     /// It leaves the equations of the case unused, so that a boundary reads as the cases beside it.
     pub fn words_throughout(&self, formula: &Formula) -> String {
-        let restore = self.letters.enter_givens();
-        let words = self.words(formula);
-        restore(&self.letters);
-        words
+        self.letters.under_givens(|| self.words(formula))
     }
 
     /// "always", "never" or "if a ≤ 1", among all the allowed values.
@@ -99,10 +96,7 @@ impl Teller {
                 _ => "never".into(),
             })
         };
-        let restore = letters.enter_givens();
-        let words = words();
-        restore(letters);
-        Ok(words?)
+        Ok(letters.under_givens(words)?)
     }
 
     pub fn cell(&self, formula: &Formula) -> Cell {

@@ -168,6 +168,11 @@ impl Condition {
     pub fn substituted(&self, values: &[(Letter, Formula)]) -> Self {
         Self::new(&Formula::value_of(&self.polynomial, values), self.signs)
     }
+
+    /// Replaces one letter after another, so a value may hold the letters that follow it.
+    pub(super) fn without(self, eliminations: &[(Letter, Formula)]) -> Self {
+        eliminations.chunks(1).fold(self, |rest, one| rest.substituted(one))
+    }
 }
 
 /// Joins the conditions on one polynomial, and keeps their order.

@@ -336,8 +336,7 @@ impl Letters {
                 continue;
             }
             let others = [&clause[..place], &clause[place + 1..]].concat();
-            let own = (self.eliminations(&others).chunks(1))
-                .fold(clause[place].clone(), |own, one| own.substituted(one));
+            let own = clause[place].clone().without(&self.eliminations(&others));
             if own.letters().len() == 1
                 && let Some([plain]) =
                     self.if_easy(|| self.reduced(std::slice::from_ref(&own)), None)?.as_deref()

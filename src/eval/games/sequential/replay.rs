@@ -81,15 +81,16 @@ struct Record {
 }
 
 impl Scene {
-    /// How a lap ends here for the player. A lap that is new is added to `starts`.
+    /// The lap that follows, unless play ends. One that is new is added to `starts`.
+    pub fn next_lap(&self, starts: &mut Starts) -> Option<usize> {
+        let stage = self.stage.as_ref().map(|(stage, _)| stage);
+        self.goes_on.then(|| starts.insert_full(stage.cloned()).0)
+    }
+
+    /// How a lap ends here for the player.
     pub fn exit(mut self, probability: Formula, player: usize, starts: &mut Starts) -> Exit {
-        let next = self.goes_on.then(|| starts.insert_full(self.stage.map(|(stage, _)| stage)).0);
-        Exit {
-            probability,
-            paid: self.position.paid.swap_remove(player),
-            discount: self.discount,
-            next,
-        }
+        let (next, paid) = (self.next_lap(starts), self.position.paid.swap_remove(player));
+        Exit { probability, paid, discount: self.discount, next }
     }
 }
 

@@ -279,9 +279,7 @@ pub fn subgame_perfect(call: &mut Call) -> Result<Value> {
 /// The value of a game of two players, or `None` unless their payoffs have a constant sum.
 pub fn minimax(tree: &Tree, letters: &Letters) -> Result<Option<Formula>> {
     let totals = tree.endings().map(|paid| paid.iter().sum::<Formula>()).unique().collect_vec();
-    if tree.endings().any(|paid| paid.len() != 2)
-        || !letters.are_equal(&totals, &vec![totals[0].clone(); totals.len()])?
-    {
+    if tree.endings().any(|paid| paid.len() != 2) || !letters.all_are(&totals, &totals[0])? {
         return Ok(None);
     }
     Ok(Some(match tree.has_perfect_information() {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::profiles::Following;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::eval::games::Labels;
-use crate::eval::games::sequential::{Stage, unending};
+use crate::eval::games::sequential::{Stage, Starts, unending};
 use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Value};
 use crate::library::sequential::built::unbuilt;
@@ -47,7 +47,7 @@ impl Laps {
     /// Without `is_stationary` behaviours, all of play is one lap.
     pub fn new(following: &mut Following) -> Result<Self> {
         let (game, letters) = (following.replay.game, following.replay.machine.letters.clone());
-        let (mut starts, mut laps) = (IndexSet::from([None::<Stage>]), Vec::new());
+        let (mut starts, mut laps) = (Starts::from([None]), Vec::new());
         while let Some(start) = starts.get_index(laps.len()) {
             if following.is_stationary() {
                 following.start_lap(start.as_ref());
@@ -55,8 +55,8 @@ impl Laps {
             let mut ways = Vec::new();
             for ending in expectation::endings(following)? {
                 let scene = following.replay.scene(&ending.history)?;
+                let next = scene.next_lap(&mut starts);
                 let last = scene.stage.map(|(stage, _)| stage);
-                let next = scene.goes_on.then(|| starts.insert_full(last.clone()).0);
                 let (probability, paid, discount) =
                     (ending.probability, ending.position.paid, scene.discount);
                 ways.push(Way { probability, paid, discount, next, last });
@@ -184,8 +184,7 @@ pub fn value(call: &mut Call) -> Result<Option<Formula>> {
     let has_value = game.players.len() == 1 || laps.laps.iter().flatten().all(is_transfer) || {
         let totals = laps.with_totals()?.laps.concat().into_iter().filter(|way| way.next.is_none());
         let sums = totals.map(|way| way.paid.iter().sum::<Formula>()).collect_vec();
-        laps.visits(false)?.closed.is_empty()
-            && laps.letters.are_equal(&sums, &vec![sums[0].clone(); sums.len()])?
+        laps.visits(false)?.closed.is_empty() && laps.letters.all_are(&sums, &sums[0])?
     };
     if !has_value {
         let error =

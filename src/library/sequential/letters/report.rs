@@ -23,7 +23,6 @@ pub fn facts(call: &mut Call) -> Result<Option<Vec<(&'static str, Value)>>> {
     let (game, letters) = (unbuilt(call)?, call.letters());
     let Some(tree) = Tree::new(&mut Replay::new(&game, call.machine))? else { return Ok(None) };
     let totals = tree.endings().map(|paid| paid.iter().sum::<Formula>()).unique().collect_vec();
-    let all_are = |level: &Formula| letters.are_equal(&totals, &vec![level.clone(); totals.len()]);
     let sets = |player| tree.sets.keys().filter(|(owner, _)| *owner == player).count();
     let size = Value::map([
         ("histories", tree.histories().into()),
@@ -32,8 +31,8 @@ pub fn facts(call: &mut Call) -> Result<Option<Vec<(&'static str, Value)>>> {
     ]);
     Ok(Some(vec![
         ("size", size),
-        ("zero_sum", all_are(&Formula::ZERO)?.into()),
-        ("constant_sum", all_are(&totals[0])?.into()),
+        ("zero_sum", letters.all_are(&totals, &Formula::ZERO)?.into()),
+        ("constant_sum", letters.all_are(&totals, &totals[0])?.into()),
         ("perfect_information", tree.has_perfect_information().into()),
         ("perfect_recall", true.into()),
     ]))

@@ -70,10 +70,7 @@ pub fn game(game: &Lettered) -> Document {
 
 /// The equations of a case leave it as it was written, so that a report shows it once.
 pub fn game_throughout(lettered: &Lettered) -> Document {
-    let restore = lettered.letters.enter_givens();
-    let document = game(lettered);
-    restore(&lettered.letters);
-    document
+    lettered.letters.under_givens(|| game(lettered))
 }
 
 /// The list of `{player: move}`, laid out as a table with the payoffs, which `closing` ends.

@@ -124,9 +124,9 @@ pub fn facts(call: &mut Call) -> Result<Value> {
         }
     };
     let all_are = |level: &dyn Fn(&[Formula]) -> Formula| {
-        totals.as_ref().map_or(Ok(false), |totals: &Vec<Formula>| {
-            letters.are_equal(totals, &vec![level(totals); totals.len()])
-        })
+        totals
+            .as_ref()
+            .map_or(Ok(false), |totals: &Vec<Formula>| letters.all_are(totals, &level(totals)))
     };
     let size = |moves: &Moves| moves.labels().map_or(Value::Nothing, |labels| labels.len().into());
     let choosers = game

@@ -46,8 +46,7 @@ impl Letters {
     }
 
     /// The sign of a polynomial in declared letters and irrational numbers, or `None` for any
-    /// other. It splits the case only by conditions that can be printed, as `3a² > 1` and not `a >
-    /// 0.57735…`.
+    /// other. It splits the case only by conditions that can be printed, such as `3a² > 1`.
     pub(super) fn sign_without_constants(&self, polynomial: &Polynomial) -> Decided<Option<i8>> {
         let has_unknown =
             polynomial.letters().range(FIRST_UNKNOWN..FIRST_CONSTANT).next().is_some();

@@ -248,6 +248,14 @@ impl Letters {
         restore
     }
 
+    /// Does work outside every case.
+    pub fn under_givens<T>(&self, work: impl FnOnce() -> T) -> T {
+        let restore = self.enter_givens();
+        let result = work();
+        restore(self);
+        result
+    }
+
     fn enter(&self, state: State) {
         *self.state.borrow_mut() = state;
         self.epoch.set(self.epoch.get() + 1);
@@ -351,9 +359,7 @@ impl Letters {
         if let Some(known) = self.memory.borrow().results.get(&key) {
             return Ok(known.clone().downcast().expect("a key has one type of result"));
         }
-        let restore = self.enter_givens();
-        let result = work().map(Rc::new);
-        restore(self);
+        let result = self.under_givens(work).map(Rc::new);
         self.memory.borrow_mut().results.insert(key, result.clone()?);
         result
     }

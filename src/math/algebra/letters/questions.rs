@@ -315,6 +315,10 @@ impl Letters {
         )
     }
 
+    pub fn all_are(&self, formulas: &[Formula], level: &Formula) -> Decided<bool> {
+        self.all_hold(&formulas.iter().map(|one| Condition::equal(one, level)).collect_vec())
+    }
+
     /// The place of a greatest one. There must be at least one.
     pub fn greatest(&self, formulas: &[Formula]) -> Decided<usize> {
         let better = |best: usize, next: usize| {

@@ -49,9 +49,7 @@ impl Letters {
     /// Does the same for conditions.
     pub fn simplified_all(&self, conditions: Vec<Condition>) -> Vec<Condition> {
         let eliminations = self.eliminations(&self.conditions());
-        let simplified =
-            |own| eliminations.chunks(1).fold(own, |rest: Condition, one| rest.substituted(one));
-        conditions.into_iter().map(simplified).collect()
+        conditions.into_iter().map(|own| own.without(&eliminations)).collect()
     }
 
     /// Replaces one letter after another, but none that would make the denominator zero.
@@ -78,9 +76,7 @@ impl Letters {
     ) -> Vec<(Letter, Formula)> {
         let mut found = Vec::<(Letter, Formula)>::new();
         for condition in self.equations(conditions) {
-            let equation = found
-                .iter()
-                .fold(condition, |rest, one| rest.substituted(std::slice::from_ref(one)));
+            let equation = condition.without(&found);
             let solved = |letter: Letter| {
                 equation.polynomial.leading(letter).as_constant()?;
                 Some((letter, equation.root_in(letter)?.1))

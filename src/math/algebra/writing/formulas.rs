@@ -88,10 +88,11 @@ impl Letters {
             return known.clone();
         }
         // A product, or a linear numerator, says more as it is.
-        let is_plain = !matches!(&sides[0].powers[..],
+        let may_be_parted = notation == Notation::Book
+            && matches!(&sides[0].powers[..],
             [(only, 1)] if only.terms().iter().any(|term| degree(term) > 1));
         let mut text = self.write_factored(sides, &key.1, notation);
-        if notation == Notation::Book && !is_plain {
+        if may_be_parted {
             let length = |text: &String| text.chars().count();
             let shortest = self.sums(formula, witness).min_by_key(length);
             text = shortest.filter(|sum| 5 * length(sum) <= 4 * length(&text)).unwrap_or(text);

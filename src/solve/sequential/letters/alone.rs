@@ -118,13 +118,12 @@ impl<'a, R: Rules> Induction<'a, R> {
         for Piece { conditions, value: (made, ways, _) } in pieces {
             for way in ways {
                 let (low, high) = (&way.payoffs[player], &way.highs()[player]);
-                let is_cut = [Condition::above(&sure, low), Condition::above(high, &sure)];
-                if way.spread.is_some()
-                    && letters.exists(&[&conditions[..], &is_cut].concat(), unknowns)?
-                {
-                    let (conditions, value) =
-                        ([&conditions[..], &is_cut].concat(), (made.clone(), way.cut()));
-                    best.pieces.push(Piece { conditions, value });
+                if way.spread.is_some() {
+                    let is_cut = [Condition::above(&sure, low), Condition::above(high, &sure)];
+                    let conditions = [&conditions[..], &is_cut].concat();
+                    if letters.exists(&conditions, unknowns)? {
+                        best.pieces.push(Piece { conditions, value: (made.clone(), way.cut()) });
+                    }
                 }
                 let is_best = Condition::at_least(low, &sure);
                 let conditions = [&conditions[..], &[is_best]].concat();

@@ -155,9 +155,9 @@ impl<'a, R: Rules> Induction<'a, R> {
             return self.solve_afresh(history);
         };
         if !self.solved.contains_key(&stage) {
-            let (letters, restore) = (self.letters, self.letters.enter_givens());
-            let cases = letters.explore(&[], || self.solve_afresh(history));
-            restore(letters);
+            let letters = self.letters;
+            let cases =
+                letters.under_givens(|| letters.explore(&[], || self.solve_afresh(history)));
             let only = cases.ok().and_then(|cases| cases.into_iter().exactly_one().ok());
             let refund = paid.iter().map(|paid| -paid).collect_vec();
             let ways = only.map(|case| case.result.iter().map(|way| way.plus(&refund)).collect());
