@@ -306,3 +306,19 @@ fn floats_never_give_a_wrong_sign() {
         assert_eq!(point.easy_sign(&near.top), Some(gap.signum() as i8));
     }
 }
+
+#[test]
+fn a_change_of_variable_leaves_no_value_out() {
+    let (letters, [x, y]) = letters(["x", "y"]);
+    // Here `x` is `t + 1/t`, which is never between -2 and 2.
+    let side = &y * &y - &x * &y + Formula::ONE;
+    let curve = letters.rationalising(&side, 0).unwrap().unwrap();
+    assert!(curve[0].value != x);
+    for target in -3..=3 {
+        let reaches = |piece: &Piece| {
+            let there = Condition::equal(&piece.value, &whole(target));
+            letters.can_hold(&[&piece.conditions[..], &[there]].concat()).unwrap()
+        };
+        assert_eq!(curve.iter().filter(|piece| reaches(piece)).count(), 1, "{target}");
+    }
+}
