@@ -20,6 +20,8 @@ pub enum ExprKind {
     Nothing,
     Truth(bool),
     Number(Rational),
+    /// A table's cell holds a quotient of whole numbers as one number, which is no decimal.
+    Fraction(Rational),
     Text(String),
     /// A text with values inserted: its pieces, to be joined.
     Template(Vec<Expr>),

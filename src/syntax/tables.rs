@@ -133,9 +133,10 @@ impl Reader<'_> {
         let span = self.place(range);
         // Most cells hold only numbers, and a large table would be slow through the grammar.
         let mut items = match plain_numbers(text) {
-            Some(numbers) => Vec::from_iter(
-                numbers.into_iter().map(|number| Expr { kind: ExprKind::Number(number), span }),
-            ),
+            Some(numbers) => {
+                let parts = numbers.into_iter().zip(text.split(','));
+                parts.map(|(number, text)| Expr { kind: folded(number, text), span }).collect()
+            }
             None => Reader {
                 text,
                 base: span.start,
@@ -163,14 +164,22 @@ impl Reader<'_> {
         let mut items = Vec::new();
         while let Some(pair) = parts.next()? {
             if pair.as_rule() == Rule::expression {
-                let item = self.expression(pair)?;
+                let (text, item) = (pair.as_str(), self.expression(pair)?);
                 items.push(match constant(&item) {
-                    Some(number) => Expr { kind: ExprKind::Number(number), ..item },
+                    Some(number) => Expr { kind: folded(number, text), ..item },
                     None => item,
                 });
             }
         }
         Ok(items)
+    }
+}
+
+/// The number that the text of a cell's item comes to.
+fn folded(number: Rational, text: &str) -> ExprKind {
+    match !number.is_integer() && text.contains('/') && !text.contains(['.', '%']) {
+        true => ExprKind::Fraction(number),
+        false => ExprKind::Number(number),
     }
 }
 

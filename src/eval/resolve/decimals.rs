@@ -13,7 +13,7 @@ pub(super) struct Decimals {
 }
 
 impl Decimals {
-    /// A fraction is a division, so a literal that is not whole is a decimal.
+    /// A fraction is no literal, so one that is not whole is a decimal.
     pub fn note(&mut self, literal: &Rational) {
         self.count += usize::from(!literal.is_integer());
     }

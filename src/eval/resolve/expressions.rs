@@ -34,6 +34,7 @@ impl Resolver<'_> {
                 self.decimals.note(number);
                 NodeKind::Constant(number.into())
             }
+            ExprKind::Fraction(number) => NodeKind::Constant(number.into()),
             ExprKind::Text(text) => NodeKind::Constant(text.as_str().into()),
             ExprKind::Name(name) if self.is_label(name) => NodeKind::Constant(name.as_str().into()),
             ExprKind::Name(_) | ExprKind::Field(..) => return self.reference(expression).0,
