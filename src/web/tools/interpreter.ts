@@ -29,6 +29,11 @@ function pruned(bytes: Uint8Array): Uint8Array {
     const { name } = binaryen.getExportInfo(module.getExportByIndex(place));
     if (name !== "serve" && name !== "memory") module.removeExport(name);
   }
-  module.runPasses(["remove-unused-module-elements"]);
+  // The last two only merge equal functions and number locals by use, which saves 1% once packed.
+  module.runPasses([
+    "remove-unused-module-elements",
+    "duplicate-function-elimination",
+    "reorder-locals",
+  ]);
   return module.emitBinary();
 }
