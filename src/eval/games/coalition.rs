@@ -28,8 +28,8 @@ pub struct Coalitional {
     /// A game with a rule fills this in when it is first needed.
     model: OnceCell<CoalitionGame>,
     rule: Option<Rule>,
-    /// These lines give formulas, which are negated for costs.
-    formulas: FxHashMap<Coalition, Formula>,
+    /// These lines give formulas, in the user's terms.
+    formulas: FxHashMap<Coalition, Value>,
 }
 
 struct Rule {
@@ -99,6 +99,12 @@ impl Coalitional {
         self.rule.is_none()
     }
 
+    /// What the coalition's line gives, in a game without a rule.
+    pub fn line(&self, coalition: &[usize]) -> Value {
+        let number = || Some(self.signed(&self.model.get()?.worth(coalition)).into());
+        self.formulas.get(coalition).cloned().or_else(number).unwrap_or(Value::Nothing)
+    }
+
     /// The model, unless it would take calls of the rule.
     pub fn known_model(&self) -> Option<&CoalitionGame> {
         self.model.get().filter(|_| self.formulas.is_empty())
@@ -160,8 +166,9 @@ impl Coalitional {
 
     /// The model's number or formula for the players listed in order.
     pub fn formula(&self, machine: &mut Machine, coalition: &[usize]) -> Result<Formula> {
-        if let Some(formula) = self.formulas.get(coalition) {
-            return Ok(formula.clone());
+        let signed = |worth: Formula| if self.is_cost { -&worth } else { worth };
+        if let Some(worth) = self.formulas.get(coalition) {
+            return worth.formula(self.role()).map(signed);
         }
         if let Some(model) = self.model.get() {
             return Ok((&model.worth(coalition)).into());
@@ -172,8 +179,7 @@ impl Coalitional {
             None if coalition.is_empty() => Ok(Formula::ZERO),
             None => {
                 let worth = rule.call(machine, self.coalition_value(coalition))?;
-                let worth = worth.formula(self.role()).at(rule.closure.function().body.span)?;
-                Ok(if self.is_cost { -&worth } else { worth })
+                worth.formula(self.role()).map(signed).at(rule.closure.function().body.span)
             }
         }
     }
@@ -319,11 +325,8 @@ impl Lowering<'_> {
                 .exact(game.role())
                 .map(|worth| game.signed(worth))
                 .at(number.span)?;
-            if let Value::Formula(own) = &given {
-                game.formulas.insert(
-                    coalition.clone(),
-                    if code.is_cost { -&own.formula } else { own.formula.clone() },
-                );
+            if let Value::Formula(_) = &given {
+                game.formulas.insert(coalition.clone(), given.clone());
             }
             if coalition.is_empty() && given.as_i64() != Some(0) {
                 return Err(

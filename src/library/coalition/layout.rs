@@ -50,15 +50,15 @@ pub fn game(game: &Coalitional) -> Document {
         Some(CoalitionGame::Bankruptcy(bankruptcy)) => {
             columns(game, &[Column::new("claim", &bankruptcy.claims)])
         }
-        Some(CoalitionGame::Table(table))
-            if game.is_written_out() && table.players() <= MOST_LISTED_PLAYERS =>
-        {
+        _ if game.is_written_out() && game.players.len() <= MOST_LISTED_PLAYERS => {
             let line = |coalition: Vec<usize>| {
-                vec![game.coalition_cell(&coalition), game.worth_cell(table.worth(&coalition))]
+                let worth = game.line(&coalition);
+                let text = worth.as_exact().map_or_else(|| worth.label(), game.writer());
+                vec![game.coalition_cell(&coalition), Cell::number(text)]
             };
             Document::default().table(
                 ["coalition", game.terms().worth],
-                (0..table.players()).powerset().skip(1).map(line),
+                (0..game.players.len()).powerset().skip(1).map(line),
             )
         }
         _ => Document::default().caption(format!(
