@@ -209,6 +209,11 @@ impl Teller {
     }
 }
 
+/// "x = 1/2", or "x ≈ 0.79" where the words are those of an irrational number.
+pub fn equation(name: &str, words: &str) -> String {
+    format!("{name} {}{words}", if words.starts_with('≈') { "" } else { "= " })
+}
+
 pub fn printed(value: Value, document: Document) -> Value {
     value.shown_as(move |_| document.clone())
 }

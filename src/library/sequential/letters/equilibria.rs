@@ -14,7 +14,7 @@ use crate::eval::value::{Comparer, needs_numbers};
 use crate::eval::{Call, Machine, Value};
 use crate::library::sequential::built::unbuilt;
 use crate::library::shared::arguments::limit;
-use crate::library::shared::letters::{Teller, claim, continuum, printed};
+use crate::library::shared::letters::{Teller, claim, continuum, equation, printed};
 use crate::math::algebra::{Formula, Letters};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
@@ -166,7 +166,7 @@ fn told(game: &Rc<Sequential>, found: &Found, machine: &mut Machine) -> Result<(
             ("seen", Value::list(seen)),
             ("mix", teller.move_as_mix(moves, made)?),
         ]));
-        let plays = format!("{name} = {}", teller.move_words(moves, made));
+        let plays = equation(name, &teller.move_words(moves, made));
         rows.push(
             [game.players.name(*player), assignments(&scene.seen, &teller), plays]
                 .map(Cell::text)

@@ -16,13 +16,13 @@ pub use report::{facts, report};
 use itertools::Itertools;
 
 use crate::eval::games::sequential::Named;
-use crate::library::shared::letters::Teller;
+use crate::library::shared::letters::{Teller, equation};
 
 /// "x = 1, reply = accept", or "nothing"
 fn assignments(named: &Named, teller: &Teller) -> String {
     let words = |value: &crate::eval::Value| {
         value.as_formula().map_or_else(|| value.label(), |formula| teller.words(&formula))
     };
-    let text = named.iter().map(|(name, value)| format!("{name} = {}", words(value))).join(", ");
+    let text = named.iter().map(|(name, value)| equation(name, &words(value))).join(", ");
     if text.is_empty() { "nothing".into() } else { text }
 }

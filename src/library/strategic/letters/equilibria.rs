@@ -11,7 +11,7 @@ use crate::document::{Cell, Document};
 use crate::eval::games::Lettered;
 use crate::eval::{Call, Machine, Value};
 use crate::library::shared::arguments::limit;
-use crate::library::shared::letters::{Teller, claim, continuum, printed};
+use crate::library::shared::letters::{Teller, claim, continuum, equation, printed};
 use crate::library::shared::wording::all_of;
 use crate::math::algebra::Formula;
 use crate::model::formulas::{Lottery, Move};
@@ -44,9 +44,8 @@ fn isolated(game: &Lettered, machine: &mut Machine) -> Result<Vec<Vec<Move>>> {
     let teller = Teller::new(game.letters.clone(), &game.players);
     continua.extend(points.iter().map(|point| {
         let parts = izip!(game.choices(), &game.moves, point);
-        let mut parts = parts.map(|(choice, moves, own)| {
-            format!("{} = {}", choice.name, teller.move_words(moves, own))
-        });
+        let mut parts = parts
+            .map(|(choice, moves, own)| equation(&choice.name, &teller.move_words(moves, own)));
         parts.join(", ")
     }));
     Err(continuum("equilibria", &continua).help("`solve` prints this description"))

@@ -10,7 +10,7 @@ use crate::diagnostic::wording::listed;
 use crate::document::{Cell, Document};
 use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Call, Machine, Question, Value};
-use crate::library::shared::letters::{Teller, regret_steps};
+use crate::library::shared::letters::{Teller, equation, regret_steps};
 use crate::library::shared::lines::{AnyMoves, derivative, derivative_symbol};
 use crate::library::shared::steps::{label_name, shown, without_headings};
 use crate::library::strategic::dominance::dominance;
@@ -94,10 +94,8 @@ fn on_intervals(game: &Lettered, question: &Question, machine: &mut Machine) -> 
                 .into_iter()
                 .flatten()
                 .any(|end| game.letters.simplified(&(end - own.number())).is_zero());
-            let words = teller.move_words(moves, own);
-            let sign = if words.starts_with('≈') { "" } else { "= " };
             let remark = if is_corner { " (a corner)" } else { "" };
-            parts.push(format!("{} {sign}{words}{remark}", choice.name));
+            parts.push(equation(&choice.name, &teller.move_words(moves, own)) + remark);
         }
         lines.push(listed(parts, "and"));
     }
