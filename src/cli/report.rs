@@ -103,7 +103,7 @@ fn without_answers(input: &Input, title: String, context: &'static Context) -> W
     questions.is_over.set(true);
     let (printed, settings) = (questions.printed.take(), &context.options.settings);
     let parts = outcome.trace.as_ref().map_or_else(Vec::new, |trace| {
-        session.interpret(|own| sheet::parts(&trace.source, &printed, settings, own))
+        session.interpret(|own| sheet::parts(trace, &printed, settings, own))
     });
     (html::sheet::write(&title, settings, &parts), Status::of(&outcome), session)
 }

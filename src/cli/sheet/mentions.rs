@@ -1,10 +1,12 @@
 //! Which names a piece of a file uses, directly or through the file's definitions.
 //!
-//! It goes by words, so it may find a use where there is none, but it misses none.
+//! It goes by words, so it may find a use where there is none, but it misses none. Only `needs` goes by
+//! what each name was resolved to.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Source, Span};
+use crate::eval::Reference;
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::syntax::normalized;
 use crate::syntax::tokens::{TokenKind, tokens, words};
@@ -59,6 +61,29 @@ impl<'a> Mentions<'a> {
             _ => None,
         });
         code.flat_map(|code| Vec::from_iter(words(&code).map(normalized))).collect()
+    }
+
+    /// These statements, and the definitions that they use: directly, or through one that `is_followed`.
+    pub fn needs(
+        &self,
+        mut pending: Vec<Span>,
+        references: &[Reference],
+        is_followed: impl Fn(&Statement) -> bool,
+    ) -> FxHashSet<Span> {
+        let statements = self.definitions.values().flatten().map(|(statement, _)| *statement);
+        let names = statements
+            .flat_map(|own| defined_by(own).into_iter().map(move |name| (name.span, own)));
+        let (defining, mut needed) =
+            (FxHashMap::from_iter(names), FxHashSet::from_iter(pending.iter().copied()));
+        while let Some(span) = pending.pop() {
+            let uses = references.iter().filter(|own| span.contains(own.place));
+            for statement in uses.filter_map(|own| defining.get(&own.definition?)) {
+                if needed.insert(statement.span) && is_followed(statement) {
+                    pending.push(statement.span);
+                }
+            }
+        }
+        needed
     }
 
     /// The words of `span`, and of each definition that they lead to and that `is_followed`.

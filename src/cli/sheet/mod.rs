@@ -8,14 +8,14 @@ mod mentions;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::Span;
 use crate::document::Document;
-use crate::eval::{Interpreter, Value};
+use crate::eval::{Interpreter, Trace, Value};
 use crate::library;
 use crate::render::html::sheet::Part;
 use crate::syntax::ast::{Argument, Expr, ExprKind, Statement, StatementKind};
 use crate::syntax::parse;
-use mentions::{Mentions, defined_by};
+use mentions::Mentions;
 
 /// A value that may be part of a question, and how it is shown there.
 pub struct Printed {
@@ -44,7 +44,7 @@ struct Sheet<'a> {
 
 /// `printed` is what each statement printed when the file ran on `interpreter`.
 pub fn parts(
-    source: &Source,
+    Trace { source, references, .. }: &Trace,
     printed: &[(Span, Printed)],
     settings: &[(String, String)],
     interpreter: &mut Interpreter,
@@ -61,12 +61,11 @@ pub fn parts(
     let mut sheet = Sheet { mentions, interpreter, settings, imported };
 
     let games = Vec::from_iter(statements.iter().map(|statement| sheet.game_in(statement)));
-    let mut needed = FxHashSet::default();
-    for (statement, game) in statements.iter().zip(&games) {
-        if is_declaration(statement) || game.is_some() && !sheet.is_answer(statement.span) {
-            needed.extend(sheet.mentions.reached(statement.span, |own| sheet.drawn(own).is_none()));
-        }
-    }
+    let questions = statements.iter().zip(&games).filter(|(statement, game)| {
+        is_declaration(statement) || game.is_some() && !sheet.is_answer(statement.span)
+    });
+    let questions = Vec::from_iter(questions.map(|(statement, _)| statement.span));
+    let needed = sheet.mentions.needs(questions, references, |own| sheet.drawn(own).is_none());
     let printed = Vec::from_iter(printed.iter().filter(|(span, own)| sheet.may_show(*span, own)));
     let mut shown = Vec::from_iter(printed.iter().map(|(_, own)| own.document.clone()));
 
@@ -78,8 +77,7 @@ pub fn parts(
         // A comment at the end of a line is about its code, and goes with it.
         let end = range.start + text[range].trim_end().len();
         written = text[end..].find('\n').map_or(text.len(), |newline| end + newline);
-        let is_needed = defined_by(statement).iter().any(|name| needed.contains(&name.text));
-        if is_declaration(statement) || is_needed {
+        if is_declaration(statement) || needed.contains(&statement.span) {
             let source = || sheet.mentions.text(statement.span).into();
             parts.push(Part::Code(sheet.drawn(statement).unwrap_or_else(source)));
         }
