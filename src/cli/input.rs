@@ -47,7 +47,9 @@ impl Input {
             Some((name, _)) => {
                 let hint =
                     did_you_mean(name, &lets).map_or(String::new(), |hint| format!("; {hint}"));
-                Err(format!("--set names `{name}`, but there is no top-level `let {name}`{hint}"))
+                Err(format!(
+                    "--set names `{name}`, but there is no top-level `let {name}` or such a letter{hint}"
+                ))
             }
         }
     }

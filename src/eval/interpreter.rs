@@ -261,8 +261,10 @@ impl Interpreter {
         let mut imported = Vec::new();
         for statement in &statements {
             if let StatementKind::Import(path, alias) = &statement.kind {
+                let first = self.machine.letters.declared().end;
                 let names =
                     self.import(path, &onward).map_err(|error| diagnostics.push(error)).ok();
+                alias.iter().for_each(|alias| self.machine.note_alias(first, &alias.text));
                 imported.extend(names.as_deref().map(|names| (path.span, places(names))));
                 imports.push((names, alias.as_ref(), path.span));
             }

@@ -122,6 +122,13 @@ fn set_reaches_the_letters_of_an_import_but_not_its_lets() {
 }
 
 #[test]
+fn letters_of_one_name_from_two_files_print_apart() {
+    let sandbox = holding("import \"model.game\" as m\ngiven a\nm.a - a\nm.b")
+        .with("model.game", "given a > b > 0");
+    assert_eq!(sandbox.saddle(&["main.game"]).printed(), "m.a − a\nb\n");
+}
+
+#[test]
 fn check_builds_a_game_with_letters_that_loops() {
     let game = "given 0 < p < 1\ngame g {\n players a\n play { go s(0) }\n stage s(k) {\n \
                 chance x in {0: p, 1: 1 - p}\n if x == 0 { go s(1 - k) }\n pay 1 / (2 - k)\n }\n}";

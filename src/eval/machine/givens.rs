@@ -6,7 +6,7 @@ use super::{Frame, Global, Machine};
 use crate::diagnostic::{Result, error};
 use crate::eval::code::{Closure, NodeKind};
 use crate::eval::value::Value;
-use crate::math::algebra::{Case, Condition, Formula, Signs};
+use crate::math::algebra::{Case, Condition, Formula, Letter, Signs};
 
 /// Letters nest inside each other in a polynomial, so this bounds that recursion.
 const MAX_LETTERS: usize = 1_000;
@@ -17,6 +17,7 @@ impl Machine {
     pub(in crate::eval) fn run_given(&mut self, unit: &Rc<Closure>, letters: &[(String, usize)]) {
         self.letters.refresh();
         for (name, global) in letters {
+            self.free_name(name);
             let letter = Formula::letter(self.letters.declare(name));
             self.globals[*global] = Global::Ready(Value::of_formula(letter, &self.letters));
         }
@@ -27,6 +28,22 @@ impl Machine {
             self.report(&error.at(function.body.span));
         }
         self.shrink_stack(frame.base);
+    }
+
+    /// The letters from this one on have come with an import under the alias.
+    pub(in crate::eval) fn note_alias(&mut self, first: Letter, alias: &str) {
+        let letters = first..self.letters.declared().end;
+        self.aliases.extend(letters.map(|letter| (letter, alias.to_string())));
+    }
+
+    /// An earlier letter of this name, from another file, must not print like the new one.
+    fn free_name(&self, name: &str) {
+        let mut earlier = self.letters.declared();
+        let Some(letter) = earlier.find(|&own| self.letters.name(own) == name) else { return };
+        let other =
+            self.aliases.get(&letter).map_or(format!("{name}′"), |own| format!("{own}.{name}"));
+        self.free_name(&other);
+        self.letters.rename(letter, other);
     }
 
     /// How many equations the case has, apart from those by which a `given` chooses among alternatives.

@@ -31,7 +31,7 @@ pub(super) mod turns;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use arranging::Cases;
 use cases::{Across, CaseMemory, Held};
@@ -46,10 +46,10 @@ use super::games::Game;
 use super::host::{Files, Listener};
 use super::ledger::Ledger;
 use super::value::{GameCall, Value};
-use crate::diagnostic::{Cause, Code, Diagnostic, Result, Sources, Span, error};
+use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
 use crate::eval::value::{GRID_HINT, SET_HINT};
 use crate::math::Budget;
-use crate::math::algebra::{Case, Letters, Region};
+use crate::math::algebra::{Case, Letter, Letters, Region};
 use crate::solve::combinatorial::search::Arena;
 
 pub struct Machine {
@@ -59,6 +59,8 @@ pub struct Machine {
     pub(super) alternatives: Vec<Region>,
     /// While a statement runs in one of its cases, what it prints and reports waits here.
     held: Option<Held>,
+    /// A letter that came with `import … as` has that name.
+    aliases: FxHashMap<Letter, String>,
     case_memory: CaseMemory,
     across: Across,
     pub sources: Sources,
@@ -137,6 +139,7 @@ impl Machine {
             letters: Rc::new(Letters::new(budget.clone())),
             alternatives: Vec::new(),
             held: None,
+            aliases: FxHashMap::default(),
             across: Across::default(),
             case_memory: CaseMemory::default(),
             budget,

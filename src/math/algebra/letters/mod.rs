@@ -176,6 +176,11 @@ impl Letters {
         letter
     }
 
+    pub fn rename(&self, letter: Letter, name: String) {
+        self.names.borrow_mut().insert(letter, name);
+        self.texts.take();
+    }
+
     pub fn declared(&self) -> std::ops::Range<Letter> {
         0..self.declared.get()
     }
