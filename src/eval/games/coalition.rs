@@ -66,6 +66,16 @@ impl Coalitional {
         }
     }
 
+    /// Each mask has a number or a formula.
+    pub fn listed(name: &str, players: Labels, worths: Vec<Value>) -> Self {
+        let numbers =
+            worths.iter().map(|worth| worth.as_exact().cloned().unwrap_or(Rational::ZERO));
+        let model = CoalitionGame::Table(WorthTable::new(numbers.collect()));
+        let lines = worths.into_iter().enumerate().filter(|(_, worth)| worth.as_exact().is_none());
+        let formulas = lines.map(|(mask, worth)| (members(mask).collect(), worth)).collect();
+        Self { formulas, ..Self::new(name, players, model) }
+    }
+
     /// Turns the model's number into the user's, or back.
     pub fn signed(&self, number: &Rational) -> Rational {
         if self.is_cost { -number } else { number.clone() }

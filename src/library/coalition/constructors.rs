@@ -12,6 +12,7 @@ use crate::solve::coalition::from_strategic;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("voting(weights, quota)", voting)
+            .with_letters(super::letters::voting)
             .about(
                 "The game in which a coalition is worth 1 if its weights reach the quota. \
                  `weights` is `{player: weight}`, or a list for players 1, 2, …. The quota is a \
@@ -19,6 +20,7 @@ pub fn builtins() -> Vec<Builtin> {
             )
             .example("assert worth(voting({a: 2, b: 1, c: 1}, quota: 3), {\"a\", \"c\"}) == 1"),
         Builtin::new("bankruptcy(claims, estate)", bankruptcy)
+            .with_letters(super::letters::bankruptcy)
             .about(
                 "The game in which a coalition is worth what is left of the estate once the \
                  others' claims are met. `claims` is `{player: claim}` or a list.",
@@ -46,8 +48,13 @@ pub fn builtins() -> Vec<Builtin> {
     ]
 }
 
-/// Reads the first argument, which gives each player a number that is not negative.
-fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
+/// Reads the first argument, which gives each player a number that is not negative. `read` gives the
+/// number, and whether it is negative.
+pub(super) fn amounts<T>(
+    call: &Call,
+    noun: &str,
+    read: impl Fn(&Value, &str) -> Result<(T, bool)>,
+) -> Result<(Labels, Vec<T>)> {
     call.get(Subject, |value, role| {
         let (players, numbers): (Labels, Vec<&Value>) = match value {
             Value::Map(map) => (Labels::of(value, "player")?, map.values().collect()),
@@ -60,17 +67,20 @@ fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
                 ));
             }
         };
-        let number = |(name, number): (String, &Value)| match number
-            .exact(format_args!("the {noun} of `{name}`"))?
-        {
-            negative if negative.is_negative() => {
-                Err(error!(BadValue, "the {noun} of `{name}` is negative: {}", number.brief()))
+        let number = |(name, given): (String, &Value)| {
+            let role = format!("the {noun} of `{name}`");
+            match read(given, &role)? {
+                (_, true) => Err(error!(BadValue, "{role} is negative: {}", given.brief())),
+                (number, false) => Ok(number),
             }
-            number => Ok(number.clone()),
         };
         let numbers = players.names().zip(numbers).map(number).collect::<Result<_>>()?;
         Ok((players, numbers))
     })
+}
+
+fn numbers(call: &Call, noun: &str) -> Result<(Labels, Vec<Rational>)> {
+    amounts(call, noun, |given, role| given.exact(role).map(|own| (own.clone(), own.is_negative())))
 }
 
 fn voting(call: &mut Call) -> Result<Value> {

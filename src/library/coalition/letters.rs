@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::constructors::amounts;
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
-use crate::eval::games::Coalitional;
+use crate::eval::games::{Coalitional, Labels};
 use crate::eval::{Call, Value};
 use crate::library::shared::arguments::{limit, per_player};
 use crate::library::shared::letters::{Teller, claim, confirmed, printed};
 use crate::library::shared::wording::all_of;
-use crate::math::algebra::{Condition, Formula};
+use crate::math::algebra::{Condition, Formula, Signs};
 use crate::model::coalition::{CoalitionGame, WorthTable, members};
 use crate::solve::coalition::letters as solver;
 use crate::solve::coalition::properties::Property;
@@ -28,15 +29,17 @@ pub(super) struct Worths {
     pub teller: Teller,
 }
 
+fn check_size(players: &Labels) -> Result<()> {
+    if players.len() <= MAX_PLAYERS {
+        return Ok(());
+    }
+    Err(error!(TooLarge, "with letters, a coalition game can have at most {MAX_PLAYERS} players"))
+}
+
 impl Worths {
     pub fn read(call: &mut Call) -> Result<Self> {
         let game = super::game(call)?;
-        if game.players.len() > MAX_PLAYERS {
-            return Err(error!(
-                TooLarge,
-                "with letters, a coalition game can have at most {MAX_PLAYERS} players"
-            ));
-        }
+        check_size(&game.players)?;
         let worth = |mask| game.formula(call.machine, &members(mask).collect_vec());
         let by_mask = (0..1 << game.players.len()).map(worth).try_collect()?;
         Ok(Self { teller: Teller::new(call.letters(), &game.players), game, by_mask })
@@ -119,6 +122,53 @@ impl Worths {
         };
         Ok((value, document))
     }
+}
+
+/// The game in which a coalition's worth follows from the total of its members' amounts, and that of all.
+fn by_totals(
+    call: &Call,
+    noun: &str,
+    worth: impl Fn(Formula, &Formula) -> Result<Formula>,
+) -> Result<Value> {
+    let letters = call.letters();
+    let (players, amounts) = amounts(call, noun, |given, role| {
+        let amount = given.formula(role)?;
+        letters.is(&amount, Signs::NEGATIVE).map(|sign| (amount, sign)).map_err(Into::into)
+    })?;
+    check_size(&players)?;
+    let total = amounts.iter().sum();
+    let worth = |mask| {
+        let own = members(mask).map(|player| &amounts[player]).sum();
+        Ok(Value::of_formula(worth(own, &total)?, &letters))
+    };
+    let worths = (0..1 << players.len()).map(worth).collect::<Result<_>>()?;
+    Ok(Coalitional::listed(call.name(), players, worths).into())
+}
+
+/// Fails unless the argument lies within the total of the amounts.
+fn part_of(call: &Call, name: &'static str, total: &Formula, signs: Signs) -> Result<Formula> {
+    call.get(name, |given, role| {
+        let (part, letters) = (given.formula(role)?, call.letters());
+        if letters.all_hold(&[Condition::new(&part, signs), Condition::at_least(total, &part)])? {
+            return Ok(part);
+        }
+        let (least, total) = (if signs.has(0) { "at least" } else { "above" }, letters.book(total));
+        Err(error!(BadValue, "the {name} must be {least} 0, and at most the total of {total}"))
+    })
+}
+
+pub fn voting(call: &mut Call) -> Result<Value> {
+    by_totals(call, "weight", |own, total| {
+        let quota = part_of(call, "quota", total, Signs::POSITIVE)?;
+        Ok(usize::from(call.letters().holds(&Condition::at_least(&own, &quota))?).into())
+    })
+}
+
+pub fn bankruptcy(call: &mut Call) -> Result<Value> {
+    by_totals(call, "claim", |own, total| {
+        let left = part_of(call, "estate", total, Signs::AT_LEAST_ZERO)? + own - total;
+        Ok(if call.letters().is(&left, Signs::AT_MOST_ZERO)? { Formula::ZERO } else { left })
+    })
 }
 
 pub fn worth(call: &mut Call) -> Result<Value> {
