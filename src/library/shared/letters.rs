@@ -68,7 +68,9 @@ impl Teller {
     pub fn words(&self, formula: &Formula) -> String {
         let formula = self.letters.plainest(formula);
         match formula.as_number() {
-            Some(number) => (self.write)(&number),
+            Some(number) if self.letters.declared().is_empty() => (self.write)(&number),
+            // It will stand beside formulas, which have the longer sign.
+            Some(number) => (self.write)(&number).replace('-', "−"),
             None if formula.letters().into_iter().all(Letters::is_constant)
                 && let Ok(text) = self.letters.write_constant(&formula) =>
             {

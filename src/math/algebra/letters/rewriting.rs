@@ -1,7 +1,10 @@
 //! Rewrites formulas by the equations of the running case.
 
+use itertools::Itertools;
+
 use super::{FIRST_CONSTANT, Letters, Wanted};
 use crate::math::algebra::condition::merged;
+use crate::math::algebra::polynomial::Polynomial;
 use crate::math::algebra::{Condition, Formula, Letter, Signs};
 
 /// A statement that has rewritten more formulas has too many cases to polish each one.
@@ -76,7 +79,10 @@ impl Letters {
     ) -> Vec<(Letter, Formula)> {
         let mut found = Vec::<(Letter, Formula)>::new();
         for condition in self.equations(conditions) {
-            let equation = condition.without(&found);
+            let mut equation = condition.clone().without(&found);
+            if equation != condition {
+                equation.polynomial = self.vanishing(equation.polynomial);
+            }
             let solved = |letter: Letter| {
                 equation.polynomial.leading(letter).as_constant()?;
                 Some((letter, equation.root_in(letter)?.1))
@@ -85,6 +91,15 @@ impl Letters {
                 .extend(equation.letters().range(..FIRST_CONSTANT).rev().copied().find_map(solved));
         }
         found
+    }
+
+    /// The one factor that is not known to differ from 0, as `2p − 1` of `v·(2p − 1)`, or else the whole.
+    fn vanishing(&self, product: Polynomial) -> Polynomial {
+        let Ok(factors) = self.factors(&product) else { return product };
+        let known = &self.state.borrow().known;
+        let factors = factors.powers.iter().map(|(factor, _)| factor);
+        let open = factors.filter(|own| known.get(own).is_none_or(|signs| signs.has(0)));
+        open.exactly_one().map_or(product, Polynomial::clone)
     }
 
     /// Those of the conditions that allow only zero, with what is known in this case.

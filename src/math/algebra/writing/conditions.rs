@@ -38,6 +38,21 @@ impl Relation {
     }
 }
 
+/// The polynomial as `rest + slope · subject`, where the subject holds the letter and no other. A
+/// subject with powers must be a sum of them, and its slope must have letters.
+fn separated(polynomial: &Polynomial, letter: Letter) -> Option<[Polynomial; 3]> {
+    let coefficients = polynomial.coefficients(letter);
+    let (rest, highest) = (coefficients[0].clone(), coefficients.last()?);
+    if coefficients.len() == 2 {
+        return Some([rest, highest.clone(), Polynomial::letter(letter)]);
+    }
+    let Formula { top: subject, bottom } = Formula::new(&(polynomial - &rest), highest);
+    let slope = highest.divided_by(&bottom).filter(|slope| !slope.is_constant())?;
+    let is_rising = subject.terms().iter().all(|term| sign_of(&term.0) > 0);
+    let is_apart = subject.letters().len() == 1 && bottom.is_constant();
+    (is_rising && is_apart).then_some([rest, slope, subject])
+}
+
 impl Letters {
     /// Puts the terms on the sides where they are positive, with the plainer side on the left.
     fn balanced(
@@ -109,7 +124,14 @@ impl Letters {
             .filter(|&&own| subjects.is_empty() && condition.polynomial.leading(own).is_constant());
         let mut best = None;
         for &letter in letters.iter().filter(|&letter| latest.is_none_or(|own| own == letter)) {
-            let [rest, slope] = &condition.polynomial.coefficients(letter)[..] else { continue };
+            // A letter from 0 to 1 is a discount or a probability, which is what a reader asks about.
+            let is_share = || {
+                let above = Condition::above(&Formula::letter(letter), &Formula::ONE);
+                self.can_hold(&[above]).map(|can| !can)
+            };
+            let is_subject = condition.polynomial.degree(letter) == 1 || is_share()?;
+            let parts = is_subject.then(|| separated(&condition.polynomial, letter));
+            let Some(Some([rest, slope, subject])) = &parts else { continue };
             let rank = subjects.iter().position(|&subject| subject == letter);
             let can_be = |signs| self.can_hold(&[Condition::on(slope.clone(), signs)]);
             let is_power =
@@ -127,12 +149,10 @@ impl Letters {
                 _ => continue,
             };
             let right = self.write(&Formula::new(&-rest, slope), notation);
-            // A letter from 0 to 1 is a discount or a probability, which is what a reader asks about.
-            let is_share =
-                !self.can_hold(&[Condition::above(&Formula::letter(letter), &Formula::ONE)])?;
-            let key = (rank.is_none(), Reverse(rank), !is_share, right.chars().count());
+            let key = (rank.is_none(), Reverse(rank), !is_share()?, right.chars().count());
             if best.as_ref().is_none_or(|(known, _)| key < *known) {
-                best = Some((key, Relation { left: self.name(letter), signs, right }));
+                let left = self.write_terms(subject.terms(), notation);
+                best = Some((key, Relation { left, signs, right }));
             }
         }
         Ok(best.map_or_else(|| self.balanced(condition, notation), |(_, relation)| relation))

@@ -51,7 +51,10 @@ impl Letters {
         // As in `1 + d` and `3 − d`, a sum starts from a 1, or from a number that it takes from.
         let has_minus = terms.iter().any(|term| sign_of(&term.0) < 0);
         let leads = |number: &Integer| number.is_one() || has_minus && sign_of(number) > 0;
-        if terms.last().is_some_and(|last| degree(last) == 0 && leads(&last.0)) {
+        // As in `p + q − p·q`, the highest terms come last if they are all taken away.
+        let is_highest = |term: &&Term| degree(term) == degree(&terms[0]);
+        let falls = terms.iter().take_while(is_highest).all(|term| sign_of(&term.0) < 0);
+        if terms.last().is_some_and(|last| if degree(last) == 0 { leads(&last.0) } else { falls }) {
             terms.sort_by_key(degree);
         }
         if let Some(first) = terms.iter().position(|term| sign_of(&term.0) > 0) {
