@@ -5,8 +5,9 @@ use crate::diagnostic::wording::{counted, grouped};
 use crate::document::{Cell, Document, Tone};
 use crate::eval::games::{Provenance, Strategic};
 use crate::math::Rational;
+use crate::math::decimal::look_decimal;
 use crate::model::profiles::all_multisets;
-use crate::render::numbers::{as_written, writer_for};
+use crate::render::numbers::{as_written, compact, writer_for};
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::strategic::pure::column_maxima;
 use itertools::Itertools;
@@ -71,8 +72,9 @@ fn matrix(game: &Strategic, marks: Marks) -> Document {
     let [rows, columns] = [0, 1].map(|player| model.shape()[player].min(MOST_MOVES));
     let shown = || (0..rows).cartesian_product(0..columns).map(<[usize; 2]>::from);
     let best = [0, 1].map(|player| column_maxima(model.view(player)));
-    let write =
-        writer_for(shown().flat_map(|profile| [0, 1].map(|player| model.payoff(player, &profile))));
+    let payoffs = shown().flat_map(|own| [0, 1].map(|player| model.payoff(player, &own)));
+    let has_decimals = game.players.has_decimals() || look_decimal(payoffs.clone());
+    let write = if has_decimals { writer_for(payoffs) } else { compact };
     let is_best = |player: usize, profile: [usize; 2]| {
         marks == Marks::Shown
             && *model.payoff(player, &profile) == best[player][profile[1 - player]]

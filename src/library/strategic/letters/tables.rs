@@ -1,6 +1,6 @@
 //! Values, dominance and the other questions about a table of formulas.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::arguments::{Table, constant_sum_table, game, table, two_player_table};
 use super::layout;
@@ -97,11 +97,28 @@ pub fn optimal(call: &mut Call) -> Result<Value> {
 pub fn usage(call: &mut Call) -> Result<Value> {
     let table = constant_sum_table(call)?;
     let (player, view) = side(call, &table)?;
-    let ranges = zero_sum::usage(&view, &margin(call, "tolerance")?, table.letters())?;
+    let tolerance = margin(call, "tolerance")?;
+    let ranges = zero_sum::usage(&view, &tolerance, table.letters())?;
     let ends = Labels::from_iter(["min", "max"].map(Value::from));
-    let ranges: Vec<Value> =
-        ranges.iter().map(|range| table.teller.values(&ends, range)).try_collect()?;
-    table.confirmed(call, table.moves[player].paired(ranges))
+    let (teller, moves) = (&table.teller, &table.moves[player]);
+    let values: Vec<Value> =
+        ranges.iter().map(|range| teller.values(&ends, range)).try_collect()?;
+    let words =
+        ranges.iter().map(|range| range.each_ref().map(|end| teller.words(end))).collect_vec();
+    let is_fixed = words.iter().all(|[least, most]| least == most);
+    let titles = if is_fixed { &["share"][..] } else { &["at least", "at most"] };
+    let row = |(name, ends): (String, [String; 2])| {
+        chain([name], ends.into_iter().take(titles.len())).map(Cell::text).collect()
+    };
+    let header = chain([table.game.players.name(player)], titles.iter().map(ToString::to_string));
+    let document = Document::default().table(header, moves.names().zip(words).map(row));
+    let scope = match tolerance.is_zero() {
+        true => "over all optimal mixes".into(),
+        false => format!("over all mixes within {} of the value", teller.words(&tolerance)),
+    };
+    let value = moves.paired(values);
+    let document = claim(document, &value, &scope);
+    table.confirmed(call, printed(value, document))
 }
 
 pub fn viable(call: &mut Call) -> Result<Value> {
