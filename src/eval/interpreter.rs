@@ -12,7 +12,7 @@ use super::games;
 use super::host::{Files, Listener};
 use super::ledger::Reading;
 use super::limits::MAX_IMPORT_DEPTH;
-use super::machine::{Global, Machine, Tally};
+use super::machine::{Global, Machine, Preparer, Tally};
 use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
 use super::trace::Trace;
 use super::value::Value;
@@ -65,12 +65,13 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn new(
         library: &'static [Builtin],
+        prepare_game: Preparer,
         files: Box<dyn Files>,
         listener: Rc<dyn Listener>,
         budget: Budget,
     ) -> Self {
         Self {
-            machine: Machine::new(library, files, listener, budget),
+            machine: Machine::new(library, prepare_game, files, listener, budget),
             names: Names::default(),
             imported: FxHashMap::default(),
             reading: Vec::new(),

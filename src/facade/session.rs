@@ -111,7 +111,13 @@ impl Session {
             errors: RefCell::default(),
         });
         let listener = listener.unwrap_or_else(|| collector.clone());
-        let interpreter = Interpreter::new(library::builtins(), Box::new(host), listener, budget);
+        let interpreter = Interpreter::new(
+            library::builtins(),
+            library::prepare_game,
+            Box::new(host),
+            listener,
+            budget,
+        );
         Self { interpreter: Some(interpreter), collector, bytes_held: 0 }
     }
 

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 #[cfg(feature = "cli")]
 pub use any_game::questions::question;
 use any_game::{explain, marking, plot, solutions};
-pub use any_game::{layout, play};
+pub use any_game::{layout, play, prepare_game};
 use general::{
     chance, collections, combinatorics, files, numbers, reshaping, texts, whole_numbers,
 };

@@ -136,6 +136,10 @@ fn check_builds_a_game_with_letters_that_loops() {
     holding(&game.replace("2 - k", "1 - k")).saddle(&["check", "main.game"]).assert_ends(1, "E303");
     let endless = game.replace("chance x in {0: p, 1: 1 - p}", "a chooses x in 0..1\n pay p");
     holding(&endless).saddle(&["check", "main.game"]).assert_ends(1, "s(0) → s(1)");
+    let paying = endless.replace("players a", "players a\n endless draws");
+    holding(&paying).saddle(&["check", "main.game"]).assert_ends(1, "pay each time round");
+    let refunded = paying.replace("pay p", "pay p - 2 * p * k");
+    assert_eq!(holding(&refunded).saddle(&["check", "main.game"]).status, Some(0));
 }
 
 #[test]

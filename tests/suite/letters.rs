@@ -211,8 +211,13 @@ fn sequential_and_coalition_games_obey_the_law() {
         let questions = [
             "[values(e.payoffs) for e in subgame_perfect(tree(false))]",
             "value(tree(true))",
+            "[[own, payoffs(strategic(tree(false)), {row: own, column: moves(strategic(tree(false)), \"column\")[2]})] \
+             for own in moves(strategic(tree(false)), \"row\")]",
+            "moves(strategic(tree(false), reduced: false), \"column\")",
             "regret(tree(false), {row: 1, column: {1: 1/3, 2: 2/3}})",
             "shapley(club)",
+            "shapley(bankruptcy([1, 2, 2 + x^2], min(abs(x), 4)))",
+            "shapley(voting([1, 2, abs(x)], quota: 5/2))",
             "core(club)",
             "convex(club)",
             "superadditive(club)",
@@ -316,4 +321,52 @@ fn the_law_holds_for_one_player_on_a_loop() {
         met += check_the_law(&mut random, 2, &game, &questions, Boundaries::Parted);
     }
     assert!(met > 50, "{met}");
+}
+
+#[test]
+fn the_law_holds_for_two_who_take_turns_on_a_loop() {
+    let (mut random, mut met) = (fastrand::Rng::with_seed(32), 0);
+    for round in 0..10 {
+        let paid = table(&mut random, [4, 2], |random| payoff(random, 2, 2));
+        let endless = ["discount = 2/3", ""][round % 2];
+        let game = format!(
+            "game g {{\n players a, b\n {endless}\n play {{ go room(1) }}\n stage room(k) {{\n \
+             (if k <= 2 then a else b) chooses door in 1..2\n pay {paid}[k][door]\n \
+             chance next in door..(3 + door)\n if next == {} {{ end }}\n go room(min(next, 4))\n }}\n}}",
+            [5, 2][round % 2]
+        );
+        let questions = ["value(g)", "regret(g, {a: 1, b: 2})"];
+        met += check_the_law(&mut random, 2, &game, &questions, Boundaries::Parted);
+    }
+    assert!(met > 30, "{met}");
+}
+
+/// These have too many histories to be solved one by one.
+#[test]
+fn the_law_holds_for_long_games_in_stages() {
+    let (mut random, mut met) = (fastrand::Rng::with_seed(33), 0);
+    for round in 0..9 {
+        let [first, second] = [(); 2].map(|()| table(&mut random, [2, 2], |own| payoff(own, 1, 3)));
+        let picks = [
+            "row chooses m in 1..2; column chooses n in 1..2",
+            "together { row chooses m in 1..2; column chooses n in 1..2 }",
+            "chance m in 1..2; column chooses n in 1..2",
+        ][round % 3];
+        let game = format!(
+            "game g(is_duel, last) {{\n play {{ go round(1, 1) }}\n stage round(k, weight) {{\n \
+             if k > last {{ end }}\n {picks}\n let gain = {first}[m][n] * weight\n \
+             pay gain, if is_duel then 1 - gain else {second}[m][n] + m / 7 + n / 17\n \
+             go round(k + 1, if k == 1 then n else weight)\n }}\n}}"
+        );
+        let questions = [
+            "value(g(true, 5))",
+            "[values(e.payoffs) for e in subgame_perfect(g(false, 5))]",
+            "regret(g(false, 12), {row: 1, column: 2})",
+            "describe(g(true, 12)).constant_sum",
+            "describe(g(false, 12)).perfect_information",
+            "size(g(true, 30))",
+        ];
+        met += check_the_law(&mut random, 1, &game, &questions, Boundaries::Parted);
+    }
+    assert!(met > 30, "{met}");
 }

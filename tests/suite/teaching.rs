@@ -170,3 +170,25 @@ fn no_case_of_a_game_has_marks_on_a_sheet() {
     assert!(sandbox.read("marked.md").contains("best response"));
     assert!(!sandbox.read("plain.md").contains("best response"));
 }
+
+#[test]
+fn a_sheet_leaves_out_a_let_that_only_shares_its_name_with_a_parameter() {
+    let source = "given a > 0\nlet cost = a / 5\nlet outlay = cost\ngame market {\n  moves = interval(0)\n  \
+                  symmetric payoffs(q, r) = q * (a - q - r - outlay)\n}\nlet q = 4 * a / 15\n\
+                  assert nash(market)[1].mix.row == q\n";
+    let sandbox = Sandbox::new().with("g.game", source);
+    sandbox.saddle(&["report", "g.game", "--no-answers"]).assert_ends(0, "Wrote g.html");
+    let page = sandbox.read("g.html");
+    let page = &page[page.find("\n<body>").unwrap()..];
+    assert!(page.contains("cost") && page.contains("u(row)") && !page.contains("15"), "{page}");
+}
+
+#[test]
+fn a_tree_with_letters_is_drawn() {
+    let program = "given stake > 0\ngame g { play { row chooses m: up, down\n\
+                   pay if m == up then 2 * stake else 1 } }\nsave(g, \"g.svg\")\nsave(g, \"g.tex\")";
+    let sandbox = Sandbox::new().with("main.game", program);
+    sandbox.saddle(&["main.game"]).assert_ends(0, "");
+    assert!(sandbox.read("g.svg").contains("2·stake, −2·stake"));
+    assert!(sandbox.read("g.tex").contains("tikzpicture"));
+}

@@ -1,5 +1,6 @@
 //! A strategic game with letters in its payoffs or with moves on intervals, and its lowering.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -10,6 +11,7 @@ use super::strategic::MARGIN;
 use super::{Game, Grid, Labels, Lowering, PayoffCode, Strategic, StrategicCode};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{At, Result, Span, error};
+use crate::document::Document;
 use crate::eval::code::{Closure, Node};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value};
@@ -35,6 +37,8 @@ pub struct Lettered {
     pub moves: Vec<Moves>,
     pub letters: Rc<Letters>,
     payoffs: Payoffs,
+    /// This is printed below it. Where there is no table, `Machine::prepare_layout` fills it in.
+    pub rules: RefCell<Document>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -114,7 +118,7 @@ fn read_cell(cell: &Value, style: PayoffStyle, players: usize) -> Result<Vec<For
     Ok(payoffs)
 }
 
-fn tabulate(
+pub fn tabulate(
     moves: &[Labels],
     cell: impl FnMut(Vec<usize>) -> Result<Vec<Formula>>,
 ) -> Result<FormulaGame> {
@@ -146,6 +150,7 @@ impl Lettered {
             moves,
             letters: letters.clone(),
             payoffs: Payoffs::Table(table),
+            rules: RefCell::default(),
         }
     }
 
@@ -315,7 +320,8 @@ impl Lowering<'_> {
             PayoffCode::Rule(style, node) => {
                 let (rule, moves) = self.checked_rule(*style, node, declared)?;
                 let payoffs = Payoffs::Rule(rule, *style, node.span);
-                return Lettered { name, players, moves: Vec::new(), letters, payoffs }
+                let rules = RefCell::default();
+                return Lettered { name, players, moves: Vec::new(), letters, payoffs, rules }
                     .with_moves(moves, self.machine);
             }
             PayoffCode::Table(style, node) => self.formula_table(

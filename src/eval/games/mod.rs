@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub use coalition::{CoalitionCode, Coalitional};
 pub use combinatorial::{Clauses, OptionsCode, may_draw, two_sides};
 pub use labels::{Labels, Placed};
-pub use lettered::{Lettered, Moves};
+pub use lettered::{Lettered, Moves, tabulate};
 pub use payoff_rules::just_two_moves;
 pub use payoff_tables::Grid;
 pub use picture::Picture;

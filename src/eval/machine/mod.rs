@@ -65,6 +65,7 @@ pub struct Machine {
     across: Across,
     pub sources: Sources,
     pub builtins: &'static [Builtin],
+    prepare_game: Preparer,
     pub(super) files: Box<dyn Files>,
     pub(super) ledger: Ledger,
     pub(super) listener: Rc<dyn Listener>,
@@ -88,6 +89,9 @@ pub struct Machine {
     /// The rough size of the values built since the listener last heard of any.
     bytes_built: usize,
 }
+
+/// The library does this work before it lays out a game.
+pub type Preparer = fn(&Game, &mut Machine) -> Result<()>;
 
 #[derive(Clone)]
 pub(super) enum Global {
@@ -131,6 +135,7 @@ impl<'a> Frame<'a> {
 impl Machine {
     pub(super) fn new(
         builtins: &'static [Builtin],
+        prepare_game: Preparer,
         files: Box<dyn Files>,
         listener: Rc<dyn Listener>,
         budget: Budget,
@@ -144,6 +149,7 @@ impl Machine {
             case_memory: CaseMemory::default(),
             budget,
             builtins,
+            prepare_game,
             sources: Sources::default(),
             files,
             ledger: Ledger::default(),
@@ -210,14 +216,10 @@ impl Machine {
 
     /// A layout has no budget, so the long work that it needs is done here first.
     pub fn prepare_layout(&mut self, value: &Value) -> Result<()> {
-        if let Value::Game(game) = value
-            && let Game::Sequential(game) = &**game
-            && let Err(error) = game.overview(self)
-            && error.cause != Some(Cause::Letters)
-        {
-            return Err(error);
+        match value {
+            Value::Game(game) => (self.prepare_game)(game, self),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     #[inline]

@@ -11,7 +11,7 @@ pub mod plot;
 pub mod questions;
 pub mod solutions;
 
-pub use layout::{layout, unmarked};
+pub use layout::{layout, prepare_game, unmarked};
 
 use super::shared::arguments::{any_game, kind_of};
 use super::{balance, coalition, combinatorial, sequential, strategic};

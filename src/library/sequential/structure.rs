@@ -9,12 +9,12 @@ use crate::eval::{Builtin, Call, Value};
 use crate::library::shared::arguments::any_game;
 use crate::library::shared::steps::who;
 use crate::math::{Budget, Failure, Integer};
-use crate::model::sequential::{SequentialGame, SetId};
+use crate::model::sequential::{Edge, SequentialGame, SetId};
 use crate::model::strategic::StrategicGame;
 use crate::render::numbers::large_count;
 use crate::solve::sequential::reduced_form::Plans;
 use crate::solve::sequential::reduced_form::full::{FullForm, full_form};
-use crate::solve::sequential::size::size;
+use crate::solve::sequential::size::{Size, size};
 
 /// The parts of a longer plan are not named under the table.
 const MOST_SITUATIONS: usize = 12;
@@ -22,6 +22,7 @@ const MOST_SITUATIONS: usize = 12;
 pub fn builtins() -> Vec<Builtin> {
     vec![
         Builtin::new("size(g)", |call| size_value(&built(call)?, call.budget()))
+            .with_letters(super::letters::size)
             .about(
                 "The size of the whole game tree, as `{histories, endings, information_sets: \
                  {player: count}}`. `histories` counts every node, endings included.",
@@ -42,6 +43,7 @@ pub fn builtins() -> Vec<Builtin> {
                  subgame_perfect(at(race, \"lap\", 3))[1].payoffs.a == 6",
             ),
         Builtin::new("strategic(g, reduced: true)", strategic)
+            .with_letters(super::letters::strategic)
             .about(
                 "The reduced strategic form. Each move in it is a plan: the list of a player's \
                  choices at the information sets that the plan can reach. If all of a player's \
@@ -57,13 +59,16 @@ pub fn builtins() -> Vec<Builtin> {
 }
 
 pub fn size_value(game: &Built, budget: &Budget) -> Result<Value> {
-    let size = size(game.model(), budget)?;
+    Ok(size_map(size(game.model(), budget)?, &game.players))
+}
+
+pub fn size_map(size: Size, players: &Labels) -> Value {
     let number = |count: Integer| Value::Number(count.into());
-    Ok(Value::map([
+    Value::map([
         ("histories", number(size.histories)),
         ("endings", number(size.endings)),
-        ("information_sets", game.players.paired(size.information_sets.into_iter().map(number))),
-    ]))
+        ("information_sets", players.paired(size.information_sets.into_iter().map(number))),
+    ])
 }
 
 fn at(call: &mut Call) -> Result<Value> {
@@ -73,7 +78,7 @@ fn at(call: &mut Call) -> Result<Value> {
 
 fn strategic(call: &mut Call) -> Result<Value> {
     let (given, is_reduced) = (call.get("g", any_game)?, call.get("reduced", Value::truth)?);
-    if let Game::Strategic(_) = &*given {
+    if let Game::Strategic(_) | Game::Lettered(_) = &*given {
         return Ok(Value::Game(given));
     }
     let (game, budget) = (with_perfect_recall(call)?, call.budget());
@@ -103,7 +108,23 @@ fn named<'a>(
     plans_of: impl Fn(usize) -> Vec<&'a [(SetId, usize)]>,
     model: StrategicGame,
 ) -> Strategic {
-    let mut situations = vec![Vec::new(); game.players.len()];
+    let situation = |set, path: &[Edge]| game.arena.situation_text(set, path);
+    let choice = |set, place: usize| game.arena.moves(set)[place].clone();
+    let (moves, legend) = plan_names(&game.players, tree, &plans_of, &situation, &choice);
+    let (name, players) = (game.name.clone(), game.players.clone());
+    Strategic { name, players, moves, provenance: Provenance::Plans(legend.into()), model }
+}
+
+/// The moves that stand for each player's plans, and the lines that say what a plan holds. The last
+/// two arguments take the origin of a set.
+pub fn plan_names<'a>(
+    players: &Labels,
+    tree: &SequentialGame,
+    plans_of: &dyn Fn(usize) -> Vec<&'a [(SetId, usize)]>,
+    situation: &dyn Fn(SetId, &[Edge]) -> String,
+    choice: &dyn Fn(SetId, usize) -> Value,
+) -> (Vec<Labels>, Vec<String>) {
+    let mut situations = vec![Vec::new(); players.len()];
     first_paths(
         tree,
         |_, _| true,
@@ -112,13 +133,12 @@ fn named<'a>(
             own.push(match path.len() {
                 _ if own.len() > MOST_SITUATIONS => String::new(),
                 1 => "the start".into(),
-                _ => game.arena.situation_text(tree.graph.set(set).origin, path),
+                _ => situation(tree.graph.set(set).origin, path),
             });
             true
         },
     );
-    let choice =
-        |&(set, choice): &(_, usize)| game.arena.moves(tree.graph.set(set).origin)[choice].clone();
+    let choice = |&(set, place): &(_, usize)| choice(tree.graph.set(set).origin, place);
     let (mut moves, mut legend) = (Vec::new(), Vec::new());
     for (player, situations) in situations.iter().enumerate() {
         let plans = plans_of(player);
@@ -127,19 +147,18 @@ fn named<'a>(
             if are_bare { choice(&plan[0]) } else { Value::list(plan.iter().map(choice)) }
         };
         let labels: Labels = plans.iter().map(label).collect();
-        moves.push(labels.with_decimals(game.players.has_decimals()));
+        moves.push(labels.with_decimals(players.has_decimals()));
         if !are_bare && (1..=MOST_SITUATIONS).contains(&situations.len()) {
             let is_full = plans.iter().all(|plan| plan.len() == situations.len());
             legend.push(format!(
                 "A plan of {} has a move for each of these{}: {}.",
-                who(&game.players, player),
+                who(players, player),
                 if is_full { "" } else { " that it can reach" },
                 situations.join("; ")
             ));
         }
     }
-    let (name, players) = (game.name.clone(), game.players.clone());
-    Strategic { name, players, moves, provenance: Provenance::Plans(legend.into()), model }
+    (moves, legend)
 }
 
 /// Says how many plans there are, where the strategic form is too large.

@@ -3,6 +3,7 @@
 
 mod arena;
 mod behaviour;
+mod circuit;
 mod endless;
 mod faults;
 mod growth;
@@ -27,13 +28,15 @@ use std::rc::Rc;
 
 pub use arena::{Arena, assignments, first_paths};
 pub use behaviour::{Behaviour, Play, Strategy};
+pub use circuit::{Circuit, MOST_LAPS, too_many};
 pub use endless::unending;
-pub use replay::{Named, Replay, Scene, Starts};
+pub use replay::{Replay, Scene, Starts};
 pub use stages::{Stage, StateId};
 
 use super::{Game, Labels, Lowering};
 use crate::diagnostic::wording::{did_you_mean, listed};
 use crate::diagnostic::{At, Code, Diagnostic, Result, Span, error};
+use crate::document::Document;
 use crate::eval::code::{Closure, Node};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Summary, Value, needs_numbers};
@@ -52,6 +55,8 @@ pub struct Sequential {
     /// The second graph is that of a game with a discount, with its payments discounted in advance.
     graphs: [RefCell<Option<Graph>>; 2],
     overview: OnceCell<Overview>,
+    /// A game with letters is printed with this, which `Machine::prepare_layout` fills in.
+    pub rules: RefCell<Document>,
     searched: OnceCell<Option<Rational>>,
     progress: Cell<Progress>,
 }
@@ -96,6 +101,7 @@ impl Sequential {
             start,
             graphs: Default::default(),
             overview: OnceCell::new(),
+            rules: RefCell::default(),
             searched: OnceCell::new(),
             progress: Cell::default(),
         }

@@ -18,15 +18,17 @@ use crate::eval::value::Value;
 use crate::math::Rational;
 use crate::math::algebra::{Condition, Formula, Signs};
 use crate::model::formulas::Move;
-use crate::solve::sequential::letters::decisions::Exit;
+use crate::solve::sequential::letters::laps::Exit;
 use crate::solve::sequential::letters::{Position, Rules, Seen, Turn};
 
 /// One play of such a game has at most this many picks, payments and stages.
 const MAX_EVENTS: usize = 1_000;
+const MOST_UNKNOWNS: usize = 40;
+const COUNT_HINT: &str = "count the turns in an argument of the stage, and `end` play at a limit";
 const STEPS_PER_EVENT: usize = 5_000;
 const LOOP_HINT: &str = "with letters, stages may recur for `payoffs`, `regret` and `distribution` \
-    under policies, and for `value` with one player or no choices; or give each letter a number \
-    with `--set`, and list the moves of each interval";
+    under policies, and for `value` with one player, or two who move in turn for a constant sum; or \
+    give each letter a number with `--set`, and list the moves of each interval";
 
 /// Values under the names that the rules give them.
 pub type Named = Vec<(String, Value)>;
@@ -87,10 +89,10 @@ impl Scene {
         self.goes_on.then(|| starts.insert_full(stage.cloned()).0)
     }
 
-    /// How a lap ends here for the player.
-    pub fn exit(mut self, probability: Formula, player: usize, starts: &mut Starts) -> Exit {
-        let (next, paid) = (self.next_lap(starts), self.position.paid.swap_remove(player));
-        Exit { probability, paid, discount: self.discount, next }
+    /// How a lap ends here.
+    pub fn exit(self, probability: Formula, starts: &mut Starts) -> Exit {
+        let next = self.next_lap(starts);
+        Exit { probability, paid: self.position.paid, discount: self.discount, next }
     }
 }
 
@@ -169,16 +171,13 @@ impl<'a> Replay<'a> {
             let frame = start.frame(&cursor);
             match event {
                 Instruction::Pick(pick) => {
-                    let scene = self.at_pick(pick, name(pick.name), &record, &frame)?;
-                    let (Some(next), Some((name, offer))) = (moves.next(), &scene.next) else {
-                        return Ok(scene);
+                    let (turn, offer) = self.at_pick(pick, &name(pick.name), &record, &frame)?;
+                    let Some(next) = moves.next() else {
+                        return Ok(self.scene_of(&record, turn, Some((name(pick.name), offer))));
                     };
-                    let sight = (name.clone(), offer.value_of(next, &self.machine.letters));
-                    let chooser = if let Turn::Choice { player, .. } = scene.position.turn {
-                        Some(player)
-                    } else {
-                        None
-                    };
+                    let sight = (name(pick.name), offer.value_of(next, &self.machine.letters));
+                    let chooser =
+                        if let Turn::Choice { player, .. } = turn { Some(player) } else { None };
                     let audience = self.audience(pick.audience.as_deref(), chooser, &frame)?;
                     self.machine.bind(&pick.variable, sight.1.clone(), &frame)?;
                     record.picks.push(sight.clone());
@@ -211,6 +210,9 @@ impl<'a> Replay<'a> {
                     }
                     cursor = start.go(*stage, arguments, &cursor, self.machine).at(*span)?;
                     enter(self, &cursor, &mut record);
+                    if record.picks.len() > MOST_UNKNOWNS {
+                        self.check_memory(start.arguments_at(&cursor, self.machine))?;
+                    }
                     let recurs =
                         record.stage.as_ref().is_some_and(|own| !entered.insert(own.0.clone()));
                     if record.is_public && (self.lap.is_some() || recurs && self.is_trying) {
@@ -231,7 +233,22 @@ impl<'a> Replay<'a> {
             }
         }
         Err(error!(Endless, "one play of `{}` takes more than {MAX_EVENTS} steps", self.game.name)
-            .help("count the turns in an argument of the stage, and `end` play at a limit"))
+            .help(COUNT_HINT))
+    }
+
+    /// Stages whose arguments gather ever more moves would take long to reach the limit of steps.
+    fn check_memory(&self, arguments: &[Value]) -> Result<()> {
+        let held = arguments.iter().flat_map(Value::held_formulas).flat_map(Formula::letters);
+        let declared = self.machine.letters.declared();
+        if held.filter(|letter| !declared.contains(letter)).unique().count() <= MOST_UNKNOWNS {
+            return Ok(());
+        }
+        let name = &self.game.name;
+        Err(error!(
+            Endless,
+            "a stage of `{name}` depends on more than {MOST_UNKNOWNS} moves on intervals"
+        )
+        .help(COUNT_HINT))
     }
 
     fn scene_of(&mut self, record: &Record, turn: Turn, next: Option<(String, Moves)>) -> Scene {
@@ -265,18 +282,14 @@ impl<'a> Replay<'a> {
     fn at_pick(
         &mut self,
         pick: &Pick,
-        name: String,
+        name: &str,
         record: &Record,
         frame: &Frame,
-    ) -> Result<Scene> {
+    ) -> Result<(Turn, Moves)> {
         let offer = self.machine.eval(&pick.offer, frame)?;
         let Some(node) = &pick.player else {
             let (outcomes, chances) = self.lottery(offer).at(pick.offer.span)?;
-            return Ok(self.scene_of(
-                record,
-                Turn::Draw(chances),
-                Some((name, Moves::Listed(outcomes))),
-            ));
+            return Ok((Turn::Draw(chances), Moves::Listed(outcomes)));
         };
         let player =
             self.game.players.find(&self.machine.eval(node, frame)?, "player").at(node.span)?;
@@ -296,16 +309,13 @@ impl<'a> Replay<'a> {
                 return Err(error.at(pick.span).help("show the player what differs, with `tell`"));
             }
         }
-        let is_repeated = record.picks.iter().any(|(earlier, _)| *earlier == name);
-        let count = record.picks.iter().filter(|(earlier, _)| *earlier == name).count() + 1;
-        let title = if is_repeated {
-            name.clone() + &crate::eval::games::lettered::subscript(count)
-        } else {
-            name.clone()
+        let title = match record.picks.iter().filter(|(earlier, _)| earlier == name).count() {
+            0 => name.into(),
+            earlier => name.to_string() + &crate::eval::games::lettered::subscript(earlier + 1),
         };
         let turn =
             Turn::Choice { player, choice: moves.choice(title), is_together: pick.is_together };
-        Ok(self.scene_of(record, turn, Some((name, moves))))
+        Ok((turn, moves))
     }
 
     fn lottery(&mut self, offer: Value) -> Result<(Labels, Vec<Formula>)> {

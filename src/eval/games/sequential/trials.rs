@@ -3,14 +3,11 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use itertools::Itertools;
 
-use super::{Replay, Stage, Starts, unending};
-use crate::diagnostic::Result;
-use crate::math::algebra::Formula;
+use super::{Replay, Stage};
+use crate::diagnostic::{Code, Result};
 use crate::model::formulas::{Domain, Move};
 use crate::solve::sequential::letters::Turn;
-use crate::solve::sequential::letters::decisions::{Lap, MOST_LAPS, endless_loop};
 use crate::solve::strategic::letters::intervals::{Choice, with_pieces};
 
 impl Replay<'_> {
@@ -18,44 +15,15 @@ impl Replay<'_> {
         self.is_trying = true;
         let mut stages = IndexSet::new();
         self.try_every_history(&[], &mut stages)?;
-        if stages.is_empty() || self.game.is_discounted() || self.game.has_endless_draws() {
+        if stages.is_empty() || self.game.is_discounted() {
             return Ok(());
         }
-        self.check_that_play_ends()
-    }
-
-    /// It lets a game pass that has a move on an interval, or very many stages.
-    fn check_that_play_ends(&mut self) -> Result<()> {
-        let (mut starts, mut laps) = (Starts::from([None]), Vec::new());
-        while let Some(start) = starts.get_index(laps.len()) {
-            self.start_lap(start.as_ref());
-            match self.lap_after(&[], &mut starts)? {
-                Some(lap) if starts.len() <= MOST_LAPS => laps.push(lap),
-                _ => return Ok(()),
-            }
+        // A game passes that has a move on an interval, or very many stages.
+        match self.circuit(false) {
+            Ok(Some(circuit)) => circuit.check_endless_play(self.game, &self.machine.letters),
+            Err(error) if error.code != Code::TooLarge => Err(error),
+            _ => Ok(()),
         }
-        let stages =
-            endless_loop(&laps).into_iter().filter_map(|lap| starts[lap].clone()).collect_vec();
-        if stages.is_empty() { Ok(()) } else { Err(unending(stages, false)) }
-    }
-
-    /// All the players count as one, and probabilities are left out.
-    fn lap_after(&mut self, history: &[Move], starts: &mut Starts) -> Result<Option<Lap>> {
-        let (scene, mut lap) = (self.scene(history)?, Lap::default());
-        let Some((_, moves)) = &scene.next else {
-            lap.exits.push(scene.exit(Formula::ONE, 0, starts));
-            return Ok(Some(lap));
-        };
-        let Some(labels) = moves.labels() else { return Ok(None) };
-        let after = |own| self.lap_after(&[history, &[Move::Listed(own)]].concat(), starts);
-        let Some(rests): Option<Vec<_>> = (0..labels.len()).map(after).try_collect()? else {
-            return Ok(None);
-        };
-        lap.choices = match scene.position.turn {
-            Turn::Draw(_) => rests.into_iter().map(|rest| vec![rest]).collect(),
-            _ => vec![rests],
-        };
-        Ok(Some(lap))
     }
 
     /// Play is not followed into a stage with plain arguments that has been tried before.

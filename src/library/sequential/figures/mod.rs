@@ -4,4 +4,5 @@ mod plot;
 mod signals;
 mod tree;
 
-pub use plot::{draw, draw_policy, illustrated};
+pub use plot::{draw, draw_policy};
+pub use tree::Tree;

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::tree::{Tree, TreePlay};
+use super::tree::{MOST_LEVELS, Tree, TreePlay};
 use crate::diagnostic::wording::grouped;
 use crate::diagnostic::{Result, error};
-use crate::document::Document;
-use crate::eval::games::sequential::{Play, Sequential};
+use crate::eval::games::sequential::{Play, Replay, Sequential};
 use crate::eval::{Call, Value};
 use crate::library::sequential::answers::NamedEquilibrium;
 use crate::library::sequential::built::Built;
+use crate::library::sequential::letters::tree::outline;
 use crate::library::sequential::outline::MOST_LEAVES;
 use crate::library::sequential::profiles::{Asked, play_of};
 use crate::library::sequential::report::{best_play, is_out_of_reach, playable};
@@ -20,6 +20,7 @@ use crate::library::shared::arguments::per_player;
 use crate::library::shared::request::{FigureKind, Plot, Request, fitting};
 use crate::render::figures::Figure;
 use crate::render::numbers::large_count;
+use crate::solve::sequential::letters::parts::Parts;
 use crate::solve::sequential::size::size;
 
 /// A figure should come at once, so it finds best play only up to this many edges.
@@ -27,7 +28,12 @@ const MOST_SOLVED_EDGES: usize = 50_000;
 const MOST_FOLLOWED_HISTORIES: usize = 200_000;
 
 pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(FigureKind, Figure)> {
-    let game = &playable(game, call.machine)?;
+    let game = &match playable(game, call.machine) {
+        Err(error) if error.is_for_letters() && request.profile.is_none() => {
+            return with_letters(game, request, call)?.ok_or(error);
+        }
+        built => built?,
+    };
     let kinds = [
         (FigureKind::Tree, !game.arena.has_loops),
         (FigureKind::Policy, game.arena.stages.count() > 0),
@@ -85,14 +91,16 @@ pub fn draw(game: &Sequential, request: &Request, call: &mut Call) -> Result<(Fi
     Ok((kind, figure))
 }
 
-/// A figure of the bare tree, for which `listed` stands in. A tree that would be cut is only listed.
-pub fn illustrated(listed: Document, game: &Built) -> Document {
-    let tree = Tree::new(game, &TreePlay::None);
-    if tree.is_whole() {
-        Document::default().with(tree.draw("").standing_for(listed))
-    } else {
-        listed
+/// Gives `None` if some move is on an interval.
+fn with_letters(game: &Sequential, request: &Request, call: &mut Call) -> Result<Option<Plot>> {
+    let replay = &mut Replay::new(game, call.machine);
+    let Some(parts) = Parts::new(replay)? else { return Ok(None) };
+    let tree = Tree::bare(&game.name, &game.players, outline(replay, MOST_LEVELS)?);
+    let mut figure = tree.draw(&large_count(&parts.size().histories));
+    if !request.is_unmarked {
+        figure.finding("Best play is left out, because the game has letters.".to_string());
     }
+    Ok(Some((request.choose(&[FigureKind::Tree])?, figure)))
 }
 
 fn followed(call: &mut Call, game: &Built, given: &Value) -> Result<Rc<Play>> {

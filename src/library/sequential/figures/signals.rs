@@ -4,15 +4,14 @@
 //! left and the other to the right, so each information set of the receiver is one upright line.
 
 use crate::library::sequential::outline::Outline;
-use crate::model::sequential::{END, SequentialGame};
 
 const MOST_REPLIES: usize = 5;
 
 /// The places in the outline of each type's two messages, if the game has that form. A message
 /// may end play.
-pub fn messages(outline: &Outline, game: &SequentialGame) -> Option<[[usize; 2]; 2]> {
+pub fn messages(outline: &Outline) -> Option<[[usize; 2]; 2]> {
     let nodes = &outline.nodes;
-    let mover = |place: usize| game.graph.player_at(nodes[place].edge.to);
+    let mover = |place: usize| nodes[place].player();
     let pair = |place: usize| {
         let children = &nodes[place].children;
         (children.len() == 2).then_some([children.start, children.start + 1])
@@ -20,7 +19,7 @@ pub fn messages(outline: &Outline, game: &SequentialGame) -> Option<[[usize; 2];
     let [one, other] = pair(0).filter(|_| mover(0).is_none())?;
     let sender = mover(one).filter(|&sender| mover(other) == Some(sender))?;
     let sent = [pair(one)?, pair(other)?];
-    let is_end = |place: usize| nodes[place].edge.to == END;
+    let is_end = |place: usize| nodes[place].is_ending();
     let is_answered = |side: usize| {
         let both = sent.map(|messages| messages[side]);
         let is_last = |&place: &usize| {

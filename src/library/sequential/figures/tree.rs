@@ -6,27 +6,28 @@
 
 use std::rc::Rc;
 
-use itertools::{Itertools, izip};
+use itertools::{Itertools, chain, izip};
 
 use super::signals;
 use crate::diagnostic::wording::{abridged, counted, listed};
+use crate::document::Document;
+use crate::eval::games::Labels;
 use crate::eval::games::sequential::Play;
 use crate::library::sequential::built::Built;
 use crate::library::sequential::outline::{Node, Outline};
 use crate::library::shared::wording::player_title;
 use crate::math::Rational;
-use crate::model::sequential::{END, SequentialGame};
 use crate::render::figures::Figure;
 use crate::render::figures::canvas::{Canvas, Point};
 use crate::render::figures::pens::{BLUE, FAINT, GREY, INK, Mark, Pen, VERMILION, WHITE};
 use crate::render::figures::text::{Anchor, Text, name};
-use crate::render::numbers::{as_written, compact, percentage};
+use crate::render::numbers::{compact, percentage};
 
 const ROW: f64 = 32.0;
 const FAN: f64 = 40.0;
 const LANE: f64 = 16.0;
 const MOST_PAYOFFS: usize = 6;
-const MOST_LEVELS: usize = 12;
+pub const MOST_LEVELS: usize = 12;
 /// This many links between the nodes of information sets cannot tangle.
 const FEW_LINKS: usize = 2;
 
@@ -44,19 +45,16 @@ pub enum TreePlay {
 }
 
 pub struct Tree<'a> {
-    game: &'a Built,
-    play: Option<&'a Play>,
-    model: &'a SequentialGame,
+    name: &'a str,
+    players: &'a Labels,
     outline: Outline,
     /// There is one branch into each node of the outline.
-    branches: Vec<Branch<'a>>,
+    branches: Vec<Branch>,
 }
 
 #[derive(Default)]
-struct Branch<'a> {
+struct Branch {
     parent: usize,
-    /// The probability is known where chance or the profile gives it.
-    probability: Option<&'a Rational>,
     is_chosen: bool,
     is_reached: bool,
     /// These players have made a move of probability 0 on the way.
@@ -64,73 +62,92 @@ struct Branch<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(game: &'a Built, shown: &'a TreePlay) -> Self {
+    /// It shows no play.
+    pub fn bare(name: &'a str, players: &'a Labels, outline: Outline) -> Self {
+        let below = |(parent, node): (usize, &Node)| {
+            node.children.clone().map(move |_| Branch { parent, ..Branch::default() })
+        };
+        let branches = outline.nodes.iter().enumerate().flat_map(below);
+        Self { name, players, branches: chain([Branch::default()], branches).collect(), outline }
+    }
+
+    pub fn new(game: &'a Built, shown: &TreePlay) -> Self {
         let play = match shown {
             TreePlay::None => None,
             TreePlay::Solved(play) | TreePlay::Given(play) => Some(&**play),
         };
         let model = play.map_or(game.model(), |play| &play.game);
-        let outline = Outline::new(model, MOST_LEVELS);
-        let mut branches = vec![Branch { is_reached: play.is_some(), ..Branch::default() }];
-        for (parent, node) in outline.nodes.iter().enumerate() {
-            let mover = model.graph.player_at(node.edge.to);
-            for (place, child) in node.children.clone().enumerate() {
-                let above = &branches[parent];
-                let probability = match (mover, shown) {
-                    (None, _) => Some(&model.step(outline.nodes[child].edge).probability),
-                    (Some(player), TreePlay::Given(_)) if above.deviators.contains(&player) => None,
-                    _ => play.map(|play| model.probability(&play.profile, node.edge.to, place)),
-                };
-                let is_taken = probability.is_some_and(Rational::is_positive);
-                branches.push(Branch {
-                    parent,
-                    probability,
-                    is_chosen: mover.is_some() && is_taken,
-                    is_reached: above.is_reached && is_taken,
-                    deviators: above
-                        .deviators
-                        .iter()
-                        .copied()
-                        .chain(mover.filter(|_| !is_taken))
-                        .collect(),
-                });
+        let (outline, sources) = Outline::new(model, &game.arena, &game.players, MOST_LEVELS);
+        let mut tree = Self::bare(&game.name, &game.players, outline);
+        let (Some(play), Self { outline: Outline { nodes, .. }, branches, .. }) = (play, &mut tree)
+        else {
+            return tree;
+        };
+        branches[0].is_reached = true;
+        for child in 1..nodes.len() {
+            let parent = branches[child].parent;
+            let (above, mover) = (&branches[parent], nodes[parent].player());
+            let probability = match (mover, shown) {
+                (None, _) => Some(&model.step(sources[child].edge).probability),
+                (Some(player), TreePlay::Given(_)) if above.deviators.contains(&player) => None,
+                _ => {
+                    let place = child - nodes[parent].children.start;
+                    Some(model.probability(&play.profile, sources[parent].edge.to, place))
+                }
+            };
+            match probability.filter(|probability| !probability.is_integer()) {
+                Some(odds) if play.is_approximate => {
+                    nodes[child].odds = Some(format!("≈{}", percentage(odds)));
+                }
+                Some(odds) if mover.is_some() => nodes[child].odds = Some(compact(odds)),
+                _ => {}
             }
+            let is_taken = probability.is_some_and(Rational::is_positive);
+            branches[child] = Branch {
+                parent,
+                is_chosen: mover.is_some() && is_taken,
+                is_reached: above.is_reached && is_taken,
+                deviators: chain(above.deviators.clone(), mover.filter(|_| !is_taken)).collect(),
+            };
         }
-        Self { game, play, model, outline, branches }
+        tree
     }
 
     /// `histories` is the size of the whole tree, in words.
     pub fn draw(&self, histories: &str) -> Figure {
         let Outline { nodes, shared_sets } = &self.outline;
-        let mut figure = Figure::new(format!("{}: the game tree", self.game.name));
-        match signals::messages(&self.outline, self.model) {
+        let mut figure = Figure::new(format!("{}: the game tree", self.name));
+        match signals::messages(&self.outline) {
             Some(sent) => self.draw_as_h(&mut figure.canvas, sent),
             None => self.draw_from_the_left(&mut figure.canvas),
         }
 
         let has_plans = self.branches.iter().any(|branch| branch.is_chosen && !branch.is_reached);
         let keys = [
-            (self.play.is_some(), PLAYED, "the path of play"),
+            (self.branches[0].is_reached, PLAYED, "the path of play"),
             (has_plans, PLANNED, "what would be chosen off that path"),
             (!shared_sets.is_empty(), SET, "an information set: nodes with the same number"),
         ];
         keys.into_iter()
             .filter(|key| key.0)
             .for_each(|(_, pen, meaning)| figure.key(Mark::Line(pen), meaning));
-        if !self.is_whole() {
+        if !self.outline.is_whole() {
             let levels = counted(nodes[nodes.len() - 1].level, "level");
             let cut = format!("The tree has {histories} histories, and is cut after {levels}.");
             figure.finding(cut);
         }
-        if nodes.iter().any(|node| node.edge.to == END) {
-            let players = self.game.players.iter().map(|player| name(&player_title(player)));
+        if nodes.iter().any(Node::is_ending) {
+            let players = self.players.iter().map(|player| name(&player_title(player)));
             figure.guide(format!("An ending shows the payoffs of {}.", listed(players, "and")));
         }
         figure
     }
 
-    pub fn is_whole(&self) -> bool {
-        !self.outline.nodes.iter().any(Node::is_cut)
+    /// A figure for which `listed` stands in. A tree that would be cut is only listed.
+    pub fn standing_for(&self, listed: Document) -> Document {
+        let is_drawn = self.outline.is_whole()
+            && self.outline.nodes.iter().all(|node| node.level <= MOST_LEVELS);
+        if is_drawn { Document::default().with(self.draw("").standing_for(listed)) } else { listed }
     }
 
     fn draw_from_the_left(&self, canvas: &mut Canvas) {
@@ -155,7 +172,7 @@ impl<'a> Tree<'a> {
                 let x = first + LANE * lanes[place].unwrap_or(last) as f64;
                 points[place] = [x, heights[place]];
                 end = end.max(x);
-                if nodes[place].edge.to == END {
+                if nodes[place].is_ending() {
                     least = f64::max(least, x + self.payoffs(place).width() + 14.0);
                 }
             }
@@ -237,12 +254,12 @@ impl<'a> Tree<'a> {
     /// `side` is 1 if an ending's payoffs go to its right, and -1 if to its left.
     fn draw_node(&self, canvas: &mut Canvas, place: usize, [x, y]: Point, side: f64) {
         let node = &self.outline.nodes[place];
-        if node.edge.to == END {
+        if node.is_ending() {
             canvas.dots(&[[x, y]], FAINT, 5.0);
             canvas.write(&self.payoffs(place), [x + side * 7.0, y], outwards(side));
         } else if node.is_cut() {
             canvas.write(&Text::new("…"), [x + 5.0, y - 3.0], Anchor::Start);
-        } else if self.model.graph.set_of(node.edge.to).is_none() {
+        } else if node.mover.is_none() {
             canvas.mark([x, y], Mark::Square(WHITE, INK));
         } else {
             canvas.mark([x, y], Mark::Dot(INK));
@@ -250,7 +267,7 @@ impl<'a> Tree<'a> {
     }
 
     fn payoffs(&self, place: usize) -> Text {
-        let paid = self.outline.nodes[place].paid.iter().map(as_written(&self.game.players));
+        let paid = self.outline.nodes[place].paid.iter().cloned();
         let payoffs = Text::new(abridged(paid, MOST_PAYOFFS));
         if self.branches[place].is_reached { payoffs.bold() } else { payoffs }
     }
@@ -258,25 +275,14 @@ impl<'a> Tree<'a> {
     /// Names the move that leads to a node, and who moves there.
     fn labels(&self, place: usize) -> [Text; 2] {
         let node = &self.outline.nodes[place];
-        let odds = match self.branches[place]
-            .probability
-            .filter(|probability| !probability.is_integer())
-        {
-            Some(odds) if self.play.is_some_and(|play| play.is_approximate) => {
-                format!(" (≈{})", percentage(odds))
-            }
-            Some(odds) if self.branches[place].is_chosen => format!(" ({})", compact(odds)),
-            Some(odds) => format!(" ({})", as_written(&self.game.players)(odds)),
-            None => String::new(),
+        let choice = match node.odds.as_ref().filter(|odds| *odds != "1") {
+            _ if place == 0 => String::new(),
+            Some(odds) => format!("{} ({odds})", name(&node.label)),
+            None => name(&node.label),
         };
-        let choice = if place == 0 {
-            String::new()
-        } else {
-            name(&self.game.arena.label_text(node.edge.step)) + &odds
-        };
-        let mut mover = match self.model.graph.player_at(node.edge.to) {
+        let mut mover = match node.player() {
             _ if node.children.is_empty() => String::new(),
-            Some(player) => name(&player_title(&self.game.players[player])),
+            Some(player) => name(&player_title(&self.players[player])),
             None => "chance".into(),
         };
         if let Some(set) = self.outline.shared_set_of(place) {
@@ -286,7 +292,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-impl Branch<'_> {
+impl Branch {
     fn pen(&self) -> Pen {
         match self {
             Branch { is_reached: true, .. } => PLAYED,

@@ -9,4 +9,4 @@ pub use strategies::{
     MOST_EQUILIBRIA, behaviour, behaviours, equilibrium, equilibrium_table, gains, not_reached,
     outcomes, payoffs_in_words,
 };
-pub use tree::game;
+pub use tree::{MOST_HISTORIES, game, tree};

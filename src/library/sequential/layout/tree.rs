@@ -1,20 +1,17 @@
 //! A sequential game: what it is, and where it is small, its tree.
 
 use indexmap::IndexSet;
-use itertools::Itertools;
 
 use crate::diagnostic::wording::{counted, listed};
 use crate::document::Document;
 use crate::eval::games::Labels;
-use crate::eval::games::sequential::{Arena, Sequential};
-use crate::library::sequential::built::Built;
-use crate::library::sequential::figures::illustrated;
-use crate::library::sequential::outline::Outline;
-use crate::model::sequential::END;
-use crate::render::numbers::{as_written, large_count};
+use crate::eval::games::sequential::Sequential;
+use crate::library::sequential::figures::Tree;
+use crate::library::sequential::outline::{Node, Outline};
+use crate::render::numbers::large_count;
 use crate::render::one_line;
 
-const MOST_HISTORIES: usize = 64;
+pub const MOST_HISTORIES: usize = 64;
 
 /// There is no layout until `Sequential::overview` has done the work under the run's budget.
 pub fn game(game: &Sequential) -> Option<Document> {
@@ -38,21 +35,25 @@ pub fn game(game: &Sequential) -> Option<Document> {
         return Some(document);
     }
 
-    let outline = &Outline::new(&arena.model, MOST_HISTORIES);
+    Some(document.then(tree(game, Outline::new(&arena.model, arena, players, MOST_HISTORIES).0)))
+}
+
+/// The outline must be whole.
+pub fn tree(game: &Sequential, outline: Outline) -> Document {
+    let players = &game.players;
     let mut drawing =
-        Drawing { outline, arena, players, sets_met: IndexSet::new(), lines: Vec::new() };
+        Drawing { outline: &outline, players, sets_met: IndexSet::new(), lines: Vec::new() };
     drawing.node(0, String::new(), "  ");
     let mut caption = format!("After → come the payoffs of {}.", listed(players.names(), "and"));
     if !outline.shared_sets.is_empty() {
         caption += " Nodes with the same number in brackets are one information set.";
     }
     let listed = Document::default().verbatim(drawing.lines.join("\n")).caption(caption);
-    Some(document.then(illustrated(listed, &Built::on(game, arena.clone()))))
+    Tree::bare(&game.name, players, outline).standing_for(listed)
 }
 
 struct Drawing<'a> {
     outline: &'a Outline,
-    arena: &'a Arena,
     players: &'a Labels,
     /// The shared sets are numbered from the top line down.
     sets_met: IndexSet<usize>,
@@ -62,19 +63,14 @@ struct Drawing<'a> {
 impl Drawing<'_> {
     /// `lead` is the line so far, and `margin` goes before the node's branches.
     fn node(&mut self, place: usize, lead: String, margin: &str) {
-        let Self { outline, arena, players, .. } = *self;
-        let game = &arena.model;
+        let Self { outline, players, .. } = *self;
         let node = &outline.nodes[place];
-        if node.edge.to == END {
-            return self.lines.push(format!(
-                "{lead}  → {}",
-                node.paid.iter().map(as_written(players)).join(", ")
-            ));
+        if node.is_ending() {
+            return self.lines.push(format!("{lead}  → {}", node.paid.join(", ")));
         }
-        let player = game.graph.player_at(node.edge.to);
         let mut action =
-            player.map_or("chance draws".into(), |player| players.name(player) + " chooses");
-        if let Some(variable) = arena.variable(game.graph.edges(node.edge.to)[0].step) {
+            node.player().map_or("chance draws".into(), |player| players.name(player) + " chooses");
+        if let Some(variable) = &node.variable {
             action += &format!(" {variable}");
         }
         if let Some(set) = outline.shared_set_of(place) {
@@ -88,11 +84,9 @@ impl Drawing<'_> {
         for child in node.children.clone() {
             let (joint, rail) =
                 if child + 1 == node.children.end { ("└─", "  ") } else { ("├─", "│ ") };
-            let edge = outline.nodes[child].edge;
-            let mut lead = format!("{margin}{joint} {}", one_line(&arena.label_text(edge.step)));
-            if player.is_none() {
-                lead += &format!(" ({})", as_written(players)(&game.step(edge).probability));
-            }
+            let Node { label, odds, .. } = &outline.nodes[child];
+            let odds = String::from_iter(odds.iter().map(|odds| format!(" ({odds})")));
+            let lead = format!("{margin}{joint} {}{odds}", one_line(label));
             self.node(child, lead, &format!("{margin}{rail} "));
         }
     }

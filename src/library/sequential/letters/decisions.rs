@@ -1,16 +1,16 @@
-//! What one player can get in a game that loops, while any others follow policies.
+//! What a player can be sure of, found stage by stage: against policies, or against a rival.
 
-use itertools::Itertools;
-
-use super::laps::too_many;
 use super::profiles::Following;
-use crate::diagnostic::{Code, Diagnostic, Result, error};
-use crate::eval::games::sequential::{Starts, unending};
+use crate::diagnostic::{Code, Result, error};
+use crate::eval::Call;
+use crate::eval::games::sequential::{Circuit, Replay, Sequential, Starts};
 use crate::eval::value::SET_HINT;
-use crate::math::algebra::Formula;
+use crate::math::algebra::{Formula, Letters};
 use crate::model::formulas::{Domain, Move};
-use crate::solve::sequential::letters::decisions::{Lap, MOST_LAPS, endless_loop, most};
+use crate::solve::sequential::letters::decisions::most;
 use crate::solve::sequential::letters::expectation::{follow, sorted_out};
+use crate::solve::sequential::letters::laps::{Lap, endless_loop, has_constant_sum};
+use crate::solve::sequential::letters::parts::Parts;
 
 /// Gives `None` if the player has a move on an interval.
 fn rest_of_lap(
@@ -23,48 +23,70 @@ fn rest_of_lap(
     let (endings, situations) = sorted_out(reached, &following.replay.machine.letters)?;
     let mut lap = Lap::default();
     for ending in endings {
-        lap.exits.push(following.replay.scene(&ending.history)?.exit(
-            ending.probability,
-            player,
-            starts,
-        ));
+        lap.exits.push(following.replay.scene(&ending.history)?.exit(ending.probability, starts));
     }
     for situation in situations {
         let Domain::Listed(count) = situation.choice.domain else { return Ok(None) };
         let after =
             |own| rest_of_lap(following, player, situation.after(&Move::Listed(own)), starts);
         let Some(moves) = (0..count).map(after).collect::<Result<_>>()? else { return Ok(None) };
-        lap.choices.push(moves);
+        lap.choices.push((player, moves));
     }
     Ok(Some(lap))
 }
 
-/// `obstacle` has stopped the solver for trees. It stands, unless it is a loop that can be solved.
-pub fn best_in_loop(
-    following: &mut Following,
-    player: usize,
-    obstacle: Diagnostic,
-) -> Result<Formula> {
-    if obstacle.code != Code::Endless || !following.is_stationary() {
-        return Err(obstacle);
+/// Gives `None` if a behaviour depends on history, or the player has a move on an interval.
+pub fn best_by_laps(following: &mut Following, player: usize) -> Result<Option<Formula>> {
+    if !following.is_stationary() {
+        return Ok(None);
     }
-    let (mut starts, mut laps) = (Starts::from([None]), Vec::new());
-    while let Some(start) = starts.get_index(laps.len()) {
-        following.start_lap(start.as_ref());
-        let lap = rest_of_lap(following, player, vec![(Vec::new(), Formula::ONE)], &mut starts)?;
-        laps.push(lap.ok_or_else(|| obstacle.clone())?);
-        if starts.len() > MOST_LAPS {
-            return Err(too_many(MOST_LAPS, "stages for a player to choose in"));
+    let circuit = Circuit::new(|start, starts| {
+        following.start_lap(start);
+        rest_of_lap(following, player, vec![(Vec::new(), Formula::ONE)], starts)
+    })?;
+    let Replay { game, machine, .. } = &following.replay;
+    circuit.map(|circuit| sure_of(game, &circuit, player, &machine.letters)).transpose()
+}
+
+/// What is known of a game with listed moves.
+pub enum Survey {
+    Finite(Parts),
+    /// It loops, and has this value.
+    Looping(Formula),
+}
+
+/// Gives `None` if some move is on an interval.
+pub fn survey(game: &Sequential, call: &mut Call) -> Result<Option<Survey>> {
+    let looping = match Parts::new(&mut Replay::new(game, call.machine)) {
+        Err(error) if error.code == Code::Endless => error,
+        parts => return Ok(parts?.map(Survey::Finite)),
+    };
+    let letters = call.letters();
+    let value = match game.players.len() {
+        1 => best_by_laps(&mut Following::new(game, call)?, 0)?,
+        2 if let Some(circuit) = Replay::new(game, call.machine).circuit(true)?
+            && has_constant_sum(&circuit.laps, game.is_discounted(), &letters)? =>
+        {
+            Some(sure_of(game, &circuit, 0, &letters)?)
         }
+        _ => None,
+    };
+    Ok(Some(Survey::Looping(value.ok_or(looping)?)))
+}
+
+fn sure_of(
+    game: &Sequential,
+    circuit: &Circuit,
+    player: usize,
+    letters: &Letters,
+) -> Result<Formula> {
+    circuit.check_endless_play(game, letters)?;
+    if game.has_endless_draws() && !endless_loop(&circuit.laps, false, letters)?.is_empty() {
+        let error = error!(
+            Endless,
+            "with letters, a best play needs a `discount` if it can go on for ever"
+        );
+        return Err(error.help(SET_HINT));
     }
-    let game = following.replay.game;
-    let stages =
-        endless_loop(&laps).into_iter().filter_map(|lap| starts[lap].clone()).collect_vec();
-    if game.is_discounted() || stages.is_empty() {
-        return Ok(most(&laps, &following.replay.machine.letters)?);
-    } else if !game.has_endless_draws() {
-        return Err(unending(stages, false));
-    }
-    Err(error!(Endless, "with letters, a best play needs a `discount` if it can go on for ever")
-        .help(SET_HINT))
+    Ok(most(&circuit.laps, player, letters)?)
 }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
+use rustc_hash::FxHashSet;
 
 use super::assignments;
-use super::decisions::best_in_loop;
+use super::decisions::{Survey, best_by_laps, survey};
 use super::profiles::Following;
 use crate::diagnostic::{Diagnostic, Result, error};
 use crate::document::{Cell, Document};
@@ -15,28 +16,37 @@ use crate::eval::{Call, Machine, Value};
 use crate::library::sequential::built::unbuilt;
 use crate::library::shared::arguments::limit;
 use crate::library::shared::letters::{Teller, claim, continuum, equation, printed};
-use crate::math::algebra::{Formula, Letters};
+use crate::math::algebra::{Fault, Formula, Letters};
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
 use crate::solve::Checked;
-use crate::solve::sequential::letters::Turn;
 use crate::solve::sequential::letters::finite::Tree;
-use crate::solve::sequential::letters::induction::{Induction, Obstacle};
+use crate::solve::sequential::letters::induction::{Induced, Induction, Obstacle};
+use crate::solve::sequential::letters::parts::Parts;
 use crate::solve::sequential::letters::ways::Way;
+use crate::solve::sequential::letters::{Rules, Turn};
+
+/// A game in stages with more histories shows only its path of play.
+const MOST_LISTED_HISTORIES: usize = 500;
+/// On a path, the last stage stands for what came before it if that is more, or the path is abridged.
+const MOST_SIGHTS: usize = 4;
 
 /// An equilibrium, with the choices that are shown of it: each a history and the move made there.
 pub struct Found {
     pub payoffs: Vec<Formula>,
     choices: Vec<(Vec<Move>, Move)>,
-    /// On intervals only the path of play is listed, and this is its place among the ways to play.
+    /// Where only the path of play is listed, this is its place among the ways to play.
     way: Option<usize>,
+    /// The path leaves out a stage to which an earlier branch has led.
+    is_abridged: bool,
 }
 
 impl From<Obstacle<Diagnostic>> for Diagnostic {
     fn from(obstacle: Obstacle<Diagnostic>) -> Self {
         let together = "a `together` on intervals needs one equilibrium at each history";
         match obstacle {
-            Obstacle::Rules(error) | Obstacle::Algebraic(_, error) => error,
+            Obstacle::Rules(error) => error,
+            Obstacle::Algebraic { equation, side } => Fault::Irrational { equation, side }.into(),
             Obstacle::Hidden => {
                 error!(NotApplicable, "with moves on an interval, everything must be seen").help(
                     "the exceptions are the choices of a `together`, and private draws just \
@@ -56,6 +66,9 @@ impl From<Obstacle<Diagnostic>> for Diagnostic {
                 "equilibria with different payoffs, in the game or a subgame",
                 &[format!("it includes {description}")],
             ),
+            Obstacle::RangeTogether(description) => {
+                error!(Undecided, "{together}, but here it has a continuum: {description}")
+            }
             Obstacle::Equilibria(0) => {
                 error!(NotApplicable, "{together}, but here it has no pure one")
             }
@@ -69,49 +82,77 @@ impl From<Obstacle<Diagnostic>> for Diagnostic {
     }
 }
 
-/// Adds the choices on the path of play from a history.
-fn add_path(
-    induction: &mut Induction<Replay>,
-    history: &[Move],
-    way: &Way,
-    path: &mut Vec<(Vec<Move>, Move)>,
-) -> Result<()> {
-    let stage = induction.stage(history)?;
-    path.extend(
-        stage.agents.iter().map(|agent| agent.history.clone()).zip(way.moves.iter().cloned()),
-    );
-    let made = (!stage.agents.is_empty() && !stage.is_hidden()).then(|| way.moves.clone());
-    for next in
-        made.into_iter().chain((0..stage.chances.len()).map(|branch| vec![Move::Listed(branch)]))
-    {
-        if let Some(onward) = induction.onward(history, &stage, way, &next)? {
-            add_path(induction, &[history, &next].concat(), &onward, path)?;
+impl Found {
+    /// Adds the choices on the path of play from a history.
+    fn add_path(
+        &mut self,
+        induction: &mut Induction<Replay>,
+        history: &[Move],
+        way: &Way,
+        met: &mut FxHashSet<usize>,
+    ) -> Result<()> {
+        let stage = induction.stage(history)?;
+        let has_picks = !stage.agents.is_empty() || !stage.chances.is_empty();
+        if has_picks && induction.rules.position(history)?.stage.is_some_and(|own| !met.insert(own))
+        {
+            self.is_abridged = true;
+            return Ok(());
+        }
+        let histories = stage.agents.iter().map(|agent| agent.history.clone());
+        self.choices.extend(histories.zip(way.moves.iter().cloned()));
+        let made = (!stage.agents.is_empty() && !stage.is_hidden()).then(|| way.moves.clone());
+        let drawn = (0..stage.chances.len()).map(|branch| vec![Move::Listed(branch)]);
+        for next in made.into_iter().chain(drawn) {
+            if let Some(onward) = induction.onward(history, &stage, way, &next)? {
+                self.add_path(induction, &[history, &next].concat(), &onward, met)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn scope(&self) -> &'static str {
+        match self.is_abridged {
+            true => "Only the path of play is shown, and each stage only once",
+            false => "Only the path of play is shown",
         }
     }
-    Ok(())
 }
 
 pub fn equilibria(game: &Sequential, machine: &mut Machine) -> Result<Vec<Found>> {
     let (letters, rules) = (&*machine.letters.clone(), &mut Replay::new(game, machine));
-    if let Some(tree) = Tree::new(rules)? {
-        let choice =
-            |(set, place): (usize, usize)| (tree.sets[set].history.clone(), Move::Listed(place));
-        let found = tree.subgame_perfect(letters)?.into_iter().map(Checked::into_inner);
-        return Ok(found
-            .map(|one| Found {
-                payoffs: one.payoffs,
-                choices: one.moves.into_iter().sorted().map(choice).collect(),
-                way: None,
-            })
-            .collect());
-    }
-    let (mut induction, mut found) = (Induction::new(rules, letters), Vec::new());
+    let Some(parts) = Parts::new(rules)? else { return Ok(on_paths(rules, letters)?) };
+    let is_long = parts.size().histories > MOST_LISTED_HISTORIES.into();
+    let tree = match parts.into_tree() {
+        Some(tree) => tree,
+        None => match is_long.then(|| on_paths(rules, letters)) {
+            None | Some(Err(Obstacle::Hidden)) => Tree::new(rules)?.expect("the moves are listed"),
+            Some(found) => return Ok(found?),
+        },
+    };
+    let choice =
+        |(set, place): (usize, usize)| (tree.sets[set].history.clone(), Move::Listed(place));
+    let found = tree.subgame_perfect(letters)?.into_iter().map(Checked::into_inner);
+    Ok(found
+        .map(|one| Found {
+            payoffs: one.payoffs,
+            choices: one.moves.into_iter().sorted().map(choice).collect(),
+            way: None,
+            is_abridged: false,
+        })
+        .collect())
+}
+
+fn on_paths<'a>(rules: &mut Replay<'a>, letters: &Letters) -> Induced<Vec<Found>, Replay<'a>> {
+    let (mut induction, mut all) = (Induction::new(rules, letters), Vec::new());
     for (place, way) in induction.equilibria()?.into_iter().enumerate() {
-        let mut choices = Vec::new();
-        add_path(&mut induction, &[], &way, &mut choices)?;
-        found.push(Found { payoffs: way.payoffs, choices, way: Some(place) });
+        let payoffs = way.payoffs.clone();
+        let mut found =
+            Found { payoffs, choices: Vec::new(), way: Some(place), is_abridged: false };
+        let met = &mut FxHashSet::default();
+        found.add_path(&mut induction, &[], &way, met).map_err(Obstacle::Rules)?;
+        all.push(found);
     }
-    Ok(found)
+    Ok(all)
 }
 
 /// Solves the game again, as far as it takes to know what the player does after seeing this.
@@ -167,11 +208,16 @@ fn told(game: &Rc<Sequential>, found: &Found, machine: &mut Machine) -> Result<(
             ("mix", teller.move_as_mix(moves, made)?),
         ]));
         let plays = equation(name, &teller.move_words(moves, made));
-        rows.push(
-            [game.players.name(*player), assignments(&scene.seen, &teller), plays]
-                .map(Cell::text)
-                .to_vec(),
-        );
+        let situation = match &scene.stage {
+            Some((stage, before))
+                if found.is_abridged || found.way.is_some() && *before > MOST_SIGHTS =>
+            {
+                let since = scene.seen[*before..].chunks(1).map(|one| assignments(one, &teller));
+                chain([format!("stage {}", stage.text())], since).join(", ")
+            }
+            _ => assignments(&scene.seen, &teller),
+        };
+        rows.push([game.players.name(*player), situation, plays].map(Cell::text).to_vec());
     }
     let strategy = |(player, table): (usize, Vec<Value>)| {
         let (own, listed, way) =
@@ -195,10 +241,11 @@ fn told(game: &Rc<Sequential>, found: &Found, machine: &mut Machine) -> Result<(
             .table([format!("{name} has seen"), "plays".into()], own_rows.take(MOST_ROWS));
         layout = left_out(layout, table.len(), MOST_ROWS, "situations");
         if found.way.is_some() {
-            layout = layout.caption(
-                "Only the path of play is shown. Call this with a list of what has been seen, \
-                 letters included, for the reply to any history.",
-            );
+            layout = layout.caption(format!(
+                "{}. Call this with a list of what has been seen, letters included, for the reply \
+                 to any history.",
+                found.scope()
+            ));
         }
         Value::Strategy(Rc::new(Strategy {
             player: game.players[player].clone(),
@@ -252,7 +299,8 @@ pub fn listing(
         1 => "All pure subgame-perfect equilibria give these payoffs",
         _ => "Any other pure subgame-perfect equilibrium gives the same payoffs as one of these",
     };
-    let path = if found[0].way.is_some() { ". Only the path of play is shown" } else { "" };
+    let on_path = found.iter().filter(|one| one.way.is_some()).max_by_key(|one| one.is_abridged);
+    let path = on_path.map_or(String::new(), |one| format!(". {}", one.scope()));
     let document = claim(document, &value, &format!("subgame-perfect. {others}{path}"));
     Ok((value, document))
 }
@@ -276,43 +324,34 @@ pub fn subgame_perfect(call: &mut Call) -> Result<Value> {
         .map(|(value, document)| printed(value, document))
 }
 
-/// The value of a game of two players, or `None` unless their payoffs have a constant sum.
-pub fn minimax(tree: &Tree, letters: &Letters) -> Result<Option<Formula>> {
-    let totals = tree.endings().map(|paid| paid.iter().sum::<Formula>()).unique().collect_vec();
-    if tree.endings().any(|paid| paid.len() != 2) || !letters.all_are(&totals, &totals[0])? {
-        return Ok(None);
-    }
-    Ok(Some(match tree.has_perfect_information() {
-        true => tree.subgame_perfect(letters)?.swap_remove(0).payoffs[0].clone(),
-        false => tree.value(letters)?,
-    }))
-}
-
 pub fn value(call: &mut Call) -> Result<Value> {
     let game = unbuilt(call)?;
     let teller = Teller::new(call.letters(), &game.players);
     if let Some(value) = super::laps::value(call)? {
         return teller.value(&value);
     } else if game.players.len() == 1 {
-        let best = equilibria(&game, call.machine).map(|found| found[0].payoffs[0].clone());
-        let in_loop = |obstacle| best_in_loop(&mut Following::new(&game, call)?, 0, obstacle);
-        return teller.value(&best.or_else(in_loop)?);
+        return match best_by_laps(&mut Following::new(&game, call)?, 0)? {
+            Some(best) => teller.value(&best),
+            None => teller.value(&equilibria(&game, call.machine)?[0].payoffs[0]),
+        };
     }
-    let Some(tree) = Tree::new(&mut Replay::new(&game, call.machine))? else {
-        let error = error!(
+    let (letters, name) = (&teller.letters, &game.name);
+    match survey(&game, call)? {
+        Some(Survey::Looping(value)) => teller.value(&value),
+        Some(Survey::Finite(parts))
+            if game.players.len() == 2
+                && letters.all_are(&parts.sum_of_payoffs().1, &Formula::ZERO)? =>
+        {
+            teller.value(&parts.value(letters)?)
+        }
+        Some(_) => Err(error!(
             NotApplicable,
-            "`value` needs listed moves, but `{}` has an interval", game.name
-        );
-        return Err(error.help("`subgame_perfect` gives its payoffs"));
-    };
-    let error = || {
-        error!(
-            NotApplicable,
-            "`value` needs a zero-sum game of two players, but `{}` is not one", game.name
+            "`value` needs a zero-sum game of two players, but `{name}` is not one"
         )
-    };
-    teller.value(
-        &minimax(&tree, &teller.letters)?
-            .ok_or_else(|| error().help("`subgame_perfect` applies to any game"))?,
-    )
+        .help("`subgame_perfect` applies to any game")),
+        None => {
+            Err(error!(NotApplicable, "`value` needs listed moves, but `{name}` has an interval")
+                .help("`subgame_perfect` gives its payoffs"))
+        }
+    }
 }

@@ -10,7 +10,7 @@ use crate::library::sequential::built::unbuilt;
 use crate::library::shared::answers;
 use crate::library::shared::letters::{Teller, regret_steps};
 use crate::library::shared::steps::answer_alone;
-use crate::solve::sequential::letters::finite::Tree;
+use crate::solve::sequential::letters::parts::Parts;
 
 pub fn subgame_perfect(call: &mut Call, question: &Question) -> Result<Document> {
     let step = |steps: Document, (title, lines): (String, Vec<String>)| {
@@ -28,8 +28,8 @@ pub fn subgame_perfect(call: &mut Call, question: &Question) -> Result<Document>
 /// Backward induction finds the value only where nothing is hidden, and nothing recurs.
 pub fn value(call: &mut Call, question: &Question) -> Result<Document> {
     let game = unbuilt(call)?;
-    let is_open = |tree: Option<Tree>| tree.is_none_or(|tree| tree.has_perfect_information());
-    if game.has_choices() && Tree::new(&mut Replay::new(&game, call.machine)).is_ok_and(is_open) {
+    let is_open = |parts: Option<Parts>| parts.is_none_or(|own| own.has_perfect_information());
+    if game.has_choices() && Parts::new(&mut Replay::new(&game, call.machine)).is_ok_and(is_open) {
         return subgame_perfect(call, question);
     }
     Ok(answer_alone(question.result))

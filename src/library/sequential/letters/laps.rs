@@ -7,10 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use super::profiles::Following;
-use crate::diagnostic::{Diagnostic, Result, error};
+use crate::diagnostic::{Result, error};
 use crate::eval::games::Labels;
-use crate::eval::games::sequential::{Stage, Starts, unending};
-use crate::eval::value::SET_HINT;
+use crate::eval::games::sequential::{MOST_LAPS, Stage, Starts, too_many, unending};
 use crate::eval::{Call, Value};
 use crate::library::sequential::built::unbuilt;
 use crate::library::sequential::stages::{distribution_value, key_of};
@@ -18,8 +17,6 @@ use crate::library::shared::letters::Teller;
 use crate::math::algebra::{Formula, Letters};
 use crate::solve::sequential::letters::chain::{self, Steps, Visits};
 use crate::solve::sequential::letters::expectation;
-
-const MOST_STATES: usize = 5_000;
 
 /// One way through a lap.
 #[derive(Clone)]
@@ -37,10 +34,6 @@ pub struct Laps {
     laps: Vec<Vec<Way>>,
     is_discounted: bool,
     letters: Rc<Letters>,
-}
-
-pub fn too_many(most: usize, what: &str) -> Diagnostic {
-    error!(TooLarge, "with letters, play can have at most {most} {what}").help(SET_HINT)
 }
 
 impl Laps {
@@ -62,8 +55,8 @@ impl Laps {
                 ways.push(Way { probability, paid, discount, next, last });
             }
             laps.push(ways);
-            if starts.len() > MOST_STATES {
-                return Err(too_many(MOST_STATES, "stages"));
+            if starts.len() > MOST_LAPS {
+                return Err(too_many(MOST_LAPS, "stages"));
             }
         }
         let laps = Self { laps, is_discounted: game.is_discounted(), letters };
@@ -116,8 +109,8 @@ impl Laps {
                 Way { next: start.map(|start| starts.insert_full(start).0), paid, ..way.clone() }
             };
             laps.push(self.laps[lap].iter().map(total).collect());
-            if starts.len() > MOST_STATES || discount.size() > 100 {
-                return Err(too_many(MOST_STATES, "lists of payoffs")
+            if starts.len() > MOST_LAPS || discount.size() > 100 {
+                return Err(too_many(MOST_LAPS, "lists of payoffs")
                     .help("ask about the last stage, with `of: s => …`"));
             }
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::assignments;
-use super::decisions::best_in_loop;
+use super::decisions::best_by_laps;
 use super::laps::Laps;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::document::{Cell, Document};
@@ -129,9 +129,10 @@ pub fn payoffs(call: &mut Call) -> Result<Value> {
 pub fn prospects(game: &Sequential, call: &mut Call) -> Result<Vec<[Formula; 2]>> {
     let (letters, earned) = (call.letters(), expected(&mut Following::new(game, call)?)?);
     let prospect = |(player, earned)| {
-        let following = &mut Following::new(game, call)?;
-        let best = expectation::best_payoff(following, player, &letters)
-            .or_else(|obstacle| best_in_loop(following, player, obstacle).map(Some))?;
+        let best = match best_by_laps(&mut Following::new(game, call)?, player)? {
+            None => expectation::best_payoff(&mut Following::new(game, call)?, player, &letters)?,
+            best => best,
+        };
         Ok([earned, best.ok_or_else(|| unbounded(&game.players.name(player)))?])
     };
     earned.into_iter().enumerate().map(prospect).collect()

@@ -1,9 +1,7 @@
 //! `describe`, and `solve`, which also gives what each player would do after any history.
 
-use itertools::Itertools;
-
-use super::decisions::best_in_loop;
-use super::equilibria::{equilibria, listing, minimax};
+use super::decisions::{Survey, survey};
+use super::equilibria::{equilibria, listing};
 use super::laps::Laps;
 use super::profiles::Following;
 use super::stages::{FIRST_TITLE, stages};
@@ -13,29 +11,31 @@ use crate::document::Document;
 use crate::eval::games::sequential::{Replay, Sequential};
 use crate::eval::{Call, Subject, Value};
 use crate::library::sequential::built::unbuilt;
+use crate::library::sequential::structure::size_map;
 use crate::library::shared::answers;
 use crate::library::shared::letters::{Teller, printed};
-use crate::math::algebra::Formula;
-use crate::solve::sequential::letters::finite::Tree;
+use crate::math::algebra::{Formula, Signs};
+use crate::solve::sequential::letters::parts::Parts;
 
 /// Gives `None` if some move is on an interval.
 pub fn facts(call: &mut Call) -> Result<Option<Vec<(&'static str, Value)>>> {
     let (game, letters) = (unbuilt(call)?, call.letters());
-    let Some(tree) = Tree::new(&mut Replay::new(&game, call.machine))? else { return Ok(None) };
-    let totals = tree.endings().map(|paid| paid.iter().sum::<Formula>()).unique().collect_vec();
-    let sets = |player| tree.sets.keys().filter(|(owner, _)| *owner == player).count();
-    let size = Value::map([
-        ("histories", tree.histories().into()),
-        ("endings", tree.endings().count().into()),
-        ("information_sets", game.players.paired((0..game.players.len()).map(sets))),
-    ]);
+    let Some(parts) = Parts::new(&mut Replay::new(&game, call.machine))? else { return Ok(None) };
+    let (sum, gaps) = parts.sum_of_payoffs();
+    let is_constant = letters.all_are(&gaps, &Formula::ZERO)?;
     Ok(Some(vec![
-        ("size", size),
-        ("zero_sum", letters.all_are(&totals, &Formula::ZERO)?.into()),
-        ("constant_sum", letters.all_are(&totals, &totals[0])?.into()),
-        ("perfect_information", tree.has_perfect_information().into()),
+        ("size", size_map(parts.size(), &game.players)),
+        ("zero_sum", (is_constant && letters.is(&sum, Signs::ZERO)?).into()),
+        ("constant_sum", is_constant.into()),
+        ("perfect_information", parts.has_perfect_information().into()),
         ("perfect_recall", true.into()),
     ]))
+}
+
+pub fn size(call: &mut Call) -> Result<Value> {
+    let game = unbuilt(call)?;
+    let parts = Parts::new(&mut Replay::new(&game, call.machine))?;
+    Ok(size_map(parts.ok_or_else(|| super::has_interval("size", &game))?.size(), &game.players))
 }
 
 pub fn report(call: &mut Call) -> Result<Value> {
@@ -49,37 +49,29 @@ pub fn report(call: &mut Call) -> Result<Value> {
     if !game.has_choices() {
         return chance_report(&game, document, call);
     }
-    let tree = match Tree::new(&mut Replay::new(&game, call.machine)) {
-        Err(obstacle) if game.players.len() == 1 => {
-            let value = best_in_loop(&mut Following::new(&game, call)?, 0, obstacle)?;
+    let parts = match survey(&game, call)? {
+        Some(Survey::Looping(value)) => {
             let document = document
-                .paragraph(format!("The best play is worth {}.", teller.words(&value)))
+                .paragraph(value_words(&game, &value, &teller))
                 .caption("Left out: the best policy. `regret` tells where a policy is best.");
             return Ok(printed(Value::map([("value", teller.value(&value)?)]), document));
         }
-        tree => tree?,
+        Some(Survey::Finite(parts)) => Some(parts),
+        None => None,
     };
-    let is_duel =
-        |tree: &&Tree| tree.endings().map(|paid| paid.iter().sum::<Formula>()).all_equal();
-    let value = tree
-        .as_ref()
-        .filter(is_duel)
-        .map(|tree| minimax(tree, &teller.letters))
-        .transpose()?
-        .flatten();
+    let (has_intervals, is_open) =
+        (parts.is_none(), parts.as_ref().is_some_and(Parts::has_perfect_information));
+    let is_duel = |parts: &Parts| game.players.len() == 2 && parts.sum_of_payoffs().1.is_empty();
+    let value = parts.filter(is_duel).map(|parts| parts.value(&teller.letters)).transpose()?;
     let mut fields = Vec::new();
     if let Some(value) = &value {
         fields.push(("value", teller.value(value)?));
-        document = document.paragraph(format!(
-            "The value, which {} can guarantee, is {}.",
-            game.players.name(0),
-            teller.words(value)
-        ));
+        document = document.paragraph(value_words(&game, value, &teller));
     }
-    if value.is_none() || tree.as_ref().is_some_and(Tree::has_perfect_information) {
+    if value.is_none() || is_open {
         let found = equilibria(&game, call.machine)?;
         let (equilibria, list) = listing(&game, &found, true, call.machine)?;
-        if tree.is_none() {
+        if has_intervals {
             let stages = stages(&game, false, call.machine)?.into_iter().rev();
             for (title, lines) in stages.filter(|(title, _)| title != FIRST_TITLE) {
                 document = document.paragraph(format!("{title}:")).bullets(lines);
@@ -91,6 +83,14 @@ pub fn report(call: &mut Call) -> Result<Value> {
     let left_out = "Left out: mixed strategies and the other Nash equilibria, which need numbers \
                     and listed moves.";
     Ok(printed(Value::map(fields), document.caption(left_out)).showing(call.value(Subject).clone()))
+}
+
+fn value_words(game: &Sequential, value: &Formula, teller: &Teller) -> String {
+    let value = teller.words(value);
+    match game.players.len() {
+        1 => format!("The best play is worth {value}."),
+        _ => format!("The value, which {} can guarantee, is {value}.", game.players.name(0)),
+    }
 }
 
 /// Where nobody chooses, there is only what to expect.

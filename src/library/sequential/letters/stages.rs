@@ -5,8 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::assignments;
+use crate::diagnostic::Result;
 use crate::diagnostic::wording::listed;
-use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::games::Moves;
 use crate::eval::games::sequential::{Replay, Scene, Sequential};
 use crate::eval::{Machine, Value};
@@ -194,7 +194,7 @@ impl Stages<'_> {
     /// What is played after the history, for each value of its letters.
     fn plays(&mut self, history: &History) -> Result<Vec<String>> {
         let (game, letters) = (self.game, &self.teller.letters);
-        let options = |machine: &mut Machine| {
+        let options = |_: &[Move], machine: &mut Machine| {
             let replay = &mut Replay::new(game, machine);
             if !history.is_played(replay)? {
                 return Ok(None);
@@ -203,7 +203,7 @@ impl Stages<'_> {
             let mut induction = Induction::new(replay, letters);
             let ways = match &stage.agents[..] {
                 [] => return Ok(None),
-                agents if stage.is_listed() => induction.listed(&history.moves, agents)?,
+                agents if stage.is_listed() => induction.listed(&history.moves, agents),
                 [agent] if !stage.is_hidden() => {
                     match induction.best_moves(&history.moves, agent) {
                         Ok(found) if !(found.points.is_empty() && found.continua.is_empty()) => {
@@ -215,11 +215,17 @@ impl Stages<'_> {
                                 ("replies", replies(Ok(found), &agent.choice, letters)?),
                             ])));
                         }
-                        Ok(_) | Err(Obstacle::Algebraic(..)) => induction.solve(&history.moves)?,
-                        Err(obstacle) => return Err(obstacle.into()),
+                        Ok(_) | Err(Obstacle::Algebraic { .. }) => induction.solve(&history.moves),
+                        Err(obstacle) => Err(obstacle),
                     }
                 }
-                _ => induction.solve(&history.moves)?,
+                _ => induction.solve(&history.moves),
+            };
+            let ways = match ways {
+                Err(Obstacle::Algebraic { equation, .. }) => {
+                    return Ok(Some(format!("best play from here solves {equation}").into()));
+                }
+                ways => ways?,
             };
             let option = |moves: &[Move]| {
                 let clause = |(mover, own): (&Mover, &Move)| {
@@ -231,12 +237,6 @@ impl Stages<'_> {
                 Value::map(movers.iter().zip(moves).map(clause))
             };
             Ok(Some(Value::list(ways.iter().map(|way| option(&way.moves)).dedup())))
-        };
-        let options = |_: &[Move], machine: &mut Machine| match options(machine) {
-            Err::<_, Diagnostic>(error) if error.code == Code::Irrational => {
-                Ok(Some(format!("Here {}", error.message).into()))
-            }
-            options => options,
         };
         let any = AnyMoves { choices: &[], ignored: None, bounds: &history.bounds };
         any.lines((game.clone(), history.clone()), self.machine, options, options_words)

@@ -36,15 +36,15 @@ impl<'a, R: Rules> Induction<'a, R> {
         letters.with_unknowns(std::slice::from_ref(name), |unknowns| {
             let mut along =
                 |curve: &[Piece]| Self::ways(&self.best(history, agent, unknowns, curve)?, agent);
-            let (side, error) = match along(&[plain(unknowns[0])]) {
-                Err(Obstacle::Algebraic(side, error)) => (side, error),
+            let (equation, side) = match along(&[plain(unknowns[0])]) {
+                Err(Obstacle::Algebraic { equation, side }) => (equation, side),
                 other => return other,
             };
             let Some(curve) = letters.rationalising(&side, unknowns[0])? else {
-                return Err(Obstacle::Algebraic(side, error));
+                return Err(Obstacle::Algebraic { equation, side });
             };
             along(&curve).map_err(|obstacle| match obstacle {
-                Obstacle::Algebraic(side, _) => Obstacle::Algebraic(side, error),
+                Obstacle::Algebraic { side, .. } => Obstacle::Algebraic { equation, side },
                 other => other,
             })
         })

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::finite::{Equilibrium, GameValue, Tree};
 use crate::math::algebra::{Formula, Letters, Point};
 use crate::math::{Budget, Rational};
-use crate::model::sequential::{END, Edge, Graph, SequentialGame, Step};
+use crate::model::sequential::SequentialGame;
 use crate::solve::checked::require;
 use crate::solve::sequential::equilibrium::{self, Concept};
 use crate::solve::sequential::zero_sum;
@@ -17,29 +17,7 @@ fn numbers<T: FromIterator<Rational>>(formulas: &[Formula], point: &Point) -> Op
 }
 
 fn game_at(tree: &Tree, point: &Point) -> Option<SequentialGame> {
-    let mut graph = Graph::default();
-    for ((player, _), set) in &tree.sets {
-        graph.add_set(*player, set.moves, None);
-    }
-    // Each node has the step that leads to it.
-    let mut steps = Vec::new();
-    for node in &tree.nodes {
-        let paid = if node.children.is_empty() { &node.paid[..] } else { &[] };
-        steps.push(Step { probability: Rational::ONE, payoffs: numbers(paid, point)? });
-    }
-    let mut ways_in = Vec::from_iter((0..steps.len() as u32).map(|step| Edge { to: END, step }));
-    for (place, node) in tree.nodes.iter().enumerate().rev() {
-        let mut edges = Vec::new();
-        for (child, chance) in &node.children {
-            steps[*child].probability = point.value(chance)?;
-            edges.push(ways_in[*child]);
-        }
-        if !edges.is_empty() {
-            ways_in[place].to = graph.add_node(node.set.map(|set| set as u32), &edges);
-        }
-    }
-    let players = tree.nodes[0].paid.len();
-    Some(SequentialGame { players, graph, entry: ways_in[0], steps: steps.into() })
+    tree.with_numbers(&|formula| point.value(formula))
 }
 
 impl Claim<(&Tree, &Letters)> for Equilibrium {

@@ -1,111 +1,112 @@
-//! The most that one player can get where play loops, and its numbers are formulas.
+//! The most that a player can be sure of where play loops, and its numbers are formulas.
 //!
 //! Policy iteration (Howard, 1960) finds the totals at the witness, and Bellman's equation then
-//! proves them for the case. Play must end whatever the player does, or be discounted. Each round
-//! solves a dense system with a row for each lap.
+//! proves them for the case. A rival who moves in turn replies to each policy by an iteration of
+//! their own (Hoffman and Karp, 1966). Play must end whatever they do, or be discounted. The
+//! strongly connected parts are solved from last to first, by dense systems with a row for each lap.
 
-use std::iter::successors;
+use itertools::{Itertools, izip};
 
-use itertools::Itertools;
-
+use super::laps::{Exit, Lap, followers};
 use crate::math::algebra::linear::Row;
-use crate::math::algebra::{Decided, Formula, Letters};
+use crate::math::algebra::{Condition, Decided, Formula, Letters};
+use crate::math::graph::Components;
 use crate::solve::checked::require;
 
-/// Play may have at most this many laps.
-pub const MOST_LAPS: usize = 200;
-
-/// One way to the end of a lap.
-pub struct Exit {
-    pub probability: Formula,
-    pub paid: Formula,
-    pub discount: Formula,
-    /// This is the lap that follows, unless play ends.
-    pub next: Option<usize>,
+/// One player seeks the most for themselves, and any other the least for that one.
+struct Contest<'a> {
+    player: usize,
+    /// These are the laps of one strongly connected part.
+    part: &'a [u32],
+    letters: &'a Letters,
 }
 
-/// What is left of a lap after some moves of the player.
-#[derive(Default)]
-pub struct Lap {
-    /// These take no further move.
-    pub exits: Vec<Exit>,
-    /// Each situation in which the player chooses next has what follows each move.
-    pub choices: Vec<Vec<Lap>>,
-}
-
-impl Lap {
-    /// The most that the player expects, and the exits that lead to it.
-    fn best(&self, totals: &[Formula], letters: &Letters) -> Decided<(Formula, Vec<&Exit>)> {
-        let worth = |exit: &Exit| {
-            let onward = exit.next.map_or(Formula::ZERO, |next| &exit.discount * &totals[next]);
-            &exit.probability * (onward + &exit.paid)
-        };
-        let (mut total, mut exits) =
-            (self.exits.iter().map(worth).sum::<Formula>(), self.exits.iter().collect_vec());
-        for moves in &self.choices {
+impl Contest<'_> {
+    /// What the player expects of the lap if all choose best, and the lap in which `mover` has.
+    fn best(&self, lap: &Lap, mover: usize, totals: &[Formula]) -> Decided<(Formula, Lap)> {
+        let mut total: Formula =
+            lap.exits.iter().map(|exit| self.worth(exit, exit.next, totals)).sum();
+        let mut rest = Lap { exits: lap.exits.clone(), choices: Vec::new() };
+        for (chooser, moves) in &lap.choices {
             let (worths, mut ways): (Vec<_>, Vec<_>) =
-                moves.iter().map(|own| own.best(totals, letters)).collect::<Decided<_>>()?;
-            let best = letters.greatest(&worths)?;
+                moves.iter().map(|own| self.best(own, mover, totals)).collect::<Decided<_>>()?;
+            let gains = worths.iter().map(|worth| self.gain(*chooser, worth)).collect_vec();
+            let best = self.letters.greatest(&gains)?;
             total = total + &worths[best];
-            exits.append(&mut ways[best]);
+            match *chooser == mover {
+                true => rest.join(ways.swap_remove(best)),
+                false => rest.choices.push((*chooser, ways)),
+            }
         }
-        Ok((total, exits))
+        Ok((total, rest))
     }
 
-    /// A lap that may follow, if the player can make sure that one of these does.
-    fn next_among(&self, laps: &[usize]) -> Option<usize> {
-        let exits = self.exits.iter().map(|exit| exit.next.filter(|next| laps.contains(next)));
-        let stay = |moves: &Vec<Self>| moves.iter().find_map(|own| own.next_among(laps));
-        exits.chain(self.choices.iter().map(stay)).reduce(Option::and)?
+    fn worth(&self, exit: &Exit, next: Option<usize>, totals: &[Formula]) -> Formula {
+        let onward = next.map_or(Formula::ZERO, |next| &exit.discount * &totals[next]);
+        &exit.probability * (onward + &exit.paid[self.player])
     }
-}
 
-/// A loop among laps in which the player can keep play going for ever. It is empty if there are
-/// none.
-pub fn endless_loop(laps: &[Lap]) -> Vec<usize> {
-    let mut kept = (0..laps.len()).collect_vec();
-    while let Some(place) = kept.iter().position(|&lap| laps[lap].next_among(&kept).is_none()) {
-        kept.remove(place);
+    fn gain(&self, mover: usize, worth: &Formula) -> Formula {
+        if mover == self.player { worth.clone() } else { -worth }
     }
-    let play = successors(kept.first().copied(), |&lap| laps[lap].next_among(&kept));
-    play.skip(kept.len()).take(kept.len()).unique().collect()
-}
 
-fn totals(policy: &[Vec<&Exit>], letters: &Letters) -> Decided<Vec<Formula>> {
-    let row = |(lap, exits): (usize, &Vec<&Exit>)| {
-        let paid = exits.iter().map(|exit| &exit.probability * &exit.paid).sum();
-        let mut row =
-            Row::new((0..policy.len()).map(|other| usize::from(other == lap).into()), paid);
-        for (exit, next) in exits.iter().filter_map(|exit| Some((exit, exit.next?))) {
-            row.coefficients[next] = &row.coefficients[next] - &exit.probability * &exit.discount;
-        }
-        row
-    };
-    let solved = letters.solve_square(&policy.iter().enumerate().map(row).collect_vec())?;
-    Ok(solved.expect("play ends, or is discounted").1)
-}
-
-/// Play starts with the first lap.
-pub fn most(laps: &[Lap], letters: &Letters) -> Decided<Formula> {
-    let search = || {
-        let nothing = vec![Formula::ZERO; laps.len()];
-        let greedy = laps.iter().map(|lap| Decided::Ok(lap.best(&nothing, letters)?.1));
-        let mut policy: Vec<_> = greedy.try_collect()?;
-        loop {
-            let (totals, mut is_best) = (totals(&policy, letters)?, true);
-            for ((lap, own), total) in laps.iter().zip(&mut policy).zip(&totals) {
-                let (best, exits) = lap.best(&totals, letters)?;
-                if letters.sign(&(best - total))? > 0 {
-                    (*own, is_best) = (exits, false);
+    /// Sets the player's total from each lap of the part, if all choose best.
+    fn solve(&self, laps: &[Lap], totals: &mut [Formula]) -> Decided<()> {
+        let Some(&(mover, _)) = laps.iter().find_map(|lap| lap.choices.first()) else {
+            return self.solve_by_chance(laps, totals);
+        };
+        let greedy = laps.iter().map(|lap| Decided::Ok(self.best(lap, mover, totals)?.1));
+        let (mut policy, mut is_best): (Vec<_>, _) = (greedy.try_collect()?, false);
+        while !is_best {
+            self.solve(&policy, totals)?;
+            is_best = true;
+            for (lap, own, &place) in izip!(laps, &mut policy, self.part) {
+                let (best, rest) = self.best(lap, mover, totals)?;
+                if self.letters.sign(&self.gain(mover, &(best - &totals[place as usize])))? > 0 {
+                    (*own, is_best) = (rest, false);
                 }
             }
-            if is_best {
-                return Decided::Ok(totals);
-            }
         }
-    };
-    let mut totals = letters.peek(search)?;
-    let bests = laps.iter().map(|lap| Decided::Ok(lap.best(&totals, letters)?.0));
-    require(letters.are_equal(&bests.try_collect::<_, Vec<_>, _>()?, &totals)?, "a best policy")?;
+        Ok(())
+    }
+
+    fn solve_by_chance(&self, laps: &[Lap], totals: &mut [Formula]) -> Decided<()> {
+        self.letters.spend(1_000 * laps.len().pow(2), "the best play in so many stages")?;
+        let row = |(lap, Lap { exits, .. }): (usize, &Lap)| {
+            let ones = (0..laps.len()).map(|other| usize::from(other == lap).into());
+            let mut row = Row::new(ones, Formula::ZERO);
+            for exit in exits {
+                let inside = self.part.iter().position(|&own| exit.next == Some(own as usize));
+                row.bound =
+                    &row.bound + self.worth(exit, exit.next.filter(|_| inside.is_none()), totals);
+                if let Some(cell) = inside.map(|place| &mut row.coefficients[place]) {
+                    *cell = &*cell - &exit.probability * &exit.discount;
+                }
+            }
+            row
+        };
+        let solved = self.letters.solve_square(&laps.iter().enumerate().map(row).collect_vec())?;
+        for (&place, total) in self.part.iter().zip(solved.expect("play ends, or is discounted").1)
+        {
+            totals[place as usize] = total;
+        }
+        Ok(())
+    }
+}
+
+/// Play starts with the first lap. At most one other player chooses.
+pub fn most(laps: &[Lap], player: usize, letters: &Letters) -> Decided<Formula> {
+    let successors = |lap: u32| followers(laps[lap as usize].all_exits());
+    let mut totals = vec![Formula::ZERO; laps.len()];
+    for part in Components::new(laps.len(), [0], successors, letters.budget())?.iter() {
+        let contest = Contest { player, part, letters };
+        let own = part.iter().map(|&lap| laps[lap as usize].clone()).collect_vec();
+        letters.peek(|| contest.solve(&own, &mut totals))?;
+        for (lap, &place) in own.iter().zip(part) {
+            let best = contest.best(lap, player, &totals)?.0;
+            let is_solved = letters.holds(&Condition::equal(&best, &totals[place as usize]))?;
+            require(is_solved, "a best policy")?;
+        }
+    }
     Ok(totals.swap_remove(0))
 }

@@ -7,13 +7,14 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Rules, Seen, Turn, add_weighted, after};
+use super::{Position, Rules, Seen, Turn, add_weighted, after};
 use crate::math::algebra::linear::Row;
 use crate::math::algebra::program::Program;
 use crate::math::algebra::{Condition, Decided, Formula, Letters};
-use crate::math::lp;
+use crate::math::{Rational, lp};
 use crate::model::formulas::{Domain, Move};
 use crate::model::profiles::all_profiles;
+use crate::model::sequential::{END, Edge, Graph, SequentialGame, Step};
 use crate::solve::Checked;
 
 const STEPS_PER_PROFILE: usize = 20_000;
@@ -48,19 +49,27 @@ pub struct Equilibrium {
     pub moves: Vec<(usize, usize)>,
 }
 
+/// Gives the position after a history, which becomes the node with this number. It may give up.
+type Source<'a, E> = dyn FnMut(&[Move], usize) -> Result<Option<Position>, E> + 'a;
+
 pub(super) struct GameValue(pub Formula);
 
 impl Tree {
     /// Gives `None` if some move is on an interval.
     pub fn new<R: Rules>(rules: &mut R) -> Result<Option<Self>, R::Error> {
+        Self::of(&mut |history, _| rules.position(history).map(Some))
+    }
+
+    pub(super) fn of<E>(source: &mut Source<E>) -> Result<Option<Self>, E> {
         let mut tree = Self { nodes: Vec::new(), sets: IndexMap::new() };
-        let is_finite = tree.grow(rules, &[])?;
+        let is_finite = tree.grow(source, &[])?;
         is_finite.then(|| tree.mark_subgames(0));
         Ok(is_finite.then_some(tree))
     }
 
-    fn grow<R: Rules>(&mut self, rules: &mut R, history: &[Move]) -> Result<bool, R::Error> {
-        let (position, node) = (rules.position(history)?, self.nodes.len());
+    fn grow<E>(&mut self, source: &mut Source<E>, history: &[Move]) -> Result<bool, E> {
+        let node = self.nodes.len();
+        let Some(position) = source(history, node)? else { return Ok(false) };
         let (set, chances) = match position.turn {
             Turn::End => (None, Vec::new()),
             Turn::Draw(chances) => (None, chances),
@@ -77,7 +86,7 @@ impl Tree {
         for (branch, chance) in chances.into_iter().enumerate() {
             let child = self.nodes.len();
             self.nodes[node].children.push((child, chance));
-            if !self.grow(rules, &after(history, &Move::Listed(branch)))? {
+            if !self.grow(source, &after(history, &Move::Listed(branch)))? {
                 return Ok(false);
             }
         }
@@ -96,16 +105,58 @@ impl Tree {
         (last, extent)
     }
 
-    pub fn histories(&self) -> usize {
-        self.nodes.len()
-    }
-
-    pub fn endings(&self) -> impl Iterator<Item = &[Formula]> {
+    pub(super) fn endings(&self) -> impl Iterator<Item = &[Formula]> {
         self.nodes.iter().filter(|node| node.children.is_empty()).map(|node| &node.paid[..])
     }
 
-    pub fn has_perfect_information(&self) -> bool {
+    pub(super) fn has_perfect_information(&self) -> bool {
         self.nodes.iter().all(|node| node.is_subgame)
+    }
+
+    /// The same tree with a number for each formula. Its sets keep their places.
+    pub fn with_numbers(
+        &self,
+        number: &dyn Fn(&Formula) -> Option<Rational>,
+    ) -> Option<SequentialGame> {
+        let mut graph = Graph::default();
+        for ((player, _), set) in &self.sets {
+            graph.add_set(*player, set.moves, None);
+        }
+        // Each node has the step that leads to it.
+        let mut steps = Vec::new();
+        for node in &self.nodes {
+            let paid = if node.children.is_empty() { &node.paid[..] } else { &[] };
+            steps.push(Step {
+                probability: Rational::ONE,
+                payoffs: paid.iter().map(number).collect::<Option<_>>()?,
+            });
+        }
+        let mut ways_in =
+            Vec::from_iter((0..steps.len() as u32).map(|step| Edge { to: END, step }));
+        for (place, node) in self.nodes.iter().enumerate().rev() {
+            let mut edges = Vec::new();
+            for (child, chance) in &node.children {
+                steps[*child].probability = number(chance)?;
+                edges.push(ways_in[*child]);
+            }
+            if !edges.is_empty() {
+                ways_in[place].to = graph.add_node(node.set.map(|set| set as u32), &edges);
+            }
+        }
+        let players = self.nodes[0].paid.len();
+        Some(SequentialGame { players, graph, entry: ways_in[0], steps: steps.into() })
+    }
+
+    /// What each player expects if each set that is reached has its move among these.
+    pub fn payoffs(&self, node: usize, moves: &[(usize, usize)]) -> Vec<Formula> {
+        let (Node { set, children, paid, .. }, mut totals) = (&self.nodes[node], Vec::new());
+        if let Some(&(_, made)) = moves.iter().find(|(own, _)| Some(*own) == *set) {
+            return self.payoffs(children[made].0, moves);
+        }
+        for (child, chance) in children {
+            add_weighted(&mut totals, chance, &self.payoffs(*child, moves));
+        }
+        if children.is_empty() { paid.clone() } else { totals }
     }
 
     /// One equilibrium for each vector of payoffs.
@@ -150,7 +201,7 @@ impl Tree {
     }
 
     /// What the first of two players can guarantee.
-    pub fn value(&self, letters: &Letters) -> Decided<Formula> {
+    pub(super) fn value(&self, letters: &Letters) -> Decided<Formula> {
         // A player's sequences are numbered from 1, and the empty one is 0.
         let (mut counts, mut firsts) = ([1, 1], Vec::new());
         for ((player, _), set) in &self.sets {

@@ -19,11 +19,16 @@ use crate::solve::strategic::letters::pure::those;
 /// Why backward induction has no list of answers. Each text names a move, or describes moves.
 pub enum Obstacle<E> {
     Rules(E),
-    /// A move solves the equation in which this is 0. An earlier player may be able to work with it.
-    Algebraic(Formula, E),
+    /// A move solves the equation, in which `side` is 0. An earlier player may be able to work with it.
+    Algebraic {
+        equation: String,
+        side: Formula,
+    },
     Hidden,
     NoBestMove(String),
     Continuum(String),
+    /// A `together` on intervals has a continuum of equilibria.
+    RangeTogether(String),
     /// A `together` on intervals has this many equilibria, and not one.
     Equilibria(usize),
     /// Play after such a `together` can go on in several ways.
@@ -32,14 +37,14 @@ pub enum Obstacle<E> {
 
 impl<E: From<Fault>> From<Fault> for Obstacle<E> {
     fn from(fault: Fault) -> Self {
-        match &fault {
-            Fault::Irrational { side, .. } => Self::Algebraic(side.clone(), fault.into()),
+        match fault {
+            Fault::Irrational { equation, side } => Self::Algebraic { equation, side },
             _ => Self::Rules(fault.into()),
         }
     }
 }
 
-pub(super) type Induced<T, R> = Result<T, Obstacle<<R as Rules>::Error>>;
+pub type Induced<T, R> = Result<T, Obstacle<<R as Rules>::Error>>;
 
 /// A player in one situation of a stage.
 pub struct Agent {
@@ -65,6 +70,8 @@ pub struct Induction<'a, R> {
     pub letters: &'a Letters,
     /// A stage has its ways, without earlier payments, if they are the same in every case.
     solved: FxHashMap<usize, Option<Vec<Way>>>,
+    /// No move on an interval has come before these stages, so they were solved in the running case.
+    solved_here: FxHashMap<usize, Vec<Way>>,
 }
 
 impl Stage {
@@ -80,7 +87,7 @@ impl Stage {
 
 impl<'a, R: Rules> Induction<'a, R> {
     pub fn new(rules: &'a mut R, letters: &'a Letters) -> Self {
-        Self { rules, letters, solved: FxHashMap::default() }
+        Self { rules, letters, solved: FxHashMap::default(), solved_here: FxHashMap::default() }
     }
 
     fn position(&mut self, history: &[Move]) -> Induced<super::Position, R> {
@@ -150,21 +157,24 @@ impl<'a, R: Rules> Induction<'a, R> {
     /// One way to play the subgame for each vector of payoffs, and then the continua of them.
     pub fn solve(&mut self, history: &[Move]) -> Induced<Vec<Way>, R> {
         let super::Position { stage, paid, .. } = self.position(history)?;
-        let is_after_a_real = history.iter().any(|made| matches!(made, Move::Real(_)));
-        let Some(stage) = stage.filter(|_| is_after_a_real) else {
-            return self.solve_afresh(history);
-        };
-        if !self.solved.contains_key(&stage) {
+        let Some(stage) = stage else { return self.solve_afresh(history) };
+        let plus = |ways: &[Way], paid: &[_]| ways.iter().map(|way| way.plus(paid)).collect_vec();
+        let refund = paid.iter().map(|paid| -paid).collect_vec();
+        if history.iter().all(|made| matches!(made, Move::Listed(_))) {
+            if !self.solved_here.contains_key(&stage) {
+                let ways = plus(&self.solve_afresh(history)?, &refund);
+                self.solved_here.insert(stage, ways);
+            }
+            return Ok(plus(&self.solved_here[&stage], &paid));
+        } else if !self.solved.contains_key(&stage) {
             let letters = self.letters;
             let cases =
                 letters.under_givens(|| letters.explore(&[], || self.solve_afresh(history)));
             let only = cases.ok().and_then(|cases| cases.into_iter().exactly_one().ok());
-            let refund = paid.iter().map(|paid| -paid).collect_vec();
-            let ways = only.map(|case| case.result.iter().map(|way| way.plus(&refund)).collect());
-            self.solved.insert(stage, ways);
+            self.solved.insert(stage, only.map(|case| plus(&case.result, &refund)));
         }
         match &self.solved[&stage] {
-            Some(ways) => Ok(ways.iter().map(|way| way.plus(&paid)).collect()),
+            Some(ways) => Ok(plus(ways, &paid)),
             None => self.solve_afresh(history),
         }
     }
@@ -357,7 +367,7 @@ impl<'a, R: Rules> Induction<'a, R> {
         let own = |moves: &[Move]| self.worth(stage, moves).map(|[_, own]| own);
         let found = with_pieces(letters, &choices, own, |cut| Ok(cut.equilibria()?))?;
         if !found.continua.is_empty() {
-            return Err(Obstacle::Continuum(found.descriptions().join("; ")));
+            return Err(Obstacle::RangeTogether(found.descriptions().join("; ")));
         }
         if found.points.len() != 1 && choices.iter().any(|choice| choice.domain.is_real()) {
             return Err(Obstacle::Equilibria(found.points.len()));

@@ -9,6 +9,8 @@ pub mod decisions;
 pub mod expectation;
 pub mod finite;
 pub mod induction;
+pub mod laps;
+pub mod parts;
 pub mod ways;
 
 use crate::math::algebra::{Decided, Fault, Formula, Letters};

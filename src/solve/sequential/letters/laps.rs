@@ -1,0 +1,125 @@
+//! Play that may loop, as laps from one public stage to the next, and the loops that it need never leave.
+//!
+//! Those lie in the end components (de Alfaro, 1997): strongly connected parts are split until each
+//! keeps only the moves that stay in it. Each round is linear in the exits.
+
+use std::iter::successors;
+
+use indexmap::IndexMap;
+use itertools::{Itertools, concat};
+
+use super::add_weighted;
+use crate::math::algebra::{Decided, Formula, Letters};
+use crate::math::graph::Components;
+
+/// One way to the end of a lap.
+#[derive(Clone)]
+pub struct Exit {
+    pub probability: Formula,
+    pub paid: Vec<Formula>,
+    pub discount: Formula,
+    /// This is the lap that follows, unless play ends.
+    pub next: Option<usize>,
+}
+
+/// What is left of a lap after some moves.
+#[derive(Clone, Default)]
+pub struct Lap {
+    /// These take no further move.
+    pub exits: Vec<Exit>,
+    /// Each situation in which someone chooses next has that player, and what follows each move.
+    pub choices: Vec<(usize, Vec<Lap>)>,
+}
+
+impl Lap {
+    /// Adds the part that follows another fall of a draw.
+    pub fn join(&mut self, mut other: Self) {
+        self.exits.append(&mut other.exits);
+        self.choices.append(&mut other.choices);
+    }
+
+    fn moves(&self) -> impl Iterator<Item = &Self> {
+        self.choices.iter().flat_map(|(_, moves)| moves)
+    }
+
+    pub(super) fn all_exits(&self) -> Vec<&Exit> {
+        self.exits.iter().chain(self.moves().flat_map(Self::all_exits)).collect()
+    }
+
+    /// The exits of all the plays that are sure to go on to a lap that is kept, if there are any.
+    fn staying(&self, is_kept: &dyn Fn(usize) -> bool) -> Option<Vec<&Exit>> {
+        let stays = |exit: &Exit| exit.next.is_some_and(is_kept);
+        let mut exits = self.exits.iter().all(stays).then(|| self.exits.iter().collect_vec())?;
+        for (_, moves) in &self.choices {
+            let kept = moves.iter().filter_map(|own| own.staying(is_kept)).collect_vec();
+            exits.extend((!kept.is_empty()).then(|| concat(kept))?);
+        }
+        Some(exits)
+    }
+}
+
+pub(super) fn followers(exits: Vec<&Exit>) -> impl Iterator<Item = u32> {
+    exits.into_iter().filter_map(|exit| Some(exit.next? as u32))
+}
+
+/// The exits of each lap that the players can take again and again for ever.
+fn recurring<'a>(laps: &'a [Lap], letters: &Letters) -> Decided<Vec<Vec<&'a Exit>>> {
+    let (mut part_of, mut count) = (vec![0; laps.len()], 1);
+    loop {
+        let inside = |(own, lap): (usize, &'a Lap)| {
+            lap.staying(&|next| part_of[next] == part_of[own]).unwrap_or_default()
+        };
+        let exits = laps.iter().enumerate().map(inside).collect_vec();
+        let onward = |lap: u32| followers(exits[lap as usize].clone());
+        let parts = Components::new(laps.len(), 0..laps.len() as u32, onward, letters.budget())?;
+        let before = std::mem::replace(&mut count, parts.iter().len());
+        if count == before {
+            return Ok(exits);
+        }
+        part_of = parts.of;
+    }
+}
+
+/// The shortest loop that starts with this exit of the lap. Each lap on it has the exit taken.
+fn loop_from<'a>(lap: usize, first: &'a Exit, exits: &[Vec<&'a Exit>]) -> Vec<(usize, &'a Exit)> {
+    let mut ways_in = IndexMap::from([(first.next, (lap, first))]);
+    for place in 0.. {
+        let Some((&Some(own), _)) = ways_in.get_index(place) else { break };
+        exits[own].iter().for_each(|exit| _ = ways_in.entry(exit.next).or_insert((own, exit)));
+    }
+    let back = |&(own, _): &(usize, _)| (own != lap).then(|| ways_in[&Some(own)]);
+    successors(Some(ways_in[&Some(lap)]), back).collect_vec().into_iter().rev().collect()
+}
+
+/// A loop of laps that the players need never leave, and that pays something if it `must_pay`. It is
+/// empty if none is found.
+pub fn endless_loop(laps: &[Lap], must_pay: bool, letters: &Letters) -> Decided<Vec<usize>> {
+    let exits = recurring(laps, letters)?;
+    for (lap, own) in exits.iter().enumerate() {
+        for exit in own.iter().filter(|exit| !must_pay || !exit.paid.iter().all(Formula::is_zero)) {
+            let (round, mut paid) = (loop_from(lap, exit, &exits), Vec::new());
+            round.iter().for_each(|(_, exit)| add_weighted(&mut paid, &Formula::ONE, &exit.paid));
+            if !must_pay || !letters.all_are(&paid, &Formula::ZERO)? {
+                return Ok(round.into_iter().map(|(lap, _)| lap).collect());
+            }
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// Whether the players' totals have one sum in every play. With a discount, each lap's must be 0.
+/// Each lap but the first must follow an earlier one.
+pub fn has_constant_sum(laps: &[Lap], is_discounted: bool, letters: &Letters) -> Decided<bool> {
+    let (mut before, mut at_end, mut gaps) = (vec![None; laps.len()], None, Vec::new());
+    before[0] = Some(Formula::ZERO);
+    for (place, lap) in laps.iter().enumerate() {
+        for exit in lap.all_exits() {
+            let sum = exit.paid.iter().chain(&before[place]).sum::<Formula>();
+            let known = exit.next.map_or(&mut at_end, |next| &mut before[next]);
+            let first =
+                known.get_or_insert(if is_discounted { Formula::ZERO } else { sum.clone() });
+            gaps.push(sum - &*first);
+        }
+    }
+    letters.all_are(&gaps, &Formula::ZERO)
+}
