@@ -48,7 +48,7 @@ impl Input {
                 let hint =
                     did_you_mean(name, &lets).map_or(String::new(), |hint| format!("; {hint}"));
                 Err(format!(
-                    "--set names `{name}`, but there is no top-level `let {name}` or such a letter{hint}"
+                    "--set names `{name}`, but there is no top-level `let {name}`, nor a letter of that name{hint}"
                 ))
             }
         }

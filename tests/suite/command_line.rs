@@ -126,6 +126,10 @@ fn letters_of_one_name_from_two_files_print_apart() {
     let sandbox = holding("import \"model.game\" as m\ngiven a\nm.a - a\nm.b")
         .with("model.game", "given a > b > 0");
     assert_eq!(sandbox.saddle(&["main.game"]).printed(), "m.a − a\nb\n");
+    let later = holding("import \"one.game\"\nimport \"two.game\" as n\na - 2 * n.a")
+        .with("one.game", "given a")
+        .with("two.game", "given a");
+    assert_eq!(later.saddle(&["main.game"]).printed(), "a − 2n.a\n");
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::{Frame, Global, Machine};
 use crate::diagnostic::{Result, error};
 use crate::eval::code::{Closure, NodeKind};
@@ -17,10 +20,11 @@ impl Machine {
     pub(in crate::eval) fn run_given(&mut self, unit: &Rc<Closure>, letters: &[(String, usize)]) {
         self.letters.refresh();
         for (name, global) in letters {
-            self.free_name(name);
+            self.spellings.push((name.clone(), None));
             let letter = Formula::letter(self.letters.declare(name));
             self.globals[*global] = Global::Ready(Value::of_formula(letter, &self.letters));
         }
+        self.name_letters();
         let function = unit.function();
         let frame = Frame { base: self.stack.len(), closure: unit, member: 0 };
         self.grow_stack(frame.base + function.slots);
@@ -32,18 +36,22 @@ impl Machine {
 
     /// The letters from this one on have come with an import under the alias.
     pub(in crate::eval) fn note_alias(&mut self, first: Letter, alias: &str) {
-        let letters = first..self.letters.declared().end;
-        self.aliases.extend(letters.map(|letter| (letter, alias.to_string())));
+        let imported = self.spellings.iter_mut().skip(first as usize);
+        imported.for_each(|(_, own)| *own = Some(alias.into()));
+        self.name_letters();
     }
 
-    /// An earlier letter of this name, from another file, must not print like the new one.
-    fn free_name(&self, name: &str) {
-        let mut earlier = self.letters.declared();
-        let Some(letter) = earlier.find(|&own| self.letters.name(own) == name) else { return };
-        let other =
-            self.aliases.get(&letter).map_or(format!("{name}′"), |own| format!("{own}.{name}"));
-        self.free_name(&other);
-        self.letters.rename(letter, other);
+    /// Letters of one name print with their aliases, or else with a prime for each later one.
+    fn name_letters(&self) {
+        let sharing = self.spellings.iter().counts_by(|(name, _)| name);
+        let mut later = FxHashMap::<String, usize>::default();
+        for (letter, (name, alias)) in self.spellings.iter().enumerate().rev() {
+            let alias = alias.as_ref().filter(|_| sharing[name] > 1);
+            let name = alias.map_or(name.clone(), |alias| format!("{alias}.{name}"));
+            let primes = later.entry(name.clone()).or_default();
+            self.letters.rename(letter as Letter, name + &"′".repeat(*primes));
+            *primes += 1;
+        }
     }
 
     /// How many equations the case has, apart from those by which a `given` chooses among alternatives.

@@ -31,7 +31,7 @@ pub(super) mod turns;
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub use arranging::Cases;
 use cases::{Across, CaseMemory, Held};
@@ -49,7 +49,7 @@ use super::value::{GameCall, Value};
 use crate::diagnostic::{Code, Diagnostic, Result, Sources, Span, error};
 use crate::eval::value::{GRID_HINT, SET_HINT};
 use crate::math::Budget;
-use crate::math::algebra::{Case, Letter, Letters, Region};
+use crate::math::algebra::{Case, Letters, Region};
 use crate::solve::combinatorial::search::Arena;
 
 pub struct Machine {
@@ -59,8 +59,8 @@ pub struct Machine {
     pub(super) alternatives: Vec<Region>,
     /// While a statement runs in one of its cases, what it prints and reports waits here.
     held: Option<Held>,
-    /// A letter that came with `import … as` has that name.
-    aliases: FxHashMap<Letter, String>,
+    /// Each letter has the name that it was given, and the alias of the import that brought it.
+    spellings: Vec<(String, Option<String>)>,
     case_memory: CaseMemory,
     across: Across,
     pub sources: Sources,
@@ -144,7 +144,7 @@ impl Machine {
             letters: Rc::new(Letters::new(budget.clone())),
             alternatives: Vec::new(),
             held: None,
-            aliases: FxHashMap::default(),
+            spellings: Vec::new(),
             across: Across::default(),
             case_memory: CaseMemory::default(),
             budget,
