@@ -177,10 +177,8 @@ impl Reader<'_> {
 
 /// The number that the text of a cell's item comes to.
 fn folded(number: Rational, text: &str) -> ExprKind {
-    match !number.is_integer() && text.contains('/') && !text.contains(['.', '%']) {
-        true => ExprKind::Fraction(number),
-        false => ExprKind::Number(number),
-    }
+    let is_fraction = !number.is_integer() && text.contains('/') && !text.contains(['.', '%']);
+    if is_fraction { ExprKind::Fraction(number) } else { ExprKind::Number(number) }
 }
 
 /// Folds a sign or a fraction, so that `- 9` gets the same tree as `plain_numbers` gives `-9`.

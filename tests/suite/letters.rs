@@ -370,3 +370,35 @@ fn the_law_holds_for_long_games_in_stages() {
     }
     assert!(met > 30, "{met}");
 }
+
+#[test]
+fn asking_for_a_game_leaves_its_letters_as_they_were() {
+    let mut session = Session::new(());
+    session.run("given x > 0\ngame g { play { row chooses m: l, r; pay max(x, 1) } }").unwrap();
+    let printed = session.eval("g").unwrap().text(80);
+    assert_eq!(printed.matches("The tree where").count(), 2, "{printed}");
+    assert_eq!(json(&mut session, "x > 1")["cases"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_path_shows_each_way_in_which_it_plays_a_stage() {
+    let mut session = Session::new(());
+    let game = "given x > 0\ngame g { play { chance c in 1..2; go tie() }\n\
+                stage tie() { row chooses m: l, r; pay 0, if m == l then x else 0; go on(1) }\n\
+                stage on(n) { if n <= 9 { row chooses z in 1..2; pay z, 0; go on(n + 1) } } }";
+    session.run(game).unwrap();
+    let printed = session.eval("subgame_perfect(g)").unwrap().text(200);
+    let half = printed.split("Equilibrium").find(|own| own.contains("gets x/2")).unwrap();
+    assert!(half.contains("m = l\n") && half.contains("m = r\n"), "{half}");
+}
+
+#[test]
+fn a_game_is_printed_without_payoffs_that_are_hard_to_write() {
+    let mut session = Session::new(());
+    let game = "given x, y, z, w\ngame g { moves = interval(0, 1)\nsymmetric payoffs(q, r) = \
+                abs(q^3 - x*r^2 + y) + abs(r^3*z - q^2*w + x*q) + abs(q*r*x - y*z + w^2) \
+                + max(q^2*y, r*w, z) }";
+    session.run(game).unwrap();
+    let printed = session.eval("g").unwrap().text(80);
+    assert!(printed.contains("interval(0, 1)") && !printed.contains("u(row)"), "{printed}");
+}

@@ -17,7 +17,7 @@ pub struct Mentions<'a> {
     definitions: FxHashMap<&'a str, Vec<(&'a Statement, Vec<String>)>>,
 }
 
-pub fn defined_by(statement: &Statement) -> Vec<&Name> {
+fn defined_by(statement: &Statement) -> Vec<&Name> {
     match &statement.kind {
         StatementKind::Let(pattern, _) => pattern.names(),
         StatementKind::Function(name, ..) | StatementKind::Game(name, ..) => vec![name],

@@ -67,7 +67,7 @@ impl Coalitional {
     }
 
     /// Each mask has a number or a formula.
-    pub fn listed(name: &str, players: Labels, worths: Vec<Value>) -> Self {
+    pub fn of_worths(name: &str, players: Labels, worths: Vec<Value>) -> Self {
         let numbers =
             worths.iter().map(|worth| worth.as_exact().cloned().unwrap_or(Rational::ZERO));
         let model = CoalitionGame::Table(WorthTable::new(numbers.collect()));
@@ -110,7 +110,7 @@ impl Coalitional {
     }
 
     /// What the coalition's line gives, in a game without a rule.
-    pub fn line(&self, coalition: &[usize]) -> Value {
+    pub fn written_worth(&self, coalition: &[usize]) -> Value {
         let number = || Some(self.signed(&self.model.get()?.worth(coalition)).into());
         self.formulas.get(coalition).cloned().or_else(number).unwrap_or(Value::Nothing)
     }

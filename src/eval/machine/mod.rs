@@ -216,10 +216,12 @@ impl Machine {
 
     /// A layout has no budget, so the long work that it needs is done here first.
     pub fn prepare_layout(&mut self, value: &Value) -> Result<()> {
-        match value {
-            Value::Game(game) => (self.prepare_game)(game, self),
-            _ => Ok(()),
+        let (Value::Game(game), prepare) = (value, self.prepare_game) else { return Ok(()) };
+        if self.held.is_some() || self.letters.declared().is_empty() {
+            return prepare(game, self);
         }
+        // Outside a statement, a question about letters would narrow them for good.
+        self.explore_within(&[], |machine| prepare(game, machine)).map(drop)
     }
 
     #[inline]

@@ -2,10 +2,12 @@
 
 use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Cause, Result};
-use crate::document::Document;
+use crate::document::{Block, Document};
 use crate::eval::games::Game;
 use crate::eval::{Cases, Machine, Value};
 use crate::library::shared::answers;
+use crate::library::shared::lines::nothing_to_say;
+use crate::library::shared::steps::MOST_LINES;
 use crate::library::{coalition, sequential, strategic};
 
 pub fn cases_of(value: &Value) -> Option<&Cases> {
@@ -17,16 +19,35 @@ pub fn prepare_game(game: &Game, machine: &mut Machine) -> Result<()> {
     match game {
         Game::Sequential(game) => match game.overview(machine) {
             Err(error) if error.cause == Some(Cause::Letters) => {
-                game.rules.replace(sequential::letters::tree::layout(game, machine)?);
+                game.rules
+                    .replace(if_easy(machine, |own| sequential::letters::tree::layout(game, own))?);
             }
             overview => _ = overview?,
         },
         Game::Lettered(game) if game.table().is_none() => {
-            game.rules.replace(strategic::letters::explain::payoffs(game, machine)?);
+            game.rules
+                .replace(if_easy(machine, |own| strategic::letters::layout::rules(game, own))?);
         }
         _ => {}
     }
     Ok(())
+}
+
+/// A game is printed without its rules where they are long, or hard to write out.
+fn if_easy(
+    machine: &mut Machine,
+    rules: impl FnOnce(&mut Machine) -> Result<Document>,
+) -> Result<Document> {
+    let letters = machine.letters.clone();
+    let attempt = || {
+        let found = rules(machine);
+        // Lines leave out what could not be decided, so they count only if steps are left.
+        letters.spend(1, "the rules").map(|()| Some(found))
+    };
+    let found = letters.if_easy(attempt, None)?.transpose().or_else(nothing_to_say)?;
+    let is_long =
+        |block: &Block| matches!(block, Block::Bullets(lines) if lines.len() > MOST_LINES);
+    Ok(found.filter(|rules| !rules.blocks.iter().any(is_long)).unwrap_or_default())
 }
 
 /// The layout of a value, in which a game shows no best responses.

@@ -145,7 +145,7 @@ fn explain_regret(call: &mut Call, _: &Question) -> Result<Document> {
 fn needs_numbers(call: &mut Call) -> Result<Value> {
     let message = format!("`{}` of a sequential game needs numbers and listed moves", call.name());
     Err(crate::eval::value::needs_numbers(message)
-        .help("`subgame_perfect` and `regret` take letters and intervals"))
+        .help("`subgame_perfect`, `value`, `regret` and `strategic` take letters"))
 }
 
 fn explain_value_with_letters(call: &mut Call, question: &Question) -> Result<Document> {

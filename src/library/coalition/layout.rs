@@ -52,7 +52,7 @@ pub fn game(game: &Coalitional) -> Document {
         }
         _ if game.is_written_out() && game.players.len() <= MOST_LISTED_PLAYERS => {
             let line = |coalition: Vec<usize>| {
-                let worth = game.line(&coalition);
+                let worth = game.written_worth(&coalition);
                 let text = worth.as_exact().map_or_else(|| worth.label(), game.writer());
                 vec![game.coalition_cell(&coalition), Cell::number(text)]
             };

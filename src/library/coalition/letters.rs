@@ -142,7 +142,7 @@ fn by_totals(
         Ok(Value::of_formula(worth(own, &total)?, &letters))
     };
     let worths = (0..1 << players.len()).map(worth).collect::<Result<_>>()?;
-    Ok(Coalitional::listed(call.name(), players, worths).into())
+    Ok(Coalitional::of_worths(call.name(), players, worths).into())
 }
 
 /// Fails unless the argument lies within the total of the amounts.

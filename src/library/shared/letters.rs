@@ -71,12 +71,8 @@ impl Teller {
             Some(number) if self.letters.declared().is_empty() => (self.write)(&number),
             // It will stand beside formulas, which have the longer sign.
             Some(number) => (self.write)(&number).replace('-', "−"),
-            None if formula.letters().into_iter().all(Letters::is_constant)
-                && let Ok(text) = self.letters.write_constant(&formula) =>
-            {
-                text.trim_start_matches("= ").into()
-            }
-            None => self.letters.book(&formula),
+            None => irrational_words(&formula, &self.letters)
+                .unwrap_or_else(|| self.letters.book(&formula)),
         }
     }
 
@@ -209,6 +205,14 @@ impl Teller {
         }
         Ok(lottery)
     }
+}
+
+/// "√2 ≈ 1.41421" or "≈ 1.25992", if the formula's letters all stand for irrational numbers.
+pub fn irrational_words(formula: &Formula, letters: &Letters) -> Option<String> {
+    let is_fixed =
+        formula.as_number().is_none() && formula.letters().into_iter().all(Letters::is_constant);
+    let text = is_fixed.then(|| letters.write_constant(formula).ok())??;
+    Some(text.trim_start_matches("= ").into())
 }
 
 /// "x = 1/2", or "x ≈ 0.79" where the words are those of an irrational number.

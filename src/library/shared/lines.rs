@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::letters::{equation, irrational_words};
 use super::steps::MOST_LINES;
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -125,10 +126,11 @@ pub fn derivative_symbol(player: &str, choice: &Choice, order: usize) -> String 
     }
 }
 
-/// A listed move is the text of its name.
+/// A listed move is the text of its name, and an irrational one is its words.
 pub fn move_value(own: &Move, choice: &Choice, letters: &Rc<Letters>) -> Value {
     match own {
         Move::Listed(place) => (choice.label)(*place).into(),
+        Move::Real(number) if let Some(words) = irrational_words(number, letters) => words.into(),
         Move::Real(number) => Value::of_formula(letters.plainest(number), letters),
     }
 }
@@ -151,7 +153,7 @@ pub fn replies(found: Decided<Found>, choice: &Choice, letters: &Rc<Letters>) ->
 pub fn replies_words(replies: &Value, name: &str) -> String {
     let reply = |reply: &Value| match reply.as_items().as_deref() {
         Some([range]) => format!("any {}", range.label()),
-        _ => format!("{name} = {}", reply.label()),
+        _ => equation(name, &reply.label()),
     };
     match replies.as_items().as_deref() {
         None => replies.label(),

@@ -28,7 +28,7 @@ fn stages_of(arena: &Arena, nodes: &[NodeId]) -> Vec<Stage> {
 }
 
 /// The error for a loop that need never be left, in a game that has no clause or that pays on it.
-pub fn unending(stages: Vec<Stage>, draws: bool) -> Diagnostic {
+pub(super) fn unending(stages: Vec<Stage>, draws: bool) -> Diagnostic {
     let text = loop_text(stages.iter().chain(stages.first()).map(Stage::text));
     let mut error = match draws {
         true => error!(Endless, "play can go on for ever, and pay each time round: {text}").help(

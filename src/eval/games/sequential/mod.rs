@@ -28,8 +28,7 @@ use std::rc::Rc;
 
 pub use arena::{Arena, assignments, first_paths};
 pub use behaviour::{Behaviour, Play, Strategy};
-pub use circuit::{Circuit, MOST_LAPS, too_many};
-pub use endless::unending;
+pub use circuit::{Circuit, Hiding};
 pub use replay::{Replay, Scene, Starts};
 pub use stages::{Stage, StateId};
 

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::offers::{Offers, pay};
 use super::script::{Instruction, NameId, Pick};
-use super::stages::Heading;
+use super::stages::{Heading, StageKey};
 use super::{Sequential, Stage, Start};
 use crate::diagnostic::{At, Diagnostic, Result, error};
 use crate::eval::code::Node;
@@ -23,9 +23,12 @@ use crate::solve::sequential::letters::{Position, Rules, Seen, Turn};
 
 /// One play of such a game has at most this many picks, payments and stages.
 const MAX_EVENTS: usize = 1_000;
+/// No backward induction gets through a stage that depends on more moves on intervals.
 const MOST_UNKNOWNS: usize = 40;
 const COUNT_HINT: &str = "count the turns in an argument of the stage, and `end` play at a limit";
 const STEPS_PER_EVENT: usize = 5_000;
+const STEPS_PER_OPTION: usize = 200;
+const EVERY_WAY: &str = "all the ways to play this game";
 const LOOP_HINT: &str = "with letters, stages may recur for `payoffs`, `regret` and `distribution` \
     under policies, and for `value` with one player, or two who move in turn for a constant sum; or \
     give each letter a number with `--set`, and list the moves of each interval";
@@ -34,7 +37,7 @@ const LOOP_HINT: &str = "with letters, stages may recur for `payoffs`, `regret` 
 pub type Named = Vec<(String, Value)>;
 
 /// Each lap has the stage that it starts with, unless it starts with the game.
-pub type Starts = IndexSet<Option<Stage>>;
+pub type Starts = IndexMap<Option<StageKey>, Option<Stage>>;
 
 /// Where play stands after a history.
 pub struct Scene {
@@ -60,7 +63,7 @@ pub struct Replay<'a> {
     menus: FxHashMap<(usize, Seen), Labels>,
     headings: Vec<Rc<Heading>>,
     /// These are the stages that `Position::stage` numbers, each with its discount.
-    plain_stages: IndexSet<(Stage, Formula)>,
+    plain_stages: IndexSet<(StageKey, Formula)>,
     /// A lap starts here, and ends at the next stage that is entered with nothing hidden.
     lap: Option<Start>,
     /// Play ends where a stage recurs, since nothing new could follow.
@@ -86,7 +89,7 @@ impl Scene {
     /// The lap that follows, unless play ends. One that is new is added to `starts`.
     pub fn next_lap(&self, starts: &mut Starts) -> Option<usize> {
         let stage = self.stage.as_ref().map(|(stage, _)| stage);
-        self.goes_on.then(|| starts.insert_full(stage.cloned()).0)
+        self.goes_on.then(|| starts.insert_full(stage.map(Stage::key), stage.cloned()).0)
     }
 
     /// How a lap ends here.
@@ -166,12 +169,14 @@ impl<'a> Replay<'a> {
         }
         let mut entered = FxHashSet::default();
         for _ in 0..MAX_EVENTS {
-            self.machine.letters.spend(STEPS_PER_EVENT, "all the ways to play this game")?;
+            self.machine.letters.spend(STEPS_PER_EVENT, EVERY_WAY)?;
             let event = start.next_event(&mut cursor, self.machine)?;
             let frame = start.frame(&cursor);
             match event {
                 Instruction::Pick(pick) => {
                     let (turn, offer) = self.at_pick(pick, &name(pick.name), &record, &frame)?;
+                    let count = offer.labels().map_or(0, |labels| labels.len());
+                    self.machine.letters.spend(STEPS_PER_OPTION * count, EVERY_WAY)?;
                     let Some(next) = moves.next() else {
                         return Ok(self.scene_of(&record, turn, Some((name(pick.name), offer))));
                     };
@@ -211,10 +216,10 @@ impl<'a> Replay<'a> {
                     cursor = start.go(*stage, arguments, &cursor, self.machine).at(*span)?;
                     enter(self, &cursor, &mut record);
                     if record.picks.len() > MOST_UNKNOWNS {
-                        self.check_memory(start.arguments_at(&cursor, self.machine))?;
+                        self.check_unknowns(start.arguments_at(&cursor, self.machine))?;
                     }
                     let recurs =
-                        record.stage.as_ref().is_some_and(|own| !entered.insert(own.0.clone()));
+                        record.stage.as_ref().is_some_and(|own| !entered.insert(own.0.key()));
                     if record.is_public && (self.lap.is_some() || recurs && self.is_trying) {
                         return Ok(Scene {
                             goes_on: true,
@@ -237,7 +242,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Stages whose arguments gather ever more moves would take long to reach the limit of steps.
-    fn check_memory(&self, arguments: &[Value]) -> Result<()> {
+    fn check_unknowns(&self, arguments: &[Value]) -> Result<()> {
         let held = arguments.iter().flat_map(Value::held_formulas).flat_map(Formula::letters);
         let declared = self.machine.letters.declared();
         if held.filter(|letter| !declared.contains(letter)).unique().count() <= MOST_UNKNOWNS {
@@ -260,7 +265,7 @@ impl<'a> Replay<'a> {
         let stage = record.stage.as_ref().filter(|(stage, _)| {
             is_public && record.is_at_its_start && stage.arguments.iter().all(is_plain)
         });
-        let key = stage.map(|(stage, _)| (stage.clone(), record.discount.clone()));
+        let key = stage.map(|(stage, _)| (stage.key(), record.discount.clone()));
         let position = Position {
             stage: key.map(|key| self.plain_stages.insert_full(key).0),
             paid: record.paid.clone(),

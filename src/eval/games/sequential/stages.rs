@@ -97,7 +97,14 @@ pub(super) fn stage_text(name: &str, arguments: &[Value], has_decimals: bool) ->
     if arguments.is_empty() { name.into() } else { format!("{name}({})", texts.join(", ")) }
 }
 
+/// It tells stages apart whose arguments are equal, but hold maps in different orders.
+pub type StageKey = (usize, Vec<Value>);
+
 impl Stage {
+    pub(super) fn key(&self) -> StageKey {
+        (self.heading.member, super::identity::identity(&self.arguments).into_owned())
+    }
+
     pub fn text(&self) -> String {
         stage_text(&self.heading.name, &self.arguments, self.heading.has_decimals)
     }

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::{Replay, Stage};
+use super::stages::StageKey;
+use super::{Hiding, Replay};
 use crate::diagnostic::{Code, Result};
 use crate::model::formulas::{Domain, Move};
 use crate::solve::sequential::letters::Turn;
@@ -19,7 +20,7 @@ impl Replay<'_> {
             return Ok(());
         }
         // A game passes that has a move on an interval, or very many stages.
-        match self.circuit(false) {
+        match self.circuit(Hiding::Allowed) {
             Ok(Some(circuit)) => circuit.check_endless_play(self.game, &self.machine.letters),
             Err(error) if error.code != Code::TooLarge => Err(error),
             _ => Ok(()),
@@ -27,12 +28,16 @@ impl Replay<'_> {
     }
 
     /// Play is not followed into a stage with plain arguments that has been tried before.
-    fn try_every_history(&mut self, history: &[Move], tried: &mut IndexSet<Stage>) -> Result<()> {
+    fn try_every_history(
+        &mut self,
+        history: &[Move],
+        tried: &mut IndexSet<StageKey>,
+    ) -> Result<()> {
         let scene = self.scene(history)?;
         if let Some((stage, before)) = scene.stage.filter(|_| scene.position.is_public)
             && before == scene.seen.len()
             && stage.arguments.iter().all(|own| own.without_letters().is_key())
-            && !tried.insert(stage)
+            && !tried.insert(stage.key())
         {
             return Ok(());
         }

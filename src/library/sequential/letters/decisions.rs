@@ -3,7 +3,7 @@
 use super::profiles::Following;
 use crate::diagnostic::{Code, Result, error};
 use crate::eval::Call;
-use crate::eval::games::sequential::{Circuit, Replay, Sequential, Starts};
+use crate::eval::games::sequential::{Circuit, Hiding, Replay, Sequential, Starts};
 use crate::eval::value::SET_HINT;
 use crate::math::algebra::{Formula, Letters};
 use crate::model::formulas::{Domain, Move};
@@ -35,7 +35,8 @@ fn rest_of_lap(
     Ok(Some(lap))
 }
 
-/// Gives `None` if a behaviour depends on history, or the player has a move on an interval.
+/// Gives `None` if a behaviour depends on history, the player has a move on an interval, or the
+/// stages are too many.
 pub fn best_by_laps(following: &mut Following, player: usize) -> Result<Option<Formula>> {
     if !following.is_stationary() {
         return Ok(None);
@@ -43,7 +44,9 @@ pub fn best_by_laps(following: &mut Following, player: usize) -> Result<Option<F
     let circuit = Circuit::new(|start, starts| {
         following.start_lap(start);
         rest_of_lap(following, player, vec![(Vec::new(), Formula::ONE)], starts)
-    })?;
+    });
+    let circuit = circuit
+        .or_else(|error| if error.code == Code::TooLarge { Ok(None) } else { Err(error) })?;
     let Replay { game, machine, .. } = &following.replay;
     circuit.map(|circuit| sure_of(game, &circuit, player, &machine.letters)).transpose()
 }
@@ -64,7 +67,7 @@ pub fn survey(game: &Sequential, call: &mut Call) -> Result<Option<Survey>> {
     let letters = call.letters();
     let value = match game.players.len() {
         1 => best_by_laps(&mut Following::new(game, call)?, 0)?,
-        2 if let Some(circuit) = Replay::new(game, call.machine).circuit(true)?
+        2 if let Some(circuit) = Replay::new(game, call.machine).circuit(Hiding::Refused)?
             && has_constant_sum(&circuit.laps, game.is_discounted(), &letters)? =>
         {
             Some(sure_of(game, &circuit, 0, &letters)?)
@@ -81,7 +84,7 @@ fn sure_of(
     letters: &Letters,
 ) -> Result<Formula> {
     circuit.check_endless_play(game, letters)?;
-    if game.has_endless_draws() && !endless_loop(&circuit.laps, false, letters)?.is_empty() {
+    if game.has_endless_draws() && !endless_loop(&circuit.laps, letters)?.is_empty() {
         let error = error!(
             Endless,
             "with letters, a best play needs a `discount` if it can go on for ever"

@@ -26,9 +26,11 @@ use crate::solve::sequential::letters::parts::Parts;
 use crate::solve::sequential::letters::ways::Way;
 use crate::solve::sequential::letters::{Rules, Turn};
 
-/// A game in stages with more histories shows only its path of play.
+/// A game with more histories shows only its path of play, if many of them share their stages.
 const MOST_LISTED_HISTORIES: usize = 500;
-/// On a path, the last stage stands for what came before it if that is more, or the path is abridged.
+/// Solving a node stage by stage takes about as long as this many nodes of a whole tree.
+const COST_BY_STAGES: usize = 4;
+/// A row names its stage instead of listing more earlier sights than this.
 const MOST_SIGHTS: usize = 4;
 
 /// An equilibrium, with the choices that are shown of it: each a history and the move made there.
@@ -37,8 +39,10 @@ pub struct Found {
     choices: Vec<(Vec<Move>, Move)>,
     /// Where only the path of play is listed, this is its place among the ways to play.
     way: Option<usize>,
-    /// The path leaves out a stage to which an earlier branch has led.
+    /// The path leaves out a stage that an earlier branch has played alike.
     is_abridged: bool,
+    /// The path plays each stage in one way, so a stage can stand for the history before it.
+    goes_by_stages: bool,
 }
 
 impl From<Obstacle<Diagnostic>> for Diagnostic {
@@ -89,12 +93,13 @@ impl Found {
         induction: &mut Induction<Replay>,
         history: &[Move],
         way: &Way,
-        met: &mut FxHashSet<usize>,
+        met: &mut FxHashSet<(usize, Vec<Formula>)>,
     ) -> Result<()> {
         let stage = induction.stage(history)?;
         let has_picks = !stage.agents.is_empty() || !stage.chances.is_empty();
-        if has_picks && induction.rules.position(history)?.stage.is_some_and(|own| !met.insert(own))
-        {
+        let position = induction.rules.position(history)?;
+        let onward = way.payoffs.iter().zip(&position.paid).map(|(total, paid)| total - paid);
+        if has_picks && position.stage.is_some_and(|own| !met.insert((own, onward.collect()))) {
             self.is_abridged = true;
             return Ok(());
         }
@@ -111,9 +116,10 @@ impl Found {
     }
 
     fn scope(&self) -> &'static str {
-        match self.is_abridged {
-            true => "Only the path of play is shown, and each stage only once",
-            false => "Only the path of play is shown",
+        if self.is_abridged {
+            "Only the path of play is shown, without repeats of a stage"
+        } else {
+            "Only the path of play is shown"
         }
     }
 }
@@ -121,7 +127,8 @@ impl Found {
 pub fn equilibria(game: &Sequential, machine: &mut Machine) -> Result<Vec<Found>> {
     let (letters, rules) = (&*machine.letters.clone(), &mut Replay::new(game, machine));
     let Some(parts) = Parts::new(rules)? else { return Ok(on_paths(rules, letters)?) };
-    let is_long = parts.size().histories > MOST_LISTED_HISTORIES.into();
+    let is_long =
+        parts.size().histories > MOST_LISTED_HISTORIES.max(COST_BY_STAGES * parts.nodes()).into();
     let tree = match parts.into_tree() {
         Some(tree) => tree,
         None => match is_long.then(|| on_paths(rules, letters)) {
@@ -138,6 +145,7 @@ pub fn equilibria(game: &Sequential, machine: &mut Machine) -> Result<Vec<Found>
             choices: one.moves.into_iter().sorted().map(choice).collect(),
             way: None,
             is_abridged: false,
+            goes_by_stages: false,
         })
         .collect())
 }
@@ -146,10 +154,19 @@ fn on_paths<'a>(rules: &mut Replay<'a>, letters: &Letters) -> Induced<Vec<Found>
     let (mut induction, mut all) = (Induction::new(rules, letters), Vec::new());
     for (place, way) in induction.equilibria()?.into_iter().enumerate() {
         let payoffs = way.payoffs.clone();
-        let mut found =
-            Found { payoffs, choices: Vec::new(), way: Some(place), is_abridged: false };
+        let mut found = Found {
+            payoffs,
+            choices: Vec::new(),
+            way: Some(place),
+            is_abridged: false,
+            goes_by_stages: false,
+        };
         let met = &mut FxHashSet::default();
         found.add_path(&mut induction, &[], &way, met).map_err(Obstacle::Rules)?;
+        found.goes_by_stages = met.iter().map(|(stage, _)| stage).all_unique();
+        if found.is_abridged {
+            found.choices.sort_by_key(|(history, _)| history.len());
+        }
         all.push(found);
     }
     Ok(all)
@@ -210,7 +227,7 @@ fn told(game: &Rc<Sequential>, found: &Found, machine: &mut Machine) -> Result<(
         let plays = equation(name, &teller.move_words(moves, made));
         let situation = match &scene.stage {
             Some((stage, before))
-                if found.is_abridged || found.way.is_some() && *before > MOST_SIGHTS =>
+                if found.goes_by_stages && (found.is_abridged || *before > MOST_SIGHTS) =>
             {
                 let since = scene.seen[*before..].chunks(1).map(|one| assignments(one, &teller));
                 chain([format!("stage {}", stage.text())], since).join(", ")

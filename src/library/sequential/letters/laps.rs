@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::profiles::Following;
 use crate::diagnostic::{Result, error};
 use crate::eval::games::Labels;
-use crate::eval::games::sequential::{MOST_LAPS, Stage, Starts, too_many, unending};
+use crate::eval::games::sequential::{Circuit, Stage};
 use crate::eval::{Call, Value};
 use crate::library::sequential::built::unbuilt;
 use crate::library::sequential::stages::{distribution_value, key_of};
@@ -17,6 +17,8 @@ use crate::library::shared::letters::Teller;
 use crate::math::algebra::{Formula, Letters};
 use crate::solve::sequential::letters::chain::{self, Steps, Visits};
 use crate::solve::sequential::letters::expectation;
+
+const MOST_TOTALS: usize = 5_000;
 
 /// One way through a lap.
 #[derive(Clone)]
@@ -40,33 +42,30 @@ impl Laps {
     /// Without `is_stationary` behaviours, all of play is one lap.
     pub fn new(following: &mut Following) -> Result<Self> {
         let (game, letters) = (following.replay.game, following.replay.machine.letters.clone());
-        let (mut starts, mut laps) = (Starts::from([None]), Vec::new());
-        while let Some(start) = starts.get_index(laps.len()) {
+        let circuit = Circuit::new(|start, starts| {
             if following.is_stationary() {
-                following.start_lap(start.as_ref());
+                following.start_lap(start);
             }
             let mut ways = Vec::new();
             for ending in expectation::endings(following)? {
                 let scene = following.replay.scene(&ending.history)?;
-                let next = scene.next_lap(&mut starts);
+                let next = scene.next_lap(starts);
                 let last = scene.stage.map(|(stage, _)| stage);
                 let (probability, paid, discount) =
                     (ending.probability, ending.position.paid, scene.discount);
                 ways.push(Way { probability, paid, discount, next, last });
             }
-            laps.push(ways);
-            if starts.len() > MOST_LAPS {
-                return Err(too_many(MOST_LAPS, "stages"));
-            }
-        }
+            Ok(Some(ways))
+        })?;
+        let mut circuit = circuit.expect("no lap is given up");
+        let laps = std::mem::take(&mut circuit.laps);
         let laps = Self { laps, is_discounted: game.is_discounted(), letters };
         for part in laps.visits(false)?.closed.into_iter().filter(|_| !laps.is_discounted) {
             let mut paid = part.iter().flat_map(|&lap| &laps.laps[lap]).flat_map(|way| &way.paid);
             if !game.has_endless_draws()
                 || paid.any(|paid| !laps.letters.simplified(paid).is_zero())
             {
-                let stages = part.iter().filter_map(|&lap| starts[lap].clone());
-                return Err(unending(stages.collect(), game.has_endless_draws()));
+                return Err(circuit.unending(&part, game));
             }
         }
         Ok(laps)
@@ -109,9 +108,12 @@ impl Laps {
                 Way { next: start.map(|start| starts.insert_full(start).0), paid, ..way.clone() }
             };
             laps.push(self.laps[lap].iter().map(total).collect());
-            if starts.len() > MOST_LAPS || discount.size() > 100 {
-                return Err(too_many(MOST_LAPS, "lists of payoffs")
-                    .help("ask about the last stage, with `of: s => …`"));
+            if starts.len() > MOST_TOTALS || discount.size() > 100 {
+                return Err(error!(
+                    TooLarge,
+                    "with letters, play can have at most {MOST_TOTALS} lists of payoffs"
+                )
+                .help("ask about the last stage, with `of: s => …`"));
             }
         }
         Ok(Self { laps, is_discounted: false, letters: self.letters.clone() })

@@ -28,9 +28,10 @@ pub fn strategic(call: &mut Call) -> Result<Value> {
     let shape = tree.with_numbers(&|_| Some(Rational::ONE)).expect("every formula has a number");
     let plans = Plans::new(&Arc::new(shape), letters.budget())?;
     let reduced = |player| plans.of(player).map(<[_]>::to_vec).collect_vec();
-    let all = match is_reduced {
-        true => (0..game.players.len()).map(reduced).collect(),
-        false => full_form(&plans, letters.budget())?.strategies,
+    let all = if is_reduced {
+        (0..game.players.len()).map(reduced).collect()
+    } else {
+        full_form(&plans, letters.budget())?.strategies
     };
     let scenes: Vec<_> = tree.sets.values().map(|set| replay.scene(&set.history)).try_collect()?;
     let choice = |set: SetId, place| {

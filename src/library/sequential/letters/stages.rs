@@ -10,7 +10,7 @@ use crate::diagnostic::wording::listed;
 use crate::eval::games::Moves;
 use crate::eval::games::sequential::{Replay, Scene, Sequential};
 use crate::eval::{Machine, Value};
-use crate::library::shared::letters::Teller;
+use crate::library::shared::letters::{Teller, equation};
 use crate::library::shared::lines::{
     AnyMoves, derivative, derivative_symbol, move_value, nothing_to_say, replies, replies_words,
 };
@@ -256,7 +256,11 @@ impl Stages<'_> {
                 let mut induction = Induction::new(replay, letters);
                 let payoffs = match induction.prospects(&stage, moves, agent) {
                     Err(Obstacle::SeveralWaysOn) => {
-                        return Ok((order == 0).then_some(Value::Nothing));
+                        return Ok((order == 0).then(|| "how later ties are broken".into()));
+                    }
+                    Err(Obstacle::Algebraic { equation, .. }) => {
+                        return Ok((order == 0)
+                            .then(|| format!("a later move that solves {equation}").into()));
                     }
                     payoffs => payoffs?.into_iter(),
                 };
@@ -271,7 +275,7 @@ impl Stages<'_> {
                 Some(payoffs) => {
                     format!("{symbol} = {}", listed(payoffs.iter().map(Value::label), "or"))
                 }
-                None => format!("{symbol} depends on how later ties are broken"),
+                None => format!("{symbol} depends on {}", payoffs.label()),
             };
             let any = AnyMoves { choices: &choices, ignored: None, bounds: &history.bounds };
             let topic = (game.clone(), history.clone(), all.to_vec(), agent, order);
@@ -331,12 +335,11 @@ fn options_words(options: &Value) -> String {
     let options = options.as_items().unwrap_or_default().iter().map(clauses).collect_vec();
     match options.first().map(Vec::as_slice) {
         None => "there is no pure equilibrium".into(),
-        Some([[title, _]]) => {
-            format!("{title} = {}", listed(options.iter().map(|own| &own[0][1]), "or"))
-        }
+        Some([[title, _]]) => equation(title, &listed(options.iter().map(|own| &own[0][1]), "or")),
         Some(_) => {
-            let words =
-                |option: &Vec<[String; 2]>| listed(option.iter().map(|own| own.join(" = ")), "and");
+            let words = |option: &Vec<[String; 2]>| {
+                listed(option.iter().map(|[title, own]| equation(title, own)), "and")
+            };
             options.iter().map(words).join("; or ")
         }
     }

@@ -1,8 +1,9 @@
 //! The tree of a game with letters and listed moves, for printing and drawing.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
-use crate::diagnostic::{Code, Result};
+use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::Machine;
 use crate::eval::games::sequential::{Replay, Scene, Sequential};
@@ -10,9 +11,12 @@ use crate::eval::value::needs_numbers;
 use crate::library::sequential::layout::{self, MOST_HISTORIES};
 use crate::library::sequential::outline::{Node, Outline};
 use crate::library::shared::letters::Teller;
+use crate::library::shared::lines::nothing_to_say;
 use crate::math::algebra::Notation;
 use crate::model::formulas::Move;
 use crate::solve::sequential::letters::Turn;
+
+const MOST_TREES: usize = 4;
 
 pub fn outline(replay: &mut Replay, most_levels: usize) -> Result<Outline> {
     let teller = Teller::new(replay.machine.letters.clone(), &replay.game.players);
@@ -45,30 +49,30 @@ pub fn outline(replay: &mut Replay, most_levels: usize) -> Result<Outline> {
     Ok(Outline::grown(root, most_levels, child)?.0)
 }
 
-/// The tree, where it is small. If it differs with the letters, it is that of one of the widest cases.
+/// The tree, where it is small. If it differs with the letters, each of a few widest cases has its own.
 pub fn layout(game: &Sequential, machine: &mut Machine) -> Result<Document> {
     let letters = machine.letters.clone();
-    let small =
-        |machine: &mut Machine| match outline(&mut Replay::new(game, machine), MOST_HISTORIES) {
-            Ok(own) if own.is_whole() && own.nodes.len() <= MOST_HISTORIES => {
-                Ok(layout::tree(game, own))
-            }
-            Err(error) if error.code == Code::Stopped => Err(error),
-            _ => Ok(Document::default()),
-        };
+    let small = |machine: &mut Machine| {
+        let own = outline(&mut Replay::new(game, machine), MOST_HISTORIES).map(Some);
+        let own = own.or_else(nothing_to_say)?;
+        let own = own.filter(|own| own.is_whole() && own.nodes.len() <= MOST_HISTORIES);
+        Ok(own.map(|own| layout::tree(game, own)))
+    };
     letters.under_givens(|| {
-        let cases = machine.explore_within(&[], small)?;
-        let Some(shown) =
-            cases.iter().map(|case| (machine.thinness(case), &case.result)).min_by_key(|own| own.0)
-        else {
-            return Ok(Document::default());
-        };
-        let (shown, region) =
-            (shown.1.clone(), letters.region(&cases, |place| cases[place].result == *shown.1)?);
-        if region.is_everything() || shown.blocks.is_empty() {
-            return Ok(shown);
+        let (cases, mut trees) = (machine.explore_within(&[], small)?, Vec::new());
+        for case in cases.iter().min_set_by_key(|case| machine.thinness(case)) {
+            trees.extend(case.result.as_ref().filter(|tree| !trees.contains(tree)));
         }
-        let region = letters.write_region(&region, Notation::Book)?;
-        Ok(shown.caption(format!("This is the tree where {region}.")))
+        let mut document = Document::default();
+        for &tree in trees.iter().filter(|_| trees.len() <= MOST_TREES) {
+            let region =
+                letters.region(&cases, |place| cases[place].result.as_ref() == Some(tree))?;
+            if !region.is_everything() {
+                let region = letters.write_region(&region, Notation::Book)?;
+                document = document.paragraph(format!("The tree where {region}:"));
+            }
+            document = document.then(tree.clone());
+        }
+        Ok(document)
     })
 }

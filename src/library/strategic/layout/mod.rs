@@ -127,12 +127,16 @@ pub fn ranges(
     };
     let header = [&game.players.name(player), "at least", "", "at most", ""];
     let table = by_move(&header, ranges.len(), |choice| !ranges[choice].1.is_zero(), line);
-    let claim = if tolerance.is_zero() {
+    let claim = usage_scope(&compact(tolerance));
+    exact(table, ranges, &claim, ranges.iter().flat_map(|(least, most)| [least, most]))
+}
+
+pub fn usage_scope(tolerance: &str) -> String {
+    if tolerance == "0" {
         "over all optimal mixes".into()
     } else {
-        format!("over all mixes within {} of the value", compact(tolerance))
-    };
-    exact(table, ranges, &claim, ranges.iter().flat_map(|(least, most)| [least, most]))
+        format!("over all mixes within {tolerance} of the value")
+    }
 }
 
 /// The equilibria of one or two players, which `proof` holds.

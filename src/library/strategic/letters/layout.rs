@@ -128,9 +128,19 @@ pub fn reaction_functions(game: &Lettered, machine: &mut Machine) -> Result<Docu
                 .bullets(lines);
         }
     }
-    Ok(if game.sides() < game.players.len() {
+    Ok(for_each_side(document, game))
+}
+
+/// The payoffs of a game without a table.
+pub fn rules(game: &Lettered, machine: &mut Machine) -> Result<Document> {
+    let payoffs = super::explain::payoffs(game, machine)?;
+    Ok(if payoffs.blocks.is_empty() { payoffs } else { for_each_side(payoffs, game) })
+}
+
+fn for_each_side(document: Document, game: &Lettered) -> Document {
+    if game.sides() < game.players.len() {
         document.caption("The game is symmetric, so the same holds for each player.")
     } else {
         document
-    })
+    }
 }

@@ -12,6 +12,7 @@ use crate::library::shared::arguments::{per_player, player, takes_no_letters};
 use crate::library::shared::letters::{claim, printed};
 use crate::library::shared::wording::all_of;
 use crate::library::strategic::dominance::dominance;
+use crate::library::strategic::layout::usage_scope;
 use crate::math::Failure;
 use crate::math::algebra::linear::dot;
 use crate::math::algebra::{Condition, Formula, Signs};
@@ -112,12 +113,8 @@ pub fn usage(call: &mut Call) -> Result<Value> {
     };
     let header = chain([table.game.players.name(player)], titles.iter().map(ToString::to_string));
     let document = Document::default().table(header, moves.names().zip(words).map(row));
-    let scope = match tolerance.is_zero() {
-        true => "over all optimal mixes".into(),
-        false => format!("over all mixes within {} of the value", teller.words(&tolerance)),
-    };
     let value = moves.paired(values);
-    let document = claim(document, &value, &scope);
+    let document = claim(document, &value, &usage_scope(&teller.words(&tolerance)));
     table.confirmed(call, printed(value, document))
 }
 

@@ -39,7 +39,7 @@ impl Relation {
 }
 
 /// The polynomial as `rest + slope · subject`, where the subject holds the letter and no other. A
-/// subject with powers must be a sum of them, and its slope must have letters.
+/// subject with powers must have positive coefficients, and its slope must have letters.
 fn separated(polynomial: &Polynomial, letter: Letter) -> Option<[Polynomial; 3]> {
     let coefficients = polynomial.coefficients(letter);
     let (rest, highest) = (coefficients[0].clone(), coefficients.last()?);

@@ -33,9 +33,10 @@ impl Contest<'_> {
             let gains = worths.iter().map(|worth| self.gain(*chooser, worth)).collect_vec();
             let best = self.letters.greatest(&gains)?;
             total = total + &worths[best];
-            match *chooser == mover {
-                true => rest.join(ways.swap_remove(best)),
-                false => rest.choices.push((*chooser, ways)),
+            if *chooser == mover {
+                rest.join(ways.swap_remove(best));
+            } else {
+                rest.choices.push((*chooser, ways));
             }
         }
         Ok((total, rest))

@@ -18,6 +18,8 @@ use crate::model::sequential::{END, Edge, Graph, SequentialGame, Step};
 use crate::solve::Checked;
 
 const STEPS_PER_PROFILE: usize = 20_000;
+/// The program is dense, so this also bounds its memory.
+const STEPS_PER_CELL: usize = 10_000;
 
 pub struct Tree {
     /// Each node comes before those below it.
@@ -184,7 +186,7 @@ impl Tree {
         let shape = sets.iter().map(|&set| self.sets[set].moves).collect_vec();
         let (mut found, mut payoffs) = (Vec::<Equilibrium>::new(), Vec::new());
         for onward in below.iter().map(|ways| ways.iter()).multi_cartesian_product() {
-            let part = Part { tree: self, sets: &sets, exits: &exits, onward: &onward };
+            let part = Top { tree: self, sets: &sets, exits: &exits, onward: &onward };
             for profile in all_profiles(&shape) {
                 let own = part.payoffs(root, &profile);
                 if letters.all_hold(&part.incentives(root, &profile, &own, letters)?)?
@@ -210,6 +212,8 @@ impl Tree {
         }
         // The variables are the first player's sequences, and the worth of the root and of each set.
         let worth = |set: Option<usize>| counts[0] + set.map_or(0, |set| set + 1);
+        let cells = worth(Some(self.sets.len())) * (counts[1] + self.sets.len());
+        letters.spend(cells.saturating_mul(STEPS_PER_CELL), "the value of so large a tree")?;
         let blank = Row::new(vec![Formula::ZERO; worth(Some(self.sets.len()))], Formula::ZERO);
         let (mut replies, mut flows) = (vec![blank.clone(); counts[1]], IndexMap::new());
         replies[0].coefficients[worth(None)] = Formula::ONE;
@@ -254,14 +258,14 @@ impl Tree {
 }
 
 /// The part of a subgame above its own subgames, and how each of those is played.
-struct Part<'a> {
+struct Top<'a> {
     tree: &'a Tree,
     sets: &'a [usize],
     exits: &'a [usize],
     onward: &'a [&'a Equilibrium],
 }
 
-impl Part<'_> {
+impl Top<'_> {
     fn payoffs(&self, node: usize, profile: &[usize]) -> Vec<Formula> {
         if let Some(exit) = self.exits.iter().position(|&exit| exit == node) {
             return self.onward[exit].payoffs.clone();

@@ -70,7 +70,8 @@ pub struct Induction<'a, R> {
     pub letters: &'a Letters,
     /// A stage has its ways, without earlier payments, if they are the same in every case.
     solved: FxHashMap<usize, Option<Vec<Way>>>,
-    /// No move on an interval has come before these stages, so they were solved in the running case.
+    /// These stages follow listed moves only. Only a move on an interval opens a case within the running
+    /// one, so their ways hold wherever they are read.
     solved_here: FxHashMap<usize, Vec<Way>>,
 }
 

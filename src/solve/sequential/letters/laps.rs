@@ -80,27 +80,36 @@ fn recurring<'a>(laps: &'a [Lap], letters: &Letters) -> Decided<Vec<Vec<&'a Exit
     }
 }
 
-/// The shortest loop that starts with this exit of the lap. Each lap on it has the exit taken.
-fn loop_from<'a>(lap: usize, first: &'a Exit, exits: &[Vec<&'a Exit>]) -> Vec<(usize, &'a Exit)> {
-    let mut ways_in = IndexMap::from([(first.next, (lap, first))]);
+/// The laps of the shortest loop that starts with this exit of the lap.
+fn loop_from(lap: usize, first: &Exit, exits: &[Vec<&Exit>]) -> Vec<usize> {
+    let mut came_from = IndexMap::from([(first.next, lap)]);
     for place in 0.. {
-        let Some((&Some(own), _)) = ways_in.get_index(place) else { break };
-        exits[own].iter().for_each(|exit| _ = ways_in.entry(exit.next).or_insert((own, exit)));
+        let Some((&Some(own), _)) = came_from.get_index(place) else { break };
+        exits[own].iter().for_each(|exit| _ = came_from.entry(exit.next).or_insert(own));
     }
-    let back = |&(own, _): &(usize, _)| (own != lap).then(|| ways_in[&Some(own)]);
-    successors(Some(ways_in[&Some(lap)]), back).collect_vec().into_iter().rev().collect()
+    let back = |&own: &usize| (own != lap).then(|| came_from[&Some(own)]);
+    successors(Some(came_from[&Some(lap)]), back).collect_vec().into_iter().rev().collect()
 }
 
-/// A loop of laps that the players need never leave, and that pays something if it `must_pay`. It is
-/// empty if none is found.
-pub fn endless_loop(laps: &[Lap], must_pay: bool, letters: &Letters) -> Decided<Vec<usize>> {
+/// A loop of laps that the players need never leave. It is empty if there is none.
+pub fn endless_loop(laps: &[Lap], letters: &Letters) -> Decided<Vec<usize>> {
     let exits = recurring(laps, letters)?;
-    for (lap, own) in exits.iter().enumerate() {
-        for exit in own.iter().filter(|exit| !must_pay || !exit.paid.iter().all(Formula::is_zero)) {
-            let (round, mut paid) = (loop_from(lap, exit, &exits), Vec::new());
-            round.iter().for_each(|(_, exit)| add_weighted(&mut paid, &Formula::ONE, &exit.paid));
-            if !must_pay || !letters.all_are(&paid, &Formula::ZERO)? {
-                return Ok(round.into_iter().map(|(lap, _)| lap).collect());
+    let first = exits.iter().find_position(|own| !own.is_empty());
+    Ok(first.map_or(Vec::new(), |(lap, own)| loop_from(lap, own[0], &exits)))
+}
+
+/// The same, among laps where going round can pay. There, two ways to one lap pay differently.
+pub fn paying_loop(laps: &[Lap], letters: &Letters) -> Decided<Vec<usize>> {
+    let (exits, mut paid_by) = (recurring(laps, letters)?, vec![None; laps.len()]);
+    let mut pending = (0..laps.len()).rev().collect_vec();
+    while let Some(lap) = pending.pop() {
+        for (exit, next) in exits[lap].iter().filter_map(|exit| Some((exit, exit.next?))) {
+            let nothing = || vec![Formula::ZERO; exit.paid.len()];
+            let mut paid = paid_by[lap].get_or_insert_with(nothing).clone();
+            add_weighted(&mut paid, &Formula::ONE, &exit.paid);
+            pending.extend(paid_by[next].is_none().then_some(next));
+            if !letters.are_equal(paid_by[next].get_or_insert(paid.clone()), &paid)? {
+                return Ok(loop_from(lap, exit, &exits));
             }
         }
     }

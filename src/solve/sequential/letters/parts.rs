@@ -72,6 +72,11 @@ impl Parts {
         Some(self.0.into_iter().exactly_one().ok()?.tree)
     }
 
+    /// The nodes of all the parts, each counted once.
+    pub fn nodes(&self) -> usize {
+        self.0.iter().map(|part| part.tree.nodes.len()).sum()
+    }
+
     pub fn has_perfect_information(&self) -> bool {
         self.0.iter().all(|part| part.tree.has_perfect_information())
     }
@@ -113,9 +118,10 @@ impl Parts {
             for (node, part) in onward {
                 add_weighted(&mut tree.nodes[node].paid, &Formula::ONE, &values[part]);
             }
-            let value = match tree.has_perfect_information() {
-                true => tree.subgame_perfect(letters)?.swap_remove(0).payoffs[0].clone(),
-                false => tree.value(letters)?,
+            let value = if tree.has_perfect_information() {
+                tree.subgame_perfect(letters)?.swap_remove(0).payoffs[0].clone()
+            } else {
+                tree.value(letters)?
             };
             let sum: Formula = tree.endings().take(1).flatten().sum();
             values.push([value.clone(), sum - value]);
