@@ -41,7 +41,7 @@ impl Machine {
         self.name_letters();
     }
 
-    /// Letters of one name print with their aliases, or else with a prime for each later one.
+    /// Letters of one name print with their aliases. Where that is not enough, the earlier get primes.
     fn name_letters(&self) {
         let sharing = self.spellings.iter().counts_by(|(name, _)| name);
         let mut later = FxHashMap::<String, usize>::default();
