@@ -133,6 +133,9 @@ impl Reader<'_> {
         let span = self.place(range);
         // Most cells hold only numbers, and a large table would be slow through the grammar.
         let mut items = match plain_numbers(text) {
+            Some(numbers) if numbers.iter().all(Rational::is_integer) => Vec::from_iter(
+                numbers.into_iter().map(|number| Expr { kind: ExprKind::Number(number), span }),
+            ),
             Some(numbers) => {
                 let parts = numbers.into_iter().zip(text.split(','));
                 parts.map(|(number, text)| Expr { kind: folded(number, text), span }).collect()
