@@ -124,11 +124,13 @@ impl Worths {
     }
 }
 
-/// The game in which a coalition's worth follows from the total of its members' amounts, and that of all.
+/// The game in which a coalition's worth follows from the total of its members' amounts, that of all, and
+/// the argument that names a part of that.
 fn by_totals(
     call: &Call,
     noun: &str,
-    worth: impl Fn(Formula, &Formula) -> Result<Formula>,
+    (name, signs): (&'static str, Signs),
+    worth: impl Fn(Formula, &Formula, &Formula) -> Result<Formula>,
 ) -> Result<Value> {
     let letters = call.letters();
     let (players, amounts) = amounts(call, noun, |given, role| {
@@ -137,9 +139,10 @@ fn by_totals(
     })?;
     check_size(&players)?;
     let total = amounts.iter().sum();
+    let part = part_of(call, name, &total, signs)?;
     let worth = |mask| {
         let own = members(mask).map(|player| &amounts[player]).sum();
-        Ok(Value::of_formula(worth(own, &total)?, &letters))
+        Ok(Value::of_formula(worth(own, &total, &part)?, &letters))
     };
     let worths = (0..1 << players.len()).map(worth).collect::<Result<_>>()?;
     Ok(Coalitional::of_worths(call.name(), players, worths).into())
@@ -158,15 +161,14 @@ fn part_of(call: &Call, name: &'static str, total: &Formula, signs: Signs) -> Re
 }
 
 pub fn voting(call: &mut Call) -> Result<Value> {
-    by_totals(call, "weight", |own, total| {
-        let quota = part_of(call, "quota", total, Signs::POSITIVE)?;
-        Ok(usize::from(call.letters().holds(&Condition::at_least(&own, &quota))?).into())
+    by_totals(call, "weight", ("quota", Signs::POSITIVE), |own, _, quota| {
+        Ok(usize::from(call.letters().holds(&Condition::at_least(&own, quota))?).into())
     })
 }
 
 pub fn bankruptcy(call: &mut Call) -> Result<Value> {
-    by_totals(call, "claim", |own, total| {
-        let left = part_of(call, "estate", total, Signs::AT_LEAST_ZERO)? + own - total;
+    by_totals(call, "claim", ("estate", Signs::AT_LEAST_ZERO), |own, total, estate| {
+        let left = own + estate - total;
         Ok(if call.letters().is(&left, Signs::AT_MOST_ZERO)? { Formula::ZERO } else { left })
     })
 }

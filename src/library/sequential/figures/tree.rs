@@ -143,10 +143,9 @@ impl<'a> Tree<'a> {
         figure
     }
 
-    /// A figure for which `listed` stands in. A tree that would be cut is only listed.
+    /// A figure for which `listed` stands in. The outline must be whole, and a deep one is only listed.
     pub fn standing_for(&self, listed: Document) -> Document {
-        let is_drawn = self.outline.is_whole()
-            && self.outline.nodes.iter().all(|node| node.level <= MOST_LEVELS);
+        let is_drawn = self.outline.nodes.iter().all(|node| node.level <= MOST_LEVELS);
         if is_drawn { Document::default().with(self.draw("").standing_for(listed)) } else { listed }
     }
 

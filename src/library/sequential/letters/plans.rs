@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::assignments;
 use crate::diagnostic::Result;
@@ -49,7 +50,8 @@ pub fn strategic(call: &mut Call) -> Result<Value> {
     let table = tabulate(&moves, |profile| {
         letters.budget().check()?;
         let made = all.iter().zip(profile).flat_map(|(own, plan)| &own[plan]);
-        Ok(tree.payoffs(0, &made.map(origin).collect_vec()))
+        let made = FxHashMap::from_iter(made.map(origin));
+        Ok(tree.payoffs(0, &|set| made.get(&set).copied(), &|_| None))
     })?;
     let form = Lettered::finite(&game.name, game.players.clone(), &moves, table, letters);
     form.rules.replace(legend.into_iter().fold(Document::default(), Document::caption));

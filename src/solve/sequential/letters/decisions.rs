@@ -18,6 +18,7 @@ struct Contest<'a> {
     player: usize,
     /// These are the laps of one strongly connected part.
     part: &'a [u32],
+    parts: &'a Components,
     letters: &'a Letters,
 }
 
@@ -77,7 +78,8 @@ impl Contest<'_> {
             let ones = (0..laps.len()).map(|other| usize::from(other == lap).into());
             let mut row = Row::new(ones, Formula::ZERO);
             for exit in exits {
-                let inside = self.part.iter().position(|&own| exit.next == Some(own as usize));
+                let inside =
+                    exit.next.and_then(|next| self.parts.place_within(self.part[0], next as u32));
                 row.bound =
                     &row.bound + self.worth(exit, exit.next.filter(|_| inside.is_none()), totals);
                 if let Some(cell) = inside.map(|place| &mut row.coefficients[place]) {
@@ -99,8 +101,9 @@ impl Contest<'_> {
 pub fn most(laps: &[Lap], player: usize, letters: &Letters) -> Decided<Formula> {
     let successors = |lap: u32| followers(laps[lap as usize].all_exits());
     let mut totals = vec![Formula::ZERO; laps.len()];
-    for part in Components::new(laps.len(), [0], successors, letters.budget())?.iter() {
-        let contest = Contest { player, part, letters };
+    let parts = &Components::new(laps.len(), [0], successors, letters.budget())?;
+    for part in parts.iter() {
+        let contest = Contest { player, part, parts, letters };
         let own = part.iter().map(|&lap| laps[lap as usize].clone()).collect_vec();
         letters.peek(|| contest.solve(&own, &mut totals))?;
         for (lap, &place) in own.iter().zip(part) {

@@ -149,14 +149,22 @@ impl Tree {
         Some(SequentialGame { players, graph, entry: ways_in[0], steps: steps.into() })
     }
 
-    /// What each player expects if each set that is reached has its move among these.
-    pub fn payoffs(&self, node: usize, moves: &[(usize, usize)]) -> Vec<Formula> {
+    /// What each player expects from the node, where `made` gives the move of each set that is reached.
+    /// Play stops at a node whose payoffs are `known`.
+    pub fn payoffs(
+        &self,
+        node: usize,
+        made: &dyn Fn(usize) -> Option<usize>,
+        known: &dyn Fn(usize) -> Option<Vec<Formula>>,
+    ) -> Vec<Formula> {
         let (Node { set, children, paid, .. }, mut totals) = (&self.nodes[node], Vec::new());
-        if let Some(&(_, made)) = moves.iter().find(|(own, _)| Some(*own) == *set) {
-            return self.payoffs(children[made].0, moves);
+        if let Some(payoffs) = known(node) {
+            return payoffs;
+        } else if let Some(branch) = set.and_then(made) {
+            return self.payoffs(children[branch].0, made, known);
         }
         for (child, chance) in children {
-            add_weighted(&mut totals, chance, &self.payoffs(*child, moves));
+            add_weighted(&mut totals, chance, &self.payoffs(*child, made, known));
         }
         if children.is_empty() { paid.clone() } else { totals }
     }
@@ -267,18 +275,11 @@ struct Top<'a> {
 
 impl Top<'_> {
     fn payoffs(&self, node: usize, profile: &[usize]) -> Vec<Formula> {
-        if let Some(exit) = self.exits.iter().position(|&exit| exit == node) {
-            return self.onward[exit].payoffs.clone();
-        }
-        let Node { set, children, .. } = &self.tree.nodes[node];
-        if let Some(place) = self.sets.iter().position(|own| Some(*own) == *set) {
-            return self.payoffs(children[profile[place]].0, profile);
-        }
-        let mut totals = Vec::new();
-        children.iter().for_each(|(child, chance)| {
-            add_weighted(&mut totals, chance, &self.payoffs(*child, profile))
-        });
-        totals
+        let made = |set| Some(profile[self.sets.iter().position(|&own| own == set)?]);
+        let known = |node| {
+            Some(self.onward[self.exits.iter().position(|&exit| exit == node)?].payoffs.clone())
+        };
+        self.tree.payoffs(node, &made, &known)
     }
 
     fn incentives(
