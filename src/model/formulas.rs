@@ -79,13 +79,14 @@ impl FormulaGame {
         Self { cells: all_profiles(&shape).map(cell).collect(), shape }
     }
 
-    /// Tells it apart from any other game of as many players.
+    /// Tells it apart from any other game.
     pub fn key(&self) -> Vec<Formula> {
         self.cells
             .iter()
             .flatten()
             .cloned()
             .chain(self.shape.iter().map(|&moves| moves.into()))
+            .chain([self.shape.len().into()])
             .collect()
     }
 

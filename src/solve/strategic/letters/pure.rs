@@ -1,10 +1,18 @@
-//! The questions about a table of formulas that need no mixing. Each compares every pair concerned.
+//! The questions about a table of formulas that need no mixing.
+//!
+//! Each compares every pair concerned, in every case. So the profiles that lose to another at all the
+//! allowed values are set aside first, which on a grid of moves leaves few.
+
+use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::math::algebra::{Condition, Decided, Formula, Letters};
 use crate::model::formulas::{FormulaGame, View};
 use crate::solve::strategic::dominance::Dominance;
+
+const STEPS_PER_COMPARISON: usize = 2_000;
 
 /// The items that pass a test.
 pub fn those<T>(
@@ -22,36 +30,102 @@ pub fn best(payoffs: &[Formula], letters: &Letters) -> Decided<(Formula, Vec<usi
     Ok((most.clone(), those(0..payoffs.len(), is_best)?))
 }
 
+/// What each of the player's moves pays against the rest of the profile.
+fn line<'a>(
+    game: &'a FormulaGame,
+    profile: &[usize],
+    player: usize,
+) -> impl Iterator<Item = &'a Formula> + use<'a> {
+    let mut other = profile.to_vec();
+    (0..game.shape[player]).map(move |choice| {
+        other[player] = choice;
+        &game.cell(&other)[player]
+    })
+}
+
 /// The conditions under which no player gains by leaving the profile.
 pub fn incentives(game: &FormulaGame, profile: &[usize]) -> Vec<Condition> {
-    let mut conditions = Vec::new();
-    for (player, &moves) in game.shape.iter().enumerate() {
-        let mut other = profile.to_vec();
-        for choice in 0..moves {
-            other[player] = choice;
-            conditions
-                .push(Condition::at_least(&game.cell(profile)[player], &game.cell(&other)[player]));
+    let each = game.cell(profile).iter().enumerate().flat_map(|(player, own)| {
+        line(game, profile, player).map(move |other| Condition::at_least(own, other))
+    });
+    each.collect()
+}
+
+/// Leaves out each profile with a move that always earns less than the best one at the witness.
+pub fn may_be_stable(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Vec<usize>>>> {
+    let mut best = FxHashMap::default();
+    let mut may_be_best = |profile: &Vec<usize>, player: usize| {
+        let others = (player, [&profile[..player], &profile[player + 1..]].concat());
+        if !best.contains_key(&others) {
+            let mut payoffs = line(game, profile, player).cloned().collect_vec();
+            let place = letters.peek(|| letters.greatest(&payoffs))?;
+            best.insert(others.clone(), payoffs.swap_remove(place));
         }
-    }
-    conditions
+        letters.can_hold(&[Condition::at_least(&game.cell(profile)[player], &best[&others])])
+    };
+    letters.once(("may be stable", game.key()), || {
+        those(game.profiles(), |profile| {
+            (0..profile.len())
+                .try_fold(true, |all, player| Ok(all && may_be_best(profile, player)?))
+        })
+    })
 }
 
 pub fn pure_nash(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<usize>>> {
-    those(game.profiles(), |profile| letters.all_hold(&incentives(game, profile)))
+    those(may_be_stable(game, letters)?.to_vec(), |profile| {
+        let conditions = incentives(game, profile);
+        letters.spend(STEPS_PER_COMPARISON * conditions.len(), "all the equilibria")?;
+        letters.all_hold(&conditions)
+    })
+}
+
+/// The conditions under which the ones dominate the others.
+pub fn beating(ones: &[Formula], others: &[Formula], how: Dominance) -> Vec<Condition> {
+    let compare = if how == Dominance::Strict { Condition::above } else { Condition::at_least };
+    let each = ones.iter().zip(others).map(|(one, other)| compare(one, other));
+    each.chain([Condition::above(&ones.iter().sum(), &others.iter().sum())]).collect()
 }
 
 fn beats(ones: &[Formula], others: &[Formula], how: Dominance, letters: &Letters) -> Decided<bool> {
-    let compare = if how == Dominance::Strict { Condition::above } else { Condition::at_least };
-    let mut conditions =
-        ones.iter().zip(others).map(|(one, other)| compare(one, other)).collect_vec();
-    conditions.push(Condition::above(&ones.iter().sum(), &others.iter().sum()));
-    letters.all_hold(&conditions)
+    letters.spend(STEPS_PER_COMPARISON * (1 + ones.len()), "all the comparisons of payoffs")?;
+    letters.all_hold(&beating(ones, others, how))
+}
+
+/// Leaves out each profile that one other always beats. Those that are left beat all that any does.
+pub fn may_be_optimal(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Vec<usize>>>> {
+    let always_beats = |one: &[usize], other: &[usize]| {
+        let (ones, others, how) = (game.cell(one), game.cell(other), Dominance::Weak);
+        let is_true = letters.peek(|| beats(ones, others, how, letters))?;
+        Decided::Ok(
+            is_true
+                && those(beating(ones, others, how), |own| letters.can_hold(&[own.negated()]))?
+                    .is_empty(),
+        )
+    };
+    letters.once(("may be optimal", game.key()), || {
+        let mut kept = Vec::<Vec<usize>>::new();
+        'profiles: for profile in game.profiles() {
+            // What beats one profile mostly beats the next, so it is tried first.
+            for place in (0..kept.len()).rev() {
+                if always_beats(&kept[place], &profile)? {
+                    kept[place..].rotate_left(1);
+                    continue 'profiles;
+                }
+            }
+            kept = those(kept, |other| Ok(!always_beats(&profile, other)?))?;
+            kept.push(profile);
+        }
+        kept.sort();
+        Ok(kept)
+    })
 }
 
 pub fn pareto(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<usize>>> {
-    those(game.profiles(), |profile| {
-        game.cells.iter().try_fold(true, |is_optimal, other| {
-            Ok(is_optimal && !beats(other, game.cell(profile), Dominance::Weak, letters)?)
+    let rivals = may_be_optimal(game, letters)?;
+    those(rivals.to_vec(), |profile| {
+        rivals.iter().try_fold(true, |is_optimal, other| {
+            Ok(is_optimal
+                && !beats(game.cell(other), game.cell(profile), Dominance::Weak, letters)?)
         })
     })
 }
