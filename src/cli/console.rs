@@ -76,6 +76,10 @@ impl Console {
 }
 
 impl Listener for Console {
+    fn only_lays_out(&self) -> bool {
+        !self.context.options.json
+    }
+
     fn show(&self, value: &Value) -> Result<()> {
         let mut text = if self.context.options.json {
             format!("{}\n", json(value)?)

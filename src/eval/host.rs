@@ -26,6 +26,11 @@ pub trait Listener {
         Ok(())
     }
 
+    /// Whether a printed value is only laid out for a person, so that its data need not be worked out.
+    fn only_lays_out(&self) -> bool {
+        false
+    }
+
     fn report(&self, diagnostic: &Diagnostic, sources: &Sources);
 
     /// An assert with this condition has run.

@@ -12,7 +12,7 @@ use super::games;
 use super::host::{Files, Listener};
 use super::ledger::Reading;
 use super::limits::MAX_IMPORT_DEPTH;
-use super::machine::{Global, Machine, Preparer, Tally};
+use super::machine::{Global, Machine, Preparer, Printing, Tally};
 use super::resolve::{Binding, Meaning, Names, Origin, Override, Program, Resolver};
 use super::trace::Trace;
 use super::value::Value;
@@ -348,13 +348,15 @@ impl Interpreter {
     /// is all there is to do.
     fn finish_games(&mut self, games: &[(Name, usize)], mode: Mode, is_silent: bool) {
         let solves = mode == Mode::Run && is_silent;
+        let solve = self.machine.builtins.iter().find(|own| solves && own.name() == "solve");
         let effects = self.machine.tally.effects;
         for (name, global) in games {
             if self.machine.tally.was_stopped {
                 return;
             }
-            self.machine.run_in_cases(name.span, 0..0, &mut |machine| {
-                if let Err(error) = finish_game(machine, name, *global, mode, solves) {
+            let printing = solve.map(|solve| Printing::new(solve, name.span));
+            self.machine.run_in_cases(name.span, printing, 0..0, &mut |machine| {
+                if let Err(error) = finish_game(machine, name, *global, mode, solve) {
                     machine.report(&error.at(name.span));
                 }
                 None
@@ -457,17 +459,16 @@ fn finish_game(
     name: &Name,
     global: usize,
     mode: Mode,
-    solves: bool,
+    solve: Option<&'static Builtin>,
 ) -> Result<()> {
     let mut game = machine.global(global, name.span)?;
     if let Value::Closure(closure) = &game
         && !closure.function().signature.needs_arguments()
-        && (solves || mode == Mode::Check)
+        && (solve.is_some() || mode == Mode::Check)
     {
         game = machine.call(&game, [], name.span)?;
     }
-    let solve = machine.builtins.iter().find(|builtin| builtin.name() == "solve");
-    match solve.filter(|_| solves && !game.is_function()) {
+    match solve.filter(|_| !game.is_function()) {
         Some(solve) => {
             let report = machine.call(&Value::Builtin(solve), [game], name.span)?;
             machine.show(&report)

@@ -11,6 +11,7 @@ mod figures;
 mod language_server;
 mod layers;
 mod letters;
+mod members;
 mod mutations;
 mod overwriting;
 mod parameters;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Cases, Global, Machine};
+use super::{Cases, Global, Machine, Printing};
 use crate::diagnostic::wording::listed;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, error};
 use crate::eval::code::Closure;
@@ -88,13 +88,15 @@ impl Machine {
         unit: &Rc<Closure>,
         defines: Range<usize>,
     ) -> Option<(Value, Global)> {
-        self.run_in_cases(unit.function().body.span, defines, &mut |machine| machine.run_top(unit))
+        let span = unit.function().body.span;
+        self.run_in_cases(span, Printing::of(unit), defines, &mut |machine| machine.run_top(unit))
     }
 
     /// Does the same for any work that reports its own errors.
     pub(in crate::eval) fn run_in_cases(
         &mut self,
         span: Span,
+        printing: Option<Printing>,
         defines: Range<usize>,
         work: &mut dyn FnMut(&mut Self) -> Option<Value>,
     ) -> Option<(Value, Global)> {
@@ -105,33 +107,50 @@ impl Machine {
         if letters.declared().is_empty() {
             return work(self).map(|value| (value.clone(), Global::Ready(value)));
         }
-        let asserts = self.tally.asserts;
+        self.printing = printing.filter(|_| !self.is_muted && self.listener.only_lays_out());
+        let (asserts, mut warnings) = (self.tally.asserts, Vec::new());
         let mut run = |machine: &mut Self| {
             machine.held = Some(Held::default());
             let last = work(machine);
             let taken = |global: &mut Global| std::mem::replace(global, Global::Unset);
             let defined = machine.globals[defines.clone()].iter_mut().map(taken).collect();
             let held = Held { last, defined, ..machine.held.take().unwrap_or_default() };
+            warnings.extend(held.diagnostics.iter().filter(|own| !own.is_error()).cloned());
             // These would only be met again in every other case.
-            match held
-                .diagnostics
-                .iter()
-                .find(|error| error.code == Code::Stopped || letters.is_exhausted())
-            {
-                Some(error) => Err(error.clone()),
-                None => Ok(held),
-            }
+            let ends_all = |error: &&Diagnostic| {
+                error.code == Code::Stopped || letters.is_exhausted() || machine.gives_up_at(error)
+            };
+            held.diagnostics.iter().find(ends_all).cloned().map_or(Ok(held), Err)
         };
+        let mut cases = self.explore_across(&mut run);
+        if cases.as_ref().is_err_and(|error| self.gives_up_at(error)) {
+            self.start_crowded();
+            cases = self.explore_across(&mut run);
+        }
+        // A warning comes only once, and that may have been in a run that was started again.
+        if let Ok([first, ..]) = cases.as_deref_mut() {
+            first.result.diagnostics.extend(warnings);
+        }
+        self.tally.asserts = asserts;
+        let unlisted = self.printing.take().and_then(Printing::unlisted);
+        let told = cases.and_then(|cases| self.tell(&cases, defines));
+        let (shown, kept) = told.map_err(|error| self.report(&error.at(span))).ok()??;
+        Some((shown, unlisted.unwrap_or(kept)))
+    }
+
+    /// Finds the cases of a statement, and does so again if its runs need to know of each other.
+    fn explore_across(
+        &mut self,
+        mut run: impl FnMut(&mut Self) -> Result<Held>,
+    ) -> Result<Vec<Case<Held>>> {
         let mut cases = self.explore(&mut run);
         if cases.is_ok() && !(self.across.gathered.is_empty() && self.across.saved.is_empty()) {
             self.across.is_complete = true;
             cases = self.explore(&mut run);
         }
         self.across = Across::default();
-        letters.renew_allowance();
-        self.tally.asserts = asserts;
-        let told = cases.and_then(|cases| self.tell(&cases, defines));
-        told.map_err(|error| self.report(&error.at(span))).ok().flatten()
+        self.letters.renew_allowance();
+        cases
     }
 
     /// Runs `work` in each case within the bounds that the `given`s allow.

@@ -12,6 +12,7 @@ mod arranging;
 mod asserts;
 mod calls;
 mod cases;
+mod crowds;
 mod differences;
 mod files;
 mod formulas;
@@ -35,6 +36,7 @@ use rustc_hash::FxHashSet;
 
 pub use arranging::Cases;
 use cases::{Across, CaseMemory, Held};
+pub(super) use crowds::Printing;
 use frames::Activation;
 pub(super) use generators::{Calls, Generator};
 pub use merging::Likeness;
@@ -63,6 +65,7 @@ pub struct Machine {
     spellings: Vec<(String, Option<String>)>,
     case_memory: CaseMemory,
     across: Across,
+    printing: Option<Printing>,
     pub sources: Sources,
     pub builtins: &'static [Builtin],
     prepare_game: Preparer,
@@ -100,6 +103,8 @@ pub(super) enum Global {
     Ready(Value),
     /// A `let` whose value depends on the letters.
     Cases(Rc<[Case<Value>]>),
+    /// The value of this statement, which has printed only its members.
+    Unlisted(Rc<Closure>),
     /// A game without parameters, built when first needed.
     Lazy(Rc<Closure>),
     Building,
@@ -146,6 +151,7 @@ impl Machine {
             held: None,
             spellings: Vec::new(),
             across: Across::default(),
+            printing: None,
             case_memory: CaseMemory::default(),
             budget,
             builtins,
@@ -237,6 +243,7 @@ impl Machine {
         let game = match &self.globals[global] {
             Global::Ready(value) => return Ok(value.clone()),
             Global::Cases(cases) => return self.in_this_case(cases),
+            Global::Unlisted(unit) => return self.unlisted(&unit.clone()),
             Global::Lazy(game) => game.clone(),
             Global::Failed => return Err(Diagnostic::echo().at(span)),
             Global::Unset => return Err(self.too_early(span)),

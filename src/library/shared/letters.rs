@@ -11,7 +11,7 @@ use crate::document::{Cell, Document};
 use crate::eval::games::{Labels, Moves};
 use crate::eval::value::SET_HINT;
 use crate::eval::{Call, Value};
-use crate::math::algebra::{Condition, Decided, Formula, Letters, Notation, Signs};
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Notation, Point, Signs};
 use crate::math::{Approximate, Failure};
 use crate::model::formulas::{Interval, Lottery, Move};
 use crate::render::numbers::{Writer, as_written, compact};
@@ -264,13 +264,16 @@ pub fn unbounded(player: &str) -> Diagnostic {
         .help("give the interval an upper end, or the payoff a cost")
 }
 
+/// The value with numbers for its formulas. One that is not rational there is left unset.
+pub fn at_witness(value: &Value, witness: &Point) -> Value {
+    value.map_formulas(&mut |formula| witness.value(formula).map_or(Value::Unset, Value::from))
+}
+
 /// Gives the answer only if the solver for plain numbers agrees at the witness of this case, where
 /// the game is `game`. Lists may differ in order.
 pub fn confirmed(call: &mut Call, game: Value, answer: Value) -> Result<Value> {
     let witness = call.letters().witness();
-    let there = |value: &Value| {
-        value.map_formulas(&mut |formula| witness.value(formula).map_or(Value::Unset, Value::from))
-    };
+    let there = |value: &Value| at_witness(value, &witness);
     let is_rational = |value: &Value| {
         value.held_formulas().into_iter().all(|formula| witness.value(formula).is_some())
     };

@@ -4,6 +4,7 @@
 //! differs from one value to another, the work is run again for each case.
 
 mod attempts;
+mod clauses;
 mod condition;
 mod conjugates;
 mod covering;

@@ -145,7 +145,7 @@ impl Letters {
         self.first_holding(point, cases.into_iter().map(|case| &case.conditions))
     }
 
-    pub(super) fn first_holding(
+    pub fn first_holding(
         &self,
         point: &Point,
         clauses: impl IntoIterator<Item = impl AsRef<[Condition]>>,
@@ -395,20 +395,6 @@ impl Letters {
             implied.extend((condition.signs != Signs::ANY).then_some(condition));
         }
         Ok(implied)
-    }
-
-    /// Leaves out the conditions that follow from the others.
-    pub fn without_redundant(&self, conditions: &[Condition]) -> Decided<Vec<Condition>> {
-        let mut kept = self.reduced(conditions)?.unwrap_or_default();
-        kept.sort_by_key(|condition| condition.polynomial.size());
-        for place in (0..kept.len()).rev() {
-            let mut otherwise = kept.clone();
-            otherwise[place] = kept[place].negated();
-            if !self.can_hold(&otherwise)? {
-                kept.remove(place);
-            }
-        }
-        Ok(kept)
     }
 }
 

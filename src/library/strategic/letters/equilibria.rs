@@ -1,14 +1,15 @@
 //! Equilibria of games with letters or intervals.
 
+use std::iter::repeat;
 use std::rc::Rc;
 
-use itertools::{Itertools, izip};
+use itertools::{Itertools, chain, izip};
 
 use super::arguments::{Table, game, symmetric_table, two_player_table};
-use super::{layout, replies};
+use super::{layout, members, replies};
 use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
-use crate::eval::games::Lettered;
+use crate::eval::games::{Labels, Lettered, Moves};
 use crate::eval::{Call, Machine, Value};
 use crate::library::shared::arguments::limit;
 use crate::library::shared::letters::{Teller, claim, continuum, equation, printed};
@@ -53,12 +54,18 @@ fn isolated(game: &Lettered, machine: &mut Machine) -> Result<Vec<Vec<Move>>> {
 
 pub fn pure_nash(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
+    let table = Table::new(&game);
+    if let Some(table) = &table
+        && call.lists_members()?
+    {
+        return members::pure_nash(table)?.confirmed(table, call);
+    }
     let found = isolated(&game, call.machine)?;
     let answer = layout::profiles(&game, &found, call.machine, |table, value| match found.len() {
         0 => Document::default().paragraph("There is no pure equilibrium."),
         count => claim(table, value, &all_of(count, "pure equilibrium", "pure equilibria")),
     })?;
-    Table::new(&game).map_or(Ok(answer.clone()), |table| table.confirmed(call, answer))
+    table.map_or(Ok(answer.clone()), |table| table.confirmed(call, answer))
 }
 
 pub fn profile_value(table: &Table, mixes: &[Shares]) -> Result<Value> {
@@ -104,53 +111,68 @@ fn payoffs(
     game.letters.once(("payoffs", key), work)
 }
 
+/// Each listed move has its share.
+fn shares(labels: &Labels, lottery: &Lottery) -> Shares {
+    let share = |place| {
+        lottery.iter().filter(|(own, _)| *own == Move::Listed(place)).map(|(_, share)| share).sum()
+    };
+    (0..labels.len()).map(share).collect()
+}
+
+/// `{mix, payoffs}`
+pub fn equilibrium(game: &Lettered, profile: &[Lottery], machine: &mut Machine) -> Result<Value> {
+    let teller = Teller::new(game.letters.clone(), &game.players);
+    let mix = |(moves, lottery): (&Moves, &Lottery)| match moves.labels() {
+        None => teller.move_value(moves, &lottery[0].0),
+        Some(labels) => teller.values(labels, &shares(labels, lottery)),
+    };
+    let mixes: Vec<Value> = game.moves.iter().zip(profile).map(mix).try_collect()?;
+    Ok(Value::map([
+        ("mix", game.players.paired(mixes)),
+        ("payoffs", teller.values(&game.players, &*payoffs(game, profile, machine)?)?),
+    ]))
+}
+
+pub const HEADER: [&str; 3] = ["player", "plays", "payoff"];
+
+/// Each player has a row under `HEADER`.
+pub fn rows(game: &Lettered, profile: &[Lottery], machine: &mut Machine) -> Result<Vec<Vec<Cell>>> {
+    let teller = Teller::new(game.letters.clone(), &game.players);
+    let row = |(name, moves, lottery, payoff): (String, &Moves, &Lottery, &Formula)| {
+        let plays = match moves.labels() {
+            None => teller.move_words(moves, &lottery[0].0),
+            Some(labels) => teller.mix_words(labels, &shares(labels, lottery)),
+        };
+        [name, plays, teller.words(payoff)].map(Cell::text).to_vec()
+    };
+    let payoffs = payoffs(game, profile, machine)?;
+    Ok(izip!(game.players.names(), &game.moves, profile, &*payoffs).map(row).collect())
+}
+
+/// The table of equilibria, each of which has its rows. They are numbered if there are several.
+pub fn numbered(equilibria: Vec<Vec<Vec<Cell>>>) -> Document {
+    if equilibria.len() < 2 {
+        return Document::default().table(HEADER, equilibria.concat());
+    }
+    let rows = (1..).zip(equilibria).flat_map(|(number, rows)| {
+        let numbers = chain([format!("{number}")], repeat(String::new()));
+        numbers.zip(rows).map(|(number, row)| chain([Cell::text(number)], row).collect())
+    });
+    Document::default().table(chain([""], HEADER), rows)
+}
+
 /// The list of `{mix, payoffs}`, and its table.
 pub fn listing(
     game: &Lettered,
     profiles: &[Vec<Lottery>],
     machine: &mut Machine,
 ) -> Result<(Value, Document)> {
-    let (teller, mut values, mut rows) =
-        (Teller::new(game.letters.clone(), &game.players), Vec::new(), Vec::new());
-    for (number, profile) in (1..).zip(profiles) {
-        let (payoffs, mut mixes) = (payoffs(game, profile, machine)?, Vec::new());
-        for (player, (moves, lottery)) in game.moves.iter().zip(profile).enumerate() {
-            let share = |place| {
-                lottery
-                    .iter()
-                    .filter(|(own, _)| *own == Move::Listed(place))
-                    .map(|(_, share)| share)
-                    .sum()
-            };
-            let (mix, words) = match moves.labels() {
-                None => (
-                    teller.move_value(moves, &lottery[0].0)?,
-                    teller.move_words(moves, &lottery[0].0),
-                ),
-                Some(labels) => {
-                    let shares: Shares = (0..labels.len()).map(share).collect();
-                    (teller.values(labels, &shares)?, teller.mix_words(labels, &shares))
-                }
-            };
-            let count = (profiles.len() > 1)
-                .then(|| if player == 0 { format!("{number}") } else { String::new() });
-            rows.push(
-                count
-                    .into_iter()
-                    .chain([game.players.name(player), words, teller.words(&payoffs[player])])
-                    .map(Cell::text)
-                    .collect(),
-            );
-            mixes.push(mix);
-        }
-        values.push(Value::map([
-            ("mix", game.players.paired(mixes)),
-            ("payoffs", teller.values(&game.players, &*payoffs)?),
-        ]));
+    let (mut values, mut all) = (Vec::new(), Vec::new());
+    for profile in profiles {
+        values.push(equilibrium(game, profile, machine)?);
+        all.push(rows(game, profile, machine)?);
     }
-    let header =
-        (profiles.len() > 1).then_some("").into_iter().chain(["player", "plays", "payoff"]);
-    Ok((Value::list(values), Document::default().table(header, rows)))
+    Ok((Value::list(values), numbered(all)))
 }
 
 /// Gives the player whose payoff is not strictly concave, if there is one.
@@ -167,6 +189,9 @@ pub fn nash(call: &mut Call) -> Result<Value> {
     let (game, limit) = (game(call)?, limit(call)?);
     let table = game.table().map(|_| two_player_table(call)).transpose()?;
     let mut found = match &table {
+        Some(table) if limit.is_none() && call.lists_members()? => {
+            return members::nash(table, call.machine)?.confirmed(table, call);
+        }
         Some(table) => equilibria::nash(&table.model, limit, &game.letters)?
             .iter()
             .map(|mixes| lotteries(mixes))
@@ -214,6 +239,9 @@ fn mixes(table: &Table, found: &[Shares], words: [&str; 2]) -> Result<Value> {
 
 pub fn symmetric_nash(call: &mut Call) -> Result<Value> {
     let (table, limit) = (symmetric_table(call)?, limit(call)?);
+    if limit.is_none() && call.lists_members()? {
+        return members::symmetric_nash(&table)?.confirmed(&table, call);
+    }
     let found = equilibria::symmetric_nash(&table.model.view(0), limit, table.letters())?;
     if Some(found.len()) == limit {
         return mixes(

@@ -11,6 +11,7 @@ use crate::eval::games::{Lettered, Moves};
 use crate::eval::{Machine, Value};
 use crate::library::shared::letters::{Teller, printed};
 use crate::library::shared::lines::{self, AnyMoves};
+use crate::math::algebra::Formula;
 use crate::model::formulas::Move;
 use crate::render::{MOST_ROWS, left_out};
 
@@ -73,6 +74,24 @@ pub fn game_throughout(lettered: &Lettered) -> Document {
     lettered.letters.under_givens(|| game(lettered))
 }
 
+/// `{player: move}`
+pub fn profile(game: &Lettered, profile: &[Move]) -> Result<Value> {
+    let teller = Teller::new(game.letters.clone(), &game.players);
+    let moves = game.moves.iter().zip(profile).map(|(moves, own)| teller.move_value(moves, own));
+    Ok(game.players.paired(moves.collect::<Result<Vec<_>>>()?))
+}
+
+pub fn profile_header(game: &Lettered) -> impl Iterator<Item = String> {
+    game.players.names().chain(["payoffs".into()])
+}
+
+pub fn profile_row(game: &Lettered, profile: &[Move], payoffs: &[Formula]) -> Vec<Cell> {
+    let teller = Teller::new(game.letters.clone(), &game.players);
+    let moves = game.moves.iter().zip(profile).map(|(moves, own)| teller.move_words(moves, own));
+    let payoffs = payoffs.iter().map(|payoff| teller.words(payoff)).join(", ");
+    moves.chain([payoffs]).map(Cell::text).collect()
+}
+
 /// The list of `{player: move}`, laid out as a table with the payoffs, which `closing` ends.
 pub fn profiles(
     game: &Lettered,
@@ -80,33 +99,16 @@ pub fn profiles(
     machine: &mut Machine,
     closing: impl FnOnce(Document, &Value) -> Document,
 ) -> Result<Value> {
-    let mut facts = Vec::new();
-    let (teller, mut values, mut rows) =
-        (Teller::new(game.letters.clone(), &game.players), Vec::new(), Vec::new());
-    for profile in profiles {
-        let moves = || game.moves.iter().zip(profile);
-        values.push(
-            game.players.paired(
-                moves()
-                    .map(|(moves, own)| teller.move_value(moves, own))
-                    .collect::<Result<Vec<_>>>()?,
-            ),
-        );
-        let payoffs = game.payoffs(profile, machine)?;
+    let (mut values, mut facts, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+    for moves in profiles {
+        values.push(profile(game, moves)?);
+        let payoffs = game.payoffs(moves, machine)?;
         let paid = payoffs.iter().map(|payoff| Value::of_formula(payoff.clone(), &game.letters));
         facts.push(Value::list(values.last().cloned().into_iter().chain(paid)));
-        let payoffs = payoffs.iter().map(|payoff| teller.words(payoff)).join(", ");
-        rows.push(
-            moves()
-                .map(|(moves, own)| teller.move_words(moves, own))
-                .chain([payoffs])
-                .map(Cell::text)
-                .collect(),
-        );
+        rows.push(profile_row(game, moves, &payoffs));
     }
     let value = Value::list(values);
-    let table = Document::default().table(game.players.names().chain(["payoffs".into()]), rows);
-    let document = closing(table, &value);
+    let document = closing(Document::default().table(profile_header(game), rows), &value);
     Ok(printed(value, document).showing(Value::list(facts)))
 }
 

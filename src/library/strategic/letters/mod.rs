@@ -5,6 +5,7 @@ mod equilibria;
 pub mod explain;
 pub mod figures;
 pub mod layout;
+mod members;
 mod replies;
 mod report;
 mod tables;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::arguments::{Table, game};
 use super::equilibria::{certain, first_not_concave, listing, lotteries, plural, pure_equilibria};
-use super::{layout, tables};
+use super::{layout, members, tables};
 use crate::diagnostic::Result;
 use crate::document::Document;
 use crate::eval::games::{Game, Lettered, Moves};
@@ -17,6 +17,10 @@ use crate::library::shared::wording::all_of;
 use crate::math::algebra::Formula;
 use crate::solve::strategic::letters::equilibria;
 use crate::solve::strategic::letters::intervals::with_pieces;
+
+const NASH: &str = "Nash equilibria, in which no player gains by deviating alone:";
+const NO_MIXES: &str =
+    "Left out: mixed equilibria of three or more players, which need numbers for the letters.";
 
 pub fn report(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
@@ -35,6 +39,22 @@ fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
             value,
             document.paragraph("Optimal mixes, each of which guarantees the value:").then(mixes),
         ));
+    }
+    if let Some(table) = Table::new(game)
+        && call.lists_members()?
+    {
+        let is_whole = table.moves.len() == 2;
+        let roll = if is_whole {
+            members::nash(&table, call.machine)?
+        } else {
+            members::pure_nash(&table)?
+        };
+        let document = document.paragraph(NASH).then(roll.document);
+        return Ok(members::only_printed(if is_whole {
+            document
+        } else {
+            document.caption(NO_MIXES)
+        }));
     }
     if game.table().is_none() {
         document = document
@@ -62,7 +82,7 @@ fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
     } else {
         ["pure equilibrium", "pure equilibria"]
     };
-    document = document.paragraph("Nash equilibria, in which no player gains by deviating alone:");
+    document = document.paragraph(NASH);
     document = match (profiles.len(), continua.is_empty()) {
         (0, true) => document.paragraph(format!("There is no {one}.")),
         (count, true) => claim(document.then(list), &found, &all_of(count, one, several)),
@@ -79,7 +99,7 @@ fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
     };
     if !is_whole {
         document = document.caption(match game.table() {
-            Some(_) => "Left out: mixed equilibria of three or more players, which need numbers for the letters.",
+            Some(_) => NO_MIXES,
             None => "Left out: equilibria in which players mix.",
         });
     }

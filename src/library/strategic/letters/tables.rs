@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::arguments::{Table, constant_sum_table, game, table, two_player_table};
-use super::layout;
+use super::{layout, members};
 use crate::diagnostic::{Result, error};
 use crate::document::{Cell, Document};
 use crate::eval::games::{Labels, Lettered, Moves};
@@ -140,6 +140,9 @@ pub fn maximin(call: &mut Call) -> Result<Value> {
 
 pub fn pareto(call: &mut Call) -> Result<Value> {
     let table = table(call)?;
+    if call.lists_members()? {
+        return members::pareto(&table)?.confirmed(&table, call);
+    }
     let found = pure::pareto(&table.model, table.letters())?;
     let found = found
         .into_iter()
@@ -162,7 +165,11 @@ pub fn dominant(call: &mut Call) -> Result<Value> {
 pub fn dominated(call: &mut Call) -> Result<Value> {
     let table = table(call)?;
     let (player, view) = side(call, &table)?;
-    let found = zero_sum::dominated(&view, dominance(call)?, table.letters())?;
+    let how = dominance(call)?;
+    if call.lists_members()? {
+        return members::dominated(&table, player, how)?.confirmed(&table, call);
+    }
+    let found = zero_sum::dominated(&view, how, table.letters())?;
     table.confirmed(call, table.moves[player].picked(&found))
 }
 

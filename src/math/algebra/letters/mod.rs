@@ -37,6 +37,7 @@ const MOST_TOLD: usize = 3;
 const MAX_CASES: usize = 5_000;
 /// One statement may take this many steps, which is in the order of ten seconds.
 const MAX_STEPS: u64 = 15_000_000_000;
+const STEPS_IN_A_HURRY: u64 = 300_000_000;
 /// A question that only makes an answer plainer gets a share of what is left of these steps.
 const STEPS_FOR_PLAINNESS: u64 = 600_000_000;
 const LEAST_STEPS_FOR_PLAINNESS: u64 = 2_000_000;
@@ -134,6 +135,11 @@ impl Letters {
 
     pub fn renew_allowance(&self) {
         self.shop.borrow_mut().work = workshop(&self.budget).work;
+    }
+
+    /// Leaves the statement only a small part of its allowance, until that is renewed.
+    pub fn hurry(&self) {
+        drop(self.shop.borrow_mut().work.tighten(STEPS_IN_A_HURRY));
     }
 
     pub fn is_exhausted(&self) -> bool {

@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::Shares;
 use crate::math::algebra::linear::{Row, dot};
@@ -19,6 +19,8 @@ pub struct Corner {
     pub shares: Shares,
     /// It is the only mix of its support that makes these replies equally good.
     tied: Vec<usize>,
+    /// Where this holds, those replies do not fix a mix.
+    singular: Condition,
     /// Each reply has the condition that it is as good as those.
     ties: Vec<Condition>,
     /// Each reply has the conditions under which the mix is extreme and the reply is a best one, if
@@ -82,7 +84,8 @@ pub fn corners_among(
                 |tie| possible(&[&conditions[..], std::slice::from_ref(tie)].concat(), letters);
             let replies = ties.iter().map(reply).try_collect()?;
             let (support, shares, tied) = (support.clone(), shares.clone(), tied.clone());
-            corners.push(Rc::new(Corner { support, shares, tied, ties, replies }));
+            let singular = Condition::new(&determinant, Signs::ZERO);
+            corners.push(Rc::new(Corner { support, shares, tied, singular, ties, replies }));
         }
     }
     Ok(corners)
@@ -111,12 +114,39 @@ pub fn candidates_among<const PLAYERS: usize>(
     Ok(candidates)
 }
 
+/// The corners of the rows, and of the columns.
+pub fn both_corners(game: &FormulaGame, letters: &Letters) -> Decided<Rc<[Vec<Rc<Corner>>; 2]>> {
+    letters.once(("corners", game.key()), || {
+        Ok([corners(&game.view(1), letters)?, corners(&game.view(0), letters)?])
+    })
+}
+
 /// Every profile that is an extreme equilibrium for some allowed values.
 pub fn candidates(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Candidate>>> {
     letters.once(("equilibria", game.key()), || {
-        let [rows, columns] = [corners(&game.view(1), letters)?, corners(&game.view(0), letters)?];
-        candidates_among(rows.into_iter().cartesian_product(columns).map(Into::into), letters)
+        let [rows, columns] = &*both_corners(game, letters)?;
+        candidates_among(iproduct!(rows, columns).map(|(x, y)| [x.clone(), y.clone()]), letters)
     })
+}
+
+/// The conditions under which the other's mix uses only best replies to this one, and no corner of
+/// `all` with earlier replies is plainly the same mix. The replies that the other uses come first.
+pub fn first_answers(
+    corner: &Corner,
+    other: &Corner,
+    all: &[Rc<Corner>],
+) -> Option<Vec<Condition>> {
+    let mut conditions = answers(corner, other)?;
+    let is_used = |reply: &usize| other.support.contains(reply);
+    let rank =
+        |own: &Corner| (own.tied.iter().filter(|&one| !is_used(one)).count(), own.tied.clone());
+    let is_same = |own: &Corner| {
+        own.support == corner.support
+            && own.tied.iter().all(|one| is_used(one) || corner.tied.contains(one))
+    };
+    let earlier = all.iter().filter(|own| is_same(own) && rank(own) < rank(corner));
+    conditions.extend(earlier.map(|own| own.singular.clone()));
+    Some(conditions)
 }
 
 /// Those that are equilibria in the case, each once.

@@ -7,6 +7,7 @@ mod corners;
 pub mod equilibria;
 pub mod found;
 pub mod intervals;
+pub mod members;
 pub mod pure;
 mod saddles;
 pub mod zero_sum;

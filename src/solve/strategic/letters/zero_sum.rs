@@ -1,12 +1,14 @@
 //! What a player can guarantee with a mix, and which moves a mix dominates, by linear programs.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::Shares;
 use super::pure::those;
 use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::program::Program;
-use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Region, Signs};
 use crate::math::lp::Domain;
 use crate::model::formulas::{FormulaGame, View};
 use crate::solve::strategic::dominance::Dominance;
@@ -149,16 +151,20 @@ pub fn dominator(
     Ok(Some(mix))
 }
 
+/// The values at which the move is dominated.
+pub fn where_dominated(
+    view: &View,
+    own: usize,
+    how: Dominance,
+    letters: &Letters,
+) -> Decided<Rc<Region>> {
+    let question = [own, view.len(), usize::from(how == Dominance::Strict), view[0].len()];
+    let key = question.map(Formula::from).into_iter().chain(view.concat()).collect();
+    letters.region_once(("dominance", key), || Ok(dominator(view, own, how, letters)?.is_some()))
+}
+
 pub fn dominated(view: &View, how: Dominance, letters: &Letters) -> Decided<Vec<usize>> {
-    those(0..view.len(), |&own| {
-        let question = [own, view.len(), usize::from(how == Dominance::Strict)].map(Formula::from);
-        let key = (
-            "dominance",
-            question.into_iter().chain([view[0].len().into()]).chain(view.concat()).collect(),
-        );
-        let is_dominated = || Ok(dominator(view, own, how, letters)?.is_some());
-        letters.is_within(&*letters.region_once(key, is_dominated)?)
-    })
+    those(0..view.len(), |&own| letters.is_within(&*where_dominated(view, own, how, letters)?))
 }
 
 /// The moves that are left after each round of removals, starting with all of them.

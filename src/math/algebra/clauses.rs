@@ -1,0 +1,72 @@
+//! Shortens clauses one by one. That takes a search for each condition, and no cases around them.
+
+use super::{Condition, Decided, Letters, Region, Signs};
+
+const STEPS_PER_CONDITION: usize = 1_000;
+const MOST_AT_ONCE: usize = 16;
+
+impl Letters {
+    /// The union of the clauses, without the conditions and the clauses that are plainly idle. A clause
+    /// that is too hard to decide stays, though no value may meet it.
+    pub fn either(&self, clauses: impl IntoIterator<Item = Vec<Condition>>) -> Decided<Region> {
+        let mut kept = Vec::new();
+        for clause in clauses {
+            self.spend(STEPS_PER_CONDITION * clause.len(), "where each member holds")?;
+            let Some(clause) = self.reduced(&clause)? else { continue };
+            if clause.is_empty() {
+                return Ok(Region { clauses: vec![clause] });
+            } else if let Some(clause) = self.reduced(&self.by_its_equations(clause))?
+                && self.might_hold(&clause)?
+            {
+                kept.push(self.shortened(&clause)?);
+            }
+        }
+        if kept.len() > 1 && self.is_plainly_covered(Vec::new(), &kept)? {
+            kept = vec![Vec::new()];
+        }
+        for place in (0..kept.len()).rev() {
+            let own = kept.remove(place);
+            if kept.is_empty() || !self.is_plainly_covered(own.clone(), &kept)? {
+                kept.insert(place, own);
+            }
+        }
+        Ok(Region { clauses: kept })
+    }
+
+    /// A long clause is shortened by halves first, so that each search stays small.
+    fn shortened(&self, clause: &[Condition]) -> Decided<Vec<Condition>> {
+        let clause = if clause.len() > MOST_AT_ONCE {
+            let (front, back) = clause.split_at(clause.len() / 2);
+            [self.shortened(front)?, self.shortened(back)?].concat()
+        } else {
+            clause.into()
+        };
+        self.if_easy(|| self.without_redundant(&clause), clause.clone())
+    }
+
+    /// Rewrites each condition that the equations before it make shorter.
+    fn by_its_equations(&self, mut clause: Vec<Condition>) -> Vec<Condition> {
+        clause.sort_by_key(|one| (one.signs != Signs::ZERO, one.polynomial.size()));
+        for place in 1..clause.len() {
+            let rest = clause[place].clone().without(&self.eliminations(&clause[..place]));
+            if rest.polynomial.size() < clause[place].polynomial.size() {
+                clause[place] = rest;
+            }
+        }
+        clause
+    }
+
+    /// Leaves out the conditions that follow from the others.
+    pub fn without_redundant(&self, conditions: &[Condition]) -> Decided<Vec<Condition>> {
+        let mut kept = self.reduced(conditions)?.unwrap_or_default();
+        kept.sort_by_key(|condition| condition.polynomial.size());
+        for place in (0..kept.len()).rev() {
+            let mut otherwise = kept.clone();
+            otherwise[place] = kept[place].negated();
+            if !self.can_hold(&otherwise)? {
+                kept.remove(place);
+            }
+        }
+        Ok(kept)
+    }
+}
