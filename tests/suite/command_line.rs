@@ -142,6 +142,11 @@ fn check_builds_a_game_with_letters_that_loops() {
     holding(&endless).saddle(&["check", "main.game"]).assert_ends(1, "s(0) → s(1)");
     let paying = endless.replace("players a", "players a\n endless draws");
     holding(&paying).saddle(&["check", "main.game"]).assert_ends(1, "pay each time round");
+    let detour = "given v > 0\ngame g {\n players a\n endless draws\n play { go s() }\n \
+                  stage s() { a chooses m: paid, free; if m == paid { pay v; go w() } else { go u() } }\n \
+                  stage u() { a chooses k: on, off; if k == on { go w() } }\n \
+                  stage w() { a chooses n: back, stop; if n == back { go s() } }\n}";
+    holding(detour).saddle(&["check", "main.game"]).assert_ends(1, "round: s → w → s");
     let refunded = paying.replace("pay p", "pay p - 2 * p * k");
     assert_eq!(holding(&refunded).saddle(&["check", "main.game"]).status, Some(0));
 }

@@ -12,6 +12,9 @@ use super::add_weighted;
 use crate::math::algebra::{Decided, Formula, Letters};
 use crate::math::graph::Components;
 
+/// An error looks at this many loops for one to name.
+const MOST_TRIED: usize = 100;
+
 /// One way to the end of a lap.
 #[derive(Clone)]
 pub struct Exit {
@@ -80,22 +83,38 @@ fn recurring<'a>(laps: &'a [Lap], letters: &Letters) -> Decided<Vec<Vec<&'a Exit
     }
 }
 
-/// The laps of the shortest loop that starts with this exit of the lap.
-fn loop_from(lap: usize, first: &Exit, exits: &[Vec<&Exit>]) -> Vec<usize> {
-    let mut came_from = IndexMap::from([(first.next, lap)]);
+/// Each lap of the shortest loop that starts with this exit of the lap, and the exit that it takes.
+fn loop_from<'a>(lap: usize, first: &'a Exit, exits: &[Vec<&'a Exit>]) -> Vec<(usize, &'a Exit)> {
+    let mut came_from = IndexMap::from([(first.next, (lap, first))]);
     for place in 0.. {
         let Some((&Some(own), _)) = came_from.get_index(place) else { break };
-        exits[own].iter().for_each(|exit| _ = came_from.entry(exit.next).or_insert(own));
+        exits[own].iter().for_each(|&exit| _ = came_from.entry(exit.next).or_insert((own, exit)));
     }
-    let back = |&own: &usize| (own != lap).then(|| came_from[&Some(own)]);
+    let back = |&(own, _): &(usize, _)| (own != lap).then(|| came_from[&Some(own)]);
     successors(Some(came_from[&Some(lap)]), back).collect_vec().into_iter().rev().collect()
+}
+
+fn laps_of(steps: Vec<(usize, &Exit)>) -> Vec<usize> {
+    steps.into_iter().map(|(lap, _)| lap).collect()
+}
+
+/// A shortest loop from an exit that pays, if what it pays in all is not plainly 0.
+fn short_paying_loop<'a>(exits: &[Vec<&'a Exit>]) -> Option<Vec<(usize, &'a Exit)>> {
+    let all =
+        exits.iter().enumerate().flat_map(|(lap, own)| own.iter().map(move |&exit| (lap, exit)));
+    let paying = all.filter(|(_, exit)| !exit.paid.iter().all(Formula::is_zero));
+    paying.take(MOST_TRIED).map(|(lap, exit)| loop_from(lap, exit, exits)).find(|steps| {
+        let total =
+            |player: usize| steps.iter().map(|(_, exit)| &exit.paid[player]).sum::<Formula>();
+        (0..steps[0].1.paid.len()).any(|player| !total(player).is_zero())
+    })
 }
 
 /// A loop of laps that the players need never leave. It is empty if there is none.
 pub fn endless_loop(laps: &[Lap], letters: &Letters) -> Decided<Vec<usize>> {
     let exits = recurring(laps, letters)?;
     let first = exits.iter().find_position(|own| !own.is_empty());
-    Ok(first.map_or(Vec::new(), |(lap, own)| loop_from(lap, own[0], &exits)))
+    Ok(first.map_or(Vec::new(), |(lap, own)| laps_of(loop_from(lap, own[0], &exits))))
 }
 
 /// The same, among laps where going round can pay. There, two ways to one lap pay differently.
@@ -109,7 +128,9 @@ pub fn paying_loop(laps: &[Lap], letters: &Letters) -> Decided<Vec<usize>> {
             add_weighted(&mut paid, &Formula::ONE, &exit.paid);
             pending.extend(paid_by[next].is_none().then_some(next));
             if !letters.are_equal(paid_by[next].get_or_insert(paid.clone()), &paid)? {
-                return Ok(loop_from(lap, exit, &exits));
+                // The exit that shows the difference may itself lie only on loops that pay nothing.
+                let found = short_paying_loop(&exits);
+                return Ok(laps_of(found.unwrap_or_else(|| loop_from(lap, exit, &exits))));
             }
         }
     }
