@@ -29,6 +29,8 @@ pub(super) struct Ledger {
     /// Each polynomial that a condition has named has its entry.
     entries: Vec<Entry>,
     points: Vec<Point>,
+    /// `has_conflict` notes here what its conditions allow each polynomial, and then clears that.
+    allowed: Vec<Signs>,
 }
 
 /// Puts the conditions in order, with one for each polynomial.
@@ -51,17 +53,20 @@ impl Ledger {
         self.entries.resize_with(self.entries.len().max(id + 1), Entry::default);
     }
 
-    pub fn has_conflict(&self, conditions: &[Numbered]) -> bool {
-        let mut allowed = vec![Signs::ANY; self.entries.len()];
+    pub fn has_conflict(&mut self, conditions: &[Numbered]) -> bool {
+        let allowed = &mut self.allowed;
+        allowed.resize(self.entries.len(), Signs::ANY);
         conditions.iter().for_each(|&(number, signs)| allowed[number] = allowed[number] & signs);
         let is_met = |&(number, signs): &Numbered| allowed[number].is_within(signs);
         let unmet = !ruled_out(conditions);
-        conditions.iter().any(|&(number, _)| {
+        let has_conflict = conditions.iter().any(|&(number, _)| {
             let own = usize::from(allowed[number].bits());
             let files = self.entries[number].conflicts.iter().enumerate();
             let mut conflicts = files.filter(|(bits, _)| bits & own == own).flat_map(|one| one.1);
             own == 0 || conflicts.any(|(bits, known)| bits & unmet == 0 && known.iter().all(is_met))
-        })
+        });
+        conditions.iter().for_each(|&(number, _)| allowed[number] = Signs::ANY);
+        has_conflict
     }
 
     pub fn add_conflict(&mut self, conflict: &[Numbered]) {

@@ -33,7 +33,7 @@ impl Letters {
         all.extend(self.numbered(&self.state.borrow().conditions));
         let own = &all[count..];
         self.work(conditions, |shop| shop.work.spend(STEPS_PER_LOOK * all.len()))?;
-        if self.memory.borrow().ledger.has_conflict(&all) {
+        if self.memory.borrow_mut().ledger.has_conflict(&all) {
             return Ok(None);
         }
         let witness = self.witness();
