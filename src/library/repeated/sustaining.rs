@@ -12,6 +12,7 @@ use crate::library::shared::lines::nothing_to_say;
 use crate::library::shared::steps::{MOST_LINES, omitting};
 use crate::library::strategic::letters::{Table, two_player_table};
 use crate::math::algebra::{Condition, Decided, Formula, Signs};
+use crate::render::markdown::markdown;
 use crate::solve::repeated::letters::{Deviation, Repetition};
 
 pub fn builtin() -> Builtin {
@@ -103,7 +104,7 @@ fn sustains(call: &mut Call) -> Result<Value> {
             ));
     }
     let value = Value::map([("nash", best.is_none()), ("subgame_perfect", is_perfect)]);
-    let words = format!("{document:?}");
+    let words = markdown(&document);
     Ok(printed(value, document.caption("Exact; every deviation is covered.")).showing(words.into()))
 }
 
