@@ -76,8 +76,8 @@ impl Console {
 }
 
 impl Listener for Console {
-    fn only_lays_out(&self) -> bool {
-        !self.context.options.json
+    fn reads_values(&self) -> bool {
+        self.context.options.json
     }
 
     fn show(&self, value: &Value) -> Result<()> {

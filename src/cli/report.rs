@@ -25,10 +25,6 @@ struct Recorder {
 }
 
 impl Listener for Recorder {
-    fn only_lays_out(&self) -> bool {
-        true
-    }
-
     fn show(&self, value: &Value) -> Result<()> {
         self.pending.borrow_mut().push(Shown::Value(library::layout(value)));
         Ok(())

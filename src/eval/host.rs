@@ -26,8 +26,8 @@ pub trait Listener {
         Ok(())
     }
 
-    /// Whether a printed value is only laid out for a person, so that its data need not be worked out.
-    fn only_lays_out(&self) -> bool {
+    /// Whether it uses the data of a printed value, and not at most its layout.
+    fn reads_values(&self) -> bool {
         false
     }
 

@@ -53,6 +53,10 @@ struct Collector {
 }
 
 impl Listener for Collector {
+    fn reads_values(&self) -> bool {
+        true
+    }
+
     fn show(&self, value: &Value) -> diagnostic::Result<()> {
         let output = Output(value.clone());
         self.host.show(&output);

@@ -74,6 +74,11 @@ impl Move {
     }
 }
 
+/// The view of the other player in a zero-sum game.
+pub fn opposed(view: &View) -> View {
+    (0..view[0].len()).map(|reply| view.iter().map(|row| -&row[reply]).collect()).collect()
+}
+
 impl FormulaGame {
     pub fn from_fn(shape: Vec<usize>, cell: impl FnMut(Vec<usize>) -> Vec<Formula>) -> Self {
         Self { cells: all_profiles(&shape).map(cell).collect(), shape }
@@ -97,6 +102,11 @@ impl FormulaGame {
     pub fn cell(&self, profile: &[usize]) -> &[Formula] {
         let places = profile.iter().zip(&self.shape);
         &self.cells[places.fold(0, |place, (choice, moves)| place * moves + choice)]
+    }
+
+    /// Whether the payoffs have one sum in every cell, whatever the letters are.
+    pub fn has_constant_sum(&self) -> bool {
+        self.cells.iter().map(|cell| cell.iter().sum::<Formula>()).all_equal()
     }
 
     pub fn view(&self, player: usize) -> View {

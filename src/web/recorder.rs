@@ -29,10 +29,6 @@ pub struct Record {
 }
 
 impl Listener for Recorder {
-    fn only_lays_out(&self) -> bool {
-        true
-    }
-
     fn show(&self, value: &Value) -> Result<()> {
         if self.record.borrow().values == MOST_VALUES {
             return Err(error!(TooLarge, "the playground shows at most 1,000 values from one run"));

@@ -197,7 +197,10 @@ value([[w, 2, 0], [1, x, 3], [y, 0, z]])";
 
 const CROWDED: &str = "given a, b, c, d\noptimal([[-b, -d, d], [a, -3, 2 * b], [c, 2 * c, 2 * a]])";
 const CROWDED_NASH: &str = "given a, b, c, d
-nash([[(a, 5), (3, 1), (d, c)], [(d, 3), (a, 4), (-1, 1)], [(-3, a - 2), (b, c), (5, 2)]])";
+nash([[(a, a), (c, 2 * c), (c + 1, b)], [(2 * a, 2 * b), (d, a + 1), (b + 1, b)],
+  [(c, a + 1), (2 * a, b - 2), (d, a - 2)]])";
+const CROWDED_CASES: &str = "given a, b, c, d
+print(nash([[(a, 5), (3, 1), (d, c)], [(d, 3), (a, 4), (-1, 1)], [(-3, a - 2), (b, c), (5, 2)]]))";
 const CROWDED_DUEL: &str = "given a, b, c, d
 nash([[c - 2, d - 2, a], [2 * b, 2 * c, c + 1], [a - 2, -1, d]])";
 const FOUR_LETTERS_NASH: &str = "given w, x, y, z
@@ -289,13 +292,11 @@ pub fn jobs() -> Vec<Workload> {
         program("Snakes and ladders on 100 squares, exact", SNAKES),
         program("All equilibria of a 5 × 5 game with one letter", ONE_LETTER),
         program("The value of a 3 × 3 game with four free letters", FOUR_LETTERS),
-        program("All equilibria of that game, in every case", FOUR_LETTERS_NASH),
+        program("All equilibria of that game", FOUR_LETTERS_NASH),
         program("Optimal mixes of a 3 × 3 game with four letters in eight cells", CROWDED),
-        program("All equilibria of such a game, in 180 cases", CROWDED_DUEL),
-        program(
-            "All equilibria with four letters in eight of 18 payoffs, in 600 cases",
-            CROWDED_NASH,
-        ),
+        program("All equilibria of such a game, by member", CROWDED_DUEL),
+        program("All equilibria with four letters in all 18 payoffs, by member", CROWDED_NASH),
+        program("The same with letters in eight payoffs, in 600 cases", CROWDED_CASES),
         program("Cournot's game with two costs, in all cases", COURNOT),
         program("The report on Hotelling's prices, where buyers may abstain", HOTELLING),
         program("A million positions with draws", MILLION_DRAWS),

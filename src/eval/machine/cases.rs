@@ -107,7 +107,7 @@ impl Machine {
         if letters.declared().is_empty() {
             return work(self).map(|value| (value.clone(), Global::Ready(value)));
         }
-        self.printing = printing.filter(|_| !self.is_muted && self.listener.only_lays_out());
+        self.printing = printing.filter(|_| !self.is_muted && !self.listener.reads_values());
         let (asserts, mut warnings) = (self.tally.asserts, Vec::new());
         let mut run = |machine: &mut Self| {
             machine.held = Some(Held::default());
@@ -118,13 +118,15 @@ impl Machine {
             warnings.extend(held.diagnostics.iter().filter(|own| !own.is_error()).cloned());
             // These would only be met again in every other case.
             let ends_all = |error: &&Diagnostic| {
-                error.code == Code::Stopped || letters.is_exhausted() || machine.gives_up_at(error)
+                error.code == Code::Stopped
+                    || letters.is_exhausted()
+                    || machine.turns_to_members_at(error)
             };
             held.diagnostics.iter().find(ends_all).cloned().map_or(Ok(held), Err)
         };
         let mut cases = self.explore_across(&mut run);
-        if cases.as_ref().is_err_and(|error| self.gives_up_at(error)) {
-            self.start_crowded();
+        if cases.as_ref().is_err_and(|error| self.turns_to_members_at(error)) {
+            self.turn_to_members();
             cases = self.explore_across(&mut run);
         }
         // A warning comes only once, and that may have been in a run that was started again.
@@ -132,10 +134,10 @@ impl Machine {
             first.result.diagnostics.extend(warnings);
         }
         self.tally.asserts = asserts;
-        let unlisted = self.printing.take().and_then(Printing::unlisted);
+        let deferred = self.printing.take().and_then(Printing::deferred);
         let told = cases.and_then(|cases| self.tell(&cases, defines));
         let (shown, kept) = told.map_err(|error| self.report(&error.at(span))).ok()??;
-        Some((shown, unlisted.unwrap_or(kept)))
+        Some((shown, deferred.unwrap_or(kept)))
     }
 
     /// Finds the cases of a statement, and does so again if its runs need to know of each other.

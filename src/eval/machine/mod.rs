@@ -10,9 +10,9 @@ mod arguments;
 pub mod arithmetic;
 mod arranging;
 mod asserts;
+mod by_member;
 mod calls;
 mod cases;
-mod crowds;
 mod differences;
 mod files;
 mod formulas;
@@ -35,8 +35,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 pub use arranging::Cases;
+pub(super) use by_member::Printing;
 use cases::{Across, CaseMemory, Held};
-pub(super) use crowds::Printing;
 use frames::Activation;
 pub(super) use generators::{Calls, Generator};
 pub use merging::Likeness;
@@ -104,7 +104,7 @@ pub(super) enum Global {
     /// A `let` whose value depends on the letters.
     Cases(Rc<[Case<Value>]>),
     /// The value of this statement, which has printed only its members.
-    Unlisted(Rc<Closure>),
+    Deferred(Rc<Closure>),
     /// A game without parameters, built when first needed.
     Lazy(Rc<Closure>),
     Building,
@@ -243,7 +243,7 @@ impl Machine {
         let game = match &self.globals[global] {
             Global::Ready(value) => return Ok(value.clone()),
             Global::Cases(cases) => return self.in_this_case(cases),
-            Global::Unlisted(unit) => return self.unlisted(&unit.clone()),
+            Global::Deferred(unit) => return self.deferred(&unit.clone()),
             Global::Lazy(game) => game.clone(),
             Global::Failed => return Err(Diagnostic::echo().at(span)),
             Global::Unset => return Err(self.too_early(span)),
@@ -273,9 +273,10 @@ impl Machine {
                 Global::Lazy(game)
             }
             Ok(value) => Global::Ready(value.clone()),
-            // These two depend on when the game is asked for, and a later use may succeed.
+            // These depend on when the game is asked for, and a later use may succeed.
             Err(error)
-                if matches!(error.code, Code::Stopped | Code::UsedTooEarly) && !error.is_echo =>
+                if matches!(error.code, Code::Stopped | Code::UsedTooEarly | Code::Undecided)
+                    && !error.is_echo =>
             {
                 Global::Lazy(game)
             }

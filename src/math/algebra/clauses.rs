@@ -2,22 +2,30 @@
 
 use super::{Condition, Decided, Letters, Region, Signs};
 
-const STEPS_PER_CONDITION: usize = 1_000;
+const STEPS_PER_CONDITION: usize = 2_000;
+/// A search costs the square of its conditions, and with this many it is still an easy one.
 const MOST_AT_ONCE: usize = 16;
 
 impl Letters {
     /// The union of the clauses, without the conditions and the clauses that are plainly idle. A clause
-    /// that is too hard to decide stays, though no value may meet it.
-    pub fn either(&self, clauses: impl IntoIterator<Item = Vec<Condition>>) -> Decided<Region> {
-        let mut kept = Vec::new();
-        for clause in clauses {
-            self.spend(STEPS_PER_CONDITION * clause.len(), "where each member holds")?;
+    /// that is too hard to decide stays, so this also tells whether some value is known to lie in it.
+    pub fn union_of(
+        &self,
+        clauses: impl IntoIterator<Item = Vec<Condition>>,
+    ) -> Decided<(Region, bool)> {
+        let (mut kept, mut is_met) = (Vec::new(), false);
+        for mut clause in clauses {
+            self.spend(STEPS_PER_CONDITION * clause.len(), "how all the conditions combine")?;
+            // Numbers come first, since they settle a clause without any factoring.
+            clause.sort_by_key(|one| !one.polynomial.is_constant());
             let Some(clause) = self.reduced(&clause)? else { continue };
             if clause.is_empty() {
-                return Ok(Region { clauses: vec![clause] });
-            } else if let Some(clause) = self.reduced(&self.by_its_equations(clause))?
-                && self.might_hold(&clause)?
-            {
+                return Ok((Region { clauses: vec![clause] }, true));
+            }
+            let Some(clause) = self.reduced(&self.by_its_equations(clause))? else { continue };
+            let can_hold = self.if_easy(|| self.can_hold(&clause).map(Some), None)?;
+            if can_hold != Some(false) {
+                is_met |= can_hold.is_some();
                 kept.push(self.shortened(&clause)?);
             }
         }
@@ -30,7 +38,7 @@ impl Letters {
                 kept.insert(place, own);
             }
         }
-        Ok(Region { clauses: kept })
+        Ok((Region { clauses: kept }, is_met))
     }
 
     /// A long clause is shortened by halves first, so that each search stays small.
@@ -47,8 +55,12 @@ impl Letters {
     /// Rewrites each condition that the equations before it make shorter.
     fn by_its_equations(&self, mut clause: Vec<Condition>) -> Vec<Condition> {
         clause.sort_by_key(|one| (one.signs != Signs::ZERO, one.polynomial.size()));
+        let mut eliminations = Vec::new();
         for place in 1..clause.len() {
-            let rest = clause[place].clone().without(&self.eliminations(&clause[..place]));
+            if clause[place - 1].signs == Signs::ZERO {
+                eliminations = self.eliminations(&clause[..place]);
+            }
+            let rest = clause[place].clone().without(&eliminations);
             if rest.polynomial.size() < clause[place].polynomial.size() {
                 clause[place] = rest;
             }
@@ -58,7 +70,7 @@ impl Letters {
 
     /// Leaves out the conditions that follow from the others.
     pub fn without_redundant(&self, conditions: &[Condition]) -> Decided<Vec<Condition>> {
-        let mut kept = self.reduced(conditions)?.unwrap_or_default();
+        let Some(mut kept) = self.reduced(conditions)? else { return Ok(conditions.into()) };
         kept.sort_by_key(|condition| condition.polynomial.size());
         for place in (0..kept.len()).rev() {
             let mut otherwise = kept.clone();

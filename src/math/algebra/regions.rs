@@ -53,6 +53,15 @@ impl Region {
     pub fn is_everything(&self) -> bool {
         self.clauses.iter().any(Vec::is_empty)
     }
+
+    /// The fewest that a clause has.
+    pub fn equations(&self) -> usize {
+        self.clauses.iter().map(|clause| equations(clause)).min().unwrap_or(0)
+    }
+}
+
+fn equations(conditions: &[Condition]) -> usize {
+    conditions.iter().filter(|condition| condition.signs == Signs::ZERO).count()
 }
 
 /// The polynomials of the cases' conditions, or none if they are too many to borrow from.
@@ -207,7 +216,7 @@ impl Letters {
         self.if_easy(|| self.is_covered(conditions, clauses), false)
     }
 
-    pub(super) fn might_hold(&self, conditions: &[Condition]) -> Decided<bool> {
+    pub fn might_hold(&self, conditions: &[Condition]) -> Decided<bool> {
         self.if_easy(|| self.can_hold(conditions), true)
     }
 
@@ -401,7 +410,7 @@ impl Letters {
 impl<T> Case<T> {
     /// A case with more equations is a thinner one.
     pub fn equations(&self) -> usize {
-        self.conditions.iter().filter(|condition| condition.signs == Signs::ZERO).count()
+        equations(&self.conditions)
     }
 }
 

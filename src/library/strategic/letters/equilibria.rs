@@ -56,7 +56,7 @@ pub fn pure_nash(call: &mut Call) -> Result<Value> {
     let game = game(call)?;
     let table = Table::new(&game);
     if let Some(table) = &table
-        && call.lists_members()?
+        && members::are_wanted(table, call)?
     {
         return members::pure_nash(table)?.confirmed(table, call);
     }
@@ -133,7 +133,7 @@ pub fn equilibrium(game: &Lettered, profile: &[Lottery], machine: &mut Machine) 
     ]))
 }
 
-pub const HEADER: [&str; 3] = ["player", "plays", "payoff"];
+const HEADER: [&str; 3] = ["player", "plays", "payoff"];
 
 /// Each player has a row under `HEADER`.
 pub fn rows(game: &Lettered, profile: &[Lottery], machine: &mut Machine) -> Result<Vec<Vec<Cell>>> {
@@ -189,7 +189,7 @@ pub fn nash(call: &mut Call) -> Result<Value> {
     let (game, limit) = (game(call)?, limit(call)?);
     let table = game.table().map(|_| two_player_table(call)).transpose()?;
     let mut found = match &table {
-        Some(table) if limit.is_none() && call.lists_members()? => {
+        Some(table) if limit.is_none() && members::are_wanted_of_mixes(table, call)? => {
             return members::nash(table, call.machine)?.confirmed(table, call);
         }
         Some(table) => equilibria::nash(&table.model, limit, &game.letters)?
@@ -239,7 +239,7 @@ fn mixes(table: &Table, found: &[Shares], words: [&str; 2]) -> Result<Value> {
 
 pub fn symmetric_nash(call: &mut Call) -> Result<Value> {
     let (table, limit) = (symmetric_table(call)?, limit(call)?);
-    if limit.is_none() && call.lists_members()? {
+    if limit.is_none() && members::are_wanted_of_mixes(&table, call)? {
         return members::symmetric_nash(&table)?.confirmed(&table, call);
     }
     let found = equilibria::symmetric_nash(&table.model.view(0), limit, table.letters())?;

@@ -27,6 +27,18 @@ pub fn report(call: &mut Call) -> Result<Value> {
     Ok(report_on(&game, call)?.showing(Game::Lettered(game).into()))
 }
 
+fn by_member(game: &Rc<Lettered>, call: &mut Call) -> Result<Option<Document>> {
+    Ok(match Table::new(game) {
+        Some(table) if table.moves.len() != 2 && members::are_wanted(&table, call)? => {
+            Some(members::pure_nash(&table)?.document.caption(NO_MIXES))
+        }
+        Some(table) if table.moves.len() == 2 && members::are_wanted_of_mixes(&table, call)? => {
+            Some(members::nash(&table, call.machine)?.document)
+        }
+        _ => None,
+    })
+}
+
 fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
     let (mut document, table) =
         (layout::game_throughout(game), Table::new(game).filter(|table| table.moves.len() == 2));
@@ -40,21 +52,8 @@ fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
             document.paragraph("Optimal mixes, each of which guarantees the value:").then(mixes),
         ));
     }
-    if let Some(table) = Table::new(game)
-        && call.lists_members()?
-    {
-        let is_whole = table.moves.len() == 2;
-        let roll = if is_whole {
-            members::nash(&table, call.machine)?
-        } else {
-            members::pure_nash(&table)?
-        };
-        let document = document.paragraph(NASH).then(roll.document);
-        return Ok(members::only_printed(if is_whole {
-            document
-        } else {
-            document.caption(NO_MIXES)
-        }));
+    if let Some(equilibria) = by_member(game, call)? {
+        return Ok(members::only_printed(document.paragraph(NASH).then(equilibria)));
     }
     if game.table().is_none() {
         document = document

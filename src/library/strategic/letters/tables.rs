@@ -99,6 +99,9 @@ pub fn usage(call: &mut Call) -> Result<Value> {
     let table = constant_sum_table(call)?;
     let (player, view) = side(call, &table)?;
     let tolerance = margin(call, "tolerance")?;
+    if tolerance.is_zero() && members::are_wanted_of_mixes(&table, call)? {
+        return members::usage(&table, player, call);
+    }
     let ranges = zero_sum::usage(&view, &tolerance, table.letters())?;
     let ends = Labels::from_iter(["min", "max"].map(Value::from));
     let (teller, moves) = (&table.teller, &table.moves[player]);
@@ -121,7 +124,11 @@ pub fn usage(call: &mut Call) -> Result<Value> {
 pub fn viable(call: &mut Call) -> Result<Value> {
     let table = constant_sum_table(call)?;
     let (player, view) = side(call, &table)?;
-    let viable = zero_sum::viable(&view, &margin(call, "within")?, table.letters())?;
+    let within = margin(call, "within")?;
+    if within.is_zero() && members::are_wanted_of_mixes(&table, call)? {
+        return members::viable(&table, player)?.confirmed(&table, call);
+    }
+    let viable = zero_sum::viable(&view, &within, table.letters())?;
     table.confirmed(call, table.moves[player].picked(&viable))
 }
 
@@ -140,7 +147,7 @@ pub fn maximin(call: &mut Call) -> Result<Value> {
 
 pub fn pareto(call: &mut Call) -> Result<Value> {
     let table = table(call)?;
-    if call.lists_members()? {
+    if members::are_wanted(&table, call)? {
         return members::pareto(&table)?.confirmed(&table, call);
     }
     let found = pure::pareto(&table.model, table.letters())?;
@@ -166,7 +173,7 @@ pub fn dominated(call: &mut Call) -> Result<Value> {
     let table = table(call)?;
     let (player, view) = side(call, &table)?;
     let how = dominance(call)?;
-    if call.lists_members()? {
+    if members::are_wanted(&table, call)? {
         return members::dominated(&table, player, how)?.confirmed(&table, call);
     }
     let found = zero_sum::dominated(&view, how, table.letters())?;

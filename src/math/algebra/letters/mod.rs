@@ -37,6 +37,7 @@ const MOST_TOLD: usize = 3;
 const MAX_CASES: usize = 5_000;
 /// One statement may take this many steps, which is in the order of ten seconds.
 const MAX_STEPS: u64 = 15_000_000_000;
+/// This is about a fifth of a second, which leaves time for another way to the answer.
 const STEPS_IN_A_HURRY: u64 = 300_000_000;
 /// A question that only makes an answer plainer gets a share of what is left of these steps.
 const STEPS_FOR_PLAINNESS: u64 = 600_000_000;

@@ -178,6 +178,18 @@ impl Letters {
         result
     }
 
+    /// Does the same, but runs `work` in the whole case if it is hard to find a point in that part.
+    pub fn assuming_if_easy<T, E: From<Fault>>(
+        &self,
+        conditions: &[Condition],
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.assuming(&[], || {
+            self.if_easy(|| self.assume(conditions), false)?;
+            work()
+        })
+    }
+
     fn split(&self, factor: &Polynomial, signs: Signs) -> Decided<bool> {
         let truth = signs.has(self.sign_at_witness(factor)?);
         let own = Condition::on(factor.clone(), if truth { signs } else { !signs });

@@ -11,12 +11,14 @@ use itertools::{Itertools, iproduct};
 use super::Shares;
 use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
-use crate::model::formulas::{FormulaGame, View};
+use crate::model::formulas::{FormulaGame, View, opposed};
 
 /// A mix that is extreme for some values of the letters.
 pub struct Corner {
     pub support: Vec<usize>,
     pub shares: Shares,
+    /// This is positive, and clears the denominators of the shares.
+    scale: Formula,
     /// It is the only mix of its support that makes these replies equally good.
     tied: Vec<usize>,
     /// Where this holds, those replies do not fix a mix.
@@ -34,27 +36,28 @@ pub struct Candidate {
     pub conditions: Vec<Condition>,
 }
 
-/// The conditions in their plainest form, unless they never hold.
-fn possible(conditions: &[Condition], letters: &Letters) -> Decided<Option<Vec<Condition>>> {
-    if letters.can_hold(conditions)? { letters.reduced(conditions) } else { Ok(None) }
-}
-
-/// `view` is that of the other player.
-pub fn corners(view: &View, letters: &Letters) -> Decided<Vec<Rc<Corner>>> {
+/// `view` is that of the other player. Each share in a support has one of the `signs`.
+pub fn corners(view: &View, signs: Signs, letters: &Letters) -> Decided<Vec<Rc<Corner>>> {
     let (replies, moves) = (view.len(), view[0].len());
     let pairs = (1..=moves.min(replies)).flat_map(|size| {
         (0..moves).combinations(size).cartesian_product((0..replies).combinations(size))
     });
-    corners_among(pairs, view, letters)
+    corners_among(pairs, view, signs, letters)
 }
 
 /// Each pair is a support, and as many replies that it must make equally good.
 pub fn corners_among(
     pairs: impl Iterator<Item = (Vec<usize>, Vec<usize>)>,
     view: &View,
+    signs: Signs,
     letters: &Letters,
 ) -> Decided<Vec<Rc<Corner>>> {
     let (replies, moves) = (view.len(), view[0].len());
+    // Mixes whose shares may be 0 are only listed, so one that is hard to decide can stay.
+    let may_hold = if signs.has(0) { Letters::might_hold } else { Letters::can_hold };
+    let possible = |conditions: &[Condition]| {
+        if may_hold(letters, conditions)? { letters.reduced(conditions) } else { Ok(None) }
+    };
     let mut corners = Vec::new();
     for (support, tied) in pairs {
         let gap = |reply: usize, choice: usize| &view[reply][choice] - &view[tied[0]][choice];
@@ -71,21 +74,21 @@ pub fn corners_among(
         for scale in [common.clone(), -&common] {
             let weights = used.iter().map(|share| share * &scale).collect_vec();
             let mut conditions = vec![Condition::new(&(&determinant / &scale), Signs::NOT_ZERO)];
-            conditions.extend(weights.iter().map(|one| Condition::new(one, Signs::POSITIVE)));
-            if !letters.can_hold(&conditions)? {
+            conditions.extend(weights.iter().map(|one| Condition::new(one, signs)));
+            conditions.extend(signs.has(0).then(|| Condition::new(&scale, Signs::POSITIVE)));
+            if !may_hold(letters, &conditions)? {
                 continue;
             }
             let gain = |reply| dot(&tie(&reply).coefficients, &weights);
             let gains = (0..replies).map(gain).collect_vec();
             conditions.extend(gains.iter().map(|one| Condition::new(one, Signs::AT_MOST_ZERO)));
-            let Some(conditions) = possible(&conditions, letters)? else { continue };
+            let Some(conditions) = possible(&conditions)? else { continue };
             let ties = gains.iter().map(|gain| Condition::new(gain, Signs::ZERO)).collect_vec();
-            let reply =
-                |tie| possible(&[&conditions[..], std::slice::from_ref(tie)].concat(), letters);
+            let reply = |tie| possible(&[&conditions[..], std::slice::from_ref(tie)].concat());
             let replies = ties.iter().map(reply).try_collect()?;
             let (support, shares, tied) = (support.clone(), shares.clone(), tied.clone());
             let singular = Condition::new(&determinant, Signs::ZERO);
-            corners.push(Rc::new(Corner { support, shares, tied, singular, ties, replies }));
+            corners.push(Rc::new(Corner { support, shares, scale, tied, singular, ties, replies }));
         }
     }
     Ok(corners)
@@ -106,7 +109,8 @@ pub fn candidates_among<const PLAYERS: usize>(
     for corners in profiles {
         let each = (0..PLAYERS).map(|own| answers(&corners[own], &corners[(own + 1) % PLAYERS]));
         if let Some(each) = each.collect::<Option<Vec<_>>>()
-            && let Some(conditions) = possible(&each.concat(), letters)?
+            && letters.can_hold(&each.concat())?
+            && let Some(conditions) = letters.reduced(&each.concat())?
         {
             candidates.push(Candidate { corners: corners.into(), conditions });
         }
@@ -117,7 +121,8 @@ pub fn candidates_among<const PLAYERS: usize>(
 /// The corners of the rows, and of the columns.
 pub fn both_corners(game: &FormulaGame, letters: &Letters) -> Decided<Rc<[Vec<Rc<Corner>>; 2]>> {
     letters.once(("corners", game.key()), || {
-        Ok([corners(&game.view(1), letters)?, corners(&game.view(0), letters)?])
+        let of = |other| corners(&game.view(other), Signs::POSITIVE, letters);
+        Ok([of(1)?, of(0)?])
     })
 }
 
@@ -149,6 +154,22 @@ pub fn first_answers(
     Some(conditions)
 }
 
+/// The profiles of a zero-sum table in which each mix makes the other's moves in one square part of it
+/// equally good. Some of those moves may go unused, and then every pair of extreme optimal mixes is
+/// among them (Shapley and Snow, 1950). No search has tested their conditions together.
+pub fn kernels(view: &View, letters: &Letters) -> Decided<Vec<Candidate>> {
+    letters.expect_minors(view);
+    let rows = corners(&opposed(view), Signs::AT_LEAST_ZERO, letters)?;
+    let columns = corners(view, Signs::AT_LEAST_ZERO, letters)?;
+    let pairs =
+        iproduct!(&rows, &columns).filter(|(x, y)| x.support == y.tied && y.support == x.tied);
+    let kernel = |(x, y): (&Rc<Corner>, &Rc<Corner>)| {
+        let conditions = [answers(x, y)?, answers(y, x)?].concat();
+        Some(Candidate { corners: vec![x.clone(), y.clone()], conditions })
+    };
+    Ok(pairs.filter_map(kernel).collect())
+}
+
 /// Those that are equilibria in the case, each once.
 pub fn holding<'a>(candidates: &[&'a Candidate], letters: &Letters) -> Decided<Vec<&'a Candidate>> {
     let clauses = candidates.iter().map(|one| &one.conditions[..]).collect_vec();
@@ -164,6 +185,13 @@ pub fn holding<'a>(candidates: &[&'a Candidate], letters: &Letters) -> Decided<V
         found.push(candidates[place]);
     }
     Ok(found)
+}
+
+impl Corner {
+    /// Where the mix is extreme, this says that it uses the move.
+    pub fn uses(&self, choice: usize) -> Condition {
+        Condition::new(&(&self.shares[choice] * &self.scale), Signs::POSITIVE)
+    }
 }
 
 impl Candidate {

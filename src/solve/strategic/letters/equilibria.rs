@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::Shares;
 use super::corners::{
@@ -12,13 +12,38 @@ use super::corners::{
 };
 use super::pure::those;
 use super::saddles::saddles;
+use super::zero_sum::rounds;
 use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::{Condition, Decided, Formula, Letters, Signs};
 use crate::model::formulas::{FormulaGame, View};
+use crate::solve::strategic::dominance::Dominance;
+
+/// With more moves on each side, the extreme mixes are too many for the allowance.
+const MOST_MOVES: usize = 8;
 
 fn equilibria(candidates: &[Candidate], letters: &Letters) -> Decided<Vec<Vec<Shares>>> {
     let found = holding(&candidates.iter().collect_vec(), letters)?;
     Ok(found.into_iter().map(Candidate::mixes).collect())
+}
+
+fn extreme(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<Shares>>> {
+    if game.has_constant_sum() {
+        saddles(game, letters)
+    } else {
+        equilibria(&candidates(game, letters)?, letters)
+    }
+}
+
+/// No equilibrium uses a strictly dominated move, so those are removed first.
+fn without_dominated(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<Shares>>> {
+    let kept = rounds(game, Dominance::Strict, letters)?.pop().unwrap_or_default();
+    let whole = |(mix, kept, &moves): (Shares, &Vec<usize>, &usize)| {
+        let mut shares = vec![Formula::ZERO; moves];
+        kept.iter().zip(mix).for_each(|(&choice, share)| shares[choice] = share);
+        shares
+    };
+    let found = extreme(&game.restricted(&kept), letters)?.into_iter();
+    Ok(found.map(|mixes| izip!(mixes, &kept, &game.shape).map(whole).collect()).collect())
 }
 
 pub fn nash(
@@ -26,11 +51,9 @@ pub fn nash(
     limit: Option<usize>,
     letters: &Letters,
 ) -> Decided<Vec<Vec<Shares>>> {
-    let mut found = if game.cells.iter().map(|cell| &cell[0] + &cell[1]).all_equal() {
-        saddles(game, letters)?
-    } else {
-        equilibria(&candidates(game, letters)?, letters)?
-    };
+    let is_large = game.shape.iter().all(|&moves| moves > MOST_MOVES);
+    let mut found =
+        if is_large { without_dominated(game, letters) } else { extreme(game, letters) }?;
     found.truncate(limit.unwrap_or(usize::MAX));
     Ok(found)
 }
@@ -42,7 +65,10 @@ pub fn symmetric_nash(
 ) -> Decided<Vec<Shares>> {
     let candidates = letters.once(("symmetric equilibria", view.concat()), || {
         letters.expect_minors(view);
-        candidates_among(corners(view, letters)?.into_iter().map(|own| [own]), letters)
+        candidates_among(
+            corners(view, Signs::POSITIVE, letters)?.into_iter().map(|own| [own]),
+            letters,
+        )
     })?;
     let found = equilibria(&candidates, letters)?.into_iter().flatten();
     Ok(found.take(limit.unwrap_or(usize::MAX)).collect())
@@ -55,7 +81,12 @@ pub fn stable_mixes(view: &View, letters: &Letters) -> Decided<Vec<Shares>> {
     let corners = letters.once(("stable mixes", view.concat()), || {
         letters.expect_minors(view);
         let supports = (0..view.len()).powerset().skip(1);
-        corners_among(supports.map(|support| (support.clone(), support)), view, letters)
+        corners_among(
+            supports.map(|support| (support.clone(), support)),
+            view,
+            Signs::POSITIVE,
+            letters,
+        )
     })?;
     let is_among =
         |corner: &Corner, best: &[usize]| corner.support.iter().all(|own| best.contains(own));

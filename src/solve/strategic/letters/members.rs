@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 use itertools::iproduct;
 
 use super::Shares;
-use super::corners::{Corner, both_corners, corners, first_answers};
-use super::pure::{beating, incentives, may_be_optimal, may_be_stable};
+use super::corners::{Candidate, Corner, both_corners, corners, first_answers, kernels};
+use super::pure::{incentives, may_be_stable, where_beaten};
 use super::zero_sum::where_dominated;
 use crate::math::algebra::{Condition, Decided, Letters, Point, Region, Signs};
 use crate::model::formulas::{FormulaGame, View};
@@ -22,11 +22,14 @@ pub struct Member<T> {
     pub region: Region,
     /// It belongs to the list outside the region, and not within it.
     pub is_exception: bool,
+    /// It was too hard to tell whether any value lies in the region.
+    pub is_in_doubt: bool,
 }
 
 impl<T> Member<T> {
     pub fn with<U>(self, item: U) -> Member<U> {
-        Member { item, region: self.region, is_exception: self.is_exception }
+        let Self { region, is_exception, is_in_doubt, .. } = self;
+        Member { item, region, is_exception, is_in_doubt }
     }
 
     pub fn holds_at(&self, point: &Point, letters: &Letters) -> Decided<bool> {
@@ -42,9 +45,7 @@ impl<T> Member<T> {
 
     /// A member that needs more equations to hold is a rarer one.
     pub fn equations(&self) -> usize {
-        let count =
-            |clause: &Vec<Condition>| clause.iter().filter(|one| one.signs == Signs::ZERO).count();
-        self.region.clauses.iter().map(count).min().unwrap_or(0)
+        if self.is_exception { 0 } else { self.region.equations() }
     }
 }
 
@@ -55,45 +56,64 @@ fn members<T>(
 ) -> Decided<Vec<Member<T>>> {
     let mut members = Vec::new();
     for (item, clauses) in items {
-        let region = letters.either(clauses)?;
+        let (region, is_met) = letters.union_of(clauses)?;
         if !region.clauses.is_empty() {
-            members.push(Member { item, region, is_exception: false });
+            members.push(Member { item, region, is_exception: false, is_in_doubt: !is_met });
         }
     }
     members.sort_by_key(Member::equations);
     Ok(members)
 }
 
-/// Corners that differ only in their conditions make one member. Small supports come first.
-fn of_corners<'a, const PLAYERS: usize>(
-    profiles: impl Iterator<Item = [&'a Rc<Corner>; PLAYERS]>,
-    all: &[Vec<Rc<Corner>>; PLAYERS],
+/// Clauses with the same mixes make one member. Small supports come first.
+fn of_mixes(
+    clauses: impl IntoIterator<Item = (Vec<Shares>, Vec<Condition>)>,
     letters: &Letters,
 ) -> Decided<Vec<Member<Vec<Shares>>>> {
     let mut items = IndexMap::<Vec<Shares>, Vec<Vec<Condition>>>::new();
-    for profile in profiles {
-        let each = (0..PLAYERS)
-            .map(|own| first_answers(profile[own], profile[(own + 1) % PLAYERS], &all[own]));
-        if let Some(each) = each.collect::<Option<Vec<_>>>() {
-            let mixes = profile.map(|corner| corner.shares.clone());
-            items.entry(mixes.into()).or_default().push(each.concat());
-        }
-    }
+    clauses.into_iter().for_each(|(mixes, clause)| items.entry(mixes).or_default().push(clause));
     items.sort_by_key(|mixes, _| mixes.iter().flatten().filter(|share| !share.is_zero()).count());
     members(items, letters)
 }
 
 /// The extreme equilibria of two players. Two members can be the same where payoffs tie.
 pub fn nash(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Member<Vec<Shares>>>> {
-    let both = both_corners(game, letters)?;
-    of_corners(iproduct!(&both[0], &both[1]).map(Into::into), &both, letters)
+    if game.has_constant_sum() {
+        let kernels = kernels(&game.view(0), letters)?;
+        return of_mixes(kernels.into_iter().map(|own| (own.mixes(), own.conditions)), letters);
+    }
+    let [rows, columns] = &*both_corners(game, letters)?;
+    let clause = |(x, y): (&Rc<Corner>, &Rc<Corner>)| {
+        let clause = [first_answers(x, y, rows)?, first_answers(y, x, columns)?].concat();
+        Some((vec![x.shares.clone(), y.shares.clone()], clause))
+    };
+    of_mixes(iproduct!(rows, columns).filter_map(clause), letters)
 }
 
 /// Each member has the one mix of both players.
 pub fn symmetric_nash(view: &View, letters: &Letters) -> Decided<Vec<Member<Vec<Shares>>>> {
     letters.expect_minors(view);
-    let all = [corners(view, letters)?];
-    of_corners(all[0].iter().map(|own| [own]), &all, letters)
+    let all = corners(view, Signs::POSITIVE, letters)?;
+    let clause =
+        |own: &Rc<Corner>| Some((vec![own.shares.clone()], first_answers(own, own, &all)?));
+    of_mixes(all.iter().filter_map(clause), letters)
+}
+
+/// Each member has one extreme optimal mix of the player in a zero-sum game.
+pub fn optimal(view: &View, letters: &Letters) -> Decided<Vec<Member<Vec<Shares>>>> {
+    let kernels = kernels(view, letters)?.into_iter();
+    of_mixes(kernels.map(|own| (vec![own.corners[0].shares.clone()], own.conditions)), letters)
+}
+
+/// A move is viable just where an optimal mix uses it (Bohnenblust, Karlin and Shapley, 1950).
+pub fn viable(view: &View, letters: &Letters) -> Decided<Vec<Member<usize>>> {
+    let kernels = kernels(view, letters)?;
+    let clauses = |choice| {
+        let clause =
+            |own: &Candidate| [&own.conditions[..], &[own.corners[0].uses(choice)]].concat();
+        (choice, kernels.iter().map(clause).collect())
+    };
+    members((0..view.len()).map(clauses), letters)
 }
 
 pub fn pure_nash(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Member<Vec<usize>>>> {
@@ -103,18 +123,8 @@ pub fn pure_nash(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Member<Ve
 
 /// A profile is optimal unless another beats it.
 pub fn pareto(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Member<Vec<usize>>>> {
-    let (rivals, mut members) = (may_be_optimal(game, letters)?, Vec::new());
-    for item in rivals.iter().cloned() {
-        let own = game.cell(&item);
-        let beaten = rivals.iter().map(|other| beating(game.cell(other), own, Dominance::Weak));
-        let region = letters.either(beaten)?;
-        members.extend((!region.is_everything()).then_some(Member {
-            item,
-            region,
-            is_exception: true,
-        }));
-    }
-    Ok(members)
+    let member = |(item, region)| Member { item, region, is_exception: true, is_in_doubt: false };
+    Ok(where_beaten(game, letters)?.iter().cloned().map(member).collect())
 }
 
 pub fn dominated(view: &View, how: Dominance, letters: &Letters) -> Decided<Vec<Member<usize>>> {

@@ -3,16 +3,17 @@
 //! Each compares every pair concerned, in every case. So the profiles that lose to another at all the
 //! allowed values are set aside first, which on a grid of moves leaves few.
 
+use std::iter::zip;
 use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::math::algebra::{Condition, Decided, Formula, Letters};
+use crate::math::algebra::{Condition, Decided, Formula, Letters, Region};
 use crate::model::formulas::{FormulaGame, View};
 use crate::solve::strategic::dominance::Dominance;
 
-const STEPS_PER_COMPARISON: usize = 2_000;
+const STEPS_PER_COMPARISON: usize = 500;
 
 /// The items that pass a test.
 pub fn those<T>(
@@ -61,7 +62,8 @@ pub fn may_be_stable(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Ve
             let place = letters.peek(|| letters.greatest(&payoffs))?;
             best.insert(others.clone(), payoffs.swap_remove(place));
         }
-        letters.can_hold(&[Condition::at_least(&game.cell(profile)[player], &best[&others])])
+        letters.spend(STEPS_PER_COMPARISON, "all the equilibria")?;
+        letters.might_hold(&[Condition::at_least(&game.cell(profile)[player], &best[&others])])
     };
     letters.once(("may be stable", game.key()), || {
         those(game.profiles(), |profile| {
@@ -80,7 +82,7 @@ pub fn pure_nash(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<usize
 }
 
 /// The conditions under which the ones dominate the others.
-pub fn beating(ones: &[Formula], others: &[Formula], how: Dominance) -> Vec<Condition> {
+fn beating(ones: &[Formula], others: &[Formula], how: Dominance) -> Vec<Condition> {
     let compare = if how == Dominance::Strict { Condition::above } else { Condition::at_least };
     let each = ones.iter().zip(others).map(|(one, other)| compare(one, other));
     each.chain([Condition::above(&ones.iter().sum(), &others.iter().sum())]).collect()
@@ -91,43 +93,59 @@ fn beats(ones: &[Formula], others: &[Formula], how: Dominance, letters: &Letters
     letters.all_hold(&beating(ones, others, how))
 }
 
-/// Leaves out each profile that one other always beats. Those that are left beat all that any does.
-pub fn may_be_optimal(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Vec<usize>>>> {
-    let always_beats = |one: &[usize], other: &[usize]| {
-        let (ones, others, how) = (game.cell(one), game.cell(other), Dominance::Weak);
-        let is_true = letters.peek(|| beats(ones, others, how, letters))?;
-        Decided::Ok(
-            is_true
-                && those(beating(ones, others, how), |own| letters.can_hold(&[own.negated()]))?
-                    .is_empty(),
-        )
-    };
-    letters.once(("may be optimal", game.key()), || {
-        let mut kept = Vec::<Vec<usize>>::new();
-        'profiles: for profile in game.profiles() {
-            // What beats one profile mostly beats the next, so it is tried first.
-            for place in (0..kept.len()).rev() {
-                if always_beats(&kept[place], &profile)? {
-                    kept[place..].rotate_left(1);
-                    continue 'profiles;
-                }
-            }
-            kept = those(kept, |other| Ok(!always_beats(&profile, other)?))?;
-            kept.push(profile);
+/// The places of the cells that no one other always beats. These beat all that any does.
+fn rivals(game: &FormulaGame, letters: &Letters) -> Decided<Vec<usize>> {
+    let witness = letters.witness();
+    let number = |payoff| witness.value(payoff);
+    let there = game.cells.iter().map(|cell| cell.iter().map(number).collect_vec()).collect_vec();
+    let always_beats = |one: usize, other: usize| {
+        letters.spend(STEPS_PER_COMPARISON / 5, "all the comparisons of payoffs")?;
+        if zip(&there[one], &there[other]).any(|(a, b)| a < b) || there[one] == there[other] {
+            return Decided::Ok(false);
         }
-        kept.sort();
-        Ok(kept)
+        let conditions = beating(&game.cells[one], &game.cells[other], Dominance::Weak);
+        conditions
+            .iter()
+            .try_fold(true, |all, own| Ok(all && !letters.might_hold(&[own.negated()])?))
+    };
+    let mut kept = Vec::new();
+    'cells: for cell in 0..game.cells.len() {
+        // What beats one cell mostly beats the next, so it is tried first.
+        for place in (0..kept.len()).rev() {
+            if always_beats(kept[place], cell)? {
+                kept[place..].rotate_left(1);
+                continue 'cells;
+            }
+        }
+        kept = those(kept, |&other| Ok(!always_beats(cell, other)?))?;
+        kept.push(cell);
+    }
+    kept.sort();
+    Ok(kept)
+}
+
+/// A profile, with the values at which another beats it.
+pub type Beaten = (Vec<usize>, Region);
+
+/// It leaves out the profiles that are plainly never Pareto-optimal.
+pub fn where_beaten(game: &FormulaGame, letters: &Letters) -> Decided<Rc<Vec<Beaten>>> {
+    letters.once(("beaten", game.key()), || {
+        let (rivals, profiles) = (rivals(game, letters)?, game.profiles().collect_vec());
+        let mut all = Vec::new();
+        for &own in &rivals {
+            let clause =
+                |&other: &usize| beating(&game.cells[other], &game.cells[own], Dominance::Weak);
+            let (region, _) = letters.union_of(rivals.iter().map(clause))?;
+            all.extend((!region.is_everything()).then(|| (profiles[own].clone(), region)));
+        }
+        Ok(all)
     })
 }
 
 pub fn pareto(game: &FormulaGame, letters: &Letters) -> Decided<Vec<Vec<usize>>> {
-    let rivals = may_be_optimal(game, letters)?;
-    those(rivals.to_vec(), |profile| {
-        rivals.iter().try_fold(true, |is_optimal, other| {
-            Ok(is_optimal
-                && !beats(game.cell(other), game.cell(profile), Dominance::Weak, letters)?)
-        })
-    })
+    let all = where_beaten(game, letters)?;
+    let optimal = those(all.iter(), |(_, region)| Ok(!letters.is_within(region)?))?;
+    Ok(optimal.into_iter().map(|(profile, _)| profile.clone()).collect())
 }
 
 pub fn dominant(view: &View, how: Dominance, letters: &Letters) -> Decided<Vec<usize>> {

@@ -10,7 +10,7 @@ use crate::math::algebra::linear::{Row, dot};
 use crate::math::algebra::program::Program;
 use crate::math::algebra::{Condition, Decided, Formula, Letters, Region, Signs};
 use crate::math::lp::Domain;
-use crate::model::formulas::{FormulaGame, View};
+use crate::model::formulas::{FormulaGame, View, opposed};
 use crate::solve::strategic::dominance::Dominance;
 
 pub struct Optimum {
@@ -193,17 +193,15 @@ pub fn rounds(
 /// The moves that earn at least the value less `within` against every optimal mix of the other player.
 pub fn viable(view: &View, within: &Formula, letters: &Letters) -> Decided<Vec<usize>> {
     let Optimum { value, mixes: [mix, held] } = solve(view, letters)?;
-    let losses: View =
-        (0..held.len()).map(|column| view.iter().map(|row| -&row[column]).collect()).collect();
-    let opposed = Optimum { value: -&value, mixes: [held, mix] };
-    let face = Face::new(&losses, &opposed, letters)?;
+    let other = Optimum { value: -&value, mixes: [held, mix] };
+    let face = Face::new(&opposed(view), &other, letters)?;
     those(0..view.len(), |&own| {
         // A move that an optimal mix uses earns the value against all the other player's.
-        let unused = Condition::new(&opposed.mixes[1][own], Signs::ZERO);
+        let unused = Condition::new(&other.mixes[1][own], Signs::ZERO);
         let is_enough = |mix: &Shares| {
             letters.holds(&Condition::at_least(&(dot(&view[own], mix) + within), &value))
         };
         Ok(!letters.can_hold(&[unused])?
-            || is_enough(&opposed.mixes[0])? && is_enough(&face.lowest(&view[own], letters)?)?)
+            || is_enough(&other.mixes[0])? && is_enough(&face.lowest(&view[own], letters)?)?)
     })
 }

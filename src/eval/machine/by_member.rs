@@ -1,7 +1,7 @@
 //! Lets a list with too many cases print each of its members once, under a condition of its own.
 //!
 //! That is only a layout, so it is for a statement that is one call and whose value nobody reads. The
-//! statement first runs as any other does. If its cases prove many or slow, it starts again.
+//! statement first runs as any other does. If its cases prove many or undecided, it starts again.
 
 use std::rc::Rc;
 
@@ -10,18 +10,20 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::eval::builtin::{Builtin, Call};
 use crate::eval::code::{Closure, Node, NodeKind, Statement};
 use crate::eval::value::Value;
-use crate::math::algebra::Fault;
+use crate::math::algebra::{Fault, Formula};
 
-/// They are counted before those with one answer are joined.
+/// A list prints case by case up to this many, counted before those with one answer are joined.
 const MOST_CASES: usize = 40;
 
 /// A call whose value is only printed.
 pub(in crate::eval) struct Printing {
     builtin: &'static Builtin,
     span: Span,
-    /// It has asked `lists_members` in this many cases.
-    cases: usize,
-    is_crowded: bool,
+    /// The built-in last offered to list members for these formulas.
+    subject: Vec<Formula>,
+    /// It has done that in this many cases running.
+    offers: usize,
+    is_by_member: bool,
     statement: Option<Rc<Closure>>,
 }
 
@@ -33,7 +35,7 @@ fn expression(unit: &Closure) -> Option<&Node> {
 
 impl Printing {
     pub fn new(builtin: &'static Builtin, span: Span) -> Self {
-        Self { builtin, span, cases: 0, is_crowded: false, statement: None }
+        Self { builtin, span, subject: Vec::new(), offers: 0, is_by_member: false, statement: None }
     }
 
     pub(super) fn of(unit: &Rc<Closure>) -> Option<Self> {
@@ -43,47 +45,54 @@ impl Printing {
     }
 
     /// What to keep as the last value, if only its members were printed.
-    pub(super) fn unlisted(self) -> Option<Global> {
-        self.statement.filter(|_| self.is_crowded).map(Global::Unlisted)
+    pub(super) fn deferred(self) -> Option<Global> {
+        self.statement.filter(|_| self.is_by_member).map(Global::Deferred)
     }
 }
 
 impl Call<'_> {
-    /// Whether to give a layout of the members in place of the list. A built-in that can do so asks
-    /// before it looks for the list.
-    pub fn lists_members(&mut self) -> Result<bool> {
+    /// Offers a layout of the members in place of the list, and tells whether that is wanted. An offer
+    /// too many for one subject fails, which starts the statement again. A hurried offer for the whole
+    /// statement also cuts the allowance, so that slow cases soon do the same.
+    pub fn offer_members(&mut self, subject: Vec<Formula>, is_hurried: bool) -> Result<bool> {
         let is_own =
             |own: &&mut Printing| own.span == self.span && std::ptr::eq(own.builtin, self.builtin);
         let Some(printing) = self.machine.printing.as_mut().filter(is_own) else {
             return Ok(false);
         };
-        if !printing.is_crowded {
-            printing.cases += 1;
-            self.machine.letters.hurry();
-            if printing.cases > MOST_CASES {
-                return Err(Fault::Undecided("so many cases".into()).into());
-            }
+        if printing.is_by_member {
+            return Ok(true);
         }
-        Ok(printing.is_crowded)
+        printing.offers = if printing.subject == subject { printing.offers + 1 } else { 1 };
+        printing.subject = subject;
+        if printing.offers > MOST_CASES {
+            return Err(Fault::Undecided("so many cases".into()).into());
+        } else if is_hurried && !self.machine.letters.has_split() {
+            self.machine.letters.hurry();
+        }
+        Ok(false)
     }
 }
 
 impl Machine {
     /// Whether the error calls for a new start, in which the members are listed.
-    pub(super) fn gives_up_at(&self, error: &Diagnostic) -> bool {
-        let is_trying = |own: &Printing| own.cases > 0 && !own.is_crowded;
+    pub(super) fn turns_to_members_at(&self, error: &Diagnostic) -> bool {
+        let is_trying = |own: &Printing| own.offers > 0 && !own.is_by_member;
         error.code == Code::Undecided && self.printing.as_ref().is_some_and(is_trying)
     }
 
-    pub(super) fn start_crowded(&mut self) {
-        self.printing.iter_mut().for_each(|own| own.is_crowded = true);
+    pub(super) fn turn_to_members(&mut self) {
+        self.printing.iter_mut().for_each(|own| own.is_by_member = true);
     }
 
     /// The value, in the case that is running, of a statement that has printed only its members.
-    pub(super) fn unlisted(&mut self, unit: &Rc<Closure>) -> Result<Value> {
+    pub(super) fn deferred(&mut self, unit: &Rc<Closure>) -> Result<Value> {
         let frame = Frame { base: self.stack.len(), closure: unit, member: 0 };
         self.stack.resize(frame.base + unit.function().slots, Value::Unset);
+        // Whatever its arguments print or save, they have done once.
+        let was_muted = std::mem::replace(&mut self.is_muted, true);
         let value = expression(unit).map_or(Ok(Value::Nothing), |node| self.eval(node, &frame));
+        self.is_muted = was_muted;
         self.stack.truncate(frame.base);
         value
     }
