@@ -7,6 +7,8 @@ import binaryen from "binaryen";
 import { repository, target } from "./paths.ts";
 
 const TRIPLE = "wasm32-unknown-unknown";
+const HEADER_BYTES = 8;
+const CUSTOM = 0;
 export const FEATURES = [
   "--locked",
   "--no-default-features",
@@ -35,5 +37,22 @@ function pruned(bytes: Uint8Array): Uint8Array {
     "duplicate-function-elimination",
     "reorder-locals",
   ]);
-  return module.emitBinary();
+  return withoutCustomSections(module.emitBinary());
+}
+
+/** Those bindings are described in a custom section, which no pass of Binaryen removes. */
+function withoutCustomSections(bytes: Uint8Array): Uint8Array {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const kept = [bytes.subarray(0, HEADER_BYTES)];
+  for (let start = HEADER_BYTES; start < bytes.length; ) {
+    // A section has one byte for its kind, and then its size in LEB128.
+    let [end, size] = [start + 1, 0];
+    for (let shift = 0, byte = 128; byte >= 128; shift += 7) {
+      byte = view.getUint8(end++);
+      size |= (byte & 127) << shift;
+    }
+    if (bytes[start] !== CUSTOM) kept.push(bytes.subarray(start, end + size));
+    start = end + size;
+  }
+  return Buffer.concat(kept);
 }
