@@ -140,6 +140,14 @@ impl Letters {
         Ok(self.find(conditions, Wanted::AnyPoint)?.is_some())
     }
 
+    /// Whether it is easy to prove all the conditions throughout this case, which is never split.
+    pub fn plainly_hold(&self, conditions: &[Condition]) -> Decided<bool> {
+        let are_met = self.first_unmet(&self.witness(), conditions)?.is_none();
+        conditions
+            .iter()
+            .try_fold(are_met, |all, own| Ok(all && !self.might_hold(&[own.negated()])?))
+    }
+
     pub(super) fn note(&self, conditions: &[Condition]) {
         let (asked, shop) = (&mut self.memory.borrow_mut().asked, &mut self.shop.borrow_mut());
         for condition in conditions.iter().filter(|one| !one.polynomial.is_constant()) {

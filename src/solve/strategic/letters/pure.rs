@@ -101,12 +101,9 @@ fn rivals(game: &FormulaGame, letters: &Letters) -> Decided<Vec<usize>> {
     let always_beats = |one: usize, other: usize| {
         letters.spend(STEPS_PER_COMPARISON / 5, "all the comparisons of payoffs")?;
         if zip(&there[one], &there[other]).any(|(a, b)| a < b) || there[one] == there[other] {
-            return Decided::Ok(false);
+            return Ok(false);
         }
-        let conditions = beating(&game.cells[one], &game.cells[other], Dominance::Weak);
-        conditions
-            .iter()
-            .try_fold(true, |all, own| Ok(all && !letters.might_hold(&[own.negated()])?))
+        letters.plainly_hold(&beating(&game.cells[one], &game.cells[other], Dominance::Weak))
     };
     let mut kept = Vec::new();
     'cells: for cell in 0..game.cells.len() {

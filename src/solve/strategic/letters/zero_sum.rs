@@ -164,7 +164,18 @@ pub fn where_dominated(
 }
 
 pub fn dominated(view: &View, how: Dominance, letters: &Letters) -> Decided<Vec<usize>> {
-    those(0..view.len(), |&own| letters.is_within(&*where_dominated(view, own, how, letters)?))
+    let compare = if how == Dominance::Strict { Condition::at_least } else { Condition::above };
+    those(0..view.len(), |&own| {
+        // A move that is best against some reply throughout the case needs no linear program.
+        for (reply, payoff) in view[own].iter().enumerate() {
+            let others = (0..view.len()).filter(|&other| other != own);
+            let is_best = others.map(|other| compare(payoff, &view[other][reply])).collect_vec();
+            if letters.plainly_hold(&is_best)? {
+                return Ok(false);
+            }
+        }
+        letters.is_within(&*where_dominated(view, own, how, letters)?)
+    })
 }
 
 /// The moves that are left after each round of removals, starting with all of them.
