@@ -11,6 +11,7 @@ use crate::eval::builtin::{Builtin, Call};
 use crate::eval::code::{Closure, Node, NodeKind, Statement};
 use crate::eval::value::Value;
 use crate::math::algebra::{Fault, Formula};
+use crate::model::formulas::FormulaGame;
 
 /// A list prints case by case up to this many, counted before those with one answer are joined.
 const MOST_CASES: usize = 40;
@@ -19,7 +20,7 @@ const MOST_CASES: usize = 40;
 pub(in crate::eval) struct Printing {
     builtin: &'static Builtin,
     span: Span,
-    /// The built-in last offered to list members for these formulas.
+    /// The built-in last offered to list members for the table with this key.
     subject: Vec<Formula>,
     /// It has done that in this many cases running.
     offers: usize,
@@ -52,9 +53,9 @@ impl Printing {
 
 impl Call<'_> {
     /// Offers a layout of the members in place of the list, and tells whether that is wanted. An offer
-    /// too many for one subject fails, which starts the statement again. A hurried offer for the whole
+    /// too many for one table fails, which starts the statement again. A hurried offer for the whole
     /// statement also cuts the allowance, so that slow cases soon do the same.
-    pub fn offer_members(&mut self, subject: Vec<Formula>, is_hurried: bool) -> Result<bool> {
+    pub fn offer_members(&mut self, table: &FormulaGame, is_hurried: bool) -> Result<bool> {
         let is_own =
             |own: &&mut Printing| own.span == self.span && std::ptr::eq(own.builtin, self.builtin);
         let Some(printing) = self.machine.printing.as_mut().filter(is_own) else {
@@ -63,6 +64,7 @@ impl Call<'_> {
         if printing.is_by_member {
             return Ok(true);
         }
+        let subject = table.key();
         printing.offers = if printing.subject == subject { printing.offers + 1 } else { 1 };
         printing.subject = subject;
         if printing.offers > MOST_CASES {

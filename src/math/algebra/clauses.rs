@@ -32,13 +32,24 @@ impl Letters {
         if kept.len() > 1 && self.is_plainly_covered(Vec::new(), &kept)? {
             kept = vec![Vec::new()];
         }
-        for place in (0..kept.len()).rev() {
-            let own = kept.remove(place);
-            if kept.is_empty() || !self.is_plainly_covered(own.clone(), &kept)? {
-                kept.insert(place, own);
+        Ok((Region { clauses: self.without_covered(kept, |clause| clause)? }, is_met))
+    }
+
+    /// Leaves out each item whose clause the others plainly cover, the last first.
+    pub(super) fn without_covered<T>(
+        &self,
+        mut items: Vec<T>,
+        clause: fn(&T) -> &Vec<Condition>,
+    ) -> Decided<Vec<T>> {
+        for place in (0..items.len()).rev() {
+            let own = items.remove(place);
+            if items.is_empty()
+                || !self.is_plainly_covered(clause(&own).clone(), items.iter().map(clause))?
+            {
+                items.insert(place, own);
             }
         }
-        Ok((Region { clauses: kept }, is_met))
+        Ok(items)
     }
 
     /// A long clause is shortened by halves first, so that each search stays small.

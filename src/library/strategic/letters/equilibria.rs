@@ -94,7 +94,7 @@ pub fn certain(moves: &[Move]) -> Vec<Lottery> {
 }
 
 /// An equilibrium of a table recurs in many cases, with the same payoffs in each.
-fn payoffs(
+pub fn payoffs(
     game: &Lettered,
     profile: &[Lottery],
     machine: &mut Machine,
@@ -120,7 +120,7 @@ fn shares(labels: &Labels, lottery: &Lottery) -> Shares {
 }
 
 /// `{mix, payoffs}`
-pub fn equilibrium(game: &Lettered, profile: &[Lottery], machine: &mut Machine) -> Result<Value> {
+pub fn equilibrium(game: &Lettered, profile: &[Lottery], payoffs: &[Formula]) -> Result<Value> {
     let teller = Teller::new(game.letters.clone(), &game.players);
     let mix = |(moves, lottery): (&Moves, &Lottery)| match moves.labels() {
         None => teller.move_value(moves, &lottery[0].0),
@@ -129,14 +129,14 @@ pub fn equilibrium(game: &Lettered, profile: &[Lottery], machine: &mut Machine) 
     let mixes: Vec<Value> = game.moves.iter().zip(profile).map(mix).try_collect()?;
     Ok(Value::map([
         ("mix", game.players.paired(mixes)),
-        ("payoffs", teller.values(&game.players, &*payoffs(game, profile, machine)?)?),
+        ("payoffs", teller.values(&game.players, payoffs)?),
     ]))
 }
 
 const HEADER: [&str; 3] = ["player", "plays", "payoff"];
 
 /// Each player has a row under `HEADER`.
-pub fn rows(game: &Lettered, profile: &[Lottery], machine: &mut Machine) -> Result<Vec<Vec<Cell>>> {
+pub fn rows(game: &Lettered, profile: &[Lottery], payoffs: &[Formula]) -> Vec<Vec<Cell>> {
     let teller = Teller::new(game.letters.clone(), &game.players);
     let row = |(name, moves, lottery, payoff): (String, &Moves, &Lottery, &Formula)| {
         let plays = match moves.labels() {
@@ -145,8 +145,7 @@ pub fn rows(game: &Lettered, profile: &[Lottery], machine: &mut Machine) -> Resu
         };
         [name, plays, teller.words(payoff)].map(Cell::text).to_vec()
     };
-    let payoffs = payoffs(game, profile, machine)?;
-    Ok(izip!(game.players.names(), &game.moves, profile, &*payoffs).map(row).collect())
+    izip!(game.players.names(), &game.moves, profile, payoffs).map(row).collect()
 }
 
 /// The table of equilibria, each of which has its rows. They are numbered if there are several.
@@ -169,8 +168,9 @@ pub fn listing(
 ) -> Result<(Value, Document)> {
     let (mut values, mut all) = (Vec::new(), Vec::new());
     for profile in profiles {
-        values.push(equilibrium(game, profile, machine)?);
-        all.push(rows(game, profile, machine)?);
+        let payoffs = payoffs(game, profile, machine)?;
+        values.push(equilibrium(game, profile, &payoffs)?);
+        all.push(rows(game, profile, &payoffs));
     }
     Ok((Value::list(values), numbered(all)))
 }

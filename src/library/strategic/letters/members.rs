@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 
 use super::arguments::Table;
-use super::equilibria::{equilibrium, lotteries, numbered, rows};
+use super::equilibria::{equilibrium, lotteries, numbered, payoffs, rows};
 use super::layout;
 use crate::diagnostic::Result;
 use crate::document::{Cell, Document};
@@ -37,7 +37,7 @@ pub fn only_printed(document: Document) -> Value {
 pub fn are_wanted(table: &Table, call: &mut Call) -> Result<bool> {
     let cells = &table.model.cells;
     let has_one_letter = || cells.iter().flatten().flat_map(Formula::letters).all_equal();
-    call.offer_members(table.model.key(), cells.len() <= MOST_CELLS && !has_one_letter())
+    call.offer_members(&table.model, cells.len() <= MOST_CELLS && !has_one_letter())
 }
 
 /// The same for a list that is made of extreme mixes, of which a large table has too many.
@@ -118,9 +118,10 @@ pub fn nash(table: &Table, machine: &mut Machine) -> Result<MemberTable> {
     let (mut members, mut all) = (Vec::new(), Vec::new());
     for member in members::nash(&table.model, letters)? {
         let profile = lotteries(&member.item);
-        let (rows, condition) = worded(&member, letters, || rows(game, &profile, machine))?;
+        let payoffs = payoffs(game, &profile, machine)?;
+        let (rows, condition) = worded(&member, letters, || Ok(rows(game, &profile, &payoffs)))?;
         all.push(chain(rows, [vec![Cell::text("holds"), condition, Cell::default()]]).collect());
-        members.push(member.with(equilibrium(game, &profile, machine)?));
+        members.push(member.with(equilibrium(game, &profile, &payoffs)?));
     }
     Ok(MemberTable::new(members, numbered(all), "extreme equilibria"))
 }

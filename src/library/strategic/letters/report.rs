@@ -27,22 +27,22 @@ pub fn report(call: &mut Call) -> Result<Value> {
     Ok(report_on(&game, call)?.showing(Game::Lettered(game).into()))
 }
 
-fn by_member(game: &Rc<Lettered>, call: &mut Call) -> Result<Option<Document>> {
-    Ok(match Table::new(game) {
-        Some(table) if table.moves.len() != 2 && members::are_wanted(&table, call)? => {
-            Some(members::pure_nash(&table)?.document.caption(NO_MIXES))
+fn by_member(table: &Table, call: &mut Call) -> Result<Option<Document>> {
+    Ok(match table.moves.len() {
+        2 if members::are_wanted_of_mixes(table, call)? => {
+            Some(members::nash(table, call.machine)?.document)
         }
-        Some(table) if table.moves.len() == 2 && members::are_wanted_of_mixes(&table, call)? => {
-            Some(members::nash(&table, call.machine)?.document)
+        players if players != 2 && members::are_wanted(table, call)? => {
+            Some(members::pure_nash(table)?.document.caption(NO_MIXES))
         }
         _ => None,
     })
 }
 
 fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
-    let (mut document, table) =
-        (layout::game_throughout(game), Table::new(game).filter(|table| table.moves.len() == 2));
-    if let Some(table) = table.as_ref().filter(|table| table.constant_sum().len() == 1) {
+    let (mut document, finite) = (layout::game_throughout(game), Table::new(game));
+    let table = finite.as_ref().filter(|table| table.moves.len() == 2);
+    if let Some(table) = table.filter(|table| table.constant_sum().len() == 1) {
         let optimum = tables::optimum(table)?;
         let (optimal, mixes) = tables::optimal_value(table, &optimum)?;
         let value =
@@ -52,7 +52,9 @@ fn report_on(game: &Rc<Lettered>, call: &mut Call) -> Result<Value> {
             document.paragraph("Optimal mixes, each of which guarantees the value:").then(mixes),
         ));
     }
-    if let Some(equilibria) = by_member(game, call)? {
+    if let Some(table) = &finite
+        && let Some(equilibria) = by_member(table, call)?
+    {
         return Ok(members::only_printed(document.paragraph(NASH).then(equilibria)));
     }
     if game.table().is_none() {

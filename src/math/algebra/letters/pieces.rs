@@ -131,13 +131,7 @@ impl Letters {
     /// Leaves out the answers that can plainly be spared, and puts the plainest first.
     fn needed(&self, mut answers: Vec<Answer>) -> Decided<Vec<Answer>> {
         answers.sort_by_cached_key(|one| one.value.iter().map(Formula::size).sum::<usize>());
-        for place in (0..answers.len()).rev() {
-            let own = answers.remove(place);
-            if !self.is_plainly_covered(own.conditions.clone(), clauses(&answers))? {
-                answers.insert(place, own);
-            }
-        }
-        Ok(answers)
+        self.without_covered(answers, |answer| &answer.conditions)
     }
 
     fn solved_at(&self, point: Point, solve: impl Fn() -> Decided<Answer>) -> Decided<Answer> {
